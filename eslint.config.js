@@ -1,0 +1,50 @@
+import { builtinModules } from 'node:module';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+const nodeApis = {
+  group: ['node:*', ...builtinModules.map((name) => `/${name}`)],
+  message: 'This package also runs in a browser.',
+};
+const otherPackages = { group: ['@gisel/*'], message: 'This package depends on no other package here.' };
+const privateFiles = { group: ['@gisel/*/src/**', '**/core/src/**'], message: 'Use a public entry point.' };
+const restrict = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns: [privateFiles, ...patterns] }] });
+
+export default defineConfig(
+  { ignores: ['**/dist', '**/.turbo'] },
+  tseslint.configs.recommended,
+  {
+    files: ['packages/*/src/**/*.ts'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      ...restrict(),
+      eqeqeq: 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unnecessary-condition': ['error', { allowConstantLoopConditions: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true, allowBoolean: true }],
+    },
+  },
+  {
+    files: ['packages/*/src/**/*.ts'],
+    ignores: ['packages/{cli,bench,target-kit}/**', 'packages/filecheck/src/runner{.ts,/**}'],
+    rules: { ...restrict(nodeApis), 'no-restricted-globals': ['error', 'process', 'Buffer', 'require', 'console'] },
+  },
+  {
+    files: ['packages/core/src/**/*.ts'],
+    rules: {
+      ...restrict(nodeApis, otherPackages),
+      'no-restricted-syntax': [
+        'error',
+        { selector: 'Literal[value=/^(mips|amdg|riscv)/i]', message: 'Core never tests the name of a target.' },
+      ],
+    },
+  },
+  { files: ['packages/filecheck/src/runner{.ts,/**/*.ts}'], rules: restrict(otherPackages) },
+  {
+    files: ['packages/filecheck/src/**/*.ts'],
+    ignores: ['packages/filecheck/src/runner{.ts,/**}'],
+    rules: restrict(nodeApis, otherPackages),
+  },
+);

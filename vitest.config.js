@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+import { defineConfig } from 'vitest/config';
+
+const packages = join(import.meta.dirname, 'packages');
+
+export default defineConfig({
+  resolve: {
+    // Tests see every package as source, so that they share one copy of core.
+    alias: [
+      { find: /^@gisel\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
+      { find: /^@gisel\/([\w-]+)\/([\w-]+)$/, replacement: `${packages}/$1/src/$2.ts` },
+    ],
+  },
+  test: {
+    include: ['packages/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+    isolate: false,
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+  },
+});
