@@ -1,0 +1,44 @@
+// For tests that compare with, or run under, tools from outside the project.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { afterAll, describe, test } from 'vitest';
+
+export const root = join(import.meta.dirname, '..', '..');
+export const giselCommand = [process.execPath, join(root, 'packages/cli/bin/gisel.js')];
+
+const isInstalled = (tool: string) =>
+  (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, tool)));
+
+/** A suite that needs `tools`. Without them it is skipped, or fails when `CI` is set. */
+export function describeWith(tools: string[], name: string, body: () => void) {
+  const missing = tools.filter((tool) => !isInstalled(tool));
+  if (missing.length === 0) return describe(name, body);
+  const advice = `needs ${missing.join(', ')}: on Debian, run scripts/install-tools`;
+  return test(name, (context) => {
+    if (process.env.CI) throw new Error(advice);
+    console.warn(`${name} ${advice}`);
+    context.skip(advice);
+  });
+}
+
+type RunOptions = { input?: string | Uint8Array; cwd?: string };
+
+export function run([command, ...args]: string[], options: RunOptions = {}) {
+  return spawnSync(command, args, { encoding: 'utf8', maxBuffer: 1 << 28, timeout: 120_000, ...options });
+}
+
+/** The standard output of a command that must succeed. */
+export function mustRun(command: string[], options: RunOptions = {}) {
+  const { status, signal, stdout, stderr, error } = run(command, options);
+  if (status !== 0) throw new Error(`${command.join(' ')} ended with ${status ?? signal}\n${error ?? stderr}`);
+  return stdout;
+}
+
+/** A folder that lives as long as the enclosing suite. */
+export function scratchFolder() {
+  const folder = mkdtempSync(join(tmpdir(), 'gisel-test-'));
+  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
