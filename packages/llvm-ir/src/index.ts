@@ -1,1 +1,5 @@
-export {};
+export { type ParseOptions, readIRModule } from './reader/module.js';
+export type { Attributes } from './model/attributes.js';
+export type { IRFunction, IRGlobal, IRModule, Metadata, MetadataNode } from './model/module.js';
+export type { IRType } from './model/types.js';
+export type { Block, Body, Constant, Instruction, LocalName, Value } from './model/values.js';

@@ -1,0 +1,125 @@
+/** A module of LLVM IR as it was written: nothing here depends on a target or a data layout. */
+import type { Position, SourceFile } from '@gisel/core';
+import type { Attributes } from './attributes.js';
+import type { ConstantTable } from './constants.js';
+import type { IRType, TypeTable } from './types.js';
+import type { BlockAddress, Body, Constant, LocalName } from './values.js';
+
+/** `!{...}`, or a specialised node such as `!DILocation(line: 3)`. */
+export interface MetadataNode {
+  readonly kind: 'node';
+  /** The N of `!N`; -1 for a node that is written in place. */
+  readonly number: number;
+  /** 'DILocation' and so on; '' for a plain tuple. */
+  tag: string;
+  operands: readonly Metadata[];
+  /** The field name of each operand of a specialised node. */
+  fields: readonly string[];
+}
+
+/** Strings, numbers and enumerators (`DW_TAG_member`) are all text. Null also stands for a function's local value. */
+export type Metadata = MetadataNode | Constant | string | null;
+
+/** A list of `!name !N`. */
+export interface MetadataAttachment {
+  readonly name: string;
+  readonly node: MetadataNode;
+  readonly next: MetadataAttachment | undefined;
+}
+
+export function findMetadata(list: MetadataAttachment | undefined, name: string): MetadataNode | undefined {
+  while (list !== undefined && list.name !== name) list = list.next;
+  return list?.node;
+}
+
+export type IRLinkage =
+  | 'private'
+  | 'internal'
+  | 'available_externally'
+  | 'linkonce'
+  | 'linkonce_odr'
+  | 'weak'
+  | 'weak_odr'
+  | 'common'
+  | 'appending'
+  | 'extern_weak'
+  | 'external';
+
+export type IRThreadLocalModel = 'generaldynamic' | 'localdynamic' | 'initialexec' | 'localexec';
+
+export interface IRComdat {
+  readonly name: string;
+  /** 'any', 'nodeduplicate' and so on. */
+  selection: string;
+}
+
+/** A function, a variable or an alias. */
+export class IRGlobal {
+  /** 'undefined' only while the module is being read. */
+  kind: 'function' | 'variable' | 'alias' | 'ifunc' | 'undefined' = 'undefined';
+  /** What is stored at the address; a function's signature. */
+  valueType: IRType;
+  linkage: IRLinkage = 'external';
+  visibility: 'default' | 'hidden' | 'protected' = 'default';
+  dsoLocal = false;
+  /** The address is not significant. */
+  unnamedAddress = false;
+  threadLocal: IRThreadLocalModel | undefined = undefined;
+  constant = false;
+  externallyInitialized = false;
+  section: string | undefined = undefined;
+  comdat: IRComdat | undefined = undefined;
+  /** In bytes; 0 if not given. */
+  align = 0;
+  /** A variable's contents or an alias's target. */
+  initializer: Constant | undefined = undefined;
+  metadata: MetadataAttachment | undefined = undefined;
+  /** A function's calling convention. */
+  convention = 'ccc';
+  resultAttributes: Attributes;
+  parameters: readonly IRParameter[] = [];
+  /** Where a function's body starts; undefined for a declaration. */
+  bodyStart: Position | undefined = undefined;
+  /** The keywords of clauses that are read but not kept, such as 'personality', 'prefix' and 'gc'. */
+  readonly extras: string[] = [];
+  /** The blocks of this function whose addresses are taken, anywhere in the module. */
+  readonly blockAddresses = new Map<LocalName, BlockAddress>();
+
+  constructor(
+    /** A number for a global such as `@0`. */
+    readonly name: string | number,
+    /** The type of the address. */
+    readonly type: IRType,
+    public position: Position,
+    public attributes: Attributes,
+  ) {
+    this.valueType = type;
+    this.resultAttributes = attributes;
+  }
+}
+
+export type IRFunction = IRGlobal;
+
+export interface IRParameter {
+  readonly name: LocalName | undefined;
+  readonly attributes: Attributes;
+  readonly position: Position;
+}
+
+export interface IRModule {
+  readonly source: SourceFile;
+  readonly sourceFileName: string | undefined;
+  readonly triple: string | undefined;
+  readonly dataLayout: string | undefined;
+  /** The lines of `module asm`. */
+  readonly assembly: readonly { readonly text: string; readonly position: Position }[];
+  /** In the order of the text. */
+  readonly globals: readonly IRGlobal[];
+  readonly namedMetadata: ReadonlyMap<string, readonly Metadata[]>;
+  readonly metadata: ReadonlyMap<number, MetadataNode>;
+  readonly types: TypeTable;
+  readonly constants: ConstantTable;
+  findGlobal(name: string | number): IRGlobal | undefined;
+  /** The body of a function that has one. In a lazy module each call reads it anew. */
+  body(owner: IRFunction): Body;
+}

@@ -1,0 +1,404 @@
+/**
+ * Splits LLVM IR into tokens, one at a time and without allocating for the common ones: keywords are interned straight
+ * from the text, and numbered names are converted as they are scanned. It can start again at any position.
+ */
+import type { GiselError, Position, SourceFile } from '@gisel/core';
+import { MAX_NESTING } from './limits.js';
+import { decodeString } from './strings.js';
+
+/** Punctuation has the code of its character. */
+export enum Token {
+  End,
+  Word,
+  /** `name:` */
+  Label,
+  /** `%name` */
+  Local,
+  /** `@name` */
+  Global,
+  /** `$name` */
+  Comdat,
+  /** `!name` or `!7` */
+  Metadata,
+  /** `#7` or `#name` */
+  Hash,
+  Integer,
+  Float,
+  String,
+  Ellipsis,
+  Bang = 33,
+  OpenParen = 40,
+  CloseParen = 41,
+  Star = 42,
+  Comma = 44,
+  Less = 60,
+  Equals = 61,
+  Greater = 62,
+  OpenBracket = 91,
+  CloseBracket = 93,
+  Caret = 94,
+  OpenBrace = 123,
+  Bar = 124,
+  CloseBrace = 125,
+}
+
+enum Char {
+  Invalid,
+  Punctuation,
+  Blank,
+  Comment,
+  Quote,
+  Sigil,
+  Plus,
+  Slash,
+  // The rest may be part of a name.
+  Letter,
+  Digit,
+  Minus,
+  Dollar,
+}
+
+const CHARS = new Uint8Array(128);
+const SIGILS: Token[] = [];
+for (const [kind, characters] of [
+  [Char.Punctuation, '()*,<=>[]^{|}'],
+  [Char.Blank, ' \t\r\n\f\v'],
+  [Char.Comment, ';'],
+  [Char.Quote, '"'],
+  [Char.Sigil, '%@!#'],
+  [Char.Plus, '+'],
+  [Char.Slash, '/'],
+  [Char.Letter, 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.\\'],
+  [Char.Digit, '0123456789'],
+  [Char.Minus, '-'],
+  [Char.Dollar, '$'],
+] as const) {
+  for (let i = 0; i < characters.length; i++) CHARS[characters.charCodeAt(i)] = kind;
+}
+for (const [sigil, token] of [
+  ['%', Token.Local],
+  ['@', Token.Global],
+  ['$', Token.Comdat],
+  ['!', Token.Metadata],
+  ['#', Token.Hash],
+] as const) {
+  SIGILS[sigil.charCodeAt(0)] = token;
+}
+
+const SPACE = 32;
+const QUOTE = 34;
+const ZERO = 48;
+const COLON = 58;
+const NO_BREAK_SPACE = 0xa0;
+const BYTE_ORDER_MARK = 0xfeff;
+/** Digits that a double holds exactly. */
+const EXACT_DIGITS = 15;
+const WORD_SLOTS = 4096;
+
+const FLOAT = /[-+]?\d+\.\d*(?:[eE][-+]?\d+)?|0x[KLMHR]?[\dA-Fa-f]+/y;
+const BODY_MARK = /[{}";/]/g;
+
+function classify(code: number): Char {
+  if (code < 128) return CHARS[code];
+  return code === NO_BREAK_SPACE || code === BYTE_ORDER_MARK ? Char.Blank : Char.Invalid;
+}
+
+/** Property keys are interned by the engine, and so compare with string literals by address. */
+const internalize = (text: string): string => Object.keys({ [text]: true })[0];
+
+export class Lexer {
+  token = Token.End;
+  start: Position = 0;
+  /** The keyword, if the token is one; otherwise ''. */
+  word = '';
+  /** The name or number after a sigil or before a label's colon. */
+  name: string | number = '';
+  /** Where the token before this one ended. */
+  previousEnd: Position = 0;
+  private end: Position = 0;
+  private integerValue: number | bigint = 0;
+  private depth = 0;
+  private readonly text: string;
+  /** A cache by hash: a collision costs time and nothing else. */
+  private readonly words = new Array<string>(WORD_SLOTS).fill('');
+
+  constructor(readonly source: SourceFile) {
+    this.text = source.text;
+  }
+
+  seek(position: Position): void {
+    this.end = position;
+    this.depth = 0;
+    this.next();
+  }
+
+  next(): void {
+    const { text } = this;
+    let at = (this.previousEnd = this.end);
+    this.word = '';
+    for (; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code === SPACE) continue;
+      const kind = classify(code);
+      this.start = at;
+      if (kind === Char.Letter) return this.scanWord(at);
+      if (kind === Char.Punctuation) return this.finish(code, at + 1);
+      if (kind === Char.Sigil || kind === Char.Dollar) return this.scanName(SIGILS[code], at + 1);
+      if (kind === Char.Digit || kind === Char.Minus || kind === Char.Plus) return this.scanNumber(at);
+      if (kind === Char.Quote) return this.scanString(at);
+      if (kind !== Char.Blank) at = this.endOfComment(at, kind) - 1;
+    }
+    this.start = text.length;
+    this.finish(Token.End, text.length);
+  }
+
+  /** The token as it is written. */
+  get spelling(): string {
+    return this.text.slice(this.start, this.end);
+  }
+
+  /** The text from `start` to the end of the token before this one. */
+  since(start: Position): string {
+    return this.text.slice(start, this.previousEnd);
+  }
+
+  is(token: Token): boolean {
+    return this.token === token;
+  }
+
+  accept(token: Token): boolean {
+    if (this.token !== token) return false;
+    this.next();
+    return true;
+  }
+
+  acceptWord(word: string): boolean {
+    if (this.word !== word) return false;
+    this.next();
+    return true;
+  }
+
+  /** Takes a punctuation mark. */
+  expect(token: Token): void {
+    if (this.token !== token) throw this.expected(`'${String.fromCharCode(token)}'`);
+    this.next();
+  }
+
+  expectWord(word: string): void {
+    if (!this.acceptWord(word)) throw this.expected(`'${word}'`);
+  }
+
+  takeWord(): string {
+    const { word } = this;
+    this.next();
+    return word;
+  }
+
+  takeWordFrom<Word extends string>(words: readonly Word[], what: string): Word {
+    if (!words.includes(this.word as Word)) throw this.expected(`${what} (${words.join(', ')})`);
+    return this.takeWord() as Word;
+  }
+
+  takeName(token: Token, what: string): string | number {
+    if (this.token !== token) throw this.expected(what);
+    const { name } = this;
+    this.next();
+    return name;
+  }
+
+  /** A number where a double holds it exactly. */
+  takeInteger(): number | bigint {
+    if (this.token !== Token.Integer) throw this.expected('an integer');
+    const value = this.integerValue;
+    this.next();
+    return value;
+  }
+
+  takeCount(what: string, limit = Number.MAX_SAFE_INTEGER): number {
+    const { start } = this;
+    if (this.token !== Token.Integer || this.integerValue < 0) throw this.expected(what);
+    const value = this.takeInteger();
+    if (value > limit) throw this.error(`${what} may be at most ${limit}`, start);
+    return Number(value);
+  }
+
+  /** The text between the quotes, escapes and all. */
+  takeRawString(): string {
+    if (this.token !== Token.String) throw this.expected('a string');
+    const raw = this.text.slice(this.start + 1, this.end - 1);
+    this.next();
+    return raw;
+  }
+
+  takeString(): string {
+    return decodeString(this.takeRawString());
+  }
+
+  /** Says whether a list that `close` ends has another item, and takes the comma or the closing mark. */
+  hasItem(close: Token, first: boolean): boolean {
+    if (this.accept(close)) return false;
+    if (!first && !this.accept(Token.Comma)) throw this.expected(`',' or '${String.fromCharCode(close)}'`);
+    return true;
+  }
+
+  /** Passes over `(...)` with all that is nested in it. */
+  skipParenthesized(): void {
+    const { start } = this;
+    this.expect(Token.OpenParen);
+    for (let depth = 1; depth > 0; this.next()) {
+      if (this.token === Token.End) throw this.error("this '(' is never closed", start);
+      if (this.token === Token.OpenParen) depth++;
+      else if (this.token === Token.CloseParen) depth--;
+    }
+  }
+
+  /** Passes over `{...}` without making tokens of it. */
+  skipBraced(): void {
+    const { text } = this;
+    if (this.token !== Token.OpenBrace) throw this.expected("'{'");
+    let at = this.end;
+    for (let depth = 1; depth > 0;) {
+      BODY_MARK.lastIndex = at;
+      if (!BODY_MARK.test(text)) throw this.error("this '{' is never closed");
+      at = BODY_MARK.lastIndex;
+      const mark = text[at - 1];
+      if (mark === ';') at = this.endOfComment(at, Char.Comment);
+      else if (mark === '/') at = this.endOfComment(at - 1, Char.Slash);
+      else if (mark === '"') at = this.endOfString(at - 1);
+      else depth += mark === '{' ? 1 : -1;
+    }
+    this.seek(at);
+  }
+
+  /** Every recursive rule of the grammar is bracketed by `enter` and `leave`, so that no input overflows the stack. */
+  enter(): void {
+    if (++this.depth > MAX_NESTING) throw this.error(`nesting is deeper than the limit of ${MAX_NESTING} levels`);
+  }
+
+  leave(): void {
+    this.depth--;
+  }
+
+  error(message: string, position: Position = this.start): GiselError {
+    return this.source.error(position, message);
+  }
+
+  expected(what: string): GiselError {
+    const { spelling } = this;
+    const shown = spelling.length > 40 ? `${spelling.slice(0, 40)}...` : spelling;
+    return this.error(`expected ${what}, found ${this.token === Token.End ? 'the end of the file' : `'${shown}'`}`);
+  }
+
+  private finish(token: Token, end: Position): void {
+    this.token = token;
+    this.end = end;
+  }
+
+  /** The code at `at`, or 0 past the end: reading out of bounds would slow the scanning loops for good. */
+  private peek(at: Position): number {
+    return at < this.text.length ? this.text.charCodeAt(at) : 0;
+  }
+
+  private scanWord(start: Position): void {
+    let at = start;
+    let hash = 0;
+    let code = this.peek(at);
+    for (; classify(code) >= Char.Letter; code = this.peek(++at)) hash = (hash * 33 + code) & 0xffffff;
+    if (code === COLON) return this.finishLabel(this.text.slice(start, at), at);
+    const slot = hash % (WORD_SLOTS - 3);
+    let word = this.words[slot];
+    let same = word.length === at - start;
+    for (let i = 0; same && i < word.length; i++) same = word.charCodeAt(i) === this.text.charCodeAt(start + i);
+    if (!same) {
+      word = this.text.slice(start, at);
+      if (word === '...') return this.finish(Token.Ellipsis, at);
+      this.words[slot] = word = internalize(word);
+    }
+    this.word = word;
+    this.finish(Token.Word, at);
+  }
+
+  private scanName(token: Token, start: Position): void {
+    let at = start;
+    let number = 0;
+    let code = this.peek(at);
+    for (; classify(code) === Char.Digit; code = this.peek(++at)) number = number * 10 + code - ZERO;
+    if (classify(code) >= Char.Letter) {
+      at = this.endOfName(at);
+      if (token === Token.Comdat && this.peek(at) === COLON)
+        return this.finishLabel(this.text.slice(start - 1, at), at);
+      this.name = this.text.slice(start, at);
+    } else if (at > start) {
+      if (number > 0xffffffff) throw this.error('this number is too large for a name');
+      this.name = number;
+    } else if (token === Token.Metadata) {
+      token = Token.Bang;
+    } else if (code === QUOTE) {
+      at = this.endOfString(at);
+      this.name = decodeString(this.text.slice(start + 1, at - 1));
+      if (this.name === '' || this.name.includes('\0')) throw this.error('a name may not be empty or hold a zero byte');
+    } else {
+      throw this.error(`expected a name after '${this.text[start - 1]}'`);
+    }
+    this.finish(token, at);
+  }
+
+  private scanNumber(start: Position): void {
+    const { text } = this;
+    const signed = classify(text.charCodeAt(start)) !== Char.Digit;
+    const digits = signed ? start + 1 : start;
+    let at = digits;
+    let value = 0;
+    let code = this.peek(at);
+    for (; classify(code) === Char.Digit; code = this.peek(++at)) value = value * 10 + code - ZERO;
+    if (at === digits || classify(code) >= Char.Letter) return this.scanFloatOrLabel(start);
+    if (code === COLON) return this.finishLabel(signed ? text.slice(start, at) : value, at);
+    if (at - digits > EXACT_DIGITS) this.integerValue = BigInt(text.slice(start, at));
+    else this.integerValue = signed && text[start] === '-' ? 0 - value : value;
+    this.finish(Token.Integer, at);
+  }
+
+  private scanFloatOrLabel(start: Position): void {
+    const end = this.endOfName(start);
+    if (this.peek(end) === COLON) return this.finishLabel(this.text.slice(start, end), end);
+    FLOAT.lastIndex = start;
+    if (!FLOAT.test(this.text)) throw this.error('this is not a number');
+    this.finish(Token.Float, FLOAT.lastIndex);
+  }
+
+  private scanString(start: Position): void {
+    const end = this.endOfString(start);
+    if (this.peek(end) === COLON) this.finishLabel(decodeString(this.text.slice(start + 1, end - 1)), end);
+    else this.finish(Token.String, end);
+  }
+
+  private finishLabel(name: string | number, colon: Position): void {
+    this.name = name;
+    this.finish(Token.Label, colon + 1);
+  }
+
+  private endOfName(at: Position): Position {
+    while (classify(this.peek(at)) >= Char.Letter) at++;
+    return at;
+  }
+
+  private endOfString(quote: Position): Position {
+    const close = this.text.indexOf('"', quote + 1);
+    if (close < 0) throw this.error('this string is never closed', quote);
+    return close + 1;
+  }
+
+  private endOfComment(at: Position, kind: Char): Position {
+    const { text } = this;
+    if (kind === Char.Comment) return text.indexOf('\n', at) + 1 || text.length;
+    if (!text.startsWith('/*', at)) {
+      const code = text.codePointAt(at) ?? 0;
+      const shown =
+        code > SPACE && code < 127 ? `'${text[at]}'` : `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
+      throw this.error(`unexpected character ${shown}`, at);
+    }
+    const close = text.indexOf('*/', at + 2);
+    if (close < 0) throw this.error('this comment is never closed', at);
+    return close + 2;
+  }
+}
