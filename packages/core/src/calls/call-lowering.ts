@@ -1,0 +1,71 @@
+// How front ends, and the legalizer for its library calls, describe calls to a target.
+import type { Builder } from '../ir/builder.js';
+import type { LLT } from '../ir/llt.js';
+import type { MemoryBase } from '../ir/memory.js';
+import type { SymbolRef } from '../ir/operand.js';
+import type { Reg } from '../ir/register.js';
+
+/** A scalar, pointer or vector: a whole value, or one field of an aggregate. */
+export interface ValuePart {
+  /** `NO_REG` where only the shape matters. */
+  readonly reg: Reg;
+  readonly type: LLT;
+  /** It, or each of its lanes, is a floating-point number. */
+  readonly isFloat: boolean;
+  /** Its place within the value in memory, in bytes. */
+  readonly offset: number;
+}
+
+export interface MemoryShape {
+  readonly size: number;
+  readonly align: number;
+}
+
+/** An argument or a result. Aggregates are flattened, so an empty one has no parts. */
+export interface CallValue extends MemoryShape {
+  readonly parts: readonly ValuePart[];
+  /** How an integer that is narrower than its register is extended. */
+  readonly extension?: 'sign' | 'zero';
+  /** It points to an object of which the callee gets a copy. */
+  readonly byValue?: MemoryShape;
+  /** It points to an object that lies among the arguments. */
+  readonly byReference?: MemoryShape;
+  /** It points to where the result goes. */
+  readonly structReturn?: boolean;
+  readonly inRegister?: boolean;
+  /** It is passed for the `...` of the callee. */
+  readonly variadic?: boolean;
+  /** What a pointer is known to point to, for memory operands. */
+  readonly pointee?: MemoryBase;
+}
+
+export interface Signature {
+  /** As LLVM IR spells it. */
+  readonly callingConvention: string;
+  readonly variadic: boolean;
+  readonly args: readonly CallValue[];
+  readonly result: CallValue | undefined;
+}
+
+export interface Call extends Signature {
+  readonly callee: Reg | SymbolRef;
+  /** Nothing follows but a return of its result, and it may, or must, reuse the caller's frame. */
+  readonly tail?: 'may' | 'must';
+}
+
+/** A calling convention. Results too large for registers go through memory, unseen by whoever calls these. */
+export interface CallLowering {
+  /** At the start of a function: defines the registers of the arguments. Of the result, only the shape is given. */
+  lowerEntry(b: Builder, signature: Signature): void;
+  /** Ends the block with a return. */
+  lowerReturn(b: Builder, result: CallValue | undefined): void;
+  /** Defines the registers of the result. Returns true if it made a tail call, which ends the block. */
+  lowerCall(b: Builder, call: Call): boolean;
+}
+
+/** A value that is just one register. */
+export function simpleValue(b: Builder, reg: Reg, isFloat = false, extension?: 'sign' | 'zero'): CallValue {
+  const type = b.typeOf(reg);
+  const align = b.fn.machine.dataLayout.alignOf(type).abi;
+  return { parts: [{ reg, type, isFloat, offset: 0 }], size: type.bytes, align, extension };
+}

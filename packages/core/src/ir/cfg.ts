@@ -1,0 +1,105 @@
+// Orders and dominance over the control-flow graph.
+import type { Block } from './block.js';
+import type { MachineFunction } from './function.js';
+import type { Instr } from './instr.js';
+
+/** The reachable blocks, each after those that it leads to, back edges aside. */
+export function postOrder(fn: MachineFunction): Block[] {
+  const order: Block[] = [];
+  /** For each block that has been reached, one more than the number of its successors tried. */
+  const progress = new Int32Array(fn.blockLimit);
+  const stack = fn.firstBlock ? [fn.firstBlock] : [];
+  if (fn.firstBlock) progress[fn.firstBlock.id] = 1;
+  while (stack.length > 0) {
+    const block = stack[stack.length - 1];
+    const tried = progress[block.id]++ - 1;
+    if (tried === block.successors.length) {
+      order.push(block);
+      stack.pop();
+    } else if (progress[block.successors[tried].id] === 0) {
+      progress[block.successors[tried].id] = 1;
+      stack.push(block.successors[tried]);
+    }
+  }
+  return order;
+}
+
+export const reversePostOrder = (fn: MachineFunction): Block[] => postOrder(fn).reverse();
+
+/** Dominance as it is when this is made: it does not follow later changes to the edges. */
+export class Dominators {
+  private readonly blocks: Block[];
+  /** By block id: the place in reverse post-order, or -1 if unreachable. The other tables are by that place. */
+  private readonly place: Int32Array;
+  private readonly parent: Int32Array;
+  /** A block dominates those whose `start` lies within `size` of its own. */
+  private readonly start: Int32Array;
+  private readonly size: Int32Array;
+
+  constructor(fn: MachineFunction) {
+    const blocks = (this.blocks = reversePostOrder(fn));
+    this.place = new Int32Array(fn.blockLimit).fill(-1);
+    for (let i = 0; i < blocks.length; i++) this.place[blocks[i].id] = i;
+    const parent = (this.parent = new Int32Array(blocks.length).fill(-1, 1));
+    while (this.refineParents());
+
+    const size = (this.size = new Int32Array(blocks.length).fill(1));
+    for (let i = blocks.length - 1; i > 0; i--) size[parent[i]] += size[i];
+    const start = (this.start = new Int32Array(blocks.length));
+    const taken = new Int32Array(blocks.length).fill(1);
+    for (let i = 1; i < blocks.length; i++) {
+      start[i] = start[parent[i]] + taken[parent[i]];
+      taken[parent[i]] += size[i];
+    }
+  }
+
+  isReachable(block: Block): boolean {
+    return this.place[block.id] >= 0;
+  }
+
+  immediateDominator(block: Block): Block | undefined {
+    const place = this.place[block.id];
+    return place > 0 ? this.blocks[this.parent[place]] : undefined;
+  }
+
+  /** Every block dominates itself, and all that are unreachable. */
+  dominates(a: Block, b: Block): boolean {
+    const from = this.place[a.id];
+    const to = this.place[b.id];
+    if (to < 0 || from < 0) return to < 0;
+    return this.start[to] >= this.start[from] && this.start[to] < this.start[from] + this.size[from];
+  }
+
+  /** Whether `a` has always run when `b` is reached. */
+  precedes(a: Instr, b: Instr): boolean {
+    return a.block === b.block ? a.block.comesBefore(a, b) : this.dominates(a.block, b.block);
+  }
+
+  /** One round of the iteration of Cooper, Harvey and Kennedy. Returns whether it changed anything. */
+  private refineParents(): boolean {
+    const { blocks, place, parent } = this;
+    // Climbing stops at what this block's earlier predecessors have climbed, so wide joins stay linear.
+    const climbedFor = new Int32Array(blocks.length);
+    let changed = false;
+    for (let i = 1; i < blocks.length; i++) {
+      let common = -1;
+      for (const predecessor of blocks[i].predecessors) {
+        let other = place[predecessor.id];
+        if (other < 0 || parent[other] < 0) continue;
+        if (common < 0) common = other;
+        while (other !== common && climbedFor[other] !== i) {
+          if (other > common) {
+            climbedFor[other] = i;
+            other = parent[other];
+          } else {
+            climbedFor[common] = i;
+            common = parent[common];
+          }
+        }
+      }
+      changed ||= parent[i] !== common;
+      parent[i] = common;
+    }
+    return changed;
+  }
+}

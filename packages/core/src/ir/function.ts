@@ -1,0 +1,157 @@
+import type { GiselError } from '../diagnostics.js';
+import { Extensible } from '../support/memo.js';
+import type { Machine, Subtarget } from '../target/machine.js';
+import { Block } from './block.js';
+import type { CseTable } from './cse.js';
+import { Frame } from './frame.js';
+import type { Instr } from './instr.js';
+import type { Module } from './module.js';
+import { NO_REG, type Reg } from './register.js';
+import type { GlobalFunction, JumpTable, PoolConstant } from './symbols.js';
+import { VirtualRegisters } from './virtual-registers.js';
+
+/** Is told of every edit, so that a pass can keep its worklist and its caches right. */
+export interface Observer {
+  created(mi: Instr): void;
+  /** Before an operand is replaced or removed, or the opcode changes. */
+  changing(mi: Instr): void;
+  changed(mi: Instr): void;
+  erasing(mi: Instr): void;
+}
+
+/** How far a function has come. Those that MIR records have the names that it gives them. */
+export class Properties {
+  legalized = false;
+  regBankSelected = false;
+  selected = false;
+  failedISel = false;
+  tracksRegLiveness = true;
+  isSSA = true;
+  noPhis = false;
+  noVRegs = false;
+  /** It calls a function that returns twice. */
+  exposesReturnsTwice = false;
+  /** Every pass has run: it is ready to be emitted. */
+  finished = false;
+}
+
+/** One function in machine IR. Targets and analyses keep their own data on it through `get`. */
+export class MachineFunction extends Extensible {
+  readonly machine: Machine;
+  readonly subtarget: Subtarget;
+  readonly regs = new VirtualRegisters();
+  readonly frame: Frame;
+  readonly properties = new Properties();
+  /** The physical registers that hold a value on entry, each with the virtual one that stands for it, or `NO_REG`. */
+  readonly liveIns = new Map<Reg, Reg>();
+  readonly jumpTables: JumpTable[] = [];
+  readonly constantPool: PoolConstant[] = [];
+  firstBlock: Block | undefined = undefined;
+  lastBlock: Block | undefined = undefined;
+  /** Above every block's id. */
+  blockLimit = 0;
+  /** In bytes. */
+  align: number;
+  observer: Observer | undefined = undefined;
+  /** While it is set, builders reuse the instructions in it. */
+  cse: CseTable | undefined = undefined;
+
+  constructor(
+    readonly module: Module,
+    readonly symbol: GlobalFunction,
+  ) {
+    super();
+    this.machine = module.machine;
+    this.subtarget = this.machine.subtargetOf(symbol, module.source);
+    this.frame = new Frame(this.machine.dataLayout.stackAlign);
+    this.align = Math.max(symbol.align, this.machine.target.codeAlign);
+  }
+
+  get name(): string {
+    return this.symbol.name;
+  }
+
+  get entry(): Block {
+    return this.firstBlock ?? this.createBlock();
+  }
+
+  /** A snapshot, in layout order. */
+  blocks(): Block[] {
+    const all: Block[] = [];
+    for (let block = this.firstBlock; block; block = block.next) all.push(block);
+    return all;
+  }
+
+  /** A new block that follows `after`, or else the last one. */
+  createBlock(after: Block | undefined = this.lastBlock): Block {
+    const block = new Block(this, this.blockLimit++);
+    this.link(block, after);
+    return block;
+  }
+
+  /** Puts `block` after `after`, or else first. */
+  moveBlock(block: Block, after: Block | undefined): void {
+    if (block === after) return;
+    this.unlink(block);
+    this.link(block, after);
+  }
+
+  /** Erases a block with its instructions and outgoing edges. */
+  eraseBlock(block: Block): void {
+    while (block.last) block.last.erase();
+    for (const successor of block.successors.toReversed()) block.removeSuccessor(successor);
+    this.unlink(block);
+  }
+
+  /** Numbers the blocks from 0 in layout order. */
+  renumberBlocks(): void {
+    this.blockLimit = 0;
+    for (let block = this.firstBlock; block; block = block.next) block.id = this.blockLimit++;
+  }
+
+  createJumpTable(targets: Block[]): JumpTable {
+    const table: JumpTable = { kind: 'jump-table', index: this.jumpTables.length, targets };
+    this.jumpTables.push(table);
+    return table;
+  }
+
+  /** Records that `reg` holds a value on entry. */
+  addLiveIn(reg: Reg, standIn: Reg = NO_REG): void {
+    this.liveIns.set(reg, standIn);
+    this.entry.addLiveIn(reg);
+  }
+
+  /** An error at the source of `mi`, or else of this function. */
+  error(mi: Instr | undefined, message: string, notes?: readonly string[]): GiselError {
+    const position = mi && mi.position >= 0 ? mi.position : this.symbol.position;
+    return this.module.source.error(position, message, notes);
+  }
+
+  /** @internal */
+  changing(mi: Instr): void {
+    this.observer?.changing(mi);
+  }
+
+  /** @internal */
+  changed(mi: Instr): void {
+    this.cse?.note(mi);
+    this.observer?.changed(mi);
+  }
+
+  private link(block: Block, prev: Block | undefined): void {
+    const next = prev ? prev.next : this.firstBlock;
+    block.prev = prev;
+    block.next = next;
+    if (prev) prev.next = block;
+    else this.firstBlock = block;
+    if (next) next.prev = block;
+    else this.lastBlock = block;
+  }
+
+  private unlink({ prev, next }: Block): void {
+    if (prev) prev.next = next;
+    else this.firstBlock = next;
+    if (next) next.prev = prev;
+    else this.lastBlock = prev;
+  }
+}

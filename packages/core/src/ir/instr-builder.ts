@@ -1,0 +1,140 @@
+import { NO_POSITION, type Position } from '../diagnostics.js';
+import { type RegBank, RegClass } from '../target/registers.js';
+import type { Block } from './block.js';
+import type { MachineFunction } from './function.js';
+import { G } from './generic-opcodes.js';
+import { type DebugLocation, Instr, type Packed, packImm, packReg, unpackReg } from './instr.js';
+import { LLT } from './llt.js';
+import type { Opcode } from './opcode.js';
+import type { ObjectOperand } from './operand.js';
+import { type Reg, RegFlag } from './register.js';
+
+/** Where a result goes: into a register, or into a new one of a type or class. */
+export type Dst = Reg | LLT | RegClass;
+
+/**
+ * A number is a register, except where the opcode declares an immediate. A bigint is an immediate anywhere.
+ * A type or class is a new register that the instruction defines.
+ */
+export type Operand = Dst | bigint | ObjectOperand;
+
+/** Puts instructions of any opcode at an insertion point. `Builder` adds a method for each generic one. */
+export class InstrBuilder {
+  block: Block;
+  /** New instructions go before this one, or else at the end of the block. */
+  cursor: Instr | undefined = undefined;
+  position: Position = NO_POSITION;
+  debugLocation: DebugLocation | undefined = undefined;
+  /** The bank of the registers that are made from a type. */
+  bank: RegBank | undefined = undefined;
+
+  constructor(readonly fn: MachineFunction) {
+    this.block = fn.entry;
+  }
+
+  /** Inserts before `cursor`, or else at the end of `block`. */
+  at(block: Block, cursor?: Instr): this {
+    this.block = block;
+    this.cursor = cursor;
+    return this;
+  }
+
+  /** Inserts before `mi`, on its behalf: what is built gets its source position. */
+  before(mi: Instr): this {
+    this.position = mi.position;
+    this.debugLocation = mi.debugLocation;
+    return this.at(mi.block, mi);
+  }
+
+  /** Likewise after `mi`, and after any phis that follow it. */
+  after(mi: Instr): this {
+    return this.before(mi).at(mi.block, mi.opcode.isPhi ? mi.block.firstNonPhi : mi.next);
+  }
+
+  /**
+   * Builds an instruction with the implicit operands that its opcode lists. It takes over the `operands` array.
+   * While the function has a CSE table, the result may be an earlier instruction, or a copy from one: use `insert` for
+   * an instruction that is to be edited.
+   */
+  build(opcode: Opcode, operands: Operand[], flags = 0): Instr {
+    const { cse } = this.fn;
+    if (!cse?.covers(opcode)) return this.insert(opcode, operands, flags);
+    const numDefs = opcode.hasVariadicDefs ? operands.length - 1 : opcode.numDefs;
+    const named = typeof operands[0] === 'number';
+    if (numDefs > 1 && named) return this.insert(opcode, operands, flags);
+    const packed = this.pack(opcode, operands, this.bank !== undefined);
+    const found = cse.find(this.block, opcode, packed, numDefs, flags);
+    if (!found) {
+      for (let i = 0; i < numDefs; i++) if (packed[i] instanceof LLT) packed[i] = this.packDef(packed[i] as LLT);
+      return this.place(opcode, packed as Packed[], flags);
+    }
+    const cursor = this.liveCursor();
+    if (found === cursor) this.cursor = found.next;
+    else if (cursor && !this.block.comesBefore(found, cursor)) found.moveTo(this.block, cursor);
+    return named ? this.insert(G.COPY, [unpackReg(packed[0] as number), found.reg(0)]) : found;
+  }
+
+  /** Like `build`, but the instruction is always a new one. */
+  insert(opcode: Opcode, operands: Operand[], flags = 0): Instr {
+    const packed = this.pack(opcode, operands, true) as Packed[];
+    const { reads, writes } = opcode;
+    for (let i = 0; i < writes.length; i++) packed.push(packReg(writes[i], RegFlag.Implicit | RegFlag.Def));
+    for (let i = 0; i < reads.length; i++) packed.push(packReg(reads[i], RegFlag.Implicit));
+    return this.place(opcode, packed, flags);
+  }
+
+  /** An instruction with no operands at all, not even implicit ones. */
+  blank(opcode: Opcode, flags = 0): Instr {
+    return this.place(opcode, [], flags);
+  }
+
+  /** The register that `dst` stands for. */
+  regOf(dst: Dst): Reg {
+    if (typeof dst === 'number') return dst;
+    return dst instanceof LLT ? this.fn.regs.create(dst, this.bank) : this.fn.regs.createInClass(dst);
+  }
+
+  private packDef(dst: Dst): number {
+    return packReg(this.regOf(dst), RegFlag.Def);
+  }
+
+  /** Packs in place. Unless `createResults` is set, types stay as they are: CSE may yet find the instruction. */
+  private pack(opcode: Opcode, operands: Operand[], createResults: boolean): (Packed | LLT)[] {
+    const specs = opcode.operands;
+    const numDefs = opcode.hasVariadicDefs ? operands.length - 1 : opcode.numDefs;
+    for (let i = 0; i < operands.length; i++) {
+      const operand = operands[i];
+      if (typeof operand === 'number') {
+        if (i < numDefs) operands[i] = packReg(operand, RegFlag.Def);
+        else if (i < specs.length && specs[i].kind === 'imm') operands[i] = packImm(operand);
+        else operands[i] = packReg(operand, 0);
+      } else if (typeof operand === 'bigint') operands[i] = packImm(operand);
+      else if (operand instanceof LLT ? createResults : operand instanceof RegClass)
+        operands[i] = this.packDef(operand as Dst);
+    }
+    if (opcode.hasConstraints) {
+      for (let i = 0; i < numDefs; i++) {
+        if (specs[i].earlyClobber) operands[i] = (operands[i] as number) | RegFlag.EarlyClobber;
+      }
+    }
+    return operands as (Packed | LLT)[];
+  }
+
+  private place(opcode: Opcode, operands: Packed[], flags: number): Instr {
+    const { fn, block } = this;
+    const mi = new Instr(opcode, operands, flags, block);
+    mi.position = this.position;
+    mi.debugLocation = this.debugLocation;
+    block.link(mi, this.liveCursor());
+    mi.trackOperands();
+    fn.cse?.note(mi);
+    fn.observer?.created(mi);
+    return mi;
+  }
+
+  /** An erased cursor passes its place to what followed it. */
+  private liveCursor(): Instr | undefined {
+    while (this.cursor?.erased) this.cursor = this.cursor.next;
+    return this.cursor;
+  }
+}

@@ -1,0 +1,65 @@
+import type { SourceFile } from '../diagnostics.js';
+import { Extensible } from '../support/memo.js';
+import type { Machine } from '../target/machine.js';
+import type { MachineFunction } from './function.js';
+import type { ExternalSymbol, GlobalFunction, GlobalSymbol } from './symbols.js';
+
+/** What a pipeline compiles. */
+export interface ModuleSource {
+  /** The triple that the input itself asks for. */
+  readonly triple: string | undefined;
+  /** Lays out the globals for `machine`. Functions follow one at a time, so that one is in memory at once. */
+  open(machine: Machine): { readonly module: Module; readonly bodies: readonly FunctionBody[] };
+}
+
+export interface FunctionBody {
+  readonly symbol: GlobalFunction;
+  translate(): MachineFunction;
+}
+
+/** A function that runs before or after `main`. Lower priorities are constructed first. */
+export interface StaticInitializer {
+  readonly priority: number;
+  readonly function: GlobalSymbol;
+  /** The entry is dropped if the linker drops this. */
+  readonly key?: GlobalSymbol;
+}
+
+/** One translation unit in machine IR. Passes change its functions in place. */
+export class Module extends Extensible implements ModuleSource {
+  readonly globals = new Map<string, GlobalSymbol>();
+  readonly functions: MachineFunction[] = [];
+  readonly constructors: StaticInitializer[] = [];
+  readonly destructors: StaticInitializer[] = [];
+  /** Module flags with a plain value, such as `PIE Level`. */
+  readonly flags = new Map<string, number | string>();
+  /** The compilers that made it, for the `.comment` section. */
+  readonly producers: string[] = [];
+  /** The file that the front end compiled. */
+  sourceName: string;
+  /** The LLVM IR that it was made from, which MIR embeds. */
+  irText: string | undefined = undefined;
+  private readonly externals = new Map<string, ExternalSymbol>();
+
+  constructor(
+    readonly machine: Machine,
+    readonly source: SourceFile,
+  ) {
+    super();
+    this.sourceName = source.name;
+  }
+
+  get triple(): string {
+    return this.machine.triple.text;
+  }
+
+  external(name: string): ExternalSymbol {
+    let symbol = this.externals.get(name);
+    if (!symbol) this.externals.set(name, (symbol = { kind: 'external', name }));
+    return symbol;
+  }
+
+  open(): { module: Module; bodies: FunctionBody[] } {
+    return { module: this, bodies: this.functions.map((fn) => ({ symbol: fn.symbol, translate: () => fn })) };
+  }
+}

@@ -1,0 +1,123 @@
+// What code and data can take the address of.
+import { NO_POSITION, type Position } from '../diagnostics.js';
+import type { Block } from './block.js';
+
+export type Linkage =
+  | 'external'
+  | 'internal'
+  | 'private'
+  | 'weak'
+  | 'weak_odr'
+  | 'linkonce'
+  | 'linkonce_odr'
+  | 'common'
+  | 'extern_weak'
+  | 'available_externally';
+
+export type Visibility = 'default' | 'hidden' | 'protected';
+export type TlsModel = 'general-dynamic' | 'local-dynamic' | 'initial-exec' | 'local-exec';
+
+/** A piece of an initialiser. Bytes are in the target's byte order. */
+export type DataItem =
+  | { readonly kind: 'bytes'; readonly bytes: Uint8Array }
+  | { readonly kind: 'zeros'; readonly size: number }
+  | {
+      /** `symbol + offset - base`, in `size` bytes. */
+      readonly kind: 'address';
+      readonly size: number;
+      readonly symbol: GlobalSymbol | BlockAddress;
+      readonly offset: number;
+      readonly base?: GlobalSymbol | BlockAddress;
+    };
+
+abstract class Global {
+  linkage: Linkage = 'external';
+  visibility: Visibility = 'default';
+  /** The definition is known to end up in the same executable or shared object. */
+  dsoLocal = false;
+  /** Only the contents matter, so equal ones may be merged. */
+  unnamedAddress = false;
+  addressSpace = 0;
+  threadLocal: TlsModel | undefined = undefined;
+  section: string | undefined = undefined;
+  comdat: string | undefined = undefined;
+  /** In bytes. */
+  align = 1;
+  position: Position = NO_POSITION;
+
+  /** One character is one byte of the symbol: other text is given as UTF-8. */
+  constructor(readonly name: string) {}
+
+  get hasLocalLinkage(): boolean {
+    return this.linkage === 'internal' || this.linkage === 'private';
+  }
+
+  /** No other shared object can take this symbol's place. */
+  get bindsLocally(): boolean {
+    return this.dsoLocal || this.hasLocalLinkage || (this.visibility !== 'default' && this.linkage !== 'extern_weak');
+  }
+}
+
+export class GlobalVariable extends Global {
+  readonly kind = 'variable';
+  size = 0;
+  constant = false;
+  /** None for a declaration. */
+  data: readonly DataItem[] | undefined = undefined;
+}
+
+export class GlobalFunction extends Global {
+  readonly kind = 'function';
+  /** As LLVM IR spells it. */
+  callingConvention = 'ccc';
+  /** By their names in LLVM IR. Those without a value, such as `nounwind`, map to ''. */
+  attributes: ReadonlyMap<string, string> = new Map();
+  hasBody = false;
+}
+
+export class GlobalAlias extends Global {
+  readonly kind = 'alias';
+  aliasee: GlobalSymbol | undefined = undefined;
+  offset = 0;
+}
+
+export type GlobalSymbol = GlobalVariable | GlobalFunction | GlobalAlias;
+
+/** A symbol that the back end itself calls for, such as a library routine: `&name` in MIR. */
+export interface ExternalSymbol {
+  readonly kind: 'external';
+  readonly name: string;
+}
+
+/** A label in code, as `<mcsymbol name>` in MIR. */
+export interface Label {
+  readonly kind: 'label';
+  readonly name: string;
+}
+
+/** The address of a block, which data can name before the block exists. There is one for each such block. */
+export interface BlockAddress {
+  readonly kind: 'block-address';
+  readonly function: GlobalFunction;
+  /** The block's name or number in the IR. */
+  readonly name: string;
+}
+
+export interface JumpTable {
+  readonly kind: 'jump-table';
+  readonly index: number;
+  readonly targets: Block[];
+}
+
+export interface PoolConstant {
+  readonly kind: 'pool-constant';
+  readonly index: number;
+  readonly data: readonly DataItem[];
+  readonly align: number;
+  /** The constant as LLVM IR, for MIR. */
+  readonly text: string;
+}
+
+export type Addressable = GlobalSymbol | ExternalSymbol | Label | BlockAddress | JumpTable | PoolConstant | Block;
+
+export const isGlobal = (symbol: Addressable): symbol is GlobalSymbol => symbol instanceof Global;

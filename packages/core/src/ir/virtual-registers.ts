@@ -1,0 +1,205 @@
+import type { RegBank, RegClass } from '../target/registers.js';
+import { G } from './generic-opcodes.js';
+import type { Instr } from './instr.js';
+import type { LLT } from './llt.js';
+import { FIRST_VIRTUAL, NO_REG, type Reg } from './register.js';
+
+/**
+ * A use list only grows: erasing a use lowers the count and leaves a stale entry, which the next reader drops.
+ * That makes every edit O(1), with no object per operand.
+ */
+class Entry {
+  def: Instr | undefined = undefined;
+  /** Outside SSA, and while a replacement stands beside the instruction that it replaces. */
+  earlierDefs: Instr[] | undefined = undefined;
+  useCount = 0;
+  firstUser: Instr | undefined = undefined;
+  laterUsers: Instr[] | undefined = undefined;
+  /** A use has gone since the list was last swept. */
+  stale = false;
+
+  constructor(
+    public type: LLT | undefined,
+    public bank: RegBank | undefined,
+    public regClass: RegClass | undefined,
+  ) {}
+}
+
+/** A function's virtual registers: their types, banks and classes, definitions and uses. */
+export class VirtualRegisters {
+  private readonly entries: Entry[] = [];
+  /** The names that MIR gave. */
+  readonly names = new Map<Reg, string>();
+  /** The register that an allocator should prefer. */
+  readonly hints = new Map<Reg, Reg>();
+
+  get count(): number {
+    return this.entries.length;
+  }
+
+  create(type: LLT | undefined, bank?: RegBank): Reg {
+    return FIRST_VIRTUAL + this.entries.push(new Entry(type, bank, undefined)) - 1;
+  }
+
+  createInClass(regClass: RegClass): Reg {
+    return FIRST_VIRTUAL + this.entries.push(new Entry(undefined, undefined, regClass)) - 1;
+  }
+
+  /** A new register with the type, bank and class of `reg`. */
+  clone(reg: Reg): Reg {
+    const { type, bank, regClass } = this.entries[reg - FIRST_VIRTUAL];
+    return FIRST_VIRTUAL + this.entries.push(new Entry(type, bank, regClass)) - 1;
+  }
+
+  /** The type of a register that must have one. */
+  type(reg: Reg): LLT {
+    const type = this.typeIf(reg);
+    if (!type) throw new Error('a register with no type stands where a generic one must');
+    return type;
+  }
+
+  /** Physical registers, and selected ones, have no type. */
+  typeIf(reg: Reg): LLT | undefined {
+    return reg < FIRST_VIRTUAL ? undefined : this.entries[reg - FIRST_VIRTUAL].type;
+  }
+
+  setType(reg: Reg, type: LLT | undefined): void {
+    this.entries[reg - FIRST_VIRTUAL].type = type;
+  }
+
+  /** A register has a bank, a class or neither. */
+  bank(reg: Reg): RegBank | undefined {
+    return reg < FIRST_VIRTUAL ? undefined : this.entries[reg - FIRST_VIRTUAL].bank;
+  }
+
+  setBank(reg: Reg, bank: RegBank | undefined): void {
+    const entry = this.entries[reg - FIRST_VIRTUAL];
+    entry.bank = bank;
+    entry.regClass = undefined;
+  }
+
+  regClass(reg: Reg): RegClass | undefined {
+    return reg < FIRST_VIRTUAL ? undefined : this.entries[reg - FIRST_VIRTUAL].regClass;
+  }
+
+  setClass(reg: Reg, regClass: RegClass): void {
+    const entry = this.entries[reg - FIRST_VIRTUAL];
+    entry.regClass = regClass;
+    entry.bank = undefined;
+  }
+
+  /** The instruction that defines a virtual register; of several, the one made last. */
+  def(reg: Reg): Instr | undefined {
+    return reg < FIRST_VIRTUAL ? undefined : this.entries[reg - FIRST_VIRTUAL].def;
+  }
+
+  defs(reg: Reg): Instr[] {
+    const { def, earlierDefs = [] } = this.entries[reg - FIRST_VIRTUAL];
+    return def ? [...earlierDefs, def] : [];
+  }
+
+  /** The value of a register that a G_CONSTANT defines, sign-extended. */
+  constant(reg: Reg): bigint | undefined {
+    const def = this.def(reg);
+    return def?.opcode === G.CONSTANT ? def.bigImm(1) : undefined;
+  }
+
+  /** The register that `reg` is a copy of, through any chain of copies between typed registers. */
+  skipCopies(reg: Reg): Reg {
+    for (let def = this.def(reg); def?.opcode === G.COPY && this.typeIf(def.reg(1)); def = this.def(reg)) {
+      reg = def.reg(1);
+    }
+    return reg;
+  }
+
+  /** How many operands read a virtual register. Debug instructions do not count. */
+  useCount(reg: Reg): number {
+    return this.entries[reg - FIRST_VIRTUAL].useCount;
+  }
+
+  hasOneUse(reg: Reg): boolean {
+    return reg >= FIRST_VIRTUAL && this.useCount(reg) === 1;
+  }
+
+  /** The instructions that read a virtual register, each once, oldest use first. Edits do not disturb the array. */
+  users(reg: Reg, withDebug = false): Instr[] {
+    const entry = this.entries[reg - FIRST_VIRTUAL];
+    const { firstUser, laterUsers, stale } = entry;
+    if (!firstUser) return [];
+    let users = laterUsers ? [...new Set([firstUser].concat(laterUsers))] : [firstUser];
+    if (stale) {
+      users = users.filter((user) => !user.erased && user.reads(reg));
+      entry.firstUser = users.at(0);
+      entry.laterUsers = users.length > 1 ? users.slice(1) : undefined;
+      entry.stale = false;
+    }
+    return withDebug || !users.some(isDebug) ? users : users.filter((user) => !isDebug(user));
+  }
+
+  /** Makes every reader of `from` read `to`. */
+  replaceUses(from: Reg, to: Reg): void {
+    for (const user of this.users(from, true)) {
+      for (let i = 0; i < user.numOperands; i++) if (user.reg(i) === from && user.isUse(i)) user.setReg(i, to);
+    }
+  }
+
+  /** Whether the readers of `from` could read `to` with no copy between: same type, and no constraint lost. */
+  canReplace(from: Reg, to: Reg): boolean {
+    if (from < FIRST_VIRTUAL || to < FIRST_VIRTUAL) return false;
+    const a = this.entries[from - FIRST_VIRTUAL];
+    const b = this.entries[to - FIRST_VIRTUAL];
+    if (a.type !== b.type) return false;
+    if (a.regClass) return a.regClass === b.regClass;
+    return !a.bank || a.bank === (b.bank ?? b.regClass?.bank);
+  }
+
+  /** Forgets every register, once no operand names one. */
+  clear(): void {
+    this.entries.length = 0;
+    this.names.clear();
+    this.hints.clear();
+  }
+
+  /** @internal */
+  track(reg: Reg, isDef: boolean, mi: Instr): void {
+    if (reg < FIRST_VIRTUAL) return;
+    const entry = this.entries[reg - FIRST_VIRTUAL];
+    if (isDef) {
+      if (entry.def) {
+        if (entry.earlierDefs) entry.earlierDefs.push(entry.def);
+        else entry.earlierDefs = [entry.def];
+      }
+      entry.def = mi;
+      return;
+    }
+    if (!mi.opcode.isDebug) entry.useCount++;
+    if (!entry.firstUser) entry.firstUser = mi;
+    else if (entry.laterUsers) entry.laterUsers.push(mi);
+    else entry.laterUsers = [mi];
+  }
+
+  /** @internal */
+  untrack(reg: Reg, isDef: boolean, mi: Instr): void {
+    if (reg < FIRST_VIRTUAL) return;
+    const entry = this.entries[reg - FIRST_VIRTUAL];
+    if (!isDef) {
+      if (!mi.opcode.isDebug) entry.useCount--;
+      entry.stale = true;
+    } else if (entry.def === mi) entry.def = entry.earlierDefs?.pop();
+    else entry.earlierDefs?.splice(entry.earlierDefs.lastIndexOf(mi), 1);
+  }
+}
+
+const isDebug = (mi: Instr): boolean => mi.opcode.isDebug;
+
+/** Whether erasing `mi` would change nothing: it has no effect, and nothing reads its results. */
+export function isTriviallyDead(mi: Instr): boolean {
+  const { regs } = mi.block.fn;
+  for (let i = 0; i < mi.numOperands; i++) {
+    if (mi.isDef(i) && mi.reg(i) !== NO_REG && (mi.reg(i) < FIRST_VIRTUAL || regs.useCount(mi.reg(i)) > 0))
+      return false;
+  }
+  const { opcode } = mi;
+  if (opcode.hasSideEffects || opcode.mayStore || opcode.isCall || opcode.isTerminator || opcode.isDebug) return false;
+  return !opcode.mayLoad || (mi.memory.length > 0 && mi.memory.every((access) => access.isSimple));
+}

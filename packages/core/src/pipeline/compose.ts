@@ -1,0 +1,59 @@
+// Composes the services of one pipeline, in a container of its own.
+import 'reflect-metadata';
+import { container } from 'tsyringe';
+import { GiselError } from '../diagnostics.js';
+import { lazy } from '../support/memo.js';
+import { partOf } from '../target/target.js';
+import type { CodegenOptions, PipelineOptions } from './options.js';
+import { type Provider, Service, type Services, type Token, type Wiring } from './services.js';
+
+export { inject, injectable } from 'tsyringe';
+
+class Scope implements Services, Wiring {
+  private readonly container = container.createChildContainer();
+  /** The container resolves what classes inject; passes come here, and so allocate nothing. */
+  private readonly getters = new Map<symbol, () => unknown>();
+
+  get<T>(token: Token<T>): T {
+    return this.getter(token)();
+  }
+
+  provide<T>(token: Token<T>, provider: Provider<T>): void {
+    const getter = lazy(() => {
+      if ('useValue' in provider) return provider.useValue;
+      if ('useFactory' in provider) return provider.useFactory(this);
+      return this.container.resolve<T>(provider.useClass as new () => T);
+    });
+    this.getters.set(token, getter);
+    this.container.register(token, { useFactory: getter });
+  }
+
+  wrap<T>(token: Token<T>, wrapper: (inner: T, services: Services) => T): void {
+    const inner = this.getter(token);
+    this.provide(token, { useFactory: () => wrapper(inner(), this) });
+  }
+
+  private getter<T>(token: Token<T>): () => T {
+    const getter = this.getters.get(token);
+    if (!getter) throw new GiselError(`nothing provides the service '${token.description ?? ''}'`);
+    return getter as () => T;
+  }
+}
+
+export function compose({ target, plugins = [], onDiagnostic }: PipelineOptions, options: CodegenOptions): Services {
+  const scope = new Scope();
+  scope.provide(Service.Target, { useValue: target });
+  scope.provide(Service.Options, { useValue: options });
+  scope.provide(Service.Diagnostics, { useValue: { report: (diagnostic) => onDiagnostic?.(diagnostic) } });
+  scope.provide(Service.CallLowering, { useFactory: () => partOf(target, 'calls') });
+  // combiner
+
+  // legalizer
+
+  // banks, selector
+
+  // allocator
+
+  for (const owner of [target, ...plugins]) owner.services?.(scope);
+  return scope;
+}

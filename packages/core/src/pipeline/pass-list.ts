@@ -1,0 +1,58 @@
+// The one list of passes that every function goes through.
+import { GiselError } from '../diagnostics.js';
+import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js';
+
+/** Reading the input, which comes first in every list. */
+export const TRANSLATE = 'irtranslator';
+
+const STANDARD: readonly (Pass | ExtensionPoint)[] = [
+  'beforeLegalize',
+
+  'afterLegalize',
+
+  'afterBanks',
+
+  'afterSelect',
+
+  'afterAllocate',
+
+  'beforeEmit',
+];
+
+export class PassList {
+  readonly passes: readonly Pass[];
+  private readonly onRequest: readonly Pass[];
+
+  constructor(extensions: readonly PassExtensions[]) {
+    const at = (point: ExtensionPoint): Pass[] => extensions.flatMap((extension) => extension[point] ?? []);
+    this.passes = STANDARD.flatMap((entry) => (typeof entry === 'string' ? at(entry) : entry));
+    this.onRequest = at('onRequest');
+  }
+
+  named(names: readonly string[]): Pass[] {
+    const known = [...this.passes, ...this.onRequest];
+    return names.filter((name) => name !== TRANSLATE && name !== 'none').map((name) => known[indexIn(known, name)]);
+  }
+
+  within({ startBefore, startAfter, stopBefore, stopAfter }: PassRange): Pass[] {
+    const boundary = (before: string | undefined, after: string | undefined): number | undefined => {
+      const name = before ?? after;
+      if (name === undefined) return undefined;
+      if (before !== undefined && after !== undefined) {
+        throw new GiselError(`one end of a range cannot be both before '${before}' and after '${after}'`);
+      }
+      return name === TRANSLATE ? 0 : indexIn(this.passes, name) + (name === after ? 1 : 0);
+    };
+    const start = boundary(startBefore, startAfter) ?? 0;
+    const stop = boundary(stopBefore, stopAfter) ?? this.passes.length;
+    if (stop < start) throw new GiselError('the passes are asked to stop before they start');
+    return this.passes.slice(start, stop);
+  }
+}
+
+function indexIn(passes: readonly Pass[], name: string): number {
+  const index = passes.findIndex((pass) => pass.name === name);
+  if (index >= 0) return index;
+  const notes = [`the passes are ${[TRANSLATE, ...passes.map((pass) => pass.name)].join(', ')}`];
+  throw new GiselError([{ severity: 'error', message: `unknown pass '${name}'`, notes }]);
+}

@@ -1,0 +1,109 @@
+// The driver. It alone times, verifies and names the pass that failed.
+import { GiselError } from '../diagnostics.js';
+import { MachineFunction } from '../ir/function.js';
+import type { FunctionBody, Module, ModuleSource } from '../ir/module.js';
+import { Machine } from '../target/machine.js';
+import type { Target } from '../target/target.js';
+import { compose } from './compose.js';
+import { type CodegenOptions, type PipelineOptions, codegenOptions } from './options.js';
+import { PassList, TRANSLATE } from './pass-list.js';
+import type { Pass, PassRange } from './pass.js';
+import { Service, type Services } from './services.js';
+
+/** A compiler for one target and one set of options. It can be used any number of times. */
+export interface Pipeline {
+  readonly target: Target;
+  readonly services: Services;
+  /** In the order in which they run. */
+  readonly passNames: readonly string[];
+  /** The machine that an input with this triple is compiled for. */
+  machineFor(inputTriple?: string): Machine;
+  /** Runs the named passes, or a stretch of the list, and returns the machine IR. */
+  runPasses(source: ModuleSource, passes: readonly string[] | PassRange): Module;
+}
+
+export function createPipeline(options: PipelineOptions): Pipeline {
+  return new Driver(options);
+}
+
+class Driver implements Pipeline {
+  readonly target: Target;
+  readonly services: Services;
+  private readonly codegen: CodegenOptions;
+  private readonly list: PassList;
+  private readonly machines = new Map<string, Machine>();
+
+  constructor(private readonly options: PipelineOptions) {
+    const { target, plugins = [] } = options;
+    this.target = target;
+    this.codegen = codegenOptions(options);
+    this.services = compose(options, this.codegen);
+    this.list = new PassList([target.passes?.(this.codegen) ?? {}, ...plugins.map((plugin) => plugin.passes ?? {})]);
+    // A wrong triple, processor or feature is reported now, not at the first use.
+    this.machineFor();
+  }
+
+  get passNames(): string[] {
+    return [TRANSLATE, ...this.list.passes.map((pass) => pass.name)];
+  }
+
+  machineFor(inputTriple?: string): Machine {
+    const triple = this.options.triple ?? inputTriple ?? this.target.defaultTriple;
+    let machine = this.machines.get(triple);
+    if (!machine) this.machines.set(triple, (machine = new Machine(this.target, triple, this.codegen, this.services)));
+    return machine;
+  }
+
+  runPasses(source: ModuleSource, which: readonly string[] | PassRange): Module {
+    const passes = isList(which) ? this.list.named(which) : this.list.within(which);
+    const { module, bodies } = source.open(this.machineFor(source.triple));
+    bodies.forEach((body, i) => (module.functions[i] = this.compile(module, body, () => passes)));
+    return module;
+  }
+
+  private compile(
+    module: Module,
+    body: FunctionBody,
+    passesFor: (fn: MachineFunction) => readonly Pass[],
+  ): MachineFunction {
+    const { listener, keepGoing } = this.options;
+    let fn: MachineFunction | undefined;
+    let running = TRANSLATE;
+    try {
+      listener?.before?.(running);
+      fn = body.translate();
+      this.finishPass(running, fn);
+      if (fn.properties.failedISel) return fn;
+      for (const pass of passesFor(fn)) {
+        running = pass.name;
+        listener?.before?.(running);
+        pass.run(fn);
+        if (pass.provides) fn.properties[pass.provides] = true;
+        this.finishPass(running, fn);
+      }
+      return fn;
+    } catch (thrown) {
+      const error = thrown instanceof GiselError ? thrown : internalFault(thrown, running, module, body);
+      if (!keepGoing) throw error;
+      for (const diagnostic of error.diagnostics) this.services.get(Service.Diagnostics).report(diagnostic);
+      fn ??= new MachineFunction(module, body.symbol);
+      fn.observer = fn.cse = undefined;
+      fn.properties.failedISel = true;
+      return fn;
+    }
+  }
+
+  private finishPass(name: string, fn: MachineFunction): void {
+    this.options.listener?.after?.(name, fn);
+  }
+}
+
+const isList = (passes: readonly string[] | PassRange): passes is readonly string[] => Array.isArray(passes);
+
+/** A fault of ours, or of a plugin, with the original error as its `cause`. */
+function internalFault(cause: unknown, pass: string, module: Module, { symbol }: FunctionBody): GiselError {
+  const detail = cause instanceof Error ? cause.message : String(cause);
+  const error = module.source.error(symbol.position, `internal fault in pass '${pass}' on '${symbol.name}': ${detail}`);
+  error.cause = cause;
+  return error;
+}

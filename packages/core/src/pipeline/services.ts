@@ -1,0 +1,44 @@
+// The long-lived services of a pipeline, which targets and plugins can replace or wrap.
+import type { CallLowering } from '../calls/call-lowering.js';
+import type { DiagnosticSink } from '../diagnostics.js';
+import type { Target } from '../target/target.js';
+import type { CodegenOptions } from './options.js';
+
+declare const provides: unique symbol;
+
+/** Names a service of type `T`. */
+export type Token<T> = symbol & { readonly [provides]?: T };
+
+export const token = <T>(name: string): Token<T> => Symbol.for(`gisel.${name}`);
+
+export const Service = {
+  Target: token<Target>('target'),
+  Options: token<CodegenOptions>('options'),
+  Diagnostics: token<DiagnosticSink>('diagnostics'),
+  CallLowering: token<CallLowering>('call-lowering'),
+  // combiner
+
+  // legalizer
+
+  // banks, selector
+
+  // allocator
+} as const;
+
+export interface Services {
+  /** Each service is made once, when it is first asked for. */
+  get<T>(token: Token<T>): T;
+}
+
+export type Provider<T> =
+  | { readonly useValue: T }
+  | { readonly useFactory: (services: Services) => T }
+  /** An `@injectable()` class with `@inject` on every parameter, or any class that takes none. */
+  | { readonly useClass: new (...args: never[]) => T };
+
+export interface Wiring {
+  /** The last provider wins. */
+  provide<T>(token: Token<T>, provider: Provider<T>): void;
+  /** Puts a service of one's own in front of the present one. */
+  wrap<T>(token: Token<T>, wrapper: (inner: T, services: Services) => T): void;
+}

@@ -1,0 +1,25 @@
+export const isPowerOf2 = (value: number): boolean => value > 0 && (value & (value - 1)) === 0;
+
+/** Rounded down. For values below 2^32. */
+export const log2 = (value: number): number => 31 - Math.clz32(value);
+
+/** The least power of two that is at least `value`. */
+export const ceilPowerOf2 = (value: number): number => (value <= 1 ? 1 : 2 ** (log2(value - 1) + 1));
+
+export const alignUp = (value: number, align: number): number => Math.ceil(value / align) * align;
+
+/** The alignment that remains `offset` bytes from an address aligned to `align`. */
+export function alignmentAt(align: number, offset: number): number {
+  const lowestBit = (offset & -offset) >>> 0;
+  return lowestBit === 0 ? align : Math.min(align, lowestBit);
+}
+
+export const fitsSigned = (value: number, bits: number): boolean =>
+  value >= -(2 ** (bits - 1)) && value < 2 ** (bits - 1);
+
+export const fitsUnsigned = (value: number, bits: number): boolean => value >= 0 && value < 2 ** bits;
+
+export const allOnes = (bits: number): bigint => (1n << BigInt(bits)) - 1n;
+
+/** The number of bits that a value of zero or more needs. */
+export const bitLength = (value: bigint): number => (value === 0n ? 0 : value.toString(2).length);

@@ -1,0 +1,23 @@
+/** An object that others can hang their own data on, without its class knowing of them. */
+export class Extensible {
+  private attached: Map<unknown, unknown> | undefined = undefined;
+
+  /** What `create` makes of this object. It runs once: the function itself is the key. */
+  get<T>(create: (owner: this) => T): T {
+    const attached = (this.attached ??= new Map<unknown, unknown>());
+    let value = attached.get(create) as T | undefined;
+    if (value === undefined) attached.set(create, (value = create(this)));
+    return value;
+  }
+
+  /** Makes the next `get(create)` start afresh. */
+  forget(create: (owner: this) => unknown): void {
+    this.attached?.delete(create);
+  }
+}
+
+/** A value that is made when it is first asked for. */
+export function lazy<T>(create: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= create());
+}

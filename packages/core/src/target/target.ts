@@ -1,0 +1,76 @@
+import type { CallLowering } from '../calls/call-lowering.js';
+import { GiselError } from '../diagnostics.js';
+import type { MemOperandFields } from '../ir/memory.js';
+import type { CodegenOptions } from '../pipeline/options.js';
+import type { PassExtensions } from '../pipeline/pass.js';
+import type { Wiring } from '../pipeline/services.js';
+import type { InstructionSet } from './instructions.js';
+import type { Subtarget } from './machine.js';
+import type { RegisterFile } from './registers.js';
+import type { Triple } from './triple.js';
+
+/** What front ends and the verifier need to know of an intrinsic. */
+export interface IntrinsicInfo {
+  /** It reads or writes memory, or has any other effect. */
+  readonly sideEffects?: boolean;
+  readonly convergent?: boolean;
+  /** Which arguments must be constants. They become immediates. */
+  readonly immediates?: readonly number[];
+  /** The access that it makes through argument `pointer`. Its type is by default that of the result. */
+  readonly memory?: Partial<MemOperandFields> & { readonly flags: number; readonly pointer: number };
+}
+
+/**
+ * A processor family, as data. The parts for each stage are optional, so that a target can be brought up a stage at a
+ * time: a stage that runs without its part says so.
+ */
+export interface Target {
+  readonly name: string;
+  /** The first words of its triples. */
+  readonly architectures: readonly string[];
+  readonly defaultTriple: string;
+  /** In the format of LLVM's `target datalayout`. */
+  dataLayout(triple: Triple): string;
+  /** The least alignment of a function, in bytes. */
+  readonly codeAlign: number;
+
+  /** Each processor with its features. */
+  readonly cpus: Readonly<Record<string, readonly string[]>>;
+  /** Each feature with those that it implies. */
+  readonly features: Readonly<Record<string, readonly string[]>>;
+  defaultCpu(triple: Triple): string;
+  /** Throws a `GiselError` for features that cannot go together. */
+  checkSubtarget?(subtarget: Subtarget): void;
+
+  readonly registers: RegisterFile;
+  readonly instructions: InstructionSet;
+  /** By name, with `llvm.` and without type suffixes. */
+  intrinsic?(name: string): IntrinsicInfo | undefined;
+
+  // Calls
+  readonly calls?: CallLowering;
+
+  // Combining
+
+  // Legality
+
+  // Banks and selection
+
+  // Allocation and the frame
+
+  // Output
+
+  // MIR and the verifier
+
+  /** The target's own passes. */
+  passes?(options: CodegenOptions): PassExtensions;
+  /** Replaces or wraps core's services. */
+  services?(wiring: Wiring): void;
+}
+
+/** A part of the target that a stage cannot do without. */
+export function partOf<Name extends keyof Target>(target: Target, name: Name): NonNullable<Target[Name]> {
+  const part = target[name];
+  if (part === undefined) throw new GiselError(`the ${target.name} target does not describe its '${name}'`);
+  return part as NonNullable<Target[Name]>;
+}

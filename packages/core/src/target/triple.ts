@@ -1,0 +1,22 @@
+const VENDORS = ['unknown', 'pc', 'amd', 'apple', 'mesa', 'mti', 'img', 'ibm', 'nvidia', 'suse', ''];
+
+/** `architecture-vendor-system-environment`. The vendor may be left out. */
+export class Triple {
+  readonly architecture: string;
+  readonly vendor: string;
+  readonly system: string;
+  readonly environment: string;
+
+  constructor(readonly text: string) {
+    const [architecture, ...rest] = text.split('-');
+    if (rest.length < 3 && !VENDORS.includes(rest.at(0) ?? '')) rest.unshift('');
+    this.architecture = architecture;
+    this.vendor = rest.at(0) || 'unknown';
+    this.system = rest.at(1) || 'unknown';
+    this.environment = rest.at(2) ?? '';
+  }
+
+  toString(): string {
+    return [this.architecture, this.vendor, this.system, this.environment].filter(Boolean).join('-');
+  }
+}
