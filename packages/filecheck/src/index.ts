@@ -1,1 +1,3 @@
-export {};
+export { fileCheck, type FileCheckResult } from './file-check.js';
+export type { FileCheckOptions } from './options.js';
+export type { Diagnostic } from './report.js';

@@ -1,0 +1,24 @@
+import { getSystemErrorMap } from 'node:util';
+
+/** Ends a command with a status, and with a one-line complaint if there is a message. */
+export class CommandExit extends Error {
+  constructor(
+    message: string,
+    readonly status = 1,
+  ) {
+    super(message);
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Runs `action`, and reports a refusal by the system as "cannot `what`: the reason". */
+export function attempt<T>(what: string, action: () => T, status = 1): T {
+  try {
+    return action();
+  } catch (error) {
+    const { code, errno = 0 } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    throw new CommandExit(`cannot ${what}: ${getSystemErrorMap().get(errno)?.[1] ?? messageOf(error)}`, status);
+  }
+}
