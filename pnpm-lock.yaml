@@ -90,7 +90,11 @@ importers:
         specifier: 4.10.0
         version: 4.10.0
 
-  packages/filecheck: {}
+  packages/filecheck:
+    dependencies:
+      vitest:
+        specifier: '>=3.2'
+        version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))
 
   packages/llvm-ir:
     dependencies:

@@ -21,7 +21,7 @@ function transfer(move: () => number): number {
 
 function readAll(descriptor: number): Uint8Array {
   let buffer = Buffer.allocUnsafe(CHUNK_SIZE);
-  for (let length = 0; ; ) {
+  for (let length = 0; ;) {
     if (length === buffer.length) buffer = Buffer.concat([buffer], 2 * length);
     const count = transfer(() => readSync(descriptor, buffer, length, buffer.length - length, null));
     if (count === 0) return buffer.subarray(0, length);

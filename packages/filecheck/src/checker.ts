@@ -40,7 +40,7 @@ export class Checker {
   }
 
   run(steps: readonly Step[]): Finding[] {
-    for (let first = 0, start = 0; first < steps.length; ) {
+    for (let first = 0, start = 0; first < steps.length;) {
       let last = first;
       while (last < steps.length - 1 && steps[last].directive?.kind !== 'LABEL') last++;
       const label = steps[last].directive;
@@ -58,7 +58,7 @@ export class Checker {
   private step({ unordered, directive }: Step, from: number, end: number): number | undefined {
     let start = from;
     let excluded: Directive[] = [];
-    for (let i = 0; i < unordered.length; ) {
+    for (let i = 0; i < unordered.length;) {
       if (unordered[i].kind === 'NOT') {
         excluded.push(unordered[i++]);
         continue;
@@ -161,6 +161,14 @@ export class Checker {
     outline?: ByteString,
   ): void {
     if (level > this.verbosity) return;
-    this.findings.push({ directive, level, message, span, isMatch, outline, values: directive.pattern.describeValues() });
+    this.findings.push({
+      directive,
+      level,
+      message,
+      span,
+      isMatch,
+      outline,
+      values: directive.pattern.describeValues(),
+    });
   }
 }

@@ -119,7 +119,7 @@ export class DirectiveReader {
     const { text } = this.checks;
     const longestFirst = [...prefixes, ...comments].sort((a, b) => b.length - a.length);
     const words = new RegExp(`(?<![\\w-])(?:${longestFirst.join('|')})`, 'g');
-    for (let word; (word = words.exec(text)); ) {
+    for (let word; (word = words.exec(text));) {
       const [prefix, after] = [word[0], words.lastIndex];
       const suffix = matchAt(SUFFIX, text, after);
       const isComment = comments.includes(prefix);
@@ -128,7 +128,8 @@ export class DirectiveReader {
         throw new CheckError(`expected ${prefix}-COUNT-N:, where N is 1 or more`, after);
       }
       if (!suffix) {
-        if (matchAt(COMBINED_NOT, text, after)) throw new CheckError('-NOT does not combine with another suffix', after);
+        if (matchAt(COMBINED_NOT, text, after))
+          throw new CheckError('-NOT does not combine with another suffix', after);
         continue;
       }
       const start = after + suffix[0].length;

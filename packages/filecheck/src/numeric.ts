@@ -49,7 +49,7 @@ class ExpressionParser {
   private sum(): () => bigint {
     const { cursor } = this;
     let total = this.operand();
-    for (let sign; (sign = cursor.skipBlanks().take(/^[+-]/)); ) {
+    for (let sign; (sign = cursor.skipBlanks().take(/^[+-]/));) {
       const [left, right] = [total, this.operand()];
       total = sign[0] === '+' ? () => left() + right() : () => left() - right();
     }
@@ -142,7 +142,10 @@ export function parseNumericBlock(
   const implied = given?.isComplete || !expression ? [] : [...expression.formats.values()];
   if (implied.length > 1) {
     const formats = implied.map(describeFormat);
-    throw cursor.error(`this mixes the formats ${formats.join(' and ')}; choose one, as in [[#${formats[0]},...]]`, start);
+    throw cursor.error(
+      `this mixes the formats ${formats.join(' and ')}; choose one, as in [[#${formats[0]},...]]`,
+      start,
+    );
   }
   const format = implied.at(0) ?? given?.format ?? UNSIGNED;
   if (!namePart) return { format, expression, defines: undefined };

@@ -85,7 +85,8 @@ export class Report {
   /** For each line, whether the listing shows it. */
   private chooseLines(): Uint8Array {
     const { input, options } = this;
-    const { dumpInputContext: context = 5, dumpInputFilter = options.dumpInput === 'always' ? 'all' : 'error' } = options;
+    const { dumpInputContext: context = 5, dumpInputFilter = options.dumpInput === 'always' ? 'all' : 'error' } =
+      options;
     const shown = new Uint8Array(input.lineCount + 1).fill(dumpInputFilter === 'all' ? 1 : 0);
     for (const { span, isError } of this.marks) {
       if (dumpInputFilter === 'error' && !isError) continue;

@@ -56,7 +56,7 @@ export class Source {
   lineAt(offset: number): number {
     const { starts } = this;
     let low = 0;
-    for (let high = starts.length - 1; low < high; ) {
+    for (let high = starts.length - 1; low < high;) {
       const middle = (low + high + 1) >> 1;
       if (starts[middle] <= offset) low = middle;
       else high = middle - 1;

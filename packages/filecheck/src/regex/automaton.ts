@@ -49,7 +49,7 @@ function compileRepeat(min: number, max: number, next: State, compileBody: (next
 function compile(term: Term, next: State): State {
   switch (term.kind) {
     case 'text':
-      for (let i = term.text.length; i-- > 0; ) next = { visit: 0, kind: 'byte', byte: term.text.charCodeAt(i), next };
+      for (let i = term.text.length; i-- > 0;) next = { visit: 0, kind: 'byte', byte: term.text.charCodeAt(i), next };
       return next;
     case 'anchor':
       return { visit: 0, kind: 'anchor', anchor: term.anchor, next };

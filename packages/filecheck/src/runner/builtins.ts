@@ -33,7 +33,11 @@ export const BUILTINS: ReadonlyMap<string, Tool> = new Map([
   }),
   builtin('diff', (args, io) => {
     if (args.length !== 2) throw new ScriptError('diff compares two files');
-    const [left, right] = args.map((name) => read(name, io).toString('latin1').split(/(?<=\n)/));
+    const [left, right] = args.map((name) =>
+      read(name, io)
+        .toString('latin1')
+        .split(/(?<=\n)/),
+    );
     const line = (left.length > right.length ? left : right).findIndex((_, i) => left[i] !== right[i]);
     const show = (lines: string[]): string => lines.at(line)?.trimEnd() ?? '(the end of the file)';
     return line < 0 ? undefined : `the first difference is on line ${line + 1}\n< ${show(left)}\n> ${show(right)}`;

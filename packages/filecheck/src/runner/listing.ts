@@ -44,7 +44,9 @@ export function unquoteName(name: string): string {
   if (!name.startsWith('"')) return name;
   return name
     .slice(1, -1)
-    .replace(/\\([\da-f]{2}|.)/gi, (_, code: string) => (code.length > 1 ? String.fromCharCode(parseInt(code, 16)) : code));
+    .replace(/\\([\da-f]{2}|.)/gi, (_, code: string) =>
+      code.length > 1 ? String.fromCharCode(parseInt(code, 16)) : code,
+    );
 }
 
 /** Replaces virtual registers by variables named after their opcodes, so that renumbering does not break a test. */

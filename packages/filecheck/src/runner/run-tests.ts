@@ -27,7 +27,7 @@ async function drainQueue(
   toolbox: Toolbox,
   report: (index: number, result: TestResult) => unknown,
 ): Promise<void> {
-  for (let index; (index = Atomics.add(next, 0, 1)) < files.length; ) {
+  for (let index; (index = Atomics.add(next, 0, 1)) < files.length;) {
     await report(index, await runTest(files[index], { cwd, env, toolbox }));
   }
 }
@@ -60,7 +60,10 @@ export async function runTests(files: readonly string[], options: RunOptions): P
 
   // A test's cost is taken to be its size.
   let total = 0;
-  const bytesBefore = [0, ...files.map((file) => (total += statSync(resolve(cwd, file), { throwIfNoEntry: false })?.size ?? 0))];
+  const bytesBefore = [
+    0,
+    ...files.map((file) => (total += statSync(resolve(cwd, file), { throwIfNoEntry: false })?.size ?? 0)),
+  ];
   const started = performance.now();
   let bytesDoneHere = 0;
   await drainQueue(assignment, toolbox, (index, result) => {

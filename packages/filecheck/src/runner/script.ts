@@ -49,7 +49,9 @@ function holds(condition: string, features: readonly string[]): boolean {
     }
     const name = tokens.shift() ?? '';
     if (!/^(?:[\w+=.-]|\{\{)/.test(name)) throw fault();
-    const source = name.replace(/\{\{(.*?)\}\}|[+.]/g, (text, regex?: string) => (regex ? `(?:${regex})` : `\\${text}`));
+    const source = name.replace(/\{\{(.*?)\}\}|[+.]/g, (text, regex?: string) =>
+      regex ? `(?:${regex})` : `\\${text}`,
+    );
     return name === 'true' || features.some((feature) => new RegExp(`^${source}$`).test(feature));
   };
   try {
@@ -70,7 +72,8 @@ function readKeywords(text: string): { keyword: string; value: string; line: num
     line += text.slice(position, index).split('\n').length - 1;
     position = index;
     const last = found.at(-1);
-    if (last?.keyword === keyword && last.value.endsWith('\\')) last.value = `${last.value.slice(0, -1)} ${value.trim()}`;
+    if (last?.keyword === keyword && last.value.endsWith('\\'))
+      last.value = `${last.value.slice(0, -1)} ${value.trim()}`;
     else found.push({ keyword, value: value.trim(), line });
   }
   return found;

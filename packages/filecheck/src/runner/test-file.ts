@@ -15,7 +15,8 @@ export function withoutChecks(lines: readonly string[], prefixes: readonly strin
   const suffix = '(?:-(?:NEXT|SAME|EMPTY|LABEL|NOT|DAG|COUNT-\\d+))?(?:\\{LITERAL\\})?';
   const check = new RegExp(`^\\s*[;#]+\\s*(?:${prefixes.join('|')})${suffix}:`);
   const isCheck = (index: number): boolean => check.test(lines[index] ?? '');
-  const isSeparator = (index: number): boolean => lines[index].trim() === ';' && isCheck(index - 1) && isCheck(index + 1);
+  const isSeparator = (index: number): boolean =>
+    lines[index].trim() === ';' && isCheck(index - 1) && isCheck(index + 1);
   return lines.filter((line, index) => !isCheck(index) && !isSeparator(index) && !line.includes(UNUSED_PREFIXES_NOTE));
 }
 

@@ -84,7 +84,9 @@ function choosePrefixes(name: string, runs: readonly Run[], prefixes: readonly s
 function checkLines(prefix: string, { label, strictLabel, patterns }: ListedFunction): string[] {
   // In assembly, the first pattern is padded to line up with the others.
   const first = `${prefix}:${patterns.at(0)?.startsWith(' ') ? ' '.repeat('-NEXT'.length) : ''}`;
-  const lines = patterns.map((pattern, i) => (pattern ? `${i > 0 ? `${prefix}-NEXT:` : first} ${pattern}` : `${prefix}-EMPTY:`));
+  const lines = patterns.map((pattern, i) =>
+    pattern ? `${i > 0 ? `${prefix}-NEXT:` : first} ${pattern}` : `${prefix}-EMPTY:`,
+  );
   return [`${prefix}-LABEL: ${strictLabel ?? label}`, ...lines].map((line) => `; ${line}`);
 }
 
@@ -110,11 +112,17 @@ function rewrite(text: string, isMIR: boolean, runs: readonly Run[], warnings: s
     const index = blocks.every(([, listed]) => listed.isSingleBlock) ? withinFirstBlock : top;
     const added = blocks.flatMap(([prefix, listed]) => [';', ...checkLines(prefix, listed)]).slice(1);
     const indent = isMIR ? indentInMIR(lines, index) : blocks[0][1].label.startsWith('name: ') ? '  ' : '';
-    insert(index, added.map((line) => indent + line));
+    insert(
+      index,
+      added.map((line) => indent + line),
+    );
   }
   if (unused.size > 0) {
     const trailer = [UNUSED_PREFIXES_NOTE, ...[...unused].map((prefix) => `${prefix}: {{.*}}`)];
-    insert(lines.length, trailer.map((line) => `${isMIR ? '#' : ';'} ${line}`));
+    insert(
+      lines.length,
+      trailer.map((line) => `${isMIR ? '#' : ';'} ${line}`),
+    );
   }
   return edited.join('');
 }
