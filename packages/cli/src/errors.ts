@@ -1,4 +1,8 @@
 import { getSystemErrorMap } from 'node:util';
+import type { ToolIO } from '@gisel/filecheck/runner';
+
+/** For a fault of ours, as opposed to one in the input. */
+export const INTERNAL_ERROR_STATUS = 70;
 
 /** Ends a command with a status, and with a one-line complaint if there is a message. */
 export class CommandExit extends Error {
@@ -11,6 +15,10 @@ export class CommandExit extends Error {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export function describeTrace(fault: unknown, { env }: ToolIO): string {
+  return env.GISEL_TRACE && fault instanceof Error ? `${fault.stack ?? ''}\n` : 'note: GISEL_TRACE=1 shows where\n';
+}
 
 /** Runs `action`, and reports a refusal by the system as "cannot `what`: the reason". */
 export function attempt<T>(what: string, action: () => T, status = 1): T {

@@ -1,11 +1,22 @@
 // What RUN lines can use.
 import type { Tool, Toolbox } from '@gisel/filecheck/runner';
-import { invoke } from './commands.js';
+import { runCommand } from './commands.js';
+import { INTERNAL_ERROR_STATUS } from './errors.js';
 
-const tool = (name: string): Tool => ({ command: ['gisel', name], run: (args, io) => invoke(name, args, io) });
+const tool = (name: string): Tool => ({
+  command: ['gisel', name],
+  async run(args, io) {
+    const status = await runCommand([name, ...args], io);
+    if (status === INTERNAL_ERROR_STATUS) throw new Error(`${name} crashed`);
+    return status;
+  },
+});
 
 export const toolbox: Toolbox = {
-  tools: new Map([['FileCheck', tool('filecheck')]]),
+  tools: new Map([
+    ['llc', tool('llc')],
+    ['FileCheck', tool('filecheck')],
+  ]),
   features: ['gisel', 'mips-registered-target', 'amdgpu-registered-target'],
 };
 

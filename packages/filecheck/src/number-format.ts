@@ -1,5 +1,5 @@
 // How a number is spelt in the input: the `%#.8x` of `[[#%#.8x,ADDRESS:]]`.
-import type { ByteString } from './source.js';
+import { type ByteString, CheckError } from './source.js';
 
 export interface NumberFormat {
   readonly conversion: 'u' | 'd' | 'x' | 'X';
@@ -25,9 +25,11 @@ export function anyNumberIn({ conversion, precision, hasHexPrefix }: NumberForma
   return `${conversion === 'd' ? '-?' : ''}${hasHexPrefix ? '0x' : ''}${digits}`;
 }
 
-/** Only `%d` can spell a negative number. */
-export function spellNumber(value: bigint, format: NumberFormat): ByteString | undefined {
-  if (value < 0n && format.conversion !== 'd') return undefined;
+/** `offset` is where the checks ask for it. */
+export function spellNumber(value: bigint, format: NumberFormat, offset: number): ByteString {
+  if (value < 0n && format.conversion !== 'd') {
+    throw new CheckError(`this is ${value}, which ${describeFormat(format)} cannot spell; use %d`, offset);
+  }
   const digits = (value < 0n ? -value : value).toString(isHex(format) ? 16 : 10).padStart(format.precision, '0');
   const prefix = value < 0n ? '-' : format.hasHexPrefix ? '0x' : '';
   return prefix + (format.conversion === 'X' ? digits.toUpperCase() : digits);

@@ -1,5 +1,5 @@
 // What a directive looks for: plain text, `{{regular expressions}}`, and `[[blocks]]` that define or use variables.
-import { anyNumberIn, describeFormat, readNumber, spellNumber } from './number-format.js';
+import { anyNumberIn, readNumber, spellNumber, UNSIGNED } from './number-format.js';
 import { parseNumericBlock } from './numeric.js';
 import { search } from './regex/search.js';
 import { parseRegex, type Piece } from './regex/syntax.js';
@@ -107,9 +107,17 @@ export class Pattern {
   }
 
   private addBlock(block: Cursor): void {
-    if (block.eat('#') || /^@LINE(?:[+-]-?\d+)?$/.test(block.rest)) return this.addNumericBlock(block);
+    if (block.eat('#')) return this.addNumericBlock(block);
     const { variables } = this.context;
     const offset = block.position;
+    const relativeLine = /^@LINE(?:([+-])(-?\d+))?$/.exec(block.rest);
+    if (relativeLine) {
+      const distance = BigInt(relativeLine.at(2) ?? 0) * (relativeLine[1] === '-' ? -1n : 1n);
+      return this.addSubstitution(block.rest, () => {
+        if (this.line === undefined) throw undefinedVariable('@LINE', offset);
+        return spellNumber(BigInt(this.line) + distance, UNSIGNED, offset);
+      });
+    }
     const name = readName(block);
     if (block.eat(':')) {
       variables.declareString(name, offset);
@@ -139,14 +147,8 @@ export class Pattern {
     const { position: offset, rest: spelling } = block;
     const { format, expression, defines } = parseNumericBlock(block, this.context.variables, this.line);
     const start = this.pieces.length;
-    if (expression) {
-      this.addSubstitution(spelling.trim(), () => {
-        const value = expression.evaluate();
-        const text = spellNumber(value, format);
-        if (text !== undefined) return text;
-        throw new CheckError(`this is ${value}, which ${describeFormat(format)} cannot spell; use %d`, offset);
-      });
-    } else this.addRegex(anyNumberIn(format));
+    if (expression) this.addSubstitution(spelling.trim(), () => spellNumber(expression.evaluate(), format, offset));
+    else this.addRegex(anyNumberIn(format));
     if (defines) this.definitions.push({ variable: defines, start, end: this.pieces.length });
   }
 

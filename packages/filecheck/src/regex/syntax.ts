@@ -110,7 +110,7 @@ class RegexParser {
   private branch(depth: number): void {
     const { cursor } = this;
     const isOver = (): boolean => cursor.atEnd || cursor.sees('|') || cursor.sees(')');
-    if (isOver()) throw cursor.error('a regular expression, or one side of a |, is empty');
+    if (isOver()) throw cursor.error('expected something to match here');
     while (!isOver()) {
       const [firstPiece, firstGroup] = [this.pieces.length, this.groups.length];
       const isLineStart = cursor.sees('^');
@@ -144,7 +144,8 @@ class RegexParser {
     else if (cursor.eat('[')) pieces.push({ kind: 'run', set: this.bracket(), min: 1, max: 1 });
     else if (cursor.eat('(')) {
       const [number, first] = [this.groups.push(undefined) - 1, pieces.length];
-      if (!cursor.sees(')')) this.choice(depth + 1);
+      if (cursor.sees(')')) pieces.push({ kind: 'text', text: '' });
+      else this.choice(depth + 1);
       if (!cursor.eat(')')) throw cursor.error("this '(' is not closed; write \\( to match one", start);
       this.groups[number] = { start: first, end: pieces.length };
     } else if (cursor.take(/^\\[1-9]/)) {

@@ -1,0 +1,126 @@
+// `gisel llc`. Nothing is written until the whole input has been compiled.
+import {
+  createPipeline,
+  type Diagnostic,
+  formatDiagnostic,
+  GiselError,
+  type Module,
+  type ModuleSource,
+  type OptLevel,
+  type PassListener,
+  type PassRange,
+  type Pipeline,
+} from '@gisel/core';
+import type { ToolIO } from '@gisel/filecheck/runner';
+import { parseCommandLine } from '../command-line.js';
+import { CommandExit, describeTrace, INTERNAL_ERROR_STATUS } from '../errors.js';
+import { displayName, readInput, writeOutput } from '../files.js';
+import { findTarget, loadExtensions } from '../llc/extensions.js';
+import { type Flags, settingsOf, SYNTAX } from '../llc/flags.js';
+import { PassTimer } from '../llc/pass-timer.js';
+import { decodeText, encodeText } from '../llc/text-encoding.js';
+
+interface IRReader {
+  parseIR(text: string, options: { file: string; lazy: boolean }): ModuleSource;
+}
+interface MIRFormat {
+  parseMIR(text: string, pipeline: Pipeline, options: { file: string }): ModuleSource;
+  printMIR(module: Module, options: { simplify: boolean | undefined }): string;
+}
+interface Emitter {
+  emitAssembly(source: ModuleSource, range: PassRange): string;
+  emitObject(source: ModuleSource, range: PassRange): Uint8Array;
+}
+const irReader = async (): Promise<IRReader> => (await import('@gisel/llvm-ir')) as unknown as IRReader;
+const mirFormat = async (): Promise<MIRFormat> => (await import('@gisel/mir-io')) as unknown as MIRFormat;
+
+/** The target has to be known before MIR can be read, so the triple is looked for in the text. */
+function chooseTriple({ mtriple, march }: Flags, text: string): string | undefined {
+  const triple = mtriple || /^\s?[ \t]*target\s+triple\s*=\s*"([^"\n]+)"/m.exec(text)?.[1];
+  return march ? march + (triple?.replace(/^[^-]*/, '') ?? '') : triple;
+}
+
+/** The passes to run, and whether they end in MIR. */
+function choosePasses(flags: Flags): { named: string[]; range: PassRange; writesMIR: boolean } {
+  const named = [...flags['run-pass'], ...flags.passes];
+  const range = {
+    startBefore: flags['start-before'],
+    startAfter: flags['start-after'],
+    stopBefore: flags['stop-before'],
+    stopAfter: flags['stop-after'],
+  };
+  if (named.length > 0 && Object.values(range).some((end) => end !== undefined)) {
+    throw new CommandExit('-run-pass cannot be used with -start-before, -start-after, -stop-before or -stop-after');
+  }
+  return { named, range, writesMIR: named.length > 0 || (range.stopBefore ?? range.stopAfter) !== undefined };
+}
+
+function outputName({ o, filetype }: Flags, input: string): string {
+  return o ?? (input === '-' ? '-' : input.replace(/\.(?:ll|mir)$/, '') + (filetype === 'obj' ? '.o' : '.s'));
+}
+
+function watchPasses(timer: PassTimer | undefined): PassListener | undefined {
+  return timer && { before: () => timer.start(), after: (pass) => timer.stop(pass) };
+}
+
+async function compile(flags: Flags, input: string, io: ToolIO): Promise<number> {
+  if (flags['global-isel'] === false) throw new CommandExit('-global-isel cannot be turned off');
+  const { named, range, writesMIR } = choosePasses(flags);
+  const { targets, plugins } = await loadExtensions(flags.load, io.cwd);
+  const text = decodeText(readInput(input, io));
+  const triple = chooseTriple(flags, text);
+  const timer = flags['time-passes'] ? new PassTimer() : undefined;
+
+  const errors: Diagnostic[] = [];
+  const pipeline = createPipeline({
+    target: await findTarget(triple, targets),
+    triple,
+    plugins,
+    cpu: flags.mcpu,
+    features: flags.mattr.join(','),
+    optLevel: flags.O === undefined ? undefined : (Number(flags.O) as OptLevel),
+    relocationModel: flags['relocation-model'],
+    verify: flags['verify-machineinstrs'],
+    settings: settingsOf(flags),
+    keepGoing: (flags['global-isel-abort'] ?? '1') !== '1',
+    listener: watchPasses(timer),
+    onDiagnostic(diagnostic) {
+      // MIR records that a function failed, so nothing is lost.
+      const severity = writesMIR ? 'warning' : diagnostic.severity;
+      if (severity === 'error') errors.push(diagnostic);
+      io.stderr(`${formatDiagnostic({ ...diagnostic, severity })}\n`);
+    },
+  }) as Pipeline & Emitter;
+
+  const file = displayName(input);
+  const isMIR = flags.x ? flags.x === 'mir' : input.endsWith('.mir');
+  const source = isMIR
+    ? (await mirFormat()).parseMIR(text, pipeline, { file })
+    : (await irReader()).parseIR(text, { file, lazy: true });
+
+  let output: string | Uint8Array;
+  if (writesMIR) {
+    const module = pipeline.runPasses(source, named.length > 0 ? named : range);
+    output = (await mirFormat()).printMIR(module, { simplify: flags['simplify-mir'] });
+  } else output = flags.filetype === 'obj' ? pipeline.emitObject(source, range) : pipeline.emitAssembly(source, range);
+
+  const destination = outputName(flags, input);
+  if (flags.filetype !== 'null' && (errors.length === 0 || (destination === '-' && typeof output === 'string'))) {
+    writeOutput(destination, typeof output === 'string' ? encodeText(output) : output, io);
+  }
+  if (timer) io.stderr(timer.report());
+  return errors.length > 0 ? 1 : 0;
+}
+
+export async function run(args: readonly string[], io: ToolIO): Promise<number> {
+  const { flags, operands } = parseCommandLine(SYNTAX, args, io);
+  try {
+    return await compile(flags, operands.at(0) ?? '-', io);
+  } catch (error) {
+    if (!(error instanceof GiselError)) throw error;
+    io.stderr(`${error.diagnostics.at(0)?.file === undefined ? 'gisel llc: ' : ''}${error.message}\n`);
+    if (error.cause === undefined) return 1;
+    io.stderr(describeTrace(error.cause, io));
+    return INTERNAL_ERROR_STATUS;
+  }
+}

@@ -1,0 +1,67 @@
+// Finds the target for a triple, and loads what `-load` names. Only the target that is used is imported.
+import { existsSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { GiselError, type Plugin, type Target, Triple } from '@gisel/core';
+import { CommandExit, messageOf } from '../errors.js';
+
+export interface Extensions {
+  readonly targets: Target[];
+  readonly plugins: Plugin[];
+}
+
+const load = async (name: string, key: string): Promise<Target> =>
+  ((await import(name)) as Record<string, Target>)[key];
+
+/** The first is for input that names no triple. */
+const BUILT_IN_TARGETS = [
+  { architectures: ['mips', 'mipsel'], load: () => load('@gisel/target-mips', 'mips') },
+  { architectures: ['amdgcn'], load: () => load('@gisel/target-amdgpu', 'amdgpu') },
+];
+
+/** Without a triple, a target that was loaded is the one meant. */
+export async function findTarget(triple: string | undefined, loaded: readonly Target[]): Promise<Target> {
+  if (triple === undefined) return loaded.at(0) ?? BUILT_IN_TARGETS[0].load();
+  const { architecture } = new Triple(triple);
+  const fits = ({ architectures }: Pick<Target, 'architectures'>): boolean => architectures.includes(architecture);
+  const target = loaded.find(fits) ?? BUILT_IN_TARGETS.find(fits)?.load();
+  if (target) return target;
+  const known = [...loaded, ...BUILT_IN_TARGETS].flatMap(({ architectures }) => architectures);
+  const notes = [`choose one of ${known.join(', ')} with -mtriple, or add a target with -load`];
+  throw new GiselError([{ severity: 'error', message: `there is no target for the triple '${triple}'`, notes }]);
+}
+
+/** A file, a package's folder, or a package as the user's folder sees it. */
+function locate(name: string, cwd: string): string {
+  const path = resolve(cwd, name);
+  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  if (isFolder === false) return path;
+  const manifest = join(path, 'package.json');
+  if (!isFolder || !existsSync(manifest)) return createRequire(join(cwd, 'index.js')).resolve(name);
+  // Node reads a package's `exports` only when it is asked for by name, which it can be from within.
+  const require = createRequire(manifest);
+  const { name: ownName, exports } = require(manifest) as { name?: string; exports?: unknown };
+  return require.resolve(exports === undefined ? path : (ownName ?? path));
+}
+
+async function importDefault(name: string, cwd: string): Promise<unknown> {
+  try {
+    return ((await import(pathToFileURL(locate(name, cwd)).href)) as { default?: unknown }).default;
+  } catch (error) {
+    throw new CommandExit(`cannot load ${name}: ${messageOf(error).split('\n')[0]}`);
+  }
+}
+
+export async function loadExtensions(names: readonly string[], cwd: string): Promise<Extensions> {
+  const extensions: Extensions = { targets: [], plugins: [] };
+  for (const name of names) {
+    const value = await importDefault(name, cwd);
+    if (typeof value !== 'object' || value === null || !('name' in value)) {
+      throw new CommandExit(`cannot load ${name}: its default export must be a plugin or a target, with a name`);
+    }
+    if ('architectures' in value) extensions.targets.push(value as Target);
+    else extensions.plugins.push(value as Plugin);
+  }
+  return extensions;
+}

@@ -1,0 +1,86 @@
+// The flags of `gisel llc`, under the names that llc gives them.
+import { choice, count, type Flag, type FlagValues, joined, repeated, text, toggle } from '../command-line.js';
+
+/** Switches of one pass or target. They reach it as settings, and mean nothing where there is no such pass. */
+const SWITCH_SETTINGS = [
+  'allow-ginsert-as-artifact',
+  'amdgpu-bypass-slow-div',
+  'amdgpu-codegenprepare-disable-idiv-expansion',
+  'amdgpu-codegenprepare-widen-16-bit-ops',
+  'amdgpu-dpp-combine',
+  'amdgpu-enable-delay-alu',
+  'amdgpu-enable-lower-module-lds',
+  'amdgpu-enable-vopd',
+  'amdgpu-global-isel-new-legality',
+  'amdgpu-load-store-vectorizer',
+  'amdgpu-scalarize-global-loads',
+  'amdgpu-vgpr-index-mode',
+  'disable-gisel-legality-check',
+  'enable-misched',
+  'enable-unsafe-fp-math',
+  'mir-vreg-namer-use-stable-hash',
+  'new-reg-bank-select',
+  'regbankselect-fast',
+  'regbankselect-greedy',
+  'show-mc-encoding',
+];
+
+const DENORMAL_MODE = choice(['ieee', 'preserve-sign', 'positive-zero', 'dynamic']);
+
+const SETTINGS: Readonly<Record<string, Flag<string | number | boolean | undefined>>> = {
+  ...Object.fromEntries(SWITCH_SETTINGS.map((name) => [name, toggle()])),
+  'amdgpu-assume-dynamic-stack-object-size': count(),
+  'amdgpu-atomic-optimizer-strategy': choice(['DPP', 'Iterative', 'None']),
+  'amdhsa-code-object-version': count(),
+  'denormal-fp-math': DENORMAL_MODE,
+  'denormal-fp-math-f32': DENORMAL_MODE,
+  'fp-contract': choice(['fast', 'on', 'off'], 'when to fuse floating-point operations'),
+  'target-abi': text('name', 'the calling convention, where a target has several'),
+};
+
+export const SYNTAX = {
+  name: 'llc',
+  description: 'Compiles LLVM IR or MIR to assembly, an object file or MIR. Flags take one dash or two.',
+  operands: '[input]',
+  flags: {
+    o: text('file', "the output, or - for standard output (default: the input's name with .s or .o)"),
+    x: choice(['ir', 'mir'], "the input's language (default: mir for a .mir file)"),
+    filetype: choice(['asm', 'obj', 'null'], 'what to write (default: asm)'),
+    O: joined(choice(['0', '1', '2', '3'], 'how much to optimise (default: 2)')),
+    mtriple: text('triple', "the target (default: the input's, or else MIPS Linux)"),
+    march: text('name', 'replace the first word of the triple'),
+    mcpu: text('name', 'the processor'),
+    mattr: repeated(text('+a,-b', 'turn features of the processor on and off')),
+    'relocation-model': choice(['static', 'pic'], 'whether code is position-independent (default: static)'),
+    'run-pass': repeated(text('a,b', 'run only these passes, or none, and write MIR'), ','),
+    passes: repeated(text('a,b'), ','),
+    'start-before': text('pass', 'start with this pass'),
+    'start-after': text('pass', 'start after this pass'),
+    'stop-before': text('pass', 'stop before this pass, and write MIR'),
+    'stop-after': text('pass', 'stop after this pass, and write MIR'),
+    'simplify-mir': toggle('leave out of MIR what has its default value'),
+    'verify-machineinstrs': toggle('run the verifier after every pass'),
+    'print-after-all': toggle('print each function on standard error after every pass'),
+    'time-passes': toggle('print the time that each pass takes on standard error'),
+    load: repeated(text('package', 'use the plugin or target that a package or file exports by default')),
+    'global-isel': toggle('always on'),
+    'global-isel-abort': choice(['0', '1', '2'], '0 and 2 go on after a function that cannot be compiled'),
+    // A function that cannot be compiled is always reported, so there is nothing for this to turn on.
+    'pass-remarks-missed': text('regex'),
+    ...SETTINGS,
+  },
+};
+
+export type Flags = FlagValues<typeof SYNTAX.flags>;
+
+/** A switch that is on has the value '', and one that is turned off is left out. */
+export function settingsOf(flags: Flags): Record<string, string> {
+  const values: Readonly<Record<string, unknown>> = flags;
+  const settings: Record<string, string> = {};
+  for (const name of Object.keys(SETTINGS)) {
+    const value = values[name];
+    if (value === true) settings[name] = '';
+    else if (typeof value === 'string' || typeof value === 'number') settings[name] = String(value);
+  }
+  return settings;
+}
