@@ -5,7 +5,7 @@ export { type OpcodeRow, type OperandSpec, type Trait, type TypedRow, generic, s
 export { isTriviallyDead } from './ir/virtual-registers.js';
 export * from './support/math.js';
 export { lazy } from './support/memo.js';
-export { type InstructionRow, InstructionSet } from './target/instructions.js';
+export { type Field, type InstructionRow, InstructionSet, type MachineOperandSpec } from './target/instructions.js';
 export * from './target/registers.js';
 export type { IntrinsicInfo } from './target/target.js';
 export type { MatchOptions } from './pattern/compile.js';

@@ -1,1 +1,43 @@
-export {};
+import type { Target } from '@gisel/core';
+import { instructions } from './instructions/index.js';
+import { registers } from './registers.js';
+import { checkSubtarget, cpus, features } from './subtarget.js';
+
+export { MIPS } from './instructions/index.js';
+
+const ARCHITECTURES = ['mipsel', 'mips', 'mipsisa32r6el', 'mipsisa32r6'];
+
+/** 32-bit MIPS with the o32 ABI, in either byte order. */
+export const mips: Target = {
+  name: 'mips',
+  architectures: ARCHITECTURES,
+  defaultTriple: 'mipsel-linux-gnu',
+  dataLayout: ({ architecture }) =>
+    `${architecture.endsWith('el') ? 'e' : 'E'}-m:m-p:32:32-i8:8:32-i16:16:32-i64:64-n32-S64`,
+  codeAlign: 4,
+  cpus,
+  features,
+  defaultCpu: ({ architecture }) => (architecture.includes('r6') ? 'mips32r6' : 'mips32'),
+  checkSubtarget,
+  registers,
+  instructions,
+  // calls and output
+
+  // legality
+
+  // banks and selection
+
+  // allocation and the frame
+
+  passes: () => ({
+    beforeLegalize: [],
+
+    afterLegalize: [],
+
+    afterAllocate: [],
+
+    beforeEmit: [],
+  }),
+};
+
+export default mips;

@@ -1,9 +1,30 @@
 // A target's instruction table. One row feeds the builder, verifier, selector, printer and encoder.
 import { sharedOpcodes } from '../ir/generic-opcodes.js';
-import { Opcode, type OpcodeOf, type OpcodeRow } from '../ir/opcode.js';
+import type { Instr } from '../ir/instr.js';
+import { Opcode, type OpcodeOf, type OpcodeRow, type OperandSpec } from '../ir/opcode.js';
 import type { Subtarget } from './machine.js';
 
+/** How an operand is written in assembly and in machine code. */
+export interface MachineOperandSpec extends OperandSpec {
+  /** For an immediate that is not written in decimal. */
+  readonly print?: (value: number) => string;
+  /** The immediates that fit. */
+  readonly range?: { readonly min: number; readonly max: number; readonly step?: number };
+  /** What a symbol with no flag becomes here: a key of the target's `elf.relocations`. */
+  readonly relocation?: string;
+}
+
+/** A run of bits: its width, then a constant, the name of an operand, or a function that works it out. */
+export type Field = readonly [width: number, value: number | string | ((mi: Instr) => number)];
+
 export interface InstructionRow extends OpcodeRow {
+  readonly operands: readonly MachineOperandSpec[];
+  /** With operands by name, as in `add {rd}, {rs}, {rt}`. A row without it must be expanded before emission. */
+  readonly syntax?: string;
+  /** Other spellings, each for when the named operands are these registers or immediates. The first that fits wins. */
+  readonly aliases?: readonly { readonly when: Readonly<Record<string, number>>; readonly syntax: string }[];
+  /** The fields of a 32-bit word, high bits first. An immediate is divided by the `step` of its range. */
+  readonly encoding?: readonly Field[];
   /** Which processors have it. By default, all. */
   readonly requires?: (subtarget: Subtarget) => boolean;
 }

@@ -1,0 +1,152 @@
+import type { Instr } from '@gisel/core';
+import type { Field } from '@gisel/core/target';
+import { AT, RA, SP, ZERO, fcc, fgr32 } from '../registers.js';
+import { beforeR6, isR6 } from '../subtarget.js';
+import {
+  COP1,
+  type Extra,
+  type MipsRow,
+  REGIMM,
+  SPECIAL,
+  def,
+  iWord,
+  instructions,
+  jWord,
+  rWord,
+  signed,
+  target,
+  unsigned,
+  use,
+} from './formats.js';
+
+/** A branch that turns out to be too far needs $at. */
+const branch: Extra = { traits: ['branch'], writes: [AT], delaySlot: true };
+const jump: Extra = { ...branch, traits: ['branch', 'barrier'] };
+const call: Extra = { traits: ['call', 'variadic'], writes: [RA], delaySlot: true };
+const compact: Extra = { delaySlot: false, requires: isR6 };
+const near = target('pc16');
+
+const compareTwo = (mnemonic: string, major: number): MipsRow => ({
+  ...branch,
+  operands: [use('rs'), use('rt'), near],
+  syntax: `${mnemonic} {rs}, {rt}, {target}`,
+  aliases: [{ when: { rt: ZERO }, syntax: `${mnemonic}z {rs}, {target}` }],
+  encoding: iWord(major, 'rs', 'rt', 'target'),
+});
+
+const compareWithZero = (mnemonic: string, major: number, minor: number): MipsRow => ({
+  ...branch,
+  operands: [use('rs'), near],
+  syntax: `${mnemonic} {rs}, {target}`,
+  encoding: iWord(major, 'rs', minor, 'target'),
+});
+
+const compactWithZero = (mnemonic: string, major: number): MipsRow => ({
+  ...branch,
+  ...compact,
+  forbiddenSlot: true,
+  operands: [use('rs'), target('pc21')],
+  syntax: `${mnemonic} {rs}, {target}`,
+  // prettier-ignore
+  encoding: [[6, major], [5, 'rs'], [21, 'target']],
+});
+
+const onConditionCode = (mnemonic: string, wanted: 0 | 1): MipsRow => ({
+  ...branch,
+  operands: [use('cc', fcc), near],
+  syntax: `${mnemonic} {cc}, {target}`,
+  // prettier-ignore
+  encoding: [[6, COP1], [5, 8], [3, 'cc'], [2, wanted], [16, 'target']],
+  requires: beforeR6,
+});
+
+const onFloatBit = (mnemonic: string, minor: number): MipsRow => ({
+  ...branch,
+  operands: [use('ft', fgr32), near],
+  syntax: `${mnemonic} {ft}, {target}`,
+  encoding: iWord(COP1, minor, 'ft', 'target'),
+  requires: isR6,
+});
+
+const toLabel = (mnemonic: string, relocation: string, encoding: Field[], extra: Extra): MipsRow => ({
+  operands: [target(relocation)],
+  syntax: `${mnemonic} {target}`,
+  encoding,
+  ...extra,
+});
+
+/** In r6, jr is a jalr that links to $zero. */
+const jumpRegister = (extra: Extra): MipsRow => ({
+  operands: [use('rs')],
+  syntax: 'jr {rs}',
+  encoding: rWord(SPECIAL, 'rs', 0, 0, 0, (mi: Instr) => (isR6(mi.fn.subtarget) ? 0x09 : 0x08)),
+  delaySlot: true,
+  ...extra,
+});
+
+const indexedJump = (mnemonic: string, alias: string, major: number, extra: Extra): MipsRow => ({
+  ...extra,
+  ...compact,
+  operands: [use('rt'), signed('offset', 16)],
+  syntax: `${mnemonic} {rt}, {offset}`,
+  aliases: [{ when: { offset: 0 }, syntax: `${alias} {rt}` }],
+  encoding: iWord(major, 0, 'rt', 'offset'),
+});
+
+const callFrame: MipsRow = {
+  operands: [
+    { name: 'size', kind: 'imm' },
+    { name: 'unused', kind: 'imm' },
+  ],
+  traits: ['side-effects'],
+  reads: [SP],
+  writes: [SP],
+};
+
+export const control = instructions.add({
+  BEQ: compareTwo('beq', 0x04),
+  BNE: compareTwo('bne', 0x05),
+  BLEZ: compareWithZero('blez', 0x06, 0),
+  BGTZ: compareWithZero('bgtz', 0x07, 0),
+  BLTZ: compareWithZero('bltz', REGIMM, 0),
+  BGEZ: compareWithZero('bgez', REGIMM, 1),
+  BC1F: onConditionCode('bc1f', 0),
+  BC1T: onConditionCode('bc1t', 1),
+  BEQZC: compactWithZero('beqzc', 0x36),
+  BNEZC: compactWithZero('bnezc', 0x3e),
+  BC1EQZ: onFloatBit('bc1eqz', 0x09),
+  BC1NEZ: onFloatBit('bc1nez', 0x0d),
+
+  B: toLabel('b', 'pc16', iWord(0x04, 0, 0, 'target'), jump),
+  J: toLabel('j', 'jump', jWord(0x02), jump),
+  BC: toLabel('bc', 'pc26', jWord(0x32), { ...jump, ...compact }),
+  JR: jumpRegister({ traits: ['branch', 'barrier'] }),
+  PseudoIndirectBranch: jumpRegister({ traits: ['branch', 'barrier'] }),
+  JIC: indexedJump('jic', 'jrc', 0x36, { ...jump, traits: ['branch', 'barrier', 'variadic'] }),
+
+  JAL: toLabel('jal', 'jump', jWord(0x03), call),
+  BAL_BR: toLabel('bal', 'pc16', iWord(REGIMM, 0, 0x11, 'target'), { ...jump, writes: [RA] }),
+  JALR: {
+    ...call,
+    operands: [def('rd'), use('rs')],
+    syntax: 'jalr {rd}, {rs}',
+    aliases: [{ when: { rd: RA }, syntax: 'jalr {rs}' }],
+    encoding: rWord(SPECIAL, 'rs', 0, 'rd', 0, 0x09),
+  },
+  JALRPseudo: { ...call, operands: [use('rs')], syntax: 'jalr {rs}', encoding: rWord(SPECIAL, 'rs', 0, 31, 0, 0x09) },
+  JIALC: indexedJump('jialc', 'jalrc', 0x3e, call),
+  ADJCALLSTACKDOWN: callFrame,
+  ADJCALLSTACKUP: callFrame,
+
+  RetRA: { operands: [], traits: ['return'], delaySlot: true },
+  PseudoReturn: jumpRegister({ traits: ['return'] }),
+
+  TRAP: { operands: [], traits: ['side-effects'], syntax: 'break', encoding: rWord(SPECIAL, 0, 0, 0, 0, 0x0d) },
+  TEQ: {
+    operands: [use('rs'), use('rt'), unsigned('code', 10)],
+    traits: ['side-effects'],
+    syntax: 'teq {rs}, {rt}, {code}',
+    // prettier-ignore
+    encoding: [[6, SPECIAL], [5, 'rs'], [5, 'rt'], [10, 'code'], [6, 0x34]],
+  },
+});
