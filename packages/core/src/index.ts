@@ -37,3 +37,6 @@ export { type Provider, Service, type Services, type Token, type Wiring, token }
 export type { Machine, Subtarget } from './target/machine.js';
 export type { Target } from './target/target.js';
 export { Triple } from './target/triple.js';
+export { type BodyFormat, formatBlock, formatBody } from './text/body.js';
+export { formatInstr } from './text/instr.js';
+export { formatReg } from './text/operands.js';

@@ -44,6 +44,8 @@ abstract class Global {
   /** In bytes. */
   align = 1;
   position: Position = NO_POSITION;
+  /** The N of one that LLVM IR and MIR call `@N`, as it had no name there. */
+  number: number | undefined = undefined;
 
   /** One character is one byte of the symbol: other text is given as UTF-8. */
   constructor(readonly name: string) {}

@@ -1,9 +1,11 @@
 import type { CallLowering } from '../calls/call-lowering.js';
 import { GiselError } from '../diagnostics.js';
+import type { Instr } from '../ir/instr.js';
 import type { MemOperandFields } from '../ir/memory.js';
 import type { CodegenOptions } from '../pipeline/options.js';
 import type { PassExtensions } from '../pipeline/pass.js';
 import type { Wiring } from '../pipeline/services.js';
+import type { MirDialect } from '../text/dialect.js';
 import type { InstructionSet } from './instructions.js';
 import type { Subtarget } from './machine.js';
 import type { RegisterFile } from './registers.js';
@@ -61,6 +63,9 @@ export interface Target {
   // Output
 
   // MIR and the verifier
+  readonly mir?: MirDialect;
+  /** Checks the target's own rules for an instruction whose operands have passed the general ones. */
+  verifyInstr?(mi: Instr, report: (message: string) => void): void;
 
   /** The target's own passes. */
   passes?(options: CodegenOptions): PassExtensions;
