@@ -29,6 +29,7 @@ export { FloatPredicate, IntPredicate, Outcome, type Predicate } from './ir/pred
 export { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical, isVirtual, virtualIndex } from './ir/register.js';
 export * from './ir/symbols.js';
 export type { VirtualRegisters } from './ir/virtual-registers.js';
+export type { AccessShape, Action, Decision, Legality, Legalizer } from './legalize/legalizer.js';
 export { inject, injectable } from './pipeline/compose.js';
 export type { CodegenOptions, OptLevel, PassListener, PipelineOptions, Plugin } from './pipeline/options.js';
 export type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pipeline/pass.js';

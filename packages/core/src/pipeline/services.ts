@@ -1,6 +1,7 @@
 // The long-lived services of a pipeline, which targets and plugins can replace or wrap.
 import type { CallLowering } from '../calls/call-lowering.js';
 import type { DiagnosticSink } from '../diagnostics.js';
+import type { Legalizer } from '../legalize/legalizer.js';
 import type { Target } from '../target/target.js';
 import type { CodegenOptions } from './options.js';
 
@@ -18,7 +19,7 @@ export const Service = {
   CallLowering: token<CallLowering>('call-lowering'),
   // combiner
 
-  // legalizer
+  Legalizer: token<Legalizer>('legalizer'),
 
   // banks, selector
 
