@@ -31,10 +31,13 @@ export interface InstructionRow extends OpcodeRow {
 
 /** The opcodes of one target. `Row` adds the columns that only the target reads. */
 export class InstructionSet<Row extends InstructionRow = InstructionRow> {
-  /** At the index of their ids, after those that all targets share. */
+  /** At the index of their ids, after those that all targets share. It grows as rows on demand are named. */
   readonly opcodes: Opcode[] = [...sharedOpcodes];
   private readonly rows: (Row | undefined)[] = sharedOpcodes.map(() => undefined);
   private byName: Map<string, Opcode> | undefined = undefined;
+
+  /** `onDemand` serves a target with thousands of rows: each becomes an opcode when it is first named. */
+  constructor(private readonly onDemand?: (name: string) => Row | undefined) {}
 
   /** Adds rows under their names in MIR, and returns their opcodes under the same names. */
   add<Rows extends Record<string, Row>>(rows: Rows): { readonly [Name in keyof Rows]: OpcodeOf<Rows[Name]> } {
@@ -56,6 +59,8 @@ export class InstructionSet<Row extends InstructionRow = InstructionRow> {
   }
 
   named(name: string): Opcode | undefined {
-    return (this.byName ??= new Map(this.opcodes.map((opcode) => [opcode.name, opcode]))).get(name);
+    const known = (this.byName ??= new Map(this.opcodes.map((opcode) => [opcode.name, opcode]))).get(name);
+    const row = known ? undefined : this.onDemand?.(name);
+    return row ? this.addRow(name, row) : known;
   }
 }

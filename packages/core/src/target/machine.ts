@@ -74,7 +74,8 @@ export class Machine extends Extensible {
     let subtarget = this.subtargets.get(key);
     if (!subtarget) {
       const name = cpu === '' || cpu === 'generic' ? this.target.defaultCpu(this.triple) : cpu;
-      subtarget = new Subtarget(this, name, resolveFeatures(this.target, name, features));
+      const defaults = this.target.defaultFeatures?.(this.triple) ?? [];
+      subtarget = new Subtarget(this, name, resolveFeatures(this.target, name, `${defaults.join()},${features}`));
       this.target.checkSubtarget?.(subtarget);
       this.subtargets.set(key, subtarget);
     }

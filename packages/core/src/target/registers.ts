@@ -93,6 +93,8 @@ export interface RegisterOptions {
   readonly bits: number;
   /** The registers that it is made of, lowest first. They need not reach its top. */
   readonly parts?: readonly Reg[];
+  /** Where it lies in a register that is too small to be allocated in pieces. It shares that one's units. */
+  readonly within?: { readonly reg: Reg; readonly offset: number };
   /** Its number in machine code. */
   readonly encoding?: number;
   /** By default, its name. */
@@ -106,12 +108,30 @@ export interface RegisterInfo extends RegisterOptions {
   readonly name: string;
 }
 
+/** Registers that are numbered at once and described on demand. */
+interface Series {
+  readonly first: Reg;
+  readonly describe: (index: number) => RegisterInfo;
+}
+
+/** Every run of `length` registers out of `count` that start at `base`, at every `step`th place. */
+export interface TupleOptions {
+  readonly base: Reg;
+  readonly count: number;
+  readonly length: number;
+  readonly step: number;
+  /** From the places of its first and last part after `base`. */
+  assembly(from: number, to: number): string;
+}
+
 export class RegisterFile {
   readonly banks: RegBank[] = [];
   readonly classes: RegClass[] = [];
   readonly subRegIndices: SubRegIndex[] = [];
   readonly masks: RegisterMask[] = [];
-  private readonly registers: RegisterInfo[] = [{ name: 'noreg', bits: 0 }];
+  private readonly registers: (RegisterInfo | undefined)[] = [{ name: 'noreg', bits: 0 }];
+  private readonly series: Series[] = [];
+  private readonly tuples: (TupleOptions & { readonly first: Reg })[] = [];
   private readonly unitsByReg: (readonly number[] | undefined)[] = [[]];
   private byName: Map<string, Reg> | undefined = undefined;
   private byUnits: Map<string, Reg> | undefined = undefined;
@@ -124,10 +144,38 @@ export class RegisterFile {
   }
 
   add(name: string, options: RegisterOptions): Reg {
-    if (this.limit === FIRST_VIRTUAL) throw new RangeError(`a target has at most ${FIRST_VIRTUAL - 1} registers`);
-    const { bits, parts, encoding, assembly, dwarf } = options;
-    this.unitsByReg.push(undefined);
-    return this.registers.push({ name, bits, parts, encoding, assembly, dwarf }) - 1;
+    const reg = this.reserve(1);
+    this.registers[reg] = uniform(name, options);
+    return reg;
+  }
+
+  /** Adds `count` registers with consecutive numbers, in constant time, and returns the first. */
+  addSeries(count: number, describe: (index: number) => RegisterInfo): Reg {
+    return append(this.series, { first: this.reserve(count), describe }).first;
+  }
+
+  /** Adds tuples in constant time. Each is named as its parts, joined by `_`. They come after all other registers. */
+  addTuples(options: TupleOptions): void {
+    const { base, count, length, step } = options;
+    const first = this.addSeries(Math.floor((count - length) / step) + 1, (index) => {
+      const from = index * step;
+      const parts = Array.from({ length }, (_, i) => base + from + i);
+      const { bits, encoding } = this.info(parts[0]);
+      const name = parts.map((part) => this.info(part).name).join('_');
+      return { name, bits: bits * length, parts, encoding, assembly: options.assembly(from, from + length - 1) };
+    });
+    this.tuples.push({ ...options, first });
+  }
+
+  /** The tuple of `length` registers from `start` on, or `NO_REG`. One register is its own tuple. */
+  tuple(start: Reg, length: number): Reg {
+    if (length === 1) return start;
+    for (const tuples of this.tuples) {
+      const place = start - tuples.base;
+      if (tuples.length !== length || place < 0 || place + length > tuples.count) continue;
+      return place % tuples.step === 0 ? tuples.first + place / tuples.step : NO_REG;
+    }
+    return NO_REG;
   }
 
   addBank(name: string): RegBank {
@@ -147,11 +195,15 @@ export class RegisterFile {
   }
 
   info(reg: Reg): RegisterInfo {
-    return this.registers[reg];
+    return this.registers[reg] ?? this.describe(reg);
   }
 
   named(name: string): Reg | undefined {
-    return (this.byName ??= new Map(this.registers.map((info, reg) => [info.name, reg]))).get(name);
+    const byName = (this.byName ??= this.indexBy((reg) => this.info(reg).name));
+    if (byName.has(name)) return byName.get(name);
+    const parts = name.split('_');
+    const tuple = this.tuple(byName.get(parts[0]) ?? NO_REG, parts.length);
+    return this.info(tuple).name === name ? tuple : undefined;
   }
 
   /** Lowest first. A unit is numbered as the smallest register that holds it. */
@@ -166,15 +218,18 @@ export class RegisterFile {
 
   /** `NO_REG` if no register is exactly that part of `reg`. */
   subRegister(reg: Reg, index: SubRegIndex): Reg {
+    if (reg >= this.firstTuple) return this.partOfTuple(reg, index);
     const inside: number[] = [];
     let offset = 0;
     for (const unit of this.units(reg)) {
+      const end = offset + this.uncoveredBits(unit);
+      if (index.offset >= offset && index.offset + index.bits <= end && index.bits < end - offset) {
+        return this.withUnits(`${unit}@${index.offset - offset}`, index.bits);
+      }
       if (offset >= index.offset && offset < index.offset + index.bits) inside.push(unit);
-      offset += this.uncoveredBits(unit);
+      offset = end;
     }
-    this.byUnits ??= new Map(this.registers.map((_, each) => [this.units(each).join(), each]));
-    const found = this.byUnits.get(inside.join()) ?? NO_REG;
-    return this.info(found).bits === index.bits ? found : NO_REG;
+    return this.withUnits(inside.join(), index.bits);
   }
 
   subRegIndexAt(offset: number, bits: number): SubRegIndex | undefined {
@@ -201,7 +256,52 @@ export class RegisterFile {
     return this.smallestClasses.get(reg);
   }
 
-  private findUnits(reg: Reg): number[] {
+  private get firstTuple(): Reg {
+    return this.tuples.at(0)?.first ?? this.limit;
+  }
+
+  private reserve(count: number): Reg {
+    const first = this.limit;
+    if (first + count > FIRST_VIRTUAL) throw new RangeError(`a target has at most ${FIRST_VIRTUAL - 1} registers`);
+    this.registers.length = this.unitsByReg.length = first + count;
+    return first;
+  }
+
+  private describe(reg: Reg): RegisterInfo {
+    const series = this.series.findLast(({ first }) => first <= reg);
+    if (!series || reg >= this.limit) throw new RangeError(`there is no physical register ${reg}`);
+    const info = series.describe(reg - series.first);
+    return (this.registers[reg] = uniform(info.name, info));
+  }
+
+  /** Leaves out tuples, which are many and are found by arithmetic. */
+  private indexBy(key: (reg: Reg) => string): Map<string, Reg> {
+    const index = new Map<string, Reg>();
+    for (let reg = 0; reg < this.firstTuple; reg++) index.set(key(reg), reg);
+    return index;
+  }
+
+  private withUnits(key: string, bits: number): Reg {
+    this.byUnits ??= this.indexBy((reg) => {
+      const { within } = this.info(reg);
+      return within ? `${within.reg}@${within.offset}` : this.units(reg).join();
+    });
+    const found = this.byUnits.get(key) ?? NO_REG;
+    return this.info(found).bits === bits ? found : NO_REG;
+  }
+
+  private partOfTuple(tuple: Reg, { offset, bits }: SubRegIndex): Reg {
+    const { parts = [], bits: total } = this.info(tuple);
+    const size = total / parts.length;
+    if (offset + bits > total) return NO_REG;
+    const start = parts[Math.floor(offset / size)];
+    if (bits < size) return this.withUnits(`${start}@${offset % size}`, bits);
+    return offset % size === 0 ? this.tuple(start, bits / size) : NO_REG;
+  }
+
+  private findUnits(reg: Reg): readonly number[] {
+    const { within } = this.info(reg);
+    if (within) return this.units(within.reg);
     const units = (this.info(reg).parts ?? []).flatMap((part) => this.units(part));
     return this.uncoveredBits(reg) > 0 ? [...units, reg] : units;
   }
@@ -210,6 +310,11 @@ export class RegisterFile {
     const { bits, parts = [] } = this.info(reg);
     return parts.reduce((rest, part) => rest - this.info(part).bits, bits);
   }
+}
+
+/** Gives every description one shape. */
+function uniform(name: string, { bits, parts, within, encoding, assembly, dwarf }: RegisterOptions): RegisterInfo {
+  return { name, bits, parts, within, encoding, assembly, dwarf };
 }
 
 function append<T>(list: T[], item: T): T {

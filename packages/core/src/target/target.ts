@@ -41,6 +41,8 @@ export interface Target {
   /** Each feature with those that it implies. */
   readonly features: Readonly<Record<string, readonly string[]>>;
   defaultCpu(triple: Triple): string;
+  /** The features that every processor has under this triple, unless they are turned off. */
+  defaultFeatures?(triple: Triple): readonly string[];
   /** Throws a `GiselError` for features that cannot go together. */
   checkSubtarget?(subtarget: Subtarget): void;
 
