@@ -1,1 +1,29 @@
-export {};
+// AMD's GCN and RDNA graphics processors, from GFX6 to GFX10.3.
+import type { Target } from '@gisel/core';
+import { DATA_LAYOUT } from './address-spaces.js';
+import { checkSubtarget } from './gpu.js';
+import './instructions/generic.js';
+import { instructions } from './instructions/set.js';
+import { intrinsic } from './intrinsics.js';
+import { cpus, defaultCpu, defaultFeatures, features } from './processors.js';
+import { registers } from './registers.js';
+
+export const amdgpu: Target = {
+  name: 'amdgpu',
+  architectures: ['amdgcn'],
+  defaultTriple: 'amdgcn-amd-amdhsa',
+  dataLayout: () => DATA_LAYOUT,
+  codeAlign: 1,
+
+  cpus,
+  features,
+  defaultCpu,
+  defaultFeatures,
+  checkSubtarget,
+
+  registers,
+  instructions,
+  intrinsic,
+};
+
+export default amdgpu;

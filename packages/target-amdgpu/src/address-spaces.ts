@@ -1,0 +1,34 @@
+import { LLT } from '@gisel/core';
+
+export const AddressSpace = {
+  /** Any of global, local and private memory, told apart by the address. */
+  Flat: 0,
+  Global: 1,
+  /** The global data share, GDS. */
+  Region: 2,
+  /** The work-group's local data share, LDS. */
+  Local: 3,
+  Constant: 4,
+  /** One lane's scratch memory. */
+  Private: 5,
+  Constant32Bit: 6,
+  BufferFatPointer: 7,
+  BufferResource: 8,
+  BufferStridedPointer: 9,
+} as const;
+
+export const Pointer = {
+  flat: LLT.pointer(AddressSpace.Flat, 64),
+  global: LLT.pointer(AddressSpace.Global, 64),
+  region: LLT.pointer(AddressSpace.Region, 32),
+  local: LLT.pointer(AddressSpace.Local, 32),
+  constant: LLT.pointer(AddressSpace.Constant, 64),
+  private: LLT.pointer(AddressSpace.Private, 32),
+  constant32Bit: LLT.pointer(AddressSpace.Constant32Bit, 32),
+  bufferResource: LLT.pointer(AddressSpace.BufferResource, 128),
+};
+
+export const DATA_LAYOUT =
+  'e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-' +
+  'p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-' +
+  'n32:64-S32-A5-G1-ni:7:8:9';

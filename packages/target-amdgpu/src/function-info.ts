@@ -1,0 +1,74 @@
+// What the target keeps for each function: its floating-point mode and the registers that its convention reserves.
+import type { MachineFunction, Reg } from '@gisel/core';
+import { R, sgpr } from './registers.js';
+
+/** Whether denormals are kept, and not flushed to zero. */
+export interface Denormals {
+  input: boolean;
+  output: boolean;
+}
+
+/** The state of the MODE register that the function runs in. */
+export interface FloatMode {
+  /** Minimum and maximum quiet a signalling NaN, and output modifiers are ignored. */
+  ieee: boolean;
+  /** The clamp bit turns a NaN into 0. */
+  dx10Clamp: boolean;
+  readonly f32: Denormals;
+  readonly f64f16: Denormals;
+}
+
+const KERNELS = ['amdgpu_kernel', 'spir_kernel'];
+const SHADERS = ['vs', 'ps', 'cs', 'gs', 'hs', 'ls', 'es'].map((stage) => `amdgpu_${stage}`);
+
+/** From an attribute such as `preserve-sign,ieee`: the mode of results, then that of sources if it differs. */
+function denormalsOf(attribute: string): Denormals {
+  const [output, input = output] = attribute.split(',');
+  return { input: input !== 'preserve-sign', output: output !== 'preserve-sign' };
+}
+
+export class FunctionInfo {
+  readonly isKernel: boolean;
+  readonly isShader: boolean;
+  /** The hardware starts it, and nothing calls it. */
+  isEntry: boolean;
+  readonly mode: FloatMode;
+  /** The buffer descriptor of the stack. */
+  scratchResource: Reg;
+  stackPointer: Reg;
+  framePointer: Reg;
+  /** In bytes. */
+  ldsSize = 0;
+  /** The high half of every address in the 32-bit constant space. */
+  highAddressBits: number;
+
+  constructor({ symbol, machine }: MachineFunction) {
+    const { attributes, callingConvention } = symbol;
+    const setting = (name: string): string | undefined => attributes.get(name) ?? machine.options.settings[name];
+    const flag = (name: string, otherwise: boolean): boolean => (setting(name) ?? `${otherwise}`) === 'true';
+    this.isKernel = KERNELS.includes(callingConvention);
+    this.isShader = SHADERS.includes(callingConvention);
+    this.isEntry = this.isKernel || this.isShader;
+    const denormals = setting('denormal-fp-math') ?? 'ieee';
+    this.mode = {
+      ieee: flag('amdgpu-ieee', !this.isShader && !callingConvention.startsWith('amdgpu_cs_chain')),
+      dx10Clamp: flag('amdgpu-dx10-clamp', true),
+      f32: denormalsOf(setting('denormal-fp-math-f32') ?? denormals),
+      f64f16: denormalsOf(denormals),
+    };
+    this.scratchResource = this.isEntry ? R.private_rsrc_reg : sgpr(0, 4);
+    this.stackPointer = this.isEntry ? R.sp_reg : sgpr(32);
+    this.framePointer = this.isEntry ? R.fp_reg : sgpr(33);
+    this.highAddressBits = Number(attributes.get('amdgpu-32bit-address-high-bits') ?? 0);
+  }
+
+  /** Whether arithmetic on floats of that size flushes denormal sources and results alike. */
+  flushesDenormals(bits: number): boolean {
+    const { input, output } = bits === 32 ? this.mode.f32 : this.mode.f64f16;
+    return !input && !output;
+  }
+}
+
+const describe = (fn: MachineFunction): FunctionInfo => new FunctionInfo(fn);
+
+export const infoOf = (fn: MachineFunction): FunctionInfo => fn.get(describe);

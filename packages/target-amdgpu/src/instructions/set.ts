@@ -1,0 +1,3 @@
+import { InstructionSet } from '@gisel/core/target';
+
+export const instructions = new InstructionSet();

@@ -1,0 +1,69 @@
+// Processors and their features, under the names that -mcpu, -mattr and clang's function attributes use.
+import type { Triple } from '@gisel/core';
+
+const words = (text: string): string[] => text.split(' ');
+
+const ALL = words('fp64 cube-insts cvt-pknorm-vop2-insts lerp-inst sad-insts');
+const FLOAT_MIN_MAX = words('atomic-fmin-fmax-global-f32 atomic-fmin-fmax-global-f64');
+const FROM_GFX7 = [...ALL, ...words('ci-insts flat-address-space qsad-insts unaligned-buffer-access')];
+const FROM_GFX8 = [...FROM_GFX7, ...words('gfx8-insts 16-bit-insts dpp s-memrealtime flat-for-global')];
+const FROM_GFX9 = [...FROM_GFX8, ...words('gfx9-insts fast-fmaf unaligned-ds-access unaligned-scratch-access')];
+const FROM_GFX10 = [...FROM_GFX9, ...words('gfx10-insts dl-insts fma-mix-insts nsa-encoding g16')];
+const BEFORE_GFX10_3 = words('mad-mac-f32-insts s-memtime-inst');
+
+const GFX6 = [...ALL, ...BEFORE_GFX10_3, ...FLOAT_MIN_MAX];
+const GFX7 = [...FROM_GFX7, ...BEFORE_GFX10_3, ...FLOAT_MIN_MAX];
+const GFX8 = [...FROM_GFX8, ...BEFORE_GFX10_3];
+const GFX9 = [...FROM_GFX9, ...BEFORE_GFX10_3, 'xnack'];
+const GFX10_1 = [...FROM_GFX10, ...BEFORE_GFX10_3, ...FLOAT_MIN_MAX, 'xnack', 'lds-misaligned-bug'];
+
+const DOT_GFX906 = words('dot1-insts dot2-insts dot7-insts dot10-insts');
+const DOT_GFX1011 = [...DOT_GFX906, 'dot5-insts', 'dot6-insts'];
+const GFX10_3 = [...FROM_GFX10, ...FLOAT_MIN_MAX, ...DOT_GFX1011, 'gfx10-3-insts', 's-memtime-inst'];
+const GFX906 = [...GFX9, ...DOT_GFX906, ...words('dl-insts fma-mix-insts sramecc')];
+const FAST_DOUBLES = words('fast-fmaf half-rate-64-ops');
+
+/** Each row: the names of processors that a compiler cannot tell apart, and their features. */
+const KIN: readonly (readonly [string, readonly string[]])[] = [
+  ['generic', []],
+  ['generic-hsa', ['flat-address-space']],
+  ['gfx600 tahiti', [...GFX6, ...FAST_DOUBLES]],
+  ['gfx601 pitcairn verde gfx602 hainan oland', GFX6],
+  ['gfx700 kaveri gfx704 bonaire', GFX7],
+  ['gfx701 hawaii', [...GFX7, ...FAST_DOUBLES]],
+  ['gfx702', [...GFX7, 'fast-fmaf', 'ldsbankcount16']],
+  ['gfx703 kabini mullins gfx705', [...GFX7, 'ldsbankcount16']],
+  ['gfx801 carrizo', [...GFX8, ...FAST_DOUBLES, 'xnack', 'unpacked-d16-vmem']],
+  ['gfx802 iceland tonga gfx805 tongapro', [...GFX8, 'sgpr-init-bug', 'unpacked-d16-vmem']],
+  ['gfx803 fiji polaris10 polaris11', [...GFX8, 'unpacked-d16-vmem']],
+  ['gfx810 stoney', [...GFX8, 'xnack', 'ldsbankcount16']],
+  ['gfx900 gfx902 gfx909 gfx90c', [...GFX9, 'mad-mix-insts']],
+  ['gfx9-generic', GFX9],
+  ['gfx904', [...GFX9, 'fma-mix-insts']],
+  ['gfx906', [...GFX906, 'half-rate-64-ops']],
+  ['gfx908', [...GFX906, ...DOT_GFX1011, ...words('dot3-insts dot4-insts mai-insts half-rate-64-ops')]],
+  ['gfx1010 gfx1013 gfx10-1-generic', GFX10_1],
+  ['gfx1011 gfx1012', [...GFX10_1, ...DOT_GFX1011]],
+  ['gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx10-3-generic', GFX10_3],
+];
+
+export const cpus: Record<string, readonly string[]> = {};
+for (const [names, features] of KIN) for (const name of words(names)) cpus[name] = features;
+
+/** Modes of operation and of compilation, which no processor has of itself. */
+const SWITCHES = words(
+  'wavefrontsize32 wavefrontsize64 cumode enable-ds128 enable-flat-scratch enable-prt-strict-null promote-alloca ' +
+    'load-store-opt unaligned-access-mode unsafe-ds-offset-folding trap-handler real-true16 precise-memory ' +
+    'max-private-element-size-4 max-private-element-size-8 max-private-element-size-16',
+);
+
+export const features: Record<string, readonly string[]> = {};
+for (const name of SWITCHES) features[name] = [];
+for (const [, names] of KIN) for (const name of names) features[name] ??= [];
+
+export const defaultCpu = (triple: Triple): string => (triple.system === 'amdhsa' ? 'generic-hsa' : 'generic');
+
+export function defaultFeatures(triple: Triple): string[] {
+  const hsa = triple.system === 'amdhsa' ? words('flat-for-global unaligned-access-mode trap-handler') : [];
+  return [...words('promote-alloca load-store-opt enable-ds128 enable-prt-strict-null'), ...hsa];
+}
