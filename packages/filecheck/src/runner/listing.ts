@@ -77,12 +77,12 @@ function labels(label: string, before: string, ending: string): Pick<ListedFunct
   return { label: escape(label), strictLabel: isAmbiguous ? `{{^}}${escape(label)}${ending}` : undefined };
 }
 
-function listMIR(output: string): Map<string, ListedFunction> {
+function listMIR(output: string, isInputMIR: boolean): Map<string, ListedFunction> {
   const functions = new Map<string, ListedFunction>();
   let previous = 0;
   for (const { 1: name, 2: body, index } of output.matchAll(MIR_FUNCTION)) {
     let lines = body.trimEnd().split('\n');
-    const isSingleBlock = lines.filter((line) => /^ *bb\.\d/.test(line)).length === 1;
+    const isSingleBlock = isInputMIR && lines.filter((line) => /^ *bb\.\d/.test(line)).length === 1;
     if (isSingleBlock) lines = lines.slice(1);
     while (lines.at(0)?.trim() === '') lines.shift();
     const indent = lines.at(0)?.search(/\S/);
@@ -120,6 +120,6 @@ function listAssembly(output: string): Map<string, ListedFunction> {
 }
 
 /** The functions in MIR or assembly, by name. */
-export function listFunctions(output: string): Map<string, ListedFunction> {
-  return output.startsWith('---') ? listMIR(output) : listAssembly(output);
+export function listFunctions(output: string, isInputMIR: boolean): Map<string, ListedFunction> {
+  return output.startsWith('---') ? listMIR(output, isInputMIR) : listAssembly(output);
 }

@@ -21,6 +21,8 @@ interface Run {
 /** Under these flags, patterns would need another form than the usual one. */
 const UNUSUAL_FLAG = /^--?(?:input-file|strict-whitespace|match-full-lines)/;
 
+const isMIRFile = (path: string): boolean => path.endsWith('.mir');
+
 function prefixesOf({ words }: Command): string[] {
   const prefixes = words.flatMap((word, i) => {
     const flag = /^--?check-prefix(?:es)?(?:=(.*))?$/.exec(word);
@@ -49,7 +51,7 @@ async function collectRuns(path: string, text: string, environment: TestEnvironm
       const { status, output } = await shell.capture(producers);
       if (!isCheck || !last.words.includes(path)) continue;
       if (isPlain && status !== 0) throw new ScriptError(`this RUN line fails\n${shell.log.trimEnd()}`, 'failed', line);
-      if (isPlain) runs.push({ line, prefixes: prefixesOf(last), functions: listFunctions(output.toString('latin1')) });
+      if (isPlain) runs.push({ line, prefixes: prefixesOf(last), functions: listFunctions(output.toString('latin1'), isMIRFile(path)) });
       else for (const prefix of prefixesOf(last)) reserved.add(prefix);
     }
   }
@@ -136,7 +138,7 @@ export async function updateChecks(file: string, bytes: Uint8Array, environment:
     const runs = await collectRuns(path, original.toString(), environment, scratch);
     if (runs.length === 0) return { error: 'no RUN line pipes MIR or assembly into FileCheck %s' };
     const warnings: string[] = [];
-    const contents = Buffer.from(rewrite(original.toString('latin1'), file.endsWith('.mir'), runs, warnings), 'latin1');
+    const contents = Buffer.from(rewrite(original.toString('latin1'), isMIRFile(file), runs, warnings), 'latin1');
     return { contents, warnings };
   } catch (error) {
     if (error instanceof ScriptError) return { error: error.message, line: error.line };
