@@ -50,6 +50,9 @@ importers:
       '@gisel/core':
         specifier: ^0.1.0
         version: link:../core
+      '@gisel/filecheck':
+        specifier: ^0.1.0
+        version: link:../filecheck
       '@gisel/llvm-ir':
         specifier: ^0.1.0
         version: link:../llvm-ir

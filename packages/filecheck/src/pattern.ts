@@ -164,6 +164,8 @@ export class Pattern {
   match(input: ByteString, haystack: ByteString, start: number, end: number): Span | undefined {
     const { pieces, context } = this;
     for (const each of this.substitutions) pieces[each.index] = context.text((each.latest = each.value()));
+    // As in FileCheck, variables that are all empty find nothing, so that `CHECK-NOT: [[X]]` can be turned off.
+    if (pieces.length === this.substitutions.length && this.outline === '') return undefined;
     const bounds = search(pieces, haystack.slice(start, end));
     if (!bounds) return undefined;
     for (const { variable, start: first, end: last } of this.definitions) {

@@ -33,6 +33,15 @@ function prefixesOf({ words }: Command): string[] {
   return prefixes.length > 0 ? prefixes : ['CHECK'];
 }
 
+async function outputOf(commands: readonly Command[], line: number, environment: TestEnvironment): Promise<string> {
+  const shell = new Shell(environment);
+  const { status, output } = await shell.capture(commands).catch((error: unknown) => {
+    throw new ScriptError((error as Error).message, 'failed', line);
+  });
+  if (status !== 0) throw new ScriptError(`this RUN line fails\n${shell.log.trimEnd()}`, 'failed', line);
+  return output.toString('latin1');
+}
+
 /** Runs the lines that pipe a tool's plain output into `FileCheck %s`. The prefixes of all others are left alone. */
 async function collectRuns(path: string, text: string, environment: TestEnvironment, scratch: Scratch): Promise<Run[]> {
   const runs: Run[] = [];
@@ -46,13 +55,12 @@ async function collectRuns(path: string, text: string, environment: TestEnvironm
         producers.length > 0 &&
         commands.every(({ words, redirects }) => words[0] !== 'not' && redirects.every((it) => it.operator !== '>&')) &&
         !last.words.some((word) => UNUSUAL_FLAG.test(word));
-      const shell = new Shell(environment);
-      // A line that checks nothing may still write a file for a later one.
-      const { status, output } = await shell.capture(producers);
-      if (!isCheck || !last.words.includes(path)) continue;
-      if (isPlain && status !== 0) throw new ScriptError(`this RUN line fails\n${shell.log.trimEnd()}`, 'failed', line);
-      if (isPlain) runs.push({ line, prefixes: prefixesOf(last), functions: listFunctions(output.toString('latin1'), isMIRFile(path)) });
-      else for (const prefix of prefixesOf(last)) reserved.add(prefix);
+      const prefixes = isCheck && last.words.includes(path) ? prefixesOf(last) : [];
+      if (isPlain) {
+        // A line that checks nothing may still write a file for a later one.
+        const output = await outputOf(producers, line, environment);
+        runs.push({ line, prefixes, functions: listFunctions(output, isMIRFile(path)) });
+      } else for (const prefix of prefixes) reserved.add(prefix);
     }
   }
   return runs
@@ -75,7 +83,7 @@ function choosePrefixes(name: string, runs: readonly Run[], prefixes: readonly s
     const [prefix, listed] = [chosen.get(run), run.functions.get(name)];
     if (!listed) continue;
     if (prefix === undefined) {
-      const message = `${name} differs between the runs that share this line's prefixes; give it a prefix of its own`;
+      const message = `the runs that share this line's prefixes disagree on '${name}'; give the line a prefix of its own`;
       throw new ScriptError(message, 'failed', run.line);
     }
     if (blocks.get(prefix)?.strictLabel === undefined) blocks.set(prefix, listed);
@@ -107,7 +115,7 @@ function rewrite(text: string, isMIR: boolean, runs: readonly Run[], warnings: s
   for (const { name, top, withinFirstBlock } of (isMIR ? placesInMIR : placesInIR)(lines)) {
     const blocks = [...choosePrefixes(name, runs, prefixes)];
     if (blocks.length === 0) {
-      warnings.push(`${name} has no checks, since no RUN line prints it`);
+      warnings.push(`'${name}' has no checks, since no RUN line prints it`);
       continue;
     }
     for (const [prefix] of blocks) unused.delete(prefix);
