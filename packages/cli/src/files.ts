@@ -11,22 +11,27 @@ export function readInput(name: string, io: ToolIO, failureStatus = 1): Uint8Arr
 }
 
 /** The file appears whole or not at all: it is written under another name, then renamed. */
+function replaceFile(path: string, data: string | Uint8Array, mode?: number): void {
+  const draft = join(dirname(path), `.gisel-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+  try {
+    writeFileSync(draft, data, { flag: 'wx' });
+    if (mode !== undefined) chmodSync(draft, mode);
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+function writeFile(path: string, data: string | Uint8Array): void {
+  const existing = statSync(path, { throwIfNoEntry: false });
+  if (!existing) replaceFile(path, data);
+  else if (existing.isFile()) replaceFile(realpathSync(path), data, existing.mode);
+  // A device or a pipe must not be replaced.
+  else writeFileSync(path, data);
+}
+
 export function writeOutput(name: string, data: string | Uint8Array, io: ToolIO): void {
-  if (name === '-' || name === '/dev/stdout') return io.stdout(data);
-  attempt(`write ${name}`, () => {
-    const path = resolve(io.cwd, name);
-    const existing = statSync(path, { throwIfNoEntry: false });
-    // A device or a pipe must not be replaced.
-    if (existing && !existing.isFile()) return writeFileSync(path, data);
-    const target = existing ? realpathSync(path) : path;
-    const draft = join(dirname(target), `.gisel-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-    try {
-      writeFileSync(draft, data, { flag: 'wx' });
-      if (existing) chmodSync(draft, existing.mode);
-      renameSync(draft, target);
-    } catch (error) {
-      rmSync(draft, { force: true });
-      throw error;
-    }
-  });
+  if (name === '-' || name === '/dev/stdout') io.stdout(data);
+  else attempt(`write ${name}`, () => writeFile(resolve(io.cwd, name), data));
 }

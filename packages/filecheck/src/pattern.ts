@@ -107,17 +107,22 @@ export class Pattern {
   }
 
   private addBlock(block: Cursor): void {
-    if (block.eat('#')) return this.addNumericBlock(block);
+    const relativeLine = /^@LINE(?:([+-])(-?\d+))?$/.exec(block.rest);
+    if (relativeLine) this.addLineBlock(block, BigInt(relativeLine.at(2) ?? 0) * (relativeLine[1] === '-' ? -1n : 1n));
+    else if (block.eat('#')) this.addNumericBlock(block);
+    else this.addStringBlock(block);
+  }
+
+  private addLineBlock({ rest: spelling, position: offset }: Cursor, distance: bigint): void {
+    this.addSubstitution(spelling, () => {
+      if (this.line === undefined) throw undefinedVariable('@LINE', offset);
+      return spellNumber(BigInt(this.line) + distance, UNSIGNED, offset);
+    });
+  }
+
+  private addStringBlock(block: Cursor): void {
     const { variables } = this.context;
     const offset = block.position;
-    const relativeLine = /^@LINE(?:([+-])(-?\d+))?$/.exec(block.rest);
-    if (relativeLine) {
-      const distance = BigInt(relativeLine.at(2) ?? 0) * (relativeLine[1] === '-' ? -1n : 1n);
-      return this.addSubstitution(block.rest, () => {
-        if (this.line === undefined) throw undefinedVariable('@LINE', offset);
-        return spellNumber(BigInt(this.line) + distance, UNSIGNED, offset);
-      });
-    }
     const name = readName(block);
     if (block.eat(':')) {
       variables.declareString(name, offset);

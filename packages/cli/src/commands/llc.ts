@@ -2,6 +2,7 @@
 import {
   createPipeline,
   type Diagnostic,
+  formatBody,
   formatDiagnostic,
   GiselError,
   type Module,
@@ -59,8 +60,15 @@ function outputName({ o, filetype }: Flags, input: string): string {
   return o ?? (input === '-' ? '-' : input.replace(/\.(?:ll|mir)$/, '') + (filetype === 'obj' ? '.o' : '.s'));
 }
 
-function watchPasses(timer: PassTimer | undefined): PassListener | undefined {
-  return timer && { before: () => timer.start(), after: (pass) => timer.stop(pass) };
+function watchPasses(flags: Flags, timer: PassTimer | undefined, io: ToolIO): PassListener {
+  return {
+    before: () => timer?.start(),
+    after(pass, fn) {
+      timer?.stop(pass);
+      if (fn && flags['print-after-all'])
+        io.stderr(encodeText(`# ${fn.symbol.name} after ${pass}\n${formatBody(fn)}\n`));
+    },
+  };
 }
 
 async function compile(flags: Flags, input: string, io: ToolIO): Promise<number> {
@@ -83,7 +91,7 @@ async function compile(flags: Flags, input: string, io: ToolIO): Promise<number>
     verify: flags['verify-machineinstrs'],
     settings: settingsOf(flags),
     keepGoing: (flags['global-isel-abort'] ?? '1') !== '1',
-    listener: watchPasses(timer),
+    listener: watchPasses(flags, timer, io),
     onDiagnostic(diagnostic) {
       // MIR records that a function failed, so nothing is lost.
       const severity = writesMIR ? 'warning' : diagnostic.severity;

@@ -11,23 +11,22 @@ export interface Extensions {
   readonly plugins: Plugin[];
 }
 
-const load = async (name: string, key: string): Promise<Target> =>
-  ((await import(name)) as Record<string, Target>)[key];
-
-/** The first is for input that names no triple. */
-const BUILT_IN_TARGETS = [
-  { architectures: ['mips', 'mipsel'], load: () => load('@gisel/target-mips', 'mips') },
-  { architectures: ['amdgcn'], load: () => load('@gisel/target-amdgpu', 'amdgpu') },
+/** By the start of the triples that they take. The first is for input that names no triple. */
+const BUILT_IN_TARGETS: readonly { readonly family: string; load(): Promise<Target> }[] = [
+  { family: 'mips', load: async () => (await import('@gisel/target-mips')).mips },
+  { family: 'amdgcn', load: async () => (await import('@gisel/target-amdgpu')).amdgpu },
 ];
 
 /** Without a triple, a target that was loaded is the one meant. */
 export async function findTarget(triple: string | undefined, loaded: readonly Target[]): Promise<Target> {
   if (triple === undefined) return loaded.at(0) ?? BUILT_IN_TARGETS[0].load();
   const { architecture } = new Triple(triple);
-  const fits = ({ architectures }: Pick<Target, 'architectures'>): boolean => architectures.includes(architecture);
-  const target = loaded.find(fits) ?? BUILT_IN_TARGETS.find(fits)?.load();
+  const target =
+    loaded.find(({ architectures }) => architectures.includes(architecture)) ??
+    BUILT_IN_TARGETS.find(({ family }) => architecture.startsWith(family))?.load();
   if (target) return target;
-  const known = [...loaded, ...BUILT_IN_TARGETS].flatMap(({ architectures }) => architectures);
+  const all = [...loaded, ...(await Promise.all(BUILT_IN_TARGETS.map((entry) => entry.load())))];
+  const known = all.flatMap(({ architectures }) => architectures);
   const notes = [`choose one of ${known.join(', ')} with -mtriple, or add a target with -load`];
   throw new GiselError([{ severity: 'error', message: `there is no target for the triple '${triple}'`, notes }]);
 }

@@ -101,10 +101,12 @@ export class Automaton {
   forEachEnd(text: ByteString, from: number, report: (end: number) => void): number {
     let steps = 0;
     this.reset(text, from);
-    for (this.startThread(); ; this.step(from)) {
+    this.startThread();
+    for (;;) {
       if (this.accepted) report(this.position);
       steps += this.states.length;
       if (this.position === text.length || this.states.length === 0) return steps;
+      this.step(from);
     }
   }
 
