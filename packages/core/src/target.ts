@@ -20,3 +20,7 @@ export type { MirDialect, MirFields, MirValue } from './text/dialect.js';
 export { MirKeywords } from './text/keywords.js';
 export { formatFloat, formatLocalName, formatString } from './text/literals.js';
 export { formatConstraint, formatSymbol } from './text/operands.js';
+export { type ArgumentLayout, type Convention, conventionCalls } from './calls/convention.js';
+export type { Placement } from './calls/placement.js';
+export type { AssemblyDialect, ElfFormat, Relocation, RelocationEntry } from './emit/formats.js';
+export { type Section, SectionFlag } from './emit/sections.js';

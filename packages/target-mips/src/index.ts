@@ -1,4 +1,7 @@
 import type { Target } from '@gisel/core';
+import { o32 } from './calls/o32.js';
+import { assembly } from './emit/assembly.js';
+import { elf } from './emit/elf.js';
 import { instructions } from './instructions/index.js';
 import { registers } from './registers.js';
 import { checkSubtarget, cpus, features } from './subtarget.js';
@@ -21,7 +24,9 @@ export const mips: Target = {
   checkSubtarget,
   registers,
   instructions,
-  // calls and output
+  calls: o32,
+  assembly,
+  elf,
 
   // legality
 

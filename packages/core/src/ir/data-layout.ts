@@ -54,6 +54,11 @@ export class DataLayout {
     }
   }
 
+  /** The type of an address on the stack. */
+  get allocaPointer(): LLT {
+    return this.pointerType(this.allocaAddressSpace);
+  }
+
   pointerType(addressSpace = 0): LLT {
     return this.pointer(addressSpace).type;
   }

@@ -28,7 +28,7 @@ export interface Plugin {
   services?(wiring: Wiring): void;
 }
 
-/** Watches passes run. Translation and emission count as passes; the latter has no `fn` for a module's data. */
+/** Watches passes run. Translation and emission count as passes; the latter has no `fn`. */
 export interface PassListener {
   before?(pass: string): void;
   after?(pass: string, fn: MachineFunction | undefined): void;

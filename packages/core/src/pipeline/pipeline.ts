@@ -1,5 +1,8 @@
 // The driver. It alone times, verifies and names the pass that failed.
 import { GiselError } from '../diagnostics.js';
+import { AssemblyPrinter } from '../emit/assembly/printer.js';
+import { ElfWriter } from '../emit/elf/writer.js';
+import type { Emitter } from '../emit/formats.js';
 import { MachineFunction } from '../ir/function.js';
 import type { FunctionBody, Module, ModuleSource } from '../ir/module.js';
 import { Machine } from '../target/machine.js';
@@ -18,9 +21,15 @@ export interface Pipeline {
   readonly passNames: readonly string[];
   /** The machine that an input with this triple is compiled for. */
   machineFor(inputTriple?: string): Machine;
+  /** Without a range, machine IR goes on from the stage that it has reached. */
+  emitAssembly(source: ModuleSource, range?: PassRange): string;
+  /** A relocatable ELF object. Even with `keepGoing`, it throws rather than leave a function out. */
+  emitObject(source: ModuleSource, range?: PassRange): Uint8Array;
   /** Runs the named passes, or a stretch of the list, and returns the machine IR. */
   runPasses(source: ModuleSource, passes: readonly string[] | PassRange): Module;
 }
+
+const EMIT = 'emit';
 
 export function createPipeline(options: PipelineOptions): Pipeline {
   return new Driver(options);
@@ -54,11 +63,51 @@ class Driver implements Pipeline {
     return machine;
   }
 
+  emitAssembly(source: ModuleSource, range: PassRange = {}): string {
+    return this.emit(source, range, (module) => new AssemblyPrinter(module)).output;
+  }
+
+  emitObject(source: ModuleSource, range: PassRange = {}): Uint8Array {
+    const { output, failures } = this.emit(source, range, (module) => new ElfWriter(module));
+    if (failures > 0) throw new GiselError(`no object file is made, as ${failures} of its functions did not compile`);
+    return output;
+  }
+
   runPasses(source: ModuleSource, which: readonly string[] | PassRange): Module {
     const passes = isList(which) ? this.list.named(which) : this.list.within(which);
     const { module, bodies } = source.open(this.machineFor(source.triple));
     bodies.forEach((body, i) => (module.functions[i] = this.compile(module, body, () => passes)));
     return module;
+  }
+
+  private emit<Output>(
+    source: ModuleSource,
+    range: PassRange,
+    createEmitter: (module: Module) => Emitter<Output>,
+  ): { output: Output; failures: number } {
+    const { listener } = this.options;
+    const passes = this.list.within(range);
+    const resumes = range.startBefore === undefined && range.startAfter === undefined;
+    const { module, bodies } = source.open(this.machineFor(source.triple));
+    const emitter = createEmitter(module);
+    let failures = 0;
+    bodies.forEach((body, index) => {
+      if (body.symbol.linkage === 'available_externally') return;
+      const fn = this.compile(module, body, (each) => (resumes ? stillNeeded(passes, each) : passes));
+      if (fn.properties.failedISel) {
+        failures++;
+        return;
+      }
+      fn.properties.finished = true;
+      listener?.before?.(EMIT);
+      fn.renumberBlocks();
+      emitter.addFunction(fn, index);
+      listener?.after?.(EMIT, undefined);
+    });
+    listener?.before?.(EMIT);
+    const output = emitter.finish();
+    listener?.after?.(EMIT, undefined);
+    return { output, failures };
   }
 
   private compile(
@@ -96,6 +145,11 @@ class Driver implements Pipeline {
   private finishPass(name: string, fn: MachineFunction): void {
     this.options.listener?.after?.(name, fn);
   }
+}
+
+function stillNeeded(passes: readonly Pass[], { properties }: MachineFunction): readonly Pass[] {
+  if (properties.finished) return [];
+  return passes.slice(passes.findLastIndex(({ provides }) => provides && properties[provides]) + 1);
 }
 
 const isList = (passes: readonly string[] | PassRange): passes is readonly string[] => Array.isArray(passes);

@@ -1,6 +1,7 @@
 import type { CallLowering } from '../calls/call-lowering.js';
 import { GiselError } from '../diagnostics.js';
 import type { Instr } from '../ir/instr.js';
+import type { AssemblyDialect, ElfFormat } from '../emit/formats.js';
 import type { MemOperandFields } from '../ir/memory.js';
 import type { CodegenOptions } from '../pipeline/options.js';
 import type { PassExtensions } from '../pipeline/pass.js';
@@ -63,6 +64,8 @@ export interface Target {
   // Allocation and the frame
 
   // Output
+  readonly assembly?: AssemblyDialect;
+  readonly elf?: ElfFormat;
 
   // MIR and the verifier
   readonly mir?: MirDialect;

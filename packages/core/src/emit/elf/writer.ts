@@ -1,0 +1,255 @@
+// Turns a module into a relocatable ELF object.
+import { NO_POSITION, type Position } from '../../diagnostics.js';
+import type { MachineFunction } from '../../ir/function.js';
+import { Pseudo } from '../../ir/generic-opcodes.js';
+import type { Module } from '../../ir/module.js';
+import type { Addressable, DataItem, GlobalSymbol, GlobalVariable } from '../../ir/symbols.js';
+import { fitsSigned } from '../../support/math.js';
+import type { Subtarget } from '../../target/machine.js';
+import { partOf } from '../../target/target.js';
+import { emitsNothing, isWeak, needsUnwindInfo, plainName, resolveAlias } from '../common.js';
+import type { ElfFormat, Emitter } from '../formats.js';
+import { COMMENT, STACK_NOTE, SectionType, Sections, isDefined } from '../sections.js';
+import { Encoder, type Fixup, inField } from './encoder.js';
+import { Binding, COMMON, ElfFile, type ElfSection, type ElfSymbol, SymbolType } from './file.js';
+import { EH_FRAME, type UnwindStep, UnwindTable } from './unwind.js';
+
+const VISIBILITIES = { default: 0, hidden: 2, protected: 3 };
+
+/** Something that has no symbol of its own: a block, a jump table or a pooled constant. */
+interface Spot {
+  readonly section: ElfSection;
+  readonly offset: number;
+}
+
+/** An address in data. It waits for the end, when a difference of two symbols may turn out to be a constant. */
+interface DataAddress extends Spot {
+  readonly item: Extract<DataItem, { kind: 'address' }>;
+  readonly position: Position;
+}
+
+export class ElfWriter implements Emitter<Uint8Array> {
+  private readonly format: ElfFormat;
+  private readonly wordSize: number;
+  private readonly file: ElfFile;
+  private readonly sections: Sections;
+  private readonly encoder: Encoder;
+  private readonly symbols = new Map<Addressable, ElfSymbol>();
+  private readonly addresses: DataAddress[] = [];
+  private readonly subtargets = new Set<Subtarget>();
+  private unwindTable: UnwindTable | undefined = undefined;
+
+  constructor(private readonly module: Module) {
+    const { target, dataLayout } = module.machine;
+    this.format = partOf(target, 'elf');
+    this.wordSize = dataLayout.pointerType().bytes;
+    this.file = new ElfFile(this.format, this.wordSize, !dataLayout.bigEndian, module.sourceName.replace(/.*\//s, ''));
+    this.sections = new Sections(module);
+    this.encoder = new Encoder(target, this.format);
+  }
+
+  addFunction(fn: MachineFunction): void {
+    this.subtargets.add(fn.subtarget);
+    const section = this.file.section(this.sections.of(fn.symbol));
+    const { bytes } = section;
+    const start = section.alignTo(fn.align);
+    const blockOffsets = new Uint32Array(fn.blockLimit);
+    const fixups: Fixup[] = [];
+    const steps: UnwindStep[] = [];
+    for (let block = fn.firstBlock; block; block = block.next) {
+      const offset = (blockOffsets[block.id] = section.alignTo(block.align));
+      if (block.address) this.define(block.address, section, offset, 0);
+      for (let mi = block.first; mi; mi = mi.next) {
+        if (!emitsNothing(mi)) this.encoder.encode(mi, bytes, fixups);
+        else if (mi.opcode === Pseudo.CFI_INSTRUCTION)
+          steps.push({ offset: bytes.length - start, directive: mi.object(0, 'cfi') });
+      }
+    }
+    this.define(fn.symbol, section, start, bytes.length - start).type = SymbolType.Function;
+    if (needsUnwindInfo(fn)) this.addUnwindInfo({ section, offset: start }, bytes.length - start, steps);
+
+    const tables = this.addTables(fn, section, blockOffsets);
+    for (const fixup of fixups) {
+      const { symbol } = fixup;
+      this.resolve(
+        fixup,
+        section,
+        symbol.kind === 'block' ? { section, offset: blockOffsets[symbol.id] } : tables.get(symbol),
+      );
+    }
+  }
+
+  finish(): Uint8Array {
+    const { module, file, wordSize } = this;
+    const defined = [...module.globals.values()].filter(isDefined);
+    for (const symbol of defined) if (symbol.kind === 'variable') this.addVariable(symbol);
+    for (const symbol of defined) {
+      if (symbol.kind !== 'alias') continue;
+      const { base, offset } = resolveAlias(module, symbol);
+      const { section, value, size, type } = this.symbolOf(base);
+      Object.assign(this.symbolOf(symbol), { section, type, value: value + offset, size: Math.max(0, size - offset) });
+    }
+    for (const { section, function: symbol } of this.sections.initializers()) {
+      this.addData(
+        file.section(section),
+        wordSize,
+        [{ kind: 'address', size: wordSize, symbol, offset: 0 }],
+        symbol.position,
+      );
+    }
+    for (const address of this.addresses) this.resolveAddress(address);
+    for (const [symbol, { section }] of this.symbols) {
+      if (section !== 0 || symbol.kind !== 'block-address') continue;
+      throw module.source.error(
+        symbol.function.position,
+        `the address of block '${symbol.name}' is taken, but it has no code`,
+      );
+    }
+
+    for (const producer of module.producers) file.section(COMMENT).bytes.string(producer);
+    file.section(STACK_NOTE);
+    const subtargets = this.subtargets.size > 0 ? [...this.subtargets] : [module.machine.subtarget];
+    for (const { section, align, bytes } of this.format.extraSections?.(subtargets) ?? []) {
+      this.addData(file.section(section), align, [{ kind: 'bytes', bytes }], NO_POSITION);
+    }
+    return file.write(this.format.flags(subtargets));
+  }
+
+  private addTables(fn: MachineFunction, code: ElfSection, blockOffsets: Uint32Array): Map<Addressable, Spot> {
+    const spots = new Map<Addressable, Spot>();
+    if (fn.constantPool.length + fn.jumpTables.length === 0) return spots;
+    const { format, wordSize } = this;
+    const section = this.file.section(this.sections.tablesOf(fn.symbol));
+    for (const constant of fn.constantPool) {
+      spots.set(constant, {
+        section,
+        offset: this.addData(section, constant.align, constant.data, fn.symbol.position),
+      });
+    }
+    const type = format.jumpTableRelocation?.(fn.machine) ?? format.absolute[wordSize];
+    for (const table of fn.jumpTables) {
+      spots.set(table, { section, offset: section.alignTo(wordSize) });
+      for (const { id } of table.targets) {
+        const spot = { section, offset: section.bytes.skip(wordSize) };
+        this.relocateData(spot, wordSize, type, code.symbol, blockOffsets[id], fn.symbol.position);
+      }
+    }
+    return spots;
+  }
+
+  private addUnwindInfo(start: Spot, size: number, steps: readonly UnwindStep[]): void {
+    const { format, wordSize } = this;
+    if (!format.unwind) return;
+    const section = this.file.section(EH_FRAME);
+    section.alignTo(wordSize);
+    this.unwindTable ??= new UnwindTable(section.bytes, this.module.machine.target.registers, wordSize, format.unwind);
+    const offset = this.unwindTable.addFunction(size, steps);
+    this.relocateData({ section, offset }, 4, format.relative[4], start.section.symbol, start.offset, NO_POSITION);
+  }
+
+  private resolve(
+    { mi, offset, place, relocation, symbol, addend }: Fixup,
+    section: ElfSection,
+    spot: Spot | undefined,
+  ): void {
+    const { type, field = Number, pcRelative } = relocation;
+    addend += spot?.offset ?? 0;
+    let value = this.format.explicitAddends ? 0 : field(addend);
+    if (pcRelative && spot?.section === section) {
+      value = field(addend - offset);
+      if (!fitsSigned(value, place.width)) throw mi.fn.error(mi, `the target of ${mi.opcode.name} is out of its reach`);
+    } else section.relocations.push({ offset, type, symbol: spot?.section.symbol ?? this.symbolOf(symbol), addend });
+    section.bytes.set(offset, 4, section.bytes.word(offset) | inField(place, value));
+  }
+
+  private addVariable(variable: GlobalVariable): void {
+    const { size, align, data = [], position } = variable;
+    let symbol: ElfSymbol;
+    if (variable.linkage === 'common' && !variable.threadLocal)
+      symbol = this.define(variable, COMMON, align, Math.max(1, size));
+    else {
+      const section = this.file.section(this.sections.of(variable));
+      const isZeros = section.header.type === SectionType.Zeros;
+      symbol = this.define(variable, section, this.addData(section, align, isZeros ? [] : data, position), size);
+      if (isZeros) section.zeros += size;
+    }
+    if (!variable.threadLocal) symbol.type = SymbolType.Object;
+  }
+
+  /** Returns where it starts. */
+  private addData(section: ElfSection, align: number, items: readonly DataItem[], position: Position): number {
+    const start = section.alignTo(align);
+    for (const item of items) {
+      if (item.kind === 'bytes') section.bytes.append(item.bytes);
+      else {
+        const offset = section.bytes.skip(item.size);
+        if (item.kind === 'address') this.addresses.push({ section, offset, item, position });
+      }
+    }
+    return start;
+  }
+
+  private resolveAddress(address: DataAddress): void {
+    const { section, offset, item, position } = address;
+    const { absolute, relative } = this.format;
+    const symbol = this.symbolOf(item.symbol);
+    if (!item.base) return this.relocateData(address, item.size, absolute[item.size], symbol, item.offset, position);
+    const base = this.symbolOf(item.base);
+    if (base.section === symbol.section && typeof base.section !== 'number') {
+      return section.bytes.set(offset, item.size, symbol.value + item.offset - base.value);
+    }
+    const type = base.section === section ? relative[item.size] : undefined;
+    this.relocateData(address, item.size, type, symbol, item.offset + offset - base.value, position);
+  }
+
+  private relocateData(
+    { section, offset }: Spot,
+    size: number,
+    type: number | undefined,
+    symbol: ElfSymbol,
+    addend: number,
+    position: Position,
+  ): void {
+    if (type === undefined) {
+      throw this.module.source.error(
+        position,
+        `no relocation can give this ${size}-byte expression in '${symbol.name}'`,
+      );
+    }
+    if (!this.format.explicitAddends) section.bytes.set(offset, size, addend);
+    section.relocations.push({ offset, type, symbol, addend });
+  }
+
+  private define(what: Addressable, section: ElfSection | number, value: number, size: number): ElfSymbol {
+    return Object.assign(this.symbolOf(what), { section, value, size });
+  }
+
+  private symbolOf(what: Addressable): ElfSymbol {
+    let symbol = this.symbols.get(what);
+    if (!symbol) this.symbols.set(what, (symbol = this.createSymbol(what)));
+    return symbol;
+  }
+
+  private createSymbol(what: Addressable): ElfSymbol {
+    switch (what.kind) {
+      case 'variable':
+      case 'function':
+      case 'alias':
+        return this.createGlobal(what);
+      case 'external':
+      case 'label':
+        return this.file.named(what.name);
+      default:
+        return this.file.addSymbol(`.Ltmp${this.symbols.size}`);
+    }
+  }
+
+  private createGlobal(global: GlobalSymbol): ElfSymbol {
+    const name = plainName(global.name);
+    const symbol = global.linkage === 'private' ? this.file.addSymbol(`.L${name}`) : this.file.named(name);
+    symbol.binding = global.hasLocalLinkage ? Binding.Local : isWeak(global) ? Binding.Weak : Binding.Global;
+    symbol.visibility = VISIBILITIES[global.visibility];
+    if (global.threadLocal) symbol.type = SymbolType.ThreadLocal;
+    return symbol;
+  }
+}

@@ -1,0 +1,139 @@
+// Which section each global goes in. Assembly and object files both follow this.
+import type { Module, StaticInitializer } from '../ir/module.js';
+import type { GlobalFunction, GlobalSymbol, GlobalVariable } from '../ir/symbols.js';
+
+export enum SectionType {
+  Bits = 1,
+  Symbols = 2,
+  Strings = 3,
+  Rela = 4,
+  Note = 7,
+  Zeros = 8,
+  Rel = 9,
+  InitArray = 14,
+  FiniArray = 15,
+  PreinitArray = 16,
+  Group = 17,
+  ExtendedIndices = 18,
+}
+
+export enum SectionFlag {
+  Write = 0x1,
+  Alloc = 0x2,
+  Execute = 0x4,
+  Merge = 0x10,
+  Strings = 0x20,
+  InfoLink = 0x40,
+  Group = 0x200,
+  ThreadLocal = 0x400,
+}
+
+export interface Section {
+  readonly name: string;
+  /** A `SectionType`, or one of the target's. */
+  readonly type: number;
+  /** `SectionFlag`s. */
+  readonly flags: number;
+  readonly entrySize?: number;
+  /** The comdat that it is kept or dropped with. */
+  readonly group?: string;
+}
+
+const { Write, Alloc, Execute, ThreadLocal, Merge, Strings } = SectionFlag;
+
+const TEXT: Section = { name: '.text', type: SectionType.Bits, flags: Alloc | Execute };
+const READ_ONLY: Section = { name: '.rodata', type: SectionType.Bits, flags: Alloc };
+const RELOCATED: Section = { name: '.data.rel.ro', type: SectionType.Bits, flags: Alloc | Write };
+const DATA: Section = { name: '.data', type: SectionType.Bits, flags: Alloc | Write };
+const BSS: Section = { name: '.bss', type: SectionType.Zeros, flags: Alloc | Write };
+const TLS_DATA: Section = { name: '.tdata', type: SectionType.Bits, flags: Alloc | Write | ThreadLocal };
+const TLS_BSS: Section = { name: '.tbss', type: SectionType.Zeros, flags: Alloc | Write | ThreadLocal };
+const INIT: Section = { name: '.init_array', type: SectionType.InitArray, flags: Alloc | Write };
+const FINI: Section = { name: '.fini_array', type: SectionType.FiniArray, flags: Alloc | Write };
+const PREINIT: Section = { name: '.preinit_array', type: SectionType.PreinitArray, flags: Alloc | Write };
+const NOTE: Section = { name: '.note', type: SectionType.Note, flags: Alloc };
+
+export const COMMENT: Section = { name: '.comment', type: SectionType.Bits, flags: Merge | Strings, entrySize: 1 };
+/** Tells the linker that the stack need not be executable. */
+export const STACK_NOTE: Section = { name: '.note.GNU-stack', type: SectionType.Bits, flags: 0 };
+
+/** A section that the user names takes the kind of the one of these whose name begins it. */
+const KNOWN = [BSS, TLS_DATA, TLS_BSS, INIT, FINI, PREINIT, NOTE, DATA, TEXT];
+
+const DEFAULT_PRIORITY = 65535;
+
+export function isDefined(symbol: GlobalSymbol): boolean {
+  if (symbol.linkage === 'available_externally') return false;
+  return symbol.kind === 'function' ? symbol.hasBody : symbol.kind === 'alias' || symbol.data !== undefined;
+}
+
+function isAllZeros({ data = [] }: GlobalVariable): boolean {
+  return data.every(
+    (item) => item.kind === 'zeros' || (item.kind === 'bytes' && item.bytes.every((byte) => byte === 0)),
+  );
+}
+
+/** Equal sections are one object. */
+export class Sections {
+  private readonly interned = new Map<string, Section>();
+  /** For each section that the user names, the flags that all its globals together need. */
+  private readonly namedFlags = new Map<string, number>();
+
+  constructor(private readonly module: Module) {
+    for (const symbol of module.globals.values()) {
+      if (symbol.section === undefined || symbol.kind === 'alias' || !isDefined(symbol)) continue;
+      this.namedFlags.set(symbol.section, (this.namedFlags.get(symbol.section) ?? 0) | this.kindOf(symbol).flags);
+    }
+  }
+
+  of(symbol: GlobalFunction | GlobalVariable): Section {
+    const { section: name, comdat } = symbol;
+    if (name === undefined) return this.ownOrShared(this.kindOf(symbol), symbol);
+    const known = KNOWN.find((kind) => name === kind.name || name.startsWith(`${kind.name}.`));
+    if (known?.type === SectionType.Zeros && (symbol.kind === 'function' || !isAllZeros(symbol))) {
+      throw this.module.source.error(symbol.position, `'${symbol.name}' is not zero, so it cannot go in '${name}'`);
+    }
+    const flags = (this.namedFlags.get(name) ?? 0) | (known?.flags ?? 0);
+    return this.intern({ name, type: known?.type ?? SectionType.Bits, flags }, comdat);
+  }
+
+  /** For a function's jump tables and constants, which the linker must drop if it drops the function. */
+  tablesOf(symbol: GlobalFunction): Section {
+    return this.ownOrShared(READ_ONLY, symbol);
+  }
+
+  /** The module's constructors and destructors, each with its section, in the order of their emission. */
+  initializers(): { section: Section; function: GlobalSymbol }[] {
+    const place = (kind: Section, list: readonly StaticInitializer[]): { section: Section; function: GlobalSymbol }[] =>
+      list.map((entry) => {
+        const name = entry.priority === DEFAULT_PRIORITY ? kind.name : `${kind.name}.${entry.priority}`;
+        return { section: this.intern({ ...kind, name }, entry.key?.comdat), function: entry.function };
+      });
+    return [...place(INIT, this.module.constructors), ...place(FINI, this.module.destructors)];
+  }
+
+  private kindOf(symbol: GlobalFunction | GlobalVariable): Section {
+    if (symbol.kind === 'function') return TEXT;
+    if (symbol.threadLocal) return isAllZeros(symbol) ? TLS_BSS : TLS_DATA;
+    if (!symbol.constant) return isAllZeros(symbol) ? BSS : DATA;
+    const isPic = this.module.machine.options.relocationModel === 'pic';
+    return isPic && symbol.data?.some((item) => item.kind === 'address') ? RELOCATED : READ_ONLY;
+  }
+
+  private ownOrShared(kind: Section, symbol: GlobalFunction | GlobalVariable): Section {
+    const setting =
+      this.module.machine.options.settings[symbol.kind === 'function' ? 'function-sections' : 'data-sections'];
+    const own = symbol.comdat !== undefined || (setting !== undefined && setting !== 'false' && setting !== '0');
+    return this.intern(own ? { ...kind, name: `${kind.name}.${symbol.name}` } : kind, symbol.comdat);
+  }
+
+  private intern(section: Section, group: string | undefined): Section {
+    const key = group === undefined ? section.name : `${section.name}\0${group}`;
+    let known = this.interned.get(key);
+    if (!known) {
+      known = group === undefined ? section : { ...section, group, flags: section.flags | SectionFlag.Group };
+      this.interned.set(key, known);
+    }
+    return known;
+  }
+}

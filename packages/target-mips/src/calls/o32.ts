@@ -1,0 +1,137 @@
+// The o32 calling convention. Arguments are laid out as a struct, whose first four words travel in $a0 to $a3.
+// Every convention name means this one.
+import {
+  type Builder,
+  type Call,
+  type CallValue,
+  G,
+  type Instr,
+  MemFlag,
+  MemOperand,
+  type Reg,
+  RegFlag,
+  type Signature,
+  type Subtarget,
+  type SymbolRef,
+  type ValuePart,
+  isGlobal,
+  s32,
+  s64,
+} from '@gisel/core';
+import { type ArgumentLayout, type Placement, alignUp, conventionCalls } from '@gisel/core/target';
+import { globalBase } from '../global-base.js';
+import { MIPS } from '../instructions/index.js';
+import { Flag } from '../operand-flags.js';
+import { A0, A1, A2, A3, D, D64, F, GP, SP, V0, V1, calleeSaved, gpr32, p0 } from '../registers.js';
+import { fpuMode, isFp64, isPic } from '../subtarget.js';
+
+const WORD = 4;
+const STACK_ALIGN = 8;
+const ARGUMENT_REGS = [A0, A1, A2, A3];
+/** The caller leaves room for the argument registers, whether they are used or not. */
+const HOME_SIZE = WORD * ARGUMENT_REGS.length;
+const RESULT_REGS = [V0, V1, A0, A1];
+const FLOAT_ARGUMENTS = [12, 14];
+const FLOAT_RESULTS = [0, 2];
+
+const fitsFpu = ({ isFloat, type }: ValuePart): boolean => isFloat && (type === s32 || type === s64);
+
+function fpuRegister(number: number, { type }: ValuePart, subtarget: Subtarget): Reg {
+  return type === s32 ? F[number] : isFp64(subtarget) ? D64[number] : D[number / 2];
+}
+
+function placeArguments({ args, variadic }: Signature, subtarget: Subtarget): ArgumentLayout {
+  const { dataLayout } = subtarget.machine;
+  const placements: Placement[] = [];
+  /** Only the first two arguments can use the FPU, and only if nothing before them is an integer. */
+  let floatsSoFar = variadic ? -1 : 0;
+  let end = 0;
+  for (const value of args) {
+    for (const part of value.parts) {
+      const align = Math.min(STACK_ALIGN, value.byValue?.align ?? dataLayout.alignOf(part.type).abi);
+      const offset = alignUp(end, align);
+      end = offset + alignUp(value.byValue?.size ?? part.type.bytes, WORD);
+      const regs = ARGUMENT_REGS.slice(offset / WORD, end / WORD);
+      const isFloat = fitsFpu(part);
+      if (isFloat && floatsSoFar === placements.length && floatsSoFar < FLOAT_ARGUMENTS.length) {
+        const reg = fpuRegister(FLOAT_ARGUMENTS[floatsSoFar++], part, subtarget);
+        placements.push({ value, part, piece: part.type, regs: [reg], offset });
+        continue;
+      }
+      placements.push({
+        value,
+        part,
+        piece: isFloat && regs.length === 0 ? part.type : s32,
+        regs,
+        offset,
+        // Front ends pass the tail of a struct as a narrow `inreg` integer, which lies as it would in memory.
+        topAligned: value.inRegister && dataLayout.bigEndian,
+        unlisted: isFloat && part.type === s64,
+      });
+    }
+  }
+  return { placements, end, stackSize: alignUp(Math.max(end, HOME_SIZE), STACK_ALIGN) };
+}
+
+function placeResult(value: CallValue, subtarget: Subtarget): Placement[] | undefined {
+  let words = 0;
+  let floats = 0;
+  const placements = value.parts.map((part): Placement => {
+    if (fitsFpu(part)) {
+      const regs = FLOAT_RESULTS.slice(floats, ++floats).map((number) => fpuRegister(number, part, subtarget));
+      return { value, part, piece: part.type, regs, offset: 0 };
+    }
+    const regs = RESULT_REGS.slice(words, (words += Math.ceil(part.type.bytes / WORD)));
+    return { value, part, piece: s32, regs, offset: 0 };
+  });
+  return words <= RESULT_REGS.length && floats <= FLOAT_RESULTS.length ? placements : undefined;
+}
+
+function addressFromGot(b: Builder, callee: SymbolRef): Reg {
+  const isLocal = isGlobal(callee.symbol) && callee.symbol.hasLocalLinkage;
+  return b.insert(G.GLOBAL_VALUE, [p0, isLocal ? callee : callee.withFlag(Flag.call)]).reg(0);
+}
+
+function prepareCall(b: Builder, { callee }: Call): (argumentRegs: readonly Reg[]) => Instr {
+  const { fn } = b;
+  const viaGot = typeof callee !== 'number' && isPic(fn.subtarget);
+  const target = viaGot ? addressFromGot(b, callee) : callee;
+  if (typeof target === 'number') fn.regs.setClass(target, gpr32);
+  return (argumentRegs) => {
+    // The stub that binds a symbol on its first call finds the table through $gp.
+    if (viaGot) b.copy(GP, fn.get(globalBase));
+    const opcode = typeof target === 'number' ? MIPS.JALRPseudo : MIPS.JAL;
+    const mi = b
+      .insert(opcode, [target, calleeSaved[fpuMode(fn.subtarget)]])
+      .addReg(SP, RegFlag.Implicit | RegFlag.Def);
+    for (const reg of argumentRegs) mi.addReg(reg, RegFlag.Implicit);
+    return viaGot ? mi.addReg(GP, RegFlag.Implicit | RegFlag.Def) : mi;
+  };
+}
+
+/** The unnamed arguments that came in registers go to their homes, right below those on the stack. */
+function receiveVariadic(b: Builder, { end }: ArgumentLayout): void {
+  const { fn } = b;
+  fn.frame.createFixedObject(WORD, end, true);
+  for (let offset = end; offset < HOME_SIZE; offset += WORD) {
+    const reg = ARGUMENT_REGS[offset / WORD];
+    fn.entry.addLiveIn(reg);
+    const value = b.copy(s32, reg);
+    const home = fn.frame.createFixedObject(WORD, offset, false);
+    b.store(
+      value,
+      b.frameIndex(p0, home),
+      new MemOperand({ flags: MemFlag.Store, type: s32, baseAlign: WORD, base: home }),
+    );
+  }
+}
+
+export const o32 = conventionCalls({
+  stackPointer: SP,
+  callFrame: { open: MIPS.ADJCALLSTACKDOWN, close: MIPS.ADJCALLSTACKUP },
+  placeArguments,
+  placeResult,
+  prepareCall,
+  buildReturn: (b) => b.insert(MIPS.RetRA, []),
+  receiveVariadic,
+});

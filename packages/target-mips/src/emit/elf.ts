@@ -1,0 +1,98 @@
+import type { Subtarget } from '@gisel/core';
+import { type ElfFormat, type Relocation, type RelocationEntry, type Section, SectionFlag } from '@gisel/core/target';
+import { Flag } from '../operand-flags.js';
+import { RA, SP } from '../registers.js';
+import { isPic } from '../subtarget.js';
+import { fileAbi } from './file-abi.js';
+
+const R_MIPS_HI16 = 5;
+const R_MIPS_LO16 = 6;
+const R_MIPS_GOT16 = 9;
+const R_MIPS_GPREL32 = 12;
+
+/** The low half is added with its sign, so the high half rounds to nearest. */
+const highHalf = (value: number): number => (value + 0x8000) >> 16;
+
+/** In words, from the next instruction. */
+const branch = (type: number): Relocation => ({ type, pcRelative: true, field: (distance) => (distance - 4) >> 2 });
+
+const HeaderFlag = { noReorder: 0x1, pic: 0x2, callsPic: 0x4, fp64: 0x200, nan2008: 0x400, o32: 0x1000 };
+
+function flags(subtargets: readonly Subtarget[]): number {
+  const { revision, fpu, nan2008, abiCalls, pic } = fileAbi(subtargets);
+  return (
+    (revision === 6 ? 0x90000000 : revision > 1 ? 0x70000000 : 0x50000000) |
+    HeaderFlag.noReorder |
+    HeaderFlag.o32 |
+    (pic ? HeaderFlag.pic : 0) |
+    (abiCalls ? HeaderFlag.callsPic : 0) |
+    (fpu === 'fp64' ? HeaderFlag.fp64 : 0) |
+    (nan2008 ? HeaderFlag.nan2008 : 0)
+  );
+}
+
+const ABI_FLAGS: Section = { name: '.MIPS.abiflags', type: 0x7000002a, flags: SectionFlag.Alloc, entrySize: 24 };
+const RegisterSize = { bits32: 1, bits64: 2, bits128: 3 };
+const FloatAbi = { fp32: 1, fpxx: 5, fp64: 6, fp64WithoutOddSingles: 7 };
+const MSA_EXTENSION = 0x200;
+
+function abiFlags(subtargets: readonly Subtarget[]): Uint8Array {
+  const { revision, fpu, oddSingles, msa } = fileAbi(subtargets);
+  const fpuSize = msa ? RegisterSize.bits128 : fpu === 'fp64' ? RegisterSize.bits64 : RegisterSize.bits32;
+  const floatAbi = fpu === 'fp64' && !oddSingles ? FloatAbi.fp64WithoutOddSingles : FloatAbi[fpu];
+  const bytes = new Uint8Array(24);
+  bytes.set([32, revision, RegisterSize.bits32, fpuSize, 0, floatAbi], 2);
+  const view = new DataView(bytes.buffer);
+  const littleEndian = !subtargets[0].machine.dataLayout.bigEndian;
+  view.setUint32(12, msa ? MSA_EXTENSION : 0, littleEndian);
+  view.setUint32(16, Number(oddSingles), littleEndian);
+  return bytes;
+}
+
+/** A linker takes the rest of a high half's addend from the next low half, so each goes right before one that matches. */
+function orderRelocations<Entry extends RelocationEntry>(entries: Entry[]): Entry[] {
+  /** By symbol and addend: the high halves that go before the first such low half. */
+  const waiting = new Map<Entry['symbol'], Map<number, Entry[]>>();
+  for (const { type, symbol, addend } of entries) {
+    if (type === R_MIPS_LO16) waiting.set(symbol, (waiting.get(symbol) ?? new Map<number, Entry[]>()).set(addend, []));
+  }
+  const others = entries.filter((entry) => {
+    const isHigh = entry.type === R_MIPS_HI16 || (entry.type === R_MIPS_GOT16 && entry.symbol.isLocal);
+    const partners = isHigh ? waiting.get(entry.symbol)?.get(entry.addend) : undefined;
+    partners?.push(entry);
+    return !partners;
+  });
+  return others.flatMap((entry) =>
+    entry.type === R_MIPS_LO16 ? [...(waiting.get(entry.symbol)?.get(entry.addend)?.splice(0) ?? []), entry] : entry,
+  );
+}
+
+export const elf: ElfFormat = {
+  machine: 8,
+  flags,
+  explicitAddends: false,
+  relocations: {
+    jump: { type: 4, field: (address) => address >> 2 },
+    pc16: branch(10),
+    pc21: branch(60),
+    pc26: branch(61),
+    [Flag.high]: { type: R_MIPS_HI16, field: highHalf },
+    [Flag.low]: { type: R_MIPS_LO16 },
+    [Flag.gpRelative]: { type: 7 },
+    [Flag.got]: { type: R_MIPS_GOT16, field: highHalf },
+    [Flag.call]: { type: 11 },
+    [Flag.tlsGeneralDynamic]: { type: 42 },
+    [Flag.tlsLocalDynamic]: { type: 43 },
+    [Flag.dtpHigh]: { type: 44 },
+    [Flag.dtpLow]: { type: 45 },
+    [Flag.gotThreadOffset]: { type: 46 },
+    [Flag.threadHigh]: { type: 49 },
+    [Flag.threadLow]: { type: 50 },
+  },
+  absolute: { 2: 1, 4: 2, 8: 18 },
+  relative: { 4: 248 },
+  jumpTableRelocation: (machine) => (isPic(machine.subtarget) ? R_MIPS_GPREL32 : undefined),
+  unwind: { stackPointer: SP, returnAddress: RA },
+  orderRelocations,
+  extraSections: (subtargets) => [{ section: ABI_FLAGS, align: 8, bytes: abiFlags(subtargets) }],
+};
