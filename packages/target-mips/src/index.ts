@@ -1,5 +1,6 @@
 import type { Target } from '@gisel/core';
 import { o32 } from './calls/o32.js';
+import { callThroughT9 } from './calls/through-t9.js';
 import { assembly } from './emit/assembly.js';
 import { elf } from './emit/elf.js';
 import { instructions } from './instructions/index.js';
@@ -38,6 +39,8 @@ export const mips: Target = {
     beforeLegalize: [],
 
     afterLegalize: [],
+
+    afterSelect: [callThroughT9],
 
     afterAllocate: [],
 

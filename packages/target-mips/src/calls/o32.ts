@@ -6,8 +6,6 @@ import {
   type CallValue,
   G,
   type Instr,
-  MemFlag,
-  MemOperand,
   type Reg,
   RegFlag,
   type Signature,
@@ -22,14 +20,11 @@ import { type ArgumentLayout, type Placement, alignUp, conventionCalls } from '@
 import { globalBase } from '../global-base.js';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
-import { A0, A1, A2, A3, D, D64, F, GP, SP, V0, V1, calleeSaved, gpr32, p0 } from '../registers.js';
+import { A0, A1, D, D64, F, GP, SP, V0, V1, calleeSaved, gpr32, p0 } from '../registers.js';
 import { fpuMode, isFp64, isPic } from '../subtarget.js';
+import { ARGUMENT_REGS, HOME_SIZE, WORD, receiveVariadic } from './varargs.js';
 
-const WORD = 4;
 const STACK_ALIGN = 8;
-const ARGUMENT_REGS = [A0, A1, A2, A3];
-/** The caller leaves room for the argument registers, whether they are used or not. */
-const HOME_SIZE = WORD * ARGUMENT_REGS.length;
 const RESULT_REGS = [V0, V1, A0, A1];
 const FLOAT_ARGUMENTS = [12, 14];
 const FLOAT_RESULTS = [0, 2];
@@ -107,23 +102,6 @@ function prepareCall(b: Builder, { callee }: Call): (argumentRegs: readonly Reg[
     for (const reg of argumentRegs) mi.addReg(reg, RegFlag.Implicit);
     return viaGot ? mi.addReg(GP, RegFlag.Implicit | RegFlag.Def) : mi;
   };
-}
-
-/** The unnamed arguments that came in registers go to their homes, right below those on the stack. */
-function receiveVariadic(b: Builder, { end }: ArgumentLayout): void {
-  const { fn } = b;
-  fn.frame.createFixedObject(WORD, end, true);
-  for (let offset = end; offset < HOME_SIZE; offset += WORD) {
-    const reg = ARGUMENT_REGS[offset / WORD];
-    fn.entry.addLiveIn(reg);
-    const value = b.copy(s32, reg);
-    const home = fn.frame.createFixedObject(WORD, offset, false);
-    b.store(
-      value,
-      b.frameIndex(p0, home),
-      new MemOperand({ flags: MemFlag.Store, type: s32, baseAlign: WORD, base: home }),
-    );
-  }
 }
 
 export const o32 = conventionCalls({
