@@ -35,6 +35,7 @@ export type { CodegenOptions, OptLevel, PassListener, PipelineOptions, Plugin } 
 export type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pipeline/pass.js';
 export { type Pipeline, createPipeline } from './pipeline/pipeline.js';
 export { type Provider, Service, type Services, type Token, type Wiring, token } from './pipeline/services.js';
+export { type Switch, type SwitchCase, lowerSwitch } from './switch/lower-switch.js';
 export type { Machine, Subtarget } from './target/machine.js';
 export type { Target } from './target/target.js';
 export { Triple } from './target/triple.js';

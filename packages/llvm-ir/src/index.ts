@@ -1,3 +1,4 @@
+export { type DeclaredGlobals, type IRSource, declareGlobals, parseIR } from './parse.js';
 export { type ParseOptions, readIRModule } from './reader/module.js';
 export type { Attributes } from './model/attributes.js';
 export type { IRFunction, IRGlobal, IRModule, Metadata, MetadataNode } from './model/module.js';

@@ -24,6 +24,7 @@ export const amdgpu: Target = {
   registers,
   instructions,
   intrinsic,
+  translation: { costlyBranches: true, laneIndexBits: 32 },
 };
 
 export default amdgpu;

@@ -25,6 +25,7 @@ export const mips: Target = {
   checkSubtarget,
   registers,
   instructions,
+  translation: { jumpTables: true, fencedAtomicBits: 32 },
   calls: o32,
   assembly,
   elf,

@@ -35,6 +35,8 @@ export class Module extends Extensible implements ModuleSource {
   readonly flags = new Map<string, number | string>();
   /** The compilers that made it, for the `.comment` section. */
   readonly producers: string[] = [];
+  /** The names of the scopes that G_FENCE gives by number. '' is the whole system. */
+  readonly syncScopes: string[] = ['singlethread', ''];
   /** The file that the front end compiled. */
   sourceName: string;
   /** The LLVM IR that it was made from, which MIR embeds. */

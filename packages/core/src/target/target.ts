@@ -2,6 +2,8 @@ import type { CallLowering } from '../calls/call-lowering.js';
 import { GiselError } from '../diagnostics.js';
 import type { Instr } from '../ir/instr.js';
 import type { AssemblyDialect, ElfFormat } from '../emit/formats.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { LLT } from '../ir/llt.js';
 import type { MemOperandFields } from '../ir/memory.js';
 import type { CodegenOptions } from '../pipeline/options.js';
 import type { PassExtensions } from '../pipeline/pass.js';
@@ -21,6 +23,20 @@ export interface IntrinsicInfo {
   readonly immediates?: readonly number[];
   /** The access that it makes through argument `pointer`. Its type is by default that of the result. */
   readonly memory?: Partial<MemOperandFields> & { readonly flags: number; readonly pointer: number };
+}
+
+/** The choices that front ends leave to the target. */
+export interface TranslationRules {
+  /** It can select G_JUMP_TABLE and G_BRJT. */
+  readonly jumpTables?: boolean;
+  /** A branch on `a && b` is better left as one branch than split into two. */
+  readonly costlyBranches?: boolean;
+  /** Atomic accesses up to this width order nothing by themselves: they become monotonic ones between fences. */
+  readonly fencedAtomicBits?: number;
+  /** The width of a lane number; by default that of a pointer. */
+  readonly laneIndexBits?: number;
+  /** Whether a multiply-add that may be fused should be. */
+  prefersFma?(fn: MachineFunction, type: LLT): boolean;
 }
 
 /**
@@ -51,6 +67,8 @@ export interface Target {
   readonly instructions: InstructionSet;
   /** By name, with `llvm.` and without type suffixes. */
   intrinsic?(name: string): IntrinsicInfo | undefined;
+
+  readonly translation?: TranslationRules;
 
   // Calls
   readonly calls?: CallLowering;

@@ -52,27 +52,6 @@ export interface ConstantOf<Kind extends keyof ConstantPayloads> {
 export type Constant = { [Kind in keyof ConstantPayloads]: ConstantOf<Kind> }[keyof ConstantPayloads];
 export type Value = Constant | Instruction;
 
-/** The keywords that may follow an opcode, as bits. */
-export const IRFlag = {
-  nuw: 1 << 0,
-  nsw: 1 << 1,
-  exact: 1 << 2,
-  disjoint: 1 << 3,
-  nneg: 1 << 4,
-  samesign: 1 << 5,
-  inbounds: 1 << 6,
-  nusw: 1 << 7,
-  nnan: 1 << 8,
-  ninf: 1 << 9,
-  nsz: 1 << 10,
-  arcp: 1 << 11,
-  contract: 1 << 12,
-  afn: 1 << 13,
-  reassoc: 1 << 14,
-  volatile: 1 << 15,
-  weak: 1 << 16,
-} as const;
-
 export type AtomicOrdering = 'unordered' | 'monotonic' | 'acquire' | 'release' | 'acq_rel' | 'seq_cst';
 
 export interface Atomicity {
@@ -114,8 +93,9 @@ export class Instruction {
   operands: readonly Value[] = NONE;
   /** A terminator's successors (a switch's default first), or where each operand of a phi comes from. */
   targets: readonly Block[] = NONE;
-  /** `IRFlag` bits. */
+  /** Core's `InstrFlag`s. */
   flags = 0;
+  volatile = false;
   /** The predicate of a comparison, or the operation of an `atomicrmw`. */
   operator = '';
   /** What `alloca` allocates, or what `getelementptr` steps over. */

@@ -1,13 +1,13 @@
 /** Reads the body of a function. Requires that the rest of the module has been read. */
 import type { Position } from '@gisel/core';
 import type { IRFunction } from '../model/module.js';
+import { showName } from '../model/spelling.js';
 import { Block, type Body, Instruction, type LocalName } from '../model/values.js';
 import type { ReaderContext } from './context.js';
 import { checkControlFlow } from './control-flow.js';
 import { readInstruction } from './instructions.js';
 import { Token } from './lexer.js';
 import { OperandReader } from './operands.js';
-import { showName } from './strings.js';
 
 export function readBody(context: ReaderContext, owner: IRFunction, start: Position): Body {
   const reader = new OperandReader(context, owner);

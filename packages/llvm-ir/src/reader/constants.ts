@@ -1,12 +1,13 @@
 /** Reads constants and constant expressions, and checks them against the type that they must have. */
 import { isZero } from '../model/constants.js';
+import { showName } from '../model/spelling.js';
 import type { IRType } from '../model/types.js';
 import { type BlockAddress, type Constant, Instruction } from '../model/values.js';
 import type { ReaderContext } from './context.js';
 import { floatBits } from './floats.js';
 import { Token } from './lexer.js';
 import { type Operation, operationNamed, readModifiers, typeOperation } from './operations.js';
-import { decodeBytes, showName } from './strings.js';
+import { decodeBytes } from './strings.js';
 import { readValueType } from './types.js';
 
 export function readTypedConstant(context: ReaderContext): Constant {
@@ -114,7 +115,8 @@ function readKeywordConstant(context: ReaderContext, type: IRType): Constant | u
       return type.name === 'token' ? constants.filled('zero', type) : undefined;
     case 'c': {
       const bytes = decodeBytes(lexer.takeRawString());
-      return constants.create('bytes', types.sequence('array', bytes.length, types.integer(8)), bytes);
+      const array = types.sequence('array', bytes.length, types.integer(8));
+      return bytes.some(Boolean) ? constants.create('bytes', array, bytes) : constants.filled('zero', array);
     }
     case 'splat':
       return type.kind === 'vector' ? readSplat(context, type) : undefined;

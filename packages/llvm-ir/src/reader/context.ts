@@ -3,10 +3,10 @@ import type { Position, SourceFile } from '@gisel/core';
 import { type AttributeGroup, Attributes } from '../model/attributes.js';
 import { ConstantTable } from '../model/constants.js';
 import { type IRComdat, IRGlobal, type MetadataNode } from '../model/module.js';
+import { showName } from '../model/spelling.js';
 import { type IRType, TypeTable } from '../model/types.js';
 import type { ConstantOf } from '../model/values.js';
 import { Lexer } from './lexer.js';
-import { showName } from './strings.js';
 
 type Name = string | number;
 

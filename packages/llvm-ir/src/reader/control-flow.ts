@@ -3,9 +3,9 @@
  * their uses. Fills in each block's predecessors and whether it is reachable.
  */
 import type { SourceFile } from '@gisel/core';
+import { showName } from '../model/spelling.js';
 import type { Block, Instruction, Value } from '../model/values.js';
 import { Dominance, type Walk, walkDepthFirst } from './dominance.js';
-import { showName } from './strings.js';
 
 /** Returns the reachable blocks in reverse post-order. */
 export function checkControlFlow(source: SourceFile, blocks: readonly Block[]): Block[] {

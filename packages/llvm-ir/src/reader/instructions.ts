@@ -1,6 +1,6 @@
 /** Reads one instruction and checks its types. */
 import type { IRType } from '../model/types.js';
-import { type AtomicOrdering, type Block, Instruction, IRFlag, type Value } from '../model/values.js';
+import { type AtomicOrdering, type Block, Instruction, type Value } from '../model/values.js';
 import { readAlignment } from './attributes.js';
 import { readCall } from './calls.js';
 import { readTypedConstant } from './constants.js';
@@ -179,7 +179,7 @@ function readAccessOptions(
 function readLoad(reader: OperandReader, load: Instruction): void {
   const { lexer } = reader;
   const atomic = lexer.acceptWord('atomic');
-  if (lexer.acceptWord('volatile')) load.flags = IRFlag.volatile;
+  load.volatile = lexer.acceptWord('volatile');
   load.type = readValueType(reader.context);
   lexer.expect(Token.Comma);
   load.operands = [reader.pointer()];
@@ -189,7 +189,7 @@ function readLoad(reader: OperandReader, load: Instruction): void {
 function readStore(reader: OperandReader, store: Instruction): void {
   const { lexer } = reader;
   const atomic = lexer.acceptWord('atomic');
-  if (lexer.acceptWord('volatile')) store.flags = IRFlag.volatile;
+  store.volatile = lexer.acceptWord('volatile');
   const value = reader.typedValue();
   lexer.expect(Token.Comma);
   store.operands = [value, reader.pointer()];
@@ -198,7 +198,9 @@ function readStore(reader: OperandReader, store: Instruction): void {
 
 function readCompareExchange(reader: OperandReader, instruction: Instruction): void {
   const { types } = reader.context;
-  instruction.flags = readFlags(reader.lexer, IRFlag.weak | IRFlag.volatile);
+  // An exchange that never fails without cause will do for a weak one.
+  reader.lexer.acceptWord('weak');
+  instruction.volatile = reader.lexer.acceptWord('volatile');
   const operands = [reader.pointer(), reader.nextValue(), reader.nextValue()];
   const { type } = operands[1];
   const fits = type === operands[2].type && (type.kind === 'integer' || type.kind === 'pointer');
@@ -209,7 +211,7 @@ function readCompareExchange(reader: OperandReader, instruction: Instruction): v
 }
 
 function readAtomicUpdate(reader: OperandReader, instruction: Instruction): void {
-  instruction.flags = readFlags(reader.lexer, IRFlag.volatile);
+  instruction.volatile = reader.lexer.acceptWord('volatile');
   const operator = (instruction.operator = reader.lexer.takeWordFrom(UPDATES, 'an operation'));
   instruction.operands = [reader.pointer(), reader.nextValue()];
   const type = (instruction.type = instruction.operands[1].type);

@@ -5,6 +5,7 @@
 import { type Position, SourceFile } from '@gisel/core';
 import type { ConstantTable } from '../model/constants.js';
 import type { IRFunction, IRGlobal, IRModule, Metadata, MetadataNode } from '../model/module.js';
+import { showName } from '../model/spelling.js';
 import type { IRType, TypeTable } from '../model/types.js';
 import type { Body } from '../model/values.js';
 import { readAttributes } from './attributes.js';
@@ -14,7 +15,6 @@ import { ReaderContext } from './context.js';
 import { readComdat, readFunctionHeader, readGlobal } from './globals.js';
 import { Token } from './lexer.js';
 import { readMetadata, readMetadataDefinition } from './metadata.js';
-import { showName } from './strings.js';
 import { checkTypeNesting, readTypeDefinition } from './types.js';
 import { rejectOtherFormats } from './wrong-format.js';
 

@@ -2,16 +2,39 @@
  * The operations that compute a value from their operands alone, and so may be instructions or constant expressions.
  * A row gives the shape of the syntax, the flags allowed and the typing rule.
  */
+import { InstrFlag } from '@gisel/core';
 import { uniformInteger } from '../model/constants.js';
 import type { IRType, TypeKind, TypeTable } from '../model/types.js';
-import { type Instruction, IRFlag } from '../model/values.js';
+import type { Instruction } from '../model/values.js';
 import type { ReaderContext } from './context.js';
 import { type Lexer, Token } from './lexer.js';
 
-export const FAST_MATH =
-  IRFlag.nnan | IRFlag.ninf | IRFlag.nsz | IRFlag.arcp | IRFlag.contract | IRFlag.afn | IRFlag.reassoc;
-const NO_WRAP = IRFlag.nuw | IRFlag.nsw;
-const FLAGS = new Map<string, number>([...Object.entries(IRFlag), ['fast', FAST_MATH]]);
+const FAST_MATH_FLAGS = {
+  nnan: InstrFlag.NoNaNs,
+  ninf: InstrFlag.NoInfs,
+  nsz: InstrFlag.NoSignedZeros,
+  arcp: InstrFlag.AllowReciprocal,
+  contract: InstrFlag.Contract,
+  afn: InstrFlag.ApproximateFunctions,
+  reassoc: InstrFlag.Reassociate,
+};
+export const FAST_MATH = Object.values(FAST_MATH_FLAGS).reduce<number>((all, flag) => all | flag, 0);
+const NO_WRAP = InstrFlag.NoUnsignedWrap | InstrFlag.NoSignedWrap;
+const IN_BOUNDS = InstrFlag.InBounds | InstrFlag.NoUnsignedSignedWrap;
+const FLAGS = new Map<string, number>(
+  Object.entries({
+    ...FAST_MATH_FLAGS,
+    fast: FAST_MATH,
+    nuw: InstrFlag.NoUnsignedWrap,
+    nsw: InstrFlag.NoSignedWrap,
+    nusw: InstrFlag.NoUnsignedSignedWrap,
+    inbounds: IN_BOUNDS,
+    exact: InstrFlag.Exact,
+    disjoint: InstrFlag.Disjoint,
+    nneg: InstrFlag.NonNegative,
+    samesign: InstrFlag.SameSign,
+  }),
+);
 
 export interface Operation {
   /** `pair` names one type for two operands; `list` gives each operand its type; `cast` ends in `to TYPE`. */
@@ -125,14 +148,14 @@ const OPERATIONS = new Map<string, Operation>(
     sub: arithmetic('integer', NO_WRAP),
     mul: arithmetic('integer', NO_WRAP),
     shl: arithmetic('integer', NO_WRAP),
-    udiv: arithmetic('integer', IRFlag.exact),
-    sdiv: arithmetic('integer', IRFlag.exact),
-    lshr: arithmetic('integer', IRFlag.exact),
-    ashr: arithmetic('integer', IRFlag.exact),
+    udiv: arithmetic('integer', InstrFlag.Exact),
+    sdiv: arithmetic('integer', InstrFlag.Exact),
+    lshr: arithmetic('integer', InstrFlag.Exact),
+    ashr: arithmetic('integer', InstrFlag.Exact),
     urem: arithmetic('integer'),
     srem: arithmetic('integer'),
     and: arithmetic('integer'),
-    or: arithmetic('integer', IRFlag.disjoint),
+    or: arithmetic('integer', InstrFlag.Disjoint),
     xor: arithmetic('integer'),
     fadd: arithmetic('float', FAST_MATH),
     fsub: arithmetic('float', FAST_MATH),
@@ -145,16 +168,16 @@ const OPERATIONS = new Map<string, Operation>(
       ({ operands: [a] }) => holds(a.type, 'float') && a.type,
       FAST_MATH,
     ),
-    icmp: comparison(['integer', 'pointer'], IRFlag.samesign, 'eq ne ugt uge ult ule sgt sge slt sle'),
+    icmp: comparison(['integer', 'pointer'], InstrFlag.SameSign, 'eq ne ugt uge ult ule sgt sge slt sle'),
     fcmp: comparison(['float'], FAST_MATH, 'false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true'),
     trunc: cast('integer', 'integer', NO_WRAP, 'narrower'),
-    zext: cast('integer', 'integer', IRFlag.nneg, 'wider'),
+    zext: cast('integer', 'integer', InstrFlag.NonNegative, 'wider'),
     sext: cast('integer', 'integer', 0, 'wider'),
     fptrunc: cast('float', 'float', FAST_MATH, 'narrower'),
     fpext: cast('float', 'float', FAST_MATH, 'wider'),
     fptoui: cast('float', 'integer'),
     fptosi: cast('float', 'integer'),
-    uitofp: cast('integer', 'float', IRFlag.nneg),
+    uitofp: cast('integer', 'float', InstrFlag.NonNegative),
     sitofp: cast('integer', 'float'),
     ptrtoint: cast('pointer', 'integer'),
     ptrtoaddr: cast('pointer', 'integer'),
@@ -170,7 +193,7 @@ const OPERATIONS = new Map<string, Operation>(
     getelementptr: {
       syntax: 'address',
       arity: -1,
-      flags: IRFlag.inbounds | IRFlag.nusw | IRFlag.nuw,
+      flags: IN_BOUNDS | InstrFlag.NoUnsignedWrap,
       needs: 'a pointer and integer indices that lead into its type, constant for the fields of a struct',
       rule: typeAddress,
     },

@@ -1,9 +1,9 @@
 /** The values and blocks of the function that is being read. A use may come before the definition. */
 import type { Position } from '@gisel/core';
+import { showName } from '../model/spelling.js';
 import type { IRType } from '../model/types.js';
 import { Block, Instruction, type LocalName } from '../model/values.js';
 import type { Lexer } from './lexer.js';
-import { showName } from './strings.js';
 
 export class Scope {
   readonly blocks: Block[] = [];

@@ -1,13 +1,10 @@
 /**
  * Quoted text. A string of LLVM IR is a sequence of bytes: `\XX` gives one, and other characters give their UTF-8.
- * As a JavaScript string, a byte that is not part of valid UTF-8 is the lone surrogate U+DC00 + byte, so none is lost.
+ * The lone surrogates U+DC80 to U+DCFF stand for the bytes of a file that were not valid UTF-8, so none is lost.
  */
 
 const RAW_BYTE_BASE = 0xdc00;
 const BACKSLASH = 92;
-const ESCAPE_RUN = /(?:\\[89A-Fa-f][\dA-Fa-f])+|\\[\dA-Fa-f]{2}|\\\\/g;
-const UTF8_SEQUENCE =
-  /\\(?:[CD].|E.\\[89AB].|F.\\[89AB].\\[89AB].)\\[89AB].|\\../gi; /* one character's escapes, or a stray byte */
 
 function hexDigit(code: number): number {
   if (code >= 48 && code <= 57) return code - 48;
@@ -35,20 +32,8 @@ export function decodeBytes(raw: string): Uint8Array {
   return bytes.subarray(0, length);
 }
 
+/** One character for each byte, which is how core holds names. */
 export function decodeString(raw: string): string {
-  if (!raw.includes('\\')) return raw;
-  return raw.replace(ESCAPE_RUN, (run) => (run === '\\\\' ? '\\' : run.replace(UTF8_SEQUENCE, decodeCharacter)));
-}
-
-function decodeCharacter(escapes: string): string {
-  try {
-    return decodeURIComponent(escapes.replaceAll('\\', '%'));
-  } catch {
-    return String.fromCharCode(...Array.from(decodeBytes(escapes), (byte) => RAW_BYTE_BASE + byte));
-  }
-}
-
-/** A name with its sigil, for messages. */
-export function showName(sigil: string, name: string | number): string {
-  return sigil + (typeof name === 'number' || /^[-\w$.]+$/.test(name) ? String(name) : JSON.stringify(name));
+  if (!/[\\\u0080-\uffff]/.test(raw)) return raw;
+  return Array.from(decodeBytes(raw), (byte) => String.fromCharCode(byte)).join('');
 }

@@ -1,0 +1,78 @@
+// Groups the cases of a switch into the units that one test can handle: runs of values, and jump tables.
+import type { Block } from '../ir/block.js';
+
+/** The values from `low` to `high`, which are signed, all lead to `target`. */
+export interface Run {
+  readonly low: bigint;
+  readonly high: bigint;
+  readonly target: Block;
+}
+
+/** Runs in rising order, dense enough to index a table by. */
+export interface Table {
+  readonly low: bigint;
+  readonly high: bigint;
+  readonly runs: readonly Run[];
+}
+
+export type Cluster = Run | Table;
+
+export interface TablePolicy {
+  /** The least share of a table's entries that must be cases, in percent. */
+  readonly density: number;
+  /** The bits of a register. */
+  readonly wordBits: number;
+}
+
+const FEWEST_RUNS = 4;
+/** By the number of targets: from this many comparisons on, a range that fits a word is not worth a table. */
+const FEW_TARGET_LIMITS = [0, 3, 5, 6];
+
+export function joinRuns(cases: readonly { readonly value: bigint; readonly target: Block }[], bits: number): Run[] {
+  const sorted = cases.map(({ value, target }) => {
+    const signed = BigInt.asIntN(bits, value);
+    return { low: signed, high: signed, target };
+  });
+  sorted.sort((a, b) => (a.low < b.low ? -1 : 1));
+  const runs: typeof sorted = [];
+  for (const run of sorted) {
+    const last = runs.at(-1);
+    if (last?.target === run.target && last.high + 1n === run.low) last.high = run.low;
+    else runs.push(run);
+  }
+  return runs;
+}
+
+const span = (low: bigint, high: bigint): number => Number(high - low) + 1;
+const tableOf = (runs: readonly Run[]): Table => ({ low: runs[0].low, high: runs[runs.length - 1].high, runs });
+
+function isDense(cases: number, low: bigint, high: bigint, { density }: TablePolicy): boolean {
+  return cases * 100 >= span(low, high) * density;
+}
+
+/** One table for the whole switch, or none: the choice at -O0, which is also LLVM's. */
+export function wholeTable(runs: readonly Run[], policy: TablePolicy): readonly Cluster[] {
+  if (runs.length < FEWEST_RUNS) return runs;
+  const table = tableOf(runs);
+  const cases = runs.reduce((sum, run) => sum + span(run.low, run.high), 0);
+  const comparisons = runs.reduce((sum, run) => sum + (run.low === run.high ? 1 : 2), 0);
+  const limit = FEW_TARGET_LIMITS.at(new Set(runs.map((run) => run.target)).size) ?? Infinity;
+  const isSmall = span(table.low, table.high) <= policy.wordBits && comparisons >= limit;
+  return isDense(cases, table.low, table.high, policy) && !isSmall ? [table] : runs;
+}
+
+/** From the left, each table takes runs for as long as it stays dense. */
+export function denseTables(runs: readonly Run[], policy: TablePolicy): readonly Cluster[] {
+  const clusters: Cluster[] = [];
+  for (let start = 0; start < runs.length;) {
+    let end = start;
+    for (let cases = 0; end < runs.length; end++) {
+      cases += span(runs[end].low, runs[end].high);
+      if (!isDense(cases, runs[start].low, runs[end].high, policy)) break;
+    }
+    if (end - start < FEWEST_RUNS) end = start + 1;
+    clusters.push(end - start === 1 ? runs[start] : tableOf(runs.slice(start, end)));
+    start = end;
+  }
+  return clusters;
+}

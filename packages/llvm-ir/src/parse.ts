@@ -1,0 +1,54 @@
+import {
+  type BlockAddress,
+  type FunctionBody,
+  type GlobalSymbol,
+  type Machine,
+  Module,
+  type ModuleSource,
+} from '@gisel/core';
+import type { IRFunction, IRGlobal, IRModule } from './model/module.js';
+import type { LocalName } from './model/values.js';
+import { type ParseOptions, readIRModule } from './reader/module.js';
+import { translateFunction } from './translate/function.js';
+import { translateGlobals } from './translate/globals.js';
+import { ModuleContext } from './translate/module-context.js';
+
+/** A module of LLVM IR, ready for any number of pipelines. */
+export interface IRSource extends ModuleSource {
+  /** The module as it was written. */
+  readonly ir: IRModule;
+}
+
+/** Reads and checks LLVM IR text. Throws a `GiselError` at the first fault. */
+export function parseIR(text: string, options?: ParseOptions): IRSource {
+  const ir = readIRModule(text, options);
+  return { ir, triple: ir.triple === '' ? undefined : ir.triple, open: (machine) => open(ir, machine) };
+}
+
+/** What stands for the globals and block addresses of the IR in a machine module. */
+export interface DeclaredGlobals {
+  symbol(global: IRGlobal): GlobalSymbol;
+  blockAddress(owner: IRFunction, block: LocalName): BlockAddress;
+}
+
+/** Fills `module` with everything but function bodies, for a reader that gets those from elsewhere. */
+export function declareGlobals(ir: IRModule, module: Module): DeclaredGlobals {
+  const context = new ModuleContext(ir, module);
+  translateGlobals(context);
+  return {
+    symbol: (global) => context.symbolOf(global),
+    blockAddress: (owner, block) => context.addressOf({ owner, block }),
+  };
+}
+
+function open(ir: IRModule, machine: Machine): { module: Module; bodies: FunctionBody[] } {
+  const context = new ModuleContext(ir, new Module(machine, ir.source));
+  context.module.irText = ir.source.text;
+  translateGlobals(context);
+  const bodies: FunctionBody[] = [];
+  for (const [global, symbol] of context.symbols) {
+    if (symbol.kind !== 'function' || !symbol.hasBody) continue;
+    bodies.push({ symbol, translate: () => translateFunction(context, global, symbol) });
+  }
+  return { module: context.module, bodies };
+}

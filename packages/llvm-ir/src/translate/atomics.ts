@@ -1,0 +1,67 @@
+/** Atomic accesses and fences. Which widths and operations the target really has is the legalizer's concern. */
+import { type Builder, G, type Instr, MemFlag, type MemOperand, type Opcode, Ordering } from '@gisel/core';
+import type { AtomicOrdering, Atomicity, Instruction } from '../model/values.js';
+import { describeAccess } from './access.js';
+import { rejectBfloat } from './arithmetic.js';
+import { NOTHING, type Rule, type Translator } from './translator.js';
+
+const ORDERINGS: Record<AtomicOrdering, Ordering> = {
+  unordered: Ordering.Unordered,
+  monotonic: Ordering.Monotonic,
+  acquire: Ordering.Acquire,
+  release: Ordering.Release,
+  acq_rel: Ordering.AcquireRelease,
+  seq_cst: Ordering.SequentiallyConsistent,
+};
+
+const releases = (ordering: Ordering): boolean => ordering >= Ordering.Release;
+const acquires = (ordering: Ordering): boolean => ordering >= Ordering.Acquire && ordering !== Ordering.Release;
+
+function buildFence(b: Builder, ordering: Ordering, scope: string): void {
+  const { syncScopes } = b.fn.module;
+  if (!syncScopes.includes(scope)) syncScopes.push(scope);
+  b.insert(G.FENCE, [ordering, syncScopes.indexOf(scope)]);
+}
+
+/** Builds an atomic instruction, between fences on a target whose accesses order nothing themselves. */
+export function buildAtomic(t: Translator, atomic: Atomicity, access: MemOperand, build: () => Instr): Instr {
+  const success = ORDERINGS[atomic.ordering];
+  const failure = atomic.failureOrdering ? ORDERINGS[atomic.failureOrdering] : Ordering.NotAtomic;
+  const both: Ordering =
+    success === Ordering.Release && failure === Ordering.Acquire ? Ordering.AcquireRelease : Math.max(success, failure);
+  // What is too wide or misaligned becomes a library call, which takes the ordering as an argument.
+  const fenced = access.bits <= (t.rules.fencedAtomicBits ?? 0) && access.align >= access.bytes;
+  const own = (ordering: Ordering): Ordering =>
+    fenced && ordering > Ordering.Monotonic ? Ordering.Monotonic : ordering;
+  if (fenced && releases(both) && access.has(MemFlag.Store)) buildFence(t.b, both, '');
+  const mi = build().setMemory(
+    access.with({ ordering: own(success), failureOrdering: own(failure), syncScope: atomic.scope }),
+  );
+  if (fenced && acquires(both)) buildFence(t.b, both, '');
+  return mi;
+}
+
+/** The results of `opcode`, then the address, then the other operands. */
+function buildUpdate(t: Translator, instruction: Instruction, opcode: Opcode): number[] {
+  const { operands, align } = instruction;
+  const type = t.typeOf(operands[1]);
+  const results = t.freshLeaves(instruction.type);
+  const sources = operands.map((operand) => t.reg(operand));
+  const access = describeAccess(t, instruction, operands[0], MemFlag.Load | MemFlag.Store, type, align || type.bytes);
+  buildAtomic(t, instruction.atomic as Atomicity, access, () => t.b.insert(opcode, [...results, ...sources]));
+  return results;
+}
+
+export const ATOMIC_RULES: Record<string, Rule> = {
+  cmpxchg: (t, instruction) => buildUpdate(t, instruction, G.ATOMIC_CMPXCHG_WITH_SUCCESS),
+  atomicrmw: (t, instruction) => {
+    const { operator } = instruction;
+    if (operator !== 'xchg') rejectBfloat(t, instruction);
+    return buildUpdate(t, instruction, G[`ATOMICRMW_${operator.toUpperCase()}` as keyof typeof G]);
+  },
+  fence: (_, instruction, b) => {
+    const { ordering, scope } = instruction.atomic as Atomicity;
+    buildFence(b, ORDERINGS[ordering], scope);
+    return NOTHING;
+  },
+};

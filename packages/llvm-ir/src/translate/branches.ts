@@ -1,0 +1,73 @@
+/** Terminators other than `ret`. */
+import { type Block as MachineBlock, type Builder, CERTAIN, G, type Reg, lowerSwitch } from '@gisel/core';
+import { findMetadata } from '../model/module.js';
+import type { Block, ConstantOf, Instruction } from '../model/values.js';
+import { buildTest, splitCondition } from './short-circuit.js';
+import { NOTHING, type Rule } from './translator.js';
+
+/** `likelihood` is that of `taken`, as a fraction of `CERTAIN`. */
+function fork(b: Builder, condition: Reg, taken: MachineBlock, other: MachineBlock, likelihood?: number): void {
+  b.branchIf(condition, taken);
+  b.branch(other);
+  if (taken === other) return b.block.addSuccessor(taken);
+  b.block.addSuccessor(taken, likelihood);
+  b.block.addSuccessor(other, likelihood === undefined ? undefined : CERTAIN - likelihood);
+}
+
+/** From `!prof !{!"branch_weights", i32 TAKEN, i32 OTHER}`. */
+function statedLikelihood({ metadata }: Instruction): number | undefined {
+  const weights = findMetadata(metadata, 'prof')?.operands.flatMap((weight) =>
+    typeof weight === 'object' && weight?.kind === 'integer' ? [Number(weight.value)] : [],
+  );
+  if (weights?.length !== 2 || weights[0] + weights[1] === 0) return undefined;
+  return Math.round((CERTAIN * weights[0]) / (weights[0] + weights[1]));
+}
+
+const branch: Rule = (t, instruction, b) => {
+  const { operands, targets } = instruction;
+  const taken = t.block(targets[0]);
+  if (operands.length === 0) {
+    if (!t.optimize || b.block.next !== taken) b.branch(taken);
+    b.block.addSuccessor(taken);
+    return NOTHING;
+  }
+  const other = t.block(targets[1]);
+  const tests = splitCondition(t, instruction, taken, other);
+  if (tests === undefined) {
+    fork(b, t.reg(operands[0]), taken, other, t.optimize ? statedLikelihood(instruction) : undefined);
+    return NOTHING;
+  }
+  for (const test of tests) fork(b.at(test.block), buildTest(t, test, b), test.ifTrue, test.ifFalse);
+  return NOTHING;
+};
+
+const neverRuns = ({ instructions }: Block): boolean =>
+  instructions.find(({ opcode }) => opcode !== 'phi')?.opcode === 'unreachable';
+
+const multiway: Rule = (t, { operands, targets }, b) => {
+  const [condition, ...values] = operands;
+  lowerSwitch(b, {
+    value: t.reg(condition),
+    cases: values.map((label, i) => ({
+      value: (label as ConstantOf<'integer'>).value,
+      target: t.block(targets[i + 1]),
+    })),
+    fallback: t.block(targets[0]),
+    exhaustive: neverRuns(targets[0]),
+    constant: (value) => t.integer(condition.type.bits, value),
+  });
+  return NOTHING;
+};
+
+const indirect: Rule = (t, { operands, targets }, b) => {
+  b.insert(G.BRINDIRECT, [t.reg(operands[0])]);
+  for (const target of new Set(targets)) b.block.addSuccessor(t.block(target));
+  return NOTHING;
+};
+
+export const BRANCH_RULES: Record<string, Rule> = {
+  br: branch,
+  switch: multiway,
+  indirectbr: indirect,
+  unreachable: () => NOTHING,
+};

@@ -1,0 +1,149 @@
+/** Describes parameters, calls and returns to the target's calling convention. */
+import { type CallValue, G, type MemoryShape, NO_REG, type Reg, SymbolRef } from '@gisel/core';
+import type { Attributes } from '../model/attributes.js';
+import type { IRFunction } from '../model/module.js';
+import type { IRType } from '../model/types.js';
+import type { CallSite, Instruction, Value } from '../model/values.js';
+import { translateAssembly } from './inline-assembly.js';
+import { translateIntrinsic } from './intrinsic-calls.js';
+import type { ModuleContext } from './module-context.js';
+import { pointeeOf } from './pointees.js';
+import { NOTHING, type Result, type Rule, type Translator } from './translator.js';
+
+/** What the attributes of a parameter or a result mean to a calling convention. */
+type Passing = Pick<CallValue, 'extension' | 'byValue' | 'byReference' | 'structReturn' | 'inRegister'>;
+
+const UNSUPPORTED_ATTRIBUTES = ['inalloca', 'preallocated', 'nest', 'swiftself', 'swifterror', 'swiftasync'];
+const NO_REGS: readonly Reg[] = [];
+
+/** Null for attributes that say nothing about it. */
+const passings = (): Map<Attributes, Passing | null> => new Map();
+
+function passingOf(context: ModuleContext, attributes: Attributes): Passing | null {
+  const known = context.get(passings);
+  let passing = known.get(attributes);
+  if (passing === undefined) known.set(attributes, (passing = readPassing(context, attributes)));
+  return passing;
+}
+
+function readPassing(context: ModuleContext, attributes: Attributes): Passing | null {
+  const unsupported = UNSUPPORTED_ATTRIBUTES.find((name) => attributes.has(name));
+  if (unsupported !== undefined) throw context.error(`the attribute '${unsupported}' is not supported`);
+  const object = (name: string): MemoryShape | undefined => {
+    const layout = attributes.has(name) ? attributes.type && context.layouts.of(attributes.type) : undefined;
+    return layout && { size: layout.size, align: attributes.number('align') || layout.align };
+  };
+  const passing: Passing = {
+    extension: attributes.has('signext') ? 'sign' : attributes.has('zeroext') ? 'zero' : undefined,
+    byValue: object('byval'),
+    byReference: object('byref'),
+    structReturn: attributes.has('sret'),
+    inRegister: attributes.has('inreg'),
+  };
+  return Object.values(passing).some(Boolean) ? passing : null;
+}
+
+function callValue(
+  t: Translator,
+  type: IRType,
+  regs: readonly Reg[],
+  passing: Passing | null,
+  source?: Value,
+  variadic = false,
+): CallValue {
+  const { size, align } = t.layouts.of(type);
+  const inMemory = passing?.byValue ?? passing?.byReference;
+  if (inMemory !== undefined && type.kind !== 'pointer') throw t.error('only a pointer can be byval or byref');
+  return {
+    parts: t.layouts.leaves(type).map((leaf, i) => {
+      return { reg: i < regs.length ? regs[i] : NO_REG, type: leaf.type, isFloat: leaf.isFloat, offset: leaf.offset };
+    }),
+    size,
+    align,
+    extension: passing?.extension,
+    byValue: passing?.byValue,
+    byReference: passing?.byReference,
+    structReturn: passing?.structReturn ?? false,
+    inRegister: passing?.inRegister ?? false,
+    variadic,
+    pointee: inMemory && source && pointeeOf(t, source).base,
+  };
+}
+
+function ownResult(t: Translator, regs: readonly Reg[]): CallValue | undefined {
+  const { valueType, resultAttributes } = t.owner;
+  const type = valueType.element;
+  return type.kind === 'void' ? undefined : callValue(t, type, regs, passingOf(t.context, resultAttributes));
+}
+
+export function translateEntry(t: Translator, parameters: readonly Instruction[]): void {
+  const { owner, context } = t;
+  const args = parameters.map((parameter, i) => {
+    const regs = t.freshLeaves(parameter.type);
+    t.define(parameter, regs);
+    return callValue(t, parameter.type, regs, passingOf(context, owner.parameters[i].attributes), parameter);
+  });
+  const { variadic } = owner.valueType;
+  const result = ownResult(t, NO_REGS);
+  t.fn.machine.calls.lowerEntry(t.prologue, { callingConvention: owner.convention, variadic, args, result });
+}
+
+export const translateReturn: Rule = (t, { operands }, b) => {
+  t.fn.machine.calls.lowerReturn(b, ownResult(t, operands.length === 0 ? NO_REGS : t.regs(operands[0])));
+  return NOTHING;
+};
+
+export const translateCall: Rule = (t, instruction, b) => {
+  const { operands } = instruction;
+  const site = instruction.call as CallSite;
+  const callee = operands[operands.length - 1];
+  if (callee.kind === 'asm') return translateAssembly(t, instruction, callee.value, b);
+  const global = callee.kind === 'global' ? callee.value : undefined;
+  if (typeof global?.name === 'string' && global.name.startsWith('llvm.')) {
+    return translateIntrinsic(t, instruction, global.name, b);
+  }
+  if (site.bundles.length > 0) throw t.error(`the operand bundle "${site.bundles[0]}" is not supported`);
+  return translatePlainCall(t, instruction, site, global?.kind === 'variable' ? undefined : global);
+};
+
+/** Where the call says nothing about a value, the declaration of a known callee still counts. */
+function translatePlainCall(t: Translator, instruction: Instruction, site: CallSite, known?: IRFunction): Result {
+  const { context, b, fn } = t;
+  const { operands, type } = instruction;
+  const regs = type.kind === 'void' ? NO_REGS : t.freshLeaves(type);
+  const args: CallValue[] = [];
+  for (let i = 0; i < operands.length - 1; i++) {
+    const value = operands[i];
+    let passing = passingOf(context, site.argumentAttributes[i]);
+    if (known?.valueType.members.at(i) === value.type) passing ??= passingOf(context, known.parameters[i].attributes);
+    args.push(callValue(t, value.type, t.regs(value), passing, value, i >= site.fixedCount));
+  }
+  const passing =
+    passingOf(context, site.resultAttributes) ?? (known ? passingOf(context, known.resultAttributes) : null);
+  if (site.attributes.has('returns_twice') || known?.attributes.has('returns_twice')) {
+    fn.properties.exposesReturnsTwice = true;
+  }
+  const wantsTail = site.tail === 'tail' && fn.symbol.attributes.get('disable-tail-calls') !== 'true';
+  t.hasReturned = fn.machine.calls.lowerCall(b, {
+    callingConvention: site.convention,
+    variadic: site.variadic,
+    args,
+    result: type.kind === 'void' ? undefined : callValue(t, type, regs, passing),
+    callee: known ? new SymbolRef(context.symbolOf(known)) : t.reg(operands[operands.length - 1]),
+    tail:
+      site.tail === 'musttail' ? 'must' : wantsTail && isInTailPosition(t, instruction, passing) ? 'may' : undefined,
+  });
+  if (type.kind !== 'pointer' || t.hasReturned) return type.kind === 'void' ? NOTHING : regs;
+  const align = site.resultAttributes.number('align') || (known?.resultAttributes.number('align') ?? 0);
+  return align > 1 ? b.insert(G.ASSERT_ALIGN, [t.fresh(instruction), regs[0], align]).reg(0) : regs[0];
+}
+
+/** All that follows is a return of the result as it is, or of nothing. */
+function isInTailPosition(t: Translator, call: Instruction, passing: Passing | null): boolean {
+  const exit = call.block?.terminator;
+  if (exit?.opcode !== 'ret' || exit.id !== call.id + 1) return false;
+  const value = exit.operands.at(0);
+  if (value === undefined || value.kind === 'undef' || value.kind === 'poison') return true;
+  const own = passingOf(t.context, t.owner.resultAttributes);
+  return value === call && own?.extension === passing?.extension && !own?.inRegister === !passing?.inRegister;
+}

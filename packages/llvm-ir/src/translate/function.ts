@@ -1,0 +1,132 @@
+/**
+ * Translates one function to generic machine IR. Blocks keep the order of the text, and are filled in reverse
+ * post-order, so that every operand but a phi's has its register already. Blocks that cannot be reached are left out.
+ */
+import {
+  type Block as MachineBlock,
+  type Builder,
+  G,
+  type GlobalFunction,
+  MachineFunction,
+  type Reg,
+  SymbolRef,
+} from '@gisel/core';
+import { CseTable } from '@gisel/core/target';
+import { type IRFunction, findMetadata } from '../model/module.js';
+import type { Block, Body, Constant, Instruction } from '../model/values.js';
+import { translateAddress } from './address.js';
+import { ARITHMETIC_RULES } from './arithmetic.js';
+import { ATOMIC_RULES } from './atomics.js';
+import { BRANCH_RULES } from './branches.js';
+import { translateCall, translateEntry, translateReturn } from './calls.js';
+import { COMPOSITE_RULES } from './composites.js';
+import { MEMORY_RULES } from './memory.js';
+import type { ModuleContext } from './module-context.js';
+import { floatOf } from './operands.js';
+import { completePhis, translatePhi } from './phis.js';
+import { type Result, type Rule, Translator } from './translator.js';
+
+const RULES = new Map<string, Rule>(
+  Object.entries({
+    ...ARITHMETIC_RULES,
+    ...ATOMIC_RULES,
+    ...BRANCH_RULES,
+    ...COMPOSITE_RULES,
+    ...MEMORY_RULES,
+    getelementptr: translateAddress,
+    call: translateCall,
+    ret: translateReturn,
+    phi: translatePhi,
+  }),
+);
+
+export function translateFunction(context: ModuleContext, owner: IRFunction, symbol: GlobalFunction): MachineFunction {
+  const body = context.ir.body(owner);
+  const fn = new MachineFunction(context.module, symbol);
+  const t = new Translator(context, owner, body, fn, buildConstant);
+  createBlocks(t, body);
+  fn.cse = new CseTable(fn, t.optimize ? 'all' : 'constants');
+  context.position = t.prologue.position = owner.position;
+  translateEntry(t, body.parameters);
+  const firstAddedId = fn.blockLimit;
+  const hasLocations = findMetadata(owner.metadata, 'dbg') !== undefined;
+  for (const block of body.order) translateBlock(t, block, hasLocations);
+  completePhis(t, firstAddedId);
+  fn.cse = undefined;
+  joinPrologue(t.prologue.block, t.block(body.blocks[0]));
+  return fn;
+}
+
+function createBlocks(t: Translator, { blocks }: Body): void {
+  const { blockAddresses } = t.owner;
+  for (const { index, name, reachable } of blocks) {
+    const taken = blockAddresses.size > 0 ? blockAddresses.get(name) : undefined;
+    // Data may hold the address of a block that never runs. It stays, empty.
+    if (!reachable && taken === undefined) continue;
+    const block = (t.blocks[index] = t.fn.createBlock());
+    block.name = String(name);
+    block.address = taken && t.context.addressOf(taken);
+  }
+}
+
+function translateBlock(t: Translator, block: Block, hasLocations: boolean): void {
+  const { b, context } = t;
+  const { instructions } = block;
+  b.at(t.block(block));
+  t.hasReturned = false;
+  for (let i = 0; i < instructions.length && !(t.hasReturned as boolean); i++) {
+    const instruction = instructions[i];
+    context.position = b.position = instruction.position;
+    if (hasLocations) {
+      const number = findMetadata(instruction.metadata, 'dbg')?.number ?? -1;
+      b.debugLocation = number < 0 ? undefined : { text: `!${number}` };
+    }
+    t.define(instruction, translate(t, instruction, b));
+  }
+}
+
+function translate(t: Translator, instruction: Instruction, b: Builder): Result {
+  const rule = RULES.get(instruction.opcode);
+  if (rule === undefined) throw t.error(`'${instruction.opcode}' is not supported`);
+  return rule(t, instruction, b);
+}
+
+function buildConstant(t: Translator, constant: Constant, b: Builder): Reg {
+  if (constant.kind === 'expression') {
+    const result = translate(t, constant.value, b);
+    return typeof result === 'number' ? result : result[0];
+  }
+  const { type } = constant;
+  const reg = t.fresh(constant);
+  switch (constant.kind) {
+    case 'integer':
+      return b.constant(reg, constant.value);
+    case 'float':
+      return b.fconstant(reg, floatOf(t, constant));
+    case 'undef':
+    case 'poison':
+      return b.undef(reg);
+    case 'global':
+      return b.insert(G.GLOBAL_VALUE, [reg, new SymbolRef(t.context.symbolOf(constant.value))]).reg(0);
+    case 'blockaddress':
+      return b.insert(G.BLOCK_ADDR, [reg, new SymbolRef(t.context.addressOf(constant.value))]).reg(0);
+    case 'zero': {
+      if (type.kind === 'pointer') return b.constant(reg, 0);
+      const zero = t.reg(t.context.ir.constants.filled('zero', type.element));
+      return type.count === 1 ? b.copy(reg, zero) : b.splat(reg, zero);
+    }
+    case 'elements': {
+      const lanes = constant.value.map((lane) => t.reg(lane));
+      return type.count === 1 ? b.copy(reg, lanes[0]) : b.merge(reg, lanes);
+    }
+    default:
+      throw t.error(`a constant of type ${type.name} cannot be held in a register`);
+  }
+}
+
+function joinPrologue(prologue: MachineBlock, first: MachineBlock): void {
+  const start = first.first;
+  while (prologue.first) prologue.first.moveTo(first, start);
+  for (const reg of prologue.liveIns) first.addLiveIn(reg);
+  prologue.fn.eraseBlock(prologue);
+}

@@ -1,0 +1,160 @@
+/** Makes core's symbols and module-wide facts from those of the IR. Function bodies are left for later. */
+import {
+  GlobalAlias,
+  GlobalFunction,
+  type GlobalSymbol,
+  GlobalVariable,
+  type StaticInitializer,
+  type TlsModel,
+} from '@gisel/core';
+import type { IRGlobal, IRThreadLocalModel, Metadata } from '../model/module.js';
+import { showName } from '../model/spelling.js';
+import { evaluate, layOutData } from './data.js';
+import type { ModuleContext } from './module-context.js';
+
+const TLS_MODELS: Record<IRThreadLocalModel, TlsModel> = {
+  generaldynamic: 'general-dynamic',
+  localdynamic: 'local-dynamic',
+  initialexec: 'initial-exec',
+  localexec: 'local-exec',
+};
+
+/** A variable larger than this, with no alignment of its own, is aligned to it. */
+const LARGE_ALIGN = 16;
+
+export function translateGlobals(context: ModuleContext): void {
+  const { ir, module } = context;
+  for (const { text, position } of ir.assembly) {
+    if (text.trim() !== '') throw ir.source.error(position, 'module-level inline assembly is not supported');
+  }
+  module.sourceName = ir.sourceFileName ?? module.sourceName;
+  let unnamed = 0;
+  for (const global of ir.globals) {
+    if (isBookkeeping(global)) continue;
+    context.position = global.position;
+    declare(context, global, typeof global.name === 'number' ? `__unnamed_${++unnamed}` : global.name);
+  }
+  for (const [global, symbol] of context.symbols) {
+    context.position = global.position;
+    if (symbol.kind === 'variable') defineVariable(context, global, symbol);
+    else if (symbol.kind === 'alias') defineAlias(context, global, symbol);
+  }
+  resolveAliases(context);
+  readInitializers(context, 'llvm.global_ctors', module.constructors);
+  readInitializers(context, 'llvm.global_dtors', module.destructors);
+  readNamedMetadata(context);
+}
+
+/** Intrinsics, and the lists that speak to the compiler and not to the program. */
+function isBookkeeping({ name, section }: IRGlobal): boolean {
+  return (typeof name === 'string' && name.startsWith('llvm.')) || section === 'llvm.metadata';
+}
+
+function declare(context: ModuleContext, global: IRGlobal, spelling: string): void {
+  const { linkage, comdat } = global;
+  const unsupported = (what: string): Error => context.error(`${showName('@', global.name)}: ${what} is not supported`);
+  if (global.kind === 'ifunc') throw unsupported('ifunc');
+  if (linkage === 'appending') throw unsupported('appending linkage');
+  // A personality matters only to instructions that we refuse anyway.
+  for (const extra of global.extras) if (extra !== 'personality') throw unsupported(`'${extra}'`);
+  if (comdat && comdat.selection !== 'any' && comdat.selection !== 'nodeduplicate') {
+    throw unsupported(`comdat ${comdat.selection}`);
+  }
+  // A leading byte of 1 asks for no mangling, and ELF has none.
+  const name = spelling.startsWith('\x01') ? spelling.slice(1) : spelling;
+  if (context.module.globals.has(name)) throw context.error(`two globals have the symbol ${showName('', name)}`);
+  const symbol = createSymbol(global, name);
+  if (typeof global.name === 'number') symbol.number = global.name;
+  symbol.linkage = linkage;
+  symbol.visibility = global.visibility;
+  symbol.dsoLocal = global.dsoLocal;
+  symbol.unnamedAddress = global.unnamedAddress;
+  symbol.addressSpace = global.type.addressSpace;
+  symbol.threadLocal = global.threadLocal && TLS_MODELS[global.threadLocal];
+  symbol.section = global.section;
+  symbol.comdat = comdat?.selection === 'any' ? comdat.name : undefined;
+  symbol.align = global.align || 1;
+  symbol.position = global.position;
+  context.symbols.set(global, symbol);
+  context.module.globals.set(name, symbol);
+}
+
+function createSymbol(global: IRGlobal, name: string): GlobalSymbol {
+  if (global.kind === 'variable') return new GlobalVariable(name);
+  if (global.kind === 'alias') return new GlobalAlias(name);
+  const symbol = new GlobalFunction(name);
+  symbol.callingConvention = global.convention;
+  symbol.attributes = global.attributes.all;
+  symbol.hasBody = global.bodyStart !== undefined && global.linkage !== 'available_externally';
+  return symbol;
+}
+
+function defineVariable(context: ModuleContext, global: IRGlobal, symbol: GlobalVariable): void {
+  const { valueType, initializer, align, section } = global;
+  symbol.constant = global.constant;
+  if (initializer === undefined && valueType.opaque) return;
+  const layout = context.layouts.of(valueType);
+  symbol.size = layout.size;
+  if (initializer === undefined || global.linkage === 'available_externally') {
+    symbol.align = align || layout.align;
+    return;
+  }
+  if (align === 0) symbol.align = Math.max(layout.preferredAlign, layout.size > LARGE_ALIGN ? LARGE_ALIGN : 1);
+  else if (section === undefined) symbol.align = Math.max(align, layout.align);
+  symbol.data = layOutData(context, initializer);
+}
+
+function defineAlias(context: ModuleContext, { initializer }: IRGlobal, alias: GlobalAlias): void {
+  const target = initializer && evaluate(context, initializer);
+  if (target?.symbol === undefined || target.symbol.kind === 'block-address' || target.base !== undefined) {
+    throw context.error('an alias must stand for a global, or a place within one');
+  }
+  alias.aliasee = target.symbol;
+  alias.offset = Number(BigInt.asIntN(context.machine.dataLayout.indexType(alias.addressSpace).bits, target.offset));
+}
+
+/** Makes each alias name a definition directly. */
+function resolveAliases({ module, ir }: ModuleContext): void {
+  for (const symbol of module.globals.values()) {
+    if (symbol.kind !== 'alias') continue;
+    const chain = new Set<GlobalAlias>();
+    let target: GlobalSymbol | undefined = symbol;
+    for (; target?.kind === 'alias' && !chain.has(target); target = target.aliasee) chain.add(target);
+    if (!(target?.kind === 'function' ? target.hasBody : target?.kind === 'variable' && target.data)) {
+      throw ir.source.error(symbol.position, 'an alias must lead to a definition in the same module');
+    }
+    let offset = 0;
+    for (const alias of [...chain].reverse()) {
+      alias.offset = offset += alias.offset;
+      alias.aliasee = target;
+    }
+  }
+}
+
+/** Each entry is `{ i32 priority, ptr function, ptr key }`. */
+function readInitializers(context: ModuleContext, name: string, into: StaticInitializer[]): void {
+  const list = context.ir.findGlobal(name);
+  if (list?.initializer?.kind !== 'elements') return;
+  context.position = list.position;
+  for (const entry of list.initializer.value) {
+    if (entry.kind === 'zero') continue;
+    const fields = entry.kind === 'elements' ? entry.value.map((field) => evaluate(context, field)) : [];
+    if (fields.length < 2) throw context.error(`each entry of @${name} must have a priority and a function`);
+    const [, callee, key] = fields.map(({ symbol }) => (symbol?.kind === 'block-address' ? undefined : symbol));
+    if (callee !== undefined) into.push({ priority: Number(fields[0].offset), function: callee, key });
+  }
+}
+
+const operandsOf = (node: Metadata): readonly Metadata[] =>
+  node !== null && typeof node === 'object' && node.kind === 'node' ? node.operands : [];
+
+function readNamedMetadata({ ir, module }: ModuleContext): void {
+  for (const [, name, value] of (ir.namedMetadata.get('llvm.module.flags') ?? []).map(operandsOf)) {
+    if (typeof name !== 'string' || !value) continue;
+    if (typeof value === 'string') module.flags.set(name, value);
+    else if (value.kind === 'integer') module.flags.set(name, Number(value.value));
+  }
+  for (const [producer] of (ir.namedMetadata.get('llvm.ident') ?? []).map(operandsOf)) {
+    if (typeof producer === 'string' && !module.producers.includes(producer)) module.producers.push(producer);
+  }
+}

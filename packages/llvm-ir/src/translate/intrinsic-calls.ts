@@ -1,0 +1,97 @@
+/** Finds what an `llvm.*` function means, in our own table or else in the target's, and checks the call against it. */
+import { type Builder, G, MemOperand, type Operand } from '@gisel/core';
+import type { IntrinsicInfo } from '@gisel/core/target';
+import type { IRType } from '../model/types.js';
+import type { Instruction, Value } from '../model/values.js';
+import { rejectBfloat } from './arithmetic.js';
+import { type Intrinsic, findIntrinsic } from './intrinsics.js';
+import { floatOf, metadataOperand } from './operands.js';
+import { pointeeOf } from './pointees.js';
+import { NOTHING, type Result, type Translator } from './translator.js';
+
+/** The last of the types that an overloaded name ends in: `.v4i32`, `.p0`, `.sl_f32i32s`. */
+const TYPE_SUFFIX = /\.(?:(?:[va]\d+)*(?:[ifp]\d+\w*|bf16|ppcf128)|sl?_\w*)$/;
+
+const resolved = (): Map<string, Intrinsic> => new Map();
+
+export function translateIntrinsic(t: Translator, call: Instruction, name: string, b: Builder): Result {
+  const known = t.context.get(resolved);
+  let intrinsic = known.get(name);
+  if (intrinsic === undefined) known.set(name, (intrinsic = resolve(t, name)));
+  const args = call.operands.slice(0, -1);
+  const { signature } = intrinsic;
+  if (signature !== undefined) {
+    if (!fits(signature, call.type, args)) {
+      const given = `${call.type.name} (${args.map((arg) => arg.type.name).join(', ')})`;
+      throw t.error(`@${name} cannot be called as ${given}${signature.includes('#') ? ', or needs a constant' : ''}`);
+    }
+    if (/f/i.test(signature)) rejectBfloat(t, call);
+  }
+  return intrinsic.build(t, call, args, b);
+}
+
+function resolve(t: Translator, written: string): Intrinsic {
+  for (let name = written; ; name = name.replace(TYPE_SUFFIX, '')) {
+    const own = findIntrinsic(name.slice('llvm.'.length));
+    if (own !== undefined) return own;
+    const info = t.fn.machine.target.intrinsic?.(name);
+    if (info !== undefined) return targetIntrinsic(name, info);
+    if (!TYPE_SUFFIX.test(name)) throw t.error(`the intrinsic @${written} is not supported`);
+  }
+}
+
+/** See `Intrinsic.signature`. */
+function fits(signature: string, result: IRType, args: readonly Value[]): boolean {
+  const results = result.kind === 'void' ? [] : result.kind === 'struct' ? result.members : [result];
+  if (signature.indexOf('=') !== results.length || signature.length !== results.length + 1 + args.length) return false;
+  let shared: IRType | undefined;
+  const matches = (letter: string, type: IRType): boolean => {
+    if (letter >= 'A' && letter <= 'Z' && (shared ??= type) !== type) return false;
+    return KINDS[letter.toLowerCase()]?.includes(type.scalar.kind) ?? !type.isAggregate;
+  };
+  return (
+    results.every((type, i) => matches(signature[i], type)) &&
+    args.every((arg, i) => {
+      const letter = signature[results.length + 1 + i];
+      return letter === '#' ? arg.kind === 'integer' : matches(letter, arg.type);
+    })
+  );
+}
+
+const KINDS: Partial<Record<string, readonly string[]>> = {
+  i: ['integer'],
+  f: ['float'],
+  p: ['pointer'],
+  m: ['other'],
+};
+
+function targetIntrinsic(name: string, { sideEffects, convergent, immediates = [], memory }: IntrinsicInfo): Intrinsic {
+  const plain = sideEffects ? G.INTRINSIC_W_SIDE_EFFECTS : G.INTRINSIC;
+  const opcode = !convergent ? plain : sideEffects ? G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS : G.INTRINSIC_CONVERGENT;
+  return {
+    build(t, call, args, b) {
+      const results = call.type.kind === 'void' ? [] : t.freshLeaves(call.type);
+      const operands = args.flatMap((arg, i) => (immediates.includes(i) ? immediate(t, arg, i) : operandsOf(t, arg)));
+      const mi = b.intrinsic(name, results, operands, call.flags, opcode);
+      if (memory !== undefined) {
+        const pointer = args.at(memory.pointer);
+        if (pointer?.type.kind !== 'pointer') throw t.error(`argument ${memory.pointer + 1} must be a pointer`);
+        const type = results.length > 0 ? b.typeOf(results[0]) : undefined;
+        const baseAlign = type ? t.fn.machine.dataLayout.alignOf(type).abi : 1;
+        const { addressSpace } = pointer.type;
+        mi.setMemory(new MemOperand({ type, baseAlign, addressSpace, base: pointeeOf(t, pointer).base, ...memory }));
+      }
+      return results.length > 0 ? results : NOTHING;
+    },
+  };
+}
+
+function immediate(t: Translator, arg: Value, index: number): Operand {
+  if (arg.kind === 'integer') return BigInt.asIntN(arg.type.bits, arg.value);
+  if (arg.kind === 'float') return floatOf(t, arg);
+  throw t.error(`argument ${index + 1} of this intrinsic must be a constant`);
+}
+
+function operandsOf(t: Translator, arg: Value): readonly Operand[] {
+  return arg.kind === 'metadata' ? [metadataOperand(t, arg)] : t.regs(arg);
+}

@@ -1,0 +1,102 @@
+/** Loads, stores and stack allocation. An aggregate is accessed leaf by leaf. */
+import { type Builder, G, InstrFlag, LLT, MemFlag, type MemOperand, type Reg } from '@gisel/core';
+import { alignmentAt } from '@gisel/core/target';
+import type { Instruction } from '../model/values.js';
+import { describeAccess } from './access.js';
+import { buildAtomic } from './atomics.js';
+import type { Leaf } from './layout.js';
+import { noteObject, pointeeOf } from './pointees.js';
+import { NOTHING, type Rule, type Translator } from './translator.js';
+
+const WITHIN_OBJECT = InstrFlag.NoUnsignedWrap | InstrFlag.InBounds;
+
+function leafAccess(whole: MemOperand, { type, offset }: Leaf): MemOperand {
+  return whole.with({ type, offset, baseAlign: alignmentAt(whole.baseAlign, offset) });
+}
+
+const load: Rule = (t, instruction, b) => {
+  const { type, atomic } = instruction;
+  const pointer = instruction.operands[0];
+  const layout = t.layouts.of(type);
+  const align = instruction.align || layout.align;
+  const pointee = pointeeOf(t, pointer);
+  const isSafe = pointee.size >= layout.storeSize && pointee.align >= align;
+  const flags = isSafe ? MemFlag.Load | MemFlag.Dereferenceable : MemFlag.Load;
+  if (type.isAggregate) {
+    const whole = describeAccess(t, instruction, pointer, flags, undefined, align);
+    return t.layouts.leaves(type).map((leaf) => {
+      return b.load(leaf.type, b.offsetPointer(t.reg(pointer), leaf.offset, WITHIN_OBJECT), leafAccess(whole, leaf));
+    });
+  }
+  const result = t.fresh(instruction);
+  const address = t.reg(pointer);
+  const access = describeAccess(t, instruction, pointer, flags, t.typeOf(instruction), align);
+  if (atomic === undefined) return b.load(result, address, access);
+  return buildAtomic(t, atomic, access, () => b.insert(G.LOAD, [result, address])).reg(0);
+};
+
+const store: Rule = (t, instruction, b) => {
+  const { operands, atomic } = instruction;
+  const value = operands[0];
+  const pointer = operands[1];
+  const align = instruction.align || t.layouts.of(value.type).align;
+  if (value.type.isAggregate) {
+    const regs = t.regs(value);
+    const whole = describeAccess(t, instruction, pointer, MemFlag.Store, undefined, align);
+    t.layouts.leaves(value.type).forEach((leaf, i) => {
+      b.store(regs[i], b.offsetPointer(t.reg(pointer), leaf.offset, WITHIN_OBJECT), leafAccess(whole, leaf));
+    });
+    return NOTHING;
+  }
+  const source = t.reg(value);
+  const address = t.reg(pointer);
+  const access = describeAccess(t, instruction, pointer, MemFlag.Store, t.typeOf(value), align);
+  if (atomic === undefined) b.store(source, address, access);
+  else buildAtomic(t, atomic, access, () => b.insert(G.STORE, [source, address]));
+  return NOTHING;
+};
+
+/** A constant amount in the entry block is part of the frame. Anything else moves the stack pointer. */
+const alloca: Rule = (t, instruction, b) => {
+  const { name, type, operands, block } = instruction;
+  const { allocaAddressSpace } = t.fn.machine.dataLayout;
+  const pointerType = t.typeOf(instruction);
+  if (type.addressSpace !== allocaAddressSpace) {
+    throw t.error(`on this target the stack is in address space ${allocaAddressSpace}, and alloca must say so`);
+  }
+  const layout = t.layouts.of(instruction.elementType);
+  const align = instruction.align || layout.preferredAlign;
+  const count = operands.at(0);
+  if (block?.index !== 0 || (count !== undefined && count.kind !== 'integer')) {
+    return allocateDynamically(t, instruction, b, layout.size, Math.max(align, layout.preferredAlign));
+  }
+  const size = layout.size * Number(count?.value ?? 1);
+  if (size >= 2 ** (pointerType.bits - 1)) throw t.error(`${size} bytes do not fit on the stack`);
+  const object = t.fn.frame.createObject(Math.max(size, 1), align);
+  if (typeof name === 'string') object.name = name;
+  noteObject(t, instruction, size, align);
+  return b.frameIndex(pointerType, object);
+};
+
+function allocateDynamically(t: Translator, instruction: Instruction, b: Builder, stride: number, wanted: number): Reg {
+  const { frame } = t.fn;
+  const word = LLT.scalar(t.typeOf(instruction).bits);
+  const given = instruction.operands.at(0);
+  let count = given === undefined ? t.integer(32, 1) : t.reg(given);
+  if (b.typeOf(count) !== word) count = b.resize(G.ZEXT, word, count);
+  const bytes = b.mul(t.fn.regs.create(word), count, t.integer(word.bits, stride));
+  const padded = b.add(word, bytes, b.constant(word, frame.stackAlign - 1), InstrFlag.NoUnsignedWrap);
+  const size = b.and(word, padded, b.constant(word, -frame.stackAlign));
+  const align = wanted > frame.stackAlign ? wanted : 1;
+  const object = frame.createObject(0, align, 'variable-sized');
+  if (typeof instruction.name === 'string') object.name = instruction.name;
+  return b.insert(G.DYN_STACKALLOC, [t.fresh(instruction), size, align]).reg(0);
+}
+
+const variableArgument: Rule = (t, instruction, b) => {
+  const { type, operands } = instruction;
+  if (type.isAggregate) throw t.error('va_arg of a struct or an array is not supported');
+  return b.insert(G.VAARG, [t.fresh(instruction), t.reg(operands[0]), t.layouts.of(type).align]).reg(0);
+};
+
+export const MEMORY_RULES: Record<string, Rule> = { load, store, alloca, va_arg: variableArgument };
