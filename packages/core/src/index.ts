@@ -1,4 +1,5 @@
 // For embedders: pipelines, machine IR and its builder. Authors of targets and passes also use './target.js'.
+export type { RegisterAllocator } from './allocate/allocator.js';
 export type { Call, CallLowering, CallValue, MemoryShape, Signature, ValuePart } from './calls/call-lowering.js';
 export { simpleValue } from './calls/call-lowering.js';
 export type { Diagnostic, DiagnosticSink, Position, Severity } from './diagnostics.js';

@@ -1,4 +1,7 @@
 // For authors of targets, passes and front ends: the tables that describe a target, and the tools that passes share.
+export type { Expansion, Expansions } from './allocate/expand-pseudos.js';
+export type { RegisterUsage } from './allocate/register-usage.js';
+export { type FrameLowering, usesFramePointer } from './frame/frame-lowering.js';
 export { Dominators, postOrder, reversePostOrder } from './ir/cfg.js';
 export { type CseScope, CseTable } from './ir/cse.js';
 export { type OpcodeRow, type OperandSpec, type Trait, type TypedRow, generic, signature } from './ir/opcode.js';

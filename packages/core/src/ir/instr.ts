@@ -200,6 +200,11 @@ export class Instr {
     return this.rare?.[i]?.subReg;
   }
 
+  /** False rules ties out, and is quicker to ask than `tiedDef` of every source. */
+  get mayHaveTies(): boolean {
+    return this.opcode.hasConstraints || this.rare !== undefined;
+  }
+
   /** The index of the result that source `i` is tied to, or -1. */
   tiedDef(i: number): number {
     const { hasConstraints, operands } = this.opcode;
@@ -272,6 +277,11 @@ export class Instr {
   setReg(i: number, reg: Reg): this {
     const operand = this.operands[i];
     return this.replace(i, packReg(reg, holdsReg(operand) ? operand : 0));
+  }
+
+  /** @internal Like `setReg`, and adds `flags`; but for allocators, which discard the use lists and so skip their upkeep. */
+  assignReg(i: number, reg: Reg, flags: number): void {
+    this.operands[i] = packReg(reg, (this.operands[i] as number) | flags);
   }
 
   setImm(i: number, value: number | bigint): this {

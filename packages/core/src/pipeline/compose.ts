@@ -1,6 +1,7 @@
 // Composes the services of one pipeline, in a container of its own.
 import 'reflect-metadata';
 import { container } from 'tsyringe';
+import { fastAllocator } from '../allocate/fast-allocator.js';
 import { GiselError } from '../diagnostics.js';
 import { lazy } from '../support/memo.js';
 import { partOf } from '../target/target.js';
@@ -52,7 +53,7 @@ export function compose({ target, plugins = [], onDiagnostic }: PipelineOptions,
 
   // banks, selector
 
-  // allocator
+  scope.provide(Service.RegisterAllocator, { useValue: fastAllocator });
 
   for (const owner of [target, ...plugins]) owner.services?.(scope);
   return scope;

@@ -1,5 +1,10 @@
 // The one list of passes that every function goes through.
+import { allocateRegisters } from '../allocate/allocator.js';
+import { expandPseudos } from '../allocate/expand-pseudos.js';
+import { eliminatePhis } from '../allocate/phi-elimination.js';
+import { lowerTwoAddress } from '../allocate/two-address.js';
 import { GiselError } from '../diagnostics.js';
+import { buildFrame } from '../frame/frame-pass.js';
 import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js';
 
 /** Reading the input, which comes first in every list. */
@@ -13,9 +18,12 @@ const STANDARD: readonly (Pass | ExtensionPoint)[] = [
   'afterBanks',
 
   'afterSelect',
-
+  eliminatePhis,
+  lowerTwoAddress,
+  allocateRegisters,
   'afterAllocate',
-
+  buildFrame,
+  expandPseudos,
   'beforeEmit',
 ];
 

@@ -1,4 +1,5 @@
 // The long-lived services of a pipeline, which targets and plugins can replace or wrap.
+import type { RegisterAllocator } from '../allocate/allocator.js';
 import type { CallLowering } from '../calls/call-lowering.js';
 import type { DiagnosticSink } from '../diagnostics.js';
 import type { Legalizer } from '../legalize/legalizer.js';
@@ -23,7 +24,7 @@ export const Service = {
 
   // banks, selector
 
-  // allocator
+  RegisterAllocator: token<RegisterAllocator>('register-allocator'),
 } as const;
 
 export interface Services {

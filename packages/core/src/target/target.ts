@@ -1,5 +1,8 @@
+import type { Expansions } from '../allocate/expand-pseudos.js';
+import type { RegisterUsage } from '../allocate/register-usage.js';
 import type { CallLowering } from '../calls/call-lowering.js';
 import { GiselError } from '../diagnostics.js';
+import type { FrameLowering } from '../frame/frame-lowering.js';
 import type { Instr } from '../ir/instr.js';
 import type { AssemblyDialect, ElfFormat } from '../emit/formats.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -80,6 +83,10 @@ export interface Target {
   // Banks and selection
 
   // Allocation and the frame
+  readonly registerUsage?: RegisterUsage;
+  readonly frame?: FrameLowering;
+  /** The pseudo-instructions that are expanded once the frame is built. */
+  readonly expansions?: Expansions;
 
   // Output
   readonly assembly?: AssemblyDialect;

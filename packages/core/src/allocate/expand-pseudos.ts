@@ -1,0 +1,58 @@
+// Replaces copies, and the target's pseudo-instructions, by real instructions. Requires physical registers.
+import { Builder } from '../ir/builder.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import type { Opcode } from '../ir/opcode.js';
+import { RegFlag } from '../ir/register.js';
+import type { Pass } from '../pipeline/pass.js';
+import type { Machine } from '../target/machine.js';
+import { partOf } from '../target/target.js';
+
+/** Builds what an instruction stands for. The builder is before it, and core erases it afterwards. */
+export type Expansion = (b: Builder, mi: Instr) => void;
+
+export type Expansions = readonly (readonly [Opcode, Expansion])[];
+
+function expansionsById({ target }: Machine): (Expansion | undefined)[] {
+  const table = new Array<Expansion | undefined>(target.instructions.opcodes.length).fill(undefined);
+  table[Pseudo.COPY.id] = expandCopy;
+  for (const [opcode, expansion] of target.expansions ?? []) table[opcode.id] = expansion;
+  return table;
+}
+
+export const expandPseudos: Pass = {
+  name: 'postrapseudos',
+  run(fn) {
+    const table = fn.machine.get(expansionsById);
+    const b = new Builder(fn);
+    for (let block = fn.firstBlock; block; block = block.next) {
+      for (let mi = block.first; mi; mi = mi.next) {
+        const expand = table[mi.opcode.id];
+        if (!expand) continue;
+        expand(b.before(mi), mi);
+        mi.erase();
+      }
+    }
+  },
+};
+
+function expandCopy(b: Builder, copy: Instr): void {
+  const { target } = b.fn.machine;
+  const to = copy.reg(0);
+  const from = copy.reg(1);
+  const isUndefined = copy.hasRegFlag(1, RegFlag.Undef);
+  if (to === from && copy.numOperands === 2 && !isUndefined) return;
+  // One that moves nothing still tells where lives begin and end.
+  if (to === from || isUndefined || copy.hasRegFlag(0, RegFlag.Dead)) {
+    const marker = b.blank(Pseudo.KILL);
+    for (let i = 0; i < copy.numOperands; i++) marker.addOperandOf(copy, i);
+    return;
+  }
+  if (!partOf(target, 'registerUsage').copy(b, to, from)) {
+    const [source, destination] = [from, to].map((reg) => target.registers.info(reg).name);
+    throw b.fn.error(copy, `no instruction copies $${source} to $${destination}`);
+  }
+  for (let i = 2; i < copy.numOperands; i++) {
+    if (copy.isDef(i) || !target.registers.overlap(copy.reg(i), to)) copy.prev?.addOperandOf(copy, i);
+  }
+}

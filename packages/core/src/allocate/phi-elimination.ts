@@ -1,0 +1,70 @@
+// Leaves SSA. Each phi gets a register of its own, which every predecessor writes and the phi's block reads once, so
+// no edge needs splitting and phis that read each other need no ordering.
+import type { Block } from '../ir/block.js';
+import { Builder } from '../ir/builder.js';
+import type { MachineFunction } from '../ir/function.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import { RegFlag } from '../ir/register.js';
+import type { Pass } from '../pipeline/pass.js';
+
+export const eliminatePhis: Pass = {
+  name: 'phi-node-elimination',
+  run(fn) {
+    const lowering = new PhiLowering(fn);
+    for (let block = fn.firstBlock; block; block = block.next) if (block.first?.opcode.isPhi) lowering.lowerAll(block);
+    lowering.finish();
+    fn.properties.isSSA = false;
+    fn.properties.noPhis = true;
+  },
+};
+
+class PhiLowering {
+  private readonly b: Builder;
+  /** The IMPLICIT_DEFs that phis read, and which may have no reader left. */
+  private readonly undefinedInputs: Instr[] = [];
+
+  constructor(private readonly fn: MachineFunction) {
+    this.b = new Builder(fn);
+  }
+
+  lowerAll(block: Block): void {
+    for (let phi = block.first, top = block.firstNonPhi; phi?.opcode.isPhi; phi = block.first) {
+      this.b.before(phi).at(block, top);
+      phi.erase();
+      top = this.lower(phi);
+    }
+  }
+
+  finish(): void {
+    for (const mi of this.undefinedInputs) if (this.fn.regs.useCount(mi.reg(0)) === 0) mi.erase();
+  }
+
+  /** Returns the instruction that takes the phi's place. */
+  private lower(phi: Instr): Instr {
+    const { b, fn } = this;
+    let isDefined = false;
+    for (let i = 1; i < phi.numOperands && !isDefined; i += 2) isDefined = !this.isUndefined(phi, i);
+    if (!isDefined) return b.insert(Pseudo.IMPLICIT_DEF, [phi.reg(0)]);
+
+    const carrier = fn.regs.clone(phi.reg(0));
+    const read = b.insert(Pseudo.COPY, [phi.reg(0), carrier]);
+    for (let i = phi.numOperands - 2; i > 0; i -= 2) {
+      const from = phi.object(i + 1, 'block');
+      const end = from.firstTerminator;
+      // A phi names a predecessor once for each edge from it.
+      if ((end ? end.prev : from.last)?.reg(0) === carrier) continue;
+      b.at(from, end);
+      if (this.isUndefined(phi, i)) {
+        const def = fn.regs.def(phi.reg(i));
+        if (def?.opcode === Pseudo.IMPLICIT_DEF) this.undefinedInputs.push(def);
+        b.insert(Pseudo.IMPLICIT_DEF, [carrier]);
+      } else b.insert(Pseudo.COPY, [carrier, phi.reg(i)]).setSubReg(1, phi.subReg(i));
+    }
+    return read;
+  }
+
+  private isUndefined(phi: Instr, i: number): boolean {
+    return phi.hasRegFlag(i, RegFlag.Undef) || this.fn.regs.def(phi.reg(i))?.opcode === Pseudo.IMPLICIT_DEF;
+  }
+}

@@ -1,0 +1,137 @@
+// Builds the stack frame of a function whose registers are allocated. Afterwards no operand names a frame object, no
+// call is enclosed by pseudo-instructions, and callee-saved registers are preserved.
+import { surveyCalls } from '../allocate/call-sites.js';
+import { SpillSlot } from '../allocate/spill-slot.js';
+import type { Block } from '../ir/block.js';
+import { Builder } from '../ir/builder.js';
+import type { FrameObject } from '../ir/frame.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { Instr } from '../ir/instr.js';
+import { NO_REG, type Reg, isPhysical } from '../ir/register.js';
+import type { Pass } from '../pipeline/pass.js';
+import { alignUp } from '../support/math.js';
+import { partOf } from '../target/target.js';
+import { type FrameLowering, framePointers, movesStackPointer, needsRealignment } from './frame-lowering.js';
+import { frameExtent, layOutFrame } from './layout.js';
+import { PrologueWriter } from './prologue.js';
+import { Scavenger } from './scavenger.js';
+
+export const buildFrame: Pass = {
+  name: 'prologepilog',
+  run(fn) {
+    if (fn.frame.maxCallFrameSize === undefined) surveyCalls(fn);
+    new FrameBuilder(fn).run();
+  },
+};
+
+class FrameBuilder {
+  private readonly lowering: FrameLowering;
+  private readonly b: Builder;
+  private readonly pointers: readonly Reg[];
+  /** By register: 1 if the function writes it. */
+  private readonly written: Uint8Array;
+  private readonly objectUsers: Instr[] = [];
+  private readonly exits: Block[] = [];
+
+  constructor(private readonly fn: MachineFunction) {
+    this.lowering = partOf(fn.machine.target, 'frame');
+    this.b = new Builder(fn);
+    this.pointers = framePointers(fn);
+    this.written = new Uint8Array(fn.machine.target.registers.limit);
+  }
+
+  run(): void {
+    const { fn } = this;
+    this.lowering.beforeLayout?.(fn);
+    const hasScratchValues = fn.regs.count > 0;
+    this.scan();
+    const saves = fn.symbol.attributes.has('naked') ? [] : this.createSaveSlots();
+    layOutFrame(fn);
+    const spareSlots = this.createSpareSlots(Number(hasScratchValues) + Number(this.mayNeedScratch(saves)));
+
+    const resolve = this.resolve.bind(this);
+    for (const mi of this.objectUsers) resolve(mi);
+    if (fn.frame.stackSize > 0) {
+      const writer = new PrologueWriter(fn, saves, resolve);
+      writer.writePrologue();
+      for (const block of this.exits) if (block.firstTerminator) writer.writeEpilogue(block, block.firstTerminator);
+    }
+    if (fn.regs.count > 0) new Scavenger(fn, spareSlots, resolve).run();
+  }
+
+  /** Finds what is written, what addresses the frame and where the function returns, and lowers call frames. */
+  private scan(): void {
+    const { callSetup, callTeardown, stackPointer } = this.lowering;
+    const adjustsForCalls = movesStackPointer(this.fn);
+    for (let block = this.fn.firstBlock; block; block = block.next) {
+      for (let mi = block.first; mi; mi = mi.next) {
+        if (mi.opcode === callSetup || mi.opcode === callTeardown) {
+          const bytes = adjustsForCalls ? alignUp(mi.imm(0), this.fn.frame.stackAlign) : 0;
+          if (bytes > 0) this.lowering.addImmediate(this.b.before(mi), stackPointer, mi.opcode === callSetup ? -bytes : bytes);
+          mi.erase();
+          continue;
+        }
+        for (let i = 0; i < mi.numOperands; i++) {
+          if (mi.isDef(i) && isPhysical(mi.reg(i))) this.written[mi.reg(i)] = 1;
+          else if (mi.objectIf(i, 'frame-object')) this.objectUsers.push(mi);
+        }
+      }
+      if (block.last?.opcode.isReturn) this.exits.push(block);
+    }
+  }
+
+  private createSaveSlots(): SpillSlot[] {
+    const { fn, pointers, written } = this;
+    const { target } = fn.machine;
+    const file = target.registers;
+    if (pointers.length > 1) for (const reg of [...pointers, this.lowering.returnAddress]) written[reg] = 1;
+    const units = new Uint8Array(file.limit);
+    for (let reg = written.indexOf(1); reg >= 0; reg = written.indexOf(1, reg + 1)) {
+      for (const unit of file.units(reg)) units[unit] = 1;
+    }
+    const saves: SpillSlot[] = [];
+    for (const reg of partOf(target, 'registerUsage').calleeSaved(fn)) {
+      if (!file.units(reg).some((unit) => units[unit] === 1)) continue;
+      const regClass = file.smallestClassOf(reg);
+      if (!regClass) throw fn.error(undefined, `cannot save $${file.info(reg).name}: it is in no register class`);
+      const slot = new SpillSlot(fn, regClass);
+      slot.object.calleeSaved = reg;
+      saves.push(slot);
+    }
+    return saves;
+  }
+
+  /** Like llc, it reckons as if every callee-saved register were saved. */
+  private mayNeedScratch(saves: readonly SpillSlot[]): boolean {
+    const { fn, lowering } = this;
+    const { target } = fn.machine;
+    let extent = frameExtent(fn);
+    for (const reg of partOf(target, 'registerUsage').calleeSaved(fn)) extent += target.registers.info(reg).bits / 8;
+    for (const { object } of saves) extent -= object.size;
+    return movesStackPointer(fn) || extent >= (lowering.shortestReach?.(fn) ?? lowering.reach);
+  }
+
+  private createSpareSlots(count: number): SpillSlot[] {
+    const slots = Array.from({ length: count }, () => new SpillSlot(this.fn, this.lowering.pointerClass));
+    if (count > 0) layOutFrame(this.fn);
+    return slots;
+  }
+
+  private resolve(mi: Instr): void {
+    for (let i = 0; i < mi.numOperands; i++) {
+      const object = mi.objectIf(i, 'frame-object');
+      if (!object) continue;
+      if (mi.opcode.isMeta) mi.setReg(i, NO_REG);
+      else this.lowering.resolve(this.b.before(mi), mi, i, this.baseOf(object), object.offset + this.fn.frame.stackSize);
+    }
+  }
+
+  private baseOf(object: FrameObject): Reg {
+    const { pointers } = this;
+    const { stackPointer, framePointer } = this.lowering;
+    // Registers are saved before the other pointers are set, and restored after the stack pointer is.
+    if (object.calleeSaved !== NO_REG || pointers.length === 1) return stackPointer;
+    if (object.isFixed || !needsRealignment(this.fn)) return framePointer;
+    return pointers.at(2) ?? stackPointer;
+  }
+}

@@ -1,0 +1,32 @@
+// Gives each object of a frame its offset from the stack pointer on entry.
+import type { FrameObject } from '../ir/frame.js';
+import type { MachineFunction } from '../ir/function.js';
+import { NO_REG } from '../ir/register.js';
+import { alignUp } from '../support/math.js';
+import { movesStackPointer } from './frame-lowering.js';
+
+const LARGEST_FRAME = 2 ** 31 - 1;
+
+/** May be repeated after objects are added. */
+export function layOutFrame(fn: MachineFunction): void {
+  const { frame } = fn;
+  let depth = 0;
+  const place = (object: FrameObject): void => {
+    depth = alignUp(depth + object.size, object.align);
+    object.offset = 0 - depth;
+  };
+  for (const object of frame.fixed) depth = Math.max(depth, -object.offset);
+  for (const object of frame.objects) if (object.calleeSaved !== NO_REG) place(object);
+  for (const object of frame.objects) if (object.calleeSaved === NO_REG && !object.removed) place(object);
+  if (!movesStackPointer(fn)) depth += frame.maxCallFrameSize ?? 0;
+  frame.stackSize = alignUp(depth, Math.max(frame.stackAlign, frame.maxAlign));
+  frame.isLaidOut = true;
+  if (frame.stackSize > LARGEST_FRAME) {
+    throw fn.error(undefined, `the stack frame of '${fn.name}' takes ${frame.stackSize} bytes; the limit is 2 GiB`);
+  }
+}
+
+/** From the bottom of the frame to the end of the furthest incoming argument. */
+export function frameExtent({ frame }: MachineFunction): number {
+  return frame.fixed.reduce((end, { offset, size }) => Math.max(end, offset + size), 0) + frame.stackSize;
+}

@@ -1,0 +1,93 @@
+// Finds physical registers for the short-lived virtual ones that frame lowering makes after allocation. Each lives
+// within a few neighbouring instructions. Where no register is free, one is put aside in the frame for that stretch.
+import { type RegisterPool, registerPool } from '../allocate/register-usage.js';
+import type { SpillSlot } from '../allocate/spill-slot.js';
+import type { Block } from '../ir/block.js';
+import { Builder } from '../ir/builder.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { Instr } from '../ir/instr.js';
+import { FIRST_VIRTUAL, type Reg, RegFlag, isPhysical, isVirtual } from '../ir/register.js';
+import type { RegisterFile } from '../target/registers.js';
+
+export class Scavenger {
+  private readonly file: RegisterFile;
+  private readonly pool: RegisterPool;
+  private readonly b: Builder;
+  /** By unit, at the present point of the walk up a block. */
+  private readonly live: Uint8Array;
+  /** The slots in use, by the store that fills them. */
+  private readonly borrowed = new Map<Instr, SpillSlot>();
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly spareSlots: SpillSlot[],
+    /** Is given each instruction that names a frame object. */
+    private readonly resolve: (mi: Instr) => void,
+  ) {
+    this.file = fn.machine.target.registers;
+    this.pool = registerPool(fn);
+    this.b = new Builder(fn);
+    this.live = new Uint8Array(this.file.limit);
+  }
+
+  run(): void {
+    const { regs } = this.fn;
+    const blocks = new Set<Block | undefined>();
+    for (let i = 0; i < regs.count; i++) blocks.add(regs.def(FIRST_VIRTUAL + i)?.block);
+    for (const block of blocks) if (block) this.walk(block);
+    regs.clear();
+  }
+
+  private walk(block: Block): void {
+    this.live.fill(0);
+    for (const successor of block.successors) for (const reg of successor.liveIns) this.mark(reg, 1);
+    for (let mi = block.last; mi; mi = mi.prev) {
+      if (mi.opcode.isDebug) continue;
+      this.stepOver(mi);
+      for (let i = 0; i < mi.numOperands; i++) if (isVirtual(mi.reg(i))) this.place(mi.reg(i), mi);
+      const slot = this.borrowed.get(mi);
+      if (slot) this.spareSlots.push(slot);
+    }
+  }
+
+  private stepOver(mi: Instr): void {
+    for (let i = 0; i < mi.numOperands; i++) if (mi.isDef(i) && isPhysical(mi.reg(i))) this.mark(mi.reg(i), 0);
+    for (let i = 0; i < mi.numOperands; i++) {
+      if (mi.isUse(i) && isPhysical(mi.reg(i)) && !mi.hasRegFlag(i, RegFlag.Undef)) this.mark(mi.reg(i), 1);
+    }
+  }
+
+  private place(value: Reg, lastUse: Instr): void {
+    const { file, fn, pool } = this;
+    const [start] = fn.regs.defs(value);
+    const before: Instr[] = [];
+    for (let mi: Instr | undefined = start; mi && mi !== lastUse; mi = mi.next) before.push(mi);
+    const regClass = fn.regs.regClass(value);
+    const usable = (regClass ? pool.candidates(regClass).order : []).filter(
+      (reg) => !pool.needsSaving(reg) && !before.some((mi) => this.mentions(mi, reg)),
+    );
+    let reg = usable.find((each) => file.units(each).every((unit) => this.live[unit] === 0));
+    if (reg === undefined) {
+      reg = usable.find((each) => !this.mentions(lastUse, each));
+      const slot = this.spareSlots.pop();
+      if (reg === undefined || !slot) throw fn.error(lastUse, 'no register is left to address the stack frame');
+      const store = slot.store(this.b.before(start), reg, true);
+      this.borrowed.set(store, slot);
+      this.resolve(store);
+      this.resolve(slot.load(this.b.after(lastUse), reg));
+    }
+    for (const mi of [...before, lastUse]) {
+      for (let i = 0; i < mi.numOperands; i++) if (mi.reg(i) === value) mi.assignReg(i, reg, 0);
+    }
+    if (lastUse.reads(reg)) this.mark(reg, 1);
+  }
+
+  private mentions(mi: Instr, reg: Reg): boolean {
+    for (let i = 0; i < mi.numOperands; i++) if (isPhysical(mi.reg(i)) && this.file.overlap(mi.reg(i), reg)) return true;
+    return false;
+  }
+
+  private mark(reg: Reg, isLive: number): void {
+    for (const unit of this.file.units(reg)) this.live[unit] = isLive;
+  }
+}
