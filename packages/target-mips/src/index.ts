@@ -1,8 +1,13 @@
 import type { Target } from '@gisel/core';
+import { expandBranches } from './branches/branch-expansion.js';
+import { fillDelaySlots } from './branches/delay-slots.js';
 import { o32 } from './calls/o32.js';
 import { callThroughT9 } from './calls/through-t9.js';
 import { assembly } from './emit/assembly.js';
 import { elf } from './emit/elf.js';
+import { expansions } from './frame/expansions.js';
+import { frameLowering } from './frame/frame-lowering.js';
+import { registerUsage } from './frame/register-usage.js';
 import { instructions } from './instructions/index.js';
 import { registers } from './registers.js';
 import { checkSubtarget, cpus, features } from './subtarget.js';
@@ -34,7 +39,9 @@ export const mips: Target = {
 
   // banks and selection
 
-  // allocation and the frame
+  registerUsage,
+  frame: frameLowering,
+  expansions,
 
   passes: () => ({
     beforeLegalize: [],
@@ -45,7 +52,7 @@ export const mips: Target = {
 
     afterAllocate: [],
 
-    beforeEmit: [],
+    beforeEmit: [fillDelaySlots, expandBranches],
   }),
 };
 

@@ -14,7 +14,7 @@ export type Expansion = (b: Builder, mi: Instr) => void;
 export type Expansions = readonly (readonly [Opcode, Expansion])[];
 
 function expansionsById({ target }: Machine): (Expansion | undefined)[] {
-  const table = new Array<Expansion | undefined>(target.instructions.opcodes.length).fill(undefined);
+  const table: (Expansion | undefined)[] = [];
   table[Pseudo.COPY.id] = expandCopy;
   for (const [opcode, expansion] of target.expansions ?? []) table[opcode.id] = expansion;
   return table;

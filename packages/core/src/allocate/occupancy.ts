@@ -155,7 +155,8 @@ export class Occupancy {
     if (!(state & State.NeedsStore)) return;
     this.state[index] &= ~(State.NeedsStore | State.Read);
     if (def.opcode === Pseudo.IMPLICIT_DEF) return;
-    if (def.opcode.isTerminator) throw this.fn.error(def, `cannot spill the result of ${def.opcode.name}, a terminator`);
+    if (def.opcode.isTerminator)
+      throw this.fn.error(def, `cannot spill the result of ${def.opcode.name}, a terminator`);
     this.slotOf(value).store(this.b.after(def), this.placeOf(value), !(state & State.Read));
   }
 

@@ -67,7 +67,8 @@ class FrameBuilder {
       for (let mi = block.first; mi; mi = mi.next) {
         if (mi.opcode === callSetup || mi.opcode === callTeardown) {
           const bytes = adjustsForCalls ? alignUp(mi.imm(0), this.fn.frame.stackAlign) : 0;
-          if (bytes > 0) this.lowering.addImmediate(this.b.before(mi), stackPointer, mi.opcode === callSetup ? -bytes : bytes);
+          if (bytes > 0)
+            this.lowering.addImmediate(this.b.before(mi), stackPointer, mi.opcode === callSetup ? -bytes : bytes);
           mi.erase();
           continue;
         }
@@ -122,7 +123,8 @@ class FrameBuilder {
       const object = mi.objectIf(i, 'frame-object');
       if (!object) continue;
       if (mi.opcode.isMeta) mi.setReg(i, NO_REG);
-      else this.lowering.resolve(this.b.before(mi), mi, i, this.baseOf(object), object.offset + this.fn.frame.stackSize);
+      else
+        this.lowering.resolve(this.b.before(mi), mi, i, this.baseOf(object), object.offset + this.fn.frame.stackSize);
     }
   }
 

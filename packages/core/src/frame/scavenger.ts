@@ -83,7 +83,8 @@ export class Scavenger {
   }
 
   private mentions(mi: Instr, reg: Reg): boolean {
-    for (let i = 0; i < mi.numOperands; i++) if (isPhysical(mi.reg(i)) && this.file.overlap(mi.reg(i), reg)) return true;
+    for (let i = 0; i < mi.numOperands; i++)
+      if (isPhysical(mi.reg(i)) && this.file.overlap(mi.reg(i), reg)) return true;
     return false;
   }
 

@@ -330,6 +330,11 @@ export class Instr {
     return this.insert(this.numExplicit, packImm(value));
   }
 
+  /** Makes `value` operand `i`, and moves the others along. */
+  insertImm(i: number, value: number | bigint): this {
+    return this.insert(i, packImm(value));
+  }
+
   addObject(operand: ObjectOperand): this {
     return this.insert(this.numExplicit, operand);
   }

@@ -1,7 +1,7 @@
 import type { MachineFunction, Subtarget } from '@gisel/core';
-import type { AssemblyDialect } from '@gisel/core/target';
+import { type AssemblyDialect, usesFramePointer } from '@gisel/core/target';
 import { Flag } from '../operand-flags.js';
-import { FP, gpr32, registers } from '../registers.js';
+import { gpr32, registers } from '../registers.js';
 import { isPic } from '../subtarget.js';
 import { fileAbi } from './file-abi.js';
 
@@ -52,7 +52,7 @@ export const assembly: AssemblyDialect = {
   functionDirectives: (fn, name) => ({
     before: ['.set\tnomicromips', '.set\tnomips16', `.ent\t${name}`],
     start: [
-      `.frame\t${fn.frame.objects.some(({ calleeSaved }) => calleeSaved === FP) ? '$fp' : '$sp'},${fn.frame.stackSize},$ra`,
+      `.frame\t${usesFramePointer(fn) ? '$fp' : '$sp'},${fn.frame.stackSize},$ra`,
       `.mask\t${savedMask(fn, true)}`,
       `.fmask\t${savedMask(fn, false)}`,
       '.set\tnoreorder',

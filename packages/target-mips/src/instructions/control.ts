@@ -25,6 +25,7 @@ const jump: Extra = { ...branch, traits: ['branch', 'barrier'] };
 const call: Extra = { traits: ['call', 'variadic'], writes: [RA], delaySlot: true };
 const compact: Extra = { delaySlot: false, requires: isR6 };
 const near = target('pc16');
+const span = ['to', 'from'].map((name) => ({ name, kind: 'imm' }) as const);
 
 const compareTwo = (mnemonic: string, major: number): MipsRow => ({
   ...branch,
@@ -123,6 +124,18 @@ export const control = instructions.add({
   JR: jumpRegister({ traits: ['branch', 'barrier'] }),
   PseudoIndirectBranch: jumpRegister({ traits: ['branch', 'barrier'] }),
   JIC: indexedJump('jic', 'jrc', 0x36, { ...jump, traits: ['branch', 'barrier', 'variadic'] }),
+
+  // The halves of the distance between two blocks. Assembly names the blocks, and machine code takes the number.
+  LONG_BRANCH_LUi: {
+    operands: [def('rt'), ...span, unsigned('imm', 16)],
+    syntax: 'lui {rt}, %hi({to}-{from})',
+    encoding: iWord(0x0f, 0, 'rt', 'imm'),
+  },
+  LONG_BRANCH_ADDiu: {
+    operands: [def('rt'), use('rs'), ...span, signed('imm', 16)],
+    syntax: 'addiu {rt}, {rs}, %lo({to}-{from})',
+    encoding: iWord(0x09, 'rs', 'rt', 'imm'),
+  },
 
   JAL: toLabel('jal', 'jump', jWord(0x03), call),
   BAL_BR: toLabel('bal', 'pc16', iWord(REGIMM, 0, 0x11, 'target'), { ...jump, writes: [RA] }),

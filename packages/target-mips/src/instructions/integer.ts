@@ -176,6 +176,8 @@ export const integer = instructions.add({
   PseudoUDIV: intoAccumulator('divu $zero,', 0x1b),
   PseudoMFHI: { operands: [def('rd'), use('ac', acc64)], requires: beforeR6 },
   PseudoMFLO: { operands: [def('rd'), use('ac', acc64)], requires: beforeR6 },
+  LOAD_ACC64: { operands: [def('ac', acc64), use('base'), simm16], traits: ['load'], requires: beforeR6 },
+  STORE_ACC64: { operands: [use('ac', acc64), use('base'), simm16], traits: ['store'], requires: beforeR6 },
   MFHI: fromAccumulator('mfhi', 0x10),
   MFLO: fromAccumulator('mflo', 0x12),
   MTHI: toAccumulator('mthi', 0x11, HI0),

@@ -1,0 +1,67 @@
+// The instruction after a branch or call runs before control moves. This pass puts a nop there, in one bundle with the
+// branch; on r6 it prefers the compact form of the branch, which has no such slot.
+import { Builder, type Instr, InstrFlag, type MachineFunction, type Pass, Pseudo } from '@gisel/core';
+import { MIPS, instructions } from '../instructions/index.js';
+import { ZERO } from '../registers.js';
+import { isR6 } from '../subtarget.js';
+
+export const fillDelaySlots: Pass = {
+  name: 'mips-delay-slot-filler',
+  run(fn) {
+    const b = new Builder(fn);
+    const prefersCompact = isR6(fn.subtarget);
+    for (let block = fn.firstBlock; block; block = block.next) {
+      for (let mi = block.first; mi; mi = mi.next) {
+        if (!movesControl(mi) || !instructions.row(mi.opcode)?.delaySlot || slotOf(mi)) continue;
+        if (!(prefersCompact && makeCompact(mi))) addNop(b, mi);
+      }
+    }
+  },
+};
+
+const movesControl = ({ opcode }: Instr): boolean => opcode.isTerminator || opcode.isCall;
+
+/** What fills the slot after `mi`. */
+export const slotOf = ({ next }: Instr): Instr | undefined => (next?.has(InstrFlag.Bundled) ? next : undefined);
+
+export function addNop(b: Builder, after: Instr): void {
+  b.after(after).insert(MIPS.SLL, [ZERO, ZERO, 0], InstrFlag.Bundled);
+}
+
+/** Returns false if it has no compact form. */
+function makeCompact(mi: Instr): boolean {
+  switch (mi.opcode) {
+    case MIPS.B:
+      mi.setOpcode(MIPS.BC);
+      return true;
+    case MIPS.BEQ:
+    case MIPS.BNE:
+      if (mi.reg(0) === ZERO || mi.reg(1) !== ZERO) return false;
+      mi.setOpcode(mi.opcode === MIPS.BEQ ? MIPS.BEQZC : MIPS.BNEZC).removeOperand(1);
+      return true;
+    case MIPS.JR:
+    case MIPS.PseudoIndirectBranch:
+    case MIPS.PseudoReturn:
+      mi.setOpcode(MIPS.JIC).insertImm(1, 0);
+      return true;
+    case MIPS.JALRPseudo:
+      mi.setOpcode(MIPS.JIALC).insertImm(1, 0);
+      return true;
+    default:
+      return false;
+  }
+}
+
+/** A compact branch that may fall through must not be followed by another branch. */
+export function guardForbiddenSlots(fn: MachineFunction): void {
+  const b = new Builder(fn);
+  let exposed: Instr | undefined;
+  for (let block = fn.firstBlock; block; block = block.next) {
+    for (let mi = block.first; mi; mi = mi.next) {
+      if (mi.opcode.isMeta) continue;
+      if (exposed && (movesControl(mi) || mi.opcode === Pseudo.INLINEASM)) addNop(b, exposed);
+      exposed = instructions.row(mi.opcode)?.forbiddenSlot ? mi : undefined;
+    }
+  }
+  if (exposed) addNop(b, exposed);
+}
