@@ -1,0 +1,152 @@
+// How a target says which bank each operand of an instruction lives in: rows per opcode, of which the first that
+// applies is the usual mapping. The rows of a processor are made once, when its first function gets here.
+import type { Builder } from '../ir/builder.js';
+import type { Instr } from '../ir/instr.js';
+import { LLT } from '../ir/llt.js';
+import type { Opcode } from '../ir/opcode.js';
+import type { Subtarget } from '../target/machine.js';
+import type { RegBank } from '../target/registers.js';
+
+/**
+ * An operand that several banks could hold, such as the result of a load. The open operands of an instruction share
+ * one bank, which is settled by what the value meets elsewhere.
+ */
+export class OpenBank {
+  constructor(readonly leaning?: RegBank) {}
+}
+
+export const open: OpenBank = new OpenBank();
+
+/** Open, but it speaks for `bank`. */
+export const leaningTo = (bank: RegBank): OpenBank => new OpenBank(bank);
+
+/** An operand that is `undefined` is left as it is, for the row's `rewrite` to see to. */
+export type OperandBank = RegBank | OpenBank | undefined;
+
+/** One for each register operand, results first. The last stands for all that follow. */
+export type OperandBanks = readonly OperandBank[];
+
+export type BankRewrite = (mi: Instr, b: Builder) => void;
+
+export interface BankRowOptions<Role extends string = string> {
+  /** The row applies only to these types, by role. */
+  readonly types?: { readonly [Name in Role]?: LLT | readonly LLT[] };
+  /** And only where this holds. Sources already have their banks, unless the target has open operands. */
+  readonly if?: (mi: Instr) => boolean;
+  /** Of the instruction alone: the copies that it needs are added. By default 1. */
+  readonly cost?: number;
+  /**
+   * Runs once the operands have their banks, with the builder before the instruction. It may replace the instruction
+   * and split its block. It gives banks to what it builds.
+   */
+  readonly rewrite?: BankRewrite;
+}
+
+export interface BankRows<Role extends string = string> {
+  map(banks: OperandBanks | ((mi: Instr) => OperandBanks), options?: BankRowOptions<Role>): this;
+  /** A mapping that `-regbankselect-greedy` takes where it is cheaper than the usual one. */
+  alternative(banks: OperandBanks | ((mi: Instr) => OperandBanks), options?: BankRowOptions<Role>): this;
+}
+
+/** Starts the rows of some opcodes, or of intrinsics by name. */
+export type BankRowsFor = <Role extends string>(...subjects: readonly (Opcode<Role> | string)[]) => BankRows<Role>;
+
+export interface BankRules {
+  /** Copies and phis need no row: the result goes where its first source is. */
+  rows(on: BankRowsFor, subtarget: Subtarget): void;
+  /** A target with open operands says how to settle them. */
+  readonly open?: {
+    /** A chain of open values goes to the first of these banks that any of its neighbours asks for. */
+    readonly precedence: readonly RegBank[];
+    /** Where it goes if none asks. */
+    fallback(type: LLT): RegBank;
+  };
+  /** `Infinity` where no copy can do it. By default 1. */
+  copyCost?(to: RegBank, from: RegBank, type: LLT): number;
+}
+
+export class BankRow {
+  readonly cost: number;
+  readonly rewrite: BankRewrite | undefined;
+  private readonly condition: ((mi: Instr) => boolean) | undefined;
+  private readonly typeTests: { readonly operand: number; readonly types: readonly LLT[] }[] = [];
+
+  constructor(
+    subject: Opcode | string,
+    private readonly banks: OperandBanks | ((mi: Instr) => OperandBanks),
+    readonly isAlternative: boolean,
+    options: BankRowOptions = {},
+  ) {
+    this.cost = options.cost ?? 1;
+    this.rewrite = options.rewrite;
+    this.condition = options.if;
+    for (const [role, types = []] of Object.entries(options.types ?? {})) {
+      if (typeof subject === 'string' || !subject.roles.includes(role)) {
+        throw new Error(`a bank row of ${typeof subject === 'string' ? subject : subject.name} has no role '${role}'`);
+      }
+      const operand = subject.roleOperands[subject.roles.indexOf(role)];
+      // After any number of results comes one source, which is counted from the end.
+      const fromEnd = subject.hasVariadicDefs && operand > 0;
+      this.typeTests.push({ operand: fromEnd ? -1 : operand, types: types instanceof LLT ? [types] : types });
+    }
+  }
+
+  appliesTo(mi: Instr): boolean {
+    for (let i = 0; i < this.typeTests.length; i++) {
+      const { operand, types } = this.typeTests[i];
+      if (!types.includes(mi.type(operand < 0 ? mi.numOperands - 1 : operand))) return false;
+    }
+    return this.condition === undefined || this.condition(mi);
+  }
+
+  banksOf(mi: Instr): OperandBanks {
+    return typeof this.banks === 'function' ? this.banks(mi) : this.banks;
+  }
+}
+
+/** The bank of the `n`th register operand. */
+export const nthBank = (banks: OperandBanks, n: number): OperandBank => banks[n < banks.length ? n : banks.length - 1];
+
+const NO_ROWS: readonly BankRow[] = [];
+
+export class BankTable {
+  private readonly byOpcode: BankRow[][];
+  private readonly byIntrinsic = new Map<string, BankRow[]>();
+
+  constructor(
+    readonly rules: BankRules,
+    subtarget: Subtarget,
+  ) {
+    this.byOpcode = subtarget.machine.target.instructions.opcodes.map(() => []);
+    rules.rows((...subjects) => this.rowsFor(subjects), subtarget);
+  }
+
+  rowsOf(mi: Instr): readonly BankRow[] {
+    const { intrinsic } = mi;
+    return intrinsic === undefined ? this.byOpcode[mi.opcode.id] : (this.byIntrinsic.get(intrinsic) ?? NO_ROWS);
+  }
+
+  usualRow(mi: Instr): BankRow | undefined {
+    const rows = this.rowsOf(mi);
+    for (let i = 0; i < rows.length; i++) if (!rows[i].isAlternative && rows[i].appliesTo(mi)) return rows[i];
+    return undefined;
+  }
+
+  private rowsFor(subjects: readonly (Opcode | string)[]): BankRows {
+    const adder =
+      (isAlternative: boolean): BankRows['map'] =>
+      (banks, options) => {
+        for (const subject of subjects) this.listOf(subject).push(new BankRow(subject, banks, isAlternative, options));
+        return rows;
+      };
+    const rows: BankRows = { map: adder(false), alternative: adder(true) };
+    return rows;
+  }
+
+  private listOf(subject: Opcode | string): BankRow[] {
+    if (typeof subject !== 'string') return this.byOpcode[subject.id];
+    const rows = this.byIntrinsic.get(subject) ?? [];
+    this.byIntrinsic.set(subject, rows);
+    return rows;
+  }
+}

@@ -1,0 +1,155 @@
+// Assigns banks from a target's rows, definitions before their uses. An operand that is already in another bank than
+// its row asks for is repaired with a copy.
+import type { Block } from '../ir/block.js';
+import { Builder } from '../ir/builder.js';
+import { reversePostOrder } from '../ir/cfg.js';
+import type { MachineFunction } from '../ir/function.js';
+import { G, Pseudo } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import type { Opcode } from '../ir/opcode.js';
+import { type Reg, isVirtual } from '../ir/register.js';
+import type { Subtarget } from '../target/machine.js';
+import type { RegBank } from '../target/registers.js';
+import { partOf } from '../target/target.js';
+import { bankOf } from './bank-of.js';
+import type { BankSelector } from './bank-selector.js';
+import { Chains } from './chains.js';
+import { type BankRow, BankTable, OpenBank, nthBank } from './rules.js';
+
+export class TableBankSelector implements BankSelector {
+  assignBanks(fn: MachineFunction): void {
+    const assignment = new Assignment(fn, fn.subtarget.get(bankTable));
+    for (const block of definitionsFirst(fn)) {
+      // A rewrite may move the rest of the block to a new one, and the walk goes with it.
+      for (let mi = block.first, next; mi; mi = next) {
+        next = mi.next;
+        if (!mi.erased) assignment.map(mi);
+      }
+    }
+  }
+}
+
+const bankTable = (subtarget: Subtarget): BankTable =>
+  new BankTable(partOf(subtarget.machine.target, 'banks'), subtarget);
+
+function definitionsFirst(fn: MachineFunction): Iterable<Block> {
+  const reachable = reversePostOrder(fn);
+  return reachable.length === fn.blockLimit ? reachable : new Set(reachable.concat(fn.blocks()));
+}
+
+/** Its result is its sources, unchanged. */
+const passesOn = (opcode: Opcode): boolean =>
+  opcode === G.COPY ||
+  opcode.isPhi ||
+  opcode === Pseudo.REG_SEQUENCE ||
+  opcode === G.ASSERT_SEXT ||
+  opcode === G.ASSERT_ZEXT ||
+  opcode === G.ASSERT_ALIGN ||
+  opcode === G.CONSTANT_FOLD_BARRIER;
+
+class Assignment {
+  private readonly b: Builder;
+  private readonly chains: Chains | undefined;
+  private readonly greedy: boolean;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly table: BankTable,
+  ) {
+    this.b = new Builder(fn);
+    this.chains = table.rules.open && new Chains(fn, table, table.rules.open);
+    this.greedy = fn.machine.options.settings['regbankselect-greedy'] !== undefined;
+  }
+
+  map(mi: Instr): void {
+    const row = this.greedy ? this.cheapestRow(mi) : this.table.usualRow(mi);
+    if (row) this.apply(mi, row);
+    else if (passesOn(mi.opcode)) this.inherit(mi);
+    else if (mi.opcode.isGeneric && mi.regs(0).some(isVirtual)) throw this.noRow(mi);
+  }
+
+  private apply(mi: Instr, row: BankRow): void {
+    const banks = row.banksOf(mi);
+    let settled: RegBank | undefined;
+    for (let i = 0, n = 0; i < mi.numOperands; i++) {
+      const reg = mi.reg(i);
+      if (!isVirtual(reg)) continue;
+      const asked = nthBank(banks, n++);
+      const wanted = asked instanceof OpenBank ? (settled ??= this.settle(reg)) : asked;
+      if (!wanted) continue;
+      const present = bankOf(this.fn, reg);
+      if (!present) this.fn.regs.setBank(reg, wanted);
+      else if (present !== wanted) this.repair(mi, i, wanted);
+    }
+    if (!row.rewrite) return;
+    row.rewrite(mi, this.b.before(mi));
+    this.b.bank = undefined;
+  }
+
+  private settle(reg: Reg): RegBank {
+    if (!this.chains) throw new Error("a bank row has an open operand, and the target's banks have no 'open' part");
+    return this.chains.bankFor(reg);
+  }
+
+  private inherit(mi: Instr): void {
+    const result = mi.reg(0);
+    if (!isVirtual(result) || bankOf(this.fn, result)) return;
+    let bank: RegBank | undefined;
+    for (let i = 1; i < mi.numOperands && !bank; i++) bank = bankOf(this.fn, mi.reg(i));
+    bank ??= this.chains?.bankFor(result);
+    if (!bank) throw this.noRow(mi);
+    this.fn.regs.setBank(result, bank);
+  }
+
+  private repair(mi: Instr, i: number, bank: RegBank): void {
+    const { b, fn } = this;
+    const reg = mi.reg(i);
+    const standIn = fn.regs.create(fn.regs.type(reg), bank);
+    mi.setReg(i, standIn);
+    if (mi.isDef(i)) {
+      b.after(mi).copy(reg, standIn);
+      return;
+    }
+    b.before(mi);
+    const block = mi.opcode.isPhi ? mi.object(i + 1, 'block') : mi.block;
+    if (mi.opcode.isPhi || mi.opcode.isTerminator) b.at(block, block.firstTerminator);
+    b.copy(standIn, reg);
+  }
+
+  /** Of equals, the usual row, and then the earlier. */
+  private cheapestRow(mi: Instr): BankRow | undefined {
+    let best = this.table.usualRow(mi);
+    let least = best ? this.costOf(mi, best) : Infinity;
+    for (const row of this.table.rowsOf(mi)) {
+      const cost = row.isAlternative && row.appliesTo(mi) ? this.costOf(mi, row) : Infinity;
+      if (cost < least) [best, least] = [row, cost];
+    }
+    return best;
+  }
+
+  private costOf(mi: Instr, row: BankRow): number {
+    const { rules } = this.table;
+    const banks = row.banksOf(mi);
+    let { cost } = row;
+    for (let i = 0, n = 0; i < mi.numOperands; i++) {
+      const reg = mi.reg(i);
+      if (!isVirtual(reg)) continue;
+      const asked = nthBank(banks, n++);
+      const wanted = asked instanceof OpenBank ? this.settle(reg) : asked;
+      const present = bankOf(this.fn, reg);
+      if (!wanted || !present || wanted === present) continue;
+      const [to, from] = mi.isDef(i) ? [present, wanted] : [wanted, present];
+      cost += rules.copyCost?.(to, from, mi.type(i)) ?? 1;
+    }
+    return cost;
+  }
+
+  private noRow(mi: Instr): Error {
+    const subject = mi.intrinsic === undefined ? mi.opcode.name.replace(/^(G_)?/, 'G.') : `'${mi.intrinsic}'`;
+    const tried = this.table.rowsOf(mi).length;
+    return this.fn.error(mi, `cannot assign register banks to ${mi.intrinsic ?? mi.opcode.name}`, [
+      tried === 0 ? 'it has no bank row' : `none of its ${tried} bank rows applies`,
+      `add to the target's banks: on(${subject}).map([...]), with a bank for each register operand`,
+    ]);
+  }
+}
