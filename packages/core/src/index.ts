@@ -1,5 +1,6 @@
 // For embedders: pipelines, machine IR and its builder. Authors of targets and passes also use './target.js'.
 export type { RegisterAllocator } from './allocate/allocator.js';
+export type { BankSelector } from './banks/bank-selector.js';
 export type { Call, CallLowering, CallValue, MemoryShape, Signature, ValuePart } from './calls/call-lowering.js';
 export { simpleValue } from './calls/call-lowering.js';
 export type { Diagnostic, DiagnosticSink, Position, Severity } from './diagnostics.js';
@@ -37,6 +38,7 @@ export type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pipeline
 export { type Pipeline, createPipeline } from './pipeline/pipeline.js';
 export { type Provider, Service, type Services, type Token, type Wiring, token } from './pipeline/services.js';
 export { type Switch, type SwitchCase, lowerSwitch } from './switch/lower-switch.js';
+export type { Selector } from './select/selector.js';
 export type { Machine, Subtarget } from './target/machine.js';
 export type { Target } from './target/target.js';
 export { Triple } from './target/triple.js';

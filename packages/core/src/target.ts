@@ -2,10 +2,16 @@
 export type { Expansion, Expansions } from './allocate/expand-pseudos.js';
 export type { RegisterUsage } from './allocate/register-usage.js';
 export { type FrameLowering, usesFramePointer } from './frame/frame-lowering.js';
+export { bankOf } from './banks/bank-of.js';
+export type { BankRewrite, BankRowOptions, BankRows, BankRowsFor, BankRules, OperandBanks } from './banks/rules.js';
+export { leaningTo, open } from './banks/rules.js';
+export { splitInBank } from './banks/split.js';
 export { Dominators, postOrder, reversePostOrder } from './ir/cfg.js';
 export { type CseScope, CseTable } from './ir/cse.js';
 export { type OpcodeRow, type OperandSpec, type Trait, type TypedRow, generic, signature } from './ir/opcode.js';
 export { isTriviallyDead } from './ir/virtual-registers.js';
+export type { Emitter, Output, OutputOperand, SelectionRule, SelectionRules } from './select/rules.js';
+export { baseAndOffset, out, rule } from './select/rules.js';
 export * from './support/math.js';
 export { Extensible, lazy } from './support/memo.js';
 export { type Field, type InstructionRow, InstructionSet, type MachineOperandSpec } from './target/instructions.js';

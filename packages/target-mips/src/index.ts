@@ -1,6 +1,7 @@
 import type { Target } from '@gisel/core';
 import { expandBranches } from './branches/branch-expansion.js';
 import { fillDelaySlots } from './branches/delay-slots.js';
+import { banks } from './banks/index.js';
 import { o32 } from './calls/o32.js';
 import { callThroughT9 } from './calls/through-t9.js';
 import { assembly } from './emit/assembly.js';
@@ -10,6 +11,8 @@ import { frameLowering } from './frame/frame-lowering.js';
 import { registerUsage } from './frame/register-usage.js';
 import { instructions } from './instructions/index.js';
 import { registers } from './registers.js';
+import { expandAtomics } from './select/atomics.js';
+import { selection } from './select/index.js';
 import { checkSubtarget, cpus, features } from './subtarget.js';
 
 export { MIPS } from './instructions/index.js';
@@ -37,7 +40,8 @@ export const mips: Target = {
 
   // legality
 
-  // banks and selection
+  banks,
+  selection,
 
   registerUsage,
   frame: frameLowering,
@@ -52,7 +56,7 @@ export const mips: Target = {
 
     afterAllocate: [],
 
-    beforeEmit: [fillDelaySlots, expandBranches],
+    beforeEmit: [expandAtomics, fillDelaySlots, expandBranches],
   }),
 };
 

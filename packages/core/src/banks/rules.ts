@@ -110,20 +110,20 @@ export const nthBank = (banks: OperandBanks, n: number): OperandBank => banks[n 
 const NO_ROWS: readonly BankRow[] = [];
 
 export class BankTable {
-  private readonly byOpcode: BankRow[][];
+  private readonly byOpcode: (BankRow[] | undefined)[];
   private readonly byIntrinsic = new Map<string, BankRow[]>();
 
   constructor(
     readonly rules: BankRules,
     subtarget: Subtarget,
   ) {
-    this.byOpcode = subtarget.machine.target.instructions.opcodes.map(() => []);
+    this.byOpcode = subtarget.machine.target.instructions.opcodes.map(() => undefined);
     rules.rows((...subjects) => this.rowsFor(subjects), subtarget);
   }
 
   rowsOf(mi: Instr): readonly BankRow[] {
     const { intrinsic } = mi;
-    return intrinsic === undefined ? this.byOpcode[mi.opcode.id] : (this.byIntrinsic.get(intrinsic) ?? NO_ROWS);
+    return (intrinsic === undefined ? this.byOpcode[mi.opcode.id] : this.byIntrinsic.get(intrinsic)) ?? NO_ROWS;
   }
 
   usualRow(mi: Instr): BankRow | undefined {
@@ -144,7 +144,7 @@ export class BankTable {
   }
 
   private listOf(subject: Opcode | string): BankRow[] {
-    if (typeof subject !== 'string') return this.byOpcode[subject.id];
+    if (typeof subject !== 'string') return (this.byOpcode[subject.id] ??= []);
     const rows = this.byIntrinsic.get(subject) ?? [];
     this.byIntrinsic.set(subject, rows);
     return rows;

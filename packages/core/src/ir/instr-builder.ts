@@ -76,11 +76,13 @@ export class InstrBuilder {
 
   /** Like `build`, but the instruction is always a new one. */
   insert(opcode: Opcode, operands: Operand[], flags = 0): Instr {
-    const packed = this.pack(opcode, operands, true) as Packed[];
-    const { reads, writes } = opcode;
-    for (let i = 0; i < writes.length; i++) packed.push(packReg(writes[i], RegFlag.Implicit | RegFlag.Def));
-    for (let i = 0; i < reads.length; i++) packed.push(packReg(reads[i], RegFlag.Implicit));
-    return this.place(opcode, packed, flags);
+    return this.place(opcode, this.packWithImplicit(opcode, operands), flags);
+  }
+
+  /** Makes `mi`, where it stands, the instruction that `insert` would build. It keeps its memory operands. */
+  replace(mi: Instr, opcode: Opcode, operands: Operand[], flags = 0): void {
+    mi.flags = flags;
+    mi.become(opcode, this.packWithImplicit(opcode, operands));
   }
 
   /** An instruction with no operands at all, not even implicit ones. */
@@ -96,6 +98,14 @@ export class InstrBuilder {
 
   private packDef(dst: Dst): number {
     return packReg(this.regOf(dst), RegFlag.Def);
+  }
+
+  private packWithImplicit(opcode: Opcode, operands: Operand[]): Packed[] {
+    const packed = this.pack(opcode, operands, true) as Packed[];
+    const { reads, writes } = opcode;
+    for (let i = 0; i < writes.length; i++) packed.push(packReg(writes[i], RegFlag.Implicit | RegFlag.Def));
+    for (let i = 0; i < reads.length; i++) packed.push(packReg(reads[i], RegFlag.Implicit));
+    return packed;
   }
 
   /** Packs in place. Unless `createResults` is set, types stay as they are: CSE may yet find the instruction. */

@@ -96,7 +96,7 @@ export class Instr {
   /** @internal */
   constructor(
     public opcode: Opcode,
-    private readonly operands: Packed[],
+    private operands: Packed[],
     /** `InstrFlag`s. */
     public flags: number,
     public block: Block,
@@ -372,6 +372,19 @@ export class Instr {
   /** @internal Enters a new instruction in the use lists. */
   trackOperands(): void {
     for (let i = 0; i < this.operands.length; i++) this.track(this.operands[i]);
+  }
+
+  /** @internal */
+  become(opcode: Opcode, operands: Packed[]): void {
+    const { fn } = this.block;
+    const old = this.operands;
+    fn.changing(this);
+    for (let i = 0; i < old.length; i++) if (i >= operands.length || old[i] !== operands[i]) this.untrack(old[i]);
+    this.opcode = opcode;
+    this.operands = operands;
+    this.rare = undefined;
+    for (let i = 0; i < operands.length; i++) if (i >= old.length || old[i] !== operands[i]) this.track(operands[i]);
+    fn.changed(this);
   }
 
   private replace(i: number, operand: Packed): this {

@@ -2,7 +2,9 @@
 import 'reflect-metadata';
 import { container } from 'tsyringe';
 import { fastAllocator } from '../allocate/fast-allocator.js';
+import { TableBankSelector } from '../banks/table-bank-selector.js';
 import { GiselError } from '../diagnostics.js';
+import { PatternSelector } from '../select/pattern-selector.js';
 import { lazy } from '../support/memo.js';
 import { partOf } from '../target/target.js';
 import type { CodegenOptions, PipelineOptions } from './options.js';
@@ -51,7 +53,8 @@ export function compose({ target, plugins = [], onDiagnostic }: PipelineOptions,
 
   // legalizer
 
-  // banks, selector
+  scope.provide(Service.BankSelector, { useFactory: () => new TableBankSelector() });
+  scope.provide(Service.Selector, { useFactory: () => new PatternSelector() });
 
   scope.provide(Service.RegisterAllocator, { useValue: fastAllocator });
 

@@ -3,8 +3,10 @@ import { allocateRegisters } from '../allocate/allocator.js';
 import { expandPseudos } from '../allocate/expand-pseudos.js';
 import { eliminatePhis } from '../allocate/phi-elimination.js';
 import { lowerTwoAddress } from '../allocate/two-address.js';
+import { assignBanks } from '../banks/bank-selector.js';
 import { GiselError } from '../diagnostics.js';
 import { buildFrame } from '../frame/frame-pass.js';
+import { finalizeSelection, selectInstructions } from '../select/selector.js';
 import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js';
 
 /** Reading the input, which comes first in every list. */
@@ -14,9 +16,10 @@ const STANDARD: readonly (Pass | ExtensionPoint)[] = [
   'beforeLegalize',
 
   'afterLegalize',
-
+  assignBanks,
   'afterBanks',
-
+  selectInstructions,
+  finalizeSelection,
   'afterSelect',
   eliminatePhis,
   lowerTwoAddress,

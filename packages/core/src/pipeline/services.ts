@@ -1,8 +1,10 @@
 // The long-lived services of a pipeline, which targets and plugins can replace or wrap.
 import type { RegisterAllocator } from '../allocate/allocator.js';
+import type { BankSelector } from '../banks/bank-selector.js';
 import type { CallLowering } from '../calls/call-lowering.js';
 import type { DiagnosticSink } from '../diagnostics.js';
 import type { Legalizer } from '../legalize/legalizer.js';
+import type { Selector } from '../select/selector.js';
 import type { Target } from '../target/target.js';
 import type { CodegenOptions } from './options.js';
 
@@ -22,7 +24,8 @@ export const Service = {
 
   Legalizer: token<Legalizer>('legalizer'),
 
-  // banks, selector
+  BankSelector: token<BankSelector>('bank-selector'),
+  Selector: token<Selector>('selector'),
 
   RegisterAllocator: token<RegisterAllocator>('register-allocator'),
 } as const;

@@ -2,6 +2,7 @@
 import { sharedOpcodes } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { Opcode, type OpcodeOf, type OpcodeRow, type OperandSpec } from '../ir/opcode.js';
+import type { Node, Slot } from '../pattern/term.js';
 import type { Subtarget } from './machine.js';
 
 /** How an operand is written in assembly and in machine code. */
@@ -25,6 +26,12 @@ export interface InstructionRow extends OpcodeRow {
   readonly aliases?: readonly { readonly when: Readonly<Record<string, number>>; readonly syntax: string }[];
   /** The fields of a 32-bit word, high bits first. An immediate is divided by the `step` of its range. */
   readonly encoding?: readonly Field[];
+  /**
+   * What it computes, as a term over its sources by name: `(o) => P.add(o.rs, o.rt)`. Their classes and ranges say
+   * which banks, sizes and constants match.
+   */
+  readonly pattern?: (sources: Readonly<Record<string, Slot>>) => Node | readonly Node[];
+  readonly raisesFloatExceptions?: boolean;
   /** Which processors have it. By default, all. */
   readonly requires?: (subtarget: Subtarget) => boolean;
 }

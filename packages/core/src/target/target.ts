@@ -1,5 +1,6 @@
 import type { Expansions } from '../allocate/expand-pseudos.js';
 import type { RegisterUsage } from '../allocate/register-usage.js';
+import type { BankRules } from '../banks/rules.js';
 import type { CallLowering } from '../calls/call-lowering.js';
 import { GiselError } from '../diagnostics.js';
 import type { FrameLowering } from '../frame/frame-lowering.js';
@@ -12,6 +13,7 @@ import type { CodegenOptions } from '../pipeline/options.js';
 import type { PassExtensions } from '../pipeline/pass.js';
 import type { Wiring } from '../pipeline/services.js';
 import type { MirDialect } from '../text/dialect.js';
+import type { SelectionRules } from '../select/rules.js';
 import type { InstructionSet } from './instructions.js';
 import type { Subtarget } from './machine.js';
 import type { RegisterFile } from './registers.js';
@@ -81,6 +83,8 @@ export interface Target {
   // Legality
 
   // Banks and selection
+  readonly banks?: BankRules;
+  readonly selection?: SelectionRules;
 
   // Allocation and the frame
   readonly registerUsage?: RegisterUsage;

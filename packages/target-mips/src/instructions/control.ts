@@ -1,10 +1,11 @@
-import type { Instr } from '@gisel/core';
-import type { Field } from '@gisel/core/target';
+import { G, type Instr, IntPredicate as Is, type Predicate, s32 } from '@gisel/core';
+import { type Field, P } from '@gisel/core/target';
 import { AT, RA, SP, ZERO, fcc, fgr32 } from '../registers.js';
 import { beforeR6, isR6 } from '../subtarget.js';
 import {
   COP1,
   type Extra,
+  type Meaning,
   type MipsRow,
   REGIMM,
   SPECIAL,
@@ -27,16 +28,26 @@ const compact: Extra = { delaySlot: false, requires: isR6 };
 const near = target('pc16');
 const span = ['to', 'from'].map((name) => ({ name, kind: 'imm' }) as const);
 
-const compareTwo = (mnemonic: string, major: number): MipsRow => ({
+/** Each case is a predicate, and the constant that `rs` is compared with, if it is not `rt`. */
+function takenIf(...cases: [Predicate, number?][]): Meaning {
+  return (o) =>
+    cases.map(([predicate, constant]) =>
+      P.op(G.BRCOND, [P.icmp(predicate, P.where(o.rs, { type: s32 }), constant ?? o.rt), o.target]),
+    );
+}
+
+const compareTwo = (mnemonic: string, major: number, pattern: Meaning): MipsRow => ({
   ...branch,
+  pattern,
   operands: [use('rs'), use('rt'), near],
   syntax: `${mnemonic} {rs}, {rt}, {target}`,
   aliases: [{ when: { rt: ZERO }, syntax: `${mnemonic}z {rs}, {target}` }],
   encoding: iWord(major, 'rs', 'rt', 'target'),
 });
 
-const compareWithZero = (mnemonic: string, major: number, minor: number): MipsRow => ({
+const compareWithZero = (mnemonic: string, major: number, minor: number, pattern: Meaning): MipsRow => ({
   ...branch,
+  pattern,
   operands: [use('rs'), near],
   syntax: `${mnemonic} {rs}, {target}`,
   encoding: iWord(major, 'rs', minor, 'target'),
@@ -105,12 +116,12 @@ const callFrame: MipsRow = {
 };
 
 export const control = instructions.add({
-  BEQ: compareTwo('beq', 0x04),
-  BNE: compareTwo('bne', 0x05),
-  BLEZ: compareWithZero('blez', 0x06, 0),
-  BGTZ: compareWithZero('bgtz', 0x07, 0),
-  BLTZ: compareWithZero('bltz', REGIMM, 0),
-  BGEZ: compareWithZero('bgez', REGIMM, 1),
+  BEQ: compareTwo('beq', 0x04, takenIf([Is.eq])),
+  BNE: compareTwo('bne', 0x05, takenIf([Is.ne])),
+  BLEZ: compareWithZero('blez', 0x06, 0, takenIf([Is.sle, 0], [Is.slt, 1])),
+  BGTZ: compareWithZero('bgtz', 0x07, 0, takenIf([Is.sgt, 0])),
+  BLTZ: compareWithZero('bltz', REGIMM, 0, takenIf([Is.slt, 0])),
+  BGEZ: compareWithZero('bgez', REGIMM, 1, takenIf([Is.sge, 0], [Is.sgt, -1])),
   BC1F: onConditionCode('bc1f', 0),
   BC1T: onConditionCode('bc1t', 1),
   BEQZC: compactWithZero('beqzc', 0x36),
@@ -119,10 +130,10 @@ export const control = instructions.add({
   BC1NEZ: onFloatBit('bc1nez', 0x0d),
 
   B: toLabel('b', 'pc16', iWord(0x04, 0, 0, 'target'), jump),
-  J: toLabel('j', 'jump', jWord(0x02), jump),
+  J: toLabel('j', 'jump', jWord(0x02), { ...jump, pattern: (o) => P.op(G.BR, [o.target]) }),
   BC: toLabel('bc', 'pc26', jWord(0x32), { ...jump, ...compact }),
   JR: jumpRegister({ traits: ['branch', 'barrier'] }),
-  PseudoIndirectBranch: jumpRegister({ traits: ['branch', 'barrier'] }),
+  PseudoIndirectBranch: jumpRegister({ traits: ['branch', 'barrier'], pattern: (o) => P.op(G.BRINDIRECT, [o.rs]) }),
   JIC: indexedJump('jic', 'jrc', 0x36, { ...jump, traits: ['branch', 'barrier', 'variadic'] }),
 
   // The halves of the distance between two blocks. Assembly names the blocks, and machine code takes the number.
@@ -154,7 +165,13 @@ export const control = instructions.add({
   RetRA: { operands: [], traits: ['return'], delaySlot: true },
   PseudoReturn: jumpRegister({ traits: ['return'] }),
 
-  TRAP: { operands: [], traits: ['side-effects'], syntax: 'break', encoding: rWord(SPECIAL, 0, 0, 0, 0, 0x0d) },
+  TRAP: {
+    operands: [],
+    traits: ['side-effects'],
+    pattern: () => [P.op(G.TRAP), P.op(G.DEBUGTRAP), P.op(G.UBSANTRAP)],
+    syntax: 'break',
+    encoding: rWord(SPECIAL, 0, 0, 0, 0, 0x0d),
+  },
   TEQ: {
     operands: [use('rs'), use('rt'), unsigned('code', 10)],
     traits: ['side-effects'],

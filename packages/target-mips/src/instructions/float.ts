@@ -1,6 +1,6 @@
 // The FPU. A row comes in three forms: single, double in a register pair (D32) and double in one register (D64).
-import type { Subtarget } from '@gisel/core';
-import type { RegClass } from '@gisel/core/target';
+import { G, type Opcode, type Subtarget } from '@gisel/core';
+import { P, type RegClass } from '@gisel/core/target';
 import { FCC0, FCR31, afgr64, fcc, fgr32, fgr64 } from '../registers.js';
 import { beforeR6, isFp64, isR2, isR6 } from '../subtarget.js';
 import {
@@ -11,9 +11,11 @@ import {
   def,
   instructions,
   load,
+  loads,
   previous,
   rWord,
   store,
+  stores,
   unsigned,
   use,
 } from './formats.js';
@@ -44,7 +46,15 @@ function inEachForm<Name extends string>(
   return rows as Record<`${Name}_${'S' | 'D32' | 'D64'}`, MipsRow>;
 }
 
-const rounds: Extra = { reads: [FCR31] };
+const rounds: Extra = { reads: [FCR31], raisesFloatExceptions: true };
+
+const unaryOf = (generic: Opcode): Extra => ({ pattern: (o) => P.op(generic, [o.fs]) });
+
+const arithmetic = (generic: Opcode): Extra => ({
+  ...rounds,
+  traits: generic.isCommutative ? ['commutative'] : [],
+  pattern: (o) => P.op(generic, [o.fs, o.ft]),
+});
 
 const binary = (mnemonic: string, funct: number, form: Form, extra?: Extra): MipsRow => ({
   operands: [def('fd', form.regClass), use('fs', form.regClass), use('ft', form.regClass)],
@@ -64,7 +74,7 @@ const convert = (mnemonic: string, funct: number, to: Form, from: Form, extra?: 
 
 /** These are exact, but MIR lists the control register on their double forms. */
 const exactUnary = (mnemonic: string, funct: number, form: Form, extra?: Extra): MipsRow =>
-  convert(mnemonic, funct, form, form, { ...(form === S ? {} : rounds), ...extra });
+  convert(mnemonic, funct, form, form, { ...(form === S ? {} : { reads: [FCR31] }), ...extra });
 
 const CONDITIONS = 'f un eq ueq olt ult ole ule sf ngle seq ngl lt nge le ngt'.split(' ');
 
@@ -131,6 +141,7 @@ const fromHighHalf = ({ regClass, requires }: Form): MipsRow =>
 
 const buildPair = ({ regClass, requires }: Form): MipsRow => ({
   operands: [def('fd', regClass), use('low'), use('high')],
+  pattern: (o) => P.op(G.MERGE_VALUES, [o.low, o.high]),
   requires,
 });
 const extractHalf = ({ regClass, requires }: Form): MipsRow => ({
@@ -139,29 +150,33 @@ const extractHalf = ({ regClass, requires }: Form): MipsRow => ({
 });
 const fromInteger = ({ regClass, requires }: Form): MipsRow => ({
   operands: [def('fd', regClass), use('rs')],
+  pattern: (o) => P.op(G.SITOFP, [o.rs]),
   requires,
 });
 
 export const float = instructions.add({
-  ...inEachForm('FADD', (form) => binary('add', 0x00, form, { ...rounds, traits: ['commutative'] })),
-  ...inEachForm('FSUB', (form) => binary('sub', 0x01, form, rounds)),
-  ...inEachForm('FMUL', (form) => binary('mul', 0x02, form, { ...rounds, traits: ['commutative'] })),
-  ...inEachForm('FDIV', (form) => binary('div', 0x03, form, rounds)),
-  ...inEachForm('FSQRT', (form) => convert('sqrt', 0x04, form, form, rounds)),
-  ...inEachForm('FABS', (form) => exactUnary('abs', 0x05, form)),
+  ...inEachForm('FADD', (form) => binary('add', 0x00, form, arithmetic(G.FADD))),
+  ...inEachForm('FSUB', (form) => binary('sub', 0x01, form, arithmetic(G.FSUB))),
+  ...inEachForm('FMUL', (form) => binary('mul', 0x02, form, arithmetic(G.FMUL))),
+  ...inEachForm('FDIV', (form) => binary('div', 0x03, form, arithmetic(G.FDIV))),
+  ...inEachForm('FSQRT', (form) => convert('sqrt', 0x04, form, form, { ...rounds, ...unaryOf(G.FSQRT) })),
+  ...inEachForm('FABS', (form) => exactUnary('abs', 0x05, form, unaryOf(G.FABS))),
   ...inEachForm('FMOV', (form) => exactUnary('mov', 0x06, form)),
-  ...inEachForm('FNEG', (form) => exactUnary('neg', 0x07, form)),
+  ...inEachForm('FNEG', (form) => exactUnary('neg', 0x07, form, unaryOf(G.FNEG))),
   ...inEachForm('TRUNC_W', (form) => convert('trunc.w', 0x0d, WORD, form)),
   ...inEachForm('MOVZ_I', (form) => moveOnRegister('movz', 0x12, form)),
-  ...inEachForm('MOVN_I', (form) => moveOnRegister('movn', 0x13, form)),
+  ...inEachForm('MOVN_I', (form) => ({
+    ...moveOnRegister('movn', 0x13, form),
+    pattern: (o) => P.select(o.ft, o.fs, o.previous),
+  })),
 
   CVT_S_W: convert('cvt.s', 0x20, S, WORD, rounds),
-  CVT_S_D32: convert('cvt.s', 0x20, S, D32, rounds),
-  CVT_S_D64: convert('cvt.s', 0x20, S, D64, rounds),
+  CVT_S_D32: convert('cvt.s', 0x20, S, D32, { ...rounds, ...unaryOf(G.FPTRUNC) }),
+  CVT_S_D64: convert('cvt.s', 0x20, S, D64, { ...rounds, ...unaryOf(G.FPTRUNC) }),
   CVT_D32_W: convert('cvt.d', 0x21, D32, WORD, rounds),
   CVT_D64_W: convert('cvt.d', 0x21, D64, WORD, rounds),
-  CVT_D32_S: convert('cvt.d', 0x21, D32, S, rounds),
-  CVT_D64_S: convert('cvt.d', 0x21, D64, S, rounds),
+  CVT_D32_S: convert('cvt.d', 0x21, D32, S, { ...rounds, ...unaryOf(G.FPEXT) }),
+  CVT_D64_S: convert('cvt.d', 0x21, D64, S, { ...rounds, ...unaryOf(G.FPEXT) }),
   PseudoCVT_S_W: fromInteger(S),
   PseudoCVT_D32_W: fromInteger(D32),
   PseudoCVT_D64_W: fromInteger(D64),
@@ -201,10 +216,10 @@ export const float = instructions.add({
   ExtractElementF64: extractHalf(D32),
   ExtractElementF64_64: extractHalf(D64),
 
-  LWC1: load('lwc1', 0x31, fgr32),
-  LDC1: load('ldc1', 0x35, afgr64, { requires: D32.requires }),
-  LDC164: load('ldc1', 0x35, fgr64, { requires: isFp64 }),
-  SWC1: store('swc1', 0x39, fgr32),
-  SDC1: store('sdc1', 0x3d, afgr64, { requires: D32.requires }),
-  SDC164: store('sdc1', 0x3d, fgr64, { requires: isFp64 }),
+  LWC1: load('lwc1', 0x31, fgr32, { pattern: loads(32, G.LOAD) }),
+  LDC1: load('ldc1', 0x35, afgr64, { requires: D32.requires, pattern: loads(64, G.LOAD) }),
+  LDC164: load('ldc1', 0x35, fgr64, { requires: isFp64, pattern: loads(64, G.LOAD) }),
+  SWC1: store('swc1', 0x39, fgr32, { pattern: stores(32) }),
+  SDC1: store('sdc1', 0x3d, afgr64, { requires: D32.requires, pattern: stores(64) }),
+  SDC164: store('sdc1', 0x3d, fgr64, { requires: isFp64, pattern: stores(64) }),
 });

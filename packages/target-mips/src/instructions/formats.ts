@@ -1,10 +1,13 @@
 // The operands and word layouts that the instruction tables share.
+import type { Opcode } from '@gisel/core';
 import {
   type Field,
   type InstructionRow,
   InstructionSet,
   type MachineOperandSpec,
+  P,
   type RegClass,
+  baseAndOffset,
 } from '@gisel/core/target';
 import { gpr32 } from '../registers.js';
 
@@ -17,6 +20,9 @@ export interface MipsRow extends InstructionRow {
 
 /** The columns that a row adds to its format. */
 export type Extra = Partial<MipsRow>;
+
+/** What an instruction computes. */
+export type Meaning = NonNullable<MipsRow['pattern']>;
 
 export const instructions = new InstructionSet<MipsRow>();
 
@@ -72,4 +78,12 @@ export function load(mnemonic: string, major: number, regClass: RegClass, extra?
 
 export function store(mnemonic: string, major: number, regClass: RegClass, extra?: Extra): MipsRow {
   return load(mnemonic, major, regClass, { operands: [use('rt', regClass), ...ADDRESS], traits: ['store'], ...extra });
+}
+
+export function loads(bits: number, ...opcodes: Opcode[]): Meaning {
+  return (o) => opcodes.map((opcode) => P.op(opcode, [baseAndOffset(o.base, o.offset)], { memory: { bits } }));
+}
+
+export function stores(bits: number): Meaning {
+  return (o) => P.store(o.rt, baseAndOffset(o.base, o.offset), { memory: { bits } });
 }

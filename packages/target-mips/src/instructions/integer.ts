@@ -1,8 +1,10 @@
-import type { Field, MachineOperandSpec } from '@gisel/core/target';
+import { G, IntPredicate, type Predicate } from '@gisel/core';
+import { type Field, type MachineOperandSpec, P } from '@gisel/core/target';
 import { AC0, HI0, LO0, ZERO, acc64, gpr32, hwregs } from '../registers.js';
 import { beforeR6, isR2, isR6 } from '../subtarget.js';
 import {
   type Extra,
+  type Meaning,
   type MipsRow,
   SPECIAL,
   SPECIAL2,
@@ -11,10 +13,12 @@ import {
   iWord,
   instructions,
   load,
+  loads,
   previous,
   rWord,
   signed,
   store,
+  stores,
   unsigned,
   use,
 } from './formats.js';
@@ -115,38 +119,65 @@ const storeConditional = (offsetBits: number): Extra => ({
 const linkedR6 = (funct: number): Field[] => [[6, SPECIAL3], [5, 'base'], [5, 'rt'], [9, 'offset'], [7, funct]];
 const move = [{ when: { rt: ZERO }, syntax: 'move {rd}, {rs}' }];
 
-export const integer = instructions.add({
-  ADDu: threeRegisters('addu', 0x21, { ...commutative, aliases: move }),
-  SUBu: threeRegisters('subu', 0x23, { aliases: [{ when: { rs: ZERO }, syntax: 'negu {rd}, {rt}' }] }),
-  AND: threeRegisters('and', 0x24, commutative),
-  OR: threeRegisters('or', 0x25, { ...commutative, aliases: move }),
-  XOR: threeRegisters('xor', 0x26, commutative),
-  NOR: threeRegisters('nor', 0x27, { ...commutative, aliases: [{ when: { rt: ZERO }, syntax: 'not {rd}, {rs}' }] }),
-  SLT: threeRegisters('slt', 0x2a),
-  SLTu: threeRegisters('sltu', 0x2b),
+const leadingZeros: Meaning = (o) => P.op(G.CTLZ, [o.rs]);
+const leadingOnes: Meaning = (o) => P.op(G.CTLZ, [P.not(o.rs)]);
 
-  ADDiu: withImmediate('addiu', 0x09, simm16),
+function lessThan(less: Predicate): Meaning {
+  return (o) => [P.icmp(less, o.rs, o.rt), P.icmp(less.swapped, o.rt, o.rs)];
+}
+
+/** A whole ll/sc loop, which writes its results while it still needs its sources. */
+const atomicLoop = (...sources: string[]): MipsRow => ({
+  operands: [
+    { ...def('old'), earlyClobber: true },
+    { ...def('scratch'), earlyClobber: true },
+    ...['address', ...sources].map((name) => use(name)),
+  ],
+  traits: ['load', 'store', 'side-effects'],
+});
+
+export const integer = instructions.add({
+  ADDu: threeRegisters('addu', 0x21, { ...commutative, aliases: move, pattern: (o) => P.add(o.rs, o.rt) }),
+  SUBu: threeRegisters('subu', 0x23, {
+    aliases: [{ when: { rs: ZERO }, syntax: 'negu {rd}, {rt}' }],
+    pattern: (o) => P.sub(o.rs, o.rt),
+  }),
+  AND: threeRegisters('and', 0x24, { ...commutative, pattern: (o) => P.and(o.rs, o.rt) }),
+  OR: threeRegisters('or', 0x25, { ...commutative, aliases: move, pattern: (o) => P.or(o.rs, o.rt) }),
+  XOR: threeRegisters('xor', 0x26, { ...commutative, pattern: (o) => P.xor(o.rs, o.rt) }),
+  NOR: threeRegisters('nor', 0x27, {
+    ...commutative,
+    aliases: [{ when: { rt: ZERO }, syntax: 'not {rd}, {rs}' }],
+    pattern: (o) => P.not(P.or(o.rs, o.rt)),
+  }),
+  SLT: threeRegisters('slt', 0x2a, { pattern: lessThan(IntPredicate.slt) }),
+  SLTu: threeRegisters('sltu', 0x2b, { pattern: lessThan(IntPredicate.ult) }),
+
+  ADDiu: withImmediate('addiu', 0x09, simm16, { pattern: (o) => P.add(o.rs, o.imm) }),
   LEA_ADDiu: withImmediate('addiu', 0x09, simm16),
   SLTi: withImmediate('slti', 0x0a, simm16),
   SLTiu: withImmediate('sltiu', 0x0b, simm16),
-  ANDi: withImmediate('andi', 0x0c, uimm16),
-  ORi: withImmediate('ori', 0x0d, uimm16),
-  XORi: withImmediate('xori', 0x0e, uimm16),
+  ANDi: withImmediate('andi', 0x0c, uimm16, { pattern: (o) => P.and(o.rs, o.imm) }),
+  ORi: withImmediate('ori', 0x0d, uimm16, { pattern: (o) => P.or(o.rs, o.imm) }),
+  XORi: withImmediate('xori', 0x0e, uimm16, { pattern: (o) => P.xor(o.rs, o.imm) }),
   LUi: { operands: [def('rt'), uimm16], syntax: 'lui {rt}, {imm}', encoding: iWord(0x0f, 0, 'rt', 'imm') },
 
-  SLL: shiftBy('sll', 0x00, 0, { aliases: [{ when: { rd: ZERO, rt: ZERO, amount: 0 }, syntax: 'nop' }] }),
-  SRL: shiftBy('srl', 0x02, 0),
-  SRA: shiftBy('sra', 0x03, 0),
-  ROTR: shiftBy('rotr', 0x02, 1, { requires: isR2 }),
-  SLLV: shiftByRegister('sllv', 0x04, 0),
-  SRLV: shiftByRegister('srlv', 0x06, 0),
-  SRAV: shiftByRegister('srav', 0x07, 0),
-  ROTRV: shiftByRegister('rotrv', 0x06, 1, { requires: isR2 }),
+  SLL: shiftBy('sll', 0x00, 0, {
+    aliases: [{ when: { rd: ZERO, rt: ZERO, amount: 0 }, syntax: 'nop' }],
+    pattern: (o) => P.shl(o.rt, o.amount),
+  }),
+  SRL: shiftBy('srl', 0x02, 0, { pattern: (o) => P.lshr(o.rt, o.amount) }),
+  SRA: shiftBy('sra', 0x03, 0, { pattern: (o) => P.ashr(o.rt, o.amount) }),
+  ROTR: shiftBy('rotr', 0x02, 1, { requires: isR2, pattern: (o) => P.op(G.ROTR, [o.rt, o.amount]) }),
+  SLLV: shiftByRegister('sllv', 0x04, 0, { pattern: (o) => P.shl(o.rt, o.rs) }),
+  SRLV: shiftByRegister('srlv', 0x06, 0, { pattern: (o) => P.lshr(o.rt, o.rs) }),
+  SRAV: shiftByRegister('srav', 0x07, 0, { pattern: (o) => P.ashr(o.rt, o.rs) }),
+  ROTRV: shiftByRegister('rotrv', 0x06, 1, { requires: isR2, pattern: (o) => P.op(G.ROTR, [o.rt, o.rs]) }),
 
-  CLZ: unary('clz', rWord(SPECIAL2, 'rs', 'rd', 'rd', 0, 0x20), { requires: beforeR6 }),
-  CLO: unary('clo', rWord(SPECIAL2, 'rs', 'rd', 'rd', 0, 0x21), { requires: beforeR6 }),
-  CLZ_R6: unary('clz', rWord(SPECIAL, 'rs', 0, 'rd', 1, 0x10), { requires: isR6 }),
-  CLO_R6: unary('clo', rWord(SPECIAL, 'rs', 0, 'rd', 1, 0x11), { requires: isR6 }),
+  CLZ: unary('clz', rWord(SPECIAL2, 'rs', 'rd', 'rd', 0, 0x20), { requires: beforeR6, pattern: leadingZeros }),
+  CLO: unary('clo', rWord(SPECIAL2, 'rs', 'rd', 'rd', 0, 0x21), { requires: beforeR6, pattern: leadingOnes }),
+  CLZ_R6: unary('clz', rWord(SPECIAL, 'rs', 0, 'rd', 1, 0x10), { requires: isR6, pattern: leadingZeros }),
+  CLO_R6: unary('clo', rWord(SPECIAL, 'rs', 0, 'rd', 1, 0x11), { requires: isR6, pattern: leadingOnes }),
   WSBH: byteShuffle('wsbh', 0x02),
   SEB: byteShuffle('seb', 0x10),
   SEH: byteShuffle('seh', 0x18),
@@ -164,7 +195,7 @@ export const integer = instructions.add({
   },
 
   MOVZ_I_I: conditionalMove('movz', 0x0a),
-  MOVN_I_I: conditionalMove('movn', 0x0b),
+  MOVN_I_I: conditionalMove('movn', 0x0b, { pattern: (o) => P.select(o.rt, o.rs, o.previous) }),
   SELEQZ: r6('seleqz', 0x35, 0),
   SELNEZ: r6('selnez', 0x37, 0),
 
@@ -182,24 +213,24 @@ export const integer = instructions.add({
   MFLO: fromAccumulator('mflo', 0x12),
   MTHI: toAccumulator('mthi', 0x11, HI0),
   MTLO: toAccumulator('mtlo', 0x13, LO0),
-  MUL_R6: r6('mul', 0x18, 2, commutative),
-  MUH: r6('muh', 0x18, 3, commutative),
-  MUHU: r6('muhu', 0x19, 3, commutative),
-  DIV: r6('div', 0x1a, 2),
-  MOD: r6('mod', 0x1a, 3),
-  DIVU: r6('divu', 0x1b, 2),
-  MODU: r6('modu', 0x1b, 3),
+  MUL_R6: r6('mul', 0x18, 2, { ...commutative, pattern: (o) => P.mul(o.rs, o.rt) }),
+  MUH: r6('muh', 0x18, 3, { ...commutative, pattern: (o) => P.op(G.SMULH, [o.rs, o.rt]) }),
+  MUHU: r6('muhu', 0x19, 3, { ...commutative, pattern: (o) => P.op(G.UMULH, [o.rs, o.rt]) }),
+  DIV: r6('div', 0x1a, 2, { pattern: (o) => P.op(G.SDIV, [o.rs, o.rt]) }),
+  MOD: r6('mod', 0x1a, 3, { pattern: (o) => P.op(G.SREM, [o.rs, o.rt]) }),
+  DIVU: r6('divu', 0x1b, 2, { pattern: (o) => P.op(G.UDIV, [o.rs, o.rt]) }),
+  MODU: r6('modu', 0x1b, 3, { pattern: (o) => P.op(G.UREM, [o.rs, o.rt]) }),
 
-  LB: load('lb', 0x20, gpr32),
-  LH: load('lh', 0x21, gpr32),
-  LW: load('lw', 0x23, gpr32),
-  LBu: load('lbu', 0x24, gpr32),
-  LHu: load('lhu', 0x25, gpr32),
+  LB: load('lb', 0x20, gpr32, { pattern: loads(8, G.SEXTLOAD) }),
+  LH: load('lh', 0x21, gpr32, { pattern: loads(16, G.SEXTLOAD) }),
+  LW: load('lw', 0x23, gpr32, { pattern: loads(32, G.LOAD) }),
+  LBu: load('lbu', 0x24, gpr32, { pattern: loads(8, G.LOAD, G.ZEXTLOAD) }),
+  LHu: load('lhu', 0x25, gpr32, { pattern: loads(16, G.LOAD, G.ZEXTLOAD) }),
   LWL: load('lwl', 0x22, gpr32, partialLoad),
   LWR: load('lwr', 0x26, gpr32, partialLoad),
-  SB: store('sb', 0x28, gpr32),
-  SH: store('sh', 0x29, gpr32),
-  SW: store('sw', 0x2b, gpr32),
+  SB: store('sb', 0x28, gpr32, { pattern: stores(8) }),
+  SH: store('sh', 0x29, gpr32, { pattern: stores(16) }),
+  SW: store('sw', 0x2b, gpr32, { pattern: stores(32) }),
   SWL: store('swl', 0x2a, gpr32, { requires: beforeR6 }),
   SWR: store('swr', 0x2e, gpr32, { requires: beforeR6 }),
 
@@ -213,6 +244,14 @@ export const integer = instructions.add({
     requires: isR6,
   },
   SC_R6: store('sc', SPECIAL3, gpr32, { ...storeConditional(9), encoding: linkedR6(0x26), requires: isR6 }),
+  PseudoAtomicSwap: atomicLoop('operand'),
+  PseudoAtomicAdd: atomicLoop('operand'),
+  PseudoAtomicSub: atomicLoop('operand'),
+  PseudoAtomicAnd: atomicLoop('operand'),
+  PseudoAtomicNand: atomicLoop('operand'),
+  PseudoAtomicOr: atomicLoop('operand'),
+  PseudoAtomicXor: atomicLoop('operand'),
+  PseudoAtomicCompareSwap: atomicLoop('expected', 'operand'),
   SYNC: {
     operands: [unsigned('kind', 5)],
     traits: ['side-effects'],

@@ -1,0 +1,80 @@
+// Turns a match into the instructions of its rule's `Output`.
+import type { Builder } from '../ir/builder.js';
+import type { Operand } from '../ir/instr-builder.js';
+import { type Instr, InstrFlag } from '../ir/instr.js';
+import type { MemOperand } from '../ir/memory.js';
+import { RegFlag } from '../ir/register.js';
+import type { Match } from '../pattern/match.js';
+import type { Slot } from '../pattern/term.js';
+import type { RegClass } from '../target/registers.js';
+import { Output, type OutputOperand } from './rules.js';
+
+const NO_MEMORY: readonly MemOperand[] = [];
+
+/** The root itself becomes the outermost instruction, which spares its registers' use lists. */
+export function emitOutput(output: Output, b: Builder, m: Match, keepsFlags: boolean): void {
+  const { root } = m;
+  const { opcode } = output;
+  const operands: Operand[] = [];
+  for (let i = 0; i < opcode.numDefs; i++) {
+    operands.push(root.isDef(i) ? root.reg(i) : resultClass(output, i, undefined));
+  }
+  addSources(operands, output, b, m);
+  const memory = memoryOf(output, m);
+  const flags = (keepsFlags ? root.flags : 0) | exceptionFlag(output, m);
+  b.replace(root, opcode, operands, flags);
+  finish(root, memory);
+}
+
+function emitInner(output: Output, wanted: RegClass | undefined, b: Builder, m: Match): Operand {
+  const operands: Operand[] = [];
+  for (let i = 0; i < output.opcode.numDefs; i++) operands.push(resultClass(output, i, wanted));
+  addSources(operands, output, b, m);
+  const mi = b.insert(output.opcode, operands, exceptionFlag(output, m));
+  finish(mi, memoryOf(output, m));
+  return mi.reg(0);
+}
+
+/** A result that has no class of its own, as that of a copy, takes the one that its user wants. */
+function resultClass({ opcode }: Output, i: number, wanted: RegClass | undefined): RegClass {
+  const regClass = opcode.operands[i].regClass ?? wanted;
+  if (!regClass) throw new Error(`a selection rule leaves the register class of ${opcode.name} open`);
+  return regClass;
+}
+
+function addSources(operands: Operand[], { opcode, sources }: Output, b: Builder, m: Match): void {
+  const first = operands.length;
+  for (let i = 0; i < sources.length; i++) operands.push(0);
+  for (let i = sources.length - 1; i >= 0; i--) {
+    const source = sources[i];
+    if (source instanceof Output)
+      operands[first + i] = emitInner(source, opcode.operands.at(first + i)?.regClass, b, m);
+    else if (typeof source === 'function') operands[first + i] = source(m);
+    else operands[first + i] = isSlot(source) ? m.operand(source) : source;
+  }
+}
+
+function isSlot(source: OutputOperand): source is Slot {
+  return typeof source === 'object' && 'index' in source && source.kind !== 'frame-object';
+}
+
+function memoryOf({ opcode }: Output, m: Match): readonly MemOperand[] {
+  if (!opcode.mayLoad && !opcode.mayStore) return NO_MEMORY;
+  let { memory } = m.root;
+  for (let i = 1; i < m.coveredCount; i++) memory = memory.concat(m.covered(i).memory);
+  return memory;
+}
+
+/** Only the strict floating-point operations, which have side effects, care for exceptions. */
+function exceptionFlag({ opcode }: Output, { fn, root }: Match): number {
+  const raises = fn.machine.target.instructions.row(opcode)?.raisesFloatExceptions;
+  return raises && !root.opcode.hasSideEffects ? InstrFlag.NoFloatExceptions : 0;
+}
+
+/** A pattern has no way to read what an instruction writes on the side. */
+function finish(mi: Instr, memory: readonly MemOperand[]): void {
+  mi.memory = memory;
+  const { reads, writes } = mi.opcode;
+  const first = mi.numOperands - reads.length - writes.length;
+  for (let i = 0; i < writes.length; i++) mi.setRegFlag(first + i, RegFlag.Dead);
+}

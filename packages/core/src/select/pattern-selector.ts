@@ -1,0 +1,140 @@
+// Selects from the bottom up, users before what they read. A pattern therefore finds its operands still generic, and
+// what it has folded away is dead by the time the walk gets there.
+import type { Block } from '../ir/block.js';
+import { Builder } from '../ir/builder.js';
+import { postOrder } from '../ir/cfg.js';
+import type { MachineFunction } from '../ir/function.js';
+import { G, Pseudo } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import { FIRST_VIRTUAL, type Reg, isVirtual } from '../ir/register.js';
+import { isTriviallyDead } from '../ir/virtual-registers.js';
+import { Match } from '../pattern/match.js';
+import type { PatternSet } from '../pattern/pattern-set.js';
+import { formatReg } from '../text/operands.js';
+import { constrainOperands, defaultClass } from './constrain.js';
+import { emitOutput } from './emit.js';
+import { cannotSelect } from './explain.js';
+import { canFold } from './folding.js';
+import { Output, type SelectionRule } from './rules.js';
+import type { Selector } from './selector.js';
+import { selectionTable } from './table.js';
+
+export class PatternSelector implements Selector {
+  select(fn: MachineFunction): void {
+    const selection = new Selection(fn);
+    const reachable = postOrder(fn);
+    if (reachable.length < fn.blockLimit) emptyUnreachable(fn, reachable);
+    for (const block of reachable) selection.selectBlock(block);
+    selection.finish();
+  }
+}
+
+/** They stay, since their addresses may be taken, but lead nowhere. */
+function emptyUnreachable(fn: MachineFunction, reachable: readonly Block[]): void {
+  const isReachable = new Set(reachable);
+  const unreachable = fn.blocks().filter((block) => !isReachable.has(block));
+  const successors = new Set(unreachable.flatMap((block) => block.successors));
+  for (const block of unreachable) {
+    while (block.last) block.last.erase();
+    for (const successor of block.successors.toReversed()) block.removeSuccessor(successor);
+  }
+  for (const block of successors) {
+    for (let phi = block.first; phi?.opcode.isPhi; phi = phi.next) {
+      for (let i = phi.numOperands - 1; i > 1; i -= 2) {
+        if (!isReachable.has(phi.object(i, 'block'))) phi.removeOperand(i).removeOperand(i - 1);
+      }
+    }
+  }
+}
+
+class Selection {
+  private readonly table: PatternSet<SelectionRule>;
+  private readonly b: Builder;
+  private readonly match: Match;
+  /** Between virtual registers, last first. */
+  private readonly copies: Instr[] = [];
+
+  constructor(private readonly fn: MachineFunction) {
+    this.table = fn.subtarget.get(selectionTable);
+    this.b = new Builder(fn);
+    this.match = new Match(fn);
+  }
+
+  /** What a rule builds lands above its root, and so is met next. */
+  selectBlock(block: Block): void {
+    let original = block.last;
+    for (let mi = block.last; mi; mi = mi.prev) {
+      const isNew = mi !== original;
+      if (!isNew) original = mi.prev;
+      if (!isNew && isTriviallyDead(mi)) mi.erase();
+      else if (mi.opcode.isGeneric || mi.opcode === Pseudo.COPY) this.selectInstr(mi);
+      else if (isNew) constrainOperands(mi, this.b);
+      if (mi.opcode.isCall && !mi.opcode.isReturn) this.fn.frame.hasCalls = true;
+    }
+  }
+
+  finish(): void {
+    const { regs } = this.fn;
+    for (let reg = FIRST_VIRTUAL; reg < FIRST_VIRTUAL + regs.count; reg++) {
+      if (!regs.regClass(reg) && (regs.def(reg) || regs.useCount(reg) > 0)) this.giveDefaultClass(reg);
+      regs.setType(reg, undefined);
+    }
+    for (let i = this.copies.length - 1; i >= 0; i--) {
+      const copy = this.copies[i];
+      if (copy.subReg(0) || copy.subReg(1) || regs.regClass(copy.reg(0)) !== regs.regClass(copy.reg(1))) continue;
+      copy.erase();
+      regs.replaceUses(copy.reg(0), copy.reg(1));
+    }
+  }
+
+  private selectInstr(mi: Instr): void {
+    const { b, match } = this;
+    const rule = this.table.find(mi, match, canFold);
+    if (!rule) this.selectUnmatched(mi);
+    else if (rule.result instanceof Output) {
+      emitOutput(rule.result, b.before(mi), match, rule.keepsFlags === true);
+      constrainOperands(mi, b);
+    } else {
+      b.bank = this.fn.regs.bank(mi.reg(0)) ?? this.fn.regs.regClass(mi.reg(0))?.bank;
+      rule.result(b.before(mi), match);
+      mi.erase();
+    }
+    if (mi.opcode === Pseudo.COPY && !mi.erased && isVirtual(mi.reg(0)) && isVirtual(mi.reg(1))) this.copies.push(mi);
+  }
+
+  private selectUnmatched(mi: Instr): void {
+    switch (mi.opcode) {
+      case Pseudo.COPY:
+        break;
+      case G.PHI:
+        mi.setOpcode(Pseudo.PHI);
+        break;
+      case G.ASSERT_SEXT:
+      case G.ASSERT_ZEXT:
+      case G.ASSERT_ALIGN:
+      case G.CONSTANT_FOLD_BARRIER:
+        this.dropHint(mi);
+        break;
+      default:
+        throw cannotSelect(mi, this.table.rootedAt(mi.opcode));
+    }
+  }
+
+  private dropHint(mi: Instr): void {
+    const { regs } = this.fn;
+    const regClass = regs.regClass(mi.reg(0));
+    if (regClass && !regs.regClass(mi.reg(1))) regs.setClass(mi.reg(1), regClass);
+    this.b.replace(mi, Pseudo.COPY, [mi.reg(0), mi.reg(1)]);
+  }
+
+  private giveDefaultClass(reg: Reg): void {
+    const { fn } = this;
+    const regClass = defaultClass(fn, reg);
+    if (regClass) {
+      fn.regs.setClass(reg, regClass);
+      return;
+    }
+    const [type, bank] = [fn.regs.typeIf(reg)?.toString() ?? 'no type', fn.regs.bank(reg)?.name ?? 'no bank'];
+    throw fn.error(fn.regs.def(reg), `cannot select ${formatReg(fn, reg)}: no register class holds ${type} in ${bank}`);
+  }
+}

@@ -1,0 +1,29 @@
+import { Builder } from '../ir/builder.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { Pass } from '../pipeline/pass.js';
+import { Service } from '../pipeline/services.js';
+
+export interface Selector {
+  /** Requires banks. Afterwards no instruction is generic, and every virtual register has a class and no type. */
+  select(fn: MachineFunction): void;
+}
+
+export const selectInstructions: Pass = {
+  name: 'instruction-select',
+  provides: 'selected',
+  run: (fn) => fn.machine.services.get(Service.Selector).select(fn),
+};
+
+/** Adds what patterns cannot say, such as a check after a division. */
+export const finalizeSelection: Pass = {
+  name: 'finalize-isel',
+  run(fn) {
+    if (fn.frame.hasCalls) fn.frame.adjustsStack = true;
+    const finishers = fn.machine.target.selection?.finishers;
+    if (!finishers) return;
+    const b = new Builder(fn);
+    for (let block = fn.firstBlock; block; block = block.next) {
+      for (let mi = block.first; mi; mi = mi.next) finishers.get(mi.opcode)?.(mi, b.before(mi));
+    }
+  },
+};

@@ -1,0 +1,66 @@
+// Gathers what a processor can select: its target's rules, the patterns of its instruction rows, and last the rules
+// that hold on any machine.
+import { G, Pseudo } from '../ir/generic-opcodes.js';
+import type { LLT } from '../ir/llt.js';
+import type { Opcode } from '../ir/opcode.js';
+import type { Match } from '../pattern/match.js';
+import { PatternSet } from '../pattern/pattern-set.js';
+import { type Constraints, type Slot, termSize } from '../pattern/term.js';
+import * as P from '../pattern/terms.js';
+import type { InstructionRow, MachineOperandSpec } from '../target/instructions.js';
+import type { Subtarget } from '../target/machine.js';
+import type { RegClass } from '../target/registers.js';
+import { partOf } from '../target/target.js';
+import { defaultClass } from './constrain.js';
+import { type SelectionRule, out, rule } from './rules.js';
+
+export function selectionTable(subtarget: Subtarget): PatternSet<SelectionRule> {
+  const { target } = subtarget.machine;
+  // First, since a target whose rows are made on demand names them here.
+  const rules = partOf(target, 'selection').rules(subtarget);
+  const rows = target.instructions.opcodes.flatMap((opcode) => {
+    const row = target.instructions.row(opcode);
+    return row?.pattern && row.requires?.(subtarget) !== false ? rulesOfRow(opcode, row) : [];
+  });
+  const own = [...rules, ...rows]
+    .map((each) => ({ each, size: termSize(each.match) }))
+    .sort((a, b) => b.size - a.size)
+    .map(({ each }) => each);
+  return new PatternSet([...own, ...universalRules()], { constantsStay: true, throughCopies: ['int-literal'] });
+}
+
+function rulesOfRow(opcode: Opcode, { operands, pattern }: InstructionRow): SelectionRule[] {
+  const sources = operands.slice(opcode.numDefs).map(slotFor);
+  const result = out(opcode, ...sources);
+  const defined = opcode.numDefs > 0 ? heldBy(operands[0].regClass) : {};
+  const meanings = [pattern?.(Object.fromEntries(sources.map((slot) => [slot.name, slot]))) ?? []].flat();
+  return meanings.map((match): SelectionRule => ({ match: { ...defined, ...match }, result, keepsFlags: true }));
+}
+
+/** A pattern that is for other types than those that fill the register says so with `type`. */
+function heldBy(regClass: RegClass | undefined): Constraints {
+  return regClass ? { bank: regClass.bank, type: (type: LLT) => type.bits === regClass.bits } : {};
+}
+
+function slotFor({ name, kind, regClass, range }: MachineOperandSpec): Slot {
+  if (kind !== 'imm') return P.reg(name, heldBy(regClass));
+  if (!range) return P.object(name);
+  const { min, max, step = 1 } = range;
+  return P.int(name, { min, max, test: step === 1 ? undefined : (value) => value % BigInt(step) === 0n });
+}
+
+function universalRules(): SelectionRule[] {
+  const source = P.reg('source');
+  const asCopy = (opcode: Opcode, when?: (m: Match) => boolean): SelectionRule =>
+    rule(P.op(opcode, [source]), out(Pseudo.COPY, source), when);
+  const staysInClass = ({ fn, root }: Match): boolean =>
+    defaultClass(fn, root.reg(0)) === defaultClass(fn, root.reg(1));
+  const keepsLaneOrder = ({ fn, root }: Match): boolean =>
+    !fn.machine.dataLayout.bigEndian || root.type(0).lanes === root.type(1).lanes;
+  return [
+    rule(P.undef(), out(Pseudo.IMPLICIT_DEF)),
+    asCopy(G.FREEZE),
+    asCopy(G.BITCAST, keepsLaneOrder),
+    ...[G.INTTOPTR, G.PTRTOINT, G.ANYEXT, G.TRUNC].map((opcode) => asCopy(opcode, staysInClass)),
+  ];
+}
