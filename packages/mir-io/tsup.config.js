@@ -1,3 +1,4 @@
 import { preset } from '../../scripts/tsup-preset.mjs';
 
-export default preset();
+// `yaml` is some seventy CommonJS files for Node, which take about 100 ms to load. Its browser build, bundled, takes few.
+export default preset({ noExternal: ['yaml'], platform: 'browser' });

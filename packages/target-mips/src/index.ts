@@ -10,6 +10,7 @@ import { expansions } from './frame/expansions.js';
 import { frameLowering } from './frame/frame-lowering.js';
 import { registerUsage } from './frame/register-usage.js';
 import { instructions } from './instructions/index.js';
+import { mir } from './mir.js';
 import { registers } from './registers.js';
 import { expandAtomics } from './select/atomics.js';
 import { selection } from './select/index.js';
@@ -37,6 +38,7 @@ export const mips: Target = {
   calls: o32,
   assembly,
   elf,
+  mir,
 
   // legality
 

@@ -23,6 +23,8 @@ export class LLT {
     readonly addressSpace: number,
     readonly lanes: number,
     element?: LLT,
+    /** It has an unknown multiple of `lanes`. MIR can hold such a value, but no pass takes one. */
+    readonly isScalable = false,
   ) {
     this.isVector = element !== undefined;
     this.isPointer = !this.isVector && addressSpace >= 0;
@@ -53,6 +55,13 @@ export class LLT {
     return type;
   }
 
+  static scalableVector(lanes: number, element: LLT): LLT {
+    const vectors = (element.vectors ??= new Map<number, LLT>());
+    let type = vectors.get(-lanes);
+    if (!type) vectors.set(-lanes, (type = new LLT(element.bits, element.addressSpace, lanes, element, true)));
+    return type;
+  }
+
   /** Rounded up. */
   get bytes(): number {
     return (this.bits + 7) >>> 3;
@@ -71,7 +80,7 @@ export class LLT {
   }
 
   toString(): string {
-    if (this.isVector) return `<${this.lanes} x ${this.element.toString()}>`;
+    if (this.isVector) return `<${this.isScalable ? 'vscale x ' : ''}${this.lanes} x ${this.element.toString()}>`;
     return this.isPointer ? `p${this.addressSpace}` : `s${this.bits}`;
   }
 }

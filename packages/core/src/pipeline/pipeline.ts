@@ -19,6 +19,8 @@ export interface Pipeline {
   readonly services: Services;
   /** In the order in which they run. */
   readonly passNames: readonly string[];
+  /** As in its options. */
+  readonly keepGoing: boolean;
   /** The machine that an input with this triple is compiled for. */
   machineFor(inputTriple?: string): Machine;
   /** Without a range, machine IR goes on from the stage that it has reached. */
@@ -54,6 +56,10 @@ class Driver implements Pipeline {
 
   get passNames(): string[] {
     return [TRANSLATE, ...this.list.passes.map((pass) => pass.name)];
+  }
+
+  get keepGoing(): boolean {
+    return this.options.keepGoing ?? false;
   }
 
   machineFor(inputTriple?: string): Machine {

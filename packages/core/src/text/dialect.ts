@@ -1,6 +1,7 @@
 // What a target adds to the MIR format.
 import type { GiselError } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
+import type { Reg } from '../ir/register.js';
 
 /** A value in a function's YAML document. Registers are strings such as '$r0'. */
 export type MirValue = string | number | boolean | readonly MirValue[] | MirFields;
@@ -16,6 +17,10 @@ export interface MirDialect {
   readonly memoryFlags?: readonly string[];
   /** Where constant pools, jump tables and the global offset table are. By default 0. */
   readonly constantAddressSpace?: number;
+  /** The `kind` of a jump table in position-independent code. By default 'label-difference32'. */
+  readonly relativeJumpTables?: string;
+  /** The name of a register in call frame information, where that is not its own. */
+  cfiRegisterName?(reg: Reg): string | undefined;
   /**
    * Takes in `machineFunctionInfo`, once the body is read. `fields` is undefined if the document has no such key.
    * `error` makes an error that points at one of the fields.

@@ -74,7 +74,7 @@ function repeatsRole(mi: Instr, i: number): boolean {
 /** Ties are spelt out only where the opcode does not imply them. */
 function hasOwnTies(mi: Instr): boolean {
   const { operands } = mi.opcode;
-  for (let i = 0; i < mi.numOperands; i++) {
+  for (let i = 0; mi.mayHaveTies && i < mi.numOperands; i++) {
     if (mi.tiedDef(i) >= 0 && (i >= operands.length || operands[i].tiedTo === undefined)) return true;
   }
   return false;

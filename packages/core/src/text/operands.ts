@@ -76,7 +76,12 @@ function formatMask(fn: MachineFunction, mask: RegisterMask): string {
   return `CustomRegMask(${mask.preserved.map((reg) => formatReg(fn, reg)).join(',')})`;
 }
 
+export function formatCfiRegister(fn: MachineFunction, reg: Reg): string {
+  const name = fn.machine.target.mir?.cfiRegisterName?.(reg);
+  return name === undefined ? formatReg(fn, reg) : `$${name}`;
+}
+
 function formatCfi(fn: MachineFunction, { directive, register, offset }: CfiDirective): string {
-  const parts = [register === undefined ? undefined : formatReg(fn, register), offset];
+  const parts = [register === undefined ? undefined : formatCfiRegister(fn, register), offset];
   return `${directive} ${parts.filter((part) => part !== undefined).join(', ')}`;
 }
