@@ -114,7 +114,8 @@ class FrameBuilder {
 
   private createSpareSlots(count: number): SpillSlot[] {
     const slots = Array.from({ length: count }, () => new SpillSlot(this.fn, this.lowering.pointerClass));
-    if (count > 0) layOutFrame(this.fn);
+    const objects = slots.map(({ object }) => object);
+    if (count > 0) layOutFrame(this.fn, objects);
     return slots;
   }
 

@@ -7,8 +7,8 @@ import { movesStackPointer } from './frame-lowering.js';
 
 const LARGEST_FRAME = 2 ** 31 - 1;
 
-/** May be repeated after objects are added. */
-export function layOutFrame(fn: MachineFunction): void {
+/** May be repeated after objects are added. The `nearest` go below any padding, next to the outgoing arguments. */
+export function layOutFrame(fn: MachineFunction, nearest: readonly FrameObject[] = []): void {
   const { frame } = fn;
   let depth = 0;
   const place = (object: FrameObject): void => {
@@ -18,8 +18,12 @@ export function layOutFrame(fn: MachineFunction): void {
   for (const object of frame.fixed) depth = Math.max(depth, -object.offset);
   for (const object of frame.objects) if (object.calleeSaved !== NO_REG) place(object);
   for (const object of frame.objects) if (object.calleeSaved === NO_REG && !object.removed) place(object);
-  if (!movesStackPointer(fn)) depth += frame.maxCallFrameSize ?? 0;
-  frame.stackSize = alignUp(depth, Math.max(frame.stackAlign, frame.maxAlign));
+  let height = movesStackPointer(fn) ? 0 : (frame.maxCallFrameSize ?? 0);
+  frame.stackSize = alignUp(depth + height, Math.max(frame.stackAlign, frame.maxAlign));
+  for (const object of nearest.toReversed()) {
+    object.offset = alignUp(height, object.align) - frame.stackSize;
+    height = object.offset + frame.stackSize + object.size;
+  }
   frame.isLaidOut = true;
   if (frame.stackSize > LARGEST_FRAME) {
     throw fn.error(undefined, `the stack frame of '${fn.name}' takes ${frame.stackSize} bytes; the limit is 2 GiB`);

@@ -64,9 +64,9 @@ export class Scavenger {
     for (let mi: Instr | undefined = start; mi && mi !== lastUse; mi = mi.next) before.push(mi);
     const regClass = fn.regs.regClass(value);
     const usable = (regClass ? pool.candidates(regClass).order : []).filter(
-      (reg) => !pool.needsSaving(reg) && !before.some((mi) => this.mentions(mi, reg)),
+      (reg) => !before.some((mi) => this.mentions(mi, reg)),
     );
-    let reg = usable.find((each) => file.units(each).every((unit) => this.live[unit] === 0));
+    let reg = usable.find((each) => !pool.needsSaving(each) && file.units(each).every((unit) => this.live[unit] === 0));
     if (reg === undefined) {
       reg = usable.find((each) => !this.mentions(lastUse, each));
       const slot = this.spareSlots.pop();
