@@ -2,7 +2,7 @@
 // inside could make it fail for ever, so each is one pseudo-instruction until no more spills can be added.
 // The legalizer has put fences around those that need them.
 import { type Block, Builder, G, type Instr, type Opcode, type Pass, type Reg, s32 } from '@gisel/core';
-import { P, type SelectionRule, out, rule } from '@gisel/core/target';
+import { P, type SelectionRule, findLiveIns, out, rule } from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
 import { ZERO } from '../registers.js';
 import { isR6 } from '../subtarget.js';
@@ -80,4 +80,6 @@ function expand(mi: Instr, { compute }: Update): void {
   b.insert(storeConditional, [next, next, address, 0]);
   branch(MIPS.BEQ, next, ZERO, loop, done);
   mi.erase();
+  // The store leads back to the load, so it needs a second look.
+  for (const block of [done, store, loop, store]) findLiveIns(block);
 }
