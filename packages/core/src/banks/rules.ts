@@ -4,6 +4,7 @@ import type { Builder } from '../ir/builder.js';
 import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
+import type { Reg } from '../ir/register.js';
 import type { Subtarget } from '../target/machine.js';
 import type { RegBank } from '../target/registers.js';
 
@@ -61,6 +62,8 @@ export interface BankRules {
     /** Where it goes if none asks. */
     fallback(type: LLT): RegBank;
   };
+  /** By default, the bank of the smallest class that holds it. */
+  bankOfPhysical?(reg: Reg): RegBank | undefined;
   /** `Infinity` where no copy can do it. By default 1. */
   copyCost?(to: RegBank, from: RegBank, type: LLT): number;
 }
