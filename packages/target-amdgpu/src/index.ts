@@ -2,9 +2,10 @@
 import type { Target } from '@gisel/core';
 import { DATA_LAYOUT } from './address-spaces.js';
 import { checkSubtarget } from './gpu.js';
-import './instructions/generic.js';
+import './instructions/index.js';
 import { instructions } from './instructions/set.js';
 import { intrinsic } from './intrinsics.js';
+import { mir } from './mir.js';
 import { cpus, defaultCpu, defaultFeatures, features } from './processors.js';
 import { registers } from './registers.js';
 
@@ -24,6 +25,8 @@ export const amdgpu: Target = {
   registers,
   instructions,
   intrinsic,
+
+  mir,
   translation: { costlyBranches: true, laneIndexBits: 32 },
 };
 

@@ -42,9 +42,12 @@ export class InstructionSet<Row extends InstructionRow = InstructionRow> {
   readonly opcodes: Opcode[] = [...sharedOpcodes];
   private readonly rows: (Row | undefined)[] = sharedOpcodes.map(() => undefined);
   private byName: Map<string, Opcode> | undefined = undefined;
+  private onDemand: ((name: string) => Row | undefined) | undefined = undefined;
 
-  /** `onDemand` serves a target with thousands of rows: each becomes an opcode when it is first named. */
-  constructor(private readonly onDemand?: (name: string) => Row | undefined) {}
+  /** For a target with thousands of rows: `find` is asked for each when it is first named. */
+  supply(find: (name: string) => Row | undefined): void {
+    this.onDemand = find;
+  }
 
   /** Adds rows under their names in MIR, and returns their opcodes under the same names. */
   add<Rows extends Record<string, Row>>(rows: Rows): { readonly [Name in keyof Rows]: OpcodeOf<Rows[Name]> } {

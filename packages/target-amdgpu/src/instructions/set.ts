@@ -1,3 +1,4 @@
 import { InstructionSet } from '@gisel/core/target';
+import type { GpuRow } from './row.js';
 
-export const instructions = new InstructionSet();
+export const instructions = new InstructionSet<GpuRow>();

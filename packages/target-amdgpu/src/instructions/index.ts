@@ -1,0 +1,71 @@
+// The machine opcodes. There are thousands, so each is made from its row when it is first named.
+import type { Opcode } from '@gisel/core';
+import { type Gpu, gpuOf } from '../gpu.js';
+import { R } from '../registers.js';
+import { COMPARISONS } from './comparisons.js';
+import { imageRow } from './images.js';
+import { MATRIX } from './matrix.js';
+import { MEMORY } from './memory.js';
+import { PSEUDOS } from './pseudos.js';
+import type { Form, GpuRow, Row } from './row.js';
+import { SCALAR } from './scalar.js';
+import { instructions } from './set.js';
+import { VECTOR } from './vector.js';
+
+type Rows = typeof SCALAR & typeof VECTOR & typeof COMPARISONS & typeof MATRIX & typeof MEMORY & typeof PSEUDOS;
+export type OpName = { [Base in keyof Rows]: `${Base}${keyof Rows[Base]['format'] & string}` }[keyof Rows];
+
+export const TABLES: readonly Readonly<Record<string, Row>>[] = [SCALAR, VECTOR, MEMORY, COMPARISONS, PSEUDOS, MATRIX];
+
+const rowNamed = (base: string): Row | undefined =>
+  TABLES.find((table) => Object.hasOwn(table, base))?.[base] ?? imageRow(base);
+
+function describe(base: string, suffix: string, row: Row): GpuRow {
+  const shape = row.format[suffix](row);
+  const traits = [...(shape.traits ?? []), ...(row.traits ?? [])];
+  if (row.swapped) traits.push('commutative');
+  return {
+    operands: row.operands ?? shape.operands,
+    traits,
+    reads: [...(row.reads ?? []), ...(shape.reads ?? [])].sort((a, b) => Number(b === R.mode) - Number(a === R.mode)),
+    writes: [...(shape.writes ?? []), ...(row.writes ?? [])],
+    requires: (subtarget) => row.on?.(gpuOf(subtarget)) !== false && shape.on?.(gpuOf(subtarget)) !== false,
+    form: { base, suffix, encoding: shape.encoding, row },
+  };
+}
+
+instructions.supply((name) => {
+  for (let end = name.length; end > 0; end = name.lastIndexOf('_', end - 1)) {
+    const [base, suffix] = [name.slice(0, end), name.slice(end)];
+    const row = rowNamed(base);
+    if (row && Object.hasOwn(row.format, suffix)) return describe(base, suffix, row);
+  }
+  return undefined;
+});
+
+/** For a name that code puts together. */
+export function opcodeNamed(name: string): Opcode {
+  const opcode = instructions.named(name);
+  if (!opcode) throw new Error(`AMDGPU has no opcode ${name}`);
+  return opcode;
+}
+
+/** Every machine opcode under its name in MIR. The first use of a name makes it an ordinary property. */
+export const Op = Object.create(
+  new Proxy(
+    {},
+    {
+      get(_, name, receiver: object) {
+        const value = typeof name === 'string' ? instructions.named(name) : undefined;
+        if (value) Object.defineProperty(receiver, name, { value });
+        return value;
+      },
+    },
+  ),
+) as Readonly<Record<OpName, Opcode>>;
+
+/** None for a generic opcode, or one that all targets share. */
+export const formOf = (opcode: Opcode): Form | undefined => instructions.row(opcode)?.form;
+
+export const isAvailable = (opcode: Opcode, gpu: Gpu): boolean =>
+  instructions.row(opcode)?.requires?.(gpu.subtarget) ?? true;
