@@ -15,5 +15,7 @@ const cheapBuiltins = {
 export default preset({
   entry: ['src/index.ts', 'src/test-worker.ts'],
   noExternal: ['commander'],
+  // Most of commander is comments.
+  minifyWhitespace: true,
   esbuildPlugins: [cheapBuiltins],
 });

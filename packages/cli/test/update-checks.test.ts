@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { describeWith, mustRun } from '../../../test/support/tools.js';
 import { workspace } from './support.js';
 
 const { cwd, write, gisel } = workspace();
@@ -99,5 +100,48 @@ ${tail}`);
       stderr: expect.stringContaining(message),
     });
     expect(read('bad.ll')).toBe(runLines + functions);
+  });
+});
+
+describeWith(['FileCheck-22'], 'checks of real output', () => {
+  const code = `define i64 @sum(ptr %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %total = phi i64 [ 0, %entry ], [ %more, %loop ]
+  %at = getelementptr i64, ptr %p, i32 %i
+  %item = load i64, ptr %at
+  %more = add i64 %total, %item
+  %next = add i32 %i, 1
+  %again = icmp ult i32 %next, %n
+  br i1 %again, label %loop, label %done
+done:
+  ret i64 %more
+}
+
+define double @half(double %x) {
+  %y = fmul double %x, 0.5
+  ret double %y
+}
+`;
+  const runs = { FP32: ['-mcpu=mips32r2'], FP64: ['-mcpu=mips32r2', '-mattr=+fp64'] };
+
+  test.each([
+    ['assembly.ll', []],
+    ['selected.ll', ['-stop-after=instruction-select']],
+    ['legal.mir', ['-run-pass=legalizer']],
+  ])('%s passes under FileCheck 22', async (name, flags) => {
+    const isMIR = name.endsWith('.mir');
+    const body = isMIR ? (await gisel(['llc', '-O0', '-stop-before=legalizer'], code)).stdout : code;
+    const runLines = Object.entries(runs).map(
+      ([prefix, cpu]) =>
+        `${isMIR ? '#' : ';'} RUN: llc -O0 ${[...flags, ...cpu].join(' ')} %s -o - | FileCheck %s -check-prefixes=ALL,${prefix}\n`,
+    );
+    expect(await update(name, runLines.join('') + body)).toMatch(/ALL-LABEL: (name: )?sum/);
+    for (const [prefix, cpu] of Object.entries(runs)) {
+      const { stdout } = await gisel(['llc', '-O0', ...flags, ...cpu, name, '-o', '-']);
+      mustRun(['FileCheck-22', name, `-check-prefixes=ALL,${prefix}`], { input: stdout, cwd });
+    }
   });
 });
