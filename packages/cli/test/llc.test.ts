@@ -71,6 +71,11 @@ describe('input and output', () => {
     expect(stderr).toMatch(/^# twice after irtranslator\n[^]*G_ADD[^]*# twice after legalizer[^]*ms .*% {2}legalizer\n/);
   });
 
+  test('the passes that ran can be named', async () => {
+    const { stderr } = await gisel(['llc', '-O0', '-debug-pass=Arguments', '-run-pass=legalizer'], TWICE);
+    expect(stderr).toBe('Pass Arguments: -irtranslator -legalizer\n');
+  });
+
   test('a MIPS compile loads no other target, and no MIR reader', () => {
     write('hooks.mjs', `export const resolve = (name, context, next) => (process._rawDebug(name), next(name, context));`);
     const register = write('watch.mjs', `(await import('node:module')).register('./hooks.mjs', import.meta.url);`);

@@ -2,13 +2,11 @@
 import {
   createPipeline,
   type Diagnostic,
-  formatBody,
   formatDiagnostic,
   GiselError,
   type Module,
   type ModuleSource,
   type OptLevel,
-  type PassListener,
   type PassRange,
   type Pipeline,
 } from '@gisel/core';
@@ -18,7 +16,7 @@ import { CommandExit, describeTrace, INTERNAL_ERROR_STATUS } from '../errors.js'
 import { displayName, readInput, writeOutput } from '../files.js';
 import { findTarget, loadExtensions } from '../llc/extensions.js';
 import { type Flags, settingsOf, SYNTAX } from '../llc/flags.js';
-import { PassTimer } from '../llc/pass-timer.js';
+import { PassWatcher } from '../llc/pass-watcher.js';
 import { decodeText, encodeText } from '../llc/text-encoding.js';
 
 interface IRReader {
@@ -60,24 +58,13 @@ function outputName({ o, filetype }: Flags, input: string): string {
   return o ?? (input === '-' ? '-' : input.replace(/\.(?:ll|mir)$/, '') + (filetype === 'obj' ? '.o' : '.s'));
 }
 
-function watchPasses(flags: Flags, timer: PassTimer | undefined, io: ToolIO): PassListener {
-  return {
-    before: () => timer?.start(),
-    after(pass, fn) {
-      timer?.stop(pass);
-      if (fn && flags['print-after-all'])
-        io.stderr(encodeText(`# ${fn.symbol.name} after ${pass}\n${formatBody(fn)}\n`));
-    },
-  };
-}
-
 async function compile(flags: Flags, input: string, io: ToolIO): Promise<number> {
   if (flags['global-isel'] === false) throw new CommandExit('-global-isel cannot be turned off');
   const { named, range, writesMIR } = choosePasses(flags);
   const { targets, plugins } = await loadExtensions(flags.load, io.cwd);
   const text = decodeText(readInput(input, io));
   const triple = chooseTriple(flags, text);
-  const timer = flags['time-passes'] ? new PassTimer() : undefined;
+  const watcher = new PassWatcher(flags, io);
 
   const errors: Diagnostic[] = [];
   const pipeline = createPipeline({
@@ -91,7 +78,7 @@ async function compile(flags: Flags, input: string, io: ToolIO): Promise<number>
     verify: flags['verify-machineinstrs'],
     settings: settingsOf(flags),
     keepGoing: (flags['global-isel-abort'] ?? '1') !== '1',
-    listener: watchPasses(flags, timer, io),
+    listener: watcher,
     onDiagnostic(diagnostic) {
       // MIR records that a function failed, so nothing is lost.
       const severity = writesMIR ? 'warning' : diagnostic.severity;
@@ -116,7 +103,7 @@ async function compile(flags: Flags, input: string, io: ToolIO): Promise<number>
   if (flags.filetype !== 'null' && (errors.length === 0 || (destination === '-' && typeof output === 'string'))) {
     writeOutput(destination, typeof output === 'string' ? encodeText(output) : output, io);
   }
-  if (timer) io.stderr(timer.report());
+  watcher.finish();
   return errors.length > 0 ? 1 : 0;
 }
 

@@ -62,6 +62,7 @@ export const SYNTAX = {
     'verify-machineinstrs': toggle('run the verifier after every pass'),
     'print-after-all': toggle('print each function on standard error after every pass'),
     'time-passes': toggle('print the time that each pass takes on standard error'),
+    'debug-pass': choice(['Arguments'], 'name the passes that ran on standard error'),
     load: repeated(text('package', 'use the plugin or target that a package or file exports by default')),
     'global-isel': toggle('always on'),
     'global-isel-abort': choice(['0', '1', '2'], '0 and 2 go on after a function that cannot be compiled'),

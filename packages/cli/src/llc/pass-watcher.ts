@@ -1,0 +1,42 @@
+import { formatBody, type MachineFunction, type PassListener } from '@gisel/core';
+import type { ToolIO } from '@gisel/filecheck/runner';
+import type { Flags } from './flags.js';
+import { encodeText } from './text-encoding.js';
+
+/** Serves `-print-after-all`, `-time-passes` and `-debug-pass`. */
+export class PassWatcher implements PassListener {
+  /** In the order in which the passes first ran. */
+  private readonly milliseconds = new Map<string, number>();
+  private readonly created = process.uptime();
+  private started = 0;
+
+  constructor(
+    private readonly flags: Flags,
+    private readonly io: ToolIO,
+  ) {}
+
+  before(): void {
+    this.started = process.uptime();
+  }
+
+  after(pass: string, fn: MachineFunction | undefined): void {
+    this.milliseconds.set(pass, (this.milliseconds.get(pass) ?? 0) + millisecondsSince(this.started));
+    if (fn && this.flags['print-after-all']) {
+      this.io.stderr(encodeText(`# ${fn.symbol.name} after ${pass}\n${formatBody(fn)}\n`));
+    }
+  }
+
+  finish(): void {
+    const { flags, io, milliseconds } = this;
+    if (flags['debug-pass']) io.stderr(`${['Pass Arguments:', ...milliseconds.keys()].join(' -')}\n`);
+    if (!flags['time-passes']) return;
+    const total = millisecondsSince(this.created);
+    const inPasses = [...milliseconds.values()].reduce((sum, ms) => sum + ms, 0);
+    for (const [name, ms] of [...milliseconds, ['outside passes', total - inPasses], ['total', total]] as const) {
+      io.stderr(`${ms.toFixed(1).padStart(9)} ms ${((100 * ms) / total).toFixed(1).padStart(5)}%  ${name}\n`);
+    }
+  }
+}
+
+/** Unlike `performance`, this clock loads no module. */
+const millisecondsSince = (uptime: number): number => 1000 * (process.uptime() - uptime);
