@@ -4,11 +4,8 @@ import {
   type Diagnostic,
   formatDiagnostic,
   GiselError,
-  type Module,
-  type ModuleSource,
   type OptLevel,
   type PassRange,
-  type Pipeline,
 } from '@gisel/core';
 import type { ToolIO } from '@gisel/filecheck/runner';
 import { parseCommandLine } from '../command-line.js';
@@ -18,20 +15,6 @@ import { findTarget, loadExtensions } from '../llc/extensions.js';
 import { type Flags, settingsOf, SYNTAX } from '../llc/flags.js';
 import { PassWatcher } from '../llc/pass-watcher.js';
 import { decodeText, encodeText } from '../llc/text-encoding.js';
-
-interface IRReader {
-  parseIR(text: string, options: { file: string; lazy: boolean }): ModuleSource;
-}
-interface MIRFormat {
-  parseMIR(text: string, pipeline: Pipeline, options: { file: string }): ModuleSource;
-  printMIR(module: Module, options: { simplify: boolean | undefined }): string;
-}
-interface Emitter {
-  emitAssembly(source: ModuleSource, range: PassRange): string;
-  emitObject(source: ModuleSource, range: PassRange): Uint8Array;
-}
-const irReader = async (): Promise<IRReader> => (await import('@gisel/llvm-ir')) as unknown as IRReader;
-const mirFormat = async (): Promise<MIRFormat> => (await import('@gisel/mir-io')) as unknown as MIRFormat;
 
 /** The target has to be known before MIR can be read, so the triple is looked for in the text. */
 function chooseTriple({ mtriple, march }: Flags, text: string): string | undefined {
@@ -85,18 +68,18 @@ async function compile(flags: Flags, input: string, io: ToolIO): Promise<number>
       if (severity === 'error') errors.push(diagnostic);
       io.stderr(`${formatDiagnostic({ ...diagnostic, severity })}\n`);
     },
-  }) as Pipeline & Emitter;
+  });
 
   const file = displayName(input);
   const isMIR = flags.x ? flags.x === 'mir' : input.endsWith('.mir');
   const source = isMIR
-    ? (await mirFormat()).parseMIR(text, pipeline, { file })
-    : (await irReader()).parseIR(text, { file, lazy: true });
+    ? (await import('@gisel/mir-io')).parseMIR(text, pipeline, { file })
+    : (await import('@gisel/llvm-ir')).parseIR(text, { file, lazy: true });
 
   let output: string | Uint8Array;
   if (writesMIR) {
     const module = pipeline.runPasses(source, named.length > 0 ? named : range);
-    output = (await mirFormat()).printMIR(module, { simplify: flags['simplify-mir'] });
+    output = (await import('@gisel/mir-io')).printMIR(module, { simplify: flags['simplify-mir'] });
   } else output = flags.filetype === 'obj' ? pipeline.emitObject(source, range) : pipeline.emitAssembly(source, range);
 
   const destination = outputName(flags, input);
