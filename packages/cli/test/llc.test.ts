@@ -42,7 +42,9 @@ describe('input and output', () => {
   test("the input's triple counts, unless a flag gives one", async () => {
     const byteOrder = async (...flags: string[]) =>
       (await gisel(['llc', '-O0', '-filetype=obj', ...flags], `target triple = "mips-linux-gnu"\n${TWICE}`)).bytes[5];
-    expect([await byteOrder(), await byteOrder('-mtriple=mipsel'), await byteOrder('-march=mipsel')]).toEqual([2, 1, 1]);
+    expect([await byteOrder(), await byteOrder('-mtriple=mipsel'), await byteOrder('-march=mipsel')]).toEqual([
+      2, 1, 1,
+    ]);
   });
 
   test('a file is replaced through its link, and keeps its mode', async () => {
@@ -68,7 +70,9 @@ describe('input and output', () => {
 
   test('passes can be watched and timed', async () => {
     const { stderr } = await gisel(['llc', '-O0', '-print-after-all', '-time-passes', '-stop-after=legalizer'], TWICE);
-    expect(stderr).toMatch(/^# twice after irtranslator\n[^]*G_ADD[^]*# twice after legalizer[^]*ms .*% {2}legalizer\n/);
+    expect(stderr).toMatch(
+      /^# twice after irtranslator\n[^]*G_ADD[^]*# twice after legalizer[^]*ms .*% {2}legalizer\n/,
+    );
   });
 
   test('the passes that ran can be named', async () => {
@@ -77,7 +81,10 @@ describe('input and output', () => {
   });
 
   test('a MIPS compile loads no other target, and no MIR reader', () => {
-    write('hooks.mjs', `export const resolve = (name, context, next) => (process._rawDebug(name), next(name, context));`);
+    write(
+      'hooks.mjs',
+      `export const resolve = (name, context, next) => (process._rawDebug(name), next(name, context));`,
+    );
     const register = write('watch.mjs', `(await import('node:module')).register('./hooks.mjs', import.meta.url);`);
     const [node, script] = giselCommand;
     const { stderr } = run([node, '--import', register, script, 'llc', '-O0', 'twice.ll'], { cwd });
