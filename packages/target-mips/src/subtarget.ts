@@ -41,6 +41,8 @@ export const hasMsa = (subtarget: Subtarget): boolean => subtarget.has('msa');
 export const isPic = (subtarget: Subtarget): boolean => subtarget.machine.options.relocationModel === 'pic';
 
 export function checkSubtarget(subtarget: Subtarget): void {
+  const abi = subtarget.machine.options.settings['target-abi'] ?? 'o32';
+  if (abi !== 'o32') throw new GiselError(`the only MIPS ABI that is supported is o32, not '${abi}'`);
   if (isFp64(subtarget) && !isR2(subtarget)) throw new GiselError('fp64 needs mips32r2 or later: add -mcpu=mips32r2');
   if (hasMsa(subtarget) && !isFp64(subtarget)) throw new GiselError('MSA needs a 64-bit FPU: add -mattr=+fp64');
   if (isPic(subtarget) && subtarget.has('noabicalls')) {

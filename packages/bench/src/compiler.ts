@@ -1,0 +1,97 @@
+// Time and memory of compiling one file for MIPS, in all and by stage, beside llc-22.
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { GISEL, ROUNDS, measureProcess, median, run } from './measure.js';
+import type { Costs } from './probe.js';
+
+const PROBE = fileURLToPath(new URL('probe.js', import.meta.url));
+const DUKTAPE = '/usr/share/duktape/duktape.c';
+
+/** The two compilers divide the work differently, so passes are compared in groups. The first row that matches wins. */
+const STAGES = [
+  // Function bodies are read as they are translated.
+  { name: 'read and translate', ours: /^(read|irtranslator)$/, llc: /^Parse IR|Module Verifier/ },
+  { name: 'legalize to select', ours: /combiner|legalizer|regbankselect|instruction-select|finalize/, llc: /DAG->DAG|Finalize ISel/ },
+  { name: 'allocate', ours: /phi-node|twoaddress|regalloc/, llc: /Register Allocator|Eliminate PHI|Two-Address/ },
+  { name: 'emit', ours: /^emit$/, llc: /Assembly Printer/ },
+  { name: 'frame, branches, the rest', ours: /./, llc: /./ },
+];
+
+/** Wall milliseconds by pass, from the report of `-time-passes`, without the parts of the selector that it repeats. */
+function llcPassTimes(report: string): Costs[number] {
+  const tables = report.split(/^===-+===\n(?= +\S)(?! +Total)/m).filter((table) => /^ +(Pass execution|LLVM IR Parsing)/.test(table));
+  const rows = tables.flatMap((table) => [...table.matchAll(/([\d.]+) \( *[\d.]+%\) {2}(?!Total)([A-Za-z].*)$/gm)]);
+  return Object.fromEntries(rows.map(([, seconds, name]) => [name, 1000 * Number(seconds)]));
+}
+
+function passesOf(stage: (typeof STAGES)[number], side: 'ours' | 'llc', costs: Costs[number]): string[] {
+  return Object.keys(costs).filter((pass) => STAGES.find((each) => each[side].test(pass)) === stage);
+}
+
+const sum = (costs: Costs[number], passes = Object.keys(costs)): number =>
+  passes.reduce((total, pass) => total + (costs[pass] ?? 0), 0);
+
+const row = (name: string, ...cells: (number | string)[]): string =>
+  name.padEnd(32) + cells.map((cell) => (typeof cell === 'number' ? cell.toFixed(0) : cell).padStart(10)).join('');
+
+function measure(file: string, level: string, scratch: string): string[] {
+  const flags = [`-O${level}`, '-mtriple=mipsel-linux-gnu', '-filetype=obj', file, '-o', join(scratch, 'out.o')];
+  const probe = (quantity: string): Costs => JSON.parse(run([process.execPath, PROBE, quantity, file, level]).stdout) as Costs;
+  // The compilers take turns, so that a busy moment costs both.
+  const rounds = Array.from({ length: ROUNDS }, () => {
+    const times = probe('time');
+    return {
+      cold: times[0],
+      warm: times[times.length - 1],
+      ours: measureProcess([process.execPath, GISEL, 'llc', ...flags]),
+      llc: measureProcess(['llc-22', ...flags]),
+      llcPasses: llcPassTimes(run(['llc-22', ...flags, '-time-passes']).stderr),
+    };
+  });
+  const [heap] = probe('memory');
+
+  const costs = (passes: string[]): number[] => [
+    median(rounds, ({ cold }) => sum(cold, passes)),
+    median(rounds, ({ warm }) => sum(warm, passes)),
+    Math.max(...passes.map((pass) => heap[pass] ?? 0)),
+  ];
+  const lines = [row('stage', 'cold ms', 'warm ms', 'heap MB', 'llc ms')];
+  for (const stage of STAGES) {
+    const passes = passesOf(stage, 'ours', heap);
+    // Timing its passes slows llc, so its shares are scaled to the time that it takes untimed.
+    const peer = median(rounds, ({ llcPasses, llc }) => (llc.ms * sum(llcPasses, passesOf(stage, 'llc', llcPasses))) / sum(llcPasses));
+    lines.push(row(stage.name, ...costs(passes), peer));
+    if (passes.length > 1) lines.push(...passes.map((pass) => row(`  ${pass}`, ...costs([pass]))));
+  }
+
+  const compare = (name: string, ours: number, peer: number): string => row(name, ours, peer, `${(ours / peer).toFixed(2)}x`);
+  const llcMs = median(rounds, ({ llc }) => llc.ms);
+  return [
+    ...lines,
+    '',
+    row('', 'gisel', 'llc-22', 'ratio'),
+    compare('whole process, ms', median(rounds, ({ ours }) => ours.ms), llcMs),
+    compare('warm, in process, ms', median(rounds, ({ warm }) => sum(warm)), llcMs),
+    compare('peak memory, MB', median(rounds, ({ ours }) => ours.megabytes), median(rounds, ({ llc }) => llc.megabytes)),
+  ];
+}
+
+/** With no files, it takes Duktape as clang compiles it at -O0 and at -O2. */
+export function benchmarkCompiler(files: readonly string[], level: string): void {
+  if (files.length === 0 && !existsSync(DUKTAPE)) throw new Error('name a .ll file, or run scripts/install-tools for Duktape');
+  const scratch = mkdtempSync(join(tmpdir(), 'gisel-bench-'));
+  const report = (title: string, file: string): void =>
+    console.log([`${title}, compiled at -O${level}; median of ${ROUNDS}`, ...measure(file, level, scratch), ''].join('\n'));
+  try {
+    for (const file of files) report(file, file);
+    for (const clangLevel of files.length === 0 ? ['-O0', '-O2'] : []) {
+      const ir = join(scratch, 'input.ll');
+      run(['clang-22', '--target=mipsel-linux-gnu', clangLevel, '-fno-pic', '-w', '-S', '-emit-llvm', DUKTAPE, '-o', ir]);
+      report(`Duktape's IR from clang ${clangLevel}`, ir);
+    }
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+}

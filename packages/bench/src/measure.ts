@@ -1,0 +1,30 @@
+// Runs the commands that the benchmarks compare.
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+export const GISEL = fileURLToPath(new URL('../../cli/bin/gisel.js', import.meta.url));
+export const ROUNDS = 5;
+
+/** Extra certificates slow every start of Node, and nothing here uses the network. */
+export const environment = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
+export const missingTool = (command: string): Error =>
+  new Error(`cannot start ${command}: on Debian, run scripts/install-tools`);
+
+export function run([command, ...args]: readonly string[]): { stdout: string; stderr: string; ms: number } {
+  const started = performance.now();
+  const { status, stdout, stderr, error } = spawnSync(command, args, { env: environment, encoding: 'utf8' });
+  if (error) throw missingTool(command);
+  if (status !== 0) throw new Error(`${command} failed:\n${stderr}`);
+  return { stdout, stderr, ms: performance.now() - started };
+}
+
+/** Wall time and peak resident memory of a whole process. */
+export function measureProcess(command: readonly string[]): { ms: number; megabytes: number } {
+  const { ms, stderr } = run(['/usr/bin/time', '-f', '%M', ...command]);
+  return { ms, megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024 };
+}
+
+export function median<T>(samples: readonly T[], value: (sample: T) => number): number {
+  return samples.map(value).sort((a, b) => a - b)[samples.length >> 1];
+}
