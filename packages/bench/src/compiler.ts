@@ -13,7 +13,11 @@ const DUKTAPE = '/usr/share/duktape/duktape.c';
 const STAGES = [
   // Function bodies are read as they are translated.
   { name: 'read and translate', ours: /^(read|irtranslator)$/, llc: /^Parse IR|Module Verifier/ },
-  { name: 'legalize to select', ours: /combiner|legalizer|regbankselect|instruction-select|finalize/, llc: /DAG->DAG|Finalize ISel/ },
+  {
+    name: 'legalize to select',
+    ours: /combiner|legalizer|regbankselect|instruction-select|finalize/,
+    llc: /DAG->DAG|Finalize ISel/,
+  },
   { name: 'allocate', ours: /phi-node|twoaddress|regalloc/, llc: /Register Allocator|Eliminate PHI|Two-Address/ },
   { name: 'emit', ours: /^emit$/, llc: /Assembly Printer/ },
   { name: 'frame, branches, the rest', ours: /./, llc: /./ },
@@ -21,7 +25,9 @@ const STAGES = [
 
 /** Wall milliseconds by pass, from the report of `-time-passes`, without the parts of the selector that it repeats. */
 function llcPassTimes(report: string): Costs[number] {
-  const tables = report.split(/^===-+===\n(?= +\S)(?! +Total)/m).filter((table) => /^ +(Pass execution|LLVM IR Parsing)/.test(table));
+  const tables = report
+    .split(/^===-+===\n(?= +\S)(?! +Total)/m)
+    .filter((table) => /^ +(Pass execution|LLVM IR Parsing)/.test(table));
   const rows = tables.flatMap((table) => [...table.matchAll(/([\d.]+) \( *[\d.]+%\) {2}(?!Total)([A-Za-z].*)$/gm)]);
   return Object.fromEntries(rows.map(([, seconds, name]) => [name, 1000 * Number(seconds)]));
 }
@@ -38,7 +44,8 @@ const row = (name: string, ...cells: (number | string)[]): string =>
 
 function measure(file: string, level: string, scratch: string): string[] {
   const flags = [`-O${level}`, '-mtriple=mipsel-linux-gnu', '-filetype=obj', file, '-o', join(scratch, 'out.o')];
-  const probe = (quantity: string): Costs => JSON.parse(run([process.execPath, PROBE, quantity, file, level]).stdout) as Costs;
+  const probe = (quantity: string): Costs =>
+    JSON.parse(run([process.execPath, PROBE, quantity, file, level]).stdout) as Costs;
   // The compilers take turns, so that a busy moment costs both.
   const rounds = Array.from({ length: ROUNDS }, () => {
     const times = probe('time');
@@ -61,34 +68,64 @@ function measure(file: string, level: string, scratch: string): string[] {
   for (const stage of STAGES) {
     const passes = passesOf(stage, 'ours', heap);
     // Timing its passes slows llc, so its shares are scaled to the time that it takes untimed.
-    const peer = median(rounds, ({ llcPasses, llc }) => (llc.ms * sum(llcPasses, passesOf(stage, 'llc', llcPasses))) / sum(llcPasses));
+    const peer = median(
+      rounds,
+      ({ llcPasses, llc }) => (llc.ms * sum(llcPasses, passesOf(stage, 'llc', llcPasses))) / sum(llcPasses),
+    );
     lines.push(row(stage.name, ...costs(passes), peer));
     if (passes.length > 1) lines.push(...passes.map((pass) => row(`  ${pass}`, ...costs([pass]))));
   }
 
-  const compare = (name: string, ours: number, peer: number): string => row(name, ours, peer, `${(ours / peer).toFixed(2)}x`);
+  const compare = (name: string, ours: number, peer: number): string =>
+    row(name, ours, peer, `${(ours / peer).toFixed(2)}x`);
   const llcMs = median(rounds, ({ llc }) => llc.ms);
   return [
     ...lines,
     '',
     row('', 'gisel', 'llc-22', 'ratio'),
-    compare('whole process, ms', median(rounds, ({ ours }) => ours.ms), llcMs),
-    compare('warm, in process, ms', median(rounds, ({ warm }) => sum(warm)), llcMs),
-    compare('peak memory, MB', median(rounds, ({ ours }) => ours.megabytes), median(rounds, ({ llc }) => llc.megabytes)),
+    compare(
+      'whole process, ms',
+      median(rounds, ({ ours }) => ours.ms),
+      llcMs,
+    ),
+    compare(
+      'warm, in process, ms',
+      median(rounds, ({ warm }) => sum(warm)),
+      llcMs,
+    ),
+    compare(
+      'peak memory, MB',
+      median(rounds, ({ ours }) => ours.megabytes),
+      median(rounds, ({ llc }) => llc.megabytes),
+    ),
   ];
 }
 
 /** With no files, it takes Duktape as clang compiles it at -O0 and at -O2. */
 export function benchmarkCompiler(files: readonly string[], level: string): void {
-  if (files.length === 0 && !existsSync(DUKTAPE)) throw new Error('name a .ll file, or run scripts/install-tools for Duktape');
+  if (files.length === 0 && !existsSync(DUKTAPE))
+    throw new Error('name a .ll file, or run scripts/install-tools for Duktape');
   const scratch = mkdtempSync(join(tmpdir(), 'gisel-bench-'));
   const report = (title: string, file: string): void =>
-    console.log([`${title}, compiled at -O${level}; median of ${ROUNDS}`, ...measure(file, level, scratch), ''].join('\n'));
+    console.log(
+      [`${title}, compiled at -O${level}; median of ${ROUNDS}`, ...measure(file, level, scratch), ''].join('\n'),
+    );
   try {
     for (const file of files) report(file, file);
     for (const clangLevel of files.length === 0 ? ['-O0', '-O2'] : []) {
       const ir = join(scratch, 'input.ll');
-      run(['clang-22', '--target=mipsel-linux-gnu', clangLevel, '-fno-pic', '-w', '-S', '-emit-llvm', DUKTAPE, '-o', ir]);
+      run([
+        'clang-22',
+        '--target=mipsel-linux-gnu',
+        clangLevel,
+        '-fno-pic',
+        '-w',
+        '-S',
+        '-emit-llvm',
+        DUKTAPE,
+        '-o',
+        ir,
+      ]);
       report(`Duktape's IR from clang ${clangLevel}`, ir);
     }
   } finally {

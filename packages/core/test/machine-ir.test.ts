@@ -1,6 +1,17 @@
 import fc from 'fast-check';
 import {
-  Builder, FloatConstant, FloatFormats, FloatPredicate, G, GlobalFunction, IntPredicate, MachineFunction, Module, SourceFile, createPipeline, s32,
+  Builder,
+  FloatConstant,
+  FloatFormats,
+  FloatPredicate,
+  G,
+  GlobalFunction,
+  IntPredicate,
+  MachineFunction,
+  Module,
+  SourceFile,
+  createPipeline,
+  s32,
 } from '@gisel/core';
 import { CseTable, Dominators } from '@gisel/core/target';
 import { mips } from '@gisel/target-mips';
@@ -8,7 +19,8 @@ import { expect, test } from 'vitest';
 
 const check = (property) => fc.assert(property, { seed: 1, numRuns: 200 });
 const machine = createPipeline({ target: mips }).machineFor();
-const emptyFunction = () => new MachineFunction(new Module(machine, new SourceFile('test', '')), new GlobalFunction('f'));
+const emptyFunction = () =>
+  new MachineFunction(new Module(machine, new SourceFile('test', '')), new GlobalFunction('f'));
 const steps = fc.array(fc.tuple(fc.nat(), fc.nat(), fc.nat()), { maxLength: 120, size: 'max' });
 
 test('use lists agree with the instructions after any edits', () => {
@@ -27,7 +39,12 @@ test('use lists agree with the instructions after any edits', () => {
       }
       const all = fn.entry.instructions();
       for (const reg of regs) {
-        expect(fn.regs.users(reg).map((mi) => all.indexOf(mi)).sort()).toEqual(all.flatMap((mi, i) => (mi.reads(reg) ? i : [])).sort());
+        expect(
+          fn.regs
+            .users(reg)
+            .map((mi) => all.indexOf(mi))
+            .sort(),
+        ).toEqual(all.flatMap((mi, i) => (mi.reads(reg) ? i : [])).sort());
         expect(fn.regs.useCount(reg)).toBe(all.flatMap((mi) => mi.regs(1)).filter((each) => each === reg).length);
       }
     }),
@@ -60,7 +77,9 @@ test('a block dominates those that cannot be reached without it', () => {
       for (const removed of blocks) {
         const reached = new Set(removed === blocks[0] ? [] : [blocks[0]]);
         for (const block of reached) for (const next of block.successors) if (next !== removed) reached.add(next);
-        expect(blocks.map((block) => dominators.dominates(removed, block))).toEqual(blocks.map((block) => !reached.has(block)));
+        expect(blocks.map((block) => dominators.dominates(removed, block))).toEqual(
+          blocks.map((block) => !reached.has(block)),
+        );
       }
     }),
   );
@@ -79,7 +98,9 @@ test('a builder with a CSE table reuses an instruction, and lifts it above its n
 });
 
 test('doubles round to floats as the host rounds them', () => {
-  const nearFloats = fc.tuple(fc.float({ noNaN: true }), fc.nat(8)).map(([value, eighths]) => value * (1 + eighths * 2 ** -26));
+  const nearFloats = fc
+    .tuple(fc.float({ noNaN: true }), fc.nat(8))
+    .map(([value, eighths]) => value * (1 + eighths * 2 ** -26));
   check(
     fc.property(fc.oneof(fc.double(), nearFloats), (value) => {
       expect(FloatConstant.of(FloatFormats.float, value).value).toBe(Math.fround(value));

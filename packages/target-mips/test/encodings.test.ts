@@ -21,7 +21,8 @@ const availableOn = (subtarget) => printable.filter((opcode) => instructions.row
 /** The first samples take the ends of each range, which also reaches every alias; the rest are spread between. */
 function sampleOperands(opcode, sample, blocks) {
   const specs = instructions.row(opcode).operands;
-  const pick = (count, i) => (sample < 2 ? sample * (count - 1) : sample < 5 && i === sample - 2 ? 0 : (sample * 7919 + i * 104729) % count);
+  const pick = (count, i) =>
+    sample < 2 ? sample * (count - 1) : sample < 5 && i === sample - 2 ? 0 : (sample * 7919 + i * 104729) % count;
   const operands = specs.map(({ regClass, range, relocation }, i) => {
     if (relocation || !(regClass || range)) return blocks[sample % 2];
     if (regClass) return regClass.members[pick(regClass.members.length, i)];
@@ -31,6 +32,8 @@ function sampleOperands(opcode, sample, blocks) {
   const at = (name) => opcode.operandIndex(name);
   specs.forEach(({ tiedTo }, i) => tiedTo && (operands[i] = operands[at(tiedTo)]));
   if (at('position') >= 0) operands[at('size')] = Math.min(operands[at('size')], 32 - operands[at('position')]);
+  // The halves of a long branch repeat the distance between two blocks, which here are one.
+  if (at('from') >= 0) operands[at('imm')] = 0;
   return operands;
 }
 

@@ -33,7 +33,10 @@ describeWith(TOOLS, 'under QEMU', () => {
     const object = fresh('.o');
     const command = [...giselCommand, 'llc', ...llc.split(' '), '-verify-machineinstrs', ir];
     if (!viaAssembly) mustRun([...command, '-filetype=obj', '-o', object]);
-    else mustRun([`${arch}-linux-gnu-gcc`, '-c', '-xassembler', '-', '-o', object], { input: mustRun([...command, '-o', '-']) });
+    else
+      mustRun([`${arch}-linux-gnu-gcc`, '-c', '-xassembler', '-', '-o', object], {
+        input: mustRun([...command, '-o', '-']),
+      });
     return object;
   }
 
@@ -53,7 +56,8 @@ describeWith(TOOLS, 'under QEMU', () => {
   const references = new Map();
   function reference({ arch }, name, ...variants) {
     const key = `${arch} ${name}`;
-    if (!references.has(key)) references.set(key, execute({ arch }, ...variants.map((flags) => withGcc({ arch }, name, ...flags))));
+    if (!references.has(key))
+      references.set(key, execute({ arch }, ...variants.map((flags) => withGcc({ arch }, name, ...flags))));
     expect(references.get(key)).not.toBe('');
     return references.get(key);
   }
@@ -73,9 +77,14 @@ describeWith(TOOLS, 'under QEMU', () => {
 
   test.each(['mipsel', 'mips'])('objects passed by value, and results too large for registers: %s', (arch) => {
     const ir = fresh('.ll');
-    writeFileSync(ir, `target triple = "${arch}-linux-gnu"\n${readFileSync(join(import.meta.dirname, 'programs/by-value.ll'), 'utf8')}`);
+    writeFileSync(
+      ir,
+      `target triple = "${arch}-linux-gnu"\n${readFileSync(join(import.meta.dirname, 'programs/by-value.ll'), 'utf8')}`,
+    );
     const build = { arch, llc: '-O0' };
-    expect(execute(build, compileIR(build, ir), withGcc(build, 'by-value'))).toBe('7 1 3 7\n1 100 101 -5\n3 2 1 5 11 4\n');
+    expect(execute(build, compileIR(build, ir), withGcc(build, 'by-value'))).toBe(
+      '7 1 3 7\n1 100 101 -5\n3 2 1 5 11 4\n',
+    );
   });
 
   test('the sample that `npm start` compiles', () => {

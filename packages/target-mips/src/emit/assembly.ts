@@ -12,6 +12,8 @@ function fileHeader(subtargets: readonly Subtarget[]): string[] {
     `.module\tfp=${fpu.slice(2)}`,
     `.module\t${oddSingles ? '' : 'no'}oddspreg`,
     `.set\tmips32${revision > 1 ? `r${revision}` : ''}`,
+    // Naming the architecture makes LLVM's assembler forget the width of the FPU.
+    `.set\tfp=${fpu.slice(2)}`,
     ...(msa ? ['.set\tmsa'] : []),
     `.nan\t${nan2008 ? '2008' : 'legacy'}`,
     ...(abiCalls ? ['.abicalls', `.option\tpic${pic ? 2 : 0}`] : []),

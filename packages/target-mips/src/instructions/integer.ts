@@ -137,7 +137,7 @@ const atomicLoop = (...sources: string[]): MipsRow => ({
 });
 
 export const integer = instructions.add({
-  ADDu: threeRegisters('addu', 0x21, { ...commutative, aliases: move, pattern: (o) => P.add(o.rs, o.rt) }),
+  ADDu: threeRegisters('addu', 0x21, { ...commutative, pattern: (o) => P.add(o.rs, o.rt) }),
   SUBu: threeRegisters('subu', 0x23, {
     aliases: [{ when: { rs: ZERO }, syntax: 'negu {rd}, {rt}' }],
     pattern: (o) => P.sub(o.rs, o.rt),
