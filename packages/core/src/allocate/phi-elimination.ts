@@ -5,7 +5,7 @@ import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import { RegFlag } from '../ir/register.js';
+import { type Reg, RegFlag } from '../ir/register.js';
 import type { Pass } from '../pipeline/pass.js';
 
 export const eliminatePhis: Pass = {
@@ -29,10 +29,14 @@ class PhiLowering {
   }
 
   lowerAll(block: Block): void {
+    // Where every edge is critical, a copy also runs on the way to other blocks: worth looking for equal phis.
+    const { predecessors } = block;
+    const shares = predecessors.length > 1 && predecessors.every(({ successors }) => successors.length > 1);
+    const carriers = shares ? new Map<string, Reg>() : undefined;
     for (let phi = block.first, top = block.firstNonPhi; phi?.opcode.isPhi; phi = block.first) {
       this.b.before(phi).at(block, top);
       phi.erase();
-      top = this.lower(phi);
+      top = this.lower(phi, carriers);
     }
   }
 
@@ -41,13 +45,18 @@ class PhiLowering {
   }
 
   /** Returns the instruction that takes the phi's place. */
-  private lower(phi: Instr): Instr {
+  private lower(phi: Instr, carriers: Map<string, Reg> | undefined): Instr {
     const { b, fn } = this;
     let isDefined = false;
     for (let i = 1; i < phi.numOperands && !isDefined; i += 2) isDefined = !this.isUndefined(phi, i);
     if (!isDefined) return b.insert(Pseudo.IMPLICIT_DEF, [phi.reg(0)]);
 
+    const key = carriers ? signatureOf(phi) : '';
+    const shared = carriers?.get(key);
+    if (shared) return b.insert(Pseudo.COPY, [phi.reg(0), shared]);
+
     const carrier = fn.regs.clone(phi.reg(0));
+    carriers?.set(key, carrier);
     const read = b.insert(Pseudo.COPY, [phi.reg(0), carrier]);
     for (let i = phi.numOperands - 2; i > 0; i -= 2) {
       const from = phi.object(i + 1, 'block');
@@ -67,4 +76,13 @@ class PhiLowering {
   private isUndefined(phi: Instr, i: number): boolean {
     return phi.hasRegFlag(i, RegFlag.Undef) || this.fn.regs.def(phi.reg(i))?.opcode === Pseudo.IMPLICIT_DEF;
   }
+}
+
+/** The same for phis of one block that always have the same value. */
+function signatureOf(phi: Instr): string {
+  let text = phi.fn.regs.regClass(phi.reg(0))?.name ?? '';
+  for (let i = 1; i < phi.numOperands; i += 2) {
+    text += ` ${phi.reg(i)}.${phi.subReg(i)?.name ?? ''} ${phi.object(i + 1, 'block').id}`;
+  }
+  return text;
 }

@@ -2,7 +2,7 @@
 import type { Block } from '../../ir/block.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { Pseudo } from '../../ir/generic-opcodes.js';
-import type { Instr } from '../../ir/instr.js';
+import { type Instr, InstrFlag } from '../../ir/instr.js';
 import { MemFlag } from '../../ir/memory.js';
 import type { Module } from '../../ir/module.js';
 import type { CfiDirective } from '../../ir/operand.js';
@@ -95,7 +95,8 @@ export class AssemblyPrinter implements Emitter<string> {
     const { out, names } = this;
     out.align(block.align);
     if (block.address) out.line(`${names.of(block.address)}:`, 'Block address taken');
-    const labelled = referenced || block.predecessors.some((predecessor) => predecessor !== block.prev);
+    const labelled =
+      referenced || block.predecessors.some((from) => from !== block.prev || endsInBarrier(from));
     const comment = block.name === undefined || /^\d+$/.test(block.name) ? undefined : `%${block.name}`;
     out.line(labelled ? `${names.of(block)}:` : `${this.dialect.comment} %bb.${block.id}:`, comment);
   }
@@ -167,6 +168,10 @@ function referencedBlocks(fn: MachineFunction): Set<Block> {
     }
   }
   return blocks;
+}
+
+function endsInBarrier({ last }: Block): boolean {
+  return (last?.has(InstrFlag.Bundled) ? last.prev : last)?.opcode.isBarrier ?? false;
 }
 
 function spillComment({ memory }: Instr): string | undefined {
