@@ -47,8 +47,10 @@ export function unexpanded(mi: Instr): GiselError {
 }
 
 /** An immediate operand, once it is known to fit. */
-export function checkedImmediate(mi: Instr, index: number, range: MachineOperandSpec['range']): number {
+export function checkedImmediate(mi: Instr, index: number, spec: MachineOperandSpec | undefined): number {
   const value = mi.imm(index);
-  if (!range || (value >= range.min && value <= range.max && value % (range.step ?? 1) === 0)) return value;
+  if (!spec?.range) return value;
+  const { min, max, step = 1 } = spec.range;
+  if (value >= min && value <= (spec.wraps ? max - min : max) && value % step === 0) return value;
   throw mi.fn.error(mi, `${value} does not fit operand ${index} of ${mi.opcode.name}`);
 }

@@ -11,6 +11,8 @@ export interface MachineOperandSpec extends OperandSpec {
   readonly print?: (value: number) => string;
   /** The immediates that fit. */
   readonly range?: { readonly min: number; readonly max: number; readonly step?: number };
+  /** A negative immediate may also be written as the unsigned number with the same bits. */
+  readonly wraps?: boolean;
   /** What a symbol with no flag becomes here: a key of the target's `elf.relocations`. */
   readonly relocation?: string;
 }

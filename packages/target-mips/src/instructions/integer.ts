@@ -153,7 +153,7 @@ export const integer = instructions.add({
   SLT: threeRegisters('slt', 0x2a, { pattern: lessThan(IntPredicate.slt) }),
   SLTu: threeRegisters('sltu', 0x2b, { pattern: lessThan(IntPredicate.ult) }),
 
-  ADDiu: withImmediate('addiu', 0x09, simm16, { pattern: (o) => P.add(o.rs, o.imm) }),
+  ADDiu: withImmediate('addiu', 0x09, { ...simm16, wraps: true }, { pattern: (o) => P.add(o.rs, o.imm) }),
   LEA_ADDiu: withImmediate('addiu', 0x09, simm16),
   SLTi: withImmediate('slti', 0x0a, simm16),
   SLTiu: withImmediate('sltiu', 0x0b, simm16),

@@ -64,7 +64,7 @@ export class InstructionPrinter {
         return assembly ?? name;
       }
       case 'imm':
-        return (spec.print ?? String)(checkedImmediate(mi, index, spec.range));
+        return (spec.print ?? String)(checkedImmediate(mi, index, spec));
       case 'block':
         return this.names.of(mi.object(index, 'block'));
       case 'symbol':

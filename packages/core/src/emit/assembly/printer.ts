@@ -95,8 +95,7 @@ export class AssemblyPrinter implements Emitter<string> {
     const { out, names } = this;
     out.align(block.align);
     if (block.address) out.line(`${names.of(block.address)}:`, 'Block address taken');
-    const labelled =
-      referenced || block.predecessors.some((from) => from !== block.prev || endsInBarrier(from));
+    const labelled = referenced || block.predecessors.some((from) => from !== block.prev || endsInBarrier(from));
     const comment = block.name === undefined || /^\d+$/.test(block.name) ? undefined : `%${block.name}`;
     out.line(labelled ? `${names.of(block)}:` : `${this.dialect.comment} %bb.${block.id}:`, comment);
   }

@@ -74,7 +74,7 @@ export class Encoder {
       if (compute) word |= inField(field, compute(mi));
       else if (mi.isReg(operand)) word |= inField(field, this.register(mi, operand));
       else if (mi.isImm(operand))
-        word |= inField(field, checkedImmediate(mi, operand, spec?.range) / (spec?.range?.step ?? 1));
+        word |= inField(field, checkedImmediate(mi, operand, spec) / (spec?.range?.step ?? 1));
       else fixups.push(this.fixup(mi, field, out.length));
     }
     out.integer(4, word);
