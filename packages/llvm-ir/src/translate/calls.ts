@@ -8,6 +8,7 @@ import { translateAssembly } from './inline-assembly.js';
 import { translateIntrinsic } from './intrinsic-calls.js';
 import type { ModuleContext } from './module-context.js';
 import { pointeeOf } from './pointees.js';
+import { checkGuard } from './stack-protector.js';
 import { NOTHING, type Result, type Rule, type Translator } from './translator.js';
 
 /** What the attributes of a parameter or a result mean to a calling convention. */
@@ -89,6 +90,7 @@ export function translateEntry(t: Translator, parameters: readonly Instruction[]
 }
 
 export const translateReturn: Rule = (t, { operands }, b) => {
+  if (t.guard !== undefined) checkGuard(t, t.guard);
   t.fn.machine.calls.lowerReturn(b, ownResult(t, operands.length === 0 ? NO_REGS : t.regs(operands[0])));
   return NOTHING;
 };
@@ -123,7 +125,7 @@ function translatePlainCall(t: Translator, instruction: Instruction, site: CallS
   if (site.attributes.has('returns_twice') || known?.attributes.has('returns_twice')) {
     fn.properties.exposesReturnsTwice = true;
   }
-  const wantsTail = site.tail === 'tail' && fn.symbol.attributes.get('disable-tail-calls') !== 'true';
+  const wantsTail = site.tail === 'tail' && !t.guard && fn.symbol.attributes.get('disable-tail-calls') !== 'true';
   t.hasReturned = fn.machine.calls.lowerCall(b, {
     callingConvention: site.convention,
     variadic: site.variadic,

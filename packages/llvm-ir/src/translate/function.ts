@@ -24,6 +24,7 @@ import { MEMORY_RULES } from './memory.js';
 import type { ModuleContext } from './module-context.js';
 import { floatOf } from './operands.js';
 import { completePhis, translatePhi } from './phis.js';
+import { placeGuard } from './stack-protector.js';
 import { type Result, type Rule, Translator } from './translator.js';
 
 const RULES = new Map<string, Rule>(
@@ -40,14 +41,31 @@ const RULES = new Map<string, Rule>(
   }),
 );
 
+/** These ask for code that we do not write, so ignoring them would be wrong. */
+const UNSUPPORTED_ATTRIBUTES = [
+  'naked',
+  'interrupt',
+  'safestack',
+  'shadowcallstack',
+  'split-stack',
+  'fentry-call',
+  'patchable-function-entry',
+  'instrument-function-entry-inlined',
+  'instrument-function-exit-inlined',
+];
+
 export function translateFunction(context: ModuleContext, owner: IRFunction, symbol: GlobalFunction): MachineFunction {
+  context.position = owner.position;
+  const unsupported = UNSUPPORTED_ATTRIBUTES.find((name) => owner.attributes.has(name));
+  if (unsupported !== undefined) throw context.error(`the function attribute '${unsupported}' is not supported`);
   const body = context.ir.body(owner);
   const fn = new MachineFunction(context.module, symbol);
   const t = new Translator(context, owner, body, fn, buildConstant);
   createBlocks(t, body);
   fn.cse = new CseTable(fn, t.optimize ? 'all' : 'constants');
-  context.position = t.prologue.position = owner.position;
+  t.prologue.position = owner.position;
   translateEntry(t, body.parameters);
+  t.guard = placeGuard(t, body);
   const firstAddedId = fn.blockLimit;
   const hasLocations = findMetadata(owner.metadata, 'dbg') !== undefined;
   for (const block of body.order) translateBlock(t, block, hasLocations);
@@ -127,6 +145,6 @@ function buildConstant(t: Translator, constant: Constant, b: Builder): Reg {
 function joinPrologue(prologue: MachineBlock, first: MachineBlock): void {
   const start = first.first;
   while (prologue.first) prologue.first.moveTo(first, start);
-  for (const reg of prologue.liveIns) first.addLiveIn(reg);
+  for (const reg of prologue.liveIns.sort((a, b) => a - b)) first.addLiveIn(reg);
   prologue.fn.eraseBlock(prologue);
 }

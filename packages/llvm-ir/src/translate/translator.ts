@@ -2,6 +2,7 @@
 import {
   type Block as MachineBlock,
   Builder,
+  type FrameObject,
   type GiselError,
   type Instr,
   type LLT,
@@ -41,6 +42,8 @@ export class Translator {
   readonly openPhis: { readonly phi: Instruction; readonly parts: readonly Instr[] }[] = [];
   /** A tail call has ended the current block. */
   hasReturned = false;
+  /** The slot of the stack protector's guard value. */
+  guard: FrameObject | undefined = undefined;
   private readonly registers: Int32Array;
   private readonly aggregates = new Map<Instruction, readonly Reg[]>();
   private readonly constants = new Map<Constant, Reg>();

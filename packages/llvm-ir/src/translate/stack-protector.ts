@@ -1,0 +1,89 @@
+/**
+ * The `ssp`, `sspstrong` and `sspreq` attributes: a copy of `__stack_chk_guard` is the first object of the frame, above
+ * every local variable, and each return checks that it is intact.
+ */
+import {
+  type Builder,
+  type FrameObject,
+  G,
+  GlobalVariable,
+  IntPredicate,
+  MemFlag,
+  MemOperand,
+  type MemoryBase,
+  type Reg,
+  SymbolRef,
+  s1,
+} from '@gisel/core';
+import type { IRType } from '../model/types.js';
+import type { Body, Instruction } from '../model/values.js';
+import type { Translator } from './translator.js';
+
+const GUARD = '__stack_chk_guard';
+const DEFAULT_BUFFER_SIZE = 8;
+
+/** Returns the slot of the copy, if the function needs one. It must come before any other object is made. */
+export function placeGuard(t: Translator, body: Body): FrameObject | undefined {
+  if (!needsGuard(t, body)) return undefined;
+  const { prologue: b, fn } = t;
+  const pointer = fn.machine.dataLayout.allocaPointer;
+  const slot = fn.frame.createObject(pointer.bytes, pointer.bytes);
+  b.store(loadGuard(b), b.frameIndex(pointer, slot), access(b, MemFlag.Store, slot));
+  return slot;
+}
+
+/** Leaves the builder in a new block, which runs only if the copy is intact. */
+export function checkGuard(t: Translator, slot: FrameObject): void {
+  const { b, fn } = t;
+  const pointer = fn.machine.dataLayout.allocaPointer;
+  const smashed = t.createBlock(b.block);
+  const intact = t.createBlock(b.block);
+  const copy = b.load(pointer, b.frameIndex(pointer, slot), access(b, MemFlag.Load, slot));
+  b.branchIf(b.compare(IntPredicate.ne, s1, copy, loadGuard(b)), smashed);
+  b.branch(intact);
+  b.block.addSuccessor(smashed);
+  b.block.addSuccessor(intact);
+  const callee = new SymbolRef(fn.module.external('__stack_chk_fail'));
+  fn.machine.calls.lowerCall(b.at(smashed), { callingConvention: 'ccc', variadic: false, args: [], result: undefined, callee });
+  b.at(intact);
+}
+
+function loadGuard(b: Builder): Reg {
+  const { module, machine } = b.fn;
+  const guard = module.globals.get(GUARD) ?? new GlobalVariable(GUARD);
+  module.globals.set(GUARD, guard);
+  const address = b.insert(G.GLOBAL_VALUE, [machine.dataLayout.pointerType(guard.addressSpace), new SymbolRef(guard)]);
+  return b.load(machine.dataLayout.allocaPointer, address.reg(0), access(b, MemFlag.Load, guard));
+}
+
+function access(b: Builder, flags: MemFlag, base: MemoryBase): MemOperand {
+  const type = b.fn.machine.dataLayout.allocaPointer;
+  return new MemOperand({ flags: flags | MemFlag.Volatile, type, baseAlign: type.bytes, base });
+}
+
+/** `ssp` guards large buffers of characters; `sspstrong`, every array and every variable whose address is passed on. */
+function needsGuard({ owner: { attributes } }: Translator, { order }: Body): boolean {
+  const strong = attributes.has('sspstrong');
+  if (!strong && !attributes.has('ssp')) return attributes.has('sspreq');
+  const least = attributes.number('stack-protector-buffer-size') || DEFAULT_BUFFER_SIZE;
+  const harmless = new Set<IRType>();
+  const holdsBuffer = (type: IRType): boolean => {
+    if (type.kind === 'array' && (strong || (type.element.name === 'i8' && type.count >= least))) return true;
+    if (harmless.has(type)) return false;
+    harmless.add(type);
+    return type.kind === 'array' ? holdsBuffer(type.element) : type.members.some(holdsBuffer);
+  };
+  const isExposed = (instruction: Instruction): boolean =>
+    instruction.opcode === 'alloca'
+      ? instruction.operands.length > 0 || holdsBuffer(instruction.elementType)
+      : strong && passesOnVariable(instruction);
+  return order.some(({ instructions }) => instructions.some(isExposed));
+}
+
+function passesOnVariable({ opcode, operands }: Instruction): boolean {
+  const last = operands.at(-1);
+  if (last?.kind === 'global' && String(last.value.name).startsWith('llvm.lifetime.')) return false;
+  // The last operand of a load or a store is its address.
+  const passed = opcode === 'load' || opcode === 'store' ? operands.slice(0, -1) : operands;
+  return passed.some((operand) => operand.kind === 'local' && operand.opcode === 'alloca');
+}
