@@ -85,17 +85,21 @@ for (const [sigil, token] of [
   SIGILS[sigil.charCodeAt(0)] = token;
 }
 
+const NEWLINE = 10;
 const SPACE = 32;
 const QUOTE = 34;
 const ZERO = 48;
+const NINE = 57;
 const COLON = 58;
 const NO_BREAK_SPACE = 0xa0;
 const BYTE_ORDER_MARK = 0xfeff;
-/** Digits that a double holds exactly. */
-const EXACT_DIGITS = 15;
-const WORD_SLOTS = 4096;
+/** Digits that always make a small integer. */
+const SMALL_DIGITS = 9;
+const WORD_SLOTS = 4093;
+const NAME_PART: number = Char.Letter;
 
-const FLOAT = /[-+]?\d+\.\d*(?:[eE][-+]?\d+)?|0x[KLMHR]?[\dA-Fa-f]+/y;
+/** The group is an integer. */
+const NUMBER = /[-+]?\d+\.\d*(?:[eE][-+]?\d+)?|0x[KLMHR]?[\dA-Fa-f]+|([-+]?\d+)/y;
 const BODY_MARK = /[{}";/]/g;
 
 function classify(code: number): Char {
@@ -111,12 +115,11 @@ export class Lexer {
   start: Position = 0;
   /** The keyword, if the token is one; otherwise ''. */
   word = '';
-  /** The name or number after a sigil or before a label's colon. */
+  /** The name or number after a sigil or before a label's colon. An integer's value, or else its text. */
   name: string | number = '';
   /** Where the token before this one ended. */
   previousEnd: Position = 0;
   private end: Position = 0;
-  private integerValue: number | bigint = 0;
   private depth = 0;
   private readonly text: string;
   /** A cache by hash: a collision costs time and nothing else. */
@@ -132,24 +135,57 @@ export class Lexer {
     this.next();
   }
 
+  /**
+   * Scans the common tokens in place and leaves the others to `scanUncommon`. Its size is deliberate: V8 compiles it
+   * once, early, where it would copy a smaller one into each of its many callers.
+   */
   next(): void {
     const { text } = this;
+    const last = text.length - 1;
     let at = (this.previousEnd = this.end);
+    let code = SPACE;
+    while (at < last && ((code = text.charCodeAt(at)) === SPACE || code === NEWLINE)) at++;
+    const start = (this.start = at);
+    const kind: Char = at < last && code < 128 ? CHARS[code] : Char.Invalid;
     this.word = '';
-    for (; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      if (code === SPACE) continue;
-      const kind = classify(code);
-      this.start = at;
-      if (kind === Char.Letter) return this.scanWord(at);
-      if (kind === Char.Punctuation) return this.finish(code, at + 1);
-      if (kind === Char.Sigil || kind === Char.Dollar) return this.scanName(SIGILS[code], at + 1);
-      if (kind === Char.Digit || kind === Char.Minus || kind === Char.Plus) return this.scanNumber(at);
-      if (kind === Char.Quote) return this.scanString(at);
-      if (kind !== Char.Blank) at = this.endOfComment(at, kind) - 1;
+    if (kind === Char.Punctuation) {
+      this.token = code;
+      this.end = at + 1;
+      return;
     }
-    this.start = text.length;
-    this.finish(Token.End, text.length);
+    if (kind === Char.Letter) {
+      let hash = code;
+      while (++at < last && (code = text.charCodeAt(at)) < 128 && CHARS[code] >= NAME_PART) {
+        hash = (hash * 33 + code) & 0xffffff;
+      }
+      const word = this.words[hash % WORD_SLOTS];
+      let matched = 0;
+      if (word.length === at - start) {
+        while (matched < word.length && word.charCodeAt(matched) === text.charCodeAt(start + matched)) matched++;
+      }
+      if (matched > 0 && matched === word.length && code !== COLON && at < last) {
+        this.token = Token.Word;
+        this.word = word;
+        this.end = at;
+        return;
+      }
+    } else if (kind === Char.Digit || kind === Char.Sigil) {
+      const token = kind === Char.Digit ? Token.Integer : SIGILS[code];
+      const digits = kind === Char.Digit ? at : ++at;
+      let number = 0;
+      while (at < last && at - digits < SMALL_DIGITS && (code = text.charCodeAt(at)) >= ZERO && code <= NINE) {
+        number = number * 10 + code - ZERO;
+        at++;
+      }
+      if (at > digits && code < 128 && CHARS[code] < NAME_PART) {
+        const isLabel = token === Token.Integer && code === COLON;
+        this.token = isLabel ? Token.Label : token;
+        this.name = number;
+        this.end = isLabel ? at + 1 : at;
+        return;
+      }
+    }
+    this.scanUncommon(start);
   }
 
   /** The token as it is written. */
@@ -206,20 +242,20 @@ export class Lexer {
     return name;
   }
 
-  /** A number where a double holds it exactly. */
+  /** A small one is a number. */
   takeInteger(): number | bigint {
     if (this.token !== Token.Integer) throw this.expected('an integer');
-    const value = this.integerValue;
+    const { name } = this;
     this.next();
-    return value;
+    return typeof name === 'number' ? name : BigInt(name);
   }
 
   takeCount(what: string, limit = Number.MAX_SAFE_INTEGER): number {
-    const { start } = this;
-    if (this.token !== Token.Integer || this.integerValue < 0) throw this.expected(what);
-    const value = this.takeInteger();
-    if (value > limit) throw this.error(`${what} may be at most ${limit}`, start);
-    return Number(value);
+    if (this.token !== Token.Integer) throw this.expected(what);
+    const value = Number(this.name);
+    if (value < 0 || value > limit) throw this.error(`${what} must be between 0 and ${limit}`);
+    this.next();
+    return value;
   }
 
   /** The text between the quotes, escapes and all. */
@@ -289,6 +325,22 @@ export class Lexer {
     return this.error(`expected ${what}, found ${this.token === Token.End ? 'the end of the file' : `'${shown}'`}`);
   }
 
+  private scanUncommon(at: Position): void {
+    for (const { text } = this; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      const kind = classify(code);
+      this.start = at;
+      if (kind === Char.Letter) return this.scanWord(at);
+      if (kind === Char.Punctuation) return this.finish(code, at + 1);
+      if (kind === Char.Sigil || kind === Char.Dollar) return this.scanName(SIGILS[code], at + 1);
+      if (kind === Char.Digit || kind === Char.Minus || kind === Char.Plus) return this.scanNumber(at);
+      if (kind === Char.Quote) return this.scanString(at);
+      if (kind !== Char.Blank) at = this.endOfComment(at, kind) - 1;
+    }
+    this.start = at;
+    this.finish(Token.End, at);
+  }
+
   private finish(token: Token, end: Position): void {
     this.token = token;
     this.end = end;
@@ -300,70 +352,50 @@ export class Lexer {
   }
 
   private scanWord(start: Position): void {
-    let at = start;
+    const end = this.endOfName(start);
+    const word = this.text.slice(start, end);
+    if (this.peek(end) === COLON) return this.finishLabel(word, end);
+    if (word === '...') return this.finish(Token.Ellipsis, end);
     let hash = 0;
-    let code = this.peek(at);
-    for (; classify(code) >= Char.Letter; code = this.peek(++at)) hash = (hash * 33 + code) & 0xffffff;
-    if (code === COLON) return this.finishLabel(this.text.slice(start, at), at);
-    const slot = hash % (WORD_SLOTS - 3);
-    let word = this.words[slot];
-    let same = word.length === at - start;
-    for (let i = 0; same && i < word.length; i++) same = word.charCodeAt(i) === this.text.charCodeAt(start + i);
-    if (!same) {
-      word = this.text.slice(start, at);
-      if (word === '...') return this.finish(Token.Ellipsis, at);
-      this.words[slot] = word = internalize(word);
-    }
-    this.word = word;
-    this.finish(Token.Word, at);
+    for (let i = 0; i < word.length; i++) hash = (hash * 33 + word.charCodeAt(i)) & 0xffffff;
+    if (this.words[hash % WORD_SLOTS] !== word) this.words[hash % WORD_SLOTS] = internalize(word);
+    this.word = this.words[hash % WORD_SLOTS];
+    this.finish(Token.Word, end);
   }
 
   private scanName(token: Token, start: Position): void {
-    let at = start;
-    let number = 0;
-    let code = this.peek(at);
-    for (; classify(code) === Char.Digit; code = this.peek(++at)) number = number * 10 + code - ZERO;
-    if (classify(code) >= Char.Letter) {
-      at = this.endOfName(at);
-      if (token === Token.Comdat && this.peek(at) === COLON)
-        return this.finishLabel(this.text.slice(start - 1, at), at);
-      this.name = this.text.slice(start, at);
-    } else if (at > start) {
-      if (number > 0xffffffff) throw this.error('this number is too large for a name');
-      this.name = number;
+    const { text } = this;
+    let end = this.endOfName(start);
+    if (token === Token.Comdat && this.peek(end) === COLON) return this.finishLabel(text.slice(start - 1, end), end);
+    if (end > start) {
+      this.name = this.nameAt(start, end);
     } else if (token === Token.Metadata) {
       token = Token.Bang;
-    } else if (code === QUOTE) {
-      at = this.endOfString(at);
-      this.name = decodeString(this.text.slice(start + 1, at - 1));
+    } else if (this.peek(start) === QUOTE) {
+      end = this.endOfString(start);
+      this.name = decodeString(text.slice(start + 1, end - 1));
       if (this.name === '' || this.name.includes('\0')) throw this.error('a name may not be empty or hold a zero byte');
     } else {
-      throw this.error(`expected a name after '${this.text[start - 1]}'`);
+      throw this.error(`expected a name after '${text[start - 1]}'`);
     }
-    this.finish(token, at);
+    this.finish(token, end);
+  }
+
+  private nameAt(start: Position, end: Position): string | number {
+    const name = this.text.slice(start, end);
+    if (classify(name.charCodeAt(0)) !== Char.Digit || !/^\d+$/.test(name)) return name;
+    if (Number(name) > 0xffffffff) throw this.error('this number is too large for a name');
+    return Number(name);
   }
 
   private scanNumber(start: Position): void {
-    const { text } = this;
-    const signed = classify(text.charCodeAt(start)) !== Char.Digit;
-    const digits = signed ? start + 1 : start;
-    let at = digits;
-    let value = 0;
-    let code = this.peek(at);
-    for (; classify(code) === Char.Digit; code = this.peek(++at)) value = value * 10 + code - ZERO;
-    if (at === digits || classify(code) >= Char.Letter) return this.scanFloatOrLabel(start);
-    if (code === COLON) return this.finishLabel(signed ? text.slice(start, at) : value, at);
-    if (at - digits > EXACT_DIGITS) this.integerValue = BigInt(text.slice(start, at));
-    else this.integerValue = signed && text[start] === '-' ? 0 - value : value;
-    this.finish(Token.Integer, at);
-  }
-
-  private scanFloatOrLabel(start: Position): void {
     const end = this.endOfName(start);
-    if (this.peek(end) === COLON) return this.finishLabel(this.text.slice(start, end), end);
-    FLOAT.lastIndex = start;
-    if (!FLOAT.test(this.text)) throw this.error('this is not a number');
-    this.finish(Token.Float, FLOAT.lastIndex);
+    if (this.peek(end) === COLON) return this.finishLabel(this.nameAt(start, end), end);
+    NUMBER.lastIndex = start;
+    const match = NUMBER.exec(this.text);
+    if (match === null) throw this.error('this is not a number');
+    this.name = match[0];
+    this.finish(match.at(1) === undefined ? Token.Float : Token.Integer, NUMBER.lastIndex);
   }
 
   private scanString(start: Position): void {
