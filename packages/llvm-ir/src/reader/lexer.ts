@@ -181,7 +181,7 @@ export class Lexer {
         const isLabel = token === Token.Integer && code === COLON;
         this.token = isLabel ? Token.Label : token;
         this.name = number;
-        this.end = isLabel ? at + 1 : at;
+        this.end = at + (isLabel ? 1 : 0);
         return;
       }
     }

@@ -5,19 +5,22 @@ import type { IRType } from '../model/types.js';
 import { Block, Instruction, type LocalName } from '../model/values.js';
 import type { Lexer } from './lexer.js';
 
+/** How far ahead a number may be and still go in the dense table. */
+const FARTHEST_NUMBER = 1 << 14;
+
 export class Scope {
   readonly blocks: Block[] = [];
   valueCount = 0;
   private readonly numbered: (Instruction | Block | undefined)[] = [];
-  private readonly named = new Map<string, Instruction | Block>();
+  private readonly others = new Map<LocalName, Instruction | Block>();
   private readonly promised: (Instruction | Block)[] = [];
   private nextNumber = 0;
 
   constructor(private readonly lexer: Lexer) {}
 
   find(name: LocalName): Instruction | Block | undefined {
-    if (typeof name === 'string') return this.named.get(name);
-    return name < this.numbered.length ? this.numbered[name] : undefined;
+    const numbered = typeof name === 'number' && name < this.numbered.length ? this.numbered[name] : undefined;
+    return numbered !== undefined || this.others.size === 0 ? numbered : this.others.get(name);
   }
 
   useValue(name: LocalName, type: IRType, position: Position): Instruction {
@@ -106,8 +109,14 @@ export class Scope {
   }
 
   private bind(name: LocalName, entity: Instruction | Block): void {
-    if (typeof name === 'string') this.named.set(name, entity);
-    else this.numbered[name] = entity;
+    const { numbered } = this;
+    if (typeof name === 'string' || name > this.valueCount * 2 + FARTHEST_NUMBER) {
+      this.others.set(name, entity);
+      return;
+    }
+    // V8 turns an array with wide gaps into a slow dictionary.
+    while (numbered.length <= name) numbered.push(undefined);
+    numbered[name] = entity;
   }
 
   private duplicate(name: LocalName, position: Position): Error {

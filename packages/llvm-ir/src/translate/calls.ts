@@ -1,5 +1,5 @@
 /** Describes parameters, calls and returns to the target's calling convention. */
-import { type CallValue, G, type MemoryShape, NO_REG, type Reg, SymbolRef } from '@gisel/core';
+import { type CallValue, G, type MemoryShape, NO_REG, type Reg, SymbolRef, type ValuePart } from '@gisel/core';
 import type { Attributes } from '../model/attributes.js';
 import type { IRFunction } from '../model/module.js';
 import type { IRType } from '../model/types.js';
@@ -55,10 +55,13 @@ function callValue(
   const { size, align } = t.layouts.of(type);
   const inMemory = passing?.byValue ?? passing?.byReference;
   if (inMemory !== undefined && type.kind !== 'pointer') throw t.error('only a pointer can be byval or byref');
+  const parts: ValuePart[] = [];
+  for (const leaf of t.layouts.leaves(type)) {
+    const reg = parts.length < regs.length ? regs[parts.length] : NO_REG;
+    parts.push({ reg, type: leaf.type, isFloat: leaf.isFloat, offset: leaf.offset });
+  }
   return {
-    parts: t.layouts.leaves(type).map((leaf, i) => {
-      return { reg: i < regs.length ? regs[i] : NO_REG, type: leaf.type, isFloat: leaf.isFloat, offset: leaf.offset };
-    }),
+    parts,
     size,
     align,
     extension: passing?.extension,
@@ -79,11 +82,13 @@ function ownResult(t: Translator, regs: readonly Reg[]): CallValue | undefined {
 
 export function translateEntry(t: Translator, parameters: readonly Instruction[]): void {
   const { owner, context } = t;
-  const args = parameters.map((parameter, i) => {
+  const args: CallValue[] = [];
+  for (const parameter of parameters) {
     const regs = t.freshLeaves(parameter.type);
+    const passing = passingOf(context, owner.parameters[args.length].attributes);
     t.define(parameter, regs);
-    return callValue(t, parameter.type, regs, passingOf(context, owner.parameters[i].attributes), parameter);
-  });
+    args.push(callValue(t, parameter.type, regs, passing, parameter));
+  }
   const { variadic } = owner.valueType;
   const result = ownResult(t, NO_REGS);
   t.fn.machine.calls.lowerEntry(t.prologue, { callingConvention: owner.convention, variadic, args, result });

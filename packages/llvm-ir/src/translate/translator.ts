@@ -61,7 +61,7 @@ export class Translator {
     this.prologue = new Builder(fn);
     this.b = new Builder(fn);
     this.registers = new Int32Array(body.valueCount);
-    this.pointees = new Array<Pointee | undefined>(body.valueCount).fill(undefined);
+    this.pointees = new Array<Pointee | undefined>(body.valueCount);
   }
 
   define(instruction: Instruction, result: Result): void {
@@ -112,7 +112,9 @@ export class Translator {
   }
 
   freshLeaves(type: IRType): Reg[] {
-    return this.layouts.leaves(type).map((leaf) => this.fn.regs.create(leaf.type));
+    const regs: Reg[] = [];
+    for (const leaf of this.layouts.leaves(type)) regs.push(this.fn.regs.create(leaf.type));
+    return regs;
   }
 
   block(block: Block): MachineBlock {
