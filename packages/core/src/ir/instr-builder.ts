@@ -18,6 +18,12 @@ export type Dst = Reg | LLT | RegClass;
  */
 export type Operand = Dst | bigint | ObjectOperand;
 
+/**
+ * Every instruction's operands come from this one place, so V8 gives them all one representation. Callers' arrays have
+ * several, and each new one that reached an accessor would throw away the compiled code of every pass.
+ */
+const operandList = (length: number): (Packed | LLT)[] => new Array<Packed | LLT>(length);
+
 /** Puts instructions of any opcode at an insertion point. `Builder` adds a method for each generic one. */
 export class InstrBuilder {
   block: Block;
@@ -52,7 +58,7 @@ export class InstrBuilder {
   }
 
   /**
-   * Builds an instruction with the implicit operands that its opcode lists. It takes over the `operands` array.
+   * Builds an instruction with the implicit operands that its opcode lists.
    * While the function has a CSE table, the result may be an earlier instruction, or a copy from one: use `insert` for
    * an instruction that is to be edited.
    */
@@ -87,7 +93,7 @@ export class InstrBuilder {
 
   /** An instruction with no operands at all, not even implicit ones. */
   blank(opcode: Opcode, flags = 0): Instr {
-    return this.place(opcode, [], flags);
+    return this.place(opcode, operandList(0) as Packed[], flags);
   }
 
   /** The register that `dst` stands for. */
@@ -108,26 +114,28 @@ export class InstrBuilder {
     return packed;
   }
 
-  /** Packs in place. Unless `createResults` is set, types stay as they are: CSE may yet find the instruction. */
+  /** Unless `createResults` is set, types stay as they are: CSE may yet find the instruction. */
   private pack(opcode: Opcode, operands: Operand[], createResults: boolean): (Packed | LLT)[] {
     const specs = opcode.operands;
-    const numDefs = opcode.hasVariadicDefs ? operands.length - 1 : opcode.numDefs;
-    for (let i = 0; i < operands.length; i++) {
+    const count = operands.length;
+    const numDefs = opcode.hasVariadicDefs ? count - 1 : opcode.numDefs;
+    const packed = operandList(count);
+    for (let i = 0; i < count; i++) {
       const operand = operands[i];
       if (typeof operand === 'number') {
-        if (i < numDefs) operands[i] = packReg(operand, RegFlag.Def);
-        else if (i < specs.length && specs[i].kind === 'imm') operands[i] = packImm(operand);
-        else operands[i] = packReg(operand, 0);
-      } else if (typeof operand === 'bigint') operands[i] = packImm(operand);
-      else if (operand instanceof LLT ? createResults : operand instanceof RegClass)
-        operands[i] = this.packDef(operand as Dst);
+        if (i < numDefs) packed[i] = packReg(operand, RegFlag.Def);
+        else if (i < specs.length && specs[i].kind === 'imm') packed[i] = packImm(operand);
+        else packed[i] = packReg(operand, 0);
+      } else if (typeof operand === 'bigint') packed[i] = packImm(operand);
+      else if (operand instanceof LLT) packed[i] = createResults ? this.packDef(operand) : operand;
+      else packed[i] = operand instanceof RegClass ? this.packDef(operand) : operand;
     }
     if (opcode.hasConstraints) {
       for (let i = 0; i < numDefs; i++) {
-        if (specs[i].earlyClobber) operands[i] = (operands[i] as number) | RegFlag.EarlyClobber;
+        if (specs[i].earlyClobber) packed[i] = (packed[i] as number) | RegFlag.EarlyClobber;
       }
     }
-    return operands as (Packed | LLT)[];
+    return packed;
   }
 
   private place(opcode: Opcode, operands: Packed[], flags: number): Instr {
