@@ -44,7 +44,13 @@ export function checkGuard(t: Translator, slot: FrameObject): void {
   b.block.addSuccessor(smashed);
   b.block.addSuccessor(intact);
   const callee = new SymbolRef(fn.module.external('__stack_chk_fail'));
-  fn.machine.calls.lowerCall(b.at(smashed), { callingConvention: 'ccc', variadic: false, args: [], result: undefined, callee });
+  fn.machine.calls.lowerCall(b.at(smashed), {
+    callingConvention: 'ccc',
+    variadic: false,
+    args: [],
+    result: undefined,
+    callee,
+  });
   b.at(intact);
 }
 
