@@ -130,7 +130,7 @@ export const control = instructions.add({
   BC1NEZ: onFloatBit('bc1nez', 0x0d),
 
   B: toLabel('b', 'pc16', iWord(0x04, 0, 0, 'target'), jump),
-  J: toLabel('j', 'jump', jWord(0x02), { ...jump, pattern: (o) => P.op(G.BR, [o.target]) }),
+  J: toLabel('j', 'jump', jWord(0x02), jump),
   BC: toLabel('bc', 'pc26', jWord(0x32), { ...jump, ...compact }),
   JR: jumpRegister({ traits: ['branch', 'barrier'] }),
   PseudoIndirectBranch: jumpRegister({ traits: ['branch', 'barrier'], pattern: (o) => P.op(G.BRINDIRECT, [o.rs]) }),

@@ -4,7 +4,7 @@ import { G, IntPredicate as Is, type Opcode, type Predicate, type Subtarget, s32
 import { type Node, type OutputOperand, P, type SelectionRule, type Slot, out, rule } from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
 import { ZERO, fprBank, gprBank } from '../registers.js';
-import { isFp64, isR6 } from '../subtarget.js';
+import { isFp64, isPic, isR6 } from '../subtarget.js';
 
 /** `comparison` holds exactly when `witness` is not zero or, if `inverted`, when it is. */
 interface Test {
@@ -13,11 +13,10 @@ interface Test {
   readonly inverted: boolean;
 }
 
+/** The predicates that allow equality. The strict ones are the patterns of slt and sltu. */
 function orderings(a: Slot, b: Slot): Test[] {
   const from = (less: Predicate, set: Opcode): Test[] => [
-    { comparison: P.icmp(less, a, b), witness: out(set, a, b), inverted: false },
     { comparison: P.icmp(less.inverse, a, b), witness: out(set, a, b), inverted: true },
-    { comparison: P.icmp(less.swapped, a, b), witness: out(set, b, a), inverted: false },
     { comparison: P.icmp(less.swapped.inverse, a, b), witness: out(set, b, a), inverted: true },
   ];
   return [...from(Is.slt, MIPS.SLT), ...from(Is.ult, MIPS.SLTu)];
@@ -31,7 +30,9 @@ function equalities(a: Slot, b: Slot | 0, witness: OutputOperand): Test[] {
 }
 
 export function conditionRules(subtarget: Subtarget): SelectionRule[] {
-  return [...comparisons(), ...branches(), ...(isR6(subtarget) ? selectsR6() : conditionalMoves(subtarget))];
+  const target = P.object('target');
+  const jump = rule(P.op(G.BR, [target]), out(isPic(subtarget) ? MIPS.B : MIPS.J, target));
+  return [jump, ...comparisons(), ...branches(), ...(isR6(subtarget) ? selectsR6() : conditionalMoves(subtarget))];
 }
 
 function comparisons(): SelectionRule[] {
@@ -41,9 +42,7 @@ function comparisons(): SelectionRule[] {
       ({ comparison, witness, inverted }) =>
         rule(comparison, inverted ? out(MIPS.SLTiu, witness, 1) : out(MIPS.SLTu, ZERO, witness)),
     ),
-    ...orderings(a, b)
-      .filter(({ inverted }) => inverted)
-      .map(({ comparison, witness }) => rule(comparison, out(MIPS.XORi, witness, 1))),
+    ...orderings(a, b).map(({ comparison, witness }) => rule(comparison, out(MIPS.XORi, witness, 1))),
   ];
 }
 
