@@ -1,6 +1,6 @@
 import { Builder, type MachineFunction, NO_REG, type Reg } from '@gisel/core';
 import { MIPS } from './instructions/index.js';
-import { T9, V0, gpr32, p0 } from './registers.js';
+import { T9, V0, gpr32 } from './registers.js';
 
 /**
  * The register through which position-independent code reaches its global offset table: the function's own address,
@@ -10,7 +10,6 @@ export function globalBase(fn: MachineFunction): Reg {
   fn.liveIns.set(T9, NO_REG).set(V0, NO_REG);
   fn.entry.liveIns.push(T9, V0);
   const base = fn.regs.createInClass(gpr32);
-  fn.regs.setType(base, p0);
   new Builder(fn).at(fn.entry, fn.entry.first).insert(MIPS.ADDu, [base, V0, T9]);
   return base;
 }
