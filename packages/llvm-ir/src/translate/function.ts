@@ -142,9 +142,16 @@ function buildConstant(t: Translator, constant: Constant, b: Builder): Reg {
   }
 }
 
+/** MIR lists live-in registers by name, with numbers in their natural order and compound names last. */
+function listingKey(name: string): string {
+  return `${name.split('_').length}`.padStart(3) + name.replace(/\d+/g, (digits) => digits.padStart(4));
+}
+
 function joinPrologue(prologue: MachineBlock, first: MachineBlock): void {
   const start = first.first;
   while (prologue.first) prologue.first.moveTo(first, start);
-  for (const reg of prologue.liveIns.sort((a, b) => a - b)) first.addLiveIn(reg);
+  const { registers } = first.fn.machine.target;
+  const key = (reg: Reg): string => listingKey(registers.info(reg).name);
+  for (const reg of prologue.liveIns.sort((a, b) => (key(a) < key(b) ? -1 : 1))) first.addLiveIn(reg);
   prologue.fn.eraseBlock(prologue);
 }
