@@ -60,7 +60,10 @@ class SwitchLowering {
   }
 
   tree(clusters: readonly Cluster[]): void {
-    if (clusters.length <= LONGEST_CHAIN) return this.chain(clusters);
+    if (clusters.length <= LONGEST_CHAIN) {
+      this.chain(clusters);
+      return;
+    }
     const { b } = this;
     const middle = clusters.length >> 1;
     const above = this.newBlock();

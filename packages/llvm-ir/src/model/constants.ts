@@ -99,6 +99,6 @@ export class ConstantTable {
   }
 
   private ofType(type: IRType): Map<number | bigint | string, Constant> {
-    return (this.scalars[type.id] ??= new Map());
+    return (this.scalars[type.id] ??= new Map<number | bigint | string, Constant>());
   }
 }

@@ -2,8 +2,9 @@
 import type { Attributes } from '../model/attributes.js';
 import type { IRType } from '../model/types.js';
 import type { ReaderContext } from './context.js';
-import { type Lexer, Token } from './lexer.js';
+import type { Lexer } from './lexer.js';
 import { MAX_ALIGNMENT } from './limits.js';
+import { Token } from './tokens.js';
 import { readValueType } from './types.js';
 
 /** What follows an attribute's keyword. `text` is anything in parentheses, or nothing. */

@@ -6,8 +6,8 @@ import { Block, type Body, Instruction, type LocalName } from '../model/values.j
 import type { ReaderContext } from './context.js';
 import { checkControlFlow } from './control-flow.js';
 import { readInstruction } from './instructions.js';
-import { Token } from './lexer.js';
 import { OperandReader } from './operands.js';
+import { Token } from './tokens.js';
 
 export function readBody(context: ReaderContext, owner: IRFunction, start: Position): Body {
   const reader = new OperandReader(context, owner);

@@ -4,9 +4,9 @@ import type { Attributes } from '../model/attributes.js';
 import type { IRType } from '../model/types.js';
 import type { Instruction, Value } from '../model/values.js';
 import { readAttributes, readConvention } from './attributes.js';
-import { Token } from './lexer.js';
 import type { OperandReader } from './operands.js';
 import { FAST_MATH, readFlags } from './operations.js';
+import { Token } from './tokens.js';
 import { readAddressSpace, readType, readValueType } from './types.js';
 
 const NO_BUNDLES: readonly string[] = [];

@@ -5,9 +5,9 @@ import type { IRType } from '../model/types.js';
 import { type BlockAddress, type Constant, Instruction } from '../model/values.js';
 import type { ReaderContext } from './context.js';
 import { floatBits } from './floats.js';
-import { Token } from './lexer.js';
 import { type Operation, operationNamed, readModifiers, typeOperation } from './operations.js';
 import { decodeBytes } from './strings.js';
+import { Token } from './tokens.js';
 import { readValueType } from './types.js';
 
 export function readTypedConstant(context: ReaderContext): Constant {

@@ -4,8 +4,9 @@ import type { IRType } from '../model/types.js';
 import { readAlignment, readAttributes, readConvention } from './attributes.js';
 import { readAliasTarget, readConstant, readTypedConstant } from './constants.js';
 import type { ReaderContext } from './context.js';
-import { type Lexer, Token } from './lexer.js';
+import type { Lexer } from './lexer.js';
 import { readAttachment } from './metadata.js';
+import { Token } from './tokens.js';
 import { readAddressSpace, readType, readValueType } from './types.js';
 
 type Qualifiers = Partial<

@@ -4,10 +4,11 @@ import { type AtomicOrdering, type Block, Instruction, type Value } from '../mod
 import { readAlignment } from './attributes.js';
 import { readCall } from './calls.js';
 import { readTypedConstant } from './constants.js';
-import { type Lexer, Token } from './lexer.js';
+import type { Lexer } from './lexer.js';
 import { readAttachment } from './metadata.js';
 import type { OperandReader } from './operands.js';
 import { FAST_MATH, type Operation, operationNamed, readFlags, readModifiers, typeOperation } from './operations.js';
+import { Token } from './tokens.js';
 import { readAddressSpace, readType, readValueType } from './types.js';
 
 type Syntax = (reader: OperandReader, instruction: Instruction) => void;

@@ -5,85 +5,7 @@
 import type { GiselError, Position, SourceFile } from '@gisel/core';
 import { MAX_NESTING } from './limits.js';
 import { decodeString } from './strings.js';
-
-/** Punctuation has the code of its character. */
-export enum Token {
-  End,
-  Word,
-  /** `name:` */
-  Label,
-  /** `%name` */
-  Local,
-  /** `@name` */
-  Global,
-  /** `$name` */
-  Comdat,
-  /** `!name` or `!7` */
-  Metadata,
-  /** `#7` or `#name` */
-  Hash,
-  Integer,
-  Float,
-  String,
-  Ellipsis,
-  Bang = 33,
-  OpenParen = 40,
-  CloseParen = 41,
-  Star = 42,
-  Comma = 44,
-  Less = 60,
-  Equals = 61,
-  Greater = 62,
-  OpenBracket = 91,
-  CloseBracket = 93,
-  Caret = 94,
-  OpenBrace = 123,
-  Bar = 124,
-  CloseBrace = 125,
-}
-
-enum Char {
-  Invalid,
-  Punctuation,
-  Blank,
-  Comment,
-  Quote,
-  Sigil,
-  Plus,
-  Slash,
-  // The rest may be part of a name.
-  Letter,
-  Digit,
-  Minus,
-  Dollar,
-}
-
-const CHARS = new Uint8Array(128);
-const SIGILS: Token[] = [];
-for (const [kind, characters] of [
-  [Char.Punctuation, '()*,<=>[]^{|}'],
-  [Char.Blank, ' \t\r\n\f\v'],
-  [Char.Comment, ';'],
-  [Char.Quote, '"'],
-  [Char.Sigil, '%@!#'],
-  [Char.Plus, '+'],
-  [Char.Slash, '/'],
-  [Char.Letter, 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_.\\'],
-  [Char.Digit, '0123456789'],
-  [Char.Minus, '-'],
-  [Char.Dollar, '$'],
-] as const) {
-  for (let i = 0; i < characters.length; i++) CHARS[characters.charCodeAt(i)] = kind;
-}
-for (const [sigil, token] of [
-  ['%', Token.Local],
-  ['@', Token.Global],
-  ['$', Token.Comdat],
-  ['!', Token.Metadata],
-  ['#', Token.Hash],
-] as const) {
-  SIGILS[sigil.charCodeAt(0)] = token;
-}
+import { CHARS, Char, TOKENS, Token, classify } from './tokens.js';
 
 const NEWLINE = 10;
 const SPACE = 32;
@@ -91,21 +13,13 @@ const QUOTE = 34;
 const ZERO = 48;
 const NINE = 57;
 const COLON = 58;
-const NO_BREAK_SPACE = 0xa0;
-const BYTE_ORDER_MARK = 0xfeff;
 /** Digits that always make a small integer. */
 const SMALL_DIGITS = 9;
 const WORD_SLOTS = 4093;
-const NAME_PART: number = Char.Letter;
 
 /** The group is an integer. */
 const NUMBER = /[-+]?\d+\.\d*(?:[eE][-+]?\d+)?|0x[KLMHR]?[\dA-Fa-f]+|([-+]?\d+)/y;
 const BODY_MARK = /[{}";/]/g;
-
-function classify(code: number): Char {
-  if (code < 128) return CHARS[code];
-  return code === NO_BREAK_SPACE || code === BYTE_ORDER_MARK ? Char.Blank : Char.Invalid;
-}
 
 /** Property keys are interned by the engine, and so compare with string literals by address. */
 const internalize = (text: string): string => Object.keys({ [text]: true })[0];
@@ -146,16 +60,16 @@ export class Lexer {
     let code = SPACE;
     while (at < last && ((code = text.charCodeAt(at)) === SPACE || code === NEWLINE)) at++;
     const start = (this.start = at);
-    const kind: Char = at < last && code < 128 ? CHARS[code] : Char.Invalid;
+    const kind = at < last && code < 128 ? CHARS[code] : Char.Invalid;
     this.word = '';
     if (kind === Char.Punctuation) {
-      this.token = code;
+      this.token = TOKENS[code];
       this.end = at + 1;
       return;
     }
     if (kind === Char.Letter) {
       let hash = code;
-      while (++at < last && (code = text.charCodeAt(at)) < 128 && CHARS[code] >= NAME_PART) {
+      while (++at < last && (code = text.charCodeAt(at)) < 128 && CHARS[code] >= Char.Letter) {
         hash = (hash * 33 + code) & 0xffffff;
       }
       const word = this.words[hash % WORD_SLOTS];
@@ -170,14 +84,14 @@ export class Lexer {
         return;
       }
     } else if (kind === Char.Digit || kind === Char.Sigil) {
-      const token = kind === Char.Digit ? Token.Integer : SIGILS[code];
+      const token = kind === Char.Digit ? Token.Integer : TOKENS[code];
       const digits = kind === Char.Digit ? at : ++at;
       let number = 0;
       while (at < last && at - digits < SMALL_DIGITS && (code = text.charCodeAt(at)) >= ZERO && code <= NINE) {
         number = number * 10 + code - ZERO;
         at++;
       }
-      if (at > digits && code < 128 && CHARS[code] < NAME_PART) {
+      if (at > digits && code < 128 && CHARS[code] < Char.Letter) {
         const isLabel = token === Token.Integer && code === COLON;
         this.token = isLabel ? Token.Label : token;
         this.name = number;
@@ -185,7 +99,7 @@ export class Lexer {
         return;
       }
     }
-    this.scanUncommon(start);
+    this.token = this.scanUncommon(start);
   }
 
   /** The token as it is written. */
@@ -281,10 +195,11 @@ export class Lexer {
   skipParenthesized(): void {
     const { start } = this;
     this.expect(Token.OpenParen);
-    for (let depth = 1; depth > 0; this.next()) {
+    for (let depth = 1; depth > 0;) {
       if (this.token === Token.End) throw this.error("this '(' is never closed", start);
       if (this.token === Token.OpenParen) depth++;
       else if (this.token === Token.CloseParen) depth--;
+      this.next();
     }
   }
 
@@ -325,25 +240,25 @@ export class Lexer {
     return this.error(`expected ${what}, found ${this.token === Token.End ? 'the end of the file' : `'${shown}'`}`);
   }
 
-  private scanUncommon(at: Position): void {
+  private scanUncommon(at: Position): Token {
     for (const { text } = this; at < text.length; at++) {
       const code = text.charCodeAt(at);
       const kind = classify(code);
       this.start = at;
       if (kind === Char.Letter) return this.scanWord(at);
-      if (kind === Char.Punctuation) return this.finish(code, at + 1);
-      if (kind === Char.Sigil || kind === Char.Dollar) return this.scanName(SIGILS[code], at + 1);
+      if (kind === Char.Punctuation) return this.finish(TOKENS[code], at + 1);
+      if (kind === Char.Sigil || kind === Char.Dollar) return this.scanName(TOKENS[code], at + 1);
       if (kind === Char.Digit || kind === Char.Minus || kind === Char.Plus) return this.scanNumber(at);
       if (kind === Char.Quote) return this.scanString(at);
       if (kind !== Char.Blank) at = this.endOfComment(at, kind) - 1;
     }
     this.start = at;
-    this.finish(Token.End, at);
+    return this.finish(Token.End, at);
   }
 
-  private finish(token: Token, end: Position): void {
-    this.token = token;
+  private finish(token: Token, end: Position): Token {
     this.end = end;
+    return token;
   }
 
   /** The code at `at`, or 0 past the end: reading out of bounds would slow the scanning loops for good. */
@@ -351,7 +266,7 @@ export class Lexer {
     return at < this.text.length ? this.text.charCodeAt(at) : 0;
   }
 
-  private scanWord(start: Position): void {
+  private scanWord(start: Position): Token {
     const end = this.endOfName(start);
     const word = this.text.slice(start, end);
     if (this.peek(end) === COLON) return this.finishLabel(word, end);
@@ -360,10 +275,10 @@ export class Lexer {
     for (let i = 0; i < word.length; i++) hash = (hash * 33 + word.charCodeAt(i)) & 0xffffff;
     if (this.words[hash % WORD_SLOTS] !== word) this.words[hash % WORD_SLOTS] = internalize(word);
     this.word = this.words[hash % WORD_SLOTS];
-    this.finish(Token.Word, end);
+    return this.finish(Token.Word, end);
   }
 
-  private scanName(token: Token, start: Position): void {
+  private scanName(token: Token, start: Position): Token {
     const { text } = this;
     let end = this.endOfName(start);
     if (token === Token.Comdat && this.peek(end) === COLON) return this.finishLabel(text.slice(start - 1, end), end);
@@ -378,7 +293,7 @@ export class Lexer {
     } else {
       throw this.error(`expected a name after '${text[start - 1]}'`);
     }
-    this.finish(token, end);
+    return this.finish(token, end);
   }
 
   private nameAt(start: Position, end: Position): string | number {
@@ -388,25 +303,25 @@ export class Lexer {
     return Number(name);
   }
 
-  private scanNumber(start: Position): void {
+  private scanNumber(start: Position): Token {
     const end = this.endOfName(start);
     if (this.peek(end) === COLON) return this.finishLabel(this.nameAt(start, end), end);
     NUMBER.lastIndex = start;
     const match = NUMBER.exec(this.text);
     if (match === null) throw this.error('this is not a number');
     this.name = match[0];
-    this.finish(match.at(1) === undefined ? Token.Float : Token.Integer, NUMBER.lastIndex);
+    return this.finish(match.at(1) === undefined ? Token.Float : Token.Integer, NUMBER.lastIndex);
   }
 
-  private scanString(start: Position): void {
+  private scanString(start: Position): Token {
     const end = this.endOfString(start);
-    if (this.peek(end) === COLON) this.finishLabel(decodeString(this.text.slice(start + 1, end - 1)), end);
-    else this.finish(Token.String, end);
+    if (this.peek(end) === COLON) return this.finishLabel(decodeString(this.text.slice(start + 1, end - 1)), end);
+    return this.finish(Token.String, end);
   }
 
-  private finishLabel(name: string | number, colon: Position): void {
+  private finishLabel(name: string | number, colon: Position): Token {
     this.name = name;
-    this.finish(Token.Label, colon + 1);
+    return this.finish(Token.Label, colon + 1);
   }
 
   private endOfName(at: Position): Position {

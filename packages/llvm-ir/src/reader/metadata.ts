@@ -2,7 +2,7 @@
 import type { Metadata, MetadataAttachment, MetadataNode } from '../model/module.js';
 import { readConstant } from './constants.js';
 import type { ReaderContext } from './context.js';
-import { Token } from './lexer.js';
+import { Token } from './tokens.js';
 import { readValueType } from './types.js';
 
 const NONE: readonly never[] = [];

@@ -13,8 +13,8 @@ import { readBody } from './body.js';
 import { readBlockAddress } from './constants.js';
 import { ReaderContext } from './context.js';
 import { readComdat, readFunctionHeader, readGlobal } from './globals.js';
-import { Token } from './lexer.js';
 import { readMetadata, readMetadataDefinition } from './metadata.js';
+import { Token } from './tokens.js';
 import { checkTypeNesting, readTypeDefinition } from './types.js';
 import { rejectOtherFormats } from './wrong-format.js';
 
@@ -58,7 +58,8 @@ class TextModule implements IRModule {
     this.constants = context.constants;
     this.nextBlockAddress = source.text.indexOf('blockaddress');
     rejectOtherFormats(source);
-    for (context.lexer.seek(0); !context.lexer.is(Token.End);) this.readEntity();
+    context.lexer.seek(0);
+    while (!context.lexer.is(Token.End)) this.readEntity();
     this.finish();
   }
 
@@ -159,7 +160,8 @@ class TextModule implements IRModule {
     const end = lexer.previousEnd;
     if (this.nextBlockAddress < 0 || this.nextBlockAddress > end) return;
     this.nextBlockAddress = this.source.text.indexOf('blockaddress', end);
-    for (lexer.seek(start); lexer.start < end;) {
+    lexer.seek(start);
+    while (lexer.start < end) {
       if (lexer.takeWord() === 'blockaddress') readBlockAddress(this.context, types.ptr);
     }
   }

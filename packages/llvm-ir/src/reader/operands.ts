@@ -4,9 +4,10 @@ import type { IRType } from '../model/types.js';
 import type { Block, Value } from '../model/values.js';
 import { readConstant } from './constants.js';
 import type { ReaderContext } from './context.js';
-import { type Lexer, Token } from './lexer.js';
+import type { Lexer } from './lexer.js';
 import { readMetadata } from './metadata.js';
 import { Scope } from './scope.js';
+import { Token } from './tokens.js';
 import { readValueType } from './types.js';
 
 export class OperandReader {

@@ -7,7 +7,8 @@ import { uniformInteger } from '../model/constants.js';
 import type { IRType, TypeKind, TypeTable } from '../model/types.js';
 import type { Instruction } from '../model/values.js';
 import type { ReaderContext } from './context.js';
-import { type Lexer, Token } from './lexer.js';
+import type { Lexer } from './lexer.js';
+import { Token } from './tokens.js';
 
 const FAST_MATH_FLAGS = {
   nnan: InstrFlag.NoNaNs,

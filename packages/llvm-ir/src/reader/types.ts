@@ -3,8 +3,9 @@ import type { Position } from '@gisel/core';
 import { showName } from '../model/spelling.js';
 import type { IRType } from '../model/types.js';
 import type { ReaderContext } from './context.js';
-import { type Lexer, Token } from './lexer.js';
+import type { Lexer } from './lexer.js';
 import { MAX_ADDRESS_SPACE, MAX_INTEGER_BITS, MAX_NESTING, MAX_VECTOR_LENGTH } from './limits.js';
+import { Token } from './tokens.js';
 
 export function readType(context: ReaderContext): IRType {
   const { lexer, types } = context;

@@ -27,8 +27,8 @@ function buildFence(b: Builder, ordering: Ordering, scope: string): void {
 export function buildAtomic(t: Translator, atomic: Atomicity, access: MemOperand, build: () => Instr): Instr {
   const success = ORDERINGS[atomic.ordering];
   const failure = atomic.failureOrdering ? ORDERINGS[atomic.failureOrdering] : Ordering.NotAtomic;
-  const both: Ordering =
-    success === Ordering.Release && failure === Ordering.Acquire ? Ordering.AcquireRelease : Math.max(success, failure);
+  const stronger = failure > success ? failure : success;
+  const both = success === Ordering.Release && failure === Ordering.Acquire ? Ordering.AcquireRelease : stronger;
   // What is too wide or misaligned becomes a library call, which takes the ordering as an argument.
   const fenced = access.bits <= (t.rules.fencedAtomicBits ?? 0) && access.align >= access.bytes;
   const own = (ordering: Ordering): Ordering =>

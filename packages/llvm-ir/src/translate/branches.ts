@@ -9,9 +9,8 @@ import { NOTHING, type Rule } from './translator.js';
 function fork(b: Builder, condition: Reg, taken: MachineBlock, other: MachineBlock, likelihood?: number): void {
   b.branchIf(condition, taken);
   b.branch(other);
-  if (taken === other) return b.block.addSuccessor(taken);
-  b.block.addSuccessor(taken, likelihood);
-  b.block.addSuccessor(other, likelihood === undefined ? undefined : CERTAIN - likelihood);
+  b.block.addSuccessor(taken, taken === other ? undefined : likelihood);
+  if (taken !== other) b.block.addSuccessor(other, likelihood === undefined ? undefined : CERTAIN - likelihood);
 }
 
 /** From `!prof !{!"branch_weights", i32 TAKEN, i32 OTHER}`. */

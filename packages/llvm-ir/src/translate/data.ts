@@ -35,13 +35,18 @@ class DataWriter {
     const { type } = constant;
     const { layouts } = this.context;
     if (constant.kind === 'zero' || constant.kind === 'undef' || constant.kind === 'poison') return;
-    if (constant.kind === 'bytes')
-      return this.add(offset, constant.value.length, { kind: 'bytes', bytes: constant.value });
-    if (constant.kind !== 'elements') return this.writeScalar(evaluate(this.context, constant), type, offset);
-    if (type.kind === 'vector' && layouts.of(type.element).size * 8 !== layouts.registerType(type.element).bits) {
-      return this.writeScalar({ offset: this.packLanes(constant.value) }, type, offset);
+    if (constant.kind === 'bytes') {
+      this.add(offset, constant.value.length, { kind: 'bytes', bytes: constant.value });
+    } else if (constant.kind !== 'elements') {
+      this.writeScalar(evaluate(this.context, constant), type, offset);
+    } else if (
+      type.kind === 'vector' &&
+      layouts.of(type.element).size * 8 !== layouts.registerType(type.element).bits
+    ) {
+      this.writeScalar({ offset: this.packLanes(constant.value) }, type, offset);
+    } else {
+      constant.value.forEach((member, index) => this.write(member, offset + layouts.offsetOf(type, index)));
     }
-    constant.value.forEach((member, index) => this.write(member, offset + layouts.offsetOf(type, index)));
   }
 
   finish(size: number): DataItem[] {
