@@ -40,6 +40,8 @@ function sampleOperands(opcode, sample, blocks) {
 /** Operands that the architecture forbids. */
 function isForbidden(opcode, [first, second]) {
   if (opcode.name === 'JALR') return first === second;
+  if (/^B(EQ|NE)C$/.test(opcode.name))
+    return first === second || [first, second].includes(mips.registers.named('zero'));
   return /^B(EQ|NE)ZC$/.test(opcode.name) && first === mips.registers.named('zero');
 }
 

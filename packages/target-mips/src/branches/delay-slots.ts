@@ -1,6 +1,6 @@
 // The instruction after a branch or call runs before control moves. This pass puts a nop there, in one bundle with the
 // branch; on r6 it prefers the compact form of the branch, which has no such slot.
-import { Builder, type Instr, InstrFlag, type MachineFunction, type Pass, Pseudo } from '@gisel/core';
+import { Builder, type Instr, InstrFlag, type MachineFunction, type Opcode, type Pass, Pseudo } from '@gisel/core';
 import { MIPS, instructions } from '../instructions/index.js';
 import { ZERO } from '../registers.js';
 import { isR6 } from '../subtarget.js';
@@ -35,10 +35,9 @@ function makeCompact(mi: Instr): boolean {
       mi.setOpcode(MIPS.BC);
       return true;
     case MIPS.BEQ:
+      return makeCompactComparison(mi, MIPS.BEQC, MIPS.BEQZC);
     case MIPS.BNE:
-      if (mi.reg(0) === ZERO || mi.reg(1) !== ZERO) return false;
-      mi.setOpcode(mi.opcode === MIPS.BEQ ? MIPS.BEQZC : MIPS.BNEZC).removeOperand(1);
-      return true;
+      return makeCompactComparison(mi, MIPS.BNEC, MIPS.BNEZC);
     case MIPS.JR:
     case MIPS.PseudoIndirectBranch:
     case MIPS.PseudoReturn:
@@ -50,6 +49,14 @@ function makeCompact(mi: Instr): boolean {
     default:
       return false;
   }
+}
+
+function makeCompactComparison(mi: Instr, ofTwo: Opcode, withZero: Opcode): boolean {
+  if (mi.reg(0) === mi.reg(1)) return false;
+  const zero = mi.regs(0, 2).indexOf(ZERO);
+  if (zero < 0) mi.setOpcode(ofTwo);
+  else mi.setOpcode(withZero).removeOperand(zero);
+  return true;
 }
 
 /** A compact branch that may fall through must not be followed by another branch. */

@@ -33,6 +33,7 @@ const opposites = lazy(() => {
     [MIPS.BLEZ, MIPS.BGTZ],
     [MIPS.BLTZ, MIPS.BGEZ],
     [MIPS.BC1F, MIPS.BC1T],
+    [MIPS.BEQC, MIPS.BNEC],
     [MIPS.BEQZC, MIPS.BNEZC],
     [MIPS.BC1EQZ, MIPS.BC1NEZ],
   ];

@@ -1,6 +1,6 @@
 import { G, type Instr, IntPredicate as Is, type Predicate, s32 } from '@gisel/core';
 import { type Field, P } from '@gisel/core/target';
-import { AT, RA, SP, ZERO, fcc, fgr32 } from '../registers.js';
+import { AT, RA, SP, ZERO, fcc, fgr32, registers } from '../registers.js';
 import { beforeR6, isR6 } from '../subtarget.js';
 import {
   COP1,
@@ -61,6 +61,23 @@ const compactWithZero = (mnemonic: string, major: number): MipsRow => ({
   syntax: `${mnemonic} {rs}, {target}`,
   // prettier-ignore
   encoding: [[6, major], [5, 'rs'], [21, 'target']],
+});
+
+const numbers = (mi: Instr): number[] => [0, 1].map((i) => registers.info(mi.reg(i)).encoding ?? 0);
+
+/** The lower register comes first, since the other order encodes another instruction. So does $zero, or one twice. */
+const compactCompareTwo = (mnemonic: string, major: number): MipsRow => ({
+  ...branch,
+  ...compact,
+  forbiddenSlot: true,
+  operands: [use('rs'), use('rt'), near],
+  syntax: `${mnemonic} {rs}, {rt}, {target}`,
+  encoding: iWord(
+    major,
+    (mi) => Math.min(...numbers(mi)),
+    (mi) => Math.max(...numbers(mi)),
+    'target',
+  ),
 });
 
 const onConditionCode = (mnemonic: string, wanted: 0 | 1): MipsRow => ({
@@ -124,6 +141,8 @@ export const control = instructions.add({
   BGEZ: compareWithZero('bgez', REGIMM, 1, takenIf([Is.sge, 0], [Is.sgt, -1])),
   BC1F: onConditionCode('bc1f', 0),
   BC1T: onConditionCode('bc1t', 1),
+  BEQC: compactCompareTwo('beqc', 0x08),
+  BNEC: compactCompareTwo('bnec', 0x18),
   BEQZC: compactWithZero('beqzc', 0x36),
   BNEZC: compactWithZero('bnezc', 0x3e),
   BC1EQZ: onFloatBit('bc1eqz', 0x09),
