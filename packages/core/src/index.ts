@@ -45,3 +45,4 @@ export { Triple } from './target/triple.js';
 export { type BodyFormat, formatBlock, formatBody } from './text/body.js';
 export { formatInstr } from './text/instr.js';
 export { formatReg } from './text/operands.js';
+export { verifyFunction } from './verify/verify.js';

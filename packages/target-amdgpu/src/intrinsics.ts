@@ -19,7 +19,7 @@ const ROWS: readonly (readonly [IntrinsicInfo, string])[] = [
     `workitem.id.x workitem.id.y workitem.id.z workgroup.id.x workgroup.id.y workgroup.id.z wavefrontsize
      dispatch.ptr dispatch.id queue.ptr kernarg.segment.ptr implicitarg.ptr implicit.buffer.ptr lds.kernel.id
      groupstaticsize s.getpc reloc.constant is.shared is.private addrspacecast.nonnull make.buffer.rsrc
-     mbcnt.lo mbcnt.hi ps.live wqm softwqm s.bitreplicate s.quadmask s.wqm`,
+     mbcnt.lo mbcnt.hi ps.live wqm softwqm s.bitreplicate s.quadmask s.wqm if.break`,
   ],
   [
     pure,
@@ -33,7 +33,7 @@ const ROWS: readonly (readonly [IntrinsicInfo, string])[] = [
   ],
   [
     crossLane,
-    `readfirstlane readlane writelane ballot inverse.ballot icmp:2 fcmp:2 if.break wqm.vote
+    `readfirstlane readlane writelane ballot inverse.ballot icmp:2 fcmp:2 wqm.vote
      wwm strict.wwm strict.wqm set.inactive ds.swizzle:1 ds.permute ds.bpermute
      mov.dpp:1,2,3,4 update.dpp:2,3,4,5 mov.dpp8:1 permlane16:4,5 permlanex16:4,5 permlane64
      wave.reduce.umin:1 wave.reduce.umax:1`,
@@ -43,11 +43,12 @@ const ROWS: readonly (readonly [IntrinsicInfo, string])[] = [
     `s.sendmsg:0 s.sendmsghalt:0 s.waitcnt:0 s.nop:0 s.sleep:0 s.setprio:0 s.sethalt:0 s.getreg:0 s.setreg:0
      s.incperflevel:0 s.decperflevel:0 s.memtime s.memrealtime s.get.waveid.in.workgroup s.ttracedata
      s.dcache.inv s.dcache.inv.vol s.dcache.wb s.dcache.wb.vol buffer.wbinvl1 buffer.wbinvl1.sc buffer.wbinvl1.vol
-     exp:0,1,6,7 exp.compr:0,1,4,5 kill wqm.demote live.mask endpgm lds.direct.load lds.param.load:0,1`,
+     exp:0,1,6,7 exp.compr:0,1,4,5 kill wqm.demote live.mask endpgm lds.direct.load lds.param.load:0,1
+     if else loop end.cf`,
   ],
   [
     waveEffect,
-    `if else loop end.cf unreachable s.barrier wave.barrier sched.barrier:0 init.exec:0 init.exec.from.input:1
+    `unreachable s.barrier wave.barrier sched.barrier:0 init.exec:0 init.exec.from.input:1
      ds.gws.init ds.gws.barrier ds.gws.sema.v ds.gws.sema.br ds.gws.sema.p ds.gws.sema.release.all`,
   ],
   [{ ...update, convergent: true }, 'ds.append:1 ds.consume:1'],

@@ -14,6 +14,8 @@ export interface ModuleSource {
 
 export interface FunctionBody {
   readonly symbol: GlobalFunction;
+  /** It comes as machine IR, and not from a translator that has checked its own input. */
+  readonly isUnchecked?: boolean;
   translate(): MachineFunction;
 }
 
@@ -62,6 +64,9 @@ export class Module extends Extensible implements ModuleSource {
   }
 
   open(): { module: Module; bodies: FunctionBody[] } {
-    return { module: this, bodies: this.functions.map((fn) => ({ symbol: fn.symbol, translate: () => fn })) };
+    return {
+      module: this,
+      bodies: this.functions.map((fn) => ({ symbol: fn.symbol, isUnchecked: true, translate: () => fn })),
+    };
   }
 }

@@ -7,6 +7,7 @@ import { MachineFunction } from '../ir/function.js';
 import type { FunctionBody, Module, ModuleSource } from '../ir/module.js';
 import { Machine } from '../target/machine.js';
 import type { Target } from '../target/target.js';
+import { verifyFunction } from '../verify/verify.js';
 import { compose } from './compose.js';
 import { type CodegenOptions, type PipelineOptions, codegenOptions } from './options.js';
 import { PassList, TRANSLATE } from './pass-list.js';
@@ -127,12 +128,15 @@ class Driver implements Pipeline {
     try {
       listener?.before?.(running);
       fn = body.translate();
-      this.finishPass(running, fn);
+      // Machine IR that was read or built by hand is input like any other, and so is always checked.
+      this.finishPass(running, fn, body.isUnchecked);
       if (fn.properties.failedISel) return fn;
       for (const pass of passesFor(fn)) {
         running = pass.name;
         listener?.before?.(running);
-        pass.run(fn);
+        // These stages make registers and phis, even in a function that had none.
+        if (pass.provides) fn.properties.noPhis = fn.properties.noVRegs = false;
+        if (fn.firstBlock) pass.run(fn);
         if (pass.provides) fn.properties[pass.provides] = true;
         this.finishPass(running, fn);
       }
@@ -148,8 +152,12 @@ class Driver implements Pipeline {
     }
   }
 
-  private finishPass(name: string, fn: MachineFunction): void {
+  private finishPass(name: string, fn: MachineFunction, isInput = false): void {
     this.options.listener?.after?.(name, fn);
+    const faults = isInput || this.codegen.verify ? verifyFunction(fn) : [];
+    if (faults.length === 0) return;
+    const blame = isInput ? [] : [`the pass '${name}' left the function this way`];
+    throw new GiselError(faults.map((fault) => ({ ...fault, notes: [...(fault.notes ?? []), ...blame] })));
   }
 }
 

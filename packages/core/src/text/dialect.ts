@@ -2,6 +2,7 @@
 import type { GiselError } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Reg } from '../ir/register.js';
+import type { SubRegIndex } from '../target/registers.js';
 
 /** A value in a function's YAML document. Registers are strings such as '$r0'. */
 export type MirValue = string | number | boolean | readonly MirValue[] | MirFields;
@@ -19,6 +20,8 @@ export interface MirDialect {
   readonly constantAddressSpace?: number;
   /** The `kind` of a jump table in position-independent code. By default 'label-difference32'. */
   readonly relativeJumpTables?: string;
+  /** The sub-register index that older files give as a number. */
+  numberedSubRegister?(number: number): SubRegIndex | undefined;
   /** The name of a register in call frame information, where that is not its own. */
   cfiRegisterName?(reg: Reg): string | undefined;
   /**

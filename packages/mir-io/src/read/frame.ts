@@ -13,7 +13,6 @@ export function readFrame(scope: FunctionScope, document: FieldRecord): (respell
   if (info) {
     for (const [key, name] of FRAME_SWITCHES) frame[name] = info.boolean(key);
     frame.stackSize = info.size('stackSize');
-    frame.maxAlign = info.alignment('maxAlignment') || 1;
     const callFrameSize = info.size('maxCallFrameSize');
     frame.maxCallFrameSize = callFrameSize === UNKNOWN_SIZE ? undefined : callFrameSize;
   }
@@ -29,7 +28,6 @@ export function readFrame(scope: FunctionScope, document: FieldRecord): (respell
     object.immutable ||= object.type === 'spill-slot';
     object.aliased = record.boolean('isAliased');
     object.align = record.alignment('alignment') || 1;
-    frame.maxAlign = Math.max(frame.maxAlign, object.align);
     scope.fixedStack.declare(record.require('id').size('id'), object, record.position('id'));
     records.set(object, record);
   }
@@ -42,7 +40,10 @@ export function readFrame(scope: FunctionScope, document: FieldRecord): (respell
     scope.stack.declare(record.require('id').size('id'), object, record.position('id'));
     records.set(object, record);
   }
+  frame.maxAlign = info?.alignment('maxAlignment') || 1;
   for (const [object, record] of records) {
+    // An object on one of the target's other stacks asks nothing of this one.
+    if (record.peek('stack-id') === 'default') frame.maxAlign = Math.max(frame.maxAlign, object.align);
     object.calleeSaved = record.parse('callee-saved-register', (scanner) => readPhysical(scope, scanner)) ?? NO_REG;
     if (object.calleeSaved !== NO_REG) frame.isLaidOut = true;
   }

@@ -34,6 +34,14 @@ const TRAILERS = new Map([
 const atOperandsEnd = (scanner: Scanner): boolean =>
   scanner.atLineEnd || scanner.next === ':' || scanner.next === '{' || scanner.next === '}';
 
+/** Whether the next operand names a sub-register. */
+function takesSubRegIndex({ opcode, numOperands }: Instr): boolean {
+  if (opcode === Pseudo.REG_SEQUENCE) return numOperands % 2 === 0;
+  const takesOne =
+    opcode === Pseudo.INSERT_SUBREG || opcode === Pseudo.EXTRACT_SUBREG || opcode === Pseudo.SUBREG_TO_REG;
+  return takesOne && numOperands === opcode.operands.length - 1;
+}
+
 /** Appends the instruction at the builder's place. */
 export function readInstr(scope: FunctionScope, scanner: Scanner, builder: Builder): Instr {
   builder.position = scanner.position;
@@ -97,6 +105,7 @@ class OperandReader {
     const object = mi.opcode === Pseudo.CFI_INSTRUCTION ? readCfi(scope, scanner) : acceptObject(scope, scanner);
     if (object) mi.addObject(object);
     else if (scanner.next === '%') this.addRegister(readRegisterOperand(scope, scanner, 0));
+    else if (word !== '') throw scope.unknown('register mask or kind of operand', word, scanner.position);
     else throw scanner.expected('an operand');
   }
 
@@ -150,7 +159,9 @@ class OperandReader {
       const { constraints } = annotationsOf(mi.fn);
       constraints.set(mi, Object.assign(constraints.get(mi) ?? [], { [mi.numOperands]: constraint }));
     }
-    mi.addImm(BigInt.asIntN(64, value));
+    const index = takesSubRegIndex(mi) ? mi.fn.machine.target.mir?.numberedSubRegister?.(Number(value)) : undefined;
+    if (index) mi.addObject(index);
+    else mi.addImm(BigInt.asIntN(64, value));
   }
 
   private readTypedImmediate(): void {

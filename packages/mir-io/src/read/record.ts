@@ -64,6 +64,13 @@ export class FieldRecord {
     return node.text;
   }
 
+  /** Like `string`, but the field stays among the `rest`. */
+  peek(key: string): string {
+    const text = this.string(key);
+    if (this.has(key)) this.unread.add(key);
+    return text;
+  }
+
   integer(key: string): number {
     if (!this.has(key)) return this.schema.defaults[key] as number;
     const node = this.node(key);

@@ -1,0 +1,40 @@
+import type { Diagnostic } from '../diagnostics.js';
+import type { Block } from '../ir/block.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { Instr } from '../ir/instr.js';
+import { formatInstr } from '../text/instr.js';
+import { formatReg } from '../text/operands.js';
+
+/** What is wrong with one function. */
+export class Faults {
+  private readonly found: Diagnostic[] = [];
+
+  constructor(private readonly fn: MachineFunction) {}
+
+  get count(): number {
+    return this.found.length;
+  }
+
+  /** A pass may have made the instruction, so it is shown beside the line that it comes from. */
+  at(mi: Instr, message: string): void {
+    this.add(mi, message, `in bb.${mi.block.id} of '${this.fn.name}': ${formatInstr(mi)}`);
+  }
+
+  /** `message` goes on from the register of operand `i`, as in "%3 is never defined". */
+  atReg(mi: Instr, i: number, message: string): void {
+    this.at(mi, `${formatReg(this.fn, mi.reg(i))} ${message}`);
+  }
+
+  atBlock(block: Block, message: string): void {
+    this.add(block.last, `bb.${block.id} ${message}`, `in '${this.fn.name}'`);
+  }
+
+  inSourceOrder(): Diagnostic[] {
+    return this.found.sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+  }
+
+  private add(mi: Instr | undefined, message: string, note: string): void {
+    const { module, symbol } = this.fn;
+    this.found.push(module.source.diagnostic(mi && mi.position >= 0 ? mi.position : symbol.position, message, [note]));
+  }
+}
