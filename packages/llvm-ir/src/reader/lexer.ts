@@ -9,6 +9,7 @@ import { CHARS, Char, TOKENS, Token, classify } from './tokens.js';
 
 const NEWLINE = 10;
 const SPACE = 32;
+const BANG = 33;
 const QUOTE = 34;
 const ZERO = 48;
 const NINE = 57;
@@ -67,19 +68,23 @@ export class Lexer {
       this.end = at + 1;
       return;
     }
-    if (kind === Char.Letter) {
-      let hash = code;
-      while (++at < last && (code = text.charCodeAt(at)) < 128 && CHARS[code] >= Char.Letter) {
+    // There are as few names of metadata as there are keywords.
+    const isMetadata = code === BANG && at < last && text.charCodeAt(at + 1) > NINE;
+    if (kind === Char.Letter || isMetadata) {
+      const first = (at += isMetadata ? 1 : 0);
+      let hash = 0;
+      for (; at < last && (code = text.charCodeAt(at)) < 128 && CHARS[code] >= Char.Letter; at++) {
         hash = (hash * 33 + code) & 0xffffff;
       }
       const word = this.words[hash % WORD_SLOTS];
       let matched = 0;
-      if (word.length === at - start) {
-        while (matched < word.length && word.charCodeAt(matched) === text.charCodeAt(start + matched)) matched++;
+      if (word.length === at - first) {
+        while (matched < word.length && word.charCodeAt(matched) === text.charCodeAt(first + matched)) matched++;
       }
       if (matched > 0 && matched === word.length && code !== COLON && at < last) {
-        this.token = Token.Word;
-        this.word = word;
+        this.token = isMetadata ? Token.Metadata : Token.Word;
+        this.word = isMetadata ? '' : word;
+        this.name = word;
         this.end = at;
         return;
       }
@@ -271,11 +276,15 @@ export class Lexer {
     const word = this.text.slice(start, end);
     if (this.peek(end) === COLON) return this.finishLabel(word, end);
     if (word === '...') return this.finish(Token.Ellipsis, end);
+    this.word = this.remember(word);
+    return this.finish(Token.Word, end);
+  }
+
+  private remember(word: string): string {
     let hash = 0;
     for (let i = 0; i < word.length; i++) hash = (hash * 33 + word.charCodeAt(i)) & 0xffffff;
-    if (this.words[hash % WORD_SLOTS] !== word) this.words[hash % WORD_SLOTS] = internalize(word);
-    this.word = this.words[hash % WORD_SLOTS];
-    return this.finish(Token.Word, end);
+    const slot = hash % WORD_SLOTS;
+    return this.words[slot] === word ? this.words[slot] : (this.words[slot] = internalize(word));
   }
 
   private scanName(token: Token, start: Position): Token {
@@ -283,7 +292,8 @@ export class Lexer {
     let end = this.endOfName(start);
     if (token === Token.Comdat && this.peek(end) === COLON) return this.finishLabel(text.slice(start - 1, end), end);
     if (end > start) {
-      this.name = this.nameAt(start, end);
+      const name = this.nameAt(start, end);
+      this.name = token === Token.Metadata && typeof name === 'string' ? this.remember(name) : name;
     } else if (token === Token.Metadata) {
       token = Token.Bang;
     } else if (this.peek(start) === QUOTE) {

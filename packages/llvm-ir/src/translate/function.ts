@@ -7,6 +7,7 @@ import {
   type Builder,
   G,
   type GlobalFunction,
+  type Machine,
   MachineFunction,
   type Reg,
   SymbolRef,
@@ -142,16 +143,24 @@ function buildConstant(t: Translator, constant: Constant, b: Builder): Reg {
   }
 }
 
+const listingKeys = (): Map<Reg, string> => new Map();
+
 /** MIR lists live-in registers by name, with numbers in their natural order and compound names last. */
-function listingKey(name: string): string {
-  return `${name.split('_').length}`.padStart(3) + name.replace(/\d+/g, (digits) => digits.padStart(4));
+function listingKey(machine: Machine, reg: Reg): string {
+  const keys = machine.get(listingKeys);
+  let key = keys.get(reg);
+  if (key === undefined) {
+    const { name } = machine.target.registers.info(reg);
+    keys.set(reg, (key = `${name.split('_').length} ${name}`.replace(/\d+/g, (digits) => digits.padStart(4))));
+  }
+  return key;
 }
 
 function joinPrologue(prologue: MachineBlock, first: MachineBlock): void {
+  const { fn, liveIns } = prologue;
   const start = first.first;
   while (prologue.first) prologue.first.moveTo(first, start);
-  const { registers } = first.fn.machine.target;
-  const key = (reg: Reg): string => listingKey(registers.info(reg).name);
-  for (const reg of prologue.liveIns.sort((a, b) => (key(a) < key(b) ? -1 : 1))) first.addLiveIn(reg);
-  prologue.fn.eraseBlock(prologue);
+  liveIns.sort((a, b) => (listingKey(fn.machine, a) < listingKey(fn.machine, b) ? -1 : 1));
+  for (const reg of liveIns) first.addLiveIn(reg);
+  fn.eraseBlock(prologue);
 }

@@ -1,5 +1,5 @@
 /** Phis. One edge of the IR may have become several, or none, where a switch or a condition was split over blocks. */
-import { type Block as MachineBlock, G } from '@gisel/core';
+import { type Block as MachineBlock, G, type Instr, type Reg } from '@gisel/core';
 import type { Instruction, Value } from '../model/values.js';
 import type { Rule, Translator } from './translator.js';
 
@@ -30,15 +30,23 @@ export function completePhis(t: Translator, firstAddedId: number): void {
       const start = t.block(phi.targets[i]);
       if (lastSeenBy[start.id] === phi.id) continue;
       lastSeenBy[start.id] = phi.id;
+      const regs = t.regs(phi.operands[i]);
+      if (start.next === undefined || start.next.id < firstAddedId) {
+        // A switch drops its edge to a default that never runs.
+        const isEdge = phi.targets[i].terminator.opcode !== 'switch' || start.successors.includes(parts[0].block);
+        if (isEdge) addIncoming(parts, regs, start);
+        continue;
+      }
       let edges = exits.get(start);
       if (edges === undefined) exits.set(start, (edges = edgesFrom(start, firstAddedId)));
-      const regs = t.regs(phi.operands[i]);
-      for (const source of edges.get(parts[0].block) ?? []) {
-        for (let part = 0; part < parts.length; part++) parts[part].addReg(regs[part]).addObject(source);
-      }
+      for (const source of edges.get(parts[0].block) ?? []) addIncoming(parts, regs, source);
     }
     for (const part of parts) if (part.numOperands === 1) part.setOpcode(G.IMPLICIT_DEF);
   }
+}
+
+function addIncoming(parts: readonly Instr[], regs: readonly Reg[], source: MachineBlock): void {
+  for (let i = 0; i < parts.length; i++) parts[i].addReg(regs[i]).addObject(source);
 }
 
 /** For each successor of an IR block, the machine blocks that branch to it. */
