@@ -10,7 +10,7 @@ import { pointeeOf } from './pointees.js';
 import { NOTHING, type Result, type Translator } from './translator.js';
 
 /** The last of the types that an overloaded name ends in: `.v4i32`, `.p0`, `.sl_f32i32s`. */
-const TYPE_SUFFIX = /\.(?:(?:[va]\d+)*(?:[ifp]\d+\w*|bf16|ppcf128)|sl?_\w*)$/;
+const TYPE_SUFFIX = /\.(?:(?:[va]\d+)*(?:[ifp]\d+\w*|bf16|ppcf128|half|float|double)|sl?_\w*)$/;
 
 const resolved = (): Map<string, Intrinsic> => new Map();
 
@@ -75,11 +75,13 @@ function targetIntrinsic(name: string, { sideEffects, convergent, immediates = [
       const mi = b.intrinsic(name, results, operands, call.flags, opcode);
       if (memory !== undefined) {
         const pointer = args.at(memory.pointer);
-        if (pointer?.type.kind !== 'pointer') throw t.error(`argument ${memory.pointer + 1} must be a pointer`);
+        if (pointer === undefined) throw t.error(`@${name} takes at least ${memory.pointer + 1} arguments`);
+        // The place may be given by a descriptor and not by a pointer.
+        const base = pointer.type.kind === 'pointer' ? pointeeOf(t, pointer).base : undefined;
         const type = results.length > 0 ? b.typeOf(results[0]) : undefined;
         const baseAlign = type ? t.fn.machine.dataLayout.alignOf(type).abi : 1;
         const { addressSpace } = pointer.type;
-        mi.setMemory(new MemOperand({ type, baseAlign, addressSpace, base: pointeeOf(t, pointer).base, ...memory }));
+        mi.setMemory(new MemOperand({ type, baseAlign, addressSpace, base, ...memory }));
       }
       return results.length > 0 ? results : NOTHING;
     },

@@ -20,6 +20,9 @@ export function metadataString(arg: Value): string | undefined {
 /** A node that holds a string is spelled out, so that a target can read it without the module. */
 export function metadataOperand(t: Translator, arg: Value): OpaqueOperand {
   const text = metadataString(arg);
-  if (text === undefined) throw t.error('only a string is supported as the metadata argument of an intrinsic');
-  return { kind: 'opaque', text: `!{!${quote(text)}}` };
+  if (text !== undefined) return { kind: 'opaque', text: `!{!${quote(text)}}` };
+  const node = arg.kind === 'metadata' && typeof arg.value === 'object' ? arg.value : null;
+  if (node?.kind !== 'node' || node.number < 0)
+    throw t.error('a metadata argument must be a string or a numbered node');
+  return { kind: 'opaque', text: `!${node.number}` };
 }
