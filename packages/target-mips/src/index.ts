@@ -10,6 +10,7 @@ import { expansions } from './frame/expansions.js';
 import { frameLowering } from './frame/frame-lowering.js';
 import { registerUsage } from './frame/register-usage.js';
 import { instructions } from './instructions/index.js';
+import { legality } from './legalize/index.js';
 import { mir } from './mir.js';
 import { registers } from './registers.js';
 import { expandAtomics } from './select/atomics.js';
@@ -40,8 +41,7 @@ export const mips: Target = {
   elf,
   mir,
 
-  // legality
-
+  legality,
   banks,
   selection,
 

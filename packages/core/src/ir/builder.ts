@@ -1,7 +1,7 @@
 import { GiselError } from '../diagnostics.js';
 import type { Block } from './block.js';
 import { FloatConstant, floatFormatOfSize } from './float.js';
-import { foldInteger, isFoldable } from './fold.js';
+import { foldBinary, foldComparison, foldUnary } from './fold.js';
 import type { FrameObject } from './frame.js';
 import { G } from './generic-opcodes.js';
 import { type Dst, InstrBuilder, type Operand } from './instr-builder.js';
@@ -51,11 +51,11 @@ export class Builder extends InstrBuilder {
   }
 
   unary(opcode: Opcode, dst: Dst, source: Reg, flags = 0): Reg {
-    return this.fold(opcode, dst, source, 0n) ?? this.build(opcode, [dst, source], flags).reg(0);
+    return foldUnary(this, opcode, dst, source) ?? this.build(opcode, [dst, source], flags).reg(0);
   }
 
   binary(opcode: Opcode, dst: Dst, a: Reg, b: Reg, flags = 0): Reg {
-    return this.fold(opcode, dst, a, b) ?? this.build(opcode, [dst, a, b], flags).reg(0);
+    return foldBinary(this, opcode, dst, a, b) ?? this.build(opcode, [dst, a, b], flags).reg(0);
   }
 
   ternary(opcode: Opcode, dst: Dst, a: Reg, b: Reg, c: Reg, flags = 0): Reg {
@@ -139,7 +139,7 @@ export class Builder extends InstrBuilder {
   }
 
   sextInReg(dst: Dst, source: Reg, bits: number): Reg {
-    return this.fold(G.SEXT_INREG, dst, source, BigInt(bits)) ?? this.build(G.SEXT_INREG, [dst, source, bits]).reg(0);
+    return foldUnary(this, G.SEXT_INREG, dst, source, bits) ?? this.build(G.SEXT_INREG, [dst, source, bits]).reg(0);
   }
 
   /** Extends with `extension`, truncates or copies, as the sizes ask. */
@@ -159,7 +159,8 @@ export class Builder extends InstrBuilder {
 
   /** G_ICMP or G_FCMP, as the predicate asks. */
   compare(predicate: Predicate, dst: Dst, a: Reg, b: Reg, flags = 0): Reg {
-    return this.build(predicate.domain === 'float' ? G.FCMP : G.ICMP, [dst, predicate, a, b], flags).reg(0);
+    const opcode = predicate.domain === 'float' ? G.FCMP : G.ICMP;
+    return foldComparison(this, predicate, dst, a, b) ?? this.build(opcode, [dst, predicate, a, b], flags).reg(0);
   }
 
   select(dst: Dst, condition: Reg, ifTrue: Reg, ifFalse: Reg, flags = 0): Reg {
@@ -231,16 +232,5 @@ export class Builder extends InstrBuilder {
       else mi.addObject(arg);
     }
     return mi;
-  }
-
-  private fold(opcode: Opcode, dst: Dst, a: Reg, b: Reg | bigint): Reg | undefined {
-    const { cse, regs } = this.fn;
-    if (!cse || regs.def(a)?.opcode !== G.CONSTANT || !isFoldable(opcode)) return undefined;
-    const left = regs.constant(a);
-    let right = typeof b === 'bigint' ? b : regs.constant(b);
-    if (left === undefined || right === undefined) return undefined;
-    if (typeof b === 'number' && opcode.roles[1] === 'amount') right = BigInt.asUintN(regs.type(b).bits, right);
-    const value = foldInteger(opcode, left, right, regs.type(a).bits);
-    return value === undefined ? undefined : this.constant(dst, value);
   }
 }

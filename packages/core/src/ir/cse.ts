@@ -52,6 +52,12 @@ export class CseTable {
     if (this.covers(mi.opcode)) this.pending.push(mi);
   }
 
+  /** Keeps the instruction that was noted last from being found, until it changes. */
+  withhold(mi: Instr): Instr {
+    if (this.pending.at(-1) === mi) this.pending.pop();
+    return mi;
+  }
+
   /** An instruction of `block` that computes the same. Results are types, or registers whose kind must match. */
   find(
     block: Block,

@@ -67,7 +67,7 @@ export class InstrBuilder {
     if (!cse?.covers(opcode)) return this.insert(opcode, operands, flags);
     const numDefs = opcode.hasVariadicDefs ? operands.length - 1 : opcode.numDefs;
     const named = typeof operands[0] === 'number';
-    if (numDefs > 1 && named) return this.insert(opcode, operands, flags);
+    if (numDefs > 1 && named) return cse.withhold(this.insert(opcode, operands, flags));
     const packed = this.pack(opcode, operands, this.bank !== undefined);
     const found = cse.find(this.block, opcode, packed, numDefs, flags);
     if (!found) {

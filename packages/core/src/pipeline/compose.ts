@@ -4,6 +4,7 @@ import { container } from 'tsyringe';
 import { fastAllocator } from '../allocate/fast-allocator.js';
 import { TableBankSelector } from '../banks/table-bank-selector.js';
 import { GiselError } from '../diagnostics.js';
+import { TableLegalizer } from '../legalize/table-legalizer.js';
 import { PatternSelector } from '../select/pattern-selector.js';
 import { lazy } from '../support/memo.js';
 import { partOf } from '../target/target.js';
@@ -51,7 +52,7 @@ export function compose({ target, plugins = [], onDiagnostic }: PipelineOptions,
   scope.provide(Service.CallLowering, { useFactory: () => partOf(target, 'calls') });
   // combiner
 
-  // legalizer
+  scope.provide(Service.Legalizer, { useFactory: () => new TableLegalizer(partOf(target, 'legality')) });
 
   scope.provide(Service.BankSelector, { useFactory: () => new TableBankSelector() });
   scope.provide(Service.Selector, { useFactory: () => new PatternSelector() });

@@ -6,6 +6,7 @@ import { lowerTwoAddress } from '../allocate/two-address.js';
 import { assignBanks } from '../banks/bank-selector.js';
 import { GiselError } from '../diagnostics.js';
 import { buildFrame } from '../frame/frame-pass.js';
+import { legalize } from '../legalize/table-legalizer.js';
 import { finalizeSelection, selectInstructions } from '../select/selector.js';
 import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js';
 
@@ -14,7 +15,7 @@ export const TRANSLATE = 'irtranslator';
 
 const STANDARD: readonly (Pass | ExtensionPoint)[] = [
   'beforeLegalize',
-
+  legalize,
   'afterLegalize',
   assignBanks,
   'afterBanks',

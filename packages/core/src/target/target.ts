@@ -9,6 +9,7 @@ import type { AssemblyDialect, ElfFormat } from '../emit/formats.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { LLT } from '../ir/llt.js';
 import type { MemOperandFields } from '../ir/memory.js';
+import type { LegalityRules } from '../legalize/rules.js';
 import type { CodegenOptions } from '../pipeline/options.js';
 import type { PassExtensions } from '../pipeline/pass.js';
 import type { Wiring } from '../pipeline/services.js';
@@ -80,7 +81,7 @@ export interface Target {
 
   // Combining
 
-  // Legality
+  readonly legality?: LegalityRules;
 
   // Banks and selection
   readonly banks?: BankRules;

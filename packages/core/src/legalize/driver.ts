@@ -1,0 +1,130 @@
+// Legalizes one function. Instructions are taken bottom-up, so that users come before what they use and dead code is
+// never expanded. An expansion wraps its new types in artifacts (casts, merges and unmerges), which cancel against those
+// of its neighbours. The two phases alternate until neither has work.
+import { postOrder } from '../ir/cfg.js';
+import { CseTable } from '../ir/cse.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { Instr } from '../ir/instr.js';
+import { isTriviallyDead } from '../ir/virtual-registers.js';
+import { eraseWithDeadSources, isArtifact } from './artifacts/artifact.js';
+import { assemble } from './artifacts/assemble.js';
+import { ArtifactCombiner } from './artifacts/combiner.js';
+import { cannotLegalize, describeStep, neverEnds } from './failure.js';
+import { Declined } from './recipe.js';
+import { Rewriter } from './rewriter.js';
+import { LEGAL, type LegalityTable, type Step } from './table.js';
+import { Worklist, depthOf } from './worklist.js';
+
+/** No expansion that ends is this many steps deep. */
+const DEEPEST = 500;
+/** The steps of the last stretch before the limit are kept, to show the cycle. */
+const TRACED = 20;
+/** A cycle that multiplies its instructions would fill the memory before it got deep. */
+const MOST_BUILT = 2_000_000;
+const MOST_BUILT_PER_INPUT = 100;
+
+export class Driver {
+  private readonly work = new Worklist();
+  private readonly b: Rewriter;
+  private readonly combiner: ArtifactCombiner;
+  private readonly trace = new Set<string>();
+  private budget = MOST_BUILT;
+  /** What the last expansion to decline was missing. */
+  private missing: string | undefined = undefined;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly table: LegalityTable,
+  ) {
+    this.b = new Rewriter(fn, table);
+    this.combiner = new ArtifactCombiner(this.b, this.work);
+  }
+
+  run(): void {
+    const { fn, work } = this;
+    const blocks = postOrder(fn);
+    const reached = new Set(blocks);
+    // Unreachable blocks are legalized too, since later stages see them.
+    for (let block = fn.firstBlock; block; block = block.next) if (!reached.has(block)) blocks.push(block);
+    for (let i = blocks.length - 1; i >= 0; i--) {
+      for (let mi = blocks[i].first; mi; mi = mi.next) work.start(mi);
+    }
+    this.budget += fn.regs.count * MOST_BUILT_PER_INPUT;
+    fn.cse = new CseTable(fn, fn.machine.options.optLevel === 0 ? 'constants' : 'all');
+    fn.observer = work;
+    try {
+      do {
+        this.retry(this.expandInstructions());
+        this.combineArtifacts();
+      } while (!work.instructions.isEmpty);
+    } finally {
+      fn.observer = fn.cse = undefined;
+    }
+  }
+
+  /** Returns the artifacts that no rule could deal with. */
+  private expandInstructions(): Instr[] {
+    const { table, work } = this;
+    const stuck: Instr[] = [];
+    for (let mi; (mi = work.instructions.pop());) {
+      if (isTriviallyDead(mi)) {
+        eraseWithDeadSources(mi);
+        continue;
+      }
+      const step = table.decideFor(mi);
+      if (step === LEGAL || this.expand(mi, step)) continue;
+      if (!isArtifact(mi.opcode)) throw cannotLegalize(table, mi, this.missing);
+      stuck.push(mi);
+    }
+    return stuck;
+  }
+
+  private expand(mi: Instr, step: Step): boolean {
+    const { b, work } = this;
+    this.missing = undefined;
+    if (!step.expansion) return false;
+    this.checkProgress(mi, step);
+    b.kept = false;
+    work.begin(mi);
+    try {
+      step.expansion(b.before(mi), mi);
+    } catch (error) {
+      if (!(error instanceof Declined)) throw error;
+      this.missing = error.message;
+      b.keep();
+    }
+    if (!work.edited && !(b.kept as boolean)) mi.erase();
+    work.finish(mi);
+    return this.missing === undefined;
+  }
+
+  private checkProgress(mi: Instr, step: Step): void {
+    const room = Math.min(DEEPEST - depthOf(mi), (this.budget - this.work.built) / TRACED);
+    if (room < TRACED) this.trace.add(describeStep(mi, step));
+    if (room < 0) throw neverEnds(mi, [...this.trace]);
+  }
+
+  /** New artifacts may yet cancel the stuck ones. Without any, all else is legal, and they must be computed. */
+  private retry(all: Instr[]): void {
+    const { table, work } = this;
+    const stuck = all.filter((mi) => !mi.erased);
+    if (stuck.length === 0) return;
+    if (work.artifacts.isEmpty) {
+      const deepest = stuck.reduce((a, b) => (depthOf(a) < depthOf(b) ? b : a));
+      work.begin(deepest);
+      const assembled = table.word && depthOf(deepest) < DEEPEST && assemble(this.b, stuck, table.word);
+      work.finish(deepest);
+      if (!assembled) throw cannotLegalize(table, stuck[0], stuck.length === 1 ? this.missing : undefined);
+    }
+    for (let i = stuck.length - 1; i >= 0; i--) if (!stuck[i].erased) work.artifacts.push(stuck[i]);
+  }
+
+  private combineArtifacts(): void {
+    const { work } = this;
+    for (let mi; (mi = work.artifacts.pop());) {
+      if (isTriviallyDead(mi)) eraseWithDeadSources(mi);
+      else if (work.built > this.budget) throw neverEnds(mi, [...this.trace]);
+      else if (!this.combiner.combine(mi)) work.instructions.push(mi);
+    }
+  }
+}

@@ -1,0 +1,47 @@
+// Calls of the compiler's runtime (libgcc or compiler-rt) and of the C library.
+import { type CallValue, simpleValue } from '../../calls/call-lowering.js';
+import type { LLT } from '../../ir/llt.js';
+import { SymbolRef } from '../../ir/operand.js';
+import type { Reg } from '../../ir/register.js';
+import { type Expansion, needs } from '../recipe.js';
+import type { Rewriter } from '../rewriter.js';
+
+/** A register, which is taken for an integer or pointer, or a description of one. */
+export type LibraryValue = Reg | CallValue;
+
+export const floatValue = (b: Rewriter, reg: Reg): CallValue => simpleValue(b, reg, true);
+
+export function callLibrary(
+  b: Rewriter,
+  name: string,
+  result: LibraryValue | undefined,
+  args: readonly LibraryValue[],
+): void {
+  const describe = (value: LibraryValue): CallValue => (typeof value === 'number' ? simpleValue(b, value) : value);
+  b.fn.machine.calls.lowerCall(b, {
+    callee: new SymbolRef(b.fn.module.external(name)),
+    callingConvention: 'ccc',
+    variadic: false,
+    args: args.map(describe),
+    result: result === undefined ? undefined : describe(result),
+  });
+}
+
+const MODE_LETTERS = new Map([
+  [16, 'h'],
+  [32, 's'],
+  [64, 'd'],
+  [128, 't'],
+]);
+
+/** What the runtime's names call a type: `si` is a 32-bit integer and `df` a double. */
+export function modeOf(type: LLT, kind: 'i' | 'f'): string {
+  const letter = MODE_LETTERS.get(type.bits);
+  needs(type.isScalar && letter, 'a scalar of 16, 32, 64 or 128 bits');
+  return letter + kind;
+}
+
+/** A binary operation on integers, as in `__divdi3`. */
+export function runtimeCall(stem: string): Expansion {
+  return (b, mi) => callLibrary(b, `__${stem}${modeOf(mi.type(0), 'i')}3`, mi.reg(0), mi.regs(1));
+}

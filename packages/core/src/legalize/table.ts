@@ -1,0 +1,121 @@
+// One subtarget's rules, with a memory of what they decided: a trie keyed by opcode, types and access, so that a
+// question asked before costs a few array reads.
+import { G } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import { LLT } from '../ir/llt.js';
+import { Ordering } from '../ir/memory.js';
+import type { Opcode } from '../ir/opcode.js';
+import { log2 } from '../support/math.js';
+import type { Subtarget } from '../target/machine.js';
+import { isHint } from './artifacts/artifact.js';
+import type { AccessShape, Action, Decision, Legality } from './legalizer.js';
+import type { Expansion } from './recipe.js';
+import { type Access, type LegalityRules, type Query, type Rule, RuleChain, matches } from './rules.js';
+import { expansionFor } from './ops/index.js';
+
+export interface Step extends Decision {
+  /** None if it is legal or unsupported, or if the opcode has no recipe for the action. */
+  readonly expansion: Expansion | undefined;
+}
+
+const step = (action: Action, expansion?: Expansion, role?: string, type?: LLT): Step => ({
+  action,
+  role,
+  type,
+  expansion,
+});
+
+export const LEGAL: Step = step('legal');
+const UNSUPPORTED = step('unsupported');
+
+const callsIntrinsic = ({ id }: Opcode): boolean =>
+  id >= G.INTRINSIC.id && id <= G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS.id;
+
+class Node {
+  step: Step | undefined = undefined;
+  private readonly children: (Node | undefined)[] = [];
+
+  child(key: number): Node {
+    return (this.children[key] ??= new Node());
+  }
+
+  afterAccess({ type, align, ordering }: AccessShape): Node {
+    return this.child(type?.id ?? 0).child(log2(align) * 8 + ordering);
+  }
+}
+
+export class LegalityTable implements Legality {
+  /** See `RuleBook.assembleIn`. */
+  word: LLT | undefined = undefined;
+  private readonly chains = new Map<Opcode, Rule[]>();
+  private readonly intrinsics = new Map<string, Step>();
+  private readonly memo = new Node();
+
+  constructor(rules: LegalityRules, subtarget: Subtarget) {
+    rules(
+      {
+        on: (...opcodes) => {
+          const chains = opcodes.map((opcode) => this.rulesOf(opcode));
+          return new RuleChain((rule) => chains.forEach((chain) => chain.push(rule)));
+        },
+        intrinsic: (name, expansion) => this.intrinsics.set(name, step('custom', expansion)),
+        assembleIn: (word) => (this.word = word),
+      },
+      subtarget,
+    );
+  }
+
+  isLegal(opcode: Opcode, types: readonly LLT[], access?: AccessShape): boolean {
+    return this.decide(opcode, types, access) === LEGAL;
+  }
+
+  decide(opcode: Opcode, types: readonly LLT[], access?: AccessShape): Step {
+    let node = this.memo.child(opcode.id);
+    for (let i = 0; i < opcode.roles.length; i++) node = node.child(types[i].id);
+    if (access) node = node.afterAccess(access);
+    return (node.step ??= this.evaluate(opcode, types, access));
+  }
+
+  decideFor(mi: Instr): Step {
+    const { opcode, memory } = mi;
+    if (callsIntrinsic(opcode)) return this.intrinsics.get(mi.intrinsic ?? '') ?? this.decide(opcode, []);
+    let node = this.memo.child(opcode.id);
+    for (let i = 0; i < opcode.roles.length; i++) node = node.child(typeOfRole(mi, i).id);
+    if (memory.length > 0) node = node.afterAccess(memory[0]);
+    return (node.step ??= this.evaluate(opcode, typesOf(mi), memory.at(0)));
+  }
+
+  rulesOf(opcode: Opcode): Rule[] {
+    let chain = this.chains.get(opcode);
+    if (!chain) this.chains.set(opcode, (chain = []));
+    return chain;
+  }
+
+  private evaluate(opcode: Opcode, types: readonly LLT[], access: AccessShape | undefined): Step {
+    if (!needsLegalizing(opcode)) return LEGAL;
+    const roles = Object.fromEntries(opcode.roles.map((role, i) => [role, types[i]]));
+    const query = { ...roles, opcode, memory: describeAccess(access) } as Query;
+    const rule = this.rulesOf(opcode).find((each) => matches(each, query));
+    if (!rule) return callsIntrinsic(opcode) ? LEGAL : UNSUPPORTED;
+    const { action, role } = rule;
+    if (action === 'legal') return LEGAL;
+    const type = rule.type instanceof LLT ? rule.type : rule.type?.(query);
+    return step(action, rule.expansion ?? expansionFor(opcode, { action, role, type }), role, type);
+  }
+}
+
+/** Hints, and the generic opcodes that a target adds, are legal as they stand. */
+export const needsLegalizing = (opcode: Opcode): boolean =>
+  opcode.isGeneric && opcode.id <= G.READSTEADYCOUNTER.id && !isHint(opcode);
+
+function typeOfRole(mi: Instr, role: number): LLT {
+  return mi.type(role > 0 && mi.opcode.hasVariadicDefs ? mi.numOperands - 1 : mi.opcode.roleOperands[role]);
+}
+
+export const typesOf = (mi: Instr): LLT[] => mi.opcode.roles.map((_, role) => typeOfRole(mi, role));
+
+function describeAccess(access: AccessShape | undefined): Access {
+  const { type, align = 1, ordering = Ordering.NotAtomic } = access ?? {};
+  const bits = type?.bits ?? 0;
+  return { type, bits, align, isAligned: align * 8 >= bits, ordering, isAtomic: ordering !== Ordering.NotAtomic };
+}
