@@ -3,6 +3,7 @@ export type { RegisterAllocator } from './allocate/allocator.js';
 export type { BankSelector } from './banks/bank-selector.js';
 export type { Call, CallLowering, CallValue, MemoryShape, Signature, ValuePart } from './calls/call-lowering.js';
 export { simpleValue } from './calls/call-lowering.js';
+export type { CombineOptions, CombinePlan, CombineStage, Combiner } from './combine/combiner.js';
 export type { Diagnostic, DiagnosticSink, Position, Severity } from './diagnostics.js';
 export { GiselError, NO_POSITION, SourceFile, formatDiagnostic } from './diagnostics.js';
 export { Block, CERTAIN } from './ir/block.js';

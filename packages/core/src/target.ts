@@ -40,3 +40,21 @@ export { type ArgumentLayout, type Convention, conventionCalls } from './calls/c
 export type { Placement } from './calls/placement.js';
 export type { AssemblyDialect, ElfFormat, Relocation, RelocationEntry } from './emit/formats.js';
 export { type Section, SectionFlag } from './emit/sections.js';
+export * as E from './pattern/expression.js';
+export { splatSource } from './pattern/values.js';
+export { KnownBits } from './analysis/known-bits.js';
+export { type ValueFacts, ValueTracker } from './analysis/value-tracker.js';
+export { type CombineHints, combinerPass } from './combine/combiner.js';
+export type {
+  CodeRewrite,
+  Guard,
+  Rewrite,
+  RewriteSpec,
+  CombineRule,
+  CombineGroup,
+  TermRewrite,
+} from './combine/rule.js';
+export { FAST_MATH, combine, combineGroup } from './combine/rule.js';
+export { extendingLoads } from './combine/rules/extending-loads.js';
+export { Combines, genericCombines } from './combine/rules/index.js';
+export type { Site } from './combine/site.js';

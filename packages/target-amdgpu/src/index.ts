@@ -1,6 +1,9 @@
 // AMD's GCN and RDNA graphics processors, from GFX6 to GFX10.3.
 import type { Target } from '@gisel/core';
 import { DATA_LAYOUT } from './address-spaces.js';
+import { combineHints } from './combine/hints.js';
+import { postLegalizerCombiner, preLegalizerCombiner, regBankCombiner } from './combine/index.js';
+import { valueFacts } from './combine/value-facts.js';
 import { checkSubtarget } from './gpu.js';
 import './instructions/index.js';
 import { instructions } from './instructions/set.js';
@@ -8,6 +11,8 @@ import { intrinsic } from './intrinsics.js';
 import { mir } from './mir.js';
 import { cpus, defaultCpu, defaultFeatures, features } from './processors.js';
 import { registers } from './registers.js';
+
+export { amdgpuCombines } from './combine/index.js';
 
 export const amdgpu: Target = {
   name: 'amdgpu',
@@ -28,6 +33,16 @@ export const amdgpu: Target = {
 
   mir,
   translation: { costlyBranches: true, laneIndexBits: 32 },
+  combineHints,
+  valueFacts,
+
+  passes: () => ({
+    beforeLegalize: [preLegalizerCombiner],
+
+    afterLegalize: [postLegalizerCombiner],
+
+    afterBanks: [regBankCombiner],
+  }),
 };
 
 export default amdgpu;

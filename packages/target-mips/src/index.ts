@@ -3,6 +3,7 @@ import { expandBranches } from './branches/branch-expansion.js';
 import { fillDelaySlots } from './branches/delay-slots.js';
 import { banks } from './banks/index.js';
 import { o32 } from './calls/o32.js';
+import { postLegalizerCombiner, preLegalizerCombiner } from './combine/index.js';
 import { callThroughT9 } from './calls/through-t9.js';
 import { assembly } from './emit/assembly.js';
 import { elf } from './emit/elf.js';
@@ -17,6 +18,7 @@ import { expandAtomics } from './select/atomics.js';
 import { selection } from './select/index.js';
 import { checkSubtarget, cpus, features } from './subtarget.js';
 
+export { mipsCombines } from './combine/index.js';
 export { MIPS } from './instructions/index.js';
 
 const ARCHITECTURES = ['mipsel', 'mips', 'mipsisa32r6el', 'mipsisa32r6'];
@@ -50,9 +52,9 @@ export const mips: Target = {
   expansions,
 
   passes: () => ({
-    beforeLegalize: [],
+    beforeLegalize: [preLegalizerCombiner],
 
-    afterLegalize: [],
+    afterLegalize: [postLegalizerCombiner],
 
     afterSelect: [callThroughT9],
 

@@ -6,6 +6,7 @@ import {
   GiselError,
   type OptLevel,
   type PassRange,
+  Service,
 } from '@gisel/core';
 import type { ToolIO } from '@gisel/filecheck/runner';
 import { parseCommandLine } from '../command-line.js';
@@ -87,6 +88,10 @@ async function compile(flags: Flags, input: string, io: ToolIO): Promise<number>
     writeOutput(destination, typeof output === 'string' ? encodeText(output) : output, io);
   }
   watcher.finish();
+  if (flags.stats) {
+    const counts = [...pipeline.services.get(Service.Combiner).fireCounts].sort(([, a], [, b]) => b - a);
+    for (const [rule, count] of counts) io.stderr(`${String(count).padStart(9)}  ${rule}\n`);
+  }
   return errors.length > 0 ? 1 : 0;
 }
 

@@ -25,15 +25,27 @@ const SWITCH_SETTINGS = [
   'show-mc-encoding',
 ];
 
+/** The switches of combine rules in one pass. */
+const RULE_SETTINGS = [
+  'amdgpuprelegalizer',
+  'amdgpupostlegalizer',
+  'amdgpuregbank',
+  'mipsprelegalizer',
+  'mipspostlegalizer',
+].flatMap((pass) => [`${pass}combiner-disable-rule`, `${pass}combiner-only-enable-rule`]);
+
 const DENORMAL_MODE = choice(['ieee', 'preserve-sign', 'positive-zero', 'dynamic']);
 
-const SETTINGS: Readonly<Record<string, Flag<string | number | boolean | undefined>>> = {
+const SETTINGS: Readonly<Record<string, Flag<string | readonly string[] | number | boolean | undefined>>> = {
   ...Object.fromEntries(SWITCH_SETTINGS.map((name) => [name, toggle()])),
   'amdgpu-assume-dynamic-stack-object-size': count(),
   'amdgpu-atomic-optimizer-strategy': choice(['DPP', 'Iterative', 'None']),
   'amdhsa-code-object-version': count(),
   'denormal-fp-math': DENORMAL_MODE,
   'denormal-fp-math-f32': DENORMAL_MODE,
+  'disable-rule': repeated(text('a,b', 'turn off combine rules, or groups of them'), ','),
+  'only-enable-rule': repeated(text('a,b', 'turn off all other combine rules'), ','),
+  ...Object.fromEntries(RULE_SETTINGS.map((name) => [name, repeated(text('a,b'), ',')])),
   'fp-contract': choice(['fast', 'on', 'off'], 'when to fuse floating-point operations'),
   'target-abi': text('name', 'the calling convention, where a target has several'),
 };
@@ -63,6 +75,7 @@ export const SYNTAX = {
     'print-after-all': toggle('print each function on standard error after every pass'),
     'time-passes': toggle('print the time that each pass takes on standard error'),
     'debug-pass': choice(['Arguments'], 'name the passes that ran on standard error'),
+    stats: toggle('print how often each combine rule was applied on standard error'),
     load: repeated(text('package', 'use the plugin or target that a package or file exports by default')),
     'global-isel': toggle('always on'),
     'global-isel-abort': choice(['0', '1', '2'], '0 and 2 go on after a function that cannot be compiled'),
@@ -82,6 +95,7 @@ export function settingsOf(flags: Flags): Record<string, string> {
     const value = values[name];
     if (value === true) settings[name] = '';
     else if (typeof value === 'string' || typeof value === 'number') settings[name] = String(value);
+    else if (Array.isArray(value) && value.length > 0) settings[name] = value.join(',');
   }
   return settings;
 }

@@ -52,6 +52,8 @@ export class MachineFunction extends Extensible {
   blockLimit = 0;
   /** In bytes. */
   align: number;
+  /** Grows whenever an instruction is made or changed, so that a cache can tell that it is stale. */
+  edits = 0;
   observer: Observer | undefined = undefined;
   /** While it is set, builders reuse the instructions in it. */
   cse: CseTable | undefined = undefined;
@@ -134,6 +136,7 @@ export class MachineFunction extends Extensible {
 
   /** @internal */
   changed(mi: Instr): void {
+    this.edits++;
     this.cse?.note(mi);
     this.observer?.changed(mi);
   }

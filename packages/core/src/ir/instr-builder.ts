@@ -145,6 +145,7 @@ export class InstrBuilder {
     mi.debugLocation = this.debugLocation;
     block.link(mi, this.liveCursor());
     mi.trackOperands();
+    fn.edits++;
     fn.cse?.note(mi);
     fn.observer?.created(mi);
     return mi;

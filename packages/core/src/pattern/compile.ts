@@ -4,7 +4,7 @@ import { Action, Step } from './program.js';
 import { type Node, type Slot, type Term, firstSource, slotsOf } from './term.js';
 
 export interface MatchOptions {
-  /** The kinds of term that look through copies unless they say otherwise. For 'reg': when a slot occurs again. */
+  /** The kinds of term that look through copies unless they say otherwise. */
   readonly throughCopies?: readonly Term['kind'][];
   /** A constant also matches a vector that has it in every lane. */
   readonly splats?: boolean;
@@ -91,7 +91,8 @@ class Compiler {
     } else if (term.kind === 'custom') {
       this.emit(Action.Custom, node, operand, 0, term);
       for (const output of term.outputs) this.bound.add(output.index);
-    } else if ('value' in term) this.emit(LITERALS[term.kind], node, operand, 0, term.value, term);
+    } else if (term.kind === 'computed') throw new TypeError('a pattern cannot match a computed constant');
+    else if ('value' in term) this.emit(LITERALS[term.kind], node, operand, 0, term.value, term);
     else this.bind(term, node, operand);
   }
 

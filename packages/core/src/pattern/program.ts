@@ -6,9 +6,16 @@ import type { Opcode } from '../ir/opcode.js';
 import { type ObjectOperand, sameObjectOperand } from '../ir/operand.js';
 import { NO_REG } from '../ir/register.js';
 import type { RegBank } from '../target/registers.js';
-import { splatSource } from './constants.js';
+import { holdSameValue, splatSource } from './values.js';
 import type { Match, SlotValue } from './match.js';
-import { type CustomTerm, type IntSlot, type MemoryConstraints, type TypeTest, typeFits } from './term.js';
+import {
+  type CustomTerm,
+  type IntSlot,
+  type MemoryConstraints,
+  type RegSlot,
+  type TypeTest,
+  typeFits,
+} from './term.js';
 
 export enum Action {
   /** Finds the definition of an operand, which becomes node `index`. */
@@ -100,7 +107,7 @@ export function runProgram(steps: readonly Step[], root: Instr, match: Match): b
         if (!mi.isReg(step.operand)) return false;
         if (!step.repeated) match.set(step.index, reg, undefined);
         else if (reg !== match.regs[step.index]) {
-          if (!step.throughCopies || regs.skipCopies(reg) !== regs.skipCopies(match.regs[step.index])) return false;
+          if (!(step.argument as RegSlot).byValue || !holdSameValue(regs, reg, match.regs[step.index])) return false;
         }
         break;
       case Action.Custom:
@@ -136,7 +143,7 @@ function matchValue(step: Step, mi: Instr, match: Match): boolean {
     const { regs } = match.fn;
     const opcode: Opcode = isInteger ? G.CONSTANT : G.FCONSTANT;
     const source = step.throughCopies ? regs.skipCopies(reg) : reg;
-    holder = step.splats ? splatSource(regs, source, opcode) : regs.def(source);
+    holder = step.splats ? splatSource(regs, source, opcode, action === Action.FloatIs) : regs.def(source);
     if (holder?.opcode !== opcode) return false;
     at = 1;
   }

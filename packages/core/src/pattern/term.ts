@@ -6,6 +6,7 @@ import type { Opcode } from '../ir/opcode.js';
 import type { ObjectOperand } from '../ir/operand.js';
 import type { Reg } from '../ir/register.js';
 import type { RegBank } from '../target/registers.js';
+import type { Expr } from './expression.js';
 import type { Match } from './match.js';
 
 export type TypeTest = LLT | readonly LLT[] | ((type: LLT) => boolean);
@@ -32,6 +33,8 @@ interface Named extends Constraints {
 /** Any register. */
 export interface RegSlot extends Named {
   readonly kind: 'reg';
+  /** Where the slot occurs again: a copy of the first register also matches, as does one computed in the same way. */
+  readonly byValue?: boolean;
 }
 
 export interface IntConstraints extends Constraints {
@@ -77,6 +80,12 @@ export interface ObjectLiteral extends Constraints {
   readonly value: ObjectOperand;
 }
 
+/** An integer constant that a rule builds, cut to the width of its type. It has no place in a pattern. */
+export interface Computed extends Constraints {
+  readonly kind: 'computed';
+  readonly value: Expr;
+}
+
 export interface MemoryConstraints {
   /** The size of the access. 'value' is that of the register loaded or stored. */
   readonly bits?: number | 'value';
@@ -91,6 +100,8 @@ export interface NodeConstraints extends Constraints {
   readonly as?: RegSlot;
   /** `InstrFlag`s that it must all have. */
   readonly flags?: number;
+  /** Where it is built: the flags that it takes over from the root of the match, if that has them. */
+  readonly keep?: number;
   readonly memory?: MemoryConstraints;
   /** Whether its first two register sources may match in either order. By default, as the opcode says. */
   readonly commutes?: boolean;
@@ -122,7 +133,7 @@ export interface CustomTerm extends Constraints {
   readonly size: number;
 }
 
-export type Term = Slot | IntLiteral | FloatLiteral | ObjectLiteral | Node | CustomTerm;
+export type Term = Slot | IntLiteral | FloatLiteral | ObjectLiteral | Computed | Node | CustomTerm;
 
 export const isSlot = (term: Term): term is Slot => 'index' in term;
 

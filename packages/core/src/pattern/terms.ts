@@ -2,7 +2,9 @@
 import { G } from '../ir/generic-opcodes.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Predicate } from '../ir/predicate.js';
+import type { Expr } from './expression.js';
 import type {
+  Computed,
   Constraints,
   CustomTerm,
   FloatLiteral,
@@ -18,8 +20,8 @@ import type {
   Term,
 } from './term.js';
 
-/** An integer or a predicate stands for itself. */
-export type TermLike = Term | number | bigint | Predicate;
+/** An integer, an expression or a predicate stands for itself. */
+export type TermLike = Term | number | bigint | Expr | Predicate;
 
 const slotIndices = new Map<string, number>();
 
@@ -29,7 +31,7 @@ function indexOf(name: string): number {
   return index;
 }
 
-export function reg(name: string, constraints?: Constraints): RegSlot {
+export function reg(name: string, constraints?: Constraints & Pick<RegSlot, 'byValue'>): RegSlot {
   return { kind: 'reg', name, index: indexOf(name), ...constraints };
 }
 
@@ -53,6 +55,10 @@ export function floatLiteral(value: number, constraints?: Constraints): FloatLit
   return { kind: 'float-literal', value, ...constraints };
 }
 
+export function computed(value: Expr, constraints?: Constraints): Computed {
+  return { kind: 'computed', value, ...constraints };
+}
+
 export function custom(
   name: string,
   outputs: readonly Slot[],
@@ -72,6 +78,7 @@ export function where<T extends Term>(
 
 export function term(value: TermLike): Term {
   if (typeof value !== 'object') return intLiteral(value);
+  if (value.kind === 'expression') return computed(value);
   return value.kind === 'predicate' ? { kind: 'object-literal', value } : value;
 }
 

@@ -3,6 +3,8 @@ import 'reflect-metadata';
 import { container } from 'tsyringe';
 import { fastAllocator } from '../allocate/fast-allocator.js';
 import { TableBankSelector } from '../banks/table-bank-selector.js';
+import { RuleChoice } from '../combine/rule-choice.js';
+import { RuleCombiner } from '../combine/rule-combiner.js';
 import { GiselError } from '../diagnostics.js';
 import { TableLegalizer } from '../legalize/table-legalizer.js';
 import { PatternSelector } from '../select/pattern-selector.js';
@@ -44,13 +46,14 @@ class Scope implements Services, Wiring {
   }
 }
 
-export function compose({ target, plugins = [], onDiagnostic }: PipelineOptions, options: CodegenOptions): Services {
+export function compose(pipeline: PipelineOptions, options: CodegenOptions): Services {
+  const { target, plugins = [], onDiagnostic } = pipeline;
   const scope = new Scope();
   scope.provide(Service.Target, { useValue: target });
   scope.provide(Service.Options, { useValue: options });
   scope.provide(Service.Diagnostics, { useValue: { report: (diagnostic) => onDiagnostic?.(diagnostic) } });
   scope.provide(Service.CallLowering, { useFactory: () => partOf(target, 'calls') });
-  // combiner
+  scope.provide(Service.Combiner, { useFactory: () => new RuleCombiner(RuleChoice.of(pipeline)) });
 
   scope.provide(Service.Legalizer, { useFactory: () => new TableLegalizer(partOf(target, 'legality')) });
 

@@ -1,3 +1,4 @@
+import type { CombineOptions } from '../combine/combiner.js';
 import type { Diagnostic } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Target } from '../target/target.js';
@@ -24,6 +25,7 @@ export interface CodegenOptions {
 export interface Plugin {
   readonly name: string;
   readonly passes?: PassExtensions;
+  readonly combines?: CombineOptions;
   /** Replaces or wraps services. */
   services?(wiring: Wiring): void;
 }
@@ -39,6 +41,7 @@ export interface PipelineOptions extends Partial<CodegenOptions> {
   /** By default the input's, or else the target's. */
   readonly triple?: string;
   readonly plugins?: readonly Plugin[];
+  readonly combines?: CombineOptions;
   readonly listener?: PassListener;
   /** Receives warnings, and the errors that `keepGoing` survives. */
   readonly onDiagnostic?: (diagnostic: Diagnostic) => void;

@@ -1,4 +1,5 @@
 // The driver. It alone times, verifies and names the pass that failed.
+import { RuleChoice } from '../combine/rule-choice.js';
 import { GiselError } from '../diagnostics.js';
 import { AssemblyPrinter } from '../emit/assembly/printer.js';
 import { ElfWriter } from '../emit/elf/writer.js';
@@ -51,8 +52,9 @@ class Driver implements Pipeline {
     this.codegen = codegenOptions(options);
     this.services = compose(options, this.codegen);
     this.list = new PassList([target.passes?.(this.codegen) ?? {}, ...plugins.map((plugin) => plugin.passes ?? {})]);
-    // A wrong triple, processor or feature is reported now, not at the first use.
+    // A wrong triple, processor, feature or rule is reported now, not at the first use.
     this.machineFor();
+    RuleChoice.of(options).checkNames(this.list.passes);
   }
 
   get passNames(): string[] {

@@ -2,6 +2,7 @@
 import type { RegisterAllocator } from '../allocate/allocator.js';
 import type { BankSelector } from '../banks/bank-selector.js';
 import type { CallLowering } from '../calls/call-lowering.js';
+import type { Combiner } from '../combine/combiner.js';
 import type { DiagnosticSink } from '../diagnostics.js';
 import type { Legalizer } from '../legalize/legalizer.js';
 import type { Selector } from '../select/selector.js';
@@ -20,7 +21,7 @@ export const Service = {
   Options: token<CodegenOptions>('options'),
   Diagnostics: token<DiagnosticSink>('diagnostics'),
   CallLowering: token<CallLowering>('call-lowering'),
-  // combiner
+  Combiner: token<Combiner>('combiner'),
 
   Legalizer: token<Legalizer>('legalizer'),
 

@@ -36,6 +36,8 @@ function shapeOf(term: Term): string {
     case 'int-literal':
     case 'float-literal':
       return String(term.value);
+    case 'computed':
+      return term.kind;
     case 'object-literal':
       return 'name' in term.value ? String(term.value.name) : term.value.kind;
     default:

@@ -23,3 +23,9 @@ export const allOnes = (bits: number): bigint => (1n << BigInt(bits)) - 1n;
 
 /** The number of bits that a value of zero or more needs. */
 export const bitLength = (value: bigint): number => (value === 0n ? 0 : value.toString(2).length);
+
+/** How many of the lowest bits are 0; of 0 itself, none. */
+export const trailingZeros = (value: bigint): number => Math.max(0, bitLength(value & -value) - 1);
+
+/** How many bits of a value of zero or more are set. */
+export const popCount = (value: bigint): number => value.toString(2).replaceAll('0', '').length;

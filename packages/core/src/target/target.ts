@@ -1,7 +1,9 @@
 import type { Expansions } from '../allocate/expand-pseudos.js';
 import type { RegisterUsage } from '../allocate/register-usage.js';
 import type { BankRules } from '../banks/rules.js';
+import type { ValueFacts } from '../analysis/value-tracker.js';
 import type { CallLowering } from '../calls/call-lowering.js';
+import type { CombineHints } from '../combine/combiner.js';
 import { GiselError } from '../diagnostics.js';
 import type { FrameLowering } from '../frame/frame-lowering.js';
 import type { Instr } from '../ir/instr.js';
@@ -80,6 +82,8 @@ export interface Target {
   readonly calls?: CallLowering;
 
   // Combining
+  readonly combineHints?: CombineHints;
+  readonly valueFacts?: ValueFacts;
 
   readonly legality?: LegalityRules;
 

@@ -1,0 +1,55 @@
+// Where the lanes of a result come from, for instructions that only move values.
+import { G } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import type { Reg } from '../ir/register.js';
+
+export const ALL_LANES = -1;
+
+export type Origin = readonly [reg: Reg, lane: number];
+
+/** A phi with more inputs is not worth following. */
+const MAX_INCOMING = 8;
+
+const whole = (reg: Reg): Origin => [reg, ALL_LANES];
+
+/** Lane `lane` of `reg`, a result of `mi`, is one of these. None if `mi` computes it, or if it may be undefined. */
+export function originsOf(mi: Instr, reg: Reg, lane: number): Origin[] | undefined {
+  const { regs } = mi.fn;
+  const constantIndex = (operand: number, lanes: number): number => {
+    const index = regs.constant(mi.reg(operand));
+    return index !== undefined && index >= 0 && index < lanes ? Number(index) : ALL_LANES;
+  };
+  switch (mi.opcode) {
+    case G.SELECT:
+      return mi.regs(2).map((source) => [source, lane]);
+    case G.PHI:
+      if (mi.numOperands < 3 || mi.numOperands > 1 + 2 * MAX_INCOMING) return undefined;
+      return mi.regs(1).flatMap((source, i): Origin[] => (i % 2 === 0 ? [[source, lane]] : []));
+    case G.BUILD_VECTOR:
+      return lane === ALL_LANES ? mi.regs(1).map(whole) : [whole(mi.reg(1 + lane))];
+    case G.CONCAT_VECTORS: {
+      const { lanes } = mi.type(1);
+      return lane === ALL_LANES ? mi.regs(1).map(whole) : [[mi.reg(1 + Math.floor(lane / lanes)), lane % lanes]];
+    }
+    case G.EXTRACT_VECTOR_ELT:
+      return [[mi.reg(1), constantIndex(2, mi.type(1).lanes)]];
+    case G.SHUFFLE_VECTOR: {
+      const { lanes, isVector } = mi.type(1);
+      const mask = mi.object(3, 'shuffle-mask').lanes;
+      const chosen = lane === ALL_LANES ? mask : [mask[lane]];
+      if (chosen.includes(-1)) return undefined;
+      return chosen.map((from) => [mi.reg(from < lanes ? 1 : 2), isVector ? from % lanes : ALL_LANES]);
+    }
+    case G.UNMERGE_VALUES: {
+      const source = mi.reg(mi.numOperands - 1);
+      const { element, lanes } = mi.type(0);
+      if (regs.type(source).element !== element) return undefined;
+      const first = mi.regs(0).indexOf(reg) * lanes;
+      return lane === ALL_LANES
+        ? Array.from({ length: lanes }, (_, i) => [source, first + i])
+        : [[source, first + lane]];
+    }
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,96 @@
+// What can be known of a register from the instructions that compute it. Every answer holds for each lane of a vector,
+// unless that lane is poison, and an undefined bit is never known. A question looks a fixed number of instructions
+// deep, so it takes constant time; answers are remembered until the function changes.
+import type { MachineFunction } from '../ir/function.js';
+import { type Instr, InstrFlag } from '../ir/instr.js';
+import { type Reg, virtualIndex } from '../ir/register.js';
+import { knownBitsOf } from './bit-facts.js';
+import { isNeverNaN } from './float-facts.js';
+import { KnownBits } from './known-bits.js';
+import { isPowerOfTwo, signBitsOf } from './integer-facts.js';
+import { ALL_LANES } from './lanes.js';
+
+/** What a target knows of its own opcodes and intrinsics. `undefined` leaves the question to core. */
+export interface ValueFacts {
+  knownBits?(mi: Instr, tracker: ValueTracker): KnownBits | undefined;
+  signBits?(mi: Instr, tracker: ValueTracker): number | undefined;
+  isNeverNaN?(mi: Instr, tracker: ValueTracker, signalingOnly: boolean): boolean | undefined;
+}
+
+const MAX_DEPTH = 6;
+
+interface Answer<T> {
+  readonly value: T;
+  readonly edits: number;
+  /** One that was found further from the question saw less. */
+  readonly depth: number;
+}
+
+type Analysis<T> = (mi: Instr, reg: Reg, lane: number, tracker: ValueTracker) => T;
+
+export class ValueTracker {
+  private readonly facts: ValueFacts;
+  private readonly bitAnswers = new Map<number, Answer<KnownBits>>();
+  private readonly signAnswers = new Map<number, Answer<number>>();
+  private depth = 0;
+
+  private constructor(readonly fn: MachineFunction) {
+    this.facts = fn.machine.target.valueFacts ?? {};
+  }
+
+  private static readonly create = (fn: MachineFunction): ValueTracker => new ValueTracker(fn);
+
+  static of(fn: MachineFunction): ValueTracker {
+    return fn.get(ValueTracker.create);
+  }
+
+  /** Of one lane, or else what all lanes have in common. */
+  knownBits(reg: Reg, lane: number = ALL_LANES): KnownBits {
+    return this.ask(this.bitAnswers, this.findBits, reg, lane) ?? new KnownBits(this.fn.regs.type(reg).elementBits);
+  }
+
+  /** How many of the highest bits equal the sign bit: at least 1. */
+  signBits(reg: Reg, lane: number = ALL_LANES): number {
+    const byOpcode = this.ask(this.signAnswers, this.findSignBits, reg, lane) ?? 1;
+    return Math.max(byOpcode, this.knownBits(reg, lane).signBits);
+  }
+
+  /** Exactly one bit is set. */
+  isPowerOfTwo(reg: Reg): boolean {
+    return this.ask(undefined, isPowerOfTwo, reg, ALL_LANES) ?? false;
+  }
+
+  /** With `signalingOnly`, a quiet NaN is allowed. */
+  isNeverNaN(reg: Reg, signalingOnly = false): boolean {
+    const find = (mi: Instr): boolean =>
+      mi.has(InstrFlag.NoNaNs) ||
+      (this.facts.isNeverNaN?.(mi, this, signalingOnly) ?? isNeverNaN(mi, this, signalingOnly));
+    return this.ask(undefined, find, reg, ALL_LANES) ?? false;
+  }
+
+  private readonly findBits: Analysis<KnownBits | undefined> = (mi, reg, lane) =>
+    this.facts.knownBits?.(mi, this) ?? knownBitsOf(mi, reg, lane, this);
+
+  private readonly findSignBits: Analysis<number | undefined> = (mi, reg, lane) =>
+    this.facts.signBits?.(mi, this) ?? signBitsOf(mi, reg, lane, this);
+
+  private ask<T>(
+    answers: Map<number, Answer<T>> | undefined,
+    analysis: Analysis<T | undefined>,
+    reg: Reg,
+    lane: number,
+  ): T | undefined {
+    const { regs, edits } = this.fn;
+    const source = regs.skipCopies(reg);
+    const def = regs.def(source);
+    if (!def || this.depth > MAX_DEPTH || regs.typeIf(source) !== regs.typeIf(reg)) return undefined;
+    const key = virtualIndex(source) + (lane + 1) * 2 ** 24;
+    const known = answers?.get(key);
+    if (known?.edits === edits && known.depth <= this.depth) return known.value;
+    this.depth++;
+    const value = analysis(def, source, lane, this);
+    this.depth--;
+    if (value !== undefined) answers?.set(key, { value, edits, depth: this.depth });
+    return value;
+  }
+}

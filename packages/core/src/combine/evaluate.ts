@@ -1,0 +1,45 @@
+// The value of an expression, where a pattern has matched.
+import type { Expr, Fact, Operator } from '../pattern/expression.js';
+import type { IntSlot, Slot } from '../pattern/term.js';
+import { NO_REG } from '../ir/register.js';
+import { bitLength, popCount, trailingZeros } from '../support/math.js';
+import type { Site } from './site.js';
+
+const OPERATORS: Readonly<Record<Operator, (a: bigint, b: bigint) => bigint>> = {
+  plus: (a, b) => a + b,
+  minus: (a, b) => a - b,
+  times: (a, b) => a * b,
+  and: (a, b) => a & b,
+  or: (a, b) => a | b,
+  xor: (a, b) => a ^ b,
+  shl: (a, b) => a << b,
+  shr: (a, b) => a >> b,
+  min: (a, b) => (a < b ? a : b),
+  eq: (a, b) => (a === b ? 1n : 0n),
+  lt: (a, b) => (a < b ? 1n : 0n),
+  bitLength: (a) => BigInt(bitLength(a)),
+  trailingZeros: (a) => BigInt(trailingZeros(a)),
+  popCount: (a) => BigInt(popCount(a)),
+};
+
+function constant(site: Site, slot: Slot, extend: (bits: number, value: bigint) => bigint): bigint {
+  const value = site.big(slot as IntSlot);
+  return site.reg(slot) === NO_REG ? value : extend(site.type(slot).elementBits, value);
+}
+
+const FACTS: Readonly<Record<Fact, (site: Site, slot: Slot) => bigint>> = {
+  bits: (site, slot) => BigInt(site.type(slot).elementBits),
+  signed: (site, slot) => constant(site, slot, (bits, value) => BigInt.asIntN(bits, value)),
+  unsigned: (site, slot) => constant(site, slot, (bits, value) => BigInt.asUintN(bits, value)),
+  knownZeros: (site, slot) => site.known.knownBits(site.reg(slot)).zeros,
+  knownOnes: (site, slot) => site.known.knownBits(site.reg(slot)).ones,
+  signBits: (site, slot) => BigInt(site.known.signBits(site.reg(slot))),
+  knownPowerOfTwo: (site, slot) => BigInt(site.known.isPowerOfTwo(site.reg(slot))),
+};
+
+export function evaluate({ form }: Expr, site: Site): bigint {
+  if (form.kind === 'number') return form.value;
+  if (form.kind === 'fact') return FACTS[form.fact](site, form.slot);
+  const { operator, operands } = form;
+  return OPERATORS[operator](evaluate(operands[0], site), operands.length > 1 ? evaluate(operands[1], site) : 0n);
+}

@@ -1,0 +1,59 @@
+// Which rules a pass runs, once options, plugins and flags have had their say.
+import { GiselError } from '../diagnostics.js';
+import type { CodegenOptions, PipelineOptions } from '../pipeline/options.js';
+import type { Pass } from '../pipeline/pass.js';
+import { type CombineOptions, type CombinePlan, CombinerPass } from './combiner.js';
+import type { CombineRule, CombineGroup } from './rule.js';
+import { Combines } from './rules/index.js';
+
+export class RuleChoice {
+  constructor(
+    readonly options: readonly CombineOptions[],
+    private readonly settings: CodegenOptions['settings'],
+  ) {}
+
+  static of(options: PipelineOptions): RuleChoice {
+    const owners = [options, ...(options.plugins ?? [])];
+    return new RuleChoice(
+      owners.flatMap(({ combines }) => combines ?? []),
+      options.settings ?? {},
+    );
+  }
+
+  rulesOf(plan: CombinePlan): CombineRule[] {
+    const switches = this.switchesFor(plan);
+    return this.groupsOf(plan).flatMap((group) =>
+      group.rules.filter(({ name }) => {
+        const isAmong = (names: readonly string[]): boolean => names.includes(name) || names.includes(group.name);
+        return switches.every(({ disable = [], only }) => !isAmong(disable) && (!only || isAmong(only)));
+      }),
+    );
+  }
+
+  /** A misspelt name would otherwise switch nothing, in silence. */
+  checkNames(passes: readonly Pass[]): void {
+    const plans = passes.flatMap((pass) => (pass instanceof CombinerPass ? pass.plan : []));
+    const switches = plans.flatMap((plan) => this.switchesFor(plan));
+    const names = switches.flatMap(({ disable = [], only = [] }) => [...disable, ...only]);
+    if (names.length === 0) return;
+    const groups = [...Object.values(Combines), ...plans.flatMap((plan) => this.groupsOf(plan))];
+    const known = new Set(groups.flatMap((group) => [group.name, ...group.rules.map(({ name }) => name)]));
+    const unknown = names.find((name) => !known.has(name));
+    if (unknown === undefined) return;
+    const notes = [`the groups and rules are ${[...known].join(', ')}`];
+    throw new GiselError([{ severity: 'error', message: `unknown combine rule '${unknown}'`, notes }]);
+  }
+
+  private groupsOf({ stage, groups }: CombinePlan): CombineGroup[] {
+    return [...this.options.flatMap(({ add }) => add?.[stage] ?? []), ...groups];
+  }
+
+  /** A flag is for every pass, or starts with the name of one, as llc spells it: without dashes. */
+  private switchesFor({ name }: CombinePlan): CombineOptions[] {
+    const flags = ['', `${name.replaceAll('-', '')}-`].map((prefix) => ({
+      disable: this.settings[`${prefix}disable-rule`]?.split(','),
+      only: this.settings[`${prefix}only-enable-rule`]?.split(','),
+    }));
+    return [...this.options, ...flags];
+  }
+}

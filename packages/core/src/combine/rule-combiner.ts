@@ -1,0 +1,101 @@
+// The engine: it visits definitions before their uses, applies the first rule that fits, and looks again at whatever
+// that rule touched. It requires SSA form, and leaves no instruction dead that was alive.
+import { CseTable } from '../ir/cse.js';
+import type { MachineFunction } from '../ir/function.js';
+import { InstrFlag } from '../ir/instr.js';
+import type { Match } from '../pattern/match.js';
+import { type Pattern, PatternSet } from '../pattern/pattern-set.js';
+import { buildRewrite } from './build.js';
+import type { CombinePlan, Combiner } from './combiner.js';
+import { evaluate } from './evaluate.js';
+import { Site } from './site.js';
+import { RuleChoice } from './rule-choice.js';
+import type { Guard, Rewrite, CombineRule } from './rule.js';
+import { Worklist } from './worklist.js';
+
+const POISON_FLAGS =
+  InstrFlag.NoUnsignedWrap |
+  InstrFlag.NoSignedWrap |
+  InstrFlag.NoUnsignedSignedWrap |
+  InstrFlag.InBounds |
+  InstrFlag.Exact |
+  InstrFlag.Disjoint |
+  InstrFlag.NonNegative |
+  InstrFlag.SameSign;
+
+/** Rules that make progress need far fewer rewrites than this for each instruction. */
+const FUEL_PER_INSTRUCTION = 64;
+const SPARE_FUEL = 1000;
+/** How many more are made, to learn which rules are in the cycle. */
+const CYCLE_SAMPLE = 256;
+
+interface Entry extends Pattern {
+  readonly name: string;
+  readonly rewrite: Rewrite;
+}
+
+function holds(guards: readonly Guard[], site: Site): boolean {
+  for (const guard of guards) if (!(typeof guard === 'function' ? guard(site) : evaluate(guard, site))) return false;
+  return true;
+}
+
+function index(rules: readonly CombineRule[]): PatternSet<Entry> {
+  const entries = rules.flatMap(({ name, rewrites }) =>
+    rewrites.map((rewrite): Entry => {
+      const { match, when } = rewrite;
+      return { name, rewrite, match, when: when && ((site) => holds(when, site as Site)) };
+    }),
+  );
+  return new PatternSet(entries, { splats: true, throughCopies: ['int', 'int-literal', 'float', 'float-literal'] });
+}
+
+function apply({ rewrite }: Entry, match: Match): boolean {
+  const site = match as Site;
+  site.b.before(site.root).bank = site.fn.regs.bank(site.root.reg(0));
+  return 'build' in rewrite ? buildRewrite(rewrite, site) : rewrite.apply(site);
+}
+
+export class RuleCombiner implements Combiner {
+  readonly fireCounts = new Map<string, number>();
+  private readonly patterns = new WeakMap<CombinePlan, PatternSet<Entry>>();
+
+  constructor(private readonly choice: RuleChoice = new RuleChoice([], {})) {}
+
+  run(fn: MachineFunction, plan: CombinePlan): void {
+    let patterns = this.patterns.get(plan);
+    if (!patterns) this.patterns.set(plan, (patterns = index(this.choice.rulesOf(plan))));
+    const worklist = new Worklist(fn, patterns);
+    const size = worklist.fill(plan.sweep ?? false);
+    if (worklist.isEmpty) return;
+
+    const site = new Site(fn, plan.stage);
+    const { cse, observer } = fn;
+    fn.cse = plan.cse ? new CseTable(fn, fn.machine.options.optLevel === 0 ? 'constants' : 'all') : undefined;
+    fn.observer = worklist;
+    try {
+      this.drain(worklist, patterns, site, SPARE_FUEL + FUEL_PER_INSTRUCTION * size);
+    } finally {
+      fn.cse = cse;
+      fn.observer = observer;
+    }
+  }
+
+  private drain(worklist: Worklist, patterns: PatternSet<Entry>, site: Site, fuel: number): void {
+    const cycle: string[] = [];
+    for (let root = worklist.pop(); root; root = worklist.pop()) {
+      const entry = patterns.find(root, site, apply);
+      if (!entry) continue;
+      const { name, rewrite } = entry;
+      if ('apply' in rewrite && !rewrite.keepsFlags && worklist.wasEdited(root)) root.flags &= ~POISON_FLAGS;
+      worklist.settle();
+      this.fireCounts.set(name, (this.fireCounts.get(name) ?? 0) + 1);
+      for (const { onFire } of this.choice.options) onFire?.(name, root);
+      if (--fuel < 0 && cycle.push(name) === CYCLE_SAMPLE) {
+        const names = [...new Set(cycle)];
+        throw site.fn.error(root, `combine rules do not settle in '${site.fn.name}': ${names.join(', ')}`, [
+          `each undoes the work of another, or its own; turn one off with -disable-rule=${names[0]}`,
+        ]);
+      }
+    }
+  }
+}

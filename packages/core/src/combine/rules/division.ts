@@ -1,0 +1,146 @@
+// Division is slow: it becomes shifts or a multiplication where the divisor allows, and is otherwise done only once.
+import { G } from '../../ir/generic-opcodes.js';
+import { InstrFlag } from '../../ir/instr.js';
+import type { LLT } from '../../ir/llt.js';
+import type { Opcode } from '../../ir/opcode.js';
+import type { Reg } from '../../ir/register.js';
+import * as E from '../../pattern/expression.js';
+import { add, and, ashr, lshr, op } from '../../pattern/terms.js';
+import { holdSameValue } from '../../pattern/values.js';
+import { bitLength, trailingZeros } from '../../support/math.js';
+import { type RewriteSpec, combine, combineGroup } from '../rule.js';
+import type { Site } from '../site.js';
+import { c, x, y } from './slots.js';
+
+/**
+ * The least `shift` for which `n * factor >> shift` is `n / divisor` for every n below 2^`bits`, and no less than
+ * `least`. Granlund and Montgomery show that it is enough for `factor * divisor` to exceed 2^shift by 2^(shift - bits).
+ */
+function reciprocal(divisor: bigint, bits: number, least: number): { factor: bigint; shift: number } {
+  for (let shift = least; ; shift++) {
+    const power = 1n << BigInt(shift);
+    const factor = power / divisor + 1n;
+    if (factor * divisor - power <= 1n << BigInt(shift - bits)) return { factor, shift };
+  }
+}
+
+/** Builds operations on one type, whose second source may be a number. */
+class Arithmetic {
+  readonly type: LLT;
+  readonly bits: number;
+
+  constructor(private readonly site: Site) {
+    this.type = site.resultType;
+    this.bits = this.type.elementBits;
+  }
+
+  apply(opcode: Opcode, a: Reg, b: Reg | bigint): Reg {
+    const builder = this.site.b;
+    return builder.binary(opcode, this.type, a, typeof b === 'bigint' ? builder.constant(this.type, b) : b);
+  }
+
+  shift(opcode: Opcode, value: Reg, amount: number): Reg {
+    const { b } = this.site;
+    return amount === 0
+      ? value
+      : b.binary(opcode, this.type, value, b.constant(this.site.amountType(this.type), amount));
+  }
+}
+
+function unsignedQuotient(a: Arithmetic, n: Reg, divisor: bigint, activeBits: number): Reg {
+  const { factor, shift } = reciprocal(divisor, activeBits, a.bits);
+  if (bitLength(factor) <= a.bits) return a.shift(G.LSHR, a.apply(G.UMULH, n, factor), shift - a.bits);
+  const twos = trailingZeros(divisor);
+  if (twos > 0) return unsignedQuotient(a, a.shift(G.LSHR, n, twos), divisor >> BigInt(twos), activeBits - twos);
+  // The factor has one bit too many. That bit adds n to the high product: halve their sum without overflow.
+  const high = a.apply(G.UMULH, n, factor);
+  const half = a.apply(G.ADD, a.shift(G.LSHR, a.apply(G.SUB, n, high), 1), high);
+  return a.shift(G.LSHR, half, shift - a.bits - 1);
+}
+
+function signedQuotient(a: Arithmetic, n: Reg, magnitude: bigint): Reg {
+  const twos = trailingZeros(magnitude);
+  if (magnitude === 1n << BigInt(twos)) {
+    const bias = a.shift(G.LSHR, a.shift(G.ASHR, n, a.bits - 1), a.bits - twos);
+    return a.shift(G.ASHR, a.apply(G.ADD, n, bias), twos);
+  }
+  const { factor, shift } = reciprocal(magnitude, a.bits - 1, a.bits);
+  const high = a.apply(G.SMULH, n, factor);
+  const floor = a.shift(G.ASHR, bitLength(factor) < a.bits ? high : a.apply(G.ADD, high, n), shift - a.bits);
+  return a.apply(G.ADD, floor, a.shift(G.LSHR, floor, a.bits - 1));
+}
+
+function byConstant(opcode: Opcode): RewriteSpec {
+  const signed = opcode === G.SDIV || opcode === G.SREM;
+  const magnitudeOf = (site: Site): bigint => {
+    const value = site.big(c);
+    return signed ? (value < 0n ? -value : value) : BigInt.asUintN(site.resultType.elementBits, value);
+  };
+  return {
+    match: op(opcode, [x, c]),
+    when: [
+      (site) => site.stage === 'beforeLegalize' && magnitudeOf(site) > 1n && !site.fn.symbol.attributes.has('minsize'),
+    ],
+    apply(site) {
+      const a = new Arithmetic(site);
+      const n = site.reg(x);
+      const magnitude = magnitudeOf(site);
+      const activeBits = Math.max(1, bitLength(site.known.knownBits(n).max));
+      const quotient = signed ? signedQuotient(a, n, magnitude) : unsignedQuotient(a, n, magnitude, activeBits);
+      if (opcode === G.SREM || opcode === G.UREM) site.b.sub(site.result, n, a.apply(G.MUL, quotient, magnitude));
+      else if (signed && site.big(c) < 0n) site.b.sub(site.result, site.b.constant(a.type, 0), quotient);
+      else site.forward(site.result, quotient);
+      return site.done();
+    },
+    examples: [op(opcode, [x, 3]), ...[7, 14, 16, 641, -7, -(2 ** 31)].map((divisor) => op(opcode, [x, divisor]))],
+  };
+}
+
+/** A quotient and the remainder of the same division, in one block, become one instruction where the first was. */
+function shared(divide: Opcode, remainder: Opcode, both: Opcode): RewriteSpec {
+  return {
+    match: op(divide, [x, y]),
+    when: [(site) => site.mayBuild(both, [site.resultType])],
+    apply(site) {
+      const { root, fn } = site;
+      const partner = fn.regs
+        .users(root.reg(1))
+        .find(
+          (mi) =>
+            mi.opcode === remainder &&
+            mi.block === root.block &&
+            mi.reg(1) === root.reg(1) &&
+            holdSameValue(fn.regs, mi.reg(2), root.reg(2)),
+        );
+      if (!partner) return false;
+      const first = root.block.comesBefore(root, partner) ? root : partner;
+      site.b.before(first).insert(both, [root.reg(0), partner.reg(0), first.reg(1), first.reg(2)]);
+      partner.erase();
+      return site.done();
+    },
+    examples: [add(op(divide, [x, y]), op(remainder, [x, y])), add(op(remainder, [x, y]), op(divide, [x, y]))],
+  };
+}
+
+export const division = combineGroup('division_combines', () => {
+  const log = E.trailingZeros(E.unsigned(c));
+  const isPowerOfTwo = E.popCount(E.unsigned(c)).eq(1);
+  return [
+    combine('urem_by_power_of_two', {
+      match: op(G.UREM, [x, y]),
+      when: [E.knownPowerOfTwo(y)],
+      build: and(x, add(y, -1)),
+    }),
+    combine(
+      'divide_by_power_of_two',
+      { match: op(G.UDIV, [x, c]), when: [isPowerOfTwo], build: lshr(x, log, { keep: InstrFlag.Exact }) },
+      {
+        match: op(G.SDIV, [x, c], { flags: InstrFlag.Exact }),
+        when: [isPowerOfTwo, E.signed(c).gt(0)],
+        build: ashr(x, log, { keep: InstrFlag.Exact }),
+      },
+    ),
+    combine('divide_by_constant', [G.UDIV, G.SDIV, G.UREM, G.SREM].map(byConstant)),
+    combine('share_division', shared(G.SDIV, G.SREM, G.SDIVREM), shared(G.UDIV, G.UREM, G.UDIVREM)),
+  ];
+});

@@ -1,0 +1,51 @@
+// The rules that hold on every target.
+import type { CombineGroup } from '../rule.js';
+import { arithmetic } from './arithmetic.js';
+import { casts } from './casts.js';
+import { constants, operandOrder } from './constants.js';
+import { division } from './division.js';
+import { loadExtensions } from './extending-loads.js';
+import { floats } from './floats.js';
+import { copies, identities } from './identities.js';
+import { knownValues } from './known-values.js';
+import { logic } from './logic.js';
+import { memory } from './memory.js';
+import { parts } from './parts.js';
+import { pointers } from './pointers.js';
+import { selects } from './selects.js';
+import { bitFields, funnelShifts, shifts } from './shifts.js';
+import { undefinedValues } from './undefined-values.js';
+import { scalarShuffles, vectors } from './vectors.js';
+
+/** Those that remove work come first, and those that only reshape it last. */
+const FOR_EVERY_TARGET = {
+  copies,
+  loadExtensions,
+  memory,
+  undefinedValues,
+  identities,
+  knownValues,
+  casts,
+  parts,
+  vectors,
+  shifts,
+  constants,
+  selects,
+  arithmetic,
+  division,
+  pointers,
+  logic,
+  funnelShifts,
+  bitFields,
+  floats,
+  operandOrder,
+};
+
+/** What an optimising combiner pass runs, in order. */
+export const genericCombines: readonly CombineGroup[] = Object.values(FOR_EVERY_TARGET);
+
+/** Every group that core has, for a pass to choose from. */
+export const Combines: Readonly<Record<keyof typeof FOR_EVERY_TARGET | 'scalarShuffles', CombineGroup>> = {
+  ...FOR_EVERY_TARGET,
+  scalarShuffles,
+};

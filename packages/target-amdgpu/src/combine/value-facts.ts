@@ -1,0 +1,59 @@
+// What value tracking can know of the target's own opcodes and intrinsics.
+import type { Instr, MachineFunction } from '@gisel/core';
+import { KnownBits, type ValueFacts, type ValueTracker } from '@gisel/core/target';
+import { Gen, gpuOf } from '../gpu.js';
+import { AG } from '../instructions/generic.js';
+import { operationOf } from './slots.js';
+
+const LARGEST_WORKGROUP = 1024;
+
+function largestWorkgroup({ symbol }: MachineFunction): number {
+  const declared = Number(symbol.attributes.get('amdgpu-flat-work-group-size')?.split(',').at(1));
+  return declared >= 1 && declared <= LARGEST_WORKGROUP ? declared : LARGEST_WORKGROUP;
+}
+
+function knownBits(mi: Instr, tracker: ValueTracker): KnownBits | undefined {
+  const source = (i: number): KnownBits => tracker.knownBits(mi.reg(i));
+  const atMost = (limit: number | bigint): KnownBits => KnownBits.atMost(mi.type(0).elementBits, limit);
+  switch (operationOf(mi)) {
+    case 'workitem.id.x':
+    case 'workitem.id.y':
+    case 'workitem.id.z':
+      return atMost(largestWorkgroup(mi.fn) - 1);
+    case 'mbcnt.lo':
+    case 'mbcnt.hi':
+      return atMost(32).add(source(3));
+    case 'groupstaticsize':
+      return atMost(gpuOf(mi.fn.subtarget).gen === Gen.GFX6 ? 0x8000 : 0x10000);
+    case AG.BUFFER_LOAD_UBYTE:
+      return atMost(0xff);
+    case AG.BUFFER_LOAD_USHORT:
+      return atMost(0xffff);
+    case AG.SMED3:
+    case AG.UMED3:
+      return source(1).either(source(2)).either(source(3));
+    default:
+      return undefined;
+  }
+}
+
+function signBits(mi: Instr, tracker: ValueTracker): number | undefined {
+  switch (mi.opcode) {
+    case AG.BUFFER_LOAD_SBYTE:
+      return mi.type(0).elementBits - 7;
+    case AG.BUFFER_LOAD_SSHORT:
+      return mi.type(0).elementBits - 15;
+    case AG.SMED3:
+    case AG.UMED3:
+      return Math.min(...mi.regs(1).map((source) => tracker.signBits(source)));
+    default:
+      return undefined;
+  }
+}
+
+function isNeverNaN(mi: Instr): true | undefined {
+  const fromByte: unknown[] = [AG.CVT_F32_UBYTE0, AG.CVT_F32_UBYTE1, AG.CVT_F32_UBYTE2, AG.CVT_F32_UBYTE3];
+  return fromByte.includes(mi.opcode) || undefined;
+}
+
+export const valueFacts: ValueFacts = { knownBits, signBits, isNeverNaN };

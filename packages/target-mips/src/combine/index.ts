@@ -1,0 +1,35 @@
+// The combiner passes that run at every level. They do little, so that an unoptimised compile stays fast.
+import type { Instr, Pass } from '@gisel/core';
+import {
+  Combines,
+  type CombineGroup,
+  combinerPass,
+  extendingLoads,
+  isPowerOf2,
+  combine,
+  combineGroup,
+} from '@gisel/core/target';
+import { isR6 } from '../subtarget.js';
+
+/** The legalizer takes any other access apart, and would have to extend its value again. */
+const isOneInstruction = ({ mem, fn }: Instr): boolean =>
+  isPowerOf2(mem.bytes) && (mem.align >= mem.bytes || isR6(fn.subtarget));
+
+const loads = combineGroup('load_combines', () => [combine('extending_loads', extendingLoads(isOneInstruction))]);
+
+/** The target's own rules. */
+export const mipsCombines: readonly CombineGroup[] = [loads];
+
+export const preLegalizerCombiner: Pass = combinerPass({
+  name: 'mips-prelegalizer-combiner',
+  stage: 'beforeLegalize',
+  groups: [loads, Combines.memory.only('inline_memcpy')],
+  sweep: true,
+});
+
+export const postLegalizerCombiner: Pass = combinerPass({
+  name: 'mips-postlegalizer-combiner',
+  stage: 'afterLegalize',
+  groups: [],
+  sweep: true,
+});
