@@ -123,7 +123,8 @@ class FrameBuilder {
     for (let i = 0; i < mi.numOperands; i++) {
       const object = mi.objectIf(i, 'frame-object');
       if (!object) continue;
-      if (mi.opcode.isMeta) mi.setReg(i, NO_REG);
+      if (mi.opcode.isDebug) mi.setReg(i, NO_REG);
+      else if (mi.opcode.isMeta) mi.erase();
       else
         this.lowering.resolve(this.b.before(mi), mi, i, this.baseOf(object), object.offset + this.fn.frame.stackSize);
     }
