@@ -16,7 +16,7 @@ const highHalf = (value: number): number => (value + 0x8000) >> 16;
 /** In words, from the next instruction. */
 const branch = (type: number): Relocation => ({ type, pcRelative: true, field: (distance) => (distance - 4) >> 2 });
 
-const HeaderFlag = { noReorder: 0x1, pic: 0x2, callsPic: 0x4, fp64: 0x200, nan2008: 0x400, o32: 0x1000 };
+const HeaderFlag = { noReorder: 0x1, pic: 0x2, callsPic: 0x4, nan2008: 0x400, o32: 0x1000 };
 
 function flags(subtargets: readonly Subtarget[]): number {
   const { revision, fpu, nan2008, abiCalls, pic } = fileAbi(subtargets);
@@ -26,7 +26,6 @@ function flags(subtargets: readonly Subtarget[]): number {
     HeaderFlag.o32 |
     (pic ? HeaderFlag.pic : 0) |
     (abiCalls ? HeaderFlag.callsPic : 0) |
-    (fpu === 'fp64' ? HeaderFlag.fp64 : 0) |
     (nan2008 ? HeaderFlag.nan2008 : 0)
   );
 }
