@@ -12,6 +12,7 @@ import { frameLowering } from './frame/frame-lowering.js';
 import { registerUsage } from './frame/register-usage.js';
 import { instructions } from './instructions/index.js';
 import { legality } from './legalize/index.js';
+import { msaIntrinsic } from './legalize/msa.js';
 import { mir } from './mir.js';
 import { registers } from './registers.js';
 import { expandAtomics } from './select/atomics.js';
@@ -44,6 +45,7 @@ export const mips: Target = {
   mir,
 
   legality,
+  intrinsic: msaIntrinsic,
   banks,
   selection,
 

@@ -20,7 +20,9 @@ test.each([
     %r = ${last.replace('%v', `%s${LENGTH}`)}
     ret ${type} %r
   }`;
-  const [fn] = createPipeline({ target: mips, optLevel: 0 }).runPasses(parseIR(ir), { stopAfter: 'regbankselect' }).functions;
+  const [fn] = createPipeline({ target: mips, optLevel: 0 }).runPasses(parseIR(ir), {
+    stopAfter: 'regbankselect',
+  }).functions;
   const loads = fn.entry.instructions().filter((mi) => mi.opcode === G.LOAD);
   expect(loads).toHaveLength(LENGTH + 1);
   expect(new Set(loads.map((mi) => fn.regs.bank(mi.reg(0))?.name))).toEqual(new Set([bank]));

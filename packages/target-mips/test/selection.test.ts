@@ -44,7 +44,10 @@ describeWith(['llc-22', 'clang-22', 'ld.lld-22', 'qemu-mipsel', 'qemu-mips'], 'e
     const llc = ['llc-22', '-O0', '-fast-isel=0', `-mtriple=${triple}`, `-mcpu=${cpu}`, `-mattr=${features}`];
     mustRun([...llc, '-filetype=obj', '-o', 'reference.o'], { ...here, input: moduleOfCases('reference') });
     const clang = ['clang-22', `--target=${triple}`, `-march=${cpu}`, `-m${fpu}`, '-ffreestanding', '-fno-pic'];
-    mustRun([...clang, '-include', fixture('compare.c'), '-xc', '-c', '-', '-o', 'main.o'], { ...here, input: pairTable });
+    mustRun([...clang, '-include', fixture('compare.c'), '-xc', '-c', '-', '-o', 'main.o'], {
+      ...here,
+      input: pairTable,
+    });
     mustRun([...clang, '-c', fixture('system-call.s')], here);
     mustRun(['ld.lld-22', 'main.o', 'system-call.o', 'ours.o', 'reference.o', '-o', 'program'], here);
     expect(mustRun([`qemu-${architecture}`, '-cpu', model, './program'], here)).toBe('done\n');
@@ -66,7 +69,9 @@ describeWith(['mipsel-linux-gnu-gcc', 'qemu-mipsel'], 'addresses that belong to 
 
   test.each(['static', 'pic'] as const)('%s', { timeout: 60_000 }, (relocationModel) => {
     writeFileSync(join(folder, 'ours.o'), compile(ir, { cpu: 'mips32r2', features: '+fpxx', relocationModel }));
-    mustRun(['mipsel-linux-gnu-gcc', '-static', '-pthread', fixture('threads.c'), 'ours.o', '-o', 'program'], { cwd: folder });
+    mustRun(['mipsel-linux-gnu-gcc', '-static', '-pthread', fixture('threads.c'), 'ours.o', '-o', 'program'], {
+      cwd: folder,
+    });
     expect(mustRun(['qemu-mipsel', './program'], { cwd: folder })).toBe('done\n');
   });
 });

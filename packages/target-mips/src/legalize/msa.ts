@@ -1,6 +1,6 @@
 // The 128-bit vectors of MSA, and its intrinsics. What it has no rule for goes lane by lane, through the stack.
 import { G, type Instr, LLT, type Opcode, s8, s16, s32, s64 } from '@gisel/core';
-import { type Rewriter, type RuleBook, constrainOperands } from '@gisel/core/target';
+import { type IntrinsicInfo, type Rewriter, type RuleBook, constrainOperands } from '@gisel/core/target';
 import { instructions } from '../instructions/index.js';
 import { p0 } from '../registers.js';
 
@@ -22,6 +22,12 @@ const GENERIC: Record<string, Opcode> = {
   fsqrt: G.FSQRT,
 };
 const DIRECT = ['addvi', 'subvi', 'fmax.a'];
+
+export function msaIntrinsic(name: string): IntrinsicInfo | undefined {
+  const stem = /^llvm\.mips\.(.+)\.[bhwd]$/.exec(name)?.[1] ?? '';
+  if (!Object.hasOwn(GENERIC, stem) && !DIRECT.includes(stem)) return undefined;
+  return { immediates: stem.endsWith('vi') ? [1] : [] };
+}
 
 function replaceWith(opcode: Opcode): (b: Rewriter, mi: Instr) => void {
   return (b, mi) => {

@@ -7,7 +7,11 @@ const CONSTANTS = [0, 1, -1, 31, 32767, 32768, -32768, -32769, 65535, 65536, 0x1
 export const cases = new Map<string, string>();
 
 function add(name: string, type: string, ...lines: string[]) {
-  const head = [`%a = load ${type}, ptr %m`, '%second = getelementptr i64, ptr %m, i32 1', `%b = load ${type}, ptr %second`];
+  const head = [
+    `%a = load ${type}, ptr %m`,
+    '%second = getelementptr i64, ptr %m, i32 1',
+    `%b = load ${type}, ptr %second`,
+  ];
   cases.set(name, [...head, '%out = getelementptr i64, ptr %m, i32 2', ...lines, 'ret void'].join('\n'));
 }
 
@@ -24,7 +28,8 @@ function addConsumers(name: string, type: string, condition: string) {
 }
 
 for (const predicate of INT_PREDICATES) {
-  for (const right of ['%b', 0, 1, -1]) addConsumers(`${predicate} ${right}`, 'i32', `icmp ${predicate} i32 %a, ${right}`);
+  for (const right of ['%b', 0, 1, -1])
+    addConsumers(`${predicate} ${right}`, 'i32', `icmp ${predicate} i32 %a, ${right}`);
   addConsumers(`${predicate} ptr`, 'ptr', `icmp ${predicate} ptr %a, %b`);
 }
 
@@ -51,19 +56,33 @@ add('byte swap', 'i32', ...answer('i32', 'call i32 @llvm.bswap.i32(i32 %a)'));
 add('rotate', 'i32', ...answer('i32', 'call i32 @llvm.fshr.i32(i32 %a, i32 %a, i32 %b)'));
 
 for (const type of ['float', 'double']) {
-  for (const predicate of FLOAT_PREDICATES) addConsumers(`${predicate} ${type}`, type, `fcmp ${predicate} ${type} %a, %b`);
+  for (const predicate of FLOAT_PREDICATES)
+    addConsumers(`${predicate} ${type}`, type, `fcmp ${predicate} ${type} %a, %b`);
   for (const operation of ['fadd', 'fsub', 'fmul', 'fdiv']) {
     add(`${operation} ${type}`, type, ...answer(type, `${operation} ${type} %a, %b`));
   }
   add(`fneg ${type}`, type, ...answer(type, `fneg ${type} %a`));
-  for (const name of ['fabs', 'sqrt']) add(`${name} ${type}`, type, ...answer(type, `call ${type} @llvm.${name}(${type} %a)`));
+  for (const name of ['fabs', 'sqrt'])
+    add(`${name} ${type}`, type, ...answer(type, `call ${type} @llvm.${name}(${type} %a)`));
   add(`${type} to int`, type, ...answer('i32', `fptosi ${type} %a to i32`));
   add(`int to ${type}`, 'i32', ...answer(type, `sitofp i32 %a to ${type}`));
 }
 add('fpext', 'float', ...answer('double', 'fpext float %a to double'));
 add('fptrunc', 'double', ...answer('float', 'fptrunc double %a to float'));
-add('bits of a double', 'double', '%s = fadd double %a, %b', '%i = bitcast double %s to i64', ...answer('i64', 'add i64 %i, 1'));
-add('double from bits', 'i64', '%i = add i64 %a, %b', '%d = bitcast i64 %i to double', ...answer('double', 'fmul double %d, 3.0'));
+add(
+  'bits of a double',
+  'double',
+  '%s = fadd double %a, %b',
+  '%i = bitcast double %s to i64',
+  ...answer('i64', 'add i64 %i, 1'),
+);
+add(
+  'double from bits',
+  'i64',
+  '%i = add i64 %a, %b',
+  '%d = bitcast i64 %i to double',
+  ...answer('double', 'fmul double %d, 3.0'),
+);
 
 for (const type of ['i8', 'i16']) {
   for (const kind of ['sext', 'zext']) add(`${kind} ${type}`, type, ...answer('i32', `${kind} ${type} %a to i32`));
@@ -103,7 +122,12 @@ add(
 for (const update of ['xchg', 'add', 'sub', 'and', 'nand', 'or', 'xor']) {
   add(`atomic ${update}`, 'i32', ...answer('i32', `atomicrmw ${update} ptr %m, i32 %b seq_cst`));
 }
-add('compare and swap', 'i32', '%p = cmpxchg ptr %m, i32 %b, i32 77 seq_cst seq_cst', ...answer('i32', 'extractvalue {i32, i1} %p, 0'));
+add(
+  'compare and swap',
+  'i32',
+  '%p = cmpxchg ptr %m, i32 %b, i32 77 seq_cst seq_cst',
+  ...answer('i32', 'extractvalue {i32, i1} %p, 0'),
+);
 
 const ARMS = [0, 1, 2, 3, 4, 5, 6];
 add(
