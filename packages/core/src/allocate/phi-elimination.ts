@@ -23,6 +23,7 @@ class PhiLowering {
   private readonly b: Builder;
   /** The IMPLICIT_DEFs that phis read, and which may have no reader left. */
   private readonly undefinedInputs: Instr[] = [];
+  private readonly carriers = new Map<string, Reg>();
 
   constructor(private readonly fn: MachineFunction) {
     this.b = new Builder(fn);
@@ -32,11 +33,10 @@ class PhiLowering {
     // Where every edge is critical, a copy also runs on the way to other blocks: worth looking for equal phis.
     const { predecessors } = block;
     const shares = predecessors.length > 1 && predecessors.every(({ successors }) => successors.length > 1);
-    const carriers = shares ? new Map<string, Reg>() : undefined;
     for (let phi = block.first, top = block.firstNonPhi; phi?.opcode.isPhi; phi = block.first) {
       this.b.before(phi).at(block, top);
       phi.erase();
-      top = this.lower(phi, carriers);
+      top = this.lower(phi, shares ? this.carriers : undefined);
     }
   }
 
@@ -78,7 +78,7 @@ class PhiLowering {
   }
 }
 
-/** The same for phis of one block that always have the same value. */
+/** The same for phis that take the same values from the same blocks. */
 function signatureOf(phi: Instr): string {
   let text = phi.fn.regs.regClass(phi.reg(0))?.name ?? '';
   for (let i = 1; i < phi.numOperands; i += 2) {

@@ -3,6 +3,7 @@ import type { Block } from '../../ir/block.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { Pseudo } from '../../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../../ir/instr.js';
+import { type Loop, findLoops } from '../../ir/loops.js';
 import { MemFlag } from '../../ir/memory.js';
 import type { Module } from '../../ir/module.js';
 import type { CfiDirective } from '../../ir/operand.js';
@@ -14,6 +15,7 @@ import type { AssemblyDialect, Emitter } from '../formats.js';
 import { COMMENT, STACK_NOTE, SectionType, Sections, isDefined } from '../sections.js';
 import { InstructionPrinter } from './instructions.js';
 import { Listing } from './listing.js';
+import { loopComments } from './loop-comments.js';
 import { Names, quoted, withOffset } from './names.js';
 
 export class AssemblyPrinter implements Emitter<string> {
@@ -52,8 +54,9 @@ export class AssemblyPrinter implements Emitter<string> {
     if (unwinds) out.directive('.cfi_startproc');
     for (const text of directives?.start ?? []) out.directive(text);
     const referenced = referencedBlocks(fn);
+    const loops = findLoops(fn);
     for (let block = fn.firstBlock; block; block = block.next) {
-      this.blockLabel(block, referenced.has(block));
+      this.blockLabel(block, referenced.has(block), loops[block.id]);
       for (let mi = block.first; mi; mi = mi.next) this.instruction(mi, unwinds);
     }
     for (const text of directives?.end ?? []) out.directive(text);
@@ -91,13 +94,15 @@ export class AssemblyPrinter implements Emitter<string> {
     return header.map((text) => `\t${text}\n`).join('') + out.toString();
   }
 
-  private blockLabel(block: Block, referenced: boolean): void {
+  private blockLabel(block: Block, referenced: boolean, loop: Loop | undefined): void {
     const { out, names } = this;
     out.align(block.align);
     if (block.address) out.line(`${names.of(block.address)}:`, 'Block address taken');
     const labelled = referenced || block.predecessors.some((from) => from !== block.prev || endsInBarrier(from));
-    const comment = block.name === undefined || /^\d+$/.test(block.name) ? undefined : `%${block.name}`;
-    out.line(labelled ? `${names.of(block)}:` : `${this.dialect.comment} %bb.${block.id}:`, comment);
+    const comments = loop ? loopComments(block, loop, names.functionIndex) : [];
+    if (block.name !== undefined && !/^\d+$/.test(block.name)) comments.unshift(`%${block.name}`);
+    out.line(labelled ? `${names.of(block)}:` : `${this.dialect.comment} %bb.${block.id}:`, comments.at(0));
+    for (let i = 1; i < comments.length; i++) out.line('', comments[i]);
   }
 
   private instruction(mi: Instr, unwinds: boolean): void {
