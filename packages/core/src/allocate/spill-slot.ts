@@ -1,3 +1,4 @@
+import { realignsForFree } from '../frame/frame-lowering.js';
 import type { Builder } from '../ir/builder.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -17,11 +18,12 @@ export class SpillSlot {
   private readonly loading: readonly MemOperand[];
 
   constructor(
-    { frame, machine }: MachineFunction,
+    fn: MachineFunction,
     readonly regClass: RegClass,
   ) {
-    // Too late to realign the stack: the frame pointer may have been allocated.
-    const baseAlign = Math.min(regClass.spillAlign, Math.max(frame.stackAlign, frame.maxAlign));
+    const { frame, machine } = fn;
+    const { spillAlign } = regClass;
+    const baseAlign = spillAlign <= frame.stackAlign || realignsForFree(fn) ? spillAlign : frame.stackAlign;
     const base = (this.object = frame.createObject(Math.ceil(regClass.bits / 8), baseAlign, 'spill-slot'));
     const type = LLT.scalar(base.size * 8);
     this.usage = partOf(machine.target, 'registerUsage');

@@ -57,6 +57,10 @@ export function usesFramePointer(fn: MachineFunction): boolean {
 
 export const usesBasePointer = (fn: MachineFunction): boolean => needsRealignment(fn) && movesStackPointer(fn);
 
+/** Realigning the stack would take no further pointer, whose register may have been allocated by now. */
+export const realignsForFree = (fn: MachineFunction): boolean =>
+  movesStackPointer(fn) ? needsRealignment(fn) : usesFramePointer(fn);
+
 /** The stack pointer, and as many of the frame and base pointers as `fn` uses. */
 export function framePointers(fn: MachineFunction): Reg[] {
   const { stackPointer, framePointer, basePointer } = partOf(fn.machine.target, 'frame');
