@@ -23,8 +23,9 @@ export interface RegisterUsage {
 
 /** The registers that one class may be given. */
 export interface Candidates {
-  /** Those that cost no saving come first. */
   readonly order: readonly Reg[];
+  /** How many need no saving. They come first. */
+  readonly unsaved: number;
   /** By register: 1 for each of `order`. */
   readonly allowed: Uint8Array;
 }
@@ -53,7 +54,7 @@ export class RegisterPool {
   }
 
   /** Writing it obliges the function to save something. */
-  needsSaving(reg: Reg): boolean {
+  private needsSaving(reg: Reg): boolean {
     return this.file.units(reg).some((unit) => this.savedUnits.has(unit));
   }
 
@@ -65,10 +66,11 @@ export class RegisterPool {
     const usable = members.filter(
       (reg) => !this.isReserved(reg) && !this.file.units(reg).some((unit) => this.pointerUnits.has(unit)),
     );
-    const order = [...usable.filter((reg) => !this.needsSaving(reg)), ...usable.filter((reg) => this.needsSaving(reg))];
+    const free = usable.filter((reg) => !this.needsSaving(reg));
+    const order = [...free, ...usable.filter((reg) => this.needsSaving(reg))];
     const allowed = new Uint8Array(this.file.limit);
     for (const reg of order) allowed[reg] = 1;
-    return { order, allowed };
+    return { order, unsaved: free.length, allowed };
   }
 }
 

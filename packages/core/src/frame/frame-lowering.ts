@@ -11,7 +11,7 @@ import type { Reg } from '../ir/register.js';
 import type { RegClass } from '../target/registers.js';
 import { partOf } from '../target/target.js';
 
-/** Methods that build code may make virtual registers that live for a few instructions: core finds room for them. */
+/** Methods that build code may use virtual registers of `pointerClass` for a few instructions: core finds them room. */
 export interface FrameLowering {
   readonly stackPointer: Reg;
   readonly framePointer: Reg;

@@ -1,17 +1,18 @@
 // Finds physical registers for the short-lived virtual ones that frame lowering makes after allocation. Each lives
 // within a few neighbouring instructions. Where no register is free, one is put aside in the frame for that stretch.
-import { type RegisterPool, registerPool } from '../allocate/register-usage.js';
+import { type Candidates, registerPool } from '../allocate/register-usage.js';
 import type { SpillSlot } from '../allocate/spill-slot.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import { FIRST_VIRTUAL, type Reg, RegFlag, isPhysical, isVirtual } from '../ir/register.js';
+import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical, isVirtual } from '../ir/register.js';
 import type { RegisterFile } from '../target/registers.js';
+import { partOf } from '../target/target.js';
 
 export class Scavenger {
   private readonly file: RegisterFile;
-  private readonly pool: RegisterPool;
+  private readonly candidates: Candidates;
   private readonly b: Builder;
   /** By unit, at the present point of the walk up a block. */
   private readonly live: Uint8Array;
@@ -25,7 +26,7 @@ export class Scavenger {
     private readonly resolve: (mi: Instr) => void,
   ) {
     this.file = fn.machine.target.registers;
-    this.pool = registerPool(fn);
+    this.candidates = registerPool(fn).candidates(partOf(fn.machine.target, 'frame').pointerClass);
     this.b = new Builder(fn);
     this.live = new Uint8Array(this.file.limit);
   }
@@ -58,33 +59,38 @@ export class Scavenger {
   }
 
   private place(value: Reg, lastUse: Instr): void {
-    const { file, fn, pool } = this;
+    const { fn, live } = this;
     const [start] = fn.regs.defs(value);
-    const before: Instr[] = [];
-    for (let mi: Instr | undefined = start; mi && mi !== lastUse; mi = mi.next) before.push(mi);
-    const regClass = fn.regs.regClass(value);
-    const usable = (regClass ? pool.candidates(regClass).order : []).filter(
-      (reg) => !before.some((mi) => this.mentions(mi, reg)),
-    );
-    let reg = usable.find((each) => !pool.needsSaving(each) && file.units(each).every((unit) => this.live[unit] === 0));
-    if (reg === undefined) {
-      reg = usable.find((each) => !this.mentions(lastUse, each));
-      const slot = this.spareSlots.pop();
-      if (reg === undefined || !slot) throw fn.error(lastUse, 'no register is left to address the stack frame');
-      const store = slot.store(this.b.before(start), reg, true);
-      this.borrowed.set(store, slot);
-      this.resolve(store);
-      this.resolve(slot.load(this.b.after(lastUse), reg));
+    const { order, unsaved } = this.candidates;
+    let reg = NO_REG;
+    for (let i = 0; i < unsaved && reg === NO_REG; i++) {
+      const isDead = this.file.units(order[i]).every((unit) => live[unit] === 0);
+      if (isDead && !this.isMentioned(order[i], start, lastUse)) reg = order[i];
     }
-    for (const mi of [...before, lastUse]) {
+    if (reg === NO_REG) reg = this.borrow(order, start, lastUse);
+    for (let mi: Instr | undefined = start; mi && mi !== lastUse.next; mi = mi.next) {
       for (let i = 0; i < mi.numOperands; i++) if (mi.reg(i) === value) mi.assignReg(i, reg, 0);
     }
     if (lastUse.reads(reg)) this.mark(reg, 1);
   }
 
-  private mentions(mi: Instr, reg: Reg): boolean {
-    for (let i = 0; i < mi.numOperands; i++)
-      if (isPhysical(mi.reg(i)) && this.file.overlap(mi.reg(i), reg)) return true;
+  /** Puts one of `regs` aside from before `first` until after `last`. */
+  private borrow(regs: readonly Reg[], first: Instr, last: Instr): Reg {
+    const reg = regs.find((each) => !this.isMentioned(each, first, last.next));
+    const slot = this.spareSlots.pop();
+    if (reg === undefined || !slot) throw this.fn.error(last, 'no register is left to address the stack frame');
+    const store = slot.store(this.b.before(first), reg, true);
+    this.borrowed.set(store, slot);
+    this.resolve(store);
+    this.resolve(slot.load(this.b.after(last), reg));
+    return reg;
+  }
+
+  /** From `start`, up to `end`. */
+  private isMentioned(reg: Reg, start: Instr, end: Instr | undefined): boolean {
+    for (let mi: Instr | undefined = start; mi && mi !== end; mi = mi.next) {
+      for (let i = 0; i < mi.numOperands; i++) if (isPhysical(mi.reg(i)) && this.file.overlap(mi.reg(i), reg)) return true;
+    }
     return false;
   }
 
