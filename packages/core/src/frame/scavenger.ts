@@ -89,7 +89,8 @@ export class Scavenger {
   /** From `start`, up to `end`. */
   private isMentioned(reg: Reg, start: Instr, end: Instr | undefined): boolean {
     for (let mi: Instr | undefined = start; mi && mi !== end; mi = mi.next) {
-      for (let i = 0; i < mi.numOperands; i++) if (isPhysical(mi.reg(i)) && this.file.overlap(mi.reg(i), reg)) return true;
+      for (let i = 0; i < mi.numOperands; i++)
+        if (isPhysical(mi.reg(i)) && this.file.overlap(mi.reg(i), reg)) return true;
     }
     return false;
   }

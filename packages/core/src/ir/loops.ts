@@ -28,7 +28,9 @@ export function findLoops(fn: MachineFunction): (Loop | undefined)[] {
 
   const loops: Loop[] = [];
   for (const header of order.toReversed()) {
-    const pending = header.predecessors.filter((latch) => dominators.isReachable(latch) && dominators.dominates(header, latch));
+    const pending = header.predecessors.filter(
+      (latch) => dominators.isReachable(latch) && dominators.dominates(header, latch),
+    );
     if (pending.length === 0) continue;
     const loop: Loop = (innermost[header.id] = { header, parent: undefined, children: [], depth: 1 });
     loops.push(loop);
