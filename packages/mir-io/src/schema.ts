@@ -5,30 +5,29 @@ import type { MirFields } from '@gisel/core/target';
 
 export interface Schema {
   readonly defaults: MirFields;
-  /** Printed only when they have been given a value. */
-  readonly optional?: readonly string[];
+  /** What is printed for a field that has been given no value. */
+  readonly blank: MirFields;
   /** Printed even in simplified output. */
-  readonly always?: readonly string[];
+  readonly always: readonly string[];
+}
+
+/** Those that are `optional` are printed only when they have been given a value. */
+function schema(defaults: MirFields, { optional = [], always = [] }: Partial<Record<'optional' | 'always', string[]>> = {}): Schema {
+  return { defaults, blank: { ...defaults, ...Object.fromEntries(optional.map((key) => [key, undefined])) }, always };
 }
 
 /** `maxCallFrameSize` before it is known. */
 export const UNKNOWN_SIZE = 0xffffffff;
 
-/** The fields that are `Properties` of the same name. */
-export const STATED_PROPERTIES = [
-  'exposesReturnsTwice',
-  'legalized',
-  'regBankSelected',
-  'selected',
-  'failedISel',
-  'tracksRegLiveness',
-] as const;
-
-export const FUNCTION: Schema = {
-  defaults: {
+export const FUNCTION = schema({
     name: '',
     alignment: 0,
-    ...Object.fromEntries(STATED_PROPERTIES.map((name) => [name, false])),
+    exposesReturnsTwice: false,
+    legalized: false,
+    regBankSelected: false,
+    selected: false,
+    failedISel: false,
+    tracksRegLiveness: false,
     hasWinCFI: false,
     noPhis: false,
     isSSA: false,
@@ -58,8 +57,7 @@ export const FUNCTION: Schema = {
     machineMetadataNodes: [],
     calledGlobals: [],
     body: '',
-  },
-  optional: [
+  }, { optional: [
     'calleeSavedRegisters',
     'machineFunctionInfo',
     'jumpTable',
@@ -67,15 +65,13 @@ export const FUNCTION: Schema = {
     'calledGlobals',
     'body',
   ],
-  always: ['name', 'noPhis', 'isSSA', 'noVRegs', 'hasFakeUses'],
-};
+  always: ['name', 'noPhis', 'isSSA', 'noVRegs', 'hasFakeUses'], });
 
-export const REGISTER: Schema = { defaults: { id: 0, class: '', 'preferred-register': '', flags: [] }, always: ['id'] };
+export const REGISTER = schema({ id: 0, class: '', 'preferred-register': '', flags: [] }, { always: ['id'] });
 
-export const LIVE_IN: Schema = { defaults: { reg: '', 'virtual-reg': '' } };
+export const LIVE_IN = schema({ reg: '', 'virtual-reg': '' });
 
-export const FRAME: Schema = {
-  defaults: {
+export const FRAME = schema({
     isFrameAddressTaken: false,
     isReturnAddressTaken: false,
     hasStackMap: false,
@@ -97,44 +93,23 @@ export const FRAME: Schema = {
     localFrameSize: 0,
     savePoint: [],
     restorePoint: [],
-  },
-  optional: ['savePoint', 'restorePoint'],
-};
-
-/** The switches of `frameInfo` that `Frame` has, with its names for them. */
-export const FRAME_SWITCHES = [
-  ['isFrameAddressTaken', 'frameAddressTaken'],
-  ['isReturnAddressTaken', 'returnAddressTaken'],
-  ['adjustsStack', 'adjustsStack'],
-  ['hasCalls', 'hasCalls'],
-  ['isCalleeSavedInfoValid', 'isLaidOut'],
-] as const;
+  }, { optional: ['savePoint', 'restorePoint'], });
 
 const PLACEMENT = { type: 'default', offset: 0, size: 0, alignment: 0, 'stack-id': 'default' };
 const SAVED = { 'callee-saved-register': '', 'callee-saved-restored': true };
 const DEBUG = { 'debug-info-variable': '', 'debug-info-expression': '', 'debug-info-location': '' };
 
-export const FIXED_OBJECT: Schema = {
-  defaults: { id: 0, ...PLACEMENT, isImmutable: false, isAliased: false, ...SAVED, ...DEBUG },
-  optional: ['isImmutable', 'isAliased'],
-  always: ['id'],
-};
+export const FIXED_OBJECT = schema({ id: 0, ...PLACEMENT, isImmutable: false, isAliased: false, ...SAVED, ...DEBUG }, { always: ['id'], });
 
-export const STACK_OBJECT: Schema = {
-  defaults: { id: 0, name: '', ...PLACEMENT, ...SAVED, 'local-offset': 0, ...DEBUG },
-  optional: ['size', 'local-offset'],
-  always: ['id', 'size', 'local-offset'],
-};
+export const STACK_OBJECT = schema({ id: 0, name: '', ...PLACEMENT, ...SAVED, 'local-offset': 0, ...DEBUG }, { optional: ['local-offset'],
+  always: ['id', 'size'], });
 
-export const CONSTANT: Schema = {
-  defaults: { id: 0, value: '', alignment: 0, isTargetSpecific: false },
-  optional: ['isTargetSpecific'],
-  always: ['id'],
-};
+export const CONSTANT = schema({ id: 0, value: '', alignment: 0, isTargetSpecific: false }, { optional: ['isTargetSpecific'],
+  always: ['id'], });
 
-export const JUMP_TABLES: Schema = { defaults: { kind: '', entries: [] } };
+export const JUMP_TABLES = schema({ kind: '', entries: [] });
 
-export const JUMP_TABLE: Schema = { defaults: { id: 0, blocks: [] }, always: ['id'] };
+export const JUMP_TABLE = schema({ id: 0, blocks: [] }, { always: ['id'] });
 
 /** The fields that were read and that machine IR has no place for. */
 export class Kept {

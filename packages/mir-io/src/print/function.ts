@@ -37,7 +37,12 @@ class FunctionFields {
     return this.complete(schemas.FUNCTION, kept.document, {
       name: bytesToText(fn.name),
       alignment: fn.align,
-      ...Object.fromEntries(schemas.STATED_PROPERTIES.map((name) => [name, properties[name]])),
+      exposesReturnsTwice: properties.exposesReturnsTwice,
+      legalized: properties.legalized,
+      regBankSelected: properties.regBankSelected,
+      selected: properties.selected,
+      failedISel: properties.failedISel,
+      tracksRegLiveness: properties.tracksRegLiveness,
       noPhis: properties.noPhis,
       isSSA: properties.isSSA,
       noVRegs: properties.noVRegs,
@@ -46,10 +51,14 @@ class FunctionFields {
         this.complete(schemas.LIVE_IN, undefined, { reg: this.register(reg), 'virtual-reg': this.register(standIn) }),
       ),
       frameInfo: this.complete(schemas.FRAME, kept.frame, {
-        ...Object.fromEntries(schemas.FRAME_SWITCHES.map(([key, name]) => [key, frame[name]])),
+        isFrameAddressTaken: frame.frameAddressTaken,
+        isReturnAddressTaken: frame.returnAddressTaken,
+        adjustsStack: frame.adjustsStack,
+        hasCalls: frame.hasCalls,
+        isCalleeSavedInfoValid: frame.isLaidOut,
         stackSize: frame.stackSize,
         maxAlignment: frame.maxAlign,
-        maxCallFrameSize: frame.maxCallFrameSize,
+        maxCallFrameSize: frame.maxCallFrameSize ?? schemas.UNKNOWN_SIZE,
       }),
       fixedStack: present(frame.fixed.toReversed()).map((object) => this.fixedObject(object)),
       stack: present(frame.objects).map((object) => this.stackObject(object)),
@@ -60,19 +69,14 @@ class FunctionFields {
   }
 
   /** The fields of `schema` in order, from `modelled`, else from `kept`, else by default. */
-  private complete(
-    { defaults, optional, always }: Schema,
-    kept: MirFields | undefined,
-    modelled: MirFields,
-  ): MirFields {
-    const fields: Record<string, MirValue | undefined> = {};
-    for (const key in defaults) {
-      const given = modelled[key] ?? kept?.[key];
-      if (given === undefined && optional?.includes(key)) continue;
-      const value = given ?? defaults[key];
-      const isDefault =
-        value === defaults[key] || (!optional?.includes(key) && value && isList(value) && value.length === 0);
-      if (!this.simplify || !isDefault || always?.includes(key)) fields[key] = value;
+  private complete(schema: Schema, kept: MirFields | undefined, modelled: MirFields): MirFields {
+    const fields: Record<string, MirValue | undefined> = { ...schema.blank };
+    Object.assign(fields, kept, modelled);
+    if (!this.simplify) return fields;
+    for (const key in fields) {
+      const value = fields[key];
+      const isDefault = value === schema.blank[key] || (schema.blank[key] && value && isList(value) && value.length === 0);
+      if (isDefault && !schema.always.includes(key)) fields[key] = undefined;
     }
     return fields;
   }
@@ -103,7 +107,9 @@ class FunctionFields {
     return this.complete(schemas.FIXED_OBJECT, this.kept.objects.get(object), {
       id: this.fn.frame.fixed.length - 1 - object.index,
       ...this.placement(object),
-      ...(object.type === 'spill-slot' ? {} : { isImmutable: object.immutable, isAliased: object.aliased }),
+      isImmutable: object.immutable,
+      isAliased: object.aliased,
+      ...(object.type === 'spill-slot' && { isImmutable: undefined, isAliased: undefined }),
     });
   }
 

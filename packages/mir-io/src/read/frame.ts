@@ -1,7 +1,7 @@
 // `frameInfo`, `fixedStack` and `stack`.
 import { type FrameObject, type FrameObjectType, NO_REG } from '@gisel/core';
 import { textToBytes } from '../bytes.js';
-import { FIXED_OBJECT, FRAME, FRAME_SWITCHES, STACK_OBJECT, UNKNOWN_SIZE, keptOf } from '../schema.js';
+import { FIXED_OBJECT, FRAME, STACK_OBJECT, UNKNOWN_SIZE, keptOf } from '../schema.js';
 import type { FieldRecord, Respell } from './record.js';
 import { readPhysical } from './registers.js';
 import type { FunctionScope } from './scope.js';
@@ -11,7 +11,11 @@ export function readFrame(scope: FunctionScope, document: FieldRecord): (respell
   const { frame } = scope.fn;
   const info = document.record('frameInfo', FRAME);
   if (info) {
-    for (const [key, name] of FRAME_SWITCHES) frame[name] = info.boolean(key);
+    frame.frameAddressTaken = info.boolean('isFrameAddressTaken');
+    frame.returnAddressTaken = info.boolean('isReturnAddressTaken');
+    frame.adjustsStack = info.boolean('adjustsStack');
+    frame.hasCalls = info.boolean('hasCalls');
+    frame.isLaidOut = info.boolean('isCalleeSavedInfoValid');
     frame.stackSize = info.size('stackSize');
     const callFrameSize = info.size('maxCallFrameSize');
     frame.maxCallFrameSize = callFrameSize === UNKNOWN_SIZE ? undefined : callFrameSize;

@@ -1,7 +1,7 @@
 // One function's document. What the body refers to is declared first; what is computed from it comes last.
 import { FIRST_VIRTUAL, type MachineFunction, NO_REG, Pseudo, type Reg, SymbolRef, formatReg } from '@gisel/core';
 import { type MirFields, formatObject } from '@gisel/core/target';
-import { CONSTANT, JUMP_TABLE, JUMP_TABLES, LIVE_IN, REGISTER, STATED_PROPERTIES, keptOf } from '../schema.js';
+import { CONSTANT, JUMP_TABLE, JUMP_TABLES, LIVE_IN, REGISTER, keptOf } from '../schema.js';
 import { isEmpty } from '../yaml/nodes.js';
 import { readBody } from './body.js';
 import { readFrame } from './frame.js';
@@ -10,6 +10,16 @@ import { type FieldRecord, type Respell, toData } from './record.js';
 import { constrain, readPhysical, readRegister } from './registers.js';
 import { Scanner } from './scanner.js';
 import { FunctionScope } from './scope.js';
+
+/** The fields that are `Properties` of the same name. */
+const STATED_PROPERTIES = [
+  'exposesReturnsTwice',
+  'legalized',
+  'regBankSelected',
+  'selected',
+  'failedISel',
+  'tracksRegLiveness',
+] as const;
 
 export function readFunction(outer: ModuleScope, fn: MachineFunction, document: FieldRecord): void {
   const { source } = fn.module;

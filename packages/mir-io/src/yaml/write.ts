@@ -1,7 +1,8 @@
 // Writes YAML in llc's layout, to the column, since tests match on it. No library lays it out this way.
 import type { MirFields, MirValue } from '@gisel/core/target';
 
-const VALUE_COLUMN = 16;
+/** By the length of a key: the spaces that align its value. */
+const PADDING: readonly (string | undefined)[] = Array.from({ length: 16 }, (_, length) => ' '.repeat(16 - length));
 const WRAP_COLUMN = 70;
 /** Mappings deeper than this, and the items of most lists, are written on one line. */
 const DEEPEST_BLOCK = 2;
@@ -12,7 +13,7 @@ const NOT_A_STRING = /^(?:true|false|null|0x[\da-f]+|0o[0-7]+|(?:\d+\.?\d*|\.\d+
 
 export const isList = (value: MirValue): value is readonly MirValue[] => Array.isArray(value);
 
-export const formatKey = (key: string): string => `${`${key}:`.padEnd(VALUE_COLUMN)} `;
+export const formatKey = (key: string): string => `${key}:${PADDING[key.length] ?? ' '}`;
 
 /** One line or more for each field that has a value. */
 export function formatFields(fields: MirFields, indent = '', depth = 0): string {
@@ -20,6 +21,10 @@ export function formatFields(fields: MirFields, indent = '', depth = 0): string 
   for (const key in fields) {
     const value = fields[key];
     if (value === undefined) continue;
+    if (typeof value !== 'object') {
+      text += `${indent}${formatKey(key)}${formatScalar(value)}\n`;
+      continue;
+    }
     const nested = formatNested(key, value, `${indent}  `, depth + 1);
     if (nested !== '') text += `${indent}${key}:\n${nested}`;
     else {
@@ -32,8 +37,7 @@ export function formatFields(fields: MirFields, indent = '', depth = 0): string 
 }
 
 /** '' for a value that belongs on the line of its key. */
-function formatNested(key: string, value: MirValue, indent: string, depth: number): string {
-  if (typeof value !== 'object') return '';
+function formatNested(key: string, value: MirFields | readonly MirValue[], indent: string, depth: number): string {
   if (!isList(value)) return depth > DEEPEST_BLOCK ? '' : formatFields(value, indent, depth);
   let text = '';
   for (const item of value) {
@@ -44,35 +48,55 @@ function formatNested(key: string, value: MirValue, indent: string, depth: numbe
   return text;
 }
 
-function appendFlow(text: string, value: MirValue): string {
-  if (typeof value !== 'object') return text + (typeof value === 'string' ? formatScalar(value) : String(value));
-  const column = (): number => text.length - text.lastIndexOf('\n') - 1;
-  const margin = column() + 2;
-  let count = 0;
-  const append = (prefix: string, item: MirValue | undefined): void => {
-    if (item === undefined) return;
-    if (count++ > 0) text += ', ';
-    if (text.length > WRAP_COLUMN && column() > WRAP_COLUMN) text += `\n${' '.repeat(margin)}`;
-    text = appendFlow(text + prefix, item);
-  };
-  if (isList(value)) {
-    // Only the last line is worked on, so that a long list takes linear time.
-    let done = '';
-    text += '[ ';
-    for (const item of value) {
-      append('', item);
-      const lineStart = text.lastIndexOf('\n') + 1;
-      done += text.slice(0, lineStart);
-      text = text.slice(lineStart);
-    }
-    return `${done}${text} ]`;
+/** Writes collections on one line, as far as they fit. */
+class FlowWriter {
+  private column: number;
+
+  constructor(public text: string) {
+    this.column = text.length;
   }
-  text += '{ ';
-  for (const key in value) append(`${key}: `, value[key]);
-  return count === 0 ? `${text.slice(0, -1)}}` : `${text} }`;
+
+  write(value: MirValue): this {
+    if (typeof value !== 'object') return this.append(formatScalar(value));
+    const margin = this.column + 2;
+    let count = 0;
+    if (isList(value)) {
+      this.append('[ ');
+      for (const item of value) this.separate(count++, margin).write(item);
+      return this.append(' ]');
+    }
+    for (const key in value) {
+      const item = value[key];
+      if (item === undefined) continue;
+      if (count === 0) this.append('{ ');
+      this.separate(count++, margin).append(`${key}: `).write(item);
+    }
+    return this.append(count === 0 ? '{}' : ' }');
+  }
+
+  private separate(index: number, margin: number): this {
+    if (index > 0) this.append(', ');
+    if (this.column <= WRAP_COLUMN) return this;
+    this.text += `\n${' '.repeat(margin)}`;
+    this.column = margin;
+    return this;
+  }
+
+  private append(text: string): this {
+    this.text += text;
+    this.column += text.length;
+    return this;
+  }
 }
 
-function formatScalar(text: string): string {
+const appendFlow = (line: string, value: MirValue): string => new FlowWriter(line).write(value).text;
+
+function formatScalar(value: string | number | boolean): string {
+  return typeof value === 'string' ? formatString(value) : String(value);
+}
+
+function formatString(text: string): string {
+  if (text === '') return "''";
   if (PLAIN.test(text) && !NOT_A_STRING.test(text)) return text;
   if (/^[ -~]*$/.test(text)) return `'${text.replaceAll("'", "''")}'`;
   const escape = (character: string): string => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`;
