@@ -118,7 +118,11 @@ describe('the driver', () => {
     run: ({ entry }) => void entry.last.setReg(0, entry.first.reg(0)),
   };
   const runWith = (options: object, text = sound) => {
-    const custom = createPipeline({ target: mips, plugins: [{ name: 'test', passes: { onRequest: [duplicate] } }], ...options });
+    const custom = createPipeline({
+      target: mips,
+      plugins: [{ name: 'test', passes: { onRequest: [duplicate] } }],
+      ...options,
+    });
     return () => custom.runPasses(parseMIR(text, custom, { file: 'f.mir' }), ['duplicate']);
   };
 

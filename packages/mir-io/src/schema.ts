@@ -12,14 +12,18 @@ export interface Schema {
 }
 
 /** Those that are `optional` are printed only when they have been given a value. */
-function schema(defaults: MirFields, { optional = [], always = [] }: Partial<Record<'optional' | 'always', string[]>> = {}): Schema {
+function schema(
+  defaults: MirFields,
+  { optional = [], always = [] }: Partial<Record<'optional' | 'always', string[]>> = {},
+): Schema {
   return { defaults, blank: { ...defaults, ...Object.fromEntries(optional.map((key) => [key, undefined])) }, always };
 }
 
 /** `maxCallFrameSize` before it is known. */
 export const UNKNOWN_SIZE = 0xffffffff;
 
-export const FUNCTION = schema({
+export const FUNCTION = schema(
+  {
     name: '',
     alignment: 0,
     exposesReturnsTwice: false,
@@ -57,21 +61,26 @@ export const FUNCTION = schema({
     machineMetadataNodes: [],
     calledGlobals: [],
     body: '',
-  }, { optional: [
-    'calleeSavedRegisters',
-    'machineFunctionInfo',
-    'jumpTable',
-    'machineMetadataNodes',
-    'calledGlobals',
-    'body',
-  ],
-  always: ['name', 'noPhis', 'isSSA', 'noVRegs', 'hasFakeUses'], });
+  },
+  {
+    optional: [
+      'calleeSavedRegisters',
+      'machineFunctionInfo',
+      'jumpTable',
+      'machineMetadataNodes',
+      'calledGlobals',
+      'body',
+    ],
+    always: ['name', 'noPhis', 'isSSA', 'noVRegs', 'hasFakeUses'],
+  },
+);
 
 export const REGISTER = schema({ id: 0, class: '', 'preferred-register': '', flags: [] }, { always: ['id'] });
 
 export const LIVE_IN = schema({ reg: '', 'virtual-reg': '' });
 
-export const FRAME = schema({
+export const FRAME = schema(
+  {
     isFrameAddressTaken: false,
     isReturnAddressTaken: false,
     hasStackMap: false,
@@ -93,19 +102,30 @@ export const FRAME = schema({
     localFrameSize: 0,
     savePoint: [],
     restorePoint: [],
-  }, { optional: ['savePoint', 'restorePoint'], });
+  },
+  { optional: ['savePoint', 'restorePoint'] },
+);
 
 const PLACEMENT = { type: 'default', offset: 0, size: 0, alignment: 0, 'stack-id': 'default' };
 const SAVED = { 'callee-saved-register': '', 'callee-saved-restored': true };
 const DEBUG = { 'debug-info-variable': '', 'debug-info-expression': '', 'debug-info-location': '' };
 
-export const FIXED_OBJECT = schema({ id: 0, ...PLACEMENT, isImmutable: false, isAliased: false, ...SAVED, ...DEBUG }, { always: ['id'], });
+export const FIXED_OBJECT = schema(
+  { id: 0, ...PLACEMENT, isImmutable: false, isAliased: false, ...SAVED, ...DEBUG },
+  { always: ['id'] },
+);
 
-export const STACK_OBJECT = schema({ id: 0, name: '', ...PLACEMENT, ...SAVED, 'local-offset': 0, ...DEBUG }, { optional: ['local-offset'],
-  always: ['id', 'size'], });
+export const STACK_OBJECT = schema(
+  { id: 0, name: '', ...PLACEMENT, ...SAVED, 'local-offset': 0, ...DEBUG },
+  { optional: ['local-offset'], always: ['id', 'size'] },
+);
 
-export const CONSTANT = schema({ id: 0, value: '', alignment: 0, isTargetSpecific: false }, { optional: ['isTargetSpecific'],
-  always: ['id'], });
+export const CONSTANT = schema(
+  { id: 0, value: '', alignment: 0, isTargetSpecific: false },
+  {
+    always: ['id'],
+  },
+);
 
 export const JUMP_TABLES = schema({ kind: '', entries: [] });
 

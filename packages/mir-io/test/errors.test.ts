@@ -9,7 +9,12 @@ function expectError(marked: string, message: string) {
   const before = marked.slice(0, marked.indexOf('^')).split('\n');
   const diagnostics = diagnosticsOf(() => parseMIR(marked.replace('^', ''), onMips, { file: 'in.mir' }));
   expect(diagnostics).toMatchObject([
-    { file: 'in.mir', line: before.length, column: before.at(-1).length + 1, message: expect.stringContaining(message) },
+    {
+      file: 'in.mir',
+      line: before.length,
+      column: before.at(-1).length + 1,
+      message: expect.stringContaining(message),
+    },
   ]);
 }
 
@@ -78,7 +83,10 @@ test.each([
 test('every instruction knows its place', () => {
   const { functions, source } = parseMIR(withBody('$v0 = COPY $a0\n\n  RetRA'), onMips);
   const places = functions[0].entry.instructions().map((mi) => source.diagnostic(mi.position, ''));
-  expect(places).toMatchObject([{ line: 4, column: 5 }, { line: 6, column: 7 }]);
+  expect(places).toMatchObject([
+    { line: 4, column: 5 },
+    { line: 6, column: 7 },
+  ]);
 });
 
 test('when the pipeline keeps going, an unknown instruction costs one function, and a syntax error the file', () => {

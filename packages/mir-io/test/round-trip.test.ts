@@ -75,15 +75,20 @@ describe('what a file may leave out or spell another way', () => {
   const read = (lines: string, pipeline = onMips) => bodyOf(reprint(withBody(lines), pipeline)).slice(1);
 
   test('sizes in bytes, and default alignments', () => {
-    const load = (access: string) => read(`%0:_(p0) = COPY $a0\n%1:_(s64) = G_LOAD %0 :: (${access})`)[1].split(':: ')[1];
+    const load = (access: string) =>
+      read(`%0:_(p0) = COPY $a0\n%1:_(s64) = G_LOAD %0 :: (${access})`)[1].split(':: ')[1];
     expect(load('load 1')).toBe('(load (s8))');
     expect(load('load 8, align 4, addrspace 1')).toBe('(load (s64), align 4, addrspace 1)');
     expect(load('load (s24)')).toBe('(load (s24), align 4)');
-    expect(load('load 4 from `i32 addrspace(1)* undef`')).toBe('(load (s32) from `ptr addrspace(1) undef`, addrspace 1)');
+    expect(load('load 4 from `i32 addrspace(1)* undef`')).toBe(
+      '(load (s32) from `ptr addrspace(1) undef`, addrspace 1)',
+    );
   });
 
   test('constants take their canonical form', () => {
-    expect(read('%0:_(s8) = G_CONSTANT i8 255\n%1:_(s16) = G_FCONSTANT half 1.5\n%2:_(s64) = G_FCONSTANT double 1234567.0')).toEqual([
+    expect(
+      read('%0:_(s8) = G_CONSTANT i8 255\n%1:_(s16) = G_FCONSTANT half 1.5\n%2:_(s64) = G_FCONSTANT double 1234567.0'),
+    ).toEqual([
       '%0:_(s8) = G_CONSTANT i8 -1',
       '%1:_(s16) = G_FCONSTANT half 0xH3E00',
       '%2:_(s64) = G_FCONSTANT double 0x4132D68700000000',
@@ -99,7 +104,8 @@ describe('what a file may leave out or spell another way', () => {
   });
 
   test('sub-register indices as numbers, and intrinsics with type suffixes', () => {
-    const lines = '%0:vreg_64 = REG_SEQUENCE $vgpr0, 3, $vgpr1, 11\n%1:_(s32) = G_INTRINSIC intrinsic(@llvm.amdgcn.rcp.f32), %1';
+    const lines =
+      '%0:vreg_64 = REG_SEQUENCE $vgpr0, 3, $vgpr1, 11\n%1:_(s32) = G_INTRINSIC intrinsic(@llvm.amdgcn.rcp.f32), %1';
     expect(read(lines, onGpu)).toEqual([
       '%0:vreg_64 = REG_SEQUENCE $vgpr0, %subreg.sub0, $vgpr1, %subreg.sub1',
       '%1:_(s32) = G_INTRINSIC intrinsic(@llvm.amdgcn.rcp), %1(s32)',
@@ -120,7 +126,8 @@ body: |
     successors:
   bb.4:
 `;
-    const edges = (simplify: boolean) => bodyOf(reprint(text, onMips, simplify)).filter((line) => /^(bb|succ)/.test(line));
+    const edges = (simplify: boolean) =>
+      bodyOf(reprint(text, onMips, simplify)).filter((line) => /^(bb|succ)/.test(line));
     const rest = ['bb.1:', 'successors: %bb.2(0x20000000), %bb.0(0x60000000)', 'bb.2:', 'successors:', 'bb.3:'];
     expect(edges(false)).toEqual(['bb.0:', 'successors: %bb.2(0x40000000), %bb.1(0x40000000)', ...rest]);
     expect(edges(true)).toEqual(['bb.0:', ...rest]);
@@ -141,7 +148,8 @@ body: |
 
 describe('the embedded IR', () => {
   test('keeps names and strings that YAML would mangle', () => {
-    const ir = '@s = constant [5 x i8] c"a\n\r\u00e9"\ndefine void @"d\u00e9j\u00e0 #: \'vu\'\\0A\\FF"() {\n"a b":\n  ret void\n}';
+    const ir =
+      '@s = constant [5 x i8] c"a\n\r\u00e9"\ndefine void @"d\u00e9j\u00e0 #: \'vu\'\\0A\\FF"() {\n"a b":\n  ret void\n}';
     const original = onMips.runPasses(parseIR(ir), []);
     const reread = parseMIR(printMIR(original), onMips);
     expect(reread.functions[0].name).toBe(original.functions[0].name);

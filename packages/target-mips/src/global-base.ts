@@ -13,3 +13,15 @@ export function globalBase(fn: MachineFunction): Reg {
   new Builder(fn).at(fn.entry, fn.entry.first).insert(MIPS.ADDu, [base, V0, T9]);
   return base;
 }
+
+/** A run that starts from MIR makes a base of its own, as llc's does. This goes back to the one that was there. */
+export function mergeGlobalBases({ entry, regs }: MachineFunction): void {
+  const { liveIns } = entry;
+  if (liveIns.indexOf(T9) === liveIns.lastIndexOf(T9)) return;
+  liveIns.splice(0, liveIns.length, ...new Set(liveIns));
+  const bases = entry.instructions().filter((mi) => mi.opcode === MIPS.ADDu && mi.reg(1) === V0 && mi.reg(2) === T9);
+  for (const newer of bases.slice(0, -1)) {
+    regs.replaceUses(newer.reg(0), bases[bases.length - 1].reg(0));
+    newer.erase();
+  }
+}

@@ -62,7 +62,9 @@ class FunctionFields {
       }),
       fixedStack: present(frame.fixed.toReversed()).map((object) => this.fixedObject(object)),
       stack: present(frame.objects).map((object) => this.stackObject(object)),
-      constants: fn.constantPool.map(({ index, text, align }) => ({ id: index, value: text, alignment: align })),
+      constants: fn.constantPool.map(({ index, text, align }) =>
+        this.complete(schemas.CONSTANT, undefined, { id: index, value: text, alignment: align }),
+      ),
       machineFunctionInfo: fn.machine.target.mir?.writeFunctionInfo?.(fn, kept.functionInfo) ?? kept.functionInfo,
       jumpTable: fn.jumpTables.length > 0 ? this.jumpTables() : undefined,
     });
@@ -75,7 +77,8 @@ class FunctionFields {
     if (!this.simplify) return fields;
     for (const key in fields) {
       const value = fields[key];
-      const isDefault = value === schema.blank[key] || (schema.blank[key] && value && isList(value) && value.length === 0);
+      const isDefault =
+        value === schema.blank[key] || (schema.blank[key] && value && isList(value) && value.length === 0);
       if (isDefault && !schema.always.includes(key)) fields[key] = undefined;
     }
     return fields;

@@ -1,5 +1,6 @@
 import { type Block, Builder, type Instr, type MachineFunction, type Pass, isVirtual } from '@gisel/core';
 import { Dominators, reversePostOrder } from '@gisel/core/target';
+import { mergeGlobalBases } from '../global-base.js';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
 import { GP, T9 } from '../registers.js';
@@ -8,6 +9,7 @@ import { GP, T9 } from '../registers.js';
 export const callThroughT9: Pass = {
   name: 'mips-call-through-t9',
   run(fn) {
+    mergeGlobalBases(fn);
     const throughTable: Instr[] = [];
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
