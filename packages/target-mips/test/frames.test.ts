@@ -1,6 +1,6 @@
 // Frames and branches too large for one instruction to span, executed under QEMU.
 import { spawnSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createPipeline } from '@gisel/core';
 import { parseIR } from '@gisel/llvm-ir';
@@ -11,8 +11,6 @@ import { describeWith, mustRun, scratchFolder } from '../../../test/support/tool
 
 const lines = (count, line) => Array.from({ length: count }, (_, n) => line(n)).join('\n');
 const sum = (count, term) => Array.from({ length: count }, (_, n) => term(n)).reduce((a, b) => a + b) | 0;
-
-const BARE_START = readFileSync(join(import.meta.dirname, 'programs/bare-start.s'), 'utf8');
 
 const STATIC = { triple: 'mipsel-linux-gnu', cpu: 'mips32' };
 const PIC = { triple: 'mips-linux-gnu', cpu: 'mips32r2', relocationModel: 'pic' };
@@ -38,9 +36,7 @@ describeWith(['llvm-mc-22', 'ld.lld-22', 'qemu-mips', 'qemu-mipsel'], 'on a bare
     const range = isMir ? { startBefore: 'phi-node-elimination' } : undefined;
     const assembler = ['llvm-mc-22', `-triple=${options.triple}`, `-mcpu=${options.cpu}`, '-filetype=obj'];
     if (options.features) assembler.push(`-mattr=${options.features}`);
-    // The linker wants every object to claim the same width of FPU.
-    const fpu = pipeline.machineFor().subtarget.has('fp64') ? '.module fp=64' : '';
-    mustRun([...assembler, '-o', start], { input: `${fpu}\n${BARE_START}` });
+    mustRun([...assembler, join(import.meta.dirname, 'programs/bare-start.s'), '-o', start]);
     if (viaAssembly) mustRun([...assembler, '-o', object], { input: pipeline.emitAssembly(source(), range) });
     else writeFileSync(object, pipeline.emitObject(source(), range));
     mustRun(['ld.lld-22', start, object, '-o', executable]);
