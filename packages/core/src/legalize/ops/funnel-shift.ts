@@ -98,13 +98,13 @@ function rotateByShifts(b: Rewriter, mi: Instr): void {
   if (isPowerOf2(width)) {
     const back = b.sub(amountType, zero, amount);
     const moved = b.binary(forwards, type, value, b.and(amountType, amount, last));
-    b.or(result, moved, b.binary(backwards, type, value, b.and(amountType, back, last)));
+    b.or(result, moved, b.binary(backwards, type, value, b.and(amountType, back, last)), InstrFlag.Disjoint);
     return;
   }
   const by = b.withConstant(G.UREM, amount, width);
   const moved = b.binary(forwards, type, value, by);
   const rest = b.sub(amountType, last, by);
-  b.or(result, moved, b.binary(backwards, type, b.binary(backwards, type, value, b.constant(amountType, 1)), rest));
+  b.or(result, moved, b.binary(backwards, type, b.binary(backwards, type, value, b.constant(amountType, 1)), rest), InstrFlag.Disjoint);
 }
 
 const narrowAmount: Retyping = (b, mi, type, role) => {
