@@ -18,6 +18,7 @@ export interface ValueFacts {
 }
 
 const MAX_DEPTH = 6;
+const MAX_DEPTH_UNOPTIMIZED = 1;
 
 interface Answer<T> {
   readonly value: T;
@@ -32,10 +33,12 @@ export class ValueTracker {
   private readonly facts: ValueFacts;
   private readonly bitAnswers = new Map<number, Answer<KnownBits>>();
   private readonly signAnswers = new Map<number, Answer<number>>();
+  private readonly maxDepth: number;
   private depth = 0;
 
   private constructor(readonly fn: MachineFunction) {
     this.facts = fn.machine.target.valueFacts ?? {};
+    this.maxDepth = fn.machine.options.optLevel === 0 ? MAX_DEPTH_UNOPTIMIZED : MAX_DEPTH;
   }
 
   private static readonly create = (fn: MachineFunction): ValueTracker => new ValueTracker(fn);
@@ -83,7 +86,7 @@ export class ValueTracker {
     const { regs, edits } = this.fn;
     const source = regs.skipCopies(reg);
     const def = regs.def(source);
-    if (!def || this.depth > MAX_DEPTH || regs.typeIf(source) !== regs.typeIf(reg)) return undefined;
+    if (!def || this.depth > this.maxDepth || regs.typeIf(source) !== regs.typeIf(reg)) return undefined;
     const key = virtualIndex(source) + (lane + 1) * 2 ** 24;
     const known = answers?.get(key);
     if (known?.edits === edits && known.depth <= this.depth) return known.value;

@@ -69,7 +69,7 @@ function integerDefaults({ on }: RuleBook, word: LLT): void {
     .lower();
   on(G.TRUNC_SSAT_S, G.TRUNC_SSAT_U, G.TRUNC_USAT_U, G.ROTL, G.ROTR, G.FSHL, G.FSHR).lower();
   on(G.SHL, G.LSHR, G.ASHR).clamp('amount', word).roundToPowerOf2('value', word.bits).clamp('value', word);
-  on(G.SEXT_INREG).fit('value', word).lower();
+  on(G.SEXT_INREG).lower();
   on(G.BSWAP, G.BITREVERSE).fit('value', word).lower();
   on(G.CTTZ_ZERO_UNDEF).lower();
   on(G.CTLZ, G.CTLZ_ZERO_UNDEF, G.CTTZ, G.CTPOP)

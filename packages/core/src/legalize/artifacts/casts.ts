@@ -1,4 +1,5 @@
 // Combines of extensions and truncations with what feeds them.
+import { ValueTracker } from '../../analysis/value-tracker.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
@@ -48,6 +49,8 @@ function maskInPlace(c: ArtifactCombiner, mi: Instr, source: Reg, extension: Opc
   // Comparisons are by far the most common case, and need no analysis.
   if (type.isScalar && isComparison(c.regs.def(value))) return c.forward(mi.reg(0), value);
   const mask = allOnes(mi.type(1).elementBits);
+  if ((ValueTracker.of(c.b.fn).knownBits(value).zeros | mask) === allOnes(type.elementBits))
+    return c.forward(mi.reg(0), value);
   c.b.withConstant(G.AND, value, mask, mi.reg(0));
   return true;
 }
@@ -58,6 +61,7 @@ function extendSignInPlace(c: ArtifactCombiner, mi: Instr, source: Reg): boolean
   if (c.isUnsupported(G.SEXT_INREG, type)) return false;
   const bits = mi.type(1).elementBits;
   const value = resized(c, G.ANYEXT, type, source);
+  if (ValueTracker.of(c.b.fn).signBits(value) > type.elementBits - bits) return c.forward(mi.reg(0), value);
   c.b.sextInReg(mi.reg(0), value, bits);
   return true;
 }

@@ -32,7 +32,8 @@ export function traceBits(b: Rewriter, whole: Reg): Reg | undefined {
       reg = lastReg(def);
       continue;
     }
-    if (opcode === G.IMPLICIT_DEF) return regs.type(reg) === regs.type(whole) ? reg : b.before(def).undef(regs.type(whole));
+    if (opcode === G.IMPLICIT_DEF)
+      return regs.type(reg) === regs.type(whole) ? reg : b.before(def).undef(regs.type(whole));
     if (opcode === G.BUILD_VECTOR) return lanesAt(b, def, start, size) ?? operand ?? unmerged;
     let source = 1;
     if (opcode === G.CONCAT_VECTORS) {

@@ -104,7 +104,12 @@ function rotateByShifts(b: Rewriter, mi: Instr): void {
   const by = b.withConstant(G.UREM, amount, width);
   const moved = b.binary(forwards, type, value, by);
   const rest = b.sub(amountType, last, by);
-  b.or(result, moved, b.binary(backwards, type, b.binary(backwards, type, value, b.constant(amountType, 1)), rest), InstrFlag.Disjoint);
+  b.or(
+    result,
+    moved,
+    b.binary(backwards, type, b.binary(backwards, type, value, b.constant(amountType, 1)), rest),
+    InstrFlag.Disjoint,
+  );
 }
 
 const narrowAmount: Retyping = (b, mi, type, role) => {
