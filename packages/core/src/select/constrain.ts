@@ -2,6 +2,7 @@
 import type { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
+import type { OperandSpec } from '../ir/opcode.js';
 import { type Reg, isVirtual } from '../ir/register.js';
 import type { RegClass } from '../target/registers.js';
 
@@ -17,25 +18,28 @@ export function defaultClass(fn: MachineFunction, reg: Reg): RegClass | undefine
 }
 
 /** Narrows `reg` to `wanted`. Returns false, and changes nothing, if the two have no register in common. */
-function narrow(fn: MachineFunction, reg: Reg, wanted: RegClass): boolean {
+export function narrowClass(fn: MachineFunction, reg: Reg, wanted: RegClass): boolean {
   const { regs } = fn;
-  // A class that only describes operands may span banks, so there the value's own class is the start.
-  const present = wanted.allocatable ? regs.regClass(reg) : defaultClass(fn, reg);
-  if (present === wanted) return true;
-  const bank = regs.bank(reg);
-  if (!present && bank && wanted.bank && bank !== wanted.bank) return false;
+  if (regs.regClass(reg) === wanted) return true;
+  // A class may span banks, or serve a bank besides its own, so there the value's own class is the start.
+  const isAtHome = wanted.allocatable && regs.bank(reg) === wanted.bank;
+  const present = isAtHome ? undefined : defaultClass(fn, reg);
   const common = present ? fn.machine.target.registers.commonSubClass(present, wanted) : wanted;
   if (common) regs.setClass(reg, common);
   return common !== undefined;
+}
+
+export function operandClass(fn: MachineFunction, operand: OperandSpec): RegClass | undefined {
+  return operand.regClass ?? fn.machine.target.selection?.operandClass?.(operand, fn.subtarget);
 }
 
 /** Where a register cannot be in the class of its operand, one that is stands in, with a copy between. */
 export function constrainOperands(mi: Instr, b: Builder): void {
   const specs = mi.opcode.operands;
   for (let i = 0; i < specs.length; i++) {
-    const { regClass } = specs[i];
     const reg = mi.reg(i);
-    if (!regClass || !isVirtual(reg) || mi.subReg(i) || narrow(b.fn, reg, regClass)) continue;
+    const regClass = isVirtual(reg) ? operandClass(b.fn, specs[i]) : undefined;
+    if (!regClass || mi.subReg(i) || narrowClass(b.fn, reg, regClass)) continue;
     const standIn = b.fn.regs.createInClass(regClass);
     mi.setReg(i, standIn);
     if (mi.isDef(i)) b.after(mi).copy(reg, standIn);

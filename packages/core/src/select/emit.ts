@@ -7,6 +7,7 @@ import { RegFlag } from '../ir/register.js';
 import type { Match } from '../pattern/match.js';
 import type { Slot } from '../pattern/term.js';
 import type { RegClass } from '../target/registers.js';
+import { operandClass } from './constrain.js';
 import { Output, type OutputOperand } from './rules.js';
 
 const NO_MEMORY: readonly MemOperand[] = [];
@@ -17,18 +18,20 @@ export function emitOutput(output: Output, b: Builder, m: Match, keepsFlags: boo
   const { opcode } = output;
   const operands: Operand[] = [];
   for (let i = 0; i < opcode.numDefs; i++) {
-    operands.push(root.isDef(i) ? root.reg(i) : resultClass(output, i, undefined));
+    operands.push(root.isDef(i) ? root.reg(i) : resultClass(output, i, undefined, m));
   }
   addSources(operands, output, b, m);
   const memory = memoryOf(output, m);
   const flags = (keepsFlags ? root.flags : 0) | exceptionFlag(output, m);
+  const resultsRead = root.numDefs;
   b.replace(root, opcode, operands, flags);
+  for (let i = resultsRead; i < opcode.numDefs; i++) root.setRegFlag(i, RegFlag.Dead);
   finish(root, memory);
 }
 
 function emitInner(output: Output, wanted: RegClass | undefined, b: Builder, m: Match): Operand {
   const operands: Operand[] = [];
-  for (let i = 0; i < output.opcode.numDefs; i++) operands.push(resultClass(output, i, wanted));
+  for (let i = 0; i < output.opcode.numDefs; i++) operands.push(resultClass(output, i, wanted, m));
   addSources(operands, output, b, m);
   const mi = b.insert(output.opcode, operands, exceptionFlag(output, m));
   finish(mi, memoryOf(output, m));
@@ -36,8 +39,8 @@ function emitInner(output: Output, wanted: RegClass | undefined, b: Builder, m: 
 }
 
 /** A result that has no class of its own, as that of a copy, takes the one that its user wants. */
-function resultClass({ opcode }: Output, i: number, wanted: RegClass | undefined): RegClass {
-  const regClass = opcode.operands[i].regClass ?? wanted;
+function resultClass({ opcode }: Output, i: number, wanted: RegClass | undefined, m: Match): RegClass {
+  const regClass = operandClass(m.fn, opcode.operands[i]) ?? wanted;
   if (!regClass) throw new Error(`a selection rule leaves the register class of ${opcode.name} open`);
   return regClass;
 }
@@ -49,8 +52,11 @@ function addSources(operands: Operand[], { opcode, sources }: Output, b: Builder
     const source = sources[i];
     if (source instanceof Output)
       operands[first + i] = emitInner(source, opcode.operands.at(first + i)?.regClass, b, m);
-    else if (typeof source === 'function') operands[first + i] = source(m);
-    else operands[first + i] = isSlot(source) ? m.operand(source) : source;
+    else if (typeof source !== 'function') operands[first + i] = isSlot(source) ? m.operand(source) : source;
+  }
+  for (let i = 0; i < sources.length; i++) {
+    const source = sources[i];
+    if (typeof source === 'function') operands[first + i] = source(m, b);
   }
 }
 

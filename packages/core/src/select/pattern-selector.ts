@@ -9,15 +9,14 @@ import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, type Reg, isVirtual } from '../ir/register.js';
 import { isTriviallyDead } from '../ir/virtual-registers.js';
 import { Match } from '../pattern/match.js';
-import type { PatternSet } from '../pattern/pattern-set.js';
 import { formatReg } from '../text/operands.js';
 import { constrainOperands, defaultClass } from './constrain.js';
 import { emitOutput } from './emit.js';
 import { cannotSelect } from './explain.js';
 import { canFold } from './folding.js';
-import { Output, type SelectionRule } from './rules.js';
+import { Output } from './rules.js';
 import type { Selector } from './selector.js';
-import { selectionTable } from './table.js';
+import { type SelectionTable, selectionTable } from './table.js';
 
 export class PatternSelector implements Selector {
   select(fn: MachineFunction): void {
@@ -26,6 +25,7 @@ export class PatternSelector implements Selector {
     if (reachable.length < fn.blockLimit) emptyUnreachable(fn, reachable);
     for (const block of reachable) selection.selectBlock(block);
     selection.finish();
+    fn.machine.target.selection?.afterwards?.(fn);
   }
 }
 
@@ -48,7 +48,7 @@ function emptyUnreachable(fn: MachineFunction, reachable: readonly Block[]): voi
 }
 
 class Selection {
-  private readonly table: PatternSet<SelectionRule>;
+  private readonly table: SelectionTable;
   private readonly b: Builder;
   private readonly match: Match;
   /** Between virtual registers, last first. */
@@ -67,8 +67,9 @@ class Selection {
       const isNew = mi !== original;
       if (!isNew) original = mi.prev;
       if (!isNew && isTriviallyDead(mi)) mi.erase();
-      else if (mi.opcode.isGeneric || mi.opcode === Pseudo.COPY) this.selectInstr(mi);
+      else if (mi.opcode.isGeneric || (mi.opcode === Pseudo.COPY && !isNew)) this.selectInstr(mi);
       else if (isNew) constrainOperands(mi, this.b);
+      if (mi.opcode === Pseudo.COPY && !mi.erased && isVirtual(mi.reg(0)) && isVirtual(mi.reg(1))) this.copies.push(mi);
       if (mi.opcode.isCall && !mi.opcode.isReturn) this.fn.frame.hasCalls = true;
     }
   }
@@ -89,7 +90,7 @@ class Selection {
 
   private selectInstr(mi: Instr): void {
     const { b, match } = this;
-    const rule = this.table.find(mi, match, canFold);
+    const rule = this.table.at(mi.opcode).find(mi, match, canFold);
     if (!rule) this.selectUnmatched(mi);
     else if (rule.result instanceof Output) {
       emitOutput(rule.result, b.before(mi), match, rule.keepsFlags === true);
@@ -99,7 +100,6 @@ class Selection {
       rule.result(b.before(mi), match);
       mi.erase();
     }
-    if (mi.opcode === Pseudo.COPY && !mi.erased && isVirtual(mi.reg(0)) && isVirtual(mi.reg(1))) this.copies.push(mi);
   }
 
   private selectUnmatched(mi: Instr): void {
@@ -116,7 +116,7 @@ class Selection {
         this.dropHint(mi);
         break;
       default:
-        throw cannotSelect(mi, this.table.rootedAt(mi.opcode));
+        throw cannotSelect(mi, this.table.at(mi.opcode).rootedAt(mi.opcode));
     }
   }
 

@@ -1,11 +1,12 @@
 // How a target says what its instructions compute. Most of it is the `pattern` column of the instruction table; a
 // selection that takes several instructions, or code, is a rule.
 import type { Builder } from '../ir/builder.js';
+import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Operand } from '../ir/instr-builder.js';
 import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
-import type { Opcode } from '../ir/opcode.js';
+import type { Opcode, OperandSpec } from '../ir/opcode.js';
 import type { Match } from '../pattern/match.js';
 import type { Pattern } from '../pattern/pattern-set.js';
 import type { CustomTerm, IntSlot, Node, Slot } from '../pattern/term.js';
@@ -14,7 +15,7 @@ import type { Subtarget } from '../target/machine.js';
 import type { RegBank, RegClass } from '../target/registers.js';
 
 /** What a builder takes, what a slot bound, the result of a further instruction, or what a function works out. */
-export type OutputOperand = Operand | Slot | Output | ((m: Match) => Operand);
+export type OutputOperand = Operand | Slot | Output | ((m: Match, b: Builder) => Operand);
 
 /** An instruction to emit, with its sources. The outermost takes over the results of what was matched. */
 export class Output {
@@ -24,7 +25,7 @@ export class Output {
   ) {}
 }
 
-/** Nested instructions are emitted last source first. */
+/** Nested instructions are emitted last source first. Then functions run, first source first. */
 export const out = (opcode: Opcode, ...sources: OutputOperand[]): Output => new Output(opcode, sources);
 
 /**
@@ -47,9 +48,15 @@ export const rule = (match: Node, result: Output | Emitter, when?: Pattern['when
 
 export interface SelectionRules {
   /** The larger pattern wins; of equals, a rule before a row, and then the earlier. */
-  rules(subtarget: Subtarget): readonly SelectionRule[];
+  rules?(subtarget: Subtarget): readonly SelectionRule[];
+  /** Further rules, for a target that has too many to make at once. It is asked when `root` is first met. */
+  rulesAt?(root: Opcode, subtarget: Subtarget): readonly SelectionRule[];
   /** For a value that no instruction constrains. By default, the first class of the bank that is large enough. */
   classFor?(type: LLT, bank: RegBank, subtarget: Subtarget): RegClass | undefined;
+  /** For an operand whose row gives no class, because that depends on the processor. */
+  operandClass?(operand: OperandSpec, subtarget: Subtarget): RegClass | undefined;
+  /** Runs on each function once it is selected. */
+  afterwards?(fn: MachineFunction): void;
   /** What `finalize-isel` does to the instructions of an opcode, with the builder before each. */
   readonly finishers?: ReadonlyMap<Opcode, (mi: Instr, b: Builder) => void>;
 }

@@ -14,20 +14,41 @@ import { partOf } from '../target/target.js';
 import { defaultClass } from './constrain.js';
 import { type SelectionRule, out, rule } from './rules.js';
 
-export function selectionTable(subtarget: Subtarget): PatternSet<SelectionRule> {
-  const { target } = subtarget.machine;
-  // First, since a target whose rows are made on demand names them here.
-  const rules = partOf(target, 'selection').rules(subtarget);
-  const rows = target.instructions.opcodes.flatMap((opcode) => {
-    const row = target.instructions.row(opcode);
-    return row?.pattern && row.requires?.(subtarget) !== false ? rulesOfRow(opcode, row) : [];
-  });
-  const own = [...rules, ...rows]
-    .map((each) => ({ each, size: termSize(each.match) }))
-    .sort((a, b) => b.size - a.size)
-    .map(({ each }) => each);
-  return new PatternSet([...own, ...universalRules()], { constantsStay: true, throughCopies: ['int-literal'] });
+export class SelectionTable {
+  private readonly listed: readonly SelectionRule[];
+  private readonly universal = universalRules();
+  private readonly byRoot: (PatternSet<SelectionRule> | undefined)[] = [];
+
+  constructor(private readonly subtarget: Subtarget) {
+    const { target } = subtarget.machine;
+    // First, since a target whose rows are made on demand names them here.
+    const rules = partOf(target, 'selection').rules?.(subtarget) ?? [];
+    const rows = target.instructions.opcodes.flatMap((opcode) => {
+      const row = target.instructions.row(opcode);
+      return row?.pattern && row.requires?.(subtarget) !== false ? rulesOfRow(opcode, row) : [];
+    });
+    this.listed = [...rules, ...rows];
+  }
+
+  at(root: Opcode): PatternSet<SelectionRule> {
+    while (this.byRoot.length <= root.id) this.byRoot.push(undefined);
+    return (this.byRoot[root.id] ??= this.gather(root));
+  }
+
+  private gather(root: Opcode): PatternSet<SelectionRule> {
+    const { subtarget } = this;
+    const isRooted = ({ match }: SelectionRule): boolean => match.opcode === root;
+    const further = subtarget.machine.target.selection?.rulesAt?.(root, subtarget) ?? [];
+    const own = [...further, ...this.listed.filter(isRooted)]
+      .map((each) => ({ each, size: termSize(each.match) }))
+      .sort((a, b) => b.size - a.size)
+      .map(({ each }) => each);
+    const rules = [...own, ...this.universal.filter(isRooted)];
+    return new PatternSet(rules, { constantsStay: true, throughCopies: ['int-literal'] });
+  }
 }
+
+export const selectionTable = (subtarget: Subtarget): SelectionTable => new SelectionTable(subtarget);
 
 function rulesOfRow(opcode: Opcode, { operands, pattern }: InstructionRow): SelectionRule[] {
   const sources = operands.slice(opcode.numDefs).map(slotFor);
