@@ -29,6 +29,8 @@ export class Gpu {
   readonly waveSize: 32 | 64;
   /** The class of a register with one bit for each lane. */
   readonly laneMaskClass: RegClass;
+  /** The same with EXEC, which a comparison may write. */
+  readonly anyMaskClass: RegClass;
   /** As much of EXEC and of VCC as a wave uses. */
   readonly exec: number;
   readonly vcc: number;
@@ -82,6 +84,10 @@ export class Gpu {
   /** FLAT instructions take an offset, and have GLOBAL and SCRATCH forms. */
   readonly hasFlatSegments: boolean;
   readonly usesFlatScratch: boolean;
+  /** How many bits their signed offset has. */
+  readonly flatOffsetBits: number;
+  /** A FLAT instruction's offset is ignored where the address is global. */
+  readonly hasFlatOffsetBug: boolean;
   /** Buffer instructions take a 64-bit address. */
   readonly hasAddr64: boolean;
   readonly hasDwordx3: boolean;
@@ -114,6 +120,7 @@ export class Gpu {
     const wave32 = has('wavefrontsize32') || (gen >= Gen.GFX10 && !has('wavefrontsize64'));
     this.waveSize = wave32 ? 32 : 64;
     this.laneMaskClass = wave32 ? RC.sreg_32_xm0_xexec : RC.sreg_64_xexec;
+    this.anyMaskClass = wave32 ? RC.sreg_32 : RC.sreg_64;
     this.exec = wave32 ? R.exec_lo : R.exec;
     this.vcc = wave32 ? R.vcc_lo : R.vcc;
 
@@ -144,6 +151,8 @@ export class Gpu {
     this.usesFlatForGlobal = this.hasFlat && has('flat-for-global');
     this.hasFlatSegments = this.hasApertureRegs = gen >= Gen.GFX9;
     this.usesFlatScratch = this.hasFlatSegments && has('enable-flat-scratch');
+    this.flatOffsetBits = gen === Gen.GFX10 ? 12 : 13;
+    this.hasFlatOffsetBug = gen === Gen.GFX10 && !this.isGfx10_3;
     this.hasAddr64 = gen < Gen.GFX8;
     this.hasDwordx3 = this.hasDs96And128 = has('ci-insts');
     this.usesDs128 = this.hasDs96And128 && has('enable-ds128');

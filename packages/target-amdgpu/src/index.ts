@@ -11,6 +11,8 @@ import { intrinsic } from './intrinsics.js';
 import { mir } from './mir.js';
 import { cpus, defaultCpu, defaultFeatures, features } from './processors.js';
 import { registers } from './registers.js';
+import { selection } from './select/index.js';
+import { verifyInstr } from './verify.js';
 
 export { amdgpuCombines } from './combine/index.js';
 
@@ -31,7 +33,10 @@ export const amdgpu: Target = {
   instructions,
   intrinsic,
 
+  selection,
+
   mir,
+  verifyInstr,
   translation: { costlyBranches: true, laneIndexBits: 32 },
   combineHints,
   valueFacts,

@@ -1,5 +1,5 @@
 // The llvm.amdgcn intrinsics: which have effects, which involve other lanes, and which arguments are immediates.
-import { MemFlag } from '@gisel/core';
+import { G, MemFlag, type Opcode } from '@gisel/core';
 import { type IntrinsicInfo, lazy } from '@gisel/core/target';
 import { imageOperation } from './image-intrinsics.js';
 
@@ -103,4 +103,11 @@ export function intrinsic(name: string): IntrinsicInfo | undefined {
   if (MATRIX.test(name)) return { convergent: true, immediates: [3, 4, 5] };
   if (SPARSE_MATRIX.test(name)) return { convergent: true, immediates: [4, 5] };
   return table().get(name) ?? bufferIntrinsic(name) ?? imageIntrinsic(name);
+}
+
+/** Which of the four generic opcodes calls it. */
+export function intrinsicOpcode(name: string): Opcode {
+  const { sideEffects, convergent } = intrinsic(name) ?? pure;
+  if (convergent) return sideEffects ? G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS : G.INTRINSIC_CONVERGENT;
+  return sideEffects ? G.INTRINSIC_W_SIDE_EFFECTS : G.INTRINSIC;
 }

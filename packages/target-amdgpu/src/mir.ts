@@ -1,11 +1,11 @@
 // What the target adds to MIR: operand flags, and the fields of `machineFunctionInfo` that passes read. The other
 // fields pass through as they were written.
 import type { GiselError, MachineFunction, Reg } from '@gisel/core';
-import type { MirDialect, MirFields, MirValue, RegClass, SubRegIndex } from '@gisel/core/target';
+import type { MirDialect, MirFields, MirValue, RegClass } from '@gisel/core/target';
 import { AddressSpace } from './address-spaces.js';
 import { type Denormals, type FunctionInfo, infoOf } from './function-info.js';
 import { RC } from './register-classes.js';
-import { R, registers } from './registers.js';
+import { R, numberedSubRegs, registers } from './registers.js';
 
 type Complain = (key: string, message: string) => GiselError;
 
@@ -78,15 +78,6 @@ const denormalFields = ({ mode }: FunctionInfo): [string, Denormals][] => [
   ['fp64-fp16', mode.f64f16],
 ];
 
-/** Indices are numbered from 1 in the order of their names, which gives ten to each of the first 16 words. */
-function numberedSubRegister(number: number): SubRegIndex | undefined {
-  const word = Math.floor((number - 1) / 10);
-  const halves = [16, 0].map((offset) => registers.subRegIndexAt(32 * word + offset, 16));
-  const [single, ...runs] = [1, 2, 3, 4, 5, 6, 8, 16].map((length) => registers.subRegIndexAt(32 * word, 32 * length));
-  const indices = word === 0 ? [...halves, single, ...runs] : [single, ...halves, ...runs];
-  return word < 16 ? indices[(number - 1) % 10] : undefined;
-}
-
 export const mir: MirDialect = {
   operandFlags: [
     'gotprel',
@@ -102,7 +93,7 @@ export const mir: MirDialect = {
   ].map((flag) => `amdgpu-${flag}`),
   memoryFlags: ['amdgpu-noclobber', 'amdgpu-last-use'],
   constantAddressSpace: AddressSpace.Constant,
-  numberedSubRegister,
+  numberedSubRegister: (number) => numberedSubRegs().at(number),
   readFunctionInfo,
   writeFunctionInfo,
 };

@@ -1,6 +1,6 @@
 // Physical registers, their tuples, sub-register indices and banks. The 8,000 or so are described only on demand.
 import type { Reg } from '@gisel/core';
-import { RegisterFile, type SubRegIndex } from '@gisel/core/target';
+import { RegisterFile, type SubRegIndex, lazy } from '@gisel/core/target';
 
 export const registers = new RegisterFile();
 
@@ -122,7 +122,7 @@ const wordIndices: (SubRegIndex | undefined)[] = [];
 for (let start = 0; start < MAX_WORDS; start++) {
   let name = `sub${start}`;
   for (let length = 1; start + length <= MAX_WORDS && length <= 16; name += `_sub${start + length++}`) {
-    if (length > 12 && (length < 16 || start % 16 !== 0)) continue;
+    if (length > 12 && length < 16) continue;
     wordIndices[length * MAX_WORDS + start] = registers.addSubRegIndex(name, start * 32, length * 32);
   }
   const prefix = start === 0 ? '' : `sub${start}_`;
@@ -142,6 +142,17 @@ export function sub(start: number, length = 1): SubRegIndex {
   return index;
 }
 
+/** MIR may spell an index as a number: its place, from 1, among the names of the commoner ones in order. */
+export const numberedSubRegs = lazy(() => {
+  const indices: (SubRegIndex | undefined)[] = [undefined];
+  for (let word = 0; word < MAX_WORDS; word++) {
+    const halves = [16, 0].map((offset) => registers.subRegIndexAt(32 * word + offset, 16));
+    const runs = [2, 3, 4, 5, 6, 8, 16].flatMap((length) => subRegIf(word, length) ?? []);
+    indices.push(...(word === 0 ? [...halves, sub(word)] : [sub(word), ...halves]), ...runs);
+  }
+  return indices;
+});
+
 /** In every 16 VGPRs from v40 on, a callee preserves the first 8. */
 function calleeSaved(): Reg[] {
   const saved: Reg[] = [];
@@ -153,4 +164,5 @@ function calleeSaved(): Reg[] {
 export const CallMask = {
   standard: registers.addMask('csr_amdgpu', calleeSaved()),
   none: registers.addMask('csr_amdgpu_noregs', []),
+  allVgprs: registers.addMask('amdgpu_allvgprs', Array.from({ length: VGPRS.count }, (_, i) => vgpr(i))),
 };

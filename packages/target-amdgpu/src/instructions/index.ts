@@ -30,6 +30,7 @@ function describe(base: string, suffix: string, row: Row): GpuRow {
     reads: [...(row.reads ?? []), ...(shape.reads ?? [])].sort((a, b) => Number(b === R.mode) - Number(a === R.mode)),
     writes: [...(shape.writes ?? []), ...(row.writes ?? [])],
     requires: (subtarget) => row.on?.(gpuOf(subtarget)) !== false && shape.on?.(gpuOf(subtarget)) !== false,
+    raisesFloatExceptions: shape.reads?.includes(R.mode) && row.float === undefined && !shape.traits,
     form: { base, suffix, encoding: shape.encoding, row },
   };
 }
@@ -69,3 +70,9 @@ export const formOf = (opcode: Opcode): Form | undefined => instructions.row(opc
 
 export const isAvailable = (opcode: Opcode, gpu: Gpu): boolean =>
   instructions.row(opcode)?.requires?.(gpu.subtarget) ?? true;
+
+/** Whether there is a row of that name, and this processor has it. */
+export function hasRow(base: string, gpu: Gpu): boolean {
+  const row = rowNamed(base);
+  return row !== undefined && row.on?.(gpu) !== false;
+}

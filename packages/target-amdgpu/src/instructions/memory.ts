@@ -2,7 +2,7 @@
 import type { Reg } from '@gisel/core';
 import type { RegClass, Trait } from '@gisel/core/target';
 import { Gen } from '../gpu.js';
-import { RC, sgprClass, vectorClass } from '../register-classes.js';
+import { RC, sgprClass, vgprClass } from '../register-classes.js';
 import { R } from '../registers.js';
 import {
   type Availability,
@@ -31,10 +31,10 @@ const LOAD: readonly Trait[] = ['load'];
 const STORE: readonly Trait[] = ['store'];
 const UPDATE: readonly Trait[] = ['load', 'store'];
 
-const result = (bits: number): GpuOperand => def('vdst', vectorClass(bits));
-const data = (bits: number, name = 'data'): GpuOperand => use(name, vectorClass(bits));
+const result = (bits: number): GpuOperand => def('vdst', vgprClass(bits));
+const data = (bits: number, name = 'data'): GpuOperand => use(name, vgprClass(bits));
 /** What a load into one half of a register leaves in the other. */
-const oldValue = (row: Row): GpuOperand[] => (row.accumulates ? [use('old', RC.av_32, { tiedTo: 'vdst' })] : []);
+const oldValue = (row: Row): GpuOperand[] => (row.accumulates ? [use('old', RC.vgpr_32, { tiedTo: 'vdst' })] : []);
 
 type Entry = readonly [types: string, columns?: Columns];
 
@@ -196,7 +196,9 @@ function inEveryMode<Extra extends string>(
 
 const untyped = (mode: BufferMode): ((row: Row) => Shape) => buffer(mode, 'mubuf', 'offset policy swizzled');
 /** An exact access is made by no helper lane of a pixel shader. */
-const bufferAccess = family({ ...inEveryMode('', untyped), ...inEveryMode('_exact', untyped) });
+const bufferAccess = family({
+...inEveryMode('', untyped),
+_OFFSET_exact: untyped('_OFFSET'), _OFFEN_exact: untyped('_OFFEN'), _IDXEN_exact: untyped('_IDXEN'), _BOTHEN_exact: untyped('_BOTHEN') });
 const typedAccess = family(inEveryMode('', (mode) => buffer(mode, 'mtbuf', 'offset format policy swizzled')));
 const bufferAtomic = family({
   ...inEveryMode('', (mode) => buffer(mode, 'mubuf', 'offset policy', false)),
@@ -220,7 +222,7 @@ function scalarLoad(offsets: string, on?: Availability, earlyClobber?: boolean):
     const regClass = loaded === 32 ? RC.sreg_32_xm0_xexec : loaded === 64 ? RC.sreg_64_xexec : sgprClass(loaded);
     const operands = [
       def('sdst', regClass, { earlyClobber }),
-      use('base', sgprClass(base)),
+      use('saddr', sgprClass(base)),
       ...fields(`${offsets} policy`).map((each) => (each.name === 'soffset' ? use('soffset', RC.sreg_32) : each)),
     ];
     return { encoding: 'smem', operands, traits: LOAD, on };
@@ -253,7 +255,7 @@ function dataShare(offsets: string, reads: Reg[], on?: Availability): (row: Row)
     const [loaded, ...stored] = sizesOf(row);
     const operands = [
       ...(loaded ? [result(loaded)] : []),
-      use('address', RC.vgpr_32),
+      vaddr(RC.vgpr_32),
       ...stored.map((bits, i) => data(bits, `data${i}`)),
       ...fields(offsets),
       ...oldValue(row),

@@ -25,7 +25,7 @@ const divergentBranch: Columns = { ...changesExec, traits: ['branch', 'side-effe
 const stackAdjustment: Columns = { traits: ['side-effects'], writes: [R.scc] };
 const target = fields('target');
 
-const constant = (regClass: RegClass, value: 'i32' | 'i64', source?: RegClass): GpuOperand[] => [
+const constant = (regClass: RegClass, value: 'i32' | 'i64', source: RegClass): GpuOperand[] => [
   def('vdst', regClass),
   use('src0', source, { value, constants: 'literal' }),
 ];
@@ -55,7 +55,7 @@ function indexedWrite(vector: RegClass | undefined, element: RegClass, ...more: 
 const indexMode: Columns = { reads: [R.m0, R.exec], writes: [R.m0] };
 
 export const PSEUDOS = {
-  S_MOV_B64_IMM_PSEUDO: pseudo(constant(RC.sreg_64, 'i64')),
+  S_MOV_B64_IMM_PSEUDO: pseudo([def('sdst', RC.sreg_64), ...fields('value')]),
   V_MOV_B64_PSEUDO: pseudo(constant(RC.vreg_64, 'i64', RC.vs_64), perLane),
   AV_MOV_B32_IMM_PSEUDO: pseudo(constant(RC.av_32, 'i32', RC.vs_32), perLane),
   S_GETPC_B64_pseudo: pseudo([def('sdst', RC.sreg_64)], { selects: 's.getpc' }),

@@ -1,5 +1,5 @@
 // The scalar ALU and program control.
-import { G, IntPredicate } from '@gisel/core';
+import { G, IntPredicate, type Predicate } from '@gisel/core';
 import { P, type RegClass } from '@gisel/core/target';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
@@ -45,15 +45,12 @@ function withTerminator(plain: (row: Row) => Shape): Record<'' | '_term', (row: 
 }
 
 const setsScc: Columns = { writes: [R.scc] };
-const sop1 = family(withTerminator(operation('sop1', 1)));
+const sop1 = family({ '': operation('sop1', 1) });
+const move = family(withTerminator(operation('sop1', 1)));
 const sop2 = family({ '': operation('sop2', 2) });
 const logic = family(withTerminator(operation('sop2', 2)), setsScc);
 const arithmetic = family({ '': operation('sop2', 2) }, setsScc);
-const saveExec = family(withTerminator(operation('sop1', 1)), {
-  writes: [R.exec, R.scc],
-  reads: [R.exec],
-  traits: ['side-effects'],
-});
+const savesExec: Columns = { writes: [R.exec, R.scc], reads: [R.exec], traits: ['side-effects'] };
 const sopc = family({ '': (row) => ({ encoding: 'sopc', operands: typesOf(row, 1).map(source) }) }, setsScc);
 const sopk = family({ '': () => ({ encoding: 'sopk', operands: [def('sdst', RC.sreg_32), ...fields('imm')] }) });
 const sopp = family({ '': () => ({ encoding: 'sopp', operands: fields('imm') }) }, { traits: ['side-effects'] });
@@ -65,22 +62,28 @@ const address = [use('src0', RC.sreg_64)];
 const waitForCount: Columns = { operands: compareWithConstant, traits: ['side-effects'], on: since10 };
 const setsMode: Columns = { traits: ['side-effects'], reads: [R.mode], writes: [R.mode] };
 
-const BITWISE = {
+/** Those that also update EXEC at the end of a block. */
+const MASKING = {
   AND: { selects: G.AND, swapped: true },
   OR: { selects: G.OR, swapped: true },
   XOR: { selects: G.XOR, swapped: true },
   ANDN2: { selects: (a, b) => P.and(a, P.not(b)) },
+} satisfies Record<string, Columns>;
+
+const INVERTING = {
   ORN2: { selects: (a, b) => P.or(a, P.not(b)) },
   NAND: { selects: (a, b) => P.not(P.and(a, b, { oneUse: true })), swapped: true },
   NOR: { selects: (a, b) => P.not(P.or(a, b, { oneUse: true })), swapped: true },
   XNOR: { selects: (a, b) => P.not(P.xor(a, b, { oneUse: true })), swapped: true },
 } satisfies Record<string, Columns>;
 
+const BITWISE = { ...MASKING, ...INVERTING };
+
 /** Each condition, with the one that holds of the sources exchanged. */
 const CONDITIONS = { EQ: 'EQ', LG: 'LG', GT: 'LT', GE: 'LE', LT: 'GT', LE: 'GE' };
 
 /** The name of the scalar comparison for each predicate, up to its size. */
-export const SCALAR_CONDITIONS = new Map([
+export const SCALAR_CONDITIONS = new Map<Predicate, string>([
   [IntPredicate.eq, 'EQ_U'],
   [IntPredicate.ne, 'LG_U'],
   [IntPredicate.sgt, 'GT_I'],
@@ -91,14 +94,14 @@ export const SCALAR_CONDITIONS = new Map([
   [IntPredicate.uge, 'GE_U'],
   [IntPredicate.ult, 'LT_U'],
   [IntPredicate.ule, 'LE_U'],
-] as const);
+]);
 
 const shiftAndAdd = (amount: number): Row<''> =>
   arithmetic('i32', { on: since9, selects: (a, b) => P.add(P.shl(a, amount, { oneUse: true }), b) });
 
 export const SCALAR = {
-  S_MOV_B32: sop1('i32'),
-  S_MOV_B64: sop1('i64'),
+  S_MOV_B32: move('i32'),
+  S_MOV_B64: move('i64'),
   S_CMOV_B32: sop1('i32', { reads: [R.scc] }),
   S_CMOV_B64: sop1('i64', { reads: [R.scc] }),
   S_NOT_B32: sop1('i32', { ...setsScc, selects: (a) => P.not(a) }),
@@ -137,8 +140,10 @@ export const SCALAR = {
   S_SETPC_B64: sop1('i64', { operands: address, traits: ['branch', 'barrier'] }),
   S_SETPC_B64_return: sop1('i64', { operands: address, traits: ['return'] }),
   S_SWAPPC_B64: sop1('i64', { traits: ['call'] }),
-  ...rowsFor('S_', BITWISE, '_SAVEEXEC_B32', () => saveExec('i32', { on: since10 })),
-  ...rowsFor('S_', BITWISE, '_SAVEEXEC_B64', () => saveExec('i64')),
+  ...rowsFor('S_', BITWISE, '_SAVEEXEC_B32', () => sop1('i32', { ...savesExec, on: since10 })),
+  ...rowsFor('S_', BITWISE, '_SAVEEXEC_B64', () => sop1('i64', savesExec)),
+  S_AND_SAVEEXEC_B32: move('i32', { ...savesExec, on: since10 }),
+  S_AND_SAVEEXEC_B64: move('i64', savesExec),
 
   S_ADD_U32: arithmetic('i32', { swapped: true }),
   S_ADD_I32: arithmetic('i32', { swapped: true, selects: G.ADD }),
@@ -156,8 +161,10 @@ export const SCALAR = {
   S_MUL_HI_U32: sop2('i32', { on: since9, swapped: true, selects: G.UMULH }),
   S_CSELECT_B32: sop2('i32', { reads: [R.scc] }),
   S_CSELECT_B64: sop2('i64', { reads: [R.scc] }),
-  ...rowsFor('S_', BITWISE, '_B32', (columns) => logic('i32', columns)),
-  ...rowsFor('S_', BITWISE, '_B64', (columns) => logic('i64', columns)),
+  ...rowsFor('S_', MASKING, '_B32', (columns) => logic('i32', columns)),
+  ...rowsFor('S_', MASKING, '_B64', (columns) => logic('i64', columns)),
+  ...rowsFor('S_', INVERTING, '_B32', (columns) => arithmetic('i32', columns)),
+  ...rowsFor('S_', INVERTING, '_B64', (columns) => arithmetic('i64', columns)),
   S_LSHL_B32: arithmetic('i32', { selects: G.SHL }),
   S_LSHL_B64: arithmetic('i64 i64 i32', { selects: G.SHL }),
   S_LSHR_B32: arithmetic('i32', { selects: G.LSHR }),

@@ -125,7 +125,7 @@ function sdwa(layout: Layout): (row: Row) => Shape {
       ...fields(inputs.length > 1 ? 'sel0 sel1' : 'sel0'),
     ];
     const { reads, writes } = short('sdwa', layout)(row);
-    return { encoding: 'sdwa', operands, reads, writes: layout.compares ? [] : writes, on: ifNarrow(row, hasSdwa) };
+    return { encoding: 'sdwa', operands, reads, writes: layout.compares && row.plainSources === undefined ? [] : writes, on: ifNarrow(row, hasSdwa) };
   };
 }
 
@@ -182,7 +182,7 @@ function packedShape(row: Row, controls: string): Shape {
 
 /** Works on both halves of its registers. */
 export const vop3p = family({ '': (row) => packedShape(row, 'opSel opSelHigh negLow negHigh') });
-/** Each source is a float, or either half of a register. */
+/** Its sources are not pairs of halves, so it has no negation for each half. */
 export const mixed = family({ '': (row) => packedShape(row, 'opSel opSelHigh') });
 
 /** One form, whose operands the row lists. */

@@ -35,8 +35,6 @@ const fused =
   (a, b, c) =>
     P.op(outer, [P.op(inner, [a, b], { oneUse: true }), c]);
 
-const thrice = (...opcodes: Opcode[]): Meaning[] => opcodes.map((opcode) => fused(opcode, opcode));
-
 const median = (opcode: Opcode, min: Opcode, max: Opcode): Meaning[] => [
   opcode,
   (a, b, c) =>
@@ -188,10 +186,10 @@ const INTEGER = {
   V_MAX_I32: vop2('i32', { swapped: true, selects: G.SMAX }),
   V_MIN_U32: vop2('i32', { swapped: true, selects: G.UMIN }),
   V_MAX_U32: vop2('i32', { swapped: true, selects: G.UMAX }),
-  V_MIN3_I32: vop3('i32', { swapped: true, selects: thrice(G.SMIN) }),
-  V_MAX3_I32: vop3('i32', { swapped: true, selects: thrice(G.SMAX) }),
-  V_MIN3_U32: vop3('i32', { swapped: true, selects: thrice(G.UMIN) }),
-  V_MAX3_U32: vop3('i32', { swapped: true, selects: thrice(G.UMAX) }),
+  V_MIN3_I32: vop3('i32', { swapped: true }),
+  V_MAX3_I32: vop3('i32', { swapped: true }),
+  V_MIN3_U32: vop3('i32', { swapped: true }),
+  V_MAX3_U32: vop3('i32', { swapped: true }),
   V_MED3_I32: vop3('i32', { swapped: true, selects: median(AG.SMED3, G.SMIN, G.SMAX) }),
   V_MED3_U32: vop3('i32', { swapped: true, selects: median(AG.UMED3, G.UMIN, G.UMAX) }),
   V_MUL_I32_I24: vop2('i32', { clamp: true, swapped: true, selects: 'mul.i24' }),
@@ -283,10 +281,10 @@ const INTEGER = {
   V_MAD_I16_gfx9: vop3('i16', { ...halfOfGfx9, swapped: true }),
   V_MAD_U32_U16: vop3('i32 i16 i16 i32', halfOfGfx9),
   V_MAD_I32_I16: vop3('i32 i16 i16 i32', halfOfGfx9),
-  V_MIN3_I16: vop3('i16', { ...halfOfGfx9, selects: thrice(G.SMIN) }),
-  V_MAX3_I16: vop3('i16', { ...halfOfGfx9, selects: thrice(G.SMAX) }),
-  V_MIN3_U16: vop3('i16', { ...halfOfGfx9, selects: thrice(G.UMIN) }),
-  V_MAX3_U16: vop3('i16', { ...halfOfGfx9, selects: thrice(G.UMAX) }),
+  V_MIN3_I16: vop3('i16', halfOfGfx9),
+  V_MAX3_I16: vop3('i16', halfOfGfx9),
+  V_MIN3_U16: vop3('i16', halfOfGfx9),
+  V_MAX3_U16: vop3('i16', halfOfGfx9),
   V_MED3_I16: vop3('i16', { ...halfOfGfx9, selects: median(AG.SMED3, G.SMIN, G.SMAX) }),
   V_MED3_U16: vop3('i16', { ...halfOfGfx9, selects: median(AG.UMED3, G.UMIN, G.UMAX) }),
 };
@@ -301,8 +299,8 @@ const FLOAT = {
   V_MAX_F32: vop2('f32', { swapped: true, selects: FMAX }),
   V_MIN_LEGACY_F32: vop2('f32', { on: until7, selects: AG.FMIN_LEGACY }),
   V_MAX_LEGACY_F32: vop2('f32', { on: until7, selects: AG.FMAX_LEGACY }),
-  V_MIN3_F32: vop3('f32', { float: 'quiet', swapped: true, selects: thrice(...FMIN) }),
-  V_MAX3_F32: vop3('f32', { float: 'quiet', swapped: true, selects: thrice(...FMAX) }),
+  V_MIN3_F32: vop3('f32', { float: 'quiet', swapped: true }),
+  V_MAX3_F32: vop3('f32', { float: 'quiet', swapped: true }),
   V_MED3_F32: vop3('f32', { float: 'quiet', selects: ['fmed3', AG.FMED3] }),
   V_LDEXP_F32: vop2('f32 f32 i32', { selects: LDEXP }),
   V_MAD_F32: vop3('f32', { ...madF32, swapped: true, selects: [G.FMAD, 'fmad.ftz'] }),
@@ -343,8 +341,8 @@ const FLOAT = {
   V_MUL_F16: vop2('f16', { ...half, swapped: true, selects: FMUL }),
   V_MIN_F16: vop2('f16', { ...half, swapped: true, selects: FMIN }),
   V_MAX_F16: vop2('f16', { ...half, swapped: true, selects: FMAX }),
-  V_MIN3_F16: vop3('f16', { ...halfOfGfx9, selects: thrice(...FMIN) }),
-  V_MAX3_F16: vop3('f16', { ...halfOfGfx9, selects: thrice(...FMAX) }),
+  V_MIN3_F16: vop3('f16', halfOfGfx9),
+  V_MAX3_F16: vop3('f16', halfOfGfx9),
   V_MED3_F16: vop3('f16', { ...halfOfGfx9, selects: ['fmed3', AG.FMED3] }),
   V_LDEXP_F16: vop2('f16 f16 i16', { ...half, selects: LDEXP }),
   V_MAD_F16: vop3('f16', { ...halfOfGfx8, on: only8And9, swapped: true, selects: [G.FMAD, 'fmad.ftz'] }),
@@ -389,15 +387,15 @@ const PACKED = {
   V_DOT2_F32_F16: vop3p('f32 v2f16 v2f16 f32', dot(10)),
   V_DOT2_I32_I16: vop3p('i32 v2i16 v2i16 i32', dot(2)),
   V_DOT2_U32_U16: vop3p('i32 v2i16 v2i16 i32', dot(2)),
-  V_DOT4_I32_I8: vop3p('i32 i32 i32 i32', dot(1)),
-  V_DOT4_U32_U8: vop3p('i32 i32 i32 i32', dot(7)),
-  V_DOT8_I32_I4: vop3p('i32 i32 i32 i32', dot(1)),
-  V_DOT8_U32_U4: vop3p('i32 i32 i32 i32', dot(7)),
+  V_DOT4_I32_I8: mixed('i32 i32 i32 i32', dot(1)),
+  V_DOT4_U32_U8: mixed('i32 i32 i32 i32', dot(7)),
+  V_DOT8_I32_I4: mixed('i32 i32 i32 i32', dot(1)),
+  V_DOT8_U32_U4: mixed('i32 i32 i32 i32', dot(7)),
 };
 
 const LANES = {
   V_READLANE_B32: irregular('vop3')('i32', {
-    operands: [def('vdst', RC.sreg_32), use('src0', RC.vgpr_32, { value: 'i32' }), lane],
+    operands: [scalarResult, use('src0', RC.vgpr_32, { value: 'i32' }), lane],
     traits: ['convergent'],
   }),
   V_WRITELANE_B32: irregular('vop3')('i32', {

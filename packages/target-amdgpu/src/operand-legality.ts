@@ -1,0 +1,99 @@
+// What may stand in an operand besides a register of its class, and how many scalar values one instruction may read.
+import { type Instr, NO_REG, type Opcode, type Reg, isVirtual } from '@gisel/core';
+import { Gen, type Gpu } from './gpu.js';
+import { formOf, isAvailable, opcodeNamed } from './instructions/index.js';
+import type { Encoding, GpuOperand, ValueType } from './instructions/row.js';
+import { instructions } from './instructions/set.js';
+import { bankOfPhysical } from './register-classes.js';
+import { Bank, R } from './registers.js';
+
+/** For each size, the bits of 0.5, 1, 2 and 4, which are inline with either sign, and of 1/(2 pi), which has one. */
+const INLINE_FLOATS: Readonly<Record<number, readonly bigint[]>> = {
+  16: [0x3800n, 0x3c00n, 0x4000n, 0x4400n, 0x3118n],
+  32: [0x3f000000n, 0x3f800000n, 0x40000000n, 0x40800000n, 0x3e22f983n],
+  64: [0x3fen << 52n, 0x3ffn << 52n, 0x400n << 52n, 0x401n << 52n, 0x3fc45f306dc9c882n],
+};
+
+const isInlineInteger = (value: bigint): boolean => value >= -16n && value <= 64n;
+
+function isInlineFloat(pattern: bigint, bits: number, gpu: Gpu): boolean {
+  const floats = INLINE_FLOATS[bits];
+  if (pattern === floats[4]) return gpu.hasInv2Pi;
+  const place = floats.indexOf(BigInt.asUintN(bits - 1, pattern));
+  return place >= 0 && place < 4 && pattern >> BigInt(bits) === 0n;
+}
+
+/** Whether the encoding of a source has a code for this constant, which then takes no room and no bus. */
+export function isInlineConstant(value: bigint, type: ValueType, gpu: Gpu): boolean {
+  const fits = (bits: number, floatBits = bits): boolean =>
+    isInlineInteger(BigInt.asIntN(bits, value)) || isInlineFloat(BigInt.asUintN(bits, value), floatBits, gpu);
+  switch (type) {
+    case 'f16':
+      return gpu.has16BitInsts && value >= -0x8000n && value <= 0xffffn && fits(16);
+    case 'v2f16':
+      return fits(32, 16);
+    case 'i64':
+    case 'f64':
+    case 'v2f32':
+      return fits(64);
+    case 'mask':
+      return fits(gpu.waveSize);
+    default:
+      return fits(32);
+  }
+}
+
+export const operandsOf = (opcode: Opcode): readonly GpuOperand[] => instructions.row(opcode)?.operands ?? opcode.operands;
+
+const VECTOR_ALU: readonly (Encoding | undefined)[] = ['vop1', 'vop2', 'vopc', 'vop3', 'vop3p', 'sdwa', 'dpp'];
+
+export const isVectorAlu = (opcode: Opcode): boolean => VECTOR_ALU.includes(formOf(opcode)?.encoding);
+
+/** Whether operand `i` may be a 32-bit constant that follows the instruction. */
+export function allowsLiteral(opcode: Opcode, i: number, gpu: Gpu): boolean {
+  const encoding = formOf(opcode)?.encoding;
+  const isLong = encoding === 'vop3' || encoding === 'vop3p';
+  return operandsOf(opcode).at(i)?.constants === 'literal' && (!isLong || gpu.hasVop3Literal);
+}
+
+/** How many different SGPRs and literals a vector instruction may read. 64-bit shifts never got the wider bus. */
+export function constantBusLimit(opcode: Opcode, gpu: Gpu): number {
+  return gpu.gen >= Gen.GFX10 && formOf(opcode)?.row.types === 'i64 i32 i64' ? 1 : gpu.constantBusLimit;
+}
+
+function isScalar({ fn }: Instr, reg: Reg): boolean {
+  if (reg === NO_REG || reg === R.sgpr_null || reg === R.sgpr_null64) return false;
+  const bank = isVirtual(reg) ? (fn.regs.bank(reg) ?? fn.regs.regClass(reg)?.bank) : bankOfPhysical(reg);
+  return bank === Bank.sgpr || bank === Bank.vcc;
+}
+
+/** Whether source `i` is a constant or a symbol that has no inline code. */
+export function isLiteral(mi: Instr, i: number, gpu: Gpu): boolean {
+  const { kind, value = 'i32', name } = operandsOf(mi.opcode)[i];
+  if (kind === 'imm') return name === 'literal';
+  return !mi.isReg(i) && !(mi.isImm(i) && isInlineConstant(mi.bigImm(i), value, gpu));
+}
+
+/** How many different literals an instruction has, and how many different SGPRs it reads. */
+export function scalarReads(mi: Instr, gpu: Gpu): { literals: number; registers: number } {
+  const { opcode } = mi;
+  const counted: number[] = [];
+  let literals = 0;
+  for (let i = opcode.numDefs; i < opcode.operands.length; i++) {
+    const literal = isLiteral(mi, i, gpu);
+    if (!(literal || isScalar(mi, mi.reg(i))) || counted.some((j) => mi.sameOperand(i, mi, j))) continue;
+    counted.push(i);
+    if (literal) literals++;
+  }
+  const implicit = opcode.reads.find((reg) => reg === R.vcc || reg === R.m0);
+  const readsUnnamed = implicit !== undefined && !counted.some((i) => mi.reg(i) === implicit || mi.reg(i) === gpu.vcc);
+  return { literals, registers: counted.length - literals + Number(readsUnnamed) };
+}
+
+/** The opcode that does the same with its first two sources exchanged, if this processor has one. */
+export function commuted(opcode: Opcode, gpu: Gpu): Opcode | undefined {
+  const form = formOf(opcode);
+  if (!form?.row.swapped) return undefined;
+  const other = form.row.swapped === true ? opcode : opcodeNamed(form.row.swapped + form.suffix);
+  return isAvailable(other, gpu) ? other : undefined;
+}

@@ -1,0 +1,57 @@
+// Image accesses whose address the legalizer has packed into one tuple.
+import { type Instr, NO_REG, type Operand } from '@gisel/core';
+import { type Emitter, type Match, P, rule } from '@gisel/core/target';
+import { Gen } from '../gpu.js';
+import { type ImageOperation, imageOperation } from '../image-intrinsics.js';
+import { AG } from '../instructions/generic.js';
+import { opcodeNamed } from '../instructions/index.js';
+import { sub } from '../registers.js';
+import { RETURNS } from './access.js';
+import { type On, copyPart, gpuFor } from './common.js';
+
+/** An image instruction, with the places of its arguments counted from its first operand. */
+function describe(mi: Instr): { image: ImageOperation; at: (argument: number) => number } | undefined {
+  const image = imageOperation(mi.intrinsic ?? '');
+  return image && { image, at: (argument) => mi.numDefs + 1 + argument };
+}
+
+/** Neither 16-bit data or addresses, nor a report of failures, nor an address in scattered registers. */
+function isPlain({ root }: Match): boolean {
+  const { image, at } = describe(root) ?? {};
+  if (!image || !at) return false;
+  const isPacked = root.regs(at(image.address) + 1, at(image.resource)).every((reg) => reg === NO_REG);
+  return isPacked && root.imm(at(image.controls)) === 0 && root.imm(root.numOperands - 1) === 0;
+}
+
+const access: Emitter = (b, { fn, root }) => {
+  const { image, at } = describe(root) as NonNullable<ReturnType<typeof describe>>;
+  const { gen } = gpuFor(b);
+  const isAtomic = image.access === 'atomic';
+  const returns = root.numDefs > 0 && (!isAtomic || fn.regs.useCount(root.reg(0)) > 0);
+  const dataWords = root.type(isAtomic || !returns ? at(0) : 0).bits / 32;
+  const row = image.operation.replace(/^get/, 'get.').replaceAll('.', '_').toUpperCase() + (isAtomic && !returns ? '_NORTN' : '');
+  const form = gen >= Gen.GFX10 ? '_gfx10' : !isAtomic ? '' : gen >= Gen.GFX8 ? '_vi' : '_si';
+  const opcode = opcodeNamed(`IMAGE_${row}_V${dataWords}_V${root.type(at(image.address)).bits / 32}${form}`);
+  const named: Record<string, Operand | undefined> = {
+    vdst: isAtomic ? opcode.operands[0].regClass : root.reg(0),
+    data: root.reg(at(0)),
+    vaddr: root.reg(at(image.address)),
+    resource: root.reg(at(image.resource)),
+    sampler: root.reg(at(image.sampler)),
+    dmask: isAtomic ? 2 ** dataWords - 1 : root.imm(at(image.dmask)),
+    dimension: image.dimension.encoding,
+    unnormalised: Number(image.sampler < 0 || root.imm(at(image.sampler + 1)) !== 0),
+    policy: root.imm(at(image.controls + 1)) | (isAtomic && returns ? RETURNS : 0),
+    array: image.dimension.isArray ? -1 : 0,
+  };
+  const mi = b.insert(opcode, opcode.operands.map(({ name }) => named[name] ?? 0));
+  mi.memory = root.memory;
+  if (!isAtomic || !returns) return;
+  const resultWords = root.type(0).bits / 32;
+  if (resultWords < dataWords) copyPart(b, root.reg(0), mi.reg(0), sub(0, resultWords));
+  else b.copy(root.reg(0), mi.reg(0));
+};
+
+export function imageRules(on: On): void {
+  on([AG.INTRIN_IMAGE_LOAD, AG.INTRIN_IMAGE_LOAD_NORET, AG.INTRIN_IMAGE_STORE], (_, root) => [rule(P.op(root), access, isPlain)]);
+}

@@ -1,0 +1,113 @@
+// Intrinsics that are more than one instruction, or whose arguments are not the instruction's sources in order.
+import { type Builder, G, type Opcode, Pseudo, s32, s64 } from '@gisel/core';
+import { type Emitter, type Match, type Node, P, type SelectionRule, out, rule } from '@gisel/core/target';
+import type { Gpu } from '../gpu.js';
+import { Op, isAvailable } from '../instructions/index.js';
+import { RC } from '../register-classes.js';
+import { R } from '../registers.js';
+import { type On, constantIn, emit, forWave, gpuFor, join, ofBits, same, scalarConstant, upToBits, x, y, z } from './common.js';
+import { inActiveLanes } from './conditions.js';
+import { floatSource } from './modifiers.js';
+import { intrinsicTerm } from './rows.js';
+
+const effect = (name: string, operands: readonly P.TermLike[]): Node => intrinsicTerm(name, operands, { results: 0 });
+const field = P.int('field');
+
+/** The instruction scales its first source, which is the numerator or the denominator. */
+function divisionScales(): SelectionRule[] {
+  return [s32, s64].flatMap((type) => {
+    const opcode = type === s32 ? Op.V_DIV_SCALE_F32_e64 : Op.V_DIV_SCALE_F64_e64;
+    const scale = (which: typeof x): Emitter => (b, m) =>
+      b.insert(opcode, [m.root.reg(0), m.root.reg(1), 0, m.reg(which), 0, m.reg(y), 0, m.reg(x), 0, 0]);
+    const term = intrinsicTerm('div.scale', [x, y, field], { results: 2, type });
+    return [rule(term, scale(x), (m) => m.int(field) !== 0), rule(term, scale(y))];
+  });
+}
+
+/** The condition that says whether to scale the result is in VCC. */
+function scaledMultiplyAdds(gpu: Gpu): SelectionRule[] {
+  const condition = P.reg('condition');
+  return [s32, s64].map((type) => {
+    const sources = ['x', 'y', 'z'].map((name) => floatSource(name, type));
+    const opcode = type === s32 ? Op.V_DIV_FMAS_F32_e64 : Op.V_DIV_FMAS_F64_e64;
+    const clampAfterCopy = (m: Match, b: Builder): number => {
+      b.copy(gpu.vcc, m.reg(condition));
+      return 0;
+    };
+    const result = out(opcode, ...sources.flatMap(({ modifiers, value }) => [modifiers, value]), clampAfterCopy, 0);
+    return same(intrinsicTerm('div.fmas', [...sources.map(({ term }) => term), condition], { type }), result);
+  });
+}
+
+const ballot: Emitter = (b, { fn, root }) => {
+  const gpu = gpuFor(b);
+  const [result, , condition] = root.regs(0);
+  const constant = constantIn(fn, condition);
+  const fits = root.type(0).bits === gpu.waveSize;
+  const mask = fits ? result : fn.regs.createInClass(RC.sreg_32);
+  if (constant === 0n) emit(b, forWave(gpu, Op.S_MOV_B32, Op.S_MOV_B64), mask, 0n);
+  else b.copy(mask, constant === undefined ? inActiveLanes(b, condition) : gpu.exec);
+  if (!fits) join(b, result, [mask, scalarConstant(b, 0)]);
+};
+
+const firstLane: Emitter = (b, { root }) => emit(b, Op.V_READFIRSTLANE_B32, root.reg(0), root.reg(2));
+
+/** Before GFX10 only one of the value and the lane can come over the constant bus: the lane goes through M0. */
+const writeLane: Emitter = (b, { root }) => {
+  const [result, , value, lane, old] = root.regs(0);
+  const throughM0 = gpuFor(b).constantBusLimit < 2;
+  emit(b, Op.V_WRITELANE_B32, result, value, throughM0 ? b.copy(R.m0, lane) : lane, old);
+};
+
+const withM0 = (opcode: Opcode): Emitter => (b, m) => {
+  b.copy(R.m0, m.reg(x));
+  emit(b, opcode, m.int(field));
+};
+
+function exports(): SelectionRule[] {
+  const [target, enabled, validMask, done] = ['target', 'enabled', 'validMask', 'done'].map((name) => P.int(name));
+  const w = P.reg('w');
+  const nothing = out(Pseudo.IMPLICIT_DEF);
+  return [Op.EXP, Op.EXP_DONE].flatMap((opcode) => {
+    const when = (m: Match): boolean => (m.int(done) !== 0) === (opcode === Op.EXP_DONE);
+    return [
+      rule(effect('exp', [target, enabled, x, y, z, w, done, validMask]), out(opcode, target, x, y, z, w, validMask, 0, enabled), when),
+      rule(effect('exp.compr', [target, enabled, x, y, done, validMask]), out(opcode, target, x, y, nothing, nothing, validMask, 1, enabled), when),
+    ];
+  });
+}
+
+const COPIES = { wqm: 'WQM', softwqm: 'SOFT_WQM', wwm: 'STRICT_WWM', 'strict.wwm': 'STRICT_WWM', 'strict.wqm': 'STRICT_WQM' } as const;
+const INTRINSICS = [G.INTRINSIC, G.INTRINSIC_CONVERGENT, G.INTRINSIC_W_SIDE_EFFECTS, G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS];
+
+export function intrinsicRules(on: On): void {
+  on(G.INTRINSIC, (gpu) => [...divisionScales(), ...scaledMultiplyAdds(gpu)]);
+  on(INTRINSICS, () => Object.entries(COPIES).map(([name, opcode]) => rule(intrinsicTerm(name, [x]), out(Op[opcode], x))));
+
+  on(G.INTRINSIC_CONVERGENT, (gpu) => [
+    rule(intrinsicTerm('ballot', [x], { type: (type) => type.bits >= gpu.waveSize }), ballot),
+    rule(intrinsicTerm('inverse.ballot', [x]), out(Pseudo.COPY, x)),
+    rule(intrinsicTerm('readfirstlane', [P.where(field, { type: s32 })]), out(Op.S_MOV_B32, (m) => m.reg(field))),
+    rule(intrinsicTerm('readfirstlane', [x], { type: upToBits(32) }), firstLane),
+    rule(intrinsicTerm('readlane', [x, y], { type: upToBits(32) }), out(Op.V_READLANE_B32, x, y)),
+    rule(intrinsicTerm('writelane', [x, y, z], { type: upToBits(32) }), writeLane),
+    rule(intrinsicTerm('if.break', [x, y]), (b, m) => emit(b, Op.SI_IF_BREAK, m.root.reg(0), m.reg(x), m.reg(y))),
+    rule(intrinsicTerm('ds.swizzle', [x, field]), out(Op.DS_SWIZZLE_B32, x, field, 0)),
+    ...(isAvailable(Op.DS_PERMUTE_B32, gpu)
+      ? [
+          rule(intrinsicTerm('ds.permute', [x, y]), out(Op.DS_PERMUTE_B32, x, y, 0)),
+          rule(intrinsicTerm('ds.bpermute', [x, y]), out(Op.DS_BPERMUTE_B32, x, y, 0)),
+        ]
+      : []),
+  ]);
+
+  on(G.INTRINSIC_W_SIDE_EFFECTS, () => [
+    ...exports(),
+    rule(effect('s.sendmsg', [field, x]), withM0(Op.S_SENDMSG)),
+    rule(effect('s.sendmsghalt', [field, x]), withM0(Op.S_SENDMSGHALT)),
+    rule(intrinsicTerm('s.getreg', [field]), out(Op.S_GETREG_B32, field)),
+    rule(effect('s.setreg', [field, x]), out(Op.S_SETREG_B32, x, field)),
+  ]);
+  on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, () => [rule(effect('end.cf', [x]), (b, m) => emit(b, Op.SI_END_CF, m.reg(x)))]);
+  on(G.READCYCLECOUNTER, (_, root) => [rule(P.op(root, [], { type: ofBits(64) }), out(Op.S_MEMTIME))]);
+}
