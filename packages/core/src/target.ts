@@ -18,7 +18,7 @@ export type { Access, Condition, LegalityRules, Query, RuleBook, RuleChain, Type
 export { constrainOperands } from './select/constrain.js';
 export { isTriviallyDead } from './ir/virtual-registers.js';
 export type { Emitter, Output, OutputOperand, SelectionRule, SelectionRules } from './select/rules.js';
-export { defaultClass, narrowClass } from './select/constrain.js';
+export { narrowClass } from './select/constrain.js';
 export { baseAndOffset, out, rule } from './select/rules.js';
 export * from './support/math.js';
 export { Extensible, lazy } from './support/memo.js';

@@ -1,6 +1,6 @@
 // What the target keeps for each function: its floating-point mode and the registers that its convention reserves.
 import type { MachineFunction, Reg } from '@gisel/core';
-import { R, sgpr } from './registers.js';
+import { R, STACK_POINTER, sgpr } from './registers.js';
 
 /** Whether denormals are kept, and not flushed to zero. */
 export interface Denormals {
@@ -57,7 +57,7 @@ export class FunctionInfo {
       f64f16: denormalsOf(denormals),
     };
     this.scratchResource = this.isEntry ? R.private_rsrc_reg : sgpr(0, 4);
-    this.stackPointer = this.isEntry ? R.sp_reg : sgpr(32);
+    this.stackPointer = this.isEntry ? R.sp_reg : STACK_POINTER;
     this.framePointer = this.isEntry ? R.fp_reg : sgpr(33);
     this.highAddressBits = Number(attributes.get('amdgpu-32bit-address-high-bits') ?? 0);
   }

@@ -43,7 +43,8 @@ export function isInlineConstant(value: bigint, type: ValueType, gpu: Gpu): bool
   }
 }
 
-export const operandsOf = (opcode: Opcode): readonly GpuOperand[] => instructions.row(opcode)?.operands ?? opcode.operands;
+export const operandsOf = (opcode: Opcode): readonly GpuOperand[] =>
+  instructions.row(opcode)?.operands ?? opcode.operands;
 
 const VECTOR_ALU: readonly (Encoding | undefined)[] = ['vop1', 'vop2', 'vopc', 'vop3', 'vop3p', 'sdwa', 'dpp'];
 

@@ -116,6 +116,9 @@ for (const array of [SGPRS, VGPRS, AGPRS, TTMPS]) {
 export const sgpr = (index: number, length = 1): Reg => registers.tuple(SGPRS.base + index, length);
 export const vgpr = (index: number, length = 1): Reg => registers.tuple(VGPRS.base + index, length);
 
+/** Of every function that can be called. */
+export const STACK_POINTER = sgpr(32);
+
 const MAX_WORDS = 32;
 const wordIndices: (SubRegIndex | undefined)[] = [];
 
@@ -164,5 +167,8 @@ function calleeSaved(): Reg[] {
 export const CallMask = {
   standard: registers.addMask('csr_amdgpu', calleeSaved()),
   none: registers.addMask('csr_amdgpu_noregs', []),
-  allVgprs: registers.addMask('amdgpu_allvgprs', Array.from({ length: VGPRS.count }, (_, i) => vgpr(i))),
+  allVgprs: registers.addMask(
+    'amdgpu_allvgprs',
+    Array.from({ length: VGPRS.count }, (_, i) => vgpr(i)),
+  ),
 };

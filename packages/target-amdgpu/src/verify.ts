@@ -2,7 +2,14 @@
 import type { Instr } from '@gisel/core';
 import { gpuOf } from './gpu.js';
 import { formOf } from './instructions/index.js';
-import { allowsLiteral, constantBusLimit, isLiteral, isVectorAlu, operandsOf, scalarReads } from './operand-legality.js';
+import {
+  allowsLiteral,
+  constantBusLimit,
+  isLiteral,
+  isVectorAlu,
+  operandsOf,
+  scalarReads,
+} from './operand-legality.js';
 
 export function verifyInstr(mi: Instr, report: (message: string) => void): void {
   const { opcode } = mi;

@@ -48,17 +48,22 @@ function instance(opcode, gpu, line: number) {
 }
 
 /** What llc says of operand lists, as opposed to the values in them. */
-const ABOUT_SHAPE = /Too few|Extra explicit|Explicit (operand|definition)|Expected a (non-)?register|Illegal virtual|tied/i;
+const ABOUT_SHAPE =
+  /Too few|Extra explicit|Explicit (operand|definition)|Expected a (non-)?register|Illegal virtual|tied/i;
 
 describeWith(['llc-22'], 'every opcode has the operands that llc expects', () => {
   test.each(['hawaii', 'fiji', 'gfx908', 'gfx1030'])('on %s', (cpu) => {
     const gpu = gpuNamed(cpu);
     const lines = opcodes.filter((opcode) => isAvailable(opcode, gpu)).map((opcode, i) => instance(opcode, gpu, i));
     const input = `---\nname: all\nbody: |\n  bb.0:\n    ${lines.join('\n    ')}\n...\n`;
-    const { stderr } = run(['llc-22', '-mtriple=amdgcn', `-mcpu=${cpu}`, '-run-pass=none', '-x', 'mir', '-o', '-'], { input });
+    const { stderr } = run(['llc-22', '-mtriple=amdgcn', `-mcpu=${cpu}`, '-run-pass=none', '-x', 'mir', '-o', '-'], {
+      input,
+    });
     expect(lines.length).toBeGreaterThan(1000);
     expect(stderr.match(/^error: .*/m)).toBeNull();
     const complaints = [...stderr.matchAll(/Bad machine code: (.*) \*\*\*\n.*\n.*\n- instruction: (.*)/g)];
-    expect(complaints.filter(([, reason]) => ABOUT_SHAPE.test(reason)).map((each) => each.slice(1).join(': '))).toEqual([]);
+    expect(complaints.filter(([, reason]) => ABOUT_SHAPE.test(reason)).map((each) => each.slice(1).join(': '))).toEqual(
+      [],
+    );
   });
 });

@@ -4,7 +4,7 @@ import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { OperandSpec } from '../ir/opcode.js';
 import { type Reg, isVirtual } from '../ir/register.js';
-import type { RegClass } from '../target/registers.js';
+import type { RegClass, RegisterFile } from '../target/registers.js';
 
 /** The class that a virtual register has, or else the one for its type and bank. */
 export function defaultClass(fn: MachineFunction, reg: Reg): RegClass | undefined {
@@ -15,6 +15,19 @@ export function defaultClass(fn: MachineFunction, reg: Reg): RegClass | undefine
   const { selection, registers } = fn.machine.target;
   if (selection?.classFor) return selection.classFor(type, bank, fn.subtarget);
   return registers.classes.find((each) => each.bank === bank && each.allocatable && each.bits >= type.bits);
+}
+
+/** Gives `reg` the class of its bank, if it has a bank and there is such a class. */
+export function settleClass(fn: MachineFunction, reg: Reg): void {
+  const regClass = fn.regs.bank(reg) && defaultClass(fn, reg);
+  if (regClass) fn.regs.setClass(reg, regClass);
+}
+
+/** For a class that only describes operands, the largest within it that a register can be given. */
+function allocatableIn({ classes }: RegisterFile, wanted: RegClass): RegClass {
+  if (wanted.allocatable) return wanted;
+  const within = classes.filter((each) => each.allocatable && wanted.includes(each));
+  return within.sort((a, b) => b.members.length - a.members.length).at(0) ?? wanted;
 }
 
 /** Narrows `reg` to `wanted`. Returns false, and changes nothing, if the two have no register in common. */
@@ -40,7 +53,7 @@ export function constrainOperands(mi: Instr, b: Builder): void {
     const reg = mi.reg(i);
     const regClass = isVirtual(reg) ? operandClass(b.fn, specs[i]) : undefined;
     if (!regClass || mi.subReg(i) || narrowClass(b.fn, reg, regClass)) continue;
-    const standIn = b.fn.regs.createInClass(regClass);
+    const standIn = b.fn.regs.createInClass(allocatableIn(b.fn.machine.target.registers, regClass));
     mi.setReg(i, standIn);
     if (mi.isDef(i)) b.after(mi).copy(reg, standIn);
     else b.before(mi).copy(standIn, reg);

@@ -10,7 +10,7 @@ import { FIRST_VIRTUAL, type Reg, isVirtual } from '../ir/register.js';
 import { isTriviallyDead } from '../ir/virtual-registers.js';
 import { Match } from '../pattern/match.js';
 import { formatReg } from '../text/operands.js';
-import { constrainOperands, defaultClass } from './constrain.js';
+import { constrainOperands, defaultClass, settleClass } from './constrain.js';
 import { emitOutput } from './emit.js';
 import { cannotSelect } from './explain.js';
 import { canFold } from './folding.js';
@@ -105,6 +105,8 @@ class Selection {
   private selectUnmatched(mi: Instr): void {
     switch (mi.opcode) {
       case Pseudo.COPY:
+        settleClass(this.fn, mi.reg(0));
+        settleClass(this.fn, mi.reg(1));
         break;
       case G.PHI:
         mi.setOpcode(Pseudo.PHI);

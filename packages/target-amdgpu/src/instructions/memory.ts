@@ -197,8 +197,12 @@ function inEveryMode<Extra extends string>(
 const untyped = (mode: BufferMode): ((row: Row) => Shape) => buffer(mode, 'mubuf', 'offset policy swizzled');
 /** An exact access is made by no helper lane of a pixel shader. */
 const bufferAccess = family({
-...inEveryMode('', untyped),
-_OFFSET_exact: untyped('_OFFSET'), _OFFEN_exact: untyped('_OFFEN'), _IDXEN_exact: untyped('_IDXEN'), _BOTHEN_exact: untyped('_BOTHEN') });
+  ...inEveryMode('', untyped),
+  _OFFSET_exact: untyped('_OFFSET'),
+  _OFFEN_exact: untyped('_OFFEN'),
+  _IDXEN_exact: untyped('_IDXEN'),
+  _BOTHEN_exact: untyped('_BOTHEN'),
+});
 const typedAccess = family(inEveryMode('', (mode) => buffer(mode, 'mtbuf', 'offset format policy swizzled')));
 const bufferAtomic = family({
   ...inEveryMode('', (mode) => buffer(mode, 'mubuf', 'offset policy', false)),

@@ -125,7 +125,13 @@ function sdwa(layout: Layout): (row: Row) => Shape {
       ...fields(inputs.length > 1 ? 'sel0 sel1' : 'sel0'),
     ];
     const { reads, writes } = short('sdwa', layout)(row);
-    return { encoding: 'sdwa', operands, reads, writes: layout.compares && row.plainSources === undefined ? [] : writes, on: ifNarrow(row, hasSdwa) };
+    return {
+      encoding: 'sdwa',
+      operands,
+      reads,
+      writes: layout.compares && row.plainSources === undefined ? [] : writes,
+      on: ifNarrow(row, hasSdwa),
+    };
   };
 }
 

@@ -37,16 +37,8 @@ const fused =
 
 const median = (opcode: Opcode, min: Opcode, max: Opcode): Meaning[] => [
   opcode,
-  (a, b, c) =>
-    P.op(max, [
-      P.op(min, [a, b], { oneUse: true }),
-      P.op(min, [P.op(max, [a, b], { oneUse: true }), c], { oneUse: true }),
-    ]),
-  (a, b, c) =>
-    P.op(min, [
-      P.op(max, [a, b], { oneUse: true }),
-      P.op(max, [P.op(min, [a, b], { oneUse: true }), c], { oneUse: true }),
-    ]),
+  (a, b, c) => P.op(max, [P.op(min, [a, b]), P.op(min, [P.op(max, [a, b]), c])]),
+  (a, b, c) => P.op(min, [P.op(max, [a, b]), P.op(max, [P.op(min, [a, b]), c])]),
 ];
 
 const FADD = [G.FADD, G.STRICT_FADD];

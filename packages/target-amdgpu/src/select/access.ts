@@ -48,7 +48,10 @@ function operandNamed(name: string, address: Address, payload: Payload): Operand
 
 /** It makes the access that `original` describes. */
 export function buildAccess(b: Builder, opcode: Opcode, address: Address, payload: Payload, original: Instr): Instr {
-  const mi = b.insert(opcode, opcode.operands.map(({ name }) => operandNamed(name, address, payload) ?? 0));
+  const mi = b.insert(
+    opcode,
+    opcode.operands.map(({ name }) => operandNamed(name, address, payload) ?? 0),
+  );
   mi.memory = original.memory;
   return mi;
 }

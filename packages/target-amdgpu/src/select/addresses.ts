@@ -1,6 +1,16 @@
 // Addressing modes. Each function takes a pointer apart for one family of instructions, builds what the parts need,
 // and says which form of the instruction takes them.
-import { type Builder, type FrameObject, G, InstrFlag, type Instr, type MachineFunction, NO_REG, type Reg, s32 } from '@gisel/core';
+import {
+  type Builder,
+  type FrameObject,
+  G,
+  InstrFlag,
+  type Instr,
+  type MachineFunction,
+  NO_REG,
+  type Reg,
+  s32,
+} from '@gisel/core';
 import { fitsSigned, fitsUnsigned, ValueTracker } from '@gisel/core/target';
 import { MAX_BUFFER_OFFSET, defaultResourceFormat } from '../buffer-resource.js';
 import { infoOf } from '../function-info.js';
@@ -9,7 +19,18 @@ import { AG } from '../instructions/generic.js';
 import { Op } from '../instructions/index.js';
 import { isInlineConstant } from '../operand-legality.js';
 import { RC } from '../register-classes.js';
-import { constantIn, definedBy, emit, emitIgnoringScc, gpuFor, isSgpr, isVgpr, join, scalarConstant, vectorConstant } from './common.js';
+import {
+  constantIn,
+  definedBy,
+  emit,
+  emitIgnoringScc,
+  gpuFor,
+  isSgpr,
+  isVgpr,
+  join,
+  scalarConstant,
+  vectorConstant,
+} from './common.js';
 
 /** The operands of an address, under the names that rows give them. */
 export class Address {
@@ -25,7 +46,8 @@ export class Address {
   ) {}
 }
 
-const address = (suffix: string, offset: number, parts: Partial<Address>): Address => Object.assign(new Address(suffix, offset), parts);
+const address = (suffix: string, offset: number, parts: Partial<Address>): Address =>
+  Object.assign(new Address(suffix, offset), parts);
 
 export interface Sum {
   readonly base: Reg;
@@ -37,7 +59,9 @@ export interface Sum {
 export function splitOffset(fn: MachineFunction, pointer: Reg): Sum {
   const addition = definedBy(fn, pointer, G.PTR_ADD);
   const offset = addition && constantIn(fn, addition.reg(2));
-  return addition && offset ? { base: addition.reg(1), offset: Number(offset), addition } : { base: pointer, offset: 0 };
+  return addition && offset
+    ? { base: addition.reg(1), offset: Number(offset), addition }
+    : { base: pointer, offset: 0 };
 }
 
 /** The pointer as a sum if `fits` allows its offset, and otherwise whole. */
@@ -71,21 +95,28 @@ export function scalarOffsetField({ gen }: Gpu, bytes: number): number | undefin
 }
 
 /** GFX7 can also take it from a literal. */
-export const fitsScalarLiteral = ({ gen }: Gpu, bytes: number): boolean => gen === Gen.GFX7 && bytes % 4 === 0 && fitsUnsigned(bytes / 4, 32);
+export const fitsScalarLiteral = ({ gen }: Gpu, bytes: number): boolean =>
+  gen === Gen.GFX7 && bytes % 4 === 0 && fitsUnsigned(bytes / 4, 32);
 
 export function scalarAddress(b: Builder, pointer: Reg): Address {
   const { fn } = b;
   const gpu = gpuFor(b);
   const takesBoth = gpu.gen >= Gen.GFX9;
-  const inRegister = (saddr: Reg, soffset: Reg, offset: number): Address => address(takesBoth ? '_SGPR_IMM' : '_SGPR', offset, { saddr, soffset });
+  const inRegister = (saddr: Reg, soffset: Reg, offset: number): Address =>
+    address(takesBoth ? '_SGPR_IMM' : '_SGPR', offset, { saddr, soffset });
   const { base, offset } = foldOffset(fn, pointer, (sum) => isSgpr(fn, sum.base));
-  const field = takesBoth && !fitsSigned(offset, 21) ? undefined : scalarOffsetField(gpu, offset);
+  const field = takesBoth && !fitsSigned(offset, 20) ? undefined : scalarOffsetField(gpu, offset);
   const sum = fn.regs.def(base);
-  const word = sum?.opcode === G.PTR_ADD && field !== undefined && (takesBoth || offset === 0) ? extendedWord(fn, sum.reg(2)) : undefined;
+  const word =
+    sum?.opcode === G.PTR_ADD && field !== undefined && (takesBoth || offset === 0)
+      ? extendedWord(fn, sum.reg(2))
+      : undefined;
   if (sum && word !== undefined && isSgpr(fn, word)) return inRegister(sum.reg(1), word, offset);
   if (field !== undefined) return address('_IMM', field, { saddr: base });
   if (fitsScalarLiteral(gpu, offset)) return address('_IMM_ci', offset / 4, { saddr: base });
-  return fitsUnsigned(offset, 32) ? inRegister(base, scalarConstant(b, offset), 0) : address('_IMM', 0, { saddr: pointer });
+  return fitsUnsigned(offset, 32)
+    ? inRegister(base, scalarConstant(b, offset), 0)
+    : address('_IMM', 0, { saddr: pointer });
 }
 
 // Flat, global and scratch
@@ -96,7 +127,11 @@ const fitsSegmentOffset = (gpu: Gpu, offset: number): boolean => fitsSigned(offs
 export function flatAddress(b: Builder, pointer: Reg): Address {
   const gpu = gpuFor(b);
   const fits = ({ offset, addition }: Sum): boolean =>
-    gpu.hasFlatSegments && !gpu.hasFlatOffsetBug && offset > 0 && fitsSegmentOffset(gpu, offset) && addition?.has(InstrFlag.InBounds) === true;
+    gpu.hasFlatSegments &&
+    !gpu.hasFlatOffsetBug &&
+    offset > 0 &&
+    fitsSegmentOffset(gpu, offset) &&
+    addition?.has(InstrFlag.InBounds) === true;
   const { base, offset } = foldOffset(b.fn, pointer, fits);
   return address('', offset, { vaddr: base });
 }
@@ -116,7 +151,8 @@ export function globalAddress(b: Builder, pointer: Reg): Address {
   const inVgprs = address('', offset, { vaddr: base });
   if (sum.addition && offset === 0 && isSgpr(fn, regs.skipCopies(sum.base))) {
     const low = sum.offset % 2 ** (gpu.flatOffsetBits - 1);
-    if (fitsUnsigned(sum.offset, 32)) return address('_SADDR', low, { saddr: sum.base, vaddr: vectorConstant(b, sum.offset - low) });
+    if (fitsUnsigned(sum.offset, 32))
+      return address('_SADDR', low, { saddr: sum.base, vaddr: vectorConstant(b, sum.offset - low) });
     if (isCheapToAdd(gpu, constantIn(fn, sum.addition.reg(2)) ?? 0n)) return inVgprs;
   }
   const source = regs.skipCopies(base);
@@ -136,7 +172,9 @@ export function scratchAddress(b: Builder, pointer: Reg): Address {
   const gpu = gpuFor(b);
   const fits = ({ base, offset, addition }: Sum): boolean =>
     fitsSegmentOffset(gpu, offset) &&
-    (offset < 0 ? gpu.gen === Gen.GFX10 && offset % 4 === 0 : addition?.has(InstrFlag.NoUnsignedWrap) === true || isNonNegative(fn, base));
+    (offset < 0
+      ? gpu.gen === Gen.GFX10 && offset % 4 === 0
+      : addition?.has(InstrFlag.NoUnsignedWrap) === true || isNonNegative(fn, base));
   const { base, offset } = foldOffset(fn, pointer, fits);
   const source = fn.regs.skipCopies(base);
   const sum = definedBy(fn, source, G.PTR_ADD);
@@ -147,7 +185,9 @@ export function scratchAddress(b: Builder, pointer: Reg): Address {
     }
   }
   const saddr = frameObjectOr(fn, source);
-  return typeof saddr !== 'number' || isSgpr(fn, saddr) ? address('_SADDR', offset, { saddr }) : address('', offset, { vaddr: base });
+  return typeof saddr !== 'number' || isSgpr(fn, saddr)
+    ? address('_SADDR', offset, { saddr })
+    : address('', offset, { vaddr: base });
 }
 
 // Buffers
@@ -168,16 +208,18 @@ function splitByBank(fn: MachineFunction, pointer: Reg): [Reg | undefined, Reg |
   return isVgpr(fn, right) ? [undefined, pointer] : [right, left];
 }
 
-const withWordOffset = (fn: MachineFunction, pointer: Reg): Sum => foldOffset(fn, pointer, ({ offset }) => fitsUnsigned(offset, 32));
+const withWordOffset = (fn: MachineFunction, pointer: Reg): Sum =>
+  foldOffset(fn, pointer, ({ offset }) => fitsUnsigned(offset, 32));
 
 /** Whether a buffer instruction can reach a global pointer without a 64-bit address in VGPRs. */
-export const isUniformAddress = (fn: MachineFunction, pointer: Reg): boolean => splitByBank(fn, withWordOffset(fn, pointer).base)[1] === undefined;
+export const isUniformAddress = (fn: MachineFunction, pointer: Reg): boolean =>
+  splitByBank(fn, withWordOffset(fn, pointer).base)[1] === undefined;
 
 /** Global memory as a buffer that starts at the uniform part of the pointer. */
 export function bufferAddress(b: Builder, pointer: Reg): Address {
   const { base, offset } = withWordOffset(b.fn, pointer);
   const [uniform, vaddr] = splitByBank(b.fn, base);
-  const resource = buildResource(b, uniform, vaddr === undefined ? -1 : 0);
+  const resource = buildResource(b, uniform, vaddr === undefined ? 0xffffffff : 0);
   const suffix = vaddr === undefined ? '_OFFSET' : '_ADDR64';
   if (fitsBufferOffset(offset)) return address(suffix, offset, { resource, vaddr });
   return address(suffix, 0, { resource, vaddr, soffset: scalarConstant(b, offset) });
@@ -194,9 +236,14 @@ export function stackAddress(b: Builder, pointer: Reg): Address {
   if (fitsBufferOffset(constant)) return address('_OFFSET', constant, { resource });
   // -1 is the null pointer, which must stay out of range.
   if (constant !== -1) {
-    return address('_OFFEN', constant & MAX_BUFFER_OFFSET, { resource, vaddr: vectorConstant(b, constant & ~MAX_BUFFER_OFFSET) });
+    return address('_OFFEN', constant & MAX_BUFFER_OFFSET, {
+      resource,
+      vaddr: vectorConstant(b, constant & ~MAX_BUFFER_OFFSET),
+    });
   }
-  const folds = fitsBufferOffset(sum.offset) && (!gpuFor(b).scratchIsRangeChecked || sum.offset === 0 || isNonNegative(fn, sum.base));
+  const folds =
+    fitsBufferOffset(sum.offset) &&
+    (!gpuFor(b).scratchIsRangeChecked || sum.offset === 0 || isNonNegative(fn, sum.base));
   return address('_OFFEN', folds ? sum.offset : 0, { resource, vaddr: frameObjectOr(fn, folds ? sum.base : pointer) });
 }
 

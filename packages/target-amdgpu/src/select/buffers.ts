@@ -34,15 +34,24 @@ function transfer(root: Opcode, names: readonly string[], gpu: Gpu): SelectionRu
       const at = addressAt(b, mi, 1);
       const controls = controlsOf(mi);
       const format = isTyped ? mi.imm(6) : 0;
-      const payload = { result: mi.reg(0), data: [mi.reg(0)], policy: controls & POLICY, swizzled: Number((controls & SWIZZLED) !== 0), format };
+      const payload = {
+        result: mi.reg(0),
+        data: [mi.reg(0)],
+        policy: controls & POLICY,
+        swizzled: Number((controls & SWIZZLED) !== 0),
+        format,
+      };
       buildAccess(b, opcodeNamed(name + at.suffix + ending), at, payload, mi);
     };
-    return hasRow(name, gpu) ? rule(P.op(root, [], { type: (type) => Math.ceil(type.bits / 32) === i + 1 }), emitter) : [];
+    return hasRow(name, gpu)
+      ? rule(P.op(root, [], { type: (type) => Math.ceil(type.bits / 32) === i + 1 }), emitter)
+      : [];
   });
 }
 
 const byWords = (base: string): string[] => ['', 'X2', 'X3', 'X4'].map((count) => `${base}_DWORD${count}`);
-const byChannels = (base: string): string[] => ['X', 'XY', 'XYZ', 'XYZW'].map((channels) => `${base}_FORMAT_${channels}`);
+const byChannels = (base: string): string[] =>
+  ['X', 'XY', 'XYZ', 'XYZW'].map((channels) => `${base}_FORMAT_${channels}`);
 
 const TRANSFERS: readonly (readonly [Opcode, () => string[]])[] = [
   [AG.BUFFER_LOAD, () => byWords('BUFFER_LOAD')],
@@ -64,7 +73,8 @@ function atomic(root: Opcode, name: string, bits: number, gpu: Gpu): SelectionRu
   const emitter: Emitter = (b, { fn, root: mi }) => {
     const at = addressAt(b, mi, first);
     const values = mi.regs(1, first);
-    const data: Reg = values.length > 1 ? join(b, vgprClass(2 * bits) ?? RC.vreg_64, values, bits / 32).reg(0) : values[0];
+    const data: Reg =
+      values.length > 1 ? join(b, vgprClass(2 * bits) ?? RC.vreg_64, values, bits / 32).reg(0) : values[0];
     const opcode = opcodeNamed(base + at.suffix + (fn.regs.useCount(mi.reg(0)) > 0 ? '_RTN' : ''));
     buildAtomic(b, opcode, at, data, controlsOf(mi) & POLICY, mi);
   };
@@ -81,16 +91,21 @@ function scalarBufferAddress(b: Builder, mi: Instr): Address {
   return Object.assign(new Address(gpu.gen >= Gen.GFX9 ? '_SGPR_IMM' : '_SGPR', 0), { saddr, soffset });
 }
 
-const scalarLoad = (words: number): Emitter => (b, { root }) => {
-  const at = scalarBufferAddress(b, root);
-  const isReplayable = gpuFor(b).xnack && words > 1 && root.memory.every(({ align }) => align < 4 * words);
-  const name = `S_BUFFER_LOAD_DWORD${words > 1 ? `X${words}` : ''}${at.suffix}${isReplayable ? '_ec' : ''}`;
-  buildAccess(b, opcodeNamed(name), at, { result: root.reg(0), policy: root.imm(3) & POLICY }, root);
-};
+const scalarLoad =
+  (words: number): Emitter =>
+  (b, { root }) => {
+    const at = scalarBufferAddress(b, root);
+    const isReplayable = gpuFor(b).xnack && words > 1 && root.memory.every(({ align }) => align < 4 * words);
+    const name = `S_BUFFER_LOAD_DWORD${words > 1 ? `X${words}` : ''}${at.suffix}${isReplayable ? '_ec' : ''}`;
+    buildAccess(b, opcodeNamed(name), at, { result: root.reg(0), policy: root.imm(3) & POLICY }, root);
+  };
 
 export function bufferRules(on: On): void {
   for (const [root, names] of TRANSFERS) on(root, (gpu) => transfer(root, names(), gpu));
   for (const name of NARROW) on(AG[`BUFFER_${name}`], (gpu, root) => transfer(root, [`BUFFER_${name}`], gpu));
-  for (const name of ATOMICS) on(AG[`BUFFER_ATOMIC_${name}`], (gpu, root) => [32, 64].flatMap((bits) => atomic(root, name, bits, gpu)));
-  on(AG.S_BUFFER_LOAD, (_, root) => [1, 2, 4, 8, 16].map((words) => rule(P.op(root, [], inSgpr(ofBits(32 * words))), scalarLoad(words))));
+  for (const name of ATOMICS)
+    on(AG[`BUFFER_ATOMIC_${name}`], (gpu, root) => [32, 64].flatMap((bits) => atomic(root, name, bits, gpu)));
+  on(AG.S_BUFFER_LOAD, (_, root) =>
+    [1, 2, 4, 8, 16].map((words) => rule(P.op(root, [], inSgpr(ofBits(32 * words))), scalarLoad(words))),
+  );
 }

@@ -1,32 +1,81 @@
 // What the families of rules share: their shape, tests of banks, and small pieces of selected code.
-import { type Builder, type Dst, G, type Instr, type LLT, type MachineFunction, type Opcode, type Operand, Pseudo, type Reg, RegFlag, isVirtual, s1 } from '@gisel/core';
-import { type Constraints, type Match, type Node, type Output, P, type RegBank, type RegClass, type SelectionRule, type SubRegIndex, bankOf, narrowClass } from '@gisel/core/target';
+import {
+  type Builder,
+  type Dst,
+  FIRST_VIRTUAL,
+  G,
+  type Instr,
+  type LLT,
+  type MachineFunction,
+  type Opcode,
+  type Operand,
+  Pseudo,
+  type Reg,
+  RegFlag,
+  isVirtual,
+  s1,
+} from '@gisel/core';
+import {
+  type Constraints,
+  type Match,
+  type Node,
+  type Output,
+  P,
+  type RegBank,
+  type RegClass,
+  type SelectionRule,
+  type SubRegIndex,
+  bankOf,
+  narrowClass,
+} from '@gisel/core/target';
 import { type Gpu, gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
 import { RC, classInBank } from '../register-classes.js';
 import { Bank, R, sub } from '../registers.js';
 
 /** Says that `make` gives rules for these roots. It runs when one of them is first met on a processor. */
-export type On = (roots: Opcode | readonly Opcode[], make: (gpu: Gpu, root: Opcode) => readonly SelectionRule[]) => void;
+export type On = (
+  roots: Opcode | readonly Opcode[],
+  make: (gpu: Gpu, root: Opcode) => readonly SelectionRule[],
+) => void;
 
 /** A rule whose result is the same operation, and so keeps the flags. */
-export const same = (match: Node, result: Output, when?: (m: Match) => boolean): SelectionRule => ({ match, result, when, keepsFlags: true });
+export const same = (match: Node, result: Output, when?: (m: Match) => boolean): SelectionRule => ({
+  match,
+  result,
+  when,
+  keepsFlags: true,
+});
 
 export const [x, y, z] = [P.reg('x'), P.reg('y'), P.reg('z')];
 
 export const inSgpr = (type?: Constraints['type']): Constraints => ({ bank: Bank.sgpr, type });
 export const inVgpr = (type?: Constraints['type']): Constraints => ({ bank: Bank.vgpr, type });
-export const ofBits = (bits: number) => (type: LLT): boolean => type.bits === bits;
-export const upToBits = (bits: number) => (type: LLT): boolean => type.bits <= bits;
+export const ofBits =
+  (bits: number) =>
+  (type: LLT): boolean =>
+    type.bits === bits;
+export const upToBits =
+  (bits: number) =>
+  (type: LLT): boolean =>
+    type.bits <= bits;
 
 export const gpuFor = ({ fn }: { readonly fn: MachineFunction }): Gpu => gpuOf(fn.subtarget);
 
-/** A register that has a class has lost its bank: there, a boolean is a lane mask unless it is a truncated value. */
-export function isLaneMask({ regs, subtarget }: MachineFunction, reg: Reg): boolean {
-  const regClass = regs.regClass(reg);
-  if (!regClass) return regs.bank(reg) === Bank.vcc;
-  return regs.typeIf(reg) === s1 && regs.def(reg)?.opcode !== G.TRUNC && gpuOf(subtarget).anyMaskClass.includes(regClass);
+/** A register loses its bank when a user gives it a class, so the lane masks are noted before that. */
+function findLaneMasks({ regs, subtarget }: MachineFunction): ReadonlySet<Reg> {
+  const masks = new Set<Reg>();
+  const { anyMaskClass } = gpuOf(subtarget);
+  for (let reg = FIRST_VIRTUAL; reg < FIRST_VIRTUAL + regs.count; reg++) {
+    const regClass = regs.typeIf(reg) === s1 ? regs.regClass(reg) : undefined;
+    const hasMaskClass = regClass && anyMaskClass.includes(regClass) && regs.def(reg)?.opcode !== G.TRUNC;
+    if (hasMaskClass ?? regs.bank(reg) === Bank.vcc) masks.add(reg);
+  }
+  return masks;
 }
+
+export const isLaneMask = (fn: MachineFunction, reg: Reg): boolean =>
+  fn.regs.typeIf(reg) === s1 && fn.get(findLaneMasks).has(reg);
 
 export const definesMask = ({ fn, root }: Match): boolean => isLaneMask(fn, root.reg(0));
 export const isSgpr = (fn: MachineFunction, reg: Reg): boolean => bankOf(fn, reg) === Bank.sgpr;
@@ -50,10 +99,12 @@ export function definedBy({ regs }: MachineFunction, reg: Reg, opcode: Opcode): 
 export function constantIn({ regs }: MachineFunction, reg: Reg): bigint | undefined {
   const steps: Instr[] = [];
   let def = regs.def(reg);
-  for (; def && KEEP_CONSTANTS.includes(def.opcode); def = regs.def(def.reg(1))) if (def.opcode !== G.COPY) steps.push(def);
+  for (; def && KEEP_CONSTANTS.includes(def.opcode); def = regs.def(def.reg(1)))
+    if (def.opcode !== G.COPY) steps.push(def);
   if (def?.opcode !== G.CONSTANT) return undefined;
   return steps.reduceRight(
-    (value, step) => step.opcode === G.ZEXT ? BigInt.asUintN(step.type(1).bits, value) : BigInt.asIntN(step.type(0).bits, value),
+    (value, step) =>
+      step.opcode === G.ZEXT ? BigInt.asUintN(step.type(1).bits, value) : BigInt.asIntN(step.type(0).bits, value),
     def.bigImm(1),
   );
 }
@@ -70,7 +121,8 @@ export function emitIgnoringScc(b: Builder, opcode: Opcode, ...operands: Operand
   return mi.reg(0);
 }
 
-export const scalarConstant = (b: Builder, value: number, dst: Dst = RC.sreg_32): Reg => emit(b, Op.S_MOV_B32, dst, BigInt(value));
+export const scalarConstant = (b: Builder, value: number, dst: Dst = RC.sreg_32): Reg =>
+  emit(b, Op.S_MOV_B32, dst, BigInt(value));
 export const vectorConstant = (b: Builder, value: number): Reg => emit(b, Op.V_MOV_B32_e32, RC.vgpr_32, BigInt(value));
 
 export const moveTo = (bank: RegBank | undefined): Opcode => (bank === Bank.sgpr ? Op.S_MOV_B32 : Op.V_MOV_B32_e32);

@@ -1,27 +1,69 @@
 // Booleans. A uniform one is a word that passes through SCC; a divergent one is a lane mask, with a bit for each lane.
-import { type Builder, G, type Instr, InstrFlag, type MachineFunction, type Opcode, type Predicate, Pseudo, type Reg, isVirtual, s1, s16, s32, s64 } from '@gisel/core';
-import { type Emitter, type Match, P, type SelectionRule, out, rule } from '@gisel/core/target';
+import {
+  type Builder,
+  G,
+  type Instr,
+  InstrFlag,
+  type MachineFunction,
+  type Opcode,
+  type Predicate,
+  Pseudo,
+  type Reg,
+  isVirtual,
+  s1,
+  s16,
+  s32,
+  s64,
+} from '@gisel/core';
+import { type Emitter, type Match, P, type RegClass, type SelectionRule, out, rule } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import { comparisonName } from '../instructions/comparisons.js';
 import { Op, opcodeNamed } from '../instructions/index.js';
 import { SCALAR_CONDITIONS } from '../instructions/scalar.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
-import { type On, constantIn, definesMask, emit, emitIgnoringScc, forWave, gpuFor, inSgpr, inVgpr, isLaneMask, isSgpr, ofBits, same, upToBits, x, y, z } from './common.js';
+import {
+  type On,
+  constantIn,
+  definesMask,
+  emit,
+  emitIgnoringScc,
+  forWave,
+  gpuFor,
+  inSgpr,
+  inVgpr,
+  isLaneMask,
+  isSgpr,
+  ofBits,
+  same,
+  upToBits,
+  x,
+  y,
+  z,
+} from './common.js';
 import { floatSource } from './modifiers.js';
 
 const copiesValueToMask = ({ fn, root }: Match): boolean =>
   isLaneMask(fn, root.reg(0)) && isVirtual(root.reg(1)) && !isLaneMask(fn, root.reg(1));
 
+/** Unless a user has asked for a class, `reg` gets the widest that can hold it. */
+function unlessConstrained({ fn }: Builder, reg: Reg, regClass: RegClass): Reg {
+  if (!fn.regs.regClass(reg)) fn.regs.setClass(reg, regClass);
+  return reg;
+}
+
 /** Only the lowest bit of the value counts. */
 const valueToMask: Emitter = (b, { fn, root }) => {
-  const [mask, value] = root.regs(0, 2);
+  const mask = unlessConstrained(b, root.reg(0), gpuFor(b).anyMaskClass);
+  const value = root.reg(1);
   const constant = constantIn(fn, value);
   if (constant !== undefined) {
     emit(b, forWave(gpuFor(b), Op.S_MOV_B32, Op.S_MOV_B64), mask, constant & 1n ? -1n : 0n);
     return;
   }
-  const bit = isSgpr(fn, value) ? emitIgnoringScc(b, Op.S_AND_B32, RC.sreg_32, 1n, value) : emit(b, Op.V_AND_B32_e32, RC.vgpr_32, 1n, value);
+  const bit = isSgpr(fn, value)
+    ? emitIgnoringScc(b, Op.S_AND_B32, RC.sreg_32, 1n, value)
+    : emit(b, Op.V_AND_B32_e32, RC.vgpr_32, 1n, value);
   emit(b, Op.V_CMP_NE_U32_e64, mask, 0n, bit);
 };
 
@@ -42,10 +84,10 @@ function integerComparisons(gpu: Gpu, root: Opcode): SelectionRule[] {
   const vector = comparisonTable(comparisonName);
   const sizes = gpu.has16BitInsts ? [16, 32, 64] : [32, 64];
   const hasScalarForm = ({ root }: Match): boolean =>
-    root.type(2).bits === 32 || (root.type(2).bits === 64 && gpu.hasScalarCompareEq64 && root.object(1, 'predicate').isEquality);
-  const toMask: Emitter = (b, { fn, root }) => {
-    if (!fn.regs.regClass(root.reg(0))) fn.regs.setClass(root.reg(0), gpu.anyMaskClass);
-    emit(b, vector(root), root.reg(0), root.reg(2), root.reg(3));
+    root.type(2).bits === 32 ||
+    (root.type(2).bits === 64 && gpu.hasScalarCompareEq64 && root.object(1, 'predicate').isEquality);
+  const toMask: Emitter = (b, { root }) => {
+    emit(b, vector(root), unlessConstrained(b, root.reg(0), gpu.anyMaskClass), root.reg(2), root.reg(3));
   };
   const toWord: Emitter = (b, { root }) => {
     emit(b, scalar(root), root.reg(2), root.reg(3));
@@ -61,16 +103,25 @@ function floatComparisons(gpu: Gpu, root: Opcode): SelectionRule[] {
   const opcodeFor = comparisonTable(comparisonName);
   const [left, right] = ['x', 'y'].map((name) => floatSource(name, gpu.has16BitInsts ? [s16, s32, s64] : [s32, s64]));
   const compare: Emitter = (b, m) => {
-    const operands = [m.root.reg(0), m.int(left.modifiers), left.value(m, b), m.int(right.modifiers), right.value(m, b), 0];
+    const operands = [
+      m.root.reg(0),
+      m.int(left.modifiers),
+      left.value(m, b),
+      m.int(right.modifiers),
+      right.value(m, b),
+      0,
+    ];
     b.insert(opcodeFor(m.root), operands, m.root.flags | InstrFlag.NoFloatExceptions);
   };
   return [rule(P.op(root, [P.object('predicate'), left.term, right.term]), compare, definesMask)];
 }
 
-const scalarSelect = (opcode: Opcode): Emitter => (b, { root }) => {
-  b.copy(R.scc, root.reg(1));
-  emit(b, opcode, root.reg(0), root.reg(2), root.reg(3));
-};
+const scalarSelect =
+  (opcode: Opcode): Emitter =>
+  (b, { root }) => {
+    b.copy(R.scc, root.reg(1));
+    emit(b, opcode, root.reg(0), root.reg(2), root.reg(3));
+  };
 
 function selections(): SelectionRule[] {
   const [ifTrue, ifFalse] = ['y', 'z'].map((name) => floatSource(name, s32, { exact: true }));
@@ -117,12 +168,17 @@ const branch: Emitter = (b, { fn, root }) => {
   const isMask = isLaneMask(fn, root.reg(0));
   const gpu = gpuFor(b);
   const condition = isMask ? inActiveLanes(b, root.reg(0)) : root.reg(0);
-  if (!fn.regs.regClass(condition) && condition === root.reg(0)) fn.regs.setClass(condition, isMask ? gpu.anyMaskClass : RC.sreg_32);
-  b.copy(isMask ? gpu.vcc : R.scc, condition);
+  b.copy(isMask ? gpu.vcc : R.scc, unlessConstrained(b, condition, isMask ? gpu.anyMaskClass : RC.sreg_32));
   emit(b, isMask ? Op.S_CBRANCH_VCCNZ : Op.S_CBRANCH_SCC1, root.object(1, 'block'));
 };
 
-const LOGIC = [[G.AND, 'AND'], [G.OR, 'OR'], [G.XOR, 'XOR'], [G.ADD, 'XOR'], [G.SUB, 'XOR']] as const;
+const LOGIC = [
+  [G.AND, 'AND'],
+  [G.OR, 'OR'],
+  [G.XOR, 'XOR'],
+  [G.ADD, 'XOR'],
+  [G.SUB, 'XOR'],
+] as const;
 
 export function conditionRules(on: On): void {
   on(Pseudo.COPY, (_, root) => [rule(P.op(root), valueToMask, copiesValueToMask)]);

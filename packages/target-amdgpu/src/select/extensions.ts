@@ -1,10 +1,38 @@
 // Extensions and truncations. A value of less than a word has a whole register, whose other bits are undefined.
 import { type Builder, G, type Instr, LLT, type Opcode, Pseudo, type Reg, RegFlag, s32, s64 } from '@gisel/core';
-import { type Emitter, type Match, type Node, P, type RegClass, type SelectionRule, out, rule } from '@gisel/core/target';
+import {
+  type Emitter,
+  type Match,
+  type Node,
+  P,
+  type RegClass,
+  type SelectionRule,
+  out,
+  rule,
+} from '@gisel/core/target';
 import { Op } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
 import { sub, subRegIf } from '../registers.js';
-import { HIGH_HALF, LOW_HALF, type On, classBeside, constrain, copyPart, emit, emitIgnoringScc, gpuFor, inSgpr, inVgpr, isLaneMask, isSgpr, join, scalarConstant, upToBits, vectorConstant, x } from './common.js';
+import {
+  HIGH_HALF,
+  LOW_HALF,
+  type On,
+  classBeside,
+  constrain,
+  copyPart,
+  emit,
+  emitIgnoringScc,
+  gpuFor,
+  inSgpr,
+  inVgpr,
+  isLaneMask,
+  isSgpr,
+  join,
+  scalarConstant,
+  upToBits,
+  vectorConstant,
+  x,
+} from './common.js';
 import { v2s16 } from './rows.js';
 
 /** How many low bits are extended. */
@@ -14,7 +42,10 @@ const mask = (m: Match): bigint => (1n << width(m)) - 1n;
 /** A scalar bit field is its offset, and its width from bit 16 on. */
 const field = (m: Match): bigint => width(m) << 16n;
 const hasInlineMask = ({ root }: Match): boolean => widthOf(root) <= 6;
-const ofWidth = (bits: number) => ({ root }: Match): boolean => widthOf(root) === bits;
+const ofWidth =
+  (bits: number) =>
+  ({ root }: Match): boolean =>
+    widthOf(root) === bits;
 
 /** The source as the low word of a pair whose high word is undefined. */
 function widened(b: Builder, dst: Reg | RegClass, mi: Instr): Reg {
@@ -23,21 +54,30 @@ function widened(b: Builder, dst: Reg | RegClass, mi: Instr): Reg {
   return (mi.opcode === G.SEXT_INREG ? pair.setSubReg(1, sub(0)) : pair).reg(0);
 }
 
-const scalarField = (opcode: Opcode): Emitter => (b, m) => {
-  const source = opcode.operands[0].regClass === RC.sreg_64 ? widened(b, RC.sreg_64, m.root) : m.root.reg(1);
-  emit(b, opcode, m.root.reg(0), source, field(m));
-};
+const scalarField =
+  (opcode: Opcode): Emitter =>
+  (b, m) => {
+    const source = opcode.operands[0].regClass === RC.sreg_64 ? widened(b, RC.sreg_64, m.root) : m.root.reg(1);
+    emit(b, opcode, m.root.reg(0), source, field(m));
+  };
 
 const zeroExtendToPair: Emitter = (b, { root }) => {
   const high = scalarConstant(b, 0, HIGH_HALF);
   let low = root.reg(1);
-  if (widthOf(root) === 16) low = b.copy(RC.sgpr_32, emitIgnoringScc(b, Op.S_AND_B32, RC.sreg_32, low, scalarConstant(b, 0xffff)));
+  if (widthOf(root) === 16)
+    low = b.copy(RC.sgpr_32, emitIgnoringScc(b, Op.S_AND_B32, RC.sreg_32, low, scalarConstant(b, 0xffff)));
   join(b, root.reg(0), [constrain(b, low, LOW_HALF), high]);
 };
 
 const signExtendHalfToPair: Emitter = (b, { root }) => {
   const amount = scalarConstant(b, 31);
-  const signs = emitIgnoringScc(b, Op.S_ASHR_I32, RC.sreg_32, emit(b, Op.S_SEXT_I32_I16, RC.sreg_32, root.reg(1)), amount);
+  const signs = emitIgnoringScc(
+    b,
+    Op.S_ASHR_I32,
+    RC.sreg_32,
+    emit(b, Op.S_SEXT_I32_I16, RC.sreg_32, root.reg(1)),
+    amount,
+  );
   const high = b.copy(RC.sgpr_32, signs);
   join(b, root.reg(0), [emit(b, Op.S_SEXT_I32_I16, LOW_HALF, root.reg(1)), high]);
 };
@@ -104,7 +144,13 @@ const truncateLanes: Emitter = (b, { fn, root }) => {
   const [low, high] = [0, 1].map((i) => copyPart(b, half, root.reg(1), sub(i)));
   if (isSgpr(fn, result)) {
     const shifted = emitIgnoringScc(b, Op.S_LSHL_B32, half, high, 16n);
-    emitIgnoringScc(b, Op.S_OR_B32, result, shifted, emitIgnoringScc(b, Op.S_AND_B32, half, low, scalarConstant(b, 0xffff)));
+    emitIgnoringScc(
+      b,
+      Op.S_OR_B32,
+      result,
+      shifted,
+      emitIgnoringScc(b, Op.S_AND_B32, half, low, scalarConstant(b, 0xffff)),
+    );
   } else if (gpuFor(b).hasSdwa) {
     const move = b.insert(Op.V_MOV_B32_sdwa, [result, 0, high, 0, HIGH_WORD, PRESERVE, LOW_WORD]);
     move.addReg(low, RegFlag.Implicit).tie(0, move.numOperands - 1);
@@ -119,11 +165,18 @@ export function extensionRules(on: On): void {
   on([G.SEXT, G.SEXT_INREG], (_, root) => signExtensions(root));
   on(G.ANYEXT, (_, root) => [
     rule(ofValue(root, { type: upToBits(32) }), out(Pseudo.COPY, x)),
-    rule(ofValue(root, { type: s64 }), (b, m) => widened(b, m.root.reg(0), m.root), (m) => width(m) <= 32n),
+    rule(
+      ofValue(root, { type: s64 }),
+      (b, m) => widened(b, m.root.reg(0), m.root),
+      (m) => width(m) <= 32n,
+    ),
   ]);
   on(G.TRUNC, (_, root) => [
     rule(P.trunc(P.where(x, { type: upToBits(32) }), { type: (type) => type.isScalar }), out(Pseudo.COPY, x)),
     rule(P.trunc(P.where(x, { type: LLT.vector(2, s32) }), { type: v2s16 }), truncateLanes),
-    rule(P.op(root, [], { type: (type) => type.isScalar && subRegIf(0, Math.ceil(type.bits / 32)) !== undefined }), truncateTuple),
+    rule(
+      P.op(root, [], { type: (type) => type.isScalar && subRegIf(0, Math.ceil(type.bits / 32)) !== undefined }),
+      truncateTuple,
+    ),
   ]);
 }

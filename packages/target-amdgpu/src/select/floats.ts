@@ -1,31 +1,65 @@
 // Floating point that one row cannot say: the sign bit, canonical values, and conversions in two steps.
 import { FloatConstant, FloatFormats, G, type LLT, type Opcode, floatFormatOfSize, s16, s32, s64 } from '@gisel/core';
-import { type Emitter, type Match, type Node, type Output, type OutputOperand, P, type SelectionRule, out, rule } from '@gisel/core/target';
+import {
+  type Emitter,
+  type Match,
+  type Node,
+  type Output,
+  type OutputOperand,
+  P,
+  type SelectionRule,
+  type Term,
+  out,
+  rule,
+} from '@gisel/core/target';
 import { infoOf } from '../function-info.js';
 import type { Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { Op, opcodeNamed } from '../instructions/index.js';
+import { Modifier } from '../instructions/vector-formats.js';
 import { RC } from '../register-classes.js';
 import { sub } from '../registers.js';
-import { HIGH_HALF, LOW_HALF, type On, copyPart, emit, emitIgnoringScc, inSgpr, inVgpr, join, same, scalarConstant, x } from './common.js';
+import {
+  HIGH_HALF,
+  LOW_HALF,
+  type On,
+  copyPart,
+  emit,
+  emitIgnoringScc,
+  inSgpr,
+  inVgpr,
+  join,
+  same,
+  scalarConstant,
+  x,
+} from './common.js';
 import { type ModifiedSource, floatSource, packedSource } from './modifiers.js';
 import { v2s16 } from './rows.js';
 
 /** The sign bits of each type, in its highest word. */
-const SIGNS = new Map([[s16, 0x8000], [v2s16, 0x80008000], [s32, 0x80000000], [s64, 0x80000000]]);
+const SIGNS = new Map([
+  [s16, 0x8000],
+  [v2s16, 0x80008000],
+  [s32, 0x80000000],
+  [s64, 0x80000000],
+]);
 
-const scalarDoubleSign = (opcode: Opcode, mask: number): Emitter => (b, m) => {
-  const constant = scalarConstant(b, mask);
-  const high = emitIgnoringScc(b, opcode, RC.sreg_32, copyPart(b, HIGH_HALF, m.reg(x), sub(1)), constant);
-  const changed = b.copy(HIGH_HALF, high);
-  join(b, m.root.reg(0), [copyPart(b, LOW_HALF, m.reg(x), sub(0)), changed]);
-};
+const scalarDoubleSign =
+  (opcode: Opcode, mask: number): Emitter =>
+  (b, m) => {
+    const constant = scalarConstant(b, mask);
+    const high = emitIgnoringScc(b, opcode, RC.sreg_32, copyPart(b, HIGH_HALF, m.reg(x), sub(1)), constant);
+    const changed = b.copy(HIGH_HALF, high);
+    join(b, m.root.reg(0), [copyPart(b, LOW_HALF, m.reg(x), sub(0)), changed]);
+  };
 
-const vectorDoubleSign = (opcode: Opcode, mask: number): Emitter => (b, m) => {
-  const high = copyPart(b, RC.vgpr_32, m.reg(x), sub(1));
-  const changed = emit(b, opcode, RC.vgpr_32, scalarConstant(b, mask), high);
-  join(b, m.root.reg(0), [copyPart(b, RC.vgpr_32, m.reg(x), sub(0)), changed]);
-};
+const vectorDoubleSign =
+  (opcode: Opcode, mask: number): Emitter =>
+  (b, m) => {
+    const high = copyPart(b, RC.vgpr_32, m.reg(x), sub(1));
+    const changed = emit(b, opcode, RC.vgpr_32, scalarConstant(b, mask), high);
+    join(b, m.root.reg(0), [copyPart(b, RC.vgpr_32, m.reg(x), sub(0)), changed]);
+  };
 
 /** `operation` is what `term` does to the sign bits. */
 function signRules(term: Node, operation: 'AND' | 'OR' | 'XOR'): SelectionRule[] {
@@ -43,20 +77,36 @@ function signRules(term: Node, operation: 'AND' | 'OR' | 'XOR'): SelectionRule[]
 const bitsOfFloat = ({ elementBits }: LLT, value: number): bigint =>
   FloatConstant.of(floatFormatOfSize(elementBits) ?? FloatFormats.float, value).bits;
 
-const sourceOf = (type: LLT): ModifiedSource => (type.isVector ? packedSource('x', type, true) : floatSource('x', type));
+const sourceOf = (type: LLT): ModifiedSource =>
+  type.isVector ? packedSource('x', type, true) : floatSource('x', type);
 
 /** A binary operation of that type, whose second source is `source`. */
-function binary(name: 'MAX' | 'MUL', type: LLT, first: readonly OutputOperand[], source: readonly OutputOperand[], clamp = 0): Output {
+function binary(
+  name: 'MAX' | 'MUL',
+  type: LLT,
+  first: readonly OutputOperand[],
+  source: readonly OutputOperand[],
+  clamp = 0,
+): Output {
   if (type.isVector) return out(Op[`V_PK_${name}_F16`], ...first, ...source, clamp, 0, 0, 0, 0);
   return out(opcodeNamed(`V_${name}_F${type.bits}_e64`), ...first, ...source, clamp, 0);
 }
 
 function maximumWithItself(root: Opcode, type: LLT, clamp: number, when?: (m: Match) => boolean): SelectionRule {
   const { term, modifiers, value } = sourceOf(type);
-  return same(P.op(root, [term], inVgpr(type)), binary('MAX', type, [modifiers, value], [modifiers, value], clamp), when);
+  return same(
+    P.op(root, [term], inVgpr(type)),
+    binary('MAX', type, [modifiers, value], [modifiers, value], clamp),
+    when,
+  );
 }
 
-const floatTypes = (gpu: Gpu): LLT[] => [s32, s64, ...(gpu.has16BitInsts ? [s16] : []), ...(gpu.hasPackedInsts ? [v2s16] : [])];
+const floatTypes = (gpu: Gpu): LLT[] => [
+  s32,
+  s64,
+  ...(gpu.has16BitInsts ? [s16] : []),
+  ...(gpu.hasPackedInsts ? [v2s16] : []),
+];
 
 /** A maximum quiets NaNs as cheaply as anything, but before GFX9 it flushes no denormal: then multiply by 1. */
 function canonicalizations(gpu: Gpu, root: Opcode): SelectionRule[] {
@@ -64,7 +114,7 @@ function canonicalizations(gpu: Gpu, root: Opcode): SelectionRule[] {
     if (gpu.minMaxFlushesDenormals) return maximumWithItself(root, type, 0);
     const keepsDenormals = ({ fn }: Match): boolean => !infoOf(fn).flushesDenormals(type.bits);
     const { term, modifiers, value } = sourceOf(type);
-    const product = (source: Node['operands'][number], factor: number): SelectionRule =>
+    const product = (source: Term, factor: number): SelectionRule =>
       same(P.op(root, [source], inVgpr(type)), binary('MUL', type, [0, bitsOfFloat(type, factor)], [modifiers, value]));
     return type === s64
       ? [maximumWithItself(root, type, 0, keepsDenormals), product(term, 1)]
@@ -72,20 +122,60 @@ function canonicalizations(gpu: Gpu, root: Opcode): SelectionRule[] {
   });
 }
 
+/** A double that is not inline takes two literals, but a power of two can be one small exponent. */
+function scalings(root: Opcode): SelectionRule[] {
+  const factor = P.float('factor');
+  const exponent = (m: Match): number => Math.round(Math.log2(Math.abs(m.float(factor).value)));
+  const hasSign =
+    (sign: number) =>
+    (m: Match): boolean =>
+      m.float(factor).value === sign * 2 ** exponent(m) &&
+      Number.isFinite(exponent(m)) &&
+      (exponent(m) < -1 || exponent(m) > 2);
+  const scale = (source: Term, sign: number, ...operands: OutputOperand[]): SelectionRule => {
+    const result = out(
+      Op.V_LDEXP_F64_e64,
+      ...operands,
+      0,
+      out(Op.S_MOV_B32, (m) => BigInt(exponent(m))),
+      0,
+      0,
+    );
+    return same(P.op(root, [source, factor], inVgpr(s64)), result, hasSign(sign));
+  };
+  const { term, modifiers, value } = floatSource('x', s64);
+  return [
+    scale(term, 1, modifiers, value),
+    scale(P.fabs(x), -1, Modifier.Neg | Modifier.Abs, x),
+    scale(x, -1, Modifier.Neg, x),
+  ];
+}
+
 /** The signed and the unsigned conversion of a word. */
-const TO_INTEGER = [[G.FPTOSI, 'V_CVT_I32_F32_e32'], [G.FPTOUI, 'V_CVT_U32_F32_e32']] as const;
-const TO_FLOAT = [[G.SITOFP, 'V_CVT_F32_I32_e32'], [G.UITOFP, 'V_CVT_F32_U32_e32']] as const;
+const TO_INTEGER = [
+  [G.FPTOSI, 'V_CVT_I32_F32_e32'],
+  [G.FPTOUI, 'V_CVT_U32_F32_e32'],
+] as const;
+const TO_FLOAT = [
+  [G.SITOFP, 'V_CVT_F32_I32_e32'],
+  [G.UITOFP, 'V_CVT_F32_U32_e32'],
+] as const;
 
 export function floatRules(on: On): void {
   on(G.FNEG, () => [...signRules(P.fneg(P.fabs(x)), 'OR'), ...signRules(P.fneg(x), 'XOR')]);
   on(G.FABS, () => signRules(P.fabs(x), 'AND'));
+  on([G.FMUL, G.STRICT_FMUL], (_, root) => scalings(root));
   on(G.FCANONICALIZE, canonicalizations);
   on(AG.CLAMP, (gpu, root) => floatTypes(gpu).map((type) => maximumWithItself(root, type, 1)));
 
   for (const [root, name] of TO_INTEGER) {
-    on(root, () => [rule(P.op(root, [P.where(x, { type: s16 })], inVgpr(s32)), out(Op[name], out(Op.V_CVT_F32_F16_e64, 0, x, 0, 0)))]);
+    on(root, () => [
+      rule(P.op(root, [P.where(x, { type: s16 })], inVgpr(s32)), out(Op[name], out(Op.V_CVT_F32_F16_e64, 0, x, 0, 0))),
+    ]);
   }
   for (const [root, name] of TO_FLOAT) {
-    on(root, () => [rule(P.op(root, [P.where(x, { type: s32 })], inVgpr(s16)), out(Op.V_CVT_F16_F32_e64, 0, out(Op[name], x), 0, 0))]);
+    on(root, () => [
+      rule(P.op(root, [P.where(x, { type: s32 })], inVgpr(s16)), out(Op.V_CVT_F16_F32_e64, 0, out(Op[name], x), 0, 0)),
+    ]);
   }
 }

@@ -1,5 +1,5 @@
 // Image accesses whose address the legalizer has packed into one tuple.
-import { type Instr, NO_REG, type Operand } from '@gisel/core';
+import { type Instr, NO_REG, type Operand, Pseudo, RegFlag } from '@gisel/core';
 import { type Emitter, type Match, P, rule } from '@gisel/core/target';
 import { Gen } from '../gpu.js';
 import { type ImageOperation, imageOperation } from '../image-intrinsics.js';
@@ -7,7 +7,7 @@ import { AG } from '../instructions/generic.js';
 import { opcodeNamed } from '../instructions/index.js';
 import { sub } from '../registers.js';
 import { RETURNS } from './access.js';
-import { type On, copyPart, gpuFor } from './common.js';
+import { type On, gpuFor } from './common.js';
 
 /** An image instruction, with the places of its arguments counted from its first operand. */
 function describe(mi: Instr): { image: ImageOperation; at: (argument: number) => number } | undefined {
@@ -29,7 +29,8 @@ const access: Emitter = (b, { fn, root }) => {
   const isAtomic = image.access === 'atomic';
   const returns = root.numDefs > 0 && (!isAtomic || fn.regs.useCount(root.reg(0)) > 0);
   const dataWords = root.type(isAtomic || !returns ? at(0) : 0).bits / 32;
-  const row = image.operation.replace(/^get/, 'get.').replaceAll('.', '_').toUpperCase() + (isAtomic && !returns ? '_NORTN' : '');
+  const row =
+    image.operation.replace(/^get/, 'get.').replaceAll('.', '_').toUpperCase() + (isAtomic && !returns ? '_NORTN' : '');
   const form = gen >= Gen.GFX10 ? '_gfx10' : !isAtomic ? '' : gen >= Gen.GFX8 ? '_vi' : '_si';
   const opcode = opcodeNamed(`IMAGE_${row}_V${dataWords}_V${root.type(at(image.address)).bits / 32}${form}`);
   const named: Record<string, Operand | undefined> = {
@@ -44,14 +45,22 @@ const access: Emitter = (b, { fn, root }) => {
     policy: root.imm(at(image.controls + 1)) | (isAtomic && returns ? RETURNS : 0),
     array: image.dimension.isArray ? -1 : 0,
   };
-  const mi = b.insert(opcode, opcode.operands.map(({ name }) => named[name] ?? 0));
+  const mi = b.insert(
+    opcode,
+    opcode.operands.map(({ name }) => named[name] ?? 0),
+  );
   mi.memory = root.memory;
   if (!isAtomic || !returns) return;
   const resultWords = root.type(0).bits / 32;
-  if (resultWords < dataWords) copyPart(b, root.reg(0), mi.reg(0), sub(0, resultWords));
+  if (resultWords < dataWords)
+    b.insert(Pseudo.COPY, [root.reg(0), mi.reg(0)])
+      .setSubReg(1, sub(0, resultWords))
+      .setRegFlag(1, RegFlag.Kill);
   else b.copy(root.reg(0), mi.reg(0));
 };
 
 export function imageRules(on: On): void {
-  on([AG.INTRIN_IMAGE_LOAD, AG.INTRIN_IMAGE_LOAD_NORET, AG.INTRIN_IMAGE_STORE], (_, root) => [rule(P.op(root), access, isPlain)]);
+  on([AG.INTRIN_IMAGE_LOAD, AG.INTRIN_IMAGE_LOAD_NORET, AG.INTRIN_IMAGE_STORE], (_, root) => [
+    rule(P.op(root), access, isPlain),
+  ]);
 }

@@ -21,7 +21,19 @@ import { partRules } from './parts.js';
 import { rowRules } from './rows.js';
 import { valueRules } from './values.js';
 
-const FAMILIES = [valueRules, integerRules, floatRules, conditionRules, extensionRules, partRules, indexingRules, memoryRules, bufferRules, imageRules, intrinsicRules];
+const FAMILIES = [
+  valueRules,
+  integerRules,
+  floatRules,
+  conditionRules,
+  extensionRules,
+  partRules,
+  indexingRules,
+  memoryRules,
+  bufferRules,
+  imageRules,
+  intrinsicRules,
+];
 
 const makers = lazy(() => {
   const byRoot = new Map<Opcode, Parameters<On>[1][]>();
@@ -38,7 +50,13 @@ function nameActualRegisters(fn: MachineFunction): void {
   const { vcc } = gpuOf(fn.subtarget);
   const actual = (reg: Reg, isImplicit: boolean): Reg => {
     if (reg === R.vcc) return isImplicit ? vcc : reg;
-    return reg === R.sp_reg ? stackPointer : reg === R.fp_reg ? framePointer : reg === R.private_rsrc_reg ? scratchResource : reg;
+    return reg === R.sp_reg
+      ? stackPointer
+      : reg === R.fp_reg
+        ? framePointer
+        : reg === R.private_rsrc_reg
+          ? scratchResource
+          : reg;
   };
   for (let block = fn.firstBlock; block; block = block.next) {
     for (let mi = block.first; mi; mi = mi.next) {
@@ -57,7 +75,8 @@ export const selection: SelectionRules = {
     const written = (makers().get(root) ?? []).flatMap((make) => make(gpu, root));
     return [...written, ...rowRules(root, gpu)].filter(({ match }) => match.opcode === root);
   },
-  classFor: (type, bank, subtarget) => (bank === Bank.vcc ? gpuOf(subtarget).laneMaskClass : classInBank(bank, type.bits)),
+  classFor: (type, bank, subtarget) =>
+    bank === Bank.vcc ? gpuOf(subtarget).laneMaskClass : classInBank(bank, type.bits),
   operandClass({ kind, value }: GpuOperand, subtarget) {
     if (value !== 'mask') return undefined;
     return kind === 'def' ? gpuOf(subtarget).anyMaskClass : gpuOf(subtarget).laneMaskClass;

@@ -22,12 +22,19 @@ const extract: Emitter = (b, { fn, root }) => {
   const words = root.type(0).bits / 32;
   const isScalar = isSgpr(fn, vector);
   if (!isScalar && gpuFor(b).usesVgprIndexMode) {
-    b.insert(opcodeNamed(`V_INDIRECT_REG_READ_GPR_IDX_B32_V${root.type(1).lanes}`), [element, vector, index, subRegNumber(first, 1)]);
+    b.insert(opcodeNamed(`V_INDIRECT_REG_READ_GPR_IDX_B32_V${root.type(1).lanes}`), [
+      element,
+      vector,
+      index,
+      subRegNumber(first, 1),
+    ]);
     return;
   }
   b.copy(R.m0, constrain(b, index, RC.sreg_32));
   const move = !isScalar ? Op.V_MOVRELS_B32_e32 : words === 2 ? Op.S_MOVRELS_B64 : Op.S_MOVRELS_B32;
-  b.insert(move, [element, vector]).setSubReg(1, sub(first * words, words)).addReg(vector, RegFlag.Implicit);
+  b.insert(move, [element, vector])
+    .setSubReg(1, sub(first * words, words))
+    .addReg(vector, RegFlag.Implicit);
 };
 
 const insert: Emitter = (b, { fn, root }) => {
@@ -40,7 +47,10 @@ const insert: Emitter = (b, { fn, root }) => {
     return;
   }
   b.copy(R.m0, constrain(b, index, RC.sreg_32));
-  b.insert(opcodeNamed(`${isScalar ? 'S' : 'V'}_INDIRECT_REG_WRITE_MOVREL_B${elementBits}_V${lanes}`), [...root.regs(0, 3), part]);
+  b.insert(opcodeNamed(`${isScalar ? 'S' : 'V'}_INDIRECT_REG_WRITE_MOVREL_B${elementBits}_V${lanes}`), [
+    ...root.regs(0, 3),
+    part,
+  ]);
 };
 
 function canIndex({ fn, root }: Match): boolean {

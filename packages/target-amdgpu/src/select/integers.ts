@@ -1,12 +1,42 @@
 // Integer arithmetic that one row cannot say: carries, 64 bits in halves, and operands that must be built.
 import { type Builder, G, type Instr, type Opcode, type Reg, RegFlag, s16, s32, s64 } from '@gisel/core';
-import { type Emitter, type Match, type Node, type Output, type OutputOperand, P, type SelectionRule, type Term, out, rule, ValueTracker } from '@gisel/core/target';
+import {
+  type Emitter,
+  type Match,
+  type Node,
+  type Output,
+  type OutputOperand,
+  P,
+  type SelectionRule,
+  type Term,
+  out,
+  rule,
+  ValueTracker,
+} from '@gisel/core/target';
 import { Gen, type Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { Op, isAvailable, opcodeNamed } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
 import { R, sub } from '../registers.js';
-import { type On, classBeside, constrain, copyPart, emit, emitIgnoringScc, gpuFor, inSgpr, inVgpr, isLaneMask, isSgpr, join, ofBits, same, x, y, z } from './common.js';
+import {
+  type On,
+  classBeside,
+  constrain,
+  copyPart,
+  emit,
+  emitIgnoringScc,
+  gpuFor,
+  inSgpr,
+  inVgpr,
+  isLaneMask,
+  isSgpr,
+  join,
+  ofBits,
+  same,
+  x,
+  y,
+  z,
+} from './common.js';
 import { ruleFor, v2s16 } from './rows.js';
 
 const ADDITIONS: readonly Opcode[] = [G.ADD, G.PTR_ADD, G.UADDO, G.UADDE];
@@ -68,22 +98,33 @@ const maskPointer: Emitter = (b, { fn, root }) => {
   const half = classBeside(root, result, 32);
   const masked = [0, 1]
     .map((i) => copyPart(b, half, pointer, sub(i)))
-    .map((word, i) => (isKept[i] ? word : emit(b, isScalar ? Op.S_AND_B32 : Op.V_AND_B32_e64, half, word, copyPart(b, half, mask, sub(i)))));
+    .map((word, i) =>
+      isKept[i]
+        ? word
+        : emit(b, isScalar ? Op.S_AND_B32 : Op.V_AND_B32_e64, half, word, copyPart(b, half, mask, sub(i))),
+    );
   join(b, result, masked);
 };
 
 const reverseInHalves: Emitter = (b, { root }) => {
   const half = classBeside(root, root.reg(1), 32);
   const words = [0, 1].map((i) => copyPart(b, half, root.reg(1), sub(i)));
-  join(b, root.reg(0), words.toReversed().map((word) => emit(b, Op.V_BFREV_B32_e64, RC.vgpr_32, word)));
+  join(
+    b,
+    root.reg(0),
+    words.toReversed().map((word) => emit(b, Op.V_BFREV_B32_e64, RC.vgpr_32, word)),
+  );
 };
 
-const bitwiseInHalves = (opcode: Opcode): Emitter => (b, { root }) => {
-  const half = (i: number): Reg => emit(b, opcode, RC.vgpr_32, wordOf(b, root, 1, i), wordOf(b, root, 2, i));
-  join(b, root.reg(0), [half(0), half(1)]);
-};
+const bitwiseInHalves =
+  (opcode: Opcode): Emitter =>
+  (b, { root }) => {
+    const half = (i: number): Reg => emit(b, opcode, RC.vgpr_32, wordOf(b, root, 1, i), wordOf(b, root, 2, i));
+    join(b, root.reg(0), [half(0), half(1)]);
+  };
 
-const wordOf = (b: Builder, mi: Instr, operand: number, i: number): Reg => copyPart(b, RC.vgpr_32, mi.reg(operand), sub(i));
+const wordOf = (b: Builder, mi: Instr, operand: number, i: number): Reg =>
+  copyPart(b, RC.vgpr_32, mi.reg(operand), sub(i));
 
 /** `-c` is inline where `c` is not, so adding `c` is better done as a subtraction. */
 const negatedInline = P.int('addend', { min: -64, max: -17 });
@@ -122,7 +163,11 @@ function freeZeroExtensions(gpu: Gpu): SelectionRule[] {
   return [
     rule(extended(P.add(x, negatedInline, { type: s16 })), shortSubtraction(gpu)),
     ...SHORT_OPERATIONS.map(([generic, name]) => {
-      const narrow = ruleFor(opcodeNamed(`V_${name}_e64`), name.includes('REV') ? (a, b) => P.op(generic, [b, a]) : generic, gpu);
+      const narrow = ruleFor(
+        opcodeNamed(`V_${name}_e64`),
+        name.includes('REV') ? (a, b) => P.op(generic, [b, a]) : generic,
+        gpu,
+      );
       return rule(extended({ ...narrow.match, bank: undefined }), narrow.result);
     }),
   ];
@@ -140,21 +185,45 @@ const literal = (value: number): Output => out(Op.S_MOV_B32, BigInt(value));
 
 /** The low word of the 64 bits `high:low`, shifted right. */
 const alignBits = ({ gen }: Gpu, high: OutputOperand, low: OutputOperand, amount: OutputOperand): Output =>
-  gen >= Gen.GFX9 ? out(Op.V_ALIGNBIT_B32_opsel_e64, 0, high, 0, low, 0, amount, 0, 0) : out(Op.V_ALIGNBIT_B32_e64, high, low, amount);
+  gen >= Gen.GFX9
+    ? out(Op.V_ALIGNBIT_B32_opsel_e64, 0, high, 0, low, 0, amount, 0, 0)
+    : out(Op.V_ALIGNBIT_B32_e64, high, low, amount);
 
 export function integerRules(on: On): void {
-  on([G.ADD, G.SUB, G.PTR_ADD], (_, root) => [rule(P.op(root, [], { type: (type) => type.bits === 64 && !type.isVector }), addInHalves)]);
+  on([G.ADD, G.SUB, G.PTR_ADD], (_, root) => [
+    rule(P.op(root, [], { type: (type) => type.bits === 64 && !type.isVector }), addInHalves),
+  ]);
   on(G.ADD, subtractionsForAdditions);
-  on([G.ADD, G.PTR_ADD], (gpu, root) => (gpu.hasAddNoCarry ? [] : [rule(P.op(root, [], inVgpr((type) => type.bits === 32 && !type.isVector)), addIgnoringCarry)]));
-  on(G.PTR_ADD, (gpu, root) => [Op.S_ADD_I32, Op.V_ADD_U32_e64].filter((opcode) => isAvailable(opcode, gpu)).map((opcode) => ruleFor(opcode, root, gpu)));
-  on(G.SUB, (gpu, root) => (gpu.hasAddNoCarry ? [] : [ruleFor(Op.V_SUB_CO_U32_e64, root, gpu)]));
+  on(G.PTR_ADD, (gpu, root) =>
+    gpu.hasAddNoCarry
+      ? []
+      : [
+          rule(
+            P.op(
+              root,
+              [],
+              inVgpr((type) => type.bits === 32 && !type.isVector),
+            ),
+            addIgnoringCarry,
+          ),
+        ],
+  );
+  on(G.PTR_ADD, (gpu, root) =>
+    [Op.S_ADD_U32, Op.V_ADD_U32_e64]
+      .filter((opcode) => isAvailable(opcode, gpu))
+      .map((opcode) => ruleFor(opcode, root, gpu)),
+  );
+  on([G.ADD, G.SUB], (gpu, root) => (gpu.hasAddNoCarry ? [] : [ruleFor(carryChain(root, false)[0], root, gpu)]));
   on([G.UADDO, G.USUBO, G.UADDE, G.USUBE], (_, root) => [rule(P.op(root, [], { type: s32 }), withCarryOut)]);
   on(G.ZEXT, freeZeroExtensions);
 
   for (const [root, ...sizes] of SATURATING) {
     on(root, (gpu) =>
       sizes.flatMap((names) => {
-        const opcode = names.split(' ').map(opcodeNamed).find((each) => gpu.hasIntClamp && isAvailable(each, gpu));
+        const opcode = names
+          .split(' ')
+          .map(opcodeNamed)
+          .find((each) => gpu.hasIntClamp && isAvailable(each, gpu));
         return opcode ? ruleFor(opcode, root, gpu, { clamp: 1 }) : [];
       }),
     );
@@ -168,11 +237,17 @@ export function integerRules(on: On): void {
     rule(P.op(root, [x, y], inVgpr(ofBits(32))), out(Op.V_AND_B32_e64, x, y)),
     rule(P.op(root, [x, y], { type: ofBits(64) }), maskPointer),
   ]);
-  for (const [root, name] of [[G.AND, 'AND'], [G.OR, 'OR'], [G.XOR, 'XOR']] as const) {
+  for (const [root, name] of [
+    [G.AND, 'AND'],
+    [G.OR, 'OR'],
+    [G.XOR, 'XOR'],
+  ] as const) {
     on(root, () => [rule(P.op(root, [], inVgpr(ofBits(64))), bitwiseInHalves(opcodeNamed(`V_${name}_B32_e64`)))]);
   }
 
-  on(G.CTPOP, (_, root) => [rule(P.op(root, [P.where(x, { type: s32 })], inVgpr(s32)), out(Op.V_BCNT_U32_B32_e64, x, 0n))]);
+  on(G.CTPOP, (_, root) => [
+    rule(P.op(root, [P.where(x, { type: s32 })], inVgpr(s32)), out(Op.V_BCNT_U32_B32_e64, x, 0n)),
+  ]);
   on(G.BITREVERSE, (_, root) => [rule(P.op(root, [], inVgpr(s64)), reverseInHalves)]);
   on(G.FSHR, (gpu, root) => [rule(P.op(root, [x, y, z], inVgpr(s32)), alignBits(gpu, x, y, z))]);
   on(G.ROTR, (gpu, root) => [rule(P.op(root, [x, y], inVgpr(s32)), alignBits(gpu, x, x, y))]);
@@ -182,7 +257,13 @@ export function integerRules(on: On): void {
       return [rule(P.op(root, [x], inVgpr(s32)), swapped)];
     }
     // Each byte of the selector names a byte of the source, and 0x0c is zero.
-    const selectors = [[s32, 0x00010203], [s16, 0x0c0c0001], [v2s16, 0x02030001]] as const;
-    return selectors.map(([type, bytes]) => rule(P.op(root, [x], inVgpr(type)), out(Op.V_PERM_B32_e64, 0n, x, literal(bytes))));
+    const selectors = [
+      [s32, 0x00010203],
+      [s16, 0x0c0c0001],
+      [v2s16, 0x02030001],
+    ] as const;
+    return selectors.map(([type, bytes]) =>
+      rule(P.op(root, [x], inVgpr(type)), out(Op.V_PERM_B32_e64, 0n, x, literal(bytes))),
+    );
   });
 }

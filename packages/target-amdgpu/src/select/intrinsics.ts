@@ -5,7 +5,21 @@ import type { Gpu } from '../gpu.js';
 import { Op, isAvailable } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
-import { type On, constantIn, emit, forWave, gpuFor, join, ofBits, same, scalarConstant, upToBits, x, y, z } from './common.js';
+import {
+  type On,
+  constantIn,
+  emit,
+  forWave,
+  gpuFor,
+  join,
+  ofBits,
+  same,
+  scalarConstant,
+  upToBits,
+  x,
+  y,
+  z,
+} from './common.js';
 import { inActiveLanes } from './conditions.js';
 import { floatSource } from './modifiers.js';
 import { intrinsicTerm } from './rows.js';
@@ -17,8 +31,10 @@ const field = P.int('field');
 function divisionScales(): SelectionRule[] {
   return [s32, s64].flatMap((type) => {
     const opcode = type === s32 ? Op.V_DIV_SCALE_F32_e64 : Op.V_DIV_SCALE_F64_e64;
-    const scale = (which: typeof x): Emitter => (b, m) =>
-      b.insert(opcode, [m.root.reg(0), m.root.reg(1), 0, m.reg(which), 0, m.reg(y), 0, m.reg(x), 0, 0]);
+    const scale =
+      (which: typeof x): Emitter =>
+      (b, m) =>
+        b.insert(opcode, [m.root.reg(0), m.root.reg(1), 0, m.reg(which), 0, m.reg(y), 0, m.reg(x), 0, 0]);
     const term = intrinsicTerm('div.scale', [x, y, field], { results: 2, type });
     return [rule(term, scale(x), (m) => m.int(field) !== 0), rule(term, scale(y))];
   });
@@ -59,10 +75,12 @@ const writeLane: Emitter = (b, { root }) => {
   emit(b, Op.V_WRITELANE_B32, result, value, throughM0 ? b.copy(R.m0, lane) : lane, old);
 };
 
-const withM0 = (opcode: Opcode): Emitter => (b, m) => {
-  b.copy(R.m0, m.reg(x));
-  emit(b, opcode, m.int(field));
-};
+const withM0 =
+  (opcode: Opcode): Emitter =>
+  (b, m) => {
+    b.copy(R.m0, m.reg(x));
+    emit(b, opcode, m.int(field));
+  };
 
 function exports(): SelectionRule[] {
   const [target, enabled, validMask, done] = ['target', 'enabled', 'validMask', 'done'].map((name) => P.int(name));
@@ -71,23 +89,47 @@ function exports(): SelectionRule[] {
   return [Op.EXP, Op.EXP_DONE].flatMap((opcode) => {
     const when = (m: Match): boolean => (m.int(done) !== 0) === (opcode === Op.EXP_DONE);
     return [
-      rule(effect('exp', [target, enabled, x, y, z, w, done, validMask]), out(opcode, target, x, y, z, w, validMask, 0, enabled), when),
-      rule(effect('exp.compr', [target, enabled, x, y, done, validMask]), out(opcode, target, x, y, nothing, nothing, validMask, 1, enabled), when),
+      rule(
+        effect('exp', [target, enabled, x, y, z, w, done, validMask]),
+        out(opcode, target, x, y, z, w, validMask, 0, enabled),
+        when,
+      ),
+      rule(
+        effect('exp.compr', [target, enabled, x, y, done, validMask]),
+        out(opcode, target, x, y, nothing, nothing, validMask, 1, enabled),
+        when,
+      ),
     ];
   });
 }
 
-const COPIES = { wqm: 'WQM', softwqm: 'SOFT_WQM', wwm: 'STRICT_WWM', 'strict.wwm': 'STRICT_WWM', 'strict.wqm': 'STRICT_WQM' } as const;
-const INTRINSICS = [G.INTRINSIC, G.INTRINSIC_CONVERGENT, G.INTRINSIC_W_SIDE_EFFECTS, G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS];
+const COPIES = {
+  wqm: 'WQM',
+  softwqm: 'SOFT_WQM',
+  wwm: 'STRICT_WWM',
+  'strict.wwm': 'STRICT_WWM',
+  'strict.wqm': 'STRICT_WQM',
+} as const;
+const INTRINSICS = [
+  G.INTRINSIC,
+  G.INTRINSIC_CONVERGENT,
+  G.INTRINSIC_W_SIDE_EFFECTS,
+  G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS,
+];
 
 export function intrinsicRules(on: On): void {
   on(G.INTRINSIC, (gpu) => [...divisionScales(), ...scaledMultiplyAdds(gpu)]);
-  on(INTRINSICS, () => Object.entries(COPIES).map(([name, opcode]) => rule(intrinsicTerm(name, [x]), out(Op[opcode], x))));
+  on(INTRINSICS, () =>
+    Object.entries(COPIES).map(([name, opcode]) => rule(intrinsicTerm(name, [x]), out(Op[opcode], x))),
+  );
 
   on(G.INTRINSIC_CONVERGENT, (gpu) => [
     rule(intrinsicTerm('ballot', [x], { type: (type) => type.bits >= gpu.waveSize }), ballot),
     rule(intrinsicTerm('inverse.ballot', [x]), out(Pseudo.COPY, x)),
-    rule(intrinsicTerm('readfirstlane', [P.where(field, { type: s32 })]), out(Op.S_MOV_B32, (m) => m.reg(field))),
+    rule(
+      intrinsicTerm('readfirstlane', [P.where(field, { type: s32 })]),
+      out(Op.S_MOV_B32, (m) => m.reg(field)),
+    ),
     rule(intrinsicTerm('readfirstlane', [x], { type: upToBits(32) }), firstLane),
     rule(intrinsicTerm('readlane', [x, y], { type: upToBits(32) }), out(Op.V_READLANE_B32, x, y)),
     rule(intrinsicTerm('writelane', [x, y, z], { type: upToBits(32) }), writeLane),
@@ -108,6 +150,8 @@ export function intrinsicRules(on: On): void {
     rule(intrinsicTerm('s.getreg', [field]), out(Op.S_GETREG_B32, field)),
     rule(effect('s.setreg', [field, x]), out(Op.S_SETREG_B32, x, field)),
   ]);
-  on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, () => [rule(effect('end.cf', [x]), (b, m) => emit(b, Op.SI_END_CF, m.reg(x)))]);
+  on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, () => [
+    rule(effect('end.cf', [x]), (b, m) => emit(b, Op.SI_END_CF, m.reg(x))),
+  ]);
   on(G.READCYCLECOUNTER, (_, root) => [rule(P.op(root, [], { type: ofBits(64) }), out(Op.S_MEMTIME))]);
 }

@@ -1,14 +1,32 @@
 // Loads, stores and atomics. An access is a row of one of the tables here; the address space, the processor and the
 // bank pick a family of instructions, and that family's addressing picks the form.
 import { type Builder, G, type Instr, type Opcode, type Reg } from '@gisel/core';
-import { type Emitter, type Match, type MemoryConstraints, P, type SelectionRule, type TypeTest, rule } from '@gisel/core/target';
+import {
+  type Emitter,
+  type Match,
+  type MemoryConstraints,
+  P,
+  type SelectionRule,
+  type TypeTest,
+  rule,
+} from '@gisel/core/target';
 import { AddressSpace } from '../address-spaces.js';
 import type { Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { Op, hasRow } from '../instructions/index.js';
 import { Bank, R, sub } from '../registers.js';
 import { RETURNS, buildAccess, formsOf } from './access.js';
-import { type Address, bufferAddress, flatAddress, globalAddress, isUniformAddress, scalarAddress, scratchAddress, sharedAddress, stackAddress } from './addresses.js';
+import {
+  type Address,
+  bufferAddress,
+  flatAddress,
+  globalAddress,
+  isUniformAddress,
+  scalarAddress,
+  scratchAddress,
+  sharedAddress,
+  stackAddress,
+} from './addresses.js';
 import { type On, classBeside, copyPart, emit, gpuFor, isSgpr, ofBits, upToBits } from './common.js';
 
 const { Flat, Global, Constant, Constant32Bit, Private, Local, Region } = AddressSpace;
@@ -40,10 +58,24 @@ function familiesOf(gpu: Gpu): Family[] {
 /** Each row: the bits in memory, the name in the vector families, and the name in the data shares. */
 type Sizes = readonly (readonly [bits: number, vector: string, shared: string])[];
 
-const UNSIGNED: Sizes = [[8, 'UBYTE', 'U8'], [16, 'USHORT', 'U16']];
-const SIGNED: Sizes = [[8, 'SBYTE', 'I8'], [16, 'SSHORT', 'I16']];
-const TRUNCATING: Sizes = [[8, 'BYTE', 'B8'], [16, 'SHORT', 'B16']];
-const WORDS: Sizes = [[32, 'DWORD', 'B32'], [64, 'DWORDX2', 'B64'], [96, 'DWORDX3', 'B96'], [128, 'DWORDX4', 'B128']];
+const UNSIGNED: Sizes = [
+  [8, 'UBYTE', 'U8'],
+  [16, 'USHORT', 'U16'],
+];
+const SIGNED: Sizes = [
+  [8, 'SBYTE', 'I8'],
+  [16, 'SSHORT', 'I16'],
+];
+const TRUNCATING: Sizes = [
+  [8, 'BYTE', 'B8'],
+  [16, 'SHORT', 'B16'],
+];
+const WORDS: Sizes = [
+  [32, 'DWORD', 'B32'],
+  [64, 'DWORDX2', 'B64'],
+  [96, 'DWORDX3', 'B96'],
+  [128, 'DWORDX4', 'B128'],
+];
 
 const TRANSFERS = new Map<Opcode, Sizes>([
   [G.LOAD, [...WORDS, ...UNSIGNED]],
@@ -75,14 +107,24 @@ const ATOMICS: readonly (readonly [Opcode, string | undefined, string | undefine
 
 const holding = (bits: number): TypeTest => (bits < 32 ? upToBits(32) : ofBits(bits));
 
-function accessRule(root: Opcode, memory: MemoryConstraints & { bits: number }, emitter: Emitter, when?: (m: Match) => boolean): SelectionRule {
+function accessRule(
+  root: Opcode,
+  memory: MemoryConstraints & { bits: number },
+  emitter: Emitter,
+  when?: (m: Match) => boolean,
+): SelectionRule {
   const bank = root === G.STORE ? undefined : Bank.vgpr;
   return rule(P.op(root, [], { memory, bank, type: holding(memory.bits) }), emitter, when);
 }
 
 const isResultRead = ({ fn, root }: Match): boolean => fn.regs.useCount(root.reg(0)) > 0;
 
-function vectorTransfer(root: Opcode, bits: number, name: string, { prefix, spaces, address, when }: Family): SelectionRule {
+function vectorTransfer(
+  root: Opcode,
+  bits: number,
+  name: string,
+  { prefix, spaces, address, when }: Family,
+): SelectionRule {
   const forms = formsOf(`${prefix}_${root === G.STORE ? 'STORE' : 'LOAD'}_${name}`);
   const emitter: Emitter = (b, m) => {
     const at = address(b, pointerOf(m.root));
@@ -98,12 +140,22 @@ export function buildAtomic(b: Builder, opcode: Opcode, at: Address, data: Reg, 
   const { bits } = original.type(0);
   const wide = opcode.operands[0].regClass;
   const isTooWide = opcode.numDefs > 0 && wide !== undefined && wide.bits > bits;
-  const payload = { result: isTooWide ? wide : result, data: [data], policy: opcode.numDefs > 0 ? policy | RETURNS : policy };
+  const payload = {
+    result: isTooWide ? wide : result,
+    data: [data],
+    policy: opcode.numDefs > 0 ? policy | RETURNS : policy,
+  };
   const atomic = buildAccess(b, opcode, at, payload, original);
   if (isTooWide) copyPart(b, result, atomic.reg(0), sub(0, bits / 32));
 }
 
-function vectorAtomic(root: Opcode, bits: number, name: string, { prefix, spaces, address, when }: Family, gpu: Gpu): SelectionRule[] {
+function vectorAtomic(
+  root: Opcode,
+  bits: number,
+  name: string,
+  { prefix, spaces, address, when }: Family,
+  gpu: Gpu,
+): SelectionRule[] {
   const base = `${prefix}_ATOMIC_${name}${bits === 64 ? '_X2' : ''}`;
   if (spaces.includes(Private) || !hasRow(base, gpu)) return [];
   const [silent, returning] = [formsOf(base), formsOf(base, '_RTN')];
@@ -124,7 +176,9 @@ function scalarLoad(gpu: Gpu, bits: number): SelectionRule {
     buildAccess(b, forms(at.suffix), at, { result: root.reg(0) }, root);
   };
   const memory = { bits, align: 4, addressSpaces: [Global, Constant, Constant32Bit] };
-  return rule(P.op(G.LOAD, [], { memory, bank: Bank.sgpr, type: ofBits(bits) }), emitter, ({ fn, root }) => isSgpr(fn, pointerOf(root)));
+  return rule(P.op(G.LOAD, [], { memory, bank: Bank.sgpr, type: ofBits(bits) }), emitter, ({ fn, root }) =>
+    isSgpr(fn, pointerOf(root)),
+  );
 }
 
 /** Builds an access to LDS or GDS. `unit` is the size in bytes of each element of a paired one. */
@@ -146,7 +200,8 @@ function sharedTransfers(gpu: Gpu, root: Opcode, bits: number, name: string): Se
   if (bits !== 64 && bits !== 128) return [single];
   const [halves, unit] = [formsOf(`${verb}2_B${bits / 2}`), bits / 16];
   const paired: Emitter = (b, m) => {
-    const half = (i: number): Reg => copyPart(b, classBeside(m.root, m.root.reg(0), bits / 2), m.root.reg(0), sub((i * unit) / 4, unit / 4));
+    const half = (i: number): Reg =>
+      copyPart(b, classBeside(m.root, m.root.reg(0), bits / 2), m.root.reg(0), sub((i * unit) / 4, unit / 4));
     buildShared(b, halves, m.root, () => (root === G.STORE ? [half(1), half(0)].reverse() : []), unit);
   };
   const isHalfAligned = ({ root: { mem } }: Match): boolean => mem.align === unit;
@@ -166,7 +221,9 @@ export function memoryRules(on: On): void {
   for (const [root, sizes] of TRANSFERS) {
     on(root, (gpu) =>
       sizes.flatMap(([bits, vector, shared]) => [
-        ...(bits === 96 && !gpu.hasDwordx3 ? [] : familiesOf(gpu)).map((family) => vectorTransfer(root, bits, vector, family)),
+        ...(bits === 96 && !gpu.hasDwordx3 ? [] : familiesOf(gpu)).map((family) =>
+          vectorTransfer(root, bits, vector, family),
+        ),
         ...sharedTransfers(gpu, root, bits, shared),
       ]),
     );

@@ -30,7 +30,12 @@ export interface ModifierOptions {
   readonly withoutAbs?: boolean;
 }
 
-function source(name: string, type: TypeTest | undefined, plain: number, bind: (m: Match, reg: Reg, slot: RegSlot) => number): ModifiedSource {
+function source(
+  name: string,
+  type: TypeTest | undefined,
+  plain: number,
+  bind: (m: Match, reg: Reg, slot: RegSlot) => number,
+): ModifiedSource {
   const slot = P.reg(name);
   const modifiers = P.int(`${name} modifiers`);
   const match = (reg: Reg, m: Match): boolean => {
@@ -46,7 +51,11 @@ function source(name: string, type: TypeTest | undefined, plain: number, bind: (
   return { term: P.custom(name, [slot, modifiers], match, { type, size: 0 }), modifiers, value };
 }
 
-export function floatSource(name: string, type: TypeTest | undefined, { exact, withoutAbs }: ModifierOptions = {}): ModifiedSource {
+export function floatSource(
+  name: string,
+  type: TypeTest | undefined,
+  { exact, withoutAbs }: ModifierOptions = {},
+): ModifiedSource {
   return source(name, type, 0, (m, reg, slot) => {
     const inner = negated(m.fn, reg, !exact);
     const absolute = withoutAbs ? undefined : definedBy(m.fn, inner ?? reg, G.FABS);

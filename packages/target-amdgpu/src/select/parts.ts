@@ -1,19 +1,60 @@
 // Values made of parts. Parts of whole words are sub-registers; a pair of halves has to be packed.
-import { type Builder, G, type Instr, type MachineFunction, type Opcode, Pseudo, type Reg, RegFlag, s16, s32 } from '@gisel/core';
-import { type Constraints, type Emitter, type Match, type Node, P, type SelectionRule, type SubRegIndex, type Term, bankOf, out, rule } from '@gisel/core/target';
+import {
+  type Builder,
+  G,
+  type Instr,
+  type MachineFunction,
+  type Opcode,
+  Pseudo,
+  type Reg,
+  RegFlag,
+  s16,
+  s32,
+} from '@gisel/core';
+import {
+  type Constraints,
+  type Emitter,
+  type Match,
+  type Node,
+  P,
+  type SelectionRule,
+  type SubRegIndex,
+  type Term,
+  bankOf,
+  out,
+  rule,
+} from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import { Op } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
 import { sub, subRegIf } from '../registers.js';
-import { type On, constantIn, copyPart, definedBy, emit, emitIgnoringScc, inSgpr, inVgpr, isSgpr, join, moveTo, x, y } from './common.js';
+import {
+  type On,
+  constantIn,
+  copyPart,
+  definedBy,
+  emit,
+  emitIgnoringScc,
+  inSgpr,
+  inVgpr,
+  isSgpr,
+  join,
+  moveTo,
+  x,
+  y,
+} from './common.js';
 import { v2s16 } from './rows.js';
 
 const wordsOf = (mi: Instr, i: number): number => mi.type(i).bits / 32;
-const isInWords = (operand: number) => ({ root }: Match): boolean => subRegIf(0, wordsOf(root, operand)) !== undefined && Number.isInteger(wordsOf(root, operand));
+const isInWords =
+  (operand: number) =>
+  ({ root }: Match): boolean =>
+    subRegIf(0, wordsOf(root, operand)) !== undefined && Number.isInteger(wordsOf(root, operand));
 
 const merge: Emitter = (b, { root }) => {
   const sequence = join(b, root.reg(0), root.regs(1), wordsOf(root, 1));
-  for (let i = 1; i < root.numOperands; i++) sequence.setRegFlag(2 * i - 1, RegFlag.Undef, root.hasRegFlag(i, RegFlag.Undef));
+  for (let i = 1; i < root.numOperands; i++)
+    sequence.setRegFlag(2 * i - 1, RegFlag.Undef, root.hasRegFlag(i, RegFlag.Undef));
 };
 
 const unmerge: Emitter = (b, { root }) => {
@@ -39,7 +80,10 @@ function placeOf(mi: Instr, part: number): SubRegIndex | undefined {
   return Number.isInteger(start) && Number.isInteger(length) ? subRegIf(start, length) : undefined;
 }
 
-const atPlace = (part: number, build: (b: Builder, mi: Instr, index: SubRegIndex) => void): [Emitter, (m: Match) => boolean] => [
+const atPlace = (
+  part: number,
+  build: (b: Builder, mi: Instr, index: SubRegIndex) => void,
+): [Emitter, (m: Match) => boolean] => [
   (b, { root }) => build(b, root, placeOf(root, part) as SubRegIndex),
   ({ root }) => placeOf(root, part) !== undefined,
 ];
@@ -58,14 +102,16 @@ function pairConstant({ fn, root }: Match): bigint | undefined {
 }
 
 function packs(gpu: Gpu, root: Opcode): SelectionRule[] {
-  const pair = (low: P.TermLike, high: P.TermLike, constraints: Constraints): Node => P.op(root, [low, high], constraints);
+  const pair = (low: P.TermLike, high: P.TermLike, constraints: Constraints): Node =>
+    P.op(root, [low, high], constraints);
   /** The high half of a word. */
   const upper = (word: Term): Term => {
     const shifted = P.lshr(word, 16, { oneUse: true, type: s32 });
     return root === G.BUILD_VECTOR ? P.trunc(shifted) : shifted;
   };
   const [scalar, vector] = [inSgpr(v2s16), inVgpr(v2s16)];
-  const constant: Emitter = (b, m) => emit(b, moveTo(bankOf(m.fn, m.root.reg(0))), m.root.reg(0), pairConstant(m) ?? 0n);
+  const constant: Emitter = (b, m) =>
+    emit(b, moveTo(bankOf(m.fn, m.root.reg(0))), m.root.reg(0), pairConstant(m) ?? 0n);
   const rules = [
     rule(pair(x, y, { type: v2s16 }), constant, (m) => pairConstant(m) !== undefined),
     rule(pair(x, P.undef({ throughCopies: true }), { type: v2s16 }), out(Pseudo.COPY, x)),
@@ -77,7 +123,10 @@ function packs(gpu: Gpu, root: Opcode): SelectionRule[] {
     rule(pair(x, upper(y), scalar), out(Op.S_PACK_LH_B32_B16, x, y)),
     rule(pair(upper(x), 0, scalar), out(Op.S_LSHR_B32, x, 16n)),
     rule(pair(x, y, scalar), out(Op.S_PACK_LL_B32_B16, x, y)),
-    rule(pair(x, y, vector), out(Op.V_LSHL_OR_B32_e64, y, 16n, (m, b) => emit(b, Op.V_AND_B32_e32, RC.vgpr_32, 0xffffn, m.reg(x)))),
+    rule(
+      pair(x, y, vector),
+      out(Op.V_LSHL_OR_B32_e64, y, 16n, (m, b) => emit(b, Op.V_AND_B32_e32, RC.vgpr_32, 0xffffn, m.reg(x))),
+    ),
   ];
 }
 
@@ -88,6 +137,10 @@ export function partRules(on: On): void {
     rule(P.op(root), unmerge, isInWords(0)),
     rule(P.op(root, [], { type: s16 }), unmergeHalves, (m) => m.root.numOperands === 3),
   ]);
-  on(G.EXTRACT, (_, root) => [rule(P.op(root), ...atPlace(0, (b, mi, index) => copyPart(b, mi.reg(0), mi.reg(1), index)))]);
-  on(G.INSERT, (_, root) => [rule(P.op(root), ...atPlace(2, (b, mi, index) => emit(b, Pseudo.INSERT_SUBREG, ...mi.regs(0, 3), index)))]);
+  on(G.EXTRACT, (_, root) => [
+    rule(P.op(root), ...atPlace(0, (b, mi, index) => copyPart(b, mi.reg(0), mi.reg(1), index))),
+  ]);
+  on(G.INSERT, (_, root) => [
+    rule(P.op(root), ...atPlace(2, (b, mi, index) => emit(b, Pseudo.INSERT_SUBREG, ...mi.regs(0, 3), index))),
+  ]);
 }

@@ -1,7 +1,18 @@
 // Turns the `selects` column of the instruction tables into rules. A row's format gives the bank of the result, its
 // types give those of the sources, and its operands say which of them take modifiers.
 import { G, LLT, type Opcode, s16, s32, s64 } from '@gisel/core';
-import { type Match, type Node, type OutputOperand, P, type SelectionRule, type Slot, type Term, type TypeTest, lazy, out } from '@gisel/core/target';
+import {
+  type Match,
+  type Node,
+  type OutputOperand,
+  P,
+  type SelectionRule,
+  type Slot,
+  type Term,
+  type TypeTest,
+  lazy,
+  out,
+} from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import { TABLES, formOf, isAvailable, opcodeNamed } from '../instructions/index.js';
 import { type GpuOperand, type Meaning, type ValueType, isFloat } from '../instructions/row.js';
@@ -36,7 +47,11 @@ function typeFor({ value }: GpuOperand, root: Opcode): TypeTest | undefined {
 }
 
 /** A call of `llvm.amdgcn.NAME`. */
-export function intrinsicTerm(name: string, operands: readonly P.TermLike[], constraints?: Parameters<typeof P.op>[2]): Node {
+export function intrinsicTerm(
+  name: string,
+  operands: readonly P.TermLike[],
+  constraints?: Parameters<typeof P.op>[2],
+): Node {
   const full = `llvm.amdgcn.${name}`;
   return P.intrinsic(full, operands, { ...constraints, opcode: intrinsicOpcode(full) });
 }
@@ -64,11 +79,18 @@ const byRoot = lazy(() => {
 });
 
 /** Joining instructions must not put more SGPRs on the constant bus than it carries. */
-const withinBus = (slots: readonly Slot[], limit: number) => (m: Match): boolean =>
-  slots.reduce((count, slot) => count + Number(isSgpr(m.fn, m.reg(slot))), 0) <= limit;
+const withinBus =
+  (slots: readonly Slot[], limit: number) =>
+  (m: Match): boolean =>
+    slots.reduce((count, slot) => count + Number(isSgpr(m.fn, m.reg(slot))), 0) <= limit;
 
 /** The rule by which `opcode` computes `meaning`. The fields of a vector instruction are 0, unless `settings` has them. */
-export function ruleFor(opcode: Opcode, meaning: Meaning, gpu: Gpu, settings?: Readonly<Record<string, OutputOperand | undefined>>): SelectionRule {
+export function ruleFor(
+  opcode: Opcode,
+  meaning: Meaning,
+  gpu: Gpu,
+  settings?: Readonly<Record<string, OutputOperand | undefined>>,
+): SelectionRule {
   const root = termOf(meaning, [x, y, z], 1).opcode;
   const { row, encoding } = formOf(opcode) ?? {};
   const specs = operandsOf(opcode);
@@ -87,7 +109,8 @@ export function ruleFor(opcode: Opcode, meaning: Meaning, gpu: Gpu, settings?: R
     const type = typeFor(spec, root);
     const floats = spec.value !== undefined && isFloat(spec.value);
     if (encoding === 'vop3p' || (floats && specs[i - 1].name.startsWith('mods') && !row?.accumulates)) {
-      const source = encoding === 'vop3p' && type ? packedSource(spec.name, type, floats) : floatSource(spec.name, type);
+      const source =
+        encoding === 'vop3p' && type ? packedSource(spec.name, type, floats) : floatSource(spec.name, type);
       terms.push(source.term);
       operands.splice(-1, 1, source.modifiers, source.value);
       return;

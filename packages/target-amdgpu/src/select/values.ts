@@ -1,13 +1,41 @@
 // Constants, and the addresses of symbols and of the stack.
-import { type Builder, G, GlobalFunction, type GlobalSymbol, GlobalVariable, type Instr, type MachineFunction, NO_REG, Pseudo, type Reg, SymbolRef, s1, s64 } from '@gisel/core';
+import {
+  type Builder,
+  G,
+  GlobalFunction,
+  type GlobalSymbol,
+  GlobalVariable,
+  type Instr,
+  type MachineFunction,
+  NO_REG,
+  Pseudo,
+  type Reg,
+  SymbolRef,
+  s1,
+  s64,
+} from '@gisel/core';
 import { type Emitter, type Match, P, log2, out, rule } from '@gisel/core/target';
 import { infoOf } from '../function-info.js';
 import { AG } from '../instructions/generic.js';
 import { Op } from '../instructions/index.js';
 import { isInlineConstant } from '../operand-legality.js';
 import { RC } from '../register-classes.js';
-import { Bank, sgpr } from '../registers.js';
-import { type On, constrain, definesMask, emit, emitIgnoringScc, forWave, gpuFor, inSgpr, inVgpr, moveTo, ofBits, upToBits, x } from './common.js';
+import { Bank, STACK_POINTER, sgpr } from '../registers.js';
+import {
+  type On,
+  constrain,
+  definesMask,
+  emit,
+  emitIgnoringScc,
+  forWave,
+  gpuFor,
+  inSgpr,
+  inVgpr,
+  moveTo,
+  ofBits,
+  upToBits,
+  x,
+} from './common.js';
 import { intrinsicTerm } from './rows.js';
 
 /** As an operand holds it: an integer is signed, and so is a double. */
@@ -38,8 +66,11 @@ const inEitherBank = [Bank.sgpr, Bank.vgpr];
 const restoreStack: Emitter = (b, { fn, root }) => {
   const saved = fn.regs.def(root.reg(0));
   const scale = BigInt(log2(gpuFor(b).waveSize));
-  const pointer = saved?.opcode === AG.WAVE_ADDRESS ? saved.reg(1) : emitIgnoringScc(b, Op.S_LSHL_B32, RC.sreg_32, root.reg(0), scale);
-  b.copy(infoOf(fn).stackPointer, pointer);
+  const pointer =
+    saved?.opcode === AG.WAVE_ADDRESS
+      ? saved.reg(1)
+      : emitIgnoringScc(b, Op.S_LSHL_B32, RC.sreg_32, root.reg(0), scale);
+  b.copy(STACK_POINTER, pointer);
 };
 
 /** The register that stands for `reg` as it was on entry. */
@@ -74,14 +105,18 @@ export function valueRules(on: On): void {
   on([G.CONSTANT, G.FCONSTANT], (gpu, root) => [
     rule(P.op(root, [], { type: s1 }), out(forWave(gpu, Op.S_MOV_B32, Op.S_MOV_B64), constantBits), definesMask),
     ...inEitherBank.map((bank) => rule(P.op(root, [], { bank, type: upToBits(32) }), out(moveTo(bank), constantBits))),
-    rule(P.op(root, [], inSgpr(s64)), out(Op.S_MOV_B64, constantBits), (m) => isInlineConstant(constantBits(m), 'i64', gpu)),
+    rule(P.op(root, [], inSgpr(s64)), out(Op.S_MOV_B64, constantBits), (m) =>
+      isInlineConstant(constantBits(m), 'i64', gpu),
+    ),
     rule(P.op(root, [], inSgpr(ofBits(64))), out(Op.S_MOV_B64_IMM_PSEUDO, constantBits)),
     rule(P.op(root, [], inVgpr(ofBits(64))), out(Op.V_MOV_B64_PSEUDO, constantBits)),
   ]);
 
   on([G.FRAME_INDEX, G.GLOBAL_VALUE], (_, root) => {
     const object = P.object('object');
-    return inEitherBank.map((bank) => rule(P.op(root, [object], { bank, type: ofBits(32) }), out(moveTo(bank), object)));
+    return inEitherBank.map((bank) =>
+      rule(P.op(root, [object], { bank, type: ofBits(32) }), out(moveTo(bank), object)),
+    );
   });
 
   on(AG.WAVE_ADDRESS, (gpu, root) => {
