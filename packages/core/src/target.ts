@@ -14,7 +14,16 @@ export { type ScalarProcessor, scalarDefaults } from './legalize/defaults.js';
 export { callLibrary } from './legalize/ops/library.js';
 export { type Expansion as LegalizingExpansion, needs } from './legalize/recipe.js';
 export type { Rewriter } from './legalize/rewriter.js';
-export type { Access, Condition, LegalityRules, Query, RuleBook, RuleChain, TypeTest } from './legalize/rules.js';
+export type {
+  Access,
+  Condition,
+  LegalityRules,
+  NewType,
+  Query,
+  RuleBook,
+  RuleChain,
+  TypeTest,
+} from './legalize/rules.js';
 export { constrainOperands } from './select/constrain.js';
 export { isTriviallyDead } from './ir/virtual-registers.js';
 export type { Emitter, Output, OutputOperand, SelectionRule, SelectionRules } from './select/rules.js';

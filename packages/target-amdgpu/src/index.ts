@@ -8,6 +8,7 @@ import { checkSubtarget } from './gpu.js';
 import './instructions/index.js';
 import { instructions } from './instructions/set.js';
 import { intrinsic } from './intrinsics.js';
+import { legality } from './legalize/index.js';
 import { mir } from './mir.js';
 import { cpus, defaultCpu, defaultFeatures, features } from './processors.js';
 import { registers } from './registers.js';
@@ -38,6 +39,7 @@ export const amdgpu: Target = {
   mir,
   verifyInstr,
   translation: { costlyBranches: true, laneIndexBits: 32 },
+  legality,
   combineHints,
   valueFacts,
 

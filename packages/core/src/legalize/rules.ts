@@ -135,6 +135,23 @@ export class RuleChain<Role extends string> {
     return this.retype('split', role, element, when, (type) => type.isVector);
   }
 
+  /** Widens a smaller scalar, or the lanes of a vector of them. */
+  lanesAtLeast(role: Role, least: LLT, ...when: Condition<Role>[]): this {
+    const wider: NewType<Role> = (query) => query[role].withElement(least);
+    return this.retype('widen', role, wider, when, (type) => type.elementBits < least.bits);
+  }
+
+  /** Splits a vector that has the elements of `most`, and more of them. */
+  noLongerThan(role: Role, most: LLT): this {
+    return this.retype('split', role, most, [], (type) => type.element === most.element && type.lanes > most.lanes);
+  }
+
+  /** Pads a vector that has the elements of `least`, and fewer of them. */
+  noShorterThan(role: Role, least: LLT): this {
+    const isShort = (type: LLT): boolean => type.isVector && type.element === least.element && type.lanes < least.lanes;
+    return this.retype('pad', role, least, [], isShort);
+  }
+
   private retype(
     action: Action,
     role: Role,

@@ -1,0 +1,17 @@
+// What the hardware has, and how everything else comes down to that: a file for each family of opcodes.
+import type { LegalityRules, RuleBook } from '@gisel/core/target';
+import { type Gpu, gpuOf } from '../gpu.js';
+import { partRules } from './parts.js';
+import { valueRules } from './values.js';
+
+const FAMILIES: readonly ((rules: RuleBook, gpu: Gpu) => void)[] = [
+  // Shapes and memory
+  valueRules,
+  partRules,
+
+  // Arithmetic
+];
+
+export const legality: LegalityRules = (rules, subtarget) => {
+  for (const family of FAMILIES) family(rules, gpuOf(subtarget));
+};
