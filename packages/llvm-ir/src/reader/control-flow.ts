@@ -9,13 +9,17 @@ import { Dominance, type Walk, walkDepthFirst } from './dominance.js';
 
 /** Returns the reachable blocks in reverse post-order. */
 export function checkControlFlow(source: SourceFile, blocks: readonly Block[]): Block[] {
-  for (const block of blocks) {
-    for (const successor of block.successors) {
-      if (successor.index === 0) throw source.error(block.terminator.position, 'nothing may branch to the entry block');
-      successor.predecessors.push(block);
+  let hasPhis = false;
+  for (let i = 0; i < blocks.length; i++) {
+    const block = blocks[i];
+    const { targets, position } = block.terminator;
+    hasPhis ||= block.instructions[0].opcode === 'phi';
+    for (let edge = 0; edge < targets.length; edge++) {
+      if (targets[edge].index === 0) throw source.error(position, 'nothing may branch to the entry block');
+      targets[edge].predecessors.push(block);
     }
   }
-  checkPhis(source, blocks);
+  if (hasPhis) checkPhis(source, blocks);
   const walk = walkDepthFirst(blocks);
   checkUses(source, walk, blocks.length);
   return walk.postorder.reverse();
@@ -53,8 +57,10 @@ function checkPhis(source: SourceFile, blocks: readonly Block[]): void {
 function checkUses(source: SourceFile, walk: Walk, blockCount: number): void {
   // Unoptimised code seldom uses a value outside its block, the entry block's aside.
   let dominance: Dominance | undefined;
-  for (const block of walk.preorder) {
-    for (const user of block.instructions) {
+  for (let visited = 0; visited < walk.preorder.length; visited++) {
+    const block = walk.preorder[visited];
+    for (let at = 0; at < block.instructions.length; at++) {
+      const user = block.instructions[at];
       const { operands } = user;
       const isPhi = user.opcode === 'phi';
       for (let i = 0; i < operands.length; i++) {

@@ -90,7 +90,8 @@ export class Scope {
 
   /** Requires that all names used are defined. */
   close(): void {
-    for (const entity of this.promised) {
+    for (let i = 0; i < this.promised.length; i++) {
+      const entity = this.promised[i];
       if (entity instanceof Block ? entity.index >= 0 : entity.id >= 0) continue;
       const noun = entity instanceof Block ? 'label' : 'value';
       throw this.lexer.error(`the ${noun} ${showName('%', entity.name ?? '')} is not defined`, entity.position);

@@ -1,5 +1,5 @@
 /** Atomic accesses and fences. Which widths and operations the target really has is the legalizer's concern. */
-import { type Builder, G, type Instr, MemFlag, type MemOperand, type Opcode, Ordering } from '@gisel/core';
+import { type Builder, G, type Instr, MemFlag, type MemOperand, type Opcode, Ordering, type Reg } from '@gisel/core';
 import type { AtomicOrdering, Atomicity, Instruction } from '../model/values.js';
 import { describeAccess } from './access.js';
 import { rejectBfloat } from './arithmetic.js';
@@ -24,7 +24,13 @@ function buildFence(b: Builder, ordering: Ordering, scope: string): void {
 }
 
 /** Builds an atomic instruction, between fences on a target whose accesses order nothing themselves. */
-export function buildAtomic(t: Translator, atomic: Atomicity, access: MemOperand, build: () => Instr): Instr {
+export function buildAtomic(
+  t: Translator,
+  atomic: Atomicity,
+  access: MemOperand,
+  opcode: Opcode,
+  operands: Reg[],
+): Instr {
   const success = ORDERINGS[atomic.ordering];
   const failure = atomic.failureOrdering ? ORDERINGS[atomic.failureOrdering] : Ordering.NotAtomic;
   const stronger = failure > success ? failure : success;
@@ -34,21 +40,21 @@ export function buildAtomic(t: Translator, atomic: Atomicity, access: MemOperand
   const own = (ordering: Ordering): Ordering =>
     fenced && ordering > Ordering.Monotonic ? Ordering.Monotonic : ordering;
   if (fenced && releases(both) && access.has(MemFlag.Store)) buildFence(t.b, both, '');
-  const mi = build().setMemory(
-    access.with({ ordering: own(success), failureOrdering: own(failure), syncScope: atomic.scope }),
-  );
+  const mi = t.b
+    .insert(opcode, operands)
+    .setMemory(access.with({ ordering: own(success), failureOrdering: own(failure), syncScope: atomic.scope }));
   if (fenced && acquires(both)) buildFence(t.b, both, '');
   return mi;
 }
 
 /** The results of `opcode`, then the address, then the other operands. */
-function buildUpdate(t: Translator, instruction: Instruction, opcode: Opcode): number[] {
+function buildUpdate(t: Translator, instruction: Instruction, opcode: Opcode): Reg[] {
   const { operands, align } = instruction;
   const type = t.typeOf(operands[1]);
   const results = t.freshLeaves(instruction.type);
   const sources = operands.map((operand) => t.reg(operand));
   const access = describeAccess(t, instruction, operands[0], MemFlag.Load | MemFlag.Store, type, align || type.bytes);
-  buildAtomic(t, instruction.atomic as Atomicity, access, () => t.b.insert(opcode, [...results, ...sources]));
+  buildAtomic(t, instruction.atomic as Atomicity, access, opcode, [...results, ...sources]);
   return results;
 }
 

@@ -55,10 +55,11 @@ function callValue(
   const { size, align } = t.layouts.of(type);
   const inMemory = passing?.byValue ?? passing?.byReference;
   if (inMemory !== undefined && type.kind !== 'pointer') throw t.error('only a pointer can be byval or byref');
-  const parts: ValuePart[] = [];
-  for (const leaf of t.layouts.leaves(type)) {
-    const reg = parts.length < regs.length ? regs[parts.length] : NO_REG;
-    parts.push({ reg, type: leaf.type, isFloat: leaf.isFloat, offset: leaf.offset });
+  const leaves = t.layouts.leaves(type);
+  const parts = new Array<ValuePart>(leaves.length);
+  for (let i = 0; i < leaves.length; i++) {
+    const leaf = leaves[i];
+    parts[i] = { reg: i < regs.length ? regs[i] : NO_REG, type: leaf.type, isFloat: leaf.isFloat, offset: leaf.offset };
   }
   return {
     parts,
@@ -122,7 +123,8 @@ function translatePlainCall(t: Translator, instruction: Instruction, site: CallS
   for (let i = 0; i < operands.length - 1; i++) {
     const value = operands[i];
     let passing = passingOf(context, site.argumentAttributes[i]);
-    if (known?.valueType.members.at(i) === value.type) passing ??= passingOf(context, known.parameters[i].attributes);
+    if (known && i < known.parameters.length && known.valueType.members[i] === value.type)
+      passing ??= passingOf(context, known.parameters[i].attributes);
     args.push(callValue(t, value.type, t.regs(value), passing, value, i >= site.fixedCount));
   }
   const passing =

@@ -69,7 +69,7 @@ export function translateFunction(context: ModuleContext, owner: IRFunction, sym
   t.guard = placeGuard(t, body);
   const firstAddedId = fn.blockLimit;
   const hasLocations = findMetadata(owner.metadata, 'dbg') !== undefined;
-  for (const block of body.order) translateBlock(t, block, hasLocations);
+  for (let i = 0; i < body.order.length; i++) translateBlock(t, body.order[i], hasLocations);
   completePhis(t, firstAddedId);
   fn.cse = undefined;
   joinPrologue(t.prologue.block, t.block(body.blocks[0]));
@@ -78,7 +78,8 @@ export function translateFunction(context: ModuleContext, owner: IRFunction, sym
 
 function createBlocks(t: Translator, { blocks }: Body): void {
   const { blockAddresses } = t.owner;
-  for (const { index, name, reachable } of blocks) {
+  for (let index = 0; index < blocks.length; index++) {
+    const { name, reachable } = blocks[index];
     const taken = blockAddresses.size > 0 ? blockAddresses.get(name) : undefined;
     // Data may hold the address of a block that never runs. It stays, empty.
     if (!reachable && taken === undefined) continue;

@@ -25,8 +25,9 @@ export interface Layout {
 }
 
 export class TypeLayouts {
-  private readonly layouts = new Map<IRType, Layout>();
-  private readonly leafLists = new Map<IRType, readonly Leaf[]>();
+  // By the id of the type.
+  private readonly layouts: (Layout | undefined)[] = [];
+  private readonly leafLists: (readonly Leaf[] | undefined)[] = [];
   private readonly registerTypes: (LLT | undefined)[] = [];
 
   constructor(
@@ -41,26 +42,12 @@ export class TypeLayouts {
   }
 
   of(type: IRType): Layout {
-    let layout = this.layouts.get(type);
-    if (layout === undefined) {
-      layout =
-        type.kind === 'struct' ? this.ofStruct(type) : type.kind === 'array' ? this.ofArray(type) : this.ofLeaf(type);
-      if (layout.size > Number.MAX_SAFE_INTEGER) throw this.error(`the type ${type.name} is too large`);
-      this.layouts.set(type, layout);
-    }
-    return layout;
+    return (this.layouts[type.id] ??= this.findLayout(type));
   }
 
   /** What a value is flattened to, one register each. */
   leaves(type: IRType): readonly Leaf[] {
-    let leaves = this.leafLists.get(type);
-    if (leaves === undefined) {
-      if (this.of(type).leafCount > MAX_AGGREGATE_SCALARS) {
-        throw this.error(`a value of type ${type.name} has more than the limit of ${MAX_AGGREGATE_SCALARS} scalars`);
-      }
-      this.leafLists.set(type, (leaves = this.collectLeaves(type, 0, [])));
-    }
-    return leaves;
+    return (this.leafLists[type.id] ??= this.findLeaves(type));
   }
 
   /** Where the member at `path` starts among the leaves of an aggregate. */
@@ -77,6 +64,18 @@ export class TypeLayouts {
   /** The offset of a member or an element. */
   offsetOf(type: IRType, index: number): number {
     return type.kind === 'struct' ? this.of(type).offsets[index] : index * this.of(type.element).size;
+  }
+
+  private findLayout(type: IRType): Layout {
+    const layout =
+      type.kind === 'struct' ? this.ofStruct(type) : type.kind === 'array' ? this.ofArray(type) : this.ofLeaf(type);
+    if (layout.size > Number.MAX_SAFE_INTEGER) throw this.error(`the type ${type.name} is too large`);
+    return layout;
+  }
+
+  private findLeaves(type: IRType): Leaf[] {
+    if (this.of(type).leafCount <= MAX_AGGREGATE_SCALARS) return this.collectLeaves(type, 0, []);
+    throw this.error(`a value of type ${type.name} has more than the limit of ${MAX_AGGREGATE_SCALARS} scalars`);
   }
 
   private collectLeaves(type: IRType, offset: number, leaves: Leaf[]): Leaf[] {

@@ -1,7 +1,7 @@
 /** Loads, stores and stack allocation. An aggregate is accessed leaf by leaf. */
 import { type Builder, G, InstrFlag, LLT, MemFlag, type MemOperand, type Reg } from '@gisel/core';
 import { alignmentAt } from '@gisel/core/target';
-import type { Instruction } from '../model/values.js';
+import type { Instruction, Value } from '../model/values.js';
 import { describeAccess } from './access.js';
 import { buildAtomic } from './atomics.js';
 import type { Leaf } from './layout.js';
@@ -14,6 +14,23 @@ function leafAccess(whole: MemOperand, { type, offset }: Leaf): MemOperand {
   return whole.with({ type, offset, baseAlign: alignmentAt(whole.baseAlign, offset) });
 }
 
+function loadLeaves(t: Translator, { type, operands }: Instruction, whole: MemOperand): Reg[] {
+  return t.layouts
+    .leaves(type)
+    .map((leaf) => t.b.load(leaf.type, leafAddress(t, operands[0], leaf), leafAccess(whole, leaf)));
+}
+
+function storeLeaves(t: Translator, { operands: [value, pointer] }: Instruction, whole: MemOperand): void {
+  const regs = t.regs(value);
+  t.layouts
+    .leaves(value.type)
+    .forEach((leaf, i) => t.b.store(regs[i], leafAddress(t, pointer, leaf), leafAccess(whole, leaf)));
+}
+
+function leafAddress(t: Translator, pointer: Value, { offset }: Leaf): Reg {
+  return t.b.offsetPointer(t.reg(pointer), offset, WITHIN_OBJECT);
+}
+
 const load: Rule = (t, instruction, b) => {
   const { type, atomic } = instruction;
   const pointer = instruction.operands[0];
@@ -22,17 +39,13 @@ const load: Rule = (t, instruction, b) => {
   const pointee = pointeeOf(t, pointer);
   const isSafe = pointee.size >= layout.storeSize && pointee.align >= align;
   const flags = isSafe ? MemFlag.Load | MemFlag.Dereferenceable : MemFlag.Load;
-  if (type.isAggregate) {
-    const whole = describeAccess(t, instruction, pointer, flags, undefined, align);
-    return t.layouts.leaves(type).map((leaf) => {
-      return b.load(leaf.type, b.offsetPointer(t.reg(pointer), leaf.offset, WITHIN_OBJECT), leafAccess(whole, leaf));
-    });
-  }
+  if (type.isAggregate)
+    return loadLeaves(t, instruction, describeAccess(t, instruction, pointer, flags, undefined, align));
   const result = t.fresh(instruction);
   const address = t.reg(pointer);
   const access = describeAccess(t, instruction, pointer, flags, t.typeOf(instruction), align);
   if (atomic === undefined) return b.load(result, address, access);
-  return buildAtomic(t, atomic, access, () => b.insert(G.LOAD, [result, address])).reg(0);
+  return buildAtomic(t, atomic, access, G.LOAD, [result, address]).reg(0);
 };
 
 const store: Rule = (t, instruction, b) => {
@@ -41,18 +54,14 @@ const store: Rule = (t, instruction, b) => {
   const pointer = operands[1];
   const align = instruction.align || t.layouts.of(value.type).align;
   if (value.type.isAggregate) {
-    const regs = t.regs(value);
-    const whole = describeAccess(t, instruction, pointer, MemFlag.Store, undefined, align);
-    t.layouts.leaves(value.type).forEach((leaf, i) => {
-      b.store(regs[i], b.offsetPointer(t.reg(pointer), leaf.offset, WITHIN_OBJECT), leafAccess(whole, leaf));
-    });
+    storeLeaves(t, instruction, describeAccess(t, instruction, pointer, MemFlag.Store, undefined, align));
     return NOTHING;
   }
   const source = t.reg(value);
   const address = t.reg(pointer);
   const access = describeAccess(t, instruction, pointer, MemFlag.Store, t.typeOf(value), align);
   if (atomic === undefined) b.store(source, address, access);
-  else buildAtomic(t, atomic, access, () => b.insert(G.STORE, [source, address]));
+  else buildAtomic(t, atomic, access, G.STORE, [source, address]);
   return NOTHING;
 };
 

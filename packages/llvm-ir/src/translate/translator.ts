@@ -112,6 +112,7 @@ export class Translator {
   }
 
   freshLeaves(type: IRType): Reg[] {
+    if (!type.isAggregate) return [this.fn.regs.create(this.layouts.registerType(type))];
     const regs: Reg[] = [];
     for (const leaf of this.layouts.leaves(type)) regs.push(this.fn.regs.create(leaf.type));
     return regs;
