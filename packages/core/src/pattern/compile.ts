@@ -63,8 +63,8 @@ class Compiler {
   constructor(private readonly options: MatchOptions) {}
 
   compile(root: Node): Step[] {
-    this.node(root, 0);
     this.constraints(root, 0, root.result ?? 0);
+    this.node(root, 0);
     return [...this.steps, ...this.last];
   }
 

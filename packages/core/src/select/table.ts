@@ -5,7 +5,7 @@ import type { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Match } from '../pattern/match.js';
 import { PatternSet } from '../pattern/pattern-set.js';
-import { type Constraints, type Slot, termSize } from '../pattern/term.js';
+import { type Constraints, type Node, type Slot, type Term, termSize } from '../pattern/term.js';
 import * as P from '../pattern/terms.js';
 import type { InstructionRow, MachineOperandSpec } from '../target/instructions.js';
 import type { Subtarget } from '../target/machine.js';
@@ -55,7 +55,15 @@ function rulesOfRow(opcode: Opcode, { operands, pattern }: InstructionRow): Sele
   const result = out(opcode, ...sources);
   const defined = opcode.numDefs > 0 ? heldBy(operands[0].regClass) : {};
   const meanings = [pattern?.(Object.fromEntries(sources.map((slot) => [slot.name, slot]))) ?? []].flat();
-  return meanings.map((match): SelectionRule => ({ match: { ...defined, ...match }, result, keepsFlags: true }));
+  return meanings.map((match): SelectionRule => ({ match: withoutImpliedTypes({ ...defined, ...match }), result, keepsFlags: true }));
+}
+
+/** A source in the role of the result has its type, which is tested once. */
+function withoutImpliedTypes(match: Node): Node {
+  const { numDefs, operands: specs } = match.opcode;
+  const isImplied = (term: Term, i: number): boolean =>
+    numDefs > 0 && match.type !== undefined && term.kind === 'reg' && specs.at(numDefs + i)?.role === specs[0].role;
+  return { ...match, operands: match.operands.map((term, i) => (isImplied(term, i) ? { ...term, type: undefined } : term)) };
 }
 
 /** A pattern that is for other types than those that fill the register says so with `type`. */
