@@ -55,7 +55,11 @@ function rulesOfRow(opcode: Opcode, { operands, pattern }: InstructionRow): Sele
   const result = out(opcode, ...sources);
   const defined = opcode.numDefs > 0 ? heldBy(operands[0].regClass) : {};
   const meanings = [pattern?.(Object.fromEntries(sources.map((slot) => [slot.name, slot]))) ?? []].flat();
-  return meanings.map((match): SelectionRule => ({ match: withoutImpliedTypes({ ...defined, ...match }), result, keepsFlags: true }));
+  return meanings.map((match): SelectionRule => ({
+    match: withoutImpliedTypes({ ...defined, ...match }),
+    result,
+    keepsFlags: true,
+  }));
 }
 
 /** A source in the role of the result has its type, which is tested once. */
@@ -63,7 +67,10 @@ function withoutImpliedTypes(match: Node): Node {
   const { numDefs, operands: specs } = match.opcode;
   const isImplied = (term: Term, i: number): boolean =>
     numDefs > 0 && match.type !== undefined && term.kind === 'reg' && specs.at(numDefs + i)?.role === specs[0].role;
-  return { ...match, operands: match.operands.map((term, i) => (isImplied(term, i) ? { ...term, type: undefined } : term)) };
+  return {
+    ...match,
+    operands: match.operands.map((term, i) => (isImplied(term, i) ? { ...term, type: undefined } : term)),
+  };
 }
 
 /** A pattern that is for other types than those that fill the register says so with `type`. */

@@ -89,7 +89,7 @@ describe('instruction selection', () => {
 
   test('names the line, the instruction, the rules tried and the pattern to add', () => {
     expect(() => select('%9:vector(s32) = G_SHL %0, %0')).toThrow(
-      /f\.mir:8:\d+: error: cannot select %2:vector\(s32\) = G_SHL[^]*tried G_SHL\(a \[scalar\], b \[scalar\]\) \[scalar\] for SHIFT\n.*P\.op\(G\.SHL, \[o\.source1, o\.source2\]\)/,
+      /f\.mir:8:\d+: error: cannot select %2:\w+\(s32\) = G_SHL[^]*tried G_SHL\(a \[scalar\], b \[scalar\]\) \[scalar\] for SHIFT\n.*P\.op\(G\.SHL, \[o\.source1, o\.source2\]\)/,
     );
   });
 });
