@@ -89,7 +89,7 @@ void NAME(call_peer)(void) {
 
   struct three three = PEER(make_three)(11.5);
   printf("%d %d %d\n", three.a, three.b, three.c);
-  double complex product = PEER(complex_product)(CMPLXF(1, 2), CMPLX(0.5, -3));
+  double complex product = PEER(complex_product)(1 + 2 * I, 0.5 - 3 * I);
   printf("%a %a\n", creal(product), cimag(product));
   printf("%a\n", PEER(variadic)("dilsid", 0.25, 5, 1LL << 40, (struct six){1, 2, 3}, -6, 7.125));
   printf("%a\n", PEER(variadic)("iiil", 1, 2, 3, -4LL));
