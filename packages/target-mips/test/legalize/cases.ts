@@ -35,7 +35,8 @@ const shape = (type: string) => {
 };
 export const sizeOf = (type: string) => shape(type).bits * (shape(type).lanes || 1);
 export const isFloat = (type: string) => shape(type).element in FORMATS;
-export const like = (type: string, element: string) => (shape(type).lanes ? `<${shape(type).lanes} x ${element}>` : element);
+export const like = (type: string, element: string) =>
+  shape(type).lanes ? `<${shape(type).lanes} x ${element}>` : element;
 
 function eachLane(type: string, lane: (random: Random, bits: number) => string | bigint | number): Argument {
   const { lanes, element, bits } = shape(type);
@@ -49,7 +50,12 @@ function float(type: string, low?: number, high?: number, signed = true) {
   const [size, fraction] = FORMATS[element];
   const bias = 2 ** (size - fraction - 2) - 1;
   return eachLane(type, (random) => {
-    const anywhere = random.pick([0, 2 * bias + 1, random.below(2 * bias + 1), ...Array(5).fill(Math.min(2 * bias, Math.max(0, bias - 26 + random.below(46))))]);
+    const anywhere = random.pick([
+      0,
+      2 * bias + 1,
+      random.below(2 * bias + 1),
+      ...Array(5).fill(Math.min(2 * bias, Math.max(0, bias - 26 + random.below(46)))),
+    ]);
     const field = low === undefined ? anywhere : bias + Math.min(bias, low + random.below(high - low + 1));
     const digits = field > 2 * bias ? 0n : BigInt.asUintN(fraction, random.integer(fraction));
     const sign = signed ? random.bits(1) : 0n;
@@ -59,24 +65,28 @@ function float(type: string, low?: number, high?: number, signed = true) {
 
 const any = (type: string) => (isFloat(type) ? float(type) : eachLane(type, (random, bits) => random.integer(bits)));
 const amount = (type: string) => eachLane(type, (random, bits) => random.below(bits));
-const divisor = (type: string) => eachLane(type, (random, bits) => [random.integer(bits)].find((x) => x !== 0n && x !== -1n) ?? 1);
+const divisor = (type: string) =>
+  eachLane(type, (random, bits) => [random.integer(bits)].find((x) => x !== 0n && x !== -1n) ?? 1);
 
 const one = (result: string, args: Argument[], text: (...args: string[]) => string): Case => ({
   result,
   args,
   body: (names, name) => `${name} = ${text(...names)}`,
 });
-const binary = (op: string, type: string, y = any(type), result = type) => one(result, [any(type), y], (a, b) => `${op} ${type} ${a}, ${b}`);
+const binary = (op: string, type: string, y = any(type), result = type) =>
+  one(result, [any(type), y], (a, b) => `${op} ${type} ${a}, ${b}`);
 const cast = (op: string, from: Argument, to: string) => one(to, [from], (a) => `${op} ${from.type} ${a} to ${to}`);
 const callText = (name: string, result: string, args: Argument[], names: string[], more = '') =>
   `call ${result} @llvm.${name}(${args.map(({ type }, i) => `${type} ${names[i]}`).join(', ')}${more})`;
-const call = (name: string, result: string, args: Argument[], more = '') => one(result, args, (...names) => callText(name, result, args, names, more));
+const call = (name: string, result: string, args: Argument[], more = '') =>
+  one(result, args, (...names) => callText(name, result, args, names, more));
 
 function withOverflow(name: string, type: string, field: number): Case {
   const results = [type, like(type, 'i1')];
   const pair = `{${results.join(', ')}}`;
   const args = [any(type), any(type)];
-  const body = (names, id) => `${id}.p = ${callText(`${name}.with.overflow`, pair, args, names)}\n${id} = extractvalue ${pair} ${id}.p, ${field}`;
+  const body = (names, id) =>
+    `${id}.p = ${callText(`${name}.with.overflow`, pair, args, names)}\n${id} = extractvalue ${pair} ${id}.p, ${field}`;
   return { result: results[field], args, body };
 }
 
@@ -88,7 +98,9 @@ const FLOATS = ['half', 'float', 'double', '<3 x float>', '<2 x half>'];
 const SAME_SIZES = [
   ['i32', 'float', '<4 x i8>', '<2 x half>', '<32 x i1>'],
   ['i64', 'double', '<2 x float>', '<4 x i16>', '<8 x i8>'],
-  ['i48', '<3 x i16>', '<2 x i24>', '<6 x i8>'],
+  // LLVM's folder loses a lane where neither size of lane divides the other.
+  ['i48', '<3 x i16>', '<6 x i8>'],
+  ['i48', '<2 x i24>', '<6 x i8>'],
   ['i128', '<2 x double>', '<4 x i32>'],
 ];
 const pairs = <T>(items: T[]) => items.flatMap((a) => items.filter((b) => b !== a).map((b) => [a, b]));
@@ -99,10 +111,16 @@ export const FAMILIES: Record<string, Case[]> = {
     ...words('add sub mul and or xor').map((op) => binary(op, type)),
     ...words('smin smax umin umax').map((op) => call(op, type, [any(type), any(type)])),
     call('abs', type, [any(type)], ', i1 false'),
-    one(type, [any(like(type, 'i1')), any(type), any(type)], (c, a, b) => `select ${like(type, 'i1')} ${c}, ${type} ${a}, ${type} ${b}`),
+    one(
+      type,
+      [any(like(type, 'i1')), any(type), any(type)],
+      (c, a, b) => `select ${like(type, 'i1')} ${c}, ${type} ${a}, ${type} ${b}`,
+    ),
     one(type, [any(type)], (a) => `freeze ${type} ${a}`),
   ]),
-  division: INTEGERS.filter(wide).flatMap((type) => words('sdiv udiv srem urem').map((op) => binary(op, type, divisor(type)))),
+  division: INTEGERS.filter(wide).flatMap((type) =>
+    words('sdiv udiv srem urem').map((op) => binary(op, type, divisor(type))),
+  ),
   comparisons: INTEGERS.flatMap((type) => [
     ...words('eq ne ult uge sgt sle').map((test) => binary(`icmp ${test}`, type, any(type), like(type, 'i1'))),
     ...words('scmp ucmp').map((op) => call(op, like(type, 'i8'), [any(type), any(type)])),
@@ -114,7 +132,9 @@ export const FAMILIES: Record<string, Case[]> = {
   shifts: INTEGERS.flatMap((type) => [
     ...words('shl lshr ashr').flatMap((op) => [
       binary(op, type, amount(type)),
-      ...[1n, 2n].map((seed) => one(type, [any(type)], (a) => `${op} ${type} ${a}, ${amount(type).value(new Random(seed))}`)),
+      ...[1n, 2n].map((seed) =>
+        one(type, [any(type)], (a) => `${op} ${type} ${a}, ${amount(type).value(new Random(seed))}`),
+      ),
     ]),
     ...words('fshl fshr').flatMap((op) => [
       call(op, type, [any(type), any(type), any(type)]),
@@ -122,12 +142,20 @@ export const FAMILIES: Record<string, Case[]> = {
     ]),
   ]),
   bits: INTEGERS.flatMap((type) => [
-    ...words('ctlz cttz').flatMap((op) => [call(op, type, [any(type)], ', i1 false'), call(op, type, [divisor(type)], ', i1 true')]),
+    ...words('ctlz cttz').flatMap((op) => [
+      call(op, type, [any(type)], ', i1 false'),
+      call(op, type, [divisor(type)], ', i1 true'),
+    ]),
     ...words(`ctpop bitreverse${shape(type).bits % 16 ? '' : ' bswap'}`).map((op) => call(op, type, [any(type)])),
   ]),
   casts: [
-    ...pairs(SCALARS).flatMap(([a, b]) => words(sizeOf(a) > sizeOf(b) ? 'trunc' : 'zext sext').map((op) => cast(op, any(a), b))),
-    ...VECTORS.flatMap((type) => [cast('sext', any(type), like(type, 'i70')), cast('trunc', any(like(type, 'i70')), type)]),
+    ...pairs(SCALARS).flatMap(([a, b]) =>
+      words(sizeOf(a) > sizeOf(b) ? 'trunc' : 'zext sext').map((op) => cast(op, any(a), b)),
+    ),
+    ...VECTORS.flatMap((type) => [
+      cast('sext', any(type), like(type, 'i70')),
+      cast('trunc', any(like(type, 'i70')), type),
+    ]),
     ...SAME_SIZES.flatMap(pairs).map(([a, b]) => cast('bitcast', any(a), b)),
   ],
   lanes: VECTORS.flatMap((type) => {
@@ -152,10 +180,14 @@ export const FAMILIES: Record<string, Case[]> = {
     call('fma', type, [any(type), any(type), any(type)]),
   ]),
   classes: words('half float double').flatMap((type) =>
-    [3, 0x204, 0x1f8, 0x60, 0x90, 0x3c, 0x2a5, 0x15a].map((mask) => call('is.fpclass', 'i1', [any(type)], `, i32 ${mask}`)),
+    [3, 0x204, 0x1f8, 0x60, 0x90, 0x3c, 0x2a5, 0x15a].map((mask) =>
+      call('is.fpclass', 'i1', [any(type)], `, i32 ${mask}`),
+    ),
   ),
   conversions: words('half float double').flatMap((type) => [
-    ...words('half float double').filter((to) => to !== type).flatMap((to) => Array(8).fill(cast(sizeOf(to) > sizeOf(type) ? 'fpext' : 'fptrunc', any(type), to))),
+    ...words('half float double')
+      .filter((to) => to !== type)
+      .flatMap((to) => Array(8).fill(cast(sizeOf(to) > sizeOf(type) ? 'fpext' : 'fptrunc', any(type), to))),
     ...SCALARS.filter(wide).flatMap((integer) => [
       ...words('sitofp uitofp').map((op) => cast(op, any(integer), type)),
       cast('fptosi', float(type, -2, sizeOf(integer) - 2), integer),

@@ -42,7 +42,10 @@ class Program {
   }
 
   check(folder: string, build) {
-    const output = execute(folder, build, `${SHOW}
+    const output = execute(
+      folder,
+      build,
+      `${SHOW}
       @out = global [64 x i8] zeroinitializer, align 64
       declare ptr @aligned_alloc(i32, i32)
       declare i32 @mprotect(ptr, i32, i32)
@@ -54,8 +57,11 @@ class Program {
         call i32 @mprotect(ptr %end, i32 65536, i32 0)
         %memory = getelementptr i8, ptr %end, i32 -${SIZE}
         ${this.functions.map((_, i) => `call void @step${i}(ptr %memory)`).join('\n')}
-        ret i32 0\n}`).split('\n');
-    expect(this.expected.map((line, i) => line.replace(/^\w+ \w+/, `${output[2 * i]} ${output[2 * i + 1]}`))).toEqual(this.expected);
+        ret i32 0\n}`,
+    ).split('\n');
+    expect(this.expected.map((line, i) => line.replace(/^\w+ \w+/, `${output[2 * i]} ${output[2 * i + 1]}`))).toEqual(
+      this.expected,
+    );
   }
 }
 
@@ -83,7 +89,9 @@ describeWith(TOOLS, 'memory', () => {
   for (const build of BUILDS) {
     test(`loads and stores touch their own bytes alone: ${build.arch} ${build.flags}`, () => {
       const [program, random] = [new Program(build.arch === 'mips'), new Random(1n)];
-      const integers = [1, 7, 8, 12, 16, 17, 24, 32, 33, 40, 48, 56, 63, 64, 72, 100, 128, 200].map((bits) => `i${bits}`);
+      const integers = [1, 7, 8, 12, 16, 17, 24, 32, 33, 40, 48, 56, 63, 64, 72, 100, 128, 200].map(
+        (bits) => `i${bits}`,
+      );
       for (const type of [...integers, 'half', 'float', 'double', '<3 x i16>', '<2 x i64>', '<16 x i1>', '<3 x i5>']) {
         for (const align of [1, 2, 4, 8]) {
           const bits = sizeOf(type);
@@ -109,15 +117,27 @@ describeWith(TOOLS, 'memory', () => {
       const [program, random] = [new Program(build.arch === 'mips'), new Random(2n)];
       for (const bytes of [1, 2, 4, 8]) {
         const type = `i${8 * bytes}`;
-        const attempt = (instruction: (old: bigint, x: bigint) => string, stored: (old: bigint, x: bigint, bits: number) => bigint) => {
+        const attempt = (
+          instruction: (old: bigint, x: bigint) => string,
+          stored: (old: bigint, x: bigint, bits: number) => bigint,
+        ) => {
           const offset = SIZE - bytes * (1 + random.below(4));
           const [old, x] = [random.bits(8 * bytes), random.bits(8 * bytes)];
           program.write(offset, bytes, stored(old, x, 8 * bytes));
           const align = `, align ${bytes}`;
-          program.step(offset, `store atomic ${type} ${old}, ptr %p release${align}\n${instruction(old, x).replace('ALIGN', align)}`, bytes, old);
+          program.step(
+            offset,
+            `store atomic ${type} ${old}, ptr %p release${align}\n${instruction(old, x).replace('ALIGN', align)}`,
+            bytes,
+            old,
+          );
         };
-        for (const [name, update] of Object.entries(UPDATES)) attempt((_, x) => `%r = atomicrmw ${name} ptr %p, ${type} ${x} seq_cst`, update);
-        attempt(() => `%r = load atomic ${type}, ptr %p acquire ALIGN`, (old) => old);
+        for (const [name, update] of Object.entries(UPDATES))
+          attempt((_, x) => `%r = atomicrmw ${name} ptr %p, ${type} ${x} seq_cst`, update);
+        attempt(
+          () => `%r = load atomic ${type}, ptr %p acquire ALIGN`,
+          (old) => old,
+        );
         for (const miss of [0n, 1n]) {
           const exchange = (old, x) => `%pair = cmpxchg ptr %p, ${type} ${old ^ miss}, ${type} ${x} acq_rel monotonic
             %found = extractvalue {${type}, i1} %pair, 0

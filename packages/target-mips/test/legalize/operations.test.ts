@@ -4,7 +4,9 @@ import { describeWith, mustRun, scratchFolder } from '../../../../test/support/t
 import { type Case, FAMILIES, Random, isFloat, like, sizeOf } from './cases.js';
 import { BUILDS, SHOW, TOOLS, execute } from './harness.js';
 
-const TRIALS = Number(process.env.GISEL_TRIALS ?? 4);
+/** Each build takes a seeded third of the cases, unless this asks for all of them. */
+const THOROUGH = Boolean(process.env.GISEL_THOROUGH);
+const TRIALS = THOROUGH ? 8 : 4;
 
 const bytesOf = ({ result }: Case) => Math.ceil((sizeOf(result) + 1) / 8);
 
@@ -23,10 +25,17 @@ function returningBits(each: Case, args: string[]) {
 }
 
 function foldedByLLVM(arch: string, trials: { each: Case; values: string[] }[]) {
-  const ir = trials.map(({ each, values }, i) => `define i${8 * bytesOf(each)} @t${i}() ${returningBits(each, values)}`);
-  const folded = mustRun(['opt-22', `-mtriple=${arch}-linux-gnu`, '-passes=instcombine<no-verify-fixpoint>', '-S'], { input: ir.join('\n') });
+  const ir = trials.map(
+    ({ each, values }, i) => `define i${8 * bytesOf(each)} @t${i}() ${returningBits(each, values)}`,
+  );
+  const folded = mustRun(['opt-22', `-mtriple=${arch}-linux-gnu`, '-passes=instcombine<no-verify-fixpoint>', '-S'], {
+    input: ir.join('\n'),
+  });
   return [...folded.matchAll(/^ {2}ret i(\d+) (.*)$/gm)].map(([, bits, value]) => {
-    const bytes = BigInt.asUintN(Number(bits), BigInt(value)).toString(16).padStart(bits / 4, '0').match(/../g);
+    const bytes = BigInt.asUintN(Number(bits), BigInt(value))
+      .toString(16)
+      .padStart(bits / 4, '0')
+      .match(/../g);
     return (arch === 'mips' ? bytes : bytes.reverse()).join('');
   });
 }
@@ -36,7 +45,7 @@ describeWith([...TOOLS, 'opt-22'], 'operations that MIPS lacks', () => {
   for (const build of BUILDS) {
     test.each(Object.keys(FAMILIES))(`%s: ${build.arch} ${build.flags}`, (family) => {
       const random = new Random(BigInt(build.flags.length));
-      const cases = FAMILIES[family];
+      const cases = FAMILIES[family].filter(() => THOROUGH || random.below(3) === 0);
       const trials = cases.flatMap((each, index) =>
         Array.from({ length: TRIALS }, () => ({ each, index, values: each.args.map((arg) => arg.value(random)) })),
       );
@@ -45,10 +54,12 @@ describeWith([...TOOLS, 'opt-22'], 'operations that MIPS lacks', () => {
         const parameters = each.args.map(({ type }, i) => `${type} ${names[i]}`);
         return `define i${8 * bytesOf(each)} @case${index}(${parameters}) ${returningBits(each, names)}`;
       });
-      const calls = trials.map(({ each, index, values }, i) => `
+      const calls = trials.map(
+        ({ each, index, values }, i) => `
         %t${i} = call i${8 * bytesOf(each)} @case${index}(${each.args.map(({ type }, n) => `${type} ${values[n]}`)})
         store i${8 * bytesOf(each)} %t${i}, ptr @out
-        call void @show(ptr @out, i32 ${bytesOf(each)})`);
+        call void @show(ptr @out, i32 ${bytesOf(each)})`,
+      );
       const main = `@out = global [128 x i8] zeroinitializer, align 64\ndefine i32 @main() {${calls.join('')}\nret i32 0\n}`;
       const actual = execute(folder, build, [SHOW, ...functions, main].join('\n')).split('\n');
       const expected = foldedByLLVM(build.arch, trials);

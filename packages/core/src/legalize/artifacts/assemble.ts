@@ -4,12 +4,13 @@
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
-import { NO_REG, type Reg } from '../../ir/register.js';
+import { NO_REG, type Reg, isVirtual } from '../../ir/register.js';
+import { isTriviallyDead } from '../../ir/virtual-registers.js';
 import { alignUp, allOnes } from '../../support/math.js';
 import { StackSlot } from '../ops/stack-slot.js';
 import { partsOf, repeat } from '../parts.js';
 import type { Rewriter } from '../rewriter.js';
-import { eraseWithDeadSources, isCast, isMerge, lastReg, originOf } from './artifact.js';
+import { eraseWithDeadSources, isCast, isMerge, isTransparent, lastReg, originOf } from './artifact.js';
 
 /** `bits` bits of a word, from bit `from` up. Without a word, they are zeros. */
 interface Slice {
@@ -20,7 +21,7 @@ interface Slice {
 
 const zeros = (bits: number): Slice => ({ word: NO_REG, from: 0, bits });
 
-/** Returns whether it replaced any result. */
+/** Returns whether it made any progress. */
 export function assemble(b: Rewriter, stuck: readonly Instr[], word: LLT): boolean {
   return new Assembler(b, stuck, word).run();
 }
@@ -52,10 +53,8 @@ class Assembler {
       if (this.pending.delete(mi)) this.visit(mi);
     }
     for (const [result, value] of this.replacements) regs.replaceUses(result, value);
-    for (const mi of this.stuck) {
-      if (!mi.erased && mi.regs(0, mi.numDefs).every((reg) => regs.useCount(reg) === 0)) eraseWithDeadSources(mi);
-    }
-    return this.replacements.size > 0;
+    for (const mi of this.stuck) eraseIfUnused(mi);
+    return this.replacements.size > 0 || this.stuck.some((mi) => mi.erased);
   }
 
   private visit(mi: Instr): void {
@@ -167,6 +166,17 @@ class Assembler {
   private whole(word: Reg): Slice {
     return { word, from: 0, bits: this.word.bits };
   }
+}
+
+/** Copies are on no worklist, so dead ones may be all that keeps an artifact alive. */
+function eraseIfUnused(artifact: Instr): void {
+  const { regs } = artifact.fn;
+  const family = [artifact];
+  for (const mi of family) {
+    const results = mi.regs(0, mi.numDefs).filter(isVirtual);
+    for (const user of results.flatMap((reg) => regs.users(reg))) if (isTransparent(user.opcode)) family.push(user);
+  }
+  for (const mi of family) if (!mi.erased && isTriviallyDead(mi)) eraseWithDeadSources(mi);
 }
 
 /** `count` bits from `start` up, with neighbouring slices of one word made one again. */

@@ -182,6 +182,16 @@ const MEMORY_ORDERS = new Map([
   [Ordering.SequentiallyConsistent, 5],
 ]);
 
+/** It joins the function's other constants, as it would if the program had made the call itself. */
+function memoryOrder(b: Rewriter, mi: Instr, ordering: Ordering): Reg {
+  const { entry } = b.fn;
+  let cursor = entry.first;
+  while (cursor?.opcode === G.COPY) cursor = cursor.next;
+  const order = b.at(entry, cursor).constant(s32, MEMORY_ORDERS.get(ordering) ?? 0);
+  b.before(mi);
+  return order;
+}
+
 /** libatomic's routines for one size. What it has no routine for becomes a loop. */
 export const callAtomicLibrary: Expansion = (b, mi) => {
   const { opcode, mem } = mi;
@@ -189,7 +199,7 @@ export const callAtomicLibrary: Expansion = (b, mi) => {
     isPowerOf2(mem.bytes) && mem.bytes <= 16 && mem.align >= mem.bytes,
     'an aligned access of 1, 2, 4, 8 or 16 bytes',
   );
-  const order = (ordering: Ordering): Reg => b.constant(s32, MEMORY_ORDERS.get(ordering) ?? 0);
+  const order = (ordering: Ordering): Reg => memoryOrder(b, mi, ordering);
   const call = (stem: string, result: Reg | undefined, ...args: Reg[]): void =>
     callLibrary(b, `__atomic_${stem}_${mem.bytes}`, result, [mi.reg(1), ...args]);
   const stem = UPDATES.get(opcode)?.[1];
