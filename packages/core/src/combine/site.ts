@@ -42,7 +42,7 @@ export class Site extends Match {
     const { machine, subtarget } = this.fn;
     // A target answers for the opcodes that it adds and for its intrinsics, and may not have described legality yet.
     if (opcode.id >= sharedOpcodes.length || !opcode.isGeneric || opcode.roles.length === 0) return true;
-    if (!('legality' in machine.target)) return true;
+    if (!machine.target.legality) return true;
     return machine.services.get(Service.Legalizer).legality(subtarget).isLegal(opcode, types, access);
   }
 

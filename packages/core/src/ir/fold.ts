@@ -52,7 +52,7 @@ export function foldInteger(opcode: Opcode, a: bigint, b: bigint, bits: number):
 }
 
 /** Doubles have enough bits to spare that rounding their result to a smaller format gives that format's own. */
-const FLOAT_FOLDS = new Map<Opcode, (a: number, b: number) => number>([
+export const FLOAT_FOLDS = new Map<Opcode, (a: number, b: number) => number>([
   [G.FADD, (a, b) => a + b],
   [G.FSUB, (a, b) => a - b],
   [G.FMUL, (a, b) => a * b],

@@ -1,7 +1,7 @@
 // Arithmetic already gives canonical values: no signaling NaN, and no denormal that the mode would flush.
 import { G, type MachineFunction, type Reg } from '@gisel/core';
 import { type Node, P, lazy, combine, combineGroup, splatSource } from '@gisel/core/target';
-import { infoOf } from '../function-info.js';
+import { type FloatMode, FunctionInfo, infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { type Operation, operationOf, x, y } from './slots.js';
@@ -18,15 +18,22 @@ const canonicalizing = lazy(() => new Set<Operation>([
 
 const MAX_DEPTH = 5;
 
+/** What a constant means is for the function's attributes to say, even where MIR sets another mode. */
+const declaredMode = (fn: MachineFunction): FloatMode => new FunctionInfo(fn).mode;
+
+function keepsDenormals(mode: FloatMode, bits: number): boolean {
+  const { input, output } = bits === 32 ? mode.f32 : mode.f64f16;
+  return input && output;
+}
+
 function isCanonical(fn: MachineFunction, reg: Reg, depth: number): boolean {
   const { regs } = fn;
   const source = regs.skipCopies(reg);
   const def = regs.def(source);
   if (!def || depth > MAX_DEPTH) return false;
-  const { mode } = infoOf(fn);
-  const { input, output } = regs.type(reg).elementBits === 32 ? mode.f32 : mode.f64f16;
+  const { elementBits } = regs.type(reg);
   const constant = splatSource(regs, source, G.FCONSTANT, true)?.object(1, 'float');
-  if (constant) return !constant.isSignalingNaN && (!constant.isDenormal || (input && output));
+  if (constant) return !constant.isSignalingNaN && (!constant.isDenormal || keepsDenormals(fn.get(declaredMode), elementBits));
   const allSources = (): boolean => def.regs(1).every((each) => isCanonical(fn, each, depth + 1));
   switch (def.opcode) {
     case G.FNEG:
@@ -37,7 +44,9 @@ function isCanonical(fn: MachineFunction, reg: Reg, depth: number): boolean {
     case G.FMAXNUM:
     case G.FMINNUM_IEEE:
     case G.FMAXNUM_IEEE:
-      return gpuOf(fn.subtarget).minMaxFlushesDenormals || (input && output) || allSources();
+    case G.FMINIMUM:
+    case G.FMAXIMUM:
+      return gpuOf(fn.subtarget).minMaxFlushesDenormals || keepsDenormals(infoOf(fn).mode, elementBits) || allSources();
     case G.BUILD_VECTOR:
       return allSources();
     default:

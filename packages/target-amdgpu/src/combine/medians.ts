@@ -30,9 +30,8 @@ const inIeeeMode: Guard = ({ fn }) => infoOf(fn).mode.ieee;
 const clampsNaNToZero: Guard = ({ fn }) => infoOf(fn).mode.dx10Clamp;
 
 /** The lower bound applied first, then the upper bound applied first. */
-function bounded(min: Opcode, max: Opcode, low: P.TermLike, high: P.TermLike, each?: NodeConstraints): [Node, Node] {
-  const outer = { ...each, ...vector };
-  return [P.op(min, [P.op(max, [x, low], each), high], outer), P.op(max, [P.op(min, [x, high], each), low], outer)];
+function bounded(min: Opcode, max: Opcode, low: P.TermLike, high: P.TermLike, first?: NodeConstraints): [Node, Node] {
+  return [P.op(min, [P.op(max, [x, low], first), high], vector), P.op(max, [P.op(min, [x, high], first), low], vector)];
 }
 
 function integerMedians(): RewriteSpec[] {

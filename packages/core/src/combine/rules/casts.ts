@@ -24,7 +24,7 @@ export const casts = combineGroup('cast_combines', () => {
         match: anyext(op(extension, [x], { oneUse: true })),
         build: op(extension, [x]),
       })),
-      [G.ZEXT, G.SEXT].map((outer) => ({ match: op(outer, [zext(x, { oneUse: true })]), build: zext(x) })),
+      { match: zext(zext(x, { oneUse: true })), build: zext(x) },
       { match: sext(sext(x, { oneUse: true })), build: sext(x) },
     ),
     combine(

@@ -1,6 +1,6 @@
 // Operations on constants are done now, and a lone constant goes on the right, where other rules look for it.
 import { FloatConstant, floatFormatOfSize } from '../../ir/float.js';
-import { foldInteger } from '../../ir/fold.js';
+import { FLOAT_FOLDS, foldInteger } from '../../ir/fold.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Opcode } from '../../ir/opcode.js';
@@ -23,7 +23,6 @@ function foldIntegers(site: Site): boolean {
   return site.done();
 }
 
-/** A double has enough bits to spare that rounding its result again, to a narrower format, is exact rounding. */
 function floatFold(opcode: Opcode, compute: (a: number, b: number) => number): RewriteSpec {
   const arity = opcode.operands.length - 1;
   const sources = [k, l].slice(0, arity);
@@ -64,7 +63,7 @@ function exchange(mi: Instr, first: number): true {
 function constantGoesRight(opcode: Opcode, kind: Opcode): RewriteSpec {
   const first = opcode.operands.length - 2;
   const holdsConstant = ({ fn: { regs }, root }: Site, i: number): boolean =>
-    splatSource(regs, regs.skipCopies(root.reg(i)), kind, true) !== undefined;
+    (kind === G.FCONSTANT || !root.type(i).isVector) && splatSource(regs, regs.skipCopies(root.reg(i)), kind, true) !== undefined;
   const operands = [kind === G.CONSTANT ? 5 : floatLiteral(2.5), x];
   return {
     match: op(opcode),
@@ -103,13 +102,7 @@ export const constants = combineGroup('constant_combines', () => [
     floatFold(G.FNEG, (a) => -a),
     floatFold(G.FABS, Math.abs),
     floatFold(G.FSQRT, Math.sqrt),
-    floatFold(G.FADD, (a, b) => a + b),
-    floatFold(G.FSUB, (a, b) => a - b),
-    floatFold(G.FMUL, (a, b) => a * b),
-    floatFold(G.FDIV, (a, b) => a / b),
-    floatFold(G.FREM, (a, b) => a % b),
-    [G.FMINNUM, G.FMINIMUM].map((opcode) => floatFold(opcode, Math.min)),
-    [G.FMAXNUM, G.FMAXIMUM].map((opcode) => floatFold(opcode, Math.max)),
+    [...FLOAT_FOLDS].map(([opcode, compute]) => floatFold(opcode, compute)),
   ),
 ]);
 

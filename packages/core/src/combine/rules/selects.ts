@@ -125,7 +125,7 @@ export const selects = combineGroup('select_combines', () => {
       'binop_into_select',
       // prettier-ignore
       [
-        G.ADD, G.PTR_ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR, G.SHL, G.LSHR, G.ASHR,
+        G.ADD, G.PTR_ADD, G.SUB, G.AND, G.OR, G.XOR, G.SHL, G.LSHR, G.ASHR,
         G.SMIN, G.SMAX, G.UMIN, G.UMAX, ...DIVISIONS,
       ].flatMap((opcode) => intoArms(opcode, (value) => value)),
       [G.FADD, G.FSUB, G.FMUL, G.FDIV, G.FREM, G.FMINNUM, G.FMAXNUM, G.FMINIMUM, G.FMAXIMUM].flatMap((opcode) =>

@@ -1,5 +1,6 @@
 // Shifts, and the rotations and bit fields that pairs of them spell.
 import { G } from '../../ir/generic-opcodes.js';
+import { InstrFlag } from '../../ir/instr.js';
 import { s32 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import * as E from '../../pattern/expression.js';
@@ -80,7 +81,7 @@ export const shifts = combineGroup('shift_combines', () => {
       [G.ZEXT, G.SEXT, G.ANYEXT].map((extension) => ({
         match: shl(op(extension, [x]), c),
         when: [first.gt(0), first.lt(width), E.activeBits(x).plus(first).le(width)],
-        build: zext(shl(x, computed(first, { like: x }))),
+        build: zext(shl(x, computed(first, { like: x }), { keep: InstrFlag.NoUnsignedWrap })),
       })),
     ),
     combine(

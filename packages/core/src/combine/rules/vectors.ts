@@ -59,6 +59,15 @@ export const vectors = combineGroup('vector_combines', () => {
       apply: (site) => site.replaceWith(site.instr(inner).reg(1 + site.int(c))),
       examples: [op(G.EXTRACT_VECTOR_ELT, [where(pair(x, y), { type: v2s32 }), 1])],
     }),
+    combine('extract_past_the_end', {
+      match: op(G.EXTRACT_VECTOR_ELT, [x, c]),
+      when: [(site) => site.int(c) < 0 || site.int(c) >= site.type(x).lanes],
+      apply(site) {
+        site.b.undef(site.result);
+        return site.done();
+      },
+      examples: [op(G.EXTRACT_VECTOR_ELT, [where(x, { type: v2s32 }), 2])],
+    }),
     combine('extract_of_insert', {
       match: op(G.EXTRACT_VECTOR_ELT, [op(G.INSERT_VECTOR_ELT, [x, y, c]), c]),
       build: y,
