@@ -63,7 +63,8 @@ function exchange(mi: Instr, first: number): true {
 function constantGoesRight(opcode: Opcode, kind: Opcode): RewriteSpec {
   const first = opcode.operands.length - 2;
   const holdsConstant = ({ fn: { regs }, root }: Site, i: number): boolean =>
-    (kind === G.FCONSTANT || !root.type(i).isVector) && splatSource(regs, regs.skipCopies(root.reg(i)), kind, true) !== undefined;
+    (kind === G.FCONSTANT || !root.type(i).isVector) &&
+    splatSource(regs, regs.skipCopies(root.reg(i)), kind, true) !== undefined;
   const operands = [kind === G.CONSTANT ? 5 : floatLiteral(2.5), x];
   return {
     match: op(opcode),
