@@ -50,6 +50,13 @@ export const partsOf = (b: Rewriter, value: Reg, part: LLT): Reg[] =>
 
 export const lanesOf = (b: Rewriter, value: Reg): Reg[] => partsOf(b, value, b.typeOf(value).element);
 
+/** The bits of any value, as one integer. */
+export function asInteger(b: Rewriter, value: Reg): Reg {
+  const type = b.typeOf(value);
+  const integers = type.element.isPointer ? b.cast(type.withElementBits(type.elementBits), value) : value;
+  return type.isVector ? b.bitcast(LLT.scalar(type.bits), integers) : integers;
+}
+
 /** A merge that also takes a single part. */
 export function gather(b: Rewriter, type: LLT, parts: readonly Reg[]): Reg {
   return parts.length === 1 ? parts[0] : b.merge(type, parts);

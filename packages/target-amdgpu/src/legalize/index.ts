@@ -1,6 +1,8 @@
 // What the hardware has, and how everything else comes down to that: a file for each family of opcodes.
 import type { LegalityRules, RuleBook } from '@gisel/core/target';
 import { type Gpu, gpuOf } from '../gpu.js';
+import { laneRules } from './lanes.js';
+import { accessRules } from './loads-stores.js';
 import { partRules } from './parts.js';
 import { valueRules } from './values.js';
 
@@ -8,6 +10,8 @@ const FAMILIES: readonly ((rules: RuleBook, gpu: Gpu) => void)[] = [
   // Shapes and memory
   valueRules,
   partRules,
+  laneRules,
+  accessRules,
 
   // Arithmetic
 ];

@@ -28,6 +28,8 @@ export function partRules(rules: RuleBook, gpu: Gpu): void {
   const { on } = rules;
   mergeRules(on(G.MERGE_VALUES), 'result', 'source');
   mergeRules(on(G.UNMERGE_VALUES), 'source', 'result');
+  sliceRules(on(G.EXTRACT), 'source', 'result');
+  sliceRules(on(G.INSERT), 'value', 'part');
   buildRules(rules, gpu);
   on(G.CONCAT_VECTORS)
     .legal({ result: isRegisterType, source: isRegisterType })
@@ -63,6 +65,16 @@ function mergeRules(chain: RuleChain<Role>, whole: Role, part: Role): void {
     )
     .scalarize('result')
     .scalarize('source');
+}
+
+function sliceRules<Role extends string>(chain: RuleChain<Role>, whole: Role, part: Role): void {
+  chain
+    .lower((query) => query[whole].isVector || (query[part] === s16 && query[whole].bits === 32))
+    .legal((query) => query[whole].bits % 32 === 0 && query[part].bits % 16 === 0)
+    .atLeast(whole, s16)
+    .atLeast(part, s16)
+    .roundToPowerOf2(whole, 32)
+    .lower();
 }
 
 function buildRules({ on }: RuleBook, gpu: Gpu): void {

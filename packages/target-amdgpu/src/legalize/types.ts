@@ -55,6 +55,9 @@ const retyping =
 
 export const oneMoreLane = retyping((type) => type.withLanes(type.lanes + 1));
 
+/** The same bits as one scalar of at most a word, or else as words. */
+export const asWords = retyping(({ bits }) => (bits <= 32 ? LLT.scalar(bits) : s32.withLanes(bits / 32)));
+
 /** Adds lanes until some tuple has that size. */
 export const nextTuple = retyping((type) => {
   let { lanes } = type;

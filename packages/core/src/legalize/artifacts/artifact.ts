@@ -37,6 +37,8 @@ export function resultIndex(mi: Instr, reg: Reg): number {
 
 export const lastReg = (mi: Instr): Reg => mi.reg(mi.numOperands - 1);
 
+export const resultsOf = (unmerge: Instr): Reg[] => unmerge.regs(0, unmerge.numOperands - 1);
+
 /** Erases `root`, and then whatever only it kept alive. */
 export function eraseWithDeadSources(root: Instr): void {
   const { regs } = root.fn;

@@ -4,7 +4,7 @@ import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { chunks, repeat } from '../parts.js';
-import { isCast, isMerge, lastReg, originOf, resultIndex } from './artifact.js';
+import { isCast, isMerge, lastReg, originOf, resultIndex, resultsOf } from './artifact.js';
 import type { ArtifactCombiner } from './combiner.js';
 import { findBits } from './trace.js';
 
@@ -21,8 +21,6 @@ export function combineUnmerge(c: ArtifactCombiner, mi: Instr): boolean {
   if (merge && castsPartByPart(inner, merge.opcode, mi.type(0))) return unmergeMerge(c, mi, merge, inner);
   return inner.opcode === G.TRUNC && unmergeTrunc(c, mi, inner);
 }
-
-const resultsOf = (unmerge: Instr): number[] => unmerge.regs(0, unmerge.numOperands - 1);
 
 /** Replaces each result that an earlier register already holds. Returns whether no result is still needed. */
 function forwardKnownParts(c: ArtifactCombiner, mi: Instr): boolean {

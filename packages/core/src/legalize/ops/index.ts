@@ -19,11 +19,13 @@ import { floats } from './float.js';
 import { funnelShifts } from './funnel-shift.js';
 import { lanes } from './lane.js';
 import { loadsAndStores } from './load-store.js';
+import { merges } from './merge.js';
 import { multiplication } from './multiply.js';
 import { overflow } from './overflow.js';
 import { reductions } from './reduce.js';
 import { saturation } from './saturate.js';
 import { shifts } from './shift.js';
+import { slices } from './slice.js';
 import { stack } from './stack.js';
 import { padLanewise, splitLanewise } from './uniform.js';
 import { values } from './value.js';
@@ -31,7 +33,7 @@ import { values } from './value.js';
 // prettier-ignore
 const FAMILIES = [
   values, arithmetic, multiplication, division, overflow, saturation, comparisons, shifts, funnelShifts, bitCounts, bitOrder,
-  casts, lanes, reductions, floats, floatClasses, floatConversions, floatResizes, floatLibrary,
+  casts, merges, slices, lanes, reductions, floats, floatClasses, floatConversions, floatResizes, floatLibrary,
   loadsAndStores, blockMemory, atomics, stack,
 ];
 
