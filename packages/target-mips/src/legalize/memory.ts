@@ -20,7 +20,7 @@ export function memoryRules({ on }: RuleBook, anyAlignment: boolean): void {
   on(G.STORE).custom(storeInTwo, isOdd);
   on(G.LOAD)
     .custom(loadInTwo, (query) => isOdd(query) && query.memory.bits > 32)
-    .custom(loadWholeWord, (query) => isOdd(query) && query.memory.align >= 4 && query.memory.bits > 16);
+    .custom(loadWholeWord, (query) => isOdd(query) && query.memory.align >= 2 && query.memory.bits > 16);
   // prettier-ignore
   on(G.ATOMIC_CMPXCHG, G.ATOMICRMW_XCHG, G.ATOMICRMW_ADD, G.ATOMICRMW_SUB, G.ATOMICRMW_AND, G.ATOMICRMW_NAND, G.ATOMICRMW_OR, G.ATOMICRMW_XOR)
     .legal({ value: s32, address: p0, memory: ({ isAligned }) => isAligned });
@@ -53,7 +53,7 @@ function loadInTwo(b: Rewriter, mi: Instr): void {
   else b.trunc(mi.reg(0), b.merge(s64, words));
 }
 
-/** Three bytes of an aligned word: reading the fourth cannot fault. */
+/** Three bytes at an even address: the fourth is on the same page as the third, so reading it cannot fault. */
 function loadWholeWord(b: Rewriter, mi: Instr): void {
   const word = b.load(s32, mi.reg(1), mi.mem.slice(0, s32));
   b.resize(G.ANYEXT, mi.reg(0), b.isBigEndian ? b.withConstant(G.LSHR, word, 32 - 8 * mi.mem.bytes) : word);
