@@ -3,7 +3,6 @@
 import { CseTable } from '../ir/cse.js';
 import type { MachineFunction } from '../ir/function.js';
 import { InstrFlag } from '../ir/instr.js';
-import type { Match } from '../pattern/match.js';
 import { type Pattern, PatternSet } from '../pattern/pattern-set.js';
 import { buildRewrite } from './build.js';
 import type { CombinePlan, Combiner } from './combiner.js';
@@ -29,7 +28,7 @@ const SPARE_FUEL = 1000;
 /** How many more are made, to learn which rules are in the cycle. */
 const CYCLE_SAMPLE = 256;
 
-interface Entry extends Pattern {
+interface Entry extends Pattern<Site> {
   readonly name: string;
   readonly rewrite: Rewrite;
 }
@@ -39,25 +38,27 @@ function holds(guards: readonly Guard[], site: Site): boolean {
   return true;
 }
 
-function index(rules: readonly CombineRule[]): PatternSet<Entry> {
+function index(rules: readonly CombineRule[]): PatternSet<Entry, Site> {
   const entries = rules.flatMap(({ name, rewrites }) =>
     rewrites.map((rewrite): Entry => {
       const { match, when } = rewrite;
-      return { name, rewrite, match, when: when && ((site) => holds(when, site as Site)) };
+      return { name, rewrite, match, when: when && ((site) => holds(when, site)) };
     }),
   );
-  return new PatternSet(entries, { splats: true, throughCopies: ['int', 'int-literal', 'float', 'float-literal'] });
+  return new PatternSet<Entry, Site>(entries, {
+    splats: true,
+    throughCopies: ['int', 'int-literal', 'float', 'float-literal'],
+  });
 }
 
-function apply({ rewrite }: Entry, match: Match): boolean {
-  const site = match as Site;
+function apply({ rewrite }: Entry, site: Site): boolean {
   site.b.before(site.root).bank = site.fn.regs.bank(site.root.reg(0));
   return 'build' in rewrite ? buildRewrite(rewrite, site) : rewrite.apply(site);
 }
 
 export class RuleCombiner implements Combiner {
   readonly fireCounts = new Map<string, number>();
-  private readonly patterns = new WeakMap<CombinePlan, PatternSet<Entry>>();
+  private readonly patterns = new WeakMap<CombinePlan, PatternSet<Entry, Site>>();
 
   constructor(private readonly choice: RuleChoice = new RuleChoice([], {})) {}
 
@@ -80,7 +81,7 @@ export class RuleCombiner implements Combiner {
     }
   }
 
-  private drain(worklist: Worklist, patterns: PatternSet<Entry>, site: Site, fuel: number): void {
+  private drain(worklist: Worklist, patterns: PatternSet<Entry, Site>, site: Site, fuel: number): void {
     const cycle: string[] = [];
     for (let root = worklist.pop(); root; root = worklist.pop()) {
       const entry = patterns.find(root, site, apply);

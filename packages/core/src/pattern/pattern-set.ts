@@ -5,22 +5,22 @@ import type { Match } from './match.js';
 import { type Step, runProgram } from './program.js';
 import type { Node } from './term.js';
 
-export interface Pattern {
+export interface Pattern<M extends Match = Match> {
   readonly match: Node;
   /** Runs once the term has matched, for each order of its operands. It must not change the function. */
-  readonly when?: (match: Match) => boolean;
+  readonly when?: (match: M) => boolean;
 }
 
-interface Program<P> {
+interface Program<P, M extends Match> {
   readonly pattern: P;
-  readonly when: Pattern['when'];
+  readonly when: Pattern<M>['when'];
   readonly steps: readonly Step[];
 }
 
 /** Patterns in order of preference. Those of one root opcode are compiled when that opcode is first met. */
-export class PatternSet<P extends Pattern> {
+export class PatternSet<P extends Pattern<M>, M extends Match = Match> {
   private readonly patterns: (P[] | undefined)[];
-  private readonly programs: (Program<P>[] | undefined)[];
+  private readonly programs: (Program<P, M>[] | undefined)[];
 
   constructor(
     patterns: readonly P[],
@@ -41,7 +41,7 @@ export class PatternSet<P extends Pattern> {
   }
 
   /** The first pattern that matches at `mi` and that `accept` takes. Its bindings are left in `match`. */
-  find(mi: Instr, match: Match, accept?: (pattern: P, match: Match) => boolean): P | undefined {
+  find(mi: Instr, match: M, accept?: (pattern: P, match: M) => boolean): P | undefined {
     if (!this.has(mi.opcode)) return undefined;
     const programs = (this.programs[mi.opcode.id] ??= this.compile(mi.opcode));
     for (let i = 0; i < programs.length; i++) {
@@ -51,7 +51,7 @@ export class PatternSet<P extends Pattern> {
     return undefined;
   }
 
-  private compile(root: Opcode): Program<P>[] {
+  private compile(root: Opcode): Program<P, M>[] {
     return this.rootedAt(root).flatMap((pattern) => {
       const { match, when } = pattern;
       return compileTerm(match, when !== undefined, this.options).map((steps) => ({ pattern, when, steps }));

@@ -87,7 +87,7 @@ function absorbExtension(site: Site): boolean {
 /** Puts in the place of the load `inner` one that extends from `bits` and gives the root's result. */
 function narrowLoad(site: Site, opcode: Opcode, bits: number): boolean {
   const old = site.instr(inner);
-  if (!isWholeBytes(bits) || bits > old.mem.bits || bits >= site.resultType.bits) return false;
+  if (old.mem.isAtomic || !isWholeBytes(bits) || bits > old.mem.bits || bits >= site.resultType.bits) return false;
   // On a big-endian processor, the low bytes are at another address.
   if (bits < old.mem.bits && (!old.mem.isSimple || site.fn.machine.dataLayout.bigEndian)) return false;
   const access = bits < old.mem.bits ? old.mem.slice(0, LLT.scalar(bits)) : old.mem;
