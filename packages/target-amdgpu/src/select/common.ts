@@ -39,8 +39,12 @@ export type On = (
   make: (gpu: Gpu, root: Opcode) => readonly SelectionRule[],
 ) => void;
 
+export interface OutputRule extends SelectionRule {
+  readonly result: Output;
+}
+
 /** A rule whose result is the same operation, and so keeps the flags. */
-export const same = (match: Node, result: Output, when?: (m: Match) => boolean): SelectionRule => ({
+export const same = (match: Node, result: Output, when?: (m: Match) => boolean): OutputRule => ({
   match,
   result,
   when,

@@ -69,6 +69,12 @@ const zeroExtendToPair: Emitter = (b, { root }) => {
   join(b, root.reg(0), [constrain(b, low, LOW_HALF), high]);
 };
 
+const zeroExtendHalfToVgprs: Emitter = (b, { root }) => {
+  const zero = scalarConstant(b, 0);
+  const low = emit(b, Op.V_AND_B32_e64, RC.vgpr_32, scalarConstant(b, 0xffff), root.reg(1));
+  join(b, root.reg(0), [low, b.copy(RC.vgpr_32, zero)]);
+};
+
 const signExtendHalfToPair: Emitter = (b, { root }) => {
   const amount = scalarConstant(b, 31);
   const signs = emitIgnoringScc(
@@ -109,6 +115,7 @@ function zeroExtensions(): SelectionRule[] {
     rule(vector, out(Op.V_AND_B32_e64, halfMask, x), ofWidth(16)),
     rule(vector, out(Op.V_AND_B32_e32, mask, x), hasInlineMask),
     rule(vector, out(Op.V_BFE_U32_e64, x, 0n, width)),
+    rule(ofValue(G.ZEXT, inVgpr(s64)), zeroExtendHalfToVgprs, ofWidth(16)),
     rule(pair, zeroExtendToPair, ofWidth(16)),
     rule(pair, zeroExtendToPair, ofWidth(32)),
     rule(pair, scalarField(Op.S_BFE_U64), (m) => width(m) < 32n),

@@ -1,5 +1,5 @@
 // Integer arithmetic that one row cannot say: carries, 64 bits in halves, and operands that must be built.
-import { type Builder, G, type Instr, type Opcode, type Reg, RegFlag, s16, s32, s64 } from '@gisel/core';
+import { type Builder, G, type Instr, type Opcode, Pseudo, type Reg, RegFlag, s16, s32, s64 } from '@gisel/core';
 import {
   type Emitter,
   type Match,
@@ -8,7 +8,7 @@ import {
   type OutputOperand,
   P,
   type SelectionRule,
-  type Term,
+  
   out,
   rule,
   ValueTracker,
@@ -159,18 +159,15 @@ const SHORT_OPERATIONS = [
 
 function freeZeroExtensions(gpu: Gpu): SelectionRule[] {
   if (!isAvailable(Op.V_ADD_U16_e64, gpu)) return [];
-  const extended = (inner: Term): Node => P.zext(inner, inVgpr(s32));
-  return [
-    rule(extended(P.add(x, negatedInline, { type: s16 })), shortSubtraction(gpu)),
-    ...SHORT_OPERATIONS.map(([generic, name]) => {
-      const narrow = ruleFor(
-        opcodeNamed(`V_${name}_e64`),
-        name.includes('REV') ? (a, b) => P.op(generic, [b, a]) : generic,
-        gpu,
-      );
-      return rule(extended({ ...narrow.match, bank: undefined }), narrow.result);
-    }),
-  ];
+  const subtraction = same(P.add(x, negatedInline, { type: s16 }), shortSubtraction(gpu));
+  const operations = SHORT_OPERATIONS.map(([generic, name]) =>
+    ruleFor(opcodeNamed(`V_${name}_e64`), name.includes('REV') ? (a, b) => P.op(generic, [b, a]) : generic, gpu),
+  );
+  const withZero = (low: Output): Output => out(Pseudo.REG_SEQUENCE, low, sub(0), out(Op.V_MOV_B32_e32, 0n), sub(1));
+  return [subtraction, ...operations].flatMap(({ match, result }) => {
+    const narrow = { ...match, bank: undefined };
+    return [rule(P.zext(narrow, inVgpr(s32)), result), rule(P.zext(narrow, inVgpr(s64)), withZero(result))];
+  });
 }
 
 /** Each row: a generic opcode, and what does it with its clamp bit set on 32 bits, on 16, and on a pair. */

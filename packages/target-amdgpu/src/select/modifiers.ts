@@ -33,22 +33,24 @@ export interface ModifierOptions {
 function source(
   name: string,
   type: TypeTest | undefined,
-  plain: number,
+  
   bind: (m: Match, reg: Reg, slot: RegSlot) => number,
 ): ModifiedSource {
   const slot = P.reg(name);
+  const asRead = P.reg(`${name} as read`);
   const modifiers = P.int(`${name} modifiers`);
   const match = (reg: Reg, m: Match): boolean => {
+    m.bindReg(asRead, reg);
     m.bindValue(modifiers, bind(m, reg, slot));
     return true;
   };
   // Looking through a copy may find an SGPR, which the constant bus has no room for.
   const value = (m: Match, b: Builder): Reg => {
     const reg = m.reg(slot);
-    if (m.int(modifiers) === plain || isVgpr(m.fn, reg)) return reg;
+    if (reg === m.reg(asRead) || isVgpr(m.fn, reg) || !isVgpr(m.fn, m.reg(asRead))) return reg;
     return b.copy(vgprClass(m.type(slot).bits) ?? RC.vgpr_32, reg);
   };
-  return { term: P.custom(name, [slot, modifiers], match, { type, size: 0 }), modifiers, value };
+  return { term: P.custom(name, [slot, asRead, modifiers], match, { type, size: 0 }), modifiers, value };
 }
 
 export function floatSource(
@@ -56,7 +58,7 @@ export function floatSource(
   type: TypeTest | undefined,
   { exact, withoutAbs }: ModifierOptions = {},
 ): ModifiedSource {
-  return source(name, type, 0, (m, reg, slot) => {
+  return source(name, type, (m, reg, slot) => {
     const inner = negated(m.fn, reg, !exact);
     const absolute = withoutAbs ? undefined : definedBy(m.fn, inner ?? reg, G.FABS);
     m.bindReg(slot, absolute?.reg(1) ?? inner ?? reg);
@@ -66,7 +68,7 @@ export function floatSource(
 
 /** Both halves are negated or neither is, and there is no absolute value. */
 export function packedSource(name: string, type: TypeTest, isFloat: boolean): ModifiedSource {
-  return source(name, type, Modifier.OpSelHigh, (m, reg, slot) => {
+  return source(name, type, (m, reg, slot) => {
     const inner = isFloat ? negated(m.fn, reg, false) : undefined;
     m.bindReg(slot, inner ?? reg);
     return Modifier.OpSelHigh | (inner === undefined ? 0 : Modifier.Neg | Modifier.NegHigh);

@@ -19,7 +19,7 @@ import { type GpuOperand, type Meaning, type ValueType, isFloat } from '../instr
 import { intrinsicOpcode } from '../intrinsics.js';
 import { constantBusLimit, isVectorAlu, operandsOf } from '../operand-legality.js';
 import { Bank } from '../registers.js';
-import { isSgpr, ofBits, same, x, y, z } from './common.js';
+import { type OutputRule, isSgpr, ofBits, same, x, y, z } from './common.js';
 import { floatSource, packedSource, unmodifiedSource } from './modifiers.js';
 
 export const v2s16 = LLT.vector(2, s16);
@@ -89,8 +89,7 @@ export function ruleFor(
   opcode: Opcode,
   meaning: Meaning,
   gpu: Gpu,
-  settings?: Readonly<Record<string, OutputOperand | undefined>>,
-): SelectionRule {
+  settings?: Readonly<Record<string, OutputOperand | undefined>>): OutputRule {
   const root = termOf(meaning, [x, y, z], 1).opcode;
   const { row, encoding } = formOf(opcode) ?? {};
   const specs = operandsOf(opcode);
