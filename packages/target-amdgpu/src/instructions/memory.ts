@@ -80,7 +80,7 @@ type Accesses<Prefix extends string, Suffix extends string> = Record<
   Row<Suffix>
 >;
 type Atomics<Prefix extends string, Suffix extends string> = Record<
-  `${Prefix}_ATOMIC_${`${keyof typeof ATOMICS}${'' | '_X2'}` | 'FMIN' | 'FMAX'}`,
+  `${Prefix}_ATOMIC_${`${keyof typeof ATOMICS}${'' | '_X2'}` | 'FMIN' | 'FMAX' | 'MIN_F64' | 'MAX_F64'}`,
   Row<Suffix>
 >;
 
@@ -103,6 +103,7 @@ function atomics<Prefix extends string, Suffix extends string>(
     ...rowsFor(`${prefix}_ATOMIC_`, ATOMICS, '', (values) => make(`32 ${32 * values}`)),
     ...rowsFor(`${prefix}_ATOMIC_`, ATOMICS, '_X2', (values) => make(`64 ${64 * values}`)),
     ...rowsFor(`${prefix}_ATOMIC_`, { FMIN: 1, FMAX: 1 }, '', () => make('32 32', floatAtomic)),
+    ...rowsFor(`${prefix}_ATOMIC_`, { MIN: 1, MAX: 1 }, '_F64', () => make('64 64', floatAtomic)),
   } as Atomics<Prefix, Suffix>;
 }
 

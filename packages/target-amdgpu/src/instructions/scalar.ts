@@ -74,7 +74,10 @@ const INVERTING = {
   ORN2: { selects: (a, b) => P.or(a, P.not(b)) },
   NAND: { selects: (a, b) => P.not(P.and(a, b, { oneUse: true })), swapped: true },
   NOR: { selects: (a, b) => P.not(P.or(a, b, { oneUse: true })), swapped: true },
-  XNOR: { selects: (a, b) => P.not(P.xor(a, b, { oneUse: true })), swapped: true },
+  XNOR: {
+    selects: [(a, b) => P.not(P.xor(a, b, { oneUse: true })), (a, b) => P.xor(P.not(a, { oneUse: true }), b)],
+    swapped: true,
+  },
 } satisfies Record<string, Columns>;
 
 const BITWISE = { ...MASKING, ...INVERTING };

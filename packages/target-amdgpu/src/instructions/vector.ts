@@ -41,6 +41,8 @@ const median = (opcode: Opcode, min: Opcode, max: Opcode): Meaning[] => [
   (a, b, c) => P.op(min, [P.op(max, [a, b]), P.op(max, [P.op(min, [a, b]), c])]),
 ];
 
+const anywhere = { throughCopies: true };
+
 const FADD = [G.FADD, G.STRICT_FADD];
 const FSUB = [G.FSUB, G.STRICT_FSUB];
 const FMUL = [G.FMUL, G.STRICT_FMUL];
@@ -95,7 +97,7 @@ const UNARY = {
   V_NOP: vop1('i32', { operands: [] }),
   V_MOV_B32: vop1('i32'),
   V_MOV_B64: vop1('i64', { on: later }),
-  V_NOT_B32: vop1('i32', { selects: (a) => P.not(a) }),
+  V_NOT_B32: vop1('i32'),
   V_BFREV_B32: vop1('i32', { selects: G.BITREVERSE }),
   V_FFBH_U32: vop1('i32', { selects: [G.CTLZ_ZERO_UNDEF, AG.FFBH_U32] }),
   V_FFBL_B32: vop1('i32', { selects: [G.CTTZ_ZERO_UNDEF, AG.FFBL_B32] }),
@@ -203,7 +205,7 @@ const INTEGER = {
   V_XNOR_B32: vop2('i32', {
     on: withFeature('dl-insts'),
     swapped: true,
-    selects: (a, b) => P.not(P.xor(a, b, { oneUse: true })),
+    selects: [(a, b) => P.not(P.xor(a, b, { oneUse: true })), (a, b) => P.xor(P.not(a, { oneUse: true }), b)],
   }),
   V_LSHLREV_B32: vop2('i32', { swapped: 'V_LSHL_B32', selects: reversed(G.SHL) }),
   V_LSHRREV_B32: vop2('i32', { swapped: 'V_LSHR_B32', selects: reversed(G.LSHR) }),
@@ -229,7 +231,10 @@ const INTEGER = {
   V_BFE_U32: vop3('i32', { selects: [G.UBFX, 'ubfe'] }),
   V_BFE_I32: vop3('i32', { selects: [G.SBFX, 'sbfe'] }),
   V_BFI_B32: vop3('i32', {
-    selects: [(a, b, c) => P.or(P.and(b, a), P.and(c, P.not(a))), (a, b, c) => P.xor(c, P.and(a, P.xor(b, c)))],
+    selects: [
+      (a, b, c) => P.or(P.and(b, a, anywhere), P.and(c, P.not(a, anywhere), anywhere)),
+      (a, b, c) => P.xor(c, P.and(a, P.xor(b, c, anywhere), anywhere)),
+    ],
   }),
   V_ALIGNBIT_B32: vop3('i32'),
   V_ALIGNBIT_B32_opsel: vop3('i32', halfOfGfx9),

@@ -8,7 +8,7 @@ import { RC, vgprClass } from '../register-classes.js';
 import { buildAccess } from './access.js';
 import { Address, fitsScalarLiteral, scalarOffsetField } from './addresses.js';
 import { type On, constantIn, gpuFor, inSgpr, join, ofBits } from './common.js';
-import { buildAtomic } from './memory.js';
+import { atomicRow, buildAtomic } from './memory.js';
 
 /** The bits of an intrinsic's last argument that are a cache policy, and the one that says that data is swizzled. */
 const [POLICY, SWIZZLED] = [0b10111, 0b1000];
@@ -68,7 +68,7 @@ const NARROW = ['LOAD_UBYTE', 'LOAD_SBYTE', 'LOAD_USHORT', 'LOAD_SSHORT', 'STORE
 const ATOMICS = ['SWAP', 'CMPSWAP', 'ADD', 'SUB', 'SMIN', 'UMIN', 'SMAX', 'UMAX', 'AND', 'OR', 'XOR', 'INC', 'DEC', 'FMIN', 'FMAX'] as const;
 
 function atomic(root: Opcode, name: string, bits: number, gpu: Gpu): SelectionRule[] {
-  const base = `BUFFER_ATOMIC_${name}${bits === 64 ? '_X2' : ''}`;
+  const base = atomicRow('BUFFER', name, bits);
   const first = root.operandIndex('resource');
   const emitter: Emitter = (b, { fn, root: mi }) => {
     const at = addressAt(b, mi, first);

@@ -186,6 +186,9 @@ export function conditionRules(on: On): void {
   on(G.FCMP, floatComparisons);
   on(G.SELECT, selections);
   on(G.BRCOND, (_, root) => [rule(P.op(root), branch)]);
+  on(G.XOR, (gpu) => [
+    same(P.not(P.or(x, y, { oneUse: true }), { type: s1 }), out(Op[`S_NOR_B${gpu.waveSize}`], x, y), definesMask),
+  ]);
   for (const [root, name] of LOGIC) {
     on(root, (gpu) => [
       same(P.op(root, [x, y], { type: s1 }), out(Op[`S_${name}_B${gpu.waveSize}`], x, y), definesMask),

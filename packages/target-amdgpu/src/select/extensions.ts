@@ -93,6 +93,16 @@ const signExtendWordToPair: Emitter = (b, { root }) => {
   join(b, root.reg(0), [constrain(b, root.reg(1), LOW_HALF), b.copy(HIGH_HALF, signs)]);
 };
 
+const signExtendWordToVgprs: Emitter = (b, { root }) => {
+  join(b, root.reg(0), [root.reg(1), emit(b, Op.V_ASHRREV_I32_e64, RC.vgpr_32, 31n, root.reg(1))]);
+};
+
+const anyExtendWordToPair: Emitter = (b, { root }) => {
+  join(b, root.reg(0), [constrain(b, root.reg(1), LOW_HALF), emit(b, Pseudo.IMPLICIT_DEF, HIGH_HALF)]);
+};
+
+const withZeroAbove: Emitter = (b, { root }) => join(b, root.reg(0), [root.reg(1), vectorConstant(b, 0)]);
+
 const signExtendLowWord: Emitter = (b, { root }) => {
   const signs = emitIgnoringScc(b, Op.S_ASHR_I32, RC.sreg_32, root.reg(1), 31n);
   b.fn.regs.def(signs)?.setSubReg(1, sub(0));
@@ -116,6 +126,7 @@ function zeroExtensions(): SelectionRule[] {
     rule(vector, out(Op.V_AND_B32_e32, mask, x), hasInlineMask),
     rule(vector, out(Op.V_BFE_U32_e64, x, 0n, width)),
     rule(ofValue(G.ZEXT, inVgpr(s64)), zeroExtendHalfToVgprs, ofWidth(16)),
+    rule(ofValue(G.ZEXT, inVgpr(s64)), withZeroAbove, ofWidth(32)),
     rule(pair, zeroExtendToPair, ofWidth(16)),
     rule(pair, zeroExtendToPair, ofWidth(32)),
     rule(pair, scalarField(Op.S_BFE_U64), (m) => width(m) < 32n),
@@ -131,6 +142,7 @@ function signExtensions(root: Opcode): SelectionRule[] {
     rule(word, out(Op.S_SEXT_I32_I16, x), ofWidth(16)),
     rule(ofValue(root, inSgpr(upToBits(32))), scalarField(Op.S_BFE_I32)),
     rule(ofValue(root, inVgpr(upToBits(32))), out(Op.V_BFE_I32_e64, x, 0n, width)),
+    ...(inRegister ? [] : [rule(ofValue(root, inVgpr(s64)), signExtendWordToVgprs, ofWidth(32))]),
     rule(pair, inRegister ? signExtendLowWord : signExtendWordToPair, ofWidth(32)),
     ...(inRegister ? [] : [rule(pair, signExtendHalfToPair, ofWidth(16))]),
     rule(pair, scalarField(Op.S_BFE_I64), (m) => width(m) < 32n),
@@ -170,7 +182,9 @@ const truncateLanes: Emitter = (b, { fn, root }) => {
 export function extensionRules(on: On): void {
   on(G.ZEXT, zeroExtensions);
   on([G.SEXT, G.SEXT_INREG], (_, root) => signExtensions(root));
-  on(G.ANYEXT, (_, root) => [
+  on(G.ANYEXT, (gpu, root) => [
+    rule(ofValue(root, inSgpr(s64)), anyExtendWordToPair, ofWidth(32)),
+    ...(gpu.has16BitInsts ? [rule(ofValue(root, inVgpr(s64)), withZeroAbove, ofWidth(16))] : []),
     rule(ofValue(root, { type: upToBits(32) }), out(Pseudo.COPY, x)),
     rule(
       ofValue(root, { type: s64 }),

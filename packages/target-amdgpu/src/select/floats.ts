@@ -1,5 +1,16 @@
 // Floating point that one row cannot say: the sign bit, canonical values, and conversions in two steps.
-import { FloatConstant, FloatFormats, G, type LLT, type Opcode, floatFormatOfSize, s16, s32, s64 } from '@gisel/core';
+import {
+  FloatConstant,
+  FloatFormats,
+  G,
+  type LLT,
+  type Opcode,
+  floatFormatOfSize,
+  s1,
+  s16,
+  s32,
+  s64,
+} from '@gisel/core';
 import {
   type Emitter,
   type Match,
@@ -24,6 +35,7 @@ import {
   LOW_HALF,
   type On,
   copyPart,
+  definesMask,
   emit,
   emitIgnoringScc,
   inSgpr,
@@ -33,7 +45,7 @@ import {
   scalarConstant,
   x,
 } from './common.js';
-import { type ModifiedSource, floatSource, packedSource } from './modifiers.js';
+import { type ModifiedSource, floatSource, mixedSource, packedSource } from './modifiers.js';
 import { v2s16 } from './rows.js';
 
 /** The sign bits of each type, in its highest word. */
@@ -116,9 +128,8 @@ function canonicalizations(gpu: Gpu, root: Opcode): SelectionRule[] {
     const { term, modifiers, value } = sourceOf(type);
     const product = (source: Term, factor: number): SelectionRule =>
       same(P.op(root, [source], inVgpr(type)), binary('MUL', type, [0, bitsOfFloat(type, factor)], [modifiers, value]));
-    return type === s64
-      ? [maximumWithItself(root, type, 0, keepsDenormals), product(term, 1)]
-      : [product(P.fneg(term), -1), product(term, 1)];
+    const products = type === s64 ? [product(term, 1)] : [product(P.fneg(term), -1), product(term, 1)];
+    return type === s32 ? products : [maximumWithItself(root, type, 0, keepsDenormals), ...products];
   });
 }
 
@@ -151,6 +162,24 @@ function scalings(root: Opcode): SelectionRule[] {
   ];
 }
 
+/** A multiply-add that extends its own sources. The unfused one flushes denormals whatever the mode. */
+function mixedPrecision(gpu: Gpu, root: Opcode): SelectionRule[] {
+  if (!(root === G.FMA ? gpu.hasFmaMix : gpu.hasMadMix)) return [];
+  const sources = ['x', 'y', 'z'].map(mixedSource);
+  const isWorthIt = (m: Match): boolean =>
+    sources.some(({ modifiers }) => m.int(modifiers) & Modifier.OpSelHigh) &&
+    (root === G.FMA || infoOf(m.fn).flushesDenormals(32));
+  const opcode = root === G.FMA ? Op.V_FMA_MIX_F32 : Op.V_MAD_MIX_F32;
+  const terms = sources.map(({ term }) => ({ ...term, size: 2 }));
+  return [
+    same(
+      P.op(root, terms, inVgpr(s32)),
+      out(opcode, ...sources.flatMap(({ modifiers, value }) => [modifiers, value]), 0, 0, 0),
+      isWorthIt,
+    ),
+  ];
+}
+
 /** The signed and the unsigned conversion of a word. */
 const TO_INTEGER = [
   [G.FPTOSI, 'V_CVT_I32_F32_e32'],
@@ -161,10 +190,23 @@ const TO_FLOAT = [
   [G.UITOFP, 'V_CVT_F32_U32_e32'],
 ] as const;
 
+/** A float that converts to a boolean is 0, or else the one value that is true. */
+function toBoolean(gpu: Gpu, root: Opcode): SelectionRule[] {
+  const types = gpu.has16BitInsts ? [s16, s32, s64] : [s32, s64];
+  return types.map((type) => {
+    const { term, modifiers, value } = floatSource('x', type);
+    const truth = BigInt.asIntN(64, bitsOfFloat(type, root === G.FPTOSI ? -1 : 1));
+    const comparison = out(opcodeNamed(`V_CMP_EQ_F${type.bits}_e64`), 0, truth, modifiers, value, 0);
+    return same(P.op(root, [term], { type: s1 }), comparison, definesMask);
+  });
+}
+
 export function floatRules(on: On): void {
+  on([G.FPTOSI, G.FPTOUI], toBoolean);
   on(G.FNEG, () => [...signRules(P.fneg(P.fabs(x)), 'OR'), ...signRules(P.fneg(x), 'XOR')]);
   on(G.FABS, () => signRules(P.fabs(x), 'AND'));
   on([G.FMUL, G.STRICT_FMUL], (_, root) => scalings(root));
+  on([G.FMA, G.FMAD], mixedPrecision);
   on(G.FCANONICALIZE, canonicalizations);
   on(AG.CLAMP, (gpu, root) => floatTypes(gpu).map((type) => maximumWithItself(root, type, 1)));
 

@@ -8,7 +8,7 @@ import {
   type OutputOperand,
   P,
   type SelectionRule,
-  
+  type Term,
   out,
   rule,
   ValueTracker,
@@ -37,7 +37,7 @@ import {
   y,
   z,
 } from './common.js';
-import { ruleFor, v2s16 } from './rows.js';
+import { ruleFor, v2s16, withinBus } from './rows.js';
 
 const ADDITIONS: readonly Opcode[] = [G.ADD, G.PTR_ADD, G.UADDO, G.UADDE];
 
@@ -180,6 +180,16 @@ const SATURATING = [
 
 const literal = (value: number): Output => out(Op.S_MOV_B32, BigInt(value));
 
+/** Each byte of the selector names a byte of the source, and 0x0c is zero. */
+const permutation = (selector: number): Output => out(Op.V_PERM_B32_e64, 0n, x, literal(selector));
+const SWAPPED_HALF = 0x0c0c0001;
+
+const inverted = (source: Term): Node => P.not(source, { oneUse: true, throughCopies: true });
+
+/** Takes each bit from one of two sources, as a mask says. */
+const bitSelection = (match: Node, gpu: Gpu, ...operands: OutputOperand[]): SelectionRule =>
+  same(match, out(Op.V_BFI_B32_e64, ...operands), withinBus([x, y], gpu.constantBusLimit));
+
 /** The low word of the 64 bits `high:low`, shifted right. */
 const alignBits = ({ gen }: Gpu, high: OutputOperand, low: OutputOperand, amount: OutputOperand): Output =>
   gen >= Gen.GFX9
@@ -208,7 +218,7 @@ export function integerRules(on: On): void {
   on(G.PTR_ADD, (gpu, root) =>
     [Op.S_ADD_U32, Op.V_ADD_U32_e64]
       .filter((opcode) => isAvailable(opcode, gpu))
-      .map((opcode) => ruleFor(opcode, root, gpu)),
+      .map((opcode) => ({ ...ruleFor(opcode, root, gpu), keepsFlags: false })),
   );
   on([G.ADD, G.SUB], (gpu, root) => (gpu.hasAddNoCarry ? [] : [ruleFor(carryChain(root, false)[0], root, gpu)]));
   on([G.UADDO, G.USUBO, G.UADDE, G.USUBE], (_, root) => [rule(P.op(root, [], { type: s32 }), withCarryOut)]);
@@ -242,6 +252,16 @@ export function integerRules(on: On): void {
     on(root, () => [rule(P.op(root, [], inVgpr(ofBits(64))), bitwiseInHalves(opcodeNamed(`V_${name}_B32_e64`)))]);
   }
 
+  on(G.AND, (gpu) => [bitSelection(P.and(x, inverted(y), inVgpr(s32)), gpu, y, 0n, x)]);
+  on(G.OR, (gpu) => [bitSelection(P.or(x, inverted(y), inVgpr(s32)), gpu, y, x, -1n)]);
+  on(G.ZEXT, (gpu) =>
+    gpu.gen < Gen.GFX8 ? [] : [rule(P.zext(P.op(G.BSWAP, [x], { type: s16 }), inVgpr(s32)), permutation(SWAPPED_HALF))],
+  );
+
+  on(G.XOR, () => [same(P.not(x, inVgpr(s32)), out(Op.V_NOT_B32_e32, x))]);
+  on(G.AND, () => [same(P.and(x, P.not(y), inSgpr(s16)), out(Op.S_ANDN2_B32, x, y))]);
+  on(G.OR, () => [same(P.or(x, P.not(y), inSgpr(s16)), out(Op.S_ORN2_B32, x, y))]);
+
   on(G.CTPOP, (_, root) => [
     rule(P.op(root, [P.where(x, { type: s32 })], inVgpr(s32)), out(Op.V_BCNT_U32_B32_e64, x, 0n)),
   ]);
@@ -253,14 +273,11 @@ export function integerRules(on: On): void {
       const swapped = out(Op.V_BFI_B32_e64, literal(0x00ff00ff), alignBits(gpu, x, x, 24n), alignBits(gpu, x, x, 8n));
       return [rule(P.op(root, [x], inVgpr(s32)), swapped)];
     }
-    // Each byte of the selector names a byte of the source, and 0x0c is zero.
     const selectors = [
       [s32, 0x00010203],
-      [s16, 0x0c0c0001],
+      [s16, SWAPPED_HALF],
       [v2s16, 0x02030001],
     ] as const;
-    return selectors.map(([type, bytes]) =>
-      rule(P.op(root, [x], inVgpr(type)), out(Op.V_PERM_B32_e64, 0n, x, literal(bytes))),
-    );
+    return selectors.map(([type, bytes]) => rule(P.op(root, [x], inVgpr(type)), permutation(bytes)));
   });
 }

@@ -1,8 +1,8 @@
 // Intrinsics that are more than one instruction, or whose arguments are not the instruction's sources in order.
-import { type Builder, G, type Opcode, Pseudo, s32, s64 } from '@gisel/core';
+import { type Builder, G, type Opcode, Pseudo, type Reg, s32, s64 } from '@gisel/core';
 import { type Emitter, type Match, type Node, P, type SelectionRule, out, rule } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
-import { Op, isAvailable } from '../instructions/index.js';
+import { Op, hasRow, isAvailable } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
 import {
@@ -22,7 +22,7 @@ import {
 } from './common.js';
 import { inActiveLanes } from './conditions.js';
 import { floatSource } from './modifiers.js';
-import { intrinsicTerm } from './rows.js';
+import { intrinsicTerm, ruleFor } from './rows.js';
 
 const effect = (name: string, operands: readonly P.TermLike[]): Node => intrinsicTerm(name, operands, { results: 0 });
 const field = P.int('field');
@@ -47,13 +47,33 @@ function scaledMultiplyAdds(gpu: Gpu): SelectionRule[] {
     const sources = ['x', 'y', 'z'].map((name) => floatSource(name, type));
     const opcode = type === s32 ? Op.V_DIV_FMAS_F32_e64 : Op.V_DIV_FMAS_F64_e64;
     const clampAfterCopy = (m: Match, b: Builder): number => {
-      b.copy(gpu.vcc, m.reg(condition));
+      b.insert(Pseudo.COPY, [gpu.vcc, m.reg(condition)], m.root.flags);
       return 0;
     };
     const result = out(opcode, ...sources.flatMap(({ modifiers, value }) => [modifiers, value]), clampAfterCopy, 0);
     return same(intrinsicTerm('div.fmas', [...sources.map(({ term }) => term), condition], { type }), result);
   });
 }
+
+const DOT_PRODUCTS = {
+  fdot2: 'V_DOT2_F32_F16',
+  sdot2: 'V_DOT2_I32_I16',
+  udot2: 'V_DOT2_U32_U16',
+  sdot4: 'V_DOT4_I32_I8',
+  udot4: 'V_DOT4_U32_U8',
+  sdot8: 'V_DOT8_I32_I4',
+  udot8: 'V_DOT8_U32_U4',
+} as const;
+
+function dotProducts(gpu: Gpu): SelectionRule[] {
+  const clamp = (m: Match): number => Number(m.int(field) !== 0);
+  return Object.entries(DOT_PRODUCTS)
+    .filter(([, opcode]) => hasRow(opcode, gpu))
+    .map(([name, opcode]) => ruleFor(Op[opcode], (a, b, c) => intrinsicTerm(name, [a, b, c, field]), gpu, { clamp }));
+}
+
+/** Which lanes are idle is filled in when whole-wave code gets its masks. */
+const anyLanes = (_: Match, b: Builder): Reg => emit(b, Pseudo.IMPLICIT_DEF, gpuFor(b).laneMaskClass);
 
 const ballot: Emitter = (b, { fn, root }) => {
   const gpu = gpuFor(b);
@@ -110,15 +130,15 @@ const COPIES = {
   'strict.wwm': 'STRICT_WWM',
   'strict.wqm': 'STRICT_WQM',
 } as const;
-const INTRINSICS = [
-  G.INTRINSIC,
-  G.INTRINSIC_CONVERGENT,
-  G.INTRINSIC_W_SIDE_EFFECTS,
-  G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS,
-];
+const INTRINSICS = [G.INTRINSIC, G.INTRINSIC_CONVERGENT];
 
 export function intrinsicRules(on: On): void {
-  on(G.INTRINSIC, (gpu) => [...divisionScales(), ...scaledMultiplyAdds(gpu)]);
+  on(G.INTRINSIC, (gpu) => [
+    ...divisionScales(),
+    ...scaledMultiplyAdds(gpu),
+    ...dotProducts(gpu),
+    rule(intrinsicTerm('if.break', [x, y]), (b, m) => emit(b, Op.SI_IF_BREAK, m.root.reg(0), m.reg(x), m.reg(y))),
+  ]);
   on(INTRINSICS, () =>
     Object.entries(COPIES).map(([name, opcode]) => rule(intrinsicTerm(name, [x]), out(Op[opcode], x))),
   );
@@ -133,7 +153,10 @@ export function intrinsicRules(on: On): void {
     rule(intrinsicTerm('readfirstlane', [x], { type: upToBits(32) }), firstLane),
     rule(intrinsicTerm('readlane', [x, y], { type: upToBits(32) }), out(Op.V_READLANE_B32, x, y)),
     rule(intrinsicTerm('writelane', [x, y, z], { type: upToBits(32) }), writeLane),
-    rule(intrinsicTerm('if.break', [x, y]), (b, m) => emit(b, Op.SI_IF_BREAK, m.root.reg(0), m.reg(x), m.reg(y))),
+    rule(
+      intrinsicTerm('set.inactive', [x, y], { type: upToBits(32) }),
+      out(Op.V_SET_INACTIVE_B32, 0, x, 0, y, anyLanes),
+    ),
     rule(intrinsicTerm('ds.swizzle', [x, field]), out(Op.DS_SWIZZLE_B32, x, field, 0)),
     ...(isAvailable(Op.DS_PERMUTE_B32, gpu)
       ? [
@@ -145,13 +168,12 @@ export function intrinsicRules(on: On): void {
 
   on(G.INTRINSIC_W_SIDE_EFFECTS, () => [
     ...exports(),
+    rule(effect('end.cf', [x]), (b, m) => emit(b, Op.SI_END_CF, m.reg(x))),
     rule(effect('s.sendmsg', [field, x]), withM0(Op.S_SENDMSG)),
     rule(effect('s.sendmsghalt', [field, x]), withM0(Op.S_SENDMSGHALT)),
     rule(intrinsicTerm('s.getreg', [field]), out(Op.S_GETREG_B32, field)),
     rule(effect('s.setreg', [field, x]), out(Op.S_SETREG_B32, x, field)),
   ]);
-  on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, () => [
-    rule(effect('end.cf', [x]), (b, m) => emit(b, Op.SI_END_CF, m.reg(x))),
-  ]);
+
   on(G.READCYCLECOUNTER, (_, root) => [rule(P.op(root, [], { type: ofBits(64) }), out(Op.S_MEMTIME))]);
 }

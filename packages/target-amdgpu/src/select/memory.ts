@@ -44,7 +44,10 @@ const pointerOf = (mi: Instr): Reg => mi.reg(1);
 /** The best first. */
 function familiesOf(gpu: Gpu): Family[] {
   const global = [Global, Constant, Constant32Bit];
-  const reachable = gpu.hasAddr64 ? undefined : ({ fn, root }: Match): boolean => isUniformAddress(fn, pointerOf(root));
+  // Of atomic accesses, a flat instruction takes those of vectors.
+  const reachable = ({ fn, root }: Match): boolean =>
+    (gpu.hasAddr64 || isUniformAddress(fn, pointerOf(root))) &&
+    !(gpu.hasFlat && root.mem.isAtomic && root.type(0).isVector);
   const families: (Family | false)[] = [
     gpu.hasFlatSegments && { prefix: 'GLOBAL', spaces: global, address: globalAddress },
     !gpu.usesFlatForGlobal && { prefix: 'BUFFER', spaces: global, address: bufferAddress, when: reachable },
@@ -134,6 +137,11 @@ function vectorTransfer(
   return accessRule(root, { bits, addressSpaces: spaces }, emitter, when);
 }
 
+/** The name of the row for an operation on that many bits. */
+export function atomicRow(prefix: string, name: string, bits: number): string {
+  return `${prefix}_ATOMIC_${bits === 32 ? name : name.startsWith('F') ? `${name.slice(1)}_F64` : `${name}_X2`}`;
+}
+
 /** A buffer atomic returns in all of its data registers, of which a compare-and-swap has twice too many. */
 export function buildAtomic(b: Builder, opcode: Opcode, at: Address, data: Reg, policy: number, original: Instr): void {
   const result = original.reg(0);
@@ -156,7 +164,7 @@ function vectorAtomic(
   { prefix, spaces, address, when }: Family,
   gpu: Gpu,
 ): SelectionRule[] {
-  const base = `${prefix}_ATOMIC_${name}${bits === 64 ? '_X2' : ''}`;
+  const base = atomicRow(prefix, name, bits);
   if (spaces.includes(Private) || !hasRow(base, gpu)) return [];
   const [silent, returning] = [formsOf(base), formsOf(base, '_RTN')];
   const emitter: Emitter = (b, m) => {
@@ -204,7 +212,8 @@ function sharedTransfers(gpu: Gpu, root: Opcode, bits: number, name: string): Se
       copyPart(b, classBeside(m.root, m.root.reg(0), bits / 2), m.root.reg(0), sub((i * unit) / 4, unit / 4));
     buildShared(b, halves, m.root, () => (root === G.STORE ? [half(1), half(0)].reverse() : []), unit);
   };
-  const isHalfAligned = ({ root: { mem } }: Match): boolean => mem.align === unit;
+  const isHalfAligned = ({ root: { mem } }: Match): boolean =>
+    mem.align < 2 * unit && (mem.align >= 4 || !gpu.unalignedDsAccess);
   return [accessRule(root, memory, paired, isHalfAligned), single];
 }
 

@@ -1,9 +1,9 @@
 // Sources of vector instructions that negate, or take the absolute value, for free.
-import { type Builder, G, InstrFlag, type MachineFunction, type Reg } from '@gisel/core';
+import { type Builder, G, InstrFlag, type MachineFunction, type Reg, s16, s32 } from '@gisel/core';
 import { type IntSlot, type Match, P, type RegSlot, type Term, type TypeTest } from '@gisel/core/target';
 import { Modifier } from '../instructions/vector-formats.js';
 import { RC, vgprClass } from '../register-classes.js';
-import { definedBy, isVgpr } from './common.js';
+import { constantIn, definedBy, isVgpr } from './common.js';
 
 /** A term for a source, and the two operands that it becomes. */
 export interface ModifiedSource {
@@ -26,14 +26,12 @@ function negated(fn: MachineFunction, reg: Reg, canonicalizes: boolean): Reg | u
 export interface ModifierOptions {
   /** The instruction only moves bits. */
   readonly exact?: boolean;
-  /** Its encoding has a second result where the absolute-value bits would be. */
-  readonly withoutAbs?: boolean;
 }
 
 function source(
   name: string,
   type: TypeTest | undefined,
-  
+
   bind: (m: Match, reg: Reg, slot: RegSlot) => number,
 ): ModifiedSource {
   const slot = P.reg(name);
@@ -53,17 +51,16 @@ function source(
   return { term: P.custom(name, [slot, asRead, modifiers], match, { type, size: 0 }), modifiers, value };
 }
 
-export function floatSource(
-  name: string,
-  type: TypeTest | undefined,
-  { exact, withoutAbs }: ModifierOptions = {},
-): ModifiedSource {
-  return source(name, type, (m, reg, slot) => {
-    const inner = negated(m.fn, reg, !exact);
-    const absolute = withoutAbs ? undefined : definedBy(m.fn, inner ?? reg, G.FABS);
-    m.bindReg(slot, absolute?.reg(1) ?? inner ?? reg);
-    return (inner === undefined ? 0 : Modifier.Neg) | (absolute ? Modifier.Abs : 0);
-  });
+/** Binds `slot` to what `reg` is the negation or absolute value of, and gives the modifiers that say so. */
+function peelSign(m: Match, reg: Reg, slot: RegSlot, { exact }: ModifierOptions): number {
+  const inner = negated(m.fn, reg, !exact);
+  const absolute = definedBy(m.fn, inner ?? reg, G.FABS);
+  m.bindReg(slot, absolute?.reg(1) ?? inner ?? reg);
+  return (inner === undefined ? 0 : Modifier.Neg) | (absolute ? Modifier.Abs : 0);
+}
+
+export function floatSource(name: string, type: TypeTest | undefined, options: ModifierOptions = {}): ModifiedSource {
+  return source(name, type, (m, reg, slot) => peelSign(m, reg, slot, options));
 }
 
 /** Both halves are negated or neither is, and there is no absolute value. */
@@ -72,6 +69,31 @@ export function packedSource(name: string, type: TypeTest, isFloat: boolean): Mo
     const inner = isFloat ? negated(m.fn, reg, false) : undefined;
     m.bindReg(slot, inner ?? reg);
     return Modifier.OpSelHigh | (inner === undefined ? 0 : Modifier.Neg | Modifier.NegHigh);
+  });
+}
+
+/** The word that a half is the high half of. */
+function wordAbove(fn: MachineFunction, half: Reg): Reg | undefined {
+  const unmerge = fn.regs.def(half);
+  if (unmerge?.opcode === G.UNMERGE_VALUES && unmerge.numOperands === 3)
+    return unmerge.reg(1) === half ? unmerge.reg(2) : undefined;
+  const shift = unmerge?.opcode === G.TRUNC ? definedBy(fn, unmerge.reg(1), G.LSHR) : undefined;
+  return shift?.type(0) === s32 && constantIn(fn, shift.reg(2)) === 16n ? shift.reg(1) : undefined;
+}
+
+/** A float, or a half that the instruction extends itself. */
+export function mixedSource(name: string): ModifiedSource {
+  return source(name, s32, (m, reg, slot) => {
+    const { fn } = m;
+    const outer = peelSign(m, reg, slot, {});
+    const extension = definedBy(fn, m.reg(slot), G.FPEXT);
+    if (extension?.type(1) !== s16) return outer;
+    m.bindReg(slot, extension.reg(1));
+    // An absolute value outside the extension comes after a negation inside, and the hardware has them the other way.
+    const sign = outer & Modifier.Abs ? outer : outer ^ peelSign(m, extension.reg(1), slot, {});
+    const word = wordAbove(fn, m.reg(slot));
+    if (word !== undefined) m.bindReg(slot, word);
+    return sign | Modifier.OpSelHigh | (word === undefined ? 0 : Modifier.OpSel);
   });
 }
 

@@ -16,6 +16,7 @@ import {
   type Emitter,
   type Match,
   type Node,
+  type Output,
   P,
   type SelectionRule,
   type SubRegIndex,
@@ -26,7 +27,6 @@ import {
 } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import { Op } from '../instructions/index.js';
-import { RC } from '../register-classes.js';
 import { sub, subRegIf } from '../registers.js';
 import {
   type On,
@@ -95,38 +95,60 @@ function halfConstant(fn: MachineFunction, reg: Reg): bigint | undefined {
   return bits === undefined ? undefined : BigInt.asUintN(16, bits);
 }
 
-function pairConstant({ fn, root }: Match): bigint | undefined {
-  const high = halfConstant(fn, root.reg(2));
-  const low = high === undefined ? undefined : halfConstant(fn, root.reg(1));
-  return high === undefined || low === undefined ? undefined : (high << 16n) | low;
+function pairConstant({ fn, root }: Match): bigint {
+  return ((halfConstant(fn, root.reg(2)) ?? 0n) << 16n) | (halfConstant(fn, root.reg(1)) ?? 0n);
+}
+
+/** With a zero or a high half among the two, one instruction can do what would take two. */
+function shortcuts(
+  gpu: Gpu,
+  pair: (low: P.TermLike, high: P.TermLike, constraints: Constraints) => Node,
+): SelectionRule[] {
+  const upper = (word: Term): Term => P.trunc(P.lshr(word, 16, { oneUse: true, type: s32 }));
+  const [scalar, vector] = [inSgpr(v2s16), inVgpr(v2s16)];
+  const lowMask = (move: Opcode): Output => out(move, 0xffffn);
+  const withZero = [
+    rule(pair(0, y, scalar), out(Op.S_LSHL_B32, y, 16n)),
+    rule(pair(0, y, vector), out(Op.V_LSHLREV_B32_e64, 16n, y)),
+    rule(pair(x, 0, scalar), out(Op.S_AND_B32, lowMask(Op.S_MOV_B32), x)),
+    rule(pair(x, 0, vector), out(Op.V_AND_B32_e64, lowMask(Op.V_MOV_B32_e32), x)),
+  ];
+  if (!gpu.hasPackedInsts) return withZero;
+  return [
+    ...withZero,
+    rule(pair(upper(x), upper(y), scalar), out(Op.S_PACK_HH_B32_B16, x, y)),
+    rule(pair(x, upper(y), scalar), out(Op.S_PACK_LH_B32_B16, x, y)),
+    rule(pair(upper(x), upper(y), vector), out(Op.V_PERM_B32_e64, y, x, out(Op.S_MOV_B32, 0x07060302n))),
+    rule(pair(x, upper(y), vector), out(Op.V_BFI_B32_e64, lowMask(Op.S_MOV_B32), x, y)),
+    rule(pair(upper(x), y, vector), out(Op.V_ALIGNBIT_B32_opsel_e64, 0, y, 0, x, 0, 16n, 0, 0)),
+    rule(pair(x, y, vector), out(Op.V_LSHL_OR_B32_e64, y, 16n, out(Op.V_AND_B32_e64, lowMask(Op.V_MOV_B32_e32), x))),
+  ];
+}
+
+/** The same from words, whose high halves do not count. */
+function truncatingPacks(): SelectionRule[] {
+  const upper = (word: Term): Term => P.lshr(word, 16, { oneUse: true, type: s32 });
+  const pair = (low: P.TermLike, high: P.TermLike, constraints = inSgpr(v2s16)): Node =>
+    P.op(G.BUILD_VECTOR_TRUNC, [low, high], constraints);
+  return [
+    rule(pair(upper(x), upper(y)), out(Op.S_PACK_HH_B32_B16, x, y)),
+    rule(pair(x, upper(y)), out(Op.S_PACK_LH_B32_B16, x, y)),
+    rule(pair(upper(x), 0), out(Op.S_LSHR_B32, x, 16n)),
+    rule(pair(x, y, inVgpr(v2s16)), out(Op.V_LSHL_OR_B32_e64, y, 16n, out(Op.V_AND_B32_e32, 0xffffn, x))),
+  ];
 }
 
 function packs(gpu: Gpu, root: Opcode): SelectionRule[] {
   const pair = (low: P.TermLike, high: P.TermLike, constraints: Constraints): Node =>
     P.op(root, [low, high], constraints);
-  /** The high half of a word. */
-  const upper = (word: Term): Term => {
-    const shifted = P.lshr(word, 16, { oneUse: true, type: s32 });
-    return root === G.BUILD_VECTOR ? P.trunc(shifted) : shifted;
-  };
-  const [scalar, vector] = [inSgpr(v2s16), inVgpr(v2s16)];
-  const constant: Emitter = (b, m) =>
-    emit(b, moveTo(bankOf(m.fn, m.root.reg(0))), m.root.reg(0), pairConstant(m) ?? 0n);
-  const rules = [
-    rule(pair(x, y, { type: v2s16 }), constant, (m) => pairConstant(m) !== undefined),
-    rule(pair(x, P.undef({ throughCopies: true }), { type: v2s16 }), out(Pseudo.COPY, x)),
-  ];
-  if (!gpu.hasPackedInsts) return rules;
+  const constant: Emitter = (b, m) => emit(b, moveTo(bankOf(m.fn, m.root.reg(0))), m.root.reg(0), pairConstant(m));
+  const anyConstant = (name: string): Term =>
+    P.custom(name, [], (reg, m) => halfConstant(m.fn, reg) !== undefined, { size: 8 });
   return [
-    ...rules,
-    rule(pair(upper(x), upper(y), scalar), out(Op.S_PACK_HH_B32_B16, x, y)),
-    rule(pair(x, upper(y), scalar), out(Op.S_PACK_LH_B32_B16, x, y)),
-    rule(pair(upper(x), 0, scalar), out(Op.S_LSHR_B32, x, 16n)),
-    rule(pair(x, y, scalar), out(Op.S_PACK_LL_B32_B16, x, y)),
-    rule(
-      pair(x, y, vector),
-      out(Op.V_LSHL_OR_B32_e64, y, 16n, (m, b) => emit(b, Op.V_AND_B32_e32, RC.vgpr_32, 0xffffn, m.reg(x))),
-    ),
+    rule(pair(anyConstant('low'), anyConstant('high'), { type: v2s16 }), constant),
+    rule(pair(x, P.undef({ throughCopies: true }), { type: v2s16 }), out(Pseudo.COPY, x)),
+    ...(root === G.BUILD_VECTOR ? shortcuts(gpu, pair) : gpu.hasPackedInsts ? truncatingPacks() : []),
+    ...(gpu.hasPackedInsts ? [rule(pair(x, y, inSgpr(v2s16)), out(Op.S_PACK_LL_B32_B16, x, y))] : []),
   ];
 }
 

@@ -1,6 +1,6 @@
 // Turns the `selects` column of the instruction tables into rules. A row's format gives the bank of the result, its
 // types give those of the sources, and its operands say which of them take modifiers.
-import { G, LLT, type Opcode, s16, s32, s64 } from '@gisel/core';
+import { G, LLT, type Opcode, type Reg, s16, s32, s64 } from '@gisel/core';
 import {
   type Match,
   type Node,
@@ -10,6 +10,7 @@ import {
   type Slot,
   type Term,
   type TypeTest,
+  ValueTracker,
   lazy,
   out,
 } from '@gisel/core/target';
@@ -41,8 +42,9 @@ const TYPES: Readonly<Record<ValueType, TypeTest | undefined>> = {
 /** Operations on bits, which care for the size of a type and not for its lanes. */
 const BITWISE: readonly Opcode[] = [G.AND, G.OR, G.XOR];
 
-function typeFor({ value }: GpuOperand, root: Opcode): TypeTest | undefined {
-  if (BITWISE.includes(root)) return value === 'i64' ? ofBits(64) : (type) => type.bits === 32 || type === s16;
+function typeFor({ value }: GpuOperand, meaning: Meaning): TypeTest | undefined {
+  if (BITWISE.some((opcode) => opcode === meaning))
+    return value === 'i64' ? ofBits(64) : (type) => type.bits === 32 || type === s16;
   return value && TYPES[value];
 }
 
@@ -79,7 +81,7 @@ const byRoot = lazy(() => {
 });
 
 /** Joining instructions must not put more SGPRs on the constant bus than it carries. */
-const withinBus =
+export const withinBus =
   (slots: readonly Slot[], limit: number) =>
   (m: Match): boolean =>
     slots.reduce((count, slot) => count + Number(isSgpr(m.fn, m.reg(slot))), 0) <= limit;
@@ -89,8 +91,8 @@ export function ruleFor(
   opcode: Opcode,
   meaning: Meaning,
   gpu: Gpu,
-  settings?: Readonly<Record<string, OutputOperand | undefined>>): OutputRule {
-  const root = termOf(meaning, [x, y, z], 1).opcode;
+  settings?: Readonly<Record<string, OutputOperand | undefined>>,
+): OutputRule {
   const { row, encoding } = formOf(opcode) ?? {};
   const specs = operandsOf(opcode);
   const isVector = isVectorAlu(opcode);
@@ -105,7 +107,7 @@ export function ruleFor(
       operands.push(isVector ? (settings?.[spec.name] ?? 0) : field);
       return;
     }
-    const type = typeFor(spec, root);
+    const type = typeFor(spec, meaning);
     const floats = spec.value !== undefined && isFloat(spec.value);
     if (encoding === 'vop3p' || (floats && specs[i - 1].name.startsWith('mods') && !row?.accumulates)) {
       const source =
@@ -122,14 +124,38 @@ export function ruleFor(
   const term = termOf(meaning, terms, Math.min(opcode.numDefs, 1));
   const [result] = specs;
   const bank = isVector ? Bank.vgpr : Bank.sgpr;
-  const match = opcode.numDefs === 0 || result.value === 'mask' ? term : { ...term, bank, type: typeFor(result, root) };
+  const match =
+    opcode.numDefs === 0 || result.value === 'mask' ? term : { ...term, bank, type: typeFor(result, meaning) };
   const joins = isVector && slots.length > 2 && term.operands.some(({ kind }) => kind === 'node');
   return same(match, out(opcode, ...operands), joins ? withinBus(slots, constantBusLimit(opcode, gpu)) : undefined);
+}
+
+const SHIFTS: readonly Opcode[] = [G.SHL, G.LSHR, G.ASHR];
+
+/** A shift reads only the low bits of its amount, so a mask that keeps all of those need not be applied. */
+function ignoringMask(shift: OutputRule, bits: number): OutputRule {
+  const [value, amount] = shift.match.operands;
+  if (amount.kind !== 'reg') return shift;
+  const needed = BigInt(bits - 1);
+  const unmask = (reg: Reg, m: Match): boolean => {
+    const and = m.fn.regs.def(reg);
+    const mask = and?.opcode === G.AND ? m.fn.regs.constant(and.reg(2)) : undefined;
+    const isIdle =
+      and && mask !== undefined && ((mask | ValueTracker.of(m.fn).knownBits(and.reg(1)).zeros) & needed) === needed;
+    m.bindReg(amount, isIdle ? and.reg(1) : reg);
+    return true;
+  };
+  const masked = P.custom(amount.name, [amount], unmask, { type: amount.type, bank: amount.bank, size: 0 });
+  return { ...shift, match: { ...shift.match, operands: [value, masked] } };
 }
 
 export function rowRules(root: Opcode, gpu: Gpu): SelectionRule[] {
   return (byRoot().get(root) ?? []).flatMap(([name, meaning]) => {
     const opcode = opcodeNamed(name);
-    return isAvailable(opcode, gpu) ? ruleFor(opcode, meaning, gpu) : [];
+    if (!isAvailable(opcode, gpu)) return [];
+    const plain = ruleFor(opcode, meaning, gpu);
+    return SHIFTS.includes(root)
+      ? ignoringMask(plain, Number(/\d+/.exec(operandsOf(opcode)[0].value ?? '')?.[0]))
+      : plain;
   });
 }
