@@ -5,7 +5,7 @@ import { type Instr, InstrFlag } from '../ir/instr.js';
 import { MemFlag } from '../ir/memory.js';
 import type { OperandSpec } from '../ir/opcode.js';
 import { NO_REG, RegFlag, isPhysical, isVirtual } from '../ir/register.js';
-import type { RegClass, SubRegIndex } from '../target/registers.js';
+import type { RegClass } from '../target/registers.js';
 import type { Faults } from './faults.js';
 
 export function checkOperands(mi: Instr, faults: Faults): void {
@@ -16,7 +16,8 @@ export function checkOperands(mi: Instr, faults: Faults): void {
   if (opcode.isPhi && properties.noPhis) faults.at(mi, "a phi in a function that is marked 'noPhis'");
   if (numExplicit < specs.length) {
     const count = `${opcode.isVariadic ? 'at least ' : ''}${specs.length} operand${specs.length === 1 ? '' : 's'}`;
-    return faults.at(mi, `${name} takes ${count} (${specs.map((spec) => spec.name).join(', ')}), not ${numExplicit}`);
+    faults.at(mi, `${name} takes ${count} (${specs.map((spec) => spec.name).join(', ')}), not ${numExplicit}`);
+    return;
   }
   for (let i = 0; i < numOperands; i++) {
     const spec = specAt(mi, i, numExplicit);
@@ -24,9 +25,10 @@ export function checkOperands(mi: Instr, faults: Faults): void {
     else if (i < numExplicit && !opcode.isVariadic && !mayBeExtra(mi, i)) {
       faults.at(mi, `${name} has no operand ${i}`);
     }
-    if (isVirtual(mi.reg(i))) checkVirtual(mi, i, spec?.regClass, faults);
-    else if (mi.reg(i) !== NO_REG) checkPhysical(mi, i, spec?.regClass, faults);
-    else if (mi.objectIf(i, 'frame-object')?.removed && !opcode.isDebug) {
+    if (mi.reg(i) !== NO_REG) {
+      const problem = (isVirtual(mi.reg(i)) ? virtualProblem : physicalProblem)(mi, i, spec?.regClass);
+      if (problem !== undefined) faults.atReg(mi, i, problem);
+    } else if (mi.objectIf(i, 'frame-object')?.removed && !opcode.isDebug) {
       faults.at(mi, `operand ${i} is a stack object that has been removed`);
     }
   }
@@ -61,49 +63,38 @@ function checkListed(mi: Instr, i: number, { kind, name }: OperandSpec, faults: 
   if (problem !== undefined) faults.at(mi, `operand ${i} (${name}) of ${mi.opcode.name} ${problem}`);
 }
 
-function checkVirtual(mi: Instr, i: number, wanted: RegClass | undefined, faults: Faults): void {
+function virtualProblem(mi: Instr, i: number, wanted: RegClass | undefined): string | undefined {
   const { regs, properties } = mi.fn;
   const reg = mi.reg(i);
   const regClass = regs.regClass(reg);
-  const subReg = mi.subReg(i);
-  if (properties.noVRegs) return faults.atReg(mi, i, "is virtual, but the function is marked 'noVRegs'");
-  if (regClass) {
-    if (subReg) return checkPart(mi, i, regClass, subReg, wanted, faults);
-    if (wanted && !wanted.includes(regClass)) {
-      faults.atReg(mi, i, `is in ${regClass.name}, but operand ${i} of ${mi.opcode.name} needs ${wanted.name}`);
-    }
-    return;
-  }
+  if (properties.noVRegs) return "is virtual, but the function is marked 'noVRegs'";
+  if (regClass) return classProblem(mi, i, regClass, wanted);
   // A debug instruction may name a value that has since been deleted.
-  if (mi.opcode.isDebug && !regs.def(reg)) return;
-  if (properties.selected) faults.atReg(mi, i, 'has no class, but the function is selected');
-  else if (!regs.typeIf(reg)) faults.atReg(mi, i, 'has neither a type nor a class');
-  else if (properties.regBankSelected && !regs.bank(reg)) faults.atReg(mi, i, 'has no bank, but banks are assigned');
-  else if (wanted) faults.atReg(mi, i, `has no class, but operand ${i} of ${mi.opcode.name} needs ${wanted.name}`);
-  else if (subReg) faults.atReg(mi, i, 'has no class, and so no sub-registers');
-  else if (mi.isUse(i) && mi.hasRegFlag(i, RegFlag.Undef)) faults.atReg(mi, i, "has no class, so it cannot be 'undef'");
+  if (mi.opcode.isDebug && !regs.def(reg)) return undefined;
+  if (properties.selected) return 'has no class, but the function is selected';
+  if (!regs.typeIf(reg)) return 'has neither a type nor a class';
+  if (properties.regBankSelected && !regs.bank(reg)) return 'has no bank, but banks are assigned';
+  if (wanted) return `has no class, but operand ${i} of ${mi.opcode.name} needs ${wanted.name}`;
+  if (mi.subReg(i)) return 'has no class, and so no sub-registers';
+  return mi.isUse(i) && mi.hasRegFlag(i, RegFlag.Undef) ? "has no class, so it cannot be 'undef'" : undefined;
 }
 
-function checkPart(
-  mi: Instr,
-  i: number,
-  regClass: RegClass,
-  subReg: SubRegIndex,
-  wanted: RegClass | undefined,
-  faults: Faults,
-): void {
+function classProblem(mi: Instr, i: number, regClass: RegClass, wanted: RegClass | undefined): string | undefined {
+  const subReg = mi.subReg(i);
+  if (!subReg) {
+    if (!wanted || wanted.includes(regClass)) return undefined;
+    return `is in ${regClass.name}, but operand ${i} of ${mi.opcode.name} needs ${wanted.name}`;
+  }
   const part = mi.fn.machine.target.registers.subRegister(regClass.members[0], subReg);
-  if (part === NO_REG) faults.atReg(mi, i, `is in ${regClass.name}, which has no part ${subReg.name}`);
-  else if (wanted && !wanted.contains(part)) {
-    faults.atReg(mi, i, `has a part ${subReg.name} outside ${wanted.name}, which operand ${i} needs`);
-  }
+  if (part === NO_REG) return `is in ${regClass.name}, which has no part ${subReg.name}`;
+  if (!wanted || wanted.contains(part)) return undefined;
+  return `has a part ${subReg.name} outside ${wanted.name}, which operand ${i} needs`;
 }
 
-function checkPhysical(mi: Instr, i: number, wanted: RegClass | undefined, faults: Faults): void {
-  if (mi.subReg(i)) faults.atReg(mi, i, 'is physical, and so takes no sub-register');
-  else if (wanted && !wanted.contains(mi.reg(i))) {
-    faults.atReg(mi, i, `is not in ${wanted.name}, which operand ${i} of ${mi.opcode.name} needs`);
-  }
+function physicalProblem(mi: Instr, i: number, wanted: RegClass | undefined): string | undefined {
+  if (mi.subReg(i)) return 'is physical, and so takes no sub-register';
+  if (!wanted || wanted.contains(mi.reg(i))) return undefined;
+  return `is not in ${wanted.name}, which operand ${i} of ${mi.opcode.name} needs`;
 }
 
 function checkTies(mi: Instr, faults: Faults): void {

@@ -14,25 +14,25 @@ export function checkValues(fn: MachineFunction, faults: Faults): void {
   // By register: one more than the id of the block in which it was last defined, or the negative of that if it has died.
   const states = new Int32Array(fn.regs.count);
 
-  function checkUse(mi: Instr, i: number): void {
+  function problemOfUse(mi: Instr, i: number): string | undefined {
     const index = virtualIndex(mi.reg(i));
     const def = defs[index];
     const { block } = mi;
-    if (!def) return faults.atReg(mi, i, 'is never defined');
+    if (!def) return 'is never defined';
     if (mi.opcode.isPhi) {
       const from = mi.objectIf(i + 1, 'block');
-      if (!from || defCounts[index] > 1 || dominators().dominates(def.block, from)) return;
-      return faults.atReg(mi, i, `is not defined on every path to the end of bb.${from.id}`);
+      if (!from || defCounts[index] > 1 || dominators().dominates(def.block, from)) return undefined;
+      return `is not defined on every path to the end of bb.${from.id}`;
     }
-    if (states[index] === -(block.id + 1)) return faults.atReg(mi, i, "is used after it was marked 'killed' or 'dead'");
-    if (states[index] === block.id + 1 || defCounts[index] > 1) return;
+    if (states[index] === -(block.id + 1)) return "is used after it was marked 'killed' or 'dead'";
+    if (states[index] === block.id + 1 || defCounts[index] > 1) return undefined;
     if (def.block === block) {
       // llc lets a selected instruction of the entry block read its own result.
-      if (def === mi && block === fn.firstBlock && !fn.regs.typeIf(mi.reg(i))) return;
-      if (dominators().isReachable(block)) faults.atReg(mi, i, 'is used before it is defined');
-    } else if (def.block !== fn.firstBlock && !dominators().dominates(def.block, block)) {
-      faults.atReg(mi, i, `is defined in bb.${def.block.id}, which not every path to here goes through`);
+      const isTolerated = def === mi && block === fn.firstBlock && !fn.regs.typeIf(mi.reg(i));
+      return isTolerated || !dominators().isReachable(block) ? undefined : 'is used before it is defined';
     }
+    if (def.block === fn.firstBlock || dominators().dominates(def.block, block)) return undefined;
+    return `is defined in bb.${def.block.id}, which not every path to here goes through`;
   }
 
   for (let block = fn.firstBlock; block; block = block.next) {
@@ -45,7 +45,8 @@ export function checkValues(fn: MachineFunction, faults: Faults): void {
         const flags = mi.regFlags(i);
         if (flags & (RegFlag.Undef | RegFlag.Internal)) continue;
         kills ||= (flags & RegFlag.Kill) !== 0 && !mi.opcode.isPhi;
-        checkUse(mi, i);
+        const problem = problemOfUse(mi, i);
+        if (problem !== undefined) faults.atReg(mi, i, problem);
       }
       for (let i = 0; kills && i < numOperands; i++) {
         if (isVirtual(mi.reg(i)) && mi.hasRegFlag(i, RegFlag.Kill)) states[virtualIndex(mi.reg(i))] = -(block.id + 1);

@@ -92,21 +92,14 @@ class OperandReader {
   ) {}
 
   read(): void {
-    const { scope, scanner, mi } = this;
-    if (scanner.atDigit || scanner.next === '-') return this.readImmediate();
-    if (scanner.next === '$') return this.addRegister(readRegisterOperand(scope, scanner, 0));
-    const word = scanner.peekWord();
-    if (word !== '') {
-      if (startsRegisterOperand(word)) return this.addRegister(readRegisterOperand(scope, scanner, 0));
-      if (/^i\d+$/.test(word)) return this.readTypedImmediate();
-      const readTrailer = TRAILERS.get(word);
-      if (readTrailer && scanner.accept(word)) return this.addTrailer(word, readTrailer(scope, scanner));
-    }
-    const object = mi.opcode === Pseudo.CFI_INSTRUCTION ? readCfi(scope, scanner) : acceptObject(scope, scanner);
-    if (object) mi.addObject(object);
-    else if (scanner.next === '%') this.addRegister(readRegisterOperand(scope, scanner, 0));
-    else if (word !== '') throw scope.unknown('register mask or kind of operand', word, scanner.position);
-    else throw scanner.expected('an operand');
+    const { scope, scanner } = this;
+    const word = scanner.next === '%' ? '' : scanner.peekWord();
+    const readTrailer = TRAILERS.get(word);
+    if (scanner.atDigit || scanner.next === '-') this.readImmediate();
+    else if (scanner.next === '$' || startsRegisterOperand(word)) this.addRegister(readRegisterOperand(scope, scanner, 0));
+    else if (/^i\d+$/.test(word)) this.readTypedImmediate();
+    else if (readTrailer && scanner.accept(word)) this.addTrailer(word, readTrailer(scope, scanner));
+    else this.readObjectOrVirtual(word);
   }
 
   addRegister({ reg, flags, subReg, tiedDef, position }: RegisterOperand): void {
@@ -132,6 +125,16 @@ class OperandReader {
     if (mi.opcode.isCall) return;
     for (const reg of mi.opcode.writes) this.requireImplicit(reg, true);
     for (const reg of mi.opcode.reads) this.requireImplicit(reg, false);
+  }
+
+  /** Both may start with `%`. */
+  private readObjectOrVirtual(word: string): void {
+    const { scope, scanner, mi } = this;
+    const object = mi.opcode === Pseudo.CFI_INSTRUCTION ? readCfi(scope, scanner) : acceptObject(scope, scanner);
+    if (object) mi.addObject(object);
+    else if (scanner.next === '%') this.addRegister(readRegisterOperand(scope, scanner, 0));
+    else if (word !== '') throw scope.unknown('register mask or kind of operand', word, scanner.position);
+    else throw scanner.expected('an operand');
   }
 
   private requireImplicit(reg: Reg, isDef: boolean): void {

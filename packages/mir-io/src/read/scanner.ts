@@ -218,7 +218,7 @@ export class Scanner {
     for (this.at += length; ; this.at++) {
       const code = text.charCodeAt(this.at);
       if (code === SPACE || code === TAB || code === RETURN) continue;
-      if (code === SEMICOLON) return this.skipRestOfLine();
+      if (code === SEMICOLON) this.skipRestOfLine();
       if (code !== SLASH || text[this.at + 1] !== '*') return;
       const close = text.indexOf('*/', this.at + 2);
       if (close < 0 || close >= this.end) throw this.error('this comment is never closed');
