@@ -23,7 +23,8 @@ export function verifyInstr(mi: Instr, report: (message: string) => void): void 
     else if (isLiteral(mi, i, gpu) && !allowsLiteral(opcode, i, gpu)) report(`operand ${i} cannot be a literal`);
   });
   const { literals, registers } = scalarReads(mi, gpu);
-  if (literals > 1) report('an instruction has room for one literal');
+  const namesObject = opcode.operands.some((_, i) => mi.kind(i) === 'frame-object');
+  if (literals > 1 && !namesObject) report('an instruction has room for one literal');
   // The lane that V_WRITELANE_B32 writes may come from M0, past the bus.
   const limit = constantBusLimit(opcode, gpu) + Number(form.base === 'V_WRITELANE_B32');
   if (isVectorAlu(opcode) && literals + registers > limit) {

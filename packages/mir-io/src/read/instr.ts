@@ -96,7 +96,8 @@ class OperandReader {
     const word = scanner.next === '%' ? '' : scanner.peekWord();
     const readTrailer = TRAILERS.get(word);
     if (scanner.atDigit || scanner.next === '-') this.readImmediate();
-    else if (scanner.next === '$' || startsRegisterOperand(word)) this.addRegister(readRegisterOperand(scope, scanner, 0));
+    else if (scanner.next === '$' || startsRegisterOperand(word))
+      this.addRegister(readRegisterOperand(scope, scanner, 0));
     else if (/^i\d+$/.test(word)) this.readTypedImmediate();
     else if (readTrailer && scanner.accept(word)) this.addTrailer(word, readTrailer(scope, scanner));
     else this.readObjectOrVirtual(word);
