@@ -12,7 +12,9 @@ export { type CseScope, CseTable } from './ir/cse.js';
 export { type OpcodeRow, type OperandSpec, type Trait, type TypedRow, generic, signature } from './ir/opcode.js';
 export { type ScalarProcessor, scalarDefaults } from './legalize/defaults.js';
 export { callLibrary } from './legalize/ops/library.js';
-export { dropLanes } from './legalize/parts.js';
+export { ATOMIC_UPDATES, atomicWithin, updateAlone } from './legalize/ops/atomic.js';
+export { type InliningLimits, inlineBlockMemory } from './legalize/ops/block-memory.js';
+export { dropLanes, padLanes } from './legalize/parts.js';
 export { type Expansion as LegalizingExpansion, needs } from './legalize/recipe.js';
 export type { Rewriter } from './legalize/rewriter.js';
 export type {

@@ -1,5 +1,8 @@
 // What the target keeps for each function: its floating-point mode and the registers that its convention reserves.
-import type { MachineFunction, Reg } from '@gisel/core';
+import type { GlobalVariable, MachineFunction, Reg } from '@gisel/core';
+import { alignUp } from '@gisel/core/target';
+import { AddressSpace } from './address-spaces.js';
+import type { Input, InputPlace } from './inputs.js';
 import { R, STACK_POINTER, sgpr } from './registers.js';
 
 /** Whether denormals are kept, and not flushed to zero. */
@@ -39,6 +42,14 @@ export class FunctionInfo {
   framePointer: Reg;
   /** In bytes. */
   ldsSize = 0;
+  gdsSize = 0;
+  /** The alignment of the LDS whose size the launch gives. It follows the rest. */
+  dynamicLdsAlign = 1;
+  /** Where variables lie in LDS or GDS. */
+  readonly sharedOffsets = new Map<GlobalVariable, number>();
+  readonly inputs = new Map<Input, InputPlace>();
+  /** Where a kernel's own arguments end. Outside HSA and its kin, the runtime puts nine words before them. */
+  hiddenArgumentsOffset: number;
   /** The high half of every address in the 32-bit constant space. */
   highAddressBits: number;
 
@@ -59,7 +70,19 @@ export class FunctionInfo {
     this.scratchResource = this.isEntry ? R.private_rsrc_reg : sgpr(0, 4);
     this.stackPointer = this.isEntry ? R.sp_reg : STACK_POINTER;
     this.framePointer = this.isEntry ? R.fp_reg : sgpr(33);
+    this.hiddenArgumentsOffset = ['amdhsa', 'amdpal', 'mesa3d'].includes(machine.triple.system) ? 0 : 36;
     this.highAddressBits = Number(attributes.get('amdgpu-32bit-address-high-bits') ?? 0);
+  }
+
+  /** The offset of a variable in LDS or GDS. One that has none yet goes at the end. */
+  placeShared(variable: GlobalVariable): number {
+    let offset = this.sharedOffsets.get(variable);
+    if (offset === undefined) {
+      const size = variable.addressSpace === AddressSpace.Region ? 'gdsSize' : 'ldsSize';
+      this.sharedOffsets.set(variable, (offset = alignUp(this[size], variable.align)));
+      this[size] = offset + variable.size;
+    }
+    return offset;
   }
 
   /** Whether arithmetic on floats of that size flushes denormal sources and results alike. */

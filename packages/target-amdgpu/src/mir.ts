@@ -4,6 +4,7 @@ import type { GiselError, MachineFunction, Reg } from '@gisel/core';
 import type { MirDialect, MirFields, MirValue, RegClass } from '@gisel/core/target';
 import { AddressSpace } from './address-spaces.js';
 import { type Denormals, type FunctionInfo, infoOf } from './function-info.js';
+import { INPUTS } from './inputs.js';
 import { RC } from './register-classes.js';
 import { R, numberedSubRegs, registers } from './registers.js';
 
@@ -44,6 +45,7 @@ function readFunctionInfo(fn: MachineFunction, given: MirFields | undefined, err
     }
     info[property] = reg;
   }
+  if (isMapping(fields.argumentInfo)) readInputs(info, fields.argumentInfo);
   const mode = fields.mode ?? {};
   if (!isMapping(mode)) throw error('mode', "'mode' must be a mapping");
   info.mode.ieee = read<boolean>(mode, 'ieee', true);
@@ -51,6 +53,16 @@ function readFunctionInfo(fn: MachineFunction, given: MirFields | undefined, err
   for (const [prefix, denormals] of denormalFields(info)) {
     denormals.input = read<boolean>(mode, `${prefix}-input-denormals`, true);
     denormals.output = read<boolean>(mode, `${prefix}-output-denormals`, true);
+  }
+}
+
+/** Inputs that are passed on the stack are left out. */
+function readInputs({ inputs }: FunctionInfo, places: MirFields): void {
+  for (const input of INPUTS) {
+    const place = places[input];
+    if (!isMapping(place) || typeof place.reg !== 'string') continue;
+    const reg = registers.named(place.reg.slice(1));
+    if (reg !== undefined) inputs.set(input, { reg, mask: typeof place.mask === 'number' ? place.mask : undefined });
   }
 }
 

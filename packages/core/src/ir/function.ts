@@ -129,6 +129,11 @@ export class MachineFunction extends Extensible {
     return this.module.source.error(position, message, notes);
   }
 
+  warn(mi: Instr | undefined, message: string): void {
+    for (const each of this.error(mi, message).diagnostics)
+      this.machine.diagnostics.report({ ...each, severity: 'warning' });
+  }
+
   /** @internal */
   changing(mi: Instr): void {
     this.observer?.changing(mi);

@@ -107,6 +107,28 @@ export class Rewriter extends Builder {
     return this.offsetPointer(base, offset, InstrFlag.NoUnsignedWrap | InstrFlag.InBounds);
   }
 
+  /** The same bits as any type of their size. Unlike `cast`, it goes between pointers and vectors. */
+  reinterpret(dst: Dst, source: Reg): Reg {
+    const [to, from] = [this.typeOf(dst), this.typeOf(source)];
+    if (to.element.isPointer === from.element.isPointer || to.lanes === from.lanes) return this.cast(dst, source);
+    const pointers = to.element.isPointer ? to : from;
+    return this.cast(dst, this.cast(pointers.withElementBits(pointers.elementBits), source));
+  }
+
+  /** Has `mi`, and what `body` builds before it, run only if `condition` holds. They must define nothing for others. */
+  onlyIf(mi: Instr, condition: Reg, body: () => void): void {
+    const head = mi.block;
+    const exit = head.splitAt(mi.next);
+    const guarded = head.splitAt(mi);
+    head.addSuccessor(guarded);
+    head.addSuccessor(exit);
+    guarded.addSuccessor(exit);
+    this.at(head).branchIf(condition, guarded);
+    this.branch(exit);
+    this.before(mi);
+    body();
+  }
+
   /** Builds, before `mi`, a loop that runs at least once. Returns the values that its last turn handed on. */
   loop(mi: Instr, initial: readonly Reg[], body: (current: Reg[]) => Turn): readonly Reg[] {
     const head = mi.block;

@@ -174,6 +174,8 @@ export interface RuleBook {
   readonly on: <Opcodes extends readonly Opcode[]>(...opcodes: Opcodes) => RuleChain<Opcodes[number]['roles'][number]>;
   /** An intrinsic that has no expansion, and whose opcode has no rule that matches, is legal. */
   readonly intrinsic: (name: string, expansion: Expansion) => void;
+  /** The same for a family of intrinsics that is too large to list. */
+  readonly intrinsics: (expansionOf: (name: string) => Expansion | undefined) => void;
   /** Casts, merges and the like that neither combining nor a rule removes are computed by shifting and masking these. */
   readonly assembleIn: (word: LLT) => void;
 }

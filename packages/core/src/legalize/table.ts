@@ -49,6 +49,7 @@ export class LegalityTable implements Legality {
   word: LLT | undefined = undefined;
   private readonly chains = new Map<Opcode, Rule[]>();
   private readonly intrinsics = new Map<string, Step>();
+  private readonly intrinsicFamilies: ((name: string) => Expansion | undefined)[] = [];
   private readonly memo = new Node();
 
   constructor(rules: LegalityRules, subtarget: Subtarget) {
@@ -59,6 +60,7 @@ export class LegalityTable implements Legality {
           return new RuleChain((rule) => chains.forEach((chain) => chain.push(rule)));
         },
         intrinsic: (name, expansion) => this.intrinsics.set(name, step('custom', expansion)),
+        intrinsics: (expansionOf) => this.intrinsicFamilies.push(expansionOf),
         assembleIn: (word) => (this.word = word),
       },
       subtarget,
@@ -78,7 +80,7 @@ export class LegalityTable implements Legality {
 
   decideFor(mi: Instr): Step {
     const { opcode, memory } = mi;
-    if (callsIntrinsic(opcode)) return this.intrinsics.get(mi.intrinsic ?? '') ?? this.decide(opcode, []);
+    if (callsIntrinsic(opcode)) return this.decideIntrinsic(opcode, mi.intrinsic ?? '');
     let node = this.memo.child(opcode.id);
     for (let i = 0; i < opcode.roles.length; i++) node = node.child(typeOfRole(mi, i).id);
     if (memory.length > 0) node = node.afterAccess(memory[0]);
@@ -89,6 +91,15 @@ export class LegalityTable implements Legality {
     let chain = this.chains.get(opcode);
     if (!chain) this.chains.set(opcode, (chain = []));
     return chain;
+  }
+
+  private decideIntrinsic(opcode: Opcode, name: string): Step {
+    let found = this.intrinsics.get(name);
+    if (!found) {
+      const expansion = this.intrinsicFamilies.map((expansionOf) => expansionOf(name)).find(Boolean);
+      this.intrinsics.set(name, (found = expansion ? step('custom', expansion) : this.decide(opcode, [])));
+    }
+    return found;
   }
 
   private evaluate(opcode: Opcode, types: readonly LLT[], access: AccessShape | undefined): Step {

@@ -1,9 +1,16 @@
 // What the hardware has, and how everything else comes down to that: a file for each family of opcodes.
 import type { LegalityRules, RuleBook } from '@gisel/core/target';
 import { type Gpu, gpuOf } from '../gpu.js';
+import { addressCastRules } from './address-casts.js';
+import { atomicRules } from './atomics.js';
+import { bufferRules } from './buffers.js';
+import { controlRules } from './control.js';
+import { globalRules } from './globals.js';
+import { imageRules } from './images.js';
 import { laneRules } from './lanes.js';
 import { accessRules } from './loads-stores.js';
 import { partRules } from './parts.js';
+import { pointerRules } from './pointers.js';
 import { valueRules } from './values.js';
 
 const FAMILIES: readonly ((rules: RuleBook, gpu: Gpu) => void)[] = [
@@ -12,6 +19,13 @@ const FAMILIES: readonly ((rules: RuleBook, gpu: Gpu) => void)[] = [
   partRules,
   laneRules,
   accessRules,
+  atomicRules,
+  pointerRules,
+  addressCastRules,
+  globalRules,
+  controlRules,
+  bufferRules,
+  imageRules,
 
   // Arithmetic
 ];

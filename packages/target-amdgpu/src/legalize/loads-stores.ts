@@ -8,14 +8,15 @@ import {
   alignUp,
   ceilPowerOf2,
   dropLanes,
+  inlineBlockMemory,
   isPowerOf2,
   log2,
 } from '@gisel/core/target';
-import { AddressSpace, Pointer } from '../address-spaces.js';
+import { Pointer } from '../address-spaces.js';
 import type { Gpu } from '../gpu.js';
 import { allowsMisaligned, widestAccess } from './access.js';
 import { isResource, resourceFromWords, resourceToWords } from './resources.js';
-import { asWords, fillsRegisters, isRegisterType } from './types.js';
+import { asWords, isCastForMemory, isRegisterType, travelsAsWords } from './types.js';
 
 type Access = Query<'value' | 'address'>;
 
@@ -46,10 +47,8 @@ export function accessRules({ on }: RuleBook, gpu: Gpu): void {
   /** What lies up to the alignment can be read without a fault. */
   const canReadMore = (access: Access): boolean => {
     const { bits, align, isAtomic } = access.memory;
-    const { addressSpace } = access.address;
     if (isAtomic || isPowerOf2(bits) || exists(bits) || bits >= widest(access)) return false;
-    const rounded = ceilPowerOf2(bits);
-    return access.opcode === G.LOAD && align * 8 >= rounded && isFast(addressSpace, rounded, align);
+    return access.opcode === G.LOAD && align >= 4 && align * 8 >= ceilPowerOf2(bits);
   };
 
   const isTooLarge = (access: Access): boolean => {
@@ -83,7 +82,7 @@ export function accessRules({ on }: RuleBook, gpu: Gpu): void {
   on(G.SEXTLOAD, G.ZEXTLOAD).clamp('value', s32).lower();
   on(G.LOAD, G.STORE)
     .custom(accessResourceAsWords, { value: isResource })
-    .bitcast('value', asWords('value'), needsCast)
+    .bitcast('value', asWords('value'), ({ value, memory }) => value.bits === memory.bits && isCastForMemory(value))
     .custom(readMore, canReadMore)
     .narrow('value', scalarPart, (access) => !access.value.isVector && isTooLarge(access))
     .split('value', vectorPart, (access) => access.value.isVector && isTooLarge(access))
@@ -95,22 +94,7 @@ export function accessRules({ on }: RuleBook, gpu: Gpu): void {
     )
     .roundToPowerOf2('value')
     .lower();
-}
-
-/** Below a word, only scratch and global memory are worth reading more of. */
-const isFast = (space: number, bits: number, align: number): boolean =>
-  align >= 4 ||
-  (bits <= 32 && space !== AddressSpace.Private && space !== AddressSpace.Flat && space !== AddressSpace.Local);
-
-/** Selection knows the large accesses only as vectors of 32 or 64 bits. */
-const travelsAsWords = ({ bits, isVector, element }: LLT): boolean =>
-  bits > 64 && (!isVector || element.isPointer || (element.bits !== 32 && element.bits !== 64));
-
-function needsCast({ value, memory }: Access): boolean {
-  if (value.bits !== memory.bits) return false;
-  if (travelsAsWords(value) && isRegisterType(value)) return true;
-  const hasOddLanes = value.isVector && value.elementBits !== 16 && value.elementBits % 32 !== 0;
-  return hasOddLanes && (value.bits <= 32 || fillsRegisters(value.bits));
+  on(G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET).custom(inlineBlockMemory({ widest: 16, mostUnrolled: 64 }));
 }
 
 function widenAddress(b: Rewriter, mi: Instr): void {

@@ -18,7 +18,7 @@ export const isScalar = (type: LLT): boolean => type.isScalar;
 export const isPointer = (type: LLT): boolean => type.isPointer;
 export const isVector = (type: LLT): boolean => type.isVector;
 
-export const fillsRegisters = (bits: number): boolean => bits % 32 === 0 && bits <= s1024.bits;
+const fillsRegisters = (bits: number): boolean => bits % 32 === 0 && bits <= s1024.bits;
 
 /** Whole registers, with no lane smaller than half of one. There need not be a tuple of that length. */
 export const isRegisterType = (type: LLT): boolean =>
@@ -46,6 +46,20 @@ export const isClassType = (type: LLT): boolean => CLASS_TYPES.includes(type.wit
 export const isRagged = (type: LLT): boolean =>
   type.isVector && type.lanes % 2 === 1 && type.elementBits > 1 && type.elementBits < 32 && type.bits % 32 !== 0;
 
+/** Selection knows the large accesses only as vectors of 32 or 64 bits. */
+export const travelsAsWords = ({ bits, isVector, element }: LLT): boolean =>
+  bits > 64 && (!isVector || element.isPointer || (element.bits !== 32 && element.bits !== 64));
+
+/** Whether loads and stores move it as `wordsFor` it. */
+export function isCastForMemory(type: LLT): boolean {
+  if (travelsAsWords(type) && isRegisterType(type)) return true;
+  const hasOddLanes = type.isVector && type.elementBits !== 16 && type.elementBits % 32 !== 0;
+  return hasOddLanes && (type.bits <= 32 || fillsRegisters(type.bits));
+}
+
+/** The same bits as one scalar of at most a word, or else as words. */
+export const wordsFor = ({ bits }: LLT): LLT => (bits <= 32 ? LLT.scalar(bits) : s32.withLanes(bits / 32));
+
 /** Makes a way to retype a role from a function of its present type. */
 const retyping =
   (change: (type: LLT) => LLT) =>
@@ -55,8 +69,7 @@ const retyping =
 
 export const oneMoreLane = retyping((type) => type.withLanes(type.lanes + 1));
 
-/** The same bits as one scalar of at most a word, or else as words. */
-export const asWords = retyping(({ bits }) => (bits <= 32 ? LLT.scalar(bits) : s32.withLanes(bits / 32)));
+export const asWords = retyping(wordsFor);
 
 /** Adds lanes until some tuple has that size. */
 export const nextTuple = retyping((type) => {

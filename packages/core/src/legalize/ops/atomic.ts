@@ -70,14 +70,12 @@ function compareExchange(b: Rewriter, address: Reg, expected: Reg, desired: Reg,
   return mi.setMemory(access.with({ failureOrdering })).reg(0);
 }
 
+const plain = (access: MemOperand, flags: MemFlag): MemOperand =>
+  access.with({ flags, ordering: Ordering.NotAtomic, failureOrdering: Ordering.NotAtomic, syncScope: '' });
+
 /** A first guess at what is in memory. It need not be atomic, as the exchange checks it. */
-function peek(b: Rewriter, type: LLT, address: Reg, access: MemOperand): Reg {
-  return b.load(
-    type,
-    address,
-    access.with({ flags: MemFlag.Load, ordering: Ordering.NotAtomic, failureOrdering: Ordering.NotAtomic }),
-  );
-}
+const peek = (b: Rewriter, type: LLT, address: Reg, access: MemOperand): Reg =>
+  b.load(type, address, plain(access, MemFlag.Load));
 
 /** Stores `change` of what is in memory, trying until nothing came between. Returns what was there. */
 function changeInLoop(
@@ -113,6 +111,18 @@ const lowerWithSuccess: Expansion = (b, mi) => {
     .reg(0);
   b.compare(eq, success, found, expected);
   b.copy(result, found);
+};
+
+/** For memory that nothing else can reach: a plain load and a plain store. */
+export const updateAlone: Expansion = (b, mi) => {
+  const [result, address, expected, desired] = mi.regs(0);
+  const old = peek(b, mi.type(0), address, mi.mem);
+  const value =
+    mi.opcode === G.ATOMIC_CMPXCHG
+      ? b.select(mi.type(0), b.test(eq, old, expected), desired, old)
+      : updated(b, mi, old);
+  b.store(value, address, plain(mi.mem, MemFlag.Store));
+  b.copy(result, old);
 };
 
 /** The aligned word around the bytes that an atomic operation touches. */

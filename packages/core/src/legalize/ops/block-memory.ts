@@ -1,19 +1,23 @@
 // Copying and filling runs of bytes.
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
-import { LLT, s8 } from '../../ir/llt.js';
+import { LLT, s8, s32 } from '../../ir/llt.js';
 import { MemFlag, MemOperand } from '../../ir/memory.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import { log2 } from '../../support/math.js';
-import { type Expansion, type Family, needs, recipes } from '../recipe.js';
+import { alignmentAt, log2 } from '../../support/math.js';
+import { type Expansion, type Family, recipes } from '../recipe.js';
 import type { Rewriter } from '../rewriter.js';
 import { repeatedByte } from './bit-order.js';
 import { callLibrary } from './library.js';
 import { truncated, zeroExtended } from './uniform.js';
 
-/** More accesses than this are not written out. */
-const MOST_UNROLLED = 1024;
+export interface InliningLimits {
+  /** In bytes. Alignment may allow less. */
+  readonly widest: number;
+  /** More accesses than this are made by a loop. */
+  readonly mostUnrolled: number;
+}
 
 /** The access that `mi` describes for one direction, or else one that promises nothing. */
 function accessOf(mi: Instr, flags: MemFlag): MemOperand {
@@ -23,8 +27,13 @@ function accessOf(mi: Instr, flags: MemFlag): MemOperand {
   );
 }
 
+interface Tile {
+  readonly offset: number;
+  readonly type: LLT;
+}
+
 /** Accesses of `widest` bytes or fewer that cover `size`. */
-function tiles(size: number, widest: number): { offset: number; type: LLT }[] {
+function tiles(size: number, widest: number): Tile[] {
   const all = [];
   for (let offset = 0, bytes; offset < size; offset += bytes) {
     bytes = Math.min(widest, 2 ** log2(size - offset));
@@ -33,40 +42,66 @@ function tiles(size: number, widest: number): { offset: number; type: LLT }[] {
   return all;
 }
 
-function copyInLoop(b: Rewriter, mi: Instr): void {
-  const [store, load] = [MemFlag.Store, MemFlag.Load].map((flag) =>
-    accessOf(mi, flag).with({ type: s8, base: undefined, baseAlign: 1 }),
-  );
-  b.loop(mi, [b.constant(mi.type(2), 0)], ([offset]) => {
-    const byte = b.load(s8, b.ptrAdd(mi.type(1), mi.reg(1), offset), load);
-    b.store(byte, b.ptrAdd(mi.type(0), mi.reg(0), offset), store);
-    const next = b.withConstant(G.ADD, offset, 1);
-    return { next: [next], again: b.test(IntPredicate.ne, next, mi.reg(2)) };
-  });
+/** What a fill stores in a `type`. */
+function filling(b: Rewriter, mi: Instr, type: LLT): Reg {
+  if (type.bits > 32) return b.merge(type, new Array<Reg>(type.bits / 32).fill(filling(b, mi, s32)));
+  const known = b.unsignedConstant(mi.reg(1));
+  if (known !== undefined) return b.constant(type, repeatedByte(Number(known), type.bits));
+  const byte = b.resize(G.ZEXT, type, mi.reg(1));
+  return type === s8 ? byte : b.withConstant(G.MUL, byte, repeatedByte(1, type.bits));
 }
 
-/** Loads and stores, no wider than a pointer or than the alignment allows. A move loads everything first. */
-const lowerKnownSize: Expansion = (b, mi) => {
-  const known = b.unsignedConstant(mi.reg(2));
-  needs(known !== undefined, 'a constant size');
-  const store = accessOf(mi, MemFlag.Store);
-  const load = mi.opcode === G.MEMSET ? undefined : accessOf(mi, MemFlag.Load);
-  const widest = Math.min(store.align, load?.align ?? Infinity, mi.type(0).bytes);
-  if (known > MOST_UNROLLED * widest) {
-    needs(load && mi.opcode !== G.MEMMOVE, `at most ${MOST_UNROLLED} accesses`);
-    copyInLoop(b, mi);
-    return;
-  }
-  const read = ({ offset, type }: { offset: number; type: LLT }): Reg =>
-    load
-      ? b.load(type, b.addressWithin(mi.reg(1), offset), load.slice(offset, type))
-      : b.withConstant(G.MUL, b.resize(G.ZEXT, type, mi.reg(1)), repeatedByte(1, type.bits));
-  const all = tiles(Number(known), widest);
+/** A move loads everything first. */
+function unroll(b: Rewriter, mi: Instr, all: readonly Tile[]): void {
+  const [store, load] = [accessOf(mi, MemFlag.Store), accessOf(mi, MemFlag.Load)];
+  const read = ({ offset, type }: Tile): Reg =>
+    mi.opcode === G.MEMSET
+      ? filling(b, mi, type)
+      : b.load(type, b.addressWithin(mi.reg(1), offset), load.slice(offset, type));
   const early = mi.opcode === G.MEMMOVE ? all.map(read) : [];
   all.forEach((tile, i) =>
     b.store(early.at(i) ?? read(tile), b.addressWithin(mi.reg(0), tile.offset), store.slice(tile.offset, tile.type)),
   );
-};
+}
+
+/** Whether a move must start at the end. Pointers of two spaces are compared in the first space, which holds the others. */
+function movesUpwards(b: Rewriter, mi: Instr): Reg {
+  const common = mi.type(0) === mi.type(1) ? mi.type(0) : b.fn.machine.dataLayout.pointerType(0);
+  const [to, from] = [0, 1].map((i) =>
+    mi.type(i) === common ? mi.reg(i) : b.unary(G.ADDRSPACE_CAST, common, mi.reg(i)),
+  );
+  return b.test(IntPredicate.ugt, to, from);
+}
+
+/** `unit` bytes in each turn. The size is a multiple of that, and not 0. */
+function repeatInLoop(b: Rewriter, mi: Instr, unit: number): void {
+  const [type, size] = [LLT.scalar(8 * unit), mi.reg(2)];
+  const access = (flags: MemFlag): MemOperand =>
+    accessOf(mi, flags).with({ type, base: undefined, offset: 0, baseAlign: unit });
+  const fill = mi.opcode === G.MEMSET ? filling(b, mi, type) : undefined;
+  const backwards = mi.opcode === G.MEMMOVE ? movesUpwards(b, mi) : undefined;
+  b.loop(mi, [b.constant(mi.type(2), 0)], ([done]) => {
+    const next = b.withConstant(G.ADD, done, unit);
+    const offset =
+      backwards === undefined ? done : b.select(mi.type(2), backwards, b.sub(mi.type(2), size, next), done);
+    const address = (i: number): Reg =>
+      b.ptrAdd(mi.type(i), mi.reg(i), b.resize(G.ZEXT, LLT.scalar(mi.type(i).bits), offset));
+    b.store(fill ?? b.load(type, address(1), access(MemFlag.Load)), address(0), access(MemFlag.Store));
+    return { next: [next], again: b.test(IntPredicate.ne, next, size) };
+  });
+}
+
+/** Copies, moves and fills of any size, with no call. */
+export function inlineBlockMemory({ widest, mostUnrolled }: InliningLimits): Expansion {
+  return (b, mi) => {
+    const sourceAlign = mi.opcode === G.MEMSET ? widest : accessOf(mi, MemFlag.Load).align;
+    const unit = Math.min(widest, accessOf(mi, MemFlag.Store).align, sourceAlign);
+    const known = b.unsignedConstant(mi.reg(2));
+    if (known === undefined) b.onlyIf(mi, b.test(IntPredicate.ne, mi.reg(2), 0n), () => repeatInLoop(b, mi, 1));
+    else if (known <= mostUnrolled * unit) unroll(b, mi, tiles(Number(known), unit));
+    else repeatInLoop(b, mi, alignmentAt(unit, Number(known % BigInt(unit))));
+  };
+}
 
 const calling =
   (name: string): Expansion =>
@@ -77,7 +112,7 @@ export const blockMemory: Family = [
   recipes([G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET], {
     widen: { size: zeroExtended },
     narrow: { size: truncated },
-    lower: lowerKnownSize,
+    lower: (b, mi) => inlineBlockMemory({ widest: mi.type(0).bytes, mostUnrolled: 1024 })(b, mi),
   }),
   recipes([G.MEMCPY], { libcall: calling('memcpy') }),
   recipes([G.MEMMOVE], { libcall: calling('memmove') }),

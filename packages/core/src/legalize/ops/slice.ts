@@ -18,7 +18,7 @@ function extractByShifting(b: Rewriter, mi: Instr, whole: Reg): void {
   const type = mi.type(0);
   const shifted = mi.imm(2) === 0 ? whole : b.withConstant(G.LSHR, whole, mi.imm(2));
   if (type.isScalar) b.trunc(mi.reg(0), shifted);
-  else b.cast(mi.reg(0), b.trunc(LLT.scalar(type.bits), shifted));
+  else b.reinterpret(mi.reg(0), b.trunc(LLT.scalar(type.bits), shifted));
 }
 
 const lowerExtract: Expansion = (b, mi) => {
@@ -49,7 +49,7 @@ const lowerInsert: Expansion = (b, mi) => {
   const extended = b.zext(integer, asInteger(b, mi.reg(2)));
   const placed = offset === 0 ? extended : b.withConstant(G.SHL, extended, offset);
   const kept = b.withConstant(G.AND, old, ~(allOnes(part.bits) << BigInt(offset)));
-  b.cast(mi.reg(0), b.or(integer, kept, placed));
+  b.reinterpret(mi.reg(0), b.or(integer, kept, placed));
 };
 
 export const slices: Family = [

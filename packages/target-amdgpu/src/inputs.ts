@@ -1,0 +1,59 @@
+// The values that the hardware, or a caller, leaves in registers besides the arguments. Call lowering, or MIR's
+// `argumentInfo`, says where they are.
+import { type Builder, type Dst, type LLT, NO_REG, type Reg, s32 } from '@gisel/core';
+import { trailingZeros } from '@gisel/core/target';
+import { infoOf } from './function-info.js';
+import { sgprClass, RC } from './register-classes.js';
+
+/** As MIR names them. */
+// prettier-ignore
+export const INPUTS = [
+  'privateSegmentBuffer', 'dispatchPtr', 'queuePtr', 'kernargSegmentPtr', 'dispatchID', 'flatScratchInit', 'privateSegmentSize',
+  'workGroupIDX', 'workGroupIDY', 'workGroupIDZ', 'workGroupInfo', 'LDSKernelId', 'privateSegmentWaveByteOffset',
+  'implicitArgPtr', 'implicitBufferPtr', 'workItemIDX', 'workItemIDY', 'workItemIDZ',
+] as const;
+
+export type Input = (typeof INPUTS)[number];
+
+export interface InputPlace {
+  readonly reg: Reg;
+  /** Its bits, if it shares the register. */
+  readonly mask?: number;
+}
+
+/** The virtual register that holds what `reg` did on entry. */
+function entryValue(b: Builder, reg: Reg, type: LLT, isPerLane: boolean): Reg {
+  const { fn, block, cursor } = b;
+  let standIn = fn.liveIns.get(reg) ?? NO_REG;
+  if (standIn === NO_REG) {
+    standIn = fn.regs.createInClass(
+      isPerLane ? RC.vgpr_32 : type.bits === 64 ? RC.sgpr_64 : (sgprClass(type.bits) ?? RC.sgpr_32),
+    );
+    fn.addLiveIn(reg, standIn);
+  }
+  if (!fn.regs.typeIf(standIn)) fn.regs.setType(standIn, type);
+  if (!fn.regs.def(standIn)) {
+    fn.entry.addLiveIn(reg);
+    b.at(fn.entry, fn.entry.first).copy(standIn, reg);
+    b.at(block, cursor);
+  }
+  return standIn;
+}
+
+/** An input that the function was not given is undefined, except that a kernel with no arguments has them at 0. */
+export function readInput(b: Builder, dst: Dst, input: Input): Reg {
+  const place = infoOf(b.fn).inputs.get(input);
+  if (!place) return input === 'kernargSegmentPtr' ? b.constant(dst, 0) : b.undef(dst);
+  const value = entryValue(b, place.reg, b.typeOf(dst), input.startsWith('workItem'));
+  if (place.mask === undefined) return b.copy(dst, value);
+  const shift = trailingZeros(BigInt(place.mask));
+  const shifted = shift === 0 ? value : b.lshr(s32, value, b.constant(s32, shift));
+  return b.and(dst, shifted, b.constant(s32, place.mask >>> shift));
+}
+
+/** The address of the arguments that the runtime puts after a kernel's own, plus `offset`. */
+export function hiddenArgumentAddress(b: Builder, type: LLT, offset: number): Reg {
+  const { inputs, hiddenArgumentsOffset } = infoOf(b.fn);
+  if (inputs.has('implicitArgPtr')) return b.offsetPointer(readInput(b, type, 'implicitArgPtr'), offset);
+  return b.offsetPointer(readInput(b, type, 'kernargSegmentPtr'), hiddenArgumentsOffset + offset);
+}

@@ -1,0 +1,109 @@
+// The buffer intrinsics. Their many spellings become a few instructions, which all have an index and three offsets.
+import { G, type Instr, LLT, MemFlag, MemOperand, type Opcode, type Reg, s32 } from '@gisel/core';
+import { type Rewriter, type RuleBook, ceilPowerOf2, dropLanes, needs } from '@gisel/core/target';
+import { MAX_BUFFER_OFFSET } from '../buffer-resource.js';
+import { AG } from '../instructions/generic.js';
+import { isResource, resourceFromWords, resourceToWords } from './resources.js';
+import { isCastForMemory, wordsFor } from './types.js';
+
+// prettier-ignore
+const ATOMICS = ['SWAP', 'CMPSWAP', 'ADD', 'SUB', 'SMIN', 'UMIN', 'SMAX', 'UMAX', 'AND', 'OR', 'XOR', 'INC', 'DEC', 'FADD', 'FMIN', 'FMAX'] as const;
+
+const bySize =
+  (byte: Opcode, short: Opcode, words: Opcode) =>
+  ({ bits }: LLT): Opcode =>
+    bits <= 8 ? byte : bits === 16 ? short : words;
+
+const formatted = (opcode: Opcode) => (type: LLT) => {
+  needs(type.elementBits === 32, 'channels of 32 bits');
+  return opcode;
+};
+
+/** Each row: the end of the intrinsic's name, and the instruction for a type of data. */
+const OPERATIONS: readonly (readonly [string, (type: LLT) => Opcode])[] = [
+  ['buffer.load', bySize(AG.BUFFER_LOAD_UBYTE, AG.BUFFER_LOAD_USHORT, AG.BUFFER_LOAD)],
+  ['buffer.store', bySize(AG.BUFFER_STORE_BYTE, AG.BUFFER_STORE_SHORT, AG.BUFFER_STORE)],
+  ['buffer.load.format', formatted(AG.BUFFER_LOAD_FORMAT)],
+  ['buffer.store.format', formatted(AG.BUFFER_STORE_FORMAT)],
+  ['tbuffer.load', formatted(AG.TBUFFER_LOAD_FORMAT)],
+  ['tbuffer.store', formatted(AG.TBUFFER_STORE_FORMAT)],
+  ...ATOMICS.map((name) => [`buffer.atomic.${name.toLowerCase()}`, () => AG[`BUFFER_ATOMIC_${name}`]] as const),
+];
+
+export function bufferRules({ intrinsic }: RuleBook): void {
+  for (const form of ['raw', 'raw.ptr', 'struct', 'struct.ptr']) {
+    for (const [name, opcodeFor] of OPERATIONS)
+      intrinsic(`llvm.amdgcn.${form}.${name}`, (b, mi) => accessBuffer(b, mi, opcodeFor, form.startsWith('struct')));
+  }
+  intrinsic('llvm.amdgcn.s.buffer.load', scalarLoad);
+  intrinsic('llvm.amdgcn.make.buffer.rsrc', makeResource);
+}
+
+/** The type in which a value travels: words, or the low bits of one. */
+const carrierOf = (type: LLT): LLT => (isCastForMemory(type) || type.element.isPointer ? wordsFor(type) : type);
+
+function toRegisters(b: Rewriter, value: Reg): Reg {
+  const type = b.typeOf(value);
+  const carrier = carrierOf(type);
+  const cast = carrier === type ? value : b.reinterpret(carrier, value);
+  return carrier.bits < 32 ? b.anyext(s32, cast) : cast;
+}
+
+/** The part of an offset that fits the instruction's field, and a register with the rest. */
+function splitOffset(b: Rewriter, offset: Reg): [rest: Reg, field: number] {
+  const sum = b.fn.regs.def(b.fn.regs.skipCopies(offset));
+  const whole = b.unsignedConstant(offset);
+  const constant = Number(whole ?? (sum?.opcode === G.ADD ? b.unsignedConstant(sum.reg(2)) : undefined) ?? 0);
+  // The range check sees the parts one by one, so a negative constant stays in the register.
+  const field = constant < 2 ** 31 ? constant & MAX_BUFFER_OFFSET : 0;
+  if (field === 0 || !sum) return [offset, 0];
+  if (whole !== undefined) return [b.constant(s32, constant - field), field];
+  return [constant === field ? sum.reg(1) : b.withConstant(G.ADD, sum.reg(1), constant - field), field];
+}
+
+function accessBuffer(b: Rewriter, mi: Instr, opcodeFor: (type: LLT) => Opcode, isIndexed: boolean): void {
+  const { numDefs } = mi;
+  needs(numDefs <= 1, 'no report of failures');
+  const type = mi.type(numDefs === 1 ? 0 : 1);
+  needs(type.bits <= 128 && (type.bits % 32 === 0 || type.bits <= 16), 'a byte, two bytes or up to four words');
+  const opcode = opcodeFor(type);
+  const first = opcode.operandIndex('resource') + 1;
+  const data = mi.regs(numDefs + 1, first).map((value) => toRegisters(b, value));
+  const resource = resourceToWords(b, mi.reg(first));
+  const index = isIndexed ? mi.reg(first + 1) : b.constant(s32, 0);
+  const at = first + (isIndexed ? 2 : 1);
+  const [offset, field] = splitOffset(b, mi.reg(at));
+  const operands = [...data, resource, index, offset, mi.reg(at + 1), field];
+  for (let i = at + 2; i < mi.numOperands; i++) operands.push(mi.imm(i));
+  const carrier = carrierOf(type);
+  const results = mi
+    .regs(0, numDefs)
+    .map((result) => (carrier === type && type.bits >= 32 ? result : b.regOf(type.bits < 32 ? s32 : carrier)));
+  b.insert(opcode, [...results, ...operands, isIndexed ? -1 : 0]).setMemory(mi.mem.with({ type: carrier }));
+  if (numDefs === 0 || results[0] === mi.reg(0)) return;
+  if (carrier === type) b.trunc(mi.reg(0), results[0]);
+  else b.reinterpret(mi.reg(0), type.bits < 32 ? b.trunc(carrier, results[0]) : results[0]);
+}
+
+/** The scalar unit loads a power of two of words. What lies past the end of the buffer reads as 0. */
+function scalarLoad(b: Rewriter, mi: Instr): void {
+  needs(mi.type(0).bits % 32 === 0, 'whole words');
+  if (isResource(mi.type(0))) resourceFromWords(b, mi, 0);
+  else if (isCastForMemory(mi.type(0))) b.reinterpret(b.detachResult(mi, 0, wordsFor(mi.type(0))), mi.reg(0));
+  const type = mi.type(0);
+  const flags = MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant;
+  const baseAlign = b.fn.machine.dataLayout.alignOf(type).abi;
+  mi.setOpcode(AG.S_BUFFER_LOAD).removeOperand(1);
+  mi.setMemory(new MemOperand({ flags, type: LLT.scalar(type.bits), baseAlign }));
+  if (ceilPowerOf2(type.bits) === type.bits) return;
+  if (!type.isVector) b.convertResult(mi, 0, LLT.scalar(ceilPowerOf2(type.bits)), G.TRUNC);
+  else dropLanes(b, b.detachResult(mi, 0, type.withLanes(ceilPowerOf2(type.lanes))), mi.reg(0));
+}
+
+/** The stride takes the place of the top 16 bits of the address. */
+function makeResource(b: Rewriter, mi: Instr): void {
+  const [address, stride, records, flags] = mi.regs(2);
+  const [low, high] = b.unmerge(s32, address);
+  const second = b.or(s32, b.zextInReg(s32, high, 16), b.withConstant(G.SHL, b.anyext(s32, stride), 16));
+  b.merge(mi.reg(0), [low, second, b.resize(G.ZEXT, s32, records), flags]);
+}
