@@ -54,7 +54,9 @@ describe('actions', () => {
     const output = legalize(body, ({ on }) => {
       on(G.BUILD_VECTOR, G.UNMERGE_VALUES, G.IMPLICIT_DEF).legal();
       on(G.ADD).legal({ value: four }).pad('value', four);
-      on(G.MUL).legal({ value: [s32, two] }).split('value', two);
+      on(G.MUL)
+        .legal({ value: [s32, two] })
+        .split('value', two);
     });
     expect(output).toMatchChecks(`
       CHECK: [[UNDEF:%[0-9]+]]:_(s32) = G_IMPLICIT_DEF
@@ -80,8 +82,12 @@ describe('errors', () => {
   });
 
   test('say that an action has no recipe, or what an expansion needed', () => {
-    expect(() => legalize(sum, ({ on }) => on(G.ADD).libcall())).toThrow('call a library, which G_ADD has no recipe for');
-    expect(() => legalize(sum, ({ on }) => on(G.ADD).custom(() => needs(false, 'a miracle')))).toThrow('needs a miracle');
+    expect(() => legalize(sum, ({ on }) => on(G.ADD).libcall())).toThrow(
+      'call a library, which G_ADD has no recipe for',
+    );
+    expect(() => legalize(sum, ({ on }) => on(G.ADD).custom(() => needs(false, 'a miracle')))).toThrow(
+      'needs a miracle',
+    );
   });
 
   test('show the steps of a cycle', () => {

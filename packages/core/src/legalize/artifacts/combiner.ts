@@ -12,6 +12,9 @@ import { combineExtension, combineTrunc } from './casts.js';
 import { combineExtract, combineMerge } from './merges.js';
 import { combineUnmerge } from './unmerges.js';
 
+/** Of a value with more users than this, only the new ones get another look: all of them each time would be quadratic. */
+const MOST_REVISITED = 32;
+
 export class ArtifactCombiner {
   readonly regs: VirtualRegisters;
   /** Registers whose definitions are new, and whose users deserve another look. */
@@ -32,7 +35,7 @@ export class ArtifactCombiner {
     const combined = this.dispatch(mi);
     const replaced = combined && (!work.edited || mi.opcode === G.UNMERGE_VALUES);
     work.finish(mi);
-    this.revisitUsers();
+    for (let reg; (reg = this.updated.pop()) !== undefined;) this.revisit(reg);
     if (replaced) eraseWithDeadSources(mi);
     return combined;
   }
@@ -55,8 +58,10 @@ export class ArtifactCombiner {
   /** Makes the users of `result` read `value`, through a copy if a bank or class is in the way. */
   forward(result: Reg, value: Reg): true {
     if (!this.regs.canReplace(result, value)) return this.redefined(this.b.copy(result, value));
+    const isCrowded = this.regs.useCount(value) > MOST_REVISITED;
+    if (isCrowded) this.revisit(result);
     this.regs.replaceUses(result, value);
-    return this.redefined(value);
+    return isCrowded || this.redefined(value);
   }
 
   /** Has the artifact that is being combined come up again. */
@@ -78,13 +83,10 @@ export class ArtifactCombiner {
     return combineTrunc(this, mi) || !this.redefined(mi.reg(0));
   }
 
-  private revisitUsers(): void {
-    const { updated } = this;
-    for (let reg; (reg = updated.pop()) !== undefined;) {
-      for (const user of this.regs.users(reg)) {
-        if (looksUpwards(user.opcode)) this.work.artifacts.push(user);
-        else if (isTransparent(user.opcode) && isVirtual(user.reg(0))) updated.push(user.reg(0));
-      }
+  private revisit(reg: Reg): void {
+    for (const user of this.regs.users(reg)) {
+      if (looksUpwards(user.opcode)) this.work.artifacts.push(user);
+      else if (isTransparent(user.opcode) && isVirtual(user.reg(0))) this.updated.push(user.reg(0));
     }
   }
 }
