@@ -17,7 +17,6 @@ export function verifyInstr(mi: Instr, report: (message: string) => void): void 
   if (!form || form.encoding === 'pseudo') return;
   const gpu = gpuOf(mi.fn.subtarget);
   operandsOf(opcode).forEach(({ kind, constants }, i) => {
-    // Until the frame is laid out, an object stands for whatever will hold its address.
     if (kind !== 'use' || !mi.isImm(i)) return;
     if (!constants) report(`operand ${i} must be a register`);
     else if (isLiteral(mi, i, gpu) && !allowsLiteral(opcode, i, gpu)) report(`operand ${i} cannot be a literal`);

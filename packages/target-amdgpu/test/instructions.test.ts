@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { describeWith, run } from '../../../test/support/tools.js';
 import { gpuOf } from '../src/gpu.js';
 import { amdgpu } from '../src/index.js';
-import { TABLES, formOf, isAvailable, opcodeNamed } from '../src/instructions/index.js';
+import { LAZY_TABLES, TABLES, formOf, isAvailable, opcodeNamed } from '../src/instructions/index.js';
 
 const gpuNamed = (cpu: string) => gpuOf(createPipeline({ target: amdgpu, cpu }).machineFor().subtarget);
 
@@ -11,7 +11,7 @@ const IMAGES = ['LOAD_V4_V2', 'STORE_V1_V3', 'SAMPLE_C_L_V4_V4', 'GET_RESINFO_V4
   `IMAGE_${name}`,
   `IMAGE_${name}_gfx10`,
 ]);
-const names = TABLES.flatMap((table) =>
+const names = [...TABLES, ...LAZY_TABLES.map(([, rows]) => rows())].flatMap((table) =>
   Object.entries(table).flatMap(([base, row]) => Object.keys(row.format).map((suffix) => base + suffix)),
 );
 const opcodes = [...names, ...IMAGES].map(opcodeNamed);
@@ -31,7 +31,7 @@ describe('the instruction tables', () => {
 
 /** An instruction whose registers are undefined and whose fields are 0. */
 function instance(opcode, gpu, line: number) {
-  const operands = amdgpu.instructions.row(opcode)!.operands.map((operand: any, i) => {
+  const operands = opcode.operands.map((operand, i) => {
     if (operand.kind === 'imm') return opcode.isBranch ? '%bb.0' : '0';
     const regClass = operand.regClass ?? gpu.laneMaskClass;
     const name = { vs_32: 'vgpr_32', vs_64: 'vreg_64' }[regClass.name] ?? regClass.name;
@@ -61,6 +61,7 @@ describeWith(['llc-22'], 'every opcode has the operands that llc expects', () =>
     });
     expect(lines.length).toBeGreaterThan(1000);
     expect(stderr.match(/^error: .*/m)).toBeNull();
+    expect(stderr).toContain('Bad machine code'); // Terminators stand in the middle, so the verifier has run.
     const complaints = [...stderr.matchAll(/Bad machine code: (.*) \*\*\*\n.*\n.*\n- instruction: (.*)/g)];
     expect(complaints.filter(([, reason]) => ABOUT_SHAPE.test(reason)).map((each) => each.slice(1).join(': '))).toEqual(
       [],

@@ -1,7 +1,8 @@
 // Vector comparisons, which write a lane mask. The X forms also write it to EXEC.
 import type { Predicate } from '@gisel/core';
+import { lazy } from '@gisel/core/target';
 import { R } from '../registers.js';
-import { type Columns, only8And9, since8, until9 } from './row.js';
+import { only8And9, since8, until9 } from './row.js';
 import { vopc } from './vector-formats.js';
 
 // A comparison's name is the set of outcomes for which it holds: less 1, equal 2, greater 4, unordered 8.
@@ -43,18 +44,7 @@ function comparisons<Condition extends string, Type extends string>(
   return rows;
 }
 
-const classTest = (value: 'f16' | 'f32' | 'f64'): Columns => ({
-  on: value === 'f16' ? since8 : undefined,
-  float: 'modeless',
-  clamp: false,
-  plainSources: 1,
-  selects: 'class',
-});
-
-export const COMPARISONS = {
+export const comparisonRows = lazy(() => ({
   ...comparisons(FLOAT_CONDITIONS, 'F16', 'F32', 'F64'),
   ...comparisons(INTEGER_CONDITIONS, 'I16', 'U16', 'I32', 'U32', 'I64', 'U64'),
-  V_CMP_CLASS_F16: vopc('mask f16 i32', classTest('f16')),
-  V_CMP_CLASS_F32: vopc('mask f32 i32', classTest('f32')),
-  V_CMP_CLASS_F64: vopc('mask f64 i32', classTest('f64')),
-};
+}));

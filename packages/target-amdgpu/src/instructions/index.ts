@@ -2,23 +2,38 @@
 import type { Opcode } from '@gisel/core';
 import { type Gpu, gpuOf } from '../gpu.js';
 import { R } from '../registers.js';
-import { COMPARISONS } from './comparisons.js';
+import { comparisonRows } from './comparisons.js';
 import { imageRow } from './images.js';
-import { MATRIX } from './matrix.js';
-import { MEMORY } from './memory.js';
+import { matrixRows } from './matrix.js';
+import { MEMORY, atomicRows, sharedAtomicRows } from './memory.js';
 import { PSEUDOS } from './pseudos.js';
 import type { Form, GpuRow, Row } from './row.js';
 import { SCALAR } from './scalar.js';
 import { instructions } from './set.js';
-import { VECTOR } from './vector.js';
+import { FLOAT, INTEGER, LANES, PACKED, UNARY } from './vector.js';
 
-type Rows = typeof SCALAR & typeof VECTOR & typeof COMPARISONS & typeof MATRIX & typeof MEMORY & typeof PSEUDOS;
-export type OpName = { [Base in keyof Rows]: `${Base}${keyof Rows[Base]['format'] & string}` }[keyof Rows];
+type Table = Readonly<Record<string, Row>>;
+type NamesIn<Rows> = Rows extends Table
+  ? { [Base in keyof Rows & string]: `${Base}${keyof Rows[Base]['format'] & string}` }[keyof Rows & string]
+  : never;
 
-export const TABLES: readonly Readonly<Record<string, Row>>[] = [SCALAR, VECTOR, MEMORY, COMPARISONS, PSEUDOS, MATRIX];
+export const TABLES = [SCALAR, UNARY, INTEGER, FLOAT, PACKED, LANES, MEMORY, PSEUDOS] as const;
 
-const rowNamed = (base: string): Row | undefined =>
-  TABLES.find((table) => Object.hasOwn(table, base))?.[base] ?? imageRow(base);
+/** Tables that are made when a name first asks for them. None of their rows `selects`. */
+export const LAZY_TABLES = [
+  [/^V_CMP/, comparisonRows],
+  [/^[A-Z]+_ATOMIC_/, atomicRows],
+  [/^DS_/, sharedAtomicRows],
+  [/^V_(MFMA|ACCVGPR)_/, matrixRows],
+] as const;
+
+type OpName = NamesIn<(typeof TABLES)[number] | ReturnType<typeof comparisonRows> | ReturnType<typeof matrixRows>>;
+
+function rowNamed(base: string): Row | undefined {
+  const has = (table: Table): boolean => Object.hasOwn(table, base);
+  const table: Table | undefined = TABLES.find(has) ?? LAZY_TABLES.find(([names]) => names.test(base))?.[1]();
+  return table && has(table) ? table[base] : imageRow(base);
+}
 
 function describe(base: string, suffix: string, row: Row): GpuRow {
   const shape = row.format[suffix](row);

@@ -1,4 +1,5 @@
 // The matrix unit of GFX908, which accumulates in AGPRs.
+import { lazy } from '@gisel/core/target';
 import { RC, agprClass, vectorClass } from '../register-classes.js';
 import { R } from '../registers.js';
 import { type Columns, def, family, fields, rowsFor, use } from './row.js';
@@ -47,7 +48,7 @@ const PRODUCTS = {
   I32_32X32X8I8: '512 32',
 };
 
-export const MATRIX = {
+export const matrixRows = lazy(() => ({
   ...rowsFor('V_MFMA_', PRODUCTS, '', (sizes) => multiply(sizes)),
   V_ACCVGPR_READ_B32: vop3('i32', {
     ...onMatrixUnit,
@@ -57,4 +58,4 @@ export const MATRIX = {
     ...onMatrixUnit,
     operands: [def('vdst', RC.agpr_32), use('src0', RC.vs_32, { value: 'i32', constants: 'inline' })],
   }),
-};
+}));

@@ -1,6 +1,6 @@
 // Memory instructions. The flat, global, scratch and buffer families share one list of accesses.
 import type { Reg } from '@gisel/core';
-import type { RegClass, Trait } from '@gisel/core/target';
+import { type RegClass, type Trait, lazy } from '@gisel/core/target';
 import { Gen } from '../gpu.js';
 import { RC, sgprClass, vgprClass } from '../register-classes.js';
 import { R } from '../registers.js';
@@ -307,7 +307,7 @@ const DS_ATOMICS = {
   CMPST: ['BF', 2],
 } as const;
 
-function dsAtomics(): Record<string, Row<'' | '_gfx9'>> {
+export const sharedAtomicRows = lazy(() => {
   const rows: Record<string, Row<'' | '_gfx9'>> = {};
   for (const [operation, [letters, values]] of Object.entries(DS_ATOMICS)) {
     for (const letter of letters) {
@@ -319,7 +319,7 @@ function dsAtomics(): Record<string, Row<'' | '_gfx9'>> {
     }
   }
   return rows;
-}
+});
 
 const exportTo = family({
   '': () => ({
@@ -334,14 +334,14 @@ const exportTo = family({
   }),
 });
 
-const NAMED = {
+export const atomicRows = lazy(() => ({
+...atomics('FLAT', flatAtomic), ...atomics('GLOBAL', globalAtomic), ...atomics('BUFFER', bufferAtomic) }));
+
+export const MEMORY = {
   ...accesses('FLAT', flatAccess),
-  ...atomics('FLAT', flatAtomic),
   ...accesses('GLOBAL', globalAccess),
-  ...atomics('GLOBAL', globalAtomic),
   ...accesses('SCRATCH', scratchAccess),
   ...accesses('BUFFER', bufferAccess),
-  ...atomics('BUFFER', bufferAtomic),
   ...rowsFor('BUFFER_LOAD_FORMAT_', CHANNELS, '', (bits) => bufferAccess(`${bits}`)),
   ...rowsFor('BUFFER_STORE_FORMAT_', CHANNELS, '', (bits) => bufferAccess(`0 ${bits}`)),
   ...rowsFor('TBUFFER_LOAD_FORMAT_', CHANNELS, '', (bits) => typedAccess(`${bits}`)),
@@ -385,5 +385,3 @@ const NAMED = {
   EXP: exportTo(''),
   EXP_DONE: exportTo(''),
 };
-
-export const MEMORY: typeof NAMED = { ...dsAtomics(), ...NAMED };

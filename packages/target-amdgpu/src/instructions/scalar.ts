@@ -75,7 +75,7 @@ const INVERTING = {
   NAND: { selects: (a, b) => P.not(P.and(a, b, { oneUse: true })), swapped: true },
   NOR: { selects: (a, b) => P.not(P.or(a, b, { oneUse: true })), swapped: true },
   XNOR: {
-    selects: [(a, b) => P.not(P.xor(a, b, { oneUse: true })), (a, b) => P.xor(P.not(a, { oneUse: true }), b)],
+    selects: (a, b) => P.not(P.xor(a, b, { oneUse: true })),
     swapped: true,
   },
 } satisfies Record<string, Columns>;

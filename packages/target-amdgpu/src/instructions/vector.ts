@@ -22,7 +22,7 @@ import {
   use,
   withFeature,
 } from './row.js';
-import { irregular, mixed, vop1, vop2, vop2Carry, vop3, vop3Carry, vop3p, withLiteral } from './vector-formats.js';
+import { irregular, mixed, vop1, vop2, vop2Carry, vop3, vop3Carry, vop3p, vopc, withLiteral } from './vector-formats.js';
 
 const reversed =
   (opcode: Opcode): Meaning =>
@@ -93,7 +93,15 @@ const permuteLanes: Columns = {
   ],
 };
 
-const UNARY = {
+const classTest = (value: 'f16' | 'f32' | 'f64'): Columns => ({
+  on: value === 'f16' ? since8 : undefined,
+  float: 'modeless',
+  clamp: false,
+  plainSources: 1,
+  selects: 'class',
+});
+
+export const UNARY = {
   V_NOP: vop1('i32', { operands: [] }),
   V_MOV_B32: vop1('i32'),
   V_MOV_B64: vop1('i64', { on: later }),
@@ -163,7 +171,7 @@ const UNARY = {
   V_RSQ_LEGACY_F32: vop1('f32', { on: until7, selects: 'rsq.legacy' }),
 };
 
-const INTEGER = {
+export const INTEGER = {
   V_CNDMASK_B32: vop2('i32 i32 i32 mask', { modifiers: true, clamp: false }),
   V_ADD_CO_U32: vop2Carry('i32', { swapped: true }),
   V_SUB_CO_U32: vop2Carry('i32', { swapped: 'V_SUBREV_CO_U32' }),
@@ -286,7 +294,7 @@ const INTEGER = {
   V_MED3_U16: vop3('i16', { ...halfOfGfx9, selects: median(AG.UMED3, G.UMIN, G.UMAX) }),
 };
 
-const FLOAT = {
+export const FLOAT = {
   V_ADD_F32: vop2('f32', { swapped: true, selects: FADD }),
   V_SUB_F32: vop2('f32', { swapped: 'V_SUBREV_F32', selects: FSUB }),
   V_SUBREV_F32: vop2('f32', { swapped: 'V_SUB_F32' }),
@@ -354,10 +362,13 @@ const FLOAT = {
   V_FMAAK_F16: madak('f16', { ...halfOfGfx8, on: since10, swapped: true }),
   V_DIV_FIXUP_F16: vop3('f16', { ...halfOfGfx8, selects: 'div.fixup' }),
   V_DIV_FIXUP_F16_gfx9: vop3('f16', { ...halfOfGfx9, selects: 'div.fixup' }),
+  V_CMP_CLASS_F16: vopc('mask f16 i32', classTest('f16')),
+  V_CMP_CLASS_F32: vopc('mask f32 i32', classTest('f32')),
+  V_CMP_CLASS_F64: vopc('mask f64 i32', classTest('f64')),
   V_PACK_B32_F16: vop3('v2i16 f16 f16', halfOfGfx9),
 };
 
-const PACKED = {
+export const PACKED = {
   V_PK_ADD_U16: vop3p('v2i16', { ...packedCommutative, selects: G.ADD }),
   V_PK_ADD_I16: vop3p('v2i16', packedCommutative),
   V_PK_SUB_U16: vop3p('v2i16', packed),
@@ -390,7 +401,7 @@ const PACKED = {
   V_DOT8_U32_U4: mixed('i32 i32 i32 i32', dot(7)),
 };
 
-const LANES = {
+export const LANES = {
   V_READLANE_B32: irregular('vop3')('i32', {
     operands: [scalarResult, use('src0', RC.vgpr_32, { value: 'i32' }), lane],
     traits: ['convergent'],
@@ -408,5 +419,3 @@ const LANES = {
     interpolation(use('old', RC.vgpr_32, { tiedTo: 'vdst' }), use('src0', RC.vgpr_32)),
   ),
 };
-
-export const VECTOR = { ...UNARY, ...INTEGER, ...FLOAT, ...PACKED, ...LANES };

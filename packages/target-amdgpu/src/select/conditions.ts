@@ -1,6 +1,6 @@
 // Booleans. A uniform one is a word that passes through SCC; a divergent one is a lane mask, with a bit for each lane.
 import {
-  type Builder,
+  type Block, type Builder,
   G,
   type Instr,
   InstrFlag,
@@ -143,11 +143,11 @@ function selections(): SelectionRule[] {
 const SEARCH_LIMIT = 16;
 
 /** A comparison writes 0 for the lanes that are not active, and logic on such masks keeps it so. */
-export function isZeroInIdleLanes({ regs }: MachineFunction, mask: Reg): boolean {
+function isZeroInIdleLanes({ regs }: MachineFunction, mask: Reg, block?: Block): boolean {
   const pending = [mask];
   for (let i = 0; i < pending.length; i++) {
     const def = regs.def(pending[i]);
-    if (!def || i === SEARCH_LIMIT) return false;
+    if (!def || i === SEARCH_LIMIT || (block && def.block !== block)) return false;
     const { opcode } = def;
     if (opcode === G.COPY) pending.push(def.reg(1));
     else if (opcode === G.AND || opcode === G.OR || opcode === G.XOR) pending.push(def.reg(1), def.reg(2));
@@ -156,10 +156,10 @@ export function isZeroInIdleLanes({ regs }: MachineFunction, mask: Reg): boolean
   return true;
 }
 
-/** `mask` with the bits of idle lanes cleared. */
-export function inActiveLanes(b: Builder, mask: Reg): Reg {
+/** `mask` with the bits of idle lanes cleared. Where it matters which lanes those are, give the `block`. */
+export function inActiveLanes(b: Builder, mask: Reg, block?: Block): Reg {
   const gpu = gpuFor(b);
-  if (isZeroInIdleLanes(b.fn, mask)) return mask;
+  if (isZeroInIdleLanes(b.fn, mask, block)) return mask;
   return emitIgnoringScc(b, forWave(gpu, Op.S_AND_B32, Op.S_AND_B64), gpu.anyMaskClass, mask, gpu.exec);
 }
 

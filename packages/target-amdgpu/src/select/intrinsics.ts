@@ -66,10 +66,9 @@ const DOT_PRODUCTS = {
 } as const;
 
 function dotProducts(gpu: Gpu): SelectionRule[] {
-  const clamp = (m: Match): number => Number(m.int(field) !== 0);
   return Object.entries(DOT_PRODUCTS)
     .filter(([, opcode]) => hasRow(opcode, gpu))
-    .map(([name, opcode]) => ruleFor(Op[opcode], (a, b, c) => intrinsicTerm(name, [a, b, c, field]), gpu, { clamp }));
+    .map(([name, opcode]) => ruleFor(Op[opcode], (a, b, c) => intrinsicTerm(name, [a, b, c, field]), gpu, { clamp: field }));
 }
 
 /** Which lanes are idle is filled in when whole-wave code gets its masks. */
@@ -82,7 +81,7 @@ const ballot: Emitter = (b, { fn, root }) => {
   const fits = root.type(0).bits === gpu.waveSize;
   const mask = fits ? result : fn.regs.createInClass(RC.sreg_32);
   if (constant === 0n) emit(b, forWave(gpu, Op.S_MOV_B32, Op.S_MOV_B64), mask, 0n);
-  else b.copy(mask, constant === undefined ? inActiveLanes(b, condition) : gpu.exec);
+  else b.copy(mask, constant === undefined ? inActiveLanes(b, condition, root.block) : gpu.exec);
   if (!fits) join(b, result, [mask, scalarConstant(b, 0)]);
 };
 

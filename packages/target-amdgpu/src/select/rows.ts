@@ -16,7 +16,7 @@ import {
 } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import { TABLES, formOf, isAvailable, opcodeNamed } from '../instructions/index.js';
-import { type GpuOperand, type Meaning, type ValueType, isFloat } from '../instructions/row.js';
+import { type GpuOperand, type Meaning, type Row, type ValueType, isFloat } from '../instructions/row.js';
 import { intrinsicOpcode } from '../intrinsics.js';
 import { constantBusLimit, isVectorAlu, operandsOf } from '../operand-legality.js';
 import { Bank } from '../registers.js';
@@ -67,8 +67,7 @@ function termOf(meaning: Meaning, sources: readonly Term[], results: number): No
 const byRoot = lazy(() => {
   const index = new Map<Opcode, [string, Meaning][]>();
   for (const table of TABLES) {
-    for (const base in table) {
-      const { selects, format } = table[base];
+    for (const [base, { selects, format }] of Object.entries<Row>(table)) {
       if (selects === undefined) continue;
       for (const meaning of [selects].flat()) {
         const { opcode } = termOf(meaning, [x, y, z], 1);

@@ -1,4 +1,4 @@
-// Constants, and the addresses of symbols and of the stack.
+// Constants, and the addresses of symbols, of code and of the stack.
 import {
   type Builder,
   G,
@@ -16,7 +16,7 @@ import {
 } from '@gisel/core';
 import { type Emitter, type Match, P, log2, out, rule } from '@gisel/core/target';
 import { infoOf } from '../function-info.js';
-import { AG } from '../instructions/generic.js';
+import { AG, G_SI_CALL } from '../instructions/generic.js';
 import { Op } from '../instructions/index.js';
 import { isInlineConstant } from '../operand-legality.js';
 import { RC } from '../register-classes.js';
@@ -95,6 +95,12 @@ const returnAddress: Emitter = (b, { fn, root }) => {
   b.copy(result, liveIn(b, root, sgpr(30, 2)));
 };
 
+/** Banks have made the target uniform. The mask and the registers of the arguments stay as they are. */
+const call: Emitter = (b, { root }) => {
+  const selected = b.blank(Op.SI_CALL, root.flags);
+  for (let i = 0; i < root.numOperands; i++) selected.addOperandOf(root, i);
+};
+
 /** Where the driver lays out LDS, it also fills in its size. */
 function staticLdsSize({ fn }: Match): bigint | SymbolRef {
   if (['amdhsa', 'amdpal'].includes(fn.machine.triple.system)) return BigInt(infoOf(fn).ldsSize);
@@ -126,6 +132,7 @@ export function valueRules(on: On): void {
       rule(P.op(root, [x], inVgpr()), out(Op.V_LSHRREV_B32_e64, scale, x)),
     ];
   });
+  on(G_SI_CALL, (_, root) => [rule(P.op(root), call)]);
   on(G.STACKRESTORE, (_, root) => [rule(P.op(root), restoreStack)]);
 
   on([G.BITCAST, G.INTTOPTR, G.PTRTOINT, G.FREEZE], (_, root) => [rule(P.op(root, [x]), out(Pseudo.COPY, x))]);
