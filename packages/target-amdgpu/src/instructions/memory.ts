@@ -335,7 +335,10 @@ const exportTo = family({
 });
 
 export const atomicRows = lazy(() => ({
-...atomics('FLAT', flatAtomic), ...atomics('GLOBAL', globalAtomic), ...atomics('BUFFER', bufferAtomic) }));
+  ...atomics('FLAT', flatAtomic),
+  ...atomics('GLOBAL', globalAtomic),
+  ...atomics('BUFFER', bufferAtomic),
+}));
 
 export const MEMORY = {
   ...accesses('FLAT', flatAccess),

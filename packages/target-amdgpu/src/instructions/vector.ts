@@ -22,7 +22,18 @@ import {
   use,
   withFeature,
 } from './row.js';
-import { irregular, mixed, vop1, vop2, vop2Carry, vop3, vop3Carry, vop3p, vopc, withLiteral } from './vector-formats.js';
+import {
+  irregular,
+  mixed,
+  vop1,
+  vop2,
+  vop2Carry,
+  vop3,
+  vop3Carry,
+  vop3p,
+  vopc,
+  withLiteral,
+} from './vector-formats.js';
 
 const reversed =
   (opcode: Opcode): Meaning =>

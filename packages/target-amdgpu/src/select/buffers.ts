@@ -71,10 +71,10 @@ function atomic(root: Opcode, name: string, bits: number, gpu: Gpu): SelectionRu
   const base = atomicRow('BUFFER', name, bits);
   const first = root.operandIndex('resource');
   const emitter: Emitter = (b, { fn, root: mi }) => {
-    const at = addressAt(b, mi, first);
     const values = mi.regs(1, first);
     const data: Reg =
       values.length > 1 ? join(b, vgprClass(2 * bits) ?? RC.vreg_64, values, bits / 32).reg(0) : values[0];
+    const at = addressAt(b, mi, first);
     const opcode = opcodeNamed(base + at.suffix + (fn.regs.useCount(mi.reg(0)) > 0 ? '_RTN' : ''));
     buildAtomic(b, opcode, at, data, controlsOf(mi) & POLICY, mi);
   };

@@ -1,6 +1,7 @@
 // Booleans. A uniform one is a word that passes through SCC; a divergent one is a lane mask, with a bit for each lane.
 import {
-  type Block, type Builder,
+  type Block,
+  type Builder,
   G,
   type Instr,
   InstrFlag,

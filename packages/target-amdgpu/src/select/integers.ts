@@ -203,7 +203,9 @@ export function integerRules(on: On): void {
   on(G.ADD, subtractionsForAdditions);
   on(G.PTR_ADD, (gpu, root) => [
     rule(P.op(root, [x, y], inSgpr(ofBits(32))), out(Op.S_ADD_U32, x, y)),
-    gpu.hasAddNoCarry ? ruleFor(Op.V_ADD_U32_e64, root, gpu) : rule(P.op(root, [], inVgpr(ofBits(32))), addIgnoringCarry),
+    gpu.hasAddNoCarry
+      ? ruleFor(Op.V_ADD_U32_e64, root, gpu)
+      : rule(P.op(root, [], inVgpr(ofBits(32))), addIgnoringCarry),
   ]);
   on([G.ADD, G.SUB], (gpu, root) => (gpu.hasAddNoCarry ? [] : [ruleFor(carryChain(root, false)[0], root, gpu)]));
   on([G.UADDO, G.USUBO, G.UADDE, G.USUBE], (_, root) => [rule(P.op(root, [], { type: s32 }), withCarryOut)]);

@@ -68,7 +68,9 @@ const DOT_PRODUCTS = {
 function dotProducts(gpu: Gpu): SelectionRule[] {
   return Object.entries(DOT_PRODUCTS)
     .filter(([, opcode]) => hasRow(opcode, gpu))
-    .map(([name, opcode]) => ruleFor(Op[opcode], (a, b, c) => intrinsicTerm(name, [a, b, c, field]), gpu, { clamp: field }));
+    .map(([name, opcode]) =>
+      ruleFor(Op[opcode], (a, b, c) => intrinsicTerm(name, [a, b, c, field]), gpu, { clamp: field }),
+    );
 }
 
 /** Which lanes are idle is filled in when whole-wave code gets its masks. */
