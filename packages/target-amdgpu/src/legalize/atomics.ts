@@ -9,10 +9,9 @@ import { isGlobal } from './access.js';
 const WORDS = [s32, s64];
 const SHARED = [Pointer.local, Pointer.region];
 
-export function atomicRules({ on }: RuleBook, gpu: Gpu): void {
-  const isVectorMemory = ({ addressSpace }: LLT): boolean =>
-    isGlobal(addressSpace) || (addressSpace === AddressSpace.Flat && gpu.hasFlat);
+const isVectorMemory = ({ addressSpace }: LLT): boolean => isGlobal(addressSpace) || addressSpace === AddressSpace.Flat;
 
+export function atomicRules({ on }: RuleBook, gpu: Gpu): void {
   on(G.FENCE).legal();
   on(G.ATOMIC_CMPXCHG_WITH_SUCCESS).lower();
   on(G.ATOMIC_CMPXCHG, G.ATOMICRMW_XCHG).bitcast('value', ({ value }) => LLT.scalar(value.bits), {

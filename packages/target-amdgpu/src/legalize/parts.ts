@@ -26,6 +26,7 @@ type Role = 'result' | 'source';
 
 export function partRules(rules: RuleBook, gpu: Gpu): void {
   const { on } = rules;
+  rules.assembleIn(s32);
   mergeRules(on(G.MERGE_VALUES), 'result', 'source');
   mergeRules(on(G.UNMERGE_VALUES), 'source', 'result');
   sliceRules(on(G.EXTRACT), 'source', 'result');

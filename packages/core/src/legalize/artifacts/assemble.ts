@@ -8,7 +8,7 @@ import { NO_REG, type Reg, isVirtual } from '../../ir/register.js';
 import { isTriviallyDead } from '../../ir/virtual-registers.js';
 import { alignUp, allOnes } from '../../support/math.js';
 import { StackSlot } from '../ops/stack-slot.js';
-import { partsOf, repeat } from '../parts.js';
+import { gather, partsOf, repeat } from '../parts.js';
 import type { Rewriter } from '../rewriter.js';
 import { eraseWithDeadSources, isCast, isMerge, isTransparent, lastReg, originOf } from './artifact.js';
 
@@ -103,10 +103,22 @@ class Assembler {
     return slices;
   }
 
+  /** The type of the words of a vector, if registers can go between the two. Other vectors go through memory. */
+  private wordsOf(vector: LLT): LLT | undefined {
+    const { b, word } = this;
+    if (!vector.isVector || vector.bits % word.bits !== 0) return undefined;
+    const words = word.withLanes(vector.bits / word.bits);
+    const areApart = words === word || b.legality.isLegal(G.UNMERGE_VALUES, [word, words]);
+    return areApart && !b.isBigEndian && b.legality.isLegal(G.BITCAST, [words, vector]) ? words : undefined;
+  }
+
   /** The words of a legal value. */
   private takeApart(value: Reg): Slice[] {
     const { b, word } = this;
     const type = b.typeOf(value);
+    const words = this.wordsOf(type);
+    if (words)
+      return partsOf(b, type === words ? value : b.reinterpret(words, value), word).map((each) => this.whole(each));
     if (type.isVector) {
       const slot = new StackSlot(b, type).store(value);
       const lane = type.elementBits < word.bits ? word : type.element;
@@ -115,9 +127,9 @@ class Assembler {
     }
     if (type.isPointer) return this.takeApart(b.cast(LLT.scalar(type.bits), value));
     const rounded = LLT.scalar(alignUp(type.bits, word.bits));
-    const words = partsOf(b, rounded === type ? value : b.anyext(rounded, value), word);
+    const parts = partsOf(b, rounded === type ? value : b.anyext(rounded, value), word);
     return within(
-      words.map((each) => this.whole(each)),
+      parts.map((each) => this.whole(each)),
       0,
       type.bits,
     );
@@ -126,6 +138,11 @@ class Assembler {
   private compute(type: LLT, slices: readonly Slice[]): Reg {
     const { b, word } = this;
     if (type.isPointer) return b.cast(type, this.compute(LLT.scalar(type.bits), slices));
+    const asWords = this.wordsOf(type);
+    if (asWords) {
+      const parts = repeat(asWords.lanes, (i) => this.computeWord(within(slices, i * word.bits, word.bits)));
+      return b.reinterpret(type, gather(b, asWords, parts));
+    }
     if (type.isVector) {
       const slot = new StackSlot(b, type);
       const lane = type.elementBits < word.bits ? word : type.element;

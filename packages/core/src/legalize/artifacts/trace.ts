@@ -32,7 +32,6 @@ export function traceBits(b: Rewriter, whole: Reg): Reg | undefined {
       reg = lastReg(def);
       continue;
     }
-    if (opcode === G.IMPLICIT_DEF) return undefinedAs(b, def, whole) ?? operand ?? unmerged;
     if (opcode === G.BUILD_VECTOR) return lanesAt(b, def, start, size) ?? operand ?? unmerged;
     let source = 1;
     if (opcode === G.CONCAT_VECTORS) {
@@ -67,12 +66,4 @@ function lanesAt(b: Rewriter, vector: Instr, start: number, size: number): Reg |
   const type = lane.withLanes(count);
   if (!b.legality.isLegal(G.BUILD_VECTOR, [type, lane])) return undefined;
   return b.before(vector).merge(type, vector.regs(first, first + count));
-}
-
-/** An undefined value that is not legal would be widened and truncated, so a truncation must not turn back into one. */
-function undefinedAs(b: Rewriter, source: Instr, whole: Reg): Reg | undefined {
-  const type = b.typeOf(whole);
-  if (type === source.type(0)) return source.reg(0);
-  const isWanted = b.fn.regs.def(whole)?.opcode === G.UNMERGE_VALUES || b.legality.isLegal(G.IMPLICIT_DEF, [type]);
-  return isWanted ? b.before(source).undef(type) : undefined;
 }

@@ -13,6 +13,7 @@ export function combineUnmerge(c: ArtifactCombiner, mi: Instr): boolean {
   const inner = c.regs.def(source);
   if (!inner) return false;
   if (inner.opcode === G.MERGE_VALUES) return unmergeMerge(c, mi, inner, undefined);
+  if (inner.opcode === G.IMPLICIT_DEF) return unmergeUndefined(c, mi, inner);
   if (forwardKnownParts(c, mi)) return true;
   c.b.before(mi);
   if (inner.opcode === G.UNMERGE_VALUES) return unmergeOnce(c, mi, inner, resultIndex(inner, source));
@@ -20,6 +21,13 @@ export function combineUnmerge(c: ArtifactCombiner, mi: Instr): boolean {
   const merge = c.feeder(inner, 1);
   if (merge && castsPartByPart(inner, merge.opcode, mi.type(0))) return unmergeMerge(c, mi, merge, inner);
   return inner.opcode === G.TRUNC && unmergeTrunc(c, mi, inner);
+}
+
+function unmergeUndefined(c: ArtifactCombiner, mi: Instr, whole: Instr): true {
+  const part = c.b.before(whole).undef(mi.type(0));
+  c.b.before(mi);
+  for (const result of resultsOf(mi)) c.forward(result, part);
+  return true;
 }
 
 /** Replaces each result that an earlier register already holds. Returns whether no result is still needed. */
