@@ -11,10 +11,12 @@ export { Dominators, postOrder, reversePostOrder } from './ir/cfg.js';
 export { type CseScope, CseTable } from './ir/cse.js';
 export { type OpcodeRow, type OperandSpec, type Trait, type TypedRow, generic, signature } from './ir/opcode.js';
 export { type ScalarProcessor, scalarDefaults } from './legalize/defaults.js';
+export { divideInLoop } from './legalize/ops/divide.js';
+export { convertToIntegerByShifting } from './legalize/ops/float-convert.js';
 export { callLibrary } from './legalize/ops/library.js';
 export { ATOMIC_UPDATES, atomicWithin, updateAlone } from './legalize/ops/atomic.js';
 export { type InliningLimits, inlineBlockMemory } from './legalize/ops/block-memory.js';
-export { dropLanes, padLanes } from './legalize/parts.js';
+export { cutEvenly, dropLanes, padLanes } from './legalize/parts.js';
 export { type Expansion as LegalizingExpansion, needs } from './legalize/recipe.js';
 export type { Rewriter } from './legalize/rewriter.js';
 export type {

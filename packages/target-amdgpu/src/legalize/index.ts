@@ -7,6 +7,10 @@ import { bufferRules } from './buffers.js';
 import { controlRules } from './control.js';
 import { globalRules } from './globals.js';
 import { imageRules } from './images.js';
+import { bitRules } from './bits.js';
+import { conversionRules } from './conversions.js';
+import { floatRules } from './floats.js';
+import { integerRules } from './integers.js';
 import { laneRules } from './lanes.js';
 import { accessRules } from './loads-stores.js';
 import { partRules } from './parts.js';
@@ -28,6 +32,10 @@ const FAMILIES: readonly ((rules: RuleBook, gpu: Gpu) => void)[] = [
   imageRules,
 
   // Arithmetic
+  integerRules,
+  bitRules,
+  floatRules,
+  conversionRules,
 ];
 
 export const legality: LegalityRules = (rules, subtarget) => {

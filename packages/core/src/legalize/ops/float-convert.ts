@@ -84,6 +84,12 @@ const lowerSaturating: Expansion = (b, mi) => {
   b.select(result, givesZero, b.constant(type, 0), value);
 };
 
+const lowerFromBit: Expansion = (b, mi) => {
+  needs(mi.type(1).elementBits === 1, 'a source of one bit');
+  const type = mi.type(0);
+  b.select(mi.reg(0), mi.reg(1), b.fconstant(type, mi.opcode === G.SITOFP ? -1 : 1), b.fconstant(type, 0));
+};
+
 function toIntegerCall(stem: string): Expansion {
   return (b, mi) =>
     callLibrary(b, `__${stem}${modeOf(mi.type(1), 'f')}${modeOf(mi.type(0), 'i')}`, mi.reg(0), [
@@ -107,5 +113,5 @@ export const floatConversions: Family = [
   recipes([G.FPTOSI_SAT, G.FPTOUI_SAT], { widen: { source: floatExtended }, lower: lowerSaturating }),
   recipes([G.SITOFP], { widen: { result: floatExtended, source: signExtended }, libcall: fromIntegerCall('float') }),
   recipes([G.UITOFP], { widen: { result: floatExtended, source: zeroExtended }, libcall: fromIntegerCall('floatun') }),
-  recipes([G.SITOFP, G.UITOFP], { narrow: { source: narrowFromInteger } }),
+  recipes([G.SITOFP, G.UITOFP], { narrow: { source: narrowFromInteger }, lower: lowerFromBit }),
 ];

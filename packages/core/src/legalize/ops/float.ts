@@ -27,7 +27,13 @@ const lowerCopySign: Expansion = (b, mi) => {
 };
 
 const lowerSubtract: Expansion = (b, mi) =>
-  b.fadd(mi.reg(0), mi.reg(1), b.unary(G.FNEG, mi.type(0), mi.reg(2)), mi.flags);
+  b.binary(
+    mi.opcode === G.FSUB ? G.FADD : G.STRICT_FADD,
+    mi.reg(0),
+    mi.reg(1),
+    b.unary(G.FNEG, mi.type(0), mi.reg(2)),
+    mi.flags,
+  );
 
 const lowerMultiplyAdd: Expansion = (b, mi) =>
   b.fadd(mi.reg(0), b.fmul(mi.type(0), mi.reg(1), mi.reg(2), mi.flags), mi.reg(3), mi.flags);
@@ -80,7 +86,7 @@ export const floats: Family = [
   recipes([G.FABS], { lower: (b, mi) => b.withConstant(G.AND, mi.reg(1), ~layoutOf(mi.type(0)).signBit, mi.reg(0)) }),
   recipes([G.FCOPYSIGN], { widen: floatExtended, lower: lowerCopySign }),
   recipes([G.FCANONICALIZE], { lower: (b, mi) => b.fmul(mi.reg(0), mi.reg(1), b.fconstant(mi.type(0), 1), mi.flags) }),
-  recipes([G.FSUB], { lower: lowerSubtract }),
+  recipes([G.FSUB, G.STRICT_FSUB], { lower: lowerSubtract }),
   recipes([G.FMAD], { lower: lowerMultiplyAdd }),
   recipes([G.FMINNUM, G.FMINNUM_IEEE], { lower: lowerExtreme(olt, 'loses') }),
   recipes([G.FMAXNUM, G.FMAXNUM_IEEE], { lower: lowerExtreme(ogt, 'loses') }),

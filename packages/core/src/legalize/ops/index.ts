@@ -15,6 +15,7 @@ import { floatClasses } from './float-class.js';
 import { floatConversions } from './float-convert.js';
 import { floatLibrary } from './float-library.js';
 import { floatResizes } from './float-resize.js';
+import { floatRoundings } from './float-round.js';
 import { floats } from './float.js';
 import { funnelShifts } from './funnel-shift.js';
 import { lanes } from './lane.js';
@@ -33,7 +34,7 @@ import { values } from './value.js';
 // prettier-ignore
 const FAMILIES = [
   values, arithmetic, multiplication, division, overflow, saturation, comparisons, shifts, funnelShifts, bitCounts, bitOrder,
-  casts, merges, slices, lanes, reductions, floats, floatClasses, floatConversions, floatResizes, floatLibrary,
+  casts, merges, slices, lanes, reductions, floats, floatClasses, floatConversions, floatResizes, floatRoundings, floatLibrary,
   loadsAndStores, blockMemory, atomics, stack,
 ];
 
