@@ -54,14 +54,20 @@ const ABOUT_SHAPE =
 describeWith(['llc-22'], 'every opcode has the operands that llc expects', () => {
   test.each(['hawaii', 'fiji', 'gfx908', 'gfx1030'])('on %s', (cpu) => {
     const gpu = gpuNamed(cpu);
-    const lines = opcodes.filter((opcode) => isAvailable(opcode, gpu)).map((opcode, i) => instance(opcode, gpu, i));
+    const lines = opcodes
+      .filter((opcode) => isAvailable(opcode, gpu))
+      .sort((a, b) => Number(a.isTerminator) - Number(b.isTerminator))
+      .map((opcode, i) => instance(opcode, gpu, i));
     const input = `---\nname: all\nbody: |\n  bb.0:\n    ${lines.join('\n    ')}\n...\n`;
-    const { stderr } = run(['llc-22', '-mtriple=amdgcn', `-mcpu=${cpu}`, '-run-pass=none', '-x', 'mir', '-o', '-'], {
-      input,
-    });
+    const { stderr } = run(
+      ['llc-22', '-mtriple=amdgcn', `-mcpu=${cpu}`, '-run-pass=none', '-disable-symbolication', '-x', 'mir', '-o', '-'],
+      {
+        input,
+      },
+    );
     expect(lines.length).toBeGreaterThan(1000);
     expect(stderr.match(/^error: .*/m)).toBeNull();
-    expect(stderr).toContain('Bad machine code'); // Terminators stand in the middle, so the verifier has run.
+    expect(stderr).toContain('Bad machine code'); // The images have no memory operand: the verifier has run.
     const complaints = [...stderr.matchAll(/Bad machine code: (.*) \*\*\*\n.*\n.*\n- instruction: (.*)/g)];
     expect(complaints.filter(([, reason]) => ABOUT_SHAPE.test(reason)).map((each) => each.slice(1).join(': '))).toEqual(
       [],

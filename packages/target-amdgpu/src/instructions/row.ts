@@ -154,10 +154,10 @@ export const withFeature =
   ({ subtarget }) =>
     subtarget.has(feature);
 
-export const since7 = between(Gen.GFX7, Infinity);
-export const since8 = between(Gen.GFX8, Infinity);
-export const since9 = between(Gen.GFX9, Infinity);
-export const since10 = between(Gen.GFX10, Infinity);
+export const since7 = between(Gen.GFX7, Gen.GFX11);
+export const since8 = between(Gen.GFX8, Gen.GFX11);
+export const since9 = between(Gen.GFX9, Gen.GFX11);
+export const since10 = between(Gen.GFX10, Gen.GFX11);
 export const until7 = between(Gen.GFX6, Gen.GFX7);
 export const until8 = between(Gen.GFX6, Gen.GFX8);
 export const until9 = between(Gen.GFX6, Gen.GFX9);

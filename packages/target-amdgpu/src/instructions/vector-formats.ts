@@ -30,7 +30,7 @@ export enum Modifier {
   Neg = 1,
   Abs = 2,
   /** In a packed instruction, `Neg` is for the low half and this is for the high one. */
-  NegHigh = 2,
+  NegHigh = Abs,
   /** The low half of the result comes from the high half of the source. */
   OpSel = 4,
   /** And its high half does. In a mixed instruction: the source is a half, not a float. */

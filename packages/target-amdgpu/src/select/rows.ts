@@ -154,7 +154,7 @@ export function rowRules(root: Opcode, gpu: Gpu): SelectionRule[] {
     if (!isAvailable(opcode, gpu)) return [];
     const plain = ruleFor(opcode, meaning, gpu);
     return SHIFTS.includes(root)
-      ? ignoringMask(plain, Number(/\d+/.exec(operandsOf(opcode)[0].value ?? '')?.[0]))
+      ? ignoringMask(plain, Number(/\d+$/.exec(operandsOf(opcode)[0].value ?? '')?.[0]))
       : plain;
   });
 }
