@@ -14,6 +14,7 @@ export { type ScalarProcessor, scalarDefaults } from './legalize/defaults.js';
 export { divideInLoop } from './legalize/ops/divide.js';
 export { convertToIntegerByShifting } from './legalize/ops/float-convert.js';
 export { callLibrary } from './legalize/ops/library.js';
+export { eraseWithDeadSources } from './legalize/artifacts/artifact.js';
 export { ATOMIC_UPDATES, atomicWithin, updateAlone } from './legalize/ops/atomic.js';
 export { type InliningLimits, inlineBlockMemory } from './legalize/ops/block-memory.js';
 export { cutEvenly, dropLanes, padLanes } from './legalize/parts.js';

@@ -89,7 +89,7 @@ function accessBuffer(b: Rewriter, mi: Instr, opcodeFor: (type: LLT) => Opcode, 
 function scalarLoad(b: Rewriter, mi: Instr): void {
   needs(mi.type(0).bits % 32 === 0, 'whole words');
   if (isResource(mi.type(0))) resourceFromWords(b, mi, 0);
-  else if (isCastForMemory(mi.type(0))) b.reinterpret(b.detachResult(mi, 0, wordsFor(mi.type(0))), mi.reg(0));
+  else if (isCastForMemory(mi.type(0))) b.bitcast(b.detachResult(mi, 0, wordsFor(mi.type(0))), mi.reg(0));
   const type = mi.type(0);
   const flags = MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant;
   const baseAlign = b.fn.machine.dataLayout.alignOf(type).abi;

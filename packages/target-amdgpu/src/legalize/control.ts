@@ -1,6 +1,12 @@
 // Branches, traps and the stack pointer.
 import { type Block, G, type Instr, type Opcode, RegFlag, s32 } from '@gisel/core';
-import { type LegalizingExpansion, type Rewriter, type RuleBook, needs } from '@gisel/core/target';
+import {
+  type LegalizingExpansion,
+  type Rewriter,
+  type RuleBook,
+  eraseWithDeadSources,
+  needs,
+} from '@gisel/core/target';
 import { Pointer } from '../address-spaces.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
@@ -56,7 +62,7 @@ function divergentBranch(opcode: Opcode): LegalizingExpansion {
     else b.branch(taken);
     for (const mask of masks) regs.setClass(mask, gpuOf(b.fn.subtarget).laneMaskClass);
     branch.erase();
-    negation?.erase();
+    if (negation) eraseWithDeadSources(negation);
   };
 }
 

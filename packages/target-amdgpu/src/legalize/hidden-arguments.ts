@@ -1,6 +1,6 @@
 // What the runtime puts after a kernel's own arguments, in code objects of version 5 and later.
 import { type LLT, MemFlag, MemOperand, type Reg } from '@gisel/core';
-import type { Rewriter } from '@gisel/core/target';
+import { type Rewriter, alignmentAt } from '@gisel/core/target';
 import { AddressSpace, Pointer } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
 import { hiddenArgumentAddress } from '../inputs.js';
@@ -13,12 +13,13 @@ export enum HiddenArgument {
 }
 
 export function loadHiddenArgument(b: Rewriter, type: LLT, argument: HiddenArgument): Reg {
+  const offset = infoOf(b.fn).hiddenArgumentsOffset + argument;
   const access = new MemOperand({
     flags: MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant,
     type,
     base: { kind: 'other', text: 'constant-pool' },
-    offset: infoOf(b.fn).hiddenArgumentsOffset + argument,
-    baseAlign: type.bytes,
+    offset,
+    baseAlign: alignmentAt(16, offset),
     addressSpace: AddressSpace.Constant,
   });
   return b.load(type, hiddenArgumentAddress(b, Pointer.constant, argument), access);

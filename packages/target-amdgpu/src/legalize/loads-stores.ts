@@ -89,7 +89,7 @@ export function accessRules({ on }: RuleBook, gpu: Gpu): void {
     .atLeast('value', s32)
     .narrow(
       'value',
-      ({ memory }) => LLT.scalar(Math.max(memory.bits, 32)),
+      ({ memory }) => LLT.scalar(memory.bits),
       ({ value, memory }) => !value.isVector && value.bits > Math.max(memory.bits, 32) && isPowerOf2(memory.bits),
     )
     .roundToPowerOf2('value')

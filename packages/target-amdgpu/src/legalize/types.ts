@@ -48,7 +48,7 @@ export const isRagged = (type: LLT): boolean =>
 
 /** Selection knows the large accesses only as vectors of 32 or 64 bits. */
 export const travelsAsWords = ({ bits, isVector, element }: LLT): boolean =>
-  bits > 64 && (!isVector || element.isPointer || (element.bits !== 32 && element.bits !== 64));
+  (isVector && element.isPointer) || (bits > 64 && (!isVector || (element.bits !== 32 && element.bits !== 64)));
 
 /** Whether loads and stores move it as `wordsFor` it. */
 export function isCastForMemory(type: LLT): boolean {

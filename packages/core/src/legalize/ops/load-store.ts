@@ -62,8 +62,8 @@ const widenStore: Retyping = (b, mi, type) => {
 const bitcastAccess: Retyping = (b, mi, type) => {
   needs(mi.mem.bits === type.bits, 'a value that is neither extended nor truncated');
   mi.setMemory(mi.mem.slice(0, type));
-  if (mi.opcode === G.STORE) mi.setReg(0, b.cast(type, mi.reg(0)));
-  else b.cast(b.detachResult(mi, 0, type), mi.reg(0));
+  if (mi.opcode === G.STORE) mi.setReg(0, b.bitcast(type, mi.reg(0)));
+  else b.bitcast(b.detachResult(mi, 0, type), mi.reg(0));
 };
 
 /** The two accesses that stand for one: the first is the largest power of two that is less than the whole. */

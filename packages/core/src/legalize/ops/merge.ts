@@ -61,10 +61,10 @@ function unmergeByShifting(b: Rewriter, mi: Instr, whole: Reg): void {
 const widenUnmerge: Retyping = (b, mi, part) => {
   const type = mi.type(0);
   needs(type.isScalar && !b.typeOf(lastReg(mi)).isVector, 'scalars');
-  const source = asInteger(b, lastReg(mi));
-  const whole = b.typeOf(source);
+  const whole = b.typeOf(lastReg(mi));
   const wide = part.bits >= whole.bits ? part : commonWhole(whole, part);
-  const extended = wide === whole ? source : b.anyext(wide, source);
+  const source = wide === whole && wide !== part ? lastReg(mi) : asInteger(b, lastReg(mi));
+  const extended = wide.bits === whole.bits ? source : b.anyext(wide, source);
   if (wide === part) return unmergeByShifting(b, mi, extended);
   const results = resultsOf(mi);
   const parts = b.unmerge(part, extended);

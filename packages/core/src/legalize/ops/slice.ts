@@ -12,7 +12,7 @@ import { anyExtended } from './uniform.js';
 const isRunOfLanes = (whole: LLT, part: LLT, offset: number): boolean =>
   whole.isVector &&
   offset % whole.elementBits === 0 &&
-  (part.element === whole.element || (part.isScalar && part.bits % whole.elementBits === 0 && whole.element.isScalar));
+  (part.element === whole.element || (!part.isVector && part.bits % whole.elementBits === 0 && whole.element.isScalar));
 
 function extractByShifting(b: Rewriter, mi: Instr, whole: Reg): void {
   const type = mi.type(0);
@@ -38,7 +38,7 @@ const widenExtracted: Retyping = (b, mi, type) => {
 
 const lowerInsert: Expansion = (b, mi) => {
   const [whole, part, offset] = [mi.type(0), mi.type(2), mi.imm(3)];
-  if (isRunOfLanes(whole, part, offset)) {
+  if (isRunOfLanes(whole, part, offset) && (!part.isPointer || part === whole.element)) {
     const lanes = lanesOf(b, mi.reg(1));
     const inserted = partsOf(b, mi.reg(2), whole.element);
     b.merge(mi.reg(0), lanes.toSpliced(offset / whole.elementBits, inserted.length, ...inserted));
