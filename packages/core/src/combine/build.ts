@@ -10,9 +10,9 @@ import { evaluate } from './evaluate.js';
 import type { Site } from './site.js';
 import type { TermRewrite } from './rule.js';
 
-export function buildRewrite({ build, first = [] }: TermRewrite, site: Site): boolean {
+export function buildRewrite({ build, first = [], isLegal = false }: TermRewrite, site: Site): boolean {
   if (isSlot(build)) return site.replaceWith(site.reg(build));
-  const construction = new Construction(site);
+  const construction = new Construction(site, isLegal);
   if (!construction.plan(build, site.resultType)) return false;
   for (const part of first) construction.make(part);
   const built = construction.make(build, site.result);
@@ -24,7 +24,10 @@ class Construction implements TypeContext {
   private readonly types = new Map<Term, LLT>();
   private readonly made = new Map<Term, Reg>();
 
-  constructor(private readonly site: Site) {}
+  constructor(
+    private readonly site: Site,
+    private readonly isLegal: boolean,
+  ) {}
 
   slotType(slot: Slot): LLT {
     return this.site.type(slot);
@@ -102,7 +105,7 @@ class Construction implements TypeContext {
   /** An instruction like one that the rule matched leaves the legalizer's work no less done. */
   private mayBuild(opcode: Opcode, types: readonly LLT[]): boolean {
     const { site } = this;
-    if (site.mayBuild(opcode, types)) return true;
+    if (this.isLegal || site.mayBuild(opcode, types)) return true;
     for (let i = 0; i < site.coveredCount; i++) {
       const mi = site.covered(i);
       if (mi.opcode === opcode && opcode.roleOperands.every((at, role) => mi.type(at) === types[role])) return true;

@@ -40,6 +40,8 @@ export interface TermRewrite extends Matching {
   readonly build: Term;
   /** Parts of `build` that are made first, where the order of instructions matters. */
   readonly first?: readonly Term[];
+  /** Its guards see to legality, where that depends on more than types: on a function's float mode, say. */
+  readonly isLegal?: boolean;
 }
 
 /** A rewrite in code, for what terms cannot say: memory, several results, any number of operands. */

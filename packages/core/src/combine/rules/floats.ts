@@ -60,7 +60,7 @@ export const floats = combineGroup('float_combines', () => {
     /** G_FMAD rounds twice, as the pair does. G_FMA rounds once, which takes leave: from flags, or for all code. */
     combine(
       'fuse_multiply_add',
-      fusions(G.FMAD, {}, (site) => site.stage !== 'beforeLegalize'),
+      fusions(G.FMAD, {}, (site) => site.stage !== 'beforeLegalize').map((each) => ({ ...each, isLegal: true })),
       fusions(G.FMA, { flags: InstrFlag.Contract }),
       fusions(G.FMA, {}, ({ fn }) => fn.machine.options.settings['fp-contract'] === 'fast'),
     ),
