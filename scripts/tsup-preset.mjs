@@ -1,3 +1,5 @@
+import { encloseChunk } from './enclose-chunk.mjs';
+
 /** How every package is bundled: few files, since each one costs start-up time. Types come from `tsc`. */
 export function preset(overrides = {}) {
   return {
@@ -8,6 +10,9 @@ export function preset(overrides = {}) {
     sourcemap: true,
     silent: true,
     removeNodeProtocol: false,
+    // Puts the values of constants in place of their names, which spares code that is not yet optimised a load.
+    minifySyntax: true,
+    plugins: [encloseChunk],
     clean: ['!types/**'],
     ...overrides,
   };

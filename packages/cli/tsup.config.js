@@ -17,5 +17,7 @@ export default preset({
   noExternal: ['commander'],
   // Most of commander is comments.
   minifyWhitespace: true,
+  // No hot code here gains from being enclosed.
+  plugins: [],
   esbuildPlugins: [cheapBuiltins],
 });
