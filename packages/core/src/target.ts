@@ -3,7 +3,7 @@ export type { Expansion, Expansions } from './allocate/expand-pseudos.js';
 export { findLiveIns } from './allocate/live-ins.js';
 export type { RegisterUsage } from './allocate/register-usage.js';
 export { type FrameLowering, usesFramePointer } from './frame/frame-lowering.js';
-export { bankOf } from './banks/bank-of.js';
+export { assignedBank, bankOf } from './banks/bank-of.js';
 export type { BankRewrite, BankRowOptions, BankRows, BankRowsFor, BankRules, OperandBanks } from './banks/rules.js';
 export { leaningTo, open } from './banks/rules.js';
 export { splitInBank } from './banks/split.js';

@@ -40,6 +40,8 @@ export class FunctionInfo {
   scratchResource: Reg;
   stackPointer: Reg;
   framePointer: Reg;
+  /** It was read from MIR, and not translated or built. */
+  isFromMir = false;
   /** In bytes. */
   ldsSize = 0;
   gdsSize = 0;

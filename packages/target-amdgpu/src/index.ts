@@ -1,6 +1,7 @@
 // AMD's GCN and RDNA graphics processors, from GFX6 to GFX10.3.
 import type { Target } from '@gisel/core';
 import { DATA_LAYOUT } from './address-spaces.js';
+import { banks } from './banks/index.js';
 import { combineHints } from './combine/hints.js';
 import { postLegalizerCombiner, preLegalizerCombiner, regBankCombiner } from './combine/index.js';
 import { valueFacts } from './combine/value-facts.js';
@@ -34,6 +35,7 @@ export const amdgpu: Target = {
   instructions,
   intrinsic,
 
+  banks,
   selection,
 
   mir,

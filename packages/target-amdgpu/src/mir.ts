@@ -34,6 +34,7 @@ function readFunctionInfo(fn: MachineFunction, given: MirFields | undefined, err
     return value as T;
   };
   const info = infoOf(fn);
+  info.isFromMir = true;
   info.isEntry = read<boolean>(fields, 'isEntryFunction', false);
   info.ldsSize = read<number>(fields, 'ldsSize', 0);
   info.highAddressBits = read<number>(fields, 'highBitsOf32BitAddress', 0);

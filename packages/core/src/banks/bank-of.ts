@@ -9,3 +9,10 @@ export function bankOf(fn: MachineFunction, reg: Reg): RegBank | undefined {
   const { banks, registers } = fn.machine.target;
   return banks?.bankOfPhysical ? banks.bankOfPhysical(reg) : registers.smallestClassOf(reg)?.bank;
 }
+
+/** Likewise while banks are assigned, when the type of a register can say which bank its class stands for. */
+export function assignedBank(fn: MachineFunction, reg: Reg): RegBank | undefined {
+  const regClass = fn.regs.regClass(reg);
+  if (!regClass) return isVirtual(reg) ? fn.regs.bank(reg) : bankOf(fn, reg);
+  return fn.machine.target.banks?.bankOfClass?.(regClass, fn.regs.typeIf(reg)) ?? regClass.bank;
+}

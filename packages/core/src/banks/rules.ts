@@ -6,7 +6,7 @@ import { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
 import type { Subtarget } from '../target/machine.js';
-import type { RegBank } from '../target/registers.js';
+import type { RegBank, RegClass } from '../target/registers.js';
 
 /**
  * An operand that several banks could hold, such as the result of a load. The open operands of an instruction share
@@ -49,7 +49,7 @@ export interface BankRows<Role extends string = string> {
   alternative(banks: OperandBanks | ((mi: Instr) => OperandBanks), options?: BankRowOptions<Role>): this;
 }
 
-/** Starts the rows of some opcodes, or of intrinsics by name. */
+/** Starts the rows of some opcodes, or of intrinsics by name. An intrinsic with none has those of its opcode. */
 export type BankRowsFor = <Role extends string>(...subjects: readonly (Opcode<Role> | string)[]) => BankRows<Role>;
 
 export interface BankRules {
@@ -64,8 +64,12 @@ export interface BankRules {
   };
   /** By default, the bank of the smallest class that holds it. */
   bankOfPhysical?(reg: Reg): RegBank | undefined;
-  /** `Infinity` where no copy can do it. By default 1. */
+  /** For a register that has a class already. By default, the bank of the class. */
+  bankOfClass?(regClass: RegClass, type: LLT | undefined): RegBank | undefined;
+  /** `Infinity` where no copy can do it: `transfer` does it then. By default 1. */
   copyCost?(to: RegBank, from: RegBank, type: LLT): number;
+  /** Builds what gives `to` the value of `from`, where no copy can. Greedy selection never chooses to need it. */
+  transfer?(b: Builder, to: Reg, from: Reg): void;
 }
 
 export class BankRow {
@@ -126,7 +130,8 @@ export class BankTable {
 
   rowsOf(mi: Instr): readonly BankRow[] {
     const { intrinsic } = mi;
-    return (intrinsic === undefined ? this.byOpcode[mi.opcode.id] : this.byIntrinsic.get(intrinsic)) ?? NO_ROWS;
+    const named = intrinsic === undefined ? undefined : this.byIntrinsic.get(intrinsic);
+    return named ?? this.byOpcode[mi.opcode.id] ?? NO_ROWS;
   }
 
   usualRow(mi: Instr): BankRow | undefined {

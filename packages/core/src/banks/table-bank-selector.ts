@@ -1,5 +1,5 @@
 // Assigns banks from a target's rows, definitions before their uses. An operand that is already in another bank than
-// its row asks for is repaired with a copy.
+// its row asks for is repaired with a copy, or with what the target does where no copy can.
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import { reversePostOrder } from '../ir/cfg.js';
@@ -12,7 +12,7 @@ import type { Subtarget } from '../target/machine.js';
 import type { RegBank } from '../target/registers.js';
 import { partOf } from '../target/target.js';
 import { formatInstr } from '../text/instr.js';
-import { bankOf } from './bank-of.js';
+import { assignedBank, bankOf } from './bank-of.js';
 import type { BankSelector } from './bank-selector.js';
 import { Chains } from './chains.js';
 import { type BankRow, BankTable, OpenBank, nthBank } from './rules.js';
@@ -21,9 +21,10 @@ export class TableBankSelector implements BankSelector {
   assignBanks(fn: MachineFunction): void {
     const assignment = new Assignment(fn, fn.subtarget.get(bankTable));
     for (const block of definitionsFirst(fn)) {
-      // A rewrite may move the rest of the block to a new one, and the walk goes with it.
+      // A rewrite may spread the rest of the block over new ones that follow it, and the walk goes with it.
+      const end = block.next;
       for (let mi = block.first, next; mi; mi = next) {
-        next = mi.next;
+        next = mi.next ?? firstBefore(mi.block.next, end);
         if (!mi.erased) assignment.map(mi);
       }
     }
@@ -36,6 +37,11 @@ const bankTable = (subtarget: Subtarget): BankTable =>
 function definitionsFirst(fn: MachineFunction): Iterable<Block> {
   const reachable = reversePostOrder(fn);
   return reachable.length === fn.blockLimit ? reachable : new Set(reachable.concat(fn.blocks()));
+}
+
+function firstBefore(start: Block | undefined, end: Block | undefined): Instr | undefined {
+  for (let block = start; block && block !== end; block = block.next) if (block.first) return block.first;
+  return undefined;
 }
 
 /** Its result is its sources, unchanged. */
@@ -72,16 +78,20 @@ class Assignment {
   private apply(mi: Instr, row: BankRow): void {
     const banks = row.banksOf(mi);
     let settled: RegBank | undefined;
+    let transfers: [operand: number, bank: RegBank][] | undefined;
     for (let i = 0, n = 0; i < mi.numOperands; i++) {
       const reg = mi.reg(i);
       if (!isVirtual(reg)) continue;
       const asked = nthBank(banks, n++);
       const wanted = asked instanceof OpenBank ? (settled ??= this.settle(reg)) : asked;
       if (!wanted) continue;
-      const present = bankOf(this.fn, reg);
+      const present = assignedBank(this.fn, reg);
       if (!present) this.fn.regs.setBank(reg, wanted);
-      else if (present !== wanted) this.repair(mi, i, wanted);
+      else if (present === wanted) continue;
+      else if (this.copyCost(mi, i, present, wanted) < Infinity) this.repair(mi, i, wanted, false);
+      else (transfers ??= []).push([i, wanted]);
     }
+    if (transfers) for (const [i, bank] of transfers) this.repair(mi, i, bank, true);
     if (!row.rewrite) return;
     row.rewrite(mi, this.b.before(mi));
     this.b.bank = undefined;
@@ -96,25 +106,39 @@ class Assignment {
     const result = mi.reg(0);
     if (!isVirtual(result) || bankOf(this.fn, result)) return;
     let bank: RegBank | undefined;
-    for (let i = 1; i < mi.numOperands && !bank; i++) bank = bankOf(this.fn, mi.reg(i));
+    for (let i = 1; i < mi.numOperands && !bank; i++) bank = assignedBank(this.fn, mi.reg(i));
     bank ??= this.chains?.bankFor(result);
     if (!bank) throw this.noRow(mi);
     this.fn.regs.setBank(result, bank);
   }
 
-  private repair(mi: Instr, i: number, bank: RegBank): void {
+  private repair(mi: Instr, i: number, bank: RegBank, isTransfer: boolean): void {
     const { b, fn } = this;
     const reg = mi.reg(i);
     const standIn = fn.regs.create(fn.regs.type(reg), bank);
     mi.setReg(i, standIn);
     if (mi.isDef(i)) {
-      b.after(mi).copy(reg, standIn);
+      this.move(b.after(mi), reg, standIn, isTransfer);
       return;
     }
     b.before(mi);
     const block = mi.opcode.isPhi ? mi.object(i + 1, 'block') : mi.block;
     if (mi.opcode.isPhi || mi.opcode.isTerminator) b.at(block, block.firstTerminator);
-    b.copy(standIn, reg);
+    this.move(b, standIn, reg, isTransfer);
+  }
+
+  private move(b: Builder, to: Reg, from: Reg, isTransfer: boolean): void {
+    const { rules } = this.table;
+    if (!isTransfer) b.copy(to, from);
+    else if (rules.transfer) rules.transfer(b, to, from);
+    else throw new Error("a bank row needs a copy that costs Infinity, and the target's banks have no 'transfer'");
+    b.bank = undefined;
+  }
+
+  private copyCost(mi: Instr, i: number, present: RegBank, wanted: RegBank): number {
+    const { rules } = this.table;
+    if (!rules.copyCost) return 1;
+    return mi.isDef(i) ? rules.copyCost(present, wanted, mi.type(i)) : rules.copyCost(wanted, present, mi.type(i));
   }
 
   /** Of equals, the usual row, and then the earlier. */
@@ -129,7 +153,6 @@ class Assignment {
   }
 
   private costOf(mi: Instr, row: BankRow): number {
-    const { rules } = this.table;
     const banks = row.banksOf(mi);
     let { cost } = row;
     for (let i = 0, n = 0; i < mi.numOperands; i++) {
@@ -137,10 +160,8 @@ class Assignment {
       if (!isVirtual(reg)) continue;
       const asked = nthBank(banks, n++);
       const wanted = asked instanceof OpenBank ? this.settle(reg) : asked;
-      const present = bankOf(this.fn, reg);
-      if (!wanted || !present || wanted === present) continue;
-      const [to, from] = mi.isDef(i) ? [present, wanted] : [wanted, present];
-      cost += rules.copyCost?.(to, from, mi.type(i)) ?? 1;
+      const present = assignedBank(this.fn, reg);
+      if (wanted && present && wanted !== present) cost += this.copyCost(mi, i, present, wanted);
     }
     return cost;
   }

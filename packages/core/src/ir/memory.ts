@@ -28,7 +28,7 @@ export type MemoryBase =
   | FrameObject
   | GlobalSymbol
   /** A value of the IR function, `%ir.name`. Unnamed ones have their number as their name. */
-  | { readonly kind: 'ir-value'; readonly name: string }
+  | { readonly kind: 'ir-value'; readonly name: string; readonly isArgument?: boolean }
   /** Anything else, as MIR spells it: `stack`, `got`, `jump-table`, a constant in backquotes. */
   | { readonly kind: 'other'; readonly text: string };
 

@@ -31,6 +31,7 @@ interface Locals {
   readonly blocks: ReadonlyMap<string, LocalName>;
   /** With their address spaces. */
   readonly pointers: ReadonlyMap<string, number>;
+  readonly parameters: ReadonlySet<string>;
 }
 
 export class ModuleScope {
@@ -118,9 +119,10 @@ export class ModuleScope {
     const { position } = scanner;
     scanner.acceptPrefix('%ir.');
     const name = scanner.name();
-    const addressSpace = this.localsOf(owner)?.pointers.get(name);
+    const locals = this.localsOf(owner);
+    const addressSpace = locals?.pointers.get(name);
     if (addressSpace === undefined) throw this.missing('pointer', name, owner, position);
-    return { base: { kind: 'ir-value', name }, addressSpace };
+    return { base: { kind: 'ir-value', name, isArgument: locals?.parameters.has(name) }, addressSpace };
   }
 
   /** Lays out a typed constant of LLVM IR, as the initialiser of a variable in a module of its own. */
@@ -158,7 +160,12 @@ export class ModuleScope {
     for (const values of [parameters, ...blocks.map((block) => block.instructions)]) {
       for (const { name, type } of values) if (type.kind === 'pointer') pointers.set(String(name), type.addressSpace);
     }
-    const locals = { owner, pointers, blocks: new Map(blocks.map(({ name }) => [String(name), name])) };
+    const locals = {
+      owner,
+      pointers,
+      parameters: new Set(parameters.map(({ name }) => String(name))),
+      blocks: new Map(blocks.map(({ name }) => [String(name), name])),
+    };
     this.locals.set(symbol, locals);
     return locals;
   }

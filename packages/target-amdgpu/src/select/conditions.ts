@@ -182,7 +182,7 @@ const LOGIC = [
 ] as const;
 
 export function conditionRules(on: On): void {
-  on(Pseudo.COPY, (_, root) => [rule(P.op(root), valueToMask, copiesValueToMask)]);
+  on([Pseudo.COPY, G.TRUNC], (_, root) => [rule(P.op(root), valueToMask, copiesValueToMask)]);
   on(G.ICMP, integerComparisons);
   on(G.FCMP, floatComparisons);
   on(G.SELECT, selections);

@@ -1,0 +1,112 @@
+// Logic, bit counts and bit fields. The scalar unit does them on 64 bits; the vector unit takes a word at a time.
+import { type Builder, G, type Instr, type Opcode, type Reg, s32, s64 } from '@gisel/core';
+import { type BankRowsFor, constrainOperands } from '@gisel/core/target';
+import { gpuOf } from '../gpu.js';
+import { AG } from '../instructions/generic.js';
+import { Op } from '../instructions/index.js';
+import {
+  constantOf,
+  hasScalarSource,
+  into,
+  isDouble,
+  isScalar,
+  replaceWithParts,
+  sgpr,
+  vgpr,
+  wordOf,
+  wordsOf,
+} from './common.js';
+
+function wordByWord(mi: Instr, b: Builder): void {
+  const [left, right] = [wordsOf(b, mi.reg(1)), wordsOf(b, mi.reg(2))];
+  const word = wordOf(mi.type(0));
+  into(b, vgpr);
+  replaceWithParts(
+    mi,
+    b,
+    left.map((each, i) => b.binary(mi.opcode, word, each, right[i], mi.flags)),
+  );
+}
+
+function reverseWords(mi: Instr, b: Builder): void {
+  const words = wordsOf(into(b, vgpr), mi.reg(1)).reverse();
+  replaceWithParts(
+    mi,
+    b,
+    words.map((word) => b.unary(G.BITREVERSE, s32, word)),
+  );
+}
+
+function countOnes(mi: Instr, b: Builder): void {
+  const [low, high] = wordsOf(into(b, vgpr), mi.reg(1)).map((word) => b.unary(G.CTPOP, s32, word));
+  b.replace(mi, G.ADD, [mi.reg(0), high, low]);
+}
+
+/** A search of one word gives -1 if it finds nothing, and so loses to any count from the other. */
+function findFirstBit(mi: Instr, b: Builder): void {
+  const fromTop = mi.opcode === G.CTLZ_ZERO_UNDEF || mi.opcode === AG.FFBH_U32;
+  const search = fromTop ? AG.FFBH_U32 : AG.FFBL_B32;
+  const words = wordsOf(into(b, vgpr), mi.reg(1));
+  const [near, far] = (fromTop ? words.reverse() : words).map((word) => b.unary(search, s32, word));
+  // Where 0 has a result, that -1 must stay -1.
+  const keepsFailure = gpuOf(b.fn.subtarget).hasIntClamp ? G.UADDSAT : G.OR;
+  const beyond = b.binary(mi.opcode === search ? keepsFailure : G.ADD, s32, far, b.constant(s32, 32));
+  b.replace(mi, G.UMIN, [mi.reg(0), near, beyond]);
+}
+
+/** One source of S_BFE holds both the start, in its lowest 6 bits, and the width, from bit 16 on. */
+function scalarField(mi: Instr, b: Builder, isSigned: boolean): void {
+  const [value, start, width] = mi.regs(mi.numOperands - 3);
+  into(b, sgpr);
+  const field = b.or(s32, b.and(s32, start, b.constant(s32, 63)), b.shl(s32, width, b.constant(s32, 16)));
+  b.replace(mi, Op[`S_BFE_${isSigned ? 'I' : 'U'}${isDouble(mi) ? 64 : 32}`], [mi.reg(0), value, field]);
+  constrainOperands(mi, b);
+}
+
+/** V_BFE reads the width modulo 32, so a whole word is left as it is. */
+function lowBits(b: Builder, opcode: Opcode, word: Reg, zero: Reg, width: number, widthReg?: Reg): Reg {
+  return width === 32 ? word : b.ternary(opcode, s32, word, zero, widthReg ?? b.constant(s32, width));
+}
+
+function doubleField(mi: Instr, b: Builder, isSigned: boolean): void {
+  const [value, start, width] = mi.regs(mi.numOperands - 3);
+  const [extract, shift] = isSigned ? [G.SBFX, G.ASHR] : [G.UBFX, G.LSHR];
+  const shifted = into(b, vgpr).binary(shift, s64, value, start);
+  const bits = constantOf(b, width);
+  if (bits === undefined) {
+    const rest = b.sub(s32, b.constant(s32, 64), width);
+    b.replace(mi, shift, [mi.reg(0), b.shl(s64, shifted, rest), rest]);
+    return;
+  }
+  const [low, high] = wordsOf(b, shifted);
+  const zero = b.constant(s32, 0);
+  if (bits > 32) {
+    replaceWithParts(mi, b, [low, lowBits(b, extract, high, zero, bits - 32)]);
+    return;
+  }
+  const field = lowBits(b, extract, low, zero, bits, width);
+  replaceWithParts(mi, b, [field, isSigned ? b.ashr(s32, field, b.constant(s32, 31)) : zero]);
+}
+
+const SEARCHES = [G.CTLZ_ZERO_UNDEF, G.CTTZ_ZERO_UNDEF, AG.FFBH_U32, AG.FFBL_B32];
+
+export function bitRows(on: BankRowsFor): void {
+  on(G.AND, G.OR, G.XOR)
+    .map([sgpr], { if: isScalar })
+    .map([vgpr, undefined], { if: isDouble, rewrite: wordByWord })
+    .map([vgpr]);
+
+  const countsInDouble = { source: s64 };
+  on(G.BITREVERSE, G.CTPOP, ...SEARCHES).map([sgpr], { if: hasScalarSource });
+  on(G.BITREVERSE).map([vgpr], { if: isDouble, rewrite: reverseWords });
+  on(G.CTPOP).map([vgpr], { types: countsInDouble, rewrite: countOnes });
+  on(...SEARCHES).map([vgpr], { types: countsInDouble, rewrite: findFirstBit });
+  on(G.BITREVERSE, G.CTPOP, ...SEARCHES).map([vgpr]);
+
+  for (const isSigned of [true, false]) {
+    on(isSigned ? G.SBFX : G.UBFX, `llvm.amdgcn.${isSigned ? 's' : 'u'}bfe`)
+      .map([sgpr], { if: isScalar, rewrite: (mi, b) => scalarField(mi, b, isSigned) })
+      .map([vgpr], { if: isDouble, rewrite: (mi, b) => doubleField(mi, b, isSigned) })
+      .map([vgpr]);
+  }
+}

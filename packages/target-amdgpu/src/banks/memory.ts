@@ -1,0 +1,118 @@
+// Loads, stores and atomics. The scalar unit loads 1, 2, 4, 8 or 16 aligned words, through a cache that no store
+// updates; the vector unit loads up to four words, and does all else.
+import { type Builder, G, type Instr, InstrFlag, LLT, MemFlag, type Reg, s32 } from '@gisel/core';
+import { type BankRowsFor, ceilPowerOf2, isPowerOf2, log2 } from '@gisel/core/target';
+import { AddressSpace } from '../address-spaces.js';
+import { infoOf } from '../function-info.js';
+import type { Gpu } from '../gpu.js';
+import { AG } from '../instructions/generic.js';
+import { isGlobal } from '../legalize/access.js';
+import { into, isScalarAt, replaceWithParts, sgpr, skipLocalCopies, vgpr, wordOf } from './common.js';
+
+const WIDEST_VECTOR_LOAD = 128;
+
+/**
+ * An address in SGPRs is uniform. In MIR, llc believes that only of a symbol or of a kernel's argument,
+ * and to give its results so do we.
+ */
+function hasUniformAddress(mi: Instr): boolean {
+  if (!isScalarAt(mi, 1)) return false;
+  const { isFromMir, isKernel } = infoOf(mi.fn);
+  const { base, addressSpace } = mi.mem;
+  if (!isFromMir) return true;
+  if (base?.kind !== 'ir-value') return base !== undefined;
+  return addressSpace === AddressSpace.Constant32Bit || (isKernel && base.isArgument === true);
+}
+
+function isScalarLoad(mi: Instr): boolean {
+  const { mem } = mi;
+  if (mem.align < 4 || mem.isAtomic || !isGlobal(mi.type(1).addressSpace) || !hasUniformAddress(mi)) return false;
+  if (mem.addressSpace === AddressSpace.Constant || mem.addressSpace === AddressSpace.Constant32Bit) return true;
+  return mem.isSimple && (mem.has(MemFlag.Invariant) || mem.targetFlags?.includes('amdgpu-noclobber') === true);
+}
+
+/** A type like `type`, of another size. */
+const resized = (type: LLT, bits: number): LLT =>
+  type.isVector ? type.withLanes(bits / type.elementBits) : LLT.scalar(bits);
+
+/** Loads the result in pieces of at most `limit` bits. A scalar piece is a power of two. */
+function loadPieces(mi: Instr, b: Builder, address: Reg, limit: number): void {
+  const type = mi.type(0);
+  const pieces: Reg[] = [];
+  for (let done = 0, bits; done < type.bits; done += bits) {
+    bits = Math.min(limit, 2 ** log2(type.bits - done));
+    const piece = resized(type, bits);
+    const at = b.offsetPointer(address, done / 8, InstrFlag.NoUnsignedWrap | InstrFlag.InBounds);
+    pieces.push(b.load(piece, at, mi.mem.slice(done / 8, piece)));
+  }
+  const isEven = pieces.every((piece) => b.typeOf(piece) === b.typeOf(pieces[0]));
+  replaceWithParts(mi, b, isEven ? pieces : pieces.flatMap((piece) => unitsOf(b, piece, type)));
+}
+
+/** Cuts a value into the words, or the wider elements, that one of type `whole` is joined from. */
+function unitsOf(b: Builder, value: Reg, whole: LLT): Reg[] {
+  const unit = whole.isVector && whole.elementBits >= 32 ? whole.element : wordOf(whole);
+  return b.typeOf(value) === unit ? [value] : b.unmerge(unit, value);
+}
+
+/** More is read than was asked for, but within its alignment, so nothing can fault. */
+function loadAligned(mi: Instr, b: Builder): void {
+  const type = mi.type(0);
+  const wide = resized(type, ceilPowerOf2(type.bits));
+  const whole = b.load(wide, mi.reg(1), mi.mem.slice(0, wide));
+  if (!type.isVector) {
+    b.replace(mi, G.TRUNC, [mi.reg(0), whole]);
+    mi.setMemory();
+    return;
+  }
+  const units = unitsOf(b, whole, type);
+  replaceWithParts(mi, b, units.slice(0, (units.length * type.bits) / wide.bits));
+}
+
+function loadFromWord(mi: Instr, b: Builder): void {
+  const { opcode, mem } = mi;
+  const result = mi.reg(0);
+  const word = b.load(opcode === G.LOAD && mi.type(0) === s32 ? result : s32, mi.reg(1), mem.slice(0, s32));
+  if (opcode === G.SEXTLOAD) b.sextInReg(result, word, mem.bits);
+  else if (opcode === G.ZEXTLOAD) b.and(result, word, b.constant(s32, 2 ** mem.bits - 1));
+  else if (word !== result) b.trunc(result, word);
+  mi.erase();
+}
+
+function fitScalarLoad(mi: Instr, b: Builder): void {
+  const { bits, align } = mi.mem;
+  into(b, sgpr);
+  if (bits < 32) loadFromWord(mi, b);
+  else if (isPowerOf2(bits)) return;
+  else if (8 * align >= ceilPowerOf2(bits)) loadAligned(mi, b);
+  else loadPieces(mi, b, mi.reg(1), bits);
+}
+
+/** A scalar address is used as it is, since a global access can have one. */
+function fitVectorLoad(mi: Instr, b: Builder): void {
+  if (mi.type(0).bits > WIDEST_VECTOR_LOAD)
+    loadPieces(mi, into(b, vgpr), skipLocalCopies(b, mi.reg(1)), WIDEST_VECTOR_LOAD);
+}
+
+// prettier-ignore
+const ATOMICS = [
+  G.ATOMICRMW_XCHG, G.ATOMICRMW_ADD, G.ATOMICRMW_SUB, G.ATOMICRMW_AND, G.ATOMICRMW_OR, G.ATOMICRMW_XOR,
+  G.ATOMICRMW_MIN, G.ATOMICRMW_MAX, G.ATOMICRMW_UMIN, G.ATOMICRMW_UMAX, G.ATOMICRMW_UINC_WRAP, G.ATOMICRMW_UDEC_WRAP,
+  G.ATOMICRMW_FADD, G.ATOMICRMW_FMIN, G.ATOMICRMW_FMAX, G.ATOMICRMW_USUB_COND, G.ATOMICRMW_USUB_SAT,
+  G.ATOMIC_CMPXCHG, AG.ATOMIC_CMPXCHG,
+];
+
+export function memoryRows(on: BankRowsFor, gpu: Gpu): void {
+  // Where global memory is reached through a buffer descriptor, a scalar address becomes its base.
+  const keepsScalarAddress = (mi: Instr): boolean => {
+    const space = mi.type(1).addressSpace;
+    return !gpu.usesFlatForGlobal && isScalarAt(mi, 1) && (space === AddressSpace.Flat || isGlobal(space));
+  };
+  on(G.LOAD, G.ZEXTLOAD, G.SEXTLOAD)
+    .map([sgpr], { if: isScalarLoad, rewrite: fitScalarLoad })
+    .map([vgpr, sgpr], { if: keepsScalarAddress, rewrite: fitVectorLoad })
+    .map([vgpr], { rewrite: fitVectorLoad });
+  on(G.STORE, ...ATOMICS)
+    .map([vgpr, sgpr, vgpr], { if: keepsScalarAddress })
+    .map([vgpr]);
+}
