@@ -50,8 +50,8 @@ export function checkLayout(block: Block, faults: Faults): void {
     if (!opcode.isPhi) inPhis = false;
     else if (inPhis) checkIncoming(mi, faults);
     else faults.at(mi, 'a phi must come before the other instructions of its block');
-    // llc has no such rule for generic branches, and so files exist that break it.
-    if (opcode.isBranch && !opcode.isGeneric) checkTargets(mi, faults);
+    // llc has no such rule for blocks with generic branches, and so files exist that break it.
+    if (opcode.isBranch && !opcode.isGeneric && !block.last?.opcode.isGeneric) checkTargets(mi, faults);
     branches ||= opcode.isTerminator;
     if (mi.has(InstrFlag.Bundled)) {
       if (!mi.prev) faults.at(mi, 'this instruction is bundled with the one before it, but is the first of its block');

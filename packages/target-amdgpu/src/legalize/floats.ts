@@ -112,7 +112,10 @@ const multiplyAdd: LegalizingExpansion = (b, mi) => {
 /** In IEEE mode a signalling NaN would become the result, so it is quieted first. */
 function ignoringNaN(opcode: Opcode): LegalizingExpansion {
   return floatExpansion((f, dst, x, y) => {
-    if (!f.mode.ieee) return f.b.keep();
+    if (!f.mode.ieee) {
+      f.b.keep();
+      return;
+    }
     const isQuiet = (source: Reg): boolean =>
       f.has(InstrFlag.NoNaNs) || ValueTracker.of(f.b.fn).isNeverNaN(source, true);
     const [p, q] = [x, y].map((source) => (isQuiet(source) ? source : f.unary(G.FCANONICALIZE, source)));

@@ -73,7 +73,7 @@ function sliceRules<Role extends string>(chain: RuleChain<Role>, whole: Role, pa
     .lower((query) => query[whole].isVector || (query[part] === s16 && query[whole].bits === 32))
     .legal((query) => query[whole].bits % 32 === 0 && query[part].bits % 16 === 0)
     .atLeast(whole, s16)
-    .atLeast(part, s16)
+    .atLeast(part, s16, ({ opcode }) => opcode === G.EXTRACT)
     .roundToPowerOf2(whole, 32)
     .lower();
 }

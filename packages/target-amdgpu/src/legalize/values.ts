@@ -41,7 +41,8 @@ export function valueRules(rules: RuleBook): void {
     .lanesAtLeast('value', s32)
     .atMost('value', s1024)
     .roundToPowerOf2('value', 32)
-    .noLongerThan('value', v16s32);
+    .noLongerThan('value', v16s32)
+    .scalarize('value');
 
   on(G.PHI)
     .legal(

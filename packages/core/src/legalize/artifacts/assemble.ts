@@ -10,7 +10,7 @@ import { alignUp, allOnes } from '../../support/math.js';
 import { StackSlot } from '../ops/stack-slot.js';
 import { gather, partsOf, repeat } from '../parts.js';
 import type { Rewriter } from '../rewriter.js';
-import { eraseWithDeadSources, isCast, isMerge, isTransparent, lastReg, originOf } from './artifact.js';
+import { eraseWithDeadSources, isArtifact, isCast, isMerge, isTransparent, lastReg, originOf } from './artifact.js';
 
 /** `bits` bits of a word, from bit `from` up. Without a word, they are zeros. */
 interface Slice {
@@ -18,6 +18,9 @@ interface Slice {
   readonly from: number;
   readonly bits: number;
 }
+
+/** A cast of a vector works on each lane, and so is no run of slices. */
+const movesBits = (mi: Instr): boolean => isArtifact(mi.opcode) && !(isCast(mi.opcode) && mi.type(0).isVector);
 
 const zeros = (bits: number): Slice => ({ word: NO_REG, from: 0, bits });
 
@@ -36,7 +39,14 @@ class Assembler {
     private readonly stuck: readonly Instr[],
     private readonly word: LLT,
   ) {
-    this.pending = new Set(stuck.filter((mi) => !isCast(mi.opcode) || !mi.type(0).isVector));
+    this.pending = new Set(stuck.filter(movesBits));
+    // A legal artifact may still give a value that no register holds.
+    for (const mi of this.pending) {
+      for (const source of mi.regs(mi.numDefs)) {
+        const def = b.fn.regs.def(originOf(b.fn.regs, source));
+        if (def && movesBits(def) && !this.isHeld(def.type(0))) this.pending.add(def);
+      }
+    }
   }
 
   run(): boolean {
@@ -57,11 +67,15 @@ class Assembler {
     return this.replacements.size > 0 || this.stuck.some((mi) => mi.erased);
   }
 
+  private isHeld(type: LLT): boolean {
+    return type.isPointer || this.b.legality.isLegal(G.IMPLICIT_DEF, [type]);
+  }
+
   private visit(mi: Instr): void {
     const { b } = this;
     const all = this.resultOf(mi);
     const type = mi.type(0);
-    const isHeld = type.isPointer || b.legality.isLegal(G.IMPLICIT_DEF, [type]);
+    const isHeld = this.isHeld(type);
     b.before(mi);
     mi.regs(0, mi.numDefs).forEach((result, i) => {
       const slices = within(all, i * type.bits, type.bits);

@@ -79,7 +79,10 @@ function splitting(lower: Expansion): Retyping {
   return (b, mi, part) => {
     const vector = mi.type(1);
     const known = b.unsignedConstant(lastReg(mi));
-    if (known === undefined || known >= vector.lanes) return lower(b, mi);
+    if (known === undefined || known >= vector.lanes) {
+      lower(b, mi);
+      return;
+    }
     const grains = partsOf(b, mi.reg(1), commonPart(vector, part));
     const parts = regroup(b, grains, part, commonWhole(vector, part).bits, G.ANYEXT);
     const chosen = Math.floor(Number(known) / part.lanes);

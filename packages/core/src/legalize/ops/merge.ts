@@ -36,7 +36,10 @@ function mergeByShifting(b: Rewriter, mi: Instr, type: LLT): void {
 
 const widenMerge: Retyping = (b, mi, part) => {
   const { bits } = mi.type(0);
-  if (part.bits >= bits) return mergeByShifting(b, mi, part);
+  if (part.bits >= bits) {
+    mergeByShifting(b, mi, part);
+    return;
+  }
   const grain = commonPart(mi.type(1), part);
   const grains = mi.regs(1).flatMap((source) => partsOf(b, source, grain));
   const filler = b.undef(grain);
@@ -65,7 +68,10 @@ const widenUnmerge: Retyping = (b, mi, part) => {
   const wide = part.bits >= whole.bits ? part : commonWhole(whole, part);
   const source = wide === whole && wide !== part ? lastReg(mi) : asInteger(b, lastReg(mi));
   const extended = wide.bits === whole.bits ? source : b.anyext(wide, source);
-  if (wide === part) return unmergeByShifting(b, mi, extended);
+  if (wide === part) {
+    unmergeByShifting(b, mi, extended);
+    return;
+  }
   const results = resultsOf(mi);
   const parts = b.unmerge(part, extended);
   const grain = commonPart(part, type);

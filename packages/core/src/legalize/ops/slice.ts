@@ -23,7 +23,10 @@ function extractByShifting(b: Rewriter, mi: Instr, whole: Reg): void {
 
 const lowerExtract: Expansion = (b, mi) => {
   const [part, whole, offset] = [mi.type(0), mi.type(1), mi.imm(2)];
-  if (!isRunOfLanes(whole, part, offset)) return extractByShifting(b, mi, asInteger(b, mi.reg(1)));
+  if (!isRunOfLanes(whole, part, offset)) {
+    extractByShifting(b, mi, asInteger(b, mi.reg(1)));
+    return;
+  }
   const lanes = lanesOf(b, mi.reg(1)).slice(offset / whole.elementBits, (offset + part.bits) / whole.elementBits);
   if (lanes.length === 1) b.copy(mi.reg(0), lanes[0]);
   else b.merge(mi.reg(0), lanes);
