@@ -5,6 +5,7 @@ import { banks } from './banks/index.js';
 import { combineHints } from './combine/hints.js';
 import { postLegalizerCombiner, preLegalizerCombiner, regBankCombiner } from './combine/index.js';
 import { valueFacts } from './combine/value-facts.js';
+import { foldOperands } from './fold/index.js';
 import { checkSubtarget } from './gpu.js';
 import './instructions/index.js';
 import { instructions } from './instructions/set.js';
@@ -45,12 +46,15 @@ export const amdgpu: Target = {
   combineHints,
   valueFacts,
 
-  passes: () => ({
+  passes: ({ optLevel }) => ({
     beforeLegalize: [preLegalizerCombiner],
 
     afterLegalize: [postLegalizerCombiner],
 
     afterBanks: [regBankCombiner],
+
+    afterSelect: optLevel > 0 ? [foldOperands] : [],
+    onRequest: [foldOperands],
   }),
 };
 

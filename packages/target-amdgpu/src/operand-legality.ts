@@ -34,8 +34,9 @@ export function isInlineConstant(value: bigint, type: ValueType, gpu: Gpu): bool
       return fits(32, 16);
     case 'i64':
     case 'f64':
-    case 'v2f32':
       return fits(64);
+    case 'v2f32':
+      return isInlineInteger(value) || isInlineFloat(value, 32, gpu);
     case 'mask':
       return fits(gpu.waveSize);
     default:
@@ -75,12 +76,13 @@ export function isLiteral(mi: Instr, i: number, gpu: Gpu): boolean {
   return !mi.isReg(i) && !(mi.isImm(i) && isInlineConstant(mi.bigImm(i), value, gpu));
 }
 
-/** How many different literals an instruction has, and how many different SGPRs it reads. */
-export function scalarReads(mi: Instr, gpu: Gpu): { literals: number; registers: number } {
+/** How many different literals an instruction has, and how many different SGPRs it reads, besides operand `except`. */
+export function scalarReads(mi: Instr, gpu: Gpu, except = -1): { literals: number; registers: number } {
   const { opcode } = mi;
   const counted: number[] = [];
   let literals = 0;
   for (let i = opcode.numDefs; i < opcode.operands.length; i++) {
+    if (i === except) continue;
     const literal = isLiteral(mi, i, gpu);
     if (!(literal || isScalar(mi, mi.reg(i))) || counted.some((j) => mi.sameOperand(i, mi, j))) continue;
     counted.push(i);

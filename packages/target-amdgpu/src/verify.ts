@@ -21,9 +21,10 @@ export function verifyInstr(mi: Instr, report: (message: string) => void): void 
     if (!constants) report(`operand ${i} must be a register`);
     else if (isLiteral(mi, i, gpu) && !allowsLiteral(opcode, i, gpu)) report(`operand ${i} cannot be a literal`);
   });
+  // Laying out the frame finds room for the address of a stack object.
+  if (opcode.operands.some((_, i) => mi.kind(i) === 'frame-object')) return;
   const { literals, registers } = scalarReads(mi, gpu);
-  const namesObject = opcode.operands.some((_, i) => mi.kind(i) === 'frame-object');
-  if (literals > 1 && !namesObject) report('an instruction has room for one literal');
+  if (literals > 1) report('an instruction has room for one literal');
   // The lane that V_WRITELANE_B32 writes may come from M0, past the bus.
   const limit = constantBusLimit(opcode, gpu) + Number(form.base === 'V_WRITELANE_B32');
   if (isVectorAlu(opcode) && literals + registers > limit) {

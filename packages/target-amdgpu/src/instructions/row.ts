@@ -52,6 +52,8 @@ export interface Columns {
   readonly float?: 'quiet' | 'modeless';
   /** Its last source is the old value of its result. */
   readonly accumulates?: boolean;
+  /** The row that does the same with any last source. */
+  readonly untied?: string;
   readonly earlyClobber?: boolean;
   /** The last generation on which a 16-bit result zeroes the high half of its register. */
   readonly zeroesHighUntil?: Gen;

@@ -67,6 +67,8 @@ const half: Columns = { on: since8, zeroesHighUntil: Gen.GFX9 };
 const short: Columns = { on: only8And9, zeroesHighUntil: Gen.GFX9 };
 const shortOfGfx10: Columns = { on: since10, opSel: true };
 const halfOfGfx8: Columns = { on: only8, zeroesHighUntil: Gen.GFX8 };
+/** GFX9 keeps these under other names, beside the forms that leave the high half alone. */
+const legacyHalf: Columns = { on: only8, zeroesHighUntil: Gen.GFX9 };
 const halfOfGfx9: Columns = { on: since9, opSel: true };
 const fromInteger: Columns = { float: 'quiet' };
 const toInteger: Columns = { omod: true };
@@ -121,7 +123,11 @@ export const UNARY = {
   V_FFBH_U32: vop1('i32', { selects: [G.CTLZ_ZERO_UNDEF, AG.FFBH_U32] }),
   V_FFBL_B32: vop1('i32', { selects: [G.CTTZ_ZERO_UNDEF, AG.FFBL_B32] }),
   V_FFBH_I32: vop1('i32', { selects: 'sffbh' }),
-  V_MOVRELS_B32: vop1('i32', { ...indexed, on: (gpu) => gpu.gen !== Gen.GFX9 }),
+  V_MOVRELS_B32: vop1('i32', {
+    ...indexed,
+    operands: [def('vdst', RC.vgpr_32), use('src0', RC.vgpr_32)],
+    on: (gpu) => gpu.gen !== Gen.GFX9,
+  }),
   V_READFIRSTLANE_B32: irregular('vop1')('i32', {
     operands: [scalarResult, use('src0', RC.vgpr_32, { value: 'i32' })],
     traits: ['convergent'],
@@ -321,12 +327,18 @@ export const FLOAT = {
   V_LDEXP_F32: vop2('f32 f32 i32', { selects: LDEXP }),
   V_MAD_F32: vop3('f32', { ...madF32, swapped: true, selects: [G.FMAD, 'fmad.ftz'] }),
   V_MAD_LEGACY_F32: vop3('f32', { ...madF32, swapped: true }),
-  V_MAC_F32: vop2('f32', { ...madF32, swapped: true, accumulates: true, selects: [G.FMAD, 'fmad.ftz'] }),
+  V_MAC_F32: vop2('f32', {
+    ...madF32,
+    swapped: true,
+    accumulates: true,
+    untied: 'V_MAD_F32',
+    selects: [G.FMAD, 'fmad.ftz'],
+  }),
   V_MADMK_F32: madmk('f32', madF32),
   V_MADAK_F32: madak('f32', { ...madF32, swapped: true }),
   V_FMA_F32: vop3('f32', { swapped: true, selects: FMA }),
   V_FMA_LEGACY_F32: vop3('f32', { on: (gpu) => gpu.isGfx10_3, swapped: true, selects: 'fma.legacy' }),
-  V_FMAC_F32: vop2('f32', { ...fmacF32, swapped: true, accumulates: true, selects: G.FMA }),
+  V_FMAC_F32: vop2('f32', { ...fmacF32, swapped: true, accumulates: true, untied: 'V_FMA_F32', selects: G.FMA }),
   V_FMAMK_F32: madmk('f32', { on: since10 }),
   V_FMAAK_F32: madak('f32', { on: since10, swapped: true }),
   V_DIV_SCALE_F32: vop3Carry('f32', { float: 'quiet' }),
@@ -361,17 +373,31 @@ export const FLOAT = {
   V_MAX3_F16: vop3('f16', halfOfGfx9),
   V_MED3_F16: vop3('f16', { ...halfOfGfx9, selects: ['fmed3', AG.FMED3] }),
   V_LDEXP_F16: vop2('f16 f16 i16', { ...half, selects: LDEXP }),
-  V_MAD_F16: vop3('f16', { ...halfOfGfx8, on: only8And9, swapped: true, selects: [G.FMAD, 'fmad.ftz'] }),
+  V_MAD_F16: vop3('f16', { ...legacyHalf, on: only8And9, swapped: true, selects: [G.FMAD, 'fmad.ftz'] }),
   V_MAD_F16_gfx9: vop3('f16', { ...halfOfGfx9, on: (gpu) => gpu.gen === Gen.GFX9, swapped: true }),
-  V_MAC_F16: vop2('f16', { ...halfOfGfx8, on: only8And9, swapped: true, accumulates: true, selects: G.FMAD }),
+  V_MAC_F16: vop2('f16', {
+    ...halfOfGfx8,
+    on: only8And9,
+    swapped: true,
+    accumulates: true,
+    untied: 'V_MAD_F16',
+    selects: G.FMAD,
+  }),
   V_MADMK_F16: madmk('f16', { ...halfOfGfx8, on: only8And9 }),
   V_MADAK_F16: madak('f16', { ...halfOfGfx8, on: only8And9, swapped: true }),
-  V_FMA_F16: vop3('f16', { ...halfOfGfx8, swapped: true, selects: FMA }),
+  V_FMA_F16: vop3('f16', { ...legacyHalf, swapped: true, selects: FMA }),
   V_FMA_F16_gfx9: vop3('f16', { ...halfOfGfx9, swapped: true, selects: FMA }),
-  V_FMAC_F16: vop2('f16', { ...halfOfGfx8, on: since10, swapped: true, accumulates: true, selects: G.FMA }),
+  V_FMAC_F16: vop2('f16', {
+    ...halfOfGfx8,
+    on: since10,
+    swapped: true,
+    accumulates: true,
+    untied: 'V_FMA_F16_gfx9',
+    selects: G.FMA,
+  }),
   V_FMAMK_F16: madmk('f16', { ...halfOfGfx8, on: since10 }),
   V_FMAAK_F16: madak('f16', { ...halfOfGfx8, on: since10, swapped: true }),
-  V_DIV_FIXUP_F16: vop3('f16', { ...halfOfGfx8, selects: 'div.fixup' }),
+  V_DIV_FIXUP_F16: vop3('f16', { ...legacyHalf, selects: 'div.fixup' }),
   V_DIV_FIXUP_F16_gfx9: vop3('f16', { ...halfOfGfx9, selects: 'div.fixup' }),
   V_CMP_CLASS_F16: vopc('mask f16 i32', classTest('f16')),
   V_CMP_CLASS_F32: vopc('mask f32 i32', classTest('f32')),
