@@ -28,9 +28,8 @@ import {
 /** The bits of a source's modifiers operand. */
 export enum Modifier {
   Neg = 1,
+  /** In a packed instruction, `Neg` is for the low half, and this negates the high one. */
   Abs = 2,
-  /** In a packed instruction, `Neg` is for the low half and this is for the high one. */
-  NegHigh = Abs,
   /** The low half of the result comes from the high half of the source. */
   OpSel = 4,
   /** And its high half does. In a mixed instruction: the source is a half, not a float. */

@@ -68,7 +68,7 @@ export function packedSource(name: string, type: TypeTest, isFloat: boolean): Mo
   return source(name, type, (m, reg, slot) => {
     const inner = isFloat ? negated(m.fn, reg, false) : undefined;
     m.bindReg(slot, inner ?? reg);
-    return Modifier.OpSelHigh | (inner === undefined ? 0 : Modifier.Neg | Modifier.NegHigh);
+    return Modifier.OpSelHigh | (inner === undefined ? 0 : Modifier.Neg | Modifier.Abs);
   });
 }
 
