@@ -1,5 +1,5 @@
 // Logic, bit counts and bit fields. The scalar unit does them on 64 bits; the vector unit takes a word at a time.
-import { type Builder, G, type Instr, type Opcode, type Reg, s32, s64 } from '@gisel/core';
+import { type Builder, G, type Instr, type Opcode, type Reg, s16, s32, s64 } from '@gisel/core';
 import { type BankRowsFor, constrainOperands } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
@@ -13,9 +13,19 @@ import {
   replaceWithParts,
   sgpr,
   vgpr,
+  widenResult,
+  widenSource,
   wordOf,
   wordsOf,
 } from './common.js';
+
+/** All ones stay all ones, so that a complement is still seen to be one. */
+function widenLogic(mi: Instr, b: Builder): void {
+  const isComplement = mi.opcode === G.XOR && constantOf(b, mi.reg(2)) === -1;
+  widenSource(mi, into(b, sgpr), 1, G.ANYEXT);
+  widenSource(mi, b, 2, isComplement ? G.SEXT : G.ANYEXT);
+  widenResult(mi, b, 0);
+}
 
 function wordByWord(mi: Instr, b: Builder): void {
   const [left, right] = [wordsOf(b, mi.reg(1)), wordsOf(b, mi.reg(2))];
@@ -92,6 +102,7 @@ const SEARCHES = [G.CTLZ_ZERO_UNDEF, G.CTTZ_ZERO_UNDEF, AG.FFBH_U32, AG.FFBL_B32
 
 export function bitRows(on: BankRowsFor): void {
   on(G.AND, G.OR, G.XOR)
+    .map([sgpr], { types: { value: s16 }, if: isScalar, rewrite: widenLogic })
     .map([sgpr], { if: isScalar })
     .map([vgpr, undefined], { if: isDouble, rewrite: wordByWord })
     .map([vgpr]);

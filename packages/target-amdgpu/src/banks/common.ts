@@ -50,7 +50,7 @@ export const perLane = (mi: Instr): OperandBanks => eachOperand(mi, (i) => (mi.t
 
 /** The type of each of the 32-bit registers that hold a value. */
 export const wordOf = (type: LLT): LLT =>
-  type.isVector && type.elementBits < 32 ? type.withLanes(32 / type.elementBits) : s32;
+  type.isVector && type.elementBits <= 32 ? type.withLanes(32 / type.elementBits) : s32;
 
 /** The two words of a 64-bit value, the lower first: in `bank`, or else where the value is. */
 export function wordsOf(b: Builder, value: Reg, bank = assignedBank(b.fn, value)): Reg[] {

@@ -12,16 +12,14 @@ import { into, isScalarAt, replaceWithParts, sgpr, skipLocalCopies, vgpr, wordOf
 const WIDEST_VECTOR_LOAD = 128;
 
 /**
- * An address in SGPRs is uniform. In MIR, llc believes that only of a symbol or of a kernel's argument,
- * and to give its results so do we.
+ * An address in SGPRs is uniform. In MIR, llc believes that only where the IR bears it out, and to give its results we
+ * ask that the access names a symbol, an argument or invariant memory.
  */
 function hasUniformAddress(mi: Instr): boolean {
   if (!isScalarAt(mi, 1)) return false;
-  const { isFromMir, isKernel } = infoOf(mi.fn);
-  const { base, addressSpace } = mi.mem;
-  if (!isFromMir) return true;
-  if (base?.kind !== 'ir-value') return base !== undefined;
-  return addressSpace === AddressSpace.Constant32Bit || (isKernel && base.isArgument === true);
+  if (!infoOf(mi.fn).isFromMir) return true;
+  const { base } = mi.mem;
+  return base?.kind === 'ir-value' ? base.isArgument === true || mi.mem.has(MemFlag.Invariant) : base !== undefined;
 }
 
 function isScalarLoad(mi: Instr): boolean {

@@ -32,7 +32,7 @@ export function readFirstLane(b: Builder, to: Reg, from: Reg): void {
   }
   const word = wordOf(type);
   const words = b.unmerge(word, source).map((each) => readWord(b, fresh(word), each));
-  if (!type.isVector || type.element === s32 || word.isVector) b.merge(to, words);
+  if (!type.isVector || type.elementBits <= 32) b.merge(to, words);
   else b.bitcast(to, into(b, sgpr).merge(s32.withLanes(words.length), words));
 }
 
