@@ -93,7 +93,9 @@ class ConventionCalls implements CallLowering {
     const copies: RegisterCopy[] = [];
     for (const placement of placements) send(b, placement, this.convention.stackPointer, copies);
     for (const { to, from } of copies) b.copy(to, from);
-    return placements.flatMap(({ regs, unlisted }) => (unlisted ? [] : regs));
+    const listed: Reg[] = [];
+    for (const { regs, unlisted } of placements) if (!unlisted) for (const reg of regs) listed.push(reg);
+    return listed;
   }
 }
 

@@ -44,29 +44,32 @@ const inMemoryOrder = (b: Builder, lowestFirst: Reg[]): Reg[] =>
 export function send(b: Builder, placement: Placement, stackPointer: Reg, copies: RegisterCopy[]): void {
   const { value, regs, piece, offset } = placement;
   if (value.byValue) return sendObject(b, placement, value.byValue, stackPointer, copies);
-  split(b, placement).forEach((from, i) => {
-    if (i < regs.length) copies.push({ to: regs[i], from });
-    else {
-      const at = offset + i * piece.bytes;
-      b.store(from, outgoingAddress(b, stackPointer, at), outgoingAccess(b, b.typeOf(from), at));
-    }
-  });
+  const pieces = split(b, placement);
+  for (let i = 0; i < pieces.length; i++) {
+    const at = offset + i * piece.bytes;
+    if (i < regs.length) copies.push({ to: regs[i], from: pieces[i] });
+    else b.store(pieces[i], outgoingAddress(b, stackPointer, at), outgoingAccess(b, b.typeOf(pieces[i]), at));
+  }
 }
 
 /** Defines the part's register from where it arrives. */
 export function receive(b: Builder, placement: Placement): void {
-  const { value, part, regs, piece, offset } = placement;
-  if (value.byValue) return receiveObject(b, placement, value.byValue);
-  const whole = travelsWhole(placement);
-  const pieces = Array.from({ length: Math.ceil(part.type.bits / piece.bits) }, (_, i) => {
-    const dst = whole ? part.reg : b.regOf(piece);
-    if (i < regs.length) return b.copy(dst, regs[i]);
-    const type = b.typeOf(dst);
-    const slot = b.fn.frame.createFixedObject(type.bytes, offset + i * piece.bytes, true);
-    const address = b.frameIndex(b.fn.machine.dataLayout.allocaPointer, slot);
-    return b.load(dst, address, new MemOperand({ flags: MemFlag.Load, type, baseAlign: slot.align, base: slot }));
-  });
-  if (!whole) join(b, placement, inMemoryOrder(b, pieces));
+  const { value, part, piece } = placement;
+  if (value.byValue) receiveObject(b, placement, value.byValue);
+  else if (travelsWhole(placement)) receivePiece(b, placement, 0, part.reg);
+  else {
+    const pieces: Reg[] = [];
+    for (let i = 0; i * piece.bits < part.type.bits; i++) pieces.push(receivePiece(b, placement, i, b.regOf(piece)));
+    join(b, placement, inMemoryOrder(b, pieces));
+  }
+}
+
+function receivePiece(b: Builder, { regs, piece, offset }: Placement, i: number, dst: Reg): Reg {
+  if (i < regs.length) return b.copy(dst, regs[i]);
+  const type = b.typeOf(dst);
+  const slot = b.fn.frame.createFixedObject(type.bytes, offset + i * piece.bytes, true);
+  const address = b.frameIndex(b.fn.machine.dataLayout.allocaPointer, slot);
+  return b.load(dst, address, new MemOperand({ flags: MemFlag.Load, type, baseAlign: slot.align, base: slot }));
 }
 
 function split(b: Builder, placement: Placement): Reg[] {

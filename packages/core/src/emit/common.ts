@@ -46,11 +46,20 @@ export function unexpanded(mi: Instr): GiselError {
   return mi.fn.error(mi, `${mi.opcode.name} has no machine form: a pass that comes before emission has not run`);
 }
 
+export interface ImmediateRange {
+  readonly min: number;
+  readonly max: number;
+  readonly step: number;
+}
+
+export function rangeOf(spec?: MachineOperandSpec): ImmediateRange {
+  const { min = -Infinity, max = Infinity, step = 1 } = spec?.range ?? {};
+  return { min, max: spec?.wraps ? max - min : max, step };
+}
+
 /** An immediate operand, once it is known to fit. */
-export function checkedImmediate(mi: Instr, index: number, spec: MachineOperandSpec | undefined): number {
+export function checkedImmediate(mi: Instr, index: number, { min, max, step }: ImmediateRange): number {
   const value = mi.imm(index);
-  if (!spec?.range) return value;
-  const { min, max, step = 1 } = spec.range;
-  if (value >= min && value <= (spec.wraps ? max - min : max) && value % step === 0) return value;
+  if (value >= min && value <= max && (step === 1 || value % step === 0)) return value;
   throw mi.fn.error(mi, `${value} does not fit operand ${index} of ${mi.opcode.name}`);
 }

@@ -82,13 +82,13 @@ export class InstrBuilder {
 
   /** Like `build`, but the instruction is always a new one. */
   insert(opcode: Opcode, operands: Operand[], flags = 0): Instr {
-    return this.place(opcode, this.packWithImplicit(opcode, operands), flags);
+    return this.place(opcode, this.pack(opcode, operands, true) as Packed[], flags);
   }
 
   /** Makes `mi`, where it stands, the instruction that `insert` would build. It keeps its memory operands. */
   replace(mi: Instr, opcode: Opcode, operands: Operand[], flags = 0): void {
     mi.flags = flags;
-    mi.become(opcode, this.packWithImplicit(opcode, operands));
+    mi.become(opcode, this.pack(opcode, operands, true) as Packed[]);
   }
 
   /** An instruction with no operands at all, not even implicit ones. */
@@ -106,33 +106,25 @@ export class InstrBuilder {
     return packReg(this.regOf(dst), RegFlag.Def);
   }
 
-  private packWithImplicit(opcode: Opcode, operands: Operand[]): Packed[] {
-    const packed = this.pack(opcode, operands, true) as Packed[];
-    const { reads, writes } = opcode;
-    for (let i = 0; i < writes.length; i++) packed.push(packReg(writes[i], RegFlag.Implicit | RegFlag.Def));
-    for (let i = 0; i < reads.length; i++) packed.push(packReg(reads[i], RegFlag.Implicit));
-    return packed;
-  }
-
   /** Unless `createResults` is set, types stay as they are: CSE may yet find the instruction. */
   private pack(opcode: Opcode, operands: Operand[], createResults: boolean): (Packed | LLT)[] {
-    const specs = opcode.operands;
+    const { reads, writes } = opcode;
     const count = operands.length;
     const numDefs = opcode.hasVariadicDefs ? count - 1 : opcode.numDefs;
-    const packed = operandList(count);
-    for (let i = 0; i < count; i++) {
+    const packed = operandList(count + writes.length + reads.length);
+    for (let i = 0, immediates = opcode.immediates; i < count; i++, immediates >>= 1) {
       const operand = operands[i];
       if (typeof operand === 'number') {
-        if (i < numDefs) packed[i] = packReg(operand, RegFlag.Def);
-        else if (i < specs.length && specs[i].kind === 'imm') packed[i] = packImm(operand);
-        else packed[i] = packReg(operand, 0);
+        packed[i] = immediates & 1 ? packImm(operand) : packReg(operand, i < numDefs ? RegFlag.Def : 0);
       } else if (typeof operand === 'bigint') packed[i] = packImm(operand);
       else if (operand instanceof LLT) packed[i] = createResults ? this.packDef(operand) : operand;
       else packed[i] = operand instanceof RegClass ? this.packDef(operand) : operand;
     }
+    for (let i = 0; i < writes.length; i++) packed[count + i] = packReg(writes[i], RegFlag.Implicit | RegFlag.Def);
+    for (let i = 0; i < reads.length; i++) packed[count + writes.length + i] = packReg(reads[i], RegFlag.Implicit);
     if (opcode.hasConstraints) {
       for (let i = 0; i < numDefs; i++) {
-        if (specs[i].earlyClobber) packed[i] = (packed[i] as number) | RegFlag.EarlyClobber;
+        if (opcode.operands[i].earlyClobber) packed[i] = (packed[i] as number) | RegFlag.EarlyClobber;
       }
     }
     return packed;

@@ -6,7 +6,7 @@ import type { LLT } from './llt.js';
 import type { MemOperand } from './memory.js';
 import type { Opcode } from './opcode.js';
 import { type ObjectOperand, type OperandKind, type OperandOfKind, sameObjectOperand } from './operand.js';
-import { NO_REG, type Reg, RegFlag } from './register.js';
+import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from './register.js';
 
 /** Combine with `|`. */
 export enum InstrFlag {
@@ -56,14 +56,18 @@ const SMALL = 2 ** 29;
 export const packReg = (reg: Reg, flags: number): number => (reg << REG_SHIFT) | (flags & PACKED_FLAGS);
 
 /** @internal */
-export const unpackReg = (operand: number): Reg => operand >>> REG_SHIFT;
+export const unpackReg = (operand: number): Reg => operand >> REG_SHIFT;
 
 /** @internal */
 export function packImm(value: number | bigint): Packed {
-  return value >= -SMALL && value < SMALL ? (Number(value) << 1) | 1 : BigInt(value);
+  const number = typeof value === 'number' ? value : Number(value);
+  return number >= -SMALL && number < SMALL ? (number << 1) | 1 : BigInt(value);
 }
 
 const holdsReg = (operand: Packed): operand is number => typeof operand === 'number' && (operand & 1) === 0;
+
+const holdsVirtual = (operand: Packed): operand is number =>
+  typeof operand === 'number' && (operand & 1) === 0 && operand >= FIRST_VIRTUAL << REG_SHIFT;
 
 /** What few operands have, and so is kept apart. */
 interface Rare {
@@ -91,6 +95,8 @@ export class Instr {
   scratch = 0;
   /** @internal Increases along the block where it is not 0. */
   order = 0;
+  /** @internal Lets a use list see that it has named this instruction already. */
+  lastVisit = 0;
   private rare: (Rare | undefined)[] | undefined = undefined;
 
   /** @internal */
@@ -169,8 +175,8 @@ export class Instr {
 
   /** `NO_REG` for an operand of another kind. */
   reg(i: number): Reg {
-    const operand = this.operands[i];
-    return holdsReg(operand) ? operand >>> REG_SHIFT : NO_REG;
+ const operand = this.operands[i];
+ return typeof operand === 'number' && (operand & 1) === 0 ? operand >> REG_SHIFT : NO_REG;
   }
 
   /** The registers of the operands from `start` up to `end`. */
@@ -193,7 +199,8 @@ export class Instr {
   }
 
   hasRegFlag(i: number, flag: RegFlag): boolean {
-    return (this.regFlags(i) & flag) !== 0;
+    const operand = this.operands[i];
+    return holdsReg(operand) && ((flag === RegFlag.Internal ? this.regFlags(i) : operand) & flag) !== 0;
   }
 
   subReg(i: number): SubRegIndex | undefined {
@@ -241,7 +248,7 @@ export class Instr {
   operand(i: number): Reg | bigint | ObjectOperand {
     const operand = this.operands[i];
     if (typeof operand !== 'number') return operand;
-    return operand & 1 ? BigInt(operand >> 1) : operand >>> REG_SHIFT;
+    return operand & 1 ? BigInt(operand >> 1) : operand >> REG_SHIFT;
   }
 
   /** Whether the two operands name the same thing, whatever their flags. */
@@ -253,7 +260,7 @@ export class Instr {
   holds(i: number, value: Packed): boolean {
     const operand = this.operands[i];
     if (typeof operand === 'object') return typeof value === 'object' && sameObjectOperand(operand, value);
-    return holdsReg(operand) && holdsReg(value) ? operand >>> REG_SHIFT === value >>> REG_SHIFT : operand === value;
+    return holdsReg(operand) && holdsReg(value) ? operand >> REG_SHIFT === value >> REG_SHIFT : operand === value;
   }
 
   /** @internal */
@@ -371,7 +378,12 @@ export class Instr {
 
   /** @internal Enters a new instruction in the use lists. */
   trackOperands(): void {
-    for (let i = 0; i < this.operands.length; i++) this.track(this.operands[i]);
+    const { operands } = this;
+    const { regs } = this.block.fn;
+    for (let i = 0; i < operands.length; i++) {
+      const operand = operands[i];
+      if (holdsVirtual(operand)) regs.track(operand >> REG_SHIFT, (operand & RegFlag.Def) !== 0, this);
+    }
   }
 
   /** @internal */
@@ -409,11 +421,11 @@ export class Instr {
   }
 
   private track(operand: Packed): void {
-    if (holdsReg(operand)) this.block.fn.regs.track(operand >>> REG_SHIFT, (operand & RegFlag.Def) !== 0, this);
+    if (holdsVirtual(operand)) this.block.fn.regs.track(operand >> REG_SHIFT, (operand & RegFlag.Def) !== 0, this);
   }
 
   private untrack(operand: Packed): void {
-    if (holdsReg(operand)) this.block.fn.regs.untrack(operand >>> REG_SHIFT, (operand & RegFlag.Def) !== 0, this);
+    if (holdsVirtual(operand)) this.block.fn.regs.untrack(operand >> REG_SHIFT, (operand & RegFlag.Def) !== 0, this);
   }
 
   private setRare(i: number, changes: Rare): this {

@@ -44,12 +44,14 @@ export interface OpcodeRow {
   /** Results first. */
   readonly operands: readonly OperandSpec[];
   readonly traits?: readonly Trait[];
+  readonly raisesFloatExceptions?: boolean;
   /** Registers that it uses without naming them. */
   readonly reads?: readonly Reg[];
   readonly writes?: readonly Reg[];
 }
 
 const NONE: readonly never[] = [];
+const MOST_LISTED = 30;
 
 /** An instruction's description. Compare opcodes with `===`, and index tables with `id`. */
 export class Opcode<Role extends string = string> {
@@ -61,6 +63,8 @@ export class Opcode<Role extends string = string> {
   readonly roles: readonly Role[];
   /** For each role, the first operand that has it. */
   readonly roleOperands: readonly number[];
+  /** A bit for each listed operand that is an immediate. Specs have many shapes, which makes them slow to read. */
+  readonly immediates: number;
   /** Some operand is tied or early-clobber. */
   readonly hasConstraints: boolean;
   readonly isGeneric: boolean;
@@ -79,22 +83,26 @@ export class Opcode<Role extends string = string> {
   readonly isPhi: boolean;
   readonly isMeta: boolean;
   readonly isDebug: boolean;
+  readonly raisesFloatExceptions: boolean;
 
   constructor(
     readonly id: number,
     readonly name: string,
-    { operands, traits = NONE, reads = NONE, writes = NONE }: OpcodeRow,
+    { operands, traits = NONE, reads = NONE, writes = NONE, raisesFloatExceptions = false }: OpcodeRow,
   ) {
+    if (operands.length > MOST_LISTED) throw new RangeError(`${name} lists more than ${MOST_LISTED} operands`);
     this.operands = operands;
     this.reads = reads;
     this.writes = writes;
     const roles: Role[] = [];
     const roleOperands: number[] = [];
     this.numDefs = 0;
+    this.immediates = 0;
     this.hasConstraints = false;
     for (let i = 0; i < operands.length; i++) {
       const { kind, role, tiedTo, earlyClobber } = operands[i];
       if (kind === 'def') this.numDefs++;
+      if (kind === 'imm') this.immediates |= 1 << i;
       if (tiedTo !== undefined || earlyClobber) this.hasConstraints = true;
       if (role === undefined || roles.includes(role as Role)) continue;
       roles.push(role as Role);
@@ -116,6 +124,7 @@ export class Opcode<Role extends string = string> {
     this.isPhi = traits.includes('phi');
     this.hasVariadicDefs = traits.includes('variadic-defs');
     this.isVariadic = this.isPhi || this.hasVariadicDefs || traits.includes('variadic');
+    this.raisesFloatExceptions = raisesFloatExceptions;
     this.isDebug = traits.includes('debug');
     this.isMeta = this.isDebug || traits.includes('meta');
   }

@@ -1,8 +1,12 @@
+import { GiselError } from '../diagnostics.js';
 import type { RegBank, RegClass } from '../target/registers.js';
 import { G } from './generic-opcodes.js';
 import type { Instr } from './instr.js';
 import type { LLT } from './llt.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg } from './register.js';
+
+/** As many as fit in a packed operand. */
+const MOST_REGISTERS = 2 ** 23 - FIRST_VIRTUAL;
 
 /**
  * A use list only grows: erasing a use lowers the count and leaves a stale entry, which the next reader drops.
@@ -28,6 +32,7 @@ class Entry {
 /** A function's virtual registers: their types, banks and classes, definitions and uses. */
 export class VirtualRegisters {
   private readonly entries: Entry[] = [];
+  private visits = 0;
   /** The names that MIR gave. */
   readonly names = new Map<Reg, string>();
   /** The register that an allocator should prefer. */
@@ -38,17 +43,17 @@ export class VirtualRegisters {
   }
 
   create(type: LLT | undefined, bank?: RegBank): Reg {
-    return FIRST_VIRTUAL + this.entries.push(new Entry(type, bank, undefined)) - 1;
+    return this.add(new Entry(type, bank, undefined));
   }
 
   createInClass(regClass: RegClass): Reg {
-    return FIRST_VIRTUAL + this.entries.push(new Entry(undefined, undefined, regClass)) - 1;
+    return this.add(new Entry(undefined, undefined, regClass));
   }
 
   /** A new register with the type, bank and class of `reg`. */
   clone(reg: Reg): Reg {
     const { type, bank, regClass } = this.entries[reg - FIRST_VIRTUAL];
-    return FIRST_VIRTUAL + this.entries.push(new Entry(type, bank, regClass)) - 1;
+    return this.add(new Entry(type, bank, regClass));
   }
 
   /** The type of a register that must have one. */
@@ -126,14 +131,23 @@ export class VirtualRegisters {
     const entry = this.entries[reg - FIRST_VIRTUAL];
     const { firstUser, laterUsers, stale } = entry;
     if (!firstUser) return [];
-    let users = laterUsers ? [...new Set([firstUser].concat(laterUsers))] : [firstUser];
+    if (!laterUsers && !stale) return withDebug || !firstUser.opcode.isDebug ? [firstUser] : [];
+    const users: Instr[] = [];
+    const visit = ++this.visits;
+    let hasDebug = false;
+    for (let i = -1; i < (laterUsers?.length ?? 0); i++) {
+      const user = laterUsers && i >= 0 ? laterUsers[i] : firstUser;
+      if (user.lastVisit === visit || (stale && (user.erased || !user.reads(reg)))) continue;
+      user.lastVisit = visit;
+      hasDebug ||= user.opcode.isDebug;
+      users.push(user);
+    }
     if (stale) {
-      users = users.filter((user) => !user.erased && user.reads(reg));
-      entry.firstUser = users.at(0);
+      entry.firstUser = users.length > 0 ? users[0] : undefined;
       entry.laterUsers = users.length > 1 ? users.slice(1) : undefined;
       entry.stale = false;
     }
-    return withDebug || !users.some(isDebug) ? users : users.filter((user) => !isDebug(user));
+    return hasDebug && !withDebug ? users.filter((user) => !user.opcode.isDebug) : users;
   }
 
   /** Makes every reader of `from` read `to`. */
@@ -162,7 +176,6 @@ export class VirtualRegisters {
 
   /** @internal */
   track(reg: Reg, isDef: boolean, mi: Instr): void {
-    if (reg < FIRST_VIRTUAL) return;
     const entry = this.entries[reg - FIRST_VIRTUAL];
     if (isDef) {
       if (entry.def) {
@@ -180,7 +193,6 @@ export class VirtualRegisters {
 
   /** @internal */
   untrack(reg: Reg, isDef: boolean, mi: Instr): void {
-    if (reg < FIRST_VIRTUAL) return;
     const entry = this.entries[reg - FIRST_VIRTUAL];
     if (!isDef) {
       if (!mi.opcode.isDebug) entry.useCount--;
@@ -188,18 +200,23 @@ export class VirtualRegisters {
     } else if (entry.def === mi) entry.def = entry.earlierDefs?.pop();
     else entry.earlierDefs?.splice(entry.earlierDefs.lastIndexOf(mi), 1);
   }
+
+  private add(entry: Entry): Reg {
+    if (this.entries.length === MOST_REGISTERS) throw new GiselError(`a function has over ${MOST_REGISTERS} values`);
+    return FIRST_VIRTUAL + this.entries.push(entry) - 1;
+  }
 }
 
-const isDebug = (mi: Instr): boolean => mi.opcode.isDebug;
+
 
 /** Whether erasing `mi` would change nothing: it has no effect, and nothing reads its results. */
 export function isTriviallyDead(mi: Instr): boolean {
-  const { regs } = mi.block.fn;
-  for (let i = 0; i < mi.numOperands; i++) {
-    if (mi.isDef(i) && mi.reg(i) !== NO_REG && (mi.reg(i) < FIRST_VIRTUAL || regs.useCount(mi.reg(i)) > 0))
-      return false;
-  }
   const { opcode } = mi;
   if (opcode.hasSideEffects || opcode.mayStore || opcode.isCall || opcode.isTerminator || opcode.isDebug) return false;
+  const { regs } = mi.block.fn;
+  for (let i = 0; i < mi.numOperands; i++) {
+    const reg = mi.isDef(i) ? mi.reg(i) : NO_REG;
+    if (reg >= FIRST_VIRTUAL ? regs.useCount(reg) > 0 : reg !== NO_REG) return false;
+  }
   return !opcode.mayLoad || (mi.memory.length > 0 && mi.memory.every((access) => access.isSimple));
 }

@@ -59,8 +59,13 @@ export class Match {
 
   /** What was bound, as a builder takes it: the value of a constant, or else the register. */
   operand(slot: Slot): Reg | bigint | ObjectOperand {
-    const value = this.values[slot.index];
-    return typeof value === 'number' ? BigInt(value) : (value ?? this.regs[slot.index]);
+    return this.operandAt(slot.index, false);
+  }
+
+  /** @internal Where the opcode declares an immediate, a builder takes a number for one. */
+  operandAt(index: number, isImmediate: boolean): Reg | bigint | ObjectOperand {
+    const value = this.values[index];
+    return typeof value === 'number' && !isImmediate ? BigInt(value) : (value ?? this.regs[index]);
   }
 
   /** How many instructions the pattern stands for. Constants do not count. */

@@ -97,9 +97,12 @@ export function runProgram(steps: readonly Step[], root: Instr, match: Match): b
         if (regs.typeIf(reg) !== regs.typeIf(match.regs[step.index])) return false;
         break;
       case Action.Bank:
-        if (!(step.argument as (RegBank | undefined)[]).includes(regs.bank(reg) ?? regs.regClass(reg)?.bank))
-          return false;
+        {
+        const banks = step.argument as (RegBank | undefined)[];
+        const bank = regs.bank(reg) ?? regs.regClass(reg)?.bank;
+        if (banks[0] !== bank && !banks.includes(bank)) return false;
         break;
+      }
       case Action.OneUse:
         if (!regs.hasOneUse(reg)) return false;
         break;

@@ -5,10 +5,10 @@ import { type Instr, InstrFlag } from '../ir/instr.js';
 import type { MemOperand } from '../ir/memory.js';
 import { RegFlag } from '../ir/register.js';
 import type { Match } from '../pattern/match.js';
-import type { Slot } from '../pattern/term.js';
+
 import type { RegClass } from '../target/registers.js';
 import { operandClass } from './constrain.js';
-import { Output, type OutputOperand } from './rules.js';
+import { Output } from './rules.js';
 
 const NO_MEMORY: readonly MemOperand[] = [];
 
@@ -16,10 +16,8 @@ const NO_MEMORY: readonly MemOperand[] = [];
 export function emitOutput(output: Output, b: Builder, m: Match, keepsFlags: boolean): void {
   const { root } = m;
   const { opcode } = output;
-  const operands: Operand[] = [];
-  for (let i = 0; i < opcode.numDefs; i++) {
-    operands.push(root.isDef(i) ? root.reg(i) : resultClass(output, i, undefined, m));
-  }
+  const operands = operandsFor(output);
+  for (let i = 0; i < opcode.numDefs; i++) operands[i] = root.isDef(i) ? root.reg(i) : resultClass(output, i, undefined, m);
   addSources(operands, output, b, m);
   const memory = memoryOf(output, m);
   const flags = (keepsFlags ? root.flags : 0) | exceptionFlag(output, m);
@@ -30,13 +28,15 @@ export function emitOutput(output: Output, b: Builder, m: Match, keepsFlags: boo
 }
 
 function emitInner(output: Output, wanted: RegClass | undefined, b: Builder, m: Match): Operand {
-  const operands: Operand[] = [];
-  for (let i = 0; i < output.opcode.numDefs; i++) operands.push(resultClass(output, i, wanted, m));
+  const operands = operandsFor(output);
+  for (let i = 0; i < output.opcode.numDefs; i++) operands[i] = resultClass(output, i, wanted, m);
   addSources(operands, output, b, m);
   const mi = b.insert(output.opcode, operands, exceptionFlag(output, m));
   finish(mi, memoryOf(output, m));
   return mi.reg(0);
 }
+
+const operandsFor = ({ opcode, sources }: Output): Operand[] => new Array<Operand>(opcode.numDefs + sources.length);
 
 /** A result that has no class of its own, as that of a copy, takes the one that its user wants. */
 function resultClass({ opcode }: Output, i: number, wanted: RegClass | undefined, m: Match): RegClass {
@@ -45,23 +45,18 @@ function resultClass({ opcode }: Output, i: number, wanted: RegClass | undefined
   return regClass;
 }
 
-function addSources(operands: Operand[], { opcode, sources }: Output, b: Builder, m: Match): void {
-  const first = operands.length;
-  for (let i = 0; i < sources.length; i++) operands.push(0);
+function addSources(operands: Operand[], { opcode, sources, slots }: Output, b: Builder, m: Match): void {
+  const first = opcode.numDefs;
   for (let i = sources.length - 1; i >= 0; i--) {
     const source = sources[i];
-    if (source instanceof Output)
-      operands[first + i] = emitInner(source, opcode.operands.at(first + i)?.regClass, b, m);
-    else if (typeof source !== 'function') operands[first + i] = isSlot(source) ? m.operand(source) : source;
+    if (slots[i] >= 0) operands[first + i] = m.operandAt(slots[i], ((opcode.immediates >> (first + i)) & 1) === 1);
+    else if (source instanceof Output) operands[first + i] = emitInner(source, opcode.operands.at(first + i)?.regClass, b, m);
+    else if (typeof source !== 'function') operands[first + i] = source as Operand;
   }
   for (let i = 0; i < sources.length; i++) {
     const source = sources[i];
     if (typeof source === 'function') operands[first + i] = source(m, b);
   }
-}
-
-function isSlot(source: OutputOperand): source is Slot {
-  return typeof source === 'object' && 'index' in source && source.kind !== 'frame-object';
 }
 
 function memoryOf({ opcode }: Output, m: Match): readonly MemOperand[] {
@@ -72,9 +67,8 @@ function memoryOf({ opcode }: Output, m: Match): readonly MemOperand[] {
 }
 
 /** Only the strict floating-point operations, which have side effects, care for exceptions. */
-function exceptionFlag({ opcode }: Output, { fn, root }: Match): number {
-  const raises = fn.machine.target.instructions.row(opcode)?.raisesFloatExceptions;
-  return raises && !root.opcode.hasSideEffects ? InstrFlag.NoFloatExceptions : 0;
+function exceptionFlag({ opcode }: Output, { root }: Match): number {
+  return opcode.raisesFloatExceptions && !root.opcode.hasSideEffects ? InstrFlag.NoFloatExceptions : 0;
 }
 
 /** A pattern has no way to read what an instruction writes on the side. */

@@ -19,10 +19,16 @@ export type OutputOperand = Operand | Slot | Output | ((m: Match, b: Builder) =>
 
 /** An instruction to emit, with its sources. The outermost takes over the results of what was matched. */
 export class Output {
+  /** @internal For each source, the index of the slot that it is, or -1. */
+  readonly slots: readonly number[];
+
   constructor(
     readonly opcode: Opcode,
     readonly sources: readonly OutputOperand[],
-  ) {}
+  ) {
+    const isSlot = (source: OutputOperand): source is Slot => typeof source === 'object' && 'index' in source && source.kind !== 'frame-object';
+    this.slots = sources.map((source) => (isSlot(source) ? source.index : -1));
+  }
 }
 
 /** Nested instructions are emitted last source first. Then functions run, first source first. */

@@ -6,7 +6,7 @@ export const log2 = (value: number): number => 31 - Math.clz32(value);
 /** The least power of two that is at least `value`. */
 export const ceilPowerOf2 = (value: number): number => (value <= 1 ? 1 : 2 ** (log2(value - 1) + 1));
 
-export const alignUp = (value: number, align: number): number => Math.ceil(value / align) * align;
+export const alignUp = (value: number, align: number): number => value + ((align - (value % align)) % align);
 
 /** The alignment that remains `offset` bytes from an address aligned to `align`. */
 export function alignmentAt(align: number, offset: number): number {
@@ -14,10 +14,12 @@ export function alignmentAt(align: number, offset: number): number {
   return lowestBit === 0 ? align : Math.min(align, lowestBit);
 }
 
-export const fitsSigned = (value: number, bits: number): boolean =>
-  value >= -(2 ** (bits - 1)) && value < 2 ** (bits - 1);
+/** `**` is a library call, even with a base of 2. */
+const powerOf2 = (exponent: number): number => (exponent < 30 ? 1 << exponent : 2 ** exponent);
 
-export const fitsUnsigned = (value: number, bits: number): boolean => value >= 0 && value < 2 ** bits;
+export const fitsSigned = (value: number, bits: number): boolean => value >= -powerOf2(bits - 1) && value < powerOf2(bits - 1);
+
+export const fitsUnsigned = (value: number, bits: number): boolean => value >= 0 && value < powerOf2(bits);
 
 export const allOnes = (bits: number): bigint => (1n << BigInt(bits)) - 1n;
 

@@ -62,6 +62,7 @@ const names = (types: readonly IRType[]): string[] => types.map((type) => type.n
 
 export class TypeTable {
   private readonly byName = new Map<string, IRType>();
+  private readonly integers = new Map<number, IRType>();
   private count = 0;
   readonly void = this.intern('void', 'void');
   readonly metadata = this.intern('other', 'metadata');
@@ -79,8 +80,8 @@ export class TypeTable {
   }
 
   integer(bits: number): IRType {
-    const type = this.intern('integer', `i${bits}`);
-    type.bits = bits;
+    let type = this.integers.get(bits);
+    if (type === undefined) this.integers.set(bits, (type = Object.assign(this.intern('integer', `i${bits}`), { bits })));
     return type;
   }
 

@@ -52,7 +52,7 @@ function separateBranches(block: Block): void {
 
 /** Edges are redirected at their source alone, since editing the other end of each would be quadratic at wide joins. */
 function findPredecessors(fn: MachineFunction): void {
-  for (let block = fn.firstBlock; block; block = block.next) block.predecessors.length = 0;
+  for (let block = fn.firstBlock; block; block = block.next) while (block.predecessors.pop());
   for (let block = fn.firstBlock; block; block = block.next) {
     for (const successor of block.successors) successor.predecessors.push(block);
   }

@@ -50,20 +50,25 @@ function abiFlags(subtargets: readonly Subtarget[]): Uint8Array {
 
 /** A linker takes the rest of a high half's addend from the next low half, so each goes right before one that matches. */
 function orderRelocations<Entry extends RelocationEntry>(entries: Entry[]): Entry[] {
-  /** By symbol and addend: the high halves that go before the first such low half. */
-  const waiting = new Map<Entry['symbol'], Map<number, Entry[]>>();
-  for (const { type, symbol, addend } of entries) {
-    if (type === R_MIPS_LO16) waiting.set(symbol, (waiting.get(symbol) ?? new Map<number, Entry[]>()).set(addend, []));
+  const isHigh = ({ type, symbol }: Entry): boolean => type === R_MIPS_HI16 || (type === R_MIPS_GOT16 && symbol.isLocal);
+  const completes = (low: Entry | undefined, high: Entry): boolean =>
+    low?.type === R_MIPS_LO16 && low.symbol === high.symbol && low.addend === high.addend;
+  // Most are followed by theirs already.
+  const strays = new Set(entries.filter((entry, i) => isHigh(entry) && !completes(entries.at(i + 1), entry)));
+  const bySymbol = new Map<Entry['symbol'], Map<number, Entry[]>>();
+  for (const high of strays) {
+    const byAddend = bySymbol.get(high.symbol) ?? new Map<number, Entry[]>();
+    const waiting = byAddend.get(high.addend) ?? [];
+    waiting.push(high);
+    bySymbol.set(high.symbol, byAddend.set(high.addend, waiting));
   }
-  const others = entries.filter((entry) => {
-    const isHigh = entry.type === R_MIPS_HI16 || (entry.type === R_MIPS_GOT16 && entry.symbol.isLocal);
-    const partners = isHigh ? waiting.get(entry.symbol)?.get(entry.addend) : undefined;
-    partners?.push(entry);
-    return !partners;
-  });
-  return others.flatMap((entry) =>
-    entry.type === R_MIPS_LO16 ? [...(waiting.get(entry.symbol)?.get(entry.addend)?.splice(0) ?? []), entry] : entry,
-  );
+  const ordered: Entry[] = [];
+  for (const entry of entries) {
+    const waiting = entry.type === R_MIPS_LO16 ? bySymbol.get(entry.symbol)?.get(entry.addend) : undefined;
+    if (waiting) for (const high of waiting.splice(0)) ordered.push(high);
+    if (!strays.has(entry)) ordered.push(entry);
+  }
+  return ordered.concat([...bySymbol.values()].flatMap((byAddend) => [...byAddend.values()].flat()));
 }
 
 export const elf: ElfFormat = {

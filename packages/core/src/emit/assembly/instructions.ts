@@ -5,7 +5,7 @@ import type { SymbolRef } from '../../ir/operand.js';
 import { isVirtual } from '../../ir/register.js';
 import type { InstructionRow, MachineOperandSpec } from '../../target/instructions.js';
 import type { Target } from '../../target/target.js';
-import { checkedImmediate, unexpanded } from '../common.js';
+import { checkedImmediate, rangeOf, unexpanded } from '../common.js';
 import type { AssemblyDialect } from '../formats.js';
 import { type Names, withOffset } from './names.js';
 
@@ -64,7 +64,7 @@ export class InstructionPrinter {
         return assembly ?? name;
       }
       case 'imm':
-        return (spec.print ?? String)(checkedImmediate(mi, index, spec));
+        return (spec.print ?? String)(checkedImmediate(mi, index, rangeOf(spec)));
       case 'block':
         return this.names.of(mi.object(index, 'block'));
       case 'symbol':

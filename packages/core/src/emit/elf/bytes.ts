@@ -45,6 +45,12 @@ export class Bytes {
     return this;
   }
 
+  /** Like `integer(4, value)`, and quicker. */
+  addWord(value: number): void {
+    const start = this.skip(4);
+    this.view.setInt32(start, value, this.littleEndian);
+  }
+
   /** LEB128, of a value that fits in 32 bits. */
   variable(value: number, signed: boolean): this {
     const limit = signed ? 64 : 128;

@@ -5,7 +5,7 @@ import { isVirtual } from '../../ir/register.js';
 import type { Addressable } from '../../ir/symbols.js';
 import type { Field, MachineOperandSpec } from '../../target/instructions.js';
 import type { Target } from '../../target/target.js';
-import { checkedImmediate, unexpanded } from '../common.js';
+import { type ImmediateRange, checkedImmediate, rangeOf, unexpanded } from '../common.js';
 import type { ElfFormat, Relocation } from '../formats.js';
 import type { Bytes } from './bytes.js';
 
@@ -27,6 +27,7 @@ export interface Fixup {
 interface VariableField extends FieldPlace {
   readonly operand: number;
   readonly spec: MachineOperandSpec | undefined;
+  readonly range: ImmediateRange;
   readonly compute: ((mi: Instr) => number) | undefined;
 }
 
@@ -45,10 +46,10 @@ function compile(opcode: Opcode, operands: readonly MachineOperandSpec[], encodi
   for (const [width, value] of encoding) {
     shift -= width;
     if (typeof value === 'number') fixedBits |= value << shift;
-    else if (typeof value === 'function') fields.push({ shift, width, operand: -1, spec: undefined, compute: value });
+    else if (typeof value === 'function') fields.push({ shift, width, operand: -1, spec: undefined, range: rangeOf(), compute: value });
     else {
       const operand = opcode.operandIndex(value);
-      fields.push({ shift, width, operand, spec: operands[operand], compute: undefined });
+      fields.push({ shift, width, operand, spec: operands[operand], range: rangeOf(operands[operand]), compute: undefined });
     }
   }
   if (shift !== 0) throw new Error(`the fields of ${opcode.name} make ${32 - shift} bits, not 32`);
@@ -70,14 +71,14 @@ export class Encoder {
     let word = fixedBits;
     for (let i = 0; i < fields.length; i++) {
       const field = fields[i];
-      const { operand, spec, compute } = field;
+      const { operand, range, compute } = field;
       if (compute) word |= inField(field, compute(mi));
       else if (mi.isReg(operand)) word |= inField(field, this.register(mi, operand));
       else if (mi.isImm(operand))
-        word |= inField(field, checkedImmediate(mi, operand, spec) / (spec?.range?.step ?? 1));
+        word |= inField(field, checkedImmediate(mi, operand, range) / range.step);
       else fixups.push(this.fixup(mi, field, out.length));
     }
-    out.integer(4, word);
+    out.addWord(word);
   }
 
   private layoutOf(mi: Instr): Layout {
