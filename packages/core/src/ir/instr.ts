@@ -175,8 +175,8 @@ export class Instr {
 
   /** `NO_REG` for an operand of another kind. */
   reg(i: number): Reg {
- const operand = this.operands[i];
- return typeof operand === 'number' && (operand & 1) === 0 ? operand >> REG_SHIFT : NO_REG;
+    const operand = this.operands[i];
+    return typeof operand === 'number' && (operand & 1) === 0 ? operand >> REG_SHIFT : NO_REG;
   }
 
   /** The registers of the operands from `start` up to `end`. */

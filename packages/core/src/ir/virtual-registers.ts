@@ -207,8 +207,6 @@ export class VirtualRegisters {
   }
 }
 
-
-
 /** Whether erasing `mi` would change nothing: it has no effect, and nothing reads its results. */
 export function isTriviallyDead(mi: Instr): boolean {
   const { opcode } = mi;

@@ -96,8 +96,7 @@ export function runProgram(steps: readonly Step[], root: Instr, match: Match): b
       case Action.SameType:
         if (regs.typeIf(reg) !== regs.typeIf(match.regs[step.index])) return false;
         break;
-      case Action.Bank:
-        {
+      case Action.Bank: {
         const banks = step.argument as (RegBank | undefined)[];
         const bank = regs.bank(reg) ?? regs.regClass(reg)?.bank;
         if (banks[0] !== bank && !banks.includes(bank)) return false;

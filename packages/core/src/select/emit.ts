@@ -17,7 +17,8 @@ export function emitOutput(output: Output, b: Builder, m: Match, keepsFlags: boo
   const { root } = m;
   const { opcode } = output;
   const operands = operandsFor(output);
-  for (let i = 0; i < opcode.numDefs; i++) operands[i] = root.isDef(i) ? root.reg(i) : resultClass(output, i, undefined, m);
+  for (let i = 0; i < opcode.numDefs; i++)
+    operands[i] = root.isDef(i) ? root.reg(i) : resultClass(output, i, undefined, m);
   addSources(operands, output, b, m);
   const memory = memoryOf(output, m);
   const flags = (keepsFlags ? root.flags : 0) | exceptionFlag(output, m);
@@ -50,7 +51,8 @@ function addSources(operands: Operand[], { opcode, sources, slots }: Output, b: 
   for (let i = sources.length - 1; i >= 0; i--) {
     const source = sources[i];
     if (slots[i] >= 0) operands[first + i] = m.operandAt(slots[i], ((opcode.immediates >> (first + i)) & 1) === 1);
-    else if (source instanceof Output) operands[first + i] = emitInner(source, opcode.operands.at(first + i)?.regClass, b, m);
+    else if (source instanceof Output)
+      operands[first + i] = emitInner(source, opcode.operands.at(first + i)?.regClass, b, m);
     else if (typeof source !== 'function') operands[first + i] = source as Operand;
   }
   for (let i = 0; i < sources.length; i++) {

@@ -26,7 +26,8 @@ export class Output {
     readonly opcode: Opcode,
     readonly sources: readonly OutputOperand[],
   ) {
-    const isSlot = (source: OutputOperand): source is Slot => typeof source === 'object' && 'index' in source && source.kind !== 'frame-object';
+    const isSlot = (source: OutputOperand): source is Slot =>
+      typeof source === 'object' && 'index' in source && source.kind !== 'frame-object';
     this.slots = sources.map((source) => (isSlot(source) ? source.index : -1));
   }
 }

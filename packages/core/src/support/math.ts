@@ -17,7 +17,8 @@ export function alignmentAt(align: number, offset: number): number {
 /** `**` is a library call, even with a base of 2. */
 const powerOf2 = (exponent: number): number => (exponent < 30 ? 1 << exponent : 2 ** exponent);
 
-export const fitsSigned = (value: number, bits: number): boolean => value >= -powerOf2(bits - 1) && value < powerOf2(bits - 1);
+export const fitsSigned = (value: number, bits: number): boolean =>
+  value >= -powerOf2(bits - 1) && value < powerOf2(bits - 1);
 
 export const fitsUnsigned = (value: number, bits: number): boolean => value >= 0 && value < powerOf2(bits);
 

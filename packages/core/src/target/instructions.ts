@@ -33,7 +33,7 @@ export interface InstructionRow extends OpcodeRow {
    * which banks, sizes and constants match.
    */
   readonly pattern?: (sources: Readonly<Record<string, Slot>>) => Node | readonly Node[];
-  
+
   /** Which processors have it. By default, all. */
   readonly requires?: (subtarget: Subtarget) => boolean;
 }

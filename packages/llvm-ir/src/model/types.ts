@@ -81,7 +81,8 @@ export class TypeTable {
 
   integer(bits: number): IRType {
     let type = this.integers.get(bits);
-    if (type === undefined) this.integers.set(bits, (type = Object.assign(this.intern('integer', `i${bits}`), { bits })));
+    if (type === undefined)
+      this.integers.set(bits, (type = Object.assign(this.intern('integer', `i${bits}`), { bits })));
     return type;
   }
 

@@ -50,7 +50,8 @@ function abiFlags(subtargets: readonly Subtarget[]): Uint8Array {
 
 /** A linker takes the rest of a high half's addend from the next low half, so each goes right before one that matches. */
 function orderRelocations<Entry extends RelocationEntry>(entries: Entry[]): Entry[] {
-  const isHigh = ({ type, symbol }: Entry): boolean => type === R_MIPS_HI16 || (type === R_MIPS_GOT16 && symbol.isLocal);
+  const isHigh = ({ type, symbol }: Entry): boolean =>
+    type === R_MIPS_HI16 || (type === R_MIPS_GOT16 && symbol.isLocal);
   const completes = (low: Entry | undefined, high: Entry): boolean =>
     low?.type === R_MIPS_LO16 && low.symbol === high.symbol && low.addend === high.addend;
   // Most are followed by theirs already.

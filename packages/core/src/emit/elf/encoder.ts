@@ -46,10 +46,18 @@ function compile(opcode: Opcode, operands: readonly MachineOperandSpec[], encodi
   for (const [width, value] of encoding) {
     shift -= width;
     if (typeof value === 'number') fixedBits |= value << shift;
-    else if (typeof value === 'function') fields.push({ shift, width, operand: -1, spec: undefined, range: rangeOf(), compute: value });
+    else if (typeof value === 'function')
+      fields.push({ shift, width, operand: -1, spec: undefined, range: rangeOf(), compute: value });
     else {
       const operand = opcode.operandIndex(value);
-      fields.push({ shift, width, operand, spec: operands[operand], range: rangeOf(operands[operand]), compute: undefined });
+      fields.push({
+        shift,
+        width,
+        operand,
+        spec: operands[operand],
+        range: rangeOf(operands[operand]),
+        compute: undefined,
+      });
     }
   }
   if (shift !== 0) throw new Error(`the fields of ${opcode.name} make ${32 - shift} bits, not 32`);
@@ -74,8 +82,7 @@ export class Encoder {
       const { operand, range, compute } = field;
       if (compute) word |= inField(field, compute(mi));
       else if (mi.isReg(operand)) word |= inField(field, this.register(mi, operand));
-      else if (mi.isImm(operand))
-        word |= inField(field, checkedImmediate(mi, operand, range) / range.step);
+      else if (mi.isImm(operand)) word |= inField(field, checkedImmediate(mi, operand, range) / range.step);
       else fixups.push(this.fixup(mi, field, out.length));
     }
     out.addWord(word);
