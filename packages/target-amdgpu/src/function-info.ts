@@ -45,8 +45,7 @@ export class FunctionInfo {
   /** In bytes. */
   ldsSize = 0;
   gdsSize = 0;
-  /** The alignment of the LDS whose size the launch gives. It follows the rest. */
-  dynamicLdsAlign = 1;
+  private dynamicLdsAlign = 1;
   /** Where variables lie in LDS or GDS. */
   readonly sharedOffsets = new Map<GlobalVariable, number>();
   readonly inputs = new Map<Input, InputPlace>();
@@ -83,8 +82,15 @@ export class FunctionInfo {
       const size = variable.addressSpace === AddressSpace.Region ? 'gdsSize' : 'ldsSize';
       this.sharedOffsets.set(variable, (offset = alignUp(this[size], variable.align)));
       this[size] = offset + variable.size;
+      this.alignDynamicLds(1);
     }
     return offset;
+  }
+
+  /** The LDS whose size the launch gives starts at `ldsSize`. */
+  alignDynamicLds(align: number): void {
+    this.dynamicLdsAlign = Math.max(this.dynamicLdsAlign, align);
+    this.ldsSize = alignUp(this.ldsSize, this.dynamicLdsAlign);
   }
 
   /** Whether arithmetic on floats of that size flushes denormal sources and results alike. */

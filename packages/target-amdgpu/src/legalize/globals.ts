@@ -38,7 +38,7 @@ function sharedAddress(b: Rewriter, mi: Instr): void {
     mi.setObject(1, reference.withFlag('amdgpu-abs32-lo'));
   else if (isExternal && symbol.size === 0) {
     // An array whose size the launch gives lies after all the others.
-    info.dynamicLdsAlign = Math.max(info.dynamicLdsAlign, symbol.align);
+    info.alignDynamicLds(symbol.align);
     const start = b.intrinsic('llvm.amdgcn.groupstaticsize', [s32], []).reg(0);
     b.cast(mi.reg(0), offset === 0 ? start : b.withConstant(G.ADD, start, offset));
   } else b.constant(mi.reg(0), info.placeShared(symbol) + offset);
