@@ -52,12 +52,11 @@ function shiftRules({ on }: RuleBook, gpu: Gpu): void {
 
   const extensions = on(G.SEXT_INREG)
     .legal({ value: WORDS })
-    .lower(packed ? { value: v2s16 } : gpu.has16BitInsts && { value: s16 });
+    .lower(packed && { value: v2s16 });
   inPairs(extensions, packed).clamp('value', s32, s64).lower();
 
   on(G.FSHR).legal({ value: s32, amount: s32 });
-  inPairs(on(G.FSHR).lower({ value: v2s16, amount: v2s16 })).lower();
-  inPairs(on(G.FSHL).lower(packed && { value: v2s16, amount: v2s16 }), packed).lower();
+  inPairs(on(G.FSHL, G.FSHR).lower(packed && { value: v2s16, amount: v2s16 }), packed).lower();
   on(G.ROTL, G.ROTR).scalarize('value').lower();
 
   on(G.SBFX, G.UBFX)

@@ -11,7 +11,7 @@ export function conversionRules({ on }: RuleBook, gpu: Gpu): void {
   on(G.FPEXT)
     .legal({ result: s64, source: s32 }, { result: s32, source: s16 })
     .scalarize('result')
-    .atLeast('source', s32);
+    .custom(halfToDouble, { result: s64, source: s16 });
   on(G.FPTRUNC)
     .legal({ result: s32, source: s64 }, { result: s16, source: s32 })
     .scalarize('result')
@@ -66,6 +66,8 @@ const longToSingle: LegalizingExpansion = (b, mi) => {
   const rounded = b.unary(mi.opcode, s32, b.or(s32, leading, b.binary(G.UMIN, s32, one, dropped)));
   b.binary(G.FLDEXP, mi.reg(0), rounded, b.sub(s32, wordBits, room));
 };
+
+const halfToDouble: LegalizingExpansion = (b, mi) => b.convertResult(mi, 0, s32, G.FPEXT);
 
 /** Every half fits a word. */
 const halfToLong: LegalizingExpansion = (b, mi) =>

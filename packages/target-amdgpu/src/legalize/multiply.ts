@@ -54,12 +54,14 @@ class LongMultiplication {
     const { b, sums } = this;
     const isFresh = column % 2 === 0;
     let total = isFresh ? this.zero64() : b.merge(s64, [this.sum(column), this.sum(column + 1)]);
-    this.productsOf(column).forEach((product, i) => {
+    const products = this.productsOf(column);
+    products.forEach((product, i) => {
       const [next, carry] = b.pair(AG.MAD_U64_U32, s64, s1, ...product, total);
       if (i > 0 || !isFresh) this.carries[column + 2].push(carry);
       total = next;
     });
     [sums[column], sums[column + 1]] = b.unmerge(s32, total);
+    if (isFresh && products.length === 0) sums[column + 1] = undefined;
   }
 
   /** Only low halves count here. Plain additions take in carries for free, and from GFX10 are the faster anyway. */

@@ -98,7 +98,7 @@ export const bitCounts: Family = [
     lower: lowerZeros(G.CTLZ_ZERO_UNDEF, leadingByOnes),
   }),
   recipes([G.CTLZ_ZERO_UNDEF], {
-    widen: widening(G.ANYEXT, (b, x, type, added) => b.unary(G.CTLZ_ZERO_UNDEF, type, b.withConstant(G.SHL, x, added))),
+    widen: widening(G.ZEXT, (b, x, type, added) => b.unary(G.CTLZ_ZERO_UNDEF, type, b.withConstant(G.SHL, x, added))),
     narrow: narrowLeading,
     lower: becoming(G.CTLZ),
   }),
