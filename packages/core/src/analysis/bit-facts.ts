@@ -47,6 +47,8 @@ export function knownBitsOf(mi: Instr, reg: Reg, lane: number, tracker: ValueTra
       return source(1).flipSign().umin(source(2).flipSign()).flipSign();
     case G.SMAX:
       return source(1).flipSign().umax(source(2).flipSign()).flipSign();
+    case G.ABS:
+      return KnownBits.atMost(bits, 1n << BigInt(bits - tracker.signBits(mi.reg(1), lane)));
     case G.ICMP:
     case G.FCMP:
       // What a true lane of a vector holds is the target's choice.

@@ -15,6 +15,7 @@ import { laneRules } from './lanes.js';
 import { accessRules } from './loads-stores.js';
 import { partRules } from './parts.js';
 import { pointerRules } from './pointers.js';
+import { preloadedRules } from './preloaded.js';
 import { valueRules } from './values.js';
 
 const FAMILIES: readonly ((rules: RuleBook, gpu: Gpu) => void)[] = [
@@ -36,6 +37,8 @@ const FAMILIES: readonly ((rules: RuleBook, gpu: Gpu) => void)[] = [
   bitRules,
   floatRules,
   conversionRules,
+
+  preloadedRules,
 ];
 
 export const legality: LegalityRules = (rules, subtarget) => {

@@ -47,7 +47,6 @@ export function integerRules(rules: RuleBook, gpu: Gpu): void {
     .scalarize('result');
   on(G.SCMP, G.UCMP).scalarize('result').lower();
 
-  rules.intrinsic('llvm.amdgcn.wavefrontsize', (b, mi) => b.constant(mi.reg(0), gpu.waveSize));
   overflowRules(rules, gpu);
 }
 

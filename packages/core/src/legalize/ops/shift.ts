@@ -5,6 +5,7 @@ import { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
+import { alignUp } from '../../support/math.js';
 import { cutEvenly } from '../parts.js';
 import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
 import type { Rewriter } from '../rewriter.js';
@@ -104,14 +105,17 @@ const lowerSignExtension: Expansion = (b, mi) => {
   b.ashr(mi.reg(0), b.shl(b.regOf(type), mi.reg(1), room), room);
 };
 
-const narrowSignExtension: Retyping = (b, mi, part) => {
+const narrowSignExtension: Retyping = (b, mi, part, role) => {
   const bits = mi.imm(2);
   if (bits < part.elementBits) {
     b.convertSource(mi, 1, part, G.TRUNC);
     b.convertResult(mi, 0, part, G.SEXT);
     return;
   }
-  needs(mi.type(0).bits % part.bits === 0, 'a whole number of parts');
+  if (mi.type(0).bits % part.bits !== 0) {
+    anyExtended(b, mi, LLT.scalar(alignUp(mi.type(0).bits, part.bits)), role);
+    return;
+  }
   const all = cutEvenly(b, mi.reg(1), part);
   const signPosition = b.constant(part, part.elementBits - 1);
   const top = Math.ceil(bits / part.bits) - 1;
