@@ -33,15 +33,14 @@ function splitOffset(b: Builder, offset: Reg, limit: number): Offsets {
   const { regs } = b.fn;
   const isUniform = (reg: Reg): boolean => assignedBank(b.fn, reg) === sgpr;
   const zero = (bank: RegBank): Reg => into(b, bank).constant(s32, 0);
-  const fits = (constant: number | undefined): constant is number =>
-    constant !== undefined && constant >= 0 && constant <= limit;
+  const fits = (constant: number): boolean => constant >= 0 && constant <= limit;
 
   const whole = constantOf(b, offset);
-  if (fits(whole)) return { perLane: zero(vgpr), uniform: zero(sgpr), field: whole };
+  if (whole !== undefined && fits(whole)) return { perLane: zero(vgpr), uniform: zero(sgpr), field: whole };
   const sum = regs.def(skipLocalCopies(b, offset));
   if (sum?.opcode === G.ADD) {
     const [base, field] = [sum.reg(1), constantOf(b, sum.reg(2))];
-    if (fits(field))
+    if (field !== undefined && fits(field))
       return isUniform(base)
         ? { perLane: zero(vgpr), uniform: base, field }
         : { perLane: base, uniform: zero(sgpr), field };

@@ -47,6 +47,12 @@ function onWords(mi: Instr, b: Builder): void {
   widenResult(mi, b, 0);
 }
 
+/** Only the result becomes a lane mask, and not each source. */
+function onScalarsToMask(mi: Instr, b: Builder): void {
+  const [left, right] = mi.regs(1).map((source) => into(b, sgpr).anyext(s32, source));
+  b.replace(mi, G.TRUNC, [mi.reg(0), b.binary(mi.opcode, s32, left, right)]);
+}
+
 /** Unless its result is settled, logic stays in VGPRs once a source is there. */
 const isLogicInVgprs = (mi: Instr): boolean =>
   bankAt(mi, 0) ? bankAt(mi, 0) === vgpr : bankAt(mi, 1) === vgpr || bankAt(mi, 2) === vgpr;
@@ -78,5 +84,6 @@ export function conditionRows(on: BankRowsFor, gpu: Gpu): void {
   on(G.AND, G.OR, G.XOR)
     .map([sgpr], { types: booleans, if: isScalar, rewrite: onWords })
     .map([vgpr, undefined], { types: booleans, if: isLogicInVgprs, rewrite: onWords })
-    .map([vcc], { types: booleans });
+    .map([vcc], { types: booleans })
+    .alternative([vcc, sgpr], { types: booleans, cost: 2, rewrite: onScalarsToMask });
 }
