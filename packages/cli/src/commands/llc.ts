@@ -62,7 +62,7 @@ async function compile(flags: Flags, input: string, io: ToolIO): Promise<number>
     verify: flags['verify-machineinstrs'],
     settings: settingsOf(flags),
     keepGoing: (flags['global-isel-abort'] ?? '1') !== '1',
-    listener: watcher,
+    listener: watcher.isNeeded ? watcher : undefined,
     onDiagnostic(diagnostic) {
       // MIR records that a function failed, so nothing is lost.
       const severity = writesMIR ? 'warning' : diagnostic.severity;

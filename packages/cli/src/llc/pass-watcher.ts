@@ -15,6 +15,11 @@ export class PassWatcher implements PassListener {
     private readonly io: ToolIO,
   ) {}
 
+  get isNeeded(): boolean {
+    const { flags } = this;
+    return Boolean(flags['print-after-all'] || flags['time-passes'] || flags['debug-pass']);
+  }
+
   before(): void {
     this.started = process.uptime();
   }

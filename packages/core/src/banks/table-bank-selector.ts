@@ -2,7 +2,7 @@
 // its row asks for is repaired with a copy, or with what the target does where no copy can.
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import { reversePostOrder } from '../ir/cfg.js';
+import { reversePostOrder, unreachableBlocks } from '../ir/cfg.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
@@ -34,9 +34,9 @@ export class TableBankSelector implements BankSelector {
 const bankTable = (subtarget: Subtarget): BankTable =>
   new BankTable(partOf(subtarget.machine.target, 'banks'), subtarget);
 
-function definitionsFirst(fn: MachineFunction): Iterable<Block> {
+function definitionsFirst(fn: MachineFunction): Block[] {
   const reachable = reversePostOrder(fn);
-  return reachable.length === fn.blockLimit ? reachable : new Set(reachable.concat(fn.blocks()));
+  return reachable.concat(unreachableBlocks(fn, reachable));
 }
 
 function firstBefore(start: Block | undefined, end: Block | undefined): Instr | undefined {

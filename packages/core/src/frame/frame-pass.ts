@@ -113,9 +113,10 @@ class FrameBuilder {
   }
 
   private createSpareSlots(count: number): SpillSlot[] {
+    if (count === 0) return [];
     const slots = Array.from({ length: count }, () => new SpillSlot(this.fn, this.lowering.pointerClass));
     const objects = slots.map(({ object }) => object);
-    if (count > 0) layOutFrame(this.fn, objects);
+    layOutFrame(this.fn, objects);
     return slots;
   }
 

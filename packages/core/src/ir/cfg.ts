@@ -26,6 +26,13 @@ export function postOrder(fn: MachineFunction): Block[] {
 
 export const reversePostOrder = (fn: MachineFunction): Block[] => postOrder(fn).reverse();
 
+/** The blocks that are not among `reachable`, in layout order. */
+export function unreachableBlocks(fn: MachineFunction, reachable: readonly Block[]): Block[] {
+  if (reachable.length === fn.numBlocks) return [];
+  const reached = new Set(reachable);
+  return fn.blocks().filter((block) => !reached.has(block));
+}
+
 /** Dominance as it is when this is made: it does not follow later changes to the edges. */
 export class Dominators {
   private readonly blocks: Block[];

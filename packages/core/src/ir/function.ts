@@ -48,6 +48,7 @@ export class MachineFunction extends Extensible {
   readonly constantPool: PoolConstant[] = [];
   firstBlock: Block | undefined = undefined;
   lastBlock: Block | undefined = undefined;
+  numBlocks = 0;
   /** Above every block's id. */
   blockLimit = 0;
   /** In bytes. */
@@ -148,6 +149,7 @@ export class MachineFunction extends Extensible {
 
   private link(block: Block, prev: Block | undefined): void {
     const next = prev ? prev.next : this.firstBlock;
+    this.numBlocks++;
     block.prev = prev;
     block.next = next;
     if (prev) prev.next = block;
@@ -157,6 +159,7 @@ export class MachineFunction extends Extensible {
   }
 
   private unlink({ prev, next }: Block): void {
+    this.numBlocks--;
     if (prev) prev.next = next;
     else this.firstBlock = next;
     if (next) next.prev = prev;

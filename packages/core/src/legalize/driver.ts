@@ -1,7 +1,7 @@
 // Legalizes one function. Instructions are taken bottom-up, so that users come before what they use and dead code is
 // never expanded. An expansion wraps its new types in artifacts (casts, merges and unmerges), which cancel against those
 // of its neighbours. The two phases alternate until neither has work.
-import { postOrder } from '../ir/cfg.js';
+import { postOrder, unreachableBlocks } from '../ir/cfg.js';
 import { CseTable } from '../ir/cse.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
@@ -43,9 +43,9 @@ export class Driver {
   run(): void {
     const { fn, work } = this;
     const blocks = postOrder(fn);
-    const reached = new Set(blocks);
+
     // Unreachable blocks are legalized too, since later stages see them.
-    for (let block = fn.firstBlock; block; block = block.next) if (!reached.has(block)) blocks.push(block);
+    for (const block of unreachableBlocks(fn, blocks)) blocks.push(block);
     for (let i = blocks.length - 1; i >= 0; i--) {
       for (let mi = blocks[i].first; mi; mi = mi.next) work.start(mi);
     }

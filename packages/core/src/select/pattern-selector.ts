@@ -2,7 +2,7 @@
 // what it has folded away is dead by the time the walk gets there.
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import { postOrder } from '../ir/cfg.js';
+import { postOrder, unreachableBlocks } from '../ir/cfg.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
@@ -22,7 +22,7 @@ export class PatternSelector implements Selector {
   select(fn: MachineFunction): void {
     const selection = new Selection(fn);
     const reachable = postOrder(fn);
-    if (reachable.length < fn.blockLimit) emptyUnreachable(fn, reachable);
+    if (reachable.length < fn.numBlocks) emptyUnreachable(new Set(unreachableBlocks(fn, reachable)));
     for (const block of reachable) selection.selectBlock(block);
     selection.finish();
     fn.machine.target.selection?.afterwards?.(fn);
@@ -30,10 +30,8 @@ export class PatternSelector implements Selector {
 }
 
 /** They stay, since their addresses may be taken, but lead nowhere. */
-function emptyUnreachable(fn: MachineFunction, reachable: readonly Block[]): void {
-  const isReachable = new Set(reachable);
-  const unreachable = fn.blocks().filter((block) => !isReachable.has(block));
-  const successors = new Set(unreachable.flatMap((block) => block.successors));
+function emptyUnreachable(unreachable: ReadonlySet<Block>): void {
+  const successors = new Set([...unreachable].flatMap((block) => block.successors));
   for (const block of unreachable) {
     while (block.last) block.last.erase();
     for (const successor of block.successors.toReversed()) block.removeSuccessor(successor);
@@ -41,7 +39,7 @@ function emptyUnreachable(fn: MachineFunction, reachable: readonly Block[]): voi
   for (const block of successors) {
     for (let phi = block.first; phi?.opcode.isPhi; phi = phi.next) {
       for (let i = phi.numOperands - 1; i > 1; i -= 2) {
-        if (!isReachable.has(phi.object(i, 'block'))) phi.removeOperand(i).removeOperand(i - 1);
+        if (unreachable.has(phi.object(i, 'block'))) phi.removeOperand(i).removeOperand(i - 1);
       }
     }
   }
