@@ -6,6 +6,7 @@ import { isInlineConstant } from '../operand-legality.js';
 import { RC } from '../register-classes.js';
 import { Bank } from '../registers.js';
 import { foldBitwise } from './bitwise.js';
+import { classIn } from './fit.js';
 import type { Folder } from './folder.js';
 import { absorbFrameObject } from './frame-objects.js';
 import { sameLanes } from './lanes.js';
@@ -29,13 +30,14 @@ function turnIntoMove(f: Folder, copy: Instr, value: Constant): boolean {
   // The allocator will give the source this very register.
   if (!isVirtual(result.reg) && f.regs.regClass(source.reg)?.contains(result.reg)) return false;
   const move = movesByClass().find(({ operands: [{ regClass }] }) => regClass && f.isWithin(result, regClass));
-  const sourceClass = move?.operands[1].regClass;
-  if (!move || !sourceClass || result.subReg || !f.isWithin(source, sourceClass)) return false;
+  const sourceClass = move && classIn(f, source, move.operands[1]);
+  if (!sourceClass || result.subReg) return false;
   if (move.operands[0].regClass?.includes(RC.agpr_32)) {
     // An AGPR can be written only with an inline constant, or from a VGPR.
     const isInline = typeof value === 'bigint' && isInlineConstant(value, 'i32', f.gpu);
     if (!isInline && (move === Op.AV_MOV_B32_IMM_PSEUDO || f.bankOf(source.reg) === Bank.sgpr)) return false;
   }
+  if (!source.subReg) f.regs.setClass(source.reg, sourceClass);
   f.rewrite(copy, move, [source]);
   return true;
 }
