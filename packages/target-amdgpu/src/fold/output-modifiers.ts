@@ -45,7 +45,7 @@ function absorb(f: Folder, def: Instr, name: 'clamp' | 'omod', code: number, mi:
 
 /** max(x, x) with the clamp bit. */
 function foldClamp(f: Folder, mi: Instr): void {
-  const plain = mi.opcode === Op.V_PK_MAX_F16 ? Modifier.OpSelHigh : 0;
+  const plain: number = mi.opcode === Op.V_PK_MAX_F16 ? Modifier.OpSelHigh : 0;
   if (!field(mi, 'clamp') || field(mi, 'omod') || !mi.sameOperand(A, mi, B)) return;
   const def = modifiersOf(mi, A) === plain && modifiersOf(mi, B) === plain ? producerOf(f, mi, A) : undefined;
   if (def) absorb(f, def, 'clamp', 1, mi, A);
