@@ -54,14 +54,12 @@ class LongMultiplication {
     const { b, sums } = this;
     const isFresh = column % 2 === 0;
     let total = isFresh ? this.zero64() : b.merge(s64, [this.sum(column), this.sum(column + 1)]);
-    const products = this.productsOf(column);
-    products.forEach((product, i) => {
+    this.productsOf(column).forEach((product, i) => {
       const [next, carry] = b.pair(AG.MAD_U64_U32, s64, s1, ...product, total);
       if (i > 0 || !isFresh) this.carries[column + 2].push(carry);
       total = next;
     });
     [sums[column], sums[column + 1]] = b.unmerge(s32, total);
-    if (isFresh && products.length === 0) sums[column + 1] = undefined;
   }
 
   /** Only low halves count here. Plain additions take in carries for free, and from GFX10 are the faster anyway. */
@@ -74,9 +72,9 @@ class LongMultiplication {
     let done = 0;
     while (done < products.length && (carries.length > 0 || !prefersMad)) {
       const term = b.mul(s32, ...products[done++]);
-      const carry = sum === undefined ? undefined : carries.pop();
-      if (sum === undefined) sum = term;
-      else sum = carry === undefined ? b.add(s32, sum, term) : b.pair(G.UADDE, s32, s1, sum, term, carry)[0];
+      if (sum === undefined || ValueTracker.of(b.fn).knownBits(sum).max === 0n) sum = term;
+      else if (carries.length === 0) sum = b.add(s32, sum, term);
+      else [sum] = b.pair(G.UADDE, s32, s1, sum, term, ...carries.splice(-1));
     }
     if (done < products.length) {
       let total = sum === undefined ? this.zero64() : b.anyext(s64, sum);
