@@ -1,6 +1,9 @@
 // V8 must assume that a module's top-level names change, so it reloads and rechecks each one at every use, and bundlers
 // turn `const` into `var` besides. Inside a function it sees that they never do, and folds them into compiled code.
 // This moves a chunk's body into one. Lines keep their numbers, so the source map stays right.
+// The same function is also written as a script, X.cjs beside X.js, for `gisel llc`: V8's code cache takes no module.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 
 const IMPORT = /^import (?:\{([^}]*)\} from )?("[^"]*");$/gm;
 const EXPORT = /^export \{([^}]*)\};$/m;
@@ -15,33 +18,53 @@ const renamings = (list) =>
 
 const blankOut = (text) => text.replace(/[^\n]/g, '');
 
-function enclose(code) {
+function takeApart(code) {
   const imports = [];
-  const locals = [];
   let exports = [];
   const body = code
     .replace(IMPORT, (statement, list = '', source) => {
-      const names = renamings(list);
-      locals.push(...names.map(([, local]) => local));
-      imports.push(`import { ${names.map(([name, local]) => `${name} as in$${local}`).join(', ')} } from ${source};`);
+      imports.push({ source, names: renamings(list) });
       return blankOut(statement);
     })
     .replace(EXPORT, (statement, list) => {
       exports = renamings(list);
       return blankOut(statement);
     });
+  return { imports, locals: imports.flatMap(({ names }) => names.map(([, local]) => local)), body, exports };
+}
+
+function asModule({ imports, locals, body, exports }) {
+  const head = imports.map(
+    ({ source, names }) => `import { ${names.map(([name, local]) => `${name} as in$${local}`)} } from ${source};`,
+  );
   const outer = exports.map(([, name]) => `out$${name}`);
   return [
-    `${imports.join('')}const [${outer}] = (function (${locals}) {${body}`,
+    `${head.join('')}const [${outer}] = (function (${locals}) {${body}`,
     `return [${exports.map(([local]) => local)}];})(${locals.map((local) => `in$${local}`)});`,
     `export { ${exports.map(([, name], i) => `${outer[i]} as ${name}`)} };\n`,
   ].join('\n');
 }
 
+function asScript({ imports, locals, body, exports }) {
+  const head = imports.map(({ source }, i) => `const in$${i} = require(${source.replace(/\.js"$/, '.cjs"')});`);
+  const values = imports.flatMap(({ names }, i) => names.map(([name]) => `in$${i}.${name}`));
+  // Without `module` and `exports` in sight, a bundled library behaves as it does in the module.
+  return [
+    `'use strict';${head.join('')}module.exports = (function (${[...locals, 'module', 'exports']}) {${body}`,
+    `return { ${exports.map(([local, name]) => `${name}: ${local}`)} };})(${values});\n`,
+  ].join('\n');
+}
+
 /** A tsup plugin. */
-export const encloseChunk = {
+export const encloseChunk = ({ withScript }) => ({
   name: 'enclose-chunk',
   renderChunk(code, { path }) {
-    if (path.endsWith('.js')) return { code: enclose(code) };
+    if (!path.endsWith('.js')) return;
+    const chunk = takeApart(code);
+    if (withScript) {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path.replace(/\.js$/, '.cjs'), asScript(chunk));
+    }
+    return { code: asModule(chunk) };
   },
-};
+});

@@ -12,7 +12,7 @@ export function preset(overrides = {}) {
     removeNodeProtocol: false,
     // Puts the values of constants in place of their names, which spares code that is not yet optimised a load.
     minifySyntax: true,
-    plugins: [encloseChunk],
+    plugins: [encloseChunk({ withScript: true })],
     clean: ['!types/**'],
     ...overrides,
   };

@@ -12,12 +12,23 @@ const cheapBuiltins = {
   },
 };
 
-export default preset({
-  entry: ['src/index.ts', 'src/test-worker.ts'],
+const common = {
   noExternal: ['commander'],
   // Most of commander is comments.
   minifyWhitespace: true,
   // No hot code here gains from being enclosed.
   plugins: [],
   esbuildPlugins: [cheapBuiltins],
-});
+};
+const script = { ...common, format: 'cjs', clean: false };
+
+export default [
+  preset({ ...common, entry: ['src/index.ts', 'src/test-worker.ts'], clean: ['!types/**', '!*.cjs', '!*.cjs.map'] }),
+  preset({ ...script, entry: ['src/launch.ts'], external: ['@gisel/cli'] }),
+  preset({
+    ...script,
+    entry: ['src/index.ts'],
+    // What it imports must come from the script loader too.
+    esbuildOptions: (options) => void (options.supported = { 'dynamic-import': false }),
+  }),
+];

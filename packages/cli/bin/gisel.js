@@ -1,4 +1,3 @@
 #!/usr/bin/env node
-import { main } from '../dist/index.js';
-
-await main(process.argv.slice(2));
+// CommonJS, because Node's loader of ES modules takes longer to start than a small file takes to compile.
+require('../dist/launch.cjs').launch(process.argv.slice(2), require('node:path').dirname(__dirname));

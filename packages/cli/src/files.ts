@@ -1,26 +1,20 @@
 // Files by the names that a user gives: relative to the command's folder, with `-` for a standard stream.
-import { chmodSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { ToolIO } from '@gisel/filecheck/runner';
 import { attempt } from './errors.js';
+import { replaceFile } from './replace-file.js';
 
 export const displayName = (name: string): string => (name === '-' ? '<stdin>' : name);
 
-export function readInput(name: string, io: ToolIO, failureStatus = 1): Uint8Array {
-  return name === '-' ? io.stdin() : attempt(`read ${name}`, () => readFileSync(resolve(io.cwd, name)), failureStatus);
-}
+/** How much this process has read. */
+export const inputTally = { bytes: 0 };
 
-/** The file appears whole or not at all: it is written under another name, then renamed. */
-function replaceFile(path: string, data: string | Uint8Array, mode?: number): void {
-  const draft = join(dirname(path), `.gisel-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-  try {
-    writeFileSync(draft, data, { flag: 'wx' });
-    if (mode !== undefined) chmodSync(draft, mode);
-    renameSync(draft, path);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  }
+export function readInput(name: string, io: ToolIO, failureStatus = 1): Uint8Array {
+  const input =
+    name === '-' ? io.stdin() : attempt(`read ${name}`, () => readFileSync(resolve(io.cwd, name)), failureStatus);
+  inputTally.bytes += input.length;
+  return input;
 }
 
 function writeFile(path: string, data: string | Uint8Array): void {

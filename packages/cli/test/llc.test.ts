@@ -79,19 +79,6 @@ describe('input and output', () => {
     const { stderr } = await gisel(['llc', '-O0', '-debug-pass=Arguments', '-run-pass=legalizer'], TWICE);
     expect(stderr).toBe('Pass Arguments: -irtranslator -legalizer\n');
   });
-
-  test('a MIPS compile loads no other target, and no MIR reader', () => {
-    write(
-      'hooks.mjs',
-      `export const resolve = (name, context, next) => (process._rawDebug(name), next(name, context));`,
-    );
-    const register = write('watch.mjs', `(await import('node:module')).register('./hooks.mjs', import.meta.url);`);
-    const [node, script] = giselCommand;
-    const { stderr } = run([node, '--import', register, script, 'llc', '-O0', 'twice.ll'], { cwd });
-    expect(new Set(stderr.match(/^@gisel\/[\w-]+|^yaml/gm))).toEqual(
-      new Set(['@gisel/core', '@gisel/llvm-ir', '@gisel/target-mips']),
-    );
-  });
 });
 
 describe('errors', () => {

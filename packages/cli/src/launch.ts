@@ -1,0 +1,32 @@
+// Starts the `gisel` command. A plain compile runs the packages as scripts, from V8's code cache. Whatever may load a
+// plugin runs them as the ES modules that the plugin will import. No process does both, so it has one copy of core.
+import { join } from 'node:path';
+import type * as Cli from './index.js';
+import { CodeCache } from './launch/code-cache.js';
+import { ScriptLoader } from './launch/script-loader.js';
+import { tuneV8 } from './launch/v8-flags.js';
+
+const isPlainCompile = (args: readonly string[]): boolean =>
+  args[0] === 'llc' && !args.some((arg) => /^--?load\b/.test(arg));
+
+/** Runs that agree in this use much the same parts of the compiler. */
+function describeWorkload(args: readonly string[], inputBytes: number): string {
+  const modes = args.flatMap((arg) => /(?<=^--?)(?:O.*|filetype.*|run-pass.*|stop|verify)/.exec(arg) ?? []);
+  const digits = inputBytes.toString(4).length;
+  return `${modes.sort().join(' ')} 4^${digits}`;
+}
+
+/** `root` is the folder of this package. */
+export async function launch(args: readonly string[], root: string): Promise<void> {
+  if (!isPlainCompile(args)) {
+    const { main } = await import('@gisel/cli');
+    tuneV8();
+    await main(args);
+    return;
+  }
+  tuneV8();
+  const loader = new ScriptLoader(CodeCache.open(root, process.env));
+  const { main } = loader.load(join(root, 'dist', 'index.cjs'), '@gisel/cli') as typeof Cli;
+  const { inputBytes } = await main(args);
+  if (process.exitCode === 0) loader.updateCache(describeWorkload(args, inputBytes));
+}
