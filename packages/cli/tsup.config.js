@@ -5,7 +5,8 @@ import { preset } from '../../scripts/tsup-preset.mjs';
 const cheapBuiltins = {
   name: 'cheap-builtins',
   setup(build) {
-    build.onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'builtin' }));
+    const filter = build.initialOptions.format === 'cjs' ? /^node:child_process$/ : /^node:/;
+    build.onResolve({ filter }, ({ path }) => ({ path, namespace: 'builtin' }));
     build.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
       contents: path === 'node:child_process' ? '' : `module.exports = process.getBuiltinModule('${path}');`,
     }));

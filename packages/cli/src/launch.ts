@@ -29,4 +29,6 @@ export async function launch(args: readonly string[], root: string): Promise<voi
   const { main } = loader.load(join(root, 'dist', 'index.cjs'), '@gisel/cli') as typeof Cli;
   const { inputBytes } = await main(args);
   if (process.exitCode === 0) loader.updateCache(describeWorkload(args, inputBytes));
+  // All is written. Left to end by itself, Node would first finish collecting garbage and optimising.
+  process.exit();
 }

@@ -32,10 +32,11 @@ function filledCache(name: string) {
 
 describe('the code cache', () => {
   test('is written by the first run, and only read by the second', () => {
-    const entry = filledCache('reused');
-    const first = identity(entry);
+    filledCache('reused');
+    const identities = () => readdirSync(entries('reused')).map((name) => identity(join(entries('reused'), name)));
+    const first = identities();
     expect(compile('reused')).toBe(expected);
-    expect(identity(entry)).toBe(first);
+    expect(identities()).toEqual(first);
   });
 
   test('shows that a MIPS compile loads no other target, and no MIR reader', () => {

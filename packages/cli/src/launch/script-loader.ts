@@ -43,13 +43,18 @@ export class ScriptLoader {
     const workloads = entry && !script.cachedDataRejected ? entry.workloads : [];
     const module = { exports: {} };
     this.loaded.set(path, { name, source, script, workloads, module });
-    (script.runInThisContext() as Wrapper)(module, (specifier) =>
-      specifier.startsWith('.')
-        ? // A chunk's file name changes with each build, and would leave an entry behind each time.
-          this.load(join(dirname(path), specifier), `${name.split('/', 2).join('/')}/chunk`)
-        : this.load(findScript(specifier, path), specifier),
-    );
+    (script.runInThisContext() as Wrapper)(module, (specifier) => this.require(specifier, path, name));
     return module.exports;
+  }
+
+  private require(specifier: string, importer: string, importerName: string): unknown {
+    if (specifier.startsWith('node:')) return process.getBuiltinModule(specifier);
+    // A chunk's file name changes with each build, and would leave an entry in the cache each time.
+    if (specifier.startsWith('.'))
+      return this.load(join(dirname(importer), specifier), `${importerName}/${this.loaded.size}`);
+    // A package is looked for once, so that all get the same core.
+    const known = [...this.loaded.values()].find(({ name }) => name === specifier);
+    return known ? known.module.exports : this.load(findScript(specifier, importer), specifier);
   }
 
   /** V8 compiles a function at its first call, so each new kind of run has some to add to those in the cache. */

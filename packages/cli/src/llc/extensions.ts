@@ -1,6 +1,5 @@
 // Finds the target for a triple, and loads what `-load` names. Only the target that is used is imported.
 import { existsSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { GiselError, type Plugin, type Target, Triple } from '@gisel/core';
@@ -36,6 +35,8 @@ function locate(name: string, cwd: string): string {
   const path = resolve(cwd, name);
   const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
   if (isFolder === false) return path;
+  // Not imported, as it is slow to load.
+  const { createRequire } = process.getBuiltinModule('node:module');
   const manifest = join(path, 'package.json');
   if (!isFolder || !existsSync(manifest)) return createRequire(join(cwd, 'index.js')).resolve(name);
   // Node reads a package's `exports` only when it is asked for by name, which it can be from within.
