@@ -10,6 +10,15 @@ const otherPackages = { group: ['@gisel/*'], message: 'This package depends on n
 const privateFiles = { group: ['@gisel/*/src/**', '**/core/src/**'], message: 'Use a public entry point.' };
 const restrict = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns: [privateFiles, ...patterns] }] });
 
+const pretenuredClosure = {
+  selector: [
+    'PropertyDefinition[static=false] > :function.value',
+    'AssignmentExpression[left.type="MemberExpression"] > :function.right',
+  ].join(),
+  message:
+    'V8 makes such a closure in the old generation, where it keeps all that it sees alive until a full collection.',
+};
+
 export default defineConfig(
   { ignores: ['**/dist', '**/.turbo'] },
   tseslint.configs.recommended,
@@ -21,6 +30,7 @@ export default defineConfig(
     rules: {
       ...restrict(),
       eqeqeq: 'error',
+      'no-restricted-syntax': ['error', pretenuredClosure],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/no-unnecessary-condition': ['error', { allowConstantLoopConditions: true }],
@@ -38,6 +48,7 @@ export default defineConfig(
       ...restrict(nodeApis, otherPackages),
       'no-restricted-syntax': [
         'error',
+        pretenuredClosure,
         { selector: 'Literal[value=/^(mips|amdg|riscv)/i]', message: 'Core never tests the name of a target.' },
       ],
     },

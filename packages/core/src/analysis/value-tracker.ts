@@ -29,6 +29,12 @@ interface Answer<T> {
 
 type Analysis<T> = (mi: Instr, reg: Reg, lane: number, tracker: ValueTracker) => T;
 
+const findBits: Analysis<KnownBits | undefined> = (mi, reg, lane, tracker) =>
+  tracker.fn.machine.target.valueFacts?.knownBits?.(mi, tracker) ?? knownBitsOf(mi, reg, lane, tracker);
+
+const findSignBits: Analysis<number | undefined> = (mi, reg, lane, tracker) =>
+  tracker.fn.machine.target.valueFacts?.signBits?.(mi, tracker) ?? signBitsOf(mi, reg, lane, tracker);
+
 export class ValueTracker {
   private readonly facts: ValueFacts;
   private readonly bitAnswers = new Map<number, Answer<KnownBits>>();
@@ -49,12 +55,12 @@ export class ValueTracker {
 
   /** Of one lane, or else what all lanes have in common. */
   knownBits(reg: Reg, lane: number = ALL_LANES): KnownBits {
-    return this.ask(this.bitAnswers, this.findBits, reg, lane) ?? new KnownBits(this.fn.regs.type(reg).elementBits);
+    return this.ask(this.bitAnswers, findBits, reg, lane) ?? new KnownBits(this.fn.regs.type(reg).elementBits);
   }
 
   /** How many of the highest bits equal the sign bit: at least 1. */
   signBits(reg: Reg, lane: number = ALL_LANES): number {
-    const byOpcode = this.ask(this.signAnswers, this.findSignBits, reg, lane) ?? 1;
+    const byOpcode = this.ask(this.signAnswers, findSignBits, reg, lane) ?? 1;
     return Math.max(byOpcode, this.knownBits(reg, lane).signBits);
   }
 
@@ -70,12 +76,6 @@ export class ValueTracker {
       (this.facts.isNeverNaN?.(mi, this, signalingOnly) ?? isNeverNaN(mi, this, signalingOnly));
     return this.ask(undefined, find, reg, ALL_LANES) ?? false;
   }
-
-  private readonly findBits: Analysis<KnownBits | undefined> = (mi, reg, lane) =>
-    this.facts.knownBits?.(mi, this) ?? knownBitsOf(mi, reg, lane, this);
-
-  private readonly findSignBits: Analysis<number | undefined> = (mi, reg, lane) =>
-    this.facts.signBits?.(mi, this) ?? signBitsOf(mi, reg, lane, this);
 
   private ask<T>(
     answers: Map<number, Answer<T>> | undefined,

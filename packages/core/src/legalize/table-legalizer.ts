@@ -8,11 +8,15 @@ import type { Legalizer } from './legalizer.js';
 import type { LegalityRules } from './rules.js';
 import { LegalityTable } from './table.js';
 
+function tableMaker(rules: LegalityRules): (subtarget: Subtarget) => LegalityTable {
+  return (subtarget) => new LegalityTable(rules, subtarget);
+}
+
 export class TableLegalizer implements Legalizer {
   private readonly createTable: (subtarget: Subtarget) => LegalityTable;
 
   constructor(rules: LegalityRules) {
-    this.createTable = (subtarget) => new LegalityTable(rules, subtarget);
+    this.createTable = tableMaker(rules);
   }
 
   run(fn: MachineFunction): void {
