@@ -1,6 +1,6 @@
 // The values that the hardware, or a caller, leaves in registers besides the arguments. Call lowering, or MIR's
 // `argumentInfo`, says where they are.
-import { type Builder, type Dst, type LLT, NO_REG, type Reg, s32 } from '@gisel/core';
+import { type Builder, type Dst, type LLT, NO_REG, type Reg, s32, s64 } from '@gisel/core';
 import { trailingZeros } from '@gisel/core/target';
 import { infoOf } from './function-info.js';
 import { sgprClass, RC } from './register-classes.js';
@@ -54,6 +54,7 @@ export function readInput(b: Builder, dst: Dst, input: Input): Reg {
 /** The address of the arguments that the runtime puts after a kernel's own, plus `offset`. */
 export function hiddenArgumentAddress(b: Builder, type: LLT, offset: number): Reg {
   const { inputs, hiddenArgumentsOffset } = infoOf(b.fn);
-  if (inputs.has('implicitArgPtr')) return b.offsetPointer(readInput(b, type, 'implicitArgPtr'), offset);
-  return b.offsetPointer(readInput(b, type, 'kernargSegmentPtr'), hiddenArgumentsOffset + offset);
+  const isGiven = inputs.has('implicitArgPtr');
+  const base = readInput(b, type, isGiven ? 'implicitArgPtr' : 'kernargSegmentPtr');
+  return b.ptrAdd(b.regOf(type), base, b.constant(s64, isGiven ? offset : hiddenArgumentsOffset + offset));
 }
