@@ -56,5 +56,6 @@ export function hiddenArgumentAddress(b: Builder, type: LLT, offset: number): Re
   const { inputs, hiddenArgumentsOffset } = infoOf(b.fn);
   const isGiven = inputs.has('implicitArgPtr');
   const base = readInput(b, type, isGiven ? 'implicitArgPtr' : 'kernargSegmentPtr');
-  return b.ptrAdd(b.regOf(type), base, b.constant(s64, isGiven ? offset : hiddenArgumentsOffset + offset));
+  const distance = isGiven ? offset : hiddenArgumentsOffset + offset;
+  return distance === 0 ? base : b.ptrAdd(b.regOf(type), base, b.constant(s64, distance));
 }

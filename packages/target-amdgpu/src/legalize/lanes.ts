@@ -3,6 +3,8 @@ import { G, type Instr, type LLT, s32, s64 } from '@gisel/core';
 import type { Query, Rewriter, RuleBook } from '@gisel/core/target';
 import { asWords, hasTuple, lacksTuple, nextTuple } from './types.js';
 
+const REDUCTIONS = Object.values(G).filter(({ name }) => name.startsWith('G_VECREDUCE_'));
+
 const isIndexable = ({ elementBits, bits }: LLT): boolean =>
   (elementBits === 32 || elementBits === 64) && hasTuple(bits);
 
@@ -26,6 +28,7 @@ export function laneRules({ on }: RuleBook): void {
     .pad('vector', nextTuple('vector'), { vector: lacksTuple })
     .lower();
   on(G.SHUFFLE_VECTOR, G.SPLAT_VECTOR, G.EXTRACT_SUBVECTOR, G.INSERT_SUBVECTOR).lower();
+  on(...REDUCTIONS).lower();
 }
 
 /** A constant index names a sub-register. Any other is left for selection. */

@@ -71,7 +71,9 @@ function mergeRules(chain: RuleChain<Role>, whole: Role, part: Role): void {
 function sliceRules<Role extends string>(chain: RuleChain<Role>, whole: Role, part: Role): void {
   chain
     .lower((query) => query[whole].isVector || (query[part] === s16 && query[whole].bits === 32))
-    .legal((query) => query[whole].bits % 32 === 0 && (query[part].bits % 32 === 0 || [16, 48].includes(query[part].bits)))
+    .legal(
+      (query) => query[whole].bits % 32 === 0 && (query[part].bits % 32 === 0 || [16, 48].includes(query[part].bits)),
+    )
     .atLeast(whole, s16)
     .atLeast(part, s16, ({ opcode }) => opcode === G.EXTRACT)
     .roundToPowerOf2(whole, 32)
