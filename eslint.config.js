@@ -53,6 +53,13 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ['packages/core/src/check/**/*.ts'],
+    rules: restrict(nodeApis, otherPackages, {
+      regex: '^(\\.\\./)+(?!interpret/|ops/)[\\w-]+/',
+      message: 'The checkers are bundled apart: use index.js or target.js.',
+    }),
+  },
   { files: ['packages/filecheck/src/runner{.ts,/**/*.ts}'], rules: restrict(otherPackages) },
   {
     files: ['packages/filecheck/src/**/*.ts'],

@@ -1,7 +1,22 @@
 import { preset } from '../../scripts/tsup-preset.mjs';
 
-export default preset({
-  entry: ['src/index.ts', 'src/target.ts'],
-  // Loading these two as separate CommonJS trees would double the start-up time.
-  noExternal: ['tsyringe', 'reflect-metadata', 'tslib'],
-});
+/** Leaves the other two entry points as they are. As a third beside them, the checkers would cut them into more files. */
+const besideCore = {
+  name: 'beside-core',
+  setup(build) {
+    build.onResolve({ filter: /\.\.\/(index|target)\.js$/ }, ({ path }) => ({
+      path: path.replace(/.*\//, './'),
+      external: true,
+    }));
+  },
+};
+
+export default [
+  preset({
+    entry: ['src/index.ts', 'src/target.ts'],
+    // Loading these two as separate CommonJS trees would double the start-up time.
+    noExternal: ['tsyringe', 'reflect-metadata', 'tslib'],
+    clean: ['!types/**', '!check.*'],
+  }),
+  preset({ entry: ['src/check.ts'], esbuildPlugins: [besideCore], clean: false }),
+];

@@ -35,6 +35,10 @@ export const Pseudo = table('', {
   FAKE_USE: signature('', 'variadic', 'meta', 'side-effects'),
   LIFETIME_START: signature('#object', 'meta', 'side-effects'),
   LIFETIME_END: signature('#object', 'meta', 'side-effects'),
+  /** The interpreter's calling convention, in which values stay in typed registers. A call's callee follows its results. */
+  ABSTRACT_ENTRY: signature('', 'variadic', 'side-effects'),
+  ABSTRACT_CALL: signature('', 'variadic', 'call', 'load', 'store', 'side-effects'),
+  ABSTRACT_RETURN: signature('', 'variadic', 'return'),
   DBG_VALUE: signature('', 'variadic', 'debug'),
   DBG_VALUE_LIST: signature('', 'variadic', 'debug'),
   DBG_INSTR_REF: signature('', 'variadic', 'debug'),

@@ -3,6 +3,7 @@ import type { RegisterUsage } from '../allocate/register-usage.js';
 import type { BankRules } from '../banks/rules.js';
 import type { ValueFacts } from '../analysis/value-tracker.js';
 import type { CallLowering } from '../calls/call-lowering.js';
+import type { Semantics } from '../check/interpret/operations.js';
 import type { CombineHints } from '../combine/combiner.js';
 import { GiselError } from '../diagnostics.js';
 import type { FrameLowering } from '../frame/frame-lowering.js';
@@ -105,6 +106,9 @@ export interface Target {
   readonly mir?: MirDialect;
   /** Checks the target's own rules for an instruction whose operands have passed the general ones. */
   verifyInstr?(mi: Instr, report: (message: string) => void): void;
+
+  /** For the interpreter. */
+  readonly semantics?: Semantics;
 
   /** The target's own passes. */
   passes?(options: CodegenOptions): PassExtensions;
