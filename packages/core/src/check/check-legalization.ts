@@ -45,8 +45,8 @@ const BLOCK_SIZE = 80;
 
 const machines = new WeakMap<PipelineOptions, Machine>();
 
-function build(machine: Machine, { opcode, operands, flags, memory }: LegalizationCase): TrialFunction {
-  const trial = new TrialFunction(machine);
+function build(machine: Machine, { opcode, operands, flags, memory }: LegalizationCase, inWords: boolean): TrialFunction {
+  const trial = new TrialFunction(machine, inWords);
   const { b } = trial;
   const name = operands.findIndex((each) => typeof each === 'object' && 'kind' in each && each.kind === 'intrinsic');
   const numDefs = name >= 0 ? name : opcode.hasVariadicDefs ? operands.length - 1 : opcode.numDefs;
@@ -85,14 +85,14 @@ export function checkLegalization(
   const { samples = 1024, seed = 1 } = options;
   const machine = machines.get(pipeline) ?? trialMachine(pipeline);
   machines.set(pipeline, machine);
-  const [original, legal] = [build(machine, instruction), build(machine, instruction)];
+  const [original, legal] = [false, true].map((inWords) => build(machine, instruction, inWords));
   const title = `the legalization of ${instruction.opcode.name}`;
   original.verify(`this ${instruction.opcode.name} is malformed`);
   machine.services.get(Service.Legalizer).run(legal.fn);
   legal.verify(`${title} is malformed`);
   for (const block of legal.fn.blocks()) for (const mi of block.instructions()) mi.flags &= ~STALE_FLAGS;
 
-  const refinement = new Refinement(title, original.fn, legal.fn, original.buffers, new Sampler(seed), options);
+  const refinement = new Refinement(title, original, legal, new Sampler(seed), options);
   const isSmall = refinement.inputCount(false) <= samples;
   if (isSmall) refinement.checkAll(false);
   else refinement.checkSamples(samples, false);

@@ -1,7 +1,7 @@
 // Whether one function may stand for another. Whatever the replacement does, the original must be able to do too, unless
 // it gives poison there or has undefined behaviour. The replacement runs with several choices of its undefined bits, and
 // for each a search looks for choices that make the original agree. So an input passes only with a witness.
-import { GiselError, InstrFlag, type LLT, type MachineFunction, Pseudo, floatFormatOfSize, formatBody } from '../index.js';
+import { GiselError, InstrFlag, type LLT, floatFormatOfSize, formatBody } from '../index.js';
 import { Interpreter } from './interpret/interpreter.js';
 import type { MemoryObject } from './interpret/memory.js';
 import { mayReadFloats } from './interpret/operations.js';
@@ -9,6 +9,8 @@ import { Real } from './interpret/real.js';
 import { type OperationRow, Trap, UndefinedBehavior } from './interpret/step.js';
 import { type Lane, POISON, type Value, formatValue } from './interpret/value.js';
 import type { Sampler } from './samples.js';
+import type { TrialFunction } from './trial-function.js';
+import { fromWords, toWords } from './words.js';
 
 /** Both functions, an input on which they differ, and how. */
 export class Counterexample extends GiselError {}
@@ -34,11 +36,7 @@ const STEP_LIMIT = 1_000_000;
 /** With these flags, a result is settled only where nothing is rounded. */
 const ALGEBRAIC = InstrFlag.Reassociate | InstrFlag.AllowReciprocal | InstrFlag.ApproximateFunctions;
 
-/** An argument that points to `size` bytes. It has no more alignment than `align`, so that a false claim shows. */
-export interface Buffer {
-  readonly size: number;
-  readonly align: number;
-}
+const lanesOf = (types: readonly LLT[]): LLT[] => types.flatMap((type) => new Array<LLT>(type.lanes).fill(type.element));
 
 /** One function, ready to be run many times. */
 class Subject {
@@ -48,21 +46,21 @@ class Subject {
   readonly pointers = new Map<number, bigint>();
   readonly objects: MemoryObject[] = [];
   private readonly interpreter: Interpreter;
+  private readonly choose: (bits: number) => bigint;
   private chooser: Chooser = () => 0n;
 
   constructor(
-    readonly fn: MachineFunction,
-    types: readonly LLT[],
-    buffers: ReadonlyMap<number, Buffer>,
+    readonly trial: TrialFunction,
     { operations }: RefinementOptions,
     isOriginal: boolean,
   ) {
-    const choose = (bits: number): bigint => {
+    const { fn, buffers, argumentTypes: types } = trial;
+    const choose = (this.choose = (bits: number): bigint => {
       const choice = BigInt.asUintN(bits, this.chooser(this.choices.length, bits));
       this.choices.push(choice);
       this.widths.push(bits);
       return choice;
-    };
+    });
     this.interpreter = new Interpreter(fn.module, { choose, operations, stepLimit: STEP_LIMIT });
     this.interpreter.run.takesLiberties = isOriginal;
     for (const [i, { size, align }] of buffers) {
@@ -82,7 +80,7 @@ class Subject {
     objects.forEach((object, i) => object.write(0, contents[i]));
     try {
       const lanes: Lane[] = [];
-      for (const result of interpreter.call(this.fn, args)) lanes.push(...result);
+      for (const result of this.call(args)) lanes.push(...result);
       for (const object of objects) for (let i = 0; i < object.size; i++) lanes.push(object.byte(i) ?? POISON);
       return { lanes, wasInexact: interpreter.run.wasInexact };
     } catch (error) {
@@ -90,40 +88,43 @@ class Subject {
       throw error;
     }
   }
+
+  private call(args: readonly Value[]): readonly Value[] {
+    const { fn, inWords, argumentTypes, resultTypes } = this.trial;
+    if (!inWords) return this.interpreter.call(fn, args);
+    const words = args.flatMap((arg, i) => toWords(arg, argumentTypes[i], () => this.choose(32)));
+    return fromWords(this.interpreter.call(fn, words), lanesOf(resultTypes));
+  }
 }
 
 export class Refinement {
-  /** The types of the arguments. */
-  readonly types: readonly LLT[];
+  private readonly types: readonly LLT[];
   private readonly original: Subject;
   private readonly replacement: Subject;
   private readonly resultLanes: readonly LLT[];
   private readonly isAlgebraic: boolean;
   private readonly hasFloats: boolean;
 
-  /** `title` says what made the replacement. `buffers` are by the number of their argument. */
+  /** `title` says what made the replacement. */
   constructor(
     private readonly title: string,
-    original: MachineFunction,
-    replacement: MachineFunction,
-    private readonly buffers: ReadonlyMap<number, Buffer>,
+    original: TrialFunction,
+    replacement: TrialFunction,
     private readonly sampler: Sampler,
     private readonly options: RefinementOptions,
   ) {
-    const body = original.blocks().flatMap((block) => block.instructions());
-    const typesIn = (opcode: unknown): LLT[] =>
-      (body.find((mi) => mi.opcode === opcode)?.regs(0) ?? []).map((reg) => original.regs.type(reg));
-    this.types = typesIn(Pseudo.ABSTRACT_ENTRY);
-    this.resultLanes = typesIn(Pseudo.ABSTRACT_RETURN).flatMap((type) => new Array<LLT>(type.lanes).fill(type.element));
+    const body = original.fn.entry.instructions();
+    this.types = original.argumentTypes;
+    this.resultLanes = lanesOf(original.resultTypes);
     this.isAlgebraic = body.some((mi) => mi.flags & ALGEBRAIC);
     this.hasFloats = body.some((mi) => mayReadFloats(mi.opcode));
-    this.original = new Subject(original, this.types, buffers, options, true);
-    this.replacement = new Subject(replacement, this.types, buffers, options, false);
+    this.original = new Subject(original, options, true);
+    this.replacement = new Subject(replacement, options, false);
   }
 
   /** How many inputs there are, with or without poison among them. */
   inputCount(withPoison: boolean): number {
-    if (this.buffers.size > 0) return Infinity;
+    if (this.original.objects.length > 0) return Infinity;
     return this.types.reduce((count, type) => count * (2 ** type.elementBits + Number(withPoison)) ** type.lanes, 1);
   }
 
@@ -249,8 +250,8 @@ export class Refinement {
       ...contents.map((bytes, i) => `with ${hex(bytes)} at 0x${this.original.objects[i].address.toString(16)}`),
       `the original gives ${describe(wanted)}`,
       `the replacement gives ${describe(got)}`,
-      `the original is\n${formatBody(this.original.fn)}`,
-      `the replacement is\n${formatBody(this.replacement.fn)}`,
+      `the original is\n${formatBody(this.original.trial.fn)}`,
+      `the replacement is\n${formatBody(this.replacement.trial.fn)}`,
     ];
     return new Counterexample([{ severity: 'error', message: `${this.title} changes what is computed`, notes }]);
   }

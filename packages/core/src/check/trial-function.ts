@@ -3,6 +3,7 @@ import {
   Builder,
   GiselError,
   GlobalFunction,
+  type Instr,
   type LLT,
   type Machine,
   MachineFunction,
@@ -18,7 +19,13 @@ import {
 } from '../index.js';
 import type { RegBank } from '../target.js';
 import { abstractCalls } from './interpret/abstract-calls.js';
-import type { Buffer } from './refinement.js';
+import { buildFromWords, buildWords } from './words.js';
+
+/** An argument that points to `size` bytes. It has no more alignment than `align`, so that a false claim shows. */
+interface Buffer {
+  readonly size: number;
+  readonly align: number;
+}
 
 export function trialMachine(options: PipelineOptions): Machine {
   return createPipeline({ ...options, plugins: [...(options.plugins ?? []), abstractCalls] }).machineFor();
@@ -29,9 +36,17 @@ export class TrialFunction {
   readonly b: Builder;
   /** By the number of their argument. */
   readonly buffers = new Map<number, Buffer>();
-  private readonly entry;
+  /** The types of the arguments and of the results. */
+  readonly argumentTypes: LLT[] = [];
+  resultTypes: readonly LLT[] = [];
+  private readonly args: Reg[] = [];
+  private readonly entry: Instr;
 
-  constructor(machine: Machine) {
+  constructor(
+    machine: Machine,
+    /** It takes and gives its values in words. */
+    readonly inWords = false,
+  ) {
     const module = new Module(machine, new SourceFile('<check>', ''));
     this.fn = new MachineFunction(module, new GlobalFunction('trial'));
     module.functions.push(this.fn);
@@ -40,20 +55,28 @@ export class TrialFunction {
   }
 
   argument(type: LLT, bank?: RegBank): Reg {
-    const reg = this.fn.regs.create(type, bank);
-    this.entry.addReg(reg, RegFlag.Def);
+    const receive = (part: LLT): Reg => {
+      const reg = this.fn.regs.create(part, bank);
+      this.entry.addReg(reg, RegFlag.Def);
+      return reg;
+    };
+    const reg = this.inWords ? buildFromWords(this.b, type, receive) : receive(type);
+    this.args.push(reg);
+    this.argumentTypes.push(type);
     return reg;
   }
 
   /** Makes `reg`, if it is an argument, point to memory. */
   pointTo(reg: Reg, { size, align }: Buffer): void {
-    const index = this.entry.regs(0).indexOf(reg);
+    const index = this.args.indexOf(reg);
     const known = this.buffers.get(index) ?? { size, align };
     if (index >= 0) this.buffers.set(index, { size: Math.max(size, known.size), align: Math.max(align, known.align) });
   }
 
   finish(results: readonly Reg[]): this {
-    this.b.insert(Pseudo.ABSTRACT_RETURN, [...results]);
+    const { b, inWords } = this;
+    this.resultTypes = results.map((reg) => b.typeOf(reg));
+    b.insert(Pseudo.ABSTRACT_RETURN, results.flatMap((reg) => (inWords ? buildWords(b, reg) : reg)));
     return this;
   }
 

@@ -12,7 +12,7 @@ type Lanes = Lane | readonly Lane[];
 export type IntegerFunction = (sources: readonly bigint[], bits: number, step: Step) => Lanes;
 
 function lanewise(compute: (sources: readonly bigint[], step: Step, lane: number) => Lanes): Operation {
-  return (sources, step) => {
+  return (sources, step: Step) => {
     const { lanes } = step.results[0];
     for (const source of sources) step.require(source.length === lanes, 'as many lanes in each operand');
     const results = step.results.map((): Lane[] => []);
