@@ -43,8 +43,6 @@ const STALE_FLAGS = InstrFlag.NoUnsignedWrap | InstrFlag.NoSignedWrap | InstrFla
 const BLOCK_OPERATIONS: readonly Opcode[] = [G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET];
 const BLOCK_SIZE = 80;
 
-const machines = new WeakMap<PipelineOptions, Machine>();
-
 function build(machine: Machine, { opcode, operands, flags, memory }: LegalizationCase, inWords: boolean): TrialFunction {
   const trial = new TrialFunction(machine, inWords);
   const { b } = trial;
@@ -83,8 +81,7 @@ export function checkLegalization(
   options: LegalizationOptions = {},
 ): 'exhaustive' | 'sampled' {
   const { samples = 1024, seed = 1 } = options;
-  const machine = machines.get(pipeline) ?? trialMachine(pipeline);
-  machines.set(pipeline, machine);
+  const machine = trialMachine(pipeline);
   const [original, legal] = [false, true].map((inWords) => build(machine, instruction, inWords));
   const title = `the legalization of ${instruction.opcode.name}`;
   original.verify(`this ${instruction.opcode.name} is malformed`);

@@ -10,7 +10,7 @@ import { type OperationRow, Trap, UndefinedBehavior } from './interpret/step.js'
 import { type Lane, POISON, type Value, formatValue } from './interpret/value.js';
 import type { Sampler } from './samples.js';
 import type { TrialFunction } from './trial-function.js';
-import { fromWords, toWords } from './words.js';
+import { fromWords, toWords } from './interpret/words.js';
 
 /** Both functions, an input on which they differ, and how. */
 export class Counterexample extends GiselError {}

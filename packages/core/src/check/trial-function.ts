@@ -19,7 +19,7 @@ import {
 } from '../index.js';
 import type { RegBank } from '../target.js';
 import { abstractCalls } from './interpret/abstract-calls.js';
-import { buildFromWords, buildWords } from './words.js';
+import { buildFromWords, buildWords } from './interpret/words.js';
 
 /** An argument that points to `size` bytes. It has no more alignment than `align`, so that a false claim shows. */
 interface Buffer {
@@ -27,8 +27,13 @@ interface Buffer {
   readonly align: number;
 }
 
+const machines = new WeakMap<PipelineOptions, Machine>();
+
 export function trialMachine(options: PipelineOptions): Machine {
-  return createPipeline({ ...options, plugins: [...(options.plugins ?? []), abstractCalls] }).machineFor();
+  const plugins = [...(options.plugins ?? []), abstractCalls];
+  const machine = machines.get(options) ?? createPipeline({ ...options, plugins }).machineFor();
+  machines.set(options, machine);
+  return machine;
 }
 
 export class TrialFunction {

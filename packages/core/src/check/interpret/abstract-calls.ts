@@ -4,6 +4,8 @@ import {
   type CallLowering,
   type CallValue,
   G,
+  type Instr,
+  type LLT,
   MemFlag,
   MemOperand,
   type Plugin,
@@ -11,7 +13,9 @@ import {
   type Reg,
   RegFlag,
   Service,
+  type SymbolRef,
 } from '../../index.js';
+import { buildFromWords, buildWords } from './words.js';
 
 const regsOf = (values: readonly (CallValue | undefined)[]): Reg[] =>
   values.flatMap((value) => value?.parts.map(({ reg }) => reg) ?? []);
@@ -29,6 +33,24 @@ function passed(b: Builder, arg: CallValue): Reg[] {
   return [copy];
 }
 
+/** The types of the calls that go in words. */
+export const wordCalls = new WeakMap<Instr, { readonly results: readonly LLT[]; readonly sources: readonly LLT[] }>();
+
+/** The legalizer's own calls have values of types that no register holds. */
+function callInWords(b: Builder, callee: SymbolRef, results: readonly Reg[], sources: readonly Reg[]): void {
+  const words = sources.flatMap((reg) => buildWords(b, reg));
+  const mi = b.blank(Pseudo.ABSTRACT_CALL);
+  const receive = (type: LLT): Reg => {
+    const reg = b.regOf(type);
+    mi.addReg(reg, RegFlag.Def);
+    return reg;
+  };
+  for (const reg of results) b.copy(reg, buildFromWords(b, b.typeOf(reg), receive));
+  mi.addObject(callee);
+  for (const word of words) mi.addReg(word);
+  wordCalls.set(mi, { results: results.map((reg) => b.typeOf(reg)), sources: sources.map((reg) => b.typeOf(reg)) });
+}
+
 const lowering: CallLowering = {
   lowerEntry(b, { args, variadic }) {
     const mi = b.blank(Pseudo.ABSTRACT_ENTRY);
@@ -40,6 +62,10 @@ const lowering: CallLowering = {
   },
   lowerCall(b, { callee, args, result }) {
     const sources = args.flatMap((arg) => passed(b, arg));
+    if (typeof callee !== 'number' && callee.symbol.kind === 'external') {
+      callInWords(b, callee, regsOf([result]), sources);
+      return false;
+    }
     const mi = b.blank(Pseudo.ABSTRACT_CALL);
     for (const reg of regsOf([result])) mi.addReg(reg, RegFlag.Def);
     if (typeof callee === 'number') mi.addReg(callee);

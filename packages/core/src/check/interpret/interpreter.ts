@@ -2,6 +2,7 @@
 // convention, and does not change them. Where an instruction may give any bits, it asks `choose`, so that every run is
 // one that a processor could make.
 import { type Block, G, GiselError, type Instr, type MachineFunction, type Module, Pseudo, virtualIndex } from '../../index.js';
+import { wordCalls } from './abstract-calls.js';
 import { truth } from './kit.js';
 import type { Memory } from './memory.js';
 import { type OperationTable, libraryRoutine, operationFor } from './operations.js';
@@ -9,6 +10,7 @@ import { variadicPlace, writeObject } from './ops/memory.js';
 import { Activation, Run } from './run.js';
 import { type Operation, type OperationRow, Step, Trap, UndefinedBehavior } from './step.js';
 import { POISON, type Value } from './value.js';
+import { fromWords, toWords } from './words.js';
 
 export interface InterpreterOptions {
   /** Gives undefined bits, the payloads of NaNs, and whatever else is left open. By default they are 0. */
@@ -174,6 +176,11 @@ export class Interpreter {
     if (callee?.kind !== 'function' && callee?.kind !== 'external') throw step.undefinedBehavior('a call of no function');
     const operation = this.calleeNamed(callee.name);
     if (!operation) throw step.error(`the interpreter has not been told what '${callee.name}' does`);
+    const types = wordCalls.get(step.mi);
+    if (types) {
+      const results = operation(fromWords(sources, types.sources), step.withTypes(types.results, types.sources));
+      return types.results.flatMap((type, i) => toWords(results[i], type, () => step.choose(32)));
+    }
     if (direct) return operation(sources, step);
     return operation(sources.slice(1), step.withTypes(step.results, step.sources.slice(1)));
   }
