@@ -15,6 +15,7 @@ import { mir } from './mir.js';
 import { cpus, defaultCpu, defaultFeatures, features } from './processors.js';
 import { registers } from './registers.js';
 import { selection } from './select/index.js';
+import { semantics } from './semantics/index.js';
 import { verifyInstr } from './verify.js';
 
 export { amdgpuCombines } from './combine/index.js';
@@ -45,6 +46,7 @@ export const amdgpu: Target = {
   legality,
   combineHints,
   valueFacts,
+  semantics,
 
   passes: ({ optLevel }) => ({
     beforeLegalize: [preLegalizerCombiner],

@@ -43,7 +43,11 @@ const STALE_FLAGS = InstrFlag.NoUnsignedWrap | InstrFlag.NoSignedWrap | InstrFla
 const BLOCK_OPERATIONS: readonly Opcode[] = [G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET];
 const BLOCK_SIZE = 80;
 
-function build(machine: Machine, { opcode, operands, flags, memory }: LegalizationCase, inWords: boolean): TrialFunction {
+function build(
+  machine: Machine,
+  { opcode, operands, flags, memory }: LegalizationCase,
+  inWords: boolean,
+): TrialFunction {
   const trial = new TrialFunction(machine, inWords);
   const { b } = trial;
   const name = operands.findIndex((each) => typeof each === 'object' && 'kind' in each && each.kind === 'intrinsic');

@@ -90,15 +90,22 @@ class RewriteCheck {
       }
     }
     if (this.fired === 0) throw new GiselError(`${this.title} never fires`);
-    if (unfired.size > 0) throw new GiselError(`${this.title} does not fire on example ${examples.findIndex((each) => unfired.has(each)) + 1}`);
+    if (unfired.size > 0)
+      throw new GiselError(
+        `${this.title} does not fire on example ${examples.findIndex((each) => unfired.has(each)) + 1}`,
+      );
   }
 
   private templates(machine: Machine, root: Node, pool: TypePool): Template[] {
     const { rewrite } = this;
     const built = 'build' in rewrite ? subterms(rewrite.build) : [];
-    const expressions = [...(rewrite.when ?? []), ...built.flatMap((term) => (term.kind === 'computed' ? term.value : []))];
+    const expressions = [
+      ...(rewrite.when ?? []),
+      ...built.flatMap((term) => (term.kind === 'computed' ? term.value : [])),
+    ];
     const tracked = new Set(expressions.flatMap((each) => (typeof each === 'function' ? [] : trackedSlots(each))));
-    const kept = 'build' in rewrite ? built.reduce((all, term) => all | (term.kind === 'node' ? (term.keep ?? 0) : 0), 0) : -1;
+    const kept =
+      'build' in rewrite ? built.reduce((all, term) => all | (term.kind === 'node' ? (term.keep ?? 0) : 0), 0) : -1;
     return typingsOf(root, pool, machine).map((typing: Typing) => ({ root, typing, tracked, kept }));
   }
 
@@ -135,7 +142,10 @@ class RewriteCheck {
       const { argumentTypes } = new Instance(machine, template, decisions).trial;
       const inputs = argumentTypes.reduce((count, type) => count * (2 ** type.elementBits + 1) ** type.lanes, 1);
       const shapes = subterms(root).filter((term) => term.kind === 'reg' && template.tracked.has(term.name));
-      const masks = shapes.reduce((count, term) => count * 2 ** Math.max(0, (template.typing(term)?.elementBits ?? 0) - 1), 1);
+      const masks = shapes.reduce(
+        (count, term) => count * 2 ** Math.max(0, (template.typing(term)?.elementBits ?? 0) - 1),
+        1,
+      );
       return decisions.count * masks * (inputs + INSTANCE_COST);
     };
     let budget = EXHAUSTIVE_INPUTS * this.effort;
@@ -186,9 +196,15 @@ export function checkRule(rule: CombineRule, options: RuleOptions = {}): Rewrite
 export function scalarTypings(root: Node, width: number): Typing[] {
   const machine = trialMachine(neutralPipelines()[0]);
   const pool = { ...poolOf([1, width / 4, width / 2, width], machine, false), amounts: [LLT.scalar(width)] };
-  const isAmount = new Set(subterms(root).flatMap((term) => (term.kind === 'node' ? term.operands.filter((_, i) => roleOf(term, i) === 'amount') : [])));
+  const isAmount = new Set(
+    subterms(root).flatMap((term) =>
+      term.kind === 'node' ? term.operands.filter((_, i) => roleOf(term, i) === 'amount') : [],
+    ),
+  );
   const values = subterms(root).filter((term) => !isAmount.has(term));
   return typingsOf(root, pool, machine).filter(
-    (typing) => Math.max(...values.map((term) => typing(term)?.bits ?? 0)) === width && !values.some((term) => typing(term)?.isVector),
+    (typing) =>
+      Math.max(...values.map((term) => typing(term)?.bits ?? 0)) === width &&
+      !values.some((term) => typing(term)?.isVector),
   );
 }

@@ -1,8 +1,19 @@
 // Makes a function out of a pattern. Whatever the pattern leaves open is put to `Decisions`, which can go through all
 // the answers in turn or draw them at random, and can give the same ones again for a second copy.
 import {
-  FloatConstant, type FloatFormat, G, InstrFlag, LLT, type Machine, MemFlag, MemOperand, type Opcode, type Operand, type Reg,
-  floatFormatOfSize, s8,
+  FloatConstant,
+  type FloatFormat,
+  G,
+  InstrFlag,
+  LLT,
+  type Machine,
+  MemFlag,
+  MemOperand,
+  type Opcode,
+  type Operand,
+  type Reg,
+  floatFormatOfSize,
+  s8,
 } from '../index.js';
 import { type Node, type Term, ceilPowerOf2, isImmediate, isSlot, subterms } from '../target.js';
 import { mayReadFloats } from './interpret/operations.js';
@@ -81,7 +92,9 @@ export class Instance {
     private readonly decisions: Decisions,
   ) {
     this.trial = new TrialFunction(machine);
-    this.trial.b.bank = this.bank = subterms(template.root).flatMap(({ bank }) => bank ?? []).at(0);
+    this.trial.b.bank = this.bank = subterms(template.root)
+      .flatMap(({ bank }) => bank ?? [])
+      .at(0);
     const results = this.node(template.root);
     this.trial.finish([...results.slice(template.root.result ?? 0).slice(0, 1), ...this.alsoReturned]);
   }
@@ -111,7 +124,9 @@ export class Instance {
     const value = this.decisions.number(2 ** bits, (sampler) => {
       if (!mayBeRelated || sampler.oneIn(2)) return sampler.integer(bits);
       const width = BigInt(typing(sampler.pick(subterms(root)))?.elementBits ?? bits);
-      const earlier = [...this.made.values()].map((each) => (typeof each === 'number' ? this.trial.fn.regs.constant(each) : 0n));
+      const earlier = [...this.made.values()].map((each) =>
+        typeof each === 'number' ? this.trial.fn.regs.constant(each) : 0n,
+      );
       const other = sampler.pick([0n, ...earlier.filter((each) => each !== undefined)]);
       return sampler.pick([width, width - other, other + 1n, other - 1n, BigInt(sampler.below(Number(width))), 0n]);
     });
@@ -124,7 +139,8 @@ export class Instance {
     switch (term.kind) {
       case 'node': {
         const result = this.node(term)[term.result ?? 0];
-        if (this.isFree && !term.oneUse && this.decisions.pick([true, false, false, false])) this.alsoReturned.push(result);
+        if (this.isFree && !term.oneUse && this.decisions.pick([true, false, false, false]))
+          this.alsoReturned.push(result);
         return result;
       }
       case 'int':
@@ -133,7 +149,13 @@ export class Instance {
         return b.constant(type, term.value);
       case 'float': {
         const format = floatFormatOfSize(type.elementBits) as FloatFormat;
-        return b.fconstant(type, new FloatConstant(format, this.decisions.number(2 ** format.bits, (each) => each.float(format))));
+        return b.fconstant(
+          type,
+          new FloatConstant(
+            format,
+            this.decisions.number(2 ** format.bits, (each) => each.float(format)),
+          ),
+        );
       }
       case 'float-literal':
         return b.fconstant(type, term.value);
@@ -156,7 +178,11 @@ export class Instance {
         return b.or(type, argument(), this.constant(type));
       case 'sign bits':
         if (bits === 1) return argument();
-        return b.sextInReg(type, argument(), 1 + Number(decisions.number(bits - 1, (each) => BigInt(each.below(bits - 1)))));
+        return b.sextInReg(
+          type,
+          argument(),
+          1 + Number(decisions.number(bits - 1, (each) => BigInt(each.below(bits - 1)))),
+        );
       case 'power of two':
         return b.shl(type, b.constant(type, 1), argument());
       case 'constant':
@@ -175,7 +201,11 @@ export class Instance {
     const isFloat = !opcode.mayLoad && !opcode.mayStore && mayReadFloats(opcode);
     const choosesFloats = opcode === G.SELECT && kept & NoNaNs && floatFormatOfSize(typing(node)?.elementBits ?? 0);
     const promises = PROMISES.get(opcode) ?? (isFloat || choosesFloats ? [NoNaNs, NoInfs, NoSignedZeros] : []);
-    const open = this.isFree ? promises : node === root && !this.template.isBare ? promises.filter((flag) => flag & kept) : [];
+    const open = this.isFree
+      ? promises
+      : node === root && !this.template.isBare
+        ? promises.filter((flag) => flag & kept)
+        : [];
     const odds = this.isFree ? [0, 0, 0, -1] : [0, -1];
     return open.reduce((flags, flag) => flags | (flag & this.decisions.pick(odds)), node.flags ?? 0);
   }
@@ -202,6 +232,10 @@ export class Instance {
     const direction = (opcode.mayLoad ? MemFlag.Load : 0) | (opcode.mayStore ? MemFlag.Store : 0);
     const type = typeof memory.bits === 'number' ? LLT.scalar(memory.bits) : mi.type(0);
     if (address >= 0) mi.setMemory(access(address, direction, type));
-    else mi.setMemory(access(0, MemFlag.Store, undefined), ...(opcode.mayLoad ? [access(1, MemFlag.Load, undefined)] : []));
+    else
+      mi.setMemory(
+        access(0, MemFlag.Store, undefined),
+        ...(opcode.mayLoad ? [access(1, MemFlag.Load, undefined)] : []),
+      );
   }
 }

@@ -36,7 +36,8 @@ const STEP_LIMIT = 1_000_000;
 /** With these flags, a result is settled only where nothing is rounded. */
 const ALGEBRAIC = InstrFlag.Reassociate | InstrFlag.AllowReciprocal | InstrFlag.ApproximateFunctions;
 
-const lanesOf = (types: readonly LLT[]): LLT[] => types.flatMap((type) => new Array<LLT>(type.lanes).fill(type.element));
+const lanesOf = (types: readonly LLT[]): LLT[] =>
+  types.flatMap((type) => new Array<LLT>(type.lanes).fill(type.element));
 
 /** One function, ready to be run many times. */
 class Subject {
@@ -138,7 +139,10 @@ export class Refinement {
         rest = (rest - value) / base;
         return value === limit ? POISON : BigInt(value);
       };
-      this.check(this.types.map(({ lanes, elementBits }) => Array.from({ length: lanes }, () => digit(2 ** elementBits))), []);
+      this.check(
+        this.types.map(({ lanes, elementBits }) => Array.from({ length: lanes }, () => digit(2 ** elementBits))),
+        [],
+      );
     }
   }
 
@@ -150,7 +154,9 @@ export class Refinement {
         if (withPoison && sampler.oneIn(24)) return POISON;
         // Equal and neighbouring arguments would otherwise be rare.
         const echo = drawn.length > 0 && sampler.oneIn(8);
-        const lane = echo ? sampler.pick(drawn) + BigInt(sampler.pick([-1, 0, 0, 1])) : sampler.lane(bits, this.hasFloats);
+        const lane = echo
+          ? sampler.pick(drawn) + BigInt(sampler.pick([-1, 0, 0, 1]))
+          : sampler.lane(bits, this.hasFloats);
         drawn.push(lane);
         return BigInt.asUintN(bits, lane);
       };
@@ -159,7 +165,10 @@ export class Refinement {
         return pointer === undefined ? Array.from({ length: lanes }, () => draw(elementBits)) : [pointer];
       });
       const mask = sampler.pick([0xff, 0xff, 0x81, 1, 0]);
-      this.check(args, original.objects.map(({ size }) => new Uint8Array(size).map(() => sampler.below(256) & mask)));
+      this.check(
+        args,
+        original.objects.map(({ size }) => new Uint8Array(size).map(() => sampler.below(256) & mask)),
+      );
     }
   }
 
@@ -232,7 +241,8 @@ export class Refinement {
     if (ulps === undefined || !format) return false;
     const [x, y] = [a, b].map((each) => Real.decode(format, each));
     if (x.isNaN || y.isNaN) return x.isNaN && y.isNaN;
-    const rank = (value: Real, pattern: bigint): bigint => (value.isNegative ? -BigInt.asUintN(bits - 1, pattern) : pattern);
+    const rank = (value: Real, pattern: bigint): bigint =>
+      value.isNegative ? -BigInt.asUintN(bits - 1, pattern) : pattern;
     return Math.abs(Number(rank(x, a) - rank(y, b))) <= ulps;
   }
 
@@ -240,7 +250,8 @@ export class Refinement {
     const hex = (bytes: Iterable<Lane | number>): string =>
       Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join(' ');
     const describe = (ending: Ending): string => {
-      if (!('lanes' in ending)) return ending.diagnostics.flatMap(({ message, notes = [] }) => [message, ...notes]).join(': ');
+      if (!('lanes' in ending))
+        return ending.diagnostics.flatMap(({ message, notes = [] }) => [message, ...notes]).join(': ');
       const bytes = ending.lanes.slice(this.resultLanes.length);
       const results = ending.lanes.slice(0, this.resultLanes.length).map((lane) => formatValue([lane]));
       return `(${results.join(', ')})${bytes.length > 0 ? ` and leaves in memory ${hex(bytes)}` : ''}`;

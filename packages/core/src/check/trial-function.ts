@@ -81,7 +81,10 @@ export class TrialFunction {
   finish(results: readonly Reg[]): this {
     const { b, inWords } = this;
     this.resultTypes = results.map((reg) => b.typeOf(reg));
-    b.insert(Pseudo.ABSTRACT_RETURN, results.flatMap((reg) => (inWords ? buildWords(b, reg) : reg)));
+    b.insert(
+      Pseudo.ABSTRACT_RETURN,
+      results.flatMap((reg) => (inWords ? buildWords(b, reg) : reg)),
+    );
     return this;
   }
 

@@ -1,6 +1,17 @@
 // The ways to give types to the parts of a pattern. Parts that must have one type form a class, and a search gives each
 // class a type from a pool. The verifier and the interpreter say which instructions are well formed.
-import { FloatPredicate, G, GiselError, IntPredicate, LLT, type Machine, type Opcode, type Operand, s1, verifyFunction } from '../index.js';
+import {
+  FloatPredicate,
+  G,
+  GiselError,
+  IntPredicate,
+  LLT,
+  type Machine,
+  type Opcode,
+  type Operand,
+  s1,
+  verifyFunction,
+} from '../index.js';
 import { type Node, type Term, isImmediate, isSlot, resultCount, roleOf, subterms, typeFits } from '../target.js';
 import { Interpreter } from './interpret/interpreter.js';
 import { UndefinedBehavior } from './interpret/step.js';
@@ -41,8 +52,11 @@ function classify(root: Node): Map<Term, TypeClass> {
   const places = nodes.flatMap((node) => {
     const { operands, hasVariadicDefs } = node.opcode;
     const roleAt = (role: string | undefined): string => (node.opcode === G.COPY ? undefined : role) ?? 'value';
-    const own = node.operands.flatMap((term, i) => (isImmediate(node, i) ? [] : [{ term, role: roleAt(roleOf(node, i)) }]));
-    if (resultCount(node) > 0) own.push({ term: node, role: roleAt(operands.at(hasVariadicDefs ? 0 : (node.result ?? 0))?.role) });
+    const own = node.operands.flatMap((term, i) =>
+      isImmediate(node, i) ? [] : [{ term, role: roleAt(roleOf(node, i)) }],
+    );
+    if (resultCount(node) > 0)
+      own.push({ term: node, role: roleAt(operands.at(hasVariadicDefs ? 0 : (node.result ?? 0))?.role) });
     for (const { term, role } of own) {
       unite(term, own.find((other) => other.role === role)?.term ?? term);
       if (term.like) unite(term, term.like);
@@ -74,12 +88,20 @@ function candidates({ members, roles }: TypeClass, pool: TypePool, machine: Mach
   if (roles.has('pointer')) return accepted(pool.pointers);
   if (roles.has('condition')) return accepted(pool.values.filter(({ element }) => element === s1));
   const values = accepted(roles.size === 1 && roles.has('amount') ? (pool.amounts ?? pool.values) : pool.values);
-  const onlyPointers = members.some(({ type }) => typeof type === 'function' && type(dataLayout.pointerType()) && !type(s1));
+  const onlyPointers = members.some(
+    ({ type }) => typeof type === 'function' && type(dataLayout.pointerType()) && !type(s1),
+  );
   return values.length === 0 && onlyPointers ? [dataLayout.pointerType()] : values;
 }
 
 /** Builds one instruction of a pattern, given its operands after the results. Returns its results. */
-export function buildNode({ b }: TrialFunction, node: Node, type: LLT | undefined, operands: Operand[], flags = 0): number[] {
+export function buildNode(
+  { b }: TrialFunction,
+  node: Node,
+  type: LLT | undefined,
+  operands: Operand[],
+  flags = 0,
+): number[] {
   const results = type ? new Array<LLT>(resultCount(node)).fill(type) : [];
   const mi =
     node.intrinsic === undefined
@@ -88,7 +110,8 @@ export function buildNode({ b }: TrialFunction, node: Node, type: LLT | undefine
   return mi.regs(0, results.length);
 }
 
-export const predicatesOf = ({ opcode }: Node): Operand[] => Object.values(opcode === G.FCMP ? FloatPredicate : IntPredicate);
+export const predicatesOf = ({ opcode }: Node): Operand[] =>
+  Object.values(opcode === G.FCMP ? FloatPredicate : IntPredicate);
 
 function isWellFormed(machine: Machine, node: Node, typing: Typing): boolean {
   if (node.opcode.mayLoad || node.opcode.mayStore) {
@@ -105,7 +128,10 @@ function isWellFormed(machine: Machine, node: Node, typing: Typing): boolean {
   const { fn, argumentTypes } = trial.finish(buildNode(trial, node, typing(node), operands));
   if (verifyFunction(fn).length > 0) return false;
   try {
-    new Interpreter(fn.module).call(fn, argumentTypes.map(({ lanes }) => new Array<bigint>(lanes).fill(1n)));
+    new Interpreter(fn.module).call(
+      fn,
+      argumentTypes.map(({ lanes }) => new Array<bigint>(lanes).fill(1n)),
+    );
     return true;
   } catch (error) {
     if (!(error instanceof GiselError) || error.message.includes('has not been told')) throw error;
@@ -127,8 +153,16 @@ export function typingsOf(root: Node, pool: TypePool, machine: Machine): Typing[
   const current: Typing = (term) => classes.get(term)?.type;
   const partsOf = (node: Node): Term[] => [node, ...registerOperands(node)].filter((term) => classes.has(term));
   const fits = (node: Node): boolean => {
-    const literals = node.operands.map((term, i) => (isImmediate(node, i) && term.kind === 'int-literal' ? term.value : ''));
-    const key = [node.intrinsic ?? node.opcode.name, resultCount(node), node.memory?.bits, ...literals, ...partsOf(node).map(current)].join();
+    const literals = node.operands.map((term, i) =>
+      isImmediate(node, i) && term.kind === 'int-literal' ? term.value : '',
+    );
+    const key = [
+      node.intrinsic ?? node.opcode.name,
+      resultCount(node),
+      node.memory?.bits,
+      ...literals,
+      ...partsOf(node).map(current),
+    ].join();
     const known = machine.get(verdicts);
     if (!known.has(key)) known.set(key, isWellFormed(machine, node, current));
     return known.get(key) === true;
@@ -136,7 +170,8 @@ export function typingsOf(root: Node, pool: TypePool, machine: Machine): Typing[
   const options = order.map((each) =>
     candidates(each, pool, machine).filter((type) => each.members.every((term) => canHold(term, type))),
   );
-  const lastClassOf = (node: Node): number => Math.max(...partsOf(node).map((term) => order.indexOf(classes.get(term) as TypeClass)));
+  const lastClassOf = (node: Node): number =>
+    Math.max(...partsOf(node).map((term) => order.indexOf(classes.get(term) as TypeClass)));
   const settled = order.map((_, i) => nodes.filter((node) => lastClassOf(node) === i));
   const found: Typing[] = [];
   const assign = (i: number): void => {

@@ -1,7 +1,16 @@
 // Runs generic machine IR. It requires functions that pass the verifier, in SSA form and with `abstractCalls` as their
 // convention, and does not change them. Where an instruction may give any bits, it asks `choose`, so that every run is
 // one that a processor could make.
-import { type Block, G, GiselError, type Instr, type MachineFunction, type Module, Pseudo, virtualIndex } from '../../index.js';
+import {
+  type Block,
+  G,
+  GiselError,
+  type Instr,
+  type MachineFunction,
+  type Module,
+  Pseudo,
+  virtualIndex,
+} from '../../index.js';
 import { wordCalls } from './abstract-calls.js';
 import { truth } from './kit.js';
 import type { Memory } from './memory.js';
@@ -79,7 +88,7 @@ export class Interpreter {
 
   private execute(fn: MachineFunction, args: readonly Value[], site: Step | undefined): readonly Value[] {
     const values: Value[] = [];
-    for (let block = fn.entry; ; ) {
+    for (let block = fn.entry; ;) {
       let next = block.successors.length > 0 ? block.next : undefined;
       for (let mi = block.firstNonPhi; mi; mi = mi.next) {
         if (mi.opcode.isDebug) continue;
@@ -96,7 +105,8 @@ export class Interpreter {
         const results = operation ? operation(sources, step) : this.control(sources, step, args, site);
         step.resultRegs.forEach((reg, i) => (values[virtualIndex(reg)] = results[i]));
       }
-      if (!next) throw new UndefinedBehavior(fn.error(block.last, 'undefined behaviour: a block has no way out').diagnostics);
+      if (!next)
+        throw new UndefinedBehavior(fn.error(block.last, 'undefined behaviour: a block has no way out').diagnostics);
       enter(next, block, values);
       block = next;
     }
@@ -128,7 +138,12 @@ export class Interpreter {
     return target;
   }
 
-  private control(sources: readonly Value[], step: Step, args: readonly Value[], site: Step | undefined): readonly Value[] {
+  private control(
+    sources: readonly Value[],
+    step: Step,
+    args: readonly Value[],
+    site: Step | undefined,
+  ): readonly Value[] {
     const { mi } = step;
     switch (mi.opcode) {
       case Pseudo.ABSTRACT_ENTRY:
@@ -173,7 +188,8 @@ export class Interpreter {
     const direct = step.mi.objectIf(step.results.length, 'symbol')?.symbol;
     const address = direct ? run.addressOf(direct) : sources[0][0];
     const callee = address === POISON ? undefined : run.symbolAt(address);
-    if (callee?.kind !== 'function' && callee?.kind !== 'external') throw step.undefinedBehavior('a call of no function');
+    if (callee?.kind !== 'function' && callee?.kind !== 'external')
+      throw step.undefinedBehavior('a call of no function');
     const operation = this.calleeNamed(callee.name);
     if (!operation) throw step.error(`the interpreter has not been told what '${callee.name}' does`);
     const types = wordCalls.get(step.mi);

@@ -59,7 +59,7 @@ export class Memory {
   find(address: bigint, size: number): MemoryObject | undefined {
     const { objects } = this;
     let low = 0;
-    for (let high = objects.length - 1; low < high; ) {
+    for (let high = objects.length - 1; low < high;) {
       const middle = (low + high + 1) >> 1;
       if (objects[middle].address <= address) low = middle;
       else high = middle - 1;

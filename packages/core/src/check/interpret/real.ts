@@ -10,7 +10,7 @@ type Kind = 'finite' | 'infinite' | 'quiet' | 'signaling';
 export type Rounding = 'zero' | 'even' | 'up' | 'down' | 'away';
 
 function integerRoot(value: bigint): bigint {
-  for (let root = 1n << BigInt((bitLength(value) + 1) >> 1); ; ) {
+  for (let root = 1n << BigInt((bitLength(value) + 1) >> 1); ;) {
     const next = (root + value / root) >> 1n;
     if (next >= root) return root;
     root = next;

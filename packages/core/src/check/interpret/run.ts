@@ -36,7 +36,7 @@ export class Run {
   /** A symbol gets its place, and its contents, when it is first named. */
   addressOf(symbol: Addressable): bigint {
     const address = this.place(symbol);
-    for (let next; (next = this.unfilled.pop()); ) this.fill(...next);
+    for (let next; (next = this.unfilled.pop());) this.fill(...next);
     return address;
   }
 

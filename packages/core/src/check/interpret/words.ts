@@ -40,5 +40,7 @@ export function toWords(value: Value, type: LLT, filler: () => bigint): Value[] 
 /** One value for each of `lanes`, which are no vectors. */
 export function fromWords(words: readonly Value[], lanes: readonly LLT[]): Value[] {
   const rest = words.flat();
-  return lanes.map((type) => [bitsAt(rest.splice(0, wordsPerLane(type)), type.isPointer ? type.bits : 32, 0, type.bits)]);
+  return lanes.map((type) => [
+    bitsAt(rest.splice(0, wordsPerLane(type)), type.isPointer ? type.bits : 32, 0, type.bits),
+  ]);
 }

@@ -25,7 +25,8 @@ const perhapsIfSignaling: NaNWins = (nan, step) =>
 
 function extreme(wanted: Outcome, nanWins: NaNWins, ordersZeros: boolean): Operation {
   return floating('f=ff', ([a, b], step) => {
-    if (a.isNaN || b.isNaN) return [a, b].some((each) => each.isNaN && nanWins(each, step)) ? Real.NAN : a.isNaN ? b : a;
+    if (a.isNaN || b.isNaN)
+      return [a, b].some((each) => each.isNaN && nanWins(each, step)) ? Real.NAN : a.isNaN ? b : a;
     if (!a.isZero || !b.isZero || a.isNegative === b.isNegative) return a.compare(b) === wanted ? a : b;
     return a.withSign(ordersZeros ? wanted === Outcome.Less : step.choose(1) === 1n);
   });

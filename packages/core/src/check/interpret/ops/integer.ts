@@ -44,7 +44,8 @@ function division(sign: Sign, compute: IntegerFunction): Operation {
       if (divisor === POISON || divisor === 0n) throw step.undefinedBehavior('a division by zero or by poison');
       const dividend = sources[0][lane];
       const mayBeLeast = dividend === POISON || dividend === 1n << BigInt(bits - 1);
-      if (sign === SIGNED && divisor === allOnes(bits) && mayBeLeast) throw step.undefinedBehavior('a division overflows');
+      if (sign === SIGNED && divisor === allOnes(bits) && mayBeLeast)
+        throw step.undefinedBehavior('a division overflows');
     });
     return operation(sources, step);
   };
@@ -125,7 +126,8 @@ function compare([a, b]: readonly bigint[], bits: number, step: Step): Lane {
 
 function offsetPointer([base, offset]: readonly bigint[], bits: number, step: Step): Lane {
   const sum = base + BigInt.asIntN(step.sources[1].elementBits, offset);
-  const wraps = (flags: number, value: bigint): boolean => (step.mi.flags & flags) !== 0 && !fits(UNSIGNED, bits, value);
+  const wraps = (flags: number, value: bigint): boolean =>
+    (step.mi.flags & flags) !== 0 && !fits(UNSIGNED, bits, value);
   const isBroken =
     wraps(InstrFlag.NoUnsignedWrap, base + offset) || wraps(InstrFlag.NoUnsignedSignedWrap | InstrFlag.InBounds, sum);
   return unless(isBroken, sum);
@@ -134,7 +136,8 @@ function offsetPointer([base, offset]: readonly bigint[], bits: number, step: St
 export function integerOperations(): OperationRow[] {
   const shiftLeft = wrapping((read, a, by) => read(a) << by);
   const resize = unsigned(([a]) => a);
-  const asserting = (sign: Sign): Operation => sign.operation(([a], _, step) => unless(!fits(sign, step.immediate, a), a));
+  const asserting = (sign: Sign): Operation =>
+    sign.operation(([a], _, step) => unless(!fits(sign, step.immediate, a), a));
   return [
     ...twins(SIGNED),
     ...twins(UNSIGNED),
@@ -155,7 +158,10 @@ export function integerOperations(): OperationRow[] {
     [G.FSHL, unsigned(([a, b, by], bits) => funnel(a, b, bits, leftBy(by, bits)))],
     [G.FSHR, unsigned(([a, b, by], bits) => funnel(a, b, bits, by % BigInt(bits)))],
     [G.CTLZ, unsigned(([a], bits) => BigInt(bits - bitLength(a)))],
-    [G.CTLZ_ZERO_UNDEF, unsigned(([a], bits, step) => (a ? BigInt(bits - bitLength(a)) : step.choose(resultBits(step))))],
+    [
+      G.CTLZ_ZERO_UNDEF,
+      unsigned(([a], bits, step) => (a ? BigInt(bits - bitLength(a)) : step.choose(resultBits(step)))),
+    ],
     [G.CTTZ, unsigned(([a], bits) => BigInt(a ? trailingZeros(a) : bits))],
     [G.CTTZ_ZERO_UNDEF, unsigned(([a], _, step) => (a ? BigInt(trailingZeros(a)) : step.choose(resultBits(step))))],
     [G.CTPOP, unsigned(([a]) => BigInt(popCount(a)))],

@@ -133,7 +133,9 @@ function sizeIn([size]: Value, step: Step): number {
 }
 
 /** As a routine of the library, each gives back its destination. */
-function blockOperation(fill: (sources: readonly Value[], size: number, step: Step) => (Lane | undefined)[]): Operation {
+function blockOperation(
+  fill: (sources: readonly Value[], size: number, step: Step) => (Lane | undefined)[],
+): Operation {
   return (sources, step) => {
     const size = sizeIn(sources[2], step);
     if (size > 0) {
@@ -197,7 +199,12 @@ const startArguments: Operation = (sources, step: Step) => {
 
 const nextArgument: Operation = (sources, step) => {
   const list = { ...addressIn(sources, step, 0), align: 1 };
-  const [at, end] = variadicPlace(step, sizeIn(read(step, list, step.sources[0]), step), step.results[0], step.immediate);
+  const [at, end] = variadicPlace(
+    step,
+    sizeIn(read(step, list, step.sources[0]), step),
+    step.results[0],
+    step.immediate,
+  );
   write(step, list, [BigInt(end)], step.sources[0]);
   return [read(step, { ...list, value: BigInt(at) }, step.results[0])];
 };

@@ -77,7 +77,10 @@ export function partOperations(): OperationRow[] {
     [G.BUILD_VECTOR, lanes],
     [G.BUILD_VECTOR_TRUNC, lanes],
     [G.SPLAT_VECTOR, ([[lane]], step) => [new Array<Lane>(step.results[0].lanes).fill(cut(lane, step))]],
-    [G.UNMERGE_VALUES, ([a], step) => step.results.map((to, i) => valueAt(a, step.sources[0].elementBits, i * to.bits, to))],
+    [
+      G.UNMERGE_VALUES,
+      ([a], step) => step.results.map((to, i) => valueAt(a, step.sources[0].elementBits, i * to.bits, to)),
+    ],
     [G.EXTRACT, ([a], step) => [valueAt(a, step.sources[0].elementBits, step.immediate, step.results[0])]],
     [G.INSERT, insert],
     [G.EXTRACT_VECTOR_ELT, extractLane],
