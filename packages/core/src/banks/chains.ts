@@ -33,7 +33,7 @@ export class Chains {
       for (let mi = block.first; mi; mi = mi.next) {
         if (mi.opcode === G.COPY) this.noteCopy(mi.reg(0), mi.reg(1));
         else if (mi.opcode.isGeneric) this.note(mi, table.usualRow(mi)?.banksOf(mi) ?? ALL_OPEN);
-        else for (let i = 0; mi.isDef(i); i++) this.fix(mi.reg(i), bankOf(fn, mi.reg(i)));
+        else for (let i = 0; i < mi.numOperands && mi.isDef(i); i++) this.fix(mi.reg(i), bankOf(fn, mi.reg(i)));
       }
     }
     this.join();

@@ -91,10 +91,13 @@ class ConventionCalls implements CallLowering {
   /** Returns the physical registers. They are written last, since what prepares a value may itself become a call. */
   private sendAll(b: Builder, placements: readonly Placement[]): Reg[] {
     const copies: RegisterCopy[] = [];
-    for (const placement of placements) send(b, placement, this.convention.stackPointer, copies);
-    for (const { to, from } of copies) b.copy(to, from);
     const listed: Reg[] = [];
-    for (const { regs, unlisted } of placements) if (!unlisted) for (const reg of regs) listed.push(reg);
+    for (let i = 0; i < placements.length; i++) {
+      const first = copies.length;
+      send(b, placements[i], this.convention.stackPointer, copies);
+      if (!placements[i].unlisted) for (let j = first; j < copies.length; j++) listed.push(copies[j].to);
+    }
+    for (let i = 0; i < copies.length; i++) b.copy(copies[i].to, copies[i].from);
     return listed;
   }
 }

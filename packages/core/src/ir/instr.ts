@@ -61,7 +61,7 @@ export const unpackReg = (operand: number): Reg => operand >> REG_SHIFT;
 /** @internal */
 export function packImm(value: number | bigint): Packed {
   const number = typeof value === 'number' ? value : Number(value);
-  return number >= -SMALL && number < SMALL ? (number << 1) | 1 : BigInt(value);
+  return Math.abs(number) < SMALL ? (number << 1) | 1 : BigInt(value);
 }
 
 const holdsReg = (operand: Packed): operand is number => typeof operand === 'number' && (operand & 1) === 0;

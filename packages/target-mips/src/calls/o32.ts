@@ -41,27 +41,28 @@ function placeArguments({ args, variadic }: Signature, subtarget: Subtarget): Ar
   /** Only the first two arguments can use the FPU, and only if nothing before them is an integer. */
   let floatsSoFar = variadic ? -1 : 0;
   let end = 0;
-  for (const value of args) {
-    for (const part of value.parts) {
+  for (let i = 0; i < args.length; i++) {
+    const value = args[i];
+    for (let j = 0; j < value.parts.length; j++) {
+      const part = value.parts[j];
       const align = Math.min(STACK_ALIGN, value.byValue?.align ?? dataLayout.alignOf(part.type).abi);
       const offset = alignUp(end, align);
       end = offset + alignUp(value.byValue?.size ?? part.type.bytes, WORD);
-      const regs = ARGUMENT_REGS.slice(offset / WORD, end / WORD);
       const isFloat = fitsFpu(part);
-      if (isFloat && floatsSoFar === placements.length && floatsSoFar < FLOAT_ARGUMENTS.length) {
-        const reg = fpuRegister(FLOAT_ARGUMENTS[floatsSoFar++], part, subtarget);
-        placements.push({ value, part, piece: part.type, regs: [reg], offset });
-        continue;
-      }
+      const inFpu = isFloat && floatsSoFar === placements.length && floatsSoFar < FLOAT_ARGUMENTS.length;
+      const regs = inFpu
+        ? [fpuRegister(FLOAT_ARGUMENTS[floatsSoFar++], part, subtarget)]
+        : ARGUMENT_REGS.slice(offset / WORD, end / WORD);
+      const staysWhole = inFpu || (isFloat && regs.length === 0);
       placements.push({
         value,
         part,
-        piece: isFloat && regs.length === 0 ? part.type : s32,
+        piece: staysWhole ? part.type : s32,
         regs,
         offset,
         // Front ends pass the tail of a struct as a narrow `inreg` integer, which lies as it would in memory.
-        topAligned: value.inRegister && dataLayout.bigEndian,
-        unlisted: isFloat && part.type === s64,
+        topAligned: value.inRegister === true && dataLayout.bigEndian,
+        unlisted: isFloat && !staysWhole && part.type === s64,
       });
     }
   }
@@ -69,17 +70,26 @@ function placeArguments({ args, variadic }: Signature, subtarget: Subtarget): Ar
 }
 
 function placeResult(value: CallValue, subtarget: Subtarget): Placement[] | undefined {
-  let words = 0;
-  let floats = 0;
-  const placements = value.parts.map((part): Placement => {
-    if (fitsFpu(part)) {
-      const regs = FLOAT_RESULTS.slice(floats, ++floats).map((number) => fpuRegister(number, part, subtarget));
-      return { value, part, piece: part.type, regs, offset: 0 };
-    }
-    const regs = RESULT_REGS.slice(words, (words += Math.ceil(part.type.bytes / WORD)));
-    return { value, part, piece: s32, regs, offset: 0 };
-  });
-  return words <= RESULT_REGS.length && floats <= FLOAT_RESULTS.length ? placements : undefined;
+  const placements: Placement[] = [];
+  for (let i = 0, words = 0, floats = 0; i < value.parts.length; i++) {
+    const part = value.parts[i];
+    const inFpu = fitsFpu(part);
+    if (inFpu && floats === FLOAT_RESULTS.length) return undefined;
+    const regs = inFpu
+      ? [fpuRegister(FLOAT_RESULTS[floats++], part, subtarget)]
+      : RESULT_REGS.slice(words, (words += alignUp(part.type.bytes, WORD) / WORD));
+    if (words > RESULT_REGS.length) return undefined;
+    placements.push({
+      value,
+      part,
+      piece: inFpu ? part.type : s32,
+      regs,
+      offset: 0,
+      topAligned: false,
+      unlisted: false,
+    });
+  }
+  return placements;
 }
 
 function addressFromGot(b: Builder, callee: SymbolRef): Reg {
@@ -99,7 +109,7 @@ function prepareCall(b: Builder, { callee }: Call): (argumentRegs: readonly Reg[
     const mi = b
       .insert(opcode, [target, calleeSaved[fpuMode(fn.subtarget)]])
       .addReg(SP, RegFlag.Implicit | RegFlag.Def);
-    for (const reg of argumentRegs) mi.addReg(reg, RegFlag.Implicit);
+    for (let i = 0; i < argumentRegs.length; i++) mi.addReg(argumentRegs[i], RegFlag.Implicit);
     return viaGot ? mi.addReg(GP, RegFlag.Implicit | RegFlag.Def) : mi;
   };
 }
