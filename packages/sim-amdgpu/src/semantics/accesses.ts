@@ -1,0 +1,137 @@
+// What loads, stores and atomics do with memory. How they find it is a matter of their encoding.
+import { _, offsetBy, placesIn, type Place, type Row } from '../decode/table.js';
+import type { Lane, Type, Value } from '../machine/operand.js';
+import { pick } from './float-math.js';
+
+export interface Transfer extends Row {
+  readonly kind: 'load' | 'store';
+  readonly size: number;
+  readonly isSigned?: boolean;
+  /** It uses only the half of its register that begins at this bit. */
+  readonly half?: number;
+  /** It moves two elements, whose offsets are in units of this many. */
+  readonly pairStride?: number;
+}
+
+export interface Atomic extends Row {
+  readonly kind: 'atomic';
+  readonly type: Type;
+  readonly update: (old: Value, data: Value, expected: Value, lane: Lane) => Value;
+  readonly compares?: boolean;
+  /** In DS the opcode says whether the old value is returned. */
+  readonly returns?: boolean;
+}
+
+export type Access = Transfer | Atomic;
+
+const [flat, ds] = [placesIn('flat'), placesIn('ds')];
+
+type Shape = Omit<Transfer, keyof Row | 'kind'>;
+
+// prettier-ignore
+const TRANSFERS: readonly (readonly [Transfer['kind'], Shape, string, Place[], string, Place[]])[] = [
+  ['load', { size: 1 }, 'ubyte', flat(16, 16, 8, 16), 'read_u8', ds(58)],
+  ['load', { size: 1, isSigned: true }, 'sbyte', flat(17, 17, 9, 17), 'read_i8', ds(57)],
+  ['load', { size: 2 }, 'ushort', flat(18, 18, 10, 18), 'read_u16', ds(60)],
+  ['load', { size: 2, isSigned: true }, 'sshort', flat(19, 19, 11, 19), 'read_i16', ds(59)],
+  ['load', { size: 4 }, 'dword', flat(20, 20, 12, 20), 'read_b32', ds(54)],
+  ['load', { size: 8 }, 'dwordx2', flat(21, 21, 13, 21), 'read_b64', ds(118)],
+  ['load', { size: 12 }, 'dwordx3', flat(22, 22, 15, 22), 'read_b96', ds(254)],
+  ['load', { size: 16 }, 'dwordx4', flat(23, 23, 14, 23), 'read_b128', ds(255)],
+  ['load', { size: 1, half: 0 }, 'ubyte_d16', flat(_, 32, 32, 30), 'read_u8_d16', ds(_, 86, 162)],
+  ['load', { size: 1, half: 16 }, 'ubyte_d16_hi', flat(_, 33), 'read_u8_d16_hi', ds(_, 87, 163)],
+  ['load', { size: 1, half: 0, isSigned: true }, 'sbyte_d16', flat(_, 34, 34, 31), 'read_i8_d16', ds(_, 88, 164)],
+  ['load', { size: 1, half: 16, isSigned: true }, 'sbyte_d16_hi', flat(_, 35, 35, 34), 'read_i8_d16_hi', ds(_, 89, 165)],
+  ['load', { size: 2, half: 0 }, 'short_d16', flat(_, 36, 36, 32), 'read_u16_d16', ds(_, 90, 166)],
+  ['load', { size: 2, half: 16 }, 'short_d16_hi', flat(_, 37, 37, 35), 'read_u16_d16_hi', ds(_, 91, 167)],
+  ['load', { size: 4, pairStride: 1 }, '', [], 'read2_b32', ds(55)],
+  ['load', { size: 4, pairStride: 64 }, '', [], 'read2st64_b32', ds(56)],
+  ['load', { size: 8, pairStride: 1 }, '', [], 'read2_b64', ds(119)],
+  ['load', { size: 8, pairStride: 64 }, '', [], 'read2st64_b64', ds(120)],
+  ['store', { size: 1, half: 0 }, 'byte', flat(24), 'write_b8', ds(30)],
+  ['store', { size: 2, half: 0 }, 'short', flat(26, 26, 26, 25), 'write_b16', ds(31)],
+  ['store', { size: 4 }, 'dword', flat(28, 28, 28, 26), 'write_b32', ds(13)],
+  ['store', { size: 8 }, 'dwordx2', flat(29, 29, 29, 27), 'write_b64', ds(77)],
+  ['store', { size: 12 }, 'dwordx3', flat(30, 30, 31, 28), 'write_b96', ds(222)],
+  ['store', { size: 16 }, 'dwordx4', flat(31, 31, 30, 29), 'write_b128', ds(223)],
+  ['store', { size: 1, half: 16 }, 'byte_d16_hi', flat(_, 25, 25, 36), 'write_b8_d16_hi', ds(_, 84, 160)],
+  ['store', { size: 2, half: 16 }, 'short_d16_hi', flat(_, 27, 27, 37), 'write_b16_d16_hi', ds(_, 85, 161)],
+  ['store', { size: 4, pairStride: 1 }, '', [], 'write2_b32', ds(14)],
+  ['store', { size: 4, pairStride: 64 }, '', [], 'write2st64_b32', ds(15)],
+  ['store', { size: 8, pairStride: 1 }, '', [], 'write2_b64', ds(78)],
+  ['store', { size: 8, pairStride: 64 }, '', [], 'write2st64_b64', ds(79)],
+];
+
+type Update = Atomic['update'];
+
+const exact =
+  (apply: (old: bigint, data: bigint) => bigint): Update =>
+  (old, data) =>
+    apply(BigInt(old), BigInt(data));
+const min: Update = (old, data) => (data < old ? data : old);
+const max: Update = (old, data) => (data > old ? data : old);
+const exchangeIf: Update = (old, data, expected) => (old === expected ? data : old);
+const floatAdd: Update = (old, data) => Number(old) + Number(data);
+const floatMin: Update = (old, data, _expected, lane) => pick(Math.min, Number(old), Number(data), 0, lane);
+const floatMax: Update = (old, data, _expected, lane) => pick(Math.max, Number(old), Number(data), 0, lane);
+
+/** Each is for 32 bits, and for 64 at a distance that depends on the encoding; DS's returning forms are 32 on. */
+// prettier-ignore
+const ATOMICS: readonly (readonly [kind: 'u' | 'i' | 'b' | 'f', Update, string, Place[], string, Place[]])[] = [
+  ['b', (_old, data) => data, 'swap', flat(64, 64, 48, 51), 'wrxchg', ds(13)],
+  ['b', exchangeIf, 'cmpswap', flat(65, 65, 49, 52), 'cmpst', ds(16)],
+  ['u', exact((old, data) => old + data), 'add', flat(66, 66, 50, 53), 'add', ds(0)],
+  ['u', exact((old, data) => old - data), 'sub', flat(67, 67, 51, 54), 'sub', ds(1)],
+  ['u', exact((old, data) => data - old), '', [], 'rsub', ds(2)],
+  ['i', min, 'smin', flat(68, 68, 53, 56), 'min', ds(5)],
+  ['u', min, 'umin', flat(69, 69, 54, 57), 'min', ds(7)],
+  ['i', max, 'smax', flat(70, 70, 55, 58), 'max', ds(6)],
+  ['u', max, 'umax', flat(71, 71, 56, 59), 'max', ds(8)],
+  ['b', exact((old, data) => old & data), 'and', flat(72, 72, 57, 60), 'and', ds(9)],
+  ['b', exact((old, data) => old | data), 'or', flat(73, 73, 58, 61), 'or', ds(10)],
+  ['b', exact((old, data) => old ^ data), 'xor', flat(74, 74, 59, 62), 'xor', ds(11)],
+  ['u', exact((old, data) => (old >= data ? 0n : old + 1n)), 'inc', flat(75, 75, 60, 63), 'inc', ds(3)],
+  ['u', exact((old, data) => (old === 0n || old > data ? data : old - 1n)), 'dec', flat(76, 76, 61, 64), 'dec', ds(4)],
+  ['f', floatMin, '', [], 'min', ds(18)],
+  ['f', floatMax, '', [], 'max', ds(19)],
+];
+
+/** GFX11 has no gap for the subtraction that only 32 bits have. */
+const widened = ({ opcodes: [gfx8, gfx9, gfx10, gfx11] }: Place): Place[] =>
+  flat(gfx8 + 32, gfx9 + 32, gfx10 + 32, gfx11 + (gfx11 < 55 ? 14 : 13));
+
+function atomic(name: string, places: Place[], type: Type, update: Update, returns?: boolean): Atomic {
+  return { kind: 'atomic', name, places, type, update, compares: update === exchangeIf, returns };
+}
+
+const typeOf = (kind: string, width: number): Type => `${kind === 'b' ? 'u' : kind}${width}` as Type;
+
+/** FLAT, GLOBAL, SCRATCH and MUBUF share these opcodes. The names lack the prefix that tells them apart. */
+export const vectorAccesses = (): Access[] => [
+  ...TRANSFERS.map(([kind, shape, name, places]) => ({ ...shape, kind, name: `${kind}_${name}`, places })),
+  ...ATOMICS.flatMap(([kind, update, name, places]) => [
+    atomic(`atomic_${name}`, places, typeOf(kind, 32), update),
+    atomic(`atomic_${name}_x2`, places.flatMap(widened), typeOf(kind, 64), update),
+  ]),
+  atomic('atomic_fmin', flat(_, _, 63, 81), 'f32', floatMin),
+  atomic('atomic_fmax', flat(_, _, 64, 82), 'f32', floatMax),
+  atomic('atomic_fmin_x2', flat(_, _, 95, _), 'f64', floatMin),
+  atomic('atomic_fmax_x2', flat(_, _, 96, _), 'f64', floatMax),
+  atomic('atomic_add_f32', flat(_, _, _, 86), 'f32', floatAdd),
+];
+
+export const localAccesses = (): Access[] => [
+  ...ATOMICS.flatMap(([kind, update, , , name, narrow]) =>
+    [32, 64].flatMap((width) => {
+      const [places, type] = [offsetBy(narrow, 2 * (width - 32)), typeOf(kind, width)];
+      return [
+        // An exchange that returns nothing is a store, and has its opcode.
+        atomic(`ds_${name}_${kind}${width}`, name === 'wrxchg' ? [] : places, type, update),
+        atomic(`ds_${name}_rtn_${kind}${width}`, offsetBy(places, 32), type, update, true),
+      ];
+    }),
+  ),
+  atomic('ds_add_f32', ds(21), 'f32', floatAdd),
+  atomic('ds_add_rtn_f32', ds(53, 53, 85, 121), 'f32', floatAdd, true),
+  ...TRANSFERS.map(([kind, shape, , , name, places]) => ({ ...shape, kind, name: `ds_${name}`, places })),
+];

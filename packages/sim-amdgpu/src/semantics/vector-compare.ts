@@ -1,0 +1,74 @@
+// Vector comparisons. The opcodes of one type are consecutive, and the low bits of each say for which of the outcomes
+// less, equal, greater and unordered it is true.
+import { offsetBy, placesIn, type Place } from '../decode/table.js';
+import { DOUBLE, HALF, isNegative, SINGLE, type Format } from '../machine/floats.js';
+import type { Lane, Type, Value } from '../machine/operand.js';
+import { Gen } from '../processors.js';
+import { predicate, type Operation } from './operation.js';
+
+const vopc = placesIn('vopc');
+
+const INTEGER_RELATIONS = ['f', 'lt', 'eq', 'le', 'gt', 'ne', 'ge', 't'];
+const ORDERED_RELATIONS = ['f', 'lt', 'eq', 'le', 'gt', 'lg', 'ge', 'o'];
+const UNORDERED_RELATIONS = ['u', 'nge', 'nlg', 'ngt', 'nle', 'neq', 'nlt', 'tru'];
+
+const outcomeOf = (a: Value, b: Value): number => (a < b ? 1 : a === b ? 2 : a > b ? 4 : 8);
+
+const INTEGERS: readonly (readonly [Type, Place[]])[] = [
+  ['i16', vopc(160, 160, 136, 48)],
+  ['u16', vopc(168, 168, 168, 56)],
+  ['i32', vopc(192, 192, 128, 64)],
+  ['u32', vopc(200, 200, 192, 72)],
+  ['i64', vopc(224, 224, 160, 80)],
+  ['u64', vopc(232, 232, 224, 88)],
+];
+
+const FLOATS: readonly (readonly [Type, Format, ordered: Place[], unordered: Place[], classify: Place[]])[] = [
+  ['f16', HALF, vopc(32, 32, 200, 0), vopc(40, 40, 232, 8), vopc(20, 20, 143, 125)],
+  ['f32', SINGLE, vopc(64, 64, 0, 16), vopc(72, 72, 8, 24), vopc(16, 16, 136, 126)],
+  ['f64', DOUBLE, vopc(96, 96, 32), vopc(104, 104, 40), vopc(18, 18, 168, 127)],
+];
+
+/** The classes run from signalling and quiet NaN, then from minus to plus infinity. */
+function classOf(value: number, { leastNormal }: Format, lane: Lane): number {
+  if (Number.isNaN(value)) return lane.signalling & 1 ? 0 : 1;
+  const size = Math.abs(value);
+  const rank = size === 0 ? 0 : size < leastNormal ? 1 : size < Infinity ? 2 : 3;
+  return isNegative(value) ? 5 - rank : 6 + rank;
+}
+
+const mapOpcodes = (row: Operation, change: (opcode: number, gen: Gen) => number): Place[] =>
+  row.places.map(({ encoding, opcodes }) => ({
+    encoding,
+    opcodes: [Gen.GFX8, Gen.GFX9, Gen.GFX10, Gen.GFX11].map((gen) => change(opcodes.at(gen) ?? opcodes[2], gen)),
+  }));
+
+/** The row, and its twin that writes EXEC, which is `earlyDistance` further on until GFX9. */
+function withExecForm(row: Operation, earlyDistance = 16): Operation[] {
+  const places = mapOpcodes(row, (opcode, gen) => opcode + [earlyDistance, earlyDistance, 16, 128][gen]);
+  return [row, { ...row, name: row.name.replace('cmp', 'cmpx'), places, flagOut: 'exec' }];
+}
+
+function relationRows(type: Type, names: readonly string[], first: Place[], always: number): Operation[] {
+  return names.flatMap((name, outcomes) => {
+    const holds = (a: Value, b: Value): boolean => (outcomeOf(a, b) & (outcomes | always)) !== 0;
+    const row = predicate(type, type)(`v_cmp_${name}_${type}`, offsetBy(first, outcomes), holds);
+    // GFX10 gave away the opcodes of the constant 16-bit comparisons.
+    const isDropped = /_[ft]_[iu]16/.test(row.name);
+    return withExecForm({ ...row, places: mapOpcodes(row, (op, gen) => (isDropped && gen >= Gen.GFX10 ? NaN : op)) });
+  });
+}
+
+export const compareOperations = (): Operation[] => [
+  ...INTEGERS.flatMap(([type, first]) => relationRows(type, INTEGER_RELATIONS, first, 0)),
+  ...FLOATS.flatMap(([type, format, ordered, unordered, classify]) => {
+    const isOfClass = (a: Value, mask: number, lane: Lane): boolean =>
+      (mask & (1 << classOf(Number(a), format, lane))) > 0;
+    const row = predicate(type, type === 'f16' ? 'u16' : 'u32')(`v_cmp_class_${type}`, classify, isOfClass);
+    return [
+      ...relationRows(type, ORDERED_RELATIONS, ordered, 0),
+      ...relationRows(type, UNORDERED_RELATIONS, unordered, 8),
+      ...withExecForm({ ...row, denormals: 'kept' }, 1),
+    ];
+  }),
+];
