@@ -56,7 +56,9 @@ function shiftRules({ on }: RuleBook, gpu: Gpu): void {
   inPairs(extensions, packed).clamp('value', s32, s64).lower();
 
   on(G.FSHR).legal({ value: s32, amount: s32 });
-  inPairs(on(G.FSHL, G.FSHR).lower(packed && { value: v2s16, amount: v2s16 }), packed).lower();
+  on(G.FSHL, G.FSHR).lower(packed && { value: v2s16, amount: v2s16 });
+  inPairs(on(G.FSHR)).lower();
+  inPairs(on(G.FSHL), packed).lower();
   on(G.ROTL, G.ROTR).scalarize('value').lower();
 
   on(G.SBFX, G.UBFX)
