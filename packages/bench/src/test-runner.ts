@@ -4,11 +4,9 @@ import { spawn } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { findTests } from '@gisel/filecheck/runner';
 
-const GISEL = fileURLToPath(new URL('../../cli/bin/gisel.js', import.meta.url));
-const ROUNDS = 5;
+import { findTests } from '@gisel/filecheck/runner';
+import { GISEL, ROUNDS, environment, missingTool } from './measure.js';
 
 interface Sample {
   readonly ms: number;
@@ -17,12 +15,10 @@ interface Sample {
 
 function execute(command: string, args: readonly string[]): Promise<{ status: number | null; stdout: string }> {
   return new Promise((done, fail) => {
-    // Extra certificates slow every start of Node, and nothing here uses the network.
-    const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
-    const child = spawn(command, args, { env, stdio: ['ignore', 'pipe', 'ignore'] });
+    const child = spawn(command, args, { env: environment, stdio: ['ignore', 'pipe', 'ignore'] });
     let stdout = '';
     child.stdout.on('data', (chunk: Buffer) => (stdout += chunk.toString()));
-    child.on('error', () => fail(new Error(`cannot start ${command}: on Debian, run scripts/install-tools`)));
+    child.on('error', () => fail(missingTool(command)));
     child.on('close', (status) => done({ status, stdout }));
   });
 }

@@ -10,7 +10,7 @@ const BYTE_ORDER_MARK = '\xef\xbb\xbf';
 const ODD_BLANKS = /(?:[ \t]|\xc2\xa0){2,}|\t|\xc2\xa0/g;
 const CHUNK = 8192;
 
-export function toByteString(data: string | Uint8Array): ByteString {
+function toByteString(data: string | Uint8Array): ByteString {
   const text = typeof data === 'string' ? data : new TextDecoder('utf-8', { ignoreBOM: true }).decode(data);
   if (!NON_ASCII.test(text)) return text;
   const bytes = typeof data === 'string' ? new TextEncoder().encode(data) : data;
@@ -19,7 +19,7 @@ export function toByteString(data: string | Uint8Array): ByteString {
   return chunks.join('');
 }
 
-export function toDisplayString(bytes: ByteString): string {
+function toDisplayString(bytes: ByteString): string {
   return NON_ASCII.test(bytes) ? new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))) : bytes;
 }
 

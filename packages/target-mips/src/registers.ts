@@ -12,7 +12,7 @@ const numbered = (count: number, make: (n: number) => Reg): Reg[] => Array.from(
 
 const GPR_NAMES = 'zero at v0 v1 a0 a1 a2 a3 t0 t1 t2 t3 t4 t5 t6 t7 s0 s1 s2 s3 s4 s5 s6 s7 t8 t9 k0 k1 gp sp fp ra';
 
-export const GPRS = GPR_NAMES.split(' ').map((name, n) =>
+const GPRS = GPR_NAMES.split(' ').map((name, n) =>
   registers.add(name, { bits: 32, encoding: n, dwarf: n, assembly: `$${n === 0 || n >= 28 ? name : n}` }),
 );
 export const [ZERO, AT, V0, V1, A0, A1, A2, A3] = GPRS;
@@ -41,9 +41,9 @@ export const FCR31 = registers.add('fcr31', { bits: 32, encoding: 31, assembly: 
 /** The hardware register that holds the thread pointer. */
 export const HWR29 = registers.add('hwr29', { bits: 32, encoding: 29, assembly: '$29' });
 
-export const subLo = registers.addSubRegIndex('sub_lo', 0, 32);
-export const subHi = registers.addSubRegIndex('sub_hi', 32, 32);
-export const sub64 = registers.addSubRegIndex('sub_64', 0, 64);
+registers.addSubRegIndex('sub_lo', 0, 32);
+registers.addSubRegIndex('sub_hi', 32, 32);
+registers.addSubRegIndex('sub_64', 0, 64);
 
 export const gpr32 = registers.addClass('gpr32', { bits: 32, members: GPRS, bank: gprBank });
 export const fgr32 = registers.addClass('fgr32', { bits: 32, members: F, bank: fprBank });
@@ -53,7 +53,7 @@ export const acc64 = registers.addClass('acc64', { bits: 64, members: [AC0] });
 export const hi32 = registers.addClass('hi32', { bits: 32, members: [HI0] });
 export const lo32 = registers.addClass('lo32', { bits: 32, members: [LO0] });
 export const fcc = registers.addClass('fcc', { bits: 32, members: FCC, allocatable: false });
-export const ccr = registers.addClass('ccr', { bits: 32, members: [FCR31], allocatable: false });
+registers.addClass('ccr', { bits: 32, members: [FCR31], allocatable: false });
 export const hwregs = registers.addClass('hwregs', { bits: 32, members: [HWR29], allocatable: false });
 
 const vectorClass = (lane: string): RegClass =>

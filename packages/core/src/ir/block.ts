@@ -74,13 +74,6 @@ export class Block {
     successor.predecessors.splice(successor.predecessors.lastIndexOf(this), 1);
   }
 
-  /** Redirects the edge alone: branches and phis are the caller's. */
-  replaceSuccessor(from: Block, to: Block): void {
-    this.successors[this.successors.indexOf(from)] = to;
-    from.predecessors.splice(from.predecessors.lastIndexOf(this), 1);
-    to.predecessors.push(this);
-  }
-
   /** Makes this block's phis expect from `to` what they expected from `from`. */
   replaceIncoming(from: Block, to: Block): void {
     for (let phi = this.first; phi?.opcode.isPhi; phi = phi.next) {

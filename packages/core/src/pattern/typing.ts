@@ -20,7 +20,7 @@ export const isImmediate = (node: Node, i: number): boolean =>
   node.opcode.operands.at(firstSource(node) + i)?.kind === 'imm';
 
 /** The type that a term has wherever it stands, if any. */
-export function ownType(term: Term, context: TypeContext): LLT | undefined {
+function ownType(term: Term, context: TypeContext): LLT | undefined {
   if (isSlot(term)) return context.slotType(term);
   if (term.type instanceof LLT) return term.type;
   if (term.like) return context.slotType(term.like);

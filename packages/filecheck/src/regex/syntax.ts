@@ -51,7 +51,7 @@ const ANCHORS: readonly (readonly [string, Anchor])[] = [
 
 const REPETITION = /^(?:[*+?]|\{\d)/;
 
-export function setOf(characters: string): ByteSet {
+function setOf(characters: string): ByteSet {
   const set = new Uint8Array(256);
   for (const character of characters) set[character.charCodeAt(0)] = 1;
   return set;

@@ -161,7 +161,6 @@ export const since8 = between(Gen.GFX8, Gen.GFX11);
 export const since9 = between(Gen.GFX9, Gen.GFX11);
 export const since10 = between(Gen.GFX10, Gen.GFX11);
 export const until7 = between(Gen.GFX6, Gen.GFX7);
-export const until8 = between(Gen.GFX6, Gen.GFX8);
 export const until9 = between(Gen.GFX6, Gen.GFX9);
 export const only8 = between(Gen.GFX8, Gen.GFX8);
 export const only8And9 = between(Gen.GFX8, Gen.GFX9);

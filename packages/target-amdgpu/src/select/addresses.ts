@@ -65,12 +65,12 @@ export function splitOffset(fn: MachineFunction, pointer: Reg): Sum {
 }
 
 /** The pointer as a sum if `fits` allows its offset, and otherwise whole. */
-export function foldOffset(fn: MachineFunction, pointer: Reg, fits: (sum: Sum) => boolean): Sum {
+function foldOffset(fn: MachineFunction, pointer: Reg, fits: (sum: Sum) => boolean): Sum {
   const sum = splitOffset(fn, pointer);
   return sum.offset === 0 || fits(sum) ? sum : { base: pointer, offset: 0 };
 }
 
-export const isNonNegative = (fn: MachineFunction, reg: Reg): boolean =>
+const isNonNegative = (fn: MachineFunction, reg: Reg): boolean =>
   definedBy(fn, reg, G.FRAME_INDEX) !== undefined || ValueTracker.of(fn).knownBits(reg).leadingZeros > 0;
 
 /** The word that a 64-bit offset is the zero extension of. */
