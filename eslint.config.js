@@ -61,6 +61,7 @@ export default defineConfig(
     }),
   },
   { files: ['packages/filecheck/src/runner{.ts,/**/*.ts}'], rules: restrict(otherPackages) },
+  { files: ['packages/sim-amdgpu/src/**/*.ts'], rules: restrict(nodeApis, otherPackages) },
   {
     files: ['packages/filecheck/src/**/*.ts'],
     ignores: ['packages/filecheck/src/runner{.ts,/**}'],

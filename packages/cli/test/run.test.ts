@@ -23,7 +23,10 @@ describeWith(['llc-22'], 'gisel run', () => {
     gisel(['run', 'echo.o', ...args.map((arg) => `--arg=${arg}`), ...flags]);
 
   beforeAll(() => {
-    mustRun(['llc-22', '-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx900', '-filetype=obj', '-o', 'echo.o'], { cwd, input: ECHO });
+    mustRun(['llc-22', '-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx900', '-filetype=obj', '-o', 'echo.o'], {
+      cwd,
+      input: ECHO,
+    });
     write('in', Buffer.alloc(20, 0x55));
   });
 

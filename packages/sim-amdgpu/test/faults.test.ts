@@ -25,7 +25,9 @@ describeWith(['llc-22', 'llvm-mc-22', 'ld.lld-22'], 'faults', () => {
     test('there are none', () => expect(run(assemble(assembly, cpu))).toEqual(right));
 
     test.each(['vmcnt', 'lgkmcnt'])('a removed wait for %s', (counter) => {
-      const message = new RegExp(`^odd\\+0x\\w+ \\(\\w+\\): [sv]\\d+ is read before .*${counter}\\), in wave 0 of group 0,0,0`);
+      const message = new RegExp(
+        `^odd\\+0x\\w+ \\(\\w+\\): [sv]\\d+ is read before .*${counter}\\), in wave 0 of group 0,0,0`,
+      );
       expect(() => run(edited(new RegExp(`s_waitcnt ${counter}.*`), ''))).toThrow(message);
     });
 
@@ -58,7 +60,10 @@ describeWith(['llc-22', 'llvm-mc-22', 'ld.lld-22'], 'faults', () => {
       ['v_mov_b32 v4, 0', 'v4 is beyond the 4 VGPRs'],
       ['s_mov_b32 s90, 0', 's90 is beyond the'],
       ['s_set_gpr_idx_on 9, gpr_idx(DST); v_mov_b32 v1, 0', 'v10 is beyond the 4 VGPRs'],
-      ['global_store_dword v0, v0, s[0:1] offset:256', 'a 4-byte write at offset 256, outside the buffer of argument 1'],
+      [
+        'global_store_dword v0, v0, s[0:1] offset:256',
+        'a 4-byte write at offset 256, outside the buffer of argument 1',
+      ],
       ['global_load_dword v0, v0, s[0:1] offset:-4', 'a 4-byte read at offset -4, outside the buffer'],
       ['v_mov_b32 v1, 0; flat_load_dword v0, v[0:1]', 'read at 0x0, outside any buffer'],
       ['ds_write_b32 v0, v0 offset:16', 'outside local memory (16 bytes)'],
@@ -131,7 +136,10 @@ describeWith(['llc-22', 'llvm-mc-22', 'ld.lld-22'], 'faults', () => {
       const next = seeded(5);
       for (const cpu of CPUS) {
         const marked = assemblyOf(ir, `-mcpu=${cpu}`).replace(/^odd:.*/m, '$&\n.ascii "12345678"');
-        const bytes = assemble(marked.replace(/(next_free_vgpr) .*/, '$1 256').replace(/(next_free_sgpr) .*/, '$1 96'), cpu);
+        const bytes = assemble(
+          marked.replace(/(next_free_vgpr) .*/, '$1 256').replace(/(next_free_sgpr) .*/, '$1 96'),
+          cpu,
+        );
         const at = bytes.indexOf('12345678');
         const outcomes = new Set<string>();
         for (let round = 0; round < (process.env.GISEL_THOROUGH ? 25_000 : 500); round++) {

@@ -62,7 +62,10 @@ describeWith(['llc-22', 'clang-22'], 'operations', () => {
     const functions = CASES.map((item, n) => `define void @f${n}(ptr %in, ptr %out, i32 %i) {${apply(item, 'ptr')}}\n`);
     writeFileSync(join(folder, 'host.ll'), functions.join(''));
     writeFileSync(join(folder, 'main.c'), HOST_MAIN);
-    writeFileSync(join(folder, 'inputs'), Buffer.concat(CASES.map(({ type }) => Buffer.from(inputs.get(type)!.buffer))));
+    writeFileSync(
+      join(folder, 'inputs'),
+      Buffer.concat(CASES.map(({ type }) => Buffer.from(inputs.get(type)!.buffer))),
+    );
     mustRun(['clang-22', '-w', 'host.ll', 'main.c', '-lm', '-o', 'host'], { cwd: folder });
     mustRun([join(folder, 'host')], { cwd: folder });
     expected = new BigUint64Array(new Uint8Array(readFileSync(join(folder, 'outputs'))).buffer);
@@ -77,9 +80,13 @@ describeWith(['llc-22', 'clang-22'], 'operations', () => {
         const out = new BigUint64Array(INPUT_COUNT);
         const [groups, groupSize] = unit === 'v' ? [[1], [INPUT_COUNT]] : [[INPUT_COUNT], [1]];
         object.run({ kernel: unit + n, groups, groupSize, args: [{ buffer: input }, { buffer: out }] });
-        const i = out.findIndex((bits, i) => bits !== wanted[i] && withOneNaN(bits, layout) !== withOneNaN(wanted[i], layout));
+        const i = out.findIndex(
+          (bits, i) => bits !== wanted[i] && withOneNaN(bits, layout) !== withOneNaN(wanted[i], layout),
+        );
         if (i < 0) return [];
-        const [a, b, c, got, want] = [...input.subarray(3 * i, 3 * i + 3), out[i], wanted[i]].map((x) => x.toString(16));
+        const [a, b, c, got, want] = [...input.subarray(3 * i, 3 * i + 3), out[i], wanted[i]].map((x) =>
+          x.toString(16),
+        );
         return `${unit} ${item.name} of ${a}, ${b}, ${c} is ${got}, not ${want}`;
       });
     });

@@ -79,7 +79,8 @@ describeWith(['clang-22', 'llc-22', 'ld.lld-22', 'llvm-objdump-22'], 'programs',
 
     test.each(Object.keys(EXPECTED))('%s', (kernel) => expect(outputOf(linked, kernel)).toEqual(EXPECTED[kernel]));
 
-    test('an object file is linked as it is loaded', () => expect(outputOf(object, 'indirect')).toEqual(EXPECTED.indirect));
+    test('an object file is linked as it is loaded', () =>
+      expect(outputOf(object, 'indirect')).toEqual(EXPECTED.indirect));
 
     test('a grid of three dimensions', () => {
       const data = new Uint32Array(10 * 9 * 10);
@@ -92,11 +93,22 @@ describeWith(['clang-22', 'llc-22', 'ld.lld-22', 'llvm-objdump-22'], 'programs',
       const waveSize = CPUS.indexOf(cpu) < 2 || flags.includes('size64') ? 64 : 32;
       const listing = disassemble(cpu, `--mattr=+wavefrontsize${waveSize}`);
       // Padding is never reached, nor is what follows a trap.
-      const lines = [...listing.matchAll(/^\t(?!s_code_end|s_sendmsg_rtn|s_sethalt|.*(?:ttmp|MSG_INTERRUPT))(\w.*?)\/\/ \w+:((?: \w{8})+)/gm)];
+      const lines = [
+        ...listing.matchAll(
+          /^\t(?!s_code_end|s_sendmsg_rtn|s_sethalt|.*(?:ttmp|MSG_INTERRUPT))(\w.*?)\/\/ \w+:((?: \w{8})+)/gm,
+        ),
+      ];
       expect(lines.length).toBeGreaterThan(500);
       const differences = lines.filter(([, text, hex]) => {
-        const words = hex.trim().split(' ').map((word) => parseInt(word, 16));
-        const { size, reads, writes } = decode(CPUS.indexOf(cpu), { waveSize, vgprCount: 256, sgprCount: 106 }, (i) => words[i]);
+        const words = hex
+          .trim()
+          .split(' ')
+          .map((word) => parseInt(word, 16));
+        const { size, reads, writes } = decode(
+          CPUS.indexOf(cpu),
+          { waveSize, vgprCount: 256, sgprCount: 106 },
+          (i) => words[i],
+        );
         const ours = [...reads, ...writes].filter((slot) => slot < 102 || slot >= 256).map(nameOfSlot);
         const theirs = [...text.matchAll(/\b([sv])\[?(\d+)(?::(\d+))?/g)].flatMap(([, file, first, last = first]) =>
           Array.from({ length: +last - +first + 1 }, (_, i) => file + (+first + i)),

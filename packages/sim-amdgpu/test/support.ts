@@ -50,7 +50,8 @@ export function toolchain() {
       mustRun(['ld.lld-22', '-shared', object, '-o', linked]);
       return readFileSync(linked);
     },
-    disassemble: (cpu: string, ...flags: string[]) => mustRun(['llvm-objdump-22', '-d', `--mcpu=${cpu}`, ...flags, object]),
+    disassemble: (cpu: string, ...flags: string[]) =>
+      mustRun(['llvm-objdump-22', '-d', `--mcpu=${cpu}`, ...flags, object]),
   };
 }
 

@@ -48,8 +48,19 @@ const RENAMINGS: [first: number, last: number, RegExp, string | ((...parts: stri
   [3, 3, /dwordx(\d+)/, (_, count) => `b${32 * +count}`],
   [3, 3, /[us]?byte(?!\d|_b)|[us]?short|dword/, (size) => SIZES[size]],
   [3, 3, /^(load|store)_(\w\d+)_(d16.*)/, '$1_$3_$2'],
-  [3, 3, /^atomic_(s(?=m)|u|f)?([a-z]+)(_x2)?$/, (_, kind, op, wide) => `atomic_${op}_${kind?.replace('s', 'i') ?? (/add|sub|inc|dec/.test(op) ? 'u' : 'b')}${wide ? 64 : 32}`],
-  [3, 3, /^ds_(read|write)(2)?(st64)?/, (_, op, two, far) => `ds_${op === 'read' ? 'load' : 'store'}${two ? '_2addr' : ''}${far ? '_stride64' : ''}`],
+  [
+    3,
+    3,
+    /^atomic_(s(?=m)|u|f)?([a-z]+)(_x2)?$/,
+    (_, kind, op, wide) =>
+      `atomic_${op}_${kind?.replace('s', 'i') ?? (/add|sub|inc|dec/.test(op) ? 'u' : 'b')}${wide ? 64 : 32}`,
+  ],
+  [
+    3,
+    3,
+    /^ds_(read|write)(2)?(st64)?/,
+    (_, op, two, far) => `ds_${op === 'read' ? 'load' : 'store'}${two ? '_2addr' : ''}${far ? '_stride64' : ''}`,
+  ],
   [3, 3, /wrxchg/, 'storexchg'],
   [3, 3, /cmpst/, 'cmpstore'],
 ];
@@ -70,9 +81,13 @@ describeWith(['llvm-mc-22', 'llvm-objdump-22'], 'the instruction tables', () => 
       .flatMap((table) => table.rows())
       .flatMap(({ name, places }) => places.map((place) => ({ name, ...place, opcode: opcodeIn(place, gen) })))
       .filter(({ opcode }) => !Number.isNaN(opcode));
-    const samples = entries.map(({ name, encoding, opcode }) => SAMPLES[encoding](opcode, gen, name).map((w) => w >>> 0));
+    const samples = entries.map(({ name, encoding, opcode }) =>
+      SAMPLES[encoding](opcode, gen, name).map((w) => w >>> 0),
+    );
     assemble(samples.map((words, i) => `sample${i}: .long ${words}\n`).join(''), cpu);
-    const printed = [...disassemble(cpu).matchAll(/<sample\d+>:\n\t(?:.*:: )?(\S+)/g)].map(([, name]) => name.replace(/_e(32|64)$/, ''));
+    const printed = [...disassemble(cpu).matchAll(/<sample\d+>:\n\t(?:.*:: )?(\S+)/g)].map(([, name]) =>
+      name.replace(/_e(32|64)$/, ''),
+    );
     expect(printed.length).toBeGreaterThan(600);
     expect(printed).toEqual(entries.map(({ name, encoding }) => mnemonicOf(name, encoding, gen)));
   });
