@@ -107,6 +107,13 @@ describeWith(['llc-22', 'llvm-mc-22', 'ld.lld-22'], 'faults', () => {
       expect(short).toEqual(numbers(40));
     });
 
+    test('buffers may be the same, but may not overlap', () => {
+      const two = compile(ir.replace('%data)', '%data, ptr addrspace(1) %other)'), '-mcpu=gfx900');
+      const data = numbers();
+      expect(run(two, { args: [{ buffer: data }, { buffer: data }] }, data)[1]).toBe(4);
+      expect(() => run(two, { args: [{ buffer: data }, { buffer: data.subarray(8) }] })).toThrow('overlaps');
+    });
+
     test('files that cannot be run', () => {
       expect(() => run(Buffer.from(ir))).toThrow('not a code object');
       expect(() => run(linked.subarray(0, 500))).toThrow('malformed code object: the file is cut short');

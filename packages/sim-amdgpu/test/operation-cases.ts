@@ -52,6 +52,21 @@ add(
   'sext T %a to <4 x i32>; sext T %b to <4 x i32>; mul <4 x i32> %v0, %v1; call i32 @llvm.vector.reduce.add(<4 x i32> %v2)',
   'i32',
 );
+add(
+  ['<2 x i16>'],
+  'dot of small halves',
+  [
+    ...['%a', '%b'].flatMap((name, n) => [
+      `and T ${name}, #255`,
+      `uitofp T %v${6 * n} to <2 x half>`,
+      ...[0, 1].map((lane) => `extractelement <2 x half> %v${6 * n + 1}, i32 ${lane}`),
+      ...[2, 3].map((step) => `fpext half %v${6 * n + step} to float`),
+    ]),
+    'call contract float @llvm.fma(float %v5, float %v11, float 3.0)',
+    'call contract float @llvm.fma(float %v4, float %v10, float %v12)',
+  ].join('; '),
+  'float',
+);
 for (const op of ['slt', 'uge', 'ne']) add(SCALARS, op, `icmp ${op} T %a, %b; select i1 %v0, T %c, T %a`);
 for (const op of ['sitofp', 'uitofp']) {
   for (const to of FLOATS) add(to === 'half' ? ['i16'] : ['i32', 'i64'], `${op} to ${to}`, `${op} T %a to ${to}`, to);

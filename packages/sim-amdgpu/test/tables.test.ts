@@ -41,6 +41,7 @@ const RENAMINGS: [first: number, last: number, RegExp, string | ((...parts: stri
   [3, 3, /flbit|ffbh/, 'cls'],
   [3, 3, /inst_prefetch/, 'set_inst_prefetch_distance'],
   [3, 3, /legacy/, 'dx9_zero'],
+  [3, 3, /dot2c/, 'dot2acc'],
   [3, 3, /pkrtz/, 'pk_rtz'],
   [3, 3, /_rpi_/, '_nearest_'],
   [3, 3, /_flr_/, '_floor_'],

@@ -31,6 +31,9 @@ export function decodePacked(d: Decoding): Execute {
       sourceAt(i, bit(selectors[1], i) ? 'f16' : 'f32', 0).modify(bit(negations[1], i), bit(negations[0], i));
     return runVector(d.gen, into(row.mixesInto, [0, 1, 2].map(mixed)));
   }
+  if (widthOf(resultType) === 32 && (selectors[0] || selectors[1] !== 7 || negations.some(Boolean))) {
+    d.unknown(`${row.name} with modifiers`);
+  }
   const halfOf = (half: number): VectorOp =>
     into(
       16 * half,

@@ -30,6 +30,9 @@ function put(bytes: Uint8Array, offset: number, size: number, value: number): vo
   for (let i = 0; i < Math.min(size, 8); i++) bytes[offset + i] = Math.floor(value / 256 ** i) % 256;
 }
 
+const overlap = (a: ArrayBufferView, b: ArrayBufferView): boolean =>
+  a.buffer === b.buffer && a.byteOffset < b.byteOffset + b.byteLength && b.byteOffset < a.byteOffset + a.byteLength;
+
 const isHidden = ({ kind }: Parameter): boolean => kind.startsWith('hidden_');
 
 /** Those that are not here are zero: offsets, remainders, and the buffers of services that need a host. */
@@ -88,6 +91,10 @@ export function placeSegments(memory: Memory, kernel: Kernel, grid: Grid, args: 
       bytes.set(bytesOf(argument.value), offset);
     } else if ('buffer' in argument) {
       const { buffer } = argument;
+      // Buffers are copied in and out, so one copy would undo the other's writes.
+      if ([...buffers.keys()].some((other) => other !== buffer && overlap(other, buffer))) {
+        fail(`${what} overlaps another buffer; to share memory, pass the same array twice`);
+      }
       const region = buffers.get(buffer) ?? memory.allocate(`the buffer of ${what}`, bytesOf(buffer), true);
       buffers.set(buffer, region);
       put(bytes, offset, size, region.base);

@@ -2,16 +2,10 @@
 import { fail } from '../errors.js';
 import { alignUp, TWO_32 } from '../numbers.js';
 
-export enum SectionType {
-  Symbols = 2,
-  Relocations = 4,
-  Notes = 7,
-  ZeroFilled = 8,
-  DynamicSymbols = 11,
-}
+export const SectionType = { Symbols: 2, Relocations: 4, Notes: 7, ZeroFilled: 8, DynamicSymbols: 11 } as const;
 
 export interface Section {
-  readonly type: SectionType;
+  readonly type: number;
   readonly isLoaded: boolean;
   readonly isWritable: boolean;
   readonly isCode: boolean;
@@ -112,7 +106,7 @@ export function readElf(data: Uint8Array): Elf {
   if (type !== RELOCATABLE && type !== SHARED) malformed('it is neither an object file nor a shared object');
   const headers = file.slice(file.u64(40), file.u16(60) * 64, 'the section table');
   const sections = headers.records(64, (at): Section => {
-    const type: SectionType = headers.u32(at + 4);
+    const type = headers.u32(at + 4);
     const [flags, size] = [headers.u32(at + 8), headers.u64(at + 32)];
     const what = `section ${at / 64}`;
     return {

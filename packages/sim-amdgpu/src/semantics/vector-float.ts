@@ -1,7 +1,7 @@
 // Vector float arithmetic and conversions. Sums, products, quotients and roots of singles and halves are computed in
 // doubles, which are wide enough for the second rounding to change nothing.
 import { _, offsetBy, placesIn, type Place } from '../decode/table.js';
-import { bitsOfHalf, DOUBLE, flush, HALF, roundToEven, roundToHalf, SINGLE } from '../machine/floats.js';
+import { bitsOfHalf, DOUBLE, flush, HALF, halfFromBits, roundToEven, roundToHalf, SINGLE } from '../machine/floats.js';
 import type { Lane } from '../machine/operand.js';
 import { clamp } from '../numbers.js';
 import * as math from './float-math.js';
@@ -42,6 +42,8 @@ const min3 = then(min, Math.min);
 const median: Compute = (a, b, c, lane) =>
   [a, b, c].some(Number.isNaN) ? min3(a, b, c, lane) : clamp(c, Math.min(a, b), Math.max(a, b));
 const halfFixup: Compute = (a, b, c) => math.divisionFixup(HALF, a, b, c);
+const halfDot: Compute = (a, b, c) =>
+  math.narrowFma(halfFromBits(a), halfFromBits(b), halfFromBits(a >>> 16) * halfFromBits(b >>> 16) + c);
 const fraction = (most: number) => (a: number) => Math.min(a - Math.floor(a), most);
 
 const toInteger =
@@ -141,6 +143,8 @@ export const floatOperations = (): Operation[] => [
   ternary.f32('v_mad_legacy_f32', vop3(448, 448, _), (a, b, c) => singleMad(multiplyLegacy(a, b), 1, c), FLUSHES),
   ternary.f32('v_fma_legacy_f32', vop3(_, _, 320, 521), fmaLegacy),
   ternary.f32('v_fmac_legacy_f32', vop2(_, _, 6), fmaLegacy, ACCUMULATES),
+  typed('f32', 'u32', 'u32', 'f32')('v_dot2_f32_f16', vop3p(_, _, 19), halfDot, FLUSHES),
+  typed('f32', 'u32', 'u32', 'f32')('v_dot2c_f32_f16', [...vop2(_, _, 2), ...dual(12)], halfDot, { ...FLUSHES, ...ACCUMULATES }),
   ternary.f16('v_pk_fma_f16', vop3p(_, 14), math.narrowFma),
   binary.f16('v_pk_add_f16', vop3p(_, 15), add),
   binary.f16('v_pk_mul_f16', vop3p(_, 16), multiply),
