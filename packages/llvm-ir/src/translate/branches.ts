@@ -2,6 +2,7 @@
 import { type Block as MachineBlock, type Builder, CERTAIN, G, type Reg, lowerSwitch } from '@gisel/core';
 import { findMetadata } from '../model/module.js';
 import type { Block, ConstantOf, Instruction } from '../model/values.js';
+import { settledCondition } from './questions.js';
 import { buildTest, splitCondition } from './short-circuit.js';
 import { NOTHING, type Rule } from './translator.js';
 
@@ -24,8 +25,9 @@ function statedLikelihood({ metadata }: Instruction): number | undefined {
 
 const branch: Rule = (t, instruction, b) => {
   const { operands, targets } = instruction;
-  const taken = t.block(targets[0]);
-  if (operands.length === 0) {
+  const settled = t.dropsEdges && operands.length > 0 ? settledCondition(t, operands[0]) : undefined;
+  const taken = t.block(targets[settled === false ? 1 : 0]);
+  if (operands.length === 0 || settled !== undefined) {
     if (!t.optimize || b.block.next !== taken) b.branch(taken);
     b.block.addSuccessor(taken);
     return NOTHING;

@@ -17,6 +17,7 @@ import type { CallSite, ConstantOf, Instruction, Value } from '../model/values.j
 import { describeAccess } from './access.js';
 import { metadataOperand, metadataString } from './operands.js';
 import { pointeeOf } from './pointees.js';
+import { isConstant, objectSize } from './questions.js';
 import { NOTHING, type Result, type Translator } from './translator.js';
 
 type Build = (t: Translator, call: Instruction, args: readonly Value[], b: Builder) => Result;
@@ -132,14 +133,6 @@ const lifetime = (opcode: Opcode): Intrinsic => ({
     return NOTHING;
   },
 });
-
-const objectSize: Build = (t, call, [pointer, wantsLeast]) => {
-  const { size, isExact } = pointeeOf(t, pointer);
-  return t.integer(t.typeOf(call).bits, isExact ? size : numberOf(wantsLeast) ? 0 : -1);
-};
-
-const isConstant: Build = (t, _, [{ kind }]) =>
-  t.integer(1, Number(kind === 'integer' || kind === 'float' || kind === 'zero' || kind === 'undef'));
 
 const startArguments: Build = (t, call, [list], b) => {
   if (!t.owner.valueType.variadic) throw t.error('va_start is used in a function without variable arguments');
@@ -304,8 +297,8 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   // Hints, and questions that are answered now
   'lifetime.start': lifetime(Pseudo.LIFETIME_START),
   'lifetime.end': lifetime(Pseudo.LIFETIME_END),
-  objectsize: { signature: 'i=p###', build: objectSize },
-  'is.constant': { signature: 'i=x', build: isConstant },
+  objectsize: objectSize,
+  'is.constant': isConstant,
   ...alike('allow.runtime.check allow.ubsan.check', { signature: 'i=x', build: (t) => t.integer(1, 1) }),
   ...alike('expect expect.with.probability annotation ptr.annotation ssa.copy arithmetic.fence', identity),
   ...alike('launder.invariant.group strip.invariant.group threadlocal.address', identity),

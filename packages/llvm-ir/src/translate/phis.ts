@@ -33,8 +33,8 @@ export function completePhis(t: Translator, firstAddedId: number): void {
       const regs = t.regs(phi.operands[i]);
       if (start.next === undefined || start.next.id < firstAddedId) {
         // A switch drops its edge to a default that never runs.
-        const isEdge = phi.targets[i].terminator.opcode !== 'switch' || start.successors.includes(parts[0].block);
-        if (isEdge) addIncoming(parts, regs, start);
+        const mayBeDropped = t.dropsEdges === true || phi.targets[i].terminator.opcode === 'switch';
+        if (!mayBeDropped || start.successors.includes(parts[0].block)) addIncoming(parts, regs, start);
         continue;
       }
       let edges = exits.get(start);

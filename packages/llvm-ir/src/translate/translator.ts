@@ -42,6 +42,8 @@ export class Translator {
   readonly openPhis: { readonly phi: Instruction; readonly parts: readonly Instr[] }[] = [];
   /** A tail call has ended the current block. */
   hasReturned = false;
+  /** Branches on constants lose an edge, and blocks that are left without one stay empty. See questions.ts. */
+  dropsEdges: boolean | undefined = undefined;
   /** The slot of the stack protector's guard value. */
   guard: FrameObject | undefined = undefined;
   private readonly registers: Int32Array;
@@ -51,7 +53,7 @@ export class Translator {
   constructor(
     readonly context: ModuleContext,
     readonly owner: IRFunction,
-    body: Body,
+    readonly body: Body,
     readonly fn: MachineFunction,
     private readonly buildConstant: (t: Translator, constant: Constant, b: Builder) => Reg,
   ) {
