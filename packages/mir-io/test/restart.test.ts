@@ -58,3 +58,27 @@ describeWith(['llc-22'], 'llc', () => {
     }
   });
 });
+
+test('a function that only the IR defines is not left out of the output', () => {
+  const ir = 'define void @f() { ret void }';
+  const mir = printMIR(onMips.runPasses(parseIR(ir), { stopAfter: 'irtranslator' }));
+  const module = parseMIR(mir.replace('--- |\n', '--- |\n  define void @alone() { ret void }\n'), onMips);
+  expect(() => onMips.emitAssembly(module)).toThrow(/:2:\d+: error: 'alone' is defined, but has no machine function/);
+});
+
+describeWith(['llc-22'], 'what llc cannot select itself', () => {
+  const source = parseIR(`
+    declare void @take(ptr byval([99 x i32]))
+    define i32 @f(ptr %p, i32 %x) {
+      call void @take(ptr byval([99 x i32]) %p)
+      cmpxchg ptr %p, i32 %x, i32 1 seq_cst seq_cst
+      %old = atomicrmw nand ptr %p, i32 %x monotonic
+      ret i32 %old
+    }`);
+
+  test.each(['legalizer', 'instruction-select', 'regallocfast', 'prologepilog'])('it reads after %s', (stopAfter) => {
+    const mir = printMIR(onMips.runPasses(source, { stopAfter }));
+    const command = ['llc-22', '-mtriple=mipsel-linux-gnu', '-x=mir', '-run-pass=none', '-verify-machineinstrs'];
+    expect(mustRun([...command, '-o', '-'], { input: mir })).toContain('&memcpy');
+  });
+});

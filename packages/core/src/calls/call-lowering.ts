@@ -51,6 +51,8 @@ export interface Call extends Signature {
   readonly callee: Reg | SymbolRef;
   /** Nothing follows but a return of its result, and it may, or must, reuse the caller's frame. */
   readonly tail?: 'may' | 'must';
+  /** It fills the stack area of another call, which is open. */
+  readonly nested?: boolean;
 }
 
 /** A calling convention. Results too large for registers go through memory, unseen by whoever calls these. */

@@ -76,14 +76,16 @@ class ConventionCalls implements CallLowering {
     }
 
     const { placements, stackSize } = convention.placeArguments(call, fn.subtarget);
-    b.insert(convention.callFrame.open, [stackSize, 0]);
+    // Frames may not nest in MIR. A call that puts nothing on the stack makes do with the one that is open.
+    const hasFrame = !call.nested || placements.some(({ regs, piece, part }) => regs.length * piece.bits < part.type.bits);
+    if (hasFrame) b.insert(convention.callFrame.open, [stackSize, 0]);
     const buildCall = convention.prepareCall(b, call);
     const mi = buildCall(this.sendAll(b, placements));
     for (const placement of results ?? []) {
       for (const reg of placement.regs) mi.addReg(reg, RegFlag.Implicit | RegFlag.Def);
       receive(b, placement);
     }
-    b.insert(convention.callFrame.close, [stackSize, 0]);
+    if (hasFrame) b.insert(convention.callFrame.close, [stackSize, 0]);
     if (result && !results) transferResult(b, result, address, MemFlag.Load);
     return false;
   }

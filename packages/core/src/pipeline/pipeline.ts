@@ -98,6 +98,7 @@ class Driver implements Pipeline {
     const passes = this.list.within(range);
     const resumes = range.startBefore === undefined && range.startAfter === undefined;
     const { module, bodies } = source.open(this.machineFor(source.triple));
+    checkEveryBodyIsGiven(module, bodies);
     const emitter = createEmitter(module);
     let failures = 0;
     bodies.forEach((body, index) => {
@@ -160,6 +161,17 @@ class Driver implements Pipeline {
     if (faults.length === 0) return;
     const blame = isInput ? [] : [`the pass '${name}' left the function this way`];
     throw new GiselError(faults.map((fault) => ({ ...fault, notes: [...(fault.notes ?? []), ...blame] })));
+  }
+}
+
+/** A .mir file may define a function in its IR alone, and the output would then lack it. */
+function checkEveryBodyIsGiven(module: Module, bodies: readonly FunctionBody[]): void {
+  if (!bodies.every((body) => body.isUnchecked)) return;
+  const given = new Set(bodies.map((body) => body.symbol));
+  for (const symbol of module.globals.values()) {
+    if (symbol.kind !== 'function' || !symbol.hasBody || given.has(symbol)) continue;
+    if (symbol.linkage === 'available_externally') continue;
+    throw module.source.error(symbol.position, `'${symbol.name}' is defined, but has no machine function to emit`);
   }
 }
 

@@ -126,13 +126,9 @@ function lessThan(less: Predicate): Meaning {
   return (o) => [P.icmp(less, o.rs, o.rt), P.icmp(less.swapped, o.rt, o.rs)];
 }
 
-/** A whole ll/sc loop, which writes its results while it still needs its sources. */
+/** A whole ll/sc loop, which writes its result, and an implicit scratch register, while it still needs its sources. */
 const atomicLoop = (...sources: string[]): MipsRow => ({
-  operands: [
-    { ...def('old'), earlyClobber: true },
-    { ...def('scratch'), earlyClobber: true },
-    ...['address', ...sources].map((name) => use(name)),
-  ],
+  operands: [{ ...def('old'), earlyClobber: true }, ...['address', ...sources].map((name) => use(name))],
   traits: ['load', 'store', 'side-effects'],
 });
 
@@ -244,14 +240,14 @@ export const integer = instructions.add({
     requires: isR6,
   },
   SC_R6: store('sc', SPECIAL3, gpr32, { ...storeConditional(9), encoding: linkedR6(0x26), requires: isR6 }),
-  PseudoAtomicSwap: atomicLoop('operand'),
-  PseudoAtomicAdd: atomicLoop('operand'),
-  PseudoAtomicSub: atomicLoop('operand'),
-  PseudoAtomicAnd: atomicLoop('operand'),
-  PseudoAtomicNand: atomicLoop('operand'),
-  PseudoAtomicOr: atomicLoop('operand'),
-  PseudoAtomicXor: atomicLoop('operand'),
-  PseudoAtomicCompareSwap: atomicLoop('expected', 'operand'),
+  ATOMIC_SWAP_I32_POSTRA: atomicLoop('operand'),
+  ATOMIC_LOAD_ADD_I32_POSTRA: atomicLoop('operand'),
+  ATOMIC_LOAD_SUB_I32_POSTRA: atomicLoop('operand'),
+  ATOMIC_LOAD_AND_I32_POSTRA: atomicLoop('operand'),
+  ATOMIC_LOAD_NAND_I32_POSTRA: atomicLoop('operand'),
+  ATOMIC_LOAD_OR_I32_POSTRA: atomicLoop('operand'),
+  ATOMIC_LOAD_XOR_I32_POSTRA: atomicLoop('operand'),
+  ATOMIC_CMP_SWAP_I32_POSTRA: atomicLoop('expected', 'operand'),
   SYNC: {
     operands: [unsigned('kind', 5)],
     traits: ['side-effects'],

@@ -103,10 +103,13 @@ export function inlineBlockMemory({ widest, mostUnrolled }: InliningLimits): Exp
   };
 }
 
+/** The copy of an argument that is passed by value. */
+const fillsArguments = ({ mem: { base } }: Instr): boolean => base?.kind === 'other' && base.text === 'stack';
+
 const calling =
   (name: string): Expansion =>
   (b, mi) =>
-    callLibrary(b, name, undefined, mi.regs(0, 3));
+    callLibrary(b, name, undefined, mi.regs(0, 3), fillsArguments(mi));
 
 export const blockMemory: Family = [
   recipes([G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET], {

@@ -16,6 +16,7 @@ export function callLibrary(
   name: string,
   result: LibraryValue | undefined,
   args: readonly LibraryValue[],
+  nested = false,
 ): void {
   const describe = (value: LibraryValue): CallValue => (typeof value === 'number' ? simpleValue(b, value) : value);
   b.fn.machine.calls.lowerCall(b, {
@@ -24,6 +25,7 @@ export function callLibrary(
     variadic: false,
     args: args.map(describe),
     result: result === undefined ? undefined : describe(result),
+    nested,
   });
 }
 
