@@ -151,3 +151,13 @@ test('mutated input gives a result or a diagnostic, never a crash', () => {
   );
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
+
+test.each([
+  ['define void ^@f() "use-soft-float"="true" { ret void }', 'soft floating point'],
+  ['^@huge = global [4294967296 x i8] zeroinitializer', 'do not fit in the address space'],
+  ['define void @f() { ^call void @llvm.masked.store.v2i8.p0(ptr null) ret void }', 'a masked access takes'],
+])('what would compile to something else is refused: %s', expectError);
+
+test('an option outside its range is refused', () => {
+  expect(() => createPipeline({ target: mips, optLevel: 7 })).toThrow('optLevel must be one of [0,1,2,3], not 7');
+});

@@ -106,6 +106,54 @@ const LABELS = `
     ['@jump(i32 1)', 6],
   ])}`;
 
+/** Lanes that are off have addresses that would fault. */
+const MASKS = `
+  define i32 @gather(i1 %on, ptr %p) {
+    %mask = insertelement <2 x i1> zeroinitializer, i1 %on, i32 0
+    %pointers = insertelement <2 x ptr> zeroinitializer, ptr %p, i32 0
+    %got = call <2 x i16> @llvm.masked.gather.v2i16.v2p0(<2 x ptr> %pointers, <2 x i1> %mask, <2 x i16> <i16 8, i16 9>)
+    call void @llvm.masked.scatter.v2i16.v2p0(<2 x i16> <i16 7, i16 6>, <2 x ptr> %pointers, i32 2, <2 x i1> %mask)
+    %back = call <2 x i16> @llvm.vector.reverse.v2i16(<2 x i16> %got)
+    %word = bitcast <2 x i16> %back to i32
+    ret i32 %word
+  }
+  define i32 @contiguous(ptr %p) {
+    call void @llvm.masked.store.v2i16.p0(<2 x i16> <i16 4, i16 5>, ptr align 2 %p, <2 x i1> <i1 0, i1 1>)
+    %got = call <2 x i16> @llvm.masked.load.v2i16.p0(ptr %p, <2 x i1> <i1 1, i1 1>, <2 x i16> zeroinitializer)
+    %word = bitcast <2 x i16> %got to i32
+    ret i32 %word
+  }
+  @cells = global [2 x i16] [i16 1, i16 2]
+  ${checker([
+    ['@gather(i1 0, ptr null)', 0x80009],
+    ['@gather(i1 1, ptr @cells)', 0x10009],
+    ['@contiguous(ptr @cells)', 0x50007],
+  ])}`;
+
+function fixedPoint() {
+  const calls: [string, number][] = [];
+  const functions = ['smul', 'umul', 'sdiv', 'udiv'].flatMap((name) =>
+    [8, 32].flatMap((bits) =>
+      ['fix', 'fix.sat'].map((form) => {
+        const [least, most] = name[0] === 's' ? [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1] : [0, 2 ** bits - 1];
+        const values = [least, least + 3, 7, 13, most];
+        for (const [x, y] of values.flatMap((x) => values.filter(Boolean).map((y) => [x, y]))) {
+          const exact = Math.floor(name.endsWith('mul') ? (x * y) / 8 : (x * 8) / y);
+          const answer = Math.min(most, Math.max(least, exact));
+          if (answer !== exact && form === 'fix') continue;
+          calls.push([`@${name}.${form}${bits}(i${bits} ${x}, i${bits} ${y})`, (answer << (32 - bits)) >> (32 - bits)]);
+        }
+        return `define i32 @${name}.${form}${bits}(i${bits} %x, i${bits} %y) {
+          %result = call i${bits} @llvm.${name}.${form}.i${bits}(i${bits} %x, i${bits} %y, i32 3)
+          %word = ${bits < 32 ? 'sext' : 'bitcast'} i${bits} %result to i32
+          ret i32 %word
+        }`;
+      }),
+    ),
+  );
+  return functions.join('\n') + checker(calls);
+}
+
 const overrun = (bytes: number) => `
   define i32 @main() sspstrong {
     %buffer = alloca [8 x i8]
@@ -130,6 +178,8 @@ describeWith(['mipsel-linux-gnu-gcc', 'qemu-mipsel'], 'translated code', () => {
       ['switches', switches],
       ['conditions', conditions],
       ['labels', () => LABELS],
+      ['masked accesses', () => MASKS],
+      ['fixed-point arithmetic', fixedPoint],
     ])(`%s at -O${optLevel}`, (_, program) => {
       expect(execute(program(), optLevel)).toMatchObject({ stdout: '', status: 0 });
     });

@@ -45,6 +45,9 @@ function outputName({ o, filetype }: Flags, input: string): string {
 async function compile(flags: Flags, input: string, io: ToolIO): Promise<number> {
   if (flags['global-isel'] === false) throw new CommandExit('-global-isel cannot be turned off');
   const { named, range, writesMIR } = choosePasses(flags);
+  if ('show-mc-encoding' in settingsOf(flags)) {
+    io.stderr('gisel llc: warning: -show-mc-encoding has no effect: disassemble the object file to see encodings\n');
+  }
   const { targets, plugins } = await loadExtensions(flags.load, io.cwd);
   const text = decodeText(readInput(input, io));
   const triple = chooseTriple(flags, text);

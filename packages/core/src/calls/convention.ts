@@ -77,7 +77,8 @@ class ConventionCalls implements CallLowering {
 
     const { placements, stackSize } = convention.placeArguments(call, fn.subtarget);
     // Frames may not nest in MIR. A call that puts nothing on the stack makes do with the one that is open.
-    const hasFrame = !call.nested || placements.some(({ regs, piece, part }) => regs.length * piece.bits < part.type.bits);
+    const hasFrame =
+      !call.nested || placements.some(({ regs, piece, part }) => regs.length * piece.bits < part.type.bits);
     if (hasFrame) b.insert(convention.callFrame.open, [stackSize, 0]);
     const buildCall = convention.prepareCall(b, call);
     const mi = buildCall(this.sendAll(b, placements));

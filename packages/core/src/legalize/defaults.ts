@@ -6,6 +6,7 @@ import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
 import { ATOMIC_UPDATES, atomicWithin } from './ops/atomic.js';
 import { divideInLoop } from './ops/divide.js';
+import { FIXED_POINT } from './ops/fixed-point.js';
 import { convertToIntegerByShifting } from './ops/float-convert.js';
 import { FLOAT_OPERATIONS } from './ops/float.js';
 import { copyArgumentPointer, throughStackPointer } from './ops/stack.js';
@@ -69,7 +70,7 @@ function integerDefaults({ on }: RuleBook, word: LLT): void {
     .lower();
   on(G.TRUNC_SSAT_S, G.TRUNC_SSAT_U, G.TRUNC_USAT_U, G.ROTL, G.ROTR, G.FSHL, G.FSHR).lower();
   on(G.SHL, G.LSHR, G.ASHR).clamp('amount', word).roundToPowerOf2('value', word.bits).clamp('value', word);
-  on(G.SEXT_INREG).lower();
+  on(G.SEXT_INREG, ...FIXED_POINT).lower();
   on(G.BSWAP, G.BITREVERSE).fit('value', word).lower();
   on(G.CTTZ_ZERO_UNDEF).lower();
   on(G.CTLZ, G.CTLZ_ZERO_UNDEF, G.CTTZ, G.CTPOP)

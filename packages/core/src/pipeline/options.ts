@@ -1,5 +1,5 @@
 import type { CombineOptions } from '../combine/combiner.js';
-import type { Diagnostic } from '../diagnostics.js';
+import { type Diagnostic, GiselError } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Target } from '../target/target.js';
 import type { PassExtensions } from './pass.js';
@@ -51,5 +51,13 @@ export interface PipelineOptions extends Partial<CodegenOptions> {
 
 export function codegenOptions(options: Partial<CodegenOptions>): CodegenOptions {
   const { optLevel = 2, cpu = '', features = '', relocationModel = 'static', verify = false, settings = {} } = options;
+  checkChoice('optLevel', optLevel, [0, 1, 2, 3]);
+  checkChoice('relocationModel', relocationModel, ['static', 'pic']);
   return { optLevel, cpu, features, relocationModel, verify, settings };
+}
+
+/** Callers in plain JavaScript have no type checker to tell them. */
+function checkChoice<T>(name: string, value: T, choices: readonly T[]): void {
+  if (choices.includes(value)) return;
+  throw new GiselError(`${name} must be one of ${JSON.stringify(choices)}, not ${JSON.stringify(value)}`);
 }

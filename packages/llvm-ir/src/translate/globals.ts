@@ -94,6 +94,9 @@ function defineVariable(context: ModuleContext, global: IRGlobal, symbol: Global
   symbol.constant = global.constant;
   if (initializer === undefined && valueType.opaque) return;
   const layout = context.layouts.of(valueType);
+  if (layout.size >= 2 ** context.module.machine.dataLayout.pointerType().bits) {
+    throw context.error(`${layout.size} bytes do not fit in the address space`);
+  }
   symbol.size = layout.size;
   if (initializer === undefined || global.linkage === 'available_externally') {
     symbol.align = align || layout.align;

@@ -15,6 +15,7 @@ import {
 import { lazy } from '@gisel/core/target';
 import type { CallSite, ConstantOf, Instruction, Value } from '../model/values.js';
 import { describeAccess } from './access.js';
+import { maskedLoad, maskedStore } from './masked-memory.js';
 import { metadataOperand, metadataString } from './operands.js';
 import { pointeeOf } from './pointees.js';
 import { isConstant, objectSize } from './questions.js';
@@ -70,6 +71,11 @@ const multiplyAdd: Build = (t, call, args, b) => {
   if (t.rules.prefersFma?.(t.fn, type)) return emit(G.FMA, t, call, args);
   const [x, y, z] = args.map((arg) => t.reg(arg));
   return b.fadd(t.fresh(call), b.fmul(type, x, y, call.flags), z, call.flags);
+};
+
+const reverse: Build = (t, call, [vector], b) => {
+  const type = t.typeOf(vector);
+  return type.isVector ? b.merge(t.fresh(call), b.unmerge(type.element, t.reg(vector)).reverse()) : t.reg(vector);
 };
 
 /** A vector of one lane is its own reduction. */
@@ -245,7 +251,8 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   'experimental.constrained.sqrt': constrained('F=F', G.STRICT_FSQRT),
   'experimental.constrained.ldexp': constrained('F=Fi', G.STRICT_FLDEXP),
 
-  // Reductions
+  // Vectors
+  'vector.reverse': { signature: 'X=X', build: reverse },
   'vector.reduce.add': reduction('i=i', G.VECREDUCE_ADD),
   'vector.reduce.mul': reduction('i=i', G.VECREDUCE_MUL),
   'vector.reduce.and': reduction('i=i', G.VECREDUCE_AND),
@@ -267,6 +274,8 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   'memcpy.inline': blockOperation('=ppi#', G.MEMCPY_INLINE),
   memmove: blockOperation('=ppi#', G.MEMMOVE),
   ...alike('memset memset.inline', blockOperation('=pii#', G.MEMSET)),
+  ...alike('masked.load masked.gather', maskedLoad),
+  ...alike('masked.store masked.scatter', maskedStore),
   ...direct('P=Pi', { ptrmask: G.PTRMASK }),
   ...direct('p=', { stacksave: G.STACKSAVE }),
   ...direct('=p', { stackrestore: G.STACKRESTORE }),

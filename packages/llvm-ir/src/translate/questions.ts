@@ -60,7 +60,9 @@ function evaluate(fn: MachineFunction, reg: Reg, reach: number): bigint | undefi
   const read = (value: bigint): bigint => BigInt.asUintN(mi.type(2).bits, value);
   if (logic !== undefined) return logic(left, right);
   const predicate = mi.object(1, 'predicate');
-  return -BigInt(predicate.domain === 'signed' ? predicate.holds(left, right) : predicate.holds(read(left), read(right)));
+  return -BigInt(
+    predicate.domain === 'signed' ? predicate.holds(left, right) : predicate.holds(read(left), read(right)),
+  );
 }
 
 /** Then a block that no earlier one in reverse post-order branches to never runs. */

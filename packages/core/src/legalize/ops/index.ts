@@ -11,6 +11,7 @@ import { blockMemory } from './block-memory.js';
 import { casts } from './cast.js';
 import { comparisons } from './compare.js';
 import { division } from './divide.js';
+import { fixedPoint } from './fixed-point.js';
 import { floatClasses } from './float-class.js';
 import { floatConversions } from './float-convert.js';
 import { floatLibrary } from './float-library.js';
@@ -35,7 +36,7 @@ import { values } from './value.js';
 const FAMILIES = [
   values, arithmetic, multiplication, division, overflow, saturation, comparisons, shifts, funnelShifts, bitCounts, bitOrder,
   casts, merges, slices, lanes, reductions, floats, floatClasses, floatConversions, floatResizes, floatRoundings, floatLibrary,
-  loadsAndStores, blockMemory, atomics, stack,
+  loadsAndStores, blockMemory, atomics, stack, fixedPoint,
 ];
 
 /** What holds for an opcode unless its family says otherwise. */
