@@ -34,7 +34,9 @@ for (const op of ['shl', 'lshr', 'ashr']) {
 }
 for (const op of ['udiv', 'srem']) add(SCALARS, op, `and T %b, -4; or T %v0, 2; ${op} T %a, %v1`);
 for (const op of ['smin', 'umax', 'uadd.sat', 'ssub.sat']) add(INTEGERS, op, call(op, '%a, %b'));
-for (const op of ['ctpop', 'bitreverse', 'bswap']) add(['i32', 'i64'], op, call(op, '%a'));
+for (const op of ['ctpop', 'bitreverse']) add(['i32', 'i64'], op, call(op, '%a'));
+// Not i64: for gfx1100 at -O0, llc 22 copies only 16 bits of each word.
+add(['i32'], 'bswap', call('bswap', '%a'));
 for (const op of ['ctlz', 'cttz', 'abs']) add(['i32', 'i64'], op, call(op, '%a, i1 false'));
 add(['i32'], 'fshr', call('fshr', '%a, %b, %c'));
 add(['i16', 'i32'], 'min of three', `${call('smin', '%a, %b')}; ${call('smin', '%v0, %c')}`);
