@@ -10,6 +10,10 @@ const otherPackages = { group: ['@gisel/*'], message: 'This package depends on n
 const privateFiles = { group: ['@gisel/*/src/**', '**/core/src/**'], message: 'Use a public entry point.' };
 const restrict = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns: [privateFiles, ...patterns] }] });
 
+const targetName = {
+  selector: 'Literal[value=/^(mips|amdg|riscv)/i]',
+  message: 'Core never tests the name of a target.',
+};
 const pretenuredClosure = {
   selector: [
     'PropertyDefinition[static=false] > :function.value',
@@ -30,7 +34,7 @@ export default defineConfig(
     rules: {
       ...restrict(),
       eqeqeq: 'error',
-      'no-restricted-syntax': ['error', pretenuredClosure],
+
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/no-unnecessary-condition': ['error', { allowConstantLoopConditions: true }],
@@ -43,14 +47,14 @@ export default defineConfig(
     rules: { ...restrict(nodeApis), 'no-restricted-globals': ['error', 'process', 'Buffer', 'require', 'console'] },
   },
   {
+    files: ['packages/{llvm-ir,target-mips}/src/**/*.ts'],
+    rules: { 'no-restricted-syntax': ['error', pretenuredClosure] },
+  },
+  {
     files: ['packages/core/src/**/*.ts'],
     rules: {
       ...restrict(nodeApis, otherPackages),
-      'no-restricted-syntax': [
-        'error',
-        pretenuredClosure,
-        { selector: 'Literal[value=/^(mips|amdg|riscv)/i]', message: 'Core never tests the name of a target.' },
-      ],
+      'no-restricted-syntax': ['error', pretenuredClosure, targetName],
     },
   },
   {
@@ -60,6 +64,8 @@ export default defineConfig(
       message: 'The checkers are bundled apart: use index.js or target.js.',
     }),
   },
+  // The checkers are not on the path of a compile.
+  { files: ['packages/core/src/check/**/*.ts'], rules: { 'no-restricted-syntax': ['error', targetName] } },
   { files: ['packages/filecheck/src/runner{.ts,/**/*.ts}'], rules: restrict(otherPackages) },
   { files: ['packages/sim-amdgpu/src/**/*.ts'], rules: restrict(nodeApis, otherPackages) },
   {

@@ -43,7 +43,10 @@ const inMemoryOrder = (b: Builder, lowestFirst: Reg[]): Reg[] =>
 /** Stores the pieces that go on the stack, and leaves the others in `copies`. */
 export function send(b: Builder, placement: Placement, stackPointer: Reg, copies: RegisterCopy[]): void {
   const { value, regs, piece, offset } = placement;
-  if (value.byValue) return sendObject(b, placement, value.byValue, stackPointer, copies);
+  if (value.byValue) {
+    sendObject(b, placement, value.byValue, stackPointer, copies);
+    return;
+  }
   const pieces = split(b, placement);
   for (let i = 0; i < pieces.length; i++) {
     const at = offset + i * piece.bytes;

@@ -62,6 +62,8 @@ const KNOWN = [BSS, TLS_DATA, TLS_BSS, INIT, FINI, PREINIT, NOTE, DATA, TEXT];
 
 const DEFAULT_PRIORITY = 65535;
 
+export const holdsZeros = ({ type }: Section): boolean => type === BSS.type;
+
 export function isDefined(symbol: GlobalSymbol): boolean {
   if (symbol.linkage === 'available_externally') return false;
   return symbol.kind === 'function' ? symbol.hasBody : symbol.kind === 'alias' || symbol.data !== undefined;
@@ -90,7 +92,7 @@ export class Sections {
     const { section: name, comdat } = symbol;
     if (name === undefined) return this.ownOrShared(this.kindOf(symbol), symbol);
     const known = KNOWN.find((kind) => name === kind.name || name.startsWith(`${kind.name}.`));
-    if (known?.type === SectionType.Zeros && (symbol.kind === 'function' || !isAllZeros(symbol))) {
+    if (known && holdsZeros(known) && (symbol.kind === 'function' || !isAllZeros(symbol))) {
       throw this.module.source.error(symbol.position, `'${symbol.name}' is not zero, so it cannot go in '${name}'`);
     }
     const flags = (this.namedFlags.get(name) ?? 0) | (known?.flags ?? 0);

@@ -15,7 +15,7 @@ export class SymbolRef {
     readonly symbol: Addressable,
     readonly offset: number = 0,
     /** Which part or form of the address is meant, by its name in MIR's `target-flags(...)`. */
-    readonly flag: string | undefined = undefined,
+    readonly flag?: string,
   ) {}
 
   withFlag(flag: string | undefined): SymbolRef {

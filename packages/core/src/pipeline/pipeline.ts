@@ -8,7 +8,7 @@ import { MachineFunction } from '../ir/function.js';
 import type { FunctionBody, Module, ModuleSource } from '../ir/module.js';
 import { Machine } from '../target/machine.js';
 import type { Target } from '../target/target.js';
-import { verifyFunction } from '../verify/verify.js';
+import { verifyFunction, verifyLegality } from '../verify/verify.js';
 import { compose } from './compose.js';
 import { type CodegenOptions, type PipelineOptions, codegenOptions } from './options.js';
 import { PassList, TRANSLATE } from './pass-list.js';
@@ -132,7 +132,7 @@ class Driver implements Pipeline {
       listener?.before?.(running);
       fn = body.translate();
       // Machine IR that was read or built by hand is input like any other, and so is always checked.
-      this.finishPass(running, fn, body.isUnchecked);
+      this.finishPass(running, fn, { isInput: body.isUnchecked });
       if (fn.properties.failedISel) return fn;
       for (const pass of passesFor(fn)) {
         running = pass.name;
@@ -141,7 +141,7 @@ class Driver implements Pipeline {
         if (pass.provides) fn.properties.noPhis = fn.properties.noVRegs = false;
         if (fn.firstBlock) pass.run(fn);
         if (pass.provides) fn.properties[pass.provides] = true;
-        this.finishPass(running, fn);
+        this.finishPass(running, fn, pass);
       }
       return fn;
     } catch (thrown) {
@@ -155,9 +155,12 @@ class Driver implements Pipeline {
     }
   }
 
-  private finishPass(name: string, fn: MachineFunction, isInput = false): void {
+  private finishPass(name: string, fn: MachineFunction, step: Pick<Pass, 'provides'> & { isInput?: boolean }): void {
     this.options.listener?.after?.(name, fn);
-    const faults = isInput || this.codegen.verify ? verifyFunction(fn) : [];
+    const { isInput } = step;
+    if (!isInput && !this.codegen.verify) return;
+    let faults = verifyFunction(fn);
+    if (faults.length === 0 && step.provides === 'legalized') faults = verifyLegality(fn);
     if (faults.length === 0) return;
     const blame = isInput ? [] : [`the pass '${name}' left the function this way`];
     throw new GiselError(faults.map((fault) => ({ ...fault, notes: [...(fault.notes ?? []), ...blame] })));

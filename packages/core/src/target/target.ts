@@ -120,5 +120,5 @@ export interface Target {
 export function partOf<Name extends keyof Target>(target: Target, name: Name): NonNullable<Target[Name]> {
   const part = target[name];
   if (part === undefined) throw new GiselError(`the ${target.name} target does not describe its '${name}'`);
-  return part as NonNullable<Target[Name]>;
+  return part;
 }

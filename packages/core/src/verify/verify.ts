@@ -2,6 +2,7 @@
 // It accepts what llc accepts: so definitions and liveness are checked only where `tracksRegLiveness` promises them.
 import type { Diagnostic } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
+import { Service } from '../pipeline/services.js';
 import { checkEdges, checkLayout } from './control-flow.js';
 import { Faults } from './faults.js';
 import { checkGeneric } from './generic.js';
@@ -28,5 +29,21 @@ export function verifyFunction(fn: MachineFunction): Diagnostic[] {
   }
   if (edgesAreSound) checkValues(fn, faults);
   if (fn.properties.tracksRegLiveness) checkPhysicalLiveness(fn, faults);
+  return faults.inSourceOrder();
+}
+
+/**
+ * What the legalizer promises of its own output. Machine IR that merely calls itself legalized is not held to it, since
+ * tests of later stages rely on that. A target's own expansion may have chosen to keep its instruction.
+ */
+export function verifyLegality(fn: MachineFunction): Diagnostic[] {
+  const legality = fn.machine.services.get(Service.Legalizer).legality(fn.subtarget);
+  const faults = new Faults(fn);
+  for (let block = fn.firstBlock; block; block = block.next) {
+    for (let mi = block.first; mi; mi = mi.next) {
+      const action = mi.opcode.isGeneric ? legality.decideFor(mi).action : 'legal';
+      if (action !== 'legal' && action !== 'custom') faults.at(mi, `${mi.opcode.name} is not legal with these types`);
+    }
+  }
   return faults.inSourceOrder();
 }

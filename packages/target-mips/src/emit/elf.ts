@@ -19,7 +19,7 @@ const branch = (type: number): Relocation => ({ type, pcRelative: true, field: (
 const HeaderFlag = { noReorder: 0x1, pic: 0x2, callsPic: 0x4, nan2008: 0x400, o32: 0x1000 };
 
 function flags(subtargets: readonly Subtarget[]): number {
-  const { revision, fpu, nan2008, abiCalls, pic } = fileAbi(subtargets);
+  const { revision, nan2008, abiCalls, pic } = fileAbi(subtargets);
   return (
     (revision === 6 ? 0x90000000 : revision > 1 ? 0x70000000 : 0x50000000) |
     HeaderFlag.noReorder |

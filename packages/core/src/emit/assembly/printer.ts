@@ -12,7 +12,7 @@ import type { Subtarget } from '../../target/machine.js';
 import { partOf } from '../../target/target.js';
 import { emitsNothing, needsUnwindInfo, resolveAlias } from '../common.js';
 import type { AssemblyDialect, Emitter } from '../formats.js';
-import { COMMENT, STACK_NOTE, SectionType, Sections, isDefined } from '../sections.js';
+import { COMMENT, STACK_NOTE, Sections, holdsZeros, isDefined } from '../sections.js';
 import { InstructionPrinter } from './instructions.js';
 import { Listing } from './listing.js';
 import { loopComments } from './loop-comments.js';
@@ -142,14 +142,15 @@ export class AssemblyPrinter implements Emitter<string> {
     out.directive(`.type\t${name},@object`, `@${symbol.name}`);
     if (symbol.linkage === 'common' && !symbol.threadLocal) {
       out.declare(symbol, false);
-      return out.directive(`.comm\t${name},${Math.max(1, symbol.size)},${symbol.align}`);
+      out.directive(`.comm\t${name},${Math.max(1, symbol.size)},${symbol.align}`);
+      return;
     }
     const section = this.sections.of(symbol);
     out.switchTo(section);
     out.declare(symbol, true);
     out.align(symbol.align);
     out.line(`${name}:`);
-    out.data(section.type === SectionType.Zeros ? [{ kind: 'zeros', size: symbol.size }] : (symbol.data ?? []));
+    out.data(holdsZeros(section) ? [{ kind: 'zeros', size: symbol.size }] : (symbol.data ?? []));
     out.directive(`.size\t${name}, ${symbol.size}`);
     out.flush();
   }

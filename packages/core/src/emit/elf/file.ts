@@ -1,6 +1,6 @@
 // A relocatable ELF file: its sections, symbols and relocations, and their layout as bytes.
 import type { ElfFormat, RelocationEntry } from '../formats.js';
-import { type Section, SectionFlag, SectionType } from '../sections.js';
+import { type Section, SectionFlag, SectionType, holdsZeros } from '../sections.js';
 import { Bytes } from './bytes.js';
 
 export enum Binding {
@@ -67,7 +67,7 @@ export class ElfSection {
   /** Pads to `align`, and returns the offset reached. */
   alignTo(align: number): number {
     this.align = Math.max(this.align, align);
-    if (this.header.type !== SectionType.Zeros) return this.bytes.align(align);
+    if (!holdsZeros(this.header)) return this.bytes.align(align);
     return (this.zeros = Math.ceil(this.zeros / align) * align);
   }
 }

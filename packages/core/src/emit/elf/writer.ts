@@ -9,7 +9,7 @@ import type { Subtarget } from '../../target/machine.js';
 import { partOf } from '../../target/target.js';
 import { emitsNothing, isWeak, needsUnwindInfo, plainName, resolveAlias } from '../common.js';
 import type { ElfFormat, Emitter } from '../formats.js';
-import { COMMENT, STACK_NOTE, SectionType, Sections, isDefined } from '../sections.js';
+import { COMMENT, STACK_NOTE, Sections, holdsZeros, isDefined } from '../sections.js';
 import { Encoder, type Fixup, inField } from './encoder.js';
 import { Binding, COMMON, ElfFile, type ElfSection, type ElfSymbol, SymbolType } from './file.js';
 import { EH_FRAME, type UnwindStep, UnwindTable } from './unwind.js';
@@ -169,7 +169,7 @@ export class ElfWriter implements Emitter<Uint8Array> {
       symbol = this.define(variable, COMMON, align, Math.max(1, size));
     else {
       const section = this.file.section(this.sections.of(variable));
-      const isZeros = section.header.type === SectionType.Zeros;
+      const isZeros = holdsZeros(section.header);
       symbol = this.define(variable, section, this.addData(section, align, isZeros ? [] : data, position), size);
       if (isZeros) section.zeros += size;
     }
@@ -193,13 +193,14 @@ export class ElfWriter implements Emitter<Uint8Array> {
     const { section, offset, item, position } = address;
     const { absolute, relative } = this.format;
     const symbol = this.symbolOf(item.symbol);
-    if (!item.base) return this.relocateData(address, item.size, absolute[item.size], symbol, item.offset, position);
-    const base = this.symbolOf(item.base);
-    if (base.section === symbol.section && typeof base.section !== 'number') {
-      return section.bytes.set(offset, item.size, symbol.value + item.offset - base.value);
+    const base = item.base && this.symbolOf(item.base);
+    if (!base) this.relocateData(address, item.size, absolute[item.size], symbol, item.offset, position);
+    else if (base.section === symbol.section && typeof base.section !== 'number') {
+      section.bytes.set(offset, item.size, symbol.value + item.offset - base.value);
+    } else {
+      const type = base.section === section ? relative[item.size] : undefined;
+      this.relocateData(address, item.size, type, symbol, item.offset + offset - base.value, position);
     }
-    const type = base.section === section ? relative[item.size] : undefined;
-    this.relocateData(address, item.size, type, symbol, item.offset + offset - base.value, position);
   }
 
   private relocateData(
