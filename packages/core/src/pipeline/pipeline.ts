@@ -132,7 +132,7 @@ class Driver implements Pipeline {
       listener?.before?.(running);
       fn = body.translate();
       // Machine IR that was read or built by hand is input like any other, and so is always checked.
-      this.finishPass(running, fn, { isInput: body.isUnchecked });
+      this.finishPass(running, fn, { isInput: body.isUnchecked && !fn.properties.finished });
       if (fn.properties.failedISel) return fn;
       for (const pass of passesFor(fn)) {
         running = pass.name;
