@@ -11,13 +11,22 @@ const contract = { flags: InstrFlag.Contract };
 export const reciprocalRoots = combineGroup('amdgpu_reciprocal_roots', () => {
   const rcp = (source: P.TermLike): Node => P.intrinsic(intrinsicName('rcp'), [source], contract);
   const sqrt = (source: P.TermLike): Node => P.op(G.FSQRT, [source], contract);
-  const rsq = P.intrinsic(intrinsicName('rsq'), [x], keep);
+  const notSingle = P.where(x, { type: (type) => type !== s32 });
+  const finite = { flags: InstrFlag.Contract | InstrFlag.NoInfs };
+  // At 0 it is infinite, even where nothing in the original was.
+  const keepSome = { keep: FAST_MATH & ~InstrFlag.NoInfs };
+  const rsq = P.intrinsic(intrinsicName('rsq'), [x], keepSome);
   return [
-    combine('rcp_of_sqrt', { match: rcp(sqrt(x)), build: rsq }, { match: sqrt(rcp(x)), build: rsq }),
+    /** The 32-bit instruction takes a denormal for 0. The other order differs from it at -0 and -infinity. */
+    combine(
+      'rcp_of_sqrt',
+      { match: rcp(sqrt(notSingle)), build: rsq },
+      { match: P.where(sqrt(P.where(rcp(notSingle), finite)), finite), build: rsq },
+    ),
     /** Only in half precision is the instruction as accurate as a division must be. */
     combine('divide_by_sqrt', {
       match: P.fdiv(y, P.where(sqrt(x), { oneUse: true }), { ...contract, type: s16 }),
-      build: P.fmul(rsq, y, keep),
+      build: P.fmul(rsq, y, keepSome),
     }),
   ];
 });

@@ -19,7 +19,8 @@ import { Bank } from '../registers.js';
 
 const vector = { bank: Bank.vgpr };
 const x = P.reg('x', vector);
-const keep = { keep: FAST_MATH };
+/** The first bound hides an infinity from the second, whose flags are the ones kept. */
+const keep = { keep: FAST_MATH & ~InstrFlag.NoInfs };
 const noNaNs = { flags: InstrFlag.NoNaNs };
 
 const hasMedian: Guard = ({ fn, resultType }) =>
@@ -62,7 +63,7 @@ function floatBounds(low: P.TermLike, high: P.TermLike, build: Node, always: Gua
       ...bounded(min, max, low, high, noNaNs).map((match) => ({ match, when: always, build })),
       ...bounded(min, max, low, high).map((match) => ({ match, when: [...always, isNeverNaN], build })),
     ]),
-    { match: lowFirst, when: [...always, inIeeeMode, ...forNaNs], build },
+    { match: lowFirst, when: [...always, inIeeeMode, ...forNaNs], build: P.where(build, { keep: keep.keep & ~InstrFlag.NoNaNs }) },
   ];
 }
 

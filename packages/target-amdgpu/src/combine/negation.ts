@@ -112,9 +112,12 @@ export const negation = combineGroup('amdgpu_negation', () => {
         through(max, { sources: 2, becomes: min }),
       ]),
       [G.FADD, G.FSUB].map((opcode) => through(opcode, { sources: 2, flags })),
-      [G.FMUL, 'fmul.legacy'].map((operation) => through(operation, { sources: 2, product: true })),
+      through(G.FMUL, { sources: 2, product: true }),
+      // Its product with a zero is +0, whatever the signs.
+      through('fmul.legacy', { sources: 2, product: true, flags }),
       [G.FMA, G.FMAD, 'fma.legacy'].map((operation) => through(operation, { sources: 3, product: true, flags })),
-      through('fmed3', { sources: 3 }),
+      // With a NaN it is a minimum, which negation would make a maximum.
+      through('fmed3', { sources: 3, flags: InstrFlag.NoNaNs }),
     ),
   ];
 });

@@ -48,9 +48,11 @@ class Arithmetic {
 }
 
 function unsignedQuotient(a: Arithmetic, n: Reg, divisor: bigint, activeBits: number): Reg {
+  
   const { factor, shift } = reciprocal(divisor, activeBits, a.bits);
-  if (bitLength(factor) <= a.bits) return a.shift(G.LSHR, a.apply(G.UMULH, n, factor), shift - a.bits);
   const twos = trailingZeros(divisor);
+  if (divisor === 1n << BigInt(twos)) return a.shift(G.LSHR, n, twos);
+  if (bitLength(factor) <= a.bits) return a.shift(G.LSHR, a.apply(G.UMULH, n, factor), shift - a.bits);
   if (twos > 0) return unsignedQuotient(a, a.shift(G.LSHR, n, twos), divisor >> BigInt(twos), activeBits - twos);
   // The factor has one bit too many. That bit adds n to the high product: halve their sum without overflow.
   const high = a.apply(G.UMULH, n, factor);

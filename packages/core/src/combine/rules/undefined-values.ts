@@ -1,10 +1,11 @@
 // An undefined source may be taken to be whatever is most convenient.
 import { G } from '../../ir/generic-opcodes.js';
 import { s64 } from '../../ir/llt.js';
+import * as E from '../../pattern/expression.js';
 import { op, or, select, store, undef } from '../../pattern/terms.js';
 import { combine, combineGroup } from '../rule.js';
 import type { Site } from '../site.js';
-import { address, v2s32, x, y } from './slots.js';
+import { address, inner, v2s32, x, y } from './slots.js';
 
 function undefineResults(site: Site): true {
   for (const result of site.root.regs(0, site.root.numDefs)) site.b.undef(result);
@@ -17,7 +18,13 @@ const hasUndefinedSources = (site: Site): boolean =>
 export const undefinedValues = combineGroup('undef_combines', () => [
   combine(
     'propagate_undef',
-    [G.ADD, G.SUB, G.XOR, G.SHL, G.LSHR, G.ASHR].map((opcode) => ({ match: op(opcode, [x, undef()]), build: undef() })),
+    [G.ADD, G.SUB, G.XOR].map((opcode) => ({ match: op(opcode, [x, undef()]), build: undef() })),
+    // The amount may be taken to be too large, if its type can hold such a one.
+    [G.SHL, G.LSHR, G.ASHR].map((opcode) => ({
+      match: op(opcode, [x, undef({ as: inner })]),
+      when: [E.mask(E.bits(inner)).ge(E.bits(x))],
+      build: undef(),
+    })),
     { match: op(G.SUB, [undef(), x]), build: undef() },
     [G.TRUNC, G.ANYEXT, G.BITCAST].map((opcode) => ({ match: op(opcode, [undef()]), build: undef() })),
   ),
@@ -44,7 +51,8 @@ export const undefinedValues = combineGroup('undef_combines', () => [
   ),
   combine('store_of_undef', {
     match: store(undef(), address),
-    when: [(site) => site.root.mem.isSimple],
+    // A later load may rely on the zeros that fill up the last byte.
+    when: [({ root }) => root.mem.isSimple && root.mem.bits % 8 === 0],
     apply: (site) => site.done(),
     examples: [store(undef(), address)],
   }),

@@ -86,8 +86,8 @@ export const vectors = combineGroup('vector_combines', () => {
         build: x,
       },
       { match: op(G.BUILD_VECTOR_TRUNC, [whole, high], { as: r }), when: [isLaneWidth, isLittleEndian], build: x },
-      { match: op(G.BUILD_VECTOR, [trunc(whole), undef()], { as: r }), when: [isLittleEndian], build: x },
-      { match: op(G.BUILD_VECTOR_TRUNC, [whole, undef()], { as: r }), when: [isLittleEndian], build: x },
+      
+      
     ),
     combine(
       'lane_of_packed_bits',
