@@ -17,7 +17,7 @@ export function memoryRules({ on }: RuleBook, anyAlignment: boolean): void {
     address: p0,
     memory: (access) => access.bits === 64 && fitsHardware(access),
   });
-  on(G.STORE).custom(storeInTwo, isOdd);
+  on(G.STORE).custom(storeInTwo, (query) => isOdd(query) && query.memory.bits % 8 === 0);
   on(G.LOAD)
     .custom(loadInTwo, (query) => isOdd(query) && query.memory.bits > 32)
     .custom(loadWholeWord, (query) => isOdd(query) && query.memory.align >= 2 && query.memory.bits > 16);

@@ -1,6 +1,7 @@
 // Floating-point arithmetic in terms of other arithmetic, and signs in terms of bits.
 import { G } from '../../ir/generic-opcodes.js';
 import { InstrFlag } from '../../ir/instr.js';
+import { s1 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { FloatPredicate, type Predicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
@@ -9,6 +10,8 @@ import { layoutOf } from './float-layout.js';
 import { anyExtended, converting, floatExtended, signExtended } from './uniform.js';
 
 const { oeq, ogt, olt, uno } = FloatPredicate;
+
+const SIGNALING_CLASS = 1;
 
 const lowerCopySign: Expansion = (b, mi) => {
   const [result, magnitude, sign] = mi.regs(0);
@@ -56,6 +59,17 @@ function lowerExtreme(beats: Predicate, nan: 'loses' | 'wins', tie?: Opcode): Ex
   };
 }
 
+/** A quiet NaN gives way, but a signaling one makes the result a quiet one. */
+function lowerIeeeExtreme(opcode: Opcode): Expansion {
+  return (b, mi) => {
+    const [result, x, y] = mi.regs(0);
+    const type = mi.type(0);
+    const flag = type.withElement(s1);
+    const [left, right] = [x, y].map((source) => b.build(G.IS_FPCLASS, [flag, source, SIGNALING_CLASS]).reg(0));
+    b.select(result, b.or(flag, left, right), b.fconstant(type, NaN), b.binary(opcode, type, x, y, mi.flags));
+  };
+}
+
 const lowerIntegerPower: Expansion = (b, mi) =>
   b.binary(G.FPOW, mi.reg(0), mi.reg(1), b.unary(G.SITOFP, mi.type(0), mi.reg(2)), mi.flags);
 
@@ -88,8 +102,10 @@ export const floats: Family = [
   recipes([G.FCANONICALIZE], { lower: (b, mi) => b.fmul(mi.reg(0), mi.reg(1), b.fconstant(mi.type(0), 1), mi.flags) }),
   recipes([G.FSUB, G.STRICT_FSUB], { lower: lowerSubtract }),
   recipes([G.FMAD], { lower: lowerMultiplyAdd }),
-  recipes([G.FMINNUM, G.FMINNUM_IEEE], { lower: lowerExtreme(olt, 'loses') }),
-  recipes([G.FMAXNUM, G.FMAXNUM_IEEE], { lower: lowerExtreme(ogt, 'loses') }),
+  recipes([G.FMINNUM_IEEE], { lower: lowerIeeeExtreme(G.FMINIMUMNUM) }),
+  recipes([G.FMAXNUM_IEEE], { lower: lowerIeeeExtreme(G.FMAXIMUMNUM) }),
+  recipes([G.FMINNUM], { lower: lowerExtreme(olt, 'loses') }),
+  recipes([G.FMAXNUM], { lower: lowerExtreme(ogt, 'loses') }),
   recipes([G.FMINIMUMNUM], { lower: lowerExtreme(olt, 'loses', G.OR) }),
   recipes([G.FMAXIMUMNUM], { lower: lowerExtreme(ogt, 'loses', G.AND) }),
   recipes([G.FMINIMUM], { lower: lowerExtreme(olt, 'wins', G.OR) }),
