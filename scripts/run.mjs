@@ -54,6 +54,10 @@ const tasks = {
     tasks.build();
     node('node_modules/vitest/vitest.mjs', ['run', ...args], root);
   },
+  rules(args) {
+    tasks.bundle();
+    node('packages/prover/scripts/report.mjs', args, root);
+  },
   bench(args) {
     tasks.bundle();
     node('packages/bench/dist/index.js', args, callersFolder);

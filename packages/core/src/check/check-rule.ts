@@ -114,10 +114,12 @@ class RewriteCheck {
     const misfit = (template: Template): number =>
       subterms(root).filter((term) => template.typing(term) !== s32 && template.typing(term) !== s1).length;
     const templates = this.templates(machine, root, poolOf([32, 1, 16, 64], machine, false));
-    const template = templates.sort((a, b) => misfit(a) - misfit(b)).at(0);
-    const refinement = template && this.fire(machine, plan, { ...template, isBare: true }, new Decisions(this.sampler));
-    refinement?.checkSamples(4 * INPUTS_PER_INSTANCE * this.effort, true);
-    return refinement !== undefined;
+    const least = Math.min(...templates.map(misfit));
+    return templates.some((template) => {
+      const refinement = misfit(template) === least && this.fire(machine, plan, { ...template, isBare: true }, new Decisions(this.sampler));
+      if (refinement) refinement.checkSamples(4 * INPUTS_PER_INSTANCE * this.effort, true);
+      return refinement;
+    });
   }
 
   private draw(machine: Machine, plan: CombinePlan, roots: readonly Node[]): void {
@@ -129,7 +131,6 @@ class RewriteCheck {
     // A rewrite that has fired elsewhere may well not apply to this processor.
     const attempts = choices.length === 0 ? 0 : (start > 0 ? ATTEMPTS / 20 : ATTEMPTS) * effort;
     for (let i = 0; i < attempts && this.fired - start < DRAWN_INSTANCES * effort; i++) {
-      if (this.fired === start && i > attempts / 3) return;
       decisions.advance();
       this.fire(machine, plan, sampler.pick(sampler.pick(choices)), decisions)?.checkSamples(INPUTS_PER_INSTANCE, true);
     }
@@ -195,7 +196,7 @@ export function checkRule(rule: CombineRule, options: RuleOptions = {}): Rewrite
 /** For provers: the typings of a pattern without vectors whose widest value, shift amounts aside, has `width` bits. */
 export function scalarTypings(root: Node, width: number): Typing[] {
   const machine = trialMachine(neutralPipelines()[0]);
-  const pool = { ...poolOf([1, width / 4, width / 2, width], machine, false), amounts: [LLT.scalar(width)] };
+  const pool = { ...poolOf([...new Set([1, width / 4, width / 2, width])].filter(Number.isInteger), machine, false), amounts: [LLT.scalar(width)] };
   const isAmount = new Set(
     subterms(root).flatMap((term) =>
       term.kind === 'node' ? term.operands.filter((_, i) => roleOf(term, i) === 'amount') : [],

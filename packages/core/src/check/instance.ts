@@ -15,7 +15,7 @@ import {
   floatFormatOfSize,
   s8,
 } from '../index.js';
-import { type Node, type Term, ceilPowerOf2, isImmediate, isSlot, subterms } from '../target.js';
+import { type Node, type Term, ceilPowerOf2, isImmediate, isSlot, resultCount, subterms } from '../target.js';
 import { mayReadFloats } from './interpret/operations.js';
 import type { Sampler } from './samples.js';
 import { TrialFunction } from './trial-function.js';
@@ -67,7 +67,9 @@ const PROMISES = new Map<Opcode, readonly number[]>([
 
 /** What computes a register that the pattern does not look into, so that value tracking has something to find. */
 const PRODUCERS = ['argument', 'zeros', 'ones', 'sign bits', 'power of two'] as const;
-const RARER_PRODUCERS = ['constant', 'number'] as const;
+const RARER_PRODUCERS = ['constant', 'number', 'number', 'number'] as const;
+
+const PLAIN_FLOATS = [-1, 0, 0.5, 1, 2, 4];
 
 export interface Template {
   readonly root: Node;
@@ -83,6 +85,7 @@ export interface Template {
 export class Instance {
   readonly trial: TrialFunction;
   private readonly made = new Map<unknown, Operand>();
+  private readonly results = new Map<unknown, Reg[]>();
   private readonly alsoReturned: Reg[] = [];
   private readonly bank;
 
@@ -138,9 +141,9 @@ export class Instance {
     const type = this.template.typing(term) as LLT;
     switch (term.kind) {
       case 'node': {
+        const isShared = this.isFree && !term.oneUse && this.decisions.pick([true, false, false, false]);
         const result = this.node(term)[term.result ?? 0];
-        if (this.isFree && !term.oneUse && this.decisions.pick([true, false, false, false]))
-          this.alsoReturned.push(result);
+        if (isShared) this.alsoReturned.push(result);
         return result;
       }
       case 'int':
@@ -153,7 +156,7 @@ export class Instance {
           type,
           new FloatConstant(
             format,
-            this.decisions.number(2 ** format.bits, (each) => each.float(format)),
+            this.decisions.number(2 ** format.bits, (each) => each.oneIn(2) ? each.float(format) : FloatConstant.of(format, each.pick(PLAIN_FLOATS)).bits),
           ),
         );
       }
@@ -198,9 +201,11 @@ export class Instance {
   private flags(node: Node): number {
     const { root, kept, typing } = this.template;
     const { opcode } = node;
-    const isFloat = !opcode.mayLoad && !opcode.mayStore && mayReadFloats(opcode);
-    const choosesFloats = opcode === G.SELECT && kept & NoNaNs && floatFormatOfSize(typing(node)?.elementBits ?? 0);
-    const promises = PROMISES.get(opcode) ?? (isFloat || choosesFloats ? [NoNaNs, NoInfs, NoSignedZeros] : []);
+    const { element } = typing(opcode === G.FCMP ? node.operands[1] : node) ?? s8;
+    const readsFloats = opcode === G.SELECT ? (kept & NoNaNs) !== 0 : !opcode.mayLoad && !opcode.mayStore && mayReadFloats(opcode);
+    const isFloat = readsFloats && element.isScalar && floatFormatOfSize(element.bits);
+    
+    const promises = PROMISES.get(opcode) ?? (isFloat ? [NoNaNs, NoInfs, NoSignedZeros] : []);
     const open = this.isFree
       ? promises
       : node === root && !this.template.isBare
@@ -213,7 +218,10 @@ export class Instance {
   private node(node: Node): Reg[] {
     const { trial } = this;
     const operands = node.operands.map((term, i) => this.operand(term, node, i));
-    const results = buildNode(trial, node, this.template.typing(node), operands, this.flags(node));
+    // Terms for the several results of one instruction share it.
+    const key = resultCount(node) > 1 ? `${node.opcode.name} ${operands.filter((each) => typeof each === 'number').join()}` : node;
+    const results = this.results.get(key) ?? buildNode(trial, node, this.template.typing(node), operands, this.flags(node));
+    this.results.set(key, results);
     if (node.intrinsic === undefined && (node.opcode.mayLoad || node.opcode.mayStore)) this.addAccesses(node);
     return results;
   }

@@ -28,6 +28,11 @@ type Ending = { readonly lanes: readonly Lane[]; readonly wasInexact: boolean } 
 /** What the `index`th choice of a run is. */
 type Chooser = (index: number, bits: number) => bigint;
 
+const zeros: Chooser = () => 0n;
+
+/** Which lanes of an ending count. */
+type Observed = (lane: number) => boolean;
+
 /** A buffer has this much room around the bytes that an access names. */
 const MARGIN = 16;
 /** The original's choices are all tried if they have no more bits than this. */
@@ -47,8 +52,7 @@ class Subject {
   readonly pointers = new Map<number, bigint>();
   readonly objects: MemoryObject[] = [];
   private readonly interpreter: Interpreter;
-  private readonly choose: (bits: number) => bigint;
-  private chooser: Chooser = () => 0n;
+  private chooser: Chooser = zeros;
 
   constructor(
     readonly trial: TrialFunction,
@@ -56,12 +60,7 @@ class Subject {
     isOriginal: boolean,
   ) {
     const { fn, buffers, argumentTypes: types } = trial;
-    const choose = (this.choose = (bits: number): bigint => {
-      const choice = BigInt.asUintN(bits, this.chooser(this.choices.length, bits));
-      this.choices.push(choice);
-      this.widths.push(bits);
-      return choice;
-    });
+    const choose = (bits: number): bigint => this.choose(bits);
     this.interpreter = new Interpreter(fn.module, { choose, operations, stepLimit: STEP_LIMIT });
     this.interpreter.run.takesLiberties = isOriginal;
     for (const [i, { size, align }] of buffers) {
@@ -90,6 +89,13 @@ class Subject {
     }
   }
 
+  private choose(bits: number): bigint {
+    const choice = BigInt.asUintN(bits, this.chooser(this.choices.length, bits));
+    this.choices.push(choice);
+    this.widths.push(bits);
+    return choice;
+  }
+
   private call(args: readonly Value[]): readonly Value[] {
     const { fn, inWords, argumentTypes, resultTypes } = this.trial;
     if (!inWords) return this.interpreter.call(fn, args);
@@ -103,6 +109,8 @@ export class Refinement {
   private readonly original: Subject;
   private readonly replacement: Subject;
   private readonly resultLanes: readonly LLT[];
+  /** Each result, and memory. Their readers are different ones, and need not see the same choices. */
+  private readonly observations: readonly Observed[];
   private readonly isAlgebraic: boolean;
   private readonly hasFloats: boolean;
 
@@ -117,6 +125,9 @@ export class Refinement {
     const body = original.fn.entry.instructions();
     this.types = original.argumentTypes;
     this.resultLanes = lanesOf(original.resultTypes);
+    const owners = original.resultTypes.flatMap(({ lanes }, i) => new Array<number>(lanes).fill(i));
+    const observers = new Set([...owners, undefined]);
+    this.observations = [...observers].map((observer) => (lane) => owners.at(lane) === observer);
     this.isAlgebraic = body.some((mi) => mi.flags & ALGEBRAIC);
     this.hasFloats = body.some((mi) => mayReadFloats(mi.opcode));
     this.original = new Subject(original, options, true);
@@ -174,28 +185,29 @@ export class Refinement {
 
   private check(args: readonly Value[], contents: readonly Uint8Array[]): void {
     const { original, replacement, sampler } = this;
-    const plain = original.run(args, contents, () => 0n);
+    const plain = original.run(args, contents, zeros);
     if (plain instanceof UndefinedBehavior) return;
-    const choosers: Chooser[] = [() => 0n, () => -1n, (_, bits) => sampler.uniform(bits)];
+    const choosers: Chooser[] = [zeros, () => -1n, (_, bits) => sampler.uniform(bits)];
     const isOpen = original.choices.length > 0;
     for (const chooser of choosers) {
       const got = replacement.run(args, contents, chooser);
-      const agrees = this.distance(plain, got) === 0n || (isOpen && this.search(args, contents, got));
+      const isFound = (observed: Observed): boolean => this.search(args, contents, got, observed);
+      const agrees = this.distance(plain, got, () => true) === 0n || (isOpen && this.observations.every(isFound));
       if (!agrees) throw this.counterexample(args, contents, plain, got);
       if (replacement.choices.length === 0) return;
     }
   }
 
   /** Looks for choices with which the original allows `got`: likely ones, then all if they are few, or else bit by bit. */
-  private search(args: readonly Value[], contents: readonly Uint8Array[], got: Ending): boolean {
+  private search(args: readonly Value[], contents: readonly Uint8Array[], got: Ending, observed: Observed): boolean {
     const { original } = this;
-    const distance = (chooser: Chooser): bigint => this.distance(original.run(args, contents, chooser), got);
+    const distance = (chooser: Chooser): bigint => this.distance(original.run(args, contents, chooser), got, observed);
     const mirrored = this.replacement.choices;
-    const lanes = 'lanes' in got ? got.lanes.slice(0, this.resultLanes.length).filter((lane) => lane !== POISON) : [];
-    const likely: Chooser[] = [(i) => mirrored.at(i) ?? 0n, (i) => lanes.at(i) ?? 0n, () => -1n];
+    const lanes = 'lanes' in got ? got.lanes.filter((_, i) => i < this.resultLanes.length && observed(i)).filter((lane) => lane !== POISON) : [];
+    const likely: Chooser[] = [(i) => mirrored.at(i) ?? 0n, (i) => lanes.at(i % lanes.length) ?? 0n, () => -1n];
     if ([...likely, ...lanes.map((lane) => () => lane)].some((chooser) => distance(chooser) === 0n)) return true;
 
-    let best = distance(() => 0n);
+    let best = distance(zeros);
     const total = original.widths.reduce((sum, bits) => sum + bits, 0);
     let { choices, widths } = original;
     for (let number = 1n; total <= FEW_BITS && number < 1 << total; number++) {
@@ -219,14 +231,16 @@ export class Refinement {
   }
 
   /** The bits in which `got` is not what `wanted` allows, the first lane lowest. */
-  private distance(wanted: Ending, got: Ending): bigint {
+  private distance(wanted: Ending, got: Ending, observed: Observed): bigint {
     if (wanted instanceof UndefinedBehavior) return 0n;
     if (!('lanes' in wanted && 'lanes' in got)) return wanted instanceof Trap && got instanceof Trap ? 0n : -1n;
     if (this.isAlgebraic && (wanted.wasInexact || got.wasInexact)) return 0n;
+    // Lanes that share a word share its poison.
+    if (this.replacement.trial.inWords && wanted.lanes.includes(POISON)) return 0n;
     let distance = 0n;
     for (let i = wanted.lanes.length - 1; i >= 0; i--) {
       const [a, b] = [wanted.lanes[i], got.lanes[i]];
-      if (distance === 0n && a === b) continue;
+      if (!observed(i) || (distance === 0n && a === b)) continue;
       const type = this.resultLanes.at(i);
       const bits = type?.bits ?? 8;
       const differing = a === POISON ? 0n : b === POISON ? -1n : type && this.isNear(a, b, bits) ? 0n : a ^ b;

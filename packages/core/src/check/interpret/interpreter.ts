@@ -8,7 +8,7 @@ import {
   type Instr,
   type MachineFunction,
   type Module,
-  Pseudo,
+  Pseudo, type Reg,
   virtualIndex,
 } from '../../index.js';
 import { wordCalls } from './abstract-calls.js';
@@ -94,7 +94,7 @@ export class Interpreter {
         if (mi.opcode.isDebug) continue;
         const [step, operation] = this.decode(mi);
         if (this.stepsLeft-- === 0) throw step.error('the program has reached its limit of steps');
-        const sources = step.sourceRegs.map((reg) => values[virtualIndex(reg)]);
+        const sources = step.sourceRegs.map((reg) => this.read(fn, reg, values));
         if (mi.opcode === Pseudo.ABSTRACT_RETURN) return sources;
         if (!operation && mi.opcode.isBranch) {
           const target = this.branchTarget(sources, step);
@@ -110,6 +110,15 @@ export class Interpreter {
       enter(next, block, values);
       block = next;
     }
+  }
+
+  /** Each of several readers of G_IMPLICIT_DEF or G_ANYEXT may see other bits. */
+  private read({ regs }: MachineFunction, reg: Reg, values: readonly Value[]): Value {
+    const def = regs.def(reg);
+    const isOpen = def?.opcode === G.IMPLICIT_DEF || def?.opcode === G.ANYEXT;
+    if (!isOpen || regs.hasOneUse(reg)) return values[virtualIndex(reg)];
+    const [step, operation] = this.decode(def);
+    return (operation as Operation)(step.sourceRegs.map((source) => values[virtualIndex(source)]), step)[0];
   }
 
   private decode(mi: Instr): Decoded {

@@ -97,6 +97,8 @@ export function floatOperations(): OperationRow[] {
   const integral = (shape: string, rounding: Rounding): Operation => floating(shape, ([a]) => a.integral(rounding));
   const converting = (shape: string): Operation => floating(shape, ([a]) => a);
   const scaling = (by: Real): number => Math.max(-LARGEST_SCALING, Math.min(LARGEST_SCALING, by.value));
+  const checked = moving((sources) => sources);
+  const clearSign = unsigned(([a], bits) => a & ~signBit(bits));
   const { Less, Greater } = Outcome;
   // prettier-ignore
   return [
@@ -114,7 +116,7 @@ export function floatOperations(): OperationRow[] {
     [G.FCANONICALIZE, converting('q=f')],
 
     [G.FNEG, moving(unsigned(([a], bits) => a ^ signBit(bits)))],
-    [G.FABS, moving(unsigned(([a], bits) => a & ~signBit(bits)))],
+    [G.FABS, (sources, step) => clearSign(checked(sources, step), step)],
     [G.FCOPYSIGN, moving(unsigned(([a, b], bits, { sources }) =>
       b & signBit(sources[1].elementBits) ? a | signBit(bits) : a & ~signBit(bits)))],
 

@@ -1,0 +1,1 @@
+export { type Proof, type ProofOptions, Prover, type Verdict } from './prover.js';
