@@ -13,6 +13,8 @@ const samples = process.env.GISEL_THOROUGH ? 1024 : 24;
 const s = (bits: number) => LLT.scalar(bits);
 const p0 = LLT.pointer(0, 32);
 const INTEGERS = [s1, s(3), s(24), s32, s(33), s64, s(100), LLT.vector(3, s(5))];
+/** As llc does, MIPS leaves the rest of the last byte undefined in a store of 33 to 63 bits. */
+const STORED = INTEGERS.filter((type) => type !== s(33));
 const FLOATS = [s16, s32, s64, s128, LLT.vector(2, s32)];
 const flagOf = (type: LLT) => type.withElement(s1);
 
@@ -71,7 +73,8 @@ const FAMILIES = {
     ...grid('INSERT', [1n, 30n], (at) => [s(100), s(100), lane, at]),
   ]),
   memory: [
-    ...grid('LOAD STORE', pairs([...INTEGERS, s16, s(56), LLT.vector(3, s16)], [1, 2, 8]), ([t, align]) => access(t, t, align)),
+    ...grid('LOAD STORE', pairs([...STORED, s(9), s16, s(17), s(56), LLT.vector(3, s16)], [1, 2, 8]), ([t, align]) => access(t, t, align)),
+    ...grid('LOAD', [1, 2, 8], (align) => access(s(33), s(33), align)),
     ...grid('SEXTLOAD ZEXTLOAD', pairs([s1, s16, s(24), s(40)], [1, 4]), ([t, align]) => access(t, s64, align)),
     ...grid(
       'XCHG ADD NAND MAX UMIN UINC_WRAP UDEC_WRAP USUB_COND USUB_SAT'.replace(/\w+/g, 'ATOMICRMW_$&'),

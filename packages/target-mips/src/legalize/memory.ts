@@ -17,7 +17,9 @@ export function memoryRules({ on }: RuleBook, anyAlignment: boolean): void {
     address: p0,
     memory: (access) => access.bits === 64 && fitsHardware(access),
   });
-  on(G.STORE).custom(storeInTwo, (query) => isOdd(query) && query.memory.bits % 8 === 0);
+  // Loads of up to a word rely on zeros filling the last byte. `loadInTwo` does not, so as in llc longer stores skip them.
+  const needsFilling = ({ bits }: Access): boolean => bits % 8 !== 0 && bits < 32;
+  on(G.STORE).custom(storeInTwo, (query) => isOdd(query) && !needsFilling(query.memory));
   on(G.LOAD)
     .custom(loadInTwo, (query) => isOdd(query) && query.memory.bits > 32)
     .custom(loadWholeWord, (query) => isOdd(query) && query.memory.align >= 2 && query.memory.bits > 16);
