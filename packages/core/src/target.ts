@@ -10,7 +10,15 @@ export { splitInBank } from './banks/split.js';
 export { Dominators, postOrder, reversePostOrder } from './ir/cfg.js';
 export { type CseScope, CseTable } from './ir/cse.js';
 export { type Loop, findLoops } from './ir/loops.js';
-export { type OpcodeOf, type OpcodeRow, type OperandSpec, type Trait, type TypedRow, generic, signature } from './ir/opcode.js';
+export {
+  type OpcodeOf,
+  type OpcodeRow,
+  type OperandSpec,
+  type Trait,
+  type TypedRow,
+  generic,
+  signature,
+} from './ir/opcode.js';
 export { type ScalarProcessor, scalarDefaults } from './legalize/defaults.js';
 export { divideInLoop } from './legalize/ops/divide.js';
 export { convertToIntegerByShifting } from './legalize/ops/float-convert.js';

@@ -17,7 +17,9 @@ const ASKED_FOR = ['fuse_multiply_add'];
 const ULPS = { divide_by_sqrt: 1 };
 
 const entries = (owner, groups, pipelinesFor) =>
-  groups.flatMap((group) => group.rules.map((rule) => ({ owner, rule, options: { pipelines: pipelinesFor(rule), ulps: ULPS[rule.name] } })));
+  groups.flatMap((group) =>
+    group.rules.map((rule) => ({ owner, rule, options: { pipelines: pipelinesFor(rule), ulps: ULPS[rule.name] } })),
+  );
 
 export const registeredRules = [
   ...entries('core', Object.values(Combines), ({ name }) => (ASKED_FOR.includes(name) ? gpus : neutralPipelines())),

@@ -44,7 +44,8 @@ for (const entry of registeredRules.filter(({ rule }) => wanted.test(rule.name))
 }
 await prover.close();
 
-const row = (label, rules, rewrites) => console.log(label.padEnd(22) + `${rules}`.padStart(6) + `${rewrites}`.padStart(10));
+const row = (label, rules, rewrites) =>
+  console.log(label.padEnd(22) + `${rules}`.padStart(6) + `${rewrites}`.padStart(10));
 const total = (column) => counts.reduce((sum, count) => sum + count[column], 0);
 console.log();
 row('', 'rules', 'rewrites');

@@ -1,6 +1,21 @@
 // The integer instructions as formulas. They say of all values what the interpreter says of one.
 import { G, InstrFlag, type Opcode, Outcome, type Predicate } from '@gisel/core';
-import { type Bits, all, any, apply, choose, compute, equal, flag, isZero, join, literal, not, resize, slice } from './smt.js';
+import {
+  type Bits,
+  all,
+  any,
+  apply,
+  choose,
+  compute,
+  equal,
+  flag,
+  isZero,
+  join,
+  literal,
+  not,
+  resize,
+  slice,
+} from './smt.js';
 
 export interface Context {
   /** Of the result. */
@@ -48,7 +63,8 @@ function wrapping(operator: string): Encoding {
 
 /** Holds any sum of two amounts, and any width. */
 const roomy = (value: Bits): Bits => resize(value, Math.max(value.width, 64) + 1);
-const exceeds = (amount: Bits, limit: number): string => apply('bvugt', roomy(amount), literal(limit, roomy(amount).width));
+const exceeds = (amount: Bits, limit: number): string =>
+  apply('bvugt', roomy(amount), literal(limit, roomy(amount).width));
 
 function shift(encode: (a: Bits, by: Bits, context: Context) => Meaning): Encoding {
   return ([a, amount], context) => {
@@ -72,7 +88,9 @@ function shiftRight(signed: boolean): Encoding {
 
 function saturatingShift(signed: boolean): Encoding {
   return shift((a, by) => {
-    const bound = signed ? choose(isNegative(a), least(a.width), compute('bvnot', least(a.width))) : literal(-1, a.width);
+    const bound = signed
+      ? choose(isNegative(a), least(a.width), compute('bvnot', least(a.width)))
+      : literal(-1, a.width);
     return { value: choose(losesBits(a, by, signed), bound, compute('bvshl', a, by)) };
   });
 }

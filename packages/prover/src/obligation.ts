@@ -3,11 +3,35 @@
 import { G, InstrFlag, type LLT } from '@gisel/core';
 import type { Typing } from '@gisel/core/check';
 import {
-  type E, type Node, type Slot, type Term, type TermRewrite, type TypeContext, isImmediate, isSlot, operandType, roleOf, subterms,
+  type E,
+  type Node,
+  type Slot,
+  type Term,
+  type TermRewrite,
+  type TypeContext,
+  isImmediate,
+  isSlot,
+  operandType,
+  roleOf,
+  subterms,
 } from '@gisel/core/target';
 import { type ExpressionScope, encodeExpression, number } from './expressions.js';
 import { ENCODINGS } from './instructions.js';
-import { type Bits, Unencodable, all, any, apply, compute, equal, flag, isZero, literal, not, resize, slice } from './smt.js';
+import {
+  type Bits,
+  Unencodable,
+  all,
+  any,
+  apply,
+  compute,
+  equal,
+  flag,
+  isZero,
+  literal,
+  not,
+  resize,
+  slice,
+} from './smt.js';
 
 interface Symbolic {
   readonly value: Bits;
@@ -58,13 +82,17 @@ export class Obligation implements ExpressionScope, TypeContext {
       return kept & each ? this.declare(InstrFlag[each], 'Bool', true) : 'false';
     };
     const before = this.matched(match, rootHas);
-    for (const guard of when) if (typeof guard !== 'function') this.premises.push(not(isZero(encodeExpression(guard, this))));
+    for (const guard of when)
+      if (typeof guard !== 'function') this.premises.push(not(isZero(encodeExpression(guard, this))));
     const after = this.built(build, typing(match), rootHas);
     if (after.value.width !== before.value.width) this.premises.push('false');
     const isKept = after.value.width === before.value.width ? equal(before.value, after.value) : 'true';
     const isSafe = not(any(...this.replacement.undefinedBehavior));
-    const refines = any(...this.original.undefinedBehavior, all(isSafe, any(before.poison, all(not(after.poison), isKept))));
-    
+    const refines = any(
+      ...this.original.undefinedBehavior,
+      all(isSafe, any(before.poison, all(not(after.poison), isKept))),
+    );
+
     this.applies = all(...this.premises);
     this.fails = any(...this.strays, all(this.applies, this.whateverIsChosen(not(refines), after.value)));
     this.preamble = this.lines.join('\n');
@@ -112,25 +140,38 @@ export class Obligation implements ExpressionScope, TypeContext {
   private whateverIsChosen(claim: string, result: Bits): string {
     const { choices } = this;
     if (choices.length === 0) return claim;
-    const others = [...this.slots.values()].map(({ value }) => value).filter(({ text, width }) => width === result.width && !text.includes('choice'));
+    const others = [...this.slots.values()]
+      .map(({ value }) => value)
+      .filter(({ text, width }) => width === result.width && !text.includes('choice'));
     const likely = [
       ...[0, -1].map((value) => literal(value, result.width)),
       result,
       slice(result, result.width >> 1, result.width - (result.width >> 1)),
-      ...others.flatMap((other) => [compute('bvxor', result, other), compute('bvsub', result, other), compute('bvsub', other, result)]),
+      ...others.flatMap((other) => [
+        compute('bvxor', result, other),
+        compute('bvsub', result, other),
+        compute('bvsub', other, result),
+      ]),
     ];
-    const bindings = (value: (choice: Bits, i: number) => string): string => choices.map((each, i) => `(${each.text} ${value(each, i)})`).join(' ');
+    const bindings = (value: (choice: Bits, i: number) => string): string =>
+      choices.map((each, i) => `(${each.text} ${value(each, i)})`).join(' ');
     const instances = likely.flatMap((value) => [
       bindings(({ width }) => resize(value, width, true).text),
       bindings(({ width }, i) => (i === 0 ? resize(value, width) : literal(0, width)).text),
     ]);
-    return all(...instances.map((each) => `(let (${each}) ${claim})`), `(forall (${bindings(({ width }) => `(_ BitVec ${width})`)}) ${claim})`);
+    return all(
+      ...instances.map((each) => `(let (${each}) ${claim})`),
+      `(forall (${bindings(({ width }) => `(_ BitVec ${width})`)}) ${claim})`,
+    );
   }
 
   /** Where the replacement reads a part of the original, that part's undefined bits are not ours to choose. */
   private reused({ value, poison }: Symbolic): Symbolic {
     const free = (text: string): string =>
-      text.replace(/\bchoice(\d+)\b/g, (_, i: string) => this.variable(`kept bits ${i}`, this.choices[Number(i)].width, false).text);
+      text.replace(
+        /\bchoice(\d+)\b/g,
+        (_, i: string) => this.variable(`kept bits ${i}`, this.choices[Number(i)].width, false).text,
+      );
     return { value: { text: free(value.text), width: value.width }, poison: free(poison) };
   }
 
@@ -154,7 +195,13 @@ export class Obligation implements ExpressionScope, TypeContext {
     let made: Symbolic;
     if (term.kind === 'node') {
       const sources = sourcesOf(term).map((i) => this.matched(term.operands[i]));
-      made = this.instruction(term, width, sources, has ?? ((each) => `${((term.flags ?? 0) & each) !== 0}`), this.original);
+      made = this.instruction(
+        term,
+        width,
+        sources,
+        has ?? ((each) => `${((term.flags ?? 0) & each) !== 0}`),
+        this.original,
+      );
       if (term.opcode === G.SEXT_INREG) this.premises.push(isWithinLane(sources[1].value, width));
       if (term.as) this.slots.set(term.as.name, made);
     } else if (term.kind === 'int-literal') made = { value: literal(term.value, width), poison: 'false' };
@@ -196,13 +243,20 @@ export class Obligation implements ExpressionScope, TypeContext {
       return this.built(term.operands[i], wanted, rootHas, roleOf(term, i) === 'amount');
     });
     if (term.opcode === G.SEXT_INREG) this.demand(isWithinLane(sources[1].value, width));
-    const has = (each: InstrFlag): string => ((term.flags ?? 0) & each ? 'true' : (term.keep ?? 0) & each ? rootHas(each) : 'false');
+    const has = (each: InstrFlag): string =>
+      (term.flags ?? 0) & each ? 'true' : (term.keep ?? 0) & each ? rootHas(each) : 'false';
     const made = this.instruction(term, width, sources, has, this.replacement);
     this.replacement.made.set(term, made);
     return made;
   }
 
-  private instruction(node: Node, width: number, sources: readonly Symbolic[], has: (flag: InstrFlag) => string, side: Side): Symbolic {
+  private instruction(
+    node: Node,
+    width: number,
+    sources: readonly Symbolic[],
+    has: (flag: InstrFlag) => string,
+    side: Side,
+  ): Symbolic {
     const encode = ENCODINGS.get(node.opcode);
     if (!encode) throw new Unencodable(node.intrinsic ?? node.opcode.name);
     const first = node.operands.at(0);
@@ -215,14 +269,23 @@ export class Obligation implements ExpressionScope, TypeContext {
     };
     const poisons = sources.map(({ poison }) => poison);
     const context = { width, predicate, result: node.result ?? 0, has, poisons, anything };
-    const { value, poison = 'false', stopsPoison, undefinedBehavior } = encode(sources.map((each) => each.value), context);
+    const {
+      value,
+      poison = 'false',
+      stopsPoison,
+      undefinedBehavior,
+    } = encode(
+      sources.map((each) => each.value),
+      context,
+    );
     if (undefinedBehavior) side.undefinedBehavior.push(undefinedBehavior);
     return { value, poison: stopsPoison ? poison : any(poison, ...poisons) };
   }
 }
 
 /** The indices of the operands that are numbers. */
-const sourcesOf = ({ operands }: Node): number[] => operands.flatMap((term, i) => (term.kind === 'object-literal' ? [] : i));
+const sourcesOf = ({ operands }: Node): number[] =>
+  operands.flatMap((term, i) => (term.kind === 'object-literal' ? [] : i));
 
 const isWithinLane = (count: Bits, width: number): string =>
   all(not(isZero(count)), apply('bvult', count, literal(width, count.width)));

@@ -37,7 +37,10 @@ export const slice = (value: Bits, offset: number, width: number): Bits => ({
   width,
 });
 
-export const join = (high: Bits, low: Bits): Bits => ({ text: apply('concat', high, low), width: high.width + low.width });
+export const join = (high: Bits, low: Bits): Bits => ({
+  text: apply('concat', high, low),
+  width: high.width + low.width,
+});
 
 /** Extends or truncates. */
 export function resize(value: Bits, width: number, signed = false): Bits {

@@ -35,13 +35,22 @@ describe('a wrong integer rule has a counterexample, and the right one a proof',
   });
   const negating = (keep: number) => ({ match: P.sub(x, c), build: P.add(x, E.unsigned(c).times(-1), { keep }) });
   const choosing = (arm) => ({ match: P.select(y, x, 0, { like: y }), build: P.and(y, arm) });
-  const halving = (opcode, flags: number) => ({ match: P.op(opcode, [x, 2], { flags, type: s32 }), build: P.ashr(x, 1) });
+  const halving = (opcode, flags: number) => ({
+    match: P.op(opcode, [x, 2], { flags, type: s32 }),
+    build: P.ashr(x, 1),
+  });
   test.each([
     ['the sign-bit boundary off by one', boundary(0), boundary(1), 8, /signBits of x/],
     ['a kept nuw', negating(InstrFlag.NoUnsignedWrap), negating(0), 8, /NoUnsignedWrap/],
     ['poison let out of a select', choosing(x), choosing(P.op(G.FREEZE, [x])), 1, /x is poison/],
     ['a quotient rounded down', halving(G.SDIV, 0), halving(G.SDIV, InstrFlag.Exact), 32, /x = 0x/],
-    ['undefined bits for zeros', { match: P.zext(x), build: P.anyext(x) }, { match: P.anyext(x), build: P.zext(x) }, 8, /types/],
+    [
+      'undefined bits for zeros',
+      { match: P.zext(x), build: P.anyext(x) },
+      { match: P.anyext(x), build: P.zext(x) },
+      8,
+      /types/,
+    ],
   ])('%s', async (_, wrong, right, width, culprit) => {
     expect(() => checkRule(combine('wrong', wrong))).toThrow(Counterexample);
     expect(() => checkRule(combine('wrong', wrong))).toThrow(/for the arguments .*the original gives/s);
@@ -56,7 +65,10 @@ describe('a floating-point rule needs its flag', () => {
   const { Contract, NoNaNs, NoSignedZeros, Reassociate } = InstrFlag;
   const zero = P.floatLiteral(0);
   const fused = (flags) => ({ match: P.fadd(P.fmul(x, y, { flags }), z, { flags }), build: P.fma(x, y, z) });
-  const regrouped = (flags) => ({ match: P.fsub(P.fadd(x, y, { flags }), y, { flags: flags | NoSignedZeros }), build: x });
+  const regrouped = (flags) => ({
+    match: P.fsub(P.fadd(x, y, { flags }), y, { flags: flags | NoSignedZeros }),
+    build: x,
+  });
   test.each([
     ['contract', Contract, fused],
     ['nsz', NoSignedZeros, (flags) => ({ match: P.fadd(x, zero, { flags }), build: x })],

@@ -116,7 +116,9 @@ class RewriteCheck {
     const templates = this.templates(machine, root, poolOf([32, 1, 16, 64], machine, false));
     const least = Math.min(...templates.map(misfit));
     return templates.some((template) => {
-      const refinement = misfit(template) === least && this.fire(machine, plan, { ...template, isBare: true }, new Decisions(this.sampler));
+      const refinement =
+        misfit(template) === least &&
+        this.fire(machine, plan, { ...template, isBare: true }, new Decisions(this.sampler));
       if (refinement) refinement.checkSamples(4 * INPUTS_PER_INSTANCE * this.effort, true);
       return refinement;
     });
@@ -196,7 +198,10 @@ export function checkRule(rule: CombineRule, options: RuleOptions = {}): Rewrite
 /** For provers: the typings of a pattern without vectors whose widest value, shift amounts aside, has `width` bits. */
 export function scalarTypings(root: Node, width: number): Typing[] {
   const machine = trialMachine(neutralPipelines()[0]);
-  const pool = { ...poolOf([...new Set([1, width / 4, width / 2, width])].filter(Number.isInteger), machine, false), amounts: [LLT.scalar(width)] };
+  const pool = {
+    ...poolOf([...new Set([1, width / 4, width / 2, width])].filter(Number.isInteger), machine, false),
+    amounts: [LLT.scalar(width)],
+  };
   const isAmount = new Set(
     subterms(root).flatMap((term) =>
       term.kind === 'node' ? term.operands.filter((_, i) => roleOf(term, i) === 'amount') : [],

@@ -156,7 +156,9 @@ export class Instance {
           type,
           new FloatConstant(
             format,
-            this.decisions.number(2 ** format.bits, (each) => each.oneIn(2) ? each.float(format) : FloatConstant.of(format, each.pick(PLAIN_FLOATS)).bits),
+            this.decisions.number(2 ** format.bits, (each) =>
+              each.oneIn(2) ? each.float(format) : FloatConstant.of(format, each.pick(PLAIN_FLOATS)).bits,
+            ),
           ),
         );
       }
@@ -202,9 +204,10 @@ export class Instance {
     const { root, kept, typing } = this.template;
     const { opcode } = node;
     const { element } = typing(opcode === G.FCMP ? node.operands[1] : node) ?? s8;
-    const readsFloats = opcode === G.SELECT ? (kept & NoNaNs) !== 0 : !opcode.mayLoad && !opcode.mayStore && mayReadFloats(opcode);
+    const readsFloats =
+      opcode === G.SELECT ? (kept & NoNaNs) !== 0 : !opcode.mayLoad && !opcode.mayStore && mayReadFloats(opcode);
     const isFloat = readsFloats && element.isScalar && floatFormatOfSize(element.bits);
-    
+
     const promises = PROMISES.get(opcode) ?? (isFloat ? [NoNaNs, NoInfs, NoSignedZeros] : []);
     const open = this.isFree
       ? promises
@@ -219,8 +222,12 @@ export class Instance {
     const { trial } = this;
     const operands = node.operands.map((term, i) => this.operand(term, node, i));
     // Terms for the several results of one instruction share it.
-    const key = resultCount(node) > 1 ? `${node.opcode.name} ${operands.filter((each) => typeof each === 'number').join()}` : node;
-    const results = this.results.get(key) ?? buildNode(trial, node, this.template.typing(node), operands, this.flags(node));
+    const key =
+      resultCount(node) > 1
+        ? `${node.opcode.name} ${operands.filter((each) => typeof each === 'number').join()}`
+        : node;
+    const results =
+      this.results.get(key) ?? buildNode(trial, node, this.template.typing(node), operands, this.flags(node));
     this.results.set(key, results);
     if (node.intrinsic === undefined && (node.opcode.mayLoad || node.opcode.mayStore)) this.addAccesses(node);
     return results;

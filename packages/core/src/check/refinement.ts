@@ -203,7 +203,10 @@ export class Refinement {
     const { original } = this;
     const distance = (chooser: Chooser): bigint => this.distance(original.run(args, contents, chooser), got, observed);
     const mirrored = this.replacement.choices;
-    const lanes = 'lanes' in got ? got.lanes.filter((_, i) => i < this.resultLanes.length && observed(i)).filter((lane) => lane !== POISON) : [];
+    const lanes =
+      'lanes' in got
+        ? got.lanes.filter((_, i) => i < this.resultLanes.length && observed(i)).filter((lane) => lane !== POISON)
+        : [];
     const likely: Chooser[] = [(i) => mirrored.at(i) ?? 0n, (i) => lanes.at(i % lanes.length) ?? 0n, () => -1n];
     if ([...likely, ...lanes.map((lane) => () => lane)].some((chooser) => distance(chooser) === 0n)) return true;
 

@@ -1,5 +1,18 @@
 // Whatever value tracking claims of a random computation must be true of every value that the interpreter finds.
-import { FloatConstant, FloatFormats, G, IntPredicate, LLT, Pseudo, RegFlag, formatBody, s1, s8, s16, s32 } from '@gisel/core';
+import {
+  FloatConstant,
+  FloatFormats,
+  G,
+  IntPredicate,
+  LLT,
+  Pseudo,
+  RegFlag,
+  formatBody,
+  s1,
+  s8,
+  s16,
+  s32,
+} from '@gisel/core';
 import { Interpreter, POISON } from '@gisel/core/check';
 import { ValueTracker } from '@gisel/core/target';
 import { expect, test } from 'vitest';
@@ -44,7 +57,15 @@ function integer(b, type: LLT, source) {
   const vector = [
     () => b.merge(type, [source(type.element), source(type.element)]),
     () => b.ternary(G.INSERT_VECTOR_ELT, type, source(type), source(type.element), b.constant(s32, below(2))),
-    () => b.build(G.SHUFFLE_VECTOR, [type, source(type), source(type), { kind: 'shuffle-mask', lanes: [below(4), below(4)] }]).reg(0),
+    () =>
+      b
+        .build(G.SHUFFLE_VECTOR, [
+          type,
+          source(type),
+          source(type),
+          { kind: 'shuffle-mask', lanes: [below(4), below(4)] },
+        ])
+        .reg(0),
   ];
   return pick([...anyShape, ...(bits > 1 ? wide : []), ...(type.isVector ? vector : scalar)])();
 }

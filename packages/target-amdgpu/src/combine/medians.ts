@@ -63,7 +63,11 @@ function floatBounds(low: P.TermLike, high: P.TermLike, build: Node, always: Gua
       ...bounded(min, max, low, high, noNaNs).map((match) => ({ match, when: always, build })),
       ...bounded(min, max, low, high).map((match) => ({ match, when: [...always, isNeverNaN], build })),
     ]),
-    { match: lowFirst, when: [...always, inIeeeMode, ...forNaNs], build: P.where(build, { keep: keep.keep & ~InstrFlag.NoNaNs }) },
+    {
+      match: lowFirst,
+      when: [...always, inIeeeMode, ...forNaNs],
+      build: P.where(build, { keep: keep.keep & ~InstrFlag.NoNaNs }),
+    },
   ];
 }
 

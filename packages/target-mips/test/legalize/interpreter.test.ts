@@ -35,7 +35,9 @@ function interpret(ir: string, triple: string) {
 
 /** Arguments come from volatile loads, so that nothing is folded. NaNs become zeros, as their payloads are open. */
 function operationsProgram(random: Random) {
-  const cases = Object.values(FAMILIES).flatMap((family) => family.filter((each) => isWithinLlc(each) && random.below(EVERY) === 0));
+  const cases = Object.values(FAMILIES).flatMap((family) =>
+    family.filter((each) => isWithinLlc(each) && random.below(EVERY) === 0),
+  );
   const trials = cases.map((each, i) => {
     const { result, args } = each;
     const [names, bytes] = [args.map((_, n) => `%a${n}`), Math.ceil((sizeOf(result) + 1) / 8)];
@@ -126,7 +128,9 @@ describeWith([...TOOLS, 'llc-22'], 'the interpreter', () => {
   const folder = scratchFolder();
   function execute(ir: string, arch: string) {
     const [object, program] = [join(folder, 'program.o'), join(folder, 'program')];
-    mustRun(['llc-22', `-mtriple=${arch}-linux-gnu`, '-mcpu=mips32r2', '-O1', '-filetype=obj', '-o', object], { input: ir });
+    mustRun(['llc-22', `-mtriple=${arch}-linux-gnu`, '-mcpu=mips32r2', '-O1', '-filetype=obj', '-o', object], {
+      input: ir,
+    });
     mustRun([`${arch}-linux-gnu-gcc`, '-static', object, '-lm', '-o', program]);
     return mustRun([`qemu-${arch}`, program]);
   }
@@ -135,7 +139,9 @@ describeWith([...TOOLS, 'llc-22'], 'the interpreter', () => {
     const { ir, labels } = operationsProgram(new Random(BigInt(arch.length)));
     const [actual, expected] = [interpret(ir, `${arch}-linux-gnu`), execute(ir, arch)].map((text) => text.split('\n'));
     expect(expected).toHaveLength(labels.length + 1);
-    expect(labels.flatMap((label, i) => (actual[i] === expected[i] ? [] : `${label} is ${expected[i]}, not ${actual[i]}`))).toEqual([]);
+    expect(
+      labels.flatMap((label, i) => (actual[i] === expected[i] ? [] : `${label} is ${expected[i]}, not ${actual[i]}`)),
+    ).toEqual([]);
   });
 
   test.each(['mipsel', 'mips'])('branches, calls and lays out memory as %s does', (arch) => {

@@ -8,7 +8,8 @@ import {
   type Instr,
   type MachineFunction,
   type Module,
-  Pseudo, type Reg,
+  Pseudo,
+  type Reg,
   virtualIndex,
 } from '../../index.js';
 import { wordCalls } from './abstract-calls.js';
@@ -118,7 +119,10 @@ export class Interpreter {
     const isOpen = def?.opcode === G.IMPLICIT_DEF || def?.opcode === G.ANYEXT;
     if (!isOpen || regs.hasOneUse(reg)) return values[virtualIndex(reg)];
     const [step, operation] = this.decode(def);
-    return (operation as Operation)(step.sourceRegs.map((source) => values[virtualIndex(source)]), step)[0];
+    return (operation as Operation)(
+      step.sourceRegs.map((source) => values[virtualIndex(source)]),
+      step,
+    )[0];
   }
 
   private decode(mi: Instr): Decoded {

@@ -48,7 +48,6 @@ class Arithmetic {
 }
 
 function unsignedQuotient(a: Arithmetic, n: Reg, divisor: bigint, activeBits: number): Reg {
-  
   const { factor, shift } = reciprocal(divisor, activeBits, a.bits);
   const twos = trailingZeros(divisor);
   if (divisor === 1n << BigInt(twos)) return a.shift(G.LSHR, n, twos);

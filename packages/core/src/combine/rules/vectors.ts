@@ -86,8 +86,6 @@ export const vectors = combineGroup('vector_combines', () => {
         build: x,
       },
       { match: op(G.BUILD_VECTOR_TRUNC, [whole, high], { as: r }), when: [isLaneWidth, isLittleEndian], build: x },
-      
-      
     ),
     combine(
       'lane_of_packed_bits',
