@@ -2,6 +2,7 @@ import type { MachineFunction } from '../ir/function.js';
 import type { Pass } from '../pipeline/pass.js';
 import { Service } from '../pipeline/services.js';
 import { surveyCalls } from './call-sites.js';
+import { fastAllocator } from './fast-allocator.js';
 
 export interface RegisterAllocator {
   /**
@@ -11,13 +12,25 @@ export interface RegisterAllocator {
   allocate(fn: MachineFunction): void;
 }
 
-export const allocateRegisters: Pass = {
-  name: 'regallocfast',
-  run(fn) {
-    surveyCalls(fn);
-    fn.machine.services.get(Service.RegisterAllocator).allocate(fn);
-    fn.regs.clear();
-    for (const reg of fn.liveIns.keys()) fn.addLiveIn(reg);
-    fn.properties.noVRegs = true;
-  },
-};
+function allocationPass(name: string, allocatorOf: (fn: MachineFunction) => RegisterAllocator): Pass {
+  return {
+    name,
+    run(fn) {
+      surveyCalls(fn);
+      allocatorOf(fn).allocate(fn);
+      fn.regs.clear();
+      for (const reg of fn.liveIns.keys()) fn.addLiveIn(reg);
+      fn.properties.noVRegs = true;
+    },
+  };
+}
+
+const provided = ({ machine }: MachineFunction): RegisterAllocator => machine.services.get(Service.RegisterAllocator);
+
+/** The pass at -O0. Named at another level, it is still the fast allocator. */
+export const allocateQuickly = allocationPass('regallocfast', (fn) =>
+  fn.machine.options.optLevel === 0 ? provided(fn) : fastAllocator,
+);
+
+/** The pass above -O0. */
+export const allocateGlobally = allocationPass('regalloc', provided);

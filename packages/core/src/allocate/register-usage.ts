@@ -12,6 +12,8 @@ import { partOf } from '../target/target.js';
 export interface RegisterUsage {
   /** Never allocated, and always taken to hold a value. Core adds the pointers into the stack. */
   reserved(fn: MachineFunction): readonly Reg[];
+  /** Reserved registers whose value never changes. What is computed from them alone can be repeated, not spilled. */
+  readonly constants?: readonly Reg[];
   /** What `fn` must preserve for its caller, in the order of saving. */
   calleeSaved(fn: MachineFunction): readonly Reg[];
   /** Builds a move between physical registers. Returns false if there is none between those two. */

@@ -2,6 +2,7 @@
 import 'reflect-metadata';
 import { container } from 'tsyringe';
 import { fastAllocator } from '../allocate/fast-allocator.js';
+import { globalAllocator } from '../allocate/global/global-allocator.js';
 import { TableBankSelector } from '../banks/table-bank-selector.js';
 import { RuleChoice } from '../combine/rule-choice.js';
 import { RuleCombiner } from '../combine/rule-combiner.js';
@@ -60,7 +61,7 @@ export function compose(pipeline: PipelineOptions, options: CodegenOptions): Ser
   scope.provide(Service.BankSelector, { useFactory: () => new TableBankSelector() });
   scope.provide(Service.Selector, { useFactory: () => new PatternSelector() });
 
-  scope.provide(Service.RegisterAllocator, { useValue: fastAllocator });
+  scope.provide(Service.RegisterAllocator, { useValue: options.optLevel === 0 ? fastAllocator : globalAllocator });
 
   for (const owner of [target, ...plugins]) owner.services?.(scope);
   return scope;

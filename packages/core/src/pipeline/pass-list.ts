@@ -1,5 +1,5 @@
 // The one list of passes that every function goes through.
-import { allocateRegisters } from '../allocate/allocator.js';
+import { allocateGlobally, allocateQuickly } from '../allocate/allocator.js';
 import { expandPseudos } from '../allocate/expand-pseudos.js';
 import { eliminatePhis } from '../allocate/phi-elimination.js';
 import { lowerTwoAddress } from '../allocate/two-address.js';
@@ -13,7 +13,7 @@ import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js'
 /** Reading the input, which comes first in every list. */
 export const TRANSLATE = 'irtranslator';
 
-const STANDARD: readonly (Pass | ExtensionPoint)[] = [
+const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
   'beforeLegalize',
   legalize,
   'afterLegalize',
@@ -24,7 +24,7 @@ const STANDARD: readonly (Pass | ExtensionPoint)[] = [
   'afterSelect',
   eliminatePhis,
   lowerTwoAddress,
-  allocateRegisters,
+  optimises ? allocateGlobally : allocateQuickly,
   'afterAllocate',
   buildFrame,
   expandPseudos,
@@ -35,10 +35,10 @@ export class PassList {
   readonly passes: readonly Pass[];
   private readonly onRequest: readonly Pass[];
 
-  constructor(extensions: readonly PassExtensions[]) {
+  constructor(extensions: readonly PassExtensions[], optimises: boolean) {
     const at = (point: ExtensionPoint): Pass[] => extensions.flatMap((extension) => extension[point] ?? []);
-    this.passes = STANDARD.flatMap((entry) => (typeof entry === 'string' ? at(entry) : entry));
-    this.onRequest = at('onRequest');
+    this.passes = standard(optimises).flatMap((entry) => (typeof entry === 'string' ? at(entry) : entry));
+    this.onRequest = optimises ? [allocateQuickly, ...at('onRequest')] : at('onRequest');
   }
 
   named(names: readonly string[]): Pass[] {

@@ -76,6 +76,7 @@ export function accessesOf(b: Builder, regClass: RegClass): readonly [store: Opc
 
 export const registerUsage: RegisterUsage = {
   reserved: (fn) => fn.subtarget.get(reservedRegisters),
+  constants: [ZERO],
   calleeSaved: (fn) => calleeSaved[fpuMode(fn.subtarget)].preserved,
   copy(b, to, from) {
     const toClass = registers.smallestClassOf(to);

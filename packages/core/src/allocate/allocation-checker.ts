@@ -1,0 +1,254 @@
+// Proves that an allocation reads the values that the function read before it, on every path.
+//
+// It walks backwards with demands, each of the form "this place must hold this name". A name is one unit's worth of a
+// register of the original code. A place is a register unit, a unit's worth of a spill slot, or a constant. A source
+// raises a demand; a move, spill, reload or repeated constant passes it to another place; a copy of the original code
+// passes it to another name; and the definition of the name, in that place, meets it. Any other write to the place or
+// the name is a fault. It uses none of the allocator's analyses.
+import type { Block } from '../ir/block.js';
+import { postOrder } from '../ir/cfg.js';
+import type { MachineFunction } from '../ir/function.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isVirtual, virtualIndex } from '../ir/register.js';
+import type { RegClass, RegisterFile } from '../target/registers.js';
+import { isConstant } from './constants.js';
+import { Demands } from './demands.js';
+import { type RegisterPool, registerPool } from './register-usage.js';
+
+/** Above the number of units in any register. */
+const LANES = 64;
+const NONE: readonly number[] = [];
+
+/** A register operand as it was before allocation. */
+interface Mention {
+  readonly index: number;
+  readonly names: readonly number[];
+  readonly reads: boolean;
+  readonly writes: boolean;
+  /** The names that it leaves without a value. */
+  readonly undefines: readonly number[];
+  /** What its register must belong to. */
+  readonly regClass: RegClass | undefined;
+}
+
+interface Original {
+  readonly mi: Instr;
+  readonly mentions: readonly Mention[];
+  readonly isCopy: boolean;
+  /** The places of its result, if that is a constant. */
+  readonly constant: readonly number[] | undefined;
+}
+
+/** Make it before allocation, and call `check` afterwards. */
+export class AllocationChecker {
+  private readonly file: RegisterFile;
+  private readonly pool: RegisterPool;
+  private readonly originals = new Map<Block, Original[]>();
+  private readonly known = new Set<Instr>();
+  private readonly numbers = new Map<unknown, number>();
+  private demands = new Demands();
+
+  constructor(private readonly fn: MachineFunction) {
+    this.file = fn.machine.target.registers;
+    this.pool = registerPool(fn);
+    for (const block of fn.blocks()) {
+      const code = block.instructions().filter((mi) => !mi.opcode.isDebug);
+      for (const mi of code) this.known.add(mi);
+      this.originals.set(
+        block,
+        code.map((mi) => this.record(mi)),
+      );
+    }
+  }
+
+  /** Throws at the first fault. */
+  check(): void {
+    const order = postOrder(this.fn);
+    /** At the end of each block: all demands so far, and those that have yet to go through it. */
+    const seen = new Map(order.map((block) => [block, new Demands()]));
+    const pending = new Map(order.map((block) => [block, new Demands()]));
+    for (let isFirst = true; pending.size > 0; isFirst = false) {
+      for (const block of order) {
+        const demands = pending.get(block);
+        if (!demands) continue;
+        pending.delete(block);
+        this.demands = demands;
+        this.walk(block, isFirst);
+        this.checkEntry(block);
+        for (const from of block.predecessors) {
+          demands.forEach((place, name) => {
+            if (!seen.get(from)?.add(place, name)) return;
+            const waiting = pending.get(from) ?? new Demands();
+            pending.set(from, waiting);
+            waiting.add(place, name);
+          });
+        }
+      }
+    }
+  }
+
+  private record(mi: Instr): Original {
+    const mentions: Mention[] = [];
+    let splitsUnit = false;
+    for (let index = 0; index < mi.numOperands; index++) {
+      const reg = mi.reg(index);
+      if (reg === NO_REG || (!isVirtual(reg) && this.pool.isReserved(reg))) continue;
+      const regClass = this.fn.regs.regClass(reg);
+      const whole = isVirtual(reg) ? (regClass?.members[0] ?? NO_REG) : reg;
+      const part = mi.subReg(index);
+      const piece = part ? this.file.subRegister(whole, part) : whole;
+      const units = this.file.units(whole);
+      const all = isVirtual(reg) ? units.map((_, lane) => reg * LANES + lane) : units;
+      const names = this.file.units(piece).map((unit) => all[units.indexOf(unit)]);
+      const writes = mi.isDef(index);
+      const isUndefined = mi.hasRegFlag(index, RegFlag.Undef);
+      const isNarrow = part !== undefined && this.file.info(piece).within !== undefined;
+      splitsUnit ||= isNarrow;
+      let undefines = writes && isUndefined ? all.filter((name) => !names.includes(name)) : NONE;
+      if (mi.opcode === Pseudo.IMPLICIT_DEF) undefines = [...undefines, ...names];
+      const reads = !isUndefined && (!writes || isNarrow);
+      mentions.push({ index, names, reads, writes, undefines, regClass: part ? undefined : regClass });
+    }
+    const isMove = mi.opcode === Pseudo.COPY && mi.numOperands === 2 && mentions.length === 2 && !splitsUnit;
+    const isCopy = isMove && mentions[1].reads && mentions[0].names.length === mentions[1].names.length;
+    const constant = mentions.length === 1 && isConstant(mi) ? this.constant(mi, mentions[0].names) : undefined;
+    return { mi, mentions, isCopy, constant };
+  }
+
+  /** Instructions that the allocator erased still act on names, right after the last one before them that it kept. */
+  private walk(block: Block, raisesDemands: boolean): void {
+    let cursor = block.last;
+    const passAdded = (): void => {
+      for (; cursor && !this.known.has(cursor); cursor = cursor.prev) if (!cursor.opcode.isDebug) this.added(cursor);
+    };
+    for (const original of (this.originals.get(block) ?? []).toReversed()) {
+      const { mi } = original;
+      passAdded();
+      if (!mi.erased) {
+        if (cursor !== mi) throw this.fault(mi, `${mi.opcode.name} has been moved`);
+        cursor = mi.prev;
+        if (raisesDemands) this.checkConstraints(original);
+      }
+      this.step(original, raisesDemands);
+    }
+    passAdded();
+  }
+
+  private step({ mi, mentions, isCopy, constant }: Original, raisesDemands: boolean): void {
+    const { demands } = this;
+    for (const { undefines } of mentions) for (const name of undefines) demands.takeName(name);
+    if (isCopy) {
+      if (!mi.erased) demands.move(this.unitsOf(mi, 0), this.unitsOf(mi, 1));
+      demands.rename(mentions[0].names, mentions[1].names);
+    } else if (constant) {
+      if (!mi.erased) demands.move(this.unitsOf(mi, 0), constant);
+      mentions[0].names.forEach((name, lane) => this.define(mi, name, constant[lane]));
+    } else if (mi.erased) throw this.fault(mi, `${mi.opcode.name} has been erased`);
+    else this.compute(mi, mentions, raisesDemands);
+  }
+
+  private compute(mi: Instr, mentions: readonly Mention[], raisesDemands: boolean): void {
+    for (const { index, names, writes } of mentions) {
+      if (writes) names.forEach((name, lane) => this.define(mi, name, this.unitsOf(mi, index)[lane]));
+    }
+    this.clobber(mi, 0);
+    for (const { index, names, reads } of raisesDemands ? mentions : []) {
+      if (reads) names.forEach((name, lane) => this.demands.add(this.unitsOf(mi, index)[lane], name));
+    }
+  }
+
+  private define(mi: Instr, name: number, place: number): void {
+    const wrong = this.demands.takeName(name).find((each) => each !== place);
+    if (wrong === undefined) return;
+    throw this.fault(mi, `${this.nameOf(name)} is read from ${this.placeOf(wrong)}, which its value does not reach`);
+  }
+
+  /** Nothing may be expected of what `mi` writes, from operand `first` on. */
+  private clobber(mi: Instr, first: number): void {
+    for (let i = first; i < mi.numOperands; i++) {
+      const mask = mi.objectIf(i, 'register-mask');
+      const written = mi.isDef(i) ? this.unitsOf(mi, i) : NONE;
+      for (const unit of mask ? [...this.demands.units].filter((each) => !mask.preservesUnit(each)) : written) {
+        // Where the original code read a register after a call had spoilt it, that is no fault of the allocation.
+        const lost = this.demands.takePlace(unit).find((name) => name !== unit);
+        if (lost === undefined) continue;
+        throw this.fault(mi, `${mi.opcode.name} overwrites ${this.placeOf(unit)} while it holds ${this.nameOf(lost)}`);
+      }
+    }
+  }
+
+  private added(mi: Instr): void {
+    const slot = mi.memory.at(0)?.base;
+    const units = this.unitsOf(mi, mi.regs(0).findIndex(Boolean));
+    this.clobber(mi, 1);
+    if (slot && mi.opcode.mayStore) this.demands.move(this.placesIn(slot, units), units);
+    else if (slot) this.demands.move(units, this.placesIn(slot, units));
+    else if (isConstant(mi)) this.demands.move(units, this.constant(mi, units));
+    else if (mi.opcode === Pseudo.COPY) this.demands.move(units, this.unitsOf(mi, 1));
+    else throw this.fault(mi, `${mi.opcode.name} has been added, and is no move, spill, reload or constant`);
+  }
+
+  private checkConstraints({ mi, mentions }: Original): void {
+    for (const { index, regClass, reads } of mentions) {
+      const reg = mi.reg(index);
+      const fault = (what: string): Error => this.fault(mi, `operand ${index} of ${mi.opcode.name} ${what}`);
+      if (isVirtual(reg)) throw fault('has no register');
+      if (regClass && !this.pool.candidates(regClass).allowed[reg]) throw fault(`is no free ${regClass.name}`);
+      const tied = mi.tiedDef(index);
+      if (tied >= 0 && mi.reg(tied) !== reg) throw fault('differs from the result that it is tied to');
+      for (const other of mentions) {
+        if (!other.writes || other.index === index || other.index === tied) continue;
+        const isEarly = reads && mi.hasRegFlag(other.index, RegFlag.EarlyClobber);
+        const areResults = mi.isDef(index) && (regClass ?? other.regClass) !== undefined;
+        if ((isEarly || areResults) && this.file.overlap(reg, mi.reg(other.index))) throw fault('overlaps a result');
+      }
+    }
+  }
+
+  /** A virtual register that is still in demand at the function's entry never had a value. */
+  private checkEntry(block: Block): void {
+    const live = new Set(block.liveIns.flatMap((reg) => this.file.units(reg)));
+    this.demands.forEach((place, name) => {
+      const fault = (what: string): Error =>
+        this.fault(block.first, `${this.nameOf(name)} is expected in ${this.placeOf(place)}, ${what}`);
+      if (name < FIRST_VIRTUAL) {
+        if (block === this.fn.entry && place !== name) throw fault('where nothing puts it');
+      } else if (place < FIRST_VIRTUAL && !live.has(place)) throw fault(`which is not live into bb.${block.id}`);
+    });
+  }
+
+  private unitsOf(mi: Instr, i: number): readonly number[] {
+    if (isVirtual(mi.reg(i))) throw this.fault(mi, `operand ${i} of ${mi.opcode.name} has no register`);
+    return this.file.units(mi.reg(i));
+  }
+
+  /** Equal instructions give the same places. */
+  private constant(mi: Instr, lanes: readonly number[]): number[] {
+    let key = mi.opcode.name;
+    for (let i = 1; i < mi.numOperands; i++) key += ` ${this.numberOf(mi.operand(i))}`;
+    return this.placesIn(key, lanes);
+  }
+
+  private placesIn(holder: unknown, lanes: readonly number[]): number[] {
+    return lanes.map((_, lane) => FIRST_VIRTUAL + this.numberOf(holder) * LANES + lane);
+  }
+
+  private numberOf(thing: unknown): number {
+    const number = this.numbers.get(thing) ?? this.numbers.size;
+    this.numbers.set(thing, number);
+    return number;
+  }
+
+  private nameOf(name: number): string {
+    return name < FIRST_VIRTUAL ? this.placeOf(name) : `%${virtualIndex(Math.floor(name / LANES))}`;
+  }
+
+  private placeOf(place: Reg): string {
+    return place < FIRST_VIRTUAL ? `$${this.file.info(place).name}` : 'a spill slot or a constant';
+  }
+
+  private fault(mi: Instr | undefined, message: string): Error {
+    return this.fn.error(mi, `wrong register allocation in '${this.fn.name}': ${message}`);
+  }
+}

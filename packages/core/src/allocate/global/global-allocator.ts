@@ -1,0 +1,22 @@
+// The allocator above -O0. It looks at the whole function: values keep their registers from block to block, and those
+// that are read least often for their length go to the frame. Under `verify`, its result is proved right.
+import { AllocationChecker } from '../allocation-checker.js';
+import type { RegisterAllocator } from '../allocator.js';
+import { Assigner } from './assign.js';
+import { coalesce, sinkCopiedConstants } from './coalesce.js';
+import { Liveness } from './liveness.js';
+import { Rewriter } from './rewrite.js';
+import { Timeline } from './timeline.js';
+
+export const globalAllocator: RegisterAllocator = {
+  allocate(fn) {
+    const checker = fn.machine.options.verify ? new AllocationChecker(fn) : undefined;
+    sinkCopiedConstants(fn);
+    const timeline = new Timeline(fn);
+    const liveness = new Liveness(fn, timeline);
+    // A second return restores registers but not the frame, so no slot may pass from one value to another.
+    if (!fn.properties.exposesReturnsTwice) coalesce(fn, timeline, liveness);
+    new Rewriter(fn, timeline, liveness).run(new Assigner(fn, timeline, liveness).run());
+    checker?.check();
+  },
+};

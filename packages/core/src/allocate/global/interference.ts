@@ -1,0 +1,159 @@
+// Who holds each register unit when: the ranges that have been given it, code that names it, and calls that clobber it.
+import type { MachineFunction } from '../../ir/function.js';
+import type { Instr } from '../../ir/instr.js';
+import { NO_REG, type Reg, RegFlag, isPhysical } from '../../ir/register.js';
+import type { RegisterFile, RegisterMask } from '../../target/registers.js';
+import type { RegisterPool } from '../register-usage.js';
+import type { LiveRange } from './live-range.js';
+import { STRIDE, SegmentSet, overlaps } from './segments.js';
+import { type BlockSpan, Phase, type Timeline, indexAt, positionOf } from './timeline.js';
+
+/** The tag of a stretch in which the code names the unit. Other tags are the ids of ranges. */
+const NAMED = -1;
+
+/** The calls that have one mask. */
+export class Clobber {
+  /** A segment for each call, at the position where it reads. */
+  readonly calls: number[] = [];
+  /** By register: 1 if it is preserved, -1 if not, and 0 until that is asked. */
+  private readonly verdicts: Int8Array;
+
+  constructor(
+    readonly mask: RegisterMask,
+    limit: number,
+  ) {
+    this.verdicts = new Int8Array(limit);
+  }
+
+  spares(reg: Reg): boolean {
+    return (this.verdicts[reg] ||= this.mask.preserves(reg) ? 1 : -1) > 0;
+  }
+
+  /** Whether a value that is live from `start` to `end` must survive one of the calls. */
+  interrupts(start: number, end: number): boolean {
+    return start < end - 1 && overlaps(this.calls, start, end - 1);
+  }
+}
+
+export class Interference {
+  readonly clobbers: Clobber[] = [];
+  private readonly file: RegisterFile;
+  private readonly byUnit: (SegmentSet | undefined)[];
+  /** While a block is walked upwards, by unit: where its present life ends, or 0. */
+  private readonly liveUntil: Int32Array;
+  private readonly opened: number[] = [];
+
+  constructor(
+    fn: MachineFunction,
+    private readonly timeline: Timeline,
+    private readonly pool: RegisterPool,
+  ) {
+    this.file = fn.machine.target.registers;
+    this.byUnit = new Array<SegmentSet | undefined>(this.file.limit).fill(undefined);
+    this.liveUntil = new Int32Array(this.file.limit);
+    for (const span of timeline.spans) this.reserveNamed(span);
+  }
+
+  /** The calls that `range` lives across. */
+  crossedBy({ segments }: LiveRange): Clobber[] {
+    return this.clobbers.filter((clobber) => {
+      for (let i = 0; i < segments.length; i += STRIDE) if (clobber.interrupts(segments[i], segments[i + 1])) return true;
+      return false;
+    });
+  }
+
+  isFree(reg: Reg, { segments }: LiveRange): boolean {
+    const units = this.file.units(reg);
+    for (let n = 0; n < units.length; n++) {
+      const set = this.byUnit[units[n]];
+      for (let i = 0; set && i < segments.length; i += STRIDE) if (set.find(segments[i], segments[i + 1])) return false;
+    }
+    return true;
+  }
+
+  /** Shows `accept` the id of each range that is in the way. Returns false once it refuses, or at a named use. */
+  everyRival(reg: Reg, { segments }: LiveRange, accept: (id: number) => boolean): boolean {
+    for (const unit of this.file.units(reg)) {
+      const set = this.byUnit[unit];
+      for (let i = 0; set && i < segments.length; i += STRIDE) {
+        for (let from = segments[i]; from < segments[i + 1] && set.find(from, segments[i + 1]); from = set.end) {
+          if (set.tag === NAMED || !accept(set.tag)) return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  assign(range: LiveRange, reg: Reg): void {
+    const { segments, id } = range;
+    range.reg = reg;
+    for (const unit of this.file.units(reg)) {
+      for (let i = 0; i < segments.length; i += STRIDE) this.setOf(unit).add(segments[i], segments[i + 1], id);
+    }
+  }
+
+  release(range: LiveRange): void {
+    const { segments } = range;
+    for (const unit of this.file.units(range.reg)) {
+      for (let i = 0; i < segments.length; i += STRIDE) this.setOf(unit).remove(segments[i]);
+    }
+    range.reg = NO_REG;
+  }
+
+  private setOf(unit: number): SegmentSet {
+    return (this.byUnit[unit] ??= new SegmentSet());
+  }
+
+  private reserveNamed({ block, start, end }: BlockSpan): void {
+    const { timeline, liveUntil, opened } = this;
+    for (const successor of block.successors) for (const reg of successor.liveIns) this.read(reg, end);
+    for (let index = indexAt(start) + 1; index < indexAt(end); index++) {
+      const mi = timeline.instr(index);
+      for (let i = 0; i < mi.numOperands; i++) this.noteMask(mi, i, index);
+    }
+    for (let index = indexAt(end) - 1; index > indexAt(start); index--) {
+      const mi = timeline.instr(index);
+      for (let i = 0; i < mi.numOperands; i++) if (mi.isDef(i) && isPhysical(mi.reg(i))) this.write(mi, i, index);
+      for (let i = 0; i < mi.numOperands; i++) {
+        if (!mi.isUse(i) || !isPhysical(mi.reg(i)) || mi.hasRegFlag(i, RegFlag.Undef)) continue;
+        this.read(mi.reg(i), positionOf(index, Phase.Write));
+      }
+    }
+    for (let unit = opened.pop(); unit !== undefined; unit = opened.pop()) {
+      if (liveUntil[unit] > 0) this.reserve(unit, start, liveUntil[unit]);
+    }
+  }
+
+  private noteMask(mi: Instr, i: number, index: number): void {
+    const mask = mi.objectIf(i, 'register-mask');
+    if (!mask) return;
+    let clobber = this.clobbers.find((each) => each.mask === mask);
+    if (!clobber) this.clobbers.push((clobber = new Clobber(mask, this.file.limit)));
+    clobber.calls.push(positionOf(index, Phase.Read), positionOf(index, Phase.Write), NAMED);
+  }
+
+  private read(reg: Reg, until: number): void {
+    if (this.pool.isReserved(reg)) return;
+    for (const unit of this.file.units(reg)) {
+      if (this.liveUntil[unit] > 0) continue;
+      this.liveUntil[unit] = until;
+      this.opened.push(unit);
+    }
+  }
+
+  private write(mi: Instr, i: number, index: number): void {
+    if (this.pool.isReserved(mi.reg(i))) return;
+    const start = positionOf(index, mi.hasRegFlag(i, RegFlag.EarlyClobber) ? Phase.Read : Phase.Write);
+    for (const unit of this.file.units(mi.reg(i))) {
+      this.reserve(unit, start, this.liveUntil[unit] || positionOf(index, Phase.After));
+    }
+  }
+
+  /** The stretch may run into the one reserved before it, where an instruction names a unit twice. */
+  private reserve(unit: number, start: number, end: number): void {
+    const set = this.setOf(unit);
+    const limit = set.find(start, end) ? set.start : end;
+    if (start < limit) set.add(start, limit, NAMED);
+    this.liveUntil[unit] = 0;
+  }
+}
