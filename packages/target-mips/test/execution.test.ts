@@ -13,6 +13,7 @@ const BUILDS = [
   { arch: 'mipsel', clang: '-O3 -fPIC', llc: '-O2 -relocation-model=pic', dynamic: true },
   { arch: 'mipsel', clang: '-O1 -fno-pic -mfp64', llc: '-O0' },
   { arch: 'mips', clang: '-O2 -fno-pic', llc: '-O0' },
+  { arch: 'mips', clang: '-O2 -fno-pic -march=mips32', llc: '-O2' },
   { arch: 'mips', clang: '-O0 -fPIC -march=mips32', llc: '-O0 -relocation-model=pic', viaAssembly: true },
 ];
 

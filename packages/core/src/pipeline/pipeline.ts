@@ -51,7 +51,10 @@ class Driver implements Pipeline {
     this.target = target;
     this.codegen = codegenOptions(options);
     this.services = compose(options, this.codegen);
-    this.list = new PassList([target.passes?.(this.codegen) ?? {}, ...plugins.map((plugin) => plugin.passes ?? {})], this.codegen.optLevel > 0);
+    this.list = new PassList(
+      [target.passes?.(this.codegen) ?? {}, ...plugins.map((plugin) => plugin.passes ?? {})],
+      this.codegen.optLevel > 0,
+    );
     // A wrong triple, processor, feature or rule is reported now, not at the first use.
     this.machineFor();
     RuleChoice.of(options).checkNames(this.list.passes);

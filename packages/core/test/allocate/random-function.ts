@@ -1,5 +1,15 @@
 // Seeded random functions for the toy target, in SSA.
-import { Builder, GlobalFunction, MachineFunction, Module, type Pipeline, Pseudo, type Reg, RegFlag, SourceFile } from '@gisel/core';
+import {
+  Builder,
+  GlobalFunction,
+  MachineFunction,
+  Module,
+  type Pipeline,
+  Pseudo,
+  type Reg,
+  RegFlag,
+  SourceFile,
+} from '@gisel/core';
 import type { RegClass } from '@gisel/core/target';
 import { R, Toy, halves, lanes, pair, preserved, quad, word } from './toy-target.js';
 
@@ -88,4 +98,3 @@ export function randomFunction(pipeline: Pipeline, seed: number, { mostBlocks = 
   }
   return fn;
 }
-

@@ -57,7 +57,8 @@ export class Interference {
   /** The calls that `range` lives across. */
   crossedBy({ segments }: LiveRange): Clobber[] {
     return this.clobbers.filter((clobber) => {
-      for (let i = 0; i < segments.length; i += STRIDE) if (clobber.interrupts(segments[i], segments[i + 1])) return true;
+      for (let i = 0; i < segments.length; i += STRIDE)
+        if (clobber.interrupts(segments[i], segments[i + 1])) return true;
       return false;
     });
   }
