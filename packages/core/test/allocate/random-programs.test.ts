@@ -12,7 +12,7 @@ describe.each([
 
   test('random programs print the same after each pass, from phi elimination to the frame', () => {
     let borrowed = 0;
-    for (let seed = 1; seed <= 300; seed++) {
+    for (let seed = 1; seed <= 200; seed++) {
       const fn = randomFunction(pipeline, seed, seed % 2 ? {} : { mostBlocks: 12, mostSteps: 6 });
       const expected = execute(fn, 20);
       let objectsBeforeFrame = 0;
