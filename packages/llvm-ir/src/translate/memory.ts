@@ -1,6 +1,7 @@
 /** Loads, stores and stack allocation. An aggregate is accessed leaf by leaf. */
 import { type Builder, G, InstrFlag, LLT, MemFlag, type MemOperand, type Reg } from '@gisel/core';
 import { alignmentAt } from '@gisel/core/target';
+import type { IRType } from '../model/types.js';
 import type { Instruction, Value } from '../model/values.js';
 import { describeAccess } from './access.js';
 import { buildAtomic } from './atomics.js';
@@ -65,6 +66,15 @@ const store: Rule = (t, instruction, b) => {
   return NOTHING;
 };
 
+/**
+ * Even a packed one starts at a word. C programs take the address of a packed member as if it were aligned, and get away
+ * with it under llc, which aligns the objects that it copies into.
+ */
+function holdsStructs(type: IRType): boolean {
+  while (type.kind === 'array') type = type.element;
+  return type.kind === 'struct';
+}
+
 /** A constant amount in the entry block is part of the frame. Anything else moves the stack pointer. */
 const alloca: Rule = (t, instruction, b) => {
   const { name, type, operands, block } = instruction;
@@ -81,7 +91,8 @@ const alloca: Rule = (t, instruction, b) => {
   }
   const size = layout.size * Number(count?.value ?? 1);
   if (size >= 2 ** (pointerType.bits - 1)) throw t.error(`${size} bytes do not fit on the stack`);
-  const object = t.fn.frame.createObject(Math.max(size, 1), align);
+  const least = holdsStructs(instruction.elementType) && size >= pointerType.bytes ? pointerType.bytes : 1;
+  const object = t.fn.frame.createObject(Math.max(size, 1), Math.max(align, least));
   if (typeof name === 'string') object.name = name;
   noteObject(t, instruction, size, align);
   return b.frameIndex(pointerType, object);
