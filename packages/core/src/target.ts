@@ -64,8 +64,17 @@ export { formatFloat, formatInteger, formatLocalName, formatOffset, formatString
 export { formatCfiRegister, formatConstraint, formatObject, formatSymbol } from './text/operands.js';
 export { type ArgumentLayout, type Convention, conventionCalls } from './calls/convention.js';
 export type { Placement } from './calls/placement.js';
-export type { AssemblyDialect, ElfFormat, Relocation, RelocationEntry } from './emit/formats.js';
-export { type Section, SectionFlag } from './emit/sections.js';
+export type {
+  AssemblyDialect,
+  AssemblyOutput,
+  CodeOutput,
+  ElfFormat,
+  ObjectOutput,
+  Relocation,
+  RelocationEntry,
+  Supplement,
+} from './emit/formats.js';
+export { READ_ONLY, type Section, SectionFlag, SectionType, TEXT } from './emit/sections.js';
 export * as E from './pattern/expression.js';
 export { splatSource } from './pattern/values.js';
 export { KnownBits } from './analysis/known-bits.js';

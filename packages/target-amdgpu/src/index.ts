@@ -5,6 +5,8 @@ import { banks } from './banks/index.js';
 import { combineHints } from './combine/hints.js';
 import { postLegalizerCombiner, preLegalizerCombiner, regBankCombiner } from './combine/index.js';
 import { valueFacts } from './combine/value-facts.js';
+import { assembly } from './emit/assembly.js';
+import { elf } from './emit/elf.js';
 import { foldOperands } from './fold/index.js';
 import { checkSubtarget } from './gpu.js';
 import './instructions/index.js';
@@ -39,6 +41,9 @@ export const amdgpu: Target = {
 
   banks,
   selection,
+
+  assembly,
+  elf,
 
   mir,
   verifyInstr,

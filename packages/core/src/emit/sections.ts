@@ -41,8 +41,8 @@ export interface Section {
 
 const { Write, Alloc, Execute, ThreadLocal, Merge, Strings } = SectionFlag;
 
-const TEXT: Section = { name: '.text', type: SectionType.Bits, flags: Alloc | Execute };
-const READ_ONLY: Section = { name: '.rodata', type: SectionType.Bits, flags: Alloc };
+export const TEXT: Section = { name: '.text', type: SectionType.Bits, flags: Alloc | Execute };
+export const READ_ONLY: Section = { name: '.rodata', type: SectionType.Bits, flags: Alloc };
 const RELOCATED: Section = { name: '.data.rel.ro', type: SectionType.Bits, flags: Alloc | Write };
 const DATA: Section = { name: '.data', type: SectionType.Bits, flags: Alloc | Write };
 const BSS: Section = { name: '.bss', type: SectionType.Zeros, flags: Alloc | Write };

@@ -46,6 +46,8 @@ export class InstructionPrinter {
   ) {}
 
   print(mi: Instr): string {
+    const own = this.dialect.instruction?.(mi, this.operand);
+    if (own !== undefined) return `\t${own}`;
     const row = this.target.instructions.row(mi.opcode);
     const spelling =
       row && (this.spellings[mi.opcode.id] ??= compile(mi.opcode, row)).find((each) => applies(each, mi));
@@ -56,7 +58,7 @@ export class InstructionPrinter {
     return text;
   }
 
-  private operand(mi: Instr, index: number, spec: MachineOperandSpec): string {
+  private readonly operand = (mi: Instr, index: number, spec?: MachineOperandSpec): string => {
     switch (mi.kind(index)) {
       case 'reg': {
         if (isVirtual(mi.reg(index))) throw unexpanded(mi);
@@ -64,7 +66,7 @@ export class InstructionPrinter {
         return assembly ?? name;
       }
       case 'imm':
-        return (spec.print ?? String)(checkedImmediate(mi, index, rangeOf(spec)));
+        return (spec?.print ?? String)(checkedImmediate(mi, index, rangeOf(spec)));
       case 'block':
         return this.names.of(mi.object(index, 'block'));
       case 'symbol':
@@ -72,13 +74,13 @@ export class InstructionPrinter {
       default:
         throw unexpanded(mi);
     }
-  }
+  };
 
   private symbol(mi: Instr, { symbol, offset, flag }: SymbolRef): string {
-    const address = withOffset(this.names.of(symbol), offset);
-    if (flag === undefined) return address;
+    const name = this.names.of(symbol);
+    if (flag === undefined) return withOffset(name, offset);
     const form = this.dialect.symbolForms?.[flag];
     if (form === undefined) throw mi.fn.error(mi, `the target flag '${flag}' has no form in assembly`);
-    return form.replace('{}', () => address);
+    return form.startsWith('@') ? withOffset(name + form, offset) : form.replace('{}', () => withOffset(name, offset));
   }
 }

@@ -1,8 +1,9 @@
 // The lines of an assembly file, and the directives that every ELF assembler shares.
 import { NO_POSITION } from '../../diagnostics.js';
-import type { DataItem, GlobalSymbol } from '../../ir/symbols.js';
+import type { Addressable, DataItem, GlobalSymbol } from '../../ir/symbols.js';
 import { log2 } from '../../support/math.js';
 import { isWeak } from '../common.js';
+import type { AssemblyOutput } from '../formats.js';
 import { type Section, SectionFlag, SectionType } from '../sections.js';
 import { type Names, quoted, withOffset } from './names.js';
 
@@ -29,7 +30,7 @@ const COMMENT_COLUMN = 40;
 const TAB = 8;
 const BYTES_A_LINE = 64;
 
-export class Listing {
+export class Listing implements AssemblyOutput {
   private readonly chunks: string[] = [];
   private lines: string[] = [];
   private section: Section | undefined = undefined;
@@ -38,6 +39,10 @@ export class Listing {
     private readonly names: Names,
     private readonly commentStart: string,
   ) {}
+
+  nameOf(symbol: Addressable): string {
+    return this.names.of(symbol);
+  }
 
   line(text: string, comment?: string): void {
     if (comment === undefined) this.lines.push(text);

@@ -11,7 +11,7 @@ import type { GlobalAlias, GlobalVariable } from '../../ir/symbols.js';
 import type { Subtarget } from '../../target/machine.js';
 import { partOf } from '../../target/target.js';
 import { emitsNothing, needsUnwindInfo, resolveAlias } from '../common.js';
-import type { AssemblyDialect, Emitter } from '../formats.js';
+import type { AssemblyDialect, Emitter, Supplement } from '../formats.js';
 import { COMMENT, STACK_NOTE, Sections, holdsZeros, isDefined } from '../sections.js';
 import { InstructionPrinter } from './instructions.js';
 import { Listing } from './listing.js';
@@ -24,6 +24,7 @@ export class AssemblyPrinter implements Emitter<string> {
   private readonly sections: Sections;
   private readonly instructions: InstructionPrinter;
   private readonly out: Listing;
+  private readonly supplements: readonly Supplement[];
   private readonly subtargets = new Set<Subtarget>();
 
   constructor(private readonly module: Module) {
@@ -33,6 +34,7 @@ export class AssemblyPrinter implements Emitter<string> {
     this.sections = new Sections(module);
     this.instructions = new InstructionPrinter(target, this.dialect, this.names);
     this.out = new Listing(this.names, this.dialect.comment);
+    this.supplements = this.dialect.supplements?.(module, this.out) ?? [];
   }
 
   addFunction(fn: MachineFunction, index: number): void {
@@ -64,6 +66,7 @@ export class AssemblyPrinter implements Emitter<string> {
     out.directive(`.size\t${name}, ${end}-${name}`);
     if (unwinds) out.directive('.cfi_endproc');
     this.tables(fn);
+    for (const supplement of this.supplements) supplement.addFunction?.(fn);
     out.line('', '-- End function');
     out.flush();
   }
@@ -71,6 +74,7 @@ export class AssemblyPrinter implements Emitter<string> {
   finish(): string {
     const { out, module } = this;
     for (const symbol of module.globals.values()) {
+      if (this.supplements.some((supplement) => supplement.addGlobal?.(symbol))) continue;
       if (!isDefined(symbol)) out.declare(symbol, false);
       else if (symbol.kind === 'variable') this.variable(symbol);
       else if (symbol.kind === 'alias') this.alias(symbol);
@@ -81,6 +85,7 @@ export class AssemblyPrinter implements Emitter<string> {
       out.align(size);
       out.data([{ kind: 'address', size, symbol, offset: 0 }]);
     }
+    for (const supplement of this.supplements) supplement.finish?.();
     if (module.producers.length > 0) out.switchTo(COMMENT);
     for (const producer of module.producers) out.directive(`.asciz\t${quoted(producer)}`);
     out.switchTo(STACK_NOTE);

@@ -23,8 +23,10 @@ export class Bytes {
     return start;
   }
 
-  align(bytes: number): number {
-    this.skip((bytes - (this.length % bytes)) % bytes);
+  /** The whole words of the padding are `fill`. */
+  align(bytes: number, fill = 0): number {
+    const start = this.skip((bytes - (this.length % bytes)) % bytes);
+    if (fill !== 0) for (let offset = this.length - 4; offset >= start; offset -= 4) this.set(offset, 4, fill);
     return this.length;
   }
 

@@ -6,8 +6,8 @@ import type { Addressable } from '../../ir/symbols.js';
 import type { Field, MachineOperandSpec } from '../../target/instructions.js';
 import type { Target } from '../../target/target.js';
 import { type ImmediateRange, checkedImmediate, rangeOf, unexpanded } from '../common.js';
-import type { ElfFormat, Relocation } from '../formats.js';
-import type { Bytes } from './bytes.js';
+import type { CodeOutput, ElfFormat, Relocation } from '../formats.js';
+import { Bytes } from './bytes.js';
 
 export interface FieldPlace {
   readonly shift: number;
@@ -64,7 +64,9 @@ function compile(opcode: Opcode, operands: readonly MachineOperandSpec[], encodi
   return { fixedBits, fields };
 }
 
-export class Encoder {
+export class Encoder implements CodeOutput {
+  private out = new Bytes(true);
+  private fixups: Fixup[] = [];
   private readonly layouts: (Layout | undefined)[];
 
   constructor(
@@ -74,7 +76,22 @@ export class Encoder {
     this.layouts = target.instructions.opcodes.map(() => undefined);
   }
 
-  encode(mi: Instr, out: Bytes, fixups: Fixup[]): void {
+  /** Starts on a function, and returns the list that its fixups will go in. */
+  begin(out: Bytes): Fixup[] {
+    this.out = out;
+    return (this.fixups = []);
+  }
+
+  addWord(value: number): void {
+    this.out.addWord(value);
+  }
+
+  refer(mi: Instr, operand: number, width: number, relocation?: string): void {
+    this.addFixup(mi, operand, { shift: 0, width }, relocation);
+  }
+
+  encode(mi: Instr): void {
+    if (this.format.encode?.(mi, this)) return;
     const { fixedBits, fields } = (this.layouts[mi.opcode.id] ??= this.layoutOf(mi));
     let word = fixedBits;
     for (let i = 0; i < fields.length; i++) {
@@ -83,9 +100,9 @@ export class Encoder {
       if (compute) word |= inField(field, compute(mi));
       else if (mi.isReg(operand)) word |= inField(field, this.register(mi, operand));
       else if (mi.isImm(operand)) word |= inField(field, checkedImmediate(mi, operand, range) / range.step);
-      else fixups.push(this.fixup(mi, field, out.length));
+      else this.addFixup(mi, operand, field, field.spec?.relocation);
     }
-    out.addWord(word);
+    this.out.addWord(word);
   }
 
   private layoutOf(mi: Instr): Layout {
@@ -101,13 +118,12 @@ export class Encoder {
     return encoding;
   }
 
-  private fixup(mi: Instr, place: VariableField, offset: number): Fixup {
-    const reference = mi.objectIf(place.operand, 'symbol');
-    const symbol = reference?.symbol ?? mi.objectIf(place.operand, 'block');
+  private addFixup(mi: Instr, operand: number, place: FieldPlace, unflagged = ''): void {
+    const reference = mi.objectIf(operand, 'symbol');
+    const symbol = reference?.symbol ?? mi.objectIf(operand, 'block');
     if (!symbol) throw unexpanded(mi);
-    const relocation = this.format.relocations[reference?.flag ?? place.spec?.relocation ?? ''];
-    if (!relocation)
-      throw mi.fn.error(mi, `operand ${place.operand} of ${mi.opcode.name} cannot hold that form of address`);
-    return { mi, offset, place, relocation, symbol, addend: reference?.offset ?? 0 };
+    const relocation = this.format.relocations[reference?.flag ?? unflagged];
+    if (!relocation) throw mi.fn.error(mi, `operand ${operand} of ${mi.opcode.name} cannot hold that form of address`);
+    this.fixups.push({ mi, offset: this.out.length, place, relocation, symbol, addend: reference?.offset ?? 0 });
   }
 }

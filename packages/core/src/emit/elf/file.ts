@@ -65,9 +65,9 @@ export class ElfSection {
   }
 
   /** Pads to `align`, and returns the offset reached. */
-  alignTo(align: number): number {
+  alignTo(align: number, fill?: number): number {
     this.align = Math.max(this.align, align);
-    if (!holdsZeros(this.header)) return this.bytes.align(align);
+    if (!holdsZeros(this.header)) return this.bytes.align(align, fill);
     return (this.zeros = Math.ceil(this.zeros / align) * align);
   }
 }
@@ -115,7 +115,7 @@ export class ElfFile {
     return symbol;
   }
 
-  write(flags: number): Uint8Array {
+  write(flags: number, osAbi: readonly number[]): Uint8Array {
     const { wordSize } = this;
     this.addHeader({ name: '', type: 0, flags: 0 }, 0);
     const strings = this.addHeader({ name: '.strtab', type: SectionType.Strings, flags: 0 }, 1);
@@ -147,7 +147,7 @@ export class ElfFile {
       for (const { index } of members) group?.section.bytes.integer(4, index);
     }
     for (const { section, signature } of groups.values()) section.info = signature.index;
-    return this.layOut(strings, flags);
+    return this.layOut(strings, flags, osAbi);
   }
 
   private addHeader(header: Section, align: number): ElfSection {
@@ -204,14 +204,14 @@ export class ElfFile {
     return section;
   }
 
-  private layOut(strings: ElfSection, flags: number): Uint8Array {
+  private layOut(strings: ElfSection, flags: number, osAbi: readonly number[]): Uint8Array {
     const { wordSize: word, table } = this;
     const names = table.map(({ header }) => (header.name === '' ? 0 : strings.bytes.string(header.name)));
     const overflows = table.length >= FIRST_RESERVED;
     if (overflows) table[0].zeros = table.length;
 
     const out = new Bytes(this.littleEndian);
-    out.append([0x7f, 0x45, 0x4c, 0x46, word / 4, this.littleEndian ? 1 : 2, 1]);
+    out.append([0x7f, 0x45, 0x4c, 0x46, word / 4, this.littleEndian ? 1 : 2, 1, ...osAbi]);
     out.align(16);
     const RELOCATABLE = 1;
     out.integer(2, RELOCATABLE).integer(2, this.format.machine).integer(4, 1).integer(word, 0).integer(word, 0);

@@ -8,7 +8,7 @@ import { fitsSigned } from '../../support/math.js';
 import type { Subtarget } from '../../target/machine.js';
 import { partOf } from '../../target/target.js';
 import { emitsNothing, isWeak, needsUnwindInfo, plainName, resolveAlias } from '../common.js';
-import type { ElfFormat, Emitter } from '../formats.js';
+import type { ElfFormat, Emitter, ObjectOutput, Supplement } from '../formats.js';
 import { COMMENT, STACK_NOTE, Sections, holdsZeros, isDefined } from '../sections.js';
 import { Encoder, type Fixup, inField } from './encoder.js';
 import { Binding, COMMON, ElfFile, type ElfSection, type ElfSymbol, SymbolType } from './file.js';
@@ -37,6 +37,7 @@ export class ElfWriter implements Emitter<Uint8Array> {
   private readonly symbols = new Map<Addressable, ElfSymbol>();
   private readonly addresses: DataAddress[] = [];
   private readonly subtargets = new Set<Subtarget>();
+  private readonly supplements: readonly Supplement[];
   private unwindTable: UnwindTable | undefined = undefined;
 
   constructor(private readonly module: Module) {
@@ -46,21 +47,22 @@ export class ElfWriter implements Emitter<Uint8Array> {
     this.file = new ElfFile(this.format, this.wordSize, !dataLayout.bigEndian, module.sourceName.replace(/.*\//s, ''));
     this.sections = new Sections(module);
     this.encoder = new Encoder(target, this.format);
+    this.supplements = this.format.supplements?.(module, this.output()) ?? [];
   }
 
   addFunction(fn: MachineFunction): void {
     this.subtargets.add(fn.subtarget);
     const section = this.file.section(this.sections.of(fn.symbol));
     const { bytes } = section;
-    const start = section.alignTo(fn.align);
+    const start = section.alignTo(fn.align, this.format.codeFill);
     const blockOffsets = new Uint32Array(fn.blockLimit);
-    const fixups: Fixup[] = [];
+    const fixups = this.encoder.begin(bytes);
     const steps: UnwindStep[] = [];
     for (let block = fn.firstBlock; block; block = block.next) {
-      const offset = (blockOffsets[block.id] = section.alignTo(block.align));
+      const offset = (blockOffsets[block.id] = section.alignTo(block.align, this.format.codeFill));
       if (block.address) this.define(block.address, section, offset, 0);
       for (let mi = block.first; mi; mi = mi.next) {
-        if (!emitsNothing(mi)) this.encoder.encode(mi, bytes, fixups);
+        if (!emitsNothing(mi)) this.encoder.encode(mi);
         else if (mi.opcode === Pseudo.CFI_INSTRUCTION)
           steps.push({ offset: bytes.length - start, directive: mi.object(0, 'cfi') });
       }
@@ -77,11 +79,14 @@ export class ElfWriter implements Emitter<Uint8Array> {
         symbol.kind === 'block' ? { section, offset: blockOffsets[symbol.id] } : tables.get(symbol),
       );
     }
+    for (const supplement of this.supplements) supplement.addFunction?.(fn);
   }
 
   finish(): Uint8Array {
     const { module, file, wordSize } = this;
-    const defined = [...module.globals.values()].filter(isDefined);
+    const defined = [...module.globals.values()].filter(
+      (symbol) => !this.supplements.some((supplement) => supplement.addGlobal?.(symbol)) && isDefined(symbol),
+    );
     for (const symbol of defined) if (symbol.kind === 'variable') this.addVariable(symbol);
     for (const symbol of defined) {
       if (symbol.kind !== 'alias') continue;
@@ -97,6 +102,7 @@ export class ElfWriter implements Emitter<Uint8Array> {
         symbol.position,
       );
     }
+    for (const supplement of this.supplements) supplement.finish?.();
     for (const address of this.addresses) this.resolveAddress(address);
     for (const [symbol, { section }] of this.symbols) {
       if (section !== 0 || symbol.kind !== 'block-address') continue;
@@ -112,7 +118,23 @@ export class ElfWriter implements Emitter<Uint8Array> {
     for (const { section, align, bytes } of this.format.extraSections?.(subtargets) ?? []) {
       this.addData(file.section(section), align, [{ kind: 'bytes', bytes }], NO_POSITION);
     }
-    return file.write(this.format.flags(subtargets));
+    return file.write(this.format.flags(subtargets), this.format.osAbi?.(module) ?? []);
+  }
+
+  private output(): ObjectOutput {
+    return {
+      addVariable: (variable) => {
+        this.addVariable(variable);
+      },
+      addData: (header, align, items, fill) => {
+        const section = this.file.section(header);
+        section.alignTo(align, fill);
+        return this.addData(section, align, items, NO_POSITION);
+      },
+      defineReserved: (variable, index, value) => {
+        this.define(variable, index, value, variable.size).type = SymbolType.Object;
+      },
+    };
   }
 
   private addTables(fn: MachineFunction, code: ElfSection, blockOffsets: Uint32Array): Map<Addressable, Spot> {

@@ -1,0 +1,16 @@
+import type { AssemblyDialect } from '@gisel/core/target';
+import { printCodeEnd } from './code-end.js';
+
+export const assembly: AssemblyDialect = {
+  comment: ';',
+  symbolForms: {
+    'amdgpu-gotprel': '@gotpcrel',
+    'amdgpu-gotprel32-lo': '@gotpcrel32@lo',
+    'amdgpu-gotprel32-hi': '@gotpcrel32@hi',
+    'amdgpu-rel32-lo': '@rel32@lo',
+    'amdgpu-rel32-hi': '@rel32@hi',
+    'amdgpu-abs32-lo': '@abs32@lo',
+    'amdgpu-abs32-hi': '@abs32@hi',
+  },
+  supplements: (module, out) => [printCodeEnd(module, out)],
+};

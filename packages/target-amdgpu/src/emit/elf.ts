@@ -1,0 +1,25 @@
+import type { ElfFormat } from '@gisel/core/target';
+import { writeCodeEnd } from './code-end.js';
+
+const S_NOP = 0xbf800000;
+
+export const elf: ElfFormat = {
+  machine: 224,
+  flags: () => 0,
+  codeFill: S_NOP,
+  explicitAddends: true,
+  relocations: {
+    'amdgpu-abs32-lo': { type: 1 },
+    'amdgpu-abs32-hi': { type: 2 },
+    'amdgpu-gotprel': { type: 7 },
+    'amdgpu-gotprel32-lo': { type: 8 },
+    'amdgpu-gotprel32-hi': { type: 9 },
+    'amdgpu-rel32-lo': { type: 10 },
+    'amdgpu-rel32-hi': { type: 11 },
+    // In words, from the next instruction.
+    branch: { type: 14, pcRelative: true, field: (distance) => (distance - 4) >> 2 },
+  },
+  absolute: { 4: 6, 8: 3 },
+  relative: { 4: 4, 8: 5 },
+  supplements: (module, out) => [writeCodeEnd(module, out)],
+};
