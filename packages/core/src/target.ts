@@ -1,7 +1,7 @@
 // For authors of targets, passes and front ends: the tables that describe a target, and the tools that passes share.
 export type { Expansion, Expansions } from './allocate/expand-pseudos.js';
 export { findLiveIns } from './allocate/live-ins.js';
-export type { RegisterUsage } from './allocate/register-usage.js';
+export type { LaneMasking, RegisterUsage } from './allocate/register-usage.js';
 export { type FrameLowering, usesFramePointer } from './frame/frame-lowering.js';
 export { assignedBank, bankOf } from './banks/bank-of.js';
 export type { BankRewrite, BankRowOptions, BankRows, BankRowsFor, BankRules, OperandBanks } from './banks/rules.js';
