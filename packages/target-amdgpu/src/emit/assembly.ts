@@ -1,5 +1,6 @@
 import type { AssemblyDialect } from '@gisel/core/target';
 import { printCodeEnd } from './code-end.js';
+import { printInstruction } from './printer.js';
 
 export const assembly: AssemblyDialect = {
   comment: ';',
@@ -12,5 +13,6 @@ export const assembly: AssemblyDialect = {
     'amdgpu-abs32-lo': '@abs32@lo',
     'amdgpu-abs32-hi': '@abs32@hi',
   },
+  instruction: printInstruction,
   supplements: (module, out) => [printCodeEnd(module, out)],
 };

@@ -8,6 +8,7 @@ import {
   type Availability,
   type Columns,
   type Encoding,
+  type Form,
   type GpuOperand,
   type Row,
   type Shape,
@@ -23,6 +24,13 @@ import {
   until7,
   use,
 } from './row.js';
+
+/** The bits of a `policy` operand. */
+export enum CachePolicy {
+  Glc = 1,
+  Slc = 2,
+  Dlc = 4,
+}
 
 // Here a row's types are sizes in bits: that of its result, then those of its data. 0 is no result.
 const sizesOf = ({ types }: Row): number[] => types.split(' ').map(Number);
@@ -163,6 +171,13 @@ const BUFFER_MODES = {
   _ADDR64: RC.vreg_64,
 };
 type BufferMode = keyof typeof BUFFER_MODES;
+
+/** What the vector part of a buffer instruction's address holds. */
+export const addressModeOf = ({ suffix }: Form): Record<'idxen' | 'offen' | 'addr64', boolean> => ({
+  idxen: /IDXEN|BOTHEN/.test(suffix),
+  offen: /OFFEN|BOTHEN/.test(suffix),
+  addr64: suffix.includes('ADDR64'),
+});
 
 function buffer(mode: BufferMode, encoding: Encoding, controls: string, returns?: boolean): (row: Row) => Shape {
   const index = BUFFER_MODES[mode];

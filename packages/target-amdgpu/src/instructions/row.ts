@@ -27,8 +27,18 @@ export type Availability = (gpu: Gpu) => boolean;
 /** A generic opcode or an intrinsic (without `llvm.amdgcn.`) that takes the sources in order, or any term over them. */
 export type Meaning = Opcode | string | ((a: Term, b: Term, c: Term) => Node);
 
+/** A row's opcode number, for each generation that changes it. GFX9 has those of GFX8. */
+export interface Numbers {
+  readonly gfx8?: number;
+  readonly gfx10?: number;
+  readonly gfx11?: number;
+}
+
+export const numberOf = ({ gfx8, gfx10, gfx11 }: Numbers, gen: Gen): number | undefined =>
+  gen >= Gen.GFX11 ? (gfx11 ?? gfx10 ?? gfx8) : gen >= Gen.GFX10 ? (gfx10 ?? gfx8) : gen >= Gen.GFX8 ? gfx8 : undefined;
+
 /** What a row may say beyond its format and types. */
-export interface Columns {
+export interface Columns extends Numbers {
   /** The processors that have it. By default, all. */
   readonly on?: Availability;
   readonly selects?: Meaning | readonly Meaning[];

@@ -20,6 +20,7 @@ import {
   later,
   maskDef,
   maskUse,
+  numberOf,
   since8,
   typesOf,
   use,
@@ -34,7 +35,14 @@ export enum Modifier {
   OpSel = 4,
   /** And its high half does. In a mixed instruction: the source is a half, not a float. */
   OpSelHigh = 8,
+  /** Of a part of an integer. */
+  SignExtend = 16,
 }
+
+/** Numbers from here on exist only in the long encoding. A row with short forms has one where it has lost them. */
+export const FIRST_LONG_NUMBER = 0x100;
+
+export const isOnlyLong = (row: Row, gen: Gen): boolean => (numberOf(row, gen) ?? 0) >= FIRST_LONG_NUMBER;
 
 /** What a family adds to the result and the sources that a row's types list. */
 interface Layout {

@@ -1,0 +1,48 @@
+// How a constant source reaches the hardware: as one of the inline codes, or as a literal word after the instruction.
+import type { Instr } from '@gisel/core';
+import type { Gpu } from '../gpu.js';
+import type { ValueType } from '../instructions/row.js';
+
+export enum SourceCode {
+  Zero = 128,
+  /** The negative integers count up from here. */
+  BelowZero = 192,
+  FirstFloat = 240,
+  Literal = 255,
+}
+
+/** In the order of their codes. The last is 1/(2 pi). */
+const HALVES = [0x3800, 0xb800, 0x3c00, 0xbc00, 0x4000, 0xc000, 0x4400, 0xc400, 0x3118];
+const FLOATS = [
+  0x3f000000, 0xbf000000, 0x3f800000, 0xbf800000, 0x40000000, 0xc0000000, 0x40800000, 0xc0800000, 0x3e22f983,
+];
+const DOUBLES = [0x3fen, 0xbfen, 0x3ffn, 0xbffn, 0x400n, 0xc00n, 0x401n, 0xc01n]
+  .map((top) => top << 52n)
+  .concat(0x3fc45f306dc9c882n);
+const INVERSE_2PI = 8;
+
+const isWide = (type: ValueType, gpu: Gpu): boolean =>
+  type === 'i64' || type === 'f64' || (type === 'mask' && gpu.waveSize === 64);
+
+/** The code of the constant in operand `i`. */
+export function constantCode(mi: Instr, i: number, type: ValueType, gpu: Gpu): number {
+  const wide = isWide(type, gpu);
+  const given = mi.imm(i);
+  const value = wide ? given : type === 'f16' ? (given << 16) >> 16 : given | 0;
+  if (value >= -16 && value <= 64) return value < 0 ? SourceCode.BelowZero - value : SourceCode.Zero + value;
+  let float: number;
+  if (wide) float = DOUBLES.indexOf(BigInt.asUintN(64, mi.bigImm(i)));
+  else if (type === 'f16') float = gpu.has16BitInsts ? HALVES.indexOf(value & 0xffff) : -1;
+  else float = type === 'v2f16' ? HALVES.indexOf(value) : FLOATS.indexOf(value >>> 0);
+  return float < 0 || (float === INVERSE_2PI && !gpu.hasInv2Pi) ? SourceCode.Literal : SourceCode.FirstFloat + float;
+}
+
+/** The word that holds a constant with no inline code: the high half of a double, and the low bits of all else. */
+export function literalWord(mi: Instr, i: number, type: ValueType): number {
+  const value = mi.imm(i);
+  if (type === 'f16' || type === 'i16') return value & 0xffff;
+  if (type !== 'f64' && value >= -(2 ** 31) && value < 2 ** 32) return value >>> 0;
+  const bits = BigInt.asUintN(64, mi.bigImm(i));
+  if (type === 'f64' && BigInt.asUintN(32, bits) === 0n) return Number(bits >> 32n);
+  throw mi.fn.error(mi, `0x${bits.toString(16)} does not fit a literal of ${mi.opcode.name}`);
+}

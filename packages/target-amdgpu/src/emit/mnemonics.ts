@@ -1,0 +1,66 @@
+// An opcode's name in assembly. Rows keep one name through the generations, while the manuals do not.
+import { Gen, type Gpu } from '../gpu.js';
+import type { Form } from '../instructions/row.js';
+import { isOnlyLong } from '../instructions/vector-formats.js';
+
+type Rename = readonly [first: Gen, last: Gen, from: RegExp, to: string];
+
+const { GFX6, GFX7, GFX8, GFX9, GFX10, GFX11 } = Gen;
+const inGfx11 = (from: RegExp, to: string): Rename => [GFX11, GFX11, from, to];
+
+/** Each applies to the result of those before it. */
+const RENAMES: readonly Rename[] = [
+  [GFX9, GFX9, /^v_mad_f16$/, 'v_mad_legacy_f16'],
+  [GFX6, GFX11, /_(gfx9|opsel|return|nortn)$|(_nortn)?_v\d+_v\d+$/, ''],
+  [GFX6, GFX11, /^exp_done$/, 'exp'],
+  [GFX10, GFX11, /^v_(add|sub|subrev)_(u32|i32|i16)$/, 'v_$1_nc_$2'],
+  [GFX6, GFX7, /^v_(add|sub|subrev)_co_u32$/, 'v_$1_i32'],
+  [GFX8, GFX8, /^v_(add|sub|subrev)_co_u32$/, 'v_$1_u32'],
+  [GFX9, GFX9, /^v_(addc|subb|subbrev)_u32$/, 'v_$1_co_u32'],
+  [GFX10, GFX11, /^v_(add|sub)[cb](rev)?_u32$/, 'v_$1$2_co_ci_u32'],
+  [GFX6, GFX10, /^(flat|global|buffer)_atomic_(min|max)_f64$/, '$1_atomic_f$2_x2'],
+
+  inGfx11(/^s_(and|or)n1_/, 's_$1_not0_'),
+  inGfx11(/^s_(and|or)n2_/, 's_$1_not1_'),
+  inGfx11(/^s_ff1_/, 's_ctz_'),
+  inGfx11(/^s_flbit_i32_b/, 's_clz_i32_u'),
+  inGfx11(/^s_flbit_i32/, 's_cls_i32'),
+  inGfx11(/^s_inst_prefetch$/, 's_set_inst_prefetch_distance'),
+  inGfx11(/^v_ffbh_u32$/, 'v_clz_i32_u32'),
+  inGfx11(/^v_ffbl_b32$/, 'v_ctz_i32_b32'),
+  inGfx11(/^v_ffbh_i32$/, 'v_cls_i32'),
+  inGfx11(/^v_cvt_rpi_/, 'v_cvt_nearest_'),
+  inGfx11(/^v_cvt_flr_/, 'v_cvt_floor_'),
+  inGfx11(/^v_cvt_pk(rtz|norm)/, 'v_cvt_pk_$1'),
+  inGfx11(/_legacy_f32$/, '_dx9_zero_f32'),
+  inGfx11(/_tru_/, '_t_'),
+  inGfx11(/^ds_read2(st64)?/, 'ds_load_2addr$1'),
+  inGfx11(/^ds_write2(st64)?/, 'ds_store_2addr$1'),
+  inGfx11(/2addrst64/, '2addr_stride64'),
+  inGfx11(/^ds_read/, 'ds_load'),
+  inGfx11(/^ds_write/, 'ds_store'),
+  inGfx11(/^ds_wrxchg/, 'ds_storexchg'),
+  inGfx11(/^ds_cmpst/, 'ds_cmpstore'),
+  inGfx11(/_([us]?byte|short)(_d16(_hi)?)$/, '$2_$1'),
+  ...Object.entries({ ubyte: 'u8', sbyte: 'i8', byte: 'b8', ushort: 'u16', sshort: 'i16', short: 'b16' }).map(
+    ([size, type]) => inGfx11(new RegExp(`_${size}$`), `_${type}`),
+  ),
+  ...[1, 2, 3, 4, 8, 16].map((words) =>
+    inGfx11(new RegExp(`_dword${words > 1 ? `x${words}` : ''}$`), `_b${32 * words}`),
+  ),
+  inGfx11(/^(?!image)(\w+_atomic)_(swap|cmpswap|and|or|xor)(_x2)?$/, '$1_$2_b32$3'),
+  inGfx11(/^(?!image)(\w+_atomic)_(add|sub|inc|dec)(_x2)?$/, '$1_$2_u32$3'),
+  inGfx11(/^(?!image)(\w+_atomic)_(?<type>[suf])(min|max)(_x2)?$/, '$1_$3_$<type>32$4'),
+  inGfx11(/_s32/, '_i32'),
+  inGfx11(/32_x2$/, '64'),
+];
+
+/** The forms that an assembler cannot tell from the operands. */
+const SPOKEN_FORMS = ['_e32', '_e64', '_sdwa', '_dpp'];
+
+export function mnemonicOf({ base, suffix, row }: Form, { gen }: Gpu): string {
+  let name = base.toLowerCase();
+  for (const [first, last, from, to] of RENAMES) if (gen >= first && gen <= last) name = name.replace(from, to);
+  const isTheOnlyForm = suffix === '_e64' && (!('_e32' in row.format) || isOnlyLong(row, gen));
+  return SPOKEN_FORMS.includes(suffix) && !isTheOnlyForm ? name + suffix : name;
+}

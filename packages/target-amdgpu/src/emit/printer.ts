@@ -1,0 +1,55 @@
+// Prints an instruction in the syntax of its encoding.
+import type { Instr, Subtarget } from '@gisel/core';
+import { gpuOf } from '../gpu.js';
+import type { Encoding } from '../instructions/row.js';
+import { machineForm } from './machine-form.js';
+import { bufferAccess, dataShareAccess, exportValues, flatAccess, imageAccess, scalarAccess } from './memory-syntax.js';
+import { mnemonicOf } from './mnemonics.js';
+import { programControl, scalarOperation, scalarWithConstant } from './scalar-syntax.js';
+import { type Spell, Syntax } from './syntax.js';
+import {
+  crossLaneOperation,
+  interpolation,
+  packedOperation,
+  subWordOperation,
+  vectorOperation,
+} from './vector-syntax.js';
+
+const SYNTAXES: Readonly<Record<Exclude<Encoding, 'pseudo'>, (s: Syntax) => void>> = {
+  sop1: scalarOperation,
+  sop2: scalarOperation,
+  sopc: scalarOperation,
+  sopk: scalarWithConstant,
+  sopp: programControl,
+  smem: scalarAccess,
+  vop1: vectorOperation,
+  vop2: vectorOperation,
+  vopc: vectorOperation,
+  vop3: vectorOperation,
+  vop3p: packedOperation,
+  sdwa: subWordOperation,
+  dpp: crossLaneOperation,
+  vintrp: interpolation,
+  ds: dataShareAccess,
+  flat: flatAccess,
+  global: flatAccess,
+  scratch: flatAccess,
+  mubuf: bufferAccess,
+  mtbuf: bufferAccess,
+  mimg: imageAccess,
+  exp: exportValues,
+};
+
+function syntaxOf(mi: Instr): Syntax | undefined {
+  const gpu = gpuOf(mi.fn.subtarget);
+  const form = machineForm(mi, gpu);
+  if (!form) return undefined;
+  const syntax = new Syntax(mi.opcode, form, gpu, mnemonicOf(form, gpu));
+  SYNTAXES[form.encoding](syntax);
+  return syntax;
+}
+
+const syntaxesByOpcode: (subtarget: Subtarget) => (Syntax | undefined)[] = () => [];
+
+export const printInstruction = (mi: Instr, spell: Spell): string | undefined =>
+  (mi.fn.subtarget.get(syntaxesByOpcode)[mi.opcode.id] ??= syntaxOf(mi))?.print(mi, spell);

@@ -1,0 +1,112 @@
+// The pieces that an instruction's text is made of. A syntax is put together once for each opcode and processor.
+import type { Instr, Opcode } from '@gisel/core';
+import type { Gpu } from '../gpu.js';
+import type { Form, ValueType } from '../instructions/row.js';
+import { operandsOf } from '../operand-legality.js';
+import { SourceCode, constantCode, literalWord } from './constants.js';
+
+/** Spells a register, a block or a symbol. */
+export type Spell = (mi: Instr, index: number) => string;
+export type Piece = (mi: Instr, spell: Spell) => string;
+
+export const hex = (value: number): string => `${value < 0 ? '-' : ''}0x${Math.abs(value).toString(16)}`;
+
+const INLINE_FLOATS = ['0.5', '-0.5', '1.0', '-1.0', '2.0', '-2.0', '4.0', '-4.0', '0.15915494'];
+
+/** Symbols that would read as a register or a modifier. */
+const RESERVED =
+  /^"?((?:[vsa]|acc|ttmp)\d+|m0|null|off|scc|abs|neg|sext|lit(?:64)?|lds_direct|(?:vcc|exec|src_|flat_scratch|xnack_mask|tba|tma|shared_|private_|pops_)\w*)\b/;
+
+function constantText(mi: Instr, i: number, type: ValueType, gpu: Gpu): string {
+  const code = constantCode(mi, i, type, gpu);
+  if (code <= SourceCode.BelowZero) return String(code - SourceCode.Zero);
+  if (code < SourceCode.FirstFloat) return String(SourceCode.BelowZero - code);
+  if (code !== SourceCode.Literal) {
+    const text = INLINE_FLOATS[code - SourceCode.FirstFloat];
+    return text.length > 4 && type.endsWith('64') ? '0.15915494309189532' : text;
+  }
+  const word = literalWord(mi, i, type);
+  // An assembler would take these for inline constants.
+  const looksInline = word <= 64 || (type === 'i16' && word >= 0xfff0);
+  return looksInline ? `lit(${hex(word)})` : hex(word);
+}
+
+/** Operands, which commas separate, then modifiers. A name that the opcode lacks adds nothing. */
+export class Syntax {
+  private readonly operands: Piece[] = [];
+  private readonly modifiers: Piece[] = [];
+
+  constructor(
+    readonly opcode: Opcode,
+    readonly form: Form,
+    readonly gpu: Gpu,
+    public mnemonic: string,
+  ) {}
+
+  print(mi: Instr, spell: Spell): string {
+    const { operands, modifiers } = this;
+    let text = this.mnemonic;
+    for (let i = 0; i < operands.length; i++) text += (i === 0 ? ' ' : ', ') + operands[i](mi, spell);
+    for (const modifier of modifiers) {
+      const word = modifier(mi, spell);
+      if (word !== '') text += ` ${word}`;
+    }
+    return text;
+  }
+
+  has(name: string): boolean {
+    return this.opcode.operandIndex(name) >= 0;
+  }
+
+  /** A register, a constant or an address. */
+  value(name: string): Piece {
+    const i = this.opcode.operandIndex(name);
+    const { value = 'i32' } = operandsOf(this.opcode)[i];
+    return (mi, spell) => {
+      if (mi.isImm(i)) return constantText(mi, i, value, this.gpu);
+      const text = spell(mi, i);
+      return !mi.isReg(i) && RESERVED.test(text) ? `(${text})` : text;
+    };
+  }
+
+  add(piece: Piece | string): this {
+    this.operands.push(typeof piece === 'string' ? () => piece : piece);
+    return this;
+  }
+
+  values(...names: string[]): this {
+    for (const name of names) if (this.has(name)) this.add(this.value(name));
+    return this;
+  }
+
+  valueOrOff(name: string): this {
+    return this.add(this.has(name) ? this.value(name) : 'off');
+  }
+
+  /** An immediate among the operands. */
+  number(name: string, show: (value: number) => string): this {
+    const i = this.opcode.operandIndex(name);
+    return i < 0 ? this : this.add((mi, spell) => (mi.isImm(i) ? show(mi.imm(i)) : spell(mi, i)));
+  }
+
+  append(piece: Piece | string): this {
+    this.modifiers.push(typeof piece === 'string' ? () => piece : piece);
+    return this;
+  }
+
+  /** An immediate among the modifiers. It is left out where `show` gives nothing. */
+  modifier(name: string, show: (value: number) => string): this {
+    const i = this.opcode.operandIndex(name);
+    return i < 0 ? this : this.append((mi) => show(mi.imm(i)));
+  }
+
+  /** `word` is there if the immediate has any of those bits. */
+  flag(name: string, word: string = name, bits = -1): this {
+    return this.modifier(name, (value) => (value & bits ? word : ''));
+  }
+
+  /** `word:value`, unless the value is 0. */
+  setting(name: string, word: string = name, show: (value: number) => string = String): this {
+    return this.modifier(name, (value) => (value === 0 ? '' : `${word}:${show(value)}`));
+  }
+}
