@@ -62,7 +62,13 @@ export type { MirDialect, MirFields, MirValue } from './text/dialect.js';
 export { MirKeywords } from './text/keywords.js';
 export { formatFloat, formatInteger, formatLocalName, formatOffset, formatString } from './text/literals.js';
 export { formatCfiRegister, formatConstraint, formatObject, formatSymbol } from './text/operands.js';
-export { type ArgumentLayout, type Convention, conventionCalls } from './calls/convention.js';
+export {
+  type ArgumentLayout,
+  type Convention,
+  conventionCalls,
+  transferResult,
+  withHiddenArgument,
+} from './calls/convention.js';
 export type { Placement } from './calls/placement.js';
 export type {
   AssemblyDialect,

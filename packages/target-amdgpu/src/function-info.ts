@@ -1,5 +1,5 @@
 // What the target keeps for each function: its floating-point mode and the registers that its convention reserves.
-import type { GlobalVariable, MachineFunction, Reg } from '@gisel/core';
+import type { GlobalFunction, GlobalVariable, MachineFunction, Reg } from '@gisel/core';
 import { alignUp } from '@gisel/core/target';
 import { AddressSpace } from './address-spaces.js';
 import type { Input, InputPlace } from './inputs.js';
@@ -21,8 +21,19 @@ export interface FloatMode {
   readonly f64f16: Denormals;
 }
 
+export interface KernelArgument {
+  readonly offset: number;
+  readonly size: number;
+  readonly align: number;
+  /** Of a pointer. */
+  readonly addressSpace: number | undefined;
+}
+
 const KERNELS = ['amdgpu_kernel', 'spir_kernel'];
 const SHADERS = ['vs', 'ps', 'cs', 'gs', 'hs', 'ls', 'es'].map((stage) => `amdgpu_${stage}`);
+
+export const isKernel = ({ callingConvention }: GlobalFunction): boolean => KERNELS.includes(callingConvention);
+export const isEntryConvention = (name: string): boolean => KERNELS.includes(name) || SHADERS.includes(name);
 
 /** From an attribute such as `preserve-sign,ieee`: the mode of results, then that of sources if it differs. */
 function denormalsOf(attribute: string): Denormals {
@@ -49,6 +60,12 @@ export class FunctionInfo {
   /** Where variables lie in LDS or GDS. */
   readonly sharedOffsets = new Map<GlobalVariable, number>();
   readonly inputs = new Map<Input, InputPlace>();
+  /** How many SGPRs the runtime fills before the hardware's own. */
+  userSgprCount = 0;
+  readonly kernelArguments: KernelArgument[] = [];
+  readsHiddenArguments = false;
+  /** A bit for each of a pixel shader's inputs: those that have registers, and those that the hardware fills. */
+  readonly pixelInputs = { allocated: 0, enabled: 0 };
   /** Where a kernel's own arguments end. Outside HSA and its kin, the runtime puts nine words before them. */
   hiddenArgumentsOffset: number;
   /** The high half of every address in the 32-bit constant space. */
@@ -58,7 +75,7 @@ export class FunctionInfo {
     const { attributes, callingConvention } = symbol;
     const setting = (name: string): string | undefined => attributes.get(name) ?? machine.options.settings[name];
     const flag = (name: string, otherwise: boolean): boolean => (setting(name) ?? `${otherwise}`) === 'true';
-    this.isKernel = KERNELS.includes(callingConvention);
+    this.isKernel = isKernel(symbol);
     this.isShader = SHADERS.includes(callingConvention);
     this.isEntry = this.isKernel || this.isShader;
     const denormals = setting('denormal-fp-math') ?? 'ieee';

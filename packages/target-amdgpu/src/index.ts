@@ -2,12 +2,15 @@
 import type { Target } from '@gisel/core';
 import { DATA_LAYOUT } from './address-spaces.js';
 import { banks } from './banks/index.js';
+import { calls } from './calls/index.js';
+import { placeEntryInputs } from './calls/entry-inputs.js';
 import { combineHints } from './combine/hints.js';
 import { postLegalizerCombiner, preLegalizerCombiner, regBankCombiner } from './combine/index.js';
 import { valueFacts } from './combine/value-facts.js';
 import { assembly } from './emit/assembly.js';
 import { elf } from './emit/elf.js';
 import { foldOperands } from './fold/index.js';
+import { prefersFma } from './fusion.js';
 import { checkSubtarget } from './gpu.js';
 import './instructions/index.js';
 import { instructions } from './instructions/set.js';
@@ -39,6 +42,7 @@ export const amdgpu: Target = {
   instructions,
   intrinsic,
 
+  calls,
   banks,
   selection,
 
@@ -47,14 +51,14 @@ export const amdgpu: Target = {
 
   mir,
   verifyInstr,
-  translation: { costlyBranches: true, laneIndexBits: 32 },
+  translation: { costlyBranches: true, laneIndexBits: 32, prefersFma },
   legality,
   combineHints,
   valueFacts,
   semantics,
 
   passes: ({ optLevel }) => ({
-    beforeLegalize: [preLegalizerCombiner],
+    beforeLegalize: [preLegalizerCombiner, placeEntryInputs],
 
     afterLegalize: [postLegalizerCombiner],
 

@@ -22,7 +22,7 @@ export interface InputPlace {
 }
 
 /** The virtual register that holds what `reg` did on entry. */
-function entryValue(b: Builder, reg: Reg, type: LLT, isPerLane: boolean): Reg {
+export function entryValue(b: Builder, reg: Reg, type: LLT, isPerLane: boolean): Reg {
   const { fn, block, cursor } = b;
   let standIn = fn.liveIns.get(reg) ?? NO_REG;
   if (standIn === NO_REG) {

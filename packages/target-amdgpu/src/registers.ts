@@ -1,6 +1,6 @@
 // Physical registers, their tuples, sub-register indices and banks. The 8,000 or so are described only on demand.
 import type { Reg } from '@gisel/core';
-import { RegisterFile, type SubRegIndex, lazy } from '@gisel/core/target';
+import { RegisterFile, type RegisterMask, type SubRegIndex, lazy } from '@gisel/core/target';
 
 export const registers = new RegisterFile();
 
@@ -157,18 +157,29 @@ export const numberedSubRegs = lazy(() => {
 });
 
 /** In every 16 VGPRs from v40 on, a callee preserves the first 8. */
-function calleeSaved(): Reg[] {
+function calleeSaved(keepsSgpr: (index: number) => boolean): Reg[] {
   const saved: Reg[] = [];
-  for (let i = 30; i < SGPRS.count; i++) if (i < 40 || i >= 96 || i % 16 < 8) saved.push(sgpr(i));
+  for (let i = 0; i < SGPRS.count; i++) if (keepsSgpr(i)) saved.push(sgpr(i));
   for (let i = 40; i < VGPRS.count; i++) if (i % 16 >= 8) saved.push(vgpr(i));
   return saved;
 }
 
 export const CallMask = {
-  standard: registers.addMask('csr_amdgpu', calleeSaved()),
+  standard: registers.addMask(
+    'csr_amdgpu',
+    calleeSaved((i) => i >= 30 && (i < 40 || i >= 96 || i % 16 < 8)),
+  ),
+  graphics: registers.addMask(
+    'csr_amdgpu_si_gfx',
+    calleeSaved((i) => (i >= 4 && i < 32) || i >= 64),
+  ),
   none: registers.addMask('csr_amdgpu_noregs', []),
   allVgprs: registers.addMask(
     'amdgpu_allvgprs',
     Array.from({ length: VGPRS.count }, (_, i) => vgpr(i)),
   ),
 };
+
+/** The registers that a function of that calling convention leaves as they were. */
+export const preservedBy = (convention: string): RegisterMask =>
+  convention === 'amdgpu_gfx' ? CallMask.graphics : CallMask.standard;

@@ -35,6 +35,8 @@ export interface CallValue extends MemoryShape {
   readonly inRegister?: boolean;
   /** It is passed for the `...` of the callee. */
   readonly variadic?: boolean;
+  /** It is a parameter that the function never reads. */
+  readonly unused?: boolean;
   /** What a pointer is known to point to, for memory operands. */
   readonly pointee?: MemoryBase;
 }

@@ -105,11 +105,13 @@ class ConventionCalls implements CallLowering {
   }
 }
 
-function withHiddenArgument<S extends Signature>(b: Builder, signature: S, address: Reg): S {
+/** Puts first the address of a result that does not fit in registers. */
+export function withHiddenArgument<S extends Signature>(b: Builder, signature: S, address: Reg): S {
   return { ...signature, args: [{ ...simpleValue(b, address), structReturn: true }, ...signature.args] };
 }
 
-function transferResult(b: Builder, result: CallValue, base: Reg, flags: MemFlag.Load | MemFlag.Store): void {
+/** Moves such a result to or from its place in memory. */
+export function transferResult(b: Builder, result: CallValue, base: Reg, flags: MemFlag.Load | MemFlag.Store): void {
   const { addressSpace } = b.typeOf(base);
   for (const { reg, type, offset } of result.parts) {
     const access = new MemOperand({ flags, type, baseAlign: alignmentAt(result.align, offset), addressSpace });

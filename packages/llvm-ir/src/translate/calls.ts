@@ -71,6 +71,7 @@ function callValue(
     structReturn: passing?.structReturn ?? false,
     inRegister: passing?.inRegister ?? false,
     variadic,
+    unused: source?.kind === 'local' && source.useCount === 0,
     pointee: inMemory && source && pointeeOf(t, source).base,
   };
 }

@@ -1,0 +1,63 @@
+// Values travel in 32-bit words. A scalar takes as many as it needs, lowest first, and so does each lane of a vector,
+// except that 16-bit lanes go in pairs on processors that can compute with them.
+import { type Builder, type CallValue, type Dst, G, LLT, type Reg, type ValuePart, s16, s32 } from '@gisel/core';
+import { type Gpu, gpuOf } from '../gpu.js';
+
+type Extension = CallValue['extension'];
+
+const EXTENSIONS = { sign: G.SEXT, zero: G.ZEXT };
+const ASSERTIONS = { sign: G.ASSERT_SEXT, zero: G.ASSERT_ZEXT };
+const PAIR = LLT.vector(2, s16);
+
+const goesInPairs = (type: LLT, gpu: Gpu): boolean => type.isVector && type.elementBits === 16 && gpu.has16BitInsts;
+
+export function wordCount(type: LLT, gpu: Gpu): number {
+  return goesInPairs(type, gpu) ? Math.ceil(type.lanes / 2) : type.lanes * Math.ceil(type.elementBits / 32);
+}
+
+/** The type of each word. One that is the value's own needs no conversion. */
+export function wordType(type: LLT, gpu: Gpu): LLT {
+  if (goesInPairs(type, gpu)) return PAIR;
+  return type.elementBits === 32 ? type.element : s32;
+}
+
+export function toWords(b: Builder, { reg, type }: ValuePart, extension: Extension): Reg[] {
+  if (!type.isVector) return scalarToWords(b, reg, extension);
+  if (!goesInPairs(type, gpuOf(b.fn.subtarget)))
+    return b.unmerge(type.element, reg).flatMap((lane) => scalarToWords(b, lane, extension));
+  if (type === PAIR) return [reg];
+  if (type.lanes % 2 === 0) return b.unmerge(PAIR, reg);
+  const lanes = [...b.unmerge(s16, reg), b.undef(s16)];
+  return groupsOf(lanes, 2).map((pair) => b.merge(PAIR, pair));
+}
+
+function scalarToWords(b: Builder, reg: Reg, extension: Extension): Reg[] {
+  const { bits } = b.typeOf(reg);
+  if (bits % 32 !== 0)
+    reg = b.unary(extension ? EXTENSIONS[extension] : G.ANYEXT, LLT.scalar(32 * Math.ceil(bits / 32)), reg);
+  return bits <= 32 ? [reg] : b.unmerge(s32, reg);
+}
+
+/** Defines the part's register. `extension` is what is known of the spare bits. */
+export function fromWords(b: Builder, { reg, type }: ValuePart, words: readonly Reg[], extension: Extension): void {
+  if (!type.isVector) scalarFromWords(b, reg, words, extension);
+  else if (!goesInPairs(type, gpuOf(b.fn.subtarget))) {
+    const lanes = groupsOf(words, words.length / type.lanes);
+    b.merge(
+      reg,
+      lanes.map((lane) => (type.elementBits === 32 ? lane[0] : scalarFromWords(b, type.element, lane))),
+    );
+  } else if (type.lanes % 2 === 0) b.merge(reg, words);
+  else b.merge(reg, words.flatMap((pair) => b.unmerge(s16, pair)).slice(0, type.lanes));
+}
+
+function scalarFromWords(b: Builder, dst: Dst, words: readonly Reg[], extension?: Extension): Reg {
+  const { bits } = b.typeOf(dst);
+  if (bits % 32 === 0) return b.merge(dst, words);
+  if (words.length > 1) return b.trunc(dst, b.merge(LLT.scalar(32 * words.length), words));
+  return b.trunc(dst, extension ? b.insert(ASSERTIONS[extension], [s32, words[0], bits]).reg(0) : words[0]);
+}
+
+function groupsOf(regs: readonly Reg[], size: number): Reg[][] {
+  return Array.from({ length: regs.length / size }, (_, i) => regs.slice(i * size, (i + 1) * size));
+}
