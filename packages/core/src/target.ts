@@ -1,8 +1,9 @@
 // For authors of targets, passes and front ends: the tables that describe a target, and the tools that passes share.
 export type { Expansion, Expansions } from './allocate/expand-pseudos.js';
+export { globalAllocator } from './allocate/global/global-allocator.js';
 export { findLiveIns } from './allocate/live-ins.js';
 export type { LaneMasking, RegisterUsage } from './allocate/register-usage.js';
-export { type FrameLowering, usesFramePointer } from './frame/frame-lowering.js';
+export { type FrameLowering, type OwnFrame, usesFramePointer } from './frame/frame-lowering.js';
 export { assignedBank, bankOf } from './banks/bank-of.js';
 export type { BankRewrite, BankRowOptions, BankRows, BankRowsFor, BankRules, OperandBanks } from './banks/rules.js';
 export { leaningTo, open } from './banks/rules.js';

@@ -9,7 +9,7 @@ import { partOf } from '../target/target.js';
 /** Records in the frame what the calls need of it, and makes each call read every register that is filled for it. */
 export function surveyCalls(fn: MachineFunction): void {
   const { frame } = fn;
-  const { callSetup } = partOf(fn.machine.target, 'frame');
+  const { callSetup } = fn.machine.target.ownFrame ?? partOf(fn.machine.target, 'frame');
   let largest = 0;
   for (let block = fn.firstBlock; block; block = block.next) {
     for (let mi = block.first; mi; mi = mi.next) {

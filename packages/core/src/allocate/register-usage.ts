@@ -28,6 +28,8 @@ export interface LaneMasking {
 export interface RegisterUsage {
   /** Never allocated, and always taken to hold a value. Core adds the pointers into the stack. */
   reserved(fn: MachineFunction): readonly Reg[];
+  /** Nor is any register that overlaps a reserved one allocated. */
+  readonly reservesOverlaps?: boolean;
   /** Reserved registers whose value never changes. What is computed from them alone can be repeated, not spilled. */
   readonly constants?: readonly Reg[];
   /** What `fn` must preserve for its caller, in the order of saving. */
@@ -110,5 +112,6 @@ export function registerPool(fn: MachineFunction): RegisterPool {
   const pools = fn.subtarget.get(recentPools);
   const recent = pools[pointers.length];
   if (recent?.reserved === reserved && recent.calleeSaved === calleeSaved) return recent;
-  return (pools[pointers.length] = new RegisterPool(target.registers, reserved, calleeSaved, pointers));
+  const withOverlaps = usage.reservesOverlaps ? [...reserved, ...pointers] : pointers;
+  return (pools[pointers.length] = new RegisterPool(target.registers, reserved, calleeSaved, withOverlaps));
 }

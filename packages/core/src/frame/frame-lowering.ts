@@ -40,6 +40,13 @@ export interface FrameLowering {
   unwindParts?(fn: MachineFunction, reg: Reg): readonly Reg[];
 }
 
+/** For a target whose stack is not of that shape. It reserves its own pointers, and saves its own registers. */
+export interface OwnFrame {
+  readonly callSetup: Opcode;
+  /** Runs after allocation. It must leave no operand that names a frame object, and nothing that encloses a call. */
+  build(fn: MachineFunction): void;
+}
+
 export const needsRealignment = ({ frame }: MachineFunction): boolean => frame.maxAlign > frame.stackAlign;
 
 /** Otherwise the frame has room for the arguments of every call, and the stack pointer stays where the prologue put it. */
@@ -63,6 +70,7 @@ export const realignsForFree = (fn: MachineFunction): boolean =>
 
 /** The stack pointer, and as many of the frame and base pointers as `fn` uses. */
 export function framePointers(fn: MachineFunction): Reg[] {
+  if (fn.machine.target.ownFrame) return [];
   const { stackPointer, framePointer, basePointer } = partOf(fn.machine.target, 'frame');
   if (!usesFramePointer(fn)) return [stackPointer];
   return usesBasePointer(fn) ? [stackPointer, framePointer, basePointer] : [stackPointer, framePointer];

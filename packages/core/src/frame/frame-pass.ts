@@ -20,7 +20,9 @@ export const buildFrame: Pass = {
   name: 'prologepilog',
   run(fn) {
     if (fn.frame.maxCallFrameSize === undefined) surveyCalls(fn);
-    new FrameBuilder(fn).run();
+    const { ownFrame } = fn.machine.target;
+    if (ownFrame) ownFrame.build(fn);
+    else new FrameBuilder(fn).run();
   },
 };
 

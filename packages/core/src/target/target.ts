@@ -6,7 +6,7 @@ import type { CallLowering } from '../calls/call-lowering.js';
 import type { Semantics } from '../check/interpret/operations.js';
 import type { CombineHints } from '../combine/combiner.js';
 import { GiselError } from '../diagnostics.js';
-import type { FrameLowering } from '../frame/frame-lowering.js';
+import type { FrameLowering, OwnFrame } from '../frame/frame-lowering.js';
 import type { Instr } from '../ir/instr.js';
 import type { AssemblyDialect, ElfFormat } from '../emit/formats.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -95,6 +95,8 @@ export interface Target {
   // Allocation and the frame
   readonly registerUsage?: RegisterUsage;
   readonly frame?: FrameLowering;
+  /** In place of `frame`. */
+  readonly ownFrame?: OwnFrame;
   /** The pseudo-instructions that are expanded once the frame is built. */
   readonly expansions?: Expansions;
 
