@@ -64,7 +64,7 @@ class Selection {
     for (let mi = block.last; mi; mi = mi.prev) {
       const isNew = mi !== original;
       if (!isNew) original = mi.prev;
-      if (!isNew && isTriviallyDead(mi)) mi.erase();
+      if ((!isNew || mi.opcode === G.CONSTANT) && isTriviallyDead(mi)) mi.erase();
       else if (mi.opcode.isGeneric || (mi.opcode === Pseudo.COPY && !isNew)) this.selectInstr(mi);
       else if (isNew) constrainOperands(mi, this.b);
       if (mi.opcode === Pseudo.COPY && !mi.erased && isVirtual(mi.reg(0)) && isVirtual(mi.reg(1))) this.copies.push(mi);

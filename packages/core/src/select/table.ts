@@ -75,7 +75,9 @@ function withoutImpliedTypes(match: Node): Node {
 
 /** A pattern that is for other types than those that fill the register says so with `type`. */
 function heldBy(regClass: RegClass | undefined): Constraints {
-  return regClass ? { bank: regClass.bank, type: (type: LLT) => type.bits === regClass.bits } : {};
+  if (!regClass) return {};
+  const { bank, bits, holds } = regClass;
+  return { bank, type: holds ? (type: LLT) => holds.includes(type.bits) : (type: LLT) => type.bits === bits };
 }
 
 function slotFor({ name, kind, regClass, range }: MachineOperandSpec): Slot {

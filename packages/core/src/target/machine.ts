@@ -73,7 +73,7 @@ export class Machine extends Extensible {
     const key = `${cpu} ${features}`;
     let subtarget = this.subtargets.get(key);
     if (!subtarget) {
-      const name = cpu === '' || cpu === 'generic' ? this.target.defaultCpu(this.triple) : cpu;
+      const name = cpu === '' || cpu === 'generic' ? (this.target.defaultCpu?.(this.triple) ?? 'generic') : cpu;
       const defaults = this.target.defaultFeatures?.(this.triple) ?? [];
       subtarget = new Subtarget(this, name, resolveFeatures(this.target, name, `${defaults.join()},${features}`));
       this.target.checkSubtarget?.(subtarget);
@@ -84,6 +84,7 @@ export class Machine extends Extensible {
 }
 
 function lookUp(table: Target['cpus'], name: string, what: string): readonly string[] {
+  if (!table) return [];
   if (Object.hasOwn(table, name)) return table[name];
   const notes = [`the known ones are ${Object.keys(table).join(', ')}`];
   throw new GiselError([{ severity: 'error', message: `unknown ${what} '${name}'`, notes }]);

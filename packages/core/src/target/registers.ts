@@ -25,6 +25,8 @@ export interface RegClassOptions {
   /** In the order of allocation. A function is called when they are first needed. */
   readonly members: readonly Reg[] | (() => readonly Reg[]);
   readonly bank?: RegBank;
+  /** The sizes of the values that patterns match in it. By default, `bits` alone. */
+  readonly holds?: readonly number[];
   /** Of a spill slot, in bytes. By default, its size. */
   readonly spillAlign?: number;
   /** False for a class that only describes operands. */
@@ -35,6 +37,7 @@ export interface RegClassOptions {
 export class RegClass {
   readonly bits: number;
   readonly bank: RegBank | undefined;
+  readonly holds: readonly number[] | undefined;
   readonly spillAlign: number;
   readonly allocatable: boolean;
   private list: RegClassOptions['members'];
@@ -48,6 +51,7 @@ export class RegClass {
   ) {
     this.bits = options.bits;
     this.bank = options.bank;
+    this.holds = options.holds;
     this.spillAlign = options.spillAlign ?? Math.ceil(options.bits / 8);
     this.allocatable = options.allocatable ?? true;
     this.list = options.members;

@@ -62,11 +62,11 @@ export interface Target {
   /** The least alignment of a function, in bytes. */
   readonly codeAlign: number;
 
-  /** Each processor with its features. */
-  readonly cpus: Readonly<Record<string, readonly string[]>>;
-  /** Each feature with those that it implies. */
-  readonly features: Readonly<Record<string, readonly string[]>>;
-  defaultCpu(triple: Triple): string;
+  /** Each processor with its features. Without this table, any name is taken for a processor that has none. */
+  readonly cpus?: Readonly<Record<string, readonly string[]>>;
+  /** Each feature with those that it implies. Without this table, any name is taken for one that implies none. */
+  readonly features?: Readonly<Record<string, readonly string[]>>;
+  defaultCpu?(triple: Triple): string;
   /** The features that every processor has under this triple, unless they are turned off. */
   defaultFeatures?(triple: Triple): readonly string[];
   /** Throws a `GiselError` for features that cannot go together. */

@@ -65,8 +65,10 @@ export class InstructionPrinter {
         const { assembly, name } = this.target.registers.info(mi.reg(index));
         return assembly ?? name;
       }
-      case 'imm':
-        return (spec?.print ?? String)(checkedImmediate(mi, index, rangeOf(spec)));
+      case 'imm': {
+        const value = checkedImmediate(mi, index, rangeOf(spec));
+        return spec?.print ? spec.print(value) : String(Number.isSafeInteger(value) ? value : mi.bigImm(index));
+      }
       case 'block':
         return this.names.of(mi.object(index, 'block'));
       case 'symbol':

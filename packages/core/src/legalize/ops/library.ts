@@ -1,30 +1,32 @@
 // Calls of the compiler's runtime (libgcc or compiler-rt) and of the C library.
 import { type CallValue, simpleValue } from '../../calls/call-lowering.js';
-import type { LLT } from '../../ir/llt.js';
+import type { Builder } from '../../ir/builder.js';
+import { type LLT, s32 } from '../../ir/llt.js';
 import { SymbolRef } from '../../ir/operand.js';
 import type { Reg } from '../../ir/register.js';
 import { type Expansion, needs } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
 
 /** A register, which is taken for an integer or pointer, or a description of one. */
 export type LibraryValue = Reg | CallValue;
 
-export const floatValue = (b: Rewriter, reg: Reg): CallValue => simpleValue(b, reg, true);
+export const floatValue = (b: Builder, reg: Reg): CallValue => simpleValue(b, reg, true);
 
 export function callLibrary(
-  b: Rewriter,
+  b: Builder,
   name: string,
   result: LibraryValue | undefined,
   args: readonly LibraryValue[],
   nested = false,
 ): void {
-  const describe = (value: LibraryValue): CallValue => (typeof value === 'number' ? simpleValue(b, value) : value);
+  // An `int` fills a wider register with its sign.
+  const describe = (value: LibraryValue, isArgument: boolean): CallValue =>
+    typeof value !== 'number' ? value : simpleValue(b, value, false, isArgument && b.typeOf(value) === s32 ? 'sign' : undefined);
   b.fn.machine.calls.lowerCall(b, {
     callee: new SymbolRef(b.fn.module.external(name)),
     callingConvention: 'ccc',
     variadic: false,
-    args: args.map(describe),
-    result: result === undefined ? undefined : describe(result),
+    args: args.map((value) => describe(value, true)),
+    result: result === undefined ? undefined : describe(result, false),
     nested,
   });
 }
