@@ -28,7 +28,7 @@ export default defineConfig(
   tseslint.configs.recommended,
   { files: ['packages/cli/bin/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
-    files: ['packages/*/src/**/*.ts'],
+    files: ['{packages,examples}/*/src/**/*.ts'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname } },
     rules: {
@@ -42,7 +42,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['packages/*/src/**/*.ts'],
+    files: ['{packages,examples}/*/src/**/*.ts'],
     ignores: ['packages/{cli,bench,target-kit}/**', 'packages/filecheck/src/runner{.ts,/**}'],
     rules: { ...restrict(nodeApis), 'no-restricted-globals': ['error', 'process', 'Buffer', 'require', 'console'] },
   },

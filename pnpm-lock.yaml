@@ -45,6 +45,12 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))
 
+  examples/target-riscv:
+    dependencies:
+      '@gisel/core':
+        specifier: ^0.1.0
+        version: link:../../packages/core
+
   packages/bench:
     dependencies:
       '@gisel/core':
@@ -120,12 +126,6 @@ importers:
         specifier: 2.9.1
         version: 2.9.1
 
-  packages/sim-amdgpu:
-    dependencies:
-      '@msgpack/msgpack':
-        specifier: 3.1.3
-        version: 3.1.3
-
   packages/prover:
     dependencies:
       '@gisel/core':
@@ -141,6 +141,12 @@ importers:
       '@gisel/target-mips':
         specifier: ^0.1.0
         version: link:../target-mips
+
+  packages/sim-amdgpu:
+    dependencies:
+      '@msgpack/msgpack':
+        specifier: 3.1.3
+        version: 3.1.3
 
   packages/target-amdgpu:
     dependencies:

@@ -1,4 +1,4 @@
-packages: [packages/*]
+packages: [packages/*, examples/*]
 engineStrict: true
 updateNotifier: false
 ignoredBuiltDependencies: [esbuild]

@@ -12,7 +12,7 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ['packages/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+    include: ['{packages,examples}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
     isolate: false,
     testTimeout: 180_000,
     hookTimeout: 180_000,

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { giselCommand, root, run } from './support/tools.js';
 
-const folders = readdirSync(join(root, 'packages'))
-  .map((name) => join('packages', name, 'test', 'lit'))
+const folders = ['packages', 'examples']
+  .flatMap((parent) => readdirSync(join(root, parent)).map((name) => join(parent, name, 'test', 'lit')))
   .filter((folder) => existsSync(join(root, folder)));
 
 test.each(folders)('%s', (folder) => {

@@ -102,8 +102,12 @@ export class Sections {
   /** For a function's jump tables and constants, which the linker must drop if it drops the function. */
   tablesOf(symbol: GlobalFunction): Section {
     const { machine } = this.module;
-    const holdsAddresses = machine.target.assembly?.jumpTableDirective === undefined && machine.target.translation?.jumpTables;
-    return this.ownOrShared(holdsAddresses && machine.options.relocationModel === 'pic' ? RELOCATED : READ_ONLY, symbol);
+    const holdsAddresses =
+      machine.target.assembly?.jumpTableDirective === undefined && machine.target.translation?.jumpTables;
+    return this.ownOrShared(
+      holdsAddresses && machine.options.relocationModel === 'pic' ? RELOCATED : READ_ONLY,
+      symbol,
+    );
   }
 
   /** The module's constructors and destructors, each with its section, in the order of their emission. */

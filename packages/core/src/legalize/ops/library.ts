@@ -20,7 +20,9 @@ export function callLibrary(
 ): void {
   // An `int` fills a wider register with its sign.
   const describe = (value: LibraryValue, isArgument: boolean): CallValue =>
-    typeof value !== 'number' ? value : simpleValue(b, value, false, isArgument && b.typeOf(value) === s32 ? 'sign' : undefined);
+    typeof value !== 'number'
+      ? value
+      : simpleValue(b, value, false, isArgument && b.typeOf(value) === s32 ? 'sign' : undefined);
   b.fn.machine.calls.lowerCall(b, {
     callee: new SymbolRef(b.fn.module.external(name)),
     callingConvention: 'ccc',

@@ -1,0 +1,48 @@
+// The lp64d ABI. Front ends take structs apart, so here a field is an argument like any other.
+import { type RegisterUsage, callMarkers, registerCalls, scalarFrame, scalarMoves } from '@gisel/core/target';
+import { CALL, JALR, RET } from './instructions/control.js';
+import { DOUBLE, SINGLE } from './instructions/float.js';
+import { ADD, ADDI, AND, LD, LI, MV, SD, SUB } from './instructions/integer.js';
+import { instructions } from './instructions/operands.js';
+import { FP, GP, RA, S1, SP, T6, TP, ZERO, argumentRegisters, calleeSaved, gpr } from './registers.js';
+
+export const frame = scalarFrame(
+  {
+    stackPointer: SP,
+    framePointer: FP,
+    basePointer: S1,
+    returnAddress: RA,
+    pointerClass: gpr,
+    reach: 2048,
+    ...callMarkers(instructions, SP),
+  },
+  { addImmediate: ADDI, add: ADD, subtract: SUB, and: AND, constant: (b, value) => b.insert(LI, [gpr, value]).reg(0) },
+);
+
+export const calls = registerCalls({
+  frame,
+  arguments: argumentRegisters(8),
+  results: argumentRegisters(2),
+  preserved: calleeSaved,
+  call: CALL,
+  callIndirect: JALR,
+  return: RET,
+});
+
+const RESERVED = [ZERO, GP, TP, T6];
+const FLOATS = [SINGLE, DOUBLE];
+
+export const registerUsage: RegisterUsage = {
+  reserved: () => RESERVED,
+  constants: [ZERO],
+  calleeSaved: () => calleeSaved.preserved,
+  ...scalarMoves({
+    copies: [
+      [gpr, gpr, MV],
+      ...FLOATS.map(({ regClass, move }) => [regClass, regClass, move] as const),
+      ...FLOATS.map(({ regClass, fromInteger }) => [regClass, gpr, fromInteger] as const),
+      ...FLOATS.map(({ regClass, toInteger }) => [gpr, regClass, toInteger] as const),
+    ],
+    spills: [[gpr, SD, LD], ...FLOATS.map(({ regClass, store, load }) => [regClass, store, load] as const)],
+  }),
+};

@@ -1,0 +1,50 @@
+import { GiselError, type Subtarget, type Target } from '@gisel/core';
+import { farBranchPass, scalarBanks } from '@gisel/core/target';
+import { calls, frame, registerUsage } from './abi.js';
+import { longForms } from './instructions/control.js';
+import { LI } from './instructions/integer.js';
+import { instructions } from './instructions/operands.js';
+import { legality } from './legality.js';
+import { fprBank, gprBank, registers } from './registers.js';
+import { selection } from './selection.js';
+
+/** Any other may be named, and goes unused. */
+const EXTENSIONS = ['m', 'a', 'f', 'd'];
+
+function checkSubtarget(subtarget: Subtarget): void {
+  const abi = subtarget.machine.options.settings['target-abi'] ?? 'lp64d';
+  if (abi !== 'lp64d') throw new GiselError(`the only RISC-V ABI that is supported is lp64d, not '${abi}'`);
+  const missing = EXTENSIONS.find((name) => !subtarget.has(name));
+  if (missing) throw new GiselError(`the riscv target needs the '${missing}' extension`);
+}
+
+/** `j` reaches 1 MiB. Nothing but a constant takes more than four instructions. */
+const farBranches = farBranchPass({ reach: 2 ** 20, longForms, sizeOf: (opcode) => (opcode === LI ? 32 : 16) });
+
+/** RV64 with the M, A, F and D extensions and the lp64d ABI. */
+const riscv: Target = {
+  name: 'riscv',
+  architectures: ['riscv64'],
+  defaultTriple: 'riscv64-linux-gnu',
+  dataLayout: () => 'e-m:e-p:64:64-i64:64-i128:128-n32:64-S128',
+  codeAlign: 4,
+  defaultFeatures: () => EXTENSIONS,
+  checkSubtarget,
+  registers,
+  instructions,
+  translation: { jumpTables: true, fencedAtomicBits: 64 },
+  calls,
+  legality,
+  banks: scalarBanks(gprBank, fprBank),
+  selection,
+  registerUsage,
+  frame,
+  assembly: {
+    comment: '#',
+    // It decides whether `la` reads the global offset table.
+    fileHeader: ([{ machine }]) => [`.option\t${machine.options.relocationModel === 'pic' ? 'pic' : 'nopic'}`],
+  },
+  passes: () => ({ beforeEmit: [farBranches] }),
+};
+
+export default riscv;

@@ -1,0 +1,45 @@
+import type { Reg } from '@gisel/core';
+import { RegisterFile } from '@gisel/core/target';
+
+export const registers = new RegisterFile();
+
+export const gprBank = registers.addBank('gprb');
+export const fprBank = registers.addBank('fprb');
+
+const numbers = (from: number, to: number): number[] => Array.from({ length: to - from + 1 }, (_, i) => from + i);
+const named = (prefix: string, from: number, to: number): string[] => numbers(from, to).map((n) => `${prefix}${n}`);
+
+const ARGUMENTS = numbers(10, 17);
+const SAVED = [8, 9, ...numbers(18, 27)];
+const ALLOCATION_ORDER = [...new Set([...ARGUMENTS, ...numbers(0, 31)])];
+const pick = (file: readonly Reg[], which: readonly number[]): Reg[] => which.map((n) => file[n]);
+
+const MIDDLE = [...named('s', 0, 1), ...named('a', 0, 7), ...named('s', 2, 11)];
+const X_NAMES = ['zero', 'ra', 'sp', 'gp', 'tp', ...named('t', 0, 2), ...MIDDLE, ...named('t', 3, 6)];
+const F_NAMES = [...named('t', 0, 7), ...MIDDLE, ...named('t', 8, 11)].map((name) => `f${name}`);
+
+const X = X_NAMES.map((name, n) => registers.add(name, { bits: 64, dwarf: n }));
+const F = F_NAMES.map((name, n) => registers.add(`${name}_f`, { bits: 32, dwarf: 32 + n, assembly: name }));
+const D = F_NAMES.map((name, n) => registers.add(name, { bits: 64, dwarf: 32 + n, parts: [F[n]] }));
+
+export const [ZERO, RA, SP, GP, TP, , , , FP, S1] = X;
+/** Never allocated: far branches and atomic loops use it. */
+export const T6 = X[31];
+
+/** A 32-bit value is always held sign-extended, which is how the instructions that end in `w` leave it. */
+export const gpr = registers.addClass('gpr', {
+  bits: 64,
+  holds: [32, 64],
+  members: pick(X, ALLOCATION_ORDER),
+  bank: gprBank,
+});
+export const fpr32 = registers.addClass('fpr32', { bits: 32, members: pick(F, ALLOCATION_ORDER), bank: fprBank });
+export const fpr64 = registers.addClass('fpr64', { bits: 64, members: pick(D, ALLOCATION_ORDER), bank: fprBank });
+
+export const calleeSaved = registers.addMask('csr_lp64d', [RA, ...pick(X, SAVED), ...pick(D, SAVED)]);
+
+/** The first `count` registers of each kind that carry arguments. */
+export function argumentRegisters(count: number): { integers: Reg[]; floats: Record<number, Reg[]> } {
+  const which = ARGUMENTS.slice(0, count);
+  return { integers: pick(X, which), floats: { 32: pick(F, which), 64: pick(D, which) } };
+}
