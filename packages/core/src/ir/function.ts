@@ -6,6 +6,7 @@ import type { CseTable } from './cse.js';
 import { Frame } from './frame.js';
 import type { Instr } from './instr.js';
 import type { Module } from './module.js';
+import type { Opcode } from './opcode.js';
 import { NO_REG, type Reg } from './register.js';
 import type { GlobalFunction, JumpTable, PoolConstant } from './symbols.js';
 import { VirtualRegisters } from './virtual-registers.js';
@@ -58,6 +59,8 @@ export class MachineFunction extends Extensible {
   observer: Observer | undefined = undefined;
   /** While it is set, builders reuse the instructions in it. */
   cse: CseTable | undefined = undefined;
+  /** A bit for each opcode that an instruction has had. Ids that differ by a multiple of 512 share one. */
+  private readonly opcodesSeen = new Uint8Array(64);
 
   constructor(
     readonly module: Module,
@@ -76,6 +79,16 @@ export class MachineFunction extends Extensible {
 
   get entry(): Block {
     return this.firstBlock ?? this.createBlock();
+  }
+
+  /** False proves that no instruction has this opcode, which may spare a pass its walk. */
+  mayContain({ id }: Opcode): boolean {
+    return (this.opcodesSeen[(id >> 3) & 63] & (1 << (id & 7))) !== 0;
+  }
+
+  mayContainAny(opcodes: Iterable<Opcode>): boolean {
+    for (const opcode of opcodes) if (this.mayContain(opcode)) return true;
+    return false;
   }
 
   /** A snapshot, in layout order. */
@@ -142,9 +155,16 @@ export class MachineFunction extends Extensible {
 
   /** @internal */
   changed(mi: Instr): void {
+    this.record(mi);
+    this.observer?.changed(mi);
+  }
+
+  /** @internal Takes note of a new or changed instruction. */
+  record(mi: Instr): void {
+    const { id } = mi.opcode;
+    this.opcodesSeen[(id >> 3) & 63] |= 1 << (id & 7);
     this.edits++;
     this.cse?.note(mi);
-    this.observer?.changed(mi);
   }
 
   private link(block: Block, prev: Block | undefined): void {

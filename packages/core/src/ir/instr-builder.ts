@@ -137,8 +137,7 @@ export class InstrBuilder {
     mi.debugLocation = this.debugLocation;
     block.link(mi, this.liveCursor());
     mi.trackOperands();
-    fn.edits++;
-    fn.cse?.note(mi);
+    fn.record(mi);
     fn.observer?.created(mi);
     return mi;
   }

@@ -84,6 +84,8 @@ export class Opcode<Role extends string = string> {
   readonly isMeta: boolean;
   readonly isDebug: boolean;
   readonly raisesFloatExceptions: boolean;
+  /** It matters only for its results, unless it makes a volatile or atomic load. */
+  readonly isRemovable: boolean;
 
   constructor(
     readonly id: number,
@@ -127,6 +129,7 @@ export class Opcode<Role extends string = string> {
     this.raisesFloatExceptions = raisesFloatExceptions;
     this.isDebug = traits.includes('debug');
     this.isMeta = this.isDebug || traits.includes('meta');
+    this.isRemovable = !(this.hasSideEffects || this.mayStore || this.isCall || this.isTerminator || this.isDebug);
   }
 
   /** The index of the operand with that name, or -1. */

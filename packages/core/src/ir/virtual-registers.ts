@@ -209,12 +209,14 @@ export class VirtualRegisters {
 
 /** Whether erasing `mi` would change nothing: it has no effect, and nothing reads its results. */
 export function isTriviallyDead(mi: Instr): boolean {
-  const { opcode } = mi;
-  if (opcode.hasSideEffects || opcode.mayStore || opcode.isCall || opcode.isTerminator || opcode.isDebug) return false;
+  return mi.opcode.isRemovable && isUnwanted(mi);
+}
+
+function isUnwanted(mi: Instr): boolean {
   const { regs } = mi.block.fn;
   for (let i = 0; i < mi.numOperands; i++) {
     const reg = mi.isDef(i) ? mi.reg(i) : NO_REG;
     if (reg >= FIRST_VIRTUAL ? regs.useCount(reg) > 0 : reg !== NO_REG) return false;
   }
-  return !opcode.mayLoad || (mi.memory.length > 0 && mi.memory.every((access) => access.isSimple));
+  return !mi.opcode.mayLoad || (mi.memory.length > 0 && mi.memory.every((access) => access.isSimple));
 }

@@ -63,7 +63,24 @@ export class Rewriter extends Builder {
 
   /** Makes source `i` of `mi` a `type`, by a conversion before it. */
   convertSource(mi: Instr, i: number, type: LLT, conversion: Opcode): void {
-    mi.setReg(i, this.unary(conversion, type, mi.reg(i)));
+    if ((conversion === G.ZEXT || conversion === G.ANYEXT) && this.widenComparison(mi.reg(i), type))
+      this.fn.changed(mi);
+    else mi.setReg(i, this.unary(conversion, type, mi.reg(i)));
+  }
+
+  /**
+   * Most conditions are comparisons with one reader, and both ends are widened to one type. Doing that at once gives
+   * the same code as a truncation and an extension that cancel, for much less work.
+   */
+  private widenComparison(condition: Reg, type: LLT): boolean {
+    const { regs } = this.fn;
+    const def = regs.def(condition);
+    if ((def?.opcode !== G.ICMP && def?.opcode !== G.FCMP) || !type.isScalar || !regs.hasOneUse(condition))
+      return false;
+    const step = this.legality.decideFor(def);
+    if (step.action !== 'widen' || step.role !== 'result' || step.type !== type) return false;
+    regs.setType(condition, type);
+    return true;
   }
 
   /** Makes result `i` of `mi` a `type`, and converts it back after `mi`. */

@@ -36,7 +36,13 @@ class Node {
   private readonly children: (Node | undefined)[] = [];
 
   child(key: number): Node {
-    return (this.children[key] ??= new Node());
+    return (key < this.children.length ? this.children[key] : undefined) ?? this.addChild(key);
+  }
+
+  private addChild(key: number): Node {
+    // V8 reads an array with gaps slowly.
+    while (this.children.length <= key) this.children.push(undefined);
+    return (this.children[key] = new Node());
   }
 
   afterAccess({ type, align, ordering }: AccessShape): Node {

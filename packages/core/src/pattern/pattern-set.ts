@@ -1,9 +1,13 @@
+import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
+import type { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
+import type { VirtualRegisters } from '../ir/virtual-registers.js';
+import type { RegBank } from '../target/registers.js';
 import { type MatchOptions, compileTerm } from './compile.js';
 import type { Match } from './match.js';
-import { type Step, runProgram } from './program.js';
-import type { Node } from './term.js';
+import { Action, type Step, runProgram } from './program.js';
+import { type Node, type TypeTest, typeFits } from './term.js';
 
 export interface Pattern<M extends Match = Match> {
   readonly match: Node;
@@ -11,16 +15,82 @@ export interface Pattern<M extends Match = Match> {
   readonly when?: (match: M) => boolean;
 }
 
-interface Program<P, M extends Match> {
-  readonly pattern: P;
+/** A set of opcodes in which several share a bit: enough to rule most patterns out without running them. */
+type OpcodeBits = number;
+
+const ANY: OpcodeBits = -1;
+const NOT_DEFINED: OpcodeBits = 1 << 29;
+const bitOf = ({ id }: Opcode): OpcodeBits => 1 << (id % 29);
+
+class Program<P extends Pattern<M>, M extends Match> {
   readonly when: Pattern<M>['when'];
-  readonly steps: readonly Step[];
+  /** What may define the root's operands 1, 2 and 3. */
+  readonly first: OpcodeBits;
+  readonly second: OpcodeBits;
+  readonly third: OpcodeBits;
+
+  constructor(
+    readonly pattern: P,
+    readonly steps: readonly Step[],
+  ) {
+    this.when = pattern.when;
+    this.first = possibleSources(steps, 1);
+    this.second = possibleSources(steps, 2);
+    this.third = possibleSources(steps, 3);
+  }
+}
+
+function possibleSources(steps: readonly Step[], operand: number): OpcodeBits {
+  for (const step of steps) {
+    if (step.node !== 0 || step.operand !== operand) continue;
+    const copies = step.throughCopies ? bitOf(G.COPY) : 0;
+    if (step.action === Action.Enter) return bitOf(step.argument as Opcode) | copies;
+    const isInteger = step.action === Action.Int || step.action === Action.IntIs;
+    if (!isInteger && step.action !== Action.Float && step.action !== Action.FloatIs) continue;
+    const vectors = step.splats ? bitOf(G.BUILD_VECTOR) | bitOf(G.BUILD_VECTOR_TRUNC) : 0;
+    return bitOf(isInteger ? G.CONSTANT : G.FCONSTANT) | NOT_DEFINED | vectors | copies;
+  }
+  return ANY;
+}
+
+function sourceOf(regs: VirtualRegisters, mi: Instr, operand: number): OpcodeBits {
+  const def = operand < mi.numOperands ? regs.def(mi.reg(operand)) : undefined;
+  return def ? bitOf(def.opcode) : NOT_DEFINED;
+}
+
+/** The programs that suit one type and bank of the root's first operand, less the steps that test those. */
+class Shortlist<P extends Pattern<M>, M extends Match> {
+  readonly programs: Program<P, M>[] = [];
+  readonly looksAtSources: boolean;
+
+  constructor(
+    all: readonly Program<P, M>[],
+    readonly type: LLT | undefined,
+    readonly bank: RegBank | undefined,
+    readonly next: Shortlist<P, M> | undefined,
+  ) {
+    const isSettled = ({ action, node, operand }: Step): boolean =>
+      node === 0 && operand === 0 && (action === Action.Type || action === Action.Bank);
+    const holds = ({ action, argument }: Step): boolean =>
+      action === Action.Bank
+        ? (argument as (RegBank | undefined)[]).includes(bank)
+        : type !== undefined && typeFits(argument as TypeTest, type);
+    for (const { pattern, steps } of all) {
+      if (!steps.every((step) => !isSettled(step) || holds(step))) continue;
+      const rest: Step[] = [];
+      for (const step of steps) if (!isSettled(step)) rest.push(step);
+      this.programs.push(new Program(pattern, rest));
+    }
+    this.looksAtSources = this.programs.some(({ first, second, third }) => (first & second & third) !== ANY);
+  }
 }
 
 /** Patterns in order of preference. Those of one root opcode are compiled when that opcode is first met. */
 export class PatternSet<P extends Pattern<M>, M extends Match = Match> {
+  // By the id of the root.
   private readonly patterns: (P[] | undefined)[];
   private readonly programs: (Program<P, M>[] | undefined)[];
+  private readonly shortlists: (Shortlist<P, M> | undefined)[];
 
   constructor(
     patterns: readonly P[],
@@ -29,6 +99,7 @@ export class PatternSet<P extends Pattern<M>, M extends Match = Match> {
     const length = patterns.reduce((limit, { match }) => Math.max(limit, match.opcode.id + 1), 0);
     this.patterns = new Array<undefined>(length).fill(undefined);
     this.programs = new Array<undefined>(length).fill(undefined);
+    this.shortlists = new Array<undefined>(length).fill(undefined);
     for (const pattern of patterns) (this.patterns[pattern.match.opcode.id] ??= []).push(pattern);
   }
 
@@ -43,18 +114,31 @@ export class PatternSet<P extends Pattern<M>, M extends Match = Match> {
   /** The first pattern that matches at `mi` and that `accept` takes. Its bindings are left in `match`. */
   find(mi: Instr, match: M, accept?: (pattern: P, match: M) => boolean): P | undefined {
     if (!this.has(mi.opcode)) return undefined;
-    const programs = (this.programs[mi.opcode.id] ??= this.compile(mi.opcode));
+    const { regs } = match.fn;
+    const reg = mi.numOperands > 0 ? mi.reg(0) : 0;
+    const type = regs.typeIf(reg);
+    const bank = regs.bank(reg) ?? regs.regClass(reg)?.bank;
+    let list = this.shortlists[mi.opcode.id];
+    while (list && (list.type !== type || list.bank !== bank)) list = list.next;
+    const { programs, looksAtSources } = list ?? this.addShortlist(mi.opcode, type, bank);
+    const first = looksAtSources ? sourceOf(regs, mi, 1) : ANY;
+    const second = looksAtSources ? sourceOf(regs, mi, 2) : ANY;
+    const third = looksAtSources ? sourceOf(regs, mi, 3) : ANY;
     for (let i = 0; i < programs.length; i++) {
-      const { pattern, when, steps } = programs[i];
+      const program = programs[i];
+      if (!(program.first & first && program.second & second && program.third & third)) continue;
+      const { pattern, when, steps } = program;
       if (runProgram(steps, mi, match) && (!when || when(match)) && (!accept || accept(pattern, match))) return pattern;
     }
     return undefined;
   }
 
-  private compile(root: Opcode): Program<P, M>[] {
-    return this.rootedAt(root).flatMap((pattern) => {
-      const { match, when } = pattern;
-      return compileTerm(match, when !== undefined, this.options).map((steps) => ({ pattern, when, steps }));
-    });
+  private addShortlist(root: Opcode, type: LLT | undefined, bank: RegBank | undefined): Shortlist<P, M> {
+    const all = (this.programs[root.id] ??= this.rootedAt(root).flatMap((pattern) =>
+      compileTerm(pattern.match, pattern.when !== undefined, this.options).map(
+        (steps) => new Program<P, M>(pattern, steps),
+      ),
+    ));
+    return (this.shortlists[root.id] = new Shortlist(all, type, bank, this.shortlists[root.id]));
   }
 }

@@ -20,7 +20,7 @@ export const finalizeSelection: Pass = {
   run(fn) {
     if (fn.frame.hasCalls) fn.frame.adjustsStack = true;
     const finishers = fn.machine.target.selection?.finishers;
-    if (!finishers) return;
+    if (!finishers || !fn.mayContainAny(finishers.keys())) return;
     const b = new Builder(fn);
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) finishers.get(mi.opcode)?.(mi, b.before(mi));

@@ -5,7 +5,8 @@
 import type { GiselError, Position, SourceFile } from '@gisel/core';
 import { MAX_NESTING } from './limits.js';
 import { decodeString } from './strings.js';
-import { CHARS, Char, TOKENS, Token, classify } from './tokens.js';
+import { CHARS, Char, TOKENS, Token, asciiCodes, classify } from './tokens.js';
+import { WordTrie } from './word-trie.js';
 
 const NEWLINE = 10;
 const SPACE = 32;
@@ -14,16 +15,13 @@ const QUOTE = 34;
 const ZERO = 48;
 const NINE = 57;
 const COLON = 58;
+const SEMICOLON = 59;
 /** Digits that always make a small integer. */
 const SMALL_DIGITS = 9;
-const WORD_SLOTS = 4093;
 
 /** The group is an integer. */
 const NUMBER = /[-+]?\d+\.\d*(?:[eE][-+]?\d+)?|0x[KLMHR]?[\dA-Fa-f]+|([-+]?\d+)/y;
 const BODY_MARK = /[{}";/]/g;
-
-/** Property keys are interned by the engine, and so compare with string literals by address. */
-const internalize = (text: string): string => Object.keys({ [text]: true })[0];
 
 export class Lexer {
   token = Token.End;
@@ -37,11 +35,12 @@ export class Lexer {
   private end: Position = 0;
   private depth = 0;
   private readonly text: string;
-  /** A cache by hash: a collision costs time and nothing else. */
-  private readonly words = new Array<string>(WORD_SLOTS).fill('');
+  private readonly codes: Uint8Array;
+  private readonly words = new WordTrie();
 
   constructor(readonly source: SourceFile) {
     this.text = source.text;
+    this.codes = asciiCodes(source.text);
   }
 
   seek(position: Position): void {
@@ -55,13 +54,15 @@ export class Lexer {
    * once, early, where it would copy a smaller one into each of its many callers.
    */
   next(): void {
-    const { text } = this;
-    const last = text.length - 1;
+    const { codes } = this;
     let at = (this.previousEnd = this.end);
-    let code = SPACE;
-    while (at < last && ((code = text.charCodeAt(at)) === SPACE || code === NEWLINE)) at++;
+    let code = codes[at];
+    for (; code === SPACE || code === NEWLINE || code === SEMICOLON; code = codes[at]) {
+      if (code === SEMICOLON) while (at + 2 < codes.length && codes[at + 1] !== NEWLINE) at++;
+      at++;
+    }
     const start = (this.start = at);
-    const kind = at < last && code < 128 ? CHARS[code] : Char.Invalid;
+    const kind = CHARS[code];
     this.word = '';
     if (kind === Char.Punctuation) {
       this.token = TOKENS[code];
@@ -69,19 +70,14 @@ export class Lexer {
       return;
     }
     // There are as few names of metadata as there are keywords.
-    const isMetadata = code === BANG && at < last && text.charCodeAt(at + 1) > NINE;
+    const isMetadata = code === BANG && codes[at + 1] > NINE;
     if (kind === Char.Letter || isMetadata) {
-      const first = (at += isMetadata ? 1 : 0);
-      let hash = 0;
-      for (; at < last && (code = text.charCodeAt(at)) < 128 && CHARS[code] >= Char.Letter; at++) {
-        hash = (hash * 33 + code) & 0xffffff;
-      }
-      const word = this.words[hash % WORD_SLOTS];
-      let matched = 0;
-      if (word.length === at - first) {
-        while (matched < word.length && word.charCodeAt(matched) === text.charCodeAt(first + matched)) matched++;
-      }
-      if (matched > 0 && matched === word.length && code !== COLON && at < last) {
+      const { edges, spellings } = this.words;
+      let node = 0;
+      if (isMetadata) code = codes[++at];
+      for (let child; (child = edges[(node << 7) | code]) !== 0; code = codes[++at]) node = child;
+      const word = spellings[node];
+      if (word !== '' && CHARS[code] < Char.Letter && code !== COLON) {
         this.token = isMetadata ? Token.Metadata : Token.Word;
         this.word = isMetadata ? '' : word;
         this.name = word;
@@ -90,13 +86,13 @@ export class Lexer {
       }
     } else if (kind === Char.Digit || kind === Char.Sigil) {
       const token = kind === Char.Digit ? Token.Integer : TOKENS[code];
-      const digits = kind === Char.Digit ? at : ++at;
+      if (kind === Char.Sigil) code = codes[++at];
+      const digits = at;
       let number = 0;
-      while (at < last && at - digits < SMALL_DIGITS && (code = text.charCodeAt(at)) >= ZERO && code <= NINE) {
+      for (; code >= ZERO && code <= NINE && at - digits < SMALL_DIGITS; code = codes[++at]) {
         number = number * 10 + code - ZERO;
-        at++;
       }
-      if (at > digits && code < 128 && CHARS[code] < Char.Letter) {
+      if (at > digits && CHARS[code] < Char.Letter) {
         const isLabel = token === Token.Integer && code === COLON;
         this.token = isLabel ? Token.Label : token;
         this.name = number;
@@ -266,37 +262,25 @@ export class Lexer {
     return token;
   }
 
-  /** The code at `at`, or 0 past the end: reading out of bounds would slow the scanning loops for good. */
-  private peek(at: Position): number {
-    return at < this.text.length ? this.text.charCodeAt(at) : 0;
-  }
-
   private scanWord(start: Position): Token {
     const end = this.endOfName(start);
     const word = this.text.slice(start, end);
-    if (this.peek(end) === COLON) return this.finishLabel(word, end);
+    if (this.codes[end] === COLON) return this.finishLabel(word, end);
     if (word === '...') return this.finish(Token.Ellipsis, end);
-    this.word = this.remember(word);
+    this.word = this.words.intern(word);
     return this.finish(Token.Word, end);
-  }
-
-  private remember(word: string): string {
-    let hash = 0;
-    for (let i = 0; i < word.length; i++) hash = (hash * 33 + word.charCodeAt(i)) & 0xffffff;
-    const slot = hash % WORD_SLOTS;
-    return this.words[slot] === word ? this.words[slot] : (this.words[slot] = internalize(word));
   }
 
   private scanName(token: Token, start: Position): Token {
     const { text } = this;
     let end = this.endOfName(start);
-    if (token === Token.Comdat && this.peek(end) === COLON) return this.finishLabel(text.slice(start - 1, end), end);
+    if (token === Token.Comdat && this.codes[end] === COLON) return this.finishLabel(text.slice(start - 1, end), end);
     if (end > start) {
       const name = this.nameAt(start, end);
-      this.name = token === Token.Metadata && typeof name === 'string' ? this.remember(name) : name;
+      this.name = token === Token.Metadata && typeof name === 'string' ? this.words.intern(name) : name;
     } else if (token === Token.Metadata) {
       token = Token.Bang;
-    } else if (this.peek(start) === QUOTE) {
+    } else if (this.codes[start] === QUOTE) {
       end = this.endOfString(start);
       this.name = decodeString(text.slice(start + 1, end - 1));
       if (this.name === '' || this.name.includes('\0')) throw this.error('a name may not be empty or hold a zero byte');
@@ -315,7 +299,7 @@ export class Lexer {
 
   private scanNumber(start: Position): Token {
     const end = this.endOfName(start);
-    if (this.peek(end) === COLON) return this.finishLabel(this.nameAt(start, end), end);
+    if (this.codes[end] === COLON) return this.finishLabel(this.nameAt(start, end), end);
     NUMBER.lastIndex = start;
     const match = NUMBER.exec(this.text);
     if (match === null) throw this.error('this is not a number');
@@ -325,7 +309,7 @@ export class Lexer {
 
   private scanString(start: Position): Token {
     const end = this.endOfString(start);
-    if (this.peek(end) === COLON) return this.finishLabel(decodeString(this.text.slice(start + 1, end - 1)), end);
+    if (this.codes[end] === COLON) return this.finishLabel(decodeString(this.text.slice(start + 1, end - 1)), end);
     return this.finish(Token.String, end);
   }
 
@@ -335,7 +319,7 @@ export class Lexer {
   }
 
   private endOfName(at: Position): Position {
-    while (classify(this.peek(at)) >= Char.Letter) at++;
+    while (CHARS[this.codes[at]] >= Char.Letter) at++;
     return at;
   }
 

@@ -91,3 +91,15 @@ export function classify(code: number): Char {
   if (code < 128) return CHARS[code];
   return code === NO_BREAK_SPACE || code === BYTE_ORDER_MARK ? Char.Blank : Char.Invalid;
 }
+
+const NOT_ASCII = 127;
+
+/** One code for each character, and then a zero. V8 reads these several times faster than a string. */
+export function asciiCodes(text: string): Uint8Array {
+  const codes = new Uint8Array(text.length + 1);
+  const { read, written } = new TextEncoder().encodeInto(text, codes);
+  if (read === text.length && written === read) return codes;
+  for (let i = 0; i < text.length; i++) codes[i] = Math.min(text.charCodeAt(i), NOT_ASCII);
+  codes[text.length] = 0;
+  return codes;
+}

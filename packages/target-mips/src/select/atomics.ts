@@ -52,6 +52,7 @@ export function atomicRules(): SelectionRule[] {
 export const expandAtomics: Pass = {
   name: 'mips-pseudo',
   run(fn) {
+    if (!UPDATES.some(({ pseudo }) => fn.mayContain(pseudo))) return;
     for (let block = fn.lastBlock; block; block = block.prev) {
       // From the end, so that each instruction moves to a new block once at most.
       for (let mi = block.last; mi; mi = mi.prev) {
