@@ -10,6 +10,7 @@ export { leaningTo, open } from './banks/rules.js';
 export { splitInBank } from './banks/split.js';
 export { Dominators, postOrder, reversePostOrder } from './ir/cfg.js';
 export { type CseScope, CseTable } from './ir/cse.js';
+export { Frequencies } from './ir/frequencies.js';
 export { type Loop, findLoops } from './ir/loops.js';
 export {
   type OpcodeOf,
@@ -20,6 +21,7 @@ export {
   generic,
   signature,
 } from './ir/opcode.js';
+export { type BranchRules, findPredecessors, oppositeOf, takeSuccessors } from './layout/branches.js';
 export { type ScalarProcessor, scalarDefaults } from './legalize/defaults.js';
 export { divideInLoop } from './legalize/ops/divide.js';
 export { convertToIntegerByShifting } from './legalize/ops/float-convert.js';

@@ -96,6 +96,14 @@ export class InstrBuilder {
     return this.place(opcode, operandList(0) as Packed[], flags);
   }
 
+  /** An instruction just like `mi`, which must define only physical registers. */
+  duplicate(mi: Instr): Instr {
+    const copy = this.blank(mi.opcode, mi.flags);
+    for (let i = 0; i < mi.numOperands; i++) copy.addOperandOf(mi, i);
+    copy.memory = mi.memory;
+    return copy;
+  }
+
   /** The register that `dst` stands for. */
   regOf(dst: Dst): Reg {
     if (typeof dst === 'number') return dst;

@@ -6,6 +6,8 @@ import { lowerTwoAddress } from '../allocate/two-address.js';
 import { assignBanks } from '../banks/bank-selector.js';
 import { GiselError } from '../diagnostics.js';
 import { buildFrame } from '../frame/frame-pass.js';
+import { foldBranches } from '../layout/fold-branches.js';
+import { placeBlocks } from '../layout/place-blocks.js';
 import { legalize } from '../legalize/table-legalizer.js';
 import { finalizeSelection, selectInstructions } from '../select/selector.js';
 import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js';
@@ -28,6 +30,7 @@ const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
   'afterAllocate',
   buildFrame,
   expandPseudos,
+  ...(optimises ? [foldBranches, placeBlocks] : []),
   'beforeEmit',
 ];
 

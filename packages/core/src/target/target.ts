@@ -12,6 +12,7 @@ import type { AssemblyDialect, ElfFormat } from '../emit/formats.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { LLT } from '../ir/llt.js';
 import type { MemOperandFields } from '../ir/memory.js';
+import type { BranchRules } from '../layout/branches.js';
 import type { LegalityRules } from '../legalize/rules.js';
 import type { CodegenOptions } from '../pipeline/options.js';
 import type { PassExtensions } from '../pipeline/pass.js';
@@ -99,6 +100,7 @@ export interface Target {
   readonly ownFrame?: OwnFrame;
   /** The pseudo-instructions that are expanded once the frame is built. */
   readonly expansions?: Expansions;
+  readonly branches?: BranchRules;
 
   // Output
   readonly assembly?: AssemblyDialect;

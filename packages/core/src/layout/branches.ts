@@ -1,0 +1,102 @@
+// What core needs to know of a target's branches, and the edits of the flow graph that the layout passes share.
+//
+// Those passes first make every fall-through a jump, so that blocks can stand in any order, and in the end drop the
+// jumps that they can. In between they keep only `successors` right: editing the far end of each edge would be
+// quadratic at wide joins.
+import type { Block } from '../ir/block.js';
+import { Builder } from '../ir/builder.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { Instr } from '../ir/instr.js';
+import type { Opcode } from '../ir/opcode.js';
+import type { Machine, Subtarget } from '../target/machine.js';
+import { partOf } from '../target/target.js';
+
+/** A target that gives these has its blocks laid out and its branches folded above -O0. */
+export interface BranchRules {
+  /** The jump whose one operand is a block. */
+  jump(subtarget: Subtarget): Opcode;
+  /** Pairs of branches that take the same operands, the block last, and are taken on opposite conditions. */
+  readonly opposites: readonly (readonly [Opcode, Opcode])[];
+  /** Blocks may move, but their instructions are neither shared nor copied. */
+  readonly keepsBlocksWhole?: boolean;
+}
+
+function oppositesOf({ target }: Machine): Map<Opcode, Opcode> {
+  const { opposites } = partOf(target, 'branches');
+  return new Map([...opposites, ...opposites.map(([a, b]) => [b, a] as const)]);
+}
+
+/** The branch that is taken exactly when `branch` is not. */
+export const oppositeOf = (branch: Instr): Opcode | undefined => branch.fn.machine.get(oppositesOf).get(branch.opcode);
+
+const targetIndex = (branch: Instr): number => branch.opcode.operands.length - 1;
+const targetOf = (branch: Instr): Block => branch.object(targetIndex(branch), 'block');
+
+export class Branches {
+  private readonly jumpOpcode: Opcode;
+  private readonly b: Builder;
+
+  constructor(readonly fn: MachineFunction) {
+    this.jumpOpcode = partOf(fn.machine.target, 'branches').jump(fn.subtarget);
+    this.b = new Builder(fn);
+  }
+
+  /** The jump that ends `block`. */
+  jumpOf({ last }: Block): Instr | undefined {
+    return last?.opcode === this.jumpOpcode && last.kind(0) === 'block' ? last : undefined;
+  }
+
+  /** The branch before that jump, if it can be inverted. */
+  conditionOf(block: Block): Instr | undefined {
+    const branch = this.jumpOf(block)?.prev;
+    return branch?.opcode.isBranch && oppositeOf(branch) ? branch : undefined;
+  }
+
+  /** The successors that could follow `block` and spare it a jump. */
+  exitsOf(block: Block): Block[] {
+    const jump = this.jumpOf(block);
+    const condition = this.conditionOf(block);
+    return !jump ? [] : condition ? [targetOf(jump), targetOf(condition)] : [targetOf(jump)];
+  }
+
+  addJump(block: Block, target: Block): void {
+    this.b.at(block).insert(this.jumpOpcode, [target]);
+  }
+
+  spellOutJumps(): void {
+    for (let block = this.fn.firstBlock; block?.next; block = block.next) {
+      if (!block.last?.opcode.isBarrier && block.successors.includes(block.next)) this.addJump(block, block.next);
+    }
+  }
+
+  /** Lets each block fall into the next where it can, and makes `predecessors` right again. */
+  dropJumps(): void {
+    for (let block = this.fn.firstBlock; block; block = block.next) {
+      const jump = this.jumpOf(block);
+      const condition = this.conditionOf(block);
+      if (jump && targetOf(jump) === block.next) jump.erase();
+      else if (jump && condition && targetOf(condition) === block.next) {
+        condition.setOpcode(oppositeOf(condition) as Opcode).setObject(targetIndex(condition), targetOf(jump));
+        jump.erase();
+      }
+    }
+    findPredecessors(this.fn);
+  }
+}
+
+/** Works out every block's `predecessors` from the `successors` of the others. */
+export function findPredecessors(fn: MachineFunction): void {
+  for (let block = fn.firstBlock; block; block = block.next) while (block.predecessors.pop());
+  for (let block = fn.firstBlock; block; block = block.next) {
+    for (const successor of block.successors) successor.predecessors.push(block);
+  }
+}
+
+/** Gives `block` the edges of `source` in place of its own, or none. */
+export function takeSuccessors(block: Block, source?: Block): void {
+  block.successors.length = block.probabilities.length = 0;
+  source?.successors.forEach((successor, i) => {
+    block.successors.push(successor);
+    block.probabilities.push(source.probabilities[i]);
+  });
+}

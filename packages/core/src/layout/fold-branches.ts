@@ -1,0 +1,98 @@
+// Takes needless steps out of the flow graph: blocks that only jump on, branches whose two ways meet at once, blocks
+// that cannot be reached, and equal ends of blocks. Requires physical registers.
+import type { Block } from '../ir/block.js';
+import { postOrder, unreachableBlocks } from '../ir/cfg.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { Pass } from '../pipeline/pass.js';
+import { Branches, takeSuccessors } from './branches.js';
+import { mergeTails } from './merge-tails.js';
+
+export const foldBranches: Pass = {
+  name: 'branch-folder',
+  run(fn) {
+    const rules = fn.machine.target.branches;
+    if (!rules || fn.numBlocks === 1) return;
+    const branches = new Branches(fn);
+    branches.spellOutJumps();
+    bypassEmptyBlocks(branches);
+    if (!rules.keepsBlocksWhole && mergeTails(branches)) bypassEmptyBlocks(branches);
+    branches.dropJumps();
+  },
+};
+
+function bypassEmptyBlocks(branches: Branches): void {
+  const { fn } = branches;
+  const destinations = findDestinations(branches);
+  const places = new Int32Array(fn.blockLimit);
+  for (let block = fn.firstBlock; block; block = block.next) {
+    if (block.successors.some((successor) => destinations[successor.id] !== successor)) {
+      redirect(block, destinations, places);
+    }
+    if (block.successors.length > 1) continue;
+    const [otherwise, taken] = branches.exitsOf(block);
+    if (otherwise === taken) branches.conditionOf(block)?.erase();
+  }
+  for (const { targets } of fn.jumpTables) {
+    for (let i = 0; i < targets.length; i++) targets[i] = destinations[targets[i].id];
+  }
+  eraseUnreachable(fn);
+}
+
+/** By block id: where control gets to from there before anything happens. An empty loop is entered, and stays. */
+function findDestinations(branches: Branches): Block[] {
+  const { fn } = branches;
+  const destinations = new Array<Block>(fn.blockLimit);
+  const seen = new Uint8Array(fn.blockLimit);
+  const path: Block[] = [];
+  for (let start = fn.firstBlock; start; start = start.next) {
+    let block = start;
+    while (!seen[block.id]) {
+      seen[block.id] = 1;
+      destinations[block.id] = block;
+      const jump = branches.jumpOf(block);
+      if (!jump || jump !== block.first || block.address) break;
+      path.push(block);
+      block = jump.object(0, 'block');
+    }
+    for (let passed = path.pop(); passed; passed = path.pop()) destinations[passed.id] = destinations[block.id];
+  }
+  return destinations;
+}
+
+/** Edges that come to share an end become one. `places` is scratch space, by block id. */
+function redirect(block: Block, destinations: readonly Block[], places: Int32Array): void {
+  for (let mi = block.firstTerminator; mi; mi = mi.next) {
+    for (let i = 0; i < mi.numOperands; i++) {
+      const target = mi.objectIf(i, 'block');
+      if (target) mi.setObject(i, destinations[target.id]);
+    }
+  }
+  const { successors, probabilities } = block;
+  let count = 0;
+  for (let i = 0; i < successors.length; i++) {
+    const successor = destinations[successors[i].id];
+    const probability = probabilities[i];
+    const place = places[successor.id];
+    if (place < count && successors[place] === successor) {
+      const earlier = probabilities[place];
+      probabilities[place] = earlier === undefined || probability === undefined ? undefined : earlier + probability;
+    } else {
+      places[successor.id] = count;
+      successors[count] = successor;
+      probabilities[count++] = probability;
+    }
+  }
+  successors.length = probabilities.length = count;
+}
+
+/** One that data or a table names stays, empty. */
+function eraseUnreachable(fn: MachineFunction): void {
+  const unreachable = unreachableBlocks(fn, postOrder(fn));
+  if (unreachable.length === 0) return;
+  const listed = new Set(fn.jumpTables.flatMap(({ targets }) => targets));
+  for (const block of unreachable) {
+    takeSuccessors(block);
+    if (block.address || listed.has(block)) while (block.last) block.last.erase();
+    else fn.eraseBlock(block);
+  }
+}

@@ -1,0 +1,121 @@
+// Blocks that end alike, and then go on to the same place or nowhere, share one copy of that end.
+import { findLiveIns } from '../allocate/live-ins.js';
+import { type Block, CERTAIN } from '../ir/block.js';
+import { type Instr, InstrFlag } from '../ir/instr.js';
+import { RegFlag } from '../ir/register.js';
+import type { Addressable } from '../ir/symbols.js';
+import { type Branches, takeSuccessors } from './branches.js';
+
+/** The fewest instructions worth sharing, where the blocks jump anyway and where they would have to start to. */
+const SHORTEST_BEFORE_JUMP = 2;
+const SHORTEST_EXIT = 4;
+
+/** Requires jumps that are spelled out. Returns whether it changed anything. */
+export function mergeTails(branches: Branches): boolean {
+  const { fn } = branches;
+  // Each call that returns twice must keep its own place to return to.
+  if (fn.properties.exposesReturnsTwice) return false;
+  const bySuccessor = new Map<Block | undefined, Block[]>();
+  for (let block = fn.firstBlock; block; block = block.next) {
+    const jump = branches.jumpOf(block);
+    if (jump ? jump === block.firstTerminator : block.successors.length === 0) {
+      addTo(bySuccessor, block.successors.at(0), block);
+    }
+  }
+  const { numBlocks } = fn;
+  const merger = new TailMerger(branches);
+  const pending = [...bySuccessor.values()];
+  for (let blocks = pending.pop(); blocks; blocks = pending.pop()) {
+    // Those that now lead to one tail may have more in common, some with each other.
+    if (blocks.length > 1) for (const group of merger.groupsOf(blocks)) if (merger.merge(group)) pending.push(group);
+  }
+  return fn.numBlocks > numBlocks;
+}
+
+function addTo<Key>(groups: Map<Key, Block[]>, key: Key, block: Block): void {
+  if (!groups.get(key)?.push(block)) groups.set(key, [block]);
+}
+
+const shortestFor = (block: Block): number => (block.successors.length > 0 ? SHORTEST_BEFORE_JUMP : SHORTEST_EXIT);
+
+class TailMerger {
+  private readonly symbolNumbers = new Map<Addressable, number>();
+
+  constructor(private readonly branches: Branches) {}
+
+  /** The blocks of a group are likely to have a tail in common. */
+  groupsOf(blocks: readonly Block[]): Iterable<Block[]> {
+    const groups = new Map<number, Block[]>();
+    for (const block of blocks) {
+      let hash = 0;
+      let missing = shortestFor(block);
+      for (let mi = this.endOf(block); mi && missing > 0; mi = mi.prev, missing--) hash = this.mix(hash, mi);
+      if (missing === 0) addTo(groups, hash, block);
+    }
+    return groups.values();
+  }
+
+  merge(group: readonly Block[]): boolean {
+    if (group.length === 1) return false;
+    const [model] = group;
+    const ends = group.map((block) => this.endOf(block));
+    let length = 0;
+    for (; ends.every((mi) => areAlike(mi, ends[0])); length++) ends.forEach((mi, i) => (ends[i] = mi?.prev));
+    if (length < shortestFor(model)) return false;
+
+    const tail = model.fn.createBlock(model);
+    tail.name = model.name;
+    takeSuccessors(tail, model);
+    while (model.last && model.last !== ends[0]) model.last.moveTo(tail, tail.first);
+    for (const block of group) {
+      if (block !== model) this.dropCopy(block, tail);
+      takeSuccessors(block);
+      block.addSuccessor(tail, CERTAIN);
+      this.branches.addJump(block, tail);
+    }
+    findLiveIns(tail);
+    return true;
+  }
+
+  /** What is said of an instruction that stays must hold for each that it stands for. */
+  private dropCopy(block: Block, tail: Block): void {
+    for (let kept = tail.last; kept && block.last; kept = kept.prev) {
+      const copy = block.last;
+      if (kept.memory[0] !== copy.memory[0]) kept.setMemory();
+      for (let i = 0; i < kept.numOperands; i++) {
+        if (!copy.hasRegFlag(i, RegFlag.Kill)) kept.setRegFlag(i, RegFlag.Kill, false);
+        if (!copy.hasRegFlag(i, RegFlag.Dead)) kept.setRegFlag(i, RegFlag.Dead, false);
+      }
+      copy.erase();
+    }
+  }
+
+  private endOf(block: Block): Instr | undefined {
+    return this.branches.jumpOf(block) ? block.last?.prev : block.last;
+  }
+
+  private mix(start: number, mi: Instr): number {
+    let hash = Math.imul(start, 31) + mi.opcode.id;
+    for (let i = 0; i < mi.opcode.operands.length; i++) {
+      const symbol = mi.objectIf(i, 'symbol')?.symbol;
+      hash = Math.imul(hash, 1021) + (symbol ? this.numberOf(symbol) : mi.isImm(i) ? mi.imm(i) : mi.reg(i));
+    }
+    return hash & 0x3fffffff;
+  }
+
+  private numberOf(symbol: Addressable): number {
+    const { symbolNumbers } = this;
+    let number = symbolNumbers.get(symbol);
+    if (number === undefined) symbolNumbers.set(symbol, (number = symbolNumbers.size));
+    return number;
+  }
+}
+
+function areAlike(a: Instr | undefined, b: Instr | undefined): boolean {
+  if (!a || a.opcode !== b?.opcode || a.flags !== b.flags || a.numOperands !== b.numOperands) return false;
+  if (a.has(InstrFlag.NoMerge) || a.opcode.isConvergent) return false;
+  for (let i = 0; i < a.numOperands; i++) {
+    if (!a.sameOperand(i, b, i) || (a.regFlags(i) ^ b.regFlags(i)) & (RegFlag.Def | RegFlag.Undef)) return false;
+  }
+  return true;
+}
