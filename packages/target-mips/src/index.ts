@@ -1,5 +1,6 @@
 import type { Target } from '@gisel/core';
 import { expandBranches } from './branches/branch-expansion.js';
+import { branches } from './branches/branches.js';
 import { fillDelaySlots } from './branches/delay-slots.js';
 import { banks } from './banks/index.js';
 import { o32 } from './calls/o32.js';
@@ -52,6 +53,7 @@ export const mips: Target = {
   registerUsage,
   frame: frameLowering,
   expansions,
+  branches,
 
   passes: () => ({
     beforeLegalize: [preLegalizerCombiner],

@@ -1,32 +1,40 @@
-// The instruction after a branch or call runs before control moves. This pass puts a nop there, in one bundle with the
-// branch; on r6 it prefers the compact form of the branch, which has no such slot.
-import { Builder, type Instr, InstrFlag, type MachineFunction, type Opcode, type Pass, Pseudo } from '@gisel/core';
+// The instruction after a branch or call runs before control moves. This pass puts one there, in one bundle with the
+// branch: a nop, or above -O0 something useful if it can. On r6 it prefers the compact form of the branch, which has no
+// such slot.
+import { Builder, type Instr, type MachineFunction, type Opcode, type Pass, Pseudo } from '@gisel/core';
+import { findPredecessors } from '@gisel/core/target';
 import { MIPS, instructions } from '../instructions/index.js';
 import { ZERO } from '../registers.js';
 import { isR6 } from '../subtarget.js';
+import { addNop, separateBranches, slotOf } from './branches.js';
+import { fillSlots } from './slot-filler.js';
 
 export const fillDelaySlots: Pass = {
   name: 'mips-delay-slot-filler',
   run(fn) {
-    const b = new Builder(fn);
     const prefersCompact = isR6(fn.subtarget);
+    const open: Instr[] = [];
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
         if (!movesControl(mi) || !instructions.row(mi.opcode)?.delaySlot || slotOf(mi)) continue;
-        if (!(prefersCompact && makeCompact(mi))) addNop(b, mi);
+        if (!(prefersCompact && makeCompact(mi))) open.push(mi);
       }
     }
+    const b = new Builder(fn);
+    for (const mi of fn.machine.options.optLevel > 0 ? fillUsefully(fn, open) : open) addNop(b, mi);
   },
 };
 
-const movesControl = ({ opcode }: Instr): boolean => opcode.isTerminator || opcode.isCall;
-
-/** What fills the slot after `mi`. */
-export const slotOf = ({ next }: Instr): Instr | undefined => (next?.has(InstrFlag.Bundled) ? next : undefined);
-
-export function addNop(b: Builder, after: Instr): void {
-  b.after(after).insert(MIPS.SLL, [ZERO, ZERO, 0], InstrFlag.Bundled);
+/** Returns the branches for which nothing was found. */
+function fillUsefully(fn: MachineFunction, open: readonly Instr[]): Instr[] {
+  for (let block = fn.firstBlock; block; block = block.next) separateBranches(block);
+  findPredecessors(fn);
+  const unfilled = fillSlots(fn, open);
+  findPredecessors(fn);
+  return unfilled;
 }
+
+const movesControl = ({ opcode }: Instr): boolean => opcode.isTerminator || opcode.isCall;
 
 /** Returns false if it has no compact form. */
 function makeCompact(mi: Instr): boolean {

@@ -1,21 +1,12 @@
 // Makes branches reach across a function of any size. A conditional branch that is too far hops, on the opposite
 // condition, over a jump that reaches. Only `successors` are kept right: the caller recomputes predecessors.
-import {
-  type Block,
-  type Builder,
-  CERTAIN,
-  type Instr,
-  InstrFlag,
-  type MachineFunction,
-  type Opcode,
-  Pseudo,
-} from '@gisel/core';
-import { alignUp, fitsSigned, lazy } from '@gisel/core/target';
+import { type Block, type Builder, CERTAIN, type Instr, InstrFlag, type MachineFunction, Pseudo } from '@gisel/core';
+import { alignUp, fitsSigned, oppositeOf } from '@gisel/core/target';
 import { highHalf, lowHalf } from '../frame/halves.js';
 import { MIPS, instructions } from '../instructions/index.js';
 import { AT, RA, SP } from '../registers.js';
 import { isPic, isR6 } from '../subtarget.js';
-import { addNop, slotOf } from './delay-slots.js';
+import { addNop, finalBranch, slotOf, targetIndex, targetOf } from './branches.js';
 
 const WORD = 4;
 /** The most that lengthening adds to one branch, in bytes. */
@@ -26,29 +17,6 @@ const EXACT_ROUNDS = 4;
 /** The width of a signed distance in bytes, by the relocation of a branch's target. */
 const DISTANCE_BITS: Readonly<Record<string, number | undefined>> = { pc16: 18, pc21: 23 };
 const SHORTEST_REACH = 2 ** 17;
-
-const opposites = lazy(() => {
-  const pairs: [Opcode, Opcode][] = [
-    [MIPS.BEQ, MIPS.BNE],
-    [MIPS.BLEZ, MIPS.BGTZ],
-    [MIPS.BLTZ, MIPS.BGEZ],
-    [MIPS.BC1F, MIPS.BC1T],
-    [MIPS.BEQC, MIPS.BNEC],
-    [MIPS.BEQZC, MIPS.BNEZC],
-    [MIPS.BC1EQZ, MIPS.BC1NEZ],
-  ];
-  return new Map([...pairs, ...pairs.map(([a, b]) => [b, a] as const)]);
-});
-
-const targetIndex = (branch: Instr): number => branch.opcode.operands.length - 1;
-
-export const targetOf = (branch: Instr): Block => branch.object(targetIndex(branch), 'block');
-
-/** The branch to a block that ends at `last`, which may be its delay slot. */
-export function finalBranch(last: Instr | undefined): Instr | undefined {
-  const mi = last?.has(InstrFlag.Bundled) ? last.prev : last;
-  return mi?.opcode.isBranch && mi.kind(targetIndex(mi)) === 'block' ? mi : undefined;
-}
 
 /** The two instructions of a position-independent jump that hold its distance. */
 type LongJump = readonly [high: Instr, low: Instr];
@@ -67,6 +35,10 @@ function measure(fn: MachineFunction, padding: (branch: Instr) => number): Float
   starts[fn.blockLimit] = offset;
   return starts;
 }
+
+/** Before delay slots are filled, which at most doubles the code. */
+export const mayNeedLongBranches = (fn: MachineFunction): boolean =>
+  2 * measure(fn, () => 0)[fn.blockLimit] >= SHORTEST_REACH;
 
 export function lengthenBranches(b: Builder): LongJump[] {
   const { fn } = b;
@@ -99,7 +71,7 @@ function lengthen(b: Builder, branch: Instr, longJumps: LongJump[]): void {
   const { block, fn } = branch;
   const target = targetOf(branch);
   const following = block.next;
-  const opposite = opposites().get(branch.opcode);
+  const opposite = oppositeOf(branch);
   const far = newBlock(b.before(branch), block, target);
   if (opposite && following) branch.setOpcode(opposite).setObject(targetIndex(branch), following);
   else {

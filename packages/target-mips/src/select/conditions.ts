@@ -2,9 +2,10 @@
 // "differs", so each predicate is one of those, with its operands or its answer turned round.
 import { G, IntPredicate as Is, type Opcode, type Predicate, type Subtarget, s32, s64 } from '@gisel/core';
 import { type Node, type OutputOperand, P, type SelectionRule, type Slot, out, rule } from '@gisel/core/target';
+import { branches as branchRules } from '../branches/branches.js';
 import { MIPS } from '../instructions/index.js';
 import { ZERO, fprBank, gprBank } from '../registers.js';
-import { isFp64, isPic, isR6 } from '../subtarget.js';
+import { isFp64, isR6 } from '../subtarget.js';
 
 /** `comparison` holds exactly when `witness` is not zero or, if `inverted`, when it is. */
 interface Test {
@@ -31,7 +32,7 @@ function equalities(a: Slot, b: Slot | 0, witness: OutputOperand): Test[] {
 
 export function conditionRules(subtarget: Subtarget): SelectionRule[] {
   const target = P.object('target');
-  const jump = rule(P.op(G.BR, [target]), out(isPic(subtarget) ? MIPS.B : MIPS.J, target));
+  const jump = rule(P.op(G.BR, [target]), out(branchRules.jump(subtarget), target));
   return [jump, ...comparisons(), ...branches(), ...(isR6(subtarget) ? selectsR6() : conditionalMoves(subtarget))];
 }
 
