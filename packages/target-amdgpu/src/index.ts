@@ -1,5 +1,6 @@
 // AMD's GCN and RDNA graphics processors, from GFX6 to GFX10.3.
-import type { Target } from '@gisel/core';
+import { Service, type Target } from '@gisel/core';
+import { globalAllocator } from '@gisel/core/target';
 import { DATA_LAYOUT } from './address-spaces.js';
 import { banks } from './banks/index.js';
 import { calls } from './calls/index.js';
@@ -11,6 +12,8 @@ import { assembly } from './emit/assembly.js';
 import { elf } from './emit/elf.js';
 import { foldOperands } from './fold/index.js';
 import { prefersFma } from './fusion.js';
+import { expansions } from './frame/expansions.js';
+import { ownFrame, registerUsage } from './frame/index.js';
 import { checkSubtarget } from './gpu.js';
 import './instructions/index.js';
 import { instructions } from './instructions/set.js';
@@ -46,6 +49,12 @@ export const amdgpu: Target = {
   banks,
   selection,
 
+  registerUsage,
+  ownFrame,
+  get expansions() {
+    return expansions();
+  },
+
   assembly,
   elf,
 
@@ -56,6 +65,11 @@ export const amdgpu: Target = {
   combineHints,
   valueFacts,
   semantics,
+
+  // The fast allocator knows nothing of lanes.
+  services(wiring) {
+    wiring.provide(Service.RegisterAllocator, { useValue: globalAllocator });
+  },
 
   passes: ({ optLevel }) => ({
     beforeLegalize: [preLegalizerCombiner, placeEntryInputs],

@@ -107,6 +107,10 @@ export const PSEUDOS = {
     { ...perLane, traits: ['convergent'] },
   ),
 
+  // The frame decides where the slot of a spilled register is.
+  SI_SPILL_SAVE: pseudo([use('data', undefined), ...fields('slot')], { traits: ['store'] }),
+  SI_SPILL_RESTORE: pseudo([def('data', undefined), ...fields('slot')], { traits: ['load'] }),
+
   // Calls
   ADJCALLSTACKUP: pseudo(fields('size popped'), stackAdjustment),
   ADJCALLSTACKDOWN: pseudo(fields('size popped'), stackAdjustment),

@@ -128,6 +128,11 @@ export const UNARY = {
     operands: [def('vdst', RC.vgpr_32), use('src0', RC.vgpr_32)],
     on: (gpu) => gpu.gen !== Gen.GFX9,
   }),
+  V_MOVRELD_B32: vop1('i32', {
+    ...indexed,
+    operands: [use('vdst', RC.vgpr_32), use('src0', RC.vs_32, { value: 'i32', constants: 'literal' })],
+    on: (gpu) => gpu.gen !== Gen.GFX9,
+  }),
   V_READFIRSTLANE_B32: irregular('vop1')('i32', {
     operands: [scalarResult, use('src0', RC.vgpr_32, { value: 'i32' })],
     traits: ['convergent'],

@@ -1,0 +1,134 @@
+// How many registers a function may use, and which of them the allocator must leave alone.
+//
+// What the frame will need is known only after allocation. So a few registers at the top of the budget are held back;
+// the frame then takes the lowest that nothing uses, and these make sure that there are some.
+import { type MachineFunction, NO_REG, type Reg } from '@gisel/core';
+import type { RegisterMask } from '@gisel/core/target';
+import { infoOf } from '../function-info.js';
+import { Gen, type Gpu, gpuOf } from '../gpu.js';
+import { AGPRS, CallMask, R, SGPRS, STACK_POINTER, TTMPS, VGPRS, preservedBy, sgpr, vgpr } from '../registers.js';
+
+export const FRAME_POINTER = sgpr(33);
+/** Keeps the stack pointer as it was on entry, where the frame is realigned. */
+export const BASE_POINTER = sgpr(34);
+export const RETURN_ADDRESS = sgpr(30, 2);
+
+/** The least budgets that hold registers of both kinds, saved and not, under every calling convention. */
+const LEAST_WITH_CALLS = { sgprs: 72, vgprs: 48 };
+const LEAST_ALONE = { sgprs: 24, vgprs: 8 };
+
+const SPECIAL = Object.values(R).filter((reg) => ![R.vcc, R.vcc_lo, R.vcc_hi, R.scc].includes(reg));
+
+/** What is not the same for all functions of a processor. */
+interface Needs {
+  readonly sgprs: number;
+  readonly vgprs: number;
+  /** It neither calls nor is called, so it knows no convention. */
+  readonly isAlone: boolean;
+  /** What it preserves. */
+  readonly mask: RegisterMask;
+  readonly pointers: readonly Reg[];
+  /** `NO_REG` if there is none, and the placeholder if it is yet to be chosen. */
+  readonly resource: Reg;
+}
+
+export class Budget {
+  readonly sgprs: number;
+  readonly vgprs: number;
+  /** The descriptor of the stack, if it is reached through one. */
+  readonly resource: Reg;
+  /** These hold nothing from one of the function's own instructions to the next. */
+  readonly spareSgprs: Reg;
+  readonly spareVgpr: Reg;
+  readonly reserved: readonly Reg[];
+  readonly calleeSaved: readonly Reg[];
+
+  constructor(gpu: Gpu, { sgprs, vgprs, isAlone, mask, pointers, resource }: Needs) {
+    const reserved = [...SPECIAL, ...pointers];
+    const take = (reg: Reg): Reg => reserved[reserved.push(reg) - 1];
+    const takeHighest = (make: typeof sgpr, limit: number, length: number, suits: (reg: Reg) => boolean): Reg => {
+      let index = limit - (limit % length) - length;
+      while (reserved.includes(make(index, length)) || !(isAlone || suits(make(index, length)))) index -= length;
+      return take(make(index, length));
+    };
+    const survivesCalls = (reg: Reg): boolean => CallMask.standard.preserves(reg) && CallMask.graphics.preserves(reg);
+    const needsNoSaving = (reg: Reg): boolean => !mask.preserves(reg);
+
+    this.sgprs = sgprs;
+    this.vgprs = vgprs;
+    this.resource = resource === R.private_rsrc_reg ? takeHighest(sgpr, sgprs, 4, survivesCalls) : take(resource);
+    this.spareSgprs = takeHighest(sgpr, sgprs, 4, needsNoSaving);
+    takeHighest(vgpr, vgprs, 1, survivesCalls);
+    this.spareVgpr = takeHighest(vgpr, vgprs, 1, needsNoSaving);
+    if (gpu.waveSize === 32) take(R.vcc_hi);
+    for (let i = sgprs; i < SGPRS.count; i++) take(sgpr(i));
+    for (let i = vgprs; i < VGPRS.count; i++) take(vgpr(i));
+    for (let i = gpu.hasMatrixInsts ? vgprs : 0; i < AGPRS.count; i++) take(AGPRS.base + i);
+    for (let i = 0; i < TTMPS.count; i++) take(TTMPS.base + i);
+    this.reserved = reserved.filter((reg) => reg !== NO_REG);
+    this.calleeSaved = mask.preserved.filter((reg) => !pointers.includes(reg));
+  }
+}
+
+function numbersIn({ symbol }: MachineFunction, attribute: string): number[] {
+  const numbers = symbol.attributes.get(attribute)?.split(',').map(Number) ?? [];
+  return numbers.every((number) => Number.isInteger(number) && number > 0) ? numbers : [];
+}
+
+/** How many waves must fit in one SIMD: a whole work-group shares a compute unit, and the function may ask for more. */
+function leastWaves(fn: MachineFunction, { gen, waveSize, subtarget }: Gpu): number {
+  const isGraphics = infoOf(fn).isShader && fn.symbol.callingConvention !== 'amdgpu_cs';
+  const groupSize = numbersIn(fn, 'amdgpu-flat-work-group-size').at(1) ?? (isGraphics ? waveSize : 1024);
+  const simds = gen >= Gen.GFX10 && subtarget.has('cumode') ? 2 : 4;
+  return Math.max(Math.ceil(groupSize / waveSize / simds), numbersIn(fn, 'amdgpu-waves-per-eu').at(0) ?? 1);
+}
+
+function vgprLimit({ gen, waveSize, isGfx10_3 }: Gpu, waves: number): number {
+  const total = gen >= Gen.GFX10 ? (1024 * 32) / waveSize : 256;
+  const granule = gen < Gen.GFX10 ? 4 : ((isGfx10_3 || gen > Gen.GFX10 ? 16 : 8) * 32) / waveSize;
+  return Math.min(VGPRS.count, Math.floor(total / waves / granule) * granule);
+}
+
+/** Before GFX10 a wave's share also holds VCC, FLAT_SCRATCH and XNACK_MASK. */
+function sgprLimit({ gen, subtarget }: Gpu, waves: number, asked: number): number {
+  if (gen >= Gen.GFX10) return Math.min(SGPRS.count, asked - 2);
+  if (gen < Gen.GFX8) return Math.min(104, asked, Math.floor(512 / waves / 8) * 8) - 4;
+  const most = subtarget.has('sgpr-init-bug') ? 96 : 108;
+  return Math.min(most, asked, Math.floor(800 / waves / 16) * 16) - 6;
+}
+
+function needsOf(fn: MachineFunction, gpu: Gpu): Needs {
+  const { isEntry, inputs, scratchResource } = infoOf(fn);
+  const isAlone = isEntry && !fn.frame.hasCalls;
+  const least = isAlone ? LEAST_ALONE : LEAST_WITH_CALLS;
+  const waves = leastWaves(fn, gpu);
+  const asked = (attribute: string): number => numbersIn(fn, attribute).at(0) ?? Infinity;
+  const given = isEntry ? inputs.get('privateSegmentBuffer')?.reg : undefined;
+  return {
+    sgprs: Math.max(least.sgprs, sgprLimit(gpu, waves, asked('amdgpu-num-sgpr'))),
+    vgprs: Math.max(least.vgprs, Math.min(vgprLimit(gpu, waves), asked('amdgpu-num-vgpr'))),
+    isAlone,
+    mask: isEntry ? CallMask.none : preservedBy(fn.symbol.callingConvention),
+    pointers: isEntry ? [STACK_POINTER] : [STACK_POINTER, FRAME_POINTER, BASE_POINTER],
+    resource: gpu.usesFlatScratch ? NO_REG : (given ?? scratchResource),
+  };
+}
+
+const knownBudgets = (): Map<string, Budget> => new Map();
+
+/** Functions with the same needs share one, and so share the allocator's tables. */
+function findBudget(fn: MachineFunction): Budget {
+  const gpu = gpuOf(fn.subtarget);
+  const needs = needsOf(fn, gpu);
+  const key = [needs.sgprs, needs.vgprs, needs.isAlone, needs.mask.name, needs.pointers.length, needs.resource].join();
+  const known = fn.subtarget.get(knownBudgets);
+  let budget = known.get(key);
+  if (!budget) known.set(key, (budget = new Budget(gpu, needs)));
+  return budget;
+}
+
+const budgetsByCalls = (): (Budget | undefined)[] => [];
+
+/** It may be asked before the function's calls have been surveyed, and again after. */
+export const budgetOf = (fn: MachineFunction): Budget =>
+  (fn.get(budgetsByCalls)[Number(fn.frame.hasCalls)] ??= findBudget(fn));

@@ -1,0 +1,44 @@
+// What the allocator and the frame pass ask of the target.
+import type { Instr } from '@gisel/core';
+import type { OwnFrame, RegClass, RegisterUsage } from '@gisel/core/target';
+import { gpuOf } from '../gpu.js';
+import { Op, formOf, opcodeNamed } from '../instructions/index.js';
+import { RC, classInBank, sgprClass } from '../register-classes.js';
+import { Bank, R } from '../registers.js';
+import { budgetOf } from './budget.js';
+import { buildFrame } from './build.js';
+import { copy } from './copies.js';
+
+function partClass({ bank }: RegClass, count: number): RegClass | undefined {
+  if (bank !== Bank.sgpr) return bank && classInBank(bank, 32 * count);
+  return count === 1 ? RC.sgpr_32 : count === 2 ? RC.sgpr_64 : sgprClass(32 * count);
+}
+
+const writesExec = (mi: Instr): boolean =>
+  mi.opcode.writes.includes(R.exec) || mi.reg(0) === gpuOf(mi.fn.subtarget).exec;
+
+export const registerUsage: RegisterUsage = {
+  reserved: (fn) => budgetOf(fn).reserved,
+  reservesOverlaps: true,
+  partClass,
+  lanes: {
+    mask: R.exec,
+    isPerLane: ({ bank }) => bank === Bank.vgpr || bank === Bank.agpr,
+    restoresLanes: (mi) => !mi.opcode.isTerminator && /^S_OR_(B|SAVEEXEC)/.test(mi.opcode.name) && writesExec(mi),
+    ordinaryForm(opcode) {
+      const form = formOf(opcode);
+      return form?.suffix === '_term' ? opcodeNamed(form.base) : undefined;
+    },
+  },
+  calleeSaved: (fn) => budgetOf(fn).calleeSaved,
+  copy,
+  spill: (b, reg, _, slot) => b.insert(Op.SI_SPILL_SAVE, [reg, slot]),
+  reload: (b, reg, _, slot) => b.insert(Op.SI_SPILL_RESTORE, [reg, slot]),
+};
+
+export const ownFrame: OwnFrame = {
+  get callSetup() {
+    return Op.ADJCALLSTACKUP;
+  },
+  build: buildFrame,
+};
