@@ -112,3 +112,5 @@ export { type FrameInstructions, callMarkers, scalarFrame } from './scalar/frame
 export { scalarLegality } from './scalar/legality.js';
 export { type MoveTables, scalarMoves } from './scalar/moves.js';
 export { storeVariadicRegisters, variadicArea } from './scalar/varargs.js';
+export { ControlFlow } from './analysis/control-flow.js';
+export type { OptimiseHints } from './optimise/hints.js';

@@ -20,6 +20,7 @@ import { instructions } from './instructions/set.js';
 import { intrinsic } from './intrinsics.js';
 import { legality } from './legalize/index.js';
 import { mir } from './mir.js';
+import { optimiseHints } from './optimise-hints.js';
 import { cpus, defaultCpu, defaultFeatures, features } from './processors.js';
 import { registers } from './registers.js';
 import { selection } from './select/index.js';
@@ -64,6 +65,7 @@ export const amdgpu: Target = {
   legality,
   combineHints,
   valueFacts,
+  optimiseHints,
   semantics,
 
   // The fast allocator knows nothing of lanes.

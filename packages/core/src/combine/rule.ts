@@ -89,6 +89,13 @@ export class CombineGroup {
     return this.list();
   }
 
+  /** The same group, less the rules that have a namesake in `other`. */
+  without(other: CombineGroup): CombineGroup {
+    return new CombineGroup(this.name, () =>
+      this.rules.filter(({ name }) => !other.rules.some((each) => each.name === name)),
+    );
+  }
+
   /** The same group, with just these rules. */
   only(...names: string[]): CombineGroup {
     return new CombineGroup(this.name, () =>

@@ -35,7 +35,8 @@ export function unreachableBlocks(fn: MachineFunction, reachable: readonly Block
 
 /** Dominance as it is when this is made: it does not follow later changes to the edges. */
 export class Dominators {
-  private readonly blocks: Block[];
+  /** The reachable blocks, in reverse post-order. */
+  readonly blocks: readonly Block[];
   /** By block id: the place in reverse post-order, or -1 if unreachable. The other tables are by that place. */
   private readonly place: Int32Array;
   private readonly parent: Int32Array;
@@ -58,6 +59,13 @@ export class Dominators {
       start[i] = start[parent[i]] + taken[parent[i]];
       taken[parent[i]] += size[i];
     }
+  }
+
+  /** The reachable blocks, each followed at once by all that it dominates. */
+  treeOrder(): Block[] {
+    const order = this.blocks.slice();
+    for (let i = 0; i < order.length; i++) order[this.start[i]] = this.blocks[i];
+    return order;
   }
 
   isReachable(block: Block): boolean {

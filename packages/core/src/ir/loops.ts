@@ -1,6 +1,6 @@
 // Natural loops: a block that dominates a predecessor of its own heads one. Other cycles are not loops.
 import type { Block } from './block.js';
-import { Dominators, reversePostOrder } from './cfg.js';
+import { Dominators } from './cfg.js';
 import type { MachineFunction } from './function.js';
 
 export interface Loop {
@@ -13,9 +13,8 @@ export interface Loop {
 }
 
 /** By block id: the innermost loop that holds the block. */
-export function findLoops(fn: MachineFunction): (Loop | undefined)[] {
+export function findLoops(fn: MachineFunction, dominators = new Dominators(fn)): (Loop | undefined)[] {
   const innermost = new Array<Loop | undefined>(fn.blockLimit).fill(undefined);
-  const dominators = new Dominators(fn);
   /** By block id: a header of a loop around it, or itself. Following these leads to the outermost found so far. */
   const enclosing = new Array<Block>(fn.blockLimit);
   const outermost = (start: Block): Block => {
@@ -23,14 +22,15 @@ export function findLoops(fn: MachineFunction): (Loop | undefined)[] {
     while (enclosing[block.id] !== block) block = enclosing[block.id] = enclosing[enclosing[block.id].id];
     return block;
   };
-  const order = reversePostOrder(fn);
+  const order = dominators.blocks;
   for (const block of order) enclosing[block.id] = block;
 
   const loops: Loop[] = [];
+  const pending: Block[] = [];
   for (const header of order.toReversed()) {
-    const pending = header.predecessors.filter(
-      (latch) => dominators.isReachable(latch) && dominators.dominates(header, latch),
-    );
+    for (const latch of header.predecessors) {
+      if (dominators.isReachable(latch) && dominators.dominates(header, latch)) pending.push(latch);
+    }
     if (pending.length === 0) continue;
     const loop: Loop = (innermost[header.id] = { header, parent: undefined, children: [], depth: 1 });
     loops.push(loop);

@@ -9,6 +9,8 @@ import { buildFrame } from '../frame/frame-pass.js';
 import { foldBranches } from '../layout/fold-branches.js';
 import { placeBlocks } from '../layout/place-blocks.js';
 import { legalize } from '../legalize/table-legalizer.js';
+import { withGenericRules } from '../optimise/combiners.js';
+import { genericCse, localizer, onSelectedCode } from '../optimise/passes.js';
 import { finalizeSelection, selectInstructions } from '../select/selector.js';
 import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js';
 
@@ -19,11 +21,16 @@ const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
   'beforeLegalize',
   legalize,
   'afterLegalize',
+  ...(optimises ? [genericCse] : []),
+  'beforeBanks',
   assignBanks,
   'afterBanks',
+  ...(optimises ? [localizer] : []),
   selectInstructions,
   finalizeSelection,
   'afterSelect',
+  ...(optimises ? onSelectedCode : []),
+  'beforeAllocate',
   eliminatePhis,
   lowerTwoAddress,
   optimises ? allocateGlobally : allocateQuickly,
@@ -36,16 +43,20 @@ const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
 
 export class PassList {
   readonly passes: readonly Pass[];
+  /** Of two passes with one name, a request gets this one. */
   private readonly onRequest: readonly Pass[];
 
   constructor(extensions: readonly PassExtensions[], optimises: boolean) {
     const at = (point: ExtensionPoint): Pass[] => extensions.flatMap((extension) => extension[point] ?? []);
-    this.passes = standard(optimises).flatMap((entry) => (typeof entry === 'string' ? at(entry) : entry));
-    this.onRequest = optimises ? [allocateQuickly, ...at('onRequest')] : at('onRequest');
+    const listed = (point: ExtensionPoint): Pass[] => (optimises ? withGenericRules(point, at(point)) : at(point));
+    this.passes = standard(optimises).flatMap((entry) => (typeof entry === 'string' ? listed(entry) : entry));
+    this.onRequest = optimises
+      ? [allocateQuickly, ...at('beforeLegalize'), ...at('afterLegalize'), ...at('onRequest')]
+      : at('onRequest');
   }
 
   named(names: readonly string[]): Pass[] {
-    const known = [...this.passes, ...this.onRequest];
+    const known = [...new Map([...this.passes, ...this.onRequest].map((pass) => [pass.name, pass])).values()];
     return names.filter((name) => name !== TRANSLATE && name !== 'none').map((name) => known[indexIn(known, name)]);
   }
 

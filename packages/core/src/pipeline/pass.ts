@@ -11,7 +11,15 @@ export interface Pass {
 
 /** The places where targets and plugins add passes. Those `onRequest` run only when they are named. */
 export type ExtensionPoint =
-  'beforeLegalize' | 'afterLegalize' | 'afterBanks' | 'afterSelect' | 'afterAllocate' | 'beforeEmit' | 'onRequest';
+  | 'beforeLegalize'
+  | 'afterLegalize'
+  | 'beforeBanks'
+  | 'afterBanks'
+  | 'afterSelect'
+  | 'beforeAllocate'
+  | 'afterAllocate'
+  | 'beforeEmit'
+  | 'onRequest';
 
 export type PassExtensions = Readonly<Partial<Record<ExtensionPoint, readonly Pass[]>>>;
 

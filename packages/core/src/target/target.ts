@@ -14,6 +14,7 @@ import type { LLT } from '../ir/llt.js';
 import type { MemOperandFields } from '../ir/memory.js';
 import type { BranchRules } from '../layout/branches.js';
 import type { LegalityRules } from '../legalize/rules.js';
+import type { OptimiseHints } from '../optimise/hints.js';
 import type { CodegenOptions } from '../pipeline/options.js';
 import type { PassExtensions } from '../pipeline/pass.js';
 import type { Wiring } from '../pipeline/services.js';
@@ -86,6 +87,7 @@ export interface Target {
   // Combining
   readonly combineHints?: CombineHints;
   readonly valueFacts?: ValueFacts;
+  readonly optimiseHints?: OptimiseHints;
 
   readonly legality?: LegalityRules;
 

@@ -1,0 +1,96 @@
+// The shape of a function: dominance, loops, and a guess at how often each block runs. It describes the edges as they
+// are when it is made.
+import { type Block, CERTAIN } from '../ir/block.js';
+import { Dominators } from '../ir/cfg.js';
+import type { MachineFunction } from '../ir/function.js';
+import { type Loop, findLoops } from '../ir/loops.js';
+
+/** How often a loop is taken to go round. */
+const TURNS = 8;
+/** The weight of an edge to a block that never returns, where that of an ordinary edge is 1. */
+const FATAL = 1 / 1024;
+
+export class ControlFlow {
+  /** Each comes before those within it. */
+  readonly loops: Loop[] = [];
+  private readonly innermost: readonly (Loop | undefined)[];
+  /** By the id of a header: the loops within that one are those from its place in `loops` up to its end. */
+  private readonly place: Int32Array;
+  private readonly end: Int32Array;
+  private frequencies: Float64Array | undefined = undefined;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    readonly dominators = new Dominators(fn),
+  ) {
+    const innermost = (this.innermost = findLoops(fn, this.dominators));
+    const place = (this.place = new Int32Array(fn.blockLimit));
+    const end = (this.end = new Int32Array(fn.blockLimit));
+    const pending: Loop[] = [];
+    for (const block of this.dominators.blocks) {
+      const outermost = innermost[block.id];
+      if (outermost?.header === block && !outermost.parent) pending.push(outermost);
+      for (let loop = pending.pop(); loop; loop = pending.pop()) {
+        place[loop.header.id] = this.loops.length;
+        end[loop.header.id] = this.loops.push(loop);
+        for (const child of loop.children) pending.push(child);
+      }
+    }
+    for (const { header, parent } of this.loops.toReversed()) {
+      if (parent) end[parent.header.id] = Math.max(end[parent.header.id], end[header.id]);
+    }
+  }
+
+  /** The innermost loop that holds the block. */
+  loopOf(block: Block): Loop | undefined {
+    return this.innermost[block.id];
+  }
+
+  contains({ header }: Loop, block: Block): boolean {
+    const inner = this.innermost[block.id];
+    if (!inner) return false;
+    const place = this.place[inner.header.id];
+    return place >= this.place[header.id] && place < this.end[header.id];
+  }
+
+  /** The last block on every way into the loop. */
+  blockBefore({ header }: Loop): Block | undefined {
+    return this.dominators.immediateDominator(header);
+  }
+
+  /** How often the block runs in one call of the function. */
+  frequency(block: Block): number {
+    return (this.frequencies ??= this.estimate())[block.id];
+  }
+
+  private estimate(): Float64Array {
+    const frequencies = new Float64Array(this.fn.blockLimit);
+    const arriving = new Float64Array(this.fn.blockLimit);
+    for (const block of this.dominators.blocks) {
+      // Each exit of a loop is guessed alone, so together they may claim more than went in.
+      const dominator = this.dominators.immediateDominator(block);
+      let frequency = dominator ? Math.min(arriving[block.id], frequencies[dominator.id]) : 1;
+      for (let left = dominator && this.loopOf(dominator); left && !this.contains(left, block); left = left.parent) {
+        frequency = Math.min(frequency, frequencies[left.header.id] / TURNS);
+      }
+      if (this.loopOf(block)?.header === block) frequency *= TURNS;
+      frequencies[block.id] = frequency;
+      const { successors } = block;
+      let total = 0;
+      for (let i = 0; i < successors.length; i++) total += this.weight(block, i);
+      for (let i = 0; i < successors.length; i++) {
+        arriving[successors[i].id] += (frequency * this.weight(block, i)) / total;
+      }
+    }
+    return frequencies;
+  }
+
+  private weight(block: Block, edge: number): number {
+    const known = block.probabilities[edge];
+    if (known !== undefined) return (known + 1) / CERTAIN;
+    const successor = block.successors[edge];
+    if (successor.successors.length === 0 && !successor.last?.opcode.isReturn) return FATAL;
+    const loop = this.loopOf(block);
+    return loop && !this.contains(loop, successor) ? 1 / (TURNS - 1) : 1;
+  }
+}

@@ -1,0 +1,20 @@
+// Above -O0, all of core's rules run on each side of the legalizer. They join the target's first combiner there, so
+// that one walk serves both; a request for that pass by name still gets the target's rules alone.
+import { CombinerPass } from '../combine/combiner.js';
+import { genericCombines } from '../combine/rules/index.js';
+import type { ExtensionPoint, Pass } from '../pipeline/pass.js';
+
+const NAMES = { beforeLegalize: 'prelegalizer-combiner', afterLegalize: 'postlegalizer-combiner' };
+
+export function withGenericRules(stage: ExtensionPoint, passes: Pass[]): Pass[] {
+  if (stage !== 'beforeLegalize' && stage !== 'afterLegalize') return passes;
+  const own = passes.find((pass) => pass instanceof CombinerPass);
+  const plan = own?.plan ?? { name: NAMES[stage], stage, groups: [] };
+  const missing = genericCombines.flatMap((group) => {
+    // A target's version of a rule takes the place of core's.
+    const version = plan.groups.find(({ name }) => name === group.name);
+    return !version ? group : version === group ? [] : group.without(version);
+  });
+  const combiner = new CombinerPass({ ...plan, groups: [...plan.groups, ...missing], sweep: true });
+  return own ? passes.map((pass) => (pass === own ? combiner : pass)) : [combiner, ...passes];
+}

@@ -1,0 +1,90 @@
+// A set of instructions, in which one is found by what it computes.
+import type { MachineFunction } from '../ir/function.js';
+import { type Instr, unpackReg } from '../ir/instr.js';
+import type { ObjectOperand } from '../ir/operand.js';
+import { isVirtual } from '../ir/register.js';
+
+export class Expressions {
+  private readonly buckets = new Map<number, Instr[]>();
+  private readonly objectNumbers = new Map<unknown, number>();
+
+  constructor(private readonly fn: MachineFunction) {}
+
+  /**
+   * Returns the member that computes the same as `mi`, if `serves` accepts it. Otherwise `mi` takes that member's
+   * place. A member's operands must not change.
+   */
+  findOrEnter(mi: Instr, serves: (member: Instr, mi: Instr) => boolean): Instr | undefined {
+    const key = this.hash(mi);
+    const bucket = this.buckets.get(key);
+    if (!bucket) {
+      this.buckets.set(key, [mi]);
+      return undefined;
+    }
+    let at = 0;
+    while (at < bucket.length && !this.areAlike(bucket[at], mi)) at++;
+    if (at < bucket.length && serves(bucket[at], mi)) return bucket[at];
+    bucket[at] = mi;
+    return undefined;
+  }
+
+  find(mi: Instr): Instr | undefined {
+    return this.buckets.get(this.hash(mi))?.find((member) => this.areAlike(member, mi));
+  }
+
+  private areAlike(a: Instr, b: Instr): boolean {
+    if (a.opcode !== b.opcode || a.numOperands !== b.numOperands || a.memory.length !== b.memory.length) return false;
+    if (a.memory.length > 0 && a.mem.type !== b.mem.type) return false;
+    const { regs } = this.fn;
+    for (let i = 0; i < a.numOperands; i++) {
+      if (a.isDef(i) !== b.isDef(i)) return false;
+      if (!(a.isDef(i) && isVirtual(b.reg(i)) ? regs.canReplace(b.reg(i), a.reg(i)) : a.sameOperand(i, b, i)))
+        return false;
+    }
+    return true;
+  }
+
+  private hash(mi: Instr): number {
+    const { packed } = mi;
+    let sum = mi.opcode.id;
+    for (let i = 0; i < packed.length; i++) {
+      const operand = packed[i];
+      let word: number;
+      if (typeof operand === 'number') word = operand & 1 ? operand : mi.isDef(i) ? 0 : unpackReg(operand);
+      else word = typeof operand === 'bigint' ? hashInteger(operand) : this.hashObject(operand);
+      sum = (Math.imul(sum, 0x2c9277b5) + word) | 0;
+    }
+    return (sum ^ (sum >>> 15)) & 0x3fffffff;
+  }
+
+  private hashObject(operand: ObjectOperand): number {
+    switch (operand.kind) {
+      case 'symbol':
+        return (this.numberOf(operand.symbol) << 16) + operand.offset;
+      case 'float':
+        return hashInteger(operand.bits);
+      case 'frame-object':
+      case 'sub-register':
+        return this.numberOf(operand);
+      default:
+        return 0;
+    }
+  }
+
+  private numberOf(object: unknown): number {
+    let number = this.objectNumbers.get(object);
+    if (number === undefined) this.objectNumbers.set(object, (number = this.objectNumbers.size));
+    return number;
+  }
+}
+
+const hashInteger = (value: bigint): number => Number(value % 1000000007n);
+
+/** Erases `repeat`, and gives its readers the results of `original`, which promises only what both did. */
+export function reuse(original: Instr, repeat: Instr): void {
+  original.flags &= repeat.flags;
+  repeat.erase();
+  for (let i = 0; i < repeat.numOperands; i++) {
+    if (repeat.isDef(i) && isVirtual(repeat.reg(i))) repeat.fn.regs.replaceUses(repeat.reg(i), original.reg(i));
+  }
+}

@@ -1,0 +1,26 @@
+// The passes that every target gets above -O0.
+import type { MachineFunction } from '../ir/function.js';
+import type { Pass } from '../pipeline/pass.js';
+import { shareSubexpressions } from './common-subexpressions.js';
+import { removeDeadCode } from './dead-code.js';
+import { hoistInvariants } from './hoist.js';
+import { localizeConstants } from './localize.js';
+import { sinkInstructions } from './sink.js';
+
+const onSsa = (name: string, ...steps: ((fn: MachineFunction) => void)[]): Pass => ({
+  name,
+  run(fn) {
+    if (fn.properties.isSSA) for (const step of steps) step(fn);
+  },
+});
+
+export const genericCse: Pass = onSsa('generic-cse', removeDeadCode, shareSubexpressions);
+
+export const localizer: Pass = onSsa('localizer', localizeConstants);
+
+export const onSelectedCode: readonly Pass[] = [
+  onSsa('dead-mi-elimination', removeDeadCode),
+  onSsa('machine-cse', shareSubexpressions),
+  onSsa('early-machinelicm', hoistInvariants),
+  onSsa('machine-sink', sinkInstructions),
+];

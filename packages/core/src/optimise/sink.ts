@@ -1,0 +1,83 @@
+// Moves an instruction down to the blocks that read its result, where they run less often than its own. It works on
+// selected SSA code, and changes no edge.
+import { ControlFlow } from '../analysis/control-flow.js';
+import type { Block } from '../ir/block.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { Instr } from '../ir/instr.js';
+import { FIRST_VIRTUAL, NO_REG, virtualIndex } from '../ir/register.js';
+import { hintsOf } from './hints.js';
+import { Movement } from './mobility.js';
+
+/** How far up the dominator tree to look for a block above two readers. Looking further would be quadratic. */
+const LONGEST_CLIMB = 8;
+/** Frequencies are guesses, and a smaller gain is not worth keeping the sources for longer. */
+const WORTHWHILE = 0.9;
+
+export function sinkInstructions(fn: MachineFunction): void {
+  if (fn.numBlocks > 1) new Sinker(fn).run();
+}
+
+class Sinker {
+  private readonly flow: ControlFlow;
+  private readonly movement: Movement;
+  /** By virtual register: a block that dominates all the readers met so far. */
+  private readonly homes: (Block | undefined)[];
+
+  constructor(private readonly fn: MachineFunction) {
+    this.flow = new ControlFlow(fn);
+    this.movement = new Movement(fn);
+    this.homes = new Array<undefined>(fn.regs.count).fill(undefined);
+  }
+
+  /** Readers are met before what they read, so whole chains sink. A phi reads at the end of a predecessor. */
+  run(): void {
+    for (let block = this.fn.firstBlock; block; block = block.next) {
+      for (let phi = block.first; phi?.opcode.isPhi; phi = phi.next) {
+        for (let i = 1; i < phi.numOperands; i += 2) this.noteRead(phi, i, phi.object(i + 1, 'block'));
+      }
+    }
+    for (const block of this.flow.dominators.blocks.toReversed()) {
+      for (let mi = block.last, prev; mi && !mi.opcode.isPhi; mi = prev) {
+        prev = mi.prev;
+        if (mi.opcode.isDebug) continue;
+        if (mi.numOperands > 0 && mi.isDef(0) && mi.reg(0) >= FIRST_VIRTUAL) this.sink(mi);
+        for (let i = 0; i < mi.numOperands; i++) if (mi.isUse(i)) this.noteRead(mi, i, mi.block);
+      }
+    }
+  }
+
+  private noteRead(mi: Instr, operand: number, block: Block): void {
+    const reg = mi.reg(operand);
+    if (reg < FIRST_VIRTUAL) return;
+    const { dominators } = this.flow;
+    const defined = this.fn.regs.def(reg)?.block;
+    let home = block === defined ? block : (this.homes[virtualIndex(reg)] ?? block);
+    for (let left = LONGEST_CLIMB; defined && home !== defined && !dominators.dominates(home, block); left--) {
+      home = (left > 0 ? dominators.immediateDominator(home) : undefined) ?? defined;
+    }
+    this.homes[virtualIndex(reg)] = home;
+  }
+
+  private sink(mi: Instr): void {
+    const { flow, movement } = this;
+    let home = this.homes[virtualIndex(mi.reg(0))];
+    if (!home || home === mi.block || !flow.dominators.isReachable(home)) return;
+    for (
+      let loop = flow.loopOf(home);
+      home && loop && !flow.contains(loop, mi.block);
+      loop = home && flow.loopOf(home)
+    ) {
+      home = flow.blockBefore(loop);
+    }
+    if (!home || flow.frequency(home) >= WORTHWHILE * flow.frequency(mi.block)) return;
+    const own = flow.loopOf(mi.block);
+    if (own && hintsOf(this.fn).seesOtherLanes && !flow.contains(own, home)) return;
+    const top = home.firstNonPhi;
+    if (!movement.mayLeaveBlock(mi) || !movement.fitsAt(mi, home, top)) return;
+    mi.moveTo(home, top);
+    for (const user of this.fn.regs.users(mi.reg(0), true)) {
+      if (!user.opcode.isDebug || flow.dominators.dominates(home, user.block)) continue;
+      for (let i = 0; i < user.numOperands; i++) if (user.reg(i) === mi.reg(0)) user.setReg(i, NO_REG);
+    }
+  }
+}
