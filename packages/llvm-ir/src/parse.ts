@@ -6,6 +6,7 @@ import {
   Module,
   type ModuleSource,
 } from '@gisel/core';
+import { lazy } from '@gisel/core/target';
 import type { IRFunction, IRGlobal, IRModule } from './model/module.js';
 import type { LocalName } from './model/values.js';
 import { type ParseOptions, readIRModule } from './reader/module.js';
@@ -50,5 +51,7 @@ function open(ir: IRModule, machine: Machine): { module: Module; bodies: Functio
     if (symbol.kind !== 'function' || !symbol.hasBody) continue;
     bodies.push({ symbol, translate: () => translateFunction(context, global, symbol) });
   }
+  const bySymbol = lazy(() => new Map(bodies.map((body) => [body.symbol, body])));
+  context.module.preview = (symbol) => bySymbol().get(symbol)?.translate();
   return { module: context.module, bodies };
 }

@@ -1,4 +1,4 @@
-import { LLT } from '@gisel/core';
+import { type GlobalVariable, LLT } from '@gisel/core';
 
 export const AddressSpace = {
   /** Any of global, local and private memory, told apart by the address. */
@@ -16,6 +16,10 @@ export const AddressSpace = {
   BufferResource: 8,
   BufferStridedPointer: 9,
 } as const;
+
+/** It is in LDS or GDS, and so has no bytes in the code object. */
+export const isShared = ({ addressSpace }: GlobalVariable): boolean =>
+  addressSpace === AddressSpace.Local || addressSpace === AddressSpace.Region;
 
 export const Pointer = {
   flat: LLT.pointer(AddressSpace.Flat, 64),

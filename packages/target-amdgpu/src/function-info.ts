@@ -60,6 +60,8 @@ export class FunctionInfo {
   /** Where variables lie in LDS or GDS. */
   readonly sharedOffsets = new Map<GlobalVariable, number>();
   readonly inputs = new Map<Input, InputPlace>();
+  readonly callees = new Set<GlobalFunction>();
+  callsIndirectly = false;
   /** How many SGPRs the runtime fills before the hardware's own. */
   userSgprCount = 0;
   readonly kernelArguments: KernelArgument[] = [];

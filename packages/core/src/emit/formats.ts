@@ -32,6 +32,8 @@ export interface ObjectOutput {
   addVariable(variable: GlobalVariable): void;
   /** Returns the offset at which it starts. Padding is made of `fill` words, by default zeros. */
   addData(section: Section, align: number, items: readonly DataItem[], fill?: number): number;
+  /** Keeps other shared objects from taking the symbol's place. */
+  protect(symbol: GlobalSymbol): void;
   /** Defines a symbol in no section, but under an index that the processor's ABI reserves. */
   defineReserved(variable: GlobalVariable, index: number, value: number): void;
 }

@@ -43,6 +43,8 @@ export class Module extends Extensible implements ModuleSource {
   sourceName: string;
   /** The LLVM IR that it was made from, which MIR embeds. */
   irText: string | undefined = undefined;
+  /** For what depends on the whole module: a function to read, not to change, as it is before any pass has run. */
+  preview = (symbol: GlobalFunction): MachineFunction | undefined => this.functions.find((fn) => fn.symbol === symbol);
   private readonly externals = new Map<string, ExternalSymbol>();
 
   constructor(

@@ -64,6 +64,8 @@ export class GlobalVariable extends Global {
   readonly kind = 'variable';
   size = 0;
   constant = false;
+  /** Any contents would do as well as `data`. */
+  isUndefined = false;
   /** None for a declaration. */
   data: readonly DataItem[] | undefined = undefined;
 }

@@ -104,6 +104,7 @@ function defineVariable(context: ModuleContext, global: IRGlobal, symbol: Global
   }
   if (align === 0) symbol.align = Math.max(layout.preferredAlign, layout.size > LARGE_ALIGN ? LARGE_ALIGN : 1);
   else if (section === undefined) symbol.align = Math.max(align, layout.align);
+  symbol.isUndefined = initializer.kind === 'undef' || initializer.kind === 'poison';
   symbol.data = layOutData(context, initializer);
 }
 

@@ -7,7 +7,9 @@ import { infoOf } from '../function-info.js';
 import { Gen, gpuOf } from '../gpu.js';
 import type { Input } from '../inputs.js';
 import { sgpr, vgpr } from '../registers.js';
+import { codeObjectVersion } from '../runtime/target-id.js';
 import { WORK_ITEM_IDS, packWorkItemIds } from './passed-inputs.js';
+import { reserveSharedMemory } from './shared-memory.js';
 
 /** In the hardware's order, each with its length in words. */
 export const USER_SGPRS: readonly (readonly [Input, number])[] = [
@@ -54,7 +56,8 @@ function findWanted(fn: MachineFunction): Set<Input | undefined> {
     for (let mi = block.first; mi; mi = mi.next) {
       const input = READS.get(mi.intrinsic);
       if (input && fn.regs.useCount(mi.reg(0)) > 0) wanted.add(input);
-      else if (!hasApertureRegs && readsAperturesOrQueue(mi)) wanted.add('implicitArgPtr');
+      else if (!hasApertureRegs && readsAperturesOrQueue(mi))
+        wanted.add(codeObjectVersion(fn.module) === 4 ? 'queuePtr' : 'implicitArgPtr');
       exposesStack ||=
         mi.opcode.isCall || (mi.opcode === G.ADDRSPACE_CAST && mi.type(1).addressSpace === AddressSpace.Private);
     }
@@ -92,7 +95,8 @@ function placeKernelInputs(fn: MachineFunction): void {
 export const placeEntryInputs: Pass = {
   name: 'amdgpu-place-inputs',
   run(fn) {
-    const { isKernel, inputs } = infoOf(fn);
+    const { isKernel, isEntry, inputs } = infoOf(fn);
+    if (isEntry) reserveSharedMemory(fn);
     if (isKernel && inputs.size === 0) placeKernelInputs(fn);
   },
 };

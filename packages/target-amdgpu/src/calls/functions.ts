@@ -1,6 +1,7 @@
 // Functions that can be called. Arguments take VGPRs, or SGPRs if they are `inreg`, and then the stack. A result that
 // does not fit in the VGPRs goes through memory.
 import {
+  type Addressable,
   type Builder,
   type Call,
   type CallValue,
@@ -103,6 +104,12 @@ export function leaveFunction(b: Builder, result: CallValue | undefined): void {
   handOver(b, placements ?? [], () => b.insert(Op.SI_RETURN, []));
 }
 
+/** The function that a symbol names, by itself or as an alias. */
+export function functionBehind(symbol: Addressable): GlobalFunction | undefined {
+  const target = symbol.kind === 'alias' ? symbol.aliasee : symbol;
+  return target?.kind === 'function' ? target : undefined;
+}
+
 export function callFunction(b: Builder, call: Call): boolean {
   const { fn } = b;
   const { callee, callingConvention, result } = call;
@@ -116,14 +123,16 @@ export function callFunction(b: Builder, call: Call): boolean {
   }
 
   const isDirect = typeof callee !== 'number';
-  const known = isDirect && callee.symbol.kind === 'function' ? callee.symbol : undefined;
+  const known = isDirect ? functionBehind(callee.symbol) : undefined;
+  const info = infoOf(fn);
+  if (known) info.callees.add(known);
+  else info.callsIndirectly = true;
   const { placements, stackSize } = placeArguments(fn, call, known);
   const target = isDirect ? b.insert(G.GLOBAL_VALUE, [Pointer.flat, callee]).reg(0) : callee;
   const outgoing: Outgoing = new Map();
   if (!isGraphics(callingConvention)) sendInputs(b, known, outgoing);
-  const { isEntry, scratchResource } = infoOf(fn);
   // Every function that can be called already has the descriptor where its callee wants it.
-  if (isEntry && !gpuOf(fn.subtarget).usesFlatScratch) outgoing.set(sgpr(0, 4), scratchResource);
+  if (info.isEntry && !gpuOf(fn.subtarget).usesFlatScratch) outgoing.set(sgpr(0, 4), info.scratchResource);
 
   b.insert(Op.ADJCALLSTACKUP, [stackSize, 0]);
   const build = (): Instr =>

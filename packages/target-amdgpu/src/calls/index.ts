@@ -8,7 +8,9 @@ import { enterShader, leaveShader } from './shaders.js';
 
 export const calls: CallLowering = {
   lowerEntry(b, signature) {
-    const { isKernel, isShader } = infoOf(b.fn);
+    const { isKernel, isShader, isEntry } = infoOf(b.fn);
+    // The hardware holds the address of an entry point without its low byte.
+    b.fn.align = Math.max(b.fn.align, isEntry ? 256 : 4);
     if (isKernel) enterKernel(b, signature);
     else if (isShader) enterShader(b, signature);
     else enterFunction(b, signature);

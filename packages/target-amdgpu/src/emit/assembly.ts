@@ -1,4 +1,5 @@
 import type { AssemblyDialect } from '@gisel/core/target';
+import { fileHeader, printDescription } from '../runtime/index.js';
 import { printCodeEnd } from './code-end.js';
 import { printInstruction } from './printer.js';
 
@@ -14,5 +15,6 @@ export const assembly: AssemblyDialect = {
     'amdgpu-abs32-hi': '@abs32@hi',
   },
   instruction: printInstruction,
-  supplements: (module, out) => [printCodeEnd(module, out)],
+  supplements: (module, out) => [printCodeEnd(module, out), printDescription(module, out)],
+  fileHeader,
 };

@@ -1,11 +1,14 @@
 import type { ElfFormat } from '@gisel/core/target';
+import { writeDescription } from '../runtime/index.js';
+import { headerFlags, osAbi } from '../runtime/target-id.js';
 import { writeCodeEnd } from './code-end.js';
 
 const S_NOP = 0xbf800000;
 
 export const elf: ElfFormat = {
   machine: 224,
-  flags: () => 0,
+  flags: headerFlags,
+  osAbi,
   codeFill: S_NOP,
   explicitAddends: true,
   relocations: {
@@ -21,5 +24,5 @@ export const elf: ElfFormat = {
   },
   absolute: { 4: 6, 8: 3 },
   relative: { 4: 4, 8: 5 },
-  supplements: (module, out) => [writeCodeEnd(module, out)],
+  supplements: (module, out) => [writeCodeEnd(module, out), writeDescription(module, out)],
 };

@@ -12,6 +12,7 @@ import {
 } from '@gisel/core';
 import { type Rewriter, type RuleBook, needs } from '@gisel/core/target';
 import { AddressSpace, Pointer } from '../address-spaces.js';
+import { isDynamic, moduleWideOffset } from '../calls/shared-memory.js';
 import { infoOf } from '../function-info.js';
 import { Op } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
@@ -32,11 +33,13 @@ function sharedAddress(b: Rewriter, mi: Instr): void {
   needs(symbol.kind === 'variable', 'a variable');
   const info = infoOf(fn);
   const isExternal = symbol.linkage === 'external';
+  const fixed = info.isEntry || info.isFromMir ? info.sharedOffsets.get(symbol) : moduleWideOffset(fn.module, symbol);
   if (reference.flag !== undefined) b.keep();
-  else if (!info.isEntry && !info.sharedOffsets.has(symbol)) trapOutsideKernel(b, mi, symbol);
+  else if (fixed !== undefined) b.constant(mi.reg(0), fixed + offset);
+  else if (!info.isEntry) trapOutsideKernel(b, mi, symbol);
   else if (isExternal && !['amdhsa', 'amdpal'].includes(systemOf(b)))
     mi.setObject(1, reference.withFlag('amdgpu-abs32-lo'));
-  else if (isExternal && symbol.size === 0) {
+  else if (isDynamic(symbol)) {
     // An array whose size the launch gives lies after all the others.
     info.alignDynamicLds(symbol.align);
     const start = b.intrinsic('llvm.amdgcn.groupstaticsize', [s32], []).reg(0);

@@ -1,9 +1,10 @@
-// What the runtime puts after a kernel's own arguments, in code objects of version 5 and later.
+// What the runtime puts after a kernel's own arguments. Before version 5 of code objects, it is in the queue.
 import { type LLT, MemFlag, MemOperand, type Reg } from '@gisel/core';
 import { type Rewriter, alignmentAt } from '@gisel/core/target';
 import { AddressSpace, Pointer } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
-import { hiddenArgumentAddress } from '../inputs.js';
+import { hiddenArgumentAddress, readInput } from '../inputs.js';
+import { codeObjectVersion } from '../runtime/target-id.js';
 
 /** Offsets, in bytes. */
 export enum HiddenArgument {
@@ -13,7 +14,10 @@ export enum HiddenArgument {
 }
 
 export function loadHiddenArgument(b: Rewriter, type: LLT, argument: HiddenArgument): Reg {
-  const offset = infoOf(b.fn).hiddenArgumentsOffset + argument;
+  const isInQueue = codeObjectVersion(b.fn.module) === 4;
+  if (isInQueue && argument === HiddenArgument.Queue) return readInput(b, type, 'queuePtr');
+  const inQueue = argument === HiddenArgument.SharedBase ? 64 : 68;
+  const offset = isInQueue ? inQueue : infoOf(b.fn).hiddenArgumentsOffset + argument;
   const access = new MemOperand({
     flags: MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant,
     type,
@@ -22,5 +26,8 @@ export function loadHiddenArgument(b: Rewriter, type: LLT, argument: HiddenArgum
     baseAlign: alignmentAt(16, offset),
     addressSpace: AddressSpace.Constant,
   });
-  return b.load(type, hiddenArgumentAddress(b, Pointer.constant, argument), access);
+  const address = isInQueue
+    ? b.offsetPointer(readInput(b, Pointer.constant, 'queuePtr'), offset)
+    : hiddenArgumentAddress(b, Pointer.constant, argument);
+  return b.load(type, address, access);
 }

@@ -131,6 +131,9 @@ export class ElfWriter implements Emitter<Uint8Array> {
         section.alignTo(align, fill);
         return this.addData(section, align, items, NO_POSITION);
       },
+      protect: (symbol) => {
+        this.symbolOf(symbol).visibility ||= VISIBILITIES.protected;
+      },
       defineReserved: (variable, index, value) => {
         this.define(variable, index, value, variable.size).type = SymbolType.Object;
       },

@@ -1,0 +1,135 @@
+// Describes a module to the runtime that will load it. Functions are noted as they are emitted, and all is written at
+// the end of the module, when it is known what each entry point's callees need.
+import type { GlobalFunction, GlobalSymbol, GlobalVariable, MachineFunction, Module, Subtarget } from '@gisel/core';
+import { type AssemblyOutput, type ObjectOutput, READ_ONLY, type Supplement } from '@gisel/core/target';
+import { isShared } from '../address-spaces.js';
+import { infoOf, isEntryConvention, isKernel } from '../function-info.js';
+import { Gen, gpuOf } from '../gpu.js';
+import { DESCRIPTOR_SIZE, descriptorDirectives, descriptorVariable } from './descriptor.js';
+import { hsaMetadata } from './hsa-metadata.js';
+import { type Tree, littleEndian, metadataNote, noteSection, toYaml } from './notes.js';
+import type { Program } from './program.js';
+import { type Usage, measure, resolve } from './resources.js';
+import { MESA_CONFIG, mesaConfig, palMetadata } from './shader-registers.js';
+import { codeObjectVersion, targetId } from './target-id.js';
+
+/** What differs between assembly and an object file. */
+interface Writer {
+  descriptor(kernel: Program, version: number): void;
+  metadata(directive: string, tree: Tree): void;
+  config(words: readonly number[]): void;
+  /** A variable in LDS that the driver's linker places. */
+  sharedSymbol(variable: GlobalVariable): void;
+}
+
+class ModuleDescription implements Supplement {
+  private readonly system: string;
+  private readonly usages = new Map<GlobalFunction, Usage>();
+  private readonly described: (Omit<Program, 'resources'> & { readonly usage: Usage })[] = [];
+  private readonly isMeasured: boolean;
+
+  constructor(
+    private readonly module: Module,
+    private readonly writer: Writer,
+  ) {
+    this.system = module.machine.triple.system;
+    // A library of functions has nothing to describe.
+    this.isMeasured = [...module.globals.values()].some(
+      (symbol) => symbol.kind === 'function' && this.describes(symbol),
+    );
+  }
+
+  private describes(symbol: GlobalFunction): boolean {
+    if (this.system === 'amdhsa') return isKernel(symbol);
+    const { callingConvention } = symbol;
+    return isEntryConvention(callingConvention) || (this.system === 'amdpal' && callingConvention === 'amdgpu_gfx');
+  }
+
+  addFunction(fn: MachineFunction): void {
+    if (!this.isMeasured) return;
+    const { symbol } = fn;
+    const [info, gpu, usage] = [infoOf(fn), gpuOf(fn.subtarget), measure(fn)];
+    const limit = gpu.gen === Gen.GFX6 ? 32768 : 65536;
+    if (info.ldsSize > limit)
+      throw fn.error(undefined, `'${fn.name}' needs ${info.ldsSize} bytes of local memory, but there are ${limit}`);
+    this.usages.set(symbol, usage);
+    if (this.describes(symbol)) this.described.push({ symbol, info, gpu, usage });
+  }
+
+  /** Variables in LDS and GDS take no room in the file. */
+  addGlobal(symbol: GlobalSymbol): boolean {
+    if (symbol.kind !== 'variable' || !isShared(symbol)) return false;
+    if (symbol.data && !symbol.isUndefined)
+      throw this.module.source.error(
+        symbol.position,
+        `'${symbol.name}' is in local memory, which cannot be given a first value`,
+      );
+    if (symbol.linkage === 'external' && !['amdhsa', 'amdpal'].includes(this.system)) this.writer.sharedSymbol(symbol);
+    return true;
+  }
+
+  finish(): void {
+    const { module, writer, system, usages } = this;
+    const programs = this.described.map((each) => ({ ...each, resources: resolve(each.usage, usages, each.gpu) }));
+    if (system === 'amdhsa') {
+      const version = codeObjectVersion(module);
+      for (const kernel of programs) writer.descriptor(kernel, version);
+      const target = targetId([...programs.map(({ gpu }) => gpu.subtarget), module.machine.subtarget]);
+      writer.metadata('amdgpu_metadata', hsaMetadata(programs, target, version));
+    } else if (system === 'amdpal') writer.metadata('amdgpu_pal_metadata', palMetadata(programs));
+    else for (const program of programs) writer.config(mesaConfig(program));
+  }
+}
+
+export function fileHeader(subtargets: readonly Subtarget[]): string[] {
+  const target = targetId(subtargets);
+  return target && ['amdhsa', 'amdpal'].includes(subtargets[0].machine.triple.system)
+    ? [`.amdgcn_target "${target}"`]
+    : [];
+}
+
+export function printDescription(module: Module, out: AssemblyOutput): Supplement {
+  if (module.machine.triple.system === 'amdhsa')
+    out.directive(`.amdhsa_code_object_version ${codeObjectVersion(module)}`);
+  return new ModuleDescription(module, {
+    descriptor(kernel, version) {
+      out.switchTo(READ_ONLY);
+      out.directive(`.p2align\t${Math.log2(DESCRIPTOR_SIZE)}`);
+      out.directive(`.amdhsa_kernel ${out.nameOf(kernel.symbol)}`);
+      for (const text of descriptorDirectives(kernel, version)) out.directive(`\t${text}`);
+      out.directive('.end_amdhsa_kernel');
+    },
+    metadata(directive, tree) {
+      out.directive(`.${directive}`);
+      for (const text of ['---', ...toYaml(tree), '...']) out.line(text);
+      out.directive(`.end_${directive}`);
+    },
+    config(words) {
+      out.switchTo(MESA_CONFIG);
+      for (let i = 0; i < words.length; i += 2)
+        out.directive(`.long\t0x${words[i].toString(16)}, 0x${words[i + 1].toString(16)}`);
+    },
+    sharedSymbol(variable) {
+      const name = out.nameOf(variable);
+      out.directive(`.globl\t${name}`);
+      out.directive(`.amdgpu_lds ${name}, ${variable.size}, ${variable.align}`);
+    },
+  });
+}
+
+const LDS_SECTION_INDEX = 0xff00;
+
+export function writeDescription(module: Module, out: ObjectOutput): Supplement {
+  return new ModuleDescription(module, {
+    descriptor(kernel, version) {
+      out.addVariable(descriptorVariable(kernel, version));
+      // The descriptor holds the distance to the code, so no other shared object may take the kernel's place.
+      out.protect(kernel.symbol);
+    },
+    metadata: (_, tree) => out.addData(noteSection(module.machine.triple.system === 'amdhsa'), 4, metadataNote(tree)),
+    config: (words) => out.addData(MESA_CONFIG, 1, [littleEndian(words)]),
+    sharedSymbol(variable) {
+      out.defineReserved(variable, LDS_SECTION_INDEX, variable.align);
+    },
+  });
+}

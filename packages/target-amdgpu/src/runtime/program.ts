@@ -1,0 +1,53 @@
+// An entry point as the runtime sees it, and the two hardware registers that hold most of its settings.
+import type { GlobalFunction } from '@gisel/core';
+import type { Denormals, FunctionInfo } from '../function-info.js';
+import { Gen, type Gpu } from '../gpu.js';
+import { type Resources, totalSgprs } from './resources.js';
+
+export interface Program {
+  readonly symbol: GlobalFunction;
+  readonly gpu: Gpu;
+  readonly info: FunctionInfo;
+  readonly resources: Resources;
+}
+
+export const denormalMode = ({ input, output }: Denormals): number => Number(input) | (Number(output) << 1);
+
+export const workItemAxes = ({ inputs }: FunctionInfo): number =>
+  inputs.has('workItemIDZ') ? 2 : Number(inputs.has('workItemIDY'));
+
+/** A work-group may spread over both compute units of a pair. */
+export const spansUnits = ({ gen, subtarget }: Gpu): boolean => gen >= Gen.GFX10 && !subtarget.has('cumode');
+
+/** Registers are counted in blocks, less one. */
+export function registerBlocks({ resources, gpu }: Program): number {
+  const vgprs = Math.ceil(resources.vgprs / (gpu.waveSize === 32 ? 8 : 4)) - 1;
+  const sgprs = gpu.gen >= Gen.GFX10 ? 0 : Math.ceil(Math.max(1, totalSgprs(resources, gpu)) / 8) - 1;
+  return vgprs | (sgprs << 6);
+}
+
+/** The part of PGM_RSRC1 that every stage has. */
+export function commonResources1(program: Program): number {
+  const { f32, f64f16, dx10Clamp, ieee } = program.info.mode;
+  const denormals = denormalMode(f32) | (denormalMode(f64f16) << 2);
+  return registerBlocks(program) | (denormals << 16) | (Number(dx10Clamp) << 21) | (Number(ieee) << 23);
+}
+
+/** COMPUTE_PGM_RSRC1. From GFX10 on, memory results come in order and waves make progress in turn. */
+export function computeResources1(program: Program): number {
+  const { gpu } = program;
+  return (commonResources1(program) | (Number(spansUnits(gpu)) << 29) | (gpu.gen >= Gen.GFX10 ? 3 << 30 : 0)) >>> 0;
+}
+
+/** COMPUTE_PGM_RSRC2, but for the size of LDS. */
+export function computeResources2({ info, resources }: Program): number {
+  const groupIds = (['X', 'Y', 'Z'] as const).reduce(
+    (bits, axis, i) => bits | (Number(info.inputs.has(`workGroupID${axis}`)) << i),
+    0,
+  );
+  const userSgprs = Math.min(info.userSgprCount, 31);
+  return Number(resources.usesScratch) | (userSgprs << 1) | (groupIds << 7) | (workItemAxes(info) << 11);
+}
+
+export const ldsBlocks = ({ info, gpu }: Program): number =>
+  Math.ceil(info.ldsSize / (gpu.gen === Gen.GFX6 ? 256 : 512));

@@ -1,0 +1,84 @@
+// What a code object says of the processor and the runtime that it is for.
+import { type Module, NO_POSITION, type Subtarget } from '@gisel/core';
+import { cpus } from '../processors.js';
+
+/** Each row: the number in the ELF header, the processor's own name, and its older ones. */
+// prettier-ignore
+const PROCESSORS: readonly (readonly [number, string])[] = [
+  [0x20, 'gfx600 tahiti'], [0x21, 'gfx601 pitcairn verde'], [0x3a, 'gfx602 hainan oland'],
+  [0x22, 'gfx700 kaveri'], [0x23, 'gfx701 hawaii'], [0x24, 'gfx702'], [0x25, 'gfx703 kabini mullins'],
+  [0x26, 'gfx704 bonaire'], [0x3b, 'gfx705'],
+  [0x28, 'gfx801 carrizo'], [0x29, 'gfx802 iceland tonga'], [0x2a, 'gfx803 fiji polaris10 polaris11'],
+  [0x3c, 'gfx805 tongapro'], [0x2b, 'gfx810 stoney'],
+  [0x2c, 'gfx900'], [0x2d, 'gfx902'], [0x2e, 'gfx904'], [0x2f, 'gfx906'], [0x30, 'gfx908'], [0x31, 'gfx909'],
+  [0x32, 'gfx90c'], [0x51, 'gfx9-generic'],
+  [0x33, 'gfx1010'], [0x34, 'gfx1011'], [0x35, 'gfx1012'], [0x42, 'gfx1013'], [0x52, 'gfx10-1-generic'],
+  [0x36, 'gfx1030'], [0x37, 'gfx1031'], [0x38, 'gfx1032'], [0x39, 'gfx1033'], [0x3e, 'gfx1034'], [0x3d, 'gfx1035'],
+  [0x45, 'gfx1036'], [0x53, 'gfx10-3-generic'],
+  [0x41, 'gfx1100'], [0x46, 'gfx1101'], [0x47, 'gfx1102'], [0x44, 'gfx1103'], [0x54, 'gfx11-generic'],
+];
+
+/** Modes that a processor may run in, which code can be made for one way, the other, or either. */
+const MODES = [
+  { name: 'sramecc', shift: 10 },
+  { name: 'xnack', shift: 8 },
+];
+
+enum Setting {
+  Unsupported,
+  Either,
+  Off,
+  On,
+}
+
+const processorOf = ({ cpu }: Subtarget): readonly [number, string] | undefined =>
+  PROCESSORS.find(([, names]) => names.split(' ').includes(cpu));
+
+/** Without -mcpu, the functions' own processor counts. */
+function namedSubtarget(subtargets: readonly Subtarget[]): Subtarget {
+  const { subtarget } = subtargets[0].machine;
+  return [subtarget, ...subtargets].find(processorOf) ?? subtarget;
+}
+
+function settingOf(subtarget: Subtarget, mode: string): Setting {
+  if (!cpus[subtarget.cpu].includes(mode)) return Setting.Unsupported;
+  if (!subtarget.has(mode)) return Setting.Off;
+  return subtarget.machine.options.features.split(',').includes(`+${mode}`) ? Setting.On : Setting.Either;
+}
+
+/** Such as `amdgcn-amd-amdhsa--gfx906:xnack-`. There is none for a processor that is not named. */
+export function targetId(subtargets: readonly Subtarget[]): string | undefined {
+  const subtarget = namedSubtarget(subtargets);
+  const name = processorOf(subtarget)?.[1].split(' ')[0];
+  const { architecture, vendor, system, environment } = subtarget.machine.triple;
+  const modes = MODES.map((mode) => {
+    const setting = settingOf(subtarget, mode.name);
+    return setting < Setting.Off ? '' : `:${mode.name}${setting === Setting.On ? '+' : '-'}`;
+  });
+  return name && `${architecture}-${vendor}-${system}-${environment}-${name}${modes.join('')}`;
+}
+
+export function headerFlags(subtargets: readonly Subtarget[]): number {
+  const subtarget = namedSubtarget(subtargets);
+  const isHsa = subtarget.machine.triple.system === 'amdhsa';
+  let flags = (processorOf(subtarget)?.[0] ?? 0) | (subtarget.cpu.endsWith('-generic') ? 1 << 24 : 0);
+  for (const { name, shift } of MODES) {
+    const setting = settingOf(subtarget, name);
+    // Other runtimes keep the older form, with one bit for each mode.
+    if (isHsa) flags |= setting << shift;
+    else if (setting === Setting.Either || setting === Setting.On) flags |= name === 'xnack' ? 0x100 : 0x200;
+  }
+  return flags;
+}
+
+export function codeObjectVersion(module: Module): number {
+  const flag = module.flags.get('amdhsa_code_object_version') ?? 600;
+  if (flag === 400 || flag === 500 || flag === 600) return flag / 100;
+  throw module.source.error(NO_POSITION, `amdhsa_code_object_version is ${flag}; it must be 400, 500 or 600`);
+}
+
+export function osAbi(module: Module): readonly [abi: number, version: number] {
+  const { system } = module.machine.triple;
+  if (system === 'amdhsa') return [64, codeObjectVersion(module) - 2];
+  return [system === 'amdpal' ? 65 : system === 'mesa3d' ? 66 : 0, 0];
+}
