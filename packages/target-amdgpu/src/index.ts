@@ -10,6 +10,7 @@ import { postLegalizerCombiner, preLegalizerCombiner, regBankCombiner } from './
 import { valueFacts } from './combine/value-facts.js';
 import { assembly } from './emit/assembly.js';
 import { elf } from './emit/elf.js';
+import { finishingPasses } from './finish/index.js';
 import { foldOperands } from './fold/index.js';
 import { prefersFma } from './fusion.js';
 import { expansions } from './frame/expansions.js';
@@ -81,6 +82,7 @@ export const amdgpu: Target = {
     afterBanks: [regBankCombiner],
 
     afterSelect: optLevel > 0 ? [foldOperands] : [],
+    beforeEmit: finishingPasses,
     onRequest: [foldOperands],
   }),
 };

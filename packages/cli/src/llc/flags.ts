@@ -15,6 +15,7 @@ const SWITCH_SETTINGS = [
   'amdgpu-load-store-vectorizer',
   'amdgpu-scalarize-global-loads',
   'amdgpu-vgpr-index-mode',
+  'amdgpu-waitcnt-forcezero',
   'disable-gisel-legality-check',
   'enable-misched',
   'enable-unsafe-fp-math',

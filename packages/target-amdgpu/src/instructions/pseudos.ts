@@ -89,6 +89,8 @@ export const PSEUDOS = {
   WAVE_BARRIER: pseudo([], { traits: ['meta', 'side-effects', 'convergent'], selects: 'wave.barrier' }),
   SCHED_BARRIER: pseudo(fields('mask'), { traits: ['meta', 'side-effects', 'convergent'], selects: 'sched.barrier' }),
   ATOMIC_FENCE: pseudo(fields('ordering scope'), { traits: ['side-effects'], selects: G.FENCE }),
+  /** Waits until the counters in a set of bits are 0, unless they are known to be. */
+  SI_DRAIN: pseudo(fields('counters'), { traits: ['side-effects'] }),
 
   // Lanes that are not active
   WQM: wholeWaveCopy(),

@@ -1,0 +1,180 @@
+// Inserts S_WAITCNT: nothing stops an instruction from using a register that a memory operation still holds.
+//
+// What is pending flows forward over the blocks until nothing changes, and each wait comes as late and allows as much
+// as it can. A function that is called waits for everything when it starts, and again before it returns.
+import { type Block, Builder, type Instr, type MachineFunction, NO_REG, type Pass, RegFlag } from '@gisel/core';
+import { isVectorWord, wordsOf } from '../frame/words.js';
+import { infoOf } from '../function-info.js';
+import { Gen, type Gpu, gpuOf } from '../gpu.js';
+import { Op } from '../instructions/index.js';
+import { R } from '../registers.js';
+import { COUNTERS, Counter, type Limits, UNLIMITED, decodeLimits, encodeLimits, noLimits } from './counters.js';
+import { Kind, kindOf, mayReachLds, reachesGds } from './kinds.js';
+import { Pending, Queue, type Snapshot } from './pending.js';
+
+/** The counters that hold registers. */
+const LOADS = (1 << Counter.Vm) | (1 << Counter.Exp) | (1 << Counter.Lgkm);
+const allLoads = (): Limits => [0, 0, 0, UNLIMITED];
+
+interface Wait {
+  readonly before: Instr | undefined;
+  readonly limits: Limits;
+}
+
+class WaitPlanner {
+  private readonly gpu: Gpu;
+  private readonly pending = new Pending();
+  private readonly forcesAll: boolean;
+  /** What the next wait must achieve. */
+  private limits = noLimits();
+  private waits: Wait[] = [];
+  /** The requests and the waits that were there, which the planned ones replace. */
+  readonly replaced = new Set<Instr>();
+
+  constructor(private readonly fn: MachineFunction) {
+    this.gpu = gpuOf(fn.subtarget);
+    this.forcesAll = fn.machine.options.settings['amdgpu-waitcnt-forcezero'] !== undefined;
+  }
+
+  /** By the id of each block. */
+  plan(): Wait[][] {
+    const { fn, pending } = this;
+    const entries = Array.from({ length: fn.blockLimit }, (): Snapshot => new Map());
+    const isSettled = new Uint8Array(fn.blockLimit);
+    const plans: Wait[][] = [];
+    for (let again = true; again;) {
+      again = false;
+      for (let block = fn.firstBlock; block; block = block.next) {
+        if (isSettled[block.id]) continue;
+        isSettled[block.id] = 1;
+        pending.restore(entries[block.id]);
+        plans[block.id] = this.walk(block);
+        for (const { id } of block.successors) {
+          if (!pending.mergeInto(entries[id]) || !isSettled[id]) continue;
+          isSettled[id] = 0;
+          again = true;
+        }
+      }
+    }
+    return plans;
+  }
+
+  private walk(block: Block): Wait[] {
+    const { fn, pending } = this;
+    this.waits = [];
+    if (block === fn.firstBlock && !infoOf(fn).isEntry) {
+      this.limits = allLoads();
+      this.afterOtherCode();
+    }
+    for (let mi = block.first; mi; mi = mi.next) {
+      const { opcode } = mi;
+      if (opcode.isMeta) continue;
+      if (opcode === Op.SI_DRAIN || opcode === Op.S_WAITCNT) {
+        this.absorb(mi);
+        continue;
+      }
+      if (this.forcesAll) this.limits.fill(0, 0, this.gpu.gen >= Gen.GFX10 ? COUNTERS.length : Counter.Vs);
+      if (pending.holdsRegisters) this.demand(mi);
+      this.flush(mi);
+      if (opcode.isCall) {
+        pending.wait(allLoads());
+        this.afterOtherCode();
+      } else if (opcode.mayLoad || opcode.mayStore || opcode.hasSideEffects || opcode.isConvergent) this.issue(mi);
+    }
+    this.flush(undefined);
+    return this.waits;
+  }
+
+  /** Stores are not waited for at calls and returns. */
+  private afterOtherCode(): void {
+    if (this.gpu.gen >= Gen.GFX10) this.pending.issue(Queue.Store);
+  }
+
+  private absorb(mi: Instr): void {
+    const { limits } = this;
+    this.replaced.add(mi);
+    if (mi.opcode === Op.SI_DRAIN) this.pending.drain(limits, mi.imm(0));
+    else decodeLimits(mi.imm(0), this.gpu.gen).forEach((limit, i) => (limits[i] = Math.min(limits[i], limit)));
+  }
+
+  private flush(before: Instr | undefined): void {
+    const { limits } = this;
+    if (limits[0] + limits[1] + limits[2] + limits[3] === 4 * UNLIMITED) return;
+    this.waits.push({ before, limits });
+    this.pending.wait(limits);
+    this.limits = noLimits();
+  }
+
+  private demand(mi: Instr): void {
+    const { limits, pending, gpu } = this;
+    const { opcode } = mi;
+    if (opcode === Op.S_ENDPGM) return;
+    // Before GFX10, a wave that waits at a barrier cannot serve a fault of its own accesses.
+    if (opcode.isReturn || (opcode === Op.S_BARRIER && gpu.gen < Gen.GFX10)) pending.drain(limits, LOADS);
+    // On GFX6 and GFX7 a scalar load that returns may corrupt VCCZ.
+    if (gpu.gen < Gen.GFX8 && opcode.isBranch && mi.reads(R.vcc)) pending.drain(limits, 1 << Counter.Lgkm);
+    for (let i = 0; i < mi.numOperands; i++) {
+      const reg = mi.reg(i);
+      // The callee waits for its arguments.
+      if (reg === NO_REG || (opcode.isCall && mi.hasRegFlag(i, RegFlag.Implicit))) continue;
+      const isWrite = mi.isDef(i);
+      const words = wordsOf(reg);
+      for (let n = 0; n < words.length; n++) pending.demand(limits, words[n], isWrite);
+    }
+  }
+
+  private issue(mi: Instr): void {
+    const { opcode } = mi;
+    const { gen } = this.gpu;
+    const kind = kindOf(opcode);
+    if (kind === Kind.ScalarMemory || opcode === Op.S_SENDMSG || opcode === Op.S_SENDMSGHALT) {
+      this.enqueue(Queue.Scalar, mi);
+    } else if (kind === Kind.DataShare) {
+      this.enqueue(reachesGds(mi) ? Queue.Scalar : Queue.Local, mi);
+      if (reachesGds(mi)) this.holdSources(mi);
+    } else if (kind === Kind.Export) this.holdSources(mi);
+    else if (kind & Kind.VectorMemory && (opcode.mayLoad || opcode.mayStore)) {
+      const isFlat = mayReachLds(mi);
+      const isStore = gen >= Gen.GFX10 && opcode.numDefs === 0;
+      this.enqueue(isStore ? Queue.Store : isFlat ? Queue.Flat : Queue.Vector, mi);
+      if (isFlat) this.enqueue(Queue.Scalar, mi);
+      if (gen === Gen.GFX6 && opcode.mayStore) this.holdSources(mi, opcode.operandIndex('data'));
+    }
+  }
+
+  private enqueue(queue: Queue, mi: Instr): void {
+    this.pending.issue(queue);
+    for (let i = 0; i < mi.numDefs; i++) for (const word of wordsOf(mi.reg(i))) this.pending.hold(queue, word);
+  }
+
+  /** Its vector sources and EXEC, or only operand `only`, are read some time after it is issued. */
+  private holdSources(mi: Instr, only = -1): void {
+    this.pending.issue(Queue.Export);
+    for (let i = mi.numDefs; i < mi.numOperands; i++) {
+      if (only >= 0 && i !== only) continue;
+      for (const word of wordsOf(mi.reg(i))) {
+        if (isVectorWord(word) || word === R.exec_lo || word === R.exec_hi) this.pending.hold(Queue.Export, word);
+      }
+    }
+  }
+}
+
+export const insertWaits: Pass = {
+  name: 'si-insert-waitcnts',
+  run(fn) {
+    const planner = new WaitPlanner(fn);
+    const plans = planner.plan();
+    const { gen } = gpuOf(fn.subtarget);
+    const b = new Builder(fn);
+    for (let block = fn.firstBlock; block; block = block.next) {
+      for (const { before, limits } of plans[block.id]) {
+        b.at(block, before?.opcode.isTerminator ? block.firstTerminator : before);
+        if (limits.some((limit, i) => i !== Number(Counter.Vs) && limit < UNLIMITED)) {
+          b.insert(Op.S_WAITCNT, [encodeLimits(limits, gen)]);
+        }
+        if (limits[Counter.Vs] < UNLIMITED) b.insert(Op.S_WAITCNT_VSCNT, [R.sgpr_null, limits[Counter.Vs]]);
+      }
+    }
+    for (const mi of planner.replaced) mi.erase();
+  },
+};
