@@ -16,14 +16,17 @@ import {
   s32,
   s64,
 } from '@gisel/core';
-import { type ArgumentLayout, type Placement, alignUp, conventionCalls } from '@gisel/core/target';
+import { type ArgumentLayout, type Placement, alignUp, conventionCalls, storeVariadicRegisters } from '@gisel/core/target';
 import { globalBase } from '../global-base.js';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
-import { A0, A1, D, D64, F, GP, SP, V0, V1, calleeSaved, gpr32, p0 } from '../registers.js';
+import { A0, A1, A2, A3, D, D64, F, GP, SP, V0, V1, calleeSaved, gpr32, p0 } from '../registers.js';
 import { fpuMode, isFp64, isPic } from '../subtarget.js';
-import { ARGUMENT_REGS, HOME_SIZE, WORD, receiveVariadic } from './varargs.js';
 
+const WORD = 4;
+const ARGUMENT_REGS = [A0, A1, A2, A3];
+/** The caller leaves room for the argument registers, whether they are used or not. */
+const HOME_SIZE = WORD * ARGUMENT_REGS.length;
 const STACK_ALIGN = 8;
 const RESULT_REGS = [V0, V1, A0, A1];
 const FLOAT_ARGUMENTS = [12, 14];
@@ -121,5 +124,5 @@ export const o32 = conventionCalls({
   placeResult,
   prepareCall,
   buildReturn: (b) => b.insert(MIPS.RetRA, []),
-  receiveVariadic,
+  receiveVariadic: (b, { end }) => storeVariadicRegisters(b, ARGUMENT_REGS.slice(end / WORD), end),
 });

@@ -11,9 +11,8 @@ import {
   type Reg,
 } from '@gisel/core';
 import { MIPS } from '../instructions/index.js';
-import { afgr64, fgr64, gpr32 } from '../registers.js';
+import { gpr32 } from '../registers.js';
 import { fpuMode, isFp64, isR2 } from '../subtarget.js';
-import { accessesOf } from './register-usage.js';
 
 const WORD = 4;
 
@@ -54,7 +53,7 @@ function expandDouble(b: Builder, mi: Instr): boolean {
   if (!builds && mi.opcode !== MIPS.ExtractElementF64 && mi.opcode !== MIPS.ExtractElementF64_64) return false;
   const { fn } = b.before(mi);
   const slot = fn.get(transferSlot);
-  const [store, load] = accessesOf(b, isFp64(fn.subtarget) ? fgr64 : afgr64);
+  const [store, load] = isFp64(fn.subtarget) ? [MIPS.SDC164, MIPS.LDC164] : [MIPS.SDC1, MIPS.LDC1];
   // Big-endian memory holds the high half first.
   const swap = Number(fn.machine.dataLayout.bigEndian);
   if (builds) {

@@ -11,11 +11,11 @@ import {
   isGlobal,
   s32,
 } from '@gisel/core';
-import { type Emitter, type Match, P, type SelectionRule, out, rule } from '@gisel/core/target';
+import { type Emitter, type Match, P, type SelectionRule, frameAddressRules, out, rule } from '@gisel/core/target';
 import { globalBase } from '../global-base.js';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
-import { FP, RA, gpr32 } from '../registers.js';
+import { gpr32 } from '../registers.js';
 import { isPic } from '../subtarget.js';
 import { addLow, loadFromGot, loadHigh } from './symbol-parts.js';
 import { readThreadPointer, threadLocalAddress } from './thread-local.js';
@@ -23,20 +23,13 @@ import { readThreadPointer, threadLocalAddress } from './thread-local.js';
 export function addressRules(subtarget: Subtarget): SelectionRule[] {
   const object = P.object('object');
   const address = isPic(subtarget) ? addressThroughGot : absoluteAddress;
-  const ofThisFrame = (name: string, emitter: Emitter): SelectionRule[] => [
-    rule(P.intrinsic(name, [0]), emitter),
-    rule(P.intrinsic(name, []), (_, { fn, root }) => {
-      throw fn.error(root, `${name} takes only depth 0 on MIPS: a frame does not record its caller's`);
-    }),
-  ];
   return [
     rule(P.op(G.FRAME_INDEX, [object]), out(MIPS.ADDiu, object, 0)),
     rule(P.op(G.GLOBAL_VALUE), threadLocalAddress, isThreadLocal),
     ...[G.GLOBAL_VALUE, G.BLOCK_ADDR, G.CONSTANT_POOL].map((opcode) => rule(P.op(opcode), address)),
     rule(P.op(G.JUMP_TABLE), (b, { root }) => upperPart(b, root.reg(0), root.object(1, 'symbol'))),
     rule(P.op(G.BRJT), jumpThroughTable),
-    ...ofThisFrame('llvm.frameaddress', frameAddress),
-    ...ofThisFrame('llvm.returnaddress', returnAddress),
+    ...frameAddressRules(),
     rule(P.intrinsic('llvm.thread.pointer', []), (b, { root }) => readThreadPointer(b, root.reg(0))),
   ];
 }
@@ -76,18 +69,4 @@ const jumpThroughTable: Emitter = (b, { fn, root }) => {
   const entry = b.insert(MIPS.LW, [gpr32, upper, lower]).setMemory(TABLE_ENTRY).reg(0);
   const target = isPic(fn.subtarget) ? b.insert(MIPS.ADDu, [gpr32, entry, fn.get(globalBase)]).reg(0) : entry;
   b.insert(MIPS.PseudoIndirectBranch, [target]);
-};
-
-const frameAddress: Emitter = (b, { fn, root }) => {
-  fn.frame.frameAddressTaken = true;
-  b.copy(root.reg(0), FP);
-};
-
-/** Any call overwrites $ra, so it is read on entry. */
-const returnAddress: Emitter = (b, { fn, root }) => {
-  fn.frame.returnAddressTaken = true;
-  const saved = fn.regs.createInClass(gpr32);
-  b.copy(root.reg(0), saved);
-  fn.addLiveIn(RA);
-  b.at(fn.entry, fn.entry.first).copy(saved, RA);
 };

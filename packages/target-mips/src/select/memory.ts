@@ -1,6 +1,5 @@
 import { G, type Instr, Pseudo, type Subtarget } from '@gisel/core';
-import { type Emitter, type Match, P, type SelectionRule, baseAndOffset, out, rule } from '@gisel/core/target';
-import { varargsArea } from '../calls/varargs.js';
+import { type Emitter, type Match, P, type SelectionRule, baseAndOffset, out, rule, variadicArea } from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
 import { gpr32 } from '../registers.js';
 import { isR6 } from '../subtarget.js';
@@ -31,6 +30,6 @@ function unalignedWords({ machine }: Subtarget): SelectionRule[] {
 }
 
 const startVariadic: Emitter = (b, { root }) => {
-  const area = b.insert(MIPS.LEA_ADDiu, [gpr32, varargsArea(root), 0]).reg(0);
+  const area = b.insert(MIPS.LEA_ADDiu, [gpr32, variadicArea(root), 0]).reg(0);
   b.insert(MIPS.SW, [area, root.reg(0), 0]);
 };

@@ -2,20 +2,16 @@
 import {
   type Builder,
   type Dst,
-  type GlobalSymbol,
-  type MachineFunction,
   type Reg,
   SymbolRef,
   type TlsModel,
   s32,
-  simpleValue,
 } from '@gisel/core';
-import type { Emitter } from '@gisel/core/target';
+import { type Emitter, callLibrary, tlsModelOf } from '@gisel/core/target';
 import { globalBase } from '../global-base.js';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
 import { HWR29, V1, gpr32, p0 } from '../registers.js';
-import { isPic } from '../subtarget.js';
 import { addLow, loadFromGot, loadHigh } from './symbol-parts.js';
 
 /** From the most general to the fastest. */
@@ -35,17 +31,9 @@ const MODELS: Readonly<Record<TlsModel, (b: Builder, ref: SymbolRef) => Reg>> = 
 
 export const threadLocalAddress: Emitter = (b, { fn, root }) => {
   const { symbol, offset } = root.object(1, 'symbol');
-  const address = MODELS[modelOf(fn, symbol as GlobalSymbol)](b, new SymbolRef(symbol));
+  const address = MODELS[tlsModelOf(fn, symbol) ?? 'general-dynamic'](b, new SymbolRef(symbol));
   b.copy(root.reg(0), offset === 0 ? address : add(b, address, b.constant(s32, offset)));
 };
-
-/** The fastest model that is sure to work, or a faster one that the variable asks for. */
-function modelOf(fn: MachineFunction, { bindsLocally, threadLocal }: GlobalSymbol): TlsModel {
-  const inLibrary = isPic(fn.subtarget) && !fn.module.flags.get('PIE Level');
-  const models = Object.keys(MODELS) as TlsModel[];
-  const sure = (inLibrary ? 0 : 2) + (bindsLocally ? 1 : 0);
-  return models[Math.max(sure, models.indexOf(threadLocal ?? 'general-dynamic'))];
-}
 
 const add = (b: Builder, left: Reg, right: Reg): Reg => b.insert(MIPS.ADDu, [gpr32, left, right]).reg(0);
 
@@ -53,13 +41,7 @@ function askRuntime(b: Builder, entry: SymbolRef): Reg {
   const { fn } = b;
   const argument = b.insert(MIPS.ADDiu, [p0, fn.get(globalBase), entry]).reg(0);
   const address = b.regOf(p0);
-  fn.machine.calls.lowerCall(b, {
-    callee: new SymbolRef(fn.module.external('__tls_get_addr')),
-    callingConvention: 'ccc',
-    variadic: false,
-    args: [simpleValue(b, argument)],
-    result: simpleValue(b, address),
-  });
+  callLibrary(b, '__tls_get_addr', address, [argument]);
   return address;
 }
 
