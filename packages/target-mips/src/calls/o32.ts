@@ -16,7 +16,13 @@ import {
   s32,
   s64,
 } from '@gisel/core';
-import { type ArgumentLayout, type Placement, alignUp, conventionCalls, storeVariadicRegisters } from '@gisel/core/target';
+import {
+  type ArgumentLayout,
+  type Placement,
+  alignUp,
+  conventionCalls,
+  storeVariadicRegisters,
+} from '@gisel/core/target';
 import { globalBase } from '../global-base.js';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';

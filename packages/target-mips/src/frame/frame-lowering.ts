@@ -18,24 +18,27 @@ function loadImmediate(b: Builder, value: number): Reg {
   return reg;
 }
 
-export const frameLowering: FrameLowering = scalarFrame({
-  stackPointer: SP,
-  framePointer: FP,
-  basePointer: S[7],
-  returnAddress: RA,
-  pointerClass: gpr32,
-  callSetup: MIPS.ADJCALLSTACKDOWN,
-  callTeardown: MIPS.ADJCALLSTACKUP,
-  reach: REACH,
-  shortestReach: (fn) => (hasMsa(fn.subtarget) ? VECTOR_REACH : REACH),
+export const frameLowering: FrameLowering = scalarFrame(
+  {
+    stackPointer: SP,
+    framePointer: FP,
+    basePointer: S[7],
+    returnAddress: RA,
+    pointerClass: gpr32,
+    callSetup: MIPS.ADJCALLSTACKDOWN,
+    callTeardown: MIPS.ADJCALLSTACKUP,
+    reach: REACH,
+    shortestReach: (fn) => (hasMsa(fn.subtarget) ? VECTOR_REACH : REACH),
 
-  beforeLayout: expandStackMoves,
+    beforeLayout: expandStackMoves,
 
-  // Unwinders know a double as two singles, whichever the width of the FPU.
-  unwindParts(fn, reg) {
-    const { bits, encoding = 0 } = registers.info(reg);
-    if (bits === 32) return [reg];
-    const halves = F.slice(encoding, encoding + 2);
-    return fn.machine.dataLayout.bigEndian ? halves.reverse() : halves;
+    // Unwinders know a double as two singles, whichever the width of the FPU.
+    unwindParts(fn, reg) {
+      const { bits, encoding = 0 } = registers.info(reg);
+      if (bits === 32) return [reg];
+      const halves = F.slice(encoding, encoding + 2);
+      return fn.machine.dataLayout.bigEndian ? halves.reverse() : halves;
+    },
   },
-}, { addImmediate: MIPS.ADDiu, add: MIPS.ADDu, subtract: MIPS.SUBu, and: MIPS.AND, constant: loadImmediate });
+  { addImmediate: MIPS.ADDiu, add: MIPS.ADDu, subtract: MIPS.SUBu, and: MIPS.AND, constant: loadImmediate },
+);

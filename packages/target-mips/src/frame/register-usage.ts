@@ -46,15 +46,15 @@ const copies: MoveTables['copies'] = [
 ];
 
 const spills: MoveTables['spills'] = [
-      [gpr32, MIPS.SW, MIPS.LW],
-      [fgr32, MIPS.SWC1, MIPS.LWC1],
-      [afgr64, MIPS.SDC1, MIPS.LDC1],
-      [fgr64, MIPS.SDC164, MIPS.LDC164],
-      [acc64, MIPS.STORE_ACC64, MIPS.LOAD_ACC64],
-      [msa128.B, MIPS.ST_B, MIPS.LD_B],
-      [msa128.H, MIPS.ST_H, MIPS.LD_H],
-      [msa128.W, MIPS.ST_W, MIPS.LD_W],
-      [msa128.D, MIPS.ST_D, MIPS.LD_D],
+  [gpr32, MIPS.SW, MIPS.LW],
+  [fgr32, MIPS.SWC1, MIPS.LWC1],
+  [afgr64, MIPS.SDC1, MIPS.LDC1],
+  [fgr64, MIPS.SDC164, MIPS.LDC164],
+  [acc64, MIPS.STORE_ACC64, MIPS.LOAD_ACC64],
+  [msa128.B, MIPS.ST_B, MIPS.LD_B],
+  [msa128.H, MIPS.ST_H, MIPS.LD_H],
+  [msa128.W, MIPS.ST_W, MIPS.LD_W],
+  [msa128.D, MIPS.ST_D, MIPS.LD_D],
 ];
 
 export const registerUsage: RegisterUsage = {

@@ -1,5 +1,14 @@
 import { G, type Instr, Pseudo, type Subtarget } from '@gisel/core';
-import { type Emitter, type Match, P, type SelectionRule, baseAndOffset, out, rule, variadicArea } from '@gisel/core/target';
+import {
+  type Emitter,
+  type Match,
+  P,
+  type SelectionRule,
+  baseAndOffset,
+  out,
+  rule,
+  variadicArea,
+} from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
 import { gpr32 } from '../registers.js';
 import { isR6 } from '../subtarget.js';

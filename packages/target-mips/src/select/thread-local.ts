@@ -1,12 +1,5 @@
 // The address of a thread-local variable, in each of ELF's four models.
-import {
-  type Builder,
-  type Dst,
-  type Reg,
-  SymbolRef,
-  type TlsModel,
-  s32,
-} from '@gisel/core';
+import { type Builder, type Dst, type Reg, SymbolRef, type TlsModel, s32 } from '@gisel/core';
 import { type Emitter, callLibrary, tlsModelOf } from '@gisel/core/target';
 import { globalBase } from '../global-base.js';
 import { MIPS } from '../instructions/index.js';

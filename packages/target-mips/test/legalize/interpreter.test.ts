@@ -6,7 +6,7 @@ import { parseIR } from '@gisel/llvm-ir';
 import { mips } from '@gisel/target-mips';
 import { expect, test } from 'vitest';
 import { describeWith, mustRun, scratchFolder } from '../../../../test/support/tools.js';
-import { type Case, FAMILIES, Random, isFloat, like, sizeOf } from './cases.js';
+import { type Case, FAMILIES, Random, isFloat, like, sizeOf } from '../../../../test/support/operation-cases.js';
 import { SHOW, TOOLS } from './harness.js';
 
 /** One case in so many is taken. */

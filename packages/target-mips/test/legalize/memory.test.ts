@@ -1,7 +1,7 @@
 // Accesses of odd sizes and alignments, and atomics of every size, against a model of memory as bytes.
 import { expect, test } from 'vitest';
 import { describeWith, scratchFolder } from '../../../../test/support/tools.js';
-import { Random, sizeOf } from './cases.js';
+import { Random, sizeOf } from '../../../../test/support/operation-cases.js';
 import { BUILDS, SHOW, TOOLS, execute } from './harness.js';
 
 const SIZE = 48;

@@ -1,73 +1,11 @@
-// Every family of operations, on types that MIPS lacks, must compute what LLVM's constant folder says.
-import { expect, test } from 'vitest';
-import { describeWith, mustRun, scratchFolder } from '../../../../test/support/tools.js';
-import { type Case, FAMILIES, Random, isFloat, like, sizeOf } from './cases.js';
-import { BUILDS, SHOW, TOOLS, execute } from './harness.js';
-
-/** Each build takes a seeded third of the cases, unless this asks for all of them. */
-const THOROUGH = Boolean(process.env.GISEL_THOROUGH);
-const TRIALS = THOROUGH ? 8 : 4;
-
-const bytesOf = ({ result }: Case) => Math.ceil((sizeOf(result) + 1) / 8);
-
-/** A function's body that returns the result's bits, with any NaN made zero. */
-function returningBits(each: Case, args: string[]) {
-  const type = each.result;
-  const clean = isFloat(type)
-    ? `%nan = fcmp uno ${type} %r, zeroinitializer\n%clean = select ${like(type, 'i1')} %nan, ${type} zeroinitializer, ${type} %r`
-    : `%clean = bitcast ${type} %r to ${type}`;
-  return `{
-    ${each.body(args, '%r')}
-    ${clean}
-    %bits = bitcast ${type} %clean to i${sizeOf(type)}
-    %bytes = zext i${sizeOf(type)} %bits to i${8 * bytesOf(each)}
-    ret i${8 * bytesOf(each)} %bytes\n}`;
-}
-
-function foldedByLLVM(arch: string, trials: { each: Case; values: string[] }[]) {
-  const ir = trials.map(
-    ({ each, values }, i) => `define i${8 * bytesOf(each)} @t${i}() ${returningBits(each, values)}`,
-  );
-  const folded = mustRun(['opt-22', `-mtriple=${arch}-linux-gnu`, '-passes=instcombine<no-verify-fixpoint>', '-S'], {
-    input: ir.join('\n'),
-  });
-  return [...folded.matchAll(/^ {2}ret i(\d+) (.*)$/gm)].map(([, bits, value]) => {
-    const bytes = BigInt.asUintN(Number(bits), BigInt(value))
-      .toString(16)
-      .padStart(bits / 4, '0')
-      .match(/../g);
-    return (arch === 'mips' ? bytes : bytes.reverse()).join('');
-  });
-}
+import { testOperations } from '../../../../test/support/operations.js';
+import { Toolchain } from '../../../../test/support/programs.js';
+import { describeWith } from '../../../../test/support/tools.js';
+import { BUILDS, TOOLS } from './harness.js';
 
 describeWith([...TOOLS, 'opt-22'], 'operations that MIPS lacks', () => {
-  const folder = scratchFolder();
-  for (const build of BUILDS) {
-    test.each(Object.keys(FAMILIES))(`%s: ${build.arch} ${build.flags}`, (family) => {
-      const random = new Random(BigInt(build.flags.length));
-      const cases = FAMILIES[family].filter(() => THOROUGH || random.below(3) === 0);
-      const trials = cases.flatMap((each, index) =>
-        Array.from({ length: TRIALS }, () => ({ each, index, values: each.args.map((arg) => arg.value(random)) })),
-      );
-      const functions = cases.map((each, index) => {
-        const names = each.args.map((_, i) => `%a${i}`);
-        const parameters = each.args.map(({ type }, i) => `${type} ${names[i]}`);
-        return `define i${8 * bytesOf(each)} @case${index}(${parameters}) ${returningBits(each, names)}`;
-      });
-      const calls = trials.map(
-        ({ each, index, values }, i) => `
-        %t${i} = call i${8 * bytesOf(each)} @case${index}(${each.args.map(({ type }, n) => `${type} ${values[n]}`)})
-        store i${8 * bytesOf(each)} %t${i}, ptr @out
-        call void @show(ptr @out, i32 ${bytesOf(each)})`,
-      );
-      const main = `@out = global [128 x i8] zeroinitializer, align 64\ndefine i32 @main() {${calls.join('')}\nret i32 0\n}`;
-      const actual = execute(folder, build, [SHOW, ...functions, main].join('\n')).split('\n');
-      const expected = foldedByLLVM(build.arch, trials);
-      const wrong = trials.flatMap(({ each, values }, i) =>
-        actual[i] === expected[i] ? [] : `${each.body(values, '%r')} is ${expected[i]}, not ${actual[i]}`,
-      );
-      expect(expected).toHaveLength(trials.length);
-      expect(wrong.slice(0, 10)).toEqual([]);
-    });
-  }
+  testOperations(
+    new Toolchain(),
+    BUILDS.map(({ arch, flags }) => ({ arch, llc: flags })),
+  );
 });

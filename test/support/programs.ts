@@ -1,0 +1,97 @@
+// Programs go from clang's IR through gisel, are linked against glibc and run under QEMU. gcc's build is the reference.
+import { basename, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { giselCommand, mustRun, root, scratchFolder } from './tools.js';
+
+export interface Build {
+  arch: string;
+  /** Chooses the IR, and through its attributes the processor. */
+  clang?: string;
+  /** For gisel. */
+  llc: string;
+  /** What assembles gisel's output. Without one, gisel writes the object. */
+  assembler?: 'gcc' | 'clang';
+  dynamic?: boolean;
+}
+
+const COMMON = ['-w', '-ffp-contract=off'];
+const SHARED = ['arithmetic', 'control', 'linkage'].map((name) => join(root, 'test/programs', `${name}.c`));
+const CALLS = join(root, 'test/programs/calls.c');
+
+export const toolsFor = (...archs: string[]) => archs.flatMap((arch) => [`${arch}-linux-gnu-gcc`, `qemu-${arch}`]);
+
+/** Each step returns the path of what it made. They live as long as the enclosing suite. */
+export class Toolchain {
+  private readonly folder = scratchFolder();
+  private files = 0;
+  private readonly references = new Map<string, string>();
+
+  withGcc({ arch }: Build, source: string, ...flags: string[]) {
+    return this.make('.o', [`${arch}-linux-gnu-gcc`, '-O1', '-fPIC', ...COMMON, ...flags, '-c', source]);
+  }
+
+  withGisel(build: Build, source: string, ...flags: string[]) {
+    const target = [`--target=${build.arch}-linux-gnu`, ...(build.clang?.split(' ') ?? [])];
+    return this.compileIR(
+      build,
+      mustRun(['clang-22', ...target, ...COMMON, ...flags, '-S', '-emit-llvm', source, '-o-']),
+    );
+  }
+
+  compileIR({ arch, llc, assembler }: Build, ir: string) {
+    const triple = `${arch}-linux-gnu`;
+    const command = [...giselCommand, 'llc', `-mtriple=${triple}`, ...llc.split(' '), '-verify-machineinstrs'];
+    if (!assembler) return this.make('.o', [...command, '-filetype=obj'], ir);
+    const driver = assembler === 'gcc' ? [`${triple}-gcc`] : ['clang-22', `--target=${triple}`];
+    return this.make('.o', [...driver, '-c', this.make('.s', command, ir)]);
+  }
+
+  /** Returns what the program prints. */
+  execute({ arch, dynamic }: Build, ...objects: string[]) {
+    const program = this.make('', [
+      `${arch}-linux-gnu-gcc`,
+      dynamic ? '-pie' : '-static',
+      ...objects,
+      '-lm',
+      '-latomic',
+    ]);
+    return mustRun([`qemu-${arch}`, '-L', `/usr/${arch}-linux-gnu`, program]);
+  }
+
+  /** What gcc's build prints. The source is compiled once for each list of flags. */
+  reference({ arch }: Build, source: string, ...variants: string[][]) {
+    const [key, build] = [`${arch} ${source}`, { arch, llc: '' }];
+    if (!this.references.has(key)) {
+      this.references.set(key, this.execute(build, ...variants.map((flags) => this.withGcc(build, source, ...flags))));
+    }
+    expect(this.references.get(key)).not.toBe('');
+    return this.references.get(key);
+  }
+
+  private make(suffix: string, command: string[], input?: string) {
+    const output = join(this.folder, `${this.files++}${suffix}`);
+    mustRun([...command, '-o', output], { input, cwd: root });
+    return output;
+  }
+}
+
+/**
+ * Tests every build on the programs that all targets share, and on a target's own. Those in `halves` are compiled twice,
+ * by gisel with -DFIRST and by gcc without, and the two call each other.
+ */
+export function testPrograms(tools: Toolchain, builds: Build[], own: { whole?: string[]; halves?: string[] } = {}) {
+  for (const build of builds) {
+    const title = `${build.arch}, clang ${build.clang}${build.assembler ? `, assembled by ${build.assembler}` : ''}`;
+    for (const source of [...SHARED, ...(own.whole ?? [])]) {
+      test(`${basename(source)}: ${title}`, () => {
+        expect(tools.execute(build, tools.withGisel(build, source))).toBe(tools.reference(build, source, []));
+      });
+    }
+    for (const source of [CALLS, ...(own.halves ?? [])]) {
+      test(`${basename(source)}, to and from gcc's code: ${title}`, () => {
+        const mixed = tools.execute(build, tools.withGisel(build, source, '-DFIRST'), tools.withGcc(build, source));
+        expect(mixed).toBe(tools.reference(build, source, ['-DFIRST'], []));
+      });
+    }
+  }
+}
