@@ -15,6 +15,7 @@ export enum Gen {
 }
 
 const GENERATION_MARKS: readonly (readonly [string, Gen])[] = [
+  ['gfx11-insts', Gen.GFX11],
   ['gfx10-insts', Gen.GFX10],
   ['gfx9-insts', Gen.GFX9],
   ['gfx8-insts', Gen.GFX8],
@@ -23,6 +24,7 @@ const GENERATION_MARKS: readonly (readonly [string, Gen])[] = [
 
 export class Gpu {
   readonly gen: Gen;
+  /** GFX10.3 or later. */
   readonly isGfx10_3: boolean;
 
   // Waves
@@ -34,6 +36,8 @@ export class Gpu {
   /** As much of EXEC and of VCC as a wave uses. */
   readonly exec: number;
   readonly vcc: number;
+  /** A kernel finds its three work-item ids in v0, in ten bits each. */
+  readonly hasPackedWorkItemIds: boolean;
 
   // Arithmetic
   readonly has16BitInsts: boolean;
@@ -84,6 +88,8 @@ export class Gpu {
   /** FLAT instructions take an offset, and have GLOBAL and SCRATCH forms. */
   readonly hasFlatSegments: boolean;
   readonly usesFlatScratch: boolean;
+  /** The hardware sets FLAT_SCRATCH up. */
+  readonly hasArchitectedFlatScratch: boolean;
   /** How many bits their signed offset has. */
   readonly flatOffsetBits: number;
   /** A FLAT instruction's offset is ignored where the address is global. */
@@ -123,6 +129,7 @@ export class Gpu {
     this.anyMaskClass = wave32 ? RC.sreg_32 : RC.sreg_64;
     this.exec = wave32 ? R.exec_lo : R.exec;
     this.vcc = wave32 ? R.vcc_lo : R.vcc;
+    this.hasPackedWorkItemIds = has('packed-tid');
 
     this.has16BitInsts = has('16-bit-insts');
     this.hasIntClamp = this.hasScalarCompareEq64 = this.hasInv2Pi = this.hasLdsFloatAdd = gen >= Gen.GFX8;
@@ -150,7 +157,8 @@ export class Gpu {
     this.hasFlat = has('flat-address-space');
     this.usesFlatForGlobal = this.hasFlat && has('flat-for-global');
     this.hasFlatSegments = this.hasApertureRegs = gen >= Gen.GFX9;
-    this.usesFlatScratch = this.hasFlatSegments && has('enable-flat-scratch');
+    this.usesFlatScratch = this.hasFlatSegments && (has('enable-flat-scratch') || has('architected-flat-scratch'));
+    this.hasArchitectedFlatScratch = has('architected-flat-scratch');
     this.flatOffsetBits = gen === Gen.GFX10 ? 12 : 13;
     this.hasFlatOffsetBug = gen === Gen.GFX10 && !this.isGfx10_3;
     this.hasAddr64 = gen < Gen.GFX8;
@@ -174,6 +182,9 @@ const describe = (subtarget: Subtarget): Gpu => new Gpu(subtarget);
 export const gpuOf = (subtarget: Subtarget): Gpu => subtarget.get(describe);
 
 export function checkSubtarget(subtarget: Subtarget): void {
+  if (subtarget.has('real-true16') && gpuOf(subtarget).gen >= Gen.GFX11) {
+    throw new GiselError('real-true16 is not supported: each 16-bit value takes a whole VGPR');
+  }
   if (!subtarget.has('wavefrontsize32')) return;
   if (subtarget.has('wavefrontsize64')) throw new GiselError('wavefrontsize32 and wavefrontsize64 exclude each other');
   if (subtarget.has('fp64') && gpuOf(subtarget).gen < Gen.GFX10) {

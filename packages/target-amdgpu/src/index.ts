@@ -1,4 +1,4 @@
-// AMD's GCN and RDNA graphics processors, from GFX6 to GFX10.3.
+// AMD's GCN and RDNA graphics processors, from GFX6 to GFX11.
 import { Service, type Target } from '@gisel/core';
 import { globalAllocator } from '@gisel/core/target';
 import { DATA_LAYOUT } from './address-spaces.js';

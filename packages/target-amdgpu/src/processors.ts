@@ -20,6 +20,11 @@ const GFX10_1 = [...FROM_GFX10, ...BEFORE_GFX10_3, ...FLOAT_MIN_MAX, 'xnack', 'l
 const DOT_GFX906 = words('dot1-insts dot2-insts dot7-insts dot10-insts');
 const DOT_GFX1011 = [...DOT_GFX906, 'dot5-insts', 'dot6-insts'];
 const GFX10_3 = [...FROM_GFX10, ...FLOAT_MIN_MAX, ...DOT_GFX1011, 'gfx10-3-insts', 's-memtime-inst'];
+const GFX11 = [
+  ...FROM_GFX10.filter((feature) => feature !== 's-memrealtime'),
+  ...words('gfx10-3-insts gfx11-insts atomic-fmin-fmax-global-f32 atomic-fadd-rtn-insts architected-flat-scratch'),
+  ...words('packed-tid dot5-insts dot7-insts dot8-insts dot9-insts dot10-insts dot12-insts'),
+];
 const GFX906 = [...GFX9, ...DOT_GFX906, ...words('dl-insts fma-mix-insts sramecc')];
 const FAST_DOUBLES = words('fast-fmaf half-rate-64-ops');
 
@@ -45,6 +50,8 @@ const KIN: readonly (readonly [string, readonly string[]])[] = [
   ['gfx1010 gfx1013 gfx10-1-generic', GFX10_1],
   ['gfx1011 gfx1012', [...GFX10_1, ...DOT_GFX1011]],
   ['gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx10-3-generic', GFX10_3],
+  ['gfx1100 gfx1102 gfx11-generic', [...GFX11, 'user-sgpr-init16-bug']],
+  ['gfx1101 gfx1103', GFX11],
 ];
 
 export const cpus: Record<string, readonly string[]> = {};

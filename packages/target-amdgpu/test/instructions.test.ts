@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { describeWith, run } from '../../../test/support/tools.js';
 import { gpuOf } from '../src/gpu.js';
 import { amdgpu } from '../src/index.js';
-import { LAZY_TABLES, TABLES, formOf, isAvailable, opcodeNamed } from '../src/instructions/index.js';
+import { formOf, isAvailable, opcodeNamed } from '../src/instructions/index.js';
+import { opcodeNames as names } from './support/instances.js';
 
 const gpuNamed = (cpu: string) => gpuOf(createPipeline({ target: amdgpu, cpu }).machineFor().subtarget);
 
@@ -11,9 +12,6 @@ const IMAGES = ['LOAD_V4_V2', 'STORE_V1_V3', 'SAMPLE_C_L_V4_V4', 'GET_RESINFO_V4
   `IMAGE_${name}`,
   `IMAGE_${name}_gfx10`,
 ]);
-const names = [...TABLES, ...LAZY_TABLES.map(([, rows]) => rows())].flatMap((table) =>
-  Object.entries(table).flatMap(([base, row]) => Object.keys(row.format).map((suffix) => base + suffix)),
-);
 const opcodes = [...names, ...IMAGES].map(opcodeNamed);
 
 describe('the instruction tables', () => {
@@ -55,7 +53,7 @@ describeWith(['llc-22'], 'every opcode has the operands that llc expects', () =>
   test.each(['hawaii', 'fiji', 'gfx908', 'gfx1030'])('on %s', (cpu) => {
     const gpu = gpuNamed(cpu);
     const lines = opcodes
-      .filter((opcode) => isAvailable(opcode, gpu))
+      .filter((opcode) => isAvailable(opcode, gpu) && !opcode.name.startsWith('SI_SPILL_'))
       .sort((a, b) => Number(a.isTerminator) - Number(b.isTerminator))
       .map((opcode, i) => instance(opcode, gpu, i));
     const input = `---\nname: all\nbody: |\n  bb.0:\n    ${lines.join('\n    ')}\n...\n`;

@@ -2,6 +2,7 @@ import type { ElfFormat } from '@gisel/core/target';
 import { writeDescription } from '../runtime/index.js';
 import { headerFlags, osAbi } from '../runtime/target-id.js';
 import { writeCodeEnd } from './code-end.js';
+import { encodeInstruction } from './encoder.js';
 
 const S_NOP = 0xbf800000;
 
@@ -9,6 +10,7 @@ export const elf: ElfFormat = {
   machine: 224,
   flags: headerFlags,
   osAbi,
+  encode: encodeInstruction,
   codeFill: S_NOP,
   explicitAddends: true,
   relocations: {

@@ -3,7 +3,10 @@ import { Gen } from '../gpu.js';
 import { Modifier } from '../instructions/vector-formats.js';
 import { operandsOf } from '../operand-legality.js';
 import { R } from '../registers.js';
+import { literalWord } from './constants.js';
 import { type Piece, type Syntax, hex } from './syntax.js';
+
+const SIGNS = Modifier.Neg | Modifier.Abs;
 
 const vcc = ({ gpu }: Syntax): string => (gpu.waveSize === 32 ? 'vcc_lo' : 'vcc');
 
@@ -12,9 +15,18 @@ function signed(s: Syntax, name: string): Piece {
   const value = s.value(name);
   const [source, modifiers] = [name, name.replace('src', 'mods')].map((each) => s.opcode.operandIndex(each));
   if (modifiers < 0) return value;
+  const isDouble = operandsOf(s.opcode)[source].value === 'f64';
   return (mi, spell) => {
     const bits = mi.imm(modifiers);
     let text = value(mi, spell);
+    if (isDouble && bits & SIGNS && mi.isImm(source) && text.includes('0x')) {
+      // Inside a modifier a double can only be a decimal number, and a NaN has none: its sign is worked out here.
+      const word = literalWord(mi, source, 'f64');
+      const number = new Float64Array(BigUint64Array.of(BigInt(word) << 32n).buffer)[0];
+      const sign = (bits & Modifier.Abs ? 0 : word >>> 31) ^ (bits & Modifier.Neg);
+      if (Number.isNaN(number)) return hex(((word & 0x7fffffff) | (sign << 31)) >>> 0);
+      text = (word >>> 31 ? '-' : '') + (Number.isFinite(number) ? Math.abs(number).toExponential() : '1e999');
+    }
     if (bits & Modifier.SignExtend) return `sext(${text})`;
     if (bits & Modifier.Abs) text = `|${text}|`;
     if (!(bits & Modifier.Neg)) return text;

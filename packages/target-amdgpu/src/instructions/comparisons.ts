@@ -2,7 +2,7 @@
 import type { Predicate } from '@gisel/core';
 import { lazy } from '@gisel/core/target';
 import { R } from '../registers.js';
-import { only8And9, since8, until9 } from './row.js';
+import { type Numbers, numberedAfter, only8And9, since8, until9 } from './row.js';
 import { vopc } from './vector-formats.js';
 
 // A comparison's name is the set of outcomes for which it holds: less 1, equal 2, greater 4, unordered 8.
@@ -11,6 +11,23 @@ const FLOAT_CONDITIONS = {
   F: 0, LT: 1, EQ: 2, LE: 3, GT: 4, LG: 5, GE: 6, O: 7, U: 8, NGE: 9, NLG: 10, NGT: 11, NLE: 12, NEQ: 13, NLT: 14, TRU: 15,
 };
 const INTEGER_CONDITIONS = { F: 0, LT: 1, EQ: 2, LE: 3, GT: 4, NE: 5, GE: 6, T: 7 };
+
+/** The numbers of the comparison that never holds. The others follow it in the order of their outcomes. */
+const FIRST_NUMBERS = {
+  F16: { gfx8: 0x20, gfx10: 0xc8, gfx11: 0x00 },
+  F32: { gfx8: 0x40, gfx10: 0x00, gfx11: 0x10 },
+  F64: { gfx8: 0x60, gfx10: 0x20 },
+  I16: { gfx8: 0xa0, gfx10: 0x88, gfx11: 0x30 },
+  U16: { gfx8: 0xa8, gfx11: 0x38 },
+  I32: { gfx8: 0xc0, gfx10: 0x80, gfx11: 0x40 },
+  U32: { gfx8: 0xc8, gfx10: 0xc0, gfx11: 0x48 },
+  I64: { gfx8: 0xe0, gfx10: 0xa0, gfx11: 0x50 },
+  U64: { gfx8: 0xe8, gfx10: 0xe0, gfx11: 0x58 },
+} satisfies Record<string, Numbers>;
+
+/** GFX10 has the unordered comparisons of halves apart from the others. */
+const UNORDERED_F16: Numbers = { ...FIRST_NUMBERS.F16, gfx10: 0xe0 };
+const TO_EXEC = 0x10;
 
 const mirrored = (outcomes: number): number => (outcomes & 10) | ((outcomes & 1) << 2) | ((outcomes & 4) >> 2);
 const outcomesOf = ({ outcomes }: Predicate): number => (outcomes & 8) | ((outcomes & 3) << 1) | ((outcomes & 4) >> 2);
@@ -22,7 +39,7 @@ export function comparisonName(predicate: Predicate, bits: number): string {
   return `V_CMP_${condition}_${domain === 'float' ? 'F' : domain === 'signed' ? 'I' : 'U'}${bits}_e64`;
 }
 
-function comparisons<Condition extends string, Type extends string>(
+function comparisons<Condition extends string, Type extends keyof typeof FIRST_NUMBERS>(
   conditions: Record<Condition, number>,
   ...types: Type[]
 ): Record<`V_CMP${'' | 'X'}_${Condition}_${Type}`, ReturnType<typeof vopc>> {
@@ -33,8 +50,15 @@ function comparisons<Condition extends string, Type extends string>(
     const on = type.endsWith('16') ? since8 : undefined;
     names.forEach((name, outcomes) => {
       const other = `${names[mirrored(outcomes)]}_${type}`;
-      rows[`V_CMP_${name}_${type}`] = vopc(value, { on, swapped: `V_CMP_${other}` });
+      const first = type === 'F16' && outcomes >= 8 ? UNORDERED_F16 : FIRST_NUMBERS[type];
+      const isRetired = value === 'i16' && (name === 'F' || name === 'T');
+      rows[`V_CMP_${name}_${type}`] = vopc(value, {
+        ...numberedAfter(first, outcomes),
+        on: isRetired ? only8And9 : on,
+        swapped: `V_CMP_${other}`,
+      });
       rows[`V_CMPX_${name}_${type}`] = vopc(value, {
+        gfx8: FIRST_NUMBERS[type].gfx8 + TO_EXEC + outcomes,
         on: on ? only8And9 : until9,
         swapped: `V_CMPX_${other}`,
         writes: [R.exec],

@@ -5,7 +5,7 @@ import { R } from '../registers.js';
 import { comparisonRows } from './comparisons.js';
 import { imageRow } from './images.js';
 import { matrixRows } from './matrix.js';
-import { MEMORY, atomicRows, sharedAtomicRows } from './memory.js';
+import { MEMORY, atomicRows, formattedRows, sharedAtomicRows } from './memory.js';
 import { PSEUDOS } from './pseudos.js';
 import type { Form, GpuRow, Row } from './row.js';
 import { SCALAR } from './scalar.js';
@@ -23,6 +23,7 @@ export const TABLES = [SCALAR, UNARY, INTEGER, FLOAT, PACKED, LANES, MEMORY, PSE
 export const LAZY_TABLES = [
   [/^V_CMP/, comparisonRows],
   [/^[A-Z]+_ATOMIC_/, atomicRows],
+  [/^T?BUFFER_\w+_FORMAT_/, formattedRows],
   [/^DS_/, sharedAtomicRows],
   [/^V_(MFMA|ACCVGPR)_/, matrixRows],
 ] as const;

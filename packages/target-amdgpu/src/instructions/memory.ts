@@ -10,6 +10,7 @@ import {
   type Encoding,
   type Form,
   type GpuOperand,
+  type Numbers,
   type Row,
   type Shape,
   between,
@@ -21,8 +22,10 @@ import {
   since7,
   since8,
   since9,
+  until10,
   until7,
   use,
+  withFeature,
 } from './row.js';
 
 /** The bits of a `policy` operand. */
@@ -44,51 +47,77 @@ const data = (bits: number, name = 'data'): GpuOperand => use(name, vgprClass(bi
 /** What a load into one half of a register leaves in the other. */
 const oldValue = (row: Row): GpuOperand[] => (row.accumulates ? [use('old', RC.vgpr_32, { tiedTo: 'vdst' })] : []);
 
-type Entry = readonly [types: string, columns?: Columns];
+type Entry = readonly [types: string, columns: Columns];
 
-const intoHalf: Entry = ['32', { on: since9, accumulates: true }];
+const intoHalf: Columns = { on: since9, accumulates: true };
 
 const LOADS = {
-  UBYTE: ['32'],
-  SBYTE: ['32'],
-  USHORT: ['32'],
-  SSHORT: ['32'],
-  DWORD: ['32'],
-  DWORDX2: ['64'],
-  DWORDX3: ['96', { on: since7 }],
-  DWORDX4: ['128'],
-  UBYTE_D16: intoHalf,
-  UBYTE_D16_HI: intoHalf,
-  SBYTE_D16: intoHalf,
-  SBYTE_D16_HI: intoHalf,
-  SHORT_D16: intoHalf,
-  SHORT_D16_HI: intoHalf,
+  UBYTE: ['32', { gfx8: 0x10, gfx10: 0x08, gfx11: 0x10 }],
+  SBYTE: ['32', { gfx8: 0x11, gfx10: 0x09, gfx11: 0x11 }],
+  USHORT: ['32', { gfx8: 0x12, gfx10: 0x0a, gfx11: 0x12 }],
+  SSHORT: ['32', { gfx8: 0x13, gfx10: 0x0b, gfx11: 0x13 }],
+  DWORD: ['32', { gfx8: 0x14, gfx10: 0x0c, gfx11: 0x14 }],
+  DWORDX2: ['64', { gfx8: 0x15, gfx10: 0x0d, gfx11: 0x15 }],
+  DWORDX3: ['96', { gfx8: 0x16, gfx10: 0x0f, gfx11: 0x16, on: since7 }],
+  DWORDX4: ['128', { gfx8: 0x17, gfx10: 0x0e, gfx11: 0x17 }],
+  UBYTE_D16: ['32', { gfx8: 0x20, gfx11: 0x1e, ...intoHalf }],
+  UBYTE_D16_HI: ['32', { gfx8: 0x21, ...intoHalf }],
+  SBYTE_D16: ['32', { gfx8: 0x22, gfx11: 0x1f, ...intoHalf }],
+  SBYTE_D16_HI: ['32', { gfx8: 0x23, gfx11: 0x22, ...intoHalf }],
+  SHORT_D16: ['32', { gfx8: 0x24, gfx11: 0x20, ...intoHalf }],
+  SHORT_D16_HI: ['32', { gfx8: 0x25, gfx11: 0x23, ...intoHalf }],
 } satisfies Record<string, Entry>;
 
 const STORES = {
-  BYTE: ['0 32'],
-  SHORT: ['0 32'],
-  DWORD: ['0 32'],
-  DWORDX2: ['0 64'],
-  DWORDX3: ['0 96', { on: since7 }],
-  DWORDX4: ['0 128'],
-  BYTE_D16_HI: ['0 32', { on: since9 }],
-  SHORT_D16_HI: ['0 32', { on: since9 }],
+  BYTE: ['0 32', { gfx8: 0x18 }],
+  SHORT: ['0 32', { gfx8: 0x1a, gfx11: 0x19 }],
+  DWORD: ['0 32', { gfx8: 0x1c, gfx11: 0x1a }],
+  DWORDX2: ['0 64', { gfx8: 0x1d, gfx11: 0x1b }],
+  DWORDX3: ['0 96', { gfx8: 0x1e, gfx10: 0x1f, gfx11: 0x1c, on: since7 }],
+  DWORDX4: ['0 128', { gfx8: 0x1f, gfx10: 0x1e, gfx11: 0x1d }],
+  BYTE_D16_HI: ['0 32', { gfx8: 0x19, gfx11: 0x24, on: since9 }],
+  SHORT_D16_HI: ['0 32', { gfx8: 0x1b, gfx11: 0x25, on: since9 }],
 } satisfies Record<string, Entry>;
 
-const floatAtomic: Columns = { on: (gpu) => gpu.gen <= Gen.GFX7 || gpu.gen === Gen.GFX10 };
+const floatAtomic: Columns = { on: withFeature('atomic-fmin-fmax-global-f32') };
+const doubleAtomic: Columns = { on: withFeature('atomic-fmin-fmax-global-f64') };
 
-/** How many values each takes. */
-// prettier-ignore
-const ATOMICS = { SWAP: 1, CMPSWAP: 2, ADD: 1, SUB: 1, SMIN: 1, UMIN: 1, SMAX: 1, UMAX: 1, AND: 1, OR: 1, XOR: 1, INC: 1, DEC: 1 };
+const ATOMICS = {
+  SWAP: ['32 32', { gfx8: 0x40, gfx10: 0x30, gfx11: 0x33 }],
+  CMPSWAP: ['32 64', { gfx8: 0x41, gfx10: 0x31, gfx11: 0x34 }],
+  ADD: ['32 32', { gfx8: 0x42, gfx10: 0x32, gfx11: 0x35 }],
+  SUB: ['32 32', { gfx8: 0x43, gfx10: 0x33, gfx11: 0x36 }],
+  SMIN: ['32 32', { gfx8: 0x44, gfx10: 0x35, gfx11: 0x38 }],
+  UMIN: ['32 32', { gfx8: 0x45, gfx10: 0x36, gfx11: 0x39 }],
+  SMAX: ['32 32', { gfx8: 0x46, gfx10: 0x37, gfx11: 0x3a }],
+  UMAX: ['32 32', { gfx8: 0x47, gfx10: 0x38, gfx11: 0x3b }],
+  AND: ['32 32', { gfx8: 0x48, gfx10: 0x39, gfx11: 0x3c }],
+  OR: ['32 32', { gfx8: 0x49, gfx10: 0x3a, gfx11: 0x3d }],
+  XOR: ['32 32', { gfx8: 0x4a, gfx10: 0x3b, gfx11: 0x3e }],
+  INC: ['32 32', { gfx8: 0x4b, gfx10: 0x3c, gfx11: 0x3f }],
+  DEC: ['32 32', { gfx8: 0x4c, gfx10: 0x3d, gfx11: 0x40 }],
+  SWAP_X2: ['64 64', { gfx8: 0x60, gfx10: 0x50, gfx11: 0x41 }],
+  CMPSWAP_X2: ['64 128', { gfx8: 0x61, gfx10: 0x51, gfx11: 0x42 }],
+  ADD_X2: ['64 64', { gfx8: 0x62, gfx10: 0x52, gfx11: 0x43 }],
+  SUB_X2: ['64 64', { gfx8: 0x63, gfx10: 0x53, gfx11: 0x44 }],
+  SMIN_X2: ['64 64', { gfx8: 0x64, gfx10: 0x55, gfx11: 0x45 }],
+  UMIN_X2: ['64 64', { gfx8: 0x65, gfx10: 0x56, gfx11: 0x46 }],
+  SMAX_X2: ['64 64', { gfx8: 0x66, gfx10: 0x57, gfx11: 0x47 }],
+  UMAX_X2: ['64 64', { gfx8: 0x67, gfx10: 0x58, gfx11: 0x48 }],
+  AND_X2: ['64 64', { gfx8: 0x68, gfx10: 0x59, gfx11: 0x49 }],
+  OR_X2: ['64 64', { gfx8: 0x69, gfx10: 0x5a, gfx11: 0x4a }],
+  XOR_X2: ['64 64', { gfx8: 0x6a, gfx10: 0x5b, gfx11: 0x4b }],
+  INC_X2: ['64 64', { gfx8: 0x6b, gfx10: 0x5c, gfx11: 0x4c }],
+  DEC_X2: ['64 64', { gfx8: 0x6c, gfx10: 0x5d, gfx11: 0x4d }],
+  FMIN: ['32 32', { gfx10: 0x3f, gfx11: 0x51, ...floatAtomic }],
+  FMAX: ['32 32', { gfx10: 0x40, gfx11: 0x52, ...floatAtomic }],
+  MIN_F64: ['64 64', { gfx10: 0x5f, ...doubleAtomic }],
+  MAX_F64: ['64 64', { gfx10: 0x60, ...doubleAtomic }],
+} satisfies Record<string, Entry>;
 
 type Family<Suffix extends string> = (types: string, columns?: Columns) => Row<Suffix>;
 type Accesses<Prefix extends string, Suffix extends string> = Record<
   `${Prefix}_LOAD_${keyof typeof LOADS}` | `${Prefix}_STORE_${keyof typeof STORES}`,
-  Row<Suffix>
->;
-type Atomics<Prefix extends string, Suffix extends string> = Record<
-  `${Prefix}_ATOMIC_${`${keyof typeof ATOMICS}${'' | '_X2'}` | 'FMIN' | 'FMAX' | 'MIN_F64' | 'MAX_F64'}`,
   Row<Suffix>
 >;
 
@@ -103,17 +132,8 @@ function accesses<Prefix extends string, Suffix extends string>(
   >;
 }
 
-function atomics<Prefix extends string, Suffix extends string>(
-  prefix: Prefix,
-  make: Family<Suffix>,
-): Atomics<Prefix, Suffix> {
-  return {
-    ...rowsFor(`${prefix}_ATOMIC_`, ATOMICS, '', (values) => make(`32 ${32 * values}`)),
-    ...rowsFor(`${prefix}_ATOMIC_`, ATOMICS, '_X2', (values) => make(`64 ${64 * values}`)),
-    ...rowsFor(`${prefix}_ATOMIC_`, { FMIN: 1, FMAX: 1 }, '', () => make('32 32', floatAtomic)),
-    ...rowsFor(`${prefix}_ATOMIC_`, { MIN: 1, MAX: 1 }, '_F64', () => make('64 64', floatAtomic)),
-  } as Atomics<Prefix, Suffix>;
-}
+const atomics = (prefix: string, make: Family<string>): Record<string, Row> =>
+  rowsFor(`${prefix}_ATOMIC_`, ATOMICS, '', ([types, columns]) => make(types, columns));
 
 // Flat, global and scratch
 
@@ -225,10 +245,17 @@ const bufferAtomic = family({
   ...inEveryMode('_RTN', (mode) => buffer(mode, 'mubuf', 'offset policy', true)),
 });
 
-const CHANNELS = { X: 32, XY: 64, XYZ: 96, XYZW: 128 };
+const CHANNELS = { X: 1, XY: 2, XYZ: 3, XYZW: 4 };
 
-const withoutOperands = (encoding: Encoding, on?: Availability): Row<''> =>
+/** Typed and untyped accesses with a format number alike: four loads, then four stores. */
+const formatted = (prefix: string, make: Family<string>): Record<string, Row> => ({
+  ...rowsFor(`${prefix}_LOAD_FORMAT_`, CHANNELS, '', (count) => make(`${32 * count}`, { gfx8: count - 1 })),
+  ...rowsFor(`${prefix}_STORE_FORMAT_`, CHANNELS, '', (count) => make(`0 ${32 * count}`, { gfx8: count + 3 })),
+});
+
+const withoutOperands = (numbers: Numbers, encoding: Encoding, on?: Availability): Row<''> =>
   family({ '': () => ({ encoding, operands: [] }) })('', {
+    ...numbers,
     on,
     traits: ['side-effects'],
     reads: encoding === 'mubuf' ? [R.exec] : [],
@@ -263,7 +290,6 @@ const scalarWords = family({
   _SGPR_ec: scalarLoad('soffset', since8, true),
   _SGPR_IMM_ec: scalarLoad('soffset offset', since9, true),
 });
-const SCALAR_SIZES = { X2: 64, X4: 128, X8: 256, X16: 512 };
 const clock = family({
   '': () => ({ encoding: 'smem', operands: [def('sdst', RC.sreg_64_xexec)], traits: ['side-effects'] }),
 });
@@ -306,31 +332,22 @@ const dsCounter = family({
   }),
 });
 
-/** Each operation with the letters of its types and the number of its values. */
+/** The number of each operation on 32 bits. It is 32 more where the old value is returned, and 64 more on 64 bits. */
+// prettier-ignore
 const DS_ATOMICS = {
-  ADD: ['U', 1],
-  SUB: ['U', 1],
-  RSUB: ['U', 1],
-  INC: ['U', 1],
-  DEC: ['U', 1],
-  MIN: ['IUF', 1],
-  MAX: ['IUF', 1],
-  AND: ['B', 1],
-  OR: ['B', 1],
-  XOR: ['B', 1],
-  MSKOR: ['B', 2],
-  CMPST: ['BF', 2],
-} as const;
+  ADD_U: 0x00, SUB_U: 0x01, RSUB_U: 0x02, INC_U: 0x03, DEC_U: 0x04, MIN_I: 0x05, MAX_I: 0x06, MIN_U: 0x07, MAX_U: 0x08,
+  AND_B: 0x09, OR_B: 0x0a, XOR_B: 0x0b, MSKOR_B: 0x0c, CMPST_B: 0x10, CMPST_F: 0x11, MIN_F: 0x12, MAX_F: 0x13,
+};
 
 export const sharedAtomicRows = lazy(() => {
   const rows: Record<string, Row<'' | '_gfx9'>> = {};
-  for (const [operation, [letters, values]] of Object.entries(DS_ATOMICS)) {
-    for (const letter of letters) {
-      for (const bits of [32, 64]) {
-        const stored = ` ${bits}`.repeat(values);
-        rows[`DS_${operation}_${letter}${bits}`] = dsAtomic(`0${stored}`);
-        rows[`DS_${operation}_RTN_${letter}${bits}`] = dsAtomic(`${bits}${stored}`);
-      }
+  for (const [name, number] of Object.entries(DS_ATOMICS)) {
+    const [operation, letter] = name.split('_');
+    for (const bits of [32, 64]) {
+      const stored = ` ${bits}`.repeat(operation === 'MSKOR' || operation === 'CMPST' ? 2 : 1);
+      const gfx8 = number + (bits === 64 ? 64 : 0);
+      rows[`DS_${name}${bits}`] = dsAtomic(`0${stored}`, { gfx8 });
+      rows[`DS_${operation}_RTN_${letter}${bits}`] = dsAtomic(`${bits}${stored}`, { gfx8: gfx8 + 32 });
     }
   }
   return rows;
@@ -349,6 +366,11 @@ const exportTo = family({
   }),
 });
 
+export const formattedRows = lazy(() => ({
+  ...formatted('BUFFER', bufferAccess),
+  ...formatted('TBUFFER', typedAccess),
+}));
+
 export const atomicRows = lazy(() => ({
   ...atomics('FLAT', flatAtomic),
   ...atomics('GLOBAL', globalAtomic),
@@ -360,46 +382,66 @@ export const MEMORY = {
   ...accesses('GLOBAL', globalAccess),
   ...accesses('SCRATCH', scratchAccess),
   ...accesses('BUFFER', bufferAccess),
-  ...rowsFor('BUFFER_LOAD_FORMAT_', CHANNELS, '', (bits) => bufferAccess(`${bits}`)),
-  ...rowsFor('BUFFER_STORE_FORMAT_', CHANNELS, '', (bits) => bufferAccess(`0 ${bits}`)),
-  ...rowsFor('TBUFFER_LOAD_FORMAT_', CHANNELS, '', (bits) => typedAccess(`${bits}`)),
-  ...rowsFor('TBUFFER_STORE_FORMAT_', CHANNELS, '', (bits) => typedAccess(`0 ${bits}`)),
-  BUFFER_WBINVL1: withoutOperands('mubuf', between(Gen.GFX6, Gen.GFX9)),
-  BUFFER_WBINVL1_VOL: withoutOperands('mubuf', between(Gen.GFX7, Gen.GFX9)),
-  BUFFER_GL0_INV: withoutOperands('mubuf', since10),
-  BUFFER_GL1_INV: withoutOperands('mubuf', since10),
+  BUFFER_WBINVL1: withoutOperands({ gfx8: 0x3e }, 'mubuf', between(Gen.GFX6, Gen.GFX9)),
+  BUFFER_WBINVL1_VOL: withoutOperands({ gfx8: 0x3f }, 'mubuf', between(Gen.GFX7, Gen.GFX9)),
+  BUFFER_GL0_INV: withoutOperands({ gfx10: 0x71, gfx11: 0x2b }, 'mubuf', since10),
+  BUFFER_GL1_INV: withoutOperands({ gfx10: 0x72, gfx11: 0x2c }, 'mubuf', since10),
 
-  S_LOAD_DWORD: scalarWord('32 64'),
-  S_BUFFER_LOAD_DWORD: scalarWord('32 128'),
-  ...rowsFor('S_LOAD_DWORD', SCALAR_SIZES, '', (bits) => scalarWords(`${bits} 64`)),
-  ...rowsFor('S_BUFFER_LOAD_DWORD', SCALAR_SIZES, '', (bits) => scalarWords(`${bits} 128`)),
-  S_MEMTIME: clock('', { selects: 's.memtime' }),
-  S_MEMREALTIME: clock('', { on: since8, selects: 's.memrealtime' }),
-  S_DCACHE_INV: withoutOperands('smem'),
-  S_DCACHE_WB: withoutOperands('smem', since8),
+  S_LOAD_DWORD: scalarWord('32 64', { gfx8: 0x00 }),
+  S_BUFFER_LOAD_DWORD: scalarWord('32 128', { gfx8: 0x08 }),
+  S_LOAD_DWORDX2: scalarWords('64 64', { gfx8: 0x01 }),
+  S_LOAD_DWORDX4: scalarWords('128 64', { gfx8: 0x02 }),
+  S_LOAD_DWORDX8: scalarWords('256 64', { gfx8: 0x03 }),
+  S_LOAD_DWORDX16: scalarWords('512 64', { gfx8: 0x04 }),
+  S_BUFFER_LOAD_DWORDX2: scalarWords('64 128', { gfx8: 0x09 }),
+  S_BUFFER_LOAD_DWORDX4: scalarWords('128 128', { gfx8: 0x0a }),
+  S_BUFFER_LOAD_DWORDX8: scalarWords('256 128', { gfx8: 0x0b }),
+  S_BUFFER_LOAD_DWORDX16: scalarWords('512 128', { gfx8: 0x0c }),
+  S_MEMTIME: clock('', { gfx8: 0x24, on: until10, selects: 's.memtime' }),
+  S_MEMREALTIME: clock('', { gfx8: 0x25, on: withFeature('s-memrealtime'), selects: 's.memrealtime' }),
+  S_DCACHE_INV: withoutOperands({ gfx8: 0x20, gfx11: 0x21 }, 'smem'),
+  S_DCACHE_WB: withoutOperands({ gfx8: 0x21 }, 'smem', (gpu) => gpu.gen >= Gen.GFX8 && !gpu.isGfx10_3),
 
-  ...rowsFor('DS_READ_', { U8: 32, I8: 32, U16: 32, I16: 32, B32: 32, B64: 64 }, '', (bits) => dsRead(`${bits}`)),
-  ...rowsFor('DS_WRITE_', { B8: 32, B16: 32, B32: 32, B64: 64 }, '', (bits) => dsWrite(`0 ${bits}`)),
-  ...rowsFor('DS_READ_', { B96: 96, B128: 128 }, '', (bits) => dsRead(`${bits}`, { on: since7 })),
-  ...rowsFor('DS_WRITE_', { B96: 96, B128: 128 }, '', (bits) => dsWrite(`0 ${bits}`, { on: since7 })),
-  ...rowsFor('DS_READ2', { _B32: 32, ST64_B32: 32, _B64: 64, ST64_B64: 64 }, '', (bits) => dsReadTwo(`${2 * bits}`)),
-  ...rowsFor('DS_WRITE2', { _B32: 32, ST64_B32: 32, _B64: 64, ST64_B64: 64 }, '', (bits) =>
-    dsWriteTwo(`0 ${bits} ${bits}`),
-  ),
-  ...rowsFor('DS_READ_', { U8: 32, I8: 32, U16: 32 }, '_D16', (bits) => dsIntoHalf(`${bits}`)),
-  ...rowsFor('DS_READ_', { U8: 32, I8: 32, U16: 32 }, '_D16_HI', (bits) => dsIntoHalf(`${bits}`)),
-  DS_WRITE_B8_D16_HI: dsFromHalf('0 32'),
-  DS_WRITE_B16_D16_HI: dsFromHalf('0 32'),
-  DS_WRXCHG_RTN_B32: dsAtomic('32 32'),
-  DS_WRXCHG_RTN_B64: dsAtomic('64 64'),
-  DS_ADD_F32: dsAtomic('0 32', { on: since8 }),
-  DS_ADD_RTN_F32: dsAtomic('32 32', { on: since8 }),
-  DS_APPEND: dsCounter(''),
-  DS_CONSUME: dsCounter(''),
-  DS_SWIZZLE_B32: dsLanes('offset gds')('32'),
-  DS_PERMUTE_B32: dsLanes('offset')('32 32', { on: since8 }),
-  DS_BPERMUTE_B32: dsLanes('offset')('32 32', { on: since8 }),
+  DS_READ_U8: dsRead('32', { gfx8: 0x3a }),
+  DS_READ_I8: dsRead('32', { gfx8: 0x39 }),
+  DS_READ_U16: dsRead('32', { gfx8: 0x3c }),
+  DS_READ_I16: dsRead('32', { gfx8: 0x3b }),
+  DS_READ_B32: dsRead('32', { gfx8: 0x36 }),
+  DS_READ_B64: dsRead('64', { gfx8: 0x76 }),
+  DS_READ_B96: dsRead('96', { gfx8: 0xfe, on: since7 }),
+  DS_READ_B128: dsRead('128', { gfx8: 0xff, on: since7 }),
+  DS_WRITE_B8: dsWrite('0 32', { gfx8: 0x1e }),
+  DS_WRITE_B16: dsWrite('0 32', { gfx8: 0x1f }),
+  DS_WRITE_B32: dsWrite('0 32', { gfx8: 0x0d }),
+  DS_WRITE_B64: dsWrite('0 64', { gfx8: 0x4d }),
+  DS_WRITE_B96: dsWrite('0 96', { gfx8: 0xde, on: since7 }),
+  DS_WRITE_B128: dsWrite('0 128', { gfx8: 0xdf, on: since7 }),
+  DS_READ2_B32: dsReadTwo('64', { gfx8: 0x37 }),
+  DS_READ2ST64_B32: dsReadTwo('64', { gfx8: 0x38 }),
+  DS_READ2_B64: dsReadTwo('128', { gfx8: 0x77 }),
+  DS_READ2ST64_B64: dsReadTwo('128', { gfx8: 0x78 }),
+  DS_WRITE2_B32: dsWriteTwo('0 32 32', { gfx8: 0x0e }),
+  DS_WRITE2ST64_B32: dsWriteTwo('0 32 32', { gfx8: 0x0f }),
+  DS_WRITE2_B64: dsWriteTwo('0 64 64', { gfx8: 0x4e }),
+  DS_WRITE2ST64_B64: dsWriteTwo('0 64 64', { gfx8: 0x4f }),
+  DS_READ_U8_D16: dsIntoHalf('32', { gfx8: 0x56, gfx10: 0xa2 }),
+  DS_READ_U8_D16_HI: dsIntoHalf('32', { gfx8: 0x57, gfx10: 0xa3 }),
+  DS_READ_I8_D16: dsIntoHalf('32', { gfx8: 0x58, gfx10: 0xa4 }),
+  DS_READ_I8_D16_HI: dsIntoHalf('32', { gfx8: 0x59, gfx10: 0xa5 }),
+  DS_READ_U16_D16: dsIntoHalf('32', { gfx8: 0x5a, gfx10: 0xa6 }),
+  DS_READ_U16_D16_HI: dsIntoHalf('32', { gfx8: 0x5b, gfx10: 0xa7 }),
+  DS_WRITE_B8_D16_HI: dsFromHalf('0 32', { gfx8: 0x54, gfx10: 0xa0 }),
+  DS_WRITE_B16_D16_HI: dsFromHalf('0 32', { gfx8: 0x55, gfx10: 0xa1 }),
+  DS_WRXCHG_RTN_B32: dsAtomic('32 32', { gfx8: 0x2d }),
+  DS_WRXCHG_RTN_B64: dsAtomic('64 64', { gfx8: 0x6d }),
+  DS_ADD_F32: dsAtomic('0 32', { gfx8: 0x15, on: since8 }),
+  DS_ADD_RTN_F32: dsAtomic('32 32', { gfx8: 0x35, gfx10: 0x55, gfx11: 0x79, on: since8 }),
+  DS_APPEND: dsCounter('', { gfx8: 0xbe, gfx10: 0x3e }),
+  DS_CONSUME: dsCounter('', { gfx8: 0xbd, gfx10: 0x3d }),
+  DS_SWIZZLE_B32: dsLanes('offset gds')('32', { gfx8: 0x3d, gfx10: 0x35 }),
+  DS_PERMUTE_B32: dsLanes('offset')('32 32', { gfx8: 0x3e, gfx10: 0xb2, on: since8 }),
+  DS_BPERMUTE_B32: dsLanes('offset')('32 32', { gfx8: 0x3f, gfx10: 0xb3, on: since8 }),
 
-  EXP: exportTo(''),
-  EXP_DONE: exportTo(''),
+  EXP: exportTo('', { gfx8: 0 }),
+  EXP_DONE: exportTo('', { gfx8: 0 }),
 };

@@ -37,6 +37,14 @@ export interface Numbers {
 export const numberOf = ({ gfx8, gfx10, gfx11 }: Numbers, gen: Gen): number | undefined =>
   gen >= Gen.GFX11 ? (gfx11 ?? gfx10 ?? gfx8) : gen >= Gen.GFX10 ? (gfx10 ?? gfx8) : gen >= Gen.GFX8 ? gfx8 : undefined;
 
+/** The same columns for the row that is `places` further on in every generation. */
+export function numberedAfter(columns: Columns, places: number): Columns {
+  const [gfx8, gfx10, gfx11] = [columns.gfx8, columns.gfx10, columns.gfx11].map((number) =>
+    number === undefined ? undefined : number + places,
+  );
+  return { ...columns, gfx8, gfx10, gfx11 };
+}
+
 /** What a row may say beyond its format and types. */
 export interface Columns extends Numbers {
   /** The processors that have it. By default, all. */
@@ -172,6 +180,7 @@ export const since9 = between(Gen.GFX9, Gen.GFX11);
 export const since10 = between(Gen.GFX10, Gen.GFX11);
 export const until7 = between(Gen.GFX6, Gen.GFX7);
 export const until9 = between(Gen.GFX6, Gen.GFX9);
+export const until10 = between(Gen.GFX6, Gen.GFX10);
 export const only8 = between(Gen.GFX8, Gen.GFX8);
 export const only8And9 = between(Gen.GFX8, Gen.GFX9);
 /** Of a row that can be read from MIR, and that only later processors have. */

@@ -83,6 +83,12 @@ const accumulator = (value: ValueType): GpuOperand => use('src2', vgprs(value), 
 const withModifiers = (sources: readonly GpuOperand[]): GpuOperand[] =>
   sources.flatMap((source, i) => (source.value === 'mask' ? source : [...fields(`mods${i}`), source]));
 
+/** On GFX11 a short form reads the top bit of a 16-bit operand's register as the choice of a half. */
+const hasShortForms =
+  (row: Row): Availability =>
+  ({ gen }) =>
+    !isOnlyLong(row, gen) && (gen < Gen.GFX11 || !/\b[if]16/.test(row.types));
+
 /** 32 bits: no modifiers, only the first source is free, and lane masks are in VCC. */
 function short(encoding: Encoding, layout: Layout): (row: Row) => Shape {
   return (row) => {
@@ -93,7 +99,8 @@ function short(encoding: Encoding, layout: Layout): (row: Row) => Shape {
       else operands.push(i === 0 ? anySource(type, i) : vgprSource(type, i));
     });
     if (row.accumulates) operands.push(accumulator(result));
-    return { encoding, operands, reads, writes: (layout.compares ?? layout.carryOut) ? [R.vcc] : [] };
+    const writes = (layout.compares ?? layout.carryOut) ? [R.vcc] : [];
+    return { encoding, operands, reads, writes, on: hasShortForms(row) };
   };
 }
 
@@ -117,7 +124,7 @@ const hasSdwa = between(Gen.GFX8, Gen.GFX10);
 
 /** Only operations on single registers have forms that pick bytes, or that read other lanes. */
 const ifNarrow = (row: Row, on: Availability): Availability =>
-  /64|128/.test(row.types) || row.operands || row.accumulates ? later : on;
+  /64|128/.test(row.types) || row.operands || row.accumulates ? later : (gpu) => on(gpu) && hasShortForms(row)(gpu);
 
 /** Picks a byte or a half of each operand. */
 function sdwa(layout: Layout): (row: Row) => Shape {

@@ -11,7 +11,7 @@ import {
   rule,
 } from '@gisel/core/target';
 import { AddressSpace } from '../address-spaces.js';
-import type { Gpu } from '../gpu.js';
+import { Gen, type Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { Op, hasRow } from '../instructions/index.js';
 import { Bank, R, sub } from '../registers.js';
@@ -221,7 +221,9 @@ function sharedAtomic(root: Opcode, bits: number, name: string, letter: string, 
   const [silent, returning] = [`DS_${name}_${letter}${bits}`, `DS_${name}_RTN_${letter}${bits}`];
   if (!hasRow(returning, gpu)) return [];
   const [ifUnread, ifRead] = [formsOf(hasRow(silent, gpu) ? silent : returning), formsOf(returning)];
-  const emitter: Emitter = (b, m) => buildShared(b, isResultRead(m) ? ifRead : ifUnread, m.root, () => m.root.regs(2));
+  // GFX11 takes the new value of a compare-and-store before the expected one.
+  const data = (mi: Instr): Reg[] => (gpu.gen >= Gen.GFX11 ? mi.regs(2).reverse() : mi.regs(2));
+  const emitter: Emitter = (b, m) => buildShared(b, isResultRead(m) ? ifRead : ifUnread, m.root, () => data(m.root));
   return [accessRule(root, { bits, addressSpaces: [Local, Region] }, emitter)];
 }
 

@@ -1,0 +1,162 @@
+// Where an opcode's operands go among the bits of its one or two words. A layout is put together once for each opcode
+// and processor, so that encoding an instruction is one loop over a few fields.
+import { type Instr, type Opcode, type Reg, isVirtual } from '@gisel/core';
+import type { CodeOutput } from '@gisel/core/target';
+import { Gen, type Gpu } from '../gpu.js';
+import type { Form, ValueType } from '../instructions/row.js';
+import { operandsOf } from '../operand-legality.js';
+import { R, TTMPS, registers } from '../registers.js';
+import { SourceCode, constantCode, literalWord } from './constants.js';
+
+enum Kind {
+  /** A register or a constant. */
+  Value,
+  /** An immediate that must be in range, or a block. */
+  Number,
+  /** Whether an immediate has any of some bits. */
+  Flag,
+  /** An immediate that is the word after the instruction. */
+  Literal,
+  Computed,
+}
+
+interface Field {
+  readonly kind: Kind;
+  readonly operand: number;
+  /** Counted through both words. */
+  readonly position: number;
+  readonly width: number;
+  /** For a value, how many low bits of its code are dropped. For a number, its least. For a flag, the bits to test. */
+  readonly detail: number;
+  readonly type: ValueType;
+  readonly compute: ((mi: Instr) => number) | undefined;
+}
+
+const [M0, NULL] = [124, 125];
+
+/** A register's number as a source. */
+function registerCode(reg: Reg, { gen }: Gpu): number | undefined {
+  const code = isVirtual(reg) ? undefined : registers.info(reg).encoding;
+  if (gen >= Gen.GFX11 && (code === M0 || code === NULL)) return code ^ 1;
+  const isTrapTemporary = code !== undefined && code >= 108 && code < 108 + TTMPS.count;
+  return gen === Gen.GFX8 && isTrapTemporary ? code + 4 : code;
+}
+
+/** A name that the opcode lacks adds nothing. */
+export class Layout {
+  private readonly fields: Field[] = [];
+  private low = 0;
+  private high = 0;
+  private isLong = false;
+
+  constructor(
+    readonly opcode: Opcode,
+    readonly form: Form,
+    readonly gpu: Gpu,
+  ) {}
+
+  encode(mi: Instr, out: CodeOutput): void {
+    const { fields, gpu } = this;
+    let { low, high } = this;
+    let literal: Field | undefined;
+    for (let i = 0; i < fields.length; i++) {
+      const field = fields[i];
+      const { operand, position, width, detail } = field;
+      let bits = 0;
+      switch (field.kind) {
+        case Kind.Value:
+          if (mi.isReg(operand)) bits = this.register(mi, operand) >> detail;
+          else {
+            bits = mi.isImm(operand) ? constantCode(mi, operand, field.type, gpu) : SourceCode.Literal;
+            if (bits === SourceCode.Literal) literal = field;
+          }
+          break;
+        case Kind.Number:
+          if (!mi.isImm(operand)) out.refer(mi, operand, width, 'branch');
+          else if ((bits = mi.imm(operand)) < detail || bits >= 1 << width) this.reject(mi, operand);
+          break;
+        case Kind.Flag:
+          bits = mi.imm(operand) & detail ? 1 : 0;
+          break;
+        case Kind.Literal:
+          literal = field;
+          break;
+        case Kind.Computed:
+          bits = field.compute?.(mi) ?? 0;
+      }
+      bits = (bits & ((1 << width) - 1)) << position;
+      if (position < 32) low |= bits;
+      else high |= bits;
+    }
+    out.addWord(low);
+    if (this.isLong) out.addWord(high);
+    if (!literal) return;
+    const isConstant = mi.isImm(literal.operand);
+    if (!isConstant) out.refer(mi, literal.operand, 32, 'amdgpu-abs32-lo');
+    out.addWord(isConstant ? literalWord(mi, literal.operand, literal.type) : 0);
+  }
+
+  has(name: string): boolean {
+    return this.opcode.operandIndex(name) >= 0;
+  }
+
+  /** The one of these that holds on this processor. */
+  pick<T>(gfx8: T, gfx10: T, gfx11: T = gfx10): T {
+    return this.gpu.gen >= Gen.GFX11 ? gfx11 : this.gpu.gen >= Gen.GFX10 ? gfx10 : gfx8;
+  }
+
+  get nullRegister(): number {
+    return registerCode(R.sgpr_null, this.gpu) ?? NULL;
+  }
+
+  /** Gives it a second word. */
+  long(): this {
+    this.isLong = true;
+    return this;
+  }
+
+  fixed(position: number, bits: number): this {
+    if (position < 32) this.low |= bits << position;
+    else this.high |= bits << position;
+    return this;
+  }
+
+  /** A register or a constant. A field of 8 bits holds a VGPR's own number, or the code of anything else. */
+  value(name: string, position: number, width = 8, dropped = 0): this {
+    return this.add(Kind.Value, name, position, width, dropped);
+  }
+
+  number(name: string, position: number, width: number, least = 0): this {
+    return this.add(Kind.Number, name, position, width, least);
+  }
+
+  flag(name: string, position: number, bits = -1): this {
+    return this.add(Kind.Flag, name, position, 1, bits);
+  }
+
+  literal(name: string, type: ValueType): this {
+    return this.add(Kind.Literal, name, 0, 0, 0, type);
+  }
+
+  computed(position: number, width: number, compute: (mi: Instr) => number): this {
+    this.fields.push({ kind: Kind.Computed, operand: 0, position, width, detail: 0, type: 'i32', compute });
+    return this;
+  }
+
+  /** The code of a register operand. */
+  register(mi: Instr, operand: number): number {
+    return registerCode(mi.reg(operand), this.gpu) ?? this.reject(mi, operand);
+  }
+
+  private add(kind: Kind, name: string, position: number, width: number, detail: number, type?: ValueType): this {
+    const operand = this.opcode.operandIndex(name);
+    if (operand < 0) return this;
+    type ??= operandsOf(this.opcode)[operand].value ?? 'i32';
+    this.fields.push({ kind, operand, position, width, detail, type, compute: undefined });
+    return this;
+  }
+
+  private reject(mi: Instr, operand: number): never {
+    throw mi.fn.error(mi, `operand ${operand} of ${mi.opcode.name} does not fit its field`);
+  }
+}

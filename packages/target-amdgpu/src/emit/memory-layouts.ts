@@ -1,0 +1,105 @@
+// The bits of the memory formats. `op` is the row's opcode number.
+import { Gen } from '../gpu.js';
+import { CachePolicy, addressModeOf } from '../instructions/memory.js';
+import type { Layout } from './layout.js';
+
+/** The positions of the bits that this processor has. */
+function policy(l: Layout, [glc, slc, dlc]: readonly (number | undefined)[]): Layout {
+  if (glc !== undefined) l.flag('policy', glc, CachePolicy.Glc);
+  if (slc !== undefined) l.flag('policy', slc, CachePolicy.Slc);
+  return dlc === undefined ? l : l.flag('policy', dlc, CachePolicy.Dlc);
+}
+
+export function smem(l: Layout, op: number): Layout {
+  l.long().fixed(26, l.pick(0x30, 0x3d)).fixed(18, op).value('sdst', 6, 7).value('saddr', 0, 6, 1);
+  if (l.gpu.gen === Gen.GFX8) l.number('offset', 32, 20);
+  else l.number('offset', 32, 21, -(2 ** 20));
+  if (l.gpu.gen >= Gen.GFX10)
+    l.value('soffset', 57, 7).fixed(57, l.has('offset') && !l.has('soffset') ? l.nullRegister : 0);
+  else if (!l.has('offset')) l.value('soffset', 32, 7);
+  else
+    l.fixed(17, 1)
+      .fixed(14, Number(l.has('soffset')))
+      .value('soffset', 57, 7);
+  return policy(l, l.pick([16], [16, undefined, 14], [14, undefined, 13]));
+}
+
+export function ds(l: Layout, op: number): Layout {
+  l.long().fixed(26, 0x36).fixed(l.pick(17, 18), op).flag('gds', l.pick(16, 17));
+  l.number('offset', 0, 16).number('offset0', 0, 8).number('offset1', 8, 8);
+  return l.value('vaddr', 32).value('data0', 40).value('data1', 48).value('vdst', 56);
+}
+
+const NO_BASE = 0x7f;
+
+export function flat(l: Layout, op: number): Layout {
+  const segment = ['flat', 'scratch', 'global'].indexOf(l.form.encoding);
+  const isScratch = l.form.encoding === 'scratch';
+  const bits = l.gpu.flatOffsetBits;
+  l.long()
+    .fixed(26, 0x37)
+    .fixed(18, op)
+    .fixed(l.pick(14, 14, 16), segment)
+    .number('offset', 0, bits, -(2 ** (bits - 1)));
+  l.value('vaddr', 32).value('data', 40).value('saddr', 48, 7).value('vdst', 56);
+  if (!l.has('saddr'))
+    l.fixed(48, l.pick(segment === 0 ? 0 : NO_BASE, l.has('vaddr') ? l.nullRegister : NO_BASE, l.nullRegister));
+  if (l.gpu.gen >= Gen.GFX11) l.fixed(55, Number(isScratch && l.has('vaddr')));
+  return policy(l, l.pick([16, 17], [16, 17, 12], [14, 15, 13]));
+}
+
+const resourceOperands = (l: Layout): Layout =>
+  l
+    .long()
+    .value('vaddr', 32)
+    .value(l.has('vdst') ? 'vdst' : 'data', 40)
+    .value('resource', 48, 5, 2);
+
+function buffer(l: Layout, slcOnGfx8: number): Layout {
+  const { offen, idxen } = addressModeOf(l.form);
+  resourceOperands(l).value('soffset', 56).number('offset', 0, 12);
+  l.fixed(l.pick(12, 12, 54), Number(offen)).fixed(l.pick(13, 13, 55), Number(idxen));
+  return policy(l, l.pick([14, slcOnGfx8], [14, 54, 15], [14, 12, 13]));
+}
+
+export const mubuf = (l: Layout, op: number): Layout => buffer(l, 17).fixed(26, 0x38).fixed(18, op);
+
+export const mtbuf = (l: Layout, op: number): Layout =>
+  buffer(l, 54)
+    .fixed(26, 0x3a)
+    .fixed(l.pick(15, 16, 15), op)
+    .number('format', 19, 7);
+
+export function mimg(l: Layout, op: number): Layout {
+  resourceOperands(l)
+    .fixed(26, 0x3c)
+    .fixed(18, op)
+    .value('sampler', l.pick(53, 53, 58), 5, 2);
+  l.number('dmask', 8, 4)
+    .number('dimension', l.pick(3, 3, 2), 3)
+    .flag('unnormalised', l.pick(12, 12, 7));
+  l.flag('array', 14)
+    .flag('r128', 15)
+    .flag('tfe', l.pick(16, 16, 53))
+    .flag('lwe', l.pick(17, 17, 54));
+  l.flag('a16', l.pick(62, 62, 16)).flag('d16', l.pick(63, 63, 17));
+  return policy(l, l.pick([13, 25], [13, 25, 7], [14, 12, 13]));
+}
+
+export function exp(l: Layout): Layout {
+  l.long()
+    .fixed(26, l.pick(0x31, 0x3e))
+    .number('enabled', 0, 4)
+    .number('target', 4, 6)
+    .fixed(11, Number(l.form.base === 'EXP_DONE'));
+  if (l.gpu.gen < Gen.GFX11) l.flag('compressed', 10).flag('validMask', 12);
+  // A register that gives no channel is left out.
+  const [first, compressed, enabled] = ['src0', 'compressed', 'enabled'].map((name) => l.opcode.operandIndex(name));
+  for (let i = 0; i < 4; i++) {
+    l.computed(32 + 8 * i, 8, (mi) => {
+      const channels = mi.imm(compressed) ? 3 << (2 * i) : 1 << i;
+      return mi.imm(enabled) & channels ? l.register(mi, first + i) : 0;
+    });
+  }
+  return l;
+}

@@ -1,0 +1,50 @@
+import { describe, expect, test } from 'vitest';
+import { describeWith } from '../../../test/support/tools.js';
+import { Gen } from '../src/gpu.js';
+import { formOf } from '../src/instructions/index.js';
+import { numberOf } from '../src/instructions/row.js';
+import { FIRST_LONG_NUMBER } from '../src/instructions/vector-formats.js';
+import { assemble, encode, instancesFor } from './support/instances.js';
+
+const ENCODED = ['gfx803', 'gfx900', 'gfx908', 'gfx1010', 'gfx1030', 'gfx1100'];
+
+/** The assembler says the name of a form only where it needs to. */
+const withoutForm = (mnemonic: string) => mnemonic.replace(/_(e32|e64|sdwa)$/, '');
+
+describeWith(['llvm-mc-22'], 'llvm-mc agrees with the text and the words of every opcode', () => {
+  const processors = [...['tahiti', 'hawaii', ...ENCODED].map((cpu) => [cpu, '']), ['gfx1100', '+wavefrontsize64']];
+  test.each(processors)('on %s %s', (cpu, features) => {
+    const instances = instancesFor(cpu, features);
+    const answers = assemble(
+      instances.map(({ text }) => text),
+      cpu,
+      features,
+    );
+    const faults = instances.flatMap(({ mi, gpu, text }, i) => {
+      const { error, mnemonic, words } = answers[i];
+      if (error) return `${text}: ${error}`;
+      if (withoutForm(mnemonic) !== withoutForm(text.split(' ')[0])) return `${text}: is called ${mnemonic}`;
+      return gpu.gen < Gen.GFX8 || encode(mi) === words ? [] : `${text}: is ${words}, not ${encode(mi)}`;
+    });
+    expect(instances.length).toBeGreaterThan(5000);
+    expect(faults.slice(0, 20)).toEqual([]);
+  });
+});
+
+describe('no two operations share an opcode number', () => {
+  test.each(ENCODED)('on %s', (cpu) => {
+    const owners = new Map<string, Set<string>>();
+    for (const { mi, gpu, text, variant } of instancesFor(cpu)) {
+      if (variant > 0) continue;
+      expect(encode(mi), mi.opcode.name).not.toBe('');
+      const { row, encoding } = formOf(mi.opcode)!;
+      const number = numberOf(row, gpu.gen)!;
+      const space =
+        encoding.startsWith('vop') && number < FIRST_LONG_NUMBER ? row.format._e32?.(row).encoding : undefined;
+      if (encoding === 'sdwa' || encoding === 'dpp') continue;
+      const key = `${space ?? encoding} ${number}`;
+      owners.set(key, (owners.get(key) ?? new Set<string>()).add(withoutForm(text.split(' ')[0])));
+    }
+    expect([...owners].filter(([, names]) => names.size > 1)).toEqual([]);
+  });
+});
