@@ -114,3 +114,4 @@ export { type MoveTables, scalarMoves } from './scalar/moves.js';
 export { storeVariadicRegisters, variadicArea } from './scalar/varargs.js';
 export { ControlFlow } from './analysis/control-flow.js';
 export type { OptimiseHints } from './optimise/hints.js';
+export { shortList } from './support/lists.js';

@@ -55,7 +55,10 @@ class Walk {
   }
 
   allocateBlock(block: Block): void {
-    for (const successor of block.successors) for (const reg of successor.liveIns) this.occupancy.pin(reg);
+    for (let i = 0; i < block.successors.length; i++) {
+      const { liveIns } = block.successors[i];
+      for (let j = 0; j < liveIns.length; j++) this.occupancy.pin(liveIns[j]);
+    }
     for (let mi = block.last; mi; mi = mi.prev) {
       if (mi.opcode.isDebug) this.describe(mi);
       else this.allocate(mi);
@@ -79,6 +82,8 @@ class Walk {
     const count = (this.count = mi.numOperands);
     let lastDef = -1;
     let hasUndefinedUse = false;
+    let hasNamedUse = false;
+    let hasValueUse = false;
     this.step++;
     this.clobbers = undefined;
     for (let i = 0; i < count; i++) {
@@ -86,7 +91,11 @@ class Walk {
       named[i] = reg < FIRST_VIRTUAL && this.pool.isReserved(reg) ? NO_REG : reg;
       if (reg === NO_REG) this.clobbers ??= mi.objectIf(i, 'register-mask');
       spans[i] = named[i] !== NO_REG && mi.isDef(i) ? spanOf(mi, i) : Span.None;
-      if (spans[i] === Span.None) continue;
+      if (spans[i] === Span.None) {
+        if (reg >= FIRST_VIRTUAL) hasValueUse = true;
+        else if (named[i] !== NO_REG) hasNamedUse = true;
+        continue;
+      }
       lastDef = i;
       if (reg < FIRST_VIRTUAL) this.takeNamed(mi, i, RegFlag.Dead);
     }
@@ -94,12 +103,12 @@ class Walk {
     for (let i = 0; i <= lastDef; i++) if (spans[i] === Span.AfterSources) this.free(i);
     if (this.clobbers) occupancy.evictClobbered(this.clobbers, mi);
 
-    for (let i = 0; i < count; i++) {
+    for (let i = 0; hasNamedUse && i < count; i++) {
       if (named[i] === NO_REG || named[i] >= FIRST_VIRTUAL || !readsValue(mi, i)) continue;
       this.takeNamed(mi, i, RegFlag.Kill);
       this.claim(named[i], this.step);
     }
-    for (let i = 0; i < count; i++) {
+    for (let i = 0; hasValueUse && i < count; i++) {
       if (named[i] < FIRST_VIRTUAL || mi.isDef(i)) continue;
       if (readsValue(mi, i)) this.use(mi, i);
       else hasUndefinedUse = true;

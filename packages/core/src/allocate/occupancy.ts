@@ -43,8 +43,9 @@ export class Occupancy {
   private floor = 0;
   private lastRank = 0;
   /** Every value that is in a register, among some that were. */
-  private residents: Reg[] = [];
-  private pinned: Reg[] = [];
+  private readonly residents: Reg[] = [];
+  private residentCount = 0;
+  private readonly pinned: Reg[] = [];
 
   constructor(private readonly fn: MachineFunction) {
     const { count } = fn.regs;
@@ -104,7 +105,7 @@ export class Occupancy {
     const index = value - FIRST_VIRTUAL;
     this.place[index] = reg;
     this.fill(reg, value);
-    if (!(this.state[index] & State.Listed)) this.residents.push(value);
+    if (!(this.state[index] & State.Listed)) this.residents[this.residentCount++] = value;
     this.state[index] |= State.Listed;
   }
 
@@ -135,8 +136,9 @@ export class Occupancy {
   }
 
   evictClobbered(mask: RegisterMask, mi: Instr): void {
-    for (const value of this.rankedResidents()) {
-      if (!mask.preserves(this.placeOf(value))) this.reload(value, this.b.after(mi));
+    const values = this.rankedResidents();
+    for (let i = 0; i < this.residentCount; i++) {
+      if (!mask.preserves(this.placeOf(values[i]))) this.reload(values[i], this.b.after(mi));
     }
   }
 
@@ -163,10 +165,10 @@ export class Occupancy {
   /** Loads at the top of `block` what is still expected in registers, and forgets the block. */
   finishBlock(block: Block): void {
     if (block.first) this.b.before(block.first);
-    for (const value of this.rankedResidents()) this.reload(value, this.b);
-    for (const reg of this.pinned) this.unpin(reg);
-    this.residents = [];
-    this.pinned = [];
+    const values = this.rankedResidents();
+    for (let i = 0; i < this.residentCount; i++) this.reload(values[i], this.b);
+    for (let reg; (reg = this.pinned.pop()) !== undefined;) this.unpin(reg);
+    this.residentCount = 0;
     this.floor = this.lastRank;
   }
 
@@ -180,23 +182,25 @@ export class Occupancy {
     return (this.slots[value - FIRST_VIRTUAL] ??= new SpillSlot(this.fn, this.classOf(value)));
   }
 
+  /** The first `residentCount` are those that are in registers now. */
   private rankedResidents(): readonly Reg[] {
     const { residents, rank } = this;
-    const ranked: Reg[] = [];
-    for (let i = 0; i < residents.length; i++) {
+    let count = 0;
+    for (let i = 0; i < this.residentCount; i++) {
       const value = residents[i];
       if (this.placeOf(value) === NO_REG) {
         this.state[value - FIRST_VIRTUAL] &= ~State.Listed;
         continue;
       }
       // There are no more of them than registers, and they come nearly in order.
-      let at = ranked.length;
-      for (; at > 0 && rank[ranked[at - 1] - FIRST_VIRTUAL] > rank[value - FIRST_VIRTUAL]; at--) {
-        ranked[at] = ranked[at - 1];
+      let at = count++;
+      for (; at > 0 && rank[residents[at - 1] - FIRST_VIRTUAL] > rank[value - FIRST_VIRTUAL]; at--) {
+        residents[at] = residents[at - 1];
       }
-      ranked[at] = value;
+      residents[at] = value;
     }
-    return (this.residents = ranked);
+    this.residentCount = count;
+    return residents;
   }
 
   private fill(reg: Reg, holder: number): void {

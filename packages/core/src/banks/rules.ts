@@ -101,7 +101,8 @@ export class BankRow {
   appliesTo(mi: Instr): boolean {
     for (let i = 0; i < this.typeTests.length; i++) {
       const { operand, types } = this.typeTests[i];
-      if (!types.includes(mi.type(operand < 0 ? mi.numOperands - 1 : operand))) return false;
+      const type = mi.type(operand < 0 ? mi.numOperands - 1 : operand);
+      if (type !== types[0] && (types.length === 1 || !types.includes(type))) return false;
     }
     return this.condition === undefined || this.condition(mi);
   }
@@ -129,7 +130,7 @@ export class BankTable {
   }
 
   rowsOf(mi: Instr): readonly BankRow[] {
-    const { intrinsic } = mi;
+    const intrinsic = mi.opcode.isVariadic ? mi.intrinsic : undefined;
     const named = intrinsic === undefined ? undefined : this.byIntrinsic.get(intrinsic);
     return named ?? this.byOpcode[mi.opcode.id] ?? NO_ROWS;
   }

@@ -65,6 +65,7 @@ export class RuleCombiner implements Combiner {
   run(fn: MachineFunction, plan: CombinePlan): void {
     let patterns = this.patterns.get(plan);
     if (!patterns) this.patterns.set(plan, (patterns = index(this.choice.rulesOf(plan))));
+    if (patterns.isEmpty && !(plan.sweep && fn.regs.hasDeadDef)) return;
     const worklist = new Worklist(fn, patterns);
     const size = worklist.fill(plan.sweep ?? false);
     if (worklist.isEmpty) return;

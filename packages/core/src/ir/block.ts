@@ -1,3 +1,4 @@
+import { shortList } from '../support/lists.js';
 import type { MachineFunction } from './function.js';
 import type { Instr } from './instr.js';
 import type { Reg } from './register.js';
@@ -15,10 +16,10 @@ export class Block {
   last: Instr | undefined = undefined;
   prev: Block | undefined = undefined;
   next: Block | undefined = undefined;
-  readonly successors: Block[] = [];
+  readonly successors: Block[] = shortList();
   /** Beside `successors`; none where it is unknown. */
-  readonly probabilities: (number | undefined)[] = [];
-  readonly predecessors: Block[] = [];
+  readonly probabilities: (number | undefined)[] = shortList();
+  readonly predecessors: Block[] = shortList();
   /** The physical registers that hold a value on entry. */
   readonly liveIns: Reg[] = [];
   /** The block of the IR that this one came from. An unnamed one has its number as its name. */

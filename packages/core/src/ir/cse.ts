@@ -34,14 +34,14 @@ export class CseTable {
   /** New and changed instructions, whose operands may not be complete until the next lookup. */
   private readonly pending: Instr[] = [];
 
+  /** By block id. A block is left alone until something is built in it, and most never are. */
+  private readonly opened: boolean[] = [];
+
   constructor(
     private readonly fn: MachineFunction,
     scope: CseScope,
   ) {
     this.scope = SCOPES[scope];
-    for (let block = fn.firstBlock; block; block = block.next) {
-      for (let mi = block.first; mi; mi = mi.next) this.note(mi);
-    }
   }
 
   covers(opcode: Opcode): boolean {
@@ -49,7 +49,19 @@ export class CseTable {
   }
 
   note(mi: Instr): void {
-    if (this.covers(mi.opcode)) this.pending.push(mi);
+    if (this.covers(mi.opcode) && this.isOpen(mi.block)) this.pending.push(mi);
+  }
+
+  /** Makes the instructions of `block` available. */
+  open(block: Block): void {
+    if (this.isOpen(block)) return;
+    while (this.opened.length <= block.id) this.opened.push(false);
+    this.opened[block.id] = true;
+    for (let mi = block.first; mi; mi = mi.next) this.note(mi);
+  }
+
+  private isOpen({ id }: Block): boolean {
+    return id < this.opened.length && this.opened[id];
   }
 
   /** Keeps the instruction that was noted last from being found, until it changes. */
@@ -58,7 +70,7 @@ export class CseTable {
     return mi;
   }
 
-  /** An instruction of `block` that computes the same. Results are types, or registers whose kind must match. */
+  /** An instruction of `block`, which must be open, that computes the same. Results are types, or registers whose kind must match. */
   find(
     block: Block,
     opcode: Opcode,
@@ -72,7 +84,8 @@ export class CseTable {
   }
 
   private enterPending(): void {
-    for (const mi of this.pending) {
+    for (let i = 0; i < this.pending.length; i++) {
+      const mi = this.pending[i];
       if (mi.erased || !this.covers(mi.opcode)) continue;
       const { block, opcode, packed, numDefs } = mi;
       const key = hash(block, opcode, packed, numDefs);
@@ -94,7 +107,8 @@ export class CseTable {
     numDefs: number,
     flags: number,
   ): Instr | undefined {
-    for (const mi of bucket) {
+    for (let at = 0; at < bucket.length; at++) {
+      const mi = bucket[at];
       if (mi.erased || mi.block !== block || mi.opcode !== opcode || mi.flags !== flags) continue;
       if (mi.numOperands !== operands.length) continue;
       let i = 0;

@@ -65,6 +65,7 @@ export class InstrBuilder {
   build(opcode: Opcode, operands: Operand[], flags = 0): Instr {
     const { cse } = this.fn;
     if (!cse?.covers(opcode)) return this.insert(opcode, operands, flags);
+    cse.open(this.block);
     const numDefs = opcode.hasVariadicDefs ? operands.length - 1 : opcode.numDefs;
     const named = typeof operands[0] === 'number';
     if (numDefs > 1 && named) return cse.withhold(this.insert(opcode, operands, flags));

@@ -167,6 +167,16 @@ export class VirtualRegisters {
     return !a.bank || a.bank === (b.bank ?? b.regClass?.bank);
   }
 
+  /** Whether some instruction defines a register and is trivially dead. Quicker than a walk over the function. */
+  get hasDeadDef(): boolean {
+    const { entries } = this;
+    for (let i = 0; i < entries.length; i++) {
+      const { def, useCount } = entries[i];
+      if (useCount === 0 && def && isTriviallyDead(def)) return true;
+    }
+    return false;
+  }
+
   /** Forgets every register, once no operand names one. */
   clear(): void {
     this.entries.length = 0;

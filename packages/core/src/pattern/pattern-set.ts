@@ -103,6 +103,10 @@ export class PatternSet<P extends Pattern<M>, M extends Match = Match> {
     for (const pattern of patterns) (this.patterns[pattern.match.opcode.id] ??= []).push(pattern);
   }
 
+  get isEmpty(): boolean {
+    return this.patterns.length === 0;
+  }
+
   has(root: Opcode): boolean {
     return root.id < this.patterns.length && this.patterns[root.id] !== undefined;
   }

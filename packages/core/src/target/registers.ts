@@ -77,6 +77,8 @@ export class RegClass {
 export class RegisterMask {
   readonly kind = 'register-mask';
   private units: ReadonlySet<number> | undefined = undefined;
+  /** By register: 1 if it is preserved, -1 if not, and 0 until that is asked. */
+  private verdicts: Int8Array | undefined = undefined;
 
   constructor(
     readonly name: string,
@@ -89,7 +91,8 @@ export class RegisterMask {
   }
 
   preserves(reg: Reg): boolean {
-    return this.file.units(reg).every((unit) => this.preservesUnit(unit));
+    const verdicts = (this.verdicts ??= new Int8Array(this.file.limit));
+    return (verdicts[reg] ||= this.file.units(reg).every((unit) => this.preservesUnit(unit)) ? 1 : -1) > 0;
   }
 }
 

@@ -3,6 +3,7 @@
  * that walks operands fast.
  */
 import { NO_POSITION, type Position } from '@gisel/core';
+import { shortList } from '@gisel/core/target';
 import type { Attributes } from './attributes.js';
 import type { IRFunction, IRGlobal, Metadata, MetadataAttachment } from './module.js';
 import type { IRType } from './types.js';
@@ -117,9 +118,9 @@ export class Instruction {
 export class Block {
   /** The place in the function; -1 while the block has been named but not defined. */
   index = -1;
-  readonly instructions: Instruction[] = [];
+  readonly instructions: Instruction[] = shortList();
   /** One entry for each edge. */
-  readonly predecessors: Block[] = [];
+  readonly predecessors: Block[] = shortList();
   reachable = false;
 
   constructor(

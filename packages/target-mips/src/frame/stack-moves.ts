@@ -15,6 +15,7 @@ import { gpr32 } from '../registers.js';
 import { fpuMode, isFp64, isR2 } from '../subtarget.js';
 
 const WORD = 4;
+const DOUBLE_MOVES = [MIPS.BuildPairF64, MIPS.BuildPairF64_64, MIPS.ExtractElementF64, MIPS.ExtractElementF64_64];
 
 /** Without mthc1, fpxx code cannot name the upper half of a double. The fp64a ABI avoids it too. */
 function doublesGoThroughMemory({ subtarget }: MachineFunction): boolean {
@@ -26,7 +27,8 @@ const transferSlot = (fn: MachineFunction): FrameObject => fn.frame.createObject
 
 export function expandStackMoves(fn: MachineFunction): void {
   const b = new Builder(fn);
-  const withDoubles = doublesGoThroughMemory(fn);
+  const withDoubles = doublesGoThroughMemory(fn) && fn.mayContainAny(DOUBLE_MOVES);
+  if (!withDoubles && !fn.mayContain(MIPS.STORE_ACC64) && !fn.mayContain(MIPS.LOAD_ACC64)) return;
   for (let block = fn.firstBlock; block; block = block.next) {
     for (let mi = block.first; mi; mi = mi.next) {
       if (expandAccumulator(b, mi) || (withDoubles && expandDouble(b, mi))) mi.erase();
