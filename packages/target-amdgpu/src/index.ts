@@ -5,6 +5,7 @@ import { DATA_LAYOUT } from './address-spaces.js';
 import { banks } from './banks/index.js';
 import { calls } from './calls/index.js';
 import { placeEntryInputs } from './calls/entry-inputs.js';
+import { fallToEpilog } from './calls/epilog.js';
 import { combineHints } from './combine/hints.js';
 import { postLegalizerCombiner, preLegalizerCombiner, regBankCombiner } from './combine/index.js';
 import { valueFacts } from './combine/value-facts.js';
@@ -82,7 +83,7 @@ export const amdgpu: Target = {
     afterBanks: [regBankCombiner],
 
     afterSelect: optLevel > 0 ? [foldOperands] : [],
-    beforeEmit: finishingPasses,
+    beforeEmit: [fallToEpilog, ...finishingPasses],
     onRequest: [foldOperands],
   }),
 };

@@ -3,8 +3,8 @@
 import type { GiselError, MachineFunction, Reg } from '@gisel/core';
 import type { MirDialect, MirFields, MirValue, RegClass } from '@gisel/core/target';
 import { AddressSpace } from './address-spaces.js';
+import { isMapping, readCallFields, writeCallFields } from './calls/mir-fields.js';
 import { type Denormals, type FunctionInfo, infoOf } from './function-info.js';
-import { INPUTS } from './inputs.js';
 import { RC } from './register-classes.js';
 import { R, numberedSubRegs, registers } from './registers.js';
 
@@ -21,9 +21,6 @@ const REGISTER_FIELDS: readonly (readonly [
   ['frameOffsetReg', 'framePointer', RC.sgpr_32, R.fp_reg],
   ['stackPtrOffsetReg', 'stackPointer', RC.sgpr_32, R.sp_reg],
 ];
-
-const isMapping = (value: MirValue | undefined): value is MirFields =>
-  typeof value === 'object' && !Array.isArray(value);
 
 function readFunctionInfo(fn: MachineFunction, given: MirFields | undefined, error: Complain): void {
   const fields = given ?? {};
@@ -46,7 +43,7 @@ function readFunctionInfo(fn: MachineFunction, given: MirFields | undefined, err
     }
     info[property] = reg;
   }
-  if (isMapping(fields.argumentInfo)) readInputs(info, fields.argumentInfo);
+  readCallFields(fn, fields);
   const mode = fields.mode ?? {};
   if (!isMapping(mode)) throw error('mode', "'mode' must be a mapping");
   info.mode.ieee = read<boolean>(mode, 'ieee', true);
@@ -54,16 +51,6 @@ function readFunctionInfo(fn: MachineFunction, given: MirFields | undefined, err
   for (const [prefix, denormals] of denormalFields(info)) {
     denormals.input = read<boolean>(mode, `${prefix}-input-denormals`, true);
     denormals.output = read<boolean>(mode, `${prefix}-output-denormals`, true);
-  }
-}
-
-/** Inputs that are passed on the stack are left out. */
-function readInputs({ inputs }: FunctionInfo, places: MirFields): void {
-  for (const input of INPUTS) {
-    const place = places[input];
-    if (!isMapping(place) || typeof place.reg !== 'string') continue;
-    const reg = registers.named(place.reg.slice(1));
-    if (reg !== undefined) inputs.set(input, { reg, mask: typeof place.mask === 'number' ? place.mask : undefined });
   }
 }
 
@@ -81,6 +68,7 @@ function writeFunctionInfo(fn: MachineFunction, read: MirFields | undefined): Mi
     ...Object.fromEntries(REGISTER_FIELDS.map(([key, property]) => [key, nameOf(info[property])])),
     mode,
     highBitsOf32BitAddress: info.highAddressBits,
+    ...writeCallFields(fn, read),
   };
 }
 

@@ -43,7 +43,7 @@ export class Module extends Extensible implements ModuleSource {
   sourceName: string;
   /** The LLVM IR that it was made from, which MIR embeds. */
   irText: string | undefined = undefined;
-  /** For what depends on the whole module: a function to read, not to change, as it is before any pass has run. */
+  /** Another function, to read and not to change, for what depends on the whole module. A lazy one is translated anew. */
   preview = (symbol: GlobalFunction): MachineFunction | undefined => this.functions.find((fn) => fn.symbol === symbol);
   private readonly externals = new Map<string, ExternalSymbol>();
 

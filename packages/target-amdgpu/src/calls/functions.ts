@@ -21,7 +21,8 @@ import { infoOf, isEntryConvention } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
 import { G_SI_CALL } from '../instructions/generic.js';
 import { Op } from '../instructions/index.js';
-import { preservedBy, sgpr } from '../registers.js';
+import { RC } from '../register-classes.js';
+import { CallMask, preservedBy, sgpr } from '../registers.js';
 import { Assignment, type Outgoing, type Placement, receive, send } from './assignment.js';
 import { WORK_ITEM_VGPR, argumentSgprs, receiveInputs, sendInputs } from './passed-inputs.js';
 
@@ -110,11 +111,19 @@ export function functionBehind(symbol: Addressable): GlobalFunction | undefined 
   return target?.kind === 'function' ? target : undefined;
 }
 
+/**
+ * Only at the first block are all the lanes that came in sure to be together. Graphics functions take arguments in
+ * registers that they preserve, which the caller's epilogue would overwrite.
+ */
+function canJump({ fn, block }: Builder, convention: string): boolean {
+  const isTogether = block.predecessors.length === 0;
+  return isTogether && !infoOf(fn).isEntry && !isGraphics(convention) && !isGraphics(fn.symbol.callingConvention);
+}
+
 export function callFunction(b: Builder, call: Call): boolean {
   const { fn } = b;
   const { callee, callingConvention, result } = call;
   checkConvention(b, call);
-  if (call.tail === 'must') throw fn.module.source.error(b.position, `'musttail' calls are not supported`);
   const results = placeResult(fn, callingConvention, result);
   let address = NO_REG;
   if (result && !results) {
@@ -133,6 +142,22 @@ export function callFunction(b: Builder, call: Call): boolean {
   if (!isGraphics(callingConvention)) sendInputs(b, known, outgoing);
   // Every function that can be called already has the descriptor where its callee wants it.
   if (info.isEntry && !gpuOf(fn.subtarget).usesFlatScratch) outgoing.set(sgpr(0, 4), info.scratchResource);
+
+  if (call.tail && isDirect && results && stackSize === 0 && canJump(b, callingConvention)) {
+    const jumpTarget = b.copy(b.regOf(RC.ccr_sgpr_64), target);
+    handOver(
+      b,
+      placements,
+      () => b.insert(Op.SI_TCRETURN, [jumpTarget, callee, 0]).addObject(CallMask.standard),
+      outgoing,
+    );
+    return true;
+  }
+  if (call.tail === 'must') {
+    throw fn.module.source.error(b.position, `this 'musttail' call is not supported`, [
+      'it must be direct, in the first block of a function that is not amdgpu_gfx, and pass everything in registers',
+    ]);
+  }
 
   b.insert(Op.ADJCALLSTACKUP, [stackSize, 0]);
   const build = (): Instr =>

@@ -11,7 +11,7 @@ import {
   type ValuePart,
   s32,
 } from '@gisel/core';
-import { alignUp, alignmentAt } from '@gisel/core/target';
+import { alignUp } from '@gisel/core/target';
 import { AddressSpace, Pointer } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
 
@@ -58,7 +58,9 @@ function load(b: Builder, dst: Dst, segment: Reg, offset: number): Reg {
   const access = new MemOperand({
     flags: MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant,
     type: b.typeOf(dst),
-    baseAlign: alignmentAt(SEGMENT_ALIGN, offset),
+    base: { kind: 'other', text: 'constant-pool' },
+    offset,
+    baseAlign: SEGMENT_ALIGN,
     addressSpace: AddressSpace.Constant,
   });
   return b.load(dst, b.offsetPointer(segment, offset), access);

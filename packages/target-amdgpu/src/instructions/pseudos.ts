@@ -132,5 +132,5 @@ export const PSEUDOS = {
   ),
   SI_RETURN: pseudo([], { traits: ['return'] }),
   /** A shader's results are taken over by the code that the driver appends. */
-  SI_RETURN_TO_EPILOG: pseudo([], { traits: ['return', 'variadic'] }),
+  SI_RETURN_TO_EPILOG: pseudo([], { traits: ['return', 'variadic', 'meta'] }),
 };

@@ -33,7 +33,7 @@ function sharedAddress(b: Rewriter, mi: Instr): void {
   needs(symbol.kind === 'variable', 'a variable');
   const info = infoOf(fn);
   const isExternal = symbol.linkage === 'external';
-  const fixed = info.isEntry || info.isFromMir ? info.sharedOffsets.get(symbol) : moduleWideOffset(fn.module, symbol);
+  const fixed = info.isEntry ? info.sharedOffsets.get(symbol) : moduleWideOffset(fn.module, symbol);
   if (reference.flag !== undefined) b.keep();
   else if (fixed !== undefined) b.constant(mi.reg(0), fixed + offset);
   else if (!info.isEntry) trapOutsideKernel(b, mi, symbol);

@@ -53,8 +53,7 @@ export function measure(fn: MachineFunction): Usage {
     stackSize: frame.stackSize,
     hasDynamicStack: frame.hasVariableSizedObjects,
   };
-  // MIR does not say whom a function calls.
-  return { own, callees: [...callees], callsUnknown: callsIndirectly || (frame.hasCalls && callees.size === 0) };
+  return { own, callees: [...callees], callsUnknown: callsIndirectly };
 }
 
 function include(total: Resources, { sgprs, vgprs, usesVcc, hasDynamicStack }: Resources): void {
@@ -67,8 +66,9 @@ function include(total: Resources, { sgprs, vgprs, usesVcc, hasDynamicStack }: R
 /** An unknown function may be any in the module, or one that takes all that a full work-group leaves each wave. */
 function includeUnknown(total: Resources, usages: ReadonlyMap<GlobalFunction, Usage>, gpu: Gpu): void {
   const isRdna = gpu.gen >= Gen.GFX10;
+  const sgprs = isRdna ? SGPRS.count : gpu.subtarget.has('sgpr-init-bug') ? 90 : gpu.gen >= Gen.GFX8 ? 102 : 100;
   const vgprs = gpu.gen >= Gen.GFX11 ? 192 : isRdna ? 128 : 64;
-  include(total, { ...total, sgprs: isRdna ? SGPRS.count : 96, vgprs, usesVcc: true, hasDynamicStack: true });
+  include(total, { ...total, sgprs, vgprs, usesVcc: true, hasDynamicStack: true });
   for (const [symbol, { own }] of usages) if (!isEntryConvention(symbol.callingConvention)) include(total, own);
 }
 
