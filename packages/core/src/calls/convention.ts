@@ -8,7 +8,7 @@ import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
 import { alignmentAt } from '../support/math.js';
 import type { Subtarget } from '../target/machine.js';
 import { type Call, type CallLowering, type CallValue, type Signature, simpleValue } from './call-lowering.js';
-import { type Placement, type RegisterCopy, receive, send } from './placement.js';
+import { type Placement, type RegisterCopy, receive, send, sendInPlace } from './placement.js';
 
 export interface ArgumentLayout {
   readonly placements: readonly Placement[];
@@ -28,6 +28,11 @@ export interface Convention {
   placeResult(result: CallValue, subtarget: Subtarget): readonly Placement[] | undefined;
   /** Runs before the arguments are moved. It returns what builds the call itself, once they have been. */
   prepareCall(b: Builder, call: Call): (argumentRegs: readonly Reg[]) => Instr;
+  /**
+   * Likewise for a jump to the callee in place of a return: an instruction that is both a call and a return. No
+   * register that it reads may be callee-saved, since the epilogue goes in front of it.
+   */
+  prepareTailCall?(b: Builder, call: Call): (argumentRegs: readonly Reg[]) => Instr;
   buildReturn(b: Builder): Instr;
   /** Makes the unnamed arguments reachable, on entry to a variadic function. */
   receiveVariadic(b: Builder, layout: ArgumentLayout): void;
@@ -37,6 +42,8 @@ export const conventionCalls = (convention: Convention): CallLowering => new Con
 
 /** Where this function's result goes, if not in registers. */
 const resultAddress: (fn: MachineFunction) => { reg: Reg } = () => ({ reg: NO_REG });
+
+const usesStack = ({ regs, piece, part }: Placement): boolean => regs.length * piece.bits < part.type.bits;
 
 class ConventionCalls implements CallLowering {
   constructor(private readonly convention: Convention) {}
@@ -66,7 +73,7 @@ class ConventionCalls implements CallLowering {
   lowerCall(b: Builder, call: Call): boolean {
     const { convention } = this;
     const { fn } = b;
-    if (call.tail === 'must') throw fn.module.source.error(b.position, `'musttail' calls are not supported`);
+    if (call.tail && this.lowerTailCall(b, call)) return true;
     const { result } = call;
     const results = result ? convention.placeResult(result, fn.subtarget) : [];
     let address = NO_REG;
@@ -78,7 +85,7 @@ class ConventionCalls implements CallLowering {
     const { placements, stackSize } = convention.placeArguments(call, fn.subtarget);
     // Frames may not nest in MIR. A call that puts nothing on the stack makes do with the one that is open.
     const hasFrame =
-      !call.nested || placements.some(({ regs, piece, part }) => regs.length * piece.bits < part.type.bits);
+      !call.nested || placements.some(usesStack);
     if (hasFrame) b.insert(convention.callFrame.open, [stackSize, 0]);
     const buildCall = convention.prepareCall(b, call);
     const mi = buildCall(this.sendAll(b, placements));
@@ -89,6 +96,36 @@ class ConventionCalls implements CallLowering {
     if (hasFrame) b.insert(convention.callFrame.close, [stackSize, 0]);
     if (result && !results) transferResult(b, result, address, MemFlag.Load);
     return false;
+  }
+
+  /**
+   * The callee takes over the stack area that this function was given. Only `musttail` promises that the area is large
+   * enough, so any other tail call must have all of its arguments in registers.
+   */
+  private lowerTailCall(b: Builder, call: Call): boolean {
+    const { convention } = this;
+    const { fn } = b;
+    const must = call.tail === 'must';
+    if (!must && (fn.machine.options.optLevel === 0 || fn.properties.exposesReturnsTwice)) return false;
+    const refuse = (what: string): false => {
+      if (must) throw fn.module.source.error(b.position, `a 'musttail' call is not supported ${what}`);
+      return false;
+    };
+    if (!convention.prepareTailCall) return refuse(`by the ${fn.machine.target.name} target`);
+    if (call.args.some(({ byValue }) => byValue)) return refuse(`with a 'byval' argument`);
+    if (must && call.variadic) return refuse('in a variadic function');
+    if (call.result && !convention.placeResult(call.result, fn.subtarget)) {
+      if (!must) return false;
+      call = withHiddenArgument(b, call, fn.get(resultAddress).reg);
+    }
+    const { placements } = convention.placeArguments(call, fn.subtarget);
+    if (!must && placements.some(usesStack)) return false;
+    const buildJump = convention.prepareTailCall(b, call);
+    const copies: RegisterCopy[] = [];
+    for (const placement of placements) sendInPlace(b, placement, copies);
+    for (const { to, from } of copies) b.copy(to, from);
+    buildJump(copies.map(({ to }) => to));
+    return true;
   }
 
   /** Returns the physical registers. They are written last, since what prepares a value may itself become a call. */

@@ -55,6 +55,24 @@ export function send(b: Builder, placement: Placement, stackPointer: Reg, copies
   }
 }
 
+/** Likewise for a tail call, whose stack arguments overwrite the function's own. */
+export function sendInPlace(b: Builder, placement: Placement, copies: RegisterCopy[]): void {
+  const { regs, piece, offset } = placement;
+  const { frame, machine } = b.fn;
+  split(b, placement).forEach((from, i) => {
+    if (i < regs.length) {
+      copies.push({ to: regs[i], from });
+      return;
+    }
+    const type = b.typeOf(from);
+    const at = offset + i * piece.bytes;
+    const slot = frame.fixed.find((each) => each.offset === at) ?? frame.createFixedObject(type.bytes, at, false);
+    slot.immutable = false;
+    const access = new MemOperand({ flags: MemFlag.Store, type, baseAlign: slot.align, base: slot });
+    b.store(from, b.frameIndex(machine.dataLayout.allocaPointer, slot), access);
+  });
+}
+
 /** Defines the part's register from where it arrives. */
 export function receive(b: Builder, placement: Placement): void {
   const { value, part, piece } = placement;
