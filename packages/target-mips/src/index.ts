@@ -15,6 +15,7 @@ import { instructions } from './instructions/index.js';
 import { legality } from './legalize/index.js';
 import { msaIntrinsic } from './legalize/msa.js';
 import { mir } from './mir.js';
+import { foldOperands } from './optimise/fold-operands.js';
 import { registers } from './registers.js';
 import { expandAtomics } from './select/atomics.js';
 import { selection } from './select/index.js';
@@ -55,12 +56,12 @@ export const mips: Target = {
   expansions,
   branches,
 
-  passes: () => ({
+  passes: ({ optLevel }) => ({
     beforeLegalize: [preLegalizerCombiner],
 
     afterLegalize: [postLegalizerCombiner],
 
-    afterSelect: [callThroughT9],
+    afterSelect: optLevel > 0 ? [foldOperands, callThroughT9] : [callThroughT9],
 
     afterAllocate: [],
 

@@ -84,8 +84,7 @@ class ConventionCalls implements CallLowering {
 
     const { placements, stackSize } = convention.placeArguments(call, fn.subtarget);
     // Frames may not nest in MIR. A call that puts nothing on the stack makes do with the one that is open.
-    const hasFrame =
-      !call.nested || placements.some(usesStack);
+    const hasFrame = !call.nested || placements.some(usesStack);
     if (hasFrame) b.insert(convention.callFrame.open, [stackSize, 0]);
     const buildCall = convention.prepareCall(b, call);
     const mi = buildCall(this.sendAll(b, placements));

@@ -11,7 +11,7 @@ import { placeBlocks } from '../layout/place-blocks.js';
 import { legalize } from '../legalize/table-legalizer.js';
 import { withGenericRules } from '../optimise/combiners.js';
 import { genericCse, localizer, onSelectedCode } from '../optimise/passes.js';
-import { finalizeSelection, selectInstructions } from '../select/selector.js';
+import { finalizeSelection, selectInstructions, selectPlainly } from '../select/selector.js';
 import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js';
 
 /** Reading the input, which comes first in every list. */
@@ -51,7 +51,7 @@ export class PassList {
     const listed = (point: ExtensionPoint): Pass[] => (optimises ? withGenericRules(point, at(point)) : at(point));
     this.passes = standard(optimises).flatMap((entry) => (typeof entry === 'string' ? listed(entry) : entry));
     this.onRequest = optimises
-      ? [allocateQuickly, ...at('beforeLegalize'), ...at('afterLegalize'), ...at('onRequest')]
+      ? [selectPlainly, allocateQuickly, ...at('beforeLegalize'), ...at('afterLegalize'), ...at('onRequest')]
       : at('onRequest');
   }
 

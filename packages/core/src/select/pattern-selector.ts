@@ -53,7 +53,7 @@ class Selection {
   private readonly copies: Instr[] = [];
 
   constructor(private readonly fn: MachineFunction) {
-    this.table = fn.subtarget.get(selectionTable);
+    this.table = selectionTable(fn);
     this.b = new Builder(fn);
     this.match = new Match(fn);
   }

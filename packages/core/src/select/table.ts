@@ -1,5 +1,6 @@
 // Gathers what a processor can select: its target's rules, the patterns of its instruction rows, and last the rules
 // that hold on any machine.
+import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import type { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
@@ -19,7 +20,10 @@ export class SelectionTable {
   private readonly universal = universalRules();
   private readonly byRoot: (PatternSet<SelectionRule> | undefined)[] = [];
 
-  constructor(private readonly subtarget: Subtarget) {
+  constructor(
+    private readonly subtarget: Subtarget,
+    first: readonly SelectionRule[] = [],
+  ) {
     const { target } = subtarget.machine;
     // First, since a target whose rows are made on demand names them here.
     const rules = partOf(target, 'selection').rules?.(subtarget) ?? [];
@@ -27,7 +31,7 @@ export class SelectionTable {
       const row = target.instructions.row(opcode);
       return row?.pattern && row.requires?.(subtarget) !== false ? rulesOfRow(opcode, row) : [];
     });
-    this.listed = [...rules, ...rows];
+    this.listed = [...first, ...rules, ...rows];
   }
 
   at(root: Opcode): PatternSet<SelectionRule> {
@@ -48,7 +52,18 @@ export class SelectionTable {
   }
 }
 
-export const selectionTable = (subtarget: Subtarget): SelectionTable => new SelectionTable(subtarget);
+const plainTable = (subtarget: Subtarget): SelectionTable => new SelectionTable(subtarget);
+
+const optimisingTable = (subtarget: Subtarget): SelectionTable =>
+  new SelectionTable(subtarget, subtarget.machine.target.selection?.optimisingRules?.(subtarget));
+
+/** Whether a function is to be selected as at -O0. */
+export const plainSelection: (fn: MachineFunction) => { isAsked: boolean } = () => ({ isAsked: false });
+
+export function selectionTable(fn: MachineFunction): SelectionTable {
+  const optimises = fn.machine.options.optLevel > 0 && !fn.get(plainSelection).isAsked;
+  return fn.subtarget.get(optimises ? optimisingTable : plainTable);
+}
 
 function rulesOfRow(opcode: Opcode, { operands, pattern }: InstructionRow): SelectionRule[] {
   const sources = operands.slice(opcode.numDefs).map(slotFor);

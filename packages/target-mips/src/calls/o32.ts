@@ -101,25 +101,47 @@ function placeResult(value: CallValue, subtarget: Subtarget): Placement[] | unde
   return placements;
 }
 
-function addressFromGot(b: Builder, callee: SymbolRef): Reg {
-  const isLocal = isGlobal(callee.symbol) && callee.symbol.hasLocalLinkage;
-  return b.insert(G.GLOBAL_VALUE, [p0, isLocal ? callee : callee.withFlag(Flag.call)]).reg(0);
+const isLocal = ({ symbol }: SymbolRef): boolean => isGlobal(symbol) && symbol.hasLocalLinkage;
+
+/** The symbol to jump to, or the register that holds the callee's address. */
+function targetOf(b: Builder, { callee }: Call): Reg | SymbolRef {
+  const { fn } = b;
+  if (typeof callee !== 'number') {
+    if (!isPic(fn.subtarget)) return callee;
+    callee = b.insert(G.GLOBAL_VALUE, [p0, isLocal(callee) ? callee : callee.withFlag(Flag.call)]).reg(0);
+  }
+  fn.regs.setClass(callee, gpr32);
+  return callee;
 }
 
-function prepareCall(b: Builder, { callee }: Call): (argumentRegs: readonly Reg[]) => Instr {
+/** The stub that binds a symbol on its first call finds the table through $gp. At -O0, as in llc, all get it. */
+function needsGp({ fn }: Builder, { callee }: Call): boolean {
+  return typeof callee !== 'number' && isPic(fn.subtarget) && (!isLocal(callee) || fn.machine.options.optLevel === 0);
+}
+
+function prepareCall(b: Builder, call: Call): (argumentRegs: readonly Reg[]) => Instr {
   const { fn } = b;
-  const viaGot = typeof callee !== 'number' && isPic(fn.subtarget);
-  const target = viaGot ? addressFromGot(b, callee) : callee;
-  if (typeof target === 'number') fn.regs.setClass(target, gpr32);
+  const target = targetOf(b, call);
   return (argumentRegs) => {
-    // The stub that binds a symbol on its first call finds the table through $gp.
-    if (viaGot) b.copy(GP, fn.get(globalBase));
+    const setsGp = needsGp(b, call);
+    if (setsGp) b.copy(GP, fn.get(globalBase));
     const opcode = typeof target === 'number' ? MIPS.JALRPseudo : MIPS.JAL;
     const mi = b
       .insert(opcode, [target, calleeSaved[fpuMode(fn.subtarget)]])
       .addReg(SP, RegFlag.Implicit | RegFlag.Def);
     for (let i = 0; i < argumentRegs.length; i++) mi.addReg(argumentRegs[i], RegFlag.Implicit);
-    return viaGot ? mi.addReg(GP, RegFlag.Implicit | RegFlag.Def) : mi;
+    return setsGp ? mi.addReg(GP, RegFlag.Implicit | RegFlag.Def) : mi;
+  };
+}
+
+function prepareTailCall(b: Builder, call: Call): (argumentRegs: readonly Reg[]) => Instr {
+  const target = targetOf(b, call);
+  return (argumentRegs) => {
+    const setsGp = needsGp(b, call);
+    if (setsGp) b.copy(GP, b.fn.get(globalBase));
+    const mi = b.insert(typeof target === 'number' ? MIPS.TAILCALLREG : MIPS.TAILCALL, [target]);
+    for (const reg of argumentRegs) mi.addReg(reg, RegFlag.Implicit);
+    return setsGp ? mi.addReg(GP, RegFlag.Implicit) : mi;
   };
 }
 
@@ -129,6 +151,7 @@ export const o32 = conventionCalls({
   placeArguments,
   placeResult,
   prepareCall,
+  prepareTailCall,
   buildReturn: (b) => b.insert(MIPS.RetRA, []),
   receiveVariadic: (b, { end }) => storeVariadicRegisters(b, ARGUMENT_REGS.slice(end / WORD), end),
 });

@@ -14,7 +14,7 @@ export const callThroughT9: Pass = {
     const throughTable: Instr[] = [];
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
-        if (mi.opcode !== MIPS.JALRPseudo || !isVirtual(mi.reg(0))) continue;
+        if ((mi.opcode !== MIPS.JALRPseudo && mi.opcode !== MIPS.TAILCALLREG) || !isVirtual(mi.reg(0))) continue;
         const load = fn.regs.def(mi.reg(0));
         if (load?.opcode === MIPS.LW && load.objectIf(2, 'symbol')?.flag === Flag.call) throughTable.push(mi);
         new Builder(fn).before(mi).copy(T9, mi.reg(0));

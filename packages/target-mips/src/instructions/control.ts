@@ -24,6 +24,7 @@ import {
 const branch: Extra = { traits: ['branch'], writes: [AT], delaySlot: true };
 const jump: Extra = { ...branch, traits: ['branch', 'barrier'] };
 const call: Extra = { traits: ['call', 'variadic'], writes: [RA], delaySlot: true };
+const tailCall: Extra = { traits: ['call', 'return', 'variadic'], delaySlot: true };
 const compact: Extra = { delaySlot: false, requires: isR6 };
 const near = target('pc16');
 const span = ['to', 'from'].map((name) => ({ name, kind: 'imm' }) as const);
@@ -182,6 +183,8 @@ export const control = instructions.add({
   ADJCALLSTACKUP: callFrame,
 
   RetRA: { operands: [], traits: ['return'], delaySlot: true },
+  TAILCALL: toLabel('j', 'jump', jWord(0x02), tailCall),
+  TAILCALLREG: jumpRegister(tailCall),
   PseudoReturn: jumpRegister({ traits: ['return'] }),
 
   TRAP: {

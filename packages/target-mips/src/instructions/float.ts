@@ -114,6 +114,18 @@ const moveOnCondition = (mnemonic: string, wanted: 0 | 1): MipsRow => ({
   requires: beforeR6,
 });
 
+const moveFloatOnCondition = (
+  mnemonic: string,
+  wanted: 0 | 1,
+  { regClass, suffix, code, requires }: Form,
+): MipsRow => ({
+  operands: [def('fd', regClass), use('fs', regClass), use('cc', fcc), previous('fd', regClass)],
+  syntax: `${mnemonic}.${suffix} {fd}, {fs}, {cc}`,
+  // prettier-ignore
+  encoding: [[6, COP1], [5, code], [3, 'cc'], [2, wanted], [5, 'fs'], [5, 'fd'], [6, 0x11]],
+  requires: both(requires, beforeR6),
+});
+
 /** Picks `ft` if bit 0 of the result's previous value is set, and else `fs`. */
 const selectR6 = (form: Form): MipsRow =>
   binary('sel', 0x10, form, {
@@ -186,6 +198,8 @@ export const float = instructions.add({
   FCMP_D64: compare(D64),
   MOVF_I: moveOnCondition('movf', 0),
   MOVT_I: moveOnCondition('movt', 1),
+  ...inEachForm('MOVF', (form) => moveFloatOnCondition('movf', 0, form)),
+  ...inEachForm('MOVT', (form) => moveFloatOnCondition('movt', 1, form)),
   CMP_UN_S: compareR6(1, S),
   CMP_EQ_S: compareR6(2, S),
   CMP_UEQ_S: compareR6(3, S),

@@ -39,7 +39,7 @@ export function floatRules(subtarget: Subtarget): SelectionRule[] {
 }
 
 /** The FPU cannot ask for "greater", so a predicate that allows it is the inverse of one that does not. */
-function conditionOf(predicate: Predicate): { code: number; inverted: boolean } {
+export function conditionOf(predicate: Predicate): { code: number; inverted: boolean } {
   const inverted = (predicate.outcomes & Outcome.Greater) !== 0;
   const { outcomes } = inverted ? predicate.inverse : predicate;
   const bit = (outcome: Outcome, value: number): number => (outcomes & outcome ? value : 0);
