@@ -46,6 +46,9 @@ export class AllocationChecker {
   private readonly pool: RegisterPool;
   private readonly originals = new Map<Block, Original[]>();
   private readonly known = new Set<Instr>();
+  private readonly terminators = new Set<Instr>();
+  /** The names that some instruction writes. A tuple may have parts that none does. */
+  private readonly written = new Set<number>();
   private readonly numbers = new Map<unknown, number>();
   private demands = new Demands();
 
@@ -55,6 +58,7 @@ export class AllocationChecker {
     for (const block of fn.blocks()) {
       const code = block.instructions().filter((mi) => !mi.opcode.isDebug);
       for (const mi of code) this.known.add(mi);
+      for (const mi of code) if (mi.opcode.isTerminator) this.terminators.add(mi);
       this.originals.set(
         block,
         code.map((mi) => this.record(mi)),
@@ -76,6 +80,7 @@ export class AllocationChecker {
         this.demands = demands;
         this.walk(block, isFirst);
         this.checkEntry(block);
+        if (isFirst) this.checkLanes(block);
         for (const from of block.predecessors) {
           demands.forEach((place, name) => {
             if (!seen.get(from)?.add(place, name)) return;
@@ -105,6 +110,7 @@ export class AllocationChecker {
       const isUndefined = mi.hasRegFlag(index, RegFlag.Undef);
       const isNarrow = part !== undefined && this.file.info(piece).within !== undefined;
       splitsUnit ||= isNarrow;
+      if (writes) for (const name of names) this.written.add(name);
       let undefines = writes && isUndefined ? all.filter((name) => !names.includes(name)) : NONE;
       if (mi.opcode === Pseudo.IMPLICIT_DEF) undefines = [...undefines, ...names];
       const reads = !isUndefined && (!writes || isNarrow);
@@ -141,6 +147,7 @@ export class AllocationChecker {
     if (isCopy) {
       if (!mi.erased) demands.move(this.unitsOf(mi, 0), this.unitsOf(mi, 1));
       demands.rename(mentions[0].names, mentions[1].names);
+      for (const name of mentions[1].names) if (!this.hasValue(name)) demands.takeName(name);
     } else if (constant) {
       if (!mi.erased) demands.move(this.unitsOf(mi, 0), constant);
       mentions[0].names.forEach((name, lane) => this.define(mi, name, constant[lane]));
@@ -154,8 +161,12 @@ export class AllocationChecker {
     }
     this.clobber(mi, 0);
     for (const { index, names, reads } of raisesDemands ? mentions : []) {
-      if (reads) names.forEach((name, lane) => this.demands.add(this.unitsOf(mi, index)[lane], name));
+      names.forEach((name, lane) => reads && this.hasValue(name) && this.demands.add(this.unitsOf(mi, index)[lane], name));
     }
+  }
+
+  private hasValue(name: number): boolean {
+    return name < FIRST_VIRTUAL || this.written.has(name);
   }
 
   private define(mi: Instr, name: number, place: number): void {
@@ -182,9 +193,9 @@ export class AllocationChecker {
     const slot = mi.memory.at(0)?.base;
     const units = this.unitsOf(mi, mi.regs(0).findIndex(Boolean));
     this.clobber(mi, 1);
-    if (slot && mi.opcode.mayStore) this.demands.move(this.placesIn(slot, units), units);
+    if (isConstant(mi)) this.demands.move(units, this.constant(mi, units));
+    else if (slot && mi.opcode.mayStore) this.demands.move(this.placesIn(slot, units), units);
     else if (slot) this.demands.move(units, this.placesIn(slot, units));
-    else if (isConstant(mi)) this.demands.move(units, this.constant(mi, units));
     else if (mi.opcode === Pseudo.COPY) this.demands.move(units, this.unitsOf(mi, 1));
     else throw this.fault(mi, `${mi.opcode.name} has been added, and is no move, spill, reload or constant`);
   }
@@ -202,6 +213,25 @@ export class AllocationChecker {
         const isEarly = reads && mi.hasRegFlag(other.index, RegFlag.EarlyClobber);
         const areResults = mi.isDef(index) && (regClass ?? other.regClass) !== undefined;
         if ((isEarly || areResults) && this.file.overlap(reg, mi.reg(other.index))) throw fault('overlaps a result');
+      }
+    }
+  }
+
+  /** Code that is added for a per-lane value must run with all the lanes of its block on. */
+  private checkLanes(block: Block): void {
+    const lanes = this.fn.machine.target.registerUsage?.lanes;
+    if (!lanes) return;
+    let added: Instr | undefined;
+    let hasEnded = false;
+    for (const mi of block.instructions()) {
+      if (this.known.has(mi)) {
+        hasEnded ||= this.terminators.has(mi);
+        if (added && !hasEnded && lanes.restoresLanes(mi)) throw this.fault(added, `${added.opcode.name} runs before lanes are restored`);
+      } else if (!mi.opcode.isDebug) {
+        const regClass = this.file.smallestClassOf(mi.regs(0).find(Boolean) ?? NO_REG);
+        if (!regClass || !lanes.isPerLane(regClass)) continue;
+        if (hasEnded) throw this.fault(mi, `${mi.opcode.name} runs after lanes are turned off`);
+        added = mi;
       }
     }
   }

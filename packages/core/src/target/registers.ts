@@ -145,9 +145,14 @@ export class RegisterFile {
   private readonly commonClasses = new Map<number, RegClass | undefined>();
   private readonly smallestClasses = new Map<Reg, RegClass | undefined>();
 
-  /** Above every register, and every unit. */
+  /** Above every register. */
   get limit(): number {
     return this.registers.length;
+  }
+
+  /** Above every unit. */
+  get unitLimit(): number {
+    return this.firstTuple;
   }
 
   add(name: string, options: RegisterOptions): Reg {

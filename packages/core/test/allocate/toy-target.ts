@@ -62,6 +62,7 @@ export const toy: Target = {
   registerUsage: {
     reserved: () => RESERVED,
     calleeSaved: () => SAVED,
+    partClass: (_, count) => [undefined, word, pair, undefined, quad][count],
     copy: (b, to, from) => Boolean(b.insert(Toy.MOVE, [to, from])),
     spill: (b, reg, _, slot) => b.insert(Toy.STORE, [reg, slot, 0]),
     reload: (b, reg, _, slot) => b.insert(Toy.LOAD, [reg, slot, 0]),

@@ -3,20 +3,23 @@
 import { AllocationChecker } from '../allocation-checker.js';
 import type { RegisterAllocator } from '../allocator.js';
 import { Assigner } from './assign.js';
-import { coalesce, sinkCopiedConstants } from './coalesce.js';
+import { Coalescer } from './coalesce.js';
 import { Liveness } from './liveness.js';
+import { sinkCopiedConstants } from './remaking.js';
 import { Rewriter } from './rewrite.js';
 import { Timeline } from './timeline.js';
+import { Tuples } from './tuples.js';
 
 export const globalAllocator: RegisterAllocator = {
   allocate(fn) {
     const checker = fn.machine.options.verify ? new AllocationChecker(fn) : undefined;
     sinkCopiedConstants(fn);
+    const tuples = Tuples.of(fn);
     const timeline = new Timeline(fn);
-    const liveness = new Liveness(fn, timeline);
+    const liveness = new Liveness(fn, timeline, tuples);
     // A second return restores registers but not the frame, so no slot may pass from one value to another.
-    if (!fn.properties.exposesReturnsTwice) coalesce(fn, timeline, liveness);
-    new Rewriter(fn, timeline, liveness).run(new Assigner(fn, timeline, liveness).run());
+    if (!fn.properties.exposesReturnsTwice) new Coalescer(timeline, liveness, tuples).run();
+    new Rewriter(fn, timeline, liveness, tuples).run(new Assigner(fn, timeline, liveness, tuples).run());
     checker?.check();
   },
 };

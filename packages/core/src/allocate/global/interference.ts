@@ -1,5 +1,4 @@
 // Who holds each register unit when: the ranges that have been given it, code that names it, and calls that clobber it.
-import type { MachineFunction } from '../../ir/function.js';
 import type { Instr } from '../../ir/instr.js';
 import { NO_REG, type Reg, RegFlag, isPhysical } from '../../ir/register.js';
 import type { RegisterFile, RegisterMask } from '../../target/registers.js';
@@ -35,47 +34,73 @@ export class Clobber {
   }
 }
 
+const NO_CALLS: readonly Clobber[] = [];
+
+/** When `range` holds the `n`th unit of its register. */
+const segmentsIn = ({ strands }: LiveRange, n: number): readonly number[] => strands[strands.length > 1 ? n : 0].segments;
+
 export class Interference {
-  readonly clobbers: Clobber[] = [];
-  private readonly file: RegisterFile;
+  private readonly clobbers: Clobber[] = [];
+  private readonly given: Uint8Array;
   private readonly byUnit: (SegmentSet | undefined)[];
   /** While a block is walked upwards, by unit: where its present life ends, or 0. */
   private readonly liveUntil: Int32Array;
   private readonly opened: number[] = [];
 
   constructor(
-    fn: MachineFunction,
+    private readonly file: RegisterFile,
     private readonly timeline: Timeline,
     private readonly pool: RegisterPool,
   ) {
-    this.file = fn.machine.target.registers;
-    this.byUnit = new Array<SegmentSet | undefined>(this.file.limit).fill(undefined);
-    this.liveUntil = new Int32Array(this.file.limit);
+    this.byUnit = new Array<SegmentSet | undefined>(file.unitLimit).fill(undefined);
+    this.liveUntil = new Int32Array(file.unitLimit);
+    this.given = new Uint8Array(file.unitLimit);
     for (const span of timeline.spans) this.reserveNamed(span);
   }
 
-  /** The calls that `range` lives across. */
-  crossedBy({ segments }: LiveRange): Clobber[] {
-    return this.clobbers.filter((clobber) => {
-      for (let i = 0; i < segments.length; i += STRIDE)
-        if (clobber.interrupts(segments[i], segments[i + 1])) return true;
-      return false;
-    });
+  meetsCall(start: number, end: number): boolean {
+    for (let i = 0; i < this.clobbers.length; i++) if (this.clobbers[i].interrupts(start, end)) return true;
+    return false;
   }
 
-  isFree(reg: Reg, { segments }: LiveRange): boolean {
+  /** The calls that `range` lives across. */
+  crossedBy({ strands }: LiveRange): readonly Clobber[] {
+    let crossed = NO_CALLS;
+    for (let n = 0; n < this.clobbers.length; n++) {
+      const clobber = this.clobbers[n];
+      let crosses = false;
+      for (let k = 0; k < strands.length; k++) {
+        const { segments } = strands[k];
+        for (let i = 0; !crosses && i < segments.length; i += STRIDE) crosses = clobber.interrupts(segments[i], segments[i + 1]);
+      }
+      if (crosses) crossed = crossed.concat(clobber);
+    }
+    return crossed;
+  }
+
+  /** Every unit of it has been given to some range, and so is saved if it must be. */
+  hasBeenGiven(reg: Reg): boolean {
+    const units = this.file.units(reg);
+    for (let n = 0; n < units.length; n++) if (this.given[units[n]] === 0) return false;
+    return true;
+  }
+
+  isFree(reg: Reg, range: LiveRange): boolean {
     const units = this.file.units(reg);
     for (let n = 0; n < units.length; n++) {
       const set = this.byUnit[units[n]];
-      for (let i = 0; set && i < segments.length; i += STRIDE) if (set.find(segments[i], segments[i + 1])) return false;
+      const segments = segmentsIn(range, n);
+      for (let i = 0; set && i < segments.length; i += STRIDE) if (set.overlaps(segments[i], segments[i + 1])) return false;
     }
     return true;
   }
 
   /** Shows `accept` the id of each range that is in the way. Returns false once it refuses, or at a named use. */
-  everyRival(reg: Reg, { segments }: LiveRange, accept: (id: number) => boolean): boolean {
-    for (const unit of this.file.units(reg)) {
-      const set = this.byUnit[unit];
+  everyRival(reg: Reg, range: LiveRange, accept: (id: number) => boolean): boolean {
+    const units = this.file.units(reg);
+    for (let n = 0; n < units.length; n++) {
+      const set = this.byUnit[units[n]];
+      const segments = segmentsIn(range, n);
       for (let i = 0; set && i < segments.length; i += STRIDE) {
         for (let from = segments[i]; from < segments[i + 1] && set.find(from, segments[i + 1]); from = set.end) {
           if (set.tag === NAMED || !accept(set.tag)) return false;
@@ -86,19 +111,23 @@ export class Interference {
   }
 
   assign(range: LiveRange, reg: Reg): void {
-    const { segments, id } = range;
+    const units = this.file.units(reg);
     range.reg = reg;
-    for (const unit of this.file.units(reg)) {
-      for (let i = 0; i < segments.length; i += STRIDE) this.setOf(unit).add(segments[i], segments[i + 1], id);
+    for (let n = 0; n < units.length; n++) {
+      const set = this.setOf(units[n]);
+      const segments = segmentsIn(range, n);
+      this.given[units[n]] = 1;
+      for (let i = 0; i < segments.length; i += STRIDE) set.add(segments[i], segments[i + 1], range.id);
     }
   }
 
   release(range: LiveRange): void {
-    const { segments } = range;
-    for (const unit of this.file.units(range.reg)) {
-      for (let i = 0; i < segments.length; i += STRIDE) this.setOf(unit).remove(segments[i]);
-    }
+    const units = this.file.units(range.reg);
     range.reg = NO_REG;
+    for (let n = 0; n < units.length; n++) {
+      const segments = segmentsIn(range, n);
+      for (let i = 0; i < segments.length; i += STRIDE) this.setOf(units[n]).remove(segments[i]);
+    }
   }
 
   private setOf(unit: number): SegmentSet {
@@ -110,7 +139,7 @@ export class Interference {
     for (const successor of block.successors) for (const reg of successor.liveIns) this.read(reg, end);
     for (let index = indexAt(start) + 1; index < indexAt(end); index++) {
       const mi = timeline.instr(index);
-      for (let i = 0; i < mi.numOperands; i++) this.noteMask(mi, i, index);
+      for (let i = 0; mi.numOperands > mi.opcode.operands.length && i < mi.numOperands; i++) this.noteMask(mi, i, index);
     }
     for (let index = indexAt(end) - 1; index > indexAt(start); index--) {
       const mi = timeline.instr(index);

@@ -1,13 +1,13 @@
 // What the allocator gives a register to: the life of a value, or a piece of one.
 import type { Instr } from '../../ir/instr.js';
-import type { Loop } from '../../ir/loops.js';
 import { NO_REG, type Reg } from '../../ir/register.js';
 import type { RegClass } from '../../target/registers.js';
 import type { SpillSlot } from '../spill-slot.js';
+import type { SegmentSet } from './segments.js';
 
 /** How one instruction treats a value. A mention is the instruction's index, shifted, with these. */
 export enum Access {
-  /** A write to a part counts, since it keeps the rest. */
+  /** A write to less than a strand counts, since it keeps the rest. */
   Read = 1,
   Write = 2,
   EarlyClobber = 4,
@@ -25,33 +25,82 @@ export function addMention(mentions: number[], mention: number): void {
   else mentions.push(mention);
 }
 
-export class LiveRange {
-  /** Sorted, except in the piece for a loop. */
+/** In a sorted list: where the first mention at or after instruction `index` is, or else the list's length. */
+export function firstMentionFrom(mentions: readonly number[], index: number): number {
+  let low = 0;
+  let high = mentions.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (indexOf(mentions[middle]) >= index) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+/** The life of one unit of a tuple, or of all of any other register. Its lists are sorted. */
+export class Strand {
   segments: number[] = [];
   mentions: number[] = [];
+  /** The strand that this is a piece of, or itself. */
+  readonly whole: Strand;
+  /** Of a piece: the positions at which it is reloaded, or made again. */
+  loads: number[] | undefined = undefined;
+  /** Its segments cover more than its life, which would have taken too long to trace. */
+  isRough = false;
+  /** The instruction that can make its value anywhere. */
+  constant: Instr | undefined = undefined;
+  /** Once it is split: where its value is, between the pieces. */
+  slot: SpillSlot | undefined = undefined;
+  /** While coalescing: the segments of all that has joined it. */
+  joined: SegmentSet | undefined = undefined;
+
+  constructor(whole?: Strand) {
+    this.whole = whole ?? this;
+  }
+}
+
+/** What a range is cut into if it gets no register. */
+export enum Cut {
+  Regions,
+  Loops,
+  Runs,
+  Halves,
+  /** It must have a register. */
+  Nothing,
+}
+
+export class LiveRange {
   reg: Reg = NO_REG;
+  /** The register that the target would like for it. */
+  hint: Reg = NO_REG;
   /** What it would cost to keep it in memory, in instructions run. */
   cost = 0;
+  /** The positions that it covers, over all strands. */
+  length = 0;
   /** A range may take the register of a lighter one. */
   weight = 0;
   priority = 0;
   evictions = 0;
   /** Its place among the ranges that have been queued. */
-  id = 0;
-
-  /** The range that this is a piece of, or itself. */
-  readonly whole: LiveRange;
-  /** Of a piece: the loop that it spans. Other pieces lie within a block. */
-  loop: Loop | undefined = undefined;
-  /** Of a whole range: the instruction that can make its value anywhere. */
-  constant: Instr | undefined = undefined;
-  /** Of a whole range that is split: where its value is, between the pieces. */
-  slot: SpillSlot | undefined = undefined;
+  id = -1;
+  cut = Cut.Regions;
+  /** The depth of the loops that it would be cut into. */
+  depth = 1;
+  /** The pieces that it would be cut into, once someone has asked what that costs. */
+  plan: LiveRange[] | undefined = undefined;
+  /** The range that this is a piece of, or has been coalesced into, or else itself. */
+  whole: LiveRange = this;
+  /** Where its register begins in that of `whole`, in bits. */
+  offset = 0;
 
   constructor(
     public regClass: RegClass,
-    whole?: LiveRange,
-  ) {
-    this.whole = whole ?? this;
+    /** They share the register evenly, lowest first. */
+    public strands: Strand[],
+    readonly isPerLane: boolean,
+  ) {}
+
+  get strandBits(): number {
+    return this.regClass.bits / this.strands.length;
   }
 }

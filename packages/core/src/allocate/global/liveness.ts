@@ -1,107 +1,167 @@
-// Finds where each virtual register is live, by walking from its readers back to its definitions, in time
-// proportional to the answer. Segments are tagged with values: two that overlap with one tag hold the same bits.
+// Finds where each strand is live, by walking from its readers back to its definitions, in time proportional to the
+// answer. Segments are tagged with values: two that overlap with one tag hold the same bits.
+//
+// Many values that each cross many blocks would make that quadratic. So once the walks have used up a budget, a strand
+// that reaches far is taken to be live from its first mention to its last, and all through any cycle around them.
 import type { MachineFunction } from '../../ir/function.js';
 import { Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
-import { FIRST_VIRTUAL, type Reg, RegFlag } from '../../ir/register.js';
-import { Access, LiveRange, addMention, indexOf, mentionOf } from './live-range.js';
+import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../../ir/register.js';
+import { Access, LiveRange, Strand, addMention, indexOf, mentionOf } from './live-range.js';
 import { append } from './segments.js';
 import { type BlockSpan, Phase, type Timeline, indexAt, positionOf } from './timeline.js';
+import type { Tuples } from './tuples.js';
 
-/** All of one register goes to all of another. */
-export const isPlainCopy = (mi: Instr): boolean =>
-  mi.opcode === Pseudo.COPY &&
-  mi.numOperands === 2 &&
-  !mi.subReg(0) &&
-  !mi.subReg(1) &&
-  !mi.hasRegFlag(1, RegFlag.Undef);
+/** Blocks walked: the budget for each instruction, the budget of any function, and what a strand may always take. */
+const STEPS_PER_INSTRUCTION = 16;
+const FREE_STEPS = 100_000;
+const NEAR = 32;
+
+/** A copy of something defined, with no further effect. */
+export const isMove = (mi: Instr): boolean =>
+  mi.opcode === Pseudo.COPY && mi.numOperands === 2 && !mi.hasRegFlag(1, RegFlag.Undef);
 
 export class Liveness {
-  /** By virtual register. Those that are coalesced come to share one. */
+  /** By virtual register. */
   readonly ranges: (LiveRange | undefined)[];
-  /** The indices of the plain copies between virtual registers, in order. */
-  readonly copies: number[] = [];
+  /** The indices of all moves, in order. */
+  readonly moves: number[] = [];
   /** Above every segment's tag. */
   valueCount = 0;
-  /** By rank of block: `stamp` where it is true of the present register. */
+  /** By rank of block: `stamp` where it is true of the present strand. */
   private readonly written: Int32Array;
   private readonly liveIn: Int32Array;
   private readonly liveOut: Int32Array;
   private readonly listed: Int32Array;
   private stamp = 0;
-  /** The ranks of the blocks that the present register is live in. */
+  /** The ranks of the blocks that the present strand is live in. */
   private readonly blocks: Int32Array;
   private blockCount = 0;
   private readonly pending: BlockSpan[] = [];
+  private budget: number;
+  /** By rank of block: the first and the last of the blocks that backward edges tie it to. */
+  private cycles: { readonly first: Int32Array; readonly last: Int32Array } | undefined = undefined;
 
   constructor(
     private readonly fn: MachineFunction,
     private readonly timeline: Timeline,
+    private readonly tuples: Tuples,
   ) {
-    const { length } = timeline.spans;
+    const { code, spans } = timeline;
     this.ranges = new Array<LiveRange | undefined>(fn.regs.count).fill(undefined);
-    this.written = new Int32Array(length);
-    this.liveIn = new Int32Array(length);
-    this.liveOut = new Int32Array(length);
-    this.listed = new Int32Array(length);
-    this.blocks = new Int32Array(length);
-    for (const { start, end } of timeline.spans) {
-      for (let index = indexAt(start) + 1; index < indexAt(end); index++) this.note(timeline.instr(index), index);
+    this.written = new Int32Array(spans.length);
+    this.liveIn = new Int32Array(spans.length);
+    this.liveOut = new Int32Array(spans.length);
+    this.listed = new Int32Array(spans.length);
+    this.blocks = new Int32Array(spans.length);
+    this.budget = FREE_STEPS + STEPS_PER_INSTRUCTION * code.length;
+    for (let index = 0; index < code.length; index++) if (code[index]) this.note(timeline.instr(index), index);
+    for (const range of this.ranges) {
+      for (let k = 0; range && k < range.strands.length; k++) this.follow(range.strands[k], range.strands.length > 1);
     }
-    for (const range of this.ranges) if (range) this.trace(range, this.findBlocks(range));
   }
 
-  /** None for a physical register, or for one that never holds a value. */
+  /** None for a physical register. */
   rangeOf(reg: Reg): LiveRange | undefined {
     return reg < FIRST_VIRTUAL ? undefined : this.ranges[reg - FIRST_VIRTUAL];
+  }
+
+  /** Where operand `i`, a virtual register, begins within its whole range, in bits. */
+  offsetOf(mi: Instr, i: number): number {
+    return (this.rangeOf(mi.reg(i)) as LiveRange).offset + (mi.subReg(i)?.offset ?? 0);
+  }
+
+  bitsOf(mi: Instr, i: number): number {
+    return mi.subReg(i)?.bits ?? (this.rangeOf(mi.reg(i)) as LiveRange).regClass.bits;
+  }
+
+  /** The register that operand `i` gets from `holder`, which is its whole range or a piece of that. */
+  registerOf(mi: Instr, i: number, holder: LiveRange): Reg {
+    return this.tuples.part(holder.reg, holder.regClass.bits, this.offsetOf(mi, i) - holder.offset, this.bitsOf(mi, i));
   }
 
   private note(mi: Instr, index: number): void {
     if (mi.opcode.isPhi || mi.opcode.isGeneric) {
       throw this.fn.error(mi, `cannot allocate registers while a ${mi.opcode.name} remains`);
     }
-    const copy = mi.opcode === Pseudo.COPY ? Access.Copy : 0;
-    if (copy && mi.reg(0) >= FIRST_VIRTUAL && mi.reg(1) >= FIRST_VIRTUAL && isPlainCopy(mi)) this.copies.push(index);
+    const copy = isMove(mi) ? Access.Copy : 0;
+    if (copy) this.moves.push(index);
     for (let i = 0; i < mi.numOperands; i++) {
       const reg = mi.reg(i);
       if (reg < FIRST_VIRTUAL) continue;
       const range = (this.ranges[reg - FIRST_VIRTUAL] ??= this.createRange(mi, reg));
-      const access = accessOf(mi, i);
-      if (access !== 0) addMention(range.mentions, mentionOf(index, access | copy));
+      const { strands } = range;
+      const part = mi.subReg(i);
+      const keeps = !mi.hasRegFlag(i, RegFlag.Undef);
+      let access = Access.Read;
+      if (mi.isDef(i)) {
+        access = mi.hasRegFlag(i, RegFlag.EarlyClobber) ? Access.Write | Access.EarlyClobber : Access.Write;
+        if (part && keeps && part.bits < range.strandBits) access |= Access.Read;
+      } else if (!keeps) continue;
+      const first = part ? Math.floor(part.offset / range.strandBits) : 0;
+      const end = part ? first + Math.ceil(part.bits / range.strandBits) : strands.length;
+      if (end > strands.length) throw this.fn.error(mi, `%${reg - FIRST_VIRTUAL} has no part ${part?.name ?? ''}`);
+      for (let k = first; k < end; k++) addMention(strands[k].mentions, mentionOf(index, access | copy));
     }
   }
 
   private createRange(mi: Instr, reg: Reg): LiveRange {
-    const regClass = this.fn.regs.regClass(reg);
+    const { regs } = this.fn;
+    const regClass = regs.regClass(reg);
     if (!regClass) throw this.fn.error(mi, `cannot allocate %${reg - FIRST_VIRTUAL}: it has no register class`);
-    return new LiveRange(regClass);
+    const strands = [new Strand()];
+    for (let left = this.tuples.widthOf(regClass); left > 1; left--) strands.push(new Strand());
+    const range = new LiveRange(regClass, strands, this.timeline.lanes?.isPerLane(regClass) ?? false);
+    if (regs.hints.size > 0) range.hint = regs.hints.get(reg) ?? NO_REG;
+    return range;
   }
 
-  /** Returns whether one definition dominates all readers, so that the register has one value throughout. */
-  private findBlocks({ mentions }: LiveRange): boolean {
-    const { timeline, written, liveIn, liveOut, pending } = this;
+  private follow(strand: Strand, isPart: boolean): void {
+    const writes = this.findMentionedBlocks(strand);
+    if (writes === 0 && isPart) {
+      // A part that is never written needs no register, whoever reads the tuple.
+      strand.mentions.length = this.pending.length = 0;
+    } else if (this.findLiveBlocks()) this.trace(strand, writes === 1 && this.liveIn[0] !== this.stamp);
+    else this.sketch(strand);
+    this.valueCount++;
+  }
+
+  /** Returns how many instructions write it. */
+  private findMentionedBlocks({ mentions }: Strand): number {
     const stamp = ++this.stamp;
     let writes = 0;
     this.blockCount = 0;
     for (let i = 0; i < mentions.length; i++) {
-      const span = timeline.spanAt(indexOf(mentions[i]));
+      const span = this.timeline.spanAt(indexOf(mentions[i]));
       this.list(span);
-      if (mentions[i] & Access.Read && written[span.rank] !== stamp) this.enter(span);
+      if (mentions[i] & Access.Read && this.written[span.rank] !== stamp) this.enter(span);
       if (!(mentions[i] & Access.Write)) continue;
-      written[span.rank] = stamp;
+      this.written[span.rank] = stamp;
       writes++;
     }
+    return writes;
+  }
+
+  /** Returns false if it gives up. */
+  private findLiveBlocks(): boolean {
+    const { timeline, pending, stamp } = this;
+    if (pending.length === 0) return true;
+    const mentioned = this.blockCount;
+    const most = NEAR * mentioned + Math.max(this.budget, 0);
     for (let span = pending.pop(); span; span = pending.pop()) {
       const { predecessors } = span.block;
       for (let i = 0; i < predecessors.length; i++) {
         const from = timeline.spanOf(predecessors[i]);
-        liveOut[from.rank] = stamp;
+        this.liveOut[from.rank] = stamp;
         this.list(from);
-        if (written[from.rank] !== stamp) this.enter(from);
+        if (this.written[from.rank] !== stamp) this.enter(from);
       }
+      if (this.blockCount > most) pending.length = 0;
     }
-    if (this.blockCount > 1) this.blocks.subarray(0, this.blockCount).sort();
-    return writes === 1 && liveIn[0] !== stamp;
+    this.budget -= this.blockCount;
+    if (this.blockCount > most) return false;
+    if (this.blockCount > mentioned) this.blocks.subarray(0, this.blockCount).sort();
+    return true;
   }
 
   private list({ rank }: BlockSpan): void {
@@ -114,11 +174,9 @@ export class Liveness {
     this.liveIn[span.rank] = this.stamp;
   }
 
-  private trace({ mentions, segments }: LiveRange, hasOneValue: boolean): void {
-    const { stamp } = this;
-    const close = (start: number, end: number): void => {
-      if (end > start) append(segments, start, end, hasOneValue ? this.valueCount : this.valueCount++);
-    };
+  /** It has one value if one definition dominates all readers. */
+  private trace({ mentions, segments }: Strand, hasOneValue: boolean): void {
+    const step = hasOneValue ? 0 : 1;
     for (let n = 0, next = 0; n < this.blockCount; n++) {
       const span = this.timeline.spans[this.blocks[n]];
       let { start } = span;
@@ -128,19 +186,36 @@ export class Liveness {
         const turn = positionOf(indexOf(mention), mention & Access.EarlyClobber ? Phase.Read : Phase.Write);
         if (mention & Access.Read) end = turn;
         if (!(mention & Access.Write)) continue;
-        close(start, end);
+        if (end > start) append(segments, start, end, (this.valueCount += step));
         start = turn;
         end = positionOf(indexOf(mention), Phase.After);
       }
-      close(start, this.liveOut[span.rank] === stamp ? span.end : end);
+      if (this.liveOut[span.rank] === this.stamp) end = span.end;
+      if (end > start) append(segments, start, end, (this.valueCount += step));
     }
-    this.valueCount++;
+  }
+
+  private sketch(strand: Strand): void {
+    const { timeline } = this;
+    const { mentions } = strand;
+    const { first, last } = (this.cycles ??= findCycles(timeline));
+    const from = mentions[0] & Access.Read ? 0 : timeline.spanAt(indexOf(mentions[0])).rank;
+    const to = timeline.spanAt(indexOf(mentions[mentions.length - 1])).rank;
+    strand.isRough = true;
+    strand.segments.push(timeline.spans[first[from]].start, timeline.spans[last[to]].end, this.valueCount);
   }
 }
 
-function accessOf(mi: Instr, i: number): number {
-  const keeps = !mi.hasRegFlag(i, RegFlag.Undef);
-  if (!mi.isDef(i)) return keeps ? Access.Read : 0;
-  const early = mi.hasRegFlag(i, RegFlag.EarlyClobber) ? Access.EarlyClobber : 0;
-  return Access.Write | early | (keeps && mi.subReg(i) ? Access.Read : 0);
+function findCycles(timeline: Timeline): { first: Int32Array; last: Int32Array } {
+  const { spans } = timeline;
+  const first = new Int32Array(spans.length);
+  const last = new Int32Array(spans.length);
+  for (let rank = 0, start = 0, end = 0; rank < spans.length; rank++) {
+    for (const from of spans[rank].block.predecessors) end = Math.max(end, timeline.spanOf(from).rank);
+    if (end > rank) continue;
+    first.fill(start, start, rank + 1);
+    last.fill(rank, start, rank + 1);
+    start = rank + 1;
+  }
+  return { first, last };
 }

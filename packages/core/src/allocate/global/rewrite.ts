@@ -1,17 +1,18 @@
 // Puts an assignment into the code: physical registers, spills, reloads, constants, and the live-ins of blocks.
 import { Builder } from '../../ir/builder.js';
 import type { MachineFunction } from '../../ir/function.js';
-import { Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../../ir/register.js';
+import type { RegClass } from '../../target/registers.js';
 import { repeatConstant } from '../constants.js';
-import { registerPool } from '../register-usage.js';
-import { SpillSlot } from '../spill-slot.js';
-import { Access, type LiveRange, indexOf } from './live-range.js';
-import { type Liveness, isPlainCopy } from './liveness.js';
+import type { SpillSlot } from '../spill-slot.js';
+import { type LiveRange, type Strand, indexOf } from './live-range.js';
+import type { Liveness } from './liveness.js';
 import { STRIDE, overlaps } from './segments.js';
-import { entriesOf } from './split.js';
+import { assignSlots } from './slots.js';
+import { placeStores } from './stores.js';
 import { type BlockSpan, Phase, type Timeline, indexAt, positionOf } from './timeline.js';
+import type { Tuples } from './tuples.js';
 
 export class Rewriter {
   private readonly b: Builder;
@@ -20,24 +21,43 @@ export class Rewriter {
     private readonly fn: MachineFunction,
     private readonly timeline: Timeline,
     private readonly liveness: Liveness,
+    private readonly tuples: Tuples,
   ) {
     this.b = new Builder(fn);
   }
 
   run(ranges: readonly LiveRange[]): void {
     const { timeline } = this;
-    this.describeValues();
-    const copies = this.findCopies();
+    if (timeline.hasDebugCode) this.describeValues();
+    const moves = this.liveness.moves.map((index) => timeline.instr(index)).filter((move) => this.mayVanish(move));
+    const pieces = ranges.filter((range) => range.reg !== NO_REG && range.whole !== range);
+    if (pieces.length > 0) this.connect(pieces);
     for (const range of ranges) {
-      if (range.reg === NO_REG) continue;
-      if (range.loop) this.connectLoop(range, entriesOf(timeline, range.whole, range.loop));
-      else if (range !== range.whole) this.connectRun(range);
-      for (const mention of range.mentions) this.rename(timeline.instr(indexOf(mention)), range);
-      this.addLiveIns(range);
+      for (let k = 0; k < range.strands.length; k++) {
+        const strand = range.strands[k];
+        if (range.reg === NO_REG) strand.constant?.erase();
+        else this.occupy(range, strand, this.registerOf(range, k));
+      }
     }
-    for (const { constant, reg } of ranges) if (reg === NO_REG) constant?.erase();
-    for (const copy of copies) if (copy.reg(0) === copy.reg(1)) copy.erase();
     this.fillUndefinedUses();
+    for (const move of moves) if (move.reg(0) === move.reg(1) && move.numOperands === 2) move.erase();
+    if (pieces.length > 0 && timeline.lanes) for (const span of timeline.spans) this.mendTerminators(span);
+  }
+
+  /** A move to or from less than a unit says more than its registers do. */
+  private mayVanish(move: Instr): boolean {
+    const { file } = this.tuples;
+    for (let i = 0; i < 2 && !move.erased; i++) {
+      const part = move.subReg(i);
+      const range = this.liveness.rangeOf(move.reg(i));
+      if (!part || !range || part.bits >= range.strandBits) continue;
+      if (file.info(file.subRegister(range.regClass.members[0], part)).within) return false;
+    }
+    return !move.erased && (move.reg(0) >= FIRST_VIRTUAL || move.reg(1) >= FIRST_VIRTUAL);
+  }
+
+  private registerOf({ reg, strands }: LiveRange, k: number): Reg {
+    return strands.length === 1 ? reg : this.tuples.file.units(reg)[k];
   }
 
   /** Debug instructions see a value that has one register for life. */
@@ -53,92 +73,121 @@ export class Rewriter {
         const position = positionOf(index, Phase.After);
         for (let i = 0; i < mi.numOperands; i++) {
           if (mi.reg(i) < FIRST_VIRTUAL) continue;
-          const range = mi.subReg(i) ? undefined : this.liveness.rangeOf(mi.reg(i));
-          mi.assignReg(i, range && overlaps(range.segments, position, position + 1) ? range.reg : NO_REG, 0);
+          const range = this.liveness.rangeOf(mi.reg(i))?.whole;
+          const isHeld = range?.reg && range.strands.every(({ segments }) => overlaps(segments, position, position + 1));
+          mi.assignReg(i, isHeld ? this.liveness.registerOf(mi, i, range) : NO_REG, 0);
           mi.setSubReg(i, undefined);
         }
       }
     }
   }
 
-  private findCopies(): Instr[] {
-    const copies: Instr[] = [];
-    for (let block = this.fn.firstBlock; block; block = block.next) {
-      for (let mi = block.first; mi; mi = mi.next) {
-        if (isPlainCopy(mi) && (mi.reg(0) >= FIRST_VIRTUAL || mi.reg(1) >= FIRST_VIRTUAL)) copies.push(mi);
+  /** Reloads go in first, so that a store at the same point comes before them. */
+  private connect(pieces: readonly LiveRange[]): void {
+    const { fn, timeline, tuples } = this;
+    const spilled = new Map<Strand, RegClass>();
+    for (const { strands, whole: range } of pieces) {
+      const regClass = (range.strands.length > 1 && tuples.partClass(range.regClass, 1)) || range.regClass;
+      for (const { whole, loads } of strands) if (loads && !whole.constant) spilled.set(whole, regClass);
+    }
+    assignSlots(fn, spilled);
+    for (const piece of pieces) {
+      piece.strands.forEach(({ whole, loads = [] }, k) => {
+        for (const position of loads) {
+          if (whole.constant) repeatConstant(this.lastAt(position), whole.constant, this.registerOf(piece, k));
+          else (whole.slot as SpillSlot).load(this.lastAt(position), this.registerOf(piece, k));
+        }
+      });
+    }
+    for (const piece of pieces) {
+      piece.strands.forEach((strand, k) => {
+        const { slot } = strand.whole;
+        if (!slot) return;
+        for (const position of placeStores(timeline, strand, piece.isPerLane || fn.properties.exposesReturnsTwice)) {
+          slot.store(this.forStore(position, strand), this.registerOf(piece, k), false);
+        }
+      });
+    }
+  }
+
+  /** After anything that has been added at `position`. */
+  private lastAt(position: number): Builder {
+    const index = indexAt(position);
+    if (position !== positionOf(index, Phase.Before)) return this.b.at(this.timeline.spanAt(index).block);
+    return this.b.before(this.timeline.instr(index));
+  }
+
+  private forStore(position: number, { loads }: Strand): Builder {
+    const { block, start, exit } = this.timeline.spanAt(indexAt(position));
+    if (position === start) return this.b.at(block, block.first);
+    const mi = this.timeline.code[indexAt(position)];
+    const isLast = position === exit && ((position & Phase.After) === 0 || !mi || mi.erased || loads?.includes(exit));
+    return isLast ? this.lastAt(position) : this.b.after(mi as Instr);
+  }
+
+  private occupy(range: LiveRange, { mentions, segments }: Strand, reg: Reg): void {
+    const { timeline, liveness } = this;
+    for (let n = 0; n < mentions.length; n++) {
+      const mi = timeline.instr(indexOf(mentions[n]));
+      for (let i = 0; i < mi.numOperands; i++) {
+        if (liveness.rangeOf(mi.reg(i))?.whole !== range.whole) continue;
+        const offset = liveness.offsetOf(mi, i) - range.offset;
+        if (offset >= 0 && offset + liveness.bitsOf(mi, i) <= range.regClass.bits) this.put(mi, i, range);
       }
     }
-    return copies;
+    if (timeline.spans.length === 1 && segments[0] > 0) return;
+    const enter = ({ block }: BlockSpan): void => {
+      block.addLiveIn(reg);
+    };
+    for (let i = 0; i < segments.length; i += STRIDE) timeline.forEachEntered(segments[i], segments[i + 1], enter);
   }
 
-  private connectLoop(piece: LiveRange, entries: readonly BlockSpan[]): void {
-    for (const { block } of entries) this.load(this.b.at(block, block.firstTerminator), piece);
-    for (const mention of piece.mentions) if (mention & Access.Write) this.store(piece, mention, mention);
-  }
-
-  private connectRun(piece: LiveRange): void {
-    const { mentions } = piece;
-    if (mentions[0] & Access.Read) {
-      const mi = this.timeline.instr(indexOf(mentions[0]));
-      this.load(this.b.before(mi.opcode.isTerminator ? (mi.block.firstTerminator ?? mi) : mi), piece);
-    }
-    const def = mentions.findLast((mention) => mention & Access.Write);
-    if (def !== undefined) this.store(piece, def, mentions[mentions.length - 1]);
-  }
-
-  private load(b: Builder, { whole, reg }: LiveRange): void {
-    if (whole.constant) repeatConstant(b, whole.constant, reg);
-    else this.slotOf(whole).load(b, reg);
-  }
-
-  /** Stores what `def` writes, if the value outlives the mention `last`. */
-  private store({ whole, reg }: LiveRange, def: number, last: number): void {
-    const after = positionOf(indexOf(last), Phase.After);
-    const mi = this.timeline.instr(indexOf(def));
-    if (mi.opcode === Pseudo.IMPLICIT_DEF && !mi.subReg(0) && !(def & Access.Read)) return;
-    if (overlaps(whole.segments, after, after + 1)) this.slotOf(whole).store(this.b.after(mi), reg, false);
-  }
-
-  private slotOf(whole: LiveRange): SpillSlot {
-    return (whole.slot ??= new SpillSlot(this.fn, whole.regClass));
-  }
-
-  private rename(mi: Instr, { whole, reg }: LiveRange): void {
-    for (let i = 0; i < mi.numOperands; i++) if (this.liveness.rangeOf(mi.reg(i)) === whole) this.put(mi, i, reg);
-  }
-
-  private put(mi: Instr, i: number, reg: Reg): void {
+  private put(mi: Instr, i: number, range: LiveRange): void {
     const part = mi.subReg(i);
-    mi.assignReg(i, part ? this.fn.machine.target.registers.subRegister(reg, part) : reg, RegFlag.Renamable);
+    const reg = this.liveness.registerOf(mi, i, range);
+    if (reg === NO_REG) throw this.fn.error(mi, `no register is that part of a ${range.regClass.name}`);
+    if (range.strands.length > 1 && mi.isUse(i) && this.readsNothing(mi, i, range)) mi.setRegFlag(i, RegFlag.Undef);
+    mi.assignReg(i, reg, RegFlag.Renamable);
     // Where a life ended, that of a coalesced value may go on.
-    mi.setRegFlag(i, RegFlag.Kill, false).setRegFlag(i, RegFlag.Dead, false);
+    mi.setRegFlag(i, RegFlag.Kill | RegFlag.Dead, false);
     if (!part) return;
     mi.setSubReg(i, undefined);
+    if (!mi.isDef(i) || !mi.hasRegFlag(i, RegFlag.Undef)) return;
+    mi.setRegFlag(i, RegFlag.Undef, false);
     // The whole register's life begins here, which an operand that names a part of it cannot say.
-    if (mi.isDef(i) && mi.hasRegFlag(i, RegFlag.Undef)) {
-      mi.setRegFlag(i, RegFlag.Undef, false).addReg(reg, RegFlag.Implicit | RegFlag.Def);
-    }
+    if (range.strands.length === 1 && reg !== range.reg) mi.addReg(range.reg, RegFlag.Implicit | RegFlag.Def);
   }
 
-  private addLiveIns({ segments, reg }: LiveRange): void {
-    const { spans } = this.timeline;
-    for (let i = 0; i < segments.length; i += STRIDE) {
-      const first = this.timeline.spanAt(indexAt(segments[i]));
-      let rank = first.start === segments[i] ? first.rank : first.rank + 1;
-      for (; rank < spans.length && spans[rank].start < segments[i + 1]; rank++) spans[rank].block.addLiveIn(reg);
-    }
+  /** Operand `i` names only parts that are never written. */
+  private readsNothing(mi: Instr, i: number, { whole, strandBits }: LiveRange): boolean {
+    const first = Math.floor(this.liveness.offsetOf(mi, i) / strandBits);
+    const end = first + Math.ceil(this.liveness.bitsOf(mi, i) / strandBits);
+    for (let k = first; k < end; k++) if (whole.strands[k].segments.length > 0) return false;
+    return true;
   }
 
   /** Any register will do for a source whose value does not matter. */
   private fillUndefinedUses(): void {
-    const pool = registerPool(this.fn);
-    for (let block = this.fn.firstBlock; block; block = block.next) {
-      for (let mi = block.first; mi; mi = mi.next) {
-        for (let i = 0; i < mi.numOperands; i++) {
-          const range = this.liveness.rangeOf(mi.reg(i));
-          if (range) this.put(mi, i, pool.candidates(range.regClass).order[0]);
-        }
+    const { pool, file } = this.tuples;
+    for (const mi of this.timeline.code) {
+      for (let i = 0; mi && !mi.erased && i < mi.numOperands; i++) {
+        const range = this.liveness.rangeOf(mi.reg(i));
+        if (!range) continue;
+        const [reg] = pool.candidates(range.regClass).order;
+        const part = mi.subReg(i);
+        mi.assignReg(i, part ? file.subRegister(reg, part) : reg, RegFlag.Renamable | RegFlag.Undef);
+        mi.setSubReg(i, undefined);
       }
+    }
+  }
+
+  /** A terminator that added code follows can be one no longer. */
+  private mendTerminators({ block, laneExit, exit }: BlockSpan): void {
+    const { timeline } = this;
+    if (laneExit === exit) return;
+    const end = block.firstTerminator;
+    for (let mi: Instr | undefined = timeline.instr(indexAt(laneExit)); mi && mi !== end; mi = mi.next) {
+      if (mi.opcode.isTerminator) mi.setOpcode(timeline.lanes?.ordinaryForm(mi.opcode) ?? mi.opcode);
     }
   }
 }

@@ -30,16 +30,24 @@ export function append(list: number[], start: number, end: number, tag: number):
 
 /** Disjoint segments in order, in a B-tree of two levels. */
 export class SegmentSet {
-  /** The segment that `find` found. */
+  /** The segment that was last found or added. It is empty after a removal. */
   start = 0;
   end = 0;
   tag = 0;
+  size = 0;
+  /** No segment reaches beyond this. */
+  private horizon = 0;
   /** None is empty. */
   readonly chunks: number[][] = [];
 
+  /** Ranges are mostly tried in their order, so the last answer or the horizon tends to settle it. */
+  overlaps(start: number, end: number): boolean {
+    return (this.start < end && start < this.end) || this.find(start, end);
+  }
+
   /** Looks for the first segment that overlaps the stretch. */
   find(start: number, end: number): boolean {
-    if (this.chunks.length === 0) return false;
+    if (start >= this.horizon || this.size === 0) return false;
     const chunk = this.chunks[this.chunkFor(start)];
     const at = firstEndingAfter(chunk, start);
     if (at === chunk.length || chunk[at] >= end) return false;
@@ -52,7 +60,11 @@ export class SegmentSet {
   /** It must overlap no other. */
   add(start: number, end: number, tag: number): void {
     const { chunks } = this;
-    if (chunks.length === 0) {
+    this.start = start;
+    this.end = end;
+    this.tag = tag;
+    if (end > this.horizon) this.horizon = end;
+    if (this.size++ === 0) {
       chunks.push([start, end, tag]);
       return;
     }
@@ -75,6 +87,8 @@ export class SegmentSet {
   remove(start: number): void {
     const index = this.chunkFor(start);
     const chunk = this.chunks[index];
+    this.size--;
+    this.end = 0;
     if (chunk.length === STRIDE) this.chunks.splice(index, 1);
     else chunk.splice(firstEndingAfter(chunk, start), STRIDE);
   }

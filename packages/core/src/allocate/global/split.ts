@@ -1,103 +1,114 @@
-// Splits a range that gets no register into pieces, which compete again: one for each loop that mentions it, and one
-// for each run of mentions in a block between calls. A loop's piece splits likewise, and a run into halves.
+// Splits a range that gets no register into pieces, which compete again. Each cut is finer than the last: the regions
+// between calls, then loops from the outermost in, then the runs of mentions within blocks, then halves of those.
 //
-// Between pieces the value is in its slot, or is a constant. So a piece begins with a reload and stores what it writes,
-// no piece depends on another's register, and no edge needs splitting.
+// Per-lane values skip the first. They pass from block to block only within a loop that they hold throughout, so that a
+// lane which sits out a turn finds its value where it left it.
 import type { Loop } from '../../ir/loops.js';
-import type { Clobber } from './interference.js';
-import { Access, LiveRange, indexOf } from './live-range.js';
-import { STRIDE, firstEndingAfter, overlaps } from './segments.js';
+import { Carver, type Obstacles } from './carve.js';
+import type { Interference } from './interference.js';
+import { Cut, type LiveRange, type Strand, indexOf } from './live-range.js';
+import type { Liveness } from './liveness.js';
+import { RegionFinder } from './regions.js';
+import { STRIDE, firstEndingAfter } from './segments.js';
 import { type BlockSpan, Phase, type Timeline, indexAt, positionOf } from './timeline.js';
+import type { Tuples } from './tuples.js';
 
-/** The blocks at whose ends the piece for a loop is loaded. */
-export function entriesOf(timeline: Timeline, whole: LiveRange, loop: Loop): BlockSpan[] {
-  const { start, end } = timeline.stretchOf(loop);
-  if (!overlaps(whole.segments, start, start + 1)) return [];
-  const spans = [...new Set(loop.header.predecessors)].map((block) => timeline.spanOf(block));
-  return spans.filter((span) => span.start < start || span.start >= end);
-}
+/** Blocks that may be looked at, for each instruction and for any function. After that, ranges go straight to runs. */
+const STEPS_PER_INSTRUCTION = 16;
+const FREE_STEPS = 50_000;
+
+const NO_BLOCKS: readonly BlockSpan[] = [];
+const nowhere = (): readonly BlockSpan[] => NO_BLOCKS;
 
 export class Splitter {
+  private readonly carver: Carver;
+  private readonly regions: RegionFinder;
+  private readonly meetsCall: Obstacles;
+  private budget: number;
+
   constructor(
     private readonly timeline: Timeline,
-    private readonly clobbers: readonly Clobber[],
-  ) {}
+    liveness: Liveness,
+    tuples: Tuples,
+    private readonly interference: Interference,
+  ) {
+    this.carver = new Carver(timeline, liveness, tuples);
+    this.regions = new RegionFinder(timeline);
+    this.meetsCall = (start, end) => interference.meetsCall(start, end);
+    this.budget = FREE_STEPS + STEPS_PER_INSTRUCTION * timeline.code.length;
+  }
 
   split(range: LiveRange): LiveRange[] {
-    const { whole } = range;
-    if (range !== whole && !range.loop) return this.halve(range);
-    // A constant is made anew for each piece, so its definition belongs to none.
-    const def = whole.constant ? (whole.mentions.find((mention) => mention & Access.Write) ?? -1) : -1;
-    const mentions = range.mentions.filter((mention) => mention !== def);
-    const pieces: LiveRange[] = [];
-    for (let first = 0, next = 1; first < mentions.length; first = next++) {
-      const loop = this.loopAround(mentions[first], range.loop, def);
-      if (loop) {
-        const end = indexAt(this.timeline.stretchOf(loop).end);
-        while (next < mentions.length && indexOf(mentions[next]) < end) next++;
-        pieces.push(this.loopPiece(whole, loop, mentions.slice(first, next)));
-      } else {
-        while (next < mentions.length && this.continuesRun(mentions[next - 1], mentions[next], def)) next++;
-        pieces.push(this.run(whole, mentions.slice(first, next)));
-      }
+    const { carver, meetsCall } = this;
+    if (range.cut === Cut.Halves) return this.halve(range);
+    if (range.cut === Cut.Runs || !this.affords(range)) return carver.carve(range, meetsCall, nowhere);
+    if (range.cut === Cut.Regions && !range.isPerLane && this.interference.crossedBy(range).length > 0) {
+      return carver.carve(range, meetsCall, (strand) => this.regions.find(strand, meetsCall));
     }
+    const pieces = carver.carve(range, meetsCall, (strand) => this.loopBlocks(range, strand));
+    for (const piece of pieces) piece.depth = range.depth + 1;
     return pieces;
   }
 
-  /** Cuts at the widest gap near the middle. */
-  private halve({ whole, mentions }: LiveRange): LiveRange[] {
-    const margin = Math.max(1, mentions.length >> 2);
-    const gapBefore = (i: number): number => indexOf(mentions[i]) - indexOf(mentions[i - 1]);
+  private affords({ strands }: LiveRange): boolean {
+    const { timeline } = this;
+    if (this.budget < 0 || strands.some(({ isRough }) => isRough)) return false;
+    for (const { segments } of strands) {
+      for (let i = 0; i < segments.length; i += STRIDE) {
+        this.budget -= timeline.spanAt(indexAt(segments[i + 1] - 1)).rank - timeline.spanAt(indexAt(segments[i])).rank;
+      }
+    }
+    return true;
+  }
+
+  /** The blocks that `strand` is live into, in the loops of the range's depth that mention it. */
+  private loopBlocks(range: LiveRange, { mentions, segments }: Strand): BlockSpan[] {
+    const { timeline } = this;
+    const spans: BlockSpan[] = [];
+    let end = 0;
+    for (const mention of mentions) {
+      if (indexOf(mention) < indexAt(end)) continue;
+      let { loop } = timeline.spanAt(indexOf(mention));
+      while (loop && loop.depth > range.depth) loop = loop.parent;
+      if (loop?.depth !== range.depth) continue;
+      const { start } = timeline.spanOf(loop.header);
+      end = timeline.lastSpanOf(loop).end;
+      if (this.meetsCall(start, end) || !this.canEnter(range, loop)) continue;
+      for (let i = firstEndingAfter(segments, start); i < segments.length && segments[i] < end; i += STRIDE) {
+        timeline.forEachEntered(Math.max(segments[i], start), Math.min(segments[i + 1], end), (span) => spans.push(span));
+      }
+    }
+    return spans;
+  }
+
+  private canEnter({ isPerLane }: LiveRange, { header }: Loop): boolean {
+    return header.predecessors.every((block) => {
+      const from = this.timeline.spanOf(block);
+      return !(isPerLane && from.restoresLanesLast) && !this.meetsCall(from.exitFor(isPerLane) - 1, from.end);
+    });
+  }
+
+  /** Cuts a piece that lies within a block at the widest gap near its middle. */
+  private halve(range: LiveRange): LiveRange[] {
+    const points = this.pointsOf(range);
+    const margin = Math.max(1, points.length >> 2);
     let cut = margin;
-    for (let i = margin + 1; i <= mentions.length - margin; i++) if (gapBefore(i) > gapBefore(cut)) cut = i;
-    return [this.run(whole, mentions.slice(0, cut)), this.run(whole, mentions.slice(cut))];
-  }
-
-  /** The outermost loop around `mention` that lies inside `scope` and does not hold `def`. */
-  private loopAround(mention: number, scope: Loop | undefined, def: number): Loop | undefined {
-    const position = positionOf(indexOf(def), Phase.Write);
-    let found: Loop | undefined;
-    for (let { loop } = this.timeline.spanAt(indexOf(mention)); loop && loop !== scope; loop = loop.parent) {
-      const { start, end } = this.timeline.stretchOf(loop);
-      if (start <= position && position < end) break;
-      found = loop;
+    for (let i = margin + 1; i <= points.length - margin; i++) {
+      if (points[i] - points[i - 1] > points[cut] - points[cut - 1]) cut = i;
     }
-    return found;
+    const at = positionOf(points[cut], Phase.Before);
+    return this.carver.carve(range, (start, end) => start < at && at < end, nowhere);
   }
 
-  private continuesRun(previous: number, mention: number, def: number): boolean {
-    const from = indexOf(previous);
-    const to = indexOf(mention);
-    if (!(mention & Access.Read) || this.timeline.spanAt(from) !== this.timeline.spanAt(to)) return false;
-    if (previous < def && def < mention) return false;
-    const start = positionOf(from, previous & Access.Read ? Phase.Read : Phase.Write);
-    return !this.clobbers.some((clobber) => clobber.interrupts(start, positionOf(to, Phase.Write)));
-  }
-
-  private loopPiece(whole: LiveRange, loop: Loop, mentions: number[]): LiveRange {
-    const piece = new LiveRange(whole.regClass, whole);
-    const { start, end } = this.timeline.stretchOf(loop);
-    const { segments } = whole;
-    piece.loop = loop;
-    piece.mentions = mentions;
-    for (let i = firstEndingAfter(segments, start); i < segments.length && segments[i] < end; i += STRIDE) {
-      piece.segments.push(Math.max(segments[i], start), Math.min(segments[i + 1], end), 0);
+  /** The instructions that mention a range, in order. Nothing can be put between terminators, so they count as one. */
+  pointsOf({ strands, isPerLane }: LiveRange): number[] {
+    const points = new Set<number>();
+    for (const { mentions } of strands) {
+      for (const mention of mentions) {
+        const index = indexOf(mention);
+        points.add(Math.min(index, indexAt(this.timeline.spanAt(index).exitFor(isPerLane) + 1)));
+      }
     }
-    for (const entry of entriesOf(this.timeline, whole, loop)) piece.segments.push(entry.exit, entry.end, 0);
-    return piece;
-  }
-
-  private run(whole: LiveRange, mentions: number[]): LiveRange {
-    const piece = new LiveRange(whole.regClass, whole);
-    const first = mentions[0];
-    const last = mentions[mentions.length - 1];
-    const index = indexOf(first);
-    const start =
-      first & Access.Read
-        ? Math.min(positionOf(index, Phase.Before), this.timeline.spanAt(index).exit)
-        : positionOf(index, first & Access.EarlyClobber ? Phase.Read : Phase.Write);
-    piece.mentions = mentions;
-    piece.segments.push(start, positionOf(indexOf(last), last & Access.Write ? Phase.After : Phase.Write), 0);
-    return piece;
+    return strands.length > 1 ? [...points].sort((a, b) => a - b) : [...points];
   }
 }
