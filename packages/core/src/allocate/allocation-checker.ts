@@ -46,7 +46,6 @@ export class AllocationChecker {
   private readonly pool: RegisterPool;
   private readonly originals = new Map<Block, Original[]>();
   private readonly known = new Set<Instr>();
-  private readonly terminators = new Set<Instr>();
   /** The names that some instruction writes. A tuple may have parts that none does. */
   private readonly written = new Set<number>();
   private readonly numbers = new Map<unknown, number>();
@@ -58,7 +57,6 @@ export class AllocationChecker {
     for (const block of fn.blocks()) {
       const code = block.instructions().filter((mi) => !mi.opcode.isDebug);
       for (const mi of code) this.known.add(mi);
-      for (const mi of code) if (mi.opcode.isTerminator) this.terminators.add(mi);
       this.originals.set(
         block,
         code.map((mi) => this.record(mi)),
@@ -217,22 +215,25 @@ export class AllocationChecker {
     }
   }
 
-  /** Code that is added for a per-lane value must run with all the lanes of its block on. */
+  /**
+   * A per-lane store must run with the lanes that wrote its register, so in the same block; and nothing may be added
+   * once terminators have turned lanes off.
+   */
   private checkLanes(block: Block): void {
     const lanes = this.fn.machine.target.registerUsage?.lanes;
     if (!lanes) return;
-    let added: Instr | undefined;
+    const written = new Set<number>();
     let hasEnded = false;
     for (const mi of block.instructions()) {
-      if (this.known.has(mi)) {
-        hasEnded ||= this.terminators.has(mi);
-        if (added && !hasEnded && lanes.restoresLanes(mi)) throw this.fault(added, `${added.opcode.name} runs before lanes are restored`);
-      } else if (!mi.opcode.isDebug) {
-        const regClass = this.file.smallestClassOf(mi.regs(0).find(Boolean) ?? NO_REG);
-        if (!regClass || !lanes.isPerLane(regClass)) continue;
-        if (hasEnded) throw this.fault(mi, `${mi.opcode.name} runs after lanes are turned off`);
-        added = mi;
-      }
+      if (mi.opcode.isDebug) continue;
+      hasEnded ||= mi.opcode.isTerminator;
+      for (let i = 0; i < mi.numOperands; i++) if (mi.isDef(i)) for (const unit of this.unitsOf(mi, i)) written.add(unit);
+      if (this.known.has(mi)) continue;
+      if (hasEnded) throw this.fault(mi, `${mi.opcode.name} has been added after a terminator`);
+      const reg = mi.regs(0).find(Boolean) ?? NO_REG;
+      const regClass = mi.opcode.mayStore ? this.file.smallestClassOf(reg) : undefined;
+      if (!regClass || !lanes.isPerLane(regClass) || this.file.units(reg).some((unit) => written.has(unit))) continue;
+      throw this.fault(mi, `${mi.opcode.name} stores ${this.placeOf(reg)} where other lanes may be on than wrote it`);
     }
   }
 

@@ -4,24 +4,20 @@ import type { Builder } from '../ir/builder.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
 import type { RegClass, RegisterFile } from '../target/registers.js';
 import { partOf } from '../target/target.js';
 
 /**
- * For a processor that runs many threads in step, each in a lane of its registers, under a mask. Code for per-lane
- * values is only added where the lanes of a block are on: after it restores the mask, and before its terminators.
+ * For a processor that runs many threads in step, each in a lane of its registers, under a mask. Only terminators
+ * may change the mask, each lane's path must be a path of the graph, and each loop must have a preheader. Code for a
+ * per-lane value is then only added beside an instruction that names it, or at the end of a preheader.
  */
 export interface LaneMasking {
   /** Reading it implicitly does not keep a per-lane constant from being made again. */
   readonly mask: Reg;
   /** A write to such a register leaves the lanes that are off as they were. */
   isPerLane(regClass: RegClass): boolean;
-  /** It turns lanes back on at the head of a block. Only phis and code that ignores the mask may precede it. */
-  restoresLanes(mi: Instr): boolean;
-  /** The twin of a terminator that does not branch, which it becomes if a spill or reload has to follow it. */
-  ordinaryForm(terminator: Opcode): Opcode | undefined;
 }
 
 /** Lists should be the same array from one function to the next: tables are built anew whenever one is not. */
@@ -44,6 +40,8 @@ export interface RegisterUsage {
    * parts of a tuple live, are coalesced and are spilled each on its own.
    */
   partClass?(regClass: RegClass, count: number): RegClass | undefined;
+  /** The register that result `i` of `mi` had best get, or `NO_REG`. */
+  hint?(mi: Instr, i: number): Reg;
   readonly lanes?: LaneMasking;
 }
 

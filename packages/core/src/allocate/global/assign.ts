@@ -93,7 +93,7 @@ export class Assigner {
         if (mention & Access.Write) {
           range.cost += whole.constant ? -cost : cost;
           // Nothing can be stored after a terminator.
-          if (positionOf(index, Phase.After) > span.exitFor(range.isPerLane)) range.cut = Cut.Nothing;
+          if (positionOf(index, Phase.After) > span.exit) range.cut = Cut.Nothing;
         }
         if (mention & Access.Copy) isHinted = this.noteMove(range, index, mention) || isHinted;
       }

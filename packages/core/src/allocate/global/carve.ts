@@ -87,7 +87,7 @@ export class Carver {
       if (whole.constant && mention & Access.Write) continue;
       const index = indexOf(mention);
       const span = timeline.spanAt(index);
-      const exit = span.exitFor(range.isPerLane);
+      const exit = span.exit;
       const end = positionOf(index, mention & Access.Write ? Phase.After : Phase.Write);
       const written = positionOf(index, mention & Access.EarlyClobber ? Phase.Read : Phase.Write);
       const reads = (mention & Access.Read) !== 0;
@@ -104,7 +104,7 @@ export class Carver {
         const span = timeline.spanOf(from);
         let run = tails[span.rank];
         if (!run || (run.end < span.end && isBlocked(run.end - 1, span.end))) {
-          run = tails[span.rank] = this.open(k, span.exitFor(range.isPerLane), span.end, true);
+          run = tails[span.rank] = this.open(k, span.exit, span.end, true);
         }
         run.end = span.end;
         tie(run, heads[rank] as Run);

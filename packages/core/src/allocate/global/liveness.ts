@@ -96,7 +96,8 @@ export class Liveness {
       let access = Access.Read;
       if (mi.isDef(i)) {
         access = mi.hasRegFlag(i, RegFlag.EarlyClobber) ? Access.Write | Access.EarlyClobber : Access.Write;
-        if (part && keeps && part.bits < range.strandBits) access |= Access.Read;
+        range.hint ||= this.tuples.usage.hint?.(mi, i) ?? NO_REG;
+if (part && keeps && part.bits < range.strandBits) access |= Access.Read;
       } else if (!keeps) continue;
       const first = part ? Math.floor(part.offset / range.strandBits) : 0;
       const end = part ? first + Math.ceil(part.bits / range.strandBits) : strands.length;
@@ -111,7 +112,7 @@ export class Liveness {
     if (!regClass) throw this.fn.error(mi, `cannot allocate %${reg - FIRST_VIRTUAL}: it has no register class`);
     const strands = [new Strand()];
     for (let left = this.tuples.widthOf(regClass); left > 1; left--) strands.push(new Strand());
-    const range = new LiveRange(regClass, strands, this.timeline.lanes?.isPerLane(regClass) ?? false);
+    const range = new LiveRange(regClass, strands, this.tuples.usage.lanes?.isPerLane(regClass) ?? false);
     if (regs.hints.size > 0) range.hint = regs.hints.get(reg) ?? NO_REG;
     return range;
   }

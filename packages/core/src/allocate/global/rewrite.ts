@@ -41,7 +41,6 @@ export class Rewriter {
     }
     this.fillUndefinedUses();
     for (const move of moves) if (move.reg(0) === move.reg(1) && move.numOperands === 2) move.erase();
-    if (pieces.length > 0 && timeline.lanes) for (const span of timeline.spans) this.mendTerminators(span);
   }
 
   /** A move to or from less than a unit says more than its registers do. */
@@ -104,7 +103,7 @@ export class Rewriter {
         const { slot } = strand.whole;
         if (!slot) return;
         for (const position of placeStores(timeline, strand, piece.isPerLane || fn.properties.exposesReturnsTwice)) {
-          slot.store(this.forStore(position, strand), this.registerOf(piece, k), false);
+          this.store(slot, this.registerOf(piece, k), position);
         }
       });
     }
@@ -117,12 +116,15 @@ export class Rewriter {
     return this.b.before(this.timeline.instr(index));
   }
 
-  private forStore(position: number, { loads }: Strand): Builder {
-    const { block, start, exit } = this.timeline.spanAt(indexAt(position));
-    if (position === start) return this.b.at(block, block.first);
+  private store(slot: SpillSlot, reg: Reg, position: number): void {
+    const { block, start } = this.timeline.spanAt(indexAt(position));
     const mi = this.timeline.code[indexAt(position)];
-    const isLast = position === exit && ((position & Phase.After) === 0 || !mi || mi.erased || loads?.includes(exit));
-    return isLast ? this.lastAt(position) : this.b.after(mi as Instr);
+    if (position === start) {
+      block.addLiveIn(reg);
+      this.b.at(block, block.first);
+    } else if (position & Phase.After && mi && !mi.erased) this.b.after(mi);
+    else this.lastAt(position);
+    slot.store(this.b, reg, false);
   }
 
   private occupy(range: LiveRange, { mentions, segments }: Strand, reg: Reg): void {
@@ -178,16 +180,6 @@ export class Rewriter {
         mi.assignReg(i, part ? file.subRegister(reg, part) : reg, RegFlag.Renamable | RegFlag.Undef);
         mi.setSubReg(i, undefined);
       }
-    }
-  }
-
-  /** A terminator that added code follows can be one no longer. */
-  private mendTerminators({ block, laneExit, exit }: BlockSpan): void {
-    const { timeline } = this;
-    if (laneExit === exit) return;
-    const end = block.firstTerminator;
-    for (let mi: Instr | undefined = timeline.instr(indexAt(laneExit)); mi && mi !== end; mi = mi.next) {
-      if (mi.opcode.isTerminator) mi.setOpcode(timeline.lanes?.ordinaryForm(mi.opcode) ?? mi.opcode);
     }
   }
 }

@@ -73,7 +73,7 @@ export class Splitter {
       if (loop?.depth !== range.depth) continue;
       const { start } = timeline.spanOf(loop.header);
       end = timeline.lastSpanOf(loop).end;
-      if (this.meetsCall(start, end) || !this.canEnter(range, loop)) continue;
+      if (this.meetsCall(start, end) || !this.canEnter(loop)) continue;
       for (let i = firstEndingAfter(segments, start); i < segments.length && segments[i] < end; i += STRIDE) {
         timeline.forEachEntered(Math.max(segments[i], start), Math.min(segments[i + 1], end), (span) => spans.push(span));
       }
@@ -81,10 +81,10 @@ export class Splitter {
     return spans;
   }
 
-  private canEnter({ isPerLane }: LiveRange, { header }: Loop): boolean {
+  private canEnter({ header }: Loop): boolean {
     return header.predecessors.every((block) => {
-      const from = this.timeline.spanOf(block);
-      return !(isPerLane && from.restoresLanesLast) && !this.meetsCall(from.exitFor(isPerLane) - 1, from.end);
+      const { exit, end } = this.timeline.spanOf(block);
+      return !this.meetsCall(exit - 1, end);
     });
   }
 
@@ -101,12 +101,12 @@ export class Splitter {
   }
 
   /** The instructions that mention a range, in order. Nothing can be put between terminators, so they count as one. */
-  pointsOf({ strands, isPerLane }: LiveRange): number[] {
+  pointsOf({ strands }: LiveRange): number[] {
     const points = new Set<number>();
     for (const { mentions } of strands) {
       for (const mention of mentions) {
         const index = indexOf(mention);
-        points.add(Math.min(index, indexAt(this.timeline.spanAt(index).exitFor(isPerLane) + 1)));
+        points.add(Math.min(index, indexAt(this.timeline.spanAt(index).exit + 1)));
       }
     }
     return strands.length > 1 ? [...points].sort((a, b) => a - b) : [...points];

@@ -6,7 +6,7 @@ import { Frequencies } from '../../ir/frequencies.js';
 import type { MachineFunction } from '../../ir/function.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Loop } from '../../ir/loops.js';
-import type { LaneMasking } from '../register-usage.js';
+
 
 export enum Phase {
   /** Reloads happen. */
@@ -25,12 +25,8 @@ export const indexAt = (position: number): number => position >> 2;
 export class BlockSpan {
   start = 0;
   end = 0;
-  /** The last position at which code can be added: before the branches. */
+  /** The last position at which code can be added: before the terminators. */
   exit = 0;
-  /** Likewise for per-lane values: before the terminators that turn lanes off. */
-  laneExit = 0;
-  /** Its terminators turn lanes on, so that no point in it sees all the lanes that leave it. */
-  restoresLanesLast = false;
 
   constructor(
     readonly block: Block,
@@ -40,16 +36,11 @@ export class BlockSpan {
     /** An estimate of how often it runs, in one call of the function. */
     readonly frequency: number,
   ) {}
-
-  exitFor(isPerLane: boolean): number {
-    return isPerLane ? this.laneExit : this.exit;
-  }
 }
 
 export class Timeline {
   readonly spans: BlockSpan[] = [];
   readonly frequencies: Frequencies;
-  readonly lanes: LaneMasking | undefined;
   /** By index. A label has none; debug instructions have no index. */
   readonly code: (Instr | undefined)[] = [];
   hasDebugCode = false;
@@ -58,7 +49,6 @@ export class Timeline {
 
   constructor(fn: MachineFunction) {
     const { order } = (this.frequencies = new Frequencies(fn));
-    this.lanes = fn.machine.target.registerUsage?.lanes;
     this.rankById = new Int32Array(fn.blockLimit);
     for (const block of order.concat(unreachableBlocks(fn, order))) this.append(block);
   }
@@ -89,7 +79,7 @@ export class Timeline {
   }
 
   private append(block: Block): void {
-    const { code, spanByIndex, frequencies, lanes } = this;
+    const { code, spanByIndex, frequencies } = this;
     const span = new BlockSpan(block, this.spans.length, frequencies.loops[block.id], frequencies.of(block));
     this.rankById[block.id] = span.rank;
     this.spans.push(span);
@@ -101,16 +91,11 @@ export class Timeline {
         this.hasDebugCode = true;
         continue;
       }
-      if (mi.opcode.isTerminator) {
-        span.laneExit ||= positionOf(code.length, Phase.Before);
-        if (lanes?.restoresLanes(mi)) span.restoresLanesLast = true;
-        if (!lanes?.ordinaryForm(mi.opcode)) span.exit ||= positionOf(code.length, Phase.Before);
-      }
+      if (mi.opcode.isTerminator) span.exit ||= positionOf(code.length, Phase.Before);
       code.push(mi);
       spanByIndex.push(span);
     }
     span.end = positionOf(code.length, Phase.Before);
     span.exit ||= span.end - 1;
-    span.laneExit ||= span.exit;
   }
 }

@@ -18,7 +18,7 @@ export class Tuples {
   private constructor(
     readonly file: RegisterFile,
     readonly pool: RegisterPool,
-    private readonly usage: RegisterUsage,
+    readonly usage: RegisterUsage,
   ) {}
 
   static of(fn: MachineFunction): Tuples {
