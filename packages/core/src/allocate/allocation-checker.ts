@@ -159,7 +159,9 @@ export class AllocationChecker {
     }
     this.clobber(mi, 0);
     for (const { index, names, reads } of raisesDemands ? mentions : []) {
-      names.forEach((name, lane) => reads && this.hasValue(name) && this.demands.add(this.unitsOf(mi, index)[lane], name));
+      names.forEach(
+        (name, lane) => reads && this.hasValue(name) && this.demands.add(this.unitsOf(mi, index)[lane], name),
+      );
     }
   }
 
@@ -227,7 +229,8 @@ export class AllocationChecker {
     for (const mi of block.instructions()) {
       if (mi.opcode.isDebug) continue;
       hasEnded ||= mi.opcode.isTerminator;
-      for (let i = 0; i < mi.numOperands; i++) if (mi.isDef(i)) for (const unit of this.unitsOf(mi, i)) written.add(unit);
+      for (let i = 0; i < mi.numOperands; i++)
+        if (mi.isDef(i)) for (const unit of this.unitsOf(mi, i)) written.add(unit);
       if (this.known.has(mi)) continue;
       if (hasEnded) throw this.fault(mi, `${mi.opcode.name} has been added after a terminator`);
       const reg = mi.regs(0).find(Boolean) ?? NO_REG;

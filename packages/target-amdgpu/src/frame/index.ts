@@ -1,8 +1,6 @@
 // What the allocator and the frame pass ask of the target.
-import type { Instr } from '@gisel/core';
 import type { OwnFrame, RegClass, RegisterUsage } from '@gisel/core/target';
-import { gpuOf } from '../gpu.js';
-import { Op, formOf, opcodeNamed } from '../instructions/index.js';
+import { Op } from '../instructions/index.js';
 import { RC, classInBank, sgprClass } from '../register-classes.js';
 import { Bank, R } from '../registers.js';
 import { budgetOf } from './budget.js';
@@ -14,9 +12,6 @@ function partClass({ bank }: RegClass, count: number): RegClass | undefined {
   return count === 1 ? RC.sgpr_32 : count === 2 ? RC.sgpr_64 : sgprClass(32 * count);
 }
 
-const writesExec = (mi: Instr): boolean =>
-  mi.opcode.writes.includes(R.exec) || mi.reg(0) === gpuOf(mi.fn.subtarget).exec;
-
 export const registerUsage: RegisterUsage = {
   reserved: (fn) => budgetOf(fn).reserved,
   reservesOverlaps: true,
@@ -24,11 +19,6 @@ export const registerUsage: RegisterUsage = {
   lanes: {
     mask: R.exec,
     isPerLane: ({ bank }) => bank === Bank.vgpr || bank === Bank.agpr,
-    restoresLanes: (mi) => !mi.opcode.isTerminator && /^S_OR_(B|SAVEEXEC)/.test(mi.opcode.name) && writesExec(mi),
-    ordinaryForm(opcode) {
-      const form = formOf(opcode);
-      return form?.suffix === '_term' ? opcodeNamed(form.base) : undefined;
-    },
   },
   calleeSaved: (fn) => budgetOf(fn).calleeSaved,
   copy,

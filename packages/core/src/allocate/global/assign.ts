@@ -102,7 +102,8 @@ export class Assigner {
     if (range.cut === Cut.Halves && this.splitter.pointsOf(range).length === 1) range.cut = Cut.Nothing;
     // Among those that must have a register, the one with fewer to choose from wins.
     const choices = this.tuples.pool.candidates(range.regClass).order.length;
-    range.weight = range.cut === Cut.Nothing ? UNSPLITTABLE * (1 + 1 / choices) : range.cost / (range.length + LENGTH_BIAS);
+    range.weight =
+      range.cut === Cut.Nothing ? UNSPLITTABLE * (1 + 1 / choices) : range.cost / (range.length + LENGTH_BIAS);
     const isLocal = end < timeline.spanAt(indexAt(start)).end;
     range.priority = (isHinted ? HINTED : 0) + (isLocal ? strands.length * TIER - start : GLOBAL + range.length);
     range.id = this.ranges.push(range) - 1;
@@ -150,7 +151,9 @@ export class Assigner {
     range.plan = this.splitter.split(range);
     for (const { strands, isPerLane } of range.plan) {
       for (const strand of strands) {
-        cost += costAt(this.timeline, strand.loads ?? []) + costAt(this.timeline, placeStores(this.timeline, strand, isPerLane));
+        cost +=
+          costAt(this.timeline, strand.loads ?? []) +
+          costAt(this.timeline, placeStores(this.timeline, strand, isPerLane));
       }
     }
     for (const { mentions, constant } of range.strands) {
@@ -212,7 +215,8 @@ export class Assigner {
   private matching(range: LiveRange, move: Instr, i: number, reg: Reg): Reg {
     const { file, pool } = this.tuples;
     const { allowed } = pool.candidates(range.regClass);
-    if (range.strands.length === 1 || this.liveness.bitsOf(move, i) === range.regClass.bits) return allowed[reg] ? reg : NO_REG;
+    if (range.strands.length === 1 || this.liveness.bitsOf(move, i) === range.regClass.bits)
+      return allowed[reg] ? reg : NO_REG;
     const before = Math.floor((this.liveness.offsetOf(move, i) - range.offset) / range.strandBits);
     const tuple = reg === NO_REG ? NO_REG : file.tuple(file.units(reg)[0] - before, range.strands.length);
     return allowed[tuple] ? tuple : NO_REG;

@@ -115,7 +115,8 @@ export class Coalescer {
     if (strand.joined) return strand.joined;
     const { segments } = strand;
     const set = (strand.joined = new SegmentSet());
-    for (let i = 0; i < segments.length; i += STRIDE) set.add(segments[i], segments[i + 1], this.values[segments[i + 2]]);
+    for (let i = 0; i < segments.length; i += STRIDE)
+      set.add(segments[i], segments[i + 1], this.values[segments[i + 2]]);
     return set;
   }
 
@@ -138,7 +139,7 @@ function hostOf(range: LiveRange): LiveRange {
   let host = range;
   let offset = 0;
   for (; host.whole !== host; host = host.whole) offset += host.offset;
-  for (let each = range; each !== host; ) {
+  for (let each = range; each !== host;) {
     const { whole, offset: step } = each;
     each.whole = host;
     each.offset = offset;

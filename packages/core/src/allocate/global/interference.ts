@@ -37,7 +37,8 @@ export class Clobber {
 const NO_CALLS: readonly Clobber[] = [];
 
 /** When `range` holds the `n`th unit of its register. */
-const segmentsIn = ({ strands }: LiveRange, n: number): readonly number[] => strands[strands.length > 1 ? n : 0].segments;
+const segmentsIn = ({ strands }: LiveRange, n: number): readonly number[] =>
+  strands[strands.length > 1 ? n : 0].segments;
 
 export class Interference {
   private readonly clobbers: Clobber[] = [];
@@ -71,7 +72,8 @@ export class Interference {
       let crosses = false;
       for (let k = 0; k < strands.length; k++) {
         const { segments } = strands[k];
-        for (let i = 0; !crosses && i < segments.length; i += STRIDE) crosses = clobber.interrupts(segments[i], segments[i + 1]);
+        for (let i = 0; !crosses && i < segments.length; i += STRIDE)
+          crosses = clobber.interrupts(segments[i], segments[i + 1]);
       }
       if (crosses) crossed = crossed.concat(clobber);
     }
@@ -90,7 +92,8 @@ export class Interference {
     for (let n = 0; n < units.length; n++) {
       const set = this.byUnit[units[n]];
       const segments = segmentsIn(range, n);
-      for (let i = 0; set && i < segments.length; i += STRIDE) if (set.overlaps(segments[i], segments[i + 1])) return false;
+      for (let i = 0; set && i < segments.length; i += STRIDE)
+        if (set.overlaps(segments[i], segments[i + 1])) return false;
     }
     return true;
   }
@@ -139,7 +142,8 @@ export class Interference {
     for (const successor of block.successors) for (const reg of successor.liveIns) this.read(reg, end);
     for (let index = indexAt(start) + 1; index < indexAt(end); index++) {
       const mi = timeline.instr(index);
-      for (let i = 0; mi.numOperands > mi.opcode.operands.length && i < mi.numOperands; i++) this.noteMask(mi, i, index);
+      for (let i = 0; mi.numOperands > mi.opcode.operands.length && i < mi.numOperands; i++)
+        this.noteMask(mi, i, index);
     }
     for (let index = indexAt(end) - 1; index > indexAt(start); index--) {
       const mi = timeline.instr(index);

@@ -97,7 +97,7 @@ export class Liveness {
       if (mi.isDef(i)) {
         access = mi.hasRegFlag(i, RegFlag.EarlyClobber) ? Access.Write | Access.EarlyClobber : Access.Write;
         range.hint ||= this.tuples.usage.hint?.(mi, i) ?? NO_REG;
-if (part && keeps && part.bits < range.strandBits) access |= Access.Read;
+        if (part && keeps && part.bits < range.strandBits) access |= Access.Read;
       } else if (!keeps) continue;
       const first = part ? Math.floor(part.offset / range.strandBits) : 0;
       const end = part ? first + Math.ceil(part.bits / range.strandBits) : strands.length;

@@ -80,6 +80,7 @@ function twist(strands: readonly Strand[]): Strand {
     if (last > 0 && start <= segments[last]) segments[last] = Math.max(segments[last], end);
     else segments.push(start, end, 0);
   }
-  for (const mention of strands.flatMap((each) => each.mentions).sort((a, b) => a - b)) addMention(all.mentions, mention);
+  for (const mention of strands.flatMap((each) => each.mentions).sort((a, b) => a - b))
+    addMention(all.mentions, mention);
   return all;
 }

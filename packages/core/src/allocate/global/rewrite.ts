@@ -73,7 +73,8 @@ export class Rewriter {
         for (let i = 0; i < mi.numOperands; i++) {
           if (mi.reg(i) < FIRST_VIRTUAL) continue;
           const range = this.liveness.rangeOf(mi.reg(i))?.whole;
-          const isHeld = range?.reg && range.strands.every(({ segments }) => overlaps(segments, position, position + 1));
+          const isHeld =
+            range?.reg && range.strands.every(({ segments }) => overlaps(segments, position, position + 1));
           mi.assignReg(i, isHeld ? this.liveness.registerOf(mi, i, range) : NO_REG, 0);
           mi.setSubReg(i, undefined);
         }

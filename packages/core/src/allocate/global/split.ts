@@ -75,7 +75,9 @@ export class Splitter {
       end = timeline.lastSpanOf(loop).end;
       if (this.meetsCall(start, end) || !this.canEnter(loop)) continue;
       for (let i = firstEndingAfter(segments, start); i < segments.length && segments[i] < end; i += STRIDE) {
-        timeline.forEachEntered(Math.max(segments[i], start), Math.min(segments[i + 1], end), (span) => spans.push(span));
+        timeline.forEachEntered(Math.max(segments[i], start), Math.min(segments[i + 1], end), (span) =>
+          spans.push(span),
+        );
       }
     }
     return spans;

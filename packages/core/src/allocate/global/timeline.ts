@@ -7,7 +7,6 @@ import type { MachineFunction } from '../../ir/function.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Loop } from '../../ir/loops.js';
 
-
 export enum Phase {
   /** Reloads happen. */
   Before,
