@@ -39,6 +39,9 @@ export class Gpu {
   /** A kernel finds its three work-item ids in v0, in ten bits each. */
   readonly hasPackedWorkItemIds: boolean;
 
+  /** A branch over exactly 63 words goes wrong. */
+  readonly hasBranchDistanceBug: boolean;
+
   // Arithmetic
   readonly has16BitInsts: boolean;
   /** Arithmetic on <2 x s16>, and scalar instructions that pack one. */
@@ -160,7 +163,7 @@ export class Gpu {
     this.usesFlatScratch = this.hasFlatSegments && (has('enable-flat-scratch') || has('architected-flat-scratch'));
     this.hasArchitectedFlatScratch = has('architected-flat-scratch');
     this.flatOffsetBits = gen === Gen.GFX10 ? 12 : 13;
-    this.hasFlatOffsetBug = gen === Gen.GFX10 && !this.isGfx10_3;
+    this.hasFlatOffsetBug = this.hasBranchDistanceBug = gen === Gen.GFX10 && !this.isGfx10_3;
     this.hasAddr64 = gen < Gen.GFX8;
     this.hasDwordx3 = this.hasDs96And128 = has('ci-insts');
     this.usesDs128 = this.hasDs96And128 && has('enable-ds128');

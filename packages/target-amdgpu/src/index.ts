@@ -11,6 +11,7 @@ import { postLegalizerCombiner, preLegalizerCombiner, regBankCombiner } from './
 import { valueFacts } from './combine/value-facts.js';
 import { assembly } from './emit/assembly.js';
 import { elf } from './emit/elf.js';
+import { lengthenBranches } from './emit/long-branches.js';
 import { finishingPasses } from './finish/index.js';
 import { foldOperands } from './fold/index.js';
 import { prefersFma } from './fusion.js';
@@ -83,7 +84,7 @@ export const amdgpu: Target = {
     afterBanks: [regBankCombiner],
 
     afterSelect: optLevel > 0 ? [foldOperands] : [],
-    beforeEmit: [fallToEpilog, ...finishingPasses],
+    beforeEmit: [fallToEpilog, ...finishingPasses, lengthenBranches],
     onRequest: [foldOperands],
   }),
 };

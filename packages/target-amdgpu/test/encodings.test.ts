@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { describeWith } from '../../../test/support/tools.js';
+import { sizeOf } from '../src/emit/sizes.js';
 import { Gen } from '../src/gpu.js';
 import { formOf } from '../src/instructions/index.js';
 import { numberOf } from '../src/instructions/row.js';
@@ -24,6 +25,7 @@ describeWith(['llvm-mc-22'], 'llvm-mc agrees with the text and the words of ever
       const { error, mnemonic, words } = answers[i];
       if (error) return `${text}: ${error}`;
       if (withoutForm(mnemonic) !== withoutForm(text.split(' ')[0])) return `${text}: is called ${mnemonic}`;
+      if (sizeOf(mi, gpu) !== 4 * words.split(' ').length) return `${text}: is not ${sizeOf(mi, gpu)} bytes`;
       return gpu.gen < Gen.GFX8 || encode(mi) === words ? [] : `${text}: is ${words}, not ${encode(mi)}`;
     });
     expect(instances.length).toBeGreaterThan(5000);

@@ -37,6 +37,7 @@ import {
   isSgpr,
   ofBits,
   same,
+  scalarConstant,
   upToBits,
   x,
   y,
@@ -117,6 +118,17 @@ function floatComparisons(gpu: Gpu, root: Opcode): SelectionRule[] {
   return [rule(P.op(root, [P.object('predicate'), left.term, right.term]), compare, definesMask)];
 }
 
+/** The hardware numbers the classes as G_IS_FPCLASS does. */
+function classTests(gpu: Gpu, root: Opcode): SelectionRule[] {
+  const classes = P.int('classes');
+  return (gpu.has16BitInsts ? [s16, s32, s64] : [s32, s64]).map((type) => {
+    const source = floatSource('x', type, { exact: true });
+    const mask = (m: Match, b: Builder): Reg => scalarConstant(b, m.int(classes));
+    const test = out(opcodeNamed(`V_CMP_CLASS_F${type.bits}_e64`), source.modifiers, source.value, mask);
+    return rule(P.op(root, [source.term, classes]), test, definesMask);
+  });
+}
+
 const scalarSelect =
   (opcode: Opcode): Emitter =>
   (b, { root }) => {
@@ -185,6 +197,7 @@ export function conditionRules(on: On): void {
   on([Pseudo.COPY, G.TRUNC], (_, root) => [rule(P.op(root), valueToMask, copiesValueToMask)]);
   on(G.ICMP, integerComparisons);
   on(G.FCMP, floatComparisons);
+  on(G.IS_FPCLASS, classTests);
   on(G.SELECT, selections);
   on(G.BRCOND, (_, root) => [rule(P.op(root), branch)]);
   on(G.XOR, (gpu) => [

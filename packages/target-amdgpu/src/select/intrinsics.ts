@@ -124,6 +124,11 @@ function exports(): SelectionRule[] {
   });
 }
 
+/** The 20 bits of hardware register 29. */
+const SHADER_CYCLES = 29 | (19 << 11);
+const shaderCycles: Emitter = (b, { root }) =>
+  join(b, root.reg(0), [emit(b, Op.S_GETREG_B32, RC.sreg_32, SHADER_CYCLES), scalarConstant(b, 0)]);
+
 const COPIES = {
   wqm: 'WQM',
   softwqm: 'SOFT_WQM',
@@ -176,5 +181,7 @@ export function intrinsicRules(on: On): void {
     rule(effect('s.setreg', [field, x]), out(Op.S_SETREG_B32, x, field)),
   ]);
 
-  on(G.READCYCLECOUNTER, (_, root) => [rule(P.op(root, [], { type: ofBits(64) }), out(Op.S_MEMTIME))]);
+  on(G.READCYCLECOUNTER, (gpu, root) => [
+    rule(P.op(root, [], { type: ofBits(64) }), isAvailable(Op.S_MEMTIME, gpu) ? out(Op.S_MEMTIME) : shaderCycles),
+  ]);
 }

@@ -58,7 +58,7 @@ function field(name: string, opcode, variant: number, gpu): number {
     case 'imm':
       return base === 'S_WAITCNT' ? [0, 0x70, 0x371, 0xffff][variant] : /SENDMSG/.test(base) ? 3 : either(5, 0x1801);
     case 'offset':
-      if (encoding === 'smem') return either(16, 252);
+      if (encoding === 'smem') return suffix.endsWith('_ci') ? 1000 : either(16, 252);
       if (encoding === 'flat') return gpu.hasFlatSegments && !gpu.hasFlatOffsetBug ? either(8, 2047) : 0;
       return encoding === 'global' || encoding === 'scratch' ? either(-8, 2047) : either(8, 4095);
     case 'policy': {
@@ -68,7 +68,7 @@ function field(name: string, opcode, variant: number, gpu): number {
     }
     case 'clamp':
       if (gpu.gen < Gen.GFX8 && !row.types.startsWith('f')) return 0;
-      return base.startsWith('V_CMP') ? 0 : either(1, 0);
+      return base.startsWith('V_CMP') || (base.endsWith('6_opsel') && gpu.gen >= Gen.GFX11) ? 0 : either(1, 0);
     case 'omod':
       return /^f(32|64)/.test(row.types) && !(suffix === '_sdwa' && gpu.gen === Gen.GFX8) ? either(1, 3) : 0;
     case 'dmask':
@@ -136,6 +136,7 @@ const takesScalar = (opcode, gpu) =>
   !isVectorAlu(opcode) ||
   !(
     opcode.reads.includes(R.vcc) ||
+    opcode.reads.includes(R.m0) ||
     formOf(opcode)!.row.types.endsWith('mask') ||
     opcode.operandIndex('literal') >= 0 ||
     (formOf(opcode)!.encoding === 'sdwa' && gpu.gen === Gen.GFX8) ||

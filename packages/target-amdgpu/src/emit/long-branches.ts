@@ -1,0 +1,140 @@
+// A branch reaches 2^15 words either way. One that may not reach its target becomes a jump through a register.
+//
+// Requires final code: no later pass may add or move an instruction. Distances are measured as if every branch were
+// long, so that lengthening one never puts another out of reach, and one round is enough.
+import {
+  type Block,
+  Builder,
+  type Instr,
+  type MachineFunction,
+  type Opcode,
+  type Pass,
+  RegFlag,
+  SymbolRef,
+} from '@gisel/core';
+import { budgetOf } from '../frame/budget.js';
+import { Gen, type Gpu, gpuOf } from '../gpu.js';
+import { Op, opcodeNamed } from '../instructions/index.js';
+import { R, registers, sub } from '../registers.js';
+import { LARGEST_INSTRUCTION, sizeOf } from './sizes.js';
+
+const REACH = 2 ** 17;
+/** In bytes: the inverted branch, all that `jumpThroughRegister` builds, and a pad. */
+const LONG_BRANCH = 48;
+/** S_WAITCNT_DEPCTR's wait until no memory instruction has an SGPR still to read. */
+const SOURCES_READ = 0xffe3;
+/** In words. */
+const FAULTY_DISTANCE = 0x3f;
+
+const OPPOSITES: Readonly<Record<string, string>> = {
+  SCC0: 'SCC1',
+  SCC1: 'SCC0',
+  VCCZ: 'VCCNZ',
+  VCCNZ: 'VCCZ',
+  EXECZ: 'EXECNZ',
+  EXECNZ: 'EXECZ',
+};
+const oppositeOf = ({ name }: Opcode): Opcode =>
+  opcodeNamed(name.replace(/[^_]+$/, (condition) => OPPOSITES[condition]));
+
+const targetOf = (mi: Instr): Block | undefined => (mi.opcode.isBranch ? mi.objectIf(0, 'block') : undefined);
+
+/** The branches that may be out of reach, if no other instruction is larger than `size` says. */
+function farBranches(fn: MachineFunction, size: (mi: Instr) => number): Instr[] {
+  const starts = new Float64Array(fn.blockLimit);
+  const branches: { mi: Instr; target: Block; offset: number }[] = [];
+  let offset = 0;
+  for (let block = fn.firstBlock; block; block = block.next) {
+    starts[block.id] = offset += block.align - 1;
+    for (let mi = block.first; mi; mi = mi.next) {
+      const target = targetOf(mi);
+      if (target) branches.push({ mi, target, offset });
+      offset += target ? LONG_BRANCH : size(mi);
+    }
+  }
+  return branches
+    .filter(({ target, offset }) => Math.abs(starts[target.id] - offset) >= REACH - LONG_BRANCH)
+    .map(({ mi }) => mi);
+}
+
+/** Makes `branch` the last of its block, and returns the new block that it falls into, which takes the other edges. */
+function endBlockAt(branch: Instr, target: Block): Block {
+  const { block } = branch;
+  const rest = block.splitAt(branch.next);
+  const fallsInto = rest.next === target && !rest.last?.opcode.isBarrier;
+  if (!fallsInto && !rest.instructions().some((mi) => targetOf(mi) === target)) rest.removeSuccessor(target);
+  for (const successor of rest.successors) for (const reg of successor.liveIns) rest.addLiveIn(reg);
+  for (const mi of rest.instructions()) for (const reg of mi.opcode.reads) rest.addLiveIn(reg);
+  block.addSuccessor(rest);
+  return rest;
+}
+
+/** The additions write SCC, which the target may read, so it is put back. */
+function jumpThroughRegister(b: Builder, target: Block, gpu: Gpu): void {
+  const { spareSgprs } = budgetOf(b.fn);
+  const [address, low, high, condition] = [sub(0, 2), sub(0), sub(1), sub(2)].map((part) =>
+    registers.subRegister(spareSgprs, part),
+  );
+  if (gpu.gen >= Gen.GFX10) b.insert(Op.S_WAITCNT_DEPCTR, [SOURCES_READ]);
+  const save = b.insert(Op.S_CSELECT_B32, [condition, 1n, 0n]);
+  if (!target.liveIns.includes(R.scc)) save.setRegFlag(save.numOperands - 1, RegFlag.Undef);
+  b.insert(Op.S_GETPC_B64, [address]);
+  b.insert(Op.S_ADD_U32, [low, low, new SymbolRef(target, 4, 'amdgpu-rel32-lo')]);
+  b.insert(Op.S_ADDC_U32, [high, high, new SymbolRef(target, 12, 'amdgpu-rel32-hi')]);
+  b.insert(Op.S_CMP_LG_U32, [condition, 0n]);
+  b.insert(Op.S_SETPC_B64, [address]);
+}
+
+function lengthen(b: Builder, branch: Instr, gpu: Gpu): void {
+  const { block, opcode } = branch;
+  const target = branch.object(0, 'block');
+  if (opcode.isBarrier && !branch.prev?.opcode.isTerminator) {
+    branch.erase();
+    jumpThroughRegister(b.at(block), target, gpu);
+    return;
+  }
+  const rest = opcode.isBarrier ? undefined : endBlockAt(branch, target);
+  const far = b.fn.createBlock(block);
+  if (rest) branch.setOpcode(oppositeOf(opcode)).setObject(0, rest);
+  else {
+    branch.erase();
+    if (!block.instructions().some((mi) => targetOf(mi) === target)) block.removeSuccessor(target);
+  }
+  block.addSuccessor(far);
+  far.addSuccessor(target);
+  for (const reg of target.liveIns) far.addLiveIn(reg);
+  jumpThroughRegister(b.at(far), target, gpu);
+}
+
+/** A pad changes only the distances of branches that come before it, so the walk goes backwards. */
+function avoidFaultyDistance(b: Builder, gpu: Gpu): void {
+  const { fn } = b;
+  const toEnd = new Int32Array(fn.blockLimit).fill(-1);
+  let distance = 0;
+  for (let block = fn.lastBlock; block; block = block.prev) {
+    for (let mi = block.last; mi; mi = mi.prev) {
+      const target = targetOf(mi);
+      if (target && toEnd[target.id] >= 0 && distance - toEnd[target.id] === 4 * FAULTY_DISTANCE) {
+        const rest = mi.opcode.isBarrier ? fn.createBlock(block) : endBlockAt(mi, target);
+        if (!mi.opcode.isBarrier) block.addSuccessor(target);
+        b.at(rest, rest.first).insert(Op.S_NOP, [0]);
+        distance += 4;
+      }
+      distance += sizeOf(mi, gpu);
+    }
+    toEnd[block.id] = distance;
+  }
+}
+
+export const lengthenBranches: Pass = {
+  name: 'branch-relaxation',
+  run(fn) {
+    if (fn.firstBlock === fn.lastBlock && fn.entry.successors.length === 0) return;
+    const gpu = gpuOf(fn.subtarget);
+    const b = new Builder(fn);
+    if (farBranches(fn, () => LARGEST_INSTRUCTION).length > 0) {
+      for (const branch of farBranches(fn, (mi) => sizeOf(mi, gpu))) lengthen(b, branch, gpu);
+    }
+    if (gpu.hasBranchDistanceBug) avoidFaultyDistance(b, gpu);
+  },
+};

@@ -1,0 +1,26 @@
+// The exact size of an instruction, on every generation, without encoding it.
+import type { Instr } from '@gisel/core';
+import { Gen, type Gpu } from '../gpu.js';
+import { formOf } from '../instructions/index.js';
+import type { Encoding } from '../instructions/row.js';
+import { operandsOf } from '../operand-legality.js';
+import { SourceCode, constantCode } from './constants.js';
+
+export const LARGEST_INSTRUCTION = 12;
+
+const ONE_WORD: readonly Encoding[] = ['sop1', 'sop2', 'sopk', 'sopc', 'sopp', 'vop1', 'vop2', 'vopc', 'vintrp'];
+/** On GFX6 and GFX7 these have one word too. */
+const ONCE_ONE_WORD = /^V_(READ|WRITE)LANE|^S_(?!.*_ci$)/;
+
+/** In bytes. What is no machine instruction has none. */
+export function sizeOf(mi: Instr, gpu: Gpu): number {
+  const { opcode } = mi;
+  const encoding = formOf(opcode)?.encoding;
+  if (encoding === undefined || encoding === 'pseudo') return 0;
+  const isShort = ONE_WORD.includes(encoding) || (gpu.gen < Gen.GFX8 && ONCE_ONE_WORD.test(opcode.name));
+  const hasLiteral = operandsOf(opcode).some(({ kind, name, value = 'i32' }, i) => {
+    if (kind === 'imm') return name === 'literal' || name === 'value';
+    return !mi.isReg(i) && (!mi.isImm(i) || constantCode(mi, i, value, gpu) === SourceCode.Literal);
+  });
+  return (isShort ? 4 : 8) + (hasLiteral ? 4 : 0);
+}
