@@ -58,10 +58,10 @@ export default defineConfig(
     },
   },
   {
-    files: ['packages/core/src/check/**/*.ts'],
+    files: ['packages/core/src/{check,divergence}/**/*.ts'],
     rules: restrict(nodeApis, otherPackages, {
       regex: '^(\\.\\./)+(?!interpret/|ops/)[\\w-]+/',
-      message: 'The checkers are bundled apart: use index.js or target.js.',
+      message: 'This folder is bundled apart: use index.js or target.js.',
     }),
   },
   // The checkers are not on the path of a compile.

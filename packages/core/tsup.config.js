@@ -1,6 +1,6 @@
 import { preset } from '../../scripts/tsup-preset.mjs';
 
-/** Leaves the other two entry points as they are. As a third beside them, the checkers would cut them into more files. */
+/** Leaves the other two entry points as they are. As equals beside them, these would cut them into more files. */
 const besideCore = {
   name: 'beside-core',
   setup(build) {
@@ -16,7 +16,7 @@ export default [
     entry: ['src/index.ts', 'src/target.ts'],
     // Loading these two as separate CommonJS trees would double the start-up time.
     noExternal: ['tsyringe', 'reflect-metadata', 'tslib'],
-    clean: ['!types/**', '!check.*'],
+    clean: ['!types/**', '!check.*', '!divergence.*'],
   }),
-  preset({ entry: ['src/check.ts'], esbuildPlugins: [besideCore], clean: false }),
+  preset({ entry: ['src/check.ts', 'src/divergence.ts'], esbuildPlugins: [besideCore], clean: false }),
 ];

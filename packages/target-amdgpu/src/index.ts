@@ -13,6 +13,9 @@ import { assembly } from './emit/assembly.js';
 import { elf } from './emit/elf.js';
 import { lengthenBranches } from './emit/long-branches.js';
 import { finishingPasses } from './finish/index.js';
+import { lowerDivergence } from './divergence/lower.js';
+import { markDivergence } from './divergence/mark.js';
+import { tidyBranches } from './divergence/tidy.js';
 import { foldOperands } from './fold/index.js';
 import { prefersFma } from './fusion.js';
 import { expansions } from './frame/expansions.js';
@@ -79,12 +82,13 @@ export const amdgpu: Target = {
   passes: ({ optLevel }) => ({
     beforeLegalize: [preLegalizerCombiner, placeEntryInputs],
 
-    afterLegalize: [postLegalizerCombiner],
+    afterLegalize: [postLegalizerCombiner, markDivergence],
 
     afterBanks: [regBankCombiner],
 
     afterSelect: optLevel > 0 ? [foldOperands] : [],
-    beforeEmit: [fallToEpilog, ...finishingPasses, lengthenBranches],
+    afterPhis: [lowerDivergence],
+    beforeEmit: [tidyBranches, fallToEpilog, ...finishingPasses, lengthenBranches],
     onRequest: [foldOperands],
   }),
 };

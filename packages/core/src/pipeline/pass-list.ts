@@ -32,6 +32,7 @@ const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
   ...(optimises ? onSelectedCode : []),
   'beforeAllocate',
   eliminatePhis,
+  'afterPhis',
   lowerTwoAddress,
   optimises ? allocateGlobally : allocateQuickly,
   'afterAllocate',

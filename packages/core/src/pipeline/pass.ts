@@ -17,6 +17,7 @@ export type ExtensionPoint =
   | 'afterBanks'
   | 'afterSelect'
   | 'beforeAllocate'
+  | 'afterPhis'
   | 'afterAllocate'
   | 'beforeEmit'
   | 'onRequest';

@@ -3,6 +3,7 @@
 import { type Builder, G, type Instr, s1, s32 } from '@gisel/core';
 import type { BankRewrite, BankRowsFor } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
+import { Op } from '../instructions/index.js';
 import {
   bankAt,
   into,
@@ -77,8 +78,12 @@ export function conditionRows(on: BankRowsFor, gpu: Gpu): void {
   on(G.BRCOND)
     .map([sgpr], { if: isScalar, rewrite: readsScc(0) })
     .map([vcc], { types: byMask })
-    // Control flow is structured by now, so all lanes agree on what is still a plain branch.
+    // Divergent branches are marked by now, so all lanes agree on what is still a plain branch.
     .map([sgpr], { types: { condition: s32 } });
+
+  on(Op.SI_BRANCH_LANES).map([vcc], { if: (mi) => mi.fn.regs.typeIf(mi.reg(0)) === s1 });
+  on(Op.SI_KEEP_MASK, Op.SI_JOIN_MASK).map([vcc]);
+  on(Op.SI_KEEP_VALUE).map([vgpr, undefined]);
 
   const booleans = { value: s1 };
   on(G.AND, G.OR, G.XOR)

@@ -1,6 +1,6 @@
 // Loads, stores and atomics. The scalar unit loads 1, 2, 4, 8 or 16 aligned words, through a cache that no store
 // updates; the vector unit loads up to four words, and does all else.
-import { type Builder, G, type Instr, InstrFlag, LLT, MemFlag, type MemOperand, type Reg, s32 } from '@gisel/core';
+import { type Builder, G, type Instr, InstrFlag, LLT, type Reg, s32 } from '@gisel/core';
 import { type BankRowsFor, ceilPowerOf2, isPowerOf2, log2 } from '@gisel/core/target';
 import { AddressSpace } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
@@ -8,12 +8,9 @@ import type { Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { isGlobal } from '../legalize/access.js';
 import { into, isScalarAt, replaceWithParts, sgpr, skipLocalCopies, vgpr, wordOf } from './common.js';
+import { isMarkedUnchanged, readsUnchangedMemory } from './unchanged-memory.js';
 
 const WIDEST_VECTOR_LOAD = 128;
-
-/** No store can have changed it since the kernel started. */
-const isUnchanged = (access: MemOperand): boolean =>
-  access.has(MemFlag.Invariant) || access.targetFlags?.includes('amdgpu-noclobber') === true;
 
 /**
  * An address in SGPRs is uniform. In MIR, llc believes that only where the IR bears it out, and to give its results we
@@ -23,14 +20,13 @@ function hasUniformAddress(mi: Instr): boolean {
   if (!isScalarAt(mi, 1)) return false;
   if (!infoOf(mi.fn).isFromMir) return true;
   const { base } = mi.mem;
-  return base?.kind === 'ir-value' ? base.isArgument === true || isUnchanged(mi.mem) : base !== undefined;
+  return base?.kind === 'ir-value' ? base.isArgument === true || isMarkedUnchanged(mi.mem) : base !== undefined;
 }
 
 function isScalarLoad(mi: Instr): boolean {
   const { mem } = mi;
   if (mem.align < 4 || mem.isAtomic || !isGlobal(mi.type(1).addressSpace) || !hasUniformAddress(mi)) return false;
-  if (mem.addressSpace === AddressSpace.Constant || mem.addressSpace === AddressSpace.Constant32Bit) return true;
-  return mem.isSimple && isUnchanged(mem);
+  return readsUnchangedMemory(mi);
 }
 
 /** A type like `type`, of another size. */

@@ -33,6 +33,8 @@ const constant = (regClass: RegClass, value: 'i32' | 'i64', source: RegClass): G
 const wholeWaveCopy = (...traits: 'convergent'[]): Row<''> =>
   pseudo([def('vdst', undefined, { earlyClobber: traits.length > 0 }), use('src0', undefined)], { ...perLane, traits });
 
+const pinnedCopy = pseudo([def('dst', undefined), use('src0', undefined)], { ...perLane, traits: ['convergent'] });
+
 /** A form for each length of vector, in elements. */
 function byLength(
   shape: (length: number) => GpuOperand[],
@@ -79,6 +81,13 @@ export const PSEUDOS = {
   )('', indexMode),
 
   // Divergent control flow
+  /** The lanes of the mask go to the target, and the others go on. */
+  SI_BRANCH_LANES: pseudo([maskUse('condition'), ...target], { ...perLane, traits: ['branch', 'side-effects'] }),
+  /** Copies, inside a loop, of what is read after it. Each lane keeps what it had in its own last turn. */
+  SI_KEEP_VALUE: pinnedCopy,
+  SI_KEEP_MASK: pinnedCopy,
+  /** A copy of a phi of lane masks that takes each bit from the edge by which its lane came. */
+  SI_JOIN_MASK: pinnedCopy,
   SI_IF: pseudo([maskDef('saved'), maskUse('condition'), ...target], divergentBranch),
   SI_ELSE: pseudo([maskDef('saved'), maskUse('lanes'), ...target], divergentBranch),
   SI_LOOP: pseudo([maskUse('left'), ...target], divergentBranch),

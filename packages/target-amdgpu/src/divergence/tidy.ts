@@ -1,0 +1,102 @@
+// Shortens the code around branches, once registers are known and nothing more will be put between its instructions.
+import { type Block, Builder, type Instr, type Opcode, type Pass, type Reg } from '@gisel/core';
+import { lazy } from '@gisel/core/target';
+import { type Gpu, gpuOf } from '../gpu.js';
+import { Op } from '../instructions/index.js';
+import { registers } from '../registers.js';
+
+/** So many instructions cost less with no lane active than a branch around them does with some. */
+const NOT_WORTH_SKIPPING = 4;
+
+const opposites = lazy(() => {
+  const pairs = [
+    [Op.S_CBRANCH_SCC0, Op.S_CBRANCH_SCC1],
+    [Op.S_CBRANCH_VCCZ, Op.S_CBRANCH_VCCNZ],
+    [Op.S_CBRANCH_EXECZ, Op.S_CBRANCH_EXECNZ],
+  ];
+  return new Map<Opcode, Opcode>(pairs.flatMap(([a, b]) => [[a, b] as const, [b, a] as const]));
+});
+
+export const tidyBranches: Pass = {
+  name: 'si-pre-emit-peephole',
+  run(fn) {
+    if (fn.numBlocks === 1) return;
+    const gpu = gpuOf(fn.subtarget);
+    for (let block = fn.lastBlock; block; block = block.prev) {
+      fallThrough(block);
+      if (!fn.properties.hasDivergence) continue;
+      dropShortSkip(block, gpu);
+      dropFinalRestore(block, gpu);
+      saveAndNarrowAtOnce(block, gpu);
+    }
+  },
+};
+
+/** The first instruction that runs when control falls into `start`, and on through blocks that emit nothing. */
+function firstFrom(start: Block | undefined): Instr | undefined {
+  for (let block = start, left = NOT_WORTH_SKIPPING; block && left > 0; block = block.next, left--) {
+    for (let mi = block.first; mi; mi = mi.next) if (!mi.opcode.isMeta) return mi;
+    if (block.successors.length === 0) break;
+  }
+  return undefined;
+}
+
+function fallThrough(block: Block): void {
+  const jump = block.last;
+  if (jump?.opcode !== Op.S_BRANCH) return;
+  const branch = jump.prev;
+  const opposite = branch && opposites().get(branch.opcode);
+  if (jump.object(0, 'block') === block.next) jump.erase();
+  else if (opposite && branch.object(0, 'block') === block.next) {
+    branch.setOpcode(opposite).setObject(0, jump.object(0, 'block'));
+    jump.erase();
+  }
+}
+
+function dropShortSkip(block: Block, { exec }: Gpu): void {
+  const skip = block.last;
+  if (skip?.opcode !== Op.S_CBRANCH_EXECZ) return;
+  const target = skip.object(0, 'block');
+  let left = NOT_WORTH_SKIPPING;
+  for (let next = block.next; next !== target; next = next.next) {
+    if (next?.successors.length !== 1) return;
+    for (let mi = next.first; mi; mi = mi.next) {
+      if (!mi.opcode.isMeta && (--left < 0 || !isHarmless(mi) || mentions(mi, exec, true))) return;
+    }
+  }
+  skip.erase();
+  if (target !== block.next) block.removeSuccessor(target);
+}
+
+/** With no lane active it touches no memory, and writes nothing that is read afterwards. */
+function isHarmless({ opcode }: Instr): boolean {
+  const { mayLoad, mayStore, hasSideEffects, isTerminator, isCall, isConvergent } = opcode;
+  const isLaneMove = opcode === Op.V_WRITELANE_B32 || opcode === Op.V_READLANE_B32;
+  return !(mayLoad || mayStore || hasSideEffects || isTerminator || isCall || isConvergent || isLaneMove);
+}
+
+/** A wave need not wake its lanes to end. */
+function dropFinalRestore(block: Block, { exec, waveSize }: Gpu): void {
+  const restore = block.last;
+  if (restore?.opcode !== Op[`S_MOV_B${waveSize}`] || restore.reg(0) !== exec) return;
+  if (firstFrom(block.next)?.opcode === Op.S_ENDPGM) restore.erase();
+}
+
+function saveAndNarrowAtOnce(block: Block, { exec, waveSize }: Gpu): void {
+  let narrow = block.last;
+  while (narrow?.opcode.isBranch) narrow = narrow.prev;
+  if (narrow?.opcode !== Op[`S_AND_B${waveSize}`] || narrow.reg(0) !== exec || narrow.reg(1) !== exec) return;
+  let save = narrow.prev;
+  while (save?.opcode.isMeta) save = save.prev;
+  if (save?.opcode !== Op[`S_MOV_B${waveSize}`] || save.reg(1) !== exec || mentions(narrow, save.reg(0), false)) return;
+  new Builder(block.fn).before(narrow).insert(Op[`S_AND_SAVEEXEC_B${waveSize}`], [save.reg(0), narrow.reg(2)]);
+  save.erase();
+  narrow.erase();
+}
+
+function mentions(mi: Instr, reg: Reg, asResult: boolean): boolean {
+  for (let i = 0; i < mi.numOperands; i++) {
+    if (mi.isReg(i) && mi.isDef(i) === asResult && registers.overlap(mi.reg(i), reg)) return true;
+  }
+  return false;
+}
