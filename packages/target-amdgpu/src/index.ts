@@ -82,7 +82,8 @@ export const amdgpu: Target = {
   passes: ({ optLevel }) => ({
     beforeLegalize: [preLegalizerCombiner, placeEntryInputs],
 
-    afterLegalize: [postLegalizerCombiner, markDivergence],
+    afterLegalize: [postLegalizerCombiner],
+    beforeBanks: [markDivergence],
 
     afterBanks: [regBankCombiner],
 

@@ -77,7 +77,9 @@ class Linearizer {
     const { fn, stops } = waits.order;
     this.b = new Builder(fn);
     this.stops = stops;
-    this.bodies = stops.map((stop) => stop.block ?? (isLatch(stop) ? stop.parent?.block : undefined) ?? fn.createBlock());
+    this.bodies = stops.map(
+      (stop) => stop.block ?? (isLatch(stop) ? stop.parent?.block : undefined) ?? fn.createBlock(),
+    );
   }
 
   run(): Block[] {
@@ -112,7 +114,8 @@ class Linearizer {
     for (const from of stops) {
       for (const to of from.targets) {
         const wait = waitAt[to.place];
-        if (wait?.wake === Wake.Gathered && !waits.parks(from, to) && waits.isAwaited(to, from)) wait.addsToActive = true;
+        if (wait?.wake === Wake.Gathered && !waits.parks(from, to) && waits.isAwaited(to, from))
+          wait.addsToActive = true;
       }
     }
   }

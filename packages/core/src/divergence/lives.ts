@@ -40,6 +40,8 @@ export function boundLives(waits: Reconvergence, blocks: readonly Block[], count
     let home = first;
     while (home.parent && (home === first || home.end < lasts[index])) home = home.parent;
     const block = blocks[home.place];
-    b.at(block, home === first ? block.first : block.firstTerminator).insert(Pseudo.IMPLICIT_DEF, [FIRST_VIRTUAL + index]);
+    b.at(block, home === first ? block.first : block.firstTerminator).insert(Pseudo.IMPLICIT_DEF, [
+      FIRST_VIRTUAL + index,
+    ]);
   });
 }

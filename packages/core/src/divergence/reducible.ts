@@ -7,7 +7,8 @@ export function makeReducible(fn: MachineFunction): void {
   // A round leaves the cycles within those that it mends.
   for (let blocks = reversePostOrder(fn); hasRetreatingEdge(fn, blocks); blocks = reversePostOrder(fn)) {
     const dominators = new Dominators(fn);
-    const sourcesOf = (block: Block): Block[] => block.predecessors.filter((from) => !dominators.dominates(block, from));
+    const sourcesOf = (block: Block): Block[] =>
+      block.predecessors.filter((from) => !dominators.dominates(block, from));
     const tangles = findEntries(fn, blocks, sourcesOf).map((entries) => ({ entries, sources: entries.map(sourcesOf) }));
     if (tangles.length === 0) return;
     for (const { entries, sources } of tangles) new Dispatcher(fn, entries).takeOver(sources);
@@ -101,7 +102,10 @@ class Dispatcher {
         block.addSuccessor(next);
         return next;
       };
-      b.at(block).branchIf(b.compare(IntPredicate.ult, s1, this.choice.reg, b.constant(s32, middle)), half(start, middle));
+      b.at(block).branchIf(
+        b.compare(IntPredicate.ult, s1, this.choice.reg, b.constant(s32, middle)),
+        half(start, middle),
+      );
       b.branch(half(middle, end));
     }
     return tests;

@@ -43,7 +43,12 @@ export class LaneMasks {
     const to = copy.reg(0);
     b.before(copy);
     const flag = isSccLive(copy) ? b.copy(RC.sreg_32, R.scc) : undefined;
-    const from = copy.subReg(1) ? b.insert(Pseudo.COPY, [maskClass, copy.reg(1)]).setSubReg(1, copy.subReg(1)).reg(0) : copy.reg(1);
+    const from = copy.subReg(1)
+      ? b
+          .insert(Pseudo.COPY, [maskClass, copy.reg(1)])
+          .setSubReg(1, copy.subReg(1))
+          .reg(0)
+      : copy.reg(1);
     const def = this.origin(from);
     const constant = def?.numExplicit === 2 && def.isImm(1) && isMove(def) ? def.imm(1) : undefined;
     if (constant === 0 || constant === -1) masks.combine(b, constant === 0 ? 'andNot' : 'or', to, to, active);
@@ -62,7 +67,7 @@ export class LaneMasks {
   /** The one instruction that computes `reg`, through copies. */
   private origin(reg: Reg): Instr | undefined {
     const { regs } = this.order.fn;
-    for (let source = reg; isVirtual(source) && regs.defs(source).length === 1; ) {
+    for (let source = reg; isVirtual(source) && regs.defs(source).length === 1;) {
       const def = regs.def(source) as Instr;
       if (def.opcode !== Pseudo.COPY || def.subReg(1)) return def;
       source = def.reg(1);

@@ -2,6 +2,7 @@
 // lanes that leave its block, and no pass that reasons in SSA form has had to know of masks.
 import { Builder, type Instr, type MachineFunction, type Pass, Pseudo } from '@gisel/core';
 import { type MaskInstructions, Reconvergence, WaveOrder, linearize } from '@gisel/core/divergence';
+import { lazy } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
 import { LaneMasks } from './lane-masks.js';
@@ -9,6 +10,8 @@ import { returnsOf } from './returns.js';
 import { lowerStructure } from './structured.js';
 
 const LOGIC = { and: 'AND', andNot: 'ANDN2', or: 'OR' } as const;
+
+const pseudos = lazy(() => [Op.SI_BRANCH_LANES, Op.SI_WATERFALL_LOOP, Op.SI_IF_BREAK, Op.SI_END_CF]);
 
 function maskInstructions({ subtarget }: MachineFunction): MaskInstructions {
   const { exec, waveSize, laneMaskClass } = gpuOf(subtarget);
@@ -29,7 +32,7 @@ function maskInstructions({ subtarget }: MachineFunction): MaskInstructions {
 export const lowerDivergence: Pass = {
   name: 'amdgpu-lower-divergence',
   run(fn) {
-    if (fn.entry.successors.length === 0 && !fn.properties.hasDivergence) return;
+    if (!fn.mayContainAny(pseudos())) return;
     const branches: Instr[] = [];
     const marks: Instr[] = [];
     const structure: Instr[] = [];
@@ -37,7 +40,8 @@ export const lowerDivergence: Pass = {
       for (let mi = block.first; mi; mi = mi.next) {
         const { opcode } = mi;
         if (opcode === Op.SI_BRANCH_LANES) branches.push(mi);
-        else if (opcode === Op.SI_KEEP_VALUE || opcode === Op.SI_KEEP_MASK || opcode === Op.SI_JOIN_MASK) marks.push(mi);
+        else if (opcode === Op.SI_KEEP_VALUE || opcode === Op.SI_KEEP_MASK || opcode === Op.SI_JOIN_MASK)
+          marks.push(mi);
         else if (opcode === Op.SI_IF_BREAK || opcode === Op.SI_END_CF) structure.push(mi);
         else if (opcode === Op.SI_WATERFALL_LOOP) mi.setOpcode(Op.S_CBRANCH_EXECNZ);
       }
@@ -67,7 +71,9 @@ function lowerMarks(marks: readonly Instr[], order: WaveOrder, masks: MaskInstru
   for (const mi of marks) {
     if (mi.opcode === Op.SI_KEEP_MASK) laneMasks.merge(mi);
     else {
-      b.before(mi).insert(Pseudo.COPY, [mi.reg(0), mi.reg(1)]).setSubReg(1, mi.subReg(1));
+      b.before(mi)
+        .insert(Pseudo.COPY, [mi.reg(0), mi.reg(1)])
+        .setSubReg(1, mi.subReg(1));
       mi.erase();
     }
   }

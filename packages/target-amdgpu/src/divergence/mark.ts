@@ -24,7 +24,8 @@ export const markDivergence: Pass = {
     const b = new Builder(fn);
     keepLeavingValues(b, uniformity);
     for (const stop of waits.branches) markBranch(b, stop);
-    for (const stop of waits.order.stops) if (stop.block && waits.hasDivergentPhis(stop)) markMaskPhis(b, stop.block.first);
+    for (const stop of waits.order.stops)
+      if (stop.block && waits.hasDivergentPhis(stop)) markMaskPhis(b, stop.block.first);
   },
 };
 

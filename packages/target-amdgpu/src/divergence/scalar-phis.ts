@@ -30,7 +30,8 @@ function findVectorValues(uniformity: Uniformity): Set<Reg> {
   const { fn, stops } = uniformity.waits.order;
   const found = new Set<Reg>();
   const add = (mi: Instr): void => {
-    for (let i = 0; i < mi.numDefs; i++) if (isVirtual(mi.reg(i)) && !uniformity.isDivergent(mi.reg(i))) found.add(mi.reg(i));
+    for (let i = 0; i < mi.numDefs; i++)
+      if (isVirtual(mi.reg(i)) && !uniformity.isDivergent(mi.reg(i))) found.add(mi.reg(i));
   };
   for (const { block } of stops) for (let mi = block?.first; mi; mi = mi.next) if (needsVectorUnit(mi)) add(mi);
   for (const reg of found) for (const user of fn.regs.users(reg)) if (varianceOf(user) !== Variance.Never) add(user);

@@ -2,7 +2,7 @@
 import { type Block, Builder, type Instr, type Opcode, type Pass, type Reg } from '@gisel/core';
 import { lazy } from '@gisel/core/target';
 import { type Gpu, gpuOf } from '../gpu.js';
-import { Op } from '../instructions/index.js';
+import { Op, formOf, opcodeNamed } from '../instructions/index.js';
 import { registers } from '../registers.js';
 
 /** So many instructions cost less with no lane active than a branch around them does with some. */
@@ -23,6 +23,7 @@ export const tidyBranches: Pass = {
     if (fn.numBlocks === 1) return;
     const gpu = gpuOf(fn.subtarget);
     for (let block = fn.lastBlock; block; block = block.prev) {
+      usePlainForms(block);
       fallThrough(block);
       if (!fn.properties.hasDivergence) continue;
       dropShortSkip(block, gpu);
@@ -39,6 +40,14 @@ function firstFrom(start: Block | undefined): Instr | undefined {
     if (block.successors.length === 0) break;
   }
   return undefined;
+}
+
+/** What changes EXEC has been a terminator only to keep other code ahead of it. */
+function usePlainForms(block: Block): void {
+  for (let mi = block.firstTerminator; mi; mi = mi.next) {
+    const form = formOf(mi.opcode);
+    if (form?.suffix === '_term') mi.setOpcode(opcodeNamed(form.base));
+  }
 }
 
 function fallThrough(block: Block): void {

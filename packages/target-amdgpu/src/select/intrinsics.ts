@@ -1,5 +1,5 @@
 // Intrinsics that are more than one instruction, or whose arguments are not the instruction's sources in order.
-import { type Builder, G, type Opcode, Pseudo, type Reg, isVirtual, s32, s64 } from '@gisel/core';
+import { type Builder, G, type Opcode, Pseudo, type Reg, s32, s64 } from '@gisel/core';
 import { type Emitter, type Match, type Node, P, type SelectionRule, out, rule } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import { Op, hasRow, isAvailable } from '../instructions/index.js';
@@ -103,14 +103,6 @@ const withM0 =
     emit(b, opcode, m.int(field));
   };
 
-/** A part of control flow that the input has structured. */
-const structural =
-  (opcode: Opcode): Emitter =>
-  (b, { fn, root }) => {
-    fn.properties.hasDivergence = true;
-    b.insert(opcode, root.regs(0).filter(isVirtual));
-  };
-
 function exports(): SelectionRule[] {
   const [target, enabled, validMask, done] = ['target', 'enabled', 'validMask', 'done'].map((name) => P.int(name));
   const w = P.reg('w');
@@ -151,7 +143,7 @@ export function intrinsicRules(on: On): void {
     ...divisionScales(),
     ...scaledMultiplyAdds(gpu),
     ...dotProducts(gpu),
-    rule(intrinsicTerm('if.break', [x, y]), structural(Op.SI_IF_BREAK)),
+    rule(intrinsicTerm('if.break', [x, y]), (b, m) => emit(b, Op.SI_IF_BREAK, m.root.reg(0), m.reg(x), m.reg(y))),
   ]);
   on(INTRINSICS, () =>
     Object.entries(COPIES).map(([name, opcode]) => rule(intrinsicTerm(name, [x]), out(Op[opcode], x))),
@@ -182,7 +174,7 @@ export function intrinsicRules(on: On): void {
 
   on(G.INTRINSIC_W_SIDE_EFFECTS, () => [
     ...exports(),
-    rule(effect('end.cf', [x]), structural(Op.SI_END_CF)),
+    rule(effect('end.cf', [x]), (b, m) => emit(b, Op.SI_END_CF, m.reg(x))),
     rule(effect('s.sendmsg', [field, x]), withM0(Op.S_SENDMSG)),
     rule(effect('s.sendmsghalt', [field, x]), withM0(Op.S_SENDMSGHALT)),
     rule(intrinsicTerm('s.getreg', [field]), out(Op.S_GETREG_B32, field)),
