@@ -58,7 +58,7 @@ export const COMMENT: Section = { name: '.comment', type: SectionType.Bits, flag
 export const STACK_NOTE: Section = { name: '.note.GNU-stack', type: SectionType.Bits, flags: 0 };
 
 /** A section that the user names takes the kind of the one of these whose name begins it. */
-const KNOWN = [BSS, TLS_DATA, TLS_BSS, INIT, FINI, PREINIT, NOTE, DATA, TEXT];
+const KNOWN = [BSS, TLS_DATA, TLS_BSS, INIT, FINI, PREINIT, NOTE, DATA, READ_ONLY, TEXT];
 
 const DEFAULT_PRIORITY = 65535;
 
