@@ -153,6 +153,13 @@ importers:
       '@gisel/core':
         specifier: ^0.1.0
         version: link:../core
+    devDependencies:
+      '@gisel/llvm-ir':
+        specifier: ^0.1.0
+        version: link:../llvm-ir
+      '@gisel/sim-amdgpu':
+        specifier: ^0.1.0
+        version: link:../sim-amdgpu
 
   packages/target-mips:
     dependencies:

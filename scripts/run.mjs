@@ -58,6 +58,10 @@ const tasks = {
     tasks.bundle();
     node('packages/prover/scripts/report.mjs', args, root);
   },
+  'random-kernels'(args) {
+    tasks.bundle();
+    node('packages/target-amdgpu/scripts/random.mjs', args, callersFolder);
+  },
   bench(args) {
     tasks.bundle();
     node('packages/bench/dist/index.js', args, callersFolder);

@@ -126,7 +126,7 @@ class Linearizer {
     if (side) masks.combine(b, side.operation, masks.active, lanes, side.mask);
     else if (addsToActive) masks.combine(b, 'or', masks.active, masks.active, lanes);
     else masks.move(b, masks.active, lanes);
-    this.goOn(stop, this.bodies[stop.place], wake === Wake.All ? undefined : this.waits.nextWait(stop));
+    this.goOn(stop, this.bodies[stop.place], wake === Wake.All ? undefined : this.waits.nextWait(stop, false));
   }
 
   /** Replaces the branches of a block, or makes the one of an entrance. */

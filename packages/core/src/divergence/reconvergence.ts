@@ -72,9 +72,9 @@ export class Reconvergence {
     return cycle?.header === stop ? this.isJoin(cycle.entrance) || this.isJoin(cycle.latch) : this.isJoin(stop);
   }
 
-  /** Where the wave goes from `from` once no lane is active. */
-  nextWait(from: Stop): Stop | undefined {
-    return this.stops.at(this.parkedSince.firstAbove(from.place + 1, -from.place - 1));
+  /** Where the wave goes from `from` once no lane is active. If it `hasRun`, its own edges may have parked some. */
+  nextWait({ place }: Stop, hasRun = true): Stop | undefined {
+    return this.stops.at(this.parkedSince.firstAbove(place + 1, hasRun ? -place - 1 : -place));
   }
 
   private parkBeyond(from: Stop, limit: number, pending: Stop[]): void {
