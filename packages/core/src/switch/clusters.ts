@@ -1,4 +1,4 @@
-// Groups the cases of a switch into the units that one test can handle: runs of values, and jump tables.
+// Groups the cases of a switch into the units that one test can handle: runs of values, jump tables, and masks.
 import type { Block } from '../ir/block.js';
 
 /** The values from `low` to `high`, which are signed, all lead to `target`. */
@@ -13,6 +13,8 @@ export interface Table {
   readonly low: bigint;
   readonly high: bigint;
   readonly runs: readonly Run[];
+  /** They span a word at most, so that a mask for each target can stand for the table. */
+  readonly byMasks?: boolean;
 }
 
 export type Cluster = Run | Table;
@@ -25,6 +27,7 @@ export interface TablePolicy {
 }
 
 const FEWEST_RUNS = 4;
+const MOST_MASKS = 2;
 /** By the number of targets: from this many comparisons on, a range that fits a word is not worth a table. */
 const FEW_TARGET_LIMITS = [0, 3, 5, 6];
 
@@ -61,18 +64,36 @@ export function wholeTable(runs: readonly Run[], policy: TablePolicy): readonly 
   return isDense(cases, table.low, table.high, policy) && !isSmall ? [table] : runs;
 }
 
-/** From the left, each table takes runs for as long as it stays dense. */
-export function denseTables(runs: readonly Run[], policy: TablePolicy): readonly Cluster[] {
+/** From the left, each cluster takes as many runs as it can. */
+export function largestClusters(runs: readonly Run[], policy: TablePolicy): readonly Cluster[] {
   const clusters: Cluster[] = [];
   for (let start = 0; start < runs.length;) {
-    let end = start;
-    for (let cases = 0; end < runs.length; end++) {
-      cases += span(runs[end].low, runs[end].high);
-      if (!isDense(cases, runs[start].low, runs[end].high, policy)) break;
-    }
-    if (end - start < FEWEST_RUNS) end = start + 1;
-    clusters.push(end - start === 1 ? runs[start] : tableOf(runs.slice(start, end)));
-    start = end;
+    const inTable = tableLength(runs, start, policy);
+    const inMasks = masksLength(runs, start, policy);
+    const taken = runs.slice(start, (start += Math.max(inTable, inMasks, 1)));
+    clusters.push(taken.length === 1 ? taken[0] : { ...tableOf(taken), byMasks: inMasks >= inTable });
   }
   return clusters;
+}
+
+/** How many runs from `start` on make a table that stays dense; 0 if too few. */
+function tableLength(runs: readonly Run[], start: number, policy: TablePolicy): number {
+  let end = start;
+  for (let cases = 0; end < runs.length; end++) {
+    cases += span(runs[end].low, runs[end].high);
+    if (!isDense(cases, runs[start].low, runs[end].high, policy)) break;
+  }
+  return end - start < FEWEST_RUNS ? 0 : end - start;
+}
+
+/** Likewise, how many lie within a word and lead to few enough targets. */
+function masksLength(runs: readonly Run[], start: number, { wordBits }: TablePolicy): number {
+  const targets = new Set<Block>();
+  let length = 0;
+  for (let i = start, comparisons = 0; i < runs.length && span(runs[start].low, runs[i].high) <= wordBits; i++) {
+    if (targets.add(runs[i].target).size > MOST_MASKS) break;
+    comparisons += runs[i].low === runs[i].high ? 1 : 2;
+    if (comparisons >= FEW_TARGET_LIMITS[targets.size]) length = i + 1 - start;
+  }
+  return length;
 }

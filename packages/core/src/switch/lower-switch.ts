@@ -1,6 +1,7 @@
 /**
  * Lowers a multi-way branch to comparisons and jump tables. Without optimisation that is one table or one chain of
- * comparisons; with it, a balanced tree over tables and short chains.
+ * comparisons; with it, a balanced tree over tables, bit tests and short chains, in which no test asks what the
+ * tests above it have settled.
  */
 import type { Block } from '../ir/block.js';
 import type { Builder } from '../ir/builder.js';
@@ -9,7 +10,8 @@ import { LLT, s1 } from '../ir/llt.js';
 import { SymbolRef } from '../ir/operand.js';
 import { IntPredicate } from '../ir/predicate.js';
 import type { Reg } from '../ir/register.js';
-import { type Cluster, type Run, type Table, denseTables, joinRuns, wholeTable } from './clusters.js';
+import { allOnes } from '../support/math.js';
+import { type Cluster, type Run, type Table, joinRuns, largestClusters, wholeTable } from './clusters.js';
 
 export interface SwitchCase {
   readonly value: bigint;
@@ -28,7 +30,15 @@ export interface Switch {
   readonly constant?: (value: bigint) => Reg;
 }
 
+/** What the value is known to lie within, as signed numbers. */
+interface Bounds {
+  readonly low: bigint;
+  readonly high: bigint;
+}
+
 const LONGEST_CHAIN = 3;
+/** A table gets up to this many further entries if it then starts at 0, and so needs no subtraction. */
+const MOST_PADDING = 8n;
 
 /**
  * Ends the builder's block with the switch, and adds the edges. The blocks that it makes follow that block directly.
@@ -37,17 +47,33 @@ const LONGEST_CHAIN = 3;
 export function lowerSwitch(b: Builder, description: Switch): void {
   const { machine, symbol } = b.fn;
   const { attributes } = symbol;
-  const lowering = new SwitchLowering(b, description);
   const optimize = machine.options.optLevel > 0;
+  const word = machine.dataLayout.indexType();
+  const { bits } = b.typeOf(description.value);
+  const hasTables = machine.target.translation?.jumpTables === true;
+  const widens = optimize && hasTables && bits < word.bits;
+  if (widens) description = widened(b, description, word);
+  const lowering = new SwitchLowering(b, description);
   const runs = joinRuns(description.cases, b.typeOf(description.value).bits);
   let clusters: readonly Cluster[] = runs;
-  if (machine.target.translation?.jumpTables && attributes.get('no-jump-tables') !== 'true') {
+  if (hasTables && attributes.get('no-jump-tables') !== 'true') {
     const density = attributes.has('optsize') || attributes.has('minsize') ? 40 : 10;
-    clusters = (optimize ? denseTables : wholeTable)(runs, { density, wordBits: machine.dataLayout.indexType().bits });
+    clusters = (optimize ? largestClusters : wholeTable)(runs, { density, wordBits: word.bits });
   }
-  if (optimize) lowering.tree(clusters);
-  else lowering.chain(clusters);
+  const half = 1n << BigInt(bits - 1);
+  if (!optimize) lowering.chain(clusters, undefined);
+  else lowering.tree(clusters, widens ? { low: 0n, high: 2n * half - 1n } : { low: -half, high: half - 1n });
 }
+
+/** One extension serves all the tests, each of which would otherwise need its own. */
+function widened(b: Builder, { value, cases, fallback, exhaustive }: Switch, word: LLT): Switch {
+  const { bits } = b.typeOf(value);
+  const extended = cases.map(({ value: label, target }) => ({ value: BigInt.asUintN(bits, label), target }));
+  return { value: b.zext(word, value), cases: extended, fallback, exhaustive };
+}
+
+/** The cases below a cluster have been ruled out by the time that it is tried, so their places may lead to the default. */
+const fromZero = (table: Table, fits: boolean): Table => (fits && table.low > 0n ? { ...table, low: 0n } : table);
 
 class SwitchLowering {
   private readonly type: LLT;
@@ -59,51 +85,55 @@ class SwitchLowering {
     this.type = b.typeOf(description.value);
   }
 
-  tree(clusters: readonly Cluster[]): void {
+  tree(clusters: readonly Cluster[], bounds: Bounds): void {
     if (clusters.length <= LONGEST_CHAIN) {
-      this.chain(clusters);
+      this.chain(clusters, bounds);
       return;
     }
     const { b } = this;
     const middle = clusters.length >> 1;
     const above = this.newBlock();
     const below = this.newBlock();
-    const pivot = this.constant(clusters[middle].low);
-    this.fork(b.compare(IntPredicate.slt, s1, this.description.value, pivot), below, above);
+    const pivot = clusters[middle].low;
+    this.fork(b.compare(IntPredicate.slt, s1, this.description.value, this.constant(pivot)), below, above);
     b.at(below);
-    this.tree(clusters.slice(0, middle));
+    this.tree(clusters.slice(0, middle), { low: bounds.low, high: pivot - 1n });
     b.at(above);
-    this.tree(clusters.slice(middle));
+    this.tree(clusters.slice(middle), { low: pivot, high: bounds.high });
   }
 
-  chain(clusters: readonly Cluster[]): void {
+  chain(clusters: readonly Cluster[], bounds: Bounds | undefined): void {
     const { fallback, exhaustive } = this.description;
     if (clusters.length === 0) this.jump(fallback);
     clusters.forEach((cluster, index) => {
       const isLast = index === clusters.length - 1;
-      const otherwise = !isLast ? this.newBlock() : exhaustive ? undefined : fallback;
-      if ('runs' in cluster) this.table(cluster, otherwise);
-      else if (otherwise) this.fork(this.contains(cluster), cluster.target, otherwise);
-      else this.jump(cluster.target);
+      const isCertain = exhaustive === true || (bounds?.low === cluster.low && bounds.high === cluster.high);
+      const otherwise = !isLast ? this.newBlock() : isCertain ? undefined : fallback;
+      if (!('runs' in cluster)) {
+        if (otherwise) this.fork(this.contains(cluster, bounds), cluster.target, otherwise);
+        else this.jump(cluster.target);
+      } else if (cluster.byMasks) this.masks(cluster, otherwise);
+      else this.table(bounds ? fromZero(cluster, cluster.low <= MOST_PADDING) : cluster, otherwise);
+      if (bounds?.low === cluster.low) bounds = { low: cluster.high + 1n, high: bounds.high };
       if (otherwise && !isLast) this.b.at(otherwise);
     });
   }
 
-  private contains({ low, high }: Run): Reg {
+  private contains({ low, high }: Run, bounds: Bounds | undefined): Reg {
     const { b, type } = this;
     const { value } = this.description;
     if (low === high)
       return type === s1 && low !== 0n ? value : b.compare(IntPredicate.eq, s1, value, this.constant(low));
+    if (bounds?.low === low) return b.compare(IntPredicate.slt, s1, value, this.constant(high + 1n));
+    if (bounds?.high === high) return b.compare(IntPredicate.sgt, s1, value, this.constant(low - 1n));
     const lowest = this.constant(low);
     if (low === -(1n << BigInt(type.bits - 1))) return b.compare(IntPredicate.sle, s1, value, this.constant(high));
     return b.compare(IntPredicate.ule, s1, b.sub(type, value, lowest), b.constant(type, high - low));
   }
 
-  /** Without `otherwise`, the value is known to be within the table. */
-  private table({ low, high, runs }: Table, otherwise: Block | undefined): void {
+  /** Returns the value's place in the table, from a new block. Without `otherwise`, it is known to have one. */
+  private enter({ low, high }: Table, word: LLT, otherwise: Block | undefined): Reg {
     const { b, type } = this;
-    const pointer = b.fn.machine.dataLayout.pointerType();
-    const word = LLT.scalar(pointer.bits);
     const dispatch = this.newBlock();
     const first = b.insert(G.CONSTANT, [type, low]).reg(0);
     const offset = b.insert(G.SUB, [type, this.description.value, first]).reg(0);
@@ -119,12 +149,43 @@ class SwitchLowering {
       b.block.addSuccessor(otherwise);
     }
     this.jump(dispatch);
+    b.at(dispatch);
+    return index;
+  }
 
+  private masks(cluster: Table, otherwise: Block | undefined): void {
+    const { b } = this;
+    const { fallback, exhaustive } = this.description;
+    const word = b.fn.machine.dataLayout.indexType();
+    const table = fromZero(cluster, cluster.high < word.bits);
+    const index = this.enter(table, word, otherwise);
+    const masks = new Map<Block, bigint>();
+    for (const { low, high, target } of table.runs) {
+      masks.set(target, (masks.get(target) ?? 0n) | (allOnes(Number(high - low) + 1) << (low - table.low)));
+    }
+    let left = masks.size;
+    for (const [target, mask] of masks) {
+      if (--left === 0 && exhaustive) {
+        this.jump(target);
+        return;
+      }
+      const next = left > 0 ? this.newBlock() : fallback;
+      const bit = b.and(word, b.lshr(word, b.constant(word, mask), index), b.constant(word, 1));
+      this.fork(b.compare(IntPredicate.ne, s1, bit, b.constant(word, 0)), target, next);
+      if (left > 0) b.at(next);
+    }
+  }
+
+  private table(cluster: Table, otherwise: Block | undefined): void {
+    const { b } = this;
+    const { low, high, runs } = cluster;
+    const pointer = b.fn.machine.dataLayout.pointerType();
+    const index = this.enter(cluster, LLT.scalar(pointer.bits), otherwise);
     const targets = new Array<Block>(Number(high - low) + 1).fill(this.description.fallback);
     for (const run of runs) targets.fill(run.target, Number(run.low - low), Number(run.high - low) + 1);
-    for (const target of new Set(targets)) dispatch.addSuccessor(target);
+    for (const target of new Set(targets)) b.block.addSuccessor(target);
     const table = new SymbolRef(b.fn.createJumpTable(targets));
-    b.at(dispatch).insert(G.BRJT, [b.insert(G.JUMP_TABLE, [pointer, table]).reg(0), table, index]);
+    b.insert(G.BRJT, [b.insert(G.JUMP_TABLE, [pointer, table]).reg(0), table, index]);
   }
 
   private fork(condition: Reg, taken: Block, otherwise: Block): void {
