@@ -63,6 +63,14 @@ export class Branches {
     this.b.at(block).insert(this.jumpOpcode, [target]);
   }
 
+  /** Makes the conditional branch lead where the jump did, and the other way round. */
+  exchangeExits(block: Block): void {
+    const [otherwise, taken] = this.exitsOf(block);
+    const condition = this.conditionOf(block) as Instr;
+    condition.setOpcode(oppositeOf(condition) as Opcode).setObject(targetIndex(condition), otherwise);
+    block.last?.setObject(0, taken);
+  }
+
   spellOutJumps(): void {
     for (let block = this.fn.firstBlock; block?.next; block = block.next) {
       if (!block.last?.opcode.isBarrier && block.successors.includes(block.next)) this.addJump(block, block.next);
@@ -76,7 +84,7 @@ export class Branches {
       const condition = this.conditionOf(block);
       if (jump && targetOf(jump) === block.next) jump.erase();
       else if (jump && condition && targetOf(condition) === block.next) {
-        condition.setOpcode(oppositeOf(condition) as Opcode).setObject(targetIndex(condition), targetOf(jump));
+        this.exchangeExits(block);
         jump.erase();
       }
     }

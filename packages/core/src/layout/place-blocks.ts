@@ -47,6 +47,8 @@ function rankEdges(branches: Branches, frequencies: Frequencies): Edge[] {
     passed[from.id] = 1;
     const exits = branches.exitsOf(from);
     const counts = exits.map((to) => frequencies.of(from) * frequencies.chance(from, from.successors.indexOf(to)));
+    // Should neither way come to follow, the jump is on the rarer one.
+    if (counts[0] > counts[1]) branches.exchangeExits(from);
     exits.forEach((to, i) => {
       // A loop whose latch tests is in its best form already.
       if (exits.length === 1) edges.push({ from, to, profit: counts[i] });
