@@ -4,13 +4,14 @@ import { branches } from './branches/branches.js';
 import { fillDelaySlots } from './branches/delay-slots.js';
 import { banks } from './banks/index.js';
 import { o32 } from './calls/o32.js';
-import { postLegalizerCombiner, preLegalizerCombiner } from './combine/index.js';
+import { postLegalizerCombiner, preLegalizerCombiner, wideCombiner } from './combine/index.js';
 import { callThroughT9 } from './calls/through-t9.js';
 import { assembly } from './emit/assembly.js';
 import { elf } from './emit/elf.js';
 import { expansions } from './frame/expansions.js';
 import { frameLowering } from './frame/frame-lowering.js';
 import { registerUsage } from './frame/register-usage.js';
+import { semantics } from './instructions/generic.js';
 import { instructions } from './instructions/index.js';
 import { legality } from './legalize/index.js';
 import { msaIntrinsic } from './legalize/msa.js';
@@ -45,6 +46,7 @@ export const mips: Target = {
   assembly,
   elf,
   mir,
+  semantics,
 
   legality,
   intrinsic: msaIntrinsic,
@@ -57,7 +59,7 @@ export const mips: Target = {
   branches,
 
   passes: ({ optLevel }) => ({
-    beforeLegalize: [preLegalizerCombiner],
+    beforeLegalize: optLevel > 0 ? [preLegalizerCombiner, wideCombiner] : [preLegalizerCombiner],
 
     afterLegalize: [postLegalizerCombiner],
 

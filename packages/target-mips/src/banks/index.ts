@@ -1,6 +1,7 @@
 // Integers and pointers live in the general registers, floats and vectors in the FPU. What only moves a value is open.
 import { G, type Instr, type LLT, s32, s64 } from '@gisel/core';
 import { type BankRules, leaningTo, open, splitInBank } from '@gisel/core/target';
+import { accumulating } from '../instructions/generic.js';
 import { fprBank as fpr, gprBank as gpr, p0 } from '../registers.js';
 import { isR6 } from '../subtarget.js';
 
@@ -21,6 +22,7 @@ export const banks: BankRules = {
       .map([gpr], { types: { value: s32 } })
       .map([fpr], { if: holdsVector });
     on(G.AND, G.OR, G.XOR, G.SHL, G.LSHR, G.ASHR, G.ROTR, G.SMULH, G.UMULH, G.CTLZ, G.BSWAP, G.ICMP).map([gpr]);
+    on(G.SDIVREM, G.UDIVREM, ...Object.values(accumulating)).map([gpr]);
     on(G.CONSTANT, G.FRAME_INDEX, G.GLOBAL_VALUE, G.JUMP_TABLE, G.BLOCK_ADDR, G.CONSTANT_POOL).map([gpr]);
     on(G.PTR_ADD, G.INTTOPTR, G.PTRTOINT, G.ZEXTLOAD, G.SEXTLOAD, G.VASTART).map([gpr]);
     on(G.BRCOND, G.BRINDIRECT, G.BRJT).map([gpr]);

@@ -18,6 +18,11 @@ const fromAccumulator =
   (b, mi) =>
     b.insert(move, [mi.reg(0)]);
 
+const toAccumulator: Expansion = (b, mi) => {
+  b.insert(MIPS.MTLO, [mi.reg(1)]);
+  b.insert(MIPS.MTHI, [mi.reg(2)]);
+};
+
 /** The integer waits in the register of the result. */
 const fromInteger =
   (convert: Opcode): Expansion =>
@@ -49,6 +54,7 @@ export const expansions: Expansions = [
   [MIPS.RetRA, returnThroughRa],
   [MIPS.PseudoMFHI, fromAccumulator(MIPS.MFHI)],
   [MIPS.PseudoMFLO, fromAccumulator(MIPS.MFLO)],
+  [MIPS.PseudoMTLOHI, toAccumulator],
   [MIPS.PseudoCVT_S_W, fromInteger(MIPS.CVT_S_W)],
   [MIPS.PseudoCVT_D32_W, fromInteger(MIPS.CVT_D32_W)],
   [MIPS.PseudoCVT_D64_W, fromInteger(MIPS.CVT_D64_W)],

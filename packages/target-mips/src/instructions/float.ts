@@ -166,6 +166,19 @@ const fromInteger = ({ regClass, requires }: Form): MipsRow => ({
   requires,
 });
 
+const COP1X = 0x13;
+
+function indexed(mnemonic: string, funct: number, { regClass, requires }: Form): MipsRow {
+  const isStore = funct >= 8;
+  return {
+    operands: [(isStore ? use : def)('rt', regClass), use('base'), use('index')],
+    traits: [isStore ? 'store' : 'load'],
+    syntax: `${mnemonic} {rt}, {index}({base})`,
+    encoding: rWord(COP1X, 'base', 'index', isStore ? 'rt' : 0, isStore ? 0 : 'rt', funct),
+    requires: both(requires, isR2, beforeR6),
+  };
+}
+
 export const float = instructions.add({
   ...inEachForm('FADD', (form) => binary('add', 0x00, form, arithmetic(G.FADD))),
   ...inEachForm('FSUB', (form) => binary('sub', 0x01, form, arithmetic(G.FSUB))),
@@ -236,4 +249,10 @@ export const float = instructions.add({
   SWC1: store('swc1', 0x39, fgr32, { pattern: stores(32) }),
   SDC1: store('sdc1', 0x3d, afgr64, { requires: D32.requires, pattern: stores(64) }),
   SDC164: store('sdc1', 0x3d, fgr64, { requires: isFp64, pattern: stores(64) }),
+  LWXC1: indexed('lwxc1', 0x00, S),
+  LDXC1: indexed('ldxc1', 0x01, D32),
+  LDXC164: indexed('ldxc1', 0x01, D64),
+  SWXC1: indexed('swxc1', 0x08, S),
+  SDXC1: indexed('sdxc1', 0x09, D32),
+  SDXC164: indexed('sdxc1', 0x09, D64),
 });

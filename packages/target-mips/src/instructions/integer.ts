@@ -78,6 +78,12 @@ const intoAccumulator = (syntax: string, funct: number): MipsRow => ({
   requires: beforeR6,
 });
 
+const ontoAccumulator = (mnemonic: string, funct: number): MipsRow => ({
+  ...intoAccumulator(mnemonic, funct),
+  operands: [def('ac', acc64), use('rs'), use('rt'), previous('ac', acc64)],
+  encoding: rWord(SPECIAL2, 'rs', 'rt', 0, 0, funct),
+});
+
 const fromAccumulator = (mnemonic: string, funct: number): MipsRow => ({
   operands: [def('rd')],
   reads: [AC0],
@@ -198,11 +204,16 @@ export const integer = instructions.add({
   MUL: threeRegisters('mul', 0x02, { ...commutative, writes: [HI0, LO0], requires: beforeR6 }, SPECIAL2),
   PseudoMULT: intoAccumulator('mult', 0x18),
   PseudoMULTu: intoAccumulator('multu', 0x19),
+  PseudoMADD: ontoAccumulator('madd', 0x00),
+  PseudoMADDU: ontoAccumulator('maddu', 0x01),
+  PseudoMSUB: ontoAccumulator('msub', 0x04),
+  PseudoMSUBU: ontoAccumulator('msubu', 0x05),
   // With no destination, assemblers would take these two for macros.
   PseudoSDIV: intoAccumulator('div $zero,', 0x1a),
   PseudoUDIV: intoAccumulator('divu $zero,', 0x1b),
   PseudoMFHI: { operands: [def('rd'), use('ac', acc64)], requires: beforeR6 },
   PseudoMFLO: { operands: [def('rd'), use('ac', acc64)], requires: beforeR6 },
+  PseudoMTLOHI: { operands: [def('ac', acc64), use('low'), use('high')], requires: beforeR6 },
   LOAD_ACC64: { operands: [def('ac', acc64), use('base'), simm16], traits: ['load'], requires: beforeR6 },
   STORE_ACC64: { operands: [use('ac', acc64), use('base'), simm16], traits: ['store'], requires: beforeR6 },
   MFHI: fromAccumulator('mfhi', 0x10),

@@ -15,6 +15,7 @@ const VALUES = [s32, p0, s64];
 export const legality: LegalityRules = (rules, subtarget) => {
   if (hasMsa(subtarget)) msaRules(rules);
   integerRules(rules, isR2(subtarget));
+  rules.on(G.SDIVREM, G.UDIVREM).legal(!isR6(subtarget) && { value: s32 });
   floatRules(rules);
   memoryRules(rules, isR6(subtarget));
   controlRules(rules);

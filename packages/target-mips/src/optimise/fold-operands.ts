@@ -1,10 +1,13 @@
 // Lets selected instructions name directly what others compute for them: $zero, a frame object, the low half of an
 // address. Requires SSA, and leaves behind instructions that nothing reads.
-import { type Instr, type Opcode, type Pass, type Reg, SymbolRef } from '@gisel/core';
+import { type Instr, MemFlag, type Opcode, type Pass, type Reg, SymbolRef } from '@gisel/core';
 import { fitsSigned, lazy } from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
 import { ZERO, gpr32 } from '../registers.js';
+
+/** True of an entry of the global offset table, except for one that is bound by its first call. */
+const UNCHANGING = { flags: MemFlag.Load | MemFlag.Invariant | MemFlag.Dereferenceable };
 
 export const foldOperands: Pass = {
   name: 'mips-fold-operands',
@@ -14,6 +17,7 @@ export const foldOperands: Pass = {
         const { opcode } = mi;
         if (opcode.hasConstraints) chooseOverwritten(mi);
         if (opcode === MIPS.ADDiu || ((opcode.mayLoad || opcode.mayStore) && hasWideOffset(opcode))) foldAddress(mi);
+        if (opcode === MIPS.LW && mi.objectIf(2, 'symbol')?.flag === Flag.got) mi.setMemory(mi.mem.with(UNCHANGING));
         useZero(mi);
       }
     }

@@ -4,6 +4,7 @@ import { P, type SelectionRule, out, rule } from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
 import { bitFieldRules } from './bit-fields.js';
 import { fusedConditionRules } from './conditions.js';
+import { floatAccessRules } from './floats.js';
 
 export function optimisingRules(subtarget: Subtarget): SelectionRule[] {
   const a = P.reg('a');
@@ -15,6 +16,7 @@ export function optimisingRules(subtarget: Subtarget): SelectionRule[] {
       out(MIPS.ADDiu, a, (m) => 0 - m.int(taken)),
     ),
     ...bitFieldRules(subtarget),
+    ...floatAccessRules(subtarget),
     ...fusedConditionRules(subtarget),
   ];
 }

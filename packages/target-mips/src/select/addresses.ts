@@ -40,7 +40,7 @@ function isThreadLocal({ root }: Match): boolean {
 }
 
 /** What `%lo` completes, for a symbol of this module. */
-function upperPart(b: Builder, dst: Dst, ref: SymbolRef): Reg {
+export function upperPart(b: Builder, dst: Dst, ref: SymbolRef): Reg {
   return isPic(b.fn.subtarget) ? loadFromGot(b, dst, ref.withFlag(Flag.got)) : loadHigh(b, dst, ref);
 }
 

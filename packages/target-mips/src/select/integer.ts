@@ -3,6 +3,7 @@ import { type Match, P, type SelectionRule, out, rule } from '@gisel/core/target
 import { MIPS } from '../instructions/index.js';
 import { ZERO } from '../registers.js';
 import { isR2, isR6 } from '../subtarget.js';
+import { accumulatorRules } from './accumulator.js';
 
 export function integerRules(subtarget: Subtarget): SelectionRule[] {
   const [a, b] = [P.reg('a'), P.reg('b')];
@@ -11,6 +12,7 @@ export function integerRules(subtarget: Subtarget): SelectionRule[] {
     rule(word(generic), out(half, out(operation, a, b)));
   const beforeR6 = [
     rule(word(G.MUL), out(MIPS.MUL, a, b)),
+    ...accumulatorRules(),
     throughAccumulator(G.SMULH, MIPS.PseudoMULT, MIPS.PseudoMFHI),
     throughAccumulator(G.UMULH, MIPS.PseudoMULTu, MIPS.PseudoMFHI),
     throughAccumulator(G.SDIV, MIPS.PseudoSDIV, MIPS.PseudoMFLO),
