@@ -51,6 +51,21 @@ importers:
         specifier: ^0.1.0
         version: link:../../packages/core
 
+  examples/toy-language:
+    dependencies:
+      '@gisel/builder':
+        specifier: ^0.1.0
+        version: link:../../packages/builder
+      '@gisel/core':
+        specifier: ^0.1.0
+        version: link:../../packages/core
+      '@gisel/target-mips':
+        specifier: ^0.1.0
+        version: link:../../packages/target-mips
+      gisel-target-riscv:
+        specifier: ^0.1.0
+        version: link:../target-riscv
+
   packages/bench:
     dependencies:
       '@gisel/core':
@@ -65,6 +80,12 @@ importers:
       '@gisel/target-mips':
         specifier: ^0.1.0
         version: link:../target-mips
+
+  packages/builder:
+    dependencies:
+      '@gisel/core':
+        specifier: ^0.1.0
+        version: link:../core
 
   packages/cli:
     dependencies:

@@ -4,7 +4,13 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { mustRun, root } from './support/tools.js';
 
-const pages = ['README.md', 'docs/architecture.md', 'docs/rules.md', 'packages/target-amdgpu/README.md'];
+const pages = [
+  'README.md',
+  'docs/architecture.md',
+  'docs/embedding.md',
+  'docs/rules.md',
+  'packages/target-amdgpu/README.md',
+];
 const examples = pages.flatMap((page) =>
   [...readFileSync(join(root, page), 'utf8').matchAll(/^```ts\n(.*?)^```/gms)].map(([, code], index) => ({
     page,

@@ -1,0 +1,28 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { toolsFor } from '../../../test/support/programs.js';
+import { describeWith, mustRun, run, scratchFolder } from '../../../test/support/tools.js';
+
+const here = join(import.meta.dirname, '..');
+const toy = [process.execPath, join(here, 'dist/main.js')];
+const folder = scratchFolder();
+
+describeWith(toolsFor('mipsel', 'riscv64'), 'the sample under QEMU', () => {
+  test.each(['mipsel', 'riscv64'])('%s', (arch) => {
+    const [assembly, program] = [join(folder, `${arch}.s`), join(folder, arch)];
+    writeFileSync(assembly, mustRun([...toy, `${arch}-linux-gnu`, join(here, 'primes.toy')]));
+    mustRun([`${arch}-linux-gnu-gcc`, '-static', assembly, '-o', program]);
+    expect(mustRun([`qemu-${arch}`, program])).toBe('gcd 21000000000\nprimes 76127\n');
+  });
+});
+
+test.each([
+  ['fn main() {\n  print x;\n}', ":2:9: error: 'x' is not defined"],
+  ['fn f(a) {}\nfn main() { print f(1, 2); }', ":2:19: error: in 'toy.main': expected 1 arguments, not 2"],
+])('an error points into the program', (text, message) => {
+  const file = join(folder, 'wrong.toy');
+  writeFileSync(file, text);
+  const { status, stderr } = run([...toy, 'mipsel-linux-gnu', file]);
+  expect([status, stderr.split('\n')[0]]).toEqual([1, file + message]);
+});
