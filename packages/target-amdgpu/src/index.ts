@@ -16,6 +16,7 @@ import { finishingPasses } from './finish/index.js';
 import { lowerDivergence } from './divergence/lower.js';
 import { markDivergence } from './divergence/mark.js';
 import { tidyBranches } from './divergence/tidy.js';
+import { placeLiterals } from './finish/literals.js';
 import { foldOperands } from './fold/index.js';
 import { prefersFma } from './fusion.js';
 import { expansions } from './frame/expansions.js';
@@ -87,7 +88,7 @@ export const amdgpu: Target = {
 
     afterBanks: [regBankCombiner],
 
-    afterSelect: optLevel > 0 ? [foldOperands] : [],
+    afterSelect: optLevel > 0 ? [foldOperands, placeLiterals] : [],
     afterPhis: [lowerDivergence],
     beforeEmit: [tidyBranches, fallToEpilog, ...finishingPasses, lengthenBranches],
     onRequest: [foldOperands],

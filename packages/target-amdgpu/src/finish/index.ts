@@ -1,6 +1,8 @@
 // The passes between the frame and emission, in their order.
 import type { Pass } from '@gisel/core';
+import { avoidHazards } from './hazards.js';
 import { applyMemoryModel } from './memory-model.js';
+import { shrink } from './shrink.js';
 import { insertWaits } from './waits.js';
 
-export const finishingPasses: readonly Pass[] = [applyMemoryModel, insertWaits];
+export const finishingPasses: readonly Pass[] = [applyMemoryModel, shrink, insertWaits, avoidHazards];

@@ -1,5 +1,6 @@
 // What the allocator and the frame pass ask of the target.
 import type { OwnFrame, RegClass, RegisterUsage } from '@gisel/core/target';
+import { preferredRegister } from '../finish/shrink.js';
 import { Op } from '../instructions/index.js';
 import { RC, classInBank, sgprClass } from '../register-classes.js';
 import { Bank, R } from '../registers.js';
@@ -16,6 +17,7 @@ export const registerUsage: RegisterUsage = {
   reserved: (fn) => budgetOf(fn).reserved,
   reservesOverlaps: true,
   partClass,
+  hint: preferredRegister,
   lanes: {
     mask: R.exec,
     isPerLane: ({ bank }) => bank === Bank.vgpr || bank === Bank.agpr,

@@ -1,0 +1,184 @@
+// The pairs of instructions that the hardware does not keep apart by itself: "Manually Inserted Wait States" in the
+// manuals up to GFX9, and the errata of GFX10.1 and GFX11.
+import { type Builder, type Instr, NO_REG, type Reg } from '@gisel/core';
+import { isAgprWord, isVectorWord, wordsOf } from '../frame/words.js';
+import { Gen, type Gpu } from '../gpu.js';
+import { Op, formOf } from '../instructions/index.js';
+import { type Availability, between } from '../instructions/row.js';
+import { operandsOf } from '../operand-legality.js';
+import { R, registers } from '../registers.js';
+import { Counter, decodeLimits } from './counters.js';
+import { Kind, kindOf, reachesGds } from './kinds.js';
+
+export interface Hazard {
+  readonly on: Availability;
+  /** The `Kind`s of the earlier instruction and of the later one. */
+  readonly first: number;
+  readonly second: number;
+  /** Whether an instruction can be the later one. By default, any of its kind. */
+  readonly affects?: (second: Instr) => boolean;
+  readonly conflicts: (first: Instr, second: Instr, gpu: Gpu) => boolean;
+  /** How many instructions must lie between them. If there is a `cure`, how far back the earlier one is sought. */
+  readonly distance: number;
+  /** The `Kind`s that count towards the distance. By default, all. */
+  readonly counts?: number;
+  /** An instruction between them that makes them safe. */
+  readonly endsAt?: (mi: Instr, gpu: Gpu) => boolean;
+  /** Builds one before the later instruction. By default, S_NOPs make up the distance. */
+  readonly cure?: (b: Builder) => void;
+  /** The cure goes after the later instruction instead. */
+  readonly follows?: boolean;
+}
+
+/** The distance of a hazard that time does not end. */
+const LASTING = Infinity;
+
+const isScalar = (reg: Reg): boolean => reg !== R.scc && reg !== R.mode && !isVectorWord(wordsOf(reg)[0]);
+const isNamedScalar = (reg: Reg): boolean => isScalar(reg) && !registers.overlap(reg, R.exec);
+const isVector = (reg: Reg): boolean => isVectorWord(wordsOf(reg)[0]);
+const any = (): boolean => true;
+
+function touches(mi: Instr, isDef: boolean, test: (reg: Reg) => boolean): boolean {
+  for (let i = 0; i < mi.numOperands; i++) if (mi.reg(i) !== NO_REG && mi.isDef(i) === isDef && test(mi.reg(i))) return true;
+  return false;
+}
+
+const writes = (mi: Instr, reg: Reg): boolean => touches(mi, true, (each) => registers.overlap(each, reg));
+const reads = (mi: Instr, reg: Reg): boolean => touches(mi, false, (each) => registers.overlap(each, reg));
+const writesScalar = (mi: Instr): boolean => touches(mi, true, isScalar);
+const named = (mi: Instr, name: string): Reg => mi.reg(mi.opcode.operandIndex(name));
+const isCalled = (pattern: RegExp) => (mi: Instr): boolean => pattern.test(mi.opcode.name);
+
+/** The earlier one writes a register of some sort that the later one reads. */
+const feeds = (sort: (reg: Reg) => boolean) => (first: Instr, second: Instr): boolean =>
+  touches(first, true, (reg) => sort(reg) && reads(second, reg));
+/** The later one writes what the earlier one reads. */
+const overwrites = (sort: (reg: Reg) => boolean) => (first: Instr, second: Instr): boolean => feeds(sort)(second, first);
+const sets = (reg: Reg) => (first: Instr): boolean => writes(first, reg);
+
+const isDpp = (mi: Instr): boolean => formOf(mi.opcode)?.encoding === 'dpp';
+const isSetter = ({ opcode }: Instr): boolean => opcode === Op.S_SETREG_B32 || opcode === Op.S_SETREG_IMM32_B32;
+const isMatrix = isCalled(/^V_MFMA/);
+const isTranscendental = isCalled(/^V_(RCP|RSQ|SQRT|LOG|EXP|SIN|COS)_/);
+const hardwareRegister = (mi: Instr): number => mi.imm(1) & 63;
+const setsSameRegister = (first: Instr, second: Instr): boolean =>
+  isSetter(first) && hardwareRegister(first) === hardwareRegister(second);
+
+/** More than two words of data are read a cycle late, unless an SGPR offset has delayed the store. */
+function overwritesWideData(store: Instr, second: Instr): boolean {
+  const data = store.opcode.mayStore ? named(store, 'data') : NO_REG;
+  return wordsOf(data).length > 2 && named(store, 'soffset') === NO_REG && writes(second, data);
+}
+
+/** After a page fault, a run of accesses of one kind is replayed from its start, so none may overwrite a source. */
+function breaksReplay(first: Instr, second: Instr): boolean {
+  if (first.numDefs === 0) return false;
+  if (second.opcode.mayStore || feeds(any)(second, first) || feeds(any)(second, second)) return true;
+  return feeds(any)(first, second) || feeds(any)(first, first);
+}
+
+/** The fields of S_WAITCNT_DEPCTR: sources of vector memory, results of the vector ALU, and of the scalar one. */
+const Dependency = { VectorSources: 0x1c, VectorResults: 0xf000, ScalarResults: 0x1 };
+
+const waitFor = (field: number) => (b: Builder): void => {
+  b.insert(Op.S_WAITCNT_DEPCTR, [0xffff & ~field]);
+};
+const waitsFor = (mi: Instr, field: number): boolean => mi.opcode === Op.S_WAITCNT_DEPCTR && (mi.imm(0) & field) === 0;
+const isVectorAlu = (mi: Instr): boolean => kindOf(mi.opcode) === Kind.VectorAlu;
+const drainsStores = (mi: Instr): boolean => mi.opcode === Op.S_WAITCNT_VSCNT && mi.imm(1) === 0;
+const drainStores = (b: Builder): unknown => b.insert(Op.S_WAITCNT_VSCNT, [R.sgpr_null, 0]);
+const isSegmented = (mi: Instr): boolean => formOf(mi.opcode)?.encoding !== 'flat';
+
+/** The two lie on either side of a branch. Every way into a block is taken for one. */
+const acrossBranch = (first: Instr, second: Instr): boolean =>
+  isSegmented(first) && (first.block !== second.block || !first.block.comesBefore(first, second));
+
+function readsAsMask(mi: Instr, reg: Reg): boolean {
+  if (mi.opcode.reads.includes(R.vcc)) return registers.overlap(reg, R.vcc);
+  return operandsOf(mi.opcode).some(({ kind, value }, i) => kind === 'use' && value === 'mask' && registers.overlap(mi.reg(i), reg));
+}
+
+/** It reads one VGPR that was written since `change`, and another that may have been written just before. */
+function readsFromBothSides(change: Instr, mi: Instr): boolean {
+  const sources = mi.regs(mi.numDefs).filter((reg) => reg !== NO_REG && isVector(reg));
+  if (new Set(sources.flatMap(wordsOf)).size < 2) return false;
+  for (let between = mi.prev; between !== change; between = between.prev) {
+    if (!between) return change.block !== mi.block;
+    if (isVectorAlu(between) && feeds(isVector)(between, mi)) return true;
+  }
+  return false;
+}
+
+const gfx6 = between(Gen.GFX6, Gen.GFX6);
+const until9 = between(Gen.GFX6, Gen.GFX9);
+const gfx8And9 = between(Gen.GFX8, Gen.GFX9);
+const gfx10_1: Availability = ({ gen, isGfx10_3 }) => gen === Gen.GFX10 && !isGfx10_3;
+const gfx11 = between(Gen.GFX11, Gen.GFX11);
+const gfx11Wave64: Availability = (gpu) => gfx11(gpu) && gpu.waveSize === 64;
+const withMatrixUnit: Availability = (gpu) => gpu.hasMatrixInsts;
+const replays: Availability = (gpu) => gpu.xnack && gpu.gen < Gen.GFX10;
+
+const { ScalarAlu, Control, ScalarMemory, VectorAlu, VectorMemory, DataShare, Export } = Kind;
+
+// prettier-ignore
+export const HAZARDS: readonly Hazard[] = [
+  { on: gfx6, first: VectorAlu, second: ScalarMemory, distance: 4, conflicts: feeds(isScalar) },
+  { on: gfx6, first: ScalarAlu, second: ScalarMemory, distance: 4, affects: isCalled(/^S_BUFFER/), conflicts: feeds(isScalar) },
+  { on: gfx8And9, first: VectorAlu, second: VectorMemory, distance: 5, conflicts: feeds(isScalar) },
+  { on: gfx8And9, first: VectorAlu, second: VectorAlu, distance: 2, affects: isDpp, conflicts: feeds(isVector) },
+  { on: gfx8And9, first: VectorAlu, second: VectorAlu, distance: 5, affects: isDpp, conflicts: sets(R.exec) },
+  { on: until9, first: VectorAlu, second: VectorAlu, distance: 4, conflicts: sets(R.vcc),
+    affects: ({ opcode }) => opcode === Op.V_DIV_FMAS_F32_e64 || opcode === Op.V_DIV_FMAS_F64_e64 },
+  { on: until9, first: VectorAlu, second: VectorAlu, distance: 4, conflicts: (first, second) => writes(first, named(second, 'src1')),
+    affects: (mi) => (mi.opcode === Op.V_READLANE_B32 || mi.opcode === Op.V_WRITELANE_B32) && mi.isReg(2) },
+  { on: until9, first: ScalarAlu, second: ScalarAlu, distance: 2, affects: (mi) => mi.opcode === Op.S_GETREG_B32, conflicts: setsSameRegister },
+  { on: between(Gen.GFX6, Gen.GFX7), first: ScalarAlu, second: ScalarAlu, distance: 1, affects: isSetter, conflicts: setsSameRegister },
+  { on: gfx8And9, first: ScalarAlu, second: ScalarAlu, distance: 2, affects: isSetter, conflicts: setsSameRegister },
+  { on: between(Gen.GFX7, Gen.GFX9), first: VectorMemory, second: VectorAlu, distance: 1, conflicts: overwritesWideData },
+  { on: between(Gen.GFX9, Gen.GFX9), first: ScalarAlu, second: ScalarAlu | VectorAlu, distance: 1, conflicts: sets(R.m0),
+    affects: (mi) => mi.opcode.reads.includes(R.m0) && /^(S_MOVREL|V_INTERP)/.test(mi.opcode.name) },
+  { on: gfx8And9, first: ScalarAlu, second: Control | DataShare, distance: 1, conflicts: sets(R.m0),
+    affects: (mi) => (kindOf(mi.opcode) === Control ? mi.opcode.reads.includes(R.m0) : reachesGds(mi)) },
+  ...[ScalarMemory, VectorMemory].map((kind): Hazard => (
+    { on: replays, first: kind, second: kind, distance: LASTING, conflicts: breaksReplay,
+      endsAt: (mi) => !(kindOf(mi.opcode) & kind), cure: (b) => b.insert(Op.S_NOP, [0]) })),
+
+  // The matrix unit. Its longest operation takes 16 passes, and all are treated as that one.
+  { on: withMatrixUnit, first: VectorAlu, second: VectorAlu, distance: 3, affects: isCalled(/^V_(MFMA|ACCVGPR)/), conflicts: feeds(isVector) },
+  { on: withMatrixUnit, first: VectorAlu, second: VectorAlu, distance: 18, affects: isCalled(/^V_(MFMA|ACCVGPR)/),
+    conflicts: (first, second) => isMatrix(first) && touches(first, true, (reg) => reads(second, reg) || writes(second, reg)) },
+  { on: withMatrixUnit, first: VectorAlu, second: VectorAlu, distance: 13, affects: isCalled(/^V_ACCVGPR_WRITE/),
+    conflicts: (first, second) => isMatrix(first) && overwrites(isVector)(first, second) },
+  { on: withMatrixUnit, first: VectorAlu, second: VectorMemory | DataShare, distance: 2,
+    conflicts: (first, second) => isAgprWord(first.reg(1)) && feeds(isVector)(first, second) },
+
+  { on: gfx10_1, first: VectorMemory | DataShare, second: ScalarAlu | ScalarMemory, distance: LASTING, affects: writesScalar,
+    conflicts: overwrites(isScalar), cure: waitFor(Dependency.VectorSources),
+    endsAt: (mi) => isVectorAlu(mi) || waitsFor(mi, Dependency.VectorSources) || (mi.opcode === Op.S_WAITCNT && mi.imm(0) === 0) },
+  { on: gfx10_1, first: ScalarMemory, second: VectorAlu, distance: LASTING, affects: writesScalar,
+    conflicts: overwrites(isScalar), cure: (b) => b.insert(Op.S_MOV_B32, [R.sgpr_null, 0n]),
+    endsAt: (mi, { gen }) => mi.opcode === Op.S_WAITCNT ? decodeLimits(mi.imm(0), gen)[Counter.Lgkm] === 0
+      : kindOf(mi.opcode) === ScalarAlu && !mi.opcode.name.startsWith('S_WAITCNT') },
+  { on: gfx10_1, first: ScalarAlu | ScalarMemory | Control, second: VectorAlu, distance: LASTING, affects: sets(R.exec),
+    conflicts: (first) => reads(first, R.exec), cure: waitFor(Dependency.ScalarResults),
+    endsAt: (mi) => waitsFor(mi, Dependency.ScalarResults) || (isVectorAlu(mi) && touches(mi, true, isNamedScalar)) },
+  { on: gfx10_1, first: DataShare, second: VectorMemory, distance: LASTING, affects: isSegmented, conflicts: acrossBranch,
+    cure: drainStores, endsAt: (mi) => drainsStores(mi) || ((kindOf(mi.opcode) & VectorMemory) !== 0 && isSegmented(mi)) },
+  { on: gfx10_1, first: VectorMemory, second: DataShare, distance: LASTING, conflicts: acrossBranch,
+    cure: drainStores, endsAt: (mi) => drainsStores(mi) || kindOf(mi.opcode) === DataShare },
+  { on: between(Gen.GFX10, Gen.GFX10), first: VectorMemory, second: Control, distance: 3, affects: (mi) => mi.opcode === Op.S_DENORM_MODE,
+    conflicts: isCalled(/_ATOMIC_(F|M.._F64)/), endsAt: (mi) => isVectorAlu(mi) || mi.opcode.name.startsWith('S_WAITCNT') },
+
+  // The result of a transcendental is not ready for five more vector instructions.
+  { on: gfx11, first: VectorAlu, second: VectorAlu, distance: 6, counts: VectorAlu, cure: waitFor(Dependency.VectorResults),
+    conflicts: (first, second) => isTranscendental(first) && feeds(isVector)(first, second),
+    endsAt: (mi) => waitsFor(mi, Dependency.VectorResults) || (kindOf(mi.opcode) & (VectorMemory | DataShare | Export)) !== 0 },
+  // In a wave of 64 lanes, a result may be forwarded to one half only if EXEC has changed since it was computed.
+  { on: gfx11Wave64, first: ScalarAlu, second: VectorAlu, distance: 5, counts: VectorAlu, cure: waitFor(Dependency.VectorResults),
+    conflicts: (first, second) => writes(first, R.exec) && readsFromBothSides(first, second),
+    endsAt: (mi) => waitsFor(mi, Dependency.VectorResults) || (kindOf(mi.opcode) & (VectorMemory | DataShare | Export)) !== 0 },
+  // And the second half reads its lane mask late, so that a reader of the next value may see the old one.
+  { on: gfx11Wave64, first: VectorAlu, second: ScalarAlu, distance: LASTING, follows: true, cure: waitFor(Dependency.ScalarResults),
+    affects: (mi) => touches(mi, true, isNamedScalar), conflicts: (first, second) => touches(second, true, (reg) => readsAsMask(first, reg)),
+    endsAt: (mi) => waitsFor(mi, Dependency.ScalarResults) || (isVectorAlu(mi) && touches(mi, false, isNamedScalar)) },
+];

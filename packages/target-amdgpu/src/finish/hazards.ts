@@ -1,0 +1,103 @@
+// Keeps apart the instructions that hazard-table.ts says must be. For each that can suffer it searches backwards, into
+// every predecessor, but never further than a fixed distance.
+import { type Block, Builder, type Instr, type MachineFunction, type Pass, type Subtarget } from '@gisel/core';
+import { Gen, type Gpu, gpuOf } from '../gpu.js';
+import { Op } from '../instructions/index.js';
+import { R, registers } from '../registers.js';
+import { HAZARDS, type Hazard } from './hazard-table.js';
+import { Kind, kindOf } from './kinds.js';
+
+const LONGEST_NOP = 8;
+/** What lies further back is taken to conflict. */
+const LONGEST_SEARCH = 256;
+
+/** By the `Kind` of the later instruction. */
+function hazardsOf(subtarget: Subtarget): (Hazard[] | undefined)[] {
+  const gpu = gpuOf(subtarget);
+  const table: Hazard[][] = [];
+  for (const kind of Object.values(Kind)) table[kind] = HAZARDS.filter(({ on, second }) => second & kind && on(gpu));
+  return table;
+}
+
+/** How many more instructions must come before `second`, at worst. */
+function shortfall(hazard: Hazard, second: Instr, gpu: Gpu): number {
+  const { counts } = hazard;
+  let worst = 0;
+  let steps = 0;
+  let seen: Map<Block, number> | undefined;
+  let paths: Block[] | undefined;
+  let { block, prev: mi } = second;
+  let left = hazard.distance;
+  for (;;) {
+    for (; mi && left > 0; mi = mi.prev) {
+      if (mi.opcode.isMeta) continue;
+      const kind = kindOf(mi.opcode);
+      if (kind & hazard.first && hazard.conflicts(mi, second, gpu)) worst = Math.max(worst, left);
+      else if (hazard.endsAt?.(mi, gpu)) left = 0;
+      else if (++steps >= LONGEST_SEARCH) return hazard.distance;
+      else if (counts === undefined || kind & counts) left -= mi.opcode === Op.S_NOP ? mi.imm(0) + 1 : 1;
+      if (left <= worst) left = 0;
+    }
+    for (let i = 0; left > 0 && i < block.predecessors.length; i++) {
+      const from = block.predecessors[i];
+      if (((seen ??= new Map()).get(from) ?? 0) >= left) continue;
+      seen.set(from, left);
+      (paths ??= []).push(from);
+    }
+    const next = paths?.pop();
+    if (!next) return worst;
+    [block, mi, left] = [next, next.last, seen?.get(next) ?? 0];
+  }
+}
+
+/** Relocations count on the two additions that follow S_GETPC being next to it. */
+function endOfSequence(mi: Instr): Instr {
+  let last = mi;
+  while (last.next?.kind(2) === 'symbol' && (last.opcode === Op.S_GETPC_B64 || last.kind(2) === 'symbol')) last = last.next;
+  return last;
+}
+
+/**
+ * Before GFX10, VCCZ is stale after a write to half of VCC or a load into it; before GFX8, also after any scalar load.
+ * Moving VCC to itself mends it.
+ */
+function isVcczStale(branch: Instr, { gen }: Gpu): boolean {
+  for (let mi = branch.prev; mi; mi = mi.prev) {
+    if (gen < Gen.GFX8 && mi.opcode === Op.S_WAITCNT) return true;
+    for (let i = 0; i < mi.numOperands; i++) {
+      if (!mi.isDef(i) || !registers.overlap(mi.reg(i), R.vcc)) continue;
+      return mi.reg(i) !== R.vcc || kindOf(mi.opcode) === Kind.ScalarMemory;
+    }
+  }
+  return true;
+}
+
+function separate(b: Builder, mi: Instr, hazards: readonly Hazard[], gpu: Gpu): void {
+  for (let i = 0; i < hazards.length; i++) {
+    const hazard = hazards[i];
+    let missing = hazard.affects?.(mi) === false ? 0 : shortfall(hazard, mi, gpu);
+    if (missing === 0) continue;
+    if (hazard.follows) b.after(endOfSequence(mi));
+    else b.before(mi);
+    if (hazard.cure) hazard.cure(b);
+    else for (; missing > 0; missing -= LONGEST_NOP) b.insert(Op.S_NOP, [Math.min(missing, LONGEST_NOP) - 1]);
+  }
+}
+
+export const avoidHazards: Pass = {
+  name: 'post-RA-hazard-rec',
+  run(fn: MachineFunction) {
+    const gpu = gpuOf(fn.subtarget);
+    const table = fn.subtarget.get(hazardsOf);
+    const b = new Builder(fn);
+    for (let block = fn.firstBlock; block; block = block.next) {
+      for (let mi = block.first; mi; mi = mi.next) {
+        const hazards = table[kindOf(mi.opcode)];
+        if (hazards) separate(b, mi, hazards, gpu);
+        if (gpu.gen < Gen.GFX10 && mi.opcode.isBranch && mi.reads(R.vcc) && isVcczStale(mi, gpu)) {
+          b.before(mi).insert(Op.S_MOV_B64, [R.vcc, R.vcc]);
+        }
+      }
+    }
+  },
+};

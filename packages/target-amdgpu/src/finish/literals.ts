@@ -1,0 +1,121 @@
+// Chooses the forms of vector instructions that save a move, before registers are allocated. Requires SSA form.
+//
+// Before GFX10 only short forms have room for a literal, so operand folding has left those constants in registers. And
+// an accumulating multiply-add would need a copy of an addend that lives on.
+import { Builder, type Instr, type Opcode, type Pass, type VirtualRegisters, isVirtual } from '@gisel/core';
+import { isMove } from '../fold/folder.js';
+import { isVccFree } from '../fold/physical.js';
+import { bitsAt } from '../fold/values.js';
+import { type Gpu, gpuOf } from '../gpu.js';
+import { Op, formOf, isAvailable } from '../instructions/index.js';
+import { bitsOf } from '../instructions/row.js';
+import { commuted, isInlineConstant, operandsOf } from '../operand-legality.js';
+import { RC } from '../register-classes.js';
+import { Bank } from '../registers.js';
+import { isPlain, reform, shortForm } from './short-forms.js';
+
+/** The forms of one multiply-add. */
+interface MultiplyAdd {
+  readonly free: Opcode;
+  readonly accumulating: Opcode;
+  readonly literalFactor: Opcode;
+  readonly literalAddend: Opcode;
+}
+
+function multiplyAddOf(opcode: Opcode): MultiplyAdd | undefined {
+  if (opcode === Op.V_MAD_F32_e64 || opcode === Op.V_MAC_F32_e64) {
+    return { free: Op.V_MAD_F32_e64, accumulating: Op.V_MAC_F32_e32, literalFactor: Op.V_MADMK_F32, literalAddend: Op.V_MADAK_F32 };
+  }
+  if (opcode !== Op.V_FMA_F32_e64 && opcode !== Op.V_FMAC_F32_e64) return undefined;
+  return { free: Op.V_FMA_F32_e64, accumulating: Op.V_FMAC_F32_e32, literalFactor: Op.V_FMAMK_F32, literalAddend: Op.V_FMAAK_F32 };
+}
+
+class LiteralPlacer {
+  private readonly regs: VirtualRegisters;
+
+  constructor(
+    private readonly b: Builder,
+    private readonly gpu: Gpu,
+  ) {
+    this.regs = b.fn.regs;
+  }
+
+  visit(mi: Instr): void {
+    const forms = multiplyAddOf(mi.opcode);
+    if (!forms) this.placeInShortForm(mi);
+    else if (!this.placeInMultiplyAdd(mi, forms) && !this.endsHere(mi, mi.opcode.operandIndex('src2'))) {
+      mi.setOpcode(forms.free);
+    }
+  }
+
+  private placeInShortForm(mi: Instr): void {
+    const { gpu, b } = this;
+    const short = gpu.hasVop3Literal ? undefined : shortForm(mi.opcode, gpu);
+    if (!short || mi.numDefs > 1 || mi.opcode.operandIndex('src2') >= 0 || !isPlain(mi)) return;
+    const sources = [mi.opcode.operandIndex('src0'), mi.opcode.operandIndex('src1')].filter((i) => i >= 0);
+    const at = sources.findIndex((i) => this.literalAt(mi, i) !== undefined);
+    const literal = at < 0 ? undefined : this.literalAt(mi, sources[at]);
+    const opcode = at === 1 ? commuted(short, gpu) : short;
+    const others = sources.toSpliced(at, 1);
+    if (literal === undefined || !opcode || !others.every((i) => this.isVgpr(mi, i))) return;
+    if (short.numDefs === 1) reform(b, mi, opcode, [0, literal, ...others], gpu.vcc);
+    // A comparison may then need a copy from VCC, which is no worse than the move that it saves.
+    else if (this.regs.hasOneUse(mi.reg(sources[at])) && isVccFree(mi)) {
+      b.after(reform(b, mi, opcode, [literal, ...others], gpu.vcc)).copy(mi.reg(0), gpu.vcc);
+    }
+  }
+
+  private placeInMultiplyAdd(mi: Instr, { accumulating, literalFactor, literalAddend }: MultiplyAdd): boolean {
+    const { gpu, b } = this;
+    const [x, y, addend] = ['src0', 'src1', 'src2'].map((name) => mi.opcode.operandIndex(name));
+    if (!isPlain(mi)) return false;
+    const constant = this.literalAt(mi, addend);
+    for (const [first, second] of [
+      [x, y],
+      [y, x],
+    ]) {
+      const isFree = this.isVgpr(mi, first) || (mi.isImm(first) && this.literalAt(mi, first) === undefined);
+      const factor = this.isVgpr(mi, addend) ? this.literalAt(mi, second) : undefined;
+      if (constant !== undefined && isFree && this.isVgpr(mi, second) && isAvailable(literalAddend, gpu)) {
+        reform(b, mi, literalAddend, [0, first, second, constant], gpu.vcc);
+      } else if (factor !== undefined && isFree && isAvailable(literalFactor, gpu)) {
+        reform(b, mi, literalFactor, [0, first, factor, addend], gpu.vcc);
+      } else if (factor !== undefined && this.isVgpr(mi, first) && this.endsHere(mi, addend) && isAvailable(accumulating, gpu)) {
+        reform(b, mi, accumulating, [0, factor, first, addend], gpu.vcc);
+      } else continue;
+      return true;
+    }
+    return false;
+  }
+
+  /** Whether source `i` is a register that nothing else needs. */
+  private endsHere(mi: Instr, i: number): boolean {
+    return this.regs.def(mi.reg(i))?.block === mi.block && this.regs.hasOneUse(mi.reg(i)) && !mi.subReg(i);
+  }
+
+  private isVgpr(mi: Instr, i: number): boolean {
+    const regClass = isVirtual(mi.reg(i)) ? this.regs.regClass(mi.reg(i)) : undefined;
+    return regClass?.bank === Bank.vgpr && (!this.gpu.hasMatrixInsts || RC.vgpr_32.includes(regClass));
+  }
+
+  /** The constant that source `i` is or holds, if it needs a literal and fits one. */
+  private literalAt(mi: Instr, i: number): bigint | undefined {
+    const { value: type = 'i32' } = operandsOf(mi.opcode)[i];
+    const def = this.regs.def(mi.reg(i));
+    const held = def && isMove(def) && def.isImm(1) ? bitsAt(def.bigImm(1), mi.subReg(i)) : undefined;
+    const value = mi.isImm(i) ? mi.bigImm(i) : held;
+    if (value === undefined || bitsOf(type) !== 32) return undefined;
+    const bits = type === 'i16' || type === 'f16' ? BigInt.asIntN(16, value) : value;
+    return isInlineConstant(bits, type, this.gpu) ? undefined : bits;
+  }
+}
+
+export const placeLiterals: Pass = {
+  name: 'amdgpu-place-literals',
+  run(fn) {
+    const placer = new LiteralPlacer(new Builder(fn), gpuOf(fn.subtarget));
+    for (let block = fn.firstBlock; block; block = block.next) {
+      for (let mi = block.first; mi; mi = mi.next) if (formOf(mi.opcode)?.encoding === 'vop3') placer.visit(mi);
+    }
+  },
+};
