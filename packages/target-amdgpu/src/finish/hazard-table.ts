@@ -39,7 +39,8 @@ const isVector = (reg: Reg): boolean => isVectorWord(wordsOf(reg)[0]);
 const any = (): boolean => true;
 
 function touches(mi: Instr, isDef: boolean, test: (reg: Reg) => boolean): boolean {
-  for (let i = 0; i < mi.numOperands; i++) if (mi.reg(i) !== NO_REG && mi.isDef(i) === isDef && test(mi.reg(i))) return true;
+  for (let i = 0; i < mi.numOperands; i++)
+    if (mi.reg(i) !== NO_REG && mi.isDef(i) === isDef && test(mi.reg(i))) return true;
   return false;
 }
 
@@ -47,14 +48,25 @@ const writes = (mi: Instr, reg: Reg): boolean => touches(mi, true, (each) => reg
 const reads = (mi: Instr, reg: Reg): boolean => touches(mi, false, (each) => registers.overlap(each, reg));
 const writesScalar = (mi: Instr): boolean => touches(mi, true, isScalar);
 const named = (mi: Instr, name: string): Reg => mi.reg(mi.opcode.operandIndex(name));
-const isCalled = (pattern: RegExp) => (mi: Instr): boolean => pattern.test(mi.opcode.name);
+const isCalled =
+  (pattern: RegExp) =>
+  (mi: Instr): boolean =>
+    pattern.test(mi.opcode.name);
 
 /** The earlier one writes a register of some sort that the later one reads. */
-const feeds = (sort: (reg: Reg) => boolean) => (first: Instr, second: Instr): boolean =>
-  touches(first, true, (reg) => sort(reg) && reads(second, reg));
+const feeds =
+  (sort: (reg: Reg) => boolean) =>
+  (first: Instr, second: Instr): boolean =>
+    touches(first, true, (reg) => sort(reg) && reads(second, reg));
 /** The later one writes what the earlier one reads. */
-const overwrites = (sort: (reg: Reg) => boolean) => (first: Instr, second: Instr): boolean => feeds(sort)(second, first);
-const sets = (reg: Reg) => (first: Instr): boolean => writes(first, reg);
+const overwrites =
+  (sort: (reg: Reg) => boolean) =>
+  (first: Instr, second: Instr): boolean =>
+    feeds(sort)(second, first);
+const sets =
+  (reg: Reg) =>
+  (first: Instr): boolean =>
+    writes(first, reg);
 
 const isDpp = (mi: Instr): boolean => formOf(mi.opcode)?.encoding === 'dpp';
 const isSetter = ({ opcode }: Instr): boolean => opcode === Op.S_SETREG_B32 || opcode === Op.S_SETREG_IMM32_B32;
@@ -80,9 +92,11 @@ function breaksReplay(first: Instr, second: Instr): boolean {
 /** The fields of S_WAITCNT_DEPCTR: sources of vector memory, results of the vector ALU, and of the scalar one. */
 const Dependency = { VectorSources: 0x1c, VectorResults: 0xf000, ScalarResults: 0x1 };
 
-const waitFor = (field: number) => (b: Builder): void => {
-  b.insert(Op.S_WAITCNT_DEPCTR, [0xffff & ~field]);
-};
+const waitFor =
+  (field: number) =>
+  (b: Builder): void => {
+    b.insert(Op.S_WAITCNT_DEPCTR, [0xffff & ~field]);
+  };
 const waitsFor = (mi: Instr, field: number): boolean => mi.opcode === Op.S_WAITCNT_DEPCTR && (mi.imm(0) & field) === 0;
 const isVectorAlu = (mi: Instr): boolean => kindOf(mi.opcode) === Kind.VectorAlu;
 const drainsStores = (mi: Instr): boolean => mi.opcode === Op.S_WAITCNT_VSCNT && mi.imm(1) === 0;
@@ -95,7 +109,9 @@ const acrossBranch = (first: Instr, second: Instr): boolean =>
 
 function readsAsMask(mi: Instr, reg: Reg): boolean {
   if (mi.opcode.reads.includes(R.vcc)) return registers.overlap(reg, R.vcc);
-  return operandsOf(mi.opcode).some(({ kind, value }, i) => kind === 'use' && value === 'mask' && registers.overlap(mi.reg(i), reg));
+  return operandsOf(mi.opcode).some(
+    ({ kind, value }, i) => kind === 'use' && value === 'mask' && registers.overlap(mi.reg(i), reg),
+  );
 }
 
 /** It reads one VGPR that was written since `change`, and another that may have been written just before. */

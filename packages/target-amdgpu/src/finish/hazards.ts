@@ -53,7 +53,8 @@ function shortfall(hazard: Hazard, second: Instr, gpu: Gpu): number {
 /** Relocations count on the two additions that follow S_GETPC being next to it. */
 function endOfSequence(mi: Instr): Instr {
   let last = mi;
-  while (last.next?.kind(2) === 'symbol' && (last.opcode === Op.S_GETPC_B64 || last.kind(2) === 'symbol')) last = last.next;
+  while (last.next?.kind(2) === 'symbol' && (last.opcode === Op.S_GETPC_B64 || last.kind(2) === 'symbol'))
+    last = last.next;
   return last;
 }
 

@@ -24,10 +24,20 @@ interface MultiplyAdd {
 
 function multiplyAddOf(opcode: Opcode): MultiplyAdd | undefined {
   if (opcode === Op.V_MAD_F32_e64 || opcode === Op.V_MAC_F32_e64) {
-    return { free: Op.V_MAD_F32_e64, accumulating: Op.V_MAC_F32_e32, literalFactor: Op.V_MADMK_F32, literalAddend: Op.V_MADAK_F32 };
+    return {
+      free: Op.V_MAD_F32_e64,
+      accumulating: Op.V_MAC_F32_e32,
+      literalFactor: Op.V_MADMK_F32,
+      literalAddend: Op.V_MADAK_F32,
+    };
   }
   if (opcode !== Op.V_FMA_F32_e64 && opcode !== Op.V_FMAC_F32_e64) return undefined;
-  return { free: Op.V_FMA_F32_e64, accumulating: Op.V_FMAC_F32_e32, literalFactor: Op.V_FMAMK_F32, literalAddend: Op.V_FMAAK_F32 };
+  return {
+    free: Op.V_FMA_F32_e64,
+    accumulating: Op.V_FMAC_F32_e32,
+    literalFactor: Op.V_FMAMK_F32,
+    literalAddend: Op.V_FMAAK_F32,
+  };
 }
 
 class LiteralPlacer {
@@ -80,7 +90,12 @@ class LiteralPlacer {
         reform(b, mi, literalAddend, [0, first, second, constant], gpu.vcc);
       } else if (factor !== undefined && isFree && isAvailable(literalFactor, gpu)) {
         reform(b, mi, literalFactor, [0, first, factor, addend], gpu.vcc);
-      } else if (factor !== undefined && this.isVgpr(mi, first) && this.endsHere(mi, addend) && isAvailable(accumulating, gpu)) {
+      } else if (
+        factor !== undefined &&
+        this.isVgpr(mi, first) &&
+        this.endsHere(mi, addend) &&
+        isAvailable(accumulating, gpu)
+      ) {
         reform(b, mi, accumulating, [0, factor, first, addend], gpu.vcc);
       } else continue;
       return true;

@@ -28,7 +28,8 @@ export function reform(b: Builder, mi: Instr, opcode: Opcode, operands: readonly
     if (typeof each === 'bigint') return;
     made.setSubReg(i, mi.subReg(each)).setRegFlag(i, RegFlag.Undef, mi.hasRegFlag(each, RegFlag.Undef));
   });
-  if (vcc !== R.vcc) for (let i = operands.length; i < made.numOperands; i++) if (made.reg(i) === R.vcc) made.setReg(i, vcc);
+  if (vcc !== R.vcc)
+    for (let i = operands.length; i < made.numOperands; i++) if (made.reg(i) === R.vcc) made.setReg(i, vcc);
   mi.erase();
   return made;
 }

@@ -4,7 +4,6 @@ import { type Expansion, type Expansions, lazy } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
 import { Op, opcodeNamed } from '../instructions/index.js';
 import { PSEUDOS } from '../instructions/pseudos.js';
-import { SCALAR } from '../instructions/scalar.js';
 import { isInlineConstant } from '../operand-legality.js';
 import { numberedSubRegs, registers } from '../registers.js';
 import { RETURN_ADDRESS, budgetOf } from './budget.js';
@@ -114,12 +113,6 @@ const returnToCaller: Expansion = (b, mi) => {
   mi.prev?.setRegFlag(0, RegFlag.Undef);
 };
 
-/** The same operands under the plain form of the opcode. */
-const plainForm: Expansion = (b, mi) => {
-  const plain = b.blank(opcodeNamed(mi.opcode.name.replace('_term', '')), mi.flags);
-  for (let i = 0; i < mi.numOperands; i++) plain.addOperandOf(mi, i);
-};
-
 const refuse: Expansion = (b, mi) => {
   throw b.fn.error(
     mi,
@@ -146,9 +139,6 @@ export const expansions = lazy((): Expansions => {
   ];
   for (const [base, { format }] of Object.entries(PSEUDOS)) {
     if (base in INDEXED) for (const suffix in format) table.push([opcodeNamed(base + suffix), INDEXED[base]]);
-  }
-  for (const [base, { format }] of Object.entries(SCALAR)) {
-    if ('_term' in format) table.push([opcodeNamed(`${base}_term`), plainForm]);
   }
   return table;
 });
