@@ -40,7 +40,7 @@ class Body {
     const { w } = this;
     this.jumpiness = this.pick([0, 0, 1, 3]);
     this.uniformShare = this.pick([0.2, 0.5, 0.8]);
-    this.budget = isKernel ? 8 + this.below(30) : 3 + this.below(8);
+    this.budget = isKernel ? 4 + this.below(16) : 2 + this.below(4);
     if (isKernel) w.add('%id = call i32 @llvm.amdgcn.workitem.id.x()');
     w.add(`%stack = alloca [4 x i32], addrspace(5)`);
     this.usesStack = this.chance(0.2);

@@ -224,7 +224,9 @@ export class AllocationChecker {
   private checkLanes(block: Block): void {
     const lanes = this.fn.machine.target.registerUsage?.lanes;
     if (!lanes) return;
-    const written = new Set<number>();
+    // A copy from a register to itself has gone, but still counts.
+    const vanished = this.originals.get(block)?.filter(({ mi, isCopy }) => isCopy && mi.erased) ?? [];
+    const written = new Set(vanished.flatMap(({ mi }) => (isVirtual(mi.reg(0)) ? [] : this.unitsOf(mi, 0))));
     let hasEnded = false;
     for (const mi of block.instructions()) {
       if (mi.opcode.isDebug) continue;
