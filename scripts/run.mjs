@@ -54,6 +54,10 @@ const tasks = {
     tasks.build();
     node('node_modules/vitest/vitest.mjs', ['run', ...args], root);
   },
+  kernel(args) {
+    tasks.bundle();
+    node('examples/gpu-kernel/run.js', args, callersFolder);
+  },
   rules(args) {
     tasks.bundle();
     node('packages/prover/scripts/report.mjs', args, root);
