@@ -45,6 +45,21 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))
 
+  examples/gpu-kernel:
+    dependencies:
+      '@gisel/core':
+        specifier: ^0.1.0
+        version: link:../../packages/core
+      '@gisel/llvm-ir':
+        specifier: ^0.1.0
+        version: link:../../packages/llvm-ir
+      '@gisel/sim-amdgpu':
+        specifier: ^0.1.0
+        version: link:../../packages/sim-amdgpu
+      '@gisel/target-amdgpu':
+        specifier: ^0.1.0
+        version: link:../../packages/target-amdgpu
+
   examples/target-riscv:
     dependencies:
       '@gisel/core':

@@ -7,6 +7,7 @@ import { mustRun, root } from './support/tools.js';
 const pages = [
   'README.md',
   'docs/architecture.md',
+  'docs/amdgpu.md',
   'docs/embedding.md',
   'docs/rules.md',
   'packages/target-amdgpu/README.md',

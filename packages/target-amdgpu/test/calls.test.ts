@@ -139,21 +139,24 @@ const GREEDY = `
 
 describeWith(['llc-22', 'ld.lld-22'], "calls to and from llc's code", () => {
   const folder = scratchFolder();
-  const modules = interfaceModules();
-  const theirs = new Set<string>();
+  const { caller, callee } = interfaceModules();
+  const paths = new Map<string, string>();
 
-  function object(part: 'caller' | 'callee', cpu: string, optLevel?: 0 | 2) {
-    const path = join(folder, `${part}.${cpu}.${optLevel}.o`);
+  /** Without a level, llc compiles it. */
+  function object(ir: string, cpu: string, optLevel?: 0 | 2) {
+    const key = [ir, cpu, optLevel].join();
+    if (paths.has(key)) return paths.get(key)!;
+    const path = join(folder, `${paths.size}.o`);
     const llc = ['llc-22', '-mtriple=amdgcn-amd-amdhsa', `-mcpu=${cpu}`, '-filetype=obj', '-o', path];
-    if (optLevel !== undefined) writeFileSync(path, compile(modules[part], cpu, optLevel));
-    else if (!theirs.has(path)) mustRun(llc, { input: modules[part] + (part === 'caller' ? GREEDY : '') });
-    theirs.add(path);
+    if (optLevel === undefined) mustRun(llc, { input: ir });
+    else writeFileSync(path, compile(ir, cpu, optLevel));
+    paths.set(key, path);
     return path;
   }
 
-  function run(caller: string, callee: string) {
+  function run(...objects: string[]) {
     const linked = join(folder, 'linked.hsaco');
-    mustRun(['ld.lld-22', '-shared', caller, callee, '-o', linked]);
+    mustRun(['ld.lld-22', '-shared', ...objects, '-o', linked]);
     // A boolean in memory must be 0 or 1, and the first two slots of each lane hold one.
     const laneBytes = 4 * SLOT * TYPES.length;
     const data = Uint8Array.from({ length: LANES * laneBytes }, (_, i) => {
@@ -172,8 +175,11 @@ describeWith(['llc-22', 'ld.lld-22'], "calls to and from llc's code", () => {
   }
 
   test.each(BUILDS)('%s at -O%i', (cpu, optLevel) => {
-    const expected = run(object('caller', cpu), object('callee', cpu));
-    expect(run(object('caller', cpu, optLevel), object('callee', cpu))).toEqual(expected);
-    expect(run(object('caller', cpu), object('callee', cpu, optLevel))).toEqual(expected);
+    // Before GFX11, llc's callers put `inreg` arguments over the descriptor of the stack, where no callee looks for them.
+    const forLlc = (ir: string) => (cpu === 'gfx1100' ? ir : ir.replaceAll(' inreg', ''));
+    const theirCaller = object(forLlc(caller) + GREEDY, cpu);
+    const expected = run(theirCaller, object(forLlc(callee), cpu));
+    expect(run(theirCaller, object(forLlc(callee), cpu, optLevel))).toEqual(expected);
+    expect(run(object(caller, cpu, optLevel), object(callee, cpu))).toEqual(expected);
   });
 });

@@ -40,7 +40,9 @@ describeWith(['llvm-mc-22', 'llvm-readelf-22', 'ld.lld-22'], 'descriptions for t
     ...['gfx801', 'tonga', 'gfx900', 'gfx906', 'gfx1010', 'gfx1100'].map((cpu) => ['amdhsa', cpu, '', KERNELS]),
     ['amdhsa', 'gfx906', '-xnack,+sramecc', withVersion(KERNELS, 500)],
     ['amdhsa', 'gfx1030', '+wavefrontsize64,+cumode', withVersion(KERNELS, 400)],
-    ...['amdpal', 'mesa3d', 'unknown'].flatMap((system) => ['fiji', 'gfx1030'].map((cpu) => [system, cpu, '', SHADERS])),
+    ...['amdpal', 'mesa3d', 'unknown'].flatMap((system) =>
+      ['fiji', 'gfx1030'].map((cpu) => [system, cpu, '', SHADERS]),
+    ),
   ])('%s on %s %s', (system, cpu, features, ir) => {
     const triple = `amdgcn-amd-${system}`;
     const pipeline = createPipeline({ target: amdgpu, triple, cpu, features });
@@ -61,6 +63,7 @@ describeWith(['llvm-mc-22', 'llvm-readelf-22', 'ld.lld-22'], 'descriptions for t
     writeFileSync(ours, createPipeline({ target: amdgpu, cpu: 'gfx900' }).emitObject(parseIR(ir)));
     mustRun(['ld.lld-22', '-shared', ours, '-o', theirs]);
     const code = loadCodeObject(readFileSync(theirs));
-    for (const kernel of NAMES) expect(code.run({ kernel, groups: [1], groupSize: [1], args: [] }).instructions).toBe(1);
+    for (const kernel of NAMES)
+      expect(code.run({ kernel, groups: [1], groupSize: [1], args: [] }).instructions).toBe(1);
   });
 });
