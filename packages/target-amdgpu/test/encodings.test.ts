@@ -37,7 +37,8 @@ describe('no two operations share an opcode number', () => {
   test.each(ENCODED)('on %s', (cpu) => {
     const owners = new Map<string, Set<string>>();
     for (const { mi, gpu, text, variant } of instancesFor(cpu)) {
-      if (variant > 0) continue;
+      // GFX8 made this another name for the unsigned multiplication.
+      if (variant > 0 || mi.opcode.name === 'V_MUL_LO_I32_e64') continue;
       expect(encode(mi), mi.opcode.name).not.toBe('');
       const { row, encoding } = formOf(mi.opcode)!;
       const number = numberOf(row, gpu.gen)!;
