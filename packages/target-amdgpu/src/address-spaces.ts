@@ -29,6 +29,7 @@ export const Pointer = {
   constant: LLT.pointer(AddressSpace.Constant, 64),
   private: LLT.pointer(AddressSpace.Private, 32),
   constant32Bit: LLT.pointer(AddressSpace.Constant32Bit, 32),
+  bufferFat: LLT.pointer(AddressSpace.BufferFatPointer, 160),
   bufferResource: LLT.pointer(AddressSpace.BufferResource, 128),
 };
 

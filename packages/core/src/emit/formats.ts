@@ -54,6 +54,8 @@ export interface AssemblyDialect {
   readonly privatePrefix?: string;
   /** Names that would read as something else, such as a register, with that prefix before them. */
   readonly reservedNames?: RegExp;
+  /** The processor's ABI has no call frame information. */
+  readonly omitsUnwindInfo?: boolean;
   /** By operand flag: how a symbol is written, with `{}` in its place, or the `@suffix` that its name takes. */
   readonly symbolForms?: Readonly<Record<string, string>>;
   /** `subtargets` are those of the module's functions, or else the machine's own. */

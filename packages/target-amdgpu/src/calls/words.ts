@@ -1,6 +1,7 @@
 // Values travel in 32-bit words. A scalar takes as many as it needs, lowest first, and so does each lane of a vector,
 // except that 16-bit lanes go in pairs on processors that can compute with them.
 import { type Builder, type CallValue, type Dst, G, LLT, type Reg, type ValuePart, s16, s32 } from '@gisel/core';
+import { Pointer } from '../address-spaces.js';
 import { type Gpu, gpuOf } from '../gpu.js';
 
 type Extension = CallValue['extension'];
@@ -10,6 +11,9 @@ const ASSERTIONS = { sign: G.ASSERT_SEXT, zero: G.ASSERT_ZEXT };
 const PAIR = LLT.vector(2, s16);
 
 const goesInPairs = (type: LLT, gpu: Gpu): boolean => type.isVector && type.elementBits === 16 && gpu.has16BitInsts;
+
+/** A fat pointer's descriptor travels before its offset. */
+const rotated = (words: readonly Reg[], by: number): Reg[] => [...words.slice(by), ...words.slice(0, by)];
 
 export function wordCount(type: LLT, gpu: Gpu): number {
   return goesInPairs(type, gpu) ? Math.ceil(type.lanes / 2) : type.lanes * Math.ceil(type.elementBits / 32);
@@ -33,6 +37,7 @@ export function toWords(b: Builder, { reg, type }: ValuePart, extension: Extensi
 
 function scalarToWords(b: Builder, reg: Reg, extension: Extension): Reg[] {
   const { bits } = b.typeOf(reg);
+  if (b.typeOf(reg) === Pointer.bufferFat) return rotated(b.unmerge(s32, reg), 1);
   if (bits % 32 !== 0)
     reg = b.unary(extension ? EXTENSIONS[extension] : G.ANYEXT, LLT.scalar(32 * Math.ceil(bits / 32)), reg);
   return bits <= 32 ? [reg] : b.unmerge(s32, reg);
@@ -53,6 +58,7 @@ export function fromWords(b: Builder, { reg, type }: ValuePart, words: readonly 
 
 function scalarFromWords(b: Builder, dst: Dst, words: readonly Reg[], extension?: Extension): Reg {
   const { bits } = b.typeOf(dst);
+  if (b.typeOf(dst) === Pointer.bufferFat) return b.merge(dst, rotated(words, -1));
   if (bits % 32 === 0) return b.merge(dst, words);
   if (words.length > 1) return b.trunc(dst, b.merge(LLT.scalar(32 * words.length), words));
   return b.trunc(dst, extension ? b.insert(ASSERTIONS[extension], [s32, words[0], bits]).reg(0) : words[0]);

@@ -5,6 +5,7 @@ import { printInstruction } from './printer.js';
 
 export const assembly: AssemblyDialect = {
   comment: ';',
+  omitsUnwindInfo: true,
   symbolForms: {
     'amdgpu-gotprel': '@gotpcrel',
     'amdgpu-gotprel32-lo': '@gotpcrel32@lo',

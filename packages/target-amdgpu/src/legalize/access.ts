@@ -13,6 +13,7 @@ export const isGlobal = (space: number): boolean =>
 export function widestAccess(gpu: Gpu, space: number, isLoad: boolean, isAtomic: boolean): number {
   if (space === AddressSpace.Private) return gpu.usesFlatScratch ? 128 : 32;
   if (space === AddressSpace.Local) return gpu.usesDs128 ? 128 : 64;
+  if (space === AddressSpace.BufferFatPointer) return 128;
   if (GLOBAL_SPACES.includes(space) || space === AddressSpace.BufferResource) return isLoad ? 512 : 128;
   // A flat address may be one of scratch, whose words lie apart.
   return gpu.hasFlatSegments || isAtomic ? 128 : 32;

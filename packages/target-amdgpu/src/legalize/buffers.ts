@@ -1,6 +1,7 @@
 // The buffer intrinsics. Their many spellings become a few instructions, which all have an index and three offsets.
 import { G, type Instr, LLT, MemFlag, MemOperand, type Opcode, type Reg, s32 } from '@gisel/core';
 import { type Rewriter, type RuleBook, ceilPowerOf2, dropLanes, needs } from '@gisel/core/target';
+import { Pointer } from '../address-spaces.js';
 import { MAX_BUFFER_OFFSET } from '../buffer-resource.js';
 import { AG } from '../instructions/generic.js';
 import { isResource, resourceFromWords, resourceToWords } from './resources.js';
@@ -105,5 +106,6 @@ function makeResource(b: Rewriter, mi: Instr): void {
   const [address, stride, records, flags] = mi.regs(2);
   const [low, high] = b.unmerge(s32, address);
   const second = b.or(s32, b.zextInReg(s32, high, 16), b.withConstant(G.SHL, b.anyext(s32, stride), 16));
-  b.merge(mi.reg(0), [low, second, b.resize(G.ZEXT, s32, records), flags]);
+  const offset = mi.type(0) === Pointer.bufferFat ? [b.constant(s32, 0)] : [];
+  b.merge(mi.reg(0), [...offset, low, second, b.resize(G.ZEXT, s32, records), flags]);
 }

@@ -5,6 +5,7 @@ import { addressCastRules } from './address-casts.js';
 import { atomicRules } from './atomics.js';
 import { bufferRules } from './buffers.js';
 import { controlRules } from './control.js';
+import { fatPointerRules } from './fat-pointers.js';
 import { globalRules } from './globals.js';
 import { imageRules } from './images.js';
 import { bitRules } from './bits.js';
@@ -23,6 +24,7 @@ const FAMILIES: readonly ((rules: RuleBook, gpu: Gpu) => void)[] = [
   valueRules,
   partRules,
   laneRules,
+  fatPointerRules,
   accessRules,
   atomicRules,
   pointerRules,

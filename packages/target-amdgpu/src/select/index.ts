@@ -16,6 +16,7 @@ import { imageRules } from './images.js';
 import { indexingRules } from './indexing.js';
 import { integerRules } from './integers.js';
 import { intrinsicRules } from './intrinsics.js';
+import { laneRules } from './lanes.js';
 import { memoryRules } from './memory.js';
 import { partRules } from './parts.js';
 import { rowRules } from './rows.js';
@@ -32,7 +33,7 @@ const FAMILIES = [
   memoryRules,
   bufferRules,
   imageRules,
-  intrinsicRules,
+  intrinsicRules, laneRules,
 ];
 
 const makers = lazy(() => {

@@ -44,7 +44,7 @@ export class AssemblyPrinter implements Emitter<string> {
     const name = names.of(fn.symbol);
     const end = `${names.prefix}func_end${index}`;
     const directives = this.dialect.functionDirectives?.(fn, name);
-    const unwinds = needsUnwindInfo(fn);
+    const unwinds = !this.dialect.omitsUnwindInfo && needsUnwindInfo(fn);
 
     out.switchTo(this.sections.of(fn.symbol));
     out.line('', `-- Begin function ${fn.name}`);
