@@ -382,7 +382,11 @@ export const MEMORY = {
   ...accesses('SCRATCH', scratchAccess),
   ...accesses('BUFFER', bufferAccess),
   BUFFER_WBINVL1: withoutOperands({ gfx8: 0x3e, selects: 'buffer.wbinvl1' }, 'mubuf', between(Gen.GFX6, Gen.GFX9)),
-  BUFFER_WBINVL1_VOL: withoutOperands({ gfx8: 0x3f, selects: 'buffer.wbinvl1.vol' }, 'mubuf', between(Gen.GFX7, Gen.GFX9)),
+  BUFFER_WBINVL1_VOL: withoutOperands(
+    { gfx8: 0x3f, selects: 'buffer.wbinvl1.vol' },
+    'mubuf',
+    between(Gen.GFX7, Gen.GFX9),
+  ),
   BUFFER_GL0_INV: withoutOperands({ gfx10: 0x71, gfx11: 0x2b }, 'mubuf', since10),
   BUFFER_GL1_INV: withoutOperands({ gfx10: 0x72, gfx11: 0x2c }, 'mubuf', since10),
 
@@ -399,7 +403,11 @@ export const MEMORY = {
   S_MEMTIME: clock('', { gfx8: 0x24, on: until10, selects: 's.memtime' }),
   S_MEMREALTIME: clock('', { gfx8: 0x25, on: withFeature('s-memrealtime'), selects: 's.memrealtime' }),
   S_DCACHE_INV: withoutOperands({ gfx8: 0x20, gfx11: 0x21, selects: 's.dcache.inv' }, 'smem'),
-  S_DCACHE_WB: withoutOperands({ gfx8: 0x21, selects: 's.dcache.wb' }, 'smem', (gpu) => gpu.gen >= Gen.GFX8 && !gpu.isGfx10_3),
+  S_DCACHE_WB: withoutOperands(
+    { gfx8: 0x21, selects: 's.dcache.wb' },
+    'smem',
+    (gpu) => gpu.gen >= Gen.GFX8 && !gpu.isGfx10_3,
+  ),
 
   DS_READ_U8: dsRead('32', { gfx8: 0x3a }),
   DS_READ_I8: dsRead('32', { gfx8: 0x39 }),

@@ -32,7 +32,8 @@ export function fatPointerRules({ on }: RuleBook, gpu: Gpu): void {
   on(G.STORE).custom(store, isOneAccess);
   for (const [opcode, name] of ATOMICS) {
     // The intrinsic takes the new value of a compare-and-swap first.
-    const update = (b: Rewriter, mi: Instr): Instr => access(b, mi, `atomic.${name}`, [mi.reg(0)], mi.regs(2).reverse());
+    const update = (b: Rewriter, mi: Instr): Instr =>
+      access(b, mi, `atomic.${name}`, [mi.reg(0)], mi.regs(2).reverse());
     on(opcode).custom(update, { value: [s32, s64], address: Pointer.bufferFat });
   }
   on(G.PTR_ADD).custom(addOffset, { value: Pointer.bufferFat });
@@ -45,7 +46,9 @@ export function fatPointerRules({ on }: RuleBook, gpu: Gpu): void {
 function access(b: Rewriter, mi: Instr, operation: string, results: readonly Dst[], data: readonly Reg[]): Instr {
   const [offset, ...descriptor] = b.unmerge(s32, mi.reg(1));
   const operands = [...data, b.merge(s32.withLanes(4), descriptor), offset, b.constant(s32, 0), 0n];
-  return b.intrinsic(`llvm.amdgcn.raw.buffer.${operation}`, results, operands, 0, G.INTRINSIC_W_SIDE_EFFECTS).setMemory(mi.mem);
+  return b
+    .intrinsic(`llvm.amdgcn.raw.buffer.${operation}`, results, operands, 0, G.INTRINSIC_W_SIDE_EFFECTS)
+    .setMemory(mi.mem);
 }
 
 function load(b: Rewriter, mi: Instr): void {

@@ -33,7 +33,8 @@ const FAMILIES = [
   memoryRules,
   bufferRules,
   imageRules,
-  intrinsicRules, laneRules,
+  intrinsicRules,
+  laneRules,
 ];
 
 const makers = lazy(() => {

@@ -15,7 +15,9 @@ const WORD = { type: upToBits(32) };
 function isLaneMove(control: number, { gen }: Gpu): boolean {
   if (control < 0x130) return control >= 0 && (control < 0x100 || control % 16 !== 0);
   if (control === 0x140 || control === 0x141) return true;
-  return gen >= Gen.GFX10 ? control >= 0x150 && control < 0x170 : [0x130, 0x134, 0x138, 0x13c, 0x142, 0x143].includes(control);
+  return gen >= Gen.GFX10
+    ? control >= 0x150 && control < 0x170
+    : [0x130, 0x134, 0x138, 0x13c, 0x142, 0x143].includes(control);
 }
 
 function dataParallelMoves(gpu: Gpu): SelectionRule[] {
@@ -33,8 +35,9 @@ function permutations(gpu: Gpu): SelectionRule[] {
   const old = P.reg('old');
   const flags = [P.int('fetchInactive'), P.int('boundControl')];
   const [first, second] = flags.map((flag) => (m: Match) => (m.int(flag) ? Modifier.OpSel : 0));
-  return Object.entries({ permlane16: Op.V_PERMLANE16_B32_e64, permlanex16: Op.V_PERMLANEX16_B32_e64 }).map(([name, opcode]) =>
-    rule(intrinsicTerm(name, [old, x, y, z, ...flags], WORD), out(opcode, first, x, second, y, 0, z, old, 0)),
+  return Object.entries({ permlane16: Op.V_PERMLANE16_B32_e64, permlanex16: Op.V_PERMLANEX16_B32_e64 }).map(
+    ([name, opcode]) =>
+      rule(intrinsicTerm(name, [old, x, y, z, ...flags], WORD), out(opcode, first, x, second, y, 0, z, old, 0)),
   );
 }
 
@@ -42,7 +45,12 @@ function permutations(gpu: Gpu): SelectionRule[] {
 function interpolations(gpu: Gpu): SelectionRule[] {
   if (!isAvailable(Op.V_INTERP_P1_F32, gpu) || gpu.subtarget.has('ldsbankcount16')) return [];
   const [parameter, channel, attribute] = ['parameter', 'channel', 'attribute'].map((name) => P.int(name));
-  const step = (name: string, opcode: Opcode, sources: P.TermLike[], values: (m: Match) => (Reg | number)[]): SelectionRule =>
+  const step = (
+    name: string,
+    opcode: Opcode,
+    sources: P.TermLike[],
+    values: (m: Match) => (Reg | number)[],
+  ): SelectionRule =>
     rule(intrinsicTerm(`interp.${name}`, [...sources, channel, attribute, z]), (b, m) => {
       b.copy(R.m0, m.reg(z));
       emit(b, opcode, m.root.reg(0), ...values(m), m.int(attribute), m.int(channel));
@@ -58,7 +66,9 @@ const count =
   (opcode: Opcode): Emitter =>
   (b, { root }) => {
     b.copy(R.m0, root.reg(2));
-    b.insert(opcode, [root.reg(0), 0, Number(root.type(2).addressSpace === AddressSpace.Region)]).setMemory(...root.memory);
+    b.insert(opcode, [root.reg(0), 0, Number(root.type(2).addressSpace === AddressSpace.Region)]).setMemory(
+      ...root.memory,
+    );
   };
 
 export function laneRules(on: On): void {
