@@ -1,10 +1,10 @@
 // The lp64d ABI. Front ends take structs apart, so here a field is an argument like any other.
 import { type RegisterUsage, callMarkers, registerCalls, scalarFrame, scalarMoves } from '@gisel/core/target';
-import { CALL, JALR, RET } from './instructions/control.js';
+import { CALL, JALR, RET, TAIL, TAIL_INDIRECT } from './instructions/control.js';
 import { DOUBLE, SINGLE } from './instructions/float.js';
 import { ADD, ADDI, AND, LD, LI, MV, SD, SUB } from './instructions/integer.js';
 import { instructions } from './instructions/operands.js';
-import { FP, GP, RA, S1, SP, T6, TP, ZERO, argumentRegisters, calleeSaved, gpr } from './registers.js';
+import { FP, GP, RA, S1, SP, T1, T6, TP, ZERO, argumentRegisters, calleeSaved, gpr } from './registers.js';
 
 export const frame = scalarFrame(
   {
@@ -27,6 +27,7 @@ export const calls = registerCalls({
   call: CALL,
   callIndirect: JALR,
   return: RET,
+  tailCall: { direct: TAIL, indirect: TAIL_INDIRECT, through: T1 },
 });
 
 const RESERVED = [ZERO, GP, TP, T6];

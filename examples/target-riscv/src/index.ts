@@ -1,7 +1,7 @@
 import { GiselError, type Subtarget, type Target } from '@gisel/core';
 import { farBranchPass, scalarBanks } from '@gisel/core/target';
 import { calls, frame, registerUsage } from './abi.js';
-import { longForms } from './instructions/control.js';
+import { branches, longForms } from './instructions/control.js';
 import { LI } from './instructions/integer.js';
 import { instructions } from './instructions/operands.js';
 import { legality } from './legality.js';
@@ -39,6 +39,7 @@ const riscv: Target = {
   selection,
   registerUsage,
   frame,
+  branches,
   assembly: {
     comment: '#',
     // It decides whether `la` reads the global offset table.

@@ -22,7 +22,7 @@ const X = X_NAMES.map((name, n) => registers.add(name, { bits: 64, dwarf: n }));
 const F = F_NAMES.map((name, n) => registers.add(`${name}_f`, { bits: 32, dwarf: 32 + n, assembly: name }));
 const D = F_NAMES.map((name, n) => registers.add(name, { bits: 64, dwarf: 32 + n, parts: [F[n]] }));
 
-export const [ZERO, RA, SP, GP, TP, , , , FP, S1] = X;
+export const [ZERO, RA, SP, GP, TP, , T1, , FP, S1] = X;
 /** Never allocated: far branches and atomic loops use it. */
 export const T6 = X[31];
 

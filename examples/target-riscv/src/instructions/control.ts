@@ -1,6 +1,7 @@
 // Branches, calls and selects.
 import { G, IntPredicate as Is, type Opcode, type Predicate } from '@gisel/core';
 import {
+  type BranchRules,
   P,
   type RegClass,
   type Slot,
@@ -54,21 +55,26 @@ function select(regClass: RegClass, move: string, predicate: Predicate, mnemonic
   );
 }
 
-function forEachCondition(make: (predicate: Predicate, mnemonic: string) => Opcode): Map<Predicate, Opcode> {
-  return new Map(Array.from(BRANCHES, ([predicate, mnemonic]) => [predicate, make(predicate, mnemonic)]));
+function forEachCondition(make: (predicate: Predicate, mnemonic: string) => Opcode): Opcode[] {
+  return Array.from(BRANCHES, ([predicate, mnemonic]) => make(predicate, mnemonic));
 }
 
-export const branches = forEachCondition(branch);
+const [BEQ, BNE, BLT, BGE, BLTU, BGEU] = forEachCondition(branch);
 forEachCondition((...condition) => select(gpr, 'mv', ...condition));
 forEachCondition((...condition) => select(fpr32, 'fmv.s', ...condition));
 forEachCondition((...condition) => select(fpr64, 'fmv.d', ...condition));
 
-export const J = define('j {target}', computes(G.BR), { traits: ['branch', 'barrier'] });
+const J = define('j {target}', computes(G.BR), { traits: ['branch', 'barrier'] });
 longForms.set(J, define('jump {target}, t6', undefined, { traits: ['branch', 'barrier'] }));
 define('jr {rs1}', computes(G.BRINDIRECT), { traits: ['branch', 'barrier'] });
 
+// prettier-ignore
+export const branches: BranchRules = { jump: () => J, opposites: [[BEQ, BNE], [BLT, BGE], [BLTU, BGEU]] };
+
 export const CALL = define('call {symbol}', undefined, { traits: ['call', 'variadic'], writes: [RA] });
 export const JALR = define('jalr {rs1}', undefined, { traits: ['call', 'variadic'], writes: [RA] });
+export const TAIL = define('tail {symbol}', undefined, { traits: ['call', 'return', 'variadic'] });
+export const TAIL_INDIRECT = define('jr {rs1}', undefined, { name: 'TAIL_INDIRECT', traits: ['call', 'return', 'variadic'] });
 export const RET = define('ret', undefined, { traits: ['return'] });
 define('unimp', () => P.op(G.TRAP), { traits: ['side-effects'] });
 define('ebreak', () => P.op(G.DEBUGTRAP), { traits: ['side-effects'] });

@@ -4,7 +4,7 @@ import { P, type RegClass, defineBySyntax, result, source } from '@gisel/core/ta
 import { fpr32, fpr64 } from '../registers.js';
 import { type Meaning, OPERANDS, computes, instructions, loads, stores } from './operands.js';
 
-export interface Precision {
+interface Precision {
   readonly regClass: RegClass;
   readonly load: Opcode;
   readonly store: Opcode;

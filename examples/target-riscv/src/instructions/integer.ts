@@ -27,7 +27,7 @@ export const ADD = withRegister('add', computes([G.ADD, G.PTR_ADD]));
 export const ADDI = withImmediate('addi', computes([G.ADD, G.PTR_ADD]));
 export const SUB = inBothWidths('sub', G.SUB);
 define('negw {rd}, {rs1}', (o) => P.neg(o.rs1, { type: s32 }));
-export const NEG = define('neg {rd}, {rs1}', (o) => P.neg(o.rs1));
+define('neg {rd}, {rs1}', (o) => P.neg(o.rs1));
 
 export const AND = withRegister('and', computes(G.AND));
 export const ANDI = withImmediate('andi', computes(G.AND));

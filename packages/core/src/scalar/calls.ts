@@ -3,6 +3,7 @@ import type { CallLowering, CallValue } from '../calls/call-lowering.js';
 import { type ArgumentLayout, conventionCalls } from '../calls/convention.js';
 import type { Placement } from '../calls/placement.js';
 import type { FrameLowering } from '../frame/frame-lowering.js';
+import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import { type Reg, RegFlag } from '../ir/register.js';
@@ -28,10 +29,12 @@ export interface RegisterConvention {
   readonly call: Opcode;
   readonly callIndirect: Opcode;
   readonly return: Opcode;
+  /** Jumps that are both a call and a return. The indirect one goes `through` a register that is free at any call. */
+  readonly tailCall?: { readonly direct: Opcode; readonly indirect: Opcode; readonly through: Reg };
 }
 
 export function registerCalls(convention: RegisterConvention): CallLowering {
-  const { frame, preserved } = convention;
+  const { frame, preserved, tailCall } = convention;
   return conventionCalls({
     stackPointer: frame.stackPointer,
     callFrame: { open: frame.callSetup, close: frame.callTeardown },
@@ -44,18 +47,26 @@ export function registerCalls(convention: RegisterConvention): CallLowering {
       const isDirect = typeof callee !== 'number';
       const target = isDirect ? callee : b.copy(b.typeOf(callee), callee);
       if (typeof target === 'number') b.fn.regs.setClass(target, frame.pointerClass);
-      return (argumentRegs) => {
-        const mi = b.insert(isDirect ? convention.call : convention.callIndirect, [target, preserved]);
-        for (const reg of argumentRegs) mi.addReg(reg, RegFlag.Implicit);
-        return mi;
-      };
+      return (regs) => reading(regs, b.insert(isDirect ? convention.call : convention.callIndirect, [target, preserved]));
     },
+    prepareTailCall:
+      tailCall &&
+      ((b, { callee }) => (regs) => {
+        const isDirect = typeof callee !== 'number';
+        const target = isDirect ? callee : b.copy(tailCall.through, callee);
+        return reading(regs, b.insert(isDirect ? tailCall.direct : tailCall.indirect, [target]));
+      }),
     buildReturn: (b) => b.insert(convention.return, []),
     receiveVariadic(b, { end }) {
       const unused = end < 0 ? convention.arguments.integers.slice((8 * end) / frame.pointerClass.bits) : [];
       storeVariadicRegisters(b, unused, end);
     },
   });
+}
+
+function reading(regs: readonly Reg[], mi: Instr): Instr {
+  for (const reg of regs) mi.addReg(reg, RegFlag.Implicit);
+  return mi;
 }
 
 /** Integer registers count as words just below the stack area, so their offsets are negative. */
