@@ -1,5 +1,5 @@
 // What takes no instruction, or more than one. The rest is in the patterns of the instruction tables.
-import { G, Pseudo, s32, s64 } from '@gisel/core';
+import { G, type Instr, Pseudo, s32, s64 } from '@gisel/core';
 import {
   type Match,
   P,
@@ -34,12 +34,17 @@ function widthRules(): SelectionRule[] {
     rule(P.trunc(P.op(G.ASSERT_SEXT, [x, P.int('bits', { max: 32 })])), out(Pseudo.COPY, x)),
     rule(P.trunc(P.op(G.ASSERT_ZEXT, [x, P.int('bits', { max: 31 })])), out(Pseudo.COPY, x)),
     rule(P.ashr(P.shl(word, 32), 32), out(ADDIW, x, 0)),
+    rule(P.and(x, 0xff), out(Pseudo.COPY, x), (m) => isLoaded(m.instr(x), 8)),
+    rule(P.and(x, 0xffff), out(Pseudo.COPY, x), (m) => isLoaded(m.instr(x), 16)),
     rule(P.and(P.trunc(x), small), out(ANDI, x, small)),
     rule(P.and(x, mask), out(SRLI, out(SLLI, x, above), above)),
     // Whatever happened to be in a register might not be extended.
     rule(P.undef(inInteger), out(LI, 0)),
   ];
 }
+
+/** A short load that may leave anything in the upper bits is selected as one that leaves zeros. */
+const isLoaded = (mi: Instr, bits: number): boolean => mi.opcode === G.LOAD && mi.mem.bits === bits;
 
 function floatConstants(): SelectionRule[] {
   const value = P.float('value');

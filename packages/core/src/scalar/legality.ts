@@ -12,7 +12,8 @@ import { startVariadic } from './varargs.js';
 /**
  * `integers` are the types that the processor computes in, from the narrowest to its word. The target must select, on
  * each: constants, addition, subtraction, multiplication, logic, shifts, comparisons, selects, branches, aligned loads
- * and stores, and casts from one to another. `own` comes first, and adds the rest of what it has.
+ * and stores, and casts from one to another. `own` comes first, and adds the rest of what it has: G_UMULH on words, and
+ * G_ATOMIC_CMPXCHG if there are atomics, are the only ones that nothing else can stand in for.
  */
 export function scalarLegality(integers: readonly LLT[], own?: LegalityRules): LegalityRules {
   return (rules, subtarget) => {
@@ -37,6 +38,7 @@ export function scalarLegality(integers: readonly LLT[], own?: LegalityRules): L
       .legal({ value: values, condition: integers })
       .atLeast('value', least)
       .atLeast('condition', least, { value: values });
+    on(G.SMIN, G.SMAX, G.UMIN, G.UMAX, G.ABS).lower({ value: integers }).atLeast('value', least);
     on(G.ANYEXT, G.ZEXT, G.SEXT, G.TRUNC).legal({ result: integers, source: integers });
 
     on(G.LOAD, G.STORE, G.SEXTLOAD, G.ZEXTLOAD)
