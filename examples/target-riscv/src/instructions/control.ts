@@ -74,7 +74,10 @@ export const branches: BranchRules = { jump: () => J, opposites: [[BEQ, BNE], [B
 export const CALL = define('call {symbol}', undefined, { traits: ['call', 'variadic'], writes: [RA] });
 export const JALR = define('jalr {rs1}', undefined, { traits: ['call', 'variadic'], writes: [RA] });
 export const TAIL = define('tail {symbol}', undefined, { traits: ['call', 'return', 'variadic'] });
-export const TAIL_INDIRECT = define('jr {rs1}', undefined, { name: 'TAIL_INDIRECT', traits: ['call', 'return', 'variadic'] });
+export const TAIL_INDIRECT = define('jr {rs1}', undefined, {
+  name: 'TAIL_INDIRECT',
+  traits: ['call', 'return', 'variadic'],
+});
 export const RET = define('ret', undefined, { traits: ['return'] });
 define('unimp', () => P.op(G.TRAP), { traits: ['side-effects'] });
 define('ebreak', () => P.op(G.DEBUGTRAP), { traits: ['side-effects'] });

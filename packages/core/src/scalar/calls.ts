@@ -47,15 +47,17 @@ export function registerCalls(convention: RegisterConvention): CallLowering {
       const isDirect = typeof callee !== 'number';
       const target = isDirect ? callee : b.copy(b.typeOf(callee), callee);
       if (typeof target === 'number') b.fn.regs.setClass(target, frame.pointerClass);
-      return (regs) => reading(regs, b.insert(isDirect ? convention.call : convention.callIndirect, [target, preserved]));
+      return (regs) =>
+        reading(regs, b.insert(isDirect ? convention.call : convention.callIndirect, [target, preserved]));
     },
     prepareTailCall:
       tailCall &&
-      ((b, { callee }) => (regs) => {
-        const isDirect = typeof callee !== 'number';
-        const target = isDirect ? callee : b.copy(tailCall.through, callee);
-        return reading(regs, b.insert(isDirect ? tailCall.direct : tailCall.indirect, [target]));
-      }),
+      ((b, { callee }) =>
+        (regs) => {
+          const isDirect = typeof callee !== 'number';
+          const target = isDirect ? callee : b.copy(tailCall.through, callee);
+          return reading(regs, b.insert(isDirect ? tailCall.direct : tailCall.indirect, [target]));
+        }),
     buildReturn: (b) => b.insert(convention.return, []),
     receiveVariadic(b, { end }) {
       const unused = end < 0 ? convention.arguments.integers.slice((8 * end) / frame.pointerClass.bits) : [];
