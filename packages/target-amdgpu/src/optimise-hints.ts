@@ -13,4 +13,10 @@ function seesOtherLanes(mi: Instr): boolean {
   return false;
 }
 
-export const optimiseHints: OptimiseHints = { ambientRegisters: [R.exec, R.mode], seesOtherLanes };
+export const optimiseHints: OptimiseHints = {
+  foldsOffset: (_, offset) => offset >= 0 && offset < 2048,
+  // The legalizer expands them all.
+  mostInlinedStores: 0,
+  ambientRegisters: [R.exec, R.mode],
+  seesOtherLanes,
+};

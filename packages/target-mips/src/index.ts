@@ -48,6 +48,7 @@ export const mips: Target = {
   mir,
   semantics,
 
+  optimiseHints: { foldsOffset: (_, offset) => offset >= -0x8000 && offset < 0x7ff8, mostInlinedStores: 12 },
   legality,
   intrinsic: msaIntrinsic,
   banks,

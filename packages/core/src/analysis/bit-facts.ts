@@ -53,6 +53,10 @@ export function knownBitsOf(mi: Instr, reg: Reg, lane: number, tracker: ValueTra
     case G.FCMP:
       // What a true lane of a vector holds is the target's choice.
       return type.isVector ? undefined : KnownBits.atMost(bits, 1);
+    case G.FREEZE:
+      return mi.fn.properties.legalized && !type.isVector && isTruthValue(mi, LOGIC_DEPTH)
+        ? KnownBits.atMost(bits, 1)
+        : undefined;
     case G.UADDO:
     case G.SADDO:
     case G.USUBO:
@@ -115,6 +119,16 @@ export function knownBitsOf(mi: Instr, reg: Reg, lane: number, tracker: ValueTra
     default:
       return undefined;
   }
+}
+
+const LOGIC_DEPTH = 4;
+
+/** A processor has no poison: once they are legal, comparisons and the logic between them give 0 or 1, come what may. */
+function isTruthValue(mi: Instr | undefined, depth: number): boolean {
+  if (!mi || depth < 0) return false;
+  if (mi.opcode === G.ICMP || mi.opcode === G.FCMP) return true;
+  const isLogic = mi.opcode === G.FREEZE || mi.opcode === G.AND || mi.opcode === G.OR || mi.opcode === G.XOR;
+  return isLogic && mi.regs(1).every((reg) => isTruthValue(mi.fn.regs.def(reg), depth - 1));
 }
 
 /** What is known whichever of the choices holds. */

@@ -53,6 +53,16 @@ export class ControlFlow {
     return place >= this.place[header.id] && place < this.end[header.id];
   }
 
+  /** Each loop, inner ones first, with the blocks that it is the innermost loop of, in reverse post-order. */
+  bodies(): Map<Loop, Block[]> {
+    const bodies = new Map<Loop, Block[]>(this.loops.toReversed().map((loop) => [loop, []]));
+    for (const block of bodies.size > 0 ? this.dominators.blocks : []) {
+      const loop = this.innermost[block.id];
+      if (loop) bodies.get(loop)?.push(block);
+    }
+    return bodies;
+  }
+
   /** The last block on every way into the loop. */
   blockBefore({ header }: Loop): Block | undefined {
     return this.dominators.immediateDominator(header);

@@ -1,7 +1,7 @@
 // Above -O0, all of core's rules run on each side of the legalizer. They join the target's first combiner there, so
 // that one walk serves both; a request for that pass by name still gets the target's rules alone.
 import { CombinerPass } from '../combine/combiner.js';
-import { genericCombines } from '../combine/rules/index.js';
+import { genericCombines, pipelineCombines } from '../combine/rules/index.js';
 import type { ExtensionPoint, Pass } from '../pipeline/pass.js';
 
 const NAMES = { beforeLegalize: 'prelegalizer-combiner', afterLegalize: 'postlegalizer-combiner' };
@@ -15,6 +15,10 @@ export function withGenericRules(stage: ExtensionPoint, passes: Pass[]): Pass[] 
     const version = plan.groups.find(({ name }) => name === group.name);
     return !version ? group : version === group ? [] : group.without(version);
   });
-  const combiner = new CombinerPass({ ...plan, groups: [...plan.groups, ...missing], sweep: true });
+  const combiner = new CombinerPass({
+    ...plan,
+    groups: [...plan.groups, ...missing, ...pipelineCombines],
+    sweep: true,
+  });
   return own ? passes.map((pass) => (pass === own ? combiner : pass)) : [combiner, ...passes];
 }

@@ -1,9 +1,14 @@
 import type { MachineFunction } from '../ir/function.js';
+import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Reg } from '../ir/register.js';
 
 /** What the optimising passes ask of a target. The defaults suit a scalar processor with base-plus-offset addresses. */
 export interface OptimiseHints {
+  /** Whether a load or store can add `offset` to its address for free. By default, 12 signed bits. */
+  readonly foldsOffset?: (access: Instr, offset: number) => boolean;
+  /** The most stores that may take the place of a call to `memcpy`, `memmove` or `memset`. By default 8. */
+  readonly mostInlinedStores?: number;
   /**
    * Registers that say how other instructions behave, such as a mask of active lanes or a float mode. Calls preserve
    * them. What may depend on one is never reused or moved across a write of any.
@@ -16,6 +21,16 @@ export interface OptimiseHints {
   readonly seesOtherLanes?: (mi: Instr) => boolean;
 }
 
-const DEFAULTS: OptimiseHints = {};
+const NONE: OptimiseHints = {};
 
-export const hintsOf = (fn: MachineFunction): OptimiseHints => fn.machine.target.optimiseHints ?? DEFAULTS;
+export const hintsOf = (fn: MachineFunction): OptimiseHints => fn.machine.target.optimiseHints ?? NONE;
+
+export const foldsOffset = (access: Instr, offset: number): boolean =>
+  hintsOf(access.fn).foldsOffset?.(access, offset) ?? (offset >= -2048 && offset < 2048);
+
+/** Whether `mi` is a generic load or store that reads `reg` as its address, and for nothing else. */
+export function accessesThrough(mi: Instr, reg: Reg): boolean {
+  const { opcode } = mi;
+  const isAccess = opcode === G.LOAD || opcode === G.STORE || opcode === G.ZEXTLOAD || opcode === G.SEXTLOAD;
+  return isAccess && mi.reg(1) === reg && mi.reg(0) !== reg;
+}

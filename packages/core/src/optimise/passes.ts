@@ -3,9 +3,11 @@ import type { MachineFunction } from '../ir/function.js';
 import type { Pass } from '../pipeline/pass.js';
 import { shareSubexpressions } from './common-subexpressions.js';
 import { removeDeadCode } from './dead-code.js';
-import { hoistInvariants } from './hoist.js';
 import { localizeConstants } from './localize.js';
+import { hoistInvariants } from './loops/hoist.js';
+import { reduceLoopStrength } from './loops/reduce-strength.js';
 import { sinkInstructions } from './sink.js';
+import { widenPhis } from './widen-phis.js';
 
 const onSsa = (name: string, ...steps: ((fn: MachineFunction) => void)[]): Pass => ({
   name,
@@ -13,6 +15,10 @@ const onSsa = (name: string, ...steps: ((fn: MachineFunction) => void)[]): Pass 
     if (fn.properties.isSSA) for (const step of steps) step(fn);
   },
 });
+
+export const phiWidening: Pass = onSsa('widen-phis', widenPhis);
+
+export const strengthReduction: Pass = onSsa('reduce-strength', reduceLoopStrength);
 
 export const genericCse: Pass = onSsa('generic-cse', removeDeadCode, shareSubexpressions);
 

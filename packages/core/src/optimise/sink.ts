@@ -2,6 +2,7 @@
 // selected SSA code, and changes no edge.
 import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
+import type { Dominators } from '../ir/cfg.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, virtualIndex } from '../ir/register.js';
@@ -12,6 +13,8 @@ import { Movement } from './mobility.js';
 const LONGEST_CLIMB = 8;
 /** Frequencies are guesses, and a smaller gain is not worth keeping the sources for longer. */
 const WORTHWHILE = 0.9;
+/** A phi with more inputs is not worth searching. */
+const MOST_PHI_OPERANDS = 17;
 
 export function sinkInstructions(fn: MachineFunction): void {
   if (fn.numBlocks > 1) new Sinker(fn).run();
@@ -58,10 +61,42 @@ class Sinker {
     this.homes[virtualIndex(reg)] = home;
   }
 
+  /** Whether it makes the next value of a phi of its loop from the present one. */
+  private isStep(mi: Instr): boolean {
+    const header = this.flow.loopOf(mi.block)?.header;
+    for (let i = 1; header && i < mi.numOperands; i++) {
+      const phi = this.fn.regs.def(mi.reg(i));
+      if (phi?.opcode.isPhi && phi.block === header && phi.numOperands <= MOST_PHI_OPERANDS && phi.reads(mi.reg(0)))
+        return true;
+    }
+    return false;
+  }
+
+  /** Once the old value has had its last reader, the two can share a register. */
+  private delayStep(mi: Instr, home: Block): void {
+    const { regs } = this.fn;
+    if (this.flow.loopOf(home) !== this.flow.loopOf(mi.block) || !this.movement.mayLeaveBlock(mi)) return;
+    let cursor = home.firstTerminator;
+    for (const user of regs.users(mi.reg(0))) {
+      if (user.block === home && !user.opcode.isPhi && (!cursor || home.comesBefore(user, cursor))) cursor = user;
+    }
+    // A sum that takes in a fresh value in each turn would only keep that value for longer.
+    for (let i = 1; i < mi.numOperands; i++) {
+      const source = regs.def(mi.reg(i));
+      if (source && !source.opcode.isPhi && this.flow.loopOf(source.block) === this.flow.loopOf(home)) return;
+    }
+    if (this.movement.fitsAt(mi, home, cursor)) move(mi, home, cursor, this.flow.dominators);
+  }
+
   private sink(mi: Instr): void {
     const { flow, movement } = this;
     let home = this.homes[virtualIndex(mi.reg(0))];
-    if (!home || home === mi.block || !flow.dominators.isReachable(home)) return;
+    if (!home || !flow.dominators.isReachable(home)) return;
+    if (this.isStep(mi)) {
+      this.delayStep(mi, home);
+      return;
+    }
+    if (home === mi.block) return;
     for (
       let loop = flow.loopOf(home);
       home && loop && !flow.contains(loop, mi.block);
@@ -73,11 +108,15 @@ class Sinker {
     const own = flow.loopOf(mi.block);
     if (own && hintsOf(this.fn).seesOtherLanes && !flow.contains(own, home)) return;
     const top = home.firstNonPhi;
-    if (!movement.mayLeaveBlock(mi) || !movement.fitsAt(mi, home, top)) return;
-    mi.moveTo(home, top);
-    for (const user of this.fn.regs.users(mi.reg(0), true)) {
-      if (!user.opcode.isDebug || flow.dominators.dominates(home, user.block)) continue;
-      for (let i = 0; i < user.numOperands; i++) if (user.reg(i) === mi.reg(0)) user.setReg(i, NO_REG);
-    }
+    if (movement.mayLeaveBlock(mi) && movement.fitsAt(mi, home, top)) move(mi, home, top, flow.dominators);
+  }
+}
+
+/** Debug instructions that are left above it learn that the value is not there. */
+function move(mi: Instr, block: Block, cursor: Instr | undefined, dominators: Dominators): void {
+  mi.moveTo(block, cursor);
+  for (const user of mi.fn.regs.users(mi.reg(0), true)) {
+    if (!user.opcode.isDebug || dominators.precedes(mi, user)) continue;
+    for (let i = 0; i < user.numOperands; i++) if (user.reg(i) === mi.reg(0)) user.setReg(i, NO_REG);
   }
 }

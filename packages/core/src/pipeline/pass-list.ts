@@ -10,7 +10,7 @@ import { foldBranches } from '../layout/fold-branches.js';
 import { placeBlocks } from '../layout/place-blocks.js';
 import { legalize } from '../legalize/table-legalizer.js';
 import { withGenericRules } from '../optimise/combiners.js';
-import { genericCse, localizer, onSelectedCode } from '../optimise/passes.js';
+import { genericCse, localizer, onSelectedCode, phiWidening, strengthReduction } from '../optimise/passes.js';
 import { finalizeSelection, selectInstructions, selectPlainly } from '../select/selector.js';
 import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js';
 
@@ -18,7 +18,9 @@ import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js'
 export const TRANSLATE = 'irtranslator';
 
 const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
+  ...(optimises ? [phiWidening] : []),
   'beforeLegalize',
+  ...(optimises ? [strengthReduction] : []),
   legalize,
   'afterLegalize',
   ...(optimises ? [genericCse] : []),

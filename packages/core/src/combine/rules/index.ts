@@ -1,15 +1,18 @@
 // The rules that hold on every target.
 import type { CombineGroup } from '../rule.js';
 import { arithmetic } from './arithmetic.js';
+import { blockMemory } from './block-memory.js';
 import { casts } from './casts.js';
 import { constants, operandOrder } from './constants.js';
 import { division } from './division.js';
 import { loadExtensions } from './extending-loads.js';
 import { floats } from './floats.js';
 import { copies, identities } from './identities.js';
+import { indices } from './indices.js';
 import { knownValues } from './known-values.js';
 import { logic } from './logic.js';
 import { memory } from './memory.js';
+import { narrowValues } from './narrow-values.js';
 import { parts } from './parts.js';
 import { pointers } from './pointers.js';
 import { selects } from './selects.js';
@@ -44,8 +47,16 @@ const FOR_EVERY_TARGET = {
 /** What an optimising combiner pass runs, in order. */
 export const genericCombines: readonly CombineGroup[] = Object.values(FOR_EVERY_TARGET);
 
+/** LLVM's combiners have nothing like these, so no pass that is asked for by LLVM's name runs them. */
+const FOR_WHOLE_PIPELINES = { blockMemory, indices, narrowValues };
+
+export const pipelineCombines: readonly CombineGroup[] = Object.values(FOR_WHOLE_PIPELINES);
+
 /** Every group that core has, for a pass to choose from. */
-export const Combines: Readonly<Record<keyof typeof FOR_EVERY_TARGET | 'scalarShuffles', CombineGroup>> = {
+export const Combines: Readonly<
+  Record<keyof typeof FOR_EVERY_TARGET | keyof typeof FOR_WHOLE_PIPELINES | 'scalarShuffles', CombineGroup>
+> = {
   ...FOR_EVERY_TARGET,
+  ...FOR_WHOLE_PIPELINES,
   scalarShuffles,
 };

@@ -1,15 +1,15 @@
 // Moves what a loop does not change to the block before it, innermost loops first, where that block runs less often and
 // the loop has a register to spare. It works on selected SSA code, and changes no edge.
-import { registerPool } from '../allocate/register-usage.js';
-import { ControlFlow } from '../analysis/control-flow.js';
-import type { Block } from '../ir/block.js';
-import type { MachineFunction } from '../ir/function.js';
-import type { Instr } from '../ir/instr.js';
-import type { Loop } from '../ir/loops.js';
-import { FIRST_VIRTUAL, type Reg, virtualIndex } from '../ir/register.js';
-import type { RegBank } from '../target/registers.js';
-import { Expressions, reuse } from './expressions.js';
-import { Movement, maySpeculate, onlyFeedsMove } from './mobility.js';
+import { registerPool } from '../../allocate/register-usage.js';
+import { ControlFlow } from '../../analysis/control-flow.js';
+import type { Block } from '../../ir/block.js';
+import type { MachineFunction } from '../../ir/function.js';
+import type { Instr } from '../../ir/instr.js';
+import type { Loop } from '../../ir/loops.js';
+import { FIRST_VIRTUAL, type Reg, virtualIndex } from '../../ir/register.js';
+import type { RegBank } from '../../target/registers.js';
+import { Expressions, reuse } from '../expressions.js';
+import { Movement, maySpeculate, onlyFeedsMove } from '../mobility.js';
 
 /** How many values a loop may keep at once, where the target does not say which registers are on offer. */
 const ASSUMED_ROOM = 32;
@@ -22,10 +22,8 @@ export function hoistInvariants(fn: MachineFunction): void {
   if (fn.numBlocks === 1) return;
   const flow = new ControlFlow(fn);
   if (flow.loops.length === 0) return;
-  const bodies = new Map<Loop | undefined, Block[]>(flow.loops.map((loop) => [loop, []]));
-  for (const block of flow.dominators.blocks) bodies.get(flow.loopOf(block))?.push(block);
   const hoister = new Hoister(fn, flow);
-  for (const loop of flow.loops.toReversed()) hoister.hoistFrom(loop, bodies.get(loop) ?? []);
+  for (const [loop, body] of flow.bodies()) hoister.hoistFrom(loop, body);
 }
 
 class Hoister {

@@ -1,0 +1,226 @@
+// Strength reduction, on generic code before the legalizer. Addresses that move in step become one pointer that the
+// loop advances, and the exit test may use that pointer, so that the counter dies. Of the possible rewrites of a loop,
+// it makes the one that leaves the fewest instructions to run in a turn.
+import { ControlFlow } from '../../analysis/control-flow.js';
+import type { Block } from '../../ir/block.js';
+import { Builder } from '../../ir/builder.js';
+import type { MachineFunction } from '../../ir/function.js';
+import { G } from '../../ir/generic-opcodes.js';
+import type { Instr } from '../../ir/instr.js';
+import type { LLT } from '../../ir/llt.js';
+import type { Reg } from '../../ir/register.js';
+import { removeDeadCode } from '../dead-code.js';
+import { accessesThrough, foldsOffset, hintsOf } from '../hints.js';
+import { type ExitTest, findExitTest } from './exit-tests.js';
+import type { Linear } from './linear.js';
+import { addPreheaders, entranceOf } from './preheaders.js';
+import { Recurrences, type SimpleLoop, incomingFrom } from './recurrences.js';
+
+/** Each pointer takes a register, and across a call one that has to be saved. */
+const MOST_POINTERS = 8;
+const MOST_POINTERS_WITH_CALLS = 3;
+/** The cost of an instruction before the loop, where one in every turn costs 1. */
+const SET_UP = 1 / 16;
+
+/** Accesses whose addresses differ by constants that they can fold, with the pointer that would serve them. */
+interface Stream {
+  readonly type: LLT;
+  readonly start: Linear;
+  readonly step: Linear;
+  /** The phi that is this pointer already, if there is one. */
+  readonly phi: Instr | undefined;
+  readonly offsets: Map<Instr, number>;
+}
+
+export function reduceLoopStrength(fn: MachineFunction): void {
+  if (fn.numBlocks === 1) return;
+  let flow = new ControlFlow(fn);
+  if (addPreheaders(flow)) flow = new ControlFlow(fn);
+  let changed = false;
+  for (const [loop, body] of flow.bodies()) {
+    const { header } = loop;
+    const preheader = entranceOf(loop, flow);
+    const latch = header.predecessors.find((block) => block !== preheader);
+    if (preheader?.successors.length !== 1 || header.predecessors.length !== 2 || !latch) continue;
+    if (flow.loopOf(latch) !== loop) continue;
+    const simple = { preheader, header, latch, body, contains: (block: Block) => flow.contains(loop, block) };
+    if (new Reduction(fn, flow, simple, loop.children.length === 0).run()) changed = true;
+  }
+  if (changed) removeDeadCode(fn);
+}
+
+class Reduction {
+  private readonly recurrences: Recurrences;
+  private readonly streams: Stream[] = [];
+  /** The instructions that only serve to compute recurrences, each with those of its readers that do more. */
+  private readonly arithmetic = new Map<Instr, Instr[]>();
+  private exit: ExitTest | undefined = undefined;
+  private calls = false;
+  private endsOnlyAtLatch: boolean;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly flow: ControlFlow,
+    private readonly loop: SimpleLoop,
+    isInnermost: boolean,
+  ) {
+    this.endsOnlyAtLatch = isInnermost;
+    this.recurrences = new Recurrences(fn, loop);
+  }
+
+  /** Starts from rewriting every stream, and leaves out each that does not pay for itself. */
+  run(): boolean {
+    this.findStreams();
+    if (this.streams.length === 0) return false;
+    this.findArithmetic();
+    // Where lanes branch apart, a counter is often the same in all of them and a pointer is not.
+    if (!hintsOf(this.fn).seesOtherLanes)
+      this.exit = findExitTest(this.loop, this.recurrences, this.streams[0].type.bits);
+    let chosen = this.streams.slice(0, this.calls ? MOST_POINTERS_WITH_CALLS : MOST_POINTERS);
+    let cost = this.cost(chosen);
+    for (const stream of chosen.toReversed()) {
+      const others = chosen.filter((other) => other !== stream);
+      const without = this.cost(others);
+      if (without <= cost) [chosen, cost] = [others, without];
+    }
+    if (cost >= this.cost([])) return false;
+    this.rewrite(chosen);
+    return true;
+  }
+
+  private findStreams(): void {
+    const { header, latch, body } = this.loop;
+    for (let phi = header.first; phi?.opcode.isPhi; phi = phi.next) {
+      if (phi.type(0).isPointer) this.join(phi, phi.reg(0));
+    }
+    for (const block of body) {
+      if (block !== latch && !block.successors.every((next) => this.loop.contains(next))) this.endsOnlyAtLatch = false;
+      for (let mi = block.first; mi; mi = mi.next) {
+        this.calls ||= mi.opcode.isCall;
+        if (mi.opcode.isCall || (mi.opcode.hasSideEffects && !mi.opcode.isMeta)) this.endsOnlyAtLatch = false;
+        if (mi.memory.length > 0 && accessesThrough(mi, mi.reg(1))) this.join(mi, mi.reg(1));
+      }
+    }
+  }
+
+  /** `mi` is an access, or a phi of the header. */
+  private join(mi: Instr, address: Reg): void {
+    const recurrence = this.recurrences.of(address);
+    if (!recurrence || recurrence.step.isZero) return;
+    const { start, step } = recurrence;
+    const phi = mi.opcode.isPhi ? mi : undefined;
+    for (const stream of phi ? [] : this.streams) {
+      const offset = Number(start.constant - stream.start.constant);
+      if (!stream.step.minus(step).isZero || !start.minus(stream.start).isConstant || !foldsOffset(mi, offset))
+        continue;
+      stream.offsets.set(mi, offset);
+      return;
+    }
+    if (this.streams.length === MOST_POINTERS) return;
+    const type = this.fn.regs.type(address);
+    this.streams.push({ type, start, step, phi, offsets: new Map(phi ? [] : [[mi, 0]]) });
+  }
+
+  private findArithmetic(): void {
+    const { regs } = this.fn;
+    const { arithmetic, loop } = this;
+    const moves = (mi: Instr): boolean =>
+      mi.numDefs === 1 && loop.contains(mi.block) && this.recurrences.of(mi.reg(0))?.step.isZero === false;
+    for (let phi = loop.header.first; phi?.opcode.isPhi; phi = phi.next) if (moves(phi)) arithmetic.set(phi, []);
+    for (const [mi, readers] of arithmetic) {
+      for (const user of regs.users(mi.reg(0))) {
+        if (arithmetic.has(user)) continue;
+        if (moves(user)) arithmetic.set(user, []);
+        else readers.push(user);
+      }
+    }
+  }
+
+  /** The instructions of a turn that depend on the choice. */
+  private cost(chosen: readonly Stream[]): number {
+    const { regs } = this.fn;
+    const tested = this.testedStream(chosen);
+    const needed = new Set<Instr>();
+    let cost = 0;
+    for (const { phi, start } of chosen) {
+      if (phi) needed.add(phi);
+      else cost += 1 + SET_UP * (1 + start.multiples.length);
+    }
+    if (this.exit) cost += tested ? 2 * SET_UP : this.exit.comparison.object(1, 'predicate').isEquality ? 0 : 1;
+    for (const [mi, readers] of this.arithmetic) {
+      const isServed = (reader: Instr): boolean =>
+        reader === this.exit?.comparison
+          ? tested !== undefined
+          : accessesThrough(reader, mi.reg(0)) && chosen.some(({ offsets }) => offsets.has(reader));
+      if (!readers.every(isServed)) needed.add(mi);
+    }
+    for (const mi of needed) {
+      cost += this.weight(mi);
+      for (let i = 1; i < mi.numOperands; i++) {
+        const source = regs.def(mi.reg(i));
+        if (source && this.arithmetic.has(source)) needed.add(source);
+      }
+    }
+    return cost;
+  }
+
+  private weight(mi: Instr): number {
+    const { regs } = this.fn;
+    const result = mi.reg(0);
+    const offset = mi.opcode === G.PTR_ADD ? regs.constant(mi.reg(2)) : undefined;
+    const folds = (user: Instr): boolean => accessesThrough(user, result) && foldsOffset(user, Number(offset));
+    if (mi.opcode.isPhi || (offset !== undefined && regs.users(result).every(folds))) return 0;
+    const turns = Math.min(1, this.flow.frequency(mi.block) / this.flow.frequency(this.loop.header));
+    return mi.opcode === G.MUL ? 2 * turns : turns;
+  }
+
+  /** A stream whose pointer is at its last address exactly when the counter is at its last value. */
+  private testedStream(chosen: readonly Stream[]): Stream | undefined {
+    const { exit, flow, loop } = this;
+    const { bits } = this.streams[0].type;
+    const fits = (bytes: bigint, width: number): boolean => BigInt.asIntN(width, bytes) === bytes;
+    const isCertain = (access: Instr): boolean =>
+      access.mem.isSimple && flow.dominators.dominates(access.block, loop.latch);
+    return chosen.find(({ step, type, offsets }) => {
+      if (!exit || !step.isConstant || step.constant % exit.step !== 0n || type.bits !== bits) return false;
+      // A pointer that the loop may not use may have no value.
+      if (![...offsets.keys()].some(isCertain)) return false;
+      const ratio = step.constant / exit.step;
+      if (ratio % 2n !== 0n) return true;
+      // An even multiple loses the counter's high bits, so the pointer must not get right round the address space. It
+      // cannot if every address up to the end of the count is accessed: they all lie in one object.
+      const { constant: distance, isConstant } = exit.distance;
+      const isShort =
+        isConstant && distance % exit.step === 0n && distance / exit.step >= 0n && fits(distance * ratio, bits);
+      return isShort || (fits(step.constant, bits - 2) && this.endsOnlyAtLatch);
+    });
+  }
+
+  private rewrite(chosen: readonly Stream[]): void {
+    const { preheader, latch } = this.loop;
+    const b = new Builder(this.fn);
+    const tested = this.testedStream(chosen);
+    for (const stream of chosen) {
+      const phi = stream.phi ?? this.addPointer(b, stream);
+      for (const [access, offset] of stream.offsets)
+        access.setReg(1, b.before(access).offsetPointer(phi.reg(0), offset));
+      if (stream !== tested || !this.exit) continue;
+      const { comparison, predicate, step, distance } = this.exit;
+      const last = stream.start.plus(distance.times(stream.step.constant / step));
+      const end = last.plus(stream.step).build(b.at(preheader, preheader.firstTerminator), stream.type);
+      b.before(comparison).at(latch, latch.firstTerminator);
+      b.insert(G.ICMP, [comparison.reg(0), predicate, incomingFrom(phi, latch), end]);
+      comparison.erase();
+    }
+  }
+
+  private addPointer(b: Builder, { type, start, step }: Stream): Instr {
+    const { preheader, header, latch } = this.loop;
+    b.at(preheader, preheader.firstTerminator);
+    const first = start.build(b, type);
+    const stride = step.build(b, this.fn.machine.dataLayout.indexType(type.addressSpace));
+    const pointer = this.fn.regs.create(type);
+    const next = b.at(latch, latch.firstTerminator).ptrAdd(type, pointer, stride);
+    return b.at(header, header.first).insert(G.PHI, [pointer, first, preheader, next, latch]);
+  }
+}
