@@ -101,6 +101,18 @@ export const PSEUDOS = {
   /** Waits until the counters in a set of bits are 0, unless they are known to be. */
   SI_DRAIN: pseudo(fields('counters'), { traits: ['side-effects'] }),
 
+  /** The greatest or the least value of the active lanes. Its loop needs a lane mask and a word of its own. */
+  SI_WAVE_REDUCE: pseudo(
+    [
+      def('sdst', RC.sgpr_32, { earlyClobber: true }),
+      def('lanes', undefined, { earlyClobber: true }),
+      def('each', RC.sgpr_32, { earlyClobber: true }),
+      use('src0', RC.vgpr_32),
+      ...fields('isMaximum'),
+    ],
+    { ...perLane, writes: [R.scc], traits: ['convergent'] },
+  ),
+
   // Lanes that are not active
   WQM: wholeWaveCopy(),
   SOFT_WQM: wholeWaveCopy(),

@@ -11,6 +11,7 @@ import {
   emit,
   forWave,
   gpuFor,
+  isSgpr,
   join,
   ofBits,
   same,
@@ -129,6 +130,14 @@ const SHADER_CYCLES = 29 | (19 << 11);
 const shaderCycles: Emitter = (b, { root }) =>
   join(b, root.reg(0), [emit(b, Op.S_GETREG_B32, RC.sreg_32, SHADER_CYCLES), scalarConstant(b, 0)]);
 
+const reduceWave =
+  (isMaximum: boolean): Emitter =>
+  (b, m) => {
+    const [result, source] = [m.root.reg(0), m.reg(x)];
+    if (isSgpr(m.fn, source)) emit(b, Op.S_MOV_B32, result, source);
+    else emit(b, Op.SI_WAVE_REDUCE, result, gpuFor(b).laneMaskClass, RC.sgpr_32, source, Number(isMaximum));
+  };
+
 const COPIES = {
   wqm: 'WQM',
   softwqm: 'SOFT_WQM',
@@ -163,6 +172,8 @@ export function intrinsicRules(on: On): void {
       intrinsicTerm('set.inactive', [x, y], { type: upToBits(32) }),
       out(Op.V_SET_INACTIVE_B32, 0, x, 0, y, anyLanes),
     ),
+    rule(intrinsicTerm('wave.reduce.umax', [x, field], { type: s32 }), reduceWave(true)),
+    rule(intrinsicTerm('wave.reduce.umin', [x, field], { type: s32 }), reduceWave(false)),
     rule(intrinsicTerm('ds.swizzle', [x, field]), out(Op.DS_SWIZZLE_B32, x, field, 0)),
     ...(isAvailable(Op.DS_PERMUTE_B32, gpu)
       ? [
