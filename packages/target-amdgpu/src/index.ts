@@ -19,6 +19,7 @@ import { tidyBranches } from './divergence/tidy.js';
 import { placeLiterals } from './finish/literals.js';
 import { foldOperands } from './fold/index.js';
 import { prefersFma } from './fusion.js';
+import { adjustAllocations } from './frame/dynamic.js';
 import { expansions } from './frame/expansions.js';
 import { ownFrame, registerUsage } from './frame/index.js';
 import { checkSubtarget } from './gpu.js';
@@ -81,7 +82,7 @@ export const amdgpu: Target = {
   },
 
   passes: ({ optLevel }) => ({
-    beforeLegalize: [preLegalizerCombiner, placeEntryInputs],
+    beforeLegalize: [preLegalizerCombiner, placeEntryInputs, adjustAllocations],
 
     afterLegalize: [postLegalizerCombiner],
     beforeBanks: [markDivergence],

@@ -1,6 +1,7 @@
 // The stack and calls. A wave has one stack pointer and one program counter.
 import { type Builder, G, type Instr, isVirtual, s32 } from '@gisel/core';
 import { type BankRowsFor, log2 } from '@gisel/core/target';
+import { STACK_ALIGN, stackScale } from '../frame/layout.js';
 import { infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
 import { AG, G_SI_CALL } from '../instructions/generic.js';
@@ -9,16 +10,13 @@ import { intrinsicOpcode } from '../intrinsics.js';
 import { into, isScalarAt, sgpr } from './common.js';
 import { waterfall } from './uniform.js';
 
-const STACK_ALIGN = 16;
 const WAVE_MAXIMUM = 'llvm.amdgcn.wave.reduce.umax';
 
 /** Every lane gets as much as the greediest asks for. The stack grows upwards. */
 function allocate(mi: Instr, b: Builder): void {
-  const { usesFlatScratch, waveSize } = gpuOf(b.fn.subtarget);
   const { stackPointer } = infoOf(b.fn);
   const [result, type] = [mi.reg(0), mi.type(0)];
-  // Behind a buffer descriptor, the stack pointer counts the bytes of all lanes.
-  const scale = usesFlatScratch ? 1 : waveSize;
+  const scale = stackScale(gpuOf(b.fn.subtarget));
   into(b, sgpr);
   const size = isScalarAt(mi, 1)
     ? mi.reg(1)

@@ -1,5 +1,6 @@
 // The text of scalar instructions.
-import { Gen, type Gpu } from '../gpu.js';
+import { waitFields } from '../finish/counters.js';
+import type { Gpu } from '../gpu.js';
 import { type Syntax, hex } from './syntax.js';
 
 const hardwareRegister = (field: number): string =>
@@ -10,8 +11,8 @@ const indexMode = (mode: number): string =>
 
 /** The bits of each counter, lowest first. */
 function counterMasks({ gen }: Gpu): Record<string, number> {
-  if (gen >= Gen.GFX11) return { vmcnt: 0xfc00, expcnt: 0x7, lgkmcnt: 0x3f0 };
-  return { vmcnt: gen >= Gen.GFX9 ? 0xc00f : 0xf, expcnt: 0x70, lgkmcnt: gen >= Gen.GFX10 ? 0x3f00 : 0xf00 };
+  const [vmcnt, expcnt, lgkmcnt] = waitFields(gen);
+  return { vmcnt, expcnt, lgkmcnt };
 }
 
 function gather(field: number, mask: number): number {

@@ -132,7 +132,7 @@ const gfx10_1: Availability = ({ gen, isGfx10_3 }) => gen === Gen.GFX10 && !isGf
 const gfx11 = between(Gen.GFX11, Gen.GFX11);
 const gfx11Wave64: Availability = (gpu) => gfx11(gpu) && gpu.waveSize === 64;
 const withMatrixUnit: Availability = (gpu) => gpu.hasMatrixInsts;
-const replays: Availability = (gpu) => gpu.xnack && gpu.gen < Gen.GFX10;
+const replays: Availability = (gpu) => gpu.xnack;
 
 const { ScalarAlu, Control, ScalarMemory, VectorAlu, VectorMemory, DataShare, Export } = Kind;
 

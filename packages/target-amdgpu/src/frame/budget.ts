@@ -103,7 +103,7 @@ function needsOf(fn: MachineFunction, gpu: Gpu): Needs {
   const least = isAlone ? LEAST_ALONE : LEAST_WITH_CALLS;
   const waves = leastWaves(fn, gpu);
   const asked = (attribute: string): number => numbersIn(fn, attribute).at(0) ?? Infinity;
-  const given = isEntry ? inputs.get('privateSegmentBuffer')?.reg : undefined;
+  const given = isEntry ? inputs.get('privateSegmentBuffer')?.reg : sgpr(0, 4);
   return {
     sgprs: Math.max(least.sgprs, sgprLimit(gpu, waves, asked('amdgpu-num-sgpr'))),
     vgprs: Math.max(least.vgprs, Math.min(vgprLimit(gpu, waves), asked('amdgpu-num-vgpr'))),

@@ -13,6 +13,7 @@ import { resolveObjects } from './objects.js';
 import { SpareRegisters } from './spare-registers.js';
 import { Spills } from './spills.js';
 import { Stack, word } from './stack.js';
+import { runInWholeQuads } from './whole-quads.js';
 import { isVectorWord, wordsOf } from './words.js';
 
 enum Use {
@@ -83,9 +84,10 @@ export function buildFrame(fn: MachineFunction): void {
   const { stackSize, hasCalls, hasVariableSizedObjects } = fn.frame;
   const hasScratch = stackSize > 0 || hasCalls || hasVariableSizedObjects;
   const lasting = [...spills.wholeWave];
-  if (info.isEntry && (hasScratch || survey.placeholderUsers.length > 0))
+  if (hasScratch || survey.placeholderUsers.length > 0)
     lasting.push(...chooseRegisters(stack, survey));
 
+  if (fn.symbol.callingConvention === 'amdgpu_ps') runInWholeQuads(stack);
   // Backwards, so that what is built for one instruction ends the search for a reader of SCC from the one before.
   for (const mi of objectUsers.reverse()) resolve(stack, spills, mi);
   for (let block = fn.firstBlock; block; block = block.next) for (const reg of lasting) block.addLiveIn(reg);
@@ -102,19 +104,19 @@ export function buildFrame(fn: MachineFunction): void {
 /** Those that hold a value even if no instruction names them. */
 function keptRegisters(fn: MachineFunction): Reg[] {
   const { isEntry, inputs, scratchResource } = infoOf(fn);
-  if (!isEntry) return [scratchResource, RETURN_ADDRESS, STACK_POINTER, FRAME_POINTER, BASE_POINTER];
+  if (!isEntry) return [budgetOf(fn).resource, RETURN_ADDRESS, STACK_POINTER, FRAME_POINTER, BASE_POINTER];
   const kept = [STACK_POINTER, palTableRegister(fn, gpuOf(fn.subtarget)), scratchResource];
   for (const { reg } of inputs.values()) kept.push(reg);
   return kept;
 }
 
-/** Settles the placeholders of an entry function. Returns its descriptor, if it has one. */
+/** Settles the placeholders for the stack's registers. Returns its descriptor, if it has one. */
 function chooseRegisters({ b, spare }: Stack, survey: Survey): Reg[] {
   const { fn } = b;
   const info = infoOf(fn);
   let { resource } = budgetOf(fn);
-  const isOpen = info.scratchResource === R.private_rsrc_reg && !info.inputs.has('privateSegmentBuffer');
-  if (resource !== NO_REG && isOpen && !fn.frame.hasCalls) resource = spare.takeDescriptor();
+  const isOpen = info.isEntry && info.scratchResource === R.private_rsrc_reg && !info.inputs.has('privateSegmentBuffer');
+  if (resource !== NO_REG && isOpen && !fn.frame.hasCalls) resource = spare.takeLasting();
   survey.mark(resource, Use.Named);
   if (resource !== NO_REG) info.scratchResource = resource;
   info.stackPointer = STACK_POINTER;

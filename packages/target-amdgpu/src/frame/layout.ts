@@ -1,11 +1,14 @@
 // Gives each object of a frame its offset. The stack grows upwards, from the incoming arguments.
 import type { MachineFunction } from '@gisel/core';
 import { alignUp } from '@gisel/core/target';
-import { Gen, gpuOf } from '../gpu.js';
+import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { infoOf } from '../function-info.js';
 
 /** Of the stack pointer at a call, in the bytes of one lane. */
 export const STACK_ALIGN = 16;
+
+/** What the stack pointer counts for each byte of a lane. */
+export const stackScale = ({ usesFlatScratch, waveSize }: Gpu): number => (usesFlatScratch ? 1 : waveSize);
 
 /** What the field for a wave's scratch can ask for, in bytes. */
 const largestScratch = (gen: Gen): number => (gen >= Gen.GFX11 ? 256 * (2 ** 15 - 1) : 1024 * (2 ** 13 - 1));

@@ -35,7 +35,8 @@ export class SpareRegisters {
     return (this.vectors[which] ??= this.require(this.take(vgpr, this.budget.vgprs, 1, this.needsNoSaving)));
   }
 
-  takeDescriptor(): Reg {
+  /** Four SGPRs for the whole of an entry function that makes no call. */
+  takeLasting(): Reg {
     return this.require(this.take(sgpr, this.budget.sgprs, 4, (quad) => quad !== this.budget.spareSgprs));
   }
 

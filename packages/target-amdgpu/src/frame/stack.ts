@@ -18,6 +18,7 @@ import { type Gpu, gpuOf } from '../gpu.js';
 import { Op, isAvailable, opcodeNamed } from '../instructions/index.js';
 import { R, registers } from '../registers.js';
 import { copyWord } from './copies.js';
+import { stackScale } from './layout.js';
 import { type SpareRegisters, Temporary } from './spare-registers.js';
 import { isAgprWord, wordsOf } from './words.js';
 
@@ -40,7 +41,6 @@ function isSccLive({ block, cursor }: Builder): boolean {
 
 export class Stack {
   readonly gpu: Gpu;
-  /** What a pointer counts for each byte of a lane. */
   readonly scale: number;
   /** Where offsets start from, for the function's own objects and for its arguments. `NO_REG` is address 0. */
   base = NO_REG;
@@ -51,7 +51,7 @@ export class Stack {
     readonly spare: SpareRegisters,
   ) {
     this.gpu = gpuOf(b.fn.subtarget);
-    this.scale = this.gpu.usesFlatScratch ? 1 : this.gpu.waveSize;
+    this.scale = stackScale(this.gpu);
   }
 
   baseOf(object: FrameObject): Reg {
@@ -138,7 +138,7 @@ export class Stack {
     else this.keepingScc(() => b.insert(Op.S_ADD_I32, [to, base, word(amount)]));
   }
 
-  private keepingScc(build: () => unknown): void {
+  keepingScc(build: () => unknown): void {
     const { b } = this;
     const kept = isSccLive(b) ? this.spare.scalar(Temporary.Kept) : NO_REG;
     if (kept !== NO_REG) b.insert(Op.S_CSELECT_B32, [kept, 1n, 0n]);

@@ -15,6 +15,7 @@ import {
   s64,
 } from '@gisel/core';
 import { type Emitter, type Match, P, log2, out, rule } from '@gisel/core/target';
+import { stackScale } from '../frame/layout.js';
 import { infoOf } from '../function-info.js';
 import { AG, G_SI_CALL } from '../instructions/generic.js';
 import { Op } from '../instructions/index.js';
@@ -65,7 +66,7 @@ const inEitherBank = [Bank.sgpr, Bank.vgpr];
 /** The stack pointer counts the bytes of a whole wave, and an address those of one lane. */
 const restoreStack: Emitter = (b, { fn, root }) => {
   const saved = fn.regs.def(root.reg(0));
-  const scale = BigInt(log2(gpuFor(b).waveSize));
+  const scale = BigInt(log2(stackScale(gpuFor(b))));
   const pointer =
     saved?.opcode === AG.WAVE_ADDRESS
       ? saved.reg(1)
@@ -126,7 +127,7 @@ export function valueRules(on: On): void {
   });
 
   on(AG.WAVE_ADDRESS, (gpu, root) => {
-    const scale = BigInt(log2(gpu.waveSize));
+    const scale = BigInt(log2(stackScale(gpu)));
     return [
       rule(P.op(root, [x], inSgpr()), out(Op.S_LSHR_B32, x, scale)),
       rule(P.op(root, [x], inVgpr()), out(Op.V_LSHRREV_B32_e64, scale, x)),
