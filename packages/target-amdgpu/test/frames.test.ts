@@ -129,8 +129,14 @@ const PROGRAMS: Record<string, [ir: string, expected: (id: number) => number]> =
     (id) => afterPressure(4, 4, id, afterObjects(5, id)),
   ],
   'arguments on the stack of a realigned function': [
-    kernel(`%result = call i32 @f(${range(40).map((i) => (i % 2 ? 'i32 %id' : `i32 ${i}`)).join()})`) +
-      `define internal i32 @f(${range(40).map((i) => `i32 %x${i}`).join()}) noinline {
+    kernel(
+      `%result = call i32 @f(${range(40)
+        .map((i) => (i % 2 ? 'i32 %id' : `i32 ${i}`))
+        .join()})`,
+    ) +
+      `define internal i32 @f(${range(40)
+        .map((i) => `i32 %x${i}`)
+        .join()}) noinline {
         %a = alloca i32, align 128, addrspace(5)
         call void @fill(ptr addrspace(5) %a, i32 1)
         %sum0 = load i32, ptr addrspace(5) %a
@@ -158,9 +164,16 @@ const PROGRAMS: Record<string, [ir: string, expected: (id: number) => number]> =
 
 function run(ir: string, options: Partial<PipelineOptions>) {
   const intrinsics = 'declare i32 @llvm.amdgcn.workitem.id.x()\ndeclare i32 @llvm.amdgcn.readfirstlane.i32(i32)';
-  const object = createPipeline({ target: amdgpu, verify: true, ...options }).emitObject(parseIR(`${ir}\n${intrinsics}`));
+  const object = createPipeline({ target: amdgpu, verify: true, ...options }).emitObject(
+    parseIR(`${ir}\n${intrinsics}`),
+  );
   const out = new Uint32Array(ITEMS);
-  loadCodeObject(object).run({ kernel: 'k', groups: [1], groupSize: [ITEMS], args: [{ buffer: INPUT }, { buffer: out }] });
+  loadCodeObject(object).run({
+    kernel: 'k',
+    groups: [1],
+    groupSize: [ITEMS],
+    args: [{ buffer: INPUT }, { buffer: out }],
+  });
   return [...out];
 }
 

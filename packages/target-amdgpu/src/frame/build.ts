@@ -84,8 +84,7 @@ export function buildFrame(fn: MachineFunction): void {
   const { stackSize, hasCalls, hasVariableSizedObjects } = fn.frame;
   const hasScratch = stackSize > 0 || hasCalls || hasVariableSizedObjects;
   const lasting = [...spills.wholeWave];
-  if (hasScratch || survey.placeholderUsers.length > 0)
-    lasting.push(...chooseRegisters(stack, survey));
+  if (hasScratch || survey.placeholderUsers.length > 0) lasting.push(...chooseRegisters(stack, survey));
 
   if (fn.symbol.callingConvention === 'amdgpu_ps') runInWholeQuads(stack);
   // Backwards, so that what is built for one instruction ends the search for a reader of SCC from the one before.
@@ -115,7 +114,8 @@ function chooseRegisters({ b, spare }: Stack, survey: Survey): Reg[] {
   const { fn } = b;
   const info = infoOf(fn);
   let { resource } = budgetOf(fn);
-  const isOpen = info.isEntry && info.scratchResource === R.private_rsrc_reg && !info.inputs.has('privateSegmentBuffer');
+  const isOpen =
+    info.isEntry && info.scratchResource === R.private_rsrc_reg && !info.inputs.has('privateSegmentBuffer');
   if (resource !== NO_REG && isOpen && !fn.frame.hasCalls) resource = spare.takeLasting();
   survey.mark(resource, Use.Named);
   if (resource !== NO_REG) info.scratchResource = resource;

@@ -25,7 +25,8 @@ export function runInWholeQuads(stack: Stack): void {
   if (b.fn.frame.hasCalls) throw b.fn.error(undefined, `'${b.fn.name}' takes derivatives, and so cannot make calls`);
   const words = wordsOf(spare.takeLasting());
   const [pixels, saved] = [words[0], words[2]].map((first) => registers.tuple(first, waveSize / 32));
-  const scalar = (name: string, ...operands: number[]): Instr => b.insert(opcodeNamed(`${name}_B${waveSize}`), operands);
+  const scalar = (name: string, ...operands: number[]): Instr =>
+    b.insert(opcodeNamed(`${name}_B${waveSize}`), operands);
   for (const block of b.fn.blocks()) if (block !== b.fn.entry) block.addLiveIn(pixels);
   b.at(b.fn.entry, b.fn.entry.first);
   scalar('S_MOV', pixels, exec);
