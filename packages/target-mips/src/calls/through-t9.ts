@@ -10,7 +10,7 @@ export const callThroughT9: Pass = {
   name: 'mips-call-through-t9',
   run(fn) {
     mergeGlobalBases(fn);
-    if (!fn.mayContain(MIPS.JALRPseudo)) return;
+    if (!fn.mayContain(MIPS.JALRPseudo) && !fn.mayContain(MIPS.TAILCALLREG)) return;
     const throughTable: Instr[] = [];
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
