@@ -7,6 +7,7 @@ import { mips } from '@gisel/target-mips';
 import { expect, test } from 'vitest';
 import { describeWith, mustRun, scratchFolder } from '../../../test/support/tools.js';
 import { cases } from './selection/cases.js';
+import { idioms } from './selection/idioms.js';
 
 const fixture = (name: string) => join(import.meta.dirname, 'selection', name);
 
@@ -14,39 +15,48 @@ function compile(ir: string, options: Partial<PipelineOptions>) {
   return createPipeline({ target: mips, optLevel: 0, verify: true, ...options }).emitObject(parseIR(ir));
 }
 
-function moduleOfCases(prefix: string) {
+function moduleOfCases(cases: Map<string, string>, prefix: string) {
   const functions = [...cases.values()].map(
     (body, i) => `define void @${prefix}${i}(ptr %m) {\n${body.replaceAll('SELF', prefix + i)}\n}`,
   );
   return ['@pairs = external global i8', ...functions].join('\n');
 }
 
-const pairTable = [
-  ...[...cases].map((_, i) => `void ours${i}(u64 *), reference${i}(u64 *);`),
-  `const struct pair pairs[] = {${[...cases.keys()].map((name, i) => `{"${name}", ours${i}, reference${i}}`)}, {0}};`,
-].join('\n');
+const pairTable = (cases: Map<string, string>) =>
+  [
+    ...[...cases].map((_, i) => `void ours${i}(u64 *), reference${i}(u64 *);`),
+    `const struct pair pairs[] = {${[...cases.keys()].map((name, i) => `{"${name}", ours${i}, reference${i}}`)}, {0}};`,
+  ].join('\n');
 
 describeWith(['llc-22', 'clang-22', 'ld.lld-22', 'qemu-mipsel', 'qemu-mips'], 'every scalar rule', () => {
   const folder = scratchFolder();
 
   test.each([
-    ['mipsel', 'mips32', 'fp32', 'static', '24Kf'],
-    ['mips', 'mips32', 'fpxx', 'pic', '24Kf'],
-    ['mips', 'mips32r2', 'fp32', 'static', '24Kf'],
-    ['mipsel', 'mips32r2', 'fp64', 'pic', '24Kf'],
-    ['mips', 'mips32r6', 'fp64', 'static', 'mips32r6-generic'],
-    ['mipsel', 'mips32r6', 'fp64', 'pic', 'mips32r6-generic'],
-  ] as const)('%s %s %s %s', { timeout: 120_000 }, (architecture, cpu, fpu, relocationModel, model) => {
+    [0, 'mipsel', 'mips32', 'fp32', 'static', '24Kf'],
+    [0, 'mips', 'mips32', 'fpxx', 'pic', '24Kf'],
+    [0, 'mips', 'mips32r2', 'fp32', 'static', '24Kf'],
+    [0, 'mipsel', 'mips32r2', 'fp64', 'pic', '24Kf'],
+    [0, 'mips', 'mips32r6', 'fp64', 'static', 'mips32r6-generic'],
+    [0, 'mipsel', 'mips32r6', 'fp64', 'pic', 'mips32r6-generic'],
+    [2, 'mipsel', 'mips32', 'fpxx', 'static', '24Kf'],
+    [2, 'mips', 'mips32r2', 'fp32', 'static', '24Kf'],
+    [2, 'mipsel', 'mips32r2', 'fp64', 'pic', '24Kf'],
+    [2, 'mips', 'mips32r6', 'fp64', 'pic', 'mips32r6-generic'],
+  ] as const)('-O%i %s %s %s %s', { timeout: 120_000 }, (optLevel, architecture, cpu, fpu, relocationModel, model) => {
     const triple = `${architecture}-linux-gnu`;
     const features = fpu === 'fp32' ? '' : `+${fpu}`;
+    const all = optLevel === 0 ? cases : new Map([...cases, ...idioms]);
     const here = { cwd: folder };
-    writeFileSync(join(folder, 'ours.o'), compile(moduleOfCases('ours'), { triple, cpu, features, relocationModel }));
+    writeFileSync(
+      join(folder, 'ours.o'),
+      compile(moduleOfCases(all, 'ours'), { optLevel, triple, cpu, features, relocationModel }),
+    );
     const llc = ['llc-22', '-O0', '-fast-isel=0', `-mtriple=${triple}`, `-mcpu=${cpu}`, `-mattr=${features}`];
-    mustRun([...llc, '-filetype=obj', '-o', 'reference.o'], { ...here, input: moduleOfCases('reference') });
+    mustRun([...llc, '-filetype=obj', '-o', 'reference.o'], { ...here, input: moduleOfCases(all, 'reference') });
     const clang = ['clang-22', `--target=${triple}`, `-march=${cpu}`, `-m${fpu}`, '-ffreestanding', '-fno-pic'];
     mustRun([...clang, '-include', fixture('compare.c'), '-xc', '-c', '-', '-o', 'main.o'], {
       ...here,
-      input: pairTable,
+      input: pairTable(all),
     });
     mustRun([...clang, '-c', fixture('system-call.s')], here);
     mustRun(['ld.lld-22', 'main.o', 'system-call.o', 'ours.o', 'reference.o', '-o', 'program'], here);

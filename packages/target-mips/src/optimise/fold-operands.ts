@@ -1,10 +1,10 @@
-// Lets selected instructions name directly what others compute for them: $zero, a frame object, the low half of an
-// address. Requires SSA, and leaves behind instructions that nothing reads.
-import { type Instr, MemFlag, type Opcode, type Pass, type Reg, SymbolRef } from '@gisel/core';
+// Lets selected instructions name directly what others compute for them: $zero, $sp, a frame object, the low half
+// of an address. Requires SSA, and leaves behind instructions that nothing reads.
+import { type Instr, MemFlag, type Opcode, type Pass, Pseudo, type Reg, SymbolRef } from '@gisel/core';
 import { fitsSigned, lazy } from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
-import { ZERO, gpr32 } from '../registers.js';
+import { SP, ZERO, gpr32 } from '../registers.js';
 
 /** True of an entry of the global offset table, except for one that is bound by its first call. */
 const UNCHANGING = { flags: MemFlag.Load | MemFlag.Invariant | MemFlag.Dereferenceable };
@@ -72,11 +72,18 @@ function foldAddress(mi: Instr): void {
   const { regs } = mi.fn;
   const sum = regs.def(mi.reg(1));
   if (!sum || !mi.isImm(2)) return;
+  if (sum.opcode === Pseudo.COPY && sum.reg(1) === SP && storesArgument(mi)) mi.setReg(1, SP);
   if (sum.opcode === MIPS.ADDu && regs.hasOneUse(mi.reg(1))) foldAcrossIndex(mi, sum);
   if (sum.opcode !== MIPS.ADDiu) return;
   const object = sum.objectIf(1, 'frame-object');
   if (object && fitsSigned(sum.imm(2) + mi.imm(2), 16)) mi.setObject(1, object).setImm(2, sum.imm(2) + mi.imm(2));
   else if (takeLowHalf(mi, sum)) mi.setReg(1, sum.reg(1));
+}
+
+/** Any other copy of $sp may be older than a change to it. */
+function storesArgument({ memory }: Instr): boolean {
+  const base = memory.at(0)?.base;
+  return base?.kind === 'other' && base.text === 'stack';
 }
 
 /** (high + low) + index is (high + index) + low. */
