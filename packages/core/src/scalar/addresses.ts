@@ -1,7 +1,6 @@
 // What selecting an address needs, whatever the instructions.
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
-import type { Reg } from '../ir/register.js';
 import { type Addressable, type TlsModel, isGlobal } from '../ir/symbols.js';
 import type { CustomTerm, Slot } from '../pattern/term.js';
 import * as P from '../pattern/terms.js';
@@ -54,23 +53,4 @@ export function frameOrBaseAndOffset(base: Slot, offset: Slot): CustomTerm {
     if (def?.opcode === G.FRAME_INDEX) m.bindValue(base, def.object(1, 'frame-object'));
     return true;
   });
-}
-
-/** What `slot` matches, with the register `zero` in place of the constant 0. */
-export function orZero(slot: Slot, zero: Reg): CustomTerm {
-  const bind: CustomTerm['match'] = (reg, m) => {
-    m.bindReg(slot, m.fn.regs.constant(reg) === 0n ? zero : reg);
-    return true;
-  };
-  return P.custom('register or zero', [slot], bind, { size: 0, type: slot.type, bank: slot.bank });
-}
-
-/** Any condition, for an instruction that compares two registers: `left` is the condition, and `right` is `zero`. */
-export function againstZero(left: Slot, right: Slot, zero: Reg): CustomTerm {
-  const bind: CustomTerm['match'] = (reg, m) => {
-    m.bindReg(left, reg);
-    m.bindReg(right, zero);
-    return true;
-  };
-  return P.custom('condition', [left, right], bind, { size: 0 });
 }

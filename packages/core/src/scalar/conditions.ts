@@ -1,10 +1,11 @@
-// Selects every comparison in terms of a few. These rules are as small as can be, so any pattern of the target's own wins.
+// Selects every comparison in terms of a few, and selects by arithmetic. These rules are as small as can be, so any pattern of the target's own wins.
 import type { Builder } from '../ir/builder.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Dst } from '../ir/instr-builder.js';
 import { FloatPredicate, IntPredicate, Outcome, type Predicate } from '../ir/predicate.js';
 import type { Reg } from '../ir/register.js';
 import type { Match } from '../pattern/match.js';
+import type { CustomTerm, Slot } from '../pattern/term.js';
 import * as P from '../pattern/terms.js';
 import { type Emitter, type SelectionRule, rule } from '../select/rules.js';
 
@@ -38,4 +39,34 @@ const derive: Emitter = (b, { root }) => {
 
 function differenceOf(b: Builder, x: Reg, y: Reg): Reg {
   return b.fn.regs.constant(y) === 0n ? x : b.xor(b.typeOf(x), x, y);
+}
+
+/** For a processor that has no conditional move, and keeps floats among its integers: a mask chooses the bits. */
+export const selectByMask = (): SelectionRule => rule(P.op(G.SELECT), maskedSelect);
+
+const maskedSelect: Emitter = (b, { root }) => {
+  const [result, condition, ifTrue, ifFalse] = root.regs(0);
+  const type = root.type(0);
+  const holds = b.compare(ult, type, b.constant(root.type(1), 0), condition);
+  const mask = b.sub(type, b.constant(type, 0), holds);
+  b.xor(result, ifFalse, b.and(type, b.xor(type, ifTrue, ifFalse), mask));
+};
+
+/** What `slot` matches, with the register `zero` in place of the constant 0. */
+export function orZero(slot: Slot, zero: Reg): CustomTerm {
+  const bind: CustomTerm['match'] = (reg, m) => {
+    m.bindReg(slot, m.fn.regs.constant(reg) === 0n ? zero : reg);
+    return true;
+  };
+  return P.custom('register or zero', [slot], bind, { size: 0, type: slot.type, bank: slot.bank });
+}
+
+/** Any condition, for an instruction that compares two registers: `left` is the condition, and `right` is `zero`. */
+export function againstZero(left: Slot, right: Slot, zero: Reg): CustomTerm {
+  const bind: CustomTerm['match'] = (reg, m) => {
+    m.bindReg(left, reg);
+    m.bindReg(right, zero);
+    return true;
+  };
+  return P.custom('condition', [left, right], bind, { size: 0 });
 }
