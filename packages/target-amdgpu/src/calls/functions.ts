@@ -17,6 +17,7 @@ import {
 } from '@gisel/core';
 import { transferResult, withHiddenArgument } from '@gisel/core/target';
 import { Pointer } from '../address-spaces.js';
+import { budgetOf } from '../frame/budget.js';
 import { infoOf, isEntryConvention } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
 import { G_SI_CALL } from '../instructions/generic.js';
@@ -59,9 +60,8 @@ function placeArguments(fn: MachineFunction, signature: Signature, callee: Globa
 /** None if it does not fit. */
 function placeResult(fn: MachineFunction, convention: string, result: CallValue | undefined): Placement[] | undefined {
   if (!result) return [];
-  const { placements, stackSize } = new Assignment(gpuOf(fn.subtarget), [], isGraphics(convention) ? 136 : 32).add(
-    result,
-  );
+  const vgprs = isGraphics(convention) ? Math.min(136, budgetOf(fn).vgprs) : 32;
+  const { placements, stackSize } = new Assignment(gpuOf(fn.subtarget), [], vgprs).add(result);
   return stackSize === 0 ? placements : undefined;
 }
 
