@@ -81,6 +81,7 @@ export type {
   ObjectOutput,
   Relocation,
   RelocationEntry,
+  Speller,
   Supplement,
 } from './emit/formats.js';
 export { READ_ONLY, type Section, SectionFlag, SectionType, TEXT } from './emit/sections.js';

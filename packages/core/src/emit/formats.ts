@@ -38,6 +38,11 @@ export interface ObjectOutput {
   defineReserved(variable: GlobalVariable, index: number, value: number): void;
 }
 
+export interface Speller {
+  /** The text of a register, a block or a symbol. */
+  operand(mi: Instr, index: number): string;
+}
+
 /** Where a target's own encoder puts an instruction. */
 export interface CodeOutput {
   addWord(value: number): void;
@@ -66,9 +71,8 @@ export interface AssemblyDialect {
   jumpTableDirective?(machine: Machine): string | undefined;
   /**
    * For a syntax that rows' templates cannot give: the text of an instruction, or nothing if it has none.
-   * `operand` spells a register, a block or a symbol.
    */
-  instruction?(mi: Instr, operand: (mi: Instr, index: number) => string): string | undefined;
+  instruction?(mi: Instr, speller: Speller): string | undefined;
   supplements?(module: Module, out: AssemblyOutput): readonly Supplement[];
 }
 

@@ -1,15 +1,16 @@
 // How a constant source reaches the hardware: as one of the inline codes, or as a literal word after the instruction.
-import type { Instr } from '@gisel/core';
-import type { Gpu } from '../gpu.js';
+import type { Instr, Opcode } from '@gisel/core';
+import { Gen, type Gpu } from '../gpu.js';
 import type { ValueType } from '../instructions/row.js';
+import { operandsOf } from '../operand-legality.js';
 
-export enum SourceCode {
-  Zero = 128,
+export const SourceCode = {
+  Zero: 128,
   /** The negative integers count up from here. */
-  BelowZero = 192,
-  FirstFloat = 240,
-  Literal = 255,
-}
+  BelowZero: 192,
+  FirstFloat: 240,
+  Literal: 255,
+} as const;
 
 /** In the order of their codes. The last is 1/(2 pi). */
 const HALVES = [0x3800, 0xb800, 0x3c00, 0xbc00, 0x4000, 0xc000, 0x4400, 0xc400, 0x3118];
@@ -23,6 +24,14 @@ const INVERSE_2PI = 8;
 
 const isWide = (type: ValueType, gpu: Gpu): boolean =>
   type === 'i64' || type === 'f64' || (type === 'mask' && gpu.waveSize === 64);
+
+const HALF_WORDS_OF_GFX11 = /^(V_ALIGNB\w+ src2|V_CMP_CLASS_F16\w+ src1)$/;
+
+/** How operand `i` is read. GFX11 takes only half a word of a few that were whole. */
+export function typeAsRead(opcode: Opcode, i: number, { gen }: Gpu): ValueType {
+  const { name, value = 'i32' } = operandsOf(opcode)[i];
+  return gen >= Gen.GFX11 && HALF_WORDS_OF_GFX11.test(`${opcode.name} ${name}`) ? 'i16' : value;
+}
 
 /** The code of the constant in operand `i`. */
 export function constantCode(mi: Instr, i: number, type: ValueType, gpu: Gpu): number {

@@ -4,9 +4,8 @@ import { type Instr, type Opcode, type Reg, isVirtual } from '@gisel/core';
 import type { CodeOutput } from '@gisel/core/target';
 import { Gen, type Gpu } from '../gpu.js';
 import type { Form, ValueType } from '../instructions/row.js';
-import { operandsOf } from '../operand-legality.js';
 import { R, TTMPS, registers } from '../registers.js';
-import { SourceCode, constantCode, literalWord } from './constants.js';
+import { SourceCode, constantCode, literalWord, typeAsRead } from './constants.js';
 
 enum Kind {
   /** A register or a constant. */
@@ -151,7 +150,7 @@ export class Layout {
   private add(kind: Kind, name: string, position: number, width: number, detail: number, type?: ValueType): this {
     const operand = this.opcode.operandIndex(name);
     if (operand < 0) return this;
-    type ??= operandsOf(this.opcode)[operand].value ?? 'i32';
+    type ??= typeAsRead(this.opcode, operand, this.gpu);
     this.fields.push({ kind, operand, position, width, detail, type, compute: undefined });
     return this;
   }

@@ -1,12 +1,13 @@
 // Prints an instruction in the syntax of its encoding.
 import type { Instr, Subtarget } from '@gisel/core';
+import type { Speller } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
 import type { Encoding } from '../instructions/row.js';
 import { machineForm } from './machine-form.js';
 import { bufferAccess, dataShareAccess, exportValues, flatAccess, imageAccess, scalarAccess } from './memory-syntax.js';
 import { mnemonicOf } from './mnemonics.js';
 import { programControl, scalarOperation, scalarWithConstant } from './scalar-syntax.js';
-import { type Spell, Syntax } from './syntax.js';
+import { Syntax } from './syntax.js';
 import {
   crossLaneOperation,
   interpolation,
@@ -51,5 +52,5 @@ function syntaxOf(mi: Instr): Syntax | undefined {
 
 const syntaxesByOpcode: (subtarget: Subtarget) => (Syntax | undefined)[] = () => [];
 
-export const printInstruction = (mi: Instr, spell: Spell): string | undefined =>
-  (mi.fn.subtarget.get(syntaxesByOpcode)[mi.opcode.id] ??= syntaxOf(mi))?.print(mi, spell);
+export const printInstruction = (mi: Instr, speller: Speller): string | undefined =>
+  (mi.fn.subtarget.get(syntaxesByOpcode)[mi.opcode.id] ??= syntaxOf(mi))?.print(mi, speller);

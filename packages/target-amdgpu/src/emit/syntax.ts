@@ -1,13 +1,11 @@
 // The pieces that an instruction's text is made of. A syntax is put together once for each opcode and processor.
 import type { Instr, Opcode } from '@gisel/core';
+import type { Speller } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import type { Form, ValueType } from '../instructions/row.js';
-import { operandsOf } from '../operand-legality.js';
-import { SourceCode, constantCode, literalWord } from './constants.js';
+import { SourceCode, constantCode, literalWord, typeAsRead } from './constants.js';
 
-/** Spells a register, a block or a symbol. */
-export type Spell = (mi: Instr, index: number) => string;
-export type Piece = (mi: Instr, spell: Spell) => string;
+export type Piece = (mi: Instr, speller: Speller) => string;
 
 export const hex = (value: number): string => `${value < 0 ? '-' : ''}0x${Math.abs(value).toString(16)}`;
 
@@ -43,12 +41,12 @@ export class Syntax {
     public mnemonic: string,
   ) {}
 
-  print(mi: Instr, spell: Spell): string {
+  print(mi: Instr, speller: Speller): string {
     const { operands, modifiers } = this;
     let text = this.mnemonic;
-    for (let i = 0; i < operands.length; i++) text += (i === 0 ? ' ' : ', ') + operands[i](mi, spell);
+    for (let i = 0; i < operands.length; i++) text += (i === 0 ? ' ' : ', ') + operands[i](mi, speller);
     for (const modifier of modifiers) {
-      const word = modifier(mi, spell);
+      const word = modifier(mi, speller);
       if (word !== '') text += ` ${word}`;
     }
     return text;
@@ -61,10 +59,10 @@ export class Syntax {
   /** A register, a constant or an address. */
   value(name: string): Piece {
     const i = this.opcode.operandIndex(name);
-    const { value = 'i32' } = operandsOf(this.opcode)[i];
-    return (mi, spell) => {
-      if (mi.isImm(i)) return constantText(mi, i, value, this.gpu);
-      const text = spell(mi, i);
+    const type = typeAsRead(this.opcode, i, this.gpu);
+    return (mi, speller) => {
+      if (mi.isImm(i)) return constantText(mi, i, type, this.gpu);
+      const text = speller.operand(mi, i);
       return !mi.isReg(i) && RESERVED.test(text) ? `(${text})` : text;
     };
   }
@@ -86,7 +84,7 @@ export class Syntax {
   /** An immediate among the operands. */
   number(name: string, show: (value: number) => string): this {
     const i = this.opcode.operandIndex(name);
-    return i < 0 ? this : this.add((mi, spell) => (mi.isImm(i) ? show(mi.imm(i)) : spell(mi, i)));
+    return i < 0 ? this : this.add((mi, speller) => (mi.isImm(i) ? show(mi.imm(i)) : speller.operand(mi, i)));
   }
 
   append(piece: Piece | string): this {

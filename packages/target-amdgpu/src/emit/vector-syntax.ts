@@ -16,9 +16,9 @@ function signed(s: Syntax, name: string): Piece {
   const [source, modifiers] = [name, name.replace('src', 'mods')].map((each) => s.opcode.operandIndex(each));
   if (modifiers < 0) return value;
   const isDouble = operandsOf(s.opcode)[source].value === 'f64';
-  return (mi, spell) => {
+  return (mi, speller) => {
     const bits = mi.imm(modifiers);
-    let text = value(mi, spell);
+    let text = value(mi, speller);
     if (isDouble && bits & SIGNS && mi.isImm(source) && text.includes('0x')) {
       // Inside a modifier a double can only be a decimal number, and a NaN has none: its sign is worked out here.
       const word = literalWord(mi, source, 'f64');

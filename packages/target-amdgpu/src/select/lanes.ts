@@ -1,5 +1,5 @@
 // Intrinsics that move values between lanes, and those that find their place in LDS through M0.
-import { G, type Opcode, type Reg } from '@gisel/core';
+import { G, type Opcode, type Operand } from '@gisel/core';
 import { type Emitter, type Match, P, type SelectionRule, out, rule } from '@gisel/core/target';
 import { AddressSpace } from '../address-spaces.js';
 import { Gen, type Gpu } from '../gpu.js';
@@ -45,12 +45,7 @@ function permutations(gpu: Gpu): SelectionRule[] {
 function interpolations(gpu: Gpu): SelectionRule[] {
   if (!isAvailable(Op.V_INTERP_P1_F32, gpu) || gpu.subtarget.has('ldsbankcount16')) return [];
   const [parameter, channel, attribute] = ['parameter', 'channel', 'attribute'].map((name) => P.int(name));
-  const step = (
-    name: string,
-    opcode: Opcode,
-    sources: P.TermLike[],
-    values: (m: Match) => (Reg | number)[],
-  ): SelectionRule =>
+  const step = (name: string, opcode: Opcode, sources: P.TermLike[], values: (m: Match) => Operand[]): SelectionRule =>
     rule(intrinsicTerm(`interp.${name}`, [...sources, channel, attribute, z]), (b, m) => {
       b.copy(R.m0, m.reg(z));
       emit(b, opcode, m.root.reg(0), ...values(m), m.int(attribute), m.int(channel));

@@ -24,8 +24,8 @@ const imageNames = Object.keys(IMAGE_NUMBERS).flatMap((operation) => {
   );
 });
 
-/** VGPRs and fields of 0; an SGPR and fields in use; an inline constant and other fields; a literal. */
-const VARIANTS = [0, 1, 2, 3];
+/** VGPRs and fields of 0; an SGPR and fields in use; an inline constant and other fields; a literal; and those two last. */
+const VARIANTS = [0, 1, 2, 3, 4, 5];
 
 const INLINE = {
   f16: 0xc400,
@@ -143,12 +143,17 @@ const takesScalar = (opcode, gpu) =>
     opcode.name.startsWith('V_ACCVGPR_WRITE')
   );
 
-function operands(opcode, variant: number, gpu) {
+function operands(opcode, choice: number, gpu) {
+  const variant = choice > 3 ? choice - 2 : choice;
+  const last = operandsOf(opcode).findLast(
+    ({ constants, value }) => constants && value !== 'mask' && value !== 'i128',
+  )?.name;
+  const place = choice > 3 ? last : 'src0';
   if (opcode.name.startsWith('S_WAITCNT_') && opcode.operands.length > 1) return [{ reg: R.sgpr_null }, variant];
   return operandsOf(opcode).map((operand, i) => {
     if (operand.kind === 'imm') return field(operand.name, opcode, variant, gpu);
     const isFree =
-      operand.constants && (operand.name === 'src0' || operand.name === 'soffset') && takesScalar(opcode, gpu);
+      operand.constants && (operand.name === place || operand.name === 'soffset') && takesScalar(opcode, gpu);
     if (opcode.name === 'V_WRITELANE_B32' && operand.name === 'src1') return 5;
     if (isFree && variant === 2 && !(gpu.gen < Gen.GFX8 && operand.value?.includes('f'))) return INLINE[operand.value];
     if (isFree && variant === 3 && allowsLiteral(opcode, i, gpu)) return LITERAL[operand.value];
@@ -156,7 +161,7 @@ function operands(opcode, variant: number, gpu) {
   });
 }
 
-const spell = (mi, i: number) => registers.info(mi.reg(i)).assembly ?? registers.info(mi.reg(i)).name;
+const speller = { operand: (mi, i: number) => registers.info(mi.reg(i)).assembly ?? registers.info(mi.reg(i)).name };
 
 /** Every opcode that the processor has, in each variant. */
 export function instancesFor(cpu: string, features = '') {
@@ -174,7 +179,7 @@ export function instancesFor(cpu: string, features = '') {
           if (typeof each === 'object') mi.addReg(each.reg);
           else mi.addImm(each);
         }
-        return { mi, variant, gpu, text: amdgpu.assembly!.instruction!(mi, spell)! };
+        return { mi, variant, gpu, text: amdgpu.assembly!.instruction!(mi, speller)! };
       }),
     );
 }

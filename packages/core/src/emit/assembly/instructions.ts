@@ -46,7 +46,7 @@ export class InstructionPrinter {
   ) {}
 
   print(mi: Instr): string {
-    const own = this.dialect.instruction?.(mi, this.operand);
+    const own = this.dialect.instruction?.(mi, this);
     if (own !== undefined) return `\t${own}`;
     const row = this.target.instructions.row(mi.opcode);
     const spelling =
@@ -58,7 +58,7 @@ export class InstructionPrinter {
     return text;
   }
 
-  private readonly operand = (mi: Instr, index: number, spec?: MachineOperandSpec): string => {
+  operand(mi: Instr, index: number, spec?: MachineOperandSpec): string {
     switch (mi.kind(index)) {
       case 'reg': {
         if (isVirtual(mi.reg(index))) throw unexpanded(mi);
@@ -76,7 +76,7 @@ export class InstructionPrinter {
       default:
         throw unexpanded(mi);
     }
-  };
+  }
 
   private symbol(mi: Instr, { symbol, offset, flag }: SymbolRef): string {
     const name = this.names.of(symbol);
