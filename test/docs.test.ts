@@ -6,7 +6,8 @@ import { mustRun, root } from './support/tools.js';
 
 const pages = [
   'README.md',
-  'docs/architecture.md',
+  'docs/plugins.md',
+  'docs/pass-view.md',
   'docs/amdgpu.md',
   'docs/embedding.md',
   'docs/rules.md',

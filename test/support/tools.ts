@@ -8,12 +8,15 @@ import { afterAll, describe, test } from 'vitest';
 export const root = join(import.meta.dirname, '..', '..');
 export const giselCommand = [process.execPath, join(root, 'packages/cli/bin/gisel.js')];
 
-const isInstalled = (tool: string) =>
-  (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, tool)));
+export const findTool = (tool: string) =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, tool))
+    .find(existsSync);
 
 /** A suite that needs `tools`. Without them it is skipped, or fails when `CI` is set. */
 export function describeWith(tools: string[], name: string, body: () => void) {
-  const missing = tools.filter((tool) => !isInstalled(tool));
+  const missing = tools.filter((tool) => !findTool(tool));
   if (missing.length === 0) return describe(name, body);
   const advice = `needs ${missing.join(', ')}: on Debian, run scripts/install-tools`;
   return test(name, (context) => {

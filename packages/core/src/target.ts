@@ -116,3 +116,4 @@ export { storeVariadicRegisters, variadicArea } from './scalar/varargs.js';
 export { ControlFlow } from './analysis/control-flow.js';
 export type { OptimiseHints } from './optimise/hints.js';
 export { shortList } from './support/lists.js';
+export { fastAllocator } from './allocate/fast-allocator.js';

@@ -14,6 +14,7 @@ import { CommandExit, describeTrace, INTERNAL_ERROR_STATUS } from '../errors.js'
 import { displayName, readInput, writeOutput } from '../files.js';
 import { findTarget, loadExtensions } from '../llc/extensions.js';
 import { type Flags, settingsOf, SYNTAX } from '../llc/flags.js';
+import { type PassPage, startPassPage } from '../llc/pass-page.js';
 import { PassWatcher } from '../llc/pass-watcher.js';
 import { decodeText, encodeText } from '../llc/text-encoding.js';
 
@@ -42,7 +43,7 @@ function outputName({ o, filetype }: Flags, input: string): string {
   return o ?? (input === '-' ? '-' : input.replace(/\.(?:ll|mir)$/, '') + (filetype === 'obj' ? '.o' : '.s'));
 }
 
-async function compile(flags: Flags, input: string, io: ToolIO): Promise<number> {
+async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage | undefined): Promise<number> {
   if (flags['global-isel'] === false) throw new CommandExit('-global-isel cannot be turned off');
   const { named, range, writesMIR } = choosePasses(flags);
   if ('show-mc-encoding' in settingsOf(flags)) {
@@ -51,7 +52,8 @@ async function compile(flags: Flags, input: string, io: ToolIO): Promise<number>
   const { targets, plugins } = await loadExtensions(flags.load, io.cwd);
   const text = decodeText(readInput(input, io));
   const triple = chooseTriple(flags, text);
-  const watcher = new PassWatcher(flags, io);
+  const watcher = new PassWatcher(flags, io, page?.recorder);
+  if (page) plugins.push(page.recorder);
 
   const errors: Diagnostic[] = [];
   const pipeline = createPipeline({
@@ -90,6 +92,10 @@ async function compile(flags: Flags, input: string, io: ToolIO): Promise<number>
   if (flags.filetype !== 'null' && (errors.length === 0 || (destination === '-' && typeof output === 'string'))) {
     writeOutput(destination, typeof output === 'string' ? encodeText(output) : output, io);
   }
+  page?.write({
+    output: typeof output === 'string' ? output : undefined,
+    error: errors.length > 0 ? errors.map(formatDiagnostic).join('\n') : undefined,
+  });
   watcher.finish();
   if (flags.stats) {
     const counts = [...pipeline.services.get(Service.Combiner).fireCounts].sort(([, a], [, b]) => b - a);
@@ -100,11 +106,14 @@ async function compile(flags: Flags, input: string, io: ToolIO): Promise<number>
 
 export async function run(args: readonly string[], io: ToolIO): Promise<number> {
   const { flags, operands } = parseCommandLine(SYNTAX, args, io);
+  const input = operands.at(0) ?? '-';
+  const page = await startPassPage(flags, displayName(input), io);
   try {
-    return await compile(flags, operands.at(0) ?? '-', io);
+    return await compile(flags, input, io, page);
   } catch (error) {
     if (!(error instanceof GiselError)) throw error;
     io.stderr(`${error.diagnostics.at(0)?.file === undefined ? 'gisel llc: ' : ''}${error.message}\n`);
+    page?.write({ error: error.message });
     if (error.cause === undefined) return 1;
     io.stderr(describeTrace(error.cause, io));
     return INTERNAL_ERROR_STATUS;

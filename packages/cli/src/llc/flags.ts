@@ -74,6 +74,8 @@ export const SYNTAX = {
     'simplify-mir': toggle('leave out of MIR what has its default value'),
     'verify-machineinstrs': toggle('run the verifier after every pass'),
     'print-after-all': toggle('print each function on standard error after every pass'),
+    html: text('file', 'also write a page that shows what each pass did'),
+    'filter-print-funcs': repeated(text('a,b', 'show only these functions in -print-after-all and -html'), ','),
     'time-passes': toggle('print the time that each pass takes on standard error'),
     'debug-pass': choice(['Arguments'], 'name the passes that ran on standard error'),
     stats: toggle('print how often each combine rule was applied on standard error'),

@@ -13,20 +13,29 @@ export class PassWatcher implements PassListener {
   constructor(
     private readonly flags: Flags,
     private readonly io: ToolIO,
+    /** It is told of all that this is. */
+    private readonly next?: PassListener,
   ) {}
 
   get isNeeded(): boolean {
     const { flags } = this;
-    return Boolean(flags['print-after-all'] || flags['time-passes'] || flags['debug-pass']);
+    return this.next !== undefined || Boolean(flags['print-after-all'] || flags['time-passes'] || flags['debug-pass']);
   }
 
-  before(): void {
+  before(pass: string): void {
+    this.next?.before?.(pass);
     this.started = process.uptime();
   }
 
   after(pass: string, fn: MachineFunction | undefined): void {
     this.milliseconds.set(pass, (this.milliseconds.get(pass) ?? 0) + millisecondsSince(this.started));
-    if (fn && this.flags['print-after-all']) {
+    this.next?.after?.(pass, fn);
+    const only = this.flags['filter-print-funcs'];
+    if (
+      fn &&
+      this.flags['print-after-all'] &&
+      (only.length === 0 || only.includes(Buffer.from(fn.name, 'latin1').toString()))
+    ) {
       this.io.stderr(encodeText(`# ${fn.symbol.name} after ${pass}\n${formatBody(fn)}\n`));
     }
   }

@@ -1,0 +1,3 @@
+import { defineConfig } from 'vite';
+
+export default defineConfig({ base: './', worker: { format: 'es' }, build: { chunkSizeWarningLimit: 1000 } });

@@ -1,0 +1,4 @@
+export { renderPage } from './page.js';
+export { PassRecorder } from './recorder.js';
+export type { FunctionTrace, Hunk, PassTrace, Trace } from './trace.js';
+export { showTrace } from './view.js';

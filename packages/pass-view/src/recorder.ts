@@ -1,0 +1,55 @@
+import { type CombineOptions, type MachineFunction, type PassListener, type Plugin, formatBody } from '@gisel/core';
+import { diffArrays } from 'diff';
+import type { FunctionTrace, Hunk, PassTrace } from './trace.js';
+
+/** Comparing takes quadratic time in the number of changes. Beyond this many, all lines count as changed. */
+const MOST_EDITS = 2000;
+
+/** Give it to a pipeline as its `listener` and as one of its `plugins`. */
+export class PassRecorder implements PassListener, Plugin {
+  readonly name = 'pass-recorder';
+  readonly functions: FunctionTrace[] = [];
+  readonly combines: CombineOptions = { onFire: this.noteRule.bind(this) };
+  private readonly rules = new Map<string, number>();
+  private current: MachineFunction | undefined = undefined;
+  private history: PassTrace[] = [];
+  private lines: string[] = [];
+
+  /** `only` names the functions to record. By default, all are. */
+  constructor(private readonly only?: readonly string[]) {}
+
+  before(): void {
+    this.rules.clear();
+  }
+
+  after(pass: string, fn: MachineFunction | undefined): void {
+    if (!fn) return;
+    const name = new TextDecoder().decode(Uint8Array.from(fn.name, (byte) => byte.charCodeAt(0)));
+    if (this.only?.includes(name) === false) return;
+    if (fn !== this.current) {
+      [this.current, this.history, this.lines] = [fn, [], []];
+      this.functions.push({ name, passes: this.history });
+    }
+    const lines = formatBody(fn).split('\n').filter(Boolean);
+    const rules = [...this.rules].sort(([, a], [, b]) => b - a);
+    this.history.push({ name: pass, hunks: compare(this.lines, lines), rules });
+    this.lines = lines;
+  }
+
+  private noteRule(rule: string): void {
+    this.rules.set(rule, (this.rules.get(rule) ?? 0) + 1);
+  }
+}
+
+function compare(before: string[], after: string[]): Hunk[] {
+  const changes = diffArrays(before, after, { maxEditLength: MOST_EDITS });
+  if (!changes) return [{ kept: 0, removed: before.length, added: after }];
+  const hunks = [{ kept: 0, removed: 0, added: [] as string[] }];
+  for (const { added, removed, value } of changes) {
+    const last = hunks[hunks.length - 1];
+    if (added) last.added = last.added.concat(value);
+    else if (removed) last.removed += value.length;
+    else hunks.push({ kept: value.length, removed: 0, added: [] });
+  }
+  return hunks;
+}
