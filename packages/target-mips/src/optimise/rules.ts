@@ -1,8 +1,8 @@
 // The selections that only optimised code gets.
 import { type Subtarget, s32 } from '@gisel/core';
-import { P, type SelectionRule, out, rule } from '@gisel/core/target';
+import { type Output, P, type SelectionRule, isPowerOf2, log2, out, rule } from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
-import { bitFieldRules } from './bit-fields.js';
+import { bitFieldRules, word } from './bit-fields.js';
 import { fusedConditionRules } from './conditions.js';
 import { floatAccessRules } from './floats.js';
 
@@ -15,8 +15,24 @@ export function optimisingRules(subtarget: Subtarget): SelectionRule[] {
       P.sub(a, taken, { type: s32 }),
       out(MIPS.ADDiu, a, (m) => 0 - m.int(taken)),
     ),
+    ...productRules(),
     ...bitFieldRules(subtarget),
     ...floatAccessRules(subtarget),
     ...fusedConditionRules(subtarget),
+  ];
+}
+
+/** A factor next to a power of two takes a shift and a sum: no more than loading it and multiplying, and quicker. */
+function productRules(): SelectionRule[] {
+  const a = P.reg('a');
+  const by = (power: (factor: number) => number, finish: (shifted: Output) => Output): SelectionRule => {
+    const factor = word('factor', (value) => power(value) < 2 ** 31 && isPowerOf2(power(value)));
+    return rule(P.mul(a, factor, { type: s32 }), finish(out(MIPS.SLL, a, (m) => log2(power(m.int(factor))))));
+  };
+  // prettier-ignore
+  return [
+    by((factor) => factor - 1, (shifted) => out(MIPS.ADDu, shifted, a)),
+    by((factor) => factor + 1, (shifted) => out(MIPS.SUBu, shifted, a)),
+    by((factor) => 1 - factor, (shifted) => out(MIPS.SUBu, a, shifted)),
   ];
 }

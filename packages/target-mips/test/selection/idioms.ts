@@ -60,6 +60,9 @@ for (const left of [8, 16, 24]) {
     word(`turn ${left} ${right}`, `shl i32 %a, ${left}`, `lshr i32 %a, ${right}`, 'or i32 %v0, %v1');
   }
 }
+for (const factor of [3, 7, 10, -1, -3, -9, 2 ** 30 + 1, 2 ** 31 - 1, 1 - 2 ** 31, -(2 ** 31)]) {
+  word(`times ${factor}`, `mul i32 %a, ${factor}`);
+}
 word('swap two bytes', 'call i32 @llvm.bswap.i32(i32 %a)', 'lshr i32 %v0, 16');
 word('shift by four bits', 'and i32 %b, 15', 'shl i32 %a, %v0');
 
