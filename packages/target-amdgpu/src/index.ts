@@ -12,6 +12,7 @@ import { valueFacts } from './combine/value-facts.js';
 import { assembly } from './emit/assembly.js';
 import { elf } from './emit/elf.js';
 import { lengthenBranches } from './emit/long-branches.js';
+import { protectClauses } from './finish/clauses.js';
 import { finishingPasses } from './finish/index.js';
 import { lowerDivergence } from './divergence/lower.js';
 import { markDivergence } from './divergence/mark.js';
@@ -90,6 +91,7 @@ export const amdgpu: Target = {
     afterBanks: [regBankCombiner],
 
     afterSelect: optLevel > 0 ? [foldOperands, placeLiterals] : [],
+    beforeAllocate: optLevel > 0 ? [protectClauses] : [],
     afterPhis: [lowerDivergence],
     beforeEmit: [tidyBranches, fallToEpilog, ...finishingPasses, lengthenBranches],
     onRequest: [foldOperands],

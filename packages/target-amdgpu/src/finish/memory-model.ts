@@ -25,6 +25,8 @@ const SCOPES: ReadonlyMap<string, Scope> = new Map([
   ['', Scope.Device],
 ]);
 
+const FENCES = [Ordering.Acquire, Ordering.Release, Ordering.AcquireRelease];
+
 /** Kinds of memory, as bits. */
 const GLOBAL = 1;
 const SHARED = 2;
@@ -72,7 +74,8 @@ class MemoryModel {
   }
 
   fence(mi: Instr): void {
-    const order = orderOf(mi, mi.imm(0), mi.fn.module.syncScopes[mi.imm(1)], GLOBAL | SHARED);
+    const ordering = FENCES.find((each: number) => each === mi.imm(0)) ?? Ordering.SequentiallyConsistent;
+    const order = orderOf(mi, ordering, mi.fn.module.syncScopes[mi.imm(1)], GLOBAL | SHARED);
     this.b.before(mi);
     this.waitForAll(order);
     if (acquires(order.ordering)) this.invalidate(order);

@@ -103,9 +103,9 @@ export class Pending {
     return changed;
   }
 
-  private ageOf(queue: Queue, ticket: number): number {
+  private ageOf(queue: number, ticket: number): number {
     return isInOrder(queue) ? Math.min(this.issued[queue] - ticket, OLDEST) : 0;
   }
 }
 
-const isInOrder = (queue: Queue): boolean => queue <= Queue.Local;
+const isInOrder = (queue: number): boolean => ((1 << queue) & ((1 << Queue.Vector) | (1 << Queue.Local))) !== 0;

@@ -169,7 +169,7 @@ export const insertWaits: Pass = {
     for (let block = fn.firstBlock; block; block = block.next) {
       for (const { before, limits } of plans[block.id]) {
         b.at(block, before?.opcode.isTerminator ? block.firstTerminator : before);
-        if (limits.some((limit, i) => i !== Number(Counter.Vs) && limit < UNLIMITED)) {
+        if (Math.min(limits[Counter.Vm], limits[Counter.Exp], limits[Counter.Lgkm]) < UNLIMITED) {
           b.insert(Op.S_WAITCNT, [encodeLimits(limits, gen)]);
         }
         if (limits[Counter.Vs] < UNLIMITED) b.insert(Op.S_WAITCNT_VSCNT, [R.sgpr_null, limits[Counter.Vs]]);

@@ -75,7 +75,7 @@ export function buildFrame(fn: MachineFunction): void {
   for (const reg of keptRegisters(fn)) survey.mark(reg, Use.Named);
   const stack = new Stack(new Builder(fn), new SpareRegisters(fn, uses));
   const spills = new Spills(stack);
-  const clobbered = calleeSaved.filter((reg) => (uses[reg] & (Use.Written | Use.Returned)) === Number(Use.Written));
+  const clobbered = calleeSaved.filter((reg) => uses[reg] & Use.Written && !(uses[reg] & Use.Returned));
   for (const mi of objectUsers) {
     if (isSpill(mi) && !isVectorWord(wordsOf(mi.reg(0))[0])) spills.place(mi.object(1, 'frame-object'));
   }
