@@ -49,11 +49,13 @@ function instance(opcode, gpu, line: number) {
 const ABOUT_SHAPE =
   /Too few|Extra explicit|Explicit (operand|definition)|Expected a (non-)?register|Illegal virtual|tied/i;
 
+const NOT_IN_LLVM = /^SI_(SPILL_|KEEP_|BRANCH_LANES|JOIN_MASK|DRAIN|WAVE_REDUCE)/;
+
 describeWith(['llc-22'], 'every opcode has the operands that llc expects', () => {
   test.each(['hawaii', 'fiji', 'gfx908', 'gfx1030'])('on %s', (cpu) => {
     const gpu = gpuNamed(cpu);
     const lines = opcodes
-      .filter((opcode) => isAvailable(opcode, gpu) && !opcode.name.startsWith('SI_SPILL_'))
+      .filter((opcode) => isAvailable(opcode, gpu) && !NOT_IN_LLVM.test(opcode.name))
       .sort((a, b) => Number(a.isTerminator) - Number(b.isTerminator))
       .map((opcode, i) => instance(opcode, gpu, i));
     const input = `---\nname: all\nbody: |\n  bb.0:\n    ${lines.join('\n    ')}\n...\n`;

@@ -14,7 +14,7 @@ const multiply = family(
         def('vdst', agprClass(sum), { earlyClobber: sum > 128 }),
         use('src0', vectorClass(factor)),
         use('src1', vectorClass(factor)),
-        use('src2', agprClass(sum), { value: 'f32' }),
+        use('src2', agprClass(sum), { value: 'f32', constants: 'inline' }),
         ...fields('broadcastSize broadcastBlock laneSwizzle'),
       ];
       return { encoding: 'vop3p', operands, traits: ['convergent'], reads: [R.mode, R.exec] };

@@ -148,7 +148,8 @@ function operands(opcode, choice: number, gpu) {
   const last = operandsOf(opcode).findLast(
     ({ constants, value }) => constants && value !== 'mask' && value !== 'i128',
   )?.name;
-  const place = choice > 3 ? last : 'src0';
+  // MIR may give a matrix product a constant sum, though GFX908 cannot take one.
+  const place = choice > 3 && !opcode.name.startsWith('V_MFMA') ? last : 'src0';
   if (opcode.name.startsWith('S_WAITCNT_') && opcode.operands.length > 1) return [{ reg: R.sgpr_null }, variant];
   return operandsOf(opcode).map((operand, i) => {
     if (operand.kind === 'imm') return field(operand.name, opcode, variant, gpu);
