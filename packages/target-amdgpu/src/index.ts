@@ -18,6 +18,7 @@ import { lowerDivergence } from './divergence/lower.js';
 import { markDivergence } from './divergence/mark.js';
 import { tidyBranches } from './divergence/tidy.js';
 import { placeLiterals } from './finish/literals.js';
+import { foldConditions } from './fold/conditions.js';
 import { foldOperands } from './fold/index.js';
 import { prefersFma } from './fusion.js';
 import { adjustAllocations } from './frame/dynamic.js';
@@ -90,7 +91,7 @@ export const amdgpu: Target = {
 
     afterBanks: [regBankCombiner],
 
-    afterSelect: optLevel > 0 ? [foldOperands, placeLiterals] : [],
+    afterSelect: optLevel > 0 ? [foldConditions, foldOperands, placeLiterals] : [],
     beforeAllocate: optLevel > 0 ? [protectClauses] : [],
     afterPhis: [lowerDivergence],
     beforeEmit: [tidyBranches, fallToEpilog, ...finishingPasses, lengthenBranches],

@@ -1,6 +1,7 @@
 // Instructions that make a value from nothing, move one, or join and cut them.
 import { type Builder, G, type Instr, Pseudo, isVirtual, s1, s16, s32 } from '@gisel/core';
 import type { BankRowsFor, OperandBanks, RegBank } from '@gisel/core/target';
+import { infoOf } from '../function-info.js';
 import { agpr, bankAt, extendToWord, into, isScalar, isScalarAt, sgpr, vcc, vgpr, widenResult } from './common.js';
 
 const isTyped = (mi: Instr, i: number): boolean => mi.fn.regs.typeIf(mi.reg(i)) !== undefined;
@@ -46,9 +47,25 @@ function phiBank(mi: Instr): RegBank {
   return joined ?? vgpr;
 }
 
+/** A constant goes straight to the VGPRs of a phi, and not by way of an SGPR. MIR keeps what llc gives it. */
+function moveConstants(mi: Instr, b: Builder): void {
+  if (bankAt(mi, 0) !== vgpr || infoOf(mi.fn).isFromMir) return;
+  for (let i = 1; i < mi.numOperands; i += 2) {
+    const def = mi.fn.regs.def(mi.reg(i));
+    if (def?.opcode !== G.CONSTANT && def?.opcode !== G.FCONSTANT) continue;
+    const from = mi.object(i + 1, 'block');
+    into(b, vgpr).at(from, from.firstTerminator);
+    mi.setReg(i, b.insert(def.opcode, [mi.type(i), def.operand(1)]).reg(0));
+  }
+}
+
+function joinSources(mi: Instr, b: Builder): void {
+  if (mi.fn.regs.typeIf(mi.reg(0)) === s1) joinBooleans(mi, b);
+  else moveConstants(mi, b);
+}
+
 /** The sources of a boolean phi take its form where they leave their blocks. */
 function joinBooleans(mi: Instr, b: Builder): void {
-  if (mi.fn.regs.typeIf(mi.reg(0)) !== s1) return;
   const bank = bankAt(mi, 0);
   for (let i = 1; i < mi.numOperands; i += 2) {
     const from = mi.object(i + 1, 'block');
@@ -72,8 +89,8 @@ export function valueRows(on: BankRowsFor): void {
   on(G.BITCAST, G.INTTOPTR, G.PTRTOINT, G.TRUNC, G.EXTRACT).map(likeSource);
 
   on(G.PHI)
-    .map([sgpr], { if: (mi) => isScalarAt(mi, 0), rewrite: joinBooleans })
-    .map((mi) => [phiBank(mi), undefined], { rewrite: joinBooleans });
+    .map([sgpr], { if: (mi) => isScalarAt(mi, 0), rewrite: joinSources })
+    .map((mi) => [phiBank(mi), undefined], { rewrite: joinSources });
 
   // The instructions that pack two halves read either bank.
   const packsHalves = { types: { result: s16.withLanes(2), source: [s16, s32] } };
