@@ -1,7 +1,8 @@
 // A write to a VGPR leaves idle lanes alone; one to a lane mask does not. So where idle lanes still need their bits, in
 // a phi at a join and in a boolean that leaves a loop, the new bits are merged in under EXEC. Requires that phis are gone.
 import { Builder, type Instr, Pseudo, type Reg, isVirtual } from '@gisel/core';
-import type { MaskInstructions, Stop, WaveOrder } from '@gisel/core/divergence';
+import type { Stop, WaveOrder } from '@gisel/core/divergence';
+import { gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
@@ -10,10 +11,7 @@ export class LaneMasks {
   private readonly b: Builder;
   private readonly merged = new Set<Reg>();
 
-  constructor(
-    private readonly order: WaveOrder,
-    private readonly masks: MaskInstructions,
-  ) {
+  constructor(private readonly order: WaveOrder) {
     this.b = new Builder(order.fn);
   }
 
@@ -36,32 +34,27 @@ export class LaneMasks {
     });
   }
 
-  /** Replaces a copy with code that changes only the bits of active lanes. */
+  /** Makes a copy change only the bits of active lanes. It is kept, since erasing one of many definitions is slow. */
   merge(copy: Instr): void {
-    const { b, masks } = this;
-    const { active, maskClass } = masks;
-    const to = copy.reg(0);
+    const { b } = this;
+    const { regs, subtarget } = b.fn;
+    const { exec, waveSize, laneMaskClass } = gpuOf(subtarget);
+    const [and, andNot, or] = (['AND', 'ANDN2', 'OR'] as const).map((name) => Op[`S_${name}_B${waveSize}`]);
+    const [to, from] = copy.regs(0);
     b.before(copy);
     const flag = isSccLive(copy) ? b.copy(RC.sreg_32, R.scc) : undefined;
-    const from = copy.subReg(1)
-      ? b
-          .insert(Pseudo.COPY, [maskClass, copy.reg(1)])
-          .setSubReg(1, copy.subReg(1))
-          .reg(0)
-      : copy.reg(1);
-    const def = this.origin(from);
-    const constant = def?.numExplicit === 2 && def.isImm(1) && isMove(def) ? def.imm(1) : undefined;
-    if (constant === 0 || constant === -1) masks.combine(b, constant === 0 ? 'andNot' : 'or', to, to, active);
-    else {
+    const def = copy.subReg(1) ? undefined : this.origin(from);
+    const constant = def && isMove(def) && def.isImm(1) ? def.imm(1) : undefined;
+    if (def && (constant === 0 || constant === -1)) {
+      b.replace(copy, constant === 0 ? andNot : or, [to, to, exec]);
+      if (regs.useCount(def.reg(0)) === 0) def.erase();
+    } else {
       const isClean = def?.block === copy.block && isComparison(def);
-      const bits = isClean ? from : b.regOf(maskClass);
-      if (!isClean) masks.combine(b, 'and', bits, from, active);
-      masks.combine(b, 'andNot', to, to, active);
-      masks.combine(b, 'or', to, to, bits);
+      const bits = isClean ? from : b.insert(and, [laneMaskClass, from, exec]).setSubReg(1, copy.subReg(1)).reg(0);
+      b.insert(andNot, [to, to, exec]);
+      b.replace(copy, or, [to, to, bits]);
     }
-    if (flag !== undefined) b.copy(R.scc, flag);
-    copy.erase();
-    if (def && constant !== undefined && b.fn.regs.useCount(def.reg(0)) === 0) def.erase();
+    if (flag !== undefined) b.after(copy).copy(R.scc, flag);
   }
 
   /** The one instruction that computes `reg`, through copies. */

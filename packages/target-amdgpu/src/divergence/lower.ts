@@ -50,20 +50,19 @@ export const lowerDivergence: Pass = {
     if (branches.length + marks.length === 0) return;
     fn.properties.hasDivergence = true;
     const order = new WaveOrder(fn, returnsOf(fn).at(-1)?.block);
-    const masks = maskInstructions(fn);
-    lowerMarks(marks, order, masks);
+    lowerMarks(marks, order);
     const waits = new Reconvergence(order);
     for (const { block } of branches) {
       const stop = order.stopOf(block);
       if (stop) waits.diverge(stop);
     }
-    linearize(waits, masks);
+    linearize(waits, maskInstructions(fn));
   },
 };
 
-function lowerMarks(marks: readonly Instr[], order: WaveOrder, masks: MaskInstructions): void {
+function lowerMarks(marks: readonly Instr[], order: WaveOrder): void {
   const b = new Builder(order.fn);
-  const laneMasks = new LaneMasks(order, masks);
+  const laneMasks = new LaneMasks(order);
   for (const mi of marks) {
     const stop = order.stopOf(mi.block);
     if (mi.opcode === Op.SI_JOIN_MASK && stop) laneMasks.gather(mi, stop);
