@@ -4,7 +4,7 @@
 //
 // It requires a reducible graph, and does not follow later changes to it.
 import type { Block, MachineFunction } from '../index.js';
-import { Dominators, type Loop, findLoops, reversePostOrder } from '../target.js';
+import { Dominators, type Loop, findLoops } from '../target.js';
 
 export class Stop {
   /** Its index in `WaveOrder.stops`. */
@@ -77,10 +77,10 @@ export class WaveOrder {
 
   private buildTree(): Stop {
     const { fn, byBlock } = this;
-    const blocks = reversePostOrder(fn);
     const dominators = new Dominators(fn);
+    const { blocks } = dominators;
     const hasLoops = blocks.some((block) => block.successors.some((next) => dominators.dominates(next, block)));
-    const loops = hasLoops ? findLoops(fn) : [];
+    const loops = hasLoops ? findLoops(fn, dominators) : [];
     const cycles = new Map<Loop | undefined, Cycle>();
     for (const block of blocks) {
       const loop = loops[block.id];

@@ -48,17 +48,15 @@ export class Dominators {
     const blocks = (this.blocks = reversePostOrder(fn));
     this.place = new Int32Array(fn.blockLimit).fill(-1);
     for (let i = 0; i < blocks.length; i++) this.place[blocks[i].id] = i;
-    const parent = (this.parent = new Int32Array(blocks.length).fill(-1, 1));
+    this.parent = new Int32Array(blocks.length).fill(-1, 1);
+    this.size = new Int32Array(blocks.length);
+    this.start = new Int32Array(blocks.length);
+    this.refineParents();
+    this.numberTree();
+    // The first round sees only forward edges. The others matter only in irreducible cycles, and are slow in deep nests.
+    if (this.isReducible()) return;
     while (this.refineParents());
-
-    const size = (this.size = new Int32Array(blocks.length).fill(1));
-    for (let i = blocks.length - 1; i > 0; i--) size[parent[i]] += size[i];
-    const start = (this.start = new Int32Array(blocks.length));
-    const taken = new Int32Array(blocks.length).fill(1);
-    for (let i = 1; i < blocks.length; i++) {
-      start[i] = start[parent[i]] + taken[parent[i]];
-      taken[parent[i]] += size[i];
-    }
+    this.numberTree();
   }
 
   /** The reachable blocks, each followed at once by all that it dominates. */
@@ -88,6 +86,25 @@ export class Dominators {
   /** Whether `a` has always run when `b` is reached. */
   precedes(a: Instr, b: Instr): boolean {
     return a.block === b.block ? a.block.comesBefore(a, b) : this.dominates(a.block, b.block);
+  }
+
+  private numberTree(): void {
+    const { parent, size, start } = this;
+    size.fill(1);
+    for (let i = size.length - 1; i > 0; i--) size[parent[i]] += size[i];
+    const taken = new Int32Array(size.length).fill(1);
+    for (let i = 1; i < size.length; i++) {
+      start[i] = start[parent[i]] + taken[parent[i]];
+      taken[parent[i]] += size[i];
+    }
+  }
+
+  private isReducible(): boolean {
+    const { blocks, place } = this;
+    for (let i = 0; i < blocks.length; i++) {
+      for (const next of blocks[i].successors) if (place[next.id] < i && !this.dominates(next, blocks[i])) return false;
+    }
+    return true;
   }
 
   /** One round of the iteration of Cooper, Harvey and Kennedy. Returns whether it changed anything. */
