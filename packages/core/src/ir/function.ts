@@ -32,8 +32,6 @@ export class Properties {
   noVRegs = false;
   /** It calls a function that returns twice. */
   exposesReturnsTwice = false;
-  /** The lanes of a wave may go different ways, so one block may run with other lanes than the next. */
-  hasDivergence = false;
   /** Every pass has run: it is ready to be emitted. */
   finished = false;
 }

@@ -48,7 +48,6 @@ export const lowerDivergence: Pass = {
     }
     for (const mi of structure) lowerStructure(mi, branches.length > 0);
     if (branches.length + marks.length === 0) return;
-    fn.properties.hasDivergence = true;
     const order = new WaveOrder(fn, returnsOf(fn).at(-1)?.block);
     lowerMarks(marks, order);
     const waits = new Reconvergence(order);

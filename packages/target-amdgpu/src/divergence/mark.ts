@@ -20,7 +20,6 @@ export const markDivergence: Pass = {
     const { waits } = uniformity;
     assignPhiBanks(uniformity);
     if (waits.branches.size === 0) return;
-    fn.properties.hasDivergence = true;
     const b = new Builder(fn);
     keepLeavingValues(b, uniformity);
     for (const stop of waits.branches) markBranch(b, stop);

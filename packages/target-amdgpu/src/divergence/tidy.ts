@@ -25,7 +25,6 @@ export const tidyBranches: Pass = {
     for (let block = fn.lastBlock; block; block = block.prev) {
       usePlainForms(block);
       fallThrough(block);
-      if (!fn.properties.hasDivergence) continue;
       dropShortSkip(block, gpu);
       dropFinalRestore(block, gpu);
       saveAndNarrowAtOnce(block, gpu);

@@ -56,7 +56,10 @@ function compareAgain(b: Builder, word: Reg): boolean {
       const comparison = def.prev;
       const opcode = comparison && comparisonFor(comparison.opcode, isNegated);
       if (!opcode || comparison.regs(0, 2).some((reg, i) => comparison.isReg(i) && !isVirtual(reg))) return false;
-      b.blank(opcode).addOperandOf(comparison, 0).addOperandOf(comparison, 1).addReg(R.scc, RegFlag.Implicit | RegFlag.Def);
+      b.blank(opcode)
+        .addOperandOf(comparison, 0)
+        .addOperandOf(comparison, 1)
+        .addReg(R.scc, RegFlag.Implicit | RegFlag.Def);
       return true;
     }
     const step: Instr = def;
