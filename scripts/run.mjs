@@ -70,6 +70,15 @@ const tasks = {
     tasks.bundle();
     node('node_modules/vite/bin/vite.js', args, join(root, 'examples', 'playground'));
   },
+  api(args) {
+    tasks.build();
+    node('scripts/api-reports.mjs', args, root);
+  },
+  /** Publishes the versions that are not in the registry yet. `npm run changeset -- version` makes them. */
+  release(args) {
+    for (const check of [tasks.api, tasks.test]) if (!process.exitCode) check([]);
+    if (!process.exitCode) node('node_modules/@changesets/cli/bin.js', ['publish', ...args], root);
+  },
   bench(args) {
     tasks.bundle();
     node('packages/bench/dist/index.js', args, callersFolder);

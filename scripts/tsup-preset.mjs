@@ -1,3 +1,4 @@
+import { bundledLicences } from './bundled-licences.mjs';
 import { encloseChunk } from './enclose-chunk.mjs';
 
 /** How every package is bundled: few files, since each one costs start-up time. Types come from `tsc`. */
@@ -15,5 +16,6 @@ export function preset(overrides = {}) {
     plugins: [encloseChunk({ withScript: true })],
     clean: ['!types/**'],
     ...overrides,
+    esbuildPlugins: [bundledLicences, ...(overrides.esbuildPlugins ?? [])],
   };
 }

@@ -26,7 +26,7 @@ export function describeWith(tools: string[], name: string, body: () => void) {
   });
 }
 
-type RunOptions = { input?: string | Uint8Array; cwd?: string };
+type RunOptions = { input?: string | Uint8Array; cwd?: string; timeout?: number };
 
 export function run([command, ...args]: string[], options: RunOptions = {}) {
   return spawnSync(command, args, { encoding: 'utf8', maxBuffer: 1 << 28, timeout: 120_000, ...options });

@@ -70,7 +70,7 @@ export class CseTable {
     return mi;
   }
 
-  /** An instruction of `block`, which must be open, that computes the same. Results are types, or registers whose kind must match. */
+  /** @internal An instruction of `block`, which must be open, that computes the same. Results are types, or registers whose kind must match. */
   find(
     block: Block,
     opcode: Opcode,
