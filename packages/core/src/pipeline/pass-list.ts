@@ -1,5 +1,6 @@
 // The one list of passes that every function goes through.
 import { allocateGlobally, allocateQuickly } from '../allocate/allocator.js';
+import { easePhis } from '../allocate/ease-phis.js';
 import { expandPseudos } from '../allocate/expand-pseudos.js';
 import { eliminatePhis } from '../allocate/phi-elimination.js';
 import { lowerTwoAddress } from '../allocate/two-address.js';
