@@ -29,7 +29,7 @@ export const easePhis: Pass = {
       const critical = block.predecessors.filter(({ successors }) => successors.length > 1);
       if (critical.length === 0) continue;
       const innermost = (loops ??= findLoops(fn));
-      const exits = critical.filter((from) => process.env.RA === 'all' ? innermost[block.id]?.header !== block : leaves(innermost[from.id], innermost[block.id]));
+      const exits = critical.filter((from) => leaves(innermost[from.id], innermost[block.id]));
       if (exits.length > 0) splitEdges(fn, branches, exits, block);
     }
   },

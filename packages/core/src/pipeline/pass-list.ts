@@ -2,6 +2,7 @@
 import { allocateGlobally, allocateQuickly } from '../allocate/allocator.js';
 import { easePhis } from '../allocate/ease-phis.js';
 import { expandPseudos } from '../allocate/expand-pseudos.js';
+import { reducePressure } from '../allocate/order/reorder.js';
 import { eliminatePhis } from '../allocate/phi-elimination.js';
 import { lowerTwoAddress } from '../allocate/two-address.js';
 import { assignBanks } from '../banks/bank-selector.js';
@@ -34,6 +35,7 @@ const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
   'afterSelect',
   ...(optimises ? onSelectedCode : []),
   'beforeAllocate',
+  ...(optimises ? [reducePressure, easePhis] : []),
   eliminatePhis,
   'afterPhis',
   lowerTwoAddress,

@@ -1,0 +1,131 @@
+// Groups the SSA code of a block into the steps that may be reordered, and finds what each needs of the others.
+// Instructions between which a physical register is live form one step, so that nothing can come between them.
+import { Pseudo } from '../../ir/generic-opcodes.js';
+import type { Instr } from '../../ir/instr.js';
+import { MemFlag } from '../../ir/memory.js';
+import { FIRST_VIRTUAL, type Reg, RegFlag, isPhysical } from '../../ir/register.js';
+import { registerPool } from '../register-usage.js';
+import type { Pressure } from './pressure.js';
+
+export enum Freedom {
+  /** It only computes values from values. */
+  Free,
+  /** It keeps its order among the steps that are not free. */
+  Ordered,
+  /** No step passes it. */
+  Barrier,
+}
+
+/** A virtual register that the block names. */
+export class Value {
+  readonly readers: Step[] = [];
+  /** Readers that are not yet placed. */
+  waiting = 0;
+  /** Operands outside the block that read it. */
+  elsewhere = 0;
+
+  constructor(
+    readonly size: number,
+    readonly maker: Step | undefined,
+  ) {}
+}
+
+export class Step {
+  freedom = Freedom.Free;
+  readonly sources: Value[] = [];
+  readonly results: Value[] = [];
+  /** Sources that are not yet made. */
+  missing = 0;
+  /** The longest chain of steps that leads to it. */
+  depth = 0;
+  isPlaced = false;
+
+  constructor(
+    /** Its instructions' places in the code. */
+    readonly start: number,
+    public end: number,
+  ) {}
+}
+
+function freedomOf(mi: Instr): Freedom {
+  const { opcode, memory } = mi;
+  if (opcode.isCall || opcode.isTerminator) return Freedom.Barrier;
+  if (!opcode.isRemovable || opcode.isConvergent || (opcode.isMeta && opcode !== Pseudo.IMPLICIT_DEF)) return Freedom.Ordered;
+  const isStable = memory.length === 1 && memory[0].isSimple && memory[0].has(MemFlag.Invariant);
+  return opcode.mayLoad && !isStable ? Freedom.Ordered : Freedom.Free;
+}
+
+/** `code` is all of a block but its phis and debug instructions. */
+export function findSteps(code: readonly Instr[], pressure: Pressure): Step[] {
+  const steps = groupInstructions(code);
+  const { regs } = code[0].fn;
+  const values = new Map<Reg, Value>();
+  for (const step of steps) {
+    for (let n = step.start; n < step.end; n++) {
+      const mi = code[n];
+      for (let i = 0; i < mi.numOperands; i++) {
+        const reg = mi.reg(i);
+        if (reg < FIRST_VIRTUAL) continue;
+        let value = values.get(reg);
+        if (!value) {
+          values.set(reg, (value = new Value(pressure.sizeOf(reg), mi.isDef(i) ? step : undefined)));
+          value.elsewhere = regs.useCount(reg);
+          if (mi.isDef(i)) step.results.push(value);
+        }
+        if (mi.isDef(i)) continue;
+        value.elsewhere--;
+        if (value.maker === step || value.readers.at(-1) === step) continue;
+        value.waiting = value.readers.push(step);
+        step.sources.push(value);
+        if (!value.maker) continue;
+        step.missing++;
+        step.depth = Math.max(step.depth, value.maker.depth + 1);
+      }
+    }
+  }
+  return steps;
+}
+
+function groupInstructions(code: readonly Instr[]): Step[] {
+  const { fn, block } = code[0];
+  const file = fn.machine.target.registers;
+  const pool = registerPool(fn);
+  const steps: Step[] = [];
+  /** By unit: the place of the last instruction that wrote it. */
+  const writers = new Map<number, number>();
+  /** Makes the last step reach back to the writer of `reg`, or else to the start of the block. */
+  const read = (reg: Reg): void => {
+    for (const unit of file.units(reg)) {
+      const writer = writers.get(unit);
+      while (steps[steps.length - 1].start > (writer ?? 0)) {
+        const last = steps.pop() as Step;
+        const previous = steps[steps.length - 1];
+        previous.end = last.end;
+        if (last.freedom > previous.freedom) previous.freedom = last.freedom;
+      }
+      if (writer === undefined) steps[0].freedom = Freedom.Barrier;
+    }
+  };
+  for (let n = 0; n < code.length; n++) {
+    const mi = code[n];
+    const step = new Step(n, n + 1);
+    step.freedom = freedomOf(mi);
+    steps.push(step);
+    for (let i = 0; i < mi.numOperands; i++) {
+      const reg = mi.reg(i);
+      if (isPhysical(reg) && mi.isUse(i) && !pool.isReserved(reg) && !mi.hasRegFlag(i, RegFlag.Undef)) read(reg);
+    }
+    for (let i = 0; i < mi.numOperands; i++) {
+      const reg = mi.reg(i);
+      if (!isPhysical(reg) || !mi.isDef(i)) continue;
+      // Reserved registers, such as a mode or a mask, may matter to instructions that do not name them.
+      if (pool.isReserved(reg)) steps[steps.length - 1].freedom = Freedom.Barrier;
+      else for (const unit of file.units(reg)) writers.set(unit, n);
+    }
+  }
+  for (const { liveIns } of block.successors) {
+    for (const reg of liveIns) read(reg);
+    if (liveIns.length > 0) steps[steps.length - 1].freedom = Freedom.Barrier;
+  }
+  return steps;
+}
