@@ -59,6 +59,7 @@ export const toy: Target = {
   defaultCpu: () => 'toy',
   registers,
   instructions,
+  branches: { jump: () => Toy.JUMP, opposites: [] },
   registerUsage: {
     reserved: () => RESERVED,
     calleeSaved: () => SAVED,

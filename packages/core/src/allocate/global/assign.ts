@@ -48,7 +48,7 @@ export class Assigner {
     private readonly liveness: Liveness,
     private readonly tuples: Tuples,
   ) {
-    this.interference = new Interference(tuples.file, timeline, tuples.pool);
+    this.interference = new Interference(tuples.file, timeline, tuples.pool, liveness.naming);
   }
 
   /** Returns all ranges and pieces. Those that have no register have been split. */
@@ -234,7 +234,7 @@ export class Assigner {
     let heaviest = 0;
     const accept = (id: number): boolean => {
       const rival = this.ranges[id];
-      if (crossesCalls) this.splittingCost(rival);
+      if (crossesCalls && rival.weight >= limit) this.splittingCost(rival);
       heaviest = Math.max(heaviest, rival.weight);
       return rival.weight < limit && rivals.push(id) <= mostRivals;
     };

@@ -52,11 +52,16 @@ export class Interference {
     private readonly file: RegisterFile,
     private readonly timeline: Timeline,
     private readonly pool: RegisterPool,
-  ) {
+ naming: readonly number[],
+) {
     this.byUnit = new Array<SegmentSet | undefined>(file.unitLimit).fill(undefined);
     this.liveUntil = new Int32Array(file.unitLimit);
     this.given = new Uint8Array(file.unitLimit);
-    for (const span of timeline.spans) this.reserveNamed(span);
+    for (let rank = 0, first = 0, last = 0; rank < timeline.spans.length; rank++, first = last) {
+      const span = timeline.spans[rank];
+      while (last < naming.length && naming[last] < indexAt(span.end)) last++;
+      this.reserveNamed(span, naming, first, last);
+    }
   }
 
   meetsCall(start: number, end: number): boolean {
@@ -137,15 +142,19 @@ export class Interference {
     return (this.byUnit[unit] ??= new SegmentSet());
   }
 
-  private reserveNamed({ block, start, end }: BlockSpan): void {
+  /** The block's instructions are those of `naming` from `first` up to `last`. */
+  private reserveNamed({ block, start, end }: BlockSpan, naming: readonly number[], first: number, last: number): void {
     const { timeline, liveUntil, opened } = this;
-    for (const successor of block.successors) for (const reg of successor.liveIns) this.read(reg, end);
-    for (let index = indexAt(start) + 1; index < indexAt(end); index++) {
-      const mi = timeline.instr(index);
-      for (let i = 0; mi.numOperands > mi.opcode.operands.length && i < mi.numOperands; i++)
-        this.noteMask(mi, i, index);
+    for (let n = 0; n < block.successors.length; n++) {
+      const { liveIns } = block.successors[n];
+      for (let i = 0; i < liveIns.length; i++) this.read(liveIns[i], end);
     }
-    for (let index = indexAt(end) - 1; index > indexAt(start); index--) {
+    for (let n = first; n < last; n++) {
+      const mi = timeline.instr(naming[n]);
+      for (let i = mi.opcode.numDefs; i < mi.numOperands; i++) this.noteMask(mi, i, naming[n]);
+    }
+    for (let n = last - 1; n >= first; n--) {
+      const index = naming[n];
       const mi = timeline.instr(index);
       for (let i = 0; i < mi.numOperands; i++) if (mi.isDef(i) && isPhysical(mi.reg(i))) this.write(mi, i, index);
       for (let i = 0; i < mi.numOperands; i++) {

@@ -26,6 +26,8 @@ export class Liveness {
   readonly ranges: (LiveRange | undefined)[];
   /** The indices of all moves, in order. */
   readonly moves: number[] = [];
+  /** Likewise of the instructions that name a register on offer, or that have a mask of preserved ones. */
+  readonly naming: number[] = [];
   /** Above every segment's tag. */
   valueCount = 0;
   /** By rank of block: `stamp` where it is true of the present strand. */
@@ -86,9 +88,13 @@ export class Liveness {
     }
     const copy = isMove(mi) ? Access.Copy : 0;
     if (copy) this.moves.push(index);
-    for (let i = 0; i < mi.numOperands; i++) {
+    let names = false;
+    for (let i = 0, count = mi.numOperands; i < count; i++) {
       const reg = mi.reg(i);
-      if (reg < FIRST_VIRTUAL) continue;
+      if (reg < FIRST_VIRTUAL) {
+        names ||= reg === NO_REG ? mi.kind(i) === 'register-mask' : !this.tuples.pool.isReserved(reg);
+        continue;
+      }
       const range = (this.ranges[reg - FIRST_VIRTUAL] ??= this.createRange(mi, reg));
       const { strands } = range;
       const part = mi.subReg(i);
@@ -104,6 +110,7 @@ export class Liveness {
       if (end > strands.length) throw this.fn.error(mi, `%${reg - FIRST_VIRTUAL} has no part ${part?.name ?? ''}`);
       for (let k = first; k < end; k++) addMention(strands[k].mentions, mentionOf(index, access | copy));
     }
+    if (names) this.naming.push(index);
   }
 
   private createRange(mi: Instr, reg: Reg): LiveRange {
@@ -161,8 +168,21 @@ export class Liveness {
     }
     this.budget -= this.blockCount;
     if (this.blockCount > most) return false;
-    if (this.blockCount > mentioned) this.blocks.subarray(0, this.blockCount).sort();
+    if (this.blockCount > mentioned) this.sortBlocks();
     return true;
+  }
+
+  /** They are mostly neighbours, and then are quicker to pick out than to sort. */
+  private sortBlocks(): void {
+    const { blocks, blockCount, listed, stamp } = this;
+    let first = blocks[0];
+    let last = first;
+    for (let n = 1; n < blockCount; n++) {
+      if (blocks[n] < first) first = blocks[n];
+      else if (blocks[n] > last) last = blocks[n];
+    }
+    if (last - first > NEAR * blockCount) blocks.subarray(0, blockCount).sort();
+    else for (let rank = first, n = 0; rank <= last; rank++) if (listed[rank] === stamp) blocks[n++] = rank;
   }
 
   private list({ rank }: BlockSpan): void {

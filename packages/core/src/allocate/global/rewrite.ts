@@ -11,7 +11,7 @@ import type { Liveness } from './liveness.js';
 import { STRIDE, overlaps } from './segments.js';
 import { assignSlots } from './slots.js';
 import { placeStores } from './stores.js';
-import { type BlockSpan, Phase, type Timeline, indexAt, positionOf } from './timeline.js';
+import {  Phase, type Timeline, indexAt, positionOf } from './timeline.js';
 import type { Tuples } from './tuples.js';
 
 export class Rewriter {
@@ -36,10 +36,11 @@ export class Rewriter {
       for (let k = 0; k < range.strands.length; k++) {
         const strand = range.strands[k];
         if (range.reg === NO_REG) strand.constant?.erase();
-        else this.occupy(range, strand, this.registerOf(range, k));
+        else this.addLiveIns(strand, this.registerOf(range, k));
       }
     }
-    this.fillUndefinedUses();
+    for (const piece of pieces) for (const strand of piece.strands) this.renamePiece(piece, strand);
+    this.renameRest();
     for (const move of moves) if (move.reg(0) === move.reg(1) && move.numOperands === 2) move.erase();
   }
 
@@ -128,26 +129,50 @@ export class Rewriter {
     slot.store(this.b, reg, false);
   }
 
-  private occupy(range: LiveRange, { mentions, segments }: Strand, reg: Reg): void {
+  private addLiveIns({ segments }: Strand, reg: Reg): void {
+    const { spans } = this.timeline;
+    for (let i = 0; i < segments.length; i += STRIDE) {
+      let rank = this.timeline.firstRankFrom(segments[i]);
+      for (; rank < spans.length && spans[rank].start < segments[i + 1]; rank++) {
+        // No two strands hold one register at once, so only the code's own live-ins could be there already.
+        if (spans[rank].hadLiveIns) spans[rank].block.addLiveIn(reg);
+        else spans[rank].block.liveIns.push(reg);
+      }
+    }
+  }
+
+  private renamePiece(piece: LiveRange, { mentions }: Strand): void {
     const { timeline, liveness } = this;
     for (let n = 0; n < mentions.length; n++) {
       const mi = timeline.instr(indexOf(mentions[n]));
       for (let i = 0; i < mi.numOperands; i++) {
-        if (liveness.rangeOf(mi.reg(i))?.whole !== range.whole) continue;
-        const offset = liveness.offsetOf(mi, i) - range.offset;
-        if (offset >= 0 && offset + liveness.bitsOf(mi, i) <= range.regClass.bits) this.put(mi, i, range);
+        if (liveness.rangeOf(mi.reg(i))?.whole !== piece.whole) continue;
+        const offset = liveness.offsetOf(mi, i) - piece.offset;
+        if (offset >= 0 && offset + liveness.bitsOf(mi, i) <= piece.regClass.bits) this.put(mi, i, piece);
       }
     }
-    if (timeline.spans.length === 1 && segments[0] > 0) return;
-    const enter = ({ block }: BlockSpan): void => {
-      block.addLiveIn(reg);
-    };
-    for (let i = 0; i < segments.length; i += STRIDE) timeline.forEachEntered(segments[i], segments[i + 1], enter);
+  }
+
+  private renameRest(): void {
+    const { code } = this.timeline;
+    const { ranges } = this.liveness;
+    for (let index = 0; index < code.length; index++) {
+      const mi = code[index];
+      if (!mi || mi.erased) continue;
+      for (let i = 0, count = mi.numOperands; i < count; i++) {
+        const reg = mi.reg(i);
+        if (reg < FIRST_VIRTUAL) continue;
+        const { whole } = ranges[reg - FIRST_VIRTUAL] as LiveRange;
+        if (whole.reg === NO_REG) this.fill(mi, i);
+        else this.put(mi, i, whole);
+      }
+    }
   }
 
   private put(mi: Instr, i: number, range: LiveRange): void {
     const part = mi.subReg(i);
-    const reg = this.liveness.registerOf(mi, i, range);
+    const isAll = !part && range === this.liveness.rangeOf(mi.reg(i));
+ const reg = isAll ? range.reg : this.liveness.registerOf(mi, i, range);
     if (reg === NO_REG) throw this.fn.error(mi, `no register is that part of a ${range.regClass.name}`);
     if (range.strands.length > 1 && mi.isUse(i) && this.readsNothing(mi, i, range)) mi.setRegFlag(i, RegFlag.Undef);
     mi.assignReg(i, reg, RegFlag.Renamable);
@@ -170,17 +195,11 @@ export class Rewriter {
   }
 
   /** Any register will do for a source whose value does not matter. */
-  private fillUndefinedUses(): void {
+  private fill(mi: Instr, i: number): void {
     const { pool, file } = this.tuples;
-    for (const mi of this.timeline.code) {
-      for (let i = 0; mi && !mi.erased && i < mi.numOperands; i++) {
-        const range = this.liveness.rangeOf(mi.reg(i));
-        if (!range) continue;
-        const [reg] = pool.candidates(range.regClass).order;
-        const part = mi.subReg(i);
-        mi.assignReg(i, part ? file.subRegister(reg, part) : reg, RegFlag.Renamable | RegFlag.Undef);
-        mi.setSubReg(i, undefined);
-      }
-    }
+    const [reg] = pool.candidates((this.liveness.rangeOf(mi.reg(i)) as LiveRange).regClass).order;
+    const part = mi.subReg(i);
+    mi.assignReg(i, part ? file.subRegister(reg, part) : reg, RegFlag.Renamable | RegFlag.Undef);
+    mi.setSubReg(i, undefined);
   }
 }

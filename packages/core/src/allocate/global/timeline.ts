@@ -26,6 +26,8 @@ export class BlockSpan {
   end = 0;
   /** The last position at which code can be added: before the terminators. */
   exit = 0;
+  /** The code itself keeps a physical register live into it. */
+  hadLiveIns = false;
 
   constructor(
     readonly block: Block,
@@ -69,12 +71,16 @@ export class Timeline {
     return this.spans[this.rankById[loop.header.id] + this.frequencies.sizeOf(loop) - 1];
   }
 
+  /** Of the first block that starts at or after `position`. */
+  firstRankFrom(position: number): number {
+    const { start, rank } = this.spanByIndex[indexAt(position)];
+    return start === position ? rank : rank + 1;
+  }
+
   /** Calls `visit` for each block whose start lies from `start` up to `end`. */
   forEachEntered(start: number, end: number, visit: (span: BlockSpan) => void): void {
     const { spans } = this;
-    const first = this.spanByIndex[indexAt(start)];
-    let rank = first.start === start ? first.rank : first.rank + 1;
-    for (; rank < spans.length && spans[rank].start < end; rank++) visit(spans[rank]);
+    for (let rank = this.firstRankFrom(start); rank < spans.length && spans[rank].start < end; rank++) visit(spans[rank]);
   }
 
   private append(block: Block): void {
@@ -82,6 +88,7 @@ export class Timeline {
     const span = new BlockSpan(block, this.spans.length, frequencies.loops[block.id], frequencies.of(block));
     this.rankById[block.id] = span.rank;
     this.spans.push(span);
+    span.hadLiveIns = block.liveIns.length > 0;
     span.start = positionOf(code.length, Phase.Before);
     code.push(undefined);
     spanByIndex.push(span);
