@@ -59,12 +59,14 @@ function delay(def: Instr | undefined, present: Reg): void {
 /** It computes one value from others, and touches no physical register that changes within a block. */
 function isMovable(mi: Instr): boolean {
   const { opcode } = mi;
-  if (!opcode.isRemovable || opcode.mayLoad || opcode.isPhi || opcode.isConvergent || opcode.raisesFloatExceptions) return false;
+  if (!opcode.isRemovable || opcode.mayLoad || opcode.isPhi || opcode.isConvergent || opcode.raisesFloatExceptions)
+    return false;
   const usage = mi.fn.machine.target.registerUsage;
   for (let i = 1; i < mi.numOperands; i++) {
     const reg = mi.reg(i);
     if (mi.isDef(i)) return false;
-    if (reg !== NO_REG && !isVirtual(reg) && reg !== usage?.lanes?.mask && !usage?.constants?.includes(reg)) return false;
+    if (reg !== NO_REG && !isVirtual(reg) && reg !== usage?.lanes?.mask && !usage?.constants?.includes(reg))
+      return false;
   }
   return true;
 }

@@ -88,7 +88,13 @@ function withRareCall(pipeline) {
   b.insert(Toy.JUMP, [join]);
   rare.addSuccessor(join);
   b.at(join).insert(Toy.PRINT, [value]);
-  const blocksWith = (opcode) => [...new Set(codeOf(fn).filter((mi) => mi.opcode === opcode).map((mi) => mi.block.id))];
+  const blocksWith = (opcode) => [
+    ...new Set(
+      codeOf(fn)
+        .filter((mi) => mi.opcode === opcode)
+        .map((mi) => mi.block.id),
+    ),
+  ];
   return { fn, b, finish, blocksWith };
 }
 
@@ -141,7 +147,11 @@ test.each([
   ['per-lane', masked],
 ])('random %s programs print the same when they are rearranged first', (_, pipeline) => {
   for (let seed = 1; seed <= 60; seed++) {
-    const fn = randomFunction(pipeline, seed, seed % 2 ? { mostBlocks: 2, mostSteps: 120 } : { mostBlocks: 12, mostSteps: 6 });
+    const fn = randomFunction(
+      pipeline,
+      seed,
+      seed % 2 ? { mostBlocks: 2, mostSteps: 120 } : { mostBlocks: 12, mostSteps: 6 },
+    );
     const expected = execute(fn, 15);
     pipeline.runPasses(fn.module, ['reduce-pressure', 'ease-phis', ...ALLOCATE]);
     // Blocks that are added on edges use up fuel.

@@ -5,7 +5,7 @@ import type { RegisterAllocator } from '../allocator.js';
 import { Assigner } from './assign.js';
 import { Coalescer } from './coalesce.js';
 import { Liveness } from './liveness.js';
-import { sinkCopiedConstants } from './remaking.js';
+import { MoveSimplifier } from './moves.js';
 import { Rewriter } from './rewrite.js';
 import { Timeline } from './timeline.js';
 import { Tuples } from './tuples.js';
@@ -13,8 +13,8 @@ import { Tuples } from './tuples.js';
 export const globalAllocator: RegisterAllocator = {
   allocate(fn) {
     const checker = fn.machine.options.verify ? new AllocationChecker(fn) : undefined;
-    sinkCopiedConstants(fn);
     const tuples = Tuples.of(fn);
+    new MoveSimplifier(fn, tuples).run();
     const timeline = new Timeline(fn);
     const liveness = new Liveness(fn, timeline, tuples);
     // A second return restores registers but not the frame, so no slot may pass from one value to another.

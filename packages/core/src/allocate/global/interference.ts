@@ -52,8 +52,8 @@ export class Interference {
     private readonly file: RegisterFile,
     private readonly timeline: Timeline,
     private readonly pool: RegisterPool,
- naming: readonly number[],
-) {
+    naming: readonly number[],
+  ) {
     this.byUnit = new Array<SegmentSet | undefined>(file.unitLimit).fill(undefined);
     this.liveUntil = new Int32Array(file.unitLimit);
     this.given = new Uint8Array(file.unitLimit);

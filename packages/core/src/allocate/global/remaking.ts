@@ -1,43 +1,9 @@
-// Finds the values that can be made again where they are wanted, in place of being copied or spilled.
-import { Builder } from '../../ir/builder.js';
-import type { MachineFunction } from '../../ir/function.js';
-import type { Instr } from '../../ir/instr.js';
-import { isVirtual } from '../../ir/register.js';
-import type { RegClass } from '../../target/registers.js';
-import { isConstant, repeatConstant } from '../constants.js';
-import { registerPool } from '../register-usage.js';
+// Finds the values that can be made again where they are wanted, in place of being spilled.
+import { isConstant } from '../constants.js';
 import { Access, type LiveRange, Strand, addMention, indexOf } from './live-range.js';
-import { type Liveness, isMove } from './liveness.js';
+import type { Liveness } from './liveness.js';
 import { STRIDE } from './segments.js';
 import type { Timeline } from './timeline.js';
-
-/** Builds a constant where it is wanted, in place of copying it into a phi's register or a physical one. */
-export function sinkCopiedConstants(fn: MachineFunction): void {
-  const { regs } = fn;
-  const b = new Builder(fn);
-  const pool = registerPool(fn);
-  const isMerge = new Map<number, boolean>();
-  const accepts = (copy: Instr, regClass: RegClass): boolean => {
-    const to = copy.reg(0);
-    const toClass = regs.regClass(to);
-    if (!toClass) return !isVirtual(to) && regClass.contains(to) && !pool.isReserved(to);
-    if (!isMerge.has(to)) isMerge.set(to, regs.defs(to).length > 1);
-    return isMerge.get(to) === true && regClass.includes(toClass);
-  };
-  for (let block = fn.firstBlock; block; block = block.next) {
-    for (let mi = block.first; mi; mi = mi.next) {
-      if (!isMove(mi) || mi.subReg(0) || mi.subReg(1)) continue;
-      const from = mi.reg(1);
-      const def = regs.def(from);
-      const regClass = regs.regClass(from);
-      if (!def || !regClass || !isConstant(def) || regs.defs(from).length > 1 || !accepts(mi, regClass)) continue;
-      if (def.opcode.mayLoad && regs.useCount(from) > 1) continue;
-      repeatConstant(b.before(mi), def, mi.reg(0));
-      mi.erase();
-      if (regs.useCount(from) === 0) def.erase();
-    }
-  }
-}
 
 /** Marks each strand that one constant defines. A tuple that one constant defines becomes a single strand. */
 export function findConstants(range: LiveRange, timeline: Timeline, liveness: Liveness): void {

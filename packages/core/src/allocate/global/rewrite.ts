@@ -11,7 +11,7 @@ import type { Liveness } from './liveness.js';
 import { STRIDE, overlaps } from './segments.js';
 import { assignSlots } from './slots.js';
 import { placeStores } from './stores.js';
-import {  Phase, type Timeline, indexAt, positionOf } from './timeline.js';
+import { Phase, type Timeline, indexAt, positionOf } from './timeline.js';
 import type { Tuples } from './tuples.js';
 
 export class Rewriter {
@@ -172,7 +172,7 @@ export class Rewriter {
   private put(mi: Instr, i: number, range: LiveRange): void {
     const part = mi.subReg(i);
     const isAll = !part && range === this.liveness.rangeOf(mi.reg(i));
- const reg = isAll ? range.reg : this.liveness.registerOf(mi, i, range);
+    const reg = isAll ? range.reg : this.liveness.registerOf(mi, i, range);
     if (reg === NO_REG) throw this.fn.error(mi, `no register is that part of a ${range.regClass.name}`);
     if (range.strands.length > 1 && mi.isUse(i) && this.readsNothing(mi, i, range)) mi.setRegFlag(i, RegFlag.Undef);
     mi.assignReg(i, reg, RegFlag.Renamable);

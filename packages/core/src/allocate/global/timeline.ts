@@ -80,7 +80,8 @@ export class Timeline {
   /** Calls `visit` for each block whose start lies from `start` up to `end`. */
   forEachEntered(start: number, end: number, visit: (span: BlockSpan) => void): void {
     const { spans } = this;
-    for (let rank = this.firstRankFrom(start); rank < spans.length && spans[rank].start < end; rank++) visit(spans[rank]);
+    for (let rank = this.firstRankFrom(start); rank < spans.length && spans[rank].start < end; rank++)
+      visit(spans[rank]);
   }
 
   private append(block: Block): void {

@@ -90,7 +90,8 @@ class Orderer {
     for (const source of step.sources) {
       if (--source.waiting === 1) candidates.push(source.readers.find(({ isPlaced }) => !isPlaced) as Step);
     }
-    for (const { readers } of step.results) for (const reader of readers) if (--reader.missing === 0) candidates.push(reader);
+    for (const { readers } of step.results)
+      for (const reader of readers) if (--reader.missing === 0) candidates.push(reader);
   }
 
   private costsNothing(step: Step): boolean {

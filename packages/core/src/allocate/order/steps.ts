@@ -50,7 +50,8 @@ export class Step {
 function freedomOf(mi: Instr): Freedom {
   const { opcode, memory } = mi;
   if (opcode.isCall || opcode.isTerminator) return Freedom.Barrier;
-  if (!opcode.isRemovable || opcode.isConvergent || (opcode.isMeta && opcode !== Pseudo.IMPLICIT_DEF)) return Freedom.Ordered;
+  if (!opcode.isRemovable || opcode.isConvergent || (opcode.isMeta && opcode !== Pseudo.IMPLICIT_DEF))
+    return Freedom.Ordered;
   // It may fill a register for a call that does not list it.
   if (opcode === Pseudo.COPY && isPhysical(mi.reg(0))) return Freedom.Ordered;
   const isStable = memory.length === 1 && memory[0].isSimple && memory[0].has(MemFlag.Invariant);
