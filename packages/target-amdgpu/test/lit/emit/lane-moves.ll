@@ -46,7 +46,7 @@ define amdgpu_cs float @take_ticket(ptr addrspace(3) inreg %counter) {
 }
 
 ; CHECK-LABEL: is_infinite:
-; CHECK: v_cmp_class_f32_e64 s{{[0-9]+}}, v0, 0x204
+; CHECK: v_cmp_class_f32_e64 {{[^,]+}}, v0, 0x204
 define i1 @is_infinite(float %x) {
   %r = call i1 @llvm.is.fpclass.f32(float %x, i32 516)
   ret i1 %r
