@@ -1,7 +1,7 @@
 // What the target adds to MIR: operand flags, and the fields of `machineFunctionInfo` that passes read. The other
 // fields pass through as they were written.
 import type { GiselError, MachineFunction, Reg } from '@gisel/core';
-import type { MirDialect, MirFields, MirValue, RegClass } from '@gisel/core/target';
+import type { MirDialect, MirFields, RegClass } from '@gisel/core/target';
 import { AddressSpace } from './address-spaces.js';
 import { isMapping, readCallFields, writeCallFields } from './calls/mir-fields.js';
 import { type Denormals, type FunctionInfo, infoOf } from './function-info.js';
