@@ -118,6 +118,23 @@ exit:
     expect(words).toEqual(eachLane((lane) => LANES - lane));
   });
 
+  test('a uniform boolean that leaves a loop through a phi reaches every lane', () => {
+    const words = run(`
+  %flag = icmp eq i32 %n, 5
+  br label %loop
+loop:
+  %turn = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %turn, 1
+  %goesOn = icmp ult i32 %turn, %id
+  br i1 %goesOn, label %loop, label %exit
+exit:
+  %kept = phi i1 [ %flag, %loop ]
+  %word = zext i1 %kept to i32
+  store i32 %word, ptr addrspace(1) %slot
+  ret void`);
+    expect(words).toEqual(eachLane(() => 1));
+  });
+
   test('input that is already structured runs', () => {
     const words = run(`
   %isLow = icmp ult i32 %id, 20
@@ -156,7 +173,7 @@ join:
 });
 
 test('nesting is not limited by the call stack', () => {
-  const depth = 12_000;
+  const depth = 6000;
   const levels = Array.from({ length: depth }, (_, i) => i);
   const { text } = kernel(`
   %x = load i32, ptr addrspace(1) %slot

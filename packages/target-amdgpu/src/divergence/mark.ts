@@ -86,9 +86,16 @@ function markBranch(b: Builder, stop: Stop): void {
 
 function markMaskPhis(b: Builder, first: Instr | undefined): void {
   const { regs } = b.fn;
-  for (let phi = first; phi?.opcode.isPhi; phi = phi.next) {
+  for (let phi = first, next; phi?.opcode.isPhi; phi = next) {
+    next = phi.next;
     const mask = phi.reg(0);
     if (regs.typeIf(mask) !== s1) continue;
+    if (phi.numOperands === 3) {
+      // Its source would be made a mask on the way out of a loop, where each turn would overwrite the last.
+      b.after(phi).copy(mask, phi.reg(1));
+      phi.erase();
+      continue;
+    }
     const gathered = regs.create(s1, Bank.vcc);
     phi.setReg(0, gathered);
     b.after(phi).insert(Op.SI_JOIN_MASK, [mask, gathered]);
