@@ -99,7 +99,7 @@ export class Liveness {
       const { strands } = range;
       const part = mi.subReg(i);
       const keeps = !mi.hasRegFlag(i, RegFlag.Undef);
-      let access = Access.Read;
+      let access: number = Access.Read;
       if (mi.isDef(i)) {
         access = mi.hasRegFlag(i, RegFlag.EarlyClobber) ? Access.Write | Access.EarlyClobber : Access.Write;
         range.hint ||= this.tuples.usage.hint?.(mi, i) ?? NO_REG;

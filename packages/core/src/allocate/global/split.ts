@@ -34,7 +34,7 @@ export class Splitter {
   ) {
     this.carver = new Carver(timeline, liveness, tuples);
     this.regions = new RegionFinder(timeline);
-    this.meetsCall = (start, end) => interference.meetsCall(start, end);
+    this.meetsCall = interference.meetsCall.bind(interference);
     this.budget = FREE_STEPS + STEPS_PER_INSTRUCTION * timeline.code.length;
   }
 
