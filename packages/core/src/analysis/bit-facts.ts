@@ -13,6 +13,11 @@ export function knownBitsOf(mi: Instr, reg: Reg, lane: number, tracker: ValueTra
   const type = mi.fn.regs.type(reg);
   const bits = type.elementBits;
   const source = (i: number): KnownBits => tracker.knownBits(mi.reg(i), lane);
+  // In a sum, one source of which nothing is known leaves nothing to learn from the other.
+  const sum = (of: (left: KnownBits) => KnownBits): KnownBits => {
+    const left = source(1);
+    return left.isUnknown ? left : of(left);
+  };
   switch (mi.opcode) {
     case G.CONSTANT:
       return KnownBits.exactly(bits, mi.bigImm(1));
@@ -27,14 +32,14 @@ export function knownBitsOf(mi: Instr, reg: Reg, lane: number, tracker: ValueTra
     case G.OR:
       return source(1).or(source(2));
     case G.XOR:
-      return source(1).xor(source(2));
+      return sum((left) => left.xor(source(2)));
     case G.PTR_ADD:
       if (mi.fn.machine.dataLayout.nonIntegral.includes(type.addressSpace)) return undefined;
-      return source(1).add(source(2).sext(bits));
+      return sum((left) => left.add(source(2).sext(bits)));
     case G.ADD:
-      return source(1).add(source(2));
+      return sum((left) => left.add(source(2)));
     case G.SUB:
-      return source(1).sub(source(2));
+      return sum((left) => left.sub(source(2)));
     case G.MUL:
       return source(1).mul(source(2));
     case G.UMULH:

@@ -22,9 +22,12 @@ export function originsOf(mi: Instr, reg: Reg, lane: number): Origin[] | undefin
   switch (mi.opcode) {
     case G.SELECT:
       return mi.regs(2).map((source) => [source, lane]);
-    case G.PHI:
+    case G.PHI: {
       if (mi.numOperands < 3 || mi.numOperands > 1 + 2 * MAX_INCOMING) return undefined;
-      return mi.regs(1).flatMap((source, i): Origin[] => (i % 2 === 0 ? [[source, lane]] : []));
+      const inputs: Origin[] = [];
+      for (let i = 1; i < mi.numOperands; i += 2) inputs.push([mi.reg(i), lane]);
+      return inputs;
+    }
     case G.BUILD_VECTOR:
       return lane === ALL_LANES ? mi.regs(1).map(whole) : [whole(mi.reg(1 + lane))];
     case G.CONCAT_VECTORS: {

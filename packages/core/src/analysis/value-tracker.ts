@@ -2,6 +2,7 @@
 // unless that lane is poison, and an undefined bit is never known. A question looks a fixed number of instructions
 // deep, so it takes constant time; answers are remembered until the function changes.
 import type { MachineFunction } from '../ir/function.js';
+import { G } from '../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import { type Reg, virtualIndex } from '../ir/register.js';
 import { knownBitsOf } from './bit-facts.js';
@@ -55,7 +56,13 @@ export class ValueTracker {
 
   /** Of one lane, or else what all lanes have in common. */
   knownBits(reg: Reg, lane: number = ALL_LANES): KnownBits {
-    return this.ask(this.bitAnswers, findBits, reg, lane) ?? new KnownBits(this.fn.regs.type(reg).elementBits);
+    const { regs } = this.fn;
+    const def = regs.def(reg);
+    const bits = regs.type(reg).elementBits;
+    // Most questions end at one of these, whose answers are not worth remembering.
+    if (def?.opcode === G.LOAD) return new KnownBits(bits);
+    if (def?.opcode === G.CONSTANT && this.depth <= this.maxDepth) return KnownBits.exactly(bits, def.bigImm(1));
+    return this.ask(this.bitAnswers, findBits, reg, lane) ?? new KnownBits(bits);
   }
 
   /** How many of the highest bits equal the sign bit: at least 1. */

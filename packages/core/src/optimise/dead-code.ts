@@ -18,7 +18,7 @@ function hasEffect(mi: Instr): boolean {
 }
 
 /** Only debug instructions can still read its results, and they learn that the value is gone. */
-export function eraseDead(mi: Instr): void {
+function eraseDead(mi: Instr): void {
   mi.erase();
   for (let i = 0; i < mi.numOperands; i++) {
     if (mi.isDef(i) && mi.reg(i) >= FIRST_VIRTUAL) mi.fn.regs.replaceUses(mi.reg(i), NO_REG);
@@ -61,9 +61,11 @@ class Sweep {
       if (mi.opcode.isDebug) continue;
       let isNeeded = hasEffect(mi);
       let isRead = false;
+      let namesPhysical = false;
       for (let i = 0; i < mi.numOperands; i++) {
-        if (!mi.isDef(i)) continue;
         const reg = mi.reg(i);
+        namesPhysical ||= isPhysical(reg);
+        if (!mi.isDef(i)) continue;
         if (reg >= FIRST_VIRTUAL) {
           isNeeded ||= this.needs[virtualIndex(reg)] === Need.Needed;
           if (!isNeeded) this.needs[virtualIndex(reg)] = Need.Doubtful;
@@ -78,6 +80,7 @@ class Sweep {
       mi.scratch = 0;
       if (isNeeded) this.need(mi);
       else this.doubtful.push(mi);
+      if (!namesPhysical) continue;
       for (let i = 0; i < mi.numOperands; i++)
         if (mi.isDef(i) && isPhysical(mi.reg(i))) this.setLive(mi.reg(i), undefined);
       for (let i = 0; i < mi.numOperands; i++) if (mi.isUse(i) && isPhysical(mi.reg(i))) this.setLive(mi.reg(i), block);

@@ -9,10 +9,10 @@ import { reduceLoopStrength } from './loops/reduce-strength.js';
 import { sinkInstructions } from './sink.js';
 import { widenPhis } from './widen-phis.js';
 
-const onSsa = (name: string, ...steps: ((fn: MachineFunction) => void)[]): Pass => ({
+const onSsa = (name: string, run: (fn: MachineFunction) => void): Pass => ({
   name,
   run(fn) {
-    if (fn.properties.isSSA) for (const step of steps) step(fn);
+    if (fn.properties.isSSA) run(fn);
   },
 });
 
@@ -20,7 +20,7 @@ export const phiWidening: Pass = onSsa('widen-phis', widenPhis);
 
 export const strengthReduction: Pass = onSsa('reduce-strength', reduceLoopStrength);
 
-export const genericCse: Pass = onSsa('generic-cse', removeDeadCode, shareSubexpressions);
+export const genericCse: Pass = onSsa('generic-cse', shareSubexpressions);
 
 export const localizer: Pass = onSsa('localizer', localizeConstants);
 

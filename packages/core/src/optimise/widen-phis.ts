@@ -10,7 +10,7 @@ import type { Reg } from '../ir/register.js';
 import { Service } from '../pipeline/services.js';
 
 export function widenPhis(fn: MachineFunction): void {
-  if (!fn.machine.target.legality) return;
+  if (!fn.mayContain(G.PHI) || !fn.machine.target.legality) return;
   const legality = fn.machine.services.get(Service.Legalizer).legality(fn.subtarget);
   const isLegal = (type: LLT): boolean => legality.isLegal(G.PHI, [type]);
   const seen = new Set<Instr>();

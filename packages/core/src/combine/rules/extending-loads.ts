@@ -13,6 +13,9 @@ import { address, c, inner, isScalar, scalarC } from './slots.js';
 
 const LOADS = [G.LOAD, G.SEXTLOAD, G.ZEXTLOAD];
 
+/** A load is looked at again whenever it loses a use, so going through any number of them would be quadratic. */
+const MOST_USES = 128;
+
 const isWholeBytes = (bits: number): boolean => bits >= 8 && isPowerOf2(bits);
 
 /** The load that does the work of `load` and then of `user`, if there is one. */
@@ -62,6 +65,7 @@ function redirectUsers(site: Site, users: readonly Instr[], narrow: Reg, wide: R
 function absorbExtension(site: Site): boolean {
   const { root, result: narrow, resultType } = site;
   if (!resultType.isScalar || !isWholeBytes(resultType.bits) || root.mem.isAtomic) return false;
+  if (site.fn.regs.useCount(narrow) > MOST_USES) return false;
   const users = site.fn.regs.users(narrow);
   let best: Instr | undefined;
   for (const user of users) {

@@ -22,7 +22,9 @@ function decideComparison(site: Site): boolean {
   const inOrder = (bits: KnownBits): KnownBits => (domain === 'signed' ? bits.flipSign() : bits);
   const right = known.knownBits(root.reg(3));
   if (right.isUnknown) return false;
-  const possible = possibleOutcomes(inOrder(known.knownBits(root.reg(2))), inOrder(right));
+  const left = known.knownBits(root.reg(2));
+  if (left.isUnknown && root.object(1, 'predicate').isEquality) return false;
+  const possible = possibleOutcomes(inOrder(left), inOrder(right));
   if (possible & outcomes && possible & ~outcomes) return false;
   if (!site.mayBuild(G.CONSTANT, [site.resultType])) return false;
   b.constant(site.result, possible & outcomes ? 1 : 0);

@@ -33,7 +33,7 @@ interface Stream {
 }
 
 export function reduceLoopStrength(fn: MachineFunction): void {
-  if (fn.numBlocks === 1) return;
+  if (!fn.mayContain(G.BRCOND)) return;
   let flow = new ControlFlow(fn);
   if (addPreheaders(flow)) flow = new ControlFlow(fn);
   let changed = false;
