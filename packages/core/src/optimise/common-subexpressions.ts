@@ -8,7 +8,7 @@ import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, virtualIndex } from '../ir/register.js';
 import { Expressions, reuse } from './expressions.js';
 import { hintsOf } from './hints.js';
-import { Mobility, Movement, isScarce, onlyFeedsMove } from './mobility.js';
+import { Mobility, Movement, isScarce, onlyFeedsMove, writesPhysical } from './mobility.js';
 
 const UNKNOWN = -1;
 
@@ -46,7 +46,7 @@ class Sharing {
   private readonly call: LatestEvent;
   /** By virtual register: 1 if it is computed from constants alone. */
   private readonly constants: Uint8Array;
-  /** When a value in a scarce class was last made. */
+  /** When a register of a scarce class may last have been written. */
   private scarceTime = 0;
   private now = 0;
   private flow: ControlFlow | undefined = undefined;
@@ -86,7 +86,8 @@ class Sharing {
     }
     if (mi.opcode.isCall) this.call.time = this.now;
     if (this.movement.writesAmbient(mi)) this.ambientWrite.time = this.now;
-    if (mi.numOperands > 0 && mi.isDef(0) && isScarce(this.fn.regs.regClass(mi.reg(0)))) this.scarceTime = this.now;
+    const makesScarce = mi.numOperands > 0 && mi.isDef(0) && isScarce(this.fn.regs.regClass(mi.reg(0)));
+    if (makesScarce || (this.scarceTime > 0 && writesPhysical(mi))) this.scarceTime = this.now;
   }
 
   private readsOnlyConstants(mi: Instr): boolean {

@@ -37,9 +37,9 @@ export const isScarce = (regClass: RegClass | undefined): regClass is RegClass =
 const accessHas = (mi: Instr, flag: MemFlag): boolean =>
   mi.memory.length === 1 && mi.memory[0].isSimple && mi.memory[0].has(flag);
 
-/** Whether it is harmless to run a movable, selected instruction where the program would not have. */
-export function maySpeculate(mi: Instr): boolean {
-  return !mi.opcode.mayLoad || accessHas(mi, MemFlag.Dereferenceable);
+export function writesPhysical(mi: Instr): boolean {
+  for (let i = 0; i < mi.numOperands; i++) if (mi.isDef(i) && isPhysical(mi.reg(i))) return true;
+  return false;
 }
 
 export class Movement {
@@ -80,6 +80,7 @@ export class Movement {
   /** Whether it may go to another block, and nothing is lost by keeping its sources or its one result for longer. */
   mayLeaveBlock(mi: Instr): boolean {
     if (this.of(mi) !== Mobility.Free || mi.numDefs !== 1 || hintsOf(this.fn).seesOtherLanes?.(mi)) return false;
+    if (mi.opcode.mayLoad && !accessHas(mi, MemFlag.Dereferenceable)) return false;
     for (let i = 0; i < mi.numOperands; i++) if (isScarce(this.fn.regs.regClass(mi.reg(i)))) return false;
     return true;
   }
@@ -96,7 +97,7 @@ export class Movement {
     return true;
   }
 
-  isAmbient(reg: Reg): boolean {
+  private isAmbient(reg: Reg): boolean {
     const { registers } = this.fn.machine.target;
     for (const each of this.ambient) if (each === reg || registers.overlap(each, reg)) return true;
     return false;

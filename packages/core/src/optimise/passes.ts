@@ -12,7 +12,9 @@ import { widenPhis } from './widen-phis.js';
 const onSsa = (name: string, run: (fn: MachineFunction) => void): Pass => ({
   name,
   run(fn) {
-    if (fn.properties.isSSA) run(fn);
+    // Once selected, a float operation does not say that its exceptions and rounding mode matter.
+    const isStrict = fn.properties.selected && fn.symbol.attributes.has('strictfp');
+    if (fn.properties.isSSA && !isStrict) run(fn);
   },
 });
 

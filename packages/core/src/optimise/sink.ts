@@ -7,7 +7,7 @@ import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, virtualIndex } from '../ir/register.js';
 import { hintsOf } from './hints.js';
-import { Movement } from './mobility.js';
+import { Movement, writesPhysical } from './mobility.js';
 
 /** How far up the dominator tree to look for a block above two readers. Looking further would be quadratic. */
 const LONGEST_CLIMB = 8;
@@ -85,6 +85,8 @@ class Sinker {
       const source = regs.def(mi.reg(i));
       if (source && !source.opcode.isPhi && this.flow.loopOf(source.block) === this.flow.loopOf(home)) return;
     }
+    // Before a reader, a scarce register that it overwrites may be holding that reader's other source.
+    if (cursor && !cursor.opcode.isTerminator && writesPhysical(mi)) return;
     if (this.movement.fitsAt(mi, home, cursor)) move(mi, home, cursor, this.flow.dominators);
   }
 

@@ -9,7 +9,7 @@ import type { Loop } from '../../ir/loops.js';
 import { FIRST_VIRTUAL, type Reg, virtualIndex } from '../../ir/register.js';
 import type { RegBank } from '../../target/registers.js';
 import { Expressions, reuse } from '../expressions.js';
-import { Movement, maySpeculate, onlyFeedsMove } from '../mobility.js';
+import { Movement, onlyFeedsMove } from '../mobility.js';
 
 /** How many values a loop may keep at once, where the target does not say which registers are on offer. */
 const ASSUMED_ROOM = 32;
@@ -58,7 +58,7 @@ class Hoister {
       const gains = flow.frequency(block) > flow.frequency(before);
       for (let mi = block.first, next; mi; mi = next) {
         next = mi.next;
-        if (!this.isInvariant(mi, loop, before) || !movement.mayLeaveBlock(mi) || !maySpeculate(mi)) continue;
+        if (!this.isInvariant(mi, loop, before) || !movement.mayLeaveBlock(mi)) continue;
         const original = hoisted.find(mi);
         if (original) reuse(original, mi);
         else if (gains && movement.fitsAt(mi, before, end) && this.takeRegister(mi)) {
