@@ -79,9 +79,7 @@ function saving(web: readonly Instr[], extension: Opcode): number {
   let saved = 0;
   for (const phi of web) {
     for (const user of regs.users(phi.reg(0))) if (wants(user, phi.reg(0), extension)) saved++;
-    // Only one of the inputs is computed on each way to the phi.
-    const inputs = incoming(phi);
-    for (const reg of inputs) if (!isFree(regs.def(reg), extension)) saved -= 1.5 / inputs.length;
+    for (const reg of incoming(phi)) if (!isFree(regs.def(reg), extension)) saved--;
   }
   return saved;
 }

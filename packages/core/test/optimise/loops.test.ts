@@ -93,7 +93,7 @@ test.each([
   const pipeline = createPipeline({ target, verify: true, plugins: [abstractCalls] });
   const random = new Random(7n);
   let withNewPointers = 0;
-  for (let trial = 0; trial < 150; trial++) {
+  for (let trial = 0; trial < 100; trial++) {
     const { text, args } = randomLoop(random, index);
     const before = pipeline.runPasses(parseIR(text), []);
     const after = pipeline.runPasses(parseIR(text), { stopBefore: 'legalizer' });

@@ -5,7 +5,7 @@ import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import * as E from '../../pattern/expression.js';
 import type { Node } from '../../pattern/term.js';
-import { and, ashr, computed, icmp, load, object, op, sextInReg, shl, trunc, where } from '../../pattern/terms.js';
+import { and, ashr, computed, icmp, load, neg, object, op, sextInReg, shl, trunc, where } from '../../pattern/terms.js';
 import { type Guard, type RewriteSpec, combine, combineGroup } from '../rule.js';
 import type { Site } from '../site.js';
 import { address, c, inner, isScalar, scalarC, x, y } from './slots.js';
@@ -70,6 +70,12 @@ export const narrowValues = combineGroup('narrow_value_combines', () => {
       },
     ),
     combine('redundant_shift_pair', { match: ashr(shl(x, c), c), when: [E.signBits(x).gt(E.unsigned(c))], build: x }),
+    /** Spreading the only bit that may be set is negation. */
+    combine(
+      'negate_truth',
+      { match: sextInReg(x, 1), when: [E.activeBits(x).le(1)], build: neg(x) },
+      { match: ashr(shl(x, c), c), when: [E.unsigned(c).plus(1).eq(E.bits(x)), E.activeBits(x).le(1)], build: neg(x) },
+    ),
     combine('compare_extended', comparisons()),
   ];
 });

@@ -1,17 +1,27 @@
 // Sums of multiples of registers, in arithmetic that wraps: the form in which loops reason about their counters.
 import type { Builder } from '../../ir/builder.js';
+import { G } from '../../ir/generic-opcodes.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { NO_REG, type Reg } from '../../ir/register.js';
 
-export interface Multiple {
+export interface Variable {
   readonly reg: Reg;
   /** G_SEXT or G_ZEXT, where the register is narrower than the sum. */
   readonly extension: Opcode | undefined;
-  readonly factor: bigint;
 }
 
-const order = (a: Multiple, b: Multiple): number => a.reg - b.reg || (a.extension?.id ?? 0) - (b.extension?.id ?? 0);
+export interface Multiple extends Variable {
+  readonly factor: bigint;
+  /** A further factor that is no constant, such as the length of a row. */
+  readonly by: Variable | undefined;
+}
+
+/** The same for equal variables, and 0 for none. */
+export const keyOf = (variable: Variable | undefined): number =>
+  variable ? 3 * variable.reg + (variable.extension === G.SEXT ? 1 : variable.extension ? 2 : 0) : 0;
+
+const order = (a: Multiple, b: Multiple): number => keyOf(a) - keyOf(b) || keyOf(a.by) - keyOf(b.by);
 
 /** Numbers are not cut to the width of the value until it is built. */
 export class Linear {
@@ -22,7 +32,7 @@ export class Linear {
   ) {}
 
   static of(reg: Reg, extension: Opcode | undefined): Linear {
-    return new Linear(0n, [{ reg, extension, factor: 1n }]);
+    return new Linear(0n, [{ reg, extension, factor: 1n, by: undefined }]);
   }
 
   get isConstant(): boolean {
@@ -56,24 +66,29 @@ export class Linear {
     );
   }
 
-  /** None unless one of the two is a constant. */
-  product(other: Linear): Linear | undefined {
-    return other.isConstant ? this.times(other.constant) : this.isConstant ? other.times(this.constant) : undefined;
+  /** None if that would multiply three registers together. */
+  timesVariable(by: Variable | undefined): Linear | undefined {
+    if (!by) return this;
+    if (this.multiples.some((each) => each.by)) return undefined;
+    const products = new Linear(0n, this.multiples.map((each) => ({ ...each, by })));
+    return products.plus(Linear.of(by.reg, by.extension).times(this.constant));
   }
 
   /** If `type` is a pointer, just one of the registers must be, with a factor of 1. */
   build(b: Builder, type: LLT): Reg {
     const integer = type.isPointer ? b.fn.machine.dataLayout.indexType(type.addressSpace) : type;
+    const widened = ({ reg, extension }: Variable): Reg => (extension ? b.unary(extension, integer, reg) : reg);
     let base = NO_REG;
     let sum = NO_REG;
-    for (const { reg, extension, factor } of this.multiples.toSorted((p, q) => Number(q.factor - p.factor))) {
+    for (const multiple of this.multiples.toSorted((p, q) => Number(q.factor - p.factor))) {
+      const { reg, factor, by } = multiple;
       if (b.typeOf(reg).isPointer) {
         base = reg;
         continue;
       }
       const subtracts = factor < 0n && sum !== NO_REG;
       const scale = subtracts ? -factor : factor;
-      const wide = extension ? b.unary(extension, integer, reg) : reg;
+      const wide = by ? b.mul(integer, widened(multiple), widened(by)) : widened(multiple);
       const part = scale === 1n ? wide : b.mul(integer, wide, b.constant(integer, scale));
       sum = sum === NO_REG ? part : subtracts ? b.sub(integer, sum, part) : b.add(integer, sum, part);
     }

@@ -6,7 +6,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../../ir/instr.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
-import { Linear } from './linear.js';
+import { Linear, keyOf } from './linear.js';
 
 /** A loop that is entered from one block, and goes round from one. */
 export interface SimpleLoop {
@@ -54,8 +54,10 @@ export class Recurrences {
       if (!first || !growth || growth.multiples.some((each) => this.headerPhi(each.reg) ?? this.isPointer(each.reg))) {
         return undefined;
       }
-      start = start.plus(first.minus(self).times(multiple.factor));
-      step = step.plus(growth.times(multiple.factor));
+      const [entering, growing] = [first, growth].map((each) => each.times(multiple.factor).timesVariable(multiple.by));
+      if (!entering || !growing) return undefined;
+      start = start.minus(new Linear(0n, [multiple])).plus(entering);
+      step = step.plus(growing);
     }
     return { start, step };
   }
@@ -71,7 +73,7 @@ export class Recurrences {
 
   /** The value in terms of the header's phis and of registers from before the loop. */
   private sum(reg: Reg, extension: Opcode | undefined, depth: number): Linear | undefined {
-    const key = 3 * reg + (extension === G.SEXT ? 1 : extension ? 2 : 0);
+    const key = keyOf({ reg, extension });
     if (this.sums.has(key)) return this.sums.get(key);
     const def = this.fn.regs.def(reg);
     const type = this.fn.regs.typeIf(reg);
@@ -110,6 +112,15 @@ export class Recurrences {
     }
     const right = left && this.sum(mi.reg(2), extension, depth);
     if (!left || !right) return undefined;
-    return opcode === G.MUL ? left.product(right) : opcode === G.SUB ? left.minus(right) : left.plus(right);
+    if (opcode === G.MUL) return this.product(left, right) ?? this.product(right, left);
+    return opcode === G.SUB ? left.minus(right) : left.plus(right);
+  }
+
+  /** `right` must be a constant, or a multiple of one register from before the loop. */
+  private product(left: Linear, right: Linear): Linear | undefined {
+    if (right.isConstant) return left.times(right.constant);
+    const [only] = right.multiples;
+    if (right.constant !== 0n || right.multiples.length > 1 || only.by || this.headerPhi(only.reg)) return undefined;
+    return left.times(only.factor).timesVariable(only);
   }
 }

@@ -9,7 +9,7 @@ declare void @llvm.memset.p0.i32(ptr, i8, i32, i1)
 ; CHECK-NOT: SRLV
 ; CHECK: SUBu
 ; CHECK-NOT: {{SUBu|SRLV}}
-; CHECK: bb.1.then:
+; CHECK: .then:
 ; CHECK-NEXT: SRLV
 ; CHECK-NOT: SUBu
 ; CHECK: RetRA
