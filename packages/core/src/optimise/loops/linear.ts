@@ -70,7 +70,10 @@ export class Linear {
   timesVariable(by: Variable | undefined): Linear | undefined {
     if (!by) return this;
     if (this.multiples.some((each) => each.by)) return undefined;
-    const products = new Linear(0n, this.multiples.map((each) => ({ ...each, by })));
+    const products = new Linear(
+      0n,
+      this.multiples.map((each) => ({ ...each, by })),
+    );
     return products.plus(Linear.of(by.reg, by.extension).times(this.constant));
   }
 
