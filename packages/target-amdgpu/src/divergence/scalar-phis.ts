@@ -47,7 +47,8 @@ export function assignPhiBanks(uniformity: Uniformity): void {
     for (let phi = stop.block?.first; phi?.opcode.isPhi; phi = phi.next) {
       const reg = phi.reg(0);
       const isDivergent = uniformity.isDivergent(reg);
-      if (regs.bank(reg) ?? regs.regClass(reg) ?? (!isDivergent && stop.cycle?.header !== stop)) continue;
+      const isSettled = regs.bank(reg) !== undefined || regs.regClass(reg) !== undefined;
+      if (isSettled || (!isDivergent && stop.cycle?.header !== stop)) continue;
       const perLane = regs.type(reg) === s1 ? Bank.vcc : Bank.vgpr;
       regs.setBank(reg, isDivergent || vectorValues().has(reg) ? perLane : Bank.sgpr);
     }
