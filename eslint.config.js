@@ -58,7 +58,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['packages/core/src/{check,divergence}/**/*.ts'],
+    files: ['packages/core/src/{check,divergence,threads}/**/*.ts'],
     rules: restrict(nodeApis, otherPackages, {
       regex: '^(\\.\\./)+(?!interpret/|ops/)[\\w-]+/',
       message: 'This folder is bundled apart: use index.js or target.js.',

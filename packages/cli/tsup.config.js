@@ -24,11 +24,16 @@ const common = {
 const script = { ...common, format: 'cjs', clean: false };
 
 export default [
-  preset({ ...common, entry: ['src/index.ts', 'src/test-worker.ts'], clean: ['!types/**', '!*.cjs', '!*.cjs.map'] }),
+  preset({
+    ...common,
+    entry: ['src/index.ts', 'src/test-worker.ts', 'src/llc-worker.ts'],
+    clean: ['!types/**', '!*.cjs', '!*.cjs.map'],
+  }),
   preset({ ...script, entry: ['src/launch.ts'], external: ['@gisel/cli'] }),
   preset({
     ...script,
     entry: ['src/index.ts'],
+    define: { 'import.meta.dirname': '__dirname' },
     // What it imports must come from the script loader too.
     esbuildOptions: (options) => void (options.supported = { 'dynamic-import': false }),
   }),

@@ -16,7 +16,11 @@ export default [
     entry: ['src/index.ts', 'src/target.ts'],
     // Loading these two as separate CommonJS trees would double the start-up time.
     noExternal: ['tsyringe', 'reflect-metadata', 'tslib'],
-    clean: ['!types/**', '!check.*', '!divergence.*'],
+    clean: ['!types/**', '!check.*', '!divergence.*', '!threads.*'],
   }),
-  preset({ entry: ['src/check.ts', 'src/divergence.ts'], esbuildPlugins: [besideCore], clean: false }),
+  preset({
+    entry: ['src/check.ts', 'src/divergence.ts', 'src/threads.ts'],
+    esbuildPlugins: [besideCore],
+    clean: false,
+  }),
 ];

@@ -119,6 +119,6 @@ export class FunctionInfo {
   }
 }
 
-const describe = (fn: MachineFunction): FunctionInfo => new FunctionInfo(fn);
+export const describeFunction = (fn: MachineFunction): FunctionInfo => new FunctionInfo(fn);
 
-export const infoOf = (fn: MachineFunction): FunctionInfo => fn.get(describe);
+export const infoOf = (fn: MachineFunction): FunctionInfo => fn.get(describeFunction);

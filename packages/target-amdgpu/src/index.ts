@@ -24,6 +24,7 @@ import { prefersFma } from './fusion.js';
 import { adjustAllocations } from './frame/dynamic.js';
 import { expansions } from './frame/expansions.js';
 import { ownFrame, registerUsage } from './frame/index.js';
+import { describeFunction } from './function-info.js';
 import { checkSubtarget } from './gpu.js';
 import './instructions/index.js';
 import { instructions } from './instructions/set.js';
@@ -70,6 +71,7 @@ export const amdgpu: Target = {
   elf,
 
   mir,
+  emissionData: [describeFunction],
   verifyInstr,
   translation: { costlyBranches: true, laneIndexBits: 32, prefersFma },
   legality,

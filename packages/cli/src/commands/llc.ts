@@ -4,7 +4,7 @@ import {
   type Diagnostic,
   formatDiagnostic,
   GiselError,
-  type OptLevel,
+  type ModuleSource,
   type PassRange,
   Service,
 } from '@gisel/core';
@@ -16,7 +16,9 @@ import { findTarget, loadExtensions } from '../llc/extensions.js';
 import { type Flags, settingsOf, SYNTAX } from '../llc/flags.js';
 import { type PassPage, startPassPage } from '../llc/pass-page.js';
 import { PassWatcher } from '../llc/pass-watcher.js';
+import { choicesOf } from '../llc/pipeline-options.js';
 import { decodeText, encodeText } from '../llc/text-encoding.js';
+import { Helpers, threadsFor } from '../llc/threads.js';
 
 /** The target has to be known before MIR can be read, so the triple is looked for in the text. */
 function chooseTriple({ mtriple, march }: Flags, text: string): string | undefined {
@@ -50,22 +52,17 @@ async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage |
     io.stderr('gisel llc: warning: -show-mc-encoding has no effect: disassemble the object file to see encodings\n');
   }
   const { targets, plugins } = await loadExtensions(flags.load, io.cwd);
-  const text = decodeText(readInput(input, io));
-  const triple = chooseTriple(flags, text);
+  const bytes = readInput(input, io);
+  const text = decodeText(bytes);
+  const choices = choicesOf(flags, chooseTriple(flags, text));
   const watcher = new PassWatcher(flags, io, page?.recorder);
   if (page) plugins.push(page.recorder);
 
   const errors: Diagnostic[] = [];
   const pipeline = createPipeline({
-    target: await findTarget(triple, targets),
-    triple,
+    ...choices,
+    target: await findTarget(choices.triple, targets),
     plugins,
-    cpu: flags.mcpu,
-    features: flags.mattr.join(','),
-    optLevel: flags.O === undefined ? undefined : (Number(flags.O) as OptLevel),
-    relocationModel: flags['relocation-model'],
-    verify: flags['verify-machineinstrs'],
-    settings: settingsOf(flags),
     keepGoing: (flags['global-isel-abort'] ?? '1') !== '1',
     listener: watcher.isNeeded ? watcher : undefined,
     onDiagnostic(diagnostic) {
@@ -78,15 +75,26 @@ async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage |
 
   const file = displayName(input);
   const isMIR = flags.x ? flags.x === 'mir' : input.endsWith('.mir');
-  const source = isMIR
-    ? (await import('@gisel/mir-io')).parseMIR(text, pipeline, { file })
-    : (await import('@gisel/llvm-ir')).parseIR(text, { file, lazy: true });
+  // Whatever watches or changes the passes would miss the functions of other threads.
+  const isPlain = !isMIR && !writesMIR && !watcher.isNeeded && !flags.stats && flags.load.length === 0;
+  const threads =
+    isPlain && !(range.startAfter ?? range.startBefore) ? (flags.j ?? threadsFor(bytes.length, choices)) : 1;
+  const helpers = threads > 1 ? new Helpers(threads - 1, bytes, choices) : undefined;
 
   let output: string | Uint8Array;
-  if (writesMIR) {
-    const module = pipeline.runPasses(source, named.length > 0 ? named : range);
-    output = (await import('@gisel/mir-io')).printMIR(module, { simplify: flags['simplify-mir'] });
-  } else output = flags.filetype === 'obj' ? pipeline.emitObject(source, range) : pipeline.emitAssembly(source, range);
+  try {
+    let source: ModuleSource = isMIR
+      ? (await import('@gisel/mir-io')).parseMIR(text, pipeline, { file })
+      : (await import('@gisel/llvm-ir')).parseIR(text, { file, lazy: true });
+    if (helpers) source = helpers.share(source, await import('@gisel/core/threads'));
+    if (writesMIR) {
+      const module = pipeline.runPasses(source, named.length > 0 ? named : range);
+      output = (await import('@gisel/mir-io')).printMIR(module, { simplify: flags['simplify-mir'] });
+    } else
+      output = flags.filetype === 'obj' ? pipeline.emitObject(source, range) : pipeline.emitAssembly(source, range);
+  } finally {
+    helpers?.stop();
+  }
 
   const destination = outputName(flags, input);
   if (flags.filetype !== 'null' && (errors.length === 0 || (destination === '-' && typeof output === 'string'))) {

@@ -14,7 +14,7 @@ interface Loaded {
   readonly module: { exports: unknown };
 }
 
-type Wrapper = (module: Loaded['module'], require: (specifier: string) => unknown) => void;
+type Wrapper = (module: Loaded['module'], require: (specifier: string) => unknown, folder: string) => void;
 
 /** Finds `@gisel/name` or `@gisel/name/entry`. Node's resolver would first load much of its ES module loader. */
 function findScript(specifier: string, importer: string): string {
@@ -38,12 +38,12 @@ export class ScriptLoader {
     if (known) return known.module.exports;
     const source = readFileSync(path);
     const entry = this.cache?.read(name, source);
-    const wrapped = `(function (module, require) {${source.toString()}\n})`;
+    const wrapped = `(function (module, require, __dirname) {${source.toString()}\n})`;
     const script = new Script(wrapped, { filename: path, cachedData: entry?.code });
     const workloads = entry && !script.cachedDataRejected ? entry.workloads : [];
     const module = { exports: {} };
     this.loaded.set(path, { name, source, script, workloads, module });
-    (script.runInThisContext() as Wrapper)(module, (specifier) => this.require(specifier, path, name));
+    (script.runInThisContext() as Wrapper)(module, (specifier) => this.require(specifier, path, name), dirname(path));
     return module.exports;
   }
 

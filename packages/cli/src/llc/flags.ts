@@ -79,6 +79,7 @@ export const SYNTAX = {
     'time-passes': toggle('print the time that each pass takes on standard error'),
     'debug-pass': choice(['Arguments'], 'name the passes that ran on standard error'),
     stats: toggle('print how often each combine rule was applied on standard error'),
+    j: joined(count('how many threads compile (default: by the size of the input)')),
     load: repeated(text('package', 'use the plugin or target that a package or file exports by default')),
     'global-isel': toggle('always on'),
     'global-isel-abort': choice(['0', '1', '2'], '0 and 2 go on after a function that cannot be compiled'),

@@ -108,6 +108,9 @@ export interface Target {
   readonly assembly?: AssemblyDialect;
   readonly elf?: ElfFormat;
 
+  /** What output reads through `fn.get`. It is copied with a function that another thread has compiled. */
+  readonly emissionData?: readonly ((fn: MachineFunction) => object)[];
+
   // MIR and the verifier
   readonly mir?: MirDialect;
   /** Checks the target's own rules for an instruction whose operands have passed the general ones. */

@@ -1,0 +1,2 @@
+// For compiling the functions of one module on several threads. It is bundled apart, so that other compiles do not load it.
+export { type Parcel, packFunction, unpackFunction } from './threads/parcel.js';
