@@ -78,7 +78,7 @@ class Sharing {
       const isConstant = this.readsOnlyConstants(mi);
       if (isConstant) this.constants[virtualIndex(mi.reg(0))] = 1;
       const isWorthIt = !isConstant || mi.opcode.isGeneric || !onlyFeedsMove(mi);
-      const original = isWorthIt ? this.expressions.findOrEnter(mi, this.serves) : undefined;
+      const original = isWorthIt ? this.expressions.findOrEnter(mi, this) : undefined;
       if (original) {
         reuse(original, mi);
         return;
@@ -106,7 +106,7 @@ class Sharing {
     return !seesOtherLanes(mi) && (!loop || flow.contains(loop, mi.block));
   }
 
-  private readonly serves = (original: Instr, mi: Instr): boolean => {
+  serves(original: Instr, mi: Instr): boolean {
     const { scratch: time, block } = original;
     if (!this.dominators.dominates(block, mi.block)) return false;
     if (time < this.ambientWrite.time && this.movement.of(mi) === Mobility.Ambient) return false;
@@ -118,5 +118,5 @@ class Sharing {
       return block === mi.block && time === this.scarceTime && !crossesCall;
     // Making a constant again costs less than keeping it across a call.
     return !crossesCall || this.constants[virtualIndex(mi.reg(0))] === 0;
-  };
+  }
 }

@@ -11,10 +11,10 @@ export class Expressions {
   constructor(private readonly fn: MachineFunction) {}
 
   /**
-   * Returns the member that computes the same as `mi`, if `serves` accepts it. Otherwise `mi` takes that member's
+   * Returns the member that computes the same as `mi`, if `judge` accepts it. Otherwise `mi` takes that member's
    * place. A member's operands must not change.
    */
-  findOrEnter(mi: Instr, serves: (member: Instr, mi: Instr) => boolean): Instr | undefined {
+  findOrEnter(mi: Instr, judge?: { serves(member: Instr, mi: Instr): boolean }): Instr | undefined {
     const key = this.hash(mi);
     const bucket = this.buckets.get(key);
     if (!bucket) {
@@ -23,7 +23,7 @@ export class Expressions {
     }
     let at = 0;
     while (at < bucket.length && !this.areAlike(bucket[at], mi)) at++;
-    if (at < bucket.length && serves(bucket[at], mi)) return bucket[at];
+    if (at < bucket.length && judge?.serves(bucket[at], mi)) return bucket[at];
     bucket[at] = mi;
     return undefined;
   }

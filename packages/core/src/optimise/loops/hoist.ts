@@ -63,7 +63,7 @@ class Hoister {
         if (original) reuse(original, mi);
         else if (gains && movement.fitsAt(mi, before, end) && this.takeRegister(mi)) {
           mi.moveTo(before, end);
-          hoisted.findOrEnter(mi, () => false);
+          hoisted.findOrEnter(mi);
         }
       }
     }
