@@ -24,7 +24,7 @@ export async function launch(args: readonly string[], root: string): Promise<voi
     await main(args);
     return;
   }
-  tuneV8();
+  tuneV8(!args.includes('-O0'));
   const loader = new ScriptLoader(CodeCache.open(root, process.env));
   const { main } = loader.load(join(root, 'dist', 'index.cjs'), '@gisel/cli') as typeof Cli;
   const { inputBytes } = await main(args);

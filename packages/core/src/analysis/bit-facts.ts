@@ -153,6 +153,7 @@ function shifted(
   shift: (value: KnownBits, amount: number) => KnownBits,
 ): KnownBits | undefined {
   const least = Number(amount.ones);
+  if (amount.max === amount.ones) return least < value.bits ? shift(value, least) : undefined;
   const greatest = Math.min(Number(amount.max), value.bits - 1);
   if (least > greatest || greatest - least > MAX_AMOUNTS) return undefined;
   const amounts: number[] = [];

@@ -10,7 +10,8 @@ export class KnownBits {
   ) {}
 
   static exactly(bits: number, value: bigint): KnownBits {
-    return new KnownBits(bits, BigInt.asUintN(bits, ~value), BigInt.asUintN(bits, value));
+    const ones = value & allOnes(bits);
+    return new KnownBits(bits, ones ^ allOnes(bits), ones);
   }
 
   /** Of an unsigned value that is no greater than `limit`. */
@@ -112,11 +113,14 @@ export class KnownBits {
   }
 
   shl(amount: number): KnownBits {
-    return KnownBits.exactly(amount, 0n).concat(this).anyext(this.bits);
+    const { bits, zeros, ones } = this;
+    const shift = BigInt(amount);
+    return new KnownBits(bits, ((zeros << shift) | allOnes(amount)) & allOnes(bits), (ones << shift) & allOnes(bits));
   }
 
   lshr(amount: number): KnownBits {
-    return this.slice(amount, this.bits - amount).zext(this.bits);
+    const shift = BigInt(amount);
+    return new KnownBits(this.bits, (this.max >> shift) ^ allOnes(this.bits), this.ones >> shift);
   }
 
   ashr(amount: number): KnownBits {
@@ -138,8 +142,8 @@ export class KnownBits {
   }
 
   slice(offset: number, bits: number): KnownBits {
-    const cut = (mask: bigint): bigint => BigInt.asUintN(bits, mask >> BigInt(offset));
-    return new KnownBits(bits, cut(this.zeros), cut(this.ones));
+    const [shift, mask] = [BigInt(offset), allOnes(bits)];
+    return new KnownBits(bits, (this.zeros >> shift) & mask, (this.ones >> shift) & mask);
   }
 
   /** With `high` above it. */

@@ -15,13 +15,13 @@ const whole = (reg: Reg): Origin => [reg, ALL_LANES];
 /** Lane `lane` of `reg`, a result of `mi`, is one of these. None if `mi` computes it, or if it may be undefined. */
 export function originsOf(mi: Instr, reg: Reg, lane: number): Origin[] | undefined {
   const { regs } = mi.fn;
-  const constantIndex = (operand: number, lanes: number): number => {
-    const index = regs.constant(mi.reg(operand));
-    return index !== undefined && index >= 0 && index < lanes ? Number(index) : ALL_LANES;
-  };
+
   switch (mi.opcode) {
     case G.SELECT:
-      return mi.regs(2).map((source) => [source, lane]);
+      return [
+        [mi.reg(2), lane],
+        [mi.reg(3), lane],
+      ];
     case G.PHI: {
       if (mi.numOperands < 3 || mi.numOperands > 1 + 2 * MAX_INCOMING) return undefined;
       const inputs: Origin[] = [];
@@ -34,8 +34,10 @@ export function originsOf(mi: Instr, reg: Reg, lane: number): Origin[] | undefin
       const { lanes } = mi.type(1);
       return lane === ALL_LANES ? mi.regs(1).map(whole) : [[mi.reg(1 + Math.floor(lane / lanes)), lane % lanes]];
     }
-    case G.EXTRACT_VECTOR_ELT:
-      return [[mi.reg(1), constantIndex(2, mi.type(1).lanes)]];
+    case G.EXTRACT_VECTOR_ELT: {
+      const index = regs.constant(mi.reg(2)) ?? -1;
+      return [[mi.reg(1), index >= 0 && index < mi.type(1).lanes ? Number(index) : ALL_LANES]];
+    }
     case G.SHUFFLE_VECTOR: {
       const { lanes, isVector } = mi.type(1);
       const mask = mi.object(3, 'shuffle-mask').lanes;

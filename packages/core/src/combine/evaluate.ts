@@ -5,22 +5,25 @@ import { NO_REG } from '../ir/register.js';
 import { bitLength, popCount, trailingZeros } from '../support/math.js';
 import type { Site } from './site.js';
 
-const OPERATORS: Readonly<Record<Operator, (a: bigint, b: bigint) => bigint>> = {
-  plus: (a, b) => a + b,
-  minus: (a, b) => a - b,
-  times: (a, b) => a * b,
-  and: (a, b) => a & b,
-  or: (a, b) => a | b,
-  xor: (a, b) => a ^ b,
-  shl: (a, b) => a << b,
-  shr: (a, b) => a >> b,
-  min: (a, b) => (a < b ? a : b),
-  eq: (a, b) => (a === b ? 1n : 0n),
-  lt: (a, b) => (a < b ? 1n : 0n),
-  bitLength: (a) => BigInt(bitLength(a)),
-  trailingZeros: (a) => BigInt(trailingZeros(a)),
-  popCount: (a) => BigInt(popCount(a)),
-};
+function operate(operator: Operator, a: bigint, b: bigint): bigint {
+  // prettier-ignore
+  switch (operator) {
+    case 'plus': return a + b;
+    case 'minus': return a - b;
+    case 'times': return a * b;
+    case 'and': return a & b;
+    case 'or': return a | b;
+    case 'xor': return a ^ b;
+    case 'shl': return a << b;
+    case 'shr': return a >> b;
+    case 'min': return a < b ? a : b;
+    case 'eq': return a === b ? 1n : 0n;
+    case 'lt': return a < b ? 1n : 0n;
+    case 'bitLength': return BigInt(bitLength(a));
+    case 'trailingZeros': return BigInt(trailingZeros(a));
+    case 'popCount': return BigInt(popCount(a));
+  }
+}
 
 function constant(site: Site, slot: Slot, extend: (bits: number, value: bigint) => bigint): bigint {
   const value = site.big(slot as IntSlot);
@@ -41,5 +44,5 @@ export function evaluate({ form }: Expr, site: Site): bigint {
   if (form.kind === 'number') return form.value;
   if (form.kind === 'fact') return FACTS[form.fact](site, form.slot);
   const { operator, operands } = form;
-  return OPERATORS[operator](evaluate(operands[0], site), operands.length > 1 ? evaluate(operands[1], site) : 0n);
+  return operate(operator, evaluate(operands[0], site), operands.length > 1 ? evaluate(operands[1], site) : 0n);
 }

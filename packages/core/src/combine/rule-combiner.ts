@@ -34,7 +34,10 @@ interface Entry extends Pattern<Site> {
 }
 
 function holds(guards: readonly Guard[], site: Site): boolean {
-  for (const guard of guards) if (!(typeof guard === 'function' ? guard(site) : evaluate(guard, site))) return false;
+  for (let i = 0; i < guards.length; i++) {
+    const guard = guards[i];
+    if (!(typeof guard === 'function' ? guard(site) : evaluate(guard, site))) return false;
+  }
   return true;
 }
 

@@ -1,5 +1,6 @@
 import { GiselError } from '../diagnostics.js';
 import type { RegBank, RegClass } from '../target/registers.js';
+import { shortList } from '../support/lists.js';
 import { G } from './generic-opcodes.js';
 import type { Instr } from './instr.js';
 import type { LLT } from './llt.js';
@@ -132,7 +133,7 @@ export class VirtualRegisters {
     const { firstUser, laterUsers, stale } = entry;
     if (!firstUser) return [];
     if (!laterUsers && !stale) return withDebug || !firstUser.opcode.isDebug ? [firstUser] : [];
-    const users: Instr[] = [];
+    const users: Instr[] = shortList();
     const visit = ++this.visits;
     let hasDebug = false;
     for (let i = -1; i < (laterUsers?.length ?? 0); i++) {
@@ -152,9 +153,12 @@ export class VirtualRegisters {
 
   /** Makes every reader of `from` read `to`. */
   replaceUses(from: Reg, to: Reg): void {
-    for (const user of this.users(from, true)) {
-      for (let i = 0; i < user.numOperands; i++) if (user.reg(i) === from && user.isUse(i)) user.setReg(i, to);
-    }
+    const entry = this.entries[from - FIRST_VIRTUAL];
+    const { firstUser, laterUsers } = entry;
+    if (!firstUser || from === to) return;
+    entry.firstUser = entry.laterUsers = undefined;
+    rename(firstUser, from, to);
+    if (laterUsers) for (let i = 0; i < laterUsers.length; i++) rename(laterUsers[i], from, to);
   }
 
   /** Whether the readers of `from` could read `to` with no copy between: same type, and no constraint lost. */
@@ -215,6 +219,11 @@ export class VirtualRegisters {
     if (this.entries.length === MOST_REGISTERS) throw new GiselError(`a function has over ${MOST_REGISTERS} values`);
     return FIRST_VIRTUAL + this.entries.push(entry) - 1;
   }
+}
+
+function rename(user: Instr, from: Reg, to: Reg): void {
+  if (user.erased) return;
+  for (let i = 0; i < user.numOperands; i++) if (user.reg(i) === from && user.isUse(i)) user.setReg(i, to);
 }
 
 /** Whether erasing `mi` would change nothing: it has no effect, and nothing reads its results. */

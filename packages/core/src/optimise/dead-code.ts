@@ -5,7 +5,7 @@ import { postOrder, unreachableBlocks } from '../ir/cfg.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical, virtualIndex } from '../ir/register.js';
-import { hintsOf } from './hints.js';
+import { type AmbientRegisters, ambientRegistersOf } from './ambient.js';
 
 export function removeDeadCode(fn: MachineFunction): void {
   new Sweep(fn).run();
@@ -41,7 +41,10 @@ class Sweep {
   /** By register unit: the block in which it is live at the point that the walk has reached. */
   private readonly liveIn = new Map<number, Block | undefined>();
 
+  private readonly ambient: AmbientRegisters;
+
   constructor(private readonly fn: MachineFunction) {
+    this.ambient = ambientRegistersOf(fn);
     this.needs = new Array<Need>(fn.regs.count).fill(Need.Unknown);
   }
 
@@ -64,7 +67,7 @@ class Sweep {
       let namesPhysical = false;
       for (let i = 0; i < mi.numOperands; i++) {
         const reg = mi.reg(i);
-        namesPhysical ||= isPhysical(reg);
+        namesPhysical ||= isPhysical(reg) && !this.ambient.has(reg);
         if (!mi.isDef(i)) continue;
         if (reg >= FIRST_VIRTUAL) {
           isNeeded ||= this.needs[virtualIndex(reg)] === Need.Needed;
@@ -94,10 +97,7 @@ class Sweep {
     const { registers, registerUsage } = fn.machine.target;
     const reg = mi.reg(i);
     if (registers.units(reg).some((unit) => this.liveIn.get(unit) === mi.block)) return false;
-    return (
-      !hintsOf(fn).ambientRegisters?.some((each) => registers.overlap(each, reg)) &&
-      !registerUsage?.reserved(fn).includes(reg)
-    );
+    return !this.ambient.has(reg) && !registerUsage?.reserved(fn).includes(reg);
   }
 
   private setLive(reg: Reg, block: Block | undefined): void {

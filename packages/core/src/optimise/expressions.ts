@@ -5,7 +5,10 @@ import type { ObjectOperand } from '../ir/operand.js';
 import { isVirtual } from '../ir/register.js';
 
 export class Expressions {
-  private readonly buckets = new Map<number, Instr[]>();
+  /** Open addressing, at most half full. */
+  private members = new Array<Instr | undefined>(64).fill(undefined);
+  private hashes = new Array<number>(64).fill(0);
+  private count = 0;
   private readonly objectNumbers = new Map<unknown, number>();
 
   constructor(private readonly fn: MachineFunction) {}
@@ -15,21 +18,41 @@ export class Expressions {
    * place. A member's operands must not change.
    */
   findOrEnter(mi: Instr, judge?: { serves(member: Instr, mi: Instr): boolean }): Instr | undefined {
-    const key = this.hash(mi);
-    const bucket = this.buckets.get(key);
-    if (!bucket) {
-      this.buckets.set(key, [mi]);
-      return undefined;
-    }
-    let at = 0;
-    while (at < bucket.length && !this.areAlike(bucket[at], mi)) at++;
-    if (at < bucket.length && judge?.serves(bucket[at], mi)) return bucket[at];
-    bucket[at] = mi;
+    const hash = this.hash(mi);
+    const slot = this.slotOf(mi, hash);
+    const member = this.members[slot];
+    if (member && judge?.serves(member, mi)) return member;
+    this.members[slot] = mi;
+    this.hashes[slot] = hash;
+    if (!member && ++this.count * 2 > this.members.length) this.grow();
     return undefined;
   }
 
   find(mi: Instr): Instr | undefined {
-    return this.buckets.get(this.hash(mi))?.find((member) => this.areAlike(member, mi));
+    return this.members[this.slotOf(mi, this.hash(mi))];
+  }
+
+  /** Where its like is, or else where it belongs. */
+  private slotOf(mi: Instr, hash: number): number {
+    const { members, hashes } = this;
+    for (let slot = hash & (members.length - 1); ; slot = (slot + 1) & (members.length - 1)) {
+      const member = members[slot];
+      if (!member || (hashes[slot] === hash && this.areAlike(member, mi))) return slot;
+    }
+  }
+
+  private grow(): void {
+    const { members, hashes } = this;
+    const size = 4 * members.length;
+    this.members = new Array<Instr | undefined>(size).fill(undefined);
+    this.hashes = new Array<number>(size).fill(0);
+    for (let i = 0; i < members.length; i++) {
+      if (!members[i]) continue;
+      let slot = hashes[i] & (size - 1);
+      while (this.members[slot]) slot = (slot + 1) & (size - 1);
+      this.members[slot] = members[i];
+      this.hashes[slot] = hashes[i];
+    }
   }
 
   private areAlike(a: Instr, b: Instr): boolean {
@@ -54,7 +77,7 @@ export class Expressions {
       else word = typeof operand === 'bigint' ? hashInteger(operand) : this.hashObject(operand);
       sum = (Math.imul(sum, 0x2c9277b5) + word) | 0;
     }
-    return (sum ^ (sum >>> 15)) & 0x3fffffff;
+    return Math.imul(sum ^ (sum >>> 15), 0x2c9277b5) >>> 2;
   }
 
   private hashObject(operand: ObjectOperand): number {

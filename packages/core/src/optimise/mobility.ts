@@ -7,6 +7,7 @@ import { MemFlag } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical } from '../ir/register.js';
 import type { RegClass } from '../target/registers.js';
+import { type AmbientRegisters, ambientRegistersOf } from './ambient.js';
 import { hintsOf } from './hints.js';
 
 export enum Mobility {
@@ -43,15 +44,15 @@ export function writesPhysical(mi: Instr): boolean {
 }
 
 export class Movement {
-  private readonly ambient: readonly Reg[];
+  private readonly ambient: AmbientRegisters;
   private readonly constants: readonly Reg[];
   /** Some instruction writes an ambient register. Where none does, nothing is `Ambient`. */
   private readonly ambientVaries: boolean;
 
   constructor(private readonly fn: MachineFunction) {
-    this.ambient = hintsOf(fn).ambientRegisters ?? [];
+    this.ambient = ambientRegistersOf(fn);
     this.constants = fn.machine.target.registerUsage?.constants ?? [];
-    this.ambientVaries = this.ambient.length > 0 && this.findAmbientWrite();
+    this.ambientVaries = !this.ambient.isEmpty && this.findAmbientWrite();
   }
 
   of(mi: Instr): Mobility {
@@ -70,7 +71,7 @@ export class Movement {
         const isPlain = reg >= FIRST_VIRTUAL ? !mi.subReg(i) : i > 0 && mi.hasRegFlag(i, RegFlag.Dead);
         if (!isPlain) return Mobility.Fixed;
       } else if (reg < FIRST_VIRTUAL && !this.constants.includes(reg)) {
-        if (!this.isAmbient(reg)) return Mobility.Fixed;
+        if (!this.ambient.has(reg)) return Mobility.Fixed;
         readsAmbient = this.ambientVaries;
       }
     }
@@ -97,15 +98,9 @@ export class Movement {
     return true;
   }
 
-  private isAmbient(reg: Reg): boolean {
-    const { registers } = this.fn.machine.target;
-    for (const each of this.ambient) if (each === reg || registers.overlap(each, reg)) return true;
-    return false;
-  }
-
   private hasAmbientDef(mi: Instr): boolean {
     for (let i = 0; i < mi.numOperands; i++) {
-      if (mi.isDef(i) && isPhysical(mi.reg(i)) && this.isAmbient(mi.reg(i))) return true;
+      if (mi.isDef(i) && isPhysical(mi.reg(i)) && this.ambient.has(mi.reg(i))) return true;
     }
     return false;
   }

@@ -22,13 +22,23 @@ export const fitsSigned = (value: number, bits: number): boolean =>
 
 export const fitsUnsigned = (value: number, bits: number): boolean => value >= 0 && value < powerOf2(bits);
 
-export const allOnes = (bits: number): bigint => (1n << BigInt(bits)) - 1n;
+const MASKS = Array.from({ length: 65 }, (_, bits) => (1n << BigInt(bits)) - 1n);
+
+export const allOnes = (bits: number): bigint => (bits >= 0 && bits <= 64 ? MASKS[bits] : (1n << BigInt(bits)) - 1n);
 
 /** The number of bits that a value of zero or more needs. */
-export const bitLength = (value: bigint): number => (value === 0n ? 0 : value.toString(2).length);
+export function bitLength(value: bigint): number {
+  if (value < 0n || value > 0xffff_ffff_ffff_ffffn) return value.toString(2).length;
+  return value <= 0xffff_ffffn ? 32 - Math.clz32(Number(value)) : 64 - Math.clz32(Number(value >> 32n));
+}
 
 /** How many of the lowest bits are 0; of 0 itself, none. */
 export const trailingZeros = (value: bigint): number => Math.max(0, bitLength(value & -value) - 1);
 
 /** How many bits of a value of zero or more are set. */
-export const popCount = (value: bigint): number => value.toString(2).replaceAll('0', '').length;
+export function popCount(value: bigint): number {
+  if (value < 0n || value > 0xffff_ffffn) return value.toString(2).replaceAll('0', '').length;
+  let count = 0;
+  for (let rest = Number(value) | 0; rest !== 0; rest &= rest - 1) count++;
+  return count;
+}

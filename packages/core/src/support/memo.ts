@@ -1,18 +1,27 @@
 /** An object that others can hang their own data on, without its class knowing of them. */
 export class Extensible {
   private attached: Map<unknown, unknown> | undefined = undefined;
+  /** A pass tends to ask for one thing again and again. */
+  private lastKey: unknown = undefined;
+  private lastValue: unknown = undefined;
 
   /** What `create` makes of this object. It runs once: the function itself is the key. */
   get<T>(create: (owner: this) => T): T {
-    const attached = (this.attached ??= new Map<unknown, unknown>());
-    let value = attached.get(create) as T | undefined;
-    if (value === undefined) attached.set(create, (value = create(this)));
-    return value;
+    return create === this.lastKey ? (this.lastValue as T) : this.lookUp(create);
   }
 
   /** Makes the next `get(create)` start afresh. */
   forget(create: (owner: this) => unknown): void {
     this.attached?.delete(create);
+    this.lastKey = undefined;
+  }
+
+  private lookUp<T>(create: (owner: this) => T): T {
+    const attached = (this.attached ??= new Map<unknown, unknown>());
+    let value = attached.get(create) as T | undefined;
+    if (value === undefined) attached.set(create, (value = create(this)));
+    this.lastKey = create;
+    return (this.lastValue = value);
   }
 }
 

@@ -224,8 +224,11 @@ export class RegisterFile {
   }
 
   overlap(a: Reg, b: Reg): boolean {
-    const units = this.units(b);
-    return a === b || this.units(a).some((unit) => units.includes(unit));
+    if (a === b) return true;
+    const left = this.units(a);
+    const right = this.units(b);
+    for (let i = 0; i < left.length; i++) for (let j = 0; j < right.length; j++) if (left[i] === right[j]) return true;
+    return false;
   }
 
   /** `NO_REG` if no register is exactly that part of `reg`. */
