@@ -104,7 +104,7 @@ export interface ElfFormat {
   readonly codeFill?: number;
   supplements?(module: Module, out: ObjectOutput): readonly Supplement[];
   /** Addends are in the relocations (RELA), not in the bytes that they patch (REL). */
-  readonly explicitAddends: boolean;
+  explicitAddends(machine: Machine): boolean;
   /** By operand flag, or by the `relocation` of an operand's description. */
   readonly relocations: Readonly<Record<string, Relocation | undefined>>;
   /** The types of relocation for data, by size in bytes. */

@@ -12,7 +12,7 @@ export const elf: ElfFormat = {
   osAbi,
   encode: encodeInstruction,
   codeFill: S_NOP,
-  explicitAddends: true,
+  explicitAddends: ({ triple }) => triple.system === 'amdhsa',
   relocations: {
     'amdgpu-abs32-lo': { type: 1 },
     'amdgpu-abs32-hi': { type: 2 },

@@ -68,7 +68,7 @@ class WaitPlanner {
     }
     for (let mi = block.first; mi; mi = mi.next) {
       const { opcode } = mi;
-      if (opcode.isMeta) continue;
+      if (opcode.isMeta && !opcode.isReturn) continue;
       if (opcode === Op.SI_DRAIN || opcode === Op.S_WAITCNT) {
         this.absorb(mi);
         continue;

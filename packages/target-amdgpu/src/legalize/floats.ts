@@ -13,6 +13,7 @@ import {
   binaryLogarithm,
   exponential,
   inTurns,
+  integerPower,
   logarithm,
   power,
 } from './transcendentals.js';
@@ -100,7 +101,8 @@ function transcendentalRules({ on }: RuleBook, gpu: Gpu): void {
   on(G.FPOW).custom(power, small);
   on(G.FSIN).custom(inTurns('sin'));
   on(G.FCOS).custom(inTurns('cos'));
-  on(G.FPOWI, G.FSINCOS).lower();
+  on(G.FPOWI).custom(integerPower);
+  on(G.FSINCOS).lower();
 }
 
 /** The instruction flushes denormals, whatever the mode. */

@@ -195,3 +195,20 @@ export function inTurns(name: 'sin' | 'cos'): LegalizingExpansion {
     f.call(name, [f.gpu.hasTrigReducedRange ? f.call('fract', [turns]) : turns], dst);
   });
 }
+
+/** A known exponent takes a square for each of its bits. That is right for a negative base too, which `power` is not. */
+export const integerPower: LegalizingExpansion = (b, mi) => {
+  const [dst, x, exponent] = mi.regs(0);
+  const { flags } = mi;
+  const type = mi.type(0);
+  const known = b.unsignedConstant(exponent);
+  if (known === undefined) return b.binary(G.FPOW, dst, x, b.unary(G.SITOFP, type, exponent), flags);
+  if (known === 0n) return b.fconstant(dst, 1);
+  const n = BigInt.asIntN(mi.type(2).bits, known);
+  let product = x;
+  for (const bit of (n < 0n ? -n : n).toString(2).slice(1)) {
+    product = b.fmul(type, product, product, flags);
+    if (bit === '1') product = b.fmul(type, product, x, flags);
+  }
+  return n < 0n ? b.binary(G.FDIV, dst, b.fconstant(type, 1), product, flags) : b.copy(dst, product);
+};

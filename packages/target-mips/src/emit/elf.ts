@@ -75,7 +75,7 @@ function orderRelocations<Entry extends RelocationEntry>(entries: Entry[]): Entr
 export const elf: ElfFormat = {
   machine: 8,
   flags,
-  explicitAddends: false,
+  explicitAddends: () => false,
   relocations: {
     jump: { type: 4, field: (address) => address >> 2 },
     pc16: branch(10),

@@ -82,6 +82,7 @@ export class ElfFile {
 
   constructor(
     private readonly format: ElfFormat,
+    readonly explicitAddends: boolean,
     /** 4 or 8. */
     private readonly wordSize: number,
     private readonly littleEndian: boolean,
@@ -183,8 +184,7 @@ export class ElfFile {
   }
 
   private writeRelocations({ header, relocations, index }: ElfSection, symbolTable: ElfSection): ElfSection {
-    const { wordSize, format } = this;
-    const { explicitAddends } = format;
+    const { wordSize, format, explicitAddends } = this;
     const section = this.addHeader(
       {
         name: `${explicitAddends ? '.rela' : '.rel'}${header.name}`,

@@ -44,7 +44,13 @@ export class ElfWriter implements Emitter<Uint8Array> {
     const { target, dataLayout } = module.machine;
     this.format = partOf(target, 'elf');
     this.wordSize = dataLayout.pointerType().bytes;
-    this.file = new ElfFile(this.format, this.wordSize, !dataLayout.bigEndian, module.sourceName.replace(/.*\//s, ''));
+    this.file = new ElfFile(
+      this.format,
+      this.format.explicitAddends(module.machine),
+      this.wordSize,
+      !dataLayout.bigEndian,
+      module.sourceName.replace(/.*\//s, ''),
+    );
     this.sections = new Sections(module);
     this.encoder = new Encoder(target, this.format);
     this.supplements = this.format.supplements?.(module, this.output()) ?? [];
@@ -179,7 +185,7 @@ export class ElfWriter implements Emitter<Uint8Array> {
   ): void {
     const { type, field = Number, pcRelative } = relocation;
     addend += spot?.offset ?? 0;
-    let value = this.format.explicitAddends ? 0 : field(addend);
+    let value = this.file.explicitAddends ? 0 : field(addend);
     if (pcRelative && spot?.section === section) {
       value = field(addend - offset);
       if (!fitsSigned(value, place.width)) throw mi.fn.error(mi, `the target of ${mi.opcode.name} is out of its reach`);
@@ -242,7 +248,7 @@ export class ElfWriter implements Emitter<Uint8Array> {
         `no relocation can give this ${size}-byte expression in '${symbol.name}'`,
       );
     }
-    if (!this.format.explicitAddends) section.bytes.set(offset, size, addend);
+    if (!this.file.explicitAddends) section.bytes.set(offset, size, addend);
     section.relocations.push({ offset, type, symbol, addend });
   }
 
