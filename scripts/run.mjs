@@ -66,6 +66,10 @@ const tasks = {
     tasks.bundle();
     node('packages/target-amdgpu/scripts/random.mjs', args, callersFolder);
   },
+  'compare-functions'(args) {
+    tasks.bundle();
+    node('packages/target-amdgpu/scripts/functions.mjs', args, callersFolder);
+  },
   playground(args) {
     tasks.bundle();
     node('node_modules/vite/bin/vite.js', args, join(root, 'examples', 'playground'));

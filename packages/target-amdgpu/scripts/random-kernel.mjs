@@ -15,7 +15,7 @@ declare i64 @llvm.ctpop.i64(i64)
 declare void @llvm.trap()
 `;
 
-function randomSource(seed) {
+export function randomSource(seed) {
   let state = seed;
   return () => {
     state = (state + 0x9e3779b9) | 0;
