@@ -1,6 +1,7 @@
 import { GiselError, type Subtarget, type Target } from '@gisel/core';
 import { farBranchPass, scalarBanks } from '@gisel/core/target';
 import { calls, frame, registerUsage } from './abi.js';
+import { inlineAssembly } from './inline-assembly.js';
 import { branches, longForms } from './instructions/control.js';
 import { LI } from './instructions/integer.js';
 import { instructions } from './instructions/operands.js';
@@ -45,6 +46,7 @@ const riscv: Target = {
     // It decides whether `la` reads the global offset table.
     fileHeader: ([{ machine }]) => [`.option\t${machine.options.relocationModel === 'pic' ? 'pic' : 'nopic'}`],
   },
+  inlineAssembly,
   passes: () => ({ beforeEmit: [farBranches] }),
 };
 

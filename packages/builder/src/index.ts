@@ -3,7 +3,7 @@ export type { Data, Initializer } from './initializer.js';
 export {
   type FunctionOptions,
   type GlobalOptions,
-  ModuleBuilder,
+  ModuleBuilder, type ModuleOptions,
   type Params,
   type VariableOptions,
 } from './module-builder.js';

@@ -1,5 +1,6 @@
 // A whole program: its functions and variables. It can be given to any number of pipelines, for any targets.
 import {
+  type DebugInfo,
   type FunctionBody,
   GlobalFunction,
   type GlobalSymbol,
@@ -34,6 +35,11 @@ export interface GlobalOptions {
   readonly position?: Position;
 }
 
+export interface ModuleOptions {
+  /** Writes the positions in the text as a line table, for debuggers and profilers. */
+  readonly lineTables?: boolean;
+}
+
 export interface VariableOptions extends GlobalOptions {
   /** It is never written. */
   readonly constant?: boolean;
@@ -62,6 +68,19 @@ interface Func {
 }
 
 const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
+const asBytes = (text: string): string => Array.from(utf8(text), (byte) => String.fromCharCode(byte)).join('');
+
+function describeSource(source: SourceFile): DebugInfo {
+  const file = asBytes(source.name);
+  return {
+    file,
+    directory: '',
+    producer: 'gisel',
+    language: 0,
+    startOf: ({ position }) => ({ file, ...source.locate(Math.max(position, 0)) }),
+    lineOf: ({ position }) => (position === NO_POSITION ? undefined : { file, ...source.locate(position) }),
+  };
+}
 
 export class ModuleBuilder implements ModuleSource {
   readonly triple = undefined;
@@ -72,7 +91,7 @@ export class ModuleBuilder implements ModuleSource {
   private readonly strings = new Map<string, Address>();
 
   /** The file that the program comes from, and its text, are for errors to point into. */
-  constructor(file = 'module', text = '') {
+  constructor(file = 'module', text = '', private readonly options: ModuleOptions = {}) {
     this.source = new SourceFile(file, text);
   }
 
@@ -146,6 +165,7 @@ export class ModuleBuilder implements ModuleSource {
 
   open(machine: Machine): { module: Module; bodies: FunctionBody[] } {
     const module = new Module(machine, this.source);
+    if (this.options.lineTables) module.debugInfo = describeSource(this.source);
     const layouts = new Layouts(machine.dataLayout);
     const symbols = new Map<Address, GlobalSymbol>();
     const context: ModuleContext = { module, layouts, symbolOf: (address) => symbols.get(address) };
@@ -199,7 +219,6 @@ export class ModuleBuilder implements ModuleSource {
     { linkage = 'external', visibility = 'default', section, align = 1, position = NO_POSITION }: GlobalOptions,
     isDefined: boolean,
   ): Kind {
-    const asBytes = (text: string): string => Array.from(utf8(text), (byte) => String.fromCharCode(byte)).join('');
     const symbol = new Class(asBytes(name));
     Object.assign(symbol, { linkage, visibility, align, position, section: section && asBytes(section) });
     if (symbol.hasLocalLinkage && !isDefined)

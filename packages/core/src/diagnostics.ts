@@ -53,6 +53,14 @@ export class SourceFile {
 
   diagnostic(position: Position, message: string, notes?: readonly string[], severity: Severity = 'error'): Diagnostic {
     if (position === NO_POSITION) return { severity, message, file: this.name, notes };
+    const { line, column } = this.locate(position);
+    const start = position - column + 1;
+    const excerpt = this.text.slice(start, this.lineStarts?.at(line)).replace(/\r?\n$/, '');
+    return { severity, message, file: this.name, line, column, excerpt, notes };
+  }
+
+  /** Both count from 1. */
+  locate(position: Position): { line: number; column: number } {
     const starts = (this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), (match) => match.index + 1)]);
     let low = 0;
     for (let high = starts.length - 1; low < high;) {
@@ -60,8 +68,7 @@ export class SourceFile {
       if (starts[middle] <= position) low = middle;
       else high = middle - 1;
     }
-    const excerpt = this.text.slice(starts[low], starts.at(low + 1)).replace(/\r?\n$/, '');
-    return { severity, message, file: this.name, line: low + 1, column: position - starts[low] + 1, excerpt, notes };
+    return { line: low + 1, column: position - starts[low] + 1 };
   }
 
   error(position: Position, message: string, notes?: readonly string[]): GiselError {

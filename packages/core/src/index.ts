@@ -9,6 +9,7 @@ export { GiselError, NO_POSITION, SourceFile, formatDiagnostic } from './diagnos
 export { Block, CERTAIN } from './ir/block.js';
 export { Builder } from './ir/builder.js';
 export { type Alignment, DataLayout } from './ir/data-layout.js';
+export type { DebugInfo, SourceLine } from './ir/debug-info.js';
 export { FloatConstant, type FloatFormat, FloatFormats, floatFormatOfSize } from './ir/float.js';
 export { Frame, FrameObject, type FrameObjectType } from './ir/frame.js';
 export { MachineFunction, type Observer, type Properties } from './ir/function.js';

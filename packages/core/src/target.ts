@@ -85,6 +85,9 @@ export type {
   Supplement,
 } from './emit/formats.js';
 export { READ_ONLY, type Section, SectionFlag, SectionType, TEXT } from './emit/sections.js';
+export type { InlineAssemblyRules, TemplateOperand } from './inline-assembly/rules.js';
+export { inlineAssemblySize } from './inline-assembly/size.js';
+export { GroupKind, type OperandGroup, buildInlineAssembly } from './inline-assembly/statement.js';
 export * as E from './pattern/expression.js';
 export { splatSource } from './pattern/values.js';
 export { KnownBits } from './analysis/known-bits.js';

@@ -70,7 +70,7 @@ describe('in a body', () => {
     ['br label %j\nj: ^%x = phi i32 [ 1, %entry ], [ 2, %j ]', 'more entries for %j'],
     ['^br label %entry', 'nothing may branch to the entry block'],
     ['^invoke void %p() to label %a unwind label %b', 'exception handling'],
-    ['^call void asm "nop", ""()', 'inline assembly is not supported'],
+    ['^call void asm "nop", "Q"(i32 %a)', "the constraint 'Q' of this inline assembly is not supported"],
     ['^%x = call i32 asm "", "=r,0"()', 'do not match'],
     ['^%x = load x86_fp80, ptr %p', 'the type x86_fp80 is not supported'],
     ['^%x = fadd bfloat 1.0, 2.0', 'bfloat is not supported'],
@@ -103,7 +103,6 @@ describe('in a module', () => {
     ['declare void @f()\n@g = global ptr blockaddress(@f, ^%x)', 'has no body'],
     ['^@a = alias i8, ptr @b\n@b = alias i8, ptr @a', 'must lead to a definition'],
     ['@g = global i32 ^mul (i32 ptrtoint (ptr @g to i32), i32 3)', 'cannot be worked out'],
-    ['^module asm "nop"', 'inline assembly is not supported'],
     ['define void ^@f() naked { unreachable }', "'naked' is not supported"],
   ])('%#: %.60s', expectError);
 

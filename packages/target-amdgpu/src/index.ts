@@ -26,6 +26,7 @@ import { expansions } from './frame/expansions.js';
 import { ownFrame, registerUsage } from './frame/index.js';
 import { describeFunction } from './function-info.js';
 import { checkSubtarget } from './gpu.js';
+import { inlineAssembly } from './inline-assembly.js';
 import './instructions/index.js';
 import { instructions } from './instructions/set.js';
 import { intrinsic } from './intrinsics.js';
@@ -69,6 +70,7 @@ export const amdgpu: Target = {
 
   assembly,
   elf,
+  inlineAssembly,
 
   mir,
   emissionData: [describeFunction],

@@ -11,6 +11,7 @@ import { elf } from './emit/elf.js';
 import { expansions } from './frame/expansions.js';
 import { frameLowering } from './frame/frame-lowering.js';
 import { registerUsage } from './frame/register-usage.js';
+import { inlineAssembly } from './inline-assembly.js';
 import { semantics } from './instructions/generic.js';
 import { instructions } from './instructions/index.js';
 import { legality } from './legalize/index.js';
@@ -45,6 +46,7 @@ export const mips: Target = {
   calls: o32,
   assembly,
   elf,
+  inlineAssembly,
   mir,
   semantics,
 

@@ -1,5 +1,6 @@
 // What the two emitters must agree on.
-import type { GiselError } from '../diagnostics.js';
+import type { GiselError, Position } from '../diagnostics.js';
+import { templateOf } from '../inline-assembly/statement.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
@@ -37,9 +38,12 @@ export function resolveAlias(
 /** Whether it stands for no machine code. */
 export function emitsNothing(mi: Instr): boolean {
   if (mi.opcode !== Pseudo.INLINEASM) return mi.opcode.isMeta || mi.opcode === Pseudo.BUNDLE;
-  const template = mi.object(0, 'symbol').symbol;
-  if (template.kind === 'external' && template.name.trim() === '') return true;
-  throw mi.fn.error(mi, 'inline assembly that is not empty is not supported');
+  return templateOf(mi).trim() === '';
+}
+
+export function needsAssembler({ source }: Module, position: Position, what: string): GiselError {
+  const notes = ['write assembly, with -filetype=asm, and give that to an assembler'];
+  return source.error(position, `${what} is not supported in an object file`, notes);
 }
 
 export function unexpanded(mi: Instr): GiselError {

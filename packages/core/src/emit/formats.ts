@@ -114,6 +114,8 @@ export interface ElfFormat {
   jumpTableRelocation?(machine: Machine): number | undefined;
   /** For call frame information. */
   readonly unwind?: { readonly stackPointer: Reg; readonly returnAddress: Reg };
+  /** The type of the sections that hold DWARF, if it is one of the processor's own. */
+  readonly debugSectionType?: number;
   /** Puts one section's relocations in the order that linkers need. */
   orderRelocations?<Entry extends RelocationEntry>(entries: Entry[]): Entry[];
   /** Sections that describe the whole file. */

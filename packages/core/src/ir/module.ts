@@ -1,6 +1,7 @@
-import type { SourceFile } from '../diagnostics.js';
+import type { Position, SourceFile } from '../diagnostics.js';
 import { Extensible } from '../support/memo.js';
 import type { Machine } from '../target/machine.js';
+import type { DebugInfo } from './debug-info.js';
 import type { MachineFunction } from './function.js';
 import type { ExternalSymbol, GlobalFunction, GlobalSymbol } from './symbols.js';
 
@@ -39,6 +40,9 @@ export class Module extends Extensible implements ModuleSource {
   readonly producers: string[] = [];
   /** The names of the scopes that G_FENCE gives by number. '' is the whole system. */
   readonly syncScopes: string[] = ['singlethread', ''];
+  /** Assembly that stands outside any function. One character is one byte. */
+  readonly assembly: { readonly text: string; readonly position: Position }[] = [];
+  debugInfo: DebugInfo | undefined = undefined;
   /** The file that the front end compiled. */
   sourceName: string;
   /** The LLVM IR that it was made from, which MIR embeds. */

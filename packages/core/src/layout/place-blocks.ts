@@ -3,6 +3,7 @@
 // worth more than the header's own edge into the body, so the test ends up at the bottom.
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
 import { Frequencies } from '../ir/frequencies.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Pass } from '../pipeline/pass.js';
@@ -115,6 +116,10 @@ function copyShortExits(branches: Branches): void {
 
 function isShortExit({ first, last }: Block): boolean {
   let mi = first;
-  for (let count = 1; mi && count < LONGEST_COPY && mi !== last; count++) mi = mi.next;
+  for (let count = 1; mi && count < LONGEST_COPY && mi !== last; count++) {
+    // Its text may define a label.
+    if (mi.opcode === Pseudo.INLINEASM) return false;
+    mi = mi.next;
+  }
   return mi === last && last?.opcode.isReturn === true;
 }

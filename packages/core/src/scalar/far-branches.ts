@@ -1,6 +1,8 @@
 // Gives a branch that may not reach its target a longer form. Distances are measured as if every branch had its long
 // form already, so one walk settles them all.
+import { inlineAssemblySize } from '../inline-assembly/size.js';
 import type { MachineFunction } from '../ir/function.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Pass } from '../pipeline/pass.js';
@@ -28,7 +30,8 @@ function lengthen(fn: MachineFunction, { reach, longForms, sizeOf }: FarBranches
     for (let mi = block.first; mi; mi = mi.next) {
       const longForm = mi.opcode.isBranch ? longForms.get(mi.opcode) : undefined;
       if (longForm) branches.push({ mi, longForm, at });
-      if (!mi.opcode.isMeta) at += sizeOf(longForm ?? mi.opcode);
+      if (mi.opcode === Pseudo.INLINEASM) at += inlineAssemblySize(mi);
+      else if (!mi.opcode.isMeta) at += sizeOf(longForm ?? mi.opcode);
     }
   }
   if (at < reach) return;

@@ -7,6 +7,7 @@ import type { Semantics } from '../check/interpret/operations.js';
 import type { CombineHints } from '../combine/combiner.js';
 import { GiselError } from '../diagnostics.js';
 import type { FrameLowering, OwnFrame } from '../frame/frame-lowering.js';
+import type { InlineAssemblyRules } from '../inline-assembly/rules.js';
 import type { Instr } from '../ir/instr.js';
 import type { AssemblyDialect, ElfFormat } from '../emit/formats.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -107,6 +108,7 @@ export interface Target {
   // Output
   readonly assembly?: AssemblyDialect;
   readonly elf?: ElfFormat;
+  readonly inlineAssembly?: InlineAssemblyRules;
 
   /** What output reads through `fn.get`. It is copied with a function that another thread has compiled. */
   readonly emissionData?: readonly ((fn: MachineFunction) => object)[];

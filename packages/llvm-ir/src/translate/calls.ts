@@ -148,10 +148,20 @@ function translatePlainCall(t: Translator, instruction: Instruction, site: CallS
   return align > 1 ? b.insert(G.ASSERT_ALIGN, [t.fresh(instruction), regs[0], align]).reg(0) : regs[0];
 }
 
+/** Before LLVM 19, `-g` describes variables with calls. They must not change the code. */
+function comesLast(call: Instruction): boolean {
+  const instructions = call.block?.instructions ?? [];
+  for (let i = instructions.length - 2; i >= 0 && instructions[i] !== call; i--) {
+    const callee = instructions[i].opcode === 'call' ? instructions[i].operands.at(-1) : undefined;
+    if (callee?.kind !== 'global' || !String(callee.value.name).startsWith('llvm.dbg.')) return false;
+  }
+  return true;
+}
+
 /** All that follows is a return of the result as it is, or of nothing. */
 function isInTailPosition(t: Translator, call: Instruction, passing: Passing | null): boolean {
   const exit = call.block?.terminator;
-  if (exit?.opcode !== 'ret' || exit.id !== call.id + 1) return false;
+  if (exit?.opcode !== 'ret' || !comesLast(call)) return false;
   const value = exit.operands.at(0);
   if (value === undefined || value.kind === 'undef' || value.kind === 'poison') return true;
   const own = passingOf(t.context, t.owner.resultAttributes);

@@ -10,6 +10,7 @@ import {
 import type { IRGlobal, IRThreadLocalModel, Metadata } from '../model/module.js';
 import { showName } from '../model/spelling.js';
 import { evaluate, layOutData } from './data.js';
+import { readDebugInfo } from './debug-info.js';
 import type { ModuleContext } from './module-context.js';
 
 const TLS_MODELS: Record<IRThreadLocalModel, TlsModel> = {
@@ -24,9 +25,7 @@ const LARGE_ALIGN = 16;
 
 export function translateGlobals(context: ModuleContext): void {
   const { ir, module } = context;
-  for (const { text, position } of ir.assembly) {
-    if (text.trim() !== '') throw ir.source.error(position, 'module-level inline assembly is not supported');
-  }
+  for (const line of ir.assembly) if (line.text.trim() !== '') module.assembly.push(line);
   module.sourceName = ir.sourceFileName ?? module.sourceName;
   let unnamed = 0;
   for (const global of ir.globals) {
@@ -43,6 +42,7 @@ export function translateGlobals(context: ModuleContext): void {
   readInitializers(context, 'llvm.global_ctors', module.constructors);
   readInitializers(context, 'llvm.global_dtors', module.destructors);
   readNamedMetadata(context);
+  module.debugInfo = readDebugInfo(context);
 }
 
 /** Intrinsics, and the lists that speak to the compiler and not to the program. */

@@ -1,51 +1,238 @@
 /**
- * Inline assembly with an empty template: a barrier to the compiler and no code. Nothing runs between its inputs and
- * its outputs, so an output that is tied to an input is that input, and any other is undefined.
+ * Translates a statement of inline assembly. Each operand becomes a constant if it may, or else registers, or else an
+ * address in a register. Values are copied in and out of registers that have their classes from the start, so no later
+ * stage needs to know of constraints.
  */
-import { type Builder, G, Pseudo, type Reg, SymbolRef } from '@gisel/core';
+import { type Builder, G, type GiselError, LLT, MemFlag, MemOperand, type Reg, SymbolRef, isPhysical } from '@gisel/core';
+import { GroupKind, type InlineAssemblyRules, type OperandGroup, buildInlineAssembly } from '@gisel/core/target';
+import type { IRType } from '../model/types.js';
 import type { InlineAssembly, Instruction, Value } from '../model/values.js';
+import { type Constraint, readConstraints } from './constraints.js';
+import { evaluate } from './data.js';
 import { NOTHING, type Result, type Translator } from './translator.js';
 
-/** The bits of INLINEASM's second operand. */
-const SIDE_EFFECTS = 1;
-const MAY_LOAD = 8;
-const MAY_STORE = 16;
+const MEMORY_CODES = ['m', 'o'];
+/** Clobbers that name no register. */
+const STATES = ['{memory}', '{cc}'];
+
+/** A constraint with its argument, which a result and a clobber lack, and the type of what it passes. */
+interface Operand extends Constraint {
+  readonly argument: Value | undefined;
+  readonly type: LLT | undefined;
+}
 
 export function translateAssembly(t: Translator, call: Instruction, assembly: InlineAssembly, b: Builder): Result {
-  if (assembly.template.trim() !== '') {
-    throw t.error('inline assembly is not supported, unless its template is empty');
-  }
-  const constraints = assembly.constraints.split(',').filter(Boolean);
-  const isResult = (constraint: string): boolean => constraint.startsWith('=') && !constraint.includes('*');
-  const takesArgument = constraints.filter((constraint) => !isResult(constraint) && !constraint.startsWith('~'));
-  const leaves = call.type.kind === 'void' ? [] : t.layouts.leaves(call.type);
-  if (takesArgument.length !== call.operands.length - 1 || constraints.filter(isResult).length !== leaves.length) {
-    throw t.error('the constraints of this inline assembly do not match its arguments and results');
-  }
-  const tied = new Map<number, Value>();
-  takesArgument.forEach((constraint, i) => {
-    if (/^\d+$/.test(constraint)) tied.set(Number(constraint), call.operands[i]);
-  });
-
-  const touchesMemory = constraints.some((constraint) => constraint === '~{memory}' || constraint.includes('*'));
-  const effects = (assembly.sideEffects ? SIDE_EFFECTS : 0) | (touchesMemory ? MAY_LOAD | MAY_STORE : 0);
-  b.insert(Pseudo.INLINEASM, [new SymbolRef(t.fn.module.external('')), effects]);
-
-  const results: Reg[] = [];
-  constraints.forEach((constraint, i) => {
-    if (!isResult(constraint)) return;
-    const { type } = leaves[results.length];
-    const input = tied.get(i);
-    if (input === undefined) {
-      if (constraint.includes('{')) throw t.error('inline assembly that reads a named register is not supported');
-      results.push(b.undef(type));
-    } else if (!input.type.isAggregate && t.typeOf(input).bits === type.bits) {
-      results.push(b.cast(type, t.reg(input)));
-    } else if (!input.type.isAggregate && t.typeOf(input).isScalar && type.isScalar) {
-      results.push(b.resize(G.ANYEXT, type, t.reg(input)));
-    } else {
-      throw t.error('this inline assembly ties an output to an input of another size');
-    }
-  });
+  const results = new Statement(t, b, matchOperands(t, call, assembly)).build(assembly);
   return call.type.kind === 'void' ? NOTHING : results;
 }
+
+function matchOperands(t: Translator, call: Instruction, assembly: InlineAssembly): Operand[] {
+  const leaves = call.type.kind === 'void' ? [] : t.layouts.leaves(call.type);
+  const typeOf = (type: IRType | undefined): LLT | undefined =>
+    !type || type.isAggregate ? undefined : t.layouts.registerType(type);
+  let [results, args] = [0, 0];
+  const operands = readConstraints(t, assembly).map((constraint): Operand => {
+    const { role, isIndirect } = constraint;
+    if (role === 'clobber') return { ...constraint, argument: undefined, type: undefined };
+    if (role === 'output' && !isIndirect) return { ...constraint, argument: undefined, type: leaves.at(results++)?.type };
+    const pointee = call.call?.argumentAttributes.at(args)?.type;
+    const argument = call.operands.at(args++);
+    return { ...constraint, argument, type: typeOf(isIndirect ? pointee : argument?.type) };
+  });
+  const lacksAddress = operands.some(({ isIndirect, argument }) => isIndirect && argument?.type.kind !== 'pointer');
+  if (args !== call.operands.length - 1 || results !== leaves.length || lacksAddress) {
+    throw t.error('the constraints of this inline assembly do not match its arguments and results');
+  }
+  return operands;
+}
+
+class Statement {
+  private readonly rules: InlineAssemblyRules | undefined;
+  private readonly groups: OperandGroup[] = [];
+  /** They are made last, so that nothing comes between a named register and the statement. */
+  private readonly inputCopies: [to: Reg, from: Reg][] = [];
+
+  constructor(
+    private readonly t: Translator,
+    private readonly b: Builder,
+    private readonly operands: readonly Operand[],
+  ) {
+    this.rules = t.fn.machine.target.inlineAssembly;
+  }
+
+  build({ template, sideEffects }: InlineAssembly): Reg[] {
+    const { t, b, operands, groups } = this;
+    for (const operand of operands) if (operand.role !== 'clobber') groups.push(this.groupFor(operand));
+    for (const operand of operands) if (operand.role === 'clobber') this.addClobber(operand);
+    for (const [to, from] of this.inputCopies) b.insert(G.COPY, [to, from]);
+    const touchesMemory = operands.some(({ isIndirect, codes }) => isIndirect || codes[0] === '{memory}');
+    buildInlineAssembly(b, template, { sideEffects, touchesMemory }, groups.map(this.withoutConflict, this));
+
+    const outputs = operands
+      .filter(({ role }) => role !== 'clobber')
+      .flatMap(({ role, type, argument }, i) => {
+        if (role !== 'output' || !type || groups[i].kind === GroupKind.Memory) return [];
+        const regs = groups[i].operands as Reg[];
+        const pieces = regs.map((reg) => b.insert(G.COPY, [this.pieceType(type, reg), reg]).reg(0));
+        return [{ type, argument, pieces }];
+      });
+    return outputs.flatMap(({ type, argument, pieces }) => {
+      const value = this.join(type, pieces);
+      if (argument) this.store(value, t.reg(argument));
+      return argument ? [] : [value];
+    });
+  }
+
+  private groupFor(operand: Operand): OperandGroup {
+    const { t, b } = this;
+    const { role, codes, argument, type, isIndirect, isEarly } = operand;
+    const allowsMemory = codes.some((code) => MEMORY_CODES.includes(code) || this.rules?.memory?.includes(code));
+    const isShared = this.operands.some((other) => other.codes[0] === String(this.groups.length));
+    if (argument && isIndirect && allowsMemory && !(isShared && this.registersFor(operand))) {
+      return this.inMemory(operand, t.reg(argument));
+    }
+    if (role === 'output' || !argument) {
+      return { kind: isEarly ? GroupKind.EarlyOutput : GroupKind.Output, operands: this.needRegisters(operand) };
+    }
+    const constant = isIndirect ? undefined : this.constantFor(codes, argument);
+    if (constant !== undefined) return { kind: GroupKind.Immediate, operands: [constant] };
+    if (!type) throw this.unsuited(operand);
+    const value = isIndirect ? b.load(type, t.reg(argument), accessTo(type, MemFlag.Load, t.typeOf(argument))) : t.reg(argument);
+    if (/^\d/.test(codes[0])) return this.sharing(operand, Number(codes[0]), value);
+    const regs = allowsMemory ? this.registersFor(operand) : this.needRegisters(operand);
+    if (regs) return { kind: GroupKind.Input, operands: this.fill(regs, value) };
+    const { dataLayout } = t.fn.machine;
+    const slot = t.fn.frame.createObject(type.bytes, dataLayout.alignOf(type).abi);
+    const address = b.insert(G.FRAME_INDEX, [dataLayout.pointerType(dataLayout.allocaAddressSpace), slot]).reg(0);
+    this.store(value, address);
+    return this.inMemory(operand, address);
+  }
+
+  private sharing(operand: Operand, index: number, value: Reg): OperandGroup {
+    const { regs } = this.t.fn;
+    const output = this.operands.at(index)?.role === 'output' ? this.groups.at(index) : undefined;
+    const isFirst = this.operands.find(({ codes }) => codes[0] === operand.codes[0]) === operand;
+    if (!output || !isFirst) throw this.t.error(`the constraint '${operand.text}' names no output that it can share`);
+    if (output.kind === GroupKind.Memory) throw this.unsuited(operand);
+    const shared = output.operands as Reg[];
+    if (regs.type(value).bits > shared.length * this.bitsOf(shared[0])) throw this.unsuited(operand);
+    if (isPhysical(shared[0])) return { kind: GroupKind.Input, operands: this.fill(shared, value) };
+    const own = shared.map((reg) => regs.clone(reg));
+    return { kind: GroupKind.Input, operands: this.fill(own, value), tiedTo: index };
+  }
+
+  private inMemory(operand: Operand, address: Reg): OperandGroup {
+    const regs = this.needRegisters({ ...operand, codes: ['r'], type: this.b.typeOf(address) });
+    return { kind: GroupKind.Memory, operands: this.fill(regs, address) };
+  }
+
+  private addClobber({ codes: [code] }: Operand): void {
+    if (!STATES.includes(code)) this.groups.push({ kind: GroupKind.Clobber, operands: this.named(code, 0) });
+  }
+
+  /** A named register that is an input too cannot also be written before the inputs are read. */
+  private withoutConflict(group: OperandGroup): OperandGroup {
+    const { registers } = this.t.fn.machine.target;
+    const isRead = (reg: OperandGroup['operands'][number]): boolean =>
+      typeof reg === 'number' &&
+      isPhysical(reg) &&
+      this.inputCopies.some(([input]) => isPhysical(input) && registers.overlap(input, reg));
+    const isEarly = group.kind === GroupKind.EarlyOutput || group.kind === GroupKind.Clobber;
+    return isEarly && group.operands.some(isRead) ? { ...group, kind: GroupKind.Output } : group;
+  }
+
+  private constantFor(codes: readonly string[], argument: Value): bigint | SymbolRef | undefined {
+    const { kind, type } = argument;
+    if (kind === 'local' || !['integer', 'pointer'].includes(type.kind)) return undefined;
+    const { bits } = this.t.typeOf(argument);
+    const takesSymbol = codes.includes('i') || (codes.includes('s') && !this.rules?.classes.s);
+    // An address is left to a register if there is the choice: not every one is known at link time.
+    const isNumber = kind === 'integer' || kind === 'zero';
+    if (bits > 64 || !(isNumber || (takesSymbol && !codes.includes('r')))) return undefined;
+    const { symbol, offset } = evaluate(this.t.context, argument);
+    const value = bits === 1 ? offset : BigInt.asIntN(bits, offset);
+    if (symbol) return new SymbolRef(symbol, Number(value));
+    const fits = (code: string): boolean => code === 'i' || code === 'n' || !!this.rules?.immediates?.[code]?.(Number(value));
+    return codes.some(fits) ? value : undefined;
+  }
+
+  /** New ones, or those that it names. */
+  private registersFor({ codes, type }: Operand): readonly Reg[] | undefined {
+    const { rules, t } = this;
+    if (!type || (type.isVector && type.element.isPointer)) return undefined;
+    for (const code of codes) {
+      if (code.startsWith('{')) return this.named(code, type.bits);
+      const regClass = rules && code in rules.classes ? rules.classes[code](type.bits, t.fn.subtarget) : undefined;
+      if (!regClass) continue;
+      return Array.from({ length: Math.ceil(type.bits / regClass.bits) }, () => t.fn.regs.createInClass(regClass));
+    }
+    return undefined;
+  }
+
+  private needRegisters(operand: Operand): readonly Reg[] {
+    const regs = this.registersFor(operand);
+    if (!regs) throw this.unsuited(operand);
+    return regs;
+  }
+
+  private named(code: string, bits: number): readonly Reg[] {
+    const name = code.slice(1, -1);
+    const regs = this.rules?.named(name, bits, this.t.fn.subtarget);
+    if (regs) return regs;
+    throw this.t.error(`inline assembly cannot ${bits > 0 ? `pass ${bits} bits in` : 'clobber'} the register '${name}'`);
+  }
+
+  private unsuited({ text, codes, argument }: Operand): GiselError {
+    const { classes = {}, immediates = {}, memory = [] } = this.rules ?? {};
+    const known = [...Object.keys({ ...classes, ...immediates }), ...memory, ...MEMORY_CODES, 'i', 'n', 's'];
+    const isKnown = codes.some((code) => known.includes(code) || /^[{\d]/.test(code));
+    const problem = isKnown ? `does not suit ${argument ? `this ${argument.type.name}` : 'its result'}` : 'is not supported';
+    return this.t.error(`the constraint '${text}' of this inline assembly ${problem}`);
+  }
+
+  private bitsOf(reg: Reg): number {
+    const { regs, machine } = this.t.fn;
+    return (regs.regClass(reg) ?? machine.target.registers.info(reg)).bits;
+  }
+
+  /** The type in which `reg` holds a value, or a part of one. Short vectors are not legal everywhere. */
+  private pieceType(type: LLT, reg: Reg): LLT {
+    const bits = this.bitsOf(reg);
+    return type.bits === bits && (type.isPointer || (bits > 64 && type.elementBits >= 8)) ? type : LLT.scalar(bits);
+  }
+
+  private fill(regs: readonly Reg[], value: Reg): readonly Reg[] {
+    const { b } = this;
+    const type = b.typeOf(value);
+    const piece = this.pieceType(type, regs[0]);
+    if (piece !== type || regs.length > 1) {
+      // 64-bit machines keep a word sign-extended.
+      const extension = type.bits === 1 ? G.ZEXT : type.bits === 32 ? G.SEXT : G.ANYEXT;
+      value = b.resize(extension, LLT.scalar(piece.bits * regs.length), b.cast(LLT.scalar(type.bits), value));
+    }
+    const pieces = regs.length > 1 ? this.inMemoryOrder(b.unmerge(LLT.scalar(piece.bits), value)) : [value];
+    regs.forEach((reg, i) => this.inputCopies.push([reg, pieces[i]]));
+    return regs;
+  }
+
+  private join(type: LLT, pieces: Reg[]): Reg {
+    const { b } = this;
+    const piece = b.typeOf(pieces[0]);
+    if (piece === type) return pieces[0];
+    const whole = pieces.length > 1 ? b.merge(LLT.scalar(piece.bits * pieces.length), this.inMemoryOrder(pieces)) : pieces[0];
+    return b.cast(type, b.resize(G.ANYEXT, LLT.scalar(type.bits), whole));
+  }
+
+  private inMemoryOrder(pieces: Reg[]): Reg[] {
+    return this.t.fn.machine.dataLayout.bigEndian ? pieces.toReversed() : pieces;
+  }
+
+  private store(value: Reg, address: Reg): void {
+    const { b } = this;
+    b.store(value, address, accessTo(b.typeOf(value), MemFlag.Store, b.typeOf(address)));
+  }
+}
+
+/** A constraint promises no alignment. */
+const accessTo = (type: LLT, flags: number, { addressSpace }: LLT): MemOperand =>
+  new MemOperand({ flags, type, baseAlign: 1, addressSpace });

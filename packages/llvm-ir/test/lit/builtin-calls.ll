@@ -62,8 +62,9 @@ define i32 @questions(ptr %p) {
 }
 
 ; CHECK-LABEL: name: barrier
-; CHECK: INLINEASM &"", 25
-; CHECK-NEXT: [[SAME:%[0-9]+]]:_(s32) = COPY %0
+; CHECK: [[ADDRESS:%[0-9]+]]:gpr32 = COPY %1
+; CHECK: INLINEASM &"", 25 {{.*}} /* mem */, [[ADDRESS]], 10 /* regdef */, def [[OUT:%[0-9]+]], {{.*}}(tied-def 5)
+; CHECK-NEXT: [[SAME:%[0-9]+]]:_(s32) = COPY [[OUT]]
 ; CHECK-NEXT: $v0 = COPY [[SAME]]
 define i32 @barrier(i32 %a, ptr %p) {
   %same = call i32 asm sideeffect "", "=*m,=r,1,~{memory}"(ptr elementtype(i32) %p, i32 %a)

@@ -9,6 +9,7 @@ import {
   type MachineFunction,
   type Opcode,
   type Pass,
+  Pseudo,
   RegFlag,
   SymbolRef,
 } from '@gisel/core';
@@ -132,7 +133,7 @@ export const lengthenBranches: Pass = {
     if (fn.firstBlock === fn.lastBlock && fn.entry.successors.length === 0) return;
     const gpu = gpuOf(fn.subtarget);
     const b = new Builder(fn);
-    if (farBranches(fn, () => LARGEST_INSTRUCTION).length > 0) {
+    if (fn.mayContain(Pseudo.INLINEASM) || farBranches(fn, () => LARGEST_INSTRUCTION).length > 0) {
       for (const branch of farBranches(fn, (mi) => sizeOf(mi, gpu))) lengthen(b, branch, gpu);
     }
     if (gpu.hasBranchDistanceBug) avoidFaultyDistance(b, gpu);

@@ -1,5 +1,6 @@
 // The exact size of an instruction, on every generation, without encoding it.
-import type { Instr } from '@gisel/core';
+import { type Instr, Pseudo } from '@gisel/core';
+import { inlineAssemblySize } from '@gisel/core/target';
 import { Gen, type Gpu } from '../gpu.js';
 import { formOf } from '../instructions/index.js';
 import type { Encoding } from '../instructions/row.js';
@@ -12,9 +13,10 @@ const ONE_WORD: readonly Encoding[] = ['sop1', 'sop2', 'sopk', 'sopc', 'sopp', '
 /** On GFX6 and GFX7 these have one word too. */
 const ONCE_ONE_WORD = /^V_(READ|WRITE)LANE|^S_(?!.*_ci$)/;
 
-/** In bytes. What is no machine instruction has none. */
+/** In bytes. What is no machine instruction has none, and inline assembly has at most this. */
 export function sizeOf(mi: Instr, gpu: Gpu): number {
   const { opcode } = mi;
+  if (opcode === Pseudo.INLINEASM) return inlineAssemblySize(mi);
   const encoding = formOf(opcode)?.encoding;
   if (encoding === undefined || encoding === 'pseudo') return 0;
   const isShort = ONE_WORD.includes(encoding) || (gpu.gen < Gen.GFX8 && ONCE_ONE_WORD.test(opcode.name));

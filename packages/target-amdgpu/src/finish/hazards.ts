@@ -1,6 +1,7 @@
 // Keeps apart the instructions that hazard-table.ts says must be. For each that can suffer it searches backwards, into
 // every predecessor, but never further than a fixed distance.
-import { type Block, Builder, type Instr, type MachineFunction, type Pass, type Subtarget } from '@gisel/core';
+import { type Block, Builder, type Instr, type MachineFunction, type Pass, Pseudo, type Subtarget } from '@gisel/core';
+import { inlineAssemblySize } from '@gisel/core/target';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
 import { R, registers } from '../registers.js';
@@ -30,7 +31,7 @@ function shortfall(hazard: Hazard, second: Instr, gpu: Gpu): number {
   let left = hazard.distance;
   for (;;) {
     for (; mi && left > 0; mi = mi.prev) {
-      if (mi.opcode.isMeta) continue;
+      if (mi.opcode.isMeta || mi.opcode === Pseudo.INLINEASM) continue;
       const kind = kindOf(mi.opcode);
       if (kind & hazard.first && hazard.conflicts(mi, second, gpu)) worst = Math.max(worst, left);
       else if (hazard.endsAt?.(mi, gpu)) left = 0;
@@ -85,6 +86,14 @@ function separate(b: Builder, mi: Instr, hazards: readonly Hazard[], gpu: Gpu): 
   }
 }
 
+/** A template may hold any instruction, so it gets the longest distance that those outside the matrix unit need. */
+function isolate(b: Builder, mi: Instr): void {
+  const WAIT_STATES = 5;
+  if (inlineAssemblySize(mi) === 0) return;
+  b.before(mi).insert(Op.S_NOP, [WAIT_STATES - 1]);
+  b.after(mi).insert(Op.S_NOP, [WAIT_STATES - 1]);
+}
+
 export const avoidHazards: Pass = {
   name: 'post-RA-hazard-rec',
   run(fn: MachineFunction) {
@@ -95,6 +104,7 @@ export const avoidHazards: Pass = {
       for (let mi = block.first; mi; mi = mi.next) {
         const hazards = table[kindOf(mi.opcode)];
         if (hazards) separate(b, mi, hazards, gpu);
+        else if (mi.opcode === Pseudo.INLINEASM && gpu.gen < Gen.GFX10) isolate(b, mi);
         if (gpu.gen < Gen.GFX10 && mi.opcode.isBranch && mi.reads(R.vcc) && isVcczStale(mi, gpu)) {
           b.before(mi).insert(Op.S_MOV_B64, [R.vcc, R.vcc]);
         }

@@ -1,7 +1,7 @@
 // Makes branches reach across a function of any size. A conditional branch that is too far hops, on the opposite
 // condition, over a jump that reaches. Only `successors` are kept right: the caller recomputes predecessors.
 import { type Block, type Builder, CERTAIN, type Instr, InstrFlag, type MachineFunction, Pseudo } from '@gisel/core';
-import { alignUp, fitsSigned, oppositeOf } from '@gisel/core/target';
+import { alignUp, fitsSigned, inlineAssemblySize, oppositeOf } from '@gisel/core/target';
 import { highHalf, lowHalf } from '../frame/halves.js';
 import { MIPS, instructions } from '../instructions/index.js';
 import { AT, RA, SP } from '../registers.js';
@@ -29,7 +29,7 @@ function measure(fn: MachineFunction, padding: (branch: Instr) => number): Float
     starts[block.id] = offset = alignUp(offset, block.align);
     for (let mi = block.first; mi; mi = mi.next) {
       if (mi.opcode.isBranch) offset += padding(mi);
-      if (!mi.opcode.isMeta && mi.opcode !== Pseudo.INLINEASM) offset += WORD;
+      if (!mi.opcode.isMeta) offset += mi.opcode === Pseudo.INLINEASM ? inlineAssemblySize(mi) : WORD;
     }
   }
   starts[fn.blockLimit] = offset;
@@ -120,7 +120,7 @@ function newBlock(b: Builder, previous: Block, target: Block): Block {
   return block;
 }
 
-/** Requires that no instruction be added or removed afterwards. */
+/** Requires that no instruction be added or removed afterwards. Only object files use these, and they hold no template. */
 export function setDistances(fn: MachineFunction, longJumps: readonly LongJump[]): void {
   const starts = measure(fn, () => 0);
   for (const [high, low] of longJumps) {

@@ -98,6 +98,7 @@ export const elf: ElfFormat = {
   relative: { 4: 248 },
   jumpTableRelocation: (machine) => (isPic(machine.subtarget) ? R_MIPS_GPREL32 : undefined),
   unwind: { stackPointer: SP, returnAddress: RA },
+  debugSectionType: 0x7000001e,
   orderRelocations,
   extraSections: (subtargets) => [{ section: ABI_FLAGS, align: 8, bytes: abiFlags(subtargets) }],
 };

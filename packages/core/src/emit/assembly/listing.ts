@@ -79,6 +79,11 @@ export class Listing implements AssemblyOutput {
     this.directive(name === '.text' && group === undefined ? '.text' : `.section\t${fields.join(',')}`);
   }
 
+  /** After text that may have left the assembler in any section. */
+  forgetSection(): void {
+    this.section = undefined;
+  }
+
   align(bytes: number): void {
     if (bytes > 1) this.directive(`.p2align\t${log2(bytes)}`);
   }

@@ -5,7 +5,7 @@ import type { Addressable, BlockAddress, GlobalSymbol } from '../../ir/symbols.j
 import { plainName } from '../common.js';
 import type { AssemblyDialect } from '../formats.js';
 
-const OWN_LABELS = /^((BB|JTI|CPI)\d+_|tmp|func_end)\d+$/;
+const OWN_LABELS = /^((BB|JTI|CPI)\d+_|tmp|func_(begin|end)|debug_[a-z]+)\d+$/;
 const BARE = /^[A-Za-z_.][\w.$]*$/;
 
 /** A string literal, one character a byte. */

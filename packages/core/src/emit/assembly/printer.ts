@@ -11,12 +11,15 @@ import type { GlobalAlias, GlobalVariable } from '../../ir/symbols.js';
 import type { Subtarget } from '../../target/machine.js';
 import { partOf } from '../../target/target.js';
 import { emitsNothing, needsUnwindInfo, resolveAlias } from '../common.js';
+import { DebugDirectives } from '../debug/directives.js';
+import { findLines } from '../debug/lines.js';
 import type { AssemblyDialect, Emitter, Supplement } from '../formats.js';
 import { COMMENT, STACK_NOTE, Sections, holdsZeros, isDefined } from '../sections.js';
 import { InstructionPrinter } from './instructions.js';
 import { Listing } from './listing.js';
 import { loopComments } from './loop-comments.js';
 import { Names, quoted, withOffset } from './names.js';
+import { TemplatePrinter } from './templates.js';
 
 export class AssemblyPrinter implements Emitter<string> {
   private readonly dialect: AssemblyDialect;
@@ -26,25 +29,34 @@ export class AssemblyPrinter implements Emitter<string> {
   private readonly out: Listing;
   private readonly supplements: readonly Supplement[];
   private readonly subtargets = new Set<Subtarget>();
+  private readonly templates: TemplatePrinter;
+  private readonly debug: DebugDirectives | undefined;
+  private mayUnwind = false;
 
   constructor(private readonly module: Module) {
-    const { target } = module.machine;
+    const { target, dataLayout } = module.machine;
     this.dialect = partOf(target, 'assembly');
     this.names = new Names(module, this.dialect);
     this.sections = new Sections(module);
     this.instructions = new InstructionPrinter(target, this.dialect, this.names);
     this.out = new Listing(this.names, this.dialect.comment);
     this.supplements = this.dialect.supplements?.(module, this.out) ?? [];
+    const { prefix } = this.names;
+    this.templates = new TemplatePrinter(module, this.out, this.instructions, { comment: this.dialect.comment, private: prefix });
+    this.debug = module.debugInfo && new DebugDirectives(module.debugInfo, this.out, prefix, dataLayout.pointerType().bytes);
+    if (module.assembly.length > 0) this.templates.printModuleLevel();
   }
 
   addFunction(fn: MachineFunction, index: number): void {
-    const { out, names } = this;
+    const { out, names, debug } = this;
     this.subtargets.add(fn.subtarget);
     names.functionIndex = index;
     const name = names.of(fn.symbol);
     const end = `${names.prefix}func_end${index}`;
     const directives = this.dialect.functionDirectives?.(fn, name);
-    const unwinds = !this.dialect.omitsUnwindInfo && needsUnwindInfo(fn);
+    const unwinds = !this.dialect.omitsUnwindInfo && (needsUnwindInfo(fn) || debug !== undefined);
+    const lines = debug && findLines(debug.info, fn);
+    this.mayUnwind ||= needsUnwindInfo(fn);
 
     out.switchTo(this.sections.of(fn.symbol));
     out.line('', `-- Begin function ${fn.name}`);
@@ -53,13 +65,18 @@ export class AssemblyPrinter implements Emitter<string> {
     out.directive(`.type\t${name},@function`);
     for (const text of directives?.before ?? []) out.directive(text);
     out.line(`${name}:`, `@${fn.name}`);
+    if (lines) debug.beginFunction(index, end, lines.start);
     if (unwinds) out.directive('.cfi_startproc');
     for (const text of directives?.start ?? []) out.directive(text);
     const referenced = referencedBlocks(fn);
     const loops = findLoops(fn);
     for (let block = fn.firstBlock; block; block = block.next) {
       this.blockLabel(block, referenced.has(block), loops[block.id]);
-      for (let mi = block.first; mi; mi = mi.next) this.instruction(mi, unwinds);
+      for (let mi = block.first; mi; mi = mi.next) {
+ const row = lines?.rows.get(mi);
+ if (row) debug?.locate(row);
+ this.instruction(mi, unwinds);
+}
     }
     for (const text of directives?.end ?? []) out.directive(text);
     out.line(`${end}:`);
@@ -86,6 +103,7 @@ export class AssemblyPrinter implements Emitter<string> {
       out.data([{ kind: 'address', size, symbol, offset: 0 }]);
     }
     for (const supplement of this.supplements) supplement.finish?.();
+    this.debug?.finish();
     if (module.producers.length > 0) out.switchTo(COMMENT);
     for (const producer of module.producers) out.directive(`.asciz\t${quoted(producer)}`);
     out.switchTo(STACK_NOTE);
@@ -96,6 +114,9 @@ export class AssemblyPrinter implements Emitter<string> {
       ...(this.dialect.fileHeader?.(subtargets) ?? []),
       `.file\t${quoted(module.sourceName.replace(/.*\//s, ''))}`,
     ];
+    if (this.debug && !this.dialect.omitsUnwindInfo) {
+ header.push(`.cfi_sections ${this.mayUnwind ? '.eh_frame, ' : ''}.debug_frame`);
+}
     return header.map((text) => `\t${text}\n`).join('') + out.toString();
   }
 
@@ -112,8 +133,10 @@ export class AssemblyPrinter implements Emitter<string> {
 
   private instruction(mi: Instr, unwinds: boolean): void {
     const { out } = this;
-    if (!emitsNothing(mi)) out.line(this.instructions.print(mi), spillComment(mi));
-    else if (mi.opcode === Pseudo.CFI_INSTRUCTION && unwinds) out.directive(this.cfi(mi.object(0, 'cfi')));
+    if (!emitsNothing(mi)) {
+ if (mi.opcode === Pseudo.INLINEASM) this.templates.print(mi);
+ else out.line(this.instructions.print(mi), spillComment(mi));
+} else if (mi.opcode === Pseudo.CFI_INSTRUCTION && unwinds) out.directive(this.cfi(mi.object(0, 'cfi')));
     else if (mi.opcode === Pseudo.IMPLICIT_DEF)
       out.line('', `implicit-def: $${this.module.machine.target.registers.info(mi.reg(0)).name}`);
   }

@@ -1,11 +1,12 @@
 // Encodes instructions from the `encoding` of their rows.
+import { Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { isVirtual } from '../../ir/register.js';
 import type { Addressable } from '../../ir/symbols.js';
 import type { Field, MachineOperandSpec } from '../../target/instructions.js';
 import type { Target } from '../../target/target.js';
-import { type ImmediateRange, checkedImmediate, rangeOf, unexpanded } from '../common.js';
+import { type ImmediateRange, checkedImmediate, needsAssembler, rangeOf, unexpanded } from '../common.js';
 import type { CodeOutput, ElfFormat, Relocation } from '../formats.js';
 import { Bytes } from './bytes.js';
 
@@ -91,7 +92,7 @@ export class Encoder implements CodeOutput {
   }
 
   encode(mi: Instr): void {
-    if (this.format.encode?.(mi, this)) return;
+    if (mi.opcode !== Pseudo.INLINEASM && this.format.encode?.(mi, this)) return;
     const { fixedBits, fields } = (this.layouts[mi.opcode.id] ??= this.layoutOf(mi));
     let word = fixedBits;
     for (let i = 0; i < fields.length; i++) {
@@ -106,6 +107,7 @@ export class Encoder implements CodeOutput {
   }
 
   private layoutOf(mi: Instr): Layout {
+    if (mi.opcode === Pseudo.INLINEASM) throw needsAssembler(mi.fn.module, mi.position, 'inline assembly that is not empty');
     const row = this.target.instructions.row(mi.opcode);
     if (!row?.encoding) throw unexpanded(mi);
     return compile(mi.opcode, row.operands, row.encoding);

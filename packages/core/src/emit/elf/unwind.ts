@@ -1,4 +1,4 @@
-// Call frame information, in DWARF's encoding, for the `.eh_frame` section.
+// Call frame information, in DWARF's encoding, for `.eh_frame`, which is loaded, or `.debug_frame`, which is not.
 import { GiselError } from '../../diagnostics.js';
 import type { CfiDirective } from '../../ir/operand.js';
 import { NO_REG, type Reg } from '../../ir/register.js';
@@ -38,21 +38,26 @@ export class UnwindTable {
     private readonly registers: RegisterFile,
     private readonly wordSize: number,
     { stackPointer, returnAddress }: NonNullable<ElfFormat['unwind']>,
+    private readonly isLoaded: boolean,
   ) {
     this.entry(() => {
-      out.integer(4, 0).integer(1, 1).string('zR');
+      out.integer(4, isLoaded ? 0 : -1).integer(1, 1).string(isLoaded ? 'zR' : '');
       out.variable(1, false).variable(1, true).integer(1, this.number(returnAddress));
-      out.variable(1, false).integer(1, PC_RELATIVE_SIGNED_WORD);
+      if (isLoaded) out.variable(1, false).integer(1, PC_RELATIVE_SIGNED_WORD);
       this.directive({ kind: 'cfi', directive: 'def_cfa', register: stackPointer, offset: 0 });
     });
   }
 
-  /** Returns the offset of the word that must hold the distance to the function. */
+  /**
+   * Returns the offset of the field that must hold the function's distance, if the table is loaded, or else its address.
+   * In the latter case the four bytes before it must hold the offset of the table.
+   */
   addFunction(size: number, steps: readonly UnwindStep[]): number {
     const { out } = this;
     const addressOffset = out.length + 8;
     this.entry(() => {
-      out.integer(4, out.length).integer(4, 0).integer(4, size).variable(0, false);
+      if (this.isLoaded) out.integer(4, out.length).integer(4, 0).integer(4, size).variable(0, false);
+ else out.integer(4, 0).integer(this.wordSize, 0).integer(this.wordSize, size);
       let reached = 0;
       for (const { offset, directive } of steps) {
         const distance = offset - reached;

@@ -7,7 +7,9 @@ import type { Addressable, DataItem, GlobalSymbol, GlobalVariable } from '../../
 import { fitsSigned } from '../../support/math.js';
 import type { Subtarget } from '../../target/machine.js';
 import { partOf } from '../../target/target.js';
-import { emitsNothing, isWeak, needsUnwindInfo, plainName, resolveAlias } from '../common.js';
+import { emitsNothing, isWeak, needsAssembler, needsUnwindInfo, plainName, resolveAlias } from '../common.js';
+import { findLines } from '../debug/lines.js';
+import { DebugSections, type LineStep } from '../debug/object-sections.js';
 import type { ElfFormat, Emitter, ObjectOutput, Supplement } from '../formats.js';
 import { COMMENT, STACK_NOTE, Sections, holdsZeros, isDefined } from '../sections.js';
 import { Encoder, type Fixup, inField } from './encoder.js';
@@ -38,7 +40,8 @@ export class ElfWriter implements Emitter<Uint8Array> {
   private readonly addresses: DataAddress[] = [];
   private readonly subtargets = new Set<Subtarget>();
   private readonly supplements: readonly Supplement[];
-  private unwindTable: UnwindTable | undefined = undefined;
+  private readonly unwindTables = new Map<ElfSection, UnwindTable>();
+  private readonly debug: DebugSections | undefined;
 
   constructor(private readonly module: Module) {
     const { target, dataLayout } = module.machine;
@@ -54,6 +57,8 @@ export class ElfWriter implements Emitter<Uint8Array> {
     this.sections = new Sections(module);
     this.encoder = new Encoder(target, this.format);
     this.supplements = this.format.supplements?.(module, this.output()) ?? [];
+    this.debug = module.debugInfo && new DebugSections(module.debugInfo, this.file, this.wordSize, this.refer.bind(this), this.format.debugSectionType);
+    this.followModuleAssembly();
   }
 
   addFunction(fn: MachineFunction): void {
@@ -64,17 +69,25 @@ export class ElfWriter implements Emitter<Uint8Array> {
     const blockOffsets = new Uint32Array(fn.blockLimit);
     const fixups = this.encoder.begin(bytes);
     const steps: UnwindStep[] = [];
+    const { debug } = this;
+    const lines = debug && findLines(debug.info, fn);
+    const lineSteps: LineStep[] = lines ? [{ offset: 0, row: lines.start }] : [];
     for (let block = fn.firstBlock; block; block = block.next) {
       const offset = (blockOffsets[block.id] = section.alignTo(block.align, this.format.codeFill));
       if (block.address) this.define(block.address, section, offset, 0);
       for (let mi = block.first; mi; mi = mi.next) {
+        const row = lines?.rows.get(mi);
+        if (row) lineSteps.push({ offset: bytes.length - start, row });
         if (!emitsNothing(mi)) this.encoder.encode(mi);
         else if (mi.opcode === Pseudo.CFI_INSTRUCTION)
           steps.push({ offset: bytes.length - start, directive: mi.object(0, 'cfi') });
       }
     }
-    this.define(fn.symbol, section, start, bytes.length - start).type = SymbolType.Function;
-    if (needsUnwindInfo(fn)) this.addUnwindInfo({ section, offset: start }, bytes.length - start, steps);
+    const size = bytes.length - start;
+    this.define(fn.symbol, section, start, size).type = SymbolType.Function;
+    if (needsUnwindInfo(fn)) this.addUnwindInfo({ section, offset: start }, size, steps, undefined);
+    if (debug) this.addUnwindInfo({ section, offset: start }, size, steps, debug);
+    if (lines) debug.addFunction(section, start, size, lineSteps);
 
     const tables = this.addTables(fn, section, blockOffsets);
     for (const fixup of fixups) {
@@ -118,6 +131,7 @@ export class ElfWriter implements Emitter<Uint8Array> {
       );
     }
 
+    this.debug?.finish();
     for (const producer of module.producers) file.section(COMMENT).bytes.string(producer);
     file.section(STACK_NOTE);
     const subtargets = this.subtargets.size > 0 ? [...this.subtargets] : [module.machine.subtarget];
@@ -125,6 +139,16 @@ export class ElfWriter implements Emitter<Uint8Array> {
       this.addData(file.section(section), align, [{ kind: 'bytes', bytes }], NO_POSITION);
     }
     return file.write(this.format.flags(subtargets), this.format.osAbi?.(module) ?? []);
+  }
+
+  /** C++ libraries name a symbol this way to have its definition linked. Nothing else can be done without an assembler. */
+  private followModuleAssembly(): void {
+    const { module } = this;
+    for (const { text, position } of module.assembly) {
+      const name = /^\s*\.globa?l\s+([\w.$]+)\s*$/.exec(text)?.[1];
+      if (name === undefined || module.globals.get(name)?.hasLocalLinkage) throw needsAssembler(module, position, 'module-level inline assembly');
+      this.file.named(name);
+    }
   }
 
   private output(): ObjectOutput {
@@ -168,14 +192,24 @@ export class ElfWriter implements Emitter<Uint8Array> {
     return spots;
   }
 
-  private addUnwindInfo(start: Spot, size: number, steps: readonly UnwindStep[]): void {
-    const { format, wordSize } = this;
+  /** For debuggers if `debug` is given, or else for the program itself. */
+  private addUnwindInfo(start: Spot, size: number, steps: readonly UnwindStep[], debug: DebugSections | undefined): void {
+    const { format, wordSize, unwindTables } = this;
     if (!format.unwind) return;
-    const section = this.file.section(EH_FRAME);
+    const section = debug?.section('frame') ?? this.file.section(EH_FRAME);
     section.alignTo(wordSize);
-    this.unwindTable ??= new UnwindTable(section.bytes, this.module.machine.target.registers, wordSize, format.unwind);
-    const offset = this.unwindTable.addFunction(size, steps);
-    this.relocateData({ section, offset }, 4, format.relative[4], start.section.symbol, start.offset, NO_POSITION);
+    const { registers } = this.module.machine.target;
+    const table = unwindTables.get(section) ?? new UnwindTable(section.bytes, registers, wordSize, format.unwind, !debug);
+    unwindTables.set(section, table);
+    const offset = table.addFunction(size, steps);
+    if (debug) {
+      this.refer(section, offset - 4, 4, section, 0);
+      this.refer(section, offset, wordSize, start.section, start.offset);
+    } else this.relocateData({ section, offset }, 4, format.relative[4], start.section.symbol, start.offset, NO_POSITION);
+  }
+
+  private refer(section: ElfSection, offset: number, size: number, to: ElfSection, addend: number): void {
+    this.relocateData({ section, offset }, size, this.format.absolute[size], to.symbol, addend, NO_POSITION);
   }
 
   private resolve(

@@ -1,0 +1,23 @@
+import { type InlineAssemblyRules, fitsSigned, fitsUnsigned } from '@gisel/core/target';
+import { fpr32, fpr64, gpr, registers } from './registers.js';
+
+export const inlineAssembly: InlineAssemblyRules = {
+  classes: { r: () => gpr, f: (bits) => (bits === 64 ? fpr64 : bits === 32 ? fpr32 : undefined) },
+  immediates: { I: (value) => fitsSigned(value, 12), J: (value) => value === 0, K: (value) => fitsUnsigned(value, 5) },
+  memory: ['A'],
+  address: (base, offset) => `${offset}(${base})`,
+  /** By its role or by its number: `a0` or `x10`. */
+  named(name, bits) {
+    const reg = [...gpr.members, ...(bits === 32 ? fpr32 : fpr64).members].find((each) => {
+      const { name: own, assembly = own, dwarf = 0 } = registers.info(each);
+      return name === assembly || name === (dwarf < 32 ? `x${dwarf}` : `f${dwarf - 32}`);
+    });
+    return reg && bits <= 64 ? [reg] : undefined;
+  },
+  modifiers: {
+    z: ({ text, value }) => (value === 0n ? 'zero' : text),
+    i: ({ regs }) => (regs.length === 0 ? 'i' : ''),
+  },
+  // `li` with any constant.
+  longestStatement: 32,
+};

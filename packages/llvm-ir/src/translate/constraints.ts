@@ -1,0 +1,38 @@
+/** Reads the constraints of inline assembly, such as `=&r,=*m,rI,0,~{memory}`. */
+import type { InlineAssembly } from '../model/values.js';
+import type { Translator } from './translator.js';
+
+export interface Constraint {
+  readonly text: string;
+  readonly role: 'output' | 'input' | 'clobber';
+  /** Its argument is the address of the operand. */
+  readonly isIndirect: boolean;
+  /** It is written before every input has been read. */
+  readonly isEarly: boolean;
+  /** The ways to pass it: letters, a register's name in braces, or the number of the output that it shares. */
+  readonly codes: readonly string[];
+}
+
+const SHAPE = /^([=~]?)([*&%]*)(.+)$/;
+/** `^` starts a code of two letters. */
+const CODE = /\{[^}]*\}|\d+|\^..|[^|]/g;
+/** Codes that stand for several. */
+const SHORTHANDS: Readonly<Record<string, readonly string[] | undefined>> = { g: ['i', 'r', 'm'], X: ['i', 'r', 'm'], p: ['r'] };
+
+export function readConstraints(t: Translator, { constraints: list, template }: InlineAssembly): Constraint[] {
+  return (list === '' ? [] : list.split(',')).map((text) => {
+    const shape = SHAPE.exec(text);
+    if (!shape) throw t.error('this inline assembly has an empty constraint');
+    const [, prefix, marks, alternatives] = shape;
+    // Alternatives hold for all operands together, so each takes its first. An empty template is content with any.
+    const chosen = template.trim() === '' ? alternatives : alternatives.split('|')[0];
+    const codes = (chosen.match(CODE) ?? []).map((code) => code.replace(/^\^/, ''));
+    return {
+      text,
+      role: prefix === '=' ? 'output' : prefix === '~' ? 'clobber' : 'input',
+      isIndirect: marks.includes('*'),
+      isEarly: marks.includes('&'),
+      codes: codes.flatMap((code) => SHORTHANDS[code] ?? code),
+    };
+  });
+}
