@@ -36,7 +36,8 @@ APART static void barriers(int x) {
   struct { int a[5]; } whole = {{x, 2, 3, 4, 5}};
   asm("" : "+r"(x), "+r"(small), "+r"(wide), "+r"(pointer));
   asm volatile("" : "+f"(real), "+r"(single) : "g"(twice), "X"(7) : "memory");
-  asm volatile("" : "+r"(real), "+m"(whole), "+r,m"(either) : : "cc");
+  asm volatile("" : "+r"(real), "+m"(whole) : : "cc");
+  asm volatile("" : "+r,m"(either), "+r,m"(whole));
   asm volatile("" : : : SCRATCH, SAVED, SAVED_FLOAT);
   CHECK(x == 1 && small == 5 && wide == (1LL << 40 | 3) && pointer == &cell && twice == 2);
   CHECK(real == 2.5 && single == 1.5f && whole.a[0] + whole.a[4] == 6 && either == 7);

@@ -1,4 +1,4 @@
-// Each statement of the program stores the number of its own line, so the code itself says what the table should.
+// Each MARK stores one byte, and nothing else does, so the disassembly says where each line's code is.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ModuleBuilder, T } from '@gisel/builder';
@@ -9,27 +9,29 @@ import { mips } from '@gisel/target-mips';
 import { expect, test } from 'vitest';
 import { describeWith, mustRun, scratchFolder } from '../../../test/support/tools.js';
 
-const PROGRAM = `extern "C" { volatile int seen; }
-#define MARK seen = __LINE__
+const PROGRAM = `inline volatile char seen;
+#define MARK seen = 1
 #line 1000 "inner/hé ad.h"
 static inline __attribute__((always_inline)) void inlined() {
   MARK;
 }
-inline __attribute__((noinline)) void shared() {
+extern "C" inline __attribute__((noinline)) void shared() {
   MARK;
 }
 #line 2000 "main.cc"
-void first(int n) {
+static __attribute__((used)) void first(int n) {
   MARK;
   inlined();
   shared();
 #line 2500
   MARK;
 }
-void second() {
+static __attribute__((used)) void second() {
   MARK;
 }`;
-const FILES = { 1001: 'inner/hé ad.h', 1004: 'inner/hé ad.h', 2001: 'main.cc', 2500: 'main.cc', 2503: 'main.cc' };
+const FIRST = ['first', 'main.cc:2001', 'inner/hé ad.h:1001', 'main.cc:2500'];
+const SECOND = ['second', 'main.cc:2503'];
+const SHARED = ['shared', 'inner/hé ad.h:1004'];
 
 const TARGETS = {
   mips: { target: mips, triple: 'mips-linux-gnu', cpu: 'mips32r2', flags: ['-fno-pic'] },
@@ -42,13 +44,16 @@ describeWith(TOOLS.map((tool) => `${tool}-22`), 'line tables', () => {
   const [object, linked] = [join(folder, 'a.o'), join(folder, 'a.out')];
   const disassemble = (file: string) => mustRun(['llvm-objdump-22', '-d', '--no-print-imm-hex', file]);
 
-  /** For each line number that the code of `file` loads, where the table puts the store that follows. */
+  /** For each function, its name and where the table puts its stores. */
   function placesOfStores(file: string) {
-    const stores = [...disassemble(file).matchAll(/, (\d{4}|0x[0-9a-f]{3})\b[^]*?\n(.*(?:\tsw\t|_store_dword).*)/g)]
-      .filter(([, number]) => Number(number) in FILES)
-      .map(([, number, store]) => [Number(number), /([0-9A-Fa-f]+):/.exec(store.replace(/.*\/\//, ''))?.[1]]);
-    const places = mustRun(['llvm-addr2line-22', '-e', file, ...stores.map(([, address]) => `0x${address}`)]).split('\n');
-    return Object.fromEntries(stores.map(([number], i) => [number, places[i]]));
+    const functions = disassemble(file).split(/^\w+ <.*(first|second|shared).*>:$/m);
+    const addresses = functions.map((code) =>
+      (code.match(/.*(\tsb\t|_store_byte).*/g) ?? []).map((line) => `0x${/(\w+):/.exec(line.replace(/.*\/\//, ''))?.[1]}`),
+    );
+    const places = mustRun(['llvm-addr2line-22', '-e', file, ...addresses.flat()]).split('\n');
+    const next = (count: number) => places.splice(0, count).map((place) => place.replace('/project/', ''));
+    expect(places[0]).toMatch(/^\/project\//);
+    return functions.flatMap((name, i) => (i % 2 === 1 ? [[name, ...next(addresses[i + 1].length)]] : [])).sort();
   }
 
   test.each([
@@ -75,9 +80,8 @@ describeWith(TOOLS.map((tool) => `${tool}-22`), 'line tables', () => {
     expect(compile('-g', '-fdebug-compilation-dir=/project')).toBe(plain);
 
     // The second copy loses its comdat.
-    mustRun(['ld.lld-22', name === 'mips' ? '-e0' : '-shared', '-z', 'muldefs', object, object, '-o', linked]);
-    const expected = Object.entries(FILES).map(([line, file]) => [line, `/project/${file}:${line}`]);
-    expect(placesOfStores(linked)).toEqual(Object.fromEntries(expected));
+    mustRun(['ld.lld-22', name === 'mips' ? '-e0' : '-shared', object, object, '-o', linked]);
+    expect(placesOfStores(linked)).toEqual([FIRST, FIRST, SECOND, SECOND, SHARED]);
     expect(mustRun(['llvm-dwarfdump-22', '--verify', object])).toContain('No errors');
     if (name === 'mips') {
       expect(mustRun(['llvm-dwarfdump-22', '--debug-frame', linked])).toMatch(/\.debug_frame[^]*CFA=SP\w*\+\d+.*RA\w*=\[CFA-4\][^]*\.eh_frame/);

@@ -87,8 +87,10 @@ class Statement {
     const { t, b } = this;
     const { role, codes, argument, type, isIndirect, isEarly } = operand;
     const allowsMemory = codes.some((code) => MEMORY_CODES.includes(code) || this.rules?.memory?.includes(code));
-    const isShared = this.operands.some((other) => other.codes[0] === String(this.groups.length));
-    if (argument && isIndirect && allowsMemory && !(isShared && this.registersFor(operand))) {
+    // Only a register can be given a value by an input that has no address.
+    const isGivenValue = this.operands.some((other) => !other.isIndirect && other.codes[0] === String(this.groups.length));
+    const sharesMemory = /^\d/.test(codes[0]) && this.groups.at(Number(codes[0]))?.kind === GroupKind.Memory;
+    if (argument && isIndirect && (allowsMemory || sharesMemory) && !(isGivenValue && this.registersFor(operand))) {
       return this.inMemory(operand, t.reg(argument));
     }
     if (role === 'output' || !argument) {
