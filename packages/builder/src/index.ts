@@ -3,7 +3,8 @@ export type { Data, Initializer } from './initializer.js';
 export {
   type FunctionOptions,
   type GlobalOptions,
-  ModuleBuilder, type ModuleOptions,
+  ModuleBuilder,
+  type ModuleOptions,
   type Params,
   type VariableOptions,
 } from './module-builder.js';

@@ -91,7 +91,11 @@ export class ModuleBuilder implements ModuleSource {
   private readonly strings = new Map<string, Address>();
 
   /** The file that the program comes from, and its text, are for errors to point into. */
-  constructor(file = 'module', text = '', private readonly options: ModuleOptions = {}) {
+  constructor(
+    file = 'module',
+    text = '',
+    private readonly options: ModuleOptions = {},
+  ) {
     this.source = new SourceFile(file, text);
   }
 

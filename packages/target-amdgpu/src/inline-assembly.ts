@@ -5,7 +5,9 @@ import { RC, sgprClass, vgprClass } from './register-classes.js';
 import { R, SGPRS, VGPRS, registers } from './registers.js';
 
 const SPECIAL = new Map<string, Reg>([
-  ...(['vcc', 'vcc_lo', 'vcc_hi', 'exec', 'exec_lo', 'exec_hi', 'm0', 'scc'] as const).map((name) => [name, R[name]] as const),
+  ...(['vcc', 'vcc_lo', 'vcc_hi', 'exec', 'exec_lo', 'exec_hi', 'm0', 'scc'] as const).map(
+    (name) => [name, R[name]] as const,
+  ),
   ['flat_scratch', R.flat_scr],
 ]);
 

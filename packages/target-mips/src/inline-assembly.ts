@@ -1,6 +1,12 @@
 // The constraints and modifiers of gcc's manual for MIPS.
 import type { Reg, Subtarget } from '@gisel/core';
-import { type InlineAssemblyRules, type RegClass, type TemplateOperand, fitsSigned, fitsUnsigned } from '@gisel/core/target';
+import {
+  type InlineAssemblyRules,
+  type RegClass,
+  type TemplateOperand,
+  fitsSigned,
+  fitsUnsigned,
+} from '@gisel/core/target';
 import { D, D64, F, W, afgr64, fgr32, fgr64, gpr32, msa128, registers } from './registers.js';
 import { hasMsa, isFp64 } from './subtarget.js';
 
@@ -22,7 +28,9 @@ function namedFloat(number: number, bits: number, subtarget: Subtarget): Reg | u
 function named(text: string, bits: number, subtarget: Subtarget): Reg[] | undefined {
   const name = text.replace(/^\$/, '');
   const float = /^[fw](\d+)$/.exec(name);
-  const reg = float ? namedFloat(Number(float[1]), bits, subtarget) : registers.named(/^(hi|lo)$/.test(name) ? `${name}0` : name);
+  const reg = float
+    ? namedFloat(Number(float[1]), bits, subtarget)
+    : registers.named(/^(hi|lo)$/.test(name) ? `${name}0` : name);
   if (reg && (float || bits === 0)) return [reg];
   const first = /^\d+$/.test(name) ? Number(name) : gpr32.members.indexOf(reg ?? -1);
   const end = first + Math.max(1, Math.ceil(bits / 32));

@@ -43,12 +43,15 @@ test.each([
 });
 
 test('an object file takes no template, and at module level only .globl', () => {
-  expect(() => pipeline.emitObject(around('call void asm "nop", ""()'))).toThrow(/:2:1: .*inline assembly.*object file/);
+  expect(() => pipeline.emitObject(around('call void asm "nop", ""()'))).toThrow(
+    /:2:1: .*inline assembly.*object file/,
+  );
   expect(() => pipeline.emitObject(parseIR('\nmodule asm "nop"'))).toThrow(/:2:\d+: .*module-level.*object file/);
   expect(Buffer.from(pipeline.emitObject(parseIR('module asm ".globl wanted"'))).includes('wanted\0')).toBe(true);
 });
 
 test('a template may hold symbols, dollars, dialects and any text', () => {
-  const statement = 'call void asm "la $$2, $0 $(ours$|theirs$) ${:comment} \\C3\\A9", "i"(ptr getelementptr (i8, ptr @f, i32 8))';
+  const statement =
+    'call void asm "la $$2, $0 $(ours$|theirs$) ${:comment} \\C3\\A9", "i"(ptr getelementptr (i8, ptr @f, i32 8))';
   expect(pipeline.emitAssembly(around(statement))).toContain('\tla $2, f+8 ours # é\n');
 });

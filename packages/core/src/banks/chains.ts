@@ -54,7 +54,8 @@ export class Chains {
     const bank = bankOf(this.fn, to);
     if (bank && isVirtual(from)) this.request(from, bank);
     if (!isVirtual(to)) return;
-    if (bank || !isVirtual(from)) this.fix(to, bank ?? bankOf(this.fn, from));
+    // A register with no type has its class already.
+    if (bank || !isVirtual(from) || !this.fn.regs.typeIf(from)) this.fix(to, bank ?? bankOf(this.fn, from));
     else this.attach(virtualIndex(to), this.head(virtualIndex(from)));
   }
 

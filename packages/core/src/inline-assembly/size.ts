@@ -16,7 +16,10 @@ export function inlineAssemblySize(mi: Instr): number {
   let size = 0;
   for (const line of templateOf(mi).split('\n')) {
     for (const statement of line.replace('${:comment}', comment).split(comment)[0].split(';')) {
-      const [name, ...operands] = statement.replace(LABELS, '').trim().split(/[\s,]+/);
+      const [name, ...operands] = statement
+        .replace(LABELS, '')
+        .trim()
+        .split(/[\s,]+/);
       const times = repeats[repeats.length - 1];
       if (name === '.rept') repeats.push(times * countOf(operands[0]));
       else if (name === '.irp') repeats.push(times * operands.length);

@@ -17,7 +17,11 @@ const SHAPE = /^([=~]?)([*&%]*)(.+)$/;
 /** `^` starts a code of two letters. */
 const CODE = /\{[^}]*\}|\d+|\^..|[^|]/g;
 /** Codes that stand for several. */
-const SHORTHANDS: Readonly<Record<string, readonly string[] | undefined>> = { g: ['i', 'r', 'm'], X: ['i', 'r', 'm'], p: ['r'] };
+const SHORTHANDS: Readonly<Record<string, readonly string[] | undefined>> = {
+  g: ['i', 'r', 'm'],
+  X: ['i', 'r', 'm'],
+  p: ['r'],
+};
 
 export function readConstraints(t: Translator, { constraints: list, template }: InlineAssembly): Constraint[] {
   return (list === '' ? [] : list.split(',')).map((text) => {

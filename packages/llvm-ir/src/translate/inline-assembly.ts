@@ -3,7 +3,17 @@
  * address in a register. Values are copied in and out of registers that have their classes from the start, so no later
  * stage needs to know of constraints.
  */
-import { type Builder, G, type GiselError, LLT, MemFlag, MemOperand, type Reg, SymbolRef, isPhysical } from '@gisel/core';
+import {
+  type Builder,
+  G,
+  type GiselError,
+  LLT,
+  MemFlag,
+  MemOperand,
+  type Reg,
+  SymbolRef,
+  isPhysical,
+} from '@gisel/core';
 import { GroupKind, type InlineAssemblyRules, type OperandGroup, buildInlineAssembly } from '@gisel/core/target';
 import type { IRType } from '../model/types.js';
 import type { InlineAssembly, Instruction, Value } from '../model/values.js';
@@ -34,7 +44,8 @@ function matchOperands(t: Translator, call: Instruction, assembly: InlineAssembl
   const operands = readConstraints(t, assembly).map((constraint): Operand => {
     const { role, isIndirect } = constraint;
     if (role === 'clobber') return { ...constraint, argument: undefined, type: undefined };
-    if (role === 'output' && !isIndirect) return { ...constraint, argument: undefined, type: leaves.at(results++)?.type };
+    if (role === 'output' && !isIndirect)
+      return { ...constraint, argument: undefined, type: leaves.at(results++)?.type };
     const pointee = call.call?.argumentAttributes.at(args)?.type;
     const argument = call.operands.at(args++);
     return { ...constraint, argument, type: typeOf(isIndirect ? pointee : argument?.type) };
@@ -88,7 +99,9 @@ class Statement {
     const { role, codes, argument, type, isIndirect, isEarly } = operand;
     const allowsMemory = codes.some((code) => MEMORY_CODES.includes(code) || this.rules?.memory?.includes(code));
     // Only a register can be given a value by an input that has no address.
-    const isGivenValue = this.operands.some((other) => !other.isIndirect && other.codes[0] === String(this.groups.length));
+    const isGivenValue = this.operands.some(
+      (other) => !other.isIndirect && other.codes[0] === String(this.groups.length),
+    );
     const sharesMemory = /^\d/.test(codes[0]) && this.groups.at(Number(codes[0]))?.kind === GroupKind.Memory;
     if (argument && isIndirect && (allowsMemory || sharesMemory) && !(isGivenValue && this.registersFor(operand))) {
       return this.inMemory(operand, t.reg(argument));
@@ -99,7 +112,9 @@ class Statement {
     const constant = isIndirect ? undefined : this.constantFor(codes, argument);
     if (constant !== undefined) return { kind: GroupKind.Immediate, operands: [constant] };
     if (!type) throw this.unsuited(operand);
-    const value = isIndirect ? b.load(type, t.reg(argument), accessTo(type, MemFlag.Load, t.typeOf(argument))) : t.reg(argument);
+    const value = isIndirect
+      ? b.load(type, t.reg(argument), accessTo(type, MemFlag.Load, t.typeOf(argument)))
+      : t.reg(argument);
     if (/^\d/.test(codes[0])) return this.sharing(operand, Number(codes[0]), value);
     const regs = allowsMemory ? this.registersFor(operand) : this.needRegisters(operand);
     if (regs) return { kind: GroupKind.Input, operands: this.fill(regs, value) };
@@ -154,7 +169,8 @@ class Statement {
     const { symbol, offset } = evaluate(this.t.context, argument);
     const value = bits === 1 ? offset : BigInt.asIntN(bits, offset);
     if (symbol) return new SymbolRef(symbol, Number(value));
-    const fits = (code: string): boolean => code === 'i' || code === 'n' || !!this.rules?.immediates?.[code]?.(Number(value));
+    const fits = (code: string): boolean =>
+      code === 'i' || code === 'n' || !!this.rules?.immediates?.[code]?.(Number(value));
     return codes.some(fits) ? value : undefined;
   }
 
@@ -181,14 +197,18 @@ class Statement {
     const name = code.slice(1, -1);
     const regs = this.rules?.named(name, bits, this.t.fn.subtarget);
     if (regs) return regs;
-    throw this.t.error(`inline assembly cannot ${bits > 0 ? `pass ${bits} bits in` : 'clobber'} the register '${name}'`);
+    throw this.t.error(
+      `inline assembly cannot ${bits > 0 ? `pass ${bits} bits in` : 'clobber'} the register '${name}'`,
+    );
   }
 
   private unsuited({ text, codes, argument }: Operand): GiselError {
     const { classes = {}, immediates = {}, memory = [] } = this.rules ?? {};
     const known = [...Object.keys({ ...classes, ...immediates }), ...memory, ...MEMORY_CODES, 'i', 'n', 's'];
     const isKnown = codes.some((code) => known.includes(code) || /^[{\d]/.test(code));
-    const problem = isKnown ? `does not suit ${argument ? `this ${argument.type.name}` : 'its result'}` : 'is not supported';
+    const problem = isKnown
+      ? `does not suit ${argument ? `this ${argument.type.name}` : 'its result'}`
+      : 'is not supported';
     return this.t.error(`the constraint '${text}' of this inline assembly ${problem}`);
   }
 
@@ -221,7 +241,8 @@ class Statement {
     const { b } = this;
     const piece = b.typeOf(pieces[0]);
     if (piece === type) return pieces[0];
-    const whole = pieces.length > 1 ? b.merge(LLT.scalar(piece.bits * pieces.length), this.inMemoryOrder(pieces)) : pieces[0];
+    const whole =
+      pieces.length > 1 ? b.merge(LLT.scalar(piece.bits * pieces.length), this.inMemoryOrder(pieces)) : pieces[0];
     return b.cast(type, b.resize(G.ANYEXT, LLT.scalar(type.bits), whole));
   }
 

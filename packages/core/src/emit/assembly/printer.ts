@@ -42,8 +42,12 @@ export class AssemblyPrinter implements Emitter<string> {
     this.out = new Listing(this.names, this.dialect.comment);
     this.supplements = this.dialect.supplements?.(module, this.out) ?? [];
     const { prefix } = this.names;
-    this.templates = new TemplatePrinter(module, this.out, this.instructions, { comment: this.dialect.comment, private: prefix });
-    this.debug = module.debugInfo && new DebugDirectives(module.debugInfo, this.out, prefix, dataLayout.pointerType().bytes);
+    this.templates = new TemplatePrinter(module, this.out, this.instructions, {
+      comment: this.dialect.comment,
+      private: prefix,
+    });
+    this.debug =
+      module.debugInfo && new DebugDirectives(module.debugInfo, this.out, prefix, dataLayout.pointerType().bytes);
     if (module.assembly.length > 0) this.templates.printModuleLevel();
   }
 
@@ -73,10 +77,10 @@ export class AssemblyPrinter implements Emitter<string> {
     for (let block = fn.firstBlock; block; block = block.next) {
       this.blockLabel(block, referenced.has(block), loops[block.id]);
       for (let mi = block.first; mi; mi = mi.next) {
- const row = lines?.rows.get(mi);
- if (row) debug?.locate(row);
- this.instruction(mi, unwinds);
-}
+        const row = lines?.rows.get(mi);
+        if (row) debug?.locate(row);
+        this.instruction(mi, unwinds);
+      }
     }
     for (const text of directives?.end ?? []) out.directive(text);
     out.line(`${end}:`);
@@ -115,8 +119,8 @@ export class AssemblyPrinter implements Emitter<string> {
       `.file\t${quoted(module.sourceName.replace(/.*\//s, ''))}`,
     ];
     if (this.debug && !this.dialect.omitsUnwindInfo) {
- header.push(`.cfi_sections ${this.mayUnwind ? '.eh_frame, ' : ''}.debug_frame`);
-}
+      header.push(`.cfi_sections ${this.mayUnwind ? '.eh_frame, ' : ''}.debug_frame`);
+    }
     return header.map((text) => `\t${text}\n`).join('') + out.toString();
   }
 
@@ -134,9 +138,9 @@ export class AssemblyPrinter implements Emitter<string> {
   private instruction(mi: Instr, unwinds: boolean): void {
     const { out } = this;
     if (!emitsNothing(mi)) {
- if (mi.opcode === Pseudo.INLINEASM) this.templates.print(mi);
- else out.line(this.instructions.print(mi), spillComment(mi));
-} else if (mi.opcode === Pseudo.CFI_INSTRUCTION && unwinds) out.directive(this.cfi(mi.object(0, 'cfi')));
+      if (mi.opcode === Pseudo.INLINEASM) this.templates.print(mi);
+      else out.line(this.instructions.print(mi), spillComment(mi));
+    } else if (mi.opcode === Pseudo.CFI_INSTRUCTION && unwinds) out.directive(this.cfi(mi.object(0, 'cfi')));
     else if (mi.opcode === Pseudo.IMPLICIT_DEF)
       out.line('', `implicit-def: $${this.module.machine.target.registers.info(mi.reg(0)).name}`);
   }

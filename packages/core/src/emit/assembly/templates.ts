@@ -12,7 +12,9 @@ import type { Listing } from './listing.js';
 /** `$(a$|b$)` lists the spellings of several dialects, of which ours is the first. */
 const ESCAPE = /\$(?:(\d+)|\{(\d*)(?::(\w+))?\}|\|(?:\$\$|[^])*?(?:\$\)|$)|([^]?))/g;
 
-const MODIFIERS: Readonly<Record<string, (operand: TemplateOperand, rules?: InlineAssemblyRules) => string | undefined>> = {
+const MODIFIERS: Readonly<
+  Record<string, (operand: TemplateOperand, rules?: InlineAssemblyRules) => string | undefined>
+> = {
   a: ({ text, regs, isMemory }, rules) => (isMemory || regs.length === 0 ? text : rules?.address(text, 0)),
   c: ({ text, regs }) => (regs.length === 0 ? text : undefined),
   n: ({ value }) => (value === undefined ? undefined : String(-value)),

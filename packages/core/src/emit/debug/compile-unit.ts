@@ -19,12 +19,25 @@ export interface UnitOutput {
 }
 
 const COMPILE_UNIT = 0x11;
-const Attribute = { name: 0x03, lines: 0x10, base: 0x11, language: 0x13, directory: 0x1b, producer: 0x25, ranges: 0x55 };
+const Attribute = {
+  name: 0x03,
+  lines: 0x10,
+  base: 0x11,
+  language: 0x13,
+  directory: 0x1b,
+  producer: 0x25,
+  ranges: 0x55,
+};
 const Form = { address: 0x01, twoBytes: 0x05, string: 0x08, offset: 0x17 };
 const ONLY_ABBREVIATION = 1;
 
 export function writeCompileUnit(out: UnitOutput, info: DebugInfo, wordSize: number): void {
-  const field = (attribute: number, form: number, size: number, write: () => void) => ({ attribute, form, size, write });
+  const field = (attribute: number, form: number, size: number, write: () => void) => ({
+    attribute,
+    form,
+    size,
+    write,
+  });
   const string = (attribute: number, text: string) =>
     field(attribute, Form.string, text.length + 1, () => out.string(text));
   const fields = [

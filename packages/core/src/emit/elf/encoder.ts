@@ -107,7 +107,8 @@ export class Encoder implements CodeOutput {
   }
 
   private layoutOf(mi: Instr): Layout {
-    if (mi.opcode === Pseudo.INLINEASM) throw needsAssembler(mi.fn.module, mi.position, 'inline assembly that is not empty');
+    if (mi.opcode === Pseudo.INLINEASM)
+      throw needsAssembler(mi.fn.module, mi.position, 'inline assembly that is not empty');
     const row = this.target.instructions.row(mi.opcode);
     if (!row?.encoding) throw unexpanded(mi);
     return compile(mi.opcode, row.operands, row.encoding);

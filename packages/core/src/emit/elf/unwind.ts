@@ -41,7 +41,10 @@ export class UnwindTable {
     private readonly isLoaded: boolean,
   ) {
     this.entry(() => {
-      out.integer(4, isLoaded ? 0 : -1).integer(1, 1).string(isLoaded ? 'zR' : '');
+      out
+        .integer(4, isLoaded ? 0 : -1)
+        .integer(1, 1)
+        .string(isLoaded ? 'zR' : '');
       out.variable(1, false).variable(1, true).integer(1, this.number(returnAddress));
       if (isLoaded) out.variable(1, false).integer(1, PC_RELATIVE_SIGNED_WORD);
       this.directive({ kind: 'cfi', directive: 'def_cfa', register: stackPointer, offset: 0 });
@@ -57,7 +60,7 @@ export class UnwindTable {
     const addressOffset = out.length + 8;
     this.entry(() => {
       if (this.isLoaded) out.integer(4, out.length).integer(4, 0).integer(4, size).variable(0, false);
- else out.integer(4, 0).integer(this.wordSize, 0).integer(this.wordSize, size);
+      else out.integer(4, 0).integer(this.wordSize, 0).integer(this.wordSize, size);
       let reached = 0;
       for (const { offset, directive } of steps) {
         const distance = offset - reached;

@@ -57,7 +57,15 @@ export class ElfWriter implements Emitter<Uint8Array> {
     this.sections = new Sections(module);
     this.encoder = new Encoder(target, this.format);
     this.supplements = this.format.supplements?.(module, this.output()) ?? [];
-    this.debug = module.debugInfo && new DebugSections(module.debugInfo, this.file, this.wordSize, this.refer.bind(this), this.format.debugSectionType);
+    this.debug =
+      module.debugInfo &&
+      new DebugSections(
+        module.debugInfo,
+        this.file,
+        this.wordSize,
+        this.refer.bind(this),
+        this.format.debugSectionType,
+      );
     this.followModuleAssembly();
   }
 
@@ -146,7 +154,8 @@ export class ElfWriter implements Emitter<Uint8Array> {
     const { module } = this;
     for (const { text, position } of module.assembly) {
       const name = /^\s*\.globa?l\s+([\w.$]+)\s*$/.exec(text)?.[1];
-      if (name === undefined || module.globals.get(name)?.hasLocalLinkage) throw needsAssembler(module, position, 'module-level inline assembly');
+      if (name === undefined || module.globals.get(name)?.hasLocalLinkage)
+        throw needsAssembler(module, position, 'module-level inline assembly');
       this.file.named(name);
     }
   }
@@ -193,19 +202,26 @@ export class ElfWriter implements Emitter<Uint8Array> {
   }
 
   /** For debuggers if `debug` is given, or else for the program itself. */
-  private addUnwindInfo(start: Spot, size: number, steps: readonly UnwindStep[], debug: DebugSections | undefined): void {
+  private addUnwindInfo(
+    start: Spot,
+    size: number,
+    steps: readonly UnwindStep[],
+    debug: DebugSections | undefined,
+  ): void {
     const { format, wordSize, unwindTables } = this;
     if (!format.unwind) return;
     const section = debug?.section('frame') ?? this.file.section(EH_FRAME);
     section.alignTo(wordSize);
     const { registers } = this.module.machine.target;
-    const table = unwindTables.get(section) ?? new UnwindTable(section.bytes, registers, wordSize, format.unwind, !debug);
+    const table =
+      unwindTables.get(section) ?? new UnwindTable(section.bytes, registers, wordSize, format.unwind, !debug);
     unwindTables.set(section, table);
     const offset = table.addFunction(size, steps);
     if (debug) {
       this.refer(section, offset - 4, 4, section, 0);
       this.refer(section, offset, wordSize, start.section, start.offset);
-    } else this.relocateData({ section, offset }, 4, format.relative[4], start.section.symbol, start.offset, NO_POSITION);
+    } else
+      this.relocateData({ section, offset }, 4, format.relative[4], start.section.symbol, start.offset, NO_POSITION);
   }
 
   private refer(section: ElfSection, offset: number, size: number, to: ElfSection, addend: number): void {
