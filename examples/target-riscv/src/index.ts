@@ -15,6 +15,7 @@ const EXTENSIONS = ['m', 'a', 'f', 'd'];
 function checkSubtarget(subtarget: Subtarget): void {
   const abi = subtarget.machine.options.settings['target-abi'] ?? 'lp64d';
   if (abi !== 'lp64d') throw new GiselError(`the only RISC-V ABI that is supported is lp64d, not '${abi}'`);
+  if (subtarget.has('soft-float')) throw new GiselError('soft floating point is not supported');
   const missing = EXTENSIONS.find((name) => !subtarget.has(name));
   if (missing) throw new GiselError(`the riscv target needs the '${missing}' extension`);
 }

@@ -152,7 +152,6 @@ test('mutated input gives a result or a diagnostic, never a crash', () => {
 });
 
 test.each([
-  ['define void ^@f() "use-soft-float"="true" { ret void }', 'soft floating point'],
   ['^@huge = global [4294967296 x i8] zeroinitializer', 'do not fit in the address space'],
   ['define void @f() { ^call void @llvm.masked.store.v2i8.p0(ptr null) ret void }', 'a masked access takes'],
 ])('what would compile to something else is refused: %s', expectError);

@@ -8,17 +8,19 @@ import {
   fitsUnsigned,
 } from '@gisel/core/target';
 import { D, D64, F, W, afgr64, fgr32, fgr64, gpr32, msa128, registers } from './registers.js';
-import { hasMsa, isFp64 } from './subtarget.js';
+import { hasFpu, hasMsa, isFp64 } from './subtarget.js';
 
 const spell = (reg: Reg): string => registers.info(reg).assembly ?? '';
 const address = (base: string, offset: number): string => `${offset}(${base})`;
 
 function floatClass(bits: number, subtarget: Subtarget): RegClass | undefined {
+  if (!hasFpu(subtarget)) return undefined;
   if (bits === 64) return isFp64(subtarget) ? fgr64 : afgr64;
   return bits === 32 ? fgr32 : bits === 128 && hasMsa(subtarget) ? msa128.W : undefined;
 }
 
 function namedFloat(number: number, bits: number, subtarget: Subtarget): Reg | undefined {
+  if (bits > 0 && !hasFpu(subtarget)) return undefined;
   if (bits === 128) return hasMsa(subtarget) ? W.at(number) : undefined;
   if (bits === 32) return F.at(number);
   if (isFp64(subtarget)) return bits === 64 || bits === 0 ? D64.at(number) : undefined;

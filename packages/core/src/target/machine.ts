@@ -59,7 +59,8 @@ export class Machine extends Extensible {
   /** A function's own processor wins over that of the options; features in the options win over its own. */
   subtargetOf({ attributes, position }: GlobalFunction, source?: SourceFile): Subtarget {
     const cpu = attributes.get('target-cpu');
-    const features = attributes.get('target-features');
+    const listed = attributes.get('target-features');
+    const features = attributes.get('use-soft-float') === 'true' ? `${listed ?? ''},+soft-float` : listed;
     if (cpu === undefined && features === undefined) return this.subtarget;
     try {
       return this.subtargetFor(cpu ?? this.options.cpu, `${features ?? ''},${this.options.features}`);

@@ -59,7 +59,6 @@ export function translateFunction(context: ModuleContext, owner: IRFunction, sym
   context.position = owner.position;
   const unsupported = UNSUPPORTED_ATTRIBUTES.find((name) => owner.attributes.has(name));
   if (unsupported !== undefined) throw context.error(`the function attribute '${unsupported}' is not supported`);
-  if (symbol.attributes.get('use-soft-float') === 'true') throw context.error('soft floating point is not supported');
   const body = context.ir.body(owner);
   const fn = new MachineFunction(context.module, symbol);
   const t = new Translator(context, owner, body, fn, buildConstant);

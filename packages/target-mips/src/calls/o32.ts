@@ -27,7 +27,7 @@ import { globalBase } from '../global-base.js';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
 import { A0, A1, A2, A3, D, D64, F, GP, SP, V0, V1, calleeSaved, gpr32, p0 } from '../registers.js';
-import { fpuMode, isFp64, isPic } from '../subtarget.js';
+import { fpuMode, hasFpu, isFp64, isPic } from '../subtarget.js';
 
 const WORD = 4;
 const ARGUMENT_REGS = [A0, A1, A2, A3];
@@ -38,7 +38,8 @@ const RESULT_REGS = [V0, V1, A0, A1];
 const FLOAT_ARGUMENTS = [12, 14];
 const FLOAT_RESULTS = [0, 2];
 
-const fitsFpu = ({ isFloat, type }: ValuePart): boolean => isFloat && (type === s32 || type === s64);
+const fitsFpu = ({ isFloat, type }: ValuePart, subtarget: Subtarget): boolean =>
+  isFloat && hasFpu(subtarget) && (type === s32 || type === s64);
 
 function fpuRegister(number: number, { type }: ValuePart, subtarget: Subtarget): Reg {
   return type === s32 ? F[number] : isFp64(subtarget) ? D64[number] : D[number / 2];
@@ -57,7 +58,7 @@ function placeArguments({ args, variadic }: Signature, subtarget: Subtarget): Ar
       const align = Math.min(STACK_ALIGN, value.byValue?.align ?? dataLayout.alignOf(part.type).abi);
       const offset = alignUp(end, align);
       end = offset + alignUp(value.byValue?.size ?? part.type.bytes, WORD);
-      const isFloat = fitsFpu(part);
+      const isFloat = fitsFpu(part, subtarget);
       const inFpu = isFloat && floatsSoFar === placements.length && floatsSoFar < FLOAT_ARGUMENTS.length;
       const regs = inFpu
         ? [fpuRegister(FLOAT_ARGUMENTS[floatsSoFar++], part, subtarget)]
@@ -82,7 +83,7 @@ function placeResult(value: CallValue, subtarget: Subtarget): Placement[] | unde
   const placements: Placement[] = [];
   for (let i = 0, words = 0, floats = 0; i < value.parts.length; i++) {
     const part = value.parts[i];
-    const inFpu = fitsFpu(part);
+    const inFpu = fitsFpu(part, subtarget);
     if (inFpu && floats === FLOAT_RESULTS.length) return undefined;
     const regs = inFpu
       ? [fpuRegister(FLOAT_RESULTS[floats++], part, subtarget)]

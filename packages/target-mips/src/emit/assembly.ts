@@ -7,10 +7,11 @@ import { fileAbi } from './file-abi.js';
 
 /** States every choice, so that the assembler's own defaults do not count. */
 function fileHeader(subtargets: readonly Subtarget[]): string[] {
-  const { revision, fpu, oddSingles, nan2008, msa, abiCalls, pic } = fileAbi(subtargets);
+  const { revision, fpu, softFloat, oddSingles, nan2008, msa, abiCalls, pic } = fileAbi(subtargets);
   return [
     `.module\tfp=${fpu.slice(2)}`,
     `.module\t${oddSingles ? '' : 'no'}oddspreg`,
+    ...(softFloat ? ['.module\tsoftfloat'] : []),
     `.set\tmips32${revision > 1 ? `r${revision}` : ''}`,
     // Naming the architecture makes LLVM's assembler forget the width of the FPU.
     `.set\tfp=${fpu.slice(2)}`,

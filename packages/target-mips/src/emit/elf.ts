@@ -31,16 +31,26 @@ function flags(subtargets: readonly Subtarget[]): number {
 }
 
 const ABI_FLAGS: Section = { name: '.MIPS.abiflags', type: 0x7000002a, flags: SectionFlag.Alloc, entrySize: 24 };
-const RegisterSize = { bits32: 1, bits64: 2, bits128: 3 };
-const FloatAbi = { fp32: 1, fpxx: 5, fp64: 6, fp64WithoutOddSingles: 7 };
+const RegisterSize = { none: 0, bits32: 1, bits64: 2, bits128: 3 };
+const FloatAbi = { fp32: 1, soft: 3, fpxx: 5, fp64: 6, fp64WithoutOddSingles: 7 };
 const MSA_EXTENSION = 0x200;
 
 function abiFlags(subtargets: readonly Subtarget[]): Uint8Array {
-  const { revision, fpu, oddSingles, msa } = fileAbi(subtargets);
+  const { revision, fpu, softFloat, oddSingles, msa } = fileAbi(subtargets);
   const fpuSize = msa ? RegisterSize.bits128 : fpu === 'fp64' ? RegisterSize.bits64 : RegisterSize.bits32;
   const floatAbi = fpu === 'fp64' && !oddSingles ? FloatAbi.fp64WithoutOddSingles : FloatAbi[fpu];
   const bytes = new Uint8Array(24);
-  bytes.set([32, revision, RegisterSize.bits32, fpuSize, 0, floatAbi], 2);
+  bytes.set(
+    [
+      32,
+      revision,
+      RegisterSize.bits32,
+      softFloat ? RegisterSize.none : fpuSize,
+      0,
+      softFloat ? FloatAbi.soft : floatAbi,
+    ],
+    2,
+  );
   const view = new DataView(bytes.buffer);
   const littleEndian = !subtargets[0].machine.dataLayout.bigEndian;
   view.setUint32(12, msa ? MSA_EXTENSION : 0, littleEndian);

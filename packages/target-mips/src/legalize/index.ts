@@ -1,8 +1,8 @@
 // What MIPS has. Core's defaults bring everything else down to that.
-import { G, s32, s64 } from '@gisel/core';
+import { G, type LLT, s32, s64 } from '@gisel/core';
 import { type LegalityRules, type RuleBook, scalarDefaults } from '@gisel/core/target';
 import { SP, p0 } from '../registers.js';
-import { hasMsa, isR2, isR6 } from '../subtarget.js';
+import { hasFpu, hasMsa, isR2, isR6 } from '../subtarget.js';
 import { fromUnsigned, readRoundingMode } from './float.js';
 import { memoryRules } from './memory.js';
 import { msaRules } from './msa.js';
@@ -16,9 +16,11 @@ export const legality: LegalityRules = (rules, subtarget) => {
   if (hasMsa(subtarget)) msaRules(rules);
   integerRules(rules, isR2(subtarget));
   rules.on(G.SDIVREM, G.UDIVREM).legal(!isR6(subtarget) && { value: s32 });
-  floatRules(rules);
-  memoryRules(rules, isR6(subtarget));
-  controlRules(rules);
+  const fpu = hasFpu(subtarget);
+  if (fpu) floatRules(rules);
+  rules.on(G.GET_ROUNDING).custom(readRoundingMode, { value: s32 });
+  memoryRules(rules, isR6(subtarget), fpu);
+  controlRules(rules, fpu ? VALUES : WORDS);
   scalarDefaults(rules, { word: s32, stackPointer: SP });
 };
 
@@ -30,8 +32,6 @@ function integerRules({ on }: RuleBook, r2: boolean): void {
   on(G.BSWAP).legal(r2 && { value: s32 });
   on(G.CTLZ).legal({ result: s32, source: s32 });
   on(G.ICMP).legal({ result: s32, source: WORDS }).atLeast('result', s32, { source: p0 });
-  on(G.MERGE_VALUES).legal({ result: s64, source: s32 });
-  on(G.UNMERGE_VALUES).legal({ result: s32, source: s64 });
   on(G.PTR_ADD).legal({ value: p0, offset: s32 });
   on(G.INTTOPTR).legal({ result: p0, source: s32 });
   on(G.PTRTOINT).legal({ result: s32, source: p0 });
@@ -47,12 +47,13 @@ function floatRules({ on }: RuleBook): void {
   on(G.FPTOUI).lower({ result: s32, source: FLOATS });
   on(G.SITOFP).legal({ result: FLOATS, source: s32 });
   on(G.UITOFP).custom(fromUnsigned, { result: FLOATS, source: s32 });
-  on(G.GET_ROUNDING).custom(readRoundingMode, { value: s32 });
+  on(G.MERGE_VALUES).legal({ result: s64, source: s32 });
+  on(G.UNMERGE_VALUES).legal({ result: s32, source: s64 });
 }
 
-function controlRules({ on }: RuleBook): void {
-  on(G.IMPLICIT_DEF, G.PHI).legal({ value: VALUES });
-  on(G.SELECT).legal({ value: VALUES, condition: s32 }).atLeast('condition', s32, { value: VALUES });
+function controlRules({ on }: RuleBook, values: readonly LLT[]): void {
+  on(G.IMPLICIT_DEF, G.PHI).legal({ value: values });
+  on(G.SELECT).legal({ value: values, condition: s32 }).atLeast('condition', s32, { value: values });
   on(G.BRCOND).legal({ condition: s32 });
   on(G.BRJT).legal({ address: p0, index: s32 });
   on(G.BRINDIRECT, G.VASTART).legal({ address: p0 });

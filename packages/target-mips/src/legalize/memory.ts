@@ -3,7 +3,7 @@ import { G, type Instr, LLT, type MemOperand, type Reg, s1, s32, s64 } from '@gi
 import { type Access, type Query, type Rewriter, type RuleBook, ceilPowerOf2, isPowerOf2 } from '@gisel/core/target';
 import { p0 } from '../registers.js';
 
-export function memoryRules({ on }: RuleBook, anyAlignment: boolean): void {
+export function memoryRules({ on }: RuleBook, anyAlignment: boolean, hasFpu: boolean): void {
   const fitsHardware = ({ bits, isAligned, isAtomic }: Access): boolean => {
     if (isAtomic) return isAligned && bits <= 32;
     return bits >= 8 && isPowerOf2(bits) && (isAligned || anyAlignment || bits === 32);
@@ -12,11 +12,13 @@ export function memoryRules({ on }: RuleBook, anyAlignment: boolean): void {
     value.isScalar && value !== s1 && value.bits <= 64 && memory.bits > 8 && !memory.isAtomic && !fitsHardware(memory);
 
   on(G.LOAD, G.STORE, G.SEXTLOAD, G.ZEXTLOAD).legal({ value: [s32, p0], address: p0, memory: fitsHardware });
-  on(G.LOAD, G.STORE).legal({
-    value: s64,
-    address: p0,
-    memory: (access) => access.bits === 64 && fitsHardware(access),
-  });
+  on(G.LOAD, G.STORE).legal(
+    hasFpu && {
+      value: s64,
+      address: p0,
+      memory: (access) => access.bits === 64 && fitsHardware(access),
+    },
+  );
   // Loads of up to a word rely on zeros filling the last byte. `loadInTwo` does not, so as in llc longer stores skip them.
   const needsFilling = ({ bits }: Access): boolean => bits % 8 !== 0 && bits < 32;
   on(G.STORE).custom(storeInTwo, (query) => isOdd(query) && !needsFilling(query.memory));
