@@ -1,46 +1,48 @@
 // What may stand in an operand besides a register of its class, and how many scalar values one instruction may read.
 import { type Instr, NO_REG, type Opcode, type Reg, isVirtual } from '@gisel/core';
 import { Gen, type Gpu } from './gpu.js';
-import { formOf, isAvailable, opcodeNamed } from './instructions/index.js';
+import { byOpcode, formOf, isAvailable, opcodeNamed } from './instructions/index.js';
 import type { Encoding, GpuOperand, ValueType } from './instructions/row.js';
 import { instructions } from './instructions/set.js';
 import { bankOfPhysical } from './register-classes.js';
 import { Bank, R } from './registers.js';
 
 /** For each size, the bits of 0.5, 1, 2 and 4, which are inline with either sign, and of 1/(2 pi), which has one. */
-const INLINE_FLOATS: Readonly<Record<number, readonly bigint[]>> = {
-  16: [0x3800n, 0x3c00n, 0x4000n, 0x4400n, 0x3118n],
-  32: [0x3f000000n, 0x3f800000n, 0x40000000n, 0x40800000n, 0x3e22f983n],
-  64: [0x3fen << 52n, 0x3ffn << 52n, 0x400n << 52n, 0x401n << 52n, 0x3fc45f306dc9c882n],
-};
+const INLINE_HALVES = [0x3800, 0x3c00, 0x4000, 0x4400, 0x3118];
+const INLINE_FLOATS = [0x3f000000, 0x3f800000, 0x40000000, 0x40800000, 0x3e22f983];
+const INLINE_DOUBLES = [0x3fen << 52n, 0x3ffn << 52n, 0x400n << 52n, 0x401n << 52n, 0x3fc45f306dc9c882n];
 
-const isInlineInteger = (value: bigint): boolean => value >= -16n && value <= 64n;
+const isInlineInteger = (value: number | bigint): boolean => value >= -16 && value <= 64;
 
-function isInlineFloat(pattern: bigint, bits: number, gpu: Gpu): boolean {
-  const floats = INLINE_FLOATS[bits];
-  if (pattern === floats[4]) return gpu.hasInv2Pi;
-  const place = floats.indexOf(BigInt.asUintN(bits - 1, pattern));
-  return place >= 0 && place < 4 && pattern >> BigInt(bits) === 0n;
-}
+/** `place` is that of its magnitude in one of those lists. */
+const isInlineFloat = (place: number, isNegative: boolean, gpu: Gpu): boolean =>
+  place === 4 ? !isNegative && gpu.hasInv2Pi : place >= 0;
+
+const isInlineHalf = (bits: number, gpu: Gpu): boolean =>
+  bits >>> 16 === 0 && isInlineFloat(INLINE_HALVES.indexOf(bits & 0x7fff), bits > 0x7fff, gpu);
+
+const isInlineWord = (word: number, gpu: Gpu): boolean =>
+  isInlineInteger(word) || isInlineFloat(INLINE_FLOATS.indexOf(word & 0x7fffffff), word < 0, gpu);
+
+const isInlinePair = (pair: bigint, gpu: Gpu): boolean =>
+  isInlineInteger(pair) || isInlineFloat(INLINE_DOUBLES.indexOf(BigInt.asUintN(63, pair)), pair < 0n, gpu);
 
 /** Whether the encoding of a source has a code for this constant, which then takes no room and no bus. */
 export function isInlineConstant(value: bigint, type: ValueType, gpu: Gpu): boolean {
-  const fits = (bits: number, floatBits = bits): boolean =>
-    isInlineInteger(BigInt.asIntN(bits, value)) || isInlineFloat(BigInt.asUintN(bits, value), floatBits, gpu);
+  if (type === 'i64' || type === 'f64' || (type === 'mask' && gpu.waveSize === 64))
+    return isInlinePair(BigInt.asIntN(64, value), gpu);
+  const near = Number(value);
+  const word = Number.isSafeInteger(near) ? near | 0 : Number(BigInt.asIntN(32, value));
   switch (type) {
     case 'f16':
-      return gpu.has16BitInsts && value >= -0x8000n && value <= 0xffffn && fits(16);
+      if (!gpu.has16BitInsts || near < -0x8000 || near > 0xffff) return false;
+      return isInlineInteger((word << 16) >> 16) || isInlineHalf(word & 0xffff, gpu);
     case 'v2f16':
-      return fits(32, 16);
-    case 'i64':
-    case 'f64':
-      return fits(64);
+      return isInlineInteger(word) || isInlineHalf(word, gpu);
     case 'v2f32':
-      return isInlineInteger(value) || isInlineFloat(value, 32, gpu);
-    case 'mask':
-      return fits(gpu.waveSize);
+      return isInlineInteger(near) || (near === word >>> 0 && !isInlineInteger(word) && isInlineWord(word, gpu));
     default:
-      return fits(32);
+      return isInlineWord(word, gpu);
   }
 }
 
@@ -94,9 +96,9 @@ export function scalarReads(mi: Instr, gpu: Gpu, except = -1): { literals: numbe
 }
 
 /** The opcode that does the same with its first two sources exchanged, if this processor has one. */
-export function commuted(opcode: Opcode, gpu: Gpu): Opcode | undefined {
+export const commuted = byOpcode((opcode, gpu) => {
   const form = formOf(opcode);
   if (!form?.row.swapped) return undefined;
   const other = form.row.swapped === true ? opcode : opcodeNamed(form.row.swapped + form.suffix);
   return isAvailable(other, gpu) ? other : undefined;
-}
+});

@@ -1,6 +1,7 @@
 // How a target says which bank each operand of an instruction lives in: rows per opcode, of which the first that
 // applies is the usual mapping. The rows of a processor are made once, when its first function gets here.
 import type { Builder } from '../ir/builder.js';
+import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
@@ -68,6 +69,8 @@ export interface BankRules {
   bankOfClass?(regClass: RegClass, type: LLT | undefined): RegBank | undefined;
   /** `Infinity` where no copy can do it: `transfer` does it then. By default 1. */
   copyCost?(to: RegBank, from: RegBank, type: LLT): number;
+  /** Whether a constant that is wanted in another bank is made there too, and not copied for each reader. */
+  remakesConstants?(fn: MachineFunction): boolean;
   /** Builds what gives `to` the value of `from`, where no copy can. Greedy selection never chooses to need it. */
   transfer?(b: Builder, to: Reg, from: Reg): void;
 }

@@ -58,6 +58,8 @@ class Assignment {
   private readonly b: Builder;
   private readonly chains: Chains | undefined;
   private readonly greedy: boolean;
+  /** By constant: the latest one with its value in another bank. */
+  private readonly twins: Map<Instr, Reg> | undefined;
 
   constructor(
     private readonly fn: MachineFunction,
@@ -66,6 +68,7 @@ class Assignment {
     this.b = new Builder(fn);
     this.chains = table.rules.open && new Chains(fn, table, table.rules.open);
     this.greedy = fn.machine.options.settings['regbankselect-greedy'] !== undefined;
+    this.twins = table.rules.remakesConstants?.(fn) ? new Map() : undefined;
   }
 
   map(mi: Instr): void {
@@ -87,7 +90,7 @@ class Assignment {
       if (!wanted) continue;
       const present = assignedBank(this.fn, reg);
       if (!present) this.fn.regs.setBank(reg, wanted);
-      else if (present === wanted) continue;
+      else if (present === wanted || this.takeTwin(mi, i, wanted)) continue;
       else if (this.copyCost(mi, i, present, wanted) < Infinity) this.repair(mi, i, wanted, false);
       else (transfers ??= []).push([i, wanted]);
     }
@@ -110,6 +113,19 @@ class Assignment {
     bank ??= this.chains?.bankFor(result);
     if (!bank) throw this.noRow(mi);
     this.fn.regs.setBank(result, bank);
+  }
+
+  private takeTwin(mi: Instr, i: number, bank: RegBank): boolean {
+    const { twins, fn } = this;
+    const def = twins && mi.isUse(i) ? fn.regs.def(mi.reg(i)) : undefined;
+    if (!twins || (def?.opcode !== G.CONSTANT && def?.opcode !== G.FCONSTANT)) return false;
+    let twin = twins.get(def);
+    if (twin === undefined || fn.regs.bank(twin) !== bank) {
+      twins.set(def, (twin = fn.regs.create(def.type(0), bank)));
+      this.b.after(def).insert(def.opcode, [twin, def.operand(1)]);
+    }
+    mi.setReg(i, twin);
+    return true;
   }
 
   private repair(mi: Instr, i: number, bank: RegBank, isTransfer: boolean): void {

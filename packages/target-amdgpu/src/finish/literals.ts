@@ -7,7 +7,7 @@ import { isMove } from '../fold/folder.js';
 import { isVccFree } from '../fold/physical.js';
 import { bitsAt } from '../fold/values.js';
 import { type Gpu, gpuOf } from '../gpu.js';
-import { Op, formOf, isAvailable } from '../instructions/index.js';
+import { Op, byOpcode, formOf, isAvailable } from '../instructions/index.js';
 import { bitsOf } from '../instructions/row.js';
 import { commuted, isInlineConstant, operandsOf } from '../operand-legality.js';
 import { RC } from '../register-classes.js';
@@ -40,6 +40,10 @@ function multiplyAddOf(opcode: Opcode): MultiplyAdd | undefined {
   };
 }
 
+const sourcesOf = byOpcode((opcode) =>
+  ['src0', 'src1', 'src2'].map((name) => opcode.operandIndex(name)).filter((i) => i >= 0),
+);
+
 class LiteralPlacer {
   private readonly regs: VirtualRegisters;
 
@@ -53,7 +57,7 @@ class LiteralPlacer {
   visit(mi: Instr): void {
     const forms = multiplyAddOf(mi.opcode);
     if (!forms) this.placeInShortForm(mi);
-    else if (!this.placeInMultiplyAdd(mi, forms) && !this.endsHere(mi, mi.opcode.operandIndex('src2'))) {
+    else if (!this.placeInMultiplyAdd(mi, forms) && !this.endsHere(mi, sourcesOf(mi.opcode, this.gpu)[2])) {
       mi.setOpcode(forms.free);
     }
   }
@@ -61,13 +65,15 @@ class LiteralPlacer {
   private placeInShortForm(mi: Instr): void {
     const { gpu, b } = this;
     const short = gpu.hasVop3Literal ? undefined : shortForm(mi.opcode, gpu);
-    if (!short || mi.numDefs > 1 || mi.opcode.operandIndex('src2') >= 0 || !isPlain(mi)) return;
-    const sources = [mi.opcode.operandIndex('src0'), mi.opcode.operandIndex('src1')].filter((i) => i >= 0);
-    const at = sources.findIndex((i) => this.literalAt(mi, i) !== undefined);
-    const literal = at < 0 ? undefined : this.literalAt(mi, sources[at]);
+    const sources = sourcesOf(mi.opcode, gpu);
+    if (!short || mi.numDefs > 1 || sources.length > 2) return;
+    let at = 0;
+    let literal: bigint | undefined;
+    while (at < sources.length && (literal = this.literalAt(mi, sources[at])) === undefined) at++;
+    if (literal === undefined || !isPlain(mi)) return;
     const opcode = at === 1 ? commuted(short, gpu) : short;
     const others = sources.toSpliced(at, 1);
-    if (literal === undefined || !opcode || !others.every((i) => this.isVgpr(mi, i))) return;
+    if (!opcode || !others.every((i) => this.isVgpr(mi, i))) return;
     if (short.numDefs === 1) reform(b, mi, opcode, [0, literal, ...others], gpu.vcc);
     // A comparison may then need a copy from VCC, which is no worse than the move that it saves.
     else if (this.regs.hasOneUse(mi.reg(sources[at])) && isVccFree(mi)) {
@@ -77,13 +83,14 @@ class LiteralPlacer {
 
   private placeInMultiplyAdd(mi: Instr, { accumulating, literalFactor, literalAddend }: MultiplyAdd): boolean {
     const { gpu, b } = this;
-    const [x, y, addend] = ['src0', 'src1', 'src2'].map((name) => mi.opcode.operandIndex(name));
-    if (!isPlain(mi)) return false;
+    const hasForm = isAvailable(literalAddend, gpu) || isAvailable(literalFactor, gpu) || isAvailable(accumulating, gpu);
+    if (!hasForm || !isPlain(mi)) return false;
+    const sources = sourcesOf(mi.opcode, gpu);
+    const addend = sources[2];
     const constant = this.literalAt(mi, addend);
-    for (const [first, second] of [
-      [x, y],
-      [y, x],
-    ]) {
+    for (let order = 0; order < 2; order++) {
+      const first = sources[order];
+      const second = sources[1 - order];
       const isFree = this.isVgpr(mi, first) || (mi.isImm(first) && this.literalAt(mi, first) === undefined);
       const factor = this.isVgpr(mi, addend) ? this.literalAt(mi, second) : undefined;
       if (constant !== undefined && isFree && this.isVgpr(mi, second) && isAvailable(literalAddend, gpu)) {
@@ -115,11 +122,12 @@ class LiteralPlacer {
 
   /** The constant that source `i` is or holds, if it needs a literal and fits one. */
   private literalAt(mi: Instr, i: number): bigint | undefined {
-    const { value: type = 'i32' } = operandsOf(mi.opcode)[i];
     const def = this.regs.def(mi.reg(i));
     const held = def && isMove(def) && def.isImm(1) ? bitsAt(def.bigImm(1), mi.subReg(i)) : undefined;
     const value = mi.isImm(i) ? mi.bigImm(i) : held;
-    if (value === undefined || bitsOf(type) !== 32) return undefined;
+    if (value === undefined) return undefined;
+    const { value: type = 'i32' } = operandsOf(mi.opcode)[i];
+    if (bitsOf(type) !== 32) return undefined;
     const bits = type === 'i16' || type === 'f16' ? BigInt.asIntN(16, value) : value;
     return isInlineConstant(bits, type, this.gpu) ? undefined : bits;
   }

@@ -1,17 +1,16 @@
 // The 32-bit forms of vector instructions. They have no modifiers, their second source is a VGPR, and a lane mask
 // that they read or write is VCC.
 import { type Builder, type Instr, type Opcode, type Operand, type Reg, RegFlag } from '@gisel/core';
-import type { Gpu } from '../gpu.js';
-import { formOf, isAvailable, opcodeNamed } from '../instructions/index.js';
+import { byOpcode, formOf, isAvailable, opcodeNamed } from '../instructions/index.js';
 import { R } from '../registers.js';
 
 /** The short form of a long one, if this processor has it. */
-export function shortForm(opcode: Opcode, gpu: Gpu): Opcode | undefined {
+export const shortForm = byOpcode((opcode, gpu) => {
   const form = formOf(opcode);
   if (form?.suffix !== '_e64' || !('_e32' in form.row.format) || form.row.operands) return undefined;
   const short = opcodeNamed(`${form.base}_e32`);
   return isAvailable(short, gpu) ? short : undefined;
-}
+});
 
 /** It has no modifier, and no operand beyond those of its opcode. */
 export function isPlain(mi: Instr): boolean {
@@ -22,12 +21,17 @@ export function isPlain(mi: Instr): boolean {
 
 /** Puts an instruction in the place of `mi`. A number among `operands` is the index of one of its own. */
 export function reform(b: Builder, mi: Instr, opcode: Opcode, operands: readonly (number | bigint)[], vcc: Reg): Instr {
-  const values = operands.map((each): Operand => (typeof each === 'bigint' ? each : mi.operand(each)));
+  const values: Operand[] = [];
+  for (let i = 0; i < operands.length; i++) {
+    const each = operands[i];
+    values.push(typeof each === 'bigint' ? each : mi.operand(each));
+  }
   const made = b.before(mi).insert(opcode, values, mi.flags);
-  operands.forEach((each, i) => {
-    if (typeof each === 'bigint') return;
+  for (let i = 0; i < operands.length; i++) {
+    const each = operands[i];
+    if (typeof each === 'bigint') continue;
     made.setSubReg(i, mi.subReg(each)).setRegFlag(i, RegFlag.Undef, mi.hasRegFlag(each, RegFlag.Undef));
-  });
+  }
   if (vcc !== R.vcc)
     for (let i = operands.length; i < made.numOperands; i++) if (made.reg(i) === R.vcc) made.setReg(i, vcc);
   mi.erase();

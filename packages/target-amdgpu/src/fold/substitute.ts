@@ -89,5 +89,6 @@ const WAYS: readonly Way[] = [bySelectingHalves, asItIs, byUntying, asSetterOfCo
 export function substitute(f: Folder, mi: Instr, i: number, value: Value): boolean {
   const form = formOf(mi.opcode);
   if (!form || form.encoding === 'sdwa' || i >= mi.opcode.operands.length) return false;
-  return WAYS.some((way) => way(f, mi, i, value));
+  for (let n = 0; n < WAYS.length; n++) if (WAYS[n](f, mi, i, value)) return true;
+  return false;
 }

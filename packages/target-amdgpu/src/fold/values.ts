@@ -38,13 +38,15 @@ export function holds(mi: Instr, i: number, value: Value): boolean {
   return isRegister(value) ? mi.reg(i) === value.reg && mi.subReg(i) === value.subReg : mi.operand(i) === value;
 }
 
+const CARRIED_FLAGS = [RegFlag.Kill, RegFlag.Dead, RegFlag.Undef];
+
 export function setValue(mi: Instr, i: number, value: Value): void {
   if (typeof value === 'bigint') mi.setImm(i, value);
   else if (!isRegister(value)) mi.setObject(i, value);
   else {
     if (mi.reg(i) !== value.reg) mi.setReg(i, value.reg);
     mi.setSubReg(i, value.subReg);
-    for (const flag of [RegFlag.Kill, RegFlag.Dead, RegFlag.Undef]) mi.setRegFlag(i, flag, (value.flags & flag) !== 0);
+    for (const flag of CARRIED_FLAGS) mi.setRegFlag(i, flag, (value.flags & flag) !== 0);
   }
 }
 

@@ -84,8 +84,19 @@ export const Op = Object.create(
 /** None for a generic opcode, or one that all targets share. */
 export const formOf = (opcode: Opcode): Form | undefined => instructions.row(opcode)?.form;
 
-export const isAvailable = (opcode: Opcode, gpu: Gpu): boolean =>
-  instructions.row(opcode)?.requires?.(gpu.subtarget) ?? true;
+/** Remembers an answer for each opcode and processor. */
+export function byOpcode<T>(find: (opcode: Opcode, gpu: Gpu) => T): (opcode: Opcode, gpu: Gpu) => T {
+  const tables = new WeakMap<Gpu, ({ answer: T } | undefined)[]>();
+  let lastGpu: Gpu | undefined;
+  let table: ({ answer: T } | undefined)[] = [];
+  return (opcode, gpu) => {
+    if (gpu !== lastGpu) tables.set((lastGpu = gpu), (table = tables.get(gpu) ?? []));
+    while (table.length <= opcode.id) table.push(undefined);
+    return (table[opcode.id] ??= { answer: find(opcode, gpu) }).answer;
+  };
+}
+
+export const isAvailable = byOpcode((opcode, gpu) => instructions.row(opcode)?.requires?.(gpu.subtarget) ?? true);
 
 /** Whether there is a row of that name, and this processor has it. */
 export function hasRow(base: string, gpu: Gpu): boolean {

@@ -1,6 +1,6 @@
 // Instruction selection. Most of it is the `selects` column of the instruction tables, which rows.ts turns into rules;
 // the other files have what takes several instructions, or a look at the operands.
-import { type MachineFunction, type Opcode, type Reg, RegFlag, isPhysical } from '@gisel/core';
+import { type MachineFunction, type Opcode, RegFlag } from '@gisel/core';
 import { type SelectionRules, lazy } from '@gisel/core/target';
 import { infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
@@ -50,22 +50,15 @@ const makers = lazy(() => {
 function nameActualRegisters(fn: MachineFunction): void {
   const { stackPointer, framePointer, scratchResource } = infoOf(fn);
   const { vcc } = gpuOf(fn.subtarget);
-  const actual = (reg: Reg, isImplicit: boolean): Reg => {
-    if (reg === R.vcc) return isImplicit ? vcc : reg;
-    return reg === R.sp_reg
-      ? stackPointer
-      : reg === R.fp_reg
-        ? framePointer
-        : reg === R.private_rsrc_reg
-          ? scratchResource
-          : reg;
-  };
+  const { vcc: wholeVcc, sp_reg: sp, fp_reg: fp, private_rsrc_reg: resource } = R;
   for (let block = fn.firstBlock; block; block = block.next) {
     for (let mi = block.first; mi; mi = mi.next) {
       for (let i = 0; i < mi.numOperands; i++) {
-        if (!isPhysical(mi.reg(i))) continue;
-        const reg = actual(mi.reg(i), mi.hasRegFlag(i, RegFlag.Implicit));
-        if (reg !== mi.reg(i)) mi.setReg(i, reg);
+        const reg = mi.reg(i);
+        if (reg === wholeVcc && reg !== vcc && mi.hasRegFlag(i, RegFlag.Implicit)) mi.setReg(i, vcc);
+        else if (reg === sp && reg !== stackPointer) mi.setReg(i, stackPointer);
+        else if (reg === fp && reg !== framePointer) mi.setReg(i, framePointer);
+        else if (reg === resource && reg !== scratchResource) mi.setReg(i, scratchResource);
       }
     }
   }
