@@ -3,7 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { GISEL, ROUNDS, measureProcess, median, run } from './measure.js';
+import { GISEL, ROUNDS, measureProcess, median, row, run } from './measure.js';
 import type { Costs } from './probe.js';
 
 const PROBE = fileURLToPath(new URL('probe.js', import.meta.url));
@@ -38,9 +38,6 @@ function passesOf(stage: (typeof STAGES)[number], side: 'ours' | 'llc', costs: C
 
 const sum = (costs: Costs[number], passes = Object.keys(costs)): number =>
   passes.reduce((total, pass) => total + (costs[pass] ?? 0), 0);
-
-const row = (name: string, ...cells: (number | string)[]): string =>
-  name.padEnd(32) + cells.map((cell) => (typeof cell === 'number' ? cell.toFixed(0) : cell).padStart(10)).join('');
 
 function measure(file: string, level: string, scratch: string): string[] {
   const flags = [`-O${level}`, '-mtriple=mipsel-linux-gnu', '-filetype=obj', file, '-o', join(scratch, 'out.o')];

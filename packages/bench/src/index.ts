@@ -1,17 +1,25 @@
 import { parseArgs } from 'node:util';
 import { benchmarkCompiler } from './compiler.js';
+import { benchmarkLibrary } from './library.js';
 import { benchmarkTestRunner } from './test-runner.js';
 
 const USAGE = `usage: npm run bench -- [FILE.ll...] [--opt N]   time and memory by stage, beside llc-22
+       npm run bench -- --library [--opt N]      a tenth of libclc for AMDGPU, beside llc-22
        npm run bench -- --tests FOLDER           gisel test, beside llc-22 piped into FileCheck-22`;
 
 try {
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { opt: { type: 'string', default: '0' }, tests: { type: 'string' }, help: { type: 'boolean' } },
+    options: {
+      opt: { type: 'string' },
+      library: { type: 'boolean' },
+      tests: { type: 'string' },
+      help: { type: 'boolean' },
+    },
   });
   if (values.help) console.log(USAGE);
-  else if (values.tests === undefined) benchmarkCompiler(positionals, values.opt);
+  else if (values.library) benchmarkLibrary(values.opt ?? '2');
+  else if (values.tests === undefined) benchmarkCompiler(positionals, values.opt ?? '0');
   else process.stdout.write(await benchmarkTestRunner(values.tests));
 } catch (error) {
   console.error(error instanceof Error ? error.message : error);

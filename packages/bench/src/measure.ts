@@ -19,11 +19,15 @@ export function run([command, ...args]: readonly string[]): { stdout: string; st
   return { stdout, stderr, ms: performance.now() - started };
 }
 
-/** Wall time and peak resident memory of a whole process. */
-export function measureProcess(command: readonly string[]): { ms: number; megabytes: number } {
-  const { ms, stderr } = run(['/usr/bin/time', '-f', '%M', ...command]);
-  return { ms, megabytes: Number(stderr.trim().split('\n').at(-1)) / 1024 };
+/** Wall time, the time of all threads, and peak resident memory of a whole process. */
+export function measureProcess(command: readonly string[]): { ms: number; processorMs: number; megabytes: number } {
+  const { ms, stderr } = run(['/usr/bin/time', '-f', '%U %S %M', ...command]);
+  const [user, system, kilobytes] = stderr.trim().split(/\s+/).slice(-3).map(Number);
+  return { ms, processorMs: 1000 * (user + system), megabytes: kilobytes / 1024 };
 }
+
+export const row = (name: string, ...cells: (number | string)[]): string =>
+  name.padEnd(32) + cells.map((cell) => (typeof cell === 'number' ? cell.toFixed(0) : cell).padStart(10)).join('');
 
 export function median<T>(samples: readonly T[], value: (sample: T) => number): number {
   return samples.map(value).sort((a, b) => a - b)[samples.length >> 1];

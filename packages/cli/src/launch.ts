@@ -1,5 +1,6 @@
 // Starts the `gisel` command. A plain compile runs the packages as scripts, from V8's code cache. Whatever may load a
 // plugin runs them as the ES modules that the plugin will import. No process does both, so it has one copy of core.
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as Cli from './index.js';
 import { CodeCache } from './launch/code-cache.js';
@@ -8,6 +9,16 @@ import { tuneV8 } from './launch/v8-flags.js';
 
 const isPlainCompile = (args: readonly string[]): boolean =>
   args[0] === 'llc' && !args.some((arg) => /^--?load\b/.test(arg));
+
+const SMALL_INPUT_BYTES = 8192;
+
+/** A guess, made before the options are read. */
+function hasSmallInput(args: readonly string[]): boolean {
+  const input = args.find((arg, i) => /^[^-].*\.(ll|mir)$/.test(arg) && args[i - 1] !== '-o');
+  if (input === undefined || !existsSync(input)) return false;
+  const stats = statSync(input);
+  return stats.isFile() && stats.size < SMALL_INPUT_BYTES;
+}
 
 /** Runs that agree in this use much the same parts of the compiler. */
 function describeWorkload(args: readonly string[], inputBytes: number): string {
@@ -24,7 +35,7 @@ export async function launch(args: readonly string[], root: string): Promise<voi
     await main(args);
     return;
   }
-  tuneV8(!args.includes('-O0'));
+  tuneV8({ optimises: !args.includes('-O0'), isSmall: hasSmallInput(args) });
   const loader = new ScriptLoader(CodeCache.open(root, process.env));
   const { main } = loader.load(join(root, 'dist', 'index.cjs'), '@gisel/cli') as typeof Cli;
   const { inputBytes } = await main(args);

@@ -16,13 +16,18 @@ const SHORT_RUN_FLAGS = [
 /** An optimising compile of a large input runs for long enough to repay more inlining. */
 const LONG_RUN_FLAGS = ['--max-inlined-bytecode-size=100', '--max-inlined-bytecode-size-cumulative=400'];
 
+/** A small input is done before optimised code could repay its making: what runs most often then is set-up. */
+const SMALL_INPUT_FLAGS = ['--no-turbofan', '--no-sparkplug'];
+
 /** The V8 of Node 20, on which they were measured. Later ones have a quick middle tier, and other flags. */
 const TUNED_V8 = '11.';
 
 /** From here on Node refuses the code cache of its own modules, so those that are needed should be loaded by now. */
-export function tuneV8(optimises = false): void {
+export function tuneV8({ optimises = false, isSmall = false } = {}): void {
   // Otherwise a long run drops the functions that ran only at its start, and they are missing from the code cache.
   setFlagsFromString('--no-flush-bytecode');
   if (!process.versions.v8.startsWith(TUNED_V8)) return;
-  setFlagsFromString([...SHORT_RUN_FLAGS, ...(optimises ? LONG_RUN_FLAGS : [])].join(' '));
+  setFlagsFromString(
+    (isSmall ? SMALL_INPUT_FLAGS : [...SHORT_RUN_FLAGS, ...(optimises ? LONG_RUN_FLAGS : [])]).join(' '),
+  );
 }

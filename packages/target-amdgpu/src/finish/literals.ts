@@ -83,7 +83,8 @@ class LiteralPlacer {
 
   private placeInMultiplyAdd(mi: Instr, { accumulating, literalFactor, literalAddend }: MultiplyAdd): boolean {
     const { gpu, b } = this;
-    const hasForm = isAvailable(literalAddend, gpu) || isAvailable(literalFactor, gpu) || isAvailable(accumulating, gpu);
+    const hasForm =
+      isAvailable(literalAddend, gpu) || isAvailable(literalFactor, gpu) || isAvailable(accumulating, gpu);
     if (!hasForm || !isPlain(mi)) return false;
     const sources = sourcesOf(mi.opcode, gpu);
     const addend = sources[2];
