@@ -70,6 +70,10 @@ const tasks = {
     tasks.bundle();
     node('packages/target-amdgpu/scripts/functions.mjs', args, callersFolder);
   },
+  fuzz(args) {
+    tasks.bundle();
+    node('packages/cli/scripts/fuzz.mjs', args, callersFolder);
+  },
   playground(args) {
     tasks.bundle();
     node('node_modules/vite/bin/vite.js', args, join(root, 'examples', 'playground'));

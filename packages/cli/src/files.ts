@@ -1,8 +1,9 @@
 // Files by the names that a user gives: relative to the command's folder, with `-` for a standard stream.
-import { readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { ToolIO } from '@gisel/filecheck/runner';
 import { attempt } from './errors.js';
+import { readAll } from './process-io.js';
 import { replaceFile } from './replace-file.js';
 
 export const displayName = (name: string): string => (name === '-' ? '<stdin>' : name);
@@ -11,8 +12,15 @@ export const displayName = (name: string): string => (name === '-' ? '<stdin>' :
 export const inputTally = { bytes: 0 };
 
 export function readInput(name: string, io: ToolIO, failureStatus = 1): Uint8Array {
-  const input =
-    name === '-' ? io.stdin() : attempt(`read ${name}`, () => readFileSync(resolve(io.cwd, name)), failureStatus);
+  const readFile = (): Uint8Array => {
+    const descriptor = openSync(resolve(io.cwd, name), 'r');
+    try {
+      return readAll(descriptor, name, failureStatus);
+    } finally {
+      closeSync(descriptor);
+    }
+  };
+  const input = name === '-' ? io.stdin() : attempt(`read ${name}`, readFile, failureStatus);
   inputTally.bytes += input.length;
   return input;
 }

@@ -1,9 +1,10 @@
 // The real process as a command's IO. It uses the descriptors directly, as Node's streams are slow to load.
 import { fstatSync, readSync, writeSync } from 'node:fs';
 import type { ToolIO } from '@gisel/filecheck/runner';
-import { attempt } from './errors.js';
+import { attempt, CommandExit } from './errors.js';
 
 const CHUNK_SIZE = 1 << 18;
+const MAX_INPUT_BYTES = 1 << 28;
 
 /** Gives the number of bytes moved, or 0 once the other end is gone. A descriptor that is not ready is waited for. */
 function transfer(move: () => number): number {
@@ -19,10 +20,15 @@ function transfer(move: () => number): number {
   }
 }
 
-function readAll(descriptor: number): Uint8Array {
-  let buffer = Buffer.allocUnsafe(CHUNK_SIZE);
+/** A file that is too large is not read at all, and a stream no further than the limit. */
+export function readAll(descriptor: number, name: string, failureStatus = 1): Uint8Array {
+  const { size } = fstatSync(descriptor);
+  let buffer = Buffer.allocUnsafe(Math.min(size, MAX_INPUT_BYTES) + CHUNK_SIZE);
   for (let length = 0; ;) {
-    if (length === buffer.length) buffer = Buffer.concat([buffer], 2 * length);
+    if (Math.max(size, length) > MAX_INPUT_BYTES) {
+      throw new CommandExit(`${name} is larger than the limit of ${MAX_INPUT_BYTES / 2 ** 20} MiB`, failureStatus);
+    }
+    if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(2 * length, MAX_INPUT_BYTES + 1));
     const count = transfer(() => readSync(descriptor, buffer, length, buffer.length - length, null));
     if (count === 0) return buffer.subarray(0, length);
     length += count;
@@ -43,7 +49,7 @@ export function processIO(): ToolIO {
     get isTerminal() {
       return fstatSync(2).isCharacterDevice() && process.stderr.isTTY;
     },
-    stdin: () => attempt('read standard input', () => readAll(0)),
+    stdin: () => attempt('read standard input', () => readAll(0, 'standard input')),
     stdout: (data) => attempt('write to standard output', () => writeAll(1, data)),
     stderr: (data) => attempt('write to standard error', () => writeAll(2, data)),
   };

@@ -2,11 +2,13 @@
 import type { Tool, Toolbox } from '@gisel/filecheck/runner';
 import { runCommand } from './commands.js';
 import { INTERNAL_ERROR_STATUS } from './errors.js';
+import { allowInterrupts } from './interrupts.js';
 
 const tool = (name: string): Tool => ({
   command: ['gisel', name],
   async run(args, io) {
     const status = await runCommand([name, ...args], io);
+    await allowInterrupts();
     if (status === INTERNAL_ERROR_STATUS) throw new Error(`${name} crashed`);
     return status;
   },

@@ -37,6 +37,7 @@ export type { AccessShape, Action, Decision, Legality, Legalizer } from './legal
 export { inject, injectable } from './pipeline/compose.js';
 export type { CodegenOptions, OptLevel, PassListener, PipelineOptions, Plugin } from './pipeline/options.js';
 export type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pipeline/pass.js';
+export { InternalFault } from './pipeline/internal-fault.js';
 export { type Pipeline, createPipeline } from './pipeline/pipeline.js';
 export { type Provider, Service, type Services, type Token, type Wiring, token } from './pipeline/services.js';
 export { type Switch, type SwitchCase, lowerSwitch } from './switch/lower-switch.js';

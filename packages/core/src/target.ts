@@ -47,6 +47,7 @@ export { isTriviallyDead } from './ir/virtual-registers.js';
 export type { Emitter, Output, OutputOperand, SelectionRule, SelectionRules } from './select/rules.js';
 export { narrowClass } from './select/constrain.js';
 export { baseAndOffset, out, rule } from './select/rules.js';
+export { checkOptions, hasMethod, wrongArgument } from './support/arguments.js';
 export * from './support/math.js';
 export { Extensible, lazy } from './support/memo.js';
 export { type Field, type InstructionRow, InstructionSet, type MachineOperandSpec } from './target/instructions.js';

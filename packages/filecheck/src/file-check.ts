@@ -3,7 +3,7 @@ import { DirectiveReader, type Step } from './directives.js';
 import type { FileCheckOptions } from './options.js';
 import { StrayBracketError } from './pattern.js';
 import { Report, type Diagnostic } from './report.js';
-import { CheckError, Source } from './source.js';
+import { CheckError, encodingFault, Source } from './source.js';
 import { Variables } from './variables.js';
 
 export interface FileCheckResult {
@@ -13,8 +13,6 @@ export interface FileCheckResult {
   /** The diagnostics as text, then the input around each failure. */
   readonly report: string;
 }
-
-const UTF16_MARK = /^(?:\xff\xfe|\xfe\xff)/;
 
 /** Checks `input` against the directives in `checks`. Faults in either are reported, never thrown. */
 export function fileCheck(
@@ -36,7 +34,8 @@ export function fileCheck(
   const reader = new DirectiveReader(checkSource, variables, options);
   let steps: Step[];
   try {
-    if (UTF16_MARK.test(checkSource.text)) throw new CheckError('this file is in UTF-16; save it as UTF-8');
+    const fault = encodingFault(checkSource.text);
+    if (fault !== undefined) throw new CheckError(fault);
     steps = reader.read();
   } catch (error) {
     if (!(error instanceof CheckError)) throw error;

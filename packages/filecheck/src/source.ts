@@ -11,6 +11,9 @@ const ODD_BLANKS = /(?:[ \t]|\xc2\xa0){2,}|\t|\xc2\xa0/g;
 const CHUNK = 8192;
 
 function toByteString(data: string | Uint8Array): ByteString {
+  if (typeof data !== 'string' && !ArrayBuffer.isView(data)) {
+    throw new TypeError('the checks and the input must each be a string or a Uint8Array');
+  }
   const text = typeof data === 'string' ? data : new TextDecoder('utf-8', { ignoreBOM: true }).decode(data);
   if (!NON_ASCII.test(text)) return text;
   const bytes = typeof data === 'string' ? new TextEncoder().encode(data) : data;
@@ -22,6 +25,10 @@ function toByteString(data: string | Uint8Array): ByteString {
 function toDisplayString(bytes: ByteString): string {
   return NON_ASCII.test(bytes) ? new TextDecoder().decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))) : bytes;
 }
+
+/** The cause and the cure, for text that has a zero beside each of its first characters. */
+export const encodingFault = (text: string): string | undefined =>
+  /^(?:\xff\xfe|\xfe\xff|[^\0]{0,3}\0[^\0]\0[^\0]\0)/.test(text) ? 'this file is in UTF-16; save it as UTF-8' : undefined;
 
 export const quote = (bytes: ByteString): string => JSON.stringify(toDisplayString(bytes));
 

@@ -4,8 +4,10 @@ import {
   type Diagnostic,
   formatDiagnostic,
   GiselError,
+  InternalFault,
   type ModuleSource,
   type PassRange,
+  type Pipeline,
   Service,
 } from '@gisel/core';
 import type { ToolIO } from '@gisel/filecheck/runner';
@@ -17,12 +19,13 @@ import { type Flags, settingsOf, SYNTAX } from '../llc/flags.js';
 import { type PassPage, startPassPage } from '../llc/pass-page.js';
 import { PassWatcher } from '../llc/pass-watcher.js';
 import { choicesOf } from '../llc/pipeline-options.js';
+import { saveReproducer } from '../llc/reproducer.js';
 import { decodeText, encodeText } from '../llc/text-encoding.js';
 import { Helpers, threadsFor } from '../llc/threads.js';
 
 /** The target has to be known before MIR can be read, so the triple is looked for in the text. */
 function chooseTriple({ mtriple, march }: Flags, text: string): string | undefined {
-  const triple = mtriple || /^\s?[ \t]*target\s+triple\s*=\s*"([^"\n]+)"/m.exec(text)?.[1];
+  const triple = mtriple || /^[^\S\r\n]*target\s+triple\s*=\s*"([^"\n]+)"/m.exec(text)?.[1];
   return march ? march + (triple?.replace(/^[^-]*/, '') ?? '') : triple;
 }
 
@@ -45,6 +48,15 @@ function outputName({ o, filetype }: Flags, input: string): string {
   return o ?? (input === '-' ? '-' : input.replace(/\.(?:ll|mir)$/, '') + (filetype === 'obj' ? '.o' : '.s'));
 }
 
+/** Gives the exit status. */
+function report(error: GiselError, io: ToolIO, page: PassPage | undefined): number {
+  io.stderr(`${error.diagnostics.at(0)?.file === undefined ? 'gisel llc: ' : ''}${error.message}\n`);
+  page?.write({ error: error.message });
+  if (error.cause === undefined) return 1;
+  io.stderr(describeTrace(error.cause, io));
+  return INTERNAL_ERROR_STATUS;
+}
+
 async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage | undefined): Promise<number> {
   if (flags['global-isel'] === false) throw new CommandExit('-global-isel cannot be turned off');
   const { named, range, writesMIR } = choosePasses(flags);
@@ -56,13 +68,12 @@ async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage |
   const text = decodeText(bytes);
   const choices = choicesOf(flags, chooseTriple(flags, text));
   const watcher = new PassWatcher(flags, io, page?.recorder);
-  if (page) plugins.push(page.recorder);
 
   const errors: Diagnostic[] = [];
+  const compiler = { ...choices, target: await findTarget(choices.triple, targets), plugins };
   const pipeline = createPipeline({
-    ...choices,
-    target: await findTarget(choices.triple, targets),
-    plugins,
+    ...compiler,
+    plugins: page ? [...plugins, page.recorder] : plugins,
     keepGoing: (flags['global-isel-abort'] ?? '1') !== '1',
     listener: watcher.isNeeded ? watcher : undefined,
     onDiagnostic(diagnostic) {
@@ -81,17 +92,27 @@ async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage |
     isPlain && !(range.startAfter ?? range.startBefore) ? (flags.j ?? threadsFor(bytes.length, choices)) : 1;
   const helpers = threads > 1 ? new Helpers(threads - 1, bytes, choices) : undefined;
 
+  const readFor = async (reader: Pipeline): Promise<ModuleSource> =>
+    isMIR
+      ? (await import('@gisel/mir-io')).parseMIR(text, reader, { file })
+      : (await import('@gisel/llvm-ir')).parseIR(text, { file, lazy: true });
+  const passes = named.length > 0 ? named : range;
+
   let output: string | Uint8Array;
   try {
-    let source: ModuleSource = isMIR
-      ? (await import('@gisel/mir-io')).parseMIR(text, pipeline, { file })
-      : (await import('@gisel/llvm-ir')).parseIR(text, { file, lazy: true });
+    let source = await readFor(pipeline);
     if (helpers) source = helpers.share(source, await import('@gisel/core/threads'));
     if (writesMIR) {
-      const module = pipeline.runPasses(source, named.length > 0 ? named : range);
+      const module = pipeline.runPasses(source, passes);
       output = (await import('@gisel/mir-io')).printMIR(module, { simplify: flags['simplify-mir'] });
     } else
       output = flags.filetype === 'obj' ? pipeline.emitObject(source, range) : pipeline.emitAssembly(source, range);
+  } catch (error) {
+    if (!(error instanceof InternalFault)) throw error;
+    const status = report(error, io, page);
+    const quiet = createPipeline({ ...compiler, onDiagnostic: () => undefined });
+    io.stderr(await saveReproducer(error, { flags, passes, pipeline: quiet, read: () => readFor(quiet) }, io));
+    return status;
   } finally {
     helpers?.stop();
   }
@@ -120,10 +141,6 @@ export async function run(args: readonly string[], io: ToolIO): Promise<number> 
     return await compile(flags, input, io, page);
   } catch (error) {
     if (!(error instanceof GiselError)) throw error;
-    io.stderr(`${error.diagnostics.at(0)?.file === undefined ? 'gisel llc: ' : ''}${error.message}\n`);
-    page?.write({ error: error.message });
-    if (error.cause === undefined) return 1;
-    io.stderr(describeTrace(error.cause, io));
-    return INTERNAL_ERROR_STATUS;
+    return report(error, io, page);
   }
 }

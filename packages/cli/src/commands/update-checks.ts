@@ -1,6 +1,7 @@
 import { updateChecks, type ToolIO } from '@gisel/filecheck/runner';
 import { parseCommandLine } from '../command-line.js';
 import { readInput, writeOutput } from '../files.js';
+import { allowInterrupts } from '../interrupts.js';
 import { toolbox } from '../toolbox.js';
 
 const SYNTAX = {
@@ -24,6 +25,7 @@ export async function run(args: readonly string[], io: ToolIO): Promise<number> 
     if (Buffer.compare(update.contents, original) === 0) continue;
     writeOutput(file, update.contents, io);
     io.stdout(`updated ${file}\n`);
+    await allowInterrupts();
   }
   return status;
 }

@@ -1,6 +1,7 @@
 import type { CombineOptions } from '../combine/combiner.js';
 import { type Diagnostic, GiselError } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
+import { checkOptions, hasMethod, isRecord, wrongArgument } from '../support/arguments.js';
 import type { Target } from '../target/target.js';
 import type { PassExtensions } from './pass.js';
 import type { Wiring } from './services.js';
@@ -47,6 +48,26 @@ export interface PipelineOptions extends Partial<CodegenOptions> {
   readonly onDiagnostic?: (diagnostic: Diagnostic) => void;
   /** A function that cannot be compiled is reported, marked `failedISel` and left out of assembly. */
   readonly keepGoing?: boolean;
+}
+
+const OPTION_TYPES = {
+  triple: 'string',
+  cpu: 'string',
+  features: 'string',
+  verify: 'boolean',
+  keepGoing: 'boolean',
+  settings: 'object',
+  combines: 'object',
+  listener: 'object',
+  onDiagnostic: 'function',
+};
+
+export function checkPipelineOptions(options: PipelineOptions): void {
+  checkOptions(options, OPTION_TYPES);
+  const { target, plugins = [] } = options;
+  if (!hasMethod(target, 'dataLayout')) throw wrongArgument('target', 'what a target package exports', target);
+  if (!Array.isArray(plugins)) throw wrongArgument('plugins', 'an array', plugins);
+  for (const plugin of plugins) if (!isRecord(plugin)) throw wrongArgument('each plugin', 'an object', plugin);
 }
 
 export function codegenOptions(options: Partial<CodegenOptions>): CodegenOptions {

@@ -14,6 +14,7 @@ import { legalize } from '../legalize/table-legalizer.js';
 import { withGenericRules } from '../optimise/combiners.js';
 import { genericCse, localizer, onSelectedCode, phiWidening, strengthReduction } from '../optimise/passes.js';
 import { finalizeSelection, selectInstructions, selectPlainly } from '../select/selector.js';
+import { isRecord, wrongArgument } from '../support/arguments.js';
 import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js';
 
 /** Reading the input, which comes first in every list. */
@@ -66,7 +67,8 @@ export class PassList {
     return names.filter((name) => name !== TRANSLATE && name !== 'none').map((name) => known[indexIn(known, name)]);
   }
 
-  within({ startBefore, startAfter, stopBefore, stopAfter }: PassRange): Pass[] {
+  within(range: PassRange): Pass[] {
+    const { startBefore, startAfter, stopBefore, stopAfter } = checkRange(range);
     const boundary = (before: string | undefined, after: string | undefined): number | undefined => {
       const name = before ?? after;
       if (name === undefined) return undefined;
@@ -80,6 +82,11 @@ export class PassList {
     if (stop < start) throw new GiselError('the passes are asked to stop before they start');
     return this.passes.slice(start, stop);
   }
+}
+
+function checkRange(range: PassRange): PassRange {
+  if (isRecord(range)) return range;
+  throw wrongArgument('the passes', "a range such as { stopAfter: 'legalizer' }", range);
 }
 
 function indexIn(passes: readonly Pass[], name: string): number {

@@ -6,11 +6,13 @@ import { ElfWriter } from '../emit/elf/writer.js';
 import type { Emitter } from '../emit/formats.js';
 import { MachineFunction } from '../ir/function.js';
 import type { FunctionBody, Module, ModuleSource } from '../ir/module.js';
+import { hasMethod, wrongArgument } from '../support/arguments.js';
 import { Machine } from '../target/machine.js';
 import type { Target } from '../target/target.js';
 import { verifyFunction, verifyLegality } from '../verify/verify.js';
 import { compose } from './compose.js';
-import { type CodegenOptions, type PipelineOptions, codegenOptions } from './options.js';
+import { InternalFault } from './internal-fault.js';
+import { type CodegenOptions, type PipelineOptions, checkPipelineOptions, codegenOptions } from './options.js';
 import { PassList, TRANSLATE } from './pass-list.js';
 import type { Pass, PassRange } from './pass.js';
 import { Service, type Services } from './services.js';
@@ -36,6 +38,7 @@ export interface Pipeline {
 const EMIT = 'emit';
 
 export function createPipeline(options: PipelineOptions): Pipeline {
+  checkPipelineOptions(options);
   return new Driver(options);
 }
 
@@ -87,8 +90,8 @@ class Driver implements Pipeline {
 
   runPasses(source: ModuleSource, which: readonly string[] | PassRange): Module {
     const passes = isList(which) ? this.list.named(which) : this.list.within(which);
-    const { module, bodies } = source.open(this.machineFor(source.triple));
-    bodies.forEach((body, i) => (module.functions[i] = this.compile(module, body, () => passes)));
+    const { module, bodies } = checkSource(source).open(this.machineFor(source.triple));
+    bodies.forEach((body, i) => (module.functions[i] = this.compile(module, body, () => passes, isList(which))));
     return module;
   }
 
@@ -100,7 +103,7 @@ class Driver implements Pipeline {
     const { listener } = this.options;
     const passes = this.list.within(range);
     const resumes = range.startBefore === undefined && range.startAfter === undefined;
-    const { module, bodies } = source.open(this.machineFor(source.triple));
+    const { module, bodies } = checkSource(source).open(this.machineFor(source.triple));
     checkEveryBodyIsGiven(module, bodies);
     const emitter = createEmitter(module);
     let failures = 0;
@@ -113,31 +116,43 @@ class Driver implements Pipeline {
       }
       fn.properties.finished = true;
       listener?.before?.(EMIT);
-      fn.renumberBlocks();
-      emitter.addFunction(fn, index);
+      try {
+        fn.renumberBlocks();
+        emitter.addFunction(fn, index);
+      } catch (thrown) {
+        throw thrown instanceof GiselError ? thrown : new InternalFault(thrown, EMIT, module, body.symbol);
+      }
       listener?.after?.(EMIT, undefined);
     });
     listener?.before?.(EMIT);
-    const output = emitter.finish();
-    listener?.after?.(EMIT, undefined);
-    return { output, failures };
+    try {
+      const output = emitter.finish();
+      listener?.after?.(EMIT, undefined);
+      return { output, failures };
+    } catch (thrown) {
+      throw thrown instanceof GiselError ? thrown : new InternalFault(thrown, EMIT, module);
+    }
   }
 
   private compile(
     module: Module,
     body: FunctionBody,
     passesFor: (fn: MachineFunction) => readonly Pass[],
+    areNamed = false,
   ): MachineFunction {
     const { listener, keepGoing } = this.options;
     let fn: MachineFunction | undefined;
     let running = TRANSLATE;
+    let passes: readonly Pass[] | undefined;
+    let done = 0;
     try {
       listener?.before?.(running);
       fn = body.translate();
       // Machine IR that was read or built by hand is input like any other, and so is always checked.
       this.finishPass(running, fn, { isInput: body.isUnchecked && !fn.properties.finished });
       if (fn.properties.failedISel) return fn;
-      for (const pass of passesFor(fn)) {
+      for (passes = passesFor(fn); done < passes.length; done++) {
+        const pass = passes[done];
         running = pass.name;
         listener?.before?.(running);
         // These stages make registers and phis, even in a function that had none.
@@ -148,7 +163,11 @@ class Driver implements Pipeline {
       }
       return fn;
     } catch (thrown) {
-      const error = thrown instanceof GiselError ? thrown : internalFault(thrown, running, module, body);
+      const names = passes?.slice(0, done).map((pass) => pass.name) ?? [];
+      // A name may stand for another pass on request than it does in the list.
+      const earlier = areNamed || done === 0 ? names : { startBefore: names[0], stopBefore: running };
+      const error =
+        thrown instanceof GiselError ? thrown : new InternalFault(thrown, running, module, body.symbol, earlier);
       if (!keepGoing) throw error;
       for (const diagnostic of error.diagnostics) this.services.get(Service.Diagnostics).report(diagnostic);
       fn ??= new MachineFunction(module, body.symbol);
@@ -188,10 +207,7 @@ function stillNeeded(passes: readonly Pass[], { properties }: MachineFunction): 
 
 const isList = (passes: readonly string[] | PassRange): passes is readonly string[] => Array.isArray(passes);
 
-/** A fault of ours, or of a plugin, with the original error as its `cause`. */
-function internalFault(cause: unknown, pass: string, module: Module, { symbol }: FunctionBody): GiselError {
-  const detail = cause instanceof Error ? cause.message : String(cause);
-  const error = module.source.error(symbol.position, `internal fault in pass '${pass}' on '${symbol.name}': ${detail}`);
-  error.cause = cause;
-  return error;
+function checkSource(source: ModuleSource): ModuleSource {
+  if (hasMethod(source, 'open')) return source;
+  throw wrongArgument('the source', 'a module, as parseIR and parseMIR give', source);
 }

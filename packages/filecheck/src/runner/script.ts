@@ -2,6 +2,7 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { encodingFault } from '../source.js';
 import { parseShell, ScriptError, type Pipeline } from './shell.js';
 
 export interface RunLine {
@@ -113,6 +114,6 @@ export function parseScript(file: string, text: string, features: readonly strin
       throw error;
     }
   }
-  if (runLines.every(({ pipelines }) => pipelines.length === 0)) throw new ScriptError('there is no RUN line');
+  if (runLines.every(({ pipelines }) => pipelines.length === 0)) throw new ScriptError(encodingFault(text) ?? 'there is no RUN line');
   return { runLines, isExpectedToFail };
 }

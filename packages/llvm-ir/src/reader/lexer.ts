@@ -9,6 +9,7 @@ import { CHARS, Char, TOKENS, Token, asciiCodes, classify } from './tokens.js';
 import { WordTrie } from './word-trie.js';
 
 const NEWLINE = 10;
+const RETURN = 13;
 const SPACE = 32;
 const BANG = 33;
 const QUOTE = 34;
@@ -21,6 +22,7 @@ const SMALL_DIGITS = 9;
 
 /** The group is an integer. */
 const NUMBER = /[-+]?\d+\.\d*(?:[eE][-+]?\d+)?|0x[KLMHR]?[\dA-Fa-f]+|([-+]?\d+)/y;
+const LINE_END = /[\n\r]/g;
 const BODY_MARK = /[{}";/]/g;
 
 export class Lexer {
@@ -58,7 +60,7 @@ export class Lexer {
     let at = (this.previousEnd = this.end);
     let code = codes[at];
     for (; code === SPACE || code === NEWLINE || code === SEMICOLON; code = codes[at]) {
-      if (code === SEMICOLON) while (at + 2 < codes.length && codes[at + 1] !== NEWLINE) at++;
+      if (code === SEMICOLON) while (at + 2 < codes.length && (code = codes[at + 1]) !== NEWLINE && code !== RETURN) at++;
       at++;
     }
     const start = (this.start = at);
@@ -331,7 +333,10 @@ export class Lexer {
 
   private endOfComment(at: Position, kind: Char): Position {
     const { text } = this;
-    if (kind === Char.Comment) return text.indexOf('\n', at) + 1 || text.length;
+    if (kind === Char.Comment) {
+      LINE_END.lastIndex = at;
+      return LINE_END.test(text) ? LINE_END.lastIndex : text.length;
+    }
     if (!text.startsWith('/*', at)) {
       const code = text.codePointAt(at) ?? 0;
       const shown =

@@ -2,7 +2,7 @@
  * Reads a module in two steps. The first takes everything but function bodies, which it passes over at the speed of a
  * text search. The second reads one body, and can wait until that function is compiled.
  */
-import { type Position, SourceFile } from '@gisel/core';
+import type { Position, SourceFile } from '@gisel/core';
 import type { ConstantTable } from '../model/constants.js';
 import type { IRFunction, IRGlobal, IRModule, Metadata, MetadataNode } from '../model/module.js';
 import { showName } from '../model/spelling.js';
@@ -13,10 +13,10 @@ import { readBody } from './body.js';
 import { readBlockAddress } from './constants.js';
 import { ReaderContext } from './context.js';
 import { readComdat, readFunctionHeader, readGlobal } from './globals.js';
+import { readSource } from './input.js';
 import { readMetadata, readMetadataDefinition } from './metadata.js';
 import { Token } from './tokens.js';
 import { checkTypeNesting, readTypeDefinition } from './types.js';
-import { rejectOtherFormats } from './wrong-format.js';
 
 export interface ParseOptions {
   /** The name that diagnostics give the text. */
@@ -29,9 +29,9 @@ export interface ParseOptions {
 }
 
 /** Reads and checks LLVM IR without translating it. */
-export function readIRModule(text: string, { file = '<input>', lazy = false }: ParseOptions = {}): IRModule {
-  const module = new TextModule(new SourceFile(file, text));
-  if (!lazy) module.readAllBodies();
+export function readIRModule(text: string, options: ParseOptions = {}): IRModule {
+  const module = readSource('LLVM IR', text, options, (source) => new TextModule(source));
+  if (!options.lazy) module.readAllBodies();
   return module;
 }
 
@@ -57,7 +57,6 @@ class TextModule implements IRModule {
     this.types = context.types;
     this.constants = context.constants;
     this.nextBlockAddress = source.text.indexOf('blockaddress');
-    rejectOtherFormats(source);
     context.lexer.seek(0);
     while (!context.lexer.is(Token.End)) this.readEntity();
     this.finish();

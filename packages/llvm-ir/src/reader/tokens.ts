@@ -84,12 +84,10 @@ for (const [sigil, kind, token] of [
   TOKENS[sigil.charCodeAt(0)] = token;
 }
 
-const NO_BREAK_SPACE = 0xa0;
-const BYTE_ORDER_MARK = 0xfeff;
-
+/** Beyond ASCII, JavaScript's blanks are the byte-order mark and the spaces of typesetting, such as the no-break one. */
 export function classify(code: number): Char {
   if (code < 128) return CHARS[code];
-  return code === NO_BREAK_SPACE || code === BYTE_ORDER_MARK ? Char.Blank : Char.Invalid;
+  return /\s/.test(String.fromCharCode(code)) ? Char.Blank : Char.Invalid;
 }
 
 const NOT_ASCII = 127;

@@ -4,7 +4,7 @@ import { showName } from '../model/spelling.js';
 import type { IRType } from '../model/types.js';
 import type { ReaderContext } from './context.js';
 import type { Lexer } from './lexer.js';
-import { MAX_ADDRESS_SPACE, MAX_INTEGER_BITS, MAX_NESTING, MAX_VECTOR_LENGTH } from './limits.js';
+import { MAX_ADDRESS_SPACE, MAX_INTEGER_BITS, MAX_NESTING, MAX_VECTOR_BITS, MAX_VECTOR_LENGTH } from './limits.js';
 import { Token } from './tokens.js';
 
 export function readType(context: ReaderContext): IRType {
@@ -98,6 +98,9 @@ function readSequenceType(context: ReaderContext, kind: 'array' | 'vector'): IRT
   const isScalar = element.kind === 'integer' || element.kind === 'float' || element.kind === 'pointer';
   if (kind === 'vector' && (count === 0 || !isScalar)) {
     throw lexer.error('a vector holds one or more integers, floats or pointers', start);
+  }
+  if (kind === 'vector' && count * element.bits > MAX_VECTOR_BITS) {
+    throw lexer.error(`this vector is larger than the limit of ${MAX_VECTOR_BITS} bits`, start);
   }
   return context.types.sequence(kind, count, element);
 }

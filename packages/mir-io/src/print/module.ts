@@ -1,5 +1,5 @@
 import type { Module } from '@gisel/core';
-import { formatString } from '@gisel/core/target';
+import { checkOptions, formatString, hasMethod, wrongArgument } from '@gisel/core/target';
 import { textToBytes } from '../bytes.js';
 import { formatFunction } from './function.js';
 import { describeGlobals } from './globals.js';
@@ -10,7 +10,10 @@ export interface PrintOptions {
 }
 
 /** The module as a .mir file: its IR, then a document for each function. */
-export function printMIR(module: Module, { simplify = false }: PrintOptions = {}): string {
+export function printMIR(module: Module, options: PrintOptions = {}): string {
+  if (!hasMethod(module, 'external')) throw wrongArgument('the module', 'what runPasses or parseMIR gives', module);
+  checkOptions(options, { simplify: 'boolean' });
+  const { simplify = false } = options;
   const ir = withTarget(module, module.irText ?? describeGlobals(module));
   const functions = module.functions.map((fn) => formatFunction(fn, simplify));
   return `--- |\n  ${ir.replaceAll('\n', '\n  ')}\n...\n${functions.join('')}`;
@@ -18,7 +21,7 @@ export function printMIR(module: Module, { simplify = false }: PrintOptions = {}
 
 /** A string, a comment, a line that names the target, or a character that YAML does not allow. */
 const NOTABLE =
-  /"[^"]*"|;.*|^[ \t]*(?:target\s+(?:triple|datalayout)|(source_filename))\s*=\s*"[^"]*"\s*?\n|[\r\ufeff]/gm;
+  /"[^"]*"|;[^\r\n]*|\/\*[^]*?\*\/|\b(?<![-$.%@!])(?:target\s+(?:triple|datalayout)|(source_filename))\s*=\s*"[^"]*"(?:\s*?\n)?|\r\n?|[^\S\t\n ]/g;
 const UNPRINTABLE = /[^\t -~\u00a0-\udbff\udc00-\ufffd]|(?<![\ud800-\udbff])[\udc80-\udcff]/g;
 
 /**
@@ -29,8 +32,10 @@ function withTarget({ machine, sourceName }: Module, ir: string): string {
   let heading = `source_filename = ${formatString(textToBytes(sourceName))}\n`;
   const escape = (character: string): string => formatString(textToBytes(character)).slice(1, -1);
   const rest = ir.replace(NOTABLE, (found: string, isHeading: string | undefined) => {
-    if (isHeading) heading = `${found.trim()}\n`;
-    return found.startsWith('"') ? found.replace(UNPRINTABLE, escape) : '';
+    if (isHeading) heading = `source_filename = ${found.slice(found.indexOf('"')).trim().replace(UNPRINTABLE, escape)}\n`;
+    if (found.startsWith('"')) return found.replace(UNPRINTABLE, escape);
+    if (found.startsWith('\r')) return '\n';
+    return found.length === 1 && found !== ';' || found.startsWith('/') ? ' ' : '';
   });
   const target = `target datalayout = "${machine.dataLayout.text}"\ntarget triple = "${machine.triple.toString()}"\n`;
   return `${heading}${target}\n${rest.trim()}`.trimEnd();

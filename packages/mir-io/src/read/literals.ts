@@ -1,10 +1,9 @@
 // Types and typed constants.
 import { type DataLayout, FloatConstant, type FloatFormat, FloatFormats, LLT } from '@gisel/core';
+import { Limits } from '@gisel/llvm-ir';
 import type { Scanner } from './scanner.js';
 
-const MAX_SCALAR_BITS = 1 << 16;
-const MAX_LANES = 1 << 16;
-const MAX_ADDRESS_SPACE = (1 << 24) - 1;
+const { MAX_INTEGER_BITS, MAX_VECTOR_BITS, MAX_VECTOR_LENGTH, MAX_ADDRESS_SPACE } = Limits;
 
 function readBounded(scanner: Scanner, what: string, min: number, max: number): number {
   const { position } = scanner;
@@ -14,7 +13,7 @@ function readBounded(scanner: Scanner, what: string, min: number, max: number): 
 }
 
 function readElement(scanner: Scanner, layout: DataLayout): LLT {
-  if (scanner.acceptPrefix('s')) return LLT.scalar(readBounded(scanner, 'the width of a scalar', 1, MAX_SCALAR_BITS));
+  if (scanner.acceptPrefix('s')) return LLT.scalar(readBounded(scanner, 'the width of a scalar', 1, MAX_INTEGER_BITS));
   if (scanner.acceptPrefix('p')) return layout.pointerType(readAddressSpace(scanner));
   throw scanner.expected("a type, as 's32', 'p0' or '<4 x s32>'");
 }
@@ -30,9 +29,12 @@ export function readType(scanner: Scanner, layout: DataLayout): LLT {
   if (!scanner.accept('<')) return readElement(scanner, layout);
   const scalable = scanner.acceptWord('vscale');
   if (scalable) scanner.expect('x');
-  const lanes = readBounded(scanner, 'the number of lanes', scalable ? 1 : 2, MAX_LANES);
+  const lanes = readBounded(scanner, 'the number of lanes', scalable ? 1 : 2, MAX_VECTOR_LENGTH);
   scanner.expect('x');
   const element = readElement(scanner, layout);
+  if (lanes * element.bits > MAX_VECTOR_BITS) {
+    throw scanner.error(`this vector is larger than the limit of ${MAX_VECTOR_BITS} bits`);
+  }
   scanner.expect('>');
   return scalable ? LLT.scalableVector(lanes, element) : LLT.vector(lanes, element);
 }
@@ -49,7 +51,7 @@ export function readAlignment(scanner: Scanner): number {
 /** `i32 7` or `i1 true`. The value is sign-extended. */
 export function readTypedInteger(scanner: Scanner): { bits: number; value: bigint } {
   scanner.acceptPrefix('i');
-  const bits = readBounded(scanner, 'the width of an integer', 1, MAX_SCALAR_BITS);
+  const bits = readBounded(scanner, 'the width of an integer', 1, MAX_INTEGER_BITS);
   if (bits === 1 && scanner.acceptWord('true')) return { bits, value: -1n };
   if (bits === 1 && scanner.acceptWord('false')) return { bits, value: 0n };
   return { bits, value: BigInt.asIntN(bits, scanner.integer()) };

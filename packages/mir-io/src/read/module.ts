@@ -1,4 +1,6 @@
 import { MachineFunction, type Module, type Pipeline, SourceFile } from '@gisel/core';
+import { hasMethod, wrongArgument } from '@gisel/core/target';
+import { readSource } from '@gisel/llvm-ir';
 import { textToBytes } from '../bytes.js';
 import { FUNCTION } from '../schema.js';
 import { readDocuments } from '../yaml/documents.js';
@@ -16,8 +18,12 @@ export interface ParseOptions {
  * Reads a .mir file for the pipeline's target. The pipeline verifies the functions when it takes them in.
  * If the pipeline keeps going, a function that names what the target lacks is reported and marked `failedISel`.
  */
-export function parseMIR(text: string, pipeline: Pipeline, { file = '<input>' }: ParseOptions = {}): Module {
-  const source = new SourceFile(file, withOrdinaryBlanks(text));
+export function parseMIR(text: string, pipeline: Pipeline, options: ParseOptions = {}): Module {
+  if (!hasMethod(pipeline, 'machineFor')) throw wrongArgument('the pipeline', 'what createPipeline gives', pipeline);
+  return readSource('MIR', text, options, ({ name }) => readModule(new SourceFile(name, tidy(text)), pipeline));
+}
+
+function readModule(source: SourceFile, pipeline: Pipeline): Module {
   const documents = readDocuments(source);
   const first = documents.at(0);
   const irText = first?.kind === 'literal' ? first : undefined;
@@ -50,9 +56,10 @@ export function parseMIR(text: string, pipeline: Pipeline, { file = '<input>' }:
   return module;
 }
 
-/** Drops a byte-order mark, and turns the non-breaking spaces outside strings into plain ones. */
-function withOrdinaryBlanks(text: string): string {
+/** Drops a byte-order mark, and makes plain the no-break spaces outside strings and line ends that are a CR alone. */
+function tidy(text: string): string {
   const unmarked = text.startsWith('\ufeff') ? text.slice(1) : text;
-  if (!unmarked.includes('\u00a0')) return unmarked;
-  return unmarked.replace(/"[^"\n]*"|\u00a0/g, (found) => (found.length === 1 ? ' ' : found));
+  const lines = unmarked.includes('\n') ? unmarked : unmarked.replaceAll('\r', '\n');
+  if (!/[\u00a0\u202f]/.test(lines)) return lines;
+  return lines.replace(/"[^"\n]*"|'(?<=^name:\s*').*'|[\u00a0\u202f]/gm, (found) => (found.length === 1 ? ' ' : found));
 }

@@ -31,7 +31,7 @@ const KEYWORD = /^\.?(y|n|yes|no|on|off|true|false|null|nan|inf|infinity)$/i;
 /** The assembler guesses the type of any scalar that has no tag, even a quoted one. */
 function yamlScalar(value: string | number | boolean): string {
   if (typeof value !== 'string' || (PLAIN.test(value) && !KEYWORD.test(value))) return String(value);
-  const text = new TextDecoder().decode(Uint8Array.from(bytesOf(value)));
+  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(Uint8Array.from(bytesOf(value)));
   const escape = (char: string): string => `\\U${(char.codePointAt(0) ?? 0).toString(16).padStart(8, '0')}`;
   return `!str "${text.replace(/[^\w .:+$-]/gu, escape)}"`;
 }

@@ -54,7 +54,7 @@ export class Names {
   /** Assemblers take no escapes in a name, so some have no spelling. */
   spell(name: string, position: Position): string {
     if (BARE.test(name) && name !== '.') return name;
-    const text = new TextDecoder().decode(Uint8Array.from(name, (char) => char.charCodeAt(0)));
+    const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(Uint8Array.from(name, (char) => char.charCodeAt(0)));
     if (!/["\\\p{Cc}\ufffd]/u.test(text)) return `"${text}"`;
     const notes = ['an object file can hold any name'];
     throw this.module.source.error(position, `the name ${quoted(name)} cannot be written in assembly`, notes);

@@ -1,3 +1,8 @@
+import { GiselError } from '../../diagnostics.js';
+
+/** The most that Node writes to a file at once. */
+const MAX_LENGTH = 2 ** 31 - 1;
+
 /** A growing run of bytes in one byte order. What is skipped stays zero. */
 export class Bytes {
   length = 0;
@@ -15,7 +20,8 @@ export class Bytes {
     const start = this.length;
     this.length += size;
     if (this.length > this.array.length) {
-      const larger = new Uint8Array(Math.max(this.length, 2 * this.array.length));
+      if (this.length > MAX_LENGTH) throw new GiselError('the object file would be larger than the limit of 2 GiB');
+      const larger = new Uint8Array(Math.min(MAX_LENGTH, Math.max(this.length, 2 * this.array.length)));
       larger.set(this.array);
       this.array = larger;
       this.view = new DataView(larger.buffer);

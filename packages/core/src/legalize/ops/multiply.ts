@@ -8,6 +8,7 @@ import { cutEvenly } from '../parts.js';
 import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
 import type { Rewriter } from '../rewriter.js';
 import { runtimeCall } from './library.js';
+import { checkQuadraticWidth } from './quadratic.js';
 import { anyExtended, zeroExtended } from './uniform.js';
 
 /** Long multiplication: the lowest `count` digits of the product. */
@@ -33,6 +34,7 @@ function multiplyDigits(b: Rewriter, x: readonly Reg[], y: readonly Reg[], count
 
 const narrowProduct: Retyping = (b, mi, digit) => {
   needs(mi.type(0).isScalar && mi.type(0).bits % digit.bits === 0, 'a scalar that is a whole number of parts');
+  checkQuadraticWidth(mi, 'a product');
   const x = cutEvenly(b, mi.reg(1), digit);
   const y = cutEvenly(b, mi.reg(2), digit);
   b.merge(mi.reg(0), multiplyDigits(b, x, y, mi.opcode === G.MUL ? x.length : 2 * x.length).slice(-x.length));

@@ -9,6 +9,7 @@ import { alignUp } from '../../support/math.js';
 import { cutEvenly } from '../parts.js';
 import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
 import type { Rewriter } from '../rewriter.js';
+import { checkQuadraticWidth } from './quadratic.js';
 import { anyExtended, signExtended, truncated, zeroExtended } from './uniform.js';
 
 type Halves = readonly [low: Reg, high: Reg];
@@ -95,6 +96,7 @@ class HalvedShift {
 const narrowValue: Retyping = (b, mi) => {
   needs(mi.type(0).isScalar && mi.type(0).bits % 2 === 0, 'a scalar of even size');
   const amount = b.unsignedConstant(mi.reg(2));
+  if (amount === undefined) checkQuadraticWidth(mi, 'a variable shift');
   const shift = new HalvedShift(b, mi);
   b.merge(mi.reg(0), amount === undefined ? shift.byRegister() : shift.byConstant(Number(amount)));
 };

@@ -1,0 +1,137 @@
+// Each kind makes an input from a seed, and runs it. It answers 'accepted' or 'refused', and throws at a fault.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { GiselError, InternalFault, createPipeline } from '@gisel/core';
+import { fileCheck } from '@gisel/filecheck';
+import { runTests } from '@gisel/filecheck/runner';
+import { parseIR } from '@gisel/llvm-ir';
+import { parseMIR, printMIR } from '@gisel/mir-io';
+import { SimulatorError, loadCodeObject } from '@gisel/sim-amdgpu';
+import { amdgpu } from '@gisel/target-amdgpu';
+import { mips } from '@gisel/target-mips';
+import { mutateBytes, mutateText } from './mutate.mjs';
+import { CHECKED, CHECKS, REDIRECTS, RUN_LINES, sampleIR, sampleMIR } from './samples.mjs';
+
+const made = new Map();
+
+function once(key, make) {
+  if (!made.has(key)) made.set(key, make());
+  return made.get(key);
+}
+
+const optionsFor = (machine) => ({ ...machine, target: machine.triple.startsWith('amdgcn') ? amdgpu : mips });
+const pipelineFor = (machine) => once(JSON.stringify(machine), () => createPipeline(optionsFor(machine)));
+
+function outcomeOf(action, Refusal = GiselError) {
+  try {
+    action();
+    return 'accepted';
+  } catch (error) {
+    if (error instanceof Refusal && !(error instanceof InternalFault)) return 'refused';
+    throw error;
+  }
+}
+
+const mutated = ({ text, machine }, random) => ({
+  data: mutateText(text, random),
+  machine: { ...machine, optLevel: random.pick([0, 2]) },
+});
+
+/** The instructions. A reader numbers registers, blocks and stack objects afresh, so they are numbered by first mention. */
+function canonicalBody(mir) {
+  const numbers = new Map();
+  return mir.slice(mir.lastIndexOf('\nbody:')).replace(/(%|bb\.|stack\.)\d+/g, (name, kind) => {
+    if (!numbers.has(name)) numbers.set(name, kind + numbers.size);
+    return numbers.get(name);
+  });
+}
+
+function checkRoundTrip(module, pipeline, when) {
+  const printed = printMIR(module);
+  let again;
+  try {
+    again = printMIR(parseMIR(printed, pipeline));
+  } catch (error) {
+    throw new Error(`the MIR ${when} cannot be read: ${error.message}`);
+  }
+  const [before, after] = [printed, again].map((text) => canonicalBody(text).split('\n'));
+  const line = (before.length > after.length ? before : after).findIndex((_, i) => before[i] !== after[i]);
+  if (line >= 0) throw new Error(`the MIR ${when} changes when it is read:\n${before[line]}\n${after[line]}`);
+}
+
+const NAME_ENDINGS = ['', '', ' b', '\\22', '\\0A', '#;', "'", '\\5C', 'é', '\\FF', ': {', '$(x)'];
+
+/** Changes that mostly leave IR valid: other constants, operations and widths, and awkward names. */
+function vary(text, random) {
+  const [width, ending] = [random.pick(['i32', 'i32', 'i32', 'i16', 'i64', 'i37']), random.pick(NAME_ENDINGS)];
+  return text
+    .replace(/(?<== )(?:add|sub|mul|and|xor|shl|lshr)(?= i)/g, () => random.pick(['add', 'mul', 'or', 'ashr', 'udiv']))
+    .replace(/(?<=\bi32 %[\w.]+, )\d+$/gm, () => random.below(2 ** random.below(32)))
+    .replace(/\bi32\b/g, width)
+    .replace(/(?<=[%@])(?!llvm\.)[a-z][\w.]*|^[a-z][\w.]*(?=:)/gm, (name) => `"${name}${ending}"`);
+}
+
+function roundTrip({ data, machine }) {
+  const reader = pipelineFor(machine);
+  const after = (pass, fn) => {
+    fn.module.functions.splice(0, Infinity, fn);
+    checkRoundTrip(fn.module, reader, `after ${pass}`);
+  };
+  return outcomeOf(() => createPipeline({ ...optionsFor(machine), listener: { after } }).runPasses(parseIR(data), {}));
+}
+
+const codeObject = (cpu) =>
+  once(cpu, () => {
+    const kernel = readFileSync(new URL('../../../sim-amdgpu/test/kernels/odd-lanes.ll', import.meta.url), 'utf8');
+    const data = '@n = addrspace(1) global i32 1\n@p = addrspace(1) global ptr addrspace(1) @n\n';
+    return pipelineFor({ triple: 'amdgcn-amd-amdhsa', cpu }).emitObject(parseIR(data + kernel));
+  });
+
+async function runLines({ data }, folder) {
+  // A damaged redirect could write anywhere. A test that needs a missing tool is read, but not run.
+  writeFileSync(join(folder, 'fuzz.test'), data.includes('>') ? `RUN: missing-tool\n${data}` : data);
+  const toolbox = { tools: new Map(), features: ['gisel'] };
+  const [{ outcome, reason, output }] = await runTests(['fuzz.test'], { cwd: folder, env: {}, toolbox });
+  if (output !== undefined && !/^exit status|^E[A-Z]+: /.test(reason)) throw new Error(reason);
+  return outcome === 'passed' ? 'accepted' : 'refused';
+}
+
+export const KINDS = {
+  ir: {
+    make: (random) => mutated(sampleIR(random), random),
+    run: ({ data, machine }) => outcomeOf(() => pipelineFor(machine).emitObject(parseIR(data))),
+  },
+  mir: {
+    make: (random) => mutated(sampleMIR(random), random),
+    run({ data, machine }) {
+      const pipeline = pipelineFor(machine);
+      return outcomeOf(() => printMIR(pipeline.runPasses(parseMIR(data, pipeline), [])));
+    },
+  },
+  checks: {
+    make: (random) => ({
+      data: mutateText(CHECKS, random),
+      input: random.below(3) === 0 ? mutateText(CHECKED, random) : CHECKED,
+      options: { strictWhitespace: !random.below(8), ignoreCase: !random.below(8), verbosity: random.below(3) },
+    }),
+    run: ({ data, input, options }) => (fileCheck(data, input, options).status === 0 ? 'accepted' : 'refused'),
+  },
+  'run-lines': {
+    make: (random) => ({ data: mutateText((random.below(4) === 0 ? REDIRECTS : '') + RUN_LINES, random) }),
+    run: runLines,
+  },
+  loader: {
+    make: (random) => ({ data: mutateBytes(codeObject(random.pick(['gfx803', 'gfx900', 'gfx1030'])), random) }),
+    run({ data }) {
+      const launch = { groups: [1], groupSize: [4], args: [{ buffer: new Uint8Array(16) }], maxSteps: 1000 };
+      return outcomeOf(() => loadCodeObject(data).run(launch), SimulatorError);
+    },
+  },
+  'round-trip': {
+    make(random) {
+      const { text, machine } = sampleIR(random);
+      return { data: vary(text, random), machine: { ...machine, optLevel: random.pick([0, 2]) } };
+    },
+    run: roundTrip,
+  },
+};

@@ -1,0 +1,65 @@
+// Whatever a name holds, it stays a name.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { describeWith, mustRun, run } from '../../../test/support/tools.js';
+import { workspace } from './support.js';
+
+const { cwd, write, gisel } = workspace();
+
+const SPELLABLE = ["it's", 'a#b', 'a;b', 'a, b: c', '$(touch x)', '<script>', '/* //', 'größe', '\ufeffmark', 'true', '1st'];
+const UNSPELLABLE = ['a"b', 'a\n.word 1', 'a\\b', 'a\rb'];
+const TARGETS = [
+  { flags: ['-mtriple=mipsel-linux-gnu'], kind: '', space: '' },
+  { flags: ['-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx900'], kind: 'amdgpu_kernel', space: 'addrspace(1)' },
+];
+
+const quote = (name: string) => `"${Buffer.from(name).toString('hex').replace(/../g, '\\$&')}"`;
+
+describe.each(TARGETS)('$flags.0', ({ flags, kind, space }) => {
+  const moduleOf = (name: string, local = name) => `
+    @${quote(`${name}.v`)} = ${space} global i32 0, section ${quote(`${name}.s`)}
+    define ${kind} void @${quote(name)}(ptr ${space} %${quote(`${local}.p`)}) {
+    ${quote(local)}:
+      store ptr ${space} @${quote(`${name}.v`)}, ptr ${space} %${quote(`${local}.p`)}
+      ret void
+    }`;
+  const llc = (input: string | Uint8Array, ...more: string[]) => gisel(['llc', '-O0', ...flags, ...more], input);
+
+  test.each([...SPELLABLE, ...UNSPELLABLE])('%j is exact in an object file, also by way of MIR', async (name) => {
+    const { bytes } = await llc(moduleOf(name), '-filetype=obj');
+    for (const ending of ['', '.v', '.s']) expect(bytes.includes(`\0${name}${ending}\0`)).toBe(true);
+    const mir = await llc(moduleOf(name), '-stop-after=legalizer');
+    expect(await llc(mir.bytes, '-x=mir', '-filetype=obj')).toMatchObject({ stderr: '', bytes });
+  });
+
+  test.each(UNSPELLABLE)('%j is an error in assembly, but may be in a comment', async (name) => {
+    const stderr = expect.stringContaining('cannot be written in assembly');
+    expect(await llc(moduleOf(name))).toMatchObject({ status: 1, stdout: '', stderr });
+    const code = async (local: string) => (await llc(moduleOf('f', local))).stdout.replace(/[#;].*/g, '');
+    expect(await code(name)).toBe(await code('plain'));
+  });
+
+  describeWith(['llvm-mc-22'], 'an assembler', () => {
+    test('finds each name, in the metadata too', async () => {
+      const { stdout } = await llc(SPELLABLE.map((name) => moduleOf(name)).join('\n'));
+      const options = flags.map((flag) => flag.replace('-mtriple', '-triple'));
+      mustRun(['llvm-mc-22', ...options, '-filetype=obj', '-o', join(cwd, 'names.o')], { input: stdout });
+      const object = readFileSync(join(cwd, 'names.o'));
+      for (const name of SPELLABLE) {
+        expect(object.includes(`${name}.v\0`), name).toBe(true);
+        const packed = Buffer.concat([Buffer.of(0xa0 + Buffer.byteLength(name)), Buffer.from(name)]);
+        if (kind) expect(object.includes(packed), name).toBe(true);
+      }
+    });
+  });
+});
+
+test("a file's name stays one word in a RUN line, and in the command that repeats it", async () => {
+  const file = write(`a 'b' "c"; $(touch x) #\n<d>.test`, 'RUN: echo %s | count 9\n');
+  const { stdout } = await gisel(['test', file]);
+  expect(stdout).toContain('expected 9 lines, but there are 2');
+  const command = /To repeat it:\n([^]*) \| count/.exec(stdout)[1];
+  expect(run(['sh', '-c', command], { cwd }).stdout).toBe(`${file}\n`);
+  expect(existsSync(join(cwd, 'x'))).toBe(false);
+});
