@@ -7,16 +7,33 @@ import { workspace } from './support.js';
 
 const { cwd, write, gisel } = workspace();
 
-const SPELLABLE = ["it's", 'a#b', 'a;b', 'a, b: c', '$(touch x)', '<script>', '/* //', 'größe', '\ufeffmark', 'true', '1st'];
+const SPELLABLE = [
+  "it's",
+  'a#b',
+  'a;b',
+  'a, b: c',
+  '$(touch x)',
+  '<script>',
+  '/* //',
+  'größe',
+  '\ufeffmark',
+  'true',
+  '1st',
+];
 const UNSPELLABLE = ['a"b', 'a\n.word 1', 'a\\b', 'a\rb'];
 const TARGETS = [
-  { flags: ['-mtriple=mipsel-linux-gnu'], kind: '', space: '' },
-  { flags: ['-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx900'], kind: 'amdgpu_kernel', space: 'addrspace(1)' },
+  { flags: ['-mtriple=mipsel-linux-gnu'], assembler: ['mipsel-linux-gnu-as'], kind: '', space: '' },
+  {
+    flags: ['-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx900'],
+    assembler: ['llvm-mc-22', '-triple=amdgcn-amd-amdhsa', '-mcpu=gfx900', '-filetype=obj'],
+    kind: 'amdgpu_kernel',
+    space: 'addrspace(1)',
+  },
 ];
 
 const quote = (name: string) => `"${Buffer.from(name).toString('hex').replace(/../g, '\\$&')}"`;
 
-describe.each(TARGETS)('$flags.0', ({ flags, kind, space }) => {
+describe.each(TARGETS)('$flags.0', ({ flags, assembler, kind, space }) => {
   const moduleOf = (name: string, local = name) => `
     @${quote(`${name}.v`)} = ${space} global i32 0, section ${quote(`${name}.s`)}
     define ${kind} void @${quote(name)}(ptr ${space} %${quote(`${local}.p`)}) {
@@ -40,11 +57,10 @@ describe.each(TARGETS)('$flags.0', ({ flags, kind, space }) => {
     expect(await code(name)).toBe(await code('plain'));
   });
 
-  describeWith(['llvm-mc-22'], 'an assembler', () => {
+  describeWith([assembler[0]], 'an assembler', () => {
     test('finds each name, in the metadata too', async () => {
       const { stdout } = await llc(SPELLABLE.map((name) => moduleOf(name)).join('\n'));
-      const options = flags.map((flag) => flag.replace('-mtriple', '-triple'));
-      mustRun(['llvm-mc-22', ...options, '-filetype=obj', '-o', join(cwd, 'names.o')], { input: stdout });
+      mustRun([...assembler, '-o', join(cwd, 'names.o')], { input: stdout });
       const object = readFileSync(join(cwd, 'names.o'));
       for (const name of SPELLABLE) {
         expect(object.includes(`${name}.v\0`), name).toBe(true);
@@ -53,6 +69,11 @@ describe.each(TARGETS)('$flags.0', ({ flags, kind, space }) => {
       }
     });
   });
+});
+
+test.each(['$4', '$sp', '$BB0_1'])('on MIPS, %s would be read as something else', async (name) => {
+  const { stderr } = await gisel(['llc', '-O0'], `@${quote(name)} = global i32 0`);
+  expect(stderr).toContain('cannot be written in assembly');
 });
 
 test("a file's name stays one word in a RUN line, and in the command that repeats it", async () => {

@@ -52,7 +52,10 @@ describe.each(VARIANTS)('with %s', (_, vary) => {
     write('my tests/good one.ll', vary(IR + checks));
     write('my tests/bad one.ll', vary(IR + checks.replace('$ra', '$4')));
     const { stdout } = await gisel(['test', '-v', '-j1', 'my tests']);
-    expect(stdout.match(/^(?:PASS|FAIL).*?\.ll/gm)).toEqual(['FAIL: my tests/bad one.ll', 'PASS: my tests/good one.ll']);
+    expect(stdout.match(/^(?:PASS|FAIL).*?\.ll/gm)).toEqual([
+      'FAIL: my tests/bad one.ll',
+      'PASS: my tests/good one.ll',
+    ]);
   });
 });
 

@@ -28,7 +28,9 @@ function toDisplayString(bytes: ByteString): string {
 
 /** The cause and the cure, for text that has a zero beside each of its first characters. */
 export const encodingFault = (text: string): string | undefined =>
-  /^(?:\xff\xfe|\xfe\xff|[^\0]{0,3}\0[^\0]\0[^\0]\0)/.test(text) ? 'this file is in UTF-16; save it as UTF-8' : undefined;
+  /^(?:\xff\xfe|\xfe\xff|[^\0]{0,3}\0[^\0]\0[^\0]\0)/.test(text)
+    ? 'this file is in UTF-16; save it as UTF-8'
+    : undefined;
 
 export const quote = (bytes: ByteString): string => JSON.stringify(toDisplayString(bytes));
 

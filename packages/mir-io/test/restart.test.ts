@@ -82,3 +82,9 @@ describeWith(['llc-22'], 'what llc cannot select itself', () => {
     expect(mustRun([...command, '-o', '-'], { input: mir })).toContain('&memcpy');
   });
 });
+
+test('a global that translation adds is declared', () => {
+  const source = parseIR('define void @f() sspreq { ret void }');
+  const mir = printMIR(onMips.runPasses(source, []));
+  expect(onMips.emitAssembly(parseMIR(mir, onMips))).toBe(onMips.emitAssembly(source));
+});

@@ -42,7 +42,7 @@ export function sampleMIR(random) {
 }
 
 export const CHECKS = String.raw`CHECK-LABEL: f:
-CHECK-NEXT: add [[R:\$[0-9]+]], [[R]], {{(a|b+)*c?|[[:digit:]]{1,3}}}
+CHECK-NEXT: add [[R:\$[0-9]+]], [[R]], {{[[:digit:]]{1,3}|(a|b+)*c?}}
 CHECK-SAME: [[#%.4X,N:]] [[#%d,min(N,3)+1]]
 CHECK-NOT: {{^ *trap$}}
 CHECK-DAG: y [[#M:]]

@@ -19,7 +19,8 @@ export interface Attempt {
 
 const CODE_FLAGS = ['O', 'mcpu', 'mattr', 'relocation-model', 'load', 'filetype', 'verify-machineinstrs'] as const;
 
-const shellWord = (word: string): string => (/^[\w+,./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const shellWord = (word: string): string =>
+  /^[\w+,./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** The module before the fault, and the flags that go on from there. */
 function rewind(fault: InternalFault, source: ModuleSource, { pipeline, passes }: Attempt): [Module, string[]] {

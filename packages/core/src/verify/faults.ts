@@ -5,9 +5,12 @@ import type { Instr } from '../ir/instr.js';
 import { formatInstr } from '../text/instr.js';
 import { formatReg } from '../text/operands.js';
 
+const MOST_OPERANDS_REPEATED = 32;
+
 /** What is wrong with one function. */
 export class Faults {
   private readonly found: Diagnostic[] = [];
+  private shown: Instr | undefined;
 
   constructor(private readonly fn: MachineFunction) {}
 
@@ -17,7 +20,14 @@ export class Faults {
 
   /** A pass may have made the instruction, so it is shown beside the line that it comes from. */
   at(mi: Instr, message: string): void {
-    this.add(mi, message, `in bb.${mi.block.id} of '${this.fn.name}': ${formatInstr(mi)}`);
+    // An instruction may have a fault for each of thousands of operands.
+    const isLongRepeat = mi === this.shown && mi.numOperands > MOST_OPERANDS_REPEATED;
+    this.shown = mi;
+    this.add(
+      mi,
+      message,
+      `in bb.${mi.block.id} of '${this.fn.name}': ${isLongRepeat ? mi.opcode.name : formatInstr(mi)}`,
+    );
   }
 
   /** `message` goes on from the register of operand `i`, as in "%3 is never defined". */

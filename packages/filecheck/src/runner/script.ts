@@ -114,6 +114,7 @@ export function parseScript(file: string, text: string, features: readonly strin
       throw error;
     }
   }
-  if (runLines.every(({ pipelines }) => pipelines.length === 0)) throw new ScriptError(encodingFault(text) ?? 'there is no RUN line');
+  if (runLines.every(({ pipelines }) => pipelines.length === 0))
+    throw new ScriptError(encodingFault(text) ?? 'there is no RUN line');
   return { runLines, isExpectedToFail };
 }

@@ -13,7 +13,11 @@ const FORMATS: readonly (readonly [pattern: RegExp, format: string, cure: string
   [/^[^\0]{0,3}\0[^\0]\0/, 'in UTF-16', 'save it as UTF-8'],
   [/^[^\0]{0,2}\0\0/, 'in UTF-32 or not text', 'save it as UTF-8'],
   [/^(?:---|name:)\s/m, 'MIR', 'name it .mir, or pass -x mir'],
-  [/^\ufeff?(?:(?:define|declare|target|source_filename)\s|; ModuleID|@\S+ = )/m, 'LLVM IR', 'name it .ll, or pass -x ir'],
+  [
+    /^\ufeff?(?:(?:define|declare|target|source_filename)\s|; ModuleID|@\S+ = )/m,
+    'LLVM IR',
+    'name it .ll, or pass -x ir',
+  ],
   [
     /^\ufeff?(?:#[ \t]*(?:include|define|ifn?def|pragma)\b|\/\/|(?:int|void|char|long|float|double|unsigned|struct|static|extern|typedef) )/m,
     'C source',

@@ -60,7 +60,8 @@ export class Lexer {
     let at = (this.previousEnd = this.end);
     let code = codes[at];
     for (; code === SPACE || code === NEWLINE || code === SEMICOLON; code = codes[at]) {
-      if (code === SEMICOLON) while (at + 2 < codes.length && (code = codes[at + 1]) !== NEWLINE && code !== RETURN) at++;
+      if (code === SEMICOLON)
+        while (at + 2 < codes.length && (code = codes[at + 1]) !== NEWLINE && code !== RETURN) at++;
       at++;
     }
     const start = (this.start = at);

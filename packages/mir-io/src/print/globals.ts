@@ -1,6 +1,6 @@
 // LLVM IR for a module that was not made from any, so that its functions have globals to refer to. Machine IR does
 // not know the types of its globals: data becomes packed bytes and addresses, and every function is `void ()`.
-import { type DataItem, type GlobalFunction, type GlobalSymbol, type Module, isGlobal } from '@gisel/core';
+import { type DataItem, type GlobalFunction, type GlobalSymbol, type Module, NO_POSITION, isGlobal } from '@gisel/core';
 import { formatLocalName, formatString, formatSymbol } from '@gisel/core/target';
 
 const TLS_MODELS = {
@@ -14,7 +14,14 @@ const words = (...parts: (string | false | undefined)[]): string => parts.filter
 const space = ({ addressSpace }: GlobalSymbol): string | false => addressSpace !== 0 && `addrspace(${addressSpace})`;
 const address = (symbol: GlobalSymbol): string => words('ptr', space(symbol), formatSymbol(symbol));
 
-export function describeGlobals(module: Module): string {
+/** The module's own IR with the globals that compiling has added, such as the stack's guard, or else IR for them all. */
+export function irOf(module: Module): string {
+  if (module.irText === undefined) return describeGlobals(module);
+  const added = [...module.globals.values()].filter(({ position }) => position === NO_POSITION);
+  return [module.irText, ...added.map((symbol) => describe(symbol, undefined))].join('\n');
+}
+
+function describeGlobals(module: Module): string {
   const globals = [...module.globals.values()];
   const labels = new Map(
     module.functions.map((fn) => [fn.symbol, fn.blocks().flatMap(({ name, address }) => [name, address?.name])]),

@@ -2,7 +2,7 @@ import type { Module } from '@gisel/core';
 import { checkOptions, formatString, hasMethod, wrongArgument } from '@gisel/core/target';
 import { textToBytes } from '../bytes.js';
 import { formatFunction } from './function.js';
-import { describeGlobals } from './globals.js';
+import { irOf } from './globals.js';
 
 export interface PrintOptions {
   /** Leaves out the fields that have their default, and the successors that a reader would guess. */
@@ -14,7 +14,7 @@ export function printMIR(module: Module, options: PrintOptions = {}): string {
   if (!hasMethod(module, 'external')) throw wrongArgument('the module', 'what runPasses or parseMIR gives', module);
   checkOptions(options, { simplify: 'boolean' });
   const { simplify = false } = options;
-  const ir = withTarget(module, module.irText ?? describeGlobals(module));
+  const ir = withTarget(module, irOf(module));
   const functions = module.functions.map((fn) => formatFunction(fn, simplify));
   return `--- |\n  ${ir.replaceAll('\n', '\n  ')}\n...\n${functions.join('')}`;
 }
@@ -32,10 +32,11 @@ function withTarget({ machine, sourceName }: Module, ir: string): string {
   let heading = `source_filename = ${formatString(textToBytes(sourceName))}\n`;
   const escape = (character: string): string => formatString(textToBytes(character)).slice(1, -1);
   const rest = ir.replace(NOTABLE, (found: string, isHeading: string | undefined) => {
-    if (isHeading) heading = `source_filename = ${found.slice(found.indexOf('"')).trim().replace(UNPRINTABLE, escape)}\n`;
+    if (isHeading)
+      heading = `source_filename = ${found.slice(found.indexOf('"')).trim().replace(UNPRINTABLE, escape)}\n`;
     if (found.startsWith('"')) return found.replace(UNPRINTABLE, escape);
     if (found.startsWith('\r')) return '\n';
-    return found.length === 1 && found !== ';' || found.startsWith('/') ? ' ' : '';
+    return (found.length === 1 && found !== ';') || found.startsWith('/') ? ' ' : '';
   });
   const target = `target datalayout = "${machine.dataLayout.text}"\ntarget triple = "${machine.triple.toString()}"\n`;
   return `${heading}${target}\n${rest.trim()}`.trimEnd();

@@ -36,7 +36,7 @@ function savedMask({ frame }: MachineFunction, integer: boolean): string {
 export const assembly: AssemblyDialect = {
   comment: '#',
   privatePrefix: '$',
-  reservedNames: /^(zero|at|[gsf]p|ra|hi|lo|(kt?|ta?|[vasfw]|ac|fcc|hwr_\w*)\d*|msa\w*)$/,
+  reservedNames: /^(\d+|zero|at|[gsf]p|ra|hi|lo|(kt?|ta?|[vasfw]|ac|fcc|hwr_\w*)\d*|msa\w*)$/,
   symbolForms: {
     [Flag.high]: '%hi({})',
     [Flag.low]: '%lo({})',

@@ -1,5 +1,5 @@
 // How symbols and labels are spelt. Whatever a name holds, it stays one name.
-import { NO_POSITION, type Position } from '../../diagnostics.js';
+import { type GiselError, NO_POSITION, type Position } from '../../diagnostics.js';
 import type { Module } from '../../ir/module.js';
 import type { Addressable, BlockAddress, GlobalSymbol } from '../../ir/symbols.js';
 import { plainName } from '../common.js';
@@ -54,17 +54,33 @@ export class Names {
   /** Assemblers take no escapes in a name, so some have no spelling. */
   spell(name: string, position: Position): string {
     if (BARE.test(name) && name !== '.') return name;
-    const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(Uint8Array.from(name, (char) => char.charCodeAt(0)));
+    const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(
+      Uint8Array.from(name, (char) => char.charCodeAt(0)),
+    );
     if (!/["\\\p{Cc}\ufffd]/u.test(text)) return `"${text}"`;
-    const notes = ['an object file can hold any name'];
-    throw this.module.source.error(position, `the name ${quoted(name)} cannot be written in assembly`, notes);
+    throw this.unspellable(name, position);
   }
 
   private choose(symbol: GlobalSymbol | BlockAddress): string {
     if (symbol.kind === 'block-address') return `${this.prefix}tmp${this.addressedBlocks++}`;
     const name = plainName(symbol.name);
-    if (symbol.linkage !== 'private') return this.spell(name, symbol.position);
-    const clashes = OWN_LABELS.test(name) || this.dialect.reservedNames?.test(name);
-    return !clashes && BARE.test(name) ? this.prefix + name : this.spell(`.L$${name}`, symbol.position);
+    if (symbol.linkage === 'private') {
+      return !this.isTaken(name) && BARE.test(name) ? this.prefix + name : this.spell(`.L$${name}`, symbol.position);
+    }
+    // Quotes do not keep an assembler from reading a register or one of our labels.
+    if (name.startsWith(this.prefix) && this.isTaken(name.slice(this.prefix.length))) {
+      throw this.unspellable(name, symbol.position);
+    }
+    return this.spell(name, symbol.position);
+  }
+
+  /** Whether this means something else after the prefix. */
+  private isTaken(name: string): boolean {
+    return OWN_LABELS.test(name) || (this.dialect.reservedNames?.test(name) ?? false);
+  }
+
+  private unspellable(name: string, position: Position): GiselError {
+    const notes = ['an object file can hold any name'];
+    return this.module.source.error(position, `the name ${quoted(name)} cannot be written in assembly`, notes);
   }
 }
