@@ -22,6 +22,16 @@ export interface OperandGroup {
   readonly tiedTo?: number;
 }
 
+/** By number. */
+const KINDS = [
+  undefined,
+  GroupKind.Input,
+  GroupKind.Output,
+  GroupKind.EarlyOutput,
+  GroupKind.Clobber,
+  GroupKind.Immediate,
+  GroupKind.Memory,
+];
 const Effect = { other: 1, memory: 8 | 16 };
 const TIED = 2 ** 31;
 /** The upper half of a memory group's word names its constraint. This is `m`. */
@@ -64,13 +74,13 @@ export function templateOf(mi: Instr): string {
   return symbol.name;
 }
 
-/** The kind of each group, and the indices of its operands. */
-export function groupsOf(mi: Instr): { kind: GroupKind; indices: number[] }[] {
+/** The kind of each group, if it is one of ours, and the indices of its operands. */
+export function groupsOf(mi: Instr): { kind: GroupKind | undefined; indices: number[] }[] {
   const groups = [];
   for (let i = 2; i < mi.numOperands && mi.isImm(i);) {
     const word = mi.imm(i++);
     const length = Math.min((word & 0xffff) >> 3, mi.numOperands - i);
-    groups.push({ kind: word & 7, indices: Array.from({ length }, () => i++) });
+    groups.push({ kind: KINDS.at(word & 7), indices: Array.from({ length }, () => i++) });
   }
   return groups;
 }

@@ -77,7 +77,8 @@ class Statement {
     for (const operand of operands) if (operand.role === 'clobber') this.addClobber(operand);
     for (const [to, from] of this.inputCopies) b.insert(G.COPY, [to, from]);
     const touchesMemory = operands.some(({ isIndirect, codes }) => isIndirect || codes[0] === '{memory}');
-    buildInlineAssembly(b, template, { sideEffects, touchesMemory }, groups.map(this.withoutConflict, this));
+    const settled = groups.map((group) => this.withoutConflict(group));
+    buildInlineAssembly(b, template, { sideEffects, touchesMemory }, settled);
 
     const outputs = operands
       .filter(({ role }) => role !== 'clobber')

@@ -14,7 +14,7 @@ import { emitsNothing, needsUnwindInfo, resolveAlias } from '../common.js';
 import { DebugDirectives } from '../debug/directives.js';
 import { findLines } from '../debug/lines.js';
 import type { AssemblyDialect, Emitter, Supplement } from '../formats.js';
-import { COMMENT, STACK_NOTE, Sections, holdsZeros, isDefined } from '../sections.js';
+import { STACK_NOTE, Sections, holdsZeros, isDefined } from '../sections.js';
 import { InstructionPrinter } from './instructions.js';
 import { Listing } from './listing.js';
 import { loopComments } from './loop-comments.js';
@@ -108,8 +108,7 @@ export class AssemblyPrinter implements Emitter<string> {
     }
     for (const supplement of this.supplements) supplement.finish?.();
     this.debug?.finish();
-    if (module.producers.length > 0) out.switchTo(COMMENT);
-    for (const producer of module.producers) out.directive(`.asciz\t${quoted(producer)}`);
+    for (const producer of module.producers) out.directive(`.ident\t${quoted(producer)}`);
     out.switchTo(STACK_NOTE);
 
     // The header comes last, when it is known what the functions need.

@@ -69,7 +69,7 @@ export class TemplatePrinter {
     return decode(templateOf(mi), error).replace(ESCAPE, replace);
   }
 
-  private operand(mi: Instr, kind: GroupKind, indices: readonly number[]): TemplateOperand {
+  private operand(mi: Instr, kind: GroupKind | undefined, indices: readonly number[]): TemplateOperand {
     const [first] = indices;
     const isMemory = kind === GroupKind.Memory;
     const text = this.speller.operand(mi, first);

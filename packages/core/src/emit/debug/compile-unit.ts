@@ -31,14 +31,21 @@ const Attribute = {
 const Form = { address: 0x01, twoBytes: 0x05, string: 0x08, offset: 0x17 };
 const ONLY_ABBREVIATION = 1;
 
+interface Field {
+  readonly attribute: number;
+  readonly form: number;
+  readonly size: number;
+  readonly write: () => void;
+}
+
 export function writeCompileUnit(out: UnitOutput, info: DebugInfo, wordSize: number): void {
-  const field = (attribute: number, form: number, size: number, write: () => void) => ({
+  const field = (attribute: number, form: number, size: number, write: () => void): Field => ({
     attribute,
     form,
     size,
     write,
   });
-  const string = (attribute: number, text: string) =>
+  const string = (attribute: number, text: string): Field =>
     field(attribute, Form.string, text.length + 1, () => out.string(text));
   const fields = [
     string(Attribute.producer, info.producer),
