@@ -1,5 +1,5 @@
 // The three combiner passes.
-import { G, type Pass } from '@gisel/core';
+import { G, type Pass, s32, s64 } from '@gisel/core';
 import {
   Combines,
   E,
@@ -34,6 +34,14 @@ const shiftAmounts = combineGroup('amdgpu_shift_amounts', () => [
   ),
 ]);
 
+/** A scalar product is made word by word when banks are chosen. Often nothing reads the high one. */
+const lowWords = combineGroup('amdgpu_low_words', () => [
+  combine('low_word_of_pair', {
+    match: P.trunc(P.op(G.MERGE_VALUES, [P.where(x, { type: s32 }), y], { type: s64 }), { type: s32 }),
+    build: x,
+  }),
+]);
+
 /** The target's own rules. */
 export const amdgpuCombines: readonly CombineGroup[] = [
   negation,
@@ -45,6 +53,7 @@ export const amdgpuCombines: readonly CombineGroup[] = [
   legacyMinMax,
   medians,
   shiftAmounts,
+  lowWords,
 ];
 
 export const preLegalizerCombiner: Pass = combinerPass({
@@ -88,5 +97,6 @@ export const regBankCombiner: Pass = combinerPass({
       'merge_sext_inreg',
     ),
     shiftAmounts,
+    lowWords,
   ],
 });

@@ -1,16 +1,17 @@
 // Division is slow: it becomes shifts or a multiplication where the divisor allows, and is otherwise done only once.
 import { G } from '../../ir/generic-opcodes.js';
 import { InstrFlag } from '../../ir/instr.js';
-import type { LLT } from '../../ir/llt.js';
+import { type LLT, s16, s32, s64 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import * as E from '../../pattern/expression.js';
-import { add, and, ashr, lshr, op } from '../../pattern/terms.js';
+import type { Node } from '../../pattern/term.js';
+import { add, and, ashr, lshr, op, sext, where, zext } from '../../pattern/terms.js';
 import { holdSameValue } from '../../pattern/values.js';
 import { bitLength, trailingZeros } from '../../support/math.js';
-import { type RewriteSpec, combine, combineGroup } from '../rule.js';
+import { type Guard, type RewriteSpec, combine, combineGroup } from '../rule.js';
 import type { Site } from '../site.js';
-import { c, x, y } from './slots.js';
+import { c, inner, isVector, v2s32, x, y } from './slots.js';
 
 /**
  * The least `shift` for which `n * factor >> shift` is `n / divisor` for every n below 2^`bits`, and no less than
@@ -123,6 +124,50 @@ function shared(divide: Opcode, remainder: Opcode, both: Opcode): RewriteSpec {
   };
 }
 
+/** Leaves room for one more sign bit, so that the least number divided by -1 does not overflow. */
+function inOneWord(opcode: Opcode): RewriteSpec {
+  const signed = opcode === G.SDIV || opcode === G.SREM;
+  const fits = (slot: typeof x, spare: number): Guard => (signed ? E.signBits(slot).gt(32 + spare) : E.activeBits(slot).le(32));
+  const extended = (slot: typeof x, type: LLT): Node => (signed ? sext : zext)(where(slot, { type }), { type: s64 });
+  return {
+    match: op(opcode, [where(x, { type: s64 }), y]),
+    when: [(site) => site.stage === 'beforeLegalize', fits(x, 1), fits(y, 0)],
+    apply(site) {
+      const { b } = site;
+      const narrow = b.binary(opcode, s32, b.trunc(s32, site.reg(x)), b.trunc(s32, site.reg(y)));
+      b.unary(signed ? G.SEXT : G.ZEXT, site.result, narrow);
+      return site.done();
+    },
+    examples: [op(opcode, [extended(x, s16), extended(y, s32)]), op(opcode, [extended(x, s16), extended(y, s16)])],
+  };
+}
+
+/** Lanes with different constant divisors each get their own sequence. */
+function laneByLane(opcode: Opcode): RewriteSpec {
+  return {
+    match: op(opcode, [where(x, { type: isVector }), op(G.BUILD_VECTOR, [], { as: inner })]),
+    when: [(site) => site.stage === 'beforeLegalize' && !site.fn.symbol.attributes.has('minsize')],
+    apply(site) {
+      const { b, fn, root } = site;
+      const divisors = site.instr(inner).regs(1);
+      const values = new Set(divisors.map((divisor) => fn.regs.constant(divisor)));
+      if (values.size === 1 || values.has(undefined)) return false;
+      const { element } = site.resultType;
+      const lanes = b.unmerge(element, site.reg(x));
+      b.merge(site.result, lanes.map((lane, i) => b.binary(opcode, element, lane, divisors[i], root.flags)));
+      return site.done();
+    },
+    examples: [op(opcode, [where(x, { type: v2s32 }), op(G.BUILD_VECTOR, [7, 16], { type: v2s32 })])],
+  };
+}
+
+const DIVISIONS = [G.UDIV, G.SDIV, G.UREM, G.SREM];
+
+export const smallerDivisions = combineGroup('smaller_division_combines', () => [
+  combine('divide_in_one_word', DIVISIONS.map(inOneWord)),
+  combine('divide_lane_by_lane', DIVISIONS.map(laneByLane)),
+]);
+
 export const division = combineGroup('division_combines', () => {
   const log = E.trailingZeros(E.unsigned(c));
   const isPowerOfTwo = E.popCount(E.unsigned(c)).eq(1);
@@ -141,7 +186,7 @@ export const division = combineGroup('division_combines', () => {
         build: ashr(x, log, { keep: InstrFlag.Exact }),
       },
     ),
-    combine('divide_by_constant', [G.UDIV, G.SDIV, G.UREM, G.SREM].map(byConstant)),
+    combine('divide_by_constant', DIVISIONS.map(byConstant)),
     combine('share_division', shared(G.SDIV, G.SREM, G.SDIVREM), shared(G.UDIV, G.UREM, G.UDIVREM)),
   ];
 });

@@ -4,7 +4,7 @@ import { arithmetic } from './arithmetic.js';
 import { blockMemory } from './block-memory.js';
 import { casts } from './casts.js';
 import { constants, operandOrder } from './constants.js';
-import { division } from './division.js';
+import { division, smallerDivisions } from './division.js';
 import { loadExtensions } from './extending-loads.js';
 import { floats } from './floats.js';
 import { copies, identities } from './identities.js';
@@ -48,7 +48,7 @@ const FOR_EVERY_TARGET = {
 export const genericCombines: readonly CombineGroup[] = Object.values(FOR_EVERY_TARGET);
 
 /** LLVM's combiners have nothing like these, so no pass that is asked for by LLVM's name runs them. */
-const FOR_WHOLE_PIPELINES = { blockMemory, indices, narrowValues };
+const FOR_WHOLE_PIPELINES = { blockMemory, indices, narrowValues, smallerDivisions };
 
 export const pipelineCombines: readonly CombineGroup[] = Object.values(FOR_WHOLE_PIPELINES);
 

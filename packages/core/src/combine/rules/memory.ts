@@ -1,10 +1,11 @@
 // Accesses that become smaller ones.
 import { G } from '../../ir/generic-opcodes.js';
-import { InstrFlag } from '../../ir/instr.js';
-import { LLT } from '../../ir/llt.js';
+import { type Instr, InstrFlag } from '../../ir/instr.js';
+import { LLT, s32 } from '../../ir/llt.js';
+import type { MemOperand } from '../../ir/memory.js';
 import type { Reg } from '../../ir/register.js';
 import { load, op, reg } from '../../pattern/terms.js';
-import { alignmentAt } from '../../support/math.js';
+import { alignmentAt, isPowerOf2 } from '../../support/math.js';
 import { combine, combineGroup } from '../rule.js';
 import type { Site } from '../site.js';
 import { address, c, inner, isPointer, v2s32, z } from './slots.js';
@@ -35,21 +36,55 @@ function expandCopy(site: Site): boolean {
   return site.done();
 }
 
+/** The access for any one lane of the load `inner`, if that can stand alone. */
+function laneAccess(site: Site): MemOperand | undefined {
+  const { resultType } = site;
+  const whole = site.instr(inner);
+  const { mem } = whole;
+  if (!mem.isSimple || mem.bits !== whole.type(0).bits || resultType.bits % 8 !== 0) return undefined;
+  const baseAlign = alignmentAt(mem.align, resultType.bytes);
+  const access = mem.with({ type: resultType, base: undefined, offset: 0, baseAlign, metadata: undefined });
+  const isFast = baseAlign >= resultType.bytes && site.mayBuild(G.LOAD, [resultType, whole.type(1)], access);
+  return isFast ? access : undefined;
+}
+
 function loadLane(site: Site): boolean {
   const { b, resultType } = site;
   const whole = site.instr(inner);
-  const { mem } = whole;
   const lane = site.int(c);
-  if (!mem.isSimple || mem.bits !== whole.type(0).bits || resultType.bits % 8 !== 0) return false;
-  if (lane < 0 || lane >= whole.type(0).lanes) return false;
-  const baseAlign = alignmentAt(mem.align, resultType.bytes);
-  const access = mem.with({ type: resultType, base: undefined, offset: 0, baseAlign, metadata: undefined });
-  if (baseAlign < resultType.bytes || !site.mayBuild(G.LOAD, [resultType, whole.type(1)], access)) return false;
+  const access = laneAccess(site);
+  if (!access || lane < 0 || lane >= whole.type(0).lanes) return false;
   const pointer = whole.type(1);
   const offset = b
     .before(whole)
     .constant(site.fn.machine.dataLayout.indexType(pointer.addressSpace), lane * resultType.bytes);
   b.load(site.result, b.insert(G.PTR_ADD, [pointer, whole.reg(1), offset]).reg(0), access);
+  return site.done();
+}
+
+/** How many instructions a load may be moved past. */
+const FARTHEST = 8;
+
+function mayMoveTo(loaded: Instr, reader: Instr): boolean {
+  for (let mi = loaded.next, left = FARTHEST; mi && left > 0; mi = mi.next, left--) {
+    if (mi === reader) return true;
+    if (mi.opcode.mayStore || mi.opcode.isCall || mi.opcode.hasSideEffects || mi.memory.length > 0) break;
+  }
+  return false;
+}
+
+/** An index that is poison or out of range spoils only the result, so the address must stay within the vector. */
+function loadChosenLane(site: Site): boolean {
+  const { b, resultType } = site;
+  const whole = site.instr(inner);
+  const access = laneAccess(site);
+  if (!access || !mayMoveTo(whole, site.root)) return false;
+  const { lanes } = whole.type(0);
+  const type = site.fn.machine.dataLayout.indexType(whole.type(1).addressSpace);
+  const index = b.resize(G.ZEXT, s32, b.unary(G.FREEZE, site.type(z), site.reg(z)));
+  const lane = b.binary(isPowerOf2(lanes) ? G.AND : G.UMIN, s32, index, b.constant(s32, lanes - 1));
+  const offset = b.resize(G.ZEXT, type, b.mul(s32, lane, b.constant(s32, resultType.bytes)));
+  b.load(site.result, b.ptrAdd(whole.type(1), whole.reg(1), offset), access);
   return site.done();
 }
 
@@ -69,6 +104,11 @@ export const memory = combineGroup('memory_combines', () => {
       match: op(G.EXTRACT_VECTOR_ELT, [op(G.LOAD, [], { as: inner, oneUse: true }), c]),
       apply: loadLane,
       examples: [op(G.EXTRACT_VECTOR_ELT, [load(address, { type: v2s32 }), 1])],
+    }, {
+      match: op(G.EXTRACT_VECTOR_ELT, [op(G.LOAD, [], { as: inner, oneUse: true }), z]),
+      when: [(site) => site.stage === 'beforeLegalize'],
+      apply: loadChosenLane,
+      examples: [op(G.EXTRACT_VECTOR_ELT, [load(address, { type: v2s32 }), z])],
     }),
   ];
 });
