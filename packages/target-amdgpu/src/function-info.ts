@@ -54,8 +54,8 @@ export class FunctionInfo {
   /** It was read from MIR, and not translated or built. */
   isFromMir = false;
   /** In bytes. */
-  ldsSize = 0;
-  gdsSize = 0;
+  ldsSize: number;
+  gdsSize: number;
   private dynamicLdsAlign = 1;
   /** Where variables lie in LDS or GDS. */
   readonly sharedOffsets = new Map<GlobalVariable, number>();
@@ -91,6 +91,8 @@ export class FunctionInfo {
     this.stackPointer = this.isEntry ? R.sp_reg : STACK_POINTER;
     this.framePointer = this.isEntry ? R.fp_reg : sgpr(33);
     this.hiddenArgumentsOffset = ['amdhsa', 'amdpal', 'mesa3d'].includes(machine.triple.system) ? 0 : 36;
+    this.ldsSize = reservedBytes(symbol, 'amdgpu-lds-size');
+    this.gdsSize = reservedBytes(symbol, 'amdgpu-gds-size');
     this.highAddressBits = Number(attributes.get('amdgpu-32bit-address-high-bits') ?? 0);
   }
 
@@ -117,6 +119,11 @@ export class FunctionInfo {
     const { input, output } = bits === 32 ? this.mode.f32 : this.mode.f64f16;
     return !input && !output;
   }
+}
+
+/** What an attribute keeps free of variables, from address 0 on. */
+export function reservedBytes({ attributes }: GlobalFunction, name: string): number {
+  return Number(attributes.get(name)?.split(',')[0]) >>> 0;
 }
 
 export const describeFunction = (fn: MachineFunction): FunctionInfo => new FunctionInfo(fn);

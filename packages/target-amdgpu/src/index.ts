@@ -2,6 +2,7 @@
 import { Service, type Target } from '@gisel/core';
 import { globalAllocator } from '@gisel/core/target';
 import { DATA_LAYOUT } from './address-spaces.js';
+import { boundIndices } from './banks/bound-indices.js';
 import { banks } from './banks/index.js';
 import { calls } from './calls/index.js';
 import { placeEntryInputs } from './calls/entry-inputs.js';
@@ -31,6 +32,7 @@ import './instructions/index.js';
 import { instructions } from './instructions/set.js';
 import { intrinsic } from './intrinsics.js';
 import { legality } from './legalize/index.js';
+import { signPowers } from './legalize/signed-powers.js';
 import { mir } from './mir.js';
 import { optimiseHints } from './optimise-hints.js';
 import { cpus, defaultCpu, defaultFeatures, features } from './processors.js';
@@ -88,12 +90,12 @@ export const amdgpu: Target = {
   },
 
   passes: ({ optLevel }) => ({
-    beforeLegalize: [preLegalizerCombiner, placeEntryInputs, adjustAllocations],
+    beforeLegalize: [preLegalizerCombiner, placeEntryInputs, adjustAllocations, signPowers],
 
     afterLegalize: [postLegalizerCombiner],
     beforeBanks: [markDivergence],
 
-    afterBanks: [regBankCombiner],
+    afterBanks: [boundIndices, regBankCombiner],
 
     afterSelect: optLevel > 0 ? [foldConditions, foldOperands, placeLiterals] : [],
     beforeAllocate: optLevel > 0 ? [protectClauses] : [],

@@ -58,6 +58,22 @@ describeWith(['llvm-mc-22', 'llvm-readelf-22', 'ld.lld-22'], 'descriptions for t
     expect(described(ours)).toEqual(described(theirs));
   });
 
+  test.each(['amdhsa', 'amdpal', 'mesa3d'])('relocations on %s have the form of llvm-mc', (system) => {
+    const triple = `amdgcn-amd-${system}`;
+    const ir = `
+      @table = external hidden addrspace(1) global [9 x i32]
+      @last = addrspace(1) global ptr addrspace(1) getelementptr (i32, ptr addrspace(1) @table, i32 8)
+      define ptr addrspace(1) @start() { ret ptr addrspace(1) @table }`;
+    const pipeline = createPipeline({ target: amdgpu, triple, cpu: 'gfx900' });
+    writeFileSync(ours, pipeline.emitObject(parseIR(ir)));
+    const assemble = ['llvm-mc-22', `-triple=${triple}`, '-mcpu=gfx900', '-filetype=obj', '-o', theirs];
+    mustRun(assemble, { input: pipeline.emitAssembly(parseIR(ir)) });
+    const relocated = (object: string) =>
+      mustRun(['llvm-readelf-22', '-r', '-x', '.text', '-x', '.data', object]).match(/'\.rela?\.\w+'|R_AMDGPU.*|^0x.*/gm);
+    expect(relocated(ours)).toContain(system === 'amdhsa' ? "'.rela.data'" : "'.rel.data'");
+    expect(relocated(ours)).toEqual(relocated(theirs));
+  });
+
   test('a linked code object has its kernels under their own names', () => {
     const ir = NAMES.map((name) => `define amdgpu_kernel void @"${name}"() { ret void }`).join('\n');
     writeFileSync(ours, createPipeline({ target: amdgpu, cpu: 'gfx900' }).emitObject(parseIR(ir)));

@@ -18,17 +18,21 @@ const APPROXIMATE_ULPS = 3;
 /** Of the present run: a share of the allowed error from -1 to 1, and what `libertiesOf` has found. */
 const present = { drift: () => 0, bounds: new Map(), mayRoundTwice: new Set() };
 
+const power = (a, b) => (a === 1 || (a === -1 && Math.abs(b) === Infinity) ? 1 : a ** b);
+
 function inexactOperations({ floating, Real }) {
   const row = (opcode, compute, isExact) => [
     opcode,
-    floating(`f=${'f'.repeat(compute.length)}`, (sources, { mi, results }) => {
+    floating(opcode === G.FPOWI ? 'f=fs' : `f=${'f'.repeat(compute.length)}`, (sources, { mi, results }) => {
       const exact = isExact ? compute(...sources) : Real.of(compute(...sources.map(({ value }) => value)));
       const isLoose = !isExact || mi.has(InstrFlag.ApproximateFunctions) || mi.has(InstrFlag.AllowReciprocal);
       const ulps = present.drift() * (isLoose ? APPROXIMATE_ULPS : (present.bounds.get(mi.position) ?? 0));
       if (ulps === 0 || !exact.isFinite || exact.isZero) return exact;
       const format = floatFormatOfSize(results[0].elementBits);
       const unit = Math.max(exact.exponent - format.fractionBits - 1, Real.decode(format, 1n).scale);
-      const inexact = exact.plus(Real.of(ulps).scaled(unit));
+      // A power is found from its logarithm, whose error grows with its size.
+      const magnification = compute === power ? Math.max(1, Math.abs(exact.exponent)) : 1;
+      const inexact = exact.plus(Real.of(ulps * magnification).scaled(unit));
       return inexact.isNegative === exact.isNegative ? inexact : Real.of(0).withSign(exact.isNegative);
     }),
   ];
@@ -46,6 +50,8 @@ function inexactOperations({ floating, Real }) {
     row(G.FLOG, Math.log),
     row(G.FLOG2, Math.log2),
     row(G.FLOG10, Math.log10),
+    row(G.FPOW, power),
+    row(G.FPOWI, power),
     row(G.FSIN, Math.sin),
     row(G.FCOS, Math.cos),
   ];

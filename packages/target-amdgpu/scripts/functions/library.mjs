@@ -5,6 +5,25 @@ const REFERENCE = /@("[^"]*"|[\w.$-]+)/g;
 const COMMENT_OR_TARGET = /^\s*;.*|^target (triple|datalayout) .*/gm;
 /** A kernel cannot call a shader. This convention also has `inreg` arguments in SGPRs. */
 const SHADER = /^(define [^@]*?)\bamdgpu_[pvcghle]s\b/;
+const PARAMETERS = /^(define [^@]*@[^(]*\()((?:[^()]|\([^()]*\))*)\)/;
+const KERNEL = /^(define [^@]*?)\bamdgpu_kernel\b([^(]*\()((?:[^()]|\([^()]*\))*)\)/;
+
+/** Where a test of the generated code puts what nobody reads. */
+const NOWHERE = /(?<=^\s*store .*, ptr addrspace\(1\) )(null|poison|undef)\b/gm;
+
+/** Such stores go to one more argument. */
+function withSink(definition) {
+  const redirected = definition.replace(NOWHERE, '%check.sink');
+  if (redirected === definition) return definition;
+  const sink = 'ptr addrspace(1) %check.sink';
+  return redirected.replace(PARAMETERS, (_, start, parameters) => `${start}${parameters && `${parameters}, `}${sink})`);
+}
+
+/** A kernel becomes a function whose arguments are all uniform. */
+const callable = (definition) =>
+  withSink(definition)
+    .replace(SHADER, '$1amdgpu_gfx')
+    .replace(KERNEL, (_, start, name, parameters) => `${start}${name}${parameters.replaceAll(' %', ' inreg %')})`);
 
 export class Library {
   /** By name, as the text spells it. */
@@ -12,7 +31,7 @@ export class Library {
 
   constructor(text) {
     this.rest = text.replace(COMMENT_OR_TARGET, '').replace(DEFINITION, (definition, name) => {
-      this.definitions.set(name, definition.replace(SHADER, '$1amdgpu_gfx'));
+      this.definitions.set(name, callable(definition));
       return '';
     });
     this.rest = this.rest.replace(/\n{2,}/g, '\n');

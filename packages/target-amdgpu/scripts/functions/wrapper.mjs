@@ -8,6 +8,8 @@ const GLOBAL = 'ptr addrspace(1)';
 const [LOCAL, PRIVATE] = [3, 5];
 const POINTEE_SPACES = [0, 1, LOCAL, 4, PRIVATE];
 const PASSING_ATTRIBUTES = ['inreg', 'signext', 'zeroext', 'byval', 'byref', 'sret', 'align'];
+/** A function runs in the floating-point mode that its kernel sets. */
+const MODE_ATTRIBUTES = ['denormal-fp-math', 'denormal-fp-math-f32', 'amdgpu-ieee', 'amdgpu-dx10-clamp'];
 
 const COPY = `
 define internal void @check.copy(ptr %to, ptr %from) noinline {
@@ -136,7 +138,8 @@ function kernelOf({ fn, name, parameters, pointers, results, groupSize, size }, 
     lines.push(`store ${stored} ${part}, ${GLOBAL} ${at(own, field.offset)}, align 16`);
   }
   const head = `define amdgpu_kernel void @${kernel}(${GLOBAL} %records, ptr addrspace(${LOCAL}) align 128 %local)`;
-  return `${head} "amdgpu-flat-work-group-size"="1,${CASES}" {\n  ${[...lines, ...afterwards, 'ret void'].join('\n  ')}\n}\n`;
+  const modes = MODE_ATTRIBUTES.filter((key) => fn.attributes.has(key)).map((key) => ` "${key}"="${fn.attributes.all.get(key)}"`);
+  return `${head}${modes.join('')} "amdgpu-flat-work-group-size"="1,${CASES}" {\n  ${[...lines, ...afterwards, 'ret void'].join('\n  ')}\n}\n`;
 }
 
 const kernelName = (index) => `check.${index}`;

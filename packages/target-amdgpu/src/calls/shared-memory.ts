@@ -16,7 +16,7 @@ import {
 } from '@gisel/core';
 import { alignUp, lazy } from '@gisel/core/target';
 import { AddressSpace } from '../address-spaces.js';
-import { infoOf, isEntryConvention } from '../function-info.js';
+import { infoOf, isEntryConvention, reservedBytes } from '../function-info.js';
 import { functionBehind } from './functions.js';
 
 interface Survey {
@@ -91,7 +91,7 @@ function findCallers(module: Module): Map<GlobalFunction, Caller> {
       if (symbol !== entry) for (const variable of found.variables) reached.add(variable);
     }
     if (reached.size > 0)
-      callers.set(entry, { own: surveyOf(entry)?.variables ?? reached, reached, ownOffsets: new Map(), end: 0 });
+      callers.set(entry, { own: surveyOf(entry)?.variables ?? reached, reached, ownOffsets: new Map(), end: reservedBytes(entry, 'amdgpu-lds-size') });
   }
   return callers;
 }

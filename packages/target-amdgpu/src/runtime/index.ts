@@ -22,6 +22,13 @@ interface Writer {
   sharedSymbol(variable: GlobalVariable): void;
 }
 
+/** What a stack of unknown depth is given beyond its known part. From version 5 on, the runtime chooses that. */
+function assumedStack(module: Module): number {
+  const { triple, options } = module.machine;
+  const isFixed = triple.system === 'amdhsa' && codeObjectVersion(module) === 4;
+  return Number(options.settings['amdgpu-assume-dynamic-stack-object-size'] ?? (isFixed ? 16384 : 0));
+}
+
 class ModuleDescription implements Supplement {
   private readonly system: string;
   private readonly usages = new Map<GlobalFunction, Usage>();
@@ -71,6 +78,7 @@ class ModuleDescription implements Supplement {
   finish(): void {
     const { module, writer, system, usages } = this;
     const programs = this.described.map((each) => ({ ...each, resources: resolve(each.usage, usages, each.gpu) }));
+    for (const { resources } of programs) if (resources.hasDynamicStack) resources.stackSize += assumedStack(module);
     if (system === 'amdhsa') {
       const version = codeObjectVersion(module);
       for (const kernel of programs) writer.descriptor(kernel, version);

@@ -72,7 +72,8 @@ export function headerFlags(subtargets: readonly Subtarget[]): number {
 }
 
 export function codeObjectVersion(module: Module): number {
-  const flag = module.flags.get('amdhsa_code_object_version') ?? 600;
+  const asked = module.machine.options.settings['amdhsa-code-object-version'] ?? 6;
+  const flag = module.flags.get('amdhsa_code_object_version') ?? 100 * Number(asked);
   if (flag === 400 || flag === 500 || flag === 600) return flag / 100;
   throw module.source.error(NO_POSITION, `amdhsa_code_object_version is ${flag}; it must be 400, 500 or 600`);
 }
