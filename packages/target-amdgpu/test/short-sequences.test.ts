@@ -122,6 +122,16 @@ describe.each(['vector', 'scalar'])('on the %s unit', (unit) => {
     expectResults(unit, 'i32', body, [17n, 18n, 19n, 20n, 1000n, -1n], (a) => a);
   });
 
+  test('a uniform index chooses among lanes of 64 bits', () => {
+    const body = `
+      %low = trunc i64 %b to i32
+      %index = call i32 @llvm.amdgcn.readfirstlane(i32 %low)
+      %changed = insertelement <8 x i64> <${[...Array(8).keys()].map((i) => `i64 ${-i}`).join()}>, i64 %a, i32 %index
+      %other = mul i32 %index, %index
+      %r = extractelement <8 x i64> %changed, i32 %other`;
+    for (const index of [1n, 2n]) expectResults(unit, 'i64', body, [index], (a) => (index === 1n ? a : -4n));
+  });
+
   test.each([0, 1, 3, 6, -1])('a base of either sign is raised to the power %i', (power) => {
     const body = `
       %x = sitofp i32 %a to float

@@ -155,7 +155,7 @@ export function launch(codeObject, index, { groupSize, pointers }, records) {
     groups: [CASES / groupSize],
     groupSize: [groupSize],
     args,
-    maxSteps: 2e6,
+    maxSteps: 4e5,
   });
   return buffer;
 }

@@ -3,14 +3,17 @@
 import { Builder, G, type Instr, type Opcode, type Pass, s32 } from '@gisel/core';
 import { isPowerOf2 } from '@gisel/core/target';
 import { into, sgpr } from './common.js';
+import { extractWords, insertWords } from './indexing.js';
 
 const INDEXED: readonly Opcode[] = [G.EXTRACT_VECTOR_ELT, G.INSERT_VECTOR_ELT];
 
 function bound(b: Builder, mi: Instr): void {
-  const { lanes } = mi.type(1);
+  const { lanes, elementBits } = mi.type(1);
   const at = mi.numOperands - 1;
   const last = into(b.before(mi), sgpr).constant(s32, lanes - 1);
   mi.setReg(at, b.binary(isPowerOf2(lanes) ? G.AND : G.UMIN, s32, mi.reg(at), last));
+  // The scalar moves of 64 bits count their index in words, which selection, like LLVM's, does not allow for.
+  if (elementBits === 64) (mi.opcode === G.EXTRACT_VECTOR_ELT ? extractWords : insertWords)(mi, b);
 }
 
 export const boundIndices: Pass = {

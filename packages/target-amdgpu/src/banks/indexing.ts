@@ -68,15 +68,16 @@ function insertBySelects(mi: Instr, b: Builder): void {
 
 /** The vector as words, and the indices of the two words of the element. */
 function byWords(mi: Instr, b: Builder): [vector: Reg, indices: Reg[]] {
-  const vector = into(b, vgpr).bitcast(asWords(mi.type(1)), mi.reg(1));
+  const bank = isScalarAt(mi, 0) ? sgpr : vgpr;
+  const vector = into(b, bank).bitcast(asWords(mi.type(1)), mi.reg(1));
   const one = into(b, sgpr).constant(s32, 1);
   const low = b.shl(s32, indexOf(mi), one);
   const indices = [low, b.add(s32, low, one)];
-  into(b, vgpr);
+  into(b, bank);
   return [vector, indices];
 }
 
-function extractWords(mi: Instr, b: Builder): void {
+export function extractWords(mi: Instr, b: Builder): void {
   const [vector, indices] = byWords(mi, b);
   replaceWithParts(
     mi,
@@ -85,7 +86,7 @@ function extractWords(mi: Instr, b: Builder): void {
   );
 }
 
-function insertWords(mi: Instr, b: Builder): void {
+export function insertWords(mi: Instr, b: Builder): void {
   const words = wordsOf(b, mi.reg(2));
   const [vector, indices] = byWords(mi, b);
   const type = b.typeOf(vector);
