@@ -69,7 +69,9 @@ describeWith(['llvm-mc-22', 'llvm-readelf-22', 'ld.lld-22'], 'descriptions for t
     const assemble = ['llvm-mc-22', `-triple=${triple}`, '-mcpu=gfx900', '-filetype=obj', '-o', theirs];
     mustRun(assemble, { input: pipeline.emitAssembly(parseIR(ir)) });
     const relocated = (object: string) =>
-      mustRun(['llvm-readelf-22', '-r', '-x', '.text', '-x', '.data', object]).match(/'\.rela?\.\w+'|R_AMDGPU.*|^0x.*/gm);
+      mustRun(['llvm-readelf-22', '-r', '-x', '.text', '-x', '.data', object]).match(
+        /'\.rela?\.\w+'|R_AMDGPU.*|^0x.*/gm,
+      );
     expect(relocated(ours)).toContain(system === 'amdhsa' ? "'.rela.data'" : "'.rel.data'");
     expect(relocated(ours)).toEqual(relocated(theirs));
   });

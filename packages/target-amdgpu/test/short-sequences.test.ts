@@ -17,7 +17,13 @@ function define(unit: string, type: string, body: string) {
 }
 
 /** Runs `body` on every pair of `values`. Scalar code gets a group for each pair, and vector code a lane. */
-function expectResults(unit: string, type: string, body: string, values: bigint[], expected: (a: bigint, b: bigint) => bigint) {
+function expectResults(
+  unit: string,
+  type: string,
+  body: string,
+  values: bigint[],
+  expected: (a: bigint, b: bigint) => bigint,
+) {
   const pairs = values.flatMap((a) => values.map((b) => [a, b]));
   const ir = `
     define amdgpu_kernel void @k(ptr addrspace(4) %in, ptr addrspace(1) %out) {
@@ -34,12 +40,20 @@ function expectResults(unit: string, type: string, body: string, values: bigint[
   const buffer = new BigUint64Array(pairs.length);
   const [groups, groupSize] = unit === 'scalar' ? [[pairs.length], [1]] : [[1], [pairs.length]];
   const args = [{ buffer: BigInt64Array.from(pairs.flat()) }, { buffer }];
-  loadCodeObject(pipelineFor('amdgcn-amd-amdhsa').emitObject(parseIR(ir))).run({ kernel: 'k', groups, groupSize, args });
+  loadCodeObject(pipelineFor('amdgcn-amd-amdhsa').emitObject(parseIR(ir))).run({
+    kernel: 'k',
+    groups,
+    groupSize,
+    args,
+  });
   expect([...buffer]).toEqual(pairs.map(([a, b]) => BigInt.asUintN(Number(type.slice(1)), expected(a, b))));
 }
 
 describe.each(['vector', 'scalar'])('on the %s unit', (unit) => {
-  describe.each([['sadd', 1n], ['ssub', -1n]])('%s.sat of 24 bits', (name, sign) => {
+  describe.each([
+    ['sadd', 1n],
+    ['ssub', -1n],
+  ])('%s.sat of 24 bits', (name, sign) => {
     const body = `%r = call i24 @llvm.${name}.sat.i24(i24 %a, i24 %b)`;
     const [least, most] = [-(2n ** 23n), 2n ** 23n - 1n];
 
@@ -65,7 +79,18 @@ describe.each(['vector', 'scalar'])('on the %s unit', (unit) => {
     });
   });
 
-  const WIDE = [0n, 1n, -1n, 7n, 2n ** 31n, -(2n ** 31n), 2n ** 32n - 1n, -(2n ** 63n), 0x123456789abcdef1n, -0x7654321fedcba987n];
+  const WIDE = [
+    0n,
+    1n,
+    -1n,
+    7n,
+    2n ** 31n,
+    -(2n ** 31n),
+    2n ** 32n - 1n,
+    -(2n ** 63n),
+    0x123456789abcdef1n,
+    -0x7654321fedcba987n,
+  ];
 
   test('a division of 64 bits whose sources are small takes one word', () => {
     const body = '%x = ashr i64 %a, 33\n%high = ashr i64 %b, 32\n%y = or i64 %high, 1\n%r = sdiv i64 %x, %y';
@@ -130,6 +155,15 @@ describe.each(['vector', 'scalar'])('on the %s unit', (unit) => {
       %other = mul i32 %index, %index
       %r = extractelement <8 x i64> %changed, i32 %other`;
     for (const index of [1n, 2n]) expectResults(unit, 'i64', body, [index], (a) => (index === 1n ? a : -4n));
+  });
+
+  test('halves have a median', () => {
+    const body = `
+      %x = sitofp i32 %a to half
+      %y = sitofp i32 %b to half
+      %middle = call half @llvm.amdgcn.fmed3.f16(half %x, half %y, half 3.0)
+      %r = fptosi half %middle to i32`;
+    expectResults(unit, 'i32', body, [-9n, 0n, 3n, 8n, 70n], (a, b) => [a, b, 3n].sort((p, q) => Number(p - q))[1]);
   });
 
   test.each([0, 1, 3, 6, -1])('a base of either sign is raised to the power %i', (power) => {

@@ -138,7 +138,9 @@ function kernelOf({ fn, name, parameters, pointers, results, groupSize, size }, 
     lines.push(`store ${stored} ${part}, ${GLOBAL} ${at(own, field.offset)}, align 16`);
   }
   const head = `define amdgpu_kernel void @${kernel}(${GLOBAL} %records, ptr addrspace(${LOCAL}) align 128 %local)`;
-  const modes = MODE_ATTRIBUTES.filter((key) => fn.attributes.has(key)).map((key) => ` "${key}"="${fn.attributes.all.get(key)}"`);
+  const modes = MODE_ATTRIBUTES.filter((key) => fn.attributes.has(key)).map(
+    (key) => ` "${key}"="${fn.attributes.all.get(key)}"`,
+  );
   return `${head}${modes.join('')} "amdgpu-flat-work-group-size"="1,${CASES}" {\n  ${[...lines, ...afterwards, 'ret void'].join('\n  ')}\n}\n`;
 }
 

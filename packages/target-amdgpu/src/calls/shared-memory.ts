@@ -91,7 +91,12 @@ function findCallers(module: Module): Map<GlobalFunction, Caller> {
       if (symbol !== entry) for (const variable of found.variables) reached.add(variable);
     }
     if (reached.size > 0)
-      callers.set(entry, { own: surveyOf(entry)?.variables ?? reached, reached, ownOffsets: new Map(), end: reservedBytes(entry, 'amdgpu-lds-size') });
+      callers.set(entry, {
+        own: surveyOf(entry)?.variables ?? reached,
+        reached,
+        ownOffsets: new Map(),
+        end: reservedBytes(entry, 'amdgpu-lds-size'),
+      });
   }
   return callers;
 }

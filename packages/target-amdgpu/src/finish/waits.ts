@@ -33,7 +33,8 @@ class WaitPlanner {
 
   constructor(private readonly fn: MachineFunction) {
     this.gpu = gpuOf(fn.subtarget);
-    this.forcesAll = fn.machine.options.settings['amdgpu-waitcnt-forcezero'] !== undefined || fn.subtarget.has('precise-memory');
+    this.forcesAll =
+      fn.machine.options.settings['amdgpu-waitcnt-forcezero'] !== undefined || fn.subtarget.has('precise-memory');
   }
 
   /** By the id of each block. */

@@ -1,7 +1,17 @@
 // Selection keeps a uniform boolean in a word, and moves it to SCC or to a lane mask for each reader. Where the word is
 // the outcome of a scalar comparison, it is cheaper to compare right there. Requires selected code in SSA form, before
 // operands are folded, and leaves what is then unread to the removal of dead code.
-import { Builder, type Instr, type MachineFunction, type Opcode, type Pass, Pseudo, type Reg, RegFlag, isVirtual } from '@gisel/core';
+import {
+  Builder,
+  type Instr,
+  type MachineFunction,
+  type Opcode,
+  type Pass,
+  Pseudo,
+  type Reg,
+  RegFlag,
+  isVirtual,
+} from '@gisel/core';
 import { gpuOf } from '../gpu.js';
 import { Op, opcodeNamed } from '../instructions/index.js';
 import { R } from '../registers.js';

@@ -51,6 +51,7 @@ export function floatRules(rules: RuleBook, gpu: Gpu): void {
     .custom(squareRoot, { value: [s16, s32, s64] })
     .scalarize('value');
   rules.intrinsic('llvm.amdgcn.fdiv.fast', divideFast);
+  if (gpu.gen < Gen.GFX9) rules.intrinsic('llvm.amdgcn.fmed3', medianOfSingles);
   if (gpu.gen >= Gen.GFX8) rules.intrinsic('llvm.amdgcn.rsq.clamp', clampedReciprocalRoot);
 
   on(G.FCMP, G.IS_FPCLASS).legal({ result: s1, source: scalars }).scalarize('result');
@@ -104,6 +105,14 @@ function transcendentalRules({ on }: RuleBook, gpu: Gpu): void {
   on(G.FPOWI).custom(integerPower);
   on(G.FSINCOS).lower();
 }
+
+/** Halves have a median instruction only from GFX9 on. */
+const medianOfSingles = floatExpansion((f, dst, ...sources) => {
+  if (f.type !== s16) return f.b.keep();
+  const single = f.at(s32);
+  const widened = sources.map((source) => single.unary(G.FPEXT, source));
+  return f.unary(G.FPTRUNC, single.call('fmed3', widened), dst);
+});
 
 /** The instruction flushes denormals, whatever the mode. */
 const multiplyAdd: LegalizingExpansion = (b, mi) => {

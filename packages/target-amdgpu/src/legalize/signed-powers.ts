@@ -1,6 +1,17 @@
 // The legalizer computes a power through a logarithm, which a negative base does not have and a half holds too roughly.
 // Unless the power may be approximate, this pass asks it for that of the magnitude, as a single, and adds the sign.
-import { Builder, FloatPredicate, G, type Instr, InstrFlag, type Opcode, type Pass, type Reg, s1, s32 } from '@gisel/core';
+import {
+  Builder,
+  FloatPredicate,
+  G,
+  type Instr,
+  InstrFlag,
+  type Opcode,
+  type Pass,
+  type Reg,
+  s1,
+  s32,
+} from '@gisel/core';
 
 const { oeq, ogt, olt, une } = FloatPredicate;
 
@@ -39,7 +50,8 @@ export const signPowers: Pass = {
     const b = new Builder(fn);
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
-        if (!POWERS.includes(mi.opcode) || mi.has(InstrFlag.ApproximateFunctions) || mi.type(0).elementBits > 32) continue;
+        if (!POWERS.includes(mi.opcode) || mi.has(InstrFlag.ApproximateFunctions) || mi.type(0).elementBits > 32)
+          continue;
         // A known integer exponent becomes multiplications.
         if (fn.regs.constant(mi.reg(2)) === undefined) giveSign(b.before(mi), mi);
       }

@@ -127,7 +127,8 @@ function shared(divide: Opcode, remainder: Opcode, both: Opcode): RewriteSpec {
 /** Leaves room for one more sign bit, so that the least number divided by -1 does not overflow. */
 function inOneWord(opcode: Opcode): RewriteSpec {
   const signed = opcode === G.SDIV || opcode === G.SREM;
-  const fits = (slot: typeof x, spare: number): Guard => (signed ? E.signBits(slot).gt(32 + spare) : E.activeBits(slot).le(32));
+  const fits = (slot: typeof x, spare: number): Guard =>
+    signed ? E.signBits(slot).gt(32 + spare) : E.activeBits(slot).le(32);
   const extended = (slot: typeof x, type: LLT): Node => (signed ? sext : zext)(where(slot, { type }), { type: s64 });
   return {
     match: op(opcode, [where(x, { type: s64 }), y]),
@@ -154,7 +155,10 @@ function laneByLane(opcode: Opcode): RewriteSpec {
       if (values.size === 1 || values.has(undefined)) return false;
       const { element } = site.resultType;
       const lanes = b.unmerge(element, site.reg(x));
-      b.merge(site.result, lanes.map((lane, i) => b.binary(opcode, element, lane, divisors[i], root.flags)));
+      b.merge(
+        site.result,
+        lanes.map((lane, i) => b.binary(opcode, element, lane, divisors[i], root.flags)),
+      );
       return site.done();
     },
     examples: [op(opcode, [where(x, { type: v2s32 }), op(G.BUILD_VECTOR, [7, 16], { type: v2s32 })])],

@@ -100,15 +100,19 @@ export const memory = combineGroup('memory_combines', () => {
         op(G.MEMCPY_INLINE, [address, source, 13], { memory: { align: 8 } }),
       ],
     }),
-    combine('load_one_lane', {
-      match: op(G.EXTRACT_VECTOR_ELT, [op(G.LOAD, [], { as: inner, oneUse: true }), c]),
-      apply: loadLane,
-      examples: [op(G.EXTRACT_VECTOR_ELT, [load(address, { type: v2s32 }), 1])],
-    }, {
-      match: op(G.EXTRACT_VECTOR_ELT, [op(G.LOAD, [], { as: inner, oneUse: true }), z]),
-      when: [(site) => site.stage === 'beforeLegalize'],
-      apply: loadChosenLane,
-      examples: [op(G.EXTRACT_VECTOR_ELT, [load(address, { type: v2s32 }), z])],
-    }),
+    combine(
+      'load_one_lane',
+      {
+        match: op(G.EXTRACT_VECTOR_ELT, [op(G.LOAD, [], { as: inner, oneUse: true }), c]),
+        apply: loadLane,
+        examples: [op(G.EXTRACT_VECTOR_ELT, [load(address, { type: v2s32 }), 1])],
+      },
+      {
+        match: op(G.EXTRACT_VECTOR_ELT, [op(G.LOAD, [], { as: inner, oneUse: true }), z]),
+        when: [(site) => site.stage === 'beforeLegalize'],
+        apply: loadChosenLane,
+        examples: [op(G.EXTRACT_VECTOR_ELT, [load(address, { type: v2s32 }), z])],
+      },
+    ),
   ];
 });
