@@ -173,6 +173,9 @@ importers:
       '@gisel/target-amdgpu':
         specifier: ^0.1.0
         version: link:../target-amdgpu
+      '@gisel/target-kit':
+        specifier: ^0.1.0
+        version: link:../target-kit
       '@gisel/target-mips':
         specifier: ^0.1.0
         version: link:../target-mips
@@ -256,6 +259,12 @@ importers:
       '@gisel/sim-amdgpu':
         specifier: ^0.1.0
         version: link:../sim-amdgpu
+
+  packages/target-kit:
+    dependencies:
+      '@gisel/core':
+        specifier: ^0.1.0
+        version: link:../core
 
   packages/target-mips:
     dependencies:

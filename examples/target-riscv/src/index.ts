@@ -5,7 +5,7 @@ import { inlineAssembly } from './inline-assembly.js';
 import { branches, longForms } from './instructions/control.js';
 import { LI } from './instructions/integer.js';
 import { instructions } from './instructions/operands.js';
-import { legality } from './legality.js';
+import { checking, legality } from './legality.js';
 import { fprBank, gprBank, registers } from './registers.js';
 import { selection } from './selection.js';
 
@@ -37,6 +37,7 @@ const riscv: Target = {
   translation: { jumpTables: true, fencedAtomicBits: 64 },
   calls,
   legality,
+  checking,
   banks: scalarBanks(gprBank, fprBank),
   selection,
   registerUsage,

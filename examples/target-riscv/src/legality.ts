@@ -1,6 +1,6 @@
 // What RV64 has beyond the basics. Core brings everything else down to this: i128 to pairs, fp128 to library calls.
 import { G, s32, s64 } from '@gisel/core';
-import { scalarLegality } from '@gisel/core/target';
+import { type Checking, scalarLegality } from '@gisel/core/target';
 import { UPDATES } from './instructions/atomic.js';
 
 /** Of integers and floats alike. */
@@ -18,3 +18,11 @@ export const legality = scalarLegality(SIZES, ({ on }) => {
   on(G.FCMP, G.FPEXT, G.FPTRUNC, G.FPTOSI, G.FPTOUI, G.SITOFP, G.UITOFP).legal({ result: SIZES, source: SIZES });
   on(G.FCMP).atLeast('result', s32);
 });
+
+const ROUNDING = [G.GET_ROUNDING, G.SET_ROUNDING, G.INTRINSIC_FPTRUNC_ROUND];
+const ENVIRONMENT = [G.GET_FPENV, G.SET_FPENV, G.RESET_FPENV, G.GET_FPMODE, G.SET_FPMODE, G.RESET_FPMODE];
+
+/** What `gisel target check` would otherwise report. */
+export const checking: Checking = {
+  omissions: () => [{ of: [...ROUNDING, ...ENVIRONMENT], because: 'the floating-point environment is left to the C library' }],
+};

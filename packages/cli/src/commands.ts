@@ -11,6 +11,7 @@ interface CommandEntry {
 const COMMANDS = new Map<string, CommandEntry>([
   ['llc', { summary: 'compile LLVM IR or MIR', load: () => import('./commands/llc.js') }],
   ['run', { summary: 'run an AMDGPU kernel on the simulator', load: () => import('./commands/run.js') }],
+  ['target', { summary: 'start a new target, or check one', load: () => import('./commands/target.js') }],
   ['filecheck', { summary: 'check text against CHECK lines', load: () => import('./commands/filecheck.js') }],
   ['test', { summary: 'run the RUN lines of files and folders', load: () => import('./commands/test.js') }],
   ['update-checks', { summary: 'rewrite the CHECK lines of tests', load: () => import('./commands/update-checks.js') }],

@@ -43,6 +43,7 @@ export { type Provider, Service, type Services, type Token, type Wiring, token }
 export { type Switch, type SwitchCase, lowerSwitch } from './switch/lower-switch.js';
 export type { Selector } from './select/selector.js';
 export type { Machine, Subtarget } from './target/machine.js';
+export { RuleError } from './target/rule-error.js';
 export type { Target } from './target/target.js';
 export { Triple } from './target/triple.js';
 export { type BodyFormat, formatBlock, formatBody } from './text/body.js';

@@ -39,9 +39,9 @@ export type {
   NewType,
   Query,
   RuleBook,
-  RuleChain,
   TypeTest,
 } from './legalize/rules.js';
+export { RuleChain } from './legalize/rules.js';
 export { constrainOperands } from './select/constrain.js';
 export { isTriviallyDead } from './ir/virtual-registers.js';
 export type { Emitter, Output, OutputOperand, SelectionRule, SelectionRules } from './select/rules.js';
@@ -50,6 +50,7 @@ export { baseAndOffset, out, rule } from './select/rules.js';
 export { checkOptions, hasMethod, wrongArgument } from './support/arguments.js';
 export * from './support/math.js';
 export { Extensible, lazy } from './support/memo.js';
+export type { Checking, FixedBits, Omission } from './target/checking.js';
 export { type Field, type InstructionRow, InstructionSet, type MachineOperandSpec } from './target/instructions.js';
 export * from './target/registers.js';
 export type { IntrinsicInfo, TranslationRules } from './target/target.js';
@@ -121,3 +122,19 @@ export { ControlFlow } from './analysis/control-flow.js';
 export type { OptimiseHints } from './optimise/hints.js';
 export { shortList } from './support/lists.js';
 export { fastAllocator } from './allocate/fast-allocator.js';
+
+// For './check.js', which is bundled apart.
+/** @internal */
+export { CombinerPass } from './combine/combiner.js';
+/** @internal */
+export { describeRule as describeLegalityRule } from './legalize/failure.js';
+/** @internal */
+export { matches as matchesQuery } from './legalize/rules.js';
+/** @internal */
+export { queryOf } from './legalize/table.js';
+/** @internal */
+export { withGenericRules } from './optimise/combiners.js';
+/** @internal */
+export { describeRule as describeSelectionRule } from './select/explain.js';
+/** @internal */
+export { SelectionTable } from './select/table.js';

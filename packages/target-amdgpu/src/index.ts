@@ -7,6 +7,7 @@ import { banks } from './banks/index.js';
 import { calls } from './calls/index.js';
 import { placeEntryInputs } from './calls/entry-inputs.js';
 import { fallToEpilog } from './calls/epilog.js';
+import { checking } from './checking.js';
 import { combineHints } from './combine/hints.js';
 import { postLegalizerCombiner, preLegalizerCombiner, regBankCombiner } from './combine/index.js';
 import { valueFacts } from './combine/value-facts.js';
@@ -83,6 +84,7 @@ export const amdgpu: Target = {
   valueFacts,
   optimiseHints,
   semantics,
+  checking,
 
   // The fast allocator knows nothing of lanes.
   services(wiring) {

@@ -4,6 +4,7 @@ import { branches } from './branches/branches.js';
 import { fillDelaySlots } from './branches/delay-slots.js';
 import { banks } from './banks/index.js';
 import { o32 } from './calls/o32.js';
+import { checking } from './checking.js';
 import { postLegalizerCombiner, preLegalizerCombiner, wideCombiner } from './combine/index.js';
 import { callThroughT9 } from './calls/through-t9.js';
 import { assembly } from './emit/assembly.js';
@@ -49,6 +50,7 @@ export const mips: Target = {
   inlineAssembly,
   mir,
   semantics,
+  checking,
 
   optimiseHints: { foldsOffset: (_, offset) => offset >= -0x8000 && offset < 0x7ff8, mostInlinedStores: 12 },
   legality,

@@ -8,7 +8,7 @@ import { displayName, readInput } from '../files.js';
 const DUMP_MODES = ['help', 'always', 'fail', 'never'] as const;
 const DUMP_FILTERS = ['all', 'annotation-full', 'annotation', 'error'] as const;
 
-const SYNTAX = {
+export const SYNTAX = {
   name: 'filecheck',
   description: 'Checks standard input against the directives in a file. Flags are also read from FILECHECK_OPTS.',
   operands: '[check-file]',

@@ -5,7 +5,7 @@ import { count, parseCommandLine, repeated, text, toggle } from '../command-line
 import { CommandExit } from '../errors.js';
 import { displayName, readInput, writeOutput } from '../files.js';
 
-const SYNTAX = {
+export const SYNTAX = {
   name: 'run',
   description: 'Runs a kernel of an AMDGPU code object, or of an object file, on the simulator.',
   operands: '<file>',

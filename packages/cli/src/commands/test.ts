@@ -4,7 +4,7 @@ import { count, joined, parseCommandLine, toggle } from '../command-line.js';
 import { attempt, CommandExit } from '../errors.js';
 import { toolbox, workerScript } from '../toolbox.js';
 
-const SYNTAX = {
+export const SYNTAX = {
   name: 'test',
   description: 'Runs the RUN lines of files, and of the .ll, .mir and .test files under folders.',
   operands: '<paths...>',

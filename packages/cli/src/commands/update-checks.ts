@@ -4,7 +4,7 @@ import { readInput, writeOutput } from '../files.js';
 import { allowInterrupts } from '../interrupts.js';
 import { toolbox } from '../toolbox.js';
 
-const SYNTAX = {
+export const SYNTAX = {
   name: 'update-checks',
   description: 'Rewrites the CHECK lines of .ll and .mir tests from what their RUN lines print now.',
   operands: '<files...>',

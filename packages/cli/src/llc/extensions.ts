@@ -11,9 +11,9 @@ export interface Extensions {
 }
 
 /** By the start of the triples that they take. The first is for input that names no triple. */
-const BUILT_IN_TARGETS: readonly { readonly family: string; load(): Promise<Target> }[] = [
-  { family: 'mips', load: async () => (await import('@gisel/target-mips')).mips },
-  { family: 'amdgcn', load: async () => (await import('@gisel/target-amdgpu')).amdgpu },
+const BUILT_IN_TARGETS: readonly { readonly name: string; readonly family: string; load(): Promise<Target> }[] = [
+  { name: 'mips', family: 'mips', load: async () => (await import('@gisel/target-mips')).mips },
+  { name: 'amdgpu', family: 'amdgcn', load: async () => (await import('@gisel/target-amdgpu')).amdgpu },
 ];
 
 /** Without a triple, a target that was loaded is the one meant. */
@@ -64,4 +64,12 @@ export async function loadExtensions(names: readonly string[], cwd: string): Pro
     else extensions.plugins.push(value as Plugin);
   }
   return extensions;
+}
+
+/** One that is built in, or else what `-load` would find. */
+export async function targetNamed(name: string, cwd: string): Promise<Target> {
+  const builtIn = BUILT_IN_TARGETS.find((entry) => entry.name === name);
+  const target = builtIn ? await builtIn.load() : (await loadExtensions([name], cwd)).targets.at(0);
+  if (!target) throw new CommandExit(`${name} is a plugin, not a target`);
+  return target;
 }

@@ -10,6 +10,7 @@ import type { Opcode } from '../ir/opcode.js';
 import { type Reg, isVirtual } from '../ir/register.js';
 import type { Subtarget } from '../target/machine.js';
 import type { RegBank } from '../target/registers.js';
+import { RuleError } from '../target/rule-error.js';
 import { partOf } from '../target/target.js';
 import { formatInstr } from '../text/instr.js';
 import { assignedBank, bankOf } from './bank-of.js';
@@ -185,7 +186,7 @@ class Assignment {
   private noRow(mi: Instr): Error {
     const subject = mi.intrinsic === undefined ? mi.opcode.name.replace(/^(G_)?/, 'G.') : `'${mi.intrinsic}'`;
     const tried = this.table.rowsOf(mi).length;
-    return this.fn.error(mi, `cannot assign register banks to ${formatInstr(mi)}`, [
+    return new RuleError('banks', mi, `cannot assign register banks to ${formatInstr(mi)}`, [
       tried === 0 ? 'it has no bank row' : `none of its ${tried} bank rows applies`,
       `add to the target's banks: on(${subject}).map([...]), with a bank for each register operand`,
     ]);

@@ -47,7 +47,7 @@ function trackedSlots({ form }: E.Expr): string[] {
 }
 
 /** An instruction that is given no operands matches any, and so says too little to make one from. */
-const isSpeltOut = (root: Node): boolean =>
+export const isSpeltOut = (root: Node): boolean =>
   subterms(root).every((term) =>
     term.kind === 'node'
       ? !term.opcode.mayLoad && (term.operands.length > 0 || term.opcode.operands.every(({ kind }) => kind === 'def'))

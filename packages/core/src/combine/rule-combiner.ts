@@ -4,6 +4,7 @@ import { CseTable } from '../ir/cse.js';
 import type { MachineFunction } from '../ir/function.js';
 import { InstrFlag } from '../ir/instr.js';
 import { type Pattern, PatternSet } from '../pattern/pattern-set.js';
+import { RuleError } from '../target/rule-error.js';
 import { buildRewrite } from './build.js';
 import type { CombinePlan, Combiner } from './combiner.js';
 import { evaluate } from './evaluate.js';
@@ -97,9 +98,9 @@ export class RuleCombiner implements Combiner {
       for (const { onFire } of this.choice.options) onFire?.(name, root);
       if (--fuel < 0 && cycle.push(name) === CYCLE_SAMPLE) {
         const names = [...new Set(cycle)];
-        throw site.fn.error(root, `combine rules do not settle in '${site.fn.name}': ${names.join(', ')}`, [
+        throw new RuleError('cycle', root, `combine rules do not settle in '${site.fn.name}': ${names.join(', ')}`, [
           `each undoes the work of another, or its own; turn one off with -disable-rule=${names[0]}`,
-        ]);
+        ], names);
       }
     }
   }

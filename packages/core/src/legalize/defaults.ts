@@ -26,7 +26,7 @@ const isPointer = (type: LLT): boolean => type.isPointer;
  * shifts, comparisons, selects, phis, branches, aligned loads and stores, G_MUL, G_UMULH and G_ATOMIC_CMPXCHG.
  */
 export function scalarDefaults(rules: RuleBook, { word, stackPointer }: ScalarProcessor): void {
-  const { on } = rules;
+  const { byDefault: on } = rules;
   rules.assembleIn(word);
   vectorDefaults(rules);
   integerDefaults(rules, word);
@@ -44,13 +44,13 @@ export function scalarDefaults(rules: RuleBook, { word, stackPointer }: ScalarPr
 
 const between = (first: Opcode, last: Opcode): Opcode[] => sharedOpcodes.slice(first.id, last.id + 1);
 
-function vectorDefaults({ on }: RuleBook): void {
+function vectorDefaults({ byDefault: on }: RuleBook): void {
   on(G.BITCAST, G.BUILD_VECTOR_TRUNC, ...between(G.SPLAT_VECTOR, G.VECREDUCE_SEQ_FMUL)).lower();
   const lanewise = [...between(G.IMPLICIT_DEF, G.UITOFP), ...between(G.FADD, G.STRICT_FLDEXP), G.PTR_ADD, G.PTRMASK];
   for (const opcode of lanewise) on(opcode).scalarize(opcode.roles[0]);
 }
 
-function integerDefaults({ on }: RuleBook, word: LLT): void {
+function integerDefaults({ byDefault: on }: RuleBook, word: LLT): void {
   const double = LLT.scalar(2 * word.bits);
   const isWords = (type: LLT): boolean => type.bits % word.bits === 0;
   on(G.IMPLICIT_DEF, G.CONSTANT, G.FREEZE, G.PHI, G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR).fit('value', word);
@@ -86,7 +86,7 @@ function integerDefaults({ on }: RuleBook, word: LLT): void {
 }
 
 /** Halves are computed as floats, which have enough bits to spare that rounding twice does no harm. */
-function floatDefaults({ on }: RuleBook, word: LLT): void {
+function floatDefaults({ byDefault: on }: RuleBook, word: LLT): void {
   const double = LLT.scalar(2 * word.bits);
   const isHuge = (type: LLT): boolean => type.bits > double.bits;
   on(G.FCONSTANT, G.FNEG, G.FABS, G.FCOPYSIGN, G.IS_FPCLASS).lower();
@@ -107,7 +107,7 @@ function floatDefaults({ on }: RuleBook, word: LLT): void {
   on(G.SITOFP, G.UITOFP).atLeast('result', s32).roundToMultiple('source', word).atMost('source', double).libcall();
 }
 
-function memoryDefaults({ on }: RuleBook, word: LLT): void {
+function memoryDefaults({ byDefault: on }: RuleBook, word: LLT): void {
   const isLarge = ({ isAtomic, bits, isAligned }: Access): boolean => isAtomic && (bits > word.bits || !isAligned);
   on(G.LOAD, G.STORE).libcall({ memory: isLarge });
   on(G.LOAD, G.STORE, G.SEXTLOAD, G.ZEXTLOAD)

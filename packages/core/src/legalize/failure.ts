@@ -2,6 +2,7 @@
 import type { GiselError } from '../diagnostics.js';
 import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
+import { RuleError } from '../target/rule-error.js';
 import { formatInstr } from '../text/instr.js';
 import type { Decision } from './legalizer.js';
 import type { Condition, Rule, TypeTest } from './rules.js';
@@ -19,7 +20,7 @@ export function cannotLegalize(table: LegalityTable, mi: Instr, missing: string 
   else if (step.action !== 'unsupported')
     verdict = `the decision was to ${describeDecision(step)}, which ${name} has no recipe for`;
   const condition = mi.opcode.roles.length > 0 ? `{ ${describeTypes(mi)} }` : '';
-  return mi.fn.error(mi, `in '${mi.fn.name}', cannot legalize ${formatInstr(mi)}`, [
+  return new RuleError('legality', mi, `in '${mi.fn.name}', cannot legalize ${formatInstr(mi)}`, [
     ...(rules.length > 0
       ? [`the rules for ${name} are: ${rules.join('; ')}`, verdict]
       : [`there is no rule for ${name}`]),
@@ -28,10 +29,10 @@ export function cannotLegalize(table: LegalityTable, mi: Instr, missing: string 
 }
 
 export function neverEnds(mi: Instr, steps: readonly string[]): GiselError {
-  return mi.fn.error(mi, `legalizing ${mi.opcode.name} in '${mi.fn.name}' does not end`, [
+  return new RuleError('cycle', mi, `legalizing ${mi.opcode.name} in '${mi.fn.name}' does not end`, [
     'either rules undo each other, or the types are too large; the last steps were:',
     ...steps.slice(0, MOST_STEPS_SHOWN),
-  ]);
+  ], steps);
 }
 
 export const describeStep = (mi: Instr, step: Decision): string =>
@@ -49,7 +50,7 @@ function describeDecision({ action, role, type }: Decision): string {
   return role === undefined ? action : `${action} '${role}'${type ? ` to ${type.toString()}` : ''}`;
 }
 
-function describeRule({ action, role, type, conditions }: Rule): string {
+export function describeRule({ action, role, type, conditions }: Rule): string {
   const what =
     role === undefined ? action : describeDecision({ action, role, type: type instanceof LLT ? type : undefined });
   return conditions.length === 0 ? what : `${what} if ${conditions.map(describeCondition).join(' or ')}`;

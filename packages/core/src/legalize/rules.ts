@@ -172,6 +172,8 @@ export class RuleChain<Role extends string> {
 export interface RuleBook {
   /** The chain of these opcodes. It continues what earlier calls gave each of them. */
   readonly on: <Opcodes extends readonly Opcode[]>(...opcodes: Opcodes) => RuleChain<Opcodes[number]['roles'][number]>;
+  /** The same for rules that are only a last resort: it is no fault if earlier ones leave them nothing to match. */
+  readonly byDefault: RuleBook['on'];
   /** An intrinsic that has no expansion, and whose opcode has no rule that matches, is legal. */
   readonly intrinsic: (name: string, expansion: Expansion) => void;
   /** The same for a family of intrinsics that is too large to list. */

@@ -10,7 +10,7 @@ import type { Subtarget } from '../target/machine.js';
 import { isHint } from './artifacts/artifact.js';
 import type { AccessShape, Action, Decision, Legality } from './legalizer.js';
 import type { Expansion } from './recipe.js';
-import { type Access, type LegalityRules, type Query, type Rule, RuleChain, matches } from './rules.js';
+import { type Access, type LegalityRules, type Query, type Rule, type RuleBook, RuleChain, matches } from './rules.js';
 import { expansionFor } from './ops/index.js';
 
 export interface Step extends Decision {
@@ -59,12 +59,14 @@ export class LegalityTable implements Legality {
   private readonly memo = new Node();
 
   constructor(rules: LegalityRules, subtarget: Subtarget) {
+    const on: RuleBook['on'] = (...opcodes) => {
+      const chains = opcodes.map((opcode) => this.rulesOf(opcode));
+      return new RuleChain((rule) => chains.forEach((chain) => chain.push(rule)));
+    };
     rules(
       {
-        on: (...opcodes) => {
-          const chains = opcodes.map((opcode) => this.rulesOf(opcode));
-          return new RuleChain((rule) => chains.forEach((chain) => chain.push(rule)));
-        },
+        on,
+        byDefault: on,
         intrinsic: (name, expansion) => this.intrinsics.set(name, step('custom', expansion)),
         intrinsics: (expansionOf) => this.intrinsicFamilies.push(expansionOf),
         assembleIn: (word) => (this.word = word),
@@ -110,8 +112,7 @@ export class LegalityTable implements Legality {
 
   private evaluate(opcode: Opcode, types: readonly LLT[], access: AccessShape | undefined): Step {
     if (!needsLegalizing(opcode)) return LEGAL;
-    const roles = Object.fromEntries(opcode.roles.map((role, i) => [role, types[i]]));
-    const query = { ...roles, opcode, memory: describeAccess(access) } as Query;
+    const query = queryOf(opcode, types, access);
     const rule = this.rulesOf(opcode).find((each) => matches(each, query));
     if (!rule) return callsIntrinsic(opcode) ? LEGAL : UNSUPPORTED;
     const { action, role } = rule;
@@ -130,6 +131,11 @@ function typeOfRole(mi: Instr, role: number): LLT {
 }
 
 export const typesOf = (mi: Instr): LLT[] => mi.opcode.roles.map((_, role) => typeOfRole(mi, role));
+
+export function queryOf(opcode: Opcode, types: readonly LLT[], access: AccessShape | undefined): Query {
+  const roles = Object.fromEntries(opcode.roles.map((role, i) => [role, types[i]]));
+  return { ...roles, opcode, memory: describeAccess(access) } as Query;
+}
 
 function describeAccess(access: AccessShape | undefined): Access {
   const { type, align = 1, ordering = Ordering.NotAtomic } = access ?? {};

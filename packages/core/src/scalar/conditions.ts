@@ -16,7 +16,7 @@ const BASIC: readonly Predicate[] = [slt, ult, oeq, olt, ole];
 /** The target must select `slt` and `ult` and, if it has floats, `oeq`, `olt` and `ole`. */
 export function derivedComparisons(): SelectionRule[] {
   const isDerived = ({ root }: Match): boolean => !BASIC.includes(root.object(1, 'predicate'));
-  return [G.ICMP, G.FCMP].map((opcode) => rule(P.op(opcode), derive, isDerived));
+  return [G.ICMP, G.FCMP].map((opcode) => ({ ...rule(P.op(opcode), derive, isDerived), isDefault: true }));
 }
 
 const derive: Emitter = (b, { root }) => {

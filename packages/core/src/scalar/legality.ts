@@ -17,7 +17,7 @@ import { startVariadic } from './varargs.js';
  */
 export function scalarLegality(integers: readonly LLT[], own?: LegalityRules): LegalityRules {
   return (rules, subtarget) => {
-    const { on } = rules;
+    const { byDefault: on } = rules;
     const { dataLayout, target } = subtarget.machine;
     const [least, word, pointer] = [integers[0], integers[integers.length - 1], dataLayout.pointerType()];
     const values = [...integers, pointer];

@@ -3,6 +3,7 @@ import type { GiselError } from '../diagnostics.js';
 import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
 import type { Term } from '../pattern/term.js';
+import { RuleError } from '../target/rule-error.js';
 import { formatInstr } from '../text/instr.js';
 import { Output, type SelectionRule } from './rules.js';
 
@@ -14,10 +15,10 @@ export function cannotSelect(mi: Instr, rules: readonly SelectionRule[]): GiselE
   if (tried.length > MOST_LISTED) notes.push(`and ${tried.length - MOST_LISTED} more`);
   if (tried.length === 0) notes.push(`${mi.fn.subtarget.cpu} has no pattern for ${mi.intrinsic ?? mi.opcode.name}`);
   notes.push(`give the row of an instruction the pattern ${patternFor(mi)}, or add a selection rule that matches it`);
-  return mi.fn.error(mi, `cannot select ${formatInstr(mi)}`, notes);
+  return new RuleError('selection', mi, `cannot select ${formatInstr(mi)}`, notes);
 }
 
-function describeRule({ match, result }: SelectionRule): string {
+export function describeRule({ match, result }: SelectionRule): string {
   return describeTerm(match) + (result instanceof Output ? ` for ${result.opcode.name}` : '');
 }
 

@@ -45,6 +45,8 @@ export interface SelectionRule extends Pattern {
   readonly result: Output | Emitter;
   /** The result is the same operation, so the root's flags hold for it. */
   readonly keepsFlags?: boolean;
+  /** It is only a last resort: it is no fault if it never applies. */
+  readonly isDefault?: boolean;
 }
 
 export const rule = (match: Node, result: Output | Emitter, when?: Pattern['when']): SelectionRule => ({

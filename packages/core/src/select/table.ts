@@ -17,7 +17,7 @@ import { type SelectionRule, out, rule } from './rules.js';
 
 export class SelectionTable {
   private readonly listed: readonly SelectionRule[];
-  private readonly universal = universalRules();
+  readonly universal = universalRules();
   private readonly byRoot: (PatternSet<SelectionRule> | undefined)[] = [];
 
   constructor(

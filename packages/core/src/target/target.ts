@@ -21,6 +21,7 @@ import type { PassExtensions } from '../pipeline/pass.js';
 import type { Wiring } from '../pipeline/services.js';
 import type { MirDialect } from '../text/dialect.js';
 import type { SelectionRules } from '../select/rules.js';
+import type { Checking } from './checking.js';
 import type { InstructionSet } from './instructions.js';
 import type { Subtarget } from './machine.js';
 import type { RegisterFile } from './registers.js';
@@ -120,6 +121,9 @@ export interface Target {
 
   /** For the interpreter. */
   readonly semantics?: Semantics;
+
+  /** For `gisel target check`. */
+  readonly checking?: Checking;
 
   /** The target's own passes. */
   passes?(options: CodegenOptions): PassExtensions;

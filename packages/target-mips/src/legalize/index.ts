@@ -57,5 +57,5 @@ function controlRules({ on }: RuleBook, values: readonly LLT[]): void {
   on(G.BRCOND).legal({ condition: s32 });
   on(G.BRJT).legal({ address: p0, index: s32 });
   on(G.BRINDIRECT, G.VASTART).legal({ address: p0 });
-  on(G.BR, G.TRAP, G.DEBUGTRAP, G.FENCE).legal();
+  on(G.BR, G.TRAP, G.DEBUGTRAP, G.UBSANTRAP, G.FENCE).legal();
 }

@@ -1,0 +1,67 @@
+// Runs every check, takes away what the target has declared, and groups the rest.
+import { type Opcode, type PipelineOptions, createPipeline } from '@gisel/core';
+import { findCombineCycles } from '@gisel/core/check';
+import type { Omission } from '@gisel/core/target';
+import { checkCoverage } from './coverage.js';
+import { checkEncodings } from './encodings.js';
+import type { Fault, Finding, Report } from './finding.js';
+import { findIdleRules } from './idle-rules.js';
+
+export type CheckOptions = Pick<PipelineOptions, 'target' | 'triple' | 'cpu' | 'features'>;
+
+function cycleFault(names: readonly string[]): Fault {
+  return {
+    kind: 'cycle',
+    subject: names.join(', '),
+    detail: 'these combine rules do not settle',
+    advice: 'give one of them a guard under which the others do not undo it',
+  };
+}
+
+function accepts(name: Opcode | string, where: Omission['where'], { subject, forms = [] }: Fault): boolean {
+  if (typeof name === 'string') return name === subject;
+  return forms.some(({ opcode, types }) => opcode === name && (where?.(types) ?? true));
+}
+
+function staleFaults({ of, where, because }: Omission, faults: readonly Fault[]): Fault[] {
+  const unneeded = of.filter((name) => !faults.some((fault) => accepts(name, where, fault)));
+  return unneeded.map((name) => ({
+    kind: 'stale-omission',
+    subject: typeof name === 'string' ? name : name.name,
+    detail: `declared because "${because}"`,
+    advice: 'take it out of checking.omissions',
+  }));
+}
+
+/** The advice is that for the first case. */
+function grouped(faults: readonly Fault[]): Finding[] {
+  const groups = new Map<string, { first: Fault; cases: Set<string> }>();
+  for (const fault of faults) {
+    const key = `${fault.kind} ${fault.subject}`;
+    const group = groups.get(key) ?? { first: fault, cases: new Set() };
+    groups.set(key, group);
+    group.cases.add(fault.detail);
+  }
+  return Array.from(groups.values(), ({ first: { kind, subject, advice }, cases }) => ({ kind, subject, cases: [...cases], advice }));
+}
+
+/** Checks one processor. Throws a `GiselError` if the options name none, or the target has no legality rules at all. */
+export function checkTarget(options: CheckOptions): Report {
+  const machine = createPipeline(options).machineFor();
+  const { target, triple, subtarget } = machine;
+  const coverage = checkCoverage(options);
+  const faults = [
+    ...coverage.faults,
+    ...findCombineCycles(options).map(cycleFault),
+    ...findIdleRules(machine, coverage.selected),
+    ...checkEncodings(subtarget),
+  ];
+  const omissions = target.checking?.omissions?.(subtarget) ?? [];
+  const excuses = faults.map((fault) => omissions.find(({ of, where }) => of.some((name) => accepts(name, where, fault))));
+  return {
+    title: `${target.name} (${triple.text}, ${subtarget.cpu})`,
+    trials: coverage.trials,
+    findings: grouped([...faults.filter((_, i) => !excuses[i]), ...omissions.flatMap((each) => staleFaults(each, faults))]),
+    omitted: omissions.map((each) => ({ because: each.because, cases: excuses.filter((other) => other === each).length })),
+  };
+}

@@ -1,0 +1,37 @@
+import type { Finding, FindingKind, Report } from './finding.js';
+
+const HEADINGS: Readonly<Record<FindingKind, string>> = {
+  legality: 'Cannot be legalized',
+  banks: 'Legal, but has no register bank',
+  selection: 'Legal, but has no pattern',
+  failure: 'Fails in another way',
+  cycle: 'Rules that cycle',
+  'idle-rule': 'Rules that never apply',
+  encoding: 'Encodings that clash or are malformed',
+  'stale-omission': 'Omissions that are no longer needed',
+};
+
+const MOST_CASES = 3;
+
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+function formatFinding({ subject, cases, advice }: Finding, isFull: boolean): string[] {
+  const shown = isFull ? cases : cases.slice(0, MOST_CASES);
+  const rest = cases.length > shown.length ? [`and ${cases.length - shown.length} more`] : [];
+  return [`  ${subject}`, ...[...shown, ...rest, `fix: ${advice}`].map((line) => `    ${line}`)];
+}
+
+/** In full, it has every case of each finding, and the reason for each omission. */
+export function formatReport({ title, trials, findings, omitted }: Report, { isFull = false } = {}): string {
+  const sections = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
+    const lines = findings.filter((each) => each.kind === kind).flatMap((each) => formatFinding(each, isFull));
+    return lines.length > 0 ? [`${heading}:`, ...lines, ''] : [];
+  });
+  if (isFull && omitted.length > 0) {
+    sections.push('Left out on purpose:', ...omitted.map(({ because, cases }) => `  ${because} (${counted(cases, 'case')})`), '');
+  }
+  const declared = omitted.reduce((sum, { cases }) => sum + cases, 0);
+  const totals = `${title}: ${counted(findings.length, 'finding')} in ${counted(trials, 'trial')}; ${counted(declared, 'case')} left out on purpose`;
+  const hint = findings.length > 0 ? ["To accept one, add { of: [G.OPCODE or 'name'], because: '...' } to the target's checking.omissions."] : [];
+  return [...sections, totals, ...hint, ''].join('\n');
+}
