@@ -24,5 +24,7 @@ const ENVIRONMENT = [G.GET_FPENV, G.SET_FPENV, G.RESET_FPENV, G.GET_FPMODE, G.SE
 
 /** What `gisel target check` would otherwise report. */
 export const checking: Checking = {
-  omissions: () => [{ of: [...ROUNDING, ...ENVIRONMENT], because: 'the floating-point environment is left to the C library' }],
+  omissions: () => [
+    { of: [...ROUNDING, ...ENVIRONMENT], because: 'the floating-point environment is left to the C library' },
+  ],
 };

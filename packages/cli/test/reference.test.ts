@@ -19,7 +19,9 @@ const COMMANDS = [llc, run, NEW_SYNTAX, CHECK_SYNTAX, filecheck, runTests, updat
 const [written] = readFileSync(PAGE, 'utf8').split(MARK);
 const code = (text) => `\`${text}\``;
 const table = (head, rows) =>
-  [head, head.map(() => '-'), ...rows].map((row) => `| ${row.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`).join('\n');
+  [head, head.map(() => '-'), ...rows]
+    .map((row) => `| ${row.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`)
+    .join('\n');
 
 function describeCommand({ name, operands, description, flags }) {
   const all = Object.entries(flags).map(([flag, { placeholder, isJoined, help }]) => [
@@ -37,7 +39,14 @@ function describeCommand({ name, operands, description, flags }) {
 }
 
 function describeOpcodes() {
-  const traits = { mayLoad: 'loads', mayStore: 'stores', hasSideEffects: 'effects', isBranch: 'branch', isConvergent: 'convergent', isCommutative: 'commutative' };
+  const traits = {
+    mayLoad: 'loads',
+    mayStore: 'stores',
+    hasSideEffects: 'effects',
+    isBranch: 'branch',
+    isConvergent: 'convergent',
+    isCommutative: 'commutative',
+  };
   const groups = new Map();
   for (const opcode of Object.values(G).filter(({ isGeneric }) => isGeneric)) {
     const words = opcode.operands.map(({ role, name }) => role ?? `#${name}`);
@@ -50,7 +59,11 @@ function describeOpcodes() {
   return [
     '## Generic opcodes',
     "`G_ADD` in MIR is `G.ADD` in code, and means what it does in LLVM. Results come before `=`. Each word is a register's role: operands of one role have one type, and legality rules name types by role. `#` marks an operand that is no register.",
-    '<!-- prettier-ignore -->\n' + table(['Operands', 'Traits', 'Opcodes'], [...groups].map(([key, names]) => [...key.split('\t'), names.join(', ')])),
+    '<!-- prettier-ignore -->\n' +
+      table(
+        ['Operands', 'Traits', 'Opcodes'],
+        [...groups].map(([key, names]) => [...key.split('\t'), names.join(', ')]),
+      ),
   ];
 }
 

@@ -32,15 +32,7 @@ export { type InliningLimits, inlineBlockMemory } from './legalize/ops/block-mem
 export { cutEvenly, dropLanes, padLanes } from './legalize/parts.js';
 export { type Expansion as LegalizingExpansion, needs } from './legalize/recipe.js';
 export type { Rewriter } from './legalize/rewriter.js';
-export type {
-  Access,
-  Condition,
-  LegalityRules,
-  NewType,
-  Query,
-  RuleBook,
-  TypeTest,
-} from './legalize/rules.js';
+export type { Access, Condition, LegalityRules, NewType, Query, RuleBook, TypeTest } from './legalize/rules.js';
 export { RuleChain } from './legalize/rules.js';
 export { constrainOperands } from './select/constrain.js';
 export { isTriviallyDead } from './ir/virtual-registers.js';

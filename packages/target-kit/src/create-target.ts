@@ -1,5 +1,17 @@
 // Copies the template. The copy is made beside its place and then renamed, so the folder is whole or as it was.
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, realpathSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { GiselError } from '@gisel/core';
 
@@ -39,7 +51,10 @@ export function createTarget(path: string, { link = [] }: NewTargetOptions = {})
 
 /** Fit for a package and for a string in code. */
 function nameFor(folder: string): string {
-  const words = basename(folder).toLowerCase().replace(/^(gisel-)?target-/, '').match(/[a-z\d]+/g);
+  const words = basename(folder)
+    .toLowerCase()
+    .replace(/^(gisel-)?target-/, '')
+    .match(/[a-z\d]+/g);
   return words?.join('-') ?? PLACEHOLDER;
 }
 

@@ -15,7 +15,9 @@ describe('gisel target', () => {
     expect(run([...giselCommand, 'target', 'new', '.'], { cwd: folder }).status).toBe(0);
     expect(statSync(folder).ino).toBe(ino);
     expect(readFileSync(join(folder, 'package.json'), 'utf8')).toContain('"gisel-target-bob-s-cpu"');
-    expect(run([process.execPath, 'node_modules/.bin/gisel', 'test', 'test'], { cwd: folder }).stdout).toMatch(/^2 passed/);
+    expect(run([process.execPath, 'node_modules/.bin/gisel', 'test', 'test'], { cwd: folder }).stdout).toMatch(
+      /^2 passed/,
+    );
   });
 
   test('new writes nothing if a step fails', () => {

@@ -103,14 +103,20 @@ test.each([
 });
 
 test('what is sound or declared is not reported', () => {
-  expect(found('encoding').map(({ subject }) => subject).sort()).toEqual(['SHORT', 'TWIN', 'other']);
+  expect(
+    found('encoding')
+      .map(({ subject }) => subject)
+      .sort(),
+  ).toEqual(['SHORT', 'TWIN', 'other']);
   expect(found('idle-rule')).toHaveLength(4);
   expect(found('stale-omission')).toHaveLength(1);
   expect(found('legality').find(({ subject }) => subject === 'G_FCOS').cases).toEqual(['{ value: s64 }']);
 });
 
 test('the report is short unless it is asked for in full', () => {
-  expect(formatReport(report)).toMatch(/^Cannot be legalized:\n.* {2}G_FSIN\n( {4}\{[^\n]*\n){3} {4}and \d+ more\n {4}fix: /s);
+  expect(formatReport(report)).toMatch(
+    /^Cannot be legalized:\n.* {2}G_FSIN\n( {4}\{[^\n]*\n){3} {4}and \d+ more\n {4}fix: /s,
+  );
   expect(formatReport(report, { isFull: true })).toMatch(/only doubles matter \(\d+ cases\)/);
   expect(formatReport(report, { isFull: true })).not.toMatch(/and \d+ more/);
 });
@@ -119,5 +125,9 @@ test('every opcode has a trial that the verifier accepts', () => {
   const machine = createPipeline({ target: { ...sound, checking: { addressSpaces: [0, 1] } } }).machineFor();
   const trials = trialsFor(machine, { isLegal: () => false });
   const isTried = (opcode) => trials.some((trial) => trial.opcode === opcode && isWellFormed(machine, trial));
-  expect(triedOpcodes().filter((opcode) => !isTried(opcode)).map(({ name }) => name)).toEqual([]);
+  expect(
+    triedOpcodes()
+      .filter((opcode) => !isTried(opcode))
+      .map(({ name }) => name),
+  ).toEqual([]);
 });

@@ -28,7 +28,9 @@ export function findCombineCycles(options: PipelineOptions): string[][] {
   const sampler = new Sampler(1);
   const cycles = new Map<string, string[]>();
   for (const plan of combinePlans(machine)) {
-    const rewrites = plan.groups.flatMap(({ rules }) => rules.flatMap((rule) => (isCoreRule(rule) ? [] : rule.rewrites)));
+    const rewrites = plan.groups.flatMap(({ rules }) =>
+      rules.flatMap((rule) => (isCoreRule(rule) ? [] : rule.rewrites)),
+    );
     const roots = rewrites.flatMap((each) => ('examples' in each ? each.examples : [each.match].filter(isSpeltOut)));
     for (const root of roots) {
       const choices = typings(root, machine);

@@ -1,5 +1,14 @@
 // A target's rules as plain lists, in the order in which they are tried, for tools that look for faults among them.
-import { type AccessShape, type Action, type CombinePlan, type CombineStage, type LLT, type Machine, type Opcode, type Subtarget } from '../index.js';
+import {
+  type AccessShape,
+  type Action,
+  type CombinePlan,
+  type CombineStage,
+  type LLT,
+  type Machine,
+  type Opcode,
+  type Subtarget,
+} from '../index.js';
 import {
   CombinerPass,
   Combines,

@@ -29,10 +29,16 @@ export function cannotLegalize(table: LegalityTable, mi: Instr, missing: string 
 }
 
 export function neverEnds(mi: Instr, steps: readonly string[]): GiselError {
-  return new RuleError('cycle', mi, `legalizing ${mi.opcode.name} in '${mi.fn.name}' does not end`, [
-    'either rules undo each other, or the types are too large; the last steps were:',
-    ...steps.slice(0, MOST_STEPS_SHOWN),
-  ], steps);
+  return new RuleError(
+    'cycle',
+    mi,
+    `legalizing ${mi.opcode.name} in '${mi.fn.name}' does not end`,
+    [
+      'either rules undo each other, or the types are too large; the last steps were:',
+      ...steps.slice(0, MOST_STEPS_SHOWN),
+    ],
+    steps,
+  );
 }
 
 export const describeStep = (mi: Instr, step: Decision): string =>

@@ -29,6 +29,8 @@ export function opcodeNumbers(subtarget: Subtarget): FixedBits[] {
       const name = mnemonicOf(form, gpu).replace(/_e(32|64)$/, '');
       return entry(name, short ? row.format._e32(row).encoding : encoding, numberOf(row, gpu.gen));
     }),
-    ...Object.entries(IMAGE_NUMBERS).flatMap(([name, numbers]) => entry(`image_${name.toLowerCase()}`, 'mimg', numberOf(numbers, gpu.gen))),
+    ...Object.entries(IMAGE_NUMBERS).flatMap(([name, numbers]) =>
+      entry(`image_${name.toLowerCase()}`, 'mimg', numberOf(numbers, gpu.gen)),
+    ),
   ];
 }

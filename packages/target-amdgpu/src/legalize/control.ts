@@ -1,5 +1,5 @@
 // Branches, traps and the stack pointer.
-import { type Block, G, type Instr, type Opcode, RegFlag, s32 } from '@gisel/core';
+import { type Block, G, type Instr, type Opcode, RegFlag, s32, s64 } from '@gisel/core';
 import {
   type LegalizingExpansion,
   type Rewriter,
@@ -31,6 +31,7 @@ export function controlRules({ on, intrinsic }: RuleBook, gpu: Gpu): void {
     if (hasHandler) b.insert(Op.S_TRAP, [BREAKPOINT]);
     else b.fn.warn(mi, 'there is no trap handler, so the breakpoint is left out');
   });
+  on(G.READCYCLECOUNTER).legal({ value: s64 });
   on(G.PREFETCH).custom((_, mi) => mi.erase());
 
   on(G.DYN_STACKALLOC).legal({ value: Pointer.private, size: s32 }).clamp('size', s32);

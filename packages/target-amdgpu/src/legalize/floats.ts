@@ -79,11 +79,11 @@ function extremeRules({ on }: RuleBook, gpu: Gpu): void {
   toScalars(all, gpu);
 }
 
-function roundingRules({ on }: RuleBook, gpu: Gpu): void {
+function roundingRules({ on, byDefault }: RuleBook, gpu: Gpu): void {
   const roundings = on(G.FFLOOR, G.FCEIL, G.INTRINSIC_TRUNC, G.INTRINSIC_ROUNDEVEN);
   toScalars(roundings.legal({ value: [smallest(gpu), s32] }, gpu.hasF64Rounding && { value: s64 }), gpu);
-  on(G.INTRINSIC_TRUNC).custom(truncateDouble, { value: s64 });
-  roundings.lower({ value: s64 });
+  byDefault(G.INTRINSIC_TRUNC).custom(truncateDouble, { value: s64 });
+  byDefault(G.FFLOOR, G.FCEIL, G.INTRINSIC_ROUNDEVEN).lower({ value: s64 });
   on(G.INTRINSIC_ROUND, G.FRINT, G.FNEARBYINT).scalarize('value').lower();
 }
 

@@ -50,7 +50,7 @@ export function integerRules(rules: RuleBook, gpu: Gpu): void {
   overflowRules(rules, gpu);
 }
 
-function overflowRules({ on }: RuleBook, gpu: Gpu): void {
+function overflowRules({ on, byDefault }: RuleBook, gpu: Gpu): void {
   on(G.UADDO, G.USUBO, G.UADDE, G.USUBE, G.SADDE, G.SSUBE)
     .legal({ value: s32, carry: CONDITIONS })
     .clamp('value', s32)
@@ -68,7 +68,9 @@ function overflowRules({ on }: RuleBook, gpu: Gpu): void {
       .atLeast('value', s16)
       .roundToPowerOf2('value');
   }
-  for (const chain of [sums, on(G.USHLSAT, G.SSHLSAT)])
+  for (const chain of [byDefault(G.UADDSAT, G.USUBSAT, G.SADDSAT, G.SSUBSAT), on(G.USHLSAT, G.SSHLSAT)])
     chain.atLeast('value', smallest(gpu)).scalarize('value').lower();
   on(G.TRUNC_SSAT_S, G.TRUNC_SSAT_U, G.TRUNC_USAT_U).lower();
+  on(G.SMULFIX, G.UMULFIX, G.SMULFIXSAT, G.UMULFIXSAT).scalarize('value').lower();
+  on(G.SDIVFIX, G.UDIVFIX, G.SDIVFIXSAT, G.UDIVFIXSAT).scalarize('value').lower();
 }

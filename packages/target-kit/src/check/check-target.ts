@@ -42,7 +42,12 @@ function grouped(faults: readonly Fault[]): Finding[] {
     groups.set(key, group);
     group.cases.add(fault.detail);
   }
-  return Array.from(groups.values(), ({ first: { kind, subject, advice }, cases }) => ({ kind, subject, cases: [...cases], advice }));
+  return Array.from(groups.values(), ({ first: { kind, subject, advice }, cases }) => ({
+    kind,
+    subject,
+    cases: [...cases],
+    advice,
+  }));
 }
 
 /** Checks one processor. Throws a `GiselError` if the options name none, or the target has no legality rules at all. */
@@ -57,11 +62,18 @@ export function checkTarget(options: CheckOptions): Report {
     ...checkEncodings(subtarget),
   ];
   const omissions = target.checking?.omissions?.(subtarget) ?? [];
-  const excuses = faults.map((fault) => omissions.find(({ of, where }) => of.some((name) => accepts(name, where, fault))));
+  const excuses = faults.map((fault) =>
+    omissions.find(({ of, where }) => of.some((name) => accepts(name, where, fault))),
+  );
   return {
     title: `${target.name} (${triple.text}, ${subtarget.cpu})`,
     trials: coverage.trials,
-    findings: grouped([...faults.filter((_, i) => !excuses[i]), ...omissions.flatMap((each) => staleFaults(each, faults))]),
-    omitted: omissions.map((each) => ({ because: each.because, cases: excuses.filter((other) => other === each).length })),
+    findings: grouped([
+      ...faults.filter((_, i) => !excuses[i]),
+      ...omissions.flatMap((each) => staleFaults(each, faults)),
+    ]),
+    omitted: omissions
+      .filter(({ of }) => of.length > 0)
+      .map((each) => ({ because: each.because, cases: excuses.filter((other) => other === each).length })),
   };
 }

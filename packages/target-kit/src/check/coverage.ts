@@ -1,5 +1,17 @@
 // Takes every trial through the real passes, up to instruction selection, and turns each error into a fault.
-import { GiselError, type Instr, type MachineFunction, type Observer, type Opcode, type PipelineOptions, RuleError, Service, Ordering, createPipeline, isVirtual } from '@gisel/core';
+import {
+  GiselError,
+  type Instr,
+  type MachineFunction,
+  type Observer,
+  type Opcode,
+  type PipelineOptions,
+  RuleError,
+  Service,
+  Ordering,
+  createPipeline,
+  isVirtual,
+} from '@gisel/core';
 import { bankOf } from '@gisel/core/target';
 import { type Fault, type Form, describeTypes, inCode } from './finding.js';
 import { isWellFormed, sourceOf } from './trial-function.js';
@@ -18,7 +30,8 @@ export interface Coverage {
 
 function formOf(mi: Instr): Form {
   const { opcode, numExplicit } = mi;
-  const operandOf = (role: number): number => (role > 0 && opcode.hasVariadicDefs ? numExplicit - 1 : opcode.roleOperands[role]);
+  const operandOf = (role: number): number =>
+    role > 0 && opcode.hasVariadicDefs ? numExplicit - 1 : opcode.roleOperands[role];
   return { opcode, types: opcode.roles.flatMap((_, role) => mi.fn.regs.typeIf(mi.reg(operandOf(role))) ?? []) };
 }
 
@@ -75,7 +88,13 @@ function faultOf(trial: Trial, error: GiselError): Fault {
     const advice = 'give one of these steps a condition under which the others do not undo it';
     return { kind, subject: instr.opcode.name, detail: steps.toSorted().join('; '), advice, forms };
   }
-  return { kind, subject: instr.opcode.name, detail: describeCase(instr, kind === 'selection'), advice: notes.at(-1) ?? message, forms };
+  return {
+    kind,
+    subject: instr.opcode.name,
+    detail: describeCase(instr, kind === 'selection'),
+    advice: notes.at(-1) ?? message,
+    forms,
+  };
 }
 
 export function checkCoverage(options: PipelineOptions): Coverage {

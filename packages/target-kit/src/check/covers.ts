@@ -52,7 +52,9 @@ function termCovers(wide: Term, narrow: Term, types: readonly LLT[]): boolean {
 /** Tests of types are compared on `types`. */
 export function covers(wide: Node, narrow: Node, types: readonly LLT[]): boolean {
   if (wide.opcode !== narrow.opcode) return false;
-  const names = subterms(wide).flatMap((term) => (isSlot(term) ? term.name : term.kind === 'node' ? (term.as?.name ?? []) : []));
+  const names = subterms(wide).flatMap((term) =>
+    isSlot(term) ? term.name : term.kind === 'node' ? (term.as?.name ?? []) : [],
+  );
   const repeatsSlot = new Set(names).size < names.length;
   return !repeatsSlot && termCovers(wide, narrow, types);
 }

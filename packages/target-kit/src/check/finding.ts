@@ -1,14 +1,7 @@
 import type { LLT, Opcode } from '@gisel/core';
 
 export type FindingKind =
-  | 'legality'
-  | 'banks'
-  | 'selection'
-  | 'failure'
-  | 'cycle'
-  | 'idle-rule'
-  | 'encoding'
-  | 'stale-omission';
+  'legality' | 'banks' | 'selection' | 'failure' | 'cycle' | 'idle-rule' | 'encoding' | 'stale-omission';
 
 export interface Finding {
   readonly kind: FindingKind;
@@ -45,7 +38,9 @@ export interface Fault extends Omit<Finding, 'cases'> {
 
 /** As a legality rule spells it. */
 export function describeTypes({ opcode, types }: Form): string {
-  return types.length === 0 ? 'always' : `{ ${opcode.roles.map((role, i) => `${role}: ${types[i].toString()}`).join(', ')} }`;
+  return types.length === 0
+    ? 'always'
+    : `{ ${opcode.roles.map((role, i) => `${role}: ${types[i].toString()}`).join(', ')} }`;
 }
 
 /** As a target's code spells it. */

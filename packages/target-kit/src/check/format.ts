@@ -28,10 +28,17 @@ export function formatReport({ title, trials, findings, omitted }: Report, { isF
     return lines.length > 0 ? [`${heading}:`, ...lines, ''] : [];
   });
   if (isFull && omitted.length > 0) {
-    sections.push('Left out on purpose:', ...omitted.map(({ because, cases }) => `  ${because} (${counted(cases, 'case')})`), '');
+    sections.push(
+      'Left out on purpose:',
+      ...omitted.map(({ because, cases }) => `  ${because} (${counted(cases, 'case')})`),
+      '',
+    );
   }
   const declared = omitted.reduce((sum, { cases }) => sum + cases, 0);
   const totals = `${title}: ${counted(findings.length, 'finding')} in ${counted(trials, 'trial')}; ${counted(declared, 'case')} left out on purpose`;
-  const hint = findings.length > 0 ? ["To accept one, add { of: [G.OPCODE or 'name'], because: '...' } to the target's checking.omissions."] : [];
+  const hint =
+    findings.length > 0
+      ? ["To accept one, add { of: [G.OPCODE or 'name'], because: '...' } to the target's checking.omissions."]
+      : [];
   return [...sections, totals, ...hint, ''].join('\n');
 }

@@ -32,7 +32,10 @@ export function widePool(machine: Machine): Pool {
 type Domain = (pool: Pool, first: LLT) => readonly LLT[];
 
 const isFloatSized = ({ elementBits }: LLT): boolean => [16, 32, 64, 128].includes(elementBits);
-const only = (domain: Domain, test: (type: LLT) => boolean): Domain => (pool, first) => domain(pool, first).filter(test);
+const only =
+  (domain: Domain, test: (type: LLT) => boolean): Domain =>
+  (pool, first) =>
+    domain(pool, first).filter(test);
 
 const scalar: Domain = ({ scalars }) => scalars;
 const vector: Domain = ({ vectors }) => vectors;
@@ -52,8 +55,10 @@ const word: Domain = () => [s32];
 const integerLanes: Domain = ({ scalars }, first) =>
   (first.isVector ? [s16, s32, s64] : scalars).map((type) => type.withLanes(first.lanes));
 const floatLanes = only(integerLanes, isFloatSized);
-const usually = (choose: (first: LLT) => LLT): Domain => (pool, first) =>
-  pool.isWide ? [s1, s16, s32, s64].map((type) => type.withLanes(first.lanes)) : [choose(first)];
+const usually =
+  (choose: (first: LLT) => LLT): Domain =>
+  (pool, first) =>
+    pool.isWide ? [s1, s16, s32, s64].map((type) => type.withLanes(first.lanes)) : [choose(first)];
 const alike = usually((first) => first);
 const flag = usually(({ lanes }) => s1.withLanes(lanes));
 const exponent = usually(({ lanes }) => s32.withLanes(lanes));
@@ -151,4 +156,5 @@ export function typesFor(opcode: Opcode, pool: Pool): LLT[][] {
 /** Intrinsics and named registers are each target's own, and hints need no rules. */
 const NOT_TRIED = /^G_(INTRINSIC(_CONVERGENT)?(_W_SIDE_EFFECTS)?|(READ|WRITE)_REGISTER|ASSERT_\w+)$/;
 
-export const triedOpcodes = (): Opcode[] => Object.values(G).filter(({ isGeneric, name }) => isGeneric && !NOT_TRIED.test(name));
+export const triedOpcodes = (): Opcode[] =>
+  Object.values(G).filter(({ isGeneric, name }) => isGeneric && !NOT_TRIED.test(name));

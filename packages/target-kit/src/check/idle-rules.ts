@@ -1,6 +1,12 @@
 // Rules that never apply: an earlier one takes all that they match, or they match what the legalizer leaves none of.
 import { type AccessShape, LLT, type Machine, type Opcode, s1 } from '@gisel/core';
-import { type ListedLegalityRule, type ListedPattern, type PatternList, legalityChains, patternLists } from '@gisel/core/check';
+import {
+  type ListedLegalityRule,
+  type ListedPattern,
+  type PatternList,
+  legalityChains,
+  patternLists,
+} from '@gisel/core/check';
 import { subterms } from '@gisel/core/target';
 import { covers } from './covers.js';
 import { type Fault, inCode } from './finding.js';
@@ -15,11 +21,17 @@ function manyTypes(machine: Machine): LLT[] {
   const otherSpaces = Array.from({ length: 10 }, (_, space) => machine.dataLayout.pointerType(space));
   const oddScalars = [2, 7, 33, 48, 80, 96, 256, 512, 2048].map((bits) => LLT.scalar(bits));
   const oddVectors = [s1, pointers[0], ...oddScalars.slice(3, 7)].map((lane) => lane.withLanes(2));
-  const long = [8, 16, 32, 64].flatMap((bits) => [5, 13, 17, 33, 128].map((lanes) => LLT.scalar(bits).withLanes(lanes)));
+  const long = [8, 16, 32, 64].flatMap((bits) =>
+    [5, 13, 17, 33, 128].map((lanes) => LLT.scalar(bits).withLanes(lanes)),
+  );
   return [...new Set([...scalars, ...pointers, ...vectors, ...otherSpaces, ...oddScalars, ...oddVectors, ...long])];
 }
 
-function* questions(opcode: Opcode, pool: readonly LLT[], types: readonly LLT[] = []): Generator<[readonly LLT[], AccessShape | undefined]> {
+function* questions(
+  opcode: Opcode,
+  pool: readonly LLT[],
+  types: readonly LLT[] = [],
+): Generator<[readonly LLT[], AccessShape | undefined]> {
   if (types.length === opcode.roles.length) for (const access of accessesOf(opcode, types, true)) yield [types, access];
   // The third role is a size or an index.
   else for (const type of types.length < 2 ? pool : pool.slice(0, 10)) yield* questions(opcode, pool, [...types, type]);
@@ -65,11 +77,14 @@ export function findIdleRules(machine: Machine, selected: ReadonlySet<Opcode>): 
   const chains = legalityChains(machine.subtarget);
   const pool = manyTypes(machine);
   // The target's own expansion may keep its instruction.
-  const mayKeep = ({ action, isDefault }: ListedLegalityRule): boolean => action === 'legal' || (action === 'custom' && !isDefault);
+  const mayKeep = ({ action, isDefault }: ListedLegalityRule): boolean =>
+    action === 'legal' || (action === 'custom' && !isDefault);
   const gone = new Set(triedOpcodes().filter((opcode) => !selected.has(opcode) && !chains.get(opcode)?.some(mayKeep)));
 
   const absentFrom = ({ match }: ListedPattern): Opcode | undefined =>
-    subterms(match).flatMap((term) => (term.kind === 'node' && gone.has(term.opcode) ? term.opcode : [])).at(0);
+    subterms(match)
+      .flatMap((term) => (term.kind === 'node' && gone.has(term.opcode) ? term.opcode : []))
+      .at(0);
 
   function whyIdle({ stage, patterns }: PatternList, index: number): Fault[] {
     const { name, match } = patterns[index];
@@ -78,7 +93,10 @@ export function findIdleRules(machine: Machine, selected: ReadonlySet<Opcode>): 
     // A rule for a family of opcodes is of use if the processor has any of them.
     if (absent && patterns.every((each) => each.name !== name || absentFrom(each))) {
       const condition = absent.roles.map((role) => `${role}: TYPE`).join(', ');
-      return idle(`${absent.name} is never legal`, `add on(${inCode(absent)}).legal(${condition && `{ ${condition} }`}) to the legality rules, or remove the pattern`);
+      return idle(
+        `${absent.name} is never legal`,
+        `add on(${inCode(absent)}).legal(${condition && `{ ${condition} }`}) to the legality rules, or remove the pattern`,
+      );
     }
     const rival = patterns.find((each, i) => i < index && each.isUnconditional && covers(each.match, match, pool));
     return rival ? idle(`"${rival.name}" comes first`, 'put it before that one, narrow that one, or remove it') : [];

@@ -36,7 +36,8 @@ const BLOCK_BYTES = 8;
 /** The role of each operand, or the name of one that is no register. */
 function operandNames({ opcode, types }: Trial): { names: string[]; numDefs: number } {
   const names = opcode.operands.map(({ role, name }) => role ?? `#${name}`);
-  const repeat = (name: string, count: number): string[] => new Array<string>(Math.max(1, Math.floor(count))).fill(name);
+  const repeat = (name: string, count: number): string[] =>
+    new Array<string>(Math.max(1, Math.floor(count))).fill(name);
   if (opcode.isPhi) return { names: ['value', 'value', 'value'], numDefs: 1 };
   if (opcode.hasVariadicDefs) return { names: ['result', ...names], numDefs: 2 };
   if (!opcode.isVariadic) return { names, numDefs: opcode.numDefs };
@@ -91,7 +92,10 @@ class TrialBuilder {
       return;
     }
     const exit = opcode.isBranch || opcode === G.BLOCK_ADDR || opcode === G.JUMP_TABLE ? b.fn.createBlock() : entry;
-    const mi = b.insert(opcode, this.names.map((name, i) => regs[i] ?? this.other(name, exit)));
+    const mi = b.insert(
+      opcode,
+      this.names.map((name, i) => regs[i] ?? this.other(name, exit)),
+    );
     this.addAccesses(mi);
     if (exit === entry) return;
     if (opcode.isBarrier) entry.addSuccessor(exit);
@@ -118,7 +122,10 @@ class TrialBuilder {
         return b.constant(types[2], BLOCK_BYTES);
       case '#constant':
         if (opcode === G.CONSTANT) return BigInt.asIntN(types[0].bits, constant);
-        return new FloatConstant(floatFormatOfSize(types[0].bits) as FloatFormat, BigInt.asUintN(types[0].bits, constant));
+        return new FloatConstant(
+          floatFormatOfSize(types[0].bits) as FloatFormat,
+          BigInt.asUintN(types[0].bits, constant),
+        );
       case '#object':
         return b.fn.frame.createObject(BLOCK_BYTES, 4);
       case '#symbol':
@@ -127,7 +134,10 @@ class TrialBuilder {
       case '#target':
         return exit;
       case '#mask':
-        return { kind: 'shuffle-mask', lanes: Array.from({ length: types[0].lanes }, (_, i) => (3 * i + 1) % (2 * types[1].lanes)) };
+        return {
+          kind: 'shuffle-mask',
+          lanes: Array.from({ length: types[0].lanes }, (_, i) => (3 * i + 1) % (2 * types[1].lanes)),
+        };
       case '#classes':
         return 0x207;
       case '#align':
@@ -164,7 +174,13 @@ class TrialBuilder {
   private addAccesses(mi: Instr): void {
     const { opcode, access } = this.trial;
     const at = (operand: number, flags: number, type?: LLT): MemOperand =>
-      new MemOperand({ flags, type, baseAlign: access?.align ?? 1, ordering: access?.ordering ?? Ordering.NotAtomic, addressSpace: mi.type(operand).addressSpace });
+      new MemOperand({
+        flags,
+        type,
+        baseAlign: access?.align ?? 1,
+        ordering: access?.ordering ?? Ordering.NotAtomic,
+        addressSpace: mi.type(operand).addressSpace,
+      });
     const direction = (opcode.mayLoad ? MemFlag.Load : 0) | (opcode.mayStore ? MemFlag.Store : 0);
     if (access) mi.setMemory(at(opcode.operandIndex('address'), direction, access.type));
     else if (opcode === G.VASTART) mi.setMemory(at(0, direction, mi.type(0)));
@@ -179,7 +195,11 @@ function together(values: readonly CallValue[]): CallValue | undefined {
   if (values.length < 2) return values.at(0);
   const align = Math.max(...values.map((value) => value.align));
   const stride = alignUp(Math.max(...values.map(({ size }) => size)), align);
-  return { parts: values.map(({ parts }, i) => ({ ...parts[0], offset: i * stride })), size: values.length * stride, align };
+  return {
+    parts: values.map(({ parts }, i) => ({ ...parts[0], offset: i * stride })),
+    size: values.length * stride,
+    align,
+  };
 }
 
 /** Whether the verifier accepts the instruction. No rule of the target has a say in that. */

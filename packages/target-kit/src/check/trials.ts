@@ -1,5 +1,16 @@
 // The instructions that are tried: each opcode with its types, and with each predicate, constant or kind of access.
-import { type AccessShape, FloatPredicate, G, IntPredicate, LLT, type Legality, type Machine, type Opcode, Ordering, type Predicate } from '@gisel/core';
+import {
+  type AccessShape,
+  FloatPredicate,
+  G,
+  IntPredicate,
+  LLT,
+  type Legality,
+  type Machine,
+  type Opcode,
+  Ordering,
+  type Predicate,
+} from '@gisel/core';
 import { ceilPowerOf2, isPowerOf2 } from '@gisel/core/target';
 import type { Form } from './finding.js';
 import { triedOpcodes, typesFor, usualPool, widePool } from './forms.js';
@@ -16,7 +27,11 @@ const CONSTANTS = [0n, -1n, 0x1234_5678_9abc_def1n];
 
 /** With `isWide`, a plain load or store may also move less than its register holds. */
 export function accessesOf(opcode: Opcode, [value]: readonly LLT[], isWide: boolean): (AccessShape | undefined)[] {
-  const aligned = (type: LLT, ordering = Ordering.NotAtomic): AccessShape => ({ type, align: ceilPowerOf2(type.bytes), ordering });
+  const aligned = (type: LLT, ordering = Ordering.NotAtomic): AccessShape => ({
+    type,
+    align: ceilPowerOf2(type.bytes),
+    ordering,
+  });
   if (opcode.name.startsWith('G_ATOMIC')) return [aligned(value, Ordering.Monotonic)];
   const isPlain = opcode === G.LOAD || opcode === G.STORE;
   if (!isPlain && opcode !== G.SEXTLOAD && opcode !== G.ZEXTLOAD) return [undefined];
@@ -51,7 +66,11 @@ export function trialsFor(machine: Machine, legality: Legality): Trial[] {
       for (const types of typesFor(opcode, pool)) {
         for (const access of accessesOf(opcode, types, pool.isWide)) {
           if (pool.isWide && !legality.isLegal(opcode, types, access)) continue;
-          trials.set([opcode.name, types, access?.type, access?.align, access?.ordering].join(), { opcode, types, access });
+          trials.set([opcode.name, types, access?.type, access?.align, access?.ordering].join(), {
+            opcode,
+            types,
+            access,
+          });
         }
       }
     }

@@ -25,7 +25,10 @@ function rules() {
 const omissions = () => [
   { of: [G.ATOMIC_CMPXCHG], because: 'the processor has no atomic instructions' },
   { of: [G.GET_ROUNDING, G.SET_ROUNDING, G.INTRINSIC_FPTRUNC_ROUND], because: 'floats always round to nearest' },
-  { of: [G.GET_FPENV, G.SET_FPENV, G.RESET_FPENV, G.GET_FPMODE, G.SET_FPMODE, G.RESET_FPMODE], because: 'there is no floating-point unit' },
+  {
+    of: [G.GET_FPENV, G.SET_FPENV, G.RESET_FPENV, G.GET_FPMODE, G.SET_FPMODE, G.RESET_FPMODE],
+    because: 'there is no floating-point unit',
+  },
   { of: [G.SITOFP, G.UITOFP], where: ([, source]) => source.bits > 64, because: 'no library routine takes an i128' },
 ];
 

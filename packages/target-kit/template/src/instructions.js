@@ -2,7 +2,16 @@
 /** @import { Opcode } from '@gisel/core' */
 /** @import { InstructionRow } from '@gisel/core/target' */
 import { G, IntPredicate as Is } from '@gisel/core';
-import { InstructionSet, P, defineBySyntax, frameOrBaseAndOffset, immediate, orZero, result, source } from '@gisel/core/target';
+import {
+  InstructionSet,
+  P,
+  defineBySyntax,
+  frameOrBaseAndOffset,
+  immediate,
+  orZero,
+  result,
+  source,
+} from '@gisel/core/target';
 import { RA, ZERO, gpr } from './registers.js';
 
 export const instructions = new InstructionSet();
@@ -24,7 +33,10 @@ const define = defineBySyntax(instructions, {
  * The pattern of an instruction that does any of these operations on its sources.
  * @type {(...opcodes: Opcode[]) => InstructionRow['pattern']}
  */
-const computes = (...opcodes) => (o) => opcodes.map((opcode) => P.op(opcode, Object.values(o)));
+const computes =
+  (...opcodes) =>
+  (o) =>
+    opcodes.map((opcode) => P.op(opcode, Object.values(o)));
 
 // Arithmetic. Of two patterns that match the larger wins, so a constant that fits becomes an immediate.
 export const ADD = define('add {rd}, {rs1}, {rs2}', computes(G.ADD, G.PTR_ADD));
