@@ -68,3 +68,10 @@ test('a report does not repeat a long instruction for each faulty operand', asyn
   const { stderr } = await llc(`name: f\nbody: |\n  bb.0:\n    RetRA ${'0, '.repeat(500)}0\n`, '-x=mir');
   expect(stderr.match(/RetRA( 0,){500}/g)).toHaveLength(1);
 });
+
+test('a long table of numbers', async () => {
+  const table = Int32Array.from({ length: 5000 }, (_, i) => (i - 9) * 400_009);
+  const ir = `@t = global [5000 x i32] [${Array.from(table, (value) => `i32 ${value}`)}]`;
+  const { bytes } = await llc(ir, '-mtriple=mipsel-linux-gnu', '-filetype=obj');
+  expect(bytes.includes(Buffer.from(table.buffer))).toBe(true);
+});

@@ -40,7 +40,7 @@ const mutated = ({ text, machine }, random) => ({
 /** The instructions. A reader numbers registers, blocks and stack objects afresh, so they are numbered by first mention. */
 function canonicalBody(mir) {
   const numbers = new Map();
-  return mir.slice(mir.lastIndexOf('\nbody:')).replace(/(%|bb\.|stack\.)\d+/g, (name, kind) => {
+  return mir.slice(mir.lastIndexOf('\nbody:')).replace(/(%|bb\.|(?:fixed-)?stack\.)\d+/g, (name, kind) => {
     if (!numbers.has(name)) numbers.set(name, kind + numbers.size);
     return numbers.get(name);
   });

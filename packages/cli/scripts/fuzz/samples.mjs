@@ -43,7 +43,8 @@ export function sampleMIR(random) {
 
 export const CHECKS = String.raw`CHECK-LABEL: f:
 CHECK-NEXT: add [[R:\$[0-9]+]], [[R]], {{[[:digit:]]{1,3}|(a|b+)*c?}}
-CHECK-SAME: [[#%.4X,N:]] [[#%d,min(N,3)+1]]
+CHECK-SAME: [[#%.4X,N:]]
+CHECK-SAME: [[#%d,min(N,3)+1]]
 CHECK-NOT: {{^ *trap$}}
 CHECK-DAG: y [[#M:]]
 CHECK-DAG: x [[#%#x,mul(sub(M,2),0x10)]]
@@ -54,7 +55,7 @@ CHECK{LITERAL}: [[a]] {{b}}
 CHECK: line [[@LINE-1]] [[#@LINE]] [[R]]
 `;
 
-export const CHECKED = 'f:\n add $4, $4, abbac 00FF 4\n x 0x50\n y 7\nnop\nnop\n\n[[a]] {{b}}\nline 10 11 $4\n';
+export const CHECKED = 'f:\n add $4, $4, abbac 00FF 4\n x 0x50\n y 7\nnop\nnop\n\n[[a]] {{b}}\nline 11 12 $4\n';
 
 export const RUN_LINES = String.raw`; REQUIRES: gisel && !(other || {{win.*}}), true
 ; UNSUPPORTED: system-{{a|b}}

@@ -1,4 +1,4 @@
-/** Interns the constants of a module. Scalars, vectors and expressions that are equal are the same object. */
+/** Interns constants. Scalars, vectors and expressions that are equal are the same object, outside long tables. */
 import type { IRType } from './types.js';
 import type { Constant, ConstantOf, ConstantPayloads, Instruction, Value } from './values.js';
 

@@ -10,6 +10,8 @@ import { decodeBytes } from './strings.js';
 import { Token } from './tokens.js';
 import { readValueType } from './types.js';
 
+const LONGEST_SHARING_ARRAY = 4096;
+
 export function readTypedConstant(context: ReaderContext): Constant {
   return readConstant(context, readValueType(context));
 }
@@ -73,15 +75,24 @@ function readPackedStruct(context: ReaderContext, type: IRType): Constant | unde
   return struct;
 }
 
+/** The numbers of a long table are mostly distinct, and looking each one up would cost more than sharing saves. */
+function readTableEntry(context: ReaderContext): Constant {
+  const { lexer, constants } = context;
+  const type = readValueType(context);
+  if (type.kind !== 'integer' || !lexer.is(Token.Integer) || lexer.name === 0) return readConstant(context, type);
+  return constants.create('integer', type, BigInt.asUintN(type.bits, BigInt(lexer.takeInteger())));
+}
+
 function readElements(context: ReaderContext, type: IRType, close: Token): Constant {
   const { lexer } = context;
   const { start } = lexer;
   const elements: Constant[] = [];
+  const isTable = type.kind === 'array' && type.length > LONGEST_SHARING_ARRAY && type.element.bits > 16;
   lexer.enter();
   lexer.next();
   while (lexer.hasItem(close, elements.length === 0)) {
     const position = lexer.start;
-    const element = readTypedConstant(context);
+    const element = isTable ? readTableEntry(context) : readTypedConstant(context);
     if (elements.length < type.length && element.type !== type.at(elements.length)) {
       throw lexer.error(`expected an element of type ${type.at(elements.length).name}`, position);
     }

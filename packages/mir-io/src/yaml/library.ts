@@ -1,16 +1,27 @@
 // Any YAML at all, and the errors in it, by way of the `yaml` library.
 import type { SourceFile } from '@gisel/core';
-import { type ParsedNode, isAlias, isScalar, isSeq, parseDocument } from 'yaml';
+import { type Document, type ParsedNode, isAlias, isScalar, isSeq, parseDocument } from 'yaml';
 import { type Entry, MAX_DEPTH, type YamlNode, emptyScalar } from './nodes.js';
 
+const TOO_DEEP = `YAML is nested more than ${MAX_DEPTH} deep`;
+
+function parse(source: SourceFile, start: number, end: number): Document.Parsed {
+  try {
+    return parseDocument(source.text.slice(start, end), { schema: 'failsafe', prettyErrors: false });
+  } catch (error) {
+    // The library recurses, and has no limit of its own.
+    throw error instanceof RangeError ? source.error(start, TOO_DEEP) : error;
+  }
+}
+
 export function readWithLibrary(source: SourceFile, start: number, end: number): YamlNode {
-  const document = parseDocument(source.text.slice(start, end), { schema: 'failsafe', prettyErrors: false });
+  const document = parse(source, start, end);
   for (const { pos, message } of document.errors) throw source.error(start + pos[0], `invalid YAML: ${message}`);
 
   function convert(node: ParsedNode | null, near: number, depth: number): YamlNode {
     if (!node) return emptyScalar(near);
     const at = start + node.range[0];
-    if (depth > MAX_DEPTH) throw source.error(at, `YAML is nested more than ${MAX_DEPTH} deep`);
+    if (depth > MAX_DEPTH) throw source.error(at, TOO_DEEP);
     if (isAlias(node)) throw source.error(at, 'MIR has no YAML aliases');
     if (isSeq(node)) {
       return { kind: 'sequence', start: at, items: node.items.map((item) => convert(item, at, depth + 1)) };

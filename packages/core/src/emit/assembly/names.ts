@@ -8,11 +8,20 @@ import type { AssemblyDialect } from '../formats.js';
 const OWN_LABELS = /^((BB|JTI|CPI)\d+_|tmp|func_(begin|end)|debug_[a-z]+)\d+$/;
 const BARE = /^[A-Za-z_.][\w.$]*$/;
 
+const ESCAPED = /[^ !#-[\]-~]/;
+const spellings = new Array<string | undefined>(256);
+
+function spellByte(char: string): string {
+  if (!ESCAPED.test(char)) return char;
+  return char === '"' || char === '\\' ? `\\${char}` : `\\${char.charCodeAt(0).toString(8).padStart(3, '0')}`;
+}
+
 /** A string literal, one character a byte. */
 export function quoted(bytes: string): string {
-  const escape = (char: string): string =>
-    char === '"' || char === '\\' ? `\\${char}` : `\\${char.charCodeAt(0).toString(8).padStart(3, '0')}`;
-  return `"${bytes.replace(/[^ !#-[\]-~]/g, escape)}"`;
+  if (!ESCAPED.test(bytes)) return `"${bytes}"`;
+  const parts = new Array<string>(bytes.length);
+  for (let i = 0; i < bytes.length; i++) parts[i] = spellings[bytes.charCodeAt(i)] ??= spellByte(bytes[i]);
+  return `"${parts.join('')}"`;
 }
 
 export const withOffset = (name: string, offset: number): string =>
