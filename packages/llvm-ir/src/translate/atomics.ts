@@ -1,5 +1,6 @@
 /** Atomic accesses and fences. Which widths and operations the target really has is the legalizer's concern. */
 import { type Builder, G, type Instr, MemFlag, type MemOperand, type Opcode, Ordering, type Reg } from '@gisel/core';
+import { ceilPowerOf2 } from '@gisel/core/target';
 import type { AtomicOrdering, Atomicity, Instruction } from '../model/values.js';
 import { describeAccess } from './access.js';
 import { rejectBfloat } from './arithmetic.js';
@@ -53,7 +54,14 @@ function buildUpdate(t: Translator, instruction: Instruction, opcode: Opcode): R
   const type = t.typeOf(operands[1]);
   const results = t.freshLeaves(instruction.type);
   const sources = operands.map((operand) => t.reg(operand));
-  const access = describeAccess(t, instruction, operands[0], MemFlag.Load | MemFlag.Store, type, align || type.bytes);
+  const access = describeAccess(
+    t,
+    instruction,
+    operands[0],
+    MemFlag.Load | MemFlag.Store,
+    type,
+    align || ceilPowerOf2(type.bytes),
+  );
   buildAtomic(t, instruction.atomic as Atomicity, access, opcode, [...results, ...sources]);
   return results;
 }
