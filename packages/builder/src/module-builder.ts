@@ -145,7 +145,7 @@ export class ModuleBuilder implements ModuleSource {
     initial?: Initializer<NoInfer<T>>,
     options: VariableOptions = {},
   ): Value<typeof ptr> {
-    return this.addVariable(name, { type, data: initial as Data | undefined, isDefined: true, options });
+    return this.addVariable(name, { type, data: initial, isDefined: true, options });
   }
 
   /** The address of `text` as constant UTF-8, with a zero after it. */

@@ -96,7 +96,7 @@ export class ControlFlow {
   }
 
   private weight(block: Block, edge: number): number {
-    const known = block.probabilities[edge];
+    const known = block.statedProbability(edge);
     if (known !== undefined) return (known + 1) / CERTAIN;
     const successor = block.successors[edge];
     if (successor.successors.length === 0 && !successor.last?.opcode.isReturn) return FATAL;

@@ -57,6 +57,12 @@ export class Block {
     return all;
   }
 
+  /** Of the `i`th edge, if it tells anything. An even share does not: that is how MIR writes one that is unknown. */
+  statedProbability(i: number): number | undefined {
+    const probability = this.probabilities[i];
+    return probability === Math.round(CERTAIN / this.successors.length) ? undefined : probability;
+  }
+
   addLiveIn(reg: Reg): void {
     if (!this.liveIns.includes(reg)) this.liveIns.push(reg);
   }

@@ -70,7 +70,7 @@ export class Frequencies {
   }
 
   private weight(block: Block, i: number): number {
-    const known = block.probabilities[i];
+    const known = block.statedProbability(i);
     if (known !== undefined) return (known / CERTAIN) * block.successors.length;
     const to = block.successors[i];
     const loop = this.loops[block.id];

@@ -48,7 +48,7 @@ export class Module extends Extensible implements ModuleSource {
   /** The LLVM IR that it was made from, which MIR embeds. */
   irText: string | undefined = undefined;
   /** Another function, to read and not to change, for what depends on the whole module. A lazy one is translated anew. */
-  preview = (symbol: GlobalFunction): MachineFunction | undefined => this.functions.find((fn) => fn.symbol === symbol);
+  preview: (symbol: GlobalFunction) => MachineFunction | undefined = this.findFunction.bind(this);
   private readonly externals = new Map<string, ExternalSymbol>();
 
   constructor(
@@ -67,6 +67,10 @@ export class Module extends Extensible implements ModuleSource {
     let symbol = this.externals.get(name);
     if (!symbol) this.externals.set(name, (symbol = { kind: 'external', name }));
     return symbol;
+  }
+
+  private findFunction(symbol: GlobalFunction): MachineFunction | undefined {
+    return this.functions.find((fn) => fn.symbol === symbol);
   }
 
   open(): { module: Module; bodies: FunctionBody[] } {

@@ -2,6 +2,7 @@
 import { findLiveIns } from '../allocate/live-ins.js';
 import { type Block, CERTAIN } from '../ir/block.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
+import type { MemOperand } from '../ir/memory.js';
 import { RegFlag } from '../ir/register.js';
 import type { Addressable } from '../ir/symbols.js';
 import { type Branches, takeSuccessors } from './branches.js';
@@ -81,7 +82,7 @@ class TailMerger {
   private dropCopy(block: Block, tail: Block): void {
     for (let kept = tail.last; kept && block.last; kept = kept.prev) {
       const copy = block.last;
-      if (kept.memory[0] !== copy.memory[0]) kept.setMemory();
+      if (kept.memory.length > 0 && !(copy.memory.length > 0 && isSameAccess(kept.mem, copy.mem))) kept.setMemory();
       for (let i = 0; i < kept.numOperands; i++) {
         if (!copy.hasRegFlag(i, RegFlag.Kill)) kept.setRegFlag(i, RegFlag.Kill, false);
         if (!copy.hasRegFlag(i, RegFlag.Dead)) kept.setRegFlag(i, RegFlag.Dead, false);
@@ -119,3 +120,6 @@ function areAlike(a: Instr | undefined, b: Instr | undefined): boolean {
   }
   return true;
 }
+
+const isSameAccess = (a: MemOperand, b: MemOperand): boolean =>
+  a === b || (a.base?.kind === 'frame-object' && a.base === b.base && a.offset === b.offset && a.flags === b.flags);
