@@ -29,8 +29,8 @@ export function bitRules(rules: RuleBook, gpu: Gpu): void {
   const swaps = on(G.BSWAP).legal({ value: gpu.has16BitInsts ? [s16, s32, v2s16] : s32 });
   inPairs(swaps, gpu.has16BitInsts)
     .lower(!gpu.has16BitInsts && { value: ({ bits }) => bits < 32 })
-    .roundToPowerOf2('value')
-    .clamp('value', s16, s32);
+    .roundToPowerOf2('value');
+  rules.byDefault(G.BSWAP).clamp('value', s16, s32);
 
   shiftRules(rules, gpu);
   countRules(rules);

@@ -43,8 +43,8 @@ export function floatRules(rules: RuleBook, gpu: Gpu): void {
   on(G.FFREXP).custom(splitExponent, { value: scalars });
   on(G.FLDEXP, G.STRICT_FLDEXP)
     .legal({ value: [s32, s64], exponent: s32 }, { value: s16, exponent: s16 })
-    .atMost('exponent', s16, { value: s16 })
-    .atLeast('exponent', s16, { value: s16 })
+    .atMost('exponent', s16, gpu.has16BitInsts && { value: s16 })
+    .atLeast('exponent', s16, gpu.has16BitInsts && { value: s16 })
     .clamp('exponent', s32);
   on(G.FSQRT)
     .legal(gpu.has16BitInsts && { value: s16 })

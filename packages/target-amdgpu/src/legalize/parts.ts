@@ -80,7 +80,7 @@ function sliceRules<Role extends string>(chain: RuleChain<Role>, whole: Role, pa
     .lower();
 }
 
-function buildRules({ on, byDefault }: RuleBook, gpu: Gpu): void {
+function buildRules({ on }: RuleBook, gpu: Gpu): void {
   const build = on(G.BUILD_VECTOR)
     .legal({ result: WORD_VECTORS }, { result: DOUBLE_VECTORS })
     .noShorterThan('result', s32.withLanes(16))
@@ -93,8 +93,7 @@ function buildRules({ on, byDefault }: RuleBook, gpu: Gpu): void {
   build.legal({ result: isRegisterType });
 
   const isPair = { result: v2s16, source: s32 };
-  on(G.BUILD_VECTOR_TRUNC).legal(gpu.hasPackedInsts && isPair);
-  byDefault(G.BUILD_VECTOR_TRUNC).custom(packByShifting, isPair).lower();
+  on(G.BUILD_VECTOR_TRUNC).legal(gpu.hasPackedInsts && isPair).custom(packByShifting, !gpu.hasPackedInsts && isPair).lower();
 }
 
 function packByShifting(b: Rewriter, mi: Instr): void {

@@ -53,7 +53,7 @@ function familiesOf(gpu: Gpu): Family[] {
     !gpu.usesFlatForGlobal && { prefix: 'BUFFER', spaces: global, address: bufferAddress, when: reachable },
     gpu.hasFlat && { prefix: 'FLAT', spaces: [Flat, ...global], address: flatAddress },
     gpu.usesFlatScratch && { prefix: 'SCRATCH', spaces: [Private], address: scratchAddress },
-    { prefix: 'BUFFER', spaces: [Private], address: stackAddress },
+    !gpu.usesFlatScratch && { prefix: 'BUFFER', spaces: [Private], address: stackAddress },
   ];
   return families.filter((family) => family !== false);
 }

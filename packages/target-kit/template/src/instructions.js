@@ -11,6 +11,7 @@ import {
   orZero,
   result,
   source,
+  tlsModelOf,
 } from '@gisel/core/target';
 import { RA, ZERO, gpr } from './registers.js';
 
@@ -71,7 +72,12 @@ define('sltiu {rd}, {rs1}, {imm}', (o) => P.icmp(Is.ult, o.rs1, o.imm));
 // The assembler makes one or two instructions of each of these.
 export const MV = define('mv {rd}, {rs1}');
 export const LI = define('li {rd}, {constant}', (o) => P.op(G.CONSTANT, [P.int(o.constant.name)]));
-define('la {rd}, {symbol}', computes(G.GLOBAL_VALUE, G.BLOCK_ADDR, G.CONSTANT_POOL, G.JUMP_TABLE));
+define('la {rd}, {symbol}', (o) =>
+  [G.GLOBAL_VALUE, G.BLOCK_ADDR, G.CONSTANT_POOL, G.JUMP_TABLE].map((opcode) =>
+    // A thread-local variable has no fixed address.
+    P.op(opcode, [o.symbol], { test: (mi) => !tlsModelOf(mi.fn, mi.object(1, 'symbol').symbol) }),
+  ),
+);
 
 /** @type {(mnemonic: string, bits: number, ...opcodes: Opcode[]) => Opcode} */
 const load = (mnemonic, bits, ...opcodes) =>
