@@ -22,7 +22,8 @@ function transfer(move: () => number): number {
 
 /** A file that is too large is not read at all, and a stream no further than the limit. */
 export function readAll(descriptor: number, name: string, failureStatus = 1): Uint8Array {
-  const { size } = fstatSync(descriptor);
+  // After a plain stat of a pipe, Node's next import does not follow links, and so loads a second copy of core.
+  const size = Number(fstatSync(descriptor, { bigint: true }).size);
   let buffer = Buffer.allocUnsafe(Math.min(size, MAX_INPUT_BYTES) + CHUNK_SIZE);
   for (let length = 0; ;) {
     if (Math.max(size, length) > MAX_INPUT_BYTES) {

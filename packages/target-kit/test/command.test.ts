@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { createTarget } from '@gisel/target-kit';
 import { describe, expect, test } from 'vitest';
-import { giselCommand, run } from '../../../test/support/tools.js';
+import { giselCommand, mustRun, root, run } from '../../../test/support/tools.js';
 import { workspace } from '../../cli/test/support.js';
 
 describe('gisel target', () => {
@@ -18,6 +18,12 @@ describe('gisel target', () => {
     expect(run([process.execPath, 'node_modules/.bin/gisel', 'test', 'test'], { cwd: folder }).stdout).toMatch(
       /^2 passed/,
     );
+  });
+
+  test('a linked target compiles what comes through a pipe', () => {
+    createTarget(join(cwd, 'piped'), { link: [join(root, 'packages/core')] });
+    const script = 'cat piped/test/arithmetic.ll | "$@" llc -load=./piped';
+    expect(mustRun(['sh', '-c', script, 'sh', ...giselCommand], { cwd })).toContain('mul\ta0, a0, a1');
   });
 
   test('new writes nothing if a step fails', () => {

@@ -93,7 +93,10 @@ function buildRules({ on }: RuleBook, gpu: Gpu): void {
   build.legal({ result: isRegisterType });
 
   const isPair = { result: v2s16, source: s32 };
-  on(G.BUILD_VECTOR_TRUNC).legal(gpu.hasPackedInsts && isPair).custom(packByShifting, !gpu.hasPackedInsts && isPair).lower();
+  on(G.BUILD_VECTOR_TRUNC)
+    .legal(gpu.hasPackedInsts && isPair)
+    .custom(packByShifting, !gpu.hasPackedInsts && isPair)
+    .lower();
 }
 
 function packByShifting(b: Rewriter, mi: Instr): void {
