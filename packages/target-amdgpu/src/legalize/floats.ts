@@ -108,10 +108,11 @@ function transcendentalRules({ on }: RuleBook, gpu: Gpu): void {
 
 /** Halves have a median instruction only from GFX9 on. */
 const medianOfSingles = floatExpansion((f, dst, ...sources) => {
-  if (f.type !== s16) return f.b.keep();
-  const single = f.at(s32);
-  const widened = sources.map((source) => single.unary(G.FPEXT, source));
-  return f.unary(G.FPTRUNC, single.call('fmed3', widened), dst);
+  if (f.type === s16) {
+    const single = f.at(s32);
+    const widened = sources.map((source) => single.unary(G.FPEXT, source));
+    f.unary(G.FPTRUNC, single.call('fmed3', widened), dst);
+  } else f.b.keep();
 });
 
 /** The instruction flushes denormals, whatever the mode. */
