@@ -48,7 +48,7 @@ export function processIO(): ToolIO {
     cwd: process.cwd(),
     env: process.env,
     get isTerminal() {
-      return fstatSync(2).isCharacterDevice() && process.stderr.isTTY;
+      return fstatSync(2, { bigint: true }).isCharacterDevice() && process.stderr.isTTY;
     },
     stdin: () => attempt('read standard input', () => readAll(0, 'standard input')),
     stdout: (data) => attempt('write to standard output', () => writeAll(1, data)),
