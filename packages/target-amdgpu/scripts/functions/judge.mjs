@@ -113,7 +113,12 @@ export class Judge {
     this.outputs = outputsOf(layout);
     this.liberties = libertiesOf(source.ir);
     this.choose = () => 0n;
-    const options = { choose: (bits) => this.choose(bits), stepLimit: 1e6 };
+    this.workItem = 0n;
+    const options = {
+      choose: (bits) => this.choose(bits),
+      stepLimit: 1e6,
+      operations: [['llvm.amdgcn.workitem.id.x', () => [[this.workItem]]]],
+    };
     this.interpreter = new Interpreter(translator.runPasses(source, ['irtranslator']), options);
     this.interpreter.run.takesLiberties = true;
   }
@@ -121,6 +126,7 @@ export class Judge {
   /** A lane for each of `outputs`, or nothing if the call has no meaning. */
   interpret(record, run = 0) {
     const { interpreter, layout } = this;
+    this.workItem = BigInt((record.byteOffset / layout.size) % layout.groupSize);
     const random = randomSource(run);
     const anyBits = (bits) => (bits > 0 ? (anyBits(bits - 32) << 32n) | BigInt(random() * 2 ** 32) : 0n);
     this.choose = [() => 0n, () => -1n][run % EXACT_RUNS] ?? anyBits;
