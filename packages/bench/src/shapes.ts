@@ -1,0 +1,56 @@
+// Inputs that grow in one direction. Each is LLVM IR for any target, of a length proportional to `size`.
+
+const repeat = (count: number, line: (i: number) => string): string =>
+  Array.from({ length: count }, (_, i) => line(i)).join('\n');
+
+const define = (body: string, name = 'f'): string =>
+  `define i32 @${name}(ptr %p, i32 %v0) {\nentry:\n  br label %b0\n${body}\n}\n`;
+
+/** Work that no pass can remove or merge: it makes `to` from `from` and memory. */
+const step = (from: string, to: string): string => `  ${to}.in = load volatile i32, ptr %p
+  ${to} = xor i32 ${from}, ${to}.in`;
+
+/** Stage `i` starts at block `b<i>` with the value `v<i>`, and passes both on to the next. */
+const stages = (count: number, stage: (i: number) => string): string =>
+  define(`${repeat(count, (i) => `b${i}:\n${stage(i)}`)}\nb${count}:\n  ret i32 %v${count}`);
+
+const link = (i: number): string => `${step(`%v${i}`, `%v${i + 1}`)}\n  br label %b${i + 1}`;
+
+const diamond = (i: number): string => `  %c${i} = icmp ult i32 %v${i}, ${i + 7}
+  br i1 %c${i}, label %left${i}, label %right${i}
+left${i}:
+${step(`%v${i}`, `%l${i}`)}
+  br label %join${i}
+right${i}:
+  store volatile i32 %v${i}, ptr %p
+  br label %join${i}
+join${i}:
+  %v${i + 1} = phi i32 [ %l${i}, %left${i} ], [ ${i}, %right${i} ]
+  br label %b${i + 1}`;
+
+const loop = (i: number): string => `  br label %loop${i}
+loop${i}:
+  %x${i} = phi i32 [ %v${i}, %b${i} ], [ %v${i + 1}, %loop${i} ]
+${step(`%x${i}`, `%v${i + 1}`)}
+  %c${i} = icmp ult i32 %v${i + 1}, ${i + 7}
+  br i1 %c${i}, label %loop${i}, label %b${i + 1}`;
+
+const cases = (count: number): string =>
+  define(`b0:
+  switch i32 %v0, label %end [
+${repeat(count, (i) => `    i32 ${3 * i}, label %case${i}`)}
+  ]
+${repeat(count, (i) => `case${i}:\n  store volatile i32 ${i}, ptr %p\n  br label %end`)}
+end:
+  %result = phi i32 [ 0, %b0 ]${repeat(count, (i) => `, [ ${i}, %case${i} ]`)}
+  ret i32 %result`);
+
+/** By name. `size` is about the number of functions, of blocks, or of steps in the block. */
+export const SHAPES: Readonly<Record<string, (size: number) => string>> = {
+  functions: (size) => repeat(size, (i) => define(`b0:\n${step('%v0', '%v1')}\n  ret i32 %v1`, `f${i}`)),
+  chain: (size) => stages(size, link),
+  diamonds: (size) => stages(Math.ceil(size / 4), diamond),
+  loops: (size) => stages(Math.ceil(size / 2), loop),
+  switch: cases,
+  block: (size) => define(`b0:\n${repeat(size, (i) => step(`%v${i}`, `%v${i + 1}`))}\n  ret i32 %v${size}`),
+};
