@@ -35,6 +35,18 @@ ${step(`%x${i}`, `%v${i + 1}`)}
   %c${i} = icmp ult i32 %v${i + 1}, ${i + 7}
   br i1 %c${i}, label %loop${i}, label %b${i + 1}`;
 
+const latch = (i: number, header: number): string => `b${i}:
+${step('%v0', `%x${i}`)}
+  %c${i} = icmp ult i32 %x${i}, 7
+  br i1 %c${i}, label %b${header}, label %b${i + 1}`;
+
+/** Each loop holds the next. */
+const nest = (depth: number): string =>
+  define(`${repeat(depth, (i) => `b${i}:\n  store volatile i32 ${i}, ptr %p\n  br label %b${i + 1}`)}
+${repeat(depth, (i) => latch(depth + i, depth - 1 - i))}
+b${2 * depth}:
+  ret i32 %v0`);
+
 const cases = (count: number): string =>
   define(`b0:
   switch i32 %v0, label %end [
@@ -51,6 +63,7 @@ export const SHAPES: Readonly<Record<string, (size: number) => string>> = {
   chain: (size) => stages(size, link),
   diamonds: (size) => stages(Math.ceil(size / 4), diamond),
   loops: (size) => stages(Math.ceil(size / 2), loop),
+  nest: (size) => nest(Math.ceil(size / 2)),
   switch: cases,
   block: (size) => define(`b0:\n${repeat(size, (i) => step(`%v${i}`, `%v${i + 1}`))}\n  ret i32 %v${size}`),
 };

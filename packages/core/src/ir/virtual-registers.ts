@@ -8,6 +8,8 @@ import { FIRST_VIRTUAL, NO_REG, type Reg } from './register.js';
 
 /** As many as fit in a packed operand. */
 const MOST_REGISTERS = 2 ** 23 - FIRST_VIRTUAL;
+/** A longer list of definitions is not searched when one goes. */
+const FEW_DEFS = 32;
 
 /**
  * A use list only grows: erasing a use lowers the count and leaves a stale entry, which the next reader drops.
@@ -32,6 +34,8 @@ class Entry {
 
 /** A function's virtual registers: their types, banks and classes, definitions and uses. */
 export class VirtualRegisters {
+  /** For each long list of earlier definitions: those that have gone but are still in it, and how many times. */
+  private goneDefs: Map<Instr[], Map<Instr, number>> | undefined = undefined;
   private readonly entries: Entry[] = [];
   private visits = 0;
   /** The names that MIR gave. */
@@ -101,6 +105,12 @@ export class VirtualRegisters {
 
   defs(reg: Reg): Instr[] {
     const { def, earlierDefs = [] } = this.entries[reg - FIRST_VIRTUAL];
+    const gone = this.goneDefs?.get(earlierDefs);
+    if (gone?.size) {
+      let kept = 0;
+      for (const mi of earlierDefs) if (!takeOne(gone, mi)) earlierDefs[kept++] = mi;
+      earlierDefs.length = kept;
+    }
     return def ? [...earlierDefs, def] : [];
   }
 
@@ -186,6 +196,7 @@ export class VirtualRegisters {
     this.entries.length = 0;
     this.names.clear();
     this.hints.clear();
+    this.goneDefs = undefined;
   }
 
   /** @internal */
@@ -211,14 +222,39 @@ export class VirtualRegisters {
     if (!isDef) {
       if (!mi.opcode.isDebug) entry.useCount--;
       entry.stale = true;
-    } else if (entry.def === mi) entry.def = entry.earlierDefs?.pop();
-    else entry.earlierDefs?.splice(entry.earlierDefs.lastIndexOf(mi), 1);
+    } else if (entry.def === mi) entry.def = entry.earlierDefs && this.popDef(entry.earlierDefs);
+    else if (entry.earlierDefs) this.dropDef(entry.earlierDefs, mi);
+  }
+
+  private popDef(defs: Instr[]): Instr | undefined {
+    const gone = this.goneDefs?.get(defs);
+    let def = defs.pop();
+    while (def && gone && takeOne(gone, def)) def = defs.pop();
+    return def;
+  }
+
+  private dropDef(defs: Instr[], mi: Instr): void {
+    if (defs.length <= FEW_DEFS) {
+      defs.splice(defs.lastIndexOf(mi), 1);
+      return;
+    }
+    this.goneDefs ??= new Map();
+    const gone = this.goneDefs.get(defs) ?? new Map<Instr, number>();
+    this.goneDefs.set(defs, gone.set(mi, (gone.get(mi) ?? 0) + 1));
   }
 
   private add(entry: Entry): Reg {
     if (this.entries.length === MOST_REGISTERS) throw new GiselError(`a function has over ${MOST_REGISTERS} values`);
     return FIRST_VIRTUAL + this.entries.push(entry) - 1;
   }
+}
+
+/** Lowers the count of `mi`. Returns false if it has none. */
+function takeOne(counts: Map<Instr, number>, mi: Instr): boolean {
+  const count = counts.get(mi) ?? 0;
+  if (count > 1) counts.set(mi, count - 1);
+  else counts.delete(mi);
+  return count > 0;
 }
 
 function rename(user: Instr, from: Reg, to: Reg): void {

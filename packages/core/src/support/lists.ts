@@ -5,3 +5,12 @@ export function shortList<T>(): T[] {
   list.pop();
   return list as T[];
 }
+
+/** Likewise with room for three small integers, which V8 stores more plainly than other values. */
+export function shortNumberList(): number[] {
+  const list = [0, 0, 0];
+  list.pop();
+  list.pop();
+  list.pop();
+  return list;
+}

@@ -68,6 +68,8 @@ export function forwardConstant(f: Folder, move: Instr, constant: Constant): voi
   for (const holder of holders) {
     const isOnlyUse = f.regs.hasOneUse(holder.reg);
     for (const user of f.regs.users(holder.reg)) {
+      // Nothing folds into a phi, which may have very many operands.
+      if (user.opcode.isPhi) continue;
       const isSequence = user.opcode === Pseudo.REG_SEQUENCE;
       if (isSequence && !isVirtual(user.reg(0))) continue;
       if (isSequence) forwardSplat(f, user);

@@ -22,6 +22,7 @@ export function forwardRegister(f: Folder, copy: Instr, { reg, subReg, flags }: 
   const dependsOnLanes = readsPhysical(copy, R.exec);
 
   for (const user of f.regs.users(result)) {
+    if (user.opcode.isPhi) continue;
     if (dependsOnLanes ? !sameLanes(copy, user) : broadcasts && carriesOutOfLoop(copy, user)) continue;
     for (let i = 0; i < user.numExplicit; i++) {
       if (user.reg(i) !== result || !user.isUse(i) || user.subReg(i)) continue;

@@ -41,6 +41,9 @@ export class Assigner {
   private readonly piecesAt = new Map<number, LiveRange>();
   /** The calls that the present range lives across. */
   private crossed: readonly Clobber[] = [];
+  /** The registers that moves suggest for the present range, and beside them the copying that each would save. */
+  private readonly suggestions: Reg[] = [];
+  private readonly savings: number[] = [];
 
   constructor(
     private readonly fn: MachineFunction,
@@ -53,7 +56,9 @@ export class Assigner {
 
   /** Returns all ranges and pieces. Those that have no register have been split. */
   run(): readonly LiveRange[] {
-    for (const range of this.liveness.ranges) {
+    const { ranges } = this.liveness;
+    for (let n = 0; n < ranges.length; n++) {
+      const range = ranges[n];
       if (!range || range.whole !== range) continue;
       findConstants(range, this.timeline, this.liveness);
       this.enqueue(range);
@@ -176,24 +181,28 @@ export class Assigner {
   /** The free register that saves the most copying, or `NO_REG`. */
   private freeHint(range: LiveRange): Reg {
     const { strands, hint, regClass } = range;
-    let savings: Map<Reg, number> | undefined;
+    const { suggestions, savings } = this;
+    let count = 0;
     for (let k = 0; k < strands.length; k++) {
       const { mentions } = strands[k];
       for (let i = 0; i < mentions.length; i++) {
         const reg = mentions[i] & Access.Copy ? this.suggestedBy(range, mentions[i]) : NO_REG;
         if (reg === NO_REG) continue;
-        savings ??= new Map();
-        savings.set(reg, (savings.get(reg) ?? 0) + this.timeline.spanAt(indexOf(mentions[i])).frequency);
+        let n = 0;
+        while (n < count && suggestions[n] !== reg) n++;
+        if (n === count) {
+          suggestions[count] = reg;
+          savings[count++] = 0;
+        }
+        savings[n] += this.timeline.spanAt(indexOf(mentions[i])).frequency;
       }
     }
     let best = NO_REG;
     let most = 0;
-    if (savings) {
-      for (const [reg, saving] of savings) {
-        if (saving <= most || !this.fits(reg, range)) continue;
-        best = reg;
-        most = saving;
-      }
+    for (let n = 0; n < count; n++) {
+      if (savings[n] <= most || !this.fits(suggestions[n], range)) continue;
+      best = suggestions[n];
+      most = savings[n];
     }
     if (best !== NO_REG || hint === NO_REG) return best;
     return this.tuples.pool.candidates(regClass).allowed[hint] === 1 && this.fits(hint, range) ? hint : NO_REG;

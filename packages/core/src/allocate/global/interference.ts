@@ -14,6 +14,8 @@ const NAMED = -1;
 export class Clobber {
   /** A segment for each call, at the position where it reads. */
   readonly calls: number[] = [];
+  /** A list of just this, for the many ranges that cross no other. */
+  readonly alone: readonly Clobber[] = [this];
   /** By register: 1 if it is preserved, -1 if not, and 0 until that is asked. */
   private readonly verdicts: Int8Array;
 
@@ -80,7 +82,7 @@ export class Interference {
         for (let i = 0; !crosses && i < segments.length; i += STRIDE)
           crosses = clobber.interrupts(segments[i], segments[i + 1]);
       }
-      if (crosses) crossed = crossed.concat(clobber);
+      if (crosses) crossed = crossed === NO_CALLS ? clobber.alone : crossed.concat(clobber);
     }
     return crossed;
   }
@@ -177,7 +179,9 @@ export class Interference {
 
   private read(reg: Reg, until: number): void {
     if (this.pool.isReserved(reg)) return;
-    for (const unit of this.file.units(reg)) {
+    const units = this.file.units(reg);
+    for (let n = 0; n < units.length; n++) {
+      const unit = units[n];
       if (this.liveUntil[unit] > 0) continue;
       this.liveUntil[unit] = until;
       this.opened.push(unit);
@@ -187,8 +191,9 @@ export class Interference {
   private write(mi: Instr, i: number, index: number): void {
     if (this.pool.isReserved(mi.reg(i))) return;
     const start = positionOf(index, mi.hasRegFlag(i, RegFlag.EarlyClobber) ? Phase.Read : Phase.Write);
-    for (const unit of this.file.units(mi.reg(i))) {
-      this.reserve(unit, start, this.liveUntil[unit] || positionOf(index, Phase.After));
+    const units = this.file.units(mi.reg(i));
+    for (let n = 0; n < units.length; n++) {
+      this.reserve(units[n], start, this.liveUntil[units[n]] || positionOf(index, Phase.After));
     }
   }
 

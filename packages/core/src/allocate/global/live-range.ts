@@ -1,6 +1,7 @@
 // What the allocator gives a register to: the life of a value, or a piece of one.
 import type { Instr } from '../../ir/instr.js';
 import { NO_REG, type Reg } from '../../ir/register.js';
+import { shortNumberList } from '../../support/lists.js';
 import type { RegClass } from '../../target/registers.js';
 import type { SpillSlot } from '../spill-slot.js';
 import type { SegmentSet } from './segments.js';
@@ -39,8 +40,8 @@ export function firstMentionFrom(mentions: readonly number[], index: number): nu
 
 /** The life of one unit of a tuple, or of all of any other register. Its lists are sorted. */
 export class Strand {
-  segments: number[] = [];
-  mentions: number[] = [];
+  segments: number[] = shortNumberList();
+  mentions: number[] = shortNumberList();
   /** The strand that this is a piece of, or itself. */
   readonly whole: Strand;
   /** Of a piece: the positions at which it is reloaded, or made again. */

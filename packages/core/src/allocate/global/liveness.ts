@@ -58,7 +58,8 @@ export class Liveness {
     this.blocks = new Int32Array(spans.length);
     this.budget = FREE_STEPS + STEPS_PER_INSTRUCTION * code.length;
     for (let index = 0; index < code.length; index++) if (code[index]) this.note(timeline.instr(index), index);
-    for (const range of this.ranges) {
+    for (let n = 0; n < this.ranges.length; n++) {
+      const range = this.ranges[n];
       for (let k = 0; range && k < range.strands.length; k++) this.follow(range.strands[k], range.strands.length > 1);
     }
   }
@@ -125,6 +126,7 @@ export class Liveness {
   }
 
   private follow(strand: Strand, isPart: boolean): void {
+    if (this.followTemporary(strand)) return;
     const writes = this.findMentionedBlocks(strand);
     if (writes === 0 && isPart) {
       // A part that is never written needs no register, whoever reads the tuple.
@@ -132,6 +134,18 @@ export class Liveness {
     } else if (this.findLiveBlocks()) this.trace(strand, writes === 1 && this.liveIn[0] !== this.stamp);
     else this.sketch(strand);
     this.valueCount++;
+  }
+
+  /** Most strands are written once and then read in the same block. Returns false for any other. */
+  private followTemporary({ mentions, segments }: Strand): boolean {
+    const last = mentions.length - 1;
+    if (last < 1 || mentions[0] & (Access.Read | Access.EarlyClobber)) return false;
+    const from = indexOf(mentions[0]);
+    const to = indexOf(mentions[last]);
+    if (this.timeline.spanAt(from) !== this.timeline.spanAt(to)) return false;
+    for (let i = 1; i <= last; i++) if (mentions[i] & Access.Write) return false;
+    segments.push(positionOf(from, Phase.Write), positionOf(to, Phase.Write), this.valueCount++);
+    return true;
   }
 
   /** Returns how many instructions write it. */

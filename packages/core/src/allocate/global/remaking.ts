@@ -14,12 +14,16 @@ export function findConstants(range: LiveRange, timeline: Timeline, liveness: Li
     const mi = timeline.instr(def);
     const bits = liveness.bitsOf(mi, 0);
     if (bits === range.strandBits) strands[k].constant = mi;
-    else if (k === 0 && bits === range.regClass.bits && strands.every((each) => onlyDefinition(each) === def)) {
+    else if (k === 0 && bits === range.regClass.bits && definesAll(def, strands)) {
       range.strands = [twist(strands)];
       range.strands[0].constant = mi;
       return;
     }
   }
+}
+
+function definesAll(def: number, strands: readonly Strand[]): boolean {
+  return strands.every((strand) => onlyDefinition(strand) === def);
 }
 
 function onlyDefinition({ mentions }: Strand): number {

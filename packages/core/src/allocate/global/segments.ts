@@ -63,12 +63,13 @@ export class SegmentSet {
     this.start = start;
     this.end = end;
     this.tag = tag;
-    if (end > this.horizon) this.horizon = end;
+    const isLast = end > this.horizon;
+    if (isLast) this.horizon = end;
     if (this.size++ === 0) {
       chunks.push([start, end, tag]);
       return;
     }
-    const index = this.chunkFor(start);
+    const index = isLast ? chunks.length - 1 : this.chunkFor(start);
     const chunk = chunks[index];
     let at = chunk.length;
     chunk.push(start, end, tag);
