@@ -77,13 +77,15 @@ function judgeDifferences(judge, records, theirs, ours) {
     const lane = (side, i) => readLane(side, outputs[i].offset, outputs[i].bytes);
     const differing = [...outputs.keys()].filter((i) => lane(their, i) !== lane(our, i));
     const refused = (side, seen) => differing.find((i) => !allows(seen[i], lane(side, i), outputs[i]));
-    const seen = judge.outcomes(record, (sofar) => (refused(our, sofar) ?? refused(their, sofar)) === undefined);
+    // One fault of llc's is enough, and each costs every run of the interpreter.
+    const sides = finding.verdict === Verdict.Theirs ? [our] : [our, their];
+    const seen = judge.outcomes(record, (sofar) => sides.every((side) => refused(side, sofar) === undefined));
     hasDefinedLane ||= seen.some((lanes) => !lanes.includes(POISON));
     const describe = (verdict, i) => ({
       verdict,
       detail: `${outputs[i].name} is ${hex(lane(our, i))}, llc's is ${hex(lane(their, i))} and the interpreter's is ${hex(seen[i][0])}, for (${describeArguments(layout, record)})`,
     });
-    const [ourFault, theirFault] = [refused(our, seen), refused(their, seen)];
+    const [ourFault, theirFault] = sides.map((side) => refused(side, seen));
     if (ourFault !== undefined) return describe(Verdict.Wrong, ourFault);
     if (theirFault !== undefined) finding = describe(Verdict.Theirs, theirFault);
   }
