@@ -4,9 +4,74 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+overrides:
+  '@gisel/builder': workspace:*
+  '@gisel/cli': workspace:*
+  '@gisel/core': workspace:*
+  '@gisel/filecheck': workspace:*
+  '@gisel/llvm-ir': workspace:*
+  '@gisel/mir-io': workspace:*
+  '@gisel/pass-view': workspace:*
+  '@gisel/sim-amdgpu': workspace:*
+  '@gisel/target-amdgpu': workspace:*
+  '@gisel/target-kit': workspace:*
+  '@gisel/target-mips': workspace:*
+
 importers:
 
   .:
+    dependencies:
+      '@gisel/builder':
+        specifier: workspace:*
+        version: link:packages/builder
+      '@gisel/cli':
+        specifier: workspace:*
+        version: link:packages/cli
+      '@gisel/core':
+        specifier: workspace:*
+        version: link:packages/core
+      '@gisel/filecheck':
+        specifier: workspace:*
+        version: link:packages/filecheck
+      '@gisel/llvm-ir':
+        specifier: workspace:*
+        version: link:packages/llvm-ir
+      '@gisel/mir-io':
+        specifier: workspace:*
+        version: link:packages/mir-io
+      '@gisel/pass-view':
+        specifier: workspace:*
+        version: link:packages/pass-view
+      '@gisel/sim-amdgpu':
+        specifier: workspace:*
+        version: link:packages/sim-amdgpu
+      '@gisel/target-amdgpu':
+        specifier: workspace:*
+        version: link:packages/target-amdgpu
+      '@gisel/target-kit':
+        specifier: workspace:*
+        version: link:packages/target-kit
+      '@gisel/target-mips':
+        specifier: workspace:*
+        version: link:packages/target-mips
+      '@msgpack/msgpack':
+        specifier: 3.1.3
+        version: 3.1.3
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      diff:
+        specifier: 10.0.1
+        version: 10.0.1
+      reflect-metadata:
+        specifier: 0.2.2
+        version: 0.2.2
+      tsyringe:
+        specifier: 4.10.0
+        version: 4.10.0
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
     devDependencies:
       '@changesets/cli':
         specifier: 2.31.1
@@ -57,16 +122,16 @@ importers:
   examples/gpu-kernel:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/core
       '@gisel/llvm-ir':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/llvm-ir
       '@gisel/sim-amdgpu':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/sim-amdgpu
       '@gisel/target-amdgpu':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/target-amdgpu
 
   examples/playground:
@@ -78,22 +143,22 @@ importers:
         specifier: 6.9.8
         version: 6.9.8
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/core
       '@gisel/llvm-ir':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/llvm-ir
       '@gisel/mir-io':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/mir-io
       '@gisel/pass-view':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/pass-view
       '@gisel/target-amdgpu':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/target-amdgpu
       '@gisel/target-mips':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/target-mips
       codemirror:
         specifier: 6.0.2
@@ -105,25 +170,25 @@ importers:
   examples/plugins:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/core
 
   examples/target-riscv:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/core
 
   examples/toy-language:
     dependencies:
       '@gisel/builder':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/builder
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/core
       '@gisel/target-mips':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../../packages/target-mips
       gisel-target-riscv:
         specifier: ^0.1.0
@@ -132,52 +197,52 @@ importers:
   packages/bench:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../core
       '@gisel/filecheck':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../filecheck
       '@gisel/llvm-ir':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../llvm-ir
       '@gisel/target-mips':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../target-mips
 
   packages/builder:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../core
 
   packages/cli:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../core
       '@gisel/filecheck':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../filecheck
       '@gisel/llvm-ir':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../llvm-ir
       '@gisel/mir-io':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../mir-io
       '@gisel/pass-view':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../pass-view
       '@gisel/sim-amdgpu':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../sim-amdgpu
       '@gisel/target-amdgpu':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../target-amdgpu
       '@gisel/target-kit':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../target-kit
       '@gisel/target-mips':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../target-mips
       commander:
         specifier: 14.0.3
@@ -201,16 +266,16 @@ importers:
   packages/llvm-ir:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../core
 
   packages/mir-io:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../core
       '@gisel/llvm-ir':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../llvm-ir
       yaml:
         specifier: 2.9.1
@@ -219,7 +284,7 @@ importers:
   packages/pass-view:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../core
       diff:
         specifier: 10.0.1
@@ -228,17 +293,17 @@ importers:
   packages/prover:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../core
       z3-solver:
         specifier: 5.2.0
         version: 5.2.0
     devDependencies:
       '@gisel/target-amdgpu':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../target-amdgpu
       '@gisel/target-mips':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../target-mips
 
   packages/sim-amdgpu:
@@ -250,26 +315,26 @@ importers:
   packages/target-amdgpu:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../core
     devDependencies:
       '@gisel/llvm-ir':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../llvm-ir
       '@gisel/sim-amdgpu':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../sim-amdgpu
 
   packages/target-kit:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../core
 
   packages/target-mips:
     dependencies:
       '@gisel/core':
-        specifier: ^0.1.0
+        specifier: workspace:*
         version: link:../core
 
 packages:

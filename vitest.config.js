@@ -4,6 +4,8 @@ import { defineConfig } from 'vitest/config';
 const packages = join(import.meta.dirname, 'packages');
 
 export default defineConfig({
+  // An example in the docs injects a parameter.
+  oxc: { decorator: { legacy: true } },
   resolve: {
     // Tests see every package as source, so that they share one copy of core.
     alias: [
@@ -14,6 +16,7 @@ export default defineConfig({
   test: {
     include: ['{packages,examples}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
     isolate: false,
+ maxWorkers: '100%',
     testTimeout: 180_000,
     hookTimeout: 180_000,
   },

@@ -1,0 +1,93 @@
+// The packages as others get them: packed, or installed from git. These tests need the npm registry.
+import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { publint } from 'publint';
+import { formatMessage } from 'publint/utils';
+import { build } from 'vite';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { publishedPackages } from '../scripts/workspace.mjs';
+import { mustRun, root, scratchFolder } from './support/tools.js';
+
+const INSTALLING_MS = 900_000;
+const scratch = scratchFolder();
+const rootManifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const [, readmeExample] = /^```ts\n(.*?)^```/ms.exec(readFileSync(join(root, 'README.md'), 'utf8'));
+
+function project(name: string, ...packages: string[]) {
+  const cwd = join(scratch, name);
+  const inside = (...command: string[]) => mustRun(command, { cwd, timeout: INSTALLING_MS });
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ type: 'module' }));
+  inside('npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', ...packages);
+  return { cwd, inside };
+}
+
+function expectItCompiles({ cwd, inside }) {
+  expect(inside('npx', '--no', 'gisel', 'llc', join(root, 'examples/collatz.ll'), '-o', '-')).toContain('\nsteps:');
+  writeFileSync(join(cwd, 'example.ts'), readmeExample);
+  inside(process.execPath, join(root, 'node_modules/typescript/bin/tsc'), '--strict', '--module', 'nodenext', 'example.ts');
+  expect(inside(process.execPath, 'example.js')).toMatch(/addu\s/);
+}
+
+describe('the tarballs', () => {
+  const folder = join(scratch, 'tarballs');
+  const tarballs = () => readdirSync(folder).map((file) => join(folder, file));
+  let installed;
+  beforeAll(() => {
+    const filters = publishedPackages().map(({ manifest }) => `--filter=${manifest.name}`);
+    mustRun([join(root, 'node_modules/.bin/pnpm'), ...filters, 'pack', '--pack-destination', folder], { cwd: root });
+    // The prover brings z3, which is large.
+    installed = project('packed', ...tarballs().filter((path) => !path.includes('gisel-prover')));
+  }, INSTALLING_MS);
+
+  test('are clean, and each has a README, a licence and source maps', async () => {
+    expect(tarballs()).toHaveLength(publishedPackages().length);
+    for (const path of tarballs()) {
+      const { messages, pkg } = await publint({ pack: { tarball: new Uint8Array(readFileSync(path)).buffer } });
+      expect(messages.map((message) => formatMessage(message, pkg)), path).toEqual([]);
+      const wanted = ['README.md', 'LICENSE', 'dist/index.js.map'].map((file) => `package/${file}`);
+      expect(mustRun(['tar', 'tzf', path]).split('\n'), path).toEqual(expect.arrayContaining(wanted));
+    }
+  });
+
+  test("give the command, and the README's example under tsc --strict", () => expectItCompiles(installed));
+
+  test('start a target whose own tests pass', () => {
+    installed.inside('npx', '--no', 'gisel', 'target', 'new', 'mine');
+    expect(mustRun(['npm', 'test'], { cwd: join(installed.cwd, 'mine') })).toMatch(/[1-9]\d* passed.*\b0 findings/s);
+  });
+
+  test('core, the IR reader and MIPS make under 300 kB for a browser, gzipped', async () => {
+    const entry = join(installed.cwd, 'all.js');
+    writeFileSync(entry, ['core', 'llvm-ir', 'target-mips'].map((name) => `export * from '@gisel/${name}';\n`).join(''));
+    const options = { write: false, rolldownOptions: { input: entry, preserveEntrySignatures: 'strict' } };
+    const { output } = await build({ root: installed.cwd, configFile: false, logLevel: 'error', build: options });
+    const code = output.map((chunk) => chunk.code).join('');
+    expect(code).toContain('mipsel-linux-gnu');
+    expect(code).not.toMatch(/["'`]node:/);
+    expect(gzipSync(code).length).toBeLessThan(300_000);
+  });
+});
+
+test('the root lists what the packages depend on, since npm reads only its list when it installs from git', () => {
+  for (const { manifest } of publishedPackages()) {
+    if (!(manifest.name in rootManifest.dependencies)) continue;
+    for (const [name, version] of Object.entries(manifest.dependencies ?? {})) {
+      expect(rootManifest.dependencies[name], name).toBe(name.startsWith('@gisel/') ? `file:packages/${name.slice(7)}` : version);
+    }
+  }
+});
+
+test('the repository installs from git', { timeout: INSTALLING_MS }, () => {
+  // A copy, so that changes count before they are committed.
+  const cwd = join(scratch, 'repository');
+  const isSource = (path: string) => !/^(?:node_modules|dist|\.git|\.turbo|\.code-cache)$/.test(basename(path));
+  cpSync(root, cwd, { recursive: true, filter: isSource });
+  const git = (...args: string[]) => mustRun(['git', '-c', 'user.name=test', '-c', 'user.email=', ...args], { cwd });
+  git('init');
+  git('add', '.');
+  git('commit', '--no-gpg-sign', '--no-verify', '--message=Copy');
+  expectItCompiles(project('cloned', `git+${pathToFileURL(cwd)}`));
+});
