@@ -3,7 +3,7 @@ import { join } from 'node:path';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 
-/** An esbuild plugin. It writes the licences of the libraries that a bundle takes in to dist/LICENSES.txt. */
+/** An esbuild plugin. It writes the licences of the libraries that a bundle takes in to dist/THIRD-PARTY.txt. */
 export const bundledLicences = {
   name: 'bundled-licences',
   setup(build) {
@@ -17,7 +17,7 @@ export const bundledLicences = {
       );
       if (texts.length === 0) return;
       mkdirSync('dist', { recursive: true });
-      writeFileSync('dist/LICENSES.txt', texts.join('\n\n'));
+      writeFileSync('dist/THIRD-PARTY.txt', texts.join('\n\n'));
     });
   },
 };

@@ -27,7 +27,14 @@ function project(name: string, ...packages: string[]) {
 function expectItCompiles({ cwd, inside }) {
   expect(inside('npx', '--no', 'gisel', 'llc', join(root, 'examples/collatz.ll'), '-o', '-')).toContain('\nsteps:');
   writeFileSync(join(cwd, 'example.ts'), readmeExample);
-  inside(process.execPath, join(root, 'node_modules/typescript/bin/tsc'), '--strict', '--module', 'nodenext', 'example.ts');
+  inside(
+    process.execPath,
+    join(root, 'node_modules/typescript/bin/tsc'),
+    '--strict',
+    '--module',
+    'nodenext',
+    'example.ts',
+  );
   expect(inside(process.execPath, 'example.js')).toMatch(/addu\s/);
 }
 
@@ -46,7 +53,10 @@ describe('the tarballs', () => {
     expect(tarballs()).toHaveLength(publishedPackages().length);
     for (const path of tarballs()) {
       const { messages, pkg } = await publint({ pack: { tarball: new Uint8Array(readFileSync(path)).buffer } });
-      expect(messages.map((message) => formatMessage(message, pkg)), path).toEqual([]);
+      expect(
+        messages.map((message) => formatMessage(message, pkg)),
+        path,
+      ).toEqual([]);
       const wanted = ['README.md', 'LICENSE', 'dist/index.js.map'].map((file) => `package/${file}`);
       expect(mustRun(['tar', 'tzf', path]).split('\n'), path).toEqual(expect.arrayContaining(wanted));
     }
@@ -61,7 +71,10 @@ describe('the tarballs', () => {
 
   test('core, the IR reader and MIPS make under 300 kB for a browser, gzipped', async () => {
     const entry = join(installed.cwd, 'all.js');
-    writeFileSync(entry, ['core', 'llvm-ir', 'target-mips'].map((name) => `export * from '@gisel/${name}';\n`).join(''));
+    writeFileSync(
+      entry,
+      ['core', 'llvm-ir', 'target-mips'].map((name) => `export * from '@gisel/${name}';\n`).join(''),
+    );
     const options = { write: false, rolldownOptions: { input: entry, preserveEntrySignatures: 'strict' } };
     const { output } = await build({ root: installed.cwd, configFile: false, logLevel: 'error', build: options });
     const code = output.map((chunk) => chunk.code).join('');
@@ -75,7 +88,9 @@ test('the root lists what the packages depend on, since npm reads only its list 
   for (const { manifest } of publishedPackages()) {
     if (!(manifest.name in rootManifest.dependencies)) continue;
     for (const [name, version] of Object.entries(manifest.dependencies ?? {})) {
-      expect(rootManifest.dependencies[name], name).toBe(name.startsWith('@gisel/') ? `file:packages/${name.slice(7)}` : version);
+      expect(rootManifest.dependencies[name], name).toBe(
+        name.startsWith('@gisel/') ? `file:packages/${name.slice(7)}` : version,
+      );
     }
   }
 });
