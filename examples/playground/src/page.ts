@@ -28,7 +28,10 @@ function offerCpus(names: readonly string[], chosen: string): void {
 function schedule(): void {
   status.textContent = 'Compiling…';
   // A compile of what has changed since is of no use, and may be a long one.
-  if (isBusy) worker = void worker?.terminate();
+  if (isBusy) {
+    worker?.terminate();
+    worker = undefined;
+  }
   isBusy = false;
   clearTimeout(timer);
   timer = window.setTimeout(() => {

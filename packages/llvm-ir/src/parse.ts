@@ -52,6 +52,7 @@ function open(ir: IRModule, machine: Machine): { module: Module; bodies: Functio
     bodies.push({ symbol, translate: () => translateFunction(context, global, symbol) });
   }
   const bySymbol = lazy(() => new Map(bodies.map((body) => [body.symbol, body])));
-  context.module.preview = (symbol) => bySymbol().get(symbol)?.translate();
+  const preview: Module['preview'] = (symbol) => bySymbol().get(symbol)?.translate();
+  context.module.preview = preview;
   return { module: context.module, bodies };
 }
