@@ -20,6 +20,12 @@ const present = { drift: () => 0, bounds: new Map(), mayRoundTwice: new Set() };
 
 const power = (a, b) => (a === 1 || (a === -1 && Math.abs(b) === Infinity) ? 1 : a ** b);
 
+/** Whether the function lets a denormal source or result of this format be taken for zero. */
+function mayFlush({ symbol: { attributes } }, { bits }) {
+  const mode = (bits === 32 && attributes.get('denormal-fp-math-f32')) || attributes.get('denormal-fp-math');
+  return /preserve-sign|positive-zero/.test(mode ?? '');
+}
+
 function inexactOperations({ floating, Real }) {
   const row = (opcode, compute, isExact) => [
     opcode,
@@ -40,7 +46,15 @@ function inexactOperations({ floating, Real }) {
     const roundsTwice = present.mayRoundTwice.has(mi.position) && present.drift() < 0;
     return (roundsTwice ? a.times(b).rounded(floatFormatOfSize(results[0].elementBits)) : a.times(b)).plus(c);
   };
+  const remainder = ([a, b], { mi, results }) => {
+    const format = floatFormatOfSize(results[0].elementBits);
+    const flushes = present.drift() !== 0 && mayFlush(mi.fn, format);
+    const isDenormal = (x) => x.isFinite && x.exponent <= Real.decode(format, 1n).scale + format.fractionBits;
+    const flushed = (x) => (flushes && isDenormal(x) ? Real.of(0).withSign(x.isNegative) : x);
+    return flushed(flushed(a).remainder(flushed(b)));
+  };
   return [
+    [G.FREM, floating('f=ff', remainder)],
     [G.FMA, floating('f=fff', multiplyAdd)],
     row(G.FDIV, (a, b) => a.over(b), true),
     row(G.FSQRT, (a) => a.squareRoot(), true),
@@ -103,6 +117,7 @@ export function allows(seen, value, { bytes, isFloat }) {
   if (!isFloat) return differsInOpenBits;
   const [number, ...numbers] = [value, ...seen].map((lane) => numberOf(lane, 8 * bytes));
   if (numbers.every(Number.isNaN)) return Number.isNaN(number) && differsInOpenBits;
+  if (Number.isNaN(number) && numbers.some(Number.isNaN)) return true;
   return differsInOpenBits || (numbers.some((each) => each < number) && numbers.some((each) => each > number));
 }
 

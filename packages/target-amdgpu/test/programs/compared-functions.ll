@@ -45,6 +45,16 @@ define <2 x float> @rough_quotient(<2 x float> %x, <2 x float> %y) {
   ret <2 x float> %r
 }
 
+define half @rough_remainder(half %x, half %y) {
+  %r = frem fast half %x, %y ; wrong: frem fast half %y, %x
+  ret half %r
+}
+
+define float @flushed_remainder(float %x, float %y) "denormal-fp-math-f32"="preserve-sign,preserve-sign" {
+  %r = frem float %x, %y ; wrong: frem afn float %x, %y
+  ret float %r
+}
+
 define void @to_local(ptr addrspace(3) %p, i32 %i) {
   %slot = getelementptr i16, ptr addrspace(3) %p, i32 %i ; wrong: getelementptr i32, ptr addrspace(3) %p, i32 %i
   store i16 7, ptr addrspace(3) %slot, align 1

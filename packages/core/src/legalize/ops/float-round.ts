@@ -51,11 +51,12 @@ const lowerFractionAndWhole: Expansion = (b, mi) => {
   b.binary(G.FCOPYSIGN, fraction, magnitude, x);
 };
 
+/** The flags are not handed on: a rough quotient puts the result off by a whole divisor, and 1 / y may overflow. */
 const lowerRoughRemainder: Expansion = (b, mi) => {
   const [result, x, y] = mi.regs(0);
-  const [type, { flags }] = [mi.type(0), mi];
-  const quotient = b.unary(G.INTRINSIC_TRUNC, type, b.binary(G.FDIV, type, x, y, flags), flags);
-  b.ternary(G.FMA, result, b.unary(G.FNEG, type, quotient, flags), y, x, flags);
+  const type = mi.type(0);
+  const quotient = b.unary(G.INTRINSIC_TRUNC, type, b.binary(G.FDIV, type, x, y));
+  b.ternary(G.FMA, result, b.unary(G.FNEG, type, quotient), y, x);
 };
 
 /** Long division: each turn takes off the divisor times the largest power of two that fits, which is exact. */
