@@ -15,7 +15,7 @@ const LEVELS = [
 type Operator = { [Level in 0 | 1 | 2]: (typeof LEVELS)[Level][keyof (typeof LEVELS)[Level]] }[0 | 1 | 2];
 
 export function compile(file: string, text: string): ModuleBuilder {
-  const program = new Program(new Tokens(file, text), new ModuleBuilder(file, text));
+  const program = new Program(new Tokens(file, text), new ModuleBuilder({ file, text }));
   program.read();
   return program.module;
 }

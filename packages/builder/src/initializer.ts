@@ -93,7 +93,7 @@ class DataWriter {
     const format = bits === 32 ? FloatFormats.float : FloatFormats.double;
     const pattern = type.kind === 'float' ? FloatConstant.of(format, data as number).bits : BigInt(data as Literal);
     for (let i = 0; i < bytes; i++) {
-      const place = layouts.dataLayout.bigEndian ? bytes - 1 - i : i;
+      const place = layouts.dataLayout.isBigEndian ? bytes - 1 - i : i;
       this.bytes.push(Number(BigInt.asUintN(8, BigInt.asUintN(bits, pattern) >> BigInt(8 * place))));
     }
     this.offset += bytes;

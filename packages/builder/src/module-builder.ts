@@ -36,6 +36,9 @@ export interface GlobalOptions {
 }
 
 export interface ModuleOptions {
+  /** The file that the program comes from, and its text, for errors to point into. */
+  readonly file?: string;
+  readonly text?: string;
   /** Writes the positions in the text as a line table, for debuggers and profilers. */
   readonly lineTables?: boolean;
 }
@@ -90,13 +93,8 @@ export class ModuleBuilder implements ModuleSource {
   private readonly functions = new Map<Callee, Func>();
   private readonly strings = new Map<string, Address>();
 
-  /** The file that the program comes from, and its text, are for errors to point into. */
-  constructor(
-    file = 'module',
-    text = '',
-    private readonly options: ModuleOptions = {},
-  ) {
-    this.source = new SourceFile(file, text);
+  constructor(private readonly options: ModuleOptions = {}) {
+    this.source = new SourceFile(options.file ?? 'module', options.text ?? '');
   }
 
   /** Unless `define` gives it a body, the linker must find it elsewhere. */

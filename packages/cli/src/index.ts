@@ -4,7 +4,7 @@ import { processIO } from './process-io.js';
 
 export { runCommand } from './commands.js';
 
-/** Runs `gisel` in this process, and sets its exit status. */
+/** @internal Runs `gisel` in this process, and sets its exit status. */
 export async function main(args: readonly string[]): Promise<{ inputBytes: number }> {
   process.exitCode = await runCommand(args, processIO());
   return { inputBytes: inputTally.bytes };

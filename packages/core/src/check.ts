@@ -15,14 +15,7 @@ export type { Real } from './check/interpret/real.js';
 export { type Operation, type OperationRow, type Step, Trap, UndefinedBehavior } from './check/interpret/step.js';
 export { type Lane, POISON, type Value } from './check/interpret/value.js';
 export { Counterexample, type RefinementOptions } from './check/refinement.js';
-export { type RewriteReport, type RuleOptions, checkRule, scalarTypings } from './check/check-rule.js';
-export { findCombineCycles } from './check/combine-cycles.js';
-export {
-  type ListedLegalityRule,
-  type ListedPattern,
-  type PatternList,
-  legalityChains,
-  patternLists,
-} from './check/rule-lists.js';
-export { neutralPipelines } from './check/neutral-target.js';
-export type { Typing } from './check/typings.js';
+export { type RewriteReport, type RuleOptions, checkRule } from './check/check-rule.js';
+
+/** @internal */
+export * from './check/internal.js';

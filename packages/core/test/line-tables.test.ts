@@ -97,7 +97,7 @@ describeWith(
 
     test("the builder's positions, on request", () => {
       function build(lineTables: boolean) {
-        const module = new ModuleBuilder('sum.calc', 'sum x =\n\n  x * x', { lineTables });
+        const module = new ModuleBuilder({ file: 'sum.calc', text: 'sum x =\n\n  x * x', lineTables });
         module.defineFunction('sum', { params: [T.i32], result: T.i32 }, (f, x) => f.return(f.at(13).mul(x, x)));
         writeFileSync(object, createPipeline({ target: mips }).emitObject(module));
         const address = /(\w+):.*\tmul\t/.exec(disassemble(object))?.[1];

@@ -16,7 +16,7 @@ import { ModuleContext } from './translate/module-context.js';
 
 /** A module of LLVM IR, ready for any number of pipelines. */
 export interface IRSource extends ModuleSource {
-  /** The module as it was written. */
+  /** @internal The module as it was written. */
   readonly ir: IRModule;
 }
 

@@ -35,13 +35,14 @@ import { intrinsic } from './intrinsics.js';
 import { legality } from './legalize/index.js';
 import { signPowers } from './legalize/signed-powers.js';
 import { mir } from './mir.js';
-import { optimiseHints } from './optimise-hints.js';
+import { optimizeHints } from './optimize-hints.js';
 import { cpus, defaultCpu, defaultFeatures, features } from './processors.js';
 import { registers } from './registers.js';
 import { selection } from './select/index.js';
 import { semantics } from './semantics/index.js';
 import { verifyInstr } from './verify.js';
 
+/** @internal For the prover's report. */
 export { amdgpuCombines } from './combine/index.js';
 
 export const amdgpu: Target = {
@@ -82,7 +83,7 @@ export const amdgpu: Target = {
   legality,
   combineHints,
   valueFacts,
-  optimiseHints,
+  optimizeHints,
   semantics,
   checking,
 
@@ -93,12 +94,9 @@ export const amdgpu: Target = {
 
   passes: ({ optLevel }) => ({
     beforeLegalize: [preLegalizerCombiner, placeEntryInputs, adjustAllocations, signPowers],
-
     afterLegalize: [postLegalizerCombiner],
     beforeBanks: [markDivergence],
-
     afterBanks: [boundIndices, regBankCombiner],
-
     afterSelect: optLevel > 0 ? [foldConditions, foldOperands, placeLiterals] : [],
     beforeAllocate: optLevel > 0 ? [protectClauses] : [],
     afterPhis: [lowerDivergence],

@@ -117,8 +117,8 @@ test('the report is short unless it is asked for in full', () => {
   expect(formatReport(report)).toMatch(
     /^Cannot be legalized:\n.* {2}G_FSIN\n( {4}\{[^\n]*\n){3} {4}and \d+ more\n {4}fix: /s,
   );
-  expect(formatReport(report, { isFull: true })).toMatch(/only doubles matter \(\d+ cases\)/);
-  expect(formatReport(report, { isFull: true })).not.toMatch(/and \d+ more/);
+  expect(formatReport(report, { verbose: true })).toMatch(/only doubles matter \(\d+ cases\)/);
+  expect(formatReport(report, { verbose: true })).not.toMatch(/and \d+ more/);
 });
 
 test('every opcode has a trial that the verifier accepts', () => {

@@ -24,8 +24,8 @@ import { expandAtomics } from './select/atomics.js';
 import { selection } from './select/index.js';
 import { checkSubtarget, cpus, features } from './subtarget.js';
 
+/** @internal For the prover's report. */
 export { mipsCombines } from './combine/index.js';
-export { MIPS } from './instructions/index.js';
 
 const ARCHITECTURES = ['mipsel', 'mips', 'mipsisa32r6el', 'mipsisa32r6'];
 
@@ -52,7 +52,7 @@ export const mips: Target = {
   semantics,
   checking,
 
-  optimiseHints: { foldsOffset: (_, offset) => offset >= -0x8000 && offset < 0x7ff8, mostInlinedStores: 12 },
+  optimizeHints: { foldsOffset: (_, offset) => offset >= -0x8000 && offset < 0x7ff8, mostInlinedStores: 12 },
   legality,
   intrinsic: msaIntrinsic,
   banks,
@@ -65,13 +65,8 @@ export const mips: Target = {
 
   passes: ({ optLevel }) => ({
     beforeLegalize: optLevel > 0 ? [preLegalizerCombiner, wideCombiner] : [preLegalizerCombiner],
-
     afterLegalize: [postLegalizerCombiner],
-
     afterSelect: optLevel > 0 ? [foldOperands, callThroughT9] : [callThroughT9],
-
-    afterAllocate: [],
-
     beforeEmit: [expandAtomics, fillDelaySlots, expandBranches],
   }),
 };

@@ -71,8 +71,8 @@ export const inlineAssembly: InlineAssemblyRules = {
     x: ofConstant((value) => `0x${BigInt.asUintN(16, value).toString(16)}`),
     X: ofConstant((value) => `0x${BigInt.asUintN(64, value).toString(16)}`),
     D: (operand) => word(operand, true),
-    L: (operand, { machine }) => word(operand, machine.dataLayout.bigEndian),
-    M: (operand, { machine }) => word(operand, !machine.dataLayout.bigEndian),
+    L: (operand, { machine }) => word(operand, machine.dataLayout.isBigEndian),
+    M: (operand, { machine }) => word(operand, !machine.dataLayout.isBigEndian),
     w: ({ text }) => text.replace(/^\$f(?=\d)/, () => '$w'),
   },
   // The assembler fills the template's delay slots, and may use $at: clang lists that as a clobber.

@@ -45,7 +45,7 @@ async function check(args: readonly string[], io: ToolIO): Promise<number> {
   const { flags, operands } = parseCommandLine(CHECK_SYNTAX, args, io);
   const target = await targetNamed(operands[0], io.cwd);
   const report = checkTarget({ target, triple: flags.mtriple, cpu: flags.mcpu, features: flags.mattr.join(',') });
-  io.stdout(formatReport(report, { isFull: flags.v }));
+  io.stdout(formatReport(report, { verbose: flags.v }));
   return report.findings.length > 0 ? 1 : 0;
 }
 

@@ -9,12 +9,12 @@ import type { Machine } from '../target/machine.js';
 import { partOf } from '../target/target.js';
 
 /** Builds what an instruction stands for. The builder is before it, and core erases it afterwards. */
-export type Expansion = (b: Builder, mi: Instr) => void;
+export type PseudoExpansion = (b: Builder, mi: Instr) => void;
 
-export type Expansions = readonly (readonly [Opcode, Expansion])[];
+export type PseudoExpansions = readonly (readonly [Opcode, PseudoExpansion])[];
 
-function expansionsById({ target }: Machine): (Expansion | undefined)[] {
-  const table: (Expansion | undefined)[] = [];
+function expansionsById({ target }: Machine): (PseudoExpansion | undefined)[] {
+  const table: (PseudoExpansion | undefined)[] = [];
   table[Pseudo.COPY.id] = expandCopy;
   for (const [opcode, expansion] of target.expansions ?? []) table[opcode.id] = expansion;
   return table;

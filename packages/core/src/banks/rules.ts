@@ -14,6 +14,7 @@ import type { RegBank, RegClass } from '../target/registers.js';
  * one bank, which is settled by what the value meets elsewhere.
  */
 export class OpenBank {
+  /** @internal */
   constructor(readonly leaning?: RegBank) {}
 }
 
@@ -28,7 +29,7 @@ export type OperandBank = RegBank | OpenBank | undefined;
 /** One for each register operand, results first. The last stands for all that follow. */
 export type OperandBanks = readonly OperandBank[];
 
-export type BankRewrite = (mi: Instr, b: Builder) => void;
+export type BankRewrite = (b: Builder, mi: Instr) => void;
 
 export interface BankRowOptions<Role extends string = string> {
   /** The row applies only to these types, by role. */

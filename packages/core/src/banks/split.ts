@@ -10,17 +10,17 @@ import type { Reg } from '../ir/register.js';
 import type { RegBank } from '../target/registers.js';
 import type { BankRewrite } from './rules.js';
 
-type Split = (mi: Instr, b: Builder, part: LLT, count: number) => void;
+type Split = (b: Builder, mi: Instr, part: LLT, count: number) => void;
 
 /** The rewrite for loads, stores, phis, selects, freezes, undefined values and unmerges that land in `bank`. */
 export function splitInBank(bank: RegBank, part: LLT): BankRewrite {
-  return (mi, b) => {
+  return (b, mi) => {
     const wide = mi.reg(mi.opcode.hasVariadicDefs ? mi.numOperands - 1 : 0);
     if (b.fn.regs.bank(wide) !== bank) return;
     const split = SPLITS.get(mi.opcode);
     if (!split) throw b.fn.error(mi, `${mi.opcode.name} cannot be split to fit the bank ${bank.name}`);
     b.bank = bank;
-    split(mi, b, part, b.typeOf(wide).bits / part.bits);
+    split(b, mi, part, b.typeOf(wide).bits / part.bits);
   };
 }
 
@@ -48,55 +48,55 @@ function retire(mi: Instr): void {
   }
 }
 
-function replace(mi: Instr, b: Builder, parts: readonly Reg[]): void {
+function replace(b: Builder, mi: Instr, parts: readonly Reg[]): void {
   b.merge(mi.reg(0), parts);
   retire(mi);
 }
 
 /** Visits the parts of an access by rising address. `index` counts from the least significant. */
 function eachAccess(
-  mi: Instr,
   b: Builder,
+  mi: Instr,
   part: LLT,
   count: number,
   visit: (index: number, address: Reg, access: MemOperand) => void,
 ): void {
-  const { bigEndian } = b.fn.machine.dataLayout;
+  const { isBigEndian } = b.fn.machine.dataLayout;
   for (let i = 0; i < count; i++) {
     const address = b.offsetPointer(mi.reg(1), i * part.bytes, InstrFlag.NoUnsignedWrap | InstrFlag.InBounds);
-    visit(bigEndian ? count - 1 - i : i, address, mi.mem.slice(i * part.bytes, part));
+    visit(isBigEndian ? count - 1 - i : i, address, mi.mem.slice(i * part.bytes, part));
   }
 }
 
-const splitLoad: Split = (mi, b, part, count) => {
+const splitLoad: Split = (b, mi, part, count) => {
   const parts = new Array<Reg>(count);
-  eachAccess(mi, b, part, count, (index, address, access) => (parts[index] = b.load(part, address, access)));
-  replace(mi, b, parts);
+  eachAccess(b, mi, part, count, (index, address, access) => (parts[index] = b.load(part, address, access)));
+  replace(b, mi, parts);
 };
 
-const splitStore: Split = (mi, b, part, count) => {
+const splitStore: Split = (b, mi, part, count) => {
   const parts = partsOf(b, mi.reg(0), part);
-  eachAccess(mi, b, part, count, (index, address, access) => b.store(parts[index], address, access));
+  eachAccess(b, mi, part, count, (index, address, access) => b.store(parts[index], address, access));
   retire(mi);
 };
 
-const splitSelect: Split = (mi, b, part, count) => {
+const splitSelect: Split = (b, mi, part, count) => {
   const [ifTrue, ifFalse] = [partsOf(b, mi.reg(2), part), partsOf(b, mi.reg(3), part)];
   const parts = times(count, (i) => b.select(part, mi.reg(1), ifTrue[i], ifFalse[i]));
-  replace(mi, b, parts);
+  replace(b, mi, parts);
 };
 
-const splitFreeze: Split = (mi, b, part) => {
+const splitFreeze: Split = (b, mi, part) => {
   const parts = partsOf(b, mi.reg(1), part).map((each) => b.unary(G.FREEZE, part, each));
-  replace(mi, b, parts);
+  replace(b, mi, parts);
 };
 
-const splitUndefined: Split = (mi, b, part, count) => {
+const splitUndefined: Split = (b, mi, part, count) => {
   const parts = times(count, () => b.undef(part));
-  replace(mi, b, parts);
+  replace(b, mi, parts);
 };
 
-const splitPhi: Split = (mi, b, part, count) => {
+const splitPhi: Split = (b, mi, part, count) => {
   const phis = times(count, () => b.insert(G.PHI, [part]));
   const parts = phis.map((phi) => phi.reg(0));
   b.after(mi).merge(mi.reg(0), parts);
@@ -108,7 +108,7 @@ const splitPhi: Split = (mi, b, part, count) => {
   retire(mi);
 };
 
-const cancelUnmerge: Split = (mi, b, _, count) => {
+const cancelUnmerge: Split = (b, mi, _, count) => {
   const merge = mergeBehind(b, mi.reg(mi.numOperands - 1));
   if (merge?.numOperands !== count + 1 || mi.numOperands !== count + 1) return;
   for (let i = 0; i < count; i++) b.fn.regs.replaceUses(mi.reg(i), merge.reg(i + 1));

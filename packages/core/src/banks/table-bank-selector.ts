@@ -97,7 +97,7 @@ class Assignment {
     }
     if (transfers) for (const [i, bank] of transfers) this.repair(mi, i, bank, true);
     if (!row.rewrite) return;
-    row.rewrite(mi, this.b.before(mi));
+    row.rewrite(this.b.before(mi), mi);
     this.b.bank = undefined;
   }
 

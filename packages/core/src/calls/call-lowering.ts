@@ -67,8 +67,13 @@ export interface CallLowering {
   lowerCall(b: Builder, call: Call): boolean;
 }
 
+export interface SimpleValueOptions {
+  readonly isFloat?: boolean;
+  readonly extension?: CallValue['extension'];
+}
+
 /** A value that is just one register. */
-export function simpleValue(b: Builder, reg: Reg, isFloat = false, extension?: 'sign' | 'zero'): CallValue {
+export function simpleValue(b: Builder, reg: Reg, { isFloat = false, extension }: SimpleValueOptions = {}): CallValue {
   const type = b.typeOf(reg);
   const align = b.fn.machine.dataLayout.alignOf(type).abi;
   return { parts: [{ reg, type, isFloat, offset: 0 }], size: type.bytes, align, extension };

@@ -22,7 +22,8 @@ export interface ArgumentLayout {
 export interface Convention {
   readonly stackPointer: Reg;
   /** The instructions that open and close a call, each with the size of its stack area. */
-  readonly callFrame: { readonly open: Opcode; readonly close: Opcode };
+  readonly callSetup: Opcode;
+  readonly callTeardown: Opcode;
   placeArguments(signature: Signature, subtarget: Subtarget): ArgumentLayout;
   /** None if it does not fit in registers. The caller then passes a place for it as a first argument. */
   placeResult(result: CallValue, subtarget: Subtarget): readonly Placement[] | undefined;
@@ -85,14 +86,14 @@ class ConventionCalls implements CallLowering {
     const { placements, stackSize } = convention.placeArguments(call, fn.subtarget);
     // Frames may not nest in MIR. A call that puts nothing on the stack makes do with the one that is open.
     const hasFrame = !call.nested || placements.some(usesStack);
-    if (hasFrame) b.insert(convention.callFrame.open, [stackSize, 0]);
+    if (hasFrame) b.insert(convention.callSetup, [stackSize, 0]);
     const buildCall = convention.prepareCall(b, call);
     const mi = buildCall(this.sendAll(b, placements));
     for (const placement of results ?? []) {
       for (const reg of placement.regs) mi.addReg(reg, RegFlag.Implicit | RegFlag.Def);
       receive(b, placement);
     }
-    if (hasFrame) b.insert(convention.callFrame.close, [stackSize, 0]);
+    if (hasFrame) b.insert(convention.callTeardown, [stackSize, 0]);
     if (result && !results) transferResult(b, result, address, MemFlag.Load);
     return false;
   }

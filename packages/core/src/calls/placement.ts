@@ -38,7 +38,7 @@ const travelsWhole = ({ part, piece }: Placement): boolean =>
   part.type === piece || (part.type.isPointer && part.type.bits === piece.bits);
 
 const inMemoryOrder = (b: Builder, lowestFirst: Reg[]): Reg[] =>
-  b.fn.machine.dataLayout.bigEndian ? lowestFirst.reverse() : lowestFirst;
+  b.fn.machine.dataLayout.isBigEndian ? lowestFirst.reverse() : lowestFirst;
 
 /** Stores the pieces that go on the stack, and leaves the others in `copies`. */
 export function send(b: Builder, placement: Placement, stackPointer: Reg, copies: RegisterCopy[]): void {
@@ -66,7 +66,7 @@ export function sendInPlace(b: Builder, placement: Placement, copies: RegisterCo
     }
     const type = b.typeOf(from);
     const at = offset + i * piece.bytes;
-    const slot = frame.fixed.find((each) => each.offset === at) ?? frame.createFixedObject(type.bytes, at, false);
+    const slot = frame.fixed.find((each) => each.offset === at) ?? frame.createFixedObject(type.bytes, at, 'mutable');
     slot.immutable = false;
     const access = new MemOperand({ flags: MemFlag.Store, type, baseAlign: slot.align, base: slot });
     b.store(from, b.frameIndex(machine.dataLayout.allocaPointer, slot), access);
@@ -88,7 +88,7 @@ export function receive(b: Builder, placement: Placement): void {
 function receivePiece(b: Builder, { regs, piece, offset }: Placement, i: number, dst: Reg): Reg {
   if (i < regs.length) return b.copy(dst, regs[i]);
   const type = b.typeOf(dst);
-  const slot = b.fn.frame.createFixedObject(type.bytes, offset + i * piece.bytes, true);
+  const slot = b.fn.frame.createFixedObject(type.bytes, offset + i * piece.bytes, 'immutable');
   const address = b.frameIndex(b.fn.machine.dataLayout.allocaPointer, slot);
   return b.load(dst, address, new MemOperand({ flags: MemFlag.Load, type, baseAlign: slot.align, base: slot }));
 }
@@ -155,7 +155,7 @@ function sendObject(
     // The last piece must not read past the object.
     const type = LLT.scalar(8 * Math.min(piece.bytes, size - at));
     const reg = b.load(type, b.offsetPointer(part.reg, at), read(type, at));
-    const [from] = split(b, { ...placement, value, part: { ...part, reg, type }, topAligned: dataLayout.bigEndian });
+    const [from] = split(b, { ...placement, value, part: { ...part, reg, type }, topAligned: dataLayout.isBigEndian });
     copies.push({ to, from });
   });
   const done = regs.length * piece.bytes;
@@ -168,7 +168,7 @@ function sendObject(
 
 /** The pieces that came in registers are stored in front of the others, which makes the object whole. */
 function receiveObject(b: Builder, { part, regs, piece, offset }: Placement, { size }: MemoryShape): void {
-  const object = b.fn.frame.createFixedObject(alignUp(size, piece.bytes), offset, false);
+  const object = b.fn.frame.createFixedObject(alignUp(size, piece.bytes), offset, 'mutable');
   object.aliased = true;
   const pieces = regs.map((reg) => b.copy(piece, reg));
   b.frameIndex(part.reg, object);

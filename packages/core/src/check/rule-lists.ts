@@ -115,6 +115,6 @@ export function patternLists(machine: Machine): PatternList[] {
   const { subtarget, target } = machine;
   const lists = combinePlans(machine).map(combineList);
   if (target.selection) lists.push(selectionList(subtarget));
-  const optimising = target.selection?.optimisingRules?.(subtarget);
+  const optimising = target.selection?.optimizingRules?.(subtarget);
   return optimising ? [...lists, selectionList(subtarget, optimising)] : lists;
 }

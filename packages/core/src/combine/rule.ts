@@ -78,6 +78,7 @@ export function combine(name: string, ...rewrites: (RewriteSpec | readonly Rewri
 export class CombineGroup {
   private readonly list: () => readonly CombineRule[];
 
+  /** @internal */
   constructor(
     readonly name: string,
     rules: () => readonly CombineRule[],

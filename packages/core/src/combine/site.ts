@@ -16,6 +16,7 @@ export class Site extends Match {
   /** When a rule is applied, it inserts before the root, and makes registers in the bank of the root's result. */
   readonly b: Builder;
 
+  /** @internal */
   constructor(
     fn: MachineFunction,
     readonly stage: CombineStage,

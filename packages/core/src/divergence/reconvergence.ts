@@ -52,16 +52,17 @@ export class Reconvergence {
     }
   }
 
+  /** @internal */
   parks(from: Stop, to: Stop): boolean {
     return to.place > this.farthestJump.get(from.place);
   }
 
-  /** Whether lanes may be parked at `stop` while the wave is at `from`. */
+  /** @internal Whether lanes may be parked at `stop` while the wave is at `from`. */
   isAwaited(stop: Stop, from: Stop = stop): boolean {
     return this.parkedSince.get(stop.place) >= -from.place;
   }
 
-  /** Whether the lanes that run `stop` together may have set out for it at different times. */
+  /** @internal Whether the lanes that run `stop` together may have set out for it at different times. */
   isJoin(stop: Stop): boolean {
     return this.isAwaited(stop) && !stop.followsParent;
   }
@@ -72,7 +73,7 @@ export class Reconvergence {
     return cycle?.header === stop ? this.isJoin(cycle.entrance) || this.isJoin(cycle.latch) : this.isJoin(stop);
   }
 
-  /** Where the wave goes from `from` once no lane is active. If it `hasRun`, its own edges may have parked some. */
+  /** @internal Where the wave goes from `from` once no lane is active. If it `hasRun`, its own edges may have parked some. */
   nextWait({ place }: Stop, hasRun = true): Stop | undefined {
     return this.stops.at(this.parkedSince.firstAbove(place + 1, hasRun ? -place - 1 : -place));
   }

@@ -9,32 +9,38 @@ import { Dominators, type Loop, findLoops } from '../target.js';
 export class Stop {
   /** Its index in `WaveOrder.stops`. */
   place = 0;
-  /** The place of the last stop that it dominates. */
+  /** @internal The place of the last stop that it dominates. */
   end = 0;
-  /** Its nearest dominator that is in the same loops. For the header of a loop, the entrance. */
+  /** @internal Its nearest dominator that is in the same loops. For the header of a loop, the entrance. */
   parent: Stop | undefined = undefined;
+  /** @internal */
   readonly children: Stop[] = [];
   /** Beside the successors of its block. */
   readonly targets: Stop[] = [];
+  /** @internal */
   sourceCount = 0;
 
+  /** @internal */
   constructor(
     readonly block: Block | undefined,
     /** The innermost loop around it. */
     readonly cycle: Cycle | undefined,
   ) {}
 
-  /** Its only edge comes from within the same loops, so all lanes that come here come at once. */
+  /** @internal Its only edge comes from within the same loops, so all lanes that come here come at once. */
   get followsParent(): boolean {
     return this.sourceCount === 1 && this.parent?.targets.includes(this) === true;
   }
 }
 
 export class Cycle {
+  /** @internal */
   readonly entrance: Stop;
   readonly header: Stop;
+  /** @internal */
   readonly latch: Stop;
 
+  /** @internal */
   constructor(
     header: Block,
     readonly parent: Cycle | undefined,

@@ -18,7 +18,7 @@ const natural = (bits: number): Alignment => alignment(ceilPowerOf2(bits));
 
 /** Byte order, pointer sizes and alignments, from a string in LLVM's `target datalayout` format. */
 export class DataLayout {
-  readonly bigEndian: boolean = false;
+  readonly isBigEndian: boolean = false;
   readonly stackAlign: number = 1;
   readonly allocaAddressSpace: number = 0;
   readonly globalAddressSpace: number = 0;
@@ -37,7 +37,7 @@ export class DataLayout {
     for (const item of `${DEFAULTS}-${text}`.split('-').filter(Boolean)) {
       const letter = item.startsWith('ni:') ? 'ni' : item[0];
       const [first, ...rest] = item.slice(letter.length).split(':').map(Number);
-      if (letter === 'e' || letter === 'E') this.bigEndian = letter === 'E';
+      if (letter === 'e' || letter === 'E') this.isBigEndian = letter === 'E';
       else if (letter === 'S') this.stackAlign = first / 8;
       else if (letter === 'A') this.allocaAddressSpace = first;
       else if (letter === 'G') this.globalAddressSpace = first;

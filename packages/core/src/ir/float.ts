@@ -45,7 +45,7 @@ export class FloatConstant {
     return new FloatConstant(FloatFormats.double, scratch.getBigUint64(0)).convert(format);
   }
 
-  /** The value of `format` that is nearest to `magnitude` * 2^`scale`, ties to even. */
+  /** @internal The value of `format` that is nearest to `magnitude` * 2^`scale`, ties to even. */
   static round(format: FloatFormat, negative: boolean, magnitude: bigint, scale: number): FloatConstant {
     const sign = negative ? signBit(format) : 0n;
     if (magnitude === 0n) return new FloatConstant(format, sign);

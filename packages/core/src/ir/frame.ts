@@ -16,6 +16,7 @@ export class FrameObject {
   /** The register that the prologue saves here. */
   calleeSaved: Reg = NO_REG;
 
+  /** @internal */
   constructor(
     /** Its place in `Frame.fixed` or `Frame.objects`. */
     readonly index: number,
@@ -41,6 +42,7 @@ export class Frame {
   returnAddressTaken = false;
   isLaidOut = false;
 
+  /** @internal */
   constructor(readonly stackAlign: number) {}
 
   createObject(size: number, align: number, type: FrameObjectType = 'default'): FrameObject {
@@ -51,10 +53,11 @@ export class Frame {
     return object;
   }
 
-  createFixedObject(size: number, offset: number, immutable: boolean): FrameObject {
+  /** `offset` is from the stack pointer on entry. */
+  createFixedObject(size: number, offset: number, contents: 'mutable' | 'immutable'): FrameObject {
     const object = new FrameObject(this.fixed.length, true, 'default', size, alignmentAt(this.stackAlign, offset));
     object.offset = offset;
-    object.immutable = immutable;
+    object.immutable = contents === 'immutable';
     this.fixed.push(object);
     return object;
   }

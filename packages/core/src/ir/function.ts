@@ -54,10 +54,10 @@ export class MachineFunction extends Extensible {
   blockLimit = 0;
   /** In bytes. */
   align: number;
-  /** Grows whenever an instruction is made or changed, so that a cache can tell that it is stale. */
+  /** @internal Grows whenever an instruction is made or changed, so that a cache can tell that it is stale. */
   edits = 0;
   observer: Observer | undefined = undefined;
-  /** While it is set, builders reuse the instructions in it. */
+  /** @internal While it is set, builders reuse the instructions in it. */
   cse: CseTable | undefined = undefined;
   /** A bit for each opcode that an instruction has had. Ids that differ by a multiple of 512 share one. */
   private readonly opcodesSeen = new Uint8Array(64);

@@ -207,7 +207,7 @@ export class Instr {
     return this.rare?.[i]?.subReg;
   }
 
-  /** False rules ties out, and is quicker to ask than `tiedDef` of every source. */
+  /** @internal False rules ties out, and is quicker to ask than `tiedDef` of every source. */
   get mayHaveTies(): boolean {
     return this.opcode.hasConstraints || this.rare !== undefined;
   }

@@ -63,7 +63,7 @@ export class Opcode<Role extends string = string> {
   readonly roles: readonly Role[];
   /** For each role, the first operand that has it. */
   readonly roleOperands: readonly number[];
-  /** A bit for each listed operand that is an immediate. Specs have many shapes, which makes them slow to read. */
+  /** @internal A bit for each listed operand that is an immediate. Specs have many shapes, which makes them slow to read. */
   readonly immediates: number;
   /** Some operand is tied or early-clobber. */
   readonly hasConstraints: boolean;
@@ -87,6 +87,7 @@ export class Opcode<Role extends string = string> {
   /** It matters only for its results, unless it makes a volatile or atomic load. */
   readonly isRemovable: boolean;
 
+  /** @internal */
   constructor(
     readonly id: number,
     readonly name: string,

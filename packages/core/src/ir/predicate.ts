@@ -14,6 +14,7 @@ const all: Predicate[] = [];
 export class Predicate {
   readonly kind = 'predicate';
 
+  /** @internal */
   constructor(
     readonly name: string,
     readonly domain: Domain,

@@ -181,7 +181,7 @@ export class VirtualRegisters {
     return !a.bank || a.bank === (b.bank ?? b.regClass?.bank);
   }
 
-  /** Whether some instruction defines a register and is trivially dead. Quicker than a walk over the function. */
+  /** @internal Whether some instruction defines a register and is trivially dead. Quicker than a walk over the function. */
   get hasDeadDef(): boolean {
     const { entries } = this;
     for (let i = 0; i < entries.length; i++) {
@@ -191,7 +191,7 @@ export class VirtualRegisters {
     return false;
   }
 
-  /** Forgets every register, once no operand names one. */
+  /** @internal Forgets every register, once no operand names one. */
   clear(): void {
     this.entries.length = 0;
     this.names.clear();

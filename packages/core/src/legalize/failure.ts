@@ -4,8 +4,9 @@ import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
 import { RuleError } from '../target/rule-error.js';
 import { formatInstr } from '../text/instr.js';
+import type { TypeTest } from '../pattern/term.js';
 import type { Decision } from './legalizer.js';
-import type { Condition, Rule, TypeTest } from './rules.js';
+import type { Condition, Rule } from './rules.js';
 import { type LegalityTable, typesOf } from './table.js';
 
 const MOST_STEPS_SHOWN = 8;

@@ -21,6 +21,7 @@ export class Rewriter extends Builder {
   /** @internal The running expansion has said that its instruction stays. */
   kept = false;
 
+  /** @internal */
   constructor(
     fn: MachineFunction,
     readonly legality: Legality,
@@ -29,7 +30,7 @@ export class Rewriter extends Builder {
   }
 
   get isBigEndian(): boolean {
-    return this.fn.machine.dataLayout.bigEndian;
+    return this.fn.machine.dataLayout.isBigEndian;
   }
 
   /** Accepts the instruction as it is. */

@@ -3,6 +3,7 @@
 import { LLT } from '../ir/llt.js';
 import type { Ordering } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
+import { type TypeTest, typeFits } from '../pattern/term.js';
 import { alignUp, ceilPowerOf2 } from '../support/math.js';
 import type { Subtarget } from '../target/machine.js';
 import type { Action } from './legalizer.js';
@@ -25,9 +26,6 @@ export type Query<Role extends string = string> = Readonly<Record<Role, LLT>> & 
   readonly memory: Access;
 };
 
-/** One type, any of several, or a test. */
-export type TypeTest = LLT | readonly LLT[] | ((type: LLT) => boolean);
-
 /** A test for each role that matters, or one of the whole query. `false` lets `hasFeature && {...}` turn a rule off. */
 export type Condition<Role extends string = string> =
   | false
@@ -49,6 +47,7 @@ export interface Rule {
 
 /** Each method adds rules to the end of the chain. One with no condition always matches. */
 export class RuleChain<Role extends string> {
+  /** @internal */
   constructor(private readonly append: (rule: Rule) => void) {}
 
   legal(...when: Condition<Role>[]): this {
@@ -198,7 +197,4 @@ function holds(condition: Condition, query: Query): boolean {
   );
 }
 
-function passes(test: TypeTest | undefined, type: LLT): boolean {
-  if (test === undefined || test === type) return true;
-  return typeof test === 'function' ? test(type) : !(test instanceof LLT) && test.includes(type);
-}
+const passes = (test: TypeTest | undefined, type: LLT): boolean => test === undefined || typeFits(test, type);

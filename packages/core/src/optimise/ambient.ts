@@ -27,6 +27,6 @@ export class AmbientRegisters {
 }
 
 const create = ({ target }: Machine): AmbientRegisters =>
-  new AmbientRegisters(target.registers, target.optimiseHints?.ambientRegisters ?? []);
+  new AmbientRegisters(target.registers, target.optimizeHints?.ambientRegisters ?? []);
 
 export const ambientRegistersOf = (fn: MachineFunction): AmbientRegisters => fn.machine.get(create);

@@ -4,7 +4,7 @@ import type { Instr } from '../ir/instr.js';
 import type { Reg } from '../ir/register.js';
 
 /** What the optimising passes ask of a target. The defaults suit a scalar processor with base-plus-offset addresses. */
-export interface OptimiseHints {
+export interface OptimizeHints {
   /** Whether a load or store can add `offset` to its address for free. By default, 12 signed bits. */
   readonly foldsOffset?: (access: Instr, offset: number) => boolean;
   /** The most stores that may take the place of a call to `memcpy`, `memmove` or `memset`. By default 8. */
@@ -21,9 +21,9 @@ export interface OptimiseHints {
   readonly seesOtherLanes?: (mi: Instr) => boolean;
 }
 
-const NONE: OptimiseHints = {};
+const NONE: OptimizeHints = {};
 
-export const hintsOf = (fn: MachineFunction): OptimiseHints => fn.machine.target.optimiseHints ?? NONE;
+export const hintsOf = (fn: MachineFunction): OptimizeHints => fn.machine.target.optimizeHints ?? NONE;
 
 export const foldsOffset = (access: Instr, offset: number): boolean =>
   hintsOf(access.fn).foldsOffset?.(access, offset) ?? (offset >= -2048 && offset < 2048);

@@ -22,6 +22,7 @@ export class Match {
   private readonly coveredList: Instr[] = [];
   private coveredSoFar = 0;
 
+  /** @internal */
   constructor(readonly fn: MachineFunction) {}
 
   /** For a constant, the register that it was read from. */

@@ -145,7 +145,9 @@ function matchValue(step: Step, mi: Instr, match: Match): boolean {
     const { regs } = match.fn;
     const opcode: Opcode = isInteger ? G.CONSTANT : G.FCONSTANT;
     const source = step.throughCopies ? regs.skipCopies(reg) : reg;
-    holder = step.splats ? splatSource(regs, source, opcode, action === Action.FloatIs) : regs.def(source);
+    holder = step.splats
+      ? splatSource(regs, source, opcode, action === Action.FloatIs ? 'defined' : 'all')
+      : regs.def(source);
     if (holder?.opcode !== opcode) return false;
     at = 1;
   }

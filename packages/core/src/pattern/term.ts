@@ -9,6 +9,7 @@ import type { RegBank } from '../target/registers.js';
 import type { Expr } from './expression.js';
 import type { Match } from './match.js';
 
+/** One type, any of several, or a test. */
 export type TypeTest = LLT | readonly LLT[] | ((type: LLT) => boolean);
 
 /** What any term may ask of the register that it stands for. */

@@ -6,14 +6,14 @@ import { type Reg, isPhysical } from '../ir/register.js';
 import type { VirtualRegisters } from '../ir/virtual-registers.js';
 
 /**
- * The G_CONSTANT or G_FCONSTANT, as `opcode` says, that gives `reg` its value: in a vector, that of every lane.
- * With `undefinedLanes`, some lanes may have no value at all.
+ * The G_CONSTANT or G_FCONSTANT, as `opcode` says, that gives `reg` its value: in a vector, that of all its lanes,
+ * or of those that are defined.
  */
 export function splatSource(
   regs: VirtualRegisters,
   reg: Reg,
   opcode: Opcode,
-  undefinedLanes = false,
+  lanes: 'all' | 'defined' = 'all',
 ): Instr | undefined {
   const def = regs.def(reg);
   if (def?.opcode !== G.BUILD_VECTOR && def?.opcode !== G.BUILD_VECTOR_TRUNC)
@@ -21,7 +21,7 @@ export function splatSource(
   let found: Instr | undefined;
   for (let i = 1; i < def.numOperands; i++) {
     let lane = regs.def(regs.skipCopies(def.reg(i)));
-    if (undefinedLanes && lane?.opcode === G.IMPLICIT_DEF) continue;
+    if (lanes === 'defined' && lane?.opcode === G.IMPLICIT_DEF) continue;
     if (lane?.opcode === G.ANYEXT) lane = regs.def(regs.skipCopies(lane.reg(1)));
     if (lane?.opcode !== opcode || lane.type(0) !== def.type(0).element) return undefined;
     if (found && !lane.sameOperand(1, found, 1)) return undefined;

@@ -55,12 +55,9 @@ export function compose(pipeline: PipelineOptions, options: CodegenOptions): Ser
   scope.provide(Service.Diagnostics, { useValue: { report: (diagnostic) => onDiagnostic?.(diagnostic) } });
   scope.provide(Service.CallLowering, { useFactory: () => partOf(target, 'calls') });
   scope.provide(Service.Combiner, { useFactory: () => new RuleCombiner(RuleChoice.of(pipeline)) });
-
   scope.provide(Service.Legalizer, { useFactory: () => new TableLegalizer(partOf(target, 'legality')) });
-
   scope.provide(Service.BankSelector, { useFactory: () => new TableBankSelector() });
   scope.provide(Service.Selector, { useFactory: () => new PatternSelector() });
-
   scope.provide(Service.RegisterAllocator, { useValue: options.optLevel === 0 ? fastAllocator : globalAllocator });
 
   for (const owner of [target, ...plugins]) owner.services?.(scope);

@@ -8,12 +8,13 @@ export class InternalFault extends GiselError {
   /** Undefined if the fault came in work on the module as a whole. */
   readonly functionName: string | undefined;
 
+  /** @internal */
   constructor(
     cause: unknown,
     readonly pass: string,
     module: Module,
     symbol?: GlobalFunction,
-    /** Given to `runPasses`, these leave the function as that pass found it. Undefined for a fault in emission. */
+    /** @internal Given to `runPasses`, these leave the function as that pass found it. Undefined for a fault in emission. */
     readonly earlierPasses?: readonly string[] | PassRange,
   ) {
     const detail = cause instanceof Error ? cause.message : String(cause);

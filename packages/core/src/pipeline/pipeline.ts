@@ -23,7 +23,7 @@ export interface Pipeline {
   readonly services: Services;
   /** In the order in which they run. */
   readonly passNames: readonly string[];
-  /** As in its options. */
+  /** @internal As in its options. */
   readonly keepGoing: boolean;
   /** The machine that an input with this triple is compiled for. */
   machineFor(inputTriple?: string): Machine;

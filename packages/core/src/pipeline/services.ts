@@ -22,12 +22,9 @@ export const Service = {
   Diagnostics: token<DiagnosticSink>('diagnostics'),
   CallLowering: token<CallLowering>('call-lowering'),
   Combiner: token<Combiner>('combiner'),
-
   Legalizer: token<Legalizer>('legalizer'),
-
   BankSelector: token<BankSelector>('bank-selector'),
   Selector: token<Selector>('selector'),
-
   RegisterAllocator: token<RegisterAllocator>('register-allocator'),
 } as const;
 

@@ -37,7 +37,8 @@ export function registerCalls(convention: RegisterConvention): CallLowering {
   const { frame, preserved, tailCall } = convention;
   return conventionCalls({
     stackPointer: frame.stackPointer,
-    callFrame: { open: frame.callSetup, close: frame.callTeardown },
+    callSetup: frame.callSetup,
+    callTeardown: frame.callTeardown,
     placeArguments: ({ args }, subtarget) => place(args, convention.arguments, subtarget),
     placeResult(result, subtarget) {
       const { placements, stackSize } = place([result], convention.results, subtarget);

@@ -13,11 +13,11 @@ export function storeVariadicRegisters(b: Builder, regs: readonly Reg[], start: 
   const { entry, frame, machine } = b.fn;
   const pointer = machine.dataLayout.allocaPointer;
   const word = LLT.scalar(pointer.bits);
-  frame.createFixedObject(word.bytes, start, true);
+  frame.createFixedObject(word.bytes, start, 'immutable');
   regs.forEach((reg, i) => {
     entry.addLiveIn(reg);
     const value = b.copy(word, reg);
-    const home = frame.createFixedObject(word.bytes, start + i * word.bytes, false);
+    const home = frame.createFixedObject(word.bytes, start + i * word.bytes, 'mutable');
     const access = new MemOperand({ flags: MemFlag.Store, type: word, baseAlign: word.bytes, base: home });
     b.store(value, b.frameIndex(pointer, home), access);
   });

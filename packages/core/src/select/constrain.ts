@@ -47,7 +47,7 @@ export function operandClass(fn: MachineFunction, operand: OperandSpec): RegClas
 }
 
 /** Where a register cannot be in the class of its operand, one that is stands in, with a copy between. */
-export function constrainOperands(mi: Instr, b: Builder): void {
+export function constrainOperands(b: Builder, mi: Instr): void {
   const specs = mi.opcode.operands;
   for (let i = 0; i < specs.length; i++) {
     const reg = mi.reg(i);

@@ -66,7 +66,7 @@ class Selection {
       if (!isNew) original = mi.prev;
       if ((!isNew || mi.opcode === G.CONSTANT) && isTriviallyDead(mi)) mi.erase();
       else if (mi.opcode.isGeneric || (mi.opcode === Pseudo.COPY && !isNew)) this.selectInstr(mi);
-      else if (isNew) constrainOperands(mi, this.b);
+      else if (isNew) constrainOperands(this.b, mi);
       if (mi.opcode === Pseudo.COPY && !mi.erased && isVirtual(mi.reg(0)) && isVirtual(mi.reg(1))) this.copies.push(mi);
       if (mi.opcode.isCall && !mi.opcode.isReturn) this.fn.frame.hasCalls = true;
     }
@@ -92,7 +92,7 @@ class Selection {
     if (!rule) this.selectUnmatched(mi);
     else if (rule.result instanceof Output) {
       emitOutput(rule.result, b.before(mi), match, rule.keepsFlags === true);
-      constrainOperands(mi, b);
+      constrainOperands(b, mi);
     } else {
       b.bank = this.fn.regs.bank(mi.reg(0)) ?? this.fn.regs.regClass(mi.reg(0))?.bank;
       rule.result(b.before(mi), match);

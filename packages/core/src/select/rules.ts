@@ -22,6 +22,7 @@ export class Output {
   /** @internal For each source, the index of the slot that it is, or -1. */
   readonly slots: readonly number[];
 
+  /** @internal */
   constructor(
     readonly opcode: Opcode,
     readonly sources: readonly OutputOperand[],
@@ -59,7 +60,7 @@ export interface SelectionRules {
   /** The larger pattern wins; of equals, a rule before a row, and then the earlier. */
   rules?(subtarget: Subtarget): readonly SelectionRule[];
   /** Rules that come before those above -O0, except where the selector is run alone, by name. */
-  optimisingRules?(subtarget: Subtarget): readonly SelectionRule[];
+  optimizingRules?(subtarget: Subtarget): readonly SelectionRule[];
   /** Further rules, for a target that has too many to make at once. It is asked when `root` is first met. */
   rulesAt?(root: Opcode, subtarget: Subtarget): readonly SelectionRule[];
   /** For a value that no instruction constrains. By default, the first class of the bank that is large enough. */
@@ -69,7 +70,7 @@ export interface SelectionRules {
   /** Runs on each function once it is selected. */
   afterwards?(fn: MachineFunction): void;
   /** What `finalize-isel` does to the instructions of an opcode, with the builder before each. */
-  readonly finishers?: ReadonlyMap<Opcode, (mi: Instr, b: Builder) => void>;
+  readonly finishers?: ReadonlyMap<Opcode, (b: Builder, mi: Instr) => void>;
 }
 
 /** Any address: a constant that is added to it goes into `offset` if it fits there, and otherwise that is 0. */

@@ -33,7 +33,7 @@ export const finalizeSelection: Pass = {
     if (!finishers || !fn.mayContainAny(finishers.keys())) return;
     const b = new Builder(fn);
     for (let block = fn.firstBlock; block; block = block.next) {
-      for (let mi = block.first; mi; mi = mi.next) finishers.get(mi.opcode)?.(mi, b.before(mi));
+      for (let mi = block.first; mi; mi = mi.next) finishers.get(mi.opcode)?.(b.before(mi), mi);
     }
   },
 };

@@ -55,7 +55,7 @@ export class SelectionTable {
 const plainTable = (subtarget: Subtarget): SelectionTable => new SelectionTable(subtarget);
 
 const optimisingTable = (subtarget: Subtarget): SelectionTable =>
-  new SelectionTable(subtarget, subtarget.machine.target.selection?.optimisingRules?.(subtarget));
+  new SelectionTable(subtarget, subtarget.machine.target.selection?.optimizingRules?.(subtarget));
 
 /** Whether a function is to be selected as at -O0. */
 export const plainSelection: (fn: MachineFunction) => { isAsked: boolean } = () => ({ isAsked: false });
@@ -109,7 +109,7 @@ function universalRules(): SelectionRule[] {
   const staysInClass = ({ fn, root }: Match): boolean =>
     defaultClass(fn, root.reg(0)) === defaultClass(fn, root.reg(1));
   const keepsLaneOrder = ({ fn, root }: Match): boolean =>
-    !fn.machine.dataLayout.bigEndian || root.type(0).lanes === root.type(1).lanes;
+    !fn.machine.dataLayout.isBigEndian || root.type(0).lanes === root.type(1).lanes;
   return [
     rule(P.undef(), out(Pseudo.IMPLICIT_DEF)),
     asCopy(G.FREEZE),

@@ -10,6 +10,7 @@ import { Triple } from './triple.js';
 
 /** One processor with one set of features. Tables that depend on these are built once, through `get`. */
 export class Subtarget extends Extensible {
+  /** @internal */
   constructor(
     readonly machine: Machine,
     readonly cpu: string,
@@ -31,6 +32,7 @@ export class Machine extends Extensible {
   readonly subtarget: Subtarget;
   private readonly subtargets = new Map<string, Subtarget>();
 
+  /** @internal */
   constructor(
     readonly target: Target,
     triple: string,

@@ -3,6 +3,7 @@ import { FIRST_VIRTUAL, NO_REG, type Reg } from '../ir/register.js';
 
 /** A kind of storage that values are assigned to before selection. */
 export class RegBank {
+  /** @internal */
   constructor(
     readonly id: number,
     readonly name: string,
@@ -13,6 +14,7 @@ export class RegBank {
 export class SubRegIndex {
   readonly kind = 'sub-register';
 
+  /** @internal */
   constructor(
     readonly name: string,
     readonly offset: number,
@@ -44,6 +46,7 @@ export class RegClass {
   private set: ReadonlySet<Reg> | undefined = undefined;
   private readonly included: (boolean | undefined)[] = [];
 
+  /** @internal */
   constructor(
     readonly id: number,
     readonly name: string,
@@ -80,6 +83,7 @@ export class RegisterMask {
   /** By register: 1 if it is preserved, -1 if not, and 0 until that is asked. */
   private verdicts: Int8Array | undefined = undefined;
 
+  /** @internal */
   constructor(
     readonly name: string,
     private readonly file: RegisterFile,

@@ -3,6 +3,7 @@ import type { Instr } from '../ir/instr.js';
 
 /** A target's rules have no answer for an instruction, or never finish with it. The fault is not the input's. */
 export class RuleError extends GiselError {
+  /** @internal */
   constructor(
     readonly fault: 'legality' | 'banks' | 'selection' | 'cycle',
     readonly instr: Instr,

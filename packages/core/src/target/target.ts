@@ -1,4 +1,4 @@
-import type { Expansions } from '../allocate/expand-pseudos.js';
+import type { PseudoExpansions } from '../allocate/expand-pseudos.js';
 import type { RegisterUsage } from '../allocate/register-usage.js';
 import type { BankRules } from '../banks/rules.js';
 import type { ValueFacts } from '../analysis/value-tracker.js';
@@ -15,7 +15,7 @@ import type { LLT } from '../ir/llt.js';
 import type { MemOperandFields } from '../ir/memory.js';
 import type { BranchRules } from '../layout/branches.js';
 import type { LegalityRules } from '../legalize/rules.js';
-import type { OptimiseHints } from '../optimise/hints.js';
+import type { OptimizeHints } from '../optimise/hints.js';
 import type { CodegenOptions } from '../pipeline/options.js';
 import type { PassExtensions } from '../pipeline/pass.js';
 import type { Wiring } from '../pipeline/services.js';
@@ -89,7 +89,7 @@ export interface Target {
   // Combining
   readonly combineHints?: CombineHints;
   readonly valueFacts?: ValueFacts;
-  readonly optimiseHints?: OptimiseHints;
+  readonly optimizeHints?: OptimizeHints;
 
   readonly legality?: LegalityRules;
 
@@ -103,7 +103,7 @@ export interface Target {
   /** In place of `frame`. */
   readonly ownFrame?: OwnFrame;
   /** The pseudo-instructions that are expanded once the frame is built. */
-  readonly expansions?: Expansions;
+  readonly expansions?: PseudoExpansions;
   readonly branches?: BranchRules;
 
   // Output

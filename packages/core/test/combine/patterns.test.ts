@@ -1,5 +1,8 @@
 import { G, InstrFlag, IntPredicate, s16, s32 } from '@gisel/core';
-import { Match, P, PatternSet, termSize } from '@gisel/core/target';
+import { P } from '@gisel/core/target';
+import { Match } from '../../src/pattern/match.js';
+import { PatternSet } from '../../src/pattern/pattern-set.js';
+import { termSize } from '../../src/pattern/term.js';
 import { expect, test } from 'vitest';
 import { parse } from './support.js';
 

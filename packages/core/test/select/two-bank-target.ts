@@ -56,7 +56,7 @@ export const twoBanks: Target = {
         .alternative([vector, scalar, vector]);
       on(G.MUL).map([vector], {
         types: { value: s32 },
-        rewrite(mi, b) {
+        rewrite(b, mi) {
           const tail = mi.block.splitAt(mi.next);
           b.block.addSuccessor(tail);
         },

@@ -25,10 +25,10 @@ class DataWriter {
   private readonly items: DataItem[] = [];
   private pending: number[] = [];
   private end = 0;
-  private readonly bigEndian: boolean;
+  private readonly isBigEndian: boolean;
 
   constructor(private readonly context: ModuleContext) {
-    this.bigEndian = context.machine.dataLayout.bigEndian;
+    this.isBigEndian = context.machine.dataLayout.isBigEndian;
   }
 
   write(constant: Constant, offset: number): void {
@@ -58,7 +58,7 @@ class DataWriter {
   /** The lanes of a vector lie bit against bit. */
   private packLanes(lanes: readonly Constant[]): bigint {
     const { bits } = lanes[0].type;
-    return (this.bigEndian ? lanes : lanes.toReversed()).reduce((packed, lane) => {
+    return (this.isBigEndian ? lanes : lanes.toReversed()).reduce((packed, lane) => {
       const { symbol, base, offset } = evaluate(this.context, lane);
       if (symbol ?? base) throw this.context.error(`an address does not fit in a lane of type ${lane.type.name}`);
       return (packed << BigInt(bits)) | BigInt.asUintN(bits, offset);
@@ -78,7 +78,7 @@ class DataWriter {
     );
     const size = base === undefined ? Math.min(bytes, pointer.bytes) : bytes;
     const item: DataItem = { kind: 'address', size, symbol, base, offset: Number(BigInt.asIntN(size * 8, value)) };
-    this.add(this.bigEndian ? offset + bytes - size : offset, size, item);
+    this.add(this.isBigEndian ? offset + bytes - size : offset, size, item);
   }
 
   private writeInteger(value: bigint, size: number, offset: number): void {
@@ -88,7 +88,7 @@ class DataWriter {
     for (let i = 0; i < size; i++) pending.push(0);
     for (let i = 0, word = 0; i < size; i++, word >>>= 8) {
       if (i % 4 === 0) word = Number(BigInt.asUintN(32, value >> BigInt(i * 8)));
-      pending[start + (this.bigEndian ? size - 1 - i : i)] = word & 0xff;
+      pending[start + (this.isBigEndian ? size - 1 - i : i)] = word & 0xff;
     }
     this.end += size;
   }

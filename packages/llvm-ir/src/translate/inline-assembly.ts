@@ -248,7 +248,7 @@ class Statement {
   }
 
   private inMemoryOrder(pieces: Reg[]): Reg[] {
-    return this.t.fn.machine.dataLayout.bigEndian ? pieces.toReversed() : pieces;
+    return this.t.fn.machine.dataLayout.isBigEndian ? pieces.toReversed() : pieces;
   }
 
   private store(value: Reg, address: Reg): void {

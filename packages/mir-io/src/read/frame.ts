@@ -26,7 +26,7 @@ export function readFrame(scope: FunctionScope, document: FieldRecord): (respell
     const object = frame.createFixedObject(
       record.size('size'),
       record.integer('offset'),
-      record.boolean('isImmutable'),
+      record.boolean('isImmutable') ? 'immutable' : 'mutable',
     );
     object.type = readObjectType(record, ['default', 'spill-slot']);
     object.immutable ||= object.type === 'spill-slot';

@@ -20,40 +20,40 @@ import {
 } from './common.js';
 
 /** All ones stay all ones, so that a complement is still seen to be one. */
-function widenLogic(mi: Instr, b: Builder): void {
+function widenLogic(b: Builder, mi: Instr): void {
   const isComplement = mi.opcode === G.XOR && constantOf(b, mi.reg(2)) === -1;
-  widenSource(mi, into(b, sgpr), 1, G.ANYEXT);
-  widenSource(mi, b, 2, isComplement ? G.SEXT : G.ANYEXT);
-  widenResult(mi, b, 0);
+  widenSource(into(b, sgpr), mi, 1, G.ANYEXT);
+  widenSource(b, mi, 2, isComplement ? G.SEXT : G.ANYEXT);
+  widenResult(b, mi, 0);
 }
 
-function wordByWord(mi: Instr, b: Builder): void {
+function wordByWord(b: Builder, mi: Instr): void {
   const [left, right] = [wordsOf(b, mi.reg(1)), wordsOf(b, mi.reg(2))];
   const word = wordOf(mi.type(0));
   into(b, vgpr);
   replaceWithParts(
-    mi,
     b,
+    mi,
     left.map((each, i) => b.binary(mi.opcode, word, each, right[i], mi.flags)),
   );
 }
 
-function reverseWords(mi: Instr, b: Builder): void {
+function reverseWords(b: Builder, mi: Instr): void {
   const words = wordsOf(into(b, vgpr), mi.reg(1)).reverse();
   replaceWithParts(
-    mi,
     b,
+    mi,
     words.map((word) => b.unary(G.BITREVERSE, s32, word)),
   );
 }
 
-function countOnes(mi: Instr, b: Builder): void {
+function countOnes(b: Builder, mi: Instr): void {
   const [low, high] = wordsOf(into(b, vgpr), mi.reg(1)).map((word) => b.unary(G.CTPOP, s32, word));
   b.replace(mi, G.ADD, [mi.reg(0), high, low]);
 }
 
 /** A search of one word gives -1 if it finds nothing, and so loses to any count from the other. */
-function findFirstBit(mi: Instr, b: Builder): void {
+function findFirstBit(b: Builder, mi: Instr): void {
   const fromTop = mi.opcode === G.CTLZ_ZERO_UNDEF || mi.opcode === AG.FFBH_U32;
   const search = fromTop ? AG.FFBH_U32 : AG.FFBL_B32;
   const words = wordsOf(into(b, vgpr), mi.reg(1));
@@ -65,12 +65,12 @@ function findFirstBit(mi: Instr, b: Builder): void {
 }
 
 /** One source of S_BFE holds both the start, in its lowest 6 bits, and the width, from bit 16 on. */
-function scalarField(mi: Instr, b: Builder, isSigned: boolean): void {
+function scalarField(b: Builder, mi: Instr, isSigned: boolean): void {
   const [value, start, width] = mi.regs(mi.numOperands - 3);
   into(b, sgpr);
   const field = b.or(s32, b.and(s32, start, b.constant(s32, 63)), b.shl(s32, width, b.constant(s32, 16)));
   b.replace(mi, Op[`S_BFE_${isSigned ? 'I' : 'U'}${isDouble(mi) ? 64 : 32}`], [mi.reg(0), value, field]);
-  constrainOperands(mi, b);
+  constrainOperands(b, mi);
 }
 
 /** V_BFE reads the width modulo 32, so a whole word is left as it is. */
@@ -78,7 +78,7 @@ function lowBits(b: Builder, opcode: Opcode, word: Reg, zero: Reg, width: number
   return width === 32 ? word : b.ternary(opcode, s32, word, zero, widthReg ?? b.constant(s32, width));
 }
 
-function doubleField(mi: Instr, b: Builder, isSigned: boolean): void {
+function doubleField(b: Builder, mi: Instr, isSigned: boolean): void {
   const [value, start, width] = mi.regs(mi.numOperands - 3);
   const [extract, shift] = isSigned ? [G.SBFX, G.ASHR] : [G.UBFX, G.LSHR];
   const shifted = into(b, vgpr).binary(shift, s64, value, start);
@@ -91,11 +91,11 @@ function doubleField(mi: Instr, b: Builder, isSigned: boolean): void {
   const [low, high] = wordsOf(b, shifted);
   const zero = b.constant(s32, 0);
   if (bits > 32) {
-    replaceWithParts(mi, b, [low, lowBits(b, extract, high, zero, bits - 32)]);
+    replaceWithParts(b, mi, [low, lowBits(b, extract, high, zero, bits - 32)]);
     return;
   }
   const field = lowBits(b, extract, low, zero, bits, width);
-  replaceWithParts(mi, b, [field, isSigned ? b.ashr(s32, field, b.constant(s32, 31)) : zero]);
+  replaceWithParts(b, mi, [field, isSigned ? b.ashr(s32, field, b.constant(s32, 31)) : zero]);
 }
 
 const SEARCHES = [G.CTLZ_ZERO_UNDEF, G.CTTZ_ZERO_UNDEF, AG.FFBH_U32, AG.FFBL_B32];
@@ -116,8 +116,8 @@ export function bitRows(on: BankRowsFor): void {
 
   for (const isSigned of [true, false]) {
     on(isSigned ? G.SBFX : G.UBFX, `llvm.amdgcn.${isSigned ? 's' : 'u'}bfe`)
-      .map([sgpr], { if: isScalar, rewrite: (mi, b) => scalarField(mi, b, isSigned) })
-      .map([vgpr], { if: isDouble, rewrite: (mi, b) => doubleField(mi, b, isSigned) })
+      .map([sgpr], { if: isScalar, rewrite: (b, mi) => scalarField(b, mi, isSigned) })
+      .map([vgpr], { if: isDouble, rewrite: (b, mi) => doubleField(b, mi, isSigned) })
       .map([vgpr]);
   }
 }

@@ -13,7 +13,7 @@ function bound(b: Builder, mi: Instr): void {
   const last = into(b.before(mi), sgpr).constant(s32, lanes - 1);
   mi.setReg(at, b.binary(isPowerOf2(lanes) ? G.AND : G.UMIN, s32, mi.reg(at), last));
   // The scalar moves of 64 bits count their index in words, which selection, like LLVM's, does not allow for.
-  if (elementBits === 64) (mi.opcode === G.EXTRACT_VECTOR_ELT ? extractWords : insertWords)(mi, b);
+  if (elementBits === 64) (mi.opcode === G.EXTRACT_VECTOR_ELT ? extractWords : insertWords)(b, mi);
 }
 
 export const boundIndices: Pass = {

@@ -56,7 +56,7 @@ const WIDEST_LOAD = 16;
 const SCALAR_BUFFER_ACCESS = MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant;
 
 /** A scalar buffer load that is not uniform becomes vector ones, which share a waterfall loop if they need one. */
-function loadPerLane(mi: Instr, b: Builder): void {
+function loadPerLane(b: Builder, mi: Instr): void {
   const type = mi.type(0);
   const count = Math.ceil(type.bytes / WIDEST_LOAD);
   const piece = count === 1 ? type : type.isVector ? type.withLanes(type.lanes / count) : LLT.scalar(type.bits / count);
@@ -70,7 +70,7 @@ function loadPerLane(mi: Instr, b: Builder): void {
   const pieces = loads.map((load) => load.reg(0));
   if (count > 1) b.merge(mi.reg(0), pieces);
   mi.erase();
-  waterfall(loads[0], b, [1], loads[0], loads[count - 1]);
+  waterfall(b, loads[0], [1], loads[0], loads[count - 1]);
   for (const load of loads) load.setReg(1, loads[0].reg(1));
 }
 
@@ -86,7 +86,7 @@ export function bufferRows(on: BankRowsFor): void {
         const scalars = scalarsOf(mi);
         return eachOperand(mi, (i) => (scalars.includes(i) ? undefined : vgpr));
       },
-      { rewrite: (mi, b) => waterfall(mi, b, scalarsOf(mi)) },
+      { rewrite: (b, mi) => waterfall(b, mi, scalarsOf(mi)) },
     );
   }
   on(AG.S_BUFFER_LOAD).map([sgpr], { if: isScalar }).map([vgpr, undefined], { rewrite: loadPerLane });

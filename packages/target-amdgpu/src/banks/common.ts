@@ -61,7 +61,7 @@ export function wordsOf(b: Builder, value: Reg, bank = assignedBank(b.fn, value)
 }
 
 /** Replaces `mi` with its result's parts. */
-export function replaceWithParts(mi: Instr, b: Builder, parts: readonly Reg[]): void {
+export function replaceWithParts(b: Builder, mi: Instr, parts: readonly Reg[]): void {
   b.merge(mi.reg(0), parts);
   mi.erase();
 }
@@ -72,12 +72,12 @@ export function extendToWord(b: Builder, extension: Opcode, source: Reg, result:
   return b.select(result, source, b.constant(s32, extension === G.SEXT ? -1 : 1), b.constant(s32, 0));
 }
 
-export function widenSource(mi: Instr, b: Builder, i: number, extension: Opcode): void {
+export function widenSource(b: Builder, mi: Instr, i: number, extension: Opcode): void {
   if (mi.type(i) !== s32) mi.setReg(i, extendToWord(b, extension, mi.reg(i)));
 }
 
 /** Makes result `i` a word, and cuts the value from it. The builder is left after `mi`. */
-export function widenResult(mi: Instr, b: Builder, i: number): void {
+export function widenResult(b: Builder, mi: Instr, i: number): void {
   if (mi.type(i) === s32) return;
   const [narrow, word] = [mi.reg(i), b.fn.regs.create(s32, bankAt(mi, i))];
   mi.setReg(i, word);

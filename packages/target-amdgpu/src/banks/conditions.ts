@@ -21,35 +21,35 @@ import {
 
 const readsScc =
   (operand: number): BankRewrite =>
-  (mi, b) =>
-    widenSource(mi, into(b, sgpr), operand, G.ZEXT);
+  (b, mi) =>
+    widenSource(into(b, sgpr), mi, operand, G.ZEXT);
 
-function carriesInScc(mi: Instr, b: Builder): void {
-  if (mi.numOperands > 4) widenSource(mi, into(b, sgpr), 4, G.ZEXT);
-  widenResult(mi, b, 1);
+function carriesInScc(b: Builder, mi: Instr): void {
+  if (mi.numOperands > 4) widenSource(into(b, sgpr), mi, 4, G.ZEXT);
+  widenResult(b, mi, 1);
 }
 
-function selectWords(mi: Instr, b: Builder): void {
+function selectWords(b: Builder, mi: Instr): void {
   const [ifTrue, ifFalse] = [wordsOf(b, mi.reg(2), vgpr), wordsOf(b, mi.reg(3), vgpr)];
   const word = wordOf(mi.type(0));
   into(b, vgpr);
   replaceWithParts(
-    mi,
     b,
+    mi,
     ifTrue.map((each, i) => b.select(word, mi.reg(1), each, ifFalse[i], mi.flags)),
   );
 }
 
 /** Logic on booleans that are the lowest bits of words. */
-function onWords(mi: Instr, b: Builder): void {
+function onWords(b: Builder, mi: Instr): void {
   into(b, bankAt(mi, 0));
-  widenSource(mi, b, 1, G.ANYEXT);
-  widenSource(mi, b, 2, G.ANYEXT);
-  widenResult(mi, b, 0);
+  widenSource(b, mi, 1, G.ANYEXT);
+  widenSource(b, mi, 2, G.ANYEXT);
+  widenResult(b, mi, 0);
 }
 
 /** Only the result becomes a lane mask, and not each source. */
-function onScalarsToMask(mi: Instr, b: Builder): void {
+function onScalarsToMask(b: Builder, mi: Instr): void {
   const [left, right] = mi.regs(1).map((source) => into(b, sgpr).anyext(s32, source));
   b.replace(mi, G.TRUNC, [mi.reg(0), b.binary(mi.opcode, s32, left, right)]);
 }
@@ -63,7 +63,7 @@ export function conditionRows(on: BankRowsFor, gpu: Gpu): void {
     const { bits } = mi.type(2);
     return bits === 32 || (bits === 64 && gpu.hasScalarCompareEq64 && mi.object(1, 'predicate').isEquality);
   };
-  on(G.ICMP).map([sgpr], { if: (mi) => isScalar(mi) && hasScalarForm(mi), rewrite: (mi, b) => widenResult(mi, b, 0) });
+  on(G.ICMP).map([sgpr], { if: (mi) => isScalar(mi) && hasScalarForm(mi), rewrite: (b, mi) => widenResult(b, mi, 0) });
   on(G.ICMP, G.FCMP, G.IS_FPCLASS).map([vcc, vgpr], { types: { result: s1 } });
 
   on(G.UADDO, G.USUBO, G.UADDE, G.USUBE, G.SADDE, G.SSUBE)

@@ -22,30 +22,30 @@ function highWord(b: Builder, extension: Opcode, low: Reg): Reg {
 
 const extendsMask = (mi: Instr): boolean => bankAt(mi, 1) === vcc;
 
-function extendToDouble(mi: Instr, b: Builder): void {
+function extendToDouble(b: Builder, mi: Instr): void {
   const low = extendToWord(into(b, vgpr), mi.opcode, mi.reg(1));
   const isAllSign = mi.opcode === G.SEXT && extendsMask(mi);
-  replaceWithParts(mi, b, [low, isAllSign ? b.copy(s32, low) : highWord(b, mi.opcode, low)]);
+  replaceWithParts(b, mi, [low, isAllSign ? b.copy(s32, low) : highWord(b, mi.opcode, low)]);
 }
 
-function extendMask(mi: Instr, b: Builder): void {
+function extendMask(b: Builder, mi: Instr): void {
   into(b, vgpr);
   if (mi.type(0) === s32) extendToWord(b, mi.opcode, mi.reg(1), mi.reg(0));
   else b.trunc(mi.reg(0), extendToWord(b, mi.opcode, mi.reg(1)));
   mi.erase();
 }
 
-function extendWithinDouble(mi: Instr, b: Builder): void {
+function extendWithinDouble(b: Builder, mi: Instr): void {
   const [low, high] = wordsOf(into(b, vgpr), mi.reg(1));
   const bits = mi.imm(2);
   if (bits > 32) {
-    replaceWithParts(mi, b, [b.copy(s32, low), b.sextInReg(s32, high, bits - 32)]);
+    replaceWithParts(b, mi, [b.copy(s32, low), b.sextInReg(s32, high, bits - 32)]);
     return;
   }
   // Both words of the result must see the same value, even if it is undefined.
   const frozen = b.unary(G.FREEZE, s32, low);
   const extended = bits === 32 ? frozen : b.sextInReg(s32, frozen, bits);
-  replaceWithParts(mi, b, [extended, highWord(b, G.SEXT, extended)]);
+  replaceWithParts(b, mi, [extended, highWord(b, G.SEXT, extended)]);
 }
 
 export function extensionRows(on: BankRowsFor): void {

@@ -20,7 +20,7 @@ const pieceOf = (mi: Instr): LLT => (mi.type(1).elementBits === 64 && !isScalarA
 const asWords = ({ bits }: LLT): LLT => s32.withLanes(bits / 32);
 
 /** The pieces of each element, and a maker of the condition that the index is some number. */
-function spread(mi: Instr, b: Builder): { elements: Reg[][]; indexIs: (number: number) => Reg } {
+function spread(b: Builder, mi: Instr): { elements: Reg[][]; indexIs: (number: number) => Reg } {
   const bank = isScalarAt(mi, 0) ? sgpr : vgpr;
   const { regs } = into(b, bank).fn;
   const given = indexOf(mi);
@@ -37,9 +37,9 @@ function spread(mi: Instr, b: Builder): { elements: Reg[][]; indexIs: (number: n
   };
 }
 
-function extractBySelects(mi: Instr, b: Builder): void {
+function extractBySelects(b: Builder, mi: Instr): void {
   const piece = pieceOf(mi);
-  const { elements, indexIs } = spread(mi, b);
+  const { elements, indexIs } = spread(b, mi);
   const chosen = elements.reduce((earlier, element, i) => {
     const isHere = indexIs(i);
     return element.map((each, k) => b.select(piece, isHere, each, earlier[k]));
@@ -47,27 +47,27 @@ function extractBySelects(mi: Instr, b: Builder): void {
   if (chosen.length === 1) b.replace(mi, G.COPY, [mi.reg(0), chosen[0]]);
   else
     replaceWithParts(
-      mi,
       b,
+      mi,
       chosen.map((each) => b.copy(piece, each)),
     );
 }
 
-function insertBySelects(mi: Instr, b: Builder): void {
+function insertBySelects(b: Builder, mi: Instr): void {
   const piece = pieceOf(mi);
   const inserted = piece === mi.type(2) ? [mi.reg(2)] : wordsOf(b, mi.reg(2));
-  const { elements, indexIs } = spread(mi, b);
+  const { elements, indexIs } = spread(b, mi);
   const inBank = (reg: Reg): Reg => (assignedBank(b.fn, reg) === b.bank ? reg : b.copy(piece, reg));
   const pieces = elements.flatMap((element, i) => {
     const isHere = indexIs(i);
     return element.map((old, k) => b.select(piece, isHere, inBank(inserted[k]), old));
   });
-  if (inserted.length === 1) replaceWithParts(mi, b, pieces);
+  if (inserted.length === 1) replaceWithParts(b, mi, pieces);
   else b.replace(mi, G.BITCAST, [mi.reg(0), b.merge(asWords(mi.type(0)), pieces)]);
 }
 
 /** The vector as words, and the indices of the two words of the element. */
-function byWords(mi: Instr, b: Builder): [vector: Reg, indices: Reg[]] {
+function byWords(b: Builder, mi: Instr): [vector: Reg, indices: Reg[]] {
   const bank = isScalarAt(mi, 0) ? sgpr : vgpr;
   const vector = into(b, bank).bitcast(asWords(mi.type(1)), mi.reg(1));
   const one = into(b, sgpr).constant(s32, 1);
@@ -77,18 +77,18 @@ function byWords(mi: Instr, b: Builder): [vector: Reg, indices: Reg[]] {
   return [vector, indices];
 }
 
-export function extractWords(mi: Instr, b: Builder): void {
-  const [vector, indices] = byWords(mi, b);
+export function extractWords(b: Builder, mi: Instr): void {
+  const [vector, indices] = byWords(b, mi);
   replaceWithParts(
-    mi,
     b,
+    mi,
     indices.map((index) => b.binary(G.EXTRACT_VECTOR_ELT, s32, vector, index)),
   );
 }
 
-export function insertWords(mi: Instr, b: Builder): void {
+export function insertWords(b: Builder, mi: Instr): void {
   const words = wordsOf(b, mi.reg(2));
-  const [vector, indices] = byWords(mi, b);
+  const [vector, indices] = byWords(b, mi);
   const type = b.typeOf(vector);
   const result = indices.reduce((old, index, i) => b.ternary(G.INSERT_VECTOR_ELT, type, old, words[i], index), vector);
   b.replace(mi, G.BITCAST, [mi.reg(0), result]);

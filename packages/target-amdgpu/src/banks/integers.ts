@@ -15,9 +15,9 @@ const WIDENINGS: readonly (readonly [readonly Opcode[], Opcode, Opcode])[] = [
 
 const widenHalf =
   (extensions: readonly Opcode[]): BankRewrite =>
-  (mi, b) => {
-    for (let i = 1; i < mi.numOperands; i++) widenSource(mi, into(b, sgpr), i, extensions[i - 1]);
-    widenResult(mi, b, 0);
+  (b, mi) => {
+    for (let i = 1; i < mi.numOperands; i++) widenSource(into(b, sgpr), mi, i, extensions[i - 1]);
+    widenResult(b, mi, 0);
   };
 
 /** Both halves of a pair, as words. */
@@ -31,7 +31,7 @@ function unpack(b: Builder, pair: Reg, extension: Opcode): Reg[] {
 /** A valid amount of a shift is small, so either extension gives it. */
 const widenPair =
   ([first, second]: readonly Opcode[]): BankRewrite =>
-  (mi, b) => {
+  (b, mi) => {
     const extensions = [first, first === G.SEXT ? first : second];
     const sources = mi.regs(1).map((pair, i) => unpack(into(b, sgpr), pair, extensions[i]));
     const halves = [0, 1].map((i) => b.insert(mi.opcode, [s32, ...sources.map((words) => words[i])], mi.flags).reg(0));
@@ -40,7 +40,7 @@ const widenPair =
   };
 
 /** |x| is max(x, 0 - x). */
-function absoluteByMaximum(mi: Instr, b: Builder): void {
+function absoluteByMaximum(b: Builder, mi: Instr): void {
   const type = mi.type(0);
   const negated = into(b, vgpr).sub(type, b.constant(type, 0), mi.reg(1));
   b.replace(mi, G.SMAX, [mi.reg(0), mi.reg(1), negated]);

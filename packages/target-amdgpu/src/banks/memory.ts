@@ -34,7 +34,7 @@ const resized = (type: LLT, bits: number): LLT =>
   type.isVector ? type.withLanes(bits / type.elementBits) : LLT.scalar(bits);
 
 /** Loads the result in pieces of at most `limit` bits. A scalar piece is a power of two. */
-function loadPieces(mi: Instr, b: Builder, address: Reg, limit: number): void {
+function loadPieces(b: Builder, mi: Instr, address: Reg, limit: number): void {
   const type = mi.type(0);
   const pieces: Reg[] = [];
   for (let done = 0, bits; done < type.bits; done += bits) {
@@ -44,7 +44,7 @@ function loadPieces(mi: Instr, b: Builder, address: Reg, limit: number): void {
     pieces.push(b.load(piece, at, mi.mem.slice(done / 8, piece)));
   }
   const isEven = pieces.every((piece) => b.typeOf(piece) === b.typeOf(pieces[0]));
-  replaceWithParts(mi, b, isEven ? pieces : pieces.flatMap((piece) => unitsOf(b, piece, type)));
+  replaceWithParts(b, mi, isEven ? pieces : pieces.flatMap((piece) => unitsOf(b, piece, type)));
 }
 
 /** Cuts a value into the words, or the wider elements, that one of type `whole` is joined from. */
@@ -54,7 +54,7 @@ function unitsOf(b: Builder, value: Reg, whole: LLT): Reg[] {
 }
 
 /** More is read than was asked for, but within its alignment, so nothing can fault. */
-function loadAligned(mi: Instr, b: Builder): void {
+function loadAligned(b: Builder, mi: Instr): void {
   const type = mi.type(0);
   const wide = resized(type, ceilPowerOf2(type.bits));
   const whole = b.load(wide, mi.reg(1), mi.mem.slice(0, wide));
@@ -64,10 +64,10 @@ function loadAligned(mi: Instr, b: Builder): void {
     return;
   }
   const units = unitsOf(b, whole, type);
-  replaceWithParts(mi, b, units.slice(0, (units.length * type.bits) / wide.bits));
+  replaceWithParts(b, mi, units.slice(0, (units.length * type.bits) / wide.bits));
 }
 
-function loadFromWord(mi: Instr, b: Builder): void {
+function loadFromWord(b: Builder, mi: Instr): void {
   const { opcode, mem } = mi;
   const result = mi.reg(0);
   const word = b.load(opcode === G.LOAD && mi.type(0) === s32 ? result : s32, mi.reg(1), mem.slice(0, s32));
@@ -77,19 +77,19 @@ function loadFromWord(mi: Instr, b: Builder): void {
   mi.erase();
 }
 
-function fitScalarLoad(mi: Instr, b: Builder): void {
+function fitScalarLoad(b: Builder, mi: Instr): void {
   const { bits, align } = mi.mem;
   into(b, sgpr);
-  if (bits < 32) loadFromWord(mi, b);
+  if (bits < 32) loadFromWord(b, mi);
   else if (isPowerOf2(bits)) return;
-  else if (8 * align >= ceilPowerOf2(bits)) loadAligned(mi, b);
-  else loadPieces(mi, b, mi.reg(1), bits);
+  else if (8 * align >= ceilPowerOf2(bits)) loadAligned(b, mi);
+  else loadPieces(b, mi, mi.reg(1), bits);
 }
 
 /** A scalar address is used as it is, since a global access can have one. */
-function fitVectorLoad(mi: Instr, b: Builder): void {
+function fitVectorLoad(b: Builder, mi: Instr): void {
   if (mi.type(0).bits > WIDEST_VECTOR_LOAD)
-    loadPieces(mi, into(b, vgpr), skipLocalCopies(b, mi.reg(1)), WIDEST_VECTOR_LOAD);
+    loadPieces(into(b, vgpr), mi, skipLocalCopies(b, mi.reg(1)), WIDEST_VECTOR_LOAD);
 }
 
 // prettier-ignore

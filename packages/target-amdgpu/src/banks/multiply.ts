@@ -18,14 +18,14 @@ import {
 } from './common.js';
 import { readFirstLane } from './uniform.js';
 
-function multiplyWords(mi: Instr, b: Builder): void {
+function multiplyWords(b: Builder, mi: Instr): void {
   const [[a, aHigh], [c, cHigh]] = [wordsOf(b, mi.reg(1)), wordsOf(b, mi.reg(2))];
   const carried = into(b, vgpr).binary(G.UMULH, s32, a, c);
   const high = b.add(s32, b.add(s32, carried, b.mul(s32, a, cHigh)), b.mul(s32, aHigh, c));
-  replaceWithParts(mi, b, [b.mul(s32, a, c), high]);
+  replaceWithParts(b, mi, [b.mul(s32, a, c), high]);
 }
 
-function multiplyLowWords(mi: Instr, b: Builder): void {
+function multiplyLowWords(b: Builder, mi: Instr): void {
   const factors = mi.regs(1).map((factor) => into(b, vgpr).trunc(s32, factor));
   const opcode = mi.opcode === AG.S_MUL_U64_U32 ? AG.MAD_U64_U32 : AG.MAD_I64_I32;
   b.replace(mi, opcode, [mi.reg(0), b.fn.regs.create(s1, vcc), ...factors, b.constant(s64, 0)]);
@@ -36,7 +36,7 @@ const flagFor = (b: Builder, bank: RegBank): Reg =>
   bank === sgpr ? b.fn.regs.create(s32, sgpr) : b.fn.regs.create(s1, vcc);
 
 /** The high word of the product of the scalar factors, and its bank: `wanted`, or else the SGPRs. */
-function highProduct(mi: Instr, b: Builder, wanted: RegBank): [Reg, RegBank] {
+function highProduct(b: Builder, mi: Instr, wanted: RegBank): [Reg, RegBank] {
   const opcode = mi.opcode === AG.MAD_U64_U32 ? G.UMULH : G.SMULH;
   if (gpuOf(b.fn.subtarget).hasScalarMulHi) return [into(b, sgpr).binary(opcode, s32, mi.reg(2), mi.reg(3)), sgpr];
   const high = into(b, vgpr).binary(opcode, s32, b.copy(s32, mi.reg(2)), b.copy(s32, mi.reg(3)));
@@ -47,10 +47,10 @@ function highProduct(mi: Instr, b: Builder, wanted: RegBank): [Reg, RegBank] {
 }
 
 /** The carry is bit 64 of the exact result. If that is signed, the signs of both terms count in it. */
-function multiplyScalars(mi: Instr, b: Builder): void {
+function multiplyScalars(b: Builder, mi: Instr): void {
   const bank = isScalarAt(mi, 0) ? sgpr : vgpr;
   const low = into(b, sgpr).mul(s32, mi.reg(2), mi.reg(3));
-  const [high, highBank] = highProduct(mi, b, bank);
+  const [high, highBank] = highProduct(b, mi, bank);
   const zero = mi.opcode === AG.MAD_I64_I32 ? into(b, highBank).constant(s32, 0) : undefined;
   const signOf = (word: Reg, where: RegBank): Reg | undefined =>
     zero === undefined ? undefined : b.compare(IntPredicate.slt, flagFor(b, where), word, zero);
@@ -71,7 +71,7 @@ function multiplyScalars(mi: Instr, b: Builder): void {
     carry = xor(carry, highSum.reg(1));
   }
   carry ??= b.constant(s32, 0);
-  replaceWithParts(mi, b, words);
+  replaceWithParts(b, mi, words);
   b.resize(G.ZEXT, mi.reg(1), carry);
 }
 

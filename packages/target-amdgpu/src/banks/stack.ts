@@ -13,7 +13,7 @@ import { waterfall } from './uniform.js';
 const WAVE_MAXIMUM = 'llvm.amdgcn.wave.reduce.umax';
 
 /** Every lane gets as much as the greediest asks for. The stack grows upwards. */
-function allocate(mi: Instr, b: Builder): void {
+function allocate(b: Builder, mi: Instr): void {
   const { stackPointer } = infoOf(b.fn);
   const [result, type] = [mi.reg(0), mi.type(0)];
   const scale = stackScale(gpuOf(b.fn.subtarget));
@@ -34,14 +34,14 @@ function allocate(mi: Instr, b: Builder): void {
 const readsResult = (mi: Instr | undefined): mi is Instr => mi?.opcode === G.COPY && !isVirtual(mi.reg(1));
 
 /** The loop holds the whole sequence of the call, since no physical register lives across its blocks. */
-function callEachTarget(mi: Instr, b: Builder): void {
+function callEachTarget(b: Builder, mi: Instr): void {
   if (isScalarAt(mi, 1)) return;
   let [first, last]: (Instr | undefined)[] = [mi, mi];
   while (first && first.opcode !== Op.ADJCALLSTACKUP) first = first.prev;
   while (last && last.opcode !== Op.ADJCALLSTACKDOWN) last = last.next;
   if (!first || !last) throw b.fn.error(mi, 'a call must stand between ADJCALLSTACKUP and ADJCALLSTACKDOWN');
   for (let next = last.next; readsResult(next); next = next.next) last = next;
-  waterfall(mi, b, [1], first, last);
+  waterfall(b, mi, [1], first, last);
 }
 
 export function stackRows(on: BankRowsFor): void {

@@ -50,7 +50,7 @@ function compareLanes(b: Builder, uniform: Reg, value: Reg, agreeing: Reg | unde
 }
 
 /** Makes the operands of `mi` uniform, at the builder, and gives the lanes for which that changes nothing. */
-function pickValues(mi: Instr, b: Builder, operands: readonly number[]): Reg {
+function pickValues(b: Builder, mi: Instr, operands: readonly number[]): Reg {
   const picked = new Map<Reg, Reg>();
   let agreeing: Reg | undefined;
   for (const i of operands) {
@@ -75,7 +75,7 @@ function pickValues(mi: Instr, b: Builder, operands: readonly number[]): Reg {
  * Puts the instructions from `first` to `last` in a waterfall loop, if any of those operands of `mi` is not scalar.
  * Their results must be in VGPRs, where each round writes its own lanes.
  */
-export function waterfall(mi: Instr, b: Builder, operands: readonly number[], first = mi, last = mi): void {
+export function waterfall(b: Builder, mi: Instr, operands: readonly number[], first = mi, last = mi): void {
   const divergent = operands.filter((i) => !isScalarAt(mi, i));
   if (divergent.length === 0) return;
   const { exec, waveSize, laneMaskClass: mask } = gpuOf(b.fn.subtarget);
@@ -99,7 +99,7 @@ export function waterfall(mi: Instr, b: Builder, operands: readonly number[], fi
 
   const waiting = b.regOf(mask);
   b.at(header).insert(Pseudo.PHI, [mask, none, block, waiting, body]);
-  const lanes = pickValues(mi, b, divergent);
+  const lanes = pickValues(b, mi, divergent);
   b.insert(Op[`S_AND_SAVEEXEC_B${waveSize}`], [waiting, lanes]).setRegFlag(1, RegFlag.Kill);
 
   b.at(body).insert(Op[`S_XOR_B${waveSize}_term`], [exec, exec, waiting]);

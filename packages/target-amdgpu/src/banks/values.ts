@@ -19,9 +19,9 @@ function commonBank(mi: Instr): RegBank {
 }
 
 /** Only a lane mask has one bit: elsewhere a boolean is the lowest bit of a word. */
-function widenBoolean(mi: Instr, b: Builder): void {
+function widenBoolean(b: Builder, mi: Instr): void {
   if (mi.type(0) !== s1) return;
-  widenResult(mi, b, 0);
+  widenResult(b, mi, 0);
   if (mi.opcode === G.CONSTANT) mi.setImm(1, mi.imm(1) & 1);
 }
 
@@ -48,7 +48,7 @@ function phiBank(mi: Instr): RegBank {
 }
 
 /** A constant goes straight to the VGPRs of a phi, and not by way of an SGPR. MIR keeps what llc gives it. */
-function moveConstants(mi: Instr, b: Builder): void {
+function moveConstants(b: Builder, mi: Instr): void {
   if (bankAt(mi, 0) !== vgpr || infoOf(mi.fn).isFromMir) return;
   for (let i = 1; i < mi.numOperands; i += 2) {
     const def = mi.fn.regs.def(mi.reg(i));
@@ -59,13 +59,13 @@ function moveConstants(mi: Instr, b: Builder): void {
   }
 }
 
-function joinSources(mi: Instr, b: Builder): void {
-  if (mi.fn.regs.typeIf(mi.reg(0)) === s1) joinBooleans(mi, b);
-  else moveConstants(mi, b);
+function joinSources(b: Builder, mi: Instr): void {
+  if (mi.fn.regs.typeIf(mi.reg(0)) === s1) joinBooleans(b, mi);
+  else moveConstants(b, mi);
 }
 
 /** The sources of a boolean phi take its form where they leave their blocks. */
-function joinBooleans(mi: Instr, b: Builder): void {
+function joinBooleans(b: Builder, mi: Instr): void {
   const bank = bankAt(mi, 0);
   for (let i = 1; i < mi.numOperands; i += 2) {
     const from = mi.object(i + 1, 'block');
@@ -73,7 +73,7 @@ function joinBooleans(mi: Instr, b: Builder): void {
     if (bank !== vcc) mi.setReg(i, extendToWord(b, G.ANYEXT, mi.reg(i)));
     else if (bankAt(mi, i) !== vcc) mi.setReg(i, b.copy(s1, mi.reg(i)));
   }
-  if (bank !== vcc) widenResult(mi, b, 0);
+  if (bank !== vcc) widenResult(b, mi, 0);
 }
 
 export function valueRows(on: BankRowsFor): void {

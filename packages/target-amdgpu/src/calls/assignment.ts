@@ -70,7 +70,7 @@ export class Assignment {
 export function receive(b: Builder, { value, part, regs, offset }: Placement): void {
   const { frame, subtarget } = b.fn;
   if (value.byValue) {
-    const object = frame.createFixedObject(value.byValue.size, offset, false);
+    const object = frame.createFixedObject(value.byValue.size, offset, 'mutable');
     object.aliased = true;
     b.frameIndex(part.reg, object);
     return;
@@ -80,7 +80,7 @@ export function receive(b: Builder, { value, part, regs, offset }: Placement): v
   const dst = type === part.type ? part.reg : type;
   const words = regs.map((reg) => b.copy(dst, reg));
   for (let at = offset, count = wordCount(part.type, gpu); words.length < count; at += 4) {
-    const slot = frame.createFixedObject(4, at, true);
+    const slot = frame.createFixedObject(4, at, 'immutable');
     const flags = MemFlag.Load | MemFlag.Invariant;
     const access = new MemOperand({ flags, type, base: slot, baseAlign: 4, addressSpace: AddressSpace.Private });
     words.push(b.load(dst, b.frameIndex(Pointer.private, slot), access));

@@ -32,7 +32,7 @@ function isCanonical(fn: MachineFunction, reg: Reg, depth: number): boolean {
   const def = regs.def(source);
   if (!def || depth > MAX_DEPTH) return false;
   const { elementBits } = regs.type(reg);
-  const constant = splatSource(regs, source, G.FCONSTANT, true)?.object(1, 'float');
+  const constant = splatSource(regs, source, G.FCONSTANT, 'defined')?.object(1, 'float');
   if (constant)
     return !constant.isSignalingNaN && (!constant.isDenormal || keepsDenormals(fn.get(declaredMode), elementBits));
   const allSources = (): boolean => def.regs(1).every((each) => isCanonical(fn, each, depth + 1));

@@ -42,7 +42,7 @@ function isWorthMoving(site: Site): boolean {
 /** These are inline constants, and their negations are not. */
 function keepsInlineConstant(site: Site): boolean {
   const { regs, subtarget } = site.fn;
-  const constant = splatSource(regs, regs.skipCopies(site.reg(y)), G.FCONSTANT, true)?.object(1, 'float');
+  const constant = splatSource(regs, regs.skipCopies(site.reg(y)), G.FCONSTANT, 'defined')?.object(1, 'float');
   if (!constant) return true;
   return (
     constant.bits !== 0n && !(gpuOf(subtarget).hasInv2Pi && constant.bits === INVERSE_TWO_PI.get(constant.format.bits))

@@ -1,6 +1,6 @@
 // The pseudo-instructions that last until the frame is built, and what they stand for.
 import { type Builder, type Instr, type Opcode, type Operand, type Reg, RegFlag, SymbolRef } from '@gisel/core';
-import { type Expansion, type Expansions, lazy } from '@gisel/core/target';
+import { type PseudoExpansion, type PseudoExpansions, lazy } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
 import { Op, opcodeNamed } from '../instructions/index.js';
 import { PSEUDOS } from '../instructions/pseudos.js';
@@ -19,30 +19,30 @@ function moveHalves(b: Builder, move: Opcode, to: Reg, value: bigint): void {
 }
 
 /** A literal is zero-extended by some processors and sign-extended by others, so only those that agree are used. */
-const moveScalarPair: Expansion = (b, mi) => {
+const moveScalarPair: PseudoExpansion = (b, mi) => {
   const value = BigInt.asIntN(64, mi.bigImm(1));
   const isShort = isInlineConstant(value, 'i64', gpuOf(b.fn.subtarget)) || (value >= 0n && value < 1n << 31n);
   if (isShort) b.insert(Op.S_MOV_B64, [mi.reg(0), value]);
   else moveHalves(b, Op.S_MOV_B32, mi.reg(0), value);
 };
 
-const copySource: Expansion = (b, mi) => {
+const copySource: PseudoExpansion = (b, mi) => {
   if (mi.reg(0) !== mi.reg(1)) copy(b, mi.reg(0), mi.reg(1));
 };
 
-const moveVectorPair: Expansion = (b, mi) => {
+const moveVectorPair: PseudoExpansion = (b, mi) => {
   if (mi.isReg(1)) copySource(b, mi);
   else moveHalves(b, Op.V_MOV_B32_e32, mi.reg(0), mi.bigImm(1));
 };
 
-const moveEitherVector: Expansion = (b, mi) => {
+const moveEitherVector: PseudoExpansion = (b, mi) => {
   const first = isAgprWord(mi.reg(0)) ? budgetOf(b.fn).spareVgpr : mi.reg(0);
   b.insert(Op.V_MOV_B32_e32, [first, mi.operand(1)]);
   if (first !== mi.reg(0)) copyWord(b, mi.reg(0), first);
 };
 
 /** Each relocation counts from its own literal, which lies 4 and 12 bytes past the address that S_GETPC gives. */
-const addressFromPc: Expansion = (b, mi) => {
+const addressFromPc: PseudoExpansion = (b, mi) => {
   const [low, high] = wordsOf(mi.reg(0));
   const half = (i: number, distance: number): Operand => {
     const reference = mi.objectIf(i, 'symbol');
@@ -68,12 +68,12 @@ function writeElement(b: Builder, mi: Instr, move: Opcode): void {
 }
 
 const relativeWrite =
-  (move: string): Expansion =>
+  (move: string): PseudoExpansion =>
   (b, mi) => {
     writeElement(b, mi, opcodeNamed(move));
   };
 
-const INDEXED: Readonly<Record<string, Expansion>> = {
+const INDEXED: Readonly<Record<string, PseudoExpansion>> = {
   S_INDIRECT_REG_WRITE_MOVREL_B32: relativeWrite('S_MOVRELD_B32'),
   S_INDIRECT_REG_WRITE_MOVREL_B64: relativeWrite('S_MOVRELD_B64'),
   V_INDIRECT_REG_WRITE_MOVREL_B32: relativeWrite('V_MOVRELD_B32_e32'),
@@ -95,33 +95,33 @@ function transferControl(b: Builder, mi: Instr, opcode: Opcode, operands: Operan
   for (let i = mi.numExplicit; i < mi.numOperands; i++) real.addOperandOf(mi, i);
 }
 
-const call: Expansion = (b, mi) => {
+const call: PseudoExpansion = (b, mi) => {
   transferControl(b, mi, Op.S_SWAPPC_B64, mi.regs(0, 2));
 };
 
-const tailCall: Expansion = (b, mi) => {
+const tailCall: PseudoExpansion = (b, mi) => {
   transferControl(b, mi, Op.S_SETPC_B64_return, [mi.reg(0)]);
 };
 
-const chainCall: Expansion = (b, mi) => {
+const chainCall: PseudoExpansion = (b, mi) => {
   b.insert(Op.S_MOV_B32, [gpuOf(b.fn.subtarget).exec, mi.operand(3)]);
   tailCall(b, mi);
 };
 
-const returnToCaller: Expansion = (b, mi) => {
+const returnToCaller: PseudoExpansion = (b, mi) => {
   transferControl(b, mi, Op.S_SETPC_B64_return, [RETURN_ADDRESS]);
   mi.prev?.setRegFlag(0, RegFlag.Undef);
 };
 
-const refuse: Expansion = (b, mi) => {
+const refuse: PseudoExpansion = (b, mi) => {
   throw b.fn.error(
     mi,
     'operations on lanes that are not active (whole-wave and strict whole-quad mode) are not supported',
   );
 };
 
-export const expansions = lazy((): Expansions => {
-  const table: [Opcode, Expansion][] = [
+export const expansions = lazy((): PseudoExpansions => {
+  const table: [Opcode, PseudoExpansion][] = [
     [Op.S_MOV_B64_IMM_PSEUDO, moveScalarPair],
     [Op.V_MOV_B64_PSEUDO, moveVectorPair],
     [Op.AV_MOV_B32_IMM_PSEUDO, moveEitherVector],

@@ -1,7 +1,7 @@
 // Casts between address spaces. Local and private memory each appear in the flat space through an aperture, which
 // supplies the high half of the address. Their null pointer is -1, since 0 is a place in them.
 import { type Dst, G, type Instr, IntPredicate, type LLT, type Reg, s32, s64 } from '@gisel/core';
-import { type LegalizingExpansion, type Query, type Rewriter, type RuleBook } from '@gisel/core/target';
+import { type Expansion, type Query, type Rewriter, type RuleBook } from '@gisel/core/target';
 import { AddressSpace, Pointer } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
@@ -82,7 +82,7 @@ function addHighBits(b: Rewriter, mi: Instr): void {
   else b.merge(mi.reg(0), [low, b.constant(s32, highAddressBits)]);
 }
 
-function pointsInto(segment: LLT): LegalizingExpansion {
+function pointsInto(segment: LLT): Expansion {
   return (b, mi) => {
     const high = b.unmerge(s32, mi.reg(2))[1];
     b.compare(IntPredicate.eq, mi.reg(0), high, aperture(b, segment));

@@ -1,6 +1,6 @@
 // Logic, shifts, bit fields, bit counts and reversals.
 import { G, type Opcode, s1, s16, s32, s64 } from '@gisel/core';
-import type { LegalizingExpansion, NewType, RuleBook } from '@gisel/core/target';
+import type { Expansion, NewType, RuleBook } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { halves, inPairs, smallest } from './packed.js';
@@ -71,11 +71,11 @@ function shiftRules({ on }: RuleBook, gpu: Gpu): void {
 }
 
 /** The hardware's searches give -1 for zero, which as an unsigned number is more than any count. */
-function countZeros(search: Opcode): LegalizingExpansion {
+function countZeros(search: Opcode): Expansion {
   return (b, mi) => b.withConstant(G.UMIN, b.unary(search, s32, mi.reg(1)), mi.type(1).bits, mi.reg(0));
 }
 
-const countLeadingZerosAtTop: LegalizingExpansion = (b, mi) => {
+const countLeadingZerosAtTop: Expansion = (b, mi) => {
   const room = b.constant(s32, 32 - mi.type(1).bits);
   b.resize(G.ZEXT, mi.reg(0), b.unary(AG.FFBH_U32, s32, b.shl(s32, b.anyext(s32, mi.reg(1)), room)));
 };

@@ -1,12 +1,6 @@
 // Branches, traps and the stack pointer.
 import { type Block, G, type Instr, type Opcode, RegFlag, s32, s64 } from '@gisel/core';
-import {
-  type LegalizingExpansion,
-  type Rewriter,
-  type RuleBook,
-  eraseWithDeadSources,
-  needs,
-} from '@gisel/core/target';
+import { type Expansion, type Rewriter, type RuleBook, eraseWithDeadSources, needs } from '@gisel/core/target';
 import { Pointer } from '../address-spaces.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
@@ -40,7 +34,7 @@ export function controlRules({ on, intrinsic }: RuleBook, gpu: Gpu): void {
 }
 
 /** The intrinsic and the branch on its first result become one instruction, which jumps when no lane takes the branch. */
-function divergentBranch(opcode: Opcode): LegalizingExpansion {
+function divergentBranch(opcode: Opcode): Expansion {
   return (b, mi) => {
     const { regs } = b.fn;
     const onlyUser = (def: Instr): Instr | undefined =>

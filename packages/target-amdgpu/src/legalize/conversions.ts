@@ -1,6 +1,6 @@
 // Conversions between formats, and to and from integers. The hardware's integers have 32 bits, or 16 beside a half.
 import { G, IntPredicate, InstrFlag, type Predicate, type Reg, s1, s16, s32, s64 } from '@gisel/core';
-import { type LegalizingExpansion, type RuleBook, convertToIntegerByShifting } from '@gisel/core/target';
+import { type Expansion, type RuleBook, convertToIntegerByShifting } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import { FloatBuilder, floatExpansion } from './float-builder.js';
 
@@ -43,7 +43,7 @@ export function conversionRules({ on }: RuleBook, gpu: Gpu): void {
 }
 
 /** Each half converts exactly, so only their sum rounds. */
-const longToDouble: LegalizingExpansion = (b, mi) => {
+const longToDouble: Expansion = (b, mi) => {
   const [low, high] = b.unmerge(s32, mi.reg(1));
   const wordBits = b.constant(s32, 32);
   const [upper, lower] = [b.unary(mi.opcode, s64, high), b.unary(G.UITOFP, s64, low)];
@@ -51,7 +51,7 @@ const longToDouble: LegalizingExpansion = (b, mi) => {
 };
 
 /** Moves the leading bits into the high word, and converts that. Any bit below sets its lowest, for the rounding. */
-const longToSingle: LegalizingExpansion = (b, mi) => {
+const longToSingle: Expansion = (b, mi) => {
   const [low, high] = b.unmerge(s32, mi.reg(1));
   const [wordBits, one] = [b.constant(s32, 32), b.constant(s32, 1)];
   let room: Reg;
@@ -67,17 +67,16 @@ const longToSingle: LegalizingExpansion = (b, mi) => {
   b.binary(G.FLDEXP, mi.reg(0), rounded, b.sub(s32, wordBits, room));
 };
 
-const halfToDouble: LegalizingExpansion = (b, mi) => b.convertResult(mi, 0, s32, G.FPEXT);
+const halfToDouble: Expansion = (b, mi) => b.convertResult(mi, 0, s32, G.FPEXT);
 
 /** Every half fits a word. */
-const halfToLong: LegalizingExpansion = (b, mi) =>
-  b.convertResult(mi, 0, s32, mi.opcode === G.FPTOSI ? G.SEXT : G.ZEXT);
+const halfToLong: Expansion = (b, mi) => b.convertResult(mi, 0, s32, mi.opcode === G.FPTOSI ? G.SEXT : G.ZEXT);
 
 /**
  * The high word is floor(x / 2^32), and the low one what that leaves. For a negative x, that can have more bits than a
  * single holds, so those convert their magnitude.
  */
-const floatToLong: LegalizingExpansion = (b, mi) => {
+const floatToLong: Expansion = (b, mi) => {
   const f = new FloatBuilder(b, mi.type(1), mi.flags);
   let whole = f.unary(G.INTRINSIC_TRUNC, mi.reg(1));
   const sign = mi.opcode === G.FPTOSI && f.type === s32 ? b.withConstant(G.ASHR, mi.reg(1), 31) : undefined;

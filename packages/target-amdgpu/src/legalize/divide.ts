@@ -1,7 +1,7 @@
 // Integer division, which the hardware lacks. A floating-point reciprocal that errs on the low side is refined by
 // Newton's method in fixed point. Multiplying by it gives a quotient that is at most two too small.
 import { type Dst, G, IntPredicate, type Opcode, type Reg, s1, s32, s64 } from '@gisel/core';
-import type { LegalizingExpansion, Rewriter } from '@gisel/core/target';
+import type { Expansion, Rewriter } from '@gisel/core/target';
 import { AG } from '../instructions/generic.js';
 
 const { eq, ne, uge } = IntPredicate;
@@ -127,7 +127,7 @@ function divideSigned(b: Rewriter, x: Reg, y: Reg, { quotient, remainder }: Resu
 const SIGNED: readonly Opcode[] = [G.SDIV, G.SREM, G.SDIVREM];
 
 /** Any of the six opcodes, on 32 or 64 bits. */
-export const divide: LegalizingExpansion = (b, mi) => {
+export const divide: Expansion = (b, mi) => {
   const { opcode, numDefs } = mi;
   (SIGNED.includes(opcode) ? divideSigned : divideUnsigned)(b, mi.reg(numDefs), mi.reg(numDefs + 1), {
     quotient: opcode === G.SREM || opcode === G.UREM ? undefined : mi.reg(0),

@@ -11,7 +11,7 @@ import {
   s1,
   s32,
 } from '@gisel/core';
-import type { LegalizingExpansion, Rewriter } from '@gisel/core/target';
+import type { Expansion, Rewriter } from '@gisel/core/target';
 import { type FloatMode, infoOf } from '../function-info.js';
 import { type Gpu, gpuOf } from '../gpu.js';
 
@@ -109,7 +109,7 @@ export class FloatBuilder {
 }
 
 /** An expansion of an instruction with one result, given that and its sources. It builds at the type of the result. */
-export function floatExpansion(expand: (f: FloatBuilder, dst: Reg, ...sources: Reg[]) => unknown): LegalizingExpansion {
+export function floatExpansion(expand: (f: FloatBuilder, dst: Reg, ...sources: Reg[]) => unknown): Expansion {
   return (b, mi) => expand(builderFor(b, mi), mi.reg(0), ...mi.regs(mi.intrinsic ? 2 : 1));
 }
 

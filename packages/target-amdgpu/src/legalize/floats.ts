@@ -1,6 +1,6 @@
 // Floating-point operations. Singles and doubles are native everywhere, halves from GFX8 and pairs of them from GFX9.
 import { FloatPredicate, G, InstrFlag, IntPredicate, type Opcode, type Reg, s1, s16, s32, s64 } from '@gisel/core';
-import { type LegalizingExpansion, type RuleBook, type RuleChain, ValueTracker } from '@gisel/core/target';
+import { type Expansion, type RuleBook, type RuleChain, ValueTracker } from '@gisel/core/target';
 import { infoOf } from '../function-info.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { builderFor, floatExpansion } from './float-builder.js';
@@ -116,13 +116,13 @@ const medianOfSingles = floatExpansion((f, dst, ...sources) => {
 });
 
 /** The instruction flushes denormals, whatever the mode. */
-const multiplyAdd: LegalizingExpansion = (b, mi) => {
+const multiplyAdd: Expansion = (b, mi) => {
   if (infoOf(b.fn).flushesDenormals(mi.type(0).bits)) b.keep();
   else builderFor(b, mi).mulAdd(mi.reg(1), mi.reg(2), mi.reg(3), mi.reg(0));
 };
 
 /** In IEEE mode a signalling NaN would become the result, so it is quieted first. */
-function ignoringNaN(opcode: Opcode): LegalizingExpansion {
+function ignoringNaN(opcode: Opcode): Expansion {
   return floatExpansion((f, dst, x, y) => {
     if (!f.mode.ieee) {
       f.b.keep();
@@ -136,7 +136,7 @@ function ignoringNaN(opcode: Opcode): LegalizingExpansion {
 }
 
 /** The instructions already put -0 below +0. */
-function propagatingNaN(opcode: Opcode): LegalizingExpansion {
+function propagatingNaN(opcode: Opcode): Expansion {
   return floatExpansion((flagged, dst, x, y) => {
     const f = flagged.plain;
     const extreme = f.binary(opcode, x, y);
@@ -145,7 +145,7 @@ function propagatingNaN(opcode: Opcode): LegalizingExpansion {
   });
 }
 
-const splitExponent: LegalizingExpansion = (b, mi) => {
+const splitExponent: Expansion = (b, mi) => {
   const f = builderFor(b, mi);
   const x = mi.reg(2);
   let significand = f.call('frexp.mant', [x]);

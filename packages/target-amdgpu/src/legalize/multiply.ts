@@ -1,7 +1,7 @@
 // Wide products, from the instruction that adds a 32 x 32-bit product to 64 bits. A column is all the products of one
 // weight. It is added to two neighbouring digits of the result at once, so its carries belong two digits up.
 import { G, type Reg, s1, s32, s64 } from '@gisel/core';
-import { type LegalizingExpansion, type Rewriter, ValueTracker, cutEvenly } from '@gisel/core/target';
+import { type Expansion, type Rewriter, ValueTracker, cutEvenly } from '@gisel/core/target';
 import { Gen, gpuOf } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 
@@ -111,5 +111,5 @@ class LongMultiplication {
 }
 
 /** Of a scalar that is several words. */
-export const multiplyByMads: LegalizingExpansion = (b, mi) =>
+export const multiplyByMads: Expansion = (b, mi) =>
   b.merge(mi.reg(0), new LongMultiplication(b, digitsOf(b, mi.reg(1)), digitsOf(b, mi.reg(2))).digits());

@@ -1,6 +1,6 @@
 // The intrinsics that read what the hardware, or a caller, has left in registers.
 import { G, s32 } from '@gisel/core';
-import { type LegalizingExpansion, type RuleBook, ValueTracker } from '@gisel/core/target';
+import { type Expansion, type RuleBook, ValueTracker } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import { type Input, hiddenArgumentAddress, readInput } from '../inputs.js';
 import { infoOf } from '../function-info.js';
@@ -18,7 +18,7 @@ const READERS: Readonly<Record<string, Input>> = {
 };
 
 /** What was known of the intrinsic's range stays known: from the mask that cuts the id out, or else from a hint. */
-function workItemId(input: Input): LegalizingExpansion {
+function workItemId(input: Input): Expansion {
   return (b, mi) => {
     const place = infoOf(b.fn).inputs.get(input);
     const bits = 32 - ValueTracker.of(b.fn).knownBits(mi.reg(0)).leadingZeros;
@@ -29,8 +29,7 @@ function workItemId(input: Input): LegalizingExpansion {
 }
 
 export function preloadedRules(rules: RuleBook, gpu: Gpu): void {
-  const intrinsic = (name: string, expansion: LegalizingExpansion): void =>
-    rules.intrinsic(`llvm.amdgcn.${name}`, expansion);
+  const intrinsic = (name: string, expansion: Expansion): void => rules.intrinsic(`llvm.amdgcn.${name}`, expansion);
   for (const [name, input] of Object.entries(READERS)) intrinsic(name, (b, mi) => readInput(b, mi.reg(0), input));
   intrinsic('workitem.id.x', workItemId('workItemIDX'));
   intrinsic('workitem.id.y', workItemId('workItemIDY'));

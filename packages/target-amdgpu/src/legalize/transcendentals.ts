@@ -1,7 +1,7 @@
 // Logarithms, exponentials, powers, sines and cosines. The hardware has them to base 2 and in turns, to 1 ulp, and its
 // 32-bit ones flush denormals whatever the mode: so small values are scaled on the way in, and back on the way out.
 import { type Dst, FloatPredicate, G, InstrFlag, type Reg, s16, s32 } from '@gisel/core';
-import type { LegalizingExpansion } from '@gisel/core/target';
+import type { Expansion } from '@gisel/core/target';
 import { type FloatBuilder, floatExpansion } from './float-builder.js';
 
 const { ogt, olt } = FloatPredicate;
@@ -79,7 +79,7 @@ function logarithm32(f: FloatBuilder, dst: Reg, x: Reg, ofTwo: Factor): void {
 }
 
 /** `ofTwo` is the logarithm of 2 to the base. */
-export function logarithm(ofTwo: number): LegalizingExpansion {
+export function logarithm(ofTwo: number): Expansion {
   return floatExpansion((f, dst, x) => {
     if (f.type === s32) logarithm32(f, dst, x, factor(ofTwo));
     else if (f.gpu.has16BitInsts) f.mul(f.unary(G.FLOG2, x), f.constant(ofTwo), dst);
@@ -171,7 +171,7 @@ function exponential32(f: FloatBuilder, dst: Reg, x: Reg, to: Base): Reg {
   return f.b.copy(dst, f.select(f.plain.test(ogt, x, f.constant(to.most)), f.constant(Infinity), result));
 }
 
-export function exponential(to: Base): LegalizingExpansion {
+export function exponential(to: Base): Expansion {
   return floatExpansion((f, dst, x) => {
     if (isRough(f)) return roughExponential(f, dst, x, to);
     if (f.type === s32) return exponential32(f, dst, x, to);
@@ -189,7 +189,7 @@ export const power = floatExpansion((f, dst, x, y) => {
   f.unary(G.FEXP2, f.type === s32 ? product : f.plain.unary(G.FPTRUNC, product), dst);
 });
 
-export function inTurns(name: 'sin' | 'cos'): LegalizingExpansion {
+export function inTurns(name: 'sin' | 'cos'): Expansion {
   return floatExpansion((f, dst, x) => {
     const turns = f.mul(x, f.constant(0.5 / Math.PI));
     f.call(name, [f.gpu.hasTrigReducedRange ? f.call('fract', [turns]) : turns], dst);
@@ -197,7 +197,7 @@ export function inTurns(name: 'sin' | 'cos'): LegalizingExpansion {
 }
 
 /** A known exponent takes a square for each of its bits. That is right for a negative base too, which `power` is not. */
-export const integerPower: LegalizingExpansion = (b, mi) => {
+export const integerPower: Expansion = (b, mi) => {
   const [dst, x, exponent] = mi.regs(0);
   const { flags } = mi;
   const type = mi.type(0);

@@ -15,19 +15,26 @@ const MOST_CASES = 3;
 
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
-function formatFinding({ subject, cases, advice }: Finding, isFull: boolean): string[] {
-  const shown = isFull ? cases : cases.slice(0, MOST_CASES);
+function formatFinding({ subject, cases, advice }: Finding, verbose: boolean): string[] {
+  const shown = verbose ? cases : cases.slice(0, MOST_CASES);
   const rest = cases.length > shown.length ? [`and ${cases.length - shown.length} more`] : [];
   return [`  ${subject}`, ...[...shown, ...rest, `fix: ${advice}`].map((line) => `    ${line}`)];
 }
 
-/** In full, it has every case of each finding, and the reason for each omission. */
-export function formatReport({ title, trials, findings, omitted }: Report, { isFull = false } = {}): string {
+export interface ReportFormat {
+  /** Gives every case of each finding, and the reason for each omission. */
+  readonly verbose?: boolean;
+}
+
+export function formatReport(
+  { title, trials, findings, omitted }: Report,
+  { verbose = false }: ReportFormat = {},
+): string {
   const sections = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
-    const lines = findings.filter((each) => each.kind === kind).flatMap((each) => formatFinding(each, isFull));
+    const lines = findings.filter((each) => each.kind === kind).flatMap((each) => formatFinding(each, verbose));
     return lines.length > 0 ? [`${heading}:`, ...lines, ''] : [];
   });
-  if (isFull && omitted.length > 0) {
+  if (verbose && omitted.length > 0) {
     sections.push(
       'Left out on purpose:',
       ...omitted.map(({ because, cases }) => `  ${because} (${counted(cases, 'case')})`),

@@ -69,7 +69,7 @@ class TrialBuilder {
       const role = opcode.roles.indexOf(name);
       if (role < 0 || (opcode === G.MEMCPY_INLINE && name === 'size')) return undefined;
       const reg = this.b.regOf(types[role]);
-      const passed = simpleValue(this.b, reg, holdsFloats(opcode, role));
+      const passed = simpleValue(this.b, reg, { isFloat: holdsFloats(opcode, role) });
       if (i < numDefs) this.results.push(passed);
       else this.args.push({ ...passed, inRegister: isUniform });
       return reg;

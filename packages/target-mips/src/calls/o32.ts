@@ -71,7 +71,7 @@ function placeArguments({ args, variadic }: Signature, subtarget: Subtarget): Ar
         regs,
         offset,
         // Front ends pass the tail of a struct as a narrow `inreg` integer, which lies as it would in memory.
-        topAligned: value.inRegister === true && dataLayout.bigEndian,
+        topAligned: value.inRegister === true && dataLayout.isBigEndian,
         unlisted: isFloat && !staysWhole && part.type === s64,
       });
     }
@@ -148,7 +148,8 @@ function prepareTailCall(b: Builder, call: Call): (argumentRegs: readonly Reg[])
 
 export const o32 = conventionCalls({
   stackPointer: SP,
-  callFrame: { open: MIPS.ADJCALLSTACKDOWN, close: MIPS.ADJCALLSTACKUP },
+  callSetup: MIPS.ADJCALLSTACKDOWN,
+  callTeardown: MIPS.ADJCALLSTACKUP,
   placeArguments,
   placeResult,
   prepareCall,

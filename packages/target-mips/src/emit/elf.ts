@@ -52,7 +52,7 @@ function abiFlags(subtargets: readonly Subtarget[]): Uint8Array {
     2,
   );
   const view = new DataView(bytes.buffer);
-  const littleEndian = !subtargets[0].machine.dataLayout.bigEndian;
+  const littleEndian = !subtargets[0].machine.dataLayout.isBigEndian;
   view.setUint32(12, msa ? MSA_EXTENSION : 0, littleEndian);
   view.setUint32(16, Number(oddSingles), littleEndian);
   return bytes;

@@ -1,6 +1,6 @@
 // What MIPS's pseudo-instructions become once they have physical registers.
 import { type Opcode, type Reg, RegFlag } from '@gisel/core';
-import type { Expansion, Expansions } from '@gisel/core/target';
+import type { PseudoExpansion, PseudoExpansions } from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
 import { F, RA, registers } from '../registers.js';
 import { isR2 } from '../subtarget.js';
@@ -8,29 +8,29 @@ import { isR2 } from '../subtarget.js';
 /** The single that a double begins with, or the one after it in a pair. */
 const single = (reg: Reg, half = 0): Reg => F[(registers.info(reg).encoding ?? 0) + half];
 
-const returnThroughRa: Expansion = (b, mi) => {
+const returnThroughRa: PseudoExpansion = (b, mi) => {
   const jump = b.insert(MIPS.PseudoReturn, [RA]).setRegFlag(0, RegFlag.Undef);
   for (let i = 0; i < mi.numOperands; i++) jump.addOperandOf(mi, i);
 };
 
 const fromAccumulator =
-  (move: Opcode): Expansion =>
+  (move: Opcode): PseudoExpansion =>
   (b, mi) =>
     b.insert(move, [mi.reg(0)]);
 
-const toAccumulator: Expansion = (b, mi) => {
+const toAccumulator: PseudoExpansion = (b, mi) => {
   b.insert(MIPS.MTLO, [mi.reg(1)]);
   b.insert(MIPS.MTHI, [mi.reg(2)]);
 };
 
 /** The integer waits in the register of the result. */
 const fromInteger =
-  (convert: Opcode): Expansion =>
+  (convert: Opcode): PseudoExpansion =>
   (b, mi) =>
     b.insert(convert, [mi.reg(0), b.insert(MIPS.MTC1, [single(mi.reg(0)), mi.reg(1)]).reg(0)]);
 
 const buildPair =
-  (toHighHalf: Opcode): Expansion =>
+  (toHighHalf: Opcode): PseudoExpansion =>
   (b, mi) => {
     const pair = mi.reg(0);
     b.insert(MIPS.MTC1, [single(pair), mi.reg(1)]);
@@ -39,18 +39,18 @@ const buildPair =
   };
 
 const extractHalf =
-  (fromHighHalf: Opcode): Expansion =>
+  (fromHighHalf: Opcode): PseudoExpansion =>
   (b, mi) =>
     mi.imm(2) === 1 && isR2(b.fn.subtarget)
       ? b.insert(fromHighHalf, [mi.reg(0), mi.reg(1)])
       : b.insert(MIPS.MFC1, [mi.reg(0), single(mi.reg(1), mi.imm(2))]);
 
 const magnitude =
-  (greaterMagnitude: Opcode): Expansion =>
+  (greaterMagnitude: Opcode): PseudoExpansion =>
   (b, mi) =>
     b.insert(greaterMagnitude, [mi.reg(0), mi.reg(1), mi.reg(1)]);
 
-export const expansions: Expansions = [
+export const expansions: PseudoExpansions = [
   [MIPS.RetRA, returnThroughRa],
   [MIPS.PseudoMFHI, fromAccumulator(MIPS.MFHI)],
   [MIPS.PseudoMFLO, fromAccumulator(MIPS.MFLO)],

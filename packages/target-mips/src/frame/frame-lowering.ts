@@ -37,7 +37,7 @@ export const frameLowering: FrameLowering = scalarFrame(
       const { bits, encoding = 0 } = registers.info(reg);
       if (bits === 32) return [reg];
       const halves = F.slice(encoding, encoding + 2);
-      return fn.machine.dataLayout.bigEndian ? halves.reverse() : halves;
+      return fn.machine.dataLayout.isBigEndian ? halves.reverse() : halves;
     },
   },
   { addImmediate: MIPS.ADDiu, add: MIPS.ADDu, subtract: MIPS.SUBu, and: MIPS.AND, constant: loadImmediate },

@@ -57,7 +57,7 @@ function expandDouble(b: Builder, mi: Instr): boolean {
   const slot = fn.get(transferSlot);
   const [store, load] = isFp64(fn.subtarget) ? [MIPS.SDC164, MIPS.LDC164] : [MIPS.SDC1, MIPS.LDC1];
   // Big-endian memory holds the high half first.
-  const swap = Number(fn.machine.dataLayout.bigEndian);
+  const swap = Number(fn.machine.dataLayout.isBigEndian);
   if (builds) {
     for (const word of [0, 1]) access(b, MIPS.SW, mi.reg(1 + (word ^ swap)), slot, word * WORD, WORD);
     access(b, load, mi.reg(0), slot, 0, 2 * WORD);

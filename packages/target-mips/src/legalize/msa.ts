@@ -32,7 +32,7 @@ export function msaIntrinsic(name: string): IntrinsicInfo | undefined {
 function replaceWith(opcode: Opcode): (b: Rewriter, mi: Instr) => void {
   return (b, mi) => {
     const operands = mi.regs(0).map((_, i) => mi.operand(i));
-    constrainOperands(b.insert(opcode, operands.toSpliced(1, 1)), b);
+    constrainOperands(b, b.insert(opcode, operands.toSpliced(1, 1)));
   };
 }
 

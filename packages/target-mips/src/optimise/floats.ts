@@ -43,7 +43,7 @@ function poolEntry(fn: MachineFunction, value: FloatConstant): PoolConstant {
   if (known) return known;
   const align = value.format.bits / 8;
   const bytes = Uint8Array.from({ length: align }, (_, i) => Number((value.bits >> BigInt(8 * i)) & 0xffn));
-  if (fn.machine.dataLayout.bigEndian) bytes.reverse();
+  if (fn.machine.dataLayout.isBigEndian) bytes.reverse();
   const index = fn.constantPool.length;
   const entry: PoolConstant = { kind: 'pool-constant', index, data: [{ kind: 'bytes', bytes }], align, text };
   fn.get(pooled).set(text, entry);

@@ -6,7 +6,7 @@ import { bitFieldRules, word } from './bit-fields.js';
 import { fusedConditionRules } from './conditions.js';
 import { floatAccessRules } from './floats.js';
 
-export function optimisingRules(subtarget: Subtarget): SelectionRule[] {
+export function optimizingRules(subtarget: Subtarget): SelectionRule[] {
   const a = P.reg('a');
   const [added, taken] = [P.int('value', { min: -0x8000, max: 0x7fff }), P.int('value', { min: -0x7fff, max: 0x8000 })];
   return [

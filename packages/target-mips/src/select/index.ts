@@ -1,7 +1,7 @@
 // What takes more than one instruction to select. The rest is in the `pattern` column of the instruction table.
 import type { LLT, Subtarget } from '@gisel/core';
 import type { RegBank, RegClass, SelectionRules } from '@gisel/core/target';
-import { optimisingRules } from '../optimise/rules.js';
+import { optimizingRules } from '../optimise/rules.js';
 import { afgr64, fgr32, fgr64, gpr32, gprBank, msa128 } from '../registers.js';
 import { isFp64 } from '../subtarget.js';
 import { addressRules } from './addresses.js';
@@ -23,7 +23,7 @@ function classFor(type: LLT, bank: RegBank, subtarget: Subtarget): RegClass | un
 export const selection: SelectionRules = {
   rules: (subtarget) =>
     [integerRules, conditionRules, floatRules, memoryRules, addressRules, atomicRules].flatMap((of) => of(subtarget)),
-  optimisingRules,
+  optimizingRules,
   classFor,
   finishers: divisionChecks,
 };

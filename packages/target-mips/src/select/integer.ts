@@ -46,7 +46,7 @@ function constantRules(): SelectionRule[] {
 const DIVISION_BY_ZERO = 7;
 
 /** The processor divides by zero without complaint. */
-function trapOnZeroDivisor(division: Instr, b: Builder): void {
+function trapOnZeroDivisor(b: Builder, division: Instr): void {
   b.after(division).insert(MIPS.TEQ, [division.reg(2), ZERO, DIVISION_BY_ZERO]);
 }
 

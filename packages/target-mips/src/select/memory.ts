@@ -28,7 +28,7 @@ function unalignedWords({ machine }: Subtarget): SelectionRule[] {
   const unaligned = { memory: { bits: 32 }, test: (mi: Instr) => mi.mem.align < 4 };
   const first = (m: Match): number => m.int(offset);
   const last = (m: Match): number => m.int(offset) + 3;
-  const [left, right] = machine.dataLayout.bigEndian ? [first, last] : [last, first];
+  const [left, right] = machine.dataLayout.isBigEndian ? [first, last] : [last, first];
   return [
     rule(P.load(address, unaligned), out(MIPS.LWR, base, right, out(MIPS.LWL, base, left, out(Pseudo.IMPLICIT_DEF)))),
     rule(P.store(value, address, unaligned), (b, m) => {

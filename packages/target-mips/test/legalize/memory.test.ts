@@ -13,16 +13,16 @@ class Program {
   readonly expected: string[] = [];
   private readonly functions: string[] = [];
 
-  constructor(private readonly bigEndian: boolean) {}
+  constructor(private readonly isBigEndian: boolean) {}
 
   toBytes(value: bigint, count: number) {
     const bytes = Array.from({ length: count }, (_, i) => Number((value >> BigInt(8 * i)) & 255n));
-    return this.bigEndian ? bytes.reverse() : bytes;
+    return this.isBigEndian ? bytes.reverse() : bytes;
   }
 
   read(offset: number, count: number) {
     const bytes = this.memory.slice(offset, offset + count);
-    return BigInt(`0x${hex(this.bigEndian ? bytes : bytes.reverse())}`);
+    return BigInt(`0x${hex(this.isBigEndian ? bytes : bytes.reverse())}`);
   }
 
   write(offset: number, count: number, value: bigint) {

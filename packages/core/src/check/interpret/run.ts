@@ -82,7 +82,7 @@ export class Run {
     if (item.kind === 'zeros') return bytes;
     const value = this.place(item.symbol) + BigInt(item.offset) - (item.base ? this.place(item.base) : 0n);
     bytes.forEach((_, i) => (bytes[i] = Number(BigInt.asUintN(8, value >> BigInt(8 * i)))));
-    return this.module.machine.dataLayout.bigEndian ? bytes.reverse() : bytes;
+    return this.module.machine.dataLayout.isBigEndian ? bytes.reverse() : bytes;
   }
 }
 

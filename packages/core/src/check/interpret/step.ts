@@ -53,7 +53,7 @@ export class Step {
   }
 
   get isBigEndian(): boolean {
-    return this.mi.fn.machine.dataLayout.bigEndian;
+    return this.mi.fn.machine.dataLayout.isBigEndian;
   }
 
   /** The first immediate, which must be an integer. */

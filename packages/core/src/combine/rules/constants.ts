@@ -64,7 +64,7 @@ function constantGoesRight(opcode: Opcode, kind: Opcode): RewriteSpec {
   const first = opcode.operands.length - 2;
   const holdsConstant = ({ fn: { regs }, root }: Site, i: number): boolean =>
     (kind === G.FCONSTANT || !root.type(i).isVector) &&
-    splatSource(regs, regs.skipCopies(root.reg(i)), kind, true) !== undefined;
+    splatSource(regs, regs.skipCopies(root.reg(i)), kind, 'defined') !== undefined;
   const operands = [kind === G.CONSTANT ? 5 : floatLiteral(2.5), x];
   return {
     match: op(opcode),

@@ -93,7 +93,7 @@ function narrowLoad(site: Site, opcode: Opcode, bits: number): boolean {
   const old = site.instr(inner);
   if (old.mem.isAtomic || !isWholeBytes(bits) || bits > old.mem.bits || bits >= site.resultType.bits) return false;
   // On a big-endian processor, the low bytes are at another address.
-  if (bits < old.mem.bits && (!old.mem.isSimple || site.fn.machine.dataLayout.bigEndian)) return false;
+  if (bits < old.mem.bits && (!old.mem.isSimple || site.fn.machine.dataLayout.isBigEndian)) return false;
   const access = bits < old.mem.bits ? old.mem.slice(0, LLT.scalar(bits)) : old.mem;
   if (!site.mayBuild(opcode, [site.resultType, old.type(1)], access)) return false;
   site.b.before(old).load(site.result, old.reg(1), access, opcode);

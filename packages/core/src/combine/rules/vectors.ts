@@ -9,7 +9,7 @@ import { type Guard, combine, combineGroup } from '../rule.js';
 import type { Site } from '../site.js';
 import { c, inner, isScalar, r, v2s32, x, xAgain, y, z } from './slots.js';
 
-const isLittleEndian: Guard = ({ fn }) => !fn.machine.dataLayout.bigEndian;
+const isLittleEndian: Guard = ({ fn }) => !fn.machine.dataLayout.isBigEndian;
 
 /** Insertions at constant places into a vector whose other lanes are known, or all overwritten. */
 function gatherInsertions(site: Site): boolean {

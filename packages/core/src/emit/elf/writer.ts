@@ -51,7 +51,7 @@ export class ElfWriter implements Emitter<Uint8Array> {
       this.format,
       this.format.explicitAddends(module.machine),
       this.wordSize,
-      !dataLayout.bigEndian,
+      !dataLayout.isBigEndian,
       module.sourceName.replace(/.*\//s, ''),
     );
     this.sections = new Sections(module);

@@ -109,7 +109,7 @@ const fillsArguments = ({ mem: { base } }: Instr): boolean => base?.kind === 'ot
 const calling =
   (name: string): Expansion =>
   (b, mi) =>
-    callLibrary(b, name, undefined, mi.regs(0, 3), fillsArguments(mi));
+    callLibrary(b, name, undefined, mi.regs(0, 3), { nested: fillsArguments(mi) });
 
 export const blockMemory: Family = [
   recipes([G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET], {

@@ -1,5 +1,5 @@
 // Calls of the compiler's runtime (libgcc or compiler-rt) and of the C library.
-import { type CallValue, simpleValue } from '../../calls/call-lowering.js';
+import { type Call, type CallValue, simpleValue } from '../../calls/call-lowering.js';
 import type { Builder } from '../../ir/builder.js';
 import { type LLT, s32 } from '../../ir/llt.js';
 import { SymbolRef } from '../../ir/operand.js';
@@ -9,20 +9,20 @@ import { type Expansion, needs } from '../recipe.js';
 /** A register, which is taken for an integer or pointer, or a description of one. */
 export type LibraryValue = Reg | CallValue;
 
-export const floatValue = (b: Builder, reg: Reg): CallValue => simpleValue(b, reg, true);
+export const floatValue = (b: Builder, reg: Reg): CallValue => simpleValue(b, reg, { isFloat: true });
 
 export function callLibrary(
   b: Builder,
   name: string,
   result: LibraryValue | undefined,
   args: readonly LibraryValue[],
-  nested = false,
+  { nested = false }: Pick<Call, 'nested'> = {},
 ): void {
   // An `int` fills a wider register with its sign.
   const describe = (value: LibraryValue, isArgument: boolean): CallValue =>
     typeof value !== 'number'
       ? value
-      : simpleValue(b, value, false, isArgument && b.typeOf(value) === s32 ? 'sign' : undefined);
+      : simpleValue(b, value, { extension: isArgument && b.typeOf(value) === s32 ? 'sign' : undefined });
   b.fn.machine.calls.lowerCall(b, {
     callee: new SymbolRef(b.fn.module.external(name)),
     callingConvention: 'ccc',

@@ -47,10 +47,10 @@ function read(step: Step, address: Address, type: LLT): Value {
   return step.isBigEndian ? lanes.reverse() : lanes;
 }
 
-export function writeObject(object: MemoryObject, offset: number, value: Value, type: LLT, bigEndian: boolean): void {
-  const lanes = bigEndian ? value.toReversed() : value;
+export function writeObject(object: MemoryObject, offset: number, value: Value, type: LLT, isBigEndian: boolean): void {
+  const lanes = isBigEndian ? value.toReversed() : value;
   for (let i = 0; i < type.bytes; i++) {
-    object.setByte(offset + (bigEndian ? type.bytes - 1 - i : i), bitsAt(lanes, type.elementBits, 8 * i, 8));
+    object.setByte(offset + (isBigEndian ? type.bytes - 1 - i : i), bitsAt(lanes, type.elementBits, 8 * i, 8));
   }
 }
 

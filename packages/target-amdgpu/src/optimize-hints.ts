@@ -1,6 +1,6 @@
 // What core's optimising passes need to know of these processors.
 import { type Instr, isVirtual } from '@gisel/core';
-import { type OptimiseHints, bankOf } from '@gisel/core/target';
+import { type OptimizeHints, bankOf } from '@gisel/core/target';
 import { Bank, R } from './registers.js';
 
 /** A mask of lanes, or a scalar that is taken from the active ones. */
@@ -13,7 +13,7 @@ function seesOtherLanes(mi: Instr): boolean {
   return false;
 }
 
-export const optimiseHints: OptimiseHints = {
+export const optimizeHints: OptimizeHints = {
   foldsOffset: (_, offset) => offset >= 0 && offset < 2048,
   // The legalizer expands them all.
   mostInlinedStores: 0,
