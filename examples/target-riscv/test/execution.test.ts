@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testOperations } from '../../../test/support/operations.js';
 import { type Build, Toolchain, testPrograms, toolsFor } from '../../../test/support/programs.js';
-import { describeWith } from '../../../test/support/tools.js';
+import { describeWith, root } from '../../../test/support/tools.js';
 
 const build = (clang: string, llc: string, rest?: Partial<Build>): Build => ({
   arch: 'riscv64',
@@ -55,6 +55,12 @@ describeWith(['clang-22', 'opt-22', ...toolsFor('riscv64')], 'RISC-V under QEMU'
   const tools = new Toolchain();
   testPrograms(tools, BUILDS, { halves: [join(import.meta.dirname, 'programs/lp64d.c')] });
   testOperations(tools, BUILDS.slice(0, 2));
+
+  test('paths that need no frame run and unwind', () => {
+    const [source, tables] = [join(root, 'test/programs/early-exits.c'), '-fasynchronous-unwind-tables'];
+    const output = tools.execute(BUILDS[2], tools.withGisel(BUILDS[2], source, tables));
+    expect(output).toBe(tools.reference(BUILDS[2], source, [tables]));
+  });
 
   test('branches further than a jump reaches', () => {
     expect(tools.execute(BUILDS[1], tools.compileIR(BUILDS[1], longLoop()))).toBe('102');

@@ -78,7 +78,7 @@ export class RegisterPool {
   }
 
   /** Writing it obliges the function to save something. */
-  private needsSaving(reg: Reg): boolean {
+  needsSaving(reg: Reg): boolean {
     return this.file.units(reg).some((unit) => this.savedUnits.has(unit));
   }
 

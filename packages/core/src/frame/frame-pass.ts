@@ -7,24 +7,30 @@ import { Builder } from '../ir/builder.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import { NO_REG, type Reg, isPhysical } from '../ir/register.js';
+import { NO_REG, type Reg, isPhysical, isVirtual } from '../ir/register.js';
 import type { Pass } from '../pipeline/pass.js';
 import { alignUp } from '../support/math.js';
 import { partOf } from '../target/target.js';
 import { type FrameLowering, framePointers, movesStackPointer, needsRealignment } from './frame-lowering.js';
+import { type FramedRegions, findFramedRegions, usesFrame } from './framed-regions.js';
 import { frameExtent, layOutFrame } from './layout.js';
 import { PrologueWriter } from './prologue.js';
 import { Scavenger } from './scavenger.js';
 
-export const buildFrame: Pass = {
+const framePass = (shrinkWraps: boolean): Pass => ({
   name: 'prologepilog',
   run(fn) {
     if (fn.frame.maxCallFrameSize === undefined) surveyCalls(fn);
     const { ownFrame } = fn.machine.target;
     if (ownFrame) ownFrame.build(fn);
-    else new FrameBuilder(fn).run();
+    else new FrameBuilder(fn).run(shrinkWraps);
   },
-};
+});
+
+export const buildFrame: Pass = framePass(false);
+
+/** Paths that need no frame get none. `describeFrames` must follow, once the blocks are in their final order. */
+export const buildFrameWhereNeeded: Pass = framePass(true);
 
 class FrameBuilder {
   private readonly lowering: FrameLowering;
@@ -34,6 +40,8 @@ class FrameBuilder {
   private readonly written: Uint8Array;
   private readonly objectUsers: Instr[] = [];
   private readonly exits: Block[] = [];
+  /** None where the frame is set up on entry. */
+  private regions: FramedRegions | undefined = undefined;
 
   constructor(private readonly fn: MachineFunction) {
     this.lowering = partOf(fn.machine.target, 'frame');
@@ -42,7 +50,7 @@ class FrameBuilder {
     this.written = new Uint8Array(fn.machine.target.registers.limit);
   }
 
-  run(): void {
+  run(shrinkWraps: boolean): void {
     const { fn } = this;
     this.lowering.beforeLayout?.(fn);
     const hasScratchValues = fn.regs.count > 0;
@@ -51,12 +59,16 @@ class FrameBuilder {
     layOutFrame(fn);
     const spareSlots = this.createSpareSlots(Number(hasScratchValues) + Number(this.mayNeedScratch(saves)));
 
+    if (shrinkWraps && fn.frame.stackSize > 0) this.shrinkWrap(saves);
+
     const resolve = this.resolve.bind(this);
     for (const mi of this.objectUsers) resolve(mi);
     if (fn.frame.stackSize > 0) {
       const writer = new PrologueWriter(fn, saves, resolve);
-      writer.writePrologue();
-      for (const block of this.exits) if (block.firstTerminator) writer.writeEpilogue(block, block.firstTerminator);
+      for (const head of this.regions?.heads ?? [fn.entry]) writer.writePrologue(head);
+      for (const block of this.exits) {
+        if (block.firstTerminator && this.isFramed(block)) writer.writeEpilogue(block, block.firstTerminator);
+      }
     }
     if (fn.regs.count > 0) new Scavenger(fn, spareSlots, resolve).run();
   }
@@ -104,6 +116,31 @@ class FrameBuilder {
     return saves;
   }
 
+  private shrinkWrap(saves: readonly SpillSlot[]): void {
+    const { fn } = this;
+    const file = fn.machine.target.registers;
+    const saved = saves.map(({ object }) => object.calleeSaved);
+    const guarded = new Uint8Array(file.limit);
+    for (const reg of [...saved, ...this.pointers]) for (const unit of file.units(reg)) guarded[unit] = 1;
+    this.regions = findFramedRegions(fn, (mi) => {
+      if (mi.opcode.isMeta || mi.opcode.isDebug) return false;
+      // What a return reads implicitly is as the caller left it, with or without a frame.
+      for (let i = mi.opcode.isReturn ? mi.numExplicit : mi.numOperands; i-- > 0; ) {
+        const reg = mi.reg(i);
+        if (isVirtual(reg)) return true;
+        if (isPhysical(reg)) for (const unit of file.units(reg)) if (guarded[unit] === 1) return true;
+      }
+      return usesFrame(mi);
+    });
+    for (let block = fn.firstBlock; block && this.regions; block = block.next) {
+      if (!this.isFramed(block)) for (const reg of saved) block.addLiveIn(reg);
+    }
+  }
+
+  private isFramed({ id }: Block): boolean {
+    return !this.regions || this.regions.headOf[id] !== undefined;
+  }
+
   /** Like llc, it reckons as if every callee-saved register were saved. */
   private mayNeedScratch(saves: readonly SpillSlot[]): boolean {
     const { fn, lowering } = this;
@@ -123,13 +160,15 @@ class FrameBuilder {
   }
 
   private resolve(mi: Instr): void {
+    const { b, lowering } = this;
     for (let i = 0; i < mi.numOperands; i++) {
       const object = mi.objectIf(i, 'frame-object');
       if (!object) continue;
       if (mi.opcode.isDebug) mi.setReg(i, NO_REG);
       else if (mi.opcode.isMeta) mi.erase();
-      else
-        this.lowering.resolve(this.b.before(mi), mi, i, this.baseOf(object), object.offset + this.fn.frame.stackSize);
+      else if (this.isFramed(mi.block))
+        lowering.resolve(b.before(mi), mi, i, this.baseOf(object), object.offset + this.fn.frame.stackSize);
+      else lowering.resolve(b.before(mi), mi, i, lowering.stackPointer, object.offset);
     }
   }
 

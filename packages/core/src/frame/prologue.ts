@@ -27,10 +27,10 @@ export class PrologueWriter {
     this.usage = partOf(fn.machine.target, 'registerUsage');
   }
 
-  writePrologue(): void {
+  writePrologue(entry: Block): void {
     const { b, fn, lowering, saves, usage } = this;
     const { stackPointer, framePointer, basePointer } = lowering;
-    const { entry, frame } = fn;
+    const { frame } = fn;
     const body = entry.first;
     b.at(entry, body);
     lowering.addImmediate(b, stackPointer, -frame.stackSize);

@@ -7,7 +7,9 @@ import { eliminatePhis } from '../allocate/phi-elimination.js';
 import { lowerTwoAddress } from '../allocate/two-address.js';
 import { assignBanks } from '../banks/bank-selector.js';
 import { GiselError } from '../diagnostics.js';
-import { buildFrame } from '../frame/frame-pass.js';
+import { describeFrames } from '../frame/describe-frames.js';
+import { buildFrame, buildFrameWhereNeeded } from '../frame/frame-pass.js';
+import { isolateFrames } from '../frame/isolate-frames.js';
 import { foldBranches } from '../layout/fold-branches.js';
 import { placeBlocks } from '../layout/place-blocks.js';
 import { legalize } from '../legalize/table-legalizer.js';
@@ -36,16 +38,17 @@ const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
   'afterSelect',
   ...(optimises ? onSelectedCode : []),
   'beforeAllocate',
-  ...(optimises ? [reducePressure, easePhis] : []),
+  ...(optimises ? [isolateFrames, reducePressure, easePhis] : []),
   eliminatePhis,
   'afterPhis',
   lowerTwoAddress,
   optimises ? allocateGlobally : allocateQuickly,
   'afterAllocate',
-  buildFrame,
+  optimises ? buildFrameWhereNeeded : buildFrame,
   expandPseudos,
   ...(optimises ? [foldBranches, placeBlocks] : []),
   'beforeEmit',
+  ...(optimises ? [describeFrames] : []),
 ];
 
 export class PassList {
@@ -58,7 +61,7 @@ export class PassList {
     const listed = (point: ExtensionPoint): Pass[] => (optimises ? withGenericRules(point, at(point)) : at(point));
     this.passes = standard(optimises).flatMap((entry) => (typeof entry === 'string' ? listed(entry) : entry));
     this.onRequest = optimises
-      ? [selectPlainly, allocateQuickly, ...at('beforeLegalize'), ...at('afterLegalize'), ...at('onRequest')]
+      ? [selectPlainly, allocateQuickly, buildFrame, ...at('beforeLegalize'), ...at('afterLegalize'), ...at('onRequest')]
       : at('onRequest');
   }
 

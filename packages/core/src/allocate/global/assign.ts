@@ -2,7 +2,7 @@
 // in their order, which packs them into the fewest registers. One that finds none free takes that of lighter ranges,
 // which queue again, or else is split. A range may evict only so often, and pieces only get smaller, so this ends.
 import type { MachineFunction } from '../../ir/function.js';
-import type { Instr } from '../../ir/instr.js';
+import { type Instr, InstrFlag } from '../../ir/instr.js';
 import { NO_REG, type Reg, isPhysical } from '../../ir/register.js';
 import { type Clobber, Interference } from './interference.js';
 import { Access, Cut, type LiveRange, indexOf } from './live-range.js';
@@ -217,6 +217,8 @@ export class Assigner {
     if (!whole) return this.matching(range, move, 1 - other, move.reg(other));
     const holder = whole.reg === NO_REG ? this.piecesAt.get(2 * index + other) : whole;
     if (!holder || holder.reg === NO_REG) return NO_REG;
+    // Such a move is there to keep its source out of callee-saved registers.
+    if (other === 0 && move.has(InstrFlag.NoMerge) && this.tuples.pool.needsSaving(holder.reg)) return NO_REG;
     return this.matching(range, move, 1 - other, this.liveness.registerOf(move, other, holder));
   }
 

@@ -1,7 +1,7 @@
 // Joins the ranges at the two ends of a move, hottest move first, unless somewhere they hold different values at once.
 // A narrower range becomes a part of the wider one. Of two strands, the shorter is looked up in the longer and moved
-// into it.
-import type { Instr } from '../../ir/instr.js';
+// into it. A `nomerge` move stays.
+import { type Instr, InstrFlag } from '../../ir/instr.js';
 import { FIRST_VIRTUAL } from '../../ir/register.js';
 import { type LiveRange, type Strand, addMention, indexOf } from './live-range.js';
 import type { Liveness } from './liveness.js';
@@ -30,7 +30,7 @@ export class Coalescer {
     // A source comes before its copies.
     for (const index of moves) this.equateValues(index);
     if (timeline.spans.length > 1) moves.sort((a, b) => timeline.spanAt(b).frequency - timeline.spanAt(a).frequency);
-    for (const index of moves) this.join(timeline.instr(index));
+    for (const index of moves) if (!timeline.instr(index).has(InstrFlag.NoMerge)) this.join(timeline.instr(index));
 
     const hosts = new Set<LiveRange>();
     for (const guest of this.guests) {
