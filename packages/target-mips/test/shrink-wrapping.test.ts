@@ -12,7 +12,9 @@ const BUILDS: Build[] = [
 ];
 
 /** By address: the text of each instruction, and the rules that an unwinder has there. */
-function listing(object: string) {
+function listing(unlinked: string) {
+  const object = `${unlinked}.so`;
+  mustRun(['ld.lld-22', '-shared', unlinked, '-o', object]);
   const code = mustRun(['llvm-objdump-22', '-d', '--no-show-raw-insn', '--no-print-imm-hex', object]);
   const table = mustRun(['llvm-dwarfdump-22', '--eh-frame', object]);
   const starts = new Map([...code.matchAll(/^(\w+) <(\w+)>:/gm)].map(([, at, name]) => [name, parseInt(at, 16)]));
@@ -21,7 +23,9 @@ function listing(object: string) {
   return { starts, texts, rulesAt: (address: number) => rows.findLast(({ at }) => at <= address).rules };
 }
 
-describeWith(['clang-22', 'llvm-objdump-22', 'llvm-dwarfdump-22', ...toolsFor('mips', 'mipsel')], 'early exits', () => {
+const LLVM = ['clang-22', 'ld.lld-22', 'llvm-objdump-22', 'llvm-dwarfdump-22'];
+
+describeWith([...LLVM, ...toolsFor('mips', 'mipsel')], 'early exits', () => {
   const tools = new Toolchain();
 
   test.each(BUILDS)('run and unwind: $llc', (build) => {

@@ -125,7 +125,7 @@ class FrameBuilder {
     this.regions = findFramedRegions(fn, (mi) => {
       if (mi.opcode.isMeta || mi.opcode.isDebug) return false;
       // What a return reads implicitly is as the caller left it, with or without a frame.
-      for (let i = mi.opcode.isReturn ? mi.numExplicit : mi.numOperands; i-- > 0; ) {
+      for (let i = mi.opcode.isReturn ? mi.numExplicit : mi.numOperands; i-- > 0;) {
         const reg = mi.reg(i);
         if (isVirtual(reg)) return true;
         if (isPhysical(reg)) for (const unit of file.units(reg)) if (guarded[unit] === 1) return true;

@@ -61,7 +61,14 @@ export class PassList {
     const listed = (point: ExtensionPoint): Pass[] => (optimises ? withGenericRules(point, at(point)) : at(point));
     this.passes = standard(optimises).flatMap((entry) => (typeof entry === 'string' ? listed(entry) : entry));
     this.onRequest = optimises
-      ? [selectPlainly, allocateQuickly, buildFrame, ...at('beforeLegalize'), ...at('afterLegalize'), ...at('onRequest')]
+      ? [
+          selectPlainly,
+          allocateQuickly,
+          buildFrame,
+          ...at('beforeLegalize'),
+          ...at('afterLegalize'),
+          ...at('onRequest'),
+        ]
       : at('onRequest');
   }
 

@@ -15,8 +15,6 @@ import { SIZE_COST, costAt, placeStores } from './stores.js';
 import { Phase, type Timeline, indexAt, positionOf } from './timeline.js';
 import type { Tuples } from './tuples.js';
 
-/** Saving and restoring a callee-saved register, in instructions run. */
-const SAVING_COST = 2 * (1 + SIZE_COST);
 /** In positions. Added to a range's length, it keeps small differences among short ranges from deciding. */
 const LENGTH_BIAS = 100;
 /** A range that has been evicted this often no longer evicts. */
@@ -36,6 +34,7 @@ export class Assigner {
   private readonly ranges: LiveRange[] = [];
   private readonly queue = new RangeQueue();
   private readonly interference: Interference;
+  private knownSavingCost: number | undefined = undefined;
   private madeSplitter: Splitter | undefined = undefined;
   /** By twice the index of a move, plus the operand: the piece that is there. */
   private readonly piecesAt = new Map<number, LiveRange>();
@@ -73,6 +72,16 @@ export class Assigner {
 
   private get splitter(): Splitter {
     return (this.madeSplitter ??= new Splitter(this.timeline, this.liveness, this.tuples, this.interference));
+  }
+
+  /** Saving and restoring a callee-saved register, in instructions run. A `nomerge` move marks a later prologue. */
+  private get savingCost(): number {
+    if (this.knownSavingCost !== undefined) return this.knownSavingCost;
+    const { timeline } = this;
+    const marks = this.liveness.moves.filter((index) => timeline.instr(index).has(InstrFlag.NoMerge));
+    let cost = marks.length === 0 ? 1 + SIZE_COST : 0;
+    for (const { frequency } of new Set(marks.map((index) => timeline.spanAt(index)))) cost += frequency + SIZE_COST;
+    return (this.knownSavingCost = 2 * cost);
   }
 
   private enqueue(range: LiveRange): void {
@@ -145,7 +154,7 @@ export class Assigner {
       if (!needsSaving) return reg;
       unopened = reg;
     }
-    if (unopened !== NO_REG) return isWhole && this.splittingCost(range) < SAVING_COST ? NO_REG : unopened;
+    if (unopened !== NO_REG) return isWhole && this.splittingCost(range) < this.savingCost ? NO_REG : unopened;
     return range.evictions < MOST_EVICTIONS || range.cut === Cut.Nothing ? this.evictFor(range, order) : NO_REG;
   }
 

@@ -7,6 +7,7 @@ declare void @fail() noreturn
 ; The argument moves to its callee-saved register after the test, and the unwinder is told that the frame is gone.
 define i32 @guarded(ptr %p) {
 ; CHECK-LABEL: guarded:
+; CHECK: # %entry
 ; CHECK-NOT: {{\$sp|\$16}}
 ; CHECK: beqz $4, [[EARLY:.*]]
 ; CHECK: addiu $sp, $sp, -24
@@ -37,6 +38,7 @@ exit:
 ; The prologue goes before the loop, though only some turns make a call.
 define void @some_turns(i32 %n) nounwind {
 ; CHECK-LABEL: some_turns:
+; CHECK: # %entry
 ; CHECK-NOT: $sp
 ; CHECK: beqz $4
 ; CHECK-NOT: Loop
