@@ -1,18 +1,13 @@
-// Runs every TypeScript example in the README and the docs. A comment `// ... text ...` names text that it must print.
-import { readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+// Runs every TypeScript example in the READMEs and the docs. A comment `// ... text ...` names text that it must print.
+import { existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { mustRun, root } from './support/tools.js';
 
-const pages = [
-  'README.md',
-  'docs/plugins.md',
-  'docs/pass-view.md',
-  'docs/amdgpu.md',
-  'docs/embedding.md',
-  'docs/rules.md',
-  'packages/target-amdgpu/README.md',
-];
+const inFolder = (folder: string) => readdirSync(join(root, folder)).map((name) => `${folder}/${name}`);
+const pages = ['README.md', ...inFolder('docs'), ...inFolder('packages').map((folder) => `${folder}/README.md`)].filter(
+  (page) => page.endsWith('.md') && existsSync(join(root, page)),
+);
 const examples = pages.flatMap((page) =>
   [...readFileSync(join(root, page), 'utf8').matchAll(/^```ts\n(.*?)^```/gms)].map(([, code], index) => ({
     page,
@@ -39,7 +34,24 @@ test.each(examples)('example $index of $page prints what it says', async ({ page
 
 test('the README links every page of the docs', () => {
   const readme = readFileSync(join(root, 'README.md'), 'utf8');
-  for (const page of readdirSync(join(root, 'docs'))) expect(readme).toContain(`(docs/${page})`);
+  for (const page of inFolder('docs')) expect(readme).toContain(`(${page})`);
+});
+
+test.each(pages)('the links of %s lead somewhere', (page) => {
+  const anchorsOf = (file: string) =>
+    Array.from(readFileSync(file, 'utf8').matchAll(/^#+ (.*)/gm), ([, heading]) =>
+      heading
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const prose = readFileSync(join(root, page), 'utf8').replace(/^```.*?^```/gms, '');
+  const links = [...prose.matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)];
+  const broken = links.filter(([, path, anchor]) => {
+    const file = path ? join(root, page, '..', path) : join(root, page);
+    return !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
 });
 
 test('`npm start` prints the assembly of the sample', () => {

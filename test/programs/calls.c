@@ -1,41 +1,43 @@
-/* Compiled twice, once with -DFIRST, and the two are linked: each half calls all of the other. */
+/* Arguments and results of every kind. */
+#include <complex.h>
+#include <stdarg.h>
 #include <stdio.h>
-#ifdef FIRST
-#define NAME(x) first_##x
-#define PEER(x) second_##x
-#else
-#define NAME(x) second_##x
-#define PEER(x) first_##x
-#endif
-#include "calls.h"
+#include "halves.h"
 
-double NAME(doubles_first)(double a, double b, double c, int d) { return a - b * 2 + c * 3 - d; }
-double NAME(doubles_after_ints)(int a, double b, int c, double d, float e) { return a + b * 2 - c * 3 + d / 4 + e; }
-float NAME(floats)(float a, float b, float c, float d, float e) { return a + 2 * b + 4 * c + 8 * d + 16 * e; }
-double NAME(float_then_double)(float a, double b, int c) { return a * b - c; }
-long long NAME(pairs)(int a, long long b, int c, long long d) { return (b << a) - d / c; }
-long long NAME(pair_after_three)(int a, int b, int c, unsigned long long d) { return (d >> a) * b + c; }
+struct tiny { char a; };
+struct three { char a, b, c; };
+struct six { short a, b, c; };
+struct mixed { int a; double b; char c; };
+struct pair { float x, y; };
+struct large { int words[40]; char tail[3]; };
 
-signed char NAME(narrow)(signed char a, unsigned char b, short c, unsigned short d, signed char e, _Bool f) {
+FUNCTION(double, doubles_first, double a, double b, double c, int d) { return a - b * 2 + c * 3 - d; }
+FUNCTION(double, doubles_after_ints, int a, double b, int c, double d, float e) { return a + b * 2 - c * 3 + d / 4 + e; }
+FUNCTION(float, floats, float a, float b, float c, float d, float e) { return a + 2 * b + 4 * c + 8 * d + 16 * e; }
+FUNCTION(double, float_then_double, float a, double b, int c) { return a * b - c; }
+FUNCTION(long long, pairs, int a, long long b, int c, long long d) { return (b << a) - d / c; }
+FUNCTION(long long, pair_after_three, int a, int b, int c, unsigned long long d) { return (d >> a) * b + c; }
+
+FUNCTION(signed char, narrow, signed char a, unsigned char b, short c, unsigned short d, signed char e, _Bool f) {
   return (a < 0) + 2 * (b > 127) + 4 * (c < 0) + 8 * (d > 32767) + 16 * f + e;
 }
 
-int NAME(small_structs)(struct tiny a, struct three b, struct six c, struct three d) {
+FUNCTION(int, small_structs, struct tiny a, struct three b, struct six c, struct three d) {
   return a.a + 3 * b.a + 5 * b.b + 7 * b.c + 11 * c.a + 13 * c.b + 17 * c.c + 19 * d.a + 23 * d.c;
 }
 
-double NAME(aligned_struct)(int a, struct mixed b, struct pair c) { return a + b.a * b.b - b.c + c.x / c.y; }
+FUNCTION(double, aligned_struct, int a, struct mixed b, struct pair c) { return a + b.a * b.b - b.c + c.x / c.y; }
 
-struct large NAME(large_struct)(int a, struct large b, int c) {
+FUNCTION(struct large, large_struct, int a, struct large b, int c) {
   for (int i = 0; i < 40; i++) b.words[i] = b.words[i] * a + c;
   b.tail[2] += b.tail[0];
   return b;
 }
 
-struct three NAME(make_three)(double a) { return (struct three){a, a * 2, a * 3}; }
-double complex NAME(complex_product)(float complex a, double complex b) { return a * b; }
+FUNCTION(struct three, make_three, double a) { return (struct three){a, a * 2, a * 3}; }
+FUNCTION(double complex, complex_product, float complex a, double complex b) { return a * b; }
 
-double NAME(variadic)(const char *kinds, ...) {
+FUNCTION(double, variadic, const char *kinds, ...) {
   va_list first, args;
   va_start(first, kinds);
   va_copy(args, first);
@@ -52,7 +54,7 @@ double NAME(variadic)(const char *kinds, ...) {
   return sum;
 }
 
-double NAME(variadic_after_double)(double first, int a, int b, int c, ...) {
+FUNCTION(double, variadic_after_double, double first, int a, int b, int c, ...) {
   va_list args;
   va_start(args, c);
   double next = va_arg(args, double);
@@ -61,7 +63,7 @@ double NAME(variadic_after_double)(double first, int a, int b, int c, ...) {
 }
 
 /* The sums must survive each call in the registers that a callee preserves. */
-double NAME(callback)(double (*f)(int, double, int, double, float), int rounds) {
+FUNCTION(double, callback, double (*f)(int, double, int, double, float), int rounds) {
   double x = 1, y = 2, z = 3;
   for (int i = 0; i < rounds; i++) {
     x += f(i, y, rounds, z, 0.5f);
@@ -71,7 +73,7 @@ double NAME(callback)(double (*f)(int, double, int, double, float), int rounds) 
   return x + y + z;
 }
 
-void NAME(call_peer)(void) {
+FUNCTION(void, call_peer, void) {
   printf("%a\n", PEER(doubles_first)(1.5, -2.25, 1e10, 7));
   printf("%a\n", PEER(doubles_after_ints)(-3, 0.1, 9, 1e-3, 2.5f));
   printf("%a\n", PEER(floats)(1.5f, 2.5f, 3.5f, 4.5f, 5.5f));
@@ -96,11 +98,3 @@ void NAME(call_peer)(void) {
   printf("%a\n", PEER(variadic_after_double)(1.5, 2, 3, 4, 0.125));
   printf("%a\n", PEER(callback)(NAME(doubles_after_ints), 5));
 }
-
-#ifdef FIRST
-int main(void) {
-  NAME(call_peer)();
-  PEER(call_peer)();
-  return 0;
-}
-#endif

@@ -1,4 +1,5 @@
 // Programs go from clang's IR through gisel, are linked against glibc and run under QEMU. gcc's build is the reference.
+import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { giselCommand, mustRun, root, scratchFolder } from './tools.js';
@@ -46,8 +47,15 @@ export class Toolchain {
     return this.make('.o', [...driver, '-c', this.make('.s', command, ir)]);
   }
 
+  /** For assembly or an object that a test has made itself. */
+  save(code: string | Uint8Array) {
+    const path = this.pathFor(typeof code === 'string' ? '.s' : '.o');
+    writeFileSync(path, code);
+    return path;
+  }
+
   /** Returns what the program prints. */
-  execute({ arch, dynamic }: Build, ...objects: string[]) {
+  execute({ arch, dynamic }: Pick<Build, 'arch' | 'dynamic'>, ...objects: string[]) {
     const program = this.make('', [
       `${arch}-linux-gnu-gcc`,
       dynamic ? '-pie' : '-static',
@@ -68,8 +76,13 @@ export class Toolchain {
     return this.references.get(key);
   }
 
-  private make(suffix: string, command: string[], input?: string) {
-    const output = join(this.folder, `${this.files++}${suffix}`);
+  private pathFor(suffix: string) {
+    return join(this.folder, `${this.files++}${suffix}`);
+  }
+
+  /** Runs a command that takes `-o`. */
+  make(suffix: string, command: string[], input?: string) {
+    const output = this.pathFor(suffix);
     mustRun([...command, '-o', output], { input, cwd: root });
     return output;
   }

@@ -1,11 +1,10 @@
 // The rule for processors that have no conditional move, tried in place of RISC-V's own selects.
-import { join } from 'node:path';
 import { G, createPipeline } from '@gisel/core';
 import { selectByMask } from '@gisel/core/target';
 import { parseIR } from '@gisel/llvm-ir';
 import { expect, test } from 'vitest';
-import { toolsFor } from '../../../test/support/programs.js';
-import { describeWith, mustRun, scratchFolder } from '../../../test/support/tools.js';
+import { Toolchain, toolsFor } from '../../../test/support/programs.js';
+import { describeWith } from '../../../test/support/tools.js';
 import riscv from '../src/index.js';
 
 const IR = `@format = constant [8 x i8] c"%ld %ld\\00"
@@ -22,13 +21,12 @@ define i32 @main() {
 }`;
 
 describeWith(toolsFor('riscv64'), 'selectByMask', () => {
-  const program = join(scratchFolder(), 'program');
+  const tools = new Toolchain();
   test('chooses without a branch', () => {
     const rulesAt = (root) => (root === G.SELECT ? [selectByMask()] : []);
     const target = { ...riscv, selection: { ...riscv.selection, rulesAt } };
-    const input = createPipeline({ target, optLevel: 0, verify: true }).emitAssembly(parseIR(IR));
-    expect(input).not.toMatch(/^\tb/m);
-    mustRun(['riscv64-linux-gnu-gcc', '-static', '-xassembler', '-', '-o', program], { input });
-    expect(mustRun(['qemu-riscv64', program])).toBe('-5000000000 7');
+    const assembly = createPipeline({ target, optLevel: 0, verify: true }).emitAssembly(parseIR(IR));
+    expect(assembly).not.toMatch(/^\tb/m);
+    expect(tools.execute({ arch: 'riscv64' }, tools.save(assembly))).toBe('-5000000000 7');
   });
 });

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { toolsFor } from '../../../test/support/programs.js';
+import { Toolchain, toolsFor } from '../../../test/support/programs.js';
 import { describeWith, mustRun, run, scratchFolder } from '../../../test/support/tools.js';
 
 const here = join(import.meta.dirname, '..');
@@ -9,11 +9,10 @@ const toy = [process.execPath, join(here, 'dist/main.js')];
 const folder = scratchFolder();
 
 describeWith(toolsFor('mipsel', 'riscv64'), 'the sample under QEMU', () => {
+  const tools = new Toolchain();
   test.each(['mipsel', 'riscv64'])('%s', (arch) => {
-    const [assembly, program] = [join(folder, `${arch}.s`), join(folder, arch)];
-    writeFileSync(assembly, mustRun([...toy, `${arch}-linux-gnu`, join(here, 'primes.toy')]));
-    mustRun([`${arch}-linux-gnu-gcc`, '-static', assembly, '-o', program]);
-    expect(mustRun([`qemu-${arch}`, program])).toBe('gcd 21000000000\nprimes 76127\n');
+    const assembly = mustRun([...toy, `${arch}-linux-gnu`, join(here, 'primes.toy')]);
+    expect(tools.execute({ arch }, tools.save(assembly))).toBe('gcd 21000000000\nprimes 76127\n');
   });
 });
 

@@ -1,12 +1,10 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { type FunctionBuilder, ModuleBuilder, T, constant } from '@gisel/builder';
 import { G, createPipeline, formatBody } from '@gisel/core';
 import { mips } from '@gisel/target-mips';
 import { expect, test } from 'vitest';
 import riscv from '../../../examples/target-riscv/src/index.js';
-import { toolsFor } from '../../../test/support/programs.js';
-import { describeWith, mustRun, scratchFolder } from '../../../test/support/tools.js';
+import { Toolchain, toolsFor } from '../../../test/support/programs.js';
+import { describeWith } from '../../../test/support/tools.js';
 
 const translate = (module: ModuleBuilder) => createPipeline({ target: mips }).runPasses(module, []);
 
@@ -28,14 +26,12 @@ const BUILDS = [
 ] as const;
 
 describeWith(toolsFor('mipsel', 'mips', 'riscv64'), 'built programs under QEMU', () => {
-  const folder = scratchFolder();
+  const tools = new Toolchain();
   function expectOutput(module: ModuleBuilder, lines: string[]) {
     for (const [target, arch, optLevel] of BUILDS) {
-      const [assembly, executable] = [join(folder, 'a.s'), join(folder, 'a.out')];
       const pipeline = createPipeline({ target, triple: `${arch}-linux-gnu`, optLevel, verify: true });
-      writeFileSync(assembly, pipeline.emitAssembly(module));
-      mustRun([`${arch}-linux-gnu-gcc`, '-static', assembly, '-lm', '-o', executable]);
-      expect(mustRun([`qemu-${arch}`, executable]).split('\n'), arch).toEqual([...lines, '']);
+      const output = tools.execute({ arch }, tools.save(pipeline.emitAssembly(module)));
+      expect(output.split('\n'), arch).toEqual([...lines, '']);
     }
   }
 
@@ -83,6 +79,11 @@ describeWith(toolsFor('mipsel', 'mips', 'riscv64'), 'built programs under QEMU',
       print('%d %d', f.eq(distance, f.sizeOf(Row)), f.load(T.i32, f.element(slot, T.u8, 4)));
     });
     expectOutput(module, ['0 é" 0.5', '-600', '1 9']);
+  });
+
+  test('a variable that is only declared comes from another object', () => {
+    const module = program((f, module, print) => print('%d', f.load(T.i32, module.declareVariable('optind', T.i32))));
+    expectOutput(module, ['1']);
   });
 
   test('locals keep their values through any control flow', () => {

@@ -10,9 +10,23 @@ export {
   generic,
   signature,
 } from './ir/opcode.js';
-export { type Define, type OperandShape, defineBySyntax, immediate, result, source } from './target/by-syntax.js';
+export {
+  type Define,
+  type OperandShape,
+  computes,
+  defineBySyntax,
+  immediate,
+  result,
+  source,
+} from './target/by-syntax.js';
 export type { Checking, FixedBits, Omission } from './target/checking.js';
-export { type Field, type InstructionRow, InstructionSet, type MachineOperandSpec } from './target/instructions.js';
+export {
+  type Field,
+  type InstructionRow,
+  InstructionSet,
+  type MachineOperandSpec,
+  type RowPattern,
+} from './target/instructions.js';
 export * from './target/registers.js';
 export type { IntrinsicInfo, TranslationRules } from './target/target.js';
 

@@ -5,6 +5,11 @@ import type { FunctionTrace, Hunk, PassTrace } from './trace.js';
 /** Comparing takes quadratic time in the number of changes. Beyond this many, all lines count as changed. */
 const MOST_EDITS = 2000;
 
+export interface RecorderOptions {
+  /** The names of the functions to record. By default, all. */
+  readonly only?: readonly string[];
+}
+
 /** Give it to a pipeline as its `listener` and as one of its `plugins`. */
 export class PassRecorder implements PassListener, Plugin {
   readonly name = 'pass-recorder';
@@ -15,8 +20,7 @@ export class PassRecorder implements PassListener, Plugin {
   private history: PassTrace[] = [];
   private lines: string[] = [];
 
-  /** `only` names the functions to record. By default, all are. */
-  constructor(private readonly only?: readonly string[]) {}
+  constructor(private readonly options: RecorderOptions = {}) {}
 
   before(): void {
     this.rules.clear();
@@ -25,7 +29,7 @@ export class PassRecorder implements PassListener, Plugin {
   after(pass: string, fn: MachineFunction | undefined): void {
     if (!fn) return;
     const name = new TextDecoder().decode(Uint8Array.from(fn.name, (byte) => byte.charCodeAt(0)));
-    if (this.only?.includes(name) === false) return;
+    if (this.options.only?.includes(name) === false) return;
     if (fn !== this.current) {
       [this.current, this.history, this.lines] = [fn, [], []];
       this.functions.push({ name, passes: this.history });

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { createTarget } from '@gisel/target-kit';
+import { scaffoldTarget } from '@gisel/target-kit';
 import { describe, expect, test } from 'vitest';
 import { giselCommand, mustRun, root, run } from '../../../test/support/tools.js';
 import { workspace } from '../../cli/test/support.js';
@@ -21,7 +21,7 @@ describe('gisel target', () => {
   });
 
   test('a linked target compiles what comes through a pipe', () => {
-    createTarget(join(cwd, 'piped'), { link: [join(root, 'packages/core')] });
+    scaffoldTarget(join(cwd, 'piped'), { link: [join(root, 'packages/core')] });
     const script = 'cat piped/test/arithmetic.ll | "$@" llc -load=./piped';
     expect(mustRun(['sh', '-c', script, 'sh', ...giselCommand], { cwd })).toContain('mul\ta0, a0, a1');
   });
@@ -30,7 +30,7 @@ describe('gisel target', () => {
     const parent = join(cwd, 'parent');
     mkdirSync(join(parent, 'empty'), { recursive: true });
     for (const name of ['empty', 'fresh', 'deep/er']) {
-      expect(() => createTarget(join(parent, name), { link: [join(cwd, 'absent')] })).toThrow('ENOENT');
+      expect(() => scaffoldTarget(join(parent, name), { link: [join(cwd, 'absent')] })).toThrow('ENOENT');
     }
     expect(readdirSync(parent, { recursive: true })).toEqual(['empty']);
   });

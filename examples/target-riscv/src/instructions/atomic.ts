@@ -1,8 +1,8 @@
 // The A extension. Core puts fences around these, and makes every other atomic operation a loop around the exchange.
 import { G, type LLT, s32, s64 } from '@gisel/core';
-import { type InstructionRow, P, defineBySyntax } from '@gisel/core/target';
+import { type InstructionRow, P, computes, defineBySyntax } from '@gisel/core/target';
 import { T6 } from '../registers.js';
-import { OPERANDS, computes, define, instructions } from './operands.js';
+import { OPERANDS, define, instructions } from './operands.js';
 
 // prettier-ignore
 export const UPDATES = {
@@ -16,12 +16,12 @@ const defineLoop = defineBySyntax(instructions, { rd: { ...rd, earlyClobber: tru
 
 function defineAtomics(size: string, type: LLT): void {
   for (const [name, opcode] of Object.entries(UPDATES)) {
-    define(`amo${name}.${size} {rd}, {rs2}, ({rs1})`, computes(opcode, type), { traits });
+    define(`amo${name}.${size} {rd}, {rs2}, ({rs1})`, computes(opcode, { type }), { traits });
   }
   // One instruction to the end, since a spill inside the loop could make its store fail for ever.
   defineLoop(
     `1:\nlr.${size} {rd}, ({rs1})\nbne {rd}, {rs2}, 2f\nsc.${size} t6, {value}, ({rs1})\nbnez t6, 1b\n2:`,
-    computes(G.ATOMIC_CMPXCHG, type),
+    computes(G.ATOMIC_CMPXCHG, { type }),
     { name: `CMPXCHG_${type.bits}`, traits, writes: [T6] },
   );
 }

@@ -7,13 +7,14 @@ import {
   type Slot,
   type Term,
   againstZero,
+  computes,
   defineBySyntax,
   orZero,
   result,
   source,
 } from '@gisel/core/target';
 import { RA, ZERO, fpr32, fpr64, gpr } from '../registers.js';
-import { OPERANDS, computes, define, instructions } from './operands.js';
+import { OPERANDS, define, instructions } from './operands.js';
 
 const BRANCHES = new Map([
   [Is.eq, 'beq'],

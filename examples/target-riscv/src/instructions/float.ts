@@ -1,8 +1,8 @@
 // The F and D extensions.
 import { FloatPredicate, G, type LLT, type Opcode, s32, s64 } from '@gisel/core';
-import { P, type RegClass, defineBySyntax, result, source } from '@gisel/core/target';
+import { P, type RegClass, type RowPattern, computes, defineBySyntax, result, source } from '@gisel/core/target';
 import { fpr32, fpr64 } from '../registers.js';
-import { type Meaning, OPERANDS, computes, instructions, loads, stores } from './operands.js';
+import { OPERANDS, instructions, loads, stores } from './operands.js';
 
 interface Precision {
   readonly regClass: RegClass;
@@ -25,7 +25,8 @@ function precision(f: string, size: string, regClass: RegClass, other: RegClass)
   const [float, { bits }] = [source(regClass), regClass];
   const shapes = { fd: result(regClass), ...OPERANDS, value: float, fs1: float, fs2: float, fs3: float };
   const define = defineBySyntax(instructions, { ...shapes, other: source(other) });
-  const binary = (mnemonic: string, meaning: Meaning): Opcode => define(`${mnemonic}.${f} {fd}, {fs1}, {fs2}`, meaning);
+  const binary = (mnemonic: string, pattern: RowPattern): Opcode =>
+    define(`${mnemonic}.${f} {fd}, {fs1}, {fs2}`, pattern);
 
   binary('fadd', computes(G.FADD));
   binary('fsub', computes(G.FSUB));
@@ -43,7 +44,7 @@ function precision(f: string, size: string, regClass: RegClass, other: RegClass)
     define(`f${test}.${f} {rd}, {fs1}, {fs2}`, (o) => P.fcmp(FloatPredicate[`o${test}`], o.fs1, o.fs2));
   }
   for (const [i, type, toInteger, toFloat] of CONVERSIONS) {
-    define(`fcvt.${i}.${f} {rd}, {fs1}, rtz`, computes(toInteger, type));
+    define(`fcvt.${i}.${f} {rd}, {fs1}, rtz`, computes(toInteger, { type }));
     define(`fcvt.${f}.${i} {fd}, {rs1}`, (o) => P.op(toFloat, [P.where(o.rs1, { type })]));
   }
   define(`fcvt.${f}.${f === 's' ? 'd' : 's'} {fd}, {other}`, computes(f === 's' ? G.FPTRUNC : G.FPEXT));

@@ -1,28 +1,30 @@
 // The base integer instructions and the M extension.
 import { G, IntPredicate, type Opcode, s32, s64 } from '@gisel/core';
-import { P, orZero } from '@gisel/core/target';
+import { P, type RowPattern, computes, orZero } from '@gisel/core/target';
 import { ZERO } from '../registers.js';
-import { type Meaning, computes, define, loads, stores } from './operands.js';
+import { define, loads, stores } from './operands.js';
 
-const withRegister = (mnemonic: string, meaning: Meaning): Opcode => define(`${mnemonic} {rd}, {rs1}, {rs2}`, meaning);
-const withImmediate = (mnemonic: string, meaning: Meaning): Opcode => define(`${mnemonic} {rd}, {rs1}, {imm}`, meaning);
+const withRegister = (mnemonic: string, pattern: RowPattern): Opcode =>
+  define(`${mnemonic} {rd}, {rs1}, {rs2}`, pattern);
+const withImmediate = (mnemonic: string, pattern: RowPattern): Opcode =>
+  define(`${mnemonic} {rd}, {rs1}, {imm}`, pattern);
 
 /** Defines the form for 32 bits too, and returns that for 64. */
 function inBothWidths(mnemonic: string, opcode: Opcode): Opcode {
-  withRegister(`${mnemonic}w`, computes(opcode, s32));
-  return withRegister(mnemonic, computes(opcode, s64));
+  withRegister(`${mnemonic}w`, computes(opcode, { type: s32 }));
+  return withRegister(mnemonic, computes(opcode, { type: s64 }));
 }
 
 /** Returns the form that shifts 64 bits by a constant. */
 function shift(mnemonic: string, opcode: Opcode): Opcode {
   inBothWidths(mnemonic, opcode);
-  define(`${mnemonic}iw {rd}, {rs1}, {shamtw}`, computes(opcode, s32));
-  return define(`${mnemonic}i {rd}, {rs1}, {shamt}`, computes(opcode, s64));
+  define(`${mnemonic}iw {rd}, {rs1}, {shamtw}`, computes(opcode, { type: s32 }));
+  return define(`${mnemonic}i {rd}, {rs1}, {shamt}`, computes(opcode, { type: s64 }));
 }
 
 // Of two patterns that are as large the earlier wins, so the forms for 32 bits come first.
-withRegister('addw', computes(G.ADD, s32));
-export const ADDIW = withImmediate('addiw', computes(G.ADD, s32));
+withRegister('addw', computes(G.ADD, { type: s32 }));
+export const ADDIW = withImmediate('addiw', computes(G.ADD, { type: s32 }));
 export const ADD = withRegister('add', computes([G.ADD, G.PTR_ADD]));
 export const ADDI = withImmediate('addi', computes([G.ADD, G.PTR_ADD]));
 export const SUB = inBothWidths('sub', G.SUB);
@@ -45,8 +47,8 @@ withRegister('sltu', (o) => P.icmp(IntPredicate.ult, orZero(o.rs1, ZERO), o.rs2)
 withImmediate('sltiu', (o) => P.icmp(IntPredicate.ult, o.rs1, o.imm));
 
 inBothWidths('mul', G.MUL);
-withRegister('mulh', computes(G.SMULH, s64));
-withRegister('mulhu', computes(G.UMULH, s64));
+withRegister('mulh', computes(G.SMULH, { type: s64 }));
+withRegister('mulhu', computes(G.UMULH, { type: s64 }));
 inBothWidths('div', G.SDIV);
 inBothWidths('divu', G.UDIV);
 inBothWidths('rem', G.SREM);

@@ -1,9 +1,9 @@
 // The operands that instructions name in their syntax, and the patterns that the tables share.
-import type { LLT, Opcode } from '@gisel/core';
+import type { Opcode } from '@gisel/core';
 import {
-  type InstructionRow,
   InstructionSet,
   P,
+  type RowPattern,
   defineBySyntax,
   frameOrBaseAndOffset,
   immediate,
@@ -12,8 +12,6 @@ import {
   source,
 } from '@gisel/core/target';
 import { ZERO, gpr } from '../registers.js';
-
-export type Meaning = NonNullable<InstructionRow['pattern']>;
 
 export const instructions = new InstructionSet();
 
@@ -32,16 +30,11 @@ export const OPERANDS = {
 
 export const define = defineBySyntax(instructions, OPERANDS);
 
-/** An operation on all of the instruction's sources, in their order. */
-export function computes(opcodes: Opcode | Opcode[], type?: LLT): Meaning {
-  return (o) => [opcodes].flat().map((opcode) => P.op(opcode, Object.values(o), type && { type }));
-}
-
-export function loads(bits: number, ...opcodes: Opcode[]): Meaning {
+export function loads(bits: number, ...opcodes: Opcode[]): RowPattern {
   return (o) => opcodes.map((opcode) => P.op(opcode, [frameOrBaseAndOffset(o.rs1, o.imm)], { memory: { bits } }));
 }
 
-export function stores(bits: number): Meaning {
+export function stores(bits: number): RowPattern {
   return (o) => {
     const value = o.value.bank === gpr.bank ? orZero(o.value, ZERO) : o.value;
     return P.store(value, frameOrBaseAndOffset(o.rs1, o.imm), { memory: { bits } });

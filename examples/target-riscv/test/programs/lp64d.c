@@ -1,14 +1,7 @@
-/* The corners of lp64d. Compiled twice, once with -DFIRST, and the two are linked: each half calls all of the other. */
+/* The corners of lp64d. */
 #include <stdarg.h>
 #include <stdio.h>
-#ifdef FIRST
-#define NAME(x) first_##x
-#define PEER(x) second_##x
-#else
-#define NAME(x) second_##x
-#define PEER(x) first_##x
-#endif
-#define FUNCTION(type, name, ...) type PEER(name)(__VA_ARGS__); type NAME(name)(__VA_ARGS__)
+#include "../../../../test/programs/halves.h"
 
 typedef __int128 wide;
 struct floats { float a; double b; };
@@ -72,11 +65,3 @@ FUNCTION(void, call_peer, void) {
   printf("%La\n", PEER(unnamed)(2, 0.1L, -4, big, pair, 2.5L, 6, (wide)-1, pair));
   printf("%ld\n", PEER(large_frame)(4, 1, 2, 3, 4, 5, 6, 7, 8));
 }
-
-#ifdef FIRST
-int main(void) {
-  NAME(call_peer)();
-  PEER(call_peer)();
-  return 0;
-}
-#endif

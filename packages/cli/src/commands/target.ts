@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { GiselError } from '@gisel/core';
 import type { ToolIO } from '@gisel/filecheck/runner';
-import { checkTarget, createTarget, formatReport } from '@gisel/target-kit';
+import { checkTarget, scaffoldTarget, formatReport } from '@gisel/target-kit';
 import { parseCommandLine, repeated, text, toggle } from '../command-line.js';
 import { attempt, CommandExit } from '../errors.js';
 import { targetNamed } from '../llc/extensions.js';
@@ -36,7 +36,7 @@ function installedPackages(): string[] {
 
 function create(args: readonly string[], io: ToolIO): number {
   const [folder] = parseCommandLine(NEW_SYNTAX, args, io).operands;
-  attempt(`write ${folder}`, () => createTarget(resolve(io.cwd, folder), { link: installedPackages() }));
+  attempt(`write ${folder}`, () => scaffoldTarget(resolve(io.cwd, folder), { link: installedPackages() }));
   io.stdout(`Wrote a target in ${folder}. In that folder, "npm test" tests it, and README.md says what to change.\n`);
   return 0;
 }

@@ -14,7 +14,7 @@ export async function startPassPage(flags: Flags, title: string, io: ToolIO): Pr
   const { html, 'filter-print-funcs': only } = flags;
   if (html === undefined) return undefined;
   const { PassRecorder, renderPage } = await import('@gisel/pass-view');
-  const recorder = new PassRecorder(only.length > 0 ? only : undefined);
+  const recorder = new PassRecorder(only.length > 0 ? { only } : {});
   return {
     recorder,
     write: (ending) => writeOutput(html, renderPage({ functions: recorder.functions, ...ending }, title), io),

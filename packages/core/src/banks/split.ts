@@ -2,7 +2,7 @@
 // becomes one for each part, and the merges and unmerges at the ends of the chain cancel.
 import type { Builder } from '../ir/builder.js';
 import { G } from '../ir/generic-opcodes.js';
-import { type Instr, InstrFlag } from '../ir/instr.js';
+import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
 import type { MemOperand } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
@@ -63,7 +63,7 @@ function eachAccess(
 ): void {
   const { isBigEndian } = b.fn.machine.dataLayout;
   for (let i = 0; i < count; i++) {
-    const address = b.offsetPointer(mi.reg(1), i * part.bytes, InstrFlag.NoUnsignedWrap | InstrFlag.InBounds);
+    const address = b.addressWithin(mi.reg(1), i * part.bytes);
     visit(isBigEndian ? count - 1 - i : i, address, mi.mem.slice(i * part.bytes, part));
   }
 }

@@ -5,12 +5,15 @@ import { foldBinary, foldComparison, foldUnary } from './fold.js';
 import type { FrameObject } from './frame.js';
 import { G } from './generic-opcodes.js';
 import { type Dst, InstrBuilder, type Operand } from './instr-builder.js';
-import type { Instr } from './instr.js';
+import { type Instr, InstrFlag } from './instr.js';
 import { LLT } from './llt.js';
 import type { MemOperand } from './memory.js';
 import type { Opcode } from './opcode.js';
 import type { Predicate } from './predicate.js';
 import { type Reg, RegFlag } from './register.js';
+
+/** The flags of an addition to a pointer that does not leave its object. */
+export const WITHIN_OBJECT = InstrFlag.NoUnsignedWrap | InstrFlag.InBounds;
 
 /**
  * Builds generic machine IR. A method takes where its result goes, then its sources, and returns the result's register.
@@ -192,6 +195,11 @@ export class Builder extends InstrBuilder {
     const type = this.typeOf(base);
     const index = this.constant(this.fn.machine.dataLayout.indexType(type.addressSpace), offset);
     return this.ptrAdd(type, base, index, flags);
+  }
+
+  /** The same, where that is a part of the object that `base` points to. */
+  addressWithin(base: Reg, offset: number): Reg {
+    return this.offsetPointer(base, offset, WITHIN_OBJECT);
   }
 
   load(dst: Dst, address: Reg, access: MemOperand, opcode: Opcode = G.LOAD): Reg {

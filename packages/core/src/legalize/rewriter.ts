@@ -3,7 +3,7 @@ import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Dst } from '../ir/instr-builder.js';
-import { type Instr, InstrFlag } from '../ir/instr.js';
+import type { Instr } from '../ir/instr.js';
 import { type LLT, s1 } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Predicate } from '../ir/predicate.js';
@@ -118,11 +118,6 @@ export class Rewriter extends Builder {
   pair(opcode: Opcode, first: Dst, second: Dst, ...sources: Reg[]): [Reg, Reg] {
     const mi = this.insert(opcode, [first, second, ...sources]);
     return [mi.reg(0), mi.reg(1)];
-  }
-
-  /** The address of a part of the object that `base` points to. */
-  addressWithin(base: Reg, offset: number): Reg {
-    return this.offsetPointer(base, offset, InstrFlag.NoUnsignedWrap | InstrFlag.InBounds);
   }
 
   /** The same bits as any type of their size. Unlike `cast`, it goes between pointers and vectors. */

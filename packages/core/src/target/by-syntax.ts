@@ -1,7 +1,9 @@
 // The short way to write an instruction table: name each kind of operand once, and let an instruction's syntax say
 // which of them it has.
 import type { Opcode } from '../ir/opcode.js';
-import type { InstructionRow, InstructionSet, MachineOperandSpec } from './instructions.js';
+import type { NodeConstraints } from '../pattern/term.js';
+import { op } from '../pattern/terms.js';
+import type { InstructionRow, InstructionSet, MachineOperandSpec, RowPattern } from './instructions.js';
 import type { RegClass } from './registers.js';
 
 export type OperandShape = Omit<MachineOperandSpec, 'name'>;
@@ -15,10 +17,15 @@ export function immediate(min?: number, max = Infinity): OperandShape {
   return min === undefined ? { kind: 'imm' } : { kind: 'imm', range: { min, max } };
 }
 
+/** The pattern of an instruction that does any of these operations on all of its sources, in their order. */
+export function computes(opcodes: Opcode | readonly Opcode[], constraints?: NodeConstraints): RowPattern {
+  return (sources) => [opcodes].flat().map((opcode) => op(opcode, Object.values(sources), constraints));
+}
+
 /** Adds an instruction. Its name in MIR is by default its mnemonic in capitals: `FADD_S` for `fadd.s`. */
 export type Define = (
   syntax: string,
-  pattern?: InstructionRow['pattern'],
+  pattern?: RowPattern,
   columns?: Partial<InstructionRow> & { readonly name?: string },
 ) => Opcode;
 

@@ -20,6 +20,12 @@ export interface MachineOperandSpec extends OperandSpec {
 /** A run of bits: its width, then a constant, the name of an operand, or a function that works it out. */
 export type Field = readonly [width: number, value: number | string | ((mi: Instr) => number)];
 
+/**
+ * What an instruction computes, as a term over its sources by name: `(o) => P.add(o.rs, o.rt)`. Their classes and ranges
+ * say which banks, sizes and constants match.
+ */
+export type RowPattern = (sources: Readonly<Record<string, Slot>>) => Node | readonly Node[];
+
 export interface InstructionRow extends OpcodeRow {
   readonly operands: readonly MachineOperandSpec[];
   /** With operands by name, as in `add {rd}, {rs}, {rt}`. A row without it must be expanded before emission. */
@@ -28,11 +34,7 @@ export interface InstructionRow extends OpcodeRow {
   readonly aliases?: readonly { readonly when: Readonly<Record<string, number>>; readonly syntax: string }[];
   /** The fields of a 32-bit word, high bits first. An immediate is divided by the `step` of its range. */
   readonly encoding?: readonly Field[];
-  /**
-   * What it computes, as a term over its sources by name: `(o) => P.add(o.rs, o.rt)`. Their classes and ranges say
-   * which banks, sizes and constants match.
-   */
-  readonly pattern?: (sources: Readonly<Record<string, Slot>>) => Node | readonly Node[];
+  readonly pattern?: RowPattern;
 
   /** Which processors have it. By default, all. */
   readonly requires?: (subtarget: Subtarget) => boolean;

@@ -3,11 +3,10 @@ import { type Instr, type MachineFunction, Pseudo, RegFlag, createPipeline } fro
 import { expect, test } from 'vitest';
 import { AllocationChecker } from '../../src/allocate/allocation-checker.js';
 import { surveyCalls } from '../../src/allocate/call-sites.js';
-import { randomFunction } from './random-function.js';
+import { codeOf, randomFunction } from './random-function.js';
 import { R, Toy, execute, toy } from './toy-target.js';
 
 const pipeline = createPipeline({ target: toy, optLevel: 2 });
-const codeOf = (fn: MachineFunction) => fn.blocks().flatMap((block) => block.instructions());
 
 function allocated(seed: number) {
   const fn = randomFunction(pipeline, seed, { mostSteps: 15 });

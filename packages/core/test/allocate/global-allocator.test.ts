@@ -1,7 +1,7 @@
 import { Builder, type MachineFunction, Pseudo, RegFlag, createPipeline } from '@gisel/core';
 import { expect, test } from 'vitest';
 import { AllocationChecker } from '../../src/allocate/allocation-checker.js';
-import { emptyFunction, randomFunction } from './random-function.js';
+import { codeOf, emptyFunction, randomFunction } from './random-function.js';
 import { Toy, execute, halves, lanes, pair, preserved, quad, toy, word } from './toy-target.js';
 
 const ALLOCATE = ['phi-node-elimination', 'twoaddressinstruction', 'regalloc'];
@@ -12,7 +12,6 @@ const masked = createPipeline({
   verify: true,
 });
 
-const codeOf = (fn: MachineFunction) => fn.blocks().flatMap((block) => block.instructions());
 const count = (fn: MachineFunction, opcode) => codeOf(fn).filter((mi) => mi.opcode === opcode).length;
 
 function start(pipeline = checked) {

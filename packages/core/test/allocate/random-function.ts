@@ -13,6 +13,8 @@ import {
 import type { RegClass } from '@gisel/core/target';
 import { R, Toy, halves, lanes, pair, preserved, quad, word } from './toy-target.js';
 
+export const codeOf = (fn: MachineFunction) => fn.blocks().flatMap((block) => block.instructions());
+
 export function emptyFunction(pipeline: Pipeline) {
   const module = new Module(pipeline.machineFor(), new SourceFile('random', ''));
   const fn = new MachineFunction(module, new GlobalFunction('f'));

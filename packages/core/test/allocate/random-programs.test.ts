@@ -1,6 +1,6 @@
 import { Builder, Pseudo, createPipeline, formatBody } from '@gisel/core';
 import { describe, expect, test } from 'vitest';
-import { emptyFunction, randomFunction } from './random-function.js';
+import { codeOf, emptyFunction, randomFunction } from './random-function.js';
 import { R, Toy, execute, quad, toy, word } from './toy-target.js';
 
 describe.each([
@@ -23,8 +23,7 @@ describe.each([
         if (printed.join() !== expected.join()) expect.fail(`seed ${seed} goes wrong in ${pass}:\n${formatBody(fn)}`);
       }
       const spare = fn.frame.objects.slice(objectsBeforeFrame).find((object) => !object.calleeSaved);
-      const code = fn.blocks().flatMap((block) => block.instructions());
-      if (spare && code.some((mi) => mi.memory.at(0)?.base === spare)) borrowed++;
+      if (spare && codeOf(fn).some((mi) => mi.memory.at(0)?.base === spare)) borrowed++;
     }
     expect(borrowed, 'programs that leave no register free to address the frame').toBeGreaterThan(0);
   });

@@ -4,7 +4,7 @@ import { parseMIR } from '@gisel/mir-io';
 import { mips } from '@gisel/target-mips';
 
 /** A function of these lines, after `%x` and `%y` have taken the arguments. */
-export const mir = (...lines) =>
+const mir = (...lines) =>
   ['---', 'name: f', 'body: |', '  bb.0:', '%x:_(s32) = COPY $a0', '%y:_(s32) = COPY $a1', ...lines]
     .map((line, i) => (i < 4 ? line : `    ${line}`))
     .join('\n');

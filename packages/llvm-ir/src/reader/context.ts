@@ -11,7 +11,7 @@ import { Lexer } from './lexer.js';
 type Name = string | number;
 
 /** One kind of module-level name. A use creates the entity, and its definition fills it in. */
-export class Namespace<Entity, Key extends Name = Name> {
+class Namespace<Entity, Key extends Name = Name> {
   readonly entities = new Map<Key, Entity>();
   private readonly firstUses = new Map<Key, Position>();
   private closed = false;

@@ -1,12 +1,10 @@
 /** Describes the memory that an instruction touches. */
 import { type LLT, MemFlag, MemOperand, Ordering } from '@gisel/core';
+import { MirKeywords } from '@gisel/core/target';
 import { type MetadataAttachment, type MetadataNode, findMetadata } from '../model/module.js';
 import type { Instruction, Value } from '../model/values.js';
 import { pointeeOf } from './pointees.js';
 import type { Translator } from './translator.js';
-
-/** The attachments that stay with an access, in the order in which MIR prints them. */
-const KEPT_METADATA = ['tbaa', 'alias.scope', 'noalias', 'noalias.addrspace', 'range'];
 
 type KeptMetadata = ReadonlyMap<string, string> | undefined;
 
@@ -50,7 +48,7 @@ function keptMetadata(t: Translator, list: MetadataAttachment): KeptMetadata {
 
 function collectMetadata(list: MetadataAttachment): KeptMetadata {
   let kept: Map<string, string> | undefined;
-  for (const name of KEPT_METADATA) {
+  for (const name of MirKeywords.memoryMetadata) {
     const number = findMetadata(list, name)?.number ?? -1;
     if (number >= 0) (kept ??= new Map()).set(name, `!${number}`);
   }

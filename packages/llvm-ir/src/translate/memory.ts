@@ -9,8 +9,6 @@ import type { Leaf } from './layout.js';
 import { noteObject, pointeeOf } from './pointees.js';
 import { NOTHING, type Rule, type Translator } from './translator.js';
 
-const WITHIN_OBJECT = InstrFlag.NoUnsignedWrap | InstrFlag.InBounds;
-
 function leafAccess(whole: MemOperand, { type, offset }: Leaf): MemOperand {
   return whole.with({ type, offset, baseAlign: alignmentAt(whole.baseAlign, offset) });
 }
@@ -29,7 +27,7 @@ function storeLeaves(t: Translator, { operands: [value, pointer] }: Instruction,
 }
 
 function leafAddress(t: Translator, pointer: Value, { offset }: Leaf): Reg {
-  return t.b.offsetPointer(t.reg(pointer), offset, WITHIN_OBJECT);
+  return t.b.addressWithin(t.reg(pointer), offset);
 }
 
 const load: Rule = (t, instruction, b) => {

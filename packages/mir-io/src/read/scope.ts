@@ -35,7 +35,7 @@ function indexTargetNames({ target: { registers } }: Machine): TargetNames {
 }
 
 /** Things of one kind that the document declares under a number, and that the body names as `prefix` and that number. */
-export class Numbered<T> {
+class Numbered<T> {
   private readonly items = new Map<number, T>();
 
   constructor(

@@ -1,6 +1,6 @@
 // Loads, stores and atomics. The scalar unit loads 1, 2, 4, 8 or 16 aligned words, through a cache that no store
 // updates; the vector unit loads up to four words, and does all else.
-import { type Builder, G, type Instr, InstrFlag, LLT, type Reg, s32 } from '@gisel/core';
+import { type Builder, G, type Instr, LLT, type Reg, s32 } from '@gisel/core';
 import { type BankRowsFor, ceilPowerOf2, isPowerOf2, log2 } from '@gisel/core/target';
 import { AddressSpace } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
@@ -40,7 +40,7 @@ function loadPieces(b: Builder, mi: Instr, address: Reg, limit: number): void {
   for (let done = 0, bits; done < type.bits; done += bits) {
     bits = Math.min(limit, 2 ** log2(type.bits - done));
     const piece = resized(type, bits);
-    const at = b.offsetPointer(address, done / 8, InstrFlag.NoUnsignedWrap | InstrFlag.InBounds);
+    const at = b.addressWithin(address, done / 8);
     pieces.push(b.load(piece, at, mi.mem.slice(done / 8, piece)));
   }
   const isEven = pieces.every((piece) => b.typeOf(piece) === b.typeOf(pieces[0]));

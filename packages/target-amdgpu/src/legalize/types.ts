@@ -16,7 +16,6 @@ export const hasTuple = (bits: number): boolean => TUPLE_LENGTHS.includes(bits /
 
 export const isScalar = (type: LLT): boolean => type.isScalar;
 export const isPointer = (type: LLT): boolean => type.isPointer;
-export const isVector = (type: LLT): boolean => type.isVector;
 
 const fillsRegisters = (bits: number): boolean => bits % 32 === 0 && bits <= s1024.bits;
 

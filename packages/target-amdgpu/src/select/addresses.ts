@@ -56,7 +56,7 @@ export interface Sum {
   readonly addition?: Instr;
 }
 
-export function splitOffset(fn: MachineFunction, pointer: Reg): Sum {
+function splitOffset(fn: MachineFunction, pointer: Reg): Sum {
   const addition = definedBy(fn, pointer, G.PTR_ADD);
   const offset = addition && constantIn(fn, addition.reg(2));
   return addition && offset

@@ -1,10 +1,10 @@
 // One line for each instruction: its syntax, and a pattern that says what it computes.
 /** @import { Opcode } from '@gisel/core' */
-/** @import { InstructionRow } from '@gisel/core/target' */
 import { G, IntPredicate as Is } from '@gisel/core';
 import {
   InstructionSet,
   P,
+  computes,
   defineBySyntax,
   frameOrBaseAndOffset,
   immediate,
@@ -30,18 +30,9 @@ const define = defineBySyntax(instructions, {
   target: immediate(),
 });
 
-/**
- * The pattern of an instruction that does any of these operations on its sources.
- * @type {(...opcodes: Opcode[]) => InstructionRow['pattern']}
- */
-const computes =
-  (...opcodes) =>
-  (o) =>
-    opcodes.map((opcode) => P.op(opcode, Object.values(o)));
-
 // Arithmetic. Of two patterns that match the larger wins, so a constant that fits becomes an immediate.
-export const ADD = define('add {rd}, {rs1}, {rs2}', computes(G.ADD, G.PTR_ADD));
-export const ADDI = define('addi {rd}, {rs1}, {imm}', computes(G.ADD, G.PTR_ADD));
+export const ADD = define('add {rd}, {rs1}, {rs2}', computes([G.ADD, G.PTR_ADD]));
+export const ADDI = define('addi {rd}, {rs1}, {imm}', computes([G.ADD, G.PTR_ADD]));
 export const SUB = define('sub {rd}, {rs1}, {rs2}', computes(G.SUB));
 define('mul {rd}, {rs1}, {rs2}', computes(G.MUL));
 define('mulhu {rd}, {rs1}, {rs2}', computes(G.UMULH));

@@ -6,7 +6,7 @@ import { GP, K0, K1, RA, SP, ZERO, calleeSaved } from '../registers.js';
 export const bitOf = (reg: Reg): number => (reg >= ZERO && reg <= RA ? 1 << (reg - ZERO) : 0);
 
 /** What a caller finds as it left it. */
-export const preservedByCalls = (): number => calleeSaved.fp32.preserved.reduce((set, reg) => set | bitOf(reg), 0);
+const preservedByCalls = (): number => calleeSaved.fp32.preserved.reduce((set, reg) => set | bitOf(reg), 0);
 
 export function writtenBy(mi: Instr): number {
   let set = 0;

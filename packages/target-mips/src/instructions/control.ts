@@ -1,11 +1,10 @@
 import { G, type Instr, IntPredicate as Is, type Predicate, s32 } from '@gisel/core';
-import { type Field, P } from '@gisel/core/target';
+import { type Field, P, type RowPattern } from '@gisel/core/target';
 import { AT, RA, SP, ZERO, fcc, fgr32, registers } from '../registers.js';
 import { beforeR6, isR6 } from '../subtarget.js';
 import {
   COP1,
   type Extra,
-  type Meaning,
   type MipsRow,
   REGIMM,
   SPECIAL,
@@ -30,14 +29,14 @@ const near = target('pc16');
 const span = ['to', 'from'].map((name) => ({ name, kind: 'imm' }) as const);
 
 /** Each case is a predicate, and the constant that `rs` is compared with, if it is not `rt`. */
-function takenIf(...cases: [Predicate, number?][]): Meaning {
+function takenIf(...cases: [Predicate, number?][]): RowPattern {
   return (o) =>
     cases.map(([predicate, constant]) =>
       P.op(G.BRCOND, [P.icmp(predicate, P.where(o.rs, { type: s32 }), constant ?? o.rt), o.target]),
     );
 }
 
-const compareTwo = (mnemonic: string, major: number, pattern: Meaning): MipsRow => ({
+const compareTwo = (mnemonic: string, major: number, pattern: RowPattern): MipsRow => ({
   ...branch,
   pattern,
   operands: [use('rs'), use('rt'), near],
@@ -46,7 +45,7 @@ const compareTwo = (mnemonic: string, major: number, pattern: Meaning): MipsRow 
   encoding: iWord(major, 'rs', 'rt', 'target'),
 });
 
-const compareWithZero = (mnemonic: string, major: number, minor: number, pattern: Meaning): MipsRow => ({
+const compareWithZero = (mnemonic: string, major: number, minor: number, pattern: RowPattern): MipsRow => ({
   ...branch,
   pattern,
   operands: [use('rs'), near],

@@ -7,6 +7,7 @@ import {
   type MachineOperandSpec,
   P,
   type RegClass,
+  type RowPattern,
   baseAndOffset,
 } from '@gisel/core/target';
 import { gpr32 } from '../registers.js';
@@ -20,9 +21,6 @@ export interface MipsRow extends InstructionRow {
 
 /** The columns that a row adds to its format. */
 export type Extra = Partial<MipsRow>;
-
-/** What an instruction computes. */
-export type Meaning = NonNullable<MipsRow['pattern']>;
 
 export const instructions = new InstructionSet<MipsRow>();
 
@@ -80,10 +78,10 @@ export function store(mnemonic: string, major: number, regClass: RegClass, extra
   return load(mnemonic, major, regClass, { operands: [use('rt', regClass), ...ADDRESS], traits: ['store'], ...extra });
 }
 
-export function loads(bits: number, ...opcodes: Opcode[]): Meaning {
+export function loads(bits: number, ...opcodes: Opcode[]): RowPattern {
   return (o) => opcodes.map((opcode) => P.op(opcode, [baseAndOffset(o.base, o.offset)], { memory: { bits } }));
 }
 
-export function stores(bits: number): Meaning {
+export function stores(bits: number): RowPattern {
   return (o) => P.store(o.rt, baseAndOffset(o.base, o.offset), { memory: { bits } });
 }

@@ -1,10 +1,9 @@
 import { G, IntPredicate, type Predicate } from '@gisel/core';
-import { type Field, type MachineOperandSpec, P } from '@gisel/core/target';
+import { type Field, type MachineOperandSpec, P, type RowPattern } from '@gisel/core/target';
 import { AC0, HI0, LO0, ZERO, acc64, gpr32, hwregs } from '../registers.js';
 import { beforeR6, isR2, isR6 } from '../subtarget.js';
 import {
   type Extra,
-  type Meaning,
   type MipsRow,
   SPECIAL,
   SPECIAL2,
@@ -125,10 +124,10 @@ const storeConditional = (offsetBits: number): Extra => ({
 const linkedR6 = (funct: number): Field[] => [[6, SPECIAL3], [5, 'base'], [5, 'rt'], [9, 'offset'], [7, funct]];
 const move = [{ when: { rt: ZERO }, syntax: 'move {rd}, {rs}' }];
 
-const leadingZeros: Meaning = (o) => P.op(G.CTLZ, [o.rs]);
-const leadingOnes: Meaning = (o) => P.op(G.CTLZ, [P.not(o.rs)]);
+const leadingZeros: RowPattern = (o) => P.op(G.CTLZ, [o.rs]);
+const leadingOnes: RowPattern = (o) => P.op(G.CTLZ, [P.not(o.rs)]);
 
-function lessThan(less: Predicate): Meaning {
+function lessThan(less: Predicate): RowPattern {
   return (o) => [P.icmp(less, o.rs, o.rt), P.icmp(less.swapped, o.rt, o.rs)];
 }
 

@@ -1,6 +1,6 @@
 // The 128-bit vector extension. A row comes in a form for each size of lane.
 import { G, LLT, type Opcode } from '@gisel/core';
-import { P, baseAndOffset } from '@gisel/core/target';
+import { P, baseAndOffset, computes } from '@gisel/core/target';
 import { msa128 } from '../registers.js';
 import { hasMsa } from '../subtarget.js';
 import { type Extra, type MipsRow, def, instructions, signed, unsigned, use } from './formats.js';
@@ -16,7 +16,7 @@ const vectorOf = (lane: Lane): LLT => LLT.vector(16 >> LANES.indexOf(lane), LLT.
 /** The columns of a row that does `generic` in each lane, on its sources in their order. */
 const lanewise = (generic: Opcode | undefined, lane: Lane): Extra => ({
   traits: generic?.isCommutative ? ['commutative'] : [],
-  pattern: generic && ((o) => P.op(generic, Object.values(o), { type: vectorOf(lane) })),
+  pattern: generic && computes(generic, { type: vectorOf(lane) }),
 });
 
 function family<Name extends string, Lanes extends Lane>(

@@ -1,13 +1,14 @@
 // The interpreter against the outside world: a program must print what it prints when llc compiles it and QEMU runs it.
-import { join } from 'node:path';
 import { createPipeline } from '@gisel/core';
 import { Interpreter, abstractCalls } from '@gisel/core/check';
 import { parseIR } from '@gisel/llvm-ir';
 import { mips } from '@gisel/target-mips';
 import { expect, test } from 'vitest';
-import { describeWith, mustRun, scratchFolder } from '../../../../test/support/tools.js';
+import { describeWith, mustRun } from '../../../../test/support/tools.js';
 import { type Case, FAMILIES, Random, isFloat, like, sizeOf } from '../../../../test/support/operation-cases.js';
-import { SHOW, TOOLS } from './harness.js';
+import { SHOW } from '../../../../test/support/operations.js';
+import { Toolchain } from '../../../../test/support/programs.js';
+import { TOOLS } from './builds.js';
 
 /** One case in so many is taken. */
 const EVERY = process.env.GISEL_THOROUGH ? 1 : 6;
@@ -125,14 +126,10 @@ done:
 }`;
 
 describeWith([...TOOLS, 'llc-22'], 'the interpreter', () => {
-  const folder = scratchFolder();
+  const tools = new Toolchain();
   function execute(ir: string, arch: string) {
-    const [object, program] = [join(folder, 'program.o'), join(folder, 'program')];
-    mustRun(['llc-22', `-mtriple=${arch}-linux-gnu`, '-mcpu=mips32r2', '-O1', '-filetype=obj', '-o', object], {
-      input: ir,
-    });
-    mustRun([`${arch}-linux-gnu-gcc`, '-static', object, '-lm', '-o', program]);
-    return mustRun([`qemu-${arch}`, program]);
+    const llc = ['llc-22', `-mtriple=${arch}-linux-gnu`, '-mcpu=mips32r2', '-O1', '-filetype=obj'];
+    return tools.execute({ arch }, tools.make('.o', llc, ir));
   }
 
   test.each(['mipsel', 'mips'])('computes what %s does', (arch) => {

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { describeWith, scratchFolder } from '../../../../test/support/tools.js';
-import { BUILDS, TOOLS, execute } from './harness.js';
+import { describeWith } from '../../../../test/support/tools.js';
+import { Toolchain } from '../../../../test/support/programs.js';
+import { BUILDS, TOOLS } from './builds.js';
 
 const EXPECTED = {
   math: [15.625, -14, 0.625, 2, -1, -0.801144, 2, 3],
@@ -14,9 +15,10 @@ const EXPECTED = {
 };
 
 describeWith(TOOLS, 'library calls, NaNs and the stack', () => {
-  const folder = scratchFolder();
-  test.each(BUILDS)('$arch $flags', (build) => {
-    const output = execute(folder, build, readFileSync(join(import.meta.dirname, 'library.ll'), 'utf8'));
+  const tools = new Toolchain();
+  test.each(BUILDS)('$arch $llc', (build) => {
+    const ir = readFileSync(join(import.meta.dirname, 'library.ll'), 'utf8');
+    const output = tools.execute(build, tools.compileIR(build, ir));
     expect(output.trim().split('\n').map(Number)).toEqual(Object.values(EXPECTED).flat());
   });
 });

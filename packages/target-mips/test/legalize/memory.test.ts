@@ -1,8 +1,10 @@
 // Accesses of odd sizes and alignments, and atomics of every size, against a model of memory as bytes.
 import { expect, test } from 'vitest';
-import { describeWith, scratchFolder } from '../../../../test/support/tools.js';
+import { describeWith } from '../../../../test/support/tools.js';
 import { Random, sizeOf } from '../../../../test/support/operation-cases.js';
-import { BUILDS, SHOW, TOOLS, execute } from './harness.js';
+import { SHOW } from '../../../../test/support/operations.js';
+import { Toolchain } from '../../../../test/support/programs.js';
+import { BUILDS, TOOLS } from './builds.js';
 
 const SIZE = 48;
 const hex = (bytes: number[]) => bytes.map((byte) => byte.toString(16).padStart(2, '0')).join('');
@@ -41,11 +43,8 @@ class Program {
     this.expected.push(`${hex(this.toBytes(result, bytes))} ${hex(this.memory)} ${body}`);
   }
 
-  check(folder: string, build) {
-    const output = execute(
-      folder,
-      build,
-      `${SHOW}
+  check(tools: Toolchain, build) {
+    const ir = `${SHOW}
       @out = global [64 x i8] zeroinitializer, align 64
       declare ptr @aligned_alloc(i32, i32)
       declare i32 @mprotect(ptr, i32, i32)
@@ -57,8 +56,8 @@ class Program {
         call i32 @mprotect(ptr %end, i32 65536, i32 0)
         %memory = getelementptr i8, ptr %end, i32 -${SIZE}
         ${this.functions.map((_, i) => `call void @step${i}(ptr %memory)`).join('\n')}
-        ret i32 0\n}`,
-    ).split('\n');
+        ret i32 0\n}`;
+    const output = tools.execute(build, tools.compileIR(build, ir)).split('\n');
     expect(this.expected.map((line, i) => line.replace(/^\w+ \w+/, `${output[2 * i]} ${output[2 * i + 1]}`))).toEqual(
       this.expected,
     );
@@ -85,9 +84,9 @@ const UPDATES = {
 };
 
 describeWith(TOOLS, 'memory', () => {
-  const folder = scratchFolder();
+  const tools = new Toolchain();
   for (const build of BUILDS) {
-    test(`loads and stores touch their own bytes alone: ${build.arch} ${build.flags}`, () => {
+    test(`loads and stores touch their own bytes alone: ${build.arch} ${build.llc}`, () => {
       const [program, random] = [new Program(build.arch === 'mips'), new Random(1n)];
       const integers = [1, 7, 8, 12, 16, 17, 24, 32, 33, 40, 48, 56, 63, 64, 72, 100, 128, 200].map(
         (bits) => `i${bits}`,
@@ -110,10 +109,10 @@ describeWith(TOOLS, 'memory', () => {
           program.step(offset, body, bytes + 2, extension === 'sext' ? signed(bits, value) : value);
         }
       }
-      program.check(folder, build);
+      program.check(tools, build);
     });
 
-    test(`atomics: ${build.arch} ${build.flags}`, () => {
+    test(`atomics: ${build.arch} ${build.llc}`, () => {
       const [program, random] = [new Program(build.arch === 'mips'), new Random(2n)];
       for (const bytes of [1, 2, 4, 8]) {
         const type = `i${8 * bytes}`;
@@ -146,7 +145,7 @@ describeWith(TOOLS, 'memory', () => {
           attempt(exchange, (old, x) => (miss ? old : x));
         }
       }
-      program.check(folder, build);
+      program.check(tools, build);
     });
   }
 });

@@ -1,11 +1,8 @@
 import { testOperations } from '../../../../test/support/operations.js';
 import { Toolchain } from '../../../../test/support/programs.js';
 import { describeWith } from '../../../../test/support/tools.js';
-import { BUILDS, TOOLS } from './harness.js';
+import { BUILDS, TOOLS } from './builds.js';
 
 describeWith([...TOOLS, 'opt-22'], 'operations that MIPS lacks', () => {
-  testOperations(
-    new Toolchain(),
-    BUILDS.map(({ arch, flags }) => ({ arch, llc: flags })),
-  );
+  testOperations(new Toolchain(), BUILDS);
 });

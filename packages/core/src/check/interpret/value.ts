@@ -13,7 +13,7 @@ export type Value = readonly Lane[];
 export const isDefined = (lanes: readonly Lane[]): lanes is readonly bigint[] => !lanes.includes(POISON);
 
 /** Lanes of `bits` bits each as one number, the first lowest. */
-export function joinLanes(lanes: readonly bigint[], bits: number): bigint {
+function joinLanes(lanes: readonly bigint[], bits: number): bigint {
   return lanes.reduceRight((high, lane) => (high << BigInt(bits)) | lane, 0n);
 }
 

@@ -1,6 +1,7 @@
 // Accesses that become smaller ones.
+import { WITHIN_OBJECT } from '../../ir/builder.js';
 import { G } from '../../ir/generic-opcodes.js';
-import { type Instr, InstrFlag } from '../../ir/instr.js';
+import type { Instr } from '../../ir/instr.js';
 import { LLT, s32 } from '../../ir/llt.js';
 import type { MemOperand } from '../../ir/memory.js';
 import type { Reg } from '../../ir/register.js';
@@ -9,8 +10,6 @@ import { alignmentAt, isPowerOf2 } from '../../support/math.js';
 import { combine, combineGroup } from '../rule.js';
 import type { Site } from '../site.js';
 import { address, c, inner, isPointer, v2s32, z } from './slots.js';
-
-const WITHIN_OBJECT = InstrFlag.NoUnsignedWrap | InstrFlag.InBounds;
 
 /** Pieces have 8 bytes where both ends are aligned for that, and otherwise one. */
 function expandCopy(site: Site): boolean {

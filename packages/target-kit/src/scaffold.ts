@@ -15,7 +15,7 @@ import {
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { GiselError } from '@gisel/core';
 
-export interface NewTargetOptions {
+export interface ScaffoldOptions {
   /** Folders of installed packages, which are linked into its `node_modules` so that it needs no `npm install`. */
   readonly link?: readonly string[];
 }
@@ -26,7 +26,7 @@ const PLACEHOLDER = 'my-processor';
 const NAMED_IN = ['package.json', 'README.md', 'src/index.js'];
 
 /** Writes a working target, named after its folder. Throws a `GiselError` if something is there already. */
-export function createTarget(path: string, { link = [] }: NewTargetOptions = {}): void {
+export function scaffoldTarget(path: string, { link = [] }: ScaffoldOptions = {}): void {
   const existing = statSync(path, { throwIfNoEntry: false });
   if (existing && !existing.isDirectory()) throw new GiselError(`${path} is not a folder`);
   if (existing && readdirSync(path).length > 0) throw new GiselError(`the folder ${path} is not empty`);
