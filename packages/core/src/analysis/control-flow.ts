@@ -1,14 +1,10 @@
 // The shape of a function: dominance, loops, and a guess at how often each block runs. It describes the edges as they
 // are when it is made.
-import { type Block, CERTAIN } from '../ir/block.js';
+import type { Block } from '../ir/block.js';
 import { Dominators } from '../ir/cfg.js';
+import { Frequencies } from '../ir/frequencies.js';
 import type { MachineFunction } from '../ir/function.js';
 import { type Loop, findLoops } from '../ir/loops.js';
-
-/** How often a loop is taken to go round. */
-const TURNS = 8;
-/** The weight of an edge to a block that never returns, where that of an ordinary edge is 1. */
-const FATAL = 1 / 1024;
 
 export class ControlFlow {
   /** Each comes before those within it. */
@@ -17,7 +13,7 @@ export class ControlFlow {
   /** By the id of a header: the loops within that one are those from its place in `loops` up to its end. */
   private readonly place: Int32Array;
   private readonly end: Int32Array;
-  private frequencies: Float64Array | undefined = undefined;
+  private frequencies: Frequencies | undefined = undefined;
 
   constructor(
     private readonly fn: MachineFunction,
@@ -70,37 +66,6 @@ export class ControlFlow {
 
   /** How often the block runs in one call of the function. */
   frequency(block: Block): number {
-    return (this.frequencies ??= this.estimate())[block.id];
-  }
-
-  private estimate(): Float64Array {
-    const frequencies = new Float64Array(this.fn.blockLimit);
-    const arriving = new Float64Array(this.fn.blockLimit);
-    for (const block of this.dominators.blocks) {
-      // Each exit of a loop is guessed alone, so together they may claim more than went in.
-      const dominator = this.dominators.immediateDominator(block);
-      let frequency = dominator ? Math.min(arriving[block.id], frequencies[dominator.id]) : 1;
-      for (let left = dominator && this.loopOf(dominator); left && !this.contains(left, block); left = left.parent) {
-        frequency = Math.min(frequency, frequencies[left.header.id] / TURNS);
-      }
-      if (this.loopOf(block)?.header === block) frequency *= TURNS;
-      frequencies[block.id] = frequency;
-      const { successors } = block;
-      let total = 0;
-      for (let i = 0; i < successors.length; i++) total += this.weight(block, i);
-      for (let i = 0; i < successors.length; i++) {
-        arriving[successors[i].id] += (frequency * this.weight(block, i)) / total;
-      }
-    }
-    return frequencies;
-  }
-
-  private weight(block: Block, edge: number): number {
-    const known = block.statedProbability(edge);
-    if (known !== undefined) return (known + 1) / CERTAIN;
-    const successor = block.successors[edge];
-    if (successor.successors.length === 0 && !successor.last?.opcode.isReturn) return FATAL;
-    const loop = this.loopOf(block);
-    return loop && !this.contains(loop, successor) ? 1 / (TURNS - 1) : 1;
+    return (this.frequencies ??= new Frequencies(this.fn, this.innermost)).of(block);
   }
 }

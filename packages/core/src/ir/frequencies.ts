@@ -35,13 +35,14 @@ export class Frequencies {
   private readonly totalWeights: number[];
   private readonly isDeadEnd: Uint8Array;
 
-  constructor(fn: MachineFunction) {
+  /** A caller that has found the `loops` may pass them. */
+  constructor(fn: MachineFunction, loops?: readonly (Loop | undefined)[]) {
     const reachable = reversePostOrder(fn);
     const places = (this.places = new Int32Array(fn.blockLimit));
     let hasCycle = false;
     for (let i = 0; i < reachable.length; i++) places[reachable[i].id] = i;
     for (const { id, successors } of reachable) for (const to of successors) hasCycle ||= places[to.id] <= places[id];
-    this.loops = hasCycle ? findLoops(fn) : new Array<undefined>(fn.blockLimit).fill(undefined);
+    this.loops = loops ?? (hasCycle ? findLoops(fn) : new Array<undefined>(fn.blockLimit).fill(undefined));
     this.order = hasCycle ? this.gatherLoops(reachable) : reachable;
     this.runs = new Array<number>(fn.blockLimit).fill(0);
     this.totalWeights = this.runs.slice();
