@@ -3,44 +3,56 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { GISEL, measureProcess, row } from './measure.js';
-import { SHAPES } from './shapes.js';
+import { SHAPES, type Shape } from './shapes.js';
 
-const SIZE = 1000;
 const GROWTH = 10;
-const TARGETS = {
-  MIPS: ['-mtriple=mipsel-linux-gnu'],
-  AMDGPU: ['-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx900'],
-};
+const MOST_GROWTH = 12;
 
-function compare(shape: string, flags: readonly string[], file: string): (number | string)[] {
-  const [small, large] = [SIZE, GROWTH * SIZE].map((size) => {
-    writeFileSync(file, SHAPES[shape](size));
-    return measureProcess([process.execPath, GISEL, 'llc', ...flags, '-filetype=obj', file, '-o', `${file}.o`]);
-  });
-  return (['processorMs', 'megabytes'] as const).flatMap((quantity) => [
-    large[quantity],
-    `${(large[quantity] / small[quantity]).toFixed(1)}x`,
-  ]);
+interface Setting {
+  readonly flags: readonly string[];
+  /** How much larger than a shape's own size its inputs are. */
+  readonly scale: number;
 }
 
-/** With no `chosen` shapes, it measures all. */
+const TARGETS: Readonly<Record<string, Setting>> = {
+  MIPS: { flags: ['-mtriple=mipsel-linux-gnu'], scale: 2.5 },
+  AMDGPU: { flags: ['-mtriple=amdgcn-amd-amdhsa', '-mcpu=gfx900'], scale: 1 },
+};
+
+/** Prints one row. Returns whether time and memory both stay within the limit. */
+function compare(label: string, shape: Shape, { flags, scale }: Setting, level: string, file: string): boolean {
+  const size = scale * shape.size;
+  const command = [process.execPath, GISEL, 'llc', `-O${level}`, ...flags, '-j1', '-filetype=obj'];
+  const [small, large] = [size, GROWTH * size].map((each) => {
+    writeFileSync(file, shape.write(each));
+    return measureProcess([...command, file, '-o', `${file}.o`]);
+  });
+  const time = large.processorMs / small.processorMs;
+  const memory = large.megabytes / small.megabytes;
+  console.log(row(label, GROWTH * size, large.processorMs, `${time.toFixed(1)}x`, large.megabytes, `${memory.toFixed(1)}x`));
+  return Math.max(time, memory) <= MOST_GROWTH;
+}
+
+/** With no `chosen` shapes, it measures all. It throws if any grows too much. */
 export function benchmarkScaling(chosen: readonly string[], levels: readonly string[]): void {
   const names = Object.keys(SHAPES);
   const unknown = chosen.find((shape) => !names.includes(shape));
   if (unknown !== undefined) throw new Error(`no shape is called ${unknown}: choose from ${names.join(', ')}`);
   const scratch = mkdtempSync(join(tmpdir(), 'gisel-bench-'));
+  const failures: string[] = [];
   try {
-    console.log(`Size ${GROWTH * SIZE} against size ${SIZE}; one run each of the whole process, start-up included`);
-    console.log(row('', 'CPU, ms', 'growth', 'peak, MB', 'growth'));
+    console.log('Each size against a tenth of it; one run each of the whole process with -j1, start-up included');
+    console.log(row('', 'size', 'CPU, ms', 'growth', 'peak, MB', 'growth'));
     for (const shape of chosen.length > 0 ? chosen : names) {
-      for (const [target, flags] of Object.entries(TARGETS)) {
+      for (const [target, setting] of Object.entries(TARGETS)) {
         for (const level of levels) {
-          const cells = compare(shape, [`-O${level}`, ...flags], join(scratch, 'input.ll'));
-          console.log(row(`${shape}, ${target} -O${level}`, ...cells));
+          const label = `${shape}, ${target} -O${level}`;
+          if (!compare(label, SHAPES[shape], setting, level, join(scratch, 'input.ll'))) failures.push(label);
         }
       }
     }
   } finally {
     rmSync(scratch, { recursive: true });
   }
+  if (failures.length > 0) throw new Error(`more than ${MOST_GROWTH} times the time or memory: ${failures.join('; ')}`);
 }

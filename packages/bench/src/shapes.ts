@@ -57,13 +57,41 @@ end:
   %result = phi i32 [ 0, %b0 ]${repeat(count, (i) => `, [ ${i}, %case${i} ]`)}
   ret i32 %result`);
 
-/** By name. `size` is about the number of functions, of blocks, or of steps in the block. */
-export const SHAPES: Readonly<Record<string, (size: number) => string>> = {
-  functions: (size) => repeat(size, (i) => define(`b0:\n${step('%v0', '%v1')}\n  ret i32 %v1`, `f${i}`)),
-  chain: (size) => stages(size, link),
-  diamonds: (size) => stages(Math.ceil(size / 4), diamond),
-  loops: (size) => stages(Math.ceil(size / 2), loop),
-  nest: (size) => nest(Math.ceil(size / 2)),
-  switch: cases,
-  block: (size) => define(`b0:\n${repeat(size, (i) => step(`%v${i}`, `%v${i + 1}`))}\n  ret i32 %v${size}`),
+/** A row of tests, each of which may leave for the one block that returns. */
+const exits = (count: number): string =>
+  define(`${repeat(
+    count,
+    (i) => `b${i}:
+${step(`%v${i}`, `%v${i + 1}`)}
+  %c${i} = icmp eq i32 %v${i + 1}, ${i}
+  br i1 %c${i}, label %end, label %b${i + 1}`,
+  )}
+b${count}:
+  br label %end
+end:
+  %result = phi i32 [ %v0, %b${count} ]${repeat(count, (i) => `, [ %v${i + 1}, %b${i} ]`)}
+  ret i32 %result`);
+
+export interface Shape {
+  /** `size` is about the number of functions, of blocks, or of steps in the block. */
+  readonly write: (size: number) => string;
+  /** Ten times this takes some seconds for AMDGPU, so that a quadratic pass stands out from the warm-up. */
+  readonly size: number;
+}
+
+export const SHAPES: Readonly<Record<string, Shape>> = {
+  functions: {
+    size: 1000,
+    write: (size) => repeat(size, (i) => define(`b0:\n${step('%v0', '%v1')}\n  ret i32 %v1`, `f${i}`)),
+  },
+  chain: { size: 3000, write: (size) => stages(size, link) },
+  diamonds: { size: 1200, write: (size) => stages(Math.ceil(size / 4), diamond) },
+  loops: { size: 1200, write: (size) => stages(Math.ceil(size / 2), loop) },
+  nest: { size: 800, write: (size) => nest(Math.ceil(size / 2)) },
+  switch: { size: 800, write: cases },
+  exits: { size: 600, write: exits },
+  block: {
+    size: 5000,
+    write: (size) => define(`b0:\n${repeat(size, (i) => step(`%v${i}`, `%v${i + 1}`))}\n  ret i32 %v${size}`),
+  },
 };

@@ -6,6 +6,7 @@
 // - A block that no lane wants is skipped. So the way that any one lane goes is a path of the new graph with only mask
 //   code added, and a value is live wherever an active lane could overwrite it.
 import { type Block, Builder, type Instr, type Opcode, type Reg } from '../index.js';
+import { findPredecessors, takeSuccessors } from '../layout/branches.js';
 import type { RegClass } from '../target.js';
 import { boundLives } from './lives.js';
 import type { Reconvergence } from './reconvergence.js';
@@ -86,9 +87,9 @@ class Linearizer {
     const { stops, bodies } = this;
     this.planWaits();
     const successors = stops.map((stop) => stop.block?.successors.slice() ?? []);
-    for (const { block } of stops.toReversed()) {
-      for (const successor of block?.successors.toReversed() ?? []) block?.removeSuccessor(successor);
-    }
+    // All at once, since a join may be wide.
+    for (const { block } of stops) if (block) takeSuccessors(block);
+    findPredecessors(this.b.fn);
     for (const stop of stops) {
       const wait = this.waitAt[stop.place];
       if (wait) this.wake(stop, wait);

@@ -172,7 +172,7 @@ export class Liveness {
     const most = NEAR * mentioned + Math.max(this.budget, 0);
     for (let span = pending.pop(); span; span = pending.pop()) {
       const { predecessors } = span.block;
-      for (let i = 0; i < predecessors.length; i++) {
+      for (let i = 0; i < predecessors.length && this.blockCount <= most; i++) {
         const from = timeline.spanOf(predecessors[i]);
         this.liveOut[from.rank] = stamp;
         this.list(from);
