@@ -16,6 +16,8 @@ const PAGE = join(root, 'docs/reference.md');
 const MARK = '<!-- generated -->';
 const COMMANDS = [llc, run, NEW_SYNTAX, CHECK_SYNTAX, filecheck, runTests, updateChecks];
 
+const WHICH_OTHERS_WORK = 'Of these, only `-passes` (which is `-run-pass`) and those that name rules have an effect.';
+
 const [written] = readFileSync(PAGE, 'utf8').split(MARK);
 const code = (text) => `\`${text}\``;
 const table = (head, rows) =>
@@ -34,7 +36,9 @@ function describeCommand({ name, operands, description, flags }) {
     `### ${code(`gisel ${name} ${operands}`)}`,
     description,
     ...(listed.length > 0 ? [table(['Flag', 'Meaning'], listed)] : []),
-    ...(others.length > 0 ? [`For the sake of LLVM's tests, it also accepts ${others.join(', ')}.`] : []),
+    ...(others.length > 0
+      ? [`For the sake of LLVM's tests, it also accepts ${others.join(', ')}. ${WHICH_OTHERS_WORK}`]
+      : []),
   ];
 }
 

@@ -1,8 +1,8 @@
 // The flags of `gisel llc`, under the names that llc gives them.
 import { choice, count, type Flag, type FlagValues, joined, repeated, text, toggle } from '../command-line.js';
 
-/** Switches of one pass or target. They reach it as settings, and mean nothing where there is no such pass. */
-const SWITCH_SETTINGS = [
+/** LLVM's tests use these switches, but there is nothing here for them to switch. */
+const IDLE_SWITCHES = [
   'allow-ginsert-as-artifact',
   'amdgpu-bypass-slow-div',
   'amdgpu-codegenprepare-disable-idiv-expansion',
@@ -14,15 +14,12 @@ const SWITCH_SETTINGS = [
   'amdgpu-global-isel-new-legality',
   'amdgpu-load-store-vectorizer',
   'amdgpu-scalarize-global-loads',
-  'amdgpu-vgpr-index-mode',
-  'amdgpu-waitcnt-forcezero',
   'disable-gisel-legality-check',
   'enable-misched',
   'enable-unsafe-fp-math',
   'mir-vreg-namer-use-stable-hash',
   'new-reg-bank-select',
   'regbankselect-fast',
-  'regbankselect-greedy',
   'show-mc-encoding',
 ];
 
@@ -35,20 +32,26 @@ const RULE_SETTINGS = [
   'mipspostlegalizer',
 ].flatMap((pass) => [`${pass}combiner-disable-rule`, `${pass}combiner-only-enable-rule`]);
 
-const DENORMAL_MODE = choice(['ieee', 'preserve-sign', 'positive-zero', 'dynamic']);
+const DENORMAL_MODES = ['ieee', 'preserve-sign', 'positive-zero', 'dynamic'];
 
+/** These reach passes and targets as `settings`. */
 const SETTINGS: Readonly<Record<string, Flag<string | readonly string[] | number | boolean | undefined>>> = {
-  ...Object.fromEntries(SWITCH_SETTINGS.map((name) => [name, toggle()])),
-  'amdgpu-assume-dynamic-stack-object-size': count(),
+  ...Object.fromEntries(IDLE_SWITCHES.map((name) => [name, toggle()])),
   'amdgpu-atomic-optimizer-strategy': choice(['DPP', 'Iterative', 'None']),
-  'amdhsa-code-object-version': count(),
-  'denormal-fp-math': DENORMAL_MODE,
-  'denormal-fp-math-f32': DENORMAL_MODE,
   'disable-rule': repeated(text('a,b', 'turn off combine rules, or groups of them'), ','),
   'only-enable-rule': repeated(text('a,b', 'turn off all other combine rules'), ','),
   ...Object.fromEntries(RULE_SETTINGS.map((name) => [name, repeated(text('a,b'), ',')])),
   'fp-contract': choice(['fast', 'on', 'off'], 'when to fuse floating-point operations'),
   'target-abi': text('name', 'the calling convention, where a target has several'),
+  'function-sections': toggle('put each function in a section of its own'),
+  'data-sections': toggle('put each variable in a section of its own'),
+  'regbankselect-greedy': toggle('choose the banks that need the fewest copies'),
+  'denormal-fp-math': choice(DENORMAL_MODES, 'AMDGPU: the denormal mode of functions that state none'),
+  'denormal-fp-math-f32': choice(DENORMAL_MODES, 'AMDGPU: the same for floats of 32 bits'),
+  'amdhsa-code-object-version': count('AMDGPU: 4, 5 or 6, where the module states none (default: 6)'),
+  'amdgpu-assume-dynamic-stack-object-size': count('AMDGPU: bytes to add to a stack of unknown size'),
+  'amdgpu-vgpr-index-mode': toggle('AMDGPU: on GFX8, index vectors as GFX9 does'),
+  'amdgpu-waitcnt-forcezero': toggle('AMDGPU: wait for each memory access at once'),
 };
 
 export const SYNTAX = {

@@ -131,7 +131,7 @@ export class Sections {
   private ownOrShared(kind: Section, symbol: GlobalFunction | GlobalVariable): Section {
     const setting =
       this.module.machine.options.settings[symbol.kind === 'function' ? 'function-sections' : 'data-sections'];
-    const own = symbol.comdat !== undefined || (setting !== undefined && setting !== 'false' && setting !== '0');
+    const own = symbol.comdat !== undefined || setting !== undefined;
     return this.intern(own ? { ...kind, name: `${kind.name}.${symbol.name}` } : kind, symbol.comdat);
   }
 
