@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type * as Cli from './index.js';
 import { CodeCache } from './launch/code-cache.js';
 import { ScriptLoader } from './launch/script-loader.js';
+import { putOtherThreadsLast } from './launch/thread-priority.js';
 import { tuneV8 } from './launch/v8-flags.js';
 
 const isPlainCompile = (args: readonly string[]): boolean =>
@@ -35,7 +36,9 @@ export async function launch(args: readonly string[], root: string): Promise<voi
     await main(args);
     return;
   }
-  tuneV8({ optimises: !args.includes('-O0'), isSmall: hasSmallInput(args) });
+  const isSmall = hasSmallInput(args);
+  if (!isSmall) putOtherThreadsLast();
+  tuneV8({ optimises: !args.includes('-O0'), isSmall });
   const loader = new ScriptLoader(CodeCache.open(root, process.env));
   const { main } = loader.load(join(root, 'dist', 'index.cjs'), '@gisel/cli') as typeof Cli;
   const { inputBytes } = await main(args);
