@@ -102,3 +102,9 @@ export const commuted = byOpcode((opcode, gpu) => {
   const other = form.row.swapped === true ? opcode : opcodeNamed(form.row.swapped + form.suffix);
   return isAvailable(other, gpu) ? other : undefined;
 });
+
+/** `NO_REG` if it has no such operand. */
+export function regNamed(mi: Instr, name: string): Reg {
+  const i = mi.opcode.operandIndex(name);
+  return i < 0 ? NO_REG : mi.reg(i);
+}

@@ -9,7 +9,7 @@ import type { ValueTracker } from './value-tracker.js';
 
 export function knownBitsOf(mi: Instr, reg: Reg, lane: number, tracker: ValueTracker): KnownBits | undefined {
   const origins = originsOf(mi, reg, lane);
-  if (origins) return common(origins, ([source, from]) => tracker.knownBits(source, from));
+  if (origins) return common(origins, (origin) => tracker.knownBits(origin[0], origin[1]));
   const type = mi.fn.regs.type(reg);
   const bits = type.elementBits;
   const source = (i: number): KnownBits => tracker.knownBits(mi.reg(i), lane);
@@ -156,11 +156,11 @@ function shifted(
   if (amount.max === amount.ones) return least < value.bits ? shift(value, least) : undefined;
   const greatest = Math.min(Number(amount.max), value.bits - 1);
   if (least > greatest || greatest - least > MAX_AMOUNTS) return undefined;
-  const amounts: number[] = [];
-  for (let each = least; each <= greatest; each++) {
-    if ((BigInt(each) & (amount.zeros | amount.ones)) === amount.ones) amounts.push(each);
+  let result = shift(value, least);
+  for (let each = least + 1; each <= greatest && !result.isUnknown; each++) {
+    if ((BigInt(each) & (amount.zeros | amount.ones)) === amount.ones) result = result.either(shift(value, each));
   }
-  return common(amounts, (each) => shift(value, each));
+  return result;
 }
 
 function bitField(value: KnownBits, offset: KnownBits, width: KnownBits, signed: boolean): KnownBits | undefined {

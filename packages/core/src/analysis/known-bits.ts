@@ -9,6 +9,10 @@ export class KnownBits {
     readonly ones: bigint = 0n,
   ) {}
 
+  static unknown(bits: number): KnownBits {
+    return bits < UNKNOWN.length ? UNKNOWN[bits] : new KnownBits(bits);
+  }
+
   static exactly(bits: number, value: bigint): KnownBits {
     const ones = value & allOnes(bits);
     return new KnownBits(bits, ones ^ allOnes(bits), ones);
@@ -53,6 +57,7 @@ export class KnownBits {
 
   /** Of a value that is this one or the other. */
   either(other: KnownBits): KnownBits {
+    if (other.isUnknown) return other;
     return new KnownBits(this.bits, this.zeros & other.zeros, this.ones & other.ones);
   }
 
@@ -74,7 +79,8 @@ export class KnownBits {
   }
 
   xor(other: KnownBits): KnownBits {
-    return this.and(other.not()).or(this.not().and(other));
+    const { bits, zeros, ones } = this;
+    return new KnownBits(bits, (zeros & other.zeros) | (ones & other.ones), (zeros & other.ones) | (ones & other.zeros));
   }
 
   /** A carry into a bit is known where the least and the greatest sum agree on it. */
@@ -109,7 +115,9 @@ export class KnownBits {
 
   /** Turns the signed order into the unsigned one, and back. */
   flipSign(): KnownBits {
-    return this.xor(KnownBits.exactly(this.bits, 1n << BigInt(this.bits - 1)));
+    const { bits, zeros, ones } = this;
+    const known = (zeros | ones) & ~allOnes(bits - 1);
+    return known === 0n ? this : new KnownBits(bits, zeros ^ known, ones ^ known);
   }
 
   shl(amount: number): KnownBits {
@@ -142,7 +150,9 @@ export class KnownBits {
   }
 
   slice(offset: number, bits: number): KnownBits {
-    const [shift, mask] = [BigInt(offset), allOnes(bits)];
+    if (this.isUnknown) return KnownBits.unknown(bits);
+    const shift = BigInt(offset);
+    const mask = allOnes(bits);
     return new KnownBits(bits, (this.zeros >> shift) & mask, (this.ones >> shift) & mask);
   }
 
@@ -164,3 +174,5 @@ export class KnownBits {
     return trailingZeros((this.zeros | this.ones) + 1n);
   }
 }
+
+const UNKNOWN = Array.from({ length: 65 }, (_, bits) => new KnownBits(bits));

@@ -38,23 +38,27 @@ export function originsOf(mi: Instr, reg: Reg, lane: number): Origin[] | undefin
       const index = regs.constant(mi.reg(2)) ?? -1;
       return [[mi.reg(1), index >= 0 && index < mi.type(1).lanes ? Number(index) : ALL_LANES]];
     }
-    case G.SHUFFLE_VECTOR: {
-      const { lanes, isVector } = mi.type(1);
-      const mask = mi.object(3, 'shuffle-mask').lanes;
-      const chosen = lane === ALL_LANES ? mask : [mask[lane]];
-      if (chosen.includes(-1)) return undefined;
-      return chosen.map((from) => [mi.reg(from < lanes ? 1 : 2), isVector ? from % lanes : ALL_LANES]);
-    }
+    case G.SHUFFLE_VECTOR:
+      return shuffledFrom(mi, lane);
     case G.UNMERGE_VALUES: {
       const source = mi.reg(mi.numOperands - 1);
       const { element, lanes } = mi.type(0);
       if (regs.type(source).element !== element) return undefined;
       const first = mi.regs(0).indexOf(reg) * lanes;
-      return lane === ALL_LANES
-        ? Array.from({ length: lanes }, (_, i) => [source, first + i])
-        : [[source, first + lane]];
+      if (lane !== ALL_LANES) return [[source, first + lane]];
+      const all: Origin[] = [];
+      for (let i = 0; i < lanes; i++) all.push([source, first + i]);
+      return all;
     }
     default:
       return undefined;
   }
+}
+
+function shuffledFrom(mi: Instr, lane: number): Origin[] | undefined {
+  const { lanes, isVector } = mi.type(1);
+  const mask = mi.object(3, 'shuffle-mask').lanes;
+  const chosen = lane === ALL_LANES ? mask : [mask[lane]];
+  if (chosen.includes(-1)) return undefined;
+  return chosen.map((from) => [mi.reg(from < lanes ? 1 : 2), isVector ? from % lanes : ALL_LANES]);
 }

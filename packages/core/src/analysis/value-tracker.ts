@@ -60,9 +60,9 @@ export class ValueTracker {
     const def = regs.def(reg);
     const bits = regs.type(reg).elementBits;
     // Most questions end at one of these, whose answers are not worth remembering.
-    if (def?.opcode === G.LOAD) return new KnownBits(bits);
+    if (def?.opcode === G.LOAD) return KnownBits.unknown(bits);
     if (def?.opcode === G.CONSTANT && this.depth <= this.maxDepth) return KnownBits.exactly(bits, def.bigImm(1));
-    return this.ask(this.bitAnswers, findBits, reg, lane) ?? new KnownBits(bits);
+    return this.ask(this.bitAnswers, findBits, reg, lane) ?? KnownBits.unknown(bits);
   }
 
   /** How many of the highest bits equal the sign bit: at least 1. */

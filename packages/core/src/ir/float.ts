@@ -79,6 +79,10 @@ export class FloatConstant {
 
   /** Exact for every format up to double. */
   get value(): number {
+    if (this.format === FloatFormats.float) {
+      scratch.setUint32(0, Number(this.bits));
+      return scratch.getFloat32(0);
+    }
     scratch.setBigUint64(0, this.convert(FloatFormats.double).bits);
     return scratch.getFloat64(0);
   }

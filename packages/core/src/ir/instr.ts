@@ -1,4 +1,5 @@
 import { NO_POSITION, type Position } from '../diagnostics.js';
+import { shortList } from '../support/lists.js';
 import type { SubRegIndex } from '../target/registers.js';
 import type { Block } from './block.js';
 import type { MachineFunction } from './function.js';
@@ -411,10 +412,8 @@ export class Instr {
 
   private insert(at: number, operand: Packed): this {
     if (at === this.operands.length) this.operands.push(operand);
-    else {
-      this.operands.splice(at, 0, operand);
-      this.rare?.splice(at, 0, undefined);
-    }
+    else this.operands.splice(at, 0, operand);
+    this.rare?.splice(at, 0, undefined);
     this.track(operand);
     this.fn.changed(this);
     return this;
@@ -429,8 +428,10 @@ export class Instr {
   }
 
   private setRare(i: number, changes: Rare): this {
-    const rare = (this.rare ??= []);
-    rare[i] = { ...rare[i], ...changes };
+    const rare = (this.rare ??= shortList());
+    while (rare.length < this.operands.length) rare.push(undefined);
+    const { subReg, tiedDef, internal } = { ...rare[i], ...changes };
+    rare[i] = { subReg, tiedDef, internal };
     return this;
   }
 

@@ -86,6 +86,7 @@ export class Opcode<Role extends string = string> {
   readonly raisesFloatExceptions: boolean;
   /** It matters only for its results, unless it makes a volatile or atomic load. */
   readonly isRemovable: boolean;
+  private operandNames: readonly string[] | undefined = undefined;
 
   /** @internal */
   constructor(
@@ -135,9 +136,11 @@ export class Opcode<Role extends string = string> {
 
   /** The index of the operand with that name, or -1. */
   operandIndex(name: string): number {
-    return this.operands.findIndex((operand) => operand.name === name);
+    return (this.operandNames ??= namesOf(this.operands)).indexOf(name);
   }
 }
+
+const namesOf = (operands: readonly OperandSpec[]): string[] => Array.from(operands, ({ name }) => name);
 
 type Words<Text extends string> = Text extends `${infer First} ${infer Rest}` ? First | Words<Rest> : Text;
 type RolesIn<Signature extends string> = Exclude<Words<Signature>, '=' | '' | `#${string}` | `*${string}`>;

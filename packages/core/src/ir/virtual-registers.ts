@@ -220,8 +220,9 @@ export class VirtualRegisters {
   untrack(reg: Reg, isDef: boolean, mi: Instr): void {
     const entry = this.entries[reg - FIRST_VIRTUAL];
     if (!isDef) {
-      if (!mi.opcode.isDebug) entry.useCount--;
-      entry.stale = true;
+      const wasLast = !mi.opcode.isDebug && --entry.useCount === 0;
+      if (wasLast && !entry.laterUsers) entry.firstUser = undefined;
+      else entry.stale = true;
     } else if (entry.def === mi) entry.def = entry.earlierDefs && this.popDef(entry.earlierDefs);
     else if (entry.earlierDefs) this.dropDef(entry.earlierDefs, mi);
   }

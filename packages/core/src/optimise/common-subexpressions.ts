@@ -54,7 +54,7 @@ class Sharing {
   constructor(private readonly fn: MachineFunction) {
     this.dominators = new Dominators(fn);
     this.movement = new Movement(fn);
-    this.expressions = new Expressions(fn);
+    this.expressions = new Expressions(fn, fn.regs.count);
     this.ambientWrite = new LatestEvent(fn);
     this.call = new LatestEvent(fn);
     this.constants = new Uint8Array(fn.regs.count);

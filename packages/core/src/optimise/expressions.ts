@@ -3,15 +3,25 @@ import type { MachineFunction } from '../ir/function.js';
 import { type Instr, unpackReg } from '../ir/instr.js';
 import type { ObjectOperand } from '../ir/operand.js';
 import { isVirtual } from '../ir/register.js';
+import { ceilPowerOf2 } from '../support/math.js';
+
+const SMALLEST = 16;
 
 export class Expressions {
   /** Open addressing, at most half full. */
-  private members = new Array<Instr | undefined>(64).fill(undefined);
-  private hashes = new Array<number>(64).fill(0);
+  private members: (Instr | undefined)[];
+  private hashes: Int32Array;
   private count = 0;
   private readonly objectNumbers = new Map<unknown, number>();
 
-  constructor(private readonly fn: MachineFunction) {}
+  constructor(
+    private readonly fn: MachineFunction,
+    expected = 0,
+  ) {
+    const size = ceilPowerOf2(Math.max(SMALLEST, expected));
+    this.members = new Array<Instr | undefined>(size).fill(undefined);
+    this.hashes = new Int32Array(size);
+  }
 
   /**
    * Returns the member that computes the same as `mi`, if `judge` accepts it. Otherwise `mi` takes that member's
@@ -45,7 +55,7 @@ export class Expressions {
     const { members, hashes } = this;
     const size = 4 * members.length;
     this.members = new Array<Instr | undefined>(size).fill(undefined);
-    this.hashes = new Array<number>(size).fill(0);
+    this.hashes = new Int32Array(size);
     for (let i = 0; i < members.length; i++) {
       if (!members[i]) continue;
       let slot = hashes[i] & (size - 1);

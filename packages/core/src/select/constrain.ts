@@ -4,7 +4,7 @@ import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { OperandSpec } from '../ir/opcode.js';
 import { type Reg, isVirtual } from '../ir/register.js';
-import type { RegClass, RegisterFile } from '../target/registers.js';
+import type { RegBank, RegClass, RegisterFile } from '../target/registers.js';
 
 /** The class that a virtual register has, or else the one for its type and bank. */
 export function defaultClass(fn: MachineFunction, reg: Reg): RegClass | undefined {
@@ -13,9 +13,11 @@ export function defaultClass(fn: MachineFunction, reg: Reg): RegClass | undefine
   const bank = regs.bank(reg);
   if (!type || !bank) return regs.regClass(reg);
   const { selection, registers } = fn.machine.target;
-  if (selection?.classFor) return selection.classFor(type, bank, fn.subtarget);
-  return registers.classes.find((each) => each.bank === bank && each.allocatable && each.bits >= type.bits);
+  return selection?.classFor ? selection.classFor(type, bank, fn.subtarget) : firstToHold(registers, bank, type.bits);
 }
+
+const firstToHold = ({ classes }: RegisterFile, bank: RegBank, bits: number): RegClass | undefined =>
+  classes.find((each) => each.bank === bank && each.allocatable && each.bits >= bits);
 
 /** Gives `reg` the class of its bank, if it has a bank and there is such a class. */
 export function settleClass(fn: MachineFunction, reg: Reg): void {

@@ -72,7 +72,11 @@ export class RegClass {
   /** Whether `other` is this class or a part of it. */
   includes(other: RegClass): boolean {
     if (other === this) return true;
-    return (this.included[other.id] ??= other.bits === this.bits && other.members.every((reg) => this.contains(reg)));
+    return (this.included[other.id] ??= this.holdsAllOf(other));
+  }
+
+  private holdsAllOf(other: RegClass): boolean {
+    return other.bits === this.bits && other.members.every((reg) => this.contains(reg));
   }
 }
 
@@ -260,19 +264,23 @@ export class RegisterFile {
     if (b.includes(a)) return a;
     if (a.includes(b)) return b;
     const key = a.id * this.classes.length + b.id;
-    if (!this.commonClasses.has(key)) {
-      const within = this.classes.filter((each) => a.includes(each) && b.includes(each));
-      this.commonClasses.set(key, within.sort((x, y) => y.members.length - x.members.length).at(0));
-    }
+    if (!this.commonClasses.has(key)) this.commonClasses.set(key, this.largestWithin(a, b));
     return this.commonClasses.get(key);
   }
 
   smallestClassOf(reg: Reg): RegClass | undefined {
-    if (!this.smallestClasses.has(reg)) {
-      const holders = this.classes.filter((each) => each.bits === this.info(reg).bits && each.contains(reg));
-      this.smallestClasses.set(reg, holders.sort((x, y) => x.members.length - y.members.length).at(0));
-    }
+    if (!this.smallestClasses.has(reg)) this.smallestClasses.set(reg, this.smallestAround(reg));
     return this.smallestClasses.get(reg);
+  }
+
+  private largestWithin(a: RegClass, b: RegClass): RegClass | undefined {
+    const within = this.classes.filter((each) => a.includes(each) && b.includes(each));
+    return within.sort((x, y) => y.members.length - x.members.length).at(0);
+  }
+
+  private smallestAround(reg: Reg): RegClass | undefined {
+    const holders = this.classes.filter((each) => each.bits === this.info(reg).bits && each.contains(reg));
+    return holders.sort((x, y) => x.members.length - y.members.length).at(0);
   }
 
   private get firstTuple(): Reg {

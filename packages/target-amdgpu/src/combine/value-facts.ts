@@ -12,26 +12,26 @@ function largestWorkgroup({ symbol }: MachineFunction): number {
   return declared >= 1 && declared <= LARGEST_WORKGROUP ? declared : LARGEST_WORKGROUP;
 }
 
+const atMost = (mi: Instr, limit: number): KnownBits => KnownBits.atMost(mi.type(0).elementBits, limit);
+
 function knownBits(mi: Instr, tracker: ValueTracker): KnownBits | undefined {
-  const source = (i: number): KnownBits => tracker.knownBits(mi.reg(i));
-  const atMost = (limit: number | bigint): KnownBits => KnownBits.atMost(mi.type(0).elementBits, limit);
   switch (operationOf(mi)) {
     case 'workitem.id.x':
     case 'workitem.id.y':
     case 'workitem.id.z':
-      return atMost(largestWorkgroup(mi.fn) - 1);
+      return atMost(mi, largestWorkgroup(mi.fn) - 1);
     case 'mbcnt.lo':
     case 'mbcnt.hi':
-      return atMost(32).add(source(3));
+      return atMost(mi, 32).add(tracker.knownBits(mi.reg(3)));
     case 'groupstaticsize':
-      return atMost(gpuOf(mi.fn.subtarget).gen === Gen.GFX6 ? 0x8000 : 0x10000);
+      return atMost(mi, gpuOf(mi.fn.subtarget).gen === Gen.GFX6 ? 0x8000 : 0x10000);
     case AG.BUFFER_LOAD_UBYTE:
-      return atMost(0xff);
+      return atMost(mi, 0xff);
     case AG.BUFFER_LOAD_USHORT:
-      return atMost(0xffff);
+      return atMost(mi, 0xffff);
     case AG.SMED3:
     case AG.UMED3:
-      return source(1).either(source(2)).either(source(3));
+      return tracker.knownBits(mi.reg(1)).either(tracker.knownBits(mi.reg(2))).either(tracker.knownBits(mi.reg(3)));
     default:
       return undefined;
   }

@@ -5,7 +5,7 @@ import { isAgprWord, isVectorWord, wordsOf } from '../frame/words.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { Op, formOf } from '../instructions/index.js';
 import { type Availability, between } from '../instructions/row.js';
-import { operandsOf } from '../operand-legality.js';
+import { operandsOf, regNamed } from '../operand-legality.js';
 import { R, registers } from '../registers.js';
 import { Counter, decodeLimits } from './counters.js';
 import { Kind, kindOf, reachesGds } from './kinds.js';
@@ -47,7 +47,7 @@ function touches(mi: Instr, isDef: boolean, test: (reg: Reg) => boolean): boolea
 const writes = (mi: Instr, reg: Reg): boolean => touches(mi, true, (each) => registers.overlap(each, reg));
 const reads = (mi: Instr, reg: Reg): boolean => touches(mi, false, (each) => registers.overlap(each, reg));
 const writesScalar = (mi: Instr): boolean => touches(mi, true, isScalar);
-const named = (mi: Instr, name: string): Reg => mi.reg(mi.opcode.operandIndex(name));
+
 const isCalled =
   (pattern: RegExp) =>
   (mi: Instr): boolean =>
@@ -78,8 +78,8 @@ const setsSameRegister = (first: Instr, second: Instr): boolean =>
 
 /** More than two words of data are read a cycle late, unless an SGPR offset has delayed the store. */
 function overwritesWideData(store: Instr, second: Instr): boolean {
-  const data = store.opcode.mayStore ? named(store, 'data') : NO_REG;
-  return wordsOf(data).length > 2 && named(store, 'soffset') === NO_REG && writes(second, data);
+  const data = store.opcode.mayStore ? regNamed(store, 'data') : NO_REG;
+  return wordsOf(data).length > 2 && regNamed(store, 'soffset') === NO_REG && writes(second, data);
 }
 
 /** After a page fault, a run of accesses of one kind is replayed from its start, so none may overwrite a source. */
@@ -145,7 +145,7 @@ export const HAZARDS: readonly Hazard[] = [
   { on: gfx8And9, first: VectorAlu, second: VectorAlu, distance: 5, affects: isDpp, conflicts: sets(R.exec) },
   { on: until9, first: VectorAlu, second: VectorAlu, distance: 4, conflicts: sets(R.vcc),
     affects: ({ opcode }) => opcode === Op.V_DIV_FMAS_F32_e64 || opcode === Op.V_DIV_FMAS_F64_e64 },
-  { on: until9, first: VectorAlu, second: VectorAlu, distance: 4, conflicts: (first, second) => writes(first, named(second, 'src1')),
+  { on: until9, first: VectorAlu, second: VectorAlu, distance: 4, conflicts: (first, second) => writes(first, regNamed(second, 'src1')),
     affects: (mi) => (mi.opcode === Op.V_READLANE_B32 || mi.opcode === Op.V_WRITELANE_B32) && mi.isReg(2) },
   { on: until9, first: ScalarAlu, second: ScalarAlu, distance: 2, affects: (mi) => mi.opcode === Op.S_GETREG_B32, conflicts: setsSameRegister },
   { on: between(Gen.GFX6, Gen.GFX7), first: ScalarAlu, second: ScalarAlu, distance: 1, affects: isSetter, conflicts: setsSameRegister },

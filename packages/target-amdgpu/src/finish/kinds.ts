@@ -3,6 +3,7 @@ import type { Instr, Opcode } from '@gisel/core';
 import { AddressSpace } from '../address-spaces.js';
 import { formOf } from '../instructions/index.js';
 import type { Encoding } from '../instructions/row.js';
+import { instructions } from '../instructions/set.js';
 
 export const Kind = {
   ScalarAlu: 1,
@@ -44,7 +45,12 @@ const KINDS: Readonly<Record<Encoding, number>> = {
   pseudo: 0,
 };
 
-export const kindOf = (opcode: Opcode): number => KINDS[formOf(opcode)?.encoding ?? 'pseudo'];
+const kindsById: number[] = [];
+
+export function kindOf({ id }: Opcode): number {
+  while (kindsById.length <= id) kindsById.push(KINDS[formOf(instructions.opcodes[kindsById.length])?.encoding ?? 'pseudo']);
+  return kindsById[id];
+}
 
 /** Whether a vector memory instruction may turn out to address LDS. */
 export function mayReachLds({ opcode, memory }: Instr): boolean {

@@ -5,7 +5,7 @@ import { lazy } from '@gisel/core/target';
 import { infoOf } from '../function-info.js';
 import type { Gpu } from '../gpu.js';
 import { Op, formOf, opcodeNamed } from '../instructions/index.js';
-import { allowsLiteral, isLiteral } from '../operand-legality.js';
+import { allowsLiteral, isLiteral, regNamed } from '../operand-legality.js';
 import { RC } from '../register-classes.js';
 import type { Folder } from './folder.js';
 import { sameLanes } from './lanes.js';
@@ -19,7 +19,7 @@ const additions = lazy(
 
 function addressesStack(mi: Instr): boolean {
   const offset = mi.opcode.operandIndex('soffset');
-  const isStack = mi.reg(mi.opcode.operandIndex('resource')) === infoOf(mi.fn).scratchResource;
+  const isStack = regNamed(mi, 'resource') === infoOf(mi.fn).scratchResource;
   return isStack && mi.isImm(offset) && mi.imm(offset) === 0;
 }
 
