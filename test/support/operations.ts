@@ -1,6 +1,6 @@
 // Every family of operations, on types of many sizes, must compute what LLVM's constant folder says.
 import { expect, test } from 'vitest';
-import { type Case, FAMILIES, Random, isFloat, like, sizeOf } from './operation-cases.js';
+import { FAMILIES, Random, isFloat, like, sizeOf } from './operation-cases.js';
 import type { Build, Toolchain } from './programs.js';
 import { mustRun } from './tools.js';
 
@@ -31,10 +31,10 @@ done:
 const THOROUGH = Boolean(process.env.GISEL_THOROUGH);
 const TRIALS = THOROUGH ? 8 : 4;
 
-const bytesOf = ({ result }: Case) => Math.ceil((sizeOf(result) + 1) / 8);
+const bytesOf = ({ result }) => Math.ceil((sizeOf(result) + 1) / 8);
 
 /** A function's body that returns the result's bits, with any NaN made zero. */
-function returningBits(each: Case, args: string[]) {
+function returningBits(each, args: string[]) {
   const type = each.result;
   const clean = isFloat(type)
     ? `%nan = fcmp uno ${type} %r, zeroinitializer\n%clean = select ${like(type, 'i1')} %nan, ${type} zeroinitializer, ${type} %r`
@@ -47,7 +47,7 @@ function returningBits(each: Case, args: string[]) {
     ret i${8 * bytesOf(each)} %bytes\n}`;
 }
 
-function foldedByLLVM(arch: string, trials: { each: Case; values: string[] }[]) {
+function foldedByLLVM(arch: string, trials) {
   const ir = trials.map(
     ({ each, values }, i) => `define i${8 * bytesOf(each)} @t${i}() ${returningBits(each, values)}`,
   );

@@ -11,10 +11,10 @@ const PATIENCE_MS = 60_000;
 
 async function work({ kind, first, last, folder }) {
   for (let seed = first; seed <= last; seed++) {
-    const input = KINDS[kind].make(new Random(seed));
+    const input = KINDS[kind].make(new Random(seed), seed);
     parentPort.postMessage({ seed, input });
     try {
-      parentPort.postMessage({ outcome: await KINDS[kind].run(input, folder) });
+      parentPort.postMessage({ outcome: await KINDS[kind].run(input, folder, last) });
     } catch (error) {
       parentPort.postMessage({ fault: (error.cause ?? error).stack });
     }

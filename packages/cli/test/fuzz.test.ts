@@ -6,7 +6,7 @@ import { Random } from '../scripts/fuzz/mutate.mjs';
 const folder = scratchFolder();
 const COUNTS = { ir: 100, mir: 100, checks: 100, 'run-lines': 100, loader: 100, 'round-trip': 4 };
 
-test.each(Object.keys(KINDS))('%s: each input gives a result or a diagnostic', async (kind) => {
+test.each(Object.keys(COUNTS))('%s: each input gives a result or a diagnostic', async (kind) => {
   const outcomes = new Set();
   for (let seed = 1; seed <= COUNTS[kind]; seed++) {
     outcomes.add(await KINDS[kind].run(KINDS[kind].make(new Random(seed)), folder));

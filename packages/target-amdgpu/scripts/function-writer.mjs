@@ -31,8 +31,12 @@ export class FunctionWriter {
     this.block.values.set(variable, value);
   }
 
+  temporary() {
+    return `%t${this.temporaries++}`;
+  }
+
   compute(text) {
-    const name = `%t${this.temporaries++}`;
+    const name = this.temporary();
     this.add(`${name} = ${text}`);
     return name;
   }

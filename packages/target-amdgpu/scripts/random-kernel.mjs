@@ -1,6 +1,6 @@
 // Makes a kernel from a seed: nested branches, switches and loops, with jumps into and out of them, over arithmetic on
 // uniform and divergent variables. It ends, has no undefined behaviour, and each lane writes only its own words.
-import { FunctionWriter } from './function-writer.mjs';
+import { RandomControl } from './random-control.mjs';
 
 export const LANES = 64;
 export const INPUT_WORDS = 64;
@@ -25,20 +25,14 @@ export function randomSource(seed) {
   };
 }
 
-class Body {
-  w = new FunctionWriter();
-  /** The loops around the present statement, outermost first. */
-  loops = [];
-  /** Blocks that a jump may lead back to, and those that jumps lead to and that are yet to be placed. */
-  behind = [];
-  ahead = [];
+class Body extends RandomControl {
   /** No lane can have returned, so all of them come to each outermost statement. */
   isWhole;
 
   constructor(random, { callees, isKernel, variables }) {
-    Object.assign(this, { random, callees, isKernel, isWhole: isKernel });
+    super(random);
+    Object.assign(this, { callees, isKernel, isWhole: isKernel });
     const { w } = this;
-    this.jumpiness = this.pick([0, 0, 1, 3]);
     this.uniformShare = this.pick([0.2, 0.5, 0.8]);
     this.budget = isKernel ? 4 + this.below(16) : 2 + this.below(4);
     if (isKernel) w.add('%id = call i32 @llvm.amdgcn.workitem.id.x()');
@@ -53,18 +47,13 @@ class Body {
     });
     this.uniform = family('%n');
     this.divergent = family('%id');
-    this.fuel = w.declare('i32', '3');
   }
 
-  below = (limit) => Math.floor(this.random() * limit);
-  chance = (share) => this.random() < share;
-  pick = (choices) => choices[this.below(choices.length)];
   family = () => (this.chance(this.uniformShare) ? this.uniform : this.divergent);
   /** What `family` may be computed from. */
   source = (family) => (family === this.uniform || this.chance(0.3) ? this.uniform : family);
   word = (family) => this.w.read(this.pick(this.source(family).words));
   operand = (family) => (this.chance(0.25) ? `${this.pick([1, 3, -1, 77, 0x12345])}` : this.word(family));
-  lowBits = (value, mask) => this.w.compute(`and i32 ${value}, ${mask}`);
 
   load(index) {
     const address = this.w.compute(`getelementptr i32, ${GLOBAL} %in, i32 ${this.lowBits(index, INPUT_WORDS - 1)}`);
@@ -176,119 +165,12 @@ class Body {
     w.write(this.pick(this.divergent.words), old);
   }
 
-  statements(depth) {
-    for (let count = 1 + this.below(3); count > 0; count--) this.statement(depth);
+  selector() {
+    return { type: 'i32', value: this.lowBits(this.word(this.family()), 7), label: (i) => i };
   }
 
-  statement(depth) {
-    if (this.jumpiness > 0 && this.chance(0.25)) this.label(this.ahead.pop());
-    if (this.budget <= 0 || depth > 4 || this.chance(0.4)) {
-      for (let count = 1 + this.below(2); count > 0; count--) this.assignment();
-      return;
-    }
-    this.budget--;
-    const kinds = [this.choice, this.choice, this.choice, this.loop, this.loop, this.switch, this.stop];
-    if (this.loops.length > 0) kinds.push(this.leave, this.leave, this.leave);
-    for (let i = 0; i < this.jumpiness; i++) kinds.push(this.jumpAnywhere);
-    this.pick(kinds).call(this, depth + 1);
-  }
-
-  /** Runs `leave`, which ends its block, for some lanes, perhaps after some work. */
-  sometimes(condition, leave) {
-    const { w } = this;
-    const [taken, rest] = [w.createBlock(), w.createBlock()];
-    w.branch(condition, taken, rest, taken);
-    if (this.chance(0.5)) this.assignment();
-    leave(rest);
-  }
-
-  jumpIf(condition, target) {
-    const { w } = this;
-    if (this.chance(0.5)) w.branch(condition, target, w.createBlock());
-    else this.sometimes(condition, (rest) => w.jump(target, rest));
-  }
-
-  choice(depth) {
-    const { w } = this;
-    const [first, join] = [w.createBlock(), w.createBlock()];
-    const second = this.chance(0.5) ? w.createBlock() : join;
-    w.branch(this.condition(), ...(this.chance(0.5) ? [first, second] : [second, first]), first);
-    this.statements(depth);
-    w.jump(join, second);
-    if (second === join) return;
-    this.statements(depth);
-    w.jump(join);
-  }
-
-  switch(depth) {
-    const { w } = this;
-    const cases = Array.from({ length: 2 + this.below(3) }, () => w.createBlock());
-    const join = w.createBlock();
-    const targets = Array.from({ length: 3 + this.below(4) }, () => this.pick([...cases, join]));
-    const [otherwise, ...listed] = targets.map(({ name }) => `label %${name}`);
-    const value = this.lowBits(this.word(this.family()), 7);
-    w.end(
-      `switch i32 ${value}, ${otherwise} [${listed.map((label, i) => ` i32 ${i}, ${label}`).join('')} ]`,
-      targets,
-      cases[0],
-    );
-    cases.forEach((_, i) => {
-      const next = cases[i + 1] ?? join;
-      this.statement(depth + 1);
-      w.jump(this.chance(0.3) ? next : join, next);
-    });
-  }
-
-  loop(depth) {
-    const { w } = this;
-    if (this.loops.length === 3) return;
-    const counter = w.declare('i32', '0');
-    const family = this.family();
-    const loop = { header: w.createBlock(), latch: w.createBlock(), exit: w.createBlock() };
-    loop.goesOn = () => {
-      const turns = w.compute(`add i32 ${w.read(counter)}, 1`);
-      w.write(counter, turns);
-      return w.compute(`icmp ule i32 ${turns}, ${this.chance(0.3) ? 2 : this.lowBits(this.word(family), 3)}`);
-    };
-    w.write(counter, '0');
-    w.jump(loop.header);
-    const testsFirst = this.chance(0.25);
-    if (testsFirst) {
-      const body = w.createBlock();
-      w.branch(loop.goesOn(), body, loop.exit, body);
-    }
-    this.loops.push(loop);
-    this.statements(depth);
-    this.loops.pop();
-    w.jump(loop.latch);
-    if (testsFirst) w.jump(loop.header, loop.exit);
-    else w.branch(loop.goesOn(), loop.header, loop.exit);
-    if (this.chance(0.5))
-      w.write(this.pick(family.words), w.compute(`add i32 ${this.word(family)}, ${w.read(counter)}`));
-  }
-
-  leave() {
-    const { w } = this;
-    const loop = this.pick(this.loops);
-    if (this.chance(0.8)) this.jumpIf(this.condition(), this.pick([loop.exit, loop.exit, loop.latch]));
-    else this.sometimes(this.condition(), (rest) => w.branch(loop.goesOn(), loop.header, loop.exit, rest));
-  }
-
-  label(block = this.w.createBlock()) {
-    this.w.jump(block);
-    this.behind.push(block);
-  }
-
-  jumpAnywhere() {
-    const { w } = this;
-    if (this.behind.length === 0 || this.chance(0.6)) {
-      this.ahead.unshift(w.createBlock());
-      this.jumpIf(this.condition(), this.ahead[0]);
-      return;
-    }
-    w.write(this.fuel, w.compute(`sub i32 ${w.read(this.fuel)}, 1`));
-    const hasFuel = w.compute(`icmp sgt i32 ${w.read(this.fuel)}, 0`);
-    this.jumpIf(w.compute(`and i1 ${hasFuel}, ${this.condition()}`), this.pick(this.behind));
+  afterLoop(family, turns) {
+    this.w.write(this.pick(family.words), this.w.compute(`add i32 ${this.word(family)}, ${turns}`));
   }
 
   /** An early return, or a way that no lane takes. */
@@ -331,9 +213,7 @@ class Body {
       this.statement(0);
       if (this.isWhole && this.jumpiness === 0 && this.chance(0.3)) this.countLanes();
     }
-    while (this.ahead.length > 0) this.label(this.ahead.pop());
-    this.return();
-    return this.w.finish(() => this.chance(0.01));
+    return this.finish();
   }
 }
 

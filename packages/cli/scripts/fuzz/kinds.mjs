@@ -9,6 +9,7 @@ import { parseMIR, printMIR } from '@gisel/mir-io';
 import { SimulatorError, loadCodeObject } from '@gisel/sim-amdgpu';
 import { amdgpu } from '@gisel/target-amdgpu';
 import { mips } from '@gisel/target-mips';
+import { executions } from './executions.mjs';
 import { mutateBytes, mutateText } from './mutate.mjs';
 import { CHECKED, CHECKS, REDIRECTS, RUN_LINES, sampleIR, sampleMIR } from './samples.mjs';
 
@@ -97,6 +98,7 @@ async function runLines({ data }, folder) {
 }
 
 export const KINDS = {
+  programs: executions(),
   ir: {
     make: (random) => mutated(sampleIR(random), random),
     run: ({ data, machine }) => outcomeOf(() => pipelineFor(machine).emitObject(parseIR(data))),

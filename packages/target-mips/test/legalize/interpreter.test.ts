@@ -5,7 +5,7 @@ import { parseIR } from '@gisel/llvm-ir';
 import { mips } from '@gisel/target-mips';
 import { expect, test } from 'vitest';
 import { describeWith, mustRun } from '../../../../test/support/tools.js';
-import { type Case, FAMILIES, Random, isFloat, like, sizeOf } from '../../../../test/support/operation-cases.js';
+import { FAMILIES, Random, isFloat, like, sizeOf } from '../../../../test/support/operation-cases.js';
 import { SHOW } from '../../../../test/support/operations.js';
 import { Toolchain } from '../../../../test/support/programs.js';
 import { TOOLS } from './builds.js';
@@ -14,7 +14,7 @@ import { TOOLS } from './builds.js';
 const EVERY = process.env.GISEL_THOROUGH ? 1 : 6;
 
 /** llc fails on some of the cases, and for others calls routines that libgcc lacks here. */
-function isWithinLlc({ result, args, body }: Case) {
+function isWithinLlc({ result, args, body }) {
   const text = body([], '');
   if (/half|double.*@llvm\.m(in|ax)imum/.test(text)) return false;
   const types = [result, ...args.map(({ type }) => type)];
