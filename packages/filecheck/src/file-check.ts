@@ -1,3 +1,4 @@
+import { checkArguments } from './arguments.js';
 import { Checker } from './checker.js';
 import { DirectiveReader, type Step } from './directives.js';
 import type { FileCheckOptions } from './options.js';
@@ -14,12 +15,16 @@ export interface FileCheckResult {
   readonly report: string;
 }
 
-/** Checks `input` against the directives in `checks`. Faults in either are reported, never thrown. */
+/**
+ * Checks `input` against the directives in `checks`. Faults in either are reported, never thrown. An argument of the
+ * wrong type throws a `TypeError`.
+ */
 export function fileCheck(
   checks: string | Uint8Array,
   input: string | Uint8Array,
   options: FileCheckOptions = {},
 ): FileCheckResult {
+  checkArguments(checks, input, options);
   const keepsBlanks = options.strictWhitespace ?? false;
   const checkSource = new Source(options.checkFile ?? '<checks>', checks, keepsBlanks);
   const inputSource = new Source(options.inputFile ?? '<input>', input, keepsBlanks);

@@ -59,3 +59,11 @@ test('the vitest matcher', () => {
   expect(() => expect('a').toMatchChecks('CHECK: b')).toThrow('<checks>:1:8: error: CHECK has no match');
   expect(() => expect('a').not.toMatchChecks('no directive')).toThrow('no directive has the prefix CHECK');
 });
+
+test.each([
+  [[undefined, 'a'], 'the checks must be a string or bytes, not undefined'],
+  [['CHECK: a', Promise.resolve('a')], 'the input must be a string or bytes, not a promise'],
+  [['CHECK: a', 'a', { checkPrefixes: 'A' }], 'checkPrefixes must be an array of strings, not a string'],
+])('an argument of the wrong type is named: %#', (args, message) => {
+  expect(() => fileCheck(...args)).toThrow(new TypeError(message));
+});

@@ -1,3 +1,4 @@
+import { checkBytes } from './arguments.js';
 import type { Launch } from './launch/launch.js';
 import { runKernel, type RunStatistics } from './launch/run.js';
 import { loadProgram } from './loader/load.js';
@@ -16,6 +17,7 @@ export interface CodeObject {
 
 /** Takes a linked HSA code object, or an object file that needs no other. Throws a `SimulatorError` at a bad one. */
 export function loadCodeObject(bytes: Uint8Array): CodeObject {
+  checkBytes(bytes);
   const program = loadProgram(bytes);
   return {
     processor: program.processor.name,

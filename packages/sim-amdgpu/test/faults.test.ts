@@ -37,6 +37,13 @@ describeWith(['llc-22', 'llvm-mc-22', 'ld.lld-22'], 'faults', () => {
     });
   });
 
+  test('arguments of the wrong type', () => {
+    const object = assemble(assemblyOf(ir, '-mcpu=gfx900'), 'gfx900');
+    expect(() => loadCodeObject('kernel.o')).toThrow('the code object must be a Uint8Array, not a string');
+    expect(() => run(object, { groups: 1 })).toThrow('groups must be an array, not a number');
+    expect(() => run(object, { args: [{ buffer: [1] }] })).toThrow('the buffer of argument 1 must be a typed array');
+  });
+
   describe('in code of our own', () => {
     let assembly: string;
     beforeAll(() => void (assembly = assemblyOf(ir, '-mcpu=gfx900')));

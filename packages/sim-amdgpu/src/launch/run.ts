@@ -1,5 +1,6 @@
 // Runs a launch: one group after another, and within a group each wave in turn, until it ends, reaches a barrier or
 // has had its share. An instruction is decoded when it is first reached.
+import { checkLaunch } from '../arguments.js';
 import { decode } from '../decode/decode.js';
 import type { Instruction } from '../decode/decoding.js';
 import { fail, hex, SimulatorError } from '../errors.js';
@@ -100,6 +101,7 @@ function privateSizeOf(kernel: Kernel, { stackSize = DEFAULT_STACK_SIZE }: Launc
 }
 
 export function runKernel(program: Program, launch: Launch): RunStatistics {
+  checkLaunch(launch);
   const { image, processor } = program;
   const kernel = findKernel(program, launch.kernel);
   const grid = gridOf(kernel, launch);
