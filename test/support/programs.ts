@@ -8,6 +8,8 @@ export interface Build {
   arch: string;
   /** Chooses the IR, and through its attributes the processor. */
   clang?: string;
+  /** Of clang. */
+  version?: number;
   /** For gisel. */
   llc: string;
   /** What assembles gisel's output. Without one, gisel writes the object. */
@@ -35,7 +37,7 @@ export class Toolchain {
     const target = [`--target=${build.arch}-linux-gnu`, ...(build.clang?.split(' ') ?? [])];
     return this.compileIR(
       build,
-      mustRun(['clang-22', ...target, ...COMMON, ...flags, '-S', '-emit-llvm', source, '-o-']),
+      mustRun([`clang-${build.version ?? 22}`, ...target, ...COMMON, ...flags, '-S', '-emit-llvm', source, '-o-']),
     );
   }
 

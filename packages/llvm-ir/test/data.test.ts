@@ -48,6 +48,17 @@ test.each([
   expect([dataFor('mipsel-linux-gnu'), dataFor('mips-linux-gnu')]).toEqual([little, big]);
 });
 
+test.each([1, 8, 13, 16, 24, 32])('a long table of i%i is the same however it is spaced', (bits) => {
+  const entries = Array.from({ length: 5000 }, (_, i) => `i${bits} ${BigInt.asIntN(bits, BigInt(i + 1) * 400_009n)}`);
+  for (const triple of ['mipsel-linux-gnu', 'mips-linux-gnu']) {
+    const [printed, spaced] = [', ', ' , '].map((comma) => {
+      const { data } = open(`@g = global [5000 x i${bits}] [${entries.join(comma)}]`, triple).globals.get('g');
+      return data.map(show).join(' ');
+    });
+    expect(printed).toBe(spaced);
+  }
+});
+
 test('symbols keep their properties', () => {
   const { globals, constructors, flags } = open(`
     $group = comdat any

@@ -82,6 +82,7 @@ export class ConstantTable {
       case 'elements':
         return constant.value[index];
       case 'bytes':
+      case 'numbers':
         return this.integer(constant.type.element, constant.value[index]);
       case 'zero':
       case 'undef':

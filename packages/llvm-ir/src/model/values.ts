@@ -35,6 +35,8 @@ export interface ConstantPayloads {
   /** The members of a struct, an array or a vector. */
   elements: readonly Constant[];
   bytes: Uint8Array;
+  /** A long array of integers, unsigned. */
+  numbers: Uint32Array;
   global: IRGlobal;
   blockaddress: BlockAddress;
   /** An operation on constants, which belongs to no block. */

@@ -7,6 +7,7 @@ import type { ReaderContext } from './context.js';
 import { floatBits } from './floats.js';
 import { type Operation, operationNamed, readModifiers, typeOperation } from './operations.js';
 import { decodeBytes } from './strings.js';
+import { readNumberTable } from './tables.js';
 import { Token } from './tokens.js';
 import { readValueType } from './types.js';
 
@@ -56,7 +57,7 @@ function readUnchecked(context: ReaderContext, type: IRType): Constant | undefin
       return bits === undefined ? undefined : constants.float(type, bits);
     }
     case Token.OpenBracket:
-      return type.kind === 'array' ? readElements(context, type, Token.CloseBracket) : undefined;
+      return type.kind === 'array' ? readArray(context, type) : undefined;
     case Token.OpenBrace:
       return type.kind === 'struct' && !type.packed ? readElements(context, type, Token.CloseBrace) : undefined;
     case Token.Less:
@@ -64,6 +65,11 @@ function readUnchecked(context: ReaderContext, type: IRType): Constant | undefin
     default:
       throw lexer.expected(lexer.is(Token.Local) ? 'a constant' : 'a value');
   }
+}
+
+function readArray(context: ReaderContext, type: IRType): Constant {
+  const table = type.length > LONGEST_SHARING_ARRAY ? readNumberTable(context, type) : undefined;
+  return table ?? readElements(context, type, Token.CloseBracket);
 }
 
 function readPackedStruct(context: ReaderContext, type: IRType): Constant | undefined {

@@ -46,8 +46,12 @@ export class Lexer {
   }
 
   seek(position: Position): void {
-    this.end = position;
     this.depth = 0;
+    this.skipTo(position);
+  }
+
+  skipTo(position: Position): void {
+    this.end = position;
     this.next();
   }
 

@@ -37,6 +37,8 @@ class DataWriter {
     if (constant.kind === 'zero' || constant.kind === 'undef' || constant.kind === 'poison') return;
     if (constant.kind === 'bytes') {
       this.add(offset, constant.value.length, { kind: 'bytes', bytes: constant.value });
+    } else if (constant.kind === 'numbers') {
+      this.writeNumbers(constant.value, type.element, offset);
     } else if (constant.kind !== 'elements') {
       this.writeScalar(evaluate(this.context, constant), type, offset);
     } else if (
@@ -63,6 +65,16 @@ class DataWriter {
       if (symbol ?? base) throw this.context.error(`an address does not fit in a lane of type ${lane.type.name}`);
       return (packed << BigInt(bits)) | BigInt.asUintN(bits, offset);
     }, 0n);
+  }
+
+  private writeNumbers(numbers: Uint32Array, type: IRType, offset: number): void {
+    const stride = this.context.layouts.of(type).size;
+    const size = this.context.layouts.registerType(type).bytes;
+    const bytes = new Uint8Array(numbers.length * stride);
+    numbers.forEach((value, index) => {
+      for (let i = 0; i < size; i++) bytes[index * stride + (this.isBigEndian ? size - 1 - i : i)] = value >>> (8 * i);
+    });
+    this.add(offset, bytes.length, { kind: 'bytes', bytes });
   }
 
   private writeScalar({ symbol, base, offset: value }: LinkTimeValue, type: IRType, offset: number): void {

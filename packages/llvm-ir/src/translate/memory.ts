@@ -1,5 +1,5 @@
 /** Loads, stores and stack allocation. An aggregate is accessed leaf by leaf. */
-import { type Builder, G, InstrFlag, LLT, MemFlag, type MemOperand, type Reg } from '@gisel/core';
+import { type Builder, type FrameObject, G, InstrFlag, LLT, MemFlag, type MemOperand, type Reg } from '@gisel/core';
 import { alignmentAt } from '@gisel/core/target';
 import type { IRType } from '../model/types.js';
 import type { Instruction, Value } from '../model/values.js';
@@ -74,26 +74,35 @@ function holdsStructs(type: IRType): boolean {
 }
 
 /** A constant amount in the entry block is part of the frame. Anything else moves the stack pointer. */
-const alloca: Rule = (t, instruction, b) => {
-  const { name, type, operands, block } = instruction;
-  const { allocaAddressSpace } = t.fn.machine.dataLayout;
-  const pointerType = t.typeOf(instruction);
-  if (type.addressSpace !== allocaAddressSpace) {
-    throw t.error(`on this target the stack is in address space ${allocaAddressSpace}, and alloca must say so`);
-  }
-  const layout = t.layouts.of(instruction.elementType);
+export const isInFrame = ({ block, operands }: Instruction): boolean =>
+  block?.index === 0 && (operands.length === 0 || operands[0].kind === 'integer');
+
+export function createVariable(t: Translator, instruction: Instruction): FrameObject {
+  const { name, operands, elementType, position } = instruction;
+  const pointer = t.fn.machine.dataLayout.allocaPointer;
+  const layout = t.layouts.of(elementType);
   const align = instruction.align || layout.preferredAlign;
   const count = operands.at(0);
-  if (block?.index !== 0 || (count !== undefined && count.kind !== 'integer')) {
-    return allocateDynamically(t, instruction, b, layout.size, Math.max(align, layout.preferredAlign));
-  }
-  const size = layout.size * Number(count?.value ?? 1);
-  if (size >= 2 ** (pointerType.bits - 1)) throw t.error(`${size} bytes do not fit on the stack`);
-  const least = holdsStructs(instruction.elementType) && size >= pointerType.bytes ? pointerType.bytes : 1;
+  const size = layout.size * (count?.kind === 'integer' ? Number(count.value) : 1);
+  if (size >= 2 ** (pointer.bits - 1))
+    throw t.fn.module.source.error(position, `${size} bytes do not fit on the stack`);
+  const least = holdsStructs(elementType) && size >= pointer.bytes ? pointer.bytes : 1;
   const object = t.fn.frame.createObject(Math.max(size, 1), Math.max(align, least));
   if (typeof name === 'string') object.name = name;
   noteObject(t, instruction, size, align);
-  return b.frameIndex(pointerType, object);
+  return object;
+}
+
+const alloca: Rule = (t, instruction, b) => {
+  const { allocaAddressSpace } = t.fn.machine.dataLayout;
+  if (instruction.type.addressSpace !== allocaAddressSpace) {
+    throw t.error(`on this target the stack is in address space ${allocaAddressSpace}, and alloca must say so`);
+  }
+  if (isInFrame(instruction)) {
+    return b.frameIndex(t.typeOf(instruction), t.guard?.exposed.get(instruction) ?? createVariable(t, instruction));
+  }
+  const { size, preferredAlign } = t.layouts.of(instruction.elementType);
+  return allocateDynamically(t, instruction, b, size, Math.max(instruction.align, preferredAlign));
 };
 
 function allocateDynamically(t: Translator, instruction: Instruction, b: Builder, stride: number, wanted: number): Reg {

@@ -1,6 +1,7 @@
 /**
  * The `ssp`, `sspstrong` and `sspreq` attributes: a copy of `__stack_chk_guard` is the first object of the frame, above
- * every local variable, and each return checks that it is intact.
+ * every local variable, and each return checks that it is intact. Buffers lie next to it, so that one which overflows
+ * reaches it before any other variable.
  */
 import {
   type Builder,
@@ -17,23 +18,34 @@ import {
 } from '@gisel/core';
 import type { IRType } from '../model/types.js';
 import type { Body, Instruction } from '../model/values.js';
+import { createVariable, isInFrame } from './memory.js';
 import type { Translator } from './translator.js';
 
 const GUARD = '__stack_chk_guard';
 const DEFAULT_BUFFER_SIZE = 8;
 
-/** Returns the slot of the copy, if the function needs one. It must come before any other object is made. */
-export function placeGuard(t: Translator, body: Body): FrameObject | undefined {
-  if (!needsGuard(t, body)) return undefined;
+export interface Guard {
+  /** Holds the copy. */
+  readonly slot: FrameObject;
+  /** The places of the variables that may overflow. */
+  readonly exposed: ReadonlyMap<Instruction, FrameObject>;
+}
+
+/** If the function needs one. It must come before any other object is made. */
+export function placeGuard(t: Translator, body: Body): Guard | undefined {
+  const variables = exposedVariables(t, body);
+  if (variables.length === 0 && !t.owner.attributes.has('sspreq')) return undefined;
   const { prologue: b, fn } = t;
   const pointer = fn.machine.dataLayout.allocaPointer;
   const slot = fn.frame.createObject(pointer.bytes, pointer.bytes);
   b.store(loadGuard(b), b.frameIndex(pointer, slot), access(b, MemFlag.Store, slot));
-  return slot;
+  const exposed = new Map<Instruction, FrameObject>();
+  for (const variable of variables) if (isInFrame(variable)) exposed.set(variable, createVariable(t, variable));
+  return { slot, exposed };
 }
 
 /** Leaves the builder in a new block, which runs only if the copy is intact. */
-export function checkGuard(t: Translator, slot: FrameObject): void {
+export function checkGuard(t: Translator, { slot }: Guard): void {
   const { b, fn } = t;
   const pointer = fn.machine.dataLayout.allocaPointer;
   const smashed = t.createBlock(b.block);
@@ -67,29 +79,30 @@ function access(b: Builder, flags: MemFlag, base: MemoryBase): MemOperand {
   return new MemOperand({ flags: flags | MemFlag.Volatile, type, baseAlign: type.bytes, base });
 }
 
-/** `ssp` guards large buffers of characters; `sspstrong`, every array and every variable whose address is passed on. */
-function needsGuard({ owner: { attributes } }: Translator, { order }: Body): boolean {
-  const strong = attributes.has('sspstrong');
-  if (!strong && !attributes.has('ssp')) return attributes.has('sspreq');
+/** For `ssp`, large buffers of characters; for the others, every array and then every variable whose address is passed on. */
+function exposedVariables({ owner: { attributes } }: Translator, { order }: Body): Instruction[] {
+  const strong = attributes.has('sspstrong') || attributes.has('sspreq');
+  if (!strong && !attributes.has('ssp')) return [];
   const least = attributes.number('stack-protector-buffer-size') || DEFAULT_BUFFER_SIZE;
-  const harmless = new Set<IRType>();
+  const known = new Map<IRType, boolean>();
   const holdsBuffer = (type: IRType): boolean => {
     if (type.kind === 'array' && (strong || (type.element.name === 'i8' && type.count >= least))) return true;
-    if (harmless.has(type)) return false;
-    harmless.add(type);
-    return type.kind === 'array' ? holdsBuffer(type.element) : type.members.some(holdsBuffer);
+    const holds =
+      known.get(type) ?? (type.kind === 'array' ? holdsBuffer(type.element) : type.members.some(holdsBuffer));
+    known.set(type, holds);
+    return holds;
   };
-  const isExposed = (instruction: Instruction): boolean =>
-    instruction.opcode === 'alloca'
-      ? instruction.operands.length > 0 || holdsBuffer(instruction.elementType)
-      : strong && passesOnVariable(instruction);
-  return order.some(({ instructions }) => instructions.some(isExposed));
+  const all = order.flatMap((block) => block.instructions);
+  const buffers = all.filter(
+    ({ opcode, operands, elementType }) => opcode === 'alloca' && (operands.length > 0 || holdsBuffer(elementType)),
+  );
+  return strong ? [...new Set([...buffers, ...all.flatMap(variablesPassedOn)])] : buffers;
 }
 
-function passesOnVariable({ opcode, operands }: Instruction): boolean {
+function variablesPassedOn({ opcode, operands }: Instruction): Instruction[] {
   const last = operands.at(-1);
-  if (last?.kind === 'global' && String(last.value.name).startsWith('llvm.lifetime.')) return false;
+  if (last?.kind === 'global' && String(last.value.name).startsWith('llvm.lifetime.')) return [];
   // The last operand of a load or a store is its address.
   const passed = opcode === 'load' || opcode === 'store' ? operands.slice(0, -1) : operands;
-  return passed.some((operand) => operand.kind === 'local' && operand.opcode === 'alloca');
+  return passed.filter((operand): operand is Instruction => operand.kind === 'local' && operand.opcode === 'alloca');
 }

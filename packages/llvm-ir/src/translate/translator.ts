@@ -2,7 +2,6 @@
 import {
   type Block as MachineBlock,
   Builder,
-  type FrameObject,
   type GiselError,
   type Instr,
   type LLT,
@@ -17,6 +16,7 @@ import type { Block, Body, Constant, Instruction, Value } from '../model/values.
 import type { TypeLayouts } from './layout.js';
 import type { ModuleContext } from './module-context.js';
 import type { Pointee } from './pointees.js';
+import type { Guard } from './stack-protector.js';
 
 /** The register of a result, or those of an aggregate's leaves. */
 export type Result = Reg | readonly Reg[];
@@ -44,8 +44,7 @@ export class Translator {
   hasReturned = false;
   /** Branches on constants lose an edge, and blocks that are left without one stay empty. See questions.ts. */
   dropsEdges: boolean | undefined = undefined;
-  /** The slot of the stack protector's guard value. */
-  guard: FrameObject | undefined = undefined;
+  guard: Guard | undefined = undefined;
   private readonly registers: Int32Array;
   private readonly aggregates = new Map<Instruction, readonly Reg[]>();
   private readonly constants = new Map<Constant, Reg>();
