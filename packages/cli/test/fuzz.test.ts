@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { scratchFolder } from '../../../test/support/tools.js';
+import { describeWith, scratchFolder } from '../../../test/support/tools.js';
 import { KINDS } from '../scripts/fuzz/kinds.mjs';
 import { Random } from '../scripts/fuzz/mutate.mjs';
 
@@ -13,4 +13,12 @@ test.each(Object.keys(COUNTS))('%s: each input gives a result or a diagnostic', 
   }
   expect(outcomes).toContain('accepted');
   if (kind !== 'round-trip') expect(outcomes).toContain('refused');
+});
+
+describeWith(['llvm-stress-22'], 'modules from llvm-stress', () => {
+  test.each(['stress', 'odd-stress'])('%s: all compile', (kind) => {
+    for (const seed of [1, 2, 3, 4, 68, 79]) {
+      expect(KINDS[kind].run(KINDS[kind].make(new Random(seed), seed))).toBe('accepted');
+    }
+  });
 });

@@ -12,6 +12,7 @@ import { mips } from '@gisel/target-mips';
 import { executions } from './executions.mjs';
 import { mutateBytes, mutateText } from './mutate.mjs';
 import { CHECKED, CHECKS, REDIRECTS, RUN_LINES, sampleIR, sampleMIR } from './samples.mjs';
+import { forGpu, stressModule, withOddTypes } from './stress.mjs';
 
 const made = new Map();
 
@@ -97,6 +98,24 @@ async function runLines({ data }, folder) {
   return outcome === 'passed' ? 'accepted' : 'refused';
 }
 
+/** All these modules are valid, so here a refusal is a fault too. */
+const stress = (change) => ({
+  make: (random, seed) => ({
+    data: change(stressModule(seed), random),
+    cpu: random.pick(['gfx803', 'gfx900', 'gfx1030']),
+    isFlat: random.below(2) === 0,
+  }),
+  run({ data, cpu, isFlat }) {
+    for (const optLevel of [0, 2]) {
+      pipelineFor({ triple: 'mipsel-linux-gnu', optLevel, verify: true }).emitObject(parseIR(data));
+      pipelineFor({ triple: 'amdgcn-amd-amdhsa', cpu, optLevel, verify: true }).emitObject(
+        parseIR(forGpu(data, isFlat)),
+      );
+    }
+    return 'accepted';
+  },
+});
+
 export const KINDS = {
   programs: executions(),
   ir: {
@@ -136,4 +155,6 @@ export const KINDS = {
     },
     run: roundTrip,
   },
+  stress: stress((text) => text),
+  'odd-stress': stress(withOddTypes),
 };

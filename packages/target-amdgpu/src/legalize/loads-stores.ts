@@ -48,6 +48,7 @@ export function accessRules({ on }: RuleBook, gpu: Gpu): void {
   const canReadMore = (access: Access): boolean => {
     const { bits, align, isAtomic } = access.memory;
     if (isAtomic || isPowerOf2(bits) || exists(bits) || bits >= widest(access)) return false;
+    if (access.value.isVector && !isPowerOf2(access.value.elementBits)) return false;
     return access.opcode === G.LOAD && align >= 4 && align * 8 >= ceilPowerOf2(bits);
   };
 
@@ -84,6 +85,7 @@ export function accessRules({ on }: RuleBook, gpu: Gpu): void {
     .custom(accessResourceAsWords, { value: isResource })
     .bitcast('value', asWords('value'), ({ value, memory }) => value.bits === memory.bits && isCastForMemory(value))
     .custom(readMore, canReadMore)
+    .lower({ value: hasSplitBytes })
     .narrow('value', scalarPart, (access) => !access.value.isVector && isTooLarge(access))
     .split('value', vectorPart, (access) => access.value.isVector && isTooLarge(access))
     .atLeast('value', s32)
@@ -96,6 +98,9 @@ export function accessRules({ on }: RuleBook, gpu: Gpu): void {
     .lower();
   on(G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET).custom(inlineBlockMemory({ widest: 16, mostUnrolled: 64 }));
 }
+
+/** Such lanes have no addresses of their own, so the vector is moved as one integer. */
+const hasSplitBytes = ({ isVector, elementBits }: LLT): boolean => isVector && elementBits > 1 && elementBits % 8 !== 0;
 
 function widenAddress(b: Rewriter, mi: Instr): void {
   b.convertSource(mi, 1, Pointer.constant, G.ADDRSPACE_CAST);

@@ -1,6 +1,6 @@
 // Instruction selection. Most of it is the `selects` column of the instruction tables, which rows.ts turns into rules;
 // the other files have what takes several instructions, or a look at the operands.
-import { type MachineFunction, type Opcode, RegFlag } from '@gisel/core';
+import { type MachineFunction, type Opcode, Pseudo, RegFlag } from '@gisel/core';
 import { type SelectionRules, lazy } from '@gisel/core/target';
 import { infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
@@ -18,6 +18,7 @@ import { integerRules } from './integers.js';
 import { intrinsicRules } from './intrinsics.js';
 import { laneRules } from './lanes.js';
 import { memoryRules } from './memory.js';
+import { joinByWords } from './misaligned.js';
 import { partRules } from './parts.js';
 import { rowRules } from './rows.js';
 import { valueRules } from './values.js';
@@ -77,4 +78,5 @@ export const selection: SelectionRules = {
     return kind === 'def' ? gpuOf(subtarget).anyMaskClass : gpuOf(subtarget).laneMaskClass;
   },
   afterwards: nameActualRegisters,
+  finishers: new Map([[Pseudo.REG_SEQUENCE, joinByWords]]),
 };

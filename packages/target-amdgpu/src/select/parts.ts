@@ -43,6 +43,7 @@ import {
   x,
   y,
 } from './common.js';
+import { copyByWords, isMisaligned } from './misaligned.js';
 import { v2s16 } from './rows.js';
 
 const wordsOf = (mi: Instr, i: number): number => mi.type(i).bits / 32;
@@ -61,7 +62,12 @@ const unmerge: Emitter = (b, { root }) => {
   const last = root.numOperands - 1;
   const words = wordsOf(root, 0);
   for (let i = 0; i < last; i++) {
-    const copy = b.insert(Pseudo.COPY, [root.reg(i), root.reg(last)]).setSubReg(1, sub(i * words, words));
+    const part = sub(i * words, words);
+    if (isMisaligned(b, root.reg(last), part)) {
+      copyByWords(b, root.reg(i), root.reg(last), part);
+      continue;
+    }
+    const copy = b.insert(Pseudo.COPY, [root.reg(i), root.reg(last)]).setSubReg(1, part);
     copy.setRegFlag(1, RegFlag.Undef, root.hasRegFlag(last, RegFlag.Undef));
   }
 };

@@ -199,13 +199,15 @@ class Assembler {
   }
 }
 
-/** Copies are on no worklist, so dead ones may be all that keeps an artifact alive. */
+/** Copies and legal casts are on no worklist, so dead ones may be all that keeps an artifact alive. */
 function eraseIfUnused(artifact: Instr): void {
   const { regs } = artifact.fn;
   const family = [artifact];
   for (const mi of family) {
     const results = mi.regs(0, mi.numDefs).filter(isVirtual);
-    for (const user of results.flatMap((reg) => regs.users(reg))) if (isTransparent(user.opcode)) family.push(user);
+    for (const user of results.flatMap((reg) => regs.users(reg))) {
+      if (isTransparent(user.opcode) || isCast(user.opcode)) family.push(user);
+    }
   }
   for (const mi of family) if (!mi.erased && isTriviallyDead(mi)) eraseWithDeadSources(mi);
 }

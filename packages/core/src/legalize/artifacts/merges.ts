@@ -3,6 +3,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
+import { isPowerOf2 } from '../../support/math.js';
 import { extract } from '../parts.js';
 import { isMerge, lastReg, resultIndex } from './artifact.js';
 import type { ArtifactCombiner } from './combiner.js';
@@ -70,6 +71,9 @@ export function combineExtract(c: ArtifactCombiner, mi: Instr): boolean {
   if (!merge || !isMerge(merge.opcode)) return false;
   const { bits } = merge.type(1);
   const offset = mi.imm(2);
-  if ((offset % bits) + mi.type(0).bits > bits) return false;
-  return c.redefined(extract(c.b, mi.reg(0), merge.reg(1 + Math.floor(offset / bits)), offset % bits));
+  const within = offset % bits;
+  if (within + mi.type(0).bits > bits) return false;
+  // Parts of an odd width would move a slice off its word boundary, and no target selects it there.
+  if (within !== 0 && !isPowerOf2(bits) && bits % 32 !== 0) return false;
+  return c.redefined(extract(c.b, mi.reg(0), merge.reg(1 + Math.floor(offset / bits)), within));
 }
