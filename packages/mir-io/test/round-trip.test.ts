@@ -180,3 +180,8 @@ describe('the embedded IR', () => {
     });
   });
 });
+
+test('a second result that is not used has the type of the first', () => {
+  const printed = reprint(withBody('%0:_(s32) = G_IMPLICIT_DEF\n%1:_(s32), %2:_ = G_SDIVREM %0, %0'), onMips);
+  expect(printed).toContain('%1:_(s32), %2:_ = G_SDIVREM %0, %0');
+});

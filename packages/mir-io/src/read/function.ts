@@ -42,7 +42,7 @@ export function readFunction(outer: ModuleScope, fn: MachineFunction, document: 
 
   for (const [reg, position] of scope.mentions) {
     const isUnused = (): boolean => declared.has(reg) && !fn.regs.def(reg) && fn.regs.useCount(reg) === 0;
-    if (fn.regs.typeIf(reg) ?? fn.regs.regClass(reg) ?? isUnused()) continue;
+    if (fn.regs.typeIf(reg) ?? fn.regs.regClass(reg) ?? (isUnused() || inheritType(fn, reg))) continue;
     const name = formatReg(fn, reg);
     throw source.error(position, 'this register has neither a type nor a class', [
       `its definition should read '${name}:_(s32)', '${name}:BANK(s32)' or '${name}:CLASS'`,
@@ -64,6 +64,18 @@ function respellIn(scope: FunctionScope): Respell {
       return formatObject(fn, object);
     });
   };
+}
+
+/** Results of one role show their type once, and one that is not used shows it nowhere else. */
+function inheritType({ regs }: MachineFunction, reg: Reg): boolean {
+  const def = regs.def(reg);
+  if (!def) return false;
+  const results = def.regs(0, def.numDefs);
+  const roles = def.opcode.operands.slice(0, results.length).map(({ role }) => role);
+  const role = roles.at(results.indexOf(reg));
+  const type = role === undefined ? undefined : regs.typeIf(results[roles.indexOf(role)]);
+  if (type) regs.setType(reg, type);
+  return type !== undefined;
 }
 
 /** Returns the virtual registers that are declared. */
