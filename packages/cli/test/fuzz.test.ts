@@ -17,7 +17,7 @@ test.each(Object.keys(COUNTS))('%s: each input gives a result or a diagnostic', 
 
 describeWith(['llvm-stress-22'], 'modules from llvm-stress', () => {
   test.each(['stress', 'odd-stress'])('%s: all compile', (kind) => {
-    for (const seed of [1, 2, 3, 4, 68, 79]) {
+    for (const seed of [1, 2, 3, 4, 68, 97]) {
       expect(KINDS[kind].run(KINDS[kind].make(new Random(seed), seed))).toBe('accepted');
     }
   });

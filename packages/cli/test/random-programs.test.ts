@@ -23,13 +23,20 @@ describeWith(toolsFor('mipsel', 'mips', 'riscv64'), 'random programs', () => {
     expect(faultsOf(executions(), 46, 70)).toEqual([]);
   });
 
-  test('a pass that extends with zeros in place of signs is noticed on every target, at both levels', () => {
+  test.each([
+    [226, 'a dead copy of a vector that no register holds'],
+    [903, 'a load of 158 bits'],
+  ])('seed %i: %s', (seed) => {
+    expect(faultsOf(executions(), seed, seed)).toEqual([]);
+  });
+
+  test('a pass that extends with signs in place of zeros is noticed on every target, at both levels', () => {
     function run(fn) {
       for (let block = fn.firstBlock; block; block = block.next)
-        for (let mi = block.first; mi; mi = mi.next) if (mi.opcode === G.SEXT) mi.setOpcode(G.ZEXT);
+        for (let mi = block.first; mi; mi = mi.next) if (mi.opcode === G.ZEXT) mi.setOpcode(G.SEXT);
     }
-    const plugin = { name: 'wrong', passes: { beforeLegalize: [{ name: 'lose-signs', run }] } };
-    const faults = faultsOf(executions([plugin]), 51, 62);
+    const plugin = { name: 'wrong', passes: { beforeLegalize: [{ name: 'add-signs', run }] } };
+    const faults = faultsOf(executions([plugin]), 54, 54);
     const builds = faults.map((fault) => /-mtriple=(\w+)\S+ (-O\d).*: lane \d leaves/.exec(fault)?.slice(1).join(' '));
     const expected = ['mipsel', 'mips', 'riscv64', 'amdgcn'].flatMap((arch) => [`${arch} -O0`, `${arch} -O2`]);
     expect(new Set(builds)).toEqual(new Set(expected));

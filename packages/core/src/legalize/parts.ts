@@ -4,9 +4,14 @@ import type { Dst } from '../ir/instr-builder.js';
 import { LLT, s64 } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
+import { alignUp } from '../support/math.js';
 import type { Rewriter } from './rewriter.js';
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+const lcm = (a: number, b: number): number => (a / gcd(a, b)) * b;
+
+/** LLVM's tests expect padding to a common multiple, which for odd widths may have millions of one-bit parts. */
+const WIDEST_PADDING = 1024;
 
 /** Several times quicker than `Array.from`. */
 export function repeat<T>(count: number, make: (i: number) => T): T[] {
@@ -29,11 +34,15 @@ export function commonPart(type: LLT, other: LLT): LLT {
   return type.elementBits === other.elementBits ? type.element : LLT.scalar(gcd(type.elementBits, other.elementBits));
 }
 
-/** The smallest type that both divide, keeping the lanes of `type`. */
+/**
+ * The smallest type that both divide, keeping the lanes of `type`. Where that would be a huge integer, only `other`
+ * divides it.
+ */
 export function commonWhole(type: LLT, other: LLT): LLT {
   if (type.bits === other.bits) return type;
-  const bits = (type.bits / gcd(type.bits, other.bits)) * other.bits;
+  const bits = lcm(type.bits, other.bits);
   if (type.isVector || other.isVector) return type.withLanes(bits / type.elementBits);
+  if (bits > WIDEST_PADDING) return LLT.scalar(alignUp(type.bits, other.bits));
   return bits === type.bits ? type : bits === other.bits ? other : LLT.scalar(bits);
 }
 
@@ -104,6 +113,8 @@ export function join(b: Rewriter, dst: Reg, parts: readonly Reg[]): void {
       dst,
       parts.flatMap((part) => cutEvenly(b, part, whole.element)),
     );
+  else if (lcm(whole.bits, last.bits) > WIDEST_PADDING)
+    joinLow(b, dst, parts.with(-1, b.anyext(first, parts[parts.length - 1])));
   else {
     const grain = commonPart(commonPart(whole, last), first);
     const grains = parts.flatMap((part) => partsOf(b, part, grain));
