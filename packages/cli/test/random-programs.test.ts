@@ -26,6 +26,7 @@ describeWith(toolsFor('mipsel', 'mips', 'riscv64'), 'random programs', () => {
   test.each([
     [226, 'a dead copy of a vector that no register holds'],
     [903, 'a load of 158 bits'],
+    [1035, 'a product that is longer than any tuple of registers'],
   ])('seed %i: %s', (seed) => {
     expect(faultsOf(executions(), seed, seed)).toEqual([]);
   });
