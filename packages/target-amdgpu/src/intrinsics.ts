@@ -12,55 +12,65 @@ const waveEffect: IntrinsicInfo = { sideEffects: true, convergent: true };
 const UPDATES = MemFlag.Load | MemFlag.Store;
 const update: IntrinsicInfo = { sideEffects: true, memory: { flags: UPDATES, pointer: 0 } };
 
-/** Each row: what its intrinsics share, and their names. After a colon come the arguments that are immediates. */
+/**
+ * Each row: what its intrinsics share, and their names. A signature holds for the names after it. After a colon come the
+ * arguments that are immediates.
+ */
 const ROWS: readonly (readonly [IntrinsicInfo, string])[] = [
   [
     pure,
-    `workitem.id.x workitem.id.y workitem.id.z workgroup.id.x workgroup.id.y workgroup.id.z wavefrontsize
-     dispatch.ptr dispatch.id queue.ptr kernarg.segment.ptr implicitarg.ptr implicit.buffer.ptr lds.kernel.id
-     groupstaticsize s.getpc reloc.constant is.shared is.private addrspacecast.nonnull make.buffer.rsrc
-     mbcnt.lo mbcnt.hi ps.live wqm softwqm s.bitreplicate s.quadmask s.wqm if.break`,
+    `w= workitem.id.x workitem.id.y workitem.id.z workgroup.id.x workgroup.id.y workgroup.id.z wavefrontsize
+        lds.kernel.id groupstaticsize
+     d= dispatch.ptr dispatch.id queue.ptr kernarg.segment.ptr implicitarg.ptr implicit.buffer.ptr s.getpc
+     w=m reloc.constant   b=d is.shared is.private   p=p addrspacecast.nonnull   p=phiw make.buffer.rsrc
+     w=ww mbcnt.lo mbcnt.hi   b= ps.live   X=X wqm softwqm   d=w s.bitreplicate   I=I s.quadmask s.wqm   I=bI if.break`,
   ],
   [
     pure,
-    `rcp rcp.legacy rsq rsq.legacy rsq.clamp sqrt log log.clamp exp2 sin cos fract frexp.mant frexp.exp class
-     fmed3 fmad.ftz fmul.legacy fma.legacy fdiv.fast div.scale:2 div.fmas div.fixup trig.preop
-     cubeid cubema cubesc cubetc cvt.pkrtz cvt.pknorm.i16 cvt.pknorm.u16 cvt.pk.i16 cvt.pk.u16 cvt.pk.u8.f32
-     cvt.off.f32.i4 mul.i24 mul.u24 mulhi.i24 mulhi.u24 sffbh ubfe sbfe alignbyte perm lerp
-     sad.u8 sad.hi.u8 sad.u16 msad.u8 qsad.pk.u16.u8 mqsad.pk.u16.u8 mqsad.u32.u8
-     fdot2:3 sdot2:3 udot2:3 sdot4:3 udot4:3 sdot8:3 udot8:3 s.buffer.load:2
-     interp.mov:0,1,2 interp.p1:1,2 interp.p2:2,3 interp.p1.f16:1,2,3 interp.p2.f16:2,3,4`,
+    `F=F rcp rcp.legacy rsq rsq.legacy rsq.clamp sqrt log log.clamp exp2 sin cos fract frexp.mant
+     i=f frexp.exp   b=fw class   F=FFF fmed3 fmad.ftz fma.legacy div.fixup   F=FF fmul.legacy fdiv.fast
+     Fb=FFb div.scale:2   F=FFFb div.fmas   F=Fw trig.preop   w=w cvt.off.f32.i4 sffbh
+     w=ww cvt.pkrtz cvt.pknorm.i16 cvt.pknorm.u16 cvt.pk.i16 cvt.pk.u16 mulhi.i24 mulhi.u24
+     w=www cubeid cubema cubesc cubetc cvt.pk.u8.f32 alignbyte perm lerp sad.u8 sad.hi.u8 sad.u16 msad.u8
+     i=ww mul.i24 mul.u24   I=Iww ubfe sbfe   d=dwd qsad.pk.u16.u8 mqsad.pk.u16.u8   q=dwq mqsad.u32.u8
+     w=wwwb fdot2:3 sdot2:3 udot2:3 sdot4:3 udot4:3 sdot8:3 udot8:3   x=qww s.buffer.load:2
+     w=wwww interp.mov:0,1,2 interp.p1:1,2   w=wwwww interp.p2:2,3
+     w=wwwbw interp.p1.f16:1,2,3   h=wwwwbw interp.p2.f16:2,3,4`,
   ],
   [
     crossLane,
-    `readfirstlane readlane writelane ballot inverse.ballot icmp:2 fcmp:2 wqm.vote
-     wwm strict.wwm strict.wqm set.inactive ds.swizzle:1 ds.permute ds.bpermute
-     mov.dpp:1,2,3,4 update.dpp:2,3,4,5 mov.dpp8:1 permlane16:4,5 permlanex16:4,5 permlane64
-     wave.reduce.umin:1 wave.reduce.umax:1`,
+    `X=X readfirstlane wwm strict.wwm strict.wqm permlane64   X=Xw readlane mov.dpp8:1   X=XwX writelane
+     i=b ballot   b=i inverse.ballot   i=XXw icmp:2 fcmp:2   b=b wqm.vote   X=XX set.inactive
+     w=ww ds.swizzle:1 ds.permute ds.bpermute   X=Xwwwb mov.dpp:1,2,3,4   X=XXwwwb update.dpp:2,3,4,5
+     X=XXwwbb permlane16:4,5 permlanex16:4,5   I=Iw wave.reduce.umin:1 wave.reduce.umax:1`,
   ],
   [
     effect,
-    `s.sendmsg:0 s.sendmsghalt:0 s.waitcnt:0 s.nop:0 s.sleep:0 s.setprio:0 s.sethalt:0 s.getreg:0 s.setreg:0
-     s.incperflevel:0 s.decperflevel:0 s.memtime s.memrealtime s.get.waveid.in.workgroup s.ttracedata
-     s.dcache.inv s.dcache.inv.vol s.dcache.wb s.dcache.wb.vol buffer.wbinvl1 buffer.wbinvl1.sc buffer.wbinvl1.vol
-     exp:0,1,6,7 exp.compr:0,1,4,5 kill wqm.demote live.mask endpgm lds.direct.load lds.param.load:0,1
-     if else loop end.cf`,
+    `=ww s.sendmsg:0 s.sendmsghalt:0 s.setreg:0   =h s.nop:0 s.setprio:0   w=w s.getreg:0
+     =w s.waitcnt:0 s.sleep:0 s.sethalt:0 s.incperflevel:0 s.decperflevel:0 s.ttracedata
+     d= s.memtime s.memrealtime   w= s.get.waveid.in.workgroup
+     = s.dcache.inv s.dcache.inv.vol s.dcache.wb s.dcache.wb.vol buffer.wbinvl1 buffer.wbinvl1.sc buffer.wbinvl1.vol endpgm
+     =wwXXXXbb exp:0,1,6,7   =wwXXbb exp.compr:0,1,4,5   =b kill wqm.demote   b= live.mask
+     x=w lds.direct.load   w=www lds.param.load:0,1   bi=b if   bi=i else   b=i loop   =i end.cf`,
   ],
   [
     waveEffect,
-    `unreachable s.barrier wave.barrier sched.barrier:0 init.exec:0 init.exec.from.input:1
-     ds.gws.init ds.gws.barrier ds.gws.sema.v ds.gws.sema.br ds.gws.sema.p ds.gws.sema.release.all`,
+    `= unreachable s.barrier wave.barrier   =d init.exec:0
+     =w sched.barrier:0 ds.gws.sema.v ds.gws.sema.p ds.gws.sema.release.all
+     =ww init.exec.from.input:1 ds.gws.init ds.gws.barrier ds.gws.sema.br`,
   ],
-  [{ ...update, convergent: true }, 'ds.append:1 ds.consume:1'],
-  [update, 'ds.ordered.add:2,3,4,5,6,7 ds.ordered.swap:2,3,4,5,6,7 global.atomic.csub'],
+  [{ ...update, convergent: true }, 'w=pb ds.append:1 ds.consume:1'],
+  [update, 'w=pwwwbwbb ds.ordered.add:2,3,4,5,6,7 ds.ordered.swap:2,3,4,5,6,7   w=pw global.atomic.csub'],
 ];
 
 const table = lazy(() => {
   const byName = new Map<string, IntrinsicInfo>();
   for (const [shared, entries] of ROWS) {
+    let info = shared;
     for (const entry of entries.split(/\s+/)) {
       const [name, immediates = ''] = entry.split(':');
-      byName.set(PREFIX + name, immediates ? { ...shared, immediates: immediates.split(',').map(Number) } : shared);
+      if (entry.includes('=')) info = { ...shared, signature: entry };
+      else byName.set(PREFIX + name, immediates ? { ...info, immediates: immediates.split(',').map(Number) } : info);
     }
   }
   return byName;
@@ -79,6 +89,7 @@ function bufferIntrinsic(name: string): IntrinsicInfo | undefined {
   const first = pointer + (addressing === 'struct' ? 4 : 3);
   const flags = access === 'load' ? MemFlag.Load : access === 'store' ? MemFlag.Store : UPDATES;
   return {
+    signature: `${access === 'store' ? '' : '*'}=${'X'.repeat(pointer)}q${'w'.repeat(first - pointer + typed.length)}`,
     sideEffects: true,
     immediates: typed ? [first, first + 1] : [first],
     memory: { flags: flags | MemFlag.Dereferenceable, pointer, baseAlign: 1, addressSpace: 8 },
@@ -90,10 +101,11 @@ function imageIntrinsic(name: string): IntrinsicInfo | undefined {
   if (!image) return undefined;
   const { access, dmask, resource, sampler, controls } = image;
   const immediates = [dmask, sampler < 0 ? -1 : sampler + 1, controls, controls + 1].filter((index) => index >= 0);
-  if (access === 'query') return { immediates };
+  const signature = `${access === 'store' ? '' : '*'}=${'x'.repeat(controls)}ww`;
+  if (access === 'query') return { signature, immediates };
   const flags = access === 'load' ? MemFlag.Load : access === 'store' ? MemFlag.Store : UPDATES;
   const memory = { flags: flags | MemFlag.Dereferenceable, pointer: resource, addressSpace: 8 };
-  return { sideEffects: true, immediates, memory };
+  return { signature, sideEffects: true, immediates, memory };
 }
 
 const MATRIX = /^llvm\.amdgcn\.mfma\.[fi](32|64)\.\d+x\d+x\d+\.?(f16|bf16|f32|f64|i8|xf32)(\.1k)?$/;

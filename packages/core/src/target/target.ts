@@ -29,6 +29,12 @@ import type { Triple } from './triple.js';
 
 /** What front ends and the verifier need to know of an intrinsic. */
 export interface IntrinsicInfo {
+  /**
+   * A letter for each result, `=`, and one for each argument: `i`, `f` and `p` are an integer, a float and a pointer, or
+   * a vector of them; `x` is any of these, and `b`, `h`, `w`, `d` and `q` any that has 1, 16, 32, 64 or 128 bits; `m` is
+   * metadata and `#` an integer constant. Capitals all have one type. `*` stands for any results.
+   */
+  readonly signature?: string;
   /** It reads or writes memory, or has any other effect. */
   readonly sideEffects?: boolean;
   readonly convergent?: boolean;

@@ -21,7 +21,7 @@ export function translateIntrinsic(t: Translator, call: Instruction, name: strin
   const args = call.operands.slice(0, -1);
   const { signature } = intrinsic;
   if (signature !== undefined) {
-    if (!fits(signature, call.type, args)) {
+    if (!fits(t, signature, call.type, args)) {
       const given = `${call.type.name} (${args.map((arg) => arg.type.name).join(', ')})`;
       throw t.error(`@${name} cannot be called as ${given}${signature.includes('#') ? ', or needs a constant' : ''}`);
     }
@@ -40,14 +40,18 @@ function resolve(t: Translator, written: string): Intrinsic {
   }
 }
 
-/** See `Intrinsic.signature`. */
-function fits(signature: string, result: IRType, args: readonly Value[]): boolean {
+/** See `IntrinsicInfo.signature`. */
+function fits(t: Translator, written: string, result: IRType, args: readonly Value[]): boolean {
   const results = result.kind === 'void' ? [] : result.kind === 'struct' ? result.members : [result];
+  const signature = written.startsWith('*') ? 'x'.repeat(results.length || 1) + written.slice(1) : written;
   if (signature.indexOf('=') !== results.length || signature.length !== results.length + 1 + args.length) return false;
   let shared: IRType | undefined;
   const matches = (letter: string, type: IRType): boolean => {
     if (letter >= 'A' && letter <= 'Z' && (shared ??= type) !== type) return false;
-    return KINDS[letter.toLowerCase()]?.includes(type.scalar.kind) ?? !type.isAggregate;
+    const kinds = KINDS[letter.toLowerCase()];
+    if (kinds) return kinds.includes(type.scalar.kind);
+    if (type.isAggregate || type.kind === 'other') return false;
+    return !(letter in BITS) || t.layouts.registerType(type).bits === BITS[letter];
   };
   return (
     results.every((type, i) => matches(signature[i], type)) &&
@@ -65,10 +69,14 @@ const KINDS: Partial<Record<string, readonly string[]>> = {
   m: ['other'],
 };
 
-function targetIntrinsic(name: string, { sideEffects, convergent, immediates = [], memory }: IntrinsicInfo): Intrinsic {
+const BITS: Partial<Record<string, number>> = { b: 1, h: 16, w: 32, d: 64, q: 128 };
+
+function targetIntrinsic(name: string, info: IntrinsicInfo): Intrinsic {
+  const { signature, sideEffects, convergent, immediates = [], memory } = info;
   const plain = sideEffects ? G.INTRINSIC_W_SIDE_EFFECTS : G.INTRINSIC;
   const opcode = !convergent ? plain : sideEffects ? G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS : G.INTRINSIC_CONVERGENT;
   return {
+    signature,
     build(t, call, args, b) {
       const results = call.type.kind === 'void' ? [] : t.freshLeaves(call.type);
       const operands = args.flatMap((arg, i) => (immediates.includes(i) ? immediate(t, arg, i) : operandsOf(t, arg)));

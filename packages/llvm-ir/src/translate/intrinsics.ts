@@ -24,10 +24,7 @@ import { NOTHING, type Result, type Translator } from './translator.js';
 type Build = (t: Translator, call: Instruction, args: readonly Value[], b: Builder) => Result;
 
 export interface Intrinsic {
-  /**
-   * A letter for each result, `=`, and one for each argument: `i`, `f` and `p` are an integer, a float and a pointer, or
-   * a vector of them; `x` is any of these; `m` is metadata and `#` an integer constant. Capitals all have one type.
-   */
+  /** See `IntrinsicInfo.signature`. */
   readonly signature?: string;
   readonly build: Build;
 }
@@ -308,7 +305,8 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   'lifetime.end': lifetime(Pseudo.LIFETIME_END),
   objectsize: objectSize,
   'is.constant': isConstant,
-  ...alike('allow.runtime.check allow.ubsan.check', { signature: 'i=x', build: (t) => t.integer(1, 1) }),
+  'allow.runtime.check': { signature: 'i=m', build: (t) => t.integer(1, 1) },
+  'allow.ubsan.check': { signature: 'i=i', build: (t) => t.integer(1, 1) },
   ...alike('expect expect.with.probability annotation ptr.annotation ssa.copy arithmetic.fence', identity),
   ...alike('launder.invariant.group strip.invariant.group threadlocal.address', identity),
   ...alike('assume donothing sideeffect fake.use pseudoprobe var.annotation va_end', ignored),

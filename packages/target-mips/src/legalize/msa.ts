@@ -26,7 +26,8 @@ const DIRECT = ['addvi', 'subvi', 'fmax.a'];
 export function msaIntrinsic(name: string): IntrinsicInfo | undefined {
   const stem = /^llvm\.mips\.(.+)\.[bhwd]$/.exec(name)?.[1] ?? '';
   if (!Object.hasOwn(GENERIC, stem) && !DIRECT.includes(stem)) return undefined;
-  return { immediates: stem.endsWith('vi') ? [1] : [] };
+  if (stem.endsWith('vi')) return { signature: 'I=I#', immediates: [1] };
+  return { signature: stem === 'fsqrt' ? 'F=F' : 'X=XX' };
 }
 
 function replaceWith(opcode: Opcode): (b: Rewriter, mi: Instr) => void {
