@@ -92,6 +92,7 @@ export { type Expansion, needs } from './legalize/recipe.js';
 export type { Rewriter } from './legalize/rewriter.js';
 export type { Access, Condition, LegalityRules, NewType, Query, RuleBook } from './legalize/rules.js';
 export { RuleChain } from './legalize/rules.js';
+export { dissolveValues } from './legalize/table-legalizer.js';
 
 // Banks and selection
 export { assignedBank, bankOf } from './banks/bank-of.js';

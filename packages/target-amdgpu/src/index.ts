@@ -33,6 +33,7 @@ import './instructions/index.js';
 import { instructions } from './instructions/set.js';
 import { intrinsic } from './intrinsics.js';
 import { legality } from './legalize/index.js';
+import { dissolveLongValues } from './legalize/long-values.js';
 import { signPowers } from './legalize/signed-powers.js';
 import { mir } from './mir.js';
 import { optimizeHints } from './optimize-hints.js';
@@ -94,7 +95,7 @@ export const amdgpu: Target = {
 
   passes: ({ optLevel }) => ({
     beforeLegalize: [preLegalizerCombiner, placeEntryInputs, adjustAllocations, signPowers],
-    afterLegalize: [postLegalizerCombiner],
+    afterLegalize: [dissolveLongValues, postLegalizerCombiner],
     beforeBanks: [markDivergence],
     afterBanks: [boundIndices, regBankCombiner],
     afterSelect: optLevel > 0 ? [foldConditions, foldOperands, placeLiterals] : [],

@@ -28,10 +28,6 @@ export function partRules(rules: RuleBook, gpu: Gpu): void {
   const { on } = rules;
   rules.assembleIn(s32);
   mergeRules(on(G.MERGE_VALUES), 'result', 'source');
-  on(G.UNMERGE_VALUES).custom(regroupWords, {
-    result: isRegisterType,
-    source: (type) => type.isScalar && lacksTuple(type),
-  });
   mergeRules(on(G.UNMERGE_VALUES), 'source', 'result');
   sliceRules(on(G.EXTRACT), 'source', 'result');
   sliceRules(on(G.INSERT), 'value', 'part');
@@ -41,22 +37,6 @@ export function partRules(rules: RuleBook, gpu: Gpu): void {
     .noLongerThan('result', s32.withLanes(32))
     .noLongerThan('source', v2s16)
     .noLongerThan('result', s16.withLanes(64));
-}
-
-/** No tuple holds what is merged and then cut elsewhere, so the words go straight from the old parts to the new. */
-function regroupWords(b: Rewriter, mi: Instr): void {
-  const results = mi.regs(0, mi.numDefs);
-  const merge = b.fn.regs.def(b.fn.regs.skipCopies(mi.reg(results.length)));
-  if (merge?.opcode !== G.MERGE_VALUES || !isRegisterType(merge.type(1))) {
-    b.keep();
-    return;
-  }
-  const words = merge.regs(1).flatMap((part) => (b.typeOf(part) === s32 ? part : b.unmerge(s32, part)));
-  const count = words.length / results.length;
-  results.forEach((result, i) => {
-    if (count === 1) b.copy(result, words[i]);
-    else b.merge(result, words.slice(i * count, (i + 1) * count));
-  });
 }
 
 const hasOddLanes = ({ isVector, elementBits }: LLT): boolean =>

@@ -40,18 +40,28 @@ class Assembler {
     private readonly word: LLT,
   ) {
     this.pending = new Set(stuck.filter(movesBits));
-    // A legal artifact may still give a value that no register holds.
+    const { regs } = b.fn;
+    // A legal artifact may still give or take a value that no register holds.
     for (const mi of this.pending) {
       for (const source of mi.regs(mi.numDefs)) {
-        const def = b.fn.regs.def(originOf(b.fn.regs, source));
+        const def = regs.def(originOf(regs, source));
         if (def && movesBits(def) && !this.isHeld(def.type(0))) this.pending.add(def);
+      }
+      if (this.isHeld(mi.type(0))) continue;
+      const values = mi.regs(0, mi.numDefs);
+      for (const value of values) {
+        for (const user of regs.users(value)) {
+          if (movesBits(user)) this.pending.add(user);
+          else if (isTransparent(user.opcode) && isVirtual(user.reg(0))) values.push(user.reg(0));
+        }
       }
     }
   }
 
   run(): boolean {
     const { regs } = this.b.fn;
-    const stack = [...this.pending];
+    const all = [...this.pending];
+    const stack = all.slice();
     for (let mi; (mi = stack.at(-1));) {
       const height = stack.length;
       for (let i = 0; this.pending.has(mi) && i < mi.numOperands; i++) {
@@ -63,7 +73,7 @@ class Assembler {
       if (this.pending.delete(mi)) this.visit(mi);
     }
     for (const [result, value] of this.replacements) regs.replaceUses(result, value);
-    for (const mi of this.stuck) eraseIfUnused(mi);
+    for (const mi of all) eraseIfUnused(mi);
     return this.replacements.size > 0 || this.stuck.some((mi) => mi.erased);
   }
 
