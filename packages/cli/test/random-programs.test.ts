@@ -27,6 +27,7 @@ describeWith(toolsFor('mipsel', 'mips', 'riscv64'), 'random programs', () => {
     [226, 'a dead copy of a vector that no register holds'],
     [903, 'a load of 158 bits'],
     [1035, 'a product that is longer than any tuple of registers'],
+    [2232, 'a hint on a 64-bit value that is split between two registers'],
   ])('seed %i: %s', (seed) => {
     expect(faultsOf(executions(), seed, seed)).toEqual([]);
   });

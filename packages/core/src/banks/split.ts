@@ -7,6 +7,7 @@ import type { LLT } from '../ir/llt.js';
 import type { MemOperand } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
+import { isTransparent, originOf } from '../legalize/artifacts/artifact.js';
 import type { RegBank } from '../target/registers.js';
 import type { BankRewrite } from './rules.js';
 
@@ -27,23 +28,23 @@ export function splitInBank(bank: RegBank, part: LLT): BankRewrite {
 const times = <T>(count: number, make: (i: number) => T): T[] => Array.from({ length: count }, (_, i) => make(i));
 
 function mergeBehind(b: Builder, wide: Reg): Instr | undefined {
-  const def = b.fn.regs.def(b.fn.regs.skipCopies(wide));
+  const def = b.fn.regs.def(originOf(b.fn.regs, wide));
   return def?.opcode === G.MERGE_VALUES ? def : undefined;
 }
 
 /** Along a back edge the source is not split yet: its unmerge cancels when the walk gets there. */
 const partsOf = (b: Builder, wide: Reg, part: LLT): Reg[] => mergeBehind(b, wide)?.regs(1) ?? b.unmerge(part, wide);
 
-/** Erases `mi`, and the merges and copies that only it read. */
+/** Erases `mi`, and the merges, copies and hints that only it read. */
 function retire(mi: Instr): void {
   const { regs } = mi.fn;
   mi.erase();
   for (let i = 0; i < mi.numOperands; i++) {
     for (let def = mi.isUse(i) ? regs.def(mi.reg(i)) : undefined; def; def = regs.def(def.reg(1))) {
-      const isGlue = def.opcode === G.MERGE_VALUES || def.opcode === G.COPY;
+      const isGlue = def.opcode === G.MERGE_VALUES || isTransparent(def.opcode);
       if (!isGlue || regs.useCount(def.reg(0)) > 0) break;
       def.erase();
-      if (def.opcode !== G.COPY) break;
+      if (def.opcode === G.MERGE_VALUES) break;
     }
   }
 }
