@@ -27,8 +27,9 @@ export class SpillSlot {
     const base = (this.object = frame.createObject(Math.ceil(regClass.bits / 8), baseAlign, 'spill-slot'));
     const type = LLT.scalar(base.size * 8);
     this.usage = partOf(machine.target, 'registerUsage');
-    this.storing = [new MemOperand({ flags: MemFlag.Store, type, baseAlign, base })];
-    this.loading = [new MemOperand({ flags: MemFlag.Load, type, baseAlign, base })];
+    const addressSpace = machine.dataLayout.allocaAddressSpace;
+    this.storing = [new MemOperand({ flags: MemFlag.Store, type, baseAlign, base, addressSpace })];
+    this.loading = [new MemOperand({ flags: MemFlag.Load, type, baseAlign, base, addressSpace })];
   }
 
   store(b: Builder, reg: Reg, isLastUse: boolean): Instr {
