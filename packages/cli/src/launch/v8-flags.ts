@@ -13,8 +13,15 @@ const SHORT_RUN_FLAGS = [
   '--no-use-osr',
 ];
 
-/** An optimising compile of a large input runs for long enough to repay more inlining. */
-const LONG_RUN_FLAGS = ['--max-inlined-bytecode-size=100', '--max-inlined-bytecode-size-cumulative=400'];
+/**
+ * An optimising compile of a large input runs for long enough to repay more inlining. And one long function would
+ * persuade V8 to make the instructions of all later ones in the old generation.
+ */
+const LONG_RUN_FLAGS = [
+  '--max-inlined-bytecode-size=100',
+  '--max-inlined-bytecode-size-cumulative=400',
+  '--no-allocation-site-pretenuring',
+];
 
 /** A small input is done before optimised code could repay its making: what runs most often then is set-up. */
 const SMALL_INPUT_FLAGS = ['--no-turbofan', '--no-sparkplug'];

@@ -20,6 +20,7 @@ type OpcodeBits = number;
 
 const ANY: OpcodeBits = -1;
 const NOT_DEFINED: OpcodeBits = 1 << 29;
+const isSelective = (bits: OpcodeBits): boolean => bits !== ANY;
 const bitOf = ({ id }: Opcode): OpcodeBits => 1 << (id % 29);
 
 class Program<P extends Pattern<M>, M extends Match> {
@@ -61,7 +62,8 @@ function sourceOf(regs: VirtualRegisters, mi: Instr, operand: number): OpcodeBit
 /** The programs that suit one type and bank of the root's first operand, less the steps that test those. */
 class Shortlist<P extends Pattern<M>, M extends Match> {
   readonly programs: Program<P, M>[] = [];
-  readonly looksAtSources: boolean;
+  /** The last of the root's operands whose definition rules some program out. */
+  readonly lastTested: number;
 
   constructor(
     all: readonly Program<P, M>[],
@@ -81,7 +83,8 @@ class Shortlist<P extends Pattern<M>, M extends Match> {
       for (const step of steps) if (!isSettled(step)) rest.push(step);
       this.programs.push(new Program(pattern, rest));
     }
-    this.looksAtSources = this.programs.some(({ first, second, third }) => (first & second & third) !== ANY);
+    const tested = this.programs.map(({ first, second, third }) => [first, second, third].findLastIndex(isSelective));
+    this.lastTested = 1 + Math.max(-1, ...tested);
   }
 }
 
@@ -124,10 +127,10 @@ export class PatternSet<P extends Pattern<M>, M extends Match = Match> {
     const bank = regs.bank(reg) ?? regs.regClass(reg)?.bank;
     let list = this.shortlists[mi.opcode.id];
     while (list && (list.type !== type || list.bank !== bank)) list = list.next;
-    const { programs, looksAtSources } = list ?? this.addShortlist(mi.opcode, type, bank);
-    const first = looksAtSources ? sourceOf(regs, mi, 1) : ANY;
-    const second = looksAtSources ? sourceOf(regs, mi, 2) : ANY;
-    const third = looksAtSources ? sourceOf(regs, mi, 3) : ANY;
+    const { programs, lastTested } = list ?? this.addShortlist(mi.opcode, type, bank);
+    const first = lastTested >= 1 ? sourceOf(regs, mi, 1) : ANY;
+    const second = lastTested >= 2 ? sourceOf(regs, mi, 2) : ANY;
+    const third = lastTested >= 3 ? sourceOf(regs, mi, 3) : ANY;
     for (let i = 0; i < programs.length; i++) {
       const program = programs[i];
       if (!(program.first & first && program.second & second && program.third & third)) continue;

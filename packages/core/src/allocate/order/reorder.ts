@@ -7,7 +7,7 @@ import type { Block } from '../../ir/block.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Pass } from '../../pipeline/pass.js';
 import { Pressure } from './pressure.js';
-import { Freedom, type Step, type Value, findSteps } from './steps.js';
+import { Freedom, type Step, findSteps } from './steps.js';
 
 /** In instructions. */
 const SHORTEST = 64;
@@ -41,8 +41,6 @@ function reorder(block: Block, pressure: Pressure): void {
   for (const mi of all) if (mi.opcode.isDebug) mi.moveTo(block, block.firstTerminator);
 }
 
-const depthOf = ({ maker }: Value): number => maker?.depth ?? 0;
-
 class Orderer {
   private readonly order: Instr[] = [];
   private readonly stack: Step[] = [];
@@ -74,12 +72,24 @@ class Orderer {
       if (step.isPlaced) continue;
       if (step.missing > 0) {
         stack.push(step);
-        const sources = step.sources.toReversed().sort((a, b) => depthOf(a) - depthOf(b));
-        for (const { maker } of sources) if (maker && !maker.isPlaced) stack.push(maker);
+        this.pushMakers(step);
         continue;
       }
       this.place(step);
       for (let next = candidates.pop(); next; next = candidates.pop()) if (this.costsNothing(next)) this.place(next);
+    }
+  }
+
+  /** Sorts them as they go on the stack, which leaves the deepest on top, and of equals the first. */
+  private pushMakers({ sources }: Step): void {
+    const { stack } = this;
+    const base = stack.length;
+    for (let i = sources.length - 1; i >= 0; i--) {
+      const { maker } = sources[i];
+      if (!maker || maker.isPlaced) continue;
+      let at = stack.length;
+      for (; at > base && stack[at - 1].depth > maker.depth; at--) stack[at] = stack[at - 1];
+      stack[at] = maker;
     }
   }
 

@@ -4,6 +4,7 @@ import { Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { MemFlag } from '../../ir/memory.js';
 import { FIRST_VIRTUAL, type Reg, RegFlag, isPhysical } from '../../ir/register.js';
+import { shortList } from '../../support/lists.js';
 import { registerPool } from '../register-usage.js';
 import type { Pressure } from './pressure.js';
 
@@ -18,7 +19,7 @@ export enum Freedom {
 
 /** A virtual register that the block names. */
 export class Value {
-  readonly readers: Step[] = [];
+  readonly readers: Step[] = shortList();
   /** Readers that are not yet placed. */
   waiting = 0;
   /** Operands outside the block that read it. */
@@ -32,8 +33,8 @@ export class Value {
 
 export class Step {
   freedom = Freedom.Free;
-  readonly sources: Value[] = [];
-  readonly results: Value[] = [];
+  readonly sources: Value[] = shortList();
+  readonly results: Value[] = shortList();
   /** Sources that are not yet made. */
   missing = 0;
   /** The longest chain of steps that leads to it. */
