@@ -1,4 +1,5 @@
 /** Floating-point literals. LLVM IR writes most formats as a double, which must convert without loss. */
+import { FloatConstant, FloatFormats } from '@gisel/core';
 import type { IRType } from '../model/types.js';
 
 interface Format {
@@ -31,7 +32,7 @@ export function floatBits(literal: string, type: IRType): bigint | undefined {
     // The 128-bit formats are written low half first.
     return BigInt(`0x${type.bits === 128 ? digits.slice(16) + digits.slice(0, 16) : digits}`);
   }
-  const bits = isHex ? BigInt(literal) : new BigUint64Array(Float64Array.of(Number(literal)).buffer)[0];
+  const bits = isHex ? BigInt(literal) : FloatConstant.of(FloatFormats.double, Number(literal)).bits;
   if (bits >> 64n !== 0n) return undefined;
   if (type.name === 'double') return bits;
   const format = NARROW_FORMATS[type.name];
