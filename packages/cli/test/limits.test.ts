@@ -40,6 +40,23 @@ test('an input that is too large is not read', async () => {
   expect(await gisel(['llc', 'huge.ll'])).toMatchObject({ status: 1, stderr });
 });
 
+const many = (line: (i: number) => string) => Array.from({ length: 100_000 }, (_, i) => line(i)).join('\n');
+const LONG_BODIES = {
+  'blocks in a chain': () => `${many((i) => `store volatile i8 1, ptr %p\nbr label %b${i}\nb${i}:`)}\nret i32 %x`,
+  cases: () => `switch i32 %x, label %a [${many((i) => `i32 ${7 * i}, label %b`)}]\na: ret i32 0\nb: ret i32 1`,
+};
+
+test.each([
+  ['blocks in a chain', 'mipsel', '-O2'],
+  ['blocks in a chain', 'amdgcn-amd-amdhsa', '-mcpu=gfx900'],
+  ['cases', 'mipsel', '-O2'],
+] as const)('100,000 %s for %s', async (shape, triple, flag) => {
+  const ir = `define i32 @f(ptr %p, i32 %x) {\n${LONG_BODIES[shape]()}\n}`;
+  const { status, bytes } = await gisel(['llc', `-mtriple=${triple}`, flag, '-filetype=obj'], ir);
+  expect(status).toBe(0);
+  expect(bytes.length).toBeGreaterThan(4 * 100_000);
+});
+
 test('a 10 MB initialiser and a 1 GB global of zeros', async () => {
   const data = '0123456789'.repeat(1e6);
   const ir = `@data = global [${data.length} x i8] c"${data}"\n@zeros = global [${2 ** 30} x i8] zeroinitializer`;

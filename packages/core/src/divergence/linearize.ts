@@ -6,8 +6,7 @@
 // - A block that no lane wants is skipped. So the way that any one lane goes is a path of the new graph with only mask
 //   code added, and a value is live wherever an active lane could overwrite it.
 import { type Block, Builder, type Instr, type Opcode, type Reg } from '../index.js';
-import { findPredecessors, takeSuccessors } from '../layout/branches.js';
-import type { RegClass } from '../target.js';
+import { type RegClass, findPredecessors, takeSuccessors } from '../target.js';
 import { boundLives } from './lives.js';
 import type { Reconvergence } from './reconvergence.js';
 import type { Stop } from './wave-order.js';

@@ -1,5 +1,5 @@
 // Spoils right allocations. The interpreter says which changes matter, and the checker must object to each of those.
-import { type Instr, type MachineFunction, Pseudo, RegFlag, createPipeline } from '@gisel/core';
+import { type Instr, Pseudo, RegFlag, createPipeline } from '@gisel/core';
 import { expect, test } from 'vitest';
 import { AllocationChecker } from '../../src/allocate/allocation-checker.js';
 import { surveyCalls } from '../../src/allocate/call-sites.js';

@@ -13,6 +13,7 @@ import {
   RegFlag,
   SymbolRef,
 } from '@gisel/core';
+import { findPredecessors, takeSuccessors } from '@gisel/core/target';
 import { budgetOf } from '../frame/budget.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { Op, opcodeNamed } from '../instructions/index.js';
@@ -58,12 +59,23 @@ function farBranches(fn: MachineFunction, size: (mi: Instr) => number): Instr[] 
     .map(({ mi }) => mi);
 }
 
+/** Leaves `predecessors` to be found again at the end: editing them edge by edge is quadratic at a wide join. */
+function setSuccessors(block: Block, successors: readonly Block[], except?: Block): void {
+  const kept = successors.filter((successor) => successor !== except);
+  takeSuccessors(block);
+  for (const successor of kept) block.addSuccessor(successor);
+}
+
+const branchesTo = (block: Block, target: Block): boolean => block.instructions().some((mi) => targetOf(mi) === target);
+
 /** Makes `branch` the last of its block, and returns the new block that it falls into, which takes the other edges. */
 function endBlockAt(branch: Instr, target: Block): Block {
   const { block } = branch;
+  const successors = [...block.successors];
+  takeSuccessors(block);
   const rest = block.splitAt(branch.next);
   const fallsInto = rest.next === target && !rest.last?.opcode.isBarrier;
-  if (!fallsInto && !rest.instructions().some((mi) => targetOf(mi) === target)) rest.removeSuccessor(target);
+  setSuccessors(rest, successors, fallsInto || branchesTo(rest, target) ? undefined : target);
   for (const successor of rest.successors) for (const reg of successor.liveIns) rest.addLiveIn(reg);
   for (const mi of rest.instructions()) for (const reg of mi.opcode.reads) rest.addLiveIn(reg);
   block.addSuccessor(rest);
@@ -99,7 +111,7 @@ function lengthen(b: Builder, branch: Instr, gpu: Gpu): void {
   if (rest) branch.setOpcode(oppositeOf(opcode)).setObject(0, rest);
   else {
     branch.erase();
-    if (!block.instructions().some((mi) => targetOf(mi) === target)) block.removeSuccessor(target);
+    if (!branchesTo(block, target)) setSuccessors(block, block.successors, target);
   }
   block.addSuccessor(far);
   far.addSuccessor(target);
@@ -133,9 +145,11 @@ export const lengthenBranches: Pass = {
     if (fn.firstBlock === fn.lastBlock && fn.entry.successors.length === 0) return;
     const gpu = gpuOf(fn.subtarget);
     const b = new Builder(fn);
+    const { blockLimit } = fn;
     if (fn.mayContain(Pseudo.INLINEASM) || farBranches(fn, () => LARGEST_INSTRUCTION).length > 0) {
       for (const branch of farBranches(fn, (mi) => sizeOf(mi, gpu))) lengthen(b, branch, gpu);
     }
     if (gpu.hasBranchDistanceBug) avoidFaultyDistance(b, gpu);
+    if (fn.blockLimit > blockLimit) findPredecessors(fn);
   },
 };

@@ -4,7 +4,7 @@ import { Interpreter, abstractCalls } from '@gisel/core/check';
 import { parseIR } from '@gisel/llvm-ir';
 import { mips } from '@gisel/target-mips';
 import { expect, test } from 'vitest';
-import { describeWith, mustRun } from '../../../../test/support/tools.js';
+import { describeWith } from '../../../../test/support/tools.js';
 import { FAMILIES, Random, isFloat, like, sizeOf } from '../../../../test/support/operation-cases.js';
 import { SHOW } from '../../../../test/support/operations.js';
 import { Toolchain } from '../../../../test/support/programs.js';
