@@ -29,7 +29,9 @@ function compare(label: string, shape: Shape, { flags, scale }: Setting, level: 
   });
   const time = large.processorMs / small.processorMs;
   const memory = large.megabytes / small.megabytes;
-  console.log(row(label, GROWTH * size, large.processorMs, `${time.toFixed(1)}x`, large.megabytes, `${memory.toFixed(1)}x`));
+  console.log(
+    row(label, GROWTH * size, large.processorMs, `${time.toFixed(1)}x`, large.megabytes, `${memory.toFixed(1)}x`),
+  );
   return Math.max(time, memory) <= MOST_GROWTH;
 }
 

@@ -40,6 +40,11 @@ test.each([
   expect(status).toBe(tag === 'FAIL' || tag === 'XPASS' ? 1 : 0);
 });
 
+test('a NUL byte in a command is named', async () => {
+  write('nul.test', 'RUN: cat < a\0b');
+  expect((await gisel(['test', 'nul.test'])).stdout).toContain('nul.test:1: a command cannot hold a NUL byte');
+});
+
 test('folders are searched, and the outcomes counted', async () => {
   write('suite/a.ll', '; RUN: echo');
   write('suite/deep/b.mir', '# RUN: opt');

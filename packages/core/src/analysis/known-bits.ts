@@ -80,7 +80,11 @@ export class KnownBits {
 
   xor(other: KnownBits): KnownBits {
     const { bits, zeros, ones } = this;
-    return new KnownBits(bits, (zeros & other.zeros) | (ones & other.ones), (zeros & other.ones) | (ones & other.zeros));
+    return new KnownBits(
+      bits,
+      (zeros & other.zeros) | (ones & other.ones),
+      (zeros & other.ones) | (ones & other.zeros),
+    );
   }
 
   /** A carry into a bit is known where the least and the greatest sum agree on it. */

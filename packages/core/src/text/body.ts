@@ -24,7 +24,7 @@ export function formatBody(fn: MachineFunction, format: BodyFormat = {}): string
   return text;
 }
 
-export function formatBlock(block: Block, { simplify = false, indent = '' }: BodyFormat = {}): string {
+function formatBlock(block: Block, { simplify = false, indent = '' }: BodyFormat = {}): string {
   const inner = `${indent}  `;
   let edges = '';
   const successors = formatSuccessors(block, simplify);

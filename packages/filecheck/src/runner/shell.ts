@@ -39,6 +39,7 @@ function unquote(word: string): string {
 }
 
 export function parseShell(text: string, substitute: (word: string) => string): Pipeline[] {
+  if (text.includes('\0')) throw new ScriptError('a command cannot hold a NUL byte');
   let command = { words: [] as string[], redirects: [] as Redirect[] };
   let commands = [command];
   const pipelines: Pipeline[] = [{ after: ';', commands }];

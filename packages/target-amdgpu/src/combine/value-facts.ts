@@ -31,7 +31,10 @@ function knownBits(mi: Instr, tracker: ValueTracker): KnownBits | undefined {
       return atMost(mi, 0xffff);
     case AG.SMED3:
     case AG.UMED3:
-      return tracker.knownBits(mi.reg(1)).either(tracker.knownBits(mi.reg(2))).either(tracker.knownBits(mi.reg(3)));
+      return tracker
+        .knownBits(mi.reg(1))
+        .either(tracker.knownBits(mi.reg(2)))
+        .either(tracker.knownBits(mi.reg(3)));
     default:
       return undefined;
   }

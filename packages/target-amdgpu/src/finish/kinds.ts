@@ -48,7 +48,8 @@ const KINDS: Readonly<Record<Encoding, number>> = {
 const kindsById: number[] = [];
 
 export function kindOf({ id }: Opcode): number {
-  while (kindsById.length <= id) kindsById.push(KINDS[formOf(instructions.opcodes[kindsById.length])?.encoding ?? 'pseudo']);
+  while (kindsById.length <= id)
+    kindsById.push(KINDS[formOf(instructions.opcodes[kindsById.length])?.encoding ?? 'pseudo']);
   return kindsById[id];
 }
 
