@@ -1,9 +1,8 @@
 // Time and memory of compiling one file for MIPS, in all and by stage, beside llc-22.
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { GISEL, ROUNDS, measureProcess, median, row, run } from './measure.js';
+import { GISEL, ROUNDS, inScratchFolder, measureProcess, median, ratioRow, row, run } from './measure.js';
 import type { Costs } from './probe.js';
 
 const PROBE = fileURLToPath(new URL('probe.js', import.meta.url));
@@ -73,24 +72,22 @@ function measure(file: string, level: string, scratch: string): string[] {
     if (passes.length > 1) lines.push(...passes.map((pass) => row(`  ${pass}`, ...costs([pass]))));
   }
 
-  const compare = (name: string, ours: number, peer: number): string =>
-    row(name, ours, peer, `${(ours / peer).toFixed(2)}x`);
   const llcMs = median(rounds, ({ llc }) => llc.ms);
   return [
     ...lines,
     '',
     row('', 'gisel', 'llc-22', 'ratio'),
-    compare(
+    ratioRow(
       'whole process, ms',
       median(rounds, ({ ours }) => ours.ms),
       llcMs,
     ),
-    compare(
+    ratioRow(
       'warm, in process, ms',
       median(rounds, ({ warm }) => sum(warm)),
       llcMs,
     ),
-    compare(
+    ratioRow(
       'peak memory, MB',
       median(rounds, ({ ours }) => ours.megabytes),
       median(rounds, ({ llc }) => llc.megabytes),
@@ -102,12 +99,11 @@ function measure(file: string, level: string, scratch: string): string[] {
 export function benchmarkCompiler(files: readonly string[], level: string): void {
   if (files.length === 0 && !existsSync(DUKTAPE))
     throw new Error('name a .ll file, or run scripts/install-tools for Duktape');
-  const scratch = mkdtempSync(join(tmpdir(), 'gisel-bench-'));
-  const report = (title: string, file: string): void =>
-    console.log(
-      [`${title}, compiled at -O${level}; median of ${ROUNDS}`, ...measure(file, level, scratch), ''].join('\n'),
-    );
-  try {
+  inScratchFolder((scratch) => {
+    const report = (title: string, file: string): void =>
+      console.log(
+        [`${title}, compiled at -O${level}; median of ${ROUNDS}`, ...measure(file, level, scratch), ''].join('\n'),
+      );
     for (const file of files) report(file, file);
     for (const clangLevel of files.length === 0 ? ['-O0', '-O2'] : []) {
       const ir = join(scratch, 'input.ll');
@@ -125,7 +121,5 @@ export function benchmarkCompiler(files: readonly string[], level: string): void
       ]);
       report(`Duktape's IR from clang ${clangLevel}`, ir);
     }
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
+  });
 }

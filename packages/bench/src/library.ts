@@ -1,8 +1,7 @@
 // Time of compiling a sample of libclc for AMDGPU, beside llc-22.
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GISEL, measureProcess, median, row, run } from './measure.js';
+import { GISEL, inScratchFolder, measureProcess, median, ratioRow, row, run } from './measure.js';
 
 const TRIPLE = 'amdgcn-amd-amdhsa';
 const LIBCLC = `/usr/lib/clc/${TRIPLE}.bc`;
@@ -27,8 +26,7 @@ function extractSample(file: string): number {
 
 export function benchmarkLibrary(level: string): void {
   if (!existsSync(LIBCLC)) throw new Error('libclc is missing: on Debian, run scripts/install-tools');
-  const scratch = mkdtempSync(join(tmpdir(), 'gisel-bench-'));
-  try {
+  inScratchFolder((scratch) => {
     const file = join(scratch, 'libclc.ll');
     console.log(`${extractSample(file)} functions of libclc, compiled at -O${level} for gfx900; median of ${ROUNDS}`);
     const flags = [`-O${level}`, `-mtriple=${TRIPLE}`, '-mcpu=gfx900', '-filetype=obj', file, '-o', `${file}.o`];
@@ -39,9 +37,7 @@ export function benchmarkLibrary(level: string): void {
     console.log(row('', 'gisel', 'llc-22', 'ratio'));
     for (const [name, quantity] of QUANTITIES) {
       const [ours, peer] = (['ours', 'llc'] as const).map((side) => median(rounds, (round) => round[side][quantity]));
-      console.log(row(name, ours, peer, `${(ours / peer).toFixed(2)}x`));
+      console.log(ratioRow(name, ours, peer));
     }
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
+  });
 }

@@ -1,5 +1,8 @@
 // Runs the commands that the benchmarks compare.
 import { spawnSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const GISEL = fileURLToPath(new URL('../../cli/bin/gisel.js', import.meta.url));
@@ -28,6 +31,18 @@ export function measureProcess(command: readonly string[]): { ms: number; proces
 
 export const row = (name: string, ...cells: (number | string)[]): string =>
   name.padEnd(32) + cells.map((cell) => (typeof cell === 'number' ? cell.toFixed(0) : cell).padStart(10)).join('');
+
+export const ratioRow = (name: string, ours: number, peer: number): string =>
+  row(name, ours, peer, `${(ours / peer).toFixed(2)}x`);
+
+export function inScratchFolder(use: (folder: string) => void): void {
+  const folder = mkdtempSync(join(tmpdir(), 'gisel-bench-'));
+  try {
+    use(folder);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
 
 export function median<T>(samples: readonly T[], value: (sample: T) => number): number {
   return samples.map(value).sort((a, b) => a - b)[samples.length >> 1];

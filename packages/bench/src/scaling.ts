@@ -1,8 +1,7 @@
 // How processor time and peak memory grow when the input grows tenfold.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GISEL, measureProcess, row } from './measure.js';
+import { GISEL, inScratchFolder, measureProcess, row } from './measure.js';
 import { SHAPES, type Shape } from './shapes.js';
 
 const GROWTH = 10;
@@ -40,9 +39,8 @@ export function benchmarkScaling(chosen: readonly string[], levels: readonly str
   const names = Object.keys(SHAPES);
   const unknown = chosen.find((shape) => !names.includes(shape));
   if (unknown !== undefined) throw new Error(`no shape is called ${unknown}: choose from ${names.join(', ')}`);
-  const scratch = mkdtempSync(join(tmpdir(), 'gisel-bench-'));
   const failures: string[] = [];
-  try {
+  inScratchFolder((scratch) => {
     console.log('Each size against a tenth of it; one run each of the whole process with -j1, start-up included');
     console.log(row('', 'size', 'CPU, ms', 'growth', 'peak, MB', 'growth'));
     for (const shape of chosen.length > 0 ? chosen : names) {
@@ -53,8 +51,6 @@ export function benchmarkScaling(chosen: readonly string[], levels: readonly str
         }
       }
     }
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
+  });
   if (failures.length > 0) throw new Error(`more than ${MOST_GROWTH} times the time or memory: ${failures.join('; ')}`);
 }
