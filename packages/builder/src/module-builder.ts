@@ -91,7 +91,7 @@ export class ModuleBuilder implements ModuleSource {
   private readonly names = new Set<string>();
   private readonly variables = new Map<Address, Variable>();
   private readonly functions = new Map<Callee, Func>();
-  private readonly strings = new Map<string, Address>();
+  private readonly strings = new Map<string, Value<typeof ptr>>();
 
   constructor(private readonly options: ModuleOptions = {}) {
     this.source = new SourceFile(options.file ?? 'module', options.text ?? '');
@@ -154,12 +154,7 @@ export class ModuleBuilder implements ModuleSource {
       while (this.names.has(`.str.${number}`)) number++;
       const data = utf8(text);
       const options = { linkage: 'private', constant: true } as const;
-      address = this.addVariable(`.str.${number}`, {
-        type: array(data.length + 1, u8),
-        data,
-        isDefined: true,
-        options,
-      });
+      address = this.defineVariable(`.str.${number}`, array(data.length + 1, u8), data, options);
       this.strings.set(text, address);
     }
     return address;

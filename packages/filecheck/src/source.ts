@@ -11,9 +11,6 @@ const ODD_BLANKS = /(?:[ \t]|\xc2\xa0){2,}|\t|\xc2\xa0/g;
 const CHUNK = 8192;
 
 function toByteString(data: string | Uint8Array): ByteString {
-  if (typeof data !== 'string' && !ArrayBuffer.isView(data)) {
-    throw new TypeError('the checks and the input must each be a string or a Uint8Array');
-  }
   const text = typeof data === 'string' ? data : new TextDecoder('utf-8', { ignoreBOM: true }).decode(data);
   if (!NON_ASCII.test(text)) return text;
   const bytes = typeof data === 'string' ? new TextEncoder().encode(data) : data;

@@ -1,6 +1,7 @@
 // Makes a small program from a seed, over integers of any width, floats and vectors. It is run once for each of a few
 // lanes, reads its own tables at a fixed index or at the lane's, and stores what it finds in the lane's part of `%out`.
 // It ends, has no undefined behaviour, and stores nothing that the IR leaves open.
+import { alignUp } from '@gisel/core/target';
 import { Random, any, below, exact, isFloat, shape, sizeOf } from '../../../../test/support/operation-cases.js';
 import { RandomControl } from '../../../target-amdgpu/scripts/random-control.mjs';
 import { randomSource } from '../../../target-amdgpu/scripts/random-kernel.mjs';
@@ -13,7 +14,6 @@ const LANE = '%lane = call i32 @llvm.amdgcn.workitem.id.x()';
 const SCRATCH_BYTES = 64;
 
 const bytesOf = (type) => Math.ceil(sizeOf(type) / 8);
-const roundUp = (size, unit) => Math.ceil(size / unit) * unit;
 const listOf = (values) => values.map(({ type, name }) => `${type} ${name}`).join(', ');
 
 class Body extends RandomControl {
@@ -261,7 +261,7 @@ export class RandomProgram {
     this.steps = 4 + this.random.below(8);
 
     const blocks = new Body(this).text();
-    this.bytes = roundUp(this.bytes, 16);
+    this.bytes = alignUp(this.bytes, 16);
     const entry = `b0:\n  ${LANE}\n  %mine = getelementptr [${this.bytes} x i8], ${GLOBAL} %out, i32 %lane\n`;
     const main = `define amdgpu_kernel void @${this.name}(${GLOBAL} %out) {\n${blocks.replace('b0:\n', entry)}}\n`;
     this.kernel = [...this.definitions, main].join('\n');
@@ -278,7 +278,7 @@ export class RandomProgram {
   }
 
   place(type, align) {
-    const offset = roundUp(this.bytes, align);
+    const offset = alignUp(this.bytes, align);
     this.bytes = offset + bytesOf(type);
     this.places.push({ offset, type });
     return offset;

@@ -1,3 +1,4 @@
+import { FIRST_VGPR } from '../machine/registers.js';
 import { runVector } from '../machine/vector-unit.js';
 import { bit, field } from '../numbers.js';
 import { special, type Special } from '../semantics/control.js';
@@ -5,7 +6,7 @@ import { crossLaneInstructions } from '../semantics/cross-lane.js';
 import { same, typed, type Operation } from '../semantics/operation.js';
 import { compareOperations } from '../semantics/vector-compare.js';
 import { floatOperations } from '../semantics/vector-float.js';
-import { integerOperations, product, sumOfParts } from '../semantics/vector-integer.js';
+import { integerOperations, multiply, sumOfParts } from '../semantics/vector-integer.js';
 import { _, placesIn, Table } from './table.js';
 
 const [vop1, vop3p] = [placesIn('vop1'), placesIn('vop3p')];
@@ -16,7 +17,7 @@ function swap(type: 'u16' | 'u32'): Special['build'] {
     const row = typed(type, type)(d.name, [], same);
     const fields = [field(word, 24, 17), field(word, 7, 0)];
     const [there, back] = fields.map((to, i) => {
-      const [source, result] = [d.shortSource(256 + fields[1 - i], type), d.shortResult(to, type)];
+      const [source, result] = [d.shortSource(FIRST_VGPR + fields[1 - i], type), d.shortResult(to, type)];
       result.rest = 'kept';
       return { row, sources: [source], result };
     });
@@ -33,7 +34,7 @@ function mixedSignDot(width: number): Special['build'] {
       'i32',
       'i32',
       'i32',
-    )(d.name, [], sumOfParts(width, product, bit(second, 29), bit(second, 30)));
+    )(d.name, [], sumOfParts(width, multiply, bit(second, 29), bit(second, 30)));
     const sources = [0, 9, 18].map((at) => d.source(field(second, at + 8, at), 'i32'));
     return runVector(d.gen, { row, sources, result: d.vectorResult(field(word, 7, 0), 'i32'), clamps: bit(word, 15) });
   };

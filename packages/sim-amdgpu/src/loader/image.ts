@@ -102,7 +102,7 @@ export function buildImage(elf: Elf): Image {
   const size = loaded.reduce((most, { end }) => Math.max(most, end), 0);
   if (size > MAX_IMAGE_SIZE) fail(`the code object needs ${size} bytes of memory; the limit is ${MAX_IMAGE_SIZE}`);
   const bytes = new Uint8Array(alignUp(size, 4));
-  for (const { section, start } of loaded) bytes.set(section.contents.data.subarray(0, section.size), start);
+  for (const { section, start } of loaded) bytes.set(section.contents.data, start);
   relocate(elf, starts, tables, bytes);
   return {
     bytes,

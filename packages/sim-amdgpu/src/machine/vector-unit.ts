@@ -92,6 +92,7 @@ function evaluate(wave: Wave, gen: Gen, op: VectorOp, out: Results): void {
     lane.signalling <<= 1;
     const b = second ? second.read(registers, index, lane) : 0;
     lane.signalling <<= 1;
+    // The lane index cancels the operand's offset, so that it reads a zero and still applies its modifiers.
     const a = from < 0 ? first.read(ZERO, -first.offset, lane) : first.read(registers, from, lane);
     let value = row.compute(a, b, c, lane);
     out.flags[index >> 5] |= lane.flag << index;

@@ -8,7 +8,10 @@ export interface Traits {
   readonly accumulates?: boolean;
   /** It reads `lane.flag`: from SCC, from a mask operand, or always from VCC. */
   readonly flagIn?: 'operand' | 'vcc';
-  /** It sets `lane.flag`, for SCC or a mask operand; or SCC says whether the result is not zero. */
+  /**
+   * It sets `lane.flag`, for SCC or a mask operand; or SCC says whether the result is not zero. With 'exec' a
+   * comparison's mask goes to EXEC, and so does a scalar result, whose destination gets the old EXEC.
+   */
   readonly flagOut?: 'operand' | 'nonzero' | 'exec';
   /** Which source is the literal that always follows. */
   readonly literalAt?: number;
@@ -28,8 +31,14 @@ export interface Operation extends Row, Traits {
   readonly compute: (a: Value, b: Value, c: Value, lane: Lane) => Value;
 }
 
+export const ACCUMULATES: Traits = { accumulates: true };
+export const KEEPS_HALF: Traits = { keepsHalfOnGfx9: true };
+
 export const INDEXED_SOURCE = 1;
 export const INDEXED_RESULT = 8;
+
+/** The function of a row whose sources and result are all numbers. */
+export type Compute = (a: number, b: number, c: number, lane: Lane) => number;
 
 type Of<T> = T extends 'u64' | 'i64' ? bigint : number;
 

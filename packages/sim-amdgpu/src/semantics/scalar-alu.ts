@@ -11,13 +11,21 @@ import {
   reverseBits,
   trailingZeros,
 } from '../numbers.js';
-import { carrying, INDEXED_RESULT, INDEXED_SOURCE, predicate, same, typed, type Operation } from './operation.js';
+import {
+  ACCUMULATES,
+  carrying,
+  INDEXED_RESULT,
+  INDEXED_SOURCE,
+  predicate,
+  same,
+  typed,
+  type Operation,
+} from './operation.js';
 
 const [sop1, sop2, sopk, sopc] = [placesIn('sop1'), placesIn('sop2'), placesIn('sopk'), placesIn('sopc')];
 
 const NONZERO = { flagOut: 'nonzero' } as const;
 const SETS = { flagOut: 'operand' } as const;
-const ACCUMULATES = { accumulates: true };
 
 const u32 = typed('u32', 'u32', 'u32');
 const i32 = typed('i32', 'i32', 'i32');

@@ -1,6 +1,6 @@
 // Vector comparisons. The opcodes of one type are consecutive, and the low bits of each say for which of the outcomes
 // less, equal, greater and unordered it is true.
-import { offsetBy, placesIn, type Place } from '../decode/table.js';
+import { offsetBy, opcodeIn, placesIn, type Place } from '../decode/table.js';
 import { DOUBLE, HALF, isNegative, SINGLE, type Format } from '../machine/floats.js';
 import type { Lane, Type, Value } from '../machine/operand.js';
 import { Gen } from '../processors.js';
@@ -38,9 +38,9 @@ function classOf(value: number, { leastNormal }: Format, lane: Lane): number {
 }
 
 const mapOpcodes = (row: Operation, change: (opcode: number, gen: Gen) => number): Place[] =>
-  row.places.map(({ encoding, opcodes }) => ({
-    encoding,
-    opcodes: [Gen.GFX8, Gen.GFX9, Gen.GFX10, Gen.GFX11].map((gen) => change(opcodes.at(gen) ?? opcodes[2], gen)),
+  row.places.map((place) => ({
+    encoding: place.encoding,
+    opcodes: [Gen.GFX8, Gen.GFX9, Gen.GFX10, Gen.GFX11].map((gen) => change(opcodeIn(place, gen), gen)),
   }));
 
 /** The row, and its twin that writes EXEC, which is `earlyDistance` further on until GFX9. */

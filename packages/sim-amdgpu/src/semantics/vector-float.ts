@@ -2,10 +2,9 @@
 // doubles, which are wide enough for the second rounding to change nothing.
 import { _, offsetBy, placesIn, type Place } from '../decode/table.js';
 import { bitsOfHalf, DOUBLE, flush, HALF, halfFromBits, roundToEven, roundToHalf, SINGLE } from '../machine/floats.js';
-import type { Lane } from '../machine/operand.js';
 import { clamp } from '../numbers.js';
 import * as math from './float-math.js';
-import { same, typed, type Operation, type Traits } from './operation.js';
+import { ACCUMULATES, KEEPS_HALF, same, typed, type Compute, type Operation, type Traits } from './operation.js';
 
 const [vop1, vop2, vop3] = [placesIn('vop1'), placesIn('vop2'), placesIn('vop3')];
 const [vop3p, vopd] = [placesIn('vop3p'), placesIn('vopd')];
@@ -19,12 +18,8 @@ const ternary = {
   f64: typed('f64', 'f64', 'f64', 'f64'),
 };
 
-type Compute = (a: number, b: number, c: number, lane: Lane) => number;
-
 const FLUSHES: Traits = { denormals: 'flushedInSingles' };
 const COMPARES: Traits = { denormals: 'keptOnGfx8' };
-const KEEPS_HALF: Traits = { keepsHalfOnGfx9: true };
-const ACCUMULATES: Traits = { accumulates: true };
 
 const add: Compute = (a, b) => a + b;
 const multiply: Compute = (a, b) => a * b;

@@ -2,7 +2,18 @@
 import { _, offsetBy, placesIn, type Place } from '../decode/table.js';
 import type { Lane } from '../machine/operand.js';
 import { clamp, countOnes, leadingSigns, leadingZeros, multiplyHigh, reverseBits, trailingZeros } from '../numbers.js';
-import { carrying, INDEXED_RESULT, INDEXED_SOURCE, same, typed, type Operation, type Traits } from './operation.js';
+import {
+  ACCUMULATES,
+  carrying,
+  INDEXED_RESULT,
+  INDEXED_SOURCE,
+  KEEPS_HALF,
+  same,
+  typed,
+  type Compute,
+  type Operation,
+  type Traits,
+} from './operation.js';
 
 const [vop1, vop2, vop3] = [placesIn('vop1'), placesIn('vop2'), placesIn('vop3')];
 const [vop3p, vopd] = [placesIn('vop3p'), placesIn('vopd')];
@@ -21,15 +32,12 @@ const ternary = {
   i32: typed('i32', 'i32', 'i32', 'i32'),
 };
 
-type Compute = (a: number, b: number, c: number, lane: Lane) => number;
-
 const CARRIES: Traits = { flagOut: 'operand' };
 const CHAINS: Traits = { flagIn: 'operand', flagOut: 'operand' };
-const KEEPS_HALF: Traits = { keepsHalfOnGfx9: true };
 
 const add: Compute = (a, b) => a + b;
 const subtract: Compute = (a, b) => a - b;
-const multiply: Compute = (a, b) => a * b;
+export const multiply = (a: number, b: number): number => a * b;
 const mad: Compute = (a, b, c) => a * b + c;
 const min: Compute = (a, b) => Math.min(a, b);
 const max: Compute = (a, b) => Math.max(a, b);
@@ -64,7 +72,6 @@ export function sumOfParts(width: number, term: (a: number, b: number) => number
   };
 }
 
-export const product = (a: number, b: number): number => a * b;
 const distance = (a: number, b: number): number => Math.abs(a - b);
 
 function wideMad(a: number, b: number, c: bigint, lane: Lane): bigint {
@@ -214,11 +221,11 @@ export const integerOperations = (): Operation[] => [
   ternary.u32('v_sad_u8', vop3(473, 473, 346, 546), sumOfParts(8, distance)),
   ternary.u32('v_sad_u16', vop3(475, 475, 348, 548), sumOfParts(16, distance)),
   ternary.u32('v_sad_u32', vop3(476, 476, 349, 549), sumOfParts(32, distance)),
-  ternary.i32('v_dot2_i32_i16', vop3p(_, _, 20, _), sumOfParts(16, product, true)),
-  ternary.u32('v_dot2_u32_u16', vop3p(_, _, 21, _), sumOfParts(16, product)),
-  ternary.i32('v_dot4_i32_i8', vop3p(_, _, 22, _), sumOfParts(8, product, true)),
-  ternary.i32('v_dot4c_i32_i8', vop2(_, _, 13, _), sumOfParts(8, product, true), { accumulates: true }),
-  ternary.u32('v_dot4_u32_u8', vop3p(_, _, 23), sumOfParts(8, product)),
-  ternary.i32('v_dot8_i32_i4', vop3p(_, _, 24, _), sumOfParts(4, product, true)),
-  ternary.u32('v_dot8_u32_u4', vop3p(_, _, 25), sumOfParts(4, product)),
+  ternary.i32('v_dot2_i32_i16', vop3p(_, _, 20, _), sumOfParts(16, multiply, true)),
+  ternary.u32('v_dot2_u32_u16', vop3p(_, _, 21, _), sumOfParts(16, multiply)),
+  ternary.i32('v_dot4_i32_i8', vop3p(_, _, 22, _), sumOfParts(8, multiply, true)),
+  ternary.i32('v_dot4c_i32_i8', vop2(_, _, 13, _), sumOfParts(8, multiply, true), ACCUMULATES),
+  ternary.u32('v_dot4_u32_u8', vop3p(_, _, 23), sumOfParts(8, multiply)),
+  ternary.i32('v_dot8_i32_i4', vop3p(_, _, 24, _), sumOfParts(4, multiply, true)),
+  ternary.u32('v_dot8_u32_u4', vop3p(_, _, 25), sumOfParts(4, multiply)),
 ];

@@ -95,7 +95,7 @@ function libertiesOf(ir) {
 const numberOf = (lane, bits) => new FloatConstant(floatFormatOfSize(bits), lane).value;
 
 /** The lanes of a record that a call may write. Memory has no type, so it is read as the result's floats, or as bytes. */
-export function outputsOf({ results, pointers }) {
+function outputsOf({ results, pointers }) {
   const { bytes, isFloat } = results.find((field) => field.isFloat) ?? { bytes: 1, isFloat: false };
   const pointees = pointers.map(({ pointee }) => ({ offset: pointee, lanes: POINTEE_BYTES / bytes, bytes, isFloat }));
   return [...results, ...pointees].flatMap(({ offset, lanes, bytes, isFloat }, i) =>

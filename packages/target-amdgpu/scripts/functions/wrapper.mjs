@@ -1,5 +1,6 @@
 // Wraps a function in a kernel. Each work-item has a record in one buffer: the arguments, the memory that pointer
 // arguments point to, and room for the result. Local and private memory is copied from the record and back.
+import { alignUp, ceilPowerOf2 } from '@gisel/core/target';
 
 export const CASES = 64;
 export const POINTEE_BYTES = 256;
@@ -32,21 +33,19 @@ done:
 /** Why a function is not compared. */
 export class Skip extends Error {}
 
-const roundUp = (size, unit) => Math.ceil(size / unit) * unit;
-
 /** Says where in a record each value lies. A field is a scalar or a vector, with each lane in a power of two of bytes. */
 export function layOut(fn, name) {
   if (/^amdgpu_(kernel|cs_chain)/.test(fn.convention)) throw new Skip('it cannot be called');
   if (fn.valueType.variadic) throw new Skip('it is variadic');
   let size = 0;
-  const place = (bytes, align) => (size = roundUp(size, align) + bytes) - bytes;
+  const place = (bytes, align) => (size = alignUp(size, align) + bytes) - bytes;
   function fieldsOf(type, path = []) {
     if (type.kind === 'void') return [];
     if (type.isAggregate)
       return Array.from({ length: type.length }, (_, i) => fieldsOf(type.at(i), [...path, i])).flat();
     const { kind, bits, name: scalar } = type.scalar;
     if (kind !== 'integer' && kind !== 'float') throw new Skip(`it takes or returns a value of type ${type.name}`);
-    const [lanes, bytes] = [type.count || 1, 2 ** Math.ceil(Math.log2(Math.max(bits, 8) / 8))];
+    const [lanes, bytes] = [type.count || 1, ceilPowerOf2(Math.ceil(bits / 8))];
     const isFloat = ['half', 'float', 'double'].includes(scalar);
     return [{ type, path, lanes, bits, bytes, isFloat, offset: place(lanes * bytes, 16) }];
   }
@@ -62,7 +61,7 @@ export function layOut(fn, name) {
   // The lanes of a group share their uniform arguments, but never their memory.
   const isShared = ({ isUniform }) => isUniform;
   const groupSize = pointers.some(isShared) ? 1 : parameters.some(isShared) ? 4 : CASES;
-  return { fn, name, parameters, pointers, results, groupSize, size: roundUp(size, POINTEE_BYTES) };
+  return { fn, name, parameters, pointers, results, groupSize, size: alignUp(size, POINTEE_BYTES) };
 }
 
 function spell(attributes) {
