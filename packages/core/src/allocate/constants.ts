@@ -9,8 +9,7 @@ import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
  */
 export function isConstant(mi: Instr): boolean {
   const { opcode } = mi;
-  if (opcode.mayStore || opcode.hasSideEffects || opcode.isCall || opcode.isTerminator) return false;
-  if (opcode.isConvergent || opcode.hasConstraints || !mi.isDef(0) || mi.subReg(0)) return false;
+  if (!opcode.isRemovable || opcode.isConvergent || opcode.hasConstraints || !mi.isDef(0) || mi.subReg(0)) return false;
   const usage = mi.fn.machine.target.registerUsage;
   let readsArgument = false;
   for (let i = 1; i < mi.numOperands; i++) {

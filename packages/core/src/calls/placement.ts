@@ -141,7 +141,7 @@ function sendObject(
   stackPointer: Reg,
   copies: RegisterCopy[],
 ): void {
-  const { value, part, regs, piece, offset } = placement;
+  const { part, regs, piece, offset } = placement;
   const { dataLayout } = b.fn.machine;
   const read = (type: LLT, at: number): MemOperand =>
     new MemOperand({
@@ -155,7 +155,7 @@ function sendObject(
     // The last piece must not read past the object.
     const type = LLT.scalar(8 * Math.min(piece.bytes, size - at));
     const reg = b.load(type, b.offsetPointer(part.reg, at), read(type, at));
-    const [from] = split(b, { ...placement, value, part: { ...part, reg, type }, topAligned: dataLayout.isBigEndian });
+    const [from] = split(b, { ...placement, part: { ...part, reg, type }, topAligned: dataLayout.isBigEndian });
     copies.push({ to, from });
   });
   const done = regs.length * piece.bytes;

@@ -123,7 +123,7 @@ class FrameBuilder {
     const guarded = new Uint8Array(file.limit);
     for (const reg of [...saved, ...this.pointers]) for (const unit of file.units(reg)) guarded[unit] = 1;
     this.regions = findFramedRegions(fn, (mi) => {
-      if (mi.opcode.isMeta || mi.opcode.isDebug) return false;
+      if (mi.opcode.isMeta) return false;
       // What a return reads implicitly is as the caller left it, with or without a frame.
       for (let i = mi.opcode.isReturn ? mi.numExplicit : mi.numOperands; i-- > 0;) {
         const reg = mi.reg(i);

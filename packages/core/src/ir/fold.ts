@@ -1,5 +1,5 @@
 // Constant folding, as builders do it.
-import { bitLength } from '../support/math.js';
+import { bitLength, trailingZeros } from '../support/math.js';
 import type { Builder } from './builder.js';
 import { FloatConstant, floatFormatOfSize } from './float.js';
 import { G } from './generic-opcodes.js';
@@ -16,8 +16,6 @@ const unsigned = (value: bigint, bits: number): bigint => BigInt.asUintN(bits, v
 
 /** An amount past the width gives poison, so any answer will do: this one shifts everything out. */
 const amount = (value: bigint, bits: number): bigint => (value < 0n || value > bits ? BigInt(bits) : value);
-
-const trailingZeros: Fold = (a, _, bits) => BigInt(a === 0n ? bits : bitLength(a & -a) - 1);
 
 const FOLDS = new Map<Opcode, Fold>([
   [G.ADD, (a, b) => a + b],
@@ -40,7 +38,7 @@ const FOLDS = new Map<Opcode, Fold>([
   [G.UMAX, (a, b, bits) => (unsigned(a, bits) > unsigned(b, bits) ? a : b)],
   [G.SEXT_INREG, (a, b) => BigInt.asIntN(Number(b), a)],
   [G.CTLZ, (a, _, bits) => BigInt(bits - bitLength(unsigned(a, bits)))],
-  [G.CTTZ, trailingZeros],
+  [G.CTTZ, (a, _, bits) => BigInt(a === 0n ? bits : trailingZeros(a))],
 ]);
 
 /**

@@ -13,7 +13,7 @@ export function removeDeadCode(fn: MachineFunction): void {
 
 function hasEffect(mi: Instr): boolean {
   const { opcode } = mi;
-  if (opcode.hasSideEffects || opcode.mayStore || opcode.isCall || opcode.isTerminator) return true;
+  if (!opcode.isRemovable) return true;
   return opcode.mayLoad && (mi.memory.length === 0 || !mi.memory.every((access) => access.isSimple));
 }
 
@@ -53,6 +53,7 @@ class Sweep {
     for (const block of unreachableBlocks(this.fn, reachable)) this.walk(block);
     for (const block of reachable) this.walk(block);
     const dead = this.doubtful.filter((mi) => mi.scratch === 0);
+    // All go first, so that none counts as a reader of another.
     for (const mi of dead) mi.erase();
     for (const mi of dead) eraseDead(mi);
   }

@@ -2,6 +2,7 @@ import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Reg } from '../ir/register.js';
+import { fitsSigned } from '../support/math.js';
 
 /** What the optimising passes ask of a target. The defaults suit a scalar processor with base-plus-offset addresses. */
 export interface OptimizeHints {
@@ -26,7 +27,7 @@ const NONE: OptimizeHints = {};
 export const hintsOf = (fn: MachineFunction): OptimizeHints => fn.machine.target.optimizeHints ?? NONE;
 
 export const foldsOffset = (access: Instr, offset: number): boolean =>
-  hintsOf(access.fn).foldsOffset?.(access, offset) ?? (offset >= -2048 && offset < 2048);
+  hintsOf(access.fn).foldsOffset?.(access, offset) ?? fitsSigned(offset, 12);
 
 /** Whether `mi` is a generic load or store that reads `reg` as its address, and for nothing else. */
 export function accessesThrough(mi: Instr, reg: Reg): boolean {

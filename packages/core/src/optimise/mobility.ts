@@ -57,8 +57,7 @@ export class Movement {
 
   of(mi: Instr): Mobility {
     const { opcode } = mi;
-    if (opcode.hasSideEffects || opcode.mayStore || opcode.isCall || opcode.isTerminator) return Mobility.Fixed;
-    if (opcode.isPhi || opcode.isMeta || opcode.isConvergent) return Mobility.Fixed;
+    if (!opcode.isRemovable || opcode.isPhi || opcode.isMeta || opcode.isConvergent) return Mobility.Fixed;
     if ((opcode.mayLoad && !accessHas(mi, MemFlag.Invariant)) || mi.numOperands === 0 || !mi.isDef(0)) {
       return Mobility.Fixed;
     }

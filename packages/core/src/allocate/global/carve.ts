@@ -6,7 +6,7 @@
 import { Access, Cut, LiveRange, Strand, indexOf } from './live-range.js';
 import type { Liveness } from './liveness.js';
 import { append } from './segments.js';
-import { type BlockSpan, Phase, type Timeline, positionOf } from './timeline.js';
+import { type BlockSpan, Phase, type Timeline, indexAt, positionOf } from './timeline.js';
 import type { Tuples } from './tuples.js';
 
 /** Whether a value that is live from `start` to `end` meets something that it must avoid. */
@@ -110,7 +110,8 @@ export class Carver {
         tie(run, heads[rank] as Run);
       }
     }
-    for (let i = firstRun; i < this.runs.length; i++) tails[timeline.spanAt(this.runs[i].start >> 2).rank] = undefined;
+    for (let i = firstRun; i < this.runs.length; i++)
+      tails[timeline.spanAt(indexAt(this.runs[i].start)).rank] = undefined;
   }
 
   private open(strand: number, start: number, end: number, loads: boolean): Run {

@@ -2,7 +2,7 @@
 // A narrower range becomes a part of the wider one. Of two strands, the shorter is looked up in the longer and moved
 // into it. A `nomerge` move stays.
 import { type Instr, InstrFlag } from '../../ir/instr.js';
-import { FIRST_VIRTUAL } from '../../ir/register.js';
+import { FIRST_VIRTUAL, NO_REG } from '../../ir/register.js';
 import { type LiveRange, type Strand, addMention, indexOf } from './live-range.js';
 import type { Liveness } from './liveness.js';
 import { STRIDE, SegmentSet, append, firstEndingAfter } from './segments.js';
@@ -37,7 +37,7 @@ export class Coalescer {
       const host = hostOf(guest);
       const first = guest.offset / host.strandBits;
       hosts.add(host);
-      host.hint ||= guest.strands.length === host.strands.length ? guest.hint : 0;
+      host.hint ||= guest.strands.length === host.strands.length ? guest.hint : NO_REG;
       for (let k = 0; k < guest.strands.length; k++) {
         for (const mention of guest.strands[k].mentions) host.strands[first + k].mentions.push(mention);
         host.strands[first + k].isRough ||= guest.strands[k].isRough;
