@@ -3,13 +3,16 @@ import type { GlobalFunction, GlobalVariable, MachineFunction, Reg } from '@gise
 import { alignUp } from '@gisel/core/target';
 import { AddressSpace } from './address-spaces.js';
 import type { Input, InputPlace } from './inputs.js';
-import { R, STACK_POINTER, sgpr } from './registers.js';
+import { FRAME_POINTER, R, STACK_POINTER, sgpr } from './registers.js';
 
 /** Whether denormals are kept, and not flushed to zero. */
 export interface Denormals {
   input: boolean;
   output: boolean;
 }
+
+/** As a two-bit field of the MODE register. */
+export const denormalMode = ({ input, output }: Denormals): number => Number(input) | (Number(output) << 1);
 
 /** The state of the MODE register that the function runs in. */
 export interface FloatMode {
@@ -89,7 +92,7 @@ export class FunctionInfo {
     };
     this.scratchResource = this.isEntry ? R.private_rsrc_reg : sgpr(0, 4);
     this.stackPointer = this.isEntry ? R.sp_reg : STACK_POINTER;
-    this.framePointer = this.isEntry ? R.fp_reg : sgpr(33);
+    this.framePointer = this.isEntry ? R.fp_reg : FRAME_POINTER;
     this.hiddenArgumentsOffset = ['amdhsa', 'amdpal', 'mesa3d'].includes(machine.triple.system) ? 0 : 36;
     this.ldsSize = reservedBytes(symbol, 'amdgpu-lds-size');
     this.gdsSize = reservedBytes(symbol, 'amdgpu-gds-size');

@@ -1,4 +1,4 @@
-// What a subtarget can do, as typed facts. Rules ask these, never the names of processors or features.
+// What a subtarget can do, as typed facts. Rules ask these, never the names of processors.
 import { GiselError, type Subtarget } from '@gisel/core';
 import type { RegClass } from '@gisel/core/target';
 import { RC } from './register-classes.js';
@@ -36,8 +36,8 @@ export class Gpu {
   /** As much of EXEC and of VCC as a wave uses. */
   readonly exec: number;
   readonly vcc: number;
-  /** A kernel finds its three work-item ids in v0, in ten bits each. */
-  readonly hasPackedWorkItemIds: boolean;
+  /** A work-group may spread over both compute units of a pair, each with a cache of its own. */
+  readonly groupSpansUnits: boolean;
 
   /** A branch over exactly 63 words goes wrong. */
   readonly hasBranchDistanceBug: boolean;
@@ -73,7 +73,6 @@ export class Gpu {
   /** S_DENORM_MODE. */
   readonly hasDenormModeInst: boolean;
   readonly hasSdwa: boolean;
-  readonly hasDpp: boolean;
   readonly hasMatrixInsts: boolean;
 
   // Operands
@@ -91,9 +90,7 @@ export class Gpu {
   /** FLAT instructions take an offset, and have GLOBAL and SCRATCH forms. */
   readonly hasFlatSegments: boolean;
   readonly usesFlatScratch: boolean;
-  /** The hardware sets FLAT_SCRATCH up. */
-  readonly hasArchitectedFlatScratch: boolean;
-  /** How many bits their signed offset has. */
+  /** How many bits the signed offset of a FLAT instruction has. */
   readonly flatOffsetBits: number;
   /** A FLAT instruction's offset is ignored where the address is global. */
   readonly hasFlatOffsetBug: boolean;
@@ -116,8 +113,6 @@ export class Gpu {
   /** In bytes. */
   readonly maxPrivateElementSize: number;
   readonly hasApertureRegs: boolean;
-  /** Each 16-bit value of a buffer or image access takes a register of its own. */
-  readonly hasUnpackedD16: boolean;
   /** An access may be replayed after a page fault, so its results must not overwrite its address. */
   readonly xnack: boolean;
 
@@ -132,7 +127,7 @@ export class Gpu {
     this.anyMaskClass = wave32 ? RC.sreg_32 : RC.sreg_64;
     this.exec = wave32 ? R.exec_lo : R.exec;
     this.vcc = wave32 ? R.vcc_lo : R.vcc;
-    this.hasPackedWorkItemIds = has('packed-tid');
+    this.groupSpansUnits = gen >= Gen.GFX10 && !has('cumode');
 
     this.has16BitInsts = has('16-bit-insts');
     this.hasIntClamp = this.hasScalarCompareEq64 = this.hasInv2Pi = this.hasLdsFloatAdd = gen >= Gen.GFX8;
@@ -150,7 +145,6 @@ export class Gpu {
     this.hasTrigReducedRange = gen < Gen.GFX9 && has('fp64');
     this.hasDenormModeInst = this.hasVop3Literal = gen >= Gen.GFX10;
     this.hasSdwa = gen >= Gen.GFX8 && gen < Gen.GFX11;
-    this.hasDpp = has('dpp');
     this.hasMatrixInsts = has('mai-insts');
 
     this.constantBusLimit = gen >= Gen.GFX10 ? 2 : 1;
@@ -161,7 +155,6 @@ export class Gpu {
     this.usesFlatForGlobal = this.hasFlat && has('flat-for-global');
     this.hasFlatSegments = this.hasApertureRegs = gen >= Gen.GFX9;
     this.usesFlatScratch = this.hasFlatSegments && (has('enable-flat-scratch') || has('architected-flat-scratch'));
-    this.hasArchitectedFlatScratch = has('architected-flat-scratch');
     this.flatOffsetBits = gen === Gen.GFX10 ? 12 : 13;
     this.hasFlatOffsetBug = this.hasBranchDistanceBug = gen === Gen.GFX10 && !this.isGfx10_3;
     this.hasAddr64 = gen < Gen.GFX8;
@@ -175,7 +168,6 @@ export class Gpu {
     this.unalignedDsAccess = unaligned && has('unaligned-ds-access');
     this.unalignedScratchAccess = unaligned && has('unaligned-scratch-access');
     this.maxPrivateElementSize = [16, 8].find((size) => has(`max-private-element-size-${size}`)) ?? 4;
-    this.hasUnpackedD16 = has('unpacked-d16-vmem');
     this.xnack = has('xnack');
   }
 }

@@ -118,6 +118,10 @@ export const vgpr = (index: number, length = 1): Reg => registers.tuple(VGPRS.ba
 
 /** Of every function that can be called. */
 export const STACK_POINTER = sgpr(32);
+export const FRAME_POINTER = sgpr(33);
+/** Keeps the stack pointer as it was on entry, where the frame is realigned. */
+export const BASE_POINTER = sgpr(34);
+export const RETURN_ADDRESS = sgpr(30, 2);
 
 const MAX_WORDS = 32;
 const wordIndices: (SubRegIndex | undefined)[] = [];

@@ -1,7 +1,7 @@
 // Floating point belongs to the vector unit. The scalar unit can only change a sign, which is logic.
 import { G } from '@gisel/core';
 import type { BankRowsFor } from '@gisel/core/target';
-import { AG } from '../instructions/generic.js';
+import { AG, FROM_BYTE } from '../instructions/generic.js';
 import { hasScalarSource, sgpr, vgpr } from './common.js';
 
 export function floatRows(on: BankRowsFor): void {
@@ -15,5 +15,5 @@ export function floatRows(on: BankRowsFor): void {
   on(G.FCEIL, G.FFLOOR, G.FRINT, G.INTRINSIC_TRUNC, G.INTRINSIC_ROUNDEVEN).map([vgpr]);
   on(G.FPEXT, G.FPTRUNC, G.INTRINSIC_FPTRUNC_ROUND, G.FPTOSI, G.FPTOUI, G.SITOFP, G.UITOFP).map([vgpr]);
   on(G.FPTOSI_SAT, G.FPTOUI_SAT).map([vgpr]);
-  on(AG.CVT_F32_UBYTE0, AG.CVT_F32_UBYTE1, AG.CVT_F32_UBYTE2, AG.CVT_F32_UBYTE3).map([vgpr]);
+  on(...FROM_BYTE).map([vgpr]);
 }

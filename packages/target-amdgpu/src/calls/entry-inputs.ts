@@ -48,9 +48,9 @@ function readsAperturesOrQueue(mi: Instr): boolean {
   return isFlatAtomic || mi.opcode === G.TRAP || mi.opcode === G.UBSANTRAP;
 }
 
-function findWanted(fn: MachineFunction): Set<Input | undefined> {
+function findWanted(fn: MachineFunction): Set<Input> {
   const { gen, hasFlat, hasApertureRegs, usesFlatScratch } = gpuOf(fn.subtarget);
-  const wanted = new Set<Input | undefined>();
+  const wanted = new Set<Input>();
   let exposesStack = usesFlatScratch;
   for (let block = fn.firstBlock; block; block = block.next) {
     for (let mi = block.first; mi; mi = mi.next) {
@@ -81,7 +81,7 @@ function placeKernelInputs(fn: MachineFunction): void {
   };
   for (const [input, length] of USER_SGPRS) if (wanted.has(input)) place(input, length);
   const groupIds = WORK_GROUP_IDS.filter((input) => wanted.has(input));
-  // The first GFX11 chips start a wave of 32 lanes wrongly unless it is given at least 16 SGPRs.
+  // The first GFX11 chips start a wave of 32 lanes wrongly unless it is given at least 16 SGPRs. All get them.
   if (gen === Gen.GFX11 && waveSize === 32) next = 16 - groupIds.length;
   info.userSgprCount = next;
   for (const input of groupIds) place(input, 1);

@@ -23,7 +23,7 @@ import { gpuOf } from '../gpu.js';
 import { G_SI_CALL } from '../instructions/generic.js';
 import { Op } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
-import { CallMask, preservedBy, sgpr } from '../registers.js';
+import { CallMask, RETURN_ADDRESS, preservedBy, sgpr } from '../registers.js';
 import { Assignment, type Outgoing, type Placement, receive, send } from './assignment.js';
 import { WORK_ITEM_VGPR, argumentSgprs, receiveInputs, sendInputs } from './passed-inputs.js';
 
@@ -161,7 +161,7 @@ export function callFunction(b: Builder, call: Call): boolean {
 
   b.insert(Op.ADJCALLSTACKUP, [stackSize, 0]);
   const build = (): Instr =>
-    b.insert(G_SI_CALL, [sgpr(30, 2), target, isDirect ? callee : 0n]).addObject(preservedBy(callingConvention));
+    b.insert(G_SI_CALL, [RETURN_ADDRESS, target, isDirect ? callee : 0n]).addObject(preservedBy(callingConvention));
   const mi = handOver(b, placements, build, outgoing);
   for (const placement of results ?? []) {
     for (const reg of placement.regs) mi.addReg(reg, RegFlag.Implicit | RegFlag.Def);

@@ -3,14 +3,14 @@ import { G, type MachineFunction, type Reg } from '@gisel/core';
 import { type Node, P, lazy, combine, combineGroup, splatSource } from '@gisel/core/target';
 import { type FloatMode, FunctionInfo, infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
-import { AG } from '../instructions/generic.js';
+import { AG, FROM_BYTE } from '../instructions/generic.js';
 import { type Operation, operationOf, x, y } from './slots.js';
 
 // prettier-ignore
 const canonicalizing = lazy(() => new Set<Operation>([
   G.FCANONICALIZE, G.FADD, G.FSUB, G.FMUL, G.FDIV, G.FREM, G.FMA, G.FMAD, G.FSQRT, G.FPOW, G.FLOG, G.FLOG2, G.FLOG10,
   G.FCEIL, G.FFLOOR, G.FRINT, G.FNEARBYINT, G.INTRINSIC_TRUNC, G.INTRINSIC_ROUNDEVEN, G.INTRINSIC_FPTRUNC_ROUND,
-  G.FPEXT, G.FPTRUNC, AG.RCP_IFLAG, AG.CVT_F32_UBYTE0, AG.CVT_F32_UBYTE1, AG.CVT_F32_UBYTE2, AG.CVT_F32_UBYTE3,
+  G.FPEXT, G.FPTRUNC, AG.RCP_IFLAG, ...FROM_BYTE,
   'fmul.legacy', 'fmad.ftz', 'fmed3', 'sqrt', 'rsq', 'rsq.clamp', 'rsq.legacy', 'rcp', 'rcp.legacy', 'sin', 'cos',
   'log', 'log.clamp', 'exp2', 'div.fmas', 'div.fixup', 'fract', 'frexp.mant', 'trig.preop', 'cvt.pkrtz',
   'cubeid', 'cubema', 'cubesc', 'cubetc', 'fdot2',

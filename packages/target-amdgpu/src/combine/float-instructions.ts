@@ -1,8 +1,8 @@
 // Floating-point idioms that are one instruction.
-import { FloatPredicate, G, InstrFlag, type LLT, type Opcode, s16, s32 } from '@gisel/core';
+import { FloatPredicate, G, InstrFlag, type LLT, s16, s32 } from '@gisel/core';
 import { E, FAST_MATH, type Guard, type Node, P, combine, combineGroup } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
-import { AG } from '../instructions/generic.js';
+import { AG, FROM_BYTE } from '../instructions/generic.js';
 import { c, intrinsicName, x, y } from './slots.js';
 
 const keep = { keep: FAST_MATH };
@@ -32,7 +32,6 @@ export const reciprocalRoots = combineGroup('amdgpu_reciprocal_roots', () => {
 });
 
 export const byteConversions = combineGroup('amdgpu_byte_conversions', () => {
-  const FROM_BYTE: readonly Opcode[] = [AG.CVT_F32_UBYTE0, AG.CVT_F32_UBYTE1, AG.CVT_F32_UBYTE2, AG.CVT_F32_UBYTE3];
   const word = { type: s32 };
   /** Each width of `x`, with the same low bits in a word. */
   const widths: [(type: LLT) => boolean, P.TermLike][] = [

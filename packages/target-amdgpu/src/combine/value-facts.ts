@@ -2,7 +2,7 @@
 import type { Instr, MachineFunction } from '@gisel/core';
 import { KnownBits, type ValueFacts, type ValueTracker } from '@gisel/core/target';
 import { Gen, gpuOf } from '../gpu.js';
-import { AG } from '../instructions/generic.js';
+import { AG, FROM_BYTE } from '../instructions/generic.js';
 import { operationOf } from './slots.js';
 
 const LARGEST_WORKGROUP = 1024;
@@ -55,8 +55,7 @@ function signBits(mi: Instr, tracker: ValueTracker): number | undefined {
 }
 
 function isNeverNaN(mi: Instr): true | undefined {
-  const fromByte: unknown[] = [AG.CVT_F32_UBYTE0, AG.CVT_F32_UBYTE1, AG.CVT_F32_UBYTE2, AG.CVT_F32_UBYTE3];
-  return fromByte.includes(mi.opcode) || undefined;
+  return FROM_BYTE.includes(mi.opcode) || undefined;
 }
 
 export const valueFacts: ValueFacts = { knownBits, signBits, isNeverNaN };

@@ -1,21 +1,12 @@
 // Shortens the code around branches, once registers are known and nothing more will be put between its instructions.
-import { type Block, Builder, type Instr, type Opcode, type Pass, type Reg } from '@gisel/core';
-import { lazy } from '@gisel/core/target';
+import { type Block, Builder, type Instr, type Pass, type Reg } from '@gisel/core';
 import { type Gpu, gpuOf } from '../gpu.js';
+import { oppositeBranches } from '../instructions/branches.js';
 import { Op, formOf, opcodeNamed } from '../instructions/index.js';
 import { registers } from '../registers.js';
 
 /** So many instructions cost less with no lane active than a branch around them does with some. */
 const NOT_WORTH_SKIPPING = 4;
-
-const opposites = lazy(() => {
-  const pairs = [
-    [Op.S_CBRANCH_SCC0, Op.S_CBRANCH_SCC1],
-    [Op.S_CBRANCH_VCCZ, Op.S_CBRANCH_VCCNZ],
-    [Op.S_CBRANCH_EXECZ, Op.S_CBRANCH_EXECNZ],
-  ];
-  return new Map<Opcode, Opcode>(pairs.flatMap(([a, b]) => [[a, b] as const, [b, a] as const]));
-});
 
 export const tidyBranches: Pass = {
   name: 'si-pre-emit-peephole',
@@ -53,7 +44,7 @@ function fallThrough(block: Block): void {
   const jump = block.last;
   if (jump?.opcode !== Op.S_BRANCH) return;
   const branch = jump.prev;
-  const opposite = branch && opposites().get(branch.opcode);
+  const opposite = branch && oppositeBranches().get(branch.opcode);
   if (jump.object(0, 'block') === block.next) jump.erase();
   else if (opposite && branch.object(0, 'block') === block.next) {
     branch.setOpcode(opposite).setObject(0, jump.object(0, 'block'));

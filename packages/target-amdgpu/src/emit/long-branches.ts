@@ -16,7 +16,8 @@ import {
 import { findPredecessors, takeSuccessors } from '@gisel/core/target';
 import { budgetOf } from '../frame/budget.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
-import { Op, opcodeNamed } from '../instructions/index.js';
+import { oppositeBranches } from '../instructions/branches.js';
+import { Op } from '../instructions/index.js';
 import { R, registers, sub } from '../registers.js';
 import { LARGEST_INSTRUCTION, sizeOf } from './sizes.js';
 
@@ -27,17 +28,6 @@ const LONG_BRANCH = 48;
 const SOURCES_READ = 0xffe3;
 /** In words. */
 const FAULTY_DISTANCE = 0x3f;
-
-const OPPOSITES: Readonly<Record<string, string>> = {
-  SCC0: 'SCC1',
-  SCC1: 'SCC0',
-  VCCZ: 'VCCNZ',
-  VCCNZ: 'VCCZ',
-  EXECZ: 'EXECNZ',
-  EXECNZ: 'EXECZ',
-};
-const oppositeOf = ({ name }: Opcode): Opcode =>
-  opcodeNamed(name.replace(/[^_]+$/, (condition) => OPPOSITES[condition]));
 
 const targetOf = (mi: Instr): Block | undefined => (mi.opcode.isBranch ? mi.objectIf(0, 'block') : undefined);
 
@@ -108,7 +98,7 @@ function lengthen(b: Builder, branch: Instr, gpu: Gpu): void {
   }
   const rest = opcode.isBarrier ? undefined : endBlockAt(branch, target);
   const far = b.fn.createBlock(block);
-  if (rest) branch.setOpcode(oppositeOf(opcode)).setObject(0, rest);
+  if (rest) branch.setOpcode(oppositeBranches().get(opcode) as Opcode).setObject(0, rest);
   else {
     branch.erase();
     if (!branchesTo(block, target)) setSuccessors(block, block.successors, target);

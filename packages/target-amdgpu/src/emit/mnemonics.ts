@@ -11,7 +11,7 @@ const inGfx11 = (from: RegExp, to: string): Rename => [GFX11, GFX11, from, to];
 /** Each applies to the result of those before it. */
 const RENAMES: readonly Rename[] = [
   [GFX9, GFX9, /^v_mad_f16$/, 'v_mad_legacy_f16'],
-  [GFX6, GFX11, /_(gfx9|opsel|return|nortn)$|(_nortn)?_v\d+_v\d+$/, ''],
+  [GFX6, GFX11, /_(gfx9|opsel|return)$|(_nortn)?_v\d+_v\d+$/, ''],
   [GFX6, GFX11, /^exp_done$/, 'exp'],
   [GFX10, GFX11, /^v_(add|sub|subrev)_(u32|i32|i16)$/, 'v_$1_nc_$2'],
   [GFX6, GFX7, /^v_(add|sub|subrev)_co_u32$/, 'v_$1_i32'],
@@ -20,7 +20,6 @@ const RENAMES: readonly Rename[] = [
   [GFX10, GFX11, /^v_(add|sub)[cb](rev)?_u32$/, 'v_$1$2_co_ci_u32'],
   [GFX6, GFX10, /^(flat|global|buffer)_atomic_(min|max)_f64$/, '$1_atomic_f$2_x2'],
 
-  inGfx11(/^s_(and|or)n1_/, 's_$1_not0_'),
   inGfx11(/^s_(and|or)n2_/, 's_$1_not1_'),
   inGfx11(/^s_ff1_/, 's_ctz_'),
   inGfx11(/^s_flbit_i32_b/, 's_clz_i32_u'),

@@ -4,7 +4,7 @@ import { type Builder, type Instr, NO_REG, type Reg } from '@gisel/core';
 import { isAgprWord, isVectorWord, wordsOf } from '../frame/words.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { Op, formOf } from '../instructions/index.js';
-import { type Availability, between } from '../instructions/row.js';
+import { type Availability, between, only8And9, until7, until9 } from '../instructions/row.js';
 import { operandsOf, regNamed } from '../operand-legality.js';
 import { R, registers } from '../registers.js';
 import { Counter, decodeLimits } from './counters.js';
@@ -126,8 +126,6 @@ function readsFromBothSides(change: Instr, mi: Instr): boolean {
 }
 
 const gfx6 = between(Gen.GFX6, Gen.GFX6);
-const until9 = between(Gen.GFX6, Gen.GFX9);
-const gfx8And9 = between(Gen.GFX8, Gen.GFX9);
 const gfx10_1: Availability = ({ gen, isGfx10_3 }) => gen === Gen.GFX10 && !isGfx10_3;
 const gfx11 = between(Gen.GFX11, Gen.GFX11);
 const gfx11Wave64: Availability = (gpu) => gfx11(gpu) && gpu.waveSize === 64;
@@ -140,20 +138,20 @@ const { ScalarAlu, Control, ScalarMemory, VectorAlu, VectorMemory, DataShare, Ex
 export const HAZARDS: readonly Hazard[] = [
   { on: gfx6, first: VectorAlu, second: ScalarMemory, distance: 4, conflicts: feeds(isScalar) },
   { on: gfx6, first: ScalarAlu, second: ScalarMemory, distance: 4, affects: isCalled(/^S_BUFFER/), conflicts: feeds(isScalar) },
-  { on: gfx8And9, first: VectorAlu, second: VectorMemory, distance: 5, conflicts: feeds(isScalar) },
-  { on: gfx8And9, first: VectorAlu, second: VectorAlu, distance: 2, affects: isDpp, conflicts: feeds(isVector) },
-  { on: gfx8And9, first: VectorAlu, second: VectorAlu, distance: 5, affects: isDpp, conflicts: sets(R.exec) },
+  { on: only8And9, first: VectorAlu, second: VectorMemory, distance: 5, conflicts: feeds(isScalar) },
+  { on: only8And9, first: VectorAlu, second: VectorAlu, distance: 2, affects: isDpp, conflicts: feeds(isVector) },
+  { on: only8And9, first: VectorAlu, second: VectorAlu, distance: 5, affects: isDpp, conflicts: sets(R.exec) },
   { on: until9, first: VectorAlu, second: VectorAlu, distance: 4, conflicts: sets(R.vcc),
     affects: ({ opcode }) => opcode === Op.V_DIV_FMAS_F32_e64 || opcode === Op.V_DIV_FMAS_F64_e64 },
   { on: until9, first: VectorAlu, second: VectorAlu, distance: 4, conflicts: (first, second) => writes(first, regNamed(second, 'src1')),
     affects: (mi) => (mi.opcode === Op.V_READLANE_B32 || mi.opcode === Op.V_WRITELANE_B32) && mi.isReg(2) },
   { on: until9, first: ScalarAlu, second: ScalarAlu, distance: 2, affects: (mi) => mi.opcode === Op.S_GETREG_B32, conflicts: setsSameRegister },
-  { on: between(Gen.GFX6, Gen.GFX7), first: ScalarAlu, second: ScalarAlu, distance: 1, affects: isSetter, conflicts: setsSameRegister },
-  { on: gfx8And9, first: ScalarAlu, second: ScalarAlu, distance: 2, affects: isSetter, conflicts: setsSameRegister },
+  { on: until7, first: ScalarAlu, second: ScalarAlu, distance: 1, affects: isSetter, conflicts: setsSameRegister },
+  { on: only8And9, first: ScalarAlu, second: ScalarAlu, distance: 2, affects: isSetter, conflicts: setsSameRegister },
   { on: between(Gen.GFX7, Gen.GFX9), first: VectorMemory, second: VectorAlu, distance: 1, conflicts: overwritesWideData },
   { on: between(Gen.GFX9, Gen.GFX9), first: ScalarAlu, second: ScalarAlu | VectorAlu, distance: 1, conflicts: sets(R.m0),
     affects: (mi) => mi.opcode.reads.includes(R.m0) && /^(S_MOVREL|V_INTERP)/.test(mi.opcode.name) },
-  { on: gfx8And9, first: ScalarAlu, second: Control | DataShare, distance: 1, conflicts: sets(R.m0),
+  { on: only8And9, first: ScalarAlu, second: Control | DataShare, distance: 1, conflicts: sets(R.m0),
     affects: (mi) => (kindOf(mi.opcode) === Control ? mi.opcode.reads.includes(R.m0) : reachesGds(mi)) },
   ...[ScalarMemory, VectorMemory].map((kind): Hazard => (
     { on: replays, first: kind, second: kind, distance: LASTING, conflicts: breaksReplay,

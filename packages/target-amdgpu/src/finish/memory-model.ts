@@ -61,15 +61,12 @@ function orderOf(mi: Instr, ordering: Ordering, scopeName: string, touched: numb
 }
 
 class MemoryModel {
-  /** A work-group may be spread over two compute units, each with a cache of its own. */
-  private readonly groupSpansCaches: boolean;
   private readonly stores: Counter;
 
   constructor(
     private readonly b: Builder,
     private readonly gpu: Gpu,
   ) {
-    this.groupSpansCaches = gpu.gen >= Gen.GFX10 && !gpu.subtarget.has('cumode');
     this.stores = gpu.gen >= Gen.GFX10 ? Counter.Vs : Counter.Vm;
   }
 
@@ -115,7 +112,7 @@ class MemoryModel {
   }
 
   private crossesCaches(scope: Scope): boolean {
-    return scope === Scope.Device || (scope === Scope.Group && this.groupSpansCaches);
+    return scope === Scope.Device || (scope === Scope.Group && this.gpu.groupSpansUnits);
   }
 
   private waitForAll(order: Order): void {

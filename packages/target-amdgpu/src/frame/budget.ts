@@ -6,12 +6,20 @@ import { type MachineFunction, NO_REG, type Reg } from '@gisel/core';
 import type { RegisterMask } from '@gisel/core/target';
 import { infoOf } from '../function-info.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
-import { AGPRS, CallMask, R, SGPRS, STACK_POINTER, TTMPS, VGPRS, preservedBy, sgpr, vgpr } from '../registers.js';
-
-export const FRAME_POINTER = sgpr(33);
-/** Keeps the stack pointer as it was on entry, where the frame is realigned. */
-export const BASE_POINTER = sgpr(34);
-export const RETURN_ADDRESS = sgpr(30, 2);
+import {
+  AGPRS,
+  BASE_POINTER,
+  CallMask,
+  FRAME_POINTER,
+  R,
+  SGPRS,
+  STACK_POINTER,
+  TTMPS,
+  VGPRS,
+  preservedBy,
+  sgpr,
+  vgpr,
+} from '../registers.js';
 
 /** The least budgets that hold registers of both kinds, saved and not, under every calling convention. */
 const LEAST_WITH_CALLS = { sgprs: 72, vgprs: 48 };
@@ -58,6 +66,7 @@ export class Budget {
     this.vgprs = vgprs;
     this.resource = resource === R.private_rsrc_reg ? takeHighest(sgpr, sgprs, 4, survivesCalls) : take(resource);
     this.spareSgprs = takeHighest(sgpr, sgprs, 4, needsNoSaving);
+    // For the lanes of spilled SGPRs.
     takeHighest(vgpr, vgprs, 1, survivesCalls);
     this.spareVgpr = takeHighest(vgpr, vgprs, 1, needsNoSaving);
     if (gpu.waveSize === 32) take(R.vcc_hi);

@@ -4,8 +4,8 @@ import { Builder, type Instr, type MachineFunction, NO_REG, type Reg, isPhysical
 import { infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
-import { R, STACK_POINTER, TTMPS } from '../registers.js';
-import { BASE_POINTER, FRAME_POINTER, RETURN_ADDRESS, budgetOf } from './budget.js';
+import { BASE_POINTER, FRAME_POINTER, R, RETURN_ADDRESS, STACK_POINTER, TTMPS } from '../registers.js';
+import { budgetOf } from './budget.js';
 import { CallableFrame } from './callable.js';
 import { palTableRegister, setUpScratch } from './entry.js';
 import { layOutFrame } from './layout.js';

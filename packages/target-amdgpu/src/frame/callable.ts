@@ -3,8 +3,7 @@
 // realigned, s33 is the aligned address and s34 the incoming one.
 import type { FrameObject, Instr, MachineFunction, Reg } from '@gisel/core';
 import { Op } from '../instructions/index.js';
-import { STACK_POINTER } from '../registers.js';
-import { BASE_POINTER, FRAME_POINTER } from './budget.js';
+import { BASE_POINTER, FRAME_POINTER, STACK_POINTER } from '../registers.js';
 import { STACK_ALIGN } from './layout.js';
 import { Temporary } from './spare-registers.js';
 import type { Spills } from './spills.js';

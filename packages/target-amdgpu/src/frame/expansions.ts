@@ -5,8 +5,8 @@ import { gpuOf } from '../gpu.js';
 import { Op, opcodeNamed } from '../instructions/index.js';
 import { PSEUDOS } from '../instructions/pseudos.js';
 import { isInlineConstant } from '../operand-legality.js';
-import { numberedSubRegs, registers } from '../registers.js';
-import { RETURN_ADDRESS, budgetOf } from './budget.js';
+import { RETURN_ADDRESS, numberedSubRegs, registers } from '../registers.js';
+import { budgetOf } from './budget.js';
 import { copy, copyWord } from './copies.js';
 import { isAgprWord, wordsOf } from './words.js';
 

@@ -97,6 +97,14 @@ export const AG = Object.fromEntries(
   Object.entries(ROWS).map(([name, row]) => [name, instructions.addRow(`G_AMDGPU_${name}`, row)]),
 ) as { readonly [Name in keyof Rows]: Opcode<NonNullable<Rows[Name]['operands'][number]['role']>> };
 
+/** The conversions of a byte to a float, from the lowest byte up. */
+export const FROM_BYTE: readonly Opcode[] = [
+  AG.CVT_F32_UBYTE0,
+  AG.CVT_F32_UBYTE1,
+  AG.CVT_F32_UBYTE2,
+  AG.CVT_F32_UBYTE3,
+];
+
 /** A call whose target is yet to be made uniform. */
 export const G_SI_CALL = instructions.addRow(
   'G_SI_CALL',

@@ -1,6 +1,6 @@
 // Correctly rounded quotients and square roots, from the hardware's estimates of 1/x and 1/sqrt(x).
 import { FloatPredicate, G, InstrFlag, IntPredicate, type Reg, s1, s16, s32, s64 } from '@gisel/core';
-import type { Denormals } from '../function-info.js';
+import { denormalMode } from '../function-info.js';
 import { Op } from '../instructions/index.js';
 import { type FloatBuilder, floatExpansion } from './float-builder.js';
 
@@ -9,15 +9,14 @@ const { ogt, ole, olt } = FloatPredicate;
 /** Bits 4 and 5 of the MODE register, as S_SETREG names them: the register, the offset and the size less one. */
 const F32_DENORMAL_FIELD = 1 | (4 << 6) | (1 << 11);
 const KEEP_DENORMALS = 3;
-const denormalBits = ({ input, output }: Denormals): number => (input ? 1 : 0) | (output ? 2 : 0);
 
 /** Builds `steps` so that they run with 32-bit denormals kept. */
 function keepingDenormals<T>({ b, gpu, mode }: FloatBuilder, steps: () => T): T {
-  const usual = denormalBits(mode.f32);
+  const usual = denormalMode(mode.f32);
   if (usual === KEEP_DENORMALS) return steps();
   const setMode = (bits: number): unknown =>
     gpu.hasDenormModeInst
-      ? b.insert(Op.S_DENORM_MODE, [BigInt(bits | (denormalBits(mode.f64f16) << 2))])
+      ? b.insert(Op.S_DENORM_MODE, [BigInt(bits | (denormalMode(mode.f64f16) << 2))])
       : b.insert(Op.S_SETREG_IMM32_B32, [BigInt(bits), BigInt(F32_DENORMAL_FIELD)]);
   setMode(KEEP_DENORMALS);
   const result = steps();

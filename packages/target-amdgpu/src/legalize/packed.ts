@@ -7,7 +7,7 @@ import { oneMoreLane, v2s16 } from './types.js';
 /** The smallest scalar that it computes on. */
 export const smallest = (gpu: Gpu): LLT => (gpu.has16BitInsts ? s16 : s32);
 
-/** Those, and a pair of them if it has packed instructions. */
+/** The 16-bit types that it computes on: a half, and a pair of them if it has packed instructions. */
 export const halves = (gpu: Gpu): LLT[] => (gpu.hasPackedInsts ? [s16, v2s16] : gpu.has16BitInsts ? [s16] : []);
 
 /** Takes 16-bit lanes two at a time, padding an odd one, if `packed`; and all other lanes one by one. */

@@ -1,6 +1,7 @@
 // The types that registers hold, and the ways in which rules bring other types nearer to them.
 import { LLT, s16, s32, s64 } from '@gisel/core';
 import type { NewType } from '@gisel/core/target';
+import { TUPLE_LENGTHS } from '../registers.js';
 
 export const v2s16 = LLT.vector(2, s16);
 export const v4s16 = LLT.vector(4, s16);
@@ -9,10 +10,7 @@ export const v2s32 = LLT.vector(2, s32);
 /** The largest tuple of registers. */
 export const s1024 = LLT.scalar(1024);
 
-/** How many registers a tuple can have. */
-const TUPLE_LENGTHS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 16, 32];
-
-export const hasTuple = (bits: number): boolean => TUPLE_LENGTHS.includes(bits / 32);
+export const hasTuple = (bits: number): boolean => bits === 32 || TUPLE_LENGTHS.includes(bits / 32);
 
 export const isScalar = (type: LLT): boolean => type.isScalar;
 export const isPointer = (type: LLT): boolean => type.isPointer;
@@ -25,9 +23,9 @@ export const isRegisterType = (type: LLT): boolean =>
 
 export const lacksTuple = (type: LLT): boolean => isRegisterType(type) && !hasTuple(type.bits);
 
-const vectorsOf = (element: LLT, lanes: number[]): LLT[] => lanes.map((count) => element.withLanes(count));
+const vectorsOf = (element: LLT, lanes: readonly number[]): LLT[] => lanes.map((count) => element.withLanes(count));
 
-export const WORD_VECTORS = vectorsOf(s32, TUPLE_LENGTHS.slice(1));
+export const WORD_VECTORS = vectorsOf(s32, TUPLE_LENGTHS);
 export const DOUBLE_VECTORS = vectorsOf(s64, [2, 3, 4, 5, 6, 7, 8, 16]);
 
 const CLASS_TYPES = [

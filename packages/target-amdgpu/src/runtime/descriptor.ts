@@ -1,17 +1,11 @@
 // The kernel descriptor: 64 bytes that tell the HSA runtime how to start a kernel, or the directives that stand for them.
 import { GlobalVariable } from '@gisel/core';
 import { USER_SGPRS, WORK_GROUP_IDS } from '../calls/entry-inputs.js';
+import { denormalMode } from '../function-info.js';
 import { Gen } from '../gpu.js';
 import { argumentSegmentSize } from './hsa-metadata.js';
 import { littleEndian } from './notes.js';
-import {
-  type Program,
-  computeResources1,
-  computeResources2,
-  denormalMode,
-  spansUnits,
-  workItemAxes,
-} from './program.js';
+import { type Program, computeResources1, computeResources2, workItemAxes } from './program.js';
 
 export const DESCRIPTOR_SIZE = 64;
 
@@ -49,7 +43,7 @@ export function descriptorDirectives(program: Program, version: number): string[
     float_denorm_mode_16_64: denormalMode(mode.f64f16),
     dx10_clamp: mode.dx10Clamp,
     ieee_mode: mode.ieee,
-    workgroup_processor_mode: isRdna ? spansUnits(gpu) : undefined,
+    workgroup_processor_mode: isRdna ? gpu.groupSpansUnits : undefined,
     memory_ordered: isRdna || undefined,
     forward_progress: isRdna || undefined,
   });

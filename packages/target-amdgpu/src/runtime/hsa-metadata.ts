@@ -4,7 +4,7 @@ import { AddressSpace } from '../address-spaces.js';
 import type { FunctionInfo, KernelArgument } from '../function-info.js';
 import { Gen } from '../gpu.js';
 import type { Mapping } from './notes.js';
-import { type Program, spansUnits } from './program.js';
+import type { Program } from './program.js';
 import { totalSgprs } from './resources.js';
 
 /** Its name, offset and size, and what must hold for the runtime to be asked for it. */
@@ -90,7 +90,7 @@ function describeKernel(program: Program, version: number): Mapping {
     '.uniform_work_group_size':
       version >= 5 && symbol.attributes.get('uniform-work-group-size') === 'true' ? 1 : undefined,
     '.wavefront_size': gpu.waveSize,
-    '.workgroup_processor_mode': version >= 5 && gpu.gen >= Gen.GFX10 ? Number(spansUnits(gpu)) : undefined,
+    '.workgroup_processor_mode': version >= 5 && gpu.gen >= Gen.GFX10 ? Number(gpu.groupSpansUnits) : undefined,
     '.sgpr_count': totalSgprs(resources, gpu),
     '.vgpr_count': resources.vgprs,
   };

@@ -1,6 +1,6 @@
 // An entry point as the runtime sees it, and the two hardware registers that hold most of its settings.
 import type { GlobalFunction } from '@gisel/core';
-import type { Denormals, FunctionInfo } from '../function-info.js';
+import { type FunctionInfo, denormalMode } from '../function-info.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { type Resources, totalSgprs } from './resources.js';
 
@@ -11,13 +11,8 @@ export interface Program {
   readonly resources: Resources;
 }
 
-export const denormalMode = ({ input, output }: Denormals): number => Number(input) | (Number(output) << 1);
-
 export const workItemAxes = ({ inputs }: FunctionInfo): number =>
   inputs.has('workItemIDZ') ? 2 : Number(inputs.has('workItemIDY'));
-
-/** A work-group may spread over both compute units of a pair. */
-export const spansUnits = ({ gen, subtarget }: Gpu): boolean => gen >= Gen.GFX10 && !subtarget.has('cumode');
 
 /** Registers are counted in blocks, less one. */
 export function registerBlocks({ resources, gpu }: Program): number {
@@ -36,7 +31,7 @@ export function commonResources1(program: Program): number {
 /** COMPUTE_PGM_RSRC1. From GFX10 on, memory results come in order and waves make progress in turn. */
 export function computeResources1(program: Program): number {
   const { gpu } = program;
-  return (commonResources1(program) | (Number(spansUnits(gpu)) << 29) | (gpu.gen >= Gen.GFX10 ? 3 << 30 : 0)) >>> 0;
+  return (commonResources1(program) | (Number(gpu.groupSpansUnits) << 29) | (gpu.gen >= Gen.GFX10 ? 3 << 30 : 0)) >>> 0;
 }
 
 /** COMPUTE_PGM_RSRC2, but for the size of LDS. */

@@ -10,7 +10,6 @@ import {
   computeResources2,
   ldsBlocks,
   registerBlocks,
-  spansUnits,
 } from './program.js';
 import { totalSgprs } from './resources.js';
 
@@ -49,7 +48,9 @@ const stageOf = ({ info, symbol }: Program): string => (info.isKernel ? 'cs' : s
 function graphicsResources1(program: Program, stage: Stage): number {
   const { gpu } = program;
   const bit = (index: number | undefined, isSet: boolean): number => (index !== undefined && isSet ? 1 << index : 0);
-  return commonResources1(program) | bit(stage.ordered, gpu.gen >= Gen.GFX10) | bit(stage.spansUnits, spansUnits(gpu));
+  return (
+    commonResources1(program) | bit(stage.ordered, gpu.gen >= Gen.GFX10) | bit(stage.spansUnits, gpu.groupSpansUnits)
+  );
 }
 
 /** `resources1` and `usesScratch` are for the graphics stages, of which the two drivers want to know different things. */

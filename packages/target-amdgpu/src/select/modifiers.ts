@@ -31,7 +31,6 @@ export interface ModifierOptions {
 function source(
   name: string,
   type: TypeTest | undefined,
-
   bind: (m: Match, reg: Reg, slot: RegSlot) => number,
 ): ModifiedSource {
   const slot = P.reg(name);
@@ -74,10 +73,9 @@ export function packedSource(name: string, type: TypeTest, isFloat: boolean): Mo
 
 /** The word that a half is the high half of. */
 function wordAbove(fn: MachineFunction, half: Reg): Reg | undefined {
-  const unmerge = fn.regs.def(half);
-  if (unmerge?.opcode === G.UNMERGE_VALUES && unmerge.numOperands === 3)
-    return unmerge.reg(1) === half ? unmerge.reg(2) : undefined;
-  const shift = unmerge?.opcode === G.TRUNC ? definedBy(fn, unmerge.reg(1), G.LSHR) : undefined;
+  const def = fn.regs.def(half);
+  if (def?.opcode === G.UNMERGE_VALUES && def.numOperands === 3) return def.reg(1) === half ? def.reg(2) : undefined;
+  const shift = def?.opcode === G.TRUNC ? definedBy(fn, def.reg(1), G.LSHR) : undefined;
   return shift?.type(0) === s32 && constantIn(fn, shift.reg(2)) === 16n ? shift.reg(1) : undefined;
 }
 

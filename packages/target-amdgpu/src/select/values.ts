@@ -21,7 +21,7 @@ import { AG, G_SI_CALL } from '../instructions/generic.js';
 import { Op } from '../instructions/index.js';
 import { isInlineConstant } from '../operand-legality.js';
 import { RC } from '../register-classes.js';
-import { Bank, STACK_POINTER, sgpr } from '../registers.js';
+import { Bank, RETURN_ADDRESS, STACK_POINTER } from '../registers.js';
 import {
   type On,
   constrain,
@@ -93,7 +93,7 @@ const returnAddress: Emitter = (b, { fn, root }) => {
     return;
   }
   fn.frame.returnAddressTaken = true;
-  b.copy(result, liveIn(b, root, sgpr(30, 2)));
+  b.copy(result, liveIn(b, root, RETURN_ADDRESS));
 };
 
 /** Banks have made the target uniform. The mask and the registers of the arguments stay as they are. */

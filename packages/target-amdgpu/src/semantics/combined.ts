@@ -2,7 +2,7 @@
 import { type FloatFormat, Outcome, floatFormatOfSize } from '@gisel/core';
 import type { OperationKit, OperationRow, Real, Step } from '@gisel/core/check';
 import { infoOf } from '../function-info.js';
-import { AG } from '../instructions/generic.js';
+import { AG, FROM_BYTE } from '../instructions/generic.js';
 
 const middle = (sources: readonly bigint[]): bigint => sources.toSorted((a, b) => (a < b ? -1 : 1))[1];
 
@@ -36,7 +36,6 @@ export function combinedOperations({ unsigned, signed, floating, moving, Real }:
     if (!format) throw step.error('it needs the size of a floating-point format');
     return format;
   };
-  const fromByte = [AG.CVT_F32_UBYTE0, AG.CVT_F32_UBYTE1, AG.CVT_F32_UBYTE2, AG.CVT_F32_UBYTE3];
   return [
     [AG.SMED3, signed(middle)],
     [AG.UMED3, unsigned(middle)],
@@ -47,7 +46,7 @@ export function combinedOperations({ unsigned, signed, floating, moving, Real }:
     [AG.FMAX_LEGACY, legacy(Outcome.Greater)],
     ['llvm.amdgcn.rcp.legacy', floating('f=f', ([a]) => (a.isZero ? a : one.over(a)))],
     ['llvm.amdgcn.fma.legacy', floating('f=fff', ([a, b, c]) => (a.isZero || b.isZero ? zero : a.times(b)).plus(c))],
-    ...fromByte.map((opcode, i): OperationRow => [
+    ...FROM_BYTE.map((opcode, i): OperationRow => [
       opcode,
       floating('f=u', ([a]) => Real.of(BigInt.asUintN(8, a.integer >> BigInt(8 * i)))),
     ]),
