@@ -16,6 +16,12 @@ export function isWeak({ linkage }: GlobalSymbol): boolean {
   return linkage.startsWith('weak') || linkage.startsWith('linkonce') || linkage === 'extern_weak';
 }
 
+/** The linker allocates it, so it is in no section. */
+export const isCommon = ({ linkage, threadLocal }: GlobalVariable): boolean => linkage === 'common' && !threadLocal;
+
+/** The name of the source, without its directory. */
+export const sourceFileName = ({ sourceName }: Module): string => sourceName.slice(sourceName.lastIndexOf('/') + 1);
+
 export function needsUnwindInfo({ symbol }: MachineFunction): boolean {
   return !symbol.attributes.has('nounwind') || symbol.attributes.has('uwtable');
 }

@@ -39,7 +39,7 @@ export interface ObjectOutput {
 }
 
 export interface Speller {
-  /** The text of a register, a block or a symbol. */
+  /** The text of a register, an immediate, a block or a symbol. */
   operand(mi: Instr, index: number): string;
 }
 

@@ -31,7 +31,7 @@ export type Operator =
   | 'min'
   | 'eq'
   | 'lt'
-  /** These take one value, which must not be negative. No bits end in no zeros. */
+  /** These take one value, which must not be negative. For 0, each gives 0. */
   | 'bitLength'
   | 'trailingZeros'
   | 'popCount';

@@ -1,4 +1,5 @@
-// Selects every comparison in terms of a few, and selects by arithmetic. These rules are as small as can be, so any pattern of the target's own wins.
+// Selects every comparison in terms of a few, and selects by arithmetic. These rules are as small as can be, so any
+// pattern of the target's own wins.
 import type { Builder } from '../ir/builder.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Dst } from '../ir/instr-builder.js';

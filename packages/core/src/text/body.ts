@@ -5,7 +5,7 @@ import { InstrFlag } from '../ir/instr.js';
 import type { Reg } from '../ir/register.js';
 import { annotationsOf } from './annotations.js';
 import { formatInstr } from './instr.js';
-import { formatLocalName, hex, nameSuffix } from './literals.js';
+import { formatLocalName, hex, nameSuffix, upperHex } from './literals.js';
 import { formatReg } from './operands.js';
 
 export interface BodyFormat {
@@ -24,7 +24,7 @@ export function formatBody(fn: MachineFunction, format: BodyFormat = {}): string
   return text;
 }
 
-function formatBlock(block: Block, { simplify = false, indent = '' }: BodyFormat = {}): string {
+function formatBlock(block: Block, { simplify = false, indent = '' }: BodyFormat): string {
   const inner = `${indent}  `;
   let edges = '';
   const successors = formatSuccessors(block, simplify);
@@ -61,7 +61,7 @@ function formatLabel(block: Block): string {
 
 function formatLiveIn(block: Block, reg: Reg): string {
   const lanes = annotationsOf(block.fn).liveLanes.get(block)?.get(reg);
-  return formatReg(block.fn, reg) + (lanes === undefined ? '' : `:0x${hex(lanes, 16).toUpperCase()}`);
+  return formatReg(block.fn, reg) + (lanes === undefined ? '' : `:0x${upperHex(lanes, 16)}`);
 }
 
 /** Undefined if the line is left out. */

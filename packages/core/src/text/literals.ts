@@ -5,7 +5,7 @@ const BARE_NAME = /^[-A-Za-z._][-\w.]*$/;
 const NUMBER = /^\d+$/;
 
 export const hex = (value: number | bigint, digits: number): string => value.toString(16).padStart(digits, '0');
-const upperHex = (value: number | bigint, digits: number): string => hex(value, digits).toUpperCase();
+export const upperHex = (value: number | bigint, digits: number): string => hex(value, digits).toUpperCase();
 
 /** In quotes, with escapes. One character of `bytes` is one byte. */
 export function formatString(bytes: string): string {

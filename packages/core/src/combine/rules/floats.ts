@@ -57,7 +57,7 @@ export const floats = combineGroup('float_combines', () => {
         build: op(opcode, [x, y, z], keep),
       })),
     ),
-    /** G_FMAD rounds twice, as the pair does. G_FMA rounds once, which takes leave: from flags, or for all code. */
+    /** G_FMAD rounds twice, as the pair does. G_FMA rounds once, so a flag or `-fp-contract` must allow it. */
     combine(
       'fuse_multiply_add',
       fusions(G.FMAD, {}, (site) => site.stage !== 'beforeLegalize').map((each) => ({ ...each, isLegal: true })),

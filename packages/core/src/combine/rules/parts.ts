@@ -1,32 +1,26 @@
 // Values that are put together only to be taken apart, and the other way round.
 import { G } from '../../ir/generic-opcodes.js';
-import type { Instr } from '../../ir/instr.js';
 import { s16, s32, s64 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
-import type { Reg } from '../../ir/register.js';
+import { isMerge, lastReg, resultsOf } from '../../legalize/artifacts/artifact.js';
 import type { Node, Term } from '../../pattern/term.js';
 import { anyext, intLiteral, op, undef, where, zext } from '../../pattern/terms.js';
 import { type RewriteSpec, combine, combineGroup } from '../rule.js';
 import type { Site } from '../site.js';
 import { v2s32, x, y } from './slots.js';
 
-const JOINS: readonly Opcode[] = [G.MERGE_VALUES, G.BUILD_VECTOR, G.CONCAT_VECTORS];
-
-const sourceOf = (unmerge: Instr): Reg => unmerge.reg(unmerge.numOperands - 1);
-const resultsOf = (unmerge: Instr): Reg[] => unmerge.regs(0, unmerge.numOperands - 1);
-
 const cutsScalar = ({ root }: Site): boolean => root.type(0).isScalar && root.type(root.numOperands - 1).isScalar;
 
 function forwardParts(site: Site): boolean {
   const { root, fn } = site;
-  const join = fn.regs.def(sourceOf(root));
-  if (!join || !JOINS.includes(join.opcode) || join.type(1) !== root.type(0)) return false;
+  const join = fn.regs.def(lastReg(root));
+  if (!join || !isMerge(join.opcode) || join.type(1) !== root.type(0)) return false;
   resultsOf(root).forEach((result, i) => site.forward(result, join.reg(1 + i)));
   return site.done();
 }
 
 function cutConstant(site: Site): boolean {
-  const source = sourceOf(site.root);
+  const source = lastReg(site.root);
   const value = site.fn.regs.constant(source) ?? site.defOf(source, G.FCONSTANT)?.object(1, 'float').bits;
   if (value === undefined || !site.mayBuild(G.CONSTANT, [site.resultType])) return false;
   resultsOf(site.root).forEach((result, i) => site.b.constant(result, value >> BigInt(i * site.resultType.bits)));
@@ -36,14 +30,14 @@ function cutConstant(site: Site): boolean {
 function keepLowPart(site: Site): boolean {
   const { root, fn, b } = site;
   if (resultsOf(root).some((result, i) => i > 0 && fn.regs.users(result, true).length > 0)) return false;
-  if (!site.mayBuild(G.TRUNC, [site.resultType, b.typeOf(sourceOf(root))])) return false;
-  b.trunc(site.result, sourceOf(root));
+  if (!site.mayBuild(G.TRUNC, [site.resultType, b.typeOf(lastReg(root))])) return false;
+  b.trunc(site.result, lastReg(root));
   return site.done();
 }
 
 function cutExtension(site: Site): boolean {
   const { root, b, resultType } = site;
-  const narrow = site.defOf(sourceOf(root), G.ZEXT)?.reg(1);
+  const narrow = site.defOf(lastReg(root), G.ZEXT)?.reg(1);
   if (narrow === undefined || b.typeOf(narrow).bits > resultType.bits) return false;
   if (b.typeOf(narrow) === resultType) site.forward(site.result, narrow);
   else if (site.mayBuild(G.ZEXT, [resultType, b.typeOf(narrow)])) b.zext(site.result, narrow);
@@ -57,7 +51,7 @@ function rejoin(site: Site): boolean {
   const { root } = site;
   const unmerge = site.defOf(root.reg(1), G.UNMERGE_VALUES);
   if (unmerge?.numOperands !== root.numOperands) return false;
-  return resultsOf(unmerge).every((part, i) => part === root.reg(1 + i)) && site.replaceWith(sourceOf(unmerge));
+  return resultsOf(unmerge).every((part, i) => part === root.reg(1 + i)) && site.replaceWith(lastReg(unmerge));
 }
 
 export const parts = combineGroup('merge_combines', () => {

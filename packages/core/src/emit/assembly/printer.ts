@@ -10,7 +10,7 @@ import type { CfiDirective } from '../../ir/operand.js';
 import type { GlobalAlias, GlobalVariable } from '../../ir/symbols.js';
 import type { Subtarget } from '../../target/machine.js';
 import { partOf } from '../../target/target.js';
-import { emitsNothing, needsUnwindInfo, resolveAlias } from '../common.js';
+import { emitsNothing, isCommon, needsUnwindInfo, resolveAlias, sourceFileName } from '../common.js';
 import { DebugDirectives } from '../debug/directives.js';
 import { findLines } from '../debug/lines.js';
 import type { AssemblyDialect, Emitter, Supplement } from '../formats.js';
@@ -113,10 +113,7 @@ export class AssemblyPrinter implements Emitter<string> {
 
     // The header comes last, when it is known what the functions need.
     const subtargets = this.subtargets.size > 0 ? [...this.subtargets] : [module.machine.subtarget];
-    const header = [
-      ...(this.dialect.fileHeader?.(subtargets) ?? []),
-      `.file\t${quoted(module.sourceName.replace(/.*\//s, ''))}`,
-    ];
+    const header = [...(this.dialect.fileHeader?.(subtargets) ?? []), `.file\t${quoted(sourceFileName(module))}`];
     if (this.debug && !this.dialect.omitsUnwindInfo) {
       header.push(`.cfi_sections ${this.mayUnwind ? '.eh_frame, ' : ''}.debug_frame`);
     }
@@ -171,7 +168,7 @@ export class AssemblyPrinter implements Emitter<string> {
     const { out } = this;
     const name = this.names.of(symbol);
     out.directive(`.type\t${name},@object`, `@${symbol.name}`);
-    if (symbol.linkage === 'common' && !symbol.threadLocal) {
+    if (isCommon(symbol)) {
       out.declare(symbol, false);
       out.directive(`.comm\t${name},${Math.max(1, symbol.size)},${symbol.align}`);
       return;

@@ -1,4 +1,5 @@
 // A relocatable ELF file: its sections, symbols and relocations, and their layout as bytes.
+import { alignUp } from '../../support/math.js';
 import type { ElfFormat, RelocationEntry } from '../formats.js';
 import { type Section, SectionFlag, SectionType, holdsZeros } from '../sections.js';
 import { Bytes } from './bytes.js';
@@ -68,14 +69,14 @@ export class ElfSection {
   alignTo(align: number, fill?: number): number {
     this.align = Math.max(this.align, align);
     if (!holdsZeros(this.header)) return this.bytes.align(align, fill);
-    return (this.zeros = Math.ceil(this.zeros / align) * align);
+    return (this.zeros = alignUp(this.zeros, align));
   }
 }
 
 export class ElfFile {
   private readonly sections = new Map<Section, ElfSection>();
   private readonly symbols: ElfSymbol[] = [];
-  /** The symbols that name comdats, where there is one. */
+  /** What `named` has made. A comdat takes its namesake here, if there is one, as its signature. */
   private readonly byName = new Map<string, ElfSymbol>();
   /** All sections in the order of their headers, as `write` finds them. */
   private readonly table: ElfSection[] = [];

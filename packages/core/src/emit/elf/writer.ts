@@ -7,7 +7,16 @@ import type { Addressable, DataItem, GlobalSymbol, GlobalVariable } from '../../
 import { fitsSigned } from '../../support/math.js';
 import type { Subtarget } from '../../target/machine.js';
 import { partOf } from '../../target/target.js';
-import { emitsNothing, isWeak, needsAssembler, needsUnwindInfo, plainName, resolveAlias } from '../common.js';
+import {
+  emitsNothing,
+  isCommon,
+  isWeak,
+  needsAssembler,
+  needsUnwindInfo,
+  plainName,
+  resolveAlias,
+  sourceFileName,
+} from '../common.js';
 import { findLines } from '../debug/lines.js';
 import { DebugSections, type LineStep } from '../debug/object-sections.js';
 import type { ElfFormat, Emitter, ObjectOutput, Supplement } from '../formats.js';
@@ -52,7 +61,7 @@ export class ElfWriter implements Emitter<Uint8Array> {
       this.format.explicitAddends(module.machine),
       this.wordSize,
       !dataLayout.isBigEndian,
-      module.sourceName.replace(/.*\//s, ''),
+      sourceFileName(module),
     );
     this.sections = new Sections(module);
     this.encoder = new Encoder(target, this.format);
@@ -246,8 +255,7 @@ export class ElfWriter implements Emitter<Uint8Array> {
   private addVariable(variable: GlobalVariable): void {
     const { size, align, data = [], position } = variable;
     let symbol: ElfSymbol;
-    if (variable.linkage === 'common' && !variable.threadLocal)
-      symbol = this.define(variable, COMMON, align, Math.max(1, size));
+    if (isCommon(variable)) symbol = this.define(variable, COMMON, align, Math.max(1, size));
     else {
       const section = this.file.section(this.sections.of(variable));
       const isZeros = holdsZeros(section.header);

@@ -1,10 +1,14 @@
 // Addition, logic, minimum and maximum, absolute values, and arithmetic on pointers.
 import { G } from '../../ir/generic-opcodes.js';
-import { LLT } from '../../ir/llt.js';
 import { IntPredicate, type Predicate } from '../../ir/predicate.js';
+import type { Reg } from '../../ir/register.js';
 import { type Expansion, type Family, recipes } from '../recipe.js';
+import type { Rewriter } from '../rewriter.js';
 import { narrowWithCarries } from './overflow.js';
 import { anyExtended, narrowBitwise, reinterpreted, signExtended, truncated, zeroExtended } from './uniform.js';
+
+/** `x`, negated where `sign` is all ones. */
+export const withSign = (b: Rewriter, x: Reg, sign: Reg): Reg => b.sub(b.typeOf(x), b.xor(b.typeOf(x), x, sign), sign);
 
 function choosing(predicate: Predicate): { lower: Expansion; narrow: Expansion } {
   const lower: Expansion = (b, mi) =>
@@ -28,7 +32,7 @@ function lowerDistance(greater: Predicate): Expansion {
 }
 
 const lowerPointerMask: Expansion = (b, mi) => {
-  const integer = mi.type(0).withElement(LLT.scalar(mi.type(0).elementBits));
+  const integer = mi.type(0).withElementBits(mi.type(0).elementBits);
   b.cast(mi.reg(0), b.and(integer, b.cast(integer, mi.reg(1)), b.resize(G.ZEXT, integer, mi.reg(2))));
 };
 

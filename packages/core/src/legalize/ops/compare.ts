@@ -1,7 +1,6 @@
 // Comparisons of integers.
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
-import { LLT } from '../../ir/llt.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { commonPart, commonWhole, cut, partsOf, regroup } from '../parts.js';
@@ -50,7 +49,7 @@ const narrowSources: Retyping = (b, mi, part) => {
 };
 
 const comparePointersAsIntegers: Expansion = (b, mi) => {
-  const integer = mi.type(2).withElement(LLT.scalar(mi.type(2).elementBits));
+  const integer = mi.type(2).withElementBits(mi.type(2).elementBits);
   b.convertSource(mi, 2, integer, G.PTRTOINT);
   b.convertSource(mi, 3, integer, G.PTRTOINT);
 };

@@ -3,8 +3,8 @@ import { G } from '../../ir/generic-opcodes.js';
 import { s32 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
-import type { Reg } from '../../ir/register.js';
 import { type Expansion, type Family, recipes } from '../recipe.js';
+import { withSign } from './arithmetic.js';
 import { runtimeCall } from './library.js';
 import { signExtended, zeroExtended } from './uniform.js';
 
@@ -34,8 +34,7 @@ export const divideInLoop: Expansion = (b, mi) => {
     opcode === G.SDIV || opcode === G.SREM
       ? mi.regs(1).map((x) => b.withConstant(G.ASHR, x, type.bits - 1))
       : undefined;
-  const negatedIf = (sign: Reg, x: Reg): Reg => b.sub(type, b.xor(type, x, sign), sign);
-  const [dividend, divisor] = mi.regs(1).map((x, i) => (signs ? negatedIf(signs[i], x) : x));
+  const [dividend, divisor] = mi.regs(1).map((x, i) => (signs ? withSign(b, x, signs[i]) : x));
   const initial = [dividend, b.constant(type, 0), b.constant(s32, type.bits)];
   const [quotient, remainder] = b.loop(mi, initial, ([digits, rest, left]) => {
     const brought = b.or(type, b.withConstant(G.SHL, rest, 1), b.withConstant(G.LSHR, digits, type.bits - 1));
@@ -48,8 +47,8 @@ export const divideInLoop: Expansion = (b, mi) => {
     return { next, again: b.test(IntPredicate.ne, next[2], 0n) };
   });
   if (!signs) b.copy(mi.reg(0), opcode === G.UDIV ? quotient : remainder);
-  else if (opcode === G.SREM) b.copy(mi.reg(0), negatedIf(signs[0], remainder));
-  else b.copy(mi.reg(0), negatedIf(b.xor(type, signs[0], signs[1]), quotient));
+  else if (opcode === G.SREM) b.copy(mi.reg(0), withSign(b, remainder, signs[0]));
+  else b.copy(mi.reg(0), withSign(b, quotient, b.xor(type, signs[0], signs[1])));
 };
 
 export const division: Family = [

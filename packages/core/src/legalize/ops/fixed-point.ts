@@ -38,8 +38,8 @@ const lowerFixedPoint: Expansion = (b, mi) => {
   else exact = b.binary(G.UDIV, wide, b.withConstant(G.SHL, x, scale), y);
   if (SATURATING.includes(opcode)) {
     const limit = 1n << BigInt(signed ? bits - 1 : bits);
-    exact = b.binary(signed ? G.SMIN : G.UMIN, wide, exact, b.constant(wide, limit - 1n));
-    if (signed) exact = b.binary(G.SMAX, wide, exact, b.constant(wide, -limit));
+    exact = b.withConstant(signed ? G.SMIN : G.UMIN, exact, limit - 1n);
+    if (signed) exact = b.withConstant(G.SMAX, exact, -limit);
   }
   b.trunc(mi.reg(0), exact);
 };

@@ -6,13 +6,10 @@ import { FloatPredicate, IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { allOnes, bitLength } from '../../support/math.js';
 import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import { withSign } from './arithmetic.js';
 import { layoutOf } from './float-layout.js';
 import { callLibrary, floatValue, modeOf } from './library.js';
 import { anyExtended, floatExtended, signExtended, zeroExtended } from './uniform.js';
-
-/** `x`, negated where `sign` is all ones. */
-const withSign = (b: Rewriter, x: Reg, sign: Reg): Reg => b.sub(b.typeOf(x), b.xor(b.typeOf(x), x, sign), sign);
 
 /** Numbers too large for the signed conversion are first brought into its range. */
 const lowerToUnsigned: Expansion = (b, mi) => {
