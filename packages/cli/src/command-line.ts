@@ -21,7 +21,7 @@ export const VERSION = manifest.version;
 export const toggle = (help?: string): Flag<boolean | undefined> => ({
   help,
   initial: undefined,
-  read: (text) => /^(?:1|true)$/i.test(oneOf(text.toLowerCase(), ['true', 'false', '1', '0'])),
+  read: (text) => /^(?:1|true)$/.test(oneOf(text.toLowerCase(), ['true', 'false', '1', '0'])),
 });
 
 export const text = (placeholder: string, help?: string): Flag<string | undefined> => ({

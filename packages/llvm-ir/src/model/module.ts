@@ -1,5 +1,5 @@
 /** A module of LLVM IR as it was written: nothing here depends on a target or a data layout. */
-import type { Position, SourceFile } from '@gisel/core';
+import type { Linkage, Position, SourceFile } from '@gisel/core';
 import type { Attributes } from './attributes.js';
 import type { ConstantTable } from './constants.js';
 import type { IRType, TypeTable } from './types.js';
@@ -32,18 +32,7 @@ export function findMetadata(list: MetadataAttachment | undefined, name: string)
   return list?.node;
 }
 
-export type IRLinkage =
-  | 'private'
-  | 'internal'
-  | 'available_externally'
-  | 'linkonce'
-  | 'linkonce_odr'
-  | 'weak'
-  | 'weak_odr'
-  | 'common'
-  | 'appending'
-  | 'extern_weak'
-  | 'external';
+export type IRLinkage = Linkage | 'appending';
 
 export type IRThreadLocalModel = 'generaldynamic' | 'localdynamic' | 'initialexec' | 'localexec';
 
@@ -66,7 +55,6 @@ export class IRGlobal {
   unnamedAddress = false;
   threadLocal: IRThreadLocalModel | undefined = undefined;
   constant = false;
-  externallyInitialized = false;
   section: string | undefined = undefined;
   comdat: IRComdat | undefined = undefined;
   /** In bytes; 0 if not given. */

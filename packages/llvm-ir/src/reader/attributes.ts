@@ -1,4 +1,5 @@
 /** Reads lists of attributes and calling conventions. */
+import { isPowerOf2 } from '@gisel/core/target';
 import type { Attributes } from '../model/attributes.js';
 import type { IRType } from '../model/types.js';
 import type { ReaderContext } from './context.js';
@@ -91,7 +92,7 @@ function readKeywordAttribute(context: ReaderContext, set: Attributes, argument:
 export function readAlignment(lexer: Lexer): number {
   const { start } = lexer;
   const align = lexer.takeCount('an alignment', MAX_ALIGNMENT);
-  if (align === 0 || (align & (align - 1)) !== 0) throw lexer.error('an alignment must be a power of two', start);
+  if (!isPowerOf2(align)) throw lexer.error('an alignment must be a power of two', start);
   return align;
 }
 

@@ -9,9 +9,7 @@ import { readAttachment } from './metadata.js';
 import { Token } from './tokens.js';
 import { readAddressSpace, readType, readValueType } from './types.js';
 
-type Qualifiers = Partial<
-  Pick<IRGlobal, 'linkage' | 'visibility' | 'dsoLocal' | 'unnamedAddress' | 'threadLocal' | 'externallyInitialized'>
->;
+type Qualifiers = Partial<Pick<IRGlobal, 'linkage' | 'visibility' | 'dsoLocal' | 'unnamedAddress' | 'threadLocal'>>;
 
 const LINKAGES: readonly IRLinkage[] = [
   'private',
@@ -37,7 +35,7 @@ const QUALIFIERS = new Map<string, Qualifiers>([
   ['unnamed_addr', { unnamedAddress: true }],
   ['local_unnamed_addr', {}],
   ['thread_local', { threadLocal: 'generaldynamic' }],
-  ['externally_initialized', { externallyInitialized: true }],
+  ['externally_initialized', {}],
 ]);
 
 const SANITIZER_MARKS = ['no_sanitize_address', 'no_sanitize_hwaddress', 'sanitize_address_dyninit', 'sanitize_memtag'];

@@ -121,7 +121,7 @@ class Statement {
     if (regs) return { kind: GroupKind.Input, operands: this.fill(regs, value) };
     const { dataLayout } = t.fn.machine;
     const slot = t.fn.frame.createObject(type.bytes, dataLayout.alignOf(type).abi);
-    const address = b.insert(G.FRAME_INDEX, [dataLayout.pointerType(dataLayout.allocaAddressSpace), slot]).reg(0);
+    const address = b.insert(G.FRAME_INDEX, [dataLayout.allocaPointer, slot]).reg(0);
     this.store(value, address);
     return this.inMemory(operand, address);
   }

@@ -47,7 +47,7 @@ export class ModuleContext extends Extensible {
     return address;
   }
 
-  error(message: string, notes?: readonly string[]): GiselError {
-    return this.ir.source.error(this.position, message, notes);
+  error(message: string): GiselError {
+    return this.ir.source.error(this.position, message);
   }
 }

@@ -130,7 +130,7 @@ export class Translator {
     return block;
   }
 
-  error(message: string, notes?: readonly string[]): GiselError {
-    return this.context.error(message, notes);
+  error(message: string): GiselError {
+    return this.context.error(message);
   }
 }

@@ -62,6 +62,7 @@ export function readMemOperand(scope: FunctionScope, scanner: Scanner): MemOpera
     } else {
       const name = MirKeywords.memoryMetadata.find((each) => scanner.acceptPrefix(`!${each} `));
       if (name === undefined) throw scanner.expected("'align', 'basealign', 'addrspace' or metadata");
+      // Passes over any further blanks.
       scanner.accept('');
       (metadata ??= new Map()).set(name, readMetadata(scope, scanner));
     }

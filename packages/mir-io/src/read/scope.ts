@@ -52,7 +52,7 @@ class Numbered<T> {
   accept(scanner: Scanner): T | undefined {
     const { position } = scanner;
     if (!scanner.acceptPrefix(this.prefix)) return undefined;
-    const id = readLabel(scanner);
+    const id = readId(scanner);
     const item = this.items.get(id);
     if (!item) throw scanner.error(`${this.prefix}${id} is not declared`, position);
     return item;
@@ -60,7 +60,7 @@ class Numbered<T> {
 }
 
 /** A number, and the name that may follow it as a reminder. */
-function readLabel(scanner: Scanner): number {
+function readId(scanner: Scanner): number {
   const id = scanner.unsigned('a number');
   if (scanner.acceptPrefix('.')) scanner.word('a name');
   return id;
@@ -115,7 +115,7 @@ export class FunctionScope {
   readBlock(scanner: Scanner): Block {
     const { position } = scanner;
     if (!scanner.acceptPrefix('%bb.')) throw scanner.expected("a block, as '%bb.0'");
-    return this.block(readLabel(scanner), position);
+    return this.block(readId(scanner), position);
   }
 
   defineBlock(id: number, position: Position): Block {

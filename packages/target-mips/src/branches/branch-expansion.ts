@@ -1,5 +1,5 @@
-// The last pass: it settles the size and place of every instruction. Requires filled delay slots. Afterwards a block
-// ends in one branch at most, every branch reaches its target, and the blocks are numbered in order.
+// MIPS's last pass: it settles the size and place of every instruction. Requires filled delay slots. Afterwards a
+// block ends in one branch at most, every branch reaches its target, and the blocks are numbered in order.
 import { Builder, type Pass, SymbolRef } from '@gisel/core';
 import { findPredecessors } from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
