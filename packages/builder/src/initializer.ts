@@ -2,7 +2,7 @@
 import { type DataItem, FloatConstant, FloatFormats, type GlobalSymbol } from '@gisel/core';
 import type { Layouts } from './layout.js';
 import type { ArrayType, ScalarType, StructType, Type } from './types.js';
-import { Address, type Literal, type Value, literalFault } from './value.js';
+import { Address, Constant, type Literal, type Value, literalFault } from './value.js';
 
 /** Anything that a variable can start as. What is left out is zero. */
 export type Data = Literal | Value | Uint8Array | readonly Data[] | { readonly [field: string]: Data | undefined };
@@ -41,7 +41,8 @@ class DataWriter {
 
   write(type: Type, data: Data | undefined, at: number): void {
     if (data === undefined) return;
-    if (type.kind === 'array') this.writeArray(type, data, at);
+    if (data instanceof Constant && data.type === type) this.writeScalar(data.type, data.literal, at);
+    else if (type.kind === 'array') this.writeArray(type, data, at);
     else if (type.kind === 'struct') this.writeStruct(type, data, at);
     else this.writeScalar(type, data, at);
   }
@@ -74,7 +75,8 @@ class DataWriter {
 
   private writeStruct(type: StructType, data: Data, at: number): void {
     const { offsets } = this.context.layouts.of(type);
-    if (typeof data !== 'object') throw this.context.error('a struct needs an object with values for its fields');
+    if (typeof data !== 'object' || (data as unknown) === null)
+      throw this.context.error('a struct needs an object with values for its fields');
     const given = new Map(Object.entries(data as Record<string, Data>));
     for (const name of given.keys()) if (!offsets.has(name)) throw this.context.error(`there is no field '${name}'`);
     for (const [name, offset] of offsets) this.write(type.fields[name], given.get(name), at + offset);

@@ -59,11 +59,21 @@ export function literalFault({ kind, name }: ScalarType, bits: number, literal: 
   return fits ? undefined : `${String(literal)} is no value of type ${name}`;
 }
 
+/** @internal */
+export class Constant<Type extends ScalarType = ScalarType> extends Value<Type> {
+  constructor(
+    type: Type,
+    readonly literal: Literal,
+  ) {
+    super(type, (t) => t.constant(type, literal));
+  }
+}
+
 export const WIDEST_ADDRESS = 64;
 
 /** A value that any function of any module may use. The null pointer is 0. */
 export function constant<Type extends ScalarType>(type: Type, literal: Literal): Value<Type> {
   const fault = literalFault(type, type.bits ?? WIDEST_ADDRESS, literal);
   if (fault) throw new GiselError(fault);
-  return new Value(type, (t) => t.constant(type, literal));
+  return new Constant(type, literal);
 }

@@ -66,7 +66,7 @@ describeWith(toolsFor('mipsel', 'mips', 'riscv64'), 'built programs under QEMU',
     const module = program((f, module, print) => {
       const twice = module.defineFunction('twïce', unary, (g, x) => g.return(g.add(x, x)));
       const rows = module.defineVariable('rows', T.array(3, Row), [
-        { tag: 1 },
+        { tag: 1, next: constant(T.ptr, 0) },
         { name: module.string('é"'), weight: 0.5, next: twice },
       ]);
       const row = f.element(rows, Row, 1);
@@ -169,6 +169,9 @@ test.each<[string, (f: FunctionBuilder, module: ModuleBuilder) => unknown]>([
   ["'far' belongs to another module", (f) => f.call(new ModuleBuilder().declareFunction('far', { params: [] }))],
   ["there is already a global named 'printf'", (_, module) => module.defineVariable('printf', T.i32)],
   ["in 'v': there is no field 'y'", (_, module) => module.defineVariable('v', T.struct({ x: T.i8 }), { y: 1 })],
+  ['a struct needs an object', (_, module) => module.defineVariable('v', T.struct({ x: T.i8 }), null)],
+  ['2.5 is no power of two', (_, module) => module.defineVariable('v', T.i8, 1, { align: 2.5 })],
+  ['is no power of two', (_, module) => module.defineVariable('v', T.i8, 1, { align: 3 * 2 ** 32 })],
   ['it can end without returning', (_, module) => module.defineFunction('g', { params: [], result: T.i8 }, () => {})],
   [
     'a value is used where it has not been computed',

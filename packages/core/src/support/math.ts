@@ -1,4 +1,5 @@
-export const isPowerOf2 = (value: number): boolean => value > 0 && (value & (value - 1)) === 0;
+export const isPowerOf2 = (value: number): boolean =>
+  Number.isSafeInteger(value) && value > 0 && 2 ** Math.round(Math.log2(value)) === value;
 
 /** Rounded down. For values below 2^32. */
 export const log2 = (value: number): number => 31 - Math.clz32(value);

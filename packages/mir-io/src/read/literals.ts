@@ -1,5 +1,6 @@
 // Types and typed constants.
 import { type DataLayout, FloatConstant, type FloatFormat, FloatFormats, LLT } from '@gisel/core';
+import { isPowerOf2 } from '@gisel/core/target';
 import { Limits } from '@gisel/llvm-ir';
 import type { Scanner } from './scanner.js';
 
@@ -42,7 +43,7 @@ export function readType(scanner: Scanner, layout: DataLayout): LLT {
 export function readAlignment(scanner: Scanner): number {
   const { position } = scanner;
   const align = scanner.unsigned('an alignment');
-  if (align === 0 || 2 ** Math.round(Math.log2(align)) !== align) {
+  if (!isPowerOf2(align)) {
     throw scanner.error('an alignment must be a power of two', position);
   }
   return align;

@@ -1,5 +1,5 @@
 import type { GiselError, Position, SourceFile } from '@gisel/core';
-import type { MirFields, MirValue } from '@gisel/core/target';
+import { type MirFields, type MirValue, isPowerOf2 } from '@gisel/core/target';
 import type { Schema } from '../schema.js';
 import { type Entry, type YamlNode, isEmpty } from '../yaml/nodes.js';
 import { isList } from '../yaml/write.js';
@@ -88,7 +88,7 @@ export class FieldRecord {
   /** 0 if it is not given. */
   alignment(key: string): number {
     const value = this.integer(key);
-    if (value !== 0 && 2 ** Math.round(Math.log2(value)) !== value) {
+    if (value !== 0 && !isPowerOf2(value)) {
       throw this.error(key, `'${key}' must be a power of two`);
     }
     return value;

@@ -124,10 +124,7 @@ function eachSmallerLane(b: Rewriter, mi: Instr, count: number, visit: (index: R
 
 function castVector(b: Rewriter, mi: Instr, type: LLT): Reg {
   const ratio = type.elementBits / mi.type(1).elementBits;
-  needs(
-    ratio > 1 ? Number.isInteger(ratio) && isPowerOf2(ratio) : type.lanes % mi.type(1).lanes === 0,
-    'lanes that nest',
-  );
+  needs(ratio > 1 ? isPowerOf2(ratio) : type.lanes % mi.type(1).lanes === 0, 'lanes that nest');
   needs(!b.isBigEndian, 'a little-endian target');
   return b.bitcast(type, mi.reg(1));
 }
