@@ -37,3 +37,24 @@ test.each([
   const eight = [100, -2, 2, 3, 4, 5, 6, 7];
   expect([...words]).toEqual([...eight, ...eight, (-2 << 8) | 16, 0xff, 18, 19]);
 });
+
+test.each([0, 2])('wide pointers are chosen, compared and null at -O%d', (optLevel) => {
+  const ir = `define amdgpu_kernel void @k(ptr addrspace(1) %words) {
+    %id = call i32 @llvm.amdgcn.workitem.id.x()
+    %odd = trunc i32 %id to i1
+    %resource = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %words, i16 0, i64 16, i32 0)
+    %chosen = select i1 %odd, ptr addrspace(8) %resource, ptr addrspace(8) null
+    %fat = addrspacecast ptr addrspace(8) %chosen to ptr addrspace(7)
+    %high = and i32 %id, 2
+    %moved = getelementptr i8, ptr addrspace(7) %fat, i32 %high
+    %null = icmp eq ptr addrspace(7) %moved, null
+    %result = select i1 %null, i32 5, i32 7
+    %to = getelementptr i32, ptr addrspace(1) %words, i32 %id
+    store i32 %result, ptr addrspace(1) %to
+    ret void
+  }`;
+  const object = createPipeline({ target: amdgpu, cpu: 'gfx900', optLevel, verify: true }).emitObject(parseIR(ir));
+  const words = new Int32Array(4);
+  loadCodeObject(object).run({ kernel: 'k', groups: [1], groupSize: [4], args: [{ buffer: words }] });
+  expect([...words]).toEqual([5, 7, 7, 7]);
+});

@@ -166,6 +166,17 @@ describe.each(['vector', 'scalar'])('on the %s unit', (unit) => {
     expectResults(unit, 'i32', body, [-9n, 0n, 3n, 8n, 70n], (a, b) => [a, b, 3n].sort((p, q) => Number(p - q))[1]);
   });
 
+  test('so does llvm.pow with an exponent that is the bits of an integer constant', () => {
+    const body = `
+      %x = sitofp i32 %a to float
+      %bits = add i32 1077936127, 1
+      %three = bitcast i32 %bits to float
+      %raised = call float @llvm.pow.f32(float %x, float %three)
+      %whole = call float @llvm.rint.f32(float %raised)
+      %r = fptosi float %whole to i32`;
+    expectResults(unit, 'i32', body, [-4n, -1n, 3n], (a) => a ** 3n);
+  });
+
   test.each([0, 1, 3, 6, -1])('a base of either sign is raised to the power %i', (power) => {
     const body = `
       %x = sitofp i32 %a to float

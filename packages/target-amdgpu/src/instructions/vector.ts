@@ -59,8 +59,8 @@ const FADD = [G.FADD, G.STRICT_FADD];
 const FSUB = [G.FSUB, G.STRICT_FSUB];
 const FMUL = [G.FMUL, G.STRICT_FMUL];
 const FMA = [G.FMA, G.STRICT_FMA];
-const FMIN = [G.FMINNUM, G.FMINNUM_IEEE];
-const FMAX = [G.FMAXNUM, G.FMAXNUM_IEEE];
+const FMIN = [G.FMINNUM, G.FMINNUM_IEEE, G.FMINIMUMNUM];
+const FMAX = [G.FMAXNUM, G.FMAXNUM_IEEE, G.FMAXIMUMNUM];
 const LDEXP = [G.FLDEXP, G.STRICT_FLDEXP];
 
 const half: Columns = { on: since8, zeroesHighUntil: Gen.GFX9 };

@@ -41,6 +41,24 @@ export function fatPointerRules({ on }: RuleBook, gpu: Gpu): void {
     result: Pointer.bufferFat,
     source: Pointer.bufferResource,
   });
+
+  const isWide = ({ isPointer, bits }: LLT): boolean => isPointer && bits > 64;
+  on(G.CONSTANT).custom((b, mi) => recast(b, mi.reg(0), b.constant(integerOf(mi), mi.bigImm(1))), { value: isWide });
+  on(G.SELECT).custom(choose, { value: isWide });
+  on(G.ICMP).custom(compare, { source: isWide });
+}
+
+const integerOf = (mi: Instr, operand = 0): LLT => LLT.scalar(mi.type(operand).bits);
+const recast = (b: Rewriter, dst: Dst, source: Reg): Reg => b.merge(dst, b.unmerge(s32, source));
+
+function choose(b: Rewriter, mi: Instr): void {
+  const [ifTrue, ifFalse] = mi.regs(2).map((pointer) => recast(b, integerOf(mi), pointer));
+  recast(b, mi.reg(0), b.select(integerOf(mi), mi.reg(1), ifTrue, ifFalse));
+}
+
+function compare(b: Rewriter, mi: Instr): void {
+  const [left, right] = mi.regs(2).map((pointer) => recast(b, integerOf(mi, 2), pointer));
+  b.compare(mi.object(1, 'predicate'), mi.reg(0), left, right);
 }
 
 function access(b: Rewriter, mi: Instr, operation: string, results: readonly Dst[], data: readonly Reg[]): Instr {

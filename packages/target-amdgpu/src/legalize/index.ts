@@ -21,10 +21,10 @@ import { valueRules } from './values.js';
 
 const FAMILIES: readonly ((rules: RuleBook, gpu: Gpu) => void)[] = [
   // Shapes and memory
+  fatPointerRules,
   valueRules,
   partRules,
   laneRules,
-  fatPointerRules,
   accessRules,
   atomicRules,
   pointerRules,

@@ -53,7 +53,7 @@ export const signPowers: Pass = {
         if (!POWERS.includes(mi.opcode) || mi.has(InstrFlag.ApproximateFunctions) || mi.type(0).elementBits > 32)
           continue;
         // A known integer exponent becomes multiplications.
-        if (fn.regs.constant(mi.reg(2)) === undefined) giveSign(b.before(mi), mi);
+        if (mi.opcode === G.FPOW || fn.regs.constant(mi.reg(2)) === undefined) giveSign(b.before(mi), mi);
       }
     }
   },
