@@ -10,7 +10,7 @@ export const inlineAssembly: InlineAssemblyRules = {
   named(name, bits) {
     const reg = [...gpr.members, ...(bits === 32 ? fpr32 : fpr64).members].find((each) => {
       const { name: own, assembly = own, dwarf = 0 } = registers.info(each);
-      return name === assembly || name === (dwarf < 32 ? `x${dwarf}` : `f${dwarf - 32}`);
+      return (name === 'fp' ? 's0' : name) === assembly || name === (dwarf < 32 ? `x${dwarf}` : `f${dwarf - 32}`);
     });
     return reg && bits <= 64 ? [reg] : undefined;
   },
