@@ -29,7 +29,7 @@ export interface FramedRegions {
 /** Whether `mi` needs the frame whichever registers it is given. Arguments on the stack can be read without one. */
 export function usesFrame(mi: Instr): boolean {
   const { opcode } = mi;
-  if (opcode.isMeta) return false;
+  if (opcode.isMeta || opcode.isPhi) return false;
   if ((opcode.isCall && !opcode.isReturn) || opcode === Pseudo.INLINEASM) return true;
   for (let i = 0; i < mi.numOperands; i++) {
     const object = mi.objectIf(i, 'frame-object');

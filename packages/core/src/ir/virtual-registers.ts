@@ -167,8 +167,11 @@ export class VirtualRegisters {
     const { firstUser, laterUsers } = entry;
     if (!firstUser || from === to) return;
     entry.firstUser = entry.laterUsers = undefined;
-    rename(firstUser, from, to);
-    if (laterUsers) for (let i = 0; i < laterUsers.length; i++) rename(laterUsers[i], from, to);
+    for (let i = -1; i < (laterUsers?.length ?? 0); i++) {
+      const user = laterUsers && i >= 0 ? laterUsers[i] : firstUser;
+      // A stale entry may be a phi of many operands, which is not worth searching for nothing.
+      if (entry.useCount > 0 || user.opcode.isDebug) rename(user, from, to);
+    }
   }
 
   /** Whether the readers of `from` could read `to` with no copy between: same type, and no constraint lost. */

@@ -98,6 +98,9 @@ function byConstant(opcode: Opcode): RewriteSpec {
   };
 }
 
+/** Each division searches the readers of its dividend. */
+const MOST_READERS = 256;
+
 /** A quotient and the remainder of the same division, in one block, become one instruction where the first was. */
 function shared(divide: Opcode, remainder: Opcode, both: Opcode): RewriteSpec {
   return {
@@ -105,6 +108,7 @@ function shared(divide: Opcode, remainder: Opcode, both: Opcode): RewriteSpec {
     when: [(site) => site.mayBuild(both, [site.resultType])],
     apply(site) {
       const { root, fn } = site;
+      if (fn.regs.useCount(root.reg(1)) > MOST_READERS) return false;
       const partner = fn.regs
         .users(root.reg(1))
         .find(

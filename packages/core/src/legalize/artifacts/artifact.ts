@@ -30,6 +30,9 @@ export function originOf(regs: VirtualRegisters, reg: Reg): Reg {
 
 /** Which result of `mi` is `reg`. */
 export function resultIndex(mi: Instr, reg: Reg): number {
+  // Results are mostly numbered in a row.
+  const guess = reg - mi.reg(0);
+  if (guess > 0 && guess < mi.numOperands && mi.reg(guess) === reg) return guess;
   let i = 0;
   while (mi.reg(i) !== reg) i++;
   return i;
