@@ -41,10 +41,9 @@ class DataWriter {
 
   write(type: Type, data: Data | undefined, at: number): void {
     if (data === undefined) return;
-    if (data instanceof Constant && data.type === type) this.writeScalar(data.type, data.literal, at);
-    else if (type.kind === 'array') this.writeArray(type, data, at);
+    if (type.kind === 'array') this.writeArray(type, data, at);
     else if (type.kind === 'struct') this.writeStruct(type, data, at);
-    else this.writeScalar(type, data, at);
+    else this.writeScalar(type, data instanceof Constant && data.type === type ? data.literal : data, at);
   }
 
   skipTo(offset: number): void {

@@ -1,5 +1,5 @@
 // What `gisel target check` would find if it were not declared here.
-import { G, s128 } from '@gisel/core';
+import { G } from '@gisel/core';
 import type { Checking } from '@gisel/core/target';
 
 export const checking: Checking = {
@@ -16,11 +16,6 @@ export const checking: Checking = {
         G.INTRINSIC_FPTRUNC_ROUND,
       ],
       because: 'of the floating-point environment, only the rounding mode can be read, and nothing can be set',
-    },
-    {
-      of: [G.SITOFP, G.UITOFP],
-      where: (types) => types.every((type) => type === s128),
-      because: 'no 32-bit runtime library converts i128 to fp128',
     },
   ],
 };

@@ -24,7 +24,7 @@ describeWith(['clang-22', ...toolsFor('mipsel', 'mips')], 'inline assembly under
 });
 
 const pipeline = createPipeline({ target: mips, verify: true });
-const around = (statement: string) => parseIR(`define void @f(i32 %a) {\n${statement}\nret void\n}`);
+const around = (statement: string) => parseIR(`define void @f(i32 %a) {\n${statement}\nret void\n}\n@g = global i8 0`);
 
 test.each([
   ['call void asm "$1", "r"(i32 %a)', 'has no operand 1'],
@@ -32,6 +32,7 @@ test.each([
   ['call void asm "${0:x}", "r"(i32 %a)', "'${0:x}' is not supported"],
   ['call void asm "", "I"(i32 70000)', "'I' of this inline assembly does not suit this i32"],
   ['call void asm "", "i"(i32 %a)', "'i' of this inline assembly does not suit this i32"],
+  ['call void asm "", "i"(i32 sub (i32 ptrtoint (ptr @f to i32), i32 ptrtoint (ptr @g to i32)))', 'does not suit'],
   ['call void asm "", "0"(i32 %a)', 'names no output'],
   ['call void asm "", "~{$40}"()', "cannot clobber the register '$40'"],
   ['call void asm "", "{$f1}"(double 1.0)', "cannot pass 64 bits in the register '$f1'"],

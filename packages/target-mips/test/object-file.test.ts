@@ -93,3 +93,19 @@ describeWith(['llvm-mc-22', 'ld.lld-22', 'llvm-objdump-22', 'llvm-nm-22', 'llvm-
     expect(mustRun(['llvm-nm-22', join(folder, 'name.o')])).toContain('B two\nlines');
   });
 });
+
+describeWith(['mipsel-linux-gnu-ld', 'llvm-nm-22'], 'a linker that drops unused sections', () => {
+  const folder = scratchFolder();
+
+  test('keeps what @llvm.used lists', () => {
+    const ir = `@kept = internal global i32 1
+      @named = internal global i32 2, section "table"
+      @dropped = internal global i32 3
+      @llvm.used = appending global [2 x ptr] [ptr @kept, ptr @named], section "llvm.metadata"
+      define void @__start() { ret void }`;
+    const [file, linked] = ['used.o', 'used'].map((name) => join(folder, name));
+    writeFileSync(file, createPipeline({ target: mips, triple: 'mipsel-linux-gnu' }).emitObject(parseIR(ir)));
+    mustRun(['mipsel-linux-gnu-ld', '--gc-sections', file, '-o', linked]);
+    expect(mustRun(['llvm-nm-22', linked]).match(/kept|named|dropped/g)).toEqual(['kept', 'named']);
+  });
+});

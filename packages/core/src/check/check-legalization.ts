@@ -40,7 +40,7 @@ export interface LegalizationOptions extends RefinementOptions {
 /** Widening keeps these on sources whose high bits are undefined, as LLVM's does, so later passes do not trust them. */
 const STALE_FLAGS = InstrFlag.NoUnsignedWrap | InstrFlag.NoSignedWrap | InstrFlag.Disjoint;
 
-const BLOCK_OPERATIONS: readonly Opcode[] = [G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET];
+const BLOCK_OPERATIONS: readonly Opcode[] = [G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET, G.MEMSET_INLINE];
 const BLOCK_SIZE = 80;
 
 function build(

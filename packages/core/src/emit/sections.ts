@@ -26,6 +26,7 @@ export enum SectionFlag {
   InfoLink = 0x40,
   Group = 0x200,
   ThreadLocal = 0x400,
+  Retain = 0x200000,
 }
 
 export interface Section {
@@ -76,6 +77,8 @@ function isAllZeros({ data = [] }: GlobalVariable): boolean {
 }
 
 /** Equal sections are one object. */
+const retention = ({ retained }: GlobalSymbol): number => (retained ? SectionFlag.Retain : 0);
+
 export class Sections {
   private readonly interned = new Map<string, Section>();
   /** For each section that the user names, the flags that all its globals together need. */
@@ -84,7 +87,8 @@ export class Sections {
   constructor(private readonly module: Module) {
     for (const symbol of module.globals.values()) {
       if (symbol.section === undefined || symbol.kind === 'alias' || !isDefined(symbol)) continue;
-      this.namedFlags.set(symbol.section, (this.namedFlags.get(symbol.section) ?? 0) | this.kindOf(symbol).flags);
+      const flags = this.kindOf(symbol).flags | retention(symbol);
+      this.namedFlags.set(symbol.section, (this.namedFlags.get(symbol.section) ?? 0) | flags);
     }
   }
 
@@ -95,8 +99,7 @@ export class Sections {
     if (known && holdsZeros(known) && (symbol.kind === 'function' || !isAllZeros(symbol))) {
       throw this.module.source.error(symbol.position, `'${symbol.name}' is not zero, so it cannot go in '${name}'`);
     }
-    const flags = (this.namedFlags.get(name) ?? 0) | (known?.flags ?? 0);
-    return this.intern({ name, type: known?.type ?? SectionType.Bits, flags }, comdat);
+    return this.intern({ name, type: known?.type ?? SectionType.Bits, flags: known?.flags ?? 0 }, comdat);
   }
 
   /** For a function's jump tables and constants, which the linker must drop if it drops the function. */
@@ -131,15 +134,18 @@ export class Sections {
   private ownOrShared(kind: Section, symbol: GlobalFunction | GlobalVariable): Section {
     const setting =
       this.module.machine.options.settings[symbol.kind === 'function' ? 'function-sections' : 'data-sections'];
-    const own = symbol.comdat !== undefined || setting !== undefined;
-    return this.intern(own ? { ...kind, name: `${kind.name}.${symbol.name}` } : kind, symbol.comdat);
+    if (symbol.comdat === undefined && setting === undefined && !symbol.retained) return this.intern(kind, undefined);
+    const own = { ...kind, name: `${kind.name}.${symbol.name}`, flags: kind.flags | retention(symbol) };
+    return this.intern(own, symbol.comdat);
   }
 
   private intern(section: Section, group: string | undefined): Section {
     const key = group === undefined ? section.name : `${section.name}\0${group}`;
     let known = this.interned.get(key);
     if (!known) {
-      known = group === undefined ? section : { ...section, group, flags: section.flags | SectionFlag.Group };
+      const flags = section.flags | (this.namedFlags.get(section.name) ?? 0);
+      if (group !== undefined) known = { ...section, group, flags: flags | SectionFlag.Group };
+      else known = flags === section.flags ? section : { ...section, flags };
       this.interned.set(key, known);
     }
     return known;

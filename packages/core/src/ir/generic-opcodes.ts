@@ -296,6 +296,7 @@ export const G = {
     MEMCPY_INLINE: generic('destination source size', 'load', 'store'),
     MEMMOVE: generic('destination source size #tail', 'load', 'store'),
     MEMSET: generic('destination source size #tail', 'store'),
+    MEMSET_INLINE: generic('destination source size', 'store'),
     PREFETCH: generic('address #write #locality #cache', 'load', 'store', 'side-effects'),
     FENCE: generic('#ordering #scope', 'side-effects'),
     ATOMIC_CMPXCHG: generic('value = address value value', 'load', 'store'),

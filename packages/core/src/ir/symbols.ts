@@ -41,6 +41,8 @@ abstract class Global {
   threadLocal: TlsModel | undefined = undefined;
   section: string | undefined = undefined;
   comdat: string | undefined = undefined;
+  /** The linker must keep it, even if nothing refers to it. */
+  retained = false;
   /** In bytes. */
   align = 1;
   position: Position = NO_POSITION;

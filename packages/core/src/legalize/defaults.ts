@@ -102,7 +102,14 @@ function floatDefaults({ byDefault: on }: RuleBook, word: LLT): void {
   on(G.FPTOSI, G.FPTOUI, G.LROUND, G.LLROUND, G.INTRINSIC_LRINT, G.INTRINSIC_LLRINT)
     .atLeast('source', s32)
     .roundToMultiple('result', word);
-  on(G.FPTOSI, G.FPTOUI).custom(convertToIntegerByShifting, { result: isHuge }).libcall();
+  on(G.FPTOSI, G.FPTOUI)
+    .widen(
+      'result',
+      ({ source }) => source,
+      ({ result, source }) => isHuge(result) && result.bits < source.bits,
+    )
+    .custom(convertToIntegerByShifting, { result: isHuge })
+    .libcall();
   on(G.LROUND, G.LLROUND, G.INTRINSIC_LRINT, G.INTRINSIC_LLRINT).libcall({ result: [s32, s64] });
   on(G.SITOFP, G.UITOFP).atLeast('result', s32).roundToMultiple('source', word).atMost('source', double).libcall();
 }
@@ -116,7 +123,7 @@ function memoryDefaults({ byDefault: on }: RuleBook, word: LLT): void {
     .atMost('value', word, { memory: ({ bits }) => bits % 8 === 0 || bits < word.bits })
     .lower();
   on(G.MEMCPY, G.MEMMOVE, G.MEMSET).clamp('size', word).libcall();
-  on(G.MEMCPY_INLINE).lower();
+  on(G.MEMCPY_INLINE, G.MEMSET_INLINE).lower();
   on(G.ATOMIC_CMPXCHG_WITH_SUCCESS).lower();
   on(G.ATOMIC_CMPXCHG, G.ATOMICRMW_XCHG).bitcast('value', word, { value: isPointer });
   on(G.ATOMIC_CMPXCHG, ...ATOMIC_UPDATES)

@@ -256,6 +256,7 @@ function memoryRows(): Row[] {
     ),
   ];
   const copying = [accesses('a store and a load', MemFlag.Store, MemFlag.Load), ...addressOf(0), ...addressOf(1)];
+  const filling = [accesses('one store', MemFlag.Store), ...addressOf(0)];
   const indexBits = (mi: Instr): number => mi.fn.machine.dataLayout.indexType(mi.type(0).addressSpace).bits;
   return [
     [[G.LOAD], ...access(1), fits, never(Ordering.Release, 'release')],
@@ -271,7 +272,8 @@ function memoryRows(): Row[] {
     [[G.STORE], ...access(1), fits, never(Ordering.Acquire, 'acquire')],
     [[G.MEMCPY, G.MEMMOVE], ...copying, between(3, 0, 1)],
     [[G.MEMCPY_INLINE], ...copying],
-    [[G.MEMSET], accesses('one store', MemFlag.Store), ...addressOf(0), between(3, 0, 1)],
+    [[G.MEMSET], ...filling, between(3, 0, 1)],
+    [[G.MEMSET_INLINE], ...filling],
     [
       [G.PTR_ADD],
       pointers(0),

@@ -63,6 +63,8 @@ const FAMILIES = {
     ...grid('FPTRUNC', [[s16, s32], [s16, s64], [s16, s128], [s64, s128]], (types) => types),
     ...grid('FPTOSI FPTOUI FPTOSI_SAT FPTOUI_SAT', pairs(scalars, [s16, s32, s64]), (types) => types),
     ...grid('SITOFP UITOFP', pairs([s16, s32, s64], scalars), (types) => types),
+    ...grid('FPTOSI FPTOUI', [s(96), s(160)], (type) => [type, s128]),
+    ...grid('SITOFP UITOFP', [s(96), s128, s(160)], (type) => [s128, type]),
   ],
   lanes: [s(5), s16, s64].flatMap((lane) => [
     ...grid('EXTRACT_VECTOR_ELT', [3, 4], (n) => [lane, lane.withLanes(n), s32]),

@@ -61,6 +61,7 @@ export function translateFunction(context: ModuleContext, owner: IRFunction, sym
   if (unsupported !== undefined) throw context.error(`the function attribute '${unsupported}' is not supported`);
   const body = context.ir.body(owner);
   const fn = new MachineFunction(context.module, symbol);
+  fn.frame.maxAlign = owner.attributes.number('alignstack') || 1;
   const t = new Translator(context, owner, body, fn, buildConstant);
   createBlocks(t, body);
   fn.cse = new CseTable(fn, t.optimize ? 'all' : 'constants');

@@ -41,6 +41,7 @@ export function translateGlobals(context: ModuleContext): void {
   resolveAliases(context);
   readInitializers(context, 'llvm.global_ctors', module.constructors);
   readInitializers(context, 'llvm.global_dtors', module.destructors);
+  markRetained(context);
   readNamedMetadata(context);
   module.debugInfo = readDebugInfo(context);
 }
@@ -146,6 +147,16 @@ function readInitializers(context: ModuleContext, name: string, into: StaticInit
     if (fields.length < 2) throw context.error(`each entry of @${name} must have a priority and a function`);
     const [, callee, key] = fields.map(({ symbol }) => (symbol?.kind === 'block-address' ? undefined : symbol));
     if (callee !== undefined) into.push({ priority: Number(fields[0].offset), function: callee, key });
+  }
+}
+
+function markRetained(context: ModuleContext): void {
+  const list = context.ir.findGlobal('llvm.used');
+  if (list?.initializer?.kind !== 'elements') return;
+  context.position = list.position;
+  for (const entry of list.initializer.value) {
+    const { symbol } = evaluate(context, entry);
+    if (symbol && symbol.kind !== 'block-address') symbol.retained = true;
   }
 }
 

@@ -167,7 +167,8 @@ class Statement {
     // An address is left to a register if there is the choice: not every one is known at link time.
     const isNumber = kind === 'integer' || kind === 'zero';
     if (bits > 64 || !(isNumber || (takesSymbol && !codes.includes('r')))) return undefined;
-    const { symbol, offset } = evaluate(this.t.context, argument);
+    const { symbol, base, offset } = evaluate(this.t.context, argument);
+    if (base) return undefined;
     const value = bits === 1 ? offset : BigInt.asIntN(bits, offset);
     if (symbol) return new SymbolRef(symbol, Number(value));
     const fits = (code: string): boolean =>

@@ -110,7 +110,7 @@ const blockOperation = (signature: string, opcode: Opcode): Intrinsic => ({
     const { argumentAttributes, tail } = call.call as CallSite;
     const volatile = numberOf(args[3]) ? MemFlag.Volatile : 0;
     if (!volatile && (args[1].kind === 'undef' || args[1].kind === 'poison')) return NOTHING;
-    const pointers = args.slice(0, opcode === G.MEMSET ? 1 : 2);
+    const pointers = args.slice(0, opcode.mayLoad ? 2 : 1);
     const sizeType = LLT.scalar(Math.min(...pointers.map((pointer) => t.typeOf(pointer).bits)));
     const [destination, source, size] = args.slice(0, 3).map((arg) => t.reg(arg));
     const operands: Operand[] = [
@@ -118,7 +118,7 @@ const blockOperation = (signature: string, opcode: Opcode): Intrinsic => ({
       source,
       b.typeOf(size) === sizeType ? size : b.resize(G.ZEXT, sizeType, size),
     ];
-    if (opcode !== G.MEMCPY_INLINE) operands.push(Number(tail === 'tail'));
+    if (opcode.operandIndex('tail') >= 0) operands.push(Number(tail === 'tail'));
     b.insert(opcode, operands).memory = pointers.map((pointer, i) => {
       const flags = (i === 0 ? MemFlag.Store : MemFlag.Load) | volatile;
       return describeAccess(t, call, pointer, flags, s8, argumentAttributes[i].number('align') || 1);
@@ -270,7 +270,8 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   memcpy: blockOperation('=ppi#', G.MEMCPY),
   'memcpy.inline': blockOperation('=ppi#', G.MEMCPY_INLINE),
   memmove: blockOperation('=ppi#', G.MEMMOVE),
-  ...alike('memset memset.inline', blockOperation('=pii#', G.MEMSET)),
+  memset: blockOperation('=pii#', G.MEMSET),
+  'memset.inline': blockOperation('=pii#', G.MEMSET_INLINE),
   ...alike('masked.load masked.gather', maskedLoad),
   ...alike('masked.store masked.scatter', maskedStore),
   ...direct('P=Pi', { ptrmask: G.PTRMASK }),

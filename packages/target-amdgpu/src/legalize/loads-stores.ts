@@ -96,7 +96,9 @@ export function accessRules({ on }: RuleBook, gpu: Gpu): void {
     )
     .roundToPowerOf2('value')
     .lower();
-  on(G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET).custom(inlineBlockMemory({ widest: 16, mostUnrolled: 64 }));
+  on(G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET, G.MEMSET_INLINE).custom(
+    inlineBlockMemory({ widest: 16, mostUnrolled: 64 }),
+  );
 }
 
 /** Such lanes have no addresses of their own, so the vector is moved as one integer. */

@@ -11,11 +11,14 @@ import { combine, combineGroup } from '../rule.js';
 import type { Site } from '../site.js';
 import { address, c, inner, isPointer, v2s32, z } from './slots.js';
 
+/** In bytes. A longer copy is left to the legalizer, which makes a loop. */
+const LONGEST_COPY = 4096;
+
 /** Pieces have 8 bytes where both ends are aligned for that, and otherwise one. */
 function expandCopy(site: Site): boolean {
   const { root, b, fn } = site;
   const size = site.known.knownBits(site.reg(z)).constant;
-  if (size === undefined || root.memory.length !== 2) return false;
+  if (size === undefined || size > LONGEST_COPY || root.memory.length !== 2) return false;
   const [written, read] = root.memory;
   let bytes = Math.min(written.align, read.align) >= 8 ? 8 : 1;
   for (let offset = 0; offset < size; offset += bytes) {

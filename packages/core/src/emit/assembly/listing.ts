@@ -1,7 +1,6 @@
 // The lines of an assembly file, and the directives that every ELF assembler shares.
 import { NO_POSITION } from '../../diagnostics.js';
 import type { Addressable, DataItem, GlobalSymbol } from '../../ir/symbols.js';
-import { log2 } from '../../support/math.js';
 import { isWeak } from '../common.js';
 import type { AssemblyOutput } from '../formats.js';
 import { type Section, SectionFlag, SectionType } from '../sections.js';
@@ -15,6 +14,7 @@ const FLAG_LETTERS = [
   [SectionFlag.Strings, 'S'],
   [SectionFlag.ThreadLocal, 'T'],
   [SectionFlag.Group, 'G'],
+  [SectionFlag.Retain, 'R'],
 ] as const;
 
 const TYPE_NAMES: Record<number, string> = {
@@ -85,7 +85,7 @@ export class Listing implements AssemblyOutput {
   }
 
   align(bytes: number): void {
-    if (bytes > 1) this.directive(`.p2align\t${log2(bytes)}`);
+    if (bytes > 1) this.directive(`.p2align\t${Math.log2(bytes)}`);
   }
 
   /** The binding and visibility of a symbol. */

@@ -25,6 +25,9 @@ import { Encoder, type Fixup, inField } from './encoder.js';
 import { Binding, COMMON, ElfFile, type ElfSection, type ElfSymbol, SymbolType } from './file.js';
 import { EH_FRAME, type UnwindStep, UnwindTable } from './unwind.js';
 
+/** GNU's linker honours `SectionFlag.Retain` only in a file that is marked with this. */
+const GNU_ABI = [3];
+
 const VISIBILITIES = { default: 0, hidden: 2, protected: 3 };
 
 /** Something that has no symbol of its own: a block, a jump table or a pooled constant. */
@@ -155,7 +158,8 @@ export class ElfWriter implements Emitter<Uint8Array> {
     for (const { section, align, bytes } of this.format.extraSections?.(subtargets) ?? []) {
       this.addData(file.section(section), align, [{ kind: 'bytes', bytes }], NO_POSITION);
     }
-    return file.write(this.format.flags(subtargets), this.format.osAbi?.(module) ?? []);
+    const retains = [...module.globals.values()].some(({ retained }) => retained);
+    return file.write(this.format.flags(subtargets), this.format.osAbi?.(module) ?? (retains ? GNU_ABI : []));
   }
 
   /** C++ libraries name a symbol this way to have its definition linked. Nothing else can be done without an assembler. */

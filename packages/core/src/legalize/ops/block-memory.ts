@@ -19,6 +19,8 @@ export interface InliningLimits {
   readonly mostUnrolled: number;
 }
 
+const isFill = ({ opcode }: Instr): boolean => !opcode.mayLoad;
+
 /** The access that `mi` describes for one direction, or else one that promises nothing. */
 function accessOf(mi: Instr, flags: MemFlag): MemOperand {
   const { addressSpace } = mi.type(flags === MemFlag.Store ? 0 : 1);
@@ -55,9 +57,7 @@ function filling(b: Rewriter, mi: Instr, type: LLT): Reg {
 function unroll(b: Rewriter, mi: Instr, all: readonly Tile[]): void {
   const [store, load] = [accessOf(mi, MemFlag.Store), accessOf(mi, MemFlag.Load)];
   const read = ({ offset, type }: Tile): Reg =>
-    mi.opcode === G.MEMSET
-      ? filling(b, mi, type)
-      : b.load(type, b.addressWithin(mi.reg(1), offset), load.slice(offset, type));
+    isFill(mi) ? filling(b, mi, type) : b.load(type, b.addressWithin(mi.reg(1), offset), load.slice(offset, type));
   const early = mi.opcode === G.MEMMOVE ? all.map(read) : [];
   all.forEach((tile, i) =>
     b.store(early.at(i) ?? read(tile), b.addressWithin(mi.reg(0), tile.offset), store.slice(tile.offset, tile.type)),
@@ -78,7 +78,7 @@ function repeatInLoop(b: Rewriter, mi: Instr, unit: number): void {
   const [type, size] = [LLT.scalar(8 * unit), mi.reg(2)];
   const access = (flags: MemFlag): MemOperand =>
     accessOf(mi, flags).with({ type, base: undefined, offset: 0, baseAlign: unit });
-  const fill = mi.opcode === G.MEMSET ? filling(b, mi, type) : undefined;
+  const fill = isFill(mi) ? filling(b, mi, type) : undefined;
   const backwards = mi.opcode === G.MEMMOVE ? movesUpwards(b, mi) : undefined;
   b.loop(mi, [b.constant(mi.type(2), 0)], ([done]) => {
     const next = b.withConstant(G.ADD, done, unit);
@@ -94,7 +94,7 @@ function repeatInLoop(b: Rewriter, mi: Instr, unit: number): void {
 /** Copies, moves and fills of any size, with no call. */
 export function inlineBlockMemory({ widest, mostUnrolled }: InliningLimits): Expansion {
   return (b, mi) => {
-    const sourceAlign = mi.opcode === G.MEMSET ? widest : accessOf(mi, MemFlag.Load).align;
+    const sourceAlign = isFill(mi) ? widest : accessOf(mi, MemFlag.Load).align;
     const unit = Math.min(widest, accessOf(mi, MemFlag.Store).align, sourceAlign);
     const known = b.unsignedConstant(mi.reg(2));
     if (known === undefined) b.onlyIf(mi, b.test(IntPredicate.ne, mi.reg(2), 0n), () => repeatInLoop(b, mi, 1));
@@ -112,7 +112,7 @@ const calling =
     callLibrary(b, name, undefined, mi.regs(0, 3), { nested: fillsArguments(mi) });
 
 export const blockMemory: Family = [
-  recipes([G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET], {
+  recipes([G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET, G.MEMSET_INLINE], {
     widen: { size: zeroExtended },
     narrow: { size: truncated },
     lower: (b, mi) => inlineBlockMemory({ widest: mi.type(0).bytes, mostUnrolled: 1024 })(b, mi),

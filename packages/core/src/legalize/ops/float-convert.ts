@@ -1,11 +1,13 @@
 // Conversions between integers and floating-point numbers.
 import { FloatConstant, floatFormatOfSize } from '../../ir/float.js';
 import { G } from '../../ir/generic-opcodes.js';
-import { s32 } from '../../ir/llt.js';
+import type { Instr } from '../../ir/instr.js';
+import { LLT, s32 } from '../../ir/llt.js';
 import { FloatPredicate, IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { allOnes, bitLength } from '../../support/math.js';
 import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
+import type { Rewriter } from '../rewriter.js';
 import { withSign } from './arithmetic.js';
 import { layoutOf } from './float-layout.js';
 import { callLibrary, floatValue, modeOf } from './library.js';
@@ -47,7 +49,7 @@ export const convertToIntegerByShifting: Expansion = (b, mi) => {
  * Converts the leading bits of the magnitude, and scales by a power of two. Any bit that is dropped sets the lowest one
  * that is kept, so that the one rounding comes out right.
  */
-const narrowFromInteger: Retyping = (b, mi, part) => {
+function convertLeadingBits(b: Rewriter, mi: Instr, part: LLT): void {
   const [float, type] = [mi.type(0), mi.type(1)];
   const { fractionBits, bias, signBit } = layoutOf(float);
   needs(type.isScalar && part.bits > fractionBits + 2, 'a scalar, and a part that is wider than the significand');
@@ -62,6 +64,22 @@ const narrowFromInteger: Retyping = (b, mi, part) => {
   let scale = b.withConstant(G.SHL, b.resize(G.ZEXT, float, field), fractionBits);
   if (sign !== undefined) scale = b.or(float, scale, b.withConstant(G.AND, b.resize(G.SEXT, float, sign), signBit));
   b.fmul(mi.reg(0), rounded, scale);
+}
+
+/** The significand holds each half exactly, so only the sum rounds. */
+function convertHalves(b: Rewriter, mi: Instr, half: LLT): void {
+  const float = mi.type(0);
+  const whole = b.resize(mi.opcode === G.SITOFP ? G.SEXT : G.ZEXT, LLT.scalar(2 * half.bits), mi.reg(1));
+  const [low, high] = b.unmerge(half, whole);
+  const scaled = b.fmul(float, b.unary(mi.opcode, float, high), b.fconstant(float, 2 ** half.bits));
+  b.fadd(mi.reg(0), scaled, b.unary(G.UITOFP, float, low));
+}
+
+const narrowFromInteger: Retyping = (b, mi, part) => {
+  const pair = LLT.scalar(2 * part.bits);
+  if (!mi.type(1).isScalar || part.bits > layoutOf(mi.type(0)).fractionBits) convertLeadingBits(b, mi, part);
+  else if (mi.type(1).bits > pair.bits) convertLeadingBits(b, mi, pair);
+  else convertHalves(b, mi, part);
 };
 
 /** Converts, then puts right what lay outside the range or was no number. */

@@ -234,6 +234,7 @@ export function memoryOperations(operationOf: (opcode: Opcode) => Operation): Op
     [G.MEMCPY_INLINE, copy(false)],
     [G.MEMMOVE, copy(true)],
     [G.MEMSET, set],
+    [G.MEMSET_INLINE, set],
 
     ...UPDATES.map(([update, opcode]): OperationRow => [
       update,
