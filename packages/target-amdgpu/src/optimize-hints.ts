@@ -1,6 +1,8 @@
 // What core's optimising passes need to know of these processors.
-import { type Instr, isVirtual } from '@gisel/core';
+import { G, type Instr, type Opcode, isVirtual } from '@gisel/core';
 import { type OptimizeHints, bankOf } from '@gisel/core/target';
+import { gpuOf } from './gpu.js';
+import { isInlineConstant } from './operand-legality.js';
 import { Bank, R } from './registers.js';
 
 /** A mask of lanes, or a scalar that is taken from the active ones. */
@@ -13,8 +15,24 @@ function seesOtherLanes(mi: Instr): boolean {
   return false;
 }
 
+// prettier-ignore
+const ARITHMETIC: ReadonlySet<Opcode> = new Set([
+  G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR, G.SHL, G.LSHR, G.ASHR, G.UBFX, G.SBFX, G.SMIN, G.SMAX, G.UMIN, G.UMAX,
+  G.SELECT, G.ICMP, G.FCMP, G.FADD, G.FSUB, G.FMUL, G.FMA, G.FLDEXP,
+]);
+
+/** Any source of arithmetic may be an inline constant. */
+function foldsConstant(user: Instr, constant: Instr): boolean {
+  const { opcode, fn } = constant;
+  const { bits } = constant.type(0);
+  if ((opcode !== G.CONSTANT && opcode !== G.FCONSTANT) || bits < 32 || !ARITHMETIC.has(user.opcode)) return false;
+  const value = opcode === G.CONSTANT ? constant.bigImm(1) : constant.object(1, 'float').bits;
+  return isInlineConstant(value, bits === 64 ? 'i64' : 'i32', gpuOf(fn.subtarget));
+}
+
 export const optimizeHints: OptimizeHints = {
   foldsOffset: (_, offset) => offset >= 0 && offset < 2048,
+  foldsConstant,
   // The legalizer expands them all.
   mostInlinedStores: 0,
   ambientRegisters: [R.exec, R.mode],

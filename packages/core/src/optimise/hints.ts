@@ -8,6 +8,8 @@ import { fitsSigned } from '../support/math.js';
 export interface OptimizeHints {
   /** Whether a load or store can add `offset` to its address for free. By default, 12 signed bits. */
   readonly foldsOffset?: (access: Instr, offset: number) => boolean;
+  /** Whether `user` will take the value of `constant` as an immediate, so that no copy of it need be made nearby. */
+  readonly foldsConstant?: (user: Instr, constant: Instr) => boolean;
   /** The most stores that may take the place of a call to `memcpy`, `memmove` or `memset`. By default 8. */
   readonly mostInlinedStores?: number;
   /**

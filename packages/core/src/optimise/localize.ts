@@ -7,6 +7,7 @@ import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, isPhysical, virtualIndex } from '../ir/register.js';
 import { isGlobal } from '../ir/symbols.js';
+import { hintsOf } from './hints.js';
 
 /** How many instructions deep a constant may be built. */
 const DEEPEST = 2;
@@ -61,6 +62,7 @@ class Localizer {
 
   visit(block: Block): void {
     const { regs } = this.fn;
+    const { foldsConstant } = hintsOf(this.fn);
     const end = block.firstTerminator;
     this.firstInReach = FIRST_VIRTUAL + regs.count;
     for (let mi = block.first; mi; mi = mi.next) {
@@ -68,7 +70,7 @@ class Localizer {
       for (let i = mi.opcode.numDefs; i < mi.numOperands; i++) {
         const reg = mi.reg(i);
         const def = reg < this.limit ? regs.def(reg) : undefined;
-        if (!def || !isConstant(def)) continue;
+        if (!def || !isConstant(def) || foldsConstant?.(mi, def)) continue;
         if (mi.opcode.isPhi) {
           const from = mi.object(i + 1, 'block');
           this.b.at(from, from.firstTerminator);

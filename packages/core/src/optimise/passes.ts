@@ -1,5 +1,6 @@
 // The passes that every target gets above -O0.
 import type { MachineFunction } from '../ir/function.js';
+import { splitVectors } from '../legalize/split-vectors.js';
 import type { Pass } from '../pipeline/pass.js';
 import { shareSubexpressions } from './common-subexpressions.js';
 import { removeDeadCode } from './dead-code.js';
@@ -21,6 +22,8 @@ const onSsa = (name: string, run: (fn: MachineFunction) => void): Pass => ({
 export const phiWidening: Pass = onSsa('widen-phis', widenPhis);
 
 export const strengthReduction: Pass = onSsa('reduce-strength', reduceLoopStrength);
+
+export const vectorSplitting: Pass = onSsa('split-vectors', splitVectors);
 
 export const genericCse: Pass = onSsa('generic-cse', shareSubexpressions);
 

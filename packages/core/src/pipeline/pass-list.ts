@@ -14,7 +14,14 @@ import { foldBranches } from '../layout/fold-branches.js';
 import { placeBlocks } from '../layout/place-blocks.js';
 import { legalize } from '../legalize/table-legalizer.js';
 import { withGenericRules } from '../optimise/combiners.js';
-import { genericCse, localizer, onSelectedCode, phiWidening, strengthReduction } from '../optimise/passes.js';
+import {
+  genericCse,
+  localizer,
+  onSelectedCode,
+  phiWidening,
+  strengthReduction,
+  vectorSplitting,
+} from '../optimise/passes.js';
 import { finalizeSelection, selectInstructions, selectPlainly } from '../select/selector.js';
 import { isRecord, wrongArgument } from '../support/arguments.js';
 import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js';
@@ -25,7 +32,7 @@ export const TRANSLATE = 'irtranslator';
 const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
   ...(optimises ? [phiWidening] : []),
   'beforeLegalize',
-  ...(optimises ? [strengthReduction] : []),
+  ...(optimises ? [strengthReduction, vectorSplitting] : []),
   legalize,
   'afterLegalize',
   ...(optimises ? [genericCse] : []),

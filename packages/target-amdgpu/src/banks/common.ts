@@ -12,6 +12,7 @@ import {
   s32,
 } from '@gisel/core';
 import { type OperandBanks, type RegBank, assignedBank } from '@gisel/core/target';
+import { infoOf } from '../function-info.js';
 import { Bank } from '../registers.js';
 
 export const { sgpr, vgpr, vcc, agpr } = Bank;
@@ -55,9 +56,16 @@ export const wordOf = (type: LLT): LLT =>
 /** The two words of a 64-bit value, the lower first: in `bank`, or else where the value is. */
 export function wordsOf(b: Builder, value: Reg, bank = assignedBank(b.fn, value)): Reg[] {
   const outer = b.bank;
-  const words = into(b, bank).unmerge(wordOf(b.typeOf(value)), value);
+  const word = wordOf(b.typeOf(value));
+  const words = wordsAtHand(into(b, bank), b.fn.regs.def(value), word) ?? b.unmerge(word, value);
   b.bank = outer;
   return words;
+}
+
+/** Most values that are split were joined a moment ago. MIR keeps the unmerge that llc gives it. */
+function wordsAtHand({ fn, bank }: Builder, def: Instr | undefined, word: LLT): Reg[] | undefined {
+  if ((def?.opcode !== G.MERGE_VALUES && def?.opcode !== G.BUILD_VECTOR) || infoOf(fn).isFromMir) return undefined;
+  return def.type(1) === word && bankAt(def, 1) === bank && bankAt(def, 2) === bank ? def.regs(1) : undefined;
 }
 
 /** Replaces `mi` with its result's parts. */

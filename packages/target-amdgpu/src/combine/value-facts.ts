@@ -14,7 +14,7 @@ function largestWorkgroup({ symbol }: MachineFunction): number {
 
 const atMost = (mi: Instr, limit: number): KnownBits => KnownBits.atMost(mi.type(0).elementBits, limit);
 
-function knownBits(mi: Instr, tracker: ValueTracker): KnownBits | undefined {
+function bitsOfIntrinsic(mi: Instr, tracker: ValueTracker): KnownBits | undefined {
   switch (operationOf(mi)) {
     case 'workitem.id.x':
     case 'workitem.id.y':
@@ -25,6 +25,13 @@ function knownBits(mi: Instr, tracker: ValueTracker): KnownBits | undefined {
       return atMost(mi, 32).add(tracker.knownBits(mi.reg(3)));
     case 'groupstaticsize':
       return atMost(mi, gpuOf(mi.fn.subtarget).gen === Gen.GFX6 ? 0x8000 : 0x10000);
+    default:
+      return undefined;
+  }
+}
+
+function knownBits(mi: Instr, tracker: ValueTracker): KnownBits | undefined {
+  switch (mi.opcode) {
     case AG.BUFFER_LOAD_UBYTE:
       return atMost(mi, 0xff);
     case AG.BUFFER_LOAD_USHORT:
@@ -36,7 +43,7 @@ function knownBits(mi: Instr, tracker: ValueTracker): KnownBits | undefined {
         .either(tracker.knownBits(mi.reg(2)))
         .either(tracker.knownBits(mi.reg(3)));
     default:
-      return undefined;
+      return mi.intrinsic === undefined ? undefined : bitsOfIntrinsic(mi, tracker);
   }
 }
 

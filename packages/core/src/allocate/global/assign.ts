@@ -62,7 +62,8 @@ export class Assigner {
       findConstants(range, this.timeline, this.liveness);
       this.enqueue(range);
     }
-    for (let range = this.queue.pop(); range; range = this.queue.pop()) {
+    while (!this.queue.isEmpty) {
+      const range = this.ranges[this.queue.pop()];
       const reg = this.choose(range);
       if (reg === NO_REG) this.split(range);
       else this.interference.assign(range, reg);
@@ -121,7 +122,7 @@ export class Assigner {
     const isLocal = end < timeline.spanAt(indexAt(start)).end;
     range.priority = (isHinted ? HINTED : 0) + (isLocal ? strands.length * TIER - start : GLOBAL + range.length);
     range.id = this.ranges.push(range) - 1;
-    this.queue.push(range);
+    this.queue.push(range.id, range.priority);
   }
 
   /** Returns whether the other end is a physical register that the range could have. */
@@ -271,7 +272,7 @@ export class Assigner {
       if (victim.reg === NO_REG) continue;
       this.interference.release(victim);
       victim.evictions++;
-      this.queue.push(victim);
+      this.queue.push(id, victim.priority);
     }
     return best;
   }

@@ -1,32 +1,44 @@
-import type { LiveRange } from './live-range.js';
-
-const precedes = (a: LiveRange, b: LiveRange): boolean =>
-  a.priority > b.priority || (a.priority === b.priority && a.id < b.id);
-
-/** A binary heap: highest priority first, and of equals the oldest. */
+/** A binary heap of the ids of ranges: highest priority first, and of equals the lowest id. */
 export class RangeQueue {
-  private readonly heap: LiveRange[] = [];
+  /** Each id follows its priority. Looking into the ranges themselves would miss the cache at every step. */
+  private readonly heap: number[] = [];
 
-  push(range: LiveRange): void {
-    const { heap } = this;
-    let at = heap.length;
-    for (; at > 0 && precedes(range, heap[(at - 1) >> 1]); at = (at - 1) >> 1) heap[at] = heap[(at - 1) >> 1];
-    heap[at] = range;
+  get isEmpty(): boolean {
+    return this.heap.length === 0;
   }
 
-  pop(): LiveRange | undefined {
+  push(id: number, priority: number): void {
     const { heap } = this;
-    const last = heap.pop();
-    if (!last || heap.length === 0) return last;
-    const top = heap[0];
+    let at = heap.length;
+    heap.push(priority, id);
+    for (let parent; at > 0 && !this.precedes((parent = ((at - 2) >> 2) << 1), priority, id); at = parent) {
+      this.put(at, heap[parent], heap[parent + 1]);
+    }
+    this.put(at, priority, id);
+  }
+
+  pop(): number {
+    const { heap } = this;
+    const top = heap[1];
+    const id = heap.pop() as number;
+    const priority = heap.pop() as number;
     let at = 0;
-    for (let child = 1; child < heap.length; child = 2 * at + 1) {
-      if (child + 1 < heap.length && precedes(heap[child + 1], heap[child])) child++;
-      if (!precedes(heap[child], last)) break;
-      heap[at] = heap[child];
+    for (let child = 2; child < heap.length; child = 2 * at + 2) {
+      if (child + 2 < heap.length && this.precedes(child + 2, heap[child], heap[child + 1])) child += 2;
+      if (!this.precedes(child, priority, id)) break;
+      this.put(at, heap[child], heap[child + 1]);
       at = child;
     }
-    heap[at] = last;
+    if (heap.length > 0) this.put(at, priority, id);
     return top;
+  }
+
+  private precedes(at: number, priority: number, id: number): boolean {
+    return this.heap[at] > priority || (this.heap[at] === priority && this.heap[at + 1] < id);
+  }
+
+  private put(at: number, priority: number, id: number): void {
+    this.heap[at] = priority;
+    this.heap[at + 1] = id;
   }
 }

@@ -50,6 +50,9 @@ const recipesByOpcode = lazy(() => {
   return all;
 });
 
+export const splitsLanewise = (opcode: Opcode): boolean =>
+  (recipesByOpcode().get(opcode) ?? LANEWISE).split === splitLanewise;
+
 export function expansionFor(opcode: Opcode, { action, role, type }: Decision): Expansion | undefined {
   if (action === 'legal' || action === 'custom' || action === 'unsupported') return undefined;
   const row = recipesByOpcode().get(opcode) ?? LANEWISE;

@@ -64,11 +64,13 @@ export const narrowBitwise: Retyping = (b, mi, part, role) => {
 
 const isVectorOperand = (mi: Instr, i: number): boolean => mi.isReg(i) && mi.type(i).isVector;
 
-function checkLanewise(mi: Instr): void {
+export function isLanewise(mi: Instr): boolean {
   const { lanes } = mi.type(0);
-  const agree = repeat(mi.numOperands, (i) => !isVectorOperand(mi, i) || mi.type(i).lanes === lanes).every(Boolean);
-  needs(lanes > 1 && agree && mi.memory.length === 0, 'an operation that works lane by lane');
+  for (let i = 1; i < mi.numOperands; i++) if (isVectorOperand(mi, i) && mi.type(i).lanes !== lanes) return false;
+  return lanes > 1 && mi.memory.length === 0;
 }
+
+const checkLanewise = (mi: Instr): void => needs(isLanewise(mi), 'an operation that works lane by lane');
 
 export const splitLanewise: Retyping = (b, mi, { lanes }) => {
   checkLanewise(mi);
