@@ -129,7 +129,7 @@ const ROWS: readonly (readonly [RegExp, ...Domain[]])[] = [
   [/^(LOAD|STORE)$/, value, pointer],
   [/^[SZ]EXTLOAD$/, only(scalar, ({ bits }) => bits > 8), pointer],
   [/^VAARG$/, only(bytes, ({ bits }) => bits >= 32), stack],
-  [/^MEMSET$/, pointer, () => [s8], offset],
+  [/^MEMSET/, pointer, () => [s8], offset],
   [/^MEM/, pointer, (_, first) => [first], offset],
   [/^ATOMIC_CMPXCHG_WITH_SUCCESS$/, bytes, flag, pointer],
   [/^(ATOMIC_CMPXCHG|ATOMICRMW_XCHG)$/, bytes, pointer],

@@ -29,7 +29,6 @@ const omissions = () => [
     of: [G.GET_FPENV, G.SET_FPENV, G.RESET_FPENV, G.GET_FPMODE, G.SET_FPMODE, G.RESET_FPMODE],
     because: 'there is no floating-point unit',
   },
-  { of: [G.SITOFP, G.UITOFP], where: ([, source]) => source.bits > 64, because: 'no library routine takes an i128' },
 ];
 
 /** @type {Target} */
