@@ -17,6 +17,8 @@ export interface CodegenOptions {
   /** As `-mattr` takes them: `+fp64,-msa`. */
   readonly features: string;
   readonly relocationModel: 'static' | 'pic';
+  /** Gives the result of `llc -global-isel` stage by stage, except where that is wrong. By default, the best code. */
+  readonly matchLLVM: boolean;
   /** Runs the verifier after every pass. */
   readonly verify: boolean;
   /** Switches that belong to one pass or target, under the names of `llc`'s flags. One with no value maps to ''. */
@@ -54,6 +56,7 @@ const OPTION_TYPES = {
   triple: 'string',
   cpu: 'string',
   features: 'string',
+  matchLLVM: 'boolean',
   verify: 'boolean',
   keepGoing: 'boolean',
   settings: 'object',
@@ -71,10 +74,11 @@ export function checkPipelineOptions(options: PipelineOptions): void {
 }
 
 export function codegenOptions(options: Partial<CodegenOptions>): CodegenOptions {
-  const { optLevel = 2, cpu = '', features = '', relocationModel = 'static', verify = false, settings = {} } = options;
+  const { optLevel = 2, cpu = '', features = '', relocationModel = 'static' } = options;
+  const { matchLLVM = false, verify = false, settings = {} } = options;
   checkChoice('optLevel', optLevel, [0, 1, 2, 3]);
   checkChoice('relocationModel', relocationModel, ['static', 'pic']);
-  return { optLevel, cpu, features, relocationModel, verify, settings };
+  return { optLevel, cpu, features, relocationModel, matchLLVM, verify, settings };
 }
 
 /** Callers in plain JavaScript have no type checker to tell them. */
