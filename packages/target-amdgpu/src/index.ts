@@ -4,6 +4,7 @@ import { globalAllocator } from '@gisel/core/target';
 import { DATA_LAYOUT } from './address-spaces.js';
 import { boundIndices } from './banks/bound-indices.js';
 import { banks } from './banks/index.js';
+import { markUnclobberedLoads } from './banks/unchanged-memory.js';
 import { calls } from './calls/index.js';
 import { placeEntryInputs } from './calls/entry-inputs.js';
 import { fallToEpilog } from './calls/epilog.js';
@@ -96,7 +97,7 @@ export const amdgpu: Target = {
   passes: ({ optLevel }) => ({
     beforeLegalize: [preLegalizerCombiner, placeEntryInputs, adjustAllocations, signPowers],
     afterLegalize: [dissolveLongValues, postLegalizerCombiner],
-    beforeBanks: [markDivergence],
+    beforeBanks: [markUnclobberedLoads, markDivergence],
     afterBanks: [boundIndices, regBankCombiner],
     afterSelect: optLevel > 0 ? [foldConditions, foldOperands, placeLiterals] : [],
     beforeAllocate: optLevel > 0 ? [protectClauses] : [],

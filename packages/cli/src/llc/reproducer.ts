@@ -51,6 +51,7 @@ export async function saveReproducer(fault: InternalFault, attempt: Attempt, io:
     const file = join(mkdtempSync(join(temporary, 'gisel-fault-')), 'reproducer.mir');
     replaceFile(file, encodeText(text));
     const options = [
+      ...(flags['global-isel'] ? ['-global-isel'] : []),
       ...CODE_FLAGS.flatMap((name) => [flags[name] ?? []].flat().map((value) => `-${name}=${value}`)),
       ...Object.entries(settingsOf(flags)).map(([name, value]) => (value === '' ? `-${name}` : `-${name}=${value}`)),
     ];

@@ -17,20 +17,17 @@ import { frameExtent, layOutFrame } from './layout.js';
 import { PrologueWriter } from './prologue.js';
 import { Scavenger } from './scavenger.js';
 
-const framePass = (shrinkWraps: boolean): Pass => ({
+/** Above -O0, paths that need no frame get none. `describeFrames` must then follow, once the blocks are in order. */
+export const buildFrame: Pass = {
   name: 'prologepilog',
   run(fn) {
     if (fn.frame.maxCallFrameSize === undefined) surveyCalls(fn);
     const { ownFrame } = fn.machine.target;
+    const { optLevel, matchLLVM } = fn.machine.options;
     if (ownFrame) ownFrame.build(fn);
-    else new FrameBuilder(fn).run(shrinkWraps);
+    else new FrameBuilder(fn).run(optLevel > 0 && !matchLLVM);
   },
-});
-
-export const buildFrame: Pass = framePass(false);
-
-/** Paths that need no frame get none. `describeFrames` must follow, once the blocks are in their final order. */
-export const buildFrameWhereNeeded: Pass = framePass(true);
+};
 
 class FrameBuilder {
   private readonly lowering: FrameLowering;

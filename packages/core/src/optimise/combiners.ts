@@ -1,12 +1,12 @@
 // Above -O0, all of core's rules run on each side of the legalizer. They join the target's first combiner there, so
-// that one walk serves both; a request for that pass by name still gets the target's rules alone.
+// that one walk serves both. To match LLVM, that combiner keeps to its own rules, and a second one follows it.
 import { CombinerPass } from '../combine/combiner.js';
 import { genericCombines, pipelineCombines } from '../combine/rules/index.js';
 import type { ExtensionPoint, Pass } from '../pipeline/pass.js';
 
 const NAMES = { beforeLegalize: 'prelegalizer-combiner', afterLegalize: 'postlegalizer-combiner' };
 
-export function withGenericRules(stage: ExtensionPoint, passes: Pass[]): Pass[] {
+export function withGenericRules(stage: ExtensionPoint, passes: Pass[], matchLLVM = false): Pass[] {
   if (stage !== 'beforeLegalize' && stage !== 'afterLegalize') return passes;
   const own = passes.find((pass) => pass instanceof CombinerPass);
   const plan = own?.plan ?? { name: NAMES[stage], stage, groups: [] };
@@ -17,8 +17,10 @@ export function withGenericRules(stage: ExtensionPoint, passes: Pass[]): Pass[] 
   });
   const combiner = new CombinerPass({
     ...plan,
+    name: matchLLVM ? NAMES[stage] : plan.name,
     groups: [...plan.groups, ...missing, ...pipelineCombines],
     sweep: true,
   });
-  return own ? passes.map((pass) => (pass === own ? combiner : pass)) : [combiner, ...passes];
+  if (!own) return [combiner, ...passes];
+  return passes.flatMap((pass) => (pass !== own ? pass : matchLLVM ? [own, combiner] : combiner));
 }

@@ -1,7 +1,6 @@
 import { GiselError, NO_POSITION } from '../diagnostics.js';
 import type { Module } from '../ir/module.js';
 import type { GlobalFunction } from '../ir/symbols.js';
-import type { PassRange } from './pass.js';
 
 /** A fault of ours, or of a plugin, with the original error as its `cause`. */
 export class InternalFault extends GiselError {
@@ -15,7 +14,7 @@ export class InternalFault extends GiselError {
     module: Module,
     symbol?: GlobalFunction,
     /** @internal Given to `runPasses`, these leave the function as that pass found it. Undefined for a fault in emission. */
-    readonly earlierPasses?: readonly string[] | PassRange,
+    readonly earlierPasses?: readonly string[],
   ) {
     const detail = cause instanceof Error ? cause.message : String(cause);
     const message = `internal fault in pass '${pass}' on ${symbol ? `'${symbol.name}'` : 'the module'}: ${detail}`;

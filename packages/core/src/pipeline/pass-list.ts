@@ -8,7 +8,7 @@ import { lowerTwoAddress } from '../allocate/two-address.js';
 import { assignBanks } from '../banks/bank-selector.js';
 import { GiselError } from '../diagnostics.js';
 import { describeFrames } from '../frame/describe-frames.js';
-import { buildFrame, buildFrameWhereNeeded } from '../frame/frame-pass.js';
+import { buildFrame } from '../frame/frame-pass.js';
 import { isolateFrames } from '../frame/isolate-frames.js';
 import { foldBranches } from '../layout/fold-branches.js';
 import { placeBlocks } from '../layout/place-blocks.js';
@@ -22,8 +22,9 @@ import {
   strengthReduction,
   vectorSplitting,
 } from '../optimise/passes.js';
-import { finalizeSelection, selectInstructions, selectPlainly } from '../select/selector.js';
+import { finalizeSelection, selectInstructions } from '../select/selector.js';
 import { isRecord, wrongArgument } from '../support/arguments.js';
+import type { CodegenOptions } from './options.js';
 import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js';
 
 /** Reading the input, which comes first in every list. */
@@ -51,7 +52,7 @@ const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
   lowerTwoAddress,
   optimises ? allocateGlobally : allocateQuickly,
   'afterAllocate',
-  optimises ? buildFrameWhereNeeded : buildFrame,
+  buildFrame,
   expandPseudos,
   ...(optimises ? [foldBranches, placeBlocks] : []),
   'beforeEmit',
@@ -60,27 +61,20 @@ const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
 
 export class PassList {
   readonly passes: readonly Pass[];
-  /** Of two passes with one name, a request gets this one. */
-  private readonly onRequest: readonly Pass[];
+  /** Those of the list, and then those that run only when they are named. */
+  private readonly known: readonly Pass[];
 
-  constructor(extensions: readonly PassExtensions[], optimises: boolean) {
+  constructor(extensions: readonly PassExtensions[], { optLevel, matchLLVM }: CodegenOptions) {
+    const optimises = optLevel > 0;
     const at = (point: ExtensionPoint): Pass[] => extensions.flatMap((extension) => extension[point] ?? []);
-    const listed = (point: ExtensionPoint): Pass[] => (optimises ? withGenericRules(point, at(point)) : at(point));
+    const listed = (point: ExtensionPoint): Pass[] =>
+      optimises ? withGenericRules(point, at(point), matchLLVM) : at(point);
     this.passes = standard(optimises).flatMap((entry) => (typeof entry === 'string' ? listed(entry) : entry));
-    this.onRequest = optimises
-      ? [
-          selectPlainly,
-          allocateQuickly,
-          buildFrame,
-          ...at('beforeLegalize'),
-          ...at('afterLegalize'),
-          ...at('onRequest'),
-        ]
-      : at('onRequest');
+    this.known = [...new Set([...this.passes, allocateQuickly, ...at('onRequest')])];
   }
 
   named(names: readonly string[]): Pass[] {
-    const known = [...new Map([...this.passes, ...this.onRequest].map((pass) => [pass.name, pass])).values()];
+    const { known } = this;
     return names.filter((name) => name !== TRANSLATE && name !== 'none').map((name) => known[indexIn(known, name)]);
   }
 

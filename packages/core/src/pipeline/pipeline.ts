@@ -56,7 +56,7 @@ class Driver implements Pipeline {
     this.services = compose(options, this.codegen);
     this.list = new PassList(
       [target.passes?.(this.codegen) ?? {}, ...plugins.map((plugin) => plugin.passes ?? {})],
-      this.codegen.optLevel > 0,
+      this.codegen,
     );
     // A wrong triple, processor, feature or rule is reported now, not at the first use.
     this.machineFor();
@@ -91,7 +91,7 @@ class Driver implements Pipeline {
   runPasses(source: ModuleSource, which: readonly string[] | PassRange): Module {
     const passes = isList(which) ? this.list.named(which) : this.list.within(which);
     const { module, bodies } = checkSource(source).open(this.machineFor(source.triple));
-    bodies.forEach((body, i) => (module.functions[i] = this.compile(module, body, () => passes, isList(which))));
+    bodies.forEach((body, i) => (module.functions[i] = this.compile(module, body, () => passes)));
     return module;
   }
 
@@ -138,7 +138,6 @@ class Driver implements Pipeline {
     module: Module,
     body: FunctionBody,
     passesFor: (fn: MachineFunction) => readonly Pass[],
-    areNamed = false,
   ): MachineFunction {
     const { listener, keepGoing } = this.options;
     let fn: MachineFunction | undefined;
@@ -163,9 +162,7 @@ class Driver implements Pipeline {
       }
       return fn;
     } catch (thrown) {
-      const names = passes?.slice(0, done).map((pass) => pass.name) ?? [];
-      // A name may stand for another pass on request than it does in the list.
-      const earlier = areNamed || done === 0 ? names : { startBefore: names[0], stopBefore: running };
+      const earlier = passes?.slice(0, done).map((pass) => pass.name) ?? [];
       const error =
         thrown instanceof GiselError ? thrown : new InternalFault(thrown, running, module, body.symbol, earlier);
       if (!keepGoing) throw error;

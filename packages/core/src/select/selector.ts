@@ -2,7 +2,6 @@ import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Pass } from '../pipeline/pass.js';
 import { Service } from '../pipeline/services.js';
-import { plainSelection } from './table.js';
 
 export interface Selector {
   /** Requires banks. Afterwards no instruction is generic, and every virtual register has a class and no type. */
@@ -13,15 +12,6 @@ export const selectInstructions: Pass = {
   name: 'instruction-select',
   provides: 'selected',
   run: (fn) => fn.machine.services.get(Service.Selector).select(fn),
-};
-
-/** What a request for the selector by name gets: it leaves out the target's optimising rules. */
-export const selectPlainly: Pass = {
-  ...selectInstructions,
-  run(fn) {
-    fn.get(plainSelection).isAsked = true;
-    selectInstructions.run(fn);
-  },
 };
 
 /** Adds what patterns cannot say, such as a check after a division. */

@@ -57,12 +57,9 @@ const plainTable = (subtarget: Subtarget): SelectionTable => new SelectionTable(
 const optimisingTable = (subtarget: Subtarget): SelectionTable =>
   new SelectionTable(subtarget, subtarget.machine.target.selection?.optimizingRules?.(subtarget));
 
-/** Whether a function is to be selected as at -O0. */
-export const plainSelection: (fn: MachineFunction) => { isAsked: boolean } = () => ({ isAsked: false });
-
 export function selectionTable(fn: MachineFunction): SelectionTable {
-  const optimises = fn.machine.options.optLevel > 0 && !fn.get(plainSelection).isAsked;
-  return fn.subtarget.get(optimises ? optimisingTable : plainTable);
+  const { optLevel, matchLLVM } = fn.machine.options;
+  return fn.subtarget.get(optLevel > 0 && !matchLLVM ? optimisingTable : plainTable);
 }
 
 function rulesOfRow(opcode: Opcode, { operands, pattern }: InstructionRow): SelectionRule[] {

@@ -12,7 +12,6 @@ import {
   s32,
 } from '@gisel/core';
 import { type OperandBanks, type RegBank, assignedBank } from '@gisel/core/target';
-import { infoOf } from '../function-info.js';
 import { Bank } from '../registers.js';
 
 export const { sgpr, vgpr, vcc, agpr } = Bank;
@@ -62,9 +61,10 @@ export function wordsOf(b: Builder, value: Reg, bank = assignedBank(b.fn, value)
   return words;
 }
 
-/** Most values that are split were joined a moment ago. MIR keeps the unmerge that llc gives it. */
+/** Most values that are split were joined a moment ago. llc keeps the unmerge. */
 function wordsAtHand({ fn, bank }: Builder, def: Instr | undefined, word: LLT): Reg[] | undefined {
-  if ((def?.opcode !== G.MERGE_VALUES && def?.opcode !== G.BUILD_VECTOR) || infoOf(fn).isFromMir) return undefined;
+  if ((def?.opcode !== G.MERGE_VALUES && def?.opcode !== G.BUILD_VECTOR) || fn.machine.options.matchLLVM)
+    return undefined;
   return def.type(1) === word && bankAt(def, 1) === bank && bankAt(def, 2) === bank ? def.regs(1) : undefined;
 }
 

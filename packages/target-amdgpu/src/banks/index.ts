@@ -4,7 +4,6 @@
 // that is how to say that a value differs between lanes because control flow does, or that it does not.
 import { G, s1 } from '@gisel/core';
 import { type BankRules, assignedBank } from '@gisel/core/target';
-import { infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
 import { bankOfPhysical } from '../register-classes.js';
 import { bitRows } from './bits.js';
@@ -44,8 +43,7 @@ export const banks: BankRules = {
   bankOfPhysical,
   bankOfClass: ({ bank }, type) => (bank === sgpr && type === s1 ? vcc : bank),
   copyCost: (to, from) => (to === sgpr || from === vcc ? Infinity : 1),
-  // MIR keeps what llc gives it.
-  remakesConstants: (fn) => fn.machine.options.optLevel > 0 && !infoOf(fn).isFromMir,
+  remakesConstants: ({ machine: { options } }) => options.optLevel > 0 && !options.matchLLVM,
   transfer(b, to, from) {
     if (assignedBank(b.fn, to) === sgpr) readFirstLane(b, to, from);
     else b.trunc(to, extendToWord(into(b, vgpr), G.ANYEXT, from));

@@ -3,22 +3,21 @@
 import { type Builder, G, type Instr, LLT, type Reg, s32 } from '@gisel/core';
 import { type BankRowsFor, ceilPowerOf2, isPowerOf2, log2 } from '@gisel/core/target';
 import { AddressSpace } from '../address-spaces.js';
-import { infoOf } from '../function-info.js';
 import type { Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { isGlobal } from '../legalize/access.js';
 import { into, isScalarAt, replaceWithParts, sgpr, skipLocalCopies, vgpr, wordOf } from './common.js';
-import { isMarkedUnchanged, readsUnchangedMemory } from './unchanged-memory.js';
+import { isMarkedUnchanged, isUnclobbered, readsUnchangedMemory } from './unchanged-memory.js';
 
 const WIDEST_VECTOR_LOAD = 128;
 
 /**
- * An address in SGPRs is uniform. In MIR, llc believes that only where the IR bears it out, and to give its results we
+ * An address in SGPRs is uniform. llc believes that only where the IR bears it out, and to give its results we
  * ask that the access names a symbol or an argument, or is marked as finding memory unchanged.
  */
 function hasUniformAddress(mi: Instr): boolean {
   if (!isScalarAt(mi, 1)) return false;
-  if (!infoOf(mi.fn).isFromMir) return true;
+  if (!mi.fn.machine.options.matchLLVM || isUnclobbered(mi.mem)) return true;
   const { base } = mi.mem;
   return base?.kind === 'ir-value' ? base.isArgument === true || isMarkedUnchanged(mi.mem) : base !== undefined;
 }

@@ -1,7 +1,6 @@
 // Instructions that make a value from nothing, move one, or join and cut them.
 import { type Builder, G, type Instr, Pseudo, isVirtual, s1, s16, s32 } from '@gisel/core';
 import type { BankRowsFor, OperandBanks, RegBank } from '@gisel/core/target';
-import { infoOf } from '../function-info.js';
 import { agpr, bankAt, extendToWord, into, isScalar, isScalarAt, sgpr, vcc, vgpr, widenResult } from './common.js';
 
 const isTyped = (mi: Instr, i: number): boolean => mi.fn.regs.typeIf(mi.reg(i)) !== undefined;
@@ -47,9 +46,9 @@ function phiBank(mi: Instr): RegBank {
   return joined ?? vgpr;
 }
 
-/** A constant goes straight to the VGPRs of a phi, and not by way of an SGPR. MIR keeps what llc gives it. */
+/** A constant goes straight to the VGPRs of a phi, and not by way of an SGPR. */
 function moveConstants(b: Builder, mi: Instr): void {
-  if (bankAt(mi, 0) !== vgpr || infoOf(mi.fn).isFromMir) return;
+  if (bankAt(mi, 0) !== vgpr || mi.fn.machine.options.matchLLVM) return;
   for (let i = 1; i < mi.numOperands; i += 2) {
     const def = mi.fn.regs.def(mi.reg(i));
     if (def?.opcode !== G.CONSTANT && def?.opcode !== G.FCONSTANT) continue;

@@ -72,7 +72,7 @@ function placeArguments({ args, variadic }: Signature, subtarget: Subtarget): Ar
         offset,
         // Front ends pass the tail of a struct as a narrow `inreg` integer, which lies as it would in memory.
         topAligned: value.inRegister === true && dataLayout.isBigEndian,
-        unlisted: isFloat && !staysWhole && part.type === s64,
+        unlisted: subtarget.machine.options.matchLLVM && isFloat && !staysWhole && part.type === s64,
       });
     }
   }
@@ -131,7 +131,9 @@ function prepareCall(b: Builder, call: Call): (argumentRegs: readonly Reg[]) => 
       .insert(opcode, [target, calleeSaved[fpuMode(fn.subtarget)]])
       .addReg(SP, RegFlag.Implicit | RegFlag.Def);
     for (let i = 0; i < argumentRegs.length; i++) mi.addReg(argumentRegs[i], RegFlag.Implicit);
-    return setsGp ? mi.addReg(GP, RegFlag.Implicit | RegFlag.Def) : mi;
+    if (!setsGp) return mi;
+    // llc lists $gp as written, though the call reads it.
+    return mi.addReg(GP, fn.machine.options.matchLLVM ? RegFlag.Implicit | RegFlag.Def : RegFlag.Implicit);
   };
 }
 
