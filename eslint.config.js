@@ -10,6 +10,41 @@ const otherPackages = { group: ['@gisel/*'], message: 'This package depends on n
 const privateFiles = { group: ['@gisel/*/src/**', '**/core/src/**'], message: 'Use a public entry point.' };
 const restrict = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns: [privateFiles, ...patterns] }] });
 
+/** Core's folders, from the ground up. Each imports only from the floors below its own, even for types. */
+const FLOORS = [
+  ['diagnostics.js'],
+  ['support'],
+  ['ir'],
+  ['pattern'],
+  ['contracts'],
+  ['analysis', 'mir-printer'],
+  ['calls', 'switch', 'transform', 'verify'],
+  ['optimise', 'combine', 'legalize', 'banks', 'select', 'allocate', 'frame', 'layout', 'emit'],
+  ['pipeline', 'scalar-kit'],
+];
+/** These stand beside the pipeline and are bundled apart, so they reach the rest of core through its entry points. */
+const BUNDLED_APART = ['check', 'divergence', 'threads'];
+/** Until the machine-code floor takes them over. */
+const UNSETTLED = ['emit', 'inline-assembly'];
+
+/** Lets the files of a folder of core, at any depth, leave it only for these. */
+const confine = (folder, allowed) =>
+  [1, 2, 3].map((depth) => ({
+    files: [`packages/core/src/${folder}/${'*/'.repeat(depth - 1)}*.ts`],
+    rules: restrict(nodeApis, otherPackages, {
+      regex: `^(\\.\\./){${depth}}(?!(${allowed.join('|')})(/|$))`,
+      message: `By the floors in eslint.config.js, ${folder}/ may import only from: ${allowed.join(', ')}.`,
+    }),
+  }));
+const floors = [
+  ...confine('*', []),
+  ...FLOORS.flatMap((floor, i) =>
+    floor.flatMap((folder) => confine(folder, [...FLOORS.slice(0, i).flat(), ...UNSETTLED])),
+  ),
+  ...BUNDLED_APART.flatMap((folder) => confine(folder, ['index.js', 'target.js'])),
+  ...UNSETTLED.flatMap((folder) => confine(folder, [...FLOORS.flat(), ...UNSETTLED])),
+];
+
 const targetName = {
   selector: 'Literal[value=/^(mips|amdg|riscv)/i]',
   message: 'Core never tests the name of a target.',
@@ -57,13 +92,7 @@ export default defineConfig(
       'no-restricted-syntax': ['error', pretenuredClosure, targetName],
     },
   },
-  {
-    files: ['packages/core/src/{check,divergence,threads}/**/*.ts'],
-    rules: restrict(nodeApis, otherPackages, {
-      regex: '^(\\.\\./)+(?!interpret/|ops/)[\\w-]+/',
-      message: 'This folder is bundled apart: use index.js or target.js.',
-    }),
-  },
+  floors,
   // The checkers are not on the path of a compile.
   { files: ['packages/core/src/check/**/*.ts'], rules: { 'no-restricted-syntax': ['error', targetName] } },
   { files: ['packages/filecheck/src/runner{.ts,/**/*.ts}'], rules: restrict(otherPackages) },

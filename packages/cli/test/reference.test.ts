@@ -83,7 +83,7 @@ test('it has every command', async () => {
 });
 
 test('it has every part of a target', () => {
-  const source = readFileSync(join(root, 'packages/core/src/target/target.ts'), 'utf8');
+  const source = readFileSync(join(root, 'packages/core/src/contracts/target.ts'), 'utf8');
   const parts = /^export interface Target \{(.*?)^\}/ms.exec(source)[1].match(/(?<=^ {2}(readonly )?)\w+(?=[?:(])/gm);
   expect(parts.filter((part) => !written.includes(code(part)))).toEqual([]);
 });

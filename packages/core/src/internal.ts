@@ -6,18 +6,18 @@ export { GroupKind, type OperandGroup, buildInlineAssembly } from './inline-asse
 export { CseTable } from './ir/cse.js';
 export { checkOptions, hasMethod, wrongArgument } from './support/arguments.js';
 export { shortList } from './support/lists.js';
-export { annotationsOf } from './text/annotations.js';
-export { guessSuccessors } from './text/body.js';
-export { MirKeywords } from './text/keywords.js';
-export { formatInteger, formatLocalName, formatOffset, formatString } from './text/literals.js';
-export { formatCfiRegister, formatConstraint, formatObject, formatSymbol } from './text/operands.js';
+export { annotationsOf } from './mir-printer/annotations.js';
+export { guessSuccessors } from './mir-printer/body.js';
+export { MirKeywords } from './mir-printer/keywords.js';
+export { formatInteger, formatLocalName, formatOffset, formatString } from './mir-printer/literals.js';
+export { formatCfiRegister, formatConstraint, formatObject, formatSymbol } from './mir-printer/operands.js';
 
 // For the checkers, the prover and the target kit, which take rules apart
-export { CombinerPass } from './combine/combiner.js';
+export { CombinerPass } from './combine/combiner-pass.js';
 export { describeRule as describeLegalityRule } from './legalize/failure.js';
-export { matches as matchesQuery } from './legalize/rules.js';
+export { matches as matchesQuery } from './contracts/legality-rules.js';
 export { queryOf } from './legalize/table.js';
-export { withGenericRules } from './optimise/combiners.js';
+export { withGenericRules } from './combine/generic-rules.js';
 export { isSlot, resultCount, subterms, typeFits } from './pattern/term.js';
 export { type TypeContext, isImmediate, operandType, roleOf } from './pattern/typing.js';
 export { describeRule as describeSelectionRule } from './select/explain.js';

@@ -18,17 +18,19 @@ export {
   immediate,
   result,
   source,
-} from './target/by-syntax.js';
-export type { Checking, FixedBits, Omission } from './target/checking.js';
+} from './contracts/by-syntax.js';
+export type { Checking, FixedBits, Omission } from './contracts/checking.js';
 export {
   type Field,
   type InstructionRow,
   InstructionSet,
   type MachineOperandSpec,
   type RowPattern,
-} from './target/instructions.js';
-export * from './target/registers.js';
-export type { IntrinsicInfo, TranslationRules } from './target/target.js';
+} from './contracts/instructions.js';
+export * from './ir/register-file.js';
+export type { IntrinsicInfo, TranslationRules } from './contracts/target.js';
+
+export type { Semantics } from './check/interpret/operations.js';
 
 // Patterns
 export * as E from './pattern/expression.js';
@@ -63,7 +65,8 @@ export {
 export type { Placement } from './calls/placement.js';
 
 // Combining
-export { type CombineHints, combinerPass } from './combine/combiner.js';
+export { combinerPass } from './combine/combiner-pass.js';
+export type { CombineHints } from './contracts/combiner.js';
 export type {
   CodeRewrite,
   CombineGroup,
@@ -72,15 +75,15 @@ export type {
   Rewrite,
   RewriteSpec,
   TermRewrite,
-} from './combine/rule.js';
-export { FAST_MATH, combine, combineGroup } from './combine/rule.js';
+} from './contracts/combine-rules.js';
+export { FAST_MATH, combine, combineGroup } from './contracts/combine-rules.js';
 export { extendingLoads } from './combine/rules/extending-loads.js';
 export { Combines, genericCombines } from './combine/rules/index.js';
-export type { Site } from './combine/site.js';
-export type { OptimizeHints } from './optimise/hints.js';
+export type { Site } from './contracts/combine-site.js';
+export type { OptimizeHints } from './contracts/optimize-hints.js';
 
 // Legalizing
-export { eraseWithDeadSources } from './legalize/artifacts/artifact.js';
+export { eraseWithDeadSources } from './ir/artifacts.js';
 export { type ScalarProcessor, scalarDefaults } from './legalize/defaults.js';
 export { ATOMIC_UPDATES, atomicWithin, updateAlone } from './legalize/ops/atomic.js';
 export { type InliningLimits, inlineBlockMemory } from './legalize/ops/block-memory.js';
@@ -88,29 +91,38 @@ export { divideInLoop } from './legalize/ops/divide.js';
 export { convertToIntegerByShifting } from './legalize/ops/float-convert.js';
 export { callLibrary } from './legalize/ops/library.js';
 export { cutEvenly, dropLanes, padLanes } from './legalize/parts.js';
-export { type Expansion, needs } from './legalize/recipe.js';
-export type { Rewriter } from './legalize/rewriter.js';
-export type { Access, Condition, LegalityRules, NewType, Query, RuleBook } from './legalize/rules.js';
-export { RuleChain } from './legalize/rules.js';
+export type { Expansion } from './contracts/rewriter.js';
+export { needs } from './legalize/recipe.js';
+export type { Rewriter } from './contracts/rewriter.js';
+export type { Access, Condition, LegalityRules, NewType, Query, RuleBook } from './contracts/legality-rules.js';
+export { RuleChain } from './contracts/legality-rules.js';
 export { dissolveValues } from './legalize/table-legalizer.js';
 
 // Banks and selection
 export { assignedBank, bankOf } from './banks/bank-of.js';
-export type { BankRewrite, BankRowOptions, BankRows, BankRowsFor, BankRules, OperandBanks } from './banks/rules.js';
-export { leaningTo, open } from './banks/rules.js';
+export type {
+  BankRewrite,
+  BankRowOptions,
+  BankRows,
+  BankRowsFor,
+  BankRules,
+  OperandBanks,
+} from './contracts/bank-rules.js';
+export { leaningTo, open } from './contracts/bank-rules.js';
 export { splitInBank } from './banks/split.js';
 export { constrainOperands, narrowClass } from './select/constrain.js';
-export type { Emitter, Output, OutputOperand, SelectionRule, SelectionRules } from './select/rules.js';
-export { baseAndOffset, out, rule } from './select/rules.js';
+export type { Emitter, Output, OutputOperand, SelectionRule, SelectionRules } from './contracts/selection-rules.js';
+export { baseAndOffset, out, rule } from './contracts/selection-rules.js';
 
 // Allocation, the frame and layout
-export type { PseudoExpansion, PseudoExpansions } from './allocate/expand-pseudos.js';
+export type { PseudoExpansion, PseudoExpansions } from './contracts/pseudo-expansions.js';
 export { fastAllocator } from './allocate/fast-allocator.js';
 export { globalAllocator } from './allocate/global/global-allocator.js';
-export { findLiveIns } from './allocate/live-ins.js';
-export type { LaneMasking, RegisterUsage } from './allocate/register-usage.js';
-export { type FrameLowering, type OwnFrame, usesFramePointer } from './frame/frame-lowering.js';
-export { type BranchRules, findPredecessors, oppositeOf, takeSuccessors } from './layout/branches.js';
+export { findLiveIns } from './transform/live-ins.js';
+export type { LaneMasking, RegisterUsage } from './contracts/register-usage.js';
+export { type FrameLowering, type OwnFrame, usesFramePointer } from './contracts/frame-lowering.js';
+export type { BranchRules } from './contracts/branch-rules.js';
+export { findPredecessors, oppositeOf, takeSuccessors } from './layout/branches.js';
 
 // Output
 export type {
@@ -127,26 +139,28 @@ export type {
 export { READ_ONLY, type Section, SectionFlag, SectionType, TEXT } from './emit/sections.js';
 export type { InlineAssemblyRules, TemplateOperand } from './inline-assembly/rules.js';
 export { inlineAssemblySize } from './inline-assembly/size.js';
-export type { MirDialect, MirFields, MirValue } from './text/dialect.js';
-export { formatFloat } from './text/literals.js';
+export type { MirDialect, MirFields, MirValue } from './contracts/mir-dialect.js';
+export { formatFloat } from './mir-printer/literals.js';
 
 // Whole parts of a scalar target
-export { frameAddressRules, frameOrBaseAndOffset, tlsModelOf } from './scalar/addresses.js';
-export { scalarBanks } from './scalar/banks.js';
-export { type RegisterConvention, type ValueRegisters, registerCalls } from './scalar/calls.js';
-export { againstZero, derivedComparisons, orZero, selectByMask } from './scalar/conditions.js';
-export { type FarBranches, farBranchPass } from './scalar/far-branches.js';
-export { type FrameInstructions, callMarkers, scalarFrame } from './scalar/frame.js';
-export { scalarLegality } from './scalar/legality.js';
-export { type MoveTables, scalarMoves } from './scalar/moves.js';
-export { storeVariadicRegisters, variadicArea } from './scalar/varargs.js';
+export { frameAddressRules, frameOrBaseAndOffset, tlsModelOf } from './scalar-kit/addresses.js';
+export { scalarBanks } from './scalar-kit/banks.js';
+export { type RegisterConvention, type ValueRegisters, registerCalls } from './scalar-kit/calls.js';
+export { againstZero, derivedComparisons, orZero, selectByMask } from './scalar-kit/conditions.js';
+export { type FarBranches, farBranchPass } from './scalar-kit/far-branches.js';
+export { type FrameInstructions, callMarkers, scalarFrame } from './scalar-kit/frame.js';
+export { scalarLegality } from './scalar-kit/legality.js';
+export { type MoveTables, scalarMoves } from './scalar-kit/moves.js';
+export { storeVariadicRegisters, variadicArea } from './scalar-kit/varargs.js';
 
 // Analyses and helpers
-export { KnownBits } from './analysis/known-bits.js';
-export { type ValueFacts, ValueTracker } from './analysis/value-tracker.js';
-export { Dominators, postOrder, reversePostOrder } from './ir/cfg.js';
-export { Frequencies } from './ir/frequencies.js';
-export { type Loop, findLoops } from './ir/loops.js';
+export { KnownBits } from './support/known-bits.js';
+export type { KnownValues, ValueFacts } from './contracts/value-facts.js';
+export { ValueTracker } from './analysis/value-tracker.js';
+export { postOrder, reversePostOrder } from './analysis/order.js';
+export { Dominators } from './analysis/dominators.js';
+export { Frequencies } from './analysis/frequencies.js';
+export { type Loop, findLoops } from './analysis/loops.js';
 export { isTriviallyDead } from './ir/virtual-registers.js';
 export * from './support/math.js';
 export { Extensible, lazy } from './support/memo.js';

@@ -6,15 +6,15 @@
 // passes it to another name; and the definition of the name, in that place, meets it. Any other write to the place or
 // the name is a fault. It uses none of the allocator's analyses.
 import type { Block } from '../ir/block.js';
-import { postOrder } from '../ir/cfg.js';
+import { postOrder } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isVirtual, virtualIndex } from '../ir/register.js';
-import type { RegClass, RegisterFile } from '../target/registers.js';
-import { isConstant } from './constants.js';
+import type { RegClass, RegisterFile } from '../ir/register-file.js';
+import { isConstant } from '../transform/rematerialize.js';
 import { Demands } from './demands.js';
-import { type RegisterPool, registerPool } from './register-usage.js';
+import { type RegisterPool, registerPool } from '../analysis/register-pool.js';
 
 /** Above the number of units in any register. */
 const LANES = 64;

@@ -1,16 +1,8 @@
+import { type RegisterAllocator, Service } from '../contracts/services.js';
 import type { MachineFunction } from '../ir/function.js';
-import type { Pass } from '../pipeline/pass.js';
-import { Service } from '../pipeline/services.js';
-import { surveyCalls } from './call-sites.js';
+import type { Pass } from '../contracts/pass.js';
+import { surveyCalls } from '../transform/call-sites.js';
 import { fastAllocator } from './fast-allocator.js';
-
-export interface RegisterAllocator {
-  /**
-   * Replaces every virtual register by a physical one, with spills where they run out. The function has no phis, and
-   * tied operands already share a register. Blocks must be left with the physical registers that are live into them.
-   */
-  allocate(fn: MachineFunction): void;
-}
 
 function allocationPass(name: string, allocatorOf: (fn: MachineFunction) => RegisterAllocator): Pass {
   return {

@@ -6,10 +6,10 @@ import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import { type Loop, findLoops } from '../ir/loops.js';
+import { type Loop, findLoops } from '../analysis/loops.js';
 import { NO_REG, type Reg, isVirtual } from '../ir/register.js';
-import type { BranchRules } from '../layout/branches.js';
-import type { Pass } from '../pipeline/pass.js';
+import type { BranchRules } from '../contracts/branch-rules.js';
+import type { Pass } from '../contracts/pass.js';
 
 /** How many instructions a computation may be moved past. */
 const FURTHEST = 48;

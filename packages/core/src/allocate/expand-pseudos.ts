@@ -1,17 +1,12 @@
 // Replaces copies, and the target's pseudo-instructions, by real instructions. Requires physical registers.
+import type { PseudoExpansion } from '../contracts/pseudo-expansions.js';
 import { Builder } from '../ir/builder.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import type { Opcode } from '../ir/opcode.js';
 import { RegFlag } from '../ir/register.js';
-import type { Pass } from '../pipeline/pass.js';
-import type { Machine } from '../target/machine.js';
-import { partOf } from '../target/target.js';
-
-/** Builds what an instruction stands for. The builder is before it, and core erases it afterwards. */
-export type PseudoExpansion = (b: Builder, mi: Instr) => void;
-
-export type PseudoExpansions = readonly (readonly [Opcode, PseudoExpansion])[];
+import type { Pass } from '../contracts/pass.js';
+import type { Machine } from '../ir/machine.js';
+import { partOf } from '../contracts/target.js';
 
 function expansionsById({ target }: Machine): (PseudoExpansion | undefined)[] {
   const table: (PseudoExpansion | undefined)[] = [];

@@ -5,10 +5,10 @@ import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../ir/register.js';
-import type { RegisterFile, RegisterMask } from '../target/registers.js';
-import type { RegisterAllocator } from './allocator.js';
+import type { RegisterFile, RegisterMask } from '../ir/register-file.js';
+import type { RegisterAllocator } from '../contracts/services.js';
 import { Cost, Occupancy } from './occupancy.js';
-import { type RegisterPool, registerPool } from './register-usage.js';
+import { type RegisterPool, registerPool } from '../analysis/register-pool.js';
 import { ValueSurvey } from './value-survey.js';
 
 export const fastAllocator: RegisterAllocator = {

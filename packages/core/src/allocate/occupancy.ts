@@ -5,8 +5,8 @@ import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../ir/register.js';
-import type { RegClass, RegisterFile, RegisterMask } from '../target/registers.js';
-import { SpillSlot } from './spill-slot.js';
+import type { RegClass, RegisterFile, RegisterMask } from '../ir/register-file.js';
+import { SpillSlot } from '../transform/spill-slot.js';
 
 /** A unit holds one of these, or a virtual register. */
 const FREE = 0;

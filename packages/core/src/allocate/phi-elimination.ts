@@ -6,7 +6,7 @@ import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { type Reg, RegFlag } from '../ir/register.js';
-import type { Pass } from '../pipeline/pass.js';
+import type { Pass } from '../contracts/pass.js';
 
 export const eliminatePhis: Pass = {
   name: 'phi-node-elimination',

@@ -4,8 +4,8 @@ import { Builder } from '../ir/builder.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { RegFlag } from '../ir/register.js';
-import type { Pass } from '../pipeline/pass.js';
-import type { SubRegIndex } from '../target/registers.js';
+import type { Pass } from '../contracts/pass.js';
+import type { SubRegIndex } from '../ir/register-file.js';
 
 export const lowerTwoAddress: Pass = {
   name: 'twoaddressinstruction',

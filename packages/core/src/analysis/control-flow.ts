@@ -1,10 +1,10 @@
 // The shape of a function: dominance, loops, and a guess at how often each block runs. It describes the edges as they
 // are when it is made.
 import type { Block } from '../ir/block.js';
-import { Dominators } from '../ir/cfg.js';
-import { Frequencies } from '../ir/frequencies.js';
+import { Dominators } from './dominators.js';
+import { Frequencies } from './frequencies.js';
 import type { MachineFunction } from '../ir/function.js';
-import { type Loop, findLoops } from '../ir/loops.js';
+import { type Loop, findLoops } from './loops.js';
 
 export class ControlFlow {
   /** Each comes before those within it. */

@@ -1,22 +1,16 @@
 // What can be known of a register from the instructions that compute it. Every answer holds for each lane of a vector,
 // unless that lane is poison, and an undefined bit is never known. A question looks a fixed number of instructions
 // deep, so it takes constant time; answers are remembered until the function changes.
+import type { KnownValues, ValueFacts } from '../contracts/value-facts.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import { type Reg, virtualIndex } from '../ir/register.js';
 import { knownBitsOf } from './bit-facts.js';
 import { isNeverNaN } from './float-facts.js';
-import { KnownBits } from './known-bits.js';
+import { KnownBits } from '../support/known-bits.js';
 import { isPowerOfTwo, signBitsOf } from './integer-facts.js';
 import { ALL_LANES } from './lanes.js';
-
-/** What a target knows of its own opcodes and intrinsics. `undefined` leaves the question to core. */
-export interface ValueFacts {
-  knownBits?(mi: Instr, tracker: ValueTracker): KnownBits | undefined;
-  signBits?(mi: Instr, tracker: ValueTracker): number | undefined;
-  isNeverNaN?(mi: Instr, tracker: ValueTracker, signalingOnly: boolean): boolean | undefined;
-}
 
 const MAX_DEPTH = 6;
 const MAX_DEPTH_UNOPTIMIZED = 1;
@@ -36,7 +30,7 @@ const findBits: Analysis<KnownBits | undefined> = (mi, reg, lane, tracker) =>
 const findSignBits: Analysis<number | undefined> = (mi, reg, lane, tracker) =>
   tracker.fn.machine.target.valueFacts?.signBits?.(mi, tracker) ?? signBitsOf(mi, reg, lane, tracker);
 
-export class ValueTracker {
+export class ValueTracker implements KnownValues {
   private readonly facts: ValueFacts;
   private readonly bitAnswers = new Map<number, Answer<KnownBits>>();
   private readonly signAnswers = new Map<number, Answer<number>>();
@@ -54,7 +48,6 @@ export class ValueTracker {
     return fn.get(ValueTracker.create);
   }
 
-  /** Of one lane, or else what all lanes have in common. */
   knownBits(reg: Reg, lane: number = ALL_LANES): KnownBits {
     const { regs } = this.fn;
     const def = regs.def(reg);
@@ -65,18 +58,15 @@ export class ValueTracker {
     return this.ask(this.bitAnswers, findBits, reg, lane) ?? KnownBits.unknown(bits);
   }
 
-  /** How many of the highest bits equal the sign bit: at least 1. */
   signBits(reg: Reg, lane: number = ALL_LANES): number {
     const byOpcode = this.ask(this.signAnswers, findSignBits, reg, lane) ?? 1;
     return Math.max(byOpcode, this.knownBits(reg, lane).signBits);
   }
 
-  /** Exactly one bit is set. */
   isPowerOfTwo(reg: Reg): boolean {
     return this.ask(undefined, isPowerOfTwo, reg, ALL_LANES) ?? false;
   }
 
-  /** With `signalingOnly`, a quiet NaN is allowed. */
   isNeverNaN(reg: Reg, signalingOnly = false): boolean {
     const find = (mi: Instr): boolean =>
       mi.has(InstrFlag.NoNaNs) ||

@@ -1,11 +1,5 @@
-import type { MachineFunction } from '../ir/function.js';
-import type { Pass } from '../pipeline/pass.js';
-import { Service } from '../pipeline/services.js';
-
-export interface BankSelector {
-  /** Requires legal instructions. Afterwards every generic register has a bank that all its operands accept. */
-  assignBanks(fn: MachineFunction): void;
-}
+import { Service } from '../contracts/services.js';
+import type { Pass } from '../contracts/pass.js';
 
 export const assignBanks: Pass = {
   name: 'regbankselect',

@@ -5,9 +5,10 @@ import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { NO_REG, type Reg, isVirtual, virtualIndex } from '../ir/register.js';
-import type { RegBank } from '../target/registers.js';
+import type { RegBank } from '../ir/register-file.js';
 import { bankOf } from './bank-of.js';
-import { type BankRules, type BankTable, OpenBank, type OperandBanks, nthBank, open } from './rules.js';
+import { type BankTable, nthBank } from './table.js';
+import { type BankRules, OpenBank, type OperandBanks, open } from '../contracts/bank-rules.js';
 
 const ALL_OPEN: OperandBanks = [open];
 

@@ -7,9 +7,9 @@ import type { LLT } from '../ir/llt.js';
 import type { MemOperand } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
-import { isTransparent, originOf } from '../legalize/artifacts/artifact.js';
-import type { RegBank } from '../target/registers.js';
-import type { BankRewrite } from './rules.js';
+import { isTransparent, originOf } from '../ir/artifacts.js';
+import type { RegBank } from '../ir/register-file.js';
+import type { BankRewrite } from '../contracts/bank-rules.js';
 
 type Split = (b: Builder, mi: Instr, part: LLT, count: number) => void;
 

@@ -2,21 +2,22 @@
 // its row asks for is repaired with a copy, or with what the target does where no copy can.
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import { reversePostOrder, unreachableBlocks } from '../ir/cfg.js';
+import { reversePostOrder, unreachableBlocks } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
 import { type Reg, isVirtual } from '../ir/register.js';
-import type { Subtarget } from '../target/machine.js';
-import type { RegBank } from '../target/registers.js';
-import { RuleError } from '../target/rule-error.js';
-import { partOf } from '../target/target.js';
-import { formatInstr } from '../text/instr.js';
+import type { Subtarget } from '../ir/machine.js';
+import type { RegBank } from '../ir/register-file.js';
+import { RuleError } from '../contracts/rule-error.js';
+import { partOf } from '../contracts/target.js';
+import { formatInstr } from '../mir-printer/instr.js';
 import { assignedBank, bankOf } from './bank-of.js';
-import type { BankSelector } from './bank-selector.js';
+import type { BankSelector } from '../contracts/services.js';
 import { Chains } from './chains.js';
-import { type BankRow, BankTable, OpenBank, nthBank } from './rules.js';
+import { type BankRow, BankTable, nthBank } from './table.js';
+import { OpenBank } from '../contracts/bank-rules.js';
 
 export class TableBankSelector implements BankSelector {
   assignBanks(fn: MachineFunction): void {

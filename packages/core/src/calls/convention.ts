@@ -6,8 +6,14 @@ import { MemFlag, MemOperand } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
 import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
 import { alignmentAt } from '../support/math.js';
-import type { Subtarget } from '../target/machine.js';
-import { type Call, type CallLowering, type CallValue, type Signature, simpleValue } from './call-lowering.js';
+import type { Subtarget } from '../ir/machine.js';
+import {
+  type Call,
+  type CallLowering,
+  type CallValue,
+  type Signature,
+  simpleValue,
+} from '../contracts/call-lowering.js';
 import { type Placement, type RegisterCopy, receive, send, sendInPlace } from './placement.js';
 
 export interface ArgumentLayout {

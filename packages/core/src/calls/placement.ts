@@ -5,7 +5,7 @@ import { LLT, s8 } from '../ir/llt.js';
 import { MemFlag, MemOperand, type MemoryBase } from '../ir/memory.js';
 import type { Reg } from '../ir/register.js';
 import { alignUp, alignmentAt } from '../support/math.js';
-import type { CallValue, MemoryShape, ValuePart } from './call-lowering.js';
+import type { CallValue, MemoryShape, ValuePart } from '../contracts/call-lowering.js';
 
 /**
  * A part is extended to a whole number of pieces, which are taken in the order that they would have in memory.

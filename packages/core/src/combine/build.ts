@@ -7,8 +7,8 @@ import type { Reg } from '../ir/register.js';
 import { type Node, type Slot, type Term, isSlot } from '../pattern/term.js';
 import { type TypeContext, isImmediate, operandType, roleOf } from '../pattern/typing.js';
 import { evaluate } from './evaluate.js';
-import type { Site } from './site.js';
-import type { TermRewrite } from './rule.js';
+import type { Site } from '../contracts/combine-site.js';
+import type { TermRewrite } from '../contracts/combine-rules.js';
 
 export function buildRewrite({ build, first = [], isLegal = false }: TermRewrite, site: Site): boolean {
   if (isSlot(build)) return site.replaceWith(site.reg(build));

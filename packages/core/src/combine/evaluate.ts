@@ -3,7 +3,7 @@ import type { Expr, Fact, Operator } from '../pattern/expression.js';
 import type { IntSlot, Slot } from '../pattern/term.js';
 import { NO_REG } from '../ir/register.js';
 import { bitLength, popCount, trailingZeros } from '../support/math.js';
-import type { Site } from './site.js';
+import type { Site } from '../contracts/combine-site.js';
 
 function operate(operator: Operator, a: bigint, b: bigint): bigint {
   // prettier-ignore

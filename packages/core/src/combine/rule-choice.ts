@@ -1,9 +1,10 @@
 // Which rules a pass runs, once options, plugins and flags have had their say.
 import { GiselError } from '../diagnostics.js';
-import type { CodegenOptions, PipelineOptions } from '../pipeline/options.js';
-import type { Pass } from '../pipeline/pass.js';
-import { type CombineOptions, type CombinePlan, CombinerPass } from './combiner.js';
-import type { CombineRule, CombineGroup } from './rule.js';
+import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
+import type { Pass } from '../contracts/pass.js';
+import { CombinerPass } from './combiner-pass.js';
+import type { CombineOptions, CombinePlan } from '../contracts/combiner.js';
+import type { CombineRule, CombineGroup } from '../contracts/combine-rules.js';
 import { Combines } from './rules/index.js';
 
 export class RuleChoice {

@@ -1,16 +1,17 @@
 // The engine: it visits definitions before their uses, applies the first rule that fits, and looks again at whatever
 // that rule touched. It requires SSA form, and leaves no instruction dead that was alive.
+import { ValueTracker } from '../analysis/value-tracker.js';
 import { CseTable } from '../ir/cse.js';
 import type { MachineFunction } from '../ir/function.js';
 import { InstrFlag } from '../ir/instr.js';
 import { type Pattern, PatternSet } from '../pattern/pattern-set.js';
-import { RuleError } from '../target/rule-error.js';
+import { RuleError } from '../contracts/rule-error.js';
 import { buildRewrite } from './build.js';
-import type { CombinePlan, Combiner } from './combiner.js';
+import type { CombinePlan, Combiner } from '../contracts/combiner.js';
 import { evaluate } from './evaluate.js';
-import { Site } from './site.js';
+import { Site } from '../contracts/combine-site.js';
 import { RuleChoice } from './rule-choice.js';
-import type { Guard, Rewrite, CombineRule } from './rule.js';
+import type { Guard, Rewrite, CombineRule } from '../contracts/combine-rules.js';
 import { Worklist } from './worklist.js';
 
 const POISON_FLAGS =
@@ -74,7 +75,7 @@ export class RuleCombiner implements Combiner {
     const size = worklist.fill(plan.sweep ?? false);
     if (worklist.isEmpty) return;
 
-    const site = new Site(fn, plan.stage);
+    const site = new Site(fn, plan.stage, ValueTracker.of(fn));
     const { cse, observer } = fn;
     fn.cse = plan.cse ? new CseTable(fn, fn.machine.options.optLevel === 0 ? 'constants' : 'all') : undefined;
     fn.observer = worklist;

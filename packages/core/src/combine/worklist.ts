@@ -1,6 +1,6 @@
 // The instructions that the combiner has yet to look at. It watches each rewrite, then erases what died and queues
 // what may now match: the instructions made or edited, their users, and the definitions that lost a use.
-import { postOrder } from '../ir/cfg.js';
+import { postOrder } from '../analysis/order.js';
 import type { MachineFunction, Observer } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';

@@ -6,7 +6,7 @@ import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Module } from '../ir/module.js';
 import type { GlobalAlias, GlobalFunction, GlobalSymbol, GlobalVariable } from '../ir/symbols.js';
-import type { MachineOperandSpec } from '../target/instructions.js';
+import type { MachineOperandSpec } from '../contracts/instructions.js';
 import { isDefined } from './sections.js';
 
 /** LLVM IR marks a name that must not be decorated with a first byte of 1. */

@@ -4,7 +4,7 @@ import type { Instr } from '../ir/instr.js';
 import type { Module } from '../ir/module.js';
 import type { Reg } from '../ir/register.js';
 import type { Addressable, DataItem, GlobalSymbol, GlobalVariable } from '../ir/symbols.js';
-import type { Machine, Subtarget } from '../target/machine.js';
+import type { Machine, Subtarget } from '../ir/machine.js';
 import type { Section } from './sections.js';
 
 /** Adds a target's own contents to one output file. It may keep what it learns of each function until the end. */

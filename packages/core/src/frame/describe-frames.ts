@@ -2,12 +2,12 @@
 // the frame follows one that does not, or the other way round, this pass tells it so. It adds no code.
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import { reversePostOrder } from '../ir/cfg.js';
+import { reversePostOrder } from '../analysis/order.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import { InstrFlag } from '../ir/instr.js';
 import type { CfiDirective } from '../ir/operand.js';
 import type { Reg } from '../ir/register.js';
-import type { Pass } from '../pipeline/pass.js';
+import type { Pass } from '../contracts/pass.js';
 
 /** The directives of a prologue that have taken effect. All prologues of a function have the same. */
 type Description = readonly CfiDirective[];

@@ -1,17 +1,17 @@
 // Builds the stack frame of a function whose registers are allocated. Afterwards no operand names a frame object, no
 // call is enclosed by pseudo-instructions, and callee-saved registers are preserved.
-import { surveyCalls } from '../allocate/call-sites.js';
-import { SpillSlot } from '../allocate/spill-slot.js';
+import { surveyCalls } from '../transform/call-sites.js';
+import { SpillSlot } from '../transform/spill-slot.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { NO_REG, type Reg, isPhysical, isVirtual } from '../ir/register.js';
-import type { Pass } from '../pipeline/pass.js';
+import type { Pass } from '../contracts/pass.js';
 import { alignUp } from '../support/math.js';
-import { partOf } from '../target/target.js';
-import { type FrameLowering, framePointers, movesStackPointer, needsRealignment } from './frame-lowering.js';
+import { partOf } from '../contracts/target.js';
+import { type FrameLowering, framePointers, movesStackPointer, needsRealignment } from '../contracts/frame-lowering.js';
 import { type FramedRegions, findFramedRegions, usesFrame } from './framed-regions.js';
 import { frameExtent, layOutFrame } from './layout.js';
 import { PrologueWriter } from './prologue.js';

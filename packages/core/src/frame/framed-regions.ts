@@ -3,7 +3,7 @@
 // A region is all that one block, its head, dominates. Control enters it only at the head, at most once in a call, and
 // leaves it only by returning. So a prologue at each head and an epilogue at each return within pair up on every path.
 import type { Block } from '../ir/block.js';
-import { Dominators } from '../ir/cfg.js';
+import { Dominators } from '../analysis/dominators.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';

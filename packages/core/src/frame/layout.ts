@@ -3,7 +3,7 @@ import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import { NO_REG } from '../ir/register.js';
 import { alignUp } from '../support/math.js';
-import { movesStackPointer } from './frame-lowering.js';
+import { movesStackPointer } from '../contracts/frame-lowering.js';
 
 const LARGEST_FRAME = 2 ** 31 - 1;
 

@@ -1,14 +1,19 @@
 // The code that sets a frame up and takes it down, with the call frame information that describes it.
-import type { RegisterUsage } from '../allocate/register-usage.js';
-import type { SpillSlot } from '../allocate/spill-slot.js';
+import type { RegisterUsage } from '../contracts/register-usage.js';
+import type { SpillSlot } from '../transform/spill-slot.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import type { Reg } from '../ir/register.js';
-import { partOf } from '../target/target.js';
-import { type FrameLowering, needsRealignment, usesBasePointer, usesFramePointer } from './frame-lowering.js';
+import { partOf } from '../contracts/target.js';
+import {
+  type FrameLowering,
+  needsRealignment,
+  usesBasePointer,
+  usesFramePointer,
+} from '../contracts/frame-lowering.js';
 
 /** Requires a frame that is laid out. */
 export class PrologueWriter {

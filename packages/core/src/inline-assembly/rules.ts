@@ -1,7 +1,7 @@
 // What a target says about inline assembly. Without it, a statement can have no operands in registers.
 import type { Reg } from '../ir/register.js';
-import type { Subtarget } from '../target/machine.js';
-import type { RegClass } from '../target/registers.js';
+import type { Subtarget } from '../ir/machine.js';
+import type { RegClass } from '../ir/register-file.js';
 
 /** An operand of a template, once registers are allocated. */
 export interface TemplateOperand {

@@ -1,7 +1,7 @@
 // A bound on the size of a template, for passes that must keep branches within reach. The assembler checks the real
 // distance, so a bound that a macro defeats is an error there and never wrong code.
 import type { Instr } from '../ir/instr.js';
-import { partOf } from '../target/target.js';
+import { partOf } from '../contracts/target.js';
 import { templateOf } from './statement.js';
 
 /** Beyond the reach of any short branch. */

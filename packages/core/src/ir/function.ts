@@ -1,6 +1,6 @@
 import type { GiselError } from '../diagnostics.js';
 import { Extensible } from '../support/memo.js';
-import type { Machine, Subtarget } from '../target/machine.js';
+import type { Machine, Subtarget } from './machine.js';
 import { Block } from './block.js';
 import type { CseTable } from './cse.js';
 import { Frame } from './frame.js';
@@ -70,7 +70,7 @@ export class MachineFunction extends Extensible {
     this.machine = module.machine;
     this.subtarget = this.machine.subtargetOf(symbol, module.source);
     this.frame = new Frame(this.machine.dataLayout.stackAlign);
-    this.align = Math.max(symbol.align, this.machine.target.codeAlign);
+    this.align = Math.max(symbol.align, this.machine.codeAlign);
   }
 
   get name(): string {

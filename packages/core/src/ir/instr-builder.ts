@@ -1,5 +1,5 @@
 import { NO_POSITION, type Position } from '../diagnostics.js';
-import { type RegBank, RegClass } from '../target/registers.js';
+import { type RegBank, RegClass } from './register-file.js';
 import type { Block } from './block.js';
 import type { MachineFunction } from './function.js';
 import { G } from './generic-opcodes.js';

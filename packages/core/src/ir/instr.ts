@@ -1,6 +1,6 @@
 import { NO_POSITION, type Position } from '../diagnostics.js';
 import { shortList } from '../support/lists.js';
-import type { SubRegIndex } from '../target/registers.js';
+import type { SubRegIndex } from './register-file.js';
 import type { Block } from './block.js';
 import type { MachineFunction } from './function.js';
 import type { LLT } from './llt.js';

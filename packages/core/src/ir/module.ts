@@ -1,6 +1,6 @@
 import type { Position, SourceFile } from '../diagnostics.js';
 import { Extensible } from '../support/memo.js';
-import type { Machine } from '../target/machine.js';
+import type { Machine } from './machine.js';
 import type { DebugInfo } from './debug-info.js';
 import type { MachineFunction } from './function.js';
 import type { ExternalSymbol, GlobalFunction, GlobalSymbol } from './symbols.js';

@@ -1,4 +1,4 @@
-import type { RegClass } from '../target/registers.js';
+import type { RegClass } from './register-file.js';
 import type { Reg } from './register.js';
 
 export type Trait =

@@ -1,5 +1,5 @@
 // Operands other than registers and immediates. Each is an object with a `kind`.
-import type { RegisterMask, SubRegIndex } from '../target/registers.js';
+import type { RegisterMask, SubRegIndex } from './register-file.js';
 import type { Block } from './block.js';
 import type { FloatConstant } from './float.js';
 import type { FrameObject } from './frame.js';

@@ -1,5 +1,5 @@
 import { GiselError } from '../diagnostics.js';
-import type { RegBank, RegClass } from '../target/registers.js';
+import type { RegBank, RegClass } from './register-file.js';
 import { shortList } from '../support/lists.js';
 import { G } from './generic-opcodes.js';
 import type { Instr } from './instr.js';

@@ -1,4 +1,4 @@
-// What core needs to know of a target's branches, and the edits of the flow graph that the layout passes share.
+// The edits of the flow graph that the layout passes share.
 //
 // Those passes first make every fall-through a jump, so that blocks can stand in any order, and in the end drop the
 // jumps that they can. In between they keep only `successors` right: editing the far end of each edge would be
@@ -8,18 +8,8 @@ import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
-import type { Machine, Subtarget } from '../target/machine.js';
-import { partOf } from '../target/target.js';
-
-/** A target that gives these has its blocks laid out and its branches folded above -O0. */
-export interface BranchRules {
-  /** The jump whose one operand is a block. */
-  jump(subtarget: Subtarget): Opcode;
-  /** Pairs of branches that take the same operands, the block last, and are taken on opposite conditions. */
-  readonly opposites: readonly (readonly [Opcode, Opcode])[];
-  /** Blocks may move, but their instructions are neither shared nor copied. */
-  readonly keepsBlocksWhole?: boolean;
-}
+import type { Machine } from '../ir/machine.js';
+import { partOf } from '../contracts/target.js';
 
 function oppositesOf({ target }: Machine): Map<Opcode, Opcode> {
   const { opposites } = partOf(target, 'branches');

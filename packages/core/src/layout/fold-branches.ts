@@ -1,9 +1,9 @@
 // Takes needless steps out of the flow graph: blocks that only jump on, branches whose two ways meet at once, blocks
 // that cannot be reached, and equal ends of blocks. Requires physical registers.
 import type { Block } from '../ir/block.js';
-import { postOrder, unreachableBlocks } from '../ir/cfg.js';
+import { postOrder, unreachableBlocks } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
-import type { Pass } from '../pipeline/pass.js';
+import type { Pass } from '../contracts/pass.js';
 import { Branches, takeSuccessors } from './branches.js';
 import { mergeTails } from './merge-tails.js';
 

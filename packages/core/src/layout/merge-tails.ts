@@ -1,5 +1,5 @@
 // Blocks that end alike, and then go on to the same place or nowhere, share one copy of that end.
-import { findLiveIns } from '../allocate/live-ins.js';
+import { findLiveIns } from '../transform/live-ins.js';
 import { type Block, CERTAIN } from '../ir/block.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import type { MemOperand } from '../ir/memory.js';

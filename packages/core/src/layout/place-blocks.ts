@@ -4,9 +4,9 @@
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
-import { Frequencies } from '../ir/frequencies.js';
+import { Frequencies } from '../analysis/frequencies.js';
 import type { MachineFunction } from '../ir/function.js';
-import type { Pass } from '../pipeline/pass.js';
+import type { Pass } from '../contracts/pass.js';
 import { Branches, takeSuccessors } from './branches.js';
 
 // What falling through is worth, in jumps spared. A conditional branch needs a jump only if neither way follows it, and

@@ -10,7 +10,7 @@ import { FIXED_POINT } from './ops/fixed-point.js';
 import { convertToIntegerByShifting } from './ops/float-convert.js';
 import { FLOAT_OPERATIONS } from './ops/float.js';
 import { copyArgumentPointer, throughStackPointer } from './ops/stack.js';
-import type { Access, RuleBook } from './rules.js';
+import type { Access, RuleBook } from '../contracts/legality-rules.js';
 
 export interface ScalarProcessor {
   /** Pointers have this size too. The runtime library is taken to know integers of up to twice as many bits. */

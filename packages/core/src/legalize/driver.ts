@@ -1,17 +1,17 @@
 // Legalizes one function. Instructions are taken bottom-up, so that users come before what they use and dead code is
 // never expanded. An expansion wraps its new types in artifacts (casts, merges and unmerges), which cancel against those
 // of its neighbours. The two phases alternate until neither has work.
-import { postOrder, unreachableBlocks } from '../ir/cfg.js';
+import { postOrder, unreachableBlocks } from '../analysis/order.js';
 import { CseTable } from '../ir/cse.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { isTriviallyDead } from '../ir/virtual-registers.js';
-import { eraseWithDeadSources, isArtifact } from './artifacts/artifact.js';
+import { eraseWithDeadSources, isArtifact } from '../ir/artifacts.js';
 import { assemble } from './artifacts/assemble.js';
 import { ArtifactCombiner } from './artifacts/combiner.js';
 import { cannotLegalize, describeStep, neverEnds } from './failure.js';
 import { Declined } from './recipe.js';
-import { Rewriter } from './rewriter.js';
+import { Rewriter } from '../contracts/rewriter.js';
 import { LEGAL, type LegalityTable, type Step } from './table.js';
 import { Worklist, depthOf } from './worklist.js';
 

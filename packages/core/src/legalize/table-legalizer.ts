@@ -3,15 +3,15 @@ import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
 import { FIRST_VIRTUAL } from '../ir/register.js';
-import type { Pass } from '../pipeline/pass.js';
-import { Service } from '../pipeline/services.js';
-import type { Subtarget } from '../target/machine.js';
-import { isArtifact } from './artifacts/artifact.js';
+import type { Pass } from '../contracts/pass.js';
+import { Service } from '../contracts/services.js';
+import type { Subtarget } from '../ir/machine.js';
+import { isArtifact } from '../ir/artifacts.js';
 import { assemble } from './artifacts/assemble.js';
 import { Driver } from './driver.js';
-import type { Legalizer } from './legalizer.js';
-import { Rewriter } from './rewriter.js';
-import type { LegalityRules } from './rules.js';
+import type { Legalizer } from '../contracts/legalizer.js';
+import { Rewriter } from '../contracts/rewriter.js';
+import type { LegalityRules } from '../contracts/legality-rules.js';
 import { LegalityTable } from './table.js';
 
 function tableMaker(rules: LegalityRules): (subtarget: Subtarget) => LegalityTable {

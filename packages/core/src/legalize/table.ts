@@ -6,11 +6,19 @@ import { LLT } from '../ir/llt.js';
 import { Ordering } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
 import { log2 } from '../support/math.js';
-import type { Subtarget } from '../target/machine.js';
-import { isHint } from './artifacts/artifact.js';
-import type { AccessShape, Action, Decision, Legality } from './legalizer.js';
-import type { Expansion } from './recipe.js';
-import { type Access, type LegalityRules, type Query, type Rule, type RuleBook, RuleChain, matches } from './rules.js';
+import type { Subtarget } from '../ir/machine.js';
+import { isHint } from '../ir/artifacts.js';
+import type { AccessShape, Action, Decision, Legality } from '../contracts/legalizer.js';
+import type { Expansion } from '../contracts/rewriter.js';
+import {
+  type Access,
+  type LegalityRules,
+  type Query,
+  type Rule,
+  type RuleBook,
+  RuleChain,
+  matches,
+} from '../contracts/legality-rules.js';
 import { expansionFor } from './ops/index.js';
 
 export interface Step extends Decision {

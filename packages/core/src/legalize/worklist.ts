@@ -2,7 +2,7 @@
 // An instruction's `scratch` says which stacks hold it, and how many rewrites lie between it and the input.
 import type { Observer } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import { isArtifact } from './artifacts/artifact.js';
+import { isArtifact } from '../ir/artifacts.js';
 import { needsLegalizing } from './table.js';
 
 const DEPTH_SHIFT = 2;

@@ -7,7 +7,7 @@ import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, isPhysical, virtualIndex } from '../ir/register.js';
 import { isGlobal } from '../ir/symbols.js';
-import { hintsOf } from './hints.js';
+import { hintsOf } from '../contracts/optimize-hints.js';
 
 /** How many instructions deep a constant may be built. */
 const DEEPEST = 2;

@@ -2,12 +2,12 @@
 // selected SSA code, and changes no edge.
 import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
-import type { Dominators } from '../ir/cfg.js';
+import type { Dominators } from '../analysis/dominators.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, virtualIndex } from '../ir/register.js';
-import { hintsOf } from './hints.js';
-import { Movement, writesPhysical } from './mobility.js';
+import { hintsOf } from '../contracts/optimize-hints.js';
+import { Movement, writesPhysical } from '../analysis/mobility.js';
 
 /** How far up the dominator tree to look for a block above two readers. Looking further would be quadratic. */
 const LONGEST_CLIMB = 8;

@@ -7,7 +7,7 @@ import type { Instr } from '../ir/instr.js';
 import { type LLT, s32, s64 } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
-import { Service } from '../pipeline/services.js';
+import { Service } from '../contracts/services.js';
 
 export function widenPhis(fn: MachineFunction): void {
   if (!fn.mayContain(G.PHI) || !fn.machine.target.legality) return;

@@ -3,7 +3,7 @@ import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { VirtualRegisters } from '../ir/virtual-registers.js';
-import type { RegBank } from '../target/registers.js';
+import type { RegBank } from '../ir/register-file.js';
 import { type MatchOptions, compileTerm } from './compile.js';
 import type { Match } from './match.js';
 import { Action, type Step, runProgram } from './program.js';

@@ -5,7 +5,7 @@ import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
 import { type ObjectOperand, sameObjectOperand } from '../ir/operand.js';
 import { NO_REG } from '../ir/register.js';
-import type { RegBank } from '../target/registers.js';
+import type { RegBank } from '../ir/register-file.js';
 import { holdSameValue, splatSource } from './values.js';
 import type { Match, SlotValue } from './match.js';
 import {

@@ -5,7 +5,7 @@ import type { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { ObjectOperand } from '../ir/operand.js';
 import type { Reg } from '../ir/register.js';
-import type { RegBank } from '../target/registers.js';
+import type { RegBank } from '../ir/register-file.js';
 import type { Expr } from './expression.js';
 import type { Match } from './match.js';
 

@@ -10,9 +10,9 @@ import { GiselError } from '../diagnostics.js';
 import { TableLegalizer } from '../legalize/table-legalizer.js';
 import { PatternSelector } from '../select/pattern-selector.js';
 import { lazy } from '../support/memo.js';
-import { partOf } from '../target/target.js';
-import type { CodegenOptions, PipelineOptions } from './options.js';
-import { type Provider, Service, type Services, type Token, type Wiring } from './services.js';
+import { partOf } from '../contracts/target.js';
+import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
+import { type Provider, Service, type Services, type Token, type Wiring } from '../contracts/services.js';
 
 export { inject, injectable } from 'tsyringe';
 

@@ -13,7 +13,7 @@ import { isolateFrames } from '../frame/isolate-frames.js';
 import { foldBranches } from '../layout/fold-branches.js';
 import { placeBlocks } from '../layout/place-blocks.js';
 import { legalize } from '../legalize/table-legalizer.js';
-import { withGenericRules } from '../optimise/combiners.js';
+import { withGenericRules } from '../combine/generic-rules.js';
 import {
   genericCse,
   localizer,
@@ -21,11 +21,11 @@ import {
   phiWidening,
   strengthReduction,
   vectorSplitting,
-} from '../optimise/passes.js';
+} from './optimising-passes.js';
 import { finalizeSelection, selectInstructions } from '../select/selector.js';
 import { isRecord, wrongArgument } from '../support/arguments.js';
-import type { CodegenOptions } from './options.js';
-import type { ExtensionPoint, Pass, PassExtensions, PassRange } from './pass.js';
+import type { CodegenOptions } from '../contracts/options.js';
+import type { ExtensionPoint, Pass, PassExtensions, PassRange } from '../contracts/pass.js';
 
 /** Reading the input, which comes first in every list. */
 export const TRANSLATE = 'irtranslator';

@@ -7,15 +7,17 @@ import type { Emitter } from '../emit/formats.js';
 import { MachineFunction } from '../ir/function.js';
 import type { FunctionBody, Module, ModuleSource } from '../ir/module.js';
 import { hasMethod, wrongArgument } from '../support/arguments.js';
-import { Machine } from '../target/machine.js';
-import type { Target } from '../target/target.js';
+import type { Machine } from '../ir/machine.js';
+import { TargetMachine } from './machine.js';
+import type { Target } from '../contracts/target.js';
 import { verifyFunction, verifyLegality } from '../verify/verify.js';
 import { compose } from './compose.js';
 import { InternalFault } from './internal-fault.js';
-import { type CodegenOptions, type PipelineOptions, checkPipelineOptions, codegenOptions } from './options.js';
+import { checkPipelineOptions, codegenOptions } from './options.js';
+import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
 import { PassList, TRANSLATE } from './pass-list.js';
-import type { Pass, PassRange } from './pass.js';
-import { Service, type Services } from './services.js';
+import type { Pass, PassRange } from '../contracts/pass.js';
+import { Service, type Services } from '../contracts/services.js';
 
 /** A compiler for one target and one set of options. It can be used any number of times. */
 export interface Pipeline {
@@ -74,7 +76,8 @@ class Driver implements Pipeline {
   machineFor(inputTriple?: string): Machine {
     const triple = this.options.triple ?? inputTriple ?? this.target.defaultTriple;
     let machine = this.machines.get(triple);
-    if (!machine) this.machines.set(triple, (machine = new Machine(this.target, triple, this.codegen, this.services)));
+    if (!machine)
+      this.machines.set(triple, (machine = new TargetMachine(this.target, triple, this.codegen, this.services)));
     return machine;
   }
 

@@ -6,9 +6,9 @@ import type { MemOperand } from '../ir/memory.js';
 import { RegFlag } from '../ir/register.js';
 import type { Match } from '../pattern/match.js';
 
-import type { RegClass } from '../target/registers.js';
+import type { RegClass } from '../ir/register-file.js';
 import { operandClass } from './constrain.js';
-import { Output } from './rules.js';
+import { Output } from '../contracts/selection-rules.js';
 
 const NO_MEMORY: readonly MemOperand[] = [];
 

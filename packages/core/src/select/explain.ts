@@ -3,9 +3,9 @@ import type { GiselError } from '../diagnostics.js';
 import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
 import type { Term } from '../pattern/term.js';
-import { RuleError } from '../target/rule-error.js';
-import { formatInstr } from '../text/instr.js';
-import { Output, type SelectionRule } from './rules.js';
+import { RuleError } from '../contracts/rule-error.js';
+import { formatInstr } from '../mir-printer/instr.js';
+import { Output, type SelectionRule } from '../contracts/selection-rules.js';
 
 const MOST_LISTED = 12;
 

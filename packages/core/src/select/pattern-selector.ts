@@ -2,20 +2,20 @@
 // what it has folded away is dead by the time the walk gets there.
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import { postOrder, unreachableBlocks } from '../ir/cfg.js';
+import { postOrder, unreachableBlocks } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, type Reg, isVirtual } from '../ir/register.js';
 import { isTriviallyDead } from '../ir/virtual-registers.js';
 import { Match } from '../pattern/match.js';
-import { formatReg } from '../text/operands.js';
+import { formatReg } from '../mir-printer/operands.js';
 import { constrainOperands, defaultClass, settleClass } from './constrain.js';
 import { emitOutput } from './emit.js';
 import { cannotSelect } from './explain.js';
 import { canFold } from './folding.js';
-import { Output } from './rules.js';
-import type { Selector } from './selector.js';
+import { Output } from '../contracts/selection-rules.js';
+import type { Selector } from '../contracts/services.js';
 import { type SelectionTable, selectionTable } from './table.js';
 
 export class PatternSelector implements Selector {

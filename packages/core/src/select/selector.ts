@@ -1,12 +1,6 @@
+import { Service } from '../contracts/services.js';
 import { Builder } from '../ir/builder.js';
-import type { MachineFunction } from '../ir/function.js';
-import type { Pass } from '../pipeline/pass.js';
-import { Service } from '../pipeline/services.js';
-
-export interface Selector {
-  /** Requires banks. Afterwards no instruction is generic, and every virtual register has a class and no type. */
-  select(fn: MachineFunction): void;
-}
+import type { Pass } from '../contracts/pass.js';
 
 export const selectInstructions: Pass = {
   name: 'instruction-select',

@@ -8,12 +8,12 @@ import type { Match } from '../pattern/match.js';
 import { PatternSet } from '../pattern/pattern-set.js';
 import { type Constraints, type Node, type Slot, type Term, termSize } from '../pattern/term.js';
 import * as P from '../pattern/terms.js';
-import type { InstructionRow, MachineOperandSpec } from '../target/instructions.js';
-import type { Subtarget } from '../target/machine.js';
-import type { RegClass } from '../target/registers.js';
-import { partOf } from '../target/target.js';
+import type { InstructionRow, MachineOperandSpec } from '../contracts/instructions.js';
+import type { Subtarget } from '../ir/machine.js';
+import type { RegClass } from '../ir/register-file.js';
+import { partOf } from '../contracts/target.js';
 import { defaultClass } from './constrain.js';
-import { type SelectionRule, out, rule } from './rules.js';
+import { type SelectionRule, out, rule } from '../contracts/selection-rules.js';
 
 export class SelectionTable {
   private readonly listed: readonly SelectionRule[];

@@ -43,3 +43,5 @@ export function popCount(value: bigint): number {
   for (let rest = Number(value) | 0; rest !== 0; rest &= rest - 1) count++;
   return count;
 }
+
+export const repeatedByte = (byte: number, bits: number): bigint => (allOnes(bits) / 255n) * BigInt(byte);

@@ -2,8 +2,8 @@ import type { Diagnostic } from '../diagnostics.js';
 import type { Block } from '../ir/block.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import { formatInstr } from '../text/instr.js';
-import { formatReg } from '../text/operands.js';
+import { formatInstr } from '../mir-printer/instr.js';
+import { formatReg } from '../mir-printer/operands.js';
 
 const MOST_OPERANDS_REPEATED = 32;
 

@@ -1,10 +1,10 @@
 // Physical registers: each one that is read holds a value, from the block's live-ins or from an earlier instruction.
 // Reading a register of which any part is live is allowed, since the rest may be of no interest.
-import { registerPool } from '../allocate/register-usage.js';
+import { registerPool } from '../analysis/register-pool.js';
 import type { MachineFunction } from '../ir/function.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import { type Reg, RegFlag, isPhysical } from '../ir/register.js';
-import type { RegisterFile } from '../target/registers.js';
+import type { RegisterFile } from '../ir/register-file.js';
 import type { Faults } from './faults.js';
 
 export function checkPhysicalLiveness(fn: MachineFunction, faults: Faults): void {

@@ -1,5 +1,5 @@
 // Virtual registers: one definition each in SSA form, which has always run before a use, and no use after a kill.
-import { Dominators } from '../ir/cfg.js';
+import { Dominators } from '../analysis/dominators.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { RegFlag, isVirtual, virtualIndex } from '../ir/register.js';

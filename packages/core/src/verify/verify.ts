@@ -2,7 +2,7 @@
 // It accepts what llc accepts: so definitions and liveness are checked only where `tracksRegLiveness` promises them.
 import type { Diagnostic } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
-import { Service } from '../pipeline/services.js';
+import { Service } from '../contracts/services.js';
 import { checkEdges, checkLayout } from './control-flow.js';
 import { Faults } from './faults.js';
 import { checkGeneric } from './generic.js';

@@ -2,7 +2,7 @@
 import { type Instr, Pseudo, RegFlag, createPipeline } from '@gisel/core';
 import { expect, test } from 'vitest';
 import { AllocationChecker } from '../../src/allocate/allocation-checker.js';
-import { surveyCalls } from '../../src/allocate/call-sites.js';
+import { surveyCalls } from '../../src/transform/call-sites.js';
 import { codeOf, randomFunction } from './random-function.js';
 import { R, Toy, execute, toy } from './toy-target.js';
 

@@ -2,8 +2,8 @@
 import type { Instr } from '../../ir/instr.js';
 import { NO_REG, type Reg } from '../../ir/register.js';
 import { shortNumberList } from '../../support/lists.js';
-import type { RegClass } from '../../target/registers.js';
-import type { SpillSlot } from '../spill-slot.js';
+import type { RegClass } from '../../ir/register-file.js';
+import type { SpillSlot } from '../../transform/spill-slot.js';
 import type { SegmentSet } from './segments.js';
 
 /** How one instruction treats a value. A mention is the instruction's index, shifted, with these. */

@@ -4,8 +4,8 @@ import type { MachineFunction } from '../../ir/function.js';
 import { Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { type Reg, isVirtual } from '../../ir/register.js';
-import { type RegClass, SubRegIndex } from '../../target/registers.js';
-import { isConstant, repeatConstant } from '../constants.js';
+import { type RegClass, SubRegIndex } from '../../ir/register-file.js';
+import { isConstant, repeatConstant } from '../../transform/rematerialize.js';
 import { isMove } from './liveness.js';
 import type { Tuples } from './tuples.js';
 

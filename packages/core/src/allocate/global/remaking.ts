@@ -1,5 +1,5 @@
 // Finds the values that can be made again where they are wanted, in place of being spilled.
-import { isConstant } from '../constants.js';
+import { isConstant } from '../../transform/rematerialize.js';
 import { Access, type LiveRange, Strand, addMention, indexOf } from './live-range.js';
 import type { Liveness } from './liveness.js';
 import { STRIDE } from './segments.js';

@@ -1,7 +1,7 @@
 // Gives a spill slot to each strand that needs one. Strands of one class share it if one ends before the other begins.
 import type { MachineFunction } from '../../ir/function.js';
-import type { RegClass } from '../../target/registers.js';
-import { SpillSlot } from '../spill-slot.js';
+import type { RegClass } from '../../ir/register-file.js';
+import { SpillSlot } from '../../transform/spill-slot.js';
 import type { Strand } from './live-range.js';
 
 const startOf = ({ segments }: Strand): number => segments[0];

@@ -3,7 +3,7 @@
 //
 // Per-lane values skip the first. They pass from block to block only within a loop that they hold throughout, so that a
 // lane which sits out a turn finds its value where it left it.
-import type { Loop } from '../../ir/loops.js';
+import type { Loop } from '../../analysis/loops.js';
 import { Carver, type Obstacles } from './carve.js';
 import type { Interference } from './interference.js';
 import { Cut, type LiveRange, type Strand, indexOf } from './live-range.js';

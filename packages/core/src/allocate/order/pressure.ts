@@ -2,7 +2,7 @@
 import type { MachineFunction } from '../../ir/function.js';
 import type { Instr } from '../../ir/instr.js';
 import { FIRST_VIRTUAL, type Reg } from '../../ir/register.js';
-import type { RegClass } from '../../target/registers.js';
+import type { RegClass } from '../../ir/register-file.js';
 import { Tuples } from '../global/tuples.js';
 
 /** The registers of one kind. */

@@ -5,7 +5,7 @@
 // registers as it takes runs as soon as it can. The new order is kept if it is estimated to spill less.
 import type { Block } from '../../ir/block.js';
 import type { Instr } from '../../ir/instr.js';
-import type { Pass } from '../../pipeline/pass.js';
+import type { Pass } from '../../contracts/pass.js';
 import { Pressure } from './pressure.js';
 import { Freedom, type Step, findSteps } from './steps.js';
 

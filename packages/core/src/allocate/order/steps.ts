@@ -5,7 +5,7 @@ import type { Instr } from '../../ir/instr.js';
 import { MemFlag } from '../../ir/memory.js';
 import { FIRST_VIRTUAL, type Reg, RegFlag, isPhysical } from '../../ir/register.js';
 import { shortList } from '../../support/lists.js';
-import { registerPool } from '../register-usage.js';
+import { registerPool } from '../../analysis/register-pool.js';
 import type { Pressure } from './pressure.js';
 
 export enum Freedom {

@@ -17,6 +17,13 @@ export interface Semantics {
   reaches?(pointerSpace: number, objectSpace: number): boolean;
 }
 
+declare module '../../contracts/target.js' {
+  interface Target {
+    /** For the interpreter. */
+    readonly semantics?: Semantics;
+  }
+}
+
 export type OperationTable = ReadonlyMap<Opcode | string, Operation>;
 
 const sharedOperation = (opcode: Opcode): Operation => shared().get(opcode) as Operation;

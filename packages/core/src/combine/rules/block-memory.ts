@@ -3,12 +3,11 @@ import { G } from '../../ir/generic-opcodes.js';
 import { LLT, s8 } from '../../ir/llt.js';
 import { MemFlag, type MemOperand } from '../../ir/memory.js';
 import type { Reg } from '../../ir/register.js';
-import { repeatedByte } from '../../legalize/ops/bit-order.js';
-import { hintsOf } from '../../optimise/hints.js';
+import { log2, repeatedByte } from '../../support/math.js';
+import { hintsOf } from '../../contracts/optimize-hints.js';
 import { op, reg } from '../../pattern/terms.js';
-import { log2 } from '../../support/math.js';
-import { type RewriteSpec, combine, combineGroup } from '../rule.js';
-import type { Site } from '../site.js';
+import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import { address, c, isPointer } from './slots.js';
 
 const MOST_STORES = 8;

@@ -2,7 +2,7 @@
 import { G } from '../../ir/generic-opcodes.js';
 import * as E from '../../pattern/expression.js';
 import { anyext, bitcast, op, sext, sextInReg, trunc, where, zext } from '../../pattern/terms.js';
-import { combine, combineGroup } from '../rule.js';
+import { combine, combineGroup } from '../../contracts/combine-rules.js';
 import { c, d, inner, r, scalarC, x } from './slots.js';
 
 const EXTENSIONS = [G.ZEXT, G.SEXT, G.ANYEXT];

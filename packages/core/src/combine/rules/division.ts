@@ -9,8 +9,8 @@ import type { Node } from '../../pattern/term.js';
 import { add, and, ashr, lshr, op, sext, where, zext } from '../../pattern/terms.js';
 import { holdSameValue } from '../../pattern/values.js';
 import { bitLength, trailingZeros } from '../../support/math.js';
-import { type Guard, type RewriteSpec, combine, combineGroup } from '../rule.js';
-import type { Site } from '../site.js';
+import { type Guard, type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import { c, inner, isVector, v2s32, x, y } from './slots.js';
 
 /**

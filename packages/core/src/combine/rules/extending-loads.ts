@@ -7,8 +7,8 @@ import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import { add, and, anyext, load, op, sext, sextInReg, zext } from '../../pattern/terms.js';
 import { bitLength, isPowerOf2 } from '../../support/math.js';
-import { type RewriteSpec, combine, combineGroup } from '../rule.js';
-import type { Site } from '../site.js';
+import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import { address, c, inner, isScalar, scalarC } from './slots.js';
 
 const LOADS = [G.LOAD, G.SEXTLOAD, G.ZEXTLOAD];

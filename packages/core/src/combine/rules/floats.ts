@@ -4,8 +4,8 @@ import { InstrFlag } from '../../ir/instr.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { NodeConstraints } from '../../pattern/term.js';
 import { fabs, fadd, floatLiteral, fmul, fneg, fsub, op } from '../../pattern/terms.js';
-import { FAST_MATH, type Guard, type RewriteSpec, combine, combineGroup } from '../rule.js';
-import type { Site } from '../site.js';
+import { FAST_MATH, type Guard, type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import { inner, x, y, z } from './slots.js';
 
 const keep = { keep: FAST_MATH };

@@ -1,5 +1,5 @@
 // The rules that hold on every target.
-import type { CombineGroup } from '../rule.js';
+import type { CombineGroup } from '../../contracts/combine-rules.js';
 import { arithmetic } from './arithmetic.js';
 import { blockMemory } from './block-memory.js';
 import { casts } from './casts.js';

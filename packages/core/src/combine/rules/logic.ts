@@ -6,7 +6,7 @@ import { s1 } from '../../ir/llt.js';
 import * as E from '../../pattern/expression.js';
 import type { Node } from '../../pattern/term.js';
 import { and, fcmp, icmp, not, op, or, reg, where, xor } from '../../pattern/terms.js';
-import { type RewriteSpec, combine, combineGroup } from '../rule.js';
+import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
 import { inner, scalarC, scalarD, x, y, z } from './slots.js';
 
 const LOGIC = [G.AND, G.OR, G.XOR];

@@ -7,8 +7,8 @@ import type { MemOperand } from '../../ir/memory.js';
 import type { Reg } from '../../ir/register.js';
 import { load, op, reg } from '../../pattern/terms.js';
 import { alignmentAt, isPowerOf2 } from '../../support/math.js';
-import { combine, combineGroup } from '../rule.js';
-import type { Site } from '../site.js';
+import { combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import { address, c, inner, isPointer, v2s32, z } from './slots.js';
 
 /** In bytes. A longer copy is left to the legalizer, which makes a loop. */

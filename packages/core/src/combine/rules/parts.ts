@@ -2,11 +2,11 @@
 import { G } from '../../ir/generic-opcodes.js';
 import { s16, s32, s64 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
-import { isMerge, lastReg, resultsOf } from '../../legalize/artifacts/artifact.js';
+import { isMerge, lastReg, resultsOf } from '../../ir/artifacts.js';
 import type { Node, Term } from '../../pattern/term.js';
 import { anyext, intLiteral, op, undef, where, zext } from '../../pattern/terms.js';
-import { type RewriteSpec, combine, combineGroup } from '../rule.js';
-import type { Site } from '../site.js';
+import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import { v2s32, x, y } from './slots.js';
 
 const cutsScalar = ({ root }: Site): boolean => root.type(0).isScalar && root.type(root.numOperands - 1).isScalar;

@@ -2,7 +2,7 @@
 import { G } from '../../ir/generic-opcodes.js';
 import * as E from '../../pattern/expression.js';
 import { add, computed, op, ptrAdd, where } from '../../pattern/terms.js';
-import { type Guard, combine, combineGroup } from '../rule.js';
+import { type Guard, combine, combineGroup } from '../../contracts/combine-rules.js';
 import { address, inner, r, scalarC, scalarD, x, y } from './slots.js';
 
 const isIntegral: Guard = ({ fn, resultType }) => !fn.machine.dataLayout.nonIntegral.includes(resultType.addressSpace);

@@ -20,8 +20,8 @@ import {
   shl,
   zext,
 } from '../../pattern/terms.js';
-import { FAST_MATH, type RewriteSpec, combine, combineGroup } from '../rule.js';
-import type { Site } from '../site.js';
+import { FAST_MATH, type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import { isConstant } from './constants.js';
 import { isScalar, r, scalarC, scalarD, x, y, z } from './slots.js';
 

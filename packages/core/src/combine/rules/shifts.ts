@@ -20,7 +20,13 @@ import {
   where,
   zext,
 } from '../../pattern/terms.js';
-import { type Guard, type RewriteSpec, type TermRewrite, combine, combineGroup } from '../rule.js';
+import {
+  type Guard,
+  type RewriteSpec,
+  type TermRewrite,
+  combine,
+  combineGroup,
+} from '../../contracts/combine-rules.js';
 import { c, d, isScalar, r, scalarC, scalarD, x, y, z } from './slots.js';
 
 const SHIFTS = [G.SHL, G.LSHR, G.ASHR];

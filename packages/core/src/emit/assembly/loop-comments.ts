@@ -1,6 +1,6 @@
 // The comments beside a block's label that place it in the nest of loops, in the form that LLVM's tests check.
 import type { Block } from '../../ir/block.js';
-import type { Loop } from '../../ir/loops.js';
+import type { Loop } from '../../analysis/loops.js';
 
 /** Deeper loops are left out of the lists of parents and children, which would grow with the square of the depth. */
 const DEEPEST_LISTED = 32;

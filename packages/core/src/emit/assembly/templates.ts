@@ -1,6 +1,6 @@
 // Prints inline assembly: its template, with operands in the places of `$0` and `${0:modifier}`.
 import type { GiselError } from '../../diagnostics.js';
-import { framePointers } from '../../frame/frame-lowering.js';
+import { framePointers } from '../../contracts/frame-lowering.js';
 import type { InlineAssemblyRules, TemplateOperand } from '../../inline-assembly/rules.js';
 import { GroupKind, groupsOf, templateOf } from '../../inline-assembly/statement.js';
 import type { Instr } from '../../ir/instr.js';

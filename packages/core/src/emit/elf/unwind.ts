@@ -2,7 +2,7 @@
 import { GiselError } from '../../diagnostics.js';
 import type { CfiDirective } from '../../ir/operand.js';
 import { NO_REG, type Reg } from '../../ir/register.js';
-import type { RegisterFile } from '../../target/registers.js';
+import type { RegisterFile } from '../../ir/register-file.js';
 import type { ElfFormat } from '../formats.js';
 import { type Section, SectionFlag, SectionType } from '../sections.js';
 import type { Bytes } from './bytes.js';

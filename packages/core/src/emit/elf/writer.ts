@@ -5,8 +5,8 @@ import { Pseudo } from '../../ir/generic-opcodes.js';
 import type { Module } from '../../ir/module.js';
 import type { Addressable, DataItem, GlobalSymbol, GlobalVariable } from '../../ir/symbols.js';
 import { fitsSigned } from '../../support/math.js';
-import type { Subtarget } from '../../target/machine.js';
-import { partOf } from '../../target/target.js';
+import type { Subtarget } from '../../ir/machine.js';
+import { partOf } from '../../contracts/target.js';
 import {
   emitsNothing,
   isCommon,

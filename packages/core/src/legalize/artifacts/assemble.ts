@@ -9,8 +9,16 @@ import { isTriviallyDead } from '../../ir/virtual-registers.js';
 import { alignUp, allOnes } from '../../support/math.js';
 import { StackSlot } from '../ops/stack-slot.js';
 import { gather, partsOf, repeat } from '../parts.js';
-import type { Rewriter } from '../rewriter.js';
-import { eraseWithDeadSources, isArtifact, isCast, isMerge, isTransparent, lastReg, originOf } from './artifact.js';
+import type { Rewriter } from '../../contracts/rewriter.js';
+import {
+  eraseWithDeadSources,
+  isArtifact,
+  isCast,
+  isMerge,
+  isTransparent,
+  lastReg,
+  originOf,
+} from '../../ir/artifacts.js';
 
 /** `bits` bits of a word, from bit `from` up. Without a word, they are zeros. */
 interface Slice {

@@ -6,7 +6,7 @@ import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import { allOnes } from '../../support/math.js';
-import { eraseWithDeadSources, isExtension } from './artifact.js';
+import { eraseWithDeadSources, isExtension } from '../../ir/artifacts.js';
 import type { ArtifactCombiner } from './combiner.js';
 import { findBits } from './trace.js';
 

@@ -5,7 +5,7 @@ import type { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
 import { isPowerOf2 } from '../../support/math.js';
 import { extract } from '../parts.js';
-import { isMerge, lastReg, resultIndex } from './artifact.js';
+import { isMerge, lastReg, resultIndex } from '../../ir/artifacts.js';
 import type { ArtifactCombiner } from './combiner.js';
 import { traceBits } from './trace.js';
 

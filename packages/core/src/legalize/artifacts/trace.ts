@@ -2,8 +2,8 @@
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Reg } from '../../ir/register.js';
-import type { Rewriter } from '../rewriter.js';
-import { isCast, lastReg, originOf, resultIndex } from './artifact.js';
+import type { Rewriter } from '../../contracts/rewriter.js';
+import { isCast, lastReg, originOf, resultIndex } from '../../ir/artifacts.js';
 
 /** An earlier register with the value and type of `reg`. */
 export function findBits(b: Rewriter, reg: Reg): Reg | undefined {

@@ -4,7 +4,7 @@ import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { chunks, repeat } from '../parts.js';
-import { isCast, isMerge, lastReg, originOf, resultIndex, resultsOf } from './artifact.js';
+import { isCast, isMerge, lastReg, originOf, resultIndex, resultsOf } from '../../ir/artifacts.js';
 import type { ArtifactCombiner } from './combiner.js';
 import { findBits } from './trace.js';
 

@@ -2,8 +2,8 @@
 import { G } from '../../ir/generic-opcodes.js';
 import { IntPredicate, type Predicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import { type Expansion, type Family, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, recipes } from '../recipe.js';
 import { narrowWithCarries } from './overflow.js';
 import { anyExtended, narrowBitwise, reinterpreted, signExtended, truncated, zeroExtended } from './uniform.js';
 

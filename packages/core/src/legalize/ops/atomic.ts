@@ -7,8 +7,8 @@ import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { allOnes, isPowerOf2 } from '../../support/math.js';
-import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { callLibrary } from './library.js';
 import { StackSlot } from './stack-slot.js';
 

@@ -5,9 +5,9 @@ import { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
-import { repeatedByte } from './bit-order.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, type Retyping, needs, recipes } from '../recipe.js';
+import { repeatedByte } from '../../support/math.js';
 import { anyExtended, becoming, truncated } from './uniform.js';
 
 /** `count` gets the source as `extension` widens it, and how many bits that added. */

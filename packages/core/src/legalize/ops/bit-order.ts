@@ -1,12 +1,11 @@
 // Reversals of bytes and of bits.
+import { repeatedByte } from '../../support/math.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Dst } from '../../ir/instr-builder.js';
 import type { Reg } from '../../ir/register.js';
-import { allOnes } from '../../support/math.js';
 import { cutEvenly } from '../parts.js';
-import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
-
-export const repeatedByte = (byte: number, bits: number): bigint => (allOnes(bits) / 255n) * BigInt(byte);
+import type { Expansion } from '../../contracts/rewriter.js';
+import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 
 /** The reversed value ends up at the top. */
 const widen: Retyping = (b, mi, type) => {

@@ -5,10 +5,9 @@ import { LLT, s8, s32 } from '../../ir/llt.js';
 import { MemFlag, MemOperand } from '../../ir/memory.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import { alignmentAt, log2 } from '../../support/math.js';
-import { type Expansion, type Family, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
-import { repeatedByte } from './bit-order.js';
+import { alignmentAt, log2, repeatedByte } from '../../support/math.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, recipes } from '../recipe.js';
 import { callLibrary } from './library.js';
 import { truncated, zeroExtended } from './uniform.js';
 

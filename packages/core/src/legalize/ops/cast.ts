@@ -3,7 +3,8 @@ import { G } from '../../ir/generic-opcodes.js';
 import { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
 import { commonPart, commonWhole, joinLow, lanesOf, partsOf, regroup } from '../parts.js';
-import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
+import type { Expansion } from '../../contracts/rewriter.js';
+import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { anyExtended, truncated, zeroExtended } from './uniform.js';
 
 const narrowExtension: Retyping = (b, mi, part) => {

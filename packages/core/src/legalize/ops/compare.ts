@@ -4,8 +4,8 @@ import type { Instr } from '../../ir/instr.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { commonPart, commonWhole, cut, partsOf, regroup } from '../parts.js';
-import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { anyExtended, signExtended, zeroExtended } from './uniform.js';
 
 const widenSources: Retyping = (b, mi, type, role) =>

@@ -3,8 +3,8 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import { type Expansion, type Family, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, recipes } from '../recipe.js';
 
 const SIGNED: readonly Opcode[] = [G.SMULFIX, G.SMULFIXSAT, G.SDIVFIX, G.SDIVFIXSAT];
 const PRODUCTS = [G.SMULFIX, G.SMULFIXSAT, G.UMULFIX, G.UMULFIXSAT];

@@ -3,7 +3,8 @@
 import { G } from '../../ir/generic-opcodes.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import { type Expansion, type Family, recipes } from '../recipe.js';
+import type { Expansion } from '../../contracts/rewriter.js';
+import { type Family, recipes } from '../recipe.js';
 import { layoutOf } from './float-layout.js';
 import { anyExtended } from './uniform.js';
 

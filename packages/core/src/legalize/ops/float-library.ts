@@ -5,8 +5,8 @@ import { type LLT, s32 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate, Outcome, type Predicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import { type Expansion, type Family, needs, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, needs, recipes } from '../recipe.js';
 import { type LibraryValue, callLibrary, floatValue, modeOf } from './library.js';
 import { StackSlot } from './stack-slot.js';
 

@@ -5,7 +5,8 @@ import { s1, s32 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { FloatPredicate, type Predicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import { type Expansion, type Family, needs, recipes } from '../recipe.js';
+import type { Expansion } from '../../contracts/rewriter.js';
+import { type Family, needs, recipes } from '../recipe.js';
 import { layoutOf } from './float-layout.js';
 import { becoming } from './uniform.js';
 

@@ -4,8 +4,8 @@ import { type Instr, InstrFlag } from '../../ir/instr.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import { isPowerOf2 } from '../../support/math.js';
-import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { truncated, zeroExtended } from './uniform.js';
 
 const goesLeft = ({ opcode }: Instr): boolean => opcode === G.FSHL || opcode === G.ROTL;

@@ -1,10 +1,11 @@
 // Calls of the compiler's runtime (libgcc or compiler-rt) and of the C library.
-import { type Call, type CallValue, simpleValue } from '../../calls/call-lowering.js';
+import { type Call, type CallValue, simpleValue } from '../../contracts/call-lowering.js';
 import type { Builder } from '../../ir/builder.js';
 import { type LLT, s32 } from '../../ir/llt.js';
 import { SymbolRef } from '../../ir/operand.js';
 import type { Reg } from '../../ir/register.js';
-import { type Expansion, needs } from '../recipe.js';
+import type { Expansion } from '../../contracts/rewriter.js';
+import { needs } from '../recipe.js';
 
 /** A register, which is taken for an integer or pointer, or a description of one. */
 export type LibraryValue = Reg | CallValue;

@@ -7,8 +7,8 @@ import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import { ceilPowerOf2 } from '../../support/math.js';
 import { cut, join, partTypes } from '../parts.js';
-import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { callAtomicLibrary } from './atomic.js';
 import { anyExtended, padResult } from './uniform.js';
 

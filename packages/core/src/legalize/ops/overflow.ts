@@ -6,7 +6,8 @@ import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { cut, join } from '../parts.js';
-import { type Expansion, type Family, type Retyping, recipes } from '../recipe.js';
+import type { Expansion } from '../../contracts/rewriter.js';
+import { type Family, type Retyping, recipes } from '../recipe.js';
 import { zeroExtended } from './uniform.js';
 
 const { eq, ne, sgt, slt, ugt, ult } = IntPredicate;

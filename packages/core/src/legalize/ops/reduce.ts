@@ -2,7 +2,8 @@
 import { G } from '../../ir/generic-opcodes.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { lanesOf } from '../parts.js';
-import { type Expansion, type Family, recipes } from '../recipe.js';
+import type { Expansion } from '../../contracts/rewriter.js';
+import { type Family, recipes } from '../recipe.js';
 
 /** From the start value, if there is one, through the lanes in order. */
 function lowerInOrder(opcode: Opcode): Expansion {

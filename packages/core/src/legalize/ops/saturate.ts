@@ -6,8 +6,8 @@ import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { allOnes } from '../../support/math.js';
-import { type Expansion, type Family, type Retyping, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, type Retyping, recipes } from '../recipe.js';
 import { truncated, zeroExtended } from './uniform.js';
 
 const greatest = (b: Rewriter, type: LLT): Reg => b.constant(type, allOnes(type.elementBits - 1));

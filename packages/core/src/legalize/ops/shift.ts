@@ -7,8 +7,8 @@ import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { alignUp } from '../../support/math.js';
 import { cutEvenly } from '../parts.js';
-import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { checkQuadraticWidth } from './quadratic.js';
 import { anyExtended, signExtended, truncated, zeroExtended } from './uniform.js';
 

@@ -5,8 +5,8 @@ import { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
 import { allOnes } from '../../support/math.js';
 import { asInteger, lanesOf, partsOf } from '../parts.js';
-import { type Expansion, type Family, type Retyping, needs, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { anyExtended } from './uniform.js';
 
 const isRunOfLanes = (whole: LLT, part: LLT, offset: number): boolean =>

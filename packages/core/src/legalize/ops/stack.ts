@@ -4,8 +4,8 @@ import { LLT } from '../../ir/llt.js';
 import { MemFlag, MemOperand } from '../../ir/memory.js';
 import type { Reg } from '../../ir/register.js';
 import { alignUp, alignmentAt } from '../../support/math.js';
-import { type Expansion, type Family, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, recipes } from '../recipe.js';
 import { truncated, zeroExtended } from './uniform.js';
 
 /** G_DYN_STACKALLOC, G_STACKSAVE and G_STACKRESTORE, as moves from and to the register. */

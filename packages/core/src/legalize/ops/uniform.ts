@@ -6,8 +6,8 @@ import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import { cut, cutLanes, dropLanes, join, padLanes, partTypes, repeat } from '../parts.js';
-import { type Expansion, type Retyping, needs } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Retyping, needs } from '../recipe.js';
 
 /** Retypes in place: the role's sources pass through `toNew`, and its results through `toOld`. */
 export function converting(toNew: Opcode, toOld: Opcode = G.TRUNC): Retyping {

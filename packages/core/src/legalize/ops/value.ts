@@ -4,8 +4,8 @@ import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
 import { cut, cutLanes, join, partTypes, repeat } from '../parts.js';
-import { type Expansion, type Family, type Retyping, recipes } from '../recipe.js';
-import type { Rewriter } from '../rewriter.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { type Family, type Retyping, recipes } from '../recipe.js';
 import { anyExtended, narrowBitwise, padResult, padSource, reinterpreted, toCopy, zeroExtended } from './uniform.js';
 
 /** Booleans and bit fields read best unsigned, and all else signed. */

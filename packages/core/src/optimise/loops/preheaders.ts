@@ -3,7 +3,7 @@ import type { ControlFlow } from '../../analysis/control-flow.js';
 import { type Block, CERTAIN } from '../../ir/block.js';
 import { Builder } from '../../ir/builder.js';
 import { G } from '../../ir/generic-opcodes.js';
-import type { Loop } from '../../ir/loops.js';
+import type { Loop } from '../../analysis/loops.js';
 
 /** The only block outside the loop that leads into it, if there is just one. */
 export function entranceOf(loop: Loop, flow: ControlFlow): Block | undefined {

@@ -10,7 +10,7 @@ import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
 import { removeDeadCode } from '../dead-code.js';
-import { accessesThrough, foldsOffset, hintsOf } from '../hints.js';
+import { accessesThrough, foldsOffset, hintsOf } from '../../contracts/optimize-hints.js';
 import { type ExitTest, findExitTest } from './exit-tests.js';
 import type { Linear } from './linear.js';
 import { addPreheaders, entranceOf } from './preheaders.js';

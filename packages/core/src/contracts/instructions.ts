@@ -1,0 +1,80 @@
+// A target's instruction table. One row feeds the builder, verifier, selector, printer and encoder.
+import { sharedOpcodes } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import { Opcode, type OpcodeOf, type OpcodeRow, type OperandSpec } from '../ir/opcode.js';
+import type { Node, Slot } from '../pattern/term.js';
+import type { Subtarget } from '../ir/machine.js';
+
+/** How an operand is written in assembly and in machine code. */
+export interface MachineOperandSpec extends OperandSpec {
+  /** For an immediate that is not written in decimal. */
+  readonly print?: (value: number) => string;
+  /** The immediates that fit. */
+  readonly range?: { readonly min: number; readonly max: number; readonly step?: number };
+  /** A negative immediate may also be written as the unsigned number with the same bits. */
+  readonly wraps?: boolean;
+  /** What a symbol with no flag becomes here: a key of the target's `elf.relocations`. */
+  readonly relocation?: string;
+}
+
+/** A run of bits: its width, then a constant, the name of an operand, or a function that works it out. */
+export type Field = readonly [width: number, value: number | string | ((mi: Instr) => number)];
+
+/**
+ * What an instruction computes, as a term over its sources by name: `(o) => P.add(o.rs, o.rt)`. Their classes and ranges
+ * say which banks, sizes and constants match.
+ */
+export type RowPattern = (sources: Readonly<Record<string, Slot>>) => Node | readonly Node[];
+
+export interface InstructionRow extends OpcodeRow {
+  readonly operands: readonly MachineOperandSpec[];
+  /** With operands by name, as in `add {rd}, {rs}, {rt}`. A row without it must be expanded before emission. */
+  readonly syntax?: string;
+  /** Other spellings, each for when the named operands are these registers or immediates. The first that fits wins. */
+  readonly aliases?: readonly { readonly when: Readonly<Record<string, number>>; readonly syntax: string }[];
+  /** The fields of a 32-bit word, high bits first. An immediate is divided by the `step` of its range. */
+  readonly encoding?: readonly Field[];
+  readonly pattern?: RowPattern;
+
+  /** Which processors have it. By default, all. */
+  readonly requires?: (subtarget: Subtarget) => boolean;
+}
+
+/** The opcodes of one target. `Row` adds the columns that only the target reads. */
+export class InstructionSet<Row extends InstructionRow = InstructionRow> {
+  /** At the index of their ids, after those that all targets share. It grows as rows on demand are named. */
+  readonly opcodes: Opcode[] = [...sharedOpcodes];
+  private readonly rows: (Row | undefined)[] = sharedOpcodes.map(() => undefined);
+  private byName: Map<string, Opcode> | undefined = undefined;
+  private onDemand: ((name: string) => Row | undefined) | undefined = undefined;
+
+  /** For a target with thousands of rows: `find` is asked for each when it is first named. */
+  supply(find: (name: string) => Row | undefined): void {
+    this.onDemand = find;
+  }
+
+  /** Adds rows under their names in MIR, and returns their opcodes under the same names. */
+  add<Rows extends Record<string, Row>>(rows: Rows): { readonly [Name in keyof Rows]: OpcodeOf<Rows[Name]> } {
+    const entries = Object.entries(rows).map(([name, row]) => [name, this.addRow(name, row)]);
+    return Object.fromEntries(entries) as { [Name in keyof Rows]: OpcodeOf<Rows[Name]> };
+  }
+
+  addRow(name: string, row: Row): Opcode {
+    const opcode = new Opcode(this.opcodes.length, name, row);
+    this.opcodes.push(opcode);
+    this.rows.push(row);
+    this.byName?.set(name, opcode);
+    return opcode;
+  }
+
+  /** None for an opcode that all targets share. */
+  row(opcode: Opcode): Row | undefined {
+    return this.rows[opcode.id];
+  }
+
+  named(name: string): Opcode | undefined {
+    const known = (this.byName ??= new Map(this.opcodes.map((opcode) => [opcode.name, opcode]))).get(name);
+    const row = known ? undefined : this.onDemand?.(name);
+    return row ? this.addRow(name, row) : known;
+  }
+}

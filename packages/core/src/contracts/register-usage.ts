@@ -1,0 +1,44 @@
+// What a target tells allocators about its registers.
+import type { Builder } from '../ir/builder.js';
+import type { FrameObject } from '../ir/frame.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { Instr } from '../ir/instr.js';
+import type { Reg } from '../ir/register.js';
+import type { RegClass } from '../ir/register-file.js';
+
+/**
+ * For a processor that runs many threads in step, each in a lane of its registers, under a mask. Only terminators
+ * may change the mask, each lane's path must be a path of the graph, and each loop must have a preheader. Code for a
+ * per-lane value is then only added beside an instruction that names it, or at the end of a preheader.
+ */
+export interface LaneMasking {
+  /** Reading it implicitly does not keep a per-lane constant from being made again. */
+  readonly mask: Reg;
+  /** A write to such a register leaves the lanes that are off as they were. */
+  isPerLane(regClass: RegClass): boolean;
+}
+
+/** Lists should be the same array from one function to the next: tables are built anew whenever one is not. */
+export interface RegisterUsage {
+  /** Never allocated, and always taken to hold a value. Core adds the pointers into the stack. */
+  reserved(fn: MachineFunction): readonly Reg[];
+  /** Nor is any register that overlaps a reserved one allocated. */
+  readonly reservesOverlaps?: boolean;
+  /** Reserved registers whose value never changes. What is computed from them alone can be repeated, not spilled. */
+  readonly constants?: readonly Reg[];
+  /** What `fn` must preserve for its caller, in the order of saving. */
+  calleeSaved(fn: MachineFunction): readonly Reg[];
+  /** Builds a move between physical registers. Returns false if there is none between those two. */
+  copy(b: Builder, to: Reg, from: Reg): boolean;
+  /** Builds one instruction that stores `reg`. Core adds its memory operand. */
+  spill(b: Builder, reg: Reg, regClass: RegClass, slot: FrameObject): Instr;
+  reload(b: Builder, reg: Reg, regClass: RegClass, slot: FrameObject): Instr;
+  /**
+   * The class of `count` neighbouring units of a register of `regClass`. Where there is one for a single unit, the
+   * parts of a tuple live, are coalesced and are spilled each on its own.
+   */
+  partClass?(regClass: RegClass, count: number): RegClass | undefined;
+  /** The register that result `i` of `mi` had best get, or `NO_REG`. */
+  hint?(mi: Instr, i: number): Reg;
+  readonly lanes?: LaneMasking;
+}

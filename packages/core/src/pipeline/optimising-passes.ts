@@ -1,0 +1,37 @@
+// The passes that every target gets above -O0.
+import type { MachineFunction } from '../ir/function.js';
+import { splitVectors } from '../legalize/split-vectors.js';
+import type { Pass } from '../contracts/pass.js';
+import { shareSubexpressions } from '../optimise/common-subexpressions.js';
+import { removeDeadCode } from '../optimise/dead-code.js';
+import { localizeConstants } from '../optimise/localize.js';
+import { hoistInvariants } from '../optimise/loops/hoist.js';
+import { reduceLoopStrength } from '../optimise/loops/reduce-strength.js';
+import { sinkInstructions } from '../optimise/sink.js';
+import { widenPhis } from '../optimise/widen-phis.js';
+
+const onSsa = (name: string, run: (fn: MachineFunction) => void): Pass => ({
+  name,
+  run(fn) {
+    // Once selected, a float operation does not say that its exceptions and rounding mode matter.
+    const isStrict = fn.properties.selected && fn.symbol.attributes.has('strictfp');
+    if (fn.properties.isSSA && !isStrict) run(fn);
+  },
+});
+
+export const phiWidening: Pass = onSsa('widen-phis', widenPhis);
+
+export const strengthReduction: Pass = onSsa('reduce-strength', reduceLoopStrength);
+
+export const vectorSplitting: Pass = onSsa('split-vectors', splitVectors);
+
+export const genericCse: Pass = onSsa('generic-cse', shareSubexpressions);
+
+export const localizer: Pass = onSsa('localizer', localizeConstants);
+
+export const onSelectedCode: readonly Pass[] = [
+  onSsa('dead-mi-elimination', removeDeadCode),
+  onSsa('machine-cse', shareSubexpressions),
+  onSsa('early-machinelicm', hoistInvariants),
+  onSsa('machine-sink', sinkInstructions),
+];
