@@ -1,6 +1,7 @@
 // What a subtarget can do, as typed facts. Rules ask these, never the names of processors.
 import { GiselError, type Subtarget } from '@gisel/core';
 import type { RegClass } from '@gisel/core/target';
+import { checkFeatures, hasFeature } from './features.js';
 import { RC } from './register-classes.js';
 import { R } from './registers.js';
 
@@ -97,6 +98,8 @@ export class Gpu {
   /** Buffer instructions take a 64-bit address. */
   readonly hasAddr64: boolean;
   readonly hasDwordx3: boolean;
+  /** Each 16-bit channel of an image or a formatted buffer takes a whole register. */
+  readonly hasUnpackedD16: boolean;
   readonly usesDs128: boolean;
   readonly hasDs96And128: boolean;
   /** M0 bounds every access to LDS. */
@@ -117,7 +120,7 @@ export class Gpu {
   readonly xnack: boolean;
 
   constructor(readonly subtarget: Subtarget) {
-    const has = (feature: string): boolean => subtarget.has(feature);
+    const has = (feature: string): boolean => hasFeature(subtarget, feature);
     const gen = (this.gen = GENERATION_MARKS.find(([feature]) => has(feature))?.[1] ?? Gen.GFX6);
     this.isGfx10_3 = has('gfx10-3-insts');
 
@@ -159,6 +162,7 @@ export class Gpu {
     this.hasFlatOffsetBug = this.hasBranchDistanceBug = gen === Gen.GFX10 && !this.isGfx10_3;
     this.hasAddr64 = gen < Gen.GFX8;
     this.hasDwordx3 = this.hasDs96And128 = has('ci-insts');
+    this.hasUnpackedD16 = has('unpacked-d16-vmem');
     this.usesDs128 = this.hasDs96And128 && has('enable-ds128');
     this.ldsNeedsM0 = this.scratchIsRangeChecked = gen < Gen.GFX9;
     this.hasUsableDsOffset = gen >= Gen.GFX7 || has('unsafe-ds-offset-folding');
@@ -177,7 +181,9 @@ const describe = (subtarget: Subtarget): Gpu => new Gpu(subtarget);
 export const gpuOf = (subtarget: Subtarget): Gpu => subtarget.get(describe);
 
 export function checkSubtarget(subtarget: Subtarget): void {
-  if (subtarget.has('real-true16') && gpuOf(subtarget).gen >= Gen.GFX11) {
+  checkFeatures(subtarget);
+  // It changes no result and no convention, so it matters only where the code must be LLVM's.
+  if (subtarget.machine.options.matchLLVM && subtarget.has('real-true16') && gpuOf(subtarget).gen >= Gen.GFX11) {
     throw new GiselError('real-true16 is not supported: each 16-bit value takes a whole VGPR');
   }
   if (!subtarget.has('wavefrontsize32')) return;

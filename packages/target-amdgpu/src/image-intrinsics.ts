@@ -38,6 +38,12 @@ export interface ImageOperation {
   readonly controls: number;
 }
 
+/** The last operand of a legal image instruction says which parts of its address have 16 bits. */
+export enum ShortAddress {
+  Coordinates = 1,
+  Gradients = 2,
+}
+
 const NAME = /^llvm\.amdgcn\.image\.([a-z0-9.]+)\.(\w+)$/;
 const OPERATION =
   /^((load|store)(\.mip)?|getresinfo|getlod|(sample|gather4)(\.c)?(\.(b|l|lz|d|cd))?(\.cl)?(\.o)?|atomic\.(swap|cmpswap|add|sub|[suf]min|[suf]max|and|or|xor|inc|dec))$/;

@@ -84,8 +84,12 @@ function doubleField(b: Builder, mi: Instr, isSigned: boolean): void {
   const shifted = into(b, vgpr).binary(shift, s64, value, start);
   const bits = constantOf(b, width);
   if (bits === undefined) {
-    const rest = b.sub(s32, b.constant(s32, 64), width);
-    b.replace(mi, shift, [mi.reg(0), b.shl(s64, shifted, rest), rest]);
+    // The intrinsics' widths run from 0 to 63, and those of the generic opcodes from 1 to 64. No shift may be by 64.
+    const steps = [b.sub(s32, b.constant(s32, mi.intrinsic ? 63 : 64), width)];
+    if (mi.intrinsic) steps.push(b.constant(s32, 1));
+    const atTop = steps.reduce((field, step) => b.shl(s64, field, step), shifted);
+    const lowered = steps.slice(1).reduce((field, step) => b.binary(shift, s64, field, step), atTop);
+    b.replace(mi, shift, [mi.reg(0), lowered, steps[0]]);
     return;
   }
   const [low, high] = wordsOf(b, shifted);

@@ -67,7 +67,8 @@ export const mubuf = (l: Layout, op: number): Layout => buffer(l, 17).fixed(26, 
 export const mtbuf = (l: Layout, op: number): Layout =>
   buffer(l, 54)
     .fixed(26, 0x3a)
-    .fixed(l.pick(15, 16, 15), op)
+    .fixed(l.pick(15, 16, 15), l.pick(op, op & 7, op))
+    .fixed(53, l.pick(0, op >> 3, 0))
     .number('format', 19, 7);
 
 export function mimg(l: Layout, op: number): Layout {

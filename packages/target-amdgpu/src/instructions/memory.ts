@@ -16,6 +16,7 @@ import {
   def,
   family,
   fields,
+  numberedAfter,
   rowsFor,
   since10,
   since7,
@@ -252,6 +253,28 @@ const formatted = (prefix: string, make: Family<string>): Record<string, Row> =>
   ...rowsFor(`${prefix}_STORE_FORMAT_`, CHANNELS, '', (count) => make(`0 ${32 * count}`, { gfx8: count + 3 })),
 });
 
+const isUnpacked = withFeature('unpacked-d16-vmem');
+
+/** The same with channels of 16 bits: two in a register, but one on the first chips of GFX8. */
+function formattedHalves(prefix: string, make: Family<string>, gfx10: number): Record<string, Row> {
+  const rows: Record<string, Row> = {};
+  for (const [channels, count] of Object.entries(CHANNELS)) {
+    for (const [access, result, first] of [
+      ['LOAD', '', 0],
+      ['STORE', '0 ', 4],
+    ] as const) {
+      const name = `${prefix}_${access}_FORMAT_D16_${channels}`;
+      const numbers = numberedAfter({ gfx8: 8, gfx10, gfx11: 8 }, first + count - 1);
+      rows[name] = make(result + String(32 * Math.ceil(count / 2)), {
+        ...numbers,
+        on: (gpu) => since8(gpu) && !isUnpacked(gpu),
+      });
+      rows[`${name}_gfx80`] = make(result + String(32 * count), { gfx8: numbers.gfx8, on: isUnpacked });
+    }
+  }
+  return rows;
+}
+
 const withoutOperands = (columns: Columns, encoding: Encoding, on?: Availability): Row<''> =>
   family({ '': () => ({ encoding, operands: [] }) })('', {
     ...columns,
@@ -368,6 +391,8 @@ const exportTo = family({
 export const formattedRows = lazy(() => ({
   ...formatted('BUFFER', bufferAccess),
   ...formatted('TBUFFER', typedAccess),
+  ...formattedHalves('BUFFER', bufferAccess, 0x80),
+  ...formattedHalves('TBUFFER', typedAccess, 8),
 }));
 
 export const atomicRows = lazy(() => ({

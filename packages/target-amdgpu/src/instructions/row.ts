@@ -2,6 +2,7 @@
 // one operation of the manual. Each form of a row is an opcode, named as the row and then the form: V_ADD_F32 + _e64.
 import type { Opcode, Reg } from '@gisel/core';
 import type { InstructionRow, Node, OperandSpec, RegClass, Term, Trait } from '@gisel/core/target';
+import { hasFeature } from '../features.js';
 import { Gen, type Gpu } from '../gpu.js';
 
 export type Encoding =
@@ -172,7 +173,7 @@ export const between =
 export const withFeature =
   (feature: string): Availability =>
   ({ subtarget }) =>
-    subtarget.has(feature);
+    hasFeature(subtarget, feature);
 
 export const since7 = between(Gen.GFX7, Gen.GFX11);
 export const since8 = between(Gen.GFX8, Gen.GFX11);

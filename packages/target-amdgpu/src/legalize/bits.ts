@@ -1,6 +1,6 @@
 // Logic, shifts, bit fields, bit counts and reversals.
 import { G, type Opcode, s1, s16, s32, s64 } from '@gisel/core';
-import type { Expansion, NewType, RuleBook } from '@gisel/core/target';
+import { type Expansion, type NewType, type RuleBook, ValueTracker } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { halves, inPairs, smallest } from './packed.js';
@@ -36,7 +36,17 @@ export function bitRules(rules: RuleBook, gpu: Gpu): void {
   countRules(rules);
 }
 
-function shiftRules({ on }: RuleBook, gpu: Gpu): void {
+/** The start and the width count modulo the size of the value, but the scalar unit reads more bits of them. */
+const wrapField: Expansion = (b, mi) => {
+  const { bits } = mi.type(0);
+  for (const i of [3, 4]) {
+    const isInRange = ValueTracker.of(b.fn).knownBits(mi.reg(i)).leadingZeros >= 32 - Math.log2(bits);
+    if (!isInRange) mi.setReg(i, b.withConstant(G.AND, mi.reg(i), bits - 1));
+  }
+  b.keep();
+};
+
+function shiftRules({ on, intrinsic }: RuleBook, gpu: Gpu): void {
   const packed = gpu.hasPackedInsts;
   const shifts = on(G.SHL, G.LSHR, G.ASHR).legal({ value: WORDS, amount: s32 });
   for (const type of halves(gpu)) shifts.legal({ value: type, amount: type });
@@ -61,6 +71,7 @@ function shiftRules({ on }: RuleBook, gpu: Gpu): void {
   inPairs(on(G.FSHL), packed).lower();
   on(G.ROTL, G.ROTR).scalarize('value').lower();
 
+  for (const name of ['sbfe', 'ubfe']) intrinsic(`llvm.amdgcn.${name}`, wrapField);
   on(G.SBFX, G.UBFX)
     .legal({ value: WORDS, amount: s32 })
     .clamp('amount', s32)

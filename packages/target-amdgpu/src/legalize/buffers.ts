@@ -1,9 +1,10 @@
 // The buffer intrinsics. Their many spellings become a few instructions, which all have an index and three offsets.
-import { G, type Instr, LLT, MemFlag, MemOperand, type Opcode, type Reg, s32 } from '@gisel/core';
+import { G, type Instr, LLT, MemFlag, MemOperand, type Opcode, type Operand, type Reg, s32 } from '@gisel/core';
 import { type Rewriter, type RuleBook, ceilPowerOf2, dropLanes, needs } from '@gisel/core/target';
 import { Pointer } from '../address-spaces.js';
 import { MAX_BUFFER_OFFSET } from '../buffer-resource.js';
 import { AG } from '../instructions/generic.js';
+import { channelRegisters, packChannels, unpackChannels } from './channels.js';
 import { isResource, resourceFromWords, resourceToWords } from './resources.js';
 import { isCastForMemory, wordsFor } from './types.js';
 
@@ -15,19 +16,19 @@ const bySize =
   ({ bits }: LLT): Opcode =>
     bits <= 8 ? byte : bits === 16 ? short : words;
 
-const formatted = (opcode: Opcode) => (type: LLT) => {
-  needs(type.elementBits === 32, 'channels of 32 bits');
-  return opcode;
+const formatted = (name: `${'' | 'T'}BUFFER_${'LOAD' | 'STORE'}_FORMAT`) => (type: LLT) => {
+  needs(type.lanes <= 4 && [16, 32].includes(type.elementBits), 'up to four channels of 16 or 32 bits');
+  return AG[type.elementBits === 16 ? (`${name}_D16` as const) : name];
 };
 
 /** Each row: the end of the intrinsic's name, and the instruction for a type of data. */
 const OPERATIONS: readonly (readonly [string, (type: LLT) => Opcode])[] = [
   ['buffer.load', bySize(AG.BUFFER_LOAD_UBYTE, AG.BUFFER_LOAD_USHORT, AG.BUFFER_LOAD)],
   ['buffer.store', bySize(AG.BUFFER_STORE_BYTE, AG.BUFFER_STORE_SHORT, AG.BUFFER_STORE)],
-  ['buffer.load.format', formatted(AG.BUFFER_LOAD_FORMAT)],
-  ['buffer.store.format', formatted(AG.BUFFER_STORE_FORMAT)],
-  ['tbuffer.load', formatted(AG.TBUFFER_LOAD_FORMAT)],
-  ['tbuffer.store', formatted(AG.TBUFFER_STORE_FORMAT)],
+  ['buffer.load.format', formatted('BUFFER_LOAD_FORMAT')],
+  ['buffer.store.format', formatted('BUFFER_STORE_FORMAT')],
+  ['tbuffer.load', formatted('TBUFFER_LOAD_FORMAT')],
+  ['tbuffer.store', formatted('TBUFFER_STORE_FORMAT')],
   ...ATOMICS.map((name) => [`buffer.atomic.${name.toLowerCase()}`, () => AG[`BUFFER_ATOMIC_${name}`]] as const),
 ];
 
@@ -62,25 +63,63 @@ function splitOffset(b: Rewriter, offset: Reg): [rest: Reg, field: number] {
   return [constant === field ? sum.reg(1) : b.withConstant(G.ADD, sum.reg(1), constant - field), field];
 }
 
+const isOneAccess = ({ bits }: LLT): boolean => bits <= 8 || bits === 16 || (bits <= 128 && bits % 32 === 0);
+
+/** The optimiser drops the lanes of a load that nothing reads, which may leave a size that no instruction has. */
+function accessInPieces(b: Rewriter, mi: Instr, type: LLT, isIndexed: boolean): void {
+  needs(
+    type.isVector && type.elementBits % 8 === 0 && !mi.mem.isAtomic,
+    'a byte, two bytes, up to four words or a vector',
+  );
+  const isLoad = mi.numDefs === 1;
+  const data = isLoad ? 0 : 1;
+  const offset = isIndexed ? 4 : 3;
+  const stored = isLoad ? [] : b.unmerge(type.element, mi.reg(data));
+  const loaded: Reg[] = [];
+  for (let first = 0, count = 0; first < type.lanes; first += count) {
+    for (count = type.lanes - first; count > 1 && !isOneAccess(type.withLanes(count));) count--;
+    const piece = type.withLanes(count);
+    const lanes = stored.slice(first, first + count);
+    const value = isLoad ? b.regOf(piece) : count === 1 ? lanes[0] : b.merge(piece, lanes);
+    const operands: Operand[] = [...mi.regs(2, mi.numOperands - 1), mi.bigImm(mi.numOperands - 1)];
+    operands[offset - 2] = b.withConstant(G.ADD, mi.reg(offset), first * type.element.bytes);
+    const [results, sources] = isLoad ? [[value], operands] : [[], [value, ...operands]];
+    b.intrinsic(mi.intrinsic ?? '', results, sources, mi.flags, mi.opcode).setMemory(mi.mem.with({ type: piece }));
+    if (isLoad) loaded.push(...(count === 1 ? [value] : b.unmerge(type.element, value)));
+  }
+  if (isLoad) b.merge(mi.reg(0), loaded);
+}
+
 function accessBuffer(b: Rewriter, mi: Instr, opcodeFor: (type: LLT) => Opcode, isIndexed: boolean): void {
   const { numDefs } = mi;
   needs(numDefs <= 1, 'no report of failures');
   const type = mi.type(numDefs === 1 ? 0 : 1);
-  needs(type.bits <= 128 && (type.bits % 32 === 0 || type.bits <= 16), 'a byte, two bytes or up to four words');
   const opcode = opcodeFor(type);
+  const isHalves = opcode.name.endsWith('_D16');
+  if (!isHalves && !isOneAccess(type)) {
+    accessInPieces(b, mi, type, isIndexed);
+    return;
+  }
   const first = opcode.operandIndex('resource') + 1;
-  const data = mi.regs(numDefs + 1, first).map((value) => toRegisters(b, value));
+  const data = mi.regs(numDefs + 1, first).map((value) => (isHalves ? packChannels : toRegisters)(b, value));
   const resource = resourceToWords(b, mi.reg(first));
   const index = isIndexed ? mi.reg(first + 1) : b.constant(s32, 0);
   const at = first + (isIndexed ? 2 : 1);
   const [offset, field] = splitOffset(b, mi.reg(at));
   const operands = [...data, resource, index, offset, mi.reg(at + 1), field];
   for (let i = at + 2; i < mi.numOperands; i++) operands.push(mi.imm(i));
+  operands.push(isIndexed ? -1 : 0);
+  if (isHalves) {
+    const loaded = mi.regs(0, numDefs).map(() => b.regOf(channelRegisters(b, type.lanes)));
+    b.insert(opcode, [...loaded, ...operands]).setMemory(mi.mem.with({ type }));
+    if (numDefs === 1) unpackChannels(b, mi.reg(0), loaded[0], type.lanes);
+    return;
+  }
   const carrier = carrierOf(type);
   const results = mi
     .regs(0, numDefs)
     .map((result) => (carrier === type && type.bits >= 32 ? result : b.regOf(type.bits < 32 ? s32 : carrier)));
-  b.insert(opcode, [...results, ...operands, isIndexed ? -1 : 0]).setMemory(mi.mem.with({ type: carrier }));
+  b.insert(opcode, [...results, ...operands]).setMemory(mi.mem.with({ type: carrier }));
   if (numDefs === 0 || results[0] === mi.reg(0)) return;
   if (carrier === type) b.trunc(mi.reg(0), results[0]);
   else b.reinterpret(mi.reg(0), type.bits < 32 ? b.trunc(carrier, results[0]) : results[0]);

@@ -1,9 +1,10 @@
-// The image intrinsics, with 32-bit data and coordinates. The address is packed into one tuple, and the result has a
-// word for each channel that the mask asks for.
-import { type Instr, NO_REG, type Reg, s32 } from '@gisel/core';
+// The image intrinsics. The address is packed into one tuple, and the result has the channels that the mask asks for.
+import { G, type Instr, NO_REG, type Reg, s16, s32 } from '@gisel/core';
 import { type Rewriter, type RuleBook, needs, padLanes, popCount } from '@gisel/core/target';
-import { type ImageOperation, imageOperation } from '../image-intrinsics.js';
+import { Gen, gpuOf } from '../gpu.js';
+import { type ImageOperation, ShortAddress, imageOperation } from '../image-intrinsics.js';
 import { AG } from '../instructions/generic.js';
+import { channelRegisters, packChannels, packHalves, tupleOf, unpackChannels } from './channels.js';
 import { hasTuple } from './types.js';
 
 export function imageRules({ intrinsics }: RuleBook): void {
@@ -16,16 +17,17 @@ export function imageRules({ intrinsics }: RuleBook): void {
 function accessImage(b: Rewriter, mi: Instr, image: ImageOperation): void {
   const { numDefs } = mi;
   const at = (argument: number): number => numDefs + 1 + argument;
-  const address = mi.regs(at(image.address), at(image.resource));
   needs(numDefs <= 1 && mi.imm(at(image.controls)) === 0, 'no report of failures');
   const data = mi.type(numDefs === 1 ? 0 : 1);
-  needs(data.elementBits >= 32 && address.every((reg) => b.typeOf(reg) === s32), 'data and coordinates of 32 bits');
+  const isHalves = data.elementBits === 16 && (image.access === 'load' || image.access === 'store');
+  needs(isHalves || data.elementBits >= 32, 'data of 32 bits');
+  const isGather = image.operation.startsWith('gather4');
   const isRead = numDefs === 1 && image.access !== 'atomic';
-  const channels = !isRead
-    ? data.lanes
-    : image.operation.startsWith('gather4')
-      ? 4
-      : popCount(mi.bigImm(at(image.dmask)));
+  const gpu = gpuOf(b.fn.subtarget);
+  // gfx810 packs channels, but miscounts the registers of these.
+  const isMiscounted = gpu.gen === Gen.GFX8 && !gpu.hasUnpackedD16 && (isGather || !isRead);
+  needs(!isHalves || !isMiscounted, 'data of 32 bits on this processor');
+  const channels = !isRead ? data.lanes : isGather ? 4 : popCount(mi.bigImm(at(image.dmask)));
   needs(channels <= data.lanes, 'a lane for each channel');
   if (channels === 0) {
     b.undef(mi.reg(0));
@@ -33,16 +35,48 @@ function accessImage(b: Rewriter, mi: Instr, image: ImageOperation): void {
   }
   if (image.operation === 'atomic.cmpswap')
     mi.setReg(at(0), b.merge(data.withLanes(2), mi.regs(at(0), at(2)))).setReg(at(1), NO_REG);
-  const packed = pack(b, address);
-  address.forEach((_, i) => mi.setReg(at(image.address + i), i === 0 ? packed : NO_REG));
-  mi.setOpcode(numDefs === 1 ? AG.INTRIN_IMAGE_LOAD : AG.INTRIN_IMAGE_STORE);
-  // The last operand says which of the coordinates and the gradients have 16 bits.
-  mi.addImm(0);
-  if (channels < data.lanes) padLanes(b, b.detachResult(mi, 0, data.withLanes(channels)), mi.reg(0));
+  else if (isHalves && !isRead) mi.setReg(at(0), packChannels(b, mi.reg(at(0))));
+
+  const { words, short } = addressWords(b, image, (from, to) => mi.regs(at(from), at(to)));
+  while (!hasTuple(32 * words.length)) words.push(b.undef(s32));
+  for (let i = image.address; i < image.resource; i++) mi.setReg(at(i), NO_REG);
+  mi.setReg(at(image.address), tupleOf(b, words));
+  mi.setOpcode(AG[`INTRIN_IMAGE_${numDefs === 1 ? 'LOAD' : 'STORE'}${isHalves ? '_D16' : ''}`]);
+  mi.addImm(short);
+
+  if (isHalves && isRead) unpackChannels(b, mi.reg(0), b.detachResult(mi, 0, channelRegisters(b, channels)), channels);
+  else if (channels < data.lanes) padLanes(b, b.detachResult(mi, 0, data.withLanes(channels)), mi.reg(0));
 }
 
-function pack(b: Rewriter, address: readonly Reg[]): Reg {
-  const words = address.slice();
-  while (!hasTuple(32 * words.length)) words.push(b.undef(s32));
-  return words.length === 1 ? words[0] : b.merge(s32.withLanes(words.length), words);
+/** What has 16 bits is packed where the instruction can be told so, and otherwise extended, which is exact. */
+function addressWords(
+  b: Rewriter,
+  image: ImageOperation,
+  between: (from: number, to: number) => Reg[],
+): { words: Reg[]; short: number } {
+  const { gen } = gpuOf(b.fn.subtarget);
+  const isShort = (reg: Reg): boolean => b.typeOf(reg) === s16;
+  const fits = (reg: Reg): boolean => isShort(reg) || b.typeOf(reg) === s32;
+  needs(between(image.address, image.resource).every(fits), 'an address in parts of 16 or 32 bits');
+  const extension = image.sampler < 0 ? G.ZEXT : G.FPEXT;
+  const extend = (reg: Reg): Reg => (isShort(reg) ? b.unary(extension, s32, reg) : reg);
+  const extras = between(image.address, image.gradients);
+  const gradients = between(image.gradients, image.coordinates);
+  const coordinates = between(image.coordinates, image.resource);
+
+  // One bit shortens the coordinates and the bias, and on GFX9 the gradients too.
+  const bias = /\.b\b/.test(image.operation) ? [extras[Number(image.operation.endsWith('.o'))]] : [];
+  const shortened = [...coordinates, ...bias, ...(gen === Gen.GFX9 ? gradients : [])];
+  if (gen < Gen.GFX9 || !shortened.every(isShort))
+    return { words: [...extras, ...gradients, ...coordinates].map(extend), short: 0 };
+
+  // The gradients along each axis of the screen start a word.
+  const packsGradients = gen === Gen.GFX9 && gradients.length > 0;
+  const axes = [gradients.slice(0, gradients.length / 2), gradients.slice(gradients.length / 2)];
+  const words = [
+    ...extras.map((reg) => b.resize(G.ANYEXT, s32, reg)),
+    ...(packsGradients ? axes.flatMap((axis) => packHalves(b, axis)) : gradients.map(extend)),
+    ...packHalves(b, coordinates),
+  ];
+  return { words, short: ShortAddress.Coordinates | (packsGradients ? ShortAddress.Gradients : 0) };
 }

@@ -5,6 +5,7 @@ import { addressCastRules } from './address-casts.js';
 import { atomicRules } from './atomics.js';
 import { bufferRules } from './buffers.js';
 import { controlRules } from './control.js';
+import { crossLaneRules } from './cross-lane.js';
 import { fatPointerRules } from './fat-pointers.js';
 import { globalRules } from './globals.js';
 import { imageRules } from './images.js';
@@ -40,6 +41,7 @@ const FAMILIES: readonly ((rules: RuleBook, gpu: Gpu) => void)[] = [
   floatRules,
   conversionRules,
 
+  crossLaneRules,
   preloadedRules,
 ];
 

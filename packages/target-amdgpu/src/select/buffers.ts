@@ -25,7 +25,9 @@ function addressAt(b: Builder, mi: Instr, first: number): Address {
 
 const controlsOf = (mi: Instr): number => mi.imm(mi.numOperands - 2);
 
-/** `names` has the row for each number of words. A store is exact: the helper lanes of a pixel shader must not make it. */
+const isHalves = (opcode: Opcode): boolean => opcode.name.endsWith('_D16');
+
+/** `names` has the row for each number of words, or of 16-bit channels. A store is exact: the helper lanes of a pixel shader must not make it. */
 function transfer(root: Opcode, names: readonly string[], gpu: Gpu): SelectionRule[] {
   const isTyped = root.operandIndex('format') >= 0;
   const ending = root.mayStore && !isTyped ? '_exact' : '';
@@ -43,9 +45,10 @@ function transfer(root: Opcode, names: readonly string[], gpu: Gpu): SelectionRu
       };
       buildAccess(b, opcodeNamed(name + at.suffix + ending), at, payload, mi);
     };
-    return hasRow(name, gpu)
-      ? rule(P.op(root, [], { type: (type) => Math.ceil(type.bits / 32) === i + 1 }), emitter)
-      : [];
+    if (!hasRow(name, gpu)) return [];
+    return isHalves(root)
+      ? rule(P.op(root), emitter, (m) => m.root.mem.type?.bits === 16 * (i + 1))
+      : rule(P.op(root, [], { type: (type) => Math.ceil(type.bits / 32) === i + 1 }), emitter);
   });
 }
 
@@ -53,13 +56,20 @@ const byWords = (base: string): string[] => ['', 'X2', 'X3', 'X4'].map((count) =
 const byChannels = (base: string): string[] =>
   ['X', 'XY', 'XYZ', 'XYZW'].map((channels) => `${base}_FORMAT_${channels}`);
 
-const TRANSFERS: readonly (readonly [Opcode, () => string[]])[] = [
+const byHalves = (base: string, gpu: Gpu): string[] =>
+  byChannels(base).map((name) => name.replace('FORMAT', 'FORMAT_D16') + (gpu.hasUnpackedD16 ? '_gfx80' : ''));
+
+const TRANSFERS: readonly (readonly [Opcode, (gpu: Gpu) => string[]])[] = [
   [AG.BUFFER_LOAD, () => byWords('BUFFER_LOAD')],
   [AG.BUFFER_STORE, () => byWords('BUFFER_STORE')],
   [AG.BUFFER_LOAD_FORMAT, () => byChannels('BUFFER_LOAD')],
   [AG.BUFFER_STORE_FORMAT, () => byChannels('BUFFER_STORE')],
   [AG.TBUFFER_LOAD_FORMAT, () => byChannels('TBUFFER_LOAD')],
   [AG.TBUFFER_STORE_FORMAT, () => byChannels('TBUFFER_STORE')],
+  [AG.BUFFER_LOAD_FORMAT_D16, (gpu) => byHalves('BUFFER_LOAD', gpu)],
+  [AG.BUFFER_STORE_FORMAT_D16, (gpu) => byHalves('BUFFER_STORE', gpu)],
+  [AG.TBUFFER_LOAD_FORMAT_D16, (gpu) => byHalves('TBUFFER_LOAD', gpu)],
+  [AG.TBUFFER_STORE_FORMAT_D16, (gpu) => byHalves('TBUFFER_STORE', gpu)],
 ];
 
 /** These have the names of their rows. */
@@ -101,7 +111,7 @@ const scalarLoad =
   };
 
 export function bufferRules(on: On): void {
-  for (const [root, names] of TRANSFERS) on(root, (gpu) => transfer(root, names(), gpu));
+  for (const [root, names] of TRANSFERS) on(root, (gpu) => transfer(root, names(gpu), gpu));
   for (const name of NARROW) on(AG[`BUFFER_${name}`], (gpu, root) => transfer(root, [`BUFFER_${name}`], gpu));
   for (const name of ATOMICS)
     on(AG[`BUFFER_ATOMIC_${name}`], (gpu, root) => [32, 64].flatMap((bits) => atomic(root, name, bits, gpu)));

@@ -1,8 +1,8 @@
 // Image accesses whose address the legalizer has packed into one tuple.
-import { type Instr, NO_REG, type Operand, Pseudo, RegFlag } from '@gisel/core';
+import { type Instr, NO_REG, type Opcode, type Operand, Pseudo, RegFlag } from '@gisel/core';
 import { type Emitter, type Match, P, rule } from '@gisel/core/target';
-import { Gen } from '../gpu.js';
-import { type ImageOperation, imageOperation } from '../image-intrinsics.js';
+import { Gen, gpuOf } from '../gpu.js';
+import { type ImageOperation, ShortAddress, imageOperation } from '../image-intrinsics.js';
 import { AG } from '../instructions/generic.js';
 import { opcodeNamed } from '../instructions/index.js';
 import { sub } from '../registers.js';
@@ -15,12 +15,17 @@ function describe(mi: Instr): { image: ImageOperation; at: (argument: number) =>
   return image && { image, at: (argument) => mi.numDefs + 1 + argument };
 }
 
-/** Neither 16-bit data or addresses, nor a report of failures, nor an address in scattered registers. */
-function isPlain({ root }: Match): boolean {
+const hasShort = (mi: Instr, part: ShortAddress): boolean => (mi.imm(mi.numOperands - 1) & part) !== 0;
+
+const HALVES: readonly Opcode[] = [AG.INTRIN_IMAGE_LOAD_D16, AG.INTRIN_IMAGE_STORE_D16];
+
+/** Neither a report of failures, nor an address in scattered registers, nor 16-bit gradients from GFX10 on. */
+function isPlain({ fn, root }: Match): boolean {
   const { image, at } = describe(root) ?? {};
   if (!image || !at) return false;
   const isPacked = root.regs(at(image.address) + 1, at(image.resource)).every((reg) => reg === NO_REG);
-  return isPacked && root.imm(at(image.controls)) === 0 && root.imm(root.numOperands - 1) === 0;
+  const needsOwnOpcode = hasShort(root, ShortAddress.Gradients) && gpuOf(fn.subtarget).gen >= Gen.GFX10;
+  return isPacked && root.imm(at(image.controls)) === 0 && !needsOwnOpcode;
 }
 
 const access: Emitter = (b, { fn, root }) => {
@@ -28,7 +33,7 @@ const access: Emitter = (b, { fn, root }) => {
   const { gen } = gpuFor(b);
   const isAtomic = image.access === 'atomic';
   const returns = root.numDefs > 0 && (!isAtomic || fn.regs.useCount(root.reg(0)) > 0);
-  const dataWords = root.type(isAtomic || !returns ? at(0) : 0).bits / 32;
+  const dataWords = Math.ceil(root.type(isAtomic || !returns ? at(0) : 0).bits / 32);
   const row =
     image.operation.replace(/^get/, 'get.').replaceAll('.', '_').toUpperCase() + (isAtomic && !returns ? '_NORTN' : '');
   const form = gen >= Gen.GFX10 ? '_gfx10' : !isAtomic ? '' : gen >= Gen.GFX8 ? '_vi' : '_si';
@@ -43,6 +48,8 @@ const access: Emitter = (b, { fn, root }) => {
     dimension: image.dimension.encoding,
     unnormalised: Number(image.sampler < 0 || root.imm(at(image.sampler + 1)) !== 0),
     policy: root.imm(at(image.controls + 1)) | (isAtomic && returns ? RETURNS : 0),
+    [gen >= Gen.GFX10 ? 'a16' : 'r128']: hasShort(root, ShortAddress.Coordinates) ? -1 : 0,
+    d16: HALVES.includes(root.opcode) ? -1 : 0,
     array: image.dimension.isArray ? -1 : 0,
   };
   const mi = b.insert(
@@ -60,7 +67,7 @@ const access: Emitter = (b, { fn, root }) => {
 };
 
 export function imageRules(on: On): void {
-  on([AG.INTRIN_IMAGE_LOAD, AG.INTRIN_IMAGE_LOAD_NORET, AG.INTRIN_IMAGE_STORE], (_, root) => [
+  on([AG.INTRIN_IMAGE_LOAD, AG.INTRIN_IMAGE_LOAD_NORET, AG.INTRIN_IMAGE_STORE, ...HALVES], (_, root) => [
     rule(P.op(root), access, isPlain),
   ]);
 }

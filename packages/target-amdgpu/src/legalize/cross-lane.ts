@@ -1,0 +1,46 @@
+// Intrinsics that move values between lanes. The hardware moves a word, so any other type goes a word at a time.
+import { G, type Instr, LLT, type Operand, type Reg, s32 } from '@gisel/core';
+import { type Rewriter, type RuleBook, alignUp } from '@gisel/core/target';
+
+/** Each with the arguments that are moved. The others say where to. */
+const MOVES: Readonly<Record<string, readonly number[]>> = {
+  readfirstlane: [0],
+  readlane: [0],
+  writelane: [0, 2],
+  permlane16: [0, 1],
+  permlanex16: [0, 1],
+  'mov.dpp': [0],
+  'update.dpp': [0, 1],
+};
+
+/** After the result and the intrinsic's name. */
+const FIRST_ARGUMENT = 2;
+
+function toWords(b: Rewriter, value: Reg): Reg[] {
+  const { bits } = b.typeOf(value);
+  const whole = b.resize(G.ANYEXT, LLT.scalar(alignUp(bits, 32)), b.reinterpret(LLT.scalar(bits), value));
+  return bits <= 32 ? [whole] : b.unmerge(s32, whole);
+}
+
+function moveWords(b: Rewriter, mi: Instr, name: string, moved: readonly number[]): void {
+  const { bits } = mi.type(0);
+  const words = moved.map((argument) => toWords(b, mi.reg(FIRST_ARGUMENT + argument)));
+  const results = words[0].map((_, word) => {
+    const operands: Operand[] = [];
+    for (let i = FIRST_ARGUMENT; i < mi.numOperands; i++) operands.push(mi.isReg(i) ? mi.reg(i) : mi.bigImm(i));
+    moved.forEach((argument, i) => (operands[argument] = words[i][word]));
+    return b.intrinsic(name, [s32], operands, 0, mi.opcode).reg(0);
+  });
+  const whole = bits <= 32 ? results[0] : b.merge(LLT.scalar(32 * results.length), results);
+  b.reinterpret(mi.reg(0), b.resize(G.ANYEXT, LLT.scalar(bits), whole));
+}
+
+export function crossLaneRules({ intrinsic }: RuleBook): void {
+  for (const [short, moved] of Object.entries(MOVES)) {
+    const name = `llvm.amdgcn.${short}`;
+    intrinsic(name, (b, mi) => {
+      if (mi.type(0).bits === 32 && mi.type(0).lanes <= 2) b.keep();
+      else moveWords(b, mi, name, moved);
+    });
+  }
+}
