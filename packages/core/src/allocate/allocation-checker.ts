@@ -1,9 +1,9 @@
 // Proves that an allocation reads the values that the function read before it, on every path.
 //
-// It walks backwards with demands, each of the form "this place must hold this name". A name is one unit's worth of a
+// It walks backwards with equations, each of the form "this place holds this name" (Rideau and Leroy). A name is one unit's worth of a
 // register of the original code. A place is a register unit, a unit's worth of a spill slot, or a constant. A source
-// raises a demand; a move, spill, reload or repeated constant passes it to another place; a copy of the original code
-// passes it to another name; and the definition of the name, in that place, meets it. Any other write to the place or
+// adds an equation; a move, spill, reload or rematerialization passes it to another place; a copy of the original code
+// passes it to another name; and the definition of the name, in that place, satisfies it. Any other write to the place or
 // the name is a fault. It uses none of the allocator's analyses.
 import type { Block } from '../ir/block.js';
 import { postOrder } from '../analysis/order.js';
@@ -12,8 +12,8 @@ import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isVirtual, virtualIndex } from '../ir/register.js';
 import type { RegClass, RegisterFile } from '../ir/register-file.js';
-import { isConstant } from '../transform/rematerialize.js';
-import { Demands } from './demands.js';
+import { isRematerializable } from '../transform/rematerialize.js';
+import { Equations } from './equations.js';
 import { type RegisterPool, registerPool } from '../analysis/register-pool.js';
 
 /** Above the number of units in any register. */
@@ -21,7 +21,7 @@ const LANES = 64;
 const NONE: readonly number[] = [];
 
 /** A register operand as it was before allocation. */
-interface Mention {
+interface Use {
   readonly index: number;
   readonly names: readonly number[];
   readonly reads: boolean;
@@ -34,7 +34,7 @@ interface Mention {
 
 interface Original {
   readonly mi: Instr;
-  readonly mentions: readonly Mention[];
+  readonly uses: readonly Use[];
   readonly isCopy: boolean;
   /** The places of its result, if that is a constant. */
   readonly constant: readonly number[] | undefined;
@@ -49,7 +49,7 @@ export class AllocationChecker {
   /** The names that some instruction writes. A tuple may have parts that none does. */
   private readonly written = new Set<number>();
   private readonly numbers = new Map<unknown, number>();
-  private demands = new Demands();
+  private equations = new Equations();
 
   constructor(private readonly fn: MachineFunction) {
     this.file = fn.machine.target.registers;
@@ -67,22 +67,22 @@ export class AllocationChecker {
   /** Throws at the first fault. */
   check(): void {
     const order = postOrder(this.fn);
-    /** At the end of each block: all demands so far, and those that have yet to go through it. */
-    const seen = new Map(order.map((block) => [block, new Demands()]));
-    const pending = new Map(order.map((block) => [block, new Demands()]));
+    /** At the end of each block: all equations so far, and those that have yet to go through it. */
+    const seen = new Map(order.map((block) => [block, new Equations()]));
+    const pending = new Map(order.map((block) => [block, new Equations()]));
     for (let isFirst = true; pending.size > 0; isFirst = false) {
       for (const block of order) {
-        const demands = pending.get(block);
-        if (!demands) continue;
+        const equations = pending.get(block);
+        if (!equations) continue;
         pending.delete(block);
-        this.demands = demands;
+        this.equations = equations;
         this.walk(block, isFirst);
         this.checkEntry(block);
         if (isFirst) this.checkLanes(block);
         for (const from of block.predecessors) {
-          demands.forEach((place, name) => {
+          equations.forEach((place, name) => {
             if (!seen.get(from)?.add(place, name)) return;
-            const waiting = pending.get(from) ?? new Demands();
+            const waiting = pending.get(from) ?? new Equations();
             pending.set(from, waiting);
             waiting.add(place, name);
           });
@@ -92,7 +92,7 @@ export class AllocationChecker {
   }
 
   private record(mi: Instr): Original {
-    const mentions: Mention[] = [];
+    const uses: Use[] = [];
     let splitsUnit = false;
     for (let index = 0; index < mi.numOperands; index++) {
       const reg = mi.reg(index);
@@ -112,16 +112,16 @@ export class AllocationChecker {
       let undefines = writes && isUndefined ? all.filter((name) => !names.includes(name)) : NONE;
       if (mi.opcode === Pseudo.IMPLICIT_DEF) undefines = [...undefines, ...names];
       const reads = !isUndefined && (!writes || isNarrow);
-      mentions.push({ index, names, reads, writes, undefines, regClass: part ? undefined : regClass });
+      uses.push({ index, names, reads, writes, undefines, regClass: part ? undefined : regClass });
     }
-    const isMove = mi.opcode === Pseudo.COPY && mi.numOperands === 2 && mentions.length === 2 && !splitsUnit;
-    const isCopy = isMove && mentions[1].reads && mentions[0].names.length === mentions[1].names.length;
-    const constant = mentions.length === 1 && isConstant(mi) ? this.constant(mi, mentions[0].names) : undefined;
-    return { mi, mentions, isCopy, constant };
+    const isMove = mi.opcode === Pseudo.COPY && mi.numOperands === 2 && uses.length === 2 && !splitsUnit;
+    const isCopy = isMove && uses[1].reads && uses[0].names.length === uses[1].names.length;
+    const constant = uses.length === 1 && isRematerializable(mi) ? this.constant(mi, uses[0].names) : undefined;
+    return { mi, uses, isCopy, constant };
   }
 
   /** Instructions that the allocator erased still act on names, right after the last one before them that it kept. */
-  private walk(block: Block, raisesDemands: boolean): void {
+  private walk(block: Block, addsEquations: boolean): void {
     let cursor = block.last;
     const passAdded = (): void => {
       for (; cursor && !this.known.has(cursor); cursor = cursor.prev) if (!cursor.opcode.isDebug) this.added(cursor);
@@ -132,35 +132,35 @@ export class AllocationChecker {
       if (!mi.erased) {
         if (cursor !== mi) throw this.fault(mi, `${mi.opcode.name} has been moved`);
         cursor = mi.prev;
-        if (raisesDemands) this.checkConstraints(original);
+        if (addsEquations) this.checkConstraints(original);
       }
-      this.step(original, raisesDemands);
+      this.step(original, addsEquations);
     }
     passAdded();
   }
 
-  private step({ mi, mentions, isCopy, constant }: Original, raisesDemands: boolean): void {
-    const { demands } = this;
-    for (const { undefines } of mentions) for (const name of undefines) demands.takeName(name);
+  private step({ mi, uses, isCopy, constant }: Original, addsEquations: boolean): void {
+    const { equations } = this;
+    for (const { undefines } of uses) for (const name of undefines) equations.takeName(name);
     if (isCopy) {
-      if (!mi.erased) demands.move(this.unitsOf(mi, 0), this.unitsOf(mi, 1));
-      demands.rename(mentions[0].names, mentions[1].names);
-      for (const name of mentions[1].names) if (!this.hasValue(name)) demands.takeName(name);
+      if (!mi.erased) equations.move(this.unitsOf(mi, 0), this.unitsOf(mi, 1));
+      equations.rename(uses[0].names, uses[1].names);
+      for (const name of uses[1].names) if (!this.hasValue(name)) equations.takeName(name);
     } else if (constant) {
-      if (!mi.erased) demands.move(this.unitsOf(mi, 0), constant);
-      mentions[0].names.forEach((name, lane) => this.define(mi, name, constant[lane]));
+      if (!mi.erased) equations.move(this.unitsOf(mi, 0), constant);
+      uses[0].names.forEach((name, lane) => this.define(mi, name, constant[lane]));
     } else if (mi.erased) throw this.fault(mi, `${mi.opcode.name} has been erased`);
-    else this.compute(mi, mentions, raisesDemands);
+    else this.compute(mi, uses, addsEquations);
   }
 
-  private compute(mi: Instr, mentions: readonly Mention[], raisesDemands: boolean): void {
-    for (const { index, names, writes } of mentions) {
+  private compute(mi: Instr, uses: readonly Use[], addsEquations: boolean): void {
+    for (const { index, names, writes } of uses) {
       if (writes) names.forEach((name, lane) => this.define(mi, name, this.unitsOf(mi, index)[lane]));
     }
     this.clobber(mi, 0);
-    for (const { index, names, reads } of raisesDemands ? mentions : []) {
+    for (const { index, names, reads } of addsEquations ? uses : []) {
       names.forEach(
-        (name, lane) => reads && this.hasValue(name) && this.demands.add(this.unitsOf(mi, index)[lane], name),
+        (name, lane) => reads && this.hasValue(name) && this.equations.add(this.unitsOf(mi, index)[lane], name),
       );
     }
   }
@@ -170,7 +170,7 @@ export class AllocationChecker {
   }
 
   private define(mi: Instr, name: number, place: number): void {
-    const wrong = this.demands.takeName(name).find((each) => each !== place);
+    const wrong = this.equations.takeName(name).find((each) => each !== place);
     if (wrong === undefined) return;
     throw this.fault(mi, `${this.nameOf(name)} is read from ${this.placeOf(wrong)}, which its value does not reach`);
   }
@@ -180,9 +180,9 @@ export class AllocationChecker {
     for (let i = first; i < mi.numOperands; i++) {
       const mask = mi.objectIf(i, 'register-mask');
       const written = mi.isDef(i) ? this.unitsOf(mi, i) : NONE;
-      for (const unit of mask ? [...this.demands.units].filter((each) => !mask.preservesUnit(each)) : written) {
+      for (const unit of mask ? [...this.equations.units].filter((each) => !mask.preservesUnit(each)) : written) {
         // Where the original code read a register after a call had spoilt it, that is no fault of the allocation.
-        const lost = this.demands.takePlace(unit).find((name) => name !== unit);
+        const lost = this.equations.takePlace(unit).find((name) => name !== unit);
         if (lost === undefined) continue;
         throw this.fault(mi, `${mi.opcode.name} overwrites ${this.placeOf(unit)} while it holds ${this.nameOf(lost)}`);
       }
@@ -193,22 +193,22 @@ export class AllocationChecker {
     const slot = mi.memory.at(0)?.base;
     const units = this.unitsOf(mi, mi.regs(0).findIndex(Boolean));
     this.clobber(mi, 1);
-    if (isConstant(mi)) this.demands.move(units, this.constant(mi, units));
-    else if (slot && mi.opcode.mayStore) this.demands.move(this.placesIn(slot, units), units);
-    else if (slot) this.demands.move(units, this.placesIn(slot, units));
-    else if (mi.opcode === Pseudo.COPY) this.demands.move(units, this.unitsOf(mi, 1));
+    if (isRematerializable(mi)) this.equations.move(units, this.constant(mi, units));
+    else if (slot && mi.opcode.mayStore) this.equations.move(this.placesIn(slot, units), units);
+    else if (slot) this.equations.move(units, this.placesIn(slot, units));
+    else if (mi.opcode === Pseudo.COPY) this.equations.move(units, this.unitsOf(mi, 1));
     else throw this.fault(mi, `${mi.opcode.name} has been added, and is no move, spill, reload or constant`);
   }
 
-  private checkConstraints({ mi, mentions }: Original): void {
-    for (const { index, regClass, reads } of mentions) {
+  private checkConstraints({ mi, uses }: Original): void {
+    for (const { index, regClass, reads } of uses) {
       const reg = mi.reg(index);
       const fault = (what: string): Error => this.fault(mi, `operand ${index} of ${mi.opcode.name} ${what}`);
       if (isVirtual(reg)) throw fault('has no register');
       if (regClass && !this.pool.candidates(regClass).allowed[reg]) throw fault(`is no free ${regClass.name}`);
       const tied = mi.tiedDef(index);
       if (tied >= 0 && mi.reg(tied) !== reg) throw fault('differs from the result that it is tied to');
-      for (const other of mentions) {
+      for (const other of uses) {
         if (!other.writes || other.index === index || other.index === tied) continue;
         const isEarly = reads && mi.hasRegFlag(other.index, RegFlag.EarlyClobber);
         const areResults = mi.isDef(index) && (regClass ?? other.regClass) !== undefined;
@@ -242,10 +242,10 @@ export class AllocationChecker {
     }
   }
 
-  /** A virtual register that is still in demand at the function's entry never had a value. */
+  /** A virtual register that still has an equation at the function's entry never had a value. */
   private checkEntry(block: Block): void {
     const live = new Set(block.liveIns.flatMap((reg) => this.file.units(reg)));
-    this.demands.forEach((place, name) => {
+    this.equations.forEach((place, name) => {
       const fault = (what: string): Error =>
         this.fault(block.first, `${this.nameOf(name)} is expected in ${this.placeOf(place)}, ${what}`);
       if (name < FIRST_VIRTUAL) {

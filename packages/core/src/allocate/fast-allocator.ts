@@ -7,9 +7,9 @@ import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../ir/register.js';
 import type { RegisterFile, RegisterMask } from '../ir/register-file.js';
 import type { RegisterAllocator } from '../contracts/services.js';
-import { Cost, Occupancy } from './occupancy.js';
+import { Cost, RegisterState } from './register-state.js';
 import { type RegisterPool, registerPool } from '../analysis/register-pool.js';
-import { ValueSurvey } from './value-survey.js';
+import { ValueSummary } from './value-summary.js';
 
 export const fastAllocator: RegisterAllocator = {
   allocate(fn) {
@@ -35,8 +35,8 @@ enum Span {
 class Walk {
   private readonly file: RegisterFile;
   private readonly pool: RegisterPool;
-  private readonly survey: ValueSurvey;
-  private readonly occupancy: Occupancy;
+  private readonly summary: ValueSummary;
+  private readonly state: RegisterState;
   /** By unit: `step` if an operand of the present instruction has it. */
   private readonly claims: Int32Array;
   private step = 0;
@@ -49,40 +49,40 @@ class Walk {
   constructor(private readonly fn: MachineFunction) {
     this.file = fn.machine.target.registers;
     this.pool = registerPool(fn);
-    this.survey = new ValueSurvey(fn);
-    this.occupancy = new Occupancy(fn);
+    this.summary = new ValueSummary(fn);
+    this.state = new RegisterState(fn);
     this.claims = new Int32Array(this.file.limit);
   }
 
   allocateBlock(block: Block): void {
     for (let i = 0; i < block.successors.length; i++) {
       const { liveIns } = block.successors[i];
-      for (let j = 0; j < liveIns.length; j++) this.occupancy.pin(liveIns[j]);
+      for (let j = 0; j < liveIns.length; j++) this.state.pin(liveIns[j]);
     }
     for (let mi = block.last; mi; mi = mi.prev) {
       if (mi.opcode.isDebug) this.describe(mi);
       else this.allocate(mi);
       if (mi.opcode === Pseudo.COPY && mi.reg(0) === mi.reg(1) && mi.numOperands === 2) mi.erase();
     }
-    this.occupancy.finishBlock(block);
+    this.state.finishBlock(block);
   }
 
   /** Debug instructions see a value while it happens to be in a register. */
   private describe(mi: Instr): void {
     for (let i = 0; i < mi.numOperands; i++) {
       if (mi.reg(i) < FIRST_VIRTUAL) continue;
-      mi.assignReg(i, mi.subReg(i) ? NO_REG : this.occupancy.placeOf(mi.reg(i)), 0);
+      mi.assignReg(i, mi.subReg(i) ? NO_REG : this.state.placeOf(mi.reg(i)), 0);
       mi.setSubReg(i, undefined);
     }
   }
 
   /** Results first, since the walk goes against time; and named registers before those that are ours to choose. */
   private allocate(mi: Instr): void {
-    const { named, spans, occupancy } = this;
+    const { named, spans, state } = this;
     const count = (this.count = mi.numOperands);
     let lastDef = -1;
     let hasUndefinedUse = false;
-    let hasNamedUse = false;
+    let hasFixedUse = false;
     let hasValueUse = false;
     this.step++;
     this.clobbers = undefined;
@@ -93,19 +93,19 @@ class Walk {
       spans[i] = named[i] !== NO_REG && mi.isDef(i) ? spanOf(mi, i) : Span.None;
       if (spans[i] === Span.None) {
         if (reg >= FIRST_VIRTUAL) hasValueUse = true;
-        else if (named[i] !== NO_REG) hasNamedUse = true;
+        else if (named[i] !== NO_REG) hasFixedUse = true;
         continue;
       }
       lastDef = i;
-      if (reg < FIRST_VIRTUAL) this.takeNamed(mi, i, RegFlag.Dead);
+      if (reg < FIRST_VIRTUAL) this.takeFixed(mi, i, RegFlag.Dead);
     }
     for (let i = 0; i <= lastDef; i++) if (named[i] >= FIRST_VIRTUAL && spans[i] !== Span.None) this.define(mi, i);
     for (let i = 0; i <= lastDef; i++) if (spans[i] === Span.AfterSources) this.free(i);
-    if (this.clobbers) occupancy.evictClobbered(this.clobbers, mi);
+    if (this.clobbers) state.evictClobbered(this.clobbers, mi);
 
-    for (let i = 0; hasNamedUse && i < count; i++) {
+    for (let i = 0; hasFixedUse && i < count; i++) {
       if (named[i] === NO_REG || named[i] >= FIRST_VIRTUAL || !readsValue(mi, i)) continue;
-      this.takeNamed(mi, i, RegFlag.Kill);
+      this.takeFixed(mi, i, RegFlag.Kill);
       this.claim(named[i], this.step);
     }
     for (let i = 0; hasValueUse && i < count; i++) {
@@ -118,48 +118,48 @@ class Walk {
   }
 
   /** Makes way for the physical register of operand `i`, which gets `unwanted` if nothing further down needs it. */
-  private takeNamed(mi: Instr, i: number, unwanted: RegFlag): void {
-    if (!this.occupancy.evict(this.named[i], mi)) mi.setRegFlag(i, unwanted);
-    this.occupancy.pin(this.named[i]);
+  private takeFixed(mi: Instr, i: number, unwanted: RegFlag): void {
+    if (!this.state.evict(this.named[i], mi)) mi.setRegFlag(i, unwanted);
+    this.state.pin(this.named[i]);
   }
 
   private define(mi: Instr, i: number): void {
-    const { occupancy } = this;
+    const { state } = this;
     const value = this.named[i];
     const flags = this.meet(mi, i, RegFlag.Dead);
     const early = this.spans[i] !== Span.AfterSources;
-    const expected = occupancy.placeOf(value);
+    const expected = state.placeOf(value);
     if (expected === NO_REG) this.choose(mi, value, NO_REG, early);
     else if (early && this.isTaken(mi, expected, true)) {
-      occupancy.release(value);
+      state.release(value);
       this.choose(mi, value, NO_REG, true);
-      occupancy.forward(value, expected, mi);
-      occupancy.noteRead(value);
+      state.forward(value, expected, mi);
+      state.noteRead(value);
     }
     // Later writes to other parts keep the register alive.
-    if (mi.subReg(i) && expected !== NO_REG) occupancy.noteRead(value);
-    occupancy.storeIfNeeded(value, mi);
-    this.survey.defAllocated(value);
-    this.rewrite(mi, i, occupancy.placeOf(value), flags);
+    if (mi.subReg(i) && expected !== NO_REG) state.noteRead(value);
+    state.storeIfNeeded(value, mi);
+    this.summary.defAllocated(value);
+    this.rewrite(mi, i, state.placeOf(value), flags);
   }
 
   private use(mi: Instr, i: number): void {
-    const { occupancy } = this;
+    const { state } = this;
     const value = this.named[i];
     const flags = this.meet(mi, i, RegFlag.Kill);
-    if (occupancy.placeOf(value) === NO_REG) {
+    if (state.placeOf(value) === NO_REG) {
       this.choose(mi, value, mi.opcode === Pseudo.COPY && !mi.subReg(1) ? mi.reg(0) : NO_REG, false);
     }
-    occupancy.noteRead(value);
-    this.rewrite(mi, i, occupancy.placeOf(value), flags);
+    state.noteRead(value);
+    this.rewrite(mi, i, state.placeOf(value), flags);
   }
 
   /** Returns the flag `ending` if the value's life ends at this operand. */
   private meet(mi: Instr, i: number, ending: RegFlag): number {
     const value = this.named[i];
-    if (!this.occupancy.meet(value) || mi.hasRegFlag(i, ending)) return 0;
-    if (!this.survey.isShared(value) || mi.block.successors.length === 0) return ending;
-    this.occupancy.requireStore(value);
+    if (!this.state.meet(value) || mi.hasRegFlag(i, ending)) return 0;
+    if (!this.summary.isShared(value) || mi.block.successors.length === 0) return ending;
+    this.state.requireStore(value);
     return 0;
   }
 
@@ -169,35 +169,35 @@ class Walk {
       const value = mi.reg(i);
       if (value < FIRST_VIRTUAL) continue;
       const tied = mi.tiedDef(i);
-      const present = tied >= 0 ? mi.reg(tied) : this.occupancy.placeOf(value);
-      this.rewrite(mi, i, present || this.pool.candidates(this.occupancy.classOf(value)).order[0], 0);
+      const present = tied >= 0 ? mi.reg(tied) : this.state.placeOf(value);
+      this.rewrite(mi, i, present || this.pool.candidates(this.state.classOf(value)).order[0], 0);
     }
   }
 
   private free(i: number): void {
-    const { occupancy } = this;
+    const { state } = this;
     const reg = this.named[i];
-    if (reg < FIRST_VIRTUAL) occupancy.unpin(reg);
+    if (reg < FIRST_VIRTUAL) state.unpin(reg);
     else {
-      this.claim(occupancy.placeOf(reg), 0);
-      occupancy.release(reg);
+      this.claim(state.placeOf(reg), 0);
+      state.release(reg);
     }
   }
 
   /** Takes a register that saves a copy if it is free; else the first that is free; else the cheapest to empty. */
   private choose(mi: Instr, value: Reg, destination: Reg, early: boolean): void {
-    const { occupancy } = this;
-    const regClass = occupancy.classOf(value);
+    const { state } = this;
+    const regClass = state.classOf(value);
     const { order, allowed } = this.pool.candidates(regClass);
     if (allowed[destination] && this.takeIfFree(mi, value, destination, early)) return;
-    const origin = this.survey.origin(value);
+    const origin = this.summary.origin(value);
     if (allowed[origin] && this.takeIfFree(mi, value, origin, early)) return;
 
     let best = NO_REG;
     let lowest = Cost.Prohibitive - COPY_SAVED;
     for (let i = 0; i < order.length && lowest > 0; i++) {
       const reg = order[i];
-      const cost = occupancy.cost(reg) - (reg === destination || reg === origin ? COPY_SAVED : 0);
+      const cost = state.cost(reg) - (reg === destination || reg === origin ? COPY_SAVED : 0);
       if (cost >= lowest || this.isTaken(mi, reg, early)) continue;
       best = reg;
       lowest = cost;
@@ -205,13 +205,13 @@ class Walk {
     if (best === NO_REG) {
       throw this.fn.error(mi, `${mi.opcode.name} needs more registers of class ${regClass.name} than there are`);
     }
-    if (lowest > 0) occupancy.evict(best, mi);
-    occupancy.assign(value, best);
+    if (lowest > 0) state.evict(best, mi);
+    state.assign(value, best);
   }
 
   private takeIfFree(mi: Instr, value: Reg, reg: Reg, early: boolean): boolean {
-    if (this.occupancy.cost(reg) !== Cost.None || this.isTaken(mi, reg, early)) return false;
-    this.occupancy.assign(value, reg);
+    if (this.state.cost(reg) !== Cost.None || this.isTaken(mi, reg, early)) return false;
+    this.state.assign(value, reg);
     return true;
   }
 

@@ -23,7 +23,7 @@ class PhiLowering {
   private readonly b: Builder;
   /** The IMPLICIT_DEFs that phis read, and which may have no reader left. */
   private readonly undefinedInputs: Instr[] = [];
-  private readonly carriers = new Map<string, Reg>();
+  private readonly shareable = new Map<string, Reg>();
 
   constructor(private readonly fn: MachineFunction) {
     this.b = new Builder(fn);
@@ -36,7 +36,7 @@ class PhiLowering {
     for (let phi = block.first, top = block.firstNonPhi; phi?.opcode.isPhi; phi = block.first) {
       this.b.before(phi).at(block, top);
       phi.erase();
-      top = this.lower(phi, shares ? this.carriers : undefined);
+      top = this.lower(phi, shares ? this.shareable : undefined);
     }
   }
 
@@ -45,30 +45,30 @@ class PhiLowering {
   }
 
   /** Returns the instruction that takes the phi's place. */
-  private lower(phi: Instr, carriers: Map<string, Reg> | undefined): Instr {
+  private lower(phi: Instr, shareable: Map<string, Reg> | undefined): Instr {
     const { b, fn } = this;
     let isDefined = false;
     for (let i = 1; i < phi.numOperands && !isDefined; i += 2) isDefined = !this.isUndefined(phi, i);
     if (!isDefined) return b.insert(Pseudo.IMPLICIT_DEF, [phi.reg(0)]);
 
-    const key = carriers ? signatureOf(phi) : '';
-    const shared = carriers?.get(key);
+    const key = shareable ? signatureOf(phi) : '';
+    const shared = shareable?.get(key);
     if (shared) return b.insert(Pseudo.COPY, [phi.reg(0), shared]);
 
-    const carrier = fn.regs.clone(phi.reg(0));
-    carriers?.set(key, carrier);
-    const read = b.insert(Pseudo.COPY, [phi.reg(0), carrier]);
+    const incoming = fn.regs.clone(phi.reg(0));
+    shareable?.set(key, incoming);
+    const read = b.insert(Pseudo.COPY, [phi.reg(0), incoming]);
     for (let i = phi.numOperands - 2; i > 0; i -= 2) {
       const from = phi.object(i + 1, 'block');
       const end = from.firstTerminator;
       // A phi names a predecessor once for each edge from it.
-      if ((end ? end.prev : from.last)?.reg(0) === carrier) continue;
+      if ((end ? end.prev : from.last)?.reg(0) === incoming) continue;
       b.at(from, end);
       if (this.isUndefined(phi, i)) {
         const def = fn.regs.def(phi.reg(i));
         if (def?.opcode === Pseudo.IMPLICIT_DEF) this.undefinedInputs.push(def);
-        b.insert(Pseudo.IMPLICIT_DEF, [carrier]);
-      } else b.insert(Pseudo.COPY, [carrier, phi.reg(i)]).setSubReg(1, phi.subReg(i));
+        b.insert(Pseudo.IMPLICIT_DEF, [incoming]);
+      } else b.insert(Pseudo.COPY, [incoming, phi.reg(i)]).setSubReg(1, phi.subReg(i));
     }
     return read;
   }

@@ -3,7 +3,7 @@
 // An early return usually shares its last block with the paths that make calls, so each region that needs the frame gets
 // its own copy of that block. And a value that crosses a call would be in a callee-saved register from its definition on,
 // so it enters a region through a `nomerge` copy, which the allocator does not coalesce.
-import { isConstant, repeatConstant } from '../transform/rematerialize.js';
+import { isRematerializable, rematerialize } from '../transform/rematerialize.js';
 import { registerPool } from '../analysis/register-pool.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
@@ -90,8 +90,8 @@ class Region {
     const b = this.b.at(head, head.firstNonPhi);
     for (const [outer, inner] of inside) {
       const def = fn.regs.def(outer) as Instr;
-      if (def.opcode.isPhi || !isConstant(def)) b.insert(Pseudo.COPY, [inner, outer], InstrFlag.NoMerge);
-      else repeatConstant(b, def, inner);
+      if (def.opcode.isPhi || !isRematerializable(def)) b.insert(Pseudo.COPY, [inner, outer], InstrFlag.NoMerge);
+      else rematerialize(b, def, inner);
     }
   }
 

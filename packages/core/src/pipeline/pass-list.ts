@@ -1,6 +1,6 @@
 // The one list of passes that every function goes through.
 import { allocateGlobally, allocateQuickly } from '../allocate/allocator.js';
-import { easePhis } from '../allocate/ease-phis.js';
+import { preparePhis } from '../allocate/prepare-phis.js';
 import { expandPseudos } from '../allocate/expand-pseudos.js';
 import { reducePressure } from '../allocate/order/reorder.js';
 import { eliminatePhis } from '../allocate/phi-elimination.js';
@@ -46,7 +46,7 @@ const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
   'afterSelect',
   ...(optimises ? onSelectedCode : []),
   'beforeAllocate',
-  ...(optimises ? [isolateFrames, reducePressure, easePhis] : []),
+  ...(optimises ? [isolateFrames, reducePressure, preparePhis] : []),
   eliminatePhis,
   'afterPhis',
   lowerTwoAddress,

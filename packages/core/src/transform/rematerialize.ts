@@ -7,7 +7,7 @@ import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
  * It writes one whole register, from nothing but immediates, symbols, frame objects and constant registers, or loads
  * it from an argument on the stack.
  */
-export function isConstant(mi: Instr): boolean {
+export function isRematerializable(mi: Instr): boolean {
   const { opcode } = mi;
   if (!opcode.isRemovable || opcode.isConvergent || opcode.hasConstraints || !mi.isDef(0) || mi.subReg(0)) return false;
   const usage = mi.fn.machine.target.registerUsage;
@@ -25,7 +25,7 @@ export function isConstant(mi: Instr): boolean {
 }
 
 /** Builds the constant `def` once more, in `reg`. */
-export function repeatConstant(b: Builder, def: Instr, reg: Reg): void {
+export function rematerialize(b: Builder, def: Instr, reg: Reg): void {
   const mi = b.blank(def.opcode, def.flags).addReg(reg, RegFlag.Def);
   mi.memory = def.memory;
   for (let i = 1; i < def.numOperands; i++) mi.addOperandOf(def, i);

@@ -1,12 +1,12 @@
 // Joins the ranges at the two ends of a move, hottest move first, unless somewhere they hold different values at once.
-// A narrower range becomes a part of the wider one. Of two strands, the shorter is looked up in the longer and moved
+// A narrower range becomes a part of the wider one. Of two subranges, the shorter is looked up in the longer and moved
 // into it. A `nomerge` move stays.
 import { type Instr, InstrFlag } from '../../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG } from '../../ir/register.js';
-import { type LiveRange, type Strand, addMention, indexOf } from './live-range.js';
+import { type LiveRange, type Subrange, addUse, indexOf } from './live-range.js';
 import type { Liveness } from './liveness.js';
 import { STRIDE, SegmentSet, append, firstEndingAfter } from './segments.js';
-import { Phase, type Timeline, positionOf } from './timeline.js';
+import { Phase, type SlotIndexes, positionOf } from './slot-indexes.js';
 import type { Tuples } from './tuples.js';
 
 export class Coalescer {
@@ -15,7 +15,7 @@ export class Coalescer {
   private readonly guests: LiveRange[] = [];
 
   constructor(
-    private readonly timeline: Timeline,
+    private readonly indexes: SlotIndexes,
     private readonly liveness: Liveness,
     private readonly tuples: Tuples,
   ) {
@@ -25,32 +25,32 @@ export class Coalescer {
 
   /** Erases the moves that it makes needless. Afterwards each range's `whole` and `offset` say where it has gone. */
   run(): void {
-    const { timeline } = this;
-    const moves = this.liveness.moves.filter((index) => this.movesStrands(timeline.instr(index)));
+    const { indexes } = this;
+    const moves = this.liveness.moves.filter((index) => this.movesSubranges(indexes.instr(index)));
     // A source comes before its copies.
     for (const index of moves) this.equateValues(index);
-    if (timeline.spans.length > 1) moves.sort((a, b) => timeline.spanAt(b).frequency - timeline.spanAt(a).frequency);
-    for (const index of moves) if (!timeline.instr(index).has(InstrFlag.NoMerge)) this.join(timeline.instr(index));
+    if (indexes.spans.length > 1) moves.sort((a, b) => indexes.spanAt(b).frequency - indexes.spanAt(a).frequency);
+    for (const index of moves) if (!indexes.instr(index).has(InstrFlag.NoMerge)) this.join(indexes.instr(index));
 
     const hosts = new Set<LiveRange>();
     for (const guest of this.guests) {
       const host = hostOf(guest);
-      const first = guest.offset / host.strandBits;
+      const first = guest.offset / host.subrangeBits;
       hosts.add(host);
-      host.hint ||= guest.strands.length === host.strands.length ? guest.hint : NO_REG;
-      for (let k = 0; k < guest.strands.length; k++) {
-        for (const mention of guest.strands[k].mentions) host.strands[first + k].mentions.push(mention);
-        host.strands[first + k].isRough ||= guest.strands[k].isRough;
+      host.hint ||= guest.subranges.length === host.subranges.length ? guest.hint : NO_REG;
+      for (let k = 0; k < guest.subranges.length; k++) {
+        for (const use of guest.subranges[k].uses) host.subranges[first + k].uses.push(use);
+        host.subranges[first + k].isApproximate ||= guest.subranges[k].isApproximate;
       }
     }
     for (const index of moves) {
-      const move = timeline.instr(index);
+      const move = indexes.instr(index);
       const host = this.end(move, 0).whole;
       if (host !== this.end(move, 1).whole || this.shift(move) !== 0) continue;
       hosts.add(host);
       move.erase();
     }
-    for (const host of hosts) for (const strand of host.strands) this.finish(strand);
+    for (const host of hosts) for (const subrange of host.subranges) this.finish(subrange);
   }
 
   private end(move: Instr, i: number): LiveRange {
@@ -63,26 +63,26 @@ export class Coalescer {
   }
 
   /**
-   * It moves entire strands within one bank. A copy into per-lane registers from others keeps in each lane the value
+   * It moves entire subranges within one bank. A copy into per-lane registers from others keeps in each lane the value
    * of the time when that lane was last on, so it is no longer the same value.
    */
-  private movesStrands(move: Instr): boolean {
+  private movesSubranges(move: Instr): boolean {
     if (move.reg(0) < FIRST_VIRTUAL || move.reg(1) < FIRST_VIRTUAL) return false;
     const to = this.end(move, 0);
     const from = this.end(move, 1);
     const bits = this.liveness.bitsOf(move, 0);
-    if (to.isPerLane !== from.isPerLane || to.strandBits !== from.strandBits) return false;
-    return bits === this.liveness.bitsOf(move, 1) && bits % to.strandBits === 0;
+    if (to.isPerLane !== from.isPerLane || to.subrangeBits !== from.subrangeBits) return false;
+    return bits === this.liveness.bitsOf(move, 1) && bits % to.subrangeBits === 0;
   }
 
   private equateValues(index: number): void {
     const { liveness, values } = this;
-    const move = this.timeline.instr(index);
-    const { strandBits } = this.end(move, 0);
-    for (let bit = 0; bit < liveness.bitsOf(move, 0); bit += strandBits) {
-      const to = this.end(move, 0).strands[(liveness.offsetOf(move, 0) + bit) / strandBits];
-      const from = this.end(move, 1).strands[(liveness.offsetOf(move, 1) + bit) / strandBits];
-      if (to.isRough || from.isRough || from.segments.length === 0) continue;
+    const move = this.indexes.instr(index);
+    const { subrangeBits } = this.end(move, 0);
+    for (let bit = 0; bit < liveness.bitsOf(move, 0); bit += subrangeBits) {
+      const to = this.end(move, 0).subranges[(liveness.offsetOf(move, 0) + bit) / subrangeBits];
+      const from = this.end(move, 1).subranges[(liveness.offsetOf(move, 1) + bit) / subrangeBits];
+      if (to.isApproximate || from.isApproximate || from.segments.length === 0) continue;
       values[tagAt(to, positionOf(index, Phase.Write))] = values[tagAt(from, positionOf(index, Phase.Read))];
     }
   }
@@ -91,19 +91,19 @@ export class Coalescer {
     const to = hostOf(this.end(move, 0));
     const from = hostOf(this.end(move, 1));
     if (to === from) return;
-    const host = to.strands.length >= from.strands.length ? to : from;
+    const host = to.subranges.length >= from.subranges.length ? to : from;
     const guest = host === to ? from : to;
     const offset = host === to ? this.shift(move) : -this.shift(move);
-    const first = (offset / host.strandBits) | 0;
-    if (first < 0 || first + guest.strands.length > host.strands.length) return;
+    const first = (offset / host.subrangeBits) | 0;
+    if (first < 0 || first + guest.subranges.length > host.subranges.length) return;
     const regClass = this.tuples.hostClass(host.regClass, guest.regClass, first);
     if (!regClass) return;
-    for (let k = 0; k < guest.strands.length; k++) {
-      if (disagree(this.setOf(host.strands[first + k]), this.setOf(guest.strands[k]))) return;
+    for (let k = 0; k < guest.subranges.length; k++) {
+      if (disagree(this.setOf(host.subranges[first + k]), this.setOf(guest.subranges[k]))) return;
     }
-    for (let k = 0; k < guest.strands.length; k++) {
-      const strand = host.strands[first + k];
-      strand.joined = unite(this.setOf(strand), this.setOf(guest.strands[k]));
+    for (let k = 0; k < guest.subranges.length; k++) {
+      const subrange = host.subranges[first + k];
+      subrange.joined = unite(this.setOf(subrange), this.setOf(guest.subranges[k]));
     }
     host.regClass = regClass;
     guest.whole = host;
@@ -111,28 +111,28 @@ export class Coalescer {
     this.guests.push(guest);
   }
 
-  private setOf(strand: Strand): SegmentSet {
-    if (strand.joined) return strand.joined;
-    const { segments } = strand;
-    const set = (strand.joined = new SegmentSet());
+  private setOf(subrange: Subrange): SegmentSet {
+    if (subrange.joined) return subrange.joined;
+    const { segments } = subrange;
+    const set = (subrange.joined = new SegmentSet());
     for (let i = 0; i < segments.length; i += STRIDE)
       set.add(segments[i], segments[i + 1], this.values[segments[i + 2]]);
     return set;
   }
 
-  private finish(strand: Strand): void {
-    const mentions = strand.mentions.filter((mention) => !this.timeline.instr(indexOf(mention)).erased);
-    strand.mentions = [];
-    for (const mention of mentions.sort((a, b) => a - b)) addMention(strand.mentions, mention);
-    if (!strand.joined) return;
-    strand.segments = [];
-    for (const chunk of strand.joined.chunks) {
-      for (let i = 0; i < chunk.length; i += STRIDE) append(strand.segments, chunk[i], chunk[i + 1], 0);
+  private finish(subrange: Subrange): void {
+    const uses = subrange.uses.filter((use) => !this.indexes.instr(indexOf(use)).erased);
+    subrange.uses = [];
+    for (const use of uses.sort((a, b) => a - b)) addUse(subrange.uses, use);
+    if (!subrange.joined) return;
+    subrange.segments = [];
+    for (const chunk of subrange.joined.chunks) {
+      for (let i = 0; i < chunk.length; i += STRIDE) append(subrange.segments, chunk[i], chunk[i + 1], 0);
     }
   }
 }
 
-const tagAt = ({ segments }: Strand, position: number): number => segments[firstEndingAfter(segments, position) + 2];
+const tagAt = ({ segments }: Subrange, position: number): number => segments[firstEndingAfter(segments, position) + 2];
 
 /** Follows `whole` to its end, and points every range on the way straight there. */
 function hostOf(range: LiveRange): LiveRange {

@@ -7,7 +7,7 @@ import { Coalescer } from './coalesce.js';
 import { Liveness } from './liveness.js';
 import { MoveSimplifier } from './moves.js';
 import { Rewriter } from './rewrite.js';
-import { Timeline } from './timeline.js';
+import { SlotIndexes } from './slot-indexes.js';
 import { Tuples } from './tuples.js';
 
 export const globalAllocator: RegisterAllocator = {
@@ -15,11 +15,11 @@ export const globalAllocator: RegisterAllocator = {
     const checker = fn.machine.options.verify ? new AllocationChecker(fn) : undefined;
     const tuples = Tuples.of(fn);
     new MoveSimplifier(fn, tuples).run();
-    const timeline = new Timeline(fn);
-    const liveness = new Liveness(fn, timeline, tuples);
+    const indexes = new SlotIndexes(fn);
+    const liveness = new Liveness(fn, indexes, tuples);
     // A second return restores registers but not the frame, so no slot may pass from one value to another.
-    if (!fn.properties.exposesReturnsTwice) new Coalescer(timeline, liveness, tuples).run();
-    new Rewriter(fn, timeline, liveness, tuples).run(new Assigner(fn, timeline, liveness, tuples).run());
+    if (!fn.properties.exposesReturnsTwice) new Coalescer(indexes, liveness, tuples).run();
+    new Rewriter(fn, indexes, liveness, tuples).run(new Assigner(fn, indexes, liveness, tuples).run());
     checker?.check();
   },
 };

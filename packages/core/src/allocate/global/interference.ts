@@ -5,10 +5,10 @@ import type { RegisterFile, RegisterMask } from '../../ir/register-file.js';
 import type { RegisterPool } from '../../analysis/register-pool.js';
 import type { LiveRange } from './live-range.js';
 import { STRIDE, SegmentSet, overlaps } from './segments.js';
-import { type BlockSpan, Phase, type Timeline, indexAt, positionOf } from './timeline.js';
+import { type BlockSpan, Phase, type SlotIndexes, indexAt, positionOf } from './slot-indexes.js';
 
 /** The tag of a stretch in which the code names the unit. Other tags are the ids of ranges. */
-const NAMED = -1;
+const FIXED = -1;
 
 /** The calls that have one mask. */
 export class Clobber {
@@ -26,7 +26,7 @@ export class Clobber {
     this.verdicts = new Int8Array(limit);
   }
 
-  spares(reg: Reg): boolean {
+  preserves(reg: Reg): boolean {
     return (this.verdicts[reg] ||= this.mask.preserves(reg) ? 1 : -1) > 0;
   }
 
@@ -39,8 +39,8 @@ export class Clobber {
 const NO_CALLS: readonly Clobber[] = [];
 
 /** When `range` holds the `n`th unit of its register. */
-const segmentsIn = ({ strands }: LiveRange, n: number): readonly number[] =>
-  strands[strands.length > 1 ? n : 0].segments;
+const segmentsIn = ({ subranges }: LiveRange, n: number): readonly number[] =>
+  subranges[subranges.length > 1 ? n : 0].segments;
 
 export class Interference {
   private readonly clobbers: Clobber[] = [];
@@ -52,17 +52,17 @@ export class Interference {
 
   constructor(
     private readonly file: RegisterFile,
-    private readonly timeline: Timeline,
+    private readonly indexes: SlotIndexes,
     private readonly pool: RegisterPool,
-    naming: readonly number[],
+    fixedUses: readonly number[],
   ) {
     this.byUnit = new Array<SegmentSet | undefined>(file.unitLimit).fill(undefined);
     this.liveUntil = new Int32Array(file.unitLimit);
     this.given = new Uint8Array(file.unitLimit);
-    for (let rank = 0, first = 0, last = 0; rank < timeline.spans.length; rank++, first = last) {
-      const span = timeline.spans[rank];
-      while (last < naming.length && naming[last] < indexAt(span.end)) last++;
-      this.reserveNamed(span, naming, first, last);
+    for (let rank = 0, first = 0, last = 0; rank < indexes.spans.length; rank++, first = last) {
+      const span = indexes.spans[rank];
+      while (last < fixedUses.length && fixedUses[last] < indexAt(span.end)) last++;
+      this.reserveFixed(span, fixedUses, first, last);
     }
   }
 
@@ -72,13 +72,13 @@ export class Interference {
   }
 
   /** The calls that `range` lives across. */
-  crossedBy({ strands }: LiveRange): readonly Clobber[] {
+  crossedBy({ subranges }: LiveRange): readonly Clobber[] {
     let crossed = NO_CALLS;
     for (let n = 0; n < this.clobbers.length; n++) {
       const clobber = this.clobbers[n];
       let crosses = false;
-      for (let k = 0; k < strands.length; k++) {
-        const { segments } = strands[k];
+      for (let k = 0; k < subranges.length; k++) {
+        const { segments } = subranges[k];
         for (let i = 0; !crosses && i < segments.length; i += STRIDE)
           crosses = clobber.interrupts(segments[i], segments[i + 1]);
       }
@@ -105,15 +105,15 @@ export class Interference {
     return true;
   }
 
-  /** Shows `accept` the id of each range that is in the way. Returns false once it refuses, or at a named use. */
-  everyRival(reg: Reg, range: LiveRange, accept: (id: number) => boolean): boolean {
+  /** Shows `accept` the id of each range that is in the way. Returns false once it refuses, or at a fixed use. */
+  everyInterference(reg: Reg, range: LiveRange, accept: (id: number) => boolean): boolean {
     const units = this.file.units(reg);
     for (let n = 0; n < units.length; n++) {
       const set = this.byUnit[units[n]];
       const segments = segmentsIn(range, n);
       for (let i = 0; set && i < segments.length; i += STRIDE) {
         for (let from = segments[i]; from < segments[i + 1] && set.find(from, segments[i + 1]); from = set.end) {
-          if (set.tag === NAMED || !accept(set.tag)) return false;
+          if (set.tag === FIXED || !accept(set.tag)) return false;
         }
       }
     }
@@ -144,20 +144,25 @@ export class Interference {
     return (this.byUnit[unit] ??= new SegmentSet());
   }
 
-  /** The block's instructions are those of `naming` from `first` up to `last`. */
-  private reserveNamed({ block, start, end }: BlockSpan, naming: readonly number[], first: number, last: number): void {
-    const { timeline, liveUntil, opened } = this;
+  /** The block's instructions are those of `fixedUses` from `first` up to `last`. */
+  private reserveFixed(
+    { block, start, end }: BlockSpan,
+    fixedUses: readonly number[],
+    first: number,
+    last: number,
+  ): void {
+    const { indexes, liveUntil, opened } = this;
     for (let n = 0; n < block.successors.length; n++) {
       const { liveIns } = block.successors[n];
       for (let i = 0; i < liveIns.length; i++) this.read(liveIns[i], end);
     }
     for (let n = first; n < last; n++) {
-      const mi = timeline.instr(naming[n]);
-      for (let i = mi.opcode.numDefs; i < mi.numOperands; i++) this.noteMask(mi, i, naming[n]);
+      const mi = indexes.instr(fixedUses[n]);
+      for (let i = mi.opcode.numDefs; i < mi.numOperands; i++) this.noteMask(mi, i, fixedUses[n]);
     }
     for (let n = last - 1; n >= first; n--) {
-      const index = naming[n];
-      const mi = timeline.instr(index);
+      const index = fixedUses[n];
+      const mi = indexes.instr(index);
       for (let i = 0; i < mi.numOperands; i++) if (mi.isDef(i) && isPhysical(mi.reg(i))) this.write(mi, i, index);
       for (let i = 0; i < mi.numOperands; i++) {
         if (!mi.isUse(i) || !isPhysical(mi.reg(i)) || mi.hasRegFlag(i, RegFlag.Undef)) continue;
@@ -174,7 +179,7 @@ export class Interference {
     if (!mask) return;
     let clobber = this.clobbers.find((each) => each.mask === mask);
     if (!clobber) this.clobbers.push((clobber = new Clobber(mask, this.file.limit)));
-    clobber.calls.push(positionOf(index, Phase.Read), positionOf(index, Phase.Write), NAMED);
+    clobber.calls.push(positionOf(index, Phase.Read), positionOf(index, Phase.Write), FIXED);
   }
 
   private read(reg: Reg, until: number): void {
@@ -201,7 +206,7 @@ export class Interference {
   private reserve(unit: number, start: number, end: number): void {
     const set = this.setOf(unit);
     const limit = set.find(start, end) ? set.start : end;
-    if (start < limit) set.add(start, limit, NAMED);
+    if (start < limit) set.add(start, limit, FIXED);
     this.liveUntil[unit] = 0;
   }
 }

@@ -6,9 +6,9 @@ import type { RegClass } from '../../ir/register-file.js';
 import type { SpillSlot } from '../../transform/spill-slot.js';
 import type { SegmentSet } from './segments.js';
 
-/** How one instruction treats a value. A mention is the instruction's index, shifted, with these. */
+/** How one instruction treats a value. A use is the instruction's index, shifted, with these. */
 export enum Access {
-  /** A write to less than a strand counts, since it keeps the rest. */
+  /** A write to less than a subrange counts, since it keeps the rest. */
   Read = 1,
   Write = 2,
   EarlyClobber = 4,
@@ -16,38 +16,38 @@ export enum Access {
   Copy = 8,
 }
 
-export const mentionOf = (index: number, access: number): number => (index << 4) | access;
-export const indexOf = (mention: number): number => mention >> 4;
+export const useOf = (index: number, access: number): number => (index << 4) | access;
+export const indexOf = (use: number): number => use >> 4;
 
-/** Adds a mention at the end of a sorted list, which has one for each instruction. */
-export function addMention(mentions: number[], mention: number): void {
-  const last = mentions.length - 1;
-  if (last >= 0 && indexOf(mentions[last]) === indexOf(mention)) mentions[last] |= mention;
-  else mentions.push(mention);
+/** Adds a use at the end of a sorted list, which has one for each instruction. */
+export function addUse(uses: number[], use: number): void {
+  const last = uses.length - 1;
+  if (last >= 0 && indexOf(uses[last]) === indexOf(use)) uses[last] |= use;
+  else uses.push(use);
 }
 
-/** In a sorted list: where the first mention at or after instruction `index` is, or else the list's length. */
-export function firstMentionFrom(mentions: readonly number[], index: number): number {
+/** In a sorted list: where the first use at or after instruction `index` is, or else the list's length. */
+export function firstUseFrom(uses: readonly number[], index: number): number {
   let low = 0;
-  let high = mentions.length;
+  let high = uses.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (indexOf(mentions[middle]) >= index) high = middle;
+    if (indexOf(uses[middle]) >= index) high = middle;
     else low = middle + 1;
   }
   return low;
 }
 
 /** The life of one unit of a tuple, or of all of any other register. Its lists are sorted. */
-export class Strand {
+export class Subrange {
   segments: number[] = shortNumberList();
-  mentions: number[] = shortNumberList();
-  /** The strand that this is a piece of, or itself. */
-  readonly whole: Strand;
-  /** Of a piece: the positions at which it is reloaded, or made again. */
+  uses: number[] = shortNumberList();
+  /** The subrange that this is a piece of, or itself. */
+  readonly whole: Subrange;
+  /** Of a piece: the positions at which it is reloaded, or rematerialized. */
   loads: number[] | undefined = undefined;
   /** Its segments cover more than its life, which would have taken too long to trace. */
-  isRough = false;
+  isApproximate = false;
   /** The instruction that can make its value anywhere. */
   constant: Instr | undefined = undefined;
   /** Once it is split: where its value is, between the pieces. */
@@ -55,19 +55,19 @@ export class Strand {
   /** While coalescing: the segments of all that has joined it. */
   joined: SegmentSet | undefined = undefined;
 
-  constructor(whole?: Strand) {
+  constructor(whole?: Subrange) {
     this.whole = whole ?? this;
   }
 }
 
-/** What a range is cut into if it gets no register. */
-export enum Cut {
+/** What a range is split into if it gets no register. */
+export enum Stage {
   Regions,
   Loops,
   Runs,
   Halves,
   /** It must have a register. */
-  Nothing,
+  Done,
 }
 
 export class LiveRange {
@@ -76,7 +76,7 @@ export class LiveRange {
   hint: Reg = NO_REG;
   /** What it would cost to keep it in memory, in instructions run. */
   cost = 0;
-  /** The positions that it covers, over all strands. */
+  /** The positions that it covers, over all subranges. */
   length = 0;
   /** A range may take the register of a lighter one. */
   weight = 0;
@@ -84,7 +84,7 @@ export class LiveRange {
   evictions = 0;
   /** Its place among the ranges that have been queued. */
   id = -1;
-  cut = Cut.Regions;
+  stage = Stage.Regions;
   /** The depth of the loops that it would be cut into. */
   depth = 1;
   /** The pieces that it would be cut into, once someone has asked what that costs. */
@@ -97,11 +97,11 @@ export class LiveRange {
   constructor(
     public regClass: RegClass,
     /** They share the register evenly, lowest first. */
-    public strands: Strand[],
+    public subranges: Subrange[],
     readonly isPerLane: boolean,
   ) {}
 
-  get strandBits(): number {
-    return this.regClass.bits / this.strands.length;
+  get subrangeBits(): number {
+    return this.regClass.bits / this.subranges.length;
   }
 }

@@ -1,18 +1,18 @@
-// Finds where each strand is live, by walking from its readers back to its definitions, in time proportional to the
+// Finds where each subrange is live, by walking from its readers back to its definitions, in time proportional to the
 // answer. Segments are tagged with values: two that overlap with one tag hold the same bits.
 //
-// Many values that each cross many blocks would make that quadratic. So once the walks have used up a budget, a strand
-// that reaches far is taken to be live from its first mention to its last, and all through any cycle around them.
+// Many values that each cross many blocks would make that quadratic. So once the walks have used up a budget, a subrange
+// that reaches far is taken to be live from its first use to its last, and all through any cycle around them.
 import type { MachineFunction } from '../../ir/function.js';
 import { Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../../ir/register.js';
-import { Access, LiveRange, Strand, addMention, indexOf, mentionOf } from './live-range.js';
+import { Access, LiveRange, Subrange, addUse, indexOf, useOf } from './live-range.js';
 import { append } from './segments.js';
-import { type BlockSpan, Phase, type Timeline, indexAt, positionOf } from './timeline.js';
+import { type BlockSpan, Phase, type SlotIndexes, indexAt, positionOf } from './slot-indexes.js';
 import type { Tuples } from './tuples.js';
 
-/** Blocks walked: the budget for each instruction, the budget of any function, and what a strand may always take. */
+/** Blocks walked: the budget for each instruction, the budget of any function, and what a subrange may always take. */
 const STEPS_PER_INSTRUCTION = 16;
 const FREE_STEPS = 100_000;
 const NEAR = 32;
@@ -27,16 +27,16 @@ export class Liveness {
   /** The indices of all moves, in order. */
   readonly moves: number[] = [];
   /** Likewise of the instructions that name a register on offer, or that have a mask of preserved ones. */
-  readonly naming: number[] = [];
+  readonly fixedUses: number[] = [];
   /** Above every segment's tag. */
   valueCount = 0;
-  /** By rank of block: `stamp` where it is true of the present strand. */
+  /** By rank of block: `stamp` where it is true of the present subrange. */
   private readonly written: Int32Array;
   private readonly liveIn: Int32Array;
   private readonly liveOut: Int32Array;
   private readonly listed: Int32Array;
   private stamp = 0;
-  /** The ranks of the blocks that the present strand is live in. */
+  /** The ranks of the blocks that the present subrange is live in. */
   private readonly blocks: Int32Array;
   private blockCount = 0;
   private readonly pending: BlockSpan[] = [];
@@ -46,10 +46,10 @@ export class Liveness {
 
   constructor(
     private readonly fn: MachineFunction,
-    private readonly timeline: Timeline,
+    private readonly indexes: SlotIndexes,
     private readonly tuples: Tuples,
   ) {
-    const { code, spans } = timeline;
+    const { code, spans } = indexes;
     this.ranges = new Array<LiveRange | undefined>(fn.regs.count).fill(undefined);
     this.written = new Int32Array(spans.length);
     this.liveIn = new Int32Array(spans.length);
@@ -57,10 +57,11 @@ export class Liveness {
     this.listed = new Int32Array(spans.length);
     this.blocks = new Int32Array(spans.length);
     this.budget = FREE_STEPS + STEPS_PER_INSTRUCTION * code.length;
-    for (let index = 0; index < code.length; index++) if (code[index]) this.note(timeline.instr(index), index);
+    for (let index = 0; index < code.length; index++) if (code[index]) this.note(indexes.instr(index), index);
     for (let n = 0; n < this.ranges.length; n++) {
       const range = this.ranges[n];
-      for (let k = 0; range && k < range.strands.length; k++) this.follow(range.strands[k], range.strands.length > 1);
+      for (let k = 0; range && k < range.subranges.length; k++)
+        this.follow(range.subranges[k], range.subranges.length > 1);
     }
   }
 
@@ -97,67 +98,67 @@ export class Liveness {
         continue;
       }
       const range = (this.ranges[reg - FIRST_VIRTUAL] ??= this.createRange(mi, reg));
-      const { strands } = range;
+      const { subranges } = range;
       const part = mi.subReg(i);
       const keeps = !mi.hasRegFlag(i, RegFlag.Undef);
       let access: number = Access.Read;
       if (mi.isDef(i)) {
         access = mi.hasRegFlag(i, RegFlag.EarlyClobber) ? Access.Write | Access.EarlyClobber : Access.Write;
         range.hint ||= this.tuples.usage.hint?.(mi, i) ?? NO_REG;
-        if (part && keeps && part.bits < range.strandBits) access |= Access.Read;
+        if (part && keeps && part.bits < range.subrangeBits) access |= Access.Read;
       } else if (!keeps) continue;
-      const first = part ? Math.floor(part.offset / range.strandBits) : 0;
-      const end = part ? first + Math.ceil(part.bits / range.strandBits) : strands.length;
-      if (end > strands.length) throw this.fn.error(mi, `%${reg - FIRST_VIRTUAL} has no part ${part?.name ?? ''}`);
-      for (let k = first; k < end; k++) addMention(strands[k].mentions, mentionOf(index, access | copy));
+      const first = part ? Math.floor(part.offset / range.subrangeBits) : 0;
+      const end = part ? first + Math.ceil(part.bits / range.subrangeBits) : subranges.length;
+      if (end > subranges.length) throw this.fn.error(mi, `%${reg - FIRST_VIRTUAL} has no part ${part?.name ?? ''}`);
+      for (let k = first; k < end; k++) addUse(subranges[k].uses, useOf(index, access | copy));
     }
-    if (names) this.naming.push(index);
+    if (names) this.fixedUses.push(index);
   }
 
   private createRange(mi: Instr, reg: Reg): LiveRange {
     const { regs } = this.fn;
     const regClass = regs.regClass(reg);
     if (!regClass) throw this.fn.error(mi, `cannot allocate %${reg - FIRST_VIRTUAL}: it has no register class`);
-    const strands = [new Strand()];
-    for (let left = this.tuples.widthOf(regClass); left > 1; left--) strands.push(new Strand());
-    const range = new LiveRange(regClass, strands, this.tuples.usage.lanes?.isPerLane(regClass) ?? false);
+    const subranges = [new Subrange()];
+    for (let left = this.tuples.widthOf(regClass); left > 1; left--) subranges.push(new Subrange());
+    const range = new LiveRange(regClass, subranges, this.tuples.usage.lanes?.isPerLane(regClass) ?? false);
     if (regs.hints.size > 0) range.hint = regs.hints.get(reg) ?? NO_REG;
     return range;
   }
 
-  private follow(strand: Strand, isPart: boolean): void {
-    if (this.followTemporary(strand)) return;
-    const writes = this.findMentionedBlocks(strand);
+  private follow(subrange: Subrange, isPart: boolean): void {
+    if (this.followTemporary(subrange)) return;
+    const writes = this.findUseBlocks(subrange);
     if (writes === 0 && isPart) {
       // A part that is never written needs no register, whoever reads the tuple.
-      strand.mentions.length = this.pending.length = 0;
-    } else if (this.findLiveBlocks()) this.trace(strand, writes === 1 && this.liveIn[0] !== this.stamp);
-    else this.sketch(strand);
+      subrange.uses.length = this.pending.length = 0;
+    } else if (this.findLiveBlocks()) this.trace(subrange, writes === 1 && this.liveIn[0] !== this.stamp);
+    else this.approximate(subrange);
     this.valueCount++;
   }
 
-  /** Most strands are written once and then read in the same block. Returns false for any other. */
-  private followTemporary({ mentions, segments }: Strand): boolean {
-    const last = mentions.length - 1;
-    if (last < 1 || mentions[0] & (Access.Read | Access.EarlyClobber)) return false;
-    const from = indexOf(mentions[0]);
-    const to = indexOf(mentions[last]);
-    if (this.timeline.spanAt(from) !== this.timeline.spanAt(to)) return false;
-    for (let i = 1; i <= last; i++) if (mentions[i] & Access.Write) return false;
+  /** Most subranges are written once and then read in the same block. Returns false for any other. */
+  private followTemporary({ uses, segments }: Subrange): boolean {
+    const last = uses.length - 1;
+    if (last < 1 || uses[0] & (Access.Read | Access.EarlyClobber)) return false;
+    const from = indexOf(uses[0]);
+    const to = indexOf(uses[last]);
+    if (this.indexes.spanAt(from) !== this.indexes.spanAt(to)) return false;
+    for (let i = 1; i <= last; i++) if (uses[i] & Access.Write) return false;
     segments.push(positionOf(from, Phase.Write), positionOf(to, Phase.Write), this.valueCount++);
     return true;
   }
 
   /** Returns how many instructions write it. */
-  private findMentionedBlocks({ mentions }: Strand): number {
+  private findUseBlocks({ uses }: Subrange): number {
     const stamp = ++this.stamp;
     let writes = 0;
     this.blockCount = 0;
-    for (let i = 0; i < mentions.length; i++) {
-      const span = this.timeline.spanAt(indexOf(mentions[i]));
+    for (let i = 0; i < uses.length; i++) {
+      const span = this.indexes.spanAt(indexOf(uses[i]));
       this.list(span);
-      if (mentions[i] & Access.Read && this.written[span.rank] !== stamp) this.enter(span);
-      if (!(mentions[i] & Access.Write)) continue;
+      if (uses[i] & Access.Read && this.written[span.rank] !== stamp) this.enter(span);
+      if (!(uses[i] & Access.Write)) continue;
       this.written[span.rank] = stamp;
       writes++;
     }
@@ -166,14 +167,14 @@ export class Liveness {
 
   /** Returns false if it gives up. */
   private findLiveBlocks(): boolean {
-    const { timeline, pending, stamp } = this;
+    const { indexes, pending, stamp } = this;
     if (pending.length === 0) return true;
-    const mentioned = this.blockCount;
-    const most = NEAR * mentioned + Math.max(this.budget, 0);
+    const used = this.blockCount;
+    const most = NEAR * used + Math.max(this.budget, 0);
     for (let span = pending.pop(); span; span = pending.pop()) {
       const { predecessors } = span.block;
       for (let i = 0; i < predecessors.length && this.blockCount <= most; i++) {
-        const from = timeline.spanOf(predecessors[i]);
+        const from = indexes.spanOf(predecessors[i]);
         this.liveOut[from.rank] = stamp;
         this.list(from);
         if (this.written[from.rank] !== stamp) this.enter(from);
@@ -182,7 +183,7 @@ export class Liveness {
     }
     this.budget -= this.blockCount;
     if (this.blockCount > most) return false;
-    if (this.blockCount > mentioned) this.sortBlocks();
+    if (this.blockCount > used) this.sortBlocks();
     return true;
   }
 
@@ -210,43 +211,43 @@ export class Liveness {
   }
 
   /** It has one value if one definition dominates all readers. */
-  private trace({ mentions, segments }: Strand, hasOneValue: boolean): void {
+  private trace({ uses, segments }: Subrange, hasOneValue: boolean): void {
     const step = hasOneValue ? 0 : 1;
     for (let n = 0, next = 0; n < this.blockCount; n++) {
-      const span = this.timeline.spans[this.blocks[n]];
+      const span = this.indexes.spans[this.blocks[n]];
       let { start } = span;
       let end = start;
-      for (; next < mentions.length && indexOf(mentions[next]) < indexAt(span.end); next++) {
-        const mention = mentions[next];
-        const turn = positionOf(indexOf(mention), mention & Access.EarlyClobber ? Phase.Read : Phase.Write);
-        if (mention & Access.Read) end = turn;
-        if (!(mention & Access.Write)) continue;
+      for (; next < uses.length && indexOf(uses[next]) < indexAt(span.end); next++) {
+        const use = uses[next];
+        const turn = positionOf(indexOf(use), use & Access.EarlyClobber ? Phase.Read : Phase.Write);
+        if (use & Access.Read) end = turn;
+        if (!(use & Access.Write)) continue;
         if (end > start) append(segments, start, end, (this.valueCount += step));
         start = turn;
-        end = positionOf(indexOf(mention), Phase.After);
+        end = positionOf(indexOf(use), Phase.After);
       }
       if (this.liveOut[span.rank] === this.stamp) end = span.end;
       if (end > start) append(segments, start, end, (this.valueCount += step));
     }
   }
 
-  private sketch(strand: Strand): void {
-    const { timeline } = this;
-    const { mentions } = strand;
-    const { first, last } = (this.cycles ??= findCycles(timeline));
-    const from = mentions[0] & Access.Read ? 0 : timeline.spanAt(indexOf(mentions[0])).rank;
-    const to = timeline.spanAt(indexOf(mentions[mentions.length - 1])).rank;
-    strand.isRough = true;
-    strand.segments.push(timeline.spans[first[from]].start, timeline.spans[last[to]].end, this.valueCount);
+  private approximate(subrange: Subrange): void {
+    const { indexes } = this;
+    const { uses } = subrange;
+    const { first, last } = (this.cycles ??= findCycles(indexes));
+    const from = uses[0] & Access.Read ? 0 : indexes.spanAt(indexOf(uses[0])).rank;
+    const to = indexes.spanAt(indexOf(uses[uses.length - 1])).rank;
+    subrange.isApproximate = true;
+    subrange.segments.push(indexes.spans[first[from]].start, indexes.spans[last[to]].end, this.valueCount);
   }
 }
 
-function findCycles(timeline: Timeline): { first: Int32Array; last: Int32Array } {
-  const { spans } = timeline;
+function findCycles(indexes: SlotIndexes): { first: Int32Array; last: Int32Array } {
+  const { spans } = indexes;
   const first = new Int32Array(spans.length);
   const last = new Int32Array(spans.length);
   for (let rank = 0, start = 0, end = 0; rank < spans.length; rank++) {
-    for (const from of spans[rank].block.predecessors) end = Math.max(end, timeline.spanOf(from).rank);
+    for (const from of spans[rank].block.predecessors) end = Math.max(end, indexes.spanOf(from).rank);
     if (end > rank) continue;
     first.fill(start, start, rank + 1);
     last.fill(rank, start, rank + 1);

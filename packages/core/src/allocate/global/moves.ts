@@ -5,7 +5,7 @@ import { Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { type Reg, isVirtual } from '../../ir/register.js';
 import { type RegClass, SubRegIndex } from '../../ir/register-file.js';
-import { isConstant, repeatConstant } from '../../transform/rematerialize.js';
+import { isRematerializable, rematerialize } from '../../transform/rematerialize.js';
 import { isMove } from './liveness.js';
 import type { Tuples } from './tuples.js';
 
@@ -35,10 +35,10 @@ export class MoveSimplifier {
     const from = move.reg(1);
     const def = regs.def(from);
     const regClass = regs.regClass(from);
-    if (!def || !regClass || !isConstant(def) || this.isMerge(from) || !this.accepts(move.reg(0), regClass))
-      return false;
+    const isConstant = def !== undefined && isRematerializable(def) && !this.isMerge(from);
+    if (!isConstant || !regClass || !this.accepts(move.reg(0), regClass)) return false;
     if (def.opcode.mayLoad && regs.useCount(from) > 1) return false;
-    repeatConstant(this.b.before(move), def, move.reg(0));
+    rematerialize(this.b.before(move), def, move.reg(0));
     move.erase();
     if (regs.useCount(from) === 0) def.erase();
     return true;
@@ -60,7 +60,8 @@ export class MoveSimplifier {
   private skipReplacedPart(move: Instr): void {
     const { next } = move;
     const to = move.reg(0);
-    const replaced = next && isMove(next) && next.reg(0) === to && next.reg(1) !== to ? next.subReg(0) : undefined;
+    const isOverwritten = next !== undefined && isMove(next) && next.reg(0) === to && next.reg(1) !== to;
+    const replaced = isOverwritten ? next.subReg(0) : undefined;
     const regClass = this.fn.regs.regClass(to);
     if (!replaced || !regClass || this.fn.regs.regClass(move.reg(1))?.bits !== regClass.bits) return;
     const bits = regClass.bits / this.tuples.widthOf(regClass);

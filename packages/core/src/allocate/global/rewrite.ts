@@ -4,14 +4,14 @@ import type { MachineFunction } from '../../ir/function.js';
 import type { Instr } from '../../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../../ir/register.js';
 import type { RegClass } from '../../ir/register-file.js';
-import { repeatConstant } from '../../transform/rematerialize.js';
+import { rematerialize } from '../../transform/rematerialize.js';
 import type { SpillSlot } from '../../transform/spill-slot.js';
-import { type LiveRange, type Strand, indexOf } from './live-range.js';
+import { type LiveRange, type Subrange, indexOf } from './live-range.js';
 import type { Liveness } from './liveness.js';
 import { STRIDE, overlaps } from './segments.js';
-import { assignSlots } from './slots.js';
-import { placeStores } from './stores.js';
-import { Phase, type Timeline, indexAt, positionOf } from './timeline.js';
+import { assignSlots } from './stack-coloring.js';
+import { placeStores } from './spill-placement.js';
+import { Phase, type SlotIndexes, indexAt, positionOf } from './slot-indexes.js';
 import type { Tuples } from './tuples.js';
 
 export class Rewriter {
@@ -19,7 +19,7 @@ export class Rewriter {
 
   constructor(
     private readonly fn: MachineFunction,
-    private readonly timeline: Timeline,
+    private readonly indexes: SlotIndexes,
     private readonly liveness: Liveness,
     private readonly tuples: Tuples,
   ) {
@@ -27,19 +27,19 @@ export class Rewriter {
   }
 
   run(ranges: readonly LiveRange[]): void {
-    const { timeline } = this;
-    if (timeline.hasDebugCode) this.describeValues();
-    const moves = this.liveness.moves.map((index) => timeline.instr(index)).filter((move) => this.mayVanish(move));
+    const { indexes } = this;
+    if (indexes.hasDebugCode) this.describeValues();
+    const moves = this.liveness.moves.map((index) => indexes.instr(index)).filter((move) => this.mayVanish(move));
     const pieces = ranges.filter((range) => range.reg !== NO_REG && range.whole !== range);
     if (pieces.length > 0) this.connect(pieces);
     for (const range of ranges) {
-      for (let k = 0; k < range.strands.length; k++) {
-        const strand = range.strands[k];
-        if (range.reg === NO_REG) strand.constant?.erase();
-        else this.addLiveIns(strand, this.registerOf(range, k));
+      for (let k = 0; k < range.subranges.length; k++) {
+        const subrange = range.subranges[k];
+        if (range.reg === NO_REG) subrange.constant?.erase();
+        else this.addLiveIns(subrange, this.registerOf(range, k));
       }
     }
-    for (const piece of pieces) for (const strand of piece.strands) this.renamePiece(piece, strand);
+    for (const piece of pieces) for (const subrange of piece.subranges) this.renamePiece(piece, subrange);
     this.renameRest();
     for (const move of moves) if (move.reg(0) === move.reg(1) && move.numOperands === 2) move.erase();
   }
@@ -50,24 +50,24 @@ export class Rewriter {
     for (let i = 0; i < 2 && !move.erased; i++) {
       const part = move.subReg(i);
       const range = this.liveness.rangeOf(move.reg(i));
-      if (!part || !range || part.bits >= range.strandBits) continue;
+      if (!part || !range || part.bits >= range.subrangeBits) continue;
       if (file.info(file.subRegister(range.regClass.members[0], part)).within) return false;
     }
     return !move.erased && (move.reg(0) >= FIRST_VIRTUAL || move.reg(1) >= FIRST_VIRTUAL);
   }
 
-  private registerOf({ reg, strands }: LiveRange, k: number): Reg {
-    return strands.length === 1 ? reg : this.tuples.file.units(reg)[k];
+  private registerOf({ reg, subranges }: LiveRange, k: number): Reg {
+    return subranges.length === 1 ? reg : this.tuples.file.units(reg)[k];
   }
 
   /** Debug instructions see a value that has one register for life. */
   private describeValues(): void {
-    for (const { block, start } of this.timeline.spans) {
+    for (const { block, start } of this.indexes.spans) {
       let index = indexAt(start);
       for (let mi = block.first; mi; mi = mi.next) {
         if (!mi.opcode.isDebug) {
           do index++;
-          while (this.timeline.instr(index) !== mi);
+          while (this.indexes.instr(index) !== mi);
           continue;
         }
         const position = positionOf(index, Phase.After);
@@ -75,7 +75,7 @@ export class Rewriter {
           if (mi.reg(i) < FIRST_VIRTUAL) continue;
           const range = this.liveness.rangeOf(mi.reg(i))?.whole;
           const isHeld =
-            range?.reg && range.strands.every(({ segments }) => overlaps(segments, position, position + 1));
+            range?.reg && range.subranges.every(({ segments }) => overlaps(segments, position, position + 1));
           mi.assignReg(i, isHeld ? this.liveness.registerOf(mi, i, range) : NO_REG, 0);
           mi.setSubReg(i, undefined);
         }
@@ -85,26 +85,26 @@ export class Rewriter {
 
   /** Reloads go in first, so that a store at the same point comes before them. */
   private connect(pieces: readonly LiveRange[]): void {
-    const { fn, timeline, tuples } = this;
-    const spilled = new Map<Strand, RegClass>();
-    for (const { strands, whole: range } of pieces) {
-      const regClass = (range.strands.length > 1 && tuples.partClass(range.regClass, 1)) || range.regClass;
-      for (const { whole, loads } of strands) if (loads && !whole.constant) spilled.set(whole, regClass);
+    const { fn, indexes, tuples } = this;
+    const spilled = new Map<Subrange, RegClass>();
+    for (const { subranges, whole: range } of pieces) {
+      const regClass = (range.subranges.length > 1 && tuples.partClass(range.regClass, 1)) || range.regClass;
+      for (const { whole, loads } of subranges) if (loads && !whole.constant) spilled.set(whole, regClass);
     }
     assignSlots(fn, spilled);
     for (const piece of pieces) {
-      piece.strands.forEach(({ whole, loads = [] }, k) => {
+      piece.subranges.forEach(({ whole, loads = [] }, k) => {
         for (const position of loads) {
-          if (whole.constant) repeatConstant(this.lastAt(position), whole.constant, this.registerOf(piece, k));
+          if (whole.constant) rematerialize(this.lastAt(position), whole.constant, this.registerOf(piece, k));
           else (whole.slot as SpillSlot).load(this.lastAt(position), this.registerOf(piece, k));
         }
       });
     }
     for (const piece of pieces) {
-      piece.strands.forEach((strand, k) => {
-        const { slot } = strand.whole;
+      piece.subranges.forEach((subrange, k) => {
+        const { slot } = subrange.whole;
         if (!slot) return;
-        for (const position of placeStores(timeline, strand, piece.isPerLane || fn.properties.exposesReturnsTwice)) {
+        for (const position of placeStores(indexes, subrange, piece.isPerLane || fn.properties.exposesReturnsTwice)) {
           this.store(slot, this.registerOf(piece, k), position);
         }
       });
@@ -114,13 +114,13 @@ export class Rewriter {
   /** After anything that has been added at `position`. */
   private lastAt(position: number): Builder {
     const index = indexAt(position);
-    if (position !== positionOf(index, Phase.Before)) return this.b.at(this.timeline.spanAt(index).block);
-    return this.b.before(this.timeline.instr(index));
+    if (position !== positionOf(index, Phase.Before)) return this.b.at(this.indexes.spanAt(index).block);
+    return this.b.before(this.indexes.instr(index));
   }
 
   private store(slot: SpillSlot, reg: Reg, position: number): void {
-    const { block, start } = this.timeline.spanAt(indexAt(position));
-    const mi = this.timeline.code[indexAt(position)];
+    const { block, start } = this.indexes.spanAt(indexAt(position));
+    const mi = this.indexes.code[indexAt(position)];
     if (position === start) {
       block.addLiveIn(reg);
       this.b.at(block, block.first);
@@ -129,22 +129,22 @@ export class Rewriter {
     slot.store(this.b, reg, false);
   }
 
-  private addLiveIns({ segments }: Strand, reg: Reg): void {
-    const { spans } = this.timeline;
+  private addLiveIns({ segments }: Subrange, reg: Reg): void {
+    const { spans } = this.indexes;
     for (let i = 0; i < segments.length; i += STRIDE) {
-      let rank = this.timeline.firstRankFrom(segments[i]);
+      let rank = this.indexes.firstRankFrom(segments[i]);
       for (; rank < spans.length && spans[rank].start < segments[i + 1]; rank++) {
-        // No two strands hold one register at once, so only the code's own live-ins could be there already.
+        // No two subranges hold one register at once, so only the code's own live-ins could be there already.
         if (spans[rank].hadLiveIns) spans[rank].block.addLiveIn(reg);
         else spans[rank].block.liveIns.push(reg);
       }
     }
   }
 
-  private renamePiece(piece: LiveRange, { mentions }: Strand): void {
-    const { timeline, liveness } = this;
-    for (let n = 0; n < mentions.length; n++) {
-      const mi = timeline.instr(indexOf(mentions[n]));
+  private renamePiece(piece: LiveRange, { uses }: Subrange): void {
+    const { indexes, liveness } = this;
+    for (let n = 0; n < uses.length; n++) {
+      const mi = indexes.instr(indexOf(uses[n]));
       for (let i = 0; i < mi.numOperands; i++) {
         if (liveness.rangeOf(mi.reg(i))?.whole !== piece.whole) continue;
         const offset = liveness.offsetOf(mi, i) - piece.offset;
@@ -154,7 +154,7 @@ export class Rewriter {
   }
 
   private renameRest(): void {
-    const { code } = this.timeline;
+    const { code } = this.indexes;
     const { ranges } = this.liveness;
     for (let index = 0; index < code.length; index++) {
       const mi = code[index];
@@ -174,7 +174,7 @@ export class Rewriter {
     const isAll = !part && range === this.liveness.rangeOf(mi.reg(i));
     const reg = isAll ? range.reg : this.liveness.registerOf(mi, i, range);
     if (reg === NO_REG) throw this.fn.error(mi, `no register is that part of a ${range.regClass.name}`);
-    if (range.strands.length > 1 && mi.isUse(i) && this.readsNothing(mi, i, range)) mi.setRegFlag(i, RegFlag.Undef);
+    if (range.subranges.length > 1 && mi.isUse(i) && this.readsNothing(mi, i, range)) mi.setRegFlag(i, RegFlag.Undef);
     mi.assignReg(i, reg, RegFlag.Renamable);
     // Where a life ended, that of a coalesced value may go on.
     mi.setRegFlag(i, RegFlag.Kill | RegFlag.Dead, false);
@@ -183,14 +183,14 @@ export class Rewriter {
     if (!mi.isDef(i) || !mi.hasRegFlag(i, RegFlag.Undef)) return;
     mi.setRegFlag(i, RegFlag.Undef, false);
     // The whole register's life begins here, which an operand that names a part of it cannot say.
-    if (range.strands.length === 1 && reg !== range.reg) mi.addReg(range.reg, RegFlag.Implicit | RegFlag.Def);
+    if (range.subranges.length === 1 && reg !== range.reg) mi.addReg(range.reg, RegFlag.Implicit | RegFlag.Def);
   }
 
   /** Operand `i` names only parts that are never written. */
-  private readsNothing(mi: Instr, i: number, { whole, strandBits }: LiveRange): boolean {
-    const first = Math.floor(this.liveness.offsetOf(mi, i) / strandBits);
-    const end = first + Math.ceil(this.liveness.bitsOf(mi, i) / strandBits);
-    for (let k = first; k < end; k++) if (whole.strands[k].segments.length > 0) return false;
+  private readsNothing(mi: Instr, i: number, { whole, subrangeBits }: LiveRange): boolean {
+    const first = Math.floor(this.liveness.offsetOf(mi, i) / subrangeBits);
+    const end = first + Math.ceil(this.liveness.bitsOf(mi, i) / subrangeBits);
+    for (let k = first; k < end; k++) if (whole.subranges[k].segments.length > 0) return false;
     return true;
   }
 

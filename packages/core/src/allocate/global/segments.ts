@@ -1,4 +1,4 @@
-// Segments are stretches of the timeline, each with a tag. A list holds them flat: start, end, tag, start, end, tag.
+// Segments are stretches of positions, each with a tag. A list holds them flat: start, end, tag, start, end, tag.
 
 export const STRIDE = 3;
 /** A chunk is halved when it outgrows this, which keeps an insertion cheap however large the set. */

@@ -30,7 +30,7 @@ export class Tuples {
     return tuples;
   }
 
-  /** How many strands a value of the class has. */
+  /** How many subranges a value of the class has. */
   widthOf(regClass: RegClass): number {
     return (this.widths[regClass.id] ??= Math.ceil(regClass.bits / (this.partClass(regClass, 1) ?? regClass).bits));
   }
@@ -52,7 +52,7 @@ export class Tuples {
     return file.subRegister(reg, new SubRegIndex('', offset, bits));
   }
 
-  /** The class for a value of `outer` that holds one of `inner` from its strand `first` on. */
+  /** The class for a value of `outer` that holds one of `inner` from its subrange `first` on. */
   hostClass(outer: RegClass, inner: RegClass, first: number): RegClass | undefined {
     if (outer === inner) return outer;
     const { length } = this.file.classes;

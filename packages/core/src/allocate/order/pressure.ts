@@ -6,7 +6,7 @@ import type { RegClass } from '../../ir/register-file.js';
 import { Tuples } from '../global/tuples.js';
 
 /** The registers of one kind. */
-class Supply {
+class PressureSet {
   live = 0;
 
   constructor(readonly size: number) {}
@@ -15,8 +15,8 @@ class Supply {
 export class Pressure {
   private readonly tuples: Tuples;
   /** By class of one unit. */
-  private readonly supplies = new Map<RegClass, Supply>();
-  private readonly byClass: (Supply | undefined)[] = [];
+  private readonly sets = new Map<RegClass, PressureSet>();
+  private readonly byClass: (PressureSet | undefined)[] = [];
   /** By virtual register: how many operands of the code read it, and `stamp` once it is counted as live. */
   private readonly reads: Int32Array;
   private readonly seen: Int32Array;
@@ -39,7 +39,7 @@ export class Pressure {
   overflowOf(code: readonly Instr[]): number {
     const { reads, seen } = this;
     const stamp = ++this.stamp;
-    for (const supply of this.supplies.values()) supply.live = 0;
+    for (const set of this.sets.values()) set.live = 0;
     this.excess = 0;
     // Walking up, a result that has readers elsewhere turns out to have been live all along. It is counted first.
     for (const mi of code) {
@@ -73,15 +73,15 @@ export class Pressure {
   private count(reg: Reg, change: number): void {
     const regClass = this.fn.regs.regClass(reg);
     if (!regClass) return;
-    const supply = (this.byClass[regClass.id] ??= this.supplyOf(this.tuples.partClass(regClass, 1) ?? regClass));
-    this.excess -= Math.max(0, supply.live - supply.size);
-    supply.live += change * this.tuples.widthOf(regClass);
-    this.excess += Math.max(0, supply.live - supply.size);
+    const set = (this.byClass[regClass.id] ??= this.setOf(this.tuples.partClass(regClass, 1) ?? regClass));
+    this.excess -= Math.max(0, set.live - set.size);
+    set.live += change * this.tuples.widthOf(regClass);
+    this.excess += Math.max(0, set.live - set.size);
   }
 
-  private supplyOf(unitClass: RegClass): Supply {
-    const supply = this.supplies.get(unitClass) ?? new Supply(this.tuples.pool.candidates(unitClass).unsaved);
-    this.supplies.set(unitClass, supply);
-    return supply;
+  private setOf(unitClass: RegClass): PressureSet {
+    const set = this.sets.get(unitClass) ?? new PressureSet(this.tuples.pool.candidates(unitClass).unsaved);
+    this.sets.set(unitClass, set);
+    return set;
   }
 }

@@ -58,21 +58,21 @@ class Orderer {
       for (let i = first; i < end; i++) {
         const { freedom, results } = steps[i];
         const isNeeded = results.some(({ readers }) => readers.length > 0 && readers[0].start < limit);
-        if (freedom === Freedom.Ordered || !isNeeded) this.demand(steps[i]);
+        if (freedom === Freedom.Ordered || !isNeeded) this.schedule(steps[i]);
       }
-      if (barrier) this.demand(barrier);
+      if (barrier) this.schedule(barrier);
     }
     return this.order;
   }
 
-  private demand(goal: Step): void {
+  private schedule(goal: Step): void {
     const { stack, candidates } = this;
     stack.push(goal);
     for (let step = stack.pop(); step; step = stack.pop()) {
       if (step.isPlaced) continue;
       if (step.missing > 0) {
         stack.push(step);
-        this.pushMakers(step);
+        this.pushProducers(step);
         continue;
       }
       this.place(step);
@@ -81,15 +81,15 @@ class Orderer {
   }
 
   /** Sorts them as they go on the stack, which leaves the deepest on top, and of equals the first. */
-  private pushMakers({ sources }: Step): void {
+  private pushProducers({ sources }: Step): void {
     const { stack } = this;
     const base = stack.length;
     for (let i = sources.length - 1; i >= 0; i--) {
-      const { maker } = sources[i];
-      if (!maker || maker.isPlaced) continue;
+      const { producer } = sources[i];
+      if (!producer || producer.isPlaced) continue;
       let at = stack.length;
-      for (; at > base && stack[at - 1].depth > maker.depth; at--) stack[at] = stack[at - 1];
-      stack[at] = maker;
+      for (; at > base && stack[at - 1].depth > producer.depth; at--) stack[at] = stack[at - 1];
+      stack[at] = producer;
     }
   }
 

@@ -27,7 +27,7 @@ export class Value {
 
   constructor(
     readonly size: number,
-    readonly maker: Step | undefined,
+    readonly producer: Step | undefined,
   ) {}
 }
 
@@ -78,12 +78,12 @@ export function findSteps(code: readonly Instr[], pressure: Pressure): Step[] {
         }
         if (mi.isDef(i)) continue;
         value.elsewhere--;
-        if (value.maker === step || value.readers.at(-1) === step) continue;
+        if (value.producer === step || value.readers.at(-1) === step) continue;
         value.waiting = value.readers.push(step);
         step.sources.push(value);
-        if (!value.maker) continue;
+        if (!value.producer) continue;
         step.missing++;
-        step.depth = Math.max(step.depth, value.maker.depth + 1);
+        step.depth = Math.max(step.depth, value.producer.depth + 1);
       }
     }
   }

@@ -16,7 +16,7 @@ const SHARED = -1;
 
 const isWholeCopy = (mi: Instr): boolean => mi.opcode === Pseudo.COPY && !mi.subReg(0) && !mi.subReg(1);
 
-export class ValueSurvey {
+export class ValueSummary {
   private readonly regs: VirtualRegisters;
   /** By virtual register: one more than the id of the only block that knows it, or `SHARED`. */
   private readonly home: Int32Array;

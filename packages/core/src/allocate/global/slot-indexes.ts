@@ -31,7 +31,7 @@ export class BlockSpan {
 
   constructor(
     readonly block: Block,
-    /** Its place in `Timeline.spans`. */
+    /** Its place in `SlotIndexes.spans`. */
     readonly rank: number,
     readonly loop: Loop | undefined,
     /** An estimate of how often it runs, in one call of the function. */
@@ -39,7 +39,7 @@ export class BlockSpan {
   ) {}
 }
 
-export class Timeline {
+export class SlotIndexes {
   readonly spans: BlockSpan[] = [];
   readonly frequencies: Frequencies;
   /** By index. A label has none; debug instructions have no index. */

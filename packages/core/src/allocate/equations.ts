@@ -3,13 +3,13 @@ import { FIRST_VIRTUAL } from '../ir/register.js';
 
 type Index = Map<number, Set<number>>;
 
-export class Demands {
-  /** Among these are all the register units of which something is demanded. */
+export class Equations {
+  /** Among these are all the register units that have an equation. */
   readonly units = new Set<number>();
   private readonly byPlace: Index = new Map();
   private readonly byName: Index = new Map();
 
-  /** Returns whether the demand is new. */
+  /** Returns whether the equation is new. */
   add(place: number, name: number): boolean {
     if (this.byPlace.get(place)?.has(name)) return false;
     if (place < FIRST_VIRTUAL) this.units.add(place);
@@ -18,7 +18,7 @@ export class Demands {
     return true;
   }
 
-  /** Removes the demands for `name`, and returns their places. */
+  /** Removes the equations for `name`, and returns their places. */
   takeName(name: number): number[] {
     return take(this.byName, this.byPlace, name);
   }

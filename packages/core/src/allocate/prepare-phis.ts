@@ -14,7 +14,7 @@ import type { Pass } from '../contracts/pass.js';
 /** How many instructions a computation may be moved past. */
 const FURTHEST = 48;
 
-export const easePhis: Pass = {
+export const preparePhis: Pass = {
   name: 'ease-phis',
   run(fn) {
     if (!fn.properties.isSSA) return;

@@ -29,7 +29,7 @@ enum State {
   Listed = 4,
 }
 
-export class Occupancy {
+export class RegisterState {
   private readonly file: RegisterFile;
   private readonly b: Builder;
   /** By unit. */
@@ -69,7 +69,7 @@ export class Occupancy {
     return this.place[value - FIRST_VIRTUAL];
   }
 
-  /** Returns whether nothing further down the block mentions `value`. */
+  /** Returns whether nothing further down the block uses `value`. */
   meet(value: Reg): boolean {
     const index = value - FIRST_VIRTUAL;
     if (this.rank[index] > this.floor) return false;
