@@ -1,4 +1,4 @@
-// The addresses of symbols and frame objects. Static code lies in the lowest 2 GiB, as with -mcmodel=medlow.
+// The addresses of symbols and frame objects. Static code lies in the lowest 2 GiB, unless -mcmodel=medany.
 import { type Builder, type Dst, G, type Reg, SymbolRef, type TlsModel, isGlobal } from '@gisel/core';
 import {
   type Emitter,
@@ -43,8 +43,9 @@ const address: Emitter = (b, { fn, root }) => {
   const isNear = isGlobal(symbol)
     ? symbol.bindsLocally && symbol.linkage !== 'extern_weak'
     : symbol.kind !== 'external';
+  const isLow = fn.machine.options.relocationModel === 'static' && fn.module.flags.get('Code Model') !== 3;
   if (model === 'local-exec') b.insert(TLS_OWN, [result, ref]);
-  else if (!model && fn.machine.options.relocationModel === 'static') b.insert(ABSOLUTE, [result, ref]);
+  else if (!model && isLow) b.insert(ABSOLUTE, [result, ref]);
   else if (!model && isNear) b.insert(RELATIVE, [result, ref]);
   else b.copy(result, b.offsetPointer(throughGot(b, type, new SymbolRef(symbol), model), offset));
 };

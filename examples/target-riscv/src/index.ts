@@ -1,5 +1,5 @@
 import { GiselError, type Subtarget, type Target } from '@gisel/core';
-import { farBranchPass, scalarBanks } from '@gisel/core/target';
+import { type SupportTable, farBranchPass, obeyedIf, scalarBanks } from '@gisel/core/target';
 import { calls, frame, registerUsage } from './abi.js';
 import { inlineAssembly } from './inline-assembly.js';
 import { branches, longForms } from './instructions/control.js';
@@ -20,6 +20,14 @@ function checkSubtarget(subtarget: Subtarget): void {
   if (missing) throw new GiselError(`the riscv target needs the '${missing}' extension`);
 }
 
+const support: SupportTable = {
+  functionAttributes: { noimplicitfloat: 'obeyed' },
+  moduleFlags: {
+    'target-abi': obeyedIf(['lp64d'], 'the only ABI here is lp64d: compile with -mabi=lp64d'),
+    '"Code Model"': obeyedIf(['1', '3'], 'compile with -mcmodel=medlow or -mcmodel=medany'),
+  },
+};
+
 /** `j` reaches 1 MiB. Nothing but a constant takes more than four instructions. */
 const farBranches = farBranchPass({ reach: 2 ** 20, longForms, sizeOf: (opcode) => (opcode === LI ? 32 : 16) });
 
@@ -35,6 +43,7 @@ const riscv: Target = {
   registers,
   instructions,
   translation: { jumpTables: true, fencedAtomicBits: 64 },
+  support,
   calls,
   legality,
   checking,

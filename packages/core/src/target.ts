@@ -28,6 +28,17 @@ export {
   type RowPattern,
 } from './contracts/instructions.js';
 export * from './ir/register-file.js';
+export { refusalOf, requireFunctionSupport, requireSupport, treatmentOf } from './contracts/support.js';
+export {
+  CODE_MODELS,
+  type Construct,
+  type SupportRows,
+  type SupportTable,
+  type Treatment,
+  type Verdict,
+  obeyedIf,
+  refused,
+} from './contracts/support-table.js';
 export type { IntrinsicInfo, TranslationRules } from './contracts/target.js';
 
 export type { Semantics } from './check/interpret/operations.js';
@@ -159,6 +170,7 @@ export type { KnownValues, ValueFacts } from './contracts/value-facts.js';
 export { ValueTracker } from './analysis/value-tracker.js';
 export { postOrder, reversePostOrder } from './analysis/order.js';
 export { Dominators } from './analysis/dominators.js';
+export { mayContract } from './ir/contraction.js';
 export { Frequencies } from './analysis/frequencies.js';
 export { type Loop, findLoops } from './analysis/loops.js';
 export { isTriviallyDead } from './ir/virtual-registers.js';

@@ -46,6 +46,7 @@ function open(ir: IRModule, machine: Machine): { module: Module; bodies: Functio
   const context = new ModuleContext(ir, new Module(machine, ir.source));
   context.module.irText = ir.source.text;
   translateGlobals(context);
+  if (context.module.refusal) throw context.module.refusal;
   const bodies: FunctionBody[] = [];
   for (const [global, symbol] of context.symbols) {
     if (symbol.kind !== 'function' || !symbol.hasBody) continue;

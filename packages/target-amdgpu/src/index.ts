@@ -43,6 +43,7 @@ import { cpus, defaultCpu, defaultFeatures } from './processors.js';
 import { registers } from './registers.js';
 import { selection } from './select/index.js';
 import { semantics } from './semantics/index.js';
+import { support } from './support.js';
 import { verifyInstr } from './verify.js';
 
 /** @internal For the prover's report. */
@@ -83,6 +84,7 @@ export const amdgpu: Target = {
   emissionData: [describeFunction],
   verifyInstr,
   translation: { costlyBranches: true, laneIndexBits: 32, prefersFma },
+  support,
   legality,
   combineHints,
   valueFacts,

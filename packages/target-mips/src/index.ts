@@ -23,6 +23,7 @@ import { registers } from './registers.js';
 import { expandAtomics } from './select/atomics.js';
 import { selection } from './select/index.js';
 import { checkSubtarget, cpus, features } from './subtarget.js';
+import { support } from './support.js';
 
 /** @internal For the prover's report. */
 export { mipsCombines } from './combine/index.js';
@@ -44,6 +45,7 @@ export const mips: Target = {
   registers,
   instructions,
   translation: { jumpTables: true, fencedAtomicBits: 32 },
+  support,
   calls: o32,
   assembly,
   elf,

@@ -24,6 +24,7 @@ import type { Checking } from './checking.js';
 import type { InstructionSet } from './instructions.js';
 import type { Subtarget } from '../ir/machine.js';
 import type { RegisterFile } from '../ir/register-file.js';
+import type { SupportTable } from './support-table.js';
 import type { Triple } from '../ir/triple.js';
 
 /** What front ends and the verifier need to know of an intrinsic. */
@@ -87,6 +88,8 @@ export interface Target {
   intrinsic?(name: string): IntrinsicInfo | undefined;
 
   readonly translation?: TranslationRules;
+  /** The attributes, conventions, module flags and so on that it obeys or refuses, where core's table does not hold. */
+  readonly support?: SupportTable;
 
   // Calls
   readonly calls?: CallLowering;

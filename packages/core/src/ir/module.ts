@@ -1,4 +1,4 @@
-import type { Position, SourceFile } from '../diagnostics.js';
+import type { GiselError, Position, SourceFile } from '../diagnostics.js';
 import { Extensible } from '../support/memo.js';
 import type { Machine } from './machine.js';
 import type { DebugInfo } from './debug-info.js';
@@ -43,6 +43,8 @@ export class Module extends Extensible implements ModuleSource {
   /** Assembly that stands outside any function. One character is one byte. */
   readonly assembly: { readonly text: string; readonly position: Position }[] = [];
   debugInfo: DebugInfo | undefined = undefined;
+  /** It asks for what is not supported, so passes may run on it but nothing can be emitted. */
+  refusal: GiselError | undefined = undefined;
   /** The file that the front end compiled. */
   sourceName: string;
   /** The LLVM IR that it was made from, which MIR embeds. */

@@ -10,6 +10,7 @@ import { hasMethod, wrongArgument } from '../support/arguments.js';
 import type { Machine } from '../ir/machine.js';
 import { TargetMachine } from './machine.js';
 import type { Target } from '../contracts/target.js';
+import { requireFunctionSupport } from '../contracts/support.js';
 import { verifyFunction, verifyLegality } from '../verify/verify.js';
 import { compose } from './compose.js';
 import { InternalFault } from './internal-fault.js';
@@ -108,6 +109,7 @@ class Driver implements Pipeline {
     const resumes = range.startBefore === undefined && range.startAfter === undefined;
     const { module, bodies } = checkSource(source).open(this.machineFor(source.triple));
     checkEveryBodyIsGiven(module, bodies);
+    checkSupport(module, bodies);
     const emitter = createEmitter(module);
     let failures = 0;
     bodies.forEach((body, index) => {
@@ -198,6 +200,12 @@ function checkEveryBodyIsGiven(module: Module, bodies: readonly FunctionBody[]):
     if (symbol.linkage === 'available_externally') continue;
     throw module.source.error(symbol.position, `'${symbol.name}' is defined, but has no machine function to emit`);
   }
+}
+
+/** Machine IR can be read and transformed whatever it asks for, but its output would drop what is refused. */
+function checkSupport(module: Module, bodies: readonly FunctionBody[]): void {
+  if (module.refusal) throw module.refusal;
+  for (const { isUnchecked, symbol } of bodies) if (isUnchecked) requireFunctionSupport(module, symbol);
 }
 
 function stillNeeded(passes: readonly Pass[], { properties }: MachineFunction): readonly Pass[] {

@@ -10,6 +10,7 @@ export interface MetadataNode {
   readonly kind: 'node';
   /** The N of `!N`; -1 for a node that is written in place. */
   readonly number: number;
+  position: Position;
   /** 'DILocation' and so on; '' for a plain tuple. */
   tag: string;
   operands: readonly Metadata[];
@@ -19,6 +20,11 @@ export interface MetadataNode {
 
 /** Strings, numbers and enumerators (`DW_TAG_member`) are all text. Null also stands for a function's local value. */
 export type Metadata = MetadataNode | Constant | string | null;
+
+export interface NamedMetadata {
+  readonly nodes: readonly Metadata[];
+  readonly position: Position;
+}
 
 /** A list of `!name !N`. */
 export interface MetadataAttachment {
@@ -68,8 +74,8 @@ export class IRGlobal {
   parameters: readonly IRParameter[] = [];
   /** Where a function's body starts; undefined for a declaration. */
   bodyStart: Position | undefined = undefined;
-  /** The keywords of clauses that are read but not kept, such as 'personality', 'prefix' and 'gc'. */
-  readonly extras: string[] = [];
+  /** The keywords that have no field here, such as `prefix` and `gc`, each with its string or ''. */
+  clauses: readonly (readonly [keyword: string, value: string])[] = [];
   /** The blocks of this function whose addresses are taken, anywhere in the module. */
   readonly blockAddresses = new Map<LocalName, BlockAddress>();
 
@@ -103,7 +109,7 @@ export interface IRModule {
   readonly assembly: readonly { readonly text: string; readonly position: Position }[];
   /** In the order of the text. */
   readonly globals: readonly IRGlobal[];
-  readonly namedMetadata: ReadonlyMap<string, readonly Metadata[]>;
+  readonly namedMetadata: ReadonlyMap<string, NamedMetadata>;
   readonly metadata: ReadonlyMap<number, MetadataNode>;
   readonly types: TypeTable;
   readonly constants: ConstantTable;

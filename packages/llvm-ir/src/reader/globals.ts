@@ -9,7 +9,9 @@ import { readAttachment } from './metadata.js';
 import { Token } from './tokens.js';
 import { readAddressSpace, readType, readValueType } from './types.js';
 
-type Qualifiers = Partial<Pick<IRGlobal, 'linkage' | 'visibility' | 'dsoLocal' | 'unnamedAddress' | 'threadLocal'>>;
+type Qualifiers = Partial<
+  Pick<IRGlobal, 'linkage' | 'visibility' | 'dsoLocal' | 'unnamedAddress' | 'threadLocal' | 'clauses'>
+>;
 
 const LINKAGES: readonly IRLinkage[] = [
   'private',
@@ -30,12 +32,13 @@ const QUALIFIERS = new Map<string, Qualifiers>([
   ...(['default', 'hidden', 'protected'] as const).map((visibility) => [visibility, { visibility }] as const),
   ['dso_local', { dsoLocal: true }],
   ['dso_preemptable', {}],
-  ['dllimport', {}],
-  ['dllexport', {}],
   ['unnamed_addr', { unnamedAddress: true }],
   ['local_unnamed_addr', {}],
   ['thread_local', { threadLocal: 'generaldynamic' }],
-  ['externally_initialized', {}],
+  ...['dllimport', 'dllexport', 'externally_initialized'].map((word): [string, Qualifiers] => [
+    word,
+    { clauses: [[word, '']] },
+  ]),
 ]);
 
 const SANITIZER_MARKS = ['no_sanitize_address', 'no_sanitize_hwaddress', 'sanitize_address_dyninit', 'sanitize_memtag'];
@@ -44,7 +47,7 @@ const SELECTIONS = ['any', 'exactmatch', 'largest', 'nodeduplicate', 'samesize']
 
 function readQualifiers(lexer: Lexer, into: Qualifiers): Qualifiers {
   for (let qualifier; (qualifier = QUALIFIERS.get(lexer.word)) !== undefined;) {
-    Object.assign(into, qualifier);
+    Object.assign(into, qualifier, qualifier.clauses && { clauses: [...(into.clauses ?? []), ...qualifier.clauses] });
     if (lexer.takeWord() === 'thread_local' && lexer.accept(Token.OpenParen)) {
       into.threadLocal = lexer.takeWordFrom(THREAD_LOCAL_MODELS, 'a thread-local model');
       lexer.expect(Token.CloseParen);
@@ -149,13 +152,14 @@ function readOption(context: ReaderContext, global: IRGlobal): boolean {
     const { comdats } = context;
     global.comdat = comdats.entities.get(name) ?? comdats.promise(name, start, { name, selection: 'any' });
   } else if (word === 'gc' || word === 'partition' || word === 'code_model') {
-    global.extras.push(lexer.takeWord());
-    lexer.takeString();
+    global.clauses = [...global.clauses, [lexer.takeWord(), lexer.takeString()]];
   } else if (word === 'personality' || word === 'prefix' || word === 'prologue') {
-    global.extras.push(lexer.takeWord());
+    global.clauses = [...global.clauses, [lexer.takeWord(), '']];
     readTypedConstant(context);
+  } else if (SANITIZER_MARKS.includes(word)) {
+    global.clauses = [...global.clauses, [lexer.takeWord(), '']];
   } else {
-    return SANITIZER_MARKS.includes(word) && lexer.acceptWord(word);
+    return false;
   }
   return true;
 }

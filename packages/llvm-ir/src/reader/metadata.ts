@@ -1,4 +1,5 @@
 /** Reads metadata. Specialised nodes are kept as a tag and named fields, with no schema. */
+import type { Position } from '@gisel/core';
 import type { Metadata, MetadataAttachment, MetadataNode } from '../model/module.js';
 import { readConstant } from './constants.js';
 import type { ReaderContext } from './context.js';
@@ -9,12 +10,20 @@ const NONE: readonly never[] = [];
 /** The words that begin a type, which make a field a typed constant and not an enumerator. */
 const TYPE_KEYWORD = /^(?:i\d+|ptr|half|bfloat|float|double|fp128|x86_fp80|ppc_fp128)$/;
 
-const newNode = (number: number): MetadataNode => ({ kind: 'node', number, tag: '', operands: NONE, fields: NONE });
+const newNode = (number: number, position: Position): MetadataNode => ({
+  kind: 'node',
+  number,
+  position,
+  tag: '',
+  operands: NONE,
+  fields: NONE,
+});
 
 /** `!N = ...` */
 export function readMetadataDefinition(context: ReaderContext, number: number): void {
   const { lexer } = context;
-  const node = context.metadata.define(number, lexer.start, newNode(number));
+  const node = context.metadata.define(number, lexer.start, newNode(number, lexer.start));
+  node.position = lexer.start;
   lexer.next();
   lexer.expect(Token.Equals);
   lexer.acceptWord('distinct');
@@ -38,11 +47,12 @@ export function readMetadata(context: ReaderContext): Metadata {
   const { lexer, metadata } = context;
   const { name, start } = lexer;
   if (lexer.is(Token.Metadata)) {
-    if (typeof name === 'string') return readContents(context, newNode(-1));
+    if (typeof name === 'string') return readContents(context, newNode(-1, start));
     lexer.next();
-    return metadata.entities.get(name) ?? metadata.promise(name, start, newNode(name));
+    return metadata.entities.get(name) ?? metadata.promise(name, start, newNode(name, start));
   }
-  if (lexer.accept(Token.Bang)) return lexer.is(Token.String) ? lexer.takeString() : readContents(context, newNode(-1));
+  if (lexer.accept(Token.Bang))
+    return lexer.is(Token.String) ? lexer.takeString() : readContents(context, newNode(-1, start));
   if (lexer.acceptWord('null')) return null;
   const type = readValueType(context);
   // Only debug information mentions local values, and it is not our business where variables live.
@@ -76,7 +86,7 @@ function readField(context: ReaderContext): Metadata {
   const { lexer } = context;
   const { start, word } = lexer;
   if (lexer.is(Token.String)) return lexer.takeString();
-  if (lexer.is(Token.OpenBrace)) return readContents(context, newNode(-1));
+  if (lexer.is(Token.OpenBrace)) return readContents(context, newNode(-1, start));
   const isPlain = lexer.is(Token.Integer) || (word !== '' && word !== 'null' && !TYPE_KEYWORD.test(word));
   if (!isPlain) return readMetadata(context);
   do lexer.next();

@@ -4,7 +4,7 @@
  */
 import type { Position, SourceFile } from '@gisel/core';
 import type { ConstantTable } from '../model/constants.js';
-import type { IRFunction, IRGlobal, IRModule, Metadata, MetadataNode } from '../model/module.js';
+import type { IRFunction, IRGlobal, IRModule, MetadataNode, NamedMetadata } from '../model/module.js';
 import { showName } from '../model/spelling.js';
 import type { IRType, TypeTable } from '../model/types.js';
 import type { Body } from '../model/values.js';
@@ -40,7 +40,7 @@ class TextModule implements IRModule {
   triple: string | undefined;
   dataLayout: string | undefined;
   readonly assembly: { text: string; position: Position }[] = [];
-  readonly namedMetadata = new Map<string, readonly Metadata[]>();
+  readonly namedMetadata = new Map<string, NamedMetadata>();
   readonly globals: readonly IRGlobal[];
   readonly metadata: ReadonlyMap<number, MetadataNode>;
   readonly types: TypeTable;
@@ -130,14 +130,15 @@ class TextModule implements IRModule {
 
   private readNamedMetadata(): void {
     const { lexer } = this.context;
+    const position = lexer.start;
     const name = String(lexer.takeName(Token.Metadata, 'a name'));
-    const nodes = [...(this.namedMetadata.get(name) ?? [])];
+    const nodes = [...(this.namedMetadata.get(name)?.nodes ?? [])];
     lexer.expect(Token.Equals);
     lexer.expect(Token.Bang);
     lexer.expect(Token.OpenBrace);
     for (let first = true; lexer.hasItem(Token.CloseBrace, first); first = false)
       nodes.push(readMetadata(this.context));
-    this.namedMetadata.set(name, nodes);
+    this.namedMetadata.set(name, { nodes, position });
   }
 
   /** `^N = kind: ...` is an index for link-time optimisation, and says nothing about the code. */

@@ -9,12 +9,12 @@ import { translateIntrinsic } from './intrinsic-calls.js';
 import type { ModuleContext } from './module-context.js';
 import { pointeeOf } from './pointees.js';
 import { checkGuard } from './stack-protector.js';
+import { requireSupported } from './support.js';
 import { NOTHING, type Result, type Rule, type Translator } from './translator.js';
 
 /** What the attributes of a parameter or a result mean to a calling convention. */
 type Passing = Pick<CallValue, 'extension' | 'byValue' | 'byReference' | 'structReturn' | 'inRegister'>;
 
-const UNSUPPORTED_ATTRIBUTES = ['inalloca', 'preallocated', 'nest', 'swiftself', 'swifterror', 'swiftasync'];
 const NO_REGS: readonly Reg[] = [];
 
 /** Null for attributes that say nothing about it. */
@@ -28,8 +28,7 @@ function passingOf(context: ModuleContext, attributes: Attributes): Passing | nu
 }
 
 function readPassing(context: ModuleContext, attributes: Attributes): Passing | null {
-  const unsupported = UNSUPPORTED_ATTRIBUTES.find((name) => attributes.has(name));
-  if (unsupported !== undefined) throw context.error(`the attribute '${unsupported}' is not supported`);
+  requireSupported(context, 'parameterAttributes', attributes);
   const object = (name: string): MemoryShape | undefined => {
     const layout = attributes.has(name) ? attributes.type && context.layouts.of(attributes.type) : undefined;
     return layout && { size: layout.size, align: attributes.number('align') || layout.align };
@@ -106,12 +105,14 @@ export const translateCall: Rule = (t, instruction, b) => {
   const { operands } = instruction;
   const site = instruction.call as CallSite;
   const callee = operands[operands.length - 1];
-  if (callee.kind === 'asm') return translateAssembly(t, instruction, callee.value, b);
   const global = callee.kind === 'global' ? callee.value : undefined;
+  if (site.bundles.length > 0 && global?.name !== 'llvm.assume') {
+    for (const bundle of site.bundles) requireSupported(t.context, 'bundles', bundle);
+  }
+  if (callee.kind === 'asm') return translateAssembly(t, instruction, callee.value, b);
   if (typeof global?.name === 'string' && global.name.startsWith('llvm.')) {
     return translateIntrinsic(t, instruction, global.name, b);
   }
-  if (site.bundles.length > 0) throw t.error(`the operand bundle "${site.bundles[0]}" is not supported`);
   return translatePlainCall(t, instruction, site, global?.kind === 'variable' ? undefined : global);
 };
 
@@ -119,6 +120,9 @@ export const translateCall: Rule = (t, instruction, b) => {
 function translatePlainCall(t: Translator, instruction: Instruction, site: CallSite, known?: IRFunction): Result {
   const { context, b, fn } = t;
   const { operands, type } = instruction;
+  requireSupported(context, 'conventions', site.convention);
+  requireSupported(context, 'callAttributes', site.attributes);
+  if (known) requireSupported(context, 'callAttributes', known.attributes);
   const regs = type.kind === 'void' ? NO_REGS : t.freshLeaves(type);
   const args: CallValue[] = [];
   for (let i = 0; i < operands.length - 1; i++) {

@@ -31,7 +31,7 @@ const wantsLines = (unit: MetadataNode | undefined): boolean =>
   unit !== undefined && !['', 'NoDebug'].includes(textOf(unit, 'emissionKind'));
 
 export function readDebugInfo({ ir, symbols }: ModuleContext): DebugInfo | undefined {
-  const unit = ir.namedMetadata.get('llvm.dbg.cu')?.map(asNode).find(wantsLines);
+  const unit = ir.namedMetadata.get('llvm.dbg.cu')?.nodes.map(asNode).find(wantsLines);
   if (!unit) return undefined;
   const directory = textOf(fileOf(unit), 'directory');
 

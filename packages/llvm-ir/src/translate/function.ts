@@ -12,7 +12,7 @@ import {
   type Reg,
   SymbolRef,
 } from '@gisel/core';
-import { CseTable } from '@gisel/core/target';
+import { CseTable, requireFunctionSupport } from '@gisel/core/target';
 import { type IRFunction, findMetadata } from '../model/module.js';
 import type { Block, Body, Constant, Instruction } from '../model/values.js';
 import { translateAddress } from './address.js';
@@ -26,6 +26,7 @@ import type { ModuleContext } from './module-context.js';
 import { floatOf } from './operands.js';
 import { completePhis, translatePhi } from './phis.js';
 import { placeGuard } from './stack-protector.js';
+import { requireMetadata } from './support.js';
 import { type Result, type Rule, Translator } from './translator.js';
 
 const RULES = new Map<string, Rule>(
@@ -42,23 +43,9 @@ const RULES = new Map<string, Rule>(
   }),
 );
 
-/** These ask for code that we do not write, so ignoring them would be wrong. */
-const UNSUPPORTED_ATTRIBUTES = [
-  'naked',
-  'interrupt',
-  'safestack',
-  'shadowcallstack',
-  'split-stack',
-  'fentry-call',
-  'patchable-function-entry',
-  'instrument-function-entry-inlined',
-  'instrument-function-exit-inlined',
-];
-
 export function translateFunction(context: ModuleContext, owner: IRFunction, symbol: GlobalFunction): MachineFunction {
   context.position = owner.position;
-  const unsupported = UNSUPPORTED_ATTRIBUTES.find((name) => owner.attributes.has(name));
-  if (unsupported !== undefined) throw context.error(`the function attribute '${unsupported}' is not supported`);
+  requireFunctionSupport(context.module, symbol);
   const body = context.ir.body(owner);
   const fn = new MachineFunction(context.module, symbol);
   fn.frame.maxAlign = owner.attributes.number('alignstack') || 1;
@@ -99,6 +86,7 @@ function translateBlock(t: Translator, block: Block, hasLocations: boolean): voi
   for (let i = 0; i < instructions.length && !(t.hasReturned as boolean); i++) {
     const instruction = instructions[i];
     context.position = b.position = instruction.position;
+    if (instruction.metadata !== undefined) requireMetadata(context, instruction.metadata);
     if (hasLocations) {
       const number = findMetadata(instruction.metadata, 'dbg')?.number ?? -1;
       b.debugLocation = number < 0 ? undefined : { text: `!${number}` };

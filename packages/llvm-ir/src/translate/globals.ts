@@ -7,11 +7,13 @@ import {
   type StaticInitializer,
   type TlsModel,
 } from '@gisel/core';
-import type { IRGlobal, IRThreadLocalModel, Metadata } from '../model/module.js';
+import { type IRGlobal, type IRThreadLocalModel, findMetadata } from '../model/module.js';
 import { showName } from '../model/spelling.js';
 import { evaluate, layOutData } from './data.js';
 import { readDebugInfo } from './debug-info.js';
 import type { ModuleContext } from './module-context.js';
+import { translateModuleMetadata } from './module-metadata.js';
+import { findModuleRefusal } from './support.js';
 
 const TLS_MODELS: Record<IRThreadLocalModel, TlsModel> = {
   generaldynamic: 'general-dynamic',
@@ -42,13 +44,17 @@ export function translateGlobals(context: ModuleContext): void {
   readInitializers(context, 'llvm.global_ctors', module.constructors);
   readInitializers(context, 'llvm.global_dtors', module.destructors);
   markRetained(context);
-  readNamedMetadata(context);
+  translateModuleMetadata(context);
   module.debugInfo = readDebugInfo(context);
+  module.refusal = findModuleRefusal(context);
 }
 
+const LISTS = ['llvm.used', 'llvm.compiler.used', 'llvm.global_ctors', 'llvm.global_dtors'];
+
 /** Intrinsics, and the lists that speak to the compiler and not to the program. */
-function isBookkeeping({ name, section }: IRGlobal): boolean {
-  return (typeof name === 'string' && name.startsWith('llvm.')) || section === 'llvm.metadata';
+function isBookkeeping({ kind, name, section }: IRGlobal): boolean {
+  if (section === 'llvm.metadata') return true;
+  return typeof name === 'string' && (kind === 'function' ? name.startsWith('llvm.') : LISTS.includes(name));
 }
 
 function declare(context: ModuleContext, global: IRGlobal, spelling: string): void {
@@ -56,8 +62,6 @@ function declare(context: ModuleContext, global: IRGlobal, spelling: string): vo
   const unsupported = (what: string): Error => context.error(`${showName('@', global.name)}: ${what} is not supported`);
   if (global.kind === 'ifunc') throw unsupported('ifunc');
   if (linkage === 'appending') throw unsupported('appending linkage');
-  // A personality matters only to instructions that we refuse anyway.
-  for (const extra of global.extras) if (extra !== 'personality') throw unsupported(`'${extra}'`);
   if (comdat && comdat.selection !== 'any' && comdat.selection !== 'nodeduplicate') {
     throw unsupported(`comdat ${comdat.selection}`);
   }
@@ -73,6 +77,7 @@ function declare(context: ModuleContext, global: IRGlobal, spelling: string): vo
   symbol.addressSpace = global.type.addressSpace;
   symbol.threadLocal = global.threadLocal && TLS_MODELS[global.threadLocal];
   symbol.section = global.section;
+  symbol.retained = findMetadata(global.metadata, 'associated') !== undefined;
   symbol.comdat = comdat?.selection === 'any' ? comdat.name : undefined;
   symbol.align = global.align || 1;
   symbol.position = global.position;
@@ -157,19 +162,5 @@ function markRetained(context: ModuleContext): void {
   for (const entry of list.initializer.value) {
     const { symbol } = evaluate(context, entry);
     if (symbol && symbol.kind !== 'block-address') symbol.retained = true;
-  }
-}
-
-const operandsOf = (node: Metadata): readonly Metadata[] =>
-  node !== null && typeof node === 'object' && node.kind === 'node' ? node.operands : [];
-
-function readNamedMetadata({ ir, module }: ModuleContext): void {
-  for (const [, name, value] of (ir.namedMetadata.get('llvm.module.flags') ?? []).map(operandsOf)) {
-    if (typeof name !== 'string' || !value) continue;
-    if (typeof value === 'string') module.flags.set(name, value);
-    else if (value.kind === 'integer') module.flags.set(name, Number(value.value));
-  }
-  for (const [producer] of (ir.namedMetadata.get('llvm.ident') ?? []).map(operandsOf)) {
-    if (typeof producer === 'string' && !module.producers.includes(producer)) module.producers.push(producer);
   }
 }

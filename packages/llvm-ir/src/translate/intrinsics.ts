@@ -12,7 +12,7 @@ import {
   s8,
   simpleValue,
 } from '@gisel/core';
-import { lazy } from '@gisel/core/target';
+import { lazy, mayContract } from '@gisel/core/target';
 import type { CallSite, ConstantOf, Instruction, Value } from '../model/values.js';
 import { describeAccess } from './access.js';
 import { maskedLoad, maskedStore } from './masked-memory.js';
@@ -65,7 +65,7 @@ const zeroCount = (defined: Opcode, undefinedAtZero: Opcode): Intrinsic => ({
 
 const multiplyAdd: Build = (t, call, args, b) => {
   const type = t.typeOf(call);
-  if (t.rules.prefersFma?.(t.fn, type)) return emit(G.FMA, t, call, args);
+  if (mayContract(t.fn) && t.rules.prefersFma?.(t.fn, type)) return emit(G.FMA, t, call, args);
   const [x, y, z] = args.map((arg) => t.reg(arg));
   return b.fadd(t.fresh(call), b.fmul(type, x, y, call.flags), z, call.flags);
 };

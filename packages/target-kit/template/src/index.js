@@ -2,7 +2,16 @@
 /** @import { Target } from '@gisel/core' */
 /** @import { Omission } from '@gisel/core/target' */
 import { G, s32 } from '@gisel/core';
-import { P, derivedComparisons, out, rule, scalarBanks, scalarLegality, selectByMask } from '@gisel/core/target';
+import {
+  P,
+  derivedComparisons,
+  obeyedIf,
+  out,
+  rule,
+  scalarBanks,
+  scalarLegality,
+  selectByMask,
+} from '@gisel/core/target';
 import { calls, frame, registerUsage } from './abi.js';
 import { ADDI, BEQZ, BNEZ, J, instructions } from './instructions.js';
 import { bank, registers } from './registers.js';
@@ -41,6 +50,7 @@ export default {
   registers,
   instructions,
   translation: { jumpTables: true, fencedAtomicBits: 32 },
+  support: { moduleFlags: { 'target-abi': obeyedIf(['ilp32'], 'compile with -mabi=ilp32') } },
   calls,
   legality,
   banks: scalarBanks(bank),

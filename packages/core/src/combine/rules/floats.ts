@@ -1,4 +1,5 @@
 // Signs of floating-point values, and fused multiplication.
+import { mayContract } from '../../ir/contraction.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { InstrFlag } from '../../ir/instr.js';
 import type { Opcode } from '../../ir/opcode.js';
@@ -61,8 +62,8 @@ export const floats = combineGroup('float_combines', () => {
     combine(
       'fuse_multiply_add',
       fusions(G.FMAD, {}, (site) => site.stage !== 'beforeLegalize').map((each) => ({ ...each, isLegal: true })),
-      fusions(G.FMA, { flags: InstrFlag.Contract }),
-      fusions(G.FMA, {}, ({ fn }) => fn.machine.options.settings['fp-contract'] === 'fast'),
+      fusions(G.FMA, { flags: InstrFlag.Contract }, ({ fn }) => mayContract(fn)),
+      fusions(G.FMA, {}, ({ fn }) => mayContract(fn, 0)),
     ),
   ];
 });

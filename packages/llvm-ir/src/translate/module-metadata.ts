@@ -1,0 +1,40 @@
+/** Module flags, and the names of the compilers that made the module. */
+import { NO_POSITION, type Position } from '@gisel/core';
+import { CODE_MODELS } from '@gisel/core/target';
+import type { MetadataNode } from '../model/module.js';
+import type { ModuleContext } from './module-context.js';
+
+interface ModuleFlag {
+  readonly name: string;
+  /** None if it is neither a string nor an integer. */
+  readonly value: string | number | undefined;
+  readonly position: Position;
+}
+
+function nodesOf({ ir }: ModuleContext, name: string): MetadataNode[] {
+  const nodes = ir.namedMetadata.get(name)?.nodes ?? [];
+  return nodes.filter((node) => typeof node === 'object' && node?.kind === 'node');
+}
+
+/** `-code-model` takes the place of the module's flag. */
+export function readModuleFlags(context: ModuleContext): ModuleFlag[] {
+  const flags = nodesOf(context, 'llvm.module.flags').flatMap(({ operands, position }): ModuleFlag[] => {
+    const [name, given] = [operands.at(1), operands.at(2)];
+    if (typeof name !== 'string' || given === null || given === undefined) return [];
+    const value = typeof given === 'string' ? given : given.kind === 'integer' ? Number(given.value) : undefined;
+    return [{ name, value, position }];
+  });
+  const model = context.machine.options.settings['code-model'];
+  if (model === undefined) return flags;
+  const own = { name: 'Code Model', value: CODE_MODELS.indexOf(model), position: NO_POSITION };
+  return [...flags.filter(({ name }) => name !== own.name), own];
+}
+
+export function translateModuleMetadata(context: ModuleContext): void {
+  const { flags, producers } = context.module;
+  for (const { name, value } of readModuleFlags(context)) if (value !== undefined) flags.set(name, value);
+  for (const { operands } of nodesOf(context, 'llvm.ident')) {
+    const producer = operands.at(0);
+    if (typeof producer === 'string' && !producers.includes(producer)) producers.push(producer);
+  }
+}

@@ -1,0 +1,50 @@
+/** Holds what the IR asks for against the table of what is obeyed, a hint or refused. */
+import { type GiselError, NO_POSITION, type Position } from '@gisel/core';
+import { type Construct, refusalOf, requireSupport } from '@gisel/core/target';
+import type { Attributes } from '../model/attributes.js';
+import type { MetadataAttachment } from '../model/module.js';
+import type { ModuleContext } from './module-context.js';
+import { readModuleFlags } from './module-metadata.js';
+
+/** What has passed already, as most of it comes again and again. */
+const accepted = (): Partial<Record<Construct, Set<string | Attributes>>> => ({});
+
+/** Throws at the current position if `what` is refused. */
+export function requireSupported(context: ModuleContext, construct: Construct, what: string | Attributes): void {
+  const known = (context.get(accepted)[construct] ??= new Set());
+  if (known.has(what)) return;
+  if (typeof what === 'string') requireSupport(construct, what, '', context);
+  else for (const [name, value] of what.all) requireSupport(construct, name, value, context);
+  known.add(what);
+}
+
+export function requireMetadata(context: ModuleContext, list: MetadataAttachment | undefined): void {
+  for (; list !== undefined; list = list.next) requireSupported(context, 'attachedMetadata', list.name);
+}
+
+/** Settings that stand in for the attributes of functions that lack them. */
+const DEFAULT_ATTRIBUTES = ['denormal-fp-math', 'denormal-fp-math-f32'];
+
+/** The first thing that is refused outside the definitions of functions. */
+export function findModuleRefusal(context: ModuleContext): GiselError | undefined {
+  const { ir, module, machine } = context;
+  let first: GiselError | undefined;
+  const check = (construct: Construct, name: string, value: string, position: Position): void => {
+    first ??= refusalOf(construct, name, value, { module, position });
+  };
+  for (const name of DEFAULT_ATTRIBUTES) {
+    const value = machine.options.settings[name];
+    if (value !== undefined) check('functionAttributes', name, value, NO_POSITION);
+  }
+  for (const { name, value, position } of readModuleFlags(context))
+    check('moduleFlags', name, String(value ?? ''), position);
+  for (const [name, { nodes, position }] of ir.namedMetadata)
+    if (nodes.length > 0) check('namedMetadata', name, '', position);
+  for (const { kind, clauses, attributes, metadata, position } of context.symbols.keys()) {
+    for (const [name, value] of clauses) check('clauses', name, value, position);
+    for (let list = metadata; list; list = list.next) check('attachedMetadata', list.name, '', position);
+    if (kind === 'variable')
+      attributes.all.forEach((value, name) => check('variableAttributes', name, value, position));
+  }
+  return first;
+}
