@@ -73,7 +73,9 @@ export {
   transferResult,
   withHiddenArgument,
 } from './calls/convention.js';
+export { type LibraryValue, type TypedValue, callLibrary } from './calls/library.js';
 export type { Placement } from './calls/placement.js';
+export type { LibraryRoutine, RuntimeLibrary } from './contracts/runtime-library.js';
 
 // Combining
 export { combinerPass } from './combine/combiner-pass.js';
@@ -100,7 +102,6 @@ export { ATOMIC_UPDATES, atomicWithin, updateAlone } from './legalize/ops/atomic
 export { type InliningLimits, inlineBlockMemory } from './legalize/ops/block-memory.js';
 export { divideInLoop } from './legalize/ops/divide.js';
 export { convertToIntegerByShifting } from './legalize/ops/float-convert.js';
-export { callLibrary } from './legalize/ops/library.js';
 export { cutEvenly, dropLanes, padLanes } from './legalize/parts.js';
 export type { Expansion } from './contracts/rewriter.js';
 export { needs } from './legalize/recipe.js';

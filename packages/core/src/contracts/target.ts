@@ -3,6 +3,7 @@ import type { RegisterUsage } from './register-usage.js';
 import type { BankRules } from './bank-rules.js';
 import type { ValueFacts } from './value-facts.js';
 import type { CallLowering } from './call-lowering.js';
+import type { RuntimeLibrary } from './runtime-library.js';
 import type { CombineHints } from './combiner.js';
 import { GiselError } from '../diagnostics.js';
 import type { FrameLowering, OwnFrame } from './frame-lowering.js';
@@ -93,6 +94,8 @@ export interface Target {
 
   // Calls
   readonly calls?: CallLowering;
+  /** Where the routines that generated code calls differ from libgcc's and the C library's. */
+  library?(subtarget: Subtarget): RuntimeLibrary;
 
   // Combining
   readonly combineHints?: CombineHints;

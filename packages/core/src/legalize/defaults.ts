@@ -4,6 +4,7 @@ import { G, sharedOpcodes } from '../ir/generic-opcodes.js';
 import { LLT, s16, s32, s64 } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
+import { isPowerOf2 } from '../support/math.js';
 import { ATOMIC_UPDATES, atomicWithin } from './ops/atomic.js';
 import { divideInLoop } from './ops/divide.js';
 import { FIXED_POINT } from './ops/fixed-point.js';
@@ -13,27 +14,33 @@ import { copyArgumentPointer, throughStackPointer } from './ops/stack.js';
 import type { Access, RuleBook } from '../contracts/legality-rules.js';
 
 export interface ScalarProcessor {
-  /** Pointers have this size too. The runtime library is taken to know integers of up to twice as many bits. */
+  /** The runtime library is taken to know integers of up to twice as many bits, and at least those of 64. */
   readonly word: LLT;
+  /** The integer that is as wide as a pointer: a word, by default, or two. */
+  readonly address?: LLT;
+  /** C's `int`; by default, 32 bits. */
+  readonly int?: LLT;
   readonly stackPointer: Reg;
 }
 
 const isVector = (type: LLT): boolean => type.isVector;
 const isPointer = (type: LLT): boolean => type.isPointer;
+const widestInLibrary = (word: LLT): LLT => LLT.scalar(Math.max(64, 2 * word.bits));
 
 /**
  * They end in these, which the target must make legal on words and pointers: constants, addition, subtraction, logic,
  * shifts, comparisons, selects, phis, branches, aligned loads and stores, G_MUL, G_UMULH and G_ATOMIC_CMPXCHG.
  */
-export function scalarDefaults(rules: RuleBook, { word, stackPointer }: ScalarProcessor): void {
+export function scalarDefaults(rules: RuleBook, processor: ScalarProcessor): void {
+  const { word, address = word, int = s32, stackPointer } = processor;
   const { byDefault: on } = rules;
   rules.assembleIn(word);
   vectorDefaults(rules);
   integerDefaults(rules, word);
-  floatDefaults(rules, word);
-  memoryDefaults(rules, word);
+  floatDefaults(rules, word, int);
+  memoryDefaults(rules, word, address);
   on(G.BRCOND).atLeast('condition', word);
-  on(G.DYN_STACKALLOC).clamp('size', word);
+  on(G.DYN_STACKALLOC).clamp('size', address);
   on(G.DYN_STACKALLOC, G.STACKSAVE, G.STACKRESTORE).custom(throughStackPointer(stackPointer));
   on(G.VAARG).lower();
   rules.intrinsic('llvm.va_copy', copyArgumentPointer);
@@ -51,7 +58,7 @@ function vectorDefaults({ byDefault: on }: RuleBook): void {
 }
 
 function integerDefaults({ byDefault: on }: RuleBook, word: LLT): void {
-  const double = LLT.scalar(2 * word.bits);
+  const counts = (type: LLT): boolean => type.bits < 2 ** word.bits;
   const isWords = (type: LLT): boolean => type.bits % word.bits === 0;
   on(G.IMPLICIT_DEF, G.CONSTANT, G.FREEZE, G.PHI, G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR).fit('value', word);
   on(G.CONSTANT, G.CONSTANT_FOLD_BARRIER).lower();
@@ -63,37 +70,41 @@ function integerDefaults({ byDefault: on }: RuleBook, word: LLT): void {
   on(G.UMULH, G.SMULH, G.SDIVREM, G.UDIVREM, G.ABDS, G.ABDU, G.SCMP, G.UCMP, G.SBFX, G.UBFX, G.PTRMASK).lower();
   on(G.SDIV, G.UDIV, G.SREM, G.UREM)
     .roundToMultiple('value', word)
-    .libcall({ value: [word, double] })
+    .atLeast('value', s16)
+    .libcall({ value: ({ bits }) => isPowerOf2(bits) && bits <= widestInLibrary(word).bits })
     .custom(divideInLoop);
   on(...between(G.UADDSAT, G.SSHLSAT))
     .roundToMultiple('value', word)
     .lower();
   on(G.TRUNC_SSAT_S, G.TRUNC_SSAT_U, G.TRUNC_USAT_U, G.ROTL, G.ROTR, G.FSHL, G.FSHR).lower();
-  on(G.SHL, G.LSHR, G.ASHR).clamp('amount', word).roundToPowerOf2('value', word.bits).clamp('value', word);
+  on(G.SHL, G.LSHR, G.ASHR)
+    .atLeast('amount', word)
+    .atMost('amount', word, { value: counts })
+    .roundToPowerOf2('value', word.bits)
+    .clamp('value', word);
   on(G.SEXT_INREG, ...FIXED_POINT).lower();
   on(G.BSWAP, G.BITREVERSE).fit('value', word).lower();
   on(G.CTTZ_ZERO_UNDEF).lower();
   on(G.CTLZ, G.CTLZ_ZERO_UNDEF, G.CTTZ, G.CTPOP)
-    .clamp('result', word)
+    .atLeast('result', word)
+    .atMost('result', word, { source: counts })
     .roundToPowerOf2('source', word.bits)
     .clamp('source', word)
     .lower();
   on(G.ANYEXT, G.ZEXT, G.SEXT).atMost('result', word, { result: isWords, source: isWords });
   on(G.TRUNC).atMost('source', word, { result: (type) => type.bits <= word.bits, source: isWords });
-  on(G.PTR_ADD).clamp('offset', word);
-  on(G.INTTOPTR).clamp('source', word);
-  on(G.PTRTOINT).clamp('result', word);
 }
 
 /** Halves are computed as floats, which have enough bits to spare that rounding twice does no harm. */
-function floatDefaults({ byDefault: on }: RuleBook, word: LLT): void {
-  const double = LLT.scalar(2 * word.bits);
-  const isHuge = (type: LLT): boolean => type.bits > double.bits;
+function floatDefaults({ byDefault: on }: RuleBook, word: LLT, int: LLT): void {
+  // The runtime converts to and from no integer of fewer than 32 bits.
+  const [least, most] = [word.bits < 32 ? s32 : word, widestInLibrary(word)];
+  const isHuge = (type: LLT): boolean => type.bits > most.bits;
   on(G.FCONSTANT, G.FNEG, G.FABS, G.FCOPYSIGN, G.IS_FPCLASS).lower();
   on(G.FMA, G.STRICT_FMA).widen('value', s64, { value: s16 });
   on(...FLOAT_OPERATIONS, G.FPOWI, G.FLDEXP, G.STRICT_FLDEXP, G.FFREXP).atLeast('value', s32);
   on(G.FMAD, G.FCANONICALIZE, G.FSINCOS, ...between(G.FMINNUM, G.FMAXIMUMNUM)).lower();
-  on(G.FPOWI, G.FLDEXP, G.STRICT_FLDEXP, G.FFREXP).clamp('exponent', s32).libcall();
+  on(G.FPOWI, G.FLDEXP, G.STRICT_FLDEXP, G.FFREXP).clamp('exponent', int).libcall();
   on(...FLOAT_OPERATIONS).libcall();
   on(G.FCMP).atLeast('source', s32).atLeast('result', word).libcall();
   on(G.FPEXT).lower({ result: s32 }).atLeast('source', s32).libcall();
@@ -101,7 +112,7 @@ function floatDefaults({ byDefault: on }: RuleBook, word: LLT): void {
   on(G.FPTOSI_SAT, G.FPTOUI_SAT).atLeast('source', s32).lower();
   on(G.FPTOSI, G.FPTOUI, G.LROUND, G.LLROUND, G.INTRINSIC_LRINT, G.INTRINSIC_LLRINT)
     .atLeast('source', s32)
-    .roundToMultiple('result', word);
+    .roundToMultiple('result', least);
   on(G.FPTOSI, G.FPTOUI)
     .widen(
       'result',
@@ -111,18 +122,21 @@ function floatDefaults({ byDefault: on }: RuleBook, word: LLT): void {
     .custom(convertToIntegerByShifting, { result: isHuge })
     .libcall();
   on(G.LROUND, G.LLROUND, G.INTRINSIC_LRINT, G.INTRINSIC_LLRINT).libcall({ result: [s32, s64] });
-  on(G.SITOFP, G.UITOFP).atLeast('result', s32).roundToMultiple('source', word).atMost('source', double).libcall();
+  on(G.SITOFP, G.UITOFP).atLeast('result', s32).roundToMultiple('source', least).atMost('source', most).libcall();
 }
 
-function memoryDefaults({ byDefault: on }: RuleBook, word: LLT): void {
+function memoryDefaults({ byDefault: on }: RuleBook, word: LLT, address: LLT): void {
   const isLarge = ({ isAtomic, bits, isAligned }: Access): boolean => isAtomic && (bits > word.bits || !isAligned);
+  on(G.PTR_ADD).clamp('offset', address);
+  on(G.INTTOPTR).clamp('source', address);
+  on(G.PTRTOINT).clamp('result', address);
   on(G.LOAD, G.STORE).libcall({ memory: isLarge });
   on(G.LOAD, G.STORE, G.SEXTLOAD, G.ZEXTLOAD)
     .lower({ value: isVector })
     .atLeast('value', word)
     .atMost('value', word, { memory: ({ bits }) => bits % 8 === 0 || bits < word.bits })
     .lower();
-  on(G.MEMCPY, G.MEMMOVE, G.MEMSET).clamp('size', word).libcall();
+  on(G.MEMCPY, G.MEMMOVE, G.MEMSET).clamp('size', address).libcall();
   on(G.MEMCPY_INLINE, G.MEMSET_INLINE).lower();
   on(G.ATOMIC_CMPXCHG_WITH_SUCCESS).lower();
   on(G.ATOMIC_CMPXCHG, G.ATOMICRMW_XCHG).bitcast('value', word, { value: isPointer });

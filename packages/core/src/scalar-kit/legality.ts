@@ -1,10 +1,11 @@
 // Legality for a scalar processor, of which a target says only what it has beyond the basics.
+import { libraryOf } from '../calls/library.js';
 import { G } from '../ir/generic-opcodes.js';
-import type { LLT } from '../ir/llt.js';
+import { LLT } from '../ir/llt.js';
 import { MemFlag, MemOperand } from '../ir/memory.js';
 import { scalarDefaults } from '../legalize/defaults.js';
 import type { Expansion } from '../contracts/rewriter.js';
-import type { Access, LegalityRules } from '../contracts/legality-rules.js';
+import type { Access, LegalityRules, RuleBook } from '../contracts/legality-rules.js';
 import { isPowerOf2, log2 } from '../support/math.js';
 import { partOf } from '../contracts/target.js';
 import { startVariadic } from './varargs.js';
@@ -14,15 +15,21 @@ import { startVariadic } from './varargs.js';
  * each: constants, addition, subtraction, multiplication, logic, shifts, comparisons, selects, branches, aligned loads
  * and stores, and casts from one to another. `own` comes first, and adds the rest of what it has: G_UMULH on words, and
  * G_ATOMIC_CMPXCHG if there are atomics, are the only ones that nothing else can stand in for.
+ *
+ * A pointer may be two words, in a register that has them as sub-registers. The target then also selects constants,
+ * G_PTR_ADD, loads and stores of that size; all other work on pointers is done word by word.
  */
 export function scalarLegality(integers: readonly LLT[], own?: LegalityRules): LegalityRules {
   return (rules, subtarget) => {
     const { byDefault: on } = rules;
     const { dataLayout, target } = subtarget.machine;
     const [least, word, pointer] = [integers[0], integers[integers.length - 1], dataLayout.pointerType()];
-    const values = [...integers, pointer];
+    const address = LLT.scalar(pointer.bits);
+    const isPaired = address.bits > word.bits;
+    const values = isPaired ? integers : [...integers, pointer];
     const isWhole = ({ bits, isAligned }: Access): boolean => bits >= 8 && isPowerOf2(bits) && isAligned;
     own?.(rules, subtarget);
+    if (isPaired) pairedPointers(rules, word, pointer);
 
     on(G.CONSTANT, G.IMPLICIT_DEF, G.FREEZE, G.PHI).legal({ value: values }).atLeast('value', least);
     on(G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR).legal({ value: integers }).atLeast('value', least);
@@ -45,17 +52,37 @@ export function scalarLegality(integers: readonly LLT[], own?: LegalityRules): L
       .legal({ value: values, address: pointer, memory: isWhole })
       .atLeast('value', least);
     on(G.FRAME_INDEX, G.GLOBAL_VALUE, G.CONSTANT_POOL, G.BLOCK_ADDR, G.JUMP_TABLE).legal({ value: pointer });
-    on(G.PTR_ADD).legal({ value: pointer, offset: word });
-    on(G.INTTOPTR).legal({ result: pointer, source: word });
-    on(G.PTRTOINT).legal({ result: word, source: pointer });
+    on(G.PTR_ADD).legal({ value: pointer, offset: address });
+    on(G.INTTOPTR).legal({ result: pointer, source: address });
+    on(G.PTRTOINT).legal({ result: address, source: pointer });
 
     on(G.BRCOND).legal({ condition: integers }).atLeast('condition', least);
     on(G.BR, G.BRINDIRECT, G.TRAP, G.FENCE).legal();
     on(G.BRJT).custom(jumpThroughTable);
     on(G.VASTART).custom(startVariadic);
-    scalarDefaults(rules, { word, stackPointer: partOf(target, 'frame').stackPointer });
+    scalarDefaults(rules, {
+      word,
+      address,
+      int: libraryOf(subtarget).int,
+      stackPointer: partOf(target, 'frame').stackPointer,
+    });
   };
 }
+
+function pairedPointers({ byDefault: on }: RuleBook, word: LLT, pointer: LLT): void {
+  const pair = LLT.scalar(pointer.bits);
+  on(G.CONSTANT).legal({ value: [pointer, pair] });
+  on(G.IMPLICIT_DEF, G.FREEZE, G.PHI).legal({ value: [pointer, pair] });
+  on(G.MERGE_VALUES).legal({ result: pair, source: word });
+  on(G.UNMERGE_VALUES).legal({ result: word, source: pair });
+  on(G.LOAD, G.STORE).legal({ value: pointer, address: pointer, memory: ({ align }) => align >= word.bytes });
+  on(G.SELECT).custom(selectAsIntegers, { value: pointer });
+}
+
+const selectAsIntegers: Expansion = (b, mi) => {
+  const type = LLT.scalar(mi.type(0).bits);
+  b.cast(mi.reg(0), b.select(type, mi.reg(1), b.cast(type, mi.reg(2)), b.cast(type, mi.reg(3))));
+};
 
 /** Each entry is the address of its block. */
 const jumpThroughTable: Expansion = (b, mi) => {

@@ -14,6 +14,7 @@ import type { RegClass } from '../ir/register-file.js';
 import { partOf } from '../contracts/target.js';
 import { defaultClass } from './constrain.js';
 import { type SelectionRule, out, rule } from '../contracts/selection-rules.js';
+import { subRegisterRules } from './sub-registers.js';
 
 export class SelectionTable {
   private readonly listed: readonly SelectionRule[];
@@ -112,5 +113,6 @@ function universalRules(): SelectionRule[] {
     asCopy(G.FREEZE),
     asCopy(G.BITCAST, keepsLaneOrder),
     ...[G.INTTOPTR, G.PTRTOINT, G.ANYEXT, G.TRUNC].map((opcode) => asCopy(opcode, staysInClass)),
+    ...subRegisterRules(),
   ];
 }

@@ -12,7 +12,7 @@ import {
   s8,
   simpleValue,
 } from '@gisel/core';
-import { lazy, mayContract } from '@gisel/core/target';
+import { callLibrary, lazy, mayContract } from '@gisel/core/target';
 import type { CallSite, ConstantOf, Instruction, Value } from '../model/values.js';
 import { describeAccess } from './access.js';
 import { maskedLoad, maskedStore } from './masked-memory.js';
@@ -168,9 +168,8 @@ const leftToTarget = (
 });
 
 const clearCache: Build = (t, _, range, b) => {
-  const callee = new SymbolRef(t.fn.module.external('__clear_cache'));
-  const args = range.map((arg) => simpleValue(b, t.reg(arg)));
-  t.fn.machine.calls.lowerCall(b, { callingConvention: 'ccc', variadic: false, args, result: undefined, callee });
+  const args = range.map((arg) => t.reg(arg));
+  callLibrary(b, '__clear_cache', undefined, args);
   return NOTHING;
 };
 

@@ -16,6 +16,7 @@ import {
   SymbolRef,
   s1,
 } from '@gisel/core';
+import { callLibrary } from '@gisel/core/target';
 import type { IRType } from '../model/types.js';
 import type { Body, Instruction } from '../model/values.js';
 import { createVariable, isInFrame } from './memory.js';
@@ -55,14 +56,7 @@ export function checkGuard(t: Translator, { slot }: Guard): void {
   b.branch(intact);
   b.block.addSuccessor(smashed);
   b.block.addSuccessor(intact);
-  const callee = new SymbolRef(fn.module.external('__stack_chk_fail'));
-  fn.machine.calls.lowerCall(b.at(smashed), {
-    callingConvention: 'ccc',
-    variadic: false,
-    args: [],
-    result: undefined,
-    callee,
-  });
+  callLibrary(b.at(smashed), '__stack_chk_fail', undefined, []);
   b.at(intact);
 }
 

@@ -1,4 +1,5 @@
 // Atomic operations that a processor lacks: as loops around a compare-and-exchange, within a larger word, or as calls.
+import { type LibraryValue, callLibrary, libraryOf, unsignedValue } from '../../calls/library.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT, s1, s32 } from '../../ir/llt.js';
@@ -9,7 +10,6 @@ import type { Reg } from '../../ir/register.js';
 import { allOnes, isPowerOf2 } from '../../support/math.js';
 import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
-import { callLibrary } from './library.js';
 import { StackSlot } from './stack-slot.js';
 
 const { eq, ne, uge, ugt } = IntPredicate;
@@ -197,7 +197,7 @@ function memoryOrder(b: Rewriter, mi: Instr, ordering: Ordering): Reg {
   const { entry } = b.fn;
   let cursor = entry.first;
   while (cursor?.opcode === G.COPY) cursor = cursor.next;
-  const order = b.at(entry, cursor).constant(s32, MEMORY_ORDERS.get(ordering) ?? 0);
+  const order = b.at(entry, cursor).constant(libraryOf(b.fn.subtarget).int, MEMORY_ORDERS.get(ordering) ?? 0);
   b.before(mi);
   return order;
 }
@@ -210,15 +210,22 @@ export const callAtomicLibrary: Expansion = (b, mi) => {
     'an aligned access of 1, 2, 4, 8 or 16 bytes',
   );
   const order = (ordering: Ordering): Reg => memoryOrder(b, mi, ordering);
-  const call = (stem: string, result: Reg | undefined, ...args: Reg[]): void =>
+  const call = (stem: string, result: Reg | undefined, ...args: LibraryValue[]): void =>
     callLibrary(b, `__atomic_${stem}_${mem.bytes}`, result, [mi.reg(1), ...args]);
   const stem = UPDATES.get(opcode)?.[1];
-  if (stem !== undefined) call(stem, mi.reg(0), mi.reg(2), order(mem.ordering));
+  if (stem !== undefined) call(stem, mi.reg(0), unsignedValue(mi.reg(2)), order(mem.ordering));
   else if (opcode === G.LOAD) call('load', mi.reg(0), order(mem.ordering));
-  else if (opcode === G.STORE) call('store', undefined, mi.reg(0), order(mem.ordering));
+  else if (opcode === G.STORE) call('store', undefined, unsignedValue(mi.reg(0)), order(mem.ordering));
   else if (opcode === G.ATOMIC_CMPXCHG) {
     const expected = new StackSlot(b, mi.type(0)).store(mi.reg(2));
-    call('compare_exchange', undefined, expected.address, mi.reg(3), order(mem.ordering), order(mem.failureOrdering));
+    call(
+      'compare_exchange',
+      undefined,
+      expected.address,
+      unsignedValue(mi.reg(3)),
+      order(mem.ordering),
+      order(mem.failureOrdering),
+    );
     expected.load(mi.reg(0));
   } else lowerUpdate(b, mi);
 };

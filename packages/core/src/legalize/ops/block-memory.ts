@@ -1,4 +1,5 @@
 // Copying and filling runs of bytes.
+import { callLibrary, libraryOf, unsignedValue } from '../../calls/library.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT, s8, s32 } from '../../ir/llt.js';
@@ -8,7 +9,6 @@ import type { Reg } from '../../ir/register.js';
 import { alignmentAt, log2, repeatedByte } from '../../support/math.js';
 import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, recipes } from '../recipe.js';
-import { callLibrary } from './library.js';
 import { truncated, zeroExtended } from './uniform.js';
 
 export interface InliningLimits {
@@ -107,8 +107,10 @@ const fillsArguments = ({ mem: { base } }: Instr): boolean => base?.kind === 'ot
 
 const calling =
   (name: string): Expansion =>
-  (b, mi) =>
-    callLibrary(b, name, undefined, mi.regs(0, 3), { nested: fillsArguments(mi) });
+  (b, mi) => {
+    const source = isFill(mi) ? b.resize(G.ANYEXT, libraryOf(b.fn.subtarget).int, mi.reg(1)) : mi.reg(1);
+    callLibrary(b, name, undefined, [mi.reg(0), source, unsignedValue(mi.reg(2))], { nested: fillsArguments(mi) });
+  };
 
 export const blockMemory: Family = [
   recipes([G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET, G.MEMSET_INLINE], {

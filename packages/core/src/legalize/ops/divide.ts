@@ -6,7 +6,7 @@ import { IntPredicate } from '../../ir/predicate.js';
 import type { Expansion } from '../../contracts/rewriter.js';
 import { type Family, recipes } from '../recipe.js';
 import { withSign } from './arithmetic.js';
-import { runtimeCall } from './library.js';
+import { runtimeCall } from './runtime-names.js';
 import { signExtended, zeroExtended } from './uniform.js';
 
 /** x - x / y * y */

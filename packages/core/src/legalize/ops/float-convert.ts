@@ -1,4 +1,5 @@
 // Conversions between integers and floating-point numbers.
+import { callLibrary, floatValue, unsignedValue } from '../../calls/library.js';
 import { FloatConstant, floatFormatOfSize } from '../../ir/float.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
@@ -10,7 +11,7 @@ import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { withSign } from './arithmetic.js';
 import { layoutOf } from './float-layout.js';
-import { callLibrary, floatValue, modeOf } from './library.js';
+import { modeOf } from './runtime-names.js';
 import { anyExtended, floatExtended, signExtended, zeroExtended } from './uniform.js';
 
 /** Numbers too large for the signed conversion are first brought into its range. */
@@ -107,15 +108,13 @@ const lowerFromBit: Expansion = (b, mi) => {
 
 function toIntegerCall(stem: string): Expansion {
   return (b, mi) =>
-    callLibrary(b, `__${stem}${modeOf(mi.type(1), 'f')}${modeOf(mi.type(0), 'i')}`, mi.reg(0), [
-      floatValue(b, mi.reg(1)),
-    ]);
+    callLibrary(b, `__${stem}${modeOf(mi.type(1), 'f')}${modeOf(mi.type(0), 'i')}`, mi.reg(0), [floatValue(mi.reg(1))]);
 }
 
 function fromIntegerCall(stem: string): Expansion {
   return (b, mi) =>
-    callLibrary(b, `__${stem}${modeOf(mi.type(1), 'i')}${modeOf(mi.type(0), 'f')}`, floatValue(b, mi.reg(0)), [
-      mi.reg(1),
+    callLibrary(b, `__${stem}${modeOf(mi.type(1), 'i')}${modeOf(mi.type(0), 'f')}`, floatValue(mi.reg(0)), [
+      mi.opcode === G.UITOFP ? unsignedValue(mi.reg(1)) : mi.reg(1),
     ]);
 }
 

@@ -1,23 +1,25 @@
 // Floating-point operations as calls: of the runtime for arithmetic and comparisons, and of the C library for the rest.
+import { type LibraryValue, callLibrary, floatValue, intValue, libraryOf } from '../../calls/library.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
-import { type LLT, s32 } from '../../ir/llt.js';
+import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate, Outcome, type Predicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, needs, recipes } from '../recipe.js';
-import { type LibraryValue, callLibrary, floatValue, modeOf } from './library.js';
+import { modeOf } from './runtime-names.js';
 import { StackSlot } from './stack-slot.js';
 
 const SUFFIXES = new Map([
   [32, 'f'],
   [64, ''],
+  [80, 'l'],
   [128, 'f128'],
 ]);
 
-function mathName(stem: string, type: LLT): string {
-  const suffix = SUFFIXES.get(type.bits);
+function mathName({ fn }: Instr, stem: string, type: LLT): string {
+  const suffix = type === libraryOf(fn.subtarget).longDouble ? 'l' : SUFFIXES.get(type.bits);
   needs(type.isScalar && suffix !== undefined, 'a scalar of 32, 64 or 128 bits');
   return stem + suffix;
 }
@@ -25,7 +27,7 @@ function mathName(stem: string, type: LLT): string {
 /** Of the operands of these opcodes, exponents and results in another type than the source's are integers. */
 function valueOf(b: Rewriter, mi: Instr, i: number): LibraryValue {
   const { role } = mi.opcode.operands[i];
-  return role === 'exponent' || role === 'result' ? mi.reg(i) : floatValue(b, mi.reg(i));
+  return role === 'exponent' ? intValue(b, mi.reg(i)) : role === 'result' ? mi.reg(i) : floatValue(mi.reg(i));
 }
 
 /** A second result comes back through a pointer. */
@@ -43,11 +45,11 @@ function calling(nameFor: (mi: Instr, float: LLT) => string): Expansion {
 const runtime = (stem: string, operands = 3): Expansion =>
   calling((_, float) => `__${stem}${modeOf(float, 'f')}${operands}`);
 
-const math = (stem: string): Expansion => calling((_, float) => mathName(stem, float));
+const math = (stem: string): Expansion => calling((mi, float) => mathName(mi, stem, float));
 
 /** `lrint` or `llrint`, by the size of the result. */
 const toLong = (stem: string): Expansion =>
-  calling((mi, float) => mathName((mi.type(0).bits > 32 ? 'll' : 'l') + stem, float));
+  calling((mi, float) => mathName(mi, (mi.type(0).bits > 32 ? 'll' : 'l') + stem, float));
 
 /** For each set of ordered outcomes, the routine whose result compares with zero as the numbers do. */
 const ORDERED_TESTS: readonly (readonly [stem: string, test: Predicate] | undefined)[] = [
@@ -67,12 +69,13 @@ const compareByCall: Expansion = (b, mi) => {
   const { outcomes } = inverted ? predicate.inverse : predicate;
   const flag = mi.type(0);
   const mode = modeOf(mi.type(2), 'f');
+  const { comparison } = libraryOf(b.fn.subtarget);
   const holds = (set: number): Reg => {
     const row = ORDERED_TESTS[set];
     if (!row) return b.constant(flag, inverted ? 1 : 0);
-    const answer = b.regOf(s32);
-    callLibrary(b, `__${row[0]}${mode}2`, answer, [floatValue(b, mi.reg(2)), floatValue(b, mi.reg(3))]);
-    return b.compare(inverted ? row[1].inverse : row[1], flag, answer, b.constant(s32, 0));
+    const answer = b.regOf(comparison);
+    callLibrary(b, `__${row[0]}${mode}2`, answer, [floatValue(mi.reg(2)), floatValue(mi.reg(3))]);
+    return b.compare(inverted ? row[1].inverse : row[1], flag, answer, b.constant(comparison, 0));
   };
   if (outcomes !== (Outcome.Less | Outcome.Greater)) b.copy(mi.reg(0), holds(outcomes));
   else b.binary(inverted ? G.AND : G.OR, mi.reg(0), holds(Outcome.Less), holds(Outcome.Greater));

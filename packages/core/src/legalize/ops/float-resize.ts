@@ -1,11 +1,12 @@
 // Conversions between floating-point formats, from the arithmetic of the wider one.
+import { callLibrary, floatValue } from '../../calls/library.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import type { Expansion } from '../../contracts/rewriter.js';
 import { type Family, recipes } from '../recipe.js';
 import { layoutOf } from './float-layout.js';
-import { callLibrary, floatValue, modeOf } from './library.js';
+import { modeOf } from './runtime-names.js';
 import { floatExtended } from './uniform.js';
 
 /** Moves the fields into place, and corrects the bias by a multiplication, which also normalises subnormals. */
@@ -48,7 +49,7 @@ const lowerTruncation: Expansion = (b, mi) => {
 function resizeCall(verb: string): Expansion {
   return (b, mi) => {
     const name = `__${verb}${modeOf(mi.type(1), 'f')}${modeOf(mi.type(0), 'f')}2`;
-    callLibrary(b, name, floatValue(b, mi.reg(0)), [floatValue(b, mi.reg(1))]);
+    callLibrary(b, name, floatValue(mi.reg(0)), [floatValue(mi.reg(1))]);
   };
 }
 

@@ -7,7 +7,7 @@ import type { Reg } from '../../ir/register.js';
 import { cutEvenly } from '../parts.js';
 import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
-import { runtimeCall } from './library.js';
+import { runtimeCall } from './runtime-names.js';
 import { checkQuadraticWidth } from './quadratic.js';
 import { anyExtended, zeroExtended } from './uniform.js';
 
