@@ -22,17 +22,17 @@ const BUILDS: Record<string, PipelineOptions> = {
 
 const filesOf = (target: string) => readdirSync(FOLDER).filter((file) => file.startsWith(target));
 
-function compile(file: string) {
+function resume(file: string, emit: 'emitAssembly' | 'emitObject') {
   const [target, level, startAfter] = file.split('.');
   const pipeline = createPipeline({ ...BUILDS[`${target}.${level}`], verify: true });
   const text = gunzipSync(readFileSync(join(FOLDER, file))).toString();
-  return pipeline.emitObject(parseMIR(text, pipeline, { file }), { startAfter });
+  return pipeline[emit](parseMIR(text, pipeline, { file }), { startAfter });
 }
 
 describeWith(toolsFor('mipsel'), 'MIPS', () => {
   const tools = new Toolchain();
   test.each(filesOf('mips'))('%s', (file) => {
-    const output = tools.execute({ arch: 'mipsel' }, tools.save(compile(file)));
+    const output = tools.execute({ arch: 'mipsel' }, tools.save(resume(file, 'emitAssembly')));
     expect(output).toBe('14.5 33 366503875922.5\n-96 1 45 92 -4\n');
   });
 });
@@ -47,7 +47,7 @@ function resultOfLane(id: number) {
 test.each(filesOf('amdgpu'))('%s', (file) => {
   const [output, input] = [new Int32Array(64), Int32Array.of(1000, 0)];
   const args = [{ buffer: output }, { buffer: input }, { value: Int16Array.of(-9) }, { value: Float32Array.of(1.5) }];
-  loadCodeObject(compile(file)).run({ kernel: 'main', groups: [1], groupSize: [64], args });
+  loadCodeObject(resume(file, 'emitObject')).run({ kernel: 'main', groups: [1], groupSize: [64], args });
   expect([...output]).toEqual(Array.from(output, (_, id) => resultOfLane(id)));
   expect(input[1]).toBe((63 * 64) / 2);
 });

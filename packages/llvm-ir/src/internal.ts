@@ -5,3 +5,4 @@ export { type DeclaredGlobals, declareGlobals } from './parse.js';
 export { readSource } from './reader/input.js';
 export * as Limits from './reader/limits.js';
 export { readIRModule } from './reader/module.js';
+export { syncScopesIn } from './sync-scopes.js';

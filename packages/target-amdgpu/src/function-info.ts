@@ -54,12 +54,10 @@ export class FunctionInfo {
   scratchResource: Reg;
   stackPointer: Reg;
   framePointer: Reg;
-  /** It was read from MIR, and not translated or built. */
-  isFromMir = false;
   /** In bytes. */
   ldsSize: number;
   gdsSize: number;
-  private dynamicLdsAlign = 1;
+  dynamicLdsAlign = 1;
   /** Where variables lie in LDS or GDS. */
   readonly sharedOffsets = new Map<GlobalVariable, number>();
   readonly inputs = new Map<Input, InputPlace>();

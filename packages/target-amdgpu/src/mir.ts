@@ -3,7 +3,7 @@
 import type { GiselError, MachineFunction, Reg } from '@gisel/core';
 import type { MirDialect, MirFields, RegClass } from '@gisel/core/target';
 import { AddressSpace } from './address-spaces.js';
-import { isMapping, readCallFields, writeCallFields } from './calls/mir-fields.js';
+import { isMapping, readCallFields, writeCallFields, writePrivateFields } from './calls/mir-fields.js';
 import { type Denormals, type FunctionInfo, infoOf } from './function-info.js';
 import { RC } from './register-classes.js';
 import { R, numberedSubRegs, registers } from './registers.js';
@@ -31,7 +31,6 @@ function readFunctionInfo(fn: MachineFunction, given: MirFields | undefined, err
     return value as T;
   };
   const info = infoOf(fn);
-  info.isFromMir = true;
   info.isEntry = read<boolean>(fields, 'isEntryFunction', false);
   info.ldsSize = read<number>(fields, 'ldsSize', 0);
   info.highAddressBits = read<number>(fields, 'highBitsOf32BitAddress', 0);
@@ -63,6 +62,8 @@ function writeFunctionInfo(fn: MachineFunction, read: MirFields | undefined): Mi
   }
   return {
     ...read,
+    // The first release wrote this private field among LLVM's.
+    launch: undefined,
     ldsSize: info.ldsSize,
     isEntryFunction: info.isEntry,
     ...Object.fromEntries(REGISTER_FIELDS.map(([key, property]) => [key, nameOf(info[property])])),
@@ -97,4 +98,5 @@ export const mir: MirDialect = {
   numberedSubRegister: (number) => numberedSubRegs().at(number),
   readFunctionInfo,
   writeFunctionInfo,
+  writePrivateFields,
 };

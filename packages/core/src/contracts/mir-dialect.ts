@@ -35,4 +35,6 @@ export interface MirDialect {
   ): void;
   /** The `machineFunctionInfo` to print, given the one that was read, if any. By default that is printed back. */
   writeFunctionInfo?(fn: MachineFunction, read: MirFields | undefined): MirFields;
+  /** Fields that LLVM lacks. They are printed in a comment, and `readFunctionInfo` gets them with the others. */
+  writePrivateFields?(fn: MachineFunction): MirFields | undefined;
 }

@@ -28,7 +28,9 @@ export function storeVariadicRegisters(b: Builder, regs: readonly Reg[], start: 
  * its place with a register's home, or else the highest.
  */
 export function variadicArea(vaStart: Instr): FrameObject {
-  const byOffset = vaStart.fn.frame.fixed.filter(({ size }) => size > 0).sort((a, b) => a.offset - b.offset);
+  const byOffset = vaStart.fn.frame.fixed
+    .filter(({ size }) => size > 0)
+    .sort((a, b) => a.offset - b.offset || Number(b.immutable) - Number(a.immutable));
   const area = byOffset.find(({ offset }, i) => byOffset.at(i + 1)?.offset === offset) ?? byOffset.at(-1);
   if (!area) throw vaStart.fn.error(vaStart, 'va_start is used in a function that is not variadic');
   return area;

@@ -2,6 +2,7 @@
 import { type Builder, G, type Instr, MemFlag, type MemOperand, type Opcode, Ordering, type Reg } from '@gisel/core';
 import { ceilPowerOf2 } from '@gisel/core/target';
 import type { AtomicOrdering, Atomicity, Instruction } from '../model/values.js';
+import { syncScopesIn } from '../sync-scopes.js';
 import { describeAccess } from './access.js';
 import { rejectBfloat } from './arithmetic.js';
 import { NOTHING, type Rule, type Translator } from './translator.js';
@@ -19,8 +20,8 @@ const releases = (ordering: Ordering): boolean => ordering >= Ordering.Release;
 const acquires = (ordering: Ordering): boolean => ordering >= Ordering.Acquire && ordering !== Ordering.Release;
 
 function buildFence(b: Builder, ordering: Ordering, scope: string): void {
-  const { syncScopes } = b.fn.module;
-  if (!syncScopes.includes(scope)) syncScopes.push(scope);
+  const { syncScopes, irText = '' } = b.fn.module;
+  if (!syncScopes.includes(scope)) syncScopes.splice(0, Infinity, ...new Set([...syncScopesIn(irText), scope]));
   b.insert(G.FENCE, [ordering, syncScopes.indexOf(scope)]);
 }
 

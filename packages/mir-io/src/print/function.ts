@@ -10,6 +10,7 @@ import {
 } from '@gisel/core';
 import { type MirFields, type MirValue, formatConstraint, formatSymbol } from '@gisel/core/target';
 import { bytesToText } from '../bytes.js';
+import { formatPrivateFields } from '../private-fields.js';
 import * as schemas from '../schema.js';
 import { type Schema, keptOf } from '../schema.js';
 import { formatFields, formatKey, isList } from '../yaml/write.js';
@@ -17,7 +18,7 @@ import { formatFields, formatKey, isList } from '../yaml/write.js';
 export function formatFunction(fn: MachineFunction, simplify: boolean): string {
   const fields = new FunctionFields(fn, simplify).document();
   const body = formatBody(fn, { simplify, indent: '  ' });
-  return `---\n${formatFields(fields)}${simplify && body === '' ? '' : `${formatKey('body')} |\n${body}`}...\n`;
+  return `---\n${formatFields(fields)}${simplify && body === '' ? '' : `${formatKey('body')} |\n${body}`}${formatPrivateFields(fn)}...\n`;
 }
 
 class FunctionFields {

@@ -1,6 +1,7 @@
 import type { Module } from '@gisel/core';
 import { checkOptions, formatString, hasMethod, wrongArgument } from '@gisel/core/target';
 import { textToBytes } from '../bytes.js';
+import { syncScopesHeading } from '../sync-scopes.js';
 import { formatFunction } from './function.js';
 import { irOf } from './globals.js';
 
@@ -14,7 +15,7 @@ export function printMIR(module: Module, options: PrintOptions = {}): string {
   if (!hasMethod(module, 'external')) throw wrongArgument('the module', 'what runPasses or parseMIR gives', module);
   checkOptions(options, { simplify: 'boolean' });
   const { simplify = false } = options;
-  const ir = withTarget(module, irOf(module));
+  const ir = syncScopesHeading(module) + withTarget(module, irOf(module));
   const functions = module.functions.map((fn) => formatFunction(fn, simplify));
   return `--- |\n  ${ir.replaceAll('\n', '\n  ')}\n...\n${functions.join('')}`;
 }

@@ -1,6 +1,7 @@
 // One function's document. What the body refers to is declared first; what is computed from it comes last.
 import { FIRST_VIRTUAL, type MachineFunction, NO_REG, Pseudo, type Reg, SymbolRef, formatReg } from '@gisel/core';
 import { type MirFields, formatObject } from '@gisel/core/target';
+import { readPrivateFields } from '../private-fields.js';
 import { CONSTANT, JUMP_TABLE, JUMP_TABLES, LIVE_IN, REGISTER, keptOf } from '../schema.js';
 import { isEmpty } from '../yaml/nodes.js';
 import { readBody } from './body.js';
@@ -155,7 +156,11 @@ function readFunctionInfo(fn: MachineFunction, document: FieldRecord, respell: R
   if (node && !mapping && !isEmpty(node)) throw source.error(node.start, "expected fields, as 'key: value'");
   const fields = mapping ? (toData(source, mapping, respell) as MirFields) : node && {};
   keptOf(fn).functionInfo = fields;
-  fn.machine.target.mir?.readFunctionInfo?.(fn, fields, (key, message) =>
-    source.error(mapping?.entries.get(key)?.keyStart ?? document.position('machineFunctionInfo'), message),
+  const privateFields = readPrivateFields(fn, document.position('name'));
+  fn.machine.target.mir?.readFunctionInfo?.(
+    fn,
+    privateFields ? { ...fields, ...privateFields } : fields,
+    (key, message) =>
+      source.error(mapping?.entries.get(key)?.keyStart ?? document.position('machineFunctionInfo'), message),
   );
 }

@@ -22,6 +22,7 @@ import {
   parseIR,
   readIRModule,
 } from '@gisel/llvm-ir';
+import { readSyncScopes } from '../sync-scopes.js';
 import type { Literal } from '../yaml/nodes.js';
 import type { Scanner } from './scanner.js';
 
@@ -54,6 +55,7 @@ export class ModuleScope {
     if (!ir) return;
     const margin = /^[ \t]*(?=\S)/m.exec(text)?.[0] ?? '';
     this.module.irText = `\n${text}`.replaceAll(`\n${margin}`, '\n').slice(1);
+    this.module.syncScopes.splice(0, Infinity, ...readSyncScopes(this.module.irText));
     const declared = (this.declared = declareGlobals(ir, this.module));
     for (const global of ir.globals) {
       if (global.bodyStart !== undefined) this.definitions.set(declared.symbol(global), global);

@@ -96,7 +96,7 @@ export const placeEntryInputs: Pass = {
   name: 'amdgpu-place-inputs',
   run(fn) {
     const { isKernel, isEntry, inputs } = infoOf(fn);
-    if (isEntry) reserveSharedMemory(fn);
+    reserveSharedMemory(fn);
     if (isKernel && inputs.size === 0) placeKernelInputs(fn);
   },
 };

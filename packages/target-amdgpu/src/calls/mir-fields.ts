@@ -25,7 +25,9 @@ export function readCallFields(fn: MachineFunction, fields: MirFields): void {
     if (reg !== undefined)
       info.inputs.set(input, { reg, mask: typeof place.mask === 'number' ? place.mask : undefined });
   }
-  findCallees(fn);
+  if (isMapping(fields.calls)) readCallees(fn, fields.calls);
+  else findCallees(fn);
+  if (isMapping(fields.lds)) readLds(fn, fields.lds);
   if (!isMapping(launch)) return;
   info.userSgprCount = countIn(launch, 'userSgprCount');
   info.hiddenArgumentsOffset = countIn(launch, 'hiddenArgumentsOffset');
@@ -46,6 +48,27 @@ export function readCallFields(fn: MachineFunction, fields: MirFields): void {
   }
 }
 
+function readLds(fn: MachineFunction, lds: MirFields): void {
+  const info = infoOf(fn);
+  info.gdsSize = countIn(lds, 'gdsSize');
+  info.dynamicLdsAlign = countIn(lds, 'dynamicAlign', 1);
+  const offsets = isMapping(lds.offsets) ? lds.offsets : {};
+  for (const name in offsets) {
+    const variable = fn.module.globals.get(name);
+    if (variable?.kind === 'variable') info.sharedOffsets.set(variable, countIn(offsets, name));
+  }
+}
+
+function readCallees(fn: MachineFunction, { callees, indirect }: MirFields): void {
+  const info = infoOf(fn);
+  info.callsIndirectly = indirect !== false;
+  for (const name of Array.isArray(callees) ? (callees as MirValue[]) : []) {
+    const callee = typeof name === 'string' ? fn.module.globals.get(name) : undefined;
+    if (callee?.kind === 'function') info.callees.add(callee);
+    else info.callsIndirectly = true;
+  }
+}
+
 function findCallees(fn: MachineFunction): void {
   const info = infoOf(fn);
   for (let block = fn.firstBlock; block; block = block.next) {
@@ -59,14 +82,27 @@ function findCallees(fn: MachineFunction): void {
   }
 }
 
-/** `launch` is not one of LLVM's keys, so MIR that came without it stays so. */
 export function writeCallFields(fn: MachineFunction, read: MirFields | undefined): MirFields {
   const info = infoOf(fn);
-  if (info.isFromMir && !read?.launch) return {};
   const places = [...info.inputs].map(([input, { reg, mask }]): [string, MirFields] => [
     input,
     { reg: `$${registers.info(reg).name}`, ...(mask === undefined ? {} : { mask }) },
   ]);
+  const given = isMapping(read?.argumentInfo) ? read.argumentInfo : {};
+  return places.length > 0 ? { argumentInfo: { ...given, ...Object.fromEntries(places) } } : {};
+}
+
+/** What LLVM has no keys for, or works out from the IR. */
+export function writePrivateFields(fn: MachineFunction): MirFields | undefined {
+  const info = infoOf(fn);
+  const offsets = Object.fromEntries(Array.from(info.sharedOffsets, ([{ name }, offset]) => [name, offset]));
+  const lds: MirFields = { offsets, gdsSize: info.gdsSize, dynamicAlign: info.dynamicLdsAlign };
+  // Calls name their callees only while they are pseudo-instructions.
+  const hasLostCallees = fn.frame.isLaidOut && info.callees.size > 0;
+  const calls = hasLostCallees
+    ? { callees: Array.from(info.callees, ({ name }) => name), indirect: info.callsIndirectly }
+    : undefined;
+  if (!info.isEntry) return calls || info.sharedOffsets.size > 0 ? { lds, calls } : undefined;
   const launch: MirFields = {
     userSgprCount: info.userSgprCount,
     hiddenArgumentsOffset: info.hiddenArgumentsOffset,
@@ -77,5 +113,5 @@ export function writeCallFields(fn: MachineFunction, read: MirFields | undefined
       addressSpace === undefined ? place : { ...place, addressSpace },
     ),
   };
-  return { ...(places.length > 0 && { argumentInfo: Object.fromEntries(places) }), ...(info.isEntry && { launch }) };
+  return { launch, lds, calls };
 }

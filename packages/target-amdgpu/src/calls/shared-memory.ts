@@ -136,10 +136,21 @@ function layOut(module: Module): Layout {
 
 const hasLocalVariables = (module: Module): boolean => [...module.globals.values()].some(isLocal);
 
-/** Gives an entry point the variables that its callees use. Those that it alone uses are placed as they are met. */
+/**
+ * Gives an entry point the variables that its callees use; those that it alone uses are placed as they are met. Any
+ * other function notes where its variables are, since a compile that is resumed may no longer see all of their uses.
+ */
 export function reserveSharedMemory(fn: MachineFunction): void {
   const info = infoOf(fn);
-  if ((info.callees.size === 0 && !info.callsIndirectly) || !fn.module.get(hasLocalVariables)) return;
+  if (!fn.module.get(hasLocalVariables)) return;
+  if (!info.isEntry) {
+    for (const variable of survey(fn).variables) {
+      const offset = moduleWideOffset(fn.module, variable);
+      if (offset !== undefined) info.sharedOffsets.set(variable, offset);
+    }
+    return;
+  }
+  if (info.callees.size === 0 && !info.callsIndirectly) return;
   const { offsets, callers } = fn.module.get(layOut);
   const caller = callers.get(fn.symbol);
   if (!caller) return;

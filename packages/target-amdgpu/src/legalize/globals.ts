@@ -12,7 +12,7 @@ import {
 } from '@gisel/core';
 import { type Rewriter, type RuleBook, needs } from '@gisel/core/target';
 import { AddressSpace, Pointer } from '../address-spaces.js';
-import { isDynamic, moduleWideOffset } from '../calls/shared-memory.js';
+import { isDynamic, moduleWideOffset, reserveSharedMemory } from '../calls/shared-memory.js';
 import { infoOf } from '../function-info.js';
 import { Op } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
@@ -33,7 +33,9 @@ function sharedAddress(b: Rewriter, mi: Instr): void {
   needs(symbol.kind === 'variable', 'a variable');
   const info = infoOf(fn);
   const isExternal = symbol.linkage === 'external';
-  const fixed = info.isEntry ? info.sharedOffsets.get(symbol) : moduleWideOffset(fn.module, symbol);
+  // MIR of the first release has no offsets.
+  if (info.isEntry && info.sharedOffsets.size === 0) reserveSharedMemory(fn);
+  const fixed = info.sharedOffsets.get(symbol) ?? (info.isEntry ? undefined : moduleWideOffset(fn.module, symbol));
   if (reference.flag !== undefined) b.keep();
   else if (fixed !== undefined) b.constant(mi.reg(0), fixed + offset);
   else if (!info.isEntry) trapOutsideKernel(b, mi, symbol);
