@@ -1,20 +1,5 @@
 // A whole program: its functions and variables. It can be given to any number of pipelines, for any targets.
-import {
-  type DebugInfo,
-  type FunctionBody,
-  GlobalFunction,
-  type GlobalSymbol,
-  GlobalVariable,
-  type Linkage,
-  type Machine,
-  type MachineFunction,
-  Module,
-  type ModuleSource,
-  NO_POSITION,
-  type Position,
-  SourceFile,
-  type Visibility,
-} from '@gisel/core';
+import { type DebugInfo, type FunctionBody, GlobalFunction, type GlobalSymbol, GlobalVariable, type Linkage, type Machine, type MachineFunction, Module, type ModuleSource, NO_POSITION, type Position, SourceFile, type Visibility, toByteString } from '@gisel/core';
 import { isPowerOf2 } from '@gisel/core/target';
 import { FunctionBuilder } from './function-builder.js';
 import { type Data, type Initializer, layOutData } from './initializer.js';
@@ -71,10 +56,9 @@ interface Func {
 }
 
 const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
-const asBytes = (text: string): string => Array.from(utf8(text), (byte) => String.fromCharCode(byte)).join('');
 
 function describeSource(source: SourceFile): DebugInfo {
-  const file = asBytes(source.name);
+  const file = toByteString(source.name);
   return {
     file,
     directory: '',
@@ -216,8 +200,8 @@ export class ModuleBuilder implements ModuleSource {
     { linkage = 'external', visibility = 'default', section, align = 1, position = NO_POSITION }: GlobalOptions,
     isDefined: boolean,
   ): Kind {
-    const symbol = new Class(asBytes(name));
-    Object.assign(symbol, { linkage, visibility, align, position, section: section && asBytes(section) });
+    const symbol = new Class(toByteString(name));
+    Object.assign(symbol, { linkage, visibility, align, position, section: section && toByteString(section) });
     if (symbol.hasLocalLinkage && !isDefined)
       throw this.source.error(position, `'${name}' is ${linkage}, so it must be defined`);
     symbol.dsoLocal = isDefined && module.machine.options.relocationModel === 'static';

@@ -4,11 +4,10 @@ import * as threads from '@gisel/core/threads';
 import { parseIR } from '@gisel/llvm-ir';
 import { Apart } from './llc/apart.js';
 import { findTarget } from './llc/extensions.js';
-import { decodeText } from './llc/text-encoding.js';
 import { type Assignment, Counter, type Delivery } from './llc/threads.js';
 
 const { input, choices, counters, port } = workerData as Assignment;
-const source = parseIR(decodeText(input), { lazy: true });
+const source = parseIR(input, { lazy: true });
 const apart = new Apart(source, await findTarget(choices.triple, []), choices, threads);
 for (let index; (index = Atomics.add(counters, Counter.Next, 1)) < apart.count;) {
   port.postMessage([index, apart.compile(index)] satisfies Delivery);

@@ -74,7 +74,7 @@ test.each([
   ['target must be what a target package exports, not a string', () => createPipeline({ target: 'mips' })],
   ['features must be a string, not an array', () => createPipeline({ target: mips, features: ['+msa'] })],
   ['plugins must be an array', () => createPipeline({ target: mips, plugins: {} })],
-  ['text must be a string, not bytes', () => parseIR(Buffer.from(TEST))],
+  ['text must be a string or a Uint8Array, not an array', () => parseIR([TEST])],
   ['the options must be an object, not a string', () => parseIR(TEST, 'a.ll')],
   ['the source must be a module', () => pipeline.emitAssembly(TEST)],
   ['not a promise', () => pipeline.emitObject(Promise.resolve())],

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
 import { giselCommand, root, run } from '../../../test/support/tools.js';
-import { decodeText, encodeText } from '../src/llc/text-encoding.js';
 import { workspace } from './support.js';
 
 const { cwd, write, gisel } = workspace();
@@ -57,7 +56,6 @@ describe('input and output', () => {
 
   test('text keeps bytes that are not UTF-8', async () => {
     const bytes = Buffer.from('\xc3\xa9\xff\xed\xb2\x80\xc3 \xf0\x9f\x82\x80', 'latin1');
-    expect(Buffer.from(encodeText(decodeText(bytes)))).toEqual(bytes);
     const input = Buffer.concat([Buffer.from(`@s = global [${bytes.length} x i8] c"`), bytes, Buffer.from('"\n')]);
     expect((await gisel(['llc', '-O0', '-filetype=obj'], input)).bytes.includes(bytes)).toBe(true);
   });

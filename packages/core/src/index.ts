@@ -40,6 +40,7 @@ export type { ExtensionPoint, Pass, PassExtensions, PassRange } from './contract
 export { InternalFault } from './pipeline/internal-fault.js';
 export { type Pipeline, createPipeline } from './pipeline/pipeline.js';
 export { type Provider, Service, type Services, type Token, type Wiring, token } from './contracts/services.js';
+export { type ByteString, fromByteString, toByteString } from './support/byte-string.js';
 export { type Switch, type SwitchCase, lowerSwitch } from './switch/lower-switch.js';
 export type { Selector } from './contracts/services.js';
 export type { Subtarget } from './ir/machine.js';

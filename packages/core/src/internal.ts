@@ -9,7 +9,7 @@ export { shortList } from './support/lists.js';
 export { annotationsOf } from './mir-printer/annotations.js';
 export { guessSuccessors } from './mir-printer/body.js';
 export { MirKeywords } from './mir-printer/keywords.js';
-export { formatInteger, formatLocalName, formatOffset, formatString } from './mir-printer/literals.js';
+export { formatInteger, formatLocalName, formatOffset, formatString, formatVerbatim } from './mir-printer/literals.js';
 export { formatCfiRegister, formatConstraint, formatObject, formatSymbol } from './mir-printer/operands.js';
 
 // For the checkers, the prover and the target kit, which take rules apart

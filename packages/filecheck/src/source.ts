@@ -8,15 +8,11 @@ const NON_ASCII = /[\u0080-\uffff]/;
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
 /** Blanks other than one plain space. A no-break space, as pasted from a web page, is a blank too. */
 const ODD_BLANKS = /(?:[ \t]|\xc2\xa0){2,}|\t|\xc2\xa0/g;
-const CHUNK = 8192;
 
 function toByteString(data: string | Uint8Array): ByteString {
-  const text = typeof data === 'string' ? data : new TextDecoder('utf-8', { ignoreBOM: true }).decode(data);
-  if (!NON_ASCII.test(text)) return text;
   const bytes = typeof data === 'string' ? new TextEncoder().encode(data) : data;
-  const chunks: string[] = [];
-  for (let i = 0; i < bytes.length; i += CHUNK) chunks.push(String.fromCharCode(...bytes.subarray(i, i + CHUNK)));
-  return chunks.join('');
+  // On the web, "latin1" is Windows-1252, which gives some bytes a character of another code.
+  return new TextDecoder('latin1').decode(bytes).replace(/[\u0100-\uffff]/g, (_, at: number) => String.fromCharCode(bytes[at]));
 }
 
 function toDisplayString(bytes: ByteString): string {

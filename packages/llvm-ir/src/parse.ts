@@ -20,8 +20,8 @@ export interface IRSource extends ModuleSource {
   readonly ir: IRModule;
 }
 
-/** Reads and checks LLVM IR text. Throws a `GiselError` at the first fault. */
-export function parseIR(text: string, options?: ParseOptions): IRSource {
+/** Reads and checks LLVM IR, as text or as the bytes of a file. Throws a `GiselError` at the first fault. */
+export function parseIR(text: string | Uint8Array, options?: ParseOptions): IRSource {
   const ir = readIRModule(text, options);
   return { ir, triple: ir.triple === '' ? undefined : ir.triple, open: (machine) => open(ir, machine) };
 }

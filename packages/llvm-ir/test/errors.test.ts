@@ -107,9 +107,9 @@ describe('in a module', () => {
   ])('%#: %.60s', expectError);
 
   test.each([
-    ['BC\ufffd\ufffd5\x14', 'llvm-dis'],
+    [Buffer.from('BC\xc0\xde5\x14', 'latin1'), 'llvm-dis'],
     ['#include <stdio.h>\n', '-emit-llvm'],
-    ['\ufffd\ufffdd\0e\0f\0', 'UTF-8'],
+    [Buffer.from('\ufeffdef', 'utf16le'), 'UTF-8'],
   ])('a file of another kind: %j', (text, cure) => {
     expect(diagnose(text)?.message).toContain(cure);
   });

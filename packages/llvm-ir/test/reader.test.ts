@@ -34,9 +34,27 @@ describe('constants', () => {
   test('strings keep every byte', () => {
     const escapes = Array.from({ length: 256 }, (_, byte) => `\\${byte.toString(16).padStart(2, '0')}`).join('');
     expect([...(initializer(`[256 x i8] c"${escapes}"`).value as Uint8Array)]).toEqual([...Array(256).keys()]);
-    expect([...(initializer('[11 x i8] c"é😀\\\\;\r\n\udcff"').value as Uint8Array)]).toEqual([
-      0xc3, 0xa9, 0xf0, 0x9f, 0x98, 0x80, 92, 59, 13, 10, 0xff,
+    expect([...(initializer('[10 x i8] c"é😀\\\\;\r\n"').value as Uint8Array)]).toEqual([
+      0xc3, 0xa9, 0xf0, 0x9f, 0x98, 0x80, 92, 59, 13, 10,
     ]);
+  });
+
+  test('a file given as bytes keeps each of them', () => {
+    const bytes = [...Array(256).keys()].filter((byte) => byte !== 34 && byte !== 92).reverse();
+    const file = Uint8Array.of(...Buffer.from('@s = global [254 x i8] c"'), ...bytes, 34);
+    expect([...readIRModule(file).globals[0].initializer.value]).toEqual(bytes);
+  });
+
+  test('a diagnostic shows characters, and counts them in its column', () => {
+    const excerpt = '@"é" = global ptr @"ü"';
+    const message = expect.stringContaining('ü');
+    expect(() => readIRModule(Buffer.from(excerpt))).toThrow(
+      expect.objectContaining({ diagnostics: [expect.objectContaining({ column: 19, excerpt, message })] }),
+    );
+  });
+
+  test('half a character is refused, not replaced', () => {
+    expect(() => readIRModule('@s = global [3 x i8] c"\udcff"')).toThrow('1:24: error: this is no character');
   });
 
   test('a name is the same whether its bytes are escaped or not', () => {

@@ -1,4 +1,4 @@
-import { type CombineOptions, type MachineFunction, type PassListener, type Plugin, formatBody } from '@gisel/core';
+import { type CombineOptions, type MachineFunction, type PassListener, type Plugin, formatBody, fromByteString } from '@gisel/core';
 import { diffArrays } from 'diff';
 import type { FunctionTrace, Hunk, PassTrace } from './trace.js';
 
@@ -28,7 +28,7 @@ export class PassRecorder implements PassListener, Plugin {
 
   after(pass: string, fn: MachineFunction | undefined): void {
     if (!fn) return;
-    const name = new TextDecoder().decode(Uint8Array.from(fn.name, (byte) => byte.charCodeAt(0)));
+    const name = fromByteString(fn.name);
     if (this.options.only?.includes(name) === false) return;
     if (fn !== this.current) {
       [this.current, this.history, this.lines] = [fn, [], []];

@@ -20,12 +20,11 @@ import { type PassPage, startPassPage } from '../llc/pass-page.js';
 import { PassWatcher } from '../llc/pass-watcher.js';
 import { choicesOf } from '../llc/pipeline-options.js';
 import { saveReproducer } from '../llc/reproducer.js';
-import { decodeText, encodeText } from '../llc/text-encoding.js';
 import { Helpers, threadsFor } from '../llc/threads.js';
 
 /** The target has to be known before MIR can be read, so the triple is looked for in the text. */
-function chooseTriple({ mtriple, march }: Flags, text: string): string | undefined {
-  const triple = mtriple || /^[^\S\r\n]*target\s+triple\s*=\s*"([^"\n]+)"/m.exec(text)?.[1];
+function chooseTriple({ mtriple, march }: Flags, bytes: Uint8Array): string | undefined {
+  const triple = mtriple || /^[^\S\r\n]*target\s+triple\s*=\s*"([^"\n]+)"/m.exec(new TextDecoder().decode(bytes))?.[1];
   return march ? march + (triple?.replace(/^[^-]*/, '') ?? '') : triple;
 }
 
@@ -65,8 +64,7 @@ async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage |
   }
   const { targets, plugins } = await loadExtensions(flags.load, io.cwd);
   const bytes = readInput(input, io);
-  const text = decodeText(bytes);
-  const choices = choicesOf(flags, chooseTriple(flags, text));
+  const choices = choicesOf(flags, chooseTriple(flags, bytes));
   const watcher = new PassWatcher(flags, io, page?.recorder);
 
   const errors: Diagnostic[] = [];
@@ -94,8 +92,8 @@ async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage |
 
   const readFor = async (reader: Pipeline): Promise<ModuleSource> =>
     isMIR
-      ? (await import('@gisel/mir-io')).parseMIR(text, reader, { file })
-      : (await import('@gisel/llvm-ir')).parseIR(text, { file, lazy: true });
+      ? (await import('@gisel/mir-io')).parseMIR(bytes, reader, { file })
+      : (await import('@gisel/llvm-ir')).parseIR(bytes, { file, lazy: true });
   const passes = named.length > 0 ? named : range;
 
   let output: string | Uint8Array;
@@ -119,7 +117,7 @@ async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage |
 
   const destination = outputName(flags, input);
   if (flags.filetype !== 'null' && (errors.length === 0 || (destination === '-' && typeof output === 'string'))) {
-    writeOutput(destination, typeof output === 'string' ? encodeText(output) : output, io);
+    writeOutput(destination, output, io);
   }
   page?.write({
     output: typeof output === 'string' ? output : undefined,

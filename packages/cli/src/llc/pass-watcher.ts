@@ -1,7 +1,6 @@
-import { formatBody, type MachineFunction, type PassListener } from '@gisel/core';
+import { formatBody, fromByteString, type MachineFunction, type PassListener } from '@gisel/core';
 import type { ToolIO } from '@gisel/filecheck/runner';
 import type { Flags } from './flags.js';
-import { encodeText } from './text-encoding.js';
 
 /** Serves `-print-after-all`, `-time-passes` and `-debug-pass`. */
 export class PassWatcher implements PassListener {
@@ -34,9 +33,9 @@ export class PassWatcher implements PassListener {
     if (
       fn &&
       this.flags['print-after-all'] &&
-      (only.length === 0 || only.includes(Buffer.from(fn.name, 'latin1').toString()))
+      (only.length === 0 || only.includes(fromByteString(fn.name)))
     ) {
-      this.io.stderr(encodeText(`# ${fn.symbol.name} after ${pass}\n${formatBody(fn)}\n`));
+      this.io.stderr(`# ${fromByteString(fn.name)} after ${pass}\n${formatBody(fn)}\n`);
     }
   }
 

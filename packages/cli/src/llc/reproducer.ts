@@ -7,7 +7,6 @@ import type { ToolIO } from '@gisel/filecheck/runner';
 import { messageOf } from '../errors.js';
 import { replaceFile } from '../replace-file.js';
 import { type Flags, settingsOf } from './flags.js';
-import { encodeText } from './text-encoding.js';
 
 /** The compile that failed. */
 export interface Attempt {
@@ -49,7 +48,7 @@ export async function saveReproducer(fault: InternalFault, attempt: Attempt, io:
     const text = (await import('@gisel/mir-io')).printMIR(module);
     const temporary = resolve(io.cwd, io.env.TMPDIR ?? process.getBuiltinModule('node:os').tmpdir());
     const file = join(mkdtempSync(join(temporary, 'gisel-fault-')), 'reproducer.mir');
-    replaceFile(file, encodeText(text));
+    replaceFile(file, text);
     const options = [
       ...(flags['global-isel'] ? ['-global-isel'] : []),
       ...CODE_FLAGS.flatMap((name) => [flags[name] ?? []].flat().map((value) => `-${name}=${value}`)),

@@ -1,4 +1,5 @@
 import type { GiselError, Position, SourceFile } from '../diagnostics.js';
+import { type ByteString, toByteString } from '../support/byte-string.js';
 import { Extensible } from '../support/memo.js';
 import type { Machine } from './machine.js';
 import type { DebugInfo } from './debug-info.js';
@@ -46,9 +47,9 @@ export class Module extends Extensible implements ModuleSource {
   /** It asks for what is not supported, so passes may run on it but nothing can be emitted. */
   refusal: GiselError | undefined = undefined;
   /** The file that the front end compiled. */
-  sourceName: string;
+  sourceName: ByteString;
   /** The LLVM IR that it was made from, which MIR embeds. */
-  irText: string | undefined = undefined;
+  irText: ByteString | undefined = undefined;
   /** Another function, to read and not to change, for what depends on the whole module. A lazy one is translated anew. */
   preview: (symbol: GlobalFunction) => MachineFunction | undefined = this.findFunction.bind(this);
   private readonly externals = new Map<string, ExternalSymbol>();
@@ -58,7 +59,7 @@ export class Module extends Extensible implements ModuleSource {
     readonly source: SourceFile,
   ) {
     super();
-    this.sourceName = source.name;
+    this.sourceName = toByteString(source.name);
   }
 
   get triple(): string {

@@ -7,11 +7,13 @@ const NUMBER = /^\d+$/;
 export const hex = (value: number | bigint, digits: number): string => value.toString(16).padStart(digits, '0');
 export const upperHex = (value: number | bigint, digits: number): string => hex(value, digits).toUpperCase();
 
+const escape = (byte: string): string => (byte === '\\' ? '\\\\' : `\\${upperHex(byte.charCodeAt(0), 2)}`);
+
 /** In quotes, with escapes. One character of `bytes` is one byte. */
-export function formatString(bytes: string): string {
-  const escape = (byte: string): string => (byte === '\\' ? '\\\\' : `\\${upperHex(byte.charCodeAt(0), 2)}`);
-  return `"${bytes.replace(/[^ -~]|["\\]/g, escape)}"`;
-}
+export const formatString = (bytes: string): string => `"${bytes.replace(/[^ -~]|["\\]/g, escape)}"`;
+
+/** A piece of IR as it was read, with the bytes of its strings beyond ASCII as escapes. */
+export const formatVerbatim = (bytes: string): string => bytes.replace(/[\x7f-\xff]/g, escape);
 
 /** A symbol's name, without its sigil. */
 export const formatName = (bytes: string): string => (BARE_NAME.test(bytes) ? bytes : formatString(bytes));

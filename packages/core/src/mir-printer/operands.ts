@@ -1,11 +1,11 @@
 // Registers, symbols and the other operands, as MIR spells them.
+import { formatFloat, formatLocalName, formatName, formatOffset, formatString, formatVerbatim, nameSuffix } from './literals.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { CfiDirective, ObjectOperand } from '../ir/operand.js';
 import { type Reg, isVirtual, virtualIndex } from '../ir/register.js';
 import type { Addressable } from '../ir/symbols.js';
 import type { RegisterMask } from '../ir/register-file.js';
-import { formatFloat, formatLocalName, formatName, formatOffset, formatString, nameSuffix } from './literals.js';
 
 /** `$name`, `%7` or `%name`. */
 export function formatReg(fn: MachineFunction, reg: Reg): string {
@@ -67,7 +67,7 @@ export function formatObject(fn: MachineFunction, operand: ObjectOperand): strin
     case 'cfi':
       return formatCfi(fn, operand);
     case 'opaque':
-      return operand.text;
+      return formatVerbatim(operand.text);
   }
 }
 

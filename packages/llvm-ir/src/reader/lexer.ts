@@ -2,10 +2,11 @@
  * Splits LLVM IR into tokens, one at a time and without allocating for the common ones: keywords are interned straight
  * from the text, and numbered names are converted as they are scanned. It can start again at any position.
  */
-import type { GiselError, Position, SourceFile } from '@gisel/core';
+import { type GiselError, type Position, type SourceFile, fromByteString } from '@gisel/core';
+import { WIDE_BLANK } from './input.js';
 import { MAX_NESTING } from './limits.js';
 import { decodeString } from './strings.js';
-import { CHARS, Char, TOKENS, Token, asciiCodes, classify } from './tokens.js';
+import { CHARS, Char, TOKENS, Token, asciiCodes } from './tokens.js';
 import { WordTrie } from './word-trie.js';
 
 const NEWLINE = 10;
@@ -23,6 +24,7 @@ const SMALL_DIGITS = 9;
 /** The group is an integer. */
 const NUMBER = /[-+]?\d+\.\d*(?:[eE][-+]?\d+)?|0x[KLMHR]?[\dA-Fa-f]+|([-+]?\d+)/y;
 const LINE_END = /[\n\r]/g;
+const BLANK = new RegExp(WIDE_BLANK, 'y');
 const BODY_MARK = /[{}";/]/g;
 
 export class Lexer {
@@ -250,8 +252,8 @@ export class Lexer {
 
   private scanUncommon(at: Position): Token {
     for (const { text } = this; at < text.length; at++) {
-      const code = text.charCodeAt(at);
-      const kind = classify(code);
+      const code = this.codes[at];
+      const kind = CHARS[code];
       this.start = at;
       if (kind === Char.Letter) return this.scanWord(at);
       if (kind === Char.Punctuation) return this.finish(TOKENS[code], at + 1);
@@ -299,7 +301,7 @@ export class Lexer {
 
   private nameAt(start: Position, end: Position): string | number {
     const name = this.text.slice(start, end);
-    if (classify(name.charCodeAt(0)) !== Char.Digit || !/^\d+$/.test(name)) return name;
+    if (CHARS[this.codes[start]] !== Char.Digit || !/^\d+$/.test(name)) return name;
     if (Number(name) > 0xffffffff) throw this.error('this number is too large for a name');
     return Number(name);
   }
@@ -336,6 +338,7 @@ export class Lexer {
     return close + 1;
   }
 
+  /** A wide blank is passed over as a comment is. */
   private endOfComment(at: Position, kind: Char): Position {
     const { text } = this;
     if (kind === Char.Comment) {
@@ -343,7 +346,9 @@ export class Lexer {
       return LINE_END.test(text) ? LINE_END.lastIndex : text.length;
     }
     if (!text.startsWith('/*', at)) {
-      const code = text.codePointAt(at) ?? 0;
+      BLANK.lastIndex = at;
+      if (BLANK.test(text)) return BLANK.lastIndex;
+      const code = fromByteString(text.slice(at, at + 4)).codePointAt(0) ?? 0;
       const shown =
         code > SPACE && code < 127 ? `'${text[at]}'` : `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
       throw this.error(`unexpected character ${shown}`, at);

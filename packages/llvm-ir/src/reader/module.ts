@@ -13,7 +13,7 @@ import { readBody } from './body.js';
 import { readBlockAddress } from './constants.js';
 import { ReaderContext } from './context.js';
 import { readComdat, readFunctionHeader, readGlobal } from './globals.js';
-import { readSource } from './input.js';
+import { type ByteSource, readSource } from './input.js';
 import { readMetadata, readMetadataDefinition } from './metadata.js';
 import { Token } from './tokens.js';
 import { checkTypeNesting, readTypeDefinition } from './types.js';
@@ -29,7 +29,7 @@ export interface ParseOptions {
 }
 
 /** Reads and checks LLVM IR without translating it. */
-export function readIRModule(text: string, options: ParseOptions = {}): IRModule {
+export function readIRModule(text: string | Uint8Array | ByteSource, options: ParseOptions = {}): IRModule {
   const module = readSource('LLVM IR', text, options, (source) => new TextModule(source));
   if (!options.lazy) module.readAllBodies();
   return module;

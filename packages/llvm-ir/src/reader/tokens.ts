@@ -84,12 +84,6 @@ for (const [sigil, kind, token] of [
   TOKENS[sigil.charCodeAt(0)] = token;
 }
 
-/** Beyond ASCII, JavaScript's blanks are the byte-order mark and the spaces of typesetting, such as the no-break one. */
-export function classify(code: number): Char {
-  if (code < 128) return CHARS[code];
-  return /\s/.test(String.fromCharCode(code)) ? Char.Blank : Char.Invalid;
-}
-
 const NOT_ASCII = 127;
 
 /** One code for each character, and then a zero. V8 reads these several times faster than a string. */

@@ -9,8 +9,8 @@ import {
   formatReg,
 } from '@gisel/core';
 import { type MirFields, type MirValue, formatConstraint, formatSymbol } from '@gisel/core/target';
-import { bytesToText } from '../bytes.js';
 import { formatPrivateFields } from '../private-fields.js';
+import { formatNameField } from '../names.js';
 import * as schemas from '../schema.js';
 import { type Schema, keptOf } from '../schema.js';
 import { formatFields, formatKey, isList } from '../yaml/write.js';
@@ -36,7 +36,7 @@ class FunctionFields {
     const { properties, frame } = fn;
     const present = (objects: readonly FrameObject[]): FrameObject[] => objects.filter((object) => !object.removed);
     return this.complete(schemas.FUNCTION, kept.document, {
-      name: bytesToText(fn.name),
+      name: formatNameField(fn.name),
       alignment: fn.align,
       exposesReturnsTwice: properties.exposesReturnsTwice,
       legalized: properties.legalized,
@@ -118,7 +118,7 @@ class FunctionFields {
   }
 
   private stackObject(object: FrameObject): MirFields {
-    const modelled = { id: object.index, name: bytesToText(object.name), ...this.placement(object) };
+    const modelled = { id: object.index, name: formatNameField(object.name), ...this.placement(object) };
     return this.complete(schemas.STACK_OBJECT, this.kept.objects.get(object), modelled);
   }
 

@@ -1,6 +1,5 @@
 import type { Module } from '@gisel/core';
 import { checkOptions, formatString, hasMethod, wrongArgument } from '@gisel/core/target';
-import { textToBytes } from '../bytes.js';
 import { syncScopesHeading } from '../sync-scopes.js';
 import { formatFunction } from './function.js';
 import { irOf } from './globals.js';
@@ -20,24 +19,24 @@ export function printMIR(module: Module, options: PrintOptions = {}): string {
   return `--- |\n  ${ir.replaceAll('\n', '\n  ')}\n...\n${functions.join('')}`;
 }
 
-/** A string, a comment, a line that names the target, or a character that YAML does not allow. */
+/** A string, a comment, a line that names the target, or a blank that YAML does not allow. */
 const NOTABLE =
-  /"[^"]*"|;[^\r\n]*|\/\*[^]*?\*\/|\b(?<![-$.%@!])(?:target\s+(?:triple|datalayout)|(source_filename))\s*=\s*"[^"]*"(?:\s*?\n)?|\r\n?|[^\S\t\n ]/g;
-const UNPRINTABLE = /[^\t -~\u00a0-\udbff\udc00-\ufffd]|(?<![\ud800-\udbff])[\udc80-\udcff]/g;
+  /"[^"]*"|;[^\r\n]*|\/\*[^]*?\*\/|\b(?<![-$.%@!])(?:target[^!-~]+(?:triple|datalayout)|(source_filename))[^!-~]*=[^!-~]*"[^"]*"(?:[^!-~]*?\n)?|\r\n?|[\f\v]|[\x80-\xff]+/g;
+const UNPRINTABLE = /[^\t -~]/g;
 
 /**
  * The IR, made to name the target that it was compiled for, and safe to indent. Its comments are left out: the CHECK
  * lines of a test would match themselves.
  */
 function withTarget({ machine, sourceName }: Module, ir: string): string {
-  let heading = `source_filename = ${formatString(textToBytes(sourceName))}\n`;
-  const escape = (character: string): string => formatString(textToBytes(character)).slice(1, -1);
+  let heading = `source_filename = ${formatString(sourceName)}\n`;
+  const escape = (character: string): string => formatString(character).slice(1, -1);
   const rest = ir.replace(NOTABLE, (found: string, isHeading: string | undefined) => {
     if (isHeading)
       heading = `source_filename = ${found.slice(found.indexOf('"')).trim().replace(UNPRINTABLE, escape)}\n`;
     if (found.startsWith('"')) return found.replace(UNPRINTABLE, escape);
     if (found.startsWith('\r')) return '\n';
-    return (found.length === 1 && found !== ';') || found.startsWith('/') ? ' ' : '';
+    return /^[;\w]/.test(found) ? '' : ' ';
   });
   const target = `target datalayout = "${machine.dataLayout.text}"\ntarget triple = "${machine.triple.toString()}"\n`;
   return `${heading}${target}\n${rest.trim()}`.trimEnd();

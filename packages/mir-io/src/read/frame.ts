@@ -1,6 +1,6 @@
 // `frameInfo`, `fixedStack` and `stack`.
 import { type FrameObject, type FrameObjectType, NO_REG } from '@gisel/core';
-import { textToBytes } from '../bytes.js';
+import { readNameField } from '../names.js';
 import { FIXED_OBJECT, FRAME, STACK_OBJECT, UNKNOWN_SIZE, keptOf } from '../schema.js';
 import type { FieldRecord, Respell } from './record.js';
 import { readPhysical } from './registers.js';
@@ -39,7 +39,7 @@ export function readFrame(scope: FunctionScope, document: FieldRecord): (respell
     const type = readObjectType(record, ['default', 'spill-slot', 'variable-sized']);
     if (type !== 'variable-sized') record.require('size');
     const object = frame.createObject(record.size('size'), record.alignment('alignment') || 1, type);
-    object.name = textToBytes(record.string('name'));
+    object.name = readNameField(record.string('name'));
     object.offset = record.integer('offset');
     scope.stack.declare(record.require('id').size('id'), object, record.position('id'));
     records.set(object, record);

@@ -12,8 +12,9 @@ import {
   type Position,
   type SourceFile,
 } from '@gisel/core';
-import { formatLocalName, formatSymbol } from '@gisel/core/target';
+import { formatLocalName, formatSymbol, formatVerbatim } from '@gisel/core/target';
 import {
+  ByteSource,
   type DeclaredGlobals,
   type IRFunction,
   type IRModule,
@@ -138,7 +139,7 @@ export class ModuleScope {
       return found;
     };
     try {
-      const [variable] = parseIR(`@0 = global ${text}${declarations}`).open(machine).module.globals.values();
+      const [variable] = parseIR(`@0 = global ${formatVerbatim(text + declarations)}`).open(machine).module.globals.values();
       const items = (variable.kind === 'variable' ? variable.data : undefined) ?? [];
       const data = items.map((item) =>
         item.kind === 'address' ? { ...item, symbol: ours(item.symbol), base: item.base && ours(item.base) } : item,
@@ -176,5 +177,5 @@ export class ModuleScope {
 /** What precedes the IR is blanked, so that the reader's lines and columns are those of the file. */
 function readInPlace({ name, text }: SourceFile, { start, end }: Literal): IRModule {
   const blanked = text.slice(0, start).replace(/[^\n]+/g, (line) => ' '.repeat(line.length));
-  return readIRModule(blanked + text.slice(start, end), { file: name, lazy: true });
+  return readIRModule(new ByteSource(name, blanked + text.slice(start, end)), { lazy: true });
 }

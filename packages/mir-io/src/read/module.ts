@@ -1,7 +1,7 @@
-import { MachineFunction, type Module, type Pipeline, SourceFile } from '@gisel/core';
+import { MachineFunction, type Module, type Pipeline, type SourceFile } from '@gisel/core';
 import { hasMethod, wrongArgument } from '@gisel/core/target';
-import { readSource } from '@gisel/llvm-ir';
-import { textToBytes } from '../bytes.js';
+import { ByteSource, WIDE_BLANK, readSource } from '@gisel/llvm-ir';
+import { readNameField } from '../names.js';
 import { FUNCTION } from '../schema.js';
 import { readDocuments } from '../yaml/documents.js';
 import { readFunction } from './function.js';
@@ -15,12 +15,12 @@ export interface ParseOptions {
 }
 
 /**
- * Reads a .mir file for the pipeline's target. The pipeline verifies the functions when it takes them in.
+ * Reads a .mir file, as text or bytes, for the pipeline's target. The pipeline verifies the functions when it takes them in.
  * If the pipeline keeps going, a function that names what the target lacks is reported and marked `failedISel`.
  */
-export function parseMIR(text: string, pipeline: Pipeline, options: ParseOptions = {}): Module {
+export function parseMIR(text: string | Uint8Array, pipeline: Pipeline, options: ParseOptions = {}): Module {
   if (!hasMethod(pipeline, 'machineFor')) throw wrongArgument('the pipeline', 'what createPipeline gives', pipeline);
-  return readSource('MIR', text, options, ({ name }) => readModule(new SourceFile(name, tidy(text)), pipeline));
+  return readSource('MIR', text, options, (source) => readModule(new ByteSource(source.name, tidy(source.text)), pipeline));
 }
 
 function readModule(source: SourceFile, pipeline: Pipeline): Module {
@@ -36,7 +36,7 @@ function readModule(source: SourceFile, pipeline: Pipeline): Module {
     throw source.error(node.start, "expected a machine function, starting with 'name:'", notes);
   });
   const symbols = records.map((record) =>
-    scope.claimFunction(textToBytes(record.string('name')), record.position('name')),
+    scope.claimFunction(readNameField(record.string('name')), record.position('name')),
   );
   symbols.forEach((symbol, i) => {
     let fn = new MachineFunction(module, symbol);
@@ -56,10 +56,11 @@ function readModule(source: SourceFile, pipeline: Pipeline): Module {
   return module;
 }
 
+const STRING_OR_BLANK = new RegExp(`"[^"\\n]*"|'(?<=^name:\\s*').*'|${WIDE_BLANK.source}`, 'gm');
+
 /** Drops a byte-order mark, and makes plain the no-break spaces outside strings and line ends that are a CR alone. */
 function tidy(text: string): string {
-  const unmarked = text.startsWith('\ufeff') ? text.slice(1) : text;
+  const unmarked = text.startsWith('\xef\xbb\xbf') ? text.slice(3) : text;
   const lines = unmarked.includes('\n') ? unmarked : unmarked.replaceAll('\r', '\n');
-  if (!/[\u00a0\u202f]/.test(lines)) return lines;
-  return lines.replace(/"[^"\n]*"|'(?<=^name:\s*').*'|[\u00a0\u202f]/gm, (found) => (found.length === 1 ? ' ' : found));
+  return WIDE_BLANK.test(lines) ? lines.replace(STRING_OR_BLANK, (found) => (/^["']/.test(found) ? found : ' ')) : lines;
 }

@@ -1,6 +1,5 @@
 // The tokens of a function's body. Every method starts at a token and leaves the scanner at the next one of the line.
 import type { GiselError, Position, SourceFile } from '@gisel/core';
-import { textToBytes } from '../bytes.js';
 import type { YamlNode } from '../yaml/nodes.js';
 
 const TAB = 9;
@@ -21,7 +20,7 @@ const isDigitCode = (code: number): boolean => code >= 48 && code <= 57;
 const INTEGER = /-?\d+(?![\w.])|0x[\da-f]+/iy;
 const STRING = /"([^"\n]*)"/y;
 const BLANK_LINES = /\s*/y;
-const NEXT_TOKEN = /[-\w.$%@&!]+|\S/y;
+const NEXT_TOKEN = /[-\w.$%@&!]+|[\x80-\xff]+|\S/y;
 
 export class Scanner {
   /** The text of the last comment between `/*` and its end. */
@@ -125,7 +124,7 @@ export class Scanner {
     const raw = this.match(STRING, 'a string in double quotes')[1];
     const unescape = (_: string, code: string): string =>
       code === '\\' ? code : String.fromCharCode(parseInt(code, 16));
-    return textToBytes(raw).replace(/\\(\\|[\da-f]{2})/gi, unescape);
+    return raw.replace(/\\(\\|[\da-f]{2})/gi, unescape);
   }
 
   /** Digits alone. */

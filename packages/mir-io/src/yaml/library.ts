@@ -1,5 +1,5 @@
 // Any YAML at all, and the errors in it, by way of the `yaml` library.
-import type { SourceFile } from '@gisel/core';
+import { type ByteString, type SourceFile, toByteString } from '@gisel/core';
 import { type Document, type ParsedNode, isAlias, isScalar, isSeq, parseDocument } from 'yaml';
 import { type Entry, MAX_DEPTH, type YamlNode, emptyScalar } from './nodes.js';
 
@@ -12,6 +12,17 @@ function parse(source: SourceFile, start: number, end: number): Document.Parsed 
     // The library recurses, and has no limit of its own.
     throw error instanceof RangeError ? source.error(start, TOO_DEEP) : error;
   }
+}
+
+const valueOf = (quoted: string): string => parseDocument(quoted).toJS() as string;
+
+/** The file is read as bytes, but an escape gives a character: those beyond ASCII are first spelled out in UTF-8. */
+function unquote(quoted: ByteString): ByteString {
+  const spellOut = (escape: string): string => {
+    const character = valueOf(`"${escape}"`);
+    return character > '\x7f' ? toByteString(character) : escape;
+  };
+  return valueOf(quoted.replace(/\\(?:x..|u....(?:\\u[dD][c-fC-F]..)?|U.{8}|.)/g, spellOut));
 }
 
 export function readWithLibrary(source: SourceFile, start: number, end: number): YamlNode {
@@ -31,7 +42,8 @@ export function readWithLibrary(source: SourceFile, start: number, end: number):
         const last = start + node.range[1];
         return { kind: 'literal', start: Math.min(source.text.indexOf('\n', at) + 1 || last, last), end: last };
       }
-      return { kind: 'scalar', start: at, text: node.source, quoted: node.type !== 'PLAIN' };
+      const text = node.type === 'QUOTE_DOUBLE' ? unquote(source.text.slice(at, start + node.range[1])) : node.source;
+      return { kind: 'scalar', start: at, text, quoted: node.type !== 'PLAIN' };
     }
     const entries = new Map<string, Entry>();
     for (const pair of node.items) {

@@ -3,7 +3,7 @@
 // about 7 ms for each document as llc prints it, which is more than compiling the function does.
 import { type Entry, MAX_DEPTH, type YamlNode, emptyScalar } from './nodes.js';
 
-const BLANK_LINES = /\s*/y;
+const BLANK_LINES = /[\t-\r ]*/y;
 const LINE_END = /[ \t\r]*(?:(?<=\s)#[^\n]*)?(?=\n|$)/y;
 const KEY = /([A-Za-z_][-\w]*)[ \t]*:(?!\S)[ \t]*/y;
 const ITEM = /-[ \t]+/y;
