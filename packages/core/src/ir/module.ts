@@ -48,7 +48,7 @@ export class Module extends Extensible implements ModuleSource {
   refusal: GiselError | undefined = undefined;
   /** The file that the front end compiled. */
   sourceName: ByteString;
-  /** The LLVM IR that it was made from, which MIR embeds. */
+  /** @internal The LLVM IR that it was made from, which MIR embeds. */
   irText: ByteString | undefined = undefined;
   /** Another function, to read and not to change, for what depends on the whole module. A lazy one is translated anew. */
   preview: (symbol: GlobalFunction) => MachineFunction | undefined = this.findFunction.bind(this);

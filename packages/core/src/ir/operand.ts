@@ -47,6 +47,8 @@ export interface CfiDirective {
 export interface OpaqueOperand {
   readonly kind: 'opaque';
   readonly text: string;
+  /** Of a metadata node that starts with a string, such as the name of a register. */
+  readonly string?: string;
 }
 
 export type ObjectOperand =

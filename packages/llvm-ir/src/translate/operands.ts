@@ -17,10 +17,10 @@ export function metadataString(arg: Value): string | undefined {
   return typeof text === 'string' ? text : undefined;
 }
 
-/** A node that holds a string is spelled out, so that a target can read it without the module. */
+/** A node that holds a string is spelled out. */
 export function metadataOperand(t: Translator, arg: Value): OpaqueOperand {
   const text = metadataString(arg);
-  if (text !== undefined) return { kind: 'opaque', text: `!{!${quote(text)}}` };
+  if (text !== undefined) return { kind: 'opaque', text: `!{!${quote(text)}}`, string: text };
   const node = arg.kind === 'metadata' && typeof arg.value === 'object' ? arg.value : null;
   if (node?.kind !== 'node' || node.number < 0)
     throw t.error('a metadata argument must be a string or a numbered node');

@@ -81,6 +81,11 @@ export class ModuleScope {
     return this.ir?.metadata.has(number) ?? false;
   }
 
+  metadataString(number: number): string | undefined {
+    const first = this.ir?.metadata.get(number)?.operands.at(0);
+    return typeof first === 'string' ? first : undefined;
+  }
+
   label(name: string): Label {
     let label = this.labels.get(name);
     if (!label) this.labels.set(name, (label = { kind: 'label', name }));

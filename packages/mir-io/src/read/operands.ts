@@ -1,4 +1,5 @@
 // The operands that are objects: all but registers and immediates.
+import { decodeString } from '@gisel/llvm-ir';
 import {
   type Addressable,
   FloatFormats,
@@ -55,9 +56,15 @@ const readersByKeyword = lazy(
     ]),
 );
 
+function metadataOperand(scope: FunctionScope, text: string): ObjectOperand {
+  const written = /^!\{\s*!"([^"]*)"/.exec(text)?.[1];
+  const string = written === undefined ? scope.outer.metadataString(Number(text.slice(1))) : decodeString(written);
+  return { kind: 'opaque', text, string };
+}
+
 /** Undefined if a register, an immediate or no operand at all comes next. */
 export function acceptObject(scope: FunctionScope, scanner: Scanner): ObjectOperand | undefined {
-  if (scanner.next === '!') return opaque(readMetadata(scope, scanner));
+  if (scanner.next === '!') return metadataOperand(scope, readMetadata(scope, scanner));
   const symbol = acceptSymbol(scope, scanner);
   if (symbol) return symbol.kind === 'block' ? symbol : new SymbolRef(symbol, scanner.offset());
   if (scanner.acceptPrefix('%subreg.')) return readSubRegIndex(scope, scanner);

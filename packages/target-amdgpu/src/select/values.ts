@@ -51,12 +51,10 @@ function absolute({ module }: MachineFunction, declaration: GlobalSymbol): Symbo
   return new SymbolRef(symbol, 0, 'amdgpu-abs32-lo');
 }
 
-/** The argument is a metadata node that holds the symbol's name, or the number of one. */
+/** The argument is a metadata node that holds the symbol's name. */
 function relocatedConstant({ fn, root }: Match): SymbolRef {
-  const { text } = root.object(2, 'opaque');
-  const node = /^!\d+$/.test(text) ? new RegExp(`^${text} = (.*)`, 'm').exec(fn.module.irText ?? '')?.[1] : text;
-  const name = /^!\{ *!"([^"\\]+)" *\}/.exec(node ?? '')?.[1];
-  if (name === undefined) throw fn.error(root, 'llvm.amdgcn.reloc.constant takes a node with one plain name');
+  const name = root.object(2, 'opaque').string;
+  if (!name) throw fn.error(root, 'llvm.amdgcn.reloc.constant takes a node with a name');
   return absolute(fn, new GlobalVariable(name));
 }
 
