@@ -1,5 +1,21 @@
 // A whole program: its functions and variables. It can be given to any number of pipelines, for any targets.
-import { type DebugInfo, type FunctionBody, GlobalFunction, type GlobalSymbol, GlobalVariable, type Linkage, type Machine, type MachineFunction, Module, type ModuleSource, NO_POSITION, type Position, SourceFile, type Visibility, toByteString } from '@gisel/core';
+import {
+  type DebugInfo,
+  type FunctionBody,
+  GlobalFunction,
+  type GlobalSymbol,
+  GlobalVariable,
+  type Linkage,
+  type Machine,
+  type MachineFunction,
+  Module,
+  type ModuleSource,
+  NO_POSITION,
+  type Position,
+  SourceFile,
+  type Visibility,
+  toByteString,
+} from '@gisel/core';
 import { isPowerOf2 } from '@gisel/core/target';
 import { FunctionBuilder } from './function-builder.js';
 import { type Data, type Initializer, layOutData } from './initializer.js';

@@ -50,14 +50,17 @@ describe.each(TARGETS)('$flags.0', ({ flags, assembler, kind, space }) => {
     expect(await llc(mir.bytes, '-x=mir', '-filetype=obj')).toMatchObject({ stderr: '', bytes });
   });
 
-  test.each(['a\xff\x80', 'a\xc3\xa0', '\xc2\x85\xc2\xa0', '"\\FF"'])('the bytes %j reach an object, also by way of MIR', async (text) => {
-    const name = Buffer.from(text, 'latin1');
-    const ir = `define ${kind} void @${quote(name)}() { %${quote(name)} = alloca i32${space && ', addrspace(5)'} ret void }`;
-    const { bytes } = await llc(ir, '-filetype=obj');
-    expect(bytes.includes(Buffer.from(`\0${text}\0`, 'latin1'))).toBe(true);
-    const mir = await llc(ir, '-stop-after=legalizer');
-    expect(await llc(mir.bytes, '-x=mir', '-filetype=obj')).toMatchObject({ stderr: '', bytes });
-  });
+  test.each(['a\xff\x80', 'a\xc3\xa0', '\xc2\x85\xc2\xa0', '"\\FF"'])(
+    'the bytes %j reach an object, also by way of MIR',
+    async (text) => {
+      const name = Buffer.from(text, 'latin1');
+      const ir = `define ${kind} void @${quote(name)}() { %${quote(name)} = alloca i32${space && ', addrspace(5)'} ret void }`;
+      const { bytes } = await llc(ir, '-filetype=obj');
+      expect(bytes.includes(Buffer.from(`\0${text}\0`, 'latin1'))).toBe(true);
+      const mir = await llc(ir, '-stop-after=legalizer');
+      expect(await llc(mir.bytes, '-x=mir', '-filetype=obj')).toMatchObject({ stderr: '', bytes });
+    },
+  );
 
   test('MIR may hold a name as raw bytes', async () => {
     const ir = `define ${kind} void @"a\\FF"() { ret void }`;

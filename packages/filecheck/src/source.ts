@@ -12,7 +12,9 @@ const ODD_BLANKS = /(?:[ \t]|\xc2\xa0){2,}|\t|\xc2\xa0/g;
 function toByteString(data: string | Uint8Array): ByteString {
   const bytes = typeof data === 'string' ? new TextEncoder().encode(data) : data;
   // On the web, "latin1" is Windows-1252, which gives some bytes a character of another code.
-  return new TextDecoder('latin1').decode(bytes).replace(/[\u0100-\uffff]/g, (_, at: number) => String.fromCharCode(bytes[at]));
+  return new TextDecoder('latin1')
+    .decode(bytes)
+    .replace(/[\u0100-\uffff]/g, (_, at: number) => String.fromCharCode(bytes[at]));
 }
 
 function toDisplayString(bytes: ByteString): string {

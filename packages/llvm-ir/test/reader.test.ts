@@ -46,10 +46,10 @@ describe('constants', () => {
   });
 
   test('a diagnostic shows characters, and counts them in its column', () => {
-    const excerpt = '@"é" = global ptr @"ü"';
+    const excerpt = '@"é" = global "ü"';
     const message = expect.stringContaining('ü');
     expect(() => readIRModule(Buffer.from(excerpt))).toThrow(
-      expect.objectContaining({ diagnostics: [expect.objectContaining({ column: 19, excerpt, message })] }),
+      expect.objectContaining({ diagnostics: [expect.objectContaining({ column: 15, excerpt, message })] }),
     );
   });
 

@@ -1,4 +1,11 @@
-import { type CombineOptions, type MachineFunction, type PassListener, type Plugin, formatBody, fromByteString } from '@gisel/core';
+import {
+  type CombineOptions,
+  type MachineFunction,
+  type PassListener,
+  type Plugin,
+  formatBody,
+  fromByteString,
+} from '@gisel/core';
 import { diffArrays } from 'diff';
 import type { FunctionTrace, Hunk, PassTrace } from './trace.js';
 

@@ -30,11 +30,7 @@ export class PassWatcher implements PassListener {
     this.milliseconds.set(pass, (this.milliseconds.get(pass) ?? 0) + millisecondsSince(this.started));
     this.next?.after?.(pass, fn);
     const only = this.flags['filter-print-funcs'];
-    if (
-      fn &&
-      this.flags['print-after-all'] &&
-      (only.length === 0 || only.includes(fromByteString(fn.name)))
-    ) {
+    if (fn && this.flags['print-after-all'] && (only.length === 0 || only.includes(fromByteString(fn.name)))) {
       this.io.stderr(`# ${fromByteString(fn.name)} after ${pass}\n${formatBody(fn)}\n`);
     }
   }

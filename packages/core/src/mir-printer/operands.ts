@@ -1,5 +1,13 @@
 // Registers, symbols and the other operands, as MIR spells them.
-import { formatFloat, formatLocalName, formatName, formatOffset, formatString, formatVerbatim, nameSuffix } from './literals.js';
+import {
+  formatFloat,
+  formatLocalName,
+  formatName,
+  formatOffset,
+  formatString,
+  formatVerbatim,
+  nameSuffix,
+} from './literals.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { CfiDirective, ObjectOperand } from '../ir/operand.js';

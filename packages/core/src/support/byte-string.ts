@@ -5,9 +5,12 @@
 export type ByteString = string;
 
 export function toByteString(data: string | Uint8Array): ByteString {
-  if (typeof data === 'string') return data.replace(/[\x80-\uffff]+/g, (run) => toByteString(new TextEncoder().encode(run)));
+  if (typeof data === 'string')
+    return data.replace(/[\x80-\uffff]+/g, (run) => toByteString(new TextEncoder().encode(run)));
   // On the web, "latin1" is Windows-1252, which gives some bytes a character of another code.
-  return new TextDecoder('latin1').decode(data).replace(/[\u0100-\uffff]/g, (_, at: number) => String.fromCharCode(data[at]));
+  return new TextDecoder('latin1')
+    .decode(data)
+    .replace(/[\u0100-\uffff]/g, (_, at: number) => String.fromCharCode(data[at]));
 }
 
 /** For showing: what is not UTF-8 becomes U+FFFD. */

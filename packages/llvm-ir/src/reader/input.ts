@@ -1,5 +1,14 @@
 /** What LLVM IR and MIR ask of their text as a whole. Files that are often mistaken for them get a cause and a cure. */
-import { type Diagnostic, GiselError, NO_POSITION, type Position, type Severity, SourceFile, fromByteString, toByteString } from '@gisel/core';
+import {
+  type Diagnostic,
+  GiselError,
+  NO_POSITION,
+  type Position,
+  type Severity,
+  SourceFile,
+  fromByteString,
+  toByteString,
+} from '@gisel/core';
 import { checkOptions, wrongArgument } from '@gisel/core/target';
 import { MAX_INPUT_SIZE } from './limits.js';
 
@@ -29,7 +38,8 @@ const FORMATS: readonly (readonly [pattern: RegExp, format: string, cure: string
 const HEAD_SIZE = 8192;
 
 /** The byte-order mark and the spaces of typesetting, such as the no-break one, in UTF-8. */
-export const WIDE_BLANK = /\xc2\xa0|\xe1\x9a\x80|\xe2\x80[\x80-\x8a\xa8\xa9\xaf]|\xe2\x81\x9f|\xe3\x80\x80|\xef\xbb\xbf/;
+export const WIDE_BLANK =
+  /\xc2\xa0|\xe1\x9a\x80|\xe2\x80[\x80-\x8a\xa8\xa9\xaf]|\xe2\x81\x9f|\xe3\x80\x80|\xef\xbb\xbf/;
 
 /** A message may quote the input, and so hold UTF-8 among its own text. */
 const shown = (message: string): string => message.replace(/[\xc2-\xf4][\x80-\xbf]+/g, fromByteString);
@@ -41,7 +51,11 @@ export class ByteSource extends SourceFile {
     const { excerpt, column } = diagnostic;
     if (excerpt === undefined || column === undefined) return diagnostic;
     const before = excerpt.slice(0, column - 1);
-    return { ...diagnostic, excerpt: fromByteString(excerpt), column: column - before.length + fromByteString(before).length };
+    return {
+      ...diagnostic,
+      excerpt: fromByteString(excerpt),
+      column: column - before.length + fromByteString(before).length,
+    };
   }
 }
 
@@ -52,7 +66,10 @@ function open(language: Language, input: string | Uint8Array, options: { readonl
   checkOptions(options, { file: 'string' });
   const { file = '<input>' } = options;
   if (input.length > MAX_INPUT_SIZE) {
-    throw new SourceFile(file, '').error(NO_POSITION, `the input is larger than the limit of ${MAX_INPUT_SIZE / 2 ** 20} MiB`);
+    throw new SourceFile(file, '').error(
+      NO_POSITION,
+      `the input is larger than the limit of ${MAX_INPUT_SIZE / 2 ** 20} MiB`,
+    );
   }
   if (typeof input === 'string') {
     const half = input.search(/\p{Surrogate}/u);

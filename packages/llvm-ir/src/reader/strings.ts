@@ -14,7 +14,8 @@ export function decodeBytes(raw: ByteString): Uint8Array {
   let length = 0;
   for (let at = 0; at < raw.length; at++) {
     const code = raw.charCodeAt(at);
-    const escaped = code === BACKSLASH ? (hexDigit(raw.charCodeAt(at + 1)) << 4) | hexDigit(raw.charCodeAt(at + 2)) : -1;
+    const escaped =
+      code === BACKSLASH ? (hexDigit(raw.charCodeAt(at + 1)) << 4) | hexDigit(raw.charCodeAt(at + 2)) : -1;
     bytes[length++] = escaped >= 0 ? escaped : code;
     if (escaped >= 0) at += 2;
     else if (code === BACKSLASH && raw[at + 1] === '\\') at++;
@@ -22,4 +23,5 @@ export function decodeBytes(raw: ByteString): Uint8Array {
   return bytes.subarray(0, length);
 }
 
-export const decodeString = (raw: ByteString): ByteString => (raw.includes('\\') ? toByteString(decodeBytes(raw)) : raw);
+export const decodeString = (raw: ByteString): ByteString =>
+  raw.includes('\\') ? toByteString(decodeBytes(raw)) : raw;

@@ -144,7 +144,9 @@ export class ModuleScope {
       return found;
     };
     try {
-      const [variable] = parseIR(`@0 = global ${formatVerbatim(text + declarations)}`).open(machine).module.globals.values();
+      const [variable] = parseIR(`@0 = global ${formatVerbatim(text + declarations)}`)
+        .open(machine)
+        .module.globals.values();
       const items = (variable.kind === 'variable' ? variable.data : undefined) ?? [];
       const data = items.map((item) =>
         item.kind === 'address' ? { ...item, symbol: ours(item.symbol), base: item.base && ours(item.base) } : item,

@@ -20,7 +20,9 @@ export interface ParseOptions {
  */
 export function parseMIR(text: string | Uint8Array, pipeline: Pipeline, options: ParseOptions = {}): Module {
   if (!hasMethod(pipeline, 'machineFor')) throw wrongArgument('the pipeline', 'what createPipeline gives', pipeline);
-  return readSource('MIR', text, options, (source) => readModule(new ByteSource(source.name, tidy(source.text)), pipeline));
+  return readSource('MIR', text, options, (source) =>
+    readModule(new ByteSource(source.name, tidy(source.text)), pipeline),
+  );
 }
 
 function readModule(source: SourceFile, pipeline: Pipeline): Module {
@@ -62,5 +64,7 @@ const STRING_OR_BLANK = new RegExp(`"[^"\\n]*"|'(?<=^name:\\s*').*'|${WIDE_BLANK
 function tidy(text: string): string {
   const unmarked = text.startsWith('\xef\xbb\xbf') ? text.slice(3) : text;
   const lines = unmarked.includes('\n') ? unmarked : unmarked.replaceAll('\r', '\n');
-  return WIDE_BLANK.test(lines) ? lines.replace(STRING_OR_BLANK, (found) => (/^["']/.test(found) ? found : ' ')) : lines;
+  return WIDE_BLANK.test(lines)
+    ? lines.replace(STRING_OR_BLANK, (found) => (/^["']/.test(found) ? found : ' '))
+    : lines;
 }
