@@ -11,7 +11,7 @@ export interface CodeObject {
   /** Such as `gfx900`. */
   readonly processor: string;
   readonly kernels: readonly string[];
-  /** Every run starts from the global variables that the file gives. Throws a `SimulatorError` at a fault. */
+  /** Every run starts from the global variables that the file and its constructors give. Throws a `SimulatorError` at a fault. */
   run(launch: Launch): RunStatistics;
 }
 

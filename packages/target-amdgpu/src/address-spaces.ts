@@ -21,6 +21,11 @@ export const AddressSpace = {
 export const isShared = ({ addressSpace }: GlobalVariable): boolean =>
   addressSpace === AddressSpace.Local || addressSpace === AddressSpace.Region;
 
+const SEGMENTS: readonly number[] = [AddressSpace.Region, AddressSpace.Local, AddressSpace.Private];
+
+/** Address 0 is a place in the segments. */
+export const nullPointer = (addressSpace: number): bigint => (SEGMENTS.includes(addressSpace) ? -1n : 0n);
+
 export const Pointer = {
   flat: LLT.pointer(AddressSpace.Flat, 64),
   global: LLT.pointer(AddressSpace.Global, 64),

@@ -9,6 +9,8 @@ import { FRAME_POINTER, R, STACK_POINTER, sgpr } from './registers.js';
 export interface Denormals {
   input: boolean;
   output: boolean;
+  /** The caller decides. They count as kept, which is the harder case, and nothing may rely on that. */
+  readonly isDynamic: boolean;
 }
 
 /** As a two-bit field of the MODE register. */
@@ -41,7 +43,11 @@ export const isEntryConvention = (name: string): boolean => KERNELS.includes(nam
 /** From an attribute such as `preserve-sign,ieee`: the mode of results, then that of sources if it differs. */
 function denormalsOf(attribute: string): Denormals {
   const [output, input = output] = attribute.split(',');
-  return { input: input !== 'preserve-sign', output: output !== 'preserve-sign' };
+  return {
+    input: input !== 'preserve-sign',
+    output: output !== 'preserve-sign',
+    isDynamic: attribute.includes('dynamic'),
+  };
 }
 
 export class FunctionInfo {
@@ -113,6 +119,12 @@ export class FunctionInfo {
   alignDynamicLds(align: number): void {
     this.dynamicLdsAlign = Math.max(this.dynamicLdsAlign, align);
     this.ldsSize = alignUp(this.ldsSize, this.dynamicLdsAlign);
+  }
+
+  /** Whether arithmetic on floats of that size is sure to keep denormal sources and results. */
+  keepsDenormals(bits: number): boolean {
+    const { input, output, isDynamic } = bits === 32 ? this.mode.f32 : this.mode.f64f16;
+    return input && output && !isDynamic;
   }
 
   /** Whether arithmetic on floats of that size flushes denormal sources and results alike. */

@@ -1,7 +1,7 @@
 // AMD's GCN and RDNA graphics processors, from GFX6 to GFX11.
 import { Service, type Target } from '@gisel/core';
 import { globalAllocator } from '@gisel/core/target';
-import { DATA_LAYOUT } from './address-spaces.js';
+import { DATA_LAYOUT, nullPointer } from './address-spaces.js';
 import { boundIndices } from './banks/bound-indices.js';
 import { banks } from './banks/index.js';
 import { markUnclobberedLoads } from './banks/unchanged-memory.js';
@@ -41,6 +41,7 @@ import { mir } from './mir.js';
 import { optimizeHints } from './optimize-hints.js';
 import { cpus, defaultCpu, defaultFeatures } from './processors.js';
 import { registers } from './registers.js';
+import { completeModule } from './runtime/complete-module.js';
 import { selection } from './select/index.js';
 import { semantics } from './semantics/index.js';
 import { support } from './support.js';
@@ -76,6 +77,7 @@ export const amdgpu: Target = {
     return expansions();
   },
 
+  completeModule,
   assembly,
   elf,
   inlineAssembly,
@@ -83,7 +85,7 @@ export const amdgpu: Target = {
   mir,
   emissionData: [describeFunction],
   verifyInstr,
-  translation: { costlyBranches: true, laneIndexBits: 32, prefersFma },
+  translation: { costlyBranches: true, laneIndexBits: 32, describesFunctions: true, nullPointer, prefersFma },
   support,
   legality,
   combineHints,

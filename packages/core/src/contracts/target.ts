@@ -11,6 +11,7 @@ import type { InlineAssemblyRules } from '../inline-assembly/rules.js';
 import type { Instr } from '../ir/instr.js';
 import type { AssemblyDialect, ElfFormat } from '../emit/formats.js';
 import type { MachineFunction } from '../ir/function.js';
+import type { FunctionBody, Module } from '../ir/module.js';
 import type { LLT } from '../ir/llt.js';
 import type { MemOperandFields } from '../ir/memory.js';
 import type { BranchRules } from './branch-rules.js';
@@ -55,6 +56,10 @@ export interface TranslationRules {
   readonly fencedAtomicBits?: number;
   /** The width of a lane number; by default that of a pointer. */
   readonly laneIndexBits?: number;
+  /** It tells its runtime what the source says of functions, and so needs their parameters and metadata. */
+  readonly describesFunctions?: boolean;
+  /** What a cast from another address space makes of a null pointer. By default 0. */
+  nullPointer?(addressSpace: number): bigint;
   /** Whether a multiply-add that may be fused should be. */
   prefersFma?(fn: MachineFunction, type: LLT): boolean;
 }
@@ -118,6 +123,8 @@ export interface Target {
   readonly branches?: BranchRules;
 
   // Output
+  /** Checks a module before output, and adds what its runtime needs. Returns the functions among that, to be compiled. */
+  completeModule?(module: Module): readonly FunctionBody[];
   readonly assembly?: AssemblyDialect;
   readonly elf?: ElfFormat;
   readonly inlineAssembly?: InlineAssemblyRules;

@@ -27,6 +27,8 @@ export class Subtarget extends Extensible {
     readonly machine: Machine,
     readonly cpu: string,
     readonly features: ReadonlySet<string>,
+    /** Those that flags and attributes turn on or off by name. */
+    readonly requested: ReadonlyMap<string, boolean>,
   ) {
     super();
   }

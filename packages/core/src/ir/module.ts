@@ -4,7 +4,7 @@ import { Extensible } from '../support/memo.js';
 import type { Machine } from './machine.js';
 import type { DebugInfo } from './debug-info.js';
 import type { MachineFunction } from './function.js';
-import type { ExternalSymbol, GlobalFunction, GlobalSymbol } from './symbols.js';
+import type { ExternalSymbol, GlobalFunction, GlobalSymbol, MetadataTuple } from './symbols.js';
 
 /** What a pipeline compiles. */
 export interface ModuleSource {
@@ -37,6 +37,8 @@ export class Module extends Extensible implements ModuleSource {
   readonly destructors: StaticInitializer[] = [];
   /** Module flags with a plain value, such as `PIE Level`. */
   readonly flags = new Map<string, number | string>();
+  /** Named metadata, if the target `describesFunctions`. */
+  readonly metadata = new Map<string, readonly MetadataTuple[]>();
   /** The compilers that made it, for the `.comment` section. */
   readonly producers: string[] = [];
   /** The names of the scopes that G_FENCE gives by number. '' is the whole system. */

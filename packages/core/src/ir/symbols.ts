@@ -30,6 +30,16 @@ export type DataItem =
       readonly base?: GlobalSymbol | BlockAddress;
     };
 
+/** A node of metadata. An operand that is some other constant is given by the name of its type, and a node as null. */
+export type MetadataTuple = readonly (
+  string | number | GlobalSymbol | { readonly kind: 'type'; readonly name: string } | null
+)[];
+
+export interface Parameter {
+  readonly name: string | undefined;
+  readonly attributes: ReadonlyMap<string, string>;
+}
+
 abstract class Global {
   linkage: Linkage = 'external';
   visibility: Visibility = 'default';
@@ -79,6 +89,10 @@ export class GlobalFunction extends Global {
   /** By their names in LLVM IR. Those without a value, such as `nounwind`, map to ''. */
   attributes: ReadonlyMap<string, string> = new Map();
   hasBody = false;
+  /** What the source says of a definition, if the target `describesFunctions`. */
+  description:
+    { readonly parameters: readonly Parameter[]; readonly metadata: ReadonlyMap<string, MetadataTuple> } | undefined =
+    undefined;
 }
 
 export class GlobalAlias extends Global {

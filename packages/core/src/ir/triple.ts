@@ -12,7 +12,8 @@ export class Triple {
     if (rest.length < 3 && !VENDORS.includes(rest.at(0) ?? '')) rest.unshift('');
     this.architecture = architecture;
     this.vendor = rest.at(0) || 'unknown';
-    this.system = rest.at(1) || 'unknown';
+    // A version may follow the name, as in Zig's `amdhsa5.0.0`.
+    this.system = rest.at(1)?.replace(/\d+(\.\d+)+$/, '') || 'unknown';
     this.environment = rest.at(2) ?? '';
   }
 

@@ -63,7 +63,10 @@ export class TargetMachine extends Extensible implements Machine {
     if (!subtarget) {
       const name = cpu === '' || cpu === 'generic' ? (this.target.defaultCpu?.(this.triple) ?? 'generic') : cpu;
       const defaults = this.target.defaultFeatures?.(this.triple) ?? [];
-      subtarget = new Subtarget(this, name, resolveFeatures(this.target, name, `${defaults.join()},${features}`));
+      const enabled = resolveFeatures(this.target, name, `${defaults.join()},${features}`);
+      const items = features.split(',').filter(Boolean);
+      const requested = new Map(items.map((item) => [item.replace(/^[+-]/, ''), !item.startsWith('-')]));
+      subtarget = new Subtarget(this, name, enabled, requested);
       this.target.checkSubtarget?.(subtarget);
       this.subtargets.set(key, subtarget);
     }

@@ -108,13 +108,17 @@ class Driver implements Pipeline {
     const passes = this.list.within(range);
     const resumes = range.startBefore === undefined && range.startAfter === undefined;
     const { module, bodies } = checkSource(source).open(this.machineFor(source.triple));
-    checkEveryBodyIsGiven(module, bodies);
+    const added = this.target.completeModule?.(module) ?? [];
+    checkEveryBodyIsGiven(module, [...bodies, ...added]);
     checkSupport(module, bodies);
     const emitter = createEmitter(module);
     let failures = 0;
-    bodies.forEach((body, index) => {
+    [...bodies, ...added].forEach((body, index) => {
       if (body.symbol.linkage === 'available_externally') return;
-      const fn = this.compile(module, body, (each) => (resumes ? stillNeeded(passes, each) : passes));
+      const fn = this.compile(module, body, (each) => {
+        if (index >= bodies.length) return this.list.within({});
+        return resumes ? stillNeeded(passes, each) : passes;
+      });
       if (fn.properties.failedISel) {
         failures++;
         return;

@@ -1,5 +1,5 @@
 /** Turns the initialiser of a global into bytes, runs of zeros and addresses for the linker to fill in. */
-import type { BlockAddress, DataItem, GlobalSymbol } from '@gisel/core';
+import type { BlockAddress, DataItem, GlobalSymbol, LLT } from '@gisel/core';
 import type { IRType } from '../model/types.js';
 import type { Constant, Instruction, Value } from '../model/values.js';
 import type { ModuleContext } from './module-context.js';
@@ -178,7 +178,7 @@ function evaluateExpression(context: ModuleContext, expression: Instruction): Li
     case 'sub':
       return sum(a, { symbol: b.base, base: b.symbol, offset: -b.offset });
     case 'addrspacecast':
-      return sourceBits === layouts.registerType(type).bits ? a : undefined;
+      return castAddress(context, a, layouts.registerType(operands[0].type), layouts.registerType(type));
     case 'sext':
       return isNumber(a) ? { offset: BigInt.asIntN(sourceBits, a.offset) } : undefined;
     case 'bitcast':
@@ -193,6 +193,16 @@ function evaluateExpression(context: ModuleContext, expression: Instruction): Li
       return operation && isNumber(a) && isNumber(b) ? { offset: operation(a.offset, b.offset) } : undefined;
     }
   }
+}
+
+/** Null stays null. Of other addresses, only those of spaces that are numbered alike are known. */
+function castAddress({ machine }: ModuleContext, value: LinkTimeValue, from: LLT, to: LLT): LinkTimeValue | undefined {
+  const [oldNull, newNull] = [from, to].map(
+    (type) => machine.target.translation?.nullPointer?.(type.addressSpace) ?? 0n,
+  );
+  const isNull = !value.symbol && !value.base && BigInt.asIntN(from.bits, value.offset) === oldNull;
+  if (isNull) return { offset: newNull };
+  return from.bits === to.bits && oldNull === newNull ? value : undefined;
 }
 
 function sum(a: LinkTimeValue, b: LinkTimeValue): LinkTimeValue | undefined {

@@ -11,6 +11,7 @@ import { type IRGlobal, type IRThreadLocalModel, findMetadata } from '../model/m
 import { showName } from '../model/spelling.js';
 import { evaluate, layOutData } from './data.js';
 import { readDebugInfo } from './debug-info.js';
+import { describeFunctions } from './descriptions.js';
 import type { ModuleContext } from './module-context.js';
 import { translateModuleMetadata } from './module-metadata.js';
 import { findModuleRefusal } from './support.js';
@@ -45,6 +46,7 @@ export function translateGlobals(context: ModuleContext): void {
   readInitializers(context, 'llvm.global_dtors', module.destructors);
   markRetained(context);
   translateModuleMetadata(context);
+  if (context.machine.target.translation?.describesFunctions) describeFunctions(context);
   module.debugInfo = readDebugInfo(context);
   module.refusal = findModuleRefusal(context);
 }

@@ -42,7 +42,8 @@ export const coordinatesOf = (index: number, [x, y]: readonly number[]): number[
 
 export function findKernel({ kernels }: Program, name: string | undefined): Kernel {
   if (kernels.length === 0) fail('the code object has no kernel');
-  const found = kernels.find((kernel) => (name === undefined ? kernels.length === 1 : kernel.name === name));
+  const normal = kernels.filter(({ kind }) => kind === 'normal');
+  const found = name === undefined && normal.length === 1 ? normal[0] : kernels.find((kernel) => kernel.name === name);
   const problem = name === undefined ? 'name a kernel' : `there is no kernel '${name}'`;
   return found ?? fail(`${problem}; the kernels are ${kernels.map((kernel) => kernel.name).join(', ')}`);
 }

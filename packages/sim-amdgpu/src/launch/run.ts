@@ -102,15 +102,32 @@ function privateSizeOf(kernel: Kernel, { stackSize = DEFAULT_STACK_SIZE }: Launc
 
 export function runKernel(program: Program, launch: Launch): RunStatistics {
   checkLaunch(launch);
-  const { image, processor } = program;
   const kernel = findKernel(program, launch.kernel);
+  const { maxSteps, stackSize } = launch;
+  const bytes = program.image.bytes.slice();
+  for (const each of kernel.kind === 'init' ? [] : program.kernels) {
+    if (each.kind === 'init')
+      dispatchKernel(program, bytes, each, { groups: [1], groupSize: [1], args: [], maxSteps, stackSize });
+  }
+  return dispatchKernel(program, bytes, kernel, launch);
+}
+
+/** `bytes` is the image, whose variables the kernel changes. */
+function dispatchKernel(
+  { image, processor }: Program,
+  bytes: Uint8Array,
+  kernel: Kernel,
+  launch: Launch,
+): RunStatistics {
   const grid = gridOf(kernel, launch);
   const memory = new Memory();
-  memory.map(new Region('the code object', IMAGE_BASE, image.bytes.length, image.writableFrom)).bytes.set(image.bytes);
+  const loaded = memory.map(new Region('the code object', IMAGE_BASE, bytes.length, image.writableFrom));
+  loaded.bytes.set(bytes);
   const segments = placeSegments(memory, kernel, grid, launch.args);
   const dispatch = { gen: processor.gen, kernel, grid, memory, segments, privateSize: privateSizeOf(kernel, launch) };
   const run = new Run(image, dispatch, launch.maxSteps ?? DEFAULT_MAX_STEPS);
   for (let group = 0; group < volumeOf(grid.groups); group++) run.group(coordinatesOf(group, grid.groups));
   for (const [buffer, { bytes, size }] of segments.buffers) bytesOf(buffer).set(bytes.subarray(0, size));
+  bytes.set(loaded.bytes.subarray(0, bytes.length));
   return { instructions: run.steps };
 }

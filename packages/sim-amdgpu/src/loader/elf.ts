@@ -5,6 +5,7 @@ import { alignUp, TWO_32 } from '../numbers.js';
 export const SectionType = { Symbols: 2, Relocations: 4, Notes: 7, ZeroFilled: 8, DynamicSymbols: 11 } as const;
 
 export interface Section {
+  readonly name: string;
   readonly type: number;
   readonly isLoaded: boolean;
   readonly isWritable: boolean;
@@ -105,11 +106,14 @@ export function readElf(data: Uint8Array): Elf {
   const type = file.u16(16);
   if (type !== RELOCATABLE && type !== SHARED) malformed('it is neither an object file nor a shared object');
   const headers = file.slice(file.u64(40), file.u16(60) * 64, 'the section table');
+  const namesAt = 64 * file.u16(62);
+  const names = file.slice(headers.u64(namesAt + 24), headers.u64(namesAt + 32), 'the names of the sections');
   const sections = headers.records(64, (at): Section => {
     const type = headers.u32(at + 4);
     const [flags, size] = [headers.u32(at + 8), headers.u64(at + 32)];
     const what = `section ${at / 64}`;
     return {
+      name: names.text(headers.u32(at)),
       type,
       isWritable: (flags & 1) !== 0,
       isLoaded: (flags & 2) !== 0,

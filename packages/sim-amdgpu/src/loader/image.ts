@@ -3,7 +3,16 @@
 import { fail } from '../errors.js';
 import { IMAGE_BASE } from '../machine/memory.js';
 import { alignUp } from '../numbers.js';
-import { malformed, readRelocations, readSymbols, sectionAt, SectionType, type Elf, type ElfSymbol } from './elf.js';
+import {
+  malformed,
+  readRelocations,
+  readSymbols,
+  sectionAt,
+  SectionType,
+  type Elf,
+  type ElfSymbol,
+  type Section,
+} from './elf.js';
 
 /** Positions are offsets from IMAGE_BASE. */
 export interface Image {
@@ -37,24 +46,45 @@ const RELOCATIONS: Readonly<Record<number, RelocationKind | undefined>> = {
   13: ['base', false, 'whole'], // RELATIVE64
 };
 
+const ARRAY = /^\.(init|fini)_array(?:\.(\d+))?$/;
+
+/** Sections of constructors go together, by their priority, and so do those of destructors. */
+function rankOf({ name }: Section): number {
+  const [, kind, priority = 65536] = ARRAY.exec(name) ?? [];
+  return kind ? (kind === 'init' ? 1 : 2) * 2 ** 32 + Number(priority) : 0;
+}
+
 /** The first `reserved` bytes stay free, and what is writable comes last. */
 function placeSections(elf: Elf, reserved: number): number[] {
   const starts = elf.sections.map((section) => section.address);
   if (elf.isLinked) return starts;
   let end = reserved;
-  for (const isWritable of [false, true]) {
-    elf.sections.forEach((section, index) => {
-      if (!section.isLoaded || section.isWritable !== isWritable) return;
-      starts[index] = alignUp(end, section.alignment);
-      end = starts[index] + section.size;
-    });
+  const order = [...elf.sections.entries()].sort(
+    ([, a], [, b]) => Number(a.isWritable) - Number(b.isWritable) || rankOf(a) - rankOf(b),
+  );
+  for (const [index, section] of order) {
+    if (!section.isLoaded) continue;
+    starts[index] = alignUp(end, section.alignment);
+    end = starts[index] + section.size;
   }
   return starts;
 }
 
+/** The symbols that a linker defines, such as `__init_array_start`. */
+function arrayBound(elf: Elf, starts: readonly number[], name: string): number | undefined {
+  const [, kind, side] = /^__(init|fini)_array_(start|end)$/.exec(name) ?? [];
+  const places = elf.sections.flatMap((section, index) =>
+    kind && ARRAY.exec(section.name)?.[1] === kind ? [starts[index], starts[index] + section.size] : [],
+  );
+  return places.length > 0
+    ? IMAGE_BASE + places.reduce((a, b) => (side === 'start' ? Math.min : Math.max)(a, b))
+    : undefined;
+}
+
 function addressOf(elf: Elf, starts: readonly number[], { name, section, value, isWeak }: ElfSymbol): number {
   if (section === ABSOLUTE) return value;
-  if (section === UNDEFINED) return isWeak || !name ? 0 : fail(`the symbol '${name}' is not defined`);
+  if (section === UNDEFINED)
+    return isWeak || !name ? 0 : (arrayBound(elf, starts, name) ?? fail(`the symbol '${name}' is not defined`));
   if (section >= starts.length) fail(`the symbol '${name}' is in no section`);
   return IMAGE_BASE + value + (elf.isLinked ? 0 : starts[section]);
 }

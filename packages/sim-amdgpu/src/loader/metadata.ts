@@ -15,6 +15,8 @@ export interface Parameter {
 export interface KernelMetadata {
   readonly name: string;
   readonly symbol: string;
+  /** `init` runs when the code object is loaded, and `fini` when it is unloaded. */
+  readonly kind: string;
   readonly parameters: readonly Parameter[];
   readonly argumentSize: number;
   readonly maxGroupSize: number;
@@ -51,6 +53,7 @@ function readKernel(map: unknown): KernelMetadata {
   return {
     name,
     symbol: get(map, '.symbol', isText),
+    kind: get(map, '.kind', isText, 'normal'),
     parameters,
     argumentSize,
     maxGroupSize: get(map, '.max_flat_workgroup_size', isCount),

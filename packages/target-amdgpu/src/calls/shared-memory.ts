@@ -17,6 +17,7 @@ import {
 import { alignUp, lazy } from '@gisel/core/target';
 import { AddressSpace } from '../address-spaces.js';
 import { infoOf, isEntryConvention, reservedBytes } from '../function-info.js';
+import { initializerKernels } from '../runtime/initializers.js';
 import { functionBehind } from './functions.js';
 
 interface Survey {
@@ -64,8 +65,10 @@ function survey(fn: MachineFunction): Survey {
 
 function findCallers(module: Module): Map<GlobalFunction, Caller> {
   const globals = [...module.globals.values()];
-  const functions = globals.filter((symbol) => symbol.kind === 'function');
-  const surveys = new Map<GlobalFunction, Survey | undefined>();
+  const generated = module.get(initializerKernels).map(({ symbol }) => symbol);
+  const functions = [...new Set([...globals.filter((symbol) => symbol.kind === 'function'), ...generated])];
+  const callsAny: Survey = { variables: new Set(), callees: new Set(), callsUnknown: true, exposed: [] };
+  const surveys = new Map<GlobalFunction, Survey | undefined>(generated.map((symbol) => [symbol, callsAny]));
   const surveyOf = (symbol: GlobalFunction): Survey | undefined => {
     if (!surveys.has(symbol)) {
       const fn = module.preview(symbol);
@@ -75,6 +78,7 @@ function findCallers(module: Module): Map<GlobalFunction, Caller> {
   };
   const exposed = lazy(() => [
     ...functions.flatMap((symbol) => surveyOf(symbol)?.exposed ?? []),
+    ...[...module.constructors, ...module.destructors].flatMap((entry) => functionBehind(entry.function) ?? []),
     ...globals
       .flatMap((symbol) => (symbol.kind === 'variable' ? (symbol.data ?? []) : []))
       .flatMap((item) => (item.kind === 'address' ? (functionBehind(item.symbol) ?? []) : [])),

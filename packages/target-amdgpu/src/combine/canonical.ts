@@ -1,7 +1,7 @@
 // Arithmetic already gives canonical values: no signaling NaN, and no denormal that the mode would flush.
 import { G, type MachineFunction, type Reg } from '@gisel/core';
 import { type Node, P, lazy, combine, combineGroup, splatSource } from '@gisel/core/target';
-import { type FloatMode, FunctionInfo, infoOf } from '../function-info.js';
+import { FunctionInfo, infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
 import { AG, FROM_BYTE } from '../instructions/generic.js';
 import { type Operation, operationOf, x, y } from './slots.js';
@@ -19,12 +19,7 @@ const canonicalizing = lazy(() => new Set<Operation>([
 const MAX_DEPTH = 5;
 
 /** What a constant means is for the function's attributes to say, even where MIR sets another mode. */
-const declaredMode = (fn: MachineFunction): FloatMode => new FunctionInfo(fn).mode;
-
-function keepsDenormals(mode: FloatMode, bits: number): boolean {
-  const { input, output } = bits === 32 ? mode.f32 : mode.f64f16;
-  return input && output;
-}
+const declared = (fn: MachineFunction): FunctionInfo => new FunctionInfo(fn);
 
 function isCanonical(fn: MachineFunction, reg: Reg, depth: number): boolean {
   const { regs } = fn;
@@ -34,7 +29,7 @@ function isCanonical(fn: MachineFunction, reg: Reg, depth: number): boolean {
   const { elementBits } = regs.type(reg);
   const constant = splatSource(regs, source, G.FCONSTANT, 'defined')?.object(1, 'float');
   if (constant)
-    return !constant.isSignalingNaN && (!constant.isDenormal || keepsDenormals(fn.get(declaredMode), elementBits));
+    return !constant.isSignalingNaN && (!constant.isDenormal || fn.get(declared).keepsDenormals(elementBits));
   const allSources = (): boolean => def.regs(1).every((each) => isCanonical(fn, each, depth + 1));
   switch (def.opcode) {
     case G.FNEG:
@@ -47,7 +42,7 @@ function isCanonical(fn: MachineFunction, reg: Reg, depth: number): boolean {
     case G.FMAXNUM_IEEE:
     case G.FMINIMUM:
     case G.FMAXIMUM:
-      return gpuOf(fn.subtarget).minMaxFlushesDenormals || keepsDenormals(infoOf(fn).mode, elementBits) || allSources();
+      return gpuOf(fn.subtarget).minMaxFlushesDenormals || infoOf(fn).keepsDenormals(elementBits) || allSources();
     case G.BUILD_VECTOR:
       return allSources();
     default:

@@ -2,6 +2,7 @@
 import { FloatPredicate, G, InstrFlag, IntPredicate, type Reg, s1, s16, s32, s64 } from '@gisel/core';
 import { denormalMode } from '../function-info.js';
 import { Op } from '../instructions/index.js';
+import { RC } from '../register-classes.js';
 import { type FloatBuilder, floatExpansion } from './float-builder.js';
 
 const { ogt, ole, olt } = FloatPredicate;
@@ -12,10 +13,18 @@ const KEEP_DENORMALS = 3;
 
 /** Builds `steps` so that they run with 32-bit denormals kept. */
 function keepingDenormals<T>({ b, gpu, mode }: FloatBuilder, steps: () => T): T {
+  if (mode.f32.isDynamic) {
+    const field = BigInt(F32_DENORMAL_FIELD);
+    const saved = b.insert(Op.S_GETREG_B32, [RC.sreg_32, field]).reg(0);
+    b.insert(Op.S_SETREG_IMM32_B32, [BigInt(KEEP_DENORMALS), field]);
+    const result = steps();
+    b.insert(Op.S_SETREG_B32, [saved, field]);
+    return result;
+  }
   const usual = denormalMode(mode.f32);
   if (usual === KEEP_DENORMALS) return steps();
   const setMode = (bits: number): unknown =>
-    gpu.hasDenormModeInst
+    gpu.hasDenormModeInst && !mode.f64f16.isDynamic
       ? b.insert(Op.S_DENORM_MODE, [BigInt(bits | (denormalMode(mode.f64f16) << 2))])
       : b.insert(Op.S_SETREG_IMM32_B32, [BigInt(bits), BigInt(F32_DENORMAL_FIELD)]);
   setMode(KEEP_DENORMALS);

@@ -3,7 +3,7 @@ import { GlobalVariable } from '@gisel/core';
 import { USER_SGPRS, WORK_GROUP_IDS } from '../calls/entry-inputs.js';
 import { denormalMode } from '../function-info.js';
 import { Gen } from '../gpu.js';
-import { argumentSegmentSize } from './hsa-metadata.js';
+import { argumentSegmentSize } from './kernel-arguments.js';
 import { littleEndian } from './notes.js';
 import { type Program, computeResources1, computeResources2, workItemAxes } from './program.js';
 
@@ -22,7 +22,7 @@ export function descriptorDirectives(program: Program, version: number): string[
   const settings: Record<string, number | boolean | undefined> = {
     group_segment_fixed_size: info.ldsSize,
     private_segment_fixed_size: resources.stackSize,
-    kernarg_size: argumentSegmentSize(info, version),
+    kernarg_size: argumentSegmentSize(program, version),
     user_sgpr_count: info.userSgprCount,
   };
   USER_SGPR_NAMES.split(' ').forEach(
@@ -63,7 +63,7 @@ export function descriptorVariable(program: Program, version: number): GlobalVar
   Object.assign(variable, { linkage, visibility, position, section: '.rodata', constant: true });
   variable.size = variable.align = DESCRIPTOR_SIZE;
   variable.data = [
-    littleEndian([info.ldsSize, resources.stackSize, argumentSegmentSize(info, version), 0]),
+    littleEndian([info.ldsSize, resources.stackSize, argumentSegmentSize(program, version), 0]),
     { kind: 'address', size: 8, symbol, offset: 0, base: variable },
     { kind: 'zeros', size: 24 },
     littleEndian([computeResources1(program), computeResources2(program), properties, 0]),

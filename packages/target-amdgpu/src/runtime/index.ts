@@ -11,7 +11,7 @@ import { type Tree, littleEndian, metadataNote, noteSection, toYaml } from './no
 import type { Program } from './program.js';
 import { type Usage, measure, resolve } from './resources.js';
 import { MESA_CONFIG, mesaConfig, palMetadata } from './shader-registers.js';
-import { codeObjectVersion, targetId } from './target-id.js';
+import { codeObjectVersion, subtargetsOf, targetId } from './target-id.js';
 
 /** What differs between assembly and an object file. */
 interface Writer {
@@ -82,8 +82,8 @@ class ModuleDescription implements Supplement {
     if (system === 'amdhsa') {
       const version = codeObjectVersion(module);
       for (const kernel of programs) writer.descriptor(kernel, version);
-      const target = targetId([...programs.map(({ gpu }) => gpu.subtarget), module.machine.subtarget]);
-      writer.metadata('amdgpu_metadata', hsaMetadata(programs, target, version));
+      const target = targetId(subtargetsOf(module));
+      writer.metadata('amdgpu_metadata', hsaMetadata(module, programs, target));
     } else if (system === 'amdpal') writer.metadata('amdgpu_pal_metadata', palMetadata(programs));
     else for (const program of programs) writer.config(mesaConfig(program));
   }

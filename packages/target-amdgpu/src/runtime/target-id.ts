@@ -1,5 +1,5 @@
 // What a code object says of the processor and the runtime that it is for.
-import { type Module, NO_POSITION, type Subtarget } from '@gisel/core';
+import { type GlobalFunction, type Module, NO_POSITION, type Subtarget } from '@gisel/core';
 import { cpus } from '../processors.js';
 
 /** Each row: the number in the ELF header, the processor's own name, and its older ones. */
@@ -35,15 +35,49 @@ const processorOf = ({ cpu }: Subtarget): readonly [number, string] | undefined 
   PROCESSORS.find(([, names]) => names.split(' ').includes(cpu));
 
 /** Without -mcpu, the functions' own processor counts. */
-function namedSubtarget(subtargets: readonly Subtarget[]): Subtarget {
+export function namedSubtarget(subtargets: readonly Subtarget[]): Subtarget {
   const { subtarget } = subtargets[0].machine;
   return [subtarget, ...subtargets].find(processorOf) ?? subtarget;
 }
 
-function settingOf(subtarget: Subtarget, mode: string): Setting {
-  if (!cpus[subtarget.cpu].includes(mode)) return Setting.Unsupported;
-  if (!subtarget.has(mode)) return Setting.Off;
-  return subtarget.machine.options.features.split(',').includes(`+${mode}`) ? Setting.On : Setting.Either;
+/** Code that works either way can go with any other. */
+function settingOf(subtargets: readonly Subtarget[], mode: string): Setting {
+  const named = namedSubtarget(subtargets);
+  if (!cpus[named.cpu].includes(mode)) return Setting.Unsupported;
+  const asked = [named, ...subtargets].find(({ requested }) => requested.has(mode));
+  return !asked ? Setting.Either : asked.has(mode) ? Setting.On : Setting.Off;
+}
+
+export const definedFunctions = ({ globals }: Module): GlobalFunction[] =>
+  [...globals.values()].filter((symbol): symbol is GlobalFunction => symbol.kind === 'function' && symbol.hasBody);
+
+export function subtargetsOf(module: Module): Subtarget[] {
+  const { machine, source } = module;
+  return [
+    ...new Set([machine.subtarget, ...definedFunctions(module).map((each) => machine.subtargetOf(each, source))]),
+  ];
+}
+
+/** A code object has one processor and one setting of each mode. */
+export function checkTargetId(module: Module): void {
+  const { machine, source } = module;
+  const subtargets = subtargetsOf(module);
+  const named = namedSubtarget(subtargets);
+  if (named.cpu.endsWith('-generic') && machine.triple.system === 'amdhsa' && codeObjectVersion(module) < 6)
+    throw source.error(NO_POSITION, `${named.cpu} needs version 6 of code objects`);
+  const settings = MODES.map(({ name }) => settingOf(subtargets, name));
+  for (const symbol of definedFunctions(module)) {
+    const subtarget = machine.subtargetOf(symbol);
+    const clash = (own: string, other: string): Error =>
+      source.error(symbol.position, `'${symbol.name}' is for ${own}, but its code object is for ${other}`);
+    if (subtarget.cpu !== named.cpu && processorOf(subtarget) !== processorOf(named))
+      throw clash(processorOf(subtarget) ? subtarget.cpu : 'no named processor', named.cpu);
+    MODES.forEach(({ name }, k) => {
+      const isOn = subtarget.requested.get(name);
+      if (settings[k] === (isOn ? Setting.Off : Setting.On) && isOn !== undefined)
+        throw clash(name + (isOn ? '+' : '-'), name + (isOn ? '-' : '+'));
+    });
+  }
 }
 
 /** Such as `amdgcn-amd-amdhsa--gfx906:xnack-`. There is none for a processor that is not named. */
@@ -52,7 +86,7 @@ export function targetId(subtargets: readonly Subtarget[]): string | undefined {
   const name = processorOf(subtarget)?.[1].split(' ')[0];
   const { architecture, vendor, system, environment } = subtarget.machine.triple;
   const modes = MODES.map((mode) => {
-    const setting = settingOf(subtarget, mode.name);
+    const setting = settingOf(subtargets, mode.name);
     return setting < Setting.Off ? '' : `:${mode.name}${setting === Setting.On ? '+' : '-'}`;
   });
   return name && `${architecture}-${vendor}-${system}-${environment}-${name}${modes.join('')}`;
@@ -63,7 +97,7 @@ export function headerFlags(subtargets: readonly Subtarget[]): number {
   const isHsa = subtarget.machine.triple.system === 'amdhsa';
   let flags = (processorOf(subtarget)?.[0] ?? 0) | (subtarget.cpu.endsWith('-generic') ? 1 << 24 : 0);
   for (const { name, shift } of MODES) {
-    const setting = settingOf(subtarget, name);
+    const setting = settingOf(subtargets, name);
     // Other runtimes keep the older form, with one bit for each mode.
     if (isHsa) flags |= setting << shift;
     else if (setting === Setting.Either || setting === Setting.On) flags |= name === 'xnack' ? 0x100 : 0x200;

@@ -124,7 +124,7 @@ const floatTypes = (gpu: Gpu): LLT[] => [
 function canonicalizations(gpu: Gpu, root: Opcode): SelectionRule[] {
   return floatTypes(gpu).flatMap((type) => {
     if (gpu.minMaxFlushesDenormals) return maximumWithItself(root, type, 0);
-    const keepsDenormals = ({ fn }: Match): boolean => !infoOf(fn).flushesDenormals(type.bits);
+    const keepsDenormals = ({ fn }: Match): boolean => infoOf(fn).keepsDenormals(type.bits);
     const { term, modifiers, value } = sourceOf(type);
     const product = (source: Term, factor: number): SelectionRule =>
       same(P.op(root, [source], inVgpr(type)), binary('MUL', type, [0, bitsOfFloat(type, factor)], [modifiers, value]));
