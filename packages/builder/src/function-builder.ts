@@ -3,6 +3,7 @@ import { NO_REG, type Reg, SymbolRef, lowerSwitch } from '@gisel/core';
 import { Operations } from './operations.js';
 import { Label, type Recording } from './recording.js';
 import type { Translation } from './translation.js';
+import { scalarFault, signatureFault } from './type-faults.js';
 import { type ScalarType, type Signature, bool, f64, i32 } from './types.js';
 import { type Arguments, Callee, type Operand, type Result, Value, WIDEST_ADDRESS, literalFault } from './value.js';
 
@@ -38,6 +39,7 @@ export class FunctionBuilder<S extends Signature = Signature> extends Operations
   }
 
   local<T extends ScalarType>(type: T, initial: Operand<NoInfer<T>>): Local<T> {
+    this.recording.check(scalarFault(type));
     const local: Local<T> = {
       type,
       get: () => this.compute(type, (t) => t.locals.read(local, t.type(type))),
@@ -58,6 +60,7 @@ export class FunctionBuilder<S extends Signature = Signature> extends Operations
   }
 
   callPointer<C extends Signature>(signature: C, address: Value, ...args: Arguments<C>): Result<C> {
+    this.recording.check(signatureFault(signature));
     const { params, result, variadic = false, callingConvention = 'ccc' } = signature;
     const given = args as readonly Operand[];
     this.pointer(address);
@@ -69,12 +72,15 @@ export class FunctionBuilder<S extends Signature = Signature> extends Operations
     const values = given.map((arg, i) => (i < params.length ? this.operand(arg, params[i]) : this.promote(arg)));
     const lower = (t: Translation): Reg => {
       const reg = result ? t.b.regOf(t.type(result)) : NO_REG;
+      const symbol = address instanceof Callee ? t.symbolOf(address) : undefined;
+      if (symbol?.kind === 'function' && symbol.attributes.has('returns_twice'))
+        t.b.fn.properties.exposesReturnsTwice = true;
       t.b.fn.machine.calls.lowerCall(t.b, {
         callingConvention,
         variadic,
         args: values.map((value, i) => t.passed(value.type, value.build(t), i >= params.length)),
         result: result && t.passed(result, reg),
-        callee: address instanceof Callee ? new SymbolRef(t.symbolOf(address)) : address.build(t),
+        callee: symbol ? new SymbolRef(symbol) : address.build(t),
       });
       return reg;
     };

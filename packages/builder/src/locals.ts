@@ -45,13 +45,20 @@ export class Locals {
     for (const entry of entries.values()) for (const input of entry.inputs) entries.get(input)?.readers.push(entry);
     this.dropNeedlessPhis();
     for (const { block, reg, inputs } of entries.values()) {
-      if (this.equals.has(reg)) b.fn.regs.replaceUses(reg, this.resolve(reg));
+      if (this.equals.has(reg)) this.replace(reg, this.resolve(reg), block);
       else if (inputs.length === 0) b.at(block, block.first).undef(reg);
       else {
         const phi = b.at(block, block.first).insert(G.PHI, [reg]);
         inputs.forEach((input, i) => phi.addReg(this.resolve(input)).addObject(block.predecessors[i]));
       }
     }
+  }
+
+  /** A reader, such as a call, may have given the register a class. It then stays, as a copy. */
+  private replace(reg: Reg, value: Reg, block: Block): void {
+    const { b } = this;
+    if (b.fn.regs.canReplace(reg, value)) b.fn.regs.replaceUses(reg, value);
+    else b.at(block, block.firstNonPhi).copy(reg, value);
   }
 
   private dropNeedlessPhis(): void {

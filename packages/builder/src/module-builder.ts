@@ -22,6 +22,7 @@ import { type Data, type Initializer, layOutData } from './initializer.js';
 import { Layouts } from './layout.js';
 import { Recording } from './recording.js';
 import { type ModuleContext, Translation } from './translation.js';
+import { optionsFault, signatureFault, typeFault } from './type-faults.js';
 import { type ScalarType, type Signature, type Type, array, type ptr, u8 } from './types.js';
 import { Address, Callee, Value } from './value.js';
 
@@ -71,6 +72,21 @@ interface Func {
   body?: { readonly recording: Recording; readonly params: readonly Value[] };
 }
 
+// prettier-ignore
+const LINKAGES: readonly Linkage[] = [
+  'external', 'internal', 'private', 'weak', 'weak_odr', 'linkonce', 'linkonce_odr', 'common', 'extern_weak',
+  'available_externally',
+];
+const GLOBAL_OPTIONS = {
+  linkage: LINKAGES,
+  visibility: ['default', 'hidden', 'protected'],
+  section: 'string',
+  align: 'number',
+  position: 'number',
+};
+const FUNCTION_OPTIONS = { ...GLOBAL_OPTIONS, attributes: 'object' };
+const VARIABLE_OPTIONS = { ...GLOBAL_OPTIONS, constant: 'boolean', threadLocal: 'boolean' };
+
 const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
 
 function describeSource(source: SourceFile): DebugInfo {
@@ -99,7 +115,10 @@ export class ModuleBuilder implements ModuleSource {
 
   /** Unless `define` gives it a body, the linker must find it elsewhere. */
   declareFunction<const S extends Signature>(name: string, signature: S, options: FunctionOptions = {}): Callee<S> {
-    const callee = new Callee(this.claim(name, options), signature);
+    const callee = new Callee(
+      this.claim(name, options, signatureFault(signature) ?? optionsFault(options, FUNCTION_OPTIONS)),
+      signature,
+    );
     this.functions.set(callee, { options });
     return callee;
   }
@@ -226,13 +245,20 @@ export class ModuleBuilder implements ModuleSource {
   }
 
   private addVariable(name: string, variable: Variable): Address {
-    const address = new Address(this.claim(name, variable.options));
+    const { type, data, options } = variable;
+    const fault =
+      typeFault(type) ??
+      optionsFault(options, VARIABLE_OPTIONS) ??
+      (options.linkage === 'common' && data ? 'a common variable starts as zeros' : undefined);
+    const address = new Address(this.claim(name, options, fault));
     this.variables.set(address, variable);
     return address;
   }
 
-  private claim(name: string, { position = NO_POSITION, align = 1 }: GlobalOptions): string {
-    if (!name || name.includes('\0')) throw this.source.error(position, 'a name may not be empty or hold a zero');
+  private claim(name: string, { position = NO_POSITION, align = 1 }: GlobalOptions, fault: string | undefined): string {
+    if (typeof name !== 'string' || name === '' || name.includes('\0'))
+      throw this.source.error(position, 'a name may not be empty or hold a zero');
+    if (fault) throw this.source.error(position, `in '${name}': ${fault}`);
     if (this.names.has(name)) throw this.source.error(position, `there is already a global named '${name}'`);
     if (!isPowerOf2(align)) throw this.source.error(position, `the alignment ${align} is no power of two`);
     this.names.add(name);

@@ -14,6 +14,7 @@ import {
 import { isPowerOf2 } from '@gisel/core/target';
 import type { Recording } from './recording.js';
 import type { Translation } from './translation.js';
+import { optionsFault, scalarFault, typeFault } from './type-faults.js';
 import { type ScalarType, type StructType, type Type, bool, isize, ptr, usize } from './types.js';
 import { type Operand, Value, WIDEST_ADDRESS, literalFault } from './value.js';
 
@@ -23,6 +24,8 @@ export interface AccessOptions {
   /** The access is neither dropped, merged nor moved past another such. */
   readonly volatile?: boolean;
 }
+
+const ACCESS_OPTIONS = { align: 'number', volatile: 'boolean' };
 
 type ByKind<Choice> = Readonly<Partial<Record<ScalarType['kind'], Choice>>>;
 type Bool = Value<typeof bool>;
@@ -158,6 +161,7 @@ export class Operations {
 
   /** As a cast in C does. A float that the integer cannot hold is undefined. */
   convert<T extends ScalarType>(type: T, value: Value): Value<T> {
+    this.recording.check(scalarFault(type));
     const from = this.operand(value).type;
     const kinds = [from.kind, type.kind];
     if (kinds.includes('float') && kinds.includes('pointer')) {
@@ -169,6 +173,7 @@ export class Operations {
 
   /** The same bits as another type of the same width. */
   reinterpret<T extends ScalarType>(type: T, value: Value): Value<T> {
+    this.recording.check(scalarFault(type));
     const from = this.operand(value).type;
     if (from.bits !== type.bits || (from.kind === 'pointer' && type.kind === 'pointer')) {
       throw this.recording.error(`${from.name} cannot be reinterpreted as ${type.name}`);
@@ -177,11 +182,13 @@ export class Operations {
   }
 
   sizeOf(type: Type): Value<typeof usize> {
+    this.recording.check(typeFault(type));
     return new Value(usize, (t) => t.constant(usize, t.layouts.of(type).size));
   }
 
   /** The address of room in the function's frame. It is the same each time, and holds nothing in particular. */
   stack(type: Type): Value<typeof ptr> {
+    this.recording.check(typeFault(type));
     return this.compute(ptr, (t) => {
       const { size, align } = t.layouts.of(type);
       const { dataLayout } = t.layouts;
@@ -203,6 +210,7 @@ export class Operations {
   /** The address `index` whole elements on from `address`. */
   element<P extends ScalarType>(address: Value<P>, element: Type, index: Operand): Value<P> {
     const { type } = this.pointer(address);
+    this.recording.check(typeFault(element));
     const count = index instanceof Value ? index : this.operand(index, isize);
     this.choose('element', count.type, ARITHMETIC.shl);
     return this.compute(type, (t) => {
@@ -220,6 +228,7 @@ export class Operations {
     name: keyof S['fields'] & string,
   ): Value<P> {
     const { type } = this.pointer(address);
+    this.recording.check(typeFault(struct) ?? ('fields' in struct ? undefined : "'field' needs a struct"));
     if (!Object.hasOwn(struct.fields, name)) throw this.recording.error(`there is no field '${name}'`);
     return this.compute(type, (t) => t.b.offsetPointer(address.build(t), t.layouts.of(struct).offsets.get(name) ?? 0));
   }
@@ -246,6 +255,7 @@ export class Operations {
 
   /** @internal */
   protected compute<T extends ScalarType>(type: T, build: (t: Translation) => Reg): Value<T> {
+    this.recording.check(scalarFault(type));
     const value: Value<T> = new Value(type, (t) => t.resultOf(value));
     this.recording.add((t) => t.define(value, build(t)));
     return value;
@@ -258,8 +268,7 @@ export class Operations {
       throw this.recording.error(`expected a value of type ${type.name}, not ${operand.type.name}`);
     }
     if (!type) throw this.recording.error(`${String(operand)} has no type here: give it one with 'constant'`);
-    const fault = literalFault(type, type.bits ?? WIDEST_ADDRESS, operand);
-    if (fault) throw this.recording.error(fault);
+    this.recording.check(literalFault(type, type.bits ?? WIDEST_ADDRESS, operand));
     return new Value(type, (t) => t.constant(type, operand));
   }
 
@@ -297,6 +306,7 @@ export class Operations {
     options: AccessOptions,
   ): (t: Translation) => MemOperand {
     const { addressSpace } = this.pointer(address).type;
+    this.recording.check(optionsFault(options, ACCESS_OPTIONS));
     const { align, volatile } = options;
     if (align !== undefined && !isPowerOf2(align))
       throw this.recording.error(`the alignment ${align} is no power of two`);

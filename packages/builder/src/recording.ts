@@ -52,7 +52,14 @@ export class Recording {
     this.current.successors = successors;
   }
 
-  checkOwn({ recording }: Label): void {
+  /** Throws if there is a fault. */
+  check(fault: string | undefined): void {
+    if (fault) throw this.error(fault);
+  }
+
+  checkOwn(label: Label): void {
+    if (!(label instanceof Label)) throw this.error("expected a label, as 'label' gives");
+    const { recording } = label;
     if (recording !== this) throw this.error(`this label belongs to '${recording.name}'`);
   }
 

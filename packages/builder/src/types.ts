@@ -1,5 +1,6 @@
 // The types of a built program. They belong to no target: sizes and offsets are settled when it is compiled.
 import { GiselError } from '@gisel/core';
+import { typeFault } from './type-faults.js';
 
 type ScalarKind = 'bool' | 'signed' | 'unsigned' | 'float' | 'pointer';
 
@@ -48,6 +49,11 @@ function checked(what: string, value: number, least: number, most: number): numb
   throw new GiselError(`${what} must be a whole number from ${least} to ${most}, not ${value}`);
 }
 
+function checkType(type: Type): void {
+  const fault = typeFault(type);
+  if (fault) throw new GiselError(fault);
+}
+
 export function int<Bits extends number>(bits: Bits): ScalarType<`i${Bits}`> {
   return scalar('signed', `i${bits}`, checked('the width of an integer', bits, 1, WIDEST_INTEGER));
 }
@@ -61,12 +67,16 @@ export function pointer<Space extends number>(addressSpace: Space): ScalarType<`
 }
 
 export function array<Element extends Type>(length: number, element: Element): ArrayType<Element> {
+  checkType(element);
   return { kind: 'array', length: checked('the length of an array', length, 0, Number.MAX_SAFE_INTEGER), element };
 }
 
 export function struct<const Fields extends Readonly<Record<string, Type>>>(fields: Fields): StructType<Fields> {
+  if (Array.isArray(fields) || Object(fields) !== fields)
+    throw new GiselError('a struct needs an object with its fields');
+  Object.values(fields).forEach(checkType);
   const misplaced = Object.keys(fields).find((name) => /^(?:0|[1-9]\d*)$/.test(name));
-  if (misplaced === undefined) return { kind: 'struct', fields };
+  if (misplaced === undefined) return { kind: 'struct', fields: { ...fields } };
   throw new GiselError(`a field cannot be named '${misplaced}': JavaScript would move it before the others`);
 }
 

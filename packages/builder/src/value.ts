@@ -1,6 +1,7 @@
 // What operations take and give.
 import { GiselError, type Reg } from '@gisel/core';
 import type { Translation } from './translation.js';
+import { scalarFault } from './type-faults.js';
 import { type ScalarType, type Signature, ptr } from './types.js';
 
 export class Value<Type extends ScalarType = ScalarType> {
@@ -73,7 +74,7 @@ export const WIDEST_ADDRESS = 64;
 
 /** A value that any function of any module may use. The null pointer is 0. */
 export function constant<Type extends ScalarType>(type: Type, literal: Literal): Value<Type> {
-  const fault = literalFault(type, type.bits ?? WIDEST_ADDRESS, literal);
+  const fault = scalarFault(type) ?? literalFault(type, type.bits ?? WIDEST_ADDRESS, literal);
   if (fault) throw new GiselError(fault);
   return new Constant(type, literal);
 }

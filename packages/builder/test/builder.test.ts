@@ -35,6 +35,28 @@ describeWith(toolsFor('mipsel', 'mips', 'riscv64'), 'built programs under QEMU',
     }
   }
 
+  test('a function pointer in a local is called after branches and around a loop', () => {
+    const module = program((f, module, print) => {
+      const signature = { params: [T.i32], result: T.i32 };
+      const twice = module.defineFunction('twice', signature, (g, x) => g.return(g.add(x, x)));
+      const next = module.defineFunction('next', signature, (g, x) => g.return(g.add(x, 1)));
+      const [fixed, changing, n] = [f.local(T.ptr, twice), f.local(T.ptr, next), f.local(T.i32, 1)];
+      f.while(
+        () => f.lt(n.get(), 20),
+        () => {
+          n.set(f.callPointer(signature, changing.get(), f.callPointer(signature, fixed.get(), n.get())));
+          f.if(f.gt(n.get(), 5), () => changing.set(fixed.get()));
+        },
+      );
+      print(
+        '%d %d',
+        f.callPointer(signature, fixed.get(), n.get()),
+        f.convert(T.i32, f.eq(fixed.get(), changing.get())),
+      );
+    });
+    expectOutput(module, ['56 1']);
+  });
+
   test('the type chooses the operation', () => {
     const module = program((f, module, print) => {
       const hide = (type, value) => f.load(type, module.defineVariable(`${type.name}.${value}`, type, value));
@@ -148,12 +170,27 @@ test('a long chain of blocks overflows no stack', () => {
 });
 
 const one = constant(T.i32, 1);
+const pair = T.struct({ x: T.i32, y: T.i32 });
 
 test.each<[string, (f: FunctionBuilder, module: ModuleBuilder) => unknown]>([
   ['expected a value of type i32, not u32', (f) => f.add(one, constant(T.u32, 1))],
   ['0.5 is no value of type i32', (f) => f.add(one, 0.5)],
   ['4294967296 is no value of type usize', (f) => f.add(f.sizeOf(T.u8), 2 ** 32)],
   ["'and' does not take f64", (f) => f.and(constant(T.f64, 1), 1)],
+  ['a struct is not a value', (f) => f.load(pair, f.stack(pair))],
+  ['an array is not a value', (f) => f.local(T.array(2, T.i8), 0)],
+  ['a struct is not a value', (f) => f.convert(pair, one)],
+  ['a struct is not a value', (f) => f.reinterpret(pair, one)],
+  ['a struct is not a value', () => constant(pair, 0)],
+  ['a struct is not a value', (_, module) => module.declareFunction('g', { params: [pair] })],
+  ['a struct is not a value', (f) => f.callPointer({ params: [], result: pair }, f.stack(pair))],
+  ['expected a type, such as T.i32, not undefined', (f) => f.stack(T.i33)],
+  ['expected a type, such as T.i32, not i8', () => T.struct({ x: 'i8' })],
+  ["'field' needs a struct", (f) => f.field(f.stack(pair), T.i32, 'x')],
+  ['expected a label', (f) => f.jump('end')],
+  ["there is no option 'atomic'", (f) => f.load(T.i32, f.stack(pair), { atomic: true })],
+  ["'linkage' must be one of", (_, module) => module.defineVariable('v', T.i8, 1, { linkage: 'static' })],
+  ['a common variable starts as zeros', (_, module) => module.defineVariable('v', T.i8, 1, { linkage: 'common' })],
   ['expected a pointer, not i32', (f) => f.load(T.i32, one)],
   ['it must return a value of type i32', (f) => f.return()],
   ['a label is never entered', (f) => f.jump(f.label())],

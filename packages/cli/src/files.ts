@@ -1,8 +1,8 @@
 // Files by the names that a user gives: relative to the command's folder, with `-` for a standard stream.
-import { closeSync, openSync, realpathSync, statSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { accessSync, closeSync, constants, fstatSync, openSync, statSync, writeFileSync } from 'node:fs';
 import type { ToolIO } from '@gisel/filecheck/runner';
-import { attempt } from './errors.js';
+import { attempt, CommandExit } from './errors.js';
+import { destinationOf, identityOf, pathFrom } from './paths.js';
 import { readAll } from './process-io.js';
 import { replaceFile } from './replace-file.js';
 
@@ -13,7 +13,7 @@ export const inputTally = { bytes: 0 };
 
 export function readInput(name: string, io: ToolIO, failureStatus = 1): Uint8Array {
   const readFile = (): Uint8Array => {
-    const descriptor = openSync(resolve(io.cwd, name), 'r');
+    const descriptor = openSync(pathFrom(io.cwd, name), 'r');
     try {
       return readAll(descriptor, name, failureStatus);
     } finally {
@@ -25,15 +25,47 @@ export function readInput(name: string, io: ToolIO, failureStatus = 1): Uint8Arr
   return input;
 }
 
+/** The names of files that this process has open. */
+const DESCRIPTOR = /^\/(?:dev\/(?:fd\/\d+|stderr)|proc\/self\/fd\/\d+)$/;
+
 function writeFile(path: string, data: string | Uint8Array): void {
-  const existing = statSync(path, { throwIfNoEntry: false });
-  if (!existing) replaceFile(path, data);
-  else if (existing.isFile()) replaceFile(realpathSync(path), data, existing.mode);
-  // A device or a pipe must not be replaced.
-  else writeFileSync(path, data);
+  const existing = statSync(path, { bigint: true, throwIfNoEntry: false });
+  // A device, a pipe or an open file must not be replaced.
+  if (existing && (!existing.isFile() || DESCRIPTOR.test(path))) writeFileSync(path, data, { flag: 'a' });
+  else {
+    if (existing) accessSync(path, constants.W_OK);
+    replaceFile(destinationOf(path), data, existing && Number(existing.mode));
+  }
 }
 
+const isStandardOutput = (name: string): boolean => name === '-' || name === '/dev/stdout';
+
 export function writeOutput(name: string, data: string | Uint8Array, io: ToolIO): void {
-  if (name === '-' || name === '/dev/stdout') io.stdout(data);
-  else attempt(`write ${name}`, () => writeFile(resolve(io.cwd, name), data));
+  if (isStandardOutput(name)) io.stdout(data);
+  else attempt(`write ${name}`, () => writeFile(pathFrom(io.cwd, name), data));
+}
+
+/** Tells files apart, also those that are yet to be made. A path that leads nowhere is reported when it is used. */
+function identify(name: string, { cwd, stdinDescriptor }: ToolIO): string | undefined {
+  try {
+    if (name === '-')
+      return stdinDescriptor === undefined ? undefined : identityOf(fstatSync(stdinDescriptor, { bigint: true }));
+    const path = pathFrom(cwd, name);
+    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+    return stats ? identityOf(stats) : destinationOf(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Refuses an output that would replace an input or another output, by whatever names and links. */
+export function checkOutputs(inputs: readonly string[], outputs: readonly (string | undefined)[], io: ToolIO): void {
+  const taken = new Map(inputs.map((name) => [identify(name, io), `the input ${displayName(name)}`]));
+  for (const name of outputs) {
+    const identity = name === undefined || isStandardOutput(name) ? undefined : identify(name, io);
+    if (identity === undefined) continue;
+    const owner = taken.get(identity);
+    if (owner !== undefined) throw new CommandExit(`the output ${name} would replace ${owner}`);
+    taken.set(identity, `the output ${name}`);
+  }
 }

@@ -51,6 +51,7 @@ export function processIO(): ToolIO {
       return fstatSync(2, { bigint: true }).isCharacterDevice() && process.stderr.isTTY;
     },
     stdin: () => attempt('read standard input', () => readAll(0, 'standard input')),
+    stdinDescriptor: 0,
     stdout: (data) => attempt('write to standard output', () => writeAll(1, data)),
     stderr: (data) => attempt('write to standard error', () => writeAll(2, data)),
   };

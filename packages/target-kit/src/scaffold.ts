@@ -12,7 +12,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { GiselError } from '@gisel/core';
 
 export interface ScaffoldOptions {
@@ -30,12 +30,12 @@ export function scaffoldTarget(path: string, { link = [] }: ScaffoldOptions = {}
   const existing = statSync(path, { throwIfNoEntry: false });
   if (existing && !existing.isDirectory()) throw new GiselError(`${path} is not a folder`);
   if (existing && readdirSync(path).length > 0) throw new GiselError(`the folder ${path} is not empty`);
-  const parent = dirname(existing ? realpathSync(path) : resolve(path));
+  const parent = dirname(existing ? realpathSync.native(path) : path);
   const firstMade = mkdirSync(parent, { recursive: true });
-  const folder = existing ? realpathSync(path) : join(realpathSync(parent), basename(resolve(path)));
+  const folder = existing ? realpathSync.native(path) : join(realpathSync.native(parent), basename(path));
   let staging: string | undefined;
   try {
-    staging = mkdtempSync(join(parent, '.gisel-'));
+    staging = mkdtempSync(join(dirname(folder), '.gisel-'));
     const draft = join(staging, 'draft');
     writeFiles(draft, nameFor(folder));
     for (const installed of link) linkPackage(realpathSync(installed), draft, folder);

@@ -13,8 +13,8 @@ import {
 import type { ToolIO } from '@gisel/filecheck/runner';
 import { parseCommandLine } from '../command-line.js';
 import { CommandExit, describeTrace, INTERNAL_ERROR_STATUS } from '../errors.js';
-import { displayName, readInput, writeOutput } from '../files.js';
-import { findTarget, loadExtensions } from '../llc/extensions.js';
+import { checkOutputs, displayName, readInput, writeOutput } from '../files.js';
+import { findTarget, loadExtensions, locateExtensions } from '../llc/extensions.js';
 import { type Flags, settingsOf, SYNTAX } from '../llc/flags.js';
 import { type PassPage, startPassPage } from '../llc/pass-page.js';
 import { PassWatcher } from '../llc/pass-watcher.js';
@@ -134,6 +134,8 @@ async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage |
 export async function run(args: readonly string[], io: ToolIO): Promise<number> {
   const { flags, operands } = parseCommandLine(SYNTAX, args, io);
   const input = operands.at(0) ?? '-';
+  const output = flags.filetype === 'null' ? undefined : outputName(flags, input);
+  checkOutputs([input, ...locateExtensions(flags.load, io.cwd)], [output, flags.html], io);
   const page = await startPassPage(flags, displayName(input), io);
   try {
     return await compile(flags, input, io, page);

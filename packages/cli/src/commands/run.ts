@@ -3,7 +3,7 @@ import type { ToolIO } from '@gisel/filecheck/runner';
 import { loadCodeObject, SimulatorError, type KernelArgument } from '@gisel/sim-amdgpu';
 import { count, parseCommandLine, repeated, text, toggle } from '../command-line.js';
 import { CommandExit } from '../errors.js';
-import { displayName, readInput, writeOutput } from '../files.js';
+import { checkOutputs, displayName, readInput, writeOutput } from '../files.js';
 
 export const SYNTAX = {
   name: 'run',
@@ -28,8 +28,8 @@ export const SYNTAX = {
 
 const MAX_ZEROS = 2 ** 30;
 
-/** With the file that its buffer is to be saved in. */
-type Argument = KernelArgument & { readonly output?: string };
+/** With the files that its buffer comes from, and is to be saved in. */
+type Argument = KernelArgument & { readonly input?: string; readonly output?: string };
 
 function integerBytes(value: string, width: number, isSigned: boolean): Uint8Array | undefined {
   const parts = /^(-?)(\d+|0x[\da-f]+)$/i.exec(value);
@@ -52,7 +52,7 @@ function parseArgument(spec: string, io: ToolIO): Argument {
   const [kind, value = '', ...rest] = spec.split(':');
   const [output, size] = [rest.at(0), /^\d+$/.test(value) ? Number(value) : Infinity];
   if (value !== '' && output !== '' && rest.length <= (kind === 'buffer' || kind === 'zeros' ? 1 : 0)) {
-    if (kind === 'buffer') return { buffer: readInput(value, io), output };
+    if (kind === 'buffer') return { buffer: readInput(value, io), input: value, output };
     if (kind === 'zeros' || kind === 'local') {
       if (size <= MAX_ZEROS) return kind === 'local' ? { local: size } : { buffer: new Uint8Array(size), output };
     } else {
@@ -67,6 +67,11 @@ export function run(commandLine: readonly string[], io: ToolIO): number {
   const { flags, operands } = parseCommandLine(SYNTAX, commandLine, io);
   const [file] = operands;
   const args = flags.arg.map((spec) => parseArgument(spec, io));
+  checkOutputs(
+    [file, ...args.flatMap(({ input }) => input ?? [])],
+    args.map(({ output }) => output),
+    io,
+  );
   const orOne = (sizes: readonly number[]): readonly number[] => (sizes.length > 0 ? sizes : [1]);
   try {
     const { instructions } = loadCodeObject(readInput(file, io)).run({

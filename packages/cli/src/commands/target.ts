@@ -1,12 +1,13 @@
 // `gisel target new` and `gisel target check`.
 import { createRequire } from 'node:module';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { GiselError } from '@gisel/core';
 import type { ToolIO } from '@gisel/filecheck/runner';
 import { checkTarget, scaffoldTarget, formatReport } from '@gisel/target-kit';
 import { parseCommandLine, repeated, text, toggle } from '../command-line.js';
 import { attempt, CommandExit } from '../errors.js';
 import { targetNamed } from '../llc/extensions.js';
+import { pathFrom } from '../paths.js';
 
 export const NEW_SYNTAX = {
   name: 'target new',
@@ -36,7 +37,7 @@ function installedPackages(): string[] {
 
 function create(args: readonly string[], io: ToolIO): number {
   const [folder] = parseCommandLine(NEW_SYNTAX, args, io).operands;
-  attempt(`write ${folder}`, () => scaffoldTarget(resolve(io.cwd, folder), { link: installedPackages() }));
+  attempt(`write ${folder}`, () => scaffoldTarget(pathFrom(io.cwd, folder), { link: installedPackages() }));
   io.stdout(`Wrote a target in ${folder}. In that folder, "npm test" tests it, and README.md says what to change.\n`);
   return 0;
 }

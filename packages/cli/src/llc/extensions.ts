@@ -1,9 +1,10 @@
 // Finds the target for a triple, and loads what `-load` names. Only the target that is used is imported.
-import { existsSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { GiselError, type Plugin, type Target, Triple } from '@gisel/core';
 import { CommandExit, messageOf } from '../errors.js';
+import { pathFrom } from '../paths.js';
 
 export interface Extensions {
   readonly targets: Target[];
@@ -32,24 +33,41 @@ export async function findTarget(triple: string | undefined, loaded: readonly Ta
 
 /** A file, a package's folder, or a package as the user's folder sees it. */
 function locate(name: string, cwd: string): string {
-  const path = resolve(cwd, name);
-  const isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  const given = pathFrom(cwd, name);
+  const isFolder = statSync(given, { throwIfNoEntry: false })?.isDirectory();
+  const path = isFolder === undefined ? given : realpathSync.native(given);
   if (isFolder === false) return path;
   // Not imported, as it is slow to load.
   const { createRequire } = process.getBuiltinModule('node:module');
   const manifest = join(path, 'package.json');
-  if (!isFolder || !existsSync(manifest)) return createRequire(join(cwd, 'index.js')).resolve(name);
+  if (!isFolder || !existsSync(manifest)) {
+    return createRequire(join(cwd, 'index.js')).resolve(isFolder && /^[./]/.test(name) ? path : name);
+  }
   // Node reads a package's `exports` only when it is asked for by name, which it can be from within.
   const require = createRequire(manifest);
   const { name: ownName, exports } = require(manifest) as { name?: string; exports?: unknown };
   return require.resolve(exports === undefined ? path : (ownName ?? path));
 }
 
+const cannotLoad = (name: string, error: unknown): CommandExit =>
+  new CommandExit(`cannot load ${name}: ${messageOf(error).split('\n')[0]}`);
+
+/** The file that each name leads to. */
+export function locateExtensions(names: readonly string[], cwd: string): string[] {
+  return names.map((name) => {
+    try {
+      return locate(name, cwd);
+    } catch (error) {
+      throw cannotLoad(name, error);
+    }
+  });
+}
+
 async function importDefault(name: string, cwd: string): Promise<unknown> {
   try {
     return ((await import(pathToFileURL(locate(name, cwd)).href)) as { default?: unknown }).default;
   } catch (error) {
-    throw new CommandExit(`cannot load ${name}: ${messageOf(error).split('\n')[0]}`);
+    throw cannotLoad(name, error);
   }
 }
 

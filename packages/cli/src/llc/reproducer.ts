@@ -1,10 +1,11 @@
 // After an internal fault, saves the MIR that leads to it. No ordinary compile keeps a copy of a function in case a
 // pass fails, so the input is compiled again, up to that pass.
-import { mkdtempSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import type { InternalFault, Module, ModuleSource, PassRange, Pipeline } from '@gisel/core';
 import type { ToolIO } from '@gisel/filecheck/runner';
 import { messageOf } from '../errors.js';
+import { pathFrom } from '../paths.js';
 import { replaceFile } from '../replace-file.js';
 import { type Flags, settingsOf } from './flags.js';
 
@@ -46,7 +47,9 @@ export async function saveReproducer(fault: InternalFault, attempt: Attempt, io:
   try {
     const [module, range] = rewind(fault, await attempt.read(), attempt);
     const text = (await import('@gisel/mir-io')).printMIR(module);
-    const temporary = resolve(io.cwd, io.env.TMPDIR ?? process.getBuiltinModule('node:os').tmpdir());
+    const temporary = realpathSync.native(
+      pathFrom(io.cwd, io.env.TMPDIR || process.getBuiltinModule('node:os').tmpdir()),
+    );
     const file = join(mkdtempSync(join(temporary, 'gisel-fault-')), 'reproducer.mir');
     replaceFile(file, text);
     const options = [

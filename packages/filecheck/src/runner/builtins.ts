@@ -1,11 +1,11 @@
 // The small tools that every test may use, in their plain forms.
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { pathFrom } from './paths.js';
 import { ScriptError } from './shell.js';
 import type { Tool, ToolIO } from './tool.js';
 
 const read = (name: string, io: ToolIO): Buffer =>
-  name === '-' ? Buffer.from(io.stdin()) : readFileSync(resolve(io.cwd, name));
+  name === '-' ? Buffer.from(io.stdin()) : readFileSync(pathFrom(io.cwd, name));
 
 /** The tool succeeds unless `body` returns a complaint. */
 function builtin(name: string, body: (args: readonly string[], io: ToolIO) => string | undefined): [string, Tool] {

@@ -1,8 +1,8 @@
 // Runs pipelines in this thread. Each command runs to its end before the next starts, and a pipe is a list of chunks.
 // A pipeline fails if any command in it does.
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { BUILTINS } from './builtins.js';
+import { pathFrom } from './paths.js';
 import { formatRedirect, quoteWord, ScriptError, type Command, type Pipeline } from './shell.js';
 import type { TestEnvironment, Tool, Toolbox } from './tool.js';
 
@@ -82,7 +82,7 @@ export class Shell {
     let input = piped;
     const sinks: Record<string, Sink> = { 1: pipe, 2: (data) => this.unredirected.push(data) };
     for (const { descriptor, operator, target } of command.redirects) {
-      const path = resolve(cwd, target);
+      const path = pathFrom(cwd, target);
       if (operator === '<') input = target === NULL_DEVICE ? join([]) : readFileSync(path);
       else if (operator === '>&') sinks[descriptor] = sinks[target];
       else if (target === NULL_DEVICE) sinks[descriptor] = () => undefined;

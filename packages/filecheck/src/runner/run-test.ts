@@ -1,7 +1,7 @@
 // Runs one test file. Its RUN lines run in order, up to the first that fails; if any needs a missing tool, none runs.
 import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { findTool, formatPipelines, Shell } from './execute.js';
+import { pathFrom } from './paths.js';
 import { parseScript, Scratch, type RunLine } from './script.js';
 import { ScriptError } from './shell.js';
 import type { TestEnvironment } from './tool.js';
@@ -35,7 +35,7 @@ export async function runTest(file: string, environment: TestEnvironment): Promi
   });
 
   const run = async (): Promise<TestResult> => {
-    const path = resolve(cwd, file);
+    const path = pathFrom(cwd, file);
     const { runLines, isExpectedToFail } = parseScript(path, readFileSync(path, 'utf8'), toolbox.features, scratch);
     for (current of runLines) {
       for (const command of current.pipelines.flatMap(({ commands }) => commands)) findTool(command, toolbox);

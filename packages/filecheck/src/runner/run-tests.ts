@@ -1,8 +1,8 @@
 // Shares tests among threads, which take them from one queue. A new thread must load and warm up the tools again,
 // which outweighs a small suite, so the calling thread starts alone and hires workers as the work left justifies.
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { pathFrom } from './paths.js';
 import { runTest, type TestResult } from './run-test.js';
 import type { TestEnvironment, Toolbox } from './tool.js';
 
@@ -62,7 +62,7 @@ export async function runTests(files: readonly string[], options: RunOptions): P
   let total = 0;
   const bytesBefore = [
     0,
-    ...files.map((file) => (total += statSync(resolve(cwd, file), { throwIfNoEntry: false })?.size ?? 0)),
+    ...files.map((file) => (total += statSync(pathFrom(cwd, file), { throwIfNoEntry: false })?.size ?? 0)),
   ];
   const started = performance.now();
   let bytesDoneHere = 0;

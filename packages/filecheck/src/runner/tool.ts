@@ -6,6 +6,8 @@ export interface ToolIO {
   readonly isTerminal: boolean;
   /** Reads standard input to its end. */
   stdin(): Uint8Array;
+  /** The descriptor of standard input, where it has one. */
+  readonly stdinDescriptor?: number;
   /** Strings are written as UTF-8. */
   stdout(data: string | Uint8Array): void;
   stderr(data: string | Uint8Array): void;

@@ -1,8 +1,8 @@
 // Rewrites a test's check lines from what its RUN lines print now. For each function, every run gets exactly one
 // block of checks, under the prefix shared by the most runs that print the same thing.
-import { resolve } from 'node:path';
 import { Shell } from './execute.js';
 import { listFunctions, type ListedFunction } from './listing.js';
+import { pathFrom } from './paths.js';
 import { parseScript, Scratch } from './script.js';
 import { ScriptError, type Command } from './shell.js';
 import { indentInMIR, placesInIR, placesInMIR, UNUSED_PREFIXES_NOTE, withoutChecks } from './test-file.js';
@@ -139,7 +139,7 @@ function rewrite(text: string, isMIR: boolean, runs: readonly Run[], warnings: s
 
 /** Gives the new contents of a `.ll` or `.mir` test that now holds `bytes`, and writes nothing to it. */
 export async function updateChecks(file: string, bytes: Uint8Array, environment: TestEnvironment): Promise<Update> {
-  const path = resolve(environment.cwd, file);
+  const path = pathFrom(environment.cwd, file);
   const original = Buffer.from(bytes);
   const scratch = new Scratch();
   try {

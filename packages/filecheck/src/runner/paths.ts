@@ -1,0 +1,7 @@
+import { isAbsolute, resolve, sep } from 'node:path';
+
+/** `name` as a process in `folder` would find it. `resolve` would cancel `link/..`, which only Windows does. */
+export function pathFrom(folder: string, name: string): string {
+  if (sep !== '/' || !name.includes('..')) return resolve(folder, name);
+  return isAbsolute(name) ? name : `${folder}/${name}`;
+}
