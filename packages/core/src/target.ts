@@ -123,6 +123,8 @@ export type {
 export { leaningTo, open } from './contracts/bank-rules.js';
 export { splitInBank } from './banks/split.js';
 export { constrainOperands, narrowClass } from './select/constrain.js';
+export { sequence } from './select/sequence.js';
+export type { FlagRules, FlagsReuse, InstrForm, TwoAddressRules } from './contracts/flag-rules.js';
 export type { Emitter, Output, OutputOperand, SelectionRule, SelectionRules } from './contracts/selection-rules.js';
 export { baseAndOffset, out, rule } from './contracts/selection-rules.js';
 
@@ -131,10 +133,10 @@ export type { PseudoExpansion, PseudoExpansions } from './contracts/pseudo-expan
 export { fastAllocator } from './allocate/fast-allocator.js';
 export { globalAllocator } from './allocate/global/global-allocator.js';
 export { findLiveIns } from './transform/live-ins.js';
-export type { LaneMasking, RegisterUsage } from './contracts/register-usage.js';
+export type { LaneMasking, RegisterUsage, SpillFolding } from './contracts/register-usage.js';
 export { type FrameLowering, type OwnFrame, usesFramePointer } from './contracts/frame-lowering.js';
-export type { BranchRules } from './contracts/branch-rules.js';
-export { findPredecessors, oppositeOf, takeSuccessors } from './layout/branches.js';
+export type { BranchRules, ConditionCodes } from './contracts/branch-rules.js';
+export { findPredecessors, invertBranch, oppositeOf, takeSuccessors } from './layout/branches.js';
 
 // Output
 export type {

@@ -1,10 +1,11 @@
 // Proves that an allocation reads the values that the function read before it, on every path.
 //
-// It walks backwards with equations, each of the form "this place holds this name" (Rideau and Leroy). A name is one unit's worth of a
-// register of the original code. A place is a register unit, a unit's worth of a spill slot, or a constant. A source
-// adds an equation; a move, spill, reload or rematerialization passes it to another place; a copy of the original code
-// passes it to another name; and the definition of the name, in that place, satisfies it. Any other write to the place or
-// the name is a fault. It uses none of the allocator's analyses.
+// It walks backwards with equations, each of the form "this place holds this name" (Rideau and Leroy). A name is one
+// unit's worth of a register of the original code. A place is a register unit, a unit's worth of a spill slot, or a
+// constant. A source adds an equation; a move, spill, reload or rematerialization passes it to another place; a copy of
+// the original code passes it to another name; and the definition of the name, in that place, satisfies it. Any other
+// write to the place or the name is a fault. It uses none of the allocator's analyses.
+import { flagsDef } from '../analysis/flags.js';
 import type { Block } from '../ir/block.js';
 import { postOrder } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -12,6 +13,7 @@ import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isVirtual, virtualIndex } from '../ir/register.js';
 import type { RegClass, RegisterFile } from '../ir/register-file.js';
+import { formWithoutFlags } from '../transform/forms.js';
 import { isRematerializable } from '../transform/rematerialize.js';
 import { Equations } from './equations.js';
 import { type RegisterPool, registerPool } from '../analysis/register-pool.js';
@@ -40,6 +42,16 @@ interface Original {
   readonly constant: readonly number[] | undefined;
 }
 
+/** An operand that has become the address of a spill slot, which the instruction's last memory operand names. */
+export interface FoldedOperand {
+  readonly mi: Instr;
+  /** Its index before allocation, and that of the tied source that went with it, or -1. */
+  readonly operand: number;
+  readonly tied: number;
+  /** How many operands the address has. */
+  readonly width: number;
+}
+
 /** Make it before allocation, and call `check` afterwards. */
 export class AllocationChecker {
   private readonly file: RegisterFile;
@@ -49,6 +61,7 @@ export class AllocationChecker {
   /** The names that some instruction writes. A tuple may have parts that none does. */
   private readonly written = new Set<number>();
   private readonly numbers = new Map<unknown, number>();
+  private readonly folds = new Map<Instr, FoldedOperand>();
   private equations = new Equations();
 
   constructor(private readonly fn: MachineFunction) {
@@ -65,7 +78,8 @@ export class AllocationChecker {
   }
 
   /** Throws at the first fault. */
-  check(): void {
+  check(folds: readonly FoldedOperand[] = []): void {
+    for (const fold of folds) this.folds.set(fold.mi, fold);
     const order = postOrder(this.fn);
     /** At the end of each block: all equations so far, and those that have yet to go through it. */
     const seen = new Map(order.map((block) => [block, new Equations()]));
@@ -116,7 +130,8 @@ export class AllocationChecker {
     }
     const isMove = mi.opcode === Pseudo.COPY && mi.numOperands === 2 && uses.length === 2 && !splitsUnit;
     const isCopy = isMove && uses[1].reads && uses[0].names.length === uses[1].names.length;
-    const constant = uses.length === 1 && isRematerializable(mi) ? this.constant(mi, uses[0].names) : undefined;
+    const hasOneResult = uses.length === (flagsDef(mi) >= 0 ? 2 : 1);
+    const constant = hasOneResult && isRematerializable(mi) ? this.constant(mi, uses[0].names) : undefined;
     return { mi, uses, isCopy, constant };
   }
 
@@ -146,7 +161,7 @@ export class AllocationChecker {
       if (!mi.erased) equations.move(this.unitsOf(mi, 0), this.unitsOf(mi, 1));
       equations.rename(uses[0].names, uses[1].names);
       for (const name of uses[1].names) if (!this.hasValue(name)) equations.takeName(name);
-    } else if (constant) {
+    } else if (constant && !this.folds.has(mi)) {
       if (!mi.erased) equations.move(this.unitsOf(mi, 0), constant);
       uses[0].names.forEach((name, lane) => this.define(mi, name, constant[lane]));
     } else if (mi.erased) throw this.fault(mi, `${mi.opcode.name} has been erased`);
@@ -154,15 +169,30 @@ export class AllocationChecker {
   }
 
   private compute(mi: Instr, uses: readonly Use[], addsEquations: boolean): void {
-    for (const { index, names, writes } of uses) {
-      if (writes) names.forEach((name, lane) => this.define(mi, name, this.unitsOf(mi, index)[lane]));
+    for (const use of uses) {
+      if (!use.writes) continue;
+      const places = this.placesOf(mi, use);
+      use.names.forEach((name, lane) => this.define(mi, name, places[lane]));
+      if (this.indexNow(mi, use.index) < 0) for (const place of places) this.overwrite(mi, place);
     }
     this.clobber(mi, 0);
-    for (const { index, names, reads } of addsEquations ? uses : []) {
-      names.forEach(
-        (name, lane) => reads && this.hasValue(name) && this.equations.add(this.unitsOf(mi, index)[lane], name),
-      );
+    for (const use of addsEquations ? uses : []) {
+      const places = use.reads ? this.placesOf(mi, use) : NONE;
+      use.names.forEach((name, lane) => use.reads && this.hasValue(name) && this.equations.add(places[lane], name));
     }
+  }
+
+  /** Where an original operand is now, or -1 if it is in a spill slot. */
+  private indexNow(mi: Instr, index: number): number {
+    const fold = this.folds.get(mi);
+    if (!fold || index < fold.operand) return index;
+    if (index === fold.operand || index === fold.tied) return -1;
+    return index + fold.width - (fold.tied >= 0 && index > fold.tied ? 2 : 1);
+  }
+
+  private placesOf(mi: Instr, { index, names }: Use): readonly number[] {
+    const now = this.indexNow(mi, index);
+    return now < 0 ? this.placesIn(mi.memory.at(-1)?.base, names) : this.unitsOf(mi, now);
   }
 
   private hasValue(name: number): boolean {
@@ -181,12 +211,16 @@ export class AllocationChecker {
       const mask = mi.objectIf(i, 'register-mask');
       const written = mi.isDef(i) ? this.unitsOf(mi, i) : NONE;
       for (const unit of mask ? [...this.equations.units].filter((each) => !mask.preservesUnit(each)) : written) {
-        // Where the original code read a register after a call had spoilt it, that is no fault of the allocation.
-        const lost = this.equations.takePlace(unit).find((name) => name !== unit);
-        if (lost === undefined) continue;
-        throw this.fault(mi, `${mi.opcode.name} overwrites ${this.placeOf(unit)} while it holds ${this.nameOf(lost)}`);
+        this.overwrite(mi, unit);
       }
     }
+  }
+
+  private overwrite(mi: Instr, place: number): void {
+    // Where the original code read a register after a call had spoilt it, that is no fault of the allocation.
+    const lost = this.equations.takePlace(place).find((name) => name !== place || !this.known.has(mi));
+    if (lost === undefined) return;
+    throw this.fault(mi, `${mi.opcode.name} overwrites ${this.placeOf(place)} while it holds ${this.nameOf(lost)}`);
   }
 
   private added(mi: Instr): void {
@@ -200,7 +234,8 @@ export class AllocationChecker {
     else throw this.fault(mi, `${mi.opcode.name} has been added, and is no move, spill, reload or constant`);
   }
 
-  private checkConstraints({ mi, uses }: Original): void {
+  private checkConstraints({ mi, uses: before }: Original): void {
+    const uses = before.map((use) => ({ ...use, index: this.indexNow(mi, use.index) })).filter(({ index }) => index >= 0);
     for (const { index, regClass, reads } of uses) {
       const reg = mi.reg(index);
       const fault = (what: string): Error => this.fault(mi, `operand ${index} of ${mi.opcode.name} ${what}`);
@@ -259,11 +294,12 @@ export class AllocationChecker {
     return this.file.units(mi.reg(i));
   }
 
-  /** Equal instructions give the same places. */
+  /** Equal instructions give the same places, and so does the form of one that leaves the flags alone. */
   private constant(mi: Instr, lanes: readonly number[]): number[] {
-    let key = mi.opcode.name;
-    for (let i = 1; i < mi.numOperands; i++) key += ` ${this.numberOf(mi.operand(i))}`;
-    return this.placesIn(key, lanes);
+    const form = flagsDef(mi) >= 0 ? formWithoutFlags(mi) : undefined;
+    const [opcode, , ...sources] = form ?? [mi.opcode, ...Array.from(mi.packed, (_, i) => mi.operand(i))];
+    const words = sources.map((source) => (typeof source === 'object' ? `#${this.numberOf(source)}` : source));
+    return this.placesIn(`${opcode.name} ${words.join()}`, lanes);
   }
 
   private placesIn(holder: unknown, lanes: readonly number[]): number[] {

@@ -2,6 +2,7 @@
 //
 // The next value of a phi is computed after the last reader of the present one, so that the two can share a register.
 // An edge that leaves a loop for a join gets a block of its own, so that its copies do not run on every turn.
+import { flagsDef, mayFlagsBeLive, setsLiveFlags } from '../analysis/flags.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -10,6 +11,7 @@ import { type Loop, findLoops } from '../analysis/loops.js';
 import { NO_REG, type Reg, isVirtual } from '../ir/register.js';
 import type { BranchRules } from '../contracts/branch-rules.js';
 import type { Pass } from '../contracts/pass.js';
+import { changeForm, formWithoutFlags } from '../transform/forms.js';
 
 /** How many instructions a computation may be moved past. */
 const FURTHEST = 48;
@@ -53,10 +55,12 @@ function delay(def: Instr | undefined, present: Reg): void {
     if (mi.reads(present)) last = mi;
     left--;
   }
-  if (last) def.moveTo(def.block, last.next);
+  if (!last) return;
+  const wouldSpoilFlags = flagsDef(def) >= 0 && mayFlagsBeLive(def.block, last.next);
+  if (!wouldSpoilFlags || changeForm(def, formWithoutFlags(def))) def.moveTo(def.block, last.next);
 }
 
-/** It computes one value from others, and touches no physical register that changes within a block. */
+/** It computes one value from others, and touches no physical register that changes within a block, but for dead flags. */
 function isMovable(mi: Instr): boolean {
   const { opcode } = mi;
   if (!opcode.isRemovable || opcode.mayLoad || opcode.isPhi || opcode.isConvergent || opcode.raisesFloatExceptions)
@@ -64,6 +68,7 @@ function isMovable(mi: Instr): boolean {
   const usage = mi.fn.machine.target.registerUsage;
   for (let i = 1; i < mi.numOperands; i++) {
     const reg = mi.reg(i);
+    if (i === flagsDef(mi) && !setsLiveFlags(mi)) continue;
     if (mi.isDef(i)) return false;
     if (reg !== NO_REG && !isVirtual(reg) && reg !== usage?.lanes?.mask && !usage?.constants?.includes(reg))
       return false;

@@ -6,10 +6,17 @@ import type { Instr } from '../ir/instr.js';
 import { RegFlag } from '../ir/register.js';
 import type { Pass } from '../contracts/pass.js';
 import type { SubRegIndex } from '../ir/register-file.js';
+import { Commuter } from './commute.js';
+import { forwardParts } from './forward-parts.js';
 
 export const lowerTwoAddress: Pass = {
   name: 'twoaddressinstruction',
   run(fn) {
+    const { options, target } = fn.machine;
+    if (options.optLevel > 0) {
+      if (target.twoAddress) new Commuter(fn, target.twoAddress).run();
+      forwardParts(fn);
+    }
     const b = new Builder(fn);
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {

@@ -3,6 +3,8 @@ import type { Builder } from '../ir/builder.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
+import type { Opcode } from '../ir/opcode.js';
+import type { ObjectOperand } from '../ir/operand.js';
 import type { Reg } from '../ir/register.js';
 import type { RegClass } from '../ir/register-file.js';
 
@@ -12,10 +14,22 @@ import type { RegClass } from '../ir/register-file.js';
  * per-lane value is then only added beside an instruction that names it, or at the end of a preheader.
  */
 export interface LaneMasking {
-  /** Reading it implicitly does not keep a per-lane constant from being made again. */
+  /** Reading it implicitly does not keep a per-lane constant from being rematerialized. */
   readonly mask: Reg;
   /** A write to such a register leaves the lanes that are off as they were. */
   isPerLane(regClass: RegClass): boolean;
+}
+
+/** For a processor whose instructions can take an operand from memory. */
+export interface SpillFolding {
+  /**
+   * The opcode that does what `mi` does with operand `i` in a spill slot of `regClass`. It has the operands of `mi`,
+   * with an address in place of that one. If that is a result, the source that is tied to it goes too, and the opcode
+   * updates the slot. A source may be a low part of what the slot holds. The opcode must not touch more than the slot.
+   */
+  memoryForm(mi: Instr, i: number, regClass: RegClass): Opcode | undefined;
+  /** The operands of that address, as a builder takes them. */
+  address(slot: FrameObject): readonly (Reg | bigint | ObjectOperand)[];
 }
 
 /** Lists should be the same array from one function to the next: tables are built anew whenever one is not. */
@@ -24,7 +38,7 @@ export interface RegisterUsage {
   reserved(fn: MachineFunction): readonly Reg[];
   /** Nor is any register that overlaps a reserved one allocated. */
   readonly reservesOverlaps?: boolean;
-  /** Reserved registers whose value never changes. What is computed from them alone can be repeated, not spilled. */
+  /** Reserved registers whose value never changes. What is computed from them alone is rematerialized, not spilled. */
   readonly constants?: readonly Reg[];
   /** What `fn` must preserve for its caller, in the order of saving. */
   calleeSaved(fn: MachineFunction): readonly Reg[];
@@ -40,5 +54,7 @@ export interface RegisterUsage {
   partClass?(regClass: RegClass, count: number): RegClass | undefined;
   /** The register that result `i` of `mi` had best get, or `NO_REG`. */
   hint?(mi: Instr, i: number): Reg;
+  /** Above -O0, it lets an instruction do its own reload or spill. */
+  readonly folding?: SpillFolding;
   readonly lanes?: LaneMasking;
 }

@@ -1,3 +1,4 @@
+import type { FlagRules, TwoAddressRules } from './flag-rules.js';
 import type { PseudoExpansions } from './pseudo-expansions.js';
 import type { RegisterUsage } from './register-usage.js';
 import type { BankRules } from './bank-rules.js';
@@ -112,6 +113,8 @@ export interface Target {
   // Banks and selection
   readonly banks?: BankRules;
   readonly selection?: SelectionRules;
+  readonly flags?: FlagRules;
+  readonly twoAddress?: TwoAddressRules;
 
   // Allocation and the frame
   readonly registerUsage?: RegisterUsage;

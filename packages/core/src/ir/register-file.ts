@@ -108,7 +108,7 @@ export interface RegisterOptions {
   readonly bits: number;
   /** The registers that it is made of, lowest first. They need not reach its top. */
   readonly parts?: readonly Reg[];
-  /** Where it lies in a register that is too small to be allocated in pieces. It shares that one's units. */
+  /** Where it lies in a register that is not allocated in pieces, as `al` and `eax` do in `rax`. It shares that one's units. */
   readonly within?: { readonly reg: Reg; readonly offset: number };
   /** Its number in machine code. */
   readonly encoding?: number;
@@ -150,6 +150,7 @@ export class RegisterFile {
   private readonly unitsByReg: (readonly number[] | undefined)[] = [[]];
   private byName: Map<string, Reg> | undefined = undefined;
   private byUnits: Map<string, Reg> | undefined = undefined;
+  private readonly subRegisters: (Map<number, Reg> | undefined)[] = [];
   private readonly commonClasses = new Map<number, RegClass | undefined>();
   private readonly smallestClasses = new Map<Reg, RegClass | undefined>();
 
@@ -242,6 +243,18 @@ export class RegisterFile {
   /** `NO_REG` if no register is exactly that part of `reg`. */
   subRegister(reg: Reg, index: SubRegIndex): Reg {
     if (reg >= this.firstTuple) return this.partOfTuple(reg, index);
+    const known = (this.subRegisters[reg] ??= new Map());
+    const key = (index.offset << 16) | index.bits;
+    if (!known.has(key)) known.set(key, this.findSubRegister(reg, index));
+    return known.get(key) as Reg;
+  }
+
+  private findSubRegister(reg: Reg, index: SubRegIndex): Reg {
+    const { within, bits } = this.info(reg);
+    if (within) {
+      const isInside = index.offset + index.bits <= bits;
+      return isInside ? this.withUnits(`${within.reg}@${within.offset + index.offset}`, index.bits) : NO_REG;
+    }
     const inside: number[] = [];
     let offset = 0;
     for (const unit of this.units(reg)) {
@@ -310,11 +323,10 @@ export class RegisterFile {
 
   private withUnits(key: string, bits: number): Reg {
     this.byUnits ??= this.indexBy((reg) => {
-      const { within } = this.info(reg);
-      return within ? `${within.reg}@${within.offset}` : this.units(reg).join();
+      const { within, bits: size } = this.info(reg);
+      return `${within ? `${within.reg}@${within.offset}` : this.units(reg).join()}:${size}`;
     });
-    const found = this.byUnits.get(key) ?? NO_REG;
-    return this.info(found).bits === bits ? found : NO_REG;
+    return this.byUnits.get(`${key}:${bits}`) ?? NO_REG;
   }
 
   private partOfTuple(tuple: Reg, { offset, bits }: SubRegIndex): Reg {

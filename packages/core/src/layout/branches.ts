@@ -3,6 +3,7 @@
 // Those passes first make every fall-through a jump, so that blocks can stand in any order, and in the end drop the
 // jumps that they can. In between they keep only `successors` right: editing the far end of each edge would be
 // quadratic at wide joins.
+import { conditionOperand } from '../analysis/flags.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -12,12 +13,38 @@ import type { Machine } from '../ir/machine.js';
 import { partOf } from '../contracts/target.js';
 
 function oppositesOf({ target }: Machine): Map<Opcode, Opcode> {
-  const { opposites } = partOf(target, 'branches');
-  return new Map([...opposites, ...opposites.map(([a, b]) => [b, a] as const)]);
+  return bothWays(partOf(target, 'branches').opposites);
+}
+
+function oppositeConditionsOf({ target }: Machine): Map<number, number> {
+  return bothWays(partOf(target, 'branches').conditions?.opposites);
+}
+
+function bothWays<T>(pairs: readonly (readonly [T, T])[] = []): Map<T, T> {
+  return new Map([...pairs, ...pairs.map(([a, b]) => [b, a] as const)]);
 }
 
 /** The branch that is taken exactly when `branch` is not. */
 export const oppositeOf = (branch: Instr): Opcode | undefined => branch.fn.machine.get(oppositesOf).get(branch.opcode);
+
+function oppositeCondition(branch: Instr): number | undefined {
+  const operand = conditionOperand(branch);
+  return operand < 0 ? undefined : branch.fn.machine.get(oppositeConditionsOf).get(branch.imm(operand));
+}
+
+/** Makes `branch` be taken exactly when it was not, by its opcode or its condition. Returns false if it cannot. */
+export function invertBranch(branch: Instr): boolean {
+  const opcode = oppositeOf(branch);
+  const condition = oppositeCondition(branch);
+  if (opcode) branch.setOpcode(opcode);
+  else if (condition !== undefined) branch.setImm(conditionOperand(branch), condition);
+  return opcode !== undefined || condition !== undefined;
+}
+
+function isInvertible(mi: Instr): boolean {
+  const isDirectBranch = mi.opcode.isBranch && mi.kind(targetIndex(mi)) === 'block';
+  return isDirectBranch && (oppositeOf(mi) ?? oppositeCondition(mi)) !== undefined;
+}
 
 const targetIndex = (branch: Instr): number => branch.opcode.operands.length - 1;
 const targetOf = (branch: Instr): Block => branch.object(targetIndex(branch), 'block');
@@ -36,10 +63,10 @@ export class Branches {
     return last?.opcode === this.jumpOpcode && last.kind(0) === 'block' ? last : undefined;
   }
 
-  /** The branch before that jump, if it can be inverted. */
+  /** The branch before that jump, if it can be inverted. Any before it are decided first, and need not change. */
   conditionOf(block: Block): Instr | undefined {
     const branch = this.jumpOf(block)?.prev;
-    return branch?.opcode.isBranch && oppositeOf(branch) ? branch : undefined;
+    return branch && isInvertible(branch) ? branch : undefined;
   }
 
   /** The successors that could follow `block` and spare it a jump. */
@@ -57,7 +84,8 @@ export class Branches {
   exchangeExits(block: Block): void {
     const [otherwise, taken] = this.exitsOf(block);
     const condition = this.conditionOf(block) as Instr;
-    condition.setOpcode(oppositeOf(condition) as Opcode).setObject(targetIndex(condition), otherwise);
+    invertBranch(condition);
+    condition.setObject(targetIndex(condition), otherwise);
     block.last?.setObject(0, taken);
   }
 

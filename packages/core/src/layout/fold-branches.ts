@@ -29,8 +29,7 @@ function bypassEmptyBlocks(branches: Branches): void {
       redirect(block, destinations, places);
     }
     if (block.successors.length > 1) continue;
-    const [otherwise, taken] = branches.exitsOf(block);
-    if (otherwise === taken) branches.conditionOf(block)?.erase();
+    for (let branch; (branch = branches.conditionOf(block)); ) branch.erase();
   }
   for (const { targets } of fn.jumpTables) {
     for (let i = 0; i < targets.length; i++) targets[i] = destinations[targets[i].id];

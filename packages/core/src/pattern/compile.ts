@@ -1,7 +1,7 @@
 // Turns a term into programs: one for each order of its commutative operands.
 import { G } from '../ir/generic-opcodes.js';
 import { Action, Step } from './program.js';
-import { type Node, type Slot, type Term, firstSource, slotsOf } from './term.js';
+import { type CustomTerm, type Node, type Slot, type Term, firstSource, slotsOf } from './term.js';
 
 export interface MatchOptions {
   /** The kinds of term that look through copies unless they say otherwise. */
@@ -88,12 +88,17 @@ class Compiler {
       step.result = term.result ?? 0;
       if (step.throughCopies && term.oneUse) this.emit(Action.OneUse, inner, step.result);
       this.node(term, inner);
-    } else if (term.kind === 'custom') {
-      this.emit(Action.Custom, node, operand, 0, term);
-      for (const output of term.outputs) this.bound.add(output.index);
-    } else if (term.kind === 'computed') throw new TypeError('a pattern cannot match a computed constant');
+    } else if (term.kind === 'custom') this.custom(term, node, operand);
+    else if (term.kind === 'computed') throw new TypeError('a pattern cannot match a computed constant');
     else if ('value' in term) this.emit(LITERALS[term.kind], node, operand, 0, term.value, term);
     else this.bind(term, node, operand);
+  }
+
+  private custom(term: CustomTerm, node: number, operand: number): void {
+    const first = term.outputs.length > 0 ? this.steps.find(({ argument }) => argument === term) : undefined;
+    if (first) this.emit(Action.SameReg, node, operand, first.node).result = first.operand;
+    else this.emit(Action.Custom, node, operand, 0, term);
+    for (const output of term.outputs) this.bound.add(output.index);
   }
 
   private bind(slot: Slot, node: number, operand: number): void {

@@ -37,6 +37,8 @@ export enum Action {
   FloatIs,
   ObjectIs,
   Custom,
+  /** A custom term has occurred before, at operand `result` of node `index`. */
+  SameReg,
 }
 
 /** Looks at operand `operand` of the instruction of node `node`. */
@@ -114,6 +116,9 @@ export function runProgram(steps: readonly Step[], root: Instr, match: Match): b
         break;
       case Action.Custom:
         if (reg === NO_REG || !(step.argument as CustomTerm).match(reg, match, mi)) return false;
+        break;
+      case Action.SameReg:
+        if (reg !== match.nodes[step.index].reg(step.result)) return false;
         break;
       default:
         if (!matchValue(step, mi, match)) return false;

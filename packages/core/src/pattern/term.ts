@@ -122,7 +122,10 @@ export interface Node extends NodeConstraints {
   readonly operands: readonly Term[];
 }
 
-/** A register that code takes apart, such as an address or a source with modifiers. */
+/**
+ * A register that code takes apart, such as an address or a source with modifiers. Where one that binds slots occurs
+ * twice in a pattern, both must be the same register.
+ */
 export interface CustomTerm extends Constraints {
   readonly kind: 'custom';
   readonly name: string;

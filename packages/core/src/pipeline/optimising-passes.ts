@@ -7,6 +7,7 @@ import { removeDeadCode } from '../optimise/dead-code.js';
 import { localizeConstants } from '../optimise/localize.js';
 import { hoistInvariants } from '../optimise/loops/hoist.js';
 import { reduceLoopStrength } from '../optimise/loops/reduce-strength.js';
+import { reuseFlags } from '../optimise/reuse-flags.js';
 import { sinkInstructions } from '../optimise/sink.js';
 import { widenPhis } from '../optimise/widen-phis.js';
 
@@ -34,4 +35,5 @@ export const onSelectedCode: readonly Pass[] = [
   onSsa('machine-cse', shareSubexpressions),
   onSsa('early-machinelicm', hoistInvariants),
   onSsa('machine-sink', sinkInstructions),
+  onSsa('reuse-flags', reuseFlags),
 ];

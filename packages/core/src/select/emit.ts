@@ -3,7 +3,8 @@ import type { Builder } from '../ir/builder.js';
 import type { Operand } from '../ir/instr-builder.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import type { MemOperand } from '../ir/memory.js';
-import { RegFlag } from '../ir/register.js';
+import type { Opcode } from '../ir/opcode.js';
+import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
 import type { Match } from '../pattern/match.js';
 
 import type { RegClass } from '../ir/register-file.js';
@@ -37,6 +38,44 @@ function emitInner(output: Output, wanted: RegClass | undefined, b: Builder, m: 
   return mi.reg(0);
 }
 
+/**
+ * Emits the sources of `output` that do not wait for flags, and returns a function that emits the rest. A result that
+ * `results` has no register for gets a new one.
+ */
+export function prepareOutput(
+  output: Output,
+  results: readonly Reg[],
+  wanted: RegClass | undefined,
+  b: Builder,
+  m: Match,
+): () => Instr {
+  const { opcode, sources, slots } = output;
+  const flags = m.fn.machine.target.flags?.register ?? NO_REG;
+  const operands = operandsFor(output);
+  for (let i = 0; i < opcode.numDefs; i++) operands[i] = results[i] || resultClass(output, i, wanted, m);
+  const waiting = new Map<number, () => Instr>();
+  sources.forEach((source, n) => {
+    const i = opcode.numDefs + n;
+    const regClass = opcode.operands.at(i)?.regClass;
+    if (slots[n] >= 0) operands[i] = m.operandAt(slots[n], isImmediate(opcode, i));
+    else if (typeof source === 'function') operands[i] = source(m, b);
+    else if (!(source instanceof Output)) operands[i] = source as Operand;
+    else if (dependsOn(source, flags)) waiting.set(i, prepareOutput(source, [], regClass, b, m));
+    else operands[i] = emitInner(source, regClass, b, m);
+  });
+  return () => {
+    for (const [i, emit] of waiting) operands[i] = emit().reg(0);
+    const mi = b.insert(opcode, operands, exceptionFlag(output, m));
+    finish(mi, memoryOf(output, m));
+    return mi;
+  };
+}
+
+const dependsOn = ({ opcode, sources }: Output, reg: Reg): boolean =>
+  opcode.reads.includes(reg) || sources.some((source) => source instanceof Output && dependsOn(source, reg));
+
+const isImmediate = ({ immediates }: Opcode, i: number): boolean => ((immediates >> i) & 1) === 1;
+
 const operandsFor = ({ opcode, sources }: Output): Operand[] => new Array<Operand>(opcode.numDefs + sources.length);
 
 /** A result that has no class of its own, as that of a copy, takes the one that its user wants. */
@@ -50,7 +89,7 @@ function addSources(operands: Operand[], { opcode, sources, slots }: Output, b: 
   const first = opcode.numDefs;
   for (let i = sources.length - 1; i >= 0; i--) {
     const source = sources[i];
-    if (slots[i] >= 0) operands[first + i] = m.operandAt(slots[i], ((opcode.immediates >> (first + i)) & 1) === 1);
+    if (slots[i] >= 0) operands[first + i] = m.operandAt(slots[i], isImmediate(opcode, first + i));
     else if (source instanceof Output)
       operands[first + i] = emitInner(source, opcode.operands.at(first + i)?.regClass, b, m);
     else if (typeof source !== 'function') operands[first + i] = source as Operand;
@@ -73,7 +112,7 @@ function exceptionFlag({ opcode }: Output, { root }: Match): number {
   return opcode.raisesFloatExceptions && !root.opcode.hasSideEffects ? InstrFlag.NoFloatExceptions : 0;
 }
 
-/** A pattern has no way to read what an instruction writes on the side. */
+/** A pattern has no way to read what an instruction writes on the side, but for the flags, which the selector follows. */
 function finish(mi: Instr, memory: readonly MemOperand[]): void {
   mi.memory = memory;
   const { reads, writes } = mi.opcode;

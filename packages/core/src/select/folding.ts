@@ -16,7 +16,7 @@ function canMove(mi: Instr, root: Instr): boolean {
   const { opcode } = mi;
   if (opcode.mayStore || opcode.hasSideEffects) return false;
   if (!opcode.mayLoad) return !opcode.isConvergent || mi.block === root.block;
-  if (mi.block !== root.block || !mi.fn.regs.hasOneUse(mi.reg(0)) || !mi.mem.isSimple) return false;
+  if (mi.block !== root.block || !feedsOnly(mi, root) || !mi.mem.isSimple) return false;
   let between = mi.next;
   for (let distance = 0; between && between !== root && distance < LONGEST_MOVE; between = between.next) {
     const { mayStore, isCall, hasSideEffects, isDebug } = between.opcode;
@@ -24,4 +24,12 @@ function canMove(mi: Instr, root: Instr): boolean {
     if (!isDebug) distance++;
   }
   return between === root;
+}
+
+/** Otherwise what lies between the two would stay, and the load with it. */
+function feedsOnly(load: Instr, root: Instr): boolean {
+  const { regs } = load.fn;
+  let mi = load;
+  while (mi !== root && regs.hasOneUse(mi.reg(0)) && !mi.opcode.isPhi) [mi] = regs.users(mi.reg(0));
+  return mi === root;
 }

@@ -1,12 +1,13 @@
 // Selects from the bottom up, users before what they read. A pattern therefore finds its operands still generic, and
 // what it has folded away is dead by the time the walk gets there.
+import { areFlagsLiveOut, changesFlags, flagsDef, readsFlags } from '../analysis/flags.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import { postOrder, unreachableBlocks } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import { FIRST_VIRTUAL, type Reg, isVirtual } from '../ir/register.js';
+import { FIRST_VIRTUAL, type Reg, RegFlag, isVirtual } from '../ir/register.js';
 import { isTriviallyDead } from '../ir/virtual-registers.js';
 import { Match } from '../pattern/match.js';
 import { formatReg } from '../mir-printer/operands.js';
@@ -51,6 +52,8 @@ class Selection {
   private readonly match: Match;
   /** Between virtual registers, last first. */
   private readonly copies: Instr[] = [];
+  /** Below the instruction that the walk has reached. */
+  private areFlagsLive = false;
 
   constructor(private readonly fn: MachineFunction) {
     this.table = selectionTable(fn);
@@ -60,6 +63,8 @@ class Selection {
 
   /** What a rule builds lands above its root, and so is met next. */
   selectBlock(block: Block): void {
+    const hasFlags = this.fn.machine.target.flags !== undefined;
+    this.areFlagsLive = hasFlags && areFlagsLiveOut(block);
     let original = block.last;
     for (let mi = block.last; mi; mi = mi.prev) {
       const isNew = mi !== original;
@@ -69,6 +74,7 @@ class Selection {
       else if (isNew) constrainOperands(this.b, mi);
       if (mi.opcode === Pseudo.COPY && !mi.erased && isVirtual(mi.reg(0)) && isVirtual(mi.reg(1))) this.copies.push(mi);
       if (mi.opcode.isCall && !mi.opcode.isReturn) this.fn.frame.hasCalls = true;
+      if (hasFlags && !mi.erased) this.followFlags(mi);
     }
   }
 
@@ -86,8 +92,19 @@ class Selection {
     }
   }
 
+  /** Marks the flags dead exactly where nothing reads them. */
+  private followFlags(mi: Instr): void {
+    const def = flagsDef(mi);
+    if (def >= 0) mi.setRegFlag(def, RegFlag.Dead, !this.areFlagsLive);
+    this.areFlagsLive = readsFlags(mi) || (this.areFlagsLive && !changesFlags(mi));
+  }
+
   private selectInstr(mi: Instr): void {
     const { b, match } = this;
+    // It might become an instruction that writes them.
+    if (this.areFlagsLive && mi.opcode.isGeneric) {
+      throw this.fn.error(mi, `a selection rule reads flags that it has not set, or sets them before this ${mi.opcode.name}`);
+    }
     const rule = this.table.at(mi.opcode).find(mi, match, canFold);
     if (!rule) this.selectUnmatched(mi);
     else if (rule.result instanceof Output) {

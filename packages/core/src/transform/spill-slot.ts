@@ -14,8 +14,8 @@ import type { RegisterUsage } from '../contracts/register-usage.js';
 export class SpillSlot {
   readonly object: FrameObject;
   private readonly usage: RegisterUsage;
-  private readonly storing: readonly MemOperand[];
-  private readonly loading: readonly MemOperand[];
+  readonly storing: readonly MemOperand[];
+  readonly loading: readonly MemOperand[];
 
   constructor(
     fn: MachineFunction,

@@ -4,6 +4,7 @@
 import type { MachineFunction } from '../../ir/function.js';
 import { type Instr, InstrFlag } from '../../ir/instr.js';
 import { NO_REG, type Reg, isPhysical } from '../../ir/register.js';
+import type { SpillFolder } from './fold-spills.js';
 import { type Clobber, Interference } from './interference.js';
 import { Access, Stage, type LiveRange, indexOf } from './live-range.js';
 import type { Liveness } from './liveness.js';
@@ -49,6 +50,7 @@ export class Assigner {
     private readonly indexes: SlotIndexes,
     private readonly liveness: Liveness,
     private readonly tuples: Tuples,
+    private readonly folder: SpillFolder | undefined,
   ) {
     this.interference = new Interference(tuples.file, indexes, tuples.pool, liveness.fixedUses);
   }
@@ -242,8 +244,11 @@ export class Assigner {
   private matching(range: LiveRange, move: Instr, i: number, reg: Reg): Reg {
     const { file, pool } = this.tuples;
     const { allowed } = pool.candidates(range.regClass);
-    if (range.subranges.length === 1 || this.liveness.bitsOf(move, i) === range.regClass.bits)
-      return allowed[reg] ? reg : NO_REG;
+    if (this.liveness.bitsOf(move, i) === range.regClass.bits) return allowed[reg] ? reg : NO_REG;
+    if (range.subranges.length === 1) {
+      const whole = this.tuples.enclosing(reg, this.liveness.offsetOf(move, i), range.regClass.bits);
+      return allowed[whole] ? whole : NO_REG;
+    }
     const before = Math.floor((this.liveness.offsetOf(move, i) - range.offset) / range.subrangeBits);
     const tuple = reg === NO_REG ? NO_REG : file.tuple(file.units(reg)[0] - before, range.subranges.length);
     return allowed[tuple] ? tuple : NO_REG;
@@ -289,6 +294,6 @@ export class Assigner {
       const mi = this.indexes.instr(indexOf(use));
       throw this.fn.error(mi, `${mi.opcode.name} needs more registers of class ${range.regClass.name} than there are`);
     }
-    for (const piece of range.plan ?? this.splitter.split(range)) this.enqueue(piece);
+    for (const piece of range.plan ?? this.splitter.split(range)) if (!this.folder?.tryFold(piece)) this.enqueue(piece);
   }
 }

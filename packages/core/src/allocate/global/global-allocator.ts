@@ -4,6 +4,7 @@ import { AllocationChecker } from '../allocation-checker.js';
 import type { RegisterAllocator } from '../../contracts/services.js';
 import { Assigner } from './assign.js';
 import { Coalescer } from './coalesce.js';
+import { SpillFolder } from './fold-spills.js';
 import { Liveness } from './liveness.js';
 import { MoveSimplifier } from './moves.js';
 import { Rewriter } from './rewrite.js';
@@ -19,7 +20,11 @@ export const globalAllocator: RegisterAllocator = {
     const liveness = new Liveness(fn, indexes, tuples);
     // A second return restores registers but not the frame, so no slot may pass from one value to another.
     if (!fn.properties.exposesReturnsTwice) new Coalescer(indexes, liveness, tuples).run();
-    new Rewriter(fn, indexes, liveness, tuples).run(new Assigner(fn, indexes, liveness, tuples).run());
-    checker?.check();
+    const { folding } = tuples.usage;
+    const folder = folding && new SpillFolder(fn, folding, indexes, liveness);
+    const ranges = new Assigner(fn, indexes, liveness, tuples, folder).run();
+    new Rewriter(fn, indexes, liveness, tuples).run(ranges, folder?.pieces ?? []);
+    const folded = folder?.rewrite();
+    checker?.check(folded);
   },
 };

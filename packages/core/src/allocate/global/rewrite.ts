@@ -26,12 +26,13 @@ export class Rewriter {
     this.b = new Builder(fn);
   }
 
-  run(ranges: readonly LiveRange[]): void {
+  /** The operands of `folded` pieces get any register, and their values a slot. */
+  run(ranges: readonly LiveRange[], folded: readonly LiveRange[]): void {
     const { indexes } = this;
     if (indexes.hasDebugCode) this.describeValues();
     const moves = this.liveness.moves.map((index) => indexes.instr(index)).filter((move) => this.mayVanish(move));
     const pieces = ranges.filter((range) => range.reg !== NO_REG && range.whole !== range);
-    if (pieces.length > 0) this.connect(pieces);
+    if (pieces.length + folded.length > 0) this.connect(pieces, folded);
     for (const range of ranges) {
       for (let k = 0; k < range.subranges.length; k++) {
         const subrange = range.subranges[k];
@@ -84,13 +85,14 @@ export class Rewriter {
   }
 
   /** Reloads go in first, so that a store at the same point comes before them. */
-  private connect(pieces: readonly LiveRange[]): void {
+  private connect(pieces: readonly LiveRange[], folded: readonly LiveRange[]): void {
     const { fn, indexes, tuples } = this;
     const spilled = new Map<Subrange, RegClass>();
     for (const { subranges, whole: range } of pieces) {
       const regClass = (range.subranges.length > 1 && tuples.partClass(range.regClass, 1)) || range.regClass;
       for (const { whole, loads } of subranges) if (loads && !whole.constant) spilled.set(whole, regClass);
     }
+    for (const { subranges, whole } of folded) spilled.set(subranges[0].whole, whole.regClass);
     assignSlots(fn, spilled);
     for (const piece of pieces) {
       piece.subranges.forEach(({ whole, loads = [] }, k) => {

@@ -52,6 +52,13 @@ export class Tuples {
     return file.subRegister(reg, new SubRegIndex('', offset, bits));
   }
 
+  /** The register of `bits` that has `reg` at `offset` and shares its unit, or `NO_REG`. */
+  enclosing(reg: Reg, offset: number, bits: number): Reg {
+    const { within } = this.file.info(reg);
+    if (!within || this.usage.partClass || within.offset !== offset) return NO_REG;
+    return this.part(within.reg, this.file.info(within.reg).bits, 0, bits);
+  }
+
   /** The class for a value of `outer` that holds one of `inner` from its subrange `first` on. */
   hostClass(outer: RegClass, inner: RegClass, first: number): RegClass | undefined {
     if (outer === inner) return outer;

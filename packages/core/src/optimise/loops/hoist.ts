@@ -1,5 +1,6 @@
 // Moves what a loop does not change to the block before it, innermost loops first, where that block runs less often and
 // the loop has a register to spare. It works on selected SSA code, and changes no edge.
+import { exitSequenceOf } from '../../analysis/flags.js';
 import { registerPool } from '../../analysis/register-pool.js';
 import { ControlFlow } from '../../analysis/control-flow.js';
 import type { Block } from '../../ir/block.js';
@@ -51,14 +52,14 @@ class Hoister {
     const { flow, movement } = this;
     const before = flow.blockBefore(loop);
     if (!before) return;
-    const end = before.firstTerminator;
+    const end = exitSequenceOf(before);
     const hoisted = new Expressions(this.fn);
     this.measure(loop, body);
     for (const block of body) {
       const gains = flow.frequency(block) > flow.frequency(before);
       for (let mi = block.first, next; mi; mi = next) {
         next = mi.next;
-        if (!this.isInvariant(mi, loop, before) || !movement.mayLeaveBlock(mi)) continue;
+        if (!this.isInvariant(mi, loop, end) || !movement.mayLeaveBlock(mi)) continue;
         const original = hoisted.find(mi);
         if (original) reuse(original, mi);
         else if (gains && movement.fitsAt(mi, before, end) && this.takeRegister(mi)) {
@@ -69,11 +70,13 @@ class Hoister {
     }
   }
 
-  private isInvariant(mi: Instr, loop: Loop, before: Block): boolean {
+  /** Its sources are all defined outside the loop, and ahead of `end`. */
+  private isInvariant(mi: Instr, loop: Loop, end: Instr | undefined): boolean {
     for (let i = 1; i < mi.numOperands; i++) {
       const def = mi.isUse(i) ? this.fn.regs.def(mi.reg(i)) : undefined;
-      if (def && (this.flow.contains(loop, def.block) || (def.block === before && def.opcode.isTerminator)))
-        return false;
+      if (!def) continue;
+      const comesTooLate = def.block === end?.block && !def.block.comesBefore(def, end);
+      if (comesTooLate || this.flow.contains(loop, def.block)) return false;
     }
     return true;
   }
