@@ -235,7 +235,9 @@ export class AllocationChecker {
   }
 
   private checkConstraints({ mi, uses: before }: Original): void {
-    const uses = before.map((use) => ({ ...use, index: this.indexNow(mi, use.index) })).filter(({ index }) => index >= 0);
+    const uses = before
+      .map((use) => ({ ...use, index: this.indexNow(mi, use.index) }))
+      .filter(({ index }) => index >= 0);
     for (const { index, regClass, reads } of uses) {
       const reg = mi.reg(index);
       const fault = (what: string): Error => this.fault(mi, `operand ${index} of ${mi.opcode.name} ${what}`);

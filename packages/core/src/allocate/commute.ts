@@ -98,7 +98,7 @@ export class Commuter {
   /** The registers that `reg` would share if every copy and tie on the way to it were free. */
   private originsOf(reg: Reg): Reg[] {
     const origins: Reg[] = [];
-    for (let def = this.fn.regs.def(reg); def && origins.length < LONGEST_CHAIN; ) {
+    for (let def = this.fn.regs.def(reg); def && origins.length < LONGEST_CHAIN;) {
       const isCopy = def.opcode === Pseudo.COPY || def.opcode === Pseudo.EXTRACT_SUBREG;
       const origin = def.reg(isCopy ? 1 : tiedSource(def));
       if (origin === NO_REG) break;
@@ -114,7 +114,7 @@ export class Commuter {
     for (let reg = start, left = LONGEST_CHAIN; isVirtual(reg) && left > 0; left--) {
       const user = this.lastUsers[virtualIndex(reg)];
       if (user?.opcode === Pseudo.COPY) destinations.push(user.reg(0));
-      else if (!user || !this.mayBeTied(user, reg)) return this.withPhiInput(destinations, reg);
+      else if (!user || !this.mayShare(user, reg)) return this.withPhiInput(destinations, reg);
       reg = user.reg(0);
     }
     return destinations;
@@ -128,7 +128,9 @@ export class Commuter {
     return destinations;
   }
 
-  private mayBeTied(user: Instr, reg: Reg): boolean {
+  /** Whether the result of `user` could take over the register of its source `reg`. */
+  private mayShare(user: Instr, reg: Reg): boolean {
+    if (user.opcode === Pseudo.SUBREG_TO_REG) return true;
     const tied = tiedSource(user);
     return tied >= 0 && (user.reg(tied) === reg || (user.opcode.isCommutative && user.reg(tied + 1) === reg));
   }

@@ -25,7 +25,8 @@ export function forwardParts(fn: MachineFunction): void {
 }
 
 function mayForward({ regs, machine }: MachineFunction, narrow: Reg, wide: Reg, part: SubRegIndex): boolean {
-  if (!isVirtual(narrow) || !isVirtual(wide) || regs.defs(narrow).length > 1 || regs.defs(wide).length > 1) return false;
+  if (!isVirtual(narrow) || !isVirtual(wide) || regs.defs(narrow).length > 1 || regs.defs(wide).length > 1)
+    return false;
   const [narrowClass, wideClass] = [regs.regClass(narrow), regs.regClass(wide)];
   return !!narrowClass && !!wideClass && holdsParts(machine.target.registers, narrowClass, wideClass, part);
 }

@@ -1,9 +1,11 @@
 // Takes needless steps out of the flow graph: blocks that only jump on, branches whose two ways meet at once, blocks
 // that cannot be reached, and equal ends of blocks. Requires physical registers.
+import { areFlagsLiveOut, flagsDef } from '../analysis/flags.js';
 import type { Block } from '../ir/block.js';
 import { postOrder, unreachableBlocks } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Pass } from '../contracts/pass.js';
+import type { Instr } from '../ir/instr.js';
 import { Branches, takeSuccessors } from './branches.js';
 import { mergeTails } from './merge-tails.js';
 
@@ -28,13 +30,26 @@ function bypassEmptyBlocks(branches: Branches): void {
     if (block.successors.some((successor) => destinations[successor.id] !== successor)) {
       redirect(block, destinations, places);
     }
-    if (block.successors.length > 1) continue;
-    for (let branch; (branch = branches.conditionOf(block)); ) branch.erase();
+    if (block.successors.length === 1) eraseConditions(branches, block);
   }
   for (const { targets } of fn.jumpTables) {
     for (let i = 0; i < targets.length; i++) targets[i] = destinations[targets[i].id];
   }
   eraseUnreachable(fn);
+}
+
+/** All its ways out have come to lead to one place. */
+function eraseConditions(branches: Branches, block: Block): void {
+  if (!branches.conditionOf(block)) return;
+  for (let branch; (branch = branches.conditionOf(block));) branch.erase();
+  const compare = block.last?.prev;
+  if (compare && onlySetsFlags(compare) && !areFlagsLiveOut(block)) compare.erase();
+}
+
+function onlySetsFlags(mi: Instr): boolean {
+  const { isRemovable, mayLoad, raisesFloatExceptions, numDefs, writes } = mi.opcode;
+  const hasEffect = !isRemovable || mayLoad || raisesFloatExceptions;
+  return !hasEffect && numDefs === 0 && writes.length === 1 && flagsDef(mi) >= 0;
 }
 
 /** By block id: where control gets to from there before anything happens. An empty loop is entered, and stays. */

@@ -1,6 +1,7 @@
 // Moves an instruction down to the blocks that read its result, where they run less often than its own. It works on
 // selected SSA code, and changes no edge.
 import { ControlFlow } from '../analysis/control-flow.js';
+import { exitSequenceOf, flagsDef } from '../analysis/flags.js';
 import type { Block } from '../ir/block.js';
 import type { Dominators } from '../analysis/dominators.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -76,7 +77,7 @@ class Sinker {
   private delayStep(mi: Instr, home: Block): void {
     const { regs } = this.fn;
     if (this.flow.loopOf(home) !== this.flow.loopOf(mi.block) || !this.movement.mayLeaveBlock(mi)) return;
-    let cursor = home.firstTerminator;
+    let cursor = exitSequenceOf(home);
     for (const user of regs.users(mi.reg(0))) {
       if (user.block === home && !user.opcode.isPhi && (!cursor || home.comesBefore(user, cursor))) cursor = user;
     }
@@ -86,7 +87,8 @@ class Sinker {
       if (source && !source.opcode.isPhi && this.flow.loopOf(source.block) === this.flow.loopOf(home)) return;
     }
     // Before a reader, a scarce register that it overwrites may be holding that reader's other source.
-    if (cursor && !cursor.opcode.isTerminator && writesPhysical(mi)) return;
+    const writesScarce = writesPhysical(mi) && flagsDef(mi) < 0;
+    if (writesScarce && cursor && !cursor.opcode.isTerminator) return;
     if (this.movement.fitsAt(mi, home, cursor)) move(mi, home, cursor, this.flow.dominators);
   }
 

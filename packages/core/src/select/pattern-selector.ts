@@ -103,7 +103,10 @@ class Selection {
     const { b, match } = this;
     // It might become an instruction that writes them.
     if (this.areFlagsLive && mi.opcode.isGeneric) {
-      throw this.fn.error(mi, `a selection rule reads flags that it has not set, or sets them before this ${mi.opcode.name}`);
+      throw this.fn.error(
+        mi,
+        `a selection rule reads flags that it has not set, or sets them before this ${mi.opcode.name}`,
+      );
     }
     const rule = this.table.at(mi.opcode).find(mi, match, canFold);
     if (!rule) this.selectUnmatched(mi);

@@ -53,7 +53,8 @@ export function emulate(fn: MachineFunction, words: readonly bigint[]): bigint[]
     const right = () => read('b', 'imm', 'constant');
     const write = (value: bigint) => {
       if (mi.opcode.numDefs > 0) return void set(mi.reg(0), value);
-      for (let n = 0; n < bits / 8; n++) memory.setUint8(address + n, Number(BigInt.asUintN(8, value >> BigInt(8 * n))));
+      for (let n = 0; n < bits / 8; n++)
+        memory.setUint8(address + n, Number(BigInt.asUintN(8, value >> BigInt(8 * n))));
     };
     const compute = (value: bigint) => {
       setFlags(BigInt.asUintN(bits, value) === 0n, value >> BigInt(bits) !== 0n);
@@ -83,8 +84,17 @@ export function emulate(fn: MachineFunction, words: readonly bigint[]): bigint[]
         cells.set(RA, dividend / divisor).set(RD, dividend % divisor);
         return (flags = undefined);
       }
+      case 'mulwide': {
+        const product = get(RA, bits) * right();
+        cells.set(RA, product).set(RD, product >> 64n);
+        return (flags = undefined);
+      }
       case 'cmp':
-        return void setFlags(left() === right(), left() < right(), BigInt.asIntN(bits, left()) < BigInt.asIntN(bits, right()));
+        return void setFlags(
+          left() === right(),
+          left() < right(),
+          BigInt.asIntN(bits, left()) < BigInt.asIntN(bits, right()),
+        );
       case 'bt':
         return void setFlags(false, (get(mi.reg(0), 32) & 1n) === 1n);
       case 'ucomi': {
@@ -112,7 +122,8 @@ export function emulate(fn: MachineFunction, words: readonly bigint[]): bigint[]
     let next: Block | undefined;
     for (let mi = block.first; mi && !next; mi = mi.next) {
       if (mi.opcode.isReturn) {
-        if ([SP, ...preserved.preserved].some((reg) => cells.get(reg) !== entry.get(reg))) throw new Error('a saved register has changed');
+        if ([SP, ...preserved.preserved].some((reg) => cells.get(reg) !== entry.get(reg)))
+          throw new Error('a saved register has changed');
         return words.map((_, n) => memory.getBigUint64(8 * n, true));
       }
       if (!mi.opcode.isMeta) next = step(mi);

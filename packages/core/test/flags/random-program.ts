@@ -29,28 +29,40 @@ export function randomProgram(seed: number, count: number) {
   const address = (n: number) => emit(`getelementptr i64, ptr %p, i64 ${n}`);
   let names = Array.from({ length: count }, (_, n) => emit(`load i${bitsOf(n)}, ptr ${address(n)}`));
 
-  const value = (bits: number, text: string, of: Value['of']): Value => ({ text: emit(text), of: (s) => BigInt.asUintN(bits, of(s)) });
+  const value = (bits: number, text: string, of: Value['of']): Value => ({
+    text: emit(text),
+    of: (s) => BigInt.asUintN(bits, of(s)),
+  });
   const constant = (bits: number, k: bigint): Value => ({ text: String(k), of: () => BigInt.asUintN(bits, k) });
   const binary = (name: string, bits: number, a: Value, b: Value) =>
     value(bits, `${name} i${bits} ${a.text}, ${b.text}`, (s) => OPERATIONS[name](a.of(s), b.of(s), bits));
   const resize = (from: number, to: number, a: Value) =>
     from === to ? a : value(to, `${from < to ? 'zext' : 'trunc'} i${from} ${a.text} to i${to}`, a.of);
-  const load = (bits: number, n: number, pointer = address(n)) => value(bits, `load i${bits}, ptr ${pointer}`, (s) => s.words[n]);
-  const variable = (bits: number, n = below(count)) => resize(bitsOf(n), bits, { text: names[n], of: (s) => s.variables[n] });
-  const operand = (bits: number) => (below(4) ? variable(bits) : below(3) ? constant(bits, pick(CONSTANTS)) : load(bits, count + below(SCRATCH)));
-  const arithmetic = (bits: number, a = variable(bits)) => binary(pick(['add', 'add', 'sub', 'and', 'or', 'xor', 'mul']), bits, a, operand(bits));
+  const load = (bits: number, n: number, pointer = address(n)) =>
+    value(bits, `load i${bits}, ptr ${pointer}`, (s) => s.words[n]);
+  const variable = (bits: number, n = below(count)) =>
+    resize(bitsOf(n), bits, { text: names[n], of: (s) => s.variables[n] });
+  const operand = (bits: number) =>
+    below(4) ? variable(bits) : below(3) ? constant(bits, pick(CONSTANTS)) : load(bits, count + below(SCRATCH));
+  const arithmetic = (bits: number, a = variable(bits)) =>
+    binary(pick(['add', 'add', 'sub', 'and', 'or', 'xor', 'mul']), bits, a, operand(bits));
 
   function condition(): Value {
     if (below(6) === 0) {
-      const [a, b] = [0, 1].map(() => variable(32)).map((each) => value(32, `bitcast i32 ${each.text} to float`, each.of));
+      const [a, b] = [0, 1]
+        .map(() => variable(32))
+        .map((each) => value(32, `bitcast i32 ${each.text} to float`, each.of));
       return value(1, `fcmp une float ${a.text}, ${b.text}`, (s) => BigInt(floatOf(a.of(s)) !== floatOf(b.of(s))));
     }
     const bits = pick([32, 64]);
     const testsResult = below(3) === 0;
     const predicate = testsResult ? pick([IntPredicate.eq, IntPredicate.ne]) : pick(Object.values(IntPredicate));
     const [a, b] = testsResult ? [arithmetic(bits), constant(bits, 0n)] : [variable(bits), operand(bits)];
-    const read = (each: Value, s: State) => (predicate.domain === 'signed' ? BigInt.asIntN(bits, each.of(s)) : each.of(s));
-    return value(1, `icmp ${predicate.name} i${bits} ${a.text}, ${b.text}`, (s) => BigInt(predicate.holds(read(a, s), read(b, s))));
+    const read = (each: Value, s: State) =>
+      predicate.domain === 'signed' ? BigInt.asIntN(bits, each.of(s)) : each.of(s);
+    return value(1, `icmp ${predicate.name} i${bits} ${a.text}, ${b.text}`, (s) =>
+      BigInt(predicate.holds(read(a, s), read(b, s))),
+    );
   }
 
   function select(bits: number, c: Value) {
@@ -67,13 +79,29 @@ export function randomProgram(seed: number, count: number) {
     (bits) => resize(1, bits, condition()),
     (bits) => select(bits, condition()),
     (bits, c = condition()) => binary('xor', bits, select(bits, c), select(bits, c)),
-    (bits) => binary(pick(['shl', 'lshr', 'ashr']), bits, variable(bits), binary('and', bits, variable(bits), constant(bits, 31n))),
-    (bits) => resize(128, bits, binary('lshr', 128, binary('add', 128, pair(), pair()), constant(128, 64n))),
+    (bits) =>
+      binary(
+        pick(['shl', 'lshr', 'ashr']),
+        bits,
+        variable(bits),
+        binary('and', bits, variable(bits), constant(bits, 31n)),
+      ),
+    (bits) =>
+      resize(
+        128,
+        bits,
+        binary('lshr', 128, binary(pick(['add', 'add', 'mul']), 128, pair(), pair()), constant(128, 64n)),
+      ),
     (bits, a = variable(bits), b = binary('or', bits, variable(bits), constant(bits, 1n))) =>
       below(2)
         ? value(bits, `udiv i${bits} ${a.text}, ${b.text}`, (s) => a.of(s) / b.of(s))
         : value(bits, `urem i${bits} ${a.text}, ${b.text}`, (s) => a.of(s) % b.of(s)),
-    (bits, a = variable(64)) => resize(64, bits, value(64, `call i64 @external(i64 ${a.text})`, (s) => external(a.of(s)))),
+    (bits, a = variable(64)) =>
+      resize(
+        64,
+        bits,
+        value(64, `call i64 @external(i64 ${a.text})`, (s) => external(a.of(s))),
+      ),
   ];
 
   function assign(): Statement {
@@ -116,7 +144,9 @@ export function randomProgram(seed: number, count: number) {
     names = before.map((_, n) => `%v${id}.${n}`);
     lines.push(`%next${id} = add i32 %i${id}, -1`);
     const body = block(depth + 1, 1 + below(5));
-    const phis = names.map((name, n) => `%v${id}.${n} = phi i${bitsOf(n)} [${before[n]}, %${from}], [${name}, %${label}]`);
+    const phis = names.map(
+      (name, n) => `%v${id}.${n} = phi i${bitsOf(n)} [${before[n]}, %${from}], [${name}, %${label}]`,
+    );
     lines.splice(top, 0, `%i${id} = phi i32 [3, %${from}], [%next${id}, %${label}]`, ...phis);
     lines.push(`br i1 ${emit(`icmp ne i32 %next${id}, 0`)}, label %loop${id}, label %exit${id}`);
     open(`exit${id}`);
@@ -131,7 +161,9 @@ export function randomProgram(seed: number, count: number) {
 
   const body = block(0, 8);
   names.forEach((_, n) => lines.push(`store i64 ${variable(64, n).text}, ptr ${address(n)}`));
-  const input = Array.from({ length: count + SCRATCH }, () => BigInt.asUintN(64, below(3) ? BigInt(below(7) - 3) : BigInt(below(2 ** 24)) ** 3n));
+  const input = Array.from({ length: count + SCRATCH }, () =>
+    BigInt.asUintN(64, below(3) ? BigInt(below(7) - 3) : BigInt(below(2 ** 24)) ** 3n),
+  );
   const state = { words: [...input], variables: names.map((_, n) => BigInt.asUintN(bitsOf(n), input[n])) };
   body(state);
   return {

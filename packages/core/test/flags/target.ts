@@ -98,7 +98,9 @@ function defineWidth(regClass: RegClass) {
   }
 
   const add = arithmetic('add', G.ADD, G.PTR_ADD);
-  const others = [G.SUB, G.AND, G.OR, G.XOR, G.MUL].map((opcode) => arithmetic(opcode.name.slice(2).toLowerCase(), opcode));
+  const others = [G.SUB, G.AND, G.OR, G.XOR, G.MUL].map((opcode) =>
+    arithmetic(opcode.name.slice(2).toLowerCase(), opcode),
+  );
   const [LEA, LEA_RR] = [define('lea_ri {r}, {x}, {imm}'), define('lea_rr {r}, {x}, {b}')];
   threeAddressForms.set(add.rr, LEA_RR).set(add.ri, LEA);
   const CMP = define('cmp_rr {x}, {b}', undefined, setsFlags);
@@ -145,6 +147,7 @@ const SETCC = onBytes('set {r}, {cc}', undefined, readsFlags);
 const MOVZX = onWords('movzx {r}, {byte}');
 const BT = onWords('bt {x}', undefined, setsFlags);
 const UCOMI = onWords('ucomi {x}, {b}', undefined, setsFlags);
+const MUL_WIDE = define('mulwide_64 {b}', undefined, { reads: [RA], writes: [RA, RD, FLAGS] });
 const JCC = define('jcc {cc}, {target}', undefined, { reads: [FLAGS], traits: ['branch'] });
 const JMP = define('jmp {target}', computes(G.BR), { traits: ['branch', 'barrier'] });
 const CALL = define('call {target}', undefined, { traits: ['call', 'variadic'], writes: [LINK] });
@@ -163,7 +166,9 @@ function comparisonRules({ regClass: { bits }, CMP, CMP_RI }: typeof W) {
     return [
       rule(P.op(G.BRCOND, [comparison, target]), sequence(compare, out(JCC, cc, target))),
       rule(comparison, sequence(compare, out(MOVZX, out(SETCC, cc)))),
-      ...WIDTHS.map(({ type, CMOV }) => rule(P.select(comparison, p, q, { type }), sequence(compare, out(CMOV, q, p, cc)))),
+      ...WIDTHS.map(({ type, CMOV }) =>
+        rule(P.select(comparison, p, q, { type }), sequence(compare, out(CMOV, q, p, cc))),
+      ),
     ];
   });
 }
@@ -204,8 +209,16 @@ function rules() {
     rule(unequal, sequence(out(UCOMI, x, y), out(or.rr, holds(NE), holds(PE)))),
     rule(equal, sequence(out(UCOMI, x, y), out(and.rr, holds(E), holds(NP)))),
     ...[G.LOAD, G.ZEXTLOAD].map((opcode) =>
-      rule(P.op(opcode, [x], { type: s64, memory: { bits: 32 } }), out(Pseudo.SUBREG_TO_REG, 0, out(W.LOAD, x, 0), sub32)),
+      rule(
+        P.op(opcode, [x], { type: s64, memory: { bits: 32 } }),
+        out(Pseudo.SUBREG_TO_REG, 0, out(W.LOAD, x, 0), sub32),
+      ),
     ),
+    rule(P.op(G.UMULH, [x, y]), (b, m) => {
+      b.copy(RA, m.reg(x));
+      b.insert(MUL_WIDE, [m.reg(y)]);
+      b.copy(m.root.reg(0), RD);
+    }),
     rule(P.trunc(x), out(Pseudo.EXTRACT_SUBREG, x, sub32)),
     rule(P.anyext(x), out(Pseudo.SUBREG_TO_REG, 0, x, sub32)),
     rule(P.zext(x), out(Pseudo.SUBREG_TO_REG, 0, out(W.MOV, x), sub32)),
@@ -253,7 +266,7 @@ const twoAddress: TwoAddressRules = {
   threeAddress,
 };
 
-export const folding: SpillFolding = {
+const folding: SpillFolding = {
   memoryForm: (mi, i) => memoryForms.get(mi.opcode)?.[mi.opcode.operands[i].name],
   address: (slot) => [slot, 0],
 };
@@ -304,6 +317,7 @@ export const flagsTarget: Target = {
   }),
   legality: scalarLegality([s32, s64], ({ on }) => {
     on(G.UDIV, G.UREM).legal({ value: [s32, s64] });
+    on(G.UMULH).legal({ value: s64 });
     on(G.UADDO, G.UADDE).legal({ value: s64, carry: s32 }).atLeast('carry', s32, { value: s64 });
     on(G.FCMP).legal({ result: s32, source: s32 }).atLeast('result', s32);
     on(G.ICMP).clamp('result', s32);

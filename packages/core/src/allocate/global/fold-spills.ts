@@ -39,7 +39,8 @@ export class SpillFolder {
     const mi = this.onlyUser(piece);
     if (!mi || this.folds.has(mi)) return false;
     const operands: number[] = [];
-    for (let i = 0; i < mi.numOperands; i++) if (this.liveness.rangeOf(mi.reg(i))?.whole === piece.whole) operands.push(i);
+    for (let i = 0; i < mi.numOperands; i++)
+      if (this.liveness.rangeOf(mi.reg(i))?.whole === piece.whole) operands.push(i);
     const [operand, tied = -1] = operands;
     const isOneOperand = operands.length === 1 || (operands.length === 2 && mi.tiedDef(tied) === operand);
     if (!isOneOperand || !this.fitsSlot(mi, operand)) return false;

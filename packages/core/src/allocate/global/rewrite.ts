@@ -185,7 +185,8 @@ export class Rewriter {
     if (!mi.isDef(i) || !mi.hasRegFlag(i, RegFlag.Undef)) return;
     mi.setRegFlag(i, RegFlag.Undef, false);
     // The whole register's life begins here, which an operand that names a part of it cannot say.
-    if (range.subranges.length === 1 && reg !== range.reg) mi.addReg(range.reg, RegFlag.Implicit | RegFlag.Def);
+    const leavesUnitsOut = range.subranges.length === 1 && reg !== range.reg && !this.tuples.sharesUnit(reg);
+    if (leavesUnitsOut) mi.addReg(range.reg, RegFlag.Implicit | RegFlag.Def);
   }
 
   /** Operand `i` names only parts that are never written. */

@@ -52,10 +52,15 @@ export class Tuples {
     return file.subRegister(reg, new SubRegIndex('', offset, bits));
   }
 
+  /** `reg` lies within a register that is allocated whole, so that writing either begins the life of both. */
+  sharesUnit(reg: Reg): boolean {
+    return this.file.info(reg).within !== undefined && !this.usage.partClass;
+  }
+
   /** The register of `bits` that has `reg` at `offset` and shares its unit, or `NO_REG`. */
   enclosing(reg: Reg, offset: number, bits: number): Reg {
     const { within } = this.file.info(reg);
-    if (!within || this.usage.partClass || within.offset !== offset) return NO_REG;
+    if (within?.offset !== offset || !this.sharesUnit(reg)) return NO_REG;
     return this.part(within.reg, this.file.info(within.reg).bits, 0, bits);
   }
 
