@@ -66,15 +66,12 @@ export * as P from './pattern/terms.js';
 export { splatSource } from './pattern/values.js';
 
 // Calls
-export {
-  type ArgumentLayout,
-  type Convention,
-  conventionCalls,
-  transferResult,
-  withHiddenArgument,
-} from './calls/convention.js';
+export { Assignment, type AssignmentOptions, type RegisterSequence } from './calls/assignment.js';
+export { conventionCalls } from './calls/convention.js';
+export { laneByLane } from './calls/pieces.js';
+export { saveRegisters, storeVariadicRegisters } from './calls/variadic.js';
+export type * from './contracts/convention.js';
 export { type LibraryValue, type TypedValue, callLibrary } from './calls/library.js';
-export type { Placement } from './calls/placement.js';
 export type { LibraryRoutine, RuntimeLibrary } from './contracts/runtime-library.js';
 
 // Combining
@@ -159,13 +156,20 @@ export { formatFloat } from './mir-printer/literals.js';
 // Whole parts of a scalar target
 export { frameAddressRules, frameOrBaseAndOffset, tlsModelOf } from './scalar-kit/addresses.js';
 export { scalarBanks } from './scalar-kit/banks.js';
-export { type RegisterConvention, type ValueRegisters, registerCalls } from './scalar-kit/calls.js';
+export {
+  type CallOpcodes,
+  type RegisterConvention,
+  type ValueRegisters,
+  callInstructions,
+  registerCalls,
+} from './scalar-kit/calls.js';
 export { againstZero, derivedComparisons, orZero, selectByMask } from './scalar-kit/conditions.js';
 export { type FarBranches, farBranchPass } from './scalar-kit/far-branches.js';
 export { type FrameInstructions, callMarkers, scalarFrame } from './scalar-kit/frame.js';
 export { scalarLegality } from './scalar-kit/legality.js';
 export { type MoveTables, scalarMoves } from './scalar-kit/moves.js';
-export { storeVariadicRegisters, variadicArea } from './scalar-kit/varargs.js';
+export { splitVectorArguments } from './scalar-kit/vector-arguments.js';
+export { variadicArea } from './scalar-kit/varargs.js';
 
 // Analyses and helpers
 export { KnownBits } from './support/known-bits.js';

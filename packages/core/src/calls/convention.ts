@@ -1,78 +1,77 @@
 // Call lowering for any target that can say where each value travels.
-import type { Builder } from '../ir/builder.js';
-import type { MachineFunction } from '../ir/function.js';
-import type { Instr } from '../ir/instr.js';
-import { MemFlag, MemOperand } from '../ir/memory.js';
-import type { Opcode } from '../ir/opcode.js';
-import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
-import { alignmentAt } from '../support/math.js';
-import type { Subtarget } from '../ir/machine.js';
 import {
   type Call,
   type CallLowering,
   type CallValue,
   type Signature,
+  type ValuePart,
   simpleValue,
 } from '../contracts/call-lowering.js';
-import { type Placement, type RegisterCopy, receive, send, sendInPlace } from './placement.js';
+import type { ArgumentLayout, Convention, Placement, RegisterCopy, VaListField } from '../contracts/convention.js';
+import type { GiselError } from '../diagnostics.js';
+import type { Builder } from '../ir/builder.js';
+import type { MachineFunction } from '../ir/function.js';
+import { G } from '../ir/generic-opcodes.js';
+import { MemFlag } from '../ir/memory.js';
+import type { Opcode } from '../ir/opcode.js';
+import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
+import { copyToFrame, receive, send, sendInPlace, sendObject, transferResult, usesStack } from './transfer.js';
+import { copyList, startList } from './variadic.js';
 
-export interface ArgumentLayout {
-  readonly placements: readonly Placement[];
-  /** Where the next argument would go in the stack area. */
-  readonly end: number;
-  /** The size of the stack area that a caller must make. */
-  readonly stackSize: number;
+/** Makes a target's `calls`. Core splits, extends, copies and stores the values, and decides on tail calls. */
+export const conventionCalls = <Layout extends ArgumentLayout>(convention: Convention<Layout>): CallLowering =>
+  new ConventionCalls(convention);
+
+/** What a function was given on entry. */
+interface Received {
+  /** Its `structReturn` argument, be that a declared or a hidden one. */
+  resultAddress: Reg;
+  stackSize: number;
+  vaList: readonly VaListField[] | undefined;
 }
 
-/** What a target says of its calling convention. `conventionCalls` does the rest. */
-export interface Convention {
-  readonly stackPointer: Reg;
-  /** The instructions that open and close a call, each with the size of its stack area. */
-  readonly callSetup: Opcode;
-  readonly callTeardown: Opcode;
-  placeArguments(signature: Signature, subtarget: Subtarget): ArgumentLayout;
-  /** None if it does not fit in registers. The caller then passes a place for it as a first argument. */
-  placeResult(result: CallValue, subtarget: Subtarget): readonly Placement[] | undefined;
-  /** Runs before the arguments are moved. It returns what builds the call itself, once they have been. */
-  prepareCall(b: Builder, call: Call): (argumentRegs: readonly Reg[]) => Instr;
-  /**
-   * Likewise for a jump to the callee in place of a return: an instruction that is both a call and a return. No
-   * register that it reads may be callee-saved, since the epilogue goes in front of it.
-   */
-  prepareTailCall?(b: Builder, call: Call): (argumentRegs: readonly Reg[]) => Instr;
-  buildReturn(b: Builder): Instr;
-  /** Makes the unnamed arguments reachable, on entry to a variadic function. */
-  receiveVariadic(b: Builder, layout: ArgumentLayout): void;
+const received: (fn: MachineFunction) => Received = () => ({ resultAddress: NO_REG, stackSize: 0, vaList: undefined });
+
+const NOWHERE: readonly Placement[] = [];
+
+const unsupported = (b: Builder, what: string): GiselError =>
+  b.fn.module.source.error(b.position, `${what} is not supported by the ${b.fn.machine.target.name} target`);
+
+const isByPointer = ({ byPointer }: Placement): boolean => byPointer === true;
+const isStructReturn = ({ structReturn }: CallValue): boolean => structReturn === true;
+const resultAddressOf = ({ args }: Signature): Reg => args.find(isStructReturn)?.parts[0].reg ?? NO_REG;
+
+/** Puts first the address of a result that does not fit in registers. */
+function withHiddenArgument<S extends Signature>(b: Builder, signature: S, address: Reg): S {
+  return { ...signature, args: [{ ...simpleValue(b, address), structReturn: true }, ...signature.args] };
 }
 
-export const conventionCalls = (convention: Convention): CallLowering => new ConventionCalls(convention);
-
-/** Where this function's result goes, if not in registers. */
-const resultAddress: (fn: MachineFunction) => { reg: Reg } = () => ({ reg: NO_REG });
-
-const usesStack = ({ regs, piece, part }: Placement): boolean => regs.length * piece.bits < part.type.bits;
-
-class ConventionCalls implements CallLowering {
-  constructor(private readonly convention: Convention) {}
+class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
+  constructor(private readonly convention: Convention<Layout>) {}
 
   lowerEntry(b: Builder, signature: Signature): void {
+    const { convention } = this;
     const { fn } = b;
-    if (signature.result && !this.convention.placeResult(signature.result, fn.subtarget)) {
-      const address = (fn.get(resultAddress).reg = fn.regs.create(fn.machine.dataLayout.allocaPointer));
-      signature = withHiddenArgument(b, signature, address);
-    }
-    const layout = this.convention.placeArguments(signature, fn.subtarget);
+    if (!this.placeResult(fn, signature.result, undefined))
+      signature = withHiddenArgument(b, signature, fn.regs.create(fn.machine.dataLayout.allocaPointer));
+    const layout = this.placeArguments(b, signature, undefined);
     for (const placement of layout.placements) {
       for (const reg of placement.regs) fn.addLiveIn(reg);
-      receive(b, placement);
+      receive(b, placement, convention);
     }
-    if (signature.variadic) this.convention.receiveVariadic(b, layout);
+    const own = fn.get(received);
+    own.resultAddress = resultAddressOf(signature);
+    own.stackSize = layout.stackSize;
+    if (signature.variadic) own.vaList = convention.receiveVariadic?.(b, layout);
   }
 
   lowerReturn(b: Builder, result: CallValue | undefined): void {
-    const placements = result ? this.convention.placeResult(result, b.fn.subtarget) : [];
-    if (!placements && result) transferResult(b, result, b.fn.get(resultAddress).reg, MemFlag.Store);
-    const regs = this.sendAll(b, placements ?? []);
+    const { structReturnRegister: to } = this.convention;
+    const { resultAddress } = b.fn.get(received);
+    const placements = this.placeResult(b.fn, result, undefined);
+    if (!placements && result) transferResult(b, result, resultAddress, MemFlag.Store);
+    const copies = to !== undefined && resultAddress !== NO_REG ? [{ to, from: resultAddress }] : [];
+    const regs = this.sendAll(b, placements ?? NOWHERE, copies);
     const mi = this.convention.buildReturn(b);
     for (const reg of regs) mi.addReg(reg, RegFlag.Implicit);
   }
@@ -80,86 +79,128 @@ class ConventionCalls implements CallLowering {
   lowerCall(b: Builder, call: Call): boolean {
     const { convention } = this;
     const { fn } = b;
-    if (call.tail && this.lowerTailCall(b, call)) return true;
     const { result } = call;
-    const results = result ? convention.placeResult(result, fn.subtarget) : [];
+    const results = this.placeResult(fn, result, call);
+    if (call.tail && this.lowerTailCall(b, call, results !== undefined)) return true;
     let address = NO_REG;
     if (result && !results) {
       address = b.frameIndex(fn.machine.dataLayout.allocaPointer, fn.frame.createObject(result.size, result.align));
       call = withHiddenArgument(b, call, address);
     }
 
-    const { placements, stackSize } = convention.placeArguments(call, fn.subtarget);
+    const layout = this.placeArguments(b, call, call);
+    const { stackSize, align = 1 } = layout;
+    if (align > fn.frame.stackAlign) fn.frame.maxAlign = Math.max(fn.frame.maxAlign, align);
+    // Copies come first, as each may be a call itself.
+    const placements = layout.placements.some(isByPointer)
+      ? layout.placements.map((each) => (each.byPointer ? copyToFrame(b, each) : each))
+      : layout.placements;
     // Frames may not nest in MIR. A call that puts nothing on the stack makes do with the one that is open.
     const hasFrame = !call.nested || placements.some(usesStack);
-    if (hasFrame) b.insert(convention.callSetup, [stackSize, 0]);
-    const buildCall = convention.prepareCall(b, call);
-    const mi = buildCall(this.sendAll(b, placements));
-    for (const placement of results ?? []) {
+    if (hasFrame && !convention.preparesBeforeSetup) b.insert(convention.callSetup, [stackSize, 0]);
+    const emitCall = convention.prepareCall(b, call, layout);
+    const copies = convention.implicitArguments?.(b, call, layout) ?? [];
+    if (hasFrame && convention.preparesBeforeSetup) b.insert(convention.callSetup, [stackSize, 0]);
+    const mi = emitCall(this.sendAll(b, placements, copies));
+    for (const placement of results ?? NOWHERE) {
       for (const reg of placement.regs) mi.addReg(reg, RegFlag.Implicit | RegFlag.Def);
-      receive(b, placement);
+      receive(b, placement, convention);
     }
     if (hasFrame) b.insert(convention.callTeardown, [stackSize, 0]);
     if (result && !results) transferResult(b, result, address, MemFlag.Load);
     return false;
   }
 
-  /**
-   * The callee takes over the stack area that this function was given. Only `musttail` promises that the area is large
-   * enough, so any other tail call must have all of its arguments in registers.
-   */
-  private lowerTailCall(b: Builder, call: Call): boolean {
-    const { convention } = this;
-    const { fn } = b;
-    const must = call.tail === 'must';
-    if (!must && (fn.machine.options.optLevel === 0 || fn.properties.exposesReturnsTwice)) return false;
-    const refuse = (what: string): false => {
-      if (must) throw fn.module.source.error(b.position, `a 'musttail' call is not supported ${what}`);
-      return false;
-    };
-    if (!convention.prepareTailCall) return refuse(`by the ${fn.machine.target.name} target`);
-    if (call.args.some(({ byValue }) => byValue)) return refuse(`with a 'byval' argument`);
-    if (must && call.variadic) return refuse('in a variadic function');
-    if (call.result && !convention.placeResult(call.result, fn.subtarget)) {
-      if (!must) return false;
-      call = withHiddenArgument(b, call, fn.get(resultAddress).reg);
-    }
-    const { placements } = convention.placeArguments(call, fn.subtarget);
-    if (!must && placements.some(usesStack)) return false;
-    const buildJump = convention.prepareTailCall(b, call);
-    const copies: RegisterCopy[] = [];
-    for (const placement of placements) sendInPlace(b, placement, copies);
-    for (const { to, from } of copies) b.copy(to, from);
-    buildJump(copies.map(({ to }) => to));
+  lowerVaStart(b: Builder, list: Reg): boolean {
+    const fields = b.fn.get(received).vaList;
+    if (fields) startList(b, list, fields);
+    return fields !== undefined;
+  }
+
+  lowerVaCopy(b: Builder, to: Reg, from: Reg): boolean {
+    const type = this.convention.vaList?.(b.fn.subtarget);
+    if (type) copyList(b, to, from, type);
+    return type !== undefined;
+  }
+
+  lowerVaArg(b: Builder, list: Reg, part: ValuePart): boolean {
+    const type = this.convention.vaList?.(b.fn.subtarget);
+    if (!type) return false;
+    if (!type.next) throw unsupported(b, `the 'va_arg' instruction`);
+    type.next(b, list, part);
     return true;
   }
 
+  private placeArguments(b: Builder, signature: Signature, call: Call | undefined): Layout {
+    const { fn } = b;
+    const { callingConvention, variadic } = signature;
+    if (variadic && !this.convention.receiveVariadic) throw unsupported(b, 'a variadic function');
+    return this.convention.placeArguments(signature, fn.subtarget, { fn, callingConvention, call });
+  }
+
+  private placeResult(fn: MachineFunction, result?: CallValue, call?: Call): readonly Placement[] | undefined {
+    if (!result) return NOWHERE;
+    const { callingConvention } = call ?? fn.symbol;
+    return this.convention.placeResult(result, fn.subtarget, { fn, callingConvention, call });
+  }
+
+  private lowerTailCall(b: Builder, call: Call, returnsInRegisters: boolean): boolean {
+    const { convention } = this;
+    const { fn } = b;
+    const must = call.tail === 'must';
+    const isWanted = fn.machine.options.optLevel > 0 || convention.tailCallsAtO0 === true;
+    if (!must && (!isWanted || !returnsInRegisters || fn.properties.exposesReturnsTwice)) return false;
+    if (!convention.prepareTailCall) {
+      if (must) throw unsupported(b, `a 'musttail' call`);
+      return false;
+    }
+    if (!returnsInRegisters) call = withHiddenArgument(b, call, fn.get(received).resultAddress);
+    const layout = this.placeArguments(b, call, call);
+    const obstacle = this.obstacleToJump(fn, call, layout) ?? convention.refusesTailCall?.(b, call, layout);
+    if (obstacle !== undefined) {
+      if (must) throw fn.module.source.error(b.position, `a 'musttail' call is not supported ${obstacle}`);
+      return false;
+    }
+    const emitJump = convention.prepareTailCall(b, call, layout);
+    const copies = convention.implicitArguments?.(b, call, layout) ?? [];
+    for (const placement of layout.placements) sendInPlace(b, placement, copies);
+    for (const { to, from } of copies) b.copy(to, from);
+    emitJump(copies.map(({ to }) => to));
+    return true;
+  }
+
+  /** The callee takes over the stack area that this function was given, and nothing else of its frame remains. */
+  private obstacleToJump(fn: MachineFunction, call: Call, { placements, stackSize }: Layout): string | undefined {
+    const own = fn.get(received);
+    if (call.args.some(({ byValue }) => byValue)) return `with a 'byval' argument`;
+    if (placements.some(isByPointer)) return 'with an argument that is passed by pointer';
+    if (stackSize > own.stackSize) return 'with more arguments on the stack than its caller has';
+    if (call.tail === 'must') return call.variadic ? 'in a variadic function' : undefined;
+    if (placements.some(usesStack)) return 'with arguments on the stack';
+    const owesAddress = this.convention.structReturnRegister !== undefined && own.resultAddress !== NO_REG;
+    return owesAddress && resultAddressOf(call) !== own.resultAddress ? `with another 'sret' address` : undefined;
+  }
+
   /** Returns the physical registers. They are written last, since what prepares a value may itself become a call. */
-  private sendAll(b: Builder, placements: readonly Placement[]): Reg[] {
-    const copies: RegisterCopy[] = [];
+  private sendAll(b: Builder, placements: readonly Placement[], copies: RegisterCopy[]): Reg[] {
     const listed: Reg[] = [];
+    for (let i = 0; i < copies.length; i++) listed.push(copies[i].to);
     for (let i = 0; i < placements.length; i++) {
-      const first = copies.length;
-      send(b, placements[i], this.convention.stackPointer, copies);
-      if (!placements[i].unlisted) for (let j = first; j < copies.length; j++) listed.push(copies[j].to);
+      const placement = placements[i];
+      const { byValue } = placement.value;
+      if (byValue) sendObject(b, placement, byValue, this.convention, copies, this.objectCopy(b, placement));
+      else send(b, placement, this.convention, copies);
+      if (!placement.unlisted) for (const reg of placement.regs) listed.push(reg);
     }
     for (let i = 0; i < copies.length; i++) b.copy(copies[i].to, copies[i].from);
     return listed;
   }
-}
 
-/** Puts first the address of a result that does not fit in registers. */
-export function withHiddenArgument<S extends Signature>(b: Builder, signature: S, address: Reg): S {
-  return { ...signature, args: [{ ...simpleValue(b, address), structReturn: true }, ...signature.args] };
-}
-
-/** Moves such a result to or from its place in memory. */
-export function transferResult(b: Builder, result: CallValue, base: Reg, flags: MemFlag.Load | MemFlag.Store): void {
-  const { addressSpace } = b.typeOf(base);
-  for (const { reg, type, offset } of result.parts) {
-    const access = new MemOperand({ flags, type, baseAlign: alignmentAt(result.align, offset), addressSpace });
-    const address = b.offsetPointer(base, offset);
-    if (flags === MemFlag.Load) b.load(reg, address, access);
-    else b.store(reg, address, access);
+  /** `memcpy` can help to fill the stack area only if its own arguments do not go there. */
+  private objectCopy(b: Builder, { part }: Placement): Opcode {
+    const pointer = simpleValue(b, part.reg);
+    const args = [pointer, pointer, pointer];
+    const call: Call = { callee: part.reg, callingConvention: 'ccc', variadic: false, args, result: undefined };
+    return this.placeArguments(b, call, call).placements.some(usesStack) ? G.MEMCPY_INLINE : G.MEMCPY;
   }
 }

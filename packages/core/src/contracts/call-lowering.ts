@@ -32,7 +32,10 @@ export interface CallValue extends MemoryShape {
   readonly byReference?: MemoryShape;
   /** It points to where the result goes. */
   readonly structReturn?: boolean;
+  /** It is marked `inreg`, which means what the target says. */
   readonly inRegister?: boolean;
+  /** It is marked `nest`, and so has a register of its own. That is refused unless the target's `support` obeys it. */
+  readonly staticChain?: boolean;
   /** It is passed for the `...` of the callee. */
   readonly variadic?: boolean;
   /** It is a parameter that the function never reads. */
@@ -65,6 +68,13 @@ export interface CallLowering {
   lowerReturn(b: Builder, result: CallValue | undefined): void;
   /** Defines the registers of the result. Returns true if it made a tail call, which ends the block. */
   lowerCall(b: Builder, call: Call): boolean;
+  /**
+   * These three build `va_start`, `va_copy` and `va_arg`. Where one is missing or returns false, a front end builds the
+   * generic instruction, for which a `va_list` is a pointer.
+   */
+  lowerVaStart?(b: Builder, list: Reg): boolean;
+  lowerVaCopy?(b: Builder, to: Reg, from: Reg): boolean;
+  lowerVaArg?(b: Builder, list: Reg, part: ValuePart): boolean;
 }
 
 export interface SimpleValueOptions {

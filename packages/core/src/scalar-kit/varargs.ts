@@ -1,27 +1,8 @@
-// The unnamed arguments of a variadic function. Those that came in registers are stored right below those on the stack,
-// so that a `va_list` is just a pointer.
-import type { Builder } from '../ir/builder.js';
+// G_VASTART, which MIR from LLVM and from other tools has, for a `va_list` that is a pointer.
 import type { FrameObject } from '../ir/frame.js';
 import type { Instr } from '../ir/instr.js';
-import { LLT } from '../ir/llt.js';
 import { MemFlag, MemOperand } from '../ir/memory.js';
-import type { Reg } from '../ir/register.js';
 import type { Expansion } from '../contracts/rewriter.js';
-
-/** The unnamed arguments begin `start` bytes from the stack pointer on entry, and the first of them are in `regs`. */
-export function storeVariadicRegisters(b: Builder, regs: readonly Reg[], start: number): void {
-  const { entry, frame, machine } = b.fn;
-  const pointer = machine.dataLayout.allocaPointer;
-  const word = LLT.scalar(pointer.bits);
-  frame.createFixedObject(word.bytes, start, 'immutable');
-  regs.forEach((reg, i) => {
-    entry.addLiveIn(reg);
-    const value = b.copy(word, reg);
-    const home = frame.createFixedObject(word.bytes, start + i * word.bytes, 'mutable');
-    const access = new MemOperand({ flags: MemFlag.Store, type: word, baseAlign: word.bytes, base: home });
-    b.store(value, b.frameIndex(pointer, home), access);
-  });
-}
 
 /**
  * Where the unnamed arguments start. MIR does not record it, so it is read off the frame: it is the object that shares

@@ -13,7 +13,7 @@ import { requireSupported } from './support.js';
 import { NOTHING, type Result, type Rule, type Translator } from './translator.js';
 
 /** What the attributes of a parameter or a result mean to a calling convention. */
-type Passing = Pick<CallValue, 'extension' | 'byValue' | 'byReference' | 'structReturn' | 'inRegister'>;
+type Passing = Pick<CallValue, 'extension' | 'byValue' | 'byReference' | 'structReturn' | 'inRegister' | 'staticChain'>;
 
 const NO_REGS: readonly Reg[] = [];
 
@@ -39,6 +39,7 @@ function readPassing(context: ModuleContext, attributes: Attributes): Passing | 
     byReference: object('byref'),
     structReturn: attributes.has('sret'),
     inRegister: attributes.has('inreg'),
+    staticChain: attributes.has('nest'),
   };
   return Object.values(passing).some(Boolean) ? passing : null;
 }
@@ -69,6 +70,7 @@ function callValue(
     byReference: passing?.byReference,
     structReturn: passing?.structReturn ?? false,
     inRegister: passing?.inRegister ?? false,
+    staticChain: passing?.staticChain ?? false,
     variadic,
     unused: source?.kind === 'local' && source.useCount === 0,
     pointee: inMemory && source && pointeeOf(t, source).base,

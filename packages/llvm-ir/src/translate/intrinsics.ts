@@ -139,6 +139,7 @@ const lifetime = (opcode: Opcode): Intrinsic => ({
 
 const startArguments: Build = (t, call, [list], b) => {
   if (!t.owner.valueType.variadic) throw t.error('va_start is used in a function without variable arguments');
+  if (t.fn.machine.calls.lowerVaStart?.(b, t.reg(list))) return NOTHING;
   const type = LLT.scalar(t.fn.machine.dataLayout.pointerType().bits);
   const access = describeAccess(t, call, list, MemFlag.Store, type, pointeeOf(t, list).align);
   b.insert(G.VASTART, [t.reg(list)]).setMemory(access);
@@ -166,6 +167,13 @@ const leftToTarget = (
     return results.at(0) ?? NOTHING;
   },
 });
+
+const copyArguments: Build = (t, _, lists, b) => {
+  const [to, from] = lists.map((list) => t.reg(list));
+  if (!t.fn.machine.calls.lowerVaCopy?.(b, to, from))
+    b.intrinsic('llvm.va_copy', [], [to, from], 0, G.INTRINSIC_W_SIDE_EFFECTS);
+  return NOTHING;
+};
 
 const clearCache: Build = (t, _, range, b) => {
   const args = range.map((arg) => t.reg(arg));
@@ -279,7 +287,7 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   prefetch: { signature: '=p###', build: prefetch },
   clear_cache: { signature: '=pp', build: clearCache },
   va_start: { signature: '=p', build: startArguments },
-  va_copy: leftToTarget('va_copy', '=pp'),
+  va_copy: { signature: '=pp', build: copyArguments },
   frameaddress: leftToTarget('frameaddress', 'p=#', 'frameAddressTaken'),
   returnaddress: leftToTarget('returnaddress', 'p=#', 'returnAddressTaken'),
   'thread.pointer': leftToTarget('thread.pointer', 'p='),

@@ -123,7 +123,9 @@ function allocateDynamically(t: Translator, instruction: Instruction, b: Builder
 const variableArgument: Rule = (t, instruction, b) => {
   const { type, operands } = instruction;
   if (type.isAggregate) throw t.error('va_arg of a struct or an array is not supported');
-  return b.insert(G.VAARG, [t.fresh(instruction), t.reg(operands[0]), t.layouts.of(type).align]).reg(0);
+  const [reg, list] = [t.fresh(instruction), t.reg(operands[0])];
+  if (t.fn.machine.calls.lowerVaArg?.(b, list, { ...t.layouts.leaves(type)[0], reg })) return reg;
+  return b.insert(G.VAARG, [reg, list, t.layouts.of(type).align]).reg(0);
 };
 
 export const MEMORY_RULES: Record<string, Rule> = { load, store, alloca, va_arg: variableArgument };

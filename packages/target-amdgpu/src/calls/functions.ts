@@ -8,101 +8,54 @@ import {
   G,
   type GlobalFunction,
   type Instr,
-  MemFlag,
   type MachineFunction,
-  NO_REG,
   type Reg,
   RegFlag,
   type Signature,
 } from '@gisel/core';
-import { transferResult, withHiddenArgument } from '@gisel/core/target';
+import { Assignment, type CallContext, type Convention, type RegisterCopy, conventionCalls } from '@gisel/core/target';
 import { Pointer } from '../address-spaces.js';
 import { budgetOf } from '../frame/budget.js';
 import { infoOf, isEntryConvention } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
-import { G_SI_CALL } from '../instructions/generic.js';
+import { AG, G_SI_CALL } from '../instructions/generic.js';
 import { Op } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
-import { CallMask, RETURN_ADDRESS, preservedBy, sgpr } from '../registers.js';
-import { Assignment, type Outgoing, type Placement, receive, send } from './assignment.js';
+import { CallMask, RETURN_ADDRESS, STACK_POINTER, preservedBy, sgpr, vgpr } from '../registers.js';
 import { WORK_ITEM_VGPR, argumentSgprs, receiveInputs, sendInputs } from './passed-inputs.js';
+import { passingOf } from './words.js';
 
 const CONVENTIONS = ['ccc', 'fastcc', 'coldcc', 'spir_func', 'amdgpu_gfx'];
 
 /** It is called from shaders, and so has none of a kernel's inputs. */
 const isGraphics = (convention: string): boolean => convention === 'amdgpu_gfx';
 
-function checkConvention(b: Builder, { callingConvention, variadic }: Signature): void {
+function checkConvention(b: Builder, convention: string): void {
   const refuse = (message: string): Error => b.fn.module.source.error(b.position, message);
-  if (isEntryConvention(callingConvention)) throw refuse(`a function that is ${callingConvention} cannot be called`);
-  if (!CONVENTIONS.includes(callingConvention))
-    throw refuse(`the calling convention ${callingConvention} is not supported`);
-  if (variadic) throw refuse('AMDGPU has no variadic functions');
+  if (isEntryConvention(convention)) throw refuse(`a function that is ${convention} cannot be called`);
+  if (!CONVENTIONS.includes(convention)) throw refuse(`the calling convention ${convention} is not supported`);
 }
 
-function placeArguments(fn: MachineFunction, signature: Signature, callee: GlobalFunction | undefined): Assignment {
-  const gpu = gpuOf(fn.subtarget);
-  const assignment = isGraphics(signature.callingConvention)
-    ? new Assignment(
-        gpu,
-        Array.from({ length: 26 }, (_, i) => sgpr(4 + i)),
-        32,
-      )
-    : new Assignment(
-        gpu,
-        signature.args.some((arg) => arg.inRegister) ? argumentSgprs(fn, callee) : [],
-        WORK_ITEM_VGPR,
-      );
-  for (const arg of signature.args) assignment.add(arg);
-  return assignment;
-}
+export const range = (register: (n: number) => Reg, from: number, end: number): Reg[] =>
+  Array.from({ length: end - from }, (_, i) => register(from + i));
 
-/** None if it does not fit. */
-function placeResult(fn: MachineFunction, convention: string, result: CallValue | undefined): Placement[] | undefined {
-  if (!result) return [];
-  const vgprs = isGraphics(convention) ? Math.min(136, budgetOf(fn).vgprs) : 32;
-  const { placements, stackSize } = new Assignment(gpuOf(fn.subtarget), [], vgprs).add(result);
-  return stackSize === 0 ? placements : undefined;
-}
-
-/** Where this function's result goes, if not in registers. */
-const resultAddress: (fn: MachineFunction) => { reg: Reg } = () => ({ reg: NO_REG });
-
-export function receiveArguments(b: Builder, placements: readonly Placement[]): void {
-  for (const placement of placements) {
-    for (const reg of placement.regs) b.fn.addLiveIn(reg);
-    receive(b, placement);
+/** Words that ask for SGPRs go on to the VGPRs when there are no more. */
+export function assign(
+  assignment: Assignment,
+  fn: MachineFunction,
+  value: CallValue,
+  sgprs: Reg[],
+  vgprs: Reg[],
+): void {
+  for (const part of value.parts) {
+    const passing = passingOf(value, part, gpuOf(fn.subtarget));
+    if (!value.byValue) assignment.split(value.inRegister ? [sgprs, vgprs] : [vgprs], passing);
+    else {
+      assignment.onStack(passing);
+      // Even an empty object takes a word.
+      if (value.byValue.size === 0) assignment.end += 4;
+    }
   }
-}
-
-export function enterFunction(b: Builder, signature: Signature): void {
-  const { fn } = b;
-  checkConvention(b, signature);
-  if (!placeResult(fn, signature.callingConvention, signature.result))
-    signature = withHiddenArgument(b, signature, (fn.get(resultAddress).reg = fn.regs.create(Pointer.private)));
-  if (!isGraphics(signature.callingConvention)) receiveInputs(fn);
-  receiveArguments(b, placeArguments(fn, signature, fn.symbol).placements);
-}
-
-/** Physical registers are written last, just before the instruction that `build` makes to read them. */
-export function handOver(
-  b: Builder,
-  placements: readonly Placement[],
-  build: () => Instr,
-  outgoing: Outgoing = new Map(),
-): Instr {
-  for (const placement of placements) send(b, placement, outgoing);
-  outgoing.forEach((value, reg) => b.copy(reg, value));
-  const mi = build();
-  for (const reg of outgoing.keys()) mi.addReg(reg, RegFlag.Implicit);
-  return mi;
-}
-
-export function leaveFunction(b: Builder, result: CallValue | undefined): void {
-  const { fn } = b;
-  const placements = placeResult(fn, fn.symbol.callingConvention, result);
-  if (result && !placements) transferResult(b, result, fn.get(resultAddress).reg, MemFlag.Store);
-  handOver(b, placements ?? [], () => b.insert(Op.SI_RETURN, []));
 }
 
 /** The function that a symbol names, by itself or as an alias. */
@@ -111,63 +64,97 @@ export function functionBehind(symbol: Addressable): GlobalFunction | undefined 
   return target?.kind === 'function' ? target : undefined;
 }
 
-/**
- * Only at the first block are all the lanes that came in sure to be together. Graphics functions take arguments in
- * registers that they preserve, which the caller's epilogue would overwrite.
- */
-function canJump({ fn, block }: Builder, convention: string): boolean {
-  const isTogether = block.predecessors.length === 0;
-  return isTogether && !infoOf(fn).isEntry && !isGraphics(convention) && !isGraphics(fn.symbol.callingConvention);
+const calleeOf = ({ callee }: Call): GlobalFunction | undefined =>
+  typeof callee === 'number' ? undefined : functionBehind(callee.symbol);
+
+function placeArguments({ args }: Signature, { fn, callingConvention, call }: CallContext): Assignment {
+  const assignment = new Assignment(fn.subtarget);
+  let sgprs: Reg[] = [];
+  if (isGraphics(callingConvention)) sgprs = range(sgpr, 4, 30);
+  else if (args.some((arg) => arg.inRegister)) sgprs = argumentSgprs(fn, call ? calleeOf(call) : fn.symbol);
+  const vgprs = range(vgpr, 0, isGraphics(callingConvention) ? 32 : WORK_ITEM_VGPR);
+  for (const arg of args) assign(assignment, fn, arg, sgprs, vgprs);
+  return assignment;
 }
 
-export function callFunction(b: Builder, call: Call): boolean {
-  const { fn } = b;
-  const { callee, callingConvention, result } = call;
-  checkConvention(b, call);
-  const results = placeResult(fn, callingConvention, result);
-  let address = NO_REG;
-  if (result && !results) {
-    address = b.frameIndex(Pointer.private, fn.frame.createObject(result.size, result.align));
-    call = withHiddenArgument(b, call, address);
-  }
-
-  const isDirect = typeof callee !== 'number';
-  const known = isDirect ? functionBehind(callee.symbol) : undefined;
-  const info = infoOf(fn);
+/** The callee's address. The function also notes whom it calls, to add up their resources. */
+function targetOf(b: Builder, call: Call): Reg {
+  const { callee } = call;
+  const known = calleeOf(call);
+  const info = infoOf(b.fn);
+  checkConvention(b, call.callingConvention);
   if (known) info.callees.add(known);
   else info.callsIndirectly = true;
-  const { placements, stackSize } = placeArguments(fn, call, known);
-  const target = isDirect ? b.insert(G.GLOBAL_VALUE, [Pointer.flat, callee]).reg(0) : callee;
-  const outgoing: Outgoing = new Map();
-  if (!isGraphics(callingConvention)) sendInputs(b, known, outgoing);
-  // Every function that can be called already has the descriptor where its callee wants it.
-  if (info.isEntry && !gpuOf(fn.subtarget).usesFlatScratch) outgoing.set(sgpr(0, 4), info.scratchResource);
+  return typeof callee === 'number' ? callee : b.insert(G.GLOBAL_VALUE, [Pointer.flat, callee]).reg(0);
+}
 
-  if (call.tail && isDirect && results && stackSize === 0 && canJump(b, callingConvention)) {
-    const jumpTarget = b.copy(b.regOf(RC.ccr_sgpr_64), target);
-    handOver(
-      b,
-      placements,
-      () => b.insert(Op.SI_TCRETURN, [jumpTarget, callee, 0]).addObject(CallMask.standard),
-      outgoing,
-    );
-    return true;
-  }
-  if (call.tail === 'must') {
-    throw fn.module.source.error(b.position, `this 'musttail' call is not supported`, [
-      'it must be direct, in the first block of a function that is not amdgpu_gfx, and pass everything in registers',
-    ]);
-  }
+function reading(regs: readonly Reg[], mi: Instr): Instr {
+  for (const reg of regs) mi.addReg(reg, RegFlag.Implicit);
+  return mi;
+}
 
-  b.insert(Op.ADJCALLSTACKUP, [stackSize, 0]);
-  const build = (): Instr =>
-    b.insert(G_SI_CALL, [RETURN_ADDRESS, target, isDirect ? callee : 0n]).addObject(preservedBy(callingConvention));
-  const mi = handOver(b, placements, build, outgoing);
-  for (const placement of results ?? []) {
-    for (const reg of placement.regs) mi.addReg(reg, RegFlag.Implicit | RegFlag.Def);
-    receive(b, placement);
-  }
-  b.insert(Op.ADJCALLSTACKDOWN, [stackSize, 0]);
-  if (result && !results) transferResult(b, result, address, MemFlag.Load);
-  return false;
+export const functionConvention: Convention = {
+  stackPointer: STACK_POINTER,
+  callSetup: Op.ADJCALLSTACKUP,
+  callTeardown: Op.ADJCALLSTACKDOWN,
+  invariantArguments: true,
+  tailCallsAtO0: true,
+  // A loop over the different callees of a wave repeats all that follows the setup.
+  preparesBeforeSetup: true,
+
+  stackArea(b) {
+    const opcode = gpuOf(b.fn.subtarget).usesFlatScratch ? G.COPY : AG.WAVE_ADDRESS;
+    return b.insert(opcode, [Pointer.private, STACK_POINTER]).reg(0);
+  },
+
+  placeArguments: (signature, _, context) => placeArguments(signature, context),
+
+  placeResult(result, subtarget, { fn, callingConvention }) {
+    const assignment = new Assignment(subtarget);
+    const count = isGraphics(callingConvention) ? Math.min(136, budgetOf(fn).vgprs) : 32;
+    assign(assignment, fn, result, [], range(vgpr, 0, count));
+    return assignment.stackSize === 0 ? assignment.placements : undefined;
+  },
+
+  implicitArguments(b, call) {
+    const { isEntry, scratchResource } = infoOf(b.fn);
+    const copies: RegisterCopy[] = [];
+    if (!isGraphics(call.callingConvention)) sendInputs(b, calleeOf(call), copies);
+    // Every function that can be called already has the descriptor where its callee wants it.
+    if (isEntry && !gpuOf(b.fn.subtarget).usesFlatScratch) copies.push({ to: sgpr(0, 4), from: scratchResource });
+    return copies;
+  },
+
+  prepareCall(b, call) {
+    const { callee, callingConvention } = call;
+    const operands = [RETURN_ADDRESS, targetOf(b, call), typeof callee === 'number' ? 0n : callee];
+    return (regs) => reading(regs, b.insert(G_SI_CALL, operands).addObject(preservedBy(callingConvention)));
+  },
+
+  /**
+   * Only at the first block are all the lanes that came in sure to be together. Graphics functions take arguments in
+   * registers that they preserve, which the caller's epilogue would overwrite.
+   */
+  refusesTailCall({ fn, block }, { callee, callingConvention }, { stackSize }) {
+    if (typeof callee === 'number') return 'through a pointer';
+    if (stackSize > 0) return 'with arguments on the stack';
+    if (block.predecessors.length > 0) return 'outside the first block';
+    if (infoOf(fn).isEntry) return 'in a kernel or a shader';
+    return [callingConvention, fn.symbol.callingConvention].some(isGraphics) ? 'with amdgpu_gfx' : undefined;
+  },
+
+  prepareTailCall(b, call) {
+    const target = b.copy(b.regOf(RC.ccr_sgpr_64), targetOf(b, call));
+    return (regs) => reading(regs, b.insert(Op.SI_TCRETURN, [target, call.callee, 0]).addObject(CallMask.standard));
+  },
+
+  buildReturn: (b) => b.insert(Op.SI_RETURN, []),
+};
+
+export const functions = conventionCalls(functionConvention);
+
+export function enterFunction(b: Builder, signature: Signature): void {
+  checkConvention(b, signature.callingConvention);
+  if (!isGraphics(signature.callingConvention)) receiveInputs(b.fn);
+  functions.lowerEntry(b, signature);
 }

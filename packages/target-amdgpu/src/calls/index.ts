@@ -2,9 +2,9 @@
 import type { CallLowering } from '@gisel/core';
 import { infoOf } from '../function-info.js';
 import { Op } from '../instructions/index.js';
-import { callFunction, enterFunction, leaveFunction } from './functions.js';
+import { enterFunction, functions } from './functions.js';
 import { enterKernel } from './kernels.js';
-import { enterShader, leaveShader } from './shaders.js';
+import { shaders } from './shaders.js';
 
 export const calls: CallLowering = {
   lowerEntry(b, signature) {
@@ -12,15 +12,15 @@ export const calls: CallLowering = {
     // The hardware holds the address of an entry point without its low byte.
     b.fn.align = Math.max(b.fn.align, isEntry ? 256 : 4);
     if (isKernel) enterKernel(b, signature);
-    else if (isShader) enterShader(b, signature);
+    else if (isShader) shaders.lowerEntry(b, signature);
     else enterFunction(b, signature);
   },
 
   lowerReturn(b, result) {
-    if (!infoOf(b.fn).isEntry) leaveFunction(b, result);
-    else if (result?.parts.length) leaveShader(b, result);
+    if (!infoOf(b.fn).isEntry) functions.lowerReturn(b, result);
+    else if (result?.parts.length) shaders.lowerReturn(b, result);
     else b.insert(Op.S_ENDPGM, [0]);
   },
 
-  lowerCall: callFunction,
+  lowerCall: (b, call) => functions.lowerCall(b, call),
 };

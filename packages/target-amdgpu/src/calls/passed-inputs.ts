@@ -1,12 +1,12 @@
 // The inputs that a caller passes on besides the arguments. Each has a fixed register, which is free for an argument
 // if the callee has an attribute to say that it does without.
 import { type Builder, type GlobalFunction, type LLT, type MachineFunction, type Reg, s32, s64 } from '@gisel/core';
+import type { RegisterCopy } from '@gisel/core/target';
 import { Pointer } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
 import { type Input, entryValue } from '../inputs.js';
 import { sgpr, vgpr } from '../registers.js';
-import type { Outgoing } from './assignment.js';
 
 interface ScalarInput {
   readonly input: Input;
@@ -69,13 +69,13 @@ export function argumentSgprs(fn: MachineFunction, callee: GlobalFunction | unde
 }
 
 /** A kernel reads them by intrinsics, so that it asks the hardware for them as for any that it uses itself. */
-export function sendInputs(b: Builder, callee: GlobalFunction | undefined, outgoing: Outgoing): void {
+export function sendInputs(b: Builder, callee: GlobalFunction | undefined, copies: RegisterCopy[]): void {
   const { isKernel, inputs } = infoOf(b.fn);
   const isPassed = (waiver: string): boolean => needs(callee, waiver) && needs(b.fn.symbol, waiver);
   for (const { input, first, type, intrinsic, waiver } of SCALAR_INPUTS) {
     // Our functions find their LDS without knowing the kernel, which therefore has no number.
     if (isPassed(waiver) && (isKernel ? input !== 'LDSKernelId' : inputs.has(input)))
-      outgoing.set(sgpr(first, type.bits / 32), b.intrinsic(intrinsic, [type], []).reg(0));
+      copies.push({ to: sgpr(first, type.bits / 32), from: b.intrinsic(intrinsic, [type], []).reg(0) });
   }
   const axes = AXES.filter((axis) => isPassed(`amdgpu-no-workitem-id-${axis}`));
   const packed = vgpr(WORK_ITEM_VGPR);
@@ -85,9 +85,6 @@ export function sendInputs(b: Builder, callee: GlobalFunction | undefined, outgo
       const id = b.intrinsic(`llvm.amdgcn.workitem.id.${axis}`, [s32], []).reg(0);
       return axis === 'x' ? id : b.shl(s32, id, b.constant(s32, ID_BITS * AXES.indexOf(axis)));
     });
-    outgoing.set(
-      packed,
-      ids.reduce((all, id) => b.or(s32, all, id)),
-    );
-  } else if (inputs.has('workItemIDX')) outgoing.set(packed, entryValue(b, packed, s32, true));
+    copies.push({ to: packed, from: ids.reduce((all, id) => b.or(s32, all, id)) });
+  } else if (inputs.has('workItemIDX')) copies.push({ to: packed, from: entryValue(b, packed, s32, true) });
 }

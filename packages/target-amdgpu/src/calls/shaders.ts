@@ -1,42 +1,38 @@
 // Shaders. The driver puts `inreg` arguments in SGPRs and the others in VGPRs. It takes integer results from SGPRs and
 // floating-point ones from VGPRs, in code that it appends to the shader.
-import type { Builder, CallValue, MachineFunction, Signature } from '@gisel/core';
+import type { CallValue, MachineFunction, Reg, Signature } from '@gisel/core';
+import { Assignment, type Placement, conventionCalls } from '@gisel/core/target';
 import { infoOf } from '../function-info.js';
 import { Gen, gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
-import { sgpr } from '../registers.js';
-import { Assignment } from './assignment.js';
-import { handOver, receiveArguments } from './functions.js';
+import { sgpr, vgpr } from '../registers.js';
+import { assign, functionConvention, range } from './functions.js';
+import { passingOf } from './words.js';
 
 const SGPR_COUNT = 44;
-const VGPR_COUNT = 136;
-
-function startAssignment(fn: MachineFunction, firstSgpr: number): Assignment {
-  const sgprs = Array.from({ length: SGPR_COUNT - firstSgpr }, (_, i) => sgpr(firstSgpr + i));
-  return new Assignment(gpuOf(fn.subtarget), sgprs, VGPR_COUNT);
-}
+const VGPRS = range(vgpr, 0, 136);
 
 function checkFits(fn: MachineFunction, { stackSize }: Assignment, what: string): void {
   if (stackSize > 0) throw fn.error(undefined, `the ${what} of a shader must fit in registers`);
 }
 
-export function enterShader(b: Builder, { args, callingConvention }: Signature): void {
-  const { fn } = b;
+function placeArguments(fn: MachineFunction, { args, callingConvention }: Signature): Assignment {
   const info = infoOf(fn);
   const { gen } = gpuOf(fn.subtarget);
   const firstSgpr = fn.machine.triple.system === 'mesa3d' ? 2 : 0;
   if (firstSgpr > 0) info.inputs.set('implicitBufferPtr', { reg: sgpr(0, 2) });
-  const assignment = startAssignment(fn, firstSgpr);
-  if (callingConvention === 'amdgpu_ps') placePixelArguments(fn, args, assignment);
-  else for (const arg of args) assignment.add(arg);
+  const assignment = new Assignment(fn.subtarget);
+  const sgprs = range(sgpr, firstSgpr, SGPR_COUNT);
+  if (callingConvention === 'amdgpu_ps') placePixelArguments(fn, args, assignment, sgprs);
+  else for (const arg of args) assign(assignment, fn, arg, sgprs, VGPRS);
   checkFits(fn, assignment, 'arguments');
-  receiveArguments(b, assignment.placements);
 
-  info.userSgprCount = firstSgpr + assignment.sgprsTaken;
+  info.userSgprCount = firstSgpr + assignment.taken(sgprs);
   // From GFX9 on these stages are merged with the one before, and start with eight SGPRs of the hardware's.
   const isMerged = gen >= Gen.GFX9 && ['amdgpu_gs', 'amdgpu_hs'].includes(callingConvention);
   if (gen < Gen.GFX11)
     info.inputs.set('privateSegmentWaveByteOffset', { reg: sgpr(isMerged ? 5 : info.userSgprCount) });
+  return assignment;
 }
 
 const PIXEL_INPUTS = 16;
@@ -47,7 +43,12 @@ const [PERSPECTIVE, INTERPOLATED, POSITION_W] = [0xf, 0x7f, 1 << 11];
 const wouldHang = (mask: number): boolean => !(mask & INTERPOLATED) || (!(mask & PERSPECTIVE) && !!(mask & POSITION_W));
 
 /** The first sixteen per-lane arguments are the hardware's inputs. One that is not used takes no registers. */
-function placePixelArguments(fn: MachineFunction, args: readonly CallValue[], assignment: Assignment): void {
+function placePixelArguments(
+  fn: MachineFunction,
+  args: readonly CallValue[],
+  assignment: Assignment,
+  sgprs: Reg[],
+): void {
   const masks = infoOf(fn).pixelInputs;
   const inputs = args.filter((arg) => !arg.inRegister).slice(0, PIXEL_INPUTS);
   inputs.forEach((arg, i) => (masks.enabled |= arg.unused ? 0 : 1 << i));
@@ -55,18 +56,29 @@ function placePixelArguments(fn: MachineFunction, args: readonly CallValue[], as
   const declared = masks.allocated;
   if (wouldHang(declared)) {
     masks.allocated |= 1;
-    assignment.skipVgprs(2);
+    assignment.skipTo(VGPRS, 2);
   }
   if (wouldHang(masks.enabled)) masks.enabled |= masks.allocated & -masks.allocated;
   for (const arg of args) {
     const index = inputs.indexOf(arg);
-    if (index < 0 || (declared >> index) & 1) assignment.add(arg);
+    if (index < 0 || (declared >> index) & 1) assign(assignment, fn, arg, sgprs, VGPRS);
   }
 }
 
-export function leaveShader(b: Builder, result: CallValue): void {
-  const assignment = startAssignment(b.fn, 0);
-  for (const part of result.parts) assignment.addPart(result, part, !part.isFloat || part.type.elementBits > 32);
-  checkFits(b.fn, assignment, 'results');
-  handOver(b, assignment.placements, () => b.insert(Op.SI_RETURN_TO_EPILOG, []));
+function placeResult(fn: MachineFunction, result: CallValue): Placement[] {
+  const assignment = new Assignment(fn.subtarget);
+  const sgprs = range(sgpr, 0, SGPR_COUNT);
+  for (const part of result.parts) {
+    const isScalar = !part.isFloat || part.type.elementBits > 32;
+    assignment.split(isScalar ? [sgprs, VGPRS] : [VGPRS], passingOf(result, part, gpuOf(fn.subtarget)));
+  }
+  checkFits(fn, assignment, 'results');
+  return assignment.placements;
 }
+
+export const shaders = conventionCalls({
+  ...functionConvention,
+  placeArguments: (signature, _, { fn }) => placeArguments(fn, signature),
+  placeResult: (result, _, { fn }) => placeResult(fn, result),
+  buildReturn: (b) => b.insert(Op.SI_RETURN_TO_EPILOG, []),
+});

@@ -1,8 +1,12 @@
 // Values travel in 32-bit words. A scalar takes as many as it needs, lowest first, and so does each lane of a vector,
 // except that 16-bit lanes go in pairs on processors that can compute with them.
 import { type Builder, type CallValue, type Dst, G, LLT, type Reg, type ValuePart, s16, s32 } from '@gisel/core';
+import type { Passing, Splitting } from '@gisel/core/target';
 import { Pointer } from '../address-spaces.js';
 import { type Gpu, gpuOf } from '../gpu.js';
+import { intrinsicOpcode } from '../intrinsics.js';
+import { bankOfPhysical } from '../register-classes.js';
+import { Bank } from '../registers.js';
 
 type Extension = CallValue['extension'];
 
@@ -15,17 +19,34 @@ const goesInPairs = (type: LLT, gpu: Gpu): boolean => type.isVector && type.elem
 /** A fat pointer's descriptor travels before its offset. */
 const rotated = (words: readonly Reg[], by: number): Reg[] => [...words.slice(by), ...words.slice(0, by)];
 
-export function wordCount(type: LLT, gpu: Gpu): number {
-  return goesInPairs(type, gpu) ? Math.ceil(type.lanes / 2) : type.lanes * Math.ceil(type.elementBits / 32);
+const inWords: Splitting = {
+  count: (type, word) => (word === PAIR ? Math.ceil(type.lanes / 2) : type.lanes * Math.ceil(type.elementBits / 32)),
+  split: (b, { value, part, regs }) =>
+    toWords(b, part, value.extension).map((word, i) =>
+      i < regs.length && bankOfPhysical(regs[i]) === Bank.sgpr ? firstLane(b, word) : word,
+    ),
+  // A narrow value on the stack may have been stored without the rest of its word.
+  join: (b, { value, part, regs }, words) => fromWords(b, part, words, regs.length > 0 ? value.extension : undefined),
+};
+
+export function passingOf(value: CallValue, part: ValuePart, gpu: Gpu): Passing {
+  return { value, part, piece: value.byValue ? s32 : wordType(part.type, gpu), splitting: inWords };
+}
+
+const READ_FIRST_LANE = 'llvm.amdgcn.readfirstlane';
+
+function firstLane(b: Builder, word: Reg): Reg {
+  const bits = b.typeOf(word) === s32 ? word : b.cast(s32, word);
+  return b.intrinsic(READ_FIRST_LANE, [s32], [bits], 0, intrinsicOpcode(READ_FIRST_LANE)).reg(0);
 }
 
 /** The type of each word. One that is the value's own needs no conversion. */
-export function wordType(type: LLT, gpu: Gpu): LLT {
+function wordType(type: LLT, gpu: Gpu): LLT {
   if (goesInPairs(type, gpu)) return PAIR;
   return type.elementBits === 32 ? type.element : s32;
 }
 
-export function toWords(b: Builder, { reg, type }: ValuePart, extension: Extension): Reg[] {
+function toWords(b: Builder, { reg, type }: ValuePart, extension: Extension): Reg[] {
   if (!type.isVector) return scalarToWords(b, reg, extension);
   if (!goesInPairs(type, gpuOf(b.fn.subtarget)))
     return b.unmerge(type.element, reg).flatMap((lane) => scalarToWords(b, lane, extension));
@@ -44,7 +65,7 @@ function scalarToWords(b: Builder, reg: Reg, extension: Extension): Reg[] {
 }
 
 /** Defines the part's register. `extension` is what is known of the spare bits. */
-export function fromWords(b: Builder, { reg, type }: ValuePart, words: readonly Reg[], extension: Extension): void {
+function fromWords(b: Builder, { reg, type }: ValuePart, words: readonly Reg[], extension: Extension): void {
   if (!type.isVector) scalarFromWords(b, reg, words, extension);
   else if (!goesInPairs(type, gpuOf(b.fn.subtarget))) {
     const lanes = groupsOf(words, words.length / type.lanes);

@@ -157,5 +157,9 @@ export const o32 = conventionCalls({
   prepareCall,
   prepareTailCall,
   buildReturn: (b) => b.insert(MIPS.RetRA, []),
-  receiveVariadic: (b, { end }) => storeVariadicRegisters(b, ARGUMENT_REGS.slice(end / WORD), end),
+  receiveVariadic(b, { end }) {
+    storeVariadicRegisters(b, ARGUMENT_REGS.slice(end / WORD), end);
+    // As in LLVM, `va_start` is left to the selector.
+    return undefined;
+  },
 });

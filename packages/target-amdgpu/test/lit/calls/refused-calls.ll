@@ -3,13 +3,13 @@
 declare void @format(i32, ...)
 
 define void @calls_variadic() {
-  ; CHECK: :[[@LINE+1]]:3: {{.*}} AMDGPU has no variadic functions
+  ; CHECK: :[[@LINE+1]]:3: {{.*}} a variadic function is not supported by the amdgpu target
   call void (i32, ...) @format(i32 1, i32 2)
   ret void
 }
 
 define void @must_jump(ptr %target) {
-  ; CHECK: :[[@LINE+1]]:3: {{.*}} this 'musttail' call is not supported
+  ; CHECK: :[[@LINE+1]]:3: {{.*}} a 'musttail' call is not supported through a pointer
   musttail call void %target(ptr null)
   ret void
 }
