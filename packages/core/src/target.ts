@@ -105,7 +105,6 @@ export { needs } from './legalize/recipe.js';
 export type { Rewriter } from './contracts/rewriter.js';
 export type { Access, Condition, LegalityRules, NewType, Query, RuleBook } from './contracts/legality-rules.js';
 export { RuleChain } from './contracts/legality-rules.js';
-export { dissolveValues } from './legalize/table-legalizer.js';
 
 // Banks and selection
 export { assignedBank, bankOf } from './banks/bank-of.js';

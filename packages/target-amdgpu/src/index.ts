@@ -2,7 +2,6 @@
 import { Service, type Target } from '@gisel/core';
 import { globalAllocator } from '@gisel/core/target';
 import { DATA_LAYOUT, nullPointer } from './address-spaces.js';
-import { boundIndices } from './banks/bound-indices.js';
 import { banks } from './banks/index.js';
 import { markUnclobberedLoads } from './banks/unchanged-memory.js';
 import { calls } from './calls/index.js';
@@ -35,8 +34,6 @@ import './instructions/index.js';
 import { instructions } from './instructions/set.js';
 import { intrinsic } from './intrinsics.js';
 import { legality } from './legalize/index.js';
-import { dissolveLongValues } from './legalize/long-values.js';
-import { signPowers } from './legalize/signed-powers.js';
 import { mir } from './mir.js';
 import { optimizeHints } from './optimize-hints.js';
 import { cpus, defaultCpu, defaultFeatures } from './processors.js';
@@ -100,10 +97,10 @@ export const amdgpu: Target = {
   },
 
   passes: ({ optLevel }) => ({
-    beforeLegalize: [preLegalizerCombiner, placeEntryInputs, adjustAllocations, signPowers],
-    afterLegalize: [dissolveLongValues, postLegalizerCombiner],
+    beforeLegalize: [preLegalizerCombiner, placeEntryInputs, adjustAllocations],
+    afterLegalize: [postLegalizerCombiner],
     beforeBanks: [markUnclobberedLoads, markDivergence],
-    afterBanks: [boundIndices, regBankCombiner],
+    afterBanks: [regBankCombiner],
     afterSelect: optLevel > 0 ? [foldConditions, foldOperands, placeLiterals] : [],
     beforeAllocate: optLevel > 0 ? [protectClauses] : [],
     afterPhis: [lowerDivergence],

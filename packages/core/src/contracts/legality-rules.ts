@@ -177,8 +177,11 @@ export interface RuleBook {
   readonly intrinsic: (name: string, expansion: Expansion) => void;
   /** The same for a family of intrinsics that is too large to list. */
   readonly intrinsics: (expansionOf: (name: string) => Expansion | undefined) => void;
-  /** Casts, merges and the like that neither combining nor a rule removes are computed by shifting and masking these. */
-  readonly assembleIn: (word: LLT) => void;
+  /**
+   * Casts, merges and the like that neither combining nor a rule removes are computed by shifting and masking these. So
+   * are legal ones that are left at the end with a result that `lacksRegister`.
+   */
+  readonly assembleIn: (word: LLT, lacksRegister?: (type: LLT) => boolean) => void;
 }
 
 /** Runs once for each subtarget. */

@@ -1,7 +1,6 @@
 // The default legalizer, which follows a target's rules, and the pass that runs whichever legalizer a pipeline has.
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import type { LLT } from '../ir/llt.js';
 import { FIRST_VIRTUAL } from '../ir/register.js';
 import type { Pass } from '../contracts/pass.js';
 import { Service } from '../contracts/services.js';
@@ -26,7 +25,9 @@ export class TableLegalizer implements Legalizer {
   }
 
   run(fn: MachineFunction): void {
-    new Driver(fn, this.legality(fn.subtarget)).run();
+    const table = this.legality(fn.subtarget);
+    new Driver(fn, table).run();
+    if (dissolveValues(fn, table)) new Driver(fn, table).run();
   }
 
   legality(subtarget: Subtarget): LegalityTable {
@@ -34,21 +35,18 @@ export class TableLegalizer implements Legalizer {
   }
 }
 
-/**
- * Removes the merges, casts and the like that give a value of an `unwanted` type, though they are legal. What is read of
- * such a value is computed from `word`s.
- */
-export function dissolveValues(fn: MachineFunction, word: LLT, unwanted: (type: LLT) => boolean): void {
+/** Removes the artifacts that give a value of a type that no register holds. Returns whether there were any. */
+function dissolveValues(fn: MachineFunction, table: LegalityTable): boolean {
+  const { word, lacksRegister } = table;
+  if (!word || !lacksRegister) return false;
   const { regs } = fn;
   const artifacts = new Set<Instr>();
   for (let reg = FIRST_VIRTUAL, end = reg + regs.count; reg < end; reg++) {
     const type = regs.typeIf(reg);
-    const def = type && unwanted(type) ? regs.def(reg) : undefined;
+    const def = type && lacksRegister(type) ? regs.def(reg) : undefined;
     if (def && isArtifact(def.opcode)) artifacts.add(def);
   }
-  if (artifacts.size === 0) return;
-  const legalizer = fn.machine.services.get(Service.Legalizer);
-  if (assemble(new Rewriter(fn, legalizer.legality(fn.subtarget)), [...artifacts], word)) legalizer.run(fn);
+  return artifacts.size > 0 && assemble(new Rewriter(fn, table), [...artifacts], word);
 }
 
 export const legalize: Pass = {

@@ -61,6 +61,7 @@ class Node {
 export class LegalityTable implements Legality {
   /** See `RuleBook.assembleIn`. */
   word: LLT | undefined = undefined;
+  lacksRegister: ((type: LLT) => boolean) | undefined = undefined;
   private readonly chains = new Map<Opcode, Rule[]>();
   private readonly intrinsics = new Map<string, Step>();
   private readonly intrinsicFamilies: ((name: string) => Expansion | undefined)[] = [];
@@ -77,7 +78,9 @@ export class LegalityTable implements Legality {
         byDefault: on,
         intrinsic: (name, expansion) => this.intrinsics.set(name, step('custom', expansion)),
         intrinsics: (expansionOf) => this.intrinsicFamilies.push(expansionOf),
-        assembleIn: (word) => (this.word = word),
+        assembleIn: (word, lacksRegister) => {
+ this.word = word;
+ this.lacksRegister ??= lacksRegister; },
       },
       subtarget,
     );

@@ -77,7 +77,7 @@ function byWords(b: Builder, mi: Instr): [vector: Reg, indices: Reg[]] {
   return [vector, indices];
 }
 
-export function extractWords(b: Builder, mi: Instr): void {
+function extractWords(b: Builder, mi: Instr): void {
   const [vector, indices] = byWords(b, mi);
   replaceWithParts(
     b,
@@ -86,7 +86,7 @@ export function extractWords(b: Builder, mi: Instr): void {
   );
 }
 
-export function insertWords(b: Builder, mi: Instr): void {
+function insertWords(b: Builder, mi: Instr): void {
   const words = wordsOf(b, mi.reg(2));
   const [vector, indices] = byWords(b, mi);
   const type = b.typeOf(vector);

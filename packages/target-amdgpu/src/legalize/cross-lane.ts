@@ -1,6 +1,7 @@
 // Intrinsics that move values between lanes. The hardware moves a word, so any other type goes a word at a time.
-import { G, type Instr, LLT, type Operand, type Reg, s32 } from '@gisel/core';
-import { type Rewriter, type RuleBook, alignUp } from '@gisel/core/target';
+import { FloatPredicate, G, type Instr, IntPredicate, LLT, type Operand, type Predicate, type Reg, s1, s32 } from '@gisel/core';
+import { type Expansion, type Rewriter, type RuleBook, alignUp } from '@gisel/core/target';
+import { gpuOf } from '../gpu.js';
 
 /** Each with the arguments that are moved. The others say where to. */
 const MOVES: Readonly<Record<string, readonly number[]>> = {
@@ -35,7 +36,22 @@ function moveWords(b: Rewriter, mi: Instr, name: string, moved: readonly number[
   b.reinterpret(mi.reg(0), b.resize(G.ANYEXT, LLT.scalar(bits), whole));
 }
 
+const { eq, ne, ugt, uge, ult, ule, sgt, sge, slt, sle } = IntPredicate;
+
+/** A comparison in every lane is a ballot. `first` is LLVM's number for the first of the predicates. */
+function compareLanes(predicates: readonly Predicate[], first: number): Expansion {
+  return (b, mi) => {
+    const predicate = predicates[mi.imm(FIRST_ARGUMENT + 2) - first] as Predicate | undefined;
+    if (!predicate) return b.undef(mi.reg(0));
+    const holds = b.compare(predicate, s1, mi.reg(FIRST_ARGUMENT), mi.reg(FIRST_ARGUMENT + 1));
+    const mask = LLT.scalar(gpuOf(b.fn.subtarget).waveSize);
+    return b.resize(G.ZEXT, mi.reg(0), b.intrinsic('llvm.amdgcn.ballot', [mask], [holds], 0, mi.opcode).reg(0));
+  };
+}
+
 export function crossLaneRules({ intrinsic }: RuleBook): void {
+  intrinsic('llvm.amdgcn.icmp', compareLanes([eq, ne, ugt, uge, ult, ule, sgt, sge, slt, sle], 32));
+  intrinsic('llvm.amdgcn.fcmp', compareLanes(Object.values(FloatPredicate), 0));
   for (const [short, moved] of Object.entries(MOVES)) {
     const name = `llvm.amdgcn.${short}`;
     intrinsic(name, (b, mi) => {

@@ -6,6 +6,7 @@ import { Gen, type Gpu } from '../gpu.js';
 import { builderFor, floatExpansion } from './float-builder.js';
 import { clampedReciprocalRoot, divideFast, divideFloats, squareRoot } from './float-divide.js';
 import { halves, inPairs, smallest } from './packed.js';
+import { integerPower, power } from './powers.js';
 import {
   BASE_10,
   BASE_E,
@@ -13,9 +14,7 @@ import {
   binaryLogarithm,
   exponential,
   inTurns,
-  integerPower,
   logarithm,
-  power,
 } from './transcendentals.js';
 import { isRagged, oneMoreLane, v2s16 } from './types.js';
 
@@ -24,6 +23,7 @@ export function floatRules(rules: RuleBook, gpu: Gpu): void {
   const scalars = [smallest(gpu), s32, s64];
   const native = [s32, s64, ...halves(gpu)];
 
+  on(G.FMA, G.STRICT_FMA).custom(fuseHalves, !gpu.has16BitInsts && { value: s16 });
   const arithmetic = on(G.FADD, G.FMUL, G.FMA, G.FCANONICALIZE, G.STRICT_FADD, G.STRICT_FMUL, G.STRICT_FMA);
   inPairs(arithmetic.legal({ value: native }), gpu.hasPackedInsts).atLeast('value', smallest(gpu));
   inPairs(on(G.FNEG, G.FABS).legal({ value: [s16, s32, s64, v2s16] }));
@@ -114,6 +114,12 @@ const medianOfSingles = floatExpansion((f, dst, ...sources) => {
     f.unary(G.FPTRUNC, single.call('fmed3', widened), dst);
   } else f.b.keep();
 });
+
+/** A sum in singles would be rounded twice. Doubles hold it exactly wherever that could change the half. */
+const fuseHalves: Expansion = (b, mi) => {
+  const [x, y, z] = mi.regs(1).map((source) => b.unary(G.FPEXT, s64, source));
+  b.unary(G.FPTRUNC, mi.reg(0), b.ternary(mi.opcode, s64, x, y, z, mi.flags));
+};
 
 /** The instruction flushes denormals, whatever the mode. */
 const multiplyAdd: Expansion = (b, mi) => {

@@ -10,7 +10,7 @@ import {
   isPowerOf2,
 } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
-import {
+import { hasTuple,
   DOUBLE_VECTORS,
   WORD_VECTORS,
   isRagged,
@@ -26,7 +26,8 @@ type Role = 'result' | 'source';
 
 export function partRules(rules: RuleBook, gpu: Gpu): void {
   const { on } = rules;
-  rules.assembleIn(s32);
+  // A merge of any number of words is legal on the way, but tuples of registers come only in some lengths.
+  rules.assembleIn(s32, ({ bits }) => bits > 12 * 32 && !hasTuple(bits));
   mergeRules(on(G.MERGE_VALUES), 'result', 'source');
   mergeRules(on(G.UNMERGE_VALUES), 'source', 'result');
   sliceRules(on(G.EXTRACT), 'source', 'result');

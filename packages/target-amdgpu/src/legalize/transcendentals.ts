@@ -1,4 +1,4 @@
-// Logarithms, exponentials, powers, sines and cosines. The hardware has them to base 2 and in turns, to 1 ulp, and its
+// Logarithms, exponentials, sines and cosines. The hardware has them to base 2 and in turns, to 1 ulp, and its
 // 32-bit ones flush denormals whatever the mode: so small values are scaled on the way in, and back on the way out.
 import { type Dst, FloatPredicate, G, InstrFlag, type Reg, s16, s32 } from '@gisel/core';
 import type { Expansion } from '@gisel/core/target';
@@ -181,34 +181,9 @@ export function exponential(to: Base): Expansion {
   });
 }
 
-/** 2^(y log2 x), for x that is not negative. In the legacy product, zero times anything is zero, as x^0 and 1^y need. */
-export const power = floatExpansion((f, dst, x, y) => {
-  const single = f.at(s32);
-  const factors = [f.unary(G.FLOG2, x), y].map((each) => (f.type === s32 ? each : single.unary(G.FPEXT, each)));
-  const product = single.call('fmul.legacy', factors);
-  f.unary(G.FEXP2, f.type === s32 ? product : f.plain.unary(G.FPTRUNC, product), dst);
-});
-
 export function inTurns(name: 'sin' | 'cos'): Expansion {
   return floatExpansion((f, dst, x) => {
     const turns = f.mul(x, f.constant(0.5 / Math.PI));
     f.call(name, [f.gpu.hasTrigReducedRange ? f.call('fract', [turns]) : turns], dst);
   });
 }
-
-/** A known exponent takes a square for each of its bits. That is right for a negative base too, which `power` is not. */
-export const integerPower: Expansion = (b, mi) => {
-  const [dst, x, exponent] = mi.regs(0);
-  const { flags } = mi;
-  const type = mi.type(0);
-  const known = b.unsignedConstant(exponent);
-  if (known === undefined) return b.binary(G.FPOW, dst, x, b.unary(G.SITOFP, type, exponent), flags);
-  if (known === 0n) return b.fconstant(dst, 1);
-  const n = BigInt.asIntN(mi.type(2).bits, known);
-  let product = x;
-  for (const bit of (n < 0n ? -n : n).toString(2).slice(1)) {
-    product = b.fmul(type, product, product, flags);
-    if (bit === '1') product = b.fmul(type, product, x, flags);
-  }
-  return n < 0n ? b.binary(G.FDIV, dst, b.fconstant(type, 1), product, flags) : b.copy(dst, product);
-};

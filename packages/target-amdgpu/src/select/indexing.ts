@@ -1,24 +1,29 @@
 // An element of a vector at a uniform index: the hardware adds M0, or the index of a mode, to a register's number.
-import { G, type Instr, type Reg, RegFlag } from '@gisel/core';
-import { type Emitter, type Match, P, rule } from '@gisel/core/target';
+import { type Builder, G, type Instr, type Opcode, type Reg, RegFlag } from '@gisel/core';
+import { type Emitter, type Match, P, ValueTracker, rule } from '@gisel/core/target';
 import { Op, opcodeNamed } from '../instructions/index.js';
 import { RC, vgprClass } from '../register-classes.js';
 import { R, numberedSubRegs, sub } from '../registers.js';
-import { type On, constantIn, constrain, definedBy, gpuFor, isSgpr } from './common.js';
+import { type On, constrain, emitIgnoringScc, gpuFor, isSgpr } from './common.js';
 
-/** Splits the index, which is the last operand, into a register and the element that 0 in that register stands for. */
-function splitIndex(mi: Instr): [Reg, number] {
-  const index = mi.reg(mi.numOperands - 1);
-  const sum = definedBy(mi.fn, index, G.ADD);
-  const first = Number((sum && constantIn(mi.fn, sum.reg(2))) ?? -1);
-  return sum && first >= 0 && first < mi.type(1).lanes ? [sum.reg(1), first] : [index, 0];
+/**
+ * The index, which is the last operand, in words. One beyond the vector spoils only the result, but the move would reach
+ * other values' registers, so it is kept within.
+ */
+function wordIndex(b: Builder, mi: Instr): Reg {
+  const { lanes, elementBits } = mi.type(1);
+  const given = mi.reg(mi.numOperands - 1);
+  const isWithin = 2 ** (32 - ValueTracker.of(b.fn).knownBits(given).leadingZeros) <= lanes;
+  const compute = (opcode: Opcode, source: Reg, constant: number): Reg => emitIgnoringScc(b, opcode, RC.sreg_32, source, BigInt(constant));
+  const index = isWithin ? constrain(b, given, RC.sreg_32) : compute(Op.S_MIN_U32, given, lanes - 1);
+  return elementBits === 64 ? compute(Op.S_LSHL_B32, index, 1) : index;
 }
 
-const subRegNumber = (start: number, words: number): number => numberedSubRegs().indexOf(sub(start, words));
+const firstElement = (words: number): number => numberedSubRegs().indexOf(sub(0, words));
 
 const extract: Emitter = (b, { fn, root }) => {
   const [element, vector] = root.regs(0, 2);
-  const [index, first] = splitIndex(root);
+  const index = wordIndex(b, root);
   const words = root.type(0).bits / 32;
   const isScalar = isSgpr(fn, vector);
   if (!isScalar && gpuFor(b).usesVgprIndexMode) {
@@ -26,27 +31,27 @@ const extract: Emitter = (b, { fn, root }) => {
       element,
       vector,
       index,
-      subRegNumber(first, 1),
+      firstElement(1),
     ]);
     return;
   }
-  b.copy(R.m0, constrain(b, index, RC.sreg_32));
+  b.copy(R.m0, index);
   const move = !isScalar ? Op.V_MOVRELS_B32_e32 : words === 2 ? Op.S_MOVRELS_B64 : Op.S_MOVRELS_B32;
   b.insert(move, [element, vector])
-    .setSubReg(1, sub(first * words, words))
+    .setSubReg(1, sub(0, words))
     .addReg(vector, RegFlag.Implicit);
 };
 
 const insert: Emitter = (b, { fn, root }) => {
-  const [index, first] = splitIndex(root);
+  const index = wordIndex(b, root);
   const { lanes, elementBits } = root.type(0);
-  const part = subRegNumber((first * elementBits) / 32, elementBits / 32);
+  const part = firstElement(elementBits / 32);
   const isScalar = isSgpr(fn, root.reg(0));
   if (!isScalar && gpuFor(b).usesVgprIndexMode) {
     b.insert(opcodeNamed(`V_INDIRECT_REG_WRITE_GPR_IDX_B32_V${lanes}`), [...root.regs(0, 3), index, part]);
     return;
   }
-  b.copy(R.m0, constrain(b, index, RC.sreg_32));
+  b.copy(R.m0, index);
   b.insert(opcodeNamed(`${isScalar ? 'S' : 'V'}_INDIRECT_REG_WRITE_MOVREL_B${elementBits}_V${lanes}`), [
     ...root.regs(0, 3),
     part,

@@ -8,14 +8,17 @@ const named = (name: string): string => `llvm.amdgcn.${name}`;
 
 function integerOperations({ signed, unsigned }: OperationKit): OperationRow[] {
   const leadingZeros = (x: bigint, bits: number): bigint => (x === 0n ? -1n : BigInt(bits - bitLength(x)));
-  const field = ([x, start, width]: readonly bigint[]): bigint =>
-    BigInt.asUintN(Number(width & 31n), x >> (start & 31n));
+  const field =
+    (extend: typeof BigInt.asIntN) =>
+    ([x, start, width]: readonly bigint[], bits: number): bigint =>
+      extend(Number(width & BigInt(bits - 1)), x >> (start & BigInt(bits - 1)));
   return [
     [AG.FFBH_U32, unsigned(([x], bits) => leadingZeros(x, bits))],
     [AG.FFBL_B32, unsigned(([x]) => (x === 0n ? -1n : BigInt(trailingZeros(x))))],
     [AG.MAD_U64_U32, unsigned(([x, y, z]) => [x * y + z, (x * y + z) >> 64n])],
     [named('sffbh'), signed(([x], bits) => leadingZeros(x < 0n ? ~x : x, bits))],
-    [named('ubfe'), unsigned(field)],
+    [named('ubfe'), unsigned(field(BigInt.asUintN))],
+    [named('sbfe'), signed(field(BigInt.asIntN))],
   ];
 }
 

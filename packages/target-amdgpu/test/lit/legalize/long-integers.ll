@@ -1,4 +1,4 @@
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O0 -verify-machineinstrs -stop-after=amdgpu-dissolve-long-values %s -o - | FileCheck %s --implicit-check-not='_(s416)' --implicit-check-not='_(s1056)'
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O0 -verify-machineinstrs -stop-after=legalizer %s -o - | FileCheck %s --implicit-check-not='_(s416)' --implicit-check-not='_(s1056)'
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -O2 -verify-machineinstrs %s -o - | FileCheck %s --check-prefix=ASM
 
 ; CHECK: name: thirteen_words
