@@ -40,6 +40,7 @@ const ROWS = [
   ['ICMP', INTEGERS.flatMap((type) => ['eq', 'slt', 'uge'].map((p) => [flagOf(type), IntPredicate[p], type, type]))],
 
   ['FADD FSUB FMUL FDIV FCOPYSIGN FMINNUM FMAXIMUM FMINIMUM FMAXIMUMNUM', FLOATS.map(binary)],
+  ['FMA', FLOATS.map((type) => [type, type, type, type])],
   ['FREM', [s16, s32].map(binary)],
   ['FSQRT FFLOOR FCEIL FRINT INTRINSIC_TRUNC INTRINSIC_ROUND INTRINSIC_ROUNDEVEN', FLOATS.map(unary)],
   ['FMODF', FLOATS.map(binary)],

@@ -155,12 +155,20 @@ export function reserveSharedMemory(fn: MachineFunction): void {
     return;
   }
   if (info.callees.size === 0 && !info.callsIndirectly) return;
+  if (fn.module.get(initializerKernels).some(({ symbol }) => symbol === fn.symbol)) info.ldsSize = endOfNoted(fn.module);
   const { offsets, callers } = fn.module.get(layOut);
   const caller = callers.get(fn.symbol);
   if (!caller) return;
   for (const [variable, offset] of offsets) if (caller.reached.has(variable)) info.sharedOffsets.set(variable, offset);
   for (const [variable, offset] of caller.ownOffsets) info.sharedOffsets.set(variable, offset);
-  info.ldsSize = caller.end;
+  info.ldsSize = Math.max(info.ldsSize, caller.end);
+}
+
+/** The kernels that run constructors are made last, when a resumed compile has only the functions' notes to go by. */
+function endOfNoted({ functions }: Module): number {
+  return functions
+    .flatMap((fn) => (infoOf(fn).isEntry ? [] : [...infoOf(fn).sharedOffsets]))
+    .reduce((end, [{ size }, offset]) => Math.max(end, offset + size), 0);
 }
 
 /** Where a callable function finds a variable, if any kernel can reach a function that uses it. */

@@ -44,7 +44,7 @@ function accessImage(b: Rewriter, mi: Instr, image: ImageOperation): void {
   mi.setOpcode(AG[`INTRIN_IMAGE_${numDefs === 1 ? 'LOAD' : 'STORE'}${isHalves ? '_D16' : ''}`]);
   mi.addImm(short);
 
-  if (isHalves && isRead) unpackChannels(b, mi.reg(0), b.detachResult(mi, 0, channelRegisters(b, channels)), channels);
+  if (isHalves && isRead) unpackChannels(b, b.detachResult(mi, 0, channelRegisters(b, channels)), mi.reg(0), channels);
   else if (channels < data.lanes) padLanes(b, b.detachResult(mi, 0, data.withLanes(channels)), mi.reg(0));
 }
 
