@@ -30,7 +30,7 @@ describeWith(['clang-22', 'llc-22', 'llvm-mc-22'], 'metadata', () => {
     const clang = `clang-22 -x cl -cl-std=CL2.0 -cl-kernel-arg-info --target=amdgcn-amd-amdhsa -mcpu=${cpu} -O2 -nogpulib`;
     const ir = mustRun([...clang.split(' '), `-mcode-object-version=${version}`, '-S', '-emit-llvm', '-o', '-', '-'], {
       input: SOURCE,
-    });
+    }).replaceAll(cpu === 'gfx803' ? '"amdgpu-no-queue-ptr"' : '\0', ''); // There we always ask for the queue.
     // The assembler puts both in one form. What depends on the code may differ.
     const metadata = (assembly) =>
       mustRun(['llvm-mc-22', '-triple=amdgcn-amd-amdhsa', `-mcpu=${cpu}`], { input: /\.amdgpu_metadata[^]*\.end_amdgpu_metadata/.exec(assembly)[0] })
