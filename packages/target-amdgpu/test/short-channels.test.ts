@@ -32,9 +32,11 @@ const ADDRESSES = [
   load('<4 x float>', 'image.load.mip.3d.v4f32.i16.v8i32', `i32 15, i16 %i, i16 %j, i16 %j, i16 %i, ${PLAIN}`),
   load('float', 'image.sample.l.2d.f32.f16.v8i32.v4i32', `i32 2, half %h, half %k, half %h, ${SAMPLED}`),
   load('float', 'image.sample.c.b.o.1d.f32.f16.f16.v8i32.v4i32', `i32 1, i32 %w, half %k, float %f, half %h, ${SAMPLED}`),
-  load('<4 x half>', 'image.gather4.lz.2d.v4f16.f16.v8i32.v4i32', `i32 1, half %h, half %k, ${SAMPLED}`),
   load('i32', 'image.atomic.add.2d.i32.i16.v8i32', `i32 %w, i16 %i, i16 %j, ${PLAIN}`),
 ];
+
+// On GFX9, llc names four registers for it, which its own assembler refuses.
+const GATHER = load('<4 x half>', 'image.gather4.lz.2d.v4f16.f16.v8i32.v4i32', `i32 1, half %h, half %k, ${SAMPLED}`);
 
 const gradients = (name, gradient, coordinate) =>
   load('float', `image.sample.d.3d.f32.${name}.v8i32.v4i32`, `i32 1, ${`${gradient}, `.repeat(6)}${`${coordinate}, `.repeat(3)}${SAMPLED}`);
@@ -66,7 +68,7 @@ describeWith(['llc-22', 'llvm-mc-22', 'llvm-objcopy-22'], '16-bit images and buf
     ['gfx803', DATA],
     ['gfx900', [...DATA, ...ADDRESSES, gradients('f16.f16', 'half %k', 'half %h')]],
     ['gfx1030', [...DATA, ...ADDRESSES, gradients('f32.f16', 'float %f', 'half %h')]],
-    ['gfx1100', [...DATA, ...ADDRESSES]],
+    ['gfx1100', [...DATA, ...ADDRESSES, GATHER]],
   ])('on %s', (cpu, bodies) => {
     const ir = moduleOf([...bodies, ...TYPED]);
     const pipeline = createPipeline({ target: amdgpu, cpu, verify: true });
@@ -91,4 +93,12 @@ test.each([
   expect(assembly).toMatch(form);
   expect(assembly).toContain('v_cvt_f32_f16');
   expect(accessesIn(assembly)[0]).toContain(`v*${words},`);
+});
+
+test('on GFX9, a gather of halves is given the registers of one of words', () => {
+  const ir = `define amdgpu_kernel void @k(${PARAMETERS}) {\n${GATHER}\nret void\n}`;
+  const assembly = createPipeline({ target: amdgpu, cpu: 'gfx900' }).emitAssembly(parseIR(ir));
+  const [, first, last] = /image_gather4_lz v\[(\d+):(\d+)\].* d16/.exec(assembly).map(Number);
+  expect(last).toBe(first + 1);
+  expect(Number(/next_free_vgpr (\d+)/.exec(assembly)[1])).toBeGreaterThanOrEqual(first + 4);
 });

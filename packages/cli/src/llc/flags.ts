@@ -8,12 +8,13 @@ const IDLE_SWITCHES = [
   'amdgpu-codegenprepare-disable-idiv-expansion',
   'amdgpu-codegenprepare-widen-16-bit-ops',
   'amdgpu-dpp-combine',
+  'amdgpu-early-inline-all',
   'amdgpu-enable-delay-alu',
   'amdgpu-enable-lower-module-lds',
   'amdgpu-enable-vopd',
   'amdgpu-global-isel-new-legality',
+  'amdgpu-internalize-symbols',
   'amdgpu-load-store-vectorizer',
-  'amdgpu-scalarize-global-loads',
   'disable-gisel-legality-check',
   'enable-misched',
   'enable-unsafe-fp-math',
@@ -50,6 +51,7 @@ const SETTINGS: Readonly<Record<string, Flag<string | readonly string[] | number
   'denormal-fp-math-f32': choice(DENORMAL_MODES, 'AMDGPU: the same for floats of 32 bits'),
   'amdhsa-code-object-version': count('AMDGPU: 4, 5 or 6, where the module states none (default: 6)'),
   'amdgpu-assume-dynamic-stack-object-size': count('AMDGPU: bytes to add to a stack of unknown size'),
+  'amdgpu-scalarize-global-loads': toggle('AMDGPU: let the scalar unit load global memory that a kernel has not written (default: on)'),
   'amdgpu-vgpr-index-mode': toggle('AMDGPU: on GFX8, index vectors as GFX9 does'),
   'amdgpu-waitcnt-forcezero': toggle('AMDGPU: wait for each memory access at once'),
 };
@@ -94,13 +96,16 @@ export const SYNTAX = {
 
 export type Flags = FlagValues<typeof SYNTAX.flags>;
 
-/** A switch that is on has the value '', and one that is turned off is left out. */
+const ON_BY_DEFAULT = ['amdgpu-scalarize-global-loads'];
+
+/** A switch that is on has the value ''. One that is turned off is left out, or is 'false' if it is on by default. */
 export function settingsOf(flags: Flags): Record<string, string> {
   const values: Readonly<Record<string, unknown>> = flags;
   const settings: Record<string, string> = {};
   for (const name of Object.keys(SETTINGS)) {
     const value = values[name];
     if (value === true) settings[name] = '';
+    else if (value === false && ON_BY_DEFAULT.includes(name)) settings[name] = 'false';
     else if (typeof value === 'string' || typeof value === 'number') settings[name] = String(value);
     else if (Array.isArray(value) && value.length > 0) settings[name] = value.join(',');
   }

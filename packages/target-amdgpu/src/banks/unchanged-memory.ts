@@ -24,7 +24,7 @@ export const markUnclobberedLoads: Pass = {
   name: 'amdgpu-annotate-uniform',
   run(fn) {
     // Only a kernel knows all that has run before it.
-    if (infoOf(fn).isKernel) {
+    if (infoOf(fn).isKernel && fn.machine.options.settings['amdgpu-scalarize-global-loads'] !== 'false') {
       for (const load of loadsBeforeAnyWrite(fn)) if (load.mem.addressSpace === AddressSpace.Global) mark(load);
     }
     // llc's bank selection wants a mark on loads of constants too.

@@ -24,8 +24,8 @@ function accessImage(b: Rewriter, mi: Instr, image: ImageOperation): void {
   const isGather = image.operation.startsWith('gather4');
   const isRead = numDefs === 1 && image.access !== 'atomic';
   const gpu = gpuOf(b.fn.subtarget);
-  // gfx810 packs channels, but miscounts the registers of these.
-  const isMiscounted = gpu.gen === Gen.GFX8 && !gpu.hasUnpackedD16 && (isGather || !isRead);
+  // gfx810 packs channels, but miscounts the registers of a store.
+  const isMiscounted = gpu.gen === Gen.GFX8 && !gpu.hasUnpackedD16 && !isRead;
   needs(!isHalves || !isMiscounted, 'data of 32 bits on this processor');
   const channels = !isRead ? data.lanes : isGather ? 4 : popCount(mi.bigImm(at(image.dmask)));
   needs(channels <= data.lanes, 'a lane for each channel');

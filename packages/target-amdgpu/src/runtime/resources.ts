@@ -1,6 +1,6 @@
 // What a wave must be given to run a function: registers and stack. Each function is measured from its finished code,
 // and an entry point's needs are those of everything that it can call.
-import type { GlobalFunction, MachineFunction, Reg } from '@gisel/core';
+import type { GlobalFunction, Instr, MachineFunction, Reg } from '@gisel/core';
 import { infoOf, isEntryConvention } from '../function-info.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { AGPRS, R, type RegisterArray, SGPRS, VGPRS, registers } from '../registers.js';
@@ -30,6 +30,9 @@ function wordsOf(reg: Reg): readonly Reg[] {
   return parts ?? [within?.reg ?? reg];
 }
 
+/** Before GFX10, a gather of packed halves runs only if the wave has the four registers that one of words would write. */
+const isShortGather = ({ opcode }: Instr): boolean => /^IMAGE_GATHER4\w*_V2_V\d+$/.test(opcode.name);
+
 export function measure(fn: MachineFunction): Usage {
   const { frame } = fn;
   const { inputs, userSgprCount, callees, callsIndirectly } = infoOf(fn);
@@ -38,6 +41,7 @@ export function measure(fn: MachineFunction): Usage {
   for (let block = fn.firstBlock; block; block = block.next) {
     for (let mi = block.first; mi; mi = mi.next) {
       for (let i = 0; i < mi.numOperands; i++) if (mi.isReg(i) && mi.reg(i)) named.add(mi.reg(i));
+      if (mi.opcode.mayLoad && isShortGather(mi)) named.add(wordsOf(mi.reg(0))[0] + 3);
     }
   }
   const words = [...named].flatMap(wordsOf);
