@@ -33,7 +33,9 @@ describeWith(['clang-22', 'llc-22', 'llvm-mc-22'], 'metadata', () => {
     }).replaceAll(cpu === 'gfx803' ? '"amdgpu-no-queue-ptr"' : '\0', ''); // There we always ask for the queue.
     // The assembler puts both in one form. What depends on the code may differ.
     const metadata = (assembly) =>
-      mustRun(['llvm-mc-22', '-triple=amdgcn-amd-amdhsa', `-mcpu=${cpu}`], { input: /\.amdgpu_metadata[^]*\.end_amdgpu_metadata/.exec(assembly)[0] })
+      mustRun(['llvm-mc-22', '-triple=amdgcn-amd-amdhsa', `-mcpu=${cpu}`], {
+        input: /\.amdgpu_metadata[^]*\.end_amdgpu_metadata/.exec(assembly)[0],
+      })
         .split('.amdgpu_metadata')[1]
         .split('\n')
         .filter((line) => !/gpr_(spill_)?count|private_segment_fixed_size|^\s*$/.test(line));
@@ -43,7 +45,8 @@ describeWith(['clang-22', 'llc-22', 'llvm-mc-22'], 'metadata', () => {
   });
 });
 
-const functions = (...attributes) => attributes.map((each, i) => `define void @f${i}() ${each} { ret void }`).join('\n');
+const functions = (...attributes) =>
+  attributes.map((each, i) => `define void @f${i}() ${each} { ret void }`).join('\n');
 const withFeatures = (...lists) => functions(...lists.map((list) => `"target-features"="${list}"`));
 
 test.each([
@@ -58,11 +61,14 @@ test.each([
 });
 
 test("Zig's triple has a version", () => {
-  expect(compile(functions(''), { cpu: 'gfx900', triple: 'amdgcn-amd-amdhsa5.0.0-unknown' })).toContain('amdhsa.kernels');
+  expect(compile(functions(''), { cpu: 'gfx900', triple: 'amdgcn-amd-amdhsa5.0.0-unknown' })).toContain(
+    'amdhsa.kernels',
+  );
 });
 
 test('a library function that names later instructions is compiled for the processor at hand', () => {
-  const ir = 'define i32 @f(i32 %x, i32 %y) "target-features"="+gfx10-insts,+gws,+gfx12-insts" {\n%z = add i32 %x, %y\nret i32 %z\n}';
+  const ir =
+    'define i32 @f(i32 %x, i32 %y) "target-features"="+gfx10-insts,+gws,+gfx12-insts" {\n%z = add i32 %x, %y\nret i32 %z\n}';
   expect(compile(ir, { cpu: 'gfx900' })).toContain('v_add_u32');
 });
 
@@ -88,7 +94,11 @@ test.each([
   [functions('"amdgpu-num-vgpr"="many"'), {}, /1:13: error: .*amdgpu-num-vgpr/],
   [functions('"amdgpu-dynamic-vgpr-block-size"="16"'), {}, /1:13: error: .*amdgpu-dynamic-vgpr-block-size/],
   ['!amdgpu.pal.metadata.msgpack = !{!0}\n!0 = !{!"\\80"}', {}, /1:1: error: .*amdgpu.pal.metadata.msgpack/],
-  ['@a = addrspace(3) global i8 poison\n@p = addrspace(1) global ptr addrspace(3) @a', {}, /2:1: error: 'a' is in local memory/],
+  [
+    '@a = addrspace(3) global i8 poison\n@p = addrspace(1) global ptr addrspace(3) @a',
+    {},
+    /2:1: error: 'a' is in local memory/,
+  ],
   [CONSTRUCTOR, { triple: 'amdgcn-amd-amdpal' }, /1:13: error: only the amdhsa runtime runs constructors/],
 ])('%s is refused with %j', (ir, options, message) => {
   expect(() => compile(ir, { cpu: 'gfx906', ...options })).toThrow(message);

@@ -48,7 +48,11 @@ const CONSTRUCTORS = `
       }`,
     )
     .join('\n')}
-  ${list('ctors', [[65535, 3], [101, 1], [2000, 2]])}
+  ${list('ctors', [
+    [65535, 3],
+    [101, 1],
+    [2000, 2],
+  ])}
   ${list('dtors', [[65535, 1]])}
   ${kernel(`%r = load i32, ptr addrspace(1) @digits\n${put('i32', '%r', 0)}`)}`;
 
@@ -58,13 +62,16 @@ describe.each([
   { cpu: 'gfx1100', optLevel: 2 },
 ])('on $cpu at -O$optLevel', (options) => {
   const pipeline = createPipeline({ target: amdgpu, verify: true, ...options });
-  const gives = (ir, expected) => expect(runObject(pipeline.emitObject(parseIR(ir)), expected.length)).toEqual(expected);
+  const gives = (ir, expected) =>
+    expect(runObject(pipeline.emitObject(parseIR(ir)), expected.length)).toEqual(expected);
 
   test('constructors run first, by priority', () => gives(CONSTRUCTORS, [0x123]));
 
   test('constructors run after a stop', () => {
     const mir = printMIR(pipeline.runPasses(parseIR(CONSTRUCTORS), { stopAfter: 'regbankselect' }));
-    expect(runObject(pipeline.emitObject(parseMIR(mir, pipeline), { startAfter: 'regbankselect' }), 1)).toEqual([0x123]);
+    expect(runObject(pipeline.emitObject(parseMIR(mir, pipeline), { startAfter: 'regbankselect' }), 1)).toEqual([
+      0x123,
+    ]);
   });
 
   test('null pointers in initial values', () => {
@@ -80,7 +87,13 @@ describe.each([
     const value = 0xf1e2d3c4b5a69788n;
     const cases = [32, 64].flatMap((bits) =>
       ['ubfe', 'sbfe'].flatMap((name) =>
-        [[4, 0], [4, bits], [bits + 4, bits + 7], [bits - 4, 9], [0, bits - 1]].map((field) => [bits, name, ...field]),
+        [
+          [4, 0],
+          [4, bits],
+          [bits + 4, bits + 7],
+          [bits - 4, 9],
+          [0, bits - 1],
+        ].map((field) => [bits, name, ...field]),
       ),
     );
     const body = cases.map(

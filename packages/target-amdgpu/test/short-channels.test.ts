@@ -12,7 +12,8 @@ const PARAMETERS =
 const SAMPLED = '<8 x i32> %image, <4 x i32> %sampler, i1 0, i32 0, i32 0';
 const PLAIN = '<8 x i32> %image, i32 0, i32 0';
 
-const load = (type, name, args) => `%r = call ${type} @llvm.amdgcn.${name}(${args})\n store ${type} %r, ptr addrspace(1) %p`;
+const load = (type, name, args) =>
+  `%r = call ${type} @llvm.amdgcn.${name}(${args})\n store ${type} %r, ptr addrspace(1) %p`;
 const store = (type, name, args) =>
   `%d = load ${type}, ptr addrspace(1) %p\n call void @llvm.amdgcn.${name}(${type} %d, ${args})`;
 
@@ -31,7 +32,11 @@ const DATA = [
 const ADDRESSES = [
   load('<4 x float>', 'image.load.mip.3d.v4f32.i16.v8i32', `i32 15, i16 %i, i16 %j, i16 %j, i16 %i, ${PLAIN}`),
   load('float', 'image.sample.l.2d.f32.f16.v8i32.v4i32', `i32 2, half %h, half %k, half %h, ${SAMPLED}`),
-  load('float', 'image.sample.c.b.o.1d.f32.f16.f16.v8i32.v4i32', `i32 1, i32 %w, half %k, float %f, half %h, ${SAMPLED}`),
+  load(
+    'float',
+    'image.sample.c.b.o.1d.f32.f16.f16.v8i32.v4i32',
+    `i32 1, i32 %w, half %k, float %f, half %h, ${SAMPLED}`,
+  ),
   load('i32', 'image.atomic.add.2d.i32.i16.v8i32', `i32 %w, i16 %i, i16 %j, ${PLAIN}`),
 ];
 
@@ -39,7 +44,11 @@ const ADDRESSES = [
 const GATHER = load('<4 x half>', 'image.gather4.lz.2d.v4f16.f16.v8i32.v4i32', `i32 1, half %h, half %k, ${SAMPLED}`);
 
 const gradients = (name, gradient, coordinate) =>
-  load('float', `image.sample.d.3d.f32.${name}.v8i32.v4i32`, `i32 1, ${`${gradient}, `.repeat(6)}${`${coordinate}, `.repeat(3)}${SAMPLED}`);
+  load(
+    'float',
+    `image.sample.d.3d.f32.${name}.v8i32.v4i32`,
+    `i32 1, ${`${gradient}, `.repeat(6)}${`${coordinate}, `.repeat(3)}${SAMPLED}`,
+  );
 
 const TYPED = [
   load('<3 x half>', 'raw.tbuffer.load.v3f16', '<4 x i32> %sampler, i32 %w, i32 0, i32 22, i32 0'),
@@ -51,11 +60,13 @@ const moduleOf = (bodies) =>
 
 /** Each access with the lengths of its registers in place of their numbers. */
 const accessesIn = (assembly) =>
-  assembly.match(/^\t(image_|t?buffer_\w*format).*/gm).map((line) =>
-    line
-      .replace(/([sv])\[(\d+):(\d+)\]/g, (_, bank, first, last) => `${bank}*${last - first + 1}`)
-      .replace(/\bv\d+| format:\S+/g, ''),
-  );
+  assembly
+    .match(/^\t(image_|t?buffer_\w*format).*/gm)
+    .map((line) =>
+      line
+        .replace(/([sv])\[(\d+):(\d+)\]/g, (_, bank, first, last) => `${bank}*${last - first + 1}`)
+        .replace(/\bv\d+| format:\S+/g, ''),
+    );
 
 describeWith(['llc-22', 'llvm-mc-22', 'llvm-objcopy-22'], '16-bit images and buffers', () => {
   const folder = scratchFolder();
@@ -87,13 +98,16 @@ test.each([
   ['gfx803', 'f16.f16', 'half %h', /image_sample_d v\d+, v\[\d+:\d+\], .* dmask:0x1$/m, 9],
   ['gfx1030', 'f16.f32', 'float %f', /image_sample_d .*_3D$/m, 9],
   ['gfx1030', 'f16.f16', 'half %h', /image_sample_d .* a16$/m, 8],
-])('on %s, gradients and coordinates of %s that cannot be packed are extended', (cpu, name, coordinate, form, words) => {
-  const ir = moduleOf([gradients(name, 'half %k', coordinate)]);
-  const assembly = createPipeline({ target: amdgpu, cpu }).emitAssembly(parseIR(ir));
-  expect(assembly).toMatch(form);
-  expect(assembly).toContain('v_cvt_f32_f16');
-  expect(accessesIn(assembly)[0]).toContain(`v*${words},`);
-});
+])(
+  'on %s, gradients and coordinates of %s that cannot be packed are extended',
+  (cpu, name, coordinate, form, words) => {
+    const ir = moduleOf([gradients(name, 'half %k', coordinate)]);
+    const assembly = createPipeline({ target: amdgpu, cpu }).emitAssembly(parseIR(ir));
+    expect(assembly).toMatch(form);
+    expect(assembly).toContain('v_cvt_f32_f16');
+    expect(accessesIn(assembly)[0]).toContain(`v*${words},`);
+  },
+);
 
 test('on GFX9, a gather of halves is given the registers of one of words', () => {
   const ir = `define amdgpu_kernel void @k(${PARAMETERS}) {\n${GATHER}\nret void\n}`;

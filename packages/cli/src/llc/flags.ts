@@ -51,7 +51,9 @@ const SETTINGS: Readonly<Record<string, Flag<string | readonly string[] | number
   'denormal-fp-math-f32': choice(DENORMAL_MODES, 'AMDGPU: the same for floats of 32 bits'),
   'amdhsa-code-object-version': count('AMDGPU: 4, 5 or 6, where the module states none (default: 6)'),
   'amdgpu-assume-dynamic-stack-object-size': count('AMDGPU: bytes to add to a stack of unknown size'),
-  'amdgpu-scalarize-global-loads': toggle('AMDGPU: let the scalar unit load global memory that a kernel has not written (default: on)'),
+  'amdgpu-scalarize-global-loads': toggle(
+    'AMDGPU: let the scalar unit load global memory that a kernel has not written (default: on)',
+  ),
   'amdgpu-vgpr-index-mode': toggle('AMDGPU: on GFX8, index vectors as GFX9 does'),
   'amdgpu-waitcnt-forcezero': toggle('AMDGPU: wait for each memory access at once'),
 };

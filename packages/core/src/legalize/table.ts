@@ -79,8 +79,9 @@ export class LegalityTable implements Legality {
         intrinsic: (name, expansion) => this.intrinsics.set(name, step('custom', expansion)),
         intrinsics: (expansionOf) => this.intrinsicFamilies.push(expansionOf),
         assembleIn: (word, lacksRegister) => {
- this.word = word;
- this.lacksRegister ??= lacksRegister; },
+          this.word = word;
+          this.lacksRegister ??= lacksRegister;
+        },
       },
       subtarget,
     );

@@ -155,7 +155,8 @@ export function reserveSharedMemory(fn: MachineFunction): void {
     return;
   }
   if (info.callees.size === 0 && !info.callsIndirectly) return;
-  if (fn.module.get(initializerKernels).some(({ symbol }) => symbol === fn.symbol)) info.ldsSize = endOfNoted(fn.module);
+  if (fn.module.get(initializerKernels).some(({ symbol }) => symbol === fn.symbol))
+    info.ldsSize = endOfNoted(fn.module);
   const { offsets, callers } = fn.module.get(layOut);
   const caller = callers.get(fn.symbol);
   if (!caller) return;

@@ -1,5 +1,16 @@
 // Intrinsics that move values between lanes. The hardware moves a word, so any other type goes a word at a time.
-import { FloatPredicate, G, type Instr, IntPredicate, LLT, type Operand, type Predicate, type Reg, s1, s32 } from '@gisel/core';
+import {
+  FloatPredicate,
+  G,
+  type Instr,
+  IntPredicate,
+  LLT,
+  type Operand,
+  type Predicate,
+  type Reg,
+  s1,
+  s32,
+} from '@gisel/core';
 import { type Expansion, type Rewriter, type RuleBook, alignUp } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
 

@@ -10,7 +10,8 @@ import {
   isPowerOf2,
 } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
-import { hasTuple,
+import {
+  hasTuple,
   DOUBLE_VECTORS,
   WORD_VECTORS,
   isRagged,

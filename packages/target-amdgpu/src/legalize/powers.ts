@@ -7,11 +7,13 @@ import { FloatBuilder, builderFor, floatExpansion } from './float-builder.js';
 const { oeq, ogt, olt, une } = FloatPredicate;
 
 /** The logarithm of 0 is infinite, whatever the flags say of the sources and the result. */
-const singles = ({ b, flags }: FloatBuilder): FloatBuilder => new FloatBuilder(b, s32, flags & InstrFlag.ApproximateFunctions);
+const singles = ({ b, flags }: FloatBuilder): FloatBuilder =>
+  new FloatBuilder(b, s32, flags & InstrFlag.ApproximateFunctions);
 
 const toSingle = (f: FloatBuilder, x: Reg): Reg => (f.b.typeOf(x) === s32 ? x : f.unary(G.FPEXT, x));
 
-const finish = ({ b, type }: FloatBuilder, dst: Reg, single: Reg): Reg => b.unary(type === s32 ? G.COPY : G.FPTRUNC, dst, single);
+const finish = ({ b, type }: FloatBuilder, dst: Reg, single: Reg): Reg =>
+  b.unary(type === s32 ? G.COPY : G.FPTRUNC, dst, single);
 
 /** 2^(y log2 |x|). In the legacy product, zero times anything is zero, as x^0 and 1^y need. */
 function signedPower(f: FloatBuilder, x: Reg, y: Reg, isOdd: Reg): Reg {
@@ -23,7 +25,8 @@ export const power = floatExpansion((original, dst, base, exponent) => {
   const f = singles(original);
   const [x, y] = [toSingle(f, base), toSingle(f, exponent)];
   const both = (p: Reg, q: Reg): Reg => f.b.and(s1, p, q);
-  const testWhole = (predicate: Predicate, value: Reg): Reg => f.test(predicate, f.unary(G.INTRINSIC_TRUNC, value), value);
+  const testWhole = (predicate: Predicate, value: Reg): Reg =>
+    f.test(predicate, f.unary(G.INTRINSIC_TRUNC, value), value);
   const isOdd = both(testWhole(oeq, y), testWhole(une, f.mul(y, f.constant(0.5))));
   const isFiniteBelowZero = both(f.test(olt, x, f.constant(0)), f.test(ogt, x, f.constant(-Infinity)));
   const isComplex = both(isFiniteBelowZero, testWhole(une, y));

@@ -14,7 +14,8 @@ function wordIndex(b: Builder, mi: Instr): Reg {
   const { lanes, elementBits } = mi.type(1);
   const given = mi.reg(mi.numOperands - 1);
   const isWithin = 2 ** (32 - ValueTracker.of(b.fn).knownBits(given).leadingZeros) <= lanes;
-  const compute = (opcode: Opcode, source: Reg, constant: number): Reg => emitIgnoringScc(b, opcode, RC.sreg_32, source, BigInt(constant));
+  const compute = (opcode: Opcode, source: Reg, constant: number): Reg =>
+    emitIgnoringScc(b, opcode, RC.sreg_32, source, BigInt(constant));
   const index = isWithin ? constrain(b, given, RC.sreg_32) : compute(Op.S_MIN_U32, given, lanes - 1);
   return elementBits === 64 ? compute(Op.S_LSHL_B32, index, 1) : index;
 }
@@ -37,9 +38,7 @@ const extract: Emitter = (b, { fn, root }) => {
   }
   b.copy(R.m0, index);
   const move = !isScalar ? Op.V_MOVRELS_B32_e32 : words === 2 ? Op.S_MOVRELS_B64 : Op.S_MOVRELS_B32;
-  b.insert(move, [element, vector])
-    .setSubReg(1, sub(0, words))
-    .addReg(vector, RegFlag.Implicit);
+  b.insert(move, [element, vector]).setSubReg(1, sub(0, words)).addReg(vector, RegFlag.Implicit);
 };
 
 const insert: Emitter = (b, { fn, root }) => {

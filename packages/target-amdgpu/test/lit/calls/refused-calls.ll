@@ -14,7 +14,7 @@ define void @must_jump(ptr %target) {
   ret void
 }
 
-; CHECK: the calling convention amdgpu_cs_chain is not supported
+; CHECK: the calling convention {{'?}}amdgpu_cs_chain{{'?}} is not supported
 define amdgpu_cs_chain void @chained() {
   ret void
 }
