@@ -1,6 +1,6 @@
 // The lp64d ABI. Front ends take structs apart, so here a field is an argument like any other.
 import { type RegisterUsage, callMarkers, registerCalls, scalarFrame, scalarMoves } from '@gisel/core/target';
-import { CALL, JALR, RET, TAIL, TAIL_INDIRECT } from './instructions/control.js';
+import { BNE, CALL, JALR, RET, TAIL, TAIL_INDIRECT } from './instructions/control.js';
 import { DOUBLE, SINGLE } from './instructions/float.js';
 import { ADD, ADDI, AND, LD, LI, MV, SD, SUB } from './instructions/integer.js';
 import { instructions } from './instructions/operands.js';
@@ -15,6 +15,10 @@ export const frame = scalarFrame(
     pointerClass: gpr,
     reach: 2048,
     ...callMarkers(instructions, SP),
+    probes: {
+      touch: (b) => b.insert(LD, [ZERO, SP, 0]),
+      branchUnlessAt: (b, reg, target) => b.insert(BNE, [SP, reg, target]),
+    },
   },
   { addImmediate: ADDI, add: ADD, subtract: SUB, and: AND, constant: (b, value) => b.insert(LI, [gpr, value]).reg(0) },
 );

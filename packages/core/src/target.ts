@@ -130,7 +130,10 @@ export { fastAllocator } from './allocate/fast-allocator.js';
 export { globalAllocator } from './allocate/global/global-allocator.js';
 export { findLiveIns } from './transform/live-ins.js';
 export type { LaneMasking, RegisterUsage, SpillFolding } from './contracts/register-usage.js';
-export { type FrameLowering, type OwnFrame, usesFramePointer } from './contracts/frame-lowering.js';
+export { type FrameLowering, type OwnFrame, type StackProbes, usesFramePointer } from './contracts/frame-lowering.js';
+export type { EpilogueWriter, FrameWriter, PrologueWriter, SavedRegister } from './contracts/frame-writers.js';
+export type { CfiDirective } from './ir/operand.js';
+export { addFrameEffect } from './frame/describe-frames.js';
 export type { BranchRules, ConditionCodes } from './contracts/branch-rules.js';
 export { findPredecessors, invertBranch, oppositeOf, takeSuccessors } from './layout/branches.js';
 
@@ -164,7 +167,7 @@ export {
 } from './scalar-kit/calls.js';
 export { againstZero, derivedComparisons, orZero, selectByMask } from './scalar-kit/conditions.js';
 export { type FarBranches, farBranchPass } from './scalar-kit/far-branches.js';
-export { type FrameInstructions, callMarkers, scalarFrame } from './scalar-kit/frame.js';
+export { type FrameInstructions, type ScalarFrame, callMarkers, scalarFrame } from './scalar-kit/frame.js';
 export { scalarLegality } from './scalar-kit/legality.js';
 export { type MoveTables, scalarMoves } from './scalar-kit/moves.js';
 export { splitVectorArguments } from './scalar-kit/vector-arguments.js';

@@ -103,7 +103,6 @@ describe('in a module', () => {
     ['declare void @f()\n@g = global ptr blockaddress(@f, ^%x)', 'has no body'],
     ['^@a = alias i8, ptr @b\n@b = alias i8, ptr @a', 'must lead to a definition'],
     ['@g = global i32 ^mul (i32 ptrtoint (ptr @g to i32), i32 3)', 'cannot be worked out'],
-    ['define void ^@f() naked { unreachable }', "'naked' is not supported"],
   ])('%#: %.60s', expectError);
 
   test.each([

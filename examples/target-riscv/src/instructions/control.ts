@@ -60,7 +60,7 @@ function forEachCondition(make: (predicate: Predicate, mnemonic: string) => Opco
   return Array.from(BRANCHES, ([predicate, mnemonic]) => make(predicate, mnemonic));
 }
 
-const [BEQ, BNE, BLT, BGE, BLTU, BGEU] = forEachCondition(branch);
+export const [BEQ, BNE, BLT, BGE, BLTU, BGEU] = forEachCondition(branch);
 forEachCondition((...condition) => select(gpr, 'mv', ...condition));
 forEachCondition((...condition) => select(fpr32, 'fmv.s', ...condition));
 forEachCondition((...condition) => select(fpr64, 'fmv.d', ...condition));

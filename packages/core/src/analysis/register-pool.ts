@@ -1,5 +1,5 @@
 // The registers that a function may be given, in the order of allocation.
-import { framePointers } from '../contracts/frame-lowering.js';
+import { reservedPointers } from '../contracts/frame-lowering.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Reg } from '../ir/register.js';
 import type { RegClass, RegisterFile } from '../ir/register-file.js';
@@ -66,7 +66,7 @@ export function registerPool(fn: MachineFunction): RegisterPool {
   const usage = partOf(target, 'registerUsage');
   const reserved = usage.reserved(fn);
   const calleeSaved = usage.calleeSaved(fn);
-  const pointers = framePointers(fn);
+  const pointers = reservedPointers(fn);
   const pools = fn.subtarget.get(recentPools);
   const recent = pools[pointers.length];
   if (recent?.reserved === reserved && recent.calleeSaved === calleeSaved) return recent;

@@ -1,35 +1,50 @@
 // How a target addresses its stack, and which pointers into the stack a function needs.
 //
-// The stack grows down. From the stack pointer on entry, a frame holds the callee-saved registers, the objects in the
-// order of their making, slots to free a scratch register, and outgoing arguments. The frame pointer keeps the address
-// of its bottom; where the stack is realigned below that and also moves, the base pointer keeps the aligned address.
+// The stack grows down. From the top, a frame holds a return address that the call has pushed, the callee-saved
+// registers, the objects in the order of their making, slots to free a scratch register, and outgoing arguments. Core
+// lays that out, and the target writes the code that sets it up and takes it down. Where the stack is realigned and
+// also moves, the base pointer keeps the aligned address.
+import type { Block } from '../ir/block.js';
 import type { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
 import type { RegClass } from '../ir/register-file.js';
+import { frameAttributes } from './frame-attributes.js';
+import type { EpilogueWriter, PrologueWriter } from './frame-writers.js';
 import { partOf } from './target.js';
 
 /** Methods that build code may use virtual registers of `pointerClass` for a few instructions: core finds them room. */
 export interface FrameLowering {
   readonly stackPointer: Reg;
+  /** This and the base pointer must be callee-saved. Each is reserved only in the functions that need it. */
   readonly framePointer: Reg;
   readonly basePointer: Reg;
-  /** Saved whenever the frame pointer is. */
-  readonly returnAddress: Reg;
+  /** Where a call leaves it: in a register that is listed as callee-saved, or in so many bytes that it pushes. */
+  readonly returnAddress: Reg | { readonly pushed: number };
   /** The class of scratch registers. */
   readonly pointerClass: RegClass;
   /** These two enclose a call. Their first operand is the size of its arguments on the stack. */
   readonly callSetup: Opcode;
   readonly callTeardown: Opcode;
-  /** A load or store of `pointerClass` reaches offsets below this. */
+  /** A load or store of `pointerClass` reaches offsets below this. `Infinity` if `resolve` needs no scratch register. */
   readonly reach: number;
   /** Likewise for any access, if some reach less far. */
   shortestReach?(fn: MachineFunction): number;
+  /** How many bytes below the stack pointer are safe from interrupts. A function that makes no calls uses them. */
+  redZone?(fn: MachineFunction): number;
+  /** Without these, a function that asks for stack probes is refused. */
+  readonly probes?: StackProbes;
+  /** What a prologue may overwrite, such as the flags. None is put where one of these is live. */
+  readonly clobbers?: readonly Reg[];
 
-  /** `reg += bytes` */
-  addImmediate(b: Builder, reg: Reg, bytes: number): void;
+  /** Runs once for each place where the frame is set up. Core then realigns the stack and sets the base pointer. */
+  prologue(frame: PrologueWriter): void;
+  /** Runs before each return and tail call inside the frame. */
+  epilogue(frame: EpilogueWriter): void;
+  /** `to = from + bytes`. Only the last instruction may write `to`. */
+  addImmediate(b: Builder, to: Reg, from: Reg, bytes: number): void;
   /** `reg &= -align` */
   alignDown(b: Builder, reg: Reg, align: number): void;
   /** Makes `mi` address `base + offset` in place of the frame object that is its operand `i`. */
@@ -38,6 +53,18 @@ export interface FrameLowering {
   beforeLayout?(fn: MachineFunction): void;
   /** The registers under which an unwinder knows a saved one, in the order of their addresses. By default, itself. */
   unwindParts?(fn: MachineFunction, reg: Reg): readonly Reg[];
+  /** Where this is false, call frame information covers the prologue alone. By default it covers every instruction. */
+  describesEpilogues?(fn: MachineFunction): boolean;
+}
+
+/** What core needs to grow the stack a page at a time, so that it cannot step over the guard below it. */
+export interface StackProbes {
+  /** Accesses the word at the stack pointer, and changes neither it nor any register but `clobbers`. */
+  touch(b: Builder): void;
+  /** Branches to `target` unless `reg` equals the stack pointer. */
+  branchUnlessAt(b: Builder, reg: Reg, target: Block): void;
+  /** Whether the system wants probes in a function that does not ask for them. */
+  areRequired?(fn: MachineFunction): boolean;
 }
 
 /** For a target whose stack is not of that shape. It reserves its own pointers, and saves its own registers. */
@@ -47,7 +74,14 @@ export interface OwnFrame {
   build(fn: MachineFunction): void;
 }
 
-export const needsRealignment = ({ frame }: MachineFunction): boolean => frame.maxAlign > frame.stackAlign;
+/** How far the stack pointer is below the caller's on entry. */
+export const entryDepthOf = ({ returnAddress }: FrameLowering): number =>
+  typeof returnAddress === 'number' ? 0 : returnAddress.pushed;
+
+export function needsRealignment(fn: MachineFunction): boolean {
+  const { realigns } = fn.get(frameAttributes);
+  return realigns === 'if-needed' ? fn.frame.maxAlign > fn.frame.stackAlign : realigns === 'always';
+}
 
 /** Otherwise the frame has room for the arguments of every call, and the stack pointer stays where the prologue put it. */
 export function movesStackPointer({ frame, machine }: MachineFunction): boolean {
@@ -56,17 +90,20 @@ export function movesStackPointer({ frame, machine }: MachineFunction): boolean 
   return frame.hasVariableSizedObjects || (frame.maxCallFrameSize ?? 0) >= reach / 2;
 }
 
+/** Whether the prologue sets the frame pointer. It is settled when registers are allocated. */
 export function usesFramePointer(fn: MachineFunction): boolean {
-  const asked = fn.symbol.attributes.get('frame-pointer');
-  if (asked === 'all' || (asked?.startsWith('non-leaf') && fn.frame.hasCalls)) return true;
+  const { setIn } = fn.get(frameAttributes).framePointer;
+  if (setIn === 'all' || (setIn === 'non-leaf' && fn.frame.hasCalls)) return true;
   return fn.frame.frameAddressTaken || needsRealignment(fn) || movesStackPointer(fn);
 }
 
 export const usesBasePointer = (fn: MachineFunction): boolean => needsRealignment(fn) && movesStackPointer(fn);
 
-/** Realigning the stack would take no further pointer, whose register may have been allocated by now. */
-export const realignsForFree = (fn: MachineFunction): boolean =>
-  movesStackPointer(fn) ? needsRealignment(fn) : usesFramePointer(fn);
+/** Realigning the stack is allowed, and would take no further pointer, whose register may have been allocated by now. */
+export function realignsForFree(fn: MachineFunction): boolean {
+  if (fn.get(frameAttributes).realigns === 'never') return false;
+  return movesStackPointer(fn) ? needsRealignment(fn) : usesFramePointer(fn);
+}
 
 /** The stack pointer, and as many of the frame and base pointers as `fn` uses. */
 export function framePointers(fn: MachineFunction): Reg[] {
@@ -74,4 +111,13 @@ export function framePointers(fn: MachineFunction): Reg[] {
   const { stackPointer, framePointer, basePointer } = partOf(fn.machine.target, 'frame');
   if (!usesFramePointer(fn)) return [stackPointer];
   return usesBasePointer(fn) ? [stackPointer, framePointer, basePointer] : [stackPointer, framePointer];
+}
+
+/** Those, and a frame pointer that must keep pointing at a caller's frame. */
+export function reservedPointers(fn: MachineFunction): Reg[] {
+  const pointers = framePointers(fn);
+  if (pointers.length === 1 && fn.get(frameAttributes).framePointer.isReserved) {
+    pointers.push(partOf(fn.machine.target, 'frame').framePointer);
+  }
+  return pointers;
 }

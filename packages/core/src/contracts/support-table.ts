@@ -51,6 +51,17 @@ const denormalMode: Treatment = (mode) =>
     ? 'obeyed'
     : refused('denormals are not flushed here: use -fdenormal-fp-math=ieee');
 
+/** Obeyed where core lays the frame out, and not the target. */
+const withSharedFrame =
+  (otherwise: Verdict): Treatment =>
+  (_, { machine }) =>
+    machine.target.frame ? 'obeyed' : otherwise;
+
+const stackProbes: Treatment = (method, { machine }) => {
+  if (!machine.target.frame?.probes) return without('stack probes (-fstack-clash-protection)');
+  return method === 'inline-asm' ? 'obeyed' : refused("probes are made inline: use 'inline-asm'");
+};
+
 /** The values of the `Code Model` flag are indices into this. */
 export const CODE_MODELS = ['tiny', 'small', 'kernel', 'medium', 'large'];
 
@@ -62,9 +73,9 @@ const codeModel: Treatment = (value, { machine }) =>
 // prettier-ignore
 export const defaultSupport: Required<SupportTable> = {
   functionAttributes: {
-    [`align alignstack disable-tail-calls implicit-section-name no-jump-tables noredzone nounwind
-      null_pointer_is_valid ssp sspreq sspstrong stack-protector-buffer-size strictfp target-cpu target-features
-      use-soft-float uwtable`]: 'obeyed',
+    [`align alignstack disable-tail-calls implicit-section-name no-jump-tables no-realign-stack noredzone nounwind
+      null_pointer_is_valid ssp sspreq sspstrong stack-probe-size stack-protector-buffer-size strictfp target-cpu target-features
+      use-soft-float uwtable warn-stack-size`]: 'obeyed',
     'frame-pointer': obeyedIf(['all', 'non-leaf', 'non-leaf-no-reserve', 'none', 'reserved'], "use 'all', 'non-leaf' or 'none'"),
     'denormal-fp-math denormal-fp-math-f32': denormalMode,
 
@@ -74,10 +85,10 @@ export const defaultSupport: Required<SupportTable> = {
       norecurse noreturn nosync readnone readonly returns_twice speculatable vscale_range willreturn writeonly`]: 'hint',
     // Liberties, and advice on optimisation
     [`alwaysinline approx-func-fp-math builtin cold flatten hot inlinehint jumptable less-precise-fpmad
-      min-legal-vector-width minsize no-builtin* no-infs-fp-math no-inline-line-tables no-nans-fp-math no-realign-stack
+      min-legal-vector-width minsize no-builtin* no-infs-fp-math no-inline-line-tables no-nans-fp-math
       no-signed-zeros-fp-math no-stack-arg-probe no-trapping-math nobuiltin noduplicate noinline nomerge nonlazybind
-      nooutline optdebug optforfuzzing optnone optsize prefer-vector-width reciprocal-estimates stack-probe-size
-      tune-cpu unsafe-fp-math warn-stack-size`]: 'hint',
+      nooutline optdebug optforfuzzing optnone optsize prefer-vector-width reciprocal-estimates
+      tune-cpu unsafe-fp-math`]: 'hint',
     // For passes that run before a back end
     [`coro_elide_safe coro_only_destroy_when_complete disable_sanitizer_instrumentation nocf_check noprofile
       nosanitize_bounds nosanitize_coverage sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory
@@ -86,11 +97,11 @@ export const defaultSupport: Required<SupportTable> = {
     presplitcoroutine: refused("lower coroutines first, with opt -passes='default<O0>'"),
 
     // Code on entry and exit
-    naked: removeIt('a function without a frame'),
     'interrupt signal no_caller_saved_registers no_callee_saved_registers': removeIt('other saved registers'),
-    'probe-stack': without('stack probes (-fstack-clash-protection)'),
+    'probe-stack': stackProbes,
+    naked: withSharedFrame(removeIt('a function without a frame')),
+    stackrealign: withSharedFrame(without('-mstackrealign')),
     'split-stack': without('-fsplit-stack'),
-    stackrealign: without('-mstackrealign'),
     'instrument-function-* fentry-call mnop-mcount mrecord-mcount': without('-pg and -finstrument-functions'),
     'patchable-function-entry patchable-function-prefix': unlessOff('-fpatchable-function-entry'),
     'patchable-function hybrid_patchable': without('hot patching'),

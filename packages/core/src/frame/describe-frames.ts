@@ -1,56 +1,129 @@
-// An unwinder reads call frame information in the order of addresses, not of execution. Where a block that runs inside
-// the frame follows one that does not, or the other way round, this pass tells it so. It adds no code.
+// Completes the call frame information, once every instruction is in its final place. It adds no code.
+//
+// Until now, an instruction of an epilogue has carried its effect on the frame as operands, so that tail merging, block
+// placement and the filling of delay slots need know nothing of it. Those become directives here. And since an unwinder
+// reads directives in the order of addresses, not of execution, each block that does not start as its neighbour ends
+// restates the difference.
+import { reversePostOrder } from '../analysis/order.js';
+import { type FrameLowering, entryDepthOf } from '../contracts/frame-lowering.js';
+import type { Pass } from '../contracts/pass.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import { reversePostOrder } from '../analysis/order.js';
+import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
-import { InstrFlag } from '../ir/instr.js';
+import { type Instr, InstrFlag } from '../ir/instr.js';
 import type { CfiDirective } from '../ir/operand.js';
-import type { Reg } from '../ir/register.js';
-import type { Pass } from '../contracts/pass.js';
-
-/** The directives of a prologue that have taken effect. All prologues of a function have the same. */
-type Description = readonly CfiDirective[];
+import { type UnwindState, directivesBetween, stateAfter, stateAfterEffect } from './unwind-state.js';
 
 export const describeFrames: Pass = {
   name: 'describe-frames',
   run(fn) {
     const { frame } = fn.machine.target;
-    if (!frame || !fn.mayContain(Pseudo.CFI_INSTRUCTION) || after(fn.entry, []).length > 0) return;
-    const onEntry = new Array<Description | undefined>(fn.blockLimit).fill(undefined);
-    const onExit = onEntry.slice();
-    for (const block of reversePostOrder(fn)) {
-      const description = (onExit[block.id] = after(block, (onEntry[block.id] ??= [])));
-      for (const { id } of block.successors) onEntry[id] ??= description;
-    }
-    const b = new Builder(fn);
-    let told: Description = [];
-    for (let block = fn.firstBlock; block; block = block.next) {
-      const actual = onEntry[block.id];
-      if (!actual || !block.first) continue;
-      if (actual.length !== told.length) {
-        b.at(block, block.first);
-        for (const step of [...undo(told, frame.stackPointer), ...actual]) b.insert(Pseudo.CFI_INSTRUCTION, [step]);
-      }
-      told = onExit[block.id] ?? actual;
-    }
+    if (frame && hasCallFrameInformation(fn)) new FrameDescriber(fn, frame).run();
   },
 };
 
-function after(block: Block, before: Description): Description {
-  let description = before;
-  for (let mi = block.first; mi; mi = mi.next) {
-    const step = mi.opcode === Pseudo.CFI_INSTRUCTION && mi.has(InstrFlag.FrameSetup) && mi.objectIf(0, 'cfi');
-    if (step) description = [...description, step];
-  }
-  return description;
+function hasCallFrameInformation({ symbol: { attributes }, module }: MachineFunction): boolean {
+  return !attributes.has('nounwind') || attributes.has('uwtable') || module.debugInfo !== undefined;
 }
 
-function undo(description: Description, stackPointer: Reg): Description {
-  if (description.length === 0) return [];
-  const saves = description.filter(({ directive }) => directive === 'offset');
-  return [
-    { kind: 'cfi', directive: 'def_cfa', register: stackPointer, offset: 0 },
-    ...saves.map(({ register }) => ({ kind: 'cfi', directive: 'restore', register, offset: undefined }) as const),
-  ];
+/**
+ * Records, for unwinders, what an instruction outside the prologue does to the frame. Code that borrows stack for a
+ * moment can use two directives that suit any frame, and are dropped where the frame pointer makes them needless:
+ * `adjust_cfa_offset` when it lowers the stack pointer by `offset`, which also forgets the slots that it releases, and
+ * `rel_offset` when it stores `register` at `offset` from the stack pointer.
+ */
+export function addFrameEffect(mi: Instr, effect: CfiDirective): void {
+  const { fn } = mi;
+  if (hasCallFrameInformation(fn) && fn.machine.target.frame?.describesEpilogues?.(fn) !== false) mi.addObject(effect);
+}
+
+interface BlockStates {
+  readonly onEntry: UnwindState;
+  /** After its last directive. The effects of terminators and their delay slots show only in its successors. */
+  told: UnwindState;
+}
+
+class FrameDescriber {
+  private readonly b: Builder;
+  /** By block id. */
+  private readonly states: (BlockStates | undefined)[];
+  /** Directives that core does not write show that their author has seen to the order of blocks. */
+  private isForeign = false;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly lowering: FrameLowering,
+  ) {
+    this.b = new Builder(fn);
+    this.states = new Array<BlockStates | undefined>(fn.blockLimit).fill(undefined);
+  }
+
+  run(): void {
+    const { b, fn, lowering, states } = this;
+    let told: UnwindState = { register: lowering.stackPointer, offset: entryDepthOf(lowering), saved: new Map() };
+    states[fn.entry.id] = { onEntry: told, told };
+    for (const block of reversePostOrder(fn)) {
+      const onExit = this.walk(block, states[block.id] as BlockStates);
+      for (const { id } of block.successors) states[id] ??= { onEntry: onExit, told: onExit };
+    }
+    for (let block = fn.firstBlock; block; block = block.next) {
+      const own = states[block.id];
+      // What never runs needs no description, but must not spoil that of others.
+      if (!own) told = this.walkUnreachable(block, told);
+      else if (block.first) {
+        if (!this.isForeign) this.tell(b.at(block, block.first), told, own.onEntry);
+        told = own.told;
+      }
+    }
+  }
+
+  private walkUnreachable(block: Block, told: UnwindState): UnwindState {
+    const states = { onEntry: told, told };
+    this.walk(block, states);
+    return states.told;
+  }
+
+  /** Returns the state in which the block's successors start. */
+  private walk(block: Block, states: BlockStates): UnwindState {
+    let state = states.onEntry;
+    let isLeaving = false;
+    for (let mi = block.first, next; mi; mi = next) {
+      const { opcode } = mi;
+      next = mi.next;
+      isLeaving ||= opcode.isTerminator;
+      if (opcode === Pseudo.CFI_INSTRUCTION) {
+        const directive = mi.objectIf(0, 'cfi');
+        states.told = state = this.known(directive && stateAfter(state, directive)) ?? state;
+        continue;
+      }
+      if (mi.numOperands > opcode.operands.length) state = this.takeEffects(mi, state);
+      if (state === states.told || isLeaving || next?.has(InstrFlag.Bundled)) continue;
+      this.tell(this.b.at(block, next), states.told, state);
+      states.told = state;
+    }
+    return state;
+  }
+
+  private takeEffects(mi: Instr, before: UnwindState): UnwindState {
+    let state = before;
+    for (let i = mi.opcode.operands.length; i < mi.numOperands; i++) {
+      const effect = mi.objectIf(i, 'cfi');
+      if (!effect) continue;
+      const after = stateAfterEffect(state, effect, this.lowering.stackPointer);
+      if (!after) throw this.fn.error(mi, `'${effect.directive}' cannot be the effect of an instruction`);
+      state = after;
+      mi.removeOperand(i--);
+    }
+    return state;
+  }
+
+  private known(state: UnwindState | undefined): UnwindState | undefined {
+    this.isForeign ||= !state;
+    return state;
+  }
+
+  private tell(b: Builder, from: UnwindState, to: UnwindState): void {
+    if (from !== to) for (const directive of directivesBetween(from, to)) b.insert(Pseudo.CFI_INSTRUCTION, [directive]);
+  }
 }

@@ -1,33 +1,60 @@
 // Builds the stack frame of a function whose registers are allocated. Afterwards no operand names a frame object, no
-// call is enclosed by pseudo-instructions, and callee-saved registers are preserved.
-import { surveyCalls } from '../transform/call-sites.js';
-import { SpillSlot } from '../transform/spill-slot.js';
+// call is enclosed by pseudo-instructions, and callee-saved registers are preserved. `describeFrames` must follow.
+import { frameAttributes } from '../contracts/frame-attributes.js';
+import {
+  type FrameLowering,
+  entryDepthOf,
+  framePointers,
+  movesStackPointer,
+  needsRealignment,
+} from '../contracts/frame-lowering.js';
+import type { Pass } from '../contracts/pass.js';
+import { partOf } from '../contracts/target.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import { NO_REG, type Reg, isPhysical, isVirtual } from '../ir/register.js';
-import type { Pass } from '../contracts/pass.js';
+import { NO_REG, type Reg, isPhysical } from '../ir/register.js';
 import { alignUp } from '../support/math.js';
-import { partOf } from '../contracts/target.js';
-import { type FrameLowering, framePointers, movesStackPointer, needsRealignment } from '../contracts/frame-lowering.js';
-import { type FramedRegions, findFramedRegions, usesFrame } from './framed-regions.js';
+import { surveyCalls } from '../transform/call-sites.js';
+import { SpillSlot } from '../transform/spill-slot.js';
+import { Epilogue } from './epilogue.js';
+import type { Save } from './frame-writer.js';
 import { frameExtent, layOutFrame } from './layout.js';
-import { PrologueWriter } from './prologue.js';
+import { StackProber } from './probes.js';
+import { Prologue } from './prologue.js';
 import { Scavenger } from './scavenger.js';
+import { type Wrapping, shrinkWrap } from './shrink-wrap.js';
 
-/** Above -O0, paths that need no frame get none. `describeFrames` must then follow, once the blocks are in order. */
 export const buildFrame: Pass = {
   name: 'prologepilog',
   run(fn) {
-    if (fn.frame.maxCallFrameSize === undefined) surveyCalls(fn);
-    const { ownFrame } = fn.machine.target;
-    const { optLevel, matchLLVM } = fn.machine.options;
-    if (ownFrame) ownFrame.build(fn);
-    else new FrameBuilder(fn).run(optLevel > 0 && !matchLLVM);
+    const { frame, machine, name } = fn;
+    const { isNaked, warningSize } = fn.get(frameAttributes);
+    if (frame.maxCallFrameSize === undefined) surveyCalls(fn);
+    checkAttributes(fn);
+    if (machine.target.ownFrame) machine.target.ownFrame.build(fn);
+    else new FrameBuilder(fn).run(isNaked);
+    if (frame.stackSize <= warningSize) return;
+    fn.warn(undefined, `the stack frame of '${name}' takes ${frame.stackSize} bytes, more than ${warningSize}`);
   },
 };
+
+/** Refuses a frame that cannot be as the function's attributes ask. */
+function checkAttributes(fn: MachineFunction): void {
+  const { frame, name } = fn;
+  const { isNaked, realigns } = fn.get(frameAttributes);
+  if (isNaked && (frame.hasCalls || frame.frameAddressTaken || frame.objects.some(({ removed }) => !removed))) {
+    throw fn.error(undefined, `'${name}' is naked, but makes a call or needs room on the stack`);
+  }
+  if (realigns !== 'never') return;
+  for (const { align, removed, type } of frame.objects) {
+    if (align <= frame.stackAlign || removed || type === 'variable-sized') continue;
+    throw fn.error(undefined, `'${name}' has an object aligned to ${align} bytes, which 'no-realign-stack' rules out`);
+  }
+}
 
 class FrameBuilder {
   private readonly lowering: FrameLowering;
@@ -36,124 +63,128 @@ class FrameBuilder {
   /** By register: 1 if the function writes it. */
   private readonly written: Uint8Array;
   private readonly objectUsers: Instr[] = [];
-  private readonly exits: Block[] = [];
-  /** None where the frame is set up on entry. */
-  private regions: FramedRegions | undefined = undefined;
+  /** The first terminator of each block that returns. */
+  private readonly exits: Instr[] = [];
+  /** Those around the calls for which the stack pointer moves. */
+  private readonly callMarkers: Instr[] = [];
+  private isLeaf: boolean;
+  private wrapping: Wrapping | undefined = undefined;
+  private framePointerDepth = 0;
 
   constructor(private readonly fn: MachineFunction) {
     this.lowering = partOf(fn.machine.target, 'frame');
     this.b = new Builder(fn);
     this.pointers = framePointers(fn);
     this.written = new Uint8Array(fn.machine.target.registers.limit);
+    this.isLeaf = !fn.frame.hasCalls && !fn.frame.adjustsStack && !fn.frame.hasVariableSizedObjects;
   }
 
-  run(shrinkWraps: boolean): void {
+  run(isNaked: boolean): void {
     const { fn } = this;
     this.lowering.beforeLayout?.(fn);
     const hasScratchValues = fn.regs.count > 0;
     this.scan();
-    const saves = fn.symbol.attributes.has('naked') ? [] : this.createSaveSlots();
-    layOutFrame(fn);
-    const spareSlots = this.createSpareSlots(Number(hasScratchValues) + Number(this.mayNeedScratch(saves)));
-
-    if (shrinkWraps && fn.frame.stackSize > 0) this.shrinkWrap(saves);
+    for (const marker of this.callMarkers) this.moveStackPointer(marker);
+    const saveSlots = isNaked ? [] : this.createSaveSlots();
+    layOutFrame(fn, this.isLeaf);
+    const spareSlots = this.createSpareSlots(Number(hasScratchValues) + Number(this.mayNeedScratch(saveSlots)));
+    if (fn.frame.stackSize > entryDepthOf(this.lowering)) this.writeFrame(saveSlots.map(saveIn));
 
     const resolve = this.resolve.bind(this);
     for (const mi of this.objectUsers) resolve(mi);
-    if (fn.frame.stackSize > 0) {
-      const writer = new PrologueWriter(fn, saves, resolve);
-      for (const head of this.regions?.heads ?? [fn.entry]) writer.writePrologue(head);
-      for (const block of this.exits) {
-        if (block.firstTerminator && this.isFramed(block)) writer.writeEpilogue(block, block.firstTerminator);
-      }
-    }
     if (fn.regs.count > 0) new Scavenger(fn, spareSlots, resolve).run();
   }
 
-  /** Finds what is written, what addresses the frame and where the function returns, and lowers call frames. */
+  /** Finds what is written, what addresses the frame and where the function returns. */
   private scan(): void {
-    const { callSetup, callTeardown, stackPointer } = this.lowering;
+    const { callSetup, callTeardown } = this.lowering;
     const adjustsForCalls = movesStackPointer(this.fn);
     for (let block = this.fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
         if (mi.opcode === callSetup || mi.opcode === callTeardown) {
-          const bytes = adjustsForCalls ? alignUp(mi.imm(0), this.fn.frame.stackAlign) : 0;
-          if (bytes > 0)
-            this.lowering.addImmediate(this.b.before(mi), stackPointer, mi.opcode === callSetup ? -bytes : bytes);
-          mi.erase();
+          if (adjustsForCalls && mi.imm(0) > 0) this.callMarkers.push(mi);
+          else mi.erase();
           continue;
         }
+        // It may push, or call.
+        if (mi.opcode === Pseudo.INLINEASM) this.isLeaf = false;
         for (let i = 0; i < mi.numOperands; i++) {
           if (mi.isDef(i) && isPhysical(mi.reg(i))) this.written[mi.reg(i)] = 1;
           else if (mi.objectIf(i, 'frame-object')) this.objectUsers.push(mi);
         }
       }
-      if (block.last?.opcode.isReturn) this.exits.push(block);
+      if (block.last?.opcode.isReturn) this.exits.push(block.firstTerminator ?? block.last);
     }
+  }
+
+  private moveStackPointer(marker: Instr): void {
+    const { lowering } = this;
+    const b = this.b.before(marker);
+    const bytes = alignUp(marker.imm(0), this.fn.frame.stackAlign);
+    if (marker.opcode === lowering.callSetup) {
+      const prober = new StackProber(b);
+      prober.lower(bytes);
+      prober.leaveAtMost(prober.allowedAtCall);
+    } else lowering.addImmediate(b, lowering.stackPointer, lowering.stackPointer, bytes);
+    marker.erase();
   }
 
   private createSaveSlots(): SpillSlot[] {
     const { fn, pointers, written } = this;
     const { target } = fn.machine;
+    const { returnAddress } = this.lowering;
     const file = target.registers;
-    if (pointers.length > 1) for (const reg of [...pointers, this.lowering.returnAddress]) written[reg] = 1;
+    if (pointers.length > 1) {
+      for (const reg of pointers) written[reg] = 1;
+      if (typeof returnAddress === 'number') written[returnAddress] = 1;
+    }
     const units = new Uint8Array(file.limit);
     for (let reg = written.indexOf(1); reg >= 0; reg = written.indexOf(1, reg + 1)) {
       for (const unit of file.units(reg)) units[unit] = 1;
     }
-    const saves: SpillSlot[] = [];
+    const slots: SpillSlot[] = [];
     for (const reg of partOf(target, 'registerUsage').calleeSaved(fn)) {
       if (!file.units(reg).some((unit) => units[unit] === 1)) continue;
       const regClass = file.smallestClassOf(reg);
       if (!regClass) throw fn.error(undefined, `cannot save $${file.info(reg).name}: it is in no register class`);
       const slot = new SpillSlot(fn, regClass);
       slot.object.calleeSaved = reg;
-      saves.push(slot);
+      slots.push(slot);
     }
-    return saves;
-  }
-
-  private shrinkWrap(saves: readonly SpillSlot[]): void {
-    const { fn } = this;
-    const file = fn.machine.target.registers;
-    const saved = saves.map(({ object }) => object.calleeSaved);
-    const guarded = new Uint8Array(file.limit);
-    for (const reg of [...saved, ...this.pointers]) for (const unit of file.units(reg)) guarded[unit] = 1;
-    this.regions = findFramedRegions(fn, (mi) => {
-      if (mi.opcode.isMeta) return false;
-      // What a return reads implicitly is as the caller left it, with or without a frame.
-      for (let i = mi.opcode.isReturn ? mi.numExplicit : mi.numOperands; i-- > 0;) {
-        const reg = mi.reg(i);
-        if (isVirtual(reg)) return true;
-        if (isPhysical(reg)) for (const unit of file.units(reg)) if (guarded[unit] === 1) return true;
-      }
-      return usesFrame(mi);
-    });
-    for (let block = fn.firstBlock; block && this.regions; block = block.next) {
-      if (!this.isFramed(block)) for (const reg of saved) block.addLiveIn(reg);
-    }
-  }
-
-  private isFramed({ id }: Block): boolean {
-    return !this.regions || this.regions.headOf[id] !== undefined;
+    return slots;
   }
 
   /** Like llc, it reckons as if every callee-saved register were saved. */
-  private mayNeedScratch(saves: readonly SpillSlot[]): boolean {
+  private mayNeedScratch(saveSlots: readonly SpillSlot[]): boolean {
     const { fn, lowering } = this;
     const { target } = fn.machine;
+    const reach = lowering.shortestReach?.(fn) ?? lowering.reach;
+    if (reach === Infinity) return false;
     let extent = frameExtent(fn);
     for (const reg of partOf(target, 'registerUsage').calleeSaved(fn)) extent += target.registers.info(reg).bits / 8;
-    for (const { object } of saves) extent -= object.size;
-    return movesStackPointer(fn) || extent >= (lowering.shortestReach?.(fn) ?? lowering.reach);
+    for (const { object } of saveSlots) extent -= object.size;
+    return movesStackPointer(fn) || extent >= reach;
   }
 
   private createSpareSlots(count: number): SpillSlot[] {
-    if (count === 0) return [];
+    if (count === 0 || this.fn.get(frameAttributes).isNaked) return [];
     const slots = Array.from({ length: count }, () => new SpillSlot(this.fn, this.lowering.pointerClass));
     const objects = slots.map(({ object }) => object);
-    layOutFrame(this.fn, objects);
+    layOutFrame(this.fn, this.isLeaf, objects);
     return slots;
+  }
+
+  private writeFrame(saves: readonly Save[]): void {
+    const { fn } = this;
+    const { optLevel, matchLLVM } = fn.machine.options;
+    if (optLevel > 0 && !matchLLVM) this.wrapping = shrinkWrap(fn, saves);
+    for (const head of this.wrapping?.heads ?? [fn.entry]) this.framePointerDepth = new Prologue(head, saves).write();
+    for (const exit of this.exits)
+      if (this.isFramed(exit.block)) new Epilogue(exit, saves, this.framePointerDepth).write();
+  }
+
+  private isFramed(block: Block): boolean {
+    return !this.wrapping?.frameless.has(block);
   }
 
   private resolve(mi: Instr): void {
@@ -163,18 +194,27 @@ class FrameBuilder {
       if (!object) continue;
       if (mi.opcode.isDebug) mi.setReg(i, NO_REG);
       else if (mi.opcode.isMeta) mi.erase();
-      else if (this.isFramed(mi.block))
-        lowering.resolve(b.before(mi), mi, i, this.baseOf(object), object.offset + this.fn.frame.stackSize);
-      else lowering.resolve(b.before(mi), mi, i, lowering.stackPointer, object.offset);
+      else if (this.isFramed(mi.block) && !mi.opcode.isReturn) {
+        const base = this.baseOf(object);
+        const depth = base === lowering.framePointer ? this.framePointerDepth : this.fn.frame.stackSize;
+        lowering.resolve(b.before(mi), mi, i, base, object.offset + depth);
+      } else if (object.isFixed) {
+        lowering.resolve(b.before(mi), mi, i, lowering.stackPointer, object.offset + entryDepthOf(lowering));
+      } else throw this.fn.error(mi, `${mi.opcode.name} reads the frame after it has been released`);
     }
   }
 
+  /** Realignment leaves a gap of unknown size below the saved registers. */
   private baseOf(object: FrameObject): Reg {
     const { pointers } = this;
     const { stackPointer, framePointer } = this.lowering;
-    // Registers are saved before the other pointers are set, and restored after the stack pointer is.
-    if (object.calleeSaved !== NO_REG || pointers.length === 1) return stackPointer;
+    if (pointers.length === 1) return stackPointer;
     if (object.isFixed || !needsRealignment(this.fn)) return framePointer;
     return pointers.at(2) ?? stackPointer;
   }
+}
+
+function saveIn(slot: SpillSlot): Save {
+  const { calleeSaved, offset, size } = slot.object;
+  return { reg: calleeSaved, depth: -offset, size, slot };
 }

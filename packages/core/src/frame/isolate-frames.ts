@@ -2,7 +2,7 @@
 //
 // An early return usually shares its last block with the paths that make calls, so each region that needs the frame gets
 // its own copy of that block. And a value that crosses a call would be in a callee-saved register from its definition on,
-// so it enters a region through a `nomerge` copy, which the allocator does not coalesce.
+// so it enters a region through a `frame-boundary` copy, which the allocator does not coalesce.
 import { isRematerializable, rematerialize } from '../transform/rematerialize.js';
 import { registerPool } from '../analysis/register-pool.js';
 import type { Block } from '../ir/block.js';
@@ -90,7 +90,7 @@ class Region {
     const b = this.b.at(head, head.firstNonPhi);
     for (const [outer, inner] of inside) {
       const def = fn.regs.def(outer) as Instr;
-      if (def.opcode.isPhi || !isRematerializable(def)) b.insert(Pseudo.COPY, [inner, outer], InstrFlag.NoMerge);
+      if (def.opcode.isPhi || !isRematerializable(def)) b.insert(Pseudo.COPY, [inner, outer], InstrFlag.FrameBoundary);
       else rematerialize(b, def, inner);
     }
   }

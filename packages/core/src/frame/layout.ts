@@ -1,36 +1,66 @@
-// Gives each object of a frame its offset from the stack pointer on entry.
+// Gives each object of a frame its offset from the caller's stack pointer, and the frame its size.
+import { frameAttributes } from '../contracts/frame-attributes.js';
+import { entryDepthOf, movesStackPointer, needsRealignment } from '../contracts/frame-lowering.js';
+import { partOf } from '../contracts/target.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import { NO_REG } from '../ir/register.js';
 import { alignUp } from '../support/math.js';
-import { movesStackPointer } from '../contracts/frame-lowering.js';
 
 const LARGEST_FRAME = 2 ** 31 - 1;
 
-/** May be repeated after objects are added. The `nearest` go below any padding, next to the outgoing arguments. */
-export function layOutFrame(fn: MachineFunction, nearest: readonly FrameObject[] = []): void {
+/**
+ * May be repeated after objects are added. In a leaf, nothing but the prologue and epilogue uses the stack pointer for
+ * more than an address. The `nearest` go below any padding, next to the outgoing arguments.
+ */
+export function layOutFrame(fn: MachineFunction, isLeaf: boolean, nearest: readonly FrameObject[] = []): void {
   const { frame } = fn;
-  let depth = 0;
+  const entryDepth = entryDepthOf(partOf(fn.machine.target, 'frame'));
+  let depth = entryDepth;
   const place = (object: FrameObject): void => {
     depth = alignUp(depth + object.size, object.align);
     object.offset = 0 - depth;
   };
-  for (const object of frame.fixed) depth = Math.max(depth, -object.offset);
+  for (const { offset, size } of frame.fixed) {
+    depth = Math.max(depth, -offset);
+    if (entryDepth > 0 && offset < 0 && offset + size > -entryDepth && !frame.returnAddressTaken) {
+      throw fn.error(undefined, 'the calling convention puts an argument where the call pushes its return address');
+    }
+  }
   for (const object of frame.objects) if (object.calleeSaved !== NO_REG) place(object);
+  const savesDepth = depth;
   for (const object of frame.objects) if (object.calleeSaved === NO_REG && !object.removed) place(object);
+
+  const realigns = needsRealignment(fn);
+  // Where a call misaligns the stack pointer, only another call needs it aligned again.
+  const leafAlign = entryDepth > 0 ? entryDepth & -entryDepth : frame.stackAlign;
+  const align = realigns ? Math.max(frame.stackAlign, frame.maxAlign) : isLeaf ? leafAlign : frame.stackAlign;
   let height = movesStackPointer(fn) ? 0 : (frame.maxCallFrameSize ?? 0);
-  frame.stackSize = alignUp(depth + height, Math.max(frame.stackAlign, frame.maxAlign));
+  const bottom = alignUp(depth + height, align);
   for (const object of nearest.toReversed()) {
-    object.offset = alignUp(height, object.align) - frame.stackSize;
-    height = object.offset + frame.stackSize + object.size;
+    object.offset = alignUp(height, object.align) - bottom;
+    height = object.offset + bottom + object.size;
   }
+  const redZone = isLeaf && !realigns ? redZoneOf(fn) : 0;
+  frame.stackSize = alignUp(Math.max(savesDepth, bottom - redZone), align);
   frame.isLaidOut = true;
-  if (frame.stackSize > LARGEST_FRAME) {
-    throw fn.error(undefined, `the stack frame of '${fn.name}' takes ${frame.stackSize} bytes; the limit is 2 GiB`);
-  }
+  checkSize(fn, bottom);
 }
 
-/** From the bottom of the frame to the end of the furthest incoming argument. */
+/** Probes follow the stack pointer, and would miss what lies below it. */
+function redZoneOf(fn: MachineFunction): number {
+  const { mayUseRedZone, probeInterval } = fn.get(frameAttributes);
+  return mayUseRedZone && probeInterval === undefined ? (fn.machine.target.frame?.redZone?.(fn) ?? 0) : 0;
+}
+
+function checkSize(fn: MachineFunction, size: number): void {
+  const largest = Math.min(LARGEST_FRAME, 2 ** fn.machine.dataLayout.allocaPointer.bits - 1);
+  if (size <= largest) return;
+  const limit = largest === LARGEST_FRAME ? '2 GiB' : largest;
+  throw fn.error(undefined, `the stack frame of '${fn.name}' takes ${size} bytes; the limit is ${limit}`);
+}
+
+/** From the stack pointer to the end of the furthest incoming argument. */
 export function frameExtent({ frame }: MachineFunction): number {
   return frame.fixed.reduce((end, { offset, size }) => Math.max(end, offset + size), 0) + frame.stackSize;
 }

@@ -1,76 +1,97 @@
-// The code that sets a frame up and takes it down, with the call frame information that describes it.
-import type { RegisterUsage } from '../contracts/register-usage.js';
-import type { SpillSlot } from '../transform/spill-slot.js';
+// Has the target write a prologue. Its call frame information takes the form of instructions, which nothing crosses.
+import { movesStackPointer, needsRealignment, usesBasePointer } from '../contracts/frame-lowering.js';
+import type { PrologueWriter } from '../contracts/frame-writers.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
-import { type Instr, InstrFlag } from '../ir/instr.js';
-import type { Reg } from '../ir/register.js';
-import { partOf } from '../contracts/target.js';
-import {
-  type FrameLowering,
-  needsRealignment,
-  usesBasePointer,
-  usesFramePointer,
-} from '../contracts/frame-lowering.js';
+import { InstrFlag } from '../ir/instr.js';
+import type { CfiDirective } from '../ir/operand.js';
+import { BaseWriter, type Save } from './frame-writer.js';
+import { StackProber } from './probes.js';
+import type { FrameAddress } from './unwind-state.js';
 
 /** Requires a frame that is laid out. */
-export class PrologueWriter {
-  private readonly b: Builder;
-  private readonly lowering: FrameLowering;
-  private readonly usage: RegisterUsage;
+export class Prologue extends BaseWriter implements PrologueWriter {
+  protected frameAddress: FrameAddress;
+  private depth: number;
+  private readonly prober: StackProber;
 
   constructor(
-    private readonly fn: MachineFunction,
-    private readonly saves: readonly SpillSlot[],
-    /** Is given each instruction that names a frame object. */
-    private readonly resolve: (mi: Instr) => void,
+    private readonly head: Block,
+    saves: readonly Save[],
   ) {
-    this.b = new Builder(fn);
-    this.lowering = partOf(fn.machine.target, 'frame');
-    this.usage = partOf(fn.machine.target, 'registerUsage');
+    super(new Builder(head.fn).at(head, head.first), saves);
+    this.depth = this.entryDepth;
+    this.frameAddress = { register: this.lowering.stackPointer, offset: this.depth };
+    const saved = saves.map(({ reg }) => reg);
+    this.prober = new StackProber(this.b, saved);
+    // Pushing a return address is a probe.
+    if (this.depth === 0) this.prober.unprobed = this.prober.allowedAtCall;
   }
 
-  writePrologue(entry: Block): void {
-    const { b, fn, lowering, saves, usage } = this;
-    const { stackPointer, framePointer, basePointer } = lowering;
-    const { frame } = fn;
-    const body = entry.first;
-    b.at(entry, body);
-    lowering.addImmediate(b, stackPointer, -frame.stackSize);
-    this.describe('def_cfa_offset', undefined, frame.stackSize);
-    for (const slot of saves) {
-      const reg = slot.object.calleeSaved;
-      this.resolve(slot.store(b, reg, !entry.liveIns.includes(reg)));
-      entry.addLiveIn(reg);
+  /** Returns the depth at which the frame pointer points, if there is one. */
+  write(): number {
+    const { b, head, lowering, prober } = this;
+    const { fn, first: body } = head;
+    lowering.prologue(this);
+    this.requireNonePending('has a prologue that does not save');
+    this.require(this.depth === this.size, `has a prologue that ends at depth ${this.depth}, not ${this.size}`);
+    this.require(this.isDescribedByFramePointer === this.hasFramePointer, 'does not set the frame pointer');
+
+    if (needsRealignment(fn)) prober.alignDown(Math.max(fn.frame.maxAlign, fn.frame.stackAlign));
+    if (usesBasePointer(fn)) this.setPointer(lowering.basePointer, lowering.stackPointer, 0);
+    if (movesStackPointer(fn)) prober.leaveAtMost(0);
+    else if (fn.frame.hasCalls) prober.leaveAtMost(prober.allowedAtCall);
+
+    for (const { reg } of this.saves) head.addLiveIn(reg);
+    for (let block: Block | undefined = head; block && block !== b.block.next; block = block.next) {
+      for (let mi = block.first; mi && mi !== body; mi = mi.next) mi.flags |= InstrFlag.FrameSetup;
     }
-    for (const { object } of saves) {
-      const parts = lowering.unwindParts?.(fn, object.calleeSaved) ?? [object.calleeSaved];
-      parts.forEach((part, i) => {
-        this.describe('offset', part, object.offset + (i * object.size) / parts.length);
-      });
-    }
-    if (usesFramePointer(fn)) {
-      usage.copy(b, framePointer, stackPointer);
-      this.describe('def_cfa_register', framePointer, undefined);
-    }
-    if (needsRealignment(fn)) lowering.alignDown(b, stackPointer, frame.maxAlign);
-    if (usesBasePointer(fn)) usage.copy(b, basePointer, stackPointer);
-    for (let mi = entry.first; mi && mi !== body; mi = mi.next) mi.flags |= InstrFlag.FrameSetup;
+    return this.frameAddress.offset;
   }
 
-  writeEpilogue(block: Block, exit: Instr): void {
-    const { b, fn, lowering, saves } = this;
-    const body = exit.prev;
-    b.before(exit);
-    if (usesFramePointer(fn)) this.usage.copy(b, lowering.stackPointer, lowering.framePointer);
-    for (let i = saves.length - 1; i >= 0; i--) this.resolve(saves[i].load(b, saves[i].object.calleeSaved));
-    lowering.addImmediate(b, lowering.stackPointer, fn.frame.stackSize);
-    for (let mi = body ? body.next : block.first; mi && mi !== exit; mi = mi.next) mi.flags |= InstrFlag.FrameDestroy;
+  allocate(depth: number): void {
+    const start = this.depth;
+    this.require(depth >= start, `has a prologue that allocates up to depth ${depth} from ${start}`);
+    this.prober.lower(depth - start, (reg, bytes) => {
+      if (!this.isDescribedByFramePointer) this.describeFrameAddress(reg, start + bytes);
+    });
+    this.depth = depth;
   }
 
-  private describe(directive: string, register: Reg | undefined, offset: number | undefined): void {
-    this.b.insert(Pseudo.CFI_INSTRUCTION, [{ kind: 'cfi', directive, register, offset }]);
+  movedTo(depth: number): void {
+    this.prober.unprobed += depth - this.depth;
+    this.depth = depth;
+    if (!this.isDescribedByFramePointer) this.describeFrameAddress(this.lowering.stackPointer, depth);
+  }
+
+  store(saves: readonly Save[]): void {
+    for (const { reg, depth, slot } of saves) {
+      const mi = slot.store(this.b, reg, !this.head.liveIns.includes(reg));
+      this.address(mi, this.lowering.stackPointer, this.depth - depth);
+    }
+    this.saved(saves);
+  }
+
+  saved(saves: readonly Save[]): void {
+    for (const save of saves) {
+      this.require(save.depth <= this.depth, 'has a prologue that saves a register below the stack pointer');
+      this.pending.delete(save);
+      this.prober.unprobed = Math.min(this.prober.unprobed, this.depth - save.depth);
+      this.describeSave('offset', save);
+    }
+  }
+
+  setFramePointer(depth = this.depth): void {
+    const { framePointer, stackPointer } = this.lowering;
+    const isFree =
+      this.hasFramePointer && !this.saves.some((save) => save.reg === framePointer && this.pending.has(save));
+    this.require(isFree, 'sets the frame pointer before saving it, or in a function that has none');
+    this.setPointer(framePointer, stackPointer, this.depth - depth);
+    this.describeFrameAddress(framePointer, depth);
+  }
+
+  protected describe(directive: CfiDirective): void {
+    this.b.insert(Pseudo.CFI_INSTRUCTION, [directive]);
   }
 }

@@ -5,9 +5,10 @@ import type { SpillSlot } from '../transform/spill-slot.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
-import type { Instr } from '../ir/instr.js';
+import { type Instr, InstrFlag } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical, isVirtual } from '../ir/register.js';
 import type { RegisterFile } from '../ir/register-file.js';
+import { usesFramePointer } from '../contracts/frame-lowering.js';
 import { partOf } from '../contracts/target.js';
 
 export class Scavenger {
@@ -52,7 +53,10 @@ export class Scavenger {
   }
 
   private stepOver(mi: Instr): void {
-    for (let i = 0; i < mi.numOperands; i++) if (mi.isDef(i) && isPhysical(mi.reg(i))) this.mark(mi.reg(i), 0);
+    // A branch claims what its long form would overwrite. That of a loop of probes is short, and values live across it.
+    for (let i = mi.opcode.isBranch ? mi.numExplicit : mi.numOperands; i-- > 0;) {
+      if (mi.isDef(i) && isPhysical(mi.reg(i))) this.mark(mi.reg(i), 0);
+    }
     for (let i = 0; i < mi.numOperands; i++) {
       if (mi.isUse(i) && isPhysical(mi.reg(i)) && !mi.hasRegFlag(i, RegFlag.Undef)) this.mark(mi.reg(i), 1);
     }
@@ -78,12 +82,19 @@ export class Scavenger {
   private borrow(regs: readonly Reg[], first: Instr, last: Instr): Reg {
     const reg = regs.find((each) => !this.isMentioned(each, first, last.next));
     const slot = this.spareSlots.pop();
-    if (reg === undefined || !slot) throw this.fn.error(last, 'no register is left to address the stack frame');
+    if (reg === undefined || !slot || !this.canReachSlots(last))
+      throw this.fn.error(last, 'no register is left to address the stack frame');
     const store = slot.store(this.b.before(first), reg, true);
     this.borrowed.set(store, slot);
     this.resolve(store);
     this.resolve(slot.load(this.b.after(last), reg));
     return reg;
+  }
+
+  /** The pointers into the frame are not where its objects are reckoned from while it is set up or taken down. */
+  private canReachSlots(mi: Instr): boolean {
+    if (!mi.has(InstrFlag.FrameSetup) && !mi.has(InstrFlag.FrameDestroy)) return true;
+    return !usesFramePointer(this.fn) && mi.memory.length > 0;
   }
 
   /** From `start`, up to `end`. */

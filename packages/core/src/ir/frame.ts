@@ -6,7 +6,7 @@ export type FrameObjectType = 'default' | 'spill-slot' | 'variable-sized';
 /** A piece of a function's stack frame. It is its own operand. */
 export class FrameObject {
   readonly kind = 'frame-object';
-  /** From the stack pointer on entry. Known from the start if fixed, else once the frame is laid out. */
+  /** From the caller's stack pointer before the call. Known from the start if fixed, else once the frame is laid out. */
   offset = 0;
   name = '';
   immutable = false;
@@ -31,6 +31,7 @@ export class Frame {
   /** Objects whose place the calling convention decides, in the order of their making. */
   readonly fixed: FrameObject[] = [];
   readonly objects: FrameObject[] = [];
+  /** From the caller's stack pointer to that of the body, so with a pushed return address and without a red zone. */
   stackSize = 0;
   maxAlign = 1;
   /** The largest area for outgoing arguments, once it is known. */
@@ -53,7 +54,7 @@ export class Frame {
     return object;
   }
 
-  /** `offset` is from the stack pointer on entry. */
+  /** `offset` is from the caller's stack pointer before the call. */
   createFixedObject(size: number, offset: number, contents: 'mutable' | 'immutable'): FrameObject {
     const object = new FrameObject(this.fixed.length, true, 'default', size, alignmentAt(this.stackAlign, offset));
     object.offset = offset;

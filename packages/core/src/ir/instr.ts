@@ -34,6 +34,8 @@ export enum InstrFlag {
   InBounds = 0x100000,
   /** In one bundle with the instruction before it. */
   Bundled = 0x200000,
+  /** A copy that brings a value into a part of the function that will set up the frame. It is never coalesced. */
+  FrameBoundary = 0x400000,
 }
 
 /** Where in the user's program an instruction comes from. */

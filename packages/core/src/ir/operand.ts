@@ -78,6 +78,8 @@ export function sameObjectOperand(a: ObjectOperand, b: ObjectOperand): boolean {
       return b.kind === a.kind && a.name === b.name;
     case 'shuffle-mask':
       return b.kind === a.kind && a.lanes.length === b.lanes.length && a.lanes.every((lane, i) => lane === b.lanes[i]);
+    case 'cfi':
+      return b.kind === a.kind && a.directive === b.directive && a.register === b.register && a.offset === b.offset;
     case 'opaque':
       return b.kind === a.kind && a.text === b.text;
     default:

@@ -1,6 +1,7 @@
 // Blocks that end alike, and then go on to the same place or nowhere, share one copy of that end.
 import { findLiveIns } from '../transform/live-ins.js';
 import { type Block, CERTAIN } from '../ir/block.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import type { MemOperand } from '../ir/memory.js';
 import { RegFlag } from '../ir/register.js';
@@ -114,7 +115,7 @@ class TailMerger {
 
 function areAlike(a: Instr | undefined, b: Instr | undefined): boolean {
   if (!a || a.opcode !== b?.opcode || a.flags !== b.flags || a.numOperands !== b.numOperands) return false;
-  if (a.has(InstrFlag.NoMerge) || a.opcode.isConvergent) return false;
+  if (a.has(InstrFlag.NoMerge) || a.opcode.isConvergent || a.opcode === Pseudo.CFI_INSTRUCTION) return false;
   for (let i = 0; i < a.numOperands; i++) {
     if (!a.sameOperand(i, b, i) || (a.regFlags(i) ^ b.regFlags(i)) & (RegFlag.Def | RegFlag.Undef)) return false;
   }

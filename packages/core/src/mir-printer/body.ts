@@ -4,7 +4,7 @@ import type { MachineFunction } from '../ir/function.js';
 import { InstrFlag } from '../ir/instr.js';
 import type { Reg } from '../ir/register.js';
 import { annotationsOf } from './annotations.js';
-import { formatInstr } from './instr.js';
+import { formatFrameEffects, formatInstr } from './instr.js';
 import { formatLocalName, hex, nameSuffix, upperHex } from './literals.js';
 import { formatReg } from './operands.js';
 
@@ -36,8 +36,10 @@ function formatBlock(block: Block, { simplify = false, indent = '' }: BodyFormat
   if (edges !== '' && block.first) text += `${indent}\n`;
   for (let mi = block.first; mi; mi = mi.next) {
     const continues = mi.next?.has(InstrFlag.Bundled) ?? false;
-    if (mi.has(InstrFlag.Bundled)) text += `${inner}  ${formatInstr(mi)}\n${continues ? '' : `${inner}}\n`}`;
-    else text += `${inner}${formatInstr(mi)}${continues ? ' {\n' : '\n'}`;
+    const isBundled = mi.has(InstrFlag.Bundled);
+    text += isBundled ? `${inner}  ${formatInstr(mi)}\n` : `${inner}${formatInstr(mi)}${continues ? ' {\n' : '\n'}`;
+    for (const effect of formatFrameEffects(mi)) text += `${inner}${isBundled || continues ? '  ' : ''}${effect}\n`;
+    if (isBundled && !continues) text += `${inner}}\n`;
   }
   return text;
 }

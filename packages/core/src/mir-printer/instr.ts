@@ -1,6 +1,6 @@
 // One instruction as a line of MIR. It also serves error messages, so it copes with ill-formed instructions.
 import { G, Pseudo } from '../ir/generic-opcodes.js';
-import type { Instr } from '../ir/instr.js';
+import { type Instr, InstrFlag } from '../ir/instr.js';
 import { RegFlag, isVirtual } from '../ir/register.js';
 import { annotationsOf } from './annotations.js';
 import { inlineAssemblyComments } from './inline-assembly.js';
@@ -23,11 +23,14 @@ export function formatInstr(mi: Instr): string {
 
   const comments = opcode === Pseudo.INLINEASM ? inlineAssemblyComments(mi) : undefined;
   let separator = ' ';
-  for (; i < numOperands; i++, separator = ', ') {
+  for (; i < numOperands; i++) {
+    if (isFrameEffect(mi, i)) continue;
     text += separator + (mi.isReg(i) ? formatRegOperand(mi, i, false, showTies) : formatOtherOperand(mi, i));
     const comment = comments?.[i];
     if (comment !== undefined) text += ` /* ${comment} */`;
+    separator = ', ';
   }
+  if (mi.has(InstrFlag.FrameBoundary)) text += ` /* ${MirKeywords.frameBoundary} */`;
   const trailers = annotationsOf(fn).trailers.get(mi);
   if (trailers) {
     text += separator + trailers.join(', ');
@@ -36,6 +39,17 @@ export function formatInstr(mi: Instr): string {
   if (mi.debugLocation) text += `${separator}debug-location ${mi.debugLocation.text}`;
   for (let j = 0; j < mi.memory.length; j++) text += (j === 0 ? ' :: ' : ', ') + formatMemOperand(fn, mi.memory[j]);
   return text;
+}
+
+const isFrameEffect = (mi: Instr, i: number): boolean => mi.kind(i) === 'cfi' && mi.opcode !== Pseudo.CFI_INSTRUCTION;
+
+/** MIR has no place for what an instruction does to the frame but lines of their own, after it. */
+export function formatFrameEffects(mi: Instr): string[] {
+  const lines: string[] = [];
+  for (let i = mi.opcode.operands.length; i < mi.numOperands; i++) {
+    if (isFrameEffect(mi, i)) lines.push(`frame-destroy CFI_INSTRUCTION ${formatOtherOperand(mi, i)}`);
+  }
+  return lines;
 }
 
 function formatOtherOperand(mi: Instr, i: number): string {

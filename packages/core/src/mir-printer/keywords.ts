@@ -58,7 +58,10 @@ const ordering: Words<Ordering> = [
 /** The metadata that a memory operand can carry. */
 const memoryMetadata: readonly string[] = ['tbaa', 'alias.scope', 'noalias', 'noalias.addrspace', 'range'];
 
-export const MirKeywords = { instruction, register, memory, ordering, memoryMetadata } as const;
+/** LLVM lacks this flag, so it is written as a comment after the operands. */
+const frameBoundary = 'frame-boundary';
+
+export const MirKeywords = { instruction, register, memory, ordering, memoryMetadata, frameBoundary } as const;
 
 /** The word for each flag that is set, each followed by a space. */
 export function formatFlags(words: Words<number>, flags: number): string {

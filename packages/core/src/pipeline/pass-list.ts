@@ -56,7 +56,7 @@ const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
   expandPseudos,
   ...(optimises ? [foldBranches, placeBlocks] : []),
   'beforeEmit',
-  ...(optimises ? [describeFrames] : []),
+  describeFrames,
 ];
 
 export class PassList {

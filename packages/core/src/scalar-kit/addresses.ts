@@ -34,14 +34,20 @@ const frameAddress: Emitter = (b, { fn, root }) => {
   b.copy(root.reg(0), partOf(fn.machine.target, 'frame').framePointer);
 };
 
-/** Any call overwrites the register, so it is read on entry. */
+/** Any call overwrites a register that holds it, so that is read on entry. */
 const returnAddress: Emitter = (b, { fn, root }) => {
-  const frame = partOf(fn.machine.target, 'frame');
+  const { target } = fn.machine;
+  const { returnAddress: place, pointerClass } = partOf(target, 'frame');
   fn.frame.returnAddressTaken = true;
-  const saved = fn.regs.createInClass(frame.pointerClass);
+  const saved = fn.regs.createInClass(pointerClass);
+  if (typeof place !== 'number') {
+    const slot = fn.frame.createFixedObject(place.pushed, -place.pushed, 'mutable');
+    partOf(target, 'registerUsage').reload(b, saved, pointerClass, slot);
+  }
   b.copy(root.reg(0), saved);
-  fn.addLiveIn(frame.returnAddress);
-  b.at(fn.entry, fn.entry.first).copy(saved, frame.returnAddress);
+  if (typeof place !== 'number') return;
+  fn.addLiveIn(place);
+  b.at(fn.entry, fn.entry.first).copy(saved, place);
 };
 
 /** Like `baseAndOffset`, and the base may be a frame object. */

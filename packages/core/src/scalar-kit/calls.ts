@@ -70,22 +70,29 @@ export interface RegisterConvention extends CallOpcodes {
 /** A whole `calls`, with variadic functions and tail calls, for a target that is free to choose its convention. */
 export function registerCalls(convention: RegisterConvention): CallLowering {
   const { integers } = convention.arguments;
+  // A callee joins what comes in registers to the rest on the stack, unless a pushed return address is in the way.
+  const joins = typeof convention.frame.returnAddress === 'number';
   return conventionCalls<Assignment>({
     ...callInstructions(convention),
-    placeArguments: ({ args }, subtarget) => place(args, convention.arguments, subtarget),
+    placeArguments: ({ args }, subtarget) => place(args, convention.arguments, subtarget, joins),
     placeResult(result, subtarget) {
-      const { placements, stackSize } = place([result], convention.results, subtarget);
+      const { placements, stackSize } = place([result], convention.results, subtarget, joins);
       return stackSize === 0 ? placements : undefined;
     },
     receiveVariadic(b, assignment) {
-      const unused = integers.slice(assignment.taken(integers));
+      const unused = joins ? integers.slice(assignment.taken(integers)) : [];
       const { bytes } = b.fn.machine.dataLayout.allocaPointer;
       return storeVariadicRegisters(b, unused, assignment.end - unused.length * bytes);
     },
   });
 }
 
-function place(values: readonly CallValue[], { integers, floats }: ValueRegisters, subtarget: Subtarget): Assignment {
+function place(
+  values: readonly CallValue[],
+  { integers, floats }: ValueRegisters,
+  subtarget: Subtarget,
+  joins: boolean,
+): Assignment {
   const { dataLayout } = subtarget.machine;
   const word = LLT.scalar(dataLayout.allocaPointer.bits);
   const assignment = new Assignment(subtarget);
@@ -95,6 +102,10 @@ function place(values: readonly CallValue[], { integers, floats }: ValueRegister
       if (mayFloat && assignment.inRegisters(floats, { value, part, piece: part.type })) continue;
       const own = value.byValue?.align ?? dataLayout.alignOf(part.type).abi;
       const align = Math.min(own, 2 * word.bytes, dataLayout.stackAlign);
+      if (!joins && (value.variadic || value.byValue)) {
+        assignment.onStack({ value, part, piece: word }, align);
+        continue;
+      }
       // An unnamed argument is read from where its registers are saved, and must be aligned there.
       const taken = assignment.taken(integers);
       if (value.variadic && align > word.bytes) assignment.skipTo(integers, taken + ((integers.length - taken) % 2));

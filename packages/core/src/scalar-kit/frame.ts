@@ -1,5 +1,6 @@
 // A frame of any size, from the few instructions that compute addresses.
 import type { FrameLowering } from '../contracts/frame-lowering.js';
+import type { EpilogueWriter, PrologueWriter } from '../contracts/frame-writers.js';
 import type { Builder } from '../ir/builder.js';
 import type { Instr } from '../ir/instr.js';
 import { type Opcode, signature } from '../ir/opcode.js';
@@ -17,9 +18,26 @@ export interface FrameInstructions {
   readonly constant: (b: Builder, value: number) => Reg;
 }
 
-type Arithmetic = 'addImmediate' | 'alignDown' | 'resolve';
+/** Without a prologue and an epilogue of its own, a frame is allocated in one step, and saves with spills. */
+export interface ScalarFrame
+  extends
+    Omit<FrameLowering, 'addImmediate' | 'alignDown' | 'resolve' | 'prologue' | 'epilogue'>,
+    Partial<Pick<FrameLowering, 'prologue' | 'epilogue'>> {}
 
-export function scalarFrame(frame: Omit<FrameLowering, Arithmetic>, instructions: FrameInstructions): FrameLowering {
+function prologue(frame: PrologueWriter): void {
+  frame.allocate(frame.size);
+  frame.store(frame.saves);
+  if (frame.hasFramePointer) frame.setFramePointer();
+}
+
+function epilogue(frame: EpilogueWriter): void {
+  if (frame.hasFramePointer) frame.resetStackPointer(frame.size);
+  frame.load(frame.saves.toReversed());
+  frame.release(frame.entryDepth);
+}
+
+/** Completes a frame with the code that moves pointers and reaches objects at any distance. */
+export function scalarFrame(frame: ScalarFrame, instructions: FrameInstructions): FrameLowering {
   const { pointerClass, reach } = frame;
   const { addImmediate, add, subtract, and, constant } = instructions;
   const isNear = (offset: number): boolean => offset >= -reach && offset < reach;
@@ -32,10 +50,12 @@ export function scalarFrame(frame: Omit<FrameLowering, Arithmetic>, instructions
   }
 
   return {
+    prologue,
+    epilogue,
     ...frame,
-    addImmediate(b, reg, bytes) {
-      if (isNear(bytes)) b.insert(addImmediate, [reg, reg, bytes]);
-      else b.insert(bytes < 0 ? subtract : add, [reg, reg, constant(b, Math.abs(bytes))]);
+    addImmediate(b, to, from, bytes) {
+      if (isNear(bytes)) b.insert(addImmediate, [to, from, bytes]);
+      else b.insert(bytes < 0 ? subtract : add, [to, from, constant(b, Math.abs(bytes))]);
     },
     alignDown(b, reg, align) {
       b.insert(and, [reg, reg, constant(b, -align)]);

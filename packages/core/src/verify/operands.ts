@@ -52,7 +52,9 @@ function specAt({ opcode }: Instr, i: number, numExplicit: number): OperandSpec 
 
 function mayBeExtra(mi: Instr, i: number): boolean {
   const kind = mi.kind(i);
-  return kind === 'register-mask' || kind === 'opaque' || mi.objectIf(i, 'symbol')?.symbol.kind === 'label';
+  return (
+    kind === 'register-mask' || kind === 'opaque' || kind === 'cfi' || mi.objectIf(i, 'symbol')?.symbol.kind === 'label'
+  );
 }
 
 function checkListed(mi: Instr, i: number, { kind, name }: OperandSpec, faults: Faults): void {

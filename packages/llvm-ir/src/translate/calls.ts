@@ -83,7 +83,8 @@ function ownResult(t: Translator, regs: readonly Reg[]): CallValue | undefined {
   return type.kind === 'void' ? undefined : callValue(t, type, regs, passingOf(t.context, resultAttributes));
 }
 
-export function translateEntry(t: Translator, parameters: readonly Instruction[]): void {
+/** A naked function leaves its arguments where they arrive. */
+export function translateEntry(t: Translator, parameters: readonly Instruction[], isNaked: boolean): void {
   const { owner, context } = t;
   const args: CallValue[] = [];
   for (const parameter of parameters) {
@@ -92,9 +93,14 @@ export function translateEntry(t: Translator, parameters: readonly Instruction[]
     t.define(parameter, regs);
     args.push(callValue(t, parameter.type, regs, passing, parameter));
   }
-  const { variadic } = owner.valueType;
+  const variadic = owner.valueType.variadic && !isNaked;
   const result = ownResult(t, NO_REGS);
-  t.fn.machine.calls.lowerEntry(t.prologue, { callingConvention: owner.convention, variadic, args, result });
+  t.fn.machine.calls.lowerEntry(t.prologue, {
+    callingConvention: owner.convention,
+    variadic,
+    args: isNaked ? [] : args,
+    result,
+  });
 }
 
 export const translateReturn: Rule = (t, { operands }, b) => {

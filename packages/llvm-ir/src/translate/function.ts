@@ -53,12 +53,19 @@ export function translateFunction(context: ModuleContext, owner: IRFunction, sym
   createBlocks(t, body);
   fn.cse = new CseTable(fn, t.optimize ? 'all' : 'constants');
   t.prologue.position = owner.position;
-  translateEntry(t, body.parameters);
-  t.guard = placeGuard(t, body);
+  const isNaked = owner.attributes.has('naked');
+  translateEntry(t, body.parameters, isNaked);
+  if (!isNaked) t.guard = placeGuard(t, body);
   const firstAddedId = fn.blockLimit;
   const hasLocations = findMetadata(owner.metadata, 'dbg') !== undefined;
   for (let i = 0; i < body.order.length; i++) translateBlock(t, body.order[i], hasLocations);
   completePhis(t, firstAddedId);
+  if (isNaked && body.parameters.some((parameter) => t.regs(parameter).some((reg) => fn.regs.useCount(reg) > 0))) {
+    throw fn.error(
+      undefined,
+      `'${fn.name}' is naked, so only its inline assembly can read its arguments, where they arrive`,
+    );
+  }
   fn.cse = undefined;
   joinPrologue(t.prologue.block, t.block(body.blocks[0]));
   return fn;

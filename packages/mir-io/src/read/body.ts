@@ -1,6 +1,7 @@
 // A function's body: block labels, the lists that follow them, instructions and bundles.
 import { type Block, Builder, CERTAIN, InstrFlag, type Position, type Reg } from '@gisel/core';
 import { annotationsOf, guessSuccessors } from '@gisel/core/target';
+import { attachFrameEffect } from './cfi.js';
 import { readInstr } from './instr.js';
 import { readAlignment } from './literals.js';
 import { readPhysical } from './registers.js';
@@ -50,6 +51,7 @@ export function readBody(scope: FunctionScope, scanner: Scanner): void {
       }
       const mi = readInstr(scope, scanner, builder);
       if (openBundle !== undefined) mi.flags |= InstrFlag.Bundled;
+      attachFrameEffect(mi);
       if (scanner.next === '{') {
         requireBundleClosed();
         openBundle = scanner.position;

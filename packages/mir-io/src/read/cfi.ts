@@ -1,5 +1,5 @@
 // The operand of CFI_INSTRUCTION.
-import { NO_REG, type ObjectOperand, type Reg } from '@gisel/core';
+import { type Instr, InstrFlag, NO_REG, type ObjectOperand, Pseudo, type Reg } from '@gisel/core';
 import { formatCfiRegister } from '@gisel/core/target';
 import { readPhysical } from './registers.js';
 import type { Scanner } from './scanner.js';
@@ -52,6 +52,18 @@ export function readCfi(scope: FunctionScope, scanner: Scanner): ObjectOperand {
   }
   const texts = values.map((value, i) => (shape[i] === 'r' ? formatCfiRegister(scope.fn, value) : value));
   return { kind: 'opaque', text: `${directive} ${texts.join(', ')}` };
+}
+
+const EFFECTS = /^(def_cfa(_offset|_register)?|adjust_cfa_offset|offset|rel_offset|restore)$/;
+
+/** A `frame-destroy` directive says what the instruction before it does, and must go wherever that one does. */
+export function attachFrameEffect(mi: Instr): void {
+  const { prev, fn } = mi;
+  if (mi.opcode !== Pseudo.CFI_INSTRUCTION || !mi.has(InstrFlag.FrameDestroy) || mi.debugLocation) return;
+  const effect = mi.objectIf(0, 'cfi');
+  if (!effect || !EFFECTS.test(effect.directive) || !prev || prev.opcode.isMeta || !fn.machine.target.frame) return;
+  prev.addObject(effect);
+  mi.erase();
 }
 
 /** Call frame information may know a register by another name. */

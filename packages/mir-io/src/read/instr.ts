@@ -1,5 +1,15 @@
 // One instruction: results, flags, opcode, operands, what trails them, and memory operands.
-import { type Builder, G, type Instr, type MemOperand, Pseudo, type Reg, RegFlag, formatReg } from '@gisel/core';
+import {
+  type Builder,
+  G,
+  type Instr,
+  InstrFlag,
+  type MemOperand,
+  Pseudo,
+  type Reg,
+  RegFlag,
+  formatReg,
+} from '@gisel/core';
 import { MirKeywords, annotationsOf, formatInteger, formatSymbol, lazy } from '@gisel/core/target';
 import { readCfi } from './cfi.js';
 import { readTypedInteger } from './literals.js';
@@ -63,6 +73,7 @@ export function readInstr(scope: FunctionScope, scanner: Scanner, builder: Build
   if (!opcode) throw scope.unknown('instruction', word, position);
 
   const mi = builder.blank(opcode, flags);
+  scanner.comment = '';
   const operands = new OperandReader(scope, scanner, mi);
   for (const result of results) operands.addRegister(result);
   if (!atOperandsEnd(scanner)) {
@@ -71,6 +82,7 @@ export function readInstr(scope: FunctionScope, scanner: Scanner, builder: Build
     if (!atOperandsEnd(scanner)) throw scanner.expected("',' or the end of the instruction");
   }
   operands.finish();
+  if (opcode === Pseudo.COPY && scanner.comment === MirKeywords.frameBoundary) mi.flags |= InstrFlag.FrameBoundary;
 
   if (scanner.accept('::')) {
     const memory: MemOperand[] = [];

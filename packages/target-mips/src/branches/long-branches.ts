@@ -1,7 +1,14 @@
 // Makes branches reach across a function of any size. A conditional branch that is too far hops, on the opposite
 // condition, over a jump that reaches. Only `successors` are kept right: the caller recomputes predecessors.
 import { type Block, type Builder, CERTAIN, type Instr, InstrFlag, type MachineFunction, Pseudo } from '@gisel/core';
-import { alignUp, fitsSigned, inlineAssemblySize, oppositeOf } from '@gisel/core/target';
+import {
+  type CfiDirective,
+  addFrameEffect,
+  alignUp,
+  fitsSigned,
+  inlineAssemblySize,
+  oppositeOf,
+} from '@gisel/core/target';
 import { highHalf, lowHalf } from '../frame/halves.js';
 import { MIPS, instructions } from '../instructions/index.js';
 import { AT, RA, SP } from '../registers.js';
@@ -90,6 +97,8 @@ function lengthen(b: Builder, branch: Instr, longJumps: LongJump[]): void {
   else addNop(b, b.insert(MIPS.J, [target]));
 }
 
+const lowering = (offset: number): CfiDirective => ({ kind: 'cfi', directive: 'adjust_cfa_offset', offset });
+
 /** Only a call can read the program counter before r6, so $ra steps aside for a moment. */
 function jumpRelatively(b: Builder, far: Block, target: Block): LongJump {
   const { stackAlign } = b.fn.frame;
@@ -102,10 +111,10 @@ function jumpRelatively(b: Builder, far: Block, target: Block): LongJump {
   b.insert(MIPS.ADDu, [AT, RA, AT]);
   b.insert(MIPS.LW, [RA, SP, 0]);
   b.insert(MIPS.JR, [AT]);
-  b.insert(MIPS.ADDiu, [SP, SP, stackAlign], InstrFlag.Bundled);
+  addFrameEffect(b.insert(MIPS.ADDiu, [SP, SP, stackAlign], InstrFlag.Bundled), lowering(-stackAlign));
 
-  b.at(far).insert(MIPS.ADDiu, [SP, SP, -stackAlign]);
-  b.insert(MIPS.SW, [RA, SP, 0]);
+  addFrameEffect(b.at(far).insert(MIPS.ADDiu, [SP, SP, -stackAlign]), lowering(stackAlign));
+  addFrameEffect(b.insert(MIPS.SW, [RA, SP, 0]), { kind: 'cfi', directive: 'rel_offset', register: RA, offset: 0 });
   const high = b.insert(MIPS.LONG_BRANCH_LUi, [AT, target, anchor, 0]);
   b.insert(MIPS.BAL_BR, [anchor]);
   return [high, b.insert(MIPS.LONG_BRANCH_ADDiu, [AT, AT, target, anchor, 0], InstrFlag.Bundled)];

@@ -30,7 +30,13 @@ export const frameLowering: FrameLowering = scalarFrame(
     reach: REACH,
     shortestReach: (fn) => (hasMsa(fn.subtarget) ? VECTOR_REACH : REACH),
 
+    probes: {
+      touch: (b) => b.insert(MIPS.LW, [ZERO, SP, 0]),
+      branchUnlessAt: (b, reg, target) => b.insert(MIPS.BNE, [SP, reg, target]),
+    },
+
     beforeLayout: expandStackMoves,
+    describesEpilogues: (fn) => !fn.machine.options.matchLLVM,
 
     // Unwinders know a double as two singles, whichever the width of the FPU.
     unwindParts(fn, reg) {

@@ -77,11 +77,11 @@ export class Assigner {
     return (this.madeSplitter ??= new Splitter(this.indexes, this.liveness, this.tuples, this.interference));
   }
 
-  /** Saving and restoring a callee-saved register, in instructions run. A `nomerge` move marks a later prologue. */
+  /** Saving and restoring a callee-saved register, in instructions run. A `frame-boundary` move marks a later prologue. */
   private get savingCost(): number {
     if (this.knownSavingCost !== undefined) return this.knownSavingCost;
     const { indexes } = this;
-    const marks = this.liveness.moves.filter((index) => indexes.instr(index).has(InstrFlag.NoMerge));
+    const marks = this.liveness.moves.filter((index) => indexes.instr(index).has(InstrFlag.FrameBoundary));
     let cost = marks.length === 0 ? 1 + SIZE_COST : 0;
     for (const { frequency } of new Set(marks.map((index) => indexes.spanAt(index)))) cost += frequency + SIZE_COST;
     return (this.knownSavingCost = 2 * cost);
@@ -236,7 +236,7 @@ export class Assigner {
     const holder = whole.reg === NO_REG ? this.piecesAt.get(2 * index + other) : whole;
     if (!holder || holder.reg === NO_REG) return NO_REG;
     // Such a move is there to keep its source out of callee-saved registers.
-    if (other === 0 && move.has(InstrFlag.NoMerge) && this.tuples.pool.needsSaving(holder.reg)) return NO_REG;
+    if (other === 0 && move.has(InstrFlag.FrameBoundary) && this.tuples.pool.needsSaving(holder.reg)) return NO_REG;
     return this.matching(range, move, 1 - other, this.liveness.registerOf(move, other, holder));
   }
 

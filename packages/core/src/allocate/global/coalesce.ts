@@ -30,7 +30,7 @@ export class Coalescer {
     // A source comes before its copies.
     for (const index of moves) this.equateValues(index);
     if (indexes.spans.length > 1) moves.sort((a, b) => indexes.spanAt(b).frequency - indexes.spanAt(a).frequency);
-    for (const index of moves) if (!indexes.instr(index).has(InstrFlag.NoMerge)) this.join(indexes.instr(index));
+    for (const index of moves) if (!indexes.instr(index).has(InstrFlag.FrameBoundary)) this.join(indexes.instr(index));
 
     const hosts = new Set<LiveRange>();
     for (const guest of this.guests) {

@@ -1,7 +1,9 @@
 // The stack pointer and variable arguments. The stack grows downwards.
+import { frameAttributes } from '../../contracts/frame-attributes.js';
 import { G } from '../../ir/generic-opcodes.js';
-import { LLT } from '../../ir/llt.js';
+import { LLT, s8 } from '../../ir/llt.js';
 import { MemFlag, MemOperand } from '../../ir/memory.js';
+import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { alignUp, alignmentAt } from '../../support/math.js';
 import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
@@ -16,15 +18,31 @@ export function throughStackPointer(stackPointer: Reg): Expansion {
     else {
       const pointer = mi.type(0);
       const integer = LLT.scalar(pointer.bits);
-      const lowered = b.sub(integer, b.cast(integer, b.copy(pointer, stackPointer)), mi.reg(1));
-      const top = b.cast(pointer, mi.imm(2) > 1 ? b.withConstant(G.AND, lowered, -mi.imm(2)) : lowered);
-      b.copy(stackPointer, top);
+      const start = b.cast(integer, b.copy(pointer, stackPointer));
+      const lowered = b.sub(integer, start, mi.reg(1));
+      const end = mi.imm(2) > 1 ? b.withConstant(G.AND, lowered, -mi.imm(2)) : lowered;
+      const top = b.cast(pointer, end);
+      const { probeInterval } = b.fn.get(frameAttributes);
+      if (probeInterval === undefined) b.copy(stackPointer, top);
+      else {
+        b.loop(mi, [start], ([reached]) => {
+          probeAt(b, stackPointer, b.cast(pointer, reached));
+          const again = b.test(IntPredicate.ugt, b.sub(integer, reached, end), BigInt(probeInterval));
+          return { next: [b.withConstant(G.ADD, reached, -probeInterval)], again };
+        });
+        probeAt(b, stackPointer, top);
+      }
       b.copy(mi.reg(0), top);
     }
   };
 }
 
-const plain = (flags: MemFlag, type: LLT, baseAlign: number): MemOperand => new MemOperand({ flags, type, baseAlign });
+function probeAt(b: Rewriter, stackPointer: Reg, address: Reg): void {
+  b.copy(stackPointer, address);
+  b.load(s8, address, plain(MemFlag.Load | MemFlag.Volatile, s8, 1));
+}
+
+const plain = (flags: number, type: LLT, baseAlign: number): MemOperand => new MemOperand({ flags, type, baseAlign });
 
 const loadPointer = (b: Rewriter, address: Reg): Reg => {
   const pointer = b.typeOf(address);

@@ -15,7 +15,7 @@ define i32 @guarded(ptr %p) {
 ; CHECK: jal work
 ; CHECK: addiu $sp, $sp, 24
 ; CHECK-NEXT: [[EARLY]]:
-; CHECK-NEXT: .cfi_def_cfa 29, 0
+; CHECK-NEXT: .cfi_def_cfa_offset 0
 ; CHECK-NEXT: .cfi_restore 31
 ; CHECK-NEXT: .cfi_restore 16
 ; CHECK-NOT: $sp

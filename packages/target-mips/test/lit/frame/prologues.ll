@@ -23,6 +23,8 @@ define void @beyond_sixteen_bits() {
 ; STATIC-NEXT:    lui $1, 1
 ; STATIC-NEXT:    addiu $1, $1, 4488
 ; STATIC-NEXT:    addu $sp, $sp, $1
+; STATIC-NEXT:    .cfi_def_cfa_offset 0
+; STATIC-NEXT:    .cfi_restore 31
 ; STATIC-NEXT:    jr $ra
 ; STATIC-NEXT:    nop
 ;
@@ -48,6 +50,8 @@ define void @beyond_sixteen_bits() {
 ; PIC-R6-NEXT:    lui $1, 1
 ; PIC-R6-NEXT:    addiu $1, $1, 4488
 ; PIC-R6-NEXT:    addu $sp, $sp, $1
+; PIC-R6-NEXT:    .cfi_def_cfa_offset 0
+; PIC-R6-NEXT:    .cfi_restore 31
 ; PIC-R6-NEXT:    jrc $ra
   %buffer = alloca [70000 x i8]
   call void @look(ptr %buffer)
@@ -88,8 +92,13 @@ define void @realigned_and_moving(i32 %count) {
 ; STATIC-NEXT:    move $sp, $fp
 ; STATIC-NEXT:    lw $23, 116($sp) # 4-byte Folded Reload
 ; STATIC-NEXT:    lw $fp, 120($sp) # 4-byte Folded Reload
+; STATIC-NEXT:    .cfi_def_cfa_register 29
 ; STATIC-NEXT:    lw $ra, 124($sp) # 4-byte Folded Reload
 ; STATIC-NEXT:    addiu $sp, $sp, 128
+; STATIC-NEXT:    .cfi_def_cfa_offset 0
+; STATIC-NEXT:    .cfi_restore 31
+; STATIC-NEXT:    .cfi_restore 30
+; STATIC-NEXT:    .cfi_restore 23
 ; STATIC-NEXT:    jr $ra
 ; STATIC-NEXT:    nop
 ;
@@ -129,8 +138,13 @@ define void @realigned_and_moving(i32 %count) {
 ; PIC-R6-NEXT:    move $sp, $fp
 ; PIC-R6-NEXT:    lw $23, 116($sp) # 4-byte Folded Reload
 ; PIC-R6-NEXT:    lw $fp, 120($sp) # 4-byte Folded Reload
+; PIC-R6-NEXT:    .cfi_def_cfa_register 29
 ; PIC-R6-NEXT:    lw $ra, 124($sp) # 4-byte Folded Reload
 ; PIC-R6-NEXT:    addiu $sp, $sp, 128
+; PIC-R6-NEXT:    .cfi_def_cfa_offset 0
+; PIC-R6-NEXT:    .cfi_restore 31
+; PIC-R6-NEXT:    .cfi_restore 30
+; PIC-R6-NEXT:    .cfi_restore 23
 ; PIC-R6-NEXT:    jrc $ra
   %line = alloca i32, align 64
   %bytes = alloca i8, i32 %count
