@@ -15,7 +15,7 @@ export { type Frame, FrameObject, type FrameObjectType } from './ir/frame.js';
 export { MachineFunction, type Observer, type Properties } from './ir/function.js';
 export { G, Pseudo } from './ir/generic-opcodes.js';
 export type { Dst, Operand } from './ir/instr-builder.js';
-export { type DebugLocation, Instr, InstrFlag } from './ir/instr.js';
+export { type DebugLocation, Instr, InstrFlag, POISON_FLAGS } from './ir/instr.js';
 export { LLT, s1, s8, s16, s32, s64, s128 } from './ir/llt.js';
 export { MemFlag, MemOperand, type MemOperandFields, type MemoryBase, Ordering } from './ir/memory.js';
 export { type FunctionBody, Module, type ModuleSource, type StaticInitializer } from './ir/module.js';

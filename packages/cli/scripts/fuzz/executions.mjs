@@ -16,8 +16,6 @@ import { LANES, RandomProgram } from './random-program.mjs';
 const GROUP = 50;
 /** The verifier would double the time, so it checks one group in this many. */
 const VERIFIED = 7;
-/** In groups. A pipeline's caches grow with each new type, and these programs have thousands. */
-const PIPELINE_LIFE = 10;
 const TOOL_MS = 20_000;
 
 const MIPS_VARIANTS = [
@@ -130,7 +128,6 @@ export function executions(plugins = []) {
   const found = new Map();
 
   function runGroup(first, last, folder) {
-    if (groupOf(first) % PIPELINE_LIFE === 0) pipelines.clear();
     const programs = [];
     for (let seed = first; seed <= last && groupOf(seed) === groupOf(first); seed++) {
       const program = new RandomProgram(seed);

@@ -1,7 +1,7 @@
 // Checks what the legalizer makes of one instruction, against the interpreter.
 import {
   G,
-  InstrFlag,
+ 
   LLT,
   MemFlag,
   MemOperand,
@@ -36,9 +36,6 @@ export interface LegalizationOptions extends RefinementOptions {
   readonly samples?: number;
   readonly seed?: number;
 }
-
-/** Widening keeps these on sources whose high bits are undefined, as LLVM's does, so later passes do not trust them. */
-const STALE_FLAGS = InstrFlag.NoUnsignedWrap | InstrFlag.NoSignedWrap | InstrFlag.Disjoint;
 
 const BLOCK_OPERATIONS: readonly Opcode[] = [G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET, G.MEMSET_INLINE];
 const BLOCK_SIZE = 80;
@@ -91,7 +88,6 @@ export function checkLegalization(
   original.verify(`this ${instruction.opcode.name} is malformed`);
   machine.services.get(Service.Legalizer).run(legal.fn);
   legal.verify(`${title} is malformed`);
-  for (const block of legal.fn.blocks()) for (const mi of block.instructions()) mi.flags &= ~STALE_FLAGS;
 
   const refinement = new Refinement(title, original, legal, new Sampler(seed), options);
   const isSmall = refinement.inputCount(false) <= samples;

@@ -3,7 +3,7 @@
 import { ValueTracker } from '../analysis/value-tracker.js';
 import { CseTable } from '../ir/cse.js';
 import type { MachineFunction } from '../ir/function.js';
-import { InstrFlag } from '../ir/instr.js';
+import { POISON_FLAGS } from '../ir/instr.js';
 import { type Pattern, PatternSet } from '../pattern/pattern-set.js';
 import { RuleError } from '../contracts/rule-error.js';
 import { buildRewrite } from './build.js';
@@ -14,15 +14,6 @@ import { RuleChoice } from './rule-choice.js';
 import type { Guard, Rewrite, CombineRule } from '../contracts/combine-rules.js';
 import { Worklist } from './worklist.js';
 
-const POISON_FLAGS =
-  InstrFlag.NoUnsignedWrap |
-  InstrFlag.NoSignedWrap |
-  InstrFlag.NoUnsignedSignedWrap |
-  InstrFlag.InBounds |
-  InstrFlag.Exact |
-  InstrFlag.Disjoint |
-  InstrFlag.NonNegative |
-  InstrFlag.SameSign;
 
 /** Rules that make progress need far fewer rewrites than this for each instruction. */
 const FUEL_PER_INSTRUCTION = 64;

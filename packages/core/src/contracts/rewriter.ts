@@ -1,5 +1,5 @@
 // The builder that expansions work with.
-import type { Instr } from '../ir/instr.js';
+import { type Instr, POISON_FLAGS } from '../ir/instr.js';
 import { type LLT, s1 } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Legality } from './legalizer.js';
@@ -62,8 +62,14 @@ export class Rewriter extends Builder {
     return BigInt.asUintN(regs.type(reg).bits, value);
   }
 
+  /** Drops `nuw` and its kin from an instruction whose operands change. LLVM keeps them, true or not. */
+  dropPoisonFlags(mi: Instr): void {
+    if (!this.fn.machine.options.matchLLVM) mi.flags &= ~POISON_FLAGS;
+  }
+
   /** Makes source `i` of `mi` a `type`, by a conversion before it. */
   convertSource(mi: Instr, i: number, type: LLT, conversion: Opcode): void {
+    if (conversion !== G.ZEXT && conversion !== G.SEXT) this.dropPoisonFlags(mi);
     if ((conversion === G.ZEXT || conversion === G.ANYEXT) && this.widenComparison(mi.reg(i), type))
       this.fn.changed(mi);
     else mi.setReg(i, this.unary(conversion, type, mi.reg(i)));
@@ -93,6 +99,7 @@ export class Rewriter extends Builder {
   /** Gives `mi` a new result `i`, and moves after it. Returns the old one, which is the caller's to define. */
   detachResult(mi: Instr, i: number, type: LLT): Reg {
     const result = mi.reg(i);
+    this.dropPoisonFlags(mi);
     mi.setReg(i, this.fn.regs.create(type));
     this.after(mi);
     return result;

@@ -38,6 +38,17 @@ export enum InstrFlag {
   FrameBoundary = 0x400000,
 }
 
+/** The promises about integers that make a result poison if they are broken. */
+export const POISON_FLAGS =
+  InstrFlag.NoUnsignedWrap |
+  InstrFlag.NoSignedWrap |
+  InstrFlag.NoUnsignedSignedWrap |
+  InstrFlag.InBounds |
+  InstrFlag.Exact |
+  InstrFlag.Disjoint |
+  InstrFlag.NonNegative |
+  InstrFlag.SameSign;
+
 /** Where in the user's program an instruction comes from. */
 export interface DebugLocation {
   /** The node as MIR spells it. */

@@ -1,3 +1,15 @@
+import { isPowerOf2 } from '../support/math.js';
+import { WeakValueMap } from '../support/weak-value-map.js';
+
+/** The `id` of every type outside a bounded set of common ones. A cache must not keep such a type. */
+export const RARE_TYPE = 2 ** 20;
+
+function isCommon(elementBits: number, addressSpace: number, lanes: number): boolean {
+  if (addressSpace < 0 && lanes === 1) return elementBits <= 128 || (elementBits <= 2048 && elementBits % 32 === 0);
+  const isUsualWidth = elementBits <= 256 && (isPowerOf2(elementBits) || elementBits % 32 === 0);
+  return isUsualWidth && addressSpace < 16 && lanes <= (addressSpace < 0 ? 64 : 16);
+}
+
 /**
  * A low-level type: a bag of bits (`s32`), a pointer (`p0`) or a vector of either (`<4 x s16>`).
  * Types are interned, so compare them with `===`.
@@ -7,8 +19,11 @@ export class LLT {
   private static readonly scalars = new Map<number, LLT>();
   private static readonly pointers = new Map<string, LLT>();
 
-  /** Small and dense, for table keys. It depends on what the process has compiled, so never let it reach output. */
-  readonly id: number = ++LLT.count;
+  /** There are too many others to keep. Each lives as long as something refers to it. */
+  private static readonly rare = new WeakValueMap<string, LLT>();
+
+  /** Small and dense, for table keys, or `RARE_TYPE`. It depends on what the process has compiled: never print it. */
+  readonly id: number;
   readonly isScalar: boolean;
   readonly isPointer: boolean;
   readonly isVector: boolean;
@@ -26,6 +41,7 @@ export class LLT {
     /** It has an unknown multiple of `lanes`. MIR can hold such a value, but no pass takes one. */
     readonly isScalable = false,
   ) {
+    this.id = !isScalable && isCommon(elementBits, addressSpace, lanes) ? ++LLT.count : RARE_TYPE;
     this.isVector = element !== undefined;
     this.isPointer = !this.isVector && addressSpace >= 0;
     this.isScalar = !this.isVector && addressSpace < 0;
@@ -34,32 +50,33 @@ export class LLT {
   }
 
   static scalar(bits: number): LLT {
-    let type = LLT.scalars.get(bits);
-    if (!type) LLT.scalars.set(bits, (type = new LLT(bits, -1, 1)));
-    return type;
+    return LLT.scalars.get(bits) ?? LLT.intern(LLT.scalars, bits, new LLT(bits, -1, 1));
   }
 
   static pointer(addressSpace: number, bits: number): LLT {
     const key = `${addressSpace}:${bits}`;
-    let type = LLT.pointers.get(key);
-    if (!type) LLT.pointers.set(key, (type = new LLT(bits, addressSpace, 1)));
-    return type;
+    return LLT.pointers.get(key) ?? LLT.intern(LLT.pointers, key, new LLT(bits, addressSpace, 1));
   }
 
   /** There are no vectors of one lane: that is the element itself. */
   static vector(lanes: number, element: LLT): LLT {
     if (lanes === 1) return element;
     const vectors = (element.vectors ??= new Map<number, LLT>());
-    let type = vectors.get(lanes);
-    if (!type) vectors.set(lanes, (type = new LLT(element.bits, element.addressSpace, lanes, element)));
-    return type;
+    return vectors.get(lanes) ?? LLT.intern(vectors, lanes, new LLT(element.bits, element.addressSpace, lanes, element));
   }
 
   static scalableVector(lanes: number, element: LLT): LLT {
-    const vectors = (element.vectors ??= new Map<number, LLT>());
-    let type = vectors.get(-lanes);
-    if (!type) vectors.set(-lanes, (type = new LLT(element.bits, element.addressSpace, lanes, element, true)));
+    return LLT.internRare(new LLT(element.bits, element.addressSpace, lanes, element, true));
+  }
+
+  private static intern<Key>(common: Map<Key, LLT>, key: Key, type: LLT): LLT {
+    if (type.id === RARE_TYPE) return LLT.internRare(type);
+    common.set(key, type);
     return type;
+  }
+
+  private static internRare(type: LLT): LLT {
+    return LLT.rare.intern(`${type.toString()}:${type.bits}`, type);
   }
 
   /** Rounded up. */

@@ -5,6 +5,7 @@ import { postOrder, unreachableBlocks } from '../analysis/order.js';
 import { CseTable } from '../ir/cse.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
+import { FIRST_VIRTUAL } from '../ir/register.js';
 import { isTriviallyDead } from '../ir/virtual-registers.js';
 import { eraseWithDeadSources, isArtifact } from '../ir/artifacts.js';
 import { assemble } from './artifacts/assemble.js';
@@ -22,13 +23,28 @@ const TRACED = 20;
 /** A cycle that multiplies its instructions would fill the memory before it got deep. */
 const MOST_BUILT = 2_000_000;
 const MOST_BUILT_PER_INPUT = 100;
+/** Any function may build this many. Only wide values earn more, so a cycle in a small function is found quickly. */
+const LEAST_BUDGET = 50_000;
+/** A cycle of artifacts may build nothing. */
+const VISITS_PER_BUILT = 8;
+/** What is assembled is nearly legal, so rules that need it this often take it apart again. */
+const MOST_ASSEMBLIES = 32;
+
+/** No expansion grows faster than the square of a width. */
+function budgetFor({ regs }: MachineFunction): number {
+  let budget = LEAST_BUDGET;
+  for (let i = 0; i < regs.count && budget < MOST_BUILT; i++) budget += (regs.typeIf(FIRST_VIRTUAL + i)?.bits ?? 0) ** 2;
+  return Math.min(budget, MOST_BUILT) + regs.count * MOST_BUILT_PER_INPUT;
+}
 
 export class Driver {
   private readonly work = new Worklist();
   private readonly b: Rewriter;
   private readonly combiner: ArtifactCombiner;
   private readonly trace = new Set<string>();
-  private budget = MOST_BUILT;
+  private readonly budget: number;
+  private visits = 0;
+  private assemblies = 0;
   /** What the last expansion to decline was missing. */
   private missing: string | undefined = undefined;
 
@@ -36,6 +52,7 @@ export class Driver {
     private readonly fn: MachineFunction,
     private readonly table: LegalityTable,
   ) {
+    this.budget = budgetFor(fn);
     this.b = new Rewriter(fn, table);
     this.combiner = new ArtifactCombiner(this.b, this.work);
   }
@@ -49,7 +66,6 @@ export class Driver {
     for (let i = blocks.length - 1; i >= 0; i--) {
       for (let mi = blocks[i].first; mi; mi = mi.next) work.start(mi);
     }
-    this.budget += fn.regs.count * MOST_BUILT_PER_INPUT;
     fn.cse = new CseTable(fn, fn.machine.options.optLevel === 0 ? 'constants' : 'all');
     fn.observer = work;
     try {
@@ -98,8 +114,12 @@ export class Driver {
     return this.missing === undefined;
   }
 
+  private get budgetLeft(): number {
+    return this.budget - Math.max(this.work.built, this.visits / VISITS_PER_BUILT);
+  }
+
   private checkProgress(mi: Instr, step: Step): void {
-    const room = Math.min(DEEPEST - depthOf(mi), (this.budget - this.work.built) / TRACED);
+    const room = Math.min(DEEPEST - depthOf(mi), this.budgetLeft / TRACED);
     if (room < TRACED) this.trace.add(describeStep(mi, step));
     if (room < 0) throw neverEnds(mi, [...this.trace]);
   }
@@ -112,7 +132,7 @@ export class Driver {
     if (work.artifacts.isEmpty) {
       const deepest = stuck.reduce((a, b) => (depthOf(a) < depthOf(b) ? b : a));
       work.begin(deepest);
-      const assembled = table.word && depthOf(deepest) < DEEPEST && assemble(this.b, stuck, table.word);
+      const assembled = table.word && ++this.assemblies <= MOST_ASSEMBLIES && assemble(this.b, stuck, table.word);
       work.finish(deepest);
       if (!assembled) throw cannotLegalize(table, stuck[0], stuck.length === 1 ? this.missing : undefined);
     }
@@ -122,8 +142,9 @@ export class Driver {
   private combineArtifacts(): void {
     const { work } = this;
     for (let mi; (mi = work.artifacts.pop());) {
+      this.visits += mi.numOperands >> 1;
       if (isTriviallyDead(mi)) eraseWithDeadSources(mi);
-      else if (work.built > this.budget) throw neverEnds(mi, [...this.trace]);
+      else if (this.budgetLeft < 0) throw neverEnds(mi, [...this.trace]);
       else if (!this.combiner.combine(mi)) work.instructions.push(mi);
     }
   }

@@ -1,8 +1,8 @@
 // One subtarget's rules, with a memory of what they decided: a trie keyed by opcode, types and access, so that a
-// question asked before costs a few array reads.
+// question asked before costs a few array reads. Questions about rare types are not remembered, which bounds its size.
 import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import { LLT } from '../ir/llt.js';
+import { LLT, RARE_TYPE } from '../ir/llt.js';
 import { Ordering } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
 import { log2 } from '../support/math.js';
@@ -20,6 +20,7 @@ import {
   matches,
 } from '../contracts/legality-rules.js';
 import { expansionFor } from './ops/index.js';
+import { needs } from './recipe.js';
 
 export interface Step extends Decision {
   /** None if it is legal or unsupported, or if the opcode has no recipe for the action. */
@@ -48,6 +49,7 @@ class Node {
   }
 
   private addChild(key: number): Node {
+    if (key === RARE_TYPE) return new Node();
     // V8 reads an array with gaps slowly.
     while (this.children.length <= key) this.children.push(undefined);
     return (this.children[key] = new Node());
@@ -130,8 +132,23 @@ export class LegalityTable implements Legality {
     const { action, role } = rule;
     if (action === 'legal') return LEGAL;
     const type = rule.type instanceof LLT ? rule.type : rule.type?.(query);
-    return step(action, rule.expansion ?? expansionFor(opcode, { action, role, type }), role, type);
+    const need = role !== undefined && type && unmetNeed(action, query[role], type);
+    const expansion = need ? () => needs(false, need) : (rule.expansion ?? expansionFor(opcode, { action, role, type }));
+    return step(action, expansion, role, type);
   }
+}
+
+/** Rules that widen for ever stop here, well above the widest type that an input may have. */
+const WIDEST_RETYPING = 2 ** 19;
+
+/** What a retyping lacks, if it would not do as its name says, and so might never end. */
+function unmetNeed(action: Action, from: LLT, to: LLT): string | false {
+  if (to.bits > WIDEST_RETYPING) return `a type of at most ${WIDEST_RETYPING} bits`;
+  if (action === 'widen') return (to.bits <= from.bits || to.lanes !== from.lanes) && 'a wider type with as many lanes';
+  if (action === 'narrow') return to.bits >= from.bits && 'a narrower type';
+  if (action === 'split') return to.lanes >= from.lanes && 'a type with fewer lanes';
+  if (action === 'pad') return to.lanes <= from.lanes && 'a type with more lanes';
+  return (to === from || to.bits !== from.bits) && 'another type of the same size';
 }
 
 /** Hints, and the generic opcodes that a target adds, are legal as they stand. */

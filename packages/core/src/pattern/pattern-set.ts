@@ -1,6 +1,6 @@
 import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import type { LLT } from '../ir/llt.js';
+import { type LLT, RARE_TYPE } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { VirtualRegisters } from '../ir/virtual-registers.js';
 import type { RegBank } from '../ir/register-file.js';
@@ -146,6 +146,8 @@ export class PatternSet<P extends Pattern<M>, M extends Match = Match> {
         (steps) => new Program<P, M>(pattern, steps),
       ),
     ));
-    return (this.shortlists[root.id] = new Shortlist(all, type, bank, this.shortlists[root.id]));
+    const list = new Shortlist(all, type, bank, this.shortlists[root.id]);
+    if (type?.id !== RARE_TYPE) this.shortlists[root.id] = list;
+    return list;
   }
 }

@@ -1,5 +1,5 @@
 // What the legalizer makes of each opcode, on types that MIPS lacks, against the interpreter.
-import { FloatPredicate, G, IntPredicate, LLT, Ordering, s1, s8, s16, s32, s64, s128 } from '@gisel/core';
+import { FloatPredicate, G, InstrFlag, IntPredicate, LLT, Ordering, s1, s8, s16, s32, s64, s128 } from '@gisel/core';
 import { Counterexample, checkLegalization } from '@gisel/core/check';
 import { mips } from '@gisel/target-mips';
 import { expect, test } from 'vitest';
@@ -10,6 +10,7 @@ const PIPELINES = [
 ];
 const samples = process.env.GISEL_THOROUGH ? 1024 : 24;
 
+const { Disjoint, Exact, NoSignedWrap, NoUnsignedWrap, NonNegative, SameSign } = InstrFlag;
 const s = (bits: number) => LLT.scalar(bits);
 const p0 = LLT.pointer(0, 32);
 const INTEGERS = [s1, s(3), s(24), s32, s(33), s64, s(100), LLT.vector(3, s(5))];
@@ -47,6 +48,14 @@ const FAMILIES = {
     ...grid('SEXT_INREG', pairs([s(40), s(100)], [1n, 32n, 33n]), ([t, bits]) => [t, t, bits]),
     ...grid('SEXT ZEXT ANYEXT', pairs([s(40), s128], [s1, s(24), s(33)]), (types) => types),
     ...grid('TRUNC TRUNC_SSAT_S TRUNC_SSAT_U TRUNC_USAT_U', pairs([s(3), s(33)], [s(40), s128]), (types) => types),
+  ],
+  flags: [
+    ...grid('ADD SUB MUL SHL', pairs(INTEGERS, [NoUnsignedWrap, NoSignedWrap]), ([t, flags]) => ({ operands: [t, t, t], flags })),
+    ...grid('LSHR ASHR UDIV SDIV', INTEGERS, (t) => ({ operands: [t, t, t], flags: Exact })),
+    ...grid('OR', INTEGERS, (t) => ({ operands: [t, t, t], flags: Disjoint })),
+    ...grid('ICMP', pairs(INTEGERS, [IntPredicate.slt, IntPredicate.ult]), ([t, is]) => ({ operands: [flagOf(t), is, t, t], flags: SameSign })),
+    ...grid('ZEXT UITOFP', [s(3), s(24)], (t) => ({ operands: [s64, t], flags: NonNegative })),
+    ...grid('TRUNC', pairs([s(5), s(40)], [NoUnsignedWrap, NoSignedWrap]), ([t, flags]) => ({ operands: [s(3), t], flags })),
   ],
   floats: [
     ...grid('FADD FSUB FMUL FDIV FREM FMINNUM FMAXNUM FMINNUM_IEEE FMAXNUM_IEEE FMINIMUM FMAXIMUM FMINIMUMNUM FMAXIMUMNUM FCOPYSIGN', FLOATS, (t) => [t, t, t]),

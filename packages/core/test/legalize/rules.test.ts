@@ -90,6 +90,24 @@ describe('errors', () => {
     );
   });
 
+  test.each<[string, LegalityRules]>([
+    ['a wider type', ({ on }) => on(G.ADD).widen('value', s32)],
+    ['a narrower type', ({ on }) => on(G.ADD).narrow('value', s64)],
+    ['a type with fewer lanes', ({ on }) => on(G.ADD).split('value', s32)],
+    ['a type with more lanes', ({ on }) => on(G.ADD).pad('value', s64)],
+    ['another type of the same size', ({ on }) => on(G.ADD).bitcast('value', s32)],
+    ['a type of at most', ({ on }) => on(G.ADD).widen('value', ({ value }) => LLT.scalar(2 * value.bits))],
+  ])('say that a rule needs %s', (need, rules) => expect(() => legalize(sum, rules)).toThrow(`needs ${need}`));
+
+  test('come from artifacts that are assembled and taken apart in turn', () => {
+    const rules: LegalityRules = (book, subtarget) => {
+      book.on(G.UNMERGE_VALUES).unsupported();
+      mips.legality(book, subtarget);
+    };
+    const body = '%2:_(s64) = COPY $d6\n%3:_(s64) = G_ADD %2, %2\n%1:_(s32) = G_TRUNC %3';
+    expect(() => legalize(body, rules)).toThrow(/cannot legalize .*G_UNMERGE_VALUES/);
+  });
+
   test('show the steps of a cycle', () => {
     const rules: LegalityRules = ({ on }) => on(G.AND).widen('value', s64, { value: s32 }).narrow('value', s32);
     expect(() => legalize('%1:_(s32) = G_AND %0, %0', rules)).toThrow(

@@ -6,7 +6,7 @@ import {
   type Instr,
   type LLT,
   type Opcode,
-  type Reg,
+  POISON_FLAGS, type Reg,
   isVirtual,
   s1,
   s32,
@@ -84,11 +84,16 @@ export function widenSource(b: Builder, mi: Instr, i: number, extension: Opcode)
   if (mi.type(i) !== s32) mi.setReg(i, extendToWord(b, extension, mi.reg(i)));
 }
 
+/** `nuw` and its kin are not true of the wider value, though llc keeps them. */
+export const widenedFlags = ({ fn, flags }: Instr): number =>
+  fn.machine.options.matchLLVM ? flags : flags & ~POISON_FLAGS;
+
 /** Makes result `i` a word, and cuts the value from it. The builder is left after `mi`. */
 export function widenResult(b: Builder, mi: Instr, i: number): void {
   if (mi.type(i) === s32) return;
   const [narrow, word] = [mi.reg(i), b.fn.regs.create(s32, bankAt(mi, i))];
   mi.setReg(i, word);
+  mi.flags = widenedFlags(mi);
   b.after(mi).trunc(narrow, word);
 }
 

@@ -2,7 +2,7 @@
 import { type Builder, G, type Instr, type Opcode, type Reg, s16, s32 } from '@gisel/core';
 import type { BankRewrite, BankRowsFor } from '@gisel/core/target';
 import { AG } from '../instructions/generic.js';
-import { into, isScalar, sgpr, vgpr, widenResult, widenSource } from './common.js';
+import { into, isScalar, sgpr, vgpr, widenResult, widenSource, widenedFlags } from './common.js';
 
 /** Each row: some operations, and how their first and second sources must be extended. */
 const WIDENINGS: readonly (readonly [readonly Opcode[], Opcode, Opcode])[] = [
@@ -34,7 +34,7 @@ const widenPair =
   (b, mi) => {
     const extensions = [first, first === G.SEXT ? first : second];
     const sources = mi.regs(1).map((pair, i) => unpack(into(b, sgpr), pair, extensions[i]));
-    const halves = [0, 1].map((i) => b.insert(mi.opcode, [s32, ...sources.map((words) => words[i])], mi.flags).reg(0));
+    const halves = [0, 1].map((i) => b.insert(mi.opcode, [s32, ...sources.map((words) => words[i])], widenedFlags(mi)).reg(0));
     b.insert(G.BUILD_VECTOR_TRUNC, [mi.reg(0), ...halves]);
     mi.erase();
   };

@@ -46,9 +46,9 @@ const extractHalf =
       : b.insert(MIPS.MFC1, [mi.reg(0), single(mi.reg(1), mi.imm(2))]);
 
 const magnitude =
-  (greaterMagnitude: Opcode): PseudoExpansion =>
+  (clearBit: Opcode, sign: number): PseudoExpansion =>
   (b, mi) =>
-    b.insert(greaterMagnitude, [mi.reg(0), mi.reg(1), mi.reg(1)]);
+    b.insert(clearBit, [mi.reg(0), mi.reg(1), sign]);
 
 export const expansions: PseudoExpansions = [
   [MIPS.RetRA, returnThroughRa],
@@ -62,6 +62,6 @@ export const expansions: PseudoExpansions = [
   [MIPS.BuildPairF64_64, buildPair(MIPS.MTHC1_D64)],
   [MIPS.ExtractElementF64, extractHalf(MIPS.MFHC1_D32)],
   [MIPS.ExtractElementF64_64, extractHalf(MIPS.MFHC1_D64)],
-  [MIPS.FABS_W, magnitude(MIPS.FMAX_A_W)],
-  [MIPS.FABS_D, magnitude(MIPS.FMAX_A_D)],
+  [MIPS.FABS_W, magnitude(MIPS.BCLRI_W, 31)],
+  [MIPS.FABS_D, magnitude(MIPS.BCLRI_D, 63)],
 ];

@@ -50,6 +50,18 @@ const withImmediate = (operation: number, minor: number) =>
   });
 
 // prettier-ignore
+const withBitNumber = (operation: number, minor: number) =>
+  (mnemonic: string, lane: Lane): MipsRow => {
+    // The wider the lane, the longer the number, and the shorter the prefix that tells the lane.
+    const bits = 3 + LANES.indexOf(lane);
+    return {
+      operands: [def('wd', msa128[lane]), use('ws', msa128[lane]), unsigned('bit', bits)],
+      syntax: `${mnemonic} {wd}, {ws}, {bit}`,
+      encoding: [[6, MSA], [3, operation], [7 - bits, 2 ** (7 - bits) - 2], [bits, 'bit'], [5, 'ws'], [5, 'wd'], [6, minor]],
+    };
+  };
+
+// prettier-ignore
 const twoVectors = (operation: number, generic: Opcode) =>
   (mnemonic: string, lane: Lane, format: number): MipsRow => ({
     operands: [def('wd', msa128[lane]), use('ws', msa128[lane])],
@@ -89,7 +101,8 @@ export const msa = instructions.add({
   ...family('FDIV', FLOAT_LANES, threeVectors(3, 0x1b, 1, G.FDIV)),
   ...family('FMAX_A', FLOAT_LANES, threeVectors(15, 0x1b, 1)),
   ...family('FSQRT', FLOAT_LANES, twoVectors(0x193, G.FSQRT)),
-  // The absolute value is the operand of greater magnitude, of itself and itself.
+  ...family('BCLRI', FLOAT_LANES, withBitNumber(3, 0x09)),
+  // Becomes BCLRI.
   ...family('FABS', FLOAT_LANES, (_, lane) => ({
     operands: [def('wd', msa128[lane]), use('ws', msa128[lane])],
     ...lanewise(G.FABS, lane),

@@ -10,6 +10,7 @@ import { conditionRules } from './conditions.js';
 import { floatRules } from './float.js';
 import { divisionChecks, integerRules } from './integer.js';
 import { memoryRules } from './memory.js';
+import { exactSigns } from './signs.js';
 
 const VECTOR_CLASSES: Readonly<Record<number, RegClass>> = { 16: msa128.B, 8: msa128.H, 4: msa128.W, 2: msa128.D };
 
@@ -25,5 +26,5 @@ export const selection: SelectionRules = {
     [integerRules, conditionRules, floatRules, memoryRules, addressRules, atomicRules].flatMap((of) => of(subtarget)),
   optimizingRules,
   classFor,
-  finishers: divisionChecks,
+  finishers: new Map([...divisionChecks, ...exactSigns]),
 };

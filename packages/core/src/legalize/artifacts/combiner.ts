@@ -34,6 +34,7 @@ export class ArtifactCombiner {
     work.begin(mi);
     const combined = this.dispatch(mi);
     const replaced = combined && (!work.edited || mi.opcode === G.UNMERGE_VALUES);
+    if (work.edited) this.b.dropPoisonFlags(mi);
     work.finish(mi);
     for (let reg; (reg = this.updated.pop()) !== undefined;) this.revisit(reg);
     if (replaced) eraseWithDeadSources(mi);
