@@ -24,7 +24,11 @@ const typeOf = (lane: string) => `<${128 / bitsOf(lane)} x ${lane}>`;
 
 function inputs(lane: string): Lane[][] {
   const length = 128 / bitsOf(lane);
-  if (isFloat(lane)) return [[-1.5, 6.25, -0, 1000], [4, -0.25, 3, -4096]].map((all) => all.slice(0, length));
+  if (isFloat(lane))
+    return [
+      [-1.5, 6.25, -0, 1000],
+      [4, -0.25, 3, -4096],
+    ].map((all) => all.slice(0, length));
   const spread = (seed: bigint, shift: number) =>
     Array.from({ length }, (_, i) => (BigInt.asIntN(bitsOf(lane), seed * BigInt(i + 1)) >> BigInt(shift)) | 1n);
   return [spread(0x9e3779b97f4a7c95n, 0), spread(0x5851f42d4c957f2dn, 3)];
@@ -68,7 +72,11 @@ function casesOf(lane: string): Case[] {
   const sum = (x, y) => x + y;
   add('a call', `%s = ${plus} T %a, %b\n%r = call T @second.${lane}(i32 1, T %a, T %s)`, sum);
   add('across a call', `call void @clobber()\n%r = ${plus} T %a, %b`, sum);
-  add('a lane', `%s = ${plus} T %a, %b\n%x = extractelement T %s, i32 1\n%r = insertelement T %a, ${lane} %x, i32 0`, (x, _, i) => (i === 0 ? sum(a[1], b[1]) : x));
+  add(
+    'a lane',
+    `%s = ${plus} T %a, %b\n%x = extractelement T %s, i32 1\n%r = insertelement T %a, ${lane} %x, i32 0`,
+    (x, _, i) => (i === 0 ? sum(a[1], b[1]) : x),
+  );
   add('a select', `%c = load volatile i1, ptr @yes\n%s = ${plus} T %a, %b\n%r = select i1 %c, T %s, T %a`, sum);
   add(
     'a loop',
@@ -89,7 +97,11 @@ function casesOf(lane: string): Case[] {
      %x = load volatile T, ptr %odd, align 1\n%y = load volatile T, ptr %far, align 8\n%r = ${plus} T %x, %y`,
     sum,
   );
-  add('inline assembly', `%r = call T asm "${isFloat(lane) ? 'fadd' : 'addv'}.${SHAPES[lane]} \${0:w}, \${1:w}, \${2:w}", "=f,f,f"(T %a, T %b)`, sum);
+  add(
+    'inline assembly',
+    `%r = call T asm "${isFloat(lane) ? 'fadd' : 'addv'}.${SHAPES[lane]} \${0:w}, \${1:w}, \${2:w}", "=f,f,f"(T %a, T %b)`,
+    sum,
+  );
   const many = Array.from({ length: 36 }, (_, n) => n);
   add(
     'spills',
@@ -103,7 +115,8 @@ function casesOf(lane: string): Case[] {
 const CASES = Object.keys(SHAPES).flatMap(casesOf);
 
 function program(cases: Case[]) {
-  const literal = (value: Lane) => (Object.is(value, -0) ? '-0.0' : typeof value === 'number' ? value.toFixed(2) : value);
+  const literal = (value: Lane) =>
+    Object.is(value, -0) ? '-0.0' : typeof value === 'number' ? value.toFixed(2) : value;
   const perLane = Object.keys(SHAPES).map((lane) => {
     const [a, b] = inputs(lane).map((values) => values.map((value) => `${lane} ${literal(value)}`).join(', '));
     const T = typeOf(lane);
@@ -164,7 +177,9 @@ describeWith(['llvm-mc-22', 'ld.lld-22', 'qemu-mipsel', 'qemu-mips'], 'MSA', () 
     const cases = CASES.filter(({ body }) => output === 'assembly' || !body.includes(' asm '));
     const pipeline = createPipeline({ target: mips, triple, cpu: 'mips32r5', features, optLevel, verify: true });
     const assemble = (input: string, to: string) =>
-      mustRun(['llvm-mc-22', `-triple=${triple}`, '-mcpu=mips32r5', `-mattr=${features}`, '-filetype=obj', '-o', to], { input });
+      mustRun(['llvm-mc-22', `-triple=${triple}`, '-mcpu=mips32r5', `-mattr=${features}`, '-filetype=obj', '-o', to], {
+        input,
+      });
     assemble(start(16 * cases.length).replaceAll('LOW', little ? '0' : '4'), first);
     const source = parseIR(program(cases));
     if (output === 'object') writeFileSync(object, pipeline.emitObject(source));
@@ -174,7 +189,8 @@ describeWith(['llvm-mc-22', 'ld.lld-22', 'qemu-mipsel', 'qemu-mips'], 'MSA', () 
     const { status, stdout } = spawnSync(`qemu-${arch}`, ['-cpu', 'P5600', executable], { timeout: 60_000 });
     expect(status).toBe(0);
     const view = new DataView(stdout.buffer, stdout.byteOffset);
-    const table = (lanes) => cases.map((each, i) => `${each.name}: ${lanes(each, i).map((x) => (Object.is(x, -0) ? '-0' : x))}`);
+    const table = (lanes) =>
+      cases.map((each, i) => `${each.name}: ${lanes(each, i).map((x) => (Object.is(x, -0) ? '-0' : x))}`);
     expect(table(({ lane }, i) => lanesAt(view, 16 * i, lane, little))).toEqual(
       table(({ lane, expected }) => expected.map((value) => rounded(lane, value))),
     );

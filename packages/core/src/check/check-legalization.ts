@@ -1,7 +1,6 @@
 // Checks what the legalizer makes of one instruction, against the interpreter.
 import {
   G,
- 
   LLT,
   MemFlag,
   MemOperand,

@@ -14,7 +14,6 @@ import { RuleChoice } from './rule-choice.js';
 import type { Guard, Rewrite, CombineRule } from '../contracts/combine-rules.js';
 import { Worklist } from './worklist.js';
 
-
 /** Rules that make progress need far fewer rewrites than this for each instruction. */
 const FUEL_PER_INSTRUCTION = 64;
 const SPARE_FUEL = 1000;

@@ -29,6 +29,8 @@ const SCOPES = { constants: opcodeSet(CONSTANTS), all: opcodeSet([...CONSTANTS, 
  * simply stops matching.
  */
 export class CseTable {
+  /** The instruction that is being replaced, which must not be found for a part of its own replacement. */
+  excluded: Instr | undefined = undefined;
   private readonly buckets = new Map<number, Instr[]>();
   private readonly scope: readonly boolean[];
   /** New and changed instructions, whose operands may not be complete until the next lookup. */
@@ -80,7 +82,8 @@ export class CseTable {
   ): Instr | undefined {
     if (this.pending.length > 0) this.enterPending();
     const bucket = this.buckets.get(hash(block, opcode, operands, numDefs));
-    return bucket && this.search(bucket, block, opcode, operands, numDefs, flags);
+    const found = bucket && this.search(bucket, block, opcode, operands, numDefs, flags);
+    return found === this.excluded ? undefined : found;
   }
 
   private enterPending(): void {

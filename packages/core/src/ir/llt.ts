@@ -62,7 +62,9 @@ export class LLT {
   static vector(lanes: number, element: LLT): LLT {
     if (lanes === 1) return element;
     const vectors = (element.vectors ??= new Map<number, LLT>());
-    return vectors.get(lanes) ?? LLT.intern(vectors, lanes, new LLT(element.bits, element.addressSpace, lanes, element));
+    return (
+      vectors.get(lanes) ?? LLT.intern(vectors, lanes, new LLT(element.bits, element.addressSpace, lanes, element))
+    );
   }
 
   static scalableVector(lanes: number, element: LLT): LLT {

@@ -33,12 +33,14 @@ const MOST_ASSEMBLIES = 32;
 /** No expansion grows faster than the square of a width. */
 function budgetFor({ regs }: MachineFunction): number {
   let budget = LEAST_BUDGET;
-  for (let i = 0; i < regs.count && budget < MOST_BUILT; i++) budget += (regs.typeIf(FIRST_VIRTUAL + i)?.bits ?? 0) ** 2;
+  for (let i = 0; i < regs.count && budget < MOST_BUILT; i++)
+    budget += (regs.typeIf(FIRST_VIRTUAL + i)?.bits ?? 0) ** 2;
   return Math.min(budget, MOST_BUILT) + regs.count * MOST_BUILT_PER_INPUT;
 }
 
 export class Driver {
   private readonly work = new Worklist();
+  private readonly cse: CseTable;
   private readonly b: Rewriter;
   private readonly combiner: ArtifactCombiner;
   private readonly trace = new Set<string>();
@@ -53,6 +55,7 @@ export class Driver {
     private readonly table: LegalityTable,
   ) {
     this.budget = budgetFor(fn);
+    this.cse = new CseTable(fn, fn.machine.options.optLevel === 0 ? 'constants' : 'all');
     this.b = new Rewriter(fn, table);
     this.combiner = new ArtifactCombiner(this.b, this.work);
   }
@@ -66,7 +69,7 @@ export class Driver {
     for (let i = blocks.length - 1; i >= 0; i--) {
       for (let mi = blocks[i].first; mi; mi = mi.next) work.start(mi);
     }
-    fn.cse = new CseTable(fn, fn.machine.options.optLevel === 0 ? 'constants' : 'all');
+    fn.cse = this.cse;
     fn.observer = work;
     try {
       do {
@@ -101,6 +104,7 @@ export class Driver {
     if (!step.expansion) return false;
     this.checkProgress(mi, step);
     b.kept = false;
+    this.cse.excluded = mi;
     work.begin(mi);
     try {
       step.expansion(b.before(mi), mi);
@@ -109,6 +113,7 @@ export class Driver {
       this.missing = error.message;
       b.keep();
     }
+    this.cse.excluded = undefined;
     if (!work.edited && !(b.kept as boolean)) mi.erase();
     work.finish(mi);
     return this.missing === undefined;

@@ -133,7 +133,9 @@ export class LegalityTable implements Legality {
     if (action === 'legal') return LEGAL;
     const type = rule.type instanceof LLT ? rule.type : rule.type?.(query);
     const need = role !== undefined && type && unmetNeed(action, query[role], type);
-    const expansion = need ? () => needs(false, need) : (rule.expansion ?? expansionFor(opcode, { action, role, type }));
+    const expansion = need
+      ? () => needs(false, need)
+      : (rule.expansion ?? expansionFor(opcode, { action, role, type }));
     return step(action, expansion, role, type);
   }
 }

@@ -108,6 +108,12 @@ describe('errors', () => {
     expect(() => legalize(body, rules)).toThrow(/cannot legalize .*G_UNMERGE_VALUES/);
   });
 
+  test('come from an expansion that builds its own instruction again', () => {
+    const rules: LegalityRules = ({ on }) =>
+      on(G.ADD).custom((b, mi) => b.copy(mi.reg(0), b.add(s32, mi.reg(1), mi.reg(2))));
+    expect(() => legalize(sum, rules)).toThrow('does not end');
+  });
+
   test('show the steps of a cycle', () => {
     const rules: LegalityRules = ({ on }) => on(G.AND).widen('value', s64, { value: s32 }).narrow('value', s32);
     expect(() => legalize('%1:_(s32) = G_AND %0, %0', rules)).toThrow(

@@ -34,7 +34,9 @@ const widenPair =
   (b, mi) => {
     const extensions = [first, first === G.SEXT ? first : second];
     const sources = mi.regs(1).map((pair, i) => unpack(into(b, sgpr), pair, extensions[i]));
-    const halves = [0, 1].map((i) => b.insert(mi.opcode, [s32, ...sources.map((words) => words[i])], widenedFlags(mi)).reg(0));
+    const halves = [0, 1].map((i) =>
+      b.insert(mi.opcode, [s32, ...sources.map((words) => words[i])], widenedFlags(mi)).reg(0),
+    );
     b.insert(G.BUILD_VECTOR_TRUNC, [mi.reg(0), ...halves]);
     mi.erase();
   };
