@@ -1,10 +1,11 @@
 // The lp64d ABI. Front ends take structs apart, so here a field is an argument like any other.
-import { type RegisterUsage, callMarkers, registerCalls, scalarFrame, scalarMoves } from '@gisel/core/target';
+import type { Reg, Subtarget } from '@gisel/core';
+import { type RegisterUsage, callMarkers, framePointers, registerCalls, scalarFrame, scalarMoves } from '@gisel/core/target';
 import { BNE, CALL, JALR, RET, TAIL, TAIL_INDIRECT } from './instructions/control.js';
 import { DOUBLE, SINGLE } from './instructions/float.js';
 import { ADD, ADDI, AND, LD, LI, MV, SD, SUB } from './instructions/integer.js';
 import { instructions } from './instructions/operands.js';
-import { FP, GP, RA, S1, SP, T1, T6, TP, ZERO, argumentRegisters, calleeSaved, gpr } from './registers.js';
+import { FP, GP, RA, S1, SP, T1, T6, TP, X, ZERO, argumentRegisters, calleeSaved, gpr } from './registers.js';
 
 export const frame = scalarFrame(
   {
@@ -34,13 +35,22 @@ export const calls = registerCalls({
   tailCall: { direct: TAIL, indirect: TAIL_INDIRECT, through: T1 },
 });
 
-const RESERVED = [ZERO, GP, TP, T6];
+/** `-ffixed-xN` leaves a register to the program: it is neither allocated nor saved. */
+function registerLists(subtarget: Subtarget): Record<'fixed' | 'reserved' | 'saved', Reg[]> {
+  const fixed = X.filter((reg, n) => reg !== SP && subtarget.has(`reserve-x${n}`));
+  return { fixed, reserved: [ZERO, GP, TP, T6, ...fixed], saved: calleeSaved.preserved.filter((reg) => !fixed.includes(reg)) };
+}
+
 const FLOATS = [SINGLE, DOUBLE];
 
 export const registerUsage: RegisterUsage = {
-  reserved: () => RESERVED,
+  reserved(fn) {
+    const { fixed, reserved } = fn.subtarget.get(registerLists);
+    if (!fixed.some((reg) => framePointers(fn).includes(reg))) return reserved;
+    throw fn.error(undefined, 'this frame needs x8, or x9 too, as a pointer: reserve another register');
+  },
   constants: [ZERO],
-  calleeSaved: () => calleeSaved.preserved,
+  calleeSaved: (fn) => fn.subtarget.get(registerLists).saved,
   ...scalarMoves({
     copies: [
       [gpr, gpr, MV],

@@ -9,13 +9,17 @@ import { checking, legality } from './legality.js';
 import { fprBank, gprBank, registers } from './registers.js';
 import { selection } from './selection.js';
 
-/** Any other may be named, and goes unused. */
 const EXTENSIONS = ['m', 'a', 'f', 'd'];
+/** These change the ABI, or take a register that calls and far branches need. Any other feature may go unused. */
+const REFUSED = /^(32bit|e|z[fdh]inx(min)?|tagged-globals|soft-float|reserve-x(1|6|1[0-7]|31))$/;
+const LESSER_CPUS = /rv32|hazard3|^sifive-(e|s[25]1)|^syntacore-scr[13]/;
 
 function checkSubtarget(subtarget: Subtarget): void {
   const abi = subtarget.machine.options.settings['target-abi'] ?? 'lp64d';
   if (abi !== 'lp64d') throw new GiselError(`the only RISC-V ABI that is supported is lp64d, not '${abi}'`);
-  if (subtarget.has('soft-float')) throw new GiselError('soft floating point is not supported');
+  if (LESSER_CPUS.test(subtarget.cpu)) throw new GiselError(`${subtarget.cpu} is not an RV64 processor with doubles`);
+  const refused = [...subtarget.features].find((name) => REFUSED.test(name));
+  if (refused) throw new GiselError(`the riscv target does not support the feature '${refused}': turn it off`);
   const missing = EXTENSIONS.find((name) => !subtarget.has(name));
   if (missing) throw new GiselError(`the riscv target needs the '${missing}' extension`);
 }

@@ -1,5 +1,5 @@
 import { type InlineAssemblyRules, fitsSigned, fitsUnsigned } from '@gisel/core/target';
-import { fpr32, fpr64, gpr, registers } from './registers.js';
+import { T6, fpr32, fpr64, gpr, registers } from './registers.js';
 
 export const inlineAssembly: InlineAssemblyRules = {
   classes: { r: () => gpr, f: (bits) => (bits === 64 ? fpr64 : bits === 32 ? fpr32 : undefined) },
@@ -14,6 +14,7 @@ export const inlineAssembly: InlineAssemblyRules = {
     });
     return reg && bits <= 64 ? [reg] : undefined;
   },
+  scratch: [T6],
   modifiers: {
     z: ({ text, value }) => (value === 0n ? 'zero' : text),
     i: ({ regs }) => (regs.length === 0 ? 'i' : ''),

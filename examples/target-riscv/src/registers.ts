@@ -18,7 +18,7 @@ const MIDDLE = [...named('s', 0, 1), ...named('a', 0, 7), ...named('s', 2, 11)];
 const X_NAMES = ['zero', 'ra', 'sp', 'gp', 'tp', ...named('t', 0, 2), ...MIDDLE, ...named('t', 3, 6)];
 const F_NAMES = [...named('t', 0, 7), ...MIDDLE, ...named('t', 8, 11)].map((name) => `f${name}`);
 
-const X = X_NAMES.map((name, n) => registers.add(name, { bits: 64, dwarf: n }));
+export const X = X_NAMES.map((name, n) => registers.add(name, { bits: 64, dwarf: n }));
 const F = F_NAMES.map((name, n) => registers.add(`${name}_f`, { bits: 32, dwarf: 32 + n, assembly: name }));
 const D = F_NAMES.map((name, n) => registers.add(name, { bits: 64, dwarf: 32 + n, parts: [F[n]] }));
 

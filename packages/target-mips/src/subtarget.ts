@@ -9,22 +9,44 @@ export const cpus = {
   p5600: ['mips32r5'],
 };
 
-export const features = {
-  mips32: [],
-  mips32r2: ['mips32'],
+const implyingNothing = (names: readonly string[]): Record<string, string[]> =>
+  Object.fromEntries(names.map((name) => [name, []]));
+
+/** Instructions that need not be used, and choices between instructions that do the same. */
+// prettier-ignore
+const UNUSED = [
+  'crc', 'dsp', 'dspr2', 'dspr3', 'eva', 'ginv', 'mips3d', 'mt', 'vfpu', 'virt',
+  'sym32', 'use-compact-branches', 'use-tcc-in-div',
+];
+
+// prettier-ignore
+const MIPS64 = [
+  'gp64', 'ptr64', 'mips3', 'mips4', 'mips5', 'mips64', 'mips64r2', 'mips64r3', 'mips64r5', 'mips64r6',
+  'cnmips', 'cnmipsp', 'i6400', 'i6500',
+];
+
+/** What cannot be turned on, with what to do instead. */
+const REFUSED: Readonly<Record<string, string>> = {
+  ...Object.fromEntries(MIPS64.map((name) => [name, 'compile for a 32-bit processor, such as mips32r2'])),
+  mips16: 'compile without -mips16',
+  micromips: 'compile without -mmicromips',
+  'single-float': 'compile with -mdouble-float or -msoft-float',
+  'long-calls': 'compile without -mlong-calls',
+  'use-indirect-jump-hazard': 'compile without -mindirect-jump=hazard',
+};
+
+export const features: Record<string, string[]> = {
+  ...implyingNothing(['mips1', 'mips3_32', 'mips3_32r2', 'mips4_32', 'mips4_32r2', 'mips5_32r2']),
+  mips2: ['mips1'],
+  mips32: ['mips2', 'mips3_32', 'mips4_32'],
+  mips32r2: ['mips32', 'mips3_32r2', 'mips4_32r2', 'mips5_32r2'],
   mips32r3: ['mips32r2'],
   mips32r5: ['mips32r3'],
   mips32r6: ['mips32r5', 'fp64', 'nan2008', 'abs2008'],
   p5600: ['mips32r5'],
-  fp64: [],
-  fpxx: [],
-  nooddspreg: [],
-  nan2008: [],
-  abs2008: [],
-  nomadd4: [],
-  msa: [],
-  noabicalls: [],
-  'soft-float': [],
+  ...implyingNothing(['fp64', 'fpxx', 'nooddspreg', 'nan2008', 'abs2008', 'nomadd4', 'msa', 'soft-float']),
+  ...implyingNothing(['noabicalls', 'strict-align', 'xgot']),
+  ...implyingNothing([...UNUSED, ...Object.keys(REFUSED)]),
 };
 
 /** How wide the FPU's registers are. Code for fpxx runs with either width. */
@@ -45,6 +67,12 @@ export const isPic = (subtarget: Subtarget): boolean => subtarget.machine.option
 export function checkSubtarget(subtarget: Subtarget): void {
   const abi = subtarget.machine.options.settings['target-abi'] ?? 'o32';
   if (abi !== 'o32') throw new GiselError(`the only MIPS ABI that is supported is o32, not '${abi}'`);
+  const refused = Object.keys(REFUSED).find((name) => subtarget.has(name));
+  if (refused) throw new GiselError(`the MIPS feature '${refused}' is not supported: ${REFUSED[refused]}`);
+  if (!subtarget.has('mips32')) throw new GiselError('processors before MIPS32 are not supported: leave mips32 on');
+  if (isPic(subtarget) && subtarget.has('xgot')) {
+    throw new GiselError("the MIPS feature 'xgot' is not supported: compile without -mxgot, or as static code");
+  }
   if (isFp64(subtarget) && !isR2(subtarget)) throw new GiselError('fp64 needs mips32r2 or later: add -mcpu=mips32r2');
   if (hasMsa(subtarget) && !isFp64(subtarget)) throw new GiselError('MSA needs a 64-bit FPU: add -mattr=+fp64');
   if (hasMsa(subtarget) && !hasFpu(subtarget)) throw new GiselError('MSA cannot be combined with soft floating point');

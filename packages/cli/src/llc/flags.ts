@@ -1,7 +1,8 @@
 // The flags of `gisel llc`, under the names that llc gives them.
+import { CODE_MODELS } from '@gisel/core/target';
 import { choice, count, type Flag, type FlagValues, joined, repeated, text, toggle } from '../command-line.js';
 
-/** LLVM's tests use these switches, but there is nothing here for them to switch. */
+/** Hints: in llc each tunes or checks a pass, and no choice changes what a program means. LLVM's tests use them. */
 const IDLE_SWITCHES = [
   'allow-ginsert-as-artifact',
   'amdgpu-bypass-slow-div',
@@ -21,7 +22,6 @@ const IDLE_SWITCHES = [
   'mir-vreg-namer-use-stable-hash',
   'new-reg-bank-select',
   'regbankselect-fast',
-  'show-mc-encoding',
 ];
 
 /** The switches of combine rules in one pass. */
@@ -44,11 +44,13 @@ const SETTINGS: Readonly<Record<string, Flag<string | readonly string[] | number
   ...Object.fromEntries(RULE_SETTINGS.map((name) => [name, repeated(text('a,b'), ',')])),
   'fp-contract': choice(['fast', 'on', 'off'], 'when to fuse floating-point operations'),
   'target-abi': text('name', 'the calling convention, where a target has several'),
+  'code-model': choice(CODE_MODELS, "how far apart code and data may lie (default: the input's)"),
+  'show-mc-encoding': toggle(),
   'function-sections': toggle('put each function in a section of its own'),
   'data-sections': toggle('put each variable in a section of its own'),
   'regbankselect-greedy': toggle('choose the banks that need the fewest copies'),
-  'denormal-fp-math': choice(DENORMAL_MODES, 'AMDGPU: the denormal mode of functions that state none'),
-  'denormal-fp-math-f32': choice(DENORMAL_MODES, 'AMDGPU: the same for floats of 32 bits'),
+  'denormal-fp-math': choice(DENORMAL_MODES, 'the denormal mode of functions that state none'),
+  'denormal-fp-math-f32': choice(DENORMAL_MODES, 'the same for floats of 32 bits'),
   'amdhsa-code-object-version': count('AMDGPU: 4, 5 or 6, where the module states none (default: 6)'),
   'amdgpu-assume-dynamic-stack-object-size': count('AMDGPU: bytes to add to a stack of unknown size'),
   'amdgpu-scalarize-global-loads': toggle(

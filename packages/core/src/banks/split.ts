@@ -88,7 +88,7 @@ const splitSelect: Split = (b, mi, part, count) => {
 };
 
 const splitFreeze: Split = (b, mi, part) => {
-  const parts = partsOf(b, mi.reg(1), part).map((each) => b.unary(G.FREEZE, part, each));
+  const parts = partsOf(b, mi.reg(1), part).map((each) => b.unary(mi.opcode, part, each));
   replace(b, mi, parts);
 };
 
@@ -121,6 +121,7 @@ const SPLITS = new Map<Opcode, Split>([
   [G.STORE, splitStore],
   [G.SELECT, splitSelect],
   [G.FREEZE, splitFreeze],
+  [G.ARITH_FENCE, splitFreeze],
   [G.IMPLICIT_DEF, splitUndefined],
   [G.PHI, splitPhi],
   [G.UNMERGE_VALUES, cancelUnmerge],

@@ -70,12 +70,6 @@ export function isDefined(symbol: GlobalSymbol): boolean {
   return symbol.kind === 'function' ? symbol.hasBody : symbol.kind === 'alias' || symbol.data !== undefined;
 }
 
-function isAllZeros({ data = [] }: GlobalVariable): boolean {
-  return data.every(
-    (item) => item.kind === 'zeros' || (item.kind === 'bytes' && item.bytes.every((byte) => byte === 0)),
-  );
-}
-
 /** Equal sections are one object. */
 const retention = ({ retained }: GlobalSymbol): number => (retained ? SectionFlag.Retain : 0);
 
@@ -83,10 +77,13 @@ export class Sections {
   private readonly interned = new Map<string, Section>();
   /** For each section that the user names, the flags that all its globals together need. */
   private readonly namedFlags = new Map<string, number>();
+  /** The named sections that hold more than variables which are zero-filled. */
+  private readonly filled = new Set<string>();
 
   constructor(private readonly module: Module) {
     for (const symbol of module.globals.values()) {
       if (symbol.section === undefined || symbol.kind === 'alias' || !isDefined(symbol)) continue;
+      if (symbol.kind === 'function' || !symbol.isZeroFilled) this.filled.add(symbol.section);
       const flags = this.kindOf(symbol).flags | retention(symbol);
       this.namedFlags.set(symbol.section, (this.namedFlags.get(symbol.section) ?? 0) | flags);
     }
@@ -96,10 +93,11 @@ export class Sections {
     const { section: name, comdat } = symbol;
     if (name === undefined) return this.ownOrShared(this.kindOf(symbol), symbol);
     const known = KNOWN.find((kind) => name === kind.name || name.startsWith(`${kind.name}.`));
-    if (known && holdsZeros(known) && (symbol.kind === 'function' || !isAllZeros(symbol))) {
+    if (known && holdsZeros(known) && (symbol.kind === 'function' || !symbol.isAllZeros)) {
       throw this.module.source.error(symbol.position, `'${symbol.name}' is not zero, so it cannot go in '${name}'`);
     }
-    return this.intern({ name, type: known?.type ?? SectionType.Bits, flags: known?.flags ?? 0 }, comdat);
+    const otherwise = this.filled.has(name) ? SectionType.Bits : SectionType.Zeros;
+    return this.intern({ name, type: known?.type ?? otherwise, flags: known?.flags ?? 0 }, comdat);
   }
 
   /** For a function's jump tables and constants, which the linker must drop if it drops the function. */
@@ -125,8 +123,8 @@ export class Sections {
 
   private kindOf(symbol: GlobalFunction | GlobalVariable): Section {
     if (symbol.kind === 'function') return TEXT;
-    if (symbol.threadLocal) return isAllZeros(symbol) ? TLS_BSS : TLS_DATA;
-    if (!symbol.constant) return isAllZeros(symbol) ? BSS : DATA;
+    if (symbol.threadLocal) return symbol.isAllZeros ? TLS_BSS : TLS_DATA;
+    if (!symbol.constant) return symbol.isAllZeros ? BSS : DATA;
     const isPic = this.module.machine.options.relocationModel === 'pic';
     return isPic && symbol.data?.some((item) => item.kind === 'address') ? RELOCATED : READ_ONLY;
   }

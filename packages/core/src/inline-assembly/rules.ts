@@ -28,6 +28,8 @@ export interface InlineAssemblyRules {
   address(base: string, offset: number): string;
   /** The registers that a value of that size takes from the named one on. A clobber has the size 0. */
   named(name: string, bits: number, subtarget: Subtarget): readonly Reg[] | undefined;
+  /** Reserved registers that the target's own code overwrites, so that no global register variable can be in one. */
+  readonly scratch?: readonly Reg[];
   /** By letter, beyond `a`, `c` and `n`: how an operand is written, if the modifier suits it. */
   readonly modifiers?: Readonly<Record<string, (operand: TemplateOperand, subtarget: Subtarget) => string | undefined>>;
   /** Directives that give a template the assembler's usual modes, and take them back. */

@@ -121,6 +121,8 @@ export function foldBinary(b: Builder, opcode: Opcode, dst: Dst, left: Reg, righ
 /** NaNs are left to the processor, whose payloads are its own. */
 function foldFloats(b: Builder, opcode: Opcode, dst: Dst, x: Instr, y: Instr): Reg | undefined {
   const [left, right] = [x.object(1, 'float'), y.object(1, 'float')];
+  // The function's mode may read a denormal as zero.
+  if (left.isDenormal || right.isDenormal) return undefined;
   const value = FLOAT_FOLDS.get(opcode)?.(left.value, right.value) ?? NaN;
   if (left.format.bits > 64 || right.isNaN || Number.isNaN(value)) return undefined;
   return b.fconstant(dst, FloatConstant.of(left.format, value));

@@ -137,6 +137,11 @@ export class MachineFunction extends Extensible {
     this.entry.addLiveIn(reg);
   }
 
+  /** Its rounding mode may be any, and it may read which floating-point exceptions were raised. */
+  get isStrictFloat(): boolean {
+    return this.symbol.attributes.has('strictfp');
+  }
+
   /** An error at the source of `mi`, or else of this function. */
   error(mi: Instr | undefined, message: string, notes?: readonly string[]): GiselError {
     const position = mi && mi.position >= 0 ? mi.position : this.symbol.position;

@@ -83,6 +83,8 @@ export const G = {
     JUMP_TABLE: generic('value = #symbol'),
     PHI: generic('value =', 'phi'),
     FREEZE: unary,
+    /** A copy that no optimisation sees through, moves or removes. */
+    ARITH_FENCE: generic('value = value', 'side-effects'),
     CONSTANT_FOLD_BARRIER: unary,
     ASSERT_SEXT: hint,
     ASSERT_ZEXT: hint,

@@ -78,8 +78,15 @@ export class GlobalVariable extends Global {
   constant = false;
   /** Any contents would do as well as `data`. */
   isUndefined = false;
+  /** Its `section` is one for zeros, whatever the name, and takes no room in the file. */
+  isZeroFilled = false;
   /** None for a declaration. */
   data: readonly DataItem[] | undefined = undefined;
+
+  get isAllZeros(): boolean {
+    const { data = [] } = this;
+    return data.every((item) => item.kind === 'zeros' || (item.kind === 'bytes' && item.bytes.every((byte) => byte === 0)));
+  }
 }
 
 export class GlobalFunction extends Global {

@@ -10,6 +10,8 @@ import { divideInLoop } from './ops/divide.js';
 import { FIXED_POINT } from './ops/fixed-point.js';
 import { convertToIntegerByShifting } from './ops/float-convert.js';
 import { FLOAT_OPERATIONS } from './ops/float.js';
+import { throughNamedRegister } from './ops/named-register.js';
+import { STRICT_OPERATIONS, betweenFences } from './ops/strict-float.js';
 import { copyArgumentPointer, throughStackPointer } from './ops/stack.js';
 import type { Access, RuleBook } from '../contracts/legality-rules.js';
 
@@ -42,6 +44,7 @@ export function scalarDefaults(rules: RuleBook, processor: ScalarProcessor): voi
   on(G.BRCOND).atLeast('condition', word);
   on(G.DYN_STACKALLOC).clamp('size', address);
   on(G.DYN_STACKALLOC, G.STACKSAVE, G.STACKRESTORE).custom(throughStackPointer(stackPointer));
+  on(G.READ_REGISTER, G.WRITE_REGISTER).custom(throughNamedRegister);
   on(G.VAARG).lower();
   rules.intrinsic('llvm.va_copy', copyArgumentPointer);
   on(G.DEBUGTRAP, G.UBSANTRAP).custom((b) => b.insert(G.TRAP, []));
@@ -60,7 +63,7 @@ function vectorDefaults({ byDefault: on }: RuleBook): void {
 function integerDefaults({ byDefault: on }: RuleBook, word: LLT): void {
   const counts = (type: LLT): boolean => type.bits < 2 ** word.bits;
   const isWords = (type: LLT): boolean => type.bits % word.bits === 0;
-  on(G.IMPLICIT_DEF, G.CONSTANT, G.FREEZE, G.PHI, G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR).fit('value', word);
+  on(G.IMPLICIT_DEF, G.CONSTANT, G.FREEZE, G.ARITH_FENCE, G.PHI, G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR).fit('value', word);
   on(G.CONSTANT, G.CONSTANT_FOLD_BARRIER).lower();
   on(G.SELECT).fit('value', word).atLeast('condition', word);
   on(G.ICMP).lower({ source: isPointer }).fit('source', word).atLeast('result', word);
@@ -101,10 +104,11 @@ function floatDefaults({ byDefault: on }: RuleBook, word: LLT, int: LLT): void {
   const [least, most] = [word.bits < 32 ? s32 : word, widestInLibrary(word)];
   const isHuge = (type: LLT): boolean => type.bits > most.bits;
   on(G.FCONSTANT, G.FNEG, G.FABS, G.FCOPYSIGN, G.IS_FPCLASS).lower();
-  on(G.FMA, G.STRICT_FMA).widen('value', s64, { value: s16 });
-  on(...FLOAT_OPERATIONS, G.FPOWI, G.FLDEXP, G.STRICT_FLDEXP, G.FFREXP).atLeast('value', s32);
+  on(...STRICT_OPERATIONS).custom(betweenFences);
+  on(G.FMA).widen('value', s64, { value: s16 });
+  on(...FLOAT_OPERATIONS, G.FPOWI, G.FLDEXP, G.FFREXP).atLeast('value', s32);
   on(G.FMAD, G.FCANONICALIZE, G.FSINCOS, ...between(G.FMINNUM, G.FMAXIMUMNUM)).lower();
-  on(G.FPOWI, G.FLDEXP, G.STRICT_FLDEXP, G.FFREXP).clamp('exponent', int).libcall();
+  on(G.FPOWI, G.FLDEXP, G.FFREXP).clamp('exponent', int).libcall();
   on(...FLOAT_OPERATIONS).libcall();
   on(G.FCMP).atLeast('source', s32).atLeast('result', word).libcall();
   on(G.FPEXT).lower({ result: s32 }).atLeast('source', s32).libcall();

@@ -15,7 +15,7 @@ const onSsa = (name: string, run: (fn: MachineFunction) => void): Pass => ({
   name,
   run(fn) {
     // Once selected, a float operation does not say that its exceptions and rounding mode matter.
-    const isStrict = fn.properties.selected && fn.symbol.attributes.has('strictfp');
+    const isStrict = fn.properties.selected && fn.isStrictFloat;
     if (fn.properties.isSSA && !isStrict) run(fn);
   },
 });

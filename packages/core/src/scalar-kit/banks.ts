@@ -17,7 +17,7 @@ const movesWholeScalar = (mi: Instr): boolean => mi.type(0).isScalar && mi.mem.b
 function scalarBankRows(on: BankRowsFor, integer: RegBank, float: RegBank): void {
   on(G.LOAD, G.STORE).map([open, integer], { if: movesWholeScalar });
   on(G.SELECT).map([open, integer, open]);
-  on(G.IMPLICIT_DEF, G.FREEZE, G.PHI).map([open]);
+  on(G.IMPLICIT_DEF, G.FREEZE, G.ARITH_FENCE, G.PHI).map([open]);
   on(G.FCMP, G.IS_FPCLASS, G.FPTOSI, G.FPTOUI, G.FPTOSI_SAT, G.FPTOUI_SAT).map([integer, float]);
   on(G.LROUND, G.LLROUND, G.INTRINSIC_LRINT, G.INTRINSIC_LLRINT).map([integer, float]);
   on(G.SITOFP, G.UITOFP).map([float, integer]);

@@ -31,7 +31,7 @@ export function scalarLegality(integers: readonly LLT[], own?: LegalityRules): L
     own?.(rules, subtarget);
     if (isPaired) pairedPointers(rules, word, pointer);
 
-    on(G.CONSTANT, G.IMPLICIT_DEF, G.FREEZE, G.PHI).legal({ value: values }).atLeast('value', least);
+    on(G.CONSTANT, G.IMPLICIT_DEF, G.FREEZE, G.ARITH_FENCE, G.PHI).legal({ value: values }).atLeast('value', least);
     on(G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR).legal({ value: integers }).atLeast('value', least);
     on(G.SHL, G.LSHR, G.ASHR)
       .legal({ value: integers, amount: integers })

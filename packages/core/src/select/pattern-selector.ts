@@ -129,6 +129,11 @@ class Selection {
       case G.PHI:
         mi.setOpcode(Pseudo.PHI);
         break;
+      case G.ARITH_FENCE:
+        // What raises an exception must stay, even if nothing reads its result.
+        if (this.fn.isStrictFloat) this.b.before(mi).insert(Pseudo.FAKE_USE, [mi.reg(1)]);
+        this.dropHint(mi);
+        break;
       case G.ASSERT_SEXT:
       case G.ASSERT_ZEXT:
       case G.ASSERT_ALIGN:

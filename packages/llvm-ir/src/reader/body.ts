@@ -9,6 +9,8 @@ import { readInstruction } from './instructions.js';
 import { OperandReader } from './operands.js';
 import { Token } from './tokens.js';
 
+const TERMINATORS = new Set(['br', 'ret', 'switch', 'unreachable', 'indirectbr', 'invoke', 'resume']);
+
 export function readBody(context: ReaderContext, owner: IRFunction, start: Position): Body {
   const reader = new OperandReader(context, owner);
   const { lexer, scope } = reader;
@@ -59,12 +61,6 @@ function readBlock(reader: OperandReader): void {
     fresh.position = start;
     fresh.block = block;
     block.instructions.push(scope.defineValue(name, fresh));
-    if (endsBlock(opcode)) return;
+    if (TERMINATORS.has(opcode)) return;
   }
-}
-
-function endsBlock(opcode: string): boolean {
-  return (
-    opcode === 'br' || opcode === 'ret' || opcode === 'switch' || opcode === 'unreachable' || opcode === 'indirectbr'
-  );
 }

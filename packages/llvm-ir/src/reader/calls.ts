@@ -12,10 +12,15 @@ import { readAddressSpace, readType, readValueType } from './types.js';
 const NO_BUNDLES: readonly string[] = [];
 
 export function readCall(reader: OperandReader, call: Instruction): void {
-  const { lexer, context } = reader;
   const tail = call.opcode === 'call' ? '' : call.opcode;
-  if (tail !== '') lexer.expectWord('call');
+  if (tail !== '') reader.lexer.expectWord('call');
   call.opcode = 'call';
+  readCallSite(reader, call, tail);
+}
+
+/** What follows `call` or `invoke`, up to the bundles. */
+export function readCallSite(reader: OperandReader, call: Instruction, tail = ''): void {
+  const { lexer, context } = reader;
   call.flags = readFlags(lexer, FAST_MATH);
   const convention = readConvention(context);
   const resultAttributes = readAttributes(context);

@@ -2,7 +2,7 @@
 import type { IRType } from '../model/types.js';
 import { type AtomicOrdering, type Block, Instruction, type Value } from '../model/values.js';
 import { readAlignment } from './attributes.js';
-import { readCall } from './calls.js';
+import { readCall, readCallSite } from './calls.js';
 import { readTypedConstant } from './constants.js';
 import type { Lexer } from './lexer.js';
 import { readAttachment } from './metadata.js';
@@ -276,13 +276,29 @@ function readInsertValue(reader: OperandReader, instruction: Instruction): void 
   instruction.type = aggregate.type;
 }
 
+// Exceptions. Front ends leave these in blocks that nothing reaches, even where nothing can throw.
+
+function readInvoke(reader: OperandReader, invoke: Instruction): void {
+  readCallSite(reader, invoke);
+  invoke.targets = ['to', 'unwind'].map((word) => {
+    reader.lexer.expectWord(word);
+    return reader.label();
+  });
+}
+
+function readLandingPad({ lexer, context }: OperandReader, pad: Instruction): void {
+  pad.type = readValueType(context);
+  lexer.acceptWord('cleanup');
+  while (lexer.acceptWord('catch') || lexer.acceptWord('filter')) readTypedConstant(context);
+}
+
 const unsupported =
   (feature: string): Syntax =>
   ({ lexer }, { opcode, position }) => {
     throw lexer.error(`'${opcode}' is not supported: it is part of ${feature}`, position);
   };
 
-const EXCEPTION_OPCODES = 'invoke resume landingpad catchswitch catchpad catchret cleanuppad cleanupret'.split(' ');
+const EXCEPTION_OPCODES = 'catchswitch catchpad catchret cleanuppad cleanupret'.split(' ');
 
 const SYNTAXES = new Map<string, Syntax>([
   ['ret', readReturn],
@@ -304,6 +320,9 @@ const SYNTAXES = new Map<string, Syntax>([
   ['va_arg', readVariableArgument],
   ['extractvalue', readExtractValue],
   ['insertvalue', readInsertValue],
+  ['invoke', readInvoke],
+  ['landingpad', readLandingPad],
+  ['resume', (reader, resume) => (resume.operands = [reader.typedValue()])],
   ['callbr', unsupported('asm goto')],
   ...EXCEPTION_OPCODES.map((opcode) => [opcode, unsupported('exception handling')] as const),
 ]);

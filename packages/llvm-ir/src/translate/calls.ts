@@ -2,6 +2,7 @@
 import { type CallValue, G, type MemoryShape, NO_REG, type Reg, SymbolRef, type ValuePart } from '@gisel/core';
 import type { Attributes } from '../model/attributes.js';
 import type { IRFunction } from '../model/module.js';
+import { showName } from '../model/spelling.js';
 import type { IRType } from '../model/types.js';
 import type { CallSite, Instruction, Value } from '../model/values.js';
 import { translateAssembly } from './inline-assembly.js';
@@ -130,7 +131,7 @@ function translatePlainCall(t: Translator, instruction: Instruction, site: CallS
   const { operands, type } = instruction;
   requireSupported(context, 'conventions', site.convention);
   requireSupported(context, 'callAttributes', site.attributes);
-  if (known) requireSupported(context, 'callAttributes', known.attributes);
+  if (known) checkCallee(context, known);
   const regs = type.kind === 'void' ? NO_REGS : t.freshLeaves(type);
   const args: CallValue[] = [];
   for (let i = 0; i < operands.length - 1; i++) {
@@ -158,6 +159,17 @@ function translatePlainCall(t: Translator, instruction: Instruction, site: CallS
   if (type.kind !== 'pointer' || t.hasReturned) return type.kind === 'void' ? NOTHING : regs;
   const align = site.resultAttributes.number('align') || (known?.resultAttributes.number('align') ?? 0);
   return align > 1 ? b.insert(G.ASSERT_ALIGN, [t.fresh(instruction), regs[0], align]).reg(0) : regs[0];
+}
+
+/** C's `error` and `warning` attributes speak of each call that is left after optimisation. */
+function checkCallee(context: ModuleContext, { name, attributes }: IRFunction): void {
+  requireSupported(context, 'callAttributes', attributes);
+  const [error, warning] = [attributes.all.get('dontcall-error'), attributes.all.get('dontcall-warn')];
+  const reason = error ?? warning;
+  if (reason === undefined) return;
+  const message = `${showName('@', name)} ${error === undefined ? 'should' : 'must'} not be called${reason && `: ${reason}`}`;
+  if (error !== undefined) throw context.error(message);
+  context.machine.diagnostics.report(context.ir.source.diagnostic(context.position, message, [], 'warning'));
 }
 
 /** Before LLVM 19, `-g` describes variables with calls. They must not change the code. */

@@ -29,6 +29,11 @@ import { placeGuard } from './stack-protector.js';
 import { requireMetadata } from './support.js';
 import { type Result, type Rule, Translator } from './translator.js';
 
+const exceptionHandling: Rule = (t, { opcode, position }) => {
+  const notes = ['compile with -fno-exceptions, or with -C panic=abort'];
+  throw t.context.ir.source.error(position, `'${opcode}' is not supported: it is part of exception handling`, notes);
+};
+
 const RULES = new Map<string, Rule>(
   Object.entries({
     ...ARITHMETIC_RULES,
@@ -40,6 +45,9 @@ const RULES = new Map<string, Rule>(
     call: translateCall,
     ret: translateReturn,
     phi: translatePhi,
+    invoke: exceptionHandling,
+    landingpad: exceptionHandling,
+    resume: exceptionHandling,
   }),
 );
 

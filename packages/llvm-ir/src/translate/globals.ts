@@ -12,6 +12,7 @@ import { showName } from '../model/spelling.js';
 import { evaluate, layOutData } from './data.js';
 import { readDebugInfo } from './debug-info.js';
 import { describeFunctions } from './descriptions.js';
+import { placeByPragma } from './implicit-sections.js';
 import type { ModuleContext } from './module-context.js';
 import { translateModuleMetadata } from './module-metadata.js';
 import { findModuleRefusal } from './support.js';
@@ -39,7 +40,8 @@ export function translateGlobals(context: ModuleContext): void {
   for (const [global, symbol] of context.symbols) {
     context.position = global.position;
     if (symbol.kind === 'variable') defineVariable(context, global, symbol);
-    else if (symbol.kind === 'alias') defineAlias(context, global, symbol);
+    if (symbol.kind === 'alias') defineAlias(context, global, symbol);
+    else placeByPragma(context, global, symbol);
   }
   resolveAliases(context);
   readInitializers(context, 'llvm.global_ctors', module.constructors);

@@ -5,18 +5,22 @@ import {
   InstrFlag,
   LLT,
   MemFlag,
+  MemOperand,
   type Opcode,
   type Operand,
   Pseudo,
+  type Reg,
   SymbolRef,
   s8,
+  s32,
   simpleValue,
 } from '@gisel/core';
 import { callLibrary, lazy, mayContract } from '@gisel/core/target';
 import type { CallSite, ConstantOf, Instruction, Value } from '../model/values.js';
 import { describeAccess } from './access.js';
+import { constrainedIntrinsics, fence } from './constrained.js';
 import { maskedLoad, maskedStore } from './masked-memory.js';
-import { metadataOperand, metadataString } from './operands.js';
+import { metadataOperand } from './operands.js';
 import { pointeeOf } from './pointees.js';
 import { isConstant, objectSize } from './questions.js';
 import { NOTHING, type Result, type Translator } from './translator.js';
@@ -91,15 +95,6 @@ const orderedReduction = (step: Opcode, ordered: Opcode, unordered: Opcode): Int
     if (!b.typeOf(lanes).isVector) return b.binary(step, t.fresh(call), start, lanes, flags);
     if (!(flags & InstrFlag.Reassociate)) return emit(ordered, t, call, args);
     return b.binary(step, t.fresh(call), start, b.unary(unordered, t.typeOf(call), lanes, flags), flags);
-  },
-});
-
-/** The last two arguments are the rounding mode and what becomes of exceptions. */
-const constrained = (signature: string, opcode: Opcode): Intrinsic => ({
-  signature: `${signature}mm`,
-  build(t, call, args) {
-    const isQuiet = metadataString(args[args.length - 1]) === 'fpexcept.ignore';
-    return emit(opcode, t, call, args, call.flags | (isQuiet ? InstrFlag.NoFloatExceptions : 0));
   },
 });
 
@@ -181,6 +176,30 @@ const clearCache: Build = (t, _, range, b) => {
   return NOTHING;
 };
 
+/** `-ftrap-function` names a function to call instead. */
+const trap = (signature: string, opcode: Opcode): Intrinsic => ({
+  signature,
+  build(t, call, args, b) {
+    const name = (call.call as CallSite).attributes.all.get('trap-func-name');
+    if (!name) return emit(opcode, t, call, args);
+    const callee = new SymbolRef(t.fn.module.globals.get(name) ?? t.fn.module.external(name));
+    const values = args.map((arg) => simpleValue(b, t.reg(arg), { extension: 'zero' }));
+    t.fn.machine.calls.lowerCall(b, { callingConvention: 'ccc', variadic: false, args: values, result: undefined, callee });
+    return NOTHING;
+  },
+});
+
+/** An entry of a relative table is a 32-bit distance from the table's start. */
+const loadRelative: Build = (t, call, [table, offset], b) => {
+  const [type, base] = [t.typeOf(call), t.reg(table)];
+  if (type.isVector || t.typeOf(offset).isVector) throw t.error('a relative load takes no vectors');
+  const { addressSpace } = type;
+  const index = t.fn.machine.dataLayout.indexType(addressSpace);
+  const advance = (by: Reg): Reg => b.ptrAdd(type, base, b.resize(G.SEXT, index, by));
+  const access = new MemOperand({ flags: MemFlag.Load, type: s32, baseAlign: 4, addressSpace });
+  return advance(b.load(s32, advance(t.reg(offset)), access));
+};
+
 /** A hint that gives back its first argument. */
 const identity: Intrinsic = {
   build(t, call, args, b) {
@@ -246,14 +265,7 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   ...direct('=i', { 'set.rounding': G.SET_ROUNDING, 'set.fpenv': G.SET_FPENV, 'set.fpmode': G.SET_FPMODE }),
   ...direct('=', { 'reset.fpenv': G.RESET_FPENV, 'reset.fpmode': G.RESET_FPMODE }),
   fmuladd: { signature: 'F=FFF', build: multiplyAdd },
-  'experimental.constrained.fadd': constrained('F=FF', G.STRICT_FADD),
-  'experimental.constrained.fsub': constrained('F=FF', G.STRICT_FSUB),
-  'experimental.constrained.fmul': constrained('F=FF', G.STRICT_FMUL),
-  'experimental.constrained.fdiv': constrained('F=FF', G.STRICT_FDIV),
-  'experimental.constrained.frem': constrained('F=FF', G.STRICT_FREM),
-  'experimental.constrained.fma': constrained('F=FFF', G.STRICT_FMA),
-  'experimental.constrained.sqrt': constrained('F=F', G.STRICT_FSQRT),
-  'experimental.constrained.ldexp': constrained('F=Fi', G.STRICT_FLDEXP),
+  'arithmetic.fence': { signature: 'F=F', build: (t, _, [value], b) => fence(b, t.reg(value)) },
 
   // Vectors
   'vector.reverse': { signature: 'X=X', build: reverse },
@@ -281,6 +293,7 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   'memset.inline': blockOperation('=pii#', G.MEMSET_INLINE),
   ...alike('masked.load masked.gather', maskedLoad),
   ...alike('masked.store masked.scatter', maskedStore),
+  'load.relative': { signature: 'P=Pi', build: loadRelative },
   ...direct('P=Pi', { ptrmask: G.PTRMASK }),
   ...direct('p=', { stacksave: G.STACKSAVE }),
   ...direct('=p', { stackrestore: G.STACKRESTORE }),
@@ -293,8 +306,9 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   'thread.pointer': leftToTarget('thread.pointer', 'p='),
 
   // The machine
-  ...direct('=', { trap: G.TRAP, debugtrap: G.DEBUGTRAP }),
-  ...direct('=#', { ubsantrap: G.UBSANTRAP }),
+  trap: trap('=', G.TRAP),
+  debugtrap: trap('=', G.DEBUGTRAP),
+  ubsantrap: trap('=#', G.UBSANTRAP),
   ...direct('i=', { readcyclecounter: G.READCYCLECOUNTER, readsteadycounter: G.READSTEADYCOUNTER }),
   ...alike('read_register read_volatile_register', {
     signature: 'i=m',
@@ -315,14 +329,17 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   'is.constant': isConstant,
   'allow.runtime.check': { signature: 'i=m', build: (t) => t.integer(1, 1) },
   'allow.ubsan.check': { signature: 'i=i', build: (t) => t.integer(1, 1) },
-  ...alike('expect expect.with.probability annotation ptr.annotation ssa.copy arithmetic.fence', identity),
+  ...alike('expect expect.with.probability annotation ptr.annotation ssa.copy', identity),
   ...alike('launder.invariant.group strip.invariant.group threadlocal.address', identity),
   ...alike('assume donothing sideeffect fake.use pseudoprobe var.annotation va_end', ignored),
   ...alike('invariant.start invariant.end experimental.noalias.scope.decl', ignored),
   ...alike('dbg.declare dbg.value dbg.assign dbg.label dbg.addr', ignored),
 } satisfies Record<string, Intrinsic>)));
 
+const CONSTRAINED = 'experimental.constrained.';
+const constrainedTable = lazy(() => new Map(constrainedIntrinsics()));
+
 /** By its name without `llvm.` and without types. */
 export function findIntrinsic(name: string): Intrinsic | undefined {
-  return table().get(name);
+  return name.startsWith(CONSTRAINED) ? constrainedTable().get(name.slice(CONSTRAINED.length)) : table().get(name);
 }

@@ -22,8 +22,12 @@ export function requireMetadata(context: ModuleContext, list: MetadataAttachment
   for (; list !== undefined; list = list.next) requireSupported(context, 'attachedMetadata', list.name);
 }
 
-/** Settings that stand in for the attributes of functions that lack them. */
-const DEFAULT_ATTRIBUTES = ['denormal-fp-math', 'denormal-fp-math-f32'];
+/** Settings that mean what a construct of the same name does. */
+const SETTINGS: Readonly<Record<string, Construct>> = {
+  'denormal-fp-math': 'functionAttributes',
+  'denormal-fp-math-f32': 'functionAttributes',
+  'target-abi': 'moduleFlags',
+};
 
 /** The first thing that is refused outside the definitions of functions. */
 export function findModuleRefusal(context: ModuleContext): GiselError | undefined {
@@ -32,9 +36,9 @@ export function findModuleRefusal(context: ModuleContext): GiselError | undefine
   const check = (construct: Construct, name: string, value: string, position: Position): void => {
     first ??= refusalOf(construct, name, value, { module, position });
   };
-  for (const name of DEFAULT_ATTRIBUTES) {
+  for (const [name, construct] of Object.entries(SETTINGS)) {
     const value = machine.options.settings[name];
-    if (value !== undefined) check('functionAttributes', name, value, NO_POSITION);
+    if (value !== undefined) check(construct, name, value, NO_POSITION);
   }
   for (const { name, value, position } of readModuleFlags(context))
     check('moduleFlags', name, String(value ?? ''), position);

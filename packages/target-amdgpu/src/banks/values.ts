@@ -84,7 +84,7 @@ export function valueRows(on: BankRowsFor): void {
   on(G.BLOCK_ADDR, G.READCYCLECOUNTER, G.READSTEADYCOUNTER).map([sgpr]);
 
   on(G.COPY).map([vcc], { if: receivesMask }).map([sgpr], { if: copiesToScalar }).map([vgpr], { if: spreadsMask });
-  on(G.FREEZE).map((mi) => [bankAt(mi, 0) ?? bankAt(mi, 1) ?? vgpr]);
+  on(G.FREEZE, G.ARITH_FENCE).map((mi) => [bankAt(mi, 0) ?? bankAt(mi, 1) ?? vgpr]);
   on(G.BITCAST, G.INTTOPTR, G.PTRTOINT, G.TRUNC, G.EXTRACT).map(likeSource);
 
   on(G.PHI)

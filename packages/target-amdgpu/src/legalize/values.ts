@@ -33,7 +33,7 @@ export function valueRules(rules: RuleBook): void {
     .clamp('value', s16, s64);
   on(G.CONSTANT_FOLD_BARRIER).lower();
 
-  on(G.IMPLICIT_DEF, G.FREEZE)
+  on(G.IMPLICIT_DEF, G.FREEZE, G.ARITH_FENCE)
     .legal({ value: isClassType }, { value: [s1, s16] })
     .noShorterThan('value', v16s32)
     .noLongerThan('value', s32.withLanes(32))

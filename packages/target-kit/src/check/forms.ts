@@ -86,7 +86,7 @@ const FLOAT_DOMAINS: readonly Domain[] = [float, floatScalar, floatVector, float
 /** By the name of the opcode. The first row that matches gives a domain for each role. */
 // prettier-ignore
 const ROWS: readonly (readonly [RegExp, ...Domain[]])[] = [
-  [/^(IMPLICIT_DEF|PHI|FREEZE|CONSTANT_FOLD_BARRIER)$/, value],
+  [/^(IMPLICIT_DEF|PHI|FREEZE|ARITH_FENCE|CONSTANT_FOLD_BARRIER)$/, value],
   [/^CONSTANT$/, single],
   [/^FCONSTANT$/, floatScalar],
   [/^(FRAME_INDEX|STACKSAVE|STACKRESTORE)$/, stack],

@@ -44,8 +44,8 @@ export const banks: BankRules = {
     on(G.SELECT)
       .map([open, gpr, open], { types: { value: s64 }, rewrite: split })
       .map([open, gpr, open]);
-    on(G.IMPLICIT_DEF, G.FREEZE, G.PHI).map([open], { types: { value: s64 }, rewrite: split });
-    on(G.IMPLICIT_DEF, G.FREEZE).map([open]);
+    on(G.IMPLICIT_DEF, G.FREEZE, G.ARITH_FENCE, G.PHI).map([open], { types: { value: s64 }, rewrite: split });
+    on(G.IMPLICIT_DEF, G.FREEZE, G.ARITH_FENCE).map([open]);
     on(G.MERGE_VALUES).map([leaningTo(gpr), gpr]);
     on(G.UNMERGE_VALUES).map([gpr, gpr, leaningTo(gpr)], { rewrite: split });
   },

@@ -9,7 +9,11 @@ const TWO_TO_THE_52 = 0x43300000;
 export function fromUnsigned(b: Rewriter, mi: Instr): void {
   const isDouble = mi.type(0) === s64;
   const raised = b.merge(s64, [mi.reg(1), b.constant(s32, TWO_TO_THE_52)]);
-  const exact = b.fsub(isDouble ? mi.reg(0) : s64, raised, b.fconstant(s64, 2 ** 52));
+  const whole = isDouble ? mi.reg(0) : s64;
+  const { isStrictFloat } = b.fn;
+  const difference = b.fsub(isStrictFloat ? s64 : whole, raised, b.fconstant(s64, 2 ** 52));
+  // When rounding down, equal numbers differ by -0.
+  const exact = isStrictFloat ? b.unary(G.FABS, whole, difference) : difference;
   if (!isDouble) b.unary(G.FPTRUNC, mi.reg(0), exact);
 }
 

@@ -52,7 +52,7 @@ function floatRules({ on }: RuleBook): void {
 }
 
 function controlRules({ on }: RuleBook, values: readonly LLT[]): void {
-  on(G.IMPLICIT_DEF, G.PHI).legal({ value: values });
+  on(G.IMPLICIT_DEF, G.PHI, G.ARITH_FENCE).legal({ value: values });
   on(G.SELECT).legal({ value: values, condition: s32 }).atLeast('condition', s32, { value: values });
   on(G.BRCOND).legal({ condition: s32 });
   on(G.BRJT).legal({ address: p0, index: s32 });

@@ -17,7 +17,7 @@ const WORTHWHILE = 0.8;
 export const reducePressure: Pass = {
   name: 'reduce-pressure',
   run(fn) {
-    if (!fn.properties.isSSA) return;
+    if (!fn.properties.isSSA || fn.isStrictFloat) return;
     let pressure: Pressure | undefined;
     for (let block = fn.firstBlock; block; block = block.next) {
       let length = 0;

@@ -14,6 +14,15 @@ import { layoutOf } from './float-layout.js';
 import { modeOf } from './runtime-names.js';
 import { anyExtended, floatExtended, signExtended, zeroExtended } from './uniform.js';
 
+/** As `lowerToUnsigned`, but it converts only once, and so raises no exception that the source does not call for. */
+const lowerStrictlyToUnsigned: Expansion = (b, mi) => {
+  const [[result, x], type, float] = [mi.regs(0), mi.type(0), mi.type(1)];
+  const limit = b.fconstant(float, 2 ** (type.elementBits - 1));
+  const isSmall = b.test(FloatPredicate.ult, x, limit);
+  const reduced = b.unary(G.FPTOSI, type, b.fsub(float, x, b.select(float, isSmall, b.fconstant(float, 0), limit)));
+  b.xor(result, reduced, b.select(type, isSmall, b.constant(type, 0), b.constant(type, 1n << BigInt(type.elementBits - 1))));
+};
+
 /** Numbers too large for the signed conversion are first brought into its range. */
 const lowerToUnsigned: Expansion = (b, mi) => {
   const [result, x] = mi.regs(0);
@@ -54,6 +63,7 @@ function convertLeadingBits(b: Rewriter, mi: Instr, part: LLT): void {
   const [float, type] = [mi.type(0), mi.type(1)];
   const { fractionBits, bias, signBit } = layoutOf(float);
   needs(type.isScalar && part.bits > fractionBits + 2, 'a scalar, and a part that is wider than the significand');
+  needs(mi.opcode === G.UITOFP || !b.fn.isStrictFloat, 'the default rounding mode, as it rounds the magnitude');
   const sign = mi.opcode === G.SITOFP ? b.withConstant(G.ASHR, mi.reg(1), type.bits - 1) : undefined;
   const magnitude = sign === undefined ? mi.reg(1) : withSign(b, mi.reg(1), sign);
   const excess = b.sub(s32, b.constant(s32, type.bits - part.bits), b.unary(G.CTLZ, s32, magnitude));
@@ -123,7 +133,7 @@ export const floatConversions: Family = [
     widen: { result: anyExtended, source: floatExtended },
   }),
   recipes([G.FPTOSI], { lower: convertToIntegerByShifting, libcall: toIntegerCall('fix') }),
-  recipes([G.FPTOUI], { lower: lowerToUnsigned, libcall: toIntegerCall('fixuns') }),
+  recipes([G.FPTOUI], { lower: (b, mi) => (b.fn.isStrictFloat ? lowerStrictlyToUnsigned : lowerToUnsigned)(b, mi), libcall: toIntegerCall('fixuns') }),
   recipes([G.FPTOSI_SAT, G.FPTOUI_SAT], { widen: { source: floatExtended }, lower: lowerSaturating }),
   recipes([G.SITOFP], { widen: { result: floatExtended, source: signExtended }, libcall: fromIntegerCall('float') }),
   recipes([G.UITOFP], { widen: { result: floatExtended, source: zeroExtended }, libcall: fromIntegerCall('floatun') }),

@@ -59,5 +59,8 @@ export const floatResizes: Family = [
     lower: lowerExtension,
     libcall: resizeCall('extend'),
   }),
-  recipes([G.FPTRUNC], { lower: lowerTruncation, libcall: resizeCall('trunc') }),
+  recipes([G.FPTRUNC], {
+    // Only the library follows the rounding mode, and raises the right exceptions.
+    lower: (b, mi) => (b.fn.isStrictFloat ? resizeCall('trunc') : lowerTruncation)(b, mi),
+ libcall: resizeCall('trunc') }),
 ];

@@ -97,6 +97,7 @@ export const values: Family = [
   recipes([G.FCONSTANT], { widen: widenFloatConstant, lower: lowerFloatConstant }),
   recipes([G.IMPLICIT_DEF], { widen: anyExtended, narrow: narrowUndefined }),
   recipes([G.FREEZE, G.CONSTANT_FOLD_BARRIER], { widen: anyExtended, narrow: narrowBitwise, lower: toCopy }),
+  recipes([G.ARITH_FENCE], { widen: anyExtended, narrow: narrowBitwise }),
   recipes([G.PHI], {
     widen: widenPhi,
     narrow: phiOfParts(cut),

@@ -62,6 +62,7 @@ export function partOperations(): OperationRow[] {
   return [
     [G.COPY, same],
     [G.CONSTANT_FOLD_BARRIER, same],
+    [G.ARITH_FENCE, same],
     [G.IMPLICIT_DEF, anything],
     [Pseudo.IMPLICIT_DEF, anything],
     [G.READCYCLECOUNTER, anything],
