@@ -70,6 +70,10 @@ export function checkSubtarget(subtarget: Subtarget): void {
   const refused = Object.keys(REFUSED).find((name) => subtarget.has(name));
   if (refused) throw new GiselError(`the MIPS feature '${refused}' is not supported: ${REFUSED[refused]}`);
   if (!subtarget.has('mips32')) throw new GiselError('processors before MIPS32 are not supported: leave mips32 on');
+  // Earlier releases never make an unaligned access.
+  if (isR6(subtarget) && subtarget.has('strict-align')) {
+    throw new GiselError("the MIPS feature 'strict-align' is not supported on r6: compile without -mstrict-align");
+  }
   if (isPic(subtarget) && subtarget.has('xgot')) {
     throw new GiselError("the MIPS feature 'xgot' is not supported: compile without -mxgot, or as static code");
   }

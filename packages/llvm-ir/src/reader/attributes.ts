@@ -11,7 +11,7 @@ import { readValueType } from './types.js';
 /** What follows an attribute's keyword. `text` is anything in parentheses, or nothing. */
 type Argument = 'none' | 'type' | 'number' | 'text';
 
-const KEYWORDS: Record<Argument, string> = {
+export const ATTRIBUTE_KEYWORDS: Record<Argument, string> = {
   none: `allocalign allocptr alwaysinline argmemonly builtin cold convergent coro_elide_safe
     coro_only_destroy_when_complete dead_on_unwind disable_sanitizer_instrumentation flatten fn_ret_thunk_extern hot
     hybrid_patchable immarg inaccessiblemem_or_argmemonly inaccessiblememonly inlinehint inreg jumptable minsize
@@ -32,8 +32,8 @@ let argumentsByKeyword: Map<string, Argument> | undefined;
 
 function argumentOf(keyword: string): Argument | undefined {
   argumentsByKeyword ??= new Map(
-    (Object.keys(KEYWORDS) as Argument[]).flatMap((argument) =>
-      KEYWORDS[argument].split(/\s+/).map((word) => [word, argument]),
+    (Object.keys(ATTRIBUTE_KEYWORDS) as Argument[]).flatMap((argument) =>
+      ATTRIBUTE_KEYWORDS[argument].split(/\s+/).map((word) => [word, argument]),
     ),
   );
   return argumentsByKeyword.get(keyword);

@@ -11,6 +11,7 @@ import {
   Outcome,
   type Predicate,
   type Reg,
+  s1,
   s32,
 } from '@gisel/core';
 import { mayContract } from '@gisel/core/target';
@@ -65,7 +66,7 @@ const multiplyAdd: Intrinsic['build'] = (t, call, args, b) => {
 function withoutNaNs(b: Builder, sources: readonly Reg[]): { isUnordered: Reg; x: Reg; y: Reg } {
   const [left, right] = sources.map((source) => fence(b, source));
   const type = b.typeOf(left);
-  const isUnordered = b.test(FloatPredicate.uno, left, right);
+  const isUnordered = b.compare(FloatPredicate.uno, type.withElement(s1), left, right);
   const [x, y] = [left, right].map((source) => fence(b, b.select(type, isUnordered, b.fconstant(type, 0), source)));
   return { isUnordered, x, y };
 }
@@ -97,7 +98,7 @@ const comparison = (signals: boolean): Intrinsic => ({
       b.binary(G.STRICT_FSUB, type, probe, probe);
     }
     const ifUnordered = b.constant(flag, predicate.outcomes & Outcome.Unordered ? -1 : 0);
-    const answer = b.select(flag, isUnordered, ifUnordered, b.test(predicate, x, y));
+    const answer = b.select(flag, isUnordered, ifUnordered, b.compare(predicate, flag, x, y));
     // Not every target has a register for a lone bit.
     return b.trunc(flag, fence(b, b.zext(flag.withElement(s32), answer)));
   },

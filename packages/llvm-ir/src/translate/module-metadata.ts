@@ -20,7 +20,8 @@ function nodesOf({ ir }: ModuleContext, name: string): MetadataNode[] {
 export function readModuleFlags(context: ModuleContext): ModuleFlag[] {
   const flags = nodesOf(context, 'llvm.module.flags').flatMap(({ operands, position }): ModuleFlag[] => {
     const [name, given] = [operands.at(1), operands.at(2)];
-    if (typeof name !== 'string' || given === null || given === undefined) return [];
+    // An empty string leaves the choice to the target.
+    if (typeof name !== 'string' || !given) return [];
     const value = typeof given === 'string' ? given : given.kind === 'integer' ? Number(given.value) : undefined;
     return [{ name, value, position }];
   });

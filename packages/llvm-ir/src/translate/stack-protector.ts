@@ -62,8 +62,9 @@ export function checkGuard(t: Translator, { slot }: Guard): void {
 
 function loadGuard(b: Builder): Reg {
   const { module, machine } = b.fn;
-  const guard = module.globals.get(GUARD) ?? new GlobalVariable(GUARD);
-  module.globals.set(GUARD, guard);
+  const name = String(module.flags.get('stack-protector-guard-symbol') ?? GUARD);
+  const guard = module.globals.get(name) ?? new GlobalVariable(name);
+  module.globals.set(name, guard);
   const address = b.insert(G.GLOBAL_VALUE, [machine.dataLayout.pointerType(guard.addressSpace), new SymbolRef(guard)]);
   return b.load(machine.dataLayout.allocaPointer, address.reg(0), access(b, MemFlag.Load, guard));
 }
