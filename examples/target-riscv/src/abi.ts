@@ -1,6 +1,13 @@
 // The lp64d ABI. Front ends take structs apart, so here a field is an argument like any other.
 import type { Reg, Subtarget } from '@gisel/core';
-import { type RegisterUsage, callMarkers, framePointers, registerCalls, scalarFrame, scalarMoves } from '@gisel/core/target';
+import {
+  type RegisterUsage,
+  callMarkers,
+  framePointers,
+  registerCalls,
+  scalarFrame,
+  scalarMoves,
+} from '@gisel/core/target';
 import { BNE, CALL, JALR, RET, TAIL, TAIL_INDIRECT } from './instructions/control.js';
 import { DOUBLE, SINGLE } from './instructions/float.js';
 import { ADD, ADDI, AND, LD, LI, MV, SD, SUB } from './instructions/integer.js';
@@ -38,7 +45,11 @@ export const calls = registerCalls({
 /** `-ffixed-xN` leaves a register to the program: it is neither allocated nor saved. */
 function registerLists(subtarget: Subtarget): Record<'fixed' | 'reserved' | 'saved', Reg[]> {
   const fixed = X.filter((reg, n) => reg !== SP && subtarget.has(`reserve-x${n}`));
-  return { fixed, reserved: [ZERO, GP, TP, T6, ...fixed], saved: calleeSaved.preserved.filter((reg) => !fixed.includes(reg)) };
+  return {
+    fixed,
+    reserved: [ZERO, GP, TP, T6, ...fixed],
+    saved: calleeSaved.preserved.filter((reg) => !fixed.includes(reg)),
+  };
 }
 
 const FLOATS = [SINGLE, DOUBLE];

@@ -130,7 +130,13 @@ export { fastAllocator } from './allocate/fast-allocator.js';
 export { globalAllocator } from './allocate/global/global-allocator.js';
 export { findLiveIns } from './transform/live-ins.js';
 export type { LaneMasking, RegisterUsage, SpillFolding } from './contracts/register-usage.js';
-export { type FrameLowering, type OwnFrame, type StackProbes, framePointers, usesFramePointer } from './contracts/frame-lowering.js';
+export {
+  type FrameLowering,
+  type OwnFrame,
+  type StackProbes,
+  framePointers,
+  usesFramePointer,
+} from './contracts/frame-lowering.js';
 export type { EpilogueWriter, FrameWriter, PrologueWriter, SavedRegister } from './contracts/frame-writers.js';
 export type { CfiDirective } from './ir/operand.js';
 export { addFrameEffect } from './frame/describe-frames.js';

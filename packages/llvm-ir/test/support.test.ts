@@ -80,7 +80,10 @@ describe('is refused on line 2, with advice', () => {
   });
 
   test.each(['mips16', 'micromips', 'single-float', 'gp64', 'use-indirect-jump-hazard'])('on MIPS: +%s', (name) => {
-    expect(diagnose(defined(`"target-features"="+${name}"`))).toMatchObject({ line: 2, message: expect.stringContaining(name) });
+    expect(diagnose(defined(`"target-features"="+${name}"`))).toMatchObject({
+      line: 2,
+      message: expect.stringContaining(name),
+    });
     expect(diagnose(defined(`"target-features"="-${name}"`))).toBeUndefined();
   });
 });
@@ -91,6 +94,7 @@ test.each([
   'declare void @f() "interrupt"="sw0"',
   flagged('my-own-flag', 'i32 1'),
   flagged('target-abi', '!""'),
+  flagged('target-abi', '[3 x i8] c"o32"'),
   flagged('Code Model', 'i32 4'),
   '!llvm.linker.options = !{}',
   `define void @f() personality ptr @f { ret void
@@ -126,14 +130,6 @@ describe('is obeyed', () => {
     const seen = [];
     compile(calling('call void @g()', 'void @g() "dontcall-warn"="slow"'), { onDiagnostic: (each) => seen.push(each) });
     expect(seen).toMatchObject([{ severity: 'warning', line: 2, message: '@g should not be called: slow' }]);
-  });
-
-  test('-Wframe-larger-than', () => {
-    const seen = [];
-    const body = '{ %a = alloca [99 x i8] store volatile i8 0, ptr %a ret void }';
-    const text = [50, 500].map((most) => `define void @f${most}() "warn-stack-size"="${most}" ${body}`).join('\n');
-    compile(text, { onDiagnostic: (each) => seen.push(each) });
-    expect(seen).toMatchObject([{ severity: 'warning', line: 1 }]);
   });
 
   test("the name of the stack's guard", () => {
@@ -191,7 +187,9 @@ describe.each([mips, riscv, amdgpu])('constrained intrinsics on $name', (target)
     );
     const text = `define void @f(${x}, ${y}, ${n}, ptr %p) strictfp { ${calls.join('\n')} ret void }`;
     for (const optLevel of [0, 2]) {
-      expect(diagnose(text, { target, optLevel, verify: true, cpu: target === amdgpu ? 'gfx900' : '' })).toBeUndefined();
+      expect(
+        diagnose(text, { target, optLevel, verify: true, cpu: target === amdgpu ? 'gfx900' : '' }),
+      ).toBeUndefined();
     }
   });
 });

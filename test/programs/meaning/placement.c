@@ -6,13 +6,13 @@
 int counter = 3, zero;
 const int limits[2] = {9, 8};
 int *const pointer = &counter;
-__attribute__((section("named"))) int named = 1;
+__attribute__((section("its_own"))) int named = 1;
 int twice(int x) { return 2 * x; }
 #pragma clang section data = "" bss = "" rodata = "" relro = "" text = ""
 
 #define WEAK __attribute__((weak))
 extern char __start_own_data[] WEAK, __start_own_bss[] WEAK, __start_own_rodata[] WEAK, __start_own_relro[] WEAK,
-  __start_own_text[] WEAK, __start_named[] WEAK;
+  __start_own_text[] WEAK, __start_its_own[] WEAK;
 static void check(int holds) { putchar('0' + holds); }
 static void same(const void *volatile a, const void *volatile b) { check(a == b); }
 
@@ -36,7 +36,7 @@ __attribute__((noinline)) void step(void) { kept += 5; }
 
 int main(int count, char **words) {
   same(&counter, __start_own_data), same(&zero, __start_own_bss), same(limits, __start_own_rodata);
-  same(&pointer, __start_own_relro), same(twice, __start_own_text), same(&named, __start_named);
+  same(&pointer, __start_own_relro), same(twice, __start_own_text), same(&named, __start_its_own);
   check(strcmp(word(count + 1), "two") == 0);
   check((unsigned long)&count - stack < 256);
   long before = kept;

@@ -7,7 +7,7 @@
 #pragma STDC FENV_ACCESS ON
 
 static const int modes[] = {FE_TONEAREST, FE_DOWNWARD, FE_UPWARD, FE_TOWARDZERO};
-static volatile double numbers[] = {0, -0.0, 0.1, 2.5, -3.5, 16777217, 2147483648.0, 4294967295.0, 1e300, INFINITY, NAN};
+static volatile double numbers[] = {0, -0.0, 0.1, 2.5, -3.5, 16777217, 2147483648.0, 4294967295.0, 1e300, INFINITY, 0};
 static volatile unsigned long long integers[] = {0, 1, 16777217, 0x80000001, 0xffffffff, 0x7fffffffffffffff, -16777217};
 #define EACH(i, list) for (unsigned i = 0; i < sizeof list / sizeof *list; i++)
 
@@ -43,6 +43,8 @@ __attribute__((noinline)) static void unary(volatile double *p) {
 }
 
 int main(void) {
+  // Compilers disagree on which NaN is quiet on MIPS, so the processor makes one.
+  numbers[10] = numbers[0] / numbers[0];
   EACH(m, modes) {
     fesetround(modes[m]);
     EACH(i, numbers) {

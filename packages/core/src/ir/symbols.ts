@@ -85,7 +85,9 @@ export class GlobalVariable extends Global {
 
   get isAllZeros(): boolean {
     const { data = [] } = this;
-    return data.every((item) => item.kind === 'zeros' || (item.kind === 'bytes' && item.bytes.every((byte) => byte === 0)));
+    return data.every(
+      (item) => item.kind === 'zeros' || (item.kind === 'bytes' && item.bytes.every((byte) => byte === 0)),
+    );
   }
 }
 

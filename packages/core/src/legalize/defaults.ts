@@ -63,7 +63,10 @@ function vectorDefaults({ byDefault: on }: RuleBook): void {
 function integerDefaults({ byDefault: on }: RuleBook, word: LLT): void {
   const counts = (type: LLT): boolean => type.bits < 2 ** word.bits;
   const isWords = (type: LLT): boolean => type.bits % word.bits === 0;
-  on(G.IMPLICIT_DEF, G.CONSTANT, G.FREEZE, G.ARITH_FENCE, G.PHI, G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR).fit('value', word);
+  on(G.IMPLICIT_DEF, G.CONSTANT, G.FREEZE, G.ARITH_FENCE, G.PHI, G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR).fit(
+    'value',
+    word,
+  );
   on(G.CONSTANT, G.CONSTANT_FOLD_BARRIER).lower();
   on(G.SELECT).fit('value', word).atLeast('condition', word);
   on(G.ICMP).lower({ source: isPointer }).fit('source', word).atLeast('result', word);

@@ -21,7 +21,8 @@ import { metadataString } from './operands.js';
 import type { Translator } from './translator.js';
 
 /** The last argument says what becomes of exceptions. */
-const ignoresExceptions = (args: readonly Value[]): boolean => metadataString(args[args.length - 1]) === 'fpexcept.ignore';
+const ignoresExceptions = (args: readonly Value[]): boolean =>
+  metadataString(args[args.length - 1]) === 'fpexcept.ignore';
 
 const flagsOf = (call: Instruction, args: readonly Value[]): number =>
   call.flags | (ignoresExceptions(args) ? InstrFlag.NoFloatExceptions : 0);

@@ -184,7 +184,13 @@ const trap = (signature: string, opcode: Opcode): Intrinsic => ({
     if (!name) return emit(opcode, t, call, args);
     const callee = new SymbolRef(t.fn.module.globals.get(name) ?? t.fn.module.external(name));
     const values = args.map((arg) => simpleValue(b, t.reg(arg), { extension: 'zero' }));
-    t.fn.machine.calls.lowerCall(b, { callingConvention: 'ccc', variadic: false, args: values, result: undefined, callee });
+    t.fn.machine.calls.lowerCall(b, {
+      callingConvention: 'ccc',
+      variadic: false,
+      args: values,
+      result: undefined,
+      callee,
+    });
     return NOTHING;
   },
 });

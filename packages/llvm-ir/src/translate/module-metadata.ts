@@ -1,7 +1,7 @@
 /** Module flags, and the names of the compilers that made the module. */
 import { NO_POSITION, type Position } from '@gisel/core';
 import { CODE_MODELS } from '@gisel/core/target';
-import type { MetadataNode } from '../model/module.js';
+import type { Metadata, MetadataNode } from '../model/module.js';
 import type { ModuleContext } from './module-context.js';
 
 interface ModuleFlag {
@@ -16,13 +16,20 @@ function nodesOf({ ir }: ModuleContext, name: string): MetadataNode[] {
   return nodes.filter((node) => typeof node === 'object' && node?.kind === 'node');
 }
 
+/** Zig writes its strings as arrays of bytes. */
+function plainValue(given: NonNullable<Metadata>): ModuleFlag['value'] {
+  if (typeof given === 'string') return given;
+  if (given.kind === 'bytes') return Array.from(given.value, (byte) => String.fromCharCode(byte)).join('');
+  return given.kind === 'integer' ? Number(given.value) : undefined;
+}
+
 /** `-code-model` takes the place of the module's flag. */
 export function readModuleFlags(context: ModuleContext): ModuleFlag[] {
   const flags = nodesOf(context, 'llvm.module.flags').flatMap(({ operands, position }): ModuleFlag[] => {
     const [name, given] = [operands.at(1), operands.at(2)];
     // An empty string leaves the choice to the target.
     if (typeof name !== 'string' || !given) return [];
-    const value = typeof given === 'string' ? given : given.kind === 'integer' ? Number(given.value) : undefined;
+    const value = plainValue(given);
     return [{ name, value, position }];
   });
   const model = context.machine.options.settings['code-model'];

@@ -20,7 +20,11 @@ const lowerStrictlyToUnsigned: Expansion = (b, mi) => {
   const limit = b.fconstant(float, 2 ** (type.elementBits - 1));
   const isSmall = b.test(FloatPredicate.ult, x, limit);
   const reduced = b.unary(G.FPTOSI, type, b.fsub(float, x, b.select(float, isSmall, b.fconstant(float, 0), limit)));
-  b.xor(result, reduced, b.select(type, isSmall, b.constant(type, 0), b.constant(type, 1n << BigInt(type.elementBits - 1))));
+  b.xor(
+    result,
+    reduced,
+    b.select(type, isSmall, b.constant(type, 0), b.constant(type, 1n << BigInt(type.elementBits - 1))),
+  );
 };
 
 /** Numbers too large for the signed conversion are first brought into its range. */
@@ -133,7 +137,10 @@ export const floatConversions: Family = [
     widen: { result: anyExtended, source: floatExtended },
   }),
   recipes([G.FPTOSI], { lower: convertToIntegerByShifting, libcall: toIntegerCall('fix') }),
-  recipes([G.FPTOUI], { lower: (b, mi) => (b.fn.isStrictFloat ? lowerStrictlyToUnsigned : lowerToUnsigned)(b, mi), libcall: toIntegerCall('fixuns') }),
+  recipes([G.FPTOUI], {
+    lower: (b, mi) => (b.fn.isStrictFloat ? lowerStrictlyToUnsigned : lowerToUnsigned)(b, mi),
+    libcall: toIntegerCall('fixuns'),
+  }),
   recipes([G.FPTOSI_SAT, G.FPTOUI_SAT], { widen: { source: floatExtended }, lower: lowerSaturating }),
   recipes([G.SITOFP], { widen: { result: floatExtended, source: signExtended }, libcall: fromIntegerCall('float') }),
   recipes([G.UITOFP], { widen: { result: floatExtended, source: zeroExtended }, libcall: fromIntegerCall('floatun') }),

@@ -62,5 +62,6 @@ export const floatResizes: Family = [
   recipes([G.FPTRUNC], {
     // Only the library follows the rounding mode, and raises the right exceptions.
     lower: (b, mi) => (b.fn.isStrictFloat ? resizeCall('trunc') : lowerTruncation)(b, mi),
- libcall: resizeCall('trunc') }),
+    libcall: resizeCall('trunc'),
+  }),
 ];
