@@ -70,6 +70,10 @@ const tasks = {
     tasks.bundle();
     node('packages/target-amdgpu/scripts/functions.mjs', args, callersFolder);
   },
+  'check-hazards'(args) {
+    tasks.bundle();
+    node('packages/target-amdgpu/scripts/hazards.mjs', args, callersFolder);
+  },
   fuzz(args) {
     tasks.bundle();
     node('packages/cli/scripts/fuzz.mjs', args, callersFolder);

@@ -95,7 +95,7 @@ export type { OptimizeHints } from './contracts/optimize-hints.js';
 // Legalizing
 export { eraseWithDeadSources } from './ir/artifacts.js';
 export { type ScalarProcessor, scalarDefaults } from './legalize/defaults.js';
-export { ATOMIC_UPDATES, atomicWithin, updateAlone } from './legalize/ops/atomic.js';
+export { ATOMIC_UPDATES, atomicWithin, updateAlone, updateInLoop } from './legalize/ops/atomic.js';
 export { type InliningLimits, inlineBlockMemory } from './legalize/ops/block-memory.js';
 export { divideInLoop } from './legalize/ops/divide.js';
 export { convertToIntegerByShifting } from './legalize/ops/float-convert.js';

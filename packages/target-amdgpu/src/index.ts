@@ -2,6 +2,7 @@
 import { Service, type Target } from '@gisel/core';
 import { globalAllocator } from '@gisel/core/target';
 import { DATA_LAYOUT, nullPointer } from './address-spaces.js';
+import { atomicRisks } from './atomic-risks.js';
 import { banks } from './banks/index.js';
 import { markUnclobberedLoads } from './banks/unchanged-memory.js';
 import { calls } from './calls/index.js';
@@ -34,6 +35,7 @@ import './instructions/index.js';
 import { instructions } from './instructions/set.js';
 import { intrinsic } from './intrinsics.js';
 import { legality } from './legalize/index.js';
+import { splitMisalignedFlat } from './legalize/misaligned-flat.js';
 import { mir } from './mir.js';
 import { optimizeHints } from './optimize-hints.js';
 import { cpus, defaultCpu, defaultFeatures } from './processors.js';
@@ -82,7 +84,7 @@ export const amdgpu: Target = {
   mir,
   emissionData: [describeFunction],
   verifyInstr,
-  translation: { costlyBranches: true, laneIndexBits: 32, describesFunctions: true, nullPointer, prefersFma },
+  translation: { costlyBranches: true, laneIndexBits: 32, atomicFlags: atomicRisks, describesFunctions: true, nullPointer, prefersFma },
   support,
   legality,
   combineHints,
@@ -99,7 +101,7 @@ export const amdgpu: Target = {
   passes: ({ optLevel }) => ({
     beforeLegalize: [preLegalizerCombiner, placeEntryInputs, adjustAllocations],
     afterLegalize: [postLegalizerCombiner],
-    beforeBanks: [markUnclobberedLoads, markDivergence],
+    beforeBanks: [splitMisalignedFlat, markUnclobberedLoads, markDivergence],
     afterBanks: [regBankCombiner],
     afterSelect: optLevel > 0 ? [foldConditions, foldOperands, placeLiterals] : [],
     beforeAllocate: optLevel > 0 ? [protectClauses] : [],

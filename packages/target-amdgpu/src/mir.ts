@@ -3,6 +3,7 @@
 import type { GiselError, MachineFunction, Reg } from '@gisel/core';
 import type { MirDialect, MirFields, RegClass } from '@gisel/core/target';
 import { AddressSpace } from './address-spaces.js';
+import { AtomicRisk } from './atomic-risks.js';
 import { isMapping, readCallFields, writeCallFields, writePrivateFields } from './calls/mir-fields.js';
 import { type Denormals, type FunctionInfo, infoOf } from './function-info.js';
 import { RC } from './register-classes.js';
@@ -94,6 +95,7 @@ export const mir: MirDialect = {
     'abs64',
   ].map((flag) => `amdgpu-${flag}`),
   memoryFlags: ['amdgpu-noclobber', 'amdgpu-last-use'],
+  privateMemoryFlags: Object.values(AtomicRisk),
   constantAddressSpace: AddressSpace.Constant,
   numberedSubRegister: (number) => numberedSubRegs().at(number),
   readFunctionInfo,

@@ -50,8 +50,10 @@ const KIN: readonly (readonly [string, readonly string[]])[] = [
   ['gfx1010 gfx1013 gfx10-1-generic', GFX10_1],
   ['gfx1011 gfx1012', [...GFX10_1, ...DOT_GFX1011]],
   ['gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx10-3-generic', GFX10_3],
-  ['gfx1100 gfx1102 gfx11-generic', [...GFX11, 'user-sgpr-init16-bug']],
-  ['gfx1101 gfx1103', GFX11],
+  ['gfx1100', [...GFX11, 'user-sgpr-init16-bug', 'allocate1_5xvgprs']],
+  ['gfx1101', [...GFX11, 'allocate1_5xvgprs']],
+  ['gfx1102 gfx11-generic', [...GFX11, 'user-sgpr-init16-bug']],
+  ['gfx1103', GFX11],
 ];
 
 export const cpus: Record<string, readonly string[]> = {};

@@ -16,6 +16,8 @@ export interface MirDialect {
   readonly operandFlags?: readonly string[];
   /** Likewise the quoted flags of memory operands, which become `MemOperand.targetFlags`. */
   readonly memoryFlags?: readonly string[];
+  /** Memory flags that LLVM lacks. They are printed in a comment after the operand, so that llc reads the file. */
+  readonly privateMemoryFlags?: readonly string[];
   /** Where constant pools, jump tables and the global offset table are. By default 0. */
   readonly constantAddressSpace?: number;
   /** The `kind` of a jump table in position-independent code. By default 'label-difference32'. */

@@ -14,7 +14,8 @@ import type { AssemblyDialect, ElfFormat } from '../emit/formats.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { FunctionBody, Module } from '../ir/module.js';
 import type { LLT } from '../ir/llt.js';
-import type { MemOperandFields } from '../ir/memory.js';
+import type { MemOperand, MemOperandFields } from '../ir/memory.js';
+import type { Opcode } from '../ir/opcode.js';
 import type { BranchRules } from './branch-rules.js';
 import type { LegalityRules } from './legality-rules.js';
 import type { OptimizeHints } from './optimize-hints.js';
@@ -55,6 +56,10 @@ export interface TranslationRules {
   readonly costlyBranches?: boolean;
   /** Atomic accesses up to this width order nothing by themselves: they become monotonic ones between fences. */
   readonly fencedAtomicBits?: number;
+  /**
+   * The `targetFlags` of an atomic update. `metadata` gives the integers in one of its attachments, if it has that one.
+   */
+  atomicFlags?(opcode: Opcode, access: MemOperand, metadata: (name: string) => bigint[] | undefined): string[];
   /** The width of a lane number; by default that of a pointer. */
   readonly laneIndexBits?: number;
   /** It tells its runtime what the source says of functions, and so needs their parameters and metadata. */

@@ -10,7 +10,11 @@ export function formatMemOperand(fn: MachineFunction, access: MemOperand): strin
   const loads = access.has(MemFlag.Load);
   const stores = access.has(MemFlag.Store);
   let text = `(${formatFlags(MirKeywords.memory, access.flags)}`;
-  if (access.targetFlags) for (const flag of access.targetFlags) text += `"${flag}" `;
+  let privateFlags = '';
+  for (const flag of access.targetFlags ?? []) {
+    if (fn.machine.target.mir?.privateMemoryFlags?.includes(flag)) privateFlags += `${flag} `;
+    else text += `"${flag}" `;
+  }
   if (loads) text += 'load ';
   if (stores) text += 'store ';
   if (access.syncScope !== '') text += `syncscope(${formatString(access.syncScope)}) `;
@@ -27,7 +31,8 @@ export function formatMemOperand(fn: MachineFunction, access: MemOperand): strin
       if (node !== undefined) text += `, !${name} ${node}`;
     }
   }
-  return addressSpace === 0 ? `${text})` : `${text}, addrspace ${addressSpace})`;
+  text += addressSpace === 0 ? ')' : `, addrspace ${addressSpace})`;
+  return privateFlags === '' ? text : `${text} /* ${privateFlags}*/`;
 }
 
 function formatOrdering(ordering: Ordering): string {

@@ -67,7 +67,11 @@ export function readMemOperand(scope: FunctionScope, scanner: Scanner): MemOpera
       (metadata ??= new Map()).set(name, readMetadata(scope, scanner));
     }
   }
+  scanner.comment = '';
   scanner.expect(')');
+  for (const flag of scope.fn.machine.target.mir?.privateMemoryFlags ?? []) {
+    if (scanner.comment.split(' ').includes(flag)) (targetFlags ??= []).push(flag);
+  }
   const { base } = place;
   return new MemOperand({
     flags,

@@ -3,6 +3,7 @@
 // which reads them.
 import { G, type Instr, type MachineFunction, type Pass } from '@gisel/core';
 import { AddressSpace } from '../address-spaces.js';
+import { AtomicRisk, hasRisk } from '../atomic-risks.js';
 import { infoOf } from '../function-info.js';
 import { Gen, gpuOf } from '../gpu.js';
 import type { Input } from '../inputs.js';
@@ -43,9 +44,8 @@ function readsAperturesOrQueue(mi: Instr): boolean {
   if (mi.opcode === G.ADDRSPACE_CAST) return isSegment(mi.type(1).addressSpace);
   const name = mi.intrinsic;
   if (name === 'llvm.amdgcn.is.shared' || name === 'llvm.amdgcn.is.private') return true;
-  // A flat atomic may be expanded into a test of where it points.
-  const isFlatAtomic = mi.memory.some((access) => access.isAtomic && access.addressSpace === AddressSpace.Flat);
-  return isFlatAtomic || mi.opcode === G.TRAP || mi.opcode === G.UBSANTRAP;
+  const testsForStack = mi.memory.some((access) => hasRisk(access, AtomicRisk.Private));
+  return testsForStack || mi.opcode === G.TRAP || mi.opcode === G.UBSANTRAP;
 }
 
 function findWanted(fn: MachineFunction): Set<Input> {

@@ -1,6 +1,6 @@
 // The pairs of instructions that the hardware does not keep apart by itself: "Manually Inserted Wait States" in the
 // manuals up to GFX9, and the errata of GFX10.1 and GFX11.
-import { type Builder, type Instr, NO_REG, type Reg } from '@gisel/core';
+import { type Block, type Builder, type Instr, type MachineFunction, NO_REG, type Reg } from '@gisel/core';
 import { isAgprWord, isVectorWord, wordsOf } from '../frame/words.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { Op, formOf } from '../instructions/index.js';
@@ -23,7 +23,7 @@ export interface Hazard {
   /** The `Kind`s that count towards the distance. By default, all. */
   readonly counts?: number;
   /** An instruction between them that makes them safe. */
-  readonly endsAt?: (mi: Instr, gpu: Gpu) => boolean;
+  readonly endsAt?: (mi: Instr, gpu: Gpu, second: Instr) => boolean;
   /** Builds one before the later instruction. By default, S_NOPs make up the distance. */
   readonly cure?: (b: Builder) => void;
   /** The cure goes after the later instruction instead. */
@@ -82,20 +82,43 @@ function overwritesWideData(store: Instr, second: Instr): boolean {
   return wordsOf(data).length > 2 && regNamed(store, 'soffset') === NO_REG && writes(second, data);
 }
 
+const runOf = ({ opcode }: Instr): number => (kindOf(opcode) & Kind.VectorMemory ? Kind.VectorMemory : Kind.ScalarMemory);
+
+/** The real instruction that is laid out before `mi`. */
+function fallenFrom(mi: Instr): Instr | undefined {
+  for (let block: Block | undefined = mi.block, each = mi.prev; block; block = block.prev, each = block?.last) {
+    for (; each; each = each.prev) if (!each.opcode.isMeta) return each;
+  }
+  return undefined;
+}
+
 /** After a page fault, a run of accesses of one kind is replayed from its start, so none may overwrite a source. */
 function breaksReplay(first: Instr, second: Instr): boolean {
   if (first.numDefs === 0) return false;
   if (second.opcode.mayStore || feeds(any)(second, first) || feeds(any)(second, second)) return true;
-  return feeds(any)(first, second) || feeds(any)(first, first);
+  if (feeds(any)(first, second)) return true;
+  for (let mi: Instr | undefined = first; mi && kindOf(mi.opcode) & runOf(first); mi = fallenFrom(mi)) {
+    if (feeds(any)(first, mi)) return true;
+  }
+  return false;
 }
 
-/** The fields of S_WAITCNT_DEPCTR: sources of vector memory, results of the vector ALU, and of the scalar one. */
-const Dependency = { VectorSources: 0x1c, VectorResults: 0xf000, ScalarResults: 0x1 };
+/** The fields of S_WAITCNT_DEPCTR. */
+const Dependency = {
+  /** Of vector memory. */
+  VectorSources: 0x1c,
+  /** What the vector ALU writes: VGPRs, VCC and other SGPRs. */
+  VectorResults: 0xf000,
+  VccResults: 0x2,
+  MaskResults: 0xe00,
+  ScalarResults: 0x1,
+};
+const EVERY_DEPENDENCY = 0xff9f;
 
 const waitFor =
   (field: number) =>
   (b: Builder): void => {
-    b.insert(Op.S_WAITCNT_DEPCTR, [0xffff & ~field]);
+    b.insert(Op.S_WAITCNT_DEPCTR, [EVERY_DEPENDENCY & ~field]);
   };
 const waitsFor = (mi: Instr, field: number): boolean => mi.opcode === Op.S_WAITCNT_DEPCTR && (mi.imm(0) & field) === 0;
 const isVectorAlu = (mi: Instr): boolean => kindOf(mi.opcode) === Kind.VectorAlu;
@@ -105,21 +128,53 @@ const isSegmented = (mi: Instr): boolean => formOf(mi.opcode)?.encoding !== 'fla
 
 /** The two lie on either side of a branch. Every way into a block is taken for one. */
 const acrossBranch = (first: Instr, second: Instr): boolean =>
-  isSegmented(first) && (first.block !== second.block || !first.block.comesBefore(first, second));
+  first.block !== second.block || !first.block.comesBefore(first, second);
 
-function readsAsMask(mi: Instr, reg: Reg): boolean {
-  if (mi.opcode.reads.includes(R.vcc)) return registers.overlap(reg, R.vcc);
-  return operandsOf(mi.opcode).some(
-    ({ kind, value }, i) => kind === 'use' && value === 'mask' && registers.overlap(mi.reg(i), reg),
-  );
+/** The register from which it takes one bit for each lane. */
+function maskOf(mi: Instr): Reg {
+  if (mi.opcode.reads.includes(R.vcc)) return R.vcc;
+  const i = operandsOf(mi.opcode).findIndex(({ kind, value }) => kind === 'use' && value === 'mask');
+  return i < 0 ? NO_REG : mi.reg(i);
 }
+
+/** Most SGPRs never hold a lane mask, and a write to one of those needs no search. */
+function findMaskWords(fn: MachineFunction): Set<Reg> {
+  const words = new Set<Reg>();
+  for (let block = fn.firstBlock; block; block = block.next) {
+    for (let mi = block.first; mi; mi = mi.next) {
+      const mask = isVectorAlu(mi) ? maskOf(mi) : NO_REG;
+      if (mask !== NO_REG && isNamedScalar(mask)) for (const word of wordsOf(mask)) words.add(word);
+    }
+  }
+  return words;
+}
+
+const writesMask = (mi: Instr): boolean =>
+  touches(mi, true, (reg) => wordsOf(reg).some((word) => mi.fn.get(findMaskWords).has(word)));
+
+/** `mi` writes every SGPR that `second` does, and so has been waited for in its place. */
+const writesAllOf = (mi: Instr, second: Instr): boolean =>
+  !touches(second, true, (reg) => isNamedScalar(reg) && !wordsOf(reg).every((word) => writes(mi, word)));
+
+/** The second half of a wave reads its lane mask late, so that a reader of the next value may see the old one. */
+const afterMaskRead = (second: number, dependency: number, affects: (mi: Instr) => boolean = any): Hazard => ({
+  on: gfx11Wave64,
+  first: Kind.VectorAlu,
+  second,
+  distance: LASTING,
+  affects: (mi) => writesMask(mi) && affects(mi),
+  conflicts: (first, later) => maskOf(first) !== NO_REG && writes(later, maskOf(first)),
+  endsAt: (mi, _, later) => writesAllOf(mi, later),
+  cure: waitFor(dependency),
+  follows: true,
+});
 
 /** It reads one VGPR that was written since `change`, and another that may have been written just before. */
 function readsFromBothSides(change: Instr, mi: Instr): boolean {
   const sources = mi.regs(mi.numDefs).filter((reg) => reg !== NO_REG && isVector(reg));
   if (new Set(sources.flatMap(wordsOf)).size < 2) return false;
   for (let between = mi.prev; between !== change; between = between.prev) {
-    if (!between) return change.block !== mi.block;
+    if (!between) return true;
     if (isVectorAlu(between) && feeds(isVector)(between, mi)) return true;
   }
   return false;
@@ -139,7 +194,7 @@ export const HAZARDS: readonly Hazard[] = [
   { on: gfx6, first: VectorAlu, second: ScalarMemory, distance: 4, conflicts: feeds(isScalar) },
   { on: gfx6, first: ScalarAlu, second: ScalarMemory, distance: 4, affects: isCalled(/^S_BUFFER/), conflicts: feeds(isScalar) },
   { on: only8And9, first: VectorAlu, second: VectorMemory, distance: 5, conflicts: feeds(isScalar) },
-  { on: only8And9, first: VectorAlu, second: VectorAlu, distance: 2, affects: isDpp, conflicts: feeds(isVector) },
+  { on: only8And9, first: VectorAlu | VectorMemory | DataShare, second: VectorAlu, distance: 2, affects: isDpp, conflicts: feeds(isVector) },
   { on: only8And9, first: VectorAlu, second: VectorAlu, distance: 5, affects: isDpp, conflicts: sets(R.exec) },
   { on: until9, first: VectorAlu, second: VectorAlu, distance: 4, conflicts: sets(R.vcc),
     affects: ({ opcode }) => opcode === Op.V_DIV_FMAS_F32_e64 || opcode === Op.V_DIV_FMAS_F64_e64 },
@@ -173,10 +228,10 @@ export const HAZARDS: readonly Hazard[] = [
     conflicts: overwrites(isScalar), cure: (b) => b.insert(Op.S_MOV_B32, [R.sgpr_null, 0n]),
     endsAt: (mi, { gen }) => mi.opcode === Op.S_WAITCNT ? decodeLimits(mi.imm(0), gen)[Counter.Lgkm] === 0
       : kindOf(mi.opcode) === ScalarAlu && !mi.opcode.name.startsWith('S_WAITCNT') },
-  { on: gfx10_1, first: ScalarAlu | ScalarMemory | Control, second: VectorAlu, distance: LASTING, affects: sets(R.exec),
+  { on: gfx10_1, first: ~VectorAlu, second: VectorAlu, distance: LASTING, affects: sets(R.exec),
     conflicts: (first) => reads(first, R.exec), cure: waitFor(Dependency.ScalarResults),
     endsAt: (mi) => waitsFor(mi, Dependency.ScalarResults) || (isVectorAlu(mi) && touches(mi, true, isNamedScalar)) },
-  { on: gfx10_1, first: DataShare, second: VectorMemory, distance: LASTING, affects: isSegmented, conflicts: acrossBranch,
+  { on: gfx10_1, first: DataShare, second: VectorMemory, distance: LASTING, conflicts: acrossBranch,
     cure: drainStores, endsAt: (mi) => drainsStores(mi) || ((kindOf(mi.opcode) & VectorMemory) !== 0 && isSegmented(mi)) },
   { on: gfx10_1, first: VectorMemory, second: DataShare, distance: LASTING, conflicts: acrossBranch,
     cure: drainStores, endsAt: (mi) => drainsStores(mi) || kindOf(mi.opcode) === DataShare },
@@ -188,11 +243,10 @@ export const HAZARDS: readonly Hazard[] = [
     conflicts: (first, second) => isTranscendental(first) && feeds(isVector)(first, second),
     endsAt: (mi) => waitsFor(mi, Dependency.VectorResults) || (kindOf(mi.opcode) & (VectorMemory | DataShare | Export)) !== 0 },
   // In a wave of 64 lanes, a result may be forwarded to one half only if EXEC has changed since it was computed.
-  { on: gfx11Wave64, first: ScalarAlu, second: VectorAlu, distance: 5, counts: VectorAlu, cure: waitFor(Dependency.VectorResults),
+  { on: gfx11Wave64, first: ScalarAlu, second: VectorAlu, distance: 8, counts: VectorAlu, cure: waitFor(Dependency.VectorResults),
     conflicts: (first, second) => writes(first, R.exec) && readsFromBothSides(first, second),
     endsAt: (mi) => waitsFor(mi, Dependency.VectorResults) || (kindOf(mi.opcode) & (VectorMemory | DataShare | Export)) !== 0 },
-  // And the second half reads its lane mask late, so that a reader of the next value may see the old one.
-  { on: gfx11Wave64, first: VectorAlu, second: ScalarAlu, distance: LASTING, follows: true, cure: waitFor(Dependency.ScalarResults),
-    affects: (mi) => touches(mi, true, isNamedScalar), conflicts: (first, second) => touches(second, true, (reg) => readsAsMask(first, reg)),
-    endsAt: (mi) => waitsFor(mi, Dependency.ScalarResults) || (isVectorAlu(mi) && touches(mi, false, isNamedScalar)) },
+  afterMaskRead(ScalarAlu, Dependency.ScalarResults),
+  afterMaskRead(VectorAlu, Dependency.VccResults, sets(R.vcc)),
+  afterMaskRead(VectorAlu, Dependency.MaskResults, (mi) => !writes(mi, R.vcc)),
 ];

@@ -34,7 +34,7 @@ function shortfall(hazard: Hazard, second: Instr, gpu: Gpu): number {
       if (mi.opcode.isMeta || mi.opcode === Pseudo.INLINEASM) continue;
       const kind = kindOf(mi.opcode);
       if (kind & hazard.first && hazard.conflicts(mi, second, gpu)) worst = Math.max(worst, left);
-      else if (hazard.endsAt?.(mi, gpu)) left = 0;
+      else if (hazard.endsAt?.(mi, gpu, second)) left = 0;
       else if (++steps >= LONGEST_SEARCH) return hazard.distance;
       else if (counts === undefined || kind & counts) left -= mi.opcode === Op.S_NOP ? mi.imm(0) + 1 : 1;
       if (left <= worst) left = 0;
@@ -51,12 +51,12 @@ function shortfall(hazard: Hazard, second: Instr, gpu: Gpu): number {
   }
 }
 
-/** Relocations count on the two additions that follow S_GETPC being next to it. */
-function endOfSequence(mi: Instr): Instr {
-  let last = mi;
-  while (last.next?.kind(2) === 'symbol' && (last.opcode === Op.S_GETPC_B64 || last.kind(2) === 'symbol'))
-    last = last.next;
-  return last;
+/**
+ * Relocations count on the two additions that follow S_GETPC being next to it. So if a cure must follow it, a move to
+ * the same register comes first and takes the cure.
+ */
+function curable(b: Builder, mi: Instr): Instr {
+  return mi.opcode === Op.S_GETPC_B64 ? b.before(mi).insert(Op.S_MOV_B64, [mi.reg(0), 0n]) : mi;
 }
 
 /**
@@ -79,7 +79,7 @@ function separate(b: Builder, mi: Instr, hazards: readonly Hazard[], gpu: Gpu): 
     const hazard = hazards[i];
     let missing = hazard.affects?.(mi) === false ? 0 : shortfall(hazard, mi, gpu);
     if (missing === 0) continue;
-    if (hazard.follows) b.after(endOfSequence(mi));
+    if (hazard.follows) b.after(curable(b, mi));
     else b.before(mi);
     if (hazard.cure) hazard.cure(b);
     else for (; missing > 0; missing -= LONGEST_NOP) b.insert(Op.S_NOP, [Math.min(missing, LONGEST_NOP) - 1]);

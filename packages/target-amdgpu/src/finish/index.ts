@@ -4,6 +4,7 @@ import { avoidHazards } from './hazards.js';
 import { applyMemoryModel } from './memory-model.js';
 import { expandReductions } from './reductions.js';
 import { shrink } from './shrink.js';
+import { haltAfterTraps } from './traps.js';
 import { insertWaits } from './waits.js';
 
-export const finishingPasses: readonly Pass[] = [expandReductions, applyMemoryModel, shrink, insertWaits, avoidHazards];
+export const finishingPasses: readonly Pass[] = [haltAfterTraps, expandReductions, applyMemoryModel, shrink, insertWaits, avoidHazards];

@@ -1,23 +1,26 @@
 // The operations that may be outstanding at one point of a function, by the registers that they hold.
 //
 // Each takes a ticket in a queue. If the queue is in order and the operation is outstanding, so are the n after it: a
-// limit of n on the counter proves that it is done, whatever else shares the counter.
+// limit of n on the counter proves that it is done. While something that finishes out of turn shares the counter, only
+// a limit of 0 is trusted, as in llc.
 import { NO_REG, type Reg } from '@gisel/core';
+import { Gen } from '../gpu.js';
 import { R } from '../registers.js';
 import { Counter, type Limits, UNLIMITED } from './counters.js';
 
 export enum Queue {
   Vector,
   Local,
-  /** The rest finish in any order. This is for an access that may go to memory or to LDS. */
+  /** The rest finish in any order. An access that may go to memory or to LDS is in both of these. */
   Flat,
+  FlatLocal,
   Scalar,
   Store,
   /** It holds its sources, which may be read but not written. */
   Export,
 }
 
-const COUNTER_OF = [Counter.Vm, Counter.Lgkm, Counter.Vm, Counter.Lgkm, Counter.Vs, Counter.Exp];
+const COUNTER_OF = [Counter.Vm, Counter.Lgkm, Counter.Vm, Counter.Lgkm, Counter.Lgkm, Counter.Vs, Counter.Exp];
 const QUEUE_COUNT = COUNTER_OF.length;
 /** Every register that an operation can hold has a lower number. */
 const WORD_LIMIT = R.scc;
@@ -35,6 +38,13 @@ export class Pending {
   private readonly retired = new Int32Array(QUEUE_COUNT);
   /** A bit for each queue that is not empty. */
   private busy = 0;
+  /** The queues that put the vector one out of order while they are busy. */
+  private readonly disturbing: number;
+
+  /** Before GFX10, a flat access may leave the counter of the memory that it did not reach at once. */
+  constructor(gen: Gen) {
+    this.disturbing = gen < Gen.GFX10 ? (1 << Queue.Flat) | (1 << Queue.FlatLocal) : 0;
+  }
 
   get holdsRegisters(): boolean {
     return (this.busy & ~(1 << Queue.Store)) !== 0;
@@ -59,7 +69,7 @@ export class Pending {
       const ticket = this.tickets.get(queue * WORD_LIMIT + word) ?? 0;
       if (ticket <= this.retired[queue]) continue;
       const counter = COUNTER_OF[queue];
-      limits[counter] = Math.min(limits[counter], this.ageOf(queue, ticket));
+      limits[counter] = Math.min(limits[counter], this.isCounted(queue) ? this.ageOf(queue, ticket) : 0);
     }
   }
 
@@ -70,11 +80,21 @@ export class Pending {
     }
   }
 
+  /** The words that vector memory has yet to write. */
+  loading(): Reg[] {
+    const words: Reg[] = [];
+    for (const [key, ticket] of this.tickets) {
+      const [queue, word] = [Math.floor(key / WORD_LIMIT), key % WORD_LIMIT];
+      if (COUNTER_OF[queue] === Counter.Vm && word !== ANY && ticket > this.retired[queue]) words.push(word);
+    }
+    return words;
+  }
+
   wait(limits: Limits): void {
     for (let queue = 0; queue < QUEUE_COUNT; queue++) {
       const limit = limits[COUNTER_OF[queue]];
       if (limit === 0) this.busy &= ~(1 << queue);
-      else if (limit === UNLIMITED || !isInOrder(queue)) continue;
+      else if (limit === UNLIMITED || !this.isCounted(queue)) continue;
       this.retired[queue] = Math.max(this.retired[queue], this.issued[queue] - limit);
     }
   }
@@ -101,6 +121,11 @@ export class Pending {
       changed = true;
     }
     return changed;
+  }
+
+  /** Whether a limit above 0 says anything of this queue now. */
+  private isCounted(queue: Queue): boolean {
+    return isInOrder(queue) && !(this.busy & (this.disturbing | (queue === Queue.Local ? 1 << Queue.Scalar : 0)));
   }
 
   private ageOf(queue: number, ticket: number): number {

@@ -1,8 +1,7 @@
 // The 32-bit forms of vector instructions. They have no modifiers, their second source is a VGPR, and a lane mask
-// that they read or write is VCC.
-import { type Builder, type Instr, type Opcode, type Operand, type Reg, RegFlag } from '@gisel/core';
+// that they read or write is VCC: MIR names all of it, even in a wave of 32 lanes.
+import { type Builder, type Instr, type Opcode, type Operand, RegFlag } from '@gisel/core';
 import { byOpcode, formOf, isAvailable, opcodeNamed } from '../instructions/index.js';
-import { R } from '../registers.js';
 
 /** The short form of a long one, if this processor has it. */
 export const shortForm = byOpcode((opcode, gpu) => {
@@ -20,7 +19,7 @@ export function isPlain(mi: Instr): boolean {
 }
 
 /** Puts an instruction in the place of `mi`. A number among `operands` is the index of one of its own. */
-export function reform(b: Builder, mi: Instr, opcode: Opcode, operands: readonly (number | bigint)[], vcc: Reg): Instr {
+export function reform(b: Builder, mi: Instr, opcode: Opcode, operands: readonly (number | bigint)[]): Instr {
   const values: Operand[] = [];
   for (let i = 0; i < operands.length; i++) {
     const each = operands[i];
@@ -32,8 +31,6 @@ export function reform(b: Builder, mi: Instr, opcode: Opcode, operands: readonly
     if (typeof each === 'bigint') continue;
     made.setSubReg(i, mi.subReg(each)).setRegFlag(i, RegFlag.Undef, mi.hasRegFlag(each, RegFlag.Undef));
   }
-  if (vcc !== R.vcc)
-    for (let i = operands.length; i < made.numOperands; i++) if (made.reg(i) === R.vcc) made.setReg(i, vcc);
   mi.erase();
   return made;
 }

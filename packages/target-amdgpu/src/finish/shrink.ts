@@ -30,7 +30,7 @@ function shrinkVector(b: Builder, mi: Instr, gpu: Gpu): void {
     short = isVgpr(mi, kept[second - 1]) ? commuted(short, gpu) : undefined;
     [kept[second - 1], kept[second]] = [kept[second], kept[second - 1]];
   }
-  if (short) reform(b, mi, short, kept, gpu.vcc);
+  if (short) reform(b, mi, short, kept);
 }
 
 /** The value of source `i` if it is a literal, and else one that fits nowhere. */
@@ -42,11 +42,11 @@ function shrinkScalar(b: Builder, mi: Instr, gpu: Gpu): void {
   const { opcode } = mi;
   if (opcode === Op.S_MOV_B32) {
     const value = literalAt(mi, 1, gpu);
-    if (fitsSigned(value, 16)) reform(b, mi, Op.S_MOVK_I32, [0, BigInt(value)], gpu.vcc);
+    if (fitsSigned(value, 16)) reform(b, mi, Op.S_MOVK_I32, [0, BigInt(value)]);
   } else if (opcode === Op.S_ADD_I32) {
     const own = mi.reg(1) === mi.reg(0) ? 1 : 2;
     const value = mi.reg(own) === mi.reg(0) ? literalAt(mi, 3 - own, gpu) : Infinity;
-    if (fitsSigned(value, 16)) reform(b, mi, Op.S_ADDK_I32, [0, own, BigInt(value)], gpu.vcc);
+    if (fitsSigned(value, 16)) reform(b, mi, Op.S_ADDK_I32, [0, own, BigInt(value)]);
   }
 }
 
@@ -57,7 +57,7 @@ function shrinkComparison(b: Builder, mi: Instr, gpu: Gpu): void {
   const [, condition, type] = parts;
   const fitting = condition === 'EQ' || condition === 'LG' ? (value < 0 ? 'I' : 'U') : type;
   if (!(fitting === 'I' ? fitsSigned : fitsUnsigned)(value, 16)) return;
-  reform(b, mi, opcodeNamed(`S_CMPK_${condition}_${fitting}32`), [0, BigInt(value)], gpu.vcc);
+  reform(b, mi, opcodeNamed(`S_CMPK_${condition}_${fitting}32`), [0, BigInt(value)]);
 }
 
 export const shrink: Pass = {

@@ -9,11 +9,13 @@ import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
 import { R } from '../registers.js';
 import { COUNTERS, Counter, type Limits, UNLIMITED, decodeLimits, encodeLimits, noLimits } from './counters.js';
-import { Kind, kindOf, mayReachLds, reachesGds } from './kinds.js';
+import { Kind, invalidatesCache, kindOf, mayReachLds, reachesGds } from './kinds.js';
+import { LoopReads } from './loop-reads.js';
 import { Pending, Queue, type Snapshot } from './pending.js';
 
 /** The counters that hold registers. */
 const LOADS = (1 << Counter.Vm) | (1 << Counter.Exp) | (1 << Counter.Lgkm);
+const COUNTED = Kind.ScalarMemory | Kind.VectorMemory | Kind.DataShare | Kind.Export;
 const allLoads = (): Limits => [0, 0, 0, UNLIMITED];
 
 interface Wait {
@@ -23,8 +25,9 @@ interface Wait {
 
 class WaitPlanner {
   private readonly gpu: Gpu;
-  private readonly pending = new Pending();
+  private readonly pending: Pending;
   private readonly forcesAll: boolean;
+  private loopReads: LoopReads | undefined;
   /** What the next wait must achieve. */
   private limits = noLimits();
   private waits: Wait[] = [];
@@ -33,6 +36,7 @@ class WaitPlanner {
 
   constructor(private readonly fn: MachineFunction) {
     this.gpu = gpuOf(fn.subtarget);
+    this.pending = new Pending(this.gpu.gen);
     this.forcesAll =
       fn.machine.options.settings['amdgpu-waitcnt-forcezero'] !== undefined || fn.subtarget.has('precise-memory');
   }
@@ -76,14 +80,26 @@ class WaitPlanner {
       }
       if (this.forcesAll) this.limits.fill(0, 0, this.gpu.gen >= Gen.GFX10 ? COUNTERS.length : Counter.Vs);
       if (pending.holdsRegisters) this.demand(mi);
+      if (opcode.isTerminator) this.finishLoadsBeforeLoop(block);
       this.flush(mi);
       if (opcode.isCall) {
         pending.wait(allLoads());
         this.afterOtherCode();
-      } else if (opcode.mayLoad || opcode.mayStore || opcode.hasSideEffects || opcode.isConvergent) this.issue(mi);
+      } else if (kindOf(opcode) & COUNTED || opcode.hasSideEffects) this.issue(mi);
     }
+    if (!block.firstTerminator) this.finishLoadsBeforeLoop(block);
     this.flush(undefined);
     return this.waits;
+  }
+
+  /** A wait inside a loop for a load before it would hold up every turn for the loop's own accesses. */
+  private finishLoadsBeforeLoop(block: Block): void {
+    const { successors } = block;
+    if (successors.length !== 1 || successors[0].predecessors.length < 2 || !this.pending.holdsRegisters) return;
+    const loading = this.pending.loading();
+    if (loading.length === 0) return;
+    this.loopReads ??= new LoopReads(this.fn);
+    if (this.loopReads.entersReader(block, successors[0], loading)) this.limits[Counter.Vm] = 0;
   }
 
   /** Stores are not waited for at calls and returns. */
@@ -112,6 +128,8 @@ class WaitPlanner {
     if (opcode === Op.S_ENDPGM) return;
     // Before GFX10, a wave that waits at a barrier cannot serve a fault of its own accesses.
     if (opcode.isReturn || (opcode === Op.S_BARRIER && gpu.gen < Gen.GFX10)) pending.drain(limits, LOADS);
+    // A load that is under way could fill the cache again with what was to be dropped.
+    if (invalidatesCache(opcode)) pending.drain(limits, 1 << Counter.Vm);
     // On GFX6 and GFX7 a scalar load that returns may corrupt VCCZ.
     if (gpu.gen < Gen.GFX8 && opcode.isBranch && mi.reads(R.vcc)) pending.drain(limits, 1 << Counter.Lgkm);
     for (let i = 0; i < mi.numOperands; i++) {
@@ -128,17 +146,17 @@ class WaitPlanner {
     const { opcode } = mi;
     const { gen } = this.gpu;
     const kind = kindOf(opcode);
-    if (kind === Kind.ScalarMemory || opcode === Op.S_SENDMSG || opcode === Op.S_SENDMSGHALT) {
+    if (kind === Kind.ScalarMemory || opcode.name.startsWith('S_SENDMSG')) {
       this.enqueue(Queue.Scalar, mi);
     } else if (kind === Kind.DataShare) {
       this.enqueue(reachesGds(mi) ? Queue.Scalar : Queue.Local, mi);
       if (reachesGds(mi)) this.holdSources(mi);
     } else if (kind === Kind.Export) this.holdSources(mi);
-    else if (kind & Kind.VectorMemory && (opcode.mayLoad || opcode.mayStore)) {
+    else if (kind & Kind.VectorMemory && !invalidatesCache(opcode)) {
       const isFlat = mayReachLds(mi);
       const isStore = gen >= Gen.GFX10 && opcode.numDefs === 0;
       this.enqueue(isStore ? Queue.Store : isFlat ? Queue.Flat : Queue.Vector, mi);
-      if (isFlat) this.enqueue(Queue.Scalar, mi);
+      if (isFlat) this.enqueue(Queue.FlatLocal, mi);
       if (gen === Gen.GFX6 && opcode.mayStore) this.holdSources(mi, opcode.operandIndex('data'));
     }
   }

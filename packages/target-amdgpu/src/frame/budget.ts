@@ -5,7 +5,8 @@
 import { type MachineFunction, NO_REG, type Reg } from '@gisel/core';
 import type { RegisterMask } from '@gisel/core/target';
 import { infoOf } from '../function-info.js';
-import { Gen, type Gpu, gpuOf } from '../gpu.js';
+import { type Gpu, gpuOf } from '../gpu.js';
+import { LARGEST_GROUP, sgprLimit, vgprLimit, wavesPerSimd } from '../occupancy.js';
 import {
   AGPRS,
   BASE_POINTER,
@@ -84,26 +85,11 @@ function numbersIn({ symbol }: MachineFunction, attribute: string): number[] {
   return numbers.every((number) => Number.isInteger(number) && number > 0) ? numbers : [];
 }
 
-/** How many waves must fit in one SIMD: a whole work-group shares a compute unit, and the function may ask for more. */
-function leastWaves(fn: MachineFunction, { gen, waveSize, subtarget }: Gpu): number {
+/** How many waves must fit in one SIMD: those of a work-group, and the function may ask for more. */
+function leastWaves(fn: MachineFunction, gpu: Gpu): number {
   const isGraphics = infoOf(fn).isShader && fn.symbol.callingConvention !== 'amdgpu_cs';
-  const groupSize = numbersIn(fn, 'amdgpu-flat-work-group-size').at(1) ?? (isGraphics ? waveSize : 1024);
-  const simds = gen >= Gen.GFX10 && subtarget.has('cumode') ? 2 : 4;
-  return Math.max(Math.ceil(groupSize / waveSize / simds), numbersIn(fn, 'amdgpu-waves-per-eu').at(0) ?? 1);
-}
-
-function vgprLimit({ gen, waveSize, isGfx10_3 }: Gpu, waves: number): number {
-  const total = gen >= Gen.GFX10 ? (1024 * 32) / waveSize : 256;
-  const granule = gen < Gen.GFX10 ? 4 : ((isGfx10_3 || gen > Gen.GFX10 ? 16 : 8) * 32) / waveSize;
-  return Math.min(VGPRS.count, Math.floor(total / waves / granule) * granule);
-}
-
-/** Before GFX10 a wave's share also holds VCC, FLAT_SCRATCH and XNACK_MASK. */
-function sgprLimit({ gen, subtarget }: Gpu, waves: number, asked: number): number {
-  if (gen >= Gen.GFX10) return Math.min(SGPRS.count, asked - 2);
-  if (gen < Gen.GFX8) return Math.min(104, asked, Math.floor(512 / waves / 8) * 8) - 4;
-  const most = subtarget.has('sgpr-init-bug') ? 96 : 108;
-  return Math.min(most, asked, Math.floor(800 / waves / 16) * 16) - 6;
+  const groupSize = numbersIn(fn, 'amdgpu-flat-work-group-size').at(1) ?? (isGraphics ? gpu.waveSize : LARGEST_GROUP);
+  return Math.max(wavesPerSimd(gpu, groupSize), numbersIn(fn, 'amdgpu-waves-per-eu').at(0) ?? 1);
 }
 
 function needsOf(fn: MachineFunction, gpu: Gpu): Needs {

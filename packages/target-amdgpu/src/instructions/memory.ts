@@ -111,6 +111,7 @@ const ATOMICS = {
   DEC_X2: ['64 64', { gfx8: 0x6c, gfx10: 0x5d, gfx11: 0x4d }],
   FMIN: ['32 32', { gfx10: 0x3f, gfx11: 0x51, ...floatAtomic }],
   FMAX: ['32 32', { gfx10: 0x40, gfx11: 0x52, ...floatAtomic }],
+  ADD_F32: ['32 32', { gfx11: 0x56, on: between(Gen.GFX11, Gen.GFX11) }],
   MIN_F64: ['64 64', { gfx10: 0x5f, ...doubleAtomic }],
   MAX_F64: ['64 64', { gfx10: 0x60, ...doubleAtomic }],
 } satisfies Record<string, Entry>;

@@ -2,15 +2,13 @@
 import { type Block, G, type Instr, type Opcode, RegFlag, s32, s64 } from '@gisel/core';
 import { type Expansion, type Rewriter, type RuleBook, eraseWithDeadSources, needs } from '@gisel/core/target';
 import { Pointer } from '../address-spaces.js';
+import { Trap } from '../finish/traps.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { Op } from '../instructions/index.js';
 import { STACK_POINTER, sgpr } from '../registers.js';
 import { HiddenArgument, loadHiddenArgument } from './hidden-arguments.js';
 import { CONDITIONS } from './values.js';
-
-/** What S_TRAP tells the handler of HSA. */
-const [ABORT, BREAKPOINT] = [2, 3];
 
 export function controlRules({ on, intrinsic }: RuleBook, gpu: Gpu): void {
   on(G.BR).legal();
@@ -22,7 +20,7 @@ export function controlRules({ on, intrinsic }: RuleBook, gpu: Gpu): void {
   const hasHandler = gpu.subtarget.machine.triple.system === 'amdhsa' && gpu.subtarget.has('trap-handler');
   on(G.TRAP, G.UBSANTRAP).custom(hasHandler ? callHandler : endProgram);
   on(G.DEBUGTRAP).custom((b, mi) => {
-    if (hasHandler) b.insert(Op.S_TRAP, [BREAKPOINT]);
+    if (hasHandler) b.insert(Op.S_TRAP, [Trap.Breakpoint]);
     else b.fn.warn(mi, 'there is no trap handler, so the breakpoint is left out');
   });
   on(G.READCYCLECOUNTER).legal({ value: s64 });
@@ -64,11 +62,11 @@ function divergentBranch(opcode: Opcode): Expansion {
 /** Before GFX9 the handler cannot find the queue by itself. */
 function callHandler(b: Rewriter): void {
   if (gpuOf(b.fn.subtarget).gen >= Gen.GFX9) {
-    b.insert(Op.S_TRAP, [ABORT]);
+    b.insert(Op.S_TRAP, [Trap.Abort]);
     return;
   }
   const queue = b.copy(sgpr(0, 2), loadHiddenArgument(b, Pointer.constant, HiddenArgument.Queue));
-  b.insert(Op.S_TRAP, [ABORT]).addReg(queue, RegFlag.Implicit);
+  b.insert(Op.S_TRAP, [Trap.Abort]).addReg(queue, RegFlag.Implicit);
 }
 
 /** The wave ends only if some lane has really come here. */

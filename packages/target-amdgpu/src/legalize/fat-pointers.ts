@@ -3,6 +3,7 @@ import { type Dst, G, type Instr, LLT, type Opcode, type Reg, s32, s64 } from '@
 import type { Query, Rewriter, RuleBook } from '@gisel/core/target';
 import { Pointer } from '../address-spaces.js';
 import type { Gpu } from '../gpu.js';
+import { avoidingRisks } from './atomics.js';
 
 const ATOMICS: readonly (readonly [Opcode, string])[] = [
   [G.ATOMICRMW_XCHG, 'swap'],
@@ -34,7 +35,7 @@ export function fatPointerRules({ on }: RuleBook, gpu: Gpu): void {
     // The intrinsic takes the new value of a compare-and-swap first.
     const update = (b: Rewriter, mi: Instr): Instr =>
       access(b, mi, `atomic.${name}`, [mi.reg(0)], mi.regs(2).reverse());
-    on(opcode).custom(update, { value: [s32, s64], address: Pointer.bufferFat });
+    on(opcode).custom(avoidingRisks(update), { value: [s32, s64], address: Pointer.bufferFat });
   }
   on(G.PTR_ADD).custom(addOffset, { value: Pointer.bufferFat });
   on(G.ADDRSPACE_CAST).custom((b, mi) => b.merge(mi.reg(0), [b.constant(s32, 0), ...b.unmerge(s32, mi.reg(1))]), {

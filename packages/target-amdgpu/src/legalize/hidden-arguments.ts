@@ -1,5 +1,5 @@
 // What the runtime puts after a kernel's own arguments. Before version 5 of code objects, it is in the queue.
-import { type LLT, MemFlag, MemOperand, type Reg } from '@gisel/core';
+import { type LLT, type MachineFunction, MemFlag, MemOperand, type Reg } from '@gisel/core';
 import { type Rewriter, alignmentAt } from '@gisel/core/target';
 import { AddressSpace, Pointer } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
@@ -12,6 +12,10 @@ export enum HiddenArgument {
   SharedBase = 196,
   Queue = 200,
 }
+
+/** A function that can be called may have waived them. */
+export const hasHiddenArguments = (fn: MachineFunction): boolean =>
+  infoOf(fn).inputs.has(codeObjectVersion(fn.module) === 4 ? 'queuePtr' : 'implicitArgPtr');
 
 export function loadHiddenArgument(b: Rewriter, type: LLT, argument: HiddenArgument): Reg {
   const isInQueue = codeObjectVersion(b.fn.module) === 4;

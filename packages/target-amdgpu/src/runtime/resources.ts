@@ -3,6 +3,7 @@
 import type { GlobalFunction, Instr, MachineFunction, Reg } from '@gisel/core';
 import { infoOf, isEntryConvention } from '../function-info.js';
 import { Gen, type Gpu } from '../gpu.js';
+import { LARGEST_GROUP, sgprLimit, vgprLimit, wavesPerSimd } from '../occupancy.js';
 import { AGPRS, R, type RegisterArray, SGPRS, VGPRS, registers } from '../registers.js';
 
 export interface Resources {
@@ -69,9 +70,8 @@ function include(total: Resources, { sgprs, vgprs, usesVcc, hasDynamicStack }: R
 
 /** An unknown function may be any in the module, or one that takes all that a full work-group leaves each wave. */
 function includeUnknown(total: Resources, usages: ReadonlyMap<GlobalFunction, Usage>, gpu: Gpu): void {
-  const isRdna = gpu.gen >= Gen.GFX10;
-  const sgprs = isRdna ? SGPRS.count : gpu.subtarget.has('sgpr-init-bug') ? 90 : gpu.gen >= Gen.GFX8 ? 102 : 100;
-  const vgprs = gpu.gen >= Gen.GFX11 ? 192 : isRdna ? 128 : 64;
+  const waves = wavesPerSimd(gpu, LARGEST_GROUP);
+  const [sgprs, vgprs] = [sgprLimit(gpu, waves), vgprLimit(gpu, waves)];
   include(total, { ...total, sgprs, vgprs, usesVcc: true, hasDynamicStack: true });
   for (const [symbol, { own }] of usages) if (!isEntryConvention(symbol.callingConvention)) include(total, own);
 }

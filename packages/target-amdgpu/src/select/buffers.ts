@@ -115,6 +115,7 @@ export function bufferRules(on: On): void {
   for (const name of NARROW) on(AG[`BUFFER_${name}`], (gpu, root) => transfer(root, [`BUFFER_${name}`], gpu));
   for (const name of ATOMICS)
     on(AG[`BUFFER_ATOMIC_${name}`], (gpu, root) => [32, 64].flatMap((bits) => atomic(root, name, bits, gpu)));
+  on(AG.BUFFER_ATOMIC_FADD, (gpu, root) => atomic(root, 'ADD_F32', 32, gpu));
   on(AG.S_BUFFER_LOAD, (_, root) =>
     [1, 2, 4, 8, 16].map((words) => rule(P.op(root, [], inSgpr(ofBits(32 * words))), scalarLoad(words))),
   );

@@ -103,7 +103,7 @@ const ATOMICS: readonly (readonly [Opcode, string | undefined, string | undefine
   [G.ATOMICRMW_UDEC_WRAP, 'DEC', 'DEC', 'U'],
   [G.ATOMICRMW_FMIN, 'FMIN', 'MIN', 'F'],
   [G.ATOMICRMW_FMAX, 'FMAX', 'MAX', 'F'],
-  [G.ATOMICRMW_FADD, undefined, 'ADD', 'F'],
+  [G.ATOMICRMW_FADD, 'ADD_F32', 'ADD', 'F'],
   [G.ATOMIC_CMPXCHG, undefined, 'CMPST', 'B'],
   [AG.ATOMIC_CMPXCHG, 'CMPSWAP', undefined, 'B'],
 ];

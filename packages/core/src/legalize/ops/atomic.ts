@@ -71,7 +71,7 @@ function compareExchange(b: Rewriter, address: Reg, expected: Reg, desired: Reg,
 }
 
 const plain = (access: MemOperand, flags: MemFlag): MemOperand =>
-  access.with({ flags, ordering: Ordering.NotAtomic, failureOrdering: Ordering.NotAtomic, syncScope: '' });
+  access.with({ flags, ordering: Ordering.NotAtomic, failureOrdering: Ordering.NotAtomic, syncScope: '', targetFlags: undefined });
 
 /** A first guess at what is in memory. It need not be atomic, as the exchange checks it. */
 const peek = (b: Rewriter, type: LLT, address: Reg, access: MemOperand): Reg =>
@@ -92,7 +92,7 @@ function changeInLoop(
   })[0];
 }
 
-const lowerUpdate: Expansion = (b, mi) => {
+export const updateInLoop: Expansion = (b, mi) => {
   const type = mi.type(0);
   const bits = LLT.scalar(type.bits);
   b.cast(
@@ -227,7 +227,7 @@ export const callAtomicLibrary: Expansion = (b, mi) => {
       order(mem.failureOrdering),
     );
     expected.load(mi.reg(0));
-  } else lowerUpdate(b, mi);
+  } else updateInLoop(b, mi);
 };
 
 const bitcastValue: Retyping = (b, mi, type) => {
@@ -237,7 +237,7 @@ const bitcastValue: Retyping = (b, mi, type) => {
 };
 
 export const atomics: Family = [
-  recipes(ATOMIC_UPDATES, { lower: lowerUpdate, libcall: callAtomicLibrary }),
+  recipes(ATOMIC_UPDATES, { lower: updateInLoop, libcall: callAtomicLibrary }),
   recipes([G.ATOMIC_CMPXCHG, G.ATOMICRMW_XCHG], { bitcast: { value: bitcastValue }, libcall: callAtomicLibrary }),
   recipes([G.ATOMIC_CMPXCHG_WITH_SUCCESS], { lower: lowerWithSuccess }),
 ];

@@ -1,0 +1,115 @@
+// Functions of finished MIR, but for waits and no-ops, in which a few registers meet in every kind of instruction.
+import { randomSource } from './random-kernel.mjs';
+
+/** V, W and X stand for one, two and four VGPRs; S, P and Q for as many SGPRs; M for a lane mask. */
+const E = 'implicit $exec';
+const F = `implicit $mode, ${E}`;
+const FLAT = `${E}, implicit $flat_scr`;
+const SAMPLE = 'W, $sgpr8_sgpr9_sgpr10_sgpr11_sgpr12_sgpr13_sgpr14_sgpr15';
+const IMAGE = ':: (load (s32), addrspace 8)';
+
+/** Each row: the first and last generation, and an instruction. */
+// prettier-ignore
+const INSTRUCTIONS = [
+  [6, 11, `V = V_MOV_B32_e32 V, ${E}`],
+  [6, 11, `V = V_MOV_B32_e32 S, ${E}`],
+  [6, 11, `V = V_MOV_B32_e32 0, ${E}`],
+  [6, 11, `V = V_AND_B32_e32 V, V, ${E}`],
+  [6, 11, `V = V_RCP_F32_e32 V, ${F}`],
+  [6, 11, `W = V_SQRT_F64_e32 W, ${F}`],
+  [6, 11, `V = V_CNDMASK_B32_e32 V, V, implicit $vcc, ${E}`],
+  [6, 11, `V = V_CNDMASK_B32_e64 0, V, 0, V, M, ${E}`],
+  [6, 11, `V, M = V_ADDC_U32_e64 V, V, M, 0, ${E}`],
+  [6, 11, `V_CMP_EQ_U32_e32 V, V, implicit-def $vcc, ${E}`],
+  [6, 11, `M = V_CMP_EQ_U32_e64 V, V, ${E}`],
+  [6, 11, `EXEC = V_CMP_EQ_U32_e64 V, V, ${E}`],
+  [6, 11, `V = V_DIV_FMAS_F32_e64 0, V, 0, V, 0, V, 0, 0, implicit $mode, implicit $vcc, ${E}`],
+  [6, 11, `S = V_READFIRSTLANE_B32 V, ${E}`],
+  [6, 11, 'S = V_READLANE_B32 V, S'],
+  [6, 11, '$vgpr1 = V_WRITELANE_B32 S, 1, $vgpr1'],
+  [8, 11, `$vgpr2 = V_MOV_B32_dpp $vgpr2, V, 1, 15, 15, 0, ${E}`],
+  [10, 11, `$vgpr3 = V_PERMLANE16_B32_e64 0, V, 0, S, 0, S, $vgpr3, 0, ${E}`],
+  [6, 8, `$vgpr0 = V_MOVRELS_B32_e32 $vgpr2, implicit $m0, ${E}, implicit $vgpr2_vgpr3`],
+  [6, 10, `V = V_INTERP_P1_F32 V, 0, 0, implicit $mode, implicit $m0, ${E}`],
+  [6, 11, 'S = S_MOV_B32 S'],
+  [6, 11, 'P = S_MOV_B64 0'],
+  [6, 11, '$m0 = S_MOV_B32 S'],
+  [6, 11, '$vcc_lo = S_MOV_B32 S'],
+  [6, 11, '$exec = S_MOV_B64 P'],
+  [6, 11, 'P = S_MOV_B64 $exec'],
+  [6, 11, 'S = S_MOVRELS_B32 S, implicit $m0'],
+  [6, 11, 'S = S_GETREG_B32 1, implicit $mode'],
+  [6, 11, 'S_SETREG_B32 S, 1, implicit-def $mode, implicit $mode'],
+  [10, 11, 'S_DENORM_MODE 3, implicit-def $mode, implicit $mode'],
+  [6, 11, `S_SENDMSG 1, ${E}, implicit $m0`],
+  [11, 11, 'S = S_SENDMSG_RTN_B32 128'],
+  [6, 11, 'S_TTRACEDATA implicit $m0'],
+  [6, 11, 'S_BARRIER'],
+  [6, 10, 'P = S_MEMTIME'],
+  [6, 11, 'S = S_LOAD_DWORD_IMM P, 0, 0'],
+  [6, 11, 'S = S_BUFFER_LOAD_DWORD_IMM Q, 0, 0'],
+  [6, 11, `V = BUFFER_LOAD_DWORD_OFFEN V, Q, S, 0, 0, 0, ${E}`],
+  [6, 11, `BUFFER_STORE_DWORD_OFFEN V, V, Q, 0, 0, 0, 0, ${E}`],
+  [6, 11, `BUFFER_STORE_DWORDX4_OFFSET X, Q, 0, 0, 0, 0, ${E}`],
+  [6, 11, `BUFFER_ATOMIC_ADD_OFFSET V, Q, 0, 0, 0, ${E}`],
+  [6, 11, `$vgpr0 = BUFFER_ATOMIC_ADD_OFFSET_RTN $vgpr0, Q, 0, 0, 1, ${E}`],
+  [10, 11, `BUFFER_ATOMIC_FMAX_OFFSET V, Q, 0, 0, 0, ${E}`],
+  [6, 9, `BUFFER_WBINVL1 ${E}`],
+  [10, 11, `BUFFER_GL0_INV ${E}`],
+  [10, 11, `BUFFER_GL1_INV ${E}`],
+  [7, 11, `V = FLAT_LOAD_DWORD W, 0, 0, ${FLAT}`],
+  [7, 11, `V = FLAT_LOAD_DWORD W, 0, 0, ${FLAT} :: (load (s32), addrspace 1)`],
+  [7, 11, `FLAT_STORE_DWORDX4 W, X, 0, 0, ${FLAT}`],
+  [9, 11, `V = GLOBAL_LOAD_DWORD_SADDR P, V, 0, 0, ${E}`],
+  [9, 11, `GLOBAL_STORE_DWORD W, V, 0, 0, ${E}`],
+  [9, 11, `V = SCRATCH_LOAD_DWORD V, 0, 0, ${FLAT}`],
+  [6, 9, `V = IMAGE_SAMPLE_V1_V2 ${SAMPLE}, Q, 1, 0, 0, 0, 0, 0, 0, 0, ${E} ${IMAGE}`],
+  [10, 11, `V = IMAGE_SAMPLE_V1_V2_gfx10 ${SAMPLE}, Q, 1, 1, 0, 0, 0, 0, 0, 0, 0, ${E} ${IMAGE}`],
+  [6, 9, `V = IMAGE_GET_RESINFO_V1_V2 ${SAMPLE}, 1, 0, 0, 0, 0, 0, 0, ${E}`],
+  [10, 11, `V = IMAGE_GET_LOD_V1_V2_gfx10 ${SAMPLE}, Q, 1, 1, 0, 0, 0, 0, 0, 0, ${E}`],
+  [6, 11, `V = DS_READ_B32 V, 0, 0, implicit $m0, ${E}`],
+  [6, 11, `DS_WRITE_B32 V, V, 0, 0, implicit $m0, ${E}`],
+  [6, 11, `V = DS_ADD_RTN_U32 V, V, 0, 1, implicit $m0, ${E}`],
+  [6, 11, `V = DS_APPEND 0, 0, implicit $m0, ${E}`],
+  [6, 11, `V = DS_SWIZZLE_B32 V, 0, 0, ${E}`],
+  [6, 11, `EXP 0, V, V, V, V, 0, 0, 15, ${E}`],
+];
+
+const BRANCHES = ['S_CBRANCH_SCC1 TO, implicit $scc', 'S_CBRANCH_VCCZ TO, implicit $vcc', `S_CBRANCH_EXECZ TO, ${E}`];
+
+const tuple = (file, first, length) => `$${Array.from({ length }, (_, i) => file + (first + i)).join('_')}`;
+
+/** `count` functions for a processor of that generation, the same for each seed. */
+export function randomSequences(seed, count, { generation, waveSize }) {
+  const random = randomSource(seed);
+  const below = (limit) => Math.floor(random() * limit);
+  const pick = (list) => list[below(list.length)];
+  const registers = {
+    V: () => tuple('vgpr', below(6), 1),
+    W: () => tuple('vgpr', below(5), 2),
+    X: () => tuple('vgpr', below(3), 4),
+    S: () => tuple('sgpr', below(8), 1),
+    P: () => (below(5) ? tuple('sgpr', 2 * below(4), 2) : '$vcc'),
+    Q: () => tuple('sgpr', 4 * below(2), 4),
+    M: () => (waveSize === 64 ? registers.P() : registers.S()),
+    EXEC: () => (waveSize === 64 ? '$exec' : '$exec_lo'),
+  };
+  const available = INSTRUCTIONS.filter(([first, last]) => generation >= first && generation <= last);
+  const write = (_, index) => {
+    // A few kinds at a time, so that pairs and triples of them come up.
+    const kinds = Array.from({ length: 2 + below(6) }, () => pick(available)[2]);
+    const blocks = 1 + below(4);
+    const lines = [];
+    for (let block = 0; block < blocks; block++) {
+      lines.push(`bb.${block}:`);
+      for (let left = below(10); left > 0; left--) {
+        lines.push(`  ${pick(kinds).replace(/\b(?:[VWXSPQM]|EXEC)\b/g, (name) => registers[name]())}`);
+      }
+      if (block === blocks - 1) lines.push('  S_ENDPGM 0');
+      else if (below(3)) lines.push(`  ${pick(BRANCHES).replace('TO', `%bb.${1 + below(blocks - 1)}`)}`);
+    }
+    const info = `machineFunctionInfo: { isEntryFunction: ${below(4) > 0} }`;
+    return `---\nname: f${index}\n${info}\nbody: |\n  ${lines.join('\n  ')}\n...\n`;
+  };
+  return Array.from({ length: count }, write).join('');
+}
