@@ -1,7 +1,7 @@
 // Functions of finished MIR, but for waits and no-ops, in which a few registers meet in every kind of instruction.
 import { randomSource } from './random-kernel.mjs';
 
-/** V, W and X stand for one, two and four VGPRs; S, P and Q for as many SGPRs; M for a lane mask. */
+/** V, W and X stand for one, two and four VGPRs; S, P and Q for as many SGPRs; A for an AGPR, and M for a lane mask. */
 const E = 'implicit $exec';
 const F = `implicit $mode, ${E}`;
 const FLAT = `${E}, implicit $flat_scr`;
@@ -45,6 +45,18 @@ const INSTRUCTIONS = [
   [11, 11, 'S = S_SENDMSG_RTN_B32 128'],
   [6, 11, 'S_TTRACEDATA implicit $m0'],
   [6, 11, 'S_BARRIER'],
+  [6, 11, 'S_DCACHE_INV'],
+  [6, 11, '$vcc = S_LOAD_DWORDX2_IMM P, 0, 0'],
+  [6, 11, 'S_NOP 1'],
+  [6, 11, 'P = S_GETPC_B64'],
+  [6, 11, 'P = S_AND_SAVEEXEC_B64 P, implicit-def $exec, implicit-def $scc, implicit $exec'],
+  [6, 9, `V_CMPX_EQ_U32_e32 V, V, implicit-def $vcc, implicit-def $exec, ${E}`],
+  [6, 11, `V_NOP_e32 ${E}`],
+  [9, 11, `$vgpr4 = GLOBAL_LOAD_SHORT_D16_HI W, 0, 0, $vgpr4, ${E}`],
+  [7, 11, `V = FLAT_ATOMIC_ADD_RTN W, V, 0, 1, ${FLAT}`],
+  [7, 11, `FLAT_ATOMIC_ADD W, V, 0, 0, ${FLAT}`],
+  [6, 11, `TBUFFER_STORE_FORMAT_XYZW_OFFSET X, Q, 0, 0, 1, 0, 0, ${E}`],
+  [6, 9, `IMAGE_STORE_V4_V2 X, ${SAMPLE}, 15, 0, 0, 0, 0, 0, 0, 0, ${E} :: (store (s128), addrspace 8)`],
   [6, 10, 'P = S_MEMTIME'],
   [6, 11, 'S = S_LOAD_DWORD_IMM P, 0, 0'],
   [6, 11, 'S = S_BUFFER_LOAD_DWORD_IMM Q, 0, 0'],
@@ -72,20 +84,29 @@ const INSTRUCTIONS = [
   [6, 11, `V = DS_ADD_RTN_U32 V, V, 0, 1, implicit $m0, ${E}`],
   [6, 11, `V = DS_APPEND 0, 0, implicit $m0, ${E}`],
   [6, 11, `V = DS_SWIZZLE_B32 V, 0, 0, ${E}`],
+  [8, 11, `V = DS_BPERMUTE_B32 V, V, 0, ${E}`],
   [6, 11, `EXP 0, V, V, V, V, 0, 0, 15, ${E}`],
 ];
+
+const MATRIX = [
+  `$agpr0_agpr1_agpr2_agpr3 = V_MFMA_F32_4X4X1F32_e64 V, V, $agpr0_agpr1_agpr2_agpr3, 0, 0, 0, ${F}`,
+  `$agpr4_agpr5_agpr6_agpr7 = V_MFMA_F32_16X16X4F32_e64 V, A, $agpr0_agpr1_agpr2_agpr3, 0, 0, 0, ${F}`,
+  `A = V_ACCVGPR_WRITE_B32_e64 V, ${E}`,
+  `V = V_ACCVGPR_READ_B32_e64 A, ${E}`,
+].map((instruction) => [9, 9, instruction]);
 
 const BRANCHES = ['S_CBRANCH_SCC1 TO, implicit $scc', 'S_CBRANCH_VCCZ TO, implicit $vcc', `S_CBRANCH_EXECZ TO, ${E}`];
 
 const tuple = (file, first, length) => `$${Array.from({ length }, (_, i) => file + (first + i)).join('_')}`;
 
 /** `count` functions for a processor of that generation, the same for each seed. */
-export function randomSequences(seed, count, { generation, waveSize }) {
+export function randomSequences(seed, count, { generation, waveSize, hasMatrixUnit }) {
   const random = randomSource(seed);
   const below = (limit) => Math.floor(random() * limit);
   const pick = (list) => list[below(list.length)];
   const registers = {
     V: () => tuple('vgpr', below(6), 1),
+    A: () => tuple('agpr', below(8), 1),
     W: () => tuple('vgpr', below(5), 2),
     X: () => tuple('vgpr', below(3), 4),
     S: () => tuple('sgpr', below(8), 1),
@@ -95,6 +116,7 @@ export function randomSequences(seed, count, { generation, waveSize }) {
     EXEC: () => (waveSize === 64 ? '$exec' : '$exec_lo'),
   };
   const available = INSTRUCTIONS.filter(([first, last]) => generation >= first && generation <= last);
+  if (hasMatrixUnit) available.push(...MATRIX, ...MATRIX, ...MATRIX);
   const write = (_, index) => {
     // A few kinds at a time, so that pairs and triples of them come up.
     const kinds = Array.from({ length: 2 + below(6) }, () => pick(available)[2]);
@@ -103,7 +125,7 @@ export function randomSequences(seed, count, { generation, waveSize }) {
     for (let block = 0; block < blocks; block++) {
       lines.push(`bb.${block}:`);
       for (let left = below(10); left > 0; left--) {
-        lines.push(`  ${pick(kinds).replace(/\b(?:[VWXSPQM]|EXEC)\b/g, (name) => registers[name]())}`);
+        lines.push(`  ${pick(kinds).replace(/\b(?:[VWXSPQMA]|EXEC)\b/g, (name) => registers[name]())}`);
       }
       if (block === blocks - 1) lines.push('  S_ENDPGM 0');
       else if (below(3)) lines.push(`  ${pick(BRANCHES).replace('TO', `%bb.${1 + below(blocks - 1)}`)}`);

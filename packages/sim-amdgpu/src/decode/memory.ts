@@ -1,7 +1,8 @@
 // SMEM, DS, FLAT (with GLOBAL and SCRATCH) and MUBUF: how each forms an address, and in which queue it waits.
 import { fail, hex } from '../errors.js';
+import { bytesInRange } from '../machine/buffer-range.js';
 import { LOCAL_BASE, PRIVATE_BASE, SCRATCH_BASE } from '../machine/memory.js';
-import { atomic, inActiveLanes, transfer, type Addressing } from '../machine/memory-unit.js';
+import { atomic, atomicWithin, inActiveLanes, transfer, transferWithin, type Addressing, type Range } from '../machine/memory-unit.js';
 import { widthOf, type Operand } from '../machine/operand.js';
 import { FIRST_VGPR, FLAT_SCRATCH, HIDDEN_FLAT_SCRATCH, M0, MAX_LANES } from '../machine/registers.js';
 import { Queue } from '../machine/scoreboard.js';
@@ -121,15 +122,16 @@ function vectorAccess(
   data: number,
   to: number,
   returns: boolean,
+  range?: Range,
 ): Execute {
   if (row.kind !== 'atomic') {
-    return inActiveLanes(
-      transfer(row, [{ address, data: dataOf(d, row, FIRST_VGPR + (row.kind === 'load' ? to : data)) }]),
-    );
+    const element = { address, data: dataOf(d, row, FIRST_VGPR + (row.kind === 'load' ? to : data)) };
+    return inActiveLanes(range ? transferWithin(range, row, element) : transfer(row, [element]));
   }
   const expected = row.compares ? d.vectorSource(data + widthOf(row.type) / 32, row.type) : undefined;
   const result = returns ? d.vectorResult(to, row.type) : undefined;
-  return inActiveLanes(atomic(row, address, d.vectorSource(data, row.type), expected, result));
+  const update = atomic(row, address, d.vectorSource(data, row.type), expected, result);
+  return inActiveLanes(range ? atomicWithin(range, widthOf(row.type) / 8, update, result) : update);
 }
 
 /** From GFX10 on, what returns nothing has a counter of its own, which no register depends on. */
@@ -160,12 +162,13 @@ function segmentAddressing(d: Decoding, isScratch: boolean, second: number, offs
 }
 
 /** Where a flat access goes is known only as it runs, and so is the counter that its result waits on. */
-function flatAccess(d: Decoding, base: Operand, offset: number, build: (address: Addressing) => Execute): Execute {
+function flatAccess(d: Decoding, row: Access, base: Operand, offset: number, build: (address: Addressing) => Execute): Execute {
   let reached = 0;
   const execute = build((wave, lane, size) => {
     const address = addressIn(base, wave, lane) + offset;
     reached |= 1 << (isIn(LOCAL_BASE, address) ? Queue.Local : Queue.Vector);
     if (!isIn(PRIVATE_BASE, address)) return address;
+    if (row.kind === 'atomic' && size > 4) fail('a 64-bit atomic on private memory, which the hardware drops');
     return wave.privateAddress(flatScratchBase(wave, d.gen), lane, address - PRIVATE_BASE, size);
   });
   const [results, isCounted] = [d.resultSlots(), isInVectorQueue(d)];
@@ -192,7 +195,7 @@ export function decodeFlat(d: Decoding): Execute {
     vectorAccess(d, row, address, field(second, 15, 8), field(second, 31, 24), bit(word, isLate ? 14 : 16));
   if (segment === 'flat') {
     if (offset < 0) d.unknown('a negative flat offset');
-    return flatAccess(d, d.vectorSource(field(second, 7, 0), 'u64'), offset, build);
+    return flatAccess(d, row, d.vectorSource(field(second, 7, 0), 'u64'), offset, build);
   }
   const execute = build(segmentAddressing(d, segment === 'scratch', second, offset));
   return isInVectorQueue(d) ? queued(d, Queue.Vector, execute) : execute;
@@ -214,18 +217,29 @@ export function decodeBuffer(d: Decoding): Execute {
   const added = hasOffset ? d.vectorSource(field(second, 7, 0) + Number(hasIndex)) : undefined;
   const descriptor = [0, 1, 2, 3].map((i) => d.source(4 * field(second, 20, 16) + i, 'u32'));
   const moved = d.source(field(second, 31, 24), 'u32');
+  const offsetOf = ({ registers }: Wave, lane: number): number =>
+    ((added?.word(registers, lane) ?? 0) + field(word, 11, 0)) >>> 0;
   const address: Addressing = (wave, lane, size) => {
     const { registers } = wave;
     const high = descriptor[1].word(registers);
     const base = descriptor[0].word(registers) + field(high, 15, 0) * TWO_32 + moved.word(registers);
-    const offset = ((added?.word(registers, lane) ?? 0) + field(word, 11, 0)) >>> 0;
+    const offset = offsetOf(wave, lane);
     if (bit(descriptor[3].word(registers), ADDS_LANE_BIT)) return wave.privateAddress(base, lane, offset, size);
-    const [stride, records] = [field(high, 29, 16), descriptor[2].word(registers)];
-    const start = (index?.word(registers, lane) ?? 0) * stride + offset;
-    if (start + size > records * (stride || 1))
-      fail(`an access at offset ${start}, outside its buffer descriptor's range`);
-    return global(base + start);
+    if (field(high, 31, d.gen === Gen.GFX11 ? 30 : 31) !== 0) fail('a swizzled buffer is not supported');
+    return global(base + (index?.word(registers, lane) ?? 0) * field(high, 29, 16) + offset);
   };
-  const execute = vectorAccess(d, row, address, field(second, 15, 8), field(second, 15, 8), bit(word, 14));
+  const range: Range = (wave, lane) => {
+    const { registers } = wave;
+    const flags = descriptor[3].word(registers);
+    if (bit(flags, ADDS_LANE_BIT)) return Infinity;
+    return bytesInRange(d.gen, {
+      stride: field(descriptor[1].word(registers), 29, 16),
+      records: descriptor[2].word(registers),
+      flags,
+      index: index?.word(registers, lane),
+      offset: offsetOf(wave, lane),
+    });
+  };
+  const execute = vectorAccess(d, row, address, field(second, 15, 8), field(second, 15, 8), bit(word, 14), range);
   return isInVectorQueue(d) ? queued(d, Queue.Vector, execute) : execute;
 }

@@ -6,6 +6,9 @@ import type { Wave } from './wave.js';
 /** The flat address of a lane's access, which is `size` bytes long. */
 export type Addressing = (wave: Wave, lane: number, size: number) => number;
 
+/** How many bytes of a lane's access take part. The rest read as 0, and are not written. */
+export type Range = (wave: Wave, lane: number) => number;
+
 /** A stretch of memory, and a register for each word of it. */
 export interface Element {
   readonly address: Addressing;
@@ -60,6 +63,25 @@ export function atomic(row: Atomic, address: Addressing, data: Operand, expected
     view.setUint32(flat - base, state.low, true);
     if (old.isWide) view.setUint32(flat - base + 4, state.high, true);
     result?.write(registers, lane, words[0], words[1]);
+  };
+}
+
+/** Makes as much of a transfer as is in range. */
+export function transferWithin(range: Range, row: Transfer, { address, data }: Element): PerLane {
+  const unit = Math.min(row.size, 4);
+  const parts = data.map((_, i) => transfer({ ...row, size: unit * (i + 1) }, [{ address, data: data.slice(0, i + 1) }]));
+  return (wave, lane) => {
+    const count = Math.max(0, Math.min(Math.floor(range(wave, lane) / unit), data.length));
+    if (count > 0) parts[count - 1](wave, lane);
+    if (row.kind === 'load') for (const operand of data.slice(count)) operand.write(wave.registers, lane, 0, 0);
+  };
+}
+
+/** An update is made whole or not at all. */
+export function atomicWithin(range: Range, size: number, update: PerLane, result?: Operand): PerLane {
+  return (wave, lane) => {
+    if (range(wave, lane) >= size) update(wave, lane);
+    else result?.write(wave.registers, lane, 0, 0);
   };
 }
 

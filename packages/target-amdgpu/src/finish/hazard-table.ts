@@ -1,6 +1,6 @@
 // The pairs of instructions that the hardware does not keep apart by itself: "Manually Inserted Wait States" in the
 // manuals up to GFX9, and the errata of GFX10.1 and GFX11.
-import { type Block, type Builder, type Instr, type MachineFunction, NO_REG, type Reg } from '@gisel/core';
+import { type Builder, type Instr, type MachineFunction, NO_REG, type Reg, RegFlag } from '@gisel/core';
 import { isAgprWord, isVectorWord, wordsOf } from '../frame/words.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { Op, formOf } from '../instructions/index.js';
@@ -25,7 +25,7 @@ export interface Hazard {
   /** An instruction between them that makes them safe. */
   readonly endsAt?: (mi: Instr, gpu: Gpu, second: Instr) => boolean;
   /** Builds one before the later instruction. By default, S_NOPs make up the distance. */
-  readonly cure?: (b: Builder) => void;
+  readonly cure?: (b: Builder, second: Instr) => void;
   /** The cure goes after the later instruction instead. */
   readonly follows?: boolean;
 }
@@ -70,6 +70,7 @@ const sets =
 
 const isDpp = (mi: Instr): boolean => formOf(mi.opcode)?.encoding === 'dpp';
 const isSetter = ({ opcode }: Instr): boolean => opcode === Op.S_SETREG_B32 || opcode === Op.S_SETREG_IMM32_B32;
+const readsLane = isCalled(/^V_READ(FIRST)?LANE/);
 const isMatrix = isCalled(/^V_MFMA/);
 const isTranscendental = isCalled(/^V_(RCP|RSQ|SQRT|LOG|EXP|SIN|COS)_/);
 const hardwareRegister = (mi: Instr): number => mi.imm(1) & 63;
@@ -82,25 +83,11 @@ function overwritesWideData(store: Instr, second: Instr): boolean {
   return wordsOf(data).length > 2 && regNamed(store, 'soffset') === NO_REG && writes(second, data);
 }
 
-const runOf = ({ opcode }: Instr): number => (kindOf(opcode) & Kind.VectorMemory ? Kind.VectorMemory : Kind.ScalarMemory);
-
-/** The real instruction that is laid out before `mi`. */
-function fallenFrom(mi: Instr): Instr | undefined {
-  for (let block: Block | undefined = mi.block, each = mi.prev; block; block = block.prev, each = block?.last) {
-    for (; each; each = each.prev) if (!each.opcode.isMeta) return each;
-  }
-  return undefined;
-}
-
 /** After a page fault, a run of accesses of one kind is replayed from its start, so none may overwrite a source. */
 function breaksReplay(first: Instr, second: Instr): boolean {
+  if (feeds(any)(second, first)) return true;
   if (first.numDefs === 0) return false;
-  if (second.opcode.mayStore || feeds(any)(second, first) || feeds(any)(second, second)) return true;
-  if (feeds(any)(first, second)) return true;
-  for (let mi: Instr | undefined = first; mi && kindOf(mi.opcode) & runOf(first); mi = fallenFrom(mi)) {
-    if (feeds(any)(first, mi)) return true;
-  }
-  return false;
+  return second.opcode.mayStore || feeds(any)(second, second) || feeds(any)(first, second) || feeds(any)(first, first);
 }
 
 /** The fields of S_WAITCNT_DEPCTR. */
@@ -124,6 +111,11 @@ const waitsFor = (mi: Instr, field: number): boolean => mi.opcode === Op.S_WAITC
 const isVectorAlu = (mi: Instr): boolean => kindOf(mi.opcode) === Kind.VectorAlu;
 const drainsStores = (mi: Instr): boolean => mi.opcode === Op.S_WAITCNT_VSCNT && mi.imm(1) === 0;
 const drainStores = (b: Builder): unknown => b.insert(Op.S_WAITCNT_VSCNT, [R.sgpr_null, 0]);
+/** The hardware drops V_NOP, so it takes a move that changes nothing. */
+function moveSourceToItself(b: Builder, mi: Instr): void {
+  const source = regNamed(mi, 'src0');
+  b.insert(Op.V_MOV_B32_e32, [source, source]).setRegFlag(1, RegFlag.Undef);
+}
 const isSegmented = (mi: Instr): boolean => formOf(mi.opcode)?.encoding !== 'flat';
 
 /** The two lie on either side of a branch. Every way into a block is taken for one. */
@@ -213,7 +205,10 @@ export const HAZARDS: readonly Hazard[] = [
       endsAt: (mi) => !(kindOf(mi.opcode) & kind), cure: (b) => b.insert(Op.S_NOP, [0]) })),
 
   // The matrix unit. Its longest operation takes 16 passes, and all are treated as that one.
-  { on: withMatrixUnit, first: VectorAlu, second: VectorAlu, distance: 3, affects: isCalled(/^V_(MFMA|ACCVGPR)/), conflicts: feeds(isVector) },
+  { on: withMatrixUnit, first: VectorAlu, second: VectorAlu, distance: 3, affects: isCalled(/^V_(MFMA|ACCVGPR)/),
+    conflicts: (first, second) => feeds(isVector)(first, second) || (isAgprWord(second.reg(0)) && writes(first, second.reg(0))) },
+  { on: withMatrixUnit, first: VectorAlu, second: VectorMemory | DataShare, distance: 1, conflicts: isCalled(/^V_ACCVGPR/) },
+  { on: withMatrixUnit, first: VectorAlu, second: VectorAlu, distance: 4, affects: isCalled(/^V_(MFMA|ACCVGPR_WRITE)/), conflicts: sets(R.exec) },
   { on: withMatrixUnit, first: VectorAlu, second: VectorAlu, distance: 18, affects: isCalled(/^V_(MFMA|ACCVGPR)/),
     conflicts: (first, second) => isMatrix(first) && touches(first, true, (reg) => reads(second, reg) || writes(second, reg)) },
   { on: withMatrixUnit, first: VectorAlu, second: VectorAlu, distance: 13, affects: isCalled(/^V_ACCVGPR_WRITE/),
@@ -230,11 +225,13 @@ export const HAZARDS: readonly Hazard[] = [
       : kindOf(mi.opcode) === ScalarAlu && !mi.opcode.name.startsWith('S_WAITCNT') },
   { on: gfx10_1, first: ~VectorAlu, second: VectorAlu, distance: LASTING, affects: sets(R.exec),
     conflicts: (first) => reads(first, R.exec), cure: waitFor(Dependency.ScalarResults),
-    endsAt: (mi) => waitsFor(mi, Dependency.ScalarResults) || (isVectorAlu(mi) && touches(mi, true, isNamedScalar)) },
+    endsAt: (mi) => waitsFor(mi, Dependency.ScalarResults) || (isVectorAlu(mi) && !readsLane(mi) && touches(mi, true, isNamedScalar)) },
   { on: gfx10_1, first: DataShare, second: VectorMemory, distance: LASTING, conflicts: acrossBranch,
     cure: drainStores, endsAt: (mi) => drainsStores(mi) || ((kindOf(mi.opcode) & VectorMemory) !== 0 && isSegmented(mi)) },
   { on: gfx10_1, first: VectorMemory, second: DataShare, distance: LASTING, conflicts: acrossBranch,
     cure: drainStores, endsAt: (mi) => drainsStores(mi) || kindOf(mi.opcode) === DataShare },
+  { on: (gpu) => gfx10_1(gpu) || gfx11(gpu), first: VectorAlu, second: VectorAlu, distance: LASTING, affects: isCalled(/^V_PERMLANE/),
+    conflicts: sets(R.exec), cure: moveSourceToItself, endsAt: (mi) => isVectorAlu(mi) && !mi.opcode.name.startsWith('V_NOP') },
   { on: between(Gen.GFX10, Gen.GFX10), first: VectorMemory, second: Control, distance: 3, affects: (mi) => mi.opcode === Op.S_DENORM_MODE,
     conflicts: isCalled(/_ATOMIC_(F|M.._F64)/), endsAt: (mi) => isVectorAlu(mi) || mi.opcode.name.startsWith('S_WAITCNT') },
 

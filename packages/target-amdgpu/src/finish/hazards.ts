@@ -81,7 +81,7 @@ function separate(b: Builder, mi: Instr, hazards: readonly Hazard[], gpu: Gpu): 
     if (missing === 0) continue;
     if (hazard.follows) b.after(curable(b, mi));
     else b.before(mi);
-    if (hazard.cure) hazard.cure(b);
+    if (hazard.cure) hazard.cure(b, mi);
     else for (; missing > 0; missing -= LONGEST_NOP) b.insert(Op.S_NOP, [Math.min(missing, LONGEST_NOP) - 1]);
   }
 }

@@ -42,6 +42,12 @@ interface Order {
 const acquires = (ordering: Ordering): boolean => ordering === Ordering.Acquire || ordering >= Ordering.AcquireRelease;
 const releases = (ordering: Ordering): boolean => ordering >= Ordering.Release;
 
+/** One that serves a compare-and-exchange whether it succeeds or fails. */
+function strongestOrdering({ ordering, failureOrdering }: MemOperand): Ordering {
+  if (ordering === Ordering.Release && failureOrdering === Ordering.Acquire) return Ordering.AcquireRelease;
+  return failureOrdering > ordering ? failureOrdering : ordering;
+}
+
 function memoryOf({ addressSpace }: MemOperand): number {
   if (addressSpace === AddressSpace.Flat) return GLOBAL | SHARED;
   if (addressSpace === AddressSpace.Local || addressSpace === AddressSpace.Region) return SHARED;
@@ -82,17 +88,17 @@ class MemoryModel {
   atomic(mi: Instr, access: MemOperand): void {
     const { b, gpu } = this;
     const { mayLoad, mayStore, numDefs } = mi.opcode;
-    const order = orderOf(mi, access.ordering, access.syncScope, memoryOf(access));
+    const order = orderOf(mi, strongestOrdering(access), access.syncScope, memoryOf(access));
     if (order.ordering === Ordering.Unordered) return;
     if (!mayStore && this.crossesCaches(order.scope)) {
       const skipsSecond = gpu.gen === Gen.GFX10 && order.scope === Scope.Device;
       addPolicy(mi, CachePolicy.Glc | (skipsSecond ? CachePolicy.Dlc : 0));
     }
     b.before(mi);
-    if (releases(order.ordering) || access.failureOrdering === Ordering.SequentiallyConsistent) this.waitForAll(order);
-    if (!mayLoad || !(acquires(order.ordering) || acquires(access.failureOrdering))) return;
+    if (releases(order.ordering)) this.waitForAll(order);
+    if (!mayLoad || !acquires(order.ordering)) return;
     b.after(mi);
-    const own = order.touched & GLOBAL && this.crossesCaches(order.scope);
+    const own = order.touched & GLOBAL && this.awaitsMemory(order);
     this.drain((own ? 1 << (numDefs > 0 ? Counter.Vm : this.stores) : 0) | sharedCounter(order, order.touched));
     this.invalidate(order);
   }
@@ -115,11 +121,14 @@ class MemoryModel {
     return scope === Scope.Device || (scope === Scope.Group && this.gpu.groupSpansUnits);
   }
 
+  /** From GFX10 on, even one compute unit may finish the accesses of different waves out of order. */
+  private awaitsMemory({ scope, ordering }: Order): boolean {
+    return this.crossesCaches(scope) || (this.gpu.gen >= Gen.GFX10 && scope === Scope.Group && releases(ordering));
+  }
+
   private waitForAll(order: Order): void {
-    const { scope, ordered, ordering } = order;
-    // From GFX10 on, even one compute unit may finish the accesses of different waves out of order.
-    const mayOvertake = this.gpu.gen >= Gen.GFX10 && scope === Scope.Group && releases(ordering);
-    const waitsForMemory = ordered & GLOBAL && (mayOvertake || this.crossesCaches(scope));
+    const { ordered } = order;
+    const waitsForMemory = ordered & GLOBAL && this.awaitsMemory(order);
     this.drain((waitsForMemory ? (1 << Counter.Vm) | (1 << this.stores) : 0) | sharedCounter(order, ordered));
   }
 
