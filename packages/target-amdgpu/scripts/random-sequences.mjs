@@ -130,7 +130,7 @@ export function randomSequences(seed, count, { generation, waveSize, hasMatrixUn
       if (block === blocks - 1) lines.push('  S_ENDPGM 0');
       else if (below(3)) lines.push(`  ${pick(BRANCHES).replace('TO', `%bb.${1 + below(blocks - 1)}`)}`);
     }
-    const info = `machineFunctionInfo: { isEntryFunction: ${below(4) > 0} }`;
+    const info = `machineFunctionInfo: { isEntryFunction: ${below(4) > 0 || kinds.some((kind) => kind.startsWith('EXP'))} }`;
     return `---\nname: f${index}\n${info}\nbody: |\n  ${lines.join('\n  ')}\n...\n`;
   };
   return Array.from({ length: count }, write).join('');

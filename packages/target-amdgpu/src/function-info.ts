@@ -2,6 +2,7 @@
 import type { GlobalFunction, GlobalVariable, MachineFunction, Reg } from '@gisel/core';
 import { alignUp } from '@gisel/core/target';
 import { AddressSpace } from './address-spaces.js';
+import { gpuOf } from './gpu.js';
 import type { Input, InputPlace } from './inputs.js';
 import { FRAME_POINTER, R, STACK_POINTER, sgpr } from './registers.js';
 
@@ -80,7 +81,7 @@ export class FunctionInfo {
   /** The high half of every address in the 32-bit constant space. */
   highAddressBits: number;
 
-  constructor({ symbol, machine }: MachineFunction) {
+  constructor({ symbol, machine, subtarget }: MachineFunction) {
     const { attributes, callingConvention } = symbol;
     const setting = (name: string): string | undefined => attributes.get(name) ?? machine.options.settings[name];
     const flag = (name: string, otherwise: boolean): boolean => (setting(name) ?? `${otherwise}`) === 'true';
@@ -94,7 +95,7 @@ export class FunctionInfo {
       f32: denormalsOf(setting('denormal-fp-math-f32') ?? denormals),
       f64f16: denormalsOf(denormals),
     };
-    this.scratchResource = this.isEntry ? R.private_rsrc_reg : sgpr(0, 4);
+    this.scratchResource = this.isEntry || gpuOf(subtarget).usesFlatScratch ? R.private_rsrc_reg : sgpr(0, 4);
     this.stackPointer = this.isEntry ? R.sp_reg : STACK_POINTER;
     this.framePointer = this.isEntry ? R.fp_reg : FRAME_POINTER;
     this.hiddenArgumentsOffset = ['amdhsa', 'amdpal', 'mesa3d'].includes(machine.triple.system) ? 0 : 36;

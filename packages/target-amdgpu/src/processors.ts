@@ -52,7 +52,8 @@ const KIN: readonly (readonly [string, readonly string[]])[] = [
   ['gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx10-3-generic', GFX10_3],
   ['gfx1100', [...GFX11, 'user-sgpr-init16-bug', 'allocate1_5xvgprs']],
   ['gfx1101', [...GFX11, 'allocate1_5xvgprs']],
-  ['gfx1102 gfx11-generic', [...GFX11, 'user-sgpr-init16-bug']],
+  ['gfx1102', [...GFX11, 'user-sgpr-init16-bug']],
+  ['gfx11-generic', [...GFX11, 'user-sgpr-init16-bug', 'required-export-priority']],
   ['gfx1103', GFX11],
 ];
 

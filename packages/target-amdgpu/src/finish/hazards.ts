@@ -5,6 +5,7 @@ import { inlineAssemblySize } from '@gisel/core/target';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
 import { R, registers } from '../registers.js';
+import { giveWayAfterExports } from './export-priority.js';
 import { HAZARDS, type Hazard } from './hazard-table.js';
 import { Kind, kindOf } from './kinds.js';
 
@@ -100,6 +101,7 @@ export const avoidHazards: Pass = {
     const gpu = gpuOf(fn.subtarget);
     const table = fn.subtarget.get(hazardsOf);
     const b = new Builder(fn);
+    if (fn.subtarget.has('required-export-priority')) giveWayAfterExports(fn);
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
         const hazards = table[kindOf(mi.opcode)];

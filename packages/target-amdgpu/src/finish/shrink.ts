@@ -5,6 +5,7 @@ import { isVgprWord, wordsOf } from '../frame/words.js';
 import { type Gpu, gpuOf } from '../gpu.js';
 import { Op, formOf, isAvailable, opcodeNamed } from '../instructions/index.js';
 import { commuted, isLiteral, operandsOf } from '../operand-legality.js';
+import { R } from '../registers.js';
 import { isPlain, reform, shortForm } from './short-forms.js';
 
 const isVgpr = (mi: Instr, i: number): boolean => mi.isReg(i) && isVgprWord(wordsOf(mi.reg(i))[0]);
@@ -60,6 +61,14 @@ function shrinkComparison(b: Builder, mi: Instr, gpu: Gpu): void {
   reform(b, mi, opcodeNamed(`S_CMPK_${condition}_${fitting}32`), [0, BigInt(value)]);
 }
 
+/** llc reads an implicit VCC only under its whole name, and the field of S_SETREG only as a signed number. */
+function respell(mi: Instr): void {
+  const { opcode } = mi;
+  if (opcode === Op.S_SETREG_B32 || opcode === Op.S_SETREG_IMM32_B32) mi.setImm(1, (mi.imm(1) << 16) >> 16);
+  if (!opcode.reads.includes(R.vcc) && !opcode.writes.includes(R.vcc)) return;
+  for (let i = opcode.operands.length; i < mi.numOperands; i++) if (mi.reg(i) === R.vcc_lo) mi.setReg(i, R.vcc);
+}
+
 export const shrink: Pass = {
   name: 'amdgpu-shrink',
   run(fn) {
@@ -68,6 +77,7 @@ export const shrink: Pass = {
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
         const encoding = formOf(mi.opcode)?.encoding;
+        respell(mi);
         if (encoding === 'vop3') shrinkVector(b, mi, gpu);
         else if (encoding === 'sop1' || encoding === 'sop2') shrinkScalar(b, mi, gpu);
         else if (encoding === 'sopc') shrinkComparison(b, mi, gpu);
