@@ -22,10 +22,18 @@ const raw = (operation: string, data = '') =>
   `@llvm.amdgcn.raw.ptr.buffer.${operation}(${data}${BUFFER}, i32 %offset, i32 0, i32 0)`;
 
 const ir = [
-  kernel('pair', [0, '%bytes', RAW], `%v = call <2 x i32> ${raw('load.v2i32')}\n%a = extractelement <2 x i32> %v, i32 0\n%b = extractelement <2 x i32> %v, i32 1\n%r = add i32 %a, %b`),
+  kernel(
+    'pair',
+    [0, '%bytes', RAW],
+    `%v = call <2 x i32> ${raw('load.v2i32')}\n%a = extractelement <2 x i32> %v, i32 0\n%b = extractelement <2 x i32> %v, i32 1\n%r = add i32 %a, %b`,
+  ),
   kernel('store', [0, '%bytes', RAW], `call void ${raw('store.i32', 'i32 9, ')}\n%r = add i32 0, 0`),
   kernel('update', [0, '%bytes', RAW], `%r = call i32 ${raw('atomic.add.i32', 'i32 10, ')}`),
-  kernel('indexed', [8, '%records', STRUCTURED], `%r = call i32 @llvm.amdgcn.struct.ptr.buffer.load.i32(${BUFFER}, i32 %lane, i32 4, i32 0, i32 0)`),
+  kernel(
+    'indexed',
+    [8, '%records', STRUCTURED],
+    `%r = call i32 @llvm.amdgcn.struct.ptr.buffer.load.i32(${BUFFER}, i32 %lane, i32 4, i32 0, i32 0)`,
+  ),
 ].join('');
 
 describeWith(['llc-22'], 'buffer ranges', () => {

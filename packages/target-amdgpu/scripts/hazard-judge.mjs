@@ -71,8 +71,21 @@ function differences(name, ours, theirs) {
 
 export function judge(mir, { cpu, features = '' }) {
   // Above -O0 it would also release VGPRs before the end of a kernel, which is no wait.
-  const flags = ['-x=mir', '-O0', ...(mir.includes('target triple') ? [] : ['-mtriple=amdgcn-amd-amdhsa']), `-mcpu=${cpu}`, `-mattr=${features}`, `-run-pass=${JUDGED_PASSES}`, '-o', '-'];
-  const { status, stdout, stderr, error } = spawnSync('llc-22', flags, { input: mir, encoding: 'utf8', maxBuffer: 2 ** 29 });
+  const flags = [
+    '-x=mir',
+    '-O0',
+    ...(mir.includes('target triple') ? [] : ['-mtriple=amdgcn-amd-amdhsa']),
+    `-mcpu=${cpu}`,
+    `-mattr=${features}`,
+    `-run-pass=${JUDGED_PASSES}`,
+    '-o',
+    '-',
+  ];
+  const { status, stdout, stderr, error } = spawnSync('llc-22', flags, {
+    input: mir,
+    encoding: 'utf8',
+    maxBuffer: 2 ** 29,
+  });
   if (error?.code === 'ENOENT') throw new Error('cannot start llc-22: on Debian, run scripts/install-tools');
   if (status !== 0) {
     // Its verifier prints the whole function first.

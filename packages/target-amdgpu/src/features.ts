@@ -13,7 +13,7 @@ const FACTS = words(`
   sdwa sdwa-mav sdwa-omod sdwa-out-mods-vopc sdwa-scalar sdwa-sdst dot11-insts gds gws ds-src2-insts aperture-regs
   flat-global-insts flat-inst-offsets flat-scratch-insts scalar-flat-scratch-insts scalar-atomics scalar-stores vscnt
   vmem-to-lds-load-insts vmem-write-vgpr-in-order get-wave-id-inst shader-cycles-register ldsbankcount32
-  addressablelocalmemorysize32768 addressablelocalmemorysize65536 allocate1_5xvgprs xnack-support sramecc-support
+  addressablelocalmemorysize32768 addressablelocalmemorysize65536 xnack-support sramecc-support
   max-hard-clause-length-32 max-hard-clause-length-63 back-off-barrier auto-waitcnt-before-barrier requires-cov6
   atomic-fadd-no-rtn-insts atomic-csub-no-rtn-insts atomic-buffer-global-pk-add-f16-no-rtn-insts flat-atomic-fadd-f32-inst
   atomic-fmin-fmax-flat-f32 atomic-fmin-fmax-flat-f64 memory-atomic-fadd-f32-denormal-support d16-write-vgpr32
@@ -38,7 +38,7 @@ const LATER = words(`
   globally-addressable-scratch mcast-load-insts scalar-dwordx3-loads restricted-soffset safe-cu-prefetch safe-smem-prefetch
   vmem-pref-insts kernarg-preload architected-sgprs block-vgpr-csr vgpr-align2 clusters bvh-dual-bvh-8-insts
   default-component-broadcast point-sample-accel dpp-64bit dpp-src1-sgpr permlane16-swap permlane32-swap
-  required-export-priority s-wakeup-barrier-inst setprio-inc-wg-inst setreg-vgpr-msb-fixup shader-cycles-hi-lo-registers`);
+  s-wakeup-barrier-inst setprio-inc-wg-inst setreg-vgpr-msb-fixup shader-cycles-hi-lo-registers`);
 
 /** Permissions that we need not use. */
 const HINTS = words('si-scheduler relaxed-buffer-oob-mode assembler-permissive-wavesize');

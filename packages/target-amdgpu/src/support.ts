@@ -62,8 +62,8 @@ export const support: SupportTable = {
 
   attachedMetadata: {
     'kernel_arg_* reqd_work_group_size vec_type_hint work_group_size_hint': 'obeyed',
-    [`amdgpu.ignore.denormal.mode amdgpu.last.use amdgpu.no.fine.grained.memory amdgpu.no.remote.memory
-      amdgpu.noclobber amdgpu.uniform`]: 'hint',
+    'amdgpu.no.fine.grained.memory amdgpu.no.remote.memory': 'obeyed',
+    'amdgpu.ignore.denormal.mode amdgpu.last.use amdgpu.noclobber amdgpu.uniform': 'hint',
     'absolute_symbol llvm.amdgcn.lds.kernel.id': refused('local memory is laid out here: do not run amdgpu-lower-module-lds first'),
   },
 };

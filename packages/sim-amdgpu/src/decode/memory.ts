@@ -2,7 +2,15 @@
 import { fail, hex } from '../errors.js';
 import { bytesInRange } from '../machine/buffer-range.js';
 import { LOCAL_BASE, PRIVATE_BASE, SCRATCH_BASE } from '../machine/memory.js';
-import { atomic, atomicWithin, inActiveLanes, transfer, transferWithin, type Addressing, type Range } from '../machine/memory-unit.js';
+import {
+  atomic,
+  atomicWithin,
+  inActiveLanes,
+  transfer,
+  transferWithin,
+  type Addressing,
+  type Range,
+} from '../machine/memory-unit.js';
 import { widthOf, type Operand } from '../machine/operand.js';
 import { FIRST_VGPR, FLAT_SCRATCH, HIDDEN_FLAT_SCRATCH, M0, MAX_LANES } from '../machine/registers.js';
 import { Queue } from '../machine/scoreboard.js';
@@ -162,7 +170,13 @@ function segmentAddressing(d: Decoding, isScratch: boolean, second: number, offs
 }
 
 /** Where a flat access goes is known only as it runs, and so is the counter that its result waits on. */
-function flatAccess(d: Decoding, row: Access, base: Operand, offset: number, build: (address: Addressing) => Execute): Execute {
+function flatAccess(
+  d: Decoding,
+  row: Access,
+  base: Operand,
+  offset: number,
+  build: (address: Addressing) => Execute,
+): Execute {
   let reached = 0;
   const execute = build((wave, lane, size) => {
     const address = addressIn(base, wave, lane) + offset;

@@ -69,7 +69,9 @@ export function atomic(row: Atomic, address: Addressing, data: Operand, expected
 /** Makes as much of a transfer as is in range. */
 export function transferWithin(range: Range, row: Transfer, { address, data }: Element): PerLane {
   const unit = Math.min(row.size, 4);
-  const parts = data.map((_, i) => transfer({ ...row, size: unit * (i + 1) }, [{ address, data: data.slice(0, i + 1) }]));
+  const parts = data.map((_, i) =>
+    transfer({ ...row, size: unit * (i + 1) }, [{ address, data: data.slice(0, i + 1) }]),
+  );
   return (wave, lane) => {
     const count = Math.max(0, Math.min(Math.floor(range(wave, lane) / unit), data.length));
     if (count > 0) parts[count - 1](wave, lane);

@@ -7,4 +7,11 @@ import { shrink } from './shrink.js';
 import { haltAfterTraps } from './traps.js';
 import { insertWaits } from './waits.js';
 
-export const finishingPasses: readonly Pass[] = [haltAfterTraps, expandReductions, applyMemoryModel, shrink, insertWaits, avoidHazards];
+export const finishingPasses: readonly Pass[] = [
+  haltAfterTraps,
+  expandReductions,
+  applyMemoryModel,
+  shrink,
+  insertWaits,
+  avoidHazards,
+];

@@ -53,7 +53,8 @@ export function kindOf({ id }: Opcode): number {
   return kindsById[id];
 }
 
-export const invalidatesCache = (opcode: Opcode): boolean => kindOf(opcode) === Kind.Buffer && opcode.operands.length === 0;
+export const invalidatesCache = (opcode: Opcode): boolean =>
+  kindOf(opcode) === Kind.Buffer && opcode.operands.length === 0;
 
 /** Whether a vector memory instruction may turn out to address LDS. */
 export function mayReachLds({ opcode, memory }: Instr): boolean {

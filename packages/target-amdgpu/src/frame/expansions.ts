@@ -62,7 +62,8 @@ function firstElement(mi: Instr): Reg {
 /** The instruction names one element, and may write any. */
 function writeElement(b: Builder, mi: Instr, move: Opcode): void {
   const vector = mi.reg(0);
-  const write = b.insert(move, [firstElement(mi), mi.operand(2)])
+  const write = b
+    .insert(move, [firstElement(mi), mi.operand(2)])
     .addReg(vector, RegFlag.Implicit | RegFlag.Def)
     .addReg(vector, RegFlag.Implicit);
   write.tie(write.numOperands - 2, write.numOperands - 1);

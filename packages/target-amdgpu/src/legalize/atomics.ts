@@ -92,7 +92,8 @@ function testForStack(b: Rewriter, mi: Instr): void {
   const shared = b.at(elsewhere).insert(opcode, [type, address, ...data]);
   shared.setMemory(access);
   // Without a reader, the instruction need not return.
-  if (fn.regs.useCount(result) > 0) b.before(mi).insert(G.PHI, [result, alone.reg(0), onStack, shared.reg(0), elsewhere]);
+  if (fn.regs.useCount(result) > 0)
+    b.before(mi).insert(G.PHI, [result, alone.reg(0), onStack, shared.reg(0), elsewhere]);
 }
 
 function exchangeWithPair(b: Rewriter, mi: Instr): void {

@@ -50,9 +50,13 @@ const insert: Emitter = (b, { fn, root }) => {
     b.insert(opcodeNamed(`V_INDIRECT_REG_WRITE_GPR_IDX_B32_V${lanes}`), [...root.regs(0, 3), index, part]);
     return;
   }
+  // M0 takes a place on the constant bus, which before GFX10 has no other.
+  const needsVgpr = !isScalar && isSgpr(fn, root.reg(2)) && gpuFor(b).constantBusLimit === 1;
+  const value = needsVgpr ? b.copy(RC.vgpr_32, constrain(b, root.reg(2), RC.sreg_32)) : root.reg(2);
   b.copy(R.m0, index);
   b.insert(opcodeNamed(`${isScalar ? 'S' : 'V'}_INDIRECT_REG_WRITE_MOVREL_B${elementBits}_V${lanes}`), [
-    ...root.regs(0, 3),
+    ...root.regs(0, 2),
+    value,
     part,
   ]);
 };

@@ -71,7 +71,13 @@ function compareExchange(b: Rewriter, address: Reg, expected: Reg, desired: Reg,
 }
 
 const plain = (access: MemOperand, flags: MemFlag): MemOperand =>
-  access.with({ flags, ordering: Ordering.NotAtomic, failureOrdering: Ordering.NotAtomic, syncScope: '', targetFlags: undefined });
+  access.with({
+    flags,
+    ordering: Ordering.NotAtomic,
+    failureOrdering: Ordering.NotAtomic,
+    syncScope: '',
+    targetFlags: undefined,
+  });
 
 /** A first guess at what is in memory. It need not be atomic, as the exchange checks it. */
 const peek = (b: Rewriter, type: LLT, address: Reg, access: MemOperand): Reg =>
