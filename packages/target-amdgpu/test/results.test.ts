@@ -143,8 +143,9 @@ describe.each([
       %f = uitofp i32 %id to float
       %a = call i64 @llvm.amdgcn.icmp.i64.i32(i32 %id, i32 1, i32 34)
       %b = call i32 @llvm.amdgcn.fcmp.i32.f32(float %f, float 2.0, i32 5)
-      ${put('i64', '%a', 0)} ${put('i32', '%b', 2)}`;
-    gives(kernel(body), [0b1100, 0, 0b0111]);
+      %c = call i32 @llvm.amdgcn.ballot.i32(i1 true)
+      ${put('i64', '%a', 0)} ${put('i32', '%b', 2)} ${put('i32', '%c', 3)}`;
+    gives(kernel(body), [0b1100, 0, 0b0111, 0b1111]);
   });
 
   test('buffer accesses of sizes that no instruction has', () => {

@@ -1,7 +1,7 @@
 // The buffer intrinsics. Their many spellings become a few instructions, which all have an index and three offsets.
 import { G, type Instr, LLT, MemFlag, MemOperand, type Opcode, type Operand, type Reg, s32 } from '@gisel/core';
 import { type Rewriter, type RuleBook, ceilPowerOf2, dropLanes, needs } from '@gisel/core/target';
-import { Pointer } from '../address-spaces.js';
+import { AddressSpace, Pointer } from '../address-spaces.js';
 import { MAX_BUFFER_OFFSET } from '../buffer-resource.js';
 import { AG } from '../instructions/generic.js';
 import { channelRegisters, packChannels, unpackChannels } from './channels.js';
@@ -127,11 +127,19 @@ function accessBuffer(b: Rewriter, mi: Instr, opcodeFor: (type: LLT) => Opcode, 
 
 /** The scalar unit loads a power of two of words. What lies past the end of the buffer reads as 0. */
 function scalarLoad(b: Rewriter, mi: Instr): void {
-  needs(mi.type(0).bits % 32 === 0, 'whole words');
+  const flags = MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant;
+  if (mi.type(0).bits % 32 !== 0) {
+    // Parts of words, which the optimiser leaves when it drops lanes, are for the vector unit.
+    const operands = [...mi.regs(2, 4), b.constant(s32, 0), mi.bigImm(4)];
+    const load = b.intrinsic('llvm.amdgcn.raw.buffer.load', [mi.reg(0)], operands, 0, G.INTRINSIC_W_SIDE_EFFECTS);
+    load.setMemory(
+      new MemOperand({ flags, type: mi.type(0), baseAlign: 1, addressSpace: AddressSpace.BufferResource }),
+    );
+    return;
+  }
   if (isResource(mi.type(0))) resourceFromWords(b, mi, 0);
   else if (isCastForMemory(mi.type(0))) b.bitcast(b.detachResult(mi, 0, wordsFor(mi.type(0))), mi.reg(0));
   const type = mi.type(0);
-  const flags = MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant;
   const baseAlign = b.fn.machine.dataLayout.alignOf(type).abi;
   mi.setOpcode(AG.S_BUFFER_LOAD).removeOperand(1);
   mi.setMemory(new MemOperand({ flags, type: LLT.scalar(type.bits), baseAlign }));

@@ -12,7 +12,7 @@ import {
   s32,
 } from '@gisel/core';
 import { type Expansion, type Rewriter, type RuleBook, alignUp } from '@gisel/core/target';
-import { gpuOf } from '../gpu.js';
+import { type Gpu, gpuOf } from '../gpu.js';
 
 /** Each with the arguments that are moved. The others say where to. */
 const MOVES: Readonly<Record<string, readonly number[]>> = {
@@ -49,18 +49,26 @@ function moveWords(b: Rewriter, mi: Instr, name: string, moved: readonly number[
 
 const { eq, ne, ugt, uge, ult, ule, sgt, sge, slt, sle } = IntPredicate;
 
+/** As many of the wave's bits as the result of `mi` has. */
+function ballot(b: Rewriter, mi: Instr, condition: Reg): Reg {
+  const mask = LLT.scalar(gpuOf(b.fn.subtarget).waveSize);
+  return b.resize(G.ZEXT, mi.reg(0), b.intrinsic('llvm.amdgcn.ballot', [mask], [condition], 0, mi.opcode).reg(0));
+}
+
 /** A comparison in every lane is a ballot. `first` is LLVM's number for the first of the predicates. */
 function compareLanes(predicates: readonly Predicate[], first: number): Expansion {
   return (b, mi) => {
     const predicate = predicates[mi.imm(FIRST_ARGUMENT + 2) - first] as Predicate | undefined;
     if (!predicate) return b.undef(mi.reg(0));
-    const holds = b.compare(predicate, s1, mi.reg(FIRST_ARGUMENT), mi.reg(FIRST_ARGUMENT + 1));
-    const mask = LLT.scalar(gpuOf(b.fn.subtarget).waveSize);
-    return b.resize(G.ZEXT, mi.reg(0), b.intrinsic('llvm.amdgcn.ballot', [mask], [holds], 0, mi.opcode).reg(0));
+    return ballot(b, mi, b.compare(predicate, s1, mi.reg(FIRST_ARGUMENT), mi.reg(FIRST_ARGUMENT + 1)));
   };
 }
 
-export function crossLaneRules({ intrinsic }: RuleBook): void {
+export function crossLaneRules({ intrinsic }: RuleBook, { waveSize }: Gpu): void {
+  intrinsic('llvm.amdgcn.ballot', (b, mi) => {
+    if (mi.type(0).bits >= waveSize) b.keep();
+    else ballot(b, mi, mi.reg(FIRST_ARGUMENT));
+  });
   intrinsic('llvm.amdgcn.icmp', compareLanes([eq, ne, ugt, uge, ult, ule, sgt, sge, slt, sle], 32));
   intrinsic('llvm.amdgcn.fcmp', compareLanes(Object.values(FloatPredicate), 0));
   for (const [short, moved] of Object.entries(MOVES)) {
