@@ -43,8 +43,7 @@ interface Original {
 }
 
 /** An operand that has become the address of a spill slot, which the instruction's last memory operand names. */
-export interface FoldedOperand {
-  readonly mi: Instr;
+interface FoldedOperand {
   /** Its index before allocation, and that of the tied source that went with it, or -1. */
   readonly operand: number;
   readonly tied: number;
@@ -62,6 +61,8 @@ export class AllocationChecker {
   private readonly written = new Set<number>();
   private readonly numbers = new Map<unknown, number>();
   private readonly folds = new Map<Instr, FoldedOperand>();
+  /** Rematerializations that have become stores, with the places of their constants. */
+  private readonly storedConstants = new Map<Instr, readonly number[]>();
   private equations = new Equations();
 
   constructor(private readonly fn: MachineFunction) {
@@ -77,9 +78,15 @@ export class AllocationChecker {
     }
   }
 
+  /** To be called before `mi` changes. */
+  expectFold(mi: Instr, fold: FoldedOperand): void {
+    this.folds.set(mi, fold);
+    if (!this.known.has(mi) && isRematerializable(mi))
+      this.storedConstants.set(mi, this.constant(mi, this.unitsOf(mi, 0)));
+  }
+
   /** Throws at the first fault. */
-  check(folds: readonly FoldedOperand[] = []): void {
-    for (const fold of folds) this.folds.set(fold.mi, fold);
+  check(): void {
     const order = postOrder(this.fn);
     /** At the end of each block: all equations so far, and those that have yet to go through it. */
     const seen = new Map(order.map((block) => [block, new Equations()]));
@@ -227,7 +234,9 @@ export class AllocationChecker {
     const slot = mi.memory.at(0)?.base;
     const units = this.unitsOf(mi, mi.regs(0).findIndex(Boolean));
     this.clobber(mi, 1);
-    if (isRematerializable(mi)) this.equations.move(units, this.constant(mi, units));
+    const stored = this.storedConstants.get(mi);
+    if (stored) this.equations.move(this.placesIn(slot, stored), stored);
+    else if (isRematerializable(mi)) this.equations.move(units, this.constant(mi, units));
     else if (slot && mi.opcode.mayStore) this.equations.move(this.placesIn(slot, units), units);
     else if (slot) this.equations.move(units, this.placesIn(slot, units));
     else if (mi.opcode === Pseudo.COPY) this.equations.move(units, this.unitsOf(mi, 1));

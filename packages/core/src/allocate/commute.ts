@@ -1,6 +1,6 @@
 // Spares the copy that a two-address instruction needs when its tied source lives on, or is wanted in another register
-// than its result: by commuting it, or else by turning it into a three-address form. It runs once phis are copies, while
-// every other register still has one definition.
+// than its result: by commuting it, or else by turning it into a three-address form. It runs once phis are copies,
+// while every other register still has one definition.
 import { setsLiveFlags } from '../analysis/flags.js';
 import { Frequencies } from '../analysis/frequencies.js';
 import type { InstrForm, TwoAddressRules } from '../contracts/flag-rules.js';

@@ -19,7 +19,8 @@ export function forwardParts(fn: MachineFunction): void {
   for (let block = fn.firstBlock; block; block = block.next) {
     for (let mi = block.first; mi; mi = mi.next) {
       const part = extractedPart(mi);
-      if (part && mayForward(fn, mi.reg(0), mi.reg(1), part)) forward(mi, part);
+      // Of a register with many definitions, only one gets as far as listing them.
+      if (part && fn.regs.def(mi.reg(0)) === mi && mayForward(fn, mi.reg(0), mi.reg(1), part)) forward(mi, part);
     }
   }
 }

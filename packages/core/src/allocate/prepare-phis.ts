@@ -60,7 +60,7 @@ function delay(def: Instr | undefined, present: Reg): void {
   if (!wouldSpoilFlags || changeForm(def, formWithoutFlags(def))) def.moveTo(def.block, last.next);
 }
 
-/** It computes one value from others, and touches no physical register that changes within a block, but for dead flags. */
+/** It computes one value from others, and touches no physical register that changes within a block but dead flags. */
 function isMovable(mi: Instr): boolean {
   const { opcode } = mi;
   if (!opcode.isRemovable || opcode.mayLoad || opcode.isPhi || opcode.isConvergent || opcode.raisesFloatExceptions)

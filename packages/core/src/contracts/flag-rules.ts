@@ -4,7 +4,7 @@ import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
 
-/** An instruction that could stand for another: its opcode, then its operands as a builder takes them, results first. */
+/** What could stand for an instruction: an opcode, then its operands as a builder takes them, results first. */
 export type InstrForm = readonly [Opcode, ...Operand[]];
 
 /** A comparison, and an earlier instruction of its block whose flags could be kept until then. */
@@ -39,8 +39,8 @@ export interface FlagRules {
 /** Above -O0, a target that gives these is spared the copy before a two-address instruction wherever they allow. */
 export interface TwoAddressRules {
   /**
-   * `mi` with its tied source exchanged for the one after it, and with the same results and flags: a conditional move on
-   * the opposite condition, for one. Rows with the trait 'commutative' need no such form.
+   * `mi` with its tied source exchanged for the one after it, and with the same results and flags: a conditional move
+   * on the opposite condition, for one. Rows with the trait 'commutative' need no such form.
    */
   commuted?(mi: Instr): InstrForm | undefined;
   /** An instruction with the results of `mi` and no tied source, such as `lea`. Nothing reads the flags of `mi`. */

@@ -108,7 +108,7 @@ export interface RegisterOptions {
   readonly bits: number;
   /** The registers that it is made of, lowest first. They need not reach its top. */
   readonly parts?: readonly Reg[];
-  /** Where it lies in a register that is not allocated in pieces, as `al` and `eax` do in `rax`. It shares that one's units. */
+  /** Where it lies in a register that is allocated whole, as `al` and `eax` do in `rax`. It shares that one's units. */
   readonly within?: { readonly reg: Reg; readonly offset: number };
   /** Its number in machine code. */
   readonly encoding?: number;

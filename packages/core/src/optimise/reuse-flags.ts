@@ -15,6 +15,8 @@ const MOST_WRITERS = 4;
 interface Writer {
   readonly mi: Instr;
   readonly readers: Set<Instr>;
+  /** Since the writer before it came something that may yet turn into one, such as an adjustment of the stack. */
+  readonly followsEffect: boolean;
 }
 
 export function reuseFlags(fn: MachineFunction): void {
@@ -25,15 +27,22 @@ export function reuseFlags(fn: MachineFunction): void {
     const writers = findWriters(block);
     // The readers of flags that leave the block are out of sight.
     if (areFlagsLiveOut(block)) writers.pop();
-    for (const writer of writers) if (!isComparison(writer) || !eliminate(rules, writer, kept)) kept.push(writer);
+    for (const writer of writers) {
+      if (writer.followsEffect) kept.length = 0;
+      if (!isComparison(writer) || !eliminate(rules, writer, kept)) kept.push(writer);
+    }
   }
 }
 
 function findWriters(block: Block): Writer[] {
   const writers: Writer[] = [];
+  let followsEffect = false;
   for (let mi = block.first; mi; mi = mi.next) {
     if (readsFlags(mi)) writers.at(-1)?.readers.add(mi);
-    if (changesFlags(mi)) writers.push({ mi, readers: new Set() });
+    if (changesFlags(mi)) {
+      writers.push({ mi, readers: new Set(), followsEffect });
+      followsEffect = false;
+    } else followsEffect ||= mi.opcode.hasSideEffects;
   }
   return writers;
 }

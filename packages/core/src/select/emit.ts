@@ -112,7 +112,7 @@ function exceptionFlag({ opcode }: Output, { root }: Match): number {
   return opcode.raisesFloatExceptions && !root.opcode.hasSideEffects ? InstrFlag.NoFloatExceptions : 0;
 }
 
-/** A pattern has no way to read what an instruction writes on the side, but for the flags, which the selector follows. */
+/** A pattern cannot read what an instruction writes on the side, but for the flags, which the selector follows. */
 function finish(mi: Instr, memory: readonly MemOperand[]): void {
   mi.memory = memory;
   const { reads, writes } = mi.opcode;

@@ -26,10 +26,15 @@ function canMove(mi: Instr, root: Instr): boolean {
   return between === root;
 }
 
+const DEEPEST_PATTERN = 8;
+
 /** Otherwise what lies between the two would stay, and the load with it. */
 function feedsOnly(load: Instr, root: Instr): boolean {
   const { regs } = load.fn;
   let mi = load;
-  while (mi !== root && regs.hasOneUse(mi.reg(0)) && !mi.opcode.isPhi) [mi] = regs.users(mi.reg(0));
+  for (let left = DEEPEST_PATTERN; mi !== root && left > 0; left--) {
+    if (!mi.isDef(0) || !regs.hasOneUse(mi.reg(0))) return false;
+    [mi] = regs.users(mi.reg(0));
+  }
   return mi === root;
 }

@@ -6,7 +6,7 @@ import type { Instr } from '../ir/instr.js';
 import type { RegClass } from '../ir/register-file.js';
 import { type Reg, RegFlag } from '../ir/register.js';
 
-/** A form names whole registers and has its opcode's implicit operands, so it can stand only for such an instruction. */
+/** A form names whole registers and has its opcode's implicit operands, so it stands only for such an instruction. */
 export function mayChangeForm(mi: Instr): boolean {
   const { operands, reads, writes } = mi.opcode;
   for (let i = 0; i < operands.length; i++) if (mi.subReg(i) || mi.hasRegFlag(i, RegFlag.Undef)) return false;

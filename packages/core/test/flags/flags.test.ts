@@ -39,7 +39,7 @@ test.each([0, 2])('random programs compute the same at -O%i, with few variables 
       expect.fail(`seed ${seed} goes wrong:\n${ir}\n${formatBody(fn)}`);
     for (const mi of codeOf(fn)) if (mi.memory.at(0)?.base?.kind === 'frame-object') onSlots.add(mi.opcode.name);
   }
-  const folded = ['ADD_RM_64', 'ADD_MI_32', 'CMP_MR_32', 'CMP_RM_64', 'CMOV_RM_64'];
+  const folded = ['ADD_RM_64', 'ADD_MI_32', 'CMP_MR_32', 'CMP_RM_64', 'CMOV_RM_64', 'MOV_MI_32'];
   expect([...onSlots]).toEqual(expect.arrayContaining(optLevel > 0 ? folded : ['MOV_RM_32']));
 });
 
@@ -69,6 +69,17 @@ describe('flags', () => {
       br i1 %c, label %loop, label %exit
       exit:`);
     expect(shapeOf(ir)).toBe('MOV_RR XOR_RI | MOV_MR ADD_RI JCC | RET');
+  });
+
+  test('an instruction whose flags are dead sinks to the one path that wants it', () => {
+    const ir = onMemory(`%k = xor i64 %b, 77
+      %c = icmp ult i64 %b, 5
+      br i1 %c, label %then, label %join
+      then:
+      store i64 %k, ptr %p
+      br label %join
+      join:`);
+    expect(shapeOf(ir)).toBe('CMP_RI JCC | XOR_RI MOV_MR | RET');
   });
 
   test('zero is made by the short instruction only where they are dead', () => {

@@ -115,7 +115,9 @@ function defineWidth(regClass: RegClass) {
   const address = (o) => frameOrBaseAndOffset(o.base, o.offset);
   const STORE = define('mov_mr {offset}({base}), {b}', (o) => P.store(o.b, address(o), whole), { traits: ['store'] });
   const MOV = define('mov_rr {r}, {b}');
+  const MOV_RI = define('mov_ri {r}, {constant}', (o) => P.op(G.CONSTANT, [P.int(o.constant.name)]));
   memoryForms.set(MOV, { r: STORE });
+  memoryForms.set(MOV_RI, { r: define('mov_mi {offset}({base}), {constant}', undefined, { traits: ['store'] }) });
   const [low, high] = (bits === 64 ? R64 : R32).filter((_, n) => n === 0 || n === 2);
   return {
     regClass,
@@ -132,7 +134,7 @@ function defineWidth(regClass: RegClass) {
     MOV,
     STORE,
     LOAD: define('mov_rm {r}, {offset}({base})', (o) => P.load(address(o), whole), loads),
-    MOV_RI: define('mov_ri {r}, {constant}', (o) => P.op(G.CONSTANT, [P.int(o.constant.name)])),
+    MOV_RI,
     ZERO: define('zero {r}', () => P.op(G.CONSTANT, [0]), setsFlags),
     ADC: define('adc_rr {d}, {b}', undefined, { ...setsFlags, ...readsFlags, traits: ['commutative'] }),
     SHIFTS: ['shl', 'lshr', 'ashr'].map((name) => define(`${name} {d}`, undefined, { ...setsFlags, reads: [CL] })),

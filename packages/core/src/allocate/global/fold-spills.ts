@@ -2,11 +2,12 @@
 // of that instruction that reaches into the spill slot itself.
 import type { SpillFolding } from '../../contracts/register-usage.js';
 import type { MachineFunction } from '../../ir/function.js';
+import { Pseudo } from '../../ir/generic-opcodes.js';
 import { type Instr, packImm, packReg } from '../../ir/instr.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { RegFlag } from '../../ir/register.js';
 import type { SpillSlot } from '../../transform/spill-slot.js';
-import type { FoldedOperand } from '../allocation-checker.js';
+import type { AllocationChecker } from '../allocation-checker.js';
 import { type LiveRange, type Subrange, indexOf } from './live-range.js';
 import type { Liveness } from './liveness.js';
 import { STRIDE } from './segments.js';
@@ -37,7 +38,8 @@ export class SpillFolder {
   /** Returns whether `piece` will be folded. An instruction takes one at most. */
   tryFold(piece: LiveRange): boolean {
     const mi = this.onlyUser(piece);
-    if (!mi || this.folds.has(mi)) return false;
+    // A copy takes the register at its other end, and vanishes.
+    if (!mi || mi.opcode === Pseudo.COPY || this.folds.has(mi)) return false;
     const operands: number[] = [];
     for (let i = 0; i < mi.numOperands; i++)
       if (this.liveness.rangeOf(mi.reg(i))?.whole === piece.whole) operands.push(i);
@@ -50,21 +52,21 @@ export class SpillFolder {
   }
 
   /** Requires slots, and physical registers in all other operands. */
-  rewrite(): FoldedOperand[] {
-    return Array.from(this.folds, ([mi, { piece, opcode, operand, tied }]) => {
+  rewrite(checker: AllocationChecker | undefined): void {
+    for (const [mi, { piece, opcode, operand, tied }] of this.folds) {
       const slot = piece.subranges[0].whole.slot as SpillSlot;
       const address = this.rules.address(slot.object).map((part, n) => {
         if (typeof part === 'object') return part;
         const isImmediate = typeof part === 'bigint' || opcode.operands.at(operand + n)?.kind === 'imm';
         return isImmediate ? packImm(part) : packReg(part, 0);
       });
+      checker?.expectFold(mi, { operand, tied, width: address.length });
       const writes = mi.isDef(operand);
       const reads = !writes || tied >= 0;
       const kept = tied >= 0 ? mi.packed.toSpliced(tied, 1) : mi.packed;
       mi.become(opcode, kept.toSpliced(operand, 1, ...address));
       mi.setMemory(...mi.memory, ...(reads ? slot.loading : []), ...(writes ? slot.storing : []));
-      return { mi, operand, tied, width: address.length };
-    });
+    }
   }
 
   /** The one instruction that the piece lives for. */

@@ -24,7 +24,7 @@ export const globalAllocator: RegisterAllocator = {
     const folder = folding && new SpillFolder(fn, folding, indexes, liveness);
     const ranges = new Assigner(fn, indexes, liveness, tuples, folder).run();
     new Rewriter(fn, indexes, liveness, tuples).run(ranges, folder?.pieces ?? []);
-    const folded = folder?.rewrite();
-    checker?.check(folded);
+    folder?.rewrite(checker);
+    checker?.check();
   },
 };

@@ -1,8 +1,8 @@
 // Finds where each subrange is live, by walking from its readers back to its definitions, in time proportional to the
 // answer. Segments are tagged with values: two that overlap with one tag hold the same bits.
 //
-// Many values that each cross many blocks would make that quadratic. So once the walks have used up a budget, a subrange
-// that reaches far is taken to be live from its first use to its last, and all through any cycle around them.
+// Many values that each cross many blocks would make that quadratic. So once the walks have used up a budget, a
+// subrange that reaches far is taken to be live from its first use to its last, and all through any cycle around them.
 import type { MachineFunction } from '../../ir/function.js';
 import { Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';

@@ -148,7 +148,7 @@ export class SplitEditor {
     return piece;
   }
 
-  /** The subranges that the runs' instructions name, if one operand names them all: that says how they must be aligned. */
+  /** The subranges that the runs name, if one operand names them all: that says how they must be aligned. */
   private extentOf(range: LiveRange, runs: readonly Run[]): [first: number, count: number] {
     const { liveness } = this;
     const { subrangeBits, subranges } = range;

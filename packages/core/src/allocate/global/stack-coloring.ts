@@ -1,4 +1,5 @@
-// Gives a spill slot to each subrange that needs one. Subranges of one class share it if one ends before the other begins.
+// Gives a spill slot to each subrange that needs one. Two of one class share it if one ends before the other
+// begins.
 import type { MachineFunction } from '../../ir/function.js';
 import type { RegClass } from '../../ir/register-file.js';
 import { SpillSlot } from '../../transform/spill-slot.js';
