@@ -3,11 +3,12 @@
 // The next value of a phi is computed after the last reader of the present one, so that the two can share a register.
 // An edge that leaves a loop for a join gets a block of its own, so that its copies do not run on every turn.
 import { flagsDef, mayFlagsBeLive, setsLiveFlags } from '../analysis/flags.js';
+import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import { type Loop, findLoops } from '../analysis/loops.js';
+import type { Loop } from '../analysis/loops.js';
 import { NO_REG, type Reg, isVirtual } from '../ir/register.js';
 import type { BranchRules } from '../contracts/branch-rules.js';
 import type { Pass } from '../contracts/pass.js';
@@ -30,7 +31,7 @@ export const preparePhis: Pass = {
       if (!branches || registerUsage?.lanes || block.predecessors.length < 2) continue;
       const critical = block.predecessors.filter(({ successors }) => successors.length > 1);
       if (critical.length === 0) continue;
-      const innermost = (loops ??= findLoops(fn));
+      const innermost = (loops ??= ControlFlow.of(fn).loops.innermost);
       const exits = critical.filter((from) => leaves(innermost[from.id], innermost[block.id]));
       if (exits.length > 0) splitEdges(fn, branches, exits, block);
     }

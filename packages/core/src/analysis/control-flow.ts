@@ -1,71 +1,79 @@
-// The shape of a function: dominance, loops, and a guess at how often each block runs. It describes the edges as they
-// are when it is made.
+// The analyses of a function's flow graph: orders, dominance, loops and frequencies. Each is made when it is first asked
+// for, and kept from pass to pass until one changes the graph.
+//
+// No pass declares what it preserves. Passes and targets' hooks edit the lists of edges in place, so a declaration could
+// be wrong, and stale dominance is wrong code. The graph is compared with a record of it instead: one walk over the
+// edges, which allocates nothing.
 import type { Block } from '../ir/block.js';
-import { Dominators } from './dominators.js';
-import { Frequencies } from './frequencies.js';
 import type { MachineFunction } from '../ir/function.js';
-import { type Loop, findLoops } from './loops.js';
+import { Dominators } from './dominators.js';
+import { Frequencies, returns } from './frequencies.js';
+import { LoopNest } from './loops.js';
+import { postOrder } from './order.js';
 
+/** All that the analyses depend on, in a row: each block with its id, its ending and its edges. */
+type Shape = (Block | number | boolean | undefined)[];
+
+function shapeOf(fn: MachineFunction): Shape {
+  const shape: Shape = [fn.blockLimit];
+  for (let block = fn.firstBlock; block; block = block.next) {
+    const { successors, probabilities } = block;
+    shape.push(block, block.id, returns(block), successors.length);
+    for (let i = 0; i < successors.length; i++) shape.push(successors[i], probabilities[i]);
+  }
+  return shape;
+}
+
+function hasShape(fn: MachineFunction, shape: Shape): boolean {
+  let at = 0;
+  if (shape[at++] !== fn.blockLimit) return false;
+  for (let block = fn.firstBlock; block; block = block.next) {
+    const { successors, probabilities } = block;
+    if (at === shape.length || shape[at++] !== block || shape[at++] !== block.id) return false;
+    if (shape[at++] !== returns(block) || shape[at++] !== successors.length) return false;
+    for (let i = 0; i < successors.length; i++) {
+      if (shape[at++] !== successors[i] || shape[at++] !== probabilities[i]) return false;
+    }
+  }
+  return at === shape.length;
+}
+
+const cache = (): { latest: ControlFlow | undefined } => ({ latest: undefined });
+
+/** It does not follow changes to the graph: after one, ask `ControlFlow.of` again. */
 export class ControlFlow {
-  /** Each comes before those within it. */
-  readonly loops: Loop[] = [];
-  private readonly innermost: readonly (Loop | undefined)[];
-  /** By the id of a header: the loops within that one are those from its place in `loops` up to its end. */
-  private readonly place: Int32Array;
-  private readonly end: Int32Array;
-  private frequencies: Frequencies | undefined = undefined;
+  /** The reachable blocks, each after those that it leads to, back edges aside. */
+  readonly postOrder: readonly Block[];
+  private readonly shape: Shape;
+  private reversed: readonly Block[] | undefined = undefined;
+  private tree: Dominators | undefined = undefined;
+  private nest: LoopNest | undefined = undefined;
+  private estimate: Frequencies | undefined = undefined;
 
-  constructor(
-    private readonly fn: MachineFunction,
-    readonly dominators = new Dominators(fn),
-  ) {
-    const innermost = (this.innermost = findLoops(fn, this.dominators));
-    const place = (this.place = new Int32Array(fn.blockLimit));
-    const end = (this.end = new Int32Array(fn.blockLimit));
-    const pending: Loop[] = [];
-    for (const block of this.dominators.blocks) {
-      const outermost = innermost[block.id];
-      if (outermost?.header === block && !outermost.parent) pending.push(outermost);
-      for (let loop = pending.pop(); loop; loop = pending.pop()) {
-        place[loop.header.id] = this.loops.length;
-        end[loop.header.id] = this.loops.push(loop);
-        for (const child of loop.children) pending.push(child);
-      }
-    }
-    for (const { header, parent } of this.loops.toReversed()) {
-      if (parent) end[parent.header.id] = Math.max(end[parent.header.id], end[header.id]);
-    }
+  private constructor(private readonly fn: MachineFunction) {
+    this.shape = shapeOf(fn);
+    this.postOrder = postOrder(fn);
   }
 
-  /** The innermost loop that holds the block. */
-  loopOf(block: Block): Loop | undefined {
-    return this.innermost[block.id];
+  /** Of the graph as it is now. It takes time in proportion to the edges, so call it once in a pass. */
+  static of(fn: MachineFunction): ControlFlow {
+    const kept = fn.get(cache);
+    return kept.latest && hasShape(fn, kept.latest.shape) ? kept.latest : (kept.latest = new ControlFlow(fn));
   }
 
-  contains({ header }: Loop, block: Block): boolean {
-    const inner = this.innermost[block.id];
-    if (!inner) return false;
-    const place = this.place[inner.header.id];
-    return place >= this.place[header.id] && place < this.end[header.id];
+  get reversePostOrder(): readonly Block[] {
+    return (this.reversed ??= this.postOrder.toReversed());
   }
 
-  /** Each loop, inner ones first, with the blocks that it is the innermost loop of, in reverse post-order. */
-  bodies(): Map<Loop, Block[]> {
-    const bodies = new Map<Loop, Block[]>(this.loops.toReversed().map((loop) => [loop, []]));
-    for (const block of bodies.size > 0 ? this.dominators.blocks : []) {
-      const loop = this.innermost[block.id];
-      if (loop) bodies.get(loop)?.push(block);
-    }
-    return bodies;
+  get dominators(): Dominators {
+    return (this.tree ??= new Dominators(this.fn, this.reversePostOrder));
   }
 
-  /** The last block on every way into the loop. */
-  blockBefore({ header }: Loop): Block | undefined {
-    return this.dominators.immediateDominator(header);
+  get loops(): LoopNest {
+    return (this.nest ??= new LoopNest(this.fn, this.dominators));
   }
 
-  /** How often the block runs in one call of the function. */
-  frequency(block: Block): number {
-    return (this.frequencies ??= new Frequencies(this.fn, this.innermost)).of(block);
+  get frequencies(): Frequencies {
+    return (this.estimate ??= new Frequencies(this.fn, this.loops.innermost, this.reversePostOrder));
   }
 }

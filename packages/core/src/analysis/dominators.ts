@@ -15,8 +15,8 @@ export class Dominators {
   private readonly start: Int32Array;
   private readonly size: Int32Array;
 
-  constructor(fn: MachineFunction) {
-    const blocks = (this.blocks = reversePostOrder(fn));
+  constructor(fn: MachineFunction, blocks: readonly Block[] = reversePostOrder(fn)) {
+    this.blocks = blocks;
     this.place = new Int32Array(fn.blockLimit).fill(-1);
     for (let i = 0; i < blocks.length; i++) this.place[blocks[i].id] = i;
     this.parent = new Int32Array(blocks.length).fill(-1, 1);

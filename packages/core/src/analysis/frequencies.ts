@@ -15,6 +15,10 @@ const LEAST = 1e-6;
 const LEAVES_LOOP = 1 / 16;
 const NEVER_RETURNS = 1e-4;
 
+/** The return may have a delay slot after it. */
+export const returns = ({ last }: Block): boolean =>
+  last !== undefined && (last.opcode.isReturn || last.prev?.opcode.isReturn === true);
+
 /** A loop that the pass is inside of. */
 interface OpenLoop {
   readonly loop: Loop;
@@ -35,15 +39,11 @@ export class Frequencies {
   private readonly totalWeights: number[];
   private readonly isDeadEnd: Uint8Array;
 
-  /** A caller that has found the `loops` may pass them. */
-  constructor(fn: MachineFunction, loops?: readonly (Loop | undefined)[]) {
-    const reachable = reversePostOrder(fn);
+  constructor(fn: MachineFunction, loops: readonly (Loop | undefined)[] = findLoops(fn), reachable: readonly Block[] = reversePostOrder(fn)) {
     const places = (this.places = new Int32Array(fn.blockLimit));
-    let hasCycle = false;
     for (let i = 0; i < reachable.length; i++) places[reachable[i].id] = i;
-    for (const { id, successors } of reachable) for (const to of successors) hasCycle ||= places[to.id] <= places[id];
-    this.loops = loops ?? (hasCycle ? findLoops(fn) : new Array<undefined>(fn.blockLimit).fill(undefined));
-    this.order = hasCycle ? this.gatherLoops(reachable) : reachable;
+    this.loops = loops;
+    this.order = loops.some(Boolean) ? this.gatherLoops(reachable) : reachable;
     this.runs = new Array<number>(fn.blockLimit).fill(0);
     this.totalWeights = this.runs.slice();
     this.isDeadEnd = new Uint8Array(fn.blockLimit);
@@ -107,8 +107,8 @@ export class Frequencies {
   private findDeadEnds(): void {
     const { order, isDeadEnd } = this;
     for (let n = order.length - 1; n >= 0; n--) {
-      const { id, successors, last } = order[n];
-      let isDead = !last?.opcode.isReturn && !last?.prev?.opcode.isReturn;
+      const { id, successors } = order[n];
+      let isDead = !returns(order[n]);
       for (let i = 0; isDead && i < successors.length; i++) isDead = isDeadEnd[successors[i].id] === 1;
       if (isDead) isDeadEnd[id] = 1;
     }

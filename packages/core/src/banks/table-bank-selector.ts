@@ -1,8 +1,9 @@
 // Assigns banks from a target's rows, definitions before their uses. An operand that is already in another bank than
 // its row asks for is repaired with a copy, or with what the target does where no copy can.
+import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import { reversePostOrder, unreachableBlocks } from '../analysis/order.js';
+import { unreachableBlocks } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
@@ -37,7 +38,7 @@ const bankTable = (subtarget: Subtarget): BankTable =>
   new BankTable(partOf(subtarget.machine.target, 'banks'), subtarget);
 
 function definitionsFirst(fn: MachineFunction): Block[] {
-  const reachable = reversePostOrder(fn);
+  const reachable = ControlFlow.of(fn).reversePostOrder;
   return reachable.concat(unreachableBlocks(fn, reachable));
 }
 

@@ -1,6 +1,6 @@
 // The instructions that the combiner has yet to look at. It watches each rewrite, then erases what died and queues
 // what may now match: the instructions made or edited, their users, and the definitions that lost a use.
-import { postOrder } from '../analysis/order.js';
+import { ControlFlow } from '../analysis/control-flow.js';
 import type { MachineFunction, Observer } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
@@ -25,7 +25,7 @@ export class Worklist implements Observer {
 
   /** Queues the reachable instructions, and returns how many there are. Going backwards finds whole dead chains. */
   fill(sweep: boolean): number {
-    const blocks = postOrder(this.fn);
+    const blocks = ControlFlow.of(this.fn).postOrder;
     let size = 0;
     for (let i = 0; i < blocks.length; i++) {
       for (let mi = blocks[i].last; mi; mi = mi.prev) {

@@ -3,8 +3,8 @@
 // Lanes that wait for the wave to reach their block therefore meet as early as they can.
 //
 // It requires a reducible graph, and does not follow later changes to it.
+import { ControlFlow, type Loop } from '../target.js';
 import type { Block, MachineFunction } from '../index.js';
-import { Dominators, type Loop, findLoops } from '../target.js';
 
 export class Stop {
   /** Its index in `WaveOrder.stops`. */
@@ -83,13 +83,11 @@ export class WaveOrder {
 
   private buildTree(): Stop {
     const { fn, byBlock } = this;
-    const dominators = new Dominators(fn);
+    const { dominators, loops } = ControlFlow.of(fn);
     const { blocks } = dominators;
-    const hasLoops = blocks.some((block) => block.successors.some((next) => dominators.dominates(next, block)));
-    const loops = hasLoops ? findLoops(fn, dominators) : [];
     const cycles = new Map<Loop | undefined, Cycle>();
     for (const block of blocks) {
-      const loop = loops[block.id];
+      const loop = loops.of(block);
       const headed = loop?.header === block ? new Cycle(block, cycles.get(loop.parent)) : undefined;
       if (headed) cycles.set(loop, headed);
       const stop = (byBlock[block.id] = headed?.header ?? new Stop(block, cycles.get(loop)));

@@ -1,8 +1,9 @@
 // Takes needless steps out of the flow graph: blocks that only jump on, branches whose two ways meet at once, blocks
 // that cannot be reached, and equal ends of blocks. Requires physical registers.
 import { areFlagsLiveOut, flagsDef } from '../analysis/flags.js';
+import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
-import { postOrder, unreachableBlocks } from '../analysis/order.js';
+import { unreachableBlocks } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Pass } from '../contracts/pass.js';
 import type { Instr } from '../ir/instr.js';
@@ -101,7 +102,7 @@ function redirect(block: Block, destinations: readonly Block[], places: Int32Arr
 
 /** One that data or a table names stays, empty. */
 function eraseUnreachable(fn: MachineFunction): void {
-  const unreachable = unreachableBlocks(fn, postOrder(fn));
+  const unreachable = unreachableBlocks(fn, ControlFlow.of(fn).postOrder);
   if (unreachable.length === 0) return;
   const listed = new Set(fn.jumpTables.flatMap(({ targets }) => targets));
   for (const block of unreachable) {

@@ -1,6 +1,7 @@
 // Orders the blocks so that few jumps run. Edges are taken by falling profit, and each joins the end of one chain of
 // blocks to the start of another if it can (Pettis and Hansen). That also rotates loops: the jump back to a header is
 // worth more than the header's own edge into the body, so the test ends up at the bottom.
+import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
@@ -29,7 +30,7 @@ export const placeBlocks: Pass = {
   run(fn) {
     const rules = fn.machine.target.branches;
     if (!rules || fn.numBlocks === 1) return;
-    const frequencies = new Frequencies(fn);
+    const { frequencies } = ControlFlow.of(fn);
     const branches = new Branches(fn);
     branches.spellOutJumps();
     const chains = new Chains(fn);

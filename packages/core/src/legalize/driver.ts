@@ -1,7 +1,8 @@
 // Legalizes one function. Instructions are taken bottom-up, so that users come before what they use and dead code is
 // never expanded. An expansion wraps its new types in artifacts (casts, merges and unmerges), which cancel against those
 // of its neighbours. The two phases alternate until neither has work.
-import { postOrder, unreachableBlocks } from '../analysis/order.js';
+import { ControlFlow } from '../analysis/control-flow.js';
+import { unreachableBlocks } from '../analysis/order.js';
 import { CseTable } from '../ir/cse.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
@@ -62,10 +63,9 @@ export class Driver {
 
   run(): void {
     const { fn, work } = this;
-    const blocks = postOrder(fn);
-
+    const reachable = ControlFlow.of(fn).postOrder;
     // Unreachable blocks are legalized too, since later stages see them.
-    for (const block of unreachableBlocks(fn, blocks)) blocks.push(block);
+    const blocks = reachable.concat(unreachableBlocks(fn, reachable));
     for (let i = blocks.length - 1; i >= 0; i--) {
       for (let mi = blocks[i].first; mi; mi = mi.next) work.start(mi);
     }

@@ -1,6 +1,6 @@
 // The legalizer works upwards, so each vector operation that it splits takes its sources apart, only for that to cancel
 // once they are split too. Going downwards first, most operations find the lanes of their sources ready.
-import { reversePostOrder } from '../analysis/order.js';
+import { ControlFlow } from '../analysis/control-flow.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Operand } from '../ir/instr-builder.js';
@@ -15,7 +15,7 @@ import { needsLegalizing } from './table.js';
 
 export function splitVectors(fn: MachineFunction): void {
   const b = new Rewriter(fn, fn.machine.services.get(Service.Legalizer).legality(fn.subtarget));
-  for (const block of reversePostOrder(fn)) {
+  for (const block of ControlFlow.of(fn).reversePostOrder) {
     for (let mi = block.first; mi; mi = mi.next) if (goesToScalars(b, mi)) split(b.before(mi), mi);
   }
 }

@@ -1,7 +1,7 @@
 // Global CSE of SSA code, generic or selected: an instruction goes if one that dominates it computes the same.
 import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
-import { Dominators } from '../analysis/dominators.js';
+import type { Dominators } from '../analysis/dominators.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
@@ -49,10 +49,11 @@ class Sharing {
   /** When a register of a scarce class may last have been written. */
   private scarceTime = 0;
   private now = 0;
-  private flow: ControlFlow | undefined = undefined;
+  private readonly flow: ControlFlow;
 
   constructor(private readonly fn: MachineFunction) {
-    this.dominators = new Dominators(fn);
+    this.flow = ControlFlow.of(fn);
+    this.dominators = this.flow.dominators;
     this.movement = new Movement(fn);
     this.expressions = new Expressions(fn, fn.regs.count);
     this.ambientWrite = new LatestEvent(fn);
@@ -101,9 +102,9 @@ class Sharing {
   private lanesAgree(original: Instr, mi: Instr): boolean {
     const { seesOtherLanes } = hintsOf(this.fn);
     if (!seesOtherLanes) return true;
-    const flow = (this.flow ??= new ControlFlow(this.fn, this.dominators));
-    const loop = flow.loopOf(original.block);
-    return !seesOtherLanes(mi) && (!loop || flow.contains(loop, mi.block));
+    const { flow } = this;
+    const loop = flow.loops.of(original.block);
+    return !seesOtherLanes(mi) && (!loop || flow.loops.contains(loop, mi.block));
   }
 
   serves(original: Instr, mi: Instr): boolean {

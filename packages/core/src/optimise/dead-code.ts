@@ -1,7 +1,8 @@
 // Erases every instruction of SSA code that no effect depends on, cycles of phis included, and flags as dead the
 // physical registers that instructions write by the way and nothing reads.
+import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
-import { postOrder, unreachableBlocks } from '../analysis/order.js';
+import { unreachableBlocks } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical, virtualIndex } from '../ir/register.js';
@@ -49,7 +50,7 @@ class Sweep {
   }
 
   run(): void {
-    const reachable = postOrder(this.fn);
+    const reachable = ControlFlow.of(this.fn).postOrder;
     for (const block of unreachableBlocks(this.fn, reachable)) this.walk(block);
     for (const block of reachable) this.walk(block);
     const dead = this.doubtful.filter((mi) => mi.scratch === 0);

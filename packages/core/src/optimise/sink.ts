@@ -28,7 +28,7 @@ class Sinker {
   private readonly homes: (Block | undefined)[];
 
   constructor(private readonly fn: MachineFunction) {
-    this.flow = new ControlFlow(fn);
+    this.flow = ControlFlow.of(fn);
     this.movement = new Movement(fn);
     this.homes = new Array<undefined>(fn.regs.count).fill(undefined);
   }
@@ -64,7 +64,7 @@ class Sinker {
 
   /** Whether it makes the next value of a phi of its loop from the present one. */
   private isStep(mi: Instr): boolean {
-    const header = this.flow.loopOf(mi.block)?.header;
+    const header = this.flow.loops.of(mi.block)?.header;
     for (let i = 1; header && i < mi.numOperands; i++) {
       const phi = this.fn.regs.def(mi.reg(i));
       if (phi?.opcode.isPhi && phi.block === header && phi.numOperands <= MOST_PHI_OPERANDS && phi.reads(mi.reg(0)))
@@ -76,7 +76,7 @@ class Sinker {
   /** Once the old value has had its last reader, the two can share a register. */
   private delayStep(mi: Instr, home: Block): void {
     const { regs } = this.fn;
-    if (this.flow.loopOf(home) !== this.flow.loopOf(mi.block) || !this.movement.mayLeaveBlock(mi)) return;
+    if (this.flow.loops.of(home) !== this.flow.loops.of(mi.block) || !this.movement.mayLeaveBlock(mi)) return;
     let cursor = exitSequenceOf(home);
     for (const user of regs.users(mi.reg(0))) {
       if (user.block === home && !user.opcode.isPhi && (!cursor || home.comesBefore(user, cursor))) cursor = user;
@@ -84,7 +84,7 @@ class Sinker {
     // A sum that takes in a fresh value in each turn would only keep that value for longer.
     for (let i = 1; i < mi.numOperands; i++) {
       const source = regs.def(mi.reg(i));
-      if (source && !source.opcode.isPhi && this.flow.loopOf(source.block) === this.flow.loopOf(home)) return;
+      if (source && !source.opcode.isPhi && this.flow.loops.of(source.block) === this.flow.loops.of(home)) return;
     }
     // Before a reader, a scarce register that it overwrites may be holding that reader's other source.
     const writesScarce = writesPhysical(mi) && flagsDef(mi) < 0;
@@ -102,15 +102,15 @@ class Sinker {
     }
     if (home === mi.block) return;
     for (
-      let loop = flow.loopOf(home);
-      home && loop && !flow.contains(loop, mi.block);
-      loop = home && flow.loopOf(home)
+      let loop = flow.loops.of(home);
+      home && loop && !flow.loops.contains(loop, mi.block);
+      loop = home && flow.loops.of(home)
     ) {
-      home = flow.blockBefore(loop);
+      home = flow.loops.blockBefore(loop);
     }
-    if (!home || flow.frequency(home) >= WORTHWHILE * flow.frequency(mi.block)) return;
-    const own = flow.loopOf(mi.block);
-    if (own && hintsOf(this.fn).seesOtherLanes && !flow.contains(own, home)) return;
+    if (!home || flow.frequencies.of(home) >= WORTHWHILE * flow.frequencies.of(mi.block)) return;
+    const own = flow.loops.of(mi.block);
+    if (own && hintsOf(this.fn).seesOtherLanes && !flow.loops.contains(own, home)) return;
     const top = home.firstNonPhi;
     if (movement.mayLeaveBlock(mi) && movement.fitsAt(mi, home, top)) move(mi, home, top, flow.dominators);
   }

@@ -1,9 +1,10 @@
 // Selects from the bottom up, users before what they read. A pattern therefore finds its operands still generic, and
 // what it has folded away is dead by the time the walk gets there.
 import { areFlagsLiveOut, changesFlags, flagsDef, readsFlags } from '../analysis/flags.js';
+import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import { postOrder, unreachableBlocks } from '../analysis/order.js';
+import { unreachableBlocks } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
@@ -22,7 +23,7 @@ import { type SelectionTable, selectionTable } from './table.js';
 export class PatternSelector implements Selector {
   select(fn: MachineFunction): void {
     const selection = new Selection(fn);
-    const reachable = postOrder(fn);
+    const reachable = ControlFlow.of(fn).postOrder;
     if (reachable.length < fn.numBlocks) emptyUnreachable(new Set(unreachableBlocks(fn, reachable)));
     for (const block of reachable) selection.selectBlock(block);
     selection.finish();

@@ -3,8 +3,8 @@
 //
 // It requires selected code in SSA form, and visits each definition before its uses, so one walk is enough. It keeps
 // every instruction encodable, but for the stack objects that frame-objects.ts leaves to the layout of the frame.
+import { ControlFlow } from '@gisel/core/target';
 import { type Instr, type Pass, Pseudo, isVirtual } from '@gisel/core';
-import { reversePostOrder } from '@gisel/core/target';
 import { foldChoice } from './bitwise.js';
 import { forwardConstant } from './constants.js';
 import { Folder, isMove } from './folder.js';
@@ -39,7 +39,7 @@ export const foldOperands: Pass = {
     if (!fn.properties.isSSA)
       throw fn.error(undefined, `'${fn.name}' must be in SSA form for its operands to be folded`);
     const f = new Folder(fn);
-    for (const block of reversePostOrder(fn)) {
+    for (const block of ControlFlow.of(fn).reversePostOrder) {
       for (let mi = block.first; mi; mi = mi.next) {
         if (mi.erased) continue;
         foldChoice(f, mi);

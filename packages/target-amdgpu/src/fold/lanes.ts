@@ -1,7 +1,7 @@
 // A VGPR keeps a value for each lane that was active when it was written, and an SGPR keeps only the latest.
 // So one can stand for the other only while the active lanes stay the same.
 import type { Block, Instr, MachineFunction } from '@gisel/core';
-import { type Loop, findLoops } from '@gisel/core/target';
+import { ControlFlow, type Loop, type LoopNest } from '@gisel/core/target';
 import { R } from '../registers.js';
 import { SEARCH_LIMIT, overwrites } from './physical.js';
 
@@ -14,8 +14,8 @@ export function sameLanes(earlier: Instr, later: Instr): boolean {
   return mi === later;
 }
 
-const loopAround = (block: Block): Loop | undefined => block.fn.get(loopsOf)[block.id];
-const loopsOf = (fn: MachineFunction): (Loop | undefined)[] => findLoops(fn);
+const loopAround = (block: Block): Loop | undefined => block.fn.get(loopsOf).of(block);
+const loopsOf = (fn: MachineFunction): LoopNest => ControlFlow.of(fn).loops;
 
 /**
  * Whether `copy` saves a scalar that changes in a loop for a `user` outside it. Lanes leave the loop at different

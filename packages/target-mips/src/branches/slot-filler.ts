@@ -3,8 +3,8 @@
 // and otherwise copied, with the branch landing after the original.
 //
 // Requires that a block end in one branch at most. Only `successors` are kept right.
+import { ControlFlow, takeSuccessors } from '@gisel/core/target';
 import { type Block, Builder, CERTAIN, type Instr, InstrFlag, type MachineFunction, RegFlag } from '@gisel/core';
-import { Frequencies, takeSuccessors } from '@gisel/core/target';
 import { Flag } from '../operand-flags.js';
 import { AT, RA, SP } from '../registers.js';
 import { finalBranch, retarget, targetOf } from './branches.js';
@@ -71,7 +71,7 @@ class SuccessorSource {
     private readonly fn: MachineFunction,
     private readonly crossing: Crossing,
   ) {
-    const frequencies = new Frequencies(fn);
+    const { frequencies } = ControlFlow.of(fn);
     this.live = findLiveRegisters(fn);
     this.entrances = new Array<number>(fn.blockLimit).fill(0);
     this.unsafe = mayNeedLongBranches(fn) ? bitOf(AT) : 0;

@@ -1,5 +1,5 @@
+import { ControlFlow } from '@gisel/core/target';
 import { type Block, Builder, type Instr, type MachineFunction, type Pass, isVirtual } from '@gisel/core';
-import { Dominators, reversePostOrder } from '@gisel/core/target';
 import { mergeGlobalBases } from '../global-base.js';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
@@ -31,9 +31,9 @@ export const callThroughT9: Pass = {
  */
 function dropRepeatedGp(fn: MachineFunction, calls: readonly Instr[]): void {
   const callers = new Set(calls.map(({ block }) => block));
-  const dominators = new Dominators(fn);
+  const { dominators } = ControlFlow.of(fn);
   const afterCall = new Set<Block>();
-  for (const block of reversePostOrder(fn)) {
+  for (const block of ControlFlow.of(fn).reversePostOrder) {
     const parent = dominators.immediateDominator(block);
     if (parent && (callers.has(parent) || afterCall.has(parent))) afterCall.add(block);
   }

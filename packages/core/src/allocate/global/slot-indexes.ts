@@ -1,5 +1,6 @@
 // Lays a function's code along one line, on which a block comes after its dominators and a loop is one stretch.
 // Each instruction has an index, and so has the label of each block; each index has four positions.
+import { ControlFlow } from '../../analysis/control-flow.js';
 import type { Block } from '../../ir/block.js';
 import { unreachableBlocks } from '../../analysis/order.js';
 import { Frequencies } from '../../analysis/frequencies.js';
@@ -49,7 +50,7 @@ export class SlotIndexes {
   private readonly rankById: Int32Array;
 
   constructor(fn: MachineFunction) {
-    const { order } = (this.frequencies = new Frequencies(fn));
+    const { order } = (this.frequencies = ControlFlow.of(fn).frequencies);
     this.rankById = new Int32Array(fn.blockLimit);
     for (const block of order.concat(unreachableBlocks(fn, order))) this.append(block);
   }

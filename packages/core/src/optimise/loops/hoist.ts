@@ -21,10 +21,10 @@ const MOST_MOVES = 4;
 
 export function hoistInvariants(fn: MachineFunction): void {
   if (fn.numBlocks === 1) return;
-  const flow = new ControlFlow(fn);
-  if (flow.loops.length === 0) return;
+  const flow = ControlFlow.of(fn);
+  if (flow.loops.all.length === 0) return;
   const hoister = new Hoister(fn, flow);
-  for (const [loop, body] of flow.bodies()) hoister.hoistFrom(loop, body);
+  for (const [loop, body] of flow.loops.bodies()) hoister.hoistFrom(loop, body);
 }
 
 class Hoister {
@@ -50,13 +50,13 @@ class Hoister {
   /** `body` leaves out the inner loops: what they can do without is in the blocks before them by now. */
   hoistFrom(loop: Loop, body: readonly Block[]): void {
     const { flow, movement } = this;
-    const before = flow.blockBefore(loop);
+    const before = flow.loops.blockBefore(loop);
     if (!before) return;
     const end = exitSequenceOf(before);
     const hoisted = new Expressions(this.fn);
     this.measure(loop, body);
     for (const block of body) {
-      const gains = flow.frequency(block) > flow.frequency(before);
+      const gains = flow.frequencies.of(block) > flow.frequencies.of(before);
       for (let mi = block.first, next; mi; mi = next) {
         next = mi.next;
         if (!this.isInvariant(mi, loop, end) || !movement.mayLeaveBlock(mi)) continue;
@@ -76,7 +76,7 @@ class Hoister {
       const def = mi.isUse(i) ? this.fn.regs.def(mi.reg(i)) : undefined;
       if (!def) continue;
       const comesTooLate = def.block === end?.block && !def.block.comesBefore(def, end);
-      if (comesTooLate || this.flow.contains(loop, def.block)) return false;
+      if (comesTooLate || this.flow.loops.contains(loop, def.block)) return false;
     }
     return true;
   }
@@ -119,7 +119,7 @@ class Hoister {
     for (const block of body) {
       const live = new Map<RegBank | undefined, number>();
       for (let mi = block.first; mi; mi = mi.next) {
-        this.calls ||= mi.opcode.isCall && flow.frequency(block) >= FREQUENT * flow.frequency(loop.header);
+        this.calls ||= mi.opcode.isCall && flow.frequencies.of(block) >= FREQUENT * flow.frequencies.of(loop.header);
         if (mi.opcode.isPhi && block === loop.header) add(pressure, this.bankOf(mi.reg(0)), 1);
         if (mi.opcode.isPhi || mi.opcode.isDebug) continue;
         for (let i = mi.numOperands - 1; i >= 0; i--) {
@@ -133,7 +133,7 @@ class Hoister {
             peaks.set(bank, Math.max(peaks.get(bank) ?? 0, add(live, bank, 1)));
           } else if (def?.block === block) {
             if (!def.opcode.isPhi && --this.usesLeft[index] === 0) add(live, bank, -1);
-          } else if (def && countedFor[index] !== stamp && !flow.contains(loop, def.block)) {
+          } else if (def && countedFor[index] !== stamp && !flow.loops.contains(loop, def.block)) {
             countedFor[index] = stamp;
             add(pressure, bank, 1);
           }

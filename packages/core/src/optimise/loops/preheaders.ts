@@ -7,13 +7,13 @@ import type { Loop } from '../../analysis/loops.js';
 
 /** The only block outside the loop that leads into it, if there is just one. */
 export function entranceOf(loop: Loop, flow: ControlFlow): Block | undefined {
-  const outside = loop.header.predecessors.filter((block) => !flow.contains(loop, block));
+  const outside = loop.header.predecessors.filter((block) => !flow.loops.contains(loop, block));
   return outside.length === 1 ? outside[0] : undefined;
 }
 
 /** Gives one to each loop of generic code that a single conditional branch enters. Returns whether it added any. */
 export function addPreheaders(flow: ControlFlow): boolean {
-  const edges = flow.loops.flatMap((loop) => {
+  const edges = flow.loops.all.flatMap((loop) => {
     const from = entranceOf(loop, flow);
     return from?.firstTerminator?.opcode === G.BRCOND && from.successors.length === 2 ? { from, to: loop.header } : [];
   });

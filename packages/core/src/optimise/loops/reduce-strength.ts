@@ -34,16 +34,16 @@ interface Stream {
 
 export function reduceLoopStrength(fn: MachineFunction): void {
   if (!fn.mayContain(G.BRCOND)) return;
-  let flow = new ControlFlow(fn);
-  if (addPreheaders(flow)) flow = new ControlFlow(fn);
+  let flow = ControlFlow.of(fn);
+  if (addPreheaders(flow)) flow = ControlFlow.of(fn);
   let changed = false;
-  for (const [loop, body] of flow.bodies()) {
+  for (const [loop, body] of flow.loops.bodies()) {
     const { header } = loop;
     const preheader = entranceOf(loop, flow);
     const latch = header.predecessors.find((block) => block !== preheader);
     if (preheader?.successors.length !== 1 || header.predecessors.length !== 2 || !latch) continue;
-    if (flow.loopOf(latch) !== loop) continue;
-    const simple = { preheader, header, latch, body, contains: (block: Block) => flow.contains(loop, block) };
+    if (flow.loops.of(latch) !== loop) continue;
+    const simple = { preheader, header, latch, body, contains: (block: Block) => flow.loops.contains(loop, block) };
     if (new Reduction(fn, flow, simple, loop.children.length === 0).run()) changed = true;
   }
   if (changed) removeDeadCode(fn);
@@ -170,7 +170,7 @@ class Reduction {
     const offset = mi.opcode === G.PTR_ADD ? regs.constant(mi.reg(2)) : undefined;
     const folds = (user: Instr): boolean => accessesThrough(user, result) && foldsOffset(user, Number(offset));
     if (mi.opcode.isPhi || (offset !== undefined && regs.users(result).every(folds))) return 0;
-    const turns = Math.min(1, this.flow.frequency(mi.block) / this.flow.frequency(this.loop.header));
+    const turns = Math.min(1, this.flow.frequencies.of(mi.block) / this.flow.frequencies.of(this.loop.header));
     return mi.opcode === G.MUL ? 2 * turns : turns;
   }
 
