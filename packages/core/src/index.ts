@@ -34,7 +34,7 @@ export { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical, isVirtual, virtua
 export * from './ir/symbols.js';
 export type { VirtualRegisters } from './ir/virtual-registers.js';
 export type { AccessShape, Action, Decision, Legality, Legalizer } from './contracts/legalizer.js';
-export { inject, injectable } from './pipeline/compose.js';
+export { inject, injectable } from './contracts/injection.js';
 export type { CodegenOptions, OptLevel, PassListener, PipelineOptions, Plugin } from './contracts/options.js';
 export type { ExtensionPoint, Pass, PassExtensions, PassRange } from './contracts/pass.js';
 export { InternalFault } from './pipeline/internal-fault.js';

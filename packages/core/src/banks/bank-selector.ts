@@ -1,8 +1,8 @@
-import { Service } from '../contracts/services.js';
+import type { BankSelector } from '../contracts/services.js';
 import type { Pass } from '../contracts/pass.js';
 
-export const assignBanks: Pass = {
+export const assignBanks = (selector: BankSelector): Pass => ({
   name: 'regbankselect',
   provides: 'regBankSelected',
-  run: (fn) => fn.machine.services.get(Service.BankSelector).assignBanks(fn),
-};
+  run: (fn) => selector.assignBanks(fn),
+});

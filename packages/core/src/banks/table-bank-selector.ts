@@ -1,5 +1,8 @@
 // Assigns banks from a target's rows, definitions before their uses. An operand that is already in another bank than
 // its row asks for is repaired with a copy, or with what the target does where no copy can.
+import { inject, injectable } from '../contracts/injection.js';
+import { type BankSelector, Service } from '../contracts/services.js';
+import { type Target, partOf } from '../contracts/target.js';
 import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
@@ -12,17 +15,24 @@ import { type Reg, isVirtual } from '../ir/register.js';
 import type { Subtarget } from '../ir/machine.js';
 import type { RegBank } from '../ir/register-file.js';
 import { RuleError } from '../contracts/rule-error.js';
-import { partOf } from '../contracts/target.js';
 import { formatInstr } from '../mir-printer/instr.js';
 import { assignedBank, bankOf } from './bank-of.js';
-import type { BankSelector } from '../contracts/services.js';
 import { Chains } from './chains.js';
 import { type BankRow, BankTable, nthBank } from './table.js';
 import { OpenBank } from '../contracts/bank-rules.js';
 
+const tableMaker = (target: Target) => (subtarget: Subtarget): BankTable => new BankTable(partOf(target, 'banks'), subtarget);
+
+@injectable()
 export class TableBankSelector implements BankSelector {
+  private readonly createTable: (subtarget: Subtarget) => BankTable;
+
+  constructor(@inject(Service.Target) target: Target) {
+    this.createTable = tableMaker(target);
+  }
+
   assignBanks(fn: MachineFunction): void {
-    const assignment = new Assignment(fn, fn.subtarget.get(bankTable));
+    const assignment = new Assignment(fn, fn.subtarget.get(this.createTable));
     for (const block of definitionsFirst(fn)) {
       // A rewrite may spread the rest of the block over new ones that follow it, and the walk goes with it.
       const end = block.next;
@@ -33,9 +43,6 @@ export class TableBankSelector implements BankSelector {
     }
   }
 }
-
-const bankTable = (subtarget: Subtarget): BankTable =>
-  new BankTable(partOf(subtarget.machine.target, 'banks'), subtarget);
 
 function definitionsFirst(fn: MachineFunction): Block[] {
   const reachable = ControlFlow.of(fn).reversePostOrder;

@@ -1,8 +1,12 @@
 // The passes that targets make of the combiner.
+import type { Machine } from '../ir/machine.js';
+import type { CombinePlan, Combiner } from '../contracts/combiner.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Pass } from '../contracts/pass.js';
 import { Service } from '../contracts/services.js';
-import type { CombinePlan } from '../contracts/combiner.js';
+
+/** A target makes its passes before there is a pipeline, so they find the combiner through the machine, once. */
+const combinerOf = ({ services }: Machine): Combiner => services.get(Service.Combiner);
 
 export class CombinerPass implements Pass {
   readonly name: string;
@@ -12,7 +16,7 @@ export class CombinerPass implements Pass {
   }
 
   run(fn: MachineFunction): void {
-    fn.machine.services.get(Service.Combiner).run(fn, this.plan);
+    fn.machine.get(combinerOf).run(fn, this.plan);
   }
 }
 

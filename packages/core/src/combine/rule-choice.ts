@@ -1,4 +1,6 @@
 // Which rules a pass runs, once options, plugins and flags have had their say.
+import { inject, injectable } from '../contracts/injection.js';
+import { PIPELINE_OPTIONS, Service, token } from '../contracts/services.js';
 import { GiselError } from '../diagnostics.js';
 import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
 import type { Pass } from '../contracts/pass.js';
@@ -7,18 +9,16 @@ import type { CombineOptions, CombinePlan } from '../contracts/combiner.js';
 import type { CombineRule, CombineGroup } from '../contracts/combine-rules.js';
 import { Combines } from './rules/index.js';
 
-export class RuleChoice {
-  constructor(
-    readonly options: readonly CombineOptions[],
-    private readonly settings: CodegenOptions['settings'],
-  ) {}
+export const RULE_CHOICE = token<RuleChoice>('rule-choice');
 
-  static of(options: PipelineOptions): RuleChoice {
-    const owners = [options, ...(options.plugins ?? [])];
-    return new RuleChoice(
-      owners.flatMap(({ combines }) => combines ?? []),
-      options.settings ?? {},
-    );
+@injectable()
+export class RuleChoice {
+  readonly options: readonly CombineOptions[];
+  private readonly settings: CodegenOptions['settings'];
+
+  constructor(@inject(PIPELINE_OPTIONS) pipeline: PipelineOptions, @inject(Service.Options) { settings }: CodegenOptions) {
+    this.options = [pipeline, ...(pipeline.plugins ?? [])].flatMap(({ combines }) => combines ?? []);
+    this.settings = settings;
   }
 
   rulesOf(plan: CombinePlan): CombineRule[] {

@@ -1,5 +1,8 @@
 // The engine: it visits definitions before their uses, applies the first rule that fits, and looks again at whatever
 // that rule touched. It requires SSA form, and leaves no instruction dead that was alive.
+import { inject, injectable } from '../contracts/injection.js';
+import { Service } from '../contracts/services.js';
+import type { Legalizer } from '../contracts/legalizer.js';
 import { ValueTracker } from '../analysis/value-tracker.js';
 import { CseTable } from '../ir/cse.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -10,7 +13,7 @@ import { buildRewrite } from './build.js';
 import type { CombinePlan, Combiner } from '../contracts/combiner.js';
 import { evaluate } from './evaluate.js';
 import { Site } from '../contracts/combine-site.js';
-import { RuleChoice } from './rule-choice.js';
+import { RULE_CHOICE, type RuleChoice } from './rule-choice.js';
 import type { Guard, Rewrite, CombineRule } from '../contracts/combine-rules.js';
 import { Worklist } from './worklist.js';
 
@@ -51,11 +54,12 @@ function apply({ rewrite }: Entry, site: Site): boolean {
   return 'build' in rewrite ? buildRewrite(rewrite, site) : rewrite.apply(site);
 }
 
+@injectable()
 export class RuleCombiner implements Combiner {
   readonly fireCounts = new Map<string, number>();
   private readonly patterns = new WeakMap<CombinePlan, PatternSet<Entry, Site>>();
 
-  constructor(private readonly choice: RuleChoice = new RuleChoice([], {})) {}
+  constructor(@inject(RULE_CHOICE) private readonly choice: RuleChoice, @inject(Service.Legalizer) private readonly legalizer: Legalizer) {}
 
   run(fn: MachineFunction, plan: CombinePlan): void {
     let patterns = this.patterns.get(plan);
@@ -65,7 +69,7 @@ export class RuleCombiner implements Combiner {
     const size = worklist.fill(plan.sweep ?? false);
     if (worklist.isEmpty) return;
 
-    const site = new Site(fn, plan.stage, ValueTracker.of(fn));
+    const site = new Site(fn, plan.stage, ValueTracker.of(fn), this.legalizer);
     const { cse, observer } = fn;
     fn.cse = plan.cse ? new CseTable(fn, fn.machine.options.optLevel === 0 ? 'constants' : 'all') : undefined;
     fn.observer = worklist;

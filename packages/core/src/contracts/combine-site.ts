@@ -6,9 +6,8 @@ import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import { NO_REG, type Reg } from '../ir/register.js';
-import type { AccessShape } from './legalizer.js';
+import type { AccessShape, Legalizer } from './legalizer.js';
 import { Match } from '../pattern/match.js';
-import { Service } from './services.js';
 import type { CombineStage } from './combiner.js';
 
 /** The place where a rule has matched, with all that its guards may ask and its code may do. */
@@ -21,6 +20,7 @@ export class Site extends Match {
     fn: MachineFunction,
     readonly stage: CombineStage,
     readonly known: KnownValues,
+    private readonly legalizer: Legalizer,
   ) {
     super(fn);
     this.b = new Builder(fn);
@@ -41,7 +41,7 @@ export class Site extends Match {
     // A target answers for the opcodes that it adds and for its intrinsics, and may not have described legality yet.
     if (opcode.id >= sharedOpcodes.length || !opcode.isGeneric || opcode.roles.length === 0) return true;
     if (!machine.target.legality) return true;
-    return machine.services.get(Service.Legalizer).legality(subtarget).isLegal(opcode, types, access);
+    return this.legalizer.legality(subtarget).isLegal(opcode, types, access);
   }
 
   /** Anything may be built before the legalizer. */

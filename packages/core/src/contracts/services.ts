@@ -5,7 +5,7 @@ import type { Combiner } from './combiner.js';
 import type { DiagnosticSink } from '../diagnostics.js';
 import type { Legalizer } from './legalizer.js';
 import type { Target } from './target.js';
-import type { CodegenOptions } from './options.js';
+import type { CodegenOptions, PipelineOptions } from './options.js';
 
 declare const provides: unique symbol;
 
@@ -25,6 +25,9 @@ export const Service = {
   Selector: token<Selector>('selector'),
   RegisterAllocator: token<RegisterAllocator>('register-allocator'),
 } as const;
+
+/** All that `createPipeline` was given, for core's own services. */
+export const PIPELINE_OPTIONS = token<PipelineOptions>('pipeline-options');
 
 export interface Services {
   /** Each service is made once, when it is first asked for. */

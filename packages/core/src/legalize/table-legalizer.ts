@@ -1,27 +1,29 @@
 // The default legalizer, which follows a target's rules, and the pass that runs whichever legalizer a pipeline has.
+import { inject, injectable } from '../contracts/injection.js';
+import { Service } from '../contracts/services.js';
+import { type Target, partOf } from '../contracts/target.js';
+import type { Legalizer } from '../contracts/legalizer.js';
+import type { Subtarget } from '../ir/machine.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL } from '../ir/register.js';
 import type { Pass } from '../contracts/pass.js';
-import { Service } from '../contracts/services.js';
-import type { Subtarget } from '../ir/machine.js';
 import { isArtifact } from '../ir/artifacts.js';
 import { assemble } from './artifacts/assemble.js';
 import { Driver } from './driver.js';
-import type { Legalizer } from '../contracts/legalizer.js';
 import { Rewriter } from '../contracts/rewriter.js';
-import type { LegalityRules } from '../contracts/legality-rules.js';
 import { LegalityTable } from './table.js';
 
-function tableMaker(rules: LegalityRules): (subtarget: Subtarget) => LegalityTable {
-  return (subtarget) => new LegalityTable(rules, subtarget);
+function tableMaker(target: Target): (subtarget: Subtarget) => LegalityTable {
+  return (subtarget) => new LegalityTable(partOf(target, 'legality'), subtarget);
 }
 
+@injectable()
 export class TableLegalizer implements Legalizer {
   private readonly createTable: (subtarget: Subtarget) => LegalityTable;
 
-  constructor(rules: LegalityRules) {
-    this.createTable = tableMaker(rules);
+  constructor(@inject(Service.Target) target: Target) {
+    this.createTable = tableMaker(target);
   }
 
   run(fn: MachineFunction): void {
@@ -49,8 +51,8 @@ function dissolveValues(fn: MachineFunction, table: LegalityTable): boolean {
   return artifacts.size > 0 && assemble(new Rewriter(fn, table), [...artifacts], word);
 }
 
-export const legalize: Pass = {
+export const legalize = (legalizer: Legalizer): Pass => ({
   name: 'legalizer',
   provides: 'legalized',
-  run: (fn) => fn.machine.services.get(Service.Legalizer).run(fn),
-};
+  run: (fn) => legalizer.run(fn),
+});

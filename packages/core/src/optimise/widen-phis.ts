@@ -1,5 +1,6 @@
 // The legalizer widens a narrow phi with undefined high bits, so each reader has to extend it again. This widens a web
 // of such phis first, with the extension that the readers want, where the inputs have that extension for less.
+import type { Legalizer } from '../contracts/legalizer.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
@@ -7,11 +8,10 @@ import type { Instr } from '../ir/instr.js';
 import { type LLT, s32, s64 } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
-import { Service } from '../contracts/services.js';
 
-export function widenPhis(fn: MachineFunction): void {
+export function widenPhis(fn: MachineFunction, legalizer: Legalizer): void {
   if (!fn.mayContain(G.PHI) || !fn.machine.target.legality) return;
-  const legality = fn.machine.services.get(Service.Legalizer).legality(fn.subtarget);
+  const legality = legalizer.legality(fn.subtarget);
   const isLegal = (type: LLT): boolean => legality.isLegal(G.PHI, [type]);
   const seen = new Set<Instr>();
   for (let block = fn.firstBlock; block; block = block.next) {

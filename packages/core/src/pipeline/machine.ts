@@ -13,6 +13,8 @@ export class TargetMachine extends Extensible implements Machine {
   readonly triple: Triple;
   readonly dataLayout: DataLayout;
   readonly subtarget: Subtarget;
+  readonly diagnostics: DiagnosticSink;
+  private callLowering: CallLowering | undefined = undefined;
   private readonly subtargets = new Map<string, Subtarget>();
 
   constructor(
@@ -22,6 +24,7 @@ export class TargetMachine extends Extensible implements Machine {
     readonly services: Services,
   ) {
     super();
+    this.diagnostics = services.get(Service.Diagnostics);
     this.triple = new Triple(triple);
     if (!target.architectures.includes(this.triple.architecture)) {
       throw new GiselError(
@@ -37,11 +40,7 @@ export class TargetMachine extends Extensible implements Machine {
   }
 
   get calls(): CallLowering {
-    return this.services.get(Service.CallLowering);
-  }
-
-  get diagnostics(): DiagnosticSink {
-    return this.services.get(Service.Diagnostics);
+    return (this.callLowering ??= this.services.get(Service.CallLowering));
   }
 
   subtargetOf({ attributes, position }: GlobalFunction, source?: SourceFile): Subtarget {

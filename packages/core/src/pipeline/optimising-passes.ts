@@ -1,4 +1,5 @@
 // The passes that every target gets above -O0.
+import type { Legalizer } from '../contracts/legalizer.js';
 import type { MachineFunction } from '../ir/function.js';
 import { splitVectors } from '../legalize/split-vectors.js';
 import type { Pass } from '../contracts/pass.js';
@@ -20,11 +21,11 @@ const onSsa = (name: string, run: (fn: MachineFunction) => void): Pass => ({
   },
 });
 
-export const phiWidening: Pass = onSsa('widen-phis', widenPhis);
+export const phiWidening = (legalizer: Legalizer): Pass => onSsa('widen-phis', (fn) => widenPhis(fn, legalizer));
 
 export const strengthReduction: Pass = onSsa('reduce-strength', reduceLoopStrength);
 
-export const vectorSplitting: Pass = onSsa('split-vectors', splitVectors);
+export const vectorSplitting = (legalizer: Legalizer): Pass => onSsa('split-vectors', (fn) => splitVectors(fn, legalizer));
 
 export const genericCse: Pass = onSsa('generic-cse', shareSubexpressions);
 

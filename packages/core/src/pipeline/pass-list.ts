@@ -1,5 +1,10 @@
 // The one list of passes that every function goes through.
-import { allocateGlobally, allocateQuickly } from '../allocate/allocator.js';
+import { inject, injectable } from '../contracts/injection.js';
+import { type BankSelector, PIPELINE_OPTIONS, type RegisterAllocator, type Selector, Service, token } from '../contracts/services.js';
+import type { Legalizer } from '../contracts/legalizer.js';
+import { fastAllocator } from '../allocate/fast-allocator.js';
+import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
+import { allocationPass } from '../allocate/allocator.js';
 import { preparePhis } from '../allocate/prepare-phis.js';
 import { expandPseudos } from '../allocate/expand-pseudos.js';
 import { reducePressure } from '../allocate/order/reorder.js';
@@ -24,24 +29,30 @@ import {
 } from './optimising-passes.js';
 import { finalizeSelection, selectInstructions } from '../select/selector.js';
 import { isRecord, wrongArgument } from '../support/arguments.js';
-import type { CodegenOptions } from '../contracts/options.js';
-import type { ExtensionPoint, Pass, PassExtensions, PassRange } from '../contracts/pass.js';
+import type { ExtensionPoint, Pass, PassRange } from '../contracts/pass.js';
 
 /** Reading the input, which comes first in every list. */
 export const TRANSLATE = 'irtranslator';
 
-const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
-  ...(optimises ? [phiWidening] : []),
+interface Stages {
+  readonly legalizer: Legalizer;
+  readonly banks: BankSelector;
+  readonly selector: Selector;
+  readonly allocation: Pass;
+}
+
+const standard = (optimises: boolean, { legalizer, banks, selector, allocation }: Stages): (Pass | ExtensionPoint)[] => [
+  ...(optimises ? [phiWidening(legalizer)] : []),
   'beforeLegalize',
-  ...(optimises ? [strengthReduction, vectorSplitting] : []),
-  legalize,
+  ...(optimises ? [strengthReduction, vectorSplitting(legalizer)] : []),
+  legalize(legalizer),
   'afterLegalize',
   ...(optimises ? [genericCse] : []),
   'beforeBanks',
-  assignBanks,
+  assignBanks(banks),
   'afterBanks',
   ...(optimises ? [localizer] : []),
-  selectInstructions,
+  selectInstructions(selector),
   finalizeSelection,
   'afterSelect',
   ...(optimises ? onSelectedCode : []),
@@ -50,7 +61,7 @@ const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
   eliminatePhis,
   'afterPhis',
   lowerTwoAddress,
-  optimises ? allocateGlobally : allocateQuickly,
+  allocation,
   'afterAllocate',
   buildFrame,
   expandPseudos,
@@ -59,18 +70,33 @@ const standard = (optimises: boolean): (Pass | ExtensionPoint)[] => [
   describeFrames,
 ];
 
+export const PASS_LIST = token<PassList>('pass-list');
+
+@injectable()
 export class PassList {
   readonly passes: readonly Pass[];
   /** Those of the list, and then those that run only when they are named. */
   private readonly known: readonly Pass[];
 
-  constructor(extensions: readonly PassExtensions[], { optLevel, matchLLVM }: CodegenOptions) {
+  constructor(
+    @inject(PIPELINE_OPTIONS) { target, plugins = [] }: PipelineOptions,
+    @inject(Service.Options) options: CodegenOptions,
+    @inject(Service.Legalizer) legalizer: Legalizer,
+    @inject(Service.BankSelector) banks: BankSelector,
+    @inject(Service.Selector) selector: Selector,
+    @inject(Service.RegisterAllocator) allocator: RegisterAllocator,
+  ) {
+    const { optLevel, matchLLVM } = options;
+    const extensions = [target.passes?.(options) ?? {}, ...plugins.map((plugin) => plugin.passes ?? {})];
     const optimises = optLevel > 0;
     const at = (point: ExtensionPoint): Pass[] => extensions.flatMap((extension) => extension[point] ?? []);
     const listed = (point: ExtensionPoint): Pass[] =>
       optimises ? withGenericRules(point, at(point), matchLLVM) : at(point);
-    this.passes = standard(optimises).flatMap((entry) => (typeof entry === 'string' ? listed(entry) : entry));
-    this.known = [...new Set([...this.passes, allocateQuickly, ...at('onRequest')])];
+    // Named above -O0, `regallocfast` is still the fast allocator.
+    const fast = allocationPass('regallocfast', optimises ? fastAllocator : allocator);
+    const allocation = optimises ? allocationPass('regalloc', allocator) : fast;
+    this.passes = standard(optimises, { legalizer, banks, selector, allocation }).flatMap((entry) => (typeof entry === 'string' ? listed(entry) : entry));
+    this.known = [...new Set([...this.passes, fast, ...at('onRequest')])];
   }
 
   named(names: readonly string[]): Pass[] {

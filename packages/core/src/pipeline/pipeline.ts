@@ -1,5 +1,8 @@
 // The driver. It alone times, verifies and names the pass that failed.
-import { RuleChoice } from '../combine/rule-choice.js';
+import { Service, type Services } from '../contracts/services.js';
+import type { Target } from '../contracts/target.js';
+import type { Legalizer } from '../contracts/legalizer.js';
+import { RULE_CHOICE } from '../combine/rule-choice.js';
 import { GiselError } from '../diagnostics.js';
 import { AssemblyPrinter } from '../emit/assembly/printer.js';
 import { ElfWriter } from '../emit/elf/writer.js';
@@ -9,16 +12,14 @@ import type { FunctionBody, Module, ModuleSource } from '../ir/module.js';
 import { hasMethod, wrongArgument } from '../support/arguments.js';
 import type { Machine } from '../ir/machine.js';
 import { TargetMachine } from './machine.js';
-import type { Target } from '../contracts/target.js';
 import { requireFunctionSupport } from '../contracts/support.js';
 import { verifyFunction, verifyLegality } from '../verify/verify.js';
 import { compose } from './compose.js';
 import { InternalFault } from './internal-fault.js';
 import { checkPipelineOptions, codegenOptions } from './options.js';
 import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
-import { PassList, TRANSLATE } from './pass-list.js';
+import { PASS_LIST, type PassList, TRANSLATE } from './pass-list.js';
 import type { Pass, PassRange } from '../contracts/pass.js';
-import { Service, type Services } from '../contracts/services.js';
 
 /** A compiler for one target and one set of options. It can be used any number of times. */
 export interface Pipeline {
@@ -50,20 +51,18 @@ class Driver implements Pipeline {
   readonly services: Services;
   private readonly codegen: CodegenOptions;
   private readonly list: PassList;
+  private readonly legalizer: Legalizer;
   private readonly machines = new Map<string, Machine>();
 
   constructor(private readonly options: PipelineOptions) {
-    const { target, plugins = [] } = options;
-    this.target = target;
+    this.target = options.target;
     this.codegen = codegenOptions(options);
     this.services = compose(options, this.codegen);
-    this.list = new PassList(
-      [target.passes?.(this.codegen) ?? {}, ...plugins.map((plugin) => plugin.passes ?? {})],
-      this.codegen,
-    );
+    this.list = this.services.get(PASS_LIST);
+    this.legalizer = this.services.get(Service.Legalizer);
     // A wrong triple, processor, feature or rule is reported now, not at the first use.
     this.machineFor();
-    RuleChoice.of(options).checkNames(this.list.passes);
+    this.services.get(RULE_CHOICE).checkNames(this.list.passes);
   }
 
   get passNames(): string[] {
@@ -175,7 +174,7 @@ class Driver implements Pipeline {
       const error =
         thrown instanceof GiselError ? thrown : new InternalFault(thrown, running, module, body.symbol, earlier);
       if (!keepGoing) throw error;
-      for (const diagnostic of error.diagnostics) this.services.get(Service.Diagnostics).report(diagnostic);
+      for (const diagnostic of error.diagnostics) module.machine.diagnostics.report(diagnostic);
       fn ??= new MachineFunction(module, body.symbol);
       fn.observer = fn.cse = undefined;
       fn.properties.failedISel = true;
@@ -188,7 +187,7 @@ class Driver implements Pipeline {
     const { isInput } = step;
     if (!isInput && !this.codegen.verify) return;
     let faults = verifyFunction(fn);
-    if (faults.length === 0 && step.provides === 'legalized') faults = verifyLegality(fn);
+    if (faults.length === 0 && step.provides === 'legalized') faults = verifyLegality(fn, this.legalizer);
     if (faults.length === 0) return;
     const blame = isInput ? [] : [`the pass '${name}' left the function this way`];
     throw new GiselError(faults.map((fault) => ({ ...fault, notes: [...(fault.notes ?? []), ...blame] })));

@@ -1,6 +1,9 @@
 // Selects from the bottom up, users before what they read. A pattern therefore finds its operands still generic, and
 // what it has folded away is dead by the time the walk gets there.
 import { areFlagsLiveOut, changesFlags, flagsDef, readsFlags } from '../analysis/flags.js';
+import { inject, injectable } from '../contracts/injection.js';
+import { type Selector, Service } from '../contracts/services.js';
+import type { Target } from '../contracts/target.js';
 import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
@@ -17,17 +20,19 @@ import { emitOutput } from './emit.js';
 import { cannotSelect } from './explain.js';
 import { canFold } from './folding.js';
 import { Output } from '../contracts/selection-rules.js';
-import type { Selector } from '../contracts/services.js';
 import { type SelectionTable, selectionTable } from './table.js';
 
+@injectable()
 export class PatternSelector implements Selector {
+  constructor(@inject(Service.Target) private readonly target: Target) {}
+
   select(fn: MachineFunction): void {
     const selection = new Selection(fn);
     const reachable = ControlFlow.of(fn).postOrder;
     if (reachable.length < fn.numBlocks) emptyUnreachable(new Set(unreachableBlocks(fn, reachable)));
     for (const block of reachable) selection.selectBlock(block);
     selection.finish();
-    fn.machine.target.selection?.afterwards?.(fn);
+    this.target.selection?.afterwards?.(fn);
   }
 }
 

@@ -1,12 +1,12 @@
-import { Service } from '../contracts/services.js';
+import type { Selector } from '../contracts/services.js';
 import { Builder } from '../ir/builder.js';
 import type { Pass } from '../contracts/pass.js';
 
-export const selectInstructions: Pass = {
+export const selectInstructions = (selector: Selector): Pass => ({
   name: 'instruction-select',
   provides: 'selected',
-  run: (fn) => fn.machine.services.get(Service.Selector).select(fn),
-};
+  run: (fn) => selector.select(fn),
+});
 
 /** Adds what patterns cannot say, such as a check after a division. */
 export const finalizeSelection: Pass = {

@@ -1,8 +1,8 @@
 // The verifier. It takes any function whose lists are intact, changes nothing, and reports every fault that it finds.
 // It accepts what llc accepts: so definitions and liveness are checked only where `tracksRegLiveness` promises them.
+import type { Legalizer } from '../contracts/legalizer.js';
 import type { Diagnostic } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
-import { Service } from '../contracts/services.js';
 import { checkEdges, checkLayout } from './control-flow.js';
 import { Faults } from './faults.js';
 import { checkGeneric } from './generic.js';
@@ -36,8 +36,8 @@ export function verifyFunction(fn: MachineFunction): Diagnostic[] {
  * What the legalizer promises of its own output. Machine IR that merely calls itself legalized is not held to it, since
  * tests of later stages rely on that. A target's own expansion may have chosen to keep its instruction.
  */
-export function verifyLegality(fn: MachineFunction): Diagnostic[] {
-  const legality = fn.machine.services.get(Service.Legalizer).legality(fn.subtarget);
+export function verifyLegality(fn: MachineFunction, legalizer: Legalizer): Diagnostic[] {
+  const legality = legalizer.legality(fn.subtarget);
   const faults = new Faults(fn);
   for (let block = fn.firstBlock; block; block = block.next) {
     for (let mi = block.first; mi; mi = mi.next) {
