@@ -21,7 +21,7 @@ import { localAccesses, vectorAccesses, type Access, type Transfer } from '../se
 import { ignored, type Special } from '../semantics/control.js';
 import { localPermutes } from '../semantics/cross-lane.js';
 import type { Decoding, Execute } from './decoding.js';
-import { _, placesIn, Table } from './table.js';
+import { placesIn, Table } from './table.js';
 
 const [smem, mubuf] = [placesIn('smem'), placesIn('mubuf')];
 
@@ -32,13 +32,13 @@ export const MEMORY_TABLE = new Table<Access | Special>(() => [
   ...[1, 2, 4, 8, 16].map((count, opcode): Transfer => {
     return { kind: 'load', name: `s_load_dword${count > 1 ? `x${count}` : ''}`, places: smem(opcode), size: 4 * count };
   }),
-  ignored('s_dcache_inv', smem(32, 32, 32, 33)),
-  ignored('s_dcache_wb', smem(33, 33, _)),
-  ignored('s_gl1_inv', smem(_, _, 31, 32)),
-  ignored('buffer_wbinvl1', mubuf(62, 62, _)),
-  ignored('buffer_wbinvl1_vol', mubuf(63, 63, _)),
-  ignored('buffer_gl0_inv', mubuf(_, _, 113, 43)),
-  ignored('buffer_gl1_inv', mubuf(_, _, 114, 44)),
+  ignored('s_dcache_inv', smem({ gfx8: 32, gfx11: 33 })),
+  ignored('s_dcache_wb', smem({ gfx8: 33, gfx10: null })),
+  ignored('s_gl1_inv', smem({ gfx10: 31, gfx11: 32 })),
+  ignored('buffer_wbinvl1', mubuf({ gfx8: 62, gfx10: null })),
+  ignored('buffer_wbinvl1_vol', mubuf({ gfx8: 63, gfx10: null })),
+  ignored('buffer_gl0_inv', mubuf({ gfx10: 113, gfx11: 43 })),
+  ignored('buffer_gl1_inv', mubuf({ gfx10: 114, gfx11: 44 })),
 ]);
 
 /** The registers that a transfer reads or writes, from the operand code `first` on. */

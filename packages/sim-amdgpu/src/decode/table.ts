@@ -1,5 +1,4 @@
-// Where rows sit in the opcode spaces. A row gives its opcode for GFX8, GFX9, GFX10 and GFX11; the last one given holds
-// for the later generations, and `_` marks one that lacks the instruction. A row has the oldest of its mnemonics.
+// Where rows sit in the opcode spaces. A row has the oldest of its mnemonics.
 import type { Gen } from '../processors.js';
 
 export type Encoding =
@@ -21,6 +20,7 @@ export type Encoding =
 
 export interface Place {
   readonly encoding: Encoding;
+  /** By `Gen`. NaN in one that lacks the instruction. */
   readonly opcodes: readonly number[];
 }
 
@@ -29,16 +29,27 @@ export interface Row {
   readonly places: readonly Place[];
 }
 
-export const _ = NaN;
+const GENERATIONS = ['gfx8', 'gfx9', 'gfx10', 'gfx11'] as const;
 
+/** An opcode holds from its generation until the next that is named. `null` drops the instruction. */
+export type ByGeneration = Readonly<Partial<Record<(typeof GENERATIONS)[number], number | null>>>;
+
+function inEachGeneration(changes: ByGeneration): number[] {
+  let opcode = NaN;
+  return GENERATIONS.map((name) => (name in changes ? (opcode = changes[name] ?? NaN) : opcode));
+}
+
+/** A plain number is the opcode in every generation. */
 export const placesIn =
   (encoding: Encoding) =>
-  (...opcodes: number[]): Place[] => [{ encoding, opcodes }];
+  (opcode: number | ByGeneration): Place[] => [
+    { encoding, opcodes: inEachGeneration(typeof opcode === 'number' ? { gfx8: opcode } : opcode) },
+  ];
 
 export const offsetBy = (places: readonly Place[], distance: number): Place[] =>
   places.map(({ encoding, opcodes }) => ({ encoding, opcodes: opcodes.map((opcode) => opcode + distance) }));
 
-export const opcodeIn = ({ opcodes }: Place, gen: Gen): number => opcodes[Math.min(gen, opcodes.length - 1)];
+export const opcodeIn = ({ opcodes }: Place, gen: Gen): number => opcodes[gen];
 
 /** Rows by generation, encoding and opcode. They are made on first use. */
 export class Table<R extends Row> {

@@ -7,7 +7,7 @@ import { same, typed, type Operation } from '../semantics/operation.js';
 import { compareOperations } from '../semantics/vector-compare.js';
 import { floatOperations } from '../semantics/vector-float.js';
 import { integerOperations, multiply, sumOfParts } from '../semantics/vector-integer.js';
-import { _, placesIn, Table } from './table.js';
+import { placesIn, Table } from './table.js';
 
 const [vop1, vop3p] = [placesIn('vop1'), placesIn('vop3p')];
 
@@ -45,8 +45,8 @@ export const VECTOR_TABLE = new Table<Operation | Special>(() => [
   ...floatOperations(),
   ...compareOperations(),
   ...crossLaneInstructions(),
-  special('v_swap_b32', vop1(_, 81, 101), swap('u32')),
-  special('v_swap_b16', vop1(_, _, _, 102), swap('u16')),
-  special('v_dot4_i32_iu8', vop3p(_, _, _, 22), mixedSignDot(8)),
-  special('v_dot8_i32_iu4', vop3p(_, _, _, 24), mixedSignDot(4)),
+  special('v_swap_b32', vop1({ gfx9: 81, gfx10: 101 }), swap('u32')),
+  special('v_swap_b16', vop1({ gfx11: 102 }), swap('u16')),
+  special('v_dot4_i32_iu8', vop3p({ gfx11: 22 }), mixedSignDot(8)),
+  special('v_dot8_i32_iu4', vop3p({ gfx11: 24 }), mixedSignDot(4)),
 ]);

@@ -1,5 +1,5 @@
 // What loads, stores and atomics do with memory. How they find it is a matter of their encoding.
-import { _, offsetBy, placesIn, type Place, type Row } from '../decode/table.js';
+import { offsetBy, placesIn, type Place, type Row } from '../decode/table.js';
 import type { Lane, Type, Value } from '../machine/operand.js';
 import { pick } from './float-math.js';
 
@@ -30,32 +30,32 @@ type Shape = Omit<Transfer, keyof Row | 'kind'>;
 
 // prettier-ignore
 const TRANSFERS: readonly (readonly [Transfer['kind'], Shape, string, Place[], string, Place[]])[] = [
-  ['load', { size: 1 }, 'ubyte', flat(16, 16, 8, 16), 'read_u8', ds(58)],
-  ['load', { size: 1, isSigned: true }, 'sbyte', flat(17, 17, 9, 17), 'read_i8', ds(57)],
-  ['load', { size: 2 }, 'ushort', flat(18, 18, 10, 18), 'read_u16', ds(60)],
-  ['load', { size: 2, isSigned: true }, 'sshort', flat(19, 19, 11, 19), 'read_i16', ds(59)],
-  ['load', { size: 4 }, 'dword', flat(20, 20, 12, 20), 'read_b32', ds(54)],
-  ['load', { size: 8 }, 'dwordx2', flat(21, 21, 13, 21), 'read_b64', ds(118)],
-  ['load', { size: 12 }, 'dwordx3', flat(22, 22, 15, 22), 'read_b96', ds(254)],
-  ['load', { size: 16 }, 'dwordx4', flat(23, 23, 14, 23), 'read_b128', ds(255)],
-  ['load', { size: 1, half: 0 }, 'ubyte_d16', flat(_, 32, 32, 30), 'read_u8_d16', ds(_, 86, 162)],
-  ['load', { size: 1, half: 16 }, 'ubyte_d16_hi', flat(_, 33), 'read_u8_d16_hi', ds(_, 87, 163)],
-  ['load', { size: 1, half: 0, isSigned: true }, 'sbyte_d16', flat(_, 34, 34, 31), 'read_i8_d16', ds(_, 88, 164)],
-  ['load', { size: 1, half: 16, isSigned: true }, 'sbyte_d16_hi', flat(_, 35, 35, 34), 'read_i8_d16_hi', ds(_, 89, 165)],
-  ['load', { size: 2, half: 0 }, 'short_d16', flat(_, 36, 36, 32), 'read_u16_d16', ds(_, 90, 166)],
-  ['load', { size: 2, half: 16 }, 'short_d16_hi', flat(_, 37, 37, 35), 'read_u16_d16_hi', ds(_, 91, 167)],
+  ['load', { size: 1 }, 'ubyte', flat({ gfx8: 16, gfx10: 8, gfx11: 16 }), 'read_u8', ds(58)],
+  ['load', { size: 1, isSigned: true }, 'sbyte', flat({ gfx8: 17, gfx10: 9, gfx11: 17 }), 'read_i8', ds(57)],
+  ['load', { size: 2 }, 'ushort', flat({ gfx8: 18, gfx10: 10, gfx11: 18 }), 'read_u16', ds(60)],
+  ['load', { size: 2, isSigned: true }, 'sshort', flat({ gfx8: 19, gfx10: 11, gfx11: 19 }), 'read_i16', ds(59)],
+  ['load', { size: 4 }, 'dword', flat({ gfx8: 20, gfx10: 12, gfx11: 20 }), 'read_b32', ds(54)],
+  ['load', { size: 8 }, 'dwordx2', flat({ gfx8: 21, gfx10: 13, gfx11: 21 }), 'read_b64', ds(118)],
+  ['load', { size: 12 }, 'dwordx3', flat({ gfx8: 22, gfx10: 15, gfx11: 22 }), 'read_b96', ds(254)],
+  ['load', { size: 16 }, 'dwordx4', flat({ gfx8: 23, gfx10: 14, gfx11: 23 }), 'read_b128', ds(255)],
+  ['load', { size: 1, half: 0 }, 'ubyte_d16', flat({ gfx9: 32, gfx11: 30 }), 'read_u8_d16', ds({ gfx9: 86, gfx10: 162 })],
+  ['load', { size: 1, half: 16 }, 'ubyte_d16_hi', flat({ gfx9: 33 }), 'read_u8_d16_hi', ds({ gfx9: 87, gfx10: 163 })],
+  ['load', { size: 1, half: 0, isSigned: true }, 'sbyte_d16', flat({ gfx9: 34, gfx11: 31 }), 'read_i8_d16', ds({ gfx9: 88, gfx10: 164 })],
+  ['load', { size: 1, half: 16, isSigned: true }, 'sbyte_d16_hi', flat({ gfx9: 35, gfx11: 34 }), 'read_i8_d16_hi', ds({ gfx9: 89, gfx10: 165 })],
+  ['load', { size: 2, half: 0 }, 'short_d16', flat({ gfx9: 36, gfx11: 32 }), 'read_u16_d16', ds({ gfx9: 90, gfx10: 166 })],
+  ['load', { size: 2, half: 16 }, 'short_d16_hi', flat({ gfx9: 37, gfx11: 35 }), 'read_u16_d16_hi', ds({ gfx9: 91, gfx10: 167 })],
   ['load', { size: 4, pairStride: 1 }, '', [], 'read2_b32', ds(55)],
   ['load', { size: 4, pairStride: 64 }, '', [], 'read2st64_b32', ds(56)],
   ['load', { size: 8, pairStride: 1 }, '', [], 'read2_b64', ds(119)],
   ['load', { size: 8, pairStride: 64 }, '', [], 'read2st64_b64', ds(120)],
   ['store', { size: 1, half: 0 }, 'byte', flat(24), 'write_b8', ds(30)],
-  ['store', { size: 2, half: 0 }, 'short', flat(26, 26, 26, 25), 'write_b16', ds(31)],
-  ['store', { size: 4 }, 'dword', flat(28, 28, 28, 26), 'write_b32', ds(13)],
-  ['store', { size: 8 }, 'dwordx2', flat(29, 29, 29, 27), 'write_b64', ds(77)],
-  ['store', { size: 12 }, 'dwordx3', flat(30, 30, 31, 28), 'write_b96', ds(222)],
-  ['store', { size: 16 }, 'dwordx4', flat(31, 31, 30, 29), 'write_b128', ds(223)],
-  ['store', { size: 1, half: 16 }, 'byte_d16_hi', flat(_, 25, 25, 36), 'write_b8_d16_hi', ds(_, 84, 160)],
-  ['store', { size: 2, half: 16 }, 'short_d16_hi', flat(_, 27, 27, 37), 'write_b16_d16_hi', ds(_, 85, 161)],
+  ['store', { size: 2, half: 0 }, 'short', flat({ gfx8: 26, gfx11: 25 }), 'write_b16', ds(31)],
+  ['store', { size: 4 }, 'dword', flat({ gfx8: 28, gfx11: 26 }), 'write_b32', ds(13)],
+  ['store', { size: 8 }, 'dwordx2', flat({ gfx8: 29, gfx11: 27 }), 'write_b64', ds(77)],
+  ['store', { size: 12 }, 'dwordx3', flat({ gfx8: 30, gfx10: 31, gfx11: 28 }), 'write_b96', ds(222)],
+  ['store', { size: 16 }, 'dwordx4', flat({ gfx8: 31, gfx10: 30, gfx11: 29 }), 'write_b128', ds(223)],
+  ['store', { size: 1, half: 16 }, 'byte_d16_hi', flat({ gfx9: 25, gfx11: 36 }), 'write_b8_d16_hi', ds({ gfx9: 84, gfx10: 160 })],
+  ['store', { size: 2, half: 16 }, 'short_d16_hi', flat({ gfx9: 27, gfx11: 37 }), 'write_b16_d16_hi', ds({ gfx9: 85, gfx10: 161 })],
   ['store', { size: 4, pairStride: 1 }, '', [], 'write2_b32', ds(14)],
   ['store', { size: 4, pairStride: 64 }, '', [], 'write2st64_b32', ds(15)],
   ['store', { size: 8, pairStride: 1 }, '', [], 'write2_b64', ds(78)],
@@ -78,27 +78,27 @@ const floatMax: Update = (old, data, _expected, lane) => pick(Math.max, Number(o
 /** Each is for 32 bits, and for 64 at a distance that depends on the encoding; DS's returning forms are 32 on. */
 // prettier-ignore
 const ATOMICS: readonly (readonly [kind: 'u' | 'i' | 'b' | 'f', Update, string, Place[], string, Place[]])[] = [
-  ['b', (_old, data) => data, 'swap', flat(64, 64, 48, 51), 'wrxchg', ds(13)],
-  ['b', exchangeIf, 'cmpswap', flat(65, 65, 49, 52), 'cmpst', ds(16)],
-  ['u', exact((old, data) => old + data), 'add', flat(66, 66, 50, 53), 'add', ds(0)],
-  ['u', exact((old, data) => old - data), 'sub', flat(67, 67, 51, 54), 'sub', ds(1)],
+  ['b', (_old, data) => data, 'swap', flat({ gfx8: 64, gfx10: 48, gfx11: 51 }), 'wrxchg', ds(13)],
+  ['b', exchangeIf, 'cmpswap', flat({ gfx8: 65, gfx10: 49, gfx11: 52 }), 'cmpst', ds(16)],
+  ['u', exact((old, data) => old + data), 'add', flat({ gfx8: 66, gfx10: 50, gfx11: 53 }), 'add', ds(0)],
+  ['u', exact((old, data) => old - data), 'sub', flat({ gfx8: 67, gfx10: 51, gfx11: 54 }), 'sub', ds(1)],
   ['u', exact((old, data) => data - old), '', [], 'rsub', ds(2)],
-  ['i', min, 'smin', flat(68, 68, 53, 56), 'min', ds(5)],
-  ['u', min, 'umin', flat(69, 69, 54, 57), 'min', ds(7)],
-  ['i', max, 'smax', flat(70, 70, 55, 58), 'max', ds(6)],
-  ['u', max, 'umax', flat(71, 71, 56, 59), 'max', ds(8)],
-  ['b', exact((old, data) => old & data), 'and', flat(72, 72, 57, 60), 'and', ds(9)],
-  ['b', exact((old, data) => old | data), 'or', flat(73, 73, 58, 61), 'or', ds(10)],
-  ['b', exact((old, data) => old ^ data), 'xor', flat(74, 74, 59, 62), 'xor', ds(11)],
-  ['u', exact((old, data) => (old >= data ? 0n : old + 1n)), 'inc', flat(75, 75, 60, 63), 'inc', ds(3)],
-  ['u', exact((old, data) => (old === 0n || old > data ? data : old - 1n)), 'dec', flat(76, 76, 61, 64), 'dec', ds(4)],
+  ['i', min, 'smin', flat({ gfx8: 68, gfx10: 53, gfx11: 56 }), 'min', ds(5)],
+  ['u', min, 'umin', flat({ gfx8: 69, gfx10: 54, gfx11: 57 }), 'min', ds(7)],
+  ['i', max, 'smax', flat({ gfx8: 70, gfx10: 55, gfx11: 58 }), 'max', ds(6)],
+  ['u', max, 'umax', flat({ gfx8: 71, gfx10: 56, gfx11: 59 }), 'max', ds(8)],
+  ['b', exact((old, data) => old & data), 'and', flat({ gfx8: 72, gfx10: 57, gfx11: 60 }), 'and', ds(9)],
+  ['b', exact((old, data) => old | data), 'or', flat({ gfx8: 73, gfx10: 58, gfx11: 61 }), 'or', ds(10)],
+  ['b', exact((old, data) => old ^ data), 'xor', flat({ gfx8: 74, gfx10: 59, gfx11: 62 }), 'xor', ds(11)],
+  ['u', exact((old, data) => (old >= data ? 0n : old + 1n)), 'inc', flat({ gfx8: 75, gfx10: 60, gfx11: 63 }), 'inc', ds(3)],
+  ['u', exact((old, data) => (old === 0n || old > data ? data : old - 1n)), 'dec', flat({ gfx8: 76, gfx10: 61, gfx11: 64 }), 'dec', ds(4)],
   ['f', floatMin, '', [], 'min', ds(18)],
   ['f', floatMax, '', [], 'max', ds(19)],
 ];
 
 /** GFX11 has no gap for the subtraction that only 32 bits have. */
 const widened = ({ opcodes: [gfx8, gfx9, gfx10, gfx11] }: Place): Place[] =>
-  flat(gfx8 + 32, gfx9 + 32, gfx10 + 32, gfx11 + (gfx11 < 55 ? 14 : 13));
+  flat({ gfx8: gfx8 + 32, gfx9: gfx9 + 32, gfx10: gfx10 + 32, gfx11: gfx11 + (gfx11 < 55 ? 14 : 13) });
 
 function atomic(name: string, places: Place[], type: Type, update: Update, returns?: boolean): Atomic {
   return { kind: 'atomic', name, places, type, update, compares: update === exchangeIf, returns };
@@ -113,11 +113,11 @@ export const vectorAccesses = (): Access[] => [
     atomic(`atomic_${name}`, places, typeOf(kind, 32), update),
     atomic(`atomic_${name}_x2`, places.flatMap(widened), typeOf(kind, 64), update),
   ]),
-  atomic('atomic_fmin', flat(_, _, 63, 81), 'f32', floatMin),
-  atomic('atomic_fmax', flat(_, _, 64, 82), 'f32', floatMax),
-  atomic('atomic_fmin_x2', flat(_, _, 95, _), 'f64', floatMin),
-  atomic('atomic_fmax_x2', flat(_, _, 96, _), 'f64', floatMax),
-  atomic('atomic_add_f32', flat(_, _, _, 86), 'f32', floatAdd),
+  atomic('atomic_fmin', flat({ gfx10: 63, gfx11: 81 }), 'f32', floatMin),
+  atomic('atomic_fmax', flat({ gfx10: 64, gfx11: 82 }), 'f32', floatMax),
+  atomic('atomic_fmin_x2', flat({ gfx10: 95, gfx11: null }), 'f64', floatMin),
+  atomic('atomic_fmax_x2', flat({ gfx10: 96, gfx11: null }), 'f64', floatMax),
+  atomic('atomic_add_f32', flat({ gfx11: 86 }), 'f32', floatAdd),
 ];
 
 export const localAccesses = (): Access[] => [
@@ -132,6 +132,6 @@ export const localAccesses = (): Access[] => [
     }),
   ),
   atomic('ds_add_f32', ds(21), 'f32', floatAdd),
-  atomic('ds_add_rtn_f32', ds(53, 53, 85, 121), 'f32', floatAdd, true),
+  atomic('ds_add_rtn_f32', ds({ gfx8: 53, gfx10: 85, gfx11: 121 }), 'f32', floatAdd, true),
   ...TRANSFERS.map(([kind, shape, , , name, places]) => ({ ...shape, kind, name: `ds_${name}`, places })),
 ];

@@ -1,6 +1,6 @@
 // Scalar instructions that do something other than arithmetic: branches, calls, waits, barriers and modes.
 import type { Decoding, Execute } from '../decode/decoding.js';
-import { _, placesIn, type Place, type Row } from '../decode/table.js';
+import { placesIn, type Place, type Row } from '../decode/table.js';
 import { fail } from '../errors.js';
 import { EXEC, HIDDEN_FLAT_SCRATCH, M0, SCC, VCC } from '../machine/registers.js';
 import { Status, type Wave } from '../machine/wave.js';
@@ -103,49 +103,49 @@ const RELEASE_VGPRS = 3;
 
 // prettier-ignore
 export const controlInstructions = (): Special[] => [
-  branch('s_branch', sopp(2, 2, 2, 32), () => true),
-  branch('s_cbranch_scc0', sopp(4, 4, 4, 33), (wave) => wave.registers[SCC] === 0),
-  branch('s_cbranch_scc1', sopp(5, 5, 5, 34), (wave) => wave.registers[SCC] === 1),
-  branch('s_cbranch_vccz', sopp(6, 6, 6, 35), (wave) => wave.isEmpty(VCC), VCC),
-  branch('s_cbranch_vccnz', sopp(7, 7, 7, 36), (wave) => !wave.isEmpty(VCC), VCC),
-  branch('s_cbranch_execz', sopp(8, 8, 8, 37), (wave) => wave.isEmpty(EXEC)),
-  branch('s_cbranch_execnz', sopp(9, 9, 9, 38), (wave) => !wave.isEmpty(EXEC)),
-  special('s_getpc_b64', sop1(28, 28, 31, 71), transfer(true, false)),
-  special('s_setpc_b64', sop1(29, 29, 32, 72), transfer(false, true)),
-  special('s_swappc_b64', sop1(30, 30, 33, 73), transfer(true, true)),
-  special('s_call_b64', sopk(_, 21, 22, 20), call),
-  special('s_endpgm', sopp(1, 1, 1, 48), () => (wave) => (wave.status = Status.Ended)),
-  special('s_barrier', sopp(10, 10, 10, 61), () => (wave) => (wave.status = Status.AtBarrier)),
-  special('s_trap', sopp(18, 18, 18, 16), (_d, word) => () => fail(`the kernel raised trap ${field(word, 7, 0)}`)),
+  branch('s_branch', sopp({ gfx8: 2, gfx11: 32 }), () => true),
+  branch('s_cbranch_scc0', sopp({ gfx8: 4, gfx11: 33 }), (wave) => wave.registers[SCC] === 0),
+  branch('s_cbranch_scc1', sopp({ gfx8: 5, gfx11: 34 }), (wave) => wave.registers[SCC] === 1),
+  branch('s_cbranch_vccz', sopp({ gfx8: 6, gfx11: 35 }), (wave) => wave.isEmpty(VCC), VCC),
+  branch('s_cbranch_vccnz', sopp({ gfx8: 7, gfx11: 36 }), (wave) => !wave.isEmpty(VCC), VCC),
+  branch('s_cbranch_execz', sopp({ gfx8: 8, gfx11: 37 }), (wave) => wave.isEmpty(EXEC)),
+  branch('s_cbranch_execnz', sopp({ gfx8: 9, gfx11: 38 }), (wave) => !wave.isEmpty(EXEC)),
+  special('s_getpc_b64', sop1({ gfx8: 28, gfx10: 31, gfx11: 71 }), transfer(true, false)),
+  special('s_setpc_b64', sop1({ gfx8: 29, gfx10: 32, gfx11: 72 }), transfer(false, true)),
+  special('s_swappc_b64', sop1({ gfx8: 30, gfx10: 33, gfx11: 73 }), transfer(true, true)),
+  special('s_call_b64', sopk({ gfx9: 21, gfx10: 22, gfx11: 20 }), call),
+  special('s_endpgm', sopp({ gfx8: 1, gfx11: 48 }), () => (wave) => (wave.status = Status.Ended)),
+  special('s_barrier', sopp({ gfx8: 10, gfx11: 61 }), () => (wave) => (wave.status = Status.AtBarrier)),
+  special('s_trap', sopp({ gfx8: 18, gfx11: 16 }), (_d, word) => () => fail(`the kernel raised trap ${field(word, 7, 0)}`)),
 
-  special('s_waitcnt', sopp(12, 12, 12, 9), waitCounts),
-  special('s_waitcnt_vmcnt', sopk(_, _, 24, 25), (_d, word) => waitFor(field(word, 5, 0), Infinity)),
-  special('s_waitcnt_lgkmcnt', sopk(_, _, 26, 27), (_d, word) => waitFor(Infinity, field(word, 5, 0))),
+  special('s_waitcnt', sopp({ gfx8: 12, gfx11: 9 }), waitCounts),
+  special('s_waitcnt_vmcnt', sopk({ gfx10: 24, gfx11: 25 }), (_d, word) => waitFor(field(word, 5, 0), Infinity)),
+  special('s_waitcnt_lgkmcnt', sopk({ gfx10: 26, gfx11: 27 }), (_d, word) => waitFor(Infinity, field(word, 5, 0))),
 
-  special('s_getreg_b32', sopk(17, 17, 18, 17), getHardwareRegister),
-  special('s_setreg_b32', sopk(18, 18, 19, 18), (d, word) => {
+  special('s_getreg_b32', sopk({ gfx8: 17, gfx10: 18, gfx11: 17 }), getHardwareRegister),
+  special('s_setreg_b32', sopk({ gfx8: 18, gfx10: 19, gfx11: 18 }), (d, word) => {
     const source = d.source(field(word, 22, 16), 'u32');
     return setHardwareRegister(d, word, (wave) => source.word(wave.registers));
   }),
-  special('s_setreg_imm32_b32', sopk(20, 20, 21, 19), (d, word) => {
+  special('s_setreg_imm32_b32', sopk({ gfx8: 20, gfx10: 21, gfx11: 19 }), (d, word) => {
     const value = d.literal();
     return setHardwareRegister(d, word, () => value);
   }),
-  special('s_round_mode', sopp(_, _, 36, 17), (_d, word) => (wave) => (wave.mode = insert(wave.mode, word, 0, 4))),
-  special('s_denorm_mode', sopp(_, _, 37, 18), (_d, word) => (wave) => (wave.mode = insert(wave.mode, word, 4, 4))),
-  special('s_set_gpr_idx_on', sopc(17, 17, _), startIndexing),
-  special('s_set_gpr_idx_off', sopp(28, 28, _), () => (wave) => (wave.indexedOperands = 0)),
-  special('s_sendmsg', sopp(16, 16, 16, 54), (d, word) =>
+  special('s_round_mode', sopp({ gfx10: 36, gfx11: 17 }), (_d, word) => (wave) => (wave.mode = insert(wave.mode, word, 0, 4))),
+  special('s_denorm_mode', sopp({ gfx10: 37, gfx11: 18 }), (_d, word) => (wave) => (wave.mode = insert(wave.mode, word, 4, 4))),
+  special('s_set_gpr_idx_on', sopc({ gfx8: 17, gfx10: null }), startIndexing),
+  special('s_set_gpr_idx_off', sopp({ gfx8: 28, gfx10: null }), () => (wave) => (wave.indexedOperands = 0)),
+  special('s_sendmsg', sopp({ gfx8: 16, gfx11: 54 }), (d, word) =>
     d.gen === Gen.GFX11 && field(word, 15, 0) === RELEASE_VGPRS ? () => undefined : d.unknown('a message')),
 
   ignored('s_nop', sopp(0)),
-  ignored('s_sleep', sopp(14, 14, 14, 3)),
-  ignored('s_setprio', sopp(15, 15, 15, 53)),
-  ignored('s_icache_inv', sopp(19, 19, 19, 60)),
-  ignored('s_inst_prefetch', sopp(_, _, 32, 4)),
-  ignored('s_clause', sopp(_, _, 33, 5)),
-  ignored('s_waitcnt_depctr', sopp(_, _, 35, 8)),
-  ignored('s_delay_alu', sopp(_, _, _, 7)),
-  ignored('s_waitcnt_vscnt', sopk(_, _, 23, 24)),
-  ignored('s_waitcnt_expcnt', sopk(_, _, 25, 26)),
+  ignored('s_sleep', sopp({ gfx8: 14, gfx11: 3 })),
+  ignored('s_setprio', sopp({ gfx8: 15, gfx11: 53 })),
+  ignored('s_icache_inv', sopp({ gfx8: 19, gfx11: 60 })),
+  ignored('s_inst_prefetch', sopp({ gfx10: 32, gfx11: 4 })),
+  ignored('s_clause', sopp({ gfx10: 33, gfx11: 5 })),
+  ignored('s_waitcnt_depctr', sopp({ gfx10: 35, gfx11: 8 })),
+  ignored('s_delay_alu', sopp({ gfx11: 7 })),
+  ignored('s_waitcnt_vscnt', sopk({ gfx10: 23, gfx11: 24 })),
+  ignored('s_waitcnt_expcnt', sopk({ gfx10: 25, gfx11: 26 })),
 ];

@@ -1,6 +1,6 @@
 // Instructions that move values between lanes, or between a lane and a scalar register.
 import type { Decoding, Execute } from '../decode/decoding.js';
-import { _, placesIn } from '../decode/table.js';
+import { placesIn } from '../decode/table.js';
 import type { Operand } from '../machine/operand.js';
 import type { Wave } from '../machine/wave.js';
 import { bit, field } from '../numbers.js';
@@ -65,11 +65,11 @@ function swapHalves(d: Decoding, word: number): Execute {
 export const crossLaneInstructions = (): Special[] => [
   ignored('v_nop', vop1(0)),
   special('v_readfirstlane_b32', vop1(2), readFirstLane),
-  special('v_readlane_b32', vop3(649, 649, 864), readLane),
-  special('v_writelane_b32', vop3(650, 650, 865), writeLane),
-  special('v_permlane16_b32', vop3(_, _, 887, 603), permuteRows(0)),
-  special('v_permlanex16_b32', vop3(_, _, 888, 604), permuteRows(16)),
-  special('v_permlane64_b32', vop1(_, _, _, 103), swapHalves),
+  special('v_readlane_b32', vop3({ gfx8: 649, gfx10: 864 }), readLane),
+  special('v_writelane_b32', vop3({ gfx8: 650, gfx10: 865 }), writeLane),
+  special('v_permlane16_b32', vop3({ gfx10: 887, gfx11: 603 }), permuteRows(0)),
+  special('v_permlanex16_b32', vop3({ gfx10: 888, gfx11: 604 }), permuteRows(16)),
+  special('v_permlane64_b32', vop1({ gfx11: 103 }), swapHalves),
 ];
 
 function swizzle(d: Decoding, word: number): Execute {
@@ -98,7 +98,7 @@ function permute(isForward: boolean): Special['build'] {
 
 /** These go through local memory's hardware and its counter, but touch no memory. */
 export const localPermutes = (): Special[] => [
-  special('ds_swizzle_b32', ds(61, 61, 53), swizzle),
-  special('ds_permute_b32', ds(62, 62, 178), permute(true)),
-  special('ds_bpermute_b32', ds(63, 63, 179), permute(false)),
+  special('ds_swizzle_b32', ds({ gfx8: 61, gfx10: 53 }), swizzle),
+  special('ds_permute_b32', ds({ gfx8: 62, gfx10: 178 }), permute(true)),
+  special('ds_bpermute_b32', ds({ gfx8: 63, gfx10: 179 }), permute(false)),
 ];

@@ -15,18 +15,36 @@ const UNORDERED_RELATIONS = ['u', 'nge', 'nlg', 'ngt', 'nle', 'neq', 'nlt', 'tru
 const outcomeOf = (a: Value, b: Value): number => (a < b ? 1 : a === b ? 2 : a > b ? 4 : 8);
 
 const INTEGERS: readonly (readonly [Type, Place[]])[] = [
-  ['i16', vopc(160, 160, 136, 48)],
-  ['u16', vopc(168, 168, 168, 56)],
-  ['i32', vopc(192, 192, 128, 64)],
-  ['u32', vopc(200, 200, 192, 72)],
-  ['i64', vopc(224, 224, 160, 80)],
-  ['u64', vopc(232, 232, 224, 88)],
+  ['i16', vopc({ gfx8: 160, gfx10: 136, gfx11: 48 })],
+  ['u16', vopc({ gfx8: 168, gfx11: 56 })],
+  ['i32', vopc({ gfx8: 192, gfx10: 128, gfx11: 64 })],
+  ['u32', vopc({ gfx8: 200, gfx10: 192, gfx11: 72 })],
+  ['i64', vopc({ gfx8: 224, gfx10: 160, gfx11: 80 })],
+  ['u64', vopc({ gfx8: 232, gfx10: 224, gfx11: 88 })],
 ];
 
 const FLOATS: readonly (readonly [Type, Format, ordered: Place[], unordered: Place[], classify: Place[]])[] = [
-  ['f16', HALF, vopc(32, 32, 200, 0), vopc(40, 40, 232, 8), vopc(20, 20, 143, 125)],
-  ['f32', SINGLE, vopc(64, 64, 0, 16), vopc(72, 72, 8, 24), vopc(16, 16, 136, 126)],
-  ['f64', DOUBLE, vopc(96, 96, 32), vopc(104, 104, 40), vopc(18, 18, 168, 127)],
+  [
+    'f16',
+    HALF,
+    vopc({ gfx8: 32, gfx10: 200, gfx11: 0 }),
+    vopc({ gfx8: 40, gfx10: 232, gfx11: 8 }),
+    vopc({ gfx8: 20, gfx10: 143, gfx11: 125 }),
+  ],
+  [
+    'f32',
+    SINGLE,
+    vopc({ gfx8: 64, gfx10: 0, gfx11: 16 }),
+    vopc({ gfx8: 72, gfx10: 8, gfx11: 24 }),
+    vopc({ gfx8: 16, gfx10: 136, gfx11: 126 }),
+  ],
+  [
+    'f64',
+    DOUBLE,
+    vopc({ gfx8: 96, gfx10: 32 }),
+    vopc({ gfx8: 104, gfx10: 40 }),
+    vopc({ gfx8: 18, gfx10: 168, gfx11: 127 }),
+  ],
 ];
 
 /** The classes run from signalling and quiet NaN, then from minus to plus infinity. */

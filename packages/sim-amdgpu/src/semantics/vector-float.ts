@@ -1,6 +1,6 @@
 // Vector float arithmetic and conversions. Sums, products, quotients and roots of singles and halves are computed in
 // doubles, which are wide enough for the second rounding to change nothing.
-import { _, offsetBy, placesIn, type Place } from '../decode/table.js';
+import { offsetBy, placesIn, type Place } from '../decode/table.js';
 import { bitsOfHalf, DOUBLE, flush, HALF, halfFromBits, roundToEven, roundToHalf, SINGLE } from '../machine/floats.js';
 import { clamp } from '../numbers.js';
 import * as math from './float-math.js';
@@ -8,7 +8,7 @@ import { ACCUMULATES, KEEPS_HALF, same, typed, type Compute, type Operation, typ
 
 const [vop1, vop2, vop3] = [placesIn('vop1'), placesIn('vop2'), placesIn('vop3')];
 const [vop3p, vopd] = [placesIn('vop3p'), placesIn('vopd')];
-const dual = (opcode: number): Place[] => vopd(_, _, _, opcode);
+const dual = (opcode: number): Place[] => vopd({ gfx11: opcode });
 
 const unary = { f16: typed('f16', 'f16'), f32: typed('f32', 'f32'), f64: typed('f64', 'f64') };
 const binary = { f16: typed('f16', 'f16', 'f16'), f32: typed('f32', 'f32', 'f32'), f64: typed('f64', 'f64', 'f64') };
@@ -53,50 +53,50 @@ const truncateToHalf = (a: number): number =>
 /** An operation of one source, with its places for halves, singles and doubles. */
 // prettier-ignore
 const UNARY: readonly (readonly [string, (a: number) => number, Place[], Place[], Place[], Traits?])[] = [
-  ['floor', Math.floor, vop1(68, 68, 91), vop1(31, 31, 36), vop1(26)],
-  ['ceil', Math.ceil, vop1(69, 69, 92), vop1(29, 29, 34), vop1(24)],
-  ['trunc', Math.trunc, vop1(70, 70, 93), vop1(28, 28, 33), vop1(23)],
-  ['rndne', roundToEven, vop1(71, 71, 94), vop1(30, 30, 35), vop1(25)],
-  ['frexp_mant', math.frexpMantissa, vop1(66, 66, 89), vop1(52, 52, 64), vop1(49, 49, 61)],
-  ['rcp', (a) => 1 / a, vop1(61, 61, 84), vop1(34, 34, 42), vop1(37, 37, 47), FLUSHES],
-  ['rcp_iflag', (a) => 1 / a, [], vop1(35, 35, 43), [], FLUSHES],
-  ['sqrt', Math.sqrt, vop1(62, 62, 85), vop1(39, 39, 51), vop1(40, 40, 52), FLUSHES],
-  ['rsq', (a) => 1 / Math.sqrt(a), vop1(63, 63, 86), vop1(36, 36, 46), vop1(38, 38, 49), FLUSHES],
-  ['log', Math.log2, vop1(64, 64, 87), vop1(33, 33, 39), [], FLUSHES],
-  ['exp', (a) => 2 ** a, vop1(65, 65, 88), vop1(32, 32, 37), [], FLUSHES],
-  ['sin', math.sineOfTurns, vop1(73, 73, 96), vop1(41, 41, 53), []],
-  ['cos', math.cosineOfTurns, vop1(74, 74, 97), vop1(42, 42, 54), []],
+  ['floor', Math.floor, vop1({ gfx8: 68, gfx10: 91 }), vop1({ gfx8: 31, gfx10: 36 }), vop1(26)],
+  ['ceil', Math.ceil, vop1({ gfx8: 69, gfx10: 92 }), vop1({ gfx8: 29, gfx10: 34 }), vop1(24)],
+  ['trunc', Math.trunc, vop1({ gfx8: 70, gfx10: 93 }), vop1({ gfx8: 28, gfx10: 33 }), vop1(23)],
+  ['rndne', roundToEven, vop1({ gfx8: 71, gfx10: 94 }), vop1({ gfx8: 30, gfx10: 35 }), vop1(25)],
+  ['frexp_mant', math.frexpMantissa, vop1({ gfx8: 66, gfx10: 89 }), vop1({ gfx8: 52, gfx10: 64 }), vop1({ gfx8: 49, gfx10: 61 })],
+  ['rcp', (a) => 1 / a, vop1({ gfx8: 61, gfx10: 84 }), vop1({ gfx8: 34, gfx10: 42 }), vop1({ gfx8: 37, gfx10: 47 }), FLUSHES],
+  ['rcp_iflag', (a) => 1 / a, [], vop1({ gfx8: 35, gfx10: 43 }), [], FLUSHES],
+  ['sqrt', Math.sqrt, vop1({ gfx8: 62, gfx10: 85 }), vop1({ gfx8: 39, gfx10: 51 }), vop1({ gfx8: 40, gfx10: 52 }), FLUSHES],
+  ['rsq', (a) => 1 / Math.sqrt(a), vop1({ gfx8: 63, gfx10: 86 }), vop1({ gfx8: 36, gfx10: 46 }), vop1({ gfx8: 38, gfx10: 49 }), FLUSHES],
+  ['log', Math.log2, vop1({ gfx8: 64, gfx10: 87 }), vop1({ gfx8: 33, gfx10: 39 }), [], FLUSHES],
+  ['exp', (a) => 2 ** a, vop1({ gfx8: 65, gfx10: 88 }), vop1({ gfx8: 32, gfx10: 37 }), [], FLUSHES],
+  ['sin', math.sineOfTurns, vop1({ gfx8: 73, gfx10: 96 }), vop1({ gfx8: 41, gfx10: 53 }), []],
+  ['cos', math.cosineOfTurns, vop1({ gfx8: 74, gfx10: 97 }), vop1({ gfx8: 42, gfx10: 54 }), []],
 ];
 
 // prettier-ignore
 const BINARY: readonly (readonly [string, Compute, Place[], Place[], Place[], Traits?])[] = [
-  ['add', add, vop2(31, 31, 50), [...vop2(1, 1, 3), ...dual(4)], vop3(640, 640, 356, 807)],
-  ['sub', (a, b) => a - b, vop2(32, 32, 51), [...vop2(2, 2, 4), ...dual(5)], []],
-  ['subrev', (a, b) => b - a, vop2(33, 33, 52), [...vop2(3, 3, 5), ...dual(6)], []],
-  ['mul', multiply, vop2(34, 34, 53), [...vop2(5, 5, 8), ...dual(3)], vop3(641, 641, 357, 808)],
-  ['min', min, vop2(46, 46, 58), [...vop2(10, 10, 15), ...dual(11)], vop3(642, 642, 358, 809), COMPARES],
-  ['max', max, vop2(45, 45, 57), [...vop2(11, 11, 16), ...dual(10)], vop3(643, 643, 359, 810), COMPARES],
+  ['add', add, vop2({ gfx8: 31, gfx10: 50 }), [...vop2({ gfx8: 1, gfx10: 3 }), ...dual(4)], vop3({ gfx8: 640, gfx10: 356, gfx11: 807 })],
+  ['sub', (a, b) => a - b, vop2({ gfx8: 32, gfx10: 51 }), [...vop2({ gfx8: 2, gfx10: 4 }), ...dual(5)], []],
+  ['subrev', (a, b) => b - a, vop2({ gfx8: 33, gfx10: 52 }), [...vop2({ gfx8: 3, gfx10: 5 }), ...dual(6)], []],
+  ['mul', multiply, vop2({ gfx8: 34, gfx10: 53 }), [...vop2({ gfx8: 5, gfx10: 8 }), ...dual(3)], vop3({ gfx8: 641, gfx10: 357, gfx11: 808 })],
+  ['min', min, vop2({ gfx8: 46, gfx10: 58 }), [...vop2({ gfx8: 10, gfx10: 15 }), ...dual(11)], vop3({ gfx8: 642, gfx10: 358, gfx11: 809 }), COMPARES],
+  ['max', max, vop2({ gfx8: 45, gfx10: 57 }), [...vop2({ gfx8: 11, gfx10: 16 }), ...dual(10)], vop3({ gfx8: 643, gfx10: 359, gfx11: 810 }), COMPARES],
 ];
 
 // prettier-ignore
 const TERNARY: readonly (readonly [string, Compute, Place[], Place[], Traits])[] = [
-  ['fma', math.narrowFma, vop3(494, 518, 843, 584), vop3(459, 459, 331, 531), {}],
-  ['fmac', math.narrowFma, vop2(_, _, 54), [...vop2(_, _, 43), ...dual(0)], ACCUMULATES],
-  ['fmamk', math.narrowFma, vop2(_, _, 55), [...vop2(_, _, 44), ...dual(2)], { literalAt: 1 }],
-  ['fmaak', math.narrowFma, vop2(_, _, 56), [...vop2(_, _, 45), ...dual(1)], { literalAt: 2 }],
-  ['min3', min3, vop3(_, 500, 849, 585), vop3(464, 464, 337, 537), COMPARES],
-  ['max3', then(max, Math.max), vop3(_, 503, 852, 588), vop3(467, 467, 340, 540), COMPARES],
-  ['med3', median, vop3(_, 506, 855, 591), vop3(470, 470, 343, 543), COMPARES],
-  ['maxmin', then(max, Math.min), vop3(_, _, _, 608), vop3(_, _, _, 606), {}],
-  ['minmax', then(min, Math.max), vop3(_, _, _, 609), vop3(_, _, _, 607), {}],
+  ['fma', math.narrowFma, vop3({ gfx8: 494, gfx9: 518, gfx10: 843, gfx11: 584 }), vop3({ gfx8: 459, gfx10: 331, gfx11: 531 }), {}],
+  ['fmac', math.narrowFma, vop2({ gfx10: 54 }), [...vop2({ gfx10: 43 }), ...dual(0)], ACCUMULATES],
+  ['fmamk', math.narrowFma, vop2({ gfx10: 55 }), [...vop2({ gfx10: 44 }), ...dual(2)], { literalAt: 1 }],
+  ['fmaak', math.narrowFma, vop2({ gfx10: 56 }), [...vop2({ gfx10: 45 }), ...dual(1)], { literalAt: 2 }],
+  ['min3', min3, vop3({ gfx9: 500, gfx10: 849, gfx11: 585 }), vop3({ gfx8: 464, gfx10: 337, gfx11: 537 }), COMPARES],
+  ['max3', then(max, Math.max), vop3({ gfx9: 503, gfx10: 852, gfx11: 588 }), vop3({ gfx8: 467, gfx10: 340, gfx11: 540 }), COMPARES],
+  ['med3', median, vop3({ gfx9: 506, gfx10: 855, gfx11: 591 }), vop3({ gfx8: 470, gfx10: 343, gfx11: 543 }), COMPARES],
+  ['maxmin', then(max, Math.min), vop3({ gfx11: 608 }), vop3({ gfx11: 606 }), {}],
+  ['minmax', then(min, Math.max), vop3({ gfx11: 609 }), vop3({ gfx11: 607 }), {}],
 ];
 
 /** These round their product. */
 const UNFUSED: readonly (readonly [string, Place[], Place[], Traits])[] = [
-  ['mad', vop3(490, 515, _), vop3(449, 449, _), {}],
-  ['mac', vop2(35, 35, _), vop2(22, 22, _), ACCUMULATES],
-  ['madmk', vop2(36, 36, _), vop2(23, 23, _), { literalAt: 1 }],
-  ['madak', vop2(37, 37, _), vop2(24, 24, _), { literalAt: 2 }],
+  ['mad', vop3({ gfx8: 490, gfx9: 515, gfx10: null }), vop3({ gfx8: 449, gfx10: null }), {}],
+  ['mac', vop2({ gfx8: 35, gfx10: null }), vop2({ gfx8: 22, gfx10: null }), ACCUMULATES],
+  ['madmk', vop2({ gfx8: 36, gfx10: null }), vop2({ gfx8: 23, gfx10: null }), { literalAt: 1 }],
+  ['madak', vop2({ gfx8: 37, gfx10: null }), vop2({ gfx8: 24, gfx10: null }), { literalAt: 2 }],
 ];
 
 function mixRows(name: string, first: Place[], compute: typeof singleMad, traits: Traits = {}): Operation[] {
@@ -129,48 +129,48 @@ export const floatOperations = (): Operation[] => [
     ternary.f16(`v_${name}_f16`, half, halfMad, { ...traits, ...KEEPS_HALF }),
     ternary.f32(`v_${name}_f32`, single, singleMad, { ...traits, ...FLUSHES }),
   ]),
-  ...mixRows('mad', vop3p(_, 32, _), singleMad, FLUSHES),
-  ...mixRows('fma', vop3p(_, _, 32), math.narrowFma),
-  ternary.f64('v_fma_f64', vop3(460, 460, 332, 532), (a, b, c) => math.doubleFma(a, b, c)),
-  ternary.f16('v_mad_legacy_f16', vop3(_, 490, _), halfMad),
-  ternary.f16('v_fma_legacy_f16', vop3(_, 494, _), math.narrowFma),
-  binary.f32('v_mul_legacy_f32', [...vop2(4, 4, 7), ...dual(7)], multiplyLegacy),
-  ternary.f32('v_mad_legacy_f32', vop3(448, 448, _), (a, b, c) => singleMad(multiplyLegacy(a, b), 1, c), FLUSHES),
-  ternary.f32('v_fma_legacy_f32', vop3(_, _, 320, 521), fmaLegacy),
-  ternary.f32('v_fmac_legacy_f32', vop2(_, _, 6), fmaLegacy, ACCUMULATES),
-  typed('f32', 'u32', 'u32', 'f32')('v_dot2_f32_f16', vop3p(_, _, 19), halfDot, FLUSHES),
-  typed('f32', 'u32', 'u32', 'f32')('v_dot2c_f32_f16', [...vop2(_, _, 2), ...dual(12)], halfDot, { ...FLUSHES, ...ACCUMULATES }),
-  ternary.f16('v_pk_fma_f16', vop3p(_, 14), math.narrowFma),
-  binary.f16('v_pk_add_f16', vop3p(_, 15), add),
-  binary.f16('v_pk_mul_f16', vop3p(_, 16), multiply),
-  binary.f16('v_pk_min_f16', vop3p(_, 17), min),
-  binary.f16('v_pk_max_f16', vop3p(_, 18), max),
+  ...mixRows('mad', vop3p({ gfx9: 32, gfx10: null }), singleMad, FLUSHES),
+  ...mixRows('fma', vop3p({ gfx10: 32 }), math.narrowFma),
+  ternary.f64('v_fma_f64', vop3({ gfx8: 460, gfx10: 332, gfx11: 532 }), (a, b, c) => math.doubleFma(a, b, c)),
+  ternary.f16('v_mad_legacy_f16', vop3({ gfx9: 490, gfx10: null }), halfMad),
+  ternary.f16('v_fma_legacy_f16', vop3({ gfx9: 494, gfx10: null }), math.narrowFma),
+  binary.f32('v_mul_legacy_f32', [...vop2({ gfx8: 4, gfx10: 7 }), ...dual(7)], multiplyLegacy),
+  ternary.f32('v_mad_legacy_f32', vop3({ gfx8: 448, gfx10: null }), (a, b, c) => singleMad(multiplyLegacy(a, b), 1, c), FLUSHES),
+  ternary.f32('v_fma_legacy_f32', vop3({ gfx10: 320, gfx11: 521 }), fmaLegacy),
+  ternary.f32('v_fmac_legacy_f32', vop2({ gfx10: 6 }), fmaLegacy, ACCUMULATES),
+  typed('f32', 'u32', 'u32', 'f32')('v_dot2_f32_f16', vop3p({ gfx10: 19 }), halfDot, FLUSHES),
+  typed('f32', 'u32', 'u32', 'f32')('v_dot2c_f32_f16', [...vop2({ gfx10: 2 }), ...dual(12)], halfDot, { ...FLUSHES, ...ACCUMULATES }),
+  ternary.f16('v_pk_fma_f16', vop3p({ gfx9: 14 }), math.narrowFma),
+  binary.f16('v_pk_add_f16', vop3p({ gfx9: 15 }), add),
+  binary.f16('v_pk_mul_f16', vop3p({ gfx9: 16 }), multiply),
+  binary.f16('v_pk_min_f16', vop3p({ gfx9: 17 }), min),
+  binary.f16('v_pk_max_f16', vop3p({ gfx9: 18 }), max),
 
-  unary.f16('v_fract_f16', vop1(72, 72, 95), fraction(1 - 2 ** -11)),
-  unary.f32('v_fract_f32', vop1(27, 27, 32), fraction(1 - 2 ** -24)),
-  unary.f64('v_fract_f64', vop1(50, 50, 62), fraction(1 - 2 ** -53)),
-  typed('i16', 'f16')('v_frexp_exp_i16_f16', vop1(67, 67, 90), math.frexpExponent),
-  typed('i32', 'f32')('v_frexp_exp_i32_f32', vop1(51, 51, 63), math.frexpExponent),
-  typed('i32', 'f64')('v_frexp_exp_i32_f64', vop1(48, 48, 60), math.frexpExponent),
-  typed('f16', 'f16', 'i16')('v_ldexp_f16', vop2(51, 51, 59), math.ldexp),
-  typed('f32', 'f32', 'i32')('v_ldexp_f32', vop3(648, 648, 866, 796), math.ldexp),
-  typed('f64', 'f64', 'i32')('v_ldexp_f64', vop3(644, 644, 360, 811), math.ldexp),
-  typed('f64', 'f64', 'u32')('v_trig_preop_f64', vop3(658, 658, 372, 815), math.trigPreop),
+  unary.f16('v_fract_f16', vop1({ gfx8: 72, gfx10: 95 }), fraction(1 - 2 ** -11)),
+  unary.f32('v_fract_f32', vop1({ gfx8: 27, gfx10: 32 }), fraction(1 - 2 ** -24)),
+  unary.f64('v_fract_f64', vop1({ gfx8: 50, gfx10: 62 }), fraction(1 - 2 ** -53)),
+  typed('i16', 'f16')('v_frexp_exp_i16_f16', vop1({ gfx8: 67, gfx10: 90 }), math.frexpExponent),
+  typed('i32', 'f32')('v_frexp_exp_i32_f32', vop1({ gfx8: 51, gfx10: 63 }), math.frexpExponent),
+  typed('i32', 'f64')('v_frexp_exp_i32_f64', vop1({ gfx8: 48, gfx10: 60 }), math.frexpExponent),
+  typed('f16', 'f16', 'i16')('v_ldexp_f16', vop2({ gfx8: 51, gfx10: 59 }), math.ldexp),
+  typed('f32', 'f32', 'i32')('v_ldexp_f32', vop3({ gfx8: 648, gfx10: 866, gfx11: 796 }), math.ldexp),
+  typed('f64', 'f64', 'i32')('v_ldexp_f64', vop3({ gfx8: 644, gfx10: 360, gfx11: 811 }), math.ldexp),
+  typed('f64', 'f64', 'u32')('v_trig_preop_f64', vop3({ gfx8: 658, gfx10: 372, gfx11: 815 }), math.trigPreop),
 
-  ternary.f32('v_div_scale_f32', vop3(480, 480, 365, 764),
+  ternary.f32('v_div_scale_f32', vop3({ gfx8: 480, gfx10: 365, gfx11: 764 }),
     (a, b, c, lane) => math.divisionScale(SINGLE, a, b, c, lane), { flagOut: 'operand' }),
-  ternary.f64('v_div_scale_f64', vop3(481, 481, 366, 765),
+  ternary.f64('v_div_scale_f64', vop3({ gfx8: 481, gfx10: 366, gfx11: 765 }),
     (a, b, c, lane) => math.divisionScale(DOUBLE, a, b, c, lane), { flagOut: 'operand' }),
-  ternary.f32('v_div_fmas_f32', vop3(482, 482, 367, 567),
+  ternary.f32('v_div_fmas_f32', vop3({ gfx8: 482, gfx10: 367, gfx11: 567 }),
     (a, b, c, lane) => math.ldexp(math.narrowFma(a, b, c), math.divisionUnscale(SINGLE, c, lane)),
     { flagIn: 'vcc', denormals: 'kept' }),
-  ternary.f64('v_div_fmas_f64', vop3(483, 483, 368, 568),
+  ternary.f64('v_div_fmas_f64', vop3({ gfx8: 483, gfx10: 368, gfx11: 568 }),
     (a, b, c, lane) => math.doubleFma(a, b, c, math.divisionUnscale(DOUBLE, c, lane)),
     { flagIn: 'vcc', denormals: 'kept' }),
-  ternary.f16('v_div_fixup_f16', vop3(495, 519, 863, 596), halfFixup, KEEPS_HALF),
-  ternary.f16('v_div_fixup_legacy_f16', vop3(_, 495, _), halfFixup),
-  ternary.f32('v_div_fixup_f32', vop3(478, 478, 351, 551), (a, b, c) => math.divisionFixup(SINGLE, a, b, c)),
-  ternary.f64('v_div_fixup_f64', vop3(479, 479, 352, 552), (a, b, c) => math.divisionFixup(DOUBLE, a, b, c)),
+  ternary.f16('v_div_fixup_f16', vop3({ gfx8: 495, gfx9: 519, gfx10: 863, gfx11: 596 }), halfFixup, KEEPS_HALF),
+  ternary.f16('v_div_fixup_legacy_f16', vop3({ gfx9: 495, gfx10: null }), halfFixup),
+  ternary.f32('v_div_fixup_f32', vop3({ gfx8: 478, gfx10: 351, gfx11: 551 }), (a, b, c) => math.divisionFixup(SINGLE, a, b, c)),
+  ternary.f64('v_div_fixup_f64', vop3({ gfx8: 479, gfx10: 352, gfx11: 552 }), (a, b, c) => math.divisionFixup(DOUBLE, a, b, c)),
 
   typed('i32', 'f64')('v_cvt_i32_f64', vop1(3), toI32()),
   typed('f64', 'i32')('v_cvt_f64_i32', vop1(4), same),
@@ -188,11 +188,11 @@ export const floatOperations = (): Operation[] => [
   ...[0, 1, 2, 3].map((n) => typed('f32', 'u32')(`v_cvt_f32_ubyte${n}`, vop1(17 + n), (a) => (a >>> (8 * n)) & 0xff)),
   typed('u32', 'f64')('v_cvt_u32_f64', vop1(21), toU32),
   typed('f64', 'u32')('v_cvt_f64_u32', vop1(22), same),
-  typed('f16', 'u16')('v_cvt_f16_u16', vop1(57, 57, 80), same),
-  typed('f16', 'i16')('v_cvt_f16_i16', vop1(58, 58, 81), same),
-  typed('u16', 'f16')('v_cvt_u16_f16', vop1(59, 59, 82), toInteger(0, 0xffff)),
-  typed('i16', 'f16')('v_cvt_i16_f16', vop1(60, 60, 83), toInteger(-0x8000, 0x7fff)),
-  typed('u32', 'f32', 'f32')('v_cvt_pkrtz_f16_f32', [...vop3(662, 662, _), ...vop2(_, _, 47)],
+  typed('f16', 'u16')('v_cvt_f16_u16', vop1({ gfx8: 57, gfx10: 80 }), same),
+  typed('f16', 'i16')('v_cvt_f16_i16', vop1({ gfx8: 58, gfx10: 81 }), same),
+  typed('u16', 'f16')('v_cvt_u16_f16', vop1({ gfx8: 59, gfx10: 82 }), toInteger(0, 0xffff)),
+  typed('i16', 'f16')('v_cvt_i16_f16', vop1({ gfx8: 60, gfx10: 83 }), toInteger(-0x8000, 0x7fff)),
+  typed('u32', 'f32', 'f32')('v_cvt_pkrtz_f16_f32', [...vop3({ gfx8: 662, gfx10: null }), ...vop2({ gfx10: 47 })],
     (a, b) => truncateToHalf(a) | (truncateToHalf(b) << 16)),
-  typed('u32', 'h16', 'h16')('v_pack_b32_f16', vop3(_, 672, 785), (a, b) => a | (b << 16)),
+  typed('u32', 'h16', 'h16')('v_pack_b32_f16', vop3({ gfx9: 672, gfx10: 785 }), (a, b) => a | (b << 16)),
 ];
