@@ -2,15 +2,15 @@
 import { workerData } from 'node:worker_threads';
 import * as threads from '@gisel/core/threads';
 import { parseIR } from '@gisel/llvm-ir';
-import { Apart } from './llc/apart.js';
+import { OutOfOrderCompiler } from './llc/out-of-order.js';
 import { findTarget } from './llc/extensions.js';
 import { type Assignment, Counter, type Delivery } from './llc/threads.js';
 
 const { input, choices, counters, port } = workerData as Assignment;
 const source = parseIR(input, { lazy: true });
-const apart = new Apart(source, await findTarget(choices.triple, []), choices, threads);
-for (let index; (index = Atomics.add(counters, Counter.Next, 1)) < apart.count;) {
-  port.postMessage([index, apart.compile(index)] satisfies Delivery);
+const compiler = new OutOfOrderCompiler(source, await findTarget(choices.triple, []), choices, threads);
+for (let index; (index = Atomics.add(counters, Counter.Next, 1)) < compiler.count;) {
+  port.postMessage([index, compiler.compile(index)] satisfies Delivery);
   Atomics.add(counters, Counter.Deliveries, 1);
   Atomics.notify(counters, Counter.Deliveries);
 }

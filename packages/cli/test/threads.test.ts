@@ -1,5 +1,5 @@
 import { createPipeline } from '@gisel/core';
-import { packFunction, unpackFunction } from '@gisel/core/threads';
+import { serializeFunction, deserializeFunction } from '@gisel/core/threads';
 import { parseIR } from '@gisel/llvm-ir';
 import { amdgpu } from '@gisel/target-amdgpu';
 import { mips } from '@gisel/target-mips';
@@ -42,14 +42,14 @@ test.each([
   ['MIPS at -O0', { target: mips, optLevel: 0 }, moduleOf(3)],
   ['position-independent MIPS', { target: mips, relocationModel: 'pic' }, moduleOf(3)],
   ['AMDGPU', { target: amdgpu, cpu: 'gfx1030' }, KERNEL],
-])('%s is emitted from parcels as from the functions themselves', (_, options, ir) => {
+])('%s is emitted from serialized functions as from the functions themselves', (_, options, ir) => {
   const pipeline = createPipeline(options);
-  const parcels = pipeline.runPasses(parseIR(ir), {}).functions.map((fn) => structuredClone(packFunction(fn)));
+  const results = pipeline.runPasses(parseIR(ir), {}).functions.map((fn) => structuredClone(serializeFunction(fn)));
   const open = (machine) => {
     const { module, bodies } = parseIR(ir).open(machine);
     return {
       module,
-      bodies: bodies.map(({ symbol }, i) => ({ symbol, translate: () => unpackFunction(module, symbol, parcels[i]) })),
+      bodies: bodies.map(({ symbol }, i) => ({ symbol, translate: () => deserializeFunction(module, symbol, results[i]) })),
     };
   };
   expect(pipeline.emitAssembly({ open })).toBe(pipeline.emitAssembly(parseIR(ir)));

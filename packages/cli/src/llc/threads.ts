@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { MessagePort } from 'node:worker_threads';
 import type { FunctionBody, MachineFunction, ModuleSource } from '@gisel/core';
 import type * as Threads from '@gisel/core/threads';
-import { Apart } from './apart.js';
+import { OutOfOrderCompiler } from './out-of-order.js';
 import type { Choices } from './pipeline-options.js';
 
 export interface Assignment {
@@ -14,8 +14,8 @@ export interface Assignment {
   readonly port: MessagePort;
 }
 
-/** Without a parcel, the function is the emitting thread's to compile. */
-export type Delivery = readonly [index: number, parcel: Threads.Parcel | undefined];
+/** If it was not serialized, the function is the emitting thread's to compile. */
+export type Delivery = readonly [index: number, serialized: Threads.SerializedFunction | undefined];
 
 export enum Counter {
   /** The first function that no thread has taken. */
@@ -41,7 +41,7 @@ export class Helpers {
   private readonly counters = new Int32Array(new SharedArrayBuffer(8));
   private readonly ports: MessagePort[] = [];
   private readonly workers: { terminate(): Promise<number> }[] = [];
-  private readonly parcels = new Map<number, Threads.Parcel | undefined>();
+  private readonly results = new Map<number, Threads.SerializedFunction | undefined>();
 
   constructor(
     count: number,
@@ -65,12 +65,12 @@ export class Helpers {
   share(source: ModuleSource, threads: typeof Threads): ModuleSource {
     const open: ModuleSource['open'] = (machine) => {
       const { module, bodies } = source.open(machine);
-      let ahead: Apart | undefined;
-      const compile = (index: number): Threads.Parcel | undefined =>
-        (ahead ??= new Apart(source, machine.target, this.choices, threads)).compile(index);
+      let ahead: OutOfOrderCompiler | undefined;
+      const compile = (index: number): Threads.SerializedFunction | undefined =>
+        (ahead ??= new OutOfOrderCompiler(source, machine.target, this.choices, threads)).compile(index);
       const finish = (body: FunctionBody, index: number): MachineFunction => {
-        const parcel = this.waitFor(index, bodies.length, compile);
-        return parcel ? threads.unpackFunction(module, body.symbol, parcel) : body.translate();
+        const serialized = this.waitFor(index, bodies.length, compile);
+        return serialized ? threads.deserializeFunction(module, body.symbol, serialized) : body.translate();
       };
       return { module, bodies: bodies.map((body, index) => ({ ...body, translate: () => finish(body, index) })) };
     };
@@ -85,23 +85,23 @@ export class Helpers {
   private waitFor(
     index: number,
     count: number,
-    compile: (index: number) => Threads.Parcel | undefined,
-  ): Threads.Parcel | undefined {
-    const { counters, parcels } = this;
+    compile: (index: number) => Threads.SerializedFunction | undefined,
+  ): Threads.SerializedFunction | undefined {
+    const { counters, results } = this;
     const { receiveMessageOnPort } = process.getBuiltinModule('node:worker_threads');
     for (;;) {
       const deliveries = Atomics.load(counters, Counter.Deliveries);
       for (const port of this.ports) {
-        for (let got; (got = receiveMessageOnPort(port));) parcels.set(...(got.message as Delivery));
+        for (let got; (got = receiveMessageOnPort(port));) results.set(...(got.message as Delivery));
       }
-      if (parcels.has(index)) break;
+      if (results.has(index)) break;
       const taken = Atomics.add(counters, Counter.Next, 1);
       if (taken === index) break;
-      if (taken < count) parcels.set(taken, compile(taken));
+      if (taken < count) results.set(taken, compile(taken));
       else if (Atomics.wait(counters, Counter.Deliveries, deliveries, PATIENCE_MS) === 'timed-out') break;
     }
-    const parcel = parcels.get(index);
-    parcels.delete(index);
-    return parcel;
+    const serialized = results.get(index);
+    results.delete(index);
+    return serialized;
   }
 }

@@ -1,19 +1,19 @@
 // Estimates how often each block runs in one call of its function, in one pass over the blocks.
 //
 // A block shares its runs among its edges by their probabilities, or where those are unknown by a guess: leaving a loop
-// is unlikely, and never returning is rare. A loop turns a fixed number of times, and is left as often as it is entered.
+// is unlikely, and never returning is rare. A loop has a fixed trip count, and is left as often as it is entered.
 import { type Block, CERTAIN } from '../ir/block.js';
 import { reversePostOrder } from './order.js';
 import type { MachineFunction } from '../ir/function.js';
 import { type Loop, findLoops } from './loops.js';
 
-const TURNS = 12;
+const TRIP_COUNT = 12;
 /** Keeps deep nests and long chains of tests within what a sum can tell apart. */
 const MOST = 1e12;
 const LEAST = 1e-6;
 /** The weights of edges, where an ordinary one has 1. */
 const LEAVES_LOOP = 1 / 16;
-const NEVER_RETURNS = 1e-4;
+const NEVER_RETRIP_COUNT = 1e-4;
 
 /** The return may have a delay slot after it. */
 export const returns = ({ last }: Block): boolean =>
@@ -75,7 +75,7 @@ export class Frequencies {
     if (known !== undefined) return (known / CERTAIN) * block.successors.length;
     const to = block.successors[i];
     const loop = this.loops[block.id];
-    if (this.isDeadEnd[to.id]) return NEVER_RETURNS;
+    if (this.isDeadEnd[to.id]) return NEVER_RETRIP_COUNT;
     return loop && !this.holds(loop, to) ? LEAVES_LOOP : 1;
   }
 
@@ -128,7 +128,7 @@ export class Frequencies {
       const loop = this.loops[id];
       if (loop?.header === block) {
         open.push({ loop, entered: runs[id], exits: [] });
-        runs[id] = Math.min(runs[id] * TURNS, MOST);
+        runs[id] = Math.min(runs[id] * TRIP_COUNT, MOST);
       }
       for (let i = 0; i < successors.length; i++) this.totalWeights[id] += this.weight(block, i);
       for (let i = 0; i < successors.length; i++) send(block, successors[i], this.of(block) * this.chance(block, i));

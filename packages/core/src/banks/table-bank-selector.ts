@@ -69,7 +69,7 @@ class Assignment {
   private readonly chains: Chains | undefined;
   private readonly greedy: boolean;
   /** By constant: the latest one with its value in another bank. */
-  private readonly twins: Map<Instr, Reg> | undefined;
+  private readonly clones: Map<Instr, Reg> | undefined;
 
   constructor(
     private readonly fn: MachineFunction,
@@ -78,7 +78,7 @@ class Assignment {
     this.b = new Builder(fn);
     this.chains = table.rules.open && new Chains(fn, table, table.rules.open);
     this.greedy = fn.machine.options.settings['regbankselect-greedy'] !== undefined;
-    this.twins = table.rules.remakesConstants?.(fn) ? new Map() : undefined;
+    this.clones = table.rules.rematerializesConstants?.(fn) ? new Map() : undefined;
   }
 
   map(mi: Instr): void {
@@ -126,15 +126,15 @@ class Assignment {
   }
 
   private takeTwin(mi: Instr, i: number, bank: RegBank): boolean {
-    const { twins, fn } = this;
-    const def = twins && mi.isUse(i) ? fn.regs.def(mi.reg(i)) : undefined;
-    if (!twins || (def?.opcode !== G.CONSTANT && def?.opcode !== G.FCONSTANT)) return false;
-    let twin = twins.get(def);
-    if (twin === undefined || fn.regs.bank(twin) !== bank) {
-      twins.set(def, (twin = fn.regs.create(def.type(0), bank)));
-      this.b.after(def).insert(def.opcode, [twin, def.operand(1)]);
+    const { clones, fn } = this;
+    const def = clones && mi.isUse(i) ? fn.regs.def(mi.reg(i)) : undefined;
+    if (!clones || (def?.opcode !== G.CONSTANT && def?.opcode !== G.FCONSTANT)) return false;
+    let clone = clones.get(def);
+    if (clone === undefined || fn.regs.bank(clone) !== bank) {
+      clones.set(def, (clone = fn.regs.create(def.type(0), bank)));
+      this.b.after(def).insert(def.opcode, [clone, def.operand(1)]);
     }
-    mi.setReg(i, twin);
+    mi.setReg(i, clone);
     return true;
   }
 

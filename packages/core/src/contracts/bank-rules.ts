@@ -71,7 +71,7 @@ export interface BankRules {
   /** `Infinity` where no copy can do it: `transfer` does it then. By default 1. */
   copyCost?(to: RegBank, from: RegBank, type: LLT): number;
   /** Whether a constant that is wanted in another bank is made there too, and not copied for each reader. */
-  remakesConstants?(fn: MachineFunction): boolean;
+  rematerializesConstants?(fn: MachineFunction): boolean;
   /** Builds what gives `to` the value of `from`, where no copy can. Greedy selection never chooses to need it. */
   transfer?(b: Builder, to: Reg, from: Reg): void;
 }

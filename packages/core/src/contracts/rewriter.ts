@@ -11,8 +11,8 @@ import type { Predicate } from '../ir/predicate.js';
 import type { Reg } from '../ir/register.js';
 import { allOnes } from '../support/math.js';
 
-/** What one turn of a loop hands to the next. */
-export interface Turn {
+/** What one iteration of a loop hands to the next. */
+export interface Iteration {
   readonly next: readonly Reg[];
   readonly again: Reg;
 }
@@ -149,8 +149,8 @@ export class Rewriter extends Builder {
     body();
   }
 
-  /** Builds, before `mi`, a loop that runs at least once. Returns the values that its last turn handed on. */
-  loop(mi: Instr, initial: readonly Reg[], body: (current: Reg[]) => Turn): readonly Reg[] {
+  /** Builds, before `mi`, a loop that runs at least once. Returns the values that its last iteration handed on. */
+  loop(mi: Instr, initial: readonly Reg[], body: (current: Reg[]) => Iteration): readonly Reg[] {
     const head = mi.block;
     const exit = head.splitAt(mi);
     const loop = this.fn.createBlock(head);

@@ -7,7 +7,7 @@
 //   code added, and a value is live wherever an active lane could overwrite it.
 import { type Block, Builder, type Instr, type Opcode, type Reg } from '../index.js';
 import { type RegClass, findPredecessors, takeSuccessors } from '../target.js';
-import { boundLives } from './lives.js';
+import { boundLiveRanges } from './live-ranges.js';
 import type { Reconvergence } from './reconvergence.js';
 import type { Stop } from './wave-order.js';
 
@@ -57,7 +57,7 @@ export function linearize(waits: Reconvergence, masks: MaskInstructions): void {
   const { fn } = waits.order;
   const values = fn.regs.count;
   const blocks = new Linearizer(waits, masks).run();
-  boundLives(waits, blocks, values);
+  boundLiveRanges(waits, blocks, values);
 }
 
 class Linearizer {

@@ -9,9 +9,9 @@ export function makeReducible(fn: MachineFunction): void {
     const dominators = new Dominators(fn);
     const sourcesOf = (block: Block): Block[] =>
       block.predecessors.filter((from) => !dominators.dominates(block, from));
-    const tangles = findEntries(fn, blocks, sourcesOf).map((entries) => ({ entries, sources: entries.map(sourcesOf) }));
-    if (tangles.length === 0) return;
-    for (const { entries, sources } of tangles) new Dispatcher(fn, entries).takeOver(sources);
+    const components = findEntries(fn, blocks, sourcesOf).map((entries) => ({ entries, sources: entries.map(sourcesOf) }));
+    if (components.length === 0) return;
+    for (const { entries, sources } of components) new Dispatcher(fn, entries).takeOver(sources);
   }
 }
 
@@ -26,7 +26,7 @@ function hasRetreatingEdge(fn: MachineFunction, blocks: readonly Block[]): boole
 /** The entries of each strongly connected component that is left without the back edges, by Kosaraju's method. */
 function findEntries(fn: MachineFunction, blocks: readonly Block[], sourcesOf: (block: Block) => Block[]): Block[][] {
   const roots = new Array<Block | undefined>(fn.blockLimit).fill(undefined);
-  const tangles: Block[][] = [];
+  const components: Block[][] = [];
   for (const root of blocks) {
     if (roots[root.id]) continue;
     roots[root.id] = root;
@@ -38,9 +38,9 @@ function findEntries(fn: MachineFunction, blocks: readonly Block[], sourcesOf: (
         if ((roots[source.id] ??= root) !== root) entries.add(member);
       }
     }
-    if (entries.size > 1) tangles.push([...entries]);
+    if (entries.size > 1) components.push([...entries]);
   }
-  return tangles;
+  return components;
 }
 
 /** A phi of the new header. Phis of different entries share one, since a lane goes to only one entry. */

@@ -94,7 +94,7 @@ export class Uniformity {
     }
   }
 
-  /** A constant or an address, which is the same in every turn. */
+  /** A constant or an address, which is the same in every iteration. */
   private isInvariant(mi: Instr): boolean {
     const { isGeneric, isVariadic, hasSideEffects } = mi.opcode;
     if (!isGeneric || isVariadic || hasSideEffects) return false;

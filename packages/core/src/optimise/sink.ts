@@ -81,7 +81,7 @@ class Sinker {
     for (const user of regs.users(mi.reg(0))) {
       if (user.block === home && !user.opcode.isPhi && (!cursor || home.comesBefore(user, cursor))) cursor = user;
     }
-    // A sum that takes in a fresh value in each turn would only keep that value for longer.
+    // A sum that takes in a fresh value in each iteration would only keep that value for longer.
     for (let i = 1; i < mi.numOperands; i++) {
       const source = regs.def(mi.reg(i));
       if (source && !source.opcode.isPhi && this.flow.loops.of(source.block) === this.flow.loops.of(home)) return;

@@ -43,7 +43,7 @@ export const banks: BankRules = {
   bankOfPhysical,
   bankOfClass: ({ bank }, type) => (bank === sgpr && type === s1 ? vcc : bank),
   copyCost: (to, from) => (to === sgpr || from === vcc ? Infinity : 1),
-  remakesConstants: ({ machine: { options } }) => options.optLevel > 0 && !options.matchLLVM,
+  rematerializesConstants: ({ machine: { options } }) => options.optLevel > 0 && !options.matchLLVM,
   transfer(b, to, from) {
     if (assignedBank(b.fn, to) === sgpr) readFirstLane(b, to, from);
     else b.trunc(to, extendToWord(into(b, vgpr), G.ANYEXT, from));

@@ -91,7 +91,7 @@ function markMaskPhis(b: Builder, first: Instr | undefined): void {
     const mask = phi.reg(0);
     if (regs.typeIf(mask) !== s1) continue;
     if (phi.block.predecessors.length === 1) {
-      // Its source would be made a mask on the way out of a loop, where each turn would overwrite the last.
+      // Its source would be made a mask on the way out of a loop, where each iteration would overwrite the last.
       b.after(phi).copy(mask, phi.reg(1));
       phi.erase();
       continue;

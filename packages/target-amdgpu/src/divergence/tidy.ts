@@ -60,7 +60,7 @@ function dropShortSkip(block: Block, { exec }: Gpu): void {
   for (let next = block.next; next !== target; next = next.next) {
     if (next?.successors.length !== 1) return;
     for (let mi = next.first; mi; mi = mi.next) {
-      if (!mi.opcode.isMeta && (--left < 0 || !isHarmless(mi) || mentions(mi, exec, true))) return;
+      if (!mi.opcode.isMeta && (--left < 0 || !isHarmless(mi) || touches(mi, exec, true))) return;
     }
   }
   skip.erase();
@@ -87,13 +87,13 @@ function saveAndNarrowAtOnce(block: Block, { exec, waveSize }: Gpu): void {
   if (narrow?.opcode !== Op[`S_AND_B${waveSize}`] || narrow.reg(0) !== exec || narrow.reg(1) !== exec) return;
   let save = narrow.prev;
   while (save?.opcode.isMeta) save = save.prev;
-  if (save?.opcode !== Op[`S_MOV_B${waveSize}`] || save.reg(1) !== exec || mentions(narrow, save.reg(0), false)) return;
+  if (save?.opcode !== Op[`S_MOV_B${waveSize}`] || save.reg(1) !== exec || touches(narrow, save.reg(0), false)) return;
   new Builder(block.fn).before(narrow).insert(Op[`S_AND_SAVEEXEC_B${waveSize}`], [save.reg(0), narrow.reg(2)]);
   save.erase();
   narrow.erase();
 }
 
-function mentions(mi: Instr, reg: Reg, asResult: boolean): boolean {
+function touches(mi: Instr, reg: Reg, asResult: boolean): boolean {
   for (let i = 0; i < mi.numOperands; i++) {
     if (mi.isReg(i) && mi.isDef(i) === asResult && registers.overlap(mi.reg(i), reg)) return true;
   }

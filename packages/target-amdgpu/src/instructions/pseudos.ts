@@ -83,7 +83,7 @@ export const PSEUDOS = {
   // Divergent control flow
   /** The lanes of the mask go to the target, and the others go on. */
   SI_BRANCH_LANES: pseudo([maskUse('condition'), ...target], { ...perLane, traits: ['branch', 'side-effects'] }),
-  /** Copies, inside a loop, of what is read after it. Each lane keeps what it had in its own last turn. */
+  /** Copies, inside a loop, of what is read after it. Each lane keeps what it had in its own last iteration. */
   SI_KEEP_VALUE: pinnedCopy,
   SI_KEEP_MASK: pinnedCopy,
   /** A copy of a phi of lane masks that takes each bit from the edge by which its lane came. */

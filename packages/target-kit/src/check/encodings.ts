@@ -51,9 +51,9 @@ export function checkEncodings(subtarget: Subtarget): Fault[] {
     else all.push(fixedBitsOf(row.syntax?.split(/\s/)[0] ?? opcode.name, row.encoding));
   }
   all.forEach((entry, i) => {
-    const rival = all.find((other, j) => j < i && clash(entry, other));
-    if (!rival) return;
-    const detail = `${rival.name} also matches ${rival.format === undefined ? '' : `${rival.format} `}${hex(entry.bits | rival.bits)}`;
+    const earlier = all.find((other, j) => j < i && clash(entry, other));
+    if (!earlier) return;
+    const detail = `${earlier.name} also matches ${earlier.format === undefined ? '' : `${earlier.format} `}${hex(entry.bits | earlier.bits)}`;
     const advice = 'correct the bits of one, or say which processors have each';
     faults.push({ kind: 'encoding', subject: entry.name, detail, advice });
   });

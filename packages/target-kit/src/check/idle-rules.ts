@@ -98,8 +98,8 @@ export function findIdleRules(machine: Machine, selected: ReadonlySet<Opcode>): 
         `add on(${inCode(absent)}).legal(${condition && `{ ${condition} }`}) to the legality rules, or remove the pattern`,
       );
     }
-    const rival = patterns.find((each, i) => i < index && each.isUnconditional && covers(each.match, match, pool));
-    return rival ? idle(`"${rival.name}" comes first`, 'put it before that one, narrow that one, or remove it') : [];
+    const earlier = patterns.find((each, i) => i < index && each.isUnconditional && covers(each.match, match, pool));
+    return earlier ? idle(`"${earlier.name}" comes first`, 'put it before that one, narrow that one, or remove it') : [];
   }
 
   const idlePatterns = patternLists(machine).flatMap((list) =>

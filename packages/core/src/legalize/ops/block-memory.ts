@@ -72,7 +72,7 @@ function movesUpwards(b: Rewriter, mi: Instr): Reg {
   return b.test(IntPredicate.ugt, to, from);
 }
 
-/** `unit` bytes in each turn. The size is a multiple of that, and not 0. */
+/** `unit` bytes in each iteration. The size is a multiple of that, and not 0. */
 function repeatInLoop(b: Rewriter, mi: Instr, unit: number): void {
   const [type, size] = [LLT.scalar(8 * unit), mi.reg(2)];
   const access = (flags: MemFlag): MemOperand =>

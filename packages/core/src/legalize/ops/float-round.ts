@@ -60,7 +60,7 @@ const lowerRoughRemainder: Expansion = (b, mi) => {
   b.ternary(G.FMA, result, b.unary(G.FNEG, type, quotient), y, x);
 };
 
-/** Long division: each turn takes off the divisor times the largest power of two that fits, which is exact. */
+/** Long division: each iteration takes off the divisor times the largest power of two that fits, which is exact. */
 const lowerExactRemainder: Expansion = (b, mi) => {
   const [result, x, y] = mi.regs(0);
   const type = mi.type(0);

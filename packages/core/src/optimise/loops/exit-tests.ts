@@ -10,7 +10,7 @@ import type { Recurrences, SimpleLoop } from './recurrences.js';
 export interface ExitTest {
   /** Its only reader is the branch at the end of the latch. */
   readonly comparison: Instr;
-  /** The equality that gives the same answer in every turn that runs. */
+  /** The equality that gives the same answer in every iteration that runs. */
   readonly predicate: Predicate;
   readonly step: bigint;
   /** How far the counter moves between the first test and the one that finds it equal. */

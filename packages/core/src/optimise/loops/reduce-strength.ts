@@ -1,6 +1,6 @@
 // Strength reduction, on generic code before the legalizer. Addresses that move in step become one pointer that the
 // loop advances, and the exit test may use that pointer, so that the counter dies. Of the possible rewrites of a loop,
-// it makes the one that leaves the fewest instructions to run in a turn.
+// it makes the one that leaves the fewest instructions to run in an iteration.
 import { ControlFlow } from '../../analysis/control-flow.js';
 import type { Block } from '../../ir/block.js';
 import { Builder } from '../../ir/builder.js';
@@ -19,7 +19,7 @@ import { Recurrences, type SimpleLoop, incomingFrom } from './recurrences.js';
 /** Each pointer takes a register, and across a call one that has to be saved. */
 const MOST_POINTERS = 8;
 const MOST_POINTERS_WITH_CALLS = 3;
-/** The cost of an instruction before the loop, where one in every turn costs 1. */
+/** The cost of an instruction before the loop, where one in every iteration costs 1. */
 const SET_UP = 1 / 16;
 
 /** Accesses whose addresses differ by constants that they can fold, with the pointer that would serve them. */

@@ -9,8 +9,8 @@ import {
 import type * as Threads from '@gisel/core/threads';
 import type { Choices } from './pipeline-options.js';
 
-/** Compiles functions out of turn, in a copy of the module, so that nothing of it shows but their parcels. */
-export class Apart {
+/** Compiles functions out of order, in a copy of the module, so that nothing of it shows but their serialized forms. */
+export class OutOfOrderCompiler {
   private readonly pipeline: Pipeline;
   private readonly module: Module;
   private readonly bodies: readonly FunctionBody[];
@@ -31,13 +31,13 @@ export class Apart {
   }
 
   /** Gives nothing if there was something to report, or if the function added to the module. */
-  compile(index: number): Threads.Parcel | undefined {
+  compile(index: number): Threads.SerializedFunction | undefined {
     const { module, diagnostics } = this;
     const globals = module.globals.size;
     const one: ModuleSource = { triple: this.source.triple, open: () => ({ module, bodies: [this.bodies[index]] }) };
     const [fn] = this.pipeline.runPasses(one, {}).functions;
     return this.diagnostics === diagnostics && module.globals.size === globals
-      ? this.threads.packFunction(fn)
+      ? this.threads.serializeFunction(fn)
       : undefined;
   }
 }

@@ -1,13 +1,13 @@
 // A wave can skip a definition and come to a use, on behalf of lanes that need neither. Left at that, the value would
-// be live from the start of the function. An IMPLICIT_DEF at a stop that dominates all its mentions bounds its life.
-// That stop is outside any loop that the value leaves, so what one turn has written outlasts the turns that skip it.
+// be live from the start of the function. An IMPLICIT_DEF at a stop that dominates all its operands bounds its range.
+// That stop is outside any loop that the value leaves, so what one iteration has written outlasts the iterations that skip it.
 import { ControlFlow } from '../target.js';
 import { type Block, Builder, FIRST_VIRTUAL, Pseudo } from '../index.js';
 import type { Reconvergence } from './reconvergence.js';
 import type { Stop } from './wave-order.js';
 
 /** `blocks` has the block of each stop. Only the first `count` virtual registers are looked at. */
-export function boundLives(waits: Reconvergence, blocks: readonly Block[], count: number): void {
+export function boundLiveRanges(waits: Reconvergence, blocks: readonly Block[], count: number): void {
   const { fn, stops } = waits.order;
   const { dominators } = ControlFlow.of(fn);
   const firsts = new Array<Stop | undefined>(count).fill(undefined);

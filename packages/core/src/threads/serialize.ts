@@ -18,8 +18,8 @@ import { type Portable, Unportable, fieldsOf, fromPortable, toPortable } from '.
 
 type Packed = Instr['packed'][number];
 
-export interface Parcel {
-  /** @internal The frame, the blocks and their instructions, in the order in which `Packer.pack` writes them. */
+export interface SerializedFunction {
+  /** @internal The frame, the blocks and their instructions, in the order in which `Serializer.serialize` writes them. */
   readonly words: Float64Array;
   /** @internal What is no number. `words` holds indices into these. */
   readonly values: readonly Portable[];
@@ -32,10 +32,10 @@ const INDIRECT = 0.5;
  * Requires that all passes have run. Gives nothing for a function that must be compiled where it is emitted, such as one
  * whose blocks have their addresses taken.
  */
-export function packFunction(fn: MachineFunction): Parcel | undefined {
+export function serializeFunction(fn: MachineFunction): SerializedFunction | undefined {
   if (fn.properties.failedISel) return undefined;
   try {
-    return new Packer(fn).pack();
+    return new Serializer(fn).serialize();
   } catch (error) {
     if (error instanceof Unportable) return undefined;
     throw error;
@@ -43,18 +43,18 @@ export function packFunction(fn: MachineFunction): Parcel | undefined {
 }
 
 /** `module` must come from the same input, and the same options, as that of the function that was packed. */
-export function unpackFunction(module: Module, symbol: GlobalFunction, parcel: Parcel): MachineFunction {
-  return new Unpacker(new MachineFunction(module, symbol), parcel).unpack();
+export function deserializeFunction(module: Module, symbol: GlobalFunction, serialized: SerializedFunction): MachineFunction {
+  return new Deserializer(new MachineFunction(module, symbol), serialized).deserialize();
 }
 
-class Packer {
+class Serializer {
   private readonly words: number[] = [];
   private readonly values: Portable[] = [];
   private readonly places = new Map<unknown, number>();
 
   constructor(private readonly fn: MachineFunction) {}
 
-  pack(): Parcel {
+  serialize(): SerializedFunction {
     const { fn, words } = this;
     const { fixed, objects, ...frame } = fn.frame as Omit<typeof fn.frame, never>;
     fn.renumberBlocks();
@@ -102,7 +102,7 @@ class Packer {
   }
 }
 
-class Unpacker {
+class Deserializer {
   private at = 0;
   private readonly blocks: Block[] = [];
   private readonly values: unknown[];
@@ -110,13 +110,13 @@ class Unpacker {
 
   constructor(
     private readonly fn: MachineFunction,
-    private readonly parcel: Parcel,
+    private readonly serialized: SerializedFunction,
   ) {
-    this.values = new Array<unknown>(parcel.values.length);
-    this.opcodes = new Array<Opcode | undefined>(parcel.values.length);
+    this.values = new Array<unknown>(serialized.values.length);
+    this.opcodes = new Array<Opcode | undefined>(serialized.values.length);
   }
 
-  unpack(): MachineFunction {
+  deserialize(): MachineFunction {
     const { fn, blocks } = this;
     const { frame } = fn;
     fn.align = this.word();
@@ -168,7 +168,7 @@ class Unpacker {
   }
 
   private word(): number {
-    return this.parcel.words[this.at++];
+    return this.serialized.words[this.at++];
   }
 
   private next(): unknown {
@@ -177,6 +177,6 @@ class Unpacker {
   }
 
   private value(place: number): unknown {
-    return (this.values[place] ??= fromPortable(this.parcel.values[place], this.fn, this.blocks));
+    return (this.values[place] ??= fromPortable(this.serialized.values[place], this.fn, this.blocks));
   }
 }
