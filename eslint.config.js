@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
@@ -44,6 +45,13 @@ const floors = [
   ...BUNDLED_APART.flatMap((folder) => confine(folder, ['index.js', 'target.js'])),
   ...UNSETTLED.flatMap((folder) => confine(folder, [...FLOORS.flat(), ...UNSETTLED])),
 ];
+
+const internalExports = readFileSync(new URL('packages/core/src/internal.ts', import.meta.url), 'utf8');
+const internalNames = {
+  group: ['@gisel/core/target'],
+  importNames: internalExports.match(/\w+(?=(,[\w\s,]*)?\s*\} from)/g),
+  message: 'A built-in target uses only what a third party can import.',
+};
 
 const targetName = {
   selector: 'Literal[value=/^(mips|amdg|riscv)/i]',
@@ -93,6 +101,11 @@ export default defineConfig(
     },
   },
   floors,
+  {
+    files: ['{packages,examples}/target-*/src/**/*.ts'],
+    ignores: ['packages/target-kit/**'],
+    rules: restrict(nodeApis, internalNames),
+  },
   // The checkers are not on the path of a compile.
   { files: ['packages/core/src/check/**/*.ts'], rules: { 'no-restricted-syntax': ['error', targetName] } },
   { files: ['packages/filecheck/src/runner{.ts,/**/*.ts}'], rules: restrict(otherPackages) },

@@ -1,5 +1,6 @@
 // Local variables, calls and control flow.
-import { NO_REG, type Reg, SymbolRef, lowerSwitch } from '@gisel/core';
+import { NO_REG, type Reg, SymbolRef } from '@gisel/core';
+import { lowerSwitch } from '@gisel/core/target';
 import { Operations } from './operations.js';
 import { Label, type Recording } from './recording.js';
 import type { Translation } from './translation.js';

@@ -2,6 +2,11 @@
 // may change in any release. It is exported through './target.js', as each further file would cost start-up time.
 
 // For the readers of LLVM IR and MIR
+export { refusalOf, requireFunctionSupport, requireSupport } from './contracts/support.js';
+export { CODE_MODELS } from './contracts/support-table.js';
+export { mayContract } from './ir/contraction.js';
+export { Extensible } from './support/memo.js';
+export { type Switch, type SwitchCase, lowerSwitch } from './switch/lower-switch.js';
 export { GroupKind, type OperandGroup, buildInlineAssembly } from './inline-assembly/statement.js';
 export { CseTable } from './ir/cse.js';
 export { checkOptions, hasMethod, wrongArgument } from './support/arguments.js';
@@ -10,9 +15,13 @@ export { annotationsOf } from './mir-printer/annotations.js';
 export { guessSuccessors } from './mir-printer/body.js';
 export { MirKeywords } from './mir-printer/keywords.js';
 export { formatInteger, formatLocalName, formatOffset, formatString, formatVerbatim } from './mir-printer/literals.js';
-export { formatCfiRegister, formatConstraint, formatObject, formatSymbol } from './mir-printer/operands.js';
+export { formatCfiRegister, formatConstraint, formatObject, formatReg, formatSymbol } from './mir-printer/operands.js';
 
 // For the checkers, the prover and the target kit, which take rules apart
+export { reversePostOrder } from './analysis/order.js';
+export type { Observer } from './ir/function.js';
+export { virtualIndex } from './ir/register.js';
+export { allOnes, popCount, trailingZeros } from './support/math.js';
 export { CombinerPass } from './combine/combiner-pass.js';
 export { describeRule as describeLegalityRule } from './legalize/failure.js';
 export { matches as matchesQuery } from './contracts/legality-rules.js';

@@ -8,7 +8,6 @@ export {
   type Trait,
   type TypedRow,
   generic,
-  signature,
 } from './ir/opcode.js';
 export {
   type Define,
@@ -28,9 +27,7 @@ export {
   type RowPattern,
 } from './contracts/instructions.js';
 export * from './ir/register-file.js';
-export { refusalOf, requireFunctionSupport, requireSupport, treatmentOf } from './contracts/support.js';
 export {
-  CODE_MODELS,
   type Construct,
   type SupportRows,
   type SupportTable,
@@ -183,15 +180,12 @@ export { variadicArea } from './scalar-kit/varargs.js';
 export { KnownBits } from './support/known-bits.js';
 export type { KnownValues, ValueFacts } from './contracts/value-facts.js';
 export { ValueTracker } from './analysis/value-tracker.js';
-export { postOrder, reversePostOrder } from './analysis/order.js';
 export { Dominators } from './analysis/dominators.js';
-export { mayContract } from './ir/contraction.js';
 export { ControlFlow } from './analysis/control-flow.js';
 export { Frequencies } from './analysis/frequencies.js';
 export { type Loop, type LoopNest, findLoops } from './analysis/loops.js';
-export { isTriviallyDead } from './ir/virtual-registers.js';
-export * from './support/math.js';
-export { Extensible, lazy } from './support/memo.js';
+export { alignUp, alignmentAt, bitLength, ceilPowerOf2, fitsSigned, fitsUnsigned, isPowerOf2, log2 } from './support/math.js';
+export { lazy } from './support/memo.js';
 
 /** @internal */
 export * from './internal.js';

@@ -1,7 +1,7 @@
 // The values that the hardware, or a caller, leaves in registers besides the arguments. Call lowering, or MIR's
 // `argumentInfo`, says where they are.
+import { log2 } from '@gisel/core/target';
 import { type Builder, type Dst, type LLT, NO_REG, type Reg, s32, s64 } from '@gisel/core';
-import { trailingZeros } from '@gisel/core/target';
 import { infoOf } from './function-info.js';
 import { sgprClass, RC } from './register-classes.js';
 
@@ -46,7 +46,7 @@ export function readInput(b: Builder, dst: Dst, input: Input): Reg {
   if (!place) return input === 'kernargSegmentPtr' ? b.constant(dst, 0) : b.undef(dst);
   const value = entryValue(b, place.reg, b.typeOf(dst), input.startsWith('workItem'));
   if (place.mask === undefined) return b.copy(dst, value);
-  const shift = trailingZeros(BigInt(place.mask));
+  const shift = log2(place.mask & -place.mask);
   const shifted = shift === 0 ? value : b.lshr(s32, value, b.constant(s32, shift));
   return b.and(dst, shifted, b.constant(s32, place.mask >>> shift));
 }

@@ -1,7 +1,8 @@
 // Which values may differ between the lanes that compute them. One does if the target says so, if a source does, if it
 // is a phi where lanes meet, or if it reads what a loop has left behind that lanes leave in different turns.
 // All else is uniform, even in a block that only some lanes run. Requires SSA form.
-import { type Instr, type Reg, isVirtual, virtualIndex } from '../index.js';
+import { type Instr, type Reg, isVirtual } from '../index.js';
+import { virtualIndex } from '../target.js';
 import { Reconvergence } from './reconvergence.js';
 import type { Cycle, Stop, WaveOrder } from './wave-order.js';
 

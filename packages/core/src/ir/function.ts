@@ -11,7 +11,7 @@ import { NO_REG, type Reg } from './register.js';
 import type { GlobalFunction, JumpTable, PoolConstant } from './symbols.js';
 import { VirtualRegisters } from './virtual-registers.js';
 
-/** Is told of every edit, so that a pass can keep its worklist and its caches right. */
+/** @internal Is told of every edit, so that a pass can keep its worklist and its caches right. */
 export interface Observer {
   created(mi: Instr): void;
   /** Before an operand is replaced or removed, or the opcode changes. */
@@ -56,6 +56,7 @@ export class MachineFunction extends Extensible {
   align: number;
   /** @internal Grows whenever an instruction is made or changed, so that a cache can tell that it is stale. */
   edits = 0;
+  /** @internal */
   observer: Observer | undefined = undefined;
   /** @internal While it is set, builders reuse the instructions in it. */
   cse: CseTable | undefined = undefined;

@@ -105,7 +105,7 @@ export class Instr {
   memory: readonly MemOperand[] = NO_MEMORY;
   position: Position = NO_POSITION;
   debugLocation: DebugLocation | undefined = undefined;
-  /** Free for the running pass, which must not trust what it finds here. */
+  /** @internal Free for the running pass, which must not trust what it finds here. */
   scratch = 0;
   /** @internal Increases along the block where it is not 0. */
   order = 0;

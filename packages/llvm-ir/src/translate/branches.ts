@@ -1,5 +1,6 @@
 /** Terminators other than `ret`. */
-import { type Block as MachineBlock, type Builder, CERTAIN, G, type Reg, lowerSwitch } from '@gisel/core';
+import { type Block as MachineBlock, type Builder, CERTAIN, G, type Reg } from '@gisel/core';
+import { lowerSwitch } from '@gisel/core/target';
 import { findMetadata } from '../model/module.js';
 import type { Block, ConstantOf, Instruction } from '../model/values.js';
 import { settledCondition } from './questions.js';

@@ -1,14 +1,6 @@
 // One function as a YAML document.
-import {
-  FIRST_VIRTUAL,
-  type FrameObject,
-  type MachineFunction,
-  NO_REG,
-  type Reg,
-  formatBody,
-  formatReg,
-} from '@gisel/core';
-import { type MirFields, type MirValue, formatConstraint, formatSymbol } from '@gisel/core/target';
+import { FIRST_VIRTUAL, type FrameObject, type MachineFunction, NO_REG, type Reg, formatBody } from '@gisel/core';
+import { type MirFields, type MirValue, formatConstraint, formatReg, formatSymbol } from '@gisel/core/target';
 import { formatPrivateFields } from '../private-fields.js';
 import { formatNameField } from '../names.js';
 import * as schemas from '../schema.js';

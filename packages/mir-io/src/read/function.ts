@@ -1,6 +1,6 @@
 // One function's document. What the body refers to is declared first; what is computed from it comes last.
-import { FIRST_VIRTUAL, type MachineFunction, NO_REG, Pseudo, type Reg, SymbolRef, formatReg } from '@gisel/core';
-import { type MirFields, formatObject } from '@gisel/core/target';
+import { FIRST_VIRTUAL, type MachineFunction, NO_REG, Pseudo, type Reg, SymbolRef } from '@gisel/core';
+import { type MirFields, formatObject, formatReg } from '@gisel/core/target';
 import { readPrivateFields } from '../private-fields.js';
 import { CONSTANT, JUMP_TABLE, JUMP_TABLES, LIVE_IN, REGISTER, keptOf } from '../schema.js';
 import { isEmpty } from '../yaml/nodes.js';

@@ -8,9 +8,8 @@ import {
   Pseudo,
   type Reg,
   RegFlag,
-  formatReg,
 } from '@gisel/core';
-import { MirKeywords, annotationsOf, formatInteger, formatSymbol, lazy } from '@gisel/core/target';
+import { MirKeywords, annotationsOf, formatInteger, formatReg, formatSymbol, lazy } from '@gisel/core/target';
 import { readCfi } from './cfi.js';
 import { readTypedInteger } from './literals.js';
 import { readMemOperand } from './memory.js';

@@ -1,5 +1,5 @@
-import { NO_REG, type Position, type Reg, RegFlag, formatReg, isVirtual } from '@gisel/core';
-import { MirKeywords, RegClass, type SubRegIndex, formatConstraint, lazy } from '@gisel/core/target';
+import { NO_REG, type Position, type Reg, RegFlag, isVirtual } from '@gisel/core';
+import { MirKeywords, RegClass, type SubRegIndex, formatConstraint, formatReg, lazy } from '@gisel/core/target';
 import { readType } from './literals.js';
 import type { Scanner } from './scanner.js';
 import type { FunctionScope } from './scope.js';

@@ -1,11 +1,13 @@
 // The image intrinsics. The address is packed into one tuple, and the result has the channels that the mask asks for.
 import { G, type Instr, NO_REG, type Reg, s16, s32 } from '@gisel/core';
-import { type Rewriter, type RuleBook, needs, padLanes, popCount } from '@gisel/core/target';
+import { type Rewriter, type RuleBook, needs, padLanes } from '@gisel/core/target';
 import { Gen, gpuOf } from '../gpu.js';
 import { type ImageOperation, ShortAddress, imageOperation } from '../image-intrinsics.js';
 import { AG } from '../instructions/generic.js';
 import { channelRegisters, packChannels, packHalves, tupleOf, unpackChannels } from './channels.js';
 import { hasTuple } from './types.js';
+
+const channelsIn = (dmask: number): number => dmask.toString(2).replaceAll('0', '').length;
 
 export function imageRules({ intrinsics }: RuleBook): void {
   intrinsics((name) => {
@@ -27,7 +29,7 @@ function accessImage(b: Rewriter, mi: Instr, image: ImageOperation): void {
   // gfx810 packs channels, but miscounts the registers of a store.
   const isMiscounted = gpu.gen === Gen.GFX8 && !gpu.hasUnpackedD16 && !isRead;
   needs(!isHalves || !isMiscounted, 'data of 32 bits on this processor');
-  const channels = !isRead ? data.lanes : isGather ? 4 : popCount(mi.bigImm(at(image.dmask)));
+  const channels = !isRead ? data.lanes : isGather ? 4 : channelsIn(mi.imm(at(image.dmask)));
   needs(channels <= data.lanes, 'a lane for each channel');
   if (channels === 0) {
     b.undef(mi.reg(0));

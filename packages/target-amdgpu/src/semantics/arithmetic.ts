@@ -1,7 +1,7 @@
 // What the target's own arithmetic means, for the interpreter. Estimates that the hardware gives to 1 ulp are exact here.
 import { type FloatFormat, FloatFormats, Outcome } from '@gisel/core';
 import type { OperationKit, OperationRow, Real, Step } from '@gisel/core/check';
-import { bitLength, trailingZeros } from '@gisel/core/target';
+import { bitLength } from '@gisel/core/target';
 import { AG } from '../instructions/generic.js';
 
 const named = (name: string): string => `llvm.amdgcn.${name}`;
@@ -14,7 +14,7 @@ function integerOperations({ signed, unsigned }: OperationKit): OperationRow[] {
       extend(Number(width & BigInt(bits - 1)), x >> (start & BigInt(bits - 1)));
   return [
     [AG.FFBH_U32, unsigned(([x], bits) => leadingZeros(x, bits))],
-    [AG.FFBL_B32, unsigned(([x]) => (x === 0n ? -1n : BigInt(trailingZeros(x))))],
+    [AG.FFBL_B32, unsigned(([x]) => (x === 0n ? -1n : BigInt(bitLength(x & -x) - 1)))],
     [AG.MAD_U64_U32, unsigned(([x, y, z]) => [x * y + z, (x * y + z) >> 64n])],
     [named('sffbh'), signed(([x], bits) => leadingZeros(x < 0n ? ~x : x, bits))],
     [named('ubfe'), unsigned(field(BigInt.asUintN))],

@@ -1,18 +1,6 @@
 // Takes every trial through the real passes, up to instruction selection, and turns each error into a fault.
-import {
-  GiselError,
-  type Instr,
-  type MachineFunction,
-  type Observer,
-  type Opcode,
-  type PipelineOptions,
-  RuleError,
-  Service,
-  Ordering,
-  createPipeline,
-  isVirtual,
-} from '@gisel/core';
-import { bankOf } from '@gisel/core/target';
+import { GiselError, type Instr, type MachineFunction, type Opcode, type PipelineOptions, RuleError, Service, Ordering, createPipeline, isVirtual } from '@gisel/core';
+import { type Observer, bankOf } from '@gisel/core/target';
 import { type Fault, type Form, describeTypes, inCode } from './finding.js';
 import { isWellFormed, sourceOf } from './trial-function.js';
 import { type Trial, trialsFor } from './trials.js';

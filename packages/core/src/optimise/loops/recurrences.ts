@@ -1,5 +1,5 @@
-// Finds the values of a generic loop that grow by the same amount in each iteration. It trusts the flags that promise no
-// wrapping, so it must run before the legalizer.
+// Finds the values of a generic loop that grow by the same amount in each iteration. It trusts the flags that promise
+// no wrapping, so it must run before the legalizer.
 import type { Block } from '../../ir/block.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { G } from '../../ir/generic-opcodes.js';
