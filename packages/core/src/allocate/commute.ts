@@ -1,8 +1,9 @@
 // Spares the copy that a two-address instruction needs when its tied source lives on, or is wanted in another register
 // than its result: by commuting it, or else by turning it into a three-address form. It runs once phis are copies,
 // while every other register still has one definition.
+import { ControlFlow } from '../analysis/control-flow.js';
 import { setsLiveFlags } from '../analysis/flags.js';
-import { Frequencies } from '../analysis/frequencies.js';
+import type { Frequencies } from '../analysis/frequencies.js';
 import type { InstrForm, TwoAddressRules } from '../contracts/flag-rules.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
@@ -32,7 +33,7 @@ export class Commuter {
     private readonly fn: MachineFunction,
     private readonly rules: TwoAddressRules,
   ) {
-    this.frequencies = new Frequencies(fn);
+    this.frequencies = ControlFlow.of(fn).frequencies;
     this.ranks = new Int32Array(fn.blockLimit);
     this.lastUsers = new Array<Instr | undefined>(fn.regs.count).fill(undefined);
     for (const [rank, block] of this.frequencies.order.entries()) {

@@ -2,14 +2,15 @@
 //
 // The next value of a phi is computed after the last reader of the present one, so that the two can share a register.
 // An edge that leaves a loop for a join gets a block of its own, so that its copies do not run on every turn.
-import { flagsDef, mayFlagsBeLive, setsLiveFlags } from '../analysis/flags.js';
+import { mayMoveInBlock } from '../analysis/mobility.js';
+import { flagsDef, mayFlagsBeLive } from '../analysis/flags.js';
 import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { Loop } from '../analysis/loops.js';
-import { NO_REG, type Reg, isVirtual } from '../ir/register.js';
+import type { Reg } from '../ir/register.js';
 import type { BranchRules } from '../contracts/branch-rules.js';
 import type { Pass } from '../contracts/pass.js';
 import { changeForm, formWithoutFlags } from '../transform/forms.js';
@@ -46,7 +47,7 @@ function leaves(from: Loop | undefined, to: Loop | undefined): boolean {
 
 /** Moves `def` below the last reader of `present` that comes before its own first reader. */
 function delay(def: Instr | undefined, present: Reg): void {
-  if (!def?.reads(present) || !isMovable(def)) return;
+  if (!def?.reads(present) || !mayMoveInBlock(def)) return;
   const next = def.reg(0);
   let last: Instr | undefined;
   let mi = def.next;
@@ -59,22 +60,6 @@ function delay(def: Instr | undefined, present: Reg): void {
   if (!last) return;
   const wouldSpoilFlags = flagsDef(def) >= 0 && mayFlagsBeLive(def.block, last.next);
   if (!wouldSpoilFlags || changeForm(def, formWithoutFlags(def))) def.moveTo(def.block, last.next);
-}
-
-/** It computes one value from others, and touches no physical register that changes within a block but dead flags. */
-function isMovable(mi: Instr): boolean {
-  const { opcode } = mi;
-  if (!opcode.isRemovable || opcode.mayLoad || opcode.isPhi || opcode.isConvergent || opcode.raisesFloatExceptions)
-    return false;
-  const usage = mi.fn.machine.target.registerUsage;
-  for (let i = 1; i < mi.numOperands; i++) {
-    const reg = mi.reg(i);
-    if (i === flagsDef(mi) && !setsLiveFlags(mi)) continue;
-    if (mi.isDef(i)) return false;
-    if (reg !== NO_REG && !isVirtual(reg) && reg !== usage?.lanes?.mask && !usage?.constants?.includes(reg))
-      return false;
-  }
-  return true;
 }
 
 /** Leaves alone the edges of computed branches. */

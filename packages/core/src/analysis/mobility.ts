@@ -1,4 +1,6 @@
-// Which instructions may be reused or moved, generic and selected alike.
+// What an instruction may be moved past, and which may be reused, generic and selected alike. Passes ask here, and do
+// not read the traits of opcodes for themselves.
+import { flagsDef, setsLiveFlags } from './flags.js';
 import type { Block } from '../ir/block.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo, sharedOpcodes } from '../ir/generic-opcodes.js';
@@ -10,6 +12,62 @@ import type { RegClass } from '../ir/register-file.js';
 import { type AmbientRegisters, ambientRegistersOf } from './ambient.js';
 import { hintsOf } from '../contracts/optimize-hints.js';
 
+/** What ties an instruction to its place, apart from its registers. */
+export enum Constraint {
+  /** It only computes values from values. */
+  None,
+  /** It keeps its order among those that have a constraint. */
+  Ordered,
+  /** Nothing passes it. */
+  Barrier,
+}
+
+export function constraintOf(mi: Instr): Constraint {
+  const { opcode } = mi;
+  if (opcode.isCall || opcode.isTerminator) return Constraint.Barrier;
+  const isMarker = opcode.isMeta && opcode !== Pseudo.IMPLICIT_DEF;
+  // It may fill a register for a call that does not list it.
+  const fillsPhysical = opcode === Pseudo.COPY && isPhysical(mi.reg(0));
+  const readsWhatChanges = opcode.mayLoad && !accessHas(mi, MemFlag.Invariant);
+  const isOrdered = !opcode.isRemovable || opcode.isConvergent || isMarker || fillsPhysical || readsWhatChanges;
+  return isOrdered ? Constraint.Ordered : Constraint.None;
+}
+
+const mayChangeMemory = ({ opcode }: Instr): boolean => opcode.mayStore || opcode.isCall || opcode.hasSideEffects;
+
+/** No load passes what may change memory, or a volatile or atomic access. */
+const stopsLoads = (mi: Instr): boolean => mayChangeMemory(mi) || mi.memory.some((access) => !access.isSimple);
+
+export const touchesMemory = (mi: Instr): boolean => mayChangeMemory(mi) || mi.memory.length > 0;
+
+/** Whether generic `mi` may do its work at `place`, which it dominates. A load passes at most `limit` instructions. */
+export function mayMoveDownTo(mi: Instr, place: Instr, limit: number, isInTheWay = stopsLoads): boolean {
+  const { opcode } = mi;
+  if (mayChangeMemory(mi)) return false;
+  if (!opcode.mayLoad) return !opcode.isConvergent || mi.block === place.block;
+  if (mi.block !== place.block || !mi.mem.isSimple) return false;
+  let between = mi.next;
+  for (let left = limit; between && between !== place && left > 0; between = between.next) {
+    if (isInTheWay(between)) return false;
+    if (!between.opcode.isDebug) left--;
+  }
+  return between === place;
+}
+
+/** It computes one value from others, and touches no physical register that changes within a block but dead flags. */
+export function mayMoveInBlock(mi: Instr): boolean {
+  const { opcode } = mi;
+  if (constraintOf(mi) !== Constraint.None || opcode.mayLoad || opcode.isPhi || opcode.raisesFloatExceptions) return false;
+  const usage = mi.fn.machine.target.registerUsage;
+  for (let i = 1; i < mi.numOperands; i++) {
+    const reg = mi.reg(i);
+    if (i === flagsDef(mi) && !setsLiveFlags(mi)) continue;
+    if (mi.isDef(i) || (isPhysical(reg) && reg !== usage?.lanes?.mask && !usage?.constants?.includes(reg))) return false;
+  }
+  return true;
+}
+
+/** How far it may go between blocks. */
 export enum Mobility {
   /** It has an effect, or its result depends on where it stands. */
   Fixed,
@@ -57,10 +115,8 @@ export class Movement {
 
   of(mi: Instr): Mobility {
     const { opcode } = mi;
-    if (!opcode.isRemovable || opcode.isPhi || opcode.isMeta || opcode.isConvergent) return Mobility.Fixed;
-    if ((opcode.mayLoad && !accessHas(mi, MemFlag.Invariant)) || mi.numOperands === 0 || !mi.isDef(0)) {
-      return Mobility.Fixed;
-    }
+    if (constraintOf(mi) !== Constraint.None || opcode.isPhi || opcode.isMeta) return Mobility.Fixed;
+    if (mi.numOperands === 0 || !mi.isDef(0)) return Mobility.Fixed;
     let readsAmbient =
       this.ambientVaries && (opcode.isGeneric || opcode.id < sharedOpcodes.length) && !ignoresMode(opcode);
     for (let i = 0; i < mi.numOperands; i++) {

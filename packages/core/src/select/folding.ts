@@ -1,4 +1,5 @@
 // A pattern of several instructions does all its work where its root stands, which moves the others down to it.
+import { mayMoveDownTo } from '../analysis/mobility.js';
 import type { Instr } from '../ir/instr.js';
 import type { Match } from '../pattern/match.js';
 import type { SelectionRule } from '../contracts/selection-rules.js';
@@ -12,19 +13,8 @@ export function canFold(_: SelectionRule, m: Match): boolean {
   return true;
 }
 
-function canMove(mi: Instr, root: Instr): boolean {
-  const { opcode } = mi;
-  if (opcode.mayStore || opcode.hasSideEffects) return false;
-  if (!opcode.mayLoad) return !opcode.isConvergent || mi.block === root.block;
-  if (mi.block !== root.block || !feedsOnly(mi, root) || !mi.mem.isSimple) return false;
-  let between = mi.next;
-  for (let distance = 0; between && between !== root && distance < LONGEST_MOVE; between = between.next) {
-    const { mayStore, isCall, hasSideEffects, isDebug } = between.opcode;
-    if (mayStore || isCall || hasSideEffects || between.memory.some((access) => !access.isSimple)) return false;
-    if (!isDebug) distance++;
-  }
-  return between === root;
-}
+const canMove = (mi: Instr, root: Instr): boolean =>
+  mayMoveDownTo(mi, root, LONGEST_MOVE) && (!mi.opcode.mayLoad || feedsOnly(mi, root));
 
 const DEEPEST_PATTERN = 8;
 

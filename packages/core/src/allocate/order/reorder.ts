@@ -3,11 +3,12 @@
 //
 // A value is made only when a step that must come next needs it, deepest source first. A step that frees as many
 // registers as it takes runs as soon as it can. The new order is kept if it is estimated to spill less.
+import { Constraint } from '../../analysis/mobility.js';
 import type { Block } from '../../ir/block.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Pass } from '../../contracts/pass.js';
 import { Pressure } from './pressure.js';
-import { Freedom, type Step, findSteps } from './steps.js';
+import { type Step, findSteps } from './steps.js';
 
 /** In instructions. */
 const SHORTEST = 64;
@@ -52,13 +53,13 @@ class Orderer {
 
   run(steps: readonly Step[]): Instr[] {
     for (let first = 0, end = 0; first < steps.length; first = ++end) {
-      while (end < steps.length && steps[end].freedom !== Freedom.Barrier) end++;
+      while (end < steps.length && steps[end].constraint !== Constraint.Barrier) end++;
       const barrier = steps.at(end);
       const limit = (this.limit = barrier?.start ?? this.code.length);
       for (let i = first; i < end; i++) {
-        const { freedom, results } = steps[i];
+        const { constraint, results } = steps[i];
         const isNeeded = results.some(({ readers }) => readers.length > 0 && readers[0].start < limit);
-        if (freedom === Freedom.Ordered || !isNeeded) this.schedule(steps[i]);
+        if (constraint === Constraint.Ordered || !isNeeded) this.schedule(steps[i]);
       }
       if (barrier) this.schedule(barrier);
     }
@@ -105,7 +106,7 @@ class Orderer {
   }
 
   private costsNothing(step: Step): boolean {
-    if (step.isPlaced || step.missing > 0 || step.freedom !== Freedom.Free || step.start >= this.limit) return false;
+    if (step.isPlaced || step.missing > 0 || step.constraint !== Constraint.None || step.start >= this.limit) return false;
     let growth = 0;
     for (const { size } of step.results) growth += size;
     for (const { size, waiting, elsewhere } of step.sources) if (waiting === 1 && elsewhere === 0) growth -= size;

@@ -1,21 +1,11 @@
 // Groups the SSA code of a block into the steps that may be reordered, and finds what each needs of the others.
 // Instructions between which a physical register is live form one step, so that nothing can come between them.
-import { Pseudo } from '../../ir/generic-opcodes.js';
+import { Constraint, constraintOf } from '../../analysis/mobility.js';
 import type { Instr } from '../../ir/instr.js';
-import { MemFlag } from '../../ir/memory.js';
 import { FIRST_VIRTUAL, type Reg, RegFlag, isPhysical } from '../../ir/register.js';
 import { shortList } from '../../support/lists.js';
 import { registerPool } from '../../analysis/register-pool.js';
 import type { Pressure } from './pressure.js';
-
-export enum Freedom {
-  /** It only computes values from values. */
-  Free,
-  /** It keeps its order among the steps that are not free. */
-  Ordered,
-  /** No step passes it. */
-  Barrier,
-}
 
 /** A virtual register that the block names. */
 export class Value {
@@ -32,7 +22,7 @@ export class Value {
 }
 
 export class Step {
-  freedom = Freedom.Free;
+  constraint = Constraint.None;
   readonly sources: Value[] = shortList();
   readonly results: Value[] = shortList();
   /** Sources that are not yet made. */
@@ -46,17 +36,6 @@ export class Step {
     readonly start: number,
     public end: number,
   ) {}
-}
-
-function freedomOf(mi: Instr): Freedom {
-  const { opcode, memory } = mi;
-  if (opcode.isCall || opcode.isTerminator) return Freedom.Barrier;
-  if (!opcode.isRemovable || opcode.isConvergent || (opcode.isMeta && opcode !== Pseudo.IMPLICIT_DEF))
-    return Freedom.Ordered;
-  // It may fill a register for a call that does not list it.
-  if (opcode === Pseudo.COPY && isPhysical(mi.reg(0))) return Freedom.Ordered;
-  const isStable = memory.length === 1 && memory[0].isSimple && memory[0].has(MemFlag.Invariant);
-  return opcode.mayLoad && !isStable ? Freedom.Ordered : Freedom.Free;
 }
 
 /** `code` is all of a block but its phis and debug instructions. */
@@ -105,15 +84,15 @@ function groupInstructions(code: readonly Instr[]): Step[] {
         const last = steps.pop() as Step;
         const previous = steps[steps.length - 1];
         previous.end = last.end;
-        if (last.freedom > previous.freedom) previous.freedom = last.freedom;
+        if (last.constraint > previous.constraint) previous.constraint = last.constraint;
       }
-      if (writer === undefined) steps[0].freedom = Freedom.Barrier;
+      if (writer === undefined) steps[0].constraint = Constraint.Barrier;
     }
   };
   for (let n = 0; n < code.length; n++) {
     const mi = code[n];
     const step = new Step(n, n + 1);
-    step.freedom = freedomOf(mi);
+    step.constraint = constraintOf(mi);
     steps.push(step);
     for (let i = 0; i < mi.numOperands; i++) {
       const reg = mi.reg(i);
@@ -123,13 +102,13 @@ function groupInstructions(code: readonly Instr[]): Step[] {
       const reg = mi.reg(i);
       if (!isPhysical(reg) || !mi.isDef(i)) continue;
       // Reserved registers, such as a mode or a mask, may matter to instructions that do not name them.
-      if (pool.isReserved(reg)) steps[steps.length - 1].freedom = Freedom.Barrier;
+      if (pool.isReserved(reg)) steps[steps.length - 1].constraint = Constraint.Barrier;
       else for (const unit of file.units(reg)) writers.set(unit, n);
     }
   }
   for (const { liveIns } of block.successors) {
     for (const reg of liveIns) read(reg);
-    if (liveIns.length > 0) steps[steps.length - 1].freedom = Freedom.Barrier;
+    if (liveIns.length > 0) steps[steps.length - 1].constraint = Constraint.Barrier;
   }
   return steps;
 }

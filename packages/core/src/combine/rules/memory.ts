@@ -1,7 +1,7 @@
 // Accesses that become smaller ones.
+import { mayMoveDownTo, touchesMemory } from '../../analysis/mobility.js';
 import { WITHIN_OBJECT } from '../../ir/builder.js';
 import { G } from '../../ir/generic-opcodes.js';
-import type { Instr } from '../../ir/instr.js';
 import { LLT, s32 } from '../../ir/llt.js';
 import type { MemOperand } from '../../ir/memory.js';
 import type { Reg } from '../../ir/register.js';
@@ -65,22 +65,14 @@ function loadLane(site: Site): boolean {
 }
 
 /** How many instructions a load may be moved past. */
-const FARTHEST = 8;
-
-function mayMoveTo(loaded: Instr, reader: Instr): boolean {
-  for (let mi = loaded.next, left = FARTHEST; mi && left > 0; mi = mi.next, left--) {
-    if (mi === reader) return true;
-    if (mi.opcode.mayStore || mi.opcode.isCall || mi.opcode.hasSideEffects || mi.memory.length > 0) break;
-  }
-  return false;
-}
+const FARTHEST = 7;
 
 /** An index that is poison or out of range spoils only the result, so the address must stay within the vector. */
 function loadChosenLane(site: Site): boolean {
   const { b, resultType } = site;
   const whole = site.instr(inner);
   const access = laneAccess(site);
-  if (!access || !mayMoveTo(whole, site.root)) return false;
+  if (!access || !mayMoveDownTo(whole, site.root, FARTHEST, touchesMemory)) return false;
   const { lanes } = whole.type(0);
   const type = site.fn.machine.dataLayout.indexType(whole.type(1).addressSpace);
   const index = b.resize(G.ZEXT, s32, b.unary(G.FREEZE, site.type(z), site.reg(z)));
