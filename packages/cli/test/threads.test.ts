@@ -49,7 +49,10 @@ test.each([
     const { module, bodies } = parseIR(ir).open(machine);
     return {
       module,
-      bodies: bodies.map(({ symbol }, i) => ({ symbol, translate: () => deserializeFunction(module, symbol, results[i]) })),
+      bodies: bodies.map(({ symbol }, i) => ({
+        symbol,
+        translate: () => deserializeFunction(module, symbol, results[i]),
+      })),
     };
   };
   expect(pipeline.emitAssembly({ open })).toBe(pipeline.emitAssembly(parseIR(ir)));

@@ -18,7 +18,6 @@ export { formatInteger, formatLocalName, formatOffset, formatString, formatVerba
 export { formatCfiRegister, formatConstraint, formatObject, formatReg, formatSymbol } from './mir-printer/operands.js';
 
 // For the checkers, the prover and the target kit, which take rules apart
-export { reversePostOrder } from './analysis/order.js';
 export type { Observer } from './ir/function.js';
 export { virtualIndex } from './ir/register.js';
 export { allOnes, popCount, trailingZeros } from './support/math.js';

@@ -1,14 +1,7 @@
 // For authors of targets, passes and front ends: the tables that describe a target, and the tools that passes share.
 
 // Registers and instructions
-export {
-  type OpcodeOf,
-  type OpcodeRow,
-  type OperandSpec,
-  type Trait,
-  type TypedRow,
-  generic,
-} from './ir/opcode.js';
+export { type OpcodeOf, type OpcodeRow, type OperandSpec, type Trait, type TypedRow, generic } from './ir/opcode.js';
 export {
   type Define,
   type OperandShape,
@@ -184,7 +177,16 @@ export { Dominators } from './analysis/dominators.js';
 export { ControlFlow } from './analysis/control-flow.js';
 export { Frequencies } from './analysis/frequencies.js';
 export { type Loop, type LoopNest, findLoops } from './analysis/loops.js';
-export { alignUp, alignmentAt, bitLength, ceilPowerOf2, fitsSigned, fitsUnsigned, isPowerOf2, log2 } from './support/math.js';
+export {
+  alignUp,
+  alignmentAt,
+  bitLength,
+  ceilPowerOf2,
+  fitsSigned,
+  fitsUnsigned,
+  isPowerOf2,
+  log2,
+} from './support/math.js';
 export { lazy } from './support/memo.js';
 
 /** @internal */

@@ -4,7 +4,8 @@ import { parseIR } from '@gisel/llvm-ir';
 import { mips } from '@gisel/target-mips';
 import { expect, test, vi } from 'vitest';
 
-const withServices = (services, options = {}) => createPipeline({ target: mips, plugins: [{ name: 'p', services }], ...options });
+const withServices = (services, options = {}) =>
+  createPipeline({ target: mips, plugins: [{ name: 'p', services }], ...options });
 const functions = (count) =>
   parseIR(
     Array.from({ length: count }, (_, i) => `define i32 @f${i}(i32 %x) { %y = udiv i32 %x, 7  ret i32 %y }`).join('\n'),
@@ -25,9 +26,12 @@ test("core's combiner is given the legalizer of a plugin", () => {
   const legality = { isLegal: () => 'the answer of the plugin' };
   const ask = (site) => (asked(site.isLegal(G.UDIV, [s32])), false);
   const group = combineGroup('asks', () => [combine('ask', { match: P.op(G.UDIV, []), when: [ask], build: 0 })]);
-  const pipeline = withServices((wiring) => wiring.provide(Service.Legalizer, { useValue: { legality: () => legality } }), {
-    combines: { add: { beforeLegalize: [group] } },
-  });
+  const pipeline = withServices(
+    (wiring) => wiring.provide(Service.Legalizer, { useValue: { legality: () => legality } }),
+    {
+      combines: { add: { beforeLegalize: [group] } },
+    },
+  );
   pipeline.runPasses(functions(1), { stopBefore: 'reduce-strength' });
   expect(asked).toHaveBeenCalledWith('the answer of the plugin');
 });

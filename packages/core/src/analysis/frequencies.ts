@@ -39,7 +39,11 @@ export class Frequencies {
   private readonly totalWeights: number[];
   private readonly isDeadEnd: Uint8Array;
 
-  constructor(fn: MachineFunction, loops: readonly (Loop | undefined)[] = findLoops(fn), reachable: readonly Block[] = reversePostOrder(fn)) {
+  constructor(
+    fn: MachineFunction,
+    loops: readonly (Loop | undefined)[] = findLoops(fn),
+    reachable: readonly Block[] = reversePostOrder(fn),
+  ) {
     const places = (this.places = new Int32Array(fn.blockLimit));
     for (let i = 0; i < reachable.length; i++) places[reachable[i].id] = i;
     this.loops = loops;

@@ -57,12 +57,14 @@ export function mayMoveDownTo(mi: Instr, place: Instr, limit: number, isInTheWay
 /** It computes one value from others, and touches no physical register that changes within a block but dead flags. */
 export function mayMoveInBlock(mi: Instr): boolean {
   const { opcode } = mi;
-  if (constraintOf(mi) !== Constraint.None || opcode.mayLoad || opcode.isPhi || opcode.raisesFloatExceptions) return false;
+  if (constraintOf(mi) !== Constraint.None || opcode.mayLoad || opcode.isPhi || opcode.raisesFloatExceptions)
+    return false;
   const usage = mi.fn.machine.target.registerUsage;
   for (let i = 1; i < mi.numOperands; i++) {
     const reg = mi.reg(i);
     if (i === flagsDef(mi) && !setsLiveFlags(mi)) continue;
-    if (mi.isDef(i) || (isPhysical(reg) && reg !== usage?.lanes?.mask && !usage?.constants?.includes(reg))) return false;
+    if (mi.isDef(i) || (isPhysical(reg) && reg !== usage?.lanes?.mask && !usage?.constants?.includes(reg)))
+      return false;
   }
   return true;
 }

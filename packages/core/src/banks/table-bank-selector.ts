@@ -21,7 +21,10 @@ import { Chains } from './chains.js';
 import { type BankRow, BankTable, nthBank } from './table.js';
 import { OpenBank } from '../contracts/bank-rules.js';
 
-const tableMaker = (target: Target) => (subtarget: Subtarget): BankTable => new BankTable(partOf(target, 'banks'), subtarget);
+const tableMaker =
+  (target: Target) =>
+  (subtarget: Subtarget): BankTable =>
+    new BankTable(partOf(target, 'banks'), subtarget);
 
 @injectable()
 export class TableBankSelector implements BankSelector {

@@ -16,7 +16,10 @@ export class RuleChoice {
   readonly options: readonly CombineOptions[];
   private readonly settings: CodegenOptions['settings'];
 
-  constructor(@inject(PIPELINE_OPTIONS) pipeline: PipelineOptions, @inject(Service.Options) { settings }: CodegenOptions) {
+  constructor(
+    @inject(PIPELINE_OPTIONS) pipeline: PipelineOptions,
+    @inject(Service.Options) { settings }: CodegenOptions,
+  ) {
     this.options = [pipeline, ...(pipeline.plugins ?? [])].flatMap(({ combines }) => combines ?? []);
     this.settings = settings;
   }

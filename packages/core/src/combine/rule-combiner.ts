@@ -59,7 +59,10 @@ export class RuleCombiner implements Combiner {
   readonly fireCounts = new Map<string, number>();
   private readonly patterns = new WeakMap<CombinePlan, PatternSet<Entry, Site>>();
 
-  constructor(@inject(RULE_CHOICE) private readonly choice: RuleChoice, @inject(Service.Legalizer) private readonly legalizer: Legalizer) {}
+  constructor(
+    @inject(RULE_CHOICE) private readonly choice: RuleChoice,
+    @inject(Service.Legalizer) private readonly legalizer: Legalizer,
+  ) {}
 
   run(fn: MachineFunction, plan: CombinePlan): void {
     let patterns = this.patterns.get(plan);

@@ -1,15 +1,18 @@
 // Gives every cycle one entry. Where one has several, all edges to them lead to a new header instead, which passes each
 // lane on to where it was going. No code is duplicated. Requires generic code in SSA form, and keeps that.
+import { ControlFlow } from '../target.js';
 import { type Block, Builder, G, IntPredicate, type LLT, type MachineFunction, type Reg, s1, s32 } from '../index.js';
-import { Dominators, reversePostOrder } from '../target.js';
 
 export function makeReducible(fn: MachineFunction): void {
   // A round leaves the cycles within those that it mends.
-  for (let blocks = reversePostOrder(fn); hasRetreatingEdge(fn, blocks); blocks = reversePostOrder(fn)) {
-    const dominators = new Dominators(fn);
+  for (let flow = ControlFlow.of(fn); hasRetreatingEdge(fn, flow.reversePostOrder); flow = ControlFlow.of(fn)) {
+    const { dominators, reversePostOrder: blocks } = flow;
     const sourcesOf = (block: Block): Block[] =>
       block.predecessors.filter((from) => !dominators.dominates(block, from));
-    const components = findEntries(fn, blocks, sourcesOf).map((entries) => ({ entries, sources: entries.map(sourcesOf) }));
+    const components = findEntries(fn, blocks, sourcesOf).map((entries) => ({
+      entries,
+      sources: entries.map(sourcesOf),
+    }));
     if (components.length === 0) return;
     for (const { entries, sources } of components) new Dispatcher(fn, entries).takeOver(sources);
   }

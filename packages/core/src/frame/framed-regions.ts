@@ -2,8 +2,8 @@
 //
 // A region is all that one block, its head, dominates. Control enters it only at the head, at most once in a call, and
 // leaves it only by returning. So a prologue at each head and an epilogue at each return within pair up on every path.
+import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
-import { Dominators } from '../analysis/dominators.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
@@ -56,7 +56,7 @@ export function findFramedRegions(
   isDetachable?: (from: Block, to: Block) => boolean,
 ): FramedRegions | undefined {
   if (fn.numBlocks === 1 || fn.properties.exposesReturnsTwice || needsFrame(fn.entry, isUser)) return undefined;
-  const dominators = new Dominators(fn);
+  const { dominators } = ControlFlow.of(fn);
   const { blocks } = dominators;
   const above = (block: Block): Block => dominators.immediateDominator(block) ?? block;
   const depth = new Int32Array(fn.blockLimit);

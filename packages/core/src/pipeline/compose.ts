@@ -6,7 +6,14 @@ import { RULE_CHOICE, RuleChoice } from '../combine/rule-choice.js';
 import { RuleCombiner } from '../combine/rule-combiner.js';
 import { type DependencyContainer, container, instanceCachingFactory } from '../contracts/injection.js';
 import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
-import { PIPELINE_OPTIONS, type Provider, Service, type Services, type Token, type Wiring } from '../contracts/services.js';
+import {
+  PIPELINE_OPTIONS,
+  type Provider,
+  Service,
+  type Services,
+  type Token,
+  type Wiring,
+} from '../contracts/services.js';
 import { partOf } from '../contracts/target.js';
 import { GiselError } from '../diagnostics.js';
 import { TableLegalizer } from '../legalize/table-legalizer.js';
@@ -14,7 +21,8 @@ import { PatternSelector } from '../select/pattern-selector.js';
 import { PASS_LIST, PassList } from './pass-list.js';
 
 function resolve<T>(from: DependencyContainer, token: Token<T>): T {
-  if (!from.isRegistered(token, true)) throw new GiselError(`nothing provides the service '${token.description ?? ''}'`);
+  if (!from.isRegistered(token, true))
+    throw new GiselError(`nothing provides the service '${token.description ?? ''}'`);
   return from.resolve(token);
 }
 

@@ -25,7 +25,8 @@ export const phiWidening = (legalizer: Legalizer): Pass => onSsa('widen-phis', (
 
 export const strengthReduction: Pass = onSsa('reduce-strength', reduceLoopStrength);
 
-export const vectorSplitting = (legalizer: Legalizer): Pass => onSsa('split-vectors', (fn) => splitVectors(fn, legalizer));
+export const vectorSplitting = (legalizer: Legalizer): Pass =>
+  onSsa('split-vectors', (fn) => splitVectors(fn, legalizer));
 
 export const genericCse: Pass = onSsa('generic-cse', shareSubexpressions);
 

@@ -1,6 +1,13 @@
 // The one list of passes that every function goes through.
 import { inject, injectable } from '../contracts/injection.js';
-import { type BankSelector, PIPELINE_OPTIONS, type RegisterAllocator, type Selector, Service, token } from '../contracts/services.js';
+import {
+  type BankSelector,
+  PIPELINE_OPTIONS,
+  type RegisterAllocator,
+  type Selector,
+  Service,
+  token,
+} from '../contracts/services.js';
 import type { Legalizer } from '../contracts/legalizer.js';
 import { fastAllocator } from '../allocate/fast-allocator.js';
 import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
@@ -41,7 +48,10 @@ interface Stages {
   readonly allocation: Pass;
 }
 
-const standard = (optimises: boolean, { legalizer, banks, selector, allocation }: Stages): (Pass | ExtensionPoint)[] => [
+const standard = (
+  optimises: boolean,
+  { legalizer, banks, selector, allocation }: Stages,
+): (Pass | ExtensionPoint)[] => [
   ...(optimises ? [phiWidening(legalizer)] : []),
   'beforeLegalize',
   ...(optimises ? [strengthReduction, vectorSplitting(legalizer)] : []),
@@ -95,7 +105,9 @@ export class PassList {
     // Named above -O0, `regallocfast` is still the fast allocator.
     const fast = allocationPass('regallocfast', optimises ? fastAllocator : allocator);
     const allocation = optimises ? allocationPass('regalloc', allocator) : fast;
-    this.passes = standard(optimises, { legalizer, banks, selector, allocation }).flatMap((entry) => (typeof entry === 'string' ? listed(entry) : entry));
+    this.passes = standard(optimises, { legalizer, banks, selector, allocation }).flatMap((entry) =>
+      typeof entry === 'string' ? listed(entry) : entry,
+    );
     this.known = [...new Set([...this.passes, fast, ...at('onRequest')])];
   }
 

@@ -43,7 +43,11 @@ export function serializeFunction(fn: MachineFunction): SerializedFunction | und
 }
 
 /** `module` must come from the same input, and the same options, as that of the function that was packed. */
-export function deserializeFunction(module: Module, symbol: GlobalFunction, serialized: SerializedFunction): MachineFunction {
+export function deserializeFunction(
+  module: Module,
+  symbol: GlobalFunction,
+  serialized: SerializedFunction,
+): MachineFunction {
   return new Deserializer(new MachineFunction(module, symbol), serialized).deserialize();
 }
 

@@ -1,14 +1,5 @@
 // One instruction: results, flags, opcode, operands, what trails them, and memory operands.
-import {
-  type Builder,
-  G,
-  type Instr,
-  InstrFlag,
-  type MemOperand,
-  Pseudo,
-  type Reg,
-  RegFlag,
-} from '@gisel/core';
+import { type Builder, G, type Instr, InstrFlag, type MemOperand, Pseudo, type Reg, RegFlag } from '@gisel/core';
 import { MirKeywords, annotationsOf, formatInteger, formatReg, formatSymbol, lazy } from '@gisel/core/target';
 import { readCfi } from './cfi.js';
 import { readTypedInteger } from './literals.js';

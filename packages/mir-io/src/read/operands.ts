@@ -1,6 +1,15 @@
 // The operands that are objects: all but registers and immediates.
 import { decodeString } from '@gisel/llvm-ir';
-import { type Addressable, FloatFormats, FloatPredicate, IntPredicate, type ObjectOperand, type Predicate, type Reg, SymbolRef } from '@gisel/core';
+import {
+  type Addressable,
+  FloatFormats,
+  FloatPredicate,
+  IntPredicate,
+  type ObjectOperand,
+  type Predicate,
+  type Reg,
+  SymbolRef,
+} from '@gisel/core';
 import { RegisterMask, formatOffset, formatReg, lazy } from '@gisel/core/target';
 import { readFloat } from './literals.js';
 import { readPhysical, readSubRegIndex } from './registers.js';

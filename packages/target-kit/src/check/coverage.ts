@@ -1,5 +1,16 @@
 // Takes every trial through the real passes, up to instruction selection, and turns each error into a fault.
-import { GiselError, type Instr, type MachineFunction, type Opcode, type PipelineOptions, RuleError, Service, Ordering, createPipeline, isVirtual } from '@gisel/core';
+import {
+  GiselError,
+  type Instr,
+  type MachineFunction,
+  type Opcode,
+  type PipelineOptions,
+  RuleError,
+  Service,
+  Ordering,
+  createPipeline,
+  isVirtual,
+} from '@gisel/core';
 import { type Observer, bankOf } from '@gisel/core/target';
 import { type Fault, type Form, describeTypes, inCode } from './finding.js';
 import { isWellFormed, sourceOf } from './trial-function.js';

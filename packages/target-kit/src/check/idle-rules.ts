@@ -99,7 +99,9 @@ export function findIdleRules(machine: Machine, selected: ReadonlySet<Opcode>): 
       );
     }
     const earlier = patterns.find((each, i) => i < index && each.isUnconditional && covers(each.match, match, pool));
-    return earlier ? idle(`"${earlier.name}" comes first`, 'put it before that one, narrow that one, or remove it') : [];
+    return earlier
+      ? idle(`"${earlier.name}" comes first`, 'put it before that one, narrow that one, or remove it')
+      : [];
   }
 
   const idlePatterns = patternLists(machine).flatMap((list) =>

@@ -106,7 +106,8 @@ class Orderer {
   }
 
   private costsNothing(step: Step): boolean {
-    if (step.isPlaced || step.missing > 0 || step.constraint !== Constraint.None || step.start >= this.limit) return false;
+    if (step.isPlaced || step.missing > 0 || step.constraint !== Constraint.None || step.start >= this.limit)
+      return false;
     let growth = 0;
     for (const { size } of step.results) growth += size;
     for (const { size, waiting, elsewhere } of step.sources) if (waiting === 1 && elsewhere === 0) growth -= size;

@@ -1,7 +1,16 @@
 // Runs generic machine IR. It requires functions that pass the verifier, in SSA form and with `abstractCalls` as their
 // convention, and does not change them. Where an instruction may give any bits, it asks `choose`, so that every run is
 // one that a processor could make.
-import { type Block, G, GiselError, type Instr, type MachineFunction, type Module, Pseudo, type Reg } from '../../index.js';
+import {
+  type Block,
+  G,
+  GiselError,
+  type Instr,
+  type MachineFunction,
+  type Module,
+  Pseudo,
+  type Reg,
+} from '../../index.js';
 import { virtualIndex } from '../../target.js';
 import { wordCalls } from './abstract-calls.js';
 import { truth } from './kit.js';
