@@ -148,6 +148,20 @@ describe.each([
     gives(kernel(body), [0b1100, 0, 0b0111, 0b1111]);
   });
 
+  test('exec is read where the program reads it', () => {
+    const body = `
+      %all = call i64 @llvm.read_register.i64(metadata !0)
+      ${put('i64', '%all', 0)}
+      %isLow = icmp ult i32 %id, 2
+      br i1 %isLow, label %low, label %end
+    low:
+      %some = call i32 @llvm.read_register.i32(metadata !1)
+      ${put('i32', '%some', 2)}
+      br label %end
+    end:`;
+    gives(`${kernel(body)}\n!0 = !{!"exec"}\n!1 = !{!"exec_lo"}`, [0b1111, 0, 0b11]);
+  });
+
   test('buffer accesses of sizes that no instruction has', () => {
     const body = `
       %buffer = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %out, i16 0, i64 16, i32 822243328)

@@ -1,5 +1,6 @@
 // Intrinsics that move values between lanes. The hardware moves a word, so any other type goes a word at a time.
 import {
+  type Dst,
   FloatPredicate,
   G,
   type Instr,
@@ -10,6 +11,7 @@ import {
   type Reg,
   s1,
   s32,
+  s64,
 } from '@gisel/core';
 import { type Expansion, type Rewriter, type RuleBook, alignUp } from '@gisel/core/target';
 import { type Gpu, gpuOf } from '../gpu.js';
@@ -49,10 +51,14 @@ function moveWords(b: Rewriter, mi: Instr, name: string, moved: readonly number[
 
 const { eq, ne, ugt, uge, ult, ule, sgt, sge, slt, sle } = IntPredicate;
 
-/** As many of the wave's bits as the result of `mi` has. */
-function ballot(b: Rewriter, mi: Instr, condition: Reg): Reg {
+/** As many of the wave's bits as `dst` has. */
+function ballot(b: Rewriter, dst: Dst, condition: Reg): Reg {
   const mask = LLT.scalar(gpuOf(b.fn.subtarget).waveSize);
-  return b.resize(G.ZEXT, mi.reg(0), b.intrinsic('llvm.amdgcn.ballot', [mask], [condition], 0, mi.opcode).reg(0));
+  return b.resize(
+    G.ZEXT,
+    dst,
+    b.intrinsic('llvm.amdgcn.ballot', [mask], [condition], 0, G.INTRINSIC_CONVERGENT).reg(0),
+  );
 }
 
 /** A comparison in every lane is a ballot. `first` is LLVM's number for the first of the predicates. */
@@ -60,14 +66,32 @@ function compareLanes(predicates: readonly Predicate[], first: number): Expansio
   return (b, mi) => {
     const predicate = predicates[mi.imm(FIRST_ARGUMENT + 2) - first] as Predicate | undefined;
     if (!predicate) return b.undef(mi.reg(0));
-    return ballot(b, mi, b.compare(predicate, s1, mi.reg(FIRST_ARGUMENT), mi.reg(FIRST_ARGUMENT + 1)));
+    return ballot(b, mi.reg(0), b.compare(predicate, s1, mi.reg(FIRST_ARGUMENT), mi.reg(FIRST_ARGUMENT + 1)));
   };
 }
 
-export function crossLaneRules({ intrinsic }: RuleBook, { waveSize }: Gpu): void {
+/** The first bit and the length of each part of EXEC. */
+const EXEC_PARTS = new Map([
+  ['exec', [0, 64]],
+  ['exec_lo', [0, 32]],
+  ['exec_hi', [32, 32]],
+]);
+
+/** Device libraries find the active lanes by name. As a ballot, the read stays where it is. */
+const readExec: Expansion = (b, mi) => {
+  const name = /"(.*)"/.exec(mi.object(1, 'opaque').text)?.[1] ?? '';
+  const [first, bits] = EXEC_PARTS.get(name) ?? [0, 0];
+  if (mi.type(0).bits !== bits)
+    throw b.fn.error(mi, `only exec, exec_lo and exec_hi can be read by name, each at its own size`);
+  const active = ballot(b, s64, b.constant(s1, -1));
+  b.resize(G.ZEXT, mi.reg(0), first === 0 ? active : b.withConstant(G.LSHR, active, first));
+};
+
+export function crossLaneRules({ on, intrinsic }: RuleBook, { waveSize }: Gpu): void {
+  on(G.READ_REGISTER).custom(readExec);
   intrinsic('llvm.amdgcn.ballot', (b, mi) => {
     if (mi.type(0).bits >= waveSize) b.keep();
-    else ballot(b, mi, mi.reg(FIRST_ARGUMENT));
+    else ballot(b, mi.reg(0), mi.reg(FIRST_ARGUMENT));
   });
   intrinsic('llvm.amdgcn.icmp', compareLanes([eq, ne, ugt, uge, ult, ule, sgt, sge, slt, sle], 32));
   intrinsic('llvm.amdgcn.fcmp', compareLanes(Object.values(FloatPredicate), 0));
