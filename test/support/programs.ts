@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
+import type { Halves } from './signatures.js';
 import { giselCommand, mustRun, root, scratchFolder } from './tools.js';
 
 export interface Build {
@@ -109,4 +110,27 @@ export function testPrograms(tools: Toolchain, builds: Build[], own: { whole?: s
       });
     }
   }
+}
+
+/** gisel's code for each half must work with the other half as `peer` compiles it. */
+export function expectAgreement(
+  tools: Toolchain,
+  build: Build,
+  halves: Halves,
+  ours: (source: string) => string,
+  peer: (source: string) => string,
+) {
+  const driver = tools.withGcc(build, join(root, 'test/programs/signature-driver.c'));
+  const [caller, callee] = [peer(halves.caller), peer(halves.callee)];
+  const expected = tools.execute(build, driver, caller, callee);
+  expect(expected).toContain('f0\n');
+  const compare = (output: string, side: string) => {
+    const lines = output.split('\n');
+    expected.split('\n').forEach((line, n) => {
+      const signature = new RegExp(`.* @?f${n}\\(.*?(?= \\{\\s*($|va_list|SHOW))`, 'm').exec(halves.callee)?.[0];
+      expect(lines[n]?.split(' '), `as the ${side} of ${signature}`).toEqual(line.split(' '));
+    });
+  };
+  compare(tools.execute(build, driver, caller, ours(halves.callee)), 'callee');
+  compare(tools.execute(build, driver, ours(halves.caller), callee), 'caller');
 }

@@ -1,18 +1,17 @@
-// The lp64d ABI. Front ends take structs apart, so here a field is an argument like any other.
+// The frame, and how the allocator moves and spills registers.
 import type { Reg, Subtarget } from '@gisel/core';
 import {
   type RegisterUsage,
   callMarkers,
   framePointers,
-  registerCalls,
   scalarFrame,
   scalarMoves,
 } from '@gisel/core/target';
-import { BNE, CALL, JALR, RET, TAIL, TAIL_INDIRECT } from './instructions/control.js';
+import { BNE } from './instructions/control.js';
 import { DOUBLE, SINGLE } from './instructions/float.js';
 import { ADD, ADDI, AND, LD, LI, MV, SD, SUB } from './instructions/integer.js';
 import { instructions } from './instructions/operands.js';
-import { FP, GP, RA, S1, SP, T1, T6, TP, X, ZERO, argumentRegisters, calleeSaved, gpr } from './registers.js';
+import { FP, GP, RA, S1, SP, T6, TP, X, ZERO, calleeSaved, gpr } from './registers.js';
 
 export const frame = scalarFrame(
   {
@@ -30,17 +29,6 @@ export const frame = scalarFrame(
   },
   { addImmediate: ADDI, add: ADD, subtract: SUB, and: AND, constant: (b, value) => b.insert(LI, [gpr, value]).reg(0) },
 );
-
-export const calls = registerCalls({
-  frame,
-  arguments: argumentRegisters(8),
-  results: argumentRegisters(2),
-  preserved: calleeSaved,
-  call: CALL,
-  callIndirect: JALR,
-  return: RET,
-  tailCall: { direct: TAIL, indirect: TAIL_INDIRECT, through: T1 },
-});
 
 /** `-ffixed-xN` leaves a register to the program: it is neither allocated nor saved. */
 function registerLists(subtarget: Subtarget): Record<'fixed' | 'reserved' | 'saved', Reg[]> {

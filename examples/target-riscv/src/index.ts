@@ -1,6 +1,7 @@
-import { GiselError, type Subtarget, type Target } from '@gisel/core';
+import { GiselError, type Subtarget, type Target, s128 } from '@gisel/core';
 import { type SupportTable, farBranchPass, obeyedIf, scalarBanks } from '@gisel/core/target';
-import { calls, frame, registerUsage } from './abi.js';
+import { frame, registerUsage } from './abi.js';
+import { calls } from './calls.js';
 import { inlineAssembly } from './inline-assembly.js';
 import { branches, longForms } from './instructions/control.js';
 import { LI } from './instructions/integer.js';
@@ -49,6 +50,7 @@ const riscv: Target = {
   translation: { jumpTables: true, fencedAtomicBits: 64 },
   support,
   calls,
+  library: () => ({ longDouble: s128 }),
   legality,
   checking,
   banks: scalarBanks(gprBank, fprBank),

@@ -38,8 +38,10 @@ export const fpr64 = registers.addClass('fpr64', { bits: 64, members: pick(D, AL
 
 export const calleeSaved = registers.addMask('csr_lp64d', [RA, ...pick(X, SAVED), ...pick(D, SAVED)]);
 
-/** The first `count` registers of each kind that carry arguments. */
-export function argumentRegisters(count: number): { integers: Reg[]; floats: Record<number, Reg[]> } {
-  const which = ARGUMENTS.slice(0, count);
-  return { integers: pick(X, which), floats: { 32: pick(F, which), 64: pick(D, which) } };
+function sequences(xs: number[], fs: number[]): { integers: Reg[]; floats: Record<number, Reg[]> } {
+  return { integers: pick(X, xs), floats: { 32: pick(F, fs), 64: pick(D, fs) } };
 }
+
+export const ARGUMENT_REGISTERS = sequences(ARGUMENTS, ARGUMENTS);
+const HIGH = numbers(28, 31);
+export const FASTCC_REGISTERS = sequences([...ARGUMENTS, ...HIGH], [...ARGUMENTS, ...numbers(0, 7), ...HIGH]);

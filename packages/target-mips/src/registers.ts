@@ -16,6 +16,8 @@ const GPRS = GPR_NAMES.split(' ').map((name, n) =>
   registers.add(name, { bits: 32, encoding: n, dwarf: n, assembly: `$${n === 0 || n >= 28 ? name : n}` }),
 );
 export const [ZERO, AT, V0, V1, A0, A1, A2, A3] = GPRS;
+/** $t0 to $t8. */
+export const TEMPORARIES = [...GPRS.slice(8, 16), GPRS[24]];
 export const S = GPRS.slice(16, 24);
 export const [T9, K0, K1, GP, SP, FP, RA] = GPRS.slice(25);
 

@@ -31,7 +31,6 @@ const REFUSED: Readonly<Record<string, string>> = {
   mips16: 'compile without -mips16',
   micromips: 'compile without -mmicromips',
   'single-float': 'compile with -mdouble-float or -msoft-float',
-  'long-calls': 'compile without -mlong-calls',
   'use-indirect-jump-hazard': 'compile without -mindirect-jump=hazard',
 };
 
@@ -45,7 +44,7 @@ export const features: Record<string, string[]> = {
   mips32r6: ['mips32r5', 'fp64', 'nan2008', 'abs2008'],
   p5600: ['mips32r5'],
   ...implyingNothing(['fp64', 'fpxx', 'nooddspreg', 'nan2008', 'abs2008', 'nomadd4', 'msa', 'soft-float']),
-  ...implyingNothing(['noabicalls', 'strict-align', 'xgot']),
+  ...implyingNothing(['long-calls', 'noabicalls', 'strict-align', 'xgot']),
   ...implyingNothing([...UNUSED, ...Object.keys(REFUSED)]),
 };
 

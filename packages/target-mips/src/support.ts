@@ -11,8 +11,7 @@ export const support: SupportTable = {
     'nomips16 nomicromips': 'obeyed',
   },
   callAttributes: {
-    'long-call': refused('call it through a pointer'),
-    'short-call': 'obeyed',
+    'long-call short-call': 'obeyed',
   },
   moduleFlags: {
     'target-abi': obeyedIf(['o32'], 'the only ABI here is o32: compile with -mabi=32'),

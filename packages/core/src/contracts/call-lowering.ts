@@ -14,6 +14,8 @@ export interface ValuePart {
   readonly isFloat: boolean;
   /** Its place within the value in memory, in bytes. */
   readonly offset: number;
+  /** The vector of which it is the first lane, where `splitVectorArguments` has made it. */
+  readonly firstOf?: LLT;
 }
 
 export interface MemoryShape {

@@ -1,5 +1,5 @@
 // For a convention under which each lane of a vector is an argument of its own.
-import type { CallLowering, CallValue, ValuePart } from '../contracts/call-lowering.js';
+import type { CallLowering, CallValue, Signature, ValuePart } from '../contracts/call-lowering.js';
 import type { Builder } from '../ir/builder.js';
 import { NO_REG, type Reg } from '../ir/register.js';
 
@@ -8,15 +8,17 @@ type Vectors = (readonly [whole: Reg, lanes: Reg[]])[];
 /** `calls` sees the lanes of each vector that `isSplit` picks as the fields of a struct. They must be whole bytes. */
 export function splitVectorArguments(calls: CallLowering, isSplit: (part: ValuePart) => boolean): CallLowering {
   const picks = (part: ValuePart): boolean => part.type.isVector && isSplit(part);
+  const hasAny = (value: CallValue | undefined): boolean => value !== undefined && value.parts.some(picks);
+  const isPlain = ({ args, result }: Signature): boolean => !hasAny(result) && !args.some(hasAny);
 
   function flatten(b: Builder, value: CallValue, vectors: Vectors): CallValue {
-    if (!value.parts.some(picks)) return value;
+    if (!hasAny(value)) return value;
     const parts = value.parts.flatMap((part) => {
       if (!picks(part)) return part;
       const type = part.type.element;
       const lanes = Array.from({ length: part.type.lanes }, () => (part.reg === NO_REG ? NO_REG : b.regOf(type)));
       if (part.reg !== NO_REG) vectors.push([part.reg, lanes]);
-      return lanes.map((reg, i) => ({ ...part, reg, type, offset: part.offset + i * type.bytes }));
+      return lanes.map((reg, i) => ({ ...part, reg, type, offset: part.offset + i * type.bytes, firstOf: i === 0 ? part.type : undefined }));
     });
     return { ...value, parts };
   }
@@ -30,6 +32,10 @@ export function splitVectorArguments(calls: CallLowering, isSplit: (part: ValueP
 
   return {
     lowerEntry(b, signature) {
+      if (isPlain(signature)) {
+ calls.lowerEntry(b, signature);
+ return;
+}
       const vectors: Vectors = [];
       const args = signature.args.map((arg) => flatten(b, arg, vectors));
       calls.lowerEntry(b, { ...signature, args, result: signature.result && flatten(b, signature.result, []) });
@@ -37,6 +43,7 @@ export function splitVectorArguments(calls: CallLowering, isSplit: (part: ValueP
     },
     lowerReturn: (b, result) => calls.lowerReturn(b, result && outgoing(b, result)),
     lowerCall(b, call) {
+      if (isPlain(call)) return calls.lowerCall(b, call);
       const vectors: Vectors = [];
       const args = call.args.map((arg) => outgoing(b, arg));
       if (calls.lowerCall(b, { ...call, args, result: call.result && flatten(b, call.result, vectors) })) return true;

@@ -1,9 +1,9 @@
 // The o32 calling convention. Arguments are laid out as a struct, whose first four words travel in $a0 to $a3.
-// Every convention name means this one.
 import {
   type Builder,
   type Call,
   type CallValue,
+  type DataLayout,
   G,
   type Instr,
   type Reg,
@@ -15,18 +15,24 @@ import {
   isGlobal,
   s32,
   s64,
+  s128,
 } from '@gisel/core';
 import {
   type ArgumentLayout,
+  Assignment,
   type Placement,
+  type Splitting,
   alignUp,
   conventionCalls,
+  isPowerOf2,
+  laneByLane,
+  splitVectorArguments,
   storeVariadicRegisters,
 } from '@gisel/core/target';
 import { globalBase } from '../global-base.js';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
-import { A0, A1, A2, A3, D, D64, F, GP, SP, V0, V1, calleeSaved, gpr32, p0 } from '../registers.js';
+import { A0, A1, A2, A3, D, D64, F, GP, SP, TEMPORARIES, V0, V1, calleeSaved, gpr32, p0 } from '../registers.js';
 import { fpuMode, hasFpu, isFp64, isPic } from '../subtarget.js';
 
 const WORD = 4;
@@ -41,8 +47,23 @@ const FLOAT_RESULTS = [0, 2];
 const fitsFpu = ({ isFloat, type }: ValuePart, subtarget: Subtarget): boolean =>
   isFloat && hasFpu(subtarget) && (type === s32 || type === s64);
 
+/** A vector of a shape that C lacks. As in LLVM, it is not packed into words. */
+const isOddVector = ({ type }: ValuePart): boolean =>
+  type.isVector && !(isPowerOf2(type.lanes) && isPowerOf2(type.elementBits) && type.elementBits >= 8);
+
+const splittingOf = (part: ValuePart): Splitting | undefined => (isOddVector(part) ? laneByLane : undefined);
+
+const wordCount = (part: ValuePart): number => splittingOf(part)?.count(part.type, s32) ?? Math.ceil(part.type.bits / 32);
+
 function fpuRegister(number: number, { type }: ValuePart, subtarget: Subtarget): Reg {
   return type === s32 ? F[number] : isFp64(subtarget) ? D64[number] : D[number / 2];
+}
+
+/** The ABI has no fp128 and no odd vectors. LLVM aligns those of floats only on the stack. */
+function alignmentOf({ byValue }: CallValue, part: ValuePart, onStack: boolean, dataLayout: DataLayout): number {
+  if (part.isFloat && part.type === s128) return onStack ? s128.bytes : WORD;
+  const type = onStack && part.firstOf ? part.firstOf : part.type;
+  return Math.min(STACK_ALIGN, byValue?.align ?? dataLayout.alignOf(type).abi);
 }
 
 function placeArguments({ args, variadic }: Signature, subtarget: Subtarget): ArgumentLayout {
@@ -55,9 +76,8 @@ function placeArguments({ args, variadic }: Signature, subtarget: Subtarget): Ar
     const value = args[i];
     for (let j = 0; j < value.parts.length; j++) {
       const part = value.parts[j];
-      const align = Math.min(STACK_ALIGN, value.byValue?.align ?? dataLayout.alignOf(part.type).abi);
-      const offset = alignUp(end, align);
-      end = offset + alignUp(value.byValue?.size ?? part.type.bytes, WORD);
+      const offset = alignUp(end, alignmentOf(value, part, end >= HOME_SIZE, dataLayout));
+      end = offset + (value.byValue ? alignUp(value.byValue.size, WORD) : WORD * wordCount(part));
       const isFloat = fitsFpu(part, subtarget);
       const inFpu = isFloat && floatsSoFar === placements.length && floatsSoFar < FLOAT_ARGUMENTS.length;
       const regs = inFpu
@@ -72,6 +92,7 @@ function placeArguments({ args, variadic }: Signature, subtarget: Subtarget): Ar
         offset,
         // Front ends pass the tail of a struct as a narrow `inreg` integer, which lies as it would in memory.
         topAligned: value.inRegister === true && dataLayout.isBigEndian,
+        splitting: splittingOf(part),
         unlisted: subtarget.machine.options.matchLLVM && isFloat && !staysWhole && part.type === s64,
       });
     }
@@ -79,15 +100,44 @@ function placeArguments({ args, variadic }: Signature, subtarget: Subtarget): Ar
   return { placements, end, stackSize: alignUp(Math.max(end, HOME_SIZE), STACK_ALIGN) };
 }
 
+const FAST_INTEGERS = [...ARGUMENT_REGS, ...TEMPORARIES, V1];
+const FAST_FLOAT_COUNT = 20;
+
+/** LLVM's `fastcc` has no home area, and passes in nearly every register that a call overwrites. */
+function placeFastArguments({ args }: Signature, subtarget: Subtarget): ArgumentLayout {
+  const assignment = new Assignment(subtarget);
+  const free = new Set(Array.from({ length: FAST_FLOAT_COUNT }, (_, n) => n));
+  /** A float may fill the gap that a pair has left. */
+  const takeFpu = (part: ValuePart): Reg[] => {
+    const isPair = part.type === s64 && !isFp64(subtarget);
+    const step = isPair || subtarget.has('nooddspreg') ? 2 : 1;
+    const number = [...free].find((n) => n % step === 0 && (!isPair || free.has(n + 1)));
+    if (number === undefined) return [];
+    free.delete(number);
+    if (isPair) free.delete(number + 1);
+    return [fpuRegister(number, part, subtarget)];
+  };
+  for (const value of args) {
+    for (const part of value.parts) {
+      if (value.byValue) assignment.onStack({ value, part, piece: s32 });
+      else if (!fitsFpu(part, subtarget)) assignment.split([FAST_INTEGERS], { value, part, piece: s32, splitting: splittingOf(part) });
+      else assignment.split([takeFpu(part)], { value, part, piece: part.type }, part.type.bytes);
+    }
+  }
+  const { placements, end } = assignment;
+  return { placements, end, stackSize: alignUp(end, STACK_ALIGN) };
+}
+
 function placeResult(value: CallValue, subtarget: Subtarget): Placement[] | undefined {
   const placements: Placement[] = [];
   for (let i = 0, words = 0, floats = 0; i < value.parts.length; i++) {
     const part = value.parts[i];
     const inFpu = fitsFpu(part, subtarget);
+    if (part.isFloat && part.type.isVector) return undefined;
     if (inFpu && floats === FLOAT_RESULTS.length) return undefined;
     const regs = inFpu
       ? [fpuRegister(FLOAT_RESULTS[floats++], part, subtarget)]
-      : RESULT_REGS.slice(words, (words += alignUp(part.type.bytes, WORD) / WORD));
+      : RESULT_REGS.slice(words, (words += wordCount(part)));
     if (words > RESULT_REGS.length) return undefined;
     placements.push({
       value,
@@ -96,6 +146,7 @@ function placeResult(value: CallValue, subtarget: Subtarget): Placement[] | unde
       regs,
       offset: 0,
       topAligned: false,
+      splitting: splittingOf(part),
       unlisted: false,
     });
   }
@@ -104,12 +155,20 @@ function placeResult(value: CallValue, subtarget: Subtarget): Placement[] | unde
 
 const isLocal = ({ symbol }: SymbolRef): boolean => isGlobal(symbol) && symbol.hasLocalLinkage;
 
+/** `jal` stays within 256 MiB. The callee's attributes come before the feature. */
+function isFar({ symbol }: SymbolRef, subtarget: Subtarget): boolean {
+  const attributes = symbol.kind === 'function' ? symbol.attributes : undefined;
+  if (attributes?.has('long-call')) return true;
+  return subtarget.has('long-calls') && !attributes?.has('short-call');
+}
+
 /** The symbol to jump to, or the register that holds the callee's address. */
 function targetOf(b: Builder, { callee }: Call): Reg | SymbolRef {
   const { fn } = b;
   if (typeof callee !== 'number') {
-    if (!isPic(fn.subtarget)) return callee;
-    callee = b.insert(G.GLOBAL_VALUE, [p0, isLocal(callee) ? callee : callee.withFlag(Flag.call)]).reg(0);
+    const throughTable = isPic(fn.subtarget);
+    if (!throughTable && !isFar(callee, fn.subtarget)) return callee;
+    callee = b.insert(G.GLOBAL_VALUE, [p0, throughTable && !isLocal(callee) ? callee.withFlag(Flag.call) : callee]).reg(0);
   }
   fn.regs.setClass(callee, gpr32);
   return callee;
@@ -148,11 +207,13 @@ function prepareTailCall(b: Builder, call: Call): (argumentRegs: readonly Reg[])
   };
 }
 
-export const o32 = conventionCalls({
+const calls = conventionCalls({
   stackPointer: SP,
   callSetup: MIPS.ADJCALLSTACKDOWN,
   callTeardown: MIPS.ADJCALLSTACKUP,
-  placeArguments,
+  structReturnRegister: V0,
+  placeArguments: (signature, subtarget) =>
+    signature.callingConvention === 'fastcc' ? placeFastArguments(signature, subtarget) : placeArguments(signature, subtarget),
   placeResult,
   prepareCall,
   prepareTailCall,
@@ -163,3 +224,5 @@ export const o32 = conventionCalls({
     return undefined;
   },
 });
+
+export const o32 = splitVectorArguments(calls, (part) => part.isFloat && part.type.elementBits > 16 && isOddVector(part));

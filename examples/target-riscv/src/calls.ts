@@ -1,0 +1,47 @@
+// The lp64d calling convention. Front ends take structs apart, so here a field is an argument like any other.
+import { type CallValue, type Subtarget, type ValuePart, s32, s64 } from '@gisel/core';
+import { Assignment, alignUp, callInstructions, conventionCalls, laneByLane } from '@gisel/core/target';
+import { splitVectorArguments, storeVariadicRegisters } from '@gisel/core/target';
+import { frame } from './abi.js';
+import { CALL as call, JALR as callIndirect, RET, TAIL, TAIL_INDIRECT } from './instructions/control.js';
+import { ARGUMENT_REGISTERS, FASTCC_REGISTERS, T1, calleeSaved as preserved } from './registers.js';
+
+/** Up to two words travel as they are, and more by pointer. LLVM's `fastcc` has more registers, and no such limit. */
+function place(values: readonly CallValue[], subtarget: Subtarget, isFast = false): Assignment {
+  const { integers, floats } = isFast ? FASTCC_REGISTERS : ARGUMENT_REGISTERS;
+  const assignment = new Assignment(subtarget);
+  const placePart = (value: CallValue, part: ValuePart): void => {
+    const { bits, isScalar } = part.type;
+    const extension = part.isFloat && isScalar && bits === 16 ? 'ones' : undefined;
+    if (part.isFloat && isScalar && bits <= 64 && !value.variadic) {
+      const float = { value, part, piece: bits === 64 ? s64 : s32, extension } as const;
+      if (assignment.inRegisters(floats, float)) return;
+      if (isFast) return assignment.onStack(float, 1, float.piece.bytes);
+    }
+    const words = { value, part, piece: s64, extension, splitting: laneByLane } as const;
+    const byPointer = value.byValue !== undefined || (!isFast && assignment.count(words) > 2);
+    const isAligned = !isFast && !byPointer && subtarget.machine.dataLayout.alignOf(part.type).abi === 16;
+    if (isAligned && value.variadic) assignment.skipTo(integers, alignUp(assignment.taken(integers), 2));
+    assignment.split([integers], { ...words, byPointer }, isAligned ? 16 : 8);
+  };
+  for (const value of values) for (const part of value.parts) placePart(value, part);
+  return assignment;
+}
+
+const tailCall = { direct: TAIL, indirect: TAIL_INDIRECT, through: T1 };
+
+const lp64d = conventionCalls<Assignment>({
+  ...callInstructions({ frame, preserved, call, callIndirect, return: RET, tailCall }),
+  placeArguments: ({ args, callingConvention }, subtarget) => place(args, subtarget, callingConvention === 'fastcc'),
+  placeResult(result, subtarget) {
+    const { placements } = place([result], subtarget);
+    const count = placements.reduce((sum, { regs, byPointer }) => sum + (byPointer ? Infinity : regs.length), 0);
+    return count <= 2 ? placements : undefined;
+  },
+  receiveVariadic(b, assignment) {
+    const unused = ARGUMENT_REGISTERS.integers.slice(assignment.taken(ARGUMENT_REGISTERS.integers));
+    return storeVariadicRegisters(b, unused, assignment.end - 8 * unused.length);
+  },
+});
+
+export const calls = splitVectorArguments(lp64d, ({ isFloat, type }) => isFloat && [32, 64].includes(type.elementBits));
