@@ -36,13 +36,17 @@ export function signaturesInC(seed: number, count: number, scalars: readonly str
       const { name, leaves } = depth > 0 && below(6) === 0 ? record(depth - 1) : scalar();
       const length = below(6) === 0 ? 1 + below(3) : 0;
       const places = length > 0 ? times(length, (n) => `.f${i}[${n}]`) : [`.f${i}`];
-      return { text: `${name} f${i}${length > 0 ? `[${length}]` : ''};`, leaves: places.flatMap((place) => leaves.map((leaf) => place + leaf)) };
+      return {
+        text: `${name} f${i}${length > 0 ? `[${length}]` : ''};`,
+        leaves: places.flatMap((place) => leaves.map((leaf) => place + leaf)),
+      };
     });
     const leaves = fields.slice(0, isUnion ? 1 : undefined).flatMap((field) => field.leaves);
     return define(`${isUnion ? 'union' : 'struct'} { ${fields.map(({ text }) => text).join(' ')} }`, '', leaves);
   };
   const anyType = () => pick([scalar, scalar, scalar, scalar, () => record(1), () => record(1), vector])();
-  const made = ({ name, leaves }: Type, id: string) => `${name} ${id}; ${leaves.map((leaf) => `SET(${id}${leaf});`).join(' ')}`;
+  const made = ({ name, leaves }: Type, id: string) =>
+    `${name} ${id}; ${leaves.map((leaf) => `SET(${id}${leaf});`).join(' ')}`;
   const shown = ({ leaves }: Type, id: string) => leaves.map((leaf) => `SHOW(${id}${leaf});`).join(' ');
   // Besides the types that C promotes, clang's own `va_arg` misreads a _BitInt(128) on RISC-V.
   const mustBeNamed = ({ name }: Type) => /char|short|^float$|_Bool|_Float16|_BitInt/.test(name);
@@ -93,7 +97,8 @@ export function signaturesInIR(seed: number, count: number, types: readonly stri
   const fill = (type: string, at: string) => `call void @fill(ptr ${at}, ${bytesOf(type)})`;
   const made = ({ type, object }: Value, id: string) => {
     if (object) return `${id} = alloca ${object}\n${fill(object, id)}`;
-    if (/^i\d+$/.test(type)) return `${fill('i512', '@cell')}\n${id}.w = load i512, ptr @cell\n${id} = trunc i512 ${id}.w to ${type}`;
+    if (/^i\d+$/.test(type))
+      return `${fill('i512', '@cell')}\n${id}.w = load i512, ptr @cell\n${id} = trunc i512 ${id}.w to ${type}`;
     return `${fill(type, '@cell')}\n${id} = load ${type}, ptr @cell`;
   };
   const shown = ({ type, attribute, object }: Value, id: string) => {
@@ -113,7 +118,7 @@ export function signaturesInIR(seed: number, count: number, types: readonly stri
     const list = args.map(({ type, attribute }, i) => `${type} ${attribute} %a${i}`).join(', ');
     const head = `${pick(conventions)} ${result.attribute} ${result.type} @f${n}(${list})`;
     return {
-      caller: `declare ${head}\ndefine void @c${n}() {\n${lines(args, made)}\n%r = call ${head}\n${shown(result, '%r')}
+      caller: `declare dso_local ${head}\ndefine void @c${n}() {\n${lines(args, made)}\n%r = call ${head}\n${shown(result, '%r')}
         ${lines(args, (value, id) => (value.object ? shown(value, id) : ''))}\ncall void @end(i32 ${n})\nret void\n}`,
       callee: `define ${head} {\n${lines(args, shown)}\n${lines(args, ({ object }, id) => (object ? fill(object, id) : ''))}
         ${made(result, '%r')}\nret ${result.type} %r\n}`,

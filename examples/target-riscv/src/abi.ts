@@ -1,12 +1,6 @@
 // The frame, and how the allocator moves and spills registers.
 import type { Reg, Subtarget } from '@gisel/core';
-import {
-  type RegisterUsage,
-  callMarkers,
-  framePointers,
-  scalarFrame,
-  scalarMoves,
-} from '@gisel/core/target';
+import { type RegisterUsage, callMarkers, framePointers, scalarFrame, scalarMoves } from '@gisel/core/target';
 import { BNE } from './instructions/control.js';
 import { DOUBLE, SINGLE } from './instructions/float.js';
 import { ADD, ADDI, AND, LD, LI, MV, SD, SUB } from './instructions/integer.js';

@@ -29,10 +29,12 @@ function place(values: readonly CallValue[], subtarget: Subtarget, isFast = fals
 }
 
 const tailCall = { direct: TAIL, indirect: TAIL_INDIRECT, through: T1 };
+const USUAL = new Set([ARGUMENT_REGISTERS.integers, ...Object.values(ARGUMENT_REGISTERS.floats)].flat());
 
 const lp64d = conventionCalls<Assignment>({
   ...callInstructions({ frame, preserved, call, callIndirect, return: RET, tailCall }),
   placeArguments: ({ args, callingConvention }, subtarget) => place(args, subtarget, callingConvention === 'fastcc'),
+  survivesStubs: (reg) => USUAL.has(reg),
   placeResult(result, subtarget) {
     const { placements } = place([result], subtarget);
     const count = placements.reduce((sum, { regs, byPointer }) => sum + (byPointer ? Infinity : regs.length), 0);

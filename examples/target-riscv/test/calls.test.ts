@@ -20,7 +20,8 @@ describeWith(['clang-22', 'llc-22', ...toolsFor('riscv64')], 'calls with generat
   const tools = new Toolchain();
   const at = (level): Build => ({ arch: 'riscv64', llc: `-load=./examples/target-riscv ${level}`, assembler: 'clang' });
   const clang = ['clang-22', '--target=riscv64-linux-gnu', '-O1', '-fno-pic', '-w', '-xc', '-'];
-  const fromC = (build) => (source) => tools.compileIR(build, mustRun([...clang, '-S', '-emit-llvm', '-o-'], { input: source }));
+  const fromC = (build) => (source) =>
+    tools.compileIR(build, mustRun([...clang, '-S', '-emit-llvm', '-o-'], { input: source }));
 
   test("to and from clang's code", () => {
     const halves = signaturesInC(SEED, COUNT, [...SCALARS, ...CLANG_ONLY]);
@@ -34,7 +35,18 @@ describeWith(['clang-22', 'llc-22', ...toolsFor('riscv64')], 'calls with generat
 
   test.each(['-O0', '-O2'])("to and from llc's code for IR that clang does not write, at %s", (level) => {
     const llc = ['llc-22', '-mtriple=riscv64-linux-gnu', '-mattr=+m,+a,+f,+d', '-target-abi=lp64d', '-filetype=obj'];
-    const halves = signaturesInIR(SEED + Number(level[2]), COUNT, process.env.TYPES?.split(';') ?? IR_TYPES, process.env.CC?.split(';')??['ccc', 'fastcc']);
-    expectAgreement(tools, at(level), halves, (ir) => tools.compileIR(at(level), ir), (ir) => tools.make('.o', llc, ir));
+    const halves = signaturesInIR(
+      SEED + Number(level[2]),
+      COUNT,
+      process.env.TYPES?.split(';') ?? IR_TYPES,
+      process.env.CC?.split(';') ?? ['ccc', 'fastcc'],
+    );
+    expectAgreement(
+      tools,
+      at(level),
+      halves,
+      (ir) => tools.compileIR(at(level), ir),
+      (ir) => tools.make('.o', llc, ir),
+    );
   });
 });

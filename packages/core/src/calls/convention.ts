@@ -15,6 +15,7 @@ import { G } from '../ir/generic-opcodes.js';
 import { MemFlag } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
 import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
+import { isGlobal } from '../ir/symbols.js';
 import { copyToFrame, receive, send, sendInPlace, sendObject, transferResult, usesStack } from './transfer.js';
 import { copyList, startList } from './variadic.js';
 
@@ -66,7 +67,7 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
   }
 
   lowerReturn(b: Builder, result: CallValue | undefined): void {
-    const { structReturnRegister: to } = this.convention;
+    const to = this.convention.structReturnRegister?.(b.fn.subtarget);
     const { resultAddress } = b.fn.get(received);
     const placements = this.placeResult(b.fn, result, undefined);
     if (!placements && result) transferResult(b, result, resultAddress, MemFlag.Store);
@@ -98,7 +99,7 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     // Frames may not nest in MIR. A call that puts nothing on the stack makes do with the one that is open.
     const hasFrame = !call.nested || placements.some(usesStack);
     if (hasFrame && !convention.preparesBeforeSetup) b.insert(convention.callSetup, [stackSize, 0]);
-    const emitCall = convention.prepareCall(b, call, layout);
+    const emitCall = convention.prepareCall(b, this.pastStubs(b, call, layout), layout);
     const copies = convention.implicitArguments?.(b, call, layout) ?? [];
     if (hasFrame && convention.preparesBeforeSetup) b.insert(convention.callSetup, [stackSize, 0]);
     const mi = emitCall(this.sendAll(b, placements, copies));
@@ -161,7 +162,7 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
       if (must) throw fn.module.source.error(b.position, `a 'musttail' call is not supported ${obstacle}`);
       return false;
     }
-    const emitJump = convention.prepareTailCall(b, call, layout);
+    const emitJump = convention.prepareTailCall(b, this.pastStubs(b, call, layout), layout);
     const copies = convention.implicitArguments?.(b, call, layout) ?? [];
     for (const placement of layout.placements) sendInPlace(b, placement, copies);
     for (const { to, from } of copies) b.copy(to, from);
@@ -177,8 +178,26 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     if (stackSize > own.stackSize) return 'with more arguments on the stack than its caller has';
     if (call.tail === 'must') return call.variadic ? 'in a variadic function' : undefined;
     if (placements.some(usesStack)) return 'with arguments on the stack';
-    const owesAddress = this.convention.structReturnRegister !== undefined && own.resultAddress !== NO_REG;
+    const owesAddress =
+      own.resultAddress !== NO_REG && this.convention.structReturnRegister?.(fn.subtarget) !== undefined;
     return owesAddress && resultAddressOf(call) !== own.resultAddress ? `with another 'sret' address` : undefined;
+  }
+
+  private pastStubs(b: Builder, call: Call, { placements }: Layout): Call {
+    const { convention } = this;
+    const { callee } = call;
+    if (!convention.survivesStubs || typeof callee === 'number') return call;
+    const { symbol } = callee;
+    if (!isGlobal(symbol) || symbol.bindsLocally) return call;
+    if (placements.every(({ regs }) => regs.every((reg) => convention.survivesStubs?.(reg)))) return call;
+    const { machine, module } = b.fn;
+    if (machine.options.relocationModel === 'pic')
+      return { ...call, callee: b.insert(G.GLOBAL_VALUE, [machine.dataLayout.pointerType(), callee]).reg(0) };
+    if (symbol.kind !== 'function' || symbol.hasBody) return call;
+    // Here even the address of a library's function is that of a stub.
+    throw module.source.error(b.position, `this ${call.callingConvention} call cannot reach a shared library`, [
+      `declare '${symbol.name}' dso_local, or use ccc or -relocation-model=pic`,
+    ]);
   }
 
   /** Returns the physical registers. They are written last, since what prepares a value may itself become a call. */

@@ -6,16 +6,18 @@ import { G } from '../ir/generic-opcodes.js';
 import { LLT, s8 } from '../ir/llt.js';
 import { MemFlag } from '../ir/memory.js';
 import type { Reg } from '../ir/register.js';
+import { alignmentAt } from '../support/math.js';
 import { accessThrough, copyBytes, frameAccess } from './transfer.js';
 
 /** Stores what `regs` hold on entry, each as a `type`, one after another from `offset` bytes into `area`. */
 export function saveRegisters(b: Builder, regs: readonly Reg[], type: LLT, area: FrameObject, offset = 0): void {
+  const baseAlign = alignmentAt(area.align, type.bytes);
   regs.forEach((reg, i) => {
     const at = offset + i * type.bytes;
     b.fn.entry.addLiveIn(reg);
     const value = b.copy(type, reg);
     const address = b.addressWithin(b.frameIndex(b.fn.machine.dataLayout.allocaPointer, area), at);
-    b.store(value, address, frameAccess(b, MemFlag.Store, type, area, at));
+    b.store(value, address, frameAccess(b, MemFlag.Store, type, area, at).with({ baseAlign }));
   });
 }
 

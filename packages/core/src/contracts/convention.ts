@@ -108,9 +108,14 @@ export interface Convention<Layout extends ArgumentLayout = ArgumentLayout> exte
   /** None if it does not fit in registers. The caller then passes a place for it as a first, `structReturn` argument. */
   placeResult(result: CallValue, subtarget: Subtarget, context: CallContext): readonly Placement[] | undefined;
   /** Where a function that has a `structReturn` argument hands that address back, if it must. */
-  readonly structReturnRegister?: Reg;
+  structReturnRegister?(subtarget: Subtarget): Reg | undefined;
   /** What a call passes besides its arguments, such as how many vector registers a variadic one uses. */
   implicitArguments?(b: Builder, call: Call, layout: Layout): RegisterCopy[];
+  /**
+   * Whether the linker's stubs, through which a shared library is called, leave this register as it is. By default they
+   * do. A call that needs one that they overwrite takes the callee's address from the global offset table.
+   */
+  survivesStubs?(reg: Reg): boolean;
   /** What `prepareCall` and `implicitArguments` build goes before `callSetup`, not after it. */
   readonly preparesBeforeSetup?: boolean;
 

@@ -18,7 +18,13 @@ export function splitVectorArguments(calls: CallLowering, isSplit: (part: ValueP
       const type = part.type.element;
       const lanes = Array.from({ length: part.type.lanes }, () => (part.reg === NO_REG ? NO_REG : b.regOf(type)));
       if (part.reg !== NO_REG) vectors.push([part.reg, lanes]);
-      return lanes.map((reg, i) => ({ ...part, reg, type, offset: part.offset + i * type.bytes, firstOf: i === 0 ? part.type : undefined }));
+      return lanes.map((reg, i) => ({
+        ...part,
+        reg,
+        type,
+        offset: part.offset + i * type.bytes,
+        firstOf: i === 0 ? part.type : undefined,
+      }));
     });
     return { ...value, parts };
   }
@@ -33,9 +39,9 @@ export function splitVectorArguments(calls: CallLowering, isSplit: (part: ValueP
   return {
     lowerEntry(b, signature) {
       if (isPlain(signature)) {
- calls.lowerEntry(b, signature);
- return;
-}
+        calls.lowerEntry(b, signature);
+        return;
+      }
       const vectors: Vectors = [];
       const args = signature.args.map((arg) => flatten(b, arg, vectors));
       calls.lowerEntry(b, { ...signature, args, result: signature.result && flatten(b, signature.result, []) });

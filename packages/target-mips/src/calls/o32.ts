@@ -43,6 +43,7 @@ const STACK_ALIGN = 8;
 const RESULT_REGS = [V0, V1, A0, A1];
 const FLOAT_ARGUMENTS = [12, 14];
 const FLOAT_RESULTS = [0, 2];
+const USUAL_REGS = new Set([...ARGUMENT_REGS, ...FLOAT_ARGUMENTS.flatMap((n) => [F[n], D[n / 2], D64[n]])]);
 
 const fitsFpu = ({ isFloat, type }: ValuePart, subtarget: Subtarget): boolean =>
   isFloat && hasFpu(subtarget) && (type === s32 || type === s64);
@@ -53,7 +54,8 @@ const isOddVector = ({ type }: ValuePart): boolean =>
 
 const splittingOf = (part: ValuePart): Splitting | undefined => (isOddVector(part) ? laneByLane : undefined);
 
-const wordCount = (part: ValuePart): number => splittingOf(part)?.count(part.type, s32) ?? Math.ceil(part.type.bits / 32);
+const wordCount = (part: ValuePart): number =>
+  splittingOf(part)?.count(part.type, s32) ?? Math.ceil(part.type.bits / 32);
 
 function fpuRegister(number: number, { type }: ValuePart, subtarget: Subtarget): Reg {
   return type === s32 ? F[number] : isFp64(subtarget) ? D64[number] : D[number / 2];
@@ -120,7 +122,8 @@ function placeFastArguments({ args }: Signature, subtarget: Subtarget): Argument
   for (const value of args) {
     for (const part of value.parts) {
       if (value.byValue) assignment.onStack({ value, part, piece: s32 });
-      else if (!fitsFpu(part, subtarget)) assignment.split([FAST_INTEGERS], { value, part, piece: s32, splitting: splittingOf(part) });
+      else if (!fitsFpu(part, subtarget))
+        assignment.split([FAST_INTEGERS], { value, part, piece: s32, splitting: splittingOf(part) });
       else assignment.split([takeFpu(part)], { value, part, piece: part.type }, part.type.bytes);
     }
   }
@@ -168,7 +171,9 @@ function targetOf(b: Builder, { callee }: Call): Reg | SymbolRef {
   if (typeof callee !== 'number') {
     const throughTable = isPic(fn.subtarget);
     if (!throughTable && !isFar(callee, fn.subtarget)) return callee;
-    callee = b.insert(G.GLOBAL_VALUE, [p0, throughTable && !isLocal(callee) ? callee.withFlag(Flag.call) : callee]).reg(0);
+    callee = b
+      .insert(G.GLOBAL_VALUE, [p0, throughTable && !isLocal(callee) ? callee.withFlag(Flag.call) : callee])
+      .reg(0);
   }
   fn.regs.setClass(callee, gpr32);
   return callee;
@@ -211,9 +216,13 @@ const calls = conventionCalls({
   stackPointer: SP,
   callSetup: MIPS.ADJCALLSTACKDOWN,
   callTeardown: MIPS.ADJCALLSTACKUP,
-  structReturnRegister: V0,
+  // LLVM's GlobalISel leaves it out, and no compiler's code reads it.
+  structReturnRegister: ({ machine }) => (machine.options.matchLLVM ? undefined : V0),
+  survivesStubs: (reg) => USUAL_REGS.has(reg),
   placeArguments: (signature, subtarget) =>
-    signature.callingConvention === 'fastcc' ? placeFastArguments(signature, subtarget) : placeArguments(signature, subtarget),
+    signature.callingConvention === 'fastcc'
+      ? placeFastArguments(signature, subtarget)
+      : placeArguments(signature, subtarget),
   placeResult,
   prepareCall,
   prepareTailCall,
@@ -225,4 +234,7 @@ const calls = conventionCalls({
   },
 });
 
-export const o32 = splitVectorArguments(calls, (part) => part.isFloat && part.type.elementBits > 16 && isOddVector(part));
+export const o32 = splitVectorArguments(
+  calls,
+  (part) => part.isFloat && part.type.elementBits > 16 && isOddVector(part),
+);
