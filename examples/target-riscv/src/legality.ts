@@ -11,6 +11,8 @@ export const legality = scalarLegality(SIZES, ({ on }) => {
   on(G.SMULH, G.UMULH).legal({ value: s64 });
   on(G.ATOMIC_CMPXCHG, ...Object.values(UPDATES)).legal({ value: SIZES, memory: ({ isAligned }) => isAligned });
   on(G.DEBUGTRAP).legal();
+  on(G.READCYCLECOUNTER, G.READSTEADYCOUNTER).legal({ value: s64 });
+  on(G.GET_ROUNDING).legal({ value: s32 });
 
   on(G.FCONSTANT, G.FADD, G.FSUB, G.FMUL, G.FDIV, G.FMA, G.FSQRT, G.FNEG, G.FABS).legal({ value: SIZES });
   on(G.FMINNUM, G.FMAXNUM, G.FMINIMUMNUM, G.FMAXIMUMNUM).legal({ value: SIZES });
@@ -19,7 +21,7 @@ export const legality = scalarLegality(SIZES, ({ on }) => {
   on(G.FCMP).atLeast('result', s32);
 });
 
-const ROUNDING = [G.GET_ROUNDING, G.SET_ROUNDING, G.INTRINSIC_FPTRUNC_ROUND];
+const ROUNDING = [G.SET_ROUNDING, G.INTRINSIC_FPTRUNC_ROUND];
 const ENVIRONMENT = [G.GET_FPENV, G.SET_FPENV, G.RESET_FPENV, G.GET_FPMODE, G.SET_FPMODE, G.RESET_FPMODE];
 
 /** What `gisel target check` would otherwise report. */

@@ -13,6 +13,7 @@ import { type ParseOptions, readIRModule } from './reader/module.js';
 import { translateFunction } from './translate/function.js';
 import { translateGlobals } from './translate/globals.js';
 import { ModuleContext } from './translate/module-context.js';
+import { requireSameLayout } from './translate/support.js';
 
 /** A module of LLVM IR, ready for any number of pipelines. */
 export interface IRSource extends ModuleSource {
@@ -45,6 +46,8 @@ export function declareGlobals(ir: IRModule, module: Module): DeclaredGlobals {
 function open(ir: IRModule, machine: Machine): { module: Module; bodies: FunctionBody[] } {
   const context = new ModuleContext(ir, new Module(machine, ir.source));
   context.module.irText = ir.source.text;
+  // LLVM's tests compile one text for several targets.
+  if (!machine.options.matchLLVM) requireSameLayout(context);
   translateGlobals(context);
   if (context.module.refusal) throw context.module.refusal;
   const bodies: FunctionBody[] = [];

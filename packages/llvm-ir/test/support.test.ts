@@ -40,7 +40,8 @@ describe('is refused on line 2, with advice', () => {
     ['patchable-function-prefix', defined('"patchable-function-prefix"="2"')],
     ['xray', defined('"function-instrument"="xray-always"')],
     ['mips16', defined('"mips16"')],
-    ['stackrealign', defined('"stackrealign"')],
+    ['big-endian', '\ntarget datalayout = "E-p:32:32"'],
+    ['64-bit', '\ntarget datalayout = "e-m:e-p270:32:32-i64:64"'],
     ['denormal', defined('"denormal-fp-math"="preserve-sign"')],
     ['speculative_load_hardening', defined('speculative_load_hardening')],
     ['prefix', defined('prefix i32 1')],
@@ -103,14 +104,14 @@ test.each([
 ])('passes: %s', (text) => expect(diagnose(text)).toBeUndefined());
 
 test("a target's rows come before core's", () => {
-  const functionAttributes = { stackrealign: 'obeyed', 'own-*': refused('no'), 'own-mode': obeyedIf(['a'], 'use a') };
+  const functionAttributes = { safestack: 'obeyed', 'own-*': refused('no'), 'own-mode': obeyedIf(['a'], 'use a') };
   const options = { target: { ...mips, support: { functionAttributes } } };
-  expect(diagnose(defined('"stackrealign" "own-mode"="a"'), options)).toBeUndefined();
+  expect(diagnose(defined('safestack "own-mode"="a"'), options)).toBeUndefined();
   expect(diagnose(defined('"own-mode"="b"'), options)?.notes).toEqual(['use a']);
   expect(diagnose(defined('"own-other"'), options)?.notes).toEqual(['no']);
 });
 
-test.each([defined('"stackrealign"'), `${defined('')}\n${flagged('kcfi', 'i32 1')}`])(
+test.each([defined('safestack'), `${defined('')}\n${flagged('kcfi', 'i32 1')}`])(
   'MIR that asks for what is refused is read, but not emitted: %s',
   (ir) => {
     const pipeline = createPipeline({ target: mips });
@@ -135,6 +136,15 @@ describe('is obeyed', () => {
   test("the name of the stack's guard", () => {
     const text = `${defined('sspreq')}\n${flagged('stack-protector-guard-symbol', '!"canary"')}`;
     expect(compile(text)).toContain('%lo(canary)');
+  });
+
+  test('nomerge', () => {
+    const callsWith = (attribute) =>
+      compile(`declare void @g() define void @f(i1 %c) { br i1 %c, label %a, label %b
+        ${['a', 'b'].map((label) => `${label}: ${`call void @g() ${attribute} `.repeat(3)} ret void`).join('\n')} }`).match(
+        /jal\s+g/g,
+      );
+    expect([callsWith('').length, callsWith('nomerge').length]).toEqual([3, 6]);
   });
 
   test('the medany code model', () => {

@@ -1,6 +1,7 @@
 // Each operation's result and exceptions, in each rounding mode. Sources are constants and results go unused, where an
 // optimiser would like to fold, merge, hoist or drop them.
 #include <fenv.h>
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -65,6 +66,7 @@ int main(void) {
   EACH(m, modes) {
     fesetround(modes[m]);
     thirds[m] = one / three, odds[m] = odd;
+    if (FLT_ROUNDS != "\1\3\2"[m]) puts("wrong mode");
   }
   if (!(thirds[1] < thirds[2] && odds[1] < odds[2])) puts("folded, merged or hoisted");
   feclearexcept(FE_ALL_EXCEPT);

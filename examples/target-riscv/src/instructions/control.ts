@@ -13,7 +13,7 @@ import {
   result,
   source,
 } from '@gisel/core/target';
-import { RA, ZERO, fpr32, fpr64, gpr } from '../registers.js';
+import { RA, T6, ZERO, fpr32, fpr64, gpr } from '../registers.js';
 import { OPERANDS, define, instructions } from './operands.js';
 
 const BRANCHES = new Map([
@@ -82,3 +82,11 @@ export const TAIL_INDIRECT = define('jr {rs1}', undefined, {
 export const RET = define('ret', undefined, { traits: ['return'] });
 define('unimp', () => P.op(G.TRAP), { traits: ['side-effects'] });
 define('ebreak', () => P.op(G.DEBUGTRAP), { traits: ['side-effects'] });
+define('rdcycle {rd}', () => P.op(G.READCYCLECOUNTER), { traits: ['side-effects'] });
+define('rdtime {rd}', () => P.op(G.READSTEADYCOUNTER), { traits: ['side-effects'] });
+// FLT_ROUNDS exchanges the first two modes, and the next two.
+define('frrm {rd}\nslti t6, {rd}, 4\nxor {rd}, {rd}, t6', () => P.op(G.GET_ROUNDING), {
+  name: 'FLT_ROUNDS',
+  traits: ['side-effects'],
+  writes: [T6],
+});

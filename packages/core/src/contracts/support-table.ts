@@ -122,7 +122,7 @@ export const defaultSupport: Required<SupportTable> = {
   },
 
   callAttributes: {
-    'dontcall-error dontcall-warn returns_twice strictfp trap-func-name': 'obeyed',
+    'dontcall-error dontcall-warn nomerge returns_twice strictfp trap-func-name': 'obeyed',
     'no_caller_saved_registers no_callee_saved_registers': removeIt('other saved registers'),
     preallocated: removeIt('arguments that are built in place'),
   },

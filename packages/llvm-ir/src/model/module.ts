@@ -104,7 +104,7 @@ export interface IRModule {
   readonly source: SourceFile;
   readonly sourceFileName: string | undefined;
   readonly triple: string | undefined;
-  readonly dataLayout: string | undefined;
+  readonly dataLayout: { readonly text: string; readonly position: Position } | undefined;
   /** The lines of `module asm`. */
   readonly assembly: readonly { readonly text: string; readonly position: Position }[];
   /** In the order of the text. */

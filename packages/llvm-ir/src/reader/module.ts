@@ -38,7 +38,7 @@ export function readIRModule(text: string | Uint8Array | ByteSource, options: Pa
 class TextModule implements IRModule {
   sourceFileName: string | undefined;
   triple: string | undefined;
-  dataLayout: string | undefined;
+  dataLayout: IRModule['dataLayout'];
   readonly assembly: { text: string; position: Position }[] = [];
   readonly namedMetadata = new Map<string, NamedMetadata>();
   readonly globals: readonly IRGlobal[];
@@ -107,7 +107,7 @@ class TextModule implements IRModule {
   private readTargetSetting(): void {
     const { lexer } = this.context;
     if (lexer.word === 'triple') this.triple = this.readSetting();
-    else if (lexer.word === 'datalayout') this.dataLayout = this.readSetting();
+    else if (lexer.word === 'datalayout') this.dataLayout = { position: lexer.start, text: this.readSetting() };
     else throw lexer.expected("'triple' or 'datalayout'");
   }
 

@@ -1,5 +1,15 @@
 /** Describes parameters, calls and returns to the target's calling convention. */
-import { type CallValue, G, type MemoryShape, NO_REG, type Reg, SymbolRef, type ValuePart } from '@gisel/core';
+import {
+  type Builder,
+  type CallValue,
+  G,
+  InstrFlag,
+  type MemoryShape,
+  NO_REG,
+  type Reg,
+  SymbolRef,
+  type ValuePart,
+} from '@gisel/core';
 import type { Attributes } from '../model/attributes.js';
 import type { IRFunction } from '../model/module.js';
 import { showName } from '../model/spelling.js';
@@ -156,9 +166,17 @@ function translatePlainCall(t: Translator, instruction: Instruction, site: CallS
     tail:
       site.tail === 'musttail' ? 'must' : wantsTail && isInTailPosition(t, instruction, passing) ? 'may' : undefined,
   });
+  if (site.attributes.has('nomerge') || known?.attributes.has('nomerge')) keepApart(b);
   if (type.kind !== 'pointer' || t.hasReturned) return type.kind === 'void' ? NOTHING : regs;
   const align = site.resultAttributes.number('align') || (known?.resultAttributes.number('align') ?? 0);
   return align > 1 ? b.insert(G.ASSERT_ALIGN, [t.fresh(instruction), regs[0], align]).reg(0) : regs[0];
+}
+
+/** The call that was just built must keep a return address of its own. */
+function keepApart({ block }: Builder): void {
+  let mi = block.last;
+  while (mi && !mi.opcode.isCall) mi = mi.prev;
+  if (mi) mi.flags |= InstrFlag.NoMerge;
 }
 
 /** C's `error` and `warning` attributes speak of each call that is left after optimisation. */

@@ -301,7 +301,7 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   ...alike('masked.store masked.scatter', maskedStore),
   'load.relative': { signature: 'P=Pi', build: loadRelative },
   ...direct('P=Pi', { ptrmask: G.PTRMASK }),
-  ...direct('p=', { stacksave: G.STACKSAVE }),
+  ...direct('p=', { stacksave: G.STACKSAVE, stackaddress: G.STACKSAVE }),
   ...direct('=p', { stackrestore: G.STACKRESTORE }),
   prefetch: { signature: '=p###', build: prefetch },
   clear_cache: { signature: '=pp', build: clearCache },

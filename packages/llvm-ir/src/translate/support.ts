@@ -52,3 +52,18 @@ export function findModuleRefusal(context: ModuleContext): GiselError | undefine
   }
   return first;
 }
+
+const describeLayout = (isBigEndian: boolean, pointerBits: number | string): string =>
+  `a ${isBigEndian ? 'big' : 'little'}-endian processor with ${pointerBits}-bit pointers`;
+
+/** The target's layout takes the place of the module's, but a front end has built offsets and constants on that one. */
+export function requireSameLayout({ ir: { dataLayout: stated, source }, machine }: ModuleContext): void {
+  if (!stated?.text) return;
+  const { dataLayout, triple } = machine;
+  const theirs = describeLayout(stated.text.split('-').includes('E'), /(?:^|-)p0?:(\d+)/.exec(stated.text)?.[1] ?? 64);
+  const ours = describeLayout(dataLayout.isBigEndian, dataLayout.pointerType(0).bits);
+  if (theirs === ours) return;
+  throw source.error(stated.position, `this IR was made for ${theirs}, but ${triple.text} is ${ours}`, [
+    'make the IR for this target; or, if nothing in it depends on the layout, remove this line',
+  ]);
+}
