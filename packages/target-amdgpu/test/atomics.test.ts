@@ -59,6 +59,22 @@ test.each([
   expect(compile('gfx1030', update('add', type, 0, metadata)).includes('src_private_base')).toBe(expected);
 });
 
+test('what the hardware cannot do in one piece is refused, except on the stack', () => {
+  const load = (type: string, space: number, align: number) => () =>
+    compile(
+      'gfx900',
+      `define ${type} @f(ptr addrspace(${space}) %p) {
+         %v = load atomic ${type}, ptr addrspace(${space}) %p acquire, align ${align}
+         ret ${type} %v
+       }`,
+    );
+  const refusal = 'an atomic access must be aligned to its size, and have at most 64 bits';
+  expect(load('i64', 1, 4)).toThrow(refusal);
+  expect(load('i128', 0, 16)).toThrow(refusal);
+  expect(() => compile('gfx900', update('add', 'i32', 3, ', align 2'))).toThrow(refusal);
+  expect(load('i64', 5, 4)().match(/buffer_load_dword /g)).toHaveLength(2);
+});
+
 test('before GFX9 that test needs the hidden arguments', () => {
   const ir = update('add', 'i64', 0, '', '"amdgpu-no-implicitarg-ptr"');
   expect(() => compile('gfx803', ir)).toThrow('this atomic may point at the stack');

@@ -15,6 +15,8 @@ const machines = Object.keys(cpus)
   .filter((cpu) => cpu.startsWith('gfx'))
   .flatMap((cpu) => (generationOf(cpu) < 10 ? [''] : ['', WAVE64]).map((features) => ({ cpu, features })));
 
+const firstLike = (cpu: string) => Object.keys(cpus).find((other) => cpus[other] === cpus[cpu]);
+
 const program = readFileSync(join(import.meta.dirname, 'programs/waits.ll'), 'utf8');
 const triple = (cpu: string) => (generationOf(cpu) === 6 ? 'amdgcn--amdpal' : 'amdgcn-amd-amdhsa');
 const additions = (mir: string, machine) => judge(mir, machine).map(describeAddition);
@@ -30,7 +32,8 @@ describeWith(['llc-22'], 'llc as the judge', () => {
     const { cpu, features, seed } = machine;
     const options = { cpu, features, triple: triple(cpu) };
     expect(additions(finishedMir(program, 'waits.ll', { ...options, optLevel: seed % 3 }), machine)).toEqual([]);
-    const count = process.env.GISEL_THOROUGH ? 1000 : 25;
+    if (cpu !== firstLike(cpu)) return;
+    const count = process.env.GISEL_THOROUGH ? 1000 : 40;
     expect(additions(withWaits(sequencesFor(machine, seed, count), options), machine)).toEqual([]);
   });
 

@@ -10,7 +10,7 @@ import type { Layout } from './layout.js';
 const scalarSources = (l: Layout): Layout => l.value('src0', 0).value('src1', 8);
 
 export const sop1 = (l: Layout, op: number): Layout =>
-  scalarSources(l).fixed(23, 0x17d).fixed(8, op).value('sdst', 16, 7);
+  scalarSources(l).fixed(23, 0x17d).fixed(8, op).value('sdst', 16, 7).number('message', 0, 8);
 export const sop2 = (l: Layout, op: number): Layout => scalarSources(l).fixed(30, 2).fixed(23, op).value('sdst', 16, 7);
 export const sopc = (l: Layout, op: number): Layout =>
   scalarSources(l).fixed(23, 0x17e).fixed(16, op).number('mode', 8, 4);

@@ -35,7 +35,7 @@ function waitCounts(gpu: Gpu): (field: number) => string {
 const shortHex = (value: number): string => hex(value & 0xffff);
 
 export function scalarOperation(s: Syntax): void {
-  s.values('sdst', 'src0', 'src1').number('mode', indexMode);
+  s.values('sdst', 'src0', 'src1').number('mode', indexMode).number('message', hex);
 }
 
 export function scalarWithConstant(s: Syntax): void {

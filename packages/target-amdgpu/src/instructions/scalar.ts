@@ -151,7 +151,7 @@ export const SCALAR = {
   S_MOVRELS_B64: sop1('i64', { gfx8: 0x2b, gfx10: 0x2f, gfx11: 0x41, reads: [R.m0], operands: [def('sdst', RC.sreg_64), use('src0', RC.sreg_64)] }),
   S_MOVRELD_B32: sop1('i32', { gfx8: 0x2c, gfx10: 0x30, gfx11: 0x42, reads: [R.m0], operands: [use('sdst', RC.sreg_32), source('i32', 0)] }),
   S_MOVRELD_B64: sop1('i64', { gfx8: 0x2d, gfx10: 0x31, gfx11: 0x43, reads: [R.m0], operands: [use('sdst', RC.sreg_64), source('i64', 0)] }),
-  S_SENDMSG_RTN_B32: sop1('i32', { gfx11: 0x4c, on: between(Gen.GFX11, Gen.GFX11), operands: [def('sdst', RC.sreg_32), ...fields('src0')], traits: ['side-effects'] }),
+  S_SENDMSG_RTN_B32: sop1('i32', { gfx11: 0x4c, on: between(Gen.GFX11, Gen.GFX11), operands: [def('sdst', RC.sreg_32), ...fields('message')], traits: ['side-effects'] }),
   S_GETPC_B64: sop1('i64', { gfx8: 0x1c, gfx10: 0x1f, gfx11: 0x47, operands: [def('sdst', RC.sreg_64)] }),
   S_SETPC_B64: sop1('i64', { gfx8: 0x1d, gfx10: 0x20, gfx11: 0x48, operands: address, traits: ['branch', 'barrier'] }),
   S_SETPC_B64_return: sop1('i64', { gfx8: 0x1d, gfx10: 0x20, gfx11: 0x48, operands: address, traits: ['return'] }),

@@ -1,9 +1,10 @@
 // Atomic operations. The hardware has the integer ones on one or two words, and a few on floats. The rest loop around a
 // compare-and-exchange, and so do those that atomic-risks.ts has marked as remote.
-import { G, type Instr, LLT, s1, s32, s64 } from '@gisel/core';
+import { G, type Instr, LLT, Ordering, s1, s32, s64 } from '@gisel/core';
 import {
   ATOMIC_UPDATES,
   type Expansion,
+  type Query,
   type Rewriter,
   type RuleBook,
   atomicWithin,
@@ -23,6 +24,23 @@ const WORDS = [s32, s64];
 const SHARED = [Pointer.local, Pointer.region];
 
 const isVectorMemory = ({ addressSpace }: LLT): boolean => isGlobal(addressSpace) || addressSpace === AddressSpace.Flat;
+
+/** These come before every other rule for memory, which would split the access or take it as it is. */
+export function atomicLimits({ on }: RuleBook): void {
+  const isPrivate = ({ address }: Query<'address'>): boolean => address === Pointer.private;
+  const isDivisible = ({ memory }: Query<'address'>): boolean =>
+    memory.isAtomic && (memory.bits > 64 || !memory.isAligned);
+  on(G.LOAD, G.STORE).custom(
+    (_, mi) => mi.setMemory(mi.mem.with({ ordering: Ordering.NotAtomic, syncScope: '' })),
+    (access) => isPrivate(access) && access.memory.isAtomic && (access.memory.bits > 32 || !access.memory.isAligned),
+  );
+  on(G.LOAD, G.STORE, G.ATOMIC_CMPXCHG, ...ATOMIC_UPDATES).custom(
+    (b, mi) => {
+      throw b.fn.error(mi, 'an atomic access must be aligned to its size, and have at most 64 bits');
+    },
+    (access) => isDivisible(access) && !isPrivate(access),
+  );
+}
 
 export function atomicRules({ on }: RuleBook, gpu: Gpu): void {
   const asItIs = avoidingRisks((b) => b.keep());

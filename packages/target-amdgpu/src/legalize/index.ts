@@ -2,7 +2,7 @@
 import type { LegalityRules, RuleBook } from '@gisel/core/target';
 import { type Gpu, gpuOf } from '../gpu.js';
 import { addressCastRules } from './address-casts.js';
-import { atomicRules } from './atomics.js';
+import { atomicLimits, atomicRules } from './atomics.js';
 import { bufferRules } from './buffers.js';
 import { controlRules } from './control.js';
 import { crossLaneRules } from './cross-lane.js';
@@ -22,6 +22,7 @@ import { valueRules } from './values.js';
 
 const FAMILIES: readonly ((rules: RuleBook, gpu: Gpu) => void)[] = [
   // Shapes and memory
+  atomicLimits,
   fatPointerRules,
   valueRules,
   partRules,
