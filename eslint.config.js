@@ -18,6 +18,7 @@ const FLOORS = [
   ['ir'],
   ['pattern'],
   ['contracts'],
+  ['mc'],
   ['analysis', 'mir-printer'],
   ['calls', 'switch', 'transform', 'verify'],
   ['optimise', 'combine', 'legalize', 'banks', 'select', 'allocate', 'frame', 'layout', 'emit'],
@@ -25,8 +26,6 @@ const FLOORS = [
 ];
 /** These stand beside the pipeline and are bundled apart, so they reach the rest of core through its entry points. */
 const BUNDLED_APART = ['check', 'divergence', 'threads'];
-/** Until the machine-code floor takes them over. */
-const UNSETTLED = ['emit', 'inline-assembly'];
 
 /** Lets the files of a folder of core, at any depth, leave it only for these. */
 const confine = (folder, allowed) =>
@@ -40,10 +39,9 @@ const confine = (folder, allowed) =>
 const floors = [
   ...confine('*', []),
   ...FLOORS.flatMap((floor, i) =>
-    floor.flatMap((folder) => confine(folder, [...FLOORS.slice(0, i).flat(), ...UNSETTLED])),
+    floor.flatMap((folder) => confine(folder, FLOORS.slice(0, i).flat())),
   ),
   ...BUNDLED_APART.flatMap((folder) => confine(folder, ['index.js', 'target.js'])),
-  ...UNSETTLED.flatMap((folder) => confine(folder, [...FLOORS.flat(), ...UNSETTLED])),
 ];
 
 const internalExports = readFileSync(new URL('packages/core/src/internal.ts', import.meta.url), 'utf8');

@@ -1,4 +1,4 @@
-// Inline assembly for MIPS and RISC-V. With -DBARRIERS, only empty templates. Prints each check that fails.
+// Inline assembly for MIPS and RISC-V. Prints each check that fails.
 int printf(const char *, ...);
 
 #define APART __attribute__((noinline))
@@ -49,7 +49,6 @@ APART static void barriers(int x) {
   CHECK(seen == 41);
 }
 
-#ifndef BARRIERS
 asm(".pushsection .data\n.p2align 2\n.globl outside\noutside: .word 77\n.popsection\n.data");
 extern int outside;
 
@@ -131,18 +130,15 @@ APART static void pairs(unsigned x) {
   CHECK(product == 7ULL << 31 && high == 0x101);
 }
 #endif
-#endif
 
 int main(void) {
   barriers(one);
-#ifndef BARRIERS
   operands(one);
   memory(one);
   CHECK(clobbers(one) == 17);
   CHECK(far(one + 2) == 6);
 #ifdef __mips__
   pairs(one);
-#endif
 #endif
   printf("%d checks\n", checks);
   return 0;

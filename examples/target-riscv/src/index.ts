@@ -2,9 +2,10 @@ import { GiselError, type Subtarget, type Target, s128 } from '@gisel/core';
 import { type SupportTable, farBranchPass, obeyedIf, scalarBanks } from '@gisel/core/target';
 import { frame, registerUsage } from './abi.js';
 import { calls } from './calls.js';
+import { assembly } from './code/assembly.js';
+import { elf, machineCode } from './code/elf.js';
 import { inlineAssembly } from './inline-assembly.js';
 import { branches, longForms } from './instructions/control.js';
-import { LI } from './instructions/integer.js';
 import { instructions } from './instructions/operands.js';
 import { checking, legality } from './legality.js';
 import { fprBank, gprBank, registers } from './registers.js';
@@ -33,17 +34,17 @@ const support: SupportTable = {
   },
 };
 
-/** `j` reaches 1 MiB. Nothing but a constant takes more than four instructions. */
-const farBranches = farBranchPass({ reach: 2 ** 20, longForms, sizeOf: (opcode) => (opcode === LI ? 32 : 16) });
+/** `j` reaches 1 MiB, and an assembler that does not compress may make the code twice as long as we do. */
+const farBranches = farBranchPass({ reach: 2 ** 19, longForms, sizeOf: 32 });
 
-/** RV64 with the M, A, F and D extensions and the lp64d ABI. */
+/** RV64 with the M, A, F, D and C extensions and the lp64d ABI. */
 const riscv: Target = {
   name: 'riscv',
   architectures: ['riscv64'],
   defaultTriple: 'riscv64-linux-gnu',
   dataLayout: () => 'e-m:e-p:64:64-i64:64-i128:128-n32:64-S128',
   codeAlign: 4,
-  defaultFeatures: () => EXTENSIONS,
+  defaultFeatures: () => [...EXTENSIONS, 'c'],
   checkSubtarget,
   registers,
   instructions,
@@ -58,11 +59,9 @@ const riscv: Target = {
   registerUsage,
   frame,
   branches,
-  assembly: {
-    comment: '#',
-    // It decides whether `la` reads the global offset table.
-    fileHeader: ([{ machine }]) => [`.option\t${machine.options.relocationModel === 'pic' ? 'pic' : 'nopic'}`],
-  },
+  assembly,
+  machineCode,
+  elf,
   inlineAssembly,
   passes: () => ({ beforeEmit: [farBranches] }),
 };

@@ -1,5 +1,5 @@
 import { type InlineAssemblyRules, fitsSigned, fitsUnsigned } from '@gisel/core/target';
-import { T6, fpr32, fpr64, gpr, registers } from './registers.js';
+import { T6, fpr32, fpr64, gpr, registerAlias, registers } from './registers.js';
 
 export const inlineAssembly: InlineAssemblyRules = {
   classes: { r: () => gpr, f: (bits) => (bits === 64 ? fpr64 : bits === 32 ? fpr32 : undefined) },
@@ -9,8 +9,8 @@ export const inlineAssembly: InlineAssemblyRules = {
   /** By its role or by its number: `a0` or `x10`. */
   named(name, bits) {
     const reg = [...gpr.members, ...(bits === 32 ? fpr32 : fpr64).members].find((each) => {
-      const { name: own, assembly = own, dwarf = 0 } = registers.info(each);
-      return (name === 'fp' ? 's0' : name) === assembly || name === (dwarf < 32 ? `x${dwarf}` : `f${dwarf - 32}`);
+      const { name: own, assembly = own } = registers.info(each);
+      return assembly === (registerAlias(name) ?? name);
     });
     return reg && bits <= 64 ? [reg] : undefined;
   },

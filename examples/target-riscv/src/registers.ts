@@ -18,9 +18,15 @@ const MIDDLE = [...named('s', 0, 1), ...named('a', 0, 7), ...named('s', 2, 11)];
 const X_NAMES = ['zero', 'ra', 'sp', 'gp', 'tp', ...named('t', 0, 2), ...MIDDLE, ...named('t', 3, 6)];
 const F_NAMES = [...named('t', 0, 7), ...MIDDLE, ...named('t', 8, 11)].map((name) => `f${name}`);
 
-export const X = X_NAMES.map((name, n) => registers.add(name, { bits: 64, dwarf: n }));
-const F = F_NAMES.map((name, n) => registers.add(`${name}_f`, { bits: 32, dwarf: 32 + n, assembly: name }));
-const D = F_NAMES.map((name, n) => registers.add(name, { bits: 64, dwarf: 32 + n, parts: [F[n]] }));
+export const X = X_NAMES.map((name, n) => registers.add(name, { bits: 64, encoding: n, dwarf: n }));
+const F = F_NAMES.map((name, n) => registers.add(`${name}_f`, { bits: 32, encoding: n, dwarf: 32 + n, assembly: name }));
+const D = F_NAMES.map((name, n) => registers.add(name, { bits: 64, encoding: n, dwarf: 32 + n, parts: [F[n]] }));
+
+/** `x10` is `a0`, and `fp` is `s0`. */
+export function registerAlias(name: string): string | undefined {
+  const [, file, number] = /^([xf])(\d+)$/.exec(name === 'fp' ? 'x8' : name) ?? [];
+  return (file === 'x' ? X_NAMES : F_NAMES)[Number(number)];
+}
 
 export const [ZERO, RA, SP, GP, TP, , T1, , FP, S1] = X;
 /** Never allocated: far branches and atomic loops use it. */

@@ -8,12 +8,11 @@ const build = (clang: string, llc: string, rest?: Partial<Build>): Build => ({
   arch: 'riscv64',
   clang,
   llc: `-load=./examples/target-riscv ${llc}`,
-  assembler: 'clang',
   ...rest,
 });
 
 const BUILDS = [
-  build('-O0 -fno-pic', '-O2'),
+  build('-O0 -fno-pic', '-O2', { assembler: 'clang' }),
   build('-O2 -fno-pic', '-O0', { assembler: 'gcc' }),
   build('-O3 -fPIC', '-O2 -relocation-model=pic', { dynamic: true }),
 ];
@@ -21,7 +20,7 @@ const BUILDS = [
 /** Counts down, over and back across a block of more than 1 MiB that runs once. */
 function longLoop() {
   const stores = Array.from(
-    { length: 40_000 },
+    { length: 50_000 },
     (_, i) => `store volatile i64 ${0x1234_5678_9abc_d9f1n + BigInt(i) * 0x10_0100_1000n}, ptr @cell`,
   );
   return `@cell = global i64 0
@@ -54,7 +53,7 @@ function longLoop() {
 describeWith(['clang-22', 'opt-22', ...toolsFor('riscv64')], 'RISC-V under QEMU', () => {
   const tools = new Toolchain();
   testPrograms(tools, BUILDS, { halves: [join(import.meta.dirname, 'programs/lp64d.c')] });
-  testOperations(tools, BUILDS.slice(0, 2));
+  testOperations(tools, [{ ...BUILDS[0], assembler: undefined }, BUILDS[1]]);
 
   test('paths that need no frame run and unwind', () => {
     const [source, tables] = [join(root, 'test/programs/early-exits.c'), '-fasynchronous-unwind-tables'];
@@ -62,7 +61,7 @@ describeWith(['clang-22', 'opt-22', ...toolsFor('riscv64')], 'RISC-V under QEMU'
     expect(output).toBe(tools.reference(BUILDS[2], source, [tables]));
   });
 
-  test('branches further than a jump reaches', () => {
-    expect(tools.execute(BUILDS[1], tools.compileIR(BUILDS[1], longLoop()))).toBe('102');
+  test.each(['gcc', undefined] as const)('branches further than a jump reaches, assembled by %s', (assembler) => {
+    expect(tools.execute(BUILDS[1], tools.compileIR({ ...BUILDS[1], assembler }, longLoop()))).toBe('102');
   });
 });

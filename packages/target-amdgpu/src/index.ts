@@ -13,7 +13,9 @@ import { combineHints } from './combine/hints.js';
 import { postLegalizerCombiner, preLegalizerCombiner, regBankCombiner } from './combine/index.js';
 import { valueFacts } from './combine/value-facts.js';
 import { assembly } from './emit/assembly.js';
+import { codeEnd } from './emit/code-end.js';
 import { elf } from './emit/elf.js';
+import { machineCode } from './emit/encoder.js';
 import { lengthenBranches } from './emit/long-branches.js';
 import { protectClauses } from './finish/clauses.js';
 import { finishingPasses } from './finish/index.js';
@@ -41,6 +43,7 @@ import { optimizeHints } from './optimize-hints.js';
 import { cpus, defaultCpu, defaultFeatures } from './processors.js';
 import { registers } from './registers.js';
 import { completeModule } from './runtime/complete-module.js';
+import { describeModule } from './runtime/index.js';
 import { selection } from './select/index.js';
 import { semantics } from './semantics/index.js';
 import { support } from './support.js';
@@ -78,7 +81,9 @@ export const amdgpu: Target = {
 
   completeModule,
   assembly,
+  machineCode,
   elf,
+  emitterHooks: (module, output) => [codeEnd(module, output.out), describeModule(module, output)],
   inlineAssembly,
 
   mir,

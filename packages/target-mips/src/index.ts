@@ -9,6 +9,7 @@ import { postLegalizerCombiner, preLegalizerCombiner, wideCombiner } from './com
 import { callThroughT9 } from './calls/through-t9.js';
 import { assembly } from './emit/assembly.js';
 import { elf } from './emit/elf.js';
+import { jumpTableEntry, machineCode } from './emit/machine-code.js';
 import { expansions } from './frame/expansions.js';
 import { frameLowering } from './frame/frame-lowering.js';
 import { registerUsage } from './frame/register-usage.js';
@@ -48,7 +49,9 @@ export const mips: Target = {
   support,
   calls: o32,
   assembly,
+  machineCode,
   elf,
+  jumpTableEntry,
   inlineAssembly,
   mir,
   semantics,

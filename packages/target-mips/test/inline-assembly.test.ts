@@ -13,13 +13,10 @@ describeWith(['clang-22', ...toolsFor('mipsel', 'mips')], 'inline assembly under
   test.each<Build>([
     { arch: 'mipsel', clang: '-O2 -fno-pic', llc: '-O0', assembler: 'gcc' },
     { arch: 'mips', clang: '-O2 -fPIC', llc: '-O2 -relocation-model=pic', assembler: 'clang' },
+    { arch: 'mipsel', clang: '-O2 -fno-pic', llc: '-O2' },
+    { arch: 'mips', clang: '-O2 -g -fPIC', llc: '-O0 -relocation-model=pic' },
   ])('templates: $arch $llc', (build) => {
     expect(tools.execute(build, tools.withGisel(build, PROGRAM))).toBe('16 checks\n');
-  });
-
-  test('barriers in an object file', () => {
-    const build = { arch: 'mipsel', clang: '-O2 -fno-pic', llc: '-O2' };
-    expect(tools.execute(build, tools.withGisel(build, PROGRAM, '-DBARRIERS'))).toBe('3 checks\n');
   });
 });
 
@@ -41,14 +38,6 @@ test.each([
 ])('refuses %s', (statement, message) => {
   expect(() => pipeline.emitAssembly(around(statement))).toThrow(message);
   expect(() => pipeline.emitAssembly(around(statement))).toThrow(/:2:\d+: error/);
-});
-
-test('an object file takes no template, and at module level only .globl', () => {
-  expect(() => pipeline.emitObject(around('call void asm "nop", ""()'))).toThrow(
-    /:2:1: .*inline assembly.*object file/,
-  );
-  expect(() => pipeline.emitObject(parseIR('\nmodule asm "nop"'))).toThrow(/:2:\d+: .*module-level.*object file/);
-  expect(Buffer.from(pipeline.emitObject(parseIR('module asm ".globl wanted"'))).includes('wanted\0')).toBe(true);
 });
 
 test('a template may hold symbols, dollars, dialects and any text', () => {

@@ -32,16 +32,17 @@ function conditions(predicate: Predicate, o: Readonly<Record<string, Slot>>): Te
   return [P.icmp(predicate, left, right), P.icmp(predicate.swapped, right, left), ...inRegister];
 }
 
-/** The assembler lengthens a branch until it reaches as far as `j`. These forms go further still. */
+/** An assembler lengthens a branch until it reaches as far as `j`. These forms go further still. */
 export const longForms = new Map<Opcode, Opcode>();
 
 function branch(predicate: Predicate, mnemonic: string): Opcode {
+  const opposite = `${BRANCHES.get(predicate.inverse) ?? ''} {rs1}, {rs2}`;
   const near = define(
     `${mnemonic} {rs1}, {rs2}, {target}`,
     (o) => conditions(predicate, o).map((condition) => P.op(G.BRCOND, [condition, o.target])),
-    { traits: ['branch'] },
+    { traits: ['branch'], longForm: `${opposite}, 8\nj {target}` },
   );
-  const far = `${BRANCHES.get(predicate.inverse) ?? ''} {rs1}, {rs2}, 1f\njump {target}, t6\n1:`;
+  const far = `${opposite}, 1f\njump {target}, t6\n1:`;
   longForms.set(near, define(far, undefined, { name: `${near.name}_FAR`, traits: ['branch'] }));
   return near;
 }
@@ -65,8 +66,8 @@ forEachCondition((...condition) => select(gpr, 'mv', ...condition));
 forEachCondition((...condition) => select(fpr32, 'fmv.s', ...condition));
 forEachCondition((...condition) => select(fpr64, 'fmv.d', ...condition));
 
-const J = define('j {target}', computes(G.BR), { traits: ['branch', 'barrier'] });
-longForms.set(J, define('jump {target}, t6', undefined, { traits: ['branch', 'barrier'] }));
+const J = define('j {label}', computes(G.BR), { traits: ['branch', 'barrier'] });
+longForms.set(J, define('jump {symbol}, t6', undefined, { traits: ['branch', 'barrier'] }));
 define('jr {rs1}', computes(G.BRINDIRECT), { traits: ['branch', 'barrier'] });
 
 // prettier-ignore

@@ -1,8 +1,8 @@
 // The F and D extensions.
 import { FloatPredicate, G, type LLT, type Opcode, s32, s64 } from '@gisel/core';
-import { P, type RegClass, type RowPattern, computes, defineBySyntax, result, source } from '@gisel/core/target';
+import { P, type RegClass, type RowPattern, computes, result, source } from '@gisel/core/target';
 import { fpr32, fpr64 } from '../registers.js';
-import { OPERANDS, instructions, loads, stores } from './operands.js';
+import { OPERANDS, defineWith, loads, stores } from './operands.js';
 
 interface Precision {
   readonly regClass: RegClass;
@@ -24,7 +24,7 @@ const CONVERSIONS: readonly (readonly [suffix: string, integer: LLT, toInteger: 
 function precision(f: string, size: string, regClass: RegClass, other: RegClass): Precision {
   const [float, { bits }] = [source(regClass), regClass];
   const shapes = { fd: result(regClass), ...OPERANDS, value: float, fs1: float, fs2: float, fs3: float };
-  const define = defineBySyntax(instructions, { ...shapes, other: source(other) });
+  const define = defineWith({ ...shapes, other: source(other) });
   const binary = (mnemonic: string, pattern: RowPattern): Opcode =>
     define(`${mnemonic}.${f} {fd}, {fs1}, {fs2}`, pattern);
 
@@ -52,7 +52,7 @@ function precision(f: string, size: string, regClass: RegClass, other: RegClass)
   return {
     regClass,
     load: define(`fl${size} {fd}, {imm}({rs1})`, loads(bits, G.LOAD), { traits: ['load'] }),
-    store: define(`fs${size} {value}, {imm}({rs1})`, stores(bits), { traits: ['store'] }),
+    store: define(`fs${size} {value}, {offset}({rs1})`, stores(bits), { traits: ['store'] }),
     move: define(`fmv.${f} {fd}, {fs1}`),
     fromInteger: define(`fmv.${size}.x {fd}, {rs1}`),
     toInteger: define(`fmv.x.${size} {rd}, {fs1}`),

@@ -58,7 +58,7 @@ const load = (mnemonic: string, bits: number, ...opcodes: Opcode[]): Opcode =>
   define(`${mnemonic} {rd}, {imm}({rs1})`, loads(bits, ...opcodes), { traits: ['load'] });
 
 const store = (mnemonic: string, bits: number): Opcode =>
-  define(`${mnemonic} {value}, {imm}({rs1})`, stores(bits), { traits: ['store'] });
+  define(`${mnemonic} {value}, {offset}({rs1})`, stores(bits), { traits: ['store'] });
 
 load('lb', 8, G.SEXTLOAD);
 load('lbu', 8, G.LOAD, G.ZEXTLOAD);
@@ -72,6 +72,7 @@ store('sh', 16);
 store('sw', 32);
 export const SD = store('sd', 64);
 
+define('lui {rd}, {upper}');
 export const MV = define('mv {rd}, {rs1}');
-/** The assembler makes it up to eight instructions. */
+/** It takes up to eight instructions. */
 export const LI = define('li {rd}, {constant}', (o) => P.op(G.CONSTANT, [P.int(o.constant.name)]));

@@ -15,7 +15,7 @@ import { parseCommandLine } from '../command-line.js';
 import { CommandExit, describeTrace, INTERNAL_ERROR_STATUS } from '../errors.js';
 import { checkOutputs, displayName, readInput, writeOutput } from '../files.js';
 import { findTarget, loadExtensions, locateExtensions } from '../llc/extensions.js';
-import { type Flags, settingsOf, SYNTAX } from '../llc/flags.js';
+import { type Flags, SYNTAX } from '../llc/flags.js';
 import { type PassPage, startPassPage } from '../llc/pass-page.js';
 import { PassWatcher } from '../llc/pass-watcher.js';
 import { choicesOf } from '../llc/pipeline-options.js';
@@ -59,9 +59,6 @@ function report(error: GiselError, io: ToolIO, page: PassPage | undefined): numb
 async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage | undefined): Promise<number> {
   if (flags['global-isel'] === false) throw new CommandExit('-global-isel cannot be turned off');
   const { named, range, writesMIR } = choosePasses(flags);
-  if ('show-mc-encoding' in settingsOf(flags)) {
-    io.stderr('gisel llc: warning: -show-mc-encoding has no effect: disassemble the object file to see encodings\n');
-  }
   const { targets, plugins } = await loadExtensions(flags.load, io.cwd);
   const bytes = readInput(input, io);
   const choices = choicesOf(flags, chooseTriple(flags, bytes));

@@ -45,7 +45,7 @@ const SETTINGS: Readonly<Record<string, Flag<string | readonly string[] | number
   'fp-contract': choice(['fast', 'on', 'off'], 'when to fuse floating-point operations'),
   'target-abi': text('name', 'the calling convention, where a target has several'),
   'code-model': choice(CODE_MODELS, "how far apart code and data may lie (default: the input's)"),
-  'show-mc-encoding': toggle(),
+  'show-mc-encoding': toggle('in assembly, show the bytes of each instruction, with addresses as zeros'),
   'function-sections': toggle('put each function in a section of its own'),
   'data-sections': toggle('put each variable in a section of its own'),
   'regbankselect-greedy': toggle('choose the banks that need the fewest copies'),

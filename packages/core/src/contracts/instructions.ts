@@ -1,24 +1,24 @@
-// A target's instruction table. One row feeds the builder, verifier, selector, printer and encoder.
+// A target's instruction table. One row feeds the builder, verifier, selector, printer, assembler and encoder.
 import { sharedOpcodes } from '../ir/generic-opcodes.js';
-import type { Instr } from '../ir/instr.js';
 import { Opcode, type OpcodeOf, type OpcodeRow, type OperandSpec } from '../ir/opcode.js';
 import type { Node, Slot } from '../pattern/term.js';
 import type { Subtarget } from '../ir/machine.js';
+import type { OperandSyntax } from './assembly.js';
+import type { Encoding, FixupSpec, ShortForm } from './encoding.js';
 
 /** How an operand is written in assembly and in machine code. */
 export interface MachineOperandSpec extends OperandSpec {
-  /** For an immediate that is not written in decimal. */
-  readonly print?: (value: number) => string;
+  /** For an immediate that is written as a word, or as part of the mnemonic: the words for each number from 0. */
+  readonly keywords?: readonly (string | readonly string[] | undefined)[];
+  /** For any other operand that is not just a register, a number or an address. */
+  readonly syntax?: OperandSyntax;
   /** The immediates that fit. */
   readonly range?: { readonly min: number; readonly max: number; readonly step?: number };
   /** A negative immediate may also be written as the unsigned number with the same bits. */
   readonly wraps?: boolean;
-  /** What a symbol with no flag becomes here: a key of the target's `elf.relocations`. */
-  readonly relocation?: string;
+  /** How its fields hold an address. */
+  readonly fixup?: FixupSpec;
 }
-
-/** A run of bits: its width, then a constant, the name of an operand, or a function that works it out. */
-export type Field = readonly [width: number, value: number | string | ((mi: Instr) => number)];
 
 /**
  * What an instruction computes, as a term over its sources by name: `(o) => P.add(o.rs, o.rt)`. Their classes and ranges
@@ -32,8 +32,12 @@ export interface InstructionRow extends OpcodeRow {
   readonly syntax?: string;
   /** Other spellings, each for when the named operands are these registers or immediates. The first that fits wins. */
   readonly aliases?: readonly { readonly when: Readonly<Record<string, number>>; readonly syntax: string }[];
-  /** The fields of a 32-bit word, high bits first. An immediate is divided by the `step` of its range. */
-  readonly encoding?: readonly Field[];
+  /** By default, a `syntax` of several lines is assembled as it stands. */
+  readonly encoding?: Encoding;
+  /** The first that applies takes the place of `encoding`. With an address, it must reach that too. */
+  readonly shortForms?: readonly ShortForm[];
+  /** Takes the place of `encoding` where that does not reach its address. It may define no label. */
+  readonly longForm?: Encoding;
   readonly pattern?: RowPattern;
 
   /** Which processors have it. By default, all. */

@@ -8,9 +8,13 @@ import type { RuntimeLibrary } from './runtime-library.js';
 import type { CombineHints } from './combiner.js';
 import { GiselError } from '../diagnostics.js';
 import type { FrameLowering, OwnFrame } from './frame-lowering.js';
-import type { InlineAssemblyRules } from '../inline-assembly/rules.js';
+import type { InlineAssemblyRules } from './inline-assembly-rules.js';
 import type { Instr } from '../ir/instr.js';
-import type { AssemblyDialect, ElfFormat } from '../emit/formats.js';
+import type { Machine } from '../ir/machine.js';
+import type { AssemblyDialect } from './assembly.js';
+import type { ElfFormat } from './elf.js';
+import type { MachineCode } from './encoding.js';
+import type { EmitterHook, JumpTableEntry, ModuleOutput } from './streamer.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { FunctionBody, Module } from '../ir/module.js';
 import type { LLT } from '../ir/llt.js';
@@ -134,7 +138,12 @@ export interface Target {
   /** Checks a module before output, and adds what its runtime needs. Returns the functions among that, to be compiled. */
   completeModule?(module: Module): readonly FunctionBody[];
   readonly assembly?: AssemblyDialect;
+  readonly machineCode?: MachineCode;
   readonly elf?: ElfFormat;
+  /** By default an entry is the address of its block. */
+  jumpTableEntry?(machine: Machine): JumpTableEntry | undefined;
+  /** Made once for each output file. */
+  emitterHooks?(module: Module, output: ModuleOutput): readonly EmitterHook[];
   readonly inlineAssembly?: InlineAssemblyRules;
 
   /** What output reads through `fn.get`. It is copied with a function that another thread has compiled. */

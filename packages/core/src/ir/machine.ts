@@ -18,6 +18,8 @@ export interface Machine extends Extensible {
   readonly subtarget: Subtarget;
   /** A function's own processor wins over that of the options; features in the options win over its own. */
   subtargetOf(symbol: GlobalFunction, source?: SourceFile): Subtarget;
+  /** @internal */
+  changeFeature(subtarget: Subtarget, feature: string): Subtarget;
 }
 
 /** One processor with one set of features. Tables that depend on these are built once, through `get`. */
@@ -35,5 +37,10 @@ export class Subtarget extends Extensible {
 
   has(feature: string): boolean {
     return this.features.has(feature);
+  }
+
+  /** The same but for one feature, as `-mattr` would turn it on or off: `+msa`, `-c`. */
+  with(feature: string): Subtarget {
+    return this.machine.changeFeature(this, feature);
   }
 }

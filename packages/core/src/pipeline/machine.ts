@@ -56,6 +56,11 @@ export class TargetMachine extends Extensible implements Machine {
     }
   }
 
+  changeFeature({ cpu, requested }: Subtarget, feature: string): Subtarget {
+    const listed = Array.from(requested, ([name, isOn]) => (isOn ? '+' : '-') + name);
+    return this.subtargetFor(cpu, [...listed.filter((item) => item.slice(1) !== feature.slice(1)), feature].join());
+  }
+
   private subtargetFor(cpu: string, features: string): Subtarget {
     const key = `${cpu} ${features}`;
     let subtarget = this.subtargets.get(key);

@@ -4,9 +4,7 @@ import type { Target } from '../contracts/target.js';
 import type { Legalizer } from '../contracts/legalizer.js';
 import { RULE_CHOICE } from '../combine/rule-choice.js';
 import { GiselError } from '../diagnostics.js';
-import { AssemblyPrinter } from '../emit/assembly/printer.js';
-import { ElfWriter } from '../emit/elf/writer.js';
-import type { Emitter } from '../emit/formats.js';
+import { AssemblyEmitter, type ModuleEmitter, ObjectEmitter } from '../emit/module-emitter.js';
 import { MachineFunction } from '../ir/function.js';
 import type { FunctionBody, Module, ModuleSource } from '../ir/module.js';
 import { hasMethod, wrongArgument } from '../support/arguments.js';
@@ -82,11 +80,11 @@ class Driver implements Pipeline {
   }
 
   emitAssembly(source: ModuleSource, range: PassRange = {}): string {
-    return this.emit(source, range, (module) => new AssemblyPrinter(module)).output;
+    return this.emit(source, range, (module) => new AssemblyEmitter(module)).output;
   }
 
   emitObject(source: ModuleSource, range: PassRange = {}): Uint8Array {
-    const { output, failures } = this.emit(source, range, (module) => new ElfWriter(module));
+    const { output, failures } = this.emit(source, range, (module) => new ObjectEmitter(module));
     if (failures > 0) throw new GiselError(`no object file is made, as ${failures} of its functions did not compile`);
     return output;
   }
@@ -101,7 +99,7 @@ class Driver implements Pipeline {
   private emit<Output>(
     source: ModuleSource,
     range: PassRange,
-    createEmitter: (module: Module) => Emitter<Output>,
+    createEmitter: (module: Module) => ModuleEmitter<Output>,
   ): { output: Output; failures: number } {
     const { listener } = this.options;
     const passes = this.list.within(range);

@@ -83,7 +83,7 @@ const OP_SEL_HIGH = [59, 60, 14];
 /** Sets a bit unless the source, if there is one, is a VGPR. */
 function markOtherBank(l: Layout, name: string, position: number): void {
   const i = l.opcode.operandIndex(name);
-  if (i >= 0) l.computed(position, 1, (mi) => Number(!mi.isReg(i) || bankOfPhysical(mi.reg(i)) !== Bank.vgpr));
+  if (i >= 0) l.computed(position, 1, (inst) => Number(!inst.isReg(i) || bankOfPhysical(inst.reg(i)) !== Bank.vgpr));
 }
 
 export function vop3p(l: Layout, op: number): Layout {
@@ -113,7 +113,7 @@ export function sdwa(l: Layout, op: number): Layout {
   }
   if (!l.has('sdst') || l.gpu.gen === Gen.GFX8)
     return l.number('dstSel', 40, 3).number('dstUnused', 43, 2).flag('clamp', 45).number('omod', 46, 2);
-  return l.computed(40, 8, (mi) => (mi.reg(0) === l.gpu.vcc ? 0 : 0x80 | l.register(mi, 0)));
+  return l.computed(40, 8, (inst) => (inst.reg(0) === l.gpu.vcc ? 0 : 0x80 | l.register(inst, 0)));
 }
 
 export function dpp(l: Layout, op: number): Layout {

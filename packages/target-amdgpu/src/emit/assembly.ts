@@ -1,6 +1,5 @@
 import type { AssemblyDialect } from '@gisel/core/target';
-import { fileHeader, printDescription } from '../runtime/index.js';
-import { printCodeEnd } from './code-end.js';
+import { fileHeader } from '../runtime/index.js';
 import { printInstruction } from './printer.js';
 
 export const assembly: AssemblyDialect = {
@@ -15,7 +14,6 @@ export const assembly: AssemblyDialect = {
     'amdgpu-abs32-lo': '@abs32@lo',
     'amdgpu-abs32-hi': '@abs32@hi',
   },
-  instruction: printInstruction,
-  supplements: (module, out) => [printCodeEnd(module, out), printDescription(module, out)],
+  printInstruction,
   fileHeader,
 };

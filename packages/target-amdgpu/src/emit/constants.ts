@@ -1,5 +1,6 @@
 // How a constant source reaches the hardware: as one of the inline codes, or as a literal word after the instruction.
-import type { Instr, Opcode } from '@gisel/core';
+import type { Opcode } from '@gisel/core';
+import type { McInst } from '@gisel/core/target';
 import { Gen, type Gpu } from '../gpu.js';
 import type { ValueType } from '../instructions/row.js';
 import { operandsOf } from '../operand-legality.js';
@@ -34,24 +35,24 @@ export function typeAsRead(opcode: Opcode, i: number, { gen }: Gpu): ValueType {
 }
 
 /** The code of the constant in operand `i`. */
-export function constantCode(mi: Instr, i: number, type: ValueType, gpu: Gpu): number {
+export function constantCode(inst: Pick<McInst, 'imm' | 'bigImm'>, i: number, type: ValueType, gpu: Gpu): number {
   const wide = isWide(type, gpu);
-  const given = mi.imm(i);
+  const given = inst.imm(i);
   const value = wide ? given : type === 'f16' ? (given << 16) >> 16 : given | 0;
   if (value >= -16 && value <= 64) return value < 0 ? SourceCode.BelowZero - value : SourceCode.Zero + value;
   let float: number;
-  if (wide) float = DOUBLES.indexOf(BigInt.asUintN(64, mi.bigImm(i)));
+  if (wide) float = DOUBLES.indexOf(BigInt.asUintN(64, inst.bigImm(i)));
   else if (type === 'f16') float = gpu.has16BitInsts ? HALVES.indexOf(value & 0xffff) : -1;
   else float = type === 'v2f16' ? HALVES.indexOf(value) : FLOATS.indexOf(value >>> 0);
   return float < 0 || (float === INVERSE_2PI && !gpu.hasInv2Pi) ? SourceCode.Literal : SourceCode.FirstFloat + float;
 }
 
 /** The word that holds a constant with no inline code: the high half of a double, and the low bits of all else. */
-export function literalWord(mi: Instr, i: number, type: ValueType): number {
-  const value = mi.imm(i);
+export function literalWord(inst: McInst, i: number, type: ValueType): number {
+  const value = inst.imm(i);
   if (type === 'f16' || type === 'i16') return value & 0xffff;
   if (type !== 'f64' && value >= -(2 ** 31) && value < 2 ** 32) return value >>> 0;
-  const bits = BigInt.asUintN(64, mi.bigImm(i));
+  const bits = BigInt.asUintN(64, inst.bigImm(i));
   if (type === 'f64' && BigInt.asUintN(32, bits) === 0n) return Number(bits >> 32n);
-  throw mi.fn.error(mi, `0x${bits.toString(16)} does not fit a literal of ${mi.opcode.name}`);
+  throw inst.error(`0x${bits.toString(16)} does not fit a literal of ${inst.opcode.name}`);
 }

@@ -1,30 +1,26 @@
 import type { ElfFormat } from '@gisel/core/target';
-import { writeDescription } from '../runtime/index.js';
 import { headerFlags, osAbi } from '../runtime/target-id.js';
-import { writeCodeEnd } from './code-end.js';
-import { encodeInstruction } from './encoder.js';
-
-const S_NOP = 0xbf800000;
 
 export const elf: ElfFormat = {
   machine: 224,
   flags: headerFlags,
   osAbi,
-  encode: encodeInstruction,
-  codeFill: S_NOP,
-  explicitAddends: ({ triple }) => triple.system === 'amdhsa',
+  implicitAddends: ({ triple }) => triple.system !== 'amdhsa',
   relocations: {
-    'amdgpu-abs32-lo': { type: 1 },
-    'amdgpu-abs32-hi': { type: 2 },
-    'amdgpu-gotprel': { type: 7 },
-    'amdgpu-gotprel32-lo': { type: 8 },
-    'amdgpu-gotprel32-hi': { type: 9 },
-    'amdgpu-rel32-lo': { type: 10 },
-    'amdgpu-rel32-hi': { type: 11 },
-    // In words, from the next instruction.
-    branch: { type: 14, pcRelative: true, field: (distance) => (distance - 4) >> 2 },
+    literal: {
+      plain: 1,
+      'amdgpu-abs32-lo': 1,
+      'amdgpu-abs32-hi': 2,
+      'amdgpu-gotprel': 7,
+      'amdgpu-gotprel32-lo': 8,
+      'amdgpu-gotprel32-hi': 9,
+      'amdgpu-rel32-lo': 10,
+      'amdgpu-rel32-hi': 11,
+    },
+    branch: { plain: 14 },
+    data4: { plain: 6 },
+    data8: { plain: 3 },
+    relative4: { plain: 4 },
+    relative8: { plain: 5 },
   },
-  absolute: { 4: 6, 8: 3 },
-  relative: { 4: 4, 8: 5 },
-  supplements: (module, out) => [writeCodeEnd(module, out), writeDescription(module, out)],
 };

@@ -1,6 +1,6 @@
 // Encodes an instruction in the layout of its encoding, for GFX8 and later.
-import type { Instr, Subtarget } from '@gisel/core';
-import type { CodeOutput } from '@gisel/core/target';
+import type { Subtarget } from '@gisel/core';
+import type { CodeWriter, MachineCode, McInst } from '@gisel/core/target';
 import { Gen, gpuOf } from '../gpu.js';
 import { numberOf } from '../instructions/row.js';
 import { dpp, sdwa, short, sop1, sop2, sopc, sopk, sopp, vintrp, vop3, vop3p } from './alu-layouts.js';
@@ -14,22 +14,26 @@ const FORMATS: Readonly<Record<MachineForm['encoding'], (layout: Layout, op: num
   ...{ smem, ds, flat, global: flat, scratch: flat, mubuf, mtbuf, mimg, exp },
 };
 
-function layoutOf(mi: Instr): Layout | undefined {
-  const { fn, opcode } = mi;
-  const gpu = gpuOf(fn.subtarget);
+function layoutOf(inst: McInst): Layout | undefined {
+  const { subtarget, opcode } = inst;
+  const gpu = gpuOf(subtarget);
   if (gpu.gen < Gen.GFX8) {
-    const notes = ['object files need GFX8 or later: write assembly, or name a later processor with -mcpu'];
-    throw fn.error(undefined, `there are no encodings for the processor '${fn.subtarget.cpu}'`, notes);
+    const advice = 'object files need GFX8 or later: write assembly, or name a later processor with -mcpu';
+    throw inst.error(`there are no encodings for the processor '${subtarget.cpu}'; ${advice}`);
   }
-  const form = machineForm(mi, gpu);
+  const form = machineForm(inst, gpu);
   const op = form && numberOf(form.row, gpu.gen);
   return form && op !== undefined ? FORMATS[form.encoding](new Layout(opcode, form, gpu), op) : undefined;
 }
 
 const layoutsByOpcode: (subtarget: Subtarget) => (Layout | undefined)[] = () => [];
 
-export function encodeInstruction(mi: Instr, out: CodeOutput): boolean {
-  const layout = (mi.fn.subtarget.get(layoutsByOpcode)[mi.opcode.id] ??= layoutOf(mi));
-  layout?.encode(mi, out);
-  return layout !== undefined;
+function encodeInstruction(inst: McInst, out: CodeWriter): void {
+  const layout = (inst.subtarget.get(layoutsByOpcode)[inst.opcode.id] ??= layoutOf(inst));
+  if (!layout) throw inst.error(`${inst.opcode.name} has no machine form: a pass that comes before emission has not run`);
+  layout.encode(inst, out);
 }
+
+const S_NOP = [0x00, 0x00, 0x80, 0xbf];
+
+export const machineCode: MachineCode = { encoding: encodeInstruction, nops: [S_NOP] };

@@ -1,7 +1,7 @@
 // Where an opcode's operands go among the bits of its one or two words. A layout is put together once for each opcode
 // and processor, so that encoding an instruction is one loop over a few fields.
-import { type Instr, type Opcode, type Reg, isVirtual } from '@gisel/core';
-import type { CodeOutput } from '@gisel/core/target';
+import type { Opcode, Reg } from '@gisel/core';
+import type { CodeWriter, Expr, FixupKind, McInst } from '@gisel/core/target';
 import { Gen, type Gpu } from '../gpu.js';
 import type { Form, ValueType } from '../instructions/row.js';
 import { R, TTMPS, registers } from '../registers.js';
@@ -28,14 +28,24 @@ interface Field {
   /** For a value, how many low bits of its code are dropped. For a number, its least. For a flag, the bits to test. */
   readonly detail: number;
   readonly type: ValueType;
-  readonly compute: ((mi: Instr) => number) | undefined;
+  readonly compute: ((inst: McInst) => number) | undefined;
 }
+
+/** In words, from the next instruction. */
+const BRANCH: FixupKind = {
+  name: 'branch',
+  pcRelative: true,
+  size: 2,
+  range: { min: 4 - 2 ** 17, max: 2 ** 17, step: 4 },
+  bits: (distance) => (distance - 4) >> 2,
+};
+const LITERAL: FixupKind = { name: 'literal', size: 4, range: { min: -(2 ** 31), max: 2 ** 32 - 1 } };
 
 const [M0, NULL] = [124, 125];
 
 /** A register's number as a source. */
 function registerCode(reg: Reg, { gen }: Gpu): number | undefined {
-  const code = isVirtual(reg) ? undefined : registers.info(reg).encoding;
+  const code = registers.info(reg).encoding;
   if (gen >= Gen.GFX11 && (code === M0 || code === NULL)) return code ^ 1;
   const isTrapTemporary = code !== undefined && code >= 108 && code < 108 + TTMPS.count;
   return gen === Gen.GFX8 && isTrapTemporary ? code + 4 : code;
@@ -54,7 +64,7 @@ export class Layout {
     readonly gpu: Gpu,
   ) {}
 
-  encode(mi: Instr, out: CodeOutput): void {
+  encode(inst: McInst, out: CodeWriter): void {
     const { fields, gpu } = this;
     let { low, high } = this;
     let literal: Field | undefined;
@@ -64,35 +74,35 @@ export class Layout {
       let bits = 0;
       switch (field.kind) {
         case Kind.Value:
-          if (mi.isReg(operand)) bits = this.register(mi, operand) >> detail;
+          if (inst.isReg(operand)) bits = this.register(inst, operand) >> detail;
           else {
-            bits = mi.isImm(operand) ? constantCode(mi, operand, field.type, gpu) : SourceCode.Literal;
+            bits = inst.isImm(operand) ? constantCode(inst, operand, field.type, gpu) : SourceCode.Literal;
             if (bits === SourceCode.Literal) literal = field;
           }
           break;
         case Kind.Number:
-          if (!mi.isImm(operand)) out.refer(mi, operand, width, 'branch');
-          else if ((bits = mi.imm(operand)) < detail || bits >= 1 << width) this.reject(mi, operand);
+          if (!inst.isImm(operand)) out.fixup(BRANCH, this.address(inst, operand));
+          else if ((bits = inst.imm(operand)) < detail || bits >= 1 << width) this.reject(inst, operand);
           break;
         case Kind.Flag:
-          bits = mi.imm(operand) & detail ? 1 : 0;
+          bits = inst.imm(operand) & detail ? 1 : 0;
           break;
         case Kind.Literal:
           literal = field;
           break;
         case Kind.Computed:
-          bits = field.compute?.(mi) ?? 0;
+          bits = field.compute?.(inst) ?? 0;
       }
       bits = (bits & ((1 << width) - 1)) << position;
       if (position < 32) low |= bits;
       else high |= bits;
     }
-    out.addWord(low);
-    if (this.isLong) out.addWord(high);
+    out.integer(4, low);
+    if (this.isLong) out.integer(4, high);
     if (!literal) return;
-    const isConstant = mi.isImm(literal.operand);
-    if (!isConstant) out.refer(mi, literal.operand, 32, 'amdgpu-abs32-lo');
-    out.addWord(isConstant ? literalWord(mi, literal.operand, literal.type) : 0);
+    const isConstant = inst.isImm(literal.operand);
+    if (!isConstant) out.fixup(LITERAL, this.address(inst, literal.operand));
+    out.integer(4, isConstant ? literalWord(inst, literal.operand, literal.type) : 0);
   }
 
   has(name: string): boolean {
@@ -137,14 +147,18 @@ export class Layout {
     return this.add(Kind.Literal, name, 0, 0, 0, type);
   }
 
-  computed(position: number, width: number, compute: (mi: Instr) => number): this {
+  computed(position: number, width: number, compute: (inst: McInst) => number): this {
     this.fields.push({ kind: Kind.Computed, operand: 0, position, width, detail: 0, type: 'i32', compute });
     return this;
   }
 
   /** The code of a register operand. */
-  register(mi: Instr, operand: number): number {
-    return registerCode(mi.reg(operand), this.gpu) ?? this.reject(mi, operand);
+  register(inst: McInst, operand: number): number {
+    return registerCode(inst.reg(operand), this.gpu) ?? this.reject(inst, operand);
+  }
+
+  private address(inst: McInst, operand: number): Expr {
+    return inst.expr(operand) ?? this.reject(inst, operand);
   }
 
   private add(kind: Kind, name: string, position: number, width: number, detail: number, type?: ValueType): this {
@@ -155,7 +169,7 @@ export class Layout {
     return this;
   }
 
-  private reject(mi: Instr, operand: number): never {
-    throw mi.fn.error(mi, `operand ${operand} of ${mi.opcode.name} does not fit its field`);
+  private reject(inst: McInst, operand: number): never {
+    throw inst.error(`operand ${operand} of ${inst.opcode.name} does not fit its field`);
   }
 }

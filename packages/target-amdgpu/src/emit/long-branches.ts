@@ -1,7 +1,6 @@
 // A branch reaches 2^15 words either way. One that may not reach its target becomes a jump through a register.
 //
-// Requires final code: no later pass may add or move an instruction. Distances are measured as if every branch were
-// long, so that lengthening one never puts another out of reach, and one round is enough.
+// Requires final code: no later pass may add or move an instruction.
 import {
   type Block,
   Builder,
@@ -9,11 +8,10 @@ import {
   type MachineFunction,
   type Opcode,
   type Pass,
-  Pseudo,
   RegFlag,
   SymbolRef,
 } from '@gisel/core';
-import { findPredecessors, takeSuccessors } from '@gisel/core/target';
+import { type BranchReach, findFarBranches, findPredecessors, sizeBound, takeSuccessors } from '@gisel/core/target';
 import { budgetOf } from '../frame/budget.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { oppositeBranches } from '../instructions/branches.js';
@@ -22,32 +20,16 @@ import { R, registers, sub } from '../registers.js';
 import { LARGEST_INSTRUCTION, sizeOf } from './sizes.js';
 
 const REACH = 2 ** 17;
-/** In bytes: the inverted branch, all that `jumpThroughRegister` builds, and a pad. */
-const LONG_BRANCH = 48;
+/** From the branch itself, which is a word before the processor's own origin. */
+const RANGE = [4 - REACH, REACH] as const;
+/** In bytes: all that `jumpThroughRegister` builds. */
+const LONG_JUMP = 36;
 /** S_WAITCNT_DEPCTR's wait until no memory instruction has an SGPR still to read. */
 const SOURCES_READ = 0xffe3;
 /** In words. */
 const FAULTY_DISTANCE = 0x3f;
 
 const targetOf = (mi: Instr): Block | undefined => (mi.opcode.isBranch ? mi.objectIf(0, 'block') : undefined);
-
-/** The branches that may be out of reach, if no other instruction is larger than `size` says. */
-function farBranches(fn: MachineFunction, size: (mi: Instr) => number): Instr[] {
-  const starts = new Float64Array(fn.blockLimit);
-  const branches: { mi: Instr; target: Block; offset: number }[] = [];
-  let offset = 0;
-  for (let block = fn.firstBlock; block; block = block.next) {
-    starts[block.id] = offset += block.align - 1;
-    for (let mi = block.first; mi; mi = mi.next) {
-      const target = targetOf(mi);
-      if (target) branches.push({ mi, target, offset });
-      offset += target ? LONG_BRANCH : size(mi);
-    }
-  }
-  return branches
-    .filter(({ target, offset }) => Math.abs(starts[target.id] - offset) >= REACH - LONG_BRANCH)
-    .map(({ mi }) => mi);
-}
 
 /** Leaves `predecessors` to be found again at the end: editing them edge by edge is quadratic at a wide join. */
 function setSuccessors(block: Block, successors: readonly Block[], except?: Block): void {
@@ -129,6 +111,13 @@ function avoidFaultyDistance(b: Builder, gpu: Gpu): void {
   }
 }
 
+/** GFX6 and GFX7 have no encodings here to measure. Any branch may yet get a pad. */
+const reachOn = (gpu: Gpu): BranchReach => ({
+  rangeOf: () => RANGE,
+  growthOf: () => LONG_JUMP,
+  sizeOf: (mi) => sizeOf(mi, gpu) + (gpu.hasBranchDistanceBug && mi.opcode.isBranch ? 4 : 0),
+});
+
 export const lengthenBranches: Pass = {
   name: 'branch-relaxation',
   run(fn) {
@@ -136,9 +125,7 @@ export const lengthenBranches: Pass = {
     const gpu = gpuOf(fn.subtarget);
     const b = new Builder(fn);
     const { blockLimit } = fn;
-    if (fn.mayContain(Pseudo.INLINEASM) || farBranches(fn, () => LARGEST_INSTRUCTION).length > 0) {
-      for (const branch of farBranches(fn, (mi) => sizeOf(mi, gpu))) lengthen(b, branch, gpu);
-    }
+    if (sizeBound(fn, LARGEST_INSTRUCTION) >= REACH) for (const branch of findFarBranches(fn, reachOn(gpu))) lengthen(b, branch, gpu);
     if (gpu.hasBranchDistanceBug) avoidFaultyDistance(b, gpu);
     if (fn.blockLimit > blockLimit) findPredecessors(fn);
   },

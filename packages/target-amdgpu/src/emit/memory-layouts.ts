@@ -97,9 +97,9 @@ export function exp(l: Layout): Layout {
   // A register that gives no channel is left out.
   const [first, compressed, enabled] = ['src0', 'compressed', 'enabled'].map((name) => l.opcode.operandIndex(name));
   for (let i = 0; i < 4; i++) {
-    l.computed(32 + 8 * i, 8, (mi) => {
-      const channels = mi.imm(compressed) ? 3 << (2 * i) : 1 << i;
-      return mi.imm(enabled) & channels ? l.register(mi, first + i) : 0;
+    l.computed(32 + 8 * i, 8, (inst) => {
+      const channels = inst.imm(compressed) ? 3 << (2 * i) : 1 << i;
+      return inst.imm(enabled) & channels ? l.register(inst, first + i) : 0;
     });
   }
   return l;

@@ -1,6 +1,6 @@
 // Prints an instruction in the syntax of its encoding.
-import type { Instr, Subtarget } from '@gisel/core';
-import type { Speller } from '@gisel/core/target';
+import type { Subtarget } from '@gisel/core';
+import type { OperandPrinter, McInst } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
 import type { Encoding } from '../instructions/row.js';
 import { machineForm } from './machine-form.js';
@@ -41,16 +41,16 @@ const SYNTAXES: Readonly<Record<Exclude<Encoding, 'pseudo'>, (s: Syntax) => void
   exp: exportValues,
 };
 
-function syntaxOf(mi: Instr): Syntax | undefined {
-  const gpu = gpuOf(mi.fn.subtarget);
-  const form = machineForm(mi, gpu);
+function syntaxOf(inst: McInst): Syntax | undefined {
+  const gpu = gpuOf(inst.subtarget);
+  const form = machineForm(inst, gpu);
   if (!form) return undefined;
-  const syntax = new Syntax(mi.opcode, form, gpu, mnemonicOf(form, gpu));
+  const syntax = new Syntax(inst.opcode, form, gpu, mnemonicOf(form, gpu));
   SYNTAXES[form.encoding](syntax);
   return syntax;
 }
 
 const syntaxesByOpcode: (subtarget: Subtarget) => (Syntax | undefined)[] = () => [];
 
-export const printInstruction = (mi: Instr, speller: Speller): string | undefined =>
-  (mi.fn.subtarget.get(syntaxesByOpcode)[mi.opcode.id] ??= syntaxOf(mi))?.print(mi, speller);
+export const printInstruction = (inst: McInst, printer: OperandPrinter): string | undefined =>
+  (inst.subtarget.get(syntaxesByOpcode)[inst.opcode.id] ??= syntaxOf(inst))?.print(inst, printer);

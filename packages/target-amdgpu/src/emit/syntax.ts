@@ -1,11 +1,11 @@
 // The pieces that an instruction's text is made of. A syntax is put together once for each opcode and processor.
-import type { Instr, Opcode } from '@gisel/core';
-import type { Speller } from '@gisel/core/target';
+import type { Opcode } from '@gisel/core';
+import type { OperandPrinter, McInst } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import type { Form, ValueType } from '../instructions/row.js';
 import { SourceCode, constantCode, literalWord, typeAsRead } from './constants.js';
 
-export type Piece = (mi: Instr, speller: Speller) => string;
+export type Piece = (inst: McInst, printer: OperandPrinter) => string;
 
 export const hex = (value: number): string => `${value < 0 ? '-' : ''}0x${Math.abs(value).toString(16)}`;
 
@@ -15,15 +15,15 @@ const INLINE_FLOATS = ['0.5', '-0.5', '1.0', '-1.0', '2.0', '-2.0', '4.0', '-4.0
 const RESERVED =
   /^"?((?:[vsa]|acc|ttmp)\d+|m0|null|off|scc|abs|neg|sext|lit(?:64)?|lds_direct|(?:vcc|exec|src_|flat_scratch|xnack_mask|tba|tma|shared_|private_|pops_)\w*)\b/;
 
-function constantText(mi: Instr, i: number, type: ValueType, gpu: Gpu): string {
-  const code = constantCode(mi, i, type, gpu);
+function constantText(inst: McInst, i: number, type: ValueType, gpu: Gpu): string {
+  const code = constantCode(inst, i, type, gpu);
   if (code <= SourceCode.BelowZero) return String(code - SourceCode.Zero);
   if (code < SourceCode.FirstFloat) return String(SourceCode.BelowZero - code);
   if (code !== SourceCode.Literal) {
     const text = INLINE_FLOATS[code - SourceCode.FirstFloat];
     return text.length > 4 && type.endsWith('64') ? '0.15915494309189532' : text;
   }
-  const word = literalWord(mi, i, type);
+  const word = literalWord(inst, i, type);
   // An assembler would take these for inline constants.
   const looksInline = word <= 64 || (type === 'i16' && word >= 0xfff0);
   return looksInline ? `lit(${hex(word)})` : hex(word);
@@ -41,12 +41,12 @@ export class Syntax {
     public mnemonic: string,
   ) {}
 
-  print(mi: Instr, speller: Speller): string {
+  print(inst: McInst, printer: OperandPrinter): string {
     const { operands, modifiers } = this;
     let text = this.mnemonic;
-    for (let i = 0; i < operands.length; i++) text += (i === 0 ? ' ' : ', ') + operands[i](mi, speller);
+    for (let i = 0; i < operands.length; i++) text += (i === 0 ? ' ' : ', ') + operands[i](inst, printer);
     for (const modifier of modifiers) {
-      const word = modifier(mi, speller);
+      const word = modifier(inst, printer);
       if (word !== '') text += ` ${word}`;
     }
     return text;
@@ -60,10 +60,10 @@ export class Syntax {
   value(name: string): Piece {
     const i = this.opcode.operandIndex(name);
     const type = typeAsRead(this.opcode, i, this.gpu);
-    return (mi, speller) => {
-      if (mi.isImm(i)) return constantText(mi, i, type, this.gpu);
-      const text = speller.operand(mi, i);
-      return !mi.isReg(i) && RESERVED.test(text) ? `(${text})` : text;
+    return (inst, printer) => {
+      if (inst.isImm(i)) return constantText(inst, i, type, this.gpu);
+      const text = printer.operand(inst, i);
+      return !inst.isReg(i) && RESERVED.test(text) ? `(${text})` : text;
     };
   }
 
@@ -84,7 +84,7 @@ export class Syntax {
   /** An immediate among the operands. */
   number(name: string, show: (value: number) => string): this {
     const i = this.opcode.operandIndex(name);
-    return i < 0 ? this : this.add((mi, speller) => (mi.isImm(i) ? show(mi.imm(i)) : speller.operand(mi, i)));
+    return i < 0 ? this : this.add((inst, printer) => (inst.isImm(i) ? show(inst.imm(i)) : printer.operand(inst, i)));
   }
 
   append(piece: Piece | string): this {
@@ -95,7 +95,7 @@ export class Syntax {
   /** An immediate among the modifiers. It is left out where `show` gives nothing. */
   modifier(name: string, show: (value: number) => string): this {
     const i = this.opcode.operandIndex(name);
-    return i < 0 ? this : this.append((mi) => show(mi.imm(i)));
+    return i < 0 ? this : this.append((inst) => show(inst.imm(i)));
   }
 
   /** `word` is there if the immediate has any of those bits. */

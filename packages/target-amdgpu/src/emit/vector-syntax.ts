@@ -16,12 +16,12 @@ function signed(s: Syntax, name: string): Piece {
   const [source, modifiers] = [name, name.replace('src', 'mods')].map((each) => s.opcode.operandIndex(each));
   if (modifiers < 0) return value;
   const isDouble = operandsOf(s.opcode)[source].value === 'f64';
-  return (mi, speller) => {
-    const bits = mi.imm(modifiers);
-    let text = value(mi, speller);
-    if (isDouble && bits & SIGNS && mi.isImm(source) && text.includes('0x')) {
+  return (inst, printer) => {
+    const bits = inst.imm(modifiers);
+    let text = value(inst, printer);
+    if (isDouble && bits & SIGNS && inst.isImm(source) && text.includes('0x')) {
       // Inside a modifier a double can only be a decimal number, and a NaN has none: its sign is worked out here.
-      const word = literalWord(mi, source, 'f64');
+      const word = literalWord(inst, source, 'f64');
       const number = new Float64Array(BigUint64Array.of(BigInt(word) << 32n).buffer)[0];
       const sign = (bits & Modifier.Abs ? 0 : word >>> 31) ^ (bits & Modifier.Neg);
       if (Number.isNaN(number)) return hex(((word & 0x7fffffff) | (sign << 31)) >>> 0);
@@ -30,7 +30,7 @@ function signed(s: Syntax, name: string): Piece {
     if (bits & Modifier.SignExtend) return `sext(${text})`;
     if (bits & Modifier.Abs) text = `|${text}|`;
     if (!(bits & Modifier.Neg)) return text;
-    return mi.isReg(source) || bits & Modifier.Abs ? `-${text}` : `neg(${text})`;
+    return inst.isReg(source) || bits & Modifier.Abs ? `-${text}` : `neg(${text})`;
   };
 }
 
@@ -55,9 +55,9 @@ function bitList(s: Syntax, word: string, bit: Modifier, usual: number, count = 
     .slice(0, count)
     .map((i) => s.opcode.operandIndex(`mods${i}`))
     .filter((i) => i >= 0);
-  s.append((mi) => {
-    const bits = places.map((i) => Number((mi.imm(i) & bit) !== 0));
-    if (last !== undefined) bits.push(Number((mi.imm(places[0]) & last) !== 0));
+  s.append((inst) => {
+    const bits = places.map((i) => Number((inst.imm(i) & bit) !== 0));
+    if (last !== undefined) bits.push(Number((inst.imm(places[0]) & last) !== 0));
     return bits.every((each) => each === usual) ? '' : `${word}:[${bits.join(',')}]`;
   });
 }
@@ -123,5 +123,5 @@ export function interpolation(s: Syntax): void {
   if (s.gpu.gen >= Gen.GFX8) s.mnemonic += '_e32';
   s.values('vdst', 'src0')
     .number('parameter', (parameter) => ['p10', 'p20', 'p0'][parameter])
-    .add((mi) => `attr${mi.imm(attribute)}.${'xyzw'[mi.imm(channel)]}`);
+    .add((inst) => `attr${inst.imm(attribute)}.${'xyzw'[inst.imm(channel)]}`);
 }

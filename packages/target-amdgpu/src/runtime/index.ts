@@ -1,7 +1,7 @@
 // Describes a module to the runtime that will load it. Functions are noted as they are emitted, and all is written at
 // the end of the module, when it is known what each entry point's callees need.
 import type { GlobalFunction, GlobalSymbol, GlobalVariable, MachineFunction, Module, Subtarget } from '@gisel/core';
-import { type AssemblyOutput, type ObjectOutput, READ_ONLY, type Supplement } from '@gisel/core/target';
+import { type AssemblyStreamer, type EmitterHook, type ModuleOutput, type ObjectStreamer, READ_ONLY } from '@gisel/core/target';
 import { isShared } from '../address-spaces.js';
 import { infoOf, isEntryConvention, isKernel } from '../function-info.js';
 import { Gen, gpuOf } from '../gpu.js';
@@ -29,7 +29,7 @@ function assumedStack(module: Module): number {
   return Number(options.settings['amdgpu-assume-dynamic-stack-object-size'] ?? (isFixed ? 16384 : 0));
 }
 
-class ModuleDescription implements Supplement {
+class ModuleDescription implements EmitterHook {
   private readonly system: string;
   private readonly usages = new Map<GlobalFunction, Usage>();
   private readonly described: (Omit<Program, 'resources'> & { readonly usage: Usage })[] = [];
@@ -96,14 +96,16 @@ export function fileHeader(subtargets: readonly Subtarget[]): string[] {
     : [];
 }
 
-export function printDescription(module: Module, out: AssemblyOutput): Supplement {
-  if (module.machine.triple.system === 'amdhsa')
-    out.directive(`.amdhsa_code_object_version ${codeObjectVersion(module)}`);
-  return new ModuleDescription(module, {
+function assemblyWriter(module: Module, output: ModuleOutput, out: AssemblyStreamer): Writer {
+  if (module.machine.triple.system === 'amdhsa') out.directive(`.amdhsa_code_object_version ${codeObjectVersion(module)}`);
+  return {
     descriptor(kernel, version) {
+      const name = out.nameOf(output.symbolOf(kernel.symbol));
+      // The directive takes no escapes.
+      if (name.includes('\\')) throw module.source.error(kernel.symbol.position, `the name ${name} cannot be a kernel's in assembly`);
       out.switchTo(READ_ONLY);
-      out.directive(`.p2align\t${Math.log2(DESCRIPTOR_SIZE)}`);
-      out.directive(`.amdhsa_kernel ${out.nameOf(kernel.symbol)}`);
+      out.align(DESCRIPTOR_SIZE);
+      out.directive(`.amdhsa_kernel ${name}`);
       for (const text of descriptorDirectives(kernel, version)) out.directive(`\t${text}`);
       out.directive('.end_amdhsa_kernel');
     },
@@ -114,30 +116,41 @@ export function printDescription(module: Module, out: AssemblyOutput): Supplemen
     },
     config(words) {
       out.switchTo(MESA_CONFIG);
-      for (let i = 0; i < words.length; i += 2)
-        out.directive(`.long\t0x${words[i].toString(16)}, 0x${words[i + 1].toString(16)}`);
+      for (let i = 0; i < words.length; i += 2) out.directive(`.long\t0x${words[i].toString(16)}, 0x${words[i + 1].toString(16)}`);
     },
     sharedSymbol(variable) {
-      const name = out.nameOf(variable);
+      const name = out.nameOf(output.symbolOf(variable));
       out.directive(`.globl\t${name}`);
       out.directive(`.amdgpu_lds ${name}, ${variable.size}, ${variable.align}`);
     },
-  });
+  };
 }
 
 const LDS_SECTION_INDEX = 0xff00;
 
-export function writeDescription(module: Module, out: ObjectOutput): Supplement {
-  return new ModuleDescription(module, {
+function objectWriter(module: Module, output: ModuleOutput, out: ObjectStreamer): Writer {
+  return {
     descriptor(kernel, version) {
-      out.addVariable(descriptorVariable(kernel, version));
+      output.variable(descriptorVariable(kernel, version));
       // The descriptor holds the distance to the code, so no other shared object may take the kernel's place.
-      out.protect(kernel.symbol);
+      if (kernel.symbol.visibility === 'default') output.symbolOf(kernel.symbol).visibility = 'protected';
     },
-    metadata: (_, tree) => out.addData(noteSection(module.machine.triple.system === 'amdhsa'), 4, metadataNote(tree)),
-    config: (words) => out.addData(MESA_CONFIG, 1, [littleEndian(words)]),
+    metadata(_, tree) {
+      out.switchTo(noteSection(module.machine.triple.system === 'amdhsa'));
+      out.align(4);
+      output.data(metadataNote(tree));
+    },
+    config(words) {
+      out.switchTo(MESA_CONFIG);
+      output.data([littleEndian(words)]);
+    },
     sharedSymbol(variable) {
-      out.defineReserved(variable, LDS_SECTION_INDEX, variable.align);
+      out.reserve(output.symbolOf(variable), variable.size, variable.align, LDS_SECTION_INDEX);
     },
-  });
+  };
+}
+
+export function describeModule(module: Module, output: ModuleOutput): EmitterHook {
+  const { out } = output;
+  return new ModuleDescription(module, out.kind === 'assembly' ? assemblyWriter(module, output, out) : objectWriter(module, output, out));
 }

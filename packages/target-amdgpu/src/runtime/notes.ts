@@ -1,7 +1,7 @@
 // Metadata is a tree that goes into assembly as YAML, and into an object file as a MessagePack note. Both are written
 // here: the compiler is synchronous, so a library could not be loaded on demand, and PAL needs maps with integer keys.
 import type { DataItem } from '@gisel/core';
-import { type Section, SectionFlag, SectionType, alignUp } from '@gisel/core/target';
+import { type Section, SectionFlag, alignUp } from '@gisel/core/target';
 
 /** Numbers are whole and not negative. In a string, one character is one byte of UTF-8. */
 export type Tree = number | boolean | string | readonly Tree[] | Mapping | ReadonlyMap<number, number>;
@@ -86,7 +86,7 @@ export function littleEndian(words: readonly number[]): DataItem {
 
 export const noteSection = (isLoaded: boolean): Section => ({
   name: '.note',
-  type: SectionType.Note,
+  type: 'note',
   flags: isLoaded ? SectionFlag.Alloc : 0,
 });
 

@@ -1,6 +1,6 @@
 // The hardware registers that a graphics driver sets before it runs a shader. PAL takes them as metadata, and Mesa as
 // pairs of an address and a value in the section .AMDGPU.config.
-import { type Section, SectionType, alignUp } from '@gisel/core/target';
+import { type Section, alignUp } from '@gisel/core/target';
 import { Gen } from '../gpu.js';
 import type { Mapping } from './notes.js';
 import {
@@ -107,7 +107,7 @@ export function palMetadata(programs: readonly Program[]): Mapping {
   return { 'amdpal.pipelines': [pipeline] };
 }
 
-export const MESA_CONFIG: Section = { name: '.AMDGPU.config', type: SectionType.Bits, flags: 0 };
+export const MESA_CONFIG: Section = { name: '.AMDGPU.config', type: 'bytes', flags: 0 };
 
 export function mesaConfig(program: Program): number[] {
   const { gpu, resources } = program;

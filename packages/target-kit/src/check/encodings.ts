@@ -3,17 +3,20 @@ import type { Opcode, Subtarget } from '@gisel/core';
 import type { Field, FixedBits } from '@gisel/core/target';
 import type { Fault } from './finding.js';
 
-const WORD_BITS = 32;
+/** Longer instructions are not compared. */
+const MASK_BITS = 32;
 
 const hex = (bits: number): string => `0x${(bits >>> 0).toString(16)}`;
+
+const lengthOf = (fields: readonly Field[]): number => fields.reduce((sum, [width]) => sum + width, 0);
 
 function flawOf(opcode: Opcode, fields: readonly Field[]): string | undefined {
   for (const [width, value] of fields) {
     if (typeof value === 'number' && value >= 2 ** width) return `${hex(value)} does not fit in ${width} bits`;
     if (typeof value === 'string' && opcode.operandIndex(value) < 0) return `it has no operand '${value}'`;
   }
-  const total = fields.reduce((sum, [width]) => sum + width, 0);
-  return total === WORD_BITS ? undefined : `its fields make ${total} bits, not ${WORD_BITS}`;
+  const total = lengthOf(fields);
+  return total % 8 === 0 ? undefined : `its fields make ${total} bits, which are no whole bytes`;
 }
 
 interface Entry extends FixedBits {
@@ -28,7 +31,8 @@ function fixedBitsOf(name: string, fields: readonly Field[]): Entry {
     bits = bits * 2 ** width + (typeof value === 'number' ? value : 0);
     computed = computed * 2 ** width + (typeof value === 'function' ? 2 ** width - 1 : 0);
   }
-  return { name, mask, bits, computed };
+  const length = lengthOf(fields);
+  return { name, mask, bits, computed, format: length === MASK_BITS ? undefined : `${length}-bit` };
 }
 
 /** One that fixes all the bits of another, and more, is a special case of it, as a move is of an addition. */
@@ -45,10 +49,10 @@ export function checkEncodings(subtarget: Subtarget): Fault[] {
   const all: Entry[] = [...(checking?.encodings?.(subtarget) ?? [])];
   for (const opcode of instructions.opcodes) {
     const row = instructions.row(opcode);
-    if (!row?.encoding || row.requires?.(subtarget) === false) continue;
+    if (typeof row?.encoding !== 'object' || row.requires?.(subtarget) === false) continue;
     const flaw = flawOf(opcode, row.encoding);
     if (flaw) faults.push({ kind: 'encoding', subject: opcode.name, detail: flaw, advice: "mend its row's encoding" });
-    else all.push(fixedBitsOf(row.syntax?.split(/\s/)[0] ?? opcode.name, row.encoding));
+    else if (lengthOf(row.encoding) <= MASK_BITS) all.push(fixedBitsOf(row.syntax?.split(/\s/)[0] ?? opcode.name, row.encoding));
   }
   all.forEach((entry, i) => {
     const earlier = all.find((other, j) => j < i && clash(entry, other));

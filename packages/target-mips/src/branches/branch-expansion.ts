@@ -8,7 +8,7 @@ import { V0 } from '../registers.js';
 import { isR6 } from '../subtarget.js';
 import { separateBranches } from './branches.js';
 import { guardForbiddenSlots } from './delay-slots.js';
-import { lengthenBranches, setDistances } from './long-branches.js';
+import { lengthenBranches } from './long-branches.js';
 
 export const expandBranches: Pass = {
   name: 'mips-branch-expansion',
@@ -16,9 +16,8 @@ export const expandBranches: Pass = {
     const b = new Builder(fn);
     if (fn.entry.liveIns.includes(V0)) loadGlobalDistance(b);
     for (let block = fn.firstBlock; block; block = block.next) separateBranches(block);
-    const longJumps = lengthenBranches(b);
+    lengthenBranches(b);
     if (isR6(fn.subtarget)) guardForbiddenSlots(fn);
-    if (longJumps.length > 0) setDistances(fn, longJumps);
     findPredecessors(fn);
     fn.renumberBlocks();
   },

@@ -2,8 +2,10 @@ import type { MachineFunction, Subtarget } from '@gisel/core';
 import { type AssemblyDialect, usesFramePointer } from '@gisel/core/target';
 import { Flag } from '../operand-flags.js';
 import { gpr32, registers } from '../registers.js';
-import { isPic } from '../subtarget.js';
+import { assemblerHooks, registerAlias } from './assembler.js';
+import { assemblerRows } from './assembler-rows.js';
 import { fileAbi } from './file-abi.js';
+import { WORD_FROM_GP } from './machine-code.js';
 
 /** States every choice, so that the assembler's own defaults do not count. */
 function fileHeader(subtargets: readonly Subtarget[]): string[] {
@@ -33,6 +35,18 @@ function savedMask({ frame }: MachineFunction, integer: boolean): string {
   return `0x${mask.toString(16).padStart(8, '0')},${top}`;
 }
 
+function functionDirectives(fn: MachineFunction, name: string): Record<'before' | 'start' | 'end', string[]> {
+  // They are optional, and LLVM's assembler misreads an escape in the name that they take.
+  const describing = (...directives: string[]): string[] => (name.includes('\\') ? [] : directives);
+  const frame = `.frame\t${usesFramePointer(fn) ? '$fp' : '$sp'},${fn.frame.stackSize},$ra`;
+  const masks = [`.mask\t${savedMask(fn, true)}`, `.fmask\t${savedMask(fn, false)}`];
+  return {
+    before: ['.set\tnomicromips', '.set\tnomips16', ...describing(`.ent\t${name}`)],
+    start: [...describing(frame, ...masks), '.set\tnoreorder', '.set\tnomacro', '.set\tnoat'],
+    end: ['.set\tat', '.set\tmacro', '.set\treorder', ...describing(`.end\t${name}`)],
+  };
+}
+
 export const assembly: AssemblyDialect = {
   comment: '#',
   privatePrefix: '$',
@@ -52,17 +66,9 @@ export const assembly: AssemblyDialect = {
     [Flag.threadLow]: '%tprel_lo({})',
   },
   fileHeader,
-  functionDirectives: (fn, name) => ({
-    before: ['.set\tnomicromips', '.set\tnomips16', `.ent\t${name}`],
-    start: [
-      `.frame\t${usesFramePointer(fn) ? '$fp' : '$sp'},${fn.frame.stackSize},$ra`,
-      `.mask\t${savedMask(fn, true)}`,
-      `.fmask\t${savedMask(fn, false)}`,
-      '.set\tnoreorder',
-      '.set\tnomacro',
-      '.set\tnoat',
-    ],
-    end: ['.set\tat', '.set\tmacro', '.set\treorder', `.end\t${name}`],
-  }),
-  jumpTableDirective: (machine) => (isPic(machine.subtarget) ? '.gpword' : undefined),
+  functionDirectives,
+  dataDirectives: { [WORD_FROM_GP]: { name: '.gpword', size: 4 } },
+  assemblerRows,
+  assemblerHooks,
+  registerAlias,
 };

@@ -1,20 +1,12 @@
 import type { Subtarget } from '@gisel/core';
-import { type ElfFormat, type Relocation, type RelocationEntry, type Section, SectionFlag } from '@gisel/core/target';
+import { type ElfFormat, type RelocationEntry, type Section, SectionFlag } from '@gisel/core/target';
 import { Flag } from '../operand-flags.js';
-import { RA, SP } from '../registers.js';
-import { isPic } from '../subtarget.js';
 import { fileAbi } from './file-abi.js';
+import { WORD_FROM_GP } from './machine-code.js';
 
 const R_MIPS_HI16 = 5;
 const R_MIPS_LO16 = 6;
 const R_MIPS_GOT16 = 9;
-const R_MIPS_GPREL32 = 12;
-
-/** The low half is added with its sign, so the high half rounds to nearest. */
-const highHalf = (value: number): number => (value + 0x8000) >> 16;
-
-/** In words, from the next instruction. */
-const branch = (type: number): Relocation => ({ type, pcRelative: true, field: (distance) => (distance - 4) >> 2 });
 
 const HeaderFlag = { noReorder: 0x1, pic: 0x2, callsPic: 0x4, nan2008: 0x400, o32: 0x1000 };
 
@@ -85,29 +77,31 @@ function orderRelocations<Entry extends RelocationEntry>(entries: Entry[]): Entr
 export const elf: ElfFormat = {
   machine: 8,
   flags,
-  explicitAddends: () => false,
+  implicitAddends: () => true,
   relocations: {
-    jump: { type: 4, field: (address) => address >> 2 },
-    pc16: branch(10),
-    pc21: branch(60),
-    pc26: branch(61),
-    [Flag.high]: { type: R_MIPS_HI16, field: highHalf },
-    [Flag.low]: { type: R_MIPS_LO16 },
-    [Flag.gpRelative]: { type: 7 },
-    [Flag.got]: { type: R_MIPS_GOT16, field: highHalf },
-    [Flag.call]: { type: 11 },
-    [Flag.tlsGeneralDynamic]: { type: 42 },
-    [Flag.tlsLocalDynamic]: { type: 43 },
-    [Flag.dtpHigh]: { type: 44 },
-    [Flag.dtpLow]: { type: 45 },
-    [Flag.gotThreadOffset]: { type: 46 },
-    [Flag.threadHigh]: { type: 49 },
-    [Flag.threadLow]: { type: 50 },
+    jump: { plain: 4 },
+    pc16: { plain: 10 },
+    pc21: { plain: 60 },
+    pc26: { plain: 61 },
+    half: {
+      [Flag.high]: R_MIPS_HI16,
+      [Flag.low]: R_MIPS_LO16,
+      [Flag.gpRelative]: 7,
+      [Flag.got]: R_MIPS_GOT16,
+      [Flag.call]: 11,
+      [Flag.tlsGeneralDynamic]: 42,
+      [Flag.tlsLocalDynamic]: 43,
+      [Flag.dtpHigh]: 44,
+      [Flag.dtpLow]: 45,
+      [Flag.gotThreadOffset]: 46,
+      [Flag.threadHigh]: 49,
+      [Flag.threadLow]: 50,
+    },
+    data2: { plain: 1 },
+    data4: { plain: 2, [WORD_FROM_GP]: 12 },
+    data8: { plain: 18 },
+    relative4: { plain: 248 },
   },
-  absolute: { 2: 1, 4: 2, 8: 18 },
-  relative: { 4: 248 },
-  jumpTableRelocation: (machine) => (isPic(machine.subtarget) ? R_MIPS_GPREL32 : undefined),
-  unwind: { stackPointer: SP, returnAddress: RA },
   debugSectionType: 0x7000001e,
   orderRelocations,
   extraSections: (subtargets) => [{ section: ABI_FLAGS, align: 8, bytes: abiFlags(subtargets) }],

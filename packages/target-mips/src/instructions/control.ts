@@ -1,6 +1,7 @@
-import { G, type Instr, IntPredicate as Is, type Predicate, s32 } from '@gisel/core';
-import { type Field, P, type RowPattern } from '@gisel/core/target';
-import { AT, RA, SP, ZERO, fcc, fgr32, registers } from '../registers.js';
+import { G, IntPredicate as Is, type Predicate, s32 } from '@gisel/core';
+import { Expr, type Field, type McInst, P, type RowPattern } from '@gisel/core/target';
+import { Flag } from '../operand-flags.js';
+import { AT, RA, SP, ZERO, fcc, fgr32 } from '../registers.js';
 import { beforeR6, isR6 } from '../subtarget.js';
 import {
   COP1,
@@ -18,6 +19,7 @@ import {
   unsigned,
   use,
 } from './formats.js';
+import { integer } from './integer.js';
 
 /** A branch that turns out to be too far needs $at. */
 const branch: Extra = { traits: ['branch'], writes: [AT], delaySlot: true };
@@ -63,7 +65,7 @@ const compactWithZero = (mnemonic: string, major: number): MipsRow => ({
   encoding: [[6, major], [5, 'rs'], [21, 'target']],
 });
 
-const numbers = (mi: Instr): number[] => [0, 1].map((i) => registers.info(mi.reg(i)).encoding ?? 0);
+const numbers = (inst: McInst): number[] => [inst.number('rs'), inst.number('rt')];
 
 /** The lower register comes first, since the other order encodes another instruction. So does $zero, or one twice. */
 const compactCompareTwo = (mnemonic: string, major: number): MipsRow => ({
@@ -74,8 +76,8 @@ const compactCompareTwo = (mnemonic: string, major: number): MipsRow => ({
   syntax: `${mnemonic} {rs}, {rt}, {target}`,
   encoding: iWord(
     major,
-    (mi) => Math.min(...numbers(mi)),
-    (mi) => Math.max(...numbers(mi)),
+    (inst) => Math.min(...numbers(inst)),
+    (inst) => Math.max(...numbers(inst)),
     'target',
   ),
 });
@@ -97,8 +99,8 @@ const onFloatBit = (mnemonic: string, minor: number): MipsRow => ({
   requires: isR6,
 });
 
-const toLabel = (mnemonic: string, relocation: string, encoding: Field[], extra: Extra): MipsRow => ({
-  operands: [target(relocation)],
+const toLabel = (mnemonic: string, fixup: Parameters<typeof target>[0], encoding: Field[], extra: Extra): MipsRow => ({
+  operands: [target(fixup)],
   syntax: `${mnemonic} {target}`,
   encoding,
   ...extra,
@@ -108,7 +110,7 @@ const toLabel = (mnemonic: string, relocation: string, encoding: Field[], extra:
 const jumpRegister = (extra: Extra): MipsRow => ({
   operands: [use('rs')],
   syntax: 'jr {rs}',
-  encoding: rWord(SPECIAL, 'rs', 0, 0, 0, (mi: Instr) => (isR6(mi.fn.subtarget) ? 0x09 : 0x08)),
+  encoding: rWord(SPECIAL, 'rs', 0, 0, 0, ({ subtarget }) => (isR6(subtarget) ? 0x09 : 0x08)),
   delaySlot: true,
   ...extra,
 });
@@ -121,6 +123,12 @@ const indexedJump = (mnemonic: string, alias: string, major: number, extra: Extr
   aliases: [{ when: { offset: 0 }, syntax: `${alias} {rt}` }],
   encoding: iWord(major, 0, 'rt', 'offset'),
 });
+
+function distance(inst: McInst, first: number, half: string): Expr {
+  const [to, from] = [inst.expr(first), inst.expr(first + 1)];
+  if (!to || !from) throw inst.error(`${inst.opcode.name} takes two blocks`);
+  return new Expr(to.symbol, to.addend - from.addend, half, from.symbol);
+}
 
 const callFrame: MipsRow = {
   operands: [
@@ -155,16 +163,18 @@ export const control = instructions.add({
   PseudoIndirectBranch: jumpRegister({ traits: ['branch', 'barrier'], pattern: (o) => P.op(G.BRINDIRECT, [o.rs]) }),
   JIC: indexedJump('jic', 'jrc', 0x36, { ...jump, traits: ['branch', 'barrier', 'variadic'] }),
 
-  // The halves of the distance between two blocks. Assembly names the blocks, and machine code takes the number.
+  // The halves of the distance between two blocks.
   LONG_BRANCH_LUi: {
-    operands: [def('rt'), ...span, unsigned('imm', 16)],
+    operands: [def('rt'), ...span],
+    traits: ['variadic'],
     syntax: 'lui {rt}, %hi({to}-{from})',
-    encoding: iWord(0x0f, 0, 'rt', 'imm'),
+    encoding: (inst, out) => out.instruction(integer.LUi, [inst.reg(0), distance(inst, 1, Flag.high)]),
   },
   LONG_BRANCH_ADDiu: {
-    operands: [def('rt'), use('rs'), ...span, signed('imm', 16)],
+    operands: [def('rt'), use('rs'), ...span],
+    traits: ['variadic'],
     syntax: 'addiu {rt}, {rs}, %lo({to}-{from})',
-    encoding: iWord(0x09, 'rs', 'rt', 'imm'),
+    encoding: (inst, out) => out.instruction(integer.ADDiu, [inst.reg(0), inst.reg(1), distance(inst, 2, Flag.low)]),
   },
 
   JAL: toLabel('jal', 'jump', jWord(0x03), call),

@@ -82,7 +82,7 @@ const compare = (form: Form): MipsRow => ({
   operands: [
     use('fs', form.regClass),
     use('ft', form.regClass),
-    { ...unsigned('condition', 4), print: (code) => CONDITIONS[code] },
+    { ...unsigned('condition', 4), keywords: CONDITIONS },
   ],
   writes: [FCC0],
   syntax: `c.{condition}.${form.suffix} {fs}, {ft}`,

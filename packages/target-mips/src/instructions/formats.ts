@@ -2,6 +2,7 @@
 import type { Opcode } from '@gisel/core';
 import {
   type Field,
+  type FixupSpec,
   type InstructionRow,
   InstructionSet,
   type MachineOperandSpec,
@@ -32,16 +33,23 @@ export function previous(result: string, regClass: RegClass = gpr32): MachineOpe
   return { name: 'previous', kind: 'use', regClass, tiedTo: result };
 }
 
+const HALF: FixupSpec = { name: 'half' };
+const fixupOf = (bits: number): FixupSpec | undefined => (bits === 16 ? HALF : undefined);
+
 export function signed(name: string, bits: number, step = 1): MachineOperandSpec {
   const limit = 2 ** (bits - 1) * step;
-  return { name, kind: 'imm', range: { min: -limit, max: limit - step, step } };
+  return { name, kind: 'imm', range: { min: -limit, max: limit - step, step }, fixup: fixupOf(bits) };
 }
 
 export function unsigned(name: string, bits: number): MachineOperandSpec {
-  return { name, kind: 'imm', range: { min: 0, max: 2 ** bits - 1 } };
+  return { name, kind: 'imm', range: { min: 0, max: 2 ** bits - 1 }, fixup: fixupOf(bits) };
 }
 
-export const target = (relocation: string): MachineOperandSpec => ({ name: 'target', kind: 'imm', relocation });
+/** In words: within the 256 MiB that the instruction is in, or from the next instruction. */
+export function target(name: 'jump' | 'pc16' | 'pc21' | 'pc26'): MachineOperandSpec {
+  const fixup = name === 'jump' ? { name, step: 4 } : { name, step: 4, pcRelative: true, bias: -4 };
+  return { name: 'target', kind: 'imm', fixup };
+}
 
 export const SPECIAL = 0x00;
 export const REGIMM = 0x01;

@@ -1,5 +1,5 @@
 import { G, IntPredicate, type Predicate } from '@gisel/core';
-import { type Field, type MachineOperandSpec, P, type RowPattern } from '@gisel/core/target';
+import { type Field, type MachineOperandSpec, type McInst, P, type RowPattern } from '@gisel/core/target';
 import { AC0, HI0, LO0, ZERO, acc64, gpr32, hwregs } from '../registers.js';
 import { beforeR6, isR2, isR6 } from '../subtarget.js';
 import {
@@ -110,6 +110,13 @@ const bitField = [
   unsigned('position', 5),
   { name: 'size', kind: 'imm', range: { min: 1, max: 32 } } as const,
 ];
+
+function fieldEnd(inst: McInst): number {
+  const end = inst.imm(2) + inst.imm(3);
+  if (end > 32) throw inst.error('this bit field goes past bit 31');
+  return end;
+}
+
 const partialLoad: Extra = {
   operands: [def('rt'), use('base'), signed('offset', 16), previous('rt')],
   requires: beforeR6,
@@ -185,13 +192,13 @@ export const integer = instructions.add({
   EXT: {
     operands: bitField,
     syntax: 'ext {rt}, {rs}, {position}, {size}',
-    encoding: rWord(SPECIAL3, 'rs', 'rt', (mi) => mi.imm(3) - 1, 'position', 0x00),
+    encoding: rWord(SPECIAL3, 'rs', 'rt', (inst) => fieldEnd(inst) - inst.imm(2) - 1, 'position', 0x00),
     requires: isR2,
   },
   INS: {
     operands: [...bitField, previous('rt')],
     syntax: 'ins {rt}, {rs}, {position}, {size}',
-    encoding: rWord(SPECIAL3, 'rs', 'rt', (mi) => mi.imm(2) + mi.imm(3) - 1, 'position', 0x04),
+    encoding: rWord(SPECIAL3, 'rs', 'rt', (inst) => fieldEnd(inst) - 1, 'position', 0x04),
     requires: isR2,
   },
 

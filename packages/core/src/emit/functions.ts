@@ -1,0 +1,123 @@
+// Emits the code of finished functions, with their call frame information and lines.
+import { Expr, type McSymbol } from '../contracts/mc-symbols.js';
+import type { MachineFunction } from '../ir/function.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import type { Module } from '../ir/module.js';
+import { dwarfNumber } from '../mc/dwarf/frames.js';
+import { lazy } from '../support/memo.js';
+import { BlockLabels, spillComment } from './comments.js';
+import { type FunctionLines, findLines } from './lines.js';
+import { Lowering, emitsNothing } from './lowering.js';
+import { type Output, asListing } from './output.js';
+import type { Sections } from './sections.js';
+import type { Symbols } from './symbols.js';
+import { Templates, checkFramePointers } from './templates.js';
+
+export function needsUnwindInfo({ symbol }: MachineFunction): boolean {
+  return !symbol.attributes.has('nounwind') || symbol.attributes.has('uwtable');
+}
+
+export class FunctionEmitter {
+  /** The labels at which each function that has lines starts and ends. */
+  readonly bounds: McSymbol[] = [];
+  private readonly lowering: Lowering;
+  private readonly templates: () => Templates;
+
+  constructor(
+    private readonly module: Module,
+    private readonly out: Output,
+    private readonly symbols: Symbols,
+    private readonly sections: Sections,
+  ) {
+    this.lowering = new Lowering(symbols);
+    this.templates = lazy(this.createTemplates.bind(this));
+  }
+
+  /** `index` is its place among the module's functions. */
+  emit(fn: MachineFunction, index: number): void {
+    const { out, symbols } = this;
+    const listing = asListing(out);
+    const { debugInfo } = this.module;
+    const { position } = fn.symbol;
+    symbols.enter(fn, index);
+    const [symbol, end] = [symbols.of(fn.symbol), symbols.label('func_end')];
+    const directives = listing?.dialect.functionDirectives?.(fn, listing.nameOf(symbol));
+    const tables = { loaded: needsUnwindInfo(fn), debug: debugInfo !== undefined };
+    const unwinds = (tables.loaded || tables.debug) && !fn.machine.target.assembly?.omitsUnwindInfo;
+    const lines = debugInfo && findLines(debugInfo, fn);
+
+    symbol.type = 'function';
+    out.switchTo(this.sections.of(fn.symbol));
+    listing?.line('', `-- Begin function ${fn.name}`);
+    listing?.declare(symbol);
+    out.align(fn.align);
+    listing?.declareType(symbol);
+    for (const text of directives?.before ?? []) listing?.directive(text);
+    listing?.annotate(`@${fn.name}`);
+    out.label(symbol, position);
+    if (lines) {
+      const begin = symbols.label('func_begin');
+      this.bounds.push(begin, end);
+      out.label(begin);
+      out.locate(lines.start);
+    }
+    if (unwinds) out.beginFrame(tables, position);
+    for (const text of directives?.start ?? []) listing?.directive(text);
+    this.blocks(fn, index, lines, unwinds);
+    for (const text of directives?.end ?? []) listing?.directive(text);
+    out.label(end);
+    out.setSize(symbol, new Expr(end, 0, undefined, symbol));
+    if (unwinds) out.endFrame(position);
+    if (lines && out.kind === 'object') out.endLines(end);
+  }
+
+  private blocks(fn: MachineFunction, index: number, lines: FunctionLines | undefined, unwinds: boolean): void {
+    const { out, symbols, lowering } = this;
+    const listing = asListing(out);
+    const labels = listing && new BlockLabels(listing, fn, index);
+    for (let block = fn.firstBlock; block; block = block.next) {
+      out.align(block.align);
+      if (block.address) {
+        listing?.annotate('Block address taken');
+        out.label(symbols.of(block.address));
+      }
+      if (labels) labels.print(block, symbols.of(block));
+      else out.label(symbols.of(block));
+      for (let mi = block.first; mi; mi = mi.next) {
+        const row = lines?.rows.get(mi);
+        if (row) out.locate(row);
+        if (emitsNothing(mi)) this.describe(mi, unwinds);
+        else if (mi.opcode === Pseudo.INLINEASM) this.inlineAssembly(mi);
+        else {
+          listing?.annotate(spillComment(mi));
+          out.instruction(lowering.lower(mi));
+        }
+      }
+    }
+  }
+
+  private describe(mi: Instr, unwinds: boolean): void {
+    const { registers } = this.module.machine.target;
+    if (mi.opcode === Pseudo.CFI_INSTRUCTION && unwinds) {
+      const { directive, register, offset } = mi.object(0, 'cfi');
+      const operands = [register && dwarfNumber(registers, register), offset].filter((each) => each !== undefined);
+      this.out.frameDirective(directive, operands, mi.position);
+    } else if (mi.opcode === Pseudo.IMPLICIT_DEF) {
+      asListing(this.out)?.line('', `implicit-def: $${registers.info(mi.reg(0)).name}`);
+    }
+  }
+
+  private inlineAssembly(mi: Instr): void {
+    const listing = asListing(this.out);
+    checkFramePointers(mi);
+    listing?.directive(`${listing.dialect.comment}APP`);
+    this.out.assemble(this.templates().linesOf(mi, listing ? '\t' : ''), mi.fn.subtarget);
+    listing?.directive(`${listing.dialect.comment}NO_APP`);
+  }
+
+  private createTemplates(): Templates {
+    this.symbols.describeGlobals();
+    return new Templates(this.module.machine, this.symbols);
+  }
+}

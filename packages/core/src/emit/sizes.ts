@@ -1,0 +1,71 @@
+// The size of an instruction before it is emitted, found by encoding or assembling it into a file that is thrown away.
+import { GiselError, NO_POSITION } from '../diagnostics.js';
+import type { MachineFunction } from '../ir/function.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import { Assembler } from '../mc/assembler/assembler.js';
+import { elfSections } from '../mc/elf/sections.js';
+import { ObjectBuilder } from '../mc/object-builder.js';
+import { Lowering, emitsNothing } from './lowering.js';
+import { Symbols } from './symbols.js';
+import { Templates } from './templates.js';
+
+/** Beyond the reach of any short branch. */
+const UNKNOWN = 2 ** 22;
+
+class Scratch {
+  readonly out: ObjectBuilder;
+  readonly symbols: Symbols;
+  readonly lowering: Lowering;
+
+  /** With no relocations, whatever refers to a place outside takes its longest form. */
+  constructor(fn: MachineFunction) {
+    this.out = new ObjectBuilder(fn.machine, fn.module.source, { ...elfSections, canRelocate: () => false });
+    this.symbols = new Symbols(fn.module, this.out);
+    this.symbols.enter(fn, 0);
+    this.lowering = new Lowering(this.symbols);
+  }
+}
+
+const scratchOf = (fn: MachineFunction): Scratch => new Scratch(fn);
+const templateSizes: (fn: MachineFunction) => Map<Instr, number> = () => new Map();
+
+/** The most bytes that it can take, wherever its addresses turn out to be. */
+export function encodedSize(mi: Instr): number {
+  if (emitsNothing(mi)) return 0;
+  if (mi.opcode === Pseudo.INLINEASM) return inlineAssemblySize(mi);
+  const { out, lowering } = mi.fn.get(scratchOf);
+  const { current } = out;
+  const start = current.size;
+  out.instruction(lowering.lower(mi));
+  current.settle();
+  return current.size - start;
+}
+
+/**
+ * Assembly output may hold what our assembler does not know. Such an instruction counts as the target's longest, and
+ * any other such statement as out of every branch's reach.
+ */
+export function inlineAssemblySize(mi: Instr): number {
+  const sizes = mi.fn.get(templateSizes);
+  const size = sizes.get(mi) ?? assembledSize(mi);
+  sizes.set(mi, size);
+  return size;
+}
+
+function assembledSize(mi: Instr): number {
+  const { machine, subtarget } = mi.fn;
+  const { out, symbols } = new Scratch(mi.fn);
+  const lines = new Templates(machine, symbols).linesOf(mi);
+  const code = out.current;
+  try {
+    out.beginFrame({ loaded: false, debug: false }, NO_POSITION);
+    new Assembler(out, machine.target.inlineAssembly?.longestStatement ?? UNKNOWN).assemble(lines, subtarget);
+  } catch (error) {
+    if (error instanceof GiselError) return UNKNOWN;
+    throw error;
+  }
+  code.settle();
+  // It may start anywhere, and so need more padding than it did here.
+  return Math.min(code.size + code.align - 1, UNKNOWN);
+}

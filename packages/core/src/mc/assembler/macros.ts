@@ -1,0 +1,181 @@
+// The directives that decide which statements are assembled, and how often: conditions, repetitions and macros.
+import type { Parser } from './parser.js';
+import type { Statement } from './statements.js';
+
+/** Of one piece of assembly. */
+const MOST_STATEMENTS = 2 ** 21;
+const DEEPEST = 64;
+
+interface Macro {
+  readonly parameters: readonly { readonly name: string; readonly fallback: string; readonly takesRest: boolean }[];
+  readonly body: readonly Statement[];
+}
+
+/** Statements that are being read, and what follows when they end. */
+interface Run {
+  statements: readonly Statement[];
+  next: number;
+  readonly again?: () => readonly Statement[] | undefined;
+}
+
+const KEYWORD = /^\s*(?:[\w.$]+:\s*)*(\.\w+)/;
+const keywordOf = ({ text }: Statement): string => KEYWORD.exec(text)?.[1].toLowerCase() ?? '';
+
+const REPETITION = { opens: /^\.(rept|irpc?)$/, close: '.endr' };
+const MACRO = { opens: /^\.macro$/, close: '.endm' };
+const CONDITION = { opens: /^\.if/, close: '.endif' };
+
+const CONDITIONS: Readonly<Record<string, ((parser: Parser) => boolean) | undefined>> = {
+  '.if': (parser) => parser.integer() !== 0,
+  '.elseif': (parser) => parser.integer() !== 0,
+  '.else': () => true,
+  '.ifne': (parser) => parser.integer() !== 0,
+  '.ifeq': (parser) => parser.integer() === 0,
+  '.ifgt': (parser) => parser.integer() > 0,
+  '.ifge': (parser) => parser.integer() >= 0,
+  '.iflt': (parser) => parser.integer() < 0,
+  '.ifle': (parser) => parser.integer() <= 0,
+  '.ifdef': (parser) => parser.namedSymbol().isDefined,
+  '.ifndef': (parser) => !parser.namedSymbol().isDefined,
+  '.ifb': (parser) => parser.rest() === '',
+  '.ifnb': (parser) => parser.rest() !== '',
+  '.ifc': (parser) => new Set(argumentsOf(parser.rest())).size === 1,
+  '.ifnc': (parser) => new Set(argumentsOf(parser.rest())).size > 1,
+};
+
+/** Commas part them, or else spaces. */
+function argumentsOf(text: string): string[] {
+  const pattern = text.includes(',') ? /(?<=^|,)(?:"[^"]*"|\([^()]*\)|[^,])*/g : /(?:"[^"]*"|\S)+/g;
+  return Array.from(text.match(pattern) ?? [], (each) => each.trim().replace(/^"(.*)"$/, '$1'));
+}
+
+export class StatementStream {
+  private readonly macros = new Map<string, Macro>();
+  private runs: Run[] = [];
+  private count = 0;
+  private expansions = 0;
+
+  constructor(private readonly parserFor: (statement: Statement) => Parser) {}
+
+  start(statements: readonly Statement[]): void {
+    this.runs = [{ statements, next: 0 }];
+    this.count = 0;
+  }
+
+  next(): Statement | undefined {
+    for (let run = this.runs.at(-1); run; run = this.runs.at(-1)) {
+      const statement = run.statements.at(run.next++);
+      if (statement) return this.counted(statement, 1);
+      const more = run.again?.();
+      if (more) Object.assign(run, { statements: more, next: 0 });
+      else this.runs.pop();
+    }
+    return undefined;
+  }
+
+  /** Returns whether the word was its business. */
+  handle(word: string, parser: Parser): boolean {
+    const macro = this.macros.get(word);
+    if (macro) this.expand(macro, parser);
+    else if (word === '.macro') this.define(parser);
+    else if (word === '.purgem') this.macros.delete(parser.rest().toLowerCase());
+    else if (REPETITION.opens.test(word)) this.repeat(word, parser);
+    else if (CONDITION.opens.test(word) && CONDITIONS[word]) this.choose(word, parser);
+    else return false;
+    return true;
+  }
+
+  private counted(statement: Statement, count: number): Statement {
+    this.count += count;
+    if (this.count <= MOST_STATEMENTS) return statement;
+    throw statement.error(`this assembly comes to more than the limit of ${MOST_STATEMENTS} statements`);
+  }
+
+  private push(parser: Parser, statements: readonly Statement[], again?: Run['again']): void {
+    if (this.runs.length > DEEPEST) throw parser.statement.error(`macros and repetitions are nested more than ${DEEPEST} deep`);
+    this.runs.push({ statements, next: 0, again });
+  }
+
+  /** Takes the statements up to the end of the block, which `isPart` cuts into parts that each begin with their keyword. */
+  private block(parser: Parser, { opens, close }: typeof MACRO, isPart?: (word: string) => boolean): Statement[][] {
+    const run = this.runs[this.runs.length - 1];
+    const parts: Statement[][] = [[]];
+    for (let depth = 0; run.next < run.statements.length; ) {
+      const statement = this.counted(run.statements[run.next++], 1);
+      const word = keywordOf(statement);
+      if (opens.test(word)) depth++;
+      else if (word === close && depth-- === 0) return parts;
+      else if (depth === 0 && isPart?.(word)) parts.push([]);
+      parts[parts.length - 1].push(statement);
+    }
+    throw parser.statement.error(`this has no '${close}'`);
+  }
+
+  private choose(word: string, parser: Parser): void {
+    const [first, ...others] = this.block(parser, CONDITION, (each) => each === '.else' || each === '.elseif');
+    const holds = (keyword: string, condition: Parser): boolean => {
+      const result = CONDITIONS[keyword]?.(condition) ?? false;
+      condition.expectEnd();
+      return result;
+    };
+    const isTaken = ([head]: Statement[]): boolean => {
+      const condition = this.parserFor(head);
+      return holds(condition.name()?.toLowerCase() ?? '', condition);
+    };
+    this.push(parser, holds(word, parser) ? first : (others.find(isTaken)?.slice(1) ?? []));
+  }
+
+  private repeat(word: string, parser: Parser): void {
+    const name = word === '.rept' ? undefined : parser.name();
+    if (name !== undefined) parser.accept(',');
+    const values = word === '.rept' ? undefined : word === '.irp' ? argumentsOf(parser.rest()) : Array.from(parser.rest());
+    const times = values ? Math.max(1, values.length) : parser.integer();
+    parser.expectEnd();
+    const [body] = this.block(parser, REPETITION);
+    // It is refused before any of it is done.
+    if (times * body.length > MOST_STATEMENTS) this.counted(parser.statement, Infinity);
+    let done = 0;
+    this.push(parser, [], () => {
+      if (done >= times || body.length === 0) return undefined;
+      const value = values?.at(done) ?? '';
+      done++;
+      return name === undefined ? body : this.substitute(body, new Map([[name, value]]));
+    });
+  }
+
+  private define(parser: Parser): void {
+    const name = parser.name();
+    if (name === undefined) throw parser.error('expected a name');
+    const parameters = Array.from(parser.rest().matchAll(/(\w+)(?::(\w+))?(?:\s*=\s*([^\s,]*))?/g), (match) => ({
+      name: match[1],
+      takesRest: match[2] === 'vararg',
+      fallback: match.at(3) ?? '',
+    }));
+    this.macros.set(name.toLowerCase(), { parameters, body: this.block(parser, MACRO)[0] });
+  }
+
+  private expand({ parameters, body }: Macro, parser: Parser): void {
+    const values = new Map(parameters.map(({ name, fallback }) => [name, fallback]));
+    const given = argumentsOf(parser.rest());
+    for (const [i, text] of given.entries()) {
+      const named = /^(\w+)=(?!=)(.*)/.exec(text);
+      const parameter = parameters.at(i);
+      if (named && values.has(named[1])) values.set(named[1], named[2]);
+      else if (!parameter) throw parser.statement.error('this gives the macro too many arguments');
+      else if (parameter.takesRest) {
+        values.set(parameter.name, given.slice(i).join(', '));
+        break;
+      } else if (text !== '') values.set(parameter.name, text);
+    }
+    this.push(parser, this.substitute(body, values.set('@', String(this.expansions++))));
+  }
+
+  private substitute(body: readonly Statement[], values: ReadonlyMap<string, string>): Statement[] {
+    const replace = (escape: string, name: string): string => (name === '()' ? '' : (values.get(name) ?? escape));
+    return body.map((statement) => {
+      const text = statement.text.replace(/\\(\w+|@|\(\))/g, replace);
+      // Long text counts as many statements, since arguments could double at each level.
+      return this.counted(statement.withText(text), text.length >> 6);
+    });
+  }
+}

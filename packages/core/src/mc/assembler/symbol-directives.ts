@@ -1,0 +1,113 @@
+// The directives that describe symbols and call frames.
+import type { McSymbol, SymbolType } from '../../contracts/mc-symbols.js';
+import { FRAME_DIRECTIVES, dwarfNumber } from '../dwarf/frames.js';
+import type { Directive, Directives } from './assembler.js';
+import { checkedAlignment } from './data-directives.js';
+import type { Parser } from './parser.js';
+
+const marks =
+  (attributes: Partial<McSymbol>): Directive =>
+  (parser) =>
+    parser.list(() => Object.assign(parser.namedSymbol(), attributes));
+
+const TYPES: Readonly<Record<string, SymbolType | undefined>> = {
+  function: 'function',
+  func: 'function',
+  object: 'object',
+  common: 'object',
+  tls_object: 'thread-local',
+  tls: 'thread-local',
+  notype: 'none',
+};
+
+const type: Directive = (parser) => {
+  const symbol = parser.namedSymbol();
+  parser.accept(',');
+  const word = parser.match(/(?:[@%#"]|STT_)?(\w+)"?/y)?.[1].toLowerCase() ?? '';
+  const known = Object.hasOwn(TYPES, word) ? TYPES[word] : undefined;
+  if (!known) throw parser.statement.error(`the symbol type '${word}' is not supported`);
+  symbol.type = known;
+};
+
+function symbolAndComma(parser: Parser): McSymbol {
+  const symbol = parser.namedSymbol();
+  parser.expect(',');
+  return symbol;
+}
+
+const size: Directive = (parser, out) => {
+  const [symbol, value] = [symbolAndComma(parser), parser.value()];
+  out.setSize(symbol, typeof value === 'bigint' ? Number(value) : value);
+};
+
+export const assignment = (symbol: McSymbol): Directive => (parser, out) => {
+  const value = parser.value();
+  if (typeof value !== 'bigint' && value.modifier) throw parser.statement.error('a name cannot stand for this form of address');
+  out.assign(symbol, value, parser.statement);
+};
+
+const set: Directive = (parser, out) => assignment(symbolAndComma(parser))(parser, out);
+
+const common =
+  (isLocal: boolean): Directive =>
+  (parser, out) => {
+    const [symbol, bytes] = [symbolAndComma(parser), parser.integer()];
+    if (bytes < 0) throw parser.statement.error('a size cannot be negative');
+    const natural = Math.min(16, 2 ** Math.floor(Math.log2(bytes || 1)));
+    if (isLocal) symbol.binding = 'local';
+    symbol.type = 'object';
+    out.common(symbol, bytes, parser.accept(',') ? checkedAlignment(parser, parser.integer()) : natural, parser.statement);
+  };
+
+export const symbolDirectives = (): Directives => ({
+  '.globl': marks({ binding: 'global', isListed: true }),
+  '.global': marks({ binding: 'global', isListed: true }),
+  '.weak': marks({ binding: 'weak' }),
+  '.local': marks({ binding: 'local' }),
+  '.extern': marks({}),
+  '.hidden': marks({ visibility: 'hidden' }),
+  '.internal': marks({ visibility: 'hidden' }),
+  '.protected': marks({ visibility: 'protected' }),
+  '.type': type,
+  '.size': size,
+  '.set': set,
+  '.equ': set,
+  '.comm': common(false),
+  '.lcomm': common(true),
+  '.ident': (parser, out) => out.identify(parser.string()),
+  // The module names its source already.
+  '.file': (parser) => void parser.string(),
+  '.error'(parser) {
+    throw parser.statement.error(parser.string());
+  },
+});
+
+function frameRegister(parser: Parser): number {
+  const { registers } = parser.subtarget.machine.target;
+  for (const regClass of registers.classes) {
+    const reg = parser.register(regClass);
+    if (reg !== undefined) return dwarfNumber(registers, reg);
+  }
+  return parser.integer();
+}
+
+const frameStep =
+  (name: string, shape: string): Directive =>
+  (parser, out) => {
+    const operands = Array.from(shape, (letter, i) => {
+      if (i > 0) parser.expect(',');
+      return letter === 'r' ? frameRegister(parser) : parser.integer();
+    });
+    out.frameDirective(name, operands, parser.statement);
+  };
+
+export const frameDirectives = (): Directives => ({
+  ...Object.fromEntries(Object.entries(FRAME_DIRECTIVES).map(([name, row]) => [`.cfi_${name}`, frameStep(name, row?.[0] ?? '')])),
+  '.cfi_startproc': (parser, out) => out.beginFrame({ loaded: true, debug: false }, parser.statement),
+  '.cfi_endproc': (parser, out) => out.endFrame(parser.statement),
+  '.cfi_escape'(parser, out) {
+    const bytes: number[] = [];
+    parser.list(() => bytes.push(parser.integer()));
+    out.frameDirective('escape', bytes, parser.statement);
+  },
+});

@@ -1,0 +1,44 @@
+// Places in a section that wait for an address.
+import type { FixupKind } from '../contracts/encoding.js';
+import type { Origin } from '../contracts/mc-inst.js';
+import type { Expr, Section } from '../contracts/mc-symbols.js';
+import type { Bytes } from './bytes.js';
+
+export interface Fixup {
+  offset: number;
+  readonly fragmentsBefore: number;
+  readonly kind: FixupKind;
+  readonly target: Expr;
+  readonly origin: Origin;
+}
+
+/** Bytes, and the fixups in them. */
+export interface Code {
+  readonly bytes: Bytes;
+  addFixup(kind: FixupKind, target: Expr, origin: Origin): void;
+}
+
+function dataKinds(name: string, pcRelative: boolean): FixupKind[] {
+  return Array.from({ length: 17 }, (_, size) => {
+    const half = 2 ** (8 * size - 1);
+    return { name: name + String(size), pcRelative, size, range: { min: -half, max: (pcRelative ? half : 2 * half) - 1 } };
+  });
+}
+
+/** By size: for data that holds an address, and for data that holds a distance from itself. */
+export const DATA_FIXUPS: readonly FixupKind[] = dataKinds('data', false);
+export const RELATIVE_FIXUPS: readonly FixupKind[] = dataKinds('relative', true);
+
+export function fits({ range }: FixupKind, value: number, margin = 0): boolean {
+  return value - margin >= range.min && value + margin <= range.max;
+}
+
+export function applyFixup(bytes: Bytes, offset: number, { size, bits }: FixupKind, value: number): void {
+  bytes.set(offset, size, bits ? bits(value) : value);
+}
+
+/** Whether it holds the distance to a place in its own section that no other file can take over. */
+export function isLocalDistance({ kind, target }: Fixup, section: Section): boolean {
+  const { symbol, modifier, base } = target;
+  return kind.pcRelative === true && symbol.section === section && symbol.isLocal && !modifier && !base;
+}

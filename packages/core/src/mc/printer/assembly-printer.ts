@@ -1,0 +1,186 @@
+// Writes an assembly file, with the directives that ELF's assemblers share.
+import type { AssemblyDialect } from '../../contracts/assembly.js';
+import type { McInst } from '../../contracts/mc-inst.js';
+import { Expr, type McSymbol, type Section } from '../../contracts/mc-symbols.js';
+import type { AssemblyStreamer, AssemblyText, LineRow } from '../../contracts/streamer.js';
+import { partOf } from '../../contracts/target.js';
+import { NO_POSITION, type SourceFile } from '../../diagnostics.js';
+import type { Machine } from '../../ir/machine.js';
+import { ELF_FLAGS, ELF_TYPES, TEXT } from '../elf/sections.js';
+import type { FileStreamer } from '../streamer.js';
+import { LOCAL_PREFIX, SymbolTable } from '../symbol-table.js';
+import { InstructionPrinter } from './instructions.js';
+import { canSpell, decoded, quoted, spell } from './spelling.js';
+
+const COMMENT_COLUMN = 40;
+const TAB = 8;
+const BYTES_A_LINE = 64;
+/** By the size of the number that pads. */
+const ALIGN_SUFFIXES: Readonly<Record<number, string>> = { 1: '', 2: 'w', 4: 'l' };
+
+export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
+  readonly kind = 'assembly';
+  readonly symbols: SymbolTable;
+  readonly dialect: AssemblyDialect;
+  private readonly instructions: InstructionPrinter;
+  private readonly files = new Map<string, number>();
+  private readonly chunks: string[] = [];
+  /** One character is one byte, until they are flushed. */
+  private lines: string[] = [];
+  private section: Section | undefined = undefined;
+  private comment: string | undefined = undefined;
+
+  constructor(
+    { target }: Machine,
+    private readonly source: SourceFile,
+  ) {
+    this.dialect = partOf(target, 'assembly');
+    this.symbols = new SymbolTable(this.dialect.privatePrefix ?? LOCAL_PREFIX);
+    this.instructions = new InstructionPrinter(target.registers, this.dialect);
+  }
+
+  symbolNamed(name: string): McSymbol {
+    return this.symbols.named(name);
+  }
+
+  nameOf(symbol: McSymbol): string {
+    return this.instructions.nameOf(symbol);
+  }
+
+  /** Puts a comment beside the next line. */
+  annotate(comment: string | undefined): void {
+    this.comment = comment;
+  }
+
+  line(text: string, comment = this.comment): void {
+    this.comment = undefined;
+    if (comment === undefined) this.lines.push(text);
+    else {
+      const width = text.split('\t').reduce((end, field) => (Math.floor(end / TAB) + 1) * TAB + field.length, -TAB);
+      const padding = ' '.repeat(Math.max(1, COMMENT_COLUMN - width));
+      this.lines.push(`${text}${padding}${this.dialect.comment} ${comment.replace(/[^ -~]/g, '?')}`);
+    }
+  }
+
+  directive(text: string): void {
+    this.line(`\t${text}`);
+  }
+
+  switchTo(section: Section): void {
+    if (section === this.section) return;
+    this.section = section;
+    const { name, type, flags, entrySize, group } = section;
+    const letters = ELF_FLAGS.map(([flag, letter]) => (flags & flag ? letter : '')).join('');
+    const word = typeof type === 'number' ? `0x${type.toString(16)}` : ELF_TYPES[type][0];
+    const fields = [this.spelt(name), `"${letters}${group === undefined ? '' : 'G'}"`, `@${word}`];
+    if (entrySize !== undefined) fields.push(String(entrySize));
+    if (group !== undefined) fields.push(this.spelt(group), 'comdat');
+    this.directive(name === TEXT.name && group === undefined ? name : `.section\t${fields.join(',')}`);
+  }
+
+  align(bytes: number, fill?: { size: number; value: number }): void {
+    if (fill) this.directive(`.p2align${ALIGN_SUFFIXES[fill.size]} ${Math.log2(bytes)}, ${fill.value}`);
+    else if (bytes > 1) this.directive(`.p2align\t${Math.log2(bytes)}`);
+  }
+
+  label(symbol: McSymbol): void {
+    this.line(`${this.nameOf(symbol)}:`);
+  }
+
+  bytes(bytes: Uint8Array): void {
+    for (let start = 0; start < bytes.length; start += BYTES_A_LINE) {
+      this.directive(`.ascii\t${quoted(String.fromCharCode(...bytes.subarray(start, start + BYTES_A_LINE)))}`);
+    }
+  }
+
+  fill(count: number, size: number, value: number): void {
+    this.directive(value === 0 ? `.zero\t${count * size}` : `.fill ${count}, ${size}, ${value}`);
+  }
+
+  value(size: number, value: number | bigint | Expr): void {
+    const { instructions, dialect } = this;
+    const own = value instanceof Expr && value.modifier ? dialect.dataDirectives?.[value.modifier] : undefined;
+    const text = value instanceof Expr ? instructions.expression(own ? value.withModifier(undefined) : value) : value;
+    this.directive(`${own?.name ?? (size === 1 ? '.byte' : `.${size}byte`)}\t${text}`);
+  }
+
+  instruction(inst: McInst): void {
+    this.line(this.instructions.print(inst));
+  }
+
+  /** Its binding and visibility. */
+  declare(symbol: McSymbol): void {
+    const name = this.nameOf(symbol);
+    if (symbol.binding === 'weak') this.directive(`.weak\t${name}`);
+    else if (symbol.binding === 'global') this.directive(`.globl\t${name}`);
+    if (symbol.visibility !== 'default') this.directive(`.${symbol.visibility}\t${name}`);
+  }
+
+  declareType(symbol: McSymbol): void {
+    this.directive(`.type\t${this.nameOf(symbol)},@${symbol.type === 'function' ? 'function' : 'object'}`);
+  }
+
+  common(symbol: McSymbol, size: number, align: number): void {
+    this.directive(`.comm\t${this.nameOf(symbol)},${size},${align}`);
+  }
+
+  assign(symbol: McSymbol, value: Expr): void {
+    this.line(`${this.nameOf(symbol)} = ${this.instructions.expression(value)}`);
+  }
+
+  setSize(symbol: McSymbol, size: number | Expr): void {
+    this.directive(`.size\t${this.nameOf(symbol)}, ${size instanceof Expr ? this.instructions.expression(size) : size}`);
+  }
+
+  beginFrame(): void {
+    this.directive('.cfi_startproc');
+  }
+
+  frameDirective(name: string, operands: readonly number[]): void {
+    this.directive(`.cfi_${name} ${operands.join(', ')}`.trimEnd());
+  }
+
+  endFrame(): void {
+    this.directive('.cfi_endproc');
+  }
+
+  /** The assembler makes the line table. */
+  locate({ file, line, column, endsPrologue }: LineRow): void {
+    const { files } = this;
+    if (!files.has(file)) this.directive(`.file\t${files.set(file, files.size + 1).size} ${quoted(file)}`);
+    this.directive(`.loc\t${files.get(file) ?? 0} ${line} ${column}${endsPrologue ? ' prologue_end' : ''}`);
+  }
+
+  assemble(lines: readonly AssemblyText[]): void {
+    for (const { text, position } of lines) {
+      if (decoded(text).includes('\ufffd')) throw this.source.error(position, 'inline assembly must be UTF-8');
+      this.line(text);
+    }
+  }
+
+  /** After text that may have left the assembler in any section. */
+  forgetSection(): void {
+    this.section = undefined;
+  }
+
+  identify(producer: string): void {
+    this.directive(`.ident\t${quoted(producer)}`);
+  }
+
+  /** Joins the lines so far, so that a large file is not held as millions of small strings. */
+  flush(): void {
+    if (this.lines.length > 0) this.chunks.push(decoded(`${this.lines.join('\n')}\n`));
+    this.lines = [];
+  }
+
+  /** `header` has the directives that go before all others. */
+  finish(header: readonly string[]): string {
+    this.flush();
+    return header.map((text) => `\t${text}\n`).join('') + this.chunks.join('');
+  }
+
+  private spelt(name: string): string {
+    if (canSpell(name)) return spell(name);
+    throw this.source.error(NO_POSITION, `the name ${quoted(name)} cannot be written in assembly`, ['an object file can hold any name']);
+  }
+}
