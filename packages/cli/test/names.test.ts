@@ -20,7 +20,8 @@ const SPELLABLE = [
   'true',
   '1st',
 ];
-const UNSPELLABLE = ['a"b', 'a\n.word 1', 'a\\b', 'a\rb'];
+const ESCAPED = ['a"b', 'a\\b'];
+const UNSPELLABLE = ['a\n.word 1', 'a\rb'];
 const TARGETS = [
   { flags: ['-mtriple=mipsel-linux-gnu'], assembler: ['mipsel-linux-gnu-as'], kind: '', space: '' },
   {
@@ -43,7 +44,7 @@ describe.each(TARGETS)('$flags.0', ({ flags, assembler, kind, space }) => {
     }`;
   const llc = (input: string | Uint8Array, ...more: string[]) => gisel(['llc', '-O0', ...flags, ...more], input);
 
-  test.each([...SPELLABLE, ...UNSPELLABLE])('%j is exact in an object file, also by way of MIR', async (name) => {
+  test.each([...SPELLABLE, ...ESCAPED, ...UNSPELLABLE])('%j is exact in an object file, also by way of MIR', async (name) => {
     const { bytes } = await llc(moduleOf(name), '-filetype=obj');
     for (const ending of ['', '.v', '.s']) expect(bytes.includes(`\0${name}${ending}\0`)).toBe(true);
     const mir = await llc(moduleOf(name), '-stop-after=legalizer');
@@ -69,7 +70,8 @@ describe.each(TARGETS)('$flags.0', ({ flags, assembler, kind, space }) => {
     expect(await llc(Buffer.from(mir, 'latin1'), '-x=mir', '-filetype=obj')).toMatchObject({ stderr: '', bytes });
   });
 
-  test.each(UNSPELLABLE)('%j is an error in assembly, but may be in a comment', async (name) => {
+  // The directive that describes a kernel takes no escapes.
+  test.each(kind ? [...UNSPELLABLE, ...ESCAPED] : UNSPELLABLE)('%j is an error in assembly, but may be in a comment', async (name) => {
     const stderr = expect.stringContaining('cannot be written in assembly');
     expect(await llc(moduleOf(name))).toMatchObject({ status: 1, stdout: '', stderr });
     const code = async (local: string) => (await llc(moduleOf('f', local))).stdout.replace(/[#;].*/g, '');
@@ -86,6 +88,12 @@ describe.each(TARGETS)('$flags.0', ({ flags, assembler, kind, space }) => {
         const packed = Buffer.concat([Buffer.of(0xa0 + Buffer.byteLength(name)), Buffer.from(name)]);
         if (kind) expect(object.includes(packed), name).toBe(true);
       }
+    });
+
+    test.each(ESCAPED)('finds %j', async (name) => {
+      const { stdout } = await llc(moduleOf(name).replace(`define ${kind}`, 'define'));
+      mustRun([...assembler, '-o', join(cwd, 'escaped.o')], { input: stdout });
+      for (const ending of ['', '.v']) expect(readFileSync(join(cwd, 'escaped.o')).includes(`${name}${ending}\0`)).toBe(true);
     });
   });
 });

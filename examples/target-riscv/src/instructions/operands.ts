@@ -40,8 +40,10 @@ export const OPERANDS = {
 /** An instruction finds its encoding by its syntax. */
 export function defineWith(shapes: Readonly<Record<string, OperandShape>>, set = instructions): Define {
   const define = defineBySyntax(set, shapes);
-  return (syntax, pattern, columns) =>
-    define(syntax, pattern, { encoding: ENCODINGS[syntax], shortForms: COMPRESSED[syntax.split(' ')[0]], ...columns });
+  return (syntax, pattern, columns) => {
+    const encoding = ENCODINGS[syntax];
+    return define(syntax, pattern, { encoding, shortForms: encoding ? COMPRESSED[syntax.split(' ')[0]] : undefined, ...columns });
+  };
 }
 
 export const define = defineWith(OPERANDS);

@@ -1,11 +1,13 @@
 // What assembly says of blocks and instructions beyond their code, in the form that LLVM's tests check.
 import type { McSymbol } from '../contracts/mc-symbols.js';
+import { GiselError } from '../diagnostics.js';
 import type { Block } from '../ir/block.js';
 import { type Loop, findLoops } from '../analysis/loops.js';
 import type { MachineFunction } from '../ir/function.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import { MemFlag } from '../ir/memory.js';
 import type { AssemblyPrinter } from '../mc/printer/assembly-printer.js';
+import { encodedBytes } from './sizes.js';
 
 /** Deeper loops are left out of the lists of parents and children, which would grow with the square of the depth. */
 const DEEPEST_LISTED = 32;
@@ -73,7 +75,18 @@ function endsInBarrier({ last }: Block): boolean {
   return (last?.has(InstrFlag.Bundled) ? last.prev : last)?.opcode.isBarrier ?? false;
 }
 
-export function spillComment({ memory }: Instr): string | undefined {
+/** With `-show-mc-encoding` it shows the bytes, on a processor whose encodings the target has. */
+export function instructionComment(mi: Instr): string | undefined {
+  if (mi.fn.machine.options.settings['show-mc-encoding'] === undefined) return spillComment(mi);
+  try {
+    return `encoding: [${Array.from(encodedBytes(mi), (byte) => `0x${byte.toString(16).padStart(2, '0')}`).join()}]`;
+  } catch (error) {
+    if (error instanceof GiselError) return 'encoding: not known';
+    throw error;
+  }
+}
+
+function spillComment({ memory }: Instr): string | undefined {
   const access = memory.at(0);
   if (access?.base?.kind !== 'frame-object' || access.base.type !== 'spill-slot') return undefined;
   return `${access.bytes}-byte Folded ${access.has(MemFlag.Load) ? 'Reload' : 'Spill'}`;

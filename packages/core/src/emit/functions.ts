@@ -6,7 +6,7 @@ import type { Instr } from '../ir/instr.js';
 import type { Module } from '../ir/module.js';
 import { dwarfNumber } from '../mc/dwarf/frames.js';
 import { lazy } from '../support/memo.js';
-import { BlockLabels, spillComment } from './comments.js';
+import { BlockLabels, instructionComment } from './comments.js';
 import { type FunctionLines, findLines } from './lines.js';
 import { Lowering, emitsNothing } from './lowering.js';
 import { type Output, asListing } from './output.js';
@@ -90,7 +90,7 @@ export class FunctionEmitter {
         if (emitsNothing(mi)) this.describe(mi, unwinds);
         else if (mi.opcode === Pseudo.INLINEASM) this.inlineAssembly(mi);
         else {
-          listing?.annotate(spillComment(mi));
+          listing?.annotate(instructionComment(mi));
           out.instruction(lowering.lower(mi));
         }
       }

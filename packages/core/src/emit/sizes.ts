@@ -34,12 +34,17 @@ const templateSizes: (fn: MachineFunction) => Map<Instr, number> = () => new Map
 export function encodedSize(mi: Instr): number {
   if (emitsNothing(mi)) return 0;
   if (mi.opcode === Pseudo.INLINEASM) return inlineAssemblySize(mi);
+  return encodedBytes(mi).length;
+}
+
+/** Of an instruction that has machine code. An address counts as zeros, in the longest form that takes one. */
+export function encodedBytes(mi: Instr): Uint8Array {
   const { out, lowering } = mi.fn.get(scratchOf);
   const { current } = out;
   const start = current.size;
   out.instruction(lowering.lower(mi));
   current.settle();
-  return current.size - start;
+  return current.bytes.contents.subarray(start);
 }
 
 /**

@@ -102,7 +102,7 @@ function assemblyWriter(module: Module, output: ModuleOutput, out: AssemblyStrea
     descriptor(kernel, version) {
       const name = out.nameOf(output.symbolOf(kernel.symbol));
       // The directive takes no escapes.
-      if (name.includes('\\')) throw module.source.error(kernel.symbol.position, `the name ${name} cannot be a kernel's in assembly`);
+      if (name.includes('\\')) throw module.source.error(kernel.symbol.position, `the kernel's name ${name} cannot be written in assembly`);
       out.switchTo(READ_ONLY);
       out.align(DESCRIPTOR_SIZE);
       out.directive(`.amdhsa_kernel ${name}`);
