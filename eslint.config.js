@@ -38,9 +38,7 @@ const confine = (folder, allowed) =>
   }));
 const floors = [
   ...confine('*', []),
-  ...FLOORS.flatMap((floor, i) =>
-    floor.flatMap((folder) => confine(folder, FLOORS.slice(0, i).flat())),
-  ),
+  ...FLOORS.flatMap((floor, i) => floor.flatMap((folder) => confine(folder, FLOORS.slice(0, i).flat()))),
   ...BUNDLED_APART.flatMap((folder) => confine(folder, ['index.js', 'target.js'])),
 ];
 

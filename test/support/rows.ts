@@ -8,7 +8,11 @@ export function readObject(bytes: Uint8Array) {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const [word, little] = [4 * bytes[4], bytes[5] === 1];
   const read = (at, size) =>
-    size === 8 ? Number(view.getBigInt64(at, little)) : size === 4 ? view.getUint32(at, little) : view.getUint16(at, little);
+    size === 8
+      ? Number(view.getBigInt64(at, little))
+      : size === 4
+        ? view.getUint32(at, little)
+        : view.getUint16(at, little);
   const [table, count, names] = [read(24 + 2 * word, word), read(36 + 3 * word, 2), read(38 + 3 * word, 2)];
   const headers = Array.from({ length: count }, (_, i) => {
     const at = table + i * (16 + 6 * word);
@@ -25,7 +29,9 @@ export function readObject(bytes: Uint8Array) {
     const { type, offset, size, info } = header;
     sections.set(nameOf(header), type === 8 ? new Uint8Array(size) : bytes.subarray(offset, offset + size));
     for (let at = offset; (type === 4 || type === 9) && at < offset + size; at += (type === 4 ? 3 : 2) * word) {
-      relocations.push(`${nameOf(headers[info])}+${read(at, word)} type ${read(at + word + (little ? 0 : word - 4), 4) & (word === 4 ? 0xff : -1)}`);
+      relocations.push(
+        `${nameOf(headers[info])}+${read(at, word)} type ${read(at + word + (little ? 0 : word - 4), 4) & (word === 4 ? 0xff : -1)}`,
+      );
     }
   }
   return { sections, relocations: relocations.sort() };
@@ -34,7 +40,10 @@ export function readObject(bytes: Uint8Array) {
 export const hexOf = (bytes: Uint8Array = new Uint8Array()) => Buffer.from(bytes).toString('hex');
 
 export const assembleWithLLVM = (text: string, flags: string[]) =>
-  mustRun(['llvm-mc-22', ...flags, '-filetype=obj', '-o', '-'], { input: Buffer.from(text), encoding: 'buffer' }) as unknown as Uint8Array;
+  mustRun(['llvm-mc-22', ...flags, '-filetype=obj', '-o', '-'], {
+    input: Buffer.from(text),
+    encoding: 'buffer',
+  }) as unknown as Uint8Array;
 
 /** An object file of module-level assembly alone. */
 export function assemble(pipeline, text: string) {
@@ -53,7 +62,9 @@ export function sampleOperands(row, sample, { near, symbol }) {
     const { min, max, step = 1 } = range;
     return min + step * pick((max - min) / step + 1, i);
   });
-  row.operands.forEach(({ tiedTo }, i) => tiedTo && (operands[i] = operands[row.operands.findIndex(({ name }) => name === tiedTo)]));
+  row.operands.forEach(
+    ({ tiedTo }, i) => tiedTo && (operands[i] = operands[row.operands.findIndex(({ name }) => name === tiedTo)]),
+  );
   return operands;
 }
 

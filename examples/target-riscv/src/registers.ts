@@ -19,7 +19,9 @@ const X_NAMES = ['zero', 'ra', 'sp', 'gp', 'tp', ...named('t', 0, 2), ...MIDDLE,
 const F_NAMES = [...named('t', 0, 7), ...MIDDLE, ...named('t', 8, 11)].map((name) => `f${name}`);
 
 export const X = X_NAMES.map((name, n) => registers.add(name, { bits: 64, encoding: n, dwarf: n }));
-const F = F_NAMES.map((name, n) => registers.add(`${name}_f`, { bits: 32, encoding: n, dwarf: 32 + n, assembly: name }));
+const F = F_NAMES.map((name, n) =>
+  registers.add(`${name}_f`, { bits: 32, encoding: n, dwarf: 32 + n, assembly: name }),
+);
 const D = F_NAMES.map((name, n) => registers.add(name, { bits: 64, encoding: n, dwarf: 32 + n, parts: [F[n]] }));
 
 /** `x10` is `a0`, and `fp` is `s0`. */

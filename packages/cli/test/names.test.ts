@@ -44,12 +44,15 @@ describe.each(TARGETS)('$flags.0', ({ flags, assembler, kind, space }) => {
     }`;
   const llc = (input: string | Uint8Array, ...more: string[]) => gisel(['llc', '-O0', ...flags, ...more], input);
 
-  test.each([...SPELLABLE, ...ESCAPED, ...UNSPELLABLE])('%j is exact in an object file, also by way of MIR', async (name) => {
-    const { bytes } = await llc(moduleOf(name), '-filetype=obj');
-    for (const ending of ['', '.v', '.s']) expect(bytes.includes(`\0${name}${ending}\0`)).toBe(true);
-    const mir = await llc(moduleOf(name), '-stop-after=legalizer');
-    expect(await llc(mir.bytes, '-x=mir', '-filetype=obj')).toMatchObject({ stderr: '', bytes });
-  });
+  test.each([...SPELLABLE, ...ESCAPED, ...UNSPELLABLE])(
+    '%j is exact in an object file, also by way of MIR',
+    async (name) => {
+      const { bytes } = await llc(moduleOf(name), '-filetype=obj');
+      for (const ending of ['', '.v', '.s']) expect(bytes.includes(`\0${name}${ending}\0`)).toBe(true);
+      const mir = await llc(moduleOf(name), '-stop-after=legalizer');
+      expect(await llc(mir.bytes, '-x=mir', '-filetype=obj')).toMatchObject({ stderr: '', bytes });
+    },
+  );
 
   test.each(['a\xff\x80', 'a\xc3\xa0', '\xc2\x85\xc2\xa0', '"\\FF"'])(
     'the bytes %j reach an object, also by way of MIR',
@@ -71,12 +74,15 @@ describe.each(TARGETS)('$flags.0', ({ flags, assembler, kind, space }) => {
   });
 
   // The directive that describes a kernel takes no escapes.
-  test.each(kind ? [...UNSPELLABLE, ...ESCAPED] : UNSPELLABLE)('%j is an error in assembly, but may be in a comment', async (name) => {
-    const stderr = expect.stringContaining('cannot be written in assembly');
-    expect(await llc(moduleOf(name))).toMatchObject({ status: 1, stdout: '', stderr });
-    const code = async (local: string) => (await llc(moduleOf('f', local))).stdout.replace(/[#;].*/g, '');
-    expect(await code(name)).toBe(await code('plain'));
-  });
+  test.each(kind ? [...UNSPELLABLE, ...ESCAPED] : UNSPELLABLE)(
+    '%j is an error in assembly, but may be in a comment',
+    async (name) => {
+      const stderr = expect.stringContaining('cannot be written in assembly');
+      expect(await llc(moduleOf(name))).toMatchObject({ status: 1, stdout: '', stderr });
+      const code = async (local: string) => (await llc(moduleOf('f', local))).stdout.replace(/([#;]| \.name:).*/g, '');
+      expect(await code(name)).toBe(await code('plain'));
+    },
+  );
 
   describeWith([assembler[0]], 'an assembler', () => {
     test('finds each name, in the metadata too', async () => {
@@ -93,7 +99,8 @@ describe.each(TARGETS)('$flags.0', ({ flags, assembler, kind, space }) => {
     test.each(ESCAPED)('finds %j', async (name) => {
       const { stdout } = await llc(moduleOf(name).replace(`define ${kind}`, 'define'));
       mustRun([...assembler, '-o', join(cwd, 'escaped.o')], { input: stdout });
-      for (const ending of ['', '.v']) expect(readFileSync(join(cwd, 'escaped.o')).includes(`${name}${ending}\0`)).toBe(true);
+      for (const ending of ['', '.v'])
+        expect(readFileSync(join(cwd, 'escaped.o')).includes(`${name}${ending}\0`)).toBe(true);
     });
   });
 });

@@ -133,14 +133,37 @@ export type { BranchRules, ConditionCodes } from './contracts/branch-rules.js';
 export { findPredecessors, invertBranch, oppositeOf, takeSuccessors } from './layout/branches.js';
 
 // Output
-export type { AssemblerHooks, AssemblyDialect, AssemblyParser, OperandPrinter, OperandSyntax } from './contracts/assembly.js';
+export type {
+  AssemblerHooks,
+  AssemblyDialect,
+  AssemblyParser,
+  OperandPrinter,
+  OperandSyntax,
+} from './contracts/assembly.js';
 export type { ElfFormat, RelocationEntry, RelocationTypes } from './contracts/elf.js';
-export type { CodeWriter, Encoding, EntryState, Field, FixupKind, FixupSpec, MachineCode, Modifier, ShortForm } from './contracts/encoding.js';
+export type {
+  CodeWriter,
+  Encoding,
+  EntryState,
+  Field,
+  FixupKind,
+  FixupSpec,
+  MachineCode,
+  Modifier,
+  ShortForm,
+} from './contracts/encoding.js';
 export { fields } from './contracts/encoding.js';
 export type { InlineAssemblyRules, TemplateOperand } from './contracts/inline-assembly-rules.js';
 export type { McInst, McOperand } from './contracts/mc-inst.js';
 export { Expr, type McSymbol, type Section, SectionFlag, type SectionType } from './contracts/mc-symbols.js';
-export type { AssemblyStreamer, EmitterHook, JumpTableEntry, ModuleOutput, ObjectStreamer, Streamer } from './contracts/streamer.js';
+export type {
+  AssemblyStreamer,
+  EmitterHook,
+  JumpTableEntry,
+  ModuleOutput,
+  ObjectStreamer,
+  Streamer,
+} from './contracts/streamer.js';
 export { type BranchReach, findFarBranches, sizeBound } from './emit/far-branches.js';
 export { inlineAssemblySize } from './emit/sizes.js';
 export { READ_ONLY, TEXT } from './mc/elf/sections.js';

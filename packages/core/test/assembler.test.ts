@@ -10,19 +10,23 @@ const pipeline = createPipeline({ target: mips });
 
 const SOURCES = {
   integers: String.raw`.byte 1, -1, 0xff, 0b11, 017, 'a', '\n'; .2byte -2; .byte 0; .4byte 1 << 31; .8byte 0xfedcba9876543210, -1`,
-  operators: '.4byte 1 + 2 * 3, (1 + 2) * 3, 7 / 2, 7 % 4, 1 | 6 & 3, 1 + 2 << 3, ~5, !5, -(-3), 2 < 3, 2 == 3, 1 && 2, 6 ^ 3',
+  operators:
+    '.4byte 1 + 2 * 3, (1 + 2) * 3, 7 / 2, 7 % 4, 1 | 6 & 3, 1 + 2 << 3, ~5, !5, -(-3), 2 < 3, 2 == 3, 1 && 2, 6 ^ 3',
   strings: String.raw`.ascii "a;b#c", "\x41\101\t\\\""; .asciz "/* d */" # comment; .byte 9`,
   floats: '.float 1.5, -0.1, inf; .balign 8; .double 1e300, .25',
   leb128: '.uleb128 0, 127, 128, 624485; .sleb128 -1, 63, 64, -65, -123456',
-  padding: '.byte 1; .p2align 2; .byte 2; .balign 8, 0xee; .byte 3; .p2align 4,,2; .space 3, 7; .fill 2, 2, 0x1234; .zero 1; .align 3',
+  padding:
+    '.byte 1; .p2align 2; .byte 2; .balign 8, 0xee; .byte 3; .p2align 4,,2; .space 3, 7; .fill 2, 2, 0x1234; .zero 1; .align 3',
   labels: '1: .4byte 1f - 1b, 2f - 1f; 1: .4byte . - 1b; 2: .4byte 1b, far + 4, far - .; a: b: .4byte b - a',
-  names: 'n = 5; .set m, n * 2; .byte n, m; n = n + 1; .byte n, 0; .4byte later; .equ later, 9; there = here + 4; here: .4byte there - here',
+  names:
+    'n = 5; .set m, n * 2; .byte n, m; n = n + 1; .byte n, 0; .4byte later; .equ later, 9; there = here + 4; here: .4byte there - here',
   repetitions: String.raw`.rept 3; .byte 1; .rept 2; .byte 2; .endr; .endr
     .irp x, 5, 6; .byte \x
     .endr
     .irpc d, 789; .byte \d
     .endr`,
-  conditions: 'n = 2; .if n == 1; .byte 1; .elseif n == 2; .ifdef n; .byte 2; .else; .byte 3; .endif; .else; .byte 4; .endif; .ifndef q; .byte 5; .endif',
+  conditions:
+    'n = 2; .if n == 1; .byte 1; .elseif n == 2; .ifdef n; .byte 2; .else; .byte 3; .endif; .else; .byte 4; .endif; .ifndef q; .byte 5; .endif',
   macros: String.raw`.macro pair a, b=7
     .byte \a, \b
     .endm
@@ -32,7 +36,8 @@ const SOURCES = {
     .endif
     .endm
     pair 1, 2; pair b=3, a=4; count 3`,
-  sections: '.byte 1; .pushsection .other,"a"; .byte 2; .section .third,"aw",@progbits; .byte 3; .previous; .byte 4; .popsection; .byte 5',
+  sections:
+    '.byte 1; .pushsection .other,"a"; .byte 2; .section .third,"aw",@progbits; .byte 3; .previous; .byte 4; .popsection; .byte 5',
   comments: '.byte 1 /* .byte 2\n .byte 3 */\n# .byte 4\n.byte 5',
 };
 
@@ -42,7 +47,8 @@ describeWith(['llvm-mc-22', 'llvm-readelf-22'], 'as llvm-mc does', () => {
   test.each(Object.entries(SOURCES))('%s', (_, source) => {
     const [ours, theirs] = both(`.section .own,"aw"\n${source}`).map(readObject);
     expect(hexOf(ours.sections.get('.own'))).not.toBe('');
-    for (const name of ['.own', '.other', '.third']) expect(hexOf(ours.sections.get(name))).toBe(hexOf(theirs.sections.get(name)));
+    for (const name of ['.own', '.other', '.third'])
+      expect(hexOf(ours.sections.get(name))).toBe(hexOf(theirs.sections.get(name)));
     expect(ours.relocations).toEqual(theirs.relocations);
   });
 
@@ -54,7 +60,9 @@ describeWith(['llvm-mc-22', 'llvm-readelf-22'], 'as llvm-mc does', () => {
         .split('\n')
         .map((line) => line.trim().split(/\s+/))
         .filter((fields) => /^\d+:$/.test(fields[0]) && fields.length === 8 && !/SECTION|FILE/.test(fields[3]))
-        .map(([, value, size, type, binding, visibility, index, name]) => [name, value, size, type, binding, visibility, /\D/.test(index) && index].join())
+        .map(([, value, size, type, binding, visibility, index, name]) =>
+          [name, value, size, type, binding, visibility, /\D/.test(index) && index].join(),
+        )
         .sort();
     const [ours, theirs] = both(source).map(symbols);
     expect(ours).toEqual(theirs);
@@ -62,7 +70,8 @@ describeWith(['llvm-mc-22', 'llvm-readelf-22'], 'as llvm-mc does', () => {
   });
 });
 
-const template = (text: string) => parseIR(`define void @f() {\n  call void asm "${text}", ""()\n  ret void\n}`, { fileName: 'a.ll' });
+const template = (text: string) =>
+  parseIR(`define void @f() {\n  call void asm "${text}", ""()\n  ret void\n}`, { fileName: 'a.ll' });
 
 test('an error is at its place in the template', () => {
   expect(() => pipeline.emitObject(template('nop\\0A\\09nop; frob $$2'))).toThrow(

@@ -12,12 +12,14 @@ const form = (layout: string, holds: Condition = () => true): ShortForm => ({
 const SP = 2;
 /** Three bits name one of eight registers. */
 const isPopular = (reg: number): boolean => reg >= 8 && reg < 16;
-const isScaled = (value: number, scale: number, limit: number): boolean => value % scale === 0 && value >= 0 && value < limit;
+const isScaled = (value: number, scale: number, limit: number): boolean =>
+  value % scale === 0 && value >= 0 && value < limit;
 const inPlace: Condition = (n) => n('rd') === n('rs1') && n('rd') > 0;
 const isSmall = (value: number): boolean => fitsSigned(value, 6);
 
 const LOAD_IMMEDIATE = form('010 imm[5] rd:5 imm[4:0] 01', (n) => n('rd') > 0 && n('rs1') === 0 && isSmall(n('imm')));
-const move = (from: string, zero: string): ShortForm => form(`1000 rd:5 ${from}:5 10`, (n) => n('rd') > 0 && n(from) > 0 && n(zero) === 0);
+const move = (from: string, zero: string): ShortForm =>
+  form(`1000 rd:5 ${from}:5 10`, (n) => n('rd') > 0 && n(from) > 0 && n(zero) === 0);
 
 /** The result is one source, and `layout` takes the name of the other. */
 const twoAddress = (layout: (other: string) => string, takes: (reg: number) => boolean, commutes = true): ShortForm[] =>
@@ -27,23 +29,40 @@ const twoAddress = (layout: (other: string) => string, takes: (reg: number) => b
 const arithmetic = (word: number, op: string, commutes?: boolean): ShortForm[] =>
   twoAddress((other) => `100${word}11 rd:3 ${op} ${other}:3 01`, isPopular, commutes);
 const withConstant = (op: string, name: string, takes: (value: number) => boolean): ShortForm[] => [
-  form(`100 ${name}[5] ${op} rd:3 ${name}[4:0] 01`, (n, inst) => inPlace(n, inst) && isPopular(n('rd')) && takes(n(name))),
+  form(
+    `100 ${name}[5] ${op} rd:3 ${name}[4:0] 01`,
+    (n, inst) => inPlace(n, inst) && isPopular(n('rd')) && takes(n(name)),
+  ),
 ];
 
 function access(op: string, reg: string, size: number): ShortForm[] {
   const [isStore, isWord] = [op.startsWith('1'), size === 4];
   const o = isStore ? 'offset' : 'imm';
-  const onStack = isStore ? `${o}[${isWord ? '5:2|7:6' : '5:3|8:6'}] ${reg}:5` : `${o}[5] ${reg}:5 ${o}[${isWord ? '4:2|7:6' : '4:3|8:6'}]`;
+  const onStack = isStore
+    ? `${o}[${isWord ? '5:2|7:6' : '5:3|8:6'}] ${reg}:5`
+    : `${o}[5] ${reg}:5 ${o}[${isWord ? '4:2|7:6' : '4:3|8:6'}]`;
   return [
-    form(`${op} ${onStack} 10`, (n) => n('rs1') === SP && isScaled(n(o), size, 64 * size) && (reg !== 'rd' || n(reg) > 0)),
-    form(`${op} ${o}[5:3] rs1:3 ${o}[${isWord ? '2|6' : '7:6'}] ${reg}:3 00`, (n) => isPopular(n('rs1')) && isPopular(n(reg)) && isScaled(n(o), size, 32 * size)),
+    form(
+      `${op} ${onStack} 10`,
+      (n) => n('rs1') === SP && isScaled(n(o), size, 64 * size) && (reg !== 'rd' || n(reg) > 0),
+    ),
+    form(
+      `${op} ${o}[5:3] rs1:3 ${o}[${isWord ? '2|6' : '7:6'}] ${reg}:3 00`,
+      (n) => isPopular(n('rs1')) && isPopular(n(reg)) && isScaled(n(o), size, 32 * size),
+    ),
   ];
 }
 
 /** A distance that is given as a number is not checked for reach. */
 const branch = (op: string): ShortForm[] =>
-  [['rs1', 'rs2'], ['rs2', 'rs1']].map(([reg, zero]) =>
-    form(`${op} target[8|4:3] ${reg}:3 target[7:6|2:1|5] 01`, (n, inst) => isPopular(n(reg)) && n(zero) === 0 && !inst.isImm(2)),
+  [
+    ['rs1', 'rs2'],
+    ['rs2', 'rs1'],
+  ].map(([reg, zero]) =>
+    form(
+      `${op} target[8|4:3] ${reg}:3 target[7:6|2:1|5] 01`,
+      (n, inst) => isPopular(n(reg)) && n(zero) === 0 && !inst.isImm(2),
+    ),
   );
 
 // prettier-ignore

@@ -12,7 +12,10 @@ export const machineCode: MachineCode = {
     lo: { value: (address) => (address << 20) >> 20 },
     ...{ tprel_hi: threadLocal, tls_ie_pcrel_hi: threadLocal, tls_gd_pcrel_hi: threadLocal },
   },
-  nops: [[0x13, 0, 0, 0], [0x01, 0]],
+  nops: [
+    [0x13, 0, 0, 0],
+    [0x01, 0],
+  ],
   entryState: { stackPointer: SP, returnAddress: RA },
 };
 
@@ -42,5 +45,7 @@ export const elf: ElfFormat = {
   },
   // A low part names the instruction with its high part, and an entry of the global offset table has no offset.
   namingLabels: [PCREL_LO12_I, PCREL_LO12_S, 20],
-  extraSections: (subtargets) => [{ section: { name: '.riscv.attributes', type: 0x70000003, flags: 0 }, align: 1, bytes: attributes(subtargets) }],
+  extraSections: (subtargets) => [
+    { section: { name: '.riscv.attributes', type: 0x70000003, flags: 0 }, align: 1, bytes: attributes(subtargets) },
+  ],
 };

@@ -10,7 +10,9 @@ const bits = (value: number, width: number): string => value.toString(2).padStar
 function numbered(mnemonics: string, operands: string, width: number, layout: (number: string) => string): Entry[] {
   return mnemonics
     .split(' ')
-    .flatMap((name, i): Entry[] => (name === '-' ? [] : [[`${name} ${operands}`.trim(), fields(layout(bits(i, width)))]]));
+    .flatMap((name, i): Entry[] =>
+      name === '-' ? [] : [[`${name} ${operands}`.trim(), fields(layout(bits(i, width)))]],
+    );
 }
 
 const register = (mnemonics: string, top: string, opcode: string): Entry[] =>
@@ -43,7 +45,12 @@ const atomics = (size: string, width: string): Entry[] =>
 /** `f` names the format in mnemonics, and `size` a value of that size. What is exact has no use for a rounding mode. */
 function floats(f: string, size: string, format: string): Entry[] {
   const family = (names: string, operands: string, width: number, layout: (n: string) => string): Entry[] =>
-    numbered(names.replace(/\S+/g, (name) => (name.includes('.') ? name : `${name}.${f}`)), operands, width, layout);
+    numbered(
+      names.replace(/\S+/g, (name) => (name.includes('.') ? name : `${name}.${f}`)),
+      operands,
+      width,
+      layout,
+    );
   const op = (top: string, rest: string): string => `${top} ${format} ${rest} 1010011`;
   const [three, toInteger] = ['{fd}, {fs1}, {fs2}', ['w', 'wu', 'l', 'lu'].map((i) => `fcvt.${i}.${f}`).join(' ')];
   const isExact = (n: string): boolean => f === 'd' && n.startsWith('0');
@@ -53,7 +60,12 @@ function floats(f: string, size: string, format: string): Entry[] {
     ...family('fmv fneg fabs', '{fd}, {fs1}', 3, (n) => op('00100', `fs1:5 fs1:5 ${n} fd:5`)),
     ...family('fmin fmax', three, 3, (n) => op('00101', `fs2:5 fs1:5 ${n} fd:5`)),
     ...family('fsqrt', '{fd}, {fs1}', 5, (n) => op('01011', `${n} fs1:5 111 fd:5`)),
-    ...family('fmadd fmsub fnmsub fnmadd', `${three}, {fs3}`, 2, (n) => `fs3:5 ${format} fs2:5 fs1:5 111 fd:5 100${n}11`),
+    ...family(
+      'fmadd fmsub fnmsub fnmadd',
+      `${three}, {fs3}`,
+      2,
+      (n) => `fs3:5 ${format} fs2:5 fs1:5 111 fd:5 100${n}11`,
+    ),
     ...family('fle flt feq', '{rd}, {fs1}, {fs2}', 3, (n) => op('10100', `fs2:5 fs1:5 ${n} rd:5`)),
     ...family(`fmv.x.${size} fclass`, '{rd}, {fs1}', 3, (n) => op('11100', `00000 fs1:5 ${n} rd:5`)),
     ...family(`fmv.${size}.x`, '{fd}, {rs1}', 3, (n) => op('11110', `00000 rs1:5 ${n} fd:5`)),
@@ -63,7 +75,10 @@ function floats(f: string, size: string, format: string): Entry[] {
     ...family(['w', 'wu', 'l', 'lu'].map((i) => `fcvt.${f}.${i}`).join(' '), '{fd}, {rs1}', 2, (n) =>
       op('11010', `000${n} rs1:5 ${isExact(n) ? '000' : '111'} fd:5`),
     ),
-    [`fcvt.${f}.${f === 's' ? 'd' : 's'} {fd}, {other}`, fields(op('01000', f === 's' ? '00001 other:5 111 fd:5' : '00000 other:5 000 fd:5'))],
+    [
+      `fcvt.${f}.${f === 's' ? 'd' : 's'} {fd}, {other}`,
+      fields(op('01000', f === 's' ? '00001 other:5 111 fd:5' : '00000 other:5 000 fd:5')),
+    ],
   ];
 }
 
@@ -75,7 +90,8 @@ function constant(value: bigint): string[] {
   if (fitsSigned(Number(value), 32)) return [`lui {rd}, ${BigInt.asUintN(20, (value - low) >> 12n)}`, ...add];
   let [high, shift] = [BigInt.asIntN(64, value - low), 0];
   for (; high % 2n === 0n; high >>= 1n) shift++;
-  if (!fitsSigned(Number(high), 12) && fitsSigned(Number(high), 20) && shift > 12) [high, shift] = [high << 12n, shift - 12];
+  if (!fitsSigned(Number(high), 12) && fitsSigned(Number(high), 20) && shift > 12)
+    [high, shift] = [high << 12n, shift - 12];
   const upwards = [...constant(high), `slli {rd}, {rd}, ${shift}`, ...add.map((text) => text.replace('addiw', 'addi'))];
   if (value < 0n) return upwards;
   const zeros = BigInt(64 - value.toString(2).length);

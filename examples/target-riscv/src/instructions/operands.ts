@@ -42,7 +42,11 @@ export function defineWith(shapes: Readonly<Record<string, OperandShape>>, set =
   const define = defineBySyntax(set, shapes);
   return (syntax, pattern, columns) => {
     const encoding = ENCODINGS[syntax];
-    return define(syntax, pattern, { encoding, shortForms: encoding ? COMPRESSED[syntax.split(' ')[0]] : undefined, ...columns });
+    return define(syntax, pattern, {
+      encoding,
+      shortForms: encoding ? COMPRESSED[syntax.split(' ')[0]] : undefined,
+      ...columns,
+    });
   };
 }
 

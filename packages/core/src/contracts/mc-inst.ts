@@ -48,7 +48,8 @@ export class McInst {
   /** Rounded beyond 53 bits: there, use `bigImm`. */
   imm(i: number): number {
     const value = this.values[i];
-    if (typeof value === 'object' || this.isReg(i)) throw this.error(`operand ${i} of ${this.opcode.name} must be a number`);
+    if (typeof value === 'object' || this.isReg(i))
+      throw this.error(`operand ${i} of ${this.opcode.name} must be a number`);
     return typeof value === 'number' ? value : Number(value);
   }
 

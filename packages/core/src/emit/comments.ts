@@ -50,7 +50,8 @@ export class BlockLabels {
   print(block: Block, label: McSymbol): void {
     const { out } = this;
     const loop = this.loops[block.id];
-    const isNamed = this.referenced.has(block) || block.predecessors.some((from) => from !== block.prev || endsInBarrier(from));
+    const isNamed =
+      this.referenced.has(block) || block.predecessors.some((from) => from !== block.prev || endsInBarrier(from));
     const comments = loop ? loopComments(block, loop, this.functionIndex) : [];
     if (block.name !== undefined && !/^\d+$/.test(block.name)) comments.unshift(`%${block.name}`);
     out.line(isNamed ? `${out.nameOf(label)}:` : `${out.dialect.comment} %bb.${block.id}:`, comments.at(0));

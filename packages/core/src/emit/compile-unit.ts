@@ -25,8 +25,16 @@ type Field = readonly [attribute: number, form: number, size: number, value: str
 const string = (attribute: number, text: string): Field => [attribute, Form.string, text.length + 1, text];
 
 /** `bounds` has the labels at which each function starts and ends. The line table goes last, at the label left for it. */
-export function writeCompileUnit(out: Output, sections: StandardSections, info: DebugInfo, bounds: readonly McSymbol[], wordSize: number): void {
-  const [abbreviations, ranges, lines] = ['abbrev', 'ranges', 'line'].map((name) => out.symbols.label(`${out.symbols.prefix}debug_${name}0`));
+export function writeCompileUnit(
+  out: Output,
+  sections: StandardSections,
+  info: DebugInfo,
+  bounds: readonly McSymbol[],
+  wordSize: number,
+): void {
+  const [abbreviations, ranges, lines] = ['abbrev', 'ranges', 'line'].map((name) =>
+    out.symbols.label(`${out.symbols.prefix}debug_${name}0`),
+  );
   const fields: Field[] = [string(Attribute.producer, info.producer), string(Attribute.name, info.file)];
   if (info.directory !== '') fields.push(string(Attribute.directory, info.directory));
   if (info.language !== 0) fields.push([Attribute.language, Form.twoBytes, 2, info.language]);
@@ -48,7 +56,10 @@ export function writeCompileUnit(out: Output, sections: StandardSections, info: 
   out.fill(2, wordSize, 0);
 
   out.switchTo(sections.debugInfo);
-  out.value(4, fields.reduce((sum, [, , size]) => sum + size, BEFORE_FIELDS));
+  out.value(
+    4,
+    fields.reduce((sum, [, , size]) => sum + size, BEFORE_FIELDS),
+  );
   out.value(2, DWARF_VERSION);
   out.value(4, new Expr(abbreviations));
   out.bytes(Uint8Array.of(wordSize, ONLY_ABBREVIATION));

@@ -59,7 +59,7 @@ export function sizeBound(fn: MachineFunction, largest: number): number {
 }
 
 function targetOf(mi: Instr): Block | undefined {
-  for (let i = mi.opcode.isBranch ? mi.numOperands : 0; i-- > 0; ) {
+  for (let i = mi.opcode.isBranch ? mi.numOperands : 0; i-- > 0;) {
     const block = mi.objectIf(i, 'block');
     if (block) return block;
   }

@@ -30,7 +30,12 @@ export class DataEmitter implements ModuleOutput {
     for (const item of items) {
       if (item.kind === 'zeros') out.fill(item.size, 1, 0);
       else if (item.kind === 'bytes') out.bytes(item.bytes);
-      else out.value(item.size, new Expr(symbols.of(item.symbol), item.offset, undefined, item.base && symbols.of(item.base)), position);
+      else
+        out.value(
+          item.size,
+          new Expr(symbols.of(item.symbol), item.offset, undefined, item.base && symbols.of(item.base)),
+          position,
+        );
     }
   }
 
@@ -90,7 +95,8 @@ export class DataEmitter implements ModuleOutput {
       const label = symbols.of(table);
       out.align(size);
       out.label(label);
-      for (const block of table.targets) out.value(size, new Expr(symbols.of(block), 0, modifier, fromTable ? label : undefined), position);
+      for (const block of table.targets)
+        out.value(size, new Expr(symbols.of(block), 0, modifier, fromTable ? label : undefined), position);
     }
   }
 
@@ -104,7 +110,10 @@ export class DataEmitter implements ModuleOutput {
       base = base.aliasee;
     }
     if (!base || base.kind === 'alias' || !isDefined(base)) {
-      throw module.source.error(alias.position, `the alias '${alias.name}' does not lead to a definition in this module`);
+      throw module.source.error(
+        alias.position,
+        `the alias '${alias.name}' does not lead to a definition in this module`,
+      );
     }
     asListing(out)?.declare(symbol);
     out.assign(symbol, new Expr(this.symbols.of(base), offset), alias.position);

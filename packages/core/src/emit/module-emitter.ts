@@ -52,10 +52,12 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
     const { module, out, data, hooks } = this;
     const { machine, debugInfo, sourceName } = module;
     const { bounds } = this.functions;
-    for (const global of module.globals.values()) if (!hooks.some((hook) => hook.addGlobal?.(global))) data.global(global);
+    for (const global of module.globals.values())
+      if (!hooks.some((hook) => hook.addGlobal?.(global))) data.global(global);
     data.initializers();
     for (const hook of hooks) hook.finish?.();
-    if (debugInfo && bounds.length > 0) writeCompileUnit(out, elfSections.sections, debugInfo, bounds, machine.dataLayout.pointerType().bytes);
+    if (debugInfo && bounds.length > 0)
+      writeCompileUnit(out, elfSections.sections, debugInfo, bounds, machine.dataLayout.pointerType().bytes);
     for (const producer of module.producers) out.identify(producer);
     out.switchTo(STACK_NOTE);
     const subtargets = this.subtargets.size > 0 ? [...this.subtargets] : [machine.subtarget];
@@ -85,7 +87,8 @@ export class AssemblyEmitter extends ModuleEmitter<string, AssemblyPrinter> {
   protected write(fileName: string, subtargets: readonly Subtarget[]): string {
     const { dialect } = this.out;
     const header = [...(dialect.fileHeader?.(subtargets) ?? []), `.file\t${quoted(fileName)}`];
-    if (this.module.debugInfo && !dialect.omitsUnwindInfo) header.push(`.cfi_sections ${this.mayUnwind ? '.eh_frame, ' : ''}.debug_frame`);
+    if (this.module.debugInfo && !dialect.omitsUnwindInfo)
+      header.push(`.cfi_sections ${this.mayUnwind ? '.eh_frame, ' : ''}.debug_frame`);
     return this.out.finish(header);
   }
 }

@@ -53,7 +53,10 @@ export class Sections {
     const { modifier, fromTable } = target.jumpTableEntry?.(machine) ?? {};
     const holdsAddresses = target.translation?.jumpTables && modifier === undefined && !fromTable;
     const { relocatedConstants, constants } = this.scheme.sections;
-    return this.ownOrShared(holdsAddresses && options.relocationModel === 'pic' ? relocatedConstants : constants, symbol);
+    return this.ownOrShared(
+      holdsAddresses && options.relocationModel === 'pic' ? relocatedConstants : constants,
+      symbol,
+    );
   }
 
   /** The module's constructors and destructors, each with its section, in the order of their emission. */
@@ -73,7 +76,9 @@ export class Sections {
     if (symbol.threadLocal) return symbol.isAllZeros ? sections.threadZeros : sections.threadData;
     if (!symbol.constant) return symbol.isAllZeros ? sections.zeros : sections.data;
     const isPic = this.module.machine.options.relocationModel === 'pic';
-    return isPic && symbol.data?.some((item) => item.kind === 'address') ? sections.relocatedConstants : sections.constants;
+    return isPic && symbol.data?.some((item) => item.kind === 'address')
+      ? sections.relocatedConstants
+      : sections.constants;
   }
 
   private ownOrShared(kind: Section, symbol: GlobalFunction | GlobalVariable): Section {

@@ -75,7 +75,10 @@ export class Symbols {
   checkBlockAddresses(): void {
     for (const [what, symbol] of this.ofModule) {
       if (what.kind !== 'block-address' || symbol.isDefined) continue;
-      throw this.module.source.error(what.function.position, `the address of block '${what.name}' is taken, but it has no code`);
+      throw this.module.source.error(
+        what.function.position,
+        `the address of block '${what.name}' is taken, but it has no code`,
+      );
     }
   }
 
@@ -104,7 +107,8 @@ export class Symbols {
       symbol.isListed = true;
     } else {
       // Quotes do not keep an assembler from reading a register or one of our labels.
-      const isLabel = this.out.kind === 'assembly' && name.startsWith(table.prefix) && this.isTaken(name.slice(table.prefix.length));
+      const isLabel =
+        this.out.kind === 'assembly' && name.startsWith(table.prefix) && this.isTaken(name.slice(table.prefix.length));
       if (isLabel) throw this.unspellable(name, global.position);
       symbol = table.named(name, false);
     }

@@ -47,7 +47,7 @@ export class Bytes {
   /** Quicker than `append` for a few bytes, as it makes no view of them. */
   appendRange(from: Uint8Array, start: number, end: number): void {
     if (end - start > 64) this.append(from.subarray(start, end));
-    else for (let to = this.skip(end - start); start < end; ) this.array[to++] = from[start++];
+    else for (let to = this.skip(end - start); start < end;) this.array[to++] = from[start++];
   }
 
   /** One character a byte, and a zero. Returns where it starts. */
@@ -64,7 +64,7 @@ export class Bytes {
 
   /** LEB128. */
   variable(value: number | bigint, signed: boolean): this {
-    for (const limit = signed ? 64 : 128; value >= limit || value < -64; ) {
+    for (const limit = signed ? 64 : 128; value >= limit || value < -64;) {
       this.integer(1, lowByte(value) | 0x80);
       value = typeof value === 'number' ? Math.floor(value / 128) : value >> 7n;
     }
@@ -78,7 +78,8 @@ export class Bytes {
       view.setInt32(offset, view.getInt32(offset, littleEndian) | value, littleEndian);
     } else if (typeof value === 'number' && size < 4) {
       for (let i = 0; i < size; i++) array[offset + (littleEndian ? i : size - 1 - i)] |= value >> (8 * i);
-    } else if (size === 8) view.setBigInt64(offset, view.getBigInt64(offset, littleEndian) | BigInt(value), littleEndian);
+    } else if (size === 8)
+      view.setBigInt64(offset, view.getBigInt64(offset, littleEndian) | BigInt(value), littleEndian);
     else {
       let rest = BigInt(value);
       for (let i = 0; i < size; i++, rest >>= 8n) array[offset + (littleEndian ? i : size - 1 - i)] |= lowByte(rest);

@@ -110,7 +110,8 @@ export class Encoder implements CodeWriter {
     const { row } = inst;
     const main = encodingOf(row) ?? this.machine.target.machineCode?.encoding;
     if (main === undefined) {
-      const reason = row.syntax === undefined ? 'no machine form: a pass that comes before emission has not run' : 'no encoding';
+      const reason =
+        row.syntax === undefined ? 'no machine form: a pass that comes before emission has not run' : 'no encoding';
       throw inst.error(`${inst.opcode.name} has ${reason}`);
     }
     if ((row.shortForms ?? row.longForm) && out instanceof SectionContents) this.choose(inst, main, out);

@@ -53,7 +53,8 @@ function scatter(runs: readonly Run[], value: number): number {
 
 function scatterBig(runs: readonly Run[], value: number | bigint): bigint {
   let bits = 0n;
-  for (const { width, lowBit, shift } of runs) bits |= BigInt.asUintN(width, BigInt(value) >> BigInt(lowBit)) << BigInt(shift);
+  for (const { width, lowBit, shift } of runs)
+    bits |= BigInt.asUintN(width, BigInt(value) >> BigInt(lowBit)) << BigInt(shift);
   return bits;
 }
 
@@ -88,7 +89,11 @@ export class FieldLayout {
         const operand = opcode.operandIndex(value);
         if (operand < 0) throw new Error(`the encoding of ${opcode.name} names an unknown operand, '${value}'`);
         const { range, fixup } = row.operands[operand];
-        this.sourceFor(operand).runs.push({ width, shift, lowBit: lowBit ?? Math.log2(range?.step ?? fixup?.step ?? 1) });
+        this.sourceFor(operand).runs.push({
+          width,
+          shift,
+          lowBit: lowBit ?? Math.log2(range?.step ?? fixup?.step ?? 1),
+        });
       }
     }
     this.fixedWord = Number(BigInt.asIntN(32, this.fixedBits));
@@ -99,7 +104,14 @@ export class FieldLayout {
       const { runs } = source;
       source.range = pcRelative ? reachOf(runs) : rangeOf(spec);
       const bits = (value: number): number | bigint => (this.size <= 4 ? scatter : scatterBig)(runs, adjust(value));
-      source.fixup = { name: isShortForm ? undefined : name, pcRelative, bias, size: this.size, range: source.range, bits };
+      source.fixup = {
+        name: isShortForm ? undefined : name,
+        pcRelative,
+        bias,
+        size: this.size,
+        range: source.range,
+        bits,
+      };
     }
   }
 

@@ -21,7 +21,12 @@ export interface Code {
 function dataKinds(name: string, pcRelative: boolean): FixupKind[] {
   return Array.from({ length: 17 }, (_, size) => {
     const half = 2 ** (8 * size - 1);
-    return { name: name + String(size), pcRelative, size, range: { min: -half, max: (pcRelative ? half : 2 * half) - 1 } };
+    return {
+      name: name + String(size),
+      pcRelative,
+      size,
+      range: { min: -half, max: (pcRelative ? half : 2 * half) - 1 },
+    };
   });
 }
 

@@ -210,7 +210,8 @@ export class ObjectBuilder implements ObjectStreamer, FileStreamer, EncoderHost 
   private contentsOf(section: Section): SectionContents {
     const key = keyOf(section.name, section.group);
     let contents = this.sections.get(key);
-    if (!contents) this.sections.set(key, (contents = new SectionContents(section, !this.machine.dataLayout.isBigEndian)));
+    if (!contents)
+      this.sections.set(key, (contents = new SectionContents(section, !this.machine.dataLayout.isBigEndian)));
     contents.flags |= section.flags;
     this.unsettled.add(contents);
     return contents;
@@ -229,7 +230,10 @@ export class ObjectBuilder implements ObjectStreamer, FileStreamer, EncoderHost 
 
   private frameAt(origin: Origin): FunctionFrame {
     if (this.openFrame) return this.openFrame;
-    throw this.error(origin, 'this code has no call frame information to add to: give its function the uwtable attribute');
+    throw this.error(
+      origin,
+      'this code has no call frame information to add to: give its function the uwtable attribute',
+    );
   }
 
   private frameTable(section: Section): FrameTable | undefined {

@@ -34,7 +34,8 @@ export class Layout {
 
   update(): void {
     const { fragments, shifts } = this;
-    for (let i = 0; i < fragments.length; i++) shifts[i + 1] = shifts[i] + fragments[i].sizeAt(this.addressOfFragment(i));
+    for (let i = 0; i < fragments.length; i++)
+      shifts[i + 1] = shifts[i] + fragments[i].sizeAt(this.addressOfFragment(i));
   }
 }
 

@@ -75,10 +75,16 @@ export class Resolver {
       const [plus, minus] = [value.symbol?.value, value.base?.value];
       if (steps > LONGEST_CHAIN) throw this.source.error(NO_POSITION, `'${expr.symbol.name}' is defined by itself`);
       if (typeof plus === 'bigint') Object.assign(value, { symbol: undefined, addend: value.addend + Number(plus) });
-      else if (typeof minus === 'bigint') Object.assign(value, { base: undefined, addend: value.addend - Number(minus) });
+      else if (typeof minus === 'bigint')
+        Object.assign(value, { base: undefined, addend: value.addend - Number(minus) });
       else if (plus && !(plus.base && value.base)) {
-        Object.assign(value, { symbol: plus.symbol, base: value.base ?? plus.base, addend: value.addend + plus.addend });
-      } else if (minus && !minus.base) Object.assign(value, { base: minus.symbol, addend: value.addend - minus.addend });
+        Object.assign(value, {
+          symbol: plus.symbol,
+          base: value.base ?? plus.base,
+          addend: value.addend + plus.addend,
+        });
+      } else if (minus && !minus.base)
+        Object.assign(value, { base: minus.symbol, addend: value.addend - minus.addend });
       else break;
     }
     const { symbol, base } = value;

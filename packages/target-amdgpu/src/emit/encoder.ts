@@ -30,7 +30,8 @@ const layoutsByOpcode: (subtarget: Subtarget) => (Layout | undefined)[] = () => 
 
 function encodeInstruction(inst: McInst, out: CodeWriter): void {
   const layout = (inst.subtarget.get(layoutsByOpcode)[inst.opcode.id] ??= layoutOf(inst));
-  if (!layout) throw inst.error(`${inst.opcode.name} has no machine form: a pass that comes before emission has not run`);
+  if (!layout)
+    throw inst.error(`${inst.opcode.name} has no machine form: a pass that comes before emission has not run`);
   layout.encode(inst, out);
 }
 

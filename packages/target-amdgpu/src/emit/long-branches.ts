@@ -125,7 +125,8 @@ export const lengthenBranches: Pass = {
     const gpu = gpuOf(fn.subtarget);
     const b = new Builder(fn);
     const { blockLimit } = fn;
-    if (sizeBound(fn, LARGEST_INSTRUCTION) >= REACH) for (const branch of findFarBranches(fn, reachOn(gpu))) lengthen(b, branch, gpu);
+    if (sizeBound(fn, LARGEST_INSTRUCTION) >= REACH)
+      for (const branch of findFarBranches(fn, reachOn(gpu))) lengthen(b, branch, gpu);
     if (gpu.hasBranchDistanceBug) avoidFaultyDistance(b, gpu);
     if (fn.blockLimit > blockLimit) findPredecessors(fn);
   },

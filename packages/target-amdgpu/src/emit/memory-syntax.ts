@@ -69,7 +69,9 @@ export function exportValues(s: Syntax): void {
   const [first, compressed, enabled] = ['src0', 'compressed', 'enabled'].map((name) => s.opcode.operandIndex(name));
   s.modifier('target', exportTarget).append((inst, printer) =>
     [0, 1, 2, 3]
-      .map((i) => ((inst.imm(enabled) >> i) & 1 ? printer.operand(inst, first + (inst.imm(compressed) ? i >> 1 : i)) : 'off'))
+      .map((i) =>
+        (inst.imm(enabled) >> i) & 1 ? printer.operand(inst, first + (inst.imm(compressed) ? i >> 1 : i)) : 'off',
+      )
       .join(', '),
   );
   if (s.form.base === 'EXP_DONE') s.append('done');

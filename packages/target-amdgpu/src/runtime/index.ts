@@ -1,7 +1,13 @@
 // Describes a module to the runtime that will load it. Functions are noted as they are emitted, and all is written at
 // the end of the module, when it is known what each entry point's callees need.
 import type { GlobalFunction, GlobalSymbol, GlobalVariable, MachineFunction, Module, Subtarget } from '@gisel/core';
-import { type AssemblyStreamer, type EmitterHook, type ModuleOutput, type ObjectStreamer, READ_ONLY } from '@gisel/core/target';
+import {
+  type AssemblyStreamer,
+  type EmitterHook,
+  type ModuleOutput,
+  type ObjectStreamer,
+  READ_ONLY,
+} from '@gisel/core/target';
 import { isShared } from '../address-spaces.js';
 import { infoOf, isEntryConvention, isKernel } from '../function-info.js';
 import { Gen, gpuOf } from '../gpu.js';
@@ -97,12 +103,14 @@ export function fileHeader(subtargets: readonly Subtarget[]): string[] {
 }
 
 function assemblyWriter(module: Module, output: ModuleOutput, out: AssemblyStreamer): Writer {
-  if (module.machine.triple.system === 'amdhsa') out.directive(`.amdhsa_code_object_version ${codeObjectVersion(module)}`);
+  if (module.machine.triple.system === 'amdhsa')
+    out.directive(`.amdhsa_code_object_version ${codeObjectVersion(module)}`);
   return {
     descriptor(kernel, version) {
       const name = out.nameOf(output.symbolOf(kernel.symbol));
       // The directive takes no escapes.
-      if (name.includes('\\')) throw module.source.error(kernel.symbol.position, `the kernel's name ${name} cannot be written in assembly`);
+      if (name.includes('\\'))
+        throw module.source.error(kernel.symbol.position, `the kernel's name ${name} cannot be written in assembly`);
       out.switchTo(READ_ONLY);
       out.align(DESCRIPTOR_SIZE);
       out.directive(`.amdhsa_kernel ${name}`);
@@ -116,7 +124,8 @@ function assemblyWriter(module: Module, output: ModuleOutput, out: AssemblyStrea
     },
     config(words) {
       out.switchTo(MESA_CONFIG);
-      for (let i = 0; i < words.length; i += 2) out.directive(`.long\t0x${words[i].toString(16)}, 0x${words[i + 1].toString(16)}`);
+      for (let i = 0; i < words.length; i += 2)
+        out.directive(`.long\t0x${words[i].toString(16)}, 0x${words[i + 1].toString(16)}`);
     },
     sharedSymbol(variable) {
       const name = out.nameOf(output.symbolOf(variable));
@@ -152,5 +161,8 @@ function objectWriter(module: Module, output: ModuleOutput, out: ObjectStreamer)
 
 export function describeModule(module: Module, output: ModuleOutput): EmitterHook {
   const { out } = output;
-  return new ModuleDescription(module, out.kind === 'assembly' ? assemblyWriter(module, output, out) : objectWriter(module, output, out));
+  return new ModuleDescription(
+    module,
+    out.kind === 'assembly' ? assemblyWriter(module, output, out) : objectWriter(module, output, out),
+  );
 }

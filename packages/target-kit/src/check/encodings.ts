@@ -52,7 +52,8 @@ export function checkEncodings(subtarget: Subtarget): Fault[] {
     if (typeof row?.encoding !== 'object' || row.requires?.(subtarget) === false) continue;
     const flaw = flawOf(opcode, row.encoding);
     if (flaw) faults.push({ kind: 'encoding', subject: opcode.name, detail: flaw, advice: "mend its row's encoding" });
-    else if (lengthOf(row.encoding) <= MASK_BITS) all.push(fixedBitsOf(row.syntax?.split(/\s/)[0] ?? opcode.name, row.encoding));
+    else if (lengthOf(row.encoding) <= MASK_BITS)
+      all.push(fixedBitsOf(row.syntax?.split(/\s/)[0] ?? opcode.name, row.encoding));
   }
   all.forEach((entry, i) => {
     const earlier = all.find((other, j) => j < i && clash(entry, other));

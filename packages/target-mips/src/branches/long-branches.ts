@@ -1,7 +1,14 @@
 // Makes branches reach across a function of any size. A conditional branch that is too far hops, on the opposite
 // condition, over a jump that reaches. Only `successors` are kept right: the caller recomputes predecessors.
 import { type Block, type Builder, CERTAIN, type Instr, InstrFlag, type MachineFunction } from '@gisel/core';
-import { type BranchReach, type CfiDirective, addFrameEffect, findFarBranches, oppositeOf, sizeBound } from '@gisel/core/target';
+import {
+  type BranchReach,
+  type CfiDirective,
+  addFrameEffect,
+  findFarBranches,
+  oppositeOf,
+  sizeBound,
+} from '@gisel/core/target';
 import { MIPS, instructions } from '../instructions/index.js';
 import { AT, RA, SP } from '../registers.js';
 import { isPic, isR6 } from '../subtarget.js';

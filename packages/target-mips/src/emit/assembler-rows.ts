@@ -165,7 +165,9 @@ export function assemblerRows(): InstructionSet {
   ] as const) {
     const shapes = { ...SHAPES, fs: source(regClass) };
     for (const [name, bits] of Object.entries(ROUNDINGS)) {
-      add(shapes, [`${name}.${suffix} {fd}, {fs}`, '', requires], { encoding: fields(`010001 ${format} 00000 fs:5 fd:5 ${bits}`) });
+      add(shapes, [`${name}.${suffix} {fd}, {fs}`, '', requires], {
+        encoding: fields(`010001 ${format} 00000 fs:5 fd:5 ${bits}`),
+      });
     }
     if (suffix === 's') continue;
     add(shapes, ['l.d {fs}, {imm}({base})', 'ldc1 {fs}, {imm}({base})', requires]);

@@ -15,7 +15,8 @@ export function registerAlias(text: string): string | undefined {
 }
 
 /** They only steer warnings, or ask for what holds anyway. */
-const HARMLESS = /^(at(\s*=.*)?|noat|macro|nomacro|nomips16|nomicromips|hardfloat|(no)?(oddspreg|volatile|bopt|move)|fp\s*=.*)$/;
+const HARMLESS =
+  /^(at(\s*=.*)?|noat|macro|nomacro|nomips16|nomicromips|hardfloat|(no)?(oddspreg|volatile|bopt|move)|fp\s*=.*)$/;
 /** What lets more instructions be written. Those of older architectures are in every one that we know. */
 const EXTENSION = /^(?:arch\s*=\s*)?(?:mips(?:32|64)(r[2356])|(msa)|mips(?:[1-5]|32|64))$/;
 
@@ -58,7 +59,15 @@ export function assemblerHooks(out: Streamer): AssemblerHooks {
   const describes = (parser: AssemblyParser): undefined => void parser.rest();
 
   return {
-    directives: { '.set': set, '.cpload': loadGlobalPointer, '.ent': describes, '.end': describes, '.frame': describes, '.mask': describes, '.fmask': describes },
+    directives: {
+      '.set': set,
+      '.cpload': loadGlobalPointer,
+      '.ent': describes,
+      '.end': describes,
+      '.frame': describes,
+      '.mask': describes,
+      '.fmask': describes,
+    },
     afterInstruction(inst) {
       if (reorders && (inst.row as MipsRow).delaySlot) out.instruction(inst.sibling(MIPS.SLL, [ZERO, ZERO, 0]));
     },

@@ -79,11 +79,7 @@ const exactUnary = (mnemonic: string, funct: number, form: Form, extra?: Extra):
 const CONDITIONS = 'f un eq ueq olt ult ole ule sf ngle seq ngl lt nge le ngt'.split(' ');
 
 const compare = (form: Form): MipsRow => ({
-  operands: [
-    use('fs', form.regClass),
-    use('ft', form.regClass),
-    { ...unsigned('condition', 4), keywords: CONDITIONS },
-  ],
+  operands: [use('fs', form.regClass), use('ft', form.regClass), { ...unsigned('condition', 4), keywords: CONDITIONS }],
   writes: [FCC0],
   syntax: `c.{condition}.${form.suffix} {fs}, {ft}`,
   // prettier-ignore

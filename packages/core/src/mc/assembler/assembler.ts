@@ -38,7 +38,8 @@ class NumberedLabels {
 
   find(number: string, isForward: boolean, parser: Parser): McSymbol {
     const labels = isForward ? this.awaited : this.last;
-    const label = labels.get(number) ?? (isForward ? this.symbols.label(`${this.symbols.prefix}${number}f`) : undefined);
+    const label =
+      labels.get(number) ?? (isForward ? this.symbols.label(`${this.symbols.prefix}${number}f`) : undefined);
     if (!label) throw parser.statement.error(`no label '${number}' comes before this`);
     labels.set(number, label);
     return label;
@@ -75,7 +76,11 @@ export class Assembler {
     this.stream = new StatementStream(this.parserFor.bind(this));
     const labels = (this.labels = new NumberedLabels(symbols));
     this.scope = {
-      named: (name) => symbols.named(name, name.startsWith(symbols.prefix) || name.startsWith(dialect.privatePrefix ?? symbols.prefix)),
+      named: (name) =>
+        symbols.named(
+          name,
+          name.startsWith(symbols.prefix) || name.startsWith(dialect.privatePrefix ?? symbols.prefix),
+        ),
       numbered: labels.find.bind(labels),
       here: () => out.here(),
     };
@@ -85,7 +90,9 @@ export class Assembler {
       ...symbolDirectives(),
       ...frameDirectives(),
       ...sectionDirectives(),
-      ...Object.fromEntries(modified.flatMap(([modifier, row]) => (row ? [[row.name, integers(row.size, modifier)]] : []))),
+      ...Object.fromEntries(
+        modified.flatMap(([modifier, row]) => (row ? [[row.name, integers(row.size, modifier)]] : [])),
+      ),
       '.word': integers(dialect.wordSize ?? 4),
       '.align': alignment(dialect.alignsInBytes ?? false),
     };

@@ -30,21 +30,30 @@ const floats =
       const text = parser.match(/[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf(?:inity)?|nan)/iy)?.[0];
       if (text === undefined) throw parser.error('expected a decimal number');
       const value = Number(text.replace(/inf\w*/i, 'Infinity'));
-      const bits = size === 4 ? new Uint32Array(Float32Array.of(value).buffer) : new BigUint64Array(Float64Array.of(value).buffer);
+      const bits =
+        size === 4 ? new Uint32Array(Float32Array.of(value).buffer) : new BigUint64Array(Float64Array.of(value).buffer);
       out.value(size, bits[0], parser.statement);
     });
 
 const strings =
   (ending: string): Directive =>
   (parser, out) =>
-    parser.list(() => out.bytes(Uint8Array.from(parser.string() + ending, (char) => char.charCodeAt(0)), parser.statement));
+    parser.list(() =>
+      out.bytes(
+        Uint8Array.from(parser.string() + ending, (char) => char.charCodeAt(0)),
+        parser.statement,
+      ),
+    );
 
 const leb128 =
   (signed: boolean): Directive =>
   (parser, out) =>
     parser.list(() => {
       const value = parser.bigInteger();
-      out.bytes(new Bytes(true).variable(signed ? value : BigInt.asUintN(64, value), signed).contents, parser.statement);
+      out.bytes(
+        new Bytes(true).variable(signed ? value : BigInt.asUintN(64, value), signed).contents,
+        parser.statement,
+      );
     });
 
 /** One that is left out, even between commas, is undefined. */

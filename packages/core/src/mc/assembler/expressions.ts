@@ -122,7 +122,8 @@ function combine(parser: Parser, operator: string, left: Value, right: Value): V
   if (operator === '+' && typeof left === 'bigint') return combine(parser, operator, right, left);
   if (typeof left !== 'bigint' && (operator === '+' || operator === '-')) {
     const { symbol, addend, modifier, base } = left;
-    if (typeof right === 'bigint') return new Expr(symbol, addend + Number(BigInt.asIntN(64, UNARY[operator](right))), modifier, base);
+    if (typeof right === 'bigint')
+      return new Expr(symbol, addend + Number(BigInt.asIntN(64, UNARY[operator](right))), modifier, base);
     if (operator === '-' && !base && !right.base && !right.modifier) return difference(left, right);
   }
   throw parser.error(`'${operator}' cannot apply to an address here`);
@@ -130,16 +131,22 @@ function combine(parser: Parser, operator: string, left: Value, right: Value): V
 
 /** It is known at once if nothing of unsettled size lies between the two. */
 function difference({ symbol, addend, modifier }: Expr, { symbol: base, addend: less }: Expr): Value {
-  const isKnown = !modifier && symbol.section && symbol.section === base.section && symbol.fragmentsBefore === base.fragmentsBefore;
-  return isKnown ? BigInt(symbol.offset - base.offset + addend - less) : new Expr(symbol, addend - less, modifier, base);
+  const isKnown =
+    !modifier && symbol.section && symbol.section === base.section && symbol.fragmentsBefore === base.fragmentsBefore;
+  return isKnown
+    ? BigInt(symbol.offset - base.offset + addend - less)
+    : new Expr(symbol, addend - less, modifier, base);
 }
 
 const ESCAPES: Readonly<Record<string, string | undefined>> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 
 /** The bytes that the inside of a string literal stands for. */
 export function unescaped(text: string): string {
-  return text.replace(/\\(?:([0-7]{1,3})|x([\da-f]+)|([^]))/gi, (_, octal?: string, hex?: string, other: string = '') => {
-    if (octal === undefined && hex === undefined) return ESCAPES[other] ?? other;
-    return String.fromCharCode((octal ? parseInt(octal, 8) : parseInt(hex?.slice(-2) ?? '', 16)) & 0xff);
-  });
+  return text.replace(
+    /\\(?:([0-7]{1,3})|x([\da-f]+)|([^]))/gi,
+    (_, octal?: string, hex?: string, other: string = '') => {
+      if (octal === undefined && hex === undefined) return ESCAPES[other] ?? other;
+      return String.fromCharCode((octal ? parseInt(octal, 8) : parseInt(hex?.slice(-2) ?? '', 16)) & 0xff);
+    },
+  );
 }

@@ -38,7 +38,8 @@ export class InstructionReader {
       for (const opcode of set?.opcodes ?? []) {
         const row = set?.row(opcode);
         if (!row || encodingOf(row) === undefined) continue;
-        for (const { when, syntax } of spellingsOf(row)) if (!syntax.includes('\n')) this.add(opcode, row, syntax, when);
+        for (const { when, syntax } of spellingsOf(row))
+          if (!syntax.includes('\n')) this.add(opcode, row, syntax, when);
       }
     }
   }
@@ -72,7 +73,8 @@ export class InstructionReader {
     const name = /\{(\w+)\}/.exec(mnemonic)?.[1];
     if (name !== undefined) {
       row.operands[opcode.operandIndex(name)].keywords?.forEach((entry, value) => {
-        for (const word of wordsOf(entry)) this.add(opcode, row, syntax.replace(`{${name}}`, word), { ...given, [name]: value });
+        for (const word of wordsOf(entry))
+          this.add(opcode, row, syntax.replace(`{${name}}`, word), { ...given, [name]: value });
       });
       return;
     }
@@ -109,7 +111,10 @@ function fill(inst: McInst, { opcode, row, given, pieces }: Candidate, parser: P
   if (!parser.atEnd) return 'expected the end of the instruction';
   operands.forEach(({ tiedTo, regClass, kind }, i) => {
     if (inst.isReg(i) || kind === 'imm' || pieces.includes(i)) return;
-    const twin = tiedTo === undefined ? operands.findIndex((other) => other.tiedTo === operands[i].name) : opcode.operandIndex(tiedTo);
+    const twin =
+      tiedTo === undefined
+        ? operands.findIndex((other) => other.tiedTo === operands[i].name)
+        : opcode.operandIndex(tiedTo);
     if (twin >= 0 && inst.isReg(twin)) inst.setReg(i, inst.reg(twin));
     else if (regClass?.members.length === 1) inst.setReg(i, regClass.members[0]);
   });
@@ -143,7 +148,12 @@ function takeOperand(parser: Parser, inst: McInst, index: number, isOptional: bo
   const value = keyword >= 0 ? BigInt(keyword) : (parser.expression() ?? (isOptional ? 0n : undefined));
   if (value === undefined) return 'expected an expression';
   inst.setValue(index, typeof value === 'bigint' ? BigInt.asIntN(64, value) : value);
-  const fault = typeof value === 'bigint' ? rangeFault(inst.imm(index), spec) : spec.range && !spec.fixup && !value.base ? 'expected a number' : undefined;
+  const fault =
+    typeof value === 'bigint'
+      ? rangeFault(inst.imm(index), spec)
+      : spec.range && !spec.fixup && !value.base
+        ? 'expected a number'
+        : undefined;
   // Just inside the operand, so that this counts as further than a row that wanted something else there.
   if (fault !== undefined) parser.at = Math.min(parser.at, at + 1);
   return fault;

@@ -92,7 +92,8 @@ export class StatementStream {
   }
 
   private push(parser: Parser, statements: readonly Statement[], again?: Run['again']): void {
-    if (this.runs.length > DEEPEST) throw parser.statement.error(`macros and repetitions are nested more than ${DEEPEST} deep`);
+    if (this.runs.length > DEEPEST)
+      throw parser.statement.error(`macros and repetitions are nested more than ${DEEPEST} deep`);
     this.runs.push({ statements, next: 0, again });
   }
 
@@ -100,7 +101,7 @@ export class StatementStream {
   private block(parser: Parser, { opens, close }: typeof MACRO, isPart?: (word: string) => boolean): Statement[][] {
     const run = this.runs[this.runs.length - 1];
     const parts: Statement[][] = [[]];
-    for (let depth = 0; run.next < run.statements.length; ) {
+    for (let depth = 0; run.next < run.statements.length;) {
       const statement = this.counted(run.statements[run.next++], 1);
       const word = keywordOf(statement);
       if (opens.test(word)) depth++;
@@ -128,7 +129,8 @@ export class StatementStream {
   private repeat(word: string, parser: Parser): void {
     const name = word === '.rept' ? undefined : parser.name();
     if (name !== undefined) parser.accept(',');
-    const values = word === '.rept' ? undefined : word === '.irp' ? argumentsOf(parser.rest()) : Array.from(parser.rest());
+    const values =
+      word === '.rept' ? undefined : word === '.irp' ? argumentsOf(parser.rest()) : Array.from(parser.rest());
     const times = values ? Math.max(1, values.length) : parser.integer();
     parser.expectEnd();
     const [body] = this.block(parser, REPETITION);

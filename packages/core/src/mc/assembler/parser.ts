@@ -55,7 +55,8 @@ export class ParserContext {
 
   register(name: string, regClass: RegClass): Reg | undefined {
     let members = this.byClass.get(regClass);
-    if (!members) this.byClass.set(regClass, (members = new Map(regClass.members.map((reg) => [this.nameOf(reg), reg]))));
+    if (!members)
+      this.byClass.set(regClass, (members = new Map(regClass.members.map((reg) => [this.nameOf(reg), reg]))));
     return members.get(name) ?? members.get(this.canonical(name));
   }
 
@@ -139,7 +140,10 @@ export class Parser implements AssemblyParser {
 
   /** The operand that `{name}` stands for, if it is of the wanted sort. */
   boundOperand(isRegister: boolean): McOperand | undefined {
-    const { at, scope: { bound } } = this;
+    const {
+      at,
+      scope: { bound },
+    } = this;
     const name = bound && this.match(/\{(\w+)\}/y)?.[1];
     if (!bound || name === undefined) return undefined;
     const index = bound.opcode.operandIndex(name);
@@ -208,7 +212,11 @@ export class Parser implements AssemblyParser {
     while (this.accept(','));
   }
 
-  instruction(opcode: Opcode, operands: readonly McOperand[] = [], row = this.subtarget.machine.target.instructions.row(opcode)): McInst {
+  instruction(
+    opcode: Opcode,
+    operands: readonly McOperand[] = [],
+    row = this.subtarget.machine.target.instructions.row(opcode),
+  ): McInst {
     if (!row) throw this.error(`${opcode.name} has no machine form`);
     return new McInst(opcode, row, this.subtarget, this.context.source, this.origin).setOperands(operands);
   }

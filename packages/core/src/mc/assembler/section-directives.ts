@@ -16,7 +16,8 @@ function flagsOf(parser: Parser, letters: string): number {
 function readType(parser: Parser): Section['type'] {
   const word = parser.match(/[@%"](\w+)"?/y)?.[1] ?? '';
   const type = /^\d/.test(word) ? Number(word) : Object.entries(ELF_TYPES).find(([, row]) => row[0] === word)?.[0];
-  if (type === undefined || Number.isNaN(type)) throw parser.statement.error(`the section type '${word}' is not supported`);
+  if (type === undefined || Number.isNaN(type))
+    throw parser.statement.error(`the section type '${word}' is not supported`);
   return type as SectionType | number;
 }
 

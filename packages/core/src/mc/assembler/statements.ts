@@ -34,7 +34,10 @@ export class Statement {
 const escaped = (text: string): string => text.replace(/[^\w]/g, '\\$&');
 
 /** Lines and semicolons end statements. A line that starts with `#` is a comment in every dialect. */
-export function statementSplitter(comment: string, source: SourceFile): (lines: readonly AssemblyText[]) => Statement[] {
+export function statementSplitter(
+  comment: string,
+  source: SourceFile,
+): (lines: readonly AssemblyText[]) => Statement[] {
   const literal = String.raw`"(?:[^"\\\n]|\\.)*"|'\\?[^\n]'?`;
   const lineComment = String.raw`(?:${escaped(comment)}|//|^[ \t]*#)[^\n]*`;
   const pattern = new RegExp(String.raw`${literal}|(/\*[^]*?(?:\*/|$(?![^]))|${lineComment})`, 'gm');
@@ -43,7 +46,10 @@ export function statementSplitter(comment: string, source: SourceFile): (lines: 
     lines.flatMap((whole) => {
       // Comments become spaces, so that places stay as they were.
       const plain = whole.text.replace(pattern, (text, dropped?: string) => (dropped ? ' '.repeat(text.length) : text));
-      const statements = Array.from(plain.matchAll(statement), (match) => new Statement(match[0], source, whole, match.index));
+      const statements = Array.from(
+        plain.matchAll(statement),
+        (match) => new Statement(match[0], source, whole, match.index),
+      );
       return statements.filter(({ text }) => /\S/.test(text));
     });
 }

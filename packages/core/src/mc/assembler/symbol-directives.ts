@@ -40,11 +40,14 @@ const size: Directive = (parser, out) => {
   out.setSize(symbol, typeof value === 'bigint' ? Number(value) : value);
 };
 
-export const assignment = (symbol: McSymbol): Directive => (parser, out) => {
-  const value = parser.value();
-  if (typeof value !== 'bigint' && value.modifier) throw parser.statement.error('a name cannot stand for this form of address');
-  out.assign(symbol, value, parser.statement);
-};
+export const assignment =
+  (symbol: McSymbol): Directive =>
+  (parser, out) => {
+    const value = parser.value();
+    if (typeof value !== 'bigint' && value.modifier)
+      throw parser.statement.error('a name cannot stand for this form of address');
+    out.assign(symbol, value, parser.statement);
+  };
 
 const set: Directive = (parser, out) => assignment(symbolAndComma(parser))(parser, out);
 
@@ -56,7 +59,12 @@ const common =
     const natural = Math.min(16, 2 ** Math.floor(Math.log2(bytes || 1)));
     if (isLocal) symbol.binding = 'local';
     symbol.type = 'object';
-    out.common(symbol, bytes, parser.accept(',') ? checkedAlignment(parser, parser.integer()) : natural, parser.statement);
+    out.common(
+      symbol,
+      bytes,
+      parser.accept(',') ? checkedAlignment(parser, parser.integer()) : natural,
+      parser.statement,
+    );
   };
 
 export const symbolDirectives = (): Directives => ({
@@ -102,7 +110,9 @@ const frameStep =
   };
 
 export const frameDirectives = (): Directives => ({
-  ...Object.fromEntries(Object.entries(FRAME_DIRECTIVES).map(([name, row]) => [`.cfi_${name}`, frameStep(name, row?.[0] ?? '')])),
+  ...Object.fromEntries(
+    Object.entries(FRAME_DIRECTIVES).map(([name, row]) => [`.cfi_${name}`, frameStep(name, row?.[0] ?? '')]),
+  ),
   '.cfi_startproc': (parser, out) => out.beginFrame({ loaded: true, debug: false }, parser.statement),
   '.cfi_endproc': (parser, out) => out.endFrame(parser.statement),
   '.cfi_escape'(parser, out) {

@@ -75,7 +75,9 @@ export class FrameTable {
     const { registers, entry, wordSize } = context;
     const { stackPointer, returnAddress } = entry;
     const { dwarf, pushedBytes } =
-      typeof returnAddress === 'number' ? { dwarf: dwarfNumber(registers, returnAddress), pushedBytes: 0 } : returnAddress;
+      typeof returnAddress === 'number'
+        ? { dwarf: dwarfNumber(registers, returnAddress), pushedBytes: 0 }
+        : returnAddress;
     this.isLoaded = (section.flags & SectionFlag.Alloc) !== 0;
     this.entryOffset = pushedBytes;
     section.alignTo(wordSize);
@@ -111,7 +113,8 @@ export class FrameTable {
     let frameOffset = this.entryOffset;
     const remembered: number[] = [];
     for (const { label, name, operands, origin } of steps) {
-      if (label.section !== start.section) throw errorAt(this.context.source, origin, `'.cfi_${name}' is in another section than its function`);
+      if (label.section !== start.section)
+        throw errorAt(this.context.source, origin, `'.cfi_${name}' is in another section than its function`);
       this.advance(label.offset - reached);
       reached = label.offset;
       const last = operands.at(-1) ?? 0;

@@ -58,7 +58,15 @@ export interface ElfGroup {
 }
 
 export const localSymbol = (name: string, type: number, section: ElfSymbol['section'], value = 0): ElfSymbol => ({
-  name, binding: 0, type, visibility: 0, section, value, size: 0, isLocal: true, index: 0,
+  name,
+  binding: 0,
+  type,
+  visibility: 0,
+  section,
+  value,
+  size: 0,
+  isLocal: true,
+  index: 0,
 });
 
 const Type = { symbols: 2, strings: 3, rela: 4, rel: 9, group: 17, extendedIndices: 18 };
@@ -93,7 +101,8 @@ export class ElfFile {
     groups.forEach(({ members }, i) => {
       headers[i].info = signatures[i].index;
       headers[i].bytes.integer(4, COMDAT);
-      for (const { index } of members.flatMap((member) => [member, tables.get(member) ?? []].flat())) headers[i].bytes.integer(4, index);
+      for (const { index } of members.flatMap((member) => [member, tables.get(member) ?? []].flat()))
+        headers[i].bytes.integer(4, index);
     });
     return this.layOut(strings);
   }
@@ -107,7 +116,8 @@ export class ElfFile {
     const { wordSize } = this.header;
     const locals = [localSymbol('', 0, 0), ...symbols.filter((symbol) => symbol.isLocal)];
     table.info = locals.length;
-    const extended = this.table.length >= FIRST_RESERVED && this.add('.symtab_shndx', Type.extendedIndices, 4, 4, table);
+    const extended =
+      this.table.length >= FIRST_RESERVED && this.add('.symtab_shndx', Type.extendedIndices, 4, 4, table);
     const out = table.bytes;
     [...locals, ...symbols.filter((symbol) => !symbol.isLocal)].forEach((symbol, index) => {
       const { name, section, value, size } = symbol;

@@ -43,7 +43,8 @@ export class ElfWriter {
     const { format, module, explicitAddends } = this;
     const { dataLayout } = module.machine;
     const littleEndian = !dataLayout.isBigEndian;
-    for (const { header, flags, align, bytes, zeros } of contents.sections) this.addSection({ ...header, flags }, align, bytes, header).zeros = zeros;
+    for (const { header, flags, align, bytes, zeros } of contents.sections)
+      this.addSection({ ...header, flags }, align, bytes, header).zeros = zeros;
     for (const { section, align, bytes } of format.extraSections?.(subtargets) ?? []) {
       this.addSection(section, align, new Bytes(littleEndian)).bytes.append(bytes);
     }
@@ -63,8 +64,16 @@ export class ElfWriter {
       explicitAddends,
     });
     const sections = [...this.sections.values()];
-    const symbols = [localSymbol(fileName, TYPES.file, ABSOLUTE), ...sections.map(({ symbol }) => symbol), ...this.symbols.values()];
-    return file.write(sections.map(({ section }) => section), symbols, this.groups());
+    const symbols = [
+      localSymbol(fileName, TYPES.file, ABSOLUTE),
+      ...sections.map(({ symbol }) => symbol),
+      ...this.symbols.values(),
+    ];
+    return file.write(
+      sections.map(({ section }) => section),
+      symbols,
+      this.groups(),
+    );
   }
 
   private addSection(header: Section, align: number, bytes: Bytes, key = header): ElfSection {

@@ -129,7 +129,9 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
   }
 
   setSize(symbol: McSymbol, size: number | Expr): void {
-    this.directive(`.size\t${this.nameOf(symbol)}, ${size instanceof Expr ? this.instructions.expression(size) : size}`);
+    this.directive(
+      `.size\t${this.nameOf(symbol)}, ${size instanceof Expr ? this.instructions.expression(size) : size}`,
+    );
   }
 
   beginFrame(): void {
@@ -181,6 +183,8 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
 
   private spelt(name: string): string {
     if (canSpell(name)) return spell(name);
-    throw this.source.error(NO_POSITION, `the name ${quoted(name)} cannot be written in assembly`, ['an object file can hold any name']);
+    throw this.source.error(NO_POSITION, `the name ${quoted(name)} cannot be written in assembly`, [
+      'an object file can hold any name',
+    ]);
   }
 }

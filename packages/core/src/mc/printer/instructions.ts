@@ -55,9 +55,11 @@ export class InstructionPrinter implements OperandPrinter {
     let spellings = this.spellings.get(row);
     if (!spellings) this.spellings.set(row, (spellings = compile(inst)));
     const spelling = spellings.find((each) => applies(each, inst));
-    if (!spelling) throw inst.error(`${inst.opcode.name} has no machine form: a pass that comes before emission has not run`);
+    if (!spelling)
+      throw inst.error(`${inst.opcode.name} has no machine form: a pass that comes before emission has not run`);
     let text = '';
-    for (const piece of spelling.pieces) text += typeof piece === 'string' ? piece : this.piece(inst, piece, row.operands[piece]);
+    for (const piece of spelling.pieces)
+      text += typeof piece === 'string' ? piece : this.piece(inst, piece, row.operands[piece]);
     return text;
   }
 
@@ -81,7 +83,8 @@ export class InstructionPrinter implements OperandPrinter {
       throw inst?.error(message) ?? new GiselError(message);
     }
     const isSuffix = form.startsWith('@');
-    const sum = withOffset(this.nameOf(symbol) + (isSuffix ? form : ''), addend) + (base ? `-${this.nameOf(base)}` : '');
+    const sum =
+      withOffset(this.nameOf(symbol) + (isSuffix ? form : ''), addend) + (base ? `-${this.nameOf(base)}` : '');
     return isSuffix || modifier === undefined ? sum : form.replace('{}', () => sum);
   }
 
