@@ -1,6 +1,6 @@
 // Local variables, calls and control flow.
 import { NO_REG, type Reg, SymbolRef } from '@gisel/core';
-import { lowerSwitch } from '@gisel/core/target';
+import { lowerSwitch, requireSupport } from '@gisel/core/target';
 import { Operations } from './operations.js';
 import { Label, type Recording } from './recording.js';
 import type { Translation } from './translation.js';
@@ -76,6 +76,7 @@ export class FunctionBuilder<S extends Signature = Signature> extends Operations
       const symbol = address instanceof Callee ? t.symbolOf(address) : undefined;
       if (symbol?.kind === 'function' && symbol.attributes.has('returns_twice'))
         t.b.fn.properties.exposesReturnsTwice = true;
+      requireSupport('conventions', callingConvention, '', { module: t.b.fn.module, position: t.b.position });
       t.b.fn.machine.calls.lowerCall(t.b, {
         callingConvention,
         variadic,

@@ -101,6 +101,7 @@ export const defaultSupport: Required<SupportTable> = {
     'probe-stack': stackProbes,
     naked: withSharedFrame(removeIt('a function without a frame')),
     stackrealign: withSharedFrame(without('-mstackrealign')),
+    'aarch64_* backchain cmse_nonsecure_entry packed-stack': removeIt("another processor's kind of frame"),
     'split-stack': without('-fsplit-stack'),
     'instrument-function-* fentry-call mnop-mcount mrecord-mcount': without('-pg and -finstrument-functions'),
     'patchable-function-entry patchable-function-prefix': unlessOff('-fpatchable-function-entry'),
@@ -124,6 +125,7 @@ export const defaultSupport: Required<SupportTable> = {
   callAttributes: {
     'dontcall-error dontcall-warn nomerge returns_twice strictfp trap-func-name': 'obeyed',
     'no_caller_saved_registers no_callee_saved_registers': removeIt('other saved registers'),
+    'aarch64_* cmse_nonsecure_call': removeIt('a change of state around the call'),
     preallocated: removeIt('arguments that are built in place'),
   },
 
