@@ -41,5 +41,5 @@ export function atomicRisks(opcode: Opcode, access: MemOperand, metadata: Metada
 
 export const hasRisk = (access: MemOperand, risk: AtomicRisk): boolean => access.targetFlags?.includes(risk) === true;
 
-export const withoutRisk = (access: MemOperand, risk: AtomicRisk): MemOperand =>
+export const withoutRisk = (access: MemOperand, risk: `${AtomicRisk}`): MemOperand =>
   access.with({ targetFlags: access.targetFlags?.filter((flag) => flag !== risk) });

@@ -68,9 +68,9 @@ test('what the hardware cannot do in one piece is refused, except on the stack',
          ret ${type} %v
        }`,
     );
-  const refusal = 'an atomic access must be aligned to its size, and have at most 64 bits';
+  const refusal = 'an atomic access must be aligned to its size';
   expect(load('i64', 1, 4)).toThrow(refusal);
-  expect(load('i128', 0, 16)).toThrow(refusal);
+  for (const type of ['i128', 'i256']) expect(load(type, 1, 32)).toThrow('may have at most 64 bits');
   expect(() => compile('gfx900', update('add', 'i32', 3, ', align 2'))).toThrow(refusal);
   expect(load('i64', 5, 4)().match(/buffer_load_dword /g)).toHaveLength(2);
 });

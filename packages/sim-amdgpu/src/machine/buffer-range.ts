@@ -21,12 +21,14 @@ enum Check {
   Bytes,
 }
 
+const CHECKS = [Check.IndexAndOffset, Check.Index, Check.NotEmpty, Check.Bytes];
+
 /** How many bytes are in range from where the access starts. It may be negative. */
 export function bytesInRange(gen: Gen, { stride, records, flags, index, offset }: BufferAccess): number {
   // GFX8 counts records in bytes, whatever the stride.
   if (gen === Gen.GFX8) return records - (index ?? 0) * stride - offset;
   const byRecord = index !== undefined && stride > 0 ? Check.IndexAndOffset : Check.Bytes;
-  const check: Check = gen === Gen.GFX9 ? byRecord : field(flags, 29, 28);
+  const check = gen === Gen.GFX9 ? byRecord : CHECKS[field(flags, 29, 28)];
   if (check === Check.Bytes) return records - offset;
   if ((check === Check.NotEmpty ? 0 : (index ?? 0)) >= records) return 0;
   return check === Check.IndexAndOffset ? stride - offset : Infinity;

@@ -89,6 +89,7 @@ class MemoryModel {
     const { b, gpu } = this;
     const { mayLoad, mayStore, numDefs } = mi.opcode;
     const order = orderOf(mi, strongestOrdering(access), access.syncScope, memoryOf(access));
+    if (access.bits > 64) throw mi.fn.error(mi, 'an atomic access may have at most 64 bits');
     if (order.ordering === Ordering.Unordered) return;
     if (!mayStore && this.crossesCaches(order.scope)) {
       const skipsSecond = gpu.gen === Gen.GFX10 && order.scope === Scope.Device;

@@ -38,7 +38,7 @@ export class Pending {
   private readonly retired = new Int32Array(QUEUE_COUNT);
   /** A bit for each queue that is not empty. */
   private busy = 0;
-  /** The queues that put the vector one out of order while they are busy. */
+  /** The queues that put every other out of order while they are busy. */
   private readonly disturbing: number;
 
   /** Before GFX10, a flat access may leave the counter of the memory that it did not reach at once. */
@@ -124,8 +124,9 @@ export class Pending {
   }
 
   /** Whether a limit above 0 says anything of this queue now. */
-  private isCounted(queue: Queue): boolean {
-    return isInOrder(queue) && !(this.busy & (this.disturbing | (queue === Queue.Local ? 1 << Queue.Scalar : 0)));
+  private isCounted(queue: number): boolean {
+    const sharing = COUNTER_OF[queue] === Counter.Lgkm ? 1 << Queue.Scalar : 0;
+    return isInOrder(queue) && !(this.busy & (this.disturbing | sharing));
   }
 
   private ageOf(queue: number, ticket: number): number {

@@ -7,10 +7,7 @@ import { Op } from '../instructions/index.js';
 import { R, TTMPS, registers, sub } from '../registers.js';
 
 /** What S_TRAP tells the handler of HSA. */
-export enum Trap {
-  Abort = 2,
-  Breakpoint = 3,
-}
+export const Trap = { Abort: 2, Breakpoint: 3 };
 
 const Message = { Interrupt: 1, GetDoorbell: 128 };
 /** An interrupt's payload is the queue's doorbell, with the reason above it. */

@@ -28,17 +28,15 @@ const isVectorMemory = ({ addressSpace }: LLT): boolean => isGlobal(addressSpace
 /** These come before every other rule for memory, which would split the access or take it as it is. */
 export function atomicLimits({ on }: RuleBook): void {
   const isPrivate = ({ address }: Query<'address'>): boolean => address === Pointer.private;
-  const isDivisible = ({ memory }: Query<'address'>): boolean =>
-    memory.isAtomic && (memory.bits > 64 || !memory.isAligned);
   on(G.LOAD, G.STORE).custom(
     (_, mi) => mi.setMemory(mi.mem.with({ ordering: Ordering.NotAtomic, syncScope: '' })),
     (access) => isPrivate(access) && access.memory.isAtomic && (access.memory.bits > 32 || !access.memory.isAligned),
   );
   on(G.LOAD, G.STORE, G.ATOMIC_CMPXCHG, ...ATOMIC_UPDATES).custom(
     (b, mi) => {
-      throw b.fn.error(mi, 'an atomic access must be aligned to its size, and have at most 64 bits');
+      throw b.fn.error(mi, 'an atomic access must be aligned to its size');
     },
-    (access) => isDivisible(access) && !isPrivate(access),
+    (access) => access.memory.isAtomic && !access.memory.isAligned && !isPrivate(access),
   );
 }
 
