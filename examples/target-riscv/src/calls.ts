@@ -4,19 +4,20 @@ import { Assignment, alignUp, callInstructions, conventionCalls, laneByLane } fr
 import { splitVectorArguments, storeVariadicRegisters } from '@gisel/core/target';
 import { frame } from './abi.js';
 import { CALL as call, JALR as callIndirect, RET, TAIL, TAIL_INDIRECT } from './instructions/control.js';
-import { ARGUMENT_REGISTERS, FASTCC_REGISTERS, T1, calleeSaved as preserved } from './registers.js';
+import { ARGUMENT_REGISTERS, T1, calleeSaved as preserved, fastccRegisters } from './registers.js';
 
 /** Up to two words travel as they are, and more by pointer. LLVM's `fastcc` has more registers, and no such limit. */
 function place(values: readonly CallValue[], subtarget: Subtarget, isFast = false): Assignment {
-  const { integers, floats } = isFast ? FASTCC_REGISTERS : ARGUMENT_REGISTERS;
+  const { integers, floats } = isFast ? fastccRegisters(subtarget) : ARGUMENT_REGISTERS;
   const assignment = new Assignment(subtarget);
   const placePart = (value: CallValue, part: ValuePart): void => {
     const { bits, isScalar } = part.type;
     const extension = part.isFloat && isScalar && bits === 16 ? 'ones' : undefined;
     if (part.isFloat && isScalar && bits <= 64 && !value.variadic) {
       const float = { value, part, piece: bits === 64 ? s64 : s32, extension } as const;
-      if (assignment.inRegisters(floats, float)) return;
-      if (isFast) return assignment.onStack(float, 1, float.piece.bytes);
+      const fits = assignment.inRegisters(floats, float);
+      if (isFast && !fits) assignment.onStack(float, 1, float.piece.bytes);
+      if (isFast || fits) return;
     }
     const words = { value, part, piece: s64, extension, splitting: laneByLane } as const;
     const byPointer = value.byValue !== undefined || (!isFast && assignment.count(words) > 2);

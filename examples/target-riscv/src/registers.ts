@@ -1,4 +1,4 @@
-import type { Reg } from '@gisel/core';
+import type { Reg, Subtarget } from '@gisel/core';
 import { RegisterFile } from '@gisel/core/target';
 
 export const registers = new RegisterFile();
@@ -51,5 +51,8 @@ function sequences(xs: number[], fs: number[]): { integers: Reg[]; floats: Recor
 }
 
 export const ARGUMENT_REGISTERS = sequences(ARGUMENTS, ARGUMENTS);
-const HIGH = numbers(28, 31);
-export const FASTCC_REGISTERS = sequences([...ARGUMENTS, ...HIGH], [...ARGUMENTS, ...numbers(0, 7), ...HIGH]);
+
+export function fastccRegisters(subtarget: Subtarget): typeof ARGUMENT_REGISTERS {
+  const free = numbers(28, 31).filter((n) => !subtarget.has(`reserve-x${n}`));
+  return sequences([...ARGUMENTS, ...free], [...ARGUMENTS, ...numbers(0, 7), ...numbers(28, 31)]);
+}

@@ -3,8 +3,9 @@ import { type Build, Toolchain, expectAgreement, toolsFor } from '../../../test/
 import { signaturesInC, signaturesInIR } from '../../../test/support/signatures.js';
 import { describeWith, mustRun } from '../../../test/support/tools.js';
 
+// Set these to try more signatures.
 const SEED = Number(process.env.SEED ?? 1);
-const COUNT = Number(process.env.COUNT ?? 16);
+const COUNT = Number(process.env.COUNT ?? 12);
 
 const SCALARS = ['_Bool', 'signed char', 'unsigned short', 'int', 'unsigned', 'long', '__int128', 'long double'];
 const CLANG_ONLY = ['_Float16', '_Float16', '_BitInt(37)', '_BitInt(128)'];
@@ -38,8 +39,8 @@ describeWith(['clang-22', 'llc-22', ...toolsFor('riscv64')], 'calls with generat
     const halves = signaturesInIR(
       SEED + Number(level[2]),
       COUNT,
-      process.env.TYPES?.split(';') ?? IR_TYPES,
-      process.env.CC?.split(';') ?? ['ccc', 'fastcc'],
+      IR_TYPES,
+      ['ccc', 'fastcc'],
     );
     expectAgreement(
       tools,

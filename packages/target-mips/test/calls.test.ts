@@ -6,6 +6,7 @@ import { type Build, Toolchain, expectAgreement, toolsFor } from '../../../test/
 import { signaturesInIR } from '../../../test/support/signatures.js';
 import { describeWith } from '../../../test/support/tools.js';
 
+// Set these to try more signatures.
 const SEED = Number(process.env.SEED ?? 1);
 const COUNT = Number(process.env.COUNT ?? 12);
 
@@ -30,8 +31,8 @@ describeWith(
       const halves = signaturesInIR(
         SEED + arch.length,
         COUNT,
-        process.env.TYPES?.split(';') ?? TYPES,
-        process.env.CC?.split(';') ?? ['ccc', 'fastcc', 'coldcc'],
+        TYPES,
+        ['ccc', 'fastcc', 'coldcc'],
       );
       expectAgreement(
         tools,

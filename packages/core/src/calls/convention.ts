@@ -8,6 +8,7 @@ import {
   simpleValue,
 } from '../contracts/call-lowering.js';
 import type { ArgumentLayout, Convention, Placement, RegisterCopy, VaListField } from '../contracts/convention.js';
+import { requireSupport } from '../contracts/support.js';
 import type { GiselError } from '../diagnostics.js';
 import type { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -135,6 +136,7 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
   private placeArguments(b: Builder, signature: Signature, call: Call | undefined): Layout {
     const { fn } = b;
     const { callingConvention, variadic } = signature;
+    if (callingConvention !== 'ccc') requireSupport('conventions', callingConvention, '', { module: fn.module, position: b.position });
     if (variadic && !this.convention.receiveVariadic) throw unsupported(b, 'a variadic function');
     return this.convention.placeArguments(signature, fn.subtarget, { fn, callingConvention, call });
   }

@@ -146,7 +146,7 @@ export class Simulator {
   constructor(
     assembly: string,
     private readonly bits: number,
-    private readonly library: Record<string, (args: bigint, memory: DataView) => bigint>,
+    readonly library: Record<string, (args: bigint, memory: DataView) => bigint>,
   ) {
     let table = TABLES;
     for (const line of assembly.split('\n').map((each) => each.replace(/;.*/, '').trim())) {

@@ -18,6 +18,7 @@ import {
   Module,
   type ModuleSource,
   type Operand,
+  NO_REG,
   Ordering,
   type Reg,
   SourceFile,
@@ -220,7 +221,13 @@ export function sourceOf(trial: Trial): ModuleSource {
       const result = together(builder.results);
       const translate = (): MachineFunction => {
         machine.calls.lowerEntry(b, { callingConvention: 'ccc', variadic: trial.opcode === G.VASTART, args, result });
-        builder.addBody();
+        const list = args.at(0)?.parts[0].reg ?? NO_REG;
+        // As in a front end, the convention has the first say on variadic arguments.
+        const isLowered =
+          trial.opcode === G.VASTART
+            ? machine.calls.lowerVaStart?.(b, list)
+            : trial.opcode === G.VAARG && result && machine.calls.lowerVaArg?.(b, list, result.parts[0]);
+        if (!isLowered) builder.addBody();
         machine.calls.lowerReturn(b, result);
         return b.fn;
       };
