@@ -36,12 +36,7 @@ describeWith(['clang-22', 'llc-22', ...toolsFor('riscv64')], 'calls with generat
 
   test.each(['-O0', '-O2'])("to and from llc's code for IR that clang does not write, at %s", (level) => {
     const llc = ['llc-22', '-mtriple=riscv64-linux-gnu', '-mattr=+m,+a,+f,+d', '-target-abi=lp64d', '-filetype=obj'];
-    const halves = signaturesInIR(
-      SEED + Number(level[2]),
-      COUNT,
-      IR_TYPES,
-      ['ccc', 'fastcc'],
-    );
+    const halves = signaturesInIR(SEED + Number(level[2]), COUNT, IR_TYPES, ['ccc', 'fastcc']);
     expectAgreement(
       tools,
       at(level),

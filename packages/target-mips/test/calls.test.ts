@@ -28,12 +28,7 @@ describeWith(
     ])('%s %s %s', (arch, level, flags) => {
       const build: Build = { arch, llc: `${level} ${flags}` };
       const llc = ['llc-22', `-mtriple=${arch}-linux-gnu`, ...flags.split(' '), '-filetype=obj'];
-      const halves = signaturesInIR(
-        SEED + arch.length,
-        COUNT,
-        TYPES,
-        ['ccc', 'fastcc', 'coldcc'],
-      );
+      const halves = signaturesInIR(SEED + arch.length, COUNT, TYPES, ['ccc', 'fastcc', 'coldcc']);
       expectAgreement(
         tools,
         build,

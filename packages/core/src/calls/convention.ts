@@ -136,7 +136,8 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
   private placeArguments(b: Builder, signature: Signature, call: Call | undefined): Layout {
     const { fn } = b;
     const { callingConvention, variadic } = signature;
-    if (callingConvention !== 'ccc') requireSupport('conventions', callingConvention, '', { module: fn.module, position: b.position });
+    if (callingConvention !== 'ccc')
+      requireSupport('conventions', callingConvention, '', { module: fn.module, position: b.position });
     if (variadic && !this.convention.receiveVariadic) throw unsupported(b, 'a variadic function');
     return this.convention.placeArguments(signature, fn.subtarget, { fn, callingConvention, call });
   }

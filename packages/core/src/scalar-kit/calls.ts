@@ -59,6 +59,8 @@ export interface ValueRegisters {
   readonly integers: readonly Reg[];
   /** By size in bits; the lists name the same registers. Floats that find none, or are unnamed, travel as integers. */
   readonly floats?: Readonly<Record<number, readonly Reg[] | undefined>>;
+  /** A value of more bits than this, and any `byval` object, travels as the address of a copy. For arguments only. */
+  readonly byPointerAbove?: number;
 }
 
 export interface RegisterConvention extends CallOpcodes {
@@ -76,7 +78,12 @@ export function registerCalls(convention: RegisterConvention): CallLowering {
     ...callInstructions(convention),
     placeArguments: ({ args }, subtarget) => place(args, convention.arguments, subtarget, joins),
     placeResult(result, subtarget) {
-      const { placements, stackSize } = place([result], convention.results, subtarget, joins);
+      const { placements, stackSize } = place(
+        [result],
+        { ...convention.results, byPointerAbove: undefined },
+        subtarget,
+        joins,
+      );
       return stackSize === 0 ? placements : undefined;
     },
     receiveVariadic(b, assignment) {
@@ -89,7 +96,7 @@ export function registerCalls(convention: RegisterConvention): CallLowering {
 
 function place(
   values: readonly CallValue[],
-  { integers, floats }: ValueRegisters,
+  { integers, floats, byPointerAbove }: ValueRegisters,
   subtarget: Subtarget,
   joins: boolean,
 ): Assignment {
@@ -100,6 +107,10 @@ function place(
     for (const part of value.parts) {
       const mayFloat = floats && part.isFloat && part.type.isScalar && !value.variadic;
       if (mayFloat && assignment.inRegisters(floats, { value, part, piece: part.type })) continue;
+      if (byPointerAbove !== undefined && (value.byValue || part.type.bits > byPointerAbove)) {
+        assignment.split([integers], { value, part, piece: word, byPointer: true });
+        continue;
+      }
       const own = value.byValue?.align ?? dataLayout.alignOf(part.type).abi;
       const align = Math.min(own, 2 * word.bytes, dataLayout.stackAlign);
       if (!joins && (value.variadic || value.byValue)) {

@@ -8,7 +8,13 @@ import { Simulator, smallProcessor } from './small-processor.js';
 type Place = (assignment: T.Assignment, passing: T.Passing, regs: number[]) => void;
 
 /** `peek` stands for another compiler's callee: it notes the four registers and the first four words of the stack. */
-function load(optLevel, ir: string, place: Place, own = (_regs): Partial<T.Convention<T.Assignment>> => ({}), reserved = 0) {
+function load(
+  optLevel,
+  ir: string,
+  place: Place,
+  own = (_regs): Partial<T.Convention<T.Assignment>> => ({}),
+  reserved = 0,
+) {
   const base = smallProcessor(16);
   const { registers, instructions, frame } = base;
   const W = [0, 1, 2, 3].map((n) => registers.named(`w${n}`));
@@ -29,7 +35,10 @@ function load(optLevel, ir: string, place: Place, own = (_regs): Partial<T.Conve
     ...own({ regs, spare: W[3] }),
   });
   const seen: number[][] = [];
-  const peek = (args) => (seen.push([0, 1, 2, 3, 4, 5, 6, 7].map((n) => Number((args >> BigInt(16 * n)) & 0xffffn))), 0n);
+  const peek = (args) => (
+    seen.push([0, 1, 2, 3, 4, 5, 6, 7].map((n) => Number((args >> BigInt(16 * n)) & 0xffffn))),
+    0n
+  );
   const assembly = createPipeline({ target: { ...base, calls }, optLevel, verify: true }).emitAssembly(parseIR(ir));
   const simulator = new Simulator(assembly, 16, { peek });
   return { simulator, seen, run: (name, ...args) => Number(simulator.call(name, ...args) & 0xffffn) };
@@ -42,7 +51,8 @@ const any = expect.any(Number);
 
 describe.each([0, 2])('at -O%i', (level) => {
   test('a group takes registers whole or not at all, above a reserved area', () => {
-    const ir = 'define void @f() { call void @peek(i32 65538, i32 196612, i16 5)\nret void }\ndeclare void @peek(i32, i32, i16)';
+    const ir =
+      'define void @f() { call void @peek(i32 65538, i32 196612, i16 5)\nret void }\ndeclare void @peek(i32, i32, i16)';
     const { run, seen } = load(level, ir, wholeOrStack, undefined, 4);
     run('f');
     expect(seen).toEqual([[2, 1, 5, any, any, any, 4, 3]]);
@@ -53,7 +63,8 @@ describe.each([0, 2])('at -O%i', (level) => {
       define void @f() { call void @peek(i8 1, i1 true, i8 3, i8 4, i16 5)\nret void }`;
     const { run, seen } = load(level, ir, (assignment, passing, regs) => {
       const { type } = passing.part;
-      if (assignment.taken(regs) < 2) assignment.inRegisters(regs, { ...passing, extension: type === s1 ? 'zero' : 'ones' });
+      if (assignment.taken(regs) < 2)
+        assignment.inRegisters(regs, { ...passing, extension: type === s1 ? 'zero' : 'ones' });
       else assignment.onStack({ ...passing, piece: type }, type.bytes, 1);
     });
     run('f');
@@ -62,7 +73,9 @@ describe.each([0, 2])('at -O%i', (level) => {
 
   test('an extension that is not trusted is done again', () => {
     const ir = 'define i16 @f(i8 zeroext %x) { %y = zext i8 %x to i16\nret i16 %y }';
-    const { run } = load(level, ir, (assignment, passing, regs) => assignment.inRegisters(regs, { ...passing, untrusted: true }));
+    const { run } = load(level, ir, (assignment, passing, regs) =>
+      assignment.inRegisters(regs, { ...passing, untrusted: true }),
+    );
     expect(run('f', 0x1234)).toBe(0x34);
   });
 
@@ -106,7 +119,8 @@ describe.each([0, 2])('at -O%i', (level) => {
   });
 
   test('the address of a result in memory comes back', () => {
-    const ir = 'define [4 x i16] @f(i16 %x) { %r = insertvalue [4 x i16] zeroinitializer, i16 %x, 3\nret [4 x i16] %r }';
+    const ir =
+      'define [4 x i16] @f(i16 %x) { %r = insertvalue [4 x i16] zeroinitializer, i16 %x, 3\nret [4 x i16] %r }';
     const { simulator } = load(level, ir, wholeOrStack, ({ spare }) => ({ structReturnRegister: () => spare }));
     expect(simulator.call('f', 0x200, 9) >> 48n).toBe(0x200n);
     expect(simulator.memory.getUint16(0x206, true)).toBe(9);
@@ -145,19 +159,21 @@ describe.each([0, 2])('at -O%i', (level) => {
     b.store(after, b.offsetPointer(list, 4), access(MemFlag.Store, pointer));
     b.load(reg, b.select(pointer, isSaved, b.ptrAdd(pointer, saved, offset), stack), access(MemFlag.Load, s16));
   };
-  const withList = (next) => ({ regs, spare }): Partial<T.Convention<T.Assignment>> => ({
-    vaList: () => ({ size: 6, align: 2, next }),
-    implicitArguments: (b, _, assignment) => [{ to: spare, from: b.constant(s16, assignment.taken(regs)) }],
-    receiveVariadic(b, assignment) {
-      const [taken, saved] = [assignment.taken(regs), b.fn.frame.createObject(6, 2)];
-      T.saveRegisters(b, regs.slice(taken), s16, saved, 2 * taken);
-      return [
-        { offset: 0, type: s16, value: 2 * taken },
-        { offset: 2, object: saved },
-        { offset: 4, object: b.fn.frame.createFixedObject(2, assignment.end, 'immutable') },
-      ];
-    },
-  });
+  const withList =
+    (next) =>
+    ({ regs, spare }): Partial<T.Convention<T.Assignment>> => ({
+      vaList: () => ({ size: 6, align: 2, next }),
+      implicitArguments: (b, _, assignment) => [{ to: spare, from: b.constant(s16, assignment.taken(regs)) }],
+      receiveVariadic(b, assignment) {
+        const [taken, saved] = [assignment.taken(regs), b.fn.frame.createObject(6, 2)];
+        T.saveRegisters(b, regs.slice(taken), s16, saved, 2 * taken);
+        return [
+          { offset: 0, type: s16, value: 2 * taken },
+          { offset: 2, object: saved },
+          { offset: 4, object: b.fn.frame.createFixedObject(2, assignment.end, 'immutable') },
+        ];
+      },
+    });
 
   test('a va_list that is a struct is started, copied and read, and a call passes a count', () => {
     const { run, seen } = load(level, VARIADIC, wholeOrStack, withList(next));
@@ -176,7 +192,9 @@ test("a target's table sets the types of a routine, or says that there is none",
   const pipeline = createPipeline({ target: smallProcessor(16, { library: () => ({ routines }) }) });
   const compile = (name) =>
     pipeline.emitAssembly(parseIR(`define i16 @f(i16 %a, i16 %b) {\n%r = ${name} i16 %a, %b\nret i16 %r }`));
-  const simulator = new Simulator(compile('udiv'), 16, { quotient: (args) => 0x5500n | ((args & 0xffffn) / ((args >> 16n) & 0xffffn)) });
+  const simulator = new Simulator(compile('udiv'), 16, {
+    quotient: (args) => 0x5500n | ((args & 0xffffn) / ((args >> 16n) & 0xffffn)),
+  });
   expect(simulator.call('f', 1000, 0x700a) & 0xffffn).toBe(100n);
   expect(() => compile('urem')).toThrow(/:2:1: error: this needs '__umodhi3'/);
 });

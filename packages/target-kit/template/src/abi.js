@@ -20,7 +20,7 @@ export const frame = scalarFrame(
 
 export const calls = registerCalls({
   frame,
-  arguments: { integers: ARGUMENTS },
+  arguments: { integers: ARGUMENTS, byPointerAbove: 64 },
   results: { integers: ARGUMENTS.slice(0, 2) },
   preserved: calleeSaved,
   call: CALL,
