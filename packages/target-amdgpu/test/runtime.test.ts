@@ -32,7 +32,7 @@ const SHADERS = `
 const withVersion = (ir: string, version: number) =>
   `${ir}\n!llvm.module.flags = !{!0}\n!0 = !{i32 1, !"amdhsa_code_object_version", i32 ${version}}`;
 
-describeWith(['llvm-mc-22', 'llvm-readelf-22', 'ld.lld-22'], 'descriptions for the runtime', () => {
+describeWith(['llc-22', 'llvm-mc-22', 'llvm-readelf-22', 'ld.lld-22'], 'descriptions for the runtime', () => {
   const folder = scratchFolder();
   const [ours, theirs] = ['ours.o', 'theirs.o'].map((name) => join(folder, name));
 
@@ -74,6 +74,29 @@ describeWith(['llvm-mc-22', 'llvm-readelf-22', 'ld.lld-22'], 'descriptions for t
       );
     expect(relocated(ours)).toContain(system === 'amdhsa' ? "'.rela.data'" : "'.rel.data'");
     expect(relocated(ours)).toEqual(relocated(theirs));
+  });
+
+  test.each(['fiji', 'gfx1030'])("a kernel for Mesa on %s starts with llc's header", (cpu) => {
+    const waivers = 'dispatch-ptr queue-ptr dispatch-id implicitarg-ptr flat-scratch-init workitem-id-y workitem-id-z workgroup-id-y workgroup-id-z cluster-id-y cluster-id-z';
+    const ir = `
+      @tile = internal addrspace(3) global [100 x i32] poison
+      define amdgpu_kernel void @k(<8 x i32> %wide) ${waivers.replace(/\S+/g, '"amdgpu-no-$&"')} {
+        %group = call i32 @llvm.amdgcn.workgroup.id.x()
+        %first = extractelement <8 x i32> %wide, i32 0
+        %sum = add i32 %group, %first
+        store volatile i32 %sum, ptr addrspace(3) @tile
+        ret void
+      }`;
+    const triple = 'amdgcn-mesa-mesa3d';
+    writeFileSync(ours, createPipeline({ target: amdgpu, triple, cpu }).emitObject(parseIR(ir)));
+    mustRun(['llc-22', `-mtriple=${triple}`, `-mcpu=${cpu}`, '-filetype=obj', '-o', theirs], { input: ir });
+    // The counts of registers, at 48 and from 84 on, may differ.
+    const header = (object: string) =>
+      mustRun(['llvm-readelf-22', '-x', '.text', object])
+        .match(/(?<= )[\da-f]{8}(?= )/g)
+        .slice(0, 64)
+        .map((word, i) => (i === 12 ? word.slice(4) : i === 21 ? '' : word));
+    expect(header(ours)).toEqual(header(theirs));
   });
 
   test('a linked code object has its kernels under their own names', () => {

@@ -56,6 +56,8 @@ export interface ModuleOutput {
 
 /** Adds a target's own contents to one output file. It may keep what it learns of each function until the end. */
 export interface EmitterHook {
+  /** Runs between the function's label and its code. */
+  beginFunction?(fn: MachineFunction): void;
   /** Runs after the function's code and tables. */
   addFunction?(fn: MachineFunction): void;
   /** Whether it has dealt with this global, which then gets no declaration and no data from core. */

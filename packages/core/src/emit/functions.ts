@@ -1,4 +1,5 @@
 // Emits the code of finished functions, with their call frame information and lines.
+import type { EmitterHook } from '../contracts/streamer.js';
 import { Expr, type McSymbol } from '../contracts/mc-symbols.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
@@ -35,7 +36,7 @@ export class FunctionEmitter {
   }
 
   /** `index` is its place among the module's functions. */
-  emit(fn: MachineFunction, index: number): void {
+  emit(fn: MachineFunction, index: number, hooks: readonly EmitterHook[]): void {
     const { out, symbols } = this;
     const listing = asListing(out);
     const { debugInfo } = this.module;
@@ -56,6 +57,7 @@ export class FunctionEmitter {
     for (const text of directives?.before ?? []) listing?.directive(text);
     listing?.annotate(`@${fn.name}`);
     out.label(symbol, position);
+    for (const hook of hooks) hook.beginFunction?.(fn);
     if (lines) {
       const begin = symbols.label('func_begin');
       this.bounds.push(begin, end);

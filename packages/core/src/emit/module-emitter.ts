@@ -41,7 +41,7 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
   addFunction(fn: MachineFunction, index: number): void {
     this.subtargets.add(fn.subtarget);
     this.mayUnwind ||= needsUnwindInfo(fn);
-    this.functions.emit(fn, index);
+    this.functions.emit(fn, index, this.hooks);
     this.data.tables(fn);
     for (const hook of this.hooks) hook.addFunction?.(fn);
     asListing(this.out)?.line('', '-- End function');

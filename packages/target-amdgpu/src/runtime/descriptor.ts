@@ -5,7 +5,7 @@ import { denormalMode } from '../function-info.js';
 import { Gen } from '../gpu.js';
 import { argumentSegmentSize } from './kernel-arguments.js';
 import { littleEndian } from './notes.js';
-import { type Program, computeResources1, computeResources2, workItemAxes } from './program.js';
+import { type Program, computeResources1, computeResources2, userSgprBits, workItemAxes } from './program.js';
 
 export const DESCRIPTOR_SIZE = 64;
 
@@ -55,9 +55,8 @@ export function descriptorDirectives(program: Program, version: number): string[
 /** The variable `KERNEL.kd`, which links as the kernel does. */
 export function descriptorVariable(program: Program, version: number): GlobalVariable {
   const { symbol, gpu, info, resources } = program;
-  const userSgprs = USER_SGPRS.reduce((bits, [input], i) => bits | (Number(info.inputs.has(input)) << i), 0);
   const properties =
-    userSgprs | (Number(gpu.waveSize === 32) << 10) | (Number(version >= 5 && resources.hasDynamicStack) << 11);
+    userSgprBits(info) | (Number(gpu.waveSize === 32) << 10) | (Number(version >= 5 && resources.hasDynamicStack) << 11);
   const variable = new GlobalVariable(`${symbol.name}.kd`);
   const { linkage, visibility, position } = symbol;
   Object.assign(variable, { linkage, visibility, position, section: '.rodata', constant: true });

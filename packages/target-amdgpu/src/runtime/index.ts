@@ -13,6 +13,7 @@ import { infoOf, isEntryConvention, isKernel } from '../function-info.js';
 import { Gen, gpuOf } from '../gpu.js';
 import { DESCRIPTOR_SIZE, descriptorDirectives, descriptorVariable } from './descriptor.js';
 import { hsaMetadata } from './hsa-metadata.js';
+import { mesaHeader } from './mesa-header.js';
 import { type Tree, littleEndian, metadataNote, noteSection, toYaml } from './notes.js';
 import type { Program } from './program.js';
 import { type Usage, measure, resolve } from './resources.js';
@@ -24,6 +25,7 @@ interface Writer {
   descriptor(kernel: Program, version: number): void;
   metadata(directive: string, tree: Tree): void;
   config(words: readonly number[]): void;
+  header(words: readonly number[]): void;
   /** A variable in LDS that the driver's linker places. */
   sharedSymbol(variable: GlobalVariable): void;
 }
@@ -56,6 +58,17 @@ class ModuleDescription implements EmitterHook {
     if (this.system === 'amdhsa') return isKernel(symbol);
     const { callingConvention } = symbol;
     return isEntryConvention(callingConvention) || (this.system === 'amdpal' && callingConvention === 'amdgpu_gfx');
+  }
+
+  /** The header cannot wait, so a callee that comes later in the module counts as unknown. */
+  beginFunction(fn: MachineFunction): void {
+    const { module } = this;
+    const { symbol } = fn;
+    if (this.system !== 'mesa3d' || !isKernel(symbol)) return;
+    const gpu = gpuOf(fn.subtarget);
+    const resources = resolve(measure(fn), this.usages, gpu);
+    if (resources.hasDynamicStack) resources.stackSize += assumedStack(module);
+    this.writer.header(mesaHeader({ symbol, info: infoOf(fn), gpu, resources }, codeObjectVersion(module)));
   }
 
   addFunction(fn: MachineFunction): void {
@@ -127,6 +140,9 @@ function assemblyWriter(module: Module, output: ModuleOutput, out: AssemblyStrea
       for (let i = 0; i < words.length; i += 2)
         out.directive(`.long\t0x${words[i].toString(16)}, 0x${words[i + 1].toString(16)}`);
     },
+    header(words) {
+      for (const word of words) out.directive(`.long\t0x${word.toString(16)}`);
+    },
     sharedSymbol(variable) {
       const name = out.nameOf(output.symbolOf(variable));
       out.directive(`.globl\t${name}`);
@@ -153,6 +169,7 @@ function objectWriter(module: Module, output: ModuleOutput, out: ObjectStreamer)
       out.switchTo(MESA_CONFIG);
       output.data([littleEndian(words)]);
     },
+    header: (words) => output.data([littleEndian(words)]),
     sharedSymbol(variable) {
       out.reserve(output.symbolOf(variable), variable.size, variable.align, LDS_SECTION_INDEX);
     },

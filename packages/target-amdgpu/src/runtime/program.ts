@@ -1,5 +1,6 @@
 // An entry point as the runtime sees it, and the two hardware registers that hold most of its settings.
 import type { GlobalFunction } from '@gisel/core';
+import { USER_SGPRS } from '../calls/entry-inputs.js';
 import { type FunctionInfo, denormalMode } from '../function-info.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { type Resources, totalSgprs } from './resources.js';
@@ -13,6 +14,10 @@ export interface Program {
 
 export const workItemAxes = ({ inputs }: FunctionInfo): number =>
   inputs.has('workItemIDZ') ? 2 : Number(inputs.has('workItemIDY'));
+
+/** A bit for each value that the runtime puts in SGPRs. */
+export const userSgprBits = ({ inputs }: FunctionInfo): number =>
+  USER_SGPRS.reduce((bits, [input], i) => bits | (Number(inputs.has(input)) << i), 0);
 
 /** Registers are counted in blocks, less one. */
 export function registerBlocks({ resources, gpu }: Program): number {

@@ -34,6 +34,13 @@ enum Setting {
 const processorOf = ({ cpu }: Subtarget): readonly [number, string] | undefined =>
   PROCESSORS.find(([, names]) => names.split(' ').includes(cpu));
 
+/** Such as 9, 0 and 12 for gfx90c. A family has the numbers of its first processor. */
+export function isaVersion(subtarget: Subtarget): number[] {
+  const name = processorOf(subtarget)?.[1].split(' ')[0] ?? 'gfx600';
+  const [, major, minor = '0', stepping = '0'] = /^gfx(\d+)(?:-(\d))?-generic$/.exec(name) ?? /^gfx(\d+)(\d)(\w)$/.exec(name) ?? [];
+  return [Number(major), Number(minor), parseInt(stepping, 16)];
+}
+
 /** Without -mcpu, the functions' own processor counts. */
 export function namedSubtarget(subtargets: readonly Subtarget[]): Subtarget {
   const { subtarget } = subtargets[0].machine;
