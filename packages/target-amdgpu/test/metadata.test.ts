@@ -39,7 +39,9 @@ describeWith(['clang-22', 'llc-22', 'llvm-mc-22'], 'metadata', () => {
         .split('.amdgpu_metadata')[1]
         .split('\n')
         .filter((line) => !/gpr_(spill_)?count|private_segment_fixed_size|^\s*$/.test(line));
-    const ours = metadata(compile(ir, { cpu }));
+    const assembly = compile(ir, { cpu });
+    expect(assembly).toMatch(/\.globl\t\S+runtime\.handle/);
+    const ours = metadata(assembly);
     expect(ours.join()).toMatch(/hidden_printf_buffer.*device_enqueue_symbol.*amdhsa.printf/);
     expect(ours).toEqual(metadata(mustRun(['llc-22', `-mcpu=${cpu}`, '-o', '-'], { input: ir })));
   });

@@ -77,7 +77,8 @@ describeWith(['llc-22', 'llvm-mc-22', 'llvm-readelf-22', 'ld.lld-22'], 'descript
   });
 
   test.each(['fiji', 'gfx1030'])("a kernel for Mesa on %s starts with llc's header", (cpu) => {
-    const waivers = 'dispatch-ptr queue-ptr dispatch-id implicitarg-ptr flat-scratch-init workitem-id-y workitem-id-z workgroup-id-y workgroup-id-z cluster-id-y cluster-id-z';
+    const waivers =
+      'dispatch-ptr queue-ptr dispatch-id implicitarg-ptr flat-scratch-init workitem-id-y workitem-id-z workgroup-id-y workgroup-id-z cluster-id-y cluster-id-z';
     const ir = `
       @tile = internal addrspace(3) global [100 x i32] poison
       define amdgpu_kernel void @k(<8 x i32> %wide) ${waivers.replace(/\S+/g, '"amdgpu-no-$&"')} {

@@ -22,9 +22,11 @@ function exportEnqueuedKernels(module: Module): void {
   for (const kernel of definedFunctions(module)) {
     const handle = runtimeHandleOf(kernel);
     if (!handle) continue;
-    kernel.linkage = handle.linkage = 'external';
-    kernel.visibility = 'protected';
-    handle.dsoLocal = false;
+    // They still bind locally, so code that is already compiled stays right.
+    for (const symbol of [kernel, handle].filter((each) => each.hasLocalLinkage)) {
+      symbol.linkage = 'external';
+      symbol.visibility = 'protected';
+    }
   }
 }
 

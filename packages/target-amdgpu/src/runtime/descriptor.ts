@@ -56,7 +56,9 @@ export function descriptorDirectives(program: Program, version: number): string[
 export function descriptorVariable(program: Program, version: number): GlobalVariable {
   const { symbol, gpu, info, resources } = program;
   const properties =
-    userSgprBits(info) | (Number(gpu.waveSize === 32) << 10) | (Number(version >= 5 && resources.hasDynamicStack) << 11);
+    userSgprBits(info) |
+    (Number(gpu.waveSize === 32) << 10) |
+    (Number(version >= 5 && resources.hasDynamicStack) << 11);
   const variable = new GlobalVariable(`${symbol.name}.kd`);
   const { linkage, visibility, position } = symbol;
   Object.assign(variable, { linkage, visibility, position, section: '.rodata', constant: true });

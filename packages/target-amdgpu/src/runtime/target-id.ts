@@ -37,7 +37,8 @@ const processorOf = ({ cpu }: Subtarget): readonly [number, string] | undefined 
 /** Such as 9, 0 and 12 for gfx90c. A family has the numbers of its first processor. */
 export function isaVersion(subtarget: Subtarget): number[] {
   const name = processorOf(subtarget)?.[1].split(' ')[0] ?? 'gfx600';
-  const [, major, minor = '0', stepping = '0'] = /^gfx(\d+)(?:-(\d))?-generic$/.exec(name) ?? /^gfx(\d+)(\d)(\w)$/.exec(name) ?? [];
+  const [, major, minor = '0', stepping = '0'] =
+    /^gfx(\d+)(?:-(\d))?-generic$/.exec(name) ?? /^gfx(\d+)(\d)(\w)$/.exec(name) ?? [];
   return [Number(major), Number(minor), parseInt(stepping, 16)];
 }
 
