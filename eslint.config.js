@@ -50,7 +50,7 @@ const internalNames = {
 };
 
 const targetName = {
-  selector: 'Literal[value=/^(mips|amdg|riscv)/i]',
+  selector: 'Literal[value=/^(mips|amdg|riscv|x86_64)/i]',
   message: 'Core never tests the name of a target.',
 };
 const pretenuredClosure = {
@@ -86,7 +86,7 @@ export default defineConfig(
     rules: { ...restrict(nodeApis), 'no-restricted-globals': ['error', 'process', 'Buffer', 'require', 'console'] },
   },
   {
-    files: ['packages/{llvm-ir,target-mips}/src/**/*.ts'],
+    files: ['packages/{llvm-ir,target-mips,target-x86}/src/**/*.ts'],
     rules: { 'no-restricted-syntax': ['error', pretenuredClosure] },
   },
   {

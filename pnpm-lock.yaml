@@ -16,6 +16,7 @@ overrides:
   '@gisel/target-amdgpu': workspace:*
   '@gisel/target-kit': workspace:*
   '@gisel/target-mips': workspace:*
+  '@gisel/target-x86': workspace:*
 
 importers:
 
@@ -54,6 +55,9 @@ importers:
       '@gisel/target-mips':
         specifier: workspace:*
         version: link:packages/target-mips
+      '@gisel/target-x86':
+        specifier: workspace:*
+        version: link:packages/target-x86
       '@msgpack/msgpack':
         specifier: 3.1.3
         version: 3.1.3
@@ -244,6 +248,9 @@ importers:
       '@gisel/target-mips':
         specifier: workspace:*
         version: link:../target-mips
+      '@gisel/target-x86':
+        specifier: workspace:*
+        version: link:../target-x86
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -332,6 +339,12 @@ importers:
         version: link:../core
 
   packages/target-mips:
+    dependencies:
+      '@gisel/core':
+        specifier: workspace:*
+        version: link:../core
+
+  packages/target-x86:
     dependencies:
       '@gisel/core':
         specifier: workspace:*

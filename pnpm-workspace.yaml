@@ -17,3 +17,4 @@ overrides:
   '@gisel/target-amdgpu': 'workspace:*'
   '@gisel/target-kit': 'workspace:*'
   '@gisel/target-mips': 'workspace:*'
+  '@gisel/target-x86': 'workspace:*'

@@ -15,6 +15,7 @@ export interface Extensions {
 const BUILT_IN_TARGETS: readonly { readonly name: string; readonly family: string; load(): Promise<Target> }[] = [
   { name: 'mips', family: 'mips', load: async () => (await import('@gisel/target-mips')).mips },
   { name: 'amdgpu', family: 'amdgcn', load: async () => (await import('@gisel/target-amdgpu')).amdgpu },
+  { name: 'x86', family: 'x86_64', load: async () => (await import('@gisel/target-x86')).x86 },
 ];
 
 /** Without a triple, a target that was loaded is the one meant. */

@@ -81,6 +81,10 @@ export interface AssemblyDialect {
 
   /** Rows that only the assembler reads: macros, other spellings, and instructions that the compiler never selects. */
   assemblerRows?(): InstructionSet;
+  /** The mnemonics that a word may stand for, as `add` does for `addl`. The operands must fit just one of them. */
+  mnemonicsFor?(word: string): readonly string[];
+  /** Mnemonics, of rows with no operands, that another instruction may follow in the same statement. */
+  readonly prefixes?: readonly string[];
   /** The name that the register file has for a register that the text calls something else. */
   registerAlias?(name: string): string | undefined;
   /** The bytes of a `.word`. By default 4. */

@@ -149,7 +149,10 @@ export class Assembler {
       const word = parser.match(MNEMONIC)?.[0].toLowerCase();
       if (word === undefined) throw parser.error('expected an instruction, a directive or a label');
       if (this.stream.handle(word, parser)) return;
-      if (word.startsWith('.')) this.directive(word, parser);
+      if (this.context.dialect.prefixes?.includes(word)) {
+        this.instruction(word, this.parserFor(parser.statement.withText(' '.repeat(parser.at))));
+        this.statement(parser);
+      } else if (word.startsWith('.')) this.directive(word, parser);
       else this.instruction(word, parser);
     }
     parser.expectEnd();

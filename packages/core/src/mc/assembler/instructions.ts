@@ -52,19 +52,36 @@ export class InstructionReader {
       parser.expectEnd();
       return own;
     }
-    let best: Mismatch | undefined;
+    const mismatches: Mismatch[] = [];
+    const exact = this.match(mnemonic, parser, start, mismatches);
+    if (exact) return exact;
+    const meanings = (this.dialect.mnemonicsFor?.(mnemonic) ?? []).flatMap(
+      (each) => this.match(each, parser, start, mismatches) ?? [],
+    );
+    parser.rest();
+    if (meanings.length === 1) return meanings[0];
+    parser.at = start - mnemonic.length;
+    if (meanings.length > 1)
+      throw parser.error(`'${mnemonic}' could be any of ${meanings.map(({ opcode }) => opcode.name).join(', ')}`);
+    if (mismatches.length === 0) {
+      parser.at = start;
+      return undefined;
+    }
+    const { at, message } = mismatches.reduce((furthest, each) => (each.at > furthest.at ? each : furthest));
+    if (at !== Infinity) parser.at = at;
+    throw parser.error(message);
+  }
+
+  private match(mnemonic: string, parser: Parser, start: number, mismatches: Mismatch[]): McInst | undefined {
     for (const candidate of this.byMnemonic.get(mnemonic) ?? []) {
       parser.at = start;
       const inst = parser.instruction(candidate.opcode, [], candidate.row);
-      let message = fill(inst, candidate, parser);
-      if (message === undefined && (candidate.row.requires?.(parser.subtarget) ?? true)) return inst;
-      const at = message === undefined ? Infinity : parser.at;
-      message ??= `the processor has no instruction '${mnemonic}' of this form`;
-      if (!best || at > best.at) best = { at, message };
+      const message = fill(inst, candidate, parser);
+      if (message !== undefined) mismatches.push({ at: parser.at, message });
+      else if (candidate.row.requires?.(parser.subtarget) ?? true) return inst;
+      else mismatches.push({ at: Infinity, message: `the processor has no instruction '${mnemonic}' of this form` });
     }
-    if (!best) return undefined;
-    parser.at = best.at === Infinity ? start - mnemonic.length : best.at;
-    throw parser.error(best.message);
+    return undefined;
   }
 
   /** A keyword within the mnemonic makes one mnemonic of each word. */

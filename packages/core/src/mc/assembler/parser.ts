@@ -104,7 +104,7 @@ export class Parser implements AssemblyParser {
     const start = this.start();
     const end = start + word.length;
     if (!text.startsWith(word, start) && text.slice(start, end).toLowerCase() !== word.toLowerCase()) return false;
-    if (end < text.length && WORD_CHARACTER.test(word.slice(-1)) && WORD_CHARACTER.test(text[end])) return false;
+    if (end < text.length && /\w$/.test(word) && WORD_CHARACTER.test(text[end])) return false;
     this.at = end;
     return true;
   }

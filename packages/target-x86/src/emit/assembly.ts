@@ -1,0 +1,45 @@
+// AT&T syntax.
+import { type AssemblyDialect, InstructionSet } from '@gisel/core/target';
+import { opcodesWhere } from '../instructions/index.js';
+import { PREFIXES } from '../instructions/system.js';
+import { Flag } from '../operand-flags.js';
+
+const SUFFIXES = ['b', 'w', 'l', 'q'];
+
+// prettier-ignore
+const SYNONYMS: Readonly<Record<string, readonly string[] | undefined>> = {
+  cbw: ['cbtw'], cwde: ['cwtl'], cdqe: ['cltq'], cwd: ['cwtd'], cdq: ['cltd'], cqo: ['cqto'], leaveq: ['leave'],
+  movzx: ['movzbw', 'movzbl', 'movzbq', 'movzwl', 'movzwq'], movsx: ['movsbw', 'movsbl', 'movsbq', 'movswl', 'movswq', 'movslq'],
+  movsxd: ['movslq'], movq: ['movabsq'],
+};
+
+/** The operands may tell the size. A constant that is too long for `mov` makes it `movabs`. */
+function mnemonicsFor(word: string): readonly string[] {
+  const stem = word.replace(/^sal(?=.?$)/, 'shl');
+  return Object.hasOwn(SYNONYMS, word)
+    ? (SYNONYMS[word] ?? [])
+    : [...(stem === word ? [] : [stem]), ...SUFFIXES.map((suffix) => stem + suffix)];
+}
+
+export const assembly: AssemblyDialect = {
+  comment: '#',
+  symbolForms: {
+    [Flag.plt]: '@PLT',
+    [Flag.got]: '@GOTPCREL',
+    [Flag.tlsGeneralDynamic]: '@TLSGD',
+    [Flag.tlsLocalDynamic]: '@TLSLD',
+    [Flag.moduleOffset]: '@DTPOFF',
+    [Flag.gotThreadOffset]: '@GOTTPOFF',
+    [Flag.threadOffset]: '@TPOFF',
+  },
+  wordSize: 2,
+  alignsInBytes: true,
+  prefixes: Object.keys(PREFIXES),
+  mnemonicsFor,
+  registerAlias: (name) => (name === '%st' ? '%st(0)' : name.toLowerCase()),
+  assemblerRows() {
+    // The assembler reads the rows that exist, so all are made.
+    opcodesWhere(() => true);
+    return new InstructionSet();
+  },
+};
