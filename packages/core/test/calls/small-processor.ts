@@ -18,7 +18,7 @@ const OPERATIONS = {
 } as const;
 const signed = (value, bits) => (value << (32 - bits)) >> (32 - bits);
 
-export function smallProcessor(bits: 8 | 16, own: Partial<Target> = {}): Target {
+export function smallProcessor(bits: 8 | 16, own: Partial<Target> = {}, reach = 2048): Target {
   const registers = new T.RegisterFile();
   const bank = registers.addBank('gprb');
   registers.addSubRegIndex('lo', 0, 8);
@@ -42,7 +42,7 @@ export function smallProcessor(bits: 8 | 16, own: Partial<Target> = {}): Target 
     b: a,
     p,
     q: p,
-    k: T.immediate(-2048, 2047),
+    k: T.immediate(-reach, reach - 1),
     c: T.immediate(),
   };
   const define = T.defineBySyntax(instructions, kinds);
@@ -78,7 +78,7 @@ export function smallProcessor(bits: 8 | 16, own: Partial<Target> = {}): Target 
       basePointer: W[4],
       returnAddress: W[6],
       pointerClass: wide,
-      reach: 2048,
+      reach,
       ...T.callMarkers(instructions, W[7]),
     },
     { addImmediate, add, subtract, and, constant: (b, value) => b.insert(LIW, [wide, value]).reg(0) },
@@ -139,7 +139,7 @@ const [RETURNED, TABLES, STACK] = [0xffff, 0xe000, 0xd000];
 export class Simulator {
   readonly memory = new DataView(new ArrayBuffer(0x10000));
   private readonly file = new DataView(new ArrayBuffer(16));
-  private readonly code: string[][] = [];
+  protected readonly code: string[][] = [];
   private readonly labels = new Map<string, number>();
 
   /** A routine of `library` gets 64 bits from the registers and 64 from the stack, and gives those of its result. */
@@ -170,7 +170,7 @@ export class Simulator {
     return this.file.getBigUint64(0, true);
   }
 
-  private step([name, first, ...rest]: string[], next: number) {
+  protected step([name, first, ...rest]: string[], next: number) {
     const { memory, bits } = this;
     const [x, y] = rest.map((operand) => this.value(operand));
     const operation = OPERATIONS[name.replace(/i?w$/, '')];
@@ -196,7 +196,7 @@ export class Simulator {
     }
   }
 
-  private value(operand: string): number {
+  protected value(operand: string): number {
     const n = Number(operand.slice(1));
     if (/^[bw]\d+$/.test(operand)) return operand[0] === 'b' ? this.file.getUint8(n) : this.file.getUint16(2 * n, true);
     const value = this.labels.get(operand) ?? Number(operand);
@@ -204,7 +204,7 @@ export class Simulator {
     return value;
   }
 
-  private set(register: string, value: number) {
+  protected set(register: string, value: number) {
     const n = Number(register.slice(1));
     if (register[0] === 'b') this.file.setUint8(n, value);
     else this.file.setUint16(2 * n, value, true);
