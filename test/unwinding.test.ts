@@ -21,7 +21,9 @@ const MIPS = {
   calleeSaved: [...numbered('s', 8), 'fp', 'ra'],
   hasDelaySlot: (text) => /^(b|j)/.test(text),
   start: `.globl __start, memcpy
-    __start: ${numbered('', 8).map((n) => `li $s${n}, 10${n}`).join('\n')}
+    __start: ${numbered('', 8)
+      .map((n) => `li $s${n}, 10${n}`)
+      .join('\n')}
     li $a0, 3; la $t9, run; addiu $sp, $sp, -16; jalr $t9; move $a0, $v0; li $v0, 4001; syscall
     memcpy: jr $ra`,
   state: /pc=0x(\w+) HI(.*?)CP0/gs,
@@ -35,7 +37,9 @@ const RISCV = {
   calleeSaved: [...numbered('s', 12), 'ra'],
   hasDelaySlot: () => false,
   start: `.globl _start
-    _start: ${numbered('', 12).map((n) => `li s${n}, 10${n}`).join('\n')}
+    _start: ${numbered('', 12)
+      .map((n) => `li s${n}, 10${n}`)
+      .join('\n')}
     li a0, 3; call run; li a7, 93; ecall`,
   state: /^ pc +(\w+)(.*?x31\S+ +\w+)/gms,
   register: /x\d+\/(\w+) +(\w+)/g,
@@ -58,7 +62,10 @@ function readProgram(processor, program) {
   const names = new Map([...code.matchAll(/^(\w+) <(\w+)>:/gm)].map(([, at, name]) => [parseInt(at, 16), name]));
   const [rules, entries] = [new Map(), new Map()];
   for (const entry of mustRun(['llvm-dwarfdump-22', '--eh-frame', program]).split(' FDE ').slice(1)) {
-    const [start, end] = /pc=(\w+)\.\.\.(\w+)/.exec(entry).slice(1).map((at) => parseInt(at, 16));
+    const [start, end] = /pc=(\w+)\.\.\.(\w+)/
+      .exec(entry)
+      .slice(1)
+      .map((at) => parseInt(at, 16));
     entries.set(start, names.get(start));
     const rows = [...entry.matchAll(/^ +0x(\w+): CFA=(\w+)([-+]\d+)?(.*)/gm)];
     rows.forEach(([, at, register, offset = 0, rest], i) => {
@@ -96,7 +103,8 @@ describeWith(TOOLS, 'every instruction can be unwound', () => {
       const [, kind, reg, offset, base] = /^([ls])[wdb]u?\t(\S+), (-?\d+)\((\S+)\)/.exec(texts.get(pc)) ?? [];
       const address = kind && registers[nameOf(processor, base)] + Number(offset);
       const isOnStack = kind && Math.abs(address - registers.sp) < 2 ** 20;
-      if (isOnStack) checker.access(address, registers.sp, kind === 's' ? registers[nameOf(processor, reg)] : undefined);
+      if (isOnStack)
+        checker.access(address, registers.sp, kind === 's' ? registers[nameOf(processor, reg)] : undefined);
     };
     for (const [, at, dump] of readFileSync(log, 'utf8').matchAll(processor.state)) {
       const values = [...dump.matchAll(processor.register)];

@@ -54,7 +54,8 @@ export class UnwindChecker {
 
   /** A word is stored if there is a `value`. */
   access(address: number, sp: number, value?: number) {
-    if (address < sp - (this.processor.redZone ?? 0)) throw new Error(`${this.calls.at(-1).name} reaches below the stack`);
+    if (address < sp - (this.processor.redZone ?? 0))
+      throw new Error(`${this.calls.at(-1).name} reaches below the stack`);
     if (value !== undefined) this.memory.set(address, value);
     if (this.lowest !== Infinity) this.widestGap = Math.max(this.widestGap, this.lowest - address);
     this.lowest = Math.min(this.lowest, address);
@@ -76,7 +77,8 @@ export class UnwindChecker {
       }
       registers[stackPointer] = cfa;
       this.compare(where, registers, call.registers);
-      const returnsTo = typeof returnAddress === 'number' ? this.memory.get(cfa - returnAddress) : registers[returnAddress];
+      const returnsTo =
+        typeof returnAddress === 'number' ? this.memory.get(cfa - returnAddress) : registers[returnAddress];
       if (returnsTo !== call.returnsTo) throw new Error(`${where}: the return address is wrong`);
       pc = returnsTo - 1;
     }
@@ -89,7 +91,8 @@ export class UnwindChecker {
   }
 }
 
-const lines = (count: number, line: (n: number) => string) => Array.from({ length: count }, (_, n) => line(n)).join('\n');
+const lines = (count: number, line: (n: number) => string) =>
+  Array.from({ length: count }, (_, n) => line(n)).join('\n');
 
 /** Each is called with 0, 1 and 5, and `run(3)` gives the sum of what they return. */
 const SAMPLES = {

@@ -51,7 +51,7 @@ export function smallProcessor(bits: 8 | 16, own: Partial<Target> = {}, reach = 
   define('sltu {d}, {a}, {b}', (o) => P.icmp(Is.ult, o.a, o.b));
   const constant = () => P.op(G.CONSTANT, [P.int('c')]);
   define('li {d}, {c}', constant);
-  const LIW = define('liw {e}, {c}', constant);
+  const LIW = define('liw {e}, {c}', bits === 8 ? constant : undefined);
   define('la {e}, {c}', (o) => [G.GLOBAL_VALUE, G.JUMP_TABLE].map((opcode) => P.op(opcode, [o.c])));
   const addImmediate = define('addiw {e}, {p}, {k}', T.computes(G.PTR_ADD));
   const add = define('addw {e}, {p}, {q}', T.computes(G.PTR_ADD));

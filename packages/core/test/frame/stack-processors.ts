@@ -29,7 +29,11 @@ function variant(name: string, hasLinkRegister: boolean, ownFrame): Target {
   const leaving = (syntax) => define(syntax, undefined, { traits: ['call', 'return', 'variadic'] });
   const calling = (syntax) => define(syntax, undefined, { traits: ['call', 'variadic'], reads: [SP] });
   const tailCall = { direct: leaving('tail {c}'), indirect: leaving('tailr {v}'), through: ARGUMENTS[3] };
-  const pushing = { call: calling('pcall {c}'), callIndirect: calling('pcallr {v}'), return: onStack('pret', 'return') };
+  const pushing = {
+    call: calling('pcall {c}'),
+    callIndirect: calling('pcallr {v}'),
+    return: onStack('pret', 'return'),
+  };
   const op = Object.fromEntries(instructions.opcodes.map((opcode) => [opcode.name, opcode]));
   const linking = { call: op.CALL, callIndirect: op.CALLR, return: op.RET };
 

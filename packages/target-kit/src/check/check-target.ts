@@ -1,11 +1,13 @@
 // Runs every check, takes away what the target has declared, and groups the rest.
-import { type Opcode, type PipelineOptions, createPipeline } from '@gisel/core';
+import { GiselError, type Opcode, type PipelineOptions, type Target, createPipeline } from '@gisel/core';
 import { findCombineCycles } from '@gisel/core/check';
 import type { Omission } from '@gisel/core/target';
-import { checkCoverage } from './coverage.js';
+import { type Coverage, checkCoverage } from './coverage.js';
 import { checkEncodings } from './encodings.js';
 import type { Fault, Finding, Report } from './finding.js';
 import { findIdleRules } from './idle-rules.js';
+import { checkOutput } from './output.js';
+import { checkMoves, findMissingParts } from './parts.js';
 
 export type CheckOptions = Pick<PipelineOptions, 'target' | 'triple' | 'cpu' | 'features'>;
 
@@ -50,13 +52,37 @@ function grouped(faults: readonly Fault[]): Finding[] {
   }));
 }
 
+function notesOn(target: Target, missing: readonly Fault[]): string[] {
+  if (missing.length > 0) return ['More will be checked once no part is missing.'];
+  return target.elf ? [] : ["Object files are not checked: the target has no 'elf', so it writes only assembly."];
+}
+
+/** Trials need a calling convention, and legality rules may need a frame. */
+function coverageIfAny(options: CheckOptions, missing: readonly Fault[]): Coverage | undefined {
+  try {
+    return options.target.calls && checkCoverage(options);
+  } catch (error) {
+    if (error instanceof GiselError && options.target.legality && missing.length > 0) return undefined;
+    throw error;
+  }
+}
+
 /** Checks one processor. Throws a `GiselError` if the options name none, or the target has no legality rules at all. */
 export function checkTarget(options: CheckOptions): Report {
   const machine = createPipeline(options).machineFor();
   const { target, triple, subtarget } = machine;
-  const coverage = checkCoverage(options);
+  const title = `${target.name} (${triple.text}, ${subtarget.cpu})`;
+  const missing = findMissingParts(target);
+  const notes = notesOn(target, missing);
+  const coverage = coverageIfAny(options, missing);
+  if (!coverage) return { title, trials: 0, findings: grouped(missing), notes, omitted: [] };
+  const moves = target.registerUsage ? checkMoves(machine, target.registerUsage, coverage.classes) : [];
+  const output = missing.length === 0 ? checkOutput(options, coverage.novel) : { trials: 0, faults: [] };
   const faults = [
+    ...missing,
     ...coverage.faults,
+    ...moves,
+    ...output.faults,
     ...findCombineCycles(options).map(cycleFault),
     ...findIdleRules(machine, coverage.selected),
     ...checkEncodings(subtarget),
@@ -66,12 +92,13 @@ export function checkTarget(options: CheckOptions): Report {
     omissions.find(({ of, where }) => of.some((name) => accepts(name, where, fault))),
   );
   return {
-    title: `${target.name} (${triple.text}, ${subtarget.cpu})`,
-    trials: coverage.trials,
+    title,
+    trials: coverage.trials + output.trials,
     findings: grouped([
       ...faults.filter((_, i) => !excuses[i]),
       ...omissions.flatMap((each) => staleFaults(each, faults)),
     ]),
+    notes,
     omitted: omissions
       .filter(({ of }) => of.length > 0)
       .map((each) => ({ because: each.because, cases: excuses.filter((other) => other === each).length })),

@@ -5,13 +5,14 @@ import {
   type MachineFunction,
   type Opcode,
   type PipelineOptions,
+  Pseudo,
   RuleError,
   Service,
   Ordering,
   createPipeline,
   isVirtual,
 } from '@gisel/core';
-import { type Observer, bankOf } from '@gisel/core/target';
+import { type RegClass, type Observer, bankOf } from '@gisel/core/target';
 import { type Fault, type Form, describeTypes, inCode } from './finding.js';
 import { isWellFormed, sourceOf } from './trial-function.js';
 import { type Trial, trialsFor } from './trials.js';
@@ -25,6 +26,21 @@ export interface Coverage {
   readonly faults: readonly Fault[];
   /** The opcodes that the selector was given, or built for itself. */
   readonly selected: ReadonlySet<Opcode>;
+  /** The classes of the values in selected code. */
+  readonly classes: ReadonlySet<RegClass>;
+  /** Each of these was the first to select some instruction, or a copy between some two classes. */
+  readonly novel: readonly Trial[];
+}
+
+/** What the stages after selection would have to handle in `fn`. Adds the classes of its values to `classes`. */
+function formsIn(fn: MachineFunction, classes: Set<RegClass>): string[] {
+  return fn.blocks().flatMap((block) =>
+    block.instructions().map((mi) => {
+      const own = mi.regs(0).flatMap((reg) => (isVirtual(reg) ? (fn.regs.regClass(reg) ?? []) : []));
+      for (const regClass of own) classes.add(regClass);
+      return mi.opcode === Pseudo.COPY ? own.map(({ name }) => name).join() : mi.opcode.name;
+    }),
+  );
 }
 
 function formOf(mi: Instr): Form {
@@ -76,13 +92,16 @@ function describeCase(mi: Instr, withBanks: boolean): string {
 }
 
 function faultOf(trial: Trial, error: GiselError): Fault {
+  if (error instanceof RuleError) return ruleFault(error, [trial]);
+  const advice = `mend what says "${error.diagnostics[0].message}", or give ${inCode(trial.opcode)} a rule that avoids it`;
+  return { kind: 'failure', subject: trial.opcode.name, detail: describeTypes(trial), advice, forms: [trial] };
+}
+
+/** `tried` is what led to the instruction that no rule takes. */
+export function ruleFault(error: RuleError, tried: readonly Form[] = []): Fault {
   const [{ message, notes = [] }] = error.diagnostics;
-  if (!(error instanceof RuleError)) {
-    const advice = `mend what says "${message}", or give ${inCode(trial.opcode)} a rule that avoids it`;
-    return { kind: 'failure', subject: trial.opcode.name, detail: describeTypes(trial), advice, forms: [trial] };
-  }
   const { fault: kind, instr, steps } = error;
-  const forms = [formOf(instr), trial];
+  const forms = [formOf(instr), ...tried];
   if (kind === 'cycle') {
     const advice = 'give one of these steps a condition under which the others do not undo it';
     return { kind, subject: instr.opcode.name, detail: steps.toSorted().join('; '), advice, forms };
@@ -109,14 +128,19 @@ export function checkCoverage(options: PipelineOptions): Coverage {
   const machine = pipeline.machineFor();
   const legality = pipeline.services.get(Service.Legalizer).legality(machine.subtarget);
   const trials = trialsFor(machine, legality).filter((trial) => isWellFormed(machine, trial));
+  const [classes, forms] = [new Set<RegClass>(), new Set<string>()];
+  const novel: Trial[] = [];
   const faults = trials.flatMap((trial) => {
     try {
-      pipeline.runPasses(sourceOf(trial), { stopAfter: SELECT });
+      const { functions } = pipeline.runPasses(sourceOf(trial), { stopAfter: SELECT });
+      const known = forms.size;
+      for (const form of formsIn(functions[0], classes)) forms.add(form);
+      if (forms.size > known) novel.push(trial);
       return [];
     } catch (error) {
       if (!(error instanceof GiselError)) throw error;
       return faultOf(trial, error);
     }
   });
-  return { trials: trials.length, faults, selected };
+  return { trials: trials.length, faults, selected, classes, novel };
 }

@@ -1,7 +1,19 @@
 import type { LLT, Opcode } from '@gisel/core';
 
 export type FindingKind =
-  'legality' | 'banks' | 'selection' | 'failure' | 'cycle' | 'idle-rule' | 'encoding' | 'stale-omission';
+  | 'part'
+  | 'legality'
+  | 'banks'
+  | 'selection'
+  | 'move'
+  | 'frame'
+  | 'no-syntax'
+  | 'no-encoding'
+  | 'failure'
+  | 'cycle'
+  | 'idle-rule'
+  | 'encoding'
+  | 'stale-omission';
 
 export interface Finding {
   readonly kind: FindingKind;
@@ -19,6 +31,8 @@ export interface Report {
   /** How many functions were compiled. */
   readonly trials: number;
   readonly findings: readonly Finding[];
+  /** What has not been checked, and why. */
+  readonly notes: readonly string[];
   /** What the target leaves out on purpose, and how many cases that accounts for. */
   readonly omitted: readonly { readonly because: string; readonly cases: number }[];
 }

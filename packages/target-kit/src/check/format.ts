@@ -1,9 +1,14 @@
 import type { Finding, FindingKind, Report } from './finding.js';
 
 const HEADINGS: Readonly<Record<FindingKind, string>> = {
+  part: 'Parts that are missing',
   legality: 'Cannot be legalized',
   banks: 'Legal, but has no register bank',
   selection: 'Legal, but has no pattern',
+  move: 'Cannot be copied or spilled',
+  frame: 'Frames that cannot be built',
+  'no-syntax': 'Has no syntax',
+  'no-encoding': 'Has no encoding',
   failure: 'Fails in another way',
   cycle: 'Rules that cycle',
   'idle-rule': 'Rules that never apply',
@@ -27,7 +32,7 @@ export interface ReportFormat {
 }
 
 export function formatReport(
-  { title, trials, findings, omitted }: Report,
+  { title, trials, findings, notes, omitted }: Report,
   { verbose = false }: ReportFormat = {},
 ): string {
   const sections = Object.entries(HEADINGS).flatMap(([kind, heading]) => {
@@ -47,5 +52,5 @@ export function formatReport(
     findings.length > 0
       ? ["To accept one, add { of: [G.OPCODE or 'name'], because: '...' } to the target's checking.omissions."]
       : [];
-  return [...sections, totals, ...hint, ''].join('\n');
+  return [...sections, ...notes, totals, ...hint, ''].join('\n');
 }

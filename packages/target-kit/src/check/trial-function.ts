@@ -2,26 +2,23 @@
 // calling convention, so that every stage meets it as it would in a program.
 import {
   type Block,
-  Builder,
+  type Builder,
   type CallValue,
   FloatConstant,
   type FloatFormat,
   G,
-  GlobalFunction,
   GlobalVariable,
   type Instr,
   type LLT,
   type Machine,
-  MachineFunction,
+  type MachineFunction,
   MemFlag,
   MemOperand,
-  Module,
   type ModuleSource,
   type Operand,
   NO_REG,
   Ordering,
   type Reg,
-  SourceFile,
   SymbolRef,
   floatFormatOfSize,
   s1,
@@ -30,6 +27,7 @@ import {
 } from '@gisel/core';
 import { alignUp } from '@gisel/core/target';
 import { holdsFloats } from './forms.js';
+import { startFunction } from './parts.js';
 import type { Trial } from './trials.js';
 
 const BLOCK_BYTES = 8;
@@ -58,12 +56,7 @@ class TrialBuilder {
     private readonly trial: Trial,
   ) {
     const { opcode, types, isUniform } = trial;
-    const module = new Module(machine, new SourceFile('<check>', ''));
-    const symbol = new GlobalFunction('trial');
-    symbol.hasBody = true;
-    module.globals.set(symbol.name, symbol);
-    this.b = new Builder(new MachineFunction(module, symbol));
-    module.functions.push(this.b.fn);
+    this.b = startFunction(machine);
     const { names, numDefs } = operandNames(trial);
     this.names = names;
     this.regs = names.map((name, i) => {
