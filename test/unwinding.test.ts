@@ -124,7 +124,7 @@ describeWith(TOOLS, 'every instruction can be unwound', () => {
     ['MIPS', { optLevel: 2, relocationModel: 'pic' }, '"frame-pointer"="all"', MIPS],
     ['MIPS', { optLevel: 2, viaAssembly: true }, PROBES, MIPS],
     ['RISC-V', { optLevel: 0, viaAssembly: true }, `${PROBES} "stackrealign"`, RISCV],
-    ['RISC-V', { optLevel: 2, viaAssembly: true }, PROBES, RISCV],
+    ['RISC-V', { optLevel: 2 }, PROBES, RISCV],
   ])('%s, %o %s', (_, options, attributes, processor) => {
     const { checker, status } = follow(processor, options, sampleFrames(processor.bits, PAGE, attributes));
     expect(status).toBe(SAMPLE_RESULT & 0xff);
@@ -155,6 +155,24 @@ describeWith(TOOLS, 'every instruction can be unwound', () => {
     const { status } = follow(MIPS, { optLevel: 2, relocationModel: 'pic', viaAssembly: true }, text);
     expect(mustRun(['llvm-objdump-22', '-d', program])).toContain('bal');
     expect(status).toBe(42);
+  });
+
+  test('a register is put aside within reach of a frame record', () => {
+    const each = (line) => numbered('', 40).map(line).join('\n');
+    const text = `
+      define i64 @run(i64 %three) {
+        %near = alloca [5000 x i8]
+        %far = alloca i64
+        %beyond = alloca [5000 x i8]
+        %moving = alloca i8, i64 %three
+        ${['near', 'beyond', 'moving'].map((name) => `store volatile i8 0, ptr %${name}`).join('\n')}
+        store volatile i64 1, ptr %far
+        ${each((n) => `%v${n} = load volatile i64, ptr %far`)}
+        %s0 = load volatile i64, ptr %far
+        ${each((n) => `store volatile i64 %v${n}, ptr %far\n%s${+n + 1} = add i64 %s${n}, %v${n}`)}
+        ret i64 %s40
+      }`;
+    for (const optLevel of [0, 2]) expect(follow(RISCV, { optLevel, viaAssembly: true }, text).status).toBe(41);
   });
 
   test('large arguments are probed too', () => {

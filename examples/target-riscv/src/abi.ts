@@ -16,6 +16,12 @@ export const frame = scalarFrame(
     pointerClass: gpr,
     reach: 2048,
     ...callMarkers(instructions, SP),
+    prologue(frame) {
+      frame.allocate(frame.size);
+      frame.store(frame.saves);
+      // The ABI's frame record: `ra` and the caller's `s0` lie right below where `s0` points.
+      if (frame.hasFramePointer) frame.setFramePointer(frame.saves[0].depth - 8);
+    },
     probes: {
       touch: (b) => b.insert(LD, [ZERO, SP, 0]),
       branchUnlessAt: (b, reg, target) => b.insert(BNE, [SP, reg, target]),

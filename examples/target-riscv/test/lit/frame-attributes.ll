@@ -27,10 +27,10 @@ define i128 @bare(i32 %a, ptr byval([4 x i64]) %b, ...) naked nounwind sspreq "f
 }
 
 ; CHECK-LABEL: {{^}}distrusts:
-; CHECK: mv s0, sp
+; CHECK: addi s0, sp, [[SIZE:.*]]
 ; CHECK: li [[MASK:.*]], -16
 ; CHECK: and sp, sp, [[MASK]]
-; CHECK: mv sp, s0
+; CHECK: addi sp, s0, -[[SIZE]]
 define void @distrusts() "stackrealign" {
   call void @trusts()
   ret void
@@ -53,7 +53,9 @@ define void @trusts() alignstack(64) "no-realign-stack" "frame-pointer"="none" {
 }
 
 ; CHECK-LABEL: {{^}}chained:
-; CHECK: mv s0, sp
+; CHECK: sd ra, 8(sp)
+; CHECK: sd s0, 0(sp)
+; CHECK: addi s0, sp, 16
 define void @chained() "frame-pointer"="non-leaf-no-reserve" {
   call void @forced()
   ret void

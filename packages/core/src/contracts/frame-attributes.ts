@@ -44,6 +44,11 @@ export function frameAttributes(fn: MachineFunction): FrameAttributes {
   };
 }
 
+/** Whether its call frame information is loaded with the program. A debugger may want it in any case. */
+export function needsUnwindInfo({ symbol }: MachineFunction): boolean {
+  return !symbol.attributes.has('nounwind') || symbol.attributes.has('uwtable');
+}
+
 function probeInterval(fn: MachineFunction): number | undefined {
   const { frame } = fn.machine.target;
   if (!frame?.probes || !(fn.symbol.attributes.has('probe-stack') || frame.probes.areRequired?.(fn))) return undefined;

@@ -32,6 +32,11 @@ export interface FrameLowering {
   readonly reach: number;
   /** Likewise for any access, if some reach less far. */
   shortestReach?(fn: MachineFunction): number;
+  /**
+   * The prologue points it at the bottom of the frame, and not among the saved registers. That decides from where
+   * objects are addressed, and so does not matter if the `reach` is infinite.
+   */
+  readonly framePointerAtBottom?: boolean;
   /** How many bytes below the stack pointer are safe from interrupts. A function that makes no calls uses them. */
   redZone?(fn: MachineFunction): number;
   /** Without these, a function that asks for stack probes is refused. */

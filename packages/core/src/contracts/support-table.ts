@@ -73,7 +73,7 @@ const codeModel: Treatment = (value, { machine }) =>
 // prettier-ignore
 export const defaultSupport: Required<SupportTable> = {
   functionAttributes: {
-    [`align alignstack disable-tail-calls implicit-section-name no-jump-tables no-realign-stack noredzone nounwind
+    [`align alignstack disable-tail-calls implicit-section-name no-jump-tables noredzone nounwind
       null_pointer_is_valid ssp sspreq sspstrong stack-probe-size stack-protector-buffer-size strictfp target-cpu target-features
       use-soft-float uwtable warn-stack-size`]: 'obeyed',
     'frame-pointer': obeyedIf(['all', 'non-leaf', 'non-leaf-no-reserve', 'none', 'reserved'], "use 'all', 'non-leaf' or 'none'"),
@@ -100,6 +100,7 @@ export const defaultSupport: Required<SupportTable> = {
     'interrupt signal no_caller_saved_registers no_callee_saved_registers': removeIt('other saved registers'),
     'probe-stack': stackProbes,
     naked: withSharedFrame(removeIt('a function without a frame')),
+    'no-realign-stack': withSharedFrame('hint'),
     stackrealign: withSharedFrame(without('-mstackrealign')),
     'aarch64_* backchain cmse_nonsecure_entry packed-stack': removeIt("another processor's kind of frame"),
     'split-stack': without('-fsplit-stack'),

@@ -8,16 +8,13 @@ import type { Module } from '../ir/module.js';
 import { dwarfNumber } from '../mc/dwarf/frames.js';
 import { lazy } from '../support/memo.js';
 import { BlockLabels, instructionComment } from './comments.js';
+import { needsUnwindInfo } from '../contracts/frame-attributes.js';
 import { type FunctionLines, findLines } from './lines.js';
 import { Lowering, emitsNothing } from './lowering.js';
 import { type Output, asListing } from './output.js';
 import type { Sections } from './sections.js';
 import type { Symbols } from './symbols.js';
 import { Templates, checkFramePointers } from './templates.js';
-
-export function needsUnwindInfo({ symbol }: MachineFunction): boolean {
-  return !symbol.attributes.has('nounwind') || symbol.attributes.has('uwtable');
-}
 
 export class FunctionEmitter {
   /** The labels at which each function that has lines starts and ends. */

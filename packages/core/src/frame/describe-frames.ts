@@ -5,6 +5,7 @@
 // reads directives in the order of addresses, not of execution, each block that does not start as its neighbour ends
 // restates the difference.
 import { ControlFlow } from '../analysis/control-flow.js';
+import { needsUnwindInfo } from '../contracts/frame-attributes.js';
 import { type FrameLowering, entryDepthOf } from '../contracts/frame-lowering.js';
 import type { Pass } from '../contracts/pass.js';
 import type { Block } from '../ir/block.js';
@@ -23,9 +24,8 @@ export const describeFrames: Pass = {
   },
 };
 
-function hasCallFrameInformation({ symbol: { attributes }, module }: MachineFunction): boolean {
-  return !attributes.has('nounwind') || attributes.has('uwtable') || module.debugInfo !== undefined;
-}
+const hasCallFrameInformation = (fn: MachineFunction): boolean =>
+  needsUnwindInfo(fn) || fn.module.debugInfo !== undefined;
 
 /**
  * Records, for unwinders, what an instruction outside the prologue does to the frame. Code that borrows stack for a

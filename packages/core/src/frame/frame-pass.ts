@@ -49,7 +49,7 @@ function checkAttributes(fn: MachineFunction): void {
   if (isNaked && (frame.hasCalls || frame.frameAddressTaken || frame.objects.some(({ removed }) => !removed))) {
     throw fn.error(undefined, `'${name}' is naked, but makes a call or needs room on the stack`);
   }
-  if (realigns !== 'never') return;
+  if (realigns !== 'never' || fn.machine.target.ownFrame) return;
   for (const { align, removed, type } of frame.objects) {
     if (align <= frame.stackAlign || removed || type === 'variable-sized') continue;
     throw fn.error(undefined, `'${name}' has an object aligned to ${align} bytes, which 'no-realign-stack' rules out`);
@@ -207,10 +207,12 @@ class FrameBuilder {
   /** Realignment leaves a gap of unknown size below the saved registers. */
   private baseOf(object: FrameObject): Reg {
     const { pointers } = this;
-    const { stackPointer, framePointer } = this.lowering;
+    const { stackPointer, framePointer, framePointerAtBottom, reach } = this.lowering;
     if (pointers.length === 1) return stackPointer;
-    if (object.isFixed || !needsRealignment(this.fn)) return framePointer;
-    return pointers.at(2) ?? stackPointer;
+    if (object.isFixed) return framePointer;
+    if (needsRealignment(this.fn)) return pointers.at(2) ?? stackPointer;
+    // Short offsets tend to reach further up than down.
+    return framePointerAtBottom || reach === Infinity || movesStackPointer(this.fn) ? framePointer : stackPointer;
   }
 }
 

@@ -11,11 +11,14 @@ const LARGEST_FRAME = 2 ** 31 - 1;
 
 /**
  * May be repeated after objects are added. In a leaf, nothing but the prologue and epilogue uses the stack pointer for
- * more than an address. The `nearest` go below any padding, next to the outgoing arguments.
+ * more than an address. The `nearest` go next to the pointer that they are addressed from.
  */
 export function layOutFrame(fn: MachineFunction, isLeaf: boolean, nearest: readonly FrameObject[] = []): void {
   const { frame } = fn;
-  const entryDepth = entryDepthOf(partOf(fn.machine.target, 'frame'));
+  const lowering = partOf(fn.machine.target, 'frame');
+  const entryDepth = entryDepthOf(lowering);
+  const realigns = needsRealignment(fn);
+  const isReachedFromTop = !lowering.framePointerAtBottom && !realigns && movesStackPointer(fn);
   let depth = entryDepth;
   const place = (object: FrameObject): void => {
     depth = alignUp(depth + object.size, object.align);
@@ -29,15 +32,18 @@ export function layOutFrame(fn: MachineFunction, isLeaf: boolean, nearest: reado
   }
   for (const object of frame.objects) if (object.calleeSaved !== NO_REG) place(object);
   const savesDepth = depth;
-  for (const object of frame.objects) if (object.calleeSaved === NO_REG && !object.removed) place(object);
+  const atTop = isReachedFromTop ? nearest : [];
+  for (const object of atTop) place(object);
+  for (const object of frame.objects) {
+    if (object.calleeSaved === NO_REG && !object.removed && !atTop.includes(object)) place(object);
+  }
 
-  const realigns = needsRealignment(fn);
   // Where a call misaligns the stack pointer, only another call needs it aligned again.
   const leafAlign = entryDepth > 0 ? entryDepth & -entryDepth : frame.stackAlign;
   const align = realigns ? Math.max(frame.stackAlign, frame.maxAlign) : isLeaf ? leafAlign : frame.stackAlign;
   let height = movesStackPointer(fn) ? 0 : (frame.maxCallFrameSize ?? 0);
   const bottom = alignUp(depth + height, align);
-  for (const object of nearest.toReversed()) {
+  for (const object of isReachedFromTop ? [] : nearest.toReversed()) {
     object.offset = alignUp(height, object.align) - bottom;
     height = object.offset + bottom + object.size;
   }

@@ -83,10 +83,15 @@ export class Prologue extends BaseWriter implements PrologueWriter {
   }
 
   setFramePointer(depth = this.depth): void {
-    const { framePointer, stackPointer } = this.lowering;
+    const { framePointer, framePointerAtBottom, reach, stackPointer } = this.lowering;
     const isFree =
       this.hasFramePointer && !this.saves.some((save) => save.reg === framePointer && this.pending.has(save));
     this.require(isFree, 'sets the frame pointer before saving it, or in a function that has none');
+    const isAsStated = framePointerAtBottom ? depth === this.size : depth <= (this.saves.at(-1)?.depth ?? 0);
+    this.require(
+      isAsStated || reach === Infinity,
+      "does not point the frame pointer where 'framePointerAtBottom' says",
+    );
     this.setPointer(framePointer, stackPointer, this.depth - depth);
     this.describeFrameAddress(framePointer, depth);
   }

@@ -52,6 +52,7 @@ export function scalarFrame(frame: ScalarFrame, instructions: FrameInstructions)
   return {
     prologue,
     epilogue,
+    framePointerAtBottom: frame.prologue === undefined,
     ...frame,
     addImmediate(b, to, from, bytes) {
       if (isNear(bytes)) b.insert(addImmediate, [to, from, bytes]);

@@ -61,7 +61,8 @@ class OutputChecker {
       if (!(error instanceof GiselError)) throw error;
       if (error instanceof RuleError) return [ruleFault(error, forms)];
       const lacking = this.isEmitting ? this.rowsWithout(column) : [];
-      if (lacking.length > 0) return lacking;
+      // A target with an emitter of its own needs no such column, and has failed for another reason.
+      if (lacking.some((fault) => error.message.includes(fault.subject))) return lacking;
       const kind = this.pass === FRAME ? 'frame' : 'failure';
       const stage = this.isEmitting ? `writing ${COLUMNS[column].output}` : this.pass;
       const advice = `mend what says "${error.diagnostics[0].message}" in ${stage}`;
@@ -74,7 +75,11 @@ class OutputChecker {
     const { output, advice } = COLUMNS[column];
     const opcodes = new Set(this.fn?.blocks().flatMap((block) => block.instructions().map(({ opcode }) => opcode)));
     return [...opcodes]
-      .filter((opcode) => !opcode.isMeta && instructions.row(opcode) && !instructions.row(opcode)?.[column])
+      .filter((opcode) => {
+        const row = instructions.row(opcode);
+        // Several lines of syntax are assembled.
+        return row && !opcode.isMeta && !row[column] && !row.syntax?.includes('\n');
+      })
       .map(({ name }) => ({ kind: `no-${column}`, subject: name, detail: `cannot be written to ${output}`, advice }));
   }
 }
