@@ -33,11 +33,8 @@ export const frame = scalarFrame(
 /** `-ffixed-xN` leaves a register to the program: it is neither allocated nor saved. */
 function registerLists(subtarget: Subtarget): Record<'fixed' | 'reserved' | 'saved', Reg[]> {
   const fixed = X.filter((reg, n) => reg !== SP && subtarget.has(`reserve-x${n}`));
-  return {
-    fixed,
-    reserved: [ZERO, GP, TP, T6, ...fixed],
-    saved: calleeSaved.preserved.filter((reg) => !fixed.includes(reg)),
-  };
+  const saved = calleeSaved.preserved.filter((reg) => !fixed.includes(reg));
+  return { fixed, reserved: [ZERO, GP, TP, T6, ...fixed], saved };
 }
 
 const FLOATS = [SINGLE, DOUBLE];

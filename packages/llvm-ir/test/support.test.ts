@@ -1,12 +1,13 @@
 // Each thing to which LLVM gives a meaning is obeyed, a hint, or refused at its line with advice.
 import { describe, expect, test } from 'vitest';
 import { GiselError, createPipeline } from '@gisel/core';
-import { obeyedIf, refused, treatmentOf } from '@gisel/core/target';
+import { obeyedIf, refused } from '@gisel/core/target';
 import { parseIR } from '@gisel/llvm-ir';
 import { parseMIR, printMIR } from '@gisel/mir-io';
 import { amdgpu } from '@gisel/target-amdgpu';
 import { mips } from '@gisel/target-mips';
 import riscv from '../../../examples/target-riscv/src/index.js';
+import { treatmentOf } from '../../core/src/contracts/support.js';
 import { ATTRIBUTE_KEYWORDS } from '../src/reader/attributes.js';
 
 const compile = (text, options = {}) => createPipeline({ target: mips, ...options }).emitAssembly(parseIR(text));

@@ -81,13 +81,11 @@ export const TAIL_INDIRECT = define('jr {rs1}', undefined, {
   traits: ['call', 'return', 'variadic'],
 });
 export const RET = define('ret', undefined, { traits: ['return'] });
-define('unimp', () => P.op(G.TRAP), { traits: ['side-effects'] });
-define('ebreak', () => P.op(G.DEBUGTRAP), { traits: ['side-effects'] });
-define('rdcycle {rd}', () => P.op(G.READCYCLECOUNTER), { traits: ['side-effects'] });
-define('rdtime {rd}', () => P.op(G.READSTEADYCOUNTER), { traits: ['side-effects'] });
+
+const effect = { traits: ['side-effects'] } as const;
+define('unimp', () => P.op(G.TRAP), effect);
+define('ebreak', () => P.op(G.DEBUGTRAP), effect);
+define('rdcycle {rd}', () => P.op(G.READCYCLECOUNTER), effect);
+define('rdtime {rd}', () => P.op(G.READSTEADYCOUNTER), effect);
 // FLT_ROUNDS exchanges the first two modes, and the next two.
-define('frrm {rd}\nslti t6, {rd}, 4\nxor {rd}, {rd}, t6', () => P.op(G.GET_ROUNDING), {
-  name: 'FLT_ROUNDS',
-  traits: ['side-effects'],
-  writes: [T6],
-});
+define('frrm {rd}\nslti t6, {rd}, 4\nxor {rd}, {rd}, t6', () => P.op(G.GET_ROUNDING), { ...effect, writes: [T6] });
