@@ -64,7 +64,7 @@ test.each([
 
 test("Zig's triple has a version", () => {
   expect(compile(functions(''), { cpu: 'gfx900', triple: 'amdgcn-amd-amdhsa5.0.0-unknown' })).toContain(
-    'amdhsa.kernels',
+    'amdhsa.target: amdgcn-amd-amdhsa5.0.0-unknown-gfx900',
   );
 });
 

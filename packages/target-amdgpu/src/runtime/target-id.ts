@@ -92,12 +92,12 @@ export function checkTargetId(module: Module): void {
 export function targetId(subtargets: readonly Subtarget[]): string | undefined {
   const subtarget = namedSubtarget(subtargets);
   const name = processorOf(subtarget)?.[1].split(' ')[0];
-  const { architecture, vendor, system, environment } = subtarget.machine.triple;
+  const { architecture, vendor, system, systemVersion, environment } = subtarget.machine.triple;
   const modes = MODES.map((mode) => {
     const setting = settingOf(subtargets, mode.name);
     return setting < Setting.Off ? '' : `:${mode.name}${setting === Setting.On ? '+' : '-'}`;
   });
-  return name && `${architecture}-${vendor}-${system}-${environment}-${name}${modes.join('')}`;
+  return name && `${architecture}-${vendor}-${system}${systemVersion}-${environment}-${name}${modes.join('')}`;
 }
 
 export function headerFlags(subtargets: readonly Subtarget[]): number {
