@@ -14,14 +14,12 @@ const freeze: Rule = (t, { operands }, b) => t.regs(operands[0]).map((reg) => b.
 
 const extractvalue: Rule = (t, { operands: [aggregate], indices, type }) => {
   const first = t.layouts.firstLeaf(aggregate.type, indices);
-  return t.regs(aggregate).slice(first, first + t.layouts.of(type).leafCount);
+  return t.aggregate(aggregate).slice(first, t.layouts.of(type).leafCount);
 };
 
 const insertvalue: Rule = (t, { operands: [aggregate, member], indices }) => {
   const first = t.layouts.firstLeaf(aggregate.type, indices);
-  const regs = t.regs(aggregate).slice();
-  t.regs(member).forEach((reg, i) => (regs[first + i] = reg));
-  return regs;
+  return t.aggregate(aggregate).with(first, t.regs(member));
 };
 
 const laneIndexType = (t: Translator): LLT =>

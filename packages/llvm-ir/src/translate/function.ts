@@ -119,7 +119,7 @@ function translate(t: Translator, instruction: Instruction, b: Builder): Result 
 function buildConstant(t: Translator, constant: Constant, b: Builder): Reg {
   if (constant.kind === 'expression') {
     const result = translate(t, constant.value, b);
-    return typeof result === 'number' ? result : result[0];
+    return typeof result === 'number' ? result : result.slice()[0];
   }
   const { type } = constant;
   const reg = t.fresh(constant);

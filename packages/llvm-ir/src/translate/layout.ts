@@ -22,6 +22,8 @@ export interface Layout {
   /** Of the members of a struct. */
   readonly offsets: readonly number[];
   readonly leafCount: number;
+  /** For each member of a struct, how many leaves come before it. */
+  readonly leavesBefore: readonly number[];
 }
 
 export class TypeLayouts {
@@ -55,7 +57,7 @@ export class TypeLayouts {
     let first = 0;
     for (const index of path) {
       if (type.kind === 'array') first += index * this.of(type.element).leafCount;
-      else for (let i = 0; i < index; i++) first += this.of(type.members[i]).leafCount;
+      else first += this.of(type).leavesBefore[index];
       type = type.at(index);
     }
     return first;
@@ -102,19 +104,20 @@ export class TypeLayouts {
     else alignment = type.kind === 'float' ? dataLayout.floatAlign(type.bits) : dataLayout.alignOf(register);
     const { abi: align, preferred: preferredAlign } = alignment;
     const storeSize = register.bytes;
-    return { size: alignUp(storeSize, align), storeSize, align, preferredAlign, offsets: [], leafCount: 1 };
+    return { size: alignUp(storeSize, align), storeSize, align, preferredAlign, offsets: [], leafCount: 1, leavesBefore: [] };
   }
 
   private ofArray({ element, count }: IRType): Layout {
     const { size: stride, align, preferredAlign, leafCount } = this.of(element);
     const size = stride * count;
-    return { size, storeSize: size, align, preferredAlign, offsets: [], leafCount: leafCount * count };
+    return { size, storeSize: size, align, preferredAlign, offsets: [], leafCount: leafCount * count, leavesBefore: [] };
   }
 
   private ofStruct({ name, opaque, members, packed }: IRType): Layout {
     if (opaque) throw this.error(`the type ${name} is opaque, so it has no size`);
     const least = this.dataLayout.aggregateAlign;
     const offsets: number[] = [];
+    const leavesBefore: number[] = [];
     let size = 0;
     let align = packed ? 1 : least.abi;
     let leafCount = 0;
@@ -123,11 +126,12 @@ export class TypeLayouts {
       const memberAlign = packed ? 1 : layout.align;
       size = alignUp(size, memberAlign);
       offsets.push(size);
+      leavesBefore.push(leafCount);
       size += layout.size;
       align = Math.max(align, memberAlign);
       leafCount += layout.leafCount;
     }
     size = alignUp(size, align);
-    return { size, storeSize: size, align, preferredAlign: Math.max(align, least.preferred), offsets, leafCount };
+    return { size, storeSize: size, align, preferredAlign: Math.max(align, least.preferred), offsets, leafCount, leavesBefore };
   }
 }

@@ -16,10 +16,11 @@ import type { Block, Body, Constant, Instruction, Value } from '../model/values.
 import type { TypeLayouts } from './layout.js';
 import type { ModuleContext } from './module-context.js';
 import type { Pointee } from './pointees.js';
+import { RegisterList } from './register-list.js';
 import type { Guard } from './stack-protector.js';
 
 /** The register of a result, or those of an aggregate's leaves. */
-export type Result = Reg | readonly Reg[];
+export type Result = Reg | readonly Reg[] | RegisterList;
 
 /** The result of an instruction that has none. */
 export const NOTHING: Result = NO_REG;
@@ -46,7 +47,7 @@ export class Translator {
   dropsEdges: boolean | undefined = undefined;
   guard: Guard | undefined = undefined;
   private readonly registers: Int32Array;
-  private readonly aggregates = new Map<Instruction, readonly Reg[]>();
+  private readonly aggregates = new Map<Value, RegisterList>();
   private readonly constants = new Map<Constant, Reg>();
 
   constructor(
@@ -67,7 +68,8 @@ export class Translator {
 
   define(instruction: Instruction, result: Result): void {
     if (typeof result === 'number') this.registers[instruction.id] = result;
-    else if (instruction.type.isAggregate) this.aggregates.set(instruction, result);
+    else if (result instanceof RegisterList) this.aggregates.set(instruction, result);
+    else if (instruction.type.isAggregate) this.aggregates.set(instruction, RegisterList.of(result));
     else this.registers[instruction.id] = result[0];
   }
 
@@ -84,9 +86,17 @@ export class Translator {
 
   /** The registers of any value, one for each leaf. */
   regs(value: Value): readonly Reg[] {
+    return value.type.isAggregate ? this.aggregate(value).slice() : [this.reg(value)];
+  }
+
+  aggregate(value: Value): RegisterList {
+    let list = this.aggregates.get(value);
+    if (!list) this.aggregates.set(value, (list = RegisterList.of(value.kind === 'local' ? [] : this.members(value))));
+    return list;
+  }
+
+  private members(value: Constant): Reg[] {
     const { type } = value;
-    if (!type.isAggregate) return [this.reg(value)];
-    if (value.kind === 'local') return this.aggregates.get(value) ?? [];
     const regs: Reg[] = [];
     const memberCount = this.layouts.leaves(type).length === 0 ? 0 : type.length;
     for (let i = 0; i < memberCount; i++) {

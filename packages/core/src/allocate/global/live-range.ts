@@ -74,13 +74,14 @@ export class LiveRange {
   reg: Reg = NO_REG;
   /** The register that the target would like for it. */
   hint: Reg = NO_REG;
+  // With -0, V8 holds these as doubles from the start. Else it converts every range when one first has a fraction.
   /** What it would cost to keep it in memory, in instructions run. */
-  cost = 0;
+  cost = -0;
   /** The positions that it covers, over all subranges. */
   length = 0;
   /** A range may take the register of a lighter one. */
-  weight = 0;
-  priority = 0;
+  weight = -0;
+  priority = -0;
   evictions = 0;
   /** Its place among the ranges that have been queued. */
   id = -1;
