@@ -6,10 +6,6 @@ import { describe, expect, test } from 'vitest';
 import { describeWith, mustRun } from '../../../test/support/tools.js';
 import { input, onMips } from './support.js';
 
-/**
- * The allocator takes its hints from the copies that stand for a phi in the order of their making, as llc's does, and
- * MIR does not record that order. So a restart between these passes and the allocator may choose other registers.
- */
 const AFTER_PHIS = ['phi-node-elimination', 'twoaddressinstruction'];
 
 const CASES = ['plain-functions.ll', 'awkward-functions.ll'].flatMap((file) =>
@@ -25,7 +21,6 @@ describe.each(CASES)('$file at -O$optLevel, $relocationModel', ({ file, optLevel
     const object = pipeline.emitObject(source);
     for (const pass of pipeline.passNames) {
       const mir = printMIR(pipeline.runPasses(source, { stopAfter: pass }));
-      if (AFTER_PHIS.includes(pass) && / phi /.test(input(file))) continue;
       const range = { startAfter: pass };
       expect(pipeline.emitAssembly(parseMIR(mir, pipeline), range), pass).toBe(assembly);
       expect(pipeline.emitObject(parseMIR(mir, pipeline), range), pass).toEqual(object);
@@ -35,6 +30,7 @@ describe.each(CASES)('$file at -O$optLevel, $relocationModel', ({ file, optLevel
 
 describeWith(['llc-22'], 'llc', () => {
   const text = input('plain-functions.ll');
+  const onMips = createPipeline({ target: mips, optLevel: 0, matchLLVM: true });
   const llc = (from: string, ...flags: string[]) =>
     mustRun(['llc-22', '-mtriple=mipsel-linux-gnu', '-O0', '-global-isel', ...flags, '-o', '-'], { input: from });
   const instructions = (assembly: string) => assembly.match(/^\t[a-z][^#\n]*/gm).map((line) => line.trim());

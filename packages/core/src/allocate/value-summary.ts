@@ -22,13 +22,15 @@ export class ValueSummary {
   private readonly home: Int32Array;
   /** How many of its definitions have not been given a register yet. */
   private readonly pendingDefs: Int32Array;
-  /** Of those that have several, oldest first. */
+  /** Of those that have several, in the order of the code. llc has them oldest first, which MIR does not record. */
   private readonly defLists = new Map<Reg, Instr[]>();
+  private readonly firstDefs: (Instr | undefined)[];
 
   constructor(fn: MachineFunction) {
     const { count } = (this.regs = fn.regs);
     this.home = new Int32Array(count);
     this.pendingDefs = new Int32Array(count);
+    this.firstDefs = new Array<undefined>(count).fill(undefined);
     const readers = new Uint8Array(count);
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
@@ -38,6 +40,7 @@ export class ValueSummary {
         if (!mi.opcode.isDebug) this.note(mi, block.id + 1, readers);
       }
     }
+    if (fn.machine.options.matchLLVM) for (const value of this.defLists.keys()) this.defLists.set(value, fn.regs.defs(value));
   }
 
   /** Whether another block, or another turn of a loop, may read it. */
@@ -88,7 +91,10 @@ export class ValueSummary {
       const index = value - FIRST_VIRTUAL;
       if (mi.isDef(i)) {
         home[index] = home[index] === 0 || home[index] === here ? here : SHARED;
-        if (++pendingDefs[index] === 2) this.defLists.set(value, this.regs.defs(value));
+        const earlier = pendingDefs[index]++;
+        if (earlier === 0) this.firstDefs[index] = mi;
+        else if (earlier === 1) this.defLists.set(value, [this.firstDefs[index] as Instr, mi]);
+        else this.defLists.get(value)?.push(mi);
       } else if (home[index] !== here) {
         if (!mi.hasRegFlag(i, RegFlag.Undef)) home[index] = SHARED;
       } else if (isFirstReading(mi, i) && ++readers[index] === MANY_READERS) home[index] = SHARED;

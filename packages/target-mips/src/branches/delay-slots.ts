@@ -30,6 +30,8 @@ function fillUsefully(fn: MachineFunction, open: readonly Instr[]): Instr[] {
   for (let block = fn.firstBlock; block; block = block.next) separateBranches(block);
   findPredecessors(fn);
   const unfilled = fillSlots(fn, open);
+  // A call may now read a register that its slot writes.
+  fn.properties.tracksRegLiveness = false;
   findPredecessors(fn);
   return unfilled;
 }

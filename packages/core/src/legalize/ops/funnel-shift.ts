@@ -98,7 +98,9 @@ function rotateByShifts(b: Rewriter, mi: Instr): void {
   if (isPowerOf2(width)) {
     const back = b.sub(amountType, zero, amount);
     const moved = b.binary(forwards, type, value, b.and(amountType, amount, last));
-    b.or(result, moved, b.binary(backwards, type, value, b.and(amountType, back, last)), InstrFlag.Disjoint);
+    // LLVM calls the two disjoint, but for an amount of 0 they are equal.
+    const flags = b.fn.machine.options.matchLLVM ? InstrFlag.Disjoint : 0;
+    b.or(result, moved, b.binary(backwards, type, value, b.and(amountType, back, last)), flags);
     return;
   }
   const by = b.withConstant(G.UREM, amount, width);
