@@ -32,12 +32,27 @@ function expectLlcToRead(stages: Map<string, string>, passes: string[], ...flags
 
 describeWith(['clang-22', 'llc-22'], 'stopping after every pass', () => {
   const scalar = (triple: string, ...flags: string[]) =>
-    mustRun(['clang-22', `--target=${triple}`, ...flags, '-gline-tables-only', '-S', '-emit-llvm', '-o-', join(import.meta.dirname, 'scalar.c')]);
+    mustRun([
+      'clang-22',
+      `--target=${triple}`,
+      ...flags,
+      '-gline-tables-only',
+      '-S',
+      '-emit-llvm',
+      '-o-',
+      join(import.meta.dirname, 'scalar.c'),
+    ]);
 
   test.each([0, 2])('MIPS at -O%i', (optLevel) => {
     const ir = scalar('mipsel-linux-gnu', '-O2', '-fPIC');
     const stages = expectSameCode({ target: mips, optLevel, relocationModel: 'pic' }, ir);
-    expectLlcToRead(stages, ['irtranslator', 'regbankselect', 'finalize-isel', 'twoaddressinstruction', 'prologepilog']);
+    expectLlcToRead(stages, [
+      'irtranslator',
+      'regbankselect',
+      'finalize-isel',
+      'twoaddressinstruction',
+      'prologepilog',
+    ]);
   });
 
   test.each([0, 2])('RISC-V at -O%i', (optLevel) => {

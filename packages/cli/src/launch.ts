@@ -6,7 +6,7 @@ import type * as Cli from './index.js';
 import { CodeCache } from './launch/code-cache.js';
 import { ScriptLoader } from './launch/script-loader.js';
 import { putOtherThreadsLast } from './launch/thread-priority.js';
-import { tuneV8 } from './launch/v8-flags.js';
+import { restoreCompilers, tuneV8 } from './launch/v8-flags.js';
 
 const isPlainCompile = (args: readonly string[]): boolean =>
   args[0] === 'llc' && !args.some((arg) => /^--?load\b/.test(arg));
@@ -41,8 +41,10 @@ export async function launch(args: readonly string[], root: string): Promise<voi
   tuneV8({ optimises: !args.includes('-O0'), isSmall });
   const loader = new ScriptLoader(CodeCache.open(root, process.env));
   const { main } = loader.load(join(root, 'dist', 'index.cjs'), '@gisel/cli') as typeof Cli;
-  const { inputBytes } = await main(args);
-  if (process.exitCode === 0) loader.updateCache(describeWorkload(args, inputBytes));
+  const run = { isRetuned: false };
+  const { inputBytes } = await main(args, () => (run.isRetuned = isSmall && restoreCompilers()));
+  // Cached code is good only under the flags that it was made with.
+  if (process.exitCode === 0 && !run.isRetuned) loader.updateCache(describeWorkload(args, inputBytes));
   // All is written. Left to end by itself, Node would first finish collecting garbage and optimising.
   process.exit();
 }

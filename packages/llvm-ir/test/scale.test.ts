@@ -31,9 +31,12 @@ test('a sparse switch', () => {
 test('a chain of insertions leaves each earlier aggregate as it was', () => {
   const type = `[${COUNT} x i32]`;
   const chain = repeat((i) => `%a${i + 1} = insertvalue ${type} %a${i}, i32 ${i + 1}, ${i}`);
-  const reads = [[COUNT, 0], [COUNT, COUNT - 1], [4097, 4096], [4096, 4096]].map(
-    ([version, index], i) => `%x${i} = extractvalue ${type} %a${version}, ${index}\nstore i32 %x${i}, ptr %p`,
-  );
+  const reads = [
+    [COUNT, 0],
+    [COUNT, COUNT - 1],
+    [4097, 4096],
+    [4096, 4096],
+  ].map(([version, index], i) => `%x${i} = extractvalue ${type} %a${version}, ${index}\nstore i32 %x${i}, ptr %p`);
   const ir = `define void @f(ptr %p) {\n%a0 = insertvalue ${type} zeroinitializer, i32 9, 0\n${chain}\n${reads.join('\n')}\nret void\n}`;
   const [fn] = createPipeline({ target: mips, optLevel: 0 }).runPasses(parseIR(ir), []).functions;
   const stores = fn.entry.instructions().filter(({ opcode }) => opcode.mayStore);

@@ -16,6 +16,7 @@ import { CommandExit, describeTrace, INTERNAL_ERROR_STATUS } from '../errors.js'
 import { checkOutputs, displayName, readInput, writeOutput } from '../files.js';
 import { findTarget, loadExtensions, locateExtensions } from '../llc/extensions.js';
 import { type Flags, SYNTAX } from '../llc/flags.js';
+import { largeFunctions } from '../llc/large-functions.js';
 import { type PassPage, startPassPage } from '../llc/pass-page.js';
 import { PassWatcher } from '../llc/pass-watcher.js';
 import { choicesOf } from '../llc/pipeline-options.js';
@@ -70,7 +71,7 @@ async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage |
     ...compiler,
     plugins: page ? [...plugins, page.recorder] : plugins,
     keepGoing: (flags['global-isel-abort'] ?? '1') !== '1',
-    listener: watcher.isNeeded ? watcher : undefined,
+    listener: watcher.isNeeded ? watcher : largeFunctions,
     onDiagnostic(diagnostic) {
       // MIR records that a function failed, so nothing is lost.
       const severity = writesMIR ? 'warning' : diagnostic.severity;

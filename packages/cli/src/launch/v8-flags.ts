@@ -38,3 +38,10 @@ export function tuneV8({ optimises = false, isSmall = false } = {}): void {
     (isSmall ? SMALL_INPUT_FLAGS : [...SHORT_RUN_FLAGS, ...(optimises ? LONG_RUN_FLAGS : [])]).join(' '),
   );
 }
+
+/** For a small input that turns out to be much work. Returns whether any flag changed. */
+export function restoreCompilers(): boolean {
+  if (!process.versions.v8.startsWith(TUNED_V8)) return false;
+  setFlagsFromString(SMALL_INPUT_FLAGS.join(' ').replaceAll('--no-', '--'));
+  return true;
+}

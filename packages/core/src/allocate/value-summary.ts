@@ -40,7 +40,8 @@ export class ValueSummary {
         if (!mi.opcode.isDebug) this.note(mi, block.id + 1, readers);
       }
     }
-    if (fn.machine.options.matchLLVM) for (const value of this.defLists.keys()) this.defLists.set(value, fn.regs.defs(value));
+    if (fn.machine.options.matchLLVM)
+      for (const value of this.defLists.keys()) this.defLists.set(value, fn.regs.defs(value));
   }
 
   /** Whether another block, or another turn of a loop, may read it. */

@@ -104,13 +104,29 @@ export class TypeLayouts {
     else alignment = type.kind === 'float' ? dataLayout.floatAlign(type.bits) : dataLayout.alignOf(register);
     const { abi: align, preferred: preferredAlign } = alignment;
     const storeSize = register.bytes;
-    return { size: alignUp(storeSize, align), storeSize, align, preferredAlign, offsets: [], leafCount: 1, leavesBefore: [] };
+    return {
+      size: alignUp(storeSize, align),
+      storeSize,
+      align,
+      preferredAlign,
+      offsets: [],
+      leafCount: 1,
+      leavesBefore: [],
+    };
   }
 
   private ofArray({ element, count }: IRType): Layout {
     const { size: stride, align, preferredAlign, leafCount } = this.of(element);
     const size = stride * count;
-    return { size, storeSize: size, align, preferredAlign, offsets: [], leafCount: leafCount * count, leavesBefore: [] };
+    return {
+      size,
+      storeSize: size,
+      align,
+      preferredAlign,
+      offsets: [],
+      leafCount: leafCount * count,
+      leavesBefore: [],
+    };
   }
 
   private ofStruct({ name, opaque, members, packed }: IRType): Layout {
@@ -132,6 +148,14 @@ export class TypeLayouts {
       leafCount += layout.leafCount;
     }
     size = alignUp(size, align);
-    return { size, storeSize: size, align, preferredAlign: Math.max(align, least.preferred), offsets, leafCount, leavesBefore };
+    return {
+      size,
+      storeSize: size,
+      align,
+      preferredAlign: Math.max(align, least.preferred),
+      offsets,
+      leafCount,
+      leavesBefore,
+    };
   }
 }

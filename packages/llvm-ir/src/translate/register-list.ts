@@ -19,7 +19,9 @@ export class RegisterList {
     let stride = 1;
     for (; level.length > WIDTH; stride *= WIDTH) {
       const below = level;
-      level = Array.from({ length: Math.ceil(below.length / WIDTH) }, (_, i) => below.slice(i * WIDTH, (i + 1) * WIDTH));
+      level = Array.from({ length: Math.ceil(below.length / WIDTH) }, (_, i) =>
+        below.slice(i * WIDTH, (i + 1) * WIDTH),
+      );
     }
     return new RegisterList(level, stride, regs.length);
   }
@@ -28,7 +30,8 @@ export class RegisterList {
     const regs: Reg[] = [];
     for (let i = first; i < first + count; i++) {
       let node: Node = this.root;
-      for (let stride = this.stride; typeof node !== 'number'; stride /= WIDTH) node = node[Math.floor(i / stride) % WIDTH];
+      for (let stride = this.stride; typeof node !== 'number'; stride /= WIDTH)
+        node = node[Math.floor(i / stride) % WIDTH];
       regs.push(node);
     }
     return regs;
