@@ -1,43 +1,23 @@
 // The assembly language, which gisel prints and, for inline assembly in an object file, also reads.
 import type { Subtarget } from '@gisel/core';
-import {
-  type AssemblerHooks,
-  type AssemblyDialect,
-  InstructionSet,
-  type OperandShape,
-  immediate,
-  source,
-} from '@gisel/core/target';
+import { type AssemblerHooks, type AssemblyDialect, InstructionSet, immediate, source } from '@gisel/core/target';
 import { OPERANDS, defineWith, instructions } from '../instructions/operands.js';
 import { fpr64, registerAlias } from '../registers.js';
 import { ENCODINGS } from './encodings.js';
 
 const MODIFIERS = 'hi lo pcrel_hi pcrel_lo got_pcrel_hi tprel_hi tprel_lo tprel_add tls_ie_pcrel_hi tls_gd_pcrel_hi';
 const CSRS = { 1: 'fflags', 2: 'frm', 3: 'fcsr', 0xc00: 'cycle', 0xc01: 'time', 0xc02: 'instret' };
-
-const words = (keywords: readonly (string | undefined)[], max = keywords.length - 1): OperandShape => ({
-  ...immediate(0, max),
-  keywords,
-});
+const ROUNDING_MODES = { 0: 'rne', 1: 'rtz', 2: 'rdn', 3: 'rup', 4: 'rmm', 7: 'dyn' };
+const ACCESSES = '0 w r rw o ow or orw i iw ir irw io iow ior iorw'.split(' ');
 
 /** Every encoding that the compiler's own rows have not taken. */
 function assemblerRows(): InstructionSet {
   const set = new InstructionSet();
   const taken = new Set(instructions.opcodes.map((opcode) => instructions.row(opcode)?.syntax));
-  const float = source(fpr64);
-  const accesses = words(
-    Array.from({ length: 16 }, (_, n) => 'iorw'.replace(/./g, (c, i: number) => (n & (8 >> i) ? c : '')) || '0'),
-  );
-  const define = defineWith(
-    {
-      ...{ ...OPERANDS, fd: float, fs1: float, fs2: float, fs3: float, before: accesses, after: accesses },
-      ...{
-        csr: words(Object.assign([], CSRS), 0xfff),
-        rm: words(['rne', 'rtz', 'rdn', 'rup', 'rmm', undefined, undefined, 'dyn']),
-      },
-    },
-    set,
-  );
+  const csr = { ...immediate(0, 0xfff), keywords: Object.assign([], CSRS) };
+  const rm = { ...immediate(0, 7), keywords: Object.assign([], ROUNDING_MODES) };
+  const [f, before] = [source(fpr64), { ...immediate(0, 15), keywords: ACCESSES }];
+  const define = defineWith({ ...OPERANDS, fd: f, fs1: f, fs2: f, fs3: f, before, after: before, csr, rm }, set);
   for (const syntax in ENCODINGS)
     if (!taken.has(syntax)) define(syntax, undefined, { name: syntax, shortForms: undefined });
   return set;

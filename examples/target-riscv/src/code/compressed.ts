@@ -54,16 +54,12 @@ function access(op: string, reg: string, size: number): ShortForm[] {
 }
 
 /** A distance that is given as a number is not checked for reach. */
-const branch = (op: string): ShortForm[] =>
-  [
-    ['rs1', 'rs2'],
-    ['rs2', 'rs1'],
-  ].map(([reg, zero]) =>
-    form(
-      `${op} target[8|4:3] ${reg}:3 target[7:6|2:1|5] 01`,
-      (n, inst) => isPopular(n(reg)) && n(zero) === 0 && !inst.isImm(2),
-    ),
+const againstZero = (op: string, reg: string, zero: string): ShortForm =>
+  form(
+    `${op} target[8|4:3] ${reg}:3 target[7:6|2:1|5] 01`,
+    (n, inst) => isPopular(n(reg)) && !n(zero) && !inst.isImm(2),
   );
+const branch = (op: string): ShortForm[] => [againstZero(op, 'rs1', 'rs2'), againstZero(op, 'rs2', 'rs1')];
 
 // prettier-ignore
 export const COMPRESSED: Readonly<Record<string, readonly ShortForm[] | undefined>> = {

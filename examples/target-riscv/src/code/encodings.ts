@@ -42,15 +42,12 @@ const atomics = (size: string, width: string): Entry[] =>
     ]),
   ]);
 
+const FUSED = 'fmadd fmsub fnmsub fnmadd';
+
 /** `f` names the format in mnemonics, and `size` a value of that size. What is exact has no use for a rounding mode. */
 function floats(f: string, size: string, format: string): Entry[] {
   const family = (names: string, operands: string, width: number, layout: (n: string) => string): Entry[] =>
-    numbered(
-      names.replace(/\S+/g, (name) => (name.includes('.') ? name : `${name}.${f}`)),
-      operands,
-      width,
-      layout,
-    );
+    numbered(names.replace(/(?<=^| )\w+(?= |$)/g, `$&.${f}`), operands, width, layout);
   const op = (top: string, rest: string): string => `${top} ${format} ${rest} 1010011`;
   const [three, toInteger] = ['{fd}, {fs1}, {fs2}', ['w', 'wu', 'l', 'lu'].map((i) => `fcvt.${i}.${f}`).join(' ')];
   const isExact = (n: string): boolean => f === 'd' && n.startsWith('0');
@@ -60,12 +57,7 @@ function floats(f: string, size: string, format: string): Entry[] {
     ...family('fmv fneg fabs', '{fd}, {fs1}', 3, (n) => op('00100', `fs1:5 fs1:5 ${n} fd:5`)),
     ...family('fmin fmax', three, 3, (n) => op('00101', `fs2:5 fs1:5 ${n} fd:5`)),
     ...family('fsqrt', '{fd}, {fs1}', 5, (n) => op('01011', `${n} fs1:5 111 fd:5`)),
-    ...family(
-      'fmadd fmsub fnmsub fnmadd',
-      `${three}, {fs3}`,
-      2,
-      (n) => `fs3:5 ${format} fs2:5 fs1:5 111 fd:5 100${n}11`,
-    ),
+    ...family(FUSED, `${three}, {fs3}`, 2, (n) => `fs3:5 ${format} fs2:5 fs1:5 111 fd:5 100${n}11`),
     ...family('fle flt feq', '{rd}, {fs1}, {fs2}', 3, (n) => op('10100', `fs2:5 fs1:5 ${n} rd:5`)),
     ...family(`fmv.x.${size} fclass`, '{rd}, {fs1}', 3, (n) => op('11100', `00000 fs1:5 ${n} rd:5`)),
     ...family(`fmv.${size}.x`, '{fd}, {rs1}', 3, (n) => op('11110', `00000 rs1:5 ${n} fd:5`)),
@@ -75,10 +67,6 @@ function floats(f: string, size: string, format: string): Entry[] {
     ...family(['w', 'wu', 'l', 'lu'].map((i) => `fcvt.${f}.${i}`).join(' '), '{fd}, {rs1}', 2, (n) =>
       op('11010', `000${n} rs1:5 ${isExact(n) ? '000' : '111'} fd:5`),
     ),
-    [
-      `fcvt.${f}.${f === 's' ? 'd' : 's'} {fd}, {other}`,
-      fields(op('01000', f === 's' ? '00001 other:5 111 fd:5' : '00000 other:5 000 fd:5')),
-    ],
   ];
 }
 
@@ -144,6 +132,8 @@ export const ENCODINGS: Readonly<Record<string, Encoding | undefined>> = {
     ...['beq', 'bne', 'blt', 'bge', 'bgt', 'ble'].map((name): Entry => [`${name}z {rs1}, {target}`, `${name} {rs1}, zero, {target}`]),
     ...['add', 'and', 'or', 'xor', 'sll', 'srl', 'sra'].map((name): Entry => [`${name} {rd}, {rs1}, {imm}`, `${name}i {rd}, {rs1}, {imm}`]),
   ]),
+  'fcvt.s.d {fd}, {other}': fields('0100000 00001 other:5 111 fd:5 1010011'),
+  'fcvt.d.s {fd}, {other}': fields('0100001 00000 other:5 000 fd:5 1010011'),
   'jal {rd}, {label}': fields('label[20|10:1|11|19:12] rd:5 1101111'),
   'call {symbol}': throughRegister(1, 1), 'tail {symbol}': throughRegister(0, 6), 'jump {symbol}, t6': throughRegister(0, 31),
   'fence {before}, {after}': fields('0000 before:4 after:4 0000000000000 0001111'),

@@ -209,7 +209,10 @@ describe('the allocation checker', () => {
 test('docs/branches.md quotes this target', () => {
   const read = (path: string) => readFileSync(new URL(path, import.meta.url), 'utf8');
   const squeeze = (code: string) => code.replace(/\/\/.*|\s|,(?=\s*[)\]}])/g, '');
-  const quotes = Array.from(read('../../../../docs/branches.md').matchAll(/```ts\n([^]*?)```/g), (match) => match[1]);
+  const quotes = Array.from(
+    read('../../../../docs/branches.md').matchAll(/```typescript\n([^]*?)```/g),
+    (match) => match[1],
+  );
   expect(quotes.length).toBeGreaterThan(0);
   for (const quote of quotes.flatMap((each) => each.split('\n\n'))) {
     expect(squeeze(read('target.ts')), quote).toContain(squeeze(quote).replace(/[,;]$/, ''));

@@ -20,16 +20,18 @@ function flawOf(opcode: Opcode, fields: readonly Field[]): string | undefined {
 }
 
 interface Entry extends FixedBits {
-  /** The bits that code works out. Nothing can be said of an instruction that they might tell this one from. */
+  /** The bits that code works out, or that repeat others. Nothing can be said of an instruction that they might tell this one from. */
   readonly computed?: number;
 }
 
 function fixedBitsOf(name: string, fields: readonly Field[]): Entry {
   let [mask, bits, computed] = [0, 0, 0];
-  for (const [width, value] of fields) {
+  for (const [i, [width, value, lowBit]] of fields.entries()) {
+    const repeats =
+      typeof value === 'string' && fields.findIndex((field) => field[1] === value && field[2] === lowBit) < i;
     mask = mask * 2 ** width + (typeof value === 'number' ? 2 ** width - 1 : 0);
     bits = bits * 2 ** width + (typeof value === 'number' ? value : 0);
-    computed = computed * 2 ** width + (typeof value === 'function' ? 2 ** width - 1 : 0);
+    computed = computed * 2 ** width + (typeof value === 'function' || repeats ? 2 ** width - 1 : 0);
   }
   const length = lengthOf(fields);
   return { name, mask, bits, computed, format: length === MASK_BITS ? undefined : `${length}-bit` };
@@ -39,7 +41,7 @@ function fixedBitsOf(name: string, fields: readonly Field[]): Entry {
 function clash(a: Entry, b: Entry): boolean {
   const common = a.mask & b.mask;
   if (((a.bits ^ b.bits) & common) !== 0 || a.name === b.name || a.format !== b.format) return false;
-  if ((a.computed ?? 0) & b.mask || (b.computed ?? 0) & a.mask) return false;
+  if ((a.computed ?? 0) !== (b.computed ?? 0)) return false;
   return (common === (a.mask | 0)) === (common === (b.mask | 0));
 }
 
