@@ -55,6 +55,13 @@ describeWith(['llc-22'], 'llc', () => {
   });
 });
 
+test('without a range, allocated code goes on from there, and a frame is never built twice', () => {
+  const source = parseIR(input('plain-functions.ll'));
+  const after = (stopAfter: string) => parseMIR(printMIR(onMips.runPasses(source, { stopAfter })), onMips);
+  expect(onMips.emitAssembly(after('regallocfast'))).toBe(onMips.emitAssembly(source));
+  expect(() => onMips.emitAssembly(after('prologepilog'))).toThrow('say which pass ran last');
+});
+
 test('a function that only the IR defines is not left out of the output', () => {
   const ir = 'define void @f() { ret void }';
   const mir = printMIR(onMips.runPasses(parseIR(ir), { stopAfter: 'irtranslator' }));

@@ -209,8 +209,18 @@ function checkSupport(module: Module, bodies: readonly FunctionBody[]): void {
   for (const { isUnchecked, symbol } of bodies) if (isUnchecked) requireFunctionSupport(module, symbol);
 }
 
-function stillNeeded(passes: readonly Pass[], { properties }: MachineFunction): readonly Pass[] {
+function stillNeeded(passes: readonly Pass[], fn: MachineFunction): readonly Pass[] {
+  const { properties } = fn;
   if (properties.finished) return [];
+  if (properties.selected && fn.frame.isLaidOut) {
+    const advice = 'say which pass ran last, with -start-after';
+    throw fn.error(
+      undefined,
+      `the frame of '${fn.name}' is built, and MIR does not record the later stages: ${advice}`,
+    );
+  }
+  const isAllocated = properties.selected && properties.noVRegs && !properties.isSSA;
+  if (isAllocated) return passes.slice(passes.findIndex(({ name }) => name.startsWith('regalloc')) + 1);
   return passes.slice(passes.findLastIndex(({ provides }) => provides && properties[provides]) + 1);
 }
 
