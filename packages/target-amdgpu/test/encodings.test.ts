@@ -1,11 +1,14 @@
+import { createPipeline } from '@gisel/core';
 import { describe, expect, test } from 'vitest';
+import { assemble as assembleOurselves, readObject } from '../../../test/support/rows.js';
 import { describeWith } from '../../../test/support/tools.js';
 import { sizeOf } from '../src/emit/sizes.js';
 import { Gen } from '../src/gpu.js';
+import { amdgpu } from '../src/index.js';
 import { formOf } from '../src/instructions/index.js';
 import { numberOf } from '../src/instructions/row.js';
 import { FIRST_LONG_NUMBER } from '../src/instructions/vector-formats.js';
-import { assemble, encode, instancesFor } from './support/instances.js';
+import { assemble, encode, instancesFor, wordsOf } from './support/instances.js';
 
 const ENCODED = ['gfx803', 'gfx900', 'gfx908', 'gfx1010', 'gfx1030', 'gfx1100'];
 
@@ -21,25 +24,41 @@ describeWith(['llvm-mc-22'], 'llvm-mc agrees with the text and the words of ever
       cpu,
       features,
     );
-    const faults = instances.flatMap(({ mi, gpu, text }, i) => {
+    const faults = instances.flatMap(({ mi, inst, gpu, text }, i) => {
       const { error, mnemonic, words } = answers[i];
       if (error) return `${text}: ${error}`;
       if (withoutForm(mnemonic) !== withoutForm(text.split(' ')[0])) return `${text}: is called ${mnemonic}`;
       if (sizeOf(mi, gpu) !== 4 * words.split(' ').length) return `${text}: is not ${sizeOf(mi, gpu)} bytes`;
-      return gpu.gen < Gen.GFX8 || encode(mi) === words ? [] : `${text}: is ${words}, not ${encode(mi)}`;
+      return gpu.gen < Gen.GFX8 || encode(inst) === words ? [] : `${text}: is ${words}, not ${encode(inst)}`;
     });
     expect(instances.length).toBeGreaterThan(5000);
     expect(faults.slice(0, 20)).toEqual([]);
   });
 });
 
+describe("our assembler makes the encoder's words of every opcode's text", () => {
+  test.each([...ENCODED.map((cpu) => [cpu, '']), ['gfx1100', '+wavefrontsize64']])('on %s %s', (cpu, features) => {
+    const instances = [...new Map(instancesFor(cpu, features).map(({ text, inst }) => [text, encode(inst)]))];
+    const pipeline = createPipeline({ target: amdgpu, cpu, features });
+    const object = assembleOurselves(pipeline, instances.map(([text]) => text).join('\n'));
+    const words = wordsOf(readObject(object).sections.get('.text')!);
+    let at = 0;
+    for (const [text, expected] of instances) {
+      const made = words.slice(at, at + expected.length);
+      if (made !== expected) expect(made, text).toBe(expected);
+      at += expected.length + 1;
+    }
+    expect(instances.length).toBeGreaterThan(3000);
+  });
+});
+
 describe('no two operations share an opcode number', () => {
   test.each(ENCODED)('on %s', (cpu) => {
     const owners = new Map<string, Set<string>>();
-    for (const { mi, gpu, text, variant } of instancesFor(cpu)) {
+    for (const { mi, inst, gpu, text, variant } of instancesFor(cpu)) {
       // GFX8 made this another name for the unsigned multiplication.
       if (variant > 0 || mi.opcode.name === 'V_MUL_LO_I32_e64') continue;
-      expect(encode(mi), mi.opcode.name).not.toBe('');
+      expect(encode(inst), mi.opcode.name).not.toBe('');
       const { row, encoding } = formOf(mi.opcode)!;
       const number = numberOf(row, gpu.gen)!;
       const space =

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createPipeline } from '@gisel/core';
 import { parseIR } from '@gisel/llvm-ir';
@@ -38,19 +38,56 @@ const KERNEL = `
     ret void
   }`;
 
-describeWith(['llvm-mc-22', 'ld.lld-22'], 'inline assembly on the simulator', () => {
+/** The simulator gives a wave only the registers that its descriptor asks for. */
+const SUMS_A_TABLE = `
+  module asm ".section .rodata"
+  module asm ".p2align 2"
+  module asm "table: .long 0, 1234"
+  module asm ".text"
+  define amdgpu_kernel void @k(ptr addrspace(1) %out) {
+    %id = call i32 @llvm.amdgcn.workitem.id.x()
+    %sum = call i32 asm "
+        s_getpc_b64 s[60:61]
+        s_add_u32 s60, s60, table@rel32@lo+4
+        s_addc_u32 s61, s61, table@rel32@hi+12
+        s_load_dword s62, s[60:61], 4
+        s_waitcnt lgkmcnt(0)
+        v_mov_b32 v100, $1
+        s_movk_i32 s63, 3
+      1:
+        v_mad_u32_u24 v100, s62, 1, v100 ; each time round
+        s_sub_u32 s63, s63, 1
+        s_cmp_eq_u32 s63, 0
+        s_cbranch_scc1 .Ldone\${:uid}
+        s_branch 1b
+      .Ldone\${:uid}:
+        v_mov_b32 $0, v100", "=v,v,~{s[60:63]},~{v100},~{scc}"(i32 %id)
+    %slot = getelementptr i32, ptr addrspace(1) %out, i32 %id
+    store i32 %sum, ptr addrspace(1) %slot
+    ret void
+  }`;
+
+describeWith(['ld.lld-22'], 'inline assembly in an object file runs on the simulator', () => {
   const [object, linked] = ['k.o', 'k.so'].map((name) => join(scratchFolder(), name));
+  function run(ir: string, cpu: string, optLevel: 0 | 2) {
+    writeFileSync(object, createPipeline({ target: amdgpu, cpu, optLevel, verify: true }).emitObject(parseIR(ir)));
+    mustRun(['ld.lld-22', '-shared', object, '-o', linked]);
+    const buffer = new Uint32Array(8);
+    loadCodeObject(readFileSync(linked)).run({ kernel: 'k', groups: [1], groupSize: [8], args: [{ buffer }] });
+    return [...buffer];
+  }
+  const lanes = [0, 1, 2, 3, 4, 5, 6, 7];
+
   test.each([
     ['gfx900', 0],
     ['gfx900', 2],
     ['gfx1100', 2],
   ] as const)('%s at -O%i', (cpu, optLevel) => {
-    const input = createPipeline({ target: amdgpu, cpu, optLevel, verify: true }).emitAssembly(parseIR(KERNEL));
-    mustRun(['llvm-mc-22', '-triple=amdgcn-amd-amdhsa', `-mcpu=${cpu}`, '-filetype=obj', '-o', object], { input });
-    mustRun(['ld.lld-22', '-shared', object, '-o', linked]);
-    const buffer = new Uint32Array(8);
-    loadCodeObject(readFileSync(linked)).run({ kernel: 'k', groups: [1], groupSize: [8], args: [{ buffer }] });
-    expect([...buffer]).toEqual([...buffer.keys()].map((lane) => (100 + 7 * (lane + 1)) ^ 1));
+    expect(run(KERNEL, cpu, optLevel)).toEqual(lanes.map((lane) => (100 + 7 * (lane + 1)) ^ 1));
+  });
+
+  test.each(['gfx803', 'gfx1030', 'gfx1100'])('with labels, symbols and high registers, on %s', (cpu) => {
+    expect(run(SUMS_A_TABLE, cpu, 2)).toEqual(lanes.map((lane) => lane + 3 * 1234));
   });
 });
 

@@ -33,6 +33,8 @@ export interface AssemblyParser {
   rest(): string;
   register(regClass: RegClass): Reg | undefined;
   expression(): bigint | Expr | undefined;
+  /** An expression as far as its first binary operator. */
+  primary(): bigint | Expr | undefined;
   /** An expression that must be there, and be a number. */
   integer(): number;
   /** An instruction from this statement. Operands that are not given are 0. */

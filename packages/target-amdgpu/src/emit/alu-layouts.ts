@@ -63,12 +63,15 @@ function longSources(l: Layout, more: (modifiers: string, i: number) => void): L
   return l.long().flag('clamp', 15);
 }
 
+const EXEC = 126;
+
 export function vop3(l: Layout, op: number): Layout {
   const carries = l.has('vdst') && l.has('sdst');
   longSources(l, (modifiers, i) => {
     if (!carries) l.flag(modifiers, 8 + i, Modifier.Abs);
     if (l.has('opSel')) l.flag(modifiers, 11 + i, Modifier.OpSel);
   });
+  if (l.form.base.endsWith('_nosdst')) l.fixed(0, EXEC);
   if (l.has('opSel')) l.flag('mods0', 14, Modifier.OpSelHigh);
   return l
     .fixed(26, l.pick(0x34, 0x35))

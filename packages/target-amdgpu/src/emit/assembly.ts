@@ -1,6 +1,7 @@
 import type { AssemblyDialect } from '@gisel/core/target';
 import { fileHeader } from '../runtime/index.js';
-import { printInstruction } from './printer.js';
+import { parseInstruction } from './parser.js';
+import { printInstruction } from './syntaxes.js';
 
 export const assembly: AssemblyDialect = {
   comment: ';',
@@ -15,5 +16,6 @@ export const assembly: AssemblyDialect = {
     'amdgpu-abs32-hi': '@abs32@hi',
   },
   printInstruction,
+  parseInstruction,
   fileHeader,
 };

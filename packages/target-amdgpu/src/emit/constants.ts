@@ -23,7 +23,7 @@ const DOUBLES = [0x3fen, 0xbfen, 0x3ffn, 0xbffn, 0x400n, 0xc00n, 0x401n, 0xc01n]
   .concat(0x3fc45f306dc9c882n);
 const INVERSE_2PI = 8;
 
-const isWide = (type: ValueType, gpu: Gpu): boolean =>
+export const isWide = (type: ValueType, gpu: Gpu): boolean =>
   type === 'i64' || type === 'f64' || (type === 'mask' && gpu.waveSize === 64);
 
 const HALF_WORDS_OF_GFX11 = /^(V_ALIGNB\w+ src2|V_CMP_CLASS_F16\w+ src1)$/;

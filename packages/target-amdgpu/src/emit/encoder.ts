@@ -14,7 +14,7 @@ const FORMATS: Readonly<Record<MachineForm['encoding'], (layout: Layout, op: num
   ...{ smem, ds, flat, global: flat, scratch: flat, mubuf, mtbuf, mimg, exp },
 };
 
-function layoutOf(inst: McInst): Layout | undefined {
+function describe(inst: McInst): Layout | undefined {
   const { subtarget, opcode } = inst;
   const gpu = gpuOf(subtarget);
   if (gpu.gen < Gen.GFX8) {
@@ -28,8 +28,11 @@ function layoutOf(inst: McInst): Layout | undefined {
 
 const layoutsByOpcode: (subtarget: Subtarget) => (Layout | undefined)[] = () => [];
 
+export const layoutOf = (inst: McInst): Layout | undefined =>
+  (inst.subtarget.get(layoutsByOpcode)[inst.opcode.id] ??= describe(inst));
+
 function encodeInstruction(inst: McInst, out: CodeWriter): void {
-  const layout = (inst.subtarget.get(layoutsByOpcode)[inst.opcode.id] ??= layoutOf(inst));
+  const layout = layoutOf(inst);
   if (!layout)
     throw inst.error(`${inst.opcode.name} has no machine form: a pass that comes before emission has not run`);
   layout.encode(inst, out);

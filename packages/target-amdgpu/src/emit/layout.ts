@@ -4,6 +4,7 @@ import type { Opcode, Reg } from '@gisel/core';
 import type { CodeWriter, Expr, FixupKind, McInst } from '@gisel/core/target';
 import { Gen, type Gpu } from '../gpu.js';
 import type { Form, ValueType } from '../instructions/row.js';
+import { operandsOf } from '../operand-legality.js';
 import { R, TTMPS, registers } from '../registers.js';
 import { SourceCode, constantCode, literalWord, typeAsRead } from './constants.js';
 
@@ -103,6 +104,28 @@ export class Layout {
     const isConstant = inst.isImm(literal.operand);
     if (!isConstant) out.fixup(LITERAL, this.address(inst, literal.operand));
     out.integer(4, isConstant ? literalWord(inst, literal.operand, literal.type) : 0);
+  }
+
+  /** Refuses an operand that `encode` would cut short or leave out. Only what was read from text can have one. */
+  check(inst: McInst, refuse: (operand: number, message: string) => never): void {
+    const encoded = this.opcode.operands.map(() => 0);
+    for (const { kind, operand, width, detail } of this.fields) {
+      if (kind === Kind.Computed) continue;
+      encoded[operand] |= kind === Kind.Flag ? detail : -1;
+      if (
+        kind === Kind.Number &&
+        inst.isImm(operand) &&
+        (inst.imm(operand) < detail || inst.imm(operand) >= 1 << width)
+      )
+        refuse(operand, `expected a number from ${detail} to ${(1 << width) - 1}`);
+    }
+    operandsOf(this.opcode).forEach(({ kind, constants }, i) => {
+      if (kind === 'imm' && inst.isImm(i) && inst.imm(i) & ~encoded[i])
+        refuse(i, 'this instruction has no bit for that modifier');
+      // The codes between those of the SGPRs and of the VGPRs stand for values, as those of constants do.
+      if (!constants && inst.isReg(i) && this.register(inst, i) >> 7 === 1)
+        refuse(i, 'this operand cannot be that register');
+    });
   }
 
   has(name: string): boolean {

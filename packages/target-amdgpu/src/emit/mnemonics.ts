@@ -11,7 +11,7 @@ const inGfx11 = (from: RegExp, to: string): Rename => [GFX11, GFX11, from, to];
 /** Each applies to the result of those before it. */
 const RENAMES: readonly Rename[] = [
   [GFX9, GFX9, /^v_mad_f16$/, 'v_mad_legacy_f16'],
-  [GFX6, GFX11, /_(gfx9|gfx80|opsel|return)$|(_nortn)?_v\d+_v\d+$/, ''],
+  [GFX6, GFX11, /_(gfx9|gfx80|opsel|nosdst|return)$|(_nortn)?_v\d+_v\d+$/, ''],
   [GFX6, GFX11, /^exp_done$/, 'exp'],
   [GFX10, GFX11, /^v_(add|sub|subrev)_(u32|i32|i16)$/, 'v_$1_nc_$2'],
   [GFX6, GFX7, /^v_(add|sub|subrev)_co_u32$/, 'v_$1_i32'],
@@ -33,6 +33,7 @@ const RENAMES: readonly Rename[] = [
   inGfx11(/^v_cvt_pk(rtz|norm)/, 'v_cvt_pk_$1'),
   inGfx11(/_legacy_f32$/, '_dx9_zero_f32'),
   inGfx11(/_format_d16_/, '_d16_format_'),
+  inGfx11(/^v_dot2c_/, 'v_dot2acc_'),
   inGfx11(/_tru_/, '_t_'),
   inGfx11(/^ds_read2(st64)?/, 'ds_load_2addr$1'),
   inGfx11(/^ds_write2(st64)?/, 'ds_store_2addr$1'),
@@ -58,9 +59,18 @@ const RENAMES: readonly Rename[] = [
 /** The forms that an assembler cannot tell from the operands. */
 const SPOKEN_FORMS = ['_e32', '_e64', '_sdwa', '_dpp'];
 
-export function mnemonicOf({ base, suffix, row }: Form, { gen }: Gpu): string {
+function nameOf(base: string, gen: Gen): string {
   let name = base.toLowerCase();
   for (const [first, last, from, to] of RENAMES) if (gen >= first && gen <= last) name = name.replace(from, to);
+  return name;
+}
+
+/** Those that a row is read by. GFX11 keeps the names of GFX10, except where it also exchanged two operands. */
+export const namesOf = (base: string, gen: Gen): Set<string> =>
+  new Set([gen, ...(gen === GFX11 && !base.startsWith('DS_CMPST') ? [GFX10] : [])].map((each) => nameOf(base, each)));
+
+export function mnemonicOf({ base, suffix, row }: Form, { gen }: Gpu): string {
+  const name = nameOf(base, gen);
   const isTheOnlyForm = suffix === '_e64' && (!('_e32' in row.format) || isOnlyLong(row, gen));
   return SPOKEN_FORMS.includes(suffix) && !isTheOnlyForm ? name + suffix : name;
 }

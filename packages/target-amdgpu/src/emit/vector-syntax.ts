@@ -3,35 +3,22 @@ import { Gen } from '../gpu.js';
 import { Modifier } from '../instructions/vector-formats.js';
 import { operandsOf } from '../operand-legality.js';
 import { R } from '../registers.js';
-import { literalWord } from './constants.js';
-import { type Piece, type Syntax, hex } from './syntax.js';
+import { readConstant } from './constant-syntax.js';
+import { type Notation, hex, hexadecimal, keywords, labelled, packLanes } from './notations.js';
+import { signed } from './source-modifiers.js';
+import { type Piece, type Syntax, word } from './syntax.js';
 
-const SIGNS = Modifier.Neg | Modifier.Abs;
+/** Only a carry must be written out. */
+const vcc = ({ gpu, form }: Syntax): Piece =>
+  word(gpu.waveSize === 32 ? 'vcc_lo' : 'vcc', /^V_(CMP|CNDMASK)/.test(form.base));
 
-const vcc = ({ gpu }: Syntax): string => (gpu.waveSize === 32 ? 'vcc_lo' : 'vcc');
-
-/** A source with its sign modifiers. A minus before a number would make it another number. */
-function signed(s: Syntax, name: string): Piece {
-  const value = s.value(name);
-  const [source, modifiers] = [name, name.replace('src', 'mods')].map((each) => s.opcode.operandIndex(each));
-  if (modifiers < 0) return value;
-  const isDouble = operandsOf(s.opcode)[source].value === 'f64';
-  return (inst, printer) => {
-    const bits = inst.imm(modifiers);
-    let text = value(inst, printer);
-    if (isDouble && bits & SIGNS && inst.isImm(source) && text.includes('0x')) {
-      // Inside a modifier a double can only be a decimal number, and a NaN has none: its sign is worked out here.
-      const word = literalWord(inst, source, 'f64');
-      const number = new Float64Array(BigUint64Array.of(BigInt(word) << 32n).buffer)[0];
-      const sign = (bits & Modifier.Abs ? 0 : word >>> 31) ^ (bits & Modifier.Neg);
-      if (Number.isNaN(number)) return hex(((word & 0x7fffffff) | (sign << 31)) >>> 0);
-      text = (word >>> 31 ? '-' : '') + (Number.isFinite(number) ? Math.abs(number).toExponential() : '1e999');
-    }
-    if (bits & Modifier.SignExtend) return `sext(${text})`;
-    if (bits & Modifier.Abs) text = `|${text}|`;
-    if (!(bits & Modifier.Neg)) return text;
-    return inst.isReg(source) || bits & Modifier.Abs ? `-${text}` : `neg(${text})`;
-  };
+function literal(s: Syntax): void {
+  const isHalf = s.form.row.types === 'f16';
+  s.address(
+    'literal',
+    (value) => hex(isHalf ? value & 0xffff : value >>> 0),
+    (r) => readConstant(r, isHalf ? 'f16' : 'f32'),
+  );
 }
 
 /** The results and the sources. The short forms name VCC, though they have no operand for it. */
@@ -40,25 +27,40 @@ function operands(s: Syntax, source: (s: Syntax, name: string) => Piece = signed
   s.values('vdst', 'sdst');
   if (!s.has('sdst') && opcode.writes.includes(R.vcc)) s.add(vcc(s));
   for (const { name, tiedTo } of operandsOf(opcode)) {
-    if (name === 'literal') s.number(name, (value) => hex(form.row.types === 'f16' ? value & 0xffff : value >>> 0));
+    if (name === 'literal') literal(s);
     else if (name.startsWith('src') && tiedTo === undefined) s.add(source(s, name));
   }
   return form.encoding !== 'vop3' && form.row.types.endsWith(' mask') ? s.add(vcc(s)) : s;
 }
 
-const OUTPUT_MODIFIERS = ['', 'mul:2', 'mul:4', 'div:2'];
-const output = (s: Syntax): Syntax => s.flag('clamp').modifier('omod', (value) => OUTPUT_MODIFIERS[value]);
+const OUTPUT_MODIFIERS = keywords(['', 'mul:2', 'mul:4', 'div:2']);
+const output = (s: Syntax): Syntax => s.flag('clamp').modifier('omod', OUTPUT_MODIFIERS);
 
-/** A list with one bit of each source's modifiers, unless all are `usual`. `last` is one more bit of the first. */
-function bitList(s: Syntax, word: string, bit: Modifier, usual: number, count = 3, last?: Modifier): void {
+/**
+ * A list with one bit of each source's modifiers, unless all are `usual`. `last` is one more bit of the first. A list
+ * that is too short ends in zeros.
+ */
+function bitList(s: Syntax, label: string, bit: Modifier, usual: number, count = 3, last?: Modifier): void {
   const places = [0, 1, 2]
     .slice(0, count)
-    .map((i) => s.opcode.operandIndex(`mods${i}`))
-    .filter((i) => i >= 0);
-  s.append((inst) => {
-    const bits = places.map((i) => Number((inst.imm(i) & bit) !== 0));
-    if (last !== undefined) bits.push(Number((inst.imm(places[0]) & last) !== 0));
-    return bits.every((each) => each === usual) ? '' : `${word}:[${bits.join(',')}]`;
+    .map((i) => ({ operand: s.opcode.operandIndex(`mods${i}`), bit }))
+    .filter(({ operand }) => operand >= 0);
+  if (last !== undefined) places.push({ operand: places[0].operand, bit: last });
+  s.append({
+    print(inst) {
+      const bits = places.map(({ operand, bit }) => Number((inst.imm(operand) & bit) !== 0));
+      return bits.every((each) => each === usual) ? '' : `${label}:[${bits.join(',')}]`;
+    },
+    preset(inst) {
+      for (const { operand, bit } of places) inst.setValue(operand, inst.imm(operand) | (usual * bit));
+    },
+    parse(r) {
+      if (!r.opens(label, ':')) return false;
+      const bits = r.list(1);
+      if (bits.includes(1, places.length)) r.fail(`${label} has ${places.length} bits here`);
+      places.forEach(({ operand, bit }, i) => r.setValue(operand, (r.inst.imm(operand) & ~bit) | (bits[i] ? bit : 0)));
+      return true;
+    },
   });
 }
 
@@ -82,17 +84,19 @@ export function packedOperation(s: Syntax): void {
   s.flag('clamp').setting('broadcastSize', 'cbsz').setting('broadcastBlock', 'abid').setting('laneSwizzle', 'blgp');
 }
 
-const PARTS = ['BYTE_0', 'BYTE_1', 'BYTE_2', 'BYTE_3', 'WORD_0', 'WORD_1', 'DWORD'];
-const UNUSED_BITS = ['PAD', 'SEXT', 'PRESERVE'];
+const PARTS = keywords(['BYTE_0', 'BYTE_1', 'BYTE_2', 'BYTE_3', 'WORD_0', 'WORD_1', 'DWORD']);
+const UNUSED_BITS = keywords(['UNUSED_PAD', 'UNUSED_SEXT', 'UNUSED_PRESERVE']);
+const [DWORD, PRESERVE] = [6, 2];
 
 export function subWordOperation(s: Syntax): void {
   output(operands(s))
-    .modifier('dstSel', (part) => `dst_sel:${PARTS[part]}`)
-    .modifier('dstUnused', (fate) => `dst_unused:UNUSED_${UNUSED_BITS[fate]}`)
-    .modifier('sel0', (part) => `src0_sel:${PARTS[part]}`)
-    .modifier('sel1', (part) => `src1_sel:${PARTS[part]}`);
+    .modifier('dstSel', labelled('dst_sel', PARTS), DWORD)
+    .modifier('dstUnused', labelled('dst_unused', UNUSED_BITS), PRESERVE)
+    .modifier('sel0', labelled('src0_sel', PARTS), DWORD)
+    .modifier('sel1', labelled('src1_sel', PARTS), DWORD);
 }
 
+/** From the control 0x100 on, each has 16 numbers. */
 const ROW_MOVES = ['row_shl', 'row_shr', 'row_ror', '', '', 'row_share', 'row_xmask'];
 const OTHER_MOVES: Readonly<Record<number, string | undefined>> = {
   0x130: 'wave_shl:1',
@@ -104,24 +108,63 @@ const OTHER_MOVES: Readonly<Record<number, string | undefined>> = {
   0x142: 'row_bcast:15',
   0x143: 'row_bcast:31',
 };
+/** GFX10 dropped the moves between rows, and added those from here on. */
+const FIRST_OF_GFX10 = 0x150;
 
-function laneMove(control: number): string {
-  if (control < 0x100) return `quad_perm:[${[0, 2, 4, 6].map((shift) => (control >> shift) & 3).join(',')}]`;
-  return OTHER_MOVES[control] ?? `${ROW_MOVES[(control >> 4) & 15]}:${control & 15}`;
-}
+const laneMove: Notation = {
+  print(control) {
+    if (control < 0x100) return `quad_perm:[${[0, 2, 4, 6].map((shift) => (control >> shift) & 3).join(',')}]`;
+    return OTHER_MOVES[control] ?? `${ROW_MOVES[(control >> 4) & 15]}:${control & 15}`;
+  },
+  parse(r) {
+    if (r.opens('quad_perm', ':')) {
+      const lanes = r.list(3);
+      return lanes.length === 4 ? packLanes(lanes) : r.fail('expected four lanes');
+    }
+    const row = ROW_MOVES.findIndex((name) => name !== '' && r.opens(name, ':'));
+    const first = 0x100 + 16 * row;
+    const control =
+      row >= 0
+        ? first + r.integer(first < FIRST_OF_GFX10 ? 1 : 0, 15)
+        : Object.keys(OTHER_MOVES)
+            .map(Number)
+            .find((each) => r.parser.accept(laneMove.print(each)));
+    if (control === undefined) return undefined;
+    const text = laneMove.print(control);
+    const isLacking = r.gpu.gen >= Gen.GFX10 ? /^wave|bcast/.test(text) : control >= FIRST_OF_GFX10;
+    return isLacking ? r.fail(`${r.gpu.subtarget.cpu} has no ${text}`) : control;
+  },
+};
+
+/** Before GFX11, `bound_ctrl:0` also sets the bit. */
+const boundControl = labelled(
+  'bound_ctrl',
+  { print: () => '1', parse: (r) => r.integer(0, 1) | Number(r.gpu.gen < Gen.GFX11) },
+  0,
+);
 
 export function crossLaneOperation(s: Syntax): void {
   operands(s)
-    .modifier('control', laneMove)
-    .modifier('rowMask', (mask) => `row_mask:${hex(mask)}`)
-    .modifier('bankMask', (mask) => `bank_mask:${hex(mask)}`)
-    .flag('boundControl', 'bound_ctrl:1');
+    .requiredModifier('control', laneMove, 'a move between lanes, such as row_shr:1')
+    .modifier('rowMask', labelled('row_mask', hexadecimal), 15)
+    .modifier('bankMask', labelled('bank_mask', hexadecimal), 15)
+    .modifier('boundControl', boundControl);
 }
 
 export function interpolation(s: Syntax): void {
   const [attribute, channel] = ['attribute', 'channel'].map((name) => s.opcode.operandIndex(name));
   if (s.gpu.gen >= Gen.GFX8) s.mnemonic += '_e32';
   s.values('vdst', 'src0')
-    .number('parameter', (parameter) => ['p10', 'p20', 'p0'][parameter])
-    .add((inst) => `attr${inst.imm(attribute)}.${'xyzw'[inst.imm(channel)]}`);
+    .number('parameter', keywords(['p10', 'p20', 'p0']))
+    .add({
+      wanted: 'an attribute, such as attr0.x',
+      print: (inst) => `attr${inst.imm(attribute)}.${'xyzw'[inst.imm(channel)]}`,
+      parse(r) {
+        const match = r.parser.match(/attr(\d+)\.([xyzw])\b/y);
+        if (!match) return false;
+        r.setValue(attribute, Number(match[1]));
+        r.setValue(channel, 'xyzw'.indexOf(match[2]));
+        return true;
+      },
+    });
 }

@@ -1,9 +1,10 @@
 // Vector comparisons, which write a lane mask. The X forms also write it to EXEC.
 import type { Predicate } from '@gisel/core';
 import { lazy } from '@gisel/core/target';
+import { Gen } from '../gpu.js';
 import { R } from '../registers.js';
-import { type Numbers, numberedAfter, only8And9, since8, until9 } from './row.js';
-import { vopc } from './vector-formats.js';
+import { type Numbers, type Row, numberOf, numberedAfter, only8And9, since10, since8, until9 } from './row.js';
+import { vopc, vopcx } from './vector-formats.js';
 
 // A comparison's name is the set of outcomes for which it holds: less 1, equal 2, greater 4, unordered 8.
 // prettier-ignore
@@ -28,6 +29,7 @@ const FIRST_NUMBERS = {
 /** GFX10 has the unordered comparisons of halves apart from the others. */
 const UNORDERED_F16: Numbers = { ...FIRST_NUMBERS.F16, gfx10: 0xe0 };
 const TO_EXEC = 0x10;
+const TO_EXEC_ON_GFX11 = 0x80;
 
 const mirrored = (outcomes: number): number => (outcomes & 10) | ((outcomes & 1) << 2) | ((outcomes & 4) >> 2);
 const outcomesOf = ({ outcomes }: Predicate): number => (outcomes & 8) | ((outcomes & 3) << 1) | ((outcomes & 4) >> 2);
@@ -72,3 +74,15 @@ export const comparisonRows = lazy(() => ({
   ...comparisons(FLOAT_CONDITIONS, 'F16', 'F32', 'F64'),
   ...comparisons(INTEGER_CONDITIONS, 'I16', 'U16', 'I32', 'U32', 'I64', 'U64'),
 }));
+
+/** The X forms of GFX10 and later, which only templates use. */
+export const execComparisonRows = lazy(() => {
+  const rows: Record<string, Row> = {};
+  for (const [name, row] of Object.entries(comparisonRows())) {
+    if (name.startsWith('V_CMPX') || row.on === only8And9) continue;
+    const [gfx10 = 0, gfx11 = 0] = [Gen.GFX10, Gen.GFX11].map((gen) => numberOf(row, gen));
+    const numbers = { gfx10: gfx10 + TO_EXEC, gfx11: gfx11 + TO_EXEC_ON_GFX11 };
+    rows[`${name.replace('CMP', 'CMPX')}_nosdst`] = vopcx(row.types, { ...numbers, on: since10 });
+  }
+  return rows;
+});

@@ -2,7 +2,7 @@
 import type { Opcode } from '@gisel/core';
 import { type Gpu, gpuOf } from '../gpu.js';
 import { R } from '../registers.js';
-import { comparisonRows } from './comparisons.js';
+import { comparisonRows, execComparisonRows } from './comparisons.js';
 import { imageRow } from './images.js';
 import { matrixRows } from './matrix.js';
 import { MEMORY, atomicRows, formattedRows, sharedAtomicRows } from './memory.js';
@@ -21,6 +21,7 @@ export const TABLES = [SCALAR, UNARY, INTEGER, FLOAT, PACKED, LANES, MEMORY, PSE
 
 /** Tables that are made when a name first asks for them. None of their rows `selects`. */
 export const LAZY_TABLES = [
+  [/_nosdst$/, execComparisonRows],
   [/^V_CMP/, comparisonRows],
   [/^[A-Z]+_ATOMIC_/, atomicRows],
   [/^T?BUFFER_\w+_FORMAT_/, formattedRows],

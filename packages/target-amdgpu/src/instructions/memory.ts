@@ -429,6 +429,7 @@ export const MEMORY = {
   S_MEMTIME: clock('', { gfx8: 0x24, on: until10, selects: 's.memtime' }),
   S_MEMREALTIME: clock('', { gfx8: 0x25, on: withFeature('s-memrealtime'), selects: 's.memrealtime' }),
   S_DCACHE_INV: withoutOperands({ gfx8: 0x20, gfx11: 0x21, selects: 's.dcache.inv' }, 'smem'),
+  S_GL1_INV: withoutOperands({ gfx10: 0x1f, gfx11: 0x20 }, 'smem', since10),
   S_DCACHE_WB: withoutOperands(
     { gfx8: 0x21, selects: 's.dcache.wb' },
     'smem',

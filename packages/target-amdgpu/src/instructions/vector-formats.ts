@@ -176,11 +176,21 @@ const allForms = (encoding: Encoding, layout: Layout): Forms => ({
 export const vop1 = family(allForms('vop1', { sources: 1 }));
 export const vop2 = family(allForms('vop2', { sources: 2 }));
 export const vop2Carry = family(allForms('vop2', { sources: 2, carryOut: true }), { clamp: true });
+export const shortOnly = family({ _e32: short('vop2', { sources: 2 }) });
 export const vop3 = family({ _e64: long({ sources: 3 }) });
 export const vop3Carry = family({ _e64: long({ sources: 3, carryOut: true }) });
 
 const comparison: Layout = { sources: 2, compares: true };
 export const vopc = family({ _e32: short('vopc', comparison), _e64: long(comparison), _sdwa: sdwa(comparison) });
+
+/** From GFX10 on, a comparison that writes EXEC writes nothing else. */
+const withoutResult =
+  (form: (row: Row) => Shape) =>
+  (row: Row): Shape => {
+    const shape = form(row);
+    return { ...shape, operands: shape.operands.filter(({ kind }) => kind !== 'def'), writes: [R.exec] };
+  };
+export const vopcx = family({ _e32: withoutResult(short('vopc', comparison)), _e64: withoutResult(long(comparison)) });
 
 /** A multiply-add that has a literal as one source. */
 export const withLiteral = (place: 1 | 2): ReturnType<typeof family<''>> =>

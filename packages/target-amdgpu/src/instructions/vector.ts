@@ -26,6 +26,7 @@ import {
 import {
   irregular,
   mixed,
+  shortOnly,
   vop1,
   vop2,
   vop2Carry,
@@ -122,6 +123,7 @@ export const UNARY = {
   V_FFBH_I32: vop1('i32', { gfx8: 0x2f, gfx10: 0x3b, selects: 'sffbh' }),
   V_MOVRELS_B32: vop1('i32', { gfx8: 0x37, gfx10: 0x43, ...indexed, operands: [def('vdst', RC.vgpr_32), use('src0', RC.vgpr_32)], on: (gpu) => gpu.gen !== Gen.GFX9 }),
   V_MOVRELD_B32: vop1('i32', { gfx8: 0x36, gfx10: 0x42, ...indexed, operands: [use('vdst', RC.vgpr_32), use('src0', RC.vs_32, { value: 'i32', constants: 'literal' })], on: (gpu) => gpu.gen !== Gen.GFX9 }),
+  V_SWAP_B32: irregular('vop1')('i32', { gfx8: 0x51, gfx10: 0x65, on: since9, operands: [def('vdst', RC.vgpr_32), def('src0', RC.vgpr_32), use('old', RC.vgpr_32, { tiedTo: 'vdst' }), use('otherOld', RC.vgpr_32, { tiedTo: 'src0' })], reads: [R.exec] }),
   V_READFIRSTLANE_B32: irregular('vop1')('i32', { gfx8: 0x02, operands: [scalarResult, use('src0', RC.vgpr_32, { value: 'i32' })], traits: ['convergent'], reads: [R.exec] }),
 
   V_CVT_F32_I32: vop1('f32 i32', { gfx8: 0x05, ...fromInteger, selects: G.SITOFP }),
@@ -435,6 +437,8 @@ export const PACKED = {
   V_FMA_MIX_F32: mixed('f32 f16 f16 f16', { gfx8: 0x20, ...fmaMix }),
   V_FMA_MIXLO_F16: mixed('f16 f16 f16 f16', { gfx8: 0x21, ...fmaMix, accumulates: true }),
   V_FMA_MIXHI_F16: mixed('f16 f16 f16 f16', { gfx8: 0x22, ...fmaMix, accumulates: true }),
+  V_DOT2C_F32_F16: shortOnly('f32 v2f16 v2f16', { gfx8: 0x37, gfx10: 0x02, ...dot(5), accumulates: true }),
+  V_DOT4C_I32_I8: shortOnly('i32', { gfx8: 0x39, gfx10: 0x0d, ...dot(6), accumulates: true }),
   V_DOT2_F32_F16: vop3p('f32 v2f16 v2f16 f32', { gfx8: 0x23, gfx10: 0x13, ...dot(10) }),
   V_DOT2_I32_I16: vop3p('i32 v2i16 v2i16 i32', { gfx8: 0x26, gfx10: 0x14, ...dot(2) }),
   V_DOT2_U32_U16: vop3p('i32 v2i16 v2i16 i32', { gfx8: 0x27, gfx10: 0x15, ...dot(2) }),

@@ -1,4 +1,5 @@
 // Instances of every machine opcode, with physical registers, and what llvm-mc makes of their text.
+import { McInst } from '../../../core/src/contracts/mc-inst.js';
 import { Builder, GlobalFunction, MachineFunction, Module, SourceFile, createPipeline } from '@gisel/core';
 import { run } from '../../../../test/support/tools.js';
 import { Gen, gpuOf } from '../../src/gpu.js';
@@ -162,7 +163,9 @@ function operands(opcode, choice: number, gpu) {
   });
 }
 
-const speller = { operand: (mi, i: number) => registers.info(mi.reg(i)).assembly ?? registers.info(mi.reg(i)).name };
+const printer = {
+  operand: (inst, i: number) => registers.info(inst.reg(i)).assembly ?? registers.info(inst.reg(i)).name,
+};
 
 /** Every opcode that the processor has, in each variant. */
 export function instancesFor(cpu: string, features = '') {
@@ -176,11 +179,17 @@ export function instancesFor(cpu: string, features = '') {
     .flatMap((opcode) =>
       VARIANTS.map((variant) => {
         const mi = b.blank(opcode);
-        for (const each of operands(opcode, variant, gpu)) {
-          if (typeof each === 'object') mi.addReg(each.reg);
-          else mi.addImm(each);
-        }
-        return { mi, variant, gpu, text: amdgpu.assembly!.instruction!(mi, speller)! };
+        const inst = new McInst(opcode, amdgpu.instructions.row(opcode)!, machine.subtarget, fn.module.source);
+        operands(opcode, variant, gpu).forEach((each, i) => {
+          if (typeof each === 'object') {
+            mi.addReg(each.reg);
+            inst.setReg(i, each.reg);
+          } else {
+            mi.addImm(each);
+            inst.setValue(i, each);
+          }
+        });
+        return { mi, inst, variant, gpu, text: amdgpu.assembly!.printInstruction!(inst, printer)! };
       }),
     );
 }
@@ -188,11 +197,13 @@ export function instancesFor(cpu: string, features = '') {
 const inHex = (words: Iterable<number>) =>
   Array.from(words, (word) => (word >>> 0).toString(16).padStart(8, '0')).join(' ');
 
-export function encode(mi): string {
+export const wordsOf = (bytes: Iterable<number>) => inHex(new Uint32Array(Uint8Array.from(bytes).buffer));
+
+export function encode(inst): string {
   const words: number[] = [];
-  amdgpu.elf!.encode!(mi, {
-    addWord: (word) => words.push(word),
-    refer() {
+  amdgpu.machineCode!.encoding!(inst, {
+    integer: (_, word) => words.push(word),
+    fixup() {
       throw new Error('no instance has a symbol');
     },
   });
@@ -214,6 +225,6 @@ export function assemble(lines: string[], cpu: string, features = '') {
   return lines.map((_, i) => {
     if (errors.has(i)) return { error: errors.get(i) };
     const [, mnemonic, list] = encoded.next().value!;
-    return { mnemonic, words: inHex(new Uint32Array(Uint8Array.from(list.slice(1, -1).split(','), Number).buffer)) };
+    return { mnemonic, words: wordsOf(list.slice(1, -1).split(',').map(Number)) };
   });
 }

@@ -157,6 +157,10 @@ export class Parser implements AssemblyParser {
     return readExpression(this);
   }
 
+  primary(): Value | undefined {
+    return readExpression(this, Infinity);
+  }
+
   value(): Value {
     const value = this.expression();
     if (value === undefined) throw this.error('expected an expression');

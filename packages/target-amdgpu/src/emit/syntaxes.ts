@@ -1,4 +1,4 @@
-// Prints an instruction in the syntax of its encoding.
+// The syntax of each encoding.
 import type { Subtarget } from '@gisel/core';
 import type { OperandPrinter, McInst } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
@@ -41,7 +41,7 @@ const SYNTAXES: Readonly<Record<Exclude<Encoding, 'pseudo'>, (s: Syntax) => void
   exp: exportValues,
 };
 
-function syntaxOf(inst: McInst): Syntax | undefined {
+function describe(inst: McInst): Syntax | undefined {
   const gpu = gpuOf(inst.subtarget);
   const form = machineForm(inst, gpu);
   if (!form) return undefined;
@@ -52,5 +52,8 @@ function syntaxOf(inst: McInst): Syntax | undefined {
 
 const syntaxesByOpcode: (subtarget: Subtarget) => (Syntax | undefined)[] = () => [];
 
+export const syntaxOf = (inst: McInst): Syntax | undefined =>
+  (inst.subtarget.get(syntaxesByOpcode)[inst.opcode.id] ??= describe(inst));
+
 export const printInstruction = (inst: McInst, printer: OperandPrinter): string | undefined =>
-  (inst.subtarget.get(syntaxesByOpcode)[inst.opcode.id] ??= syntaxOf(inst))?.print(inst, printer);
+  syntaxOf(inst)?.print(inst, printer);
