@@ -1,8 +1,15 @@
 import type { Target } from '@gisel/core';
+import { banks } from './banks.js';
 import { assembly } from './emit/assembly.js';
 import { elf, machineCode } from './emit/elf.js';
+import { branches, flags, twoAddress } from './flags.js';
 import { instructions } from './instructions/index.js';
+import { integerExpansions } from './instructions/pseudos.js';
+import { legality } from './legalize/index.js';
+import { optimizeHints, preLegalizerCombiner } from './optimise/index.js';
+import { registerUsage } from './register-usage.js';
 import { registers } from './registers.js';
+import { selection } from './select/index.js';
 
 /** x86-64 with the System V ABI. */
 export const x86: Target = {
@@ -13,6 +20,19 @@ export const x86: Target = {
   codeAlign: 1,
   registers,
   instructions,
+
+  optimizeHints,
+  legality,
+  banks,
+  selection,
+  flags,
+  twoAddress,
+  registerUsage,
+  expansions: [...integerExpansions],
+  branches,
+  passes: () => ({
+    beforeLegalize: [preLegalizerCombiner],
+  }),
 
   assembly,
   machineCode,

@@ -1,5 +1,5 @@
 import { LLT, type Reg } from '@gisel/core';
-import { type RegClass, RegisterFile } from '@gisel/core/target';
+import { type RegClass, RegisterFile, log2 } from '@gisel/core/target';
 
 export const registers = new RegisterFile();
 
@@ -76,3 +76,14 @@ export const vr128 = registers.addClass('vr128', {
 });
 export const highBytes = registers.addClass('gr8_high', { bits: 8, members: HIGH_BYTES, allocatable: false });
 export const x87 = registers.addClass('x87', { bits: 80, members: ST, allocatable: false });
+
+const BY_SIZE = [R8, R16, R32, R64];
+const CLASSES_BY_SIZE = [gr8, gr16, gr32, gr64];
+
+export const integerClassOf = (bits: number): RegClass => CLASSES_BY_SIZE[log2(bits) - 3];
+
+/** The low `bits` of the general register that `reg` is, or is a part of. */
+export const partOf = (reg: Reg, bits: number): Reg => BY_SIZE[log2(bits) - 3][registers.info(reg).encoding ?? 0];
+
+/** The register that `reg` lies within, or else itself. */
+export const wholeOf = (reg: Reg): Reg => registers.info(reg).within?.reg ?? reg;

@@ -9,11 +9,12 @@ const LONGEST_MOVE = 32;
 
 /** Whether all that the pattern covers may happen at its root instead. */
 export function canFold(_: SelectionRule, m: Match): boolean {
-  for (let i = 1; i < m.coveredCount; i++) if (!canMove(m.covered(i), m.root)) return false;
+  for (let i = 1; i < m.coveredCount; i++) if (!canFoldInto(m.covered(i), m.root)) return false;
   return true;
 }
 
-const canMove = (mi: Instr, root: Instr): boolean =>
+/** For a rule in code: whether the work of `mi`, which `root` reads directly or through others, may be done there. */
+export const canFoldInto = (mi: Instr, root: Instr): boolean =>
   mayMoveDownTo(mi, root, LONGEST_MOVE) && (!mi.opcode.mayLoad || feedsOnly(mi, root));
 
 const DEEPEST_PATTERN = 8;

@@ -2,7 +2,7 @@
 import { NO_REG, type Reg } from '@gisel/core';
 import type { AssemblyParser, Expr, OperandSyntax } from '@gisel/core/target';
 import { Address } from '../instructions/row.js';
-import { gr64, gr8, highBytes } from '../registers.js';
+import { gr64, gr8, highBytes, partOf, wholeOf } from '../registers.js';
 
 /** In the order of `Condition`. */
 export const CONDITION_WORDS: readonly (readonly string[])[] =
@@ -22,7 +22,7 @@ const guarded = (text: string): string => (text.startsWith('"$') ? `(${text})` :
 /** `%fs:disp(base,index,scale)` */
 export const addressSyntax: OperandSyntax = {
   print(inst, first, printer) {
-    const [base, index] = [inst.reg(first + Address.Base), inst.reg(first + Address.Index)];
+    const [base, index] = [wholeOf(inst.reg(first + Address.Base)), wholeOf(inst.reg(first + Address.Index))];
     const scale = inst.imm(first + Address.Scale);
     const displacement = guarded(printer.operand(inst, first + Address.Displacement));
     const segment = SEGMENTS[inst.imm(first + Address.Segment)];
@@ -73,4 +73,10 @@ export const byteSyntax: OperandSyntax = {
     if (reg !== undefined) inst.setReg(i, reg);
     return reg !== undefined;
   },
+};
+
+/** The rows that have it are the compiler's own. */
+export const lowHalfSyntax: OperandSyntax = {
+  print: (inst, i, printer) => printer.register(partOf(inst.reg(i), 32)),
+  parse: () => false,
 };

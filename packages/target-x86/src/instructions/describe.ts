@@ -4,7 +4,7 @@
 // `a`, `b` and `c` if they are registers, `imm`, `cc` or `target`, or `base`, `scale`, `index`, `disp` and `segment`.
 import type { MachineOperandSpec, RegClass, Trait } from '@gisel/core/target';
 import { encoderFor } from '../emit/encoder.js';
-import { CONDITION_WORDS, addressSyntax, byteSyntax, targetSyntax } from '../emit/operand-syntax.js';
+import { CONDITION_WORDS, addressSyntax, byteSyntax, lowHalfSyntax, targetSyntax } from '../emit/operand-syntax.js';
 import { EFLAGS, gr16, gr32, gr64, gr8, vr128, x87 } from '../registers.js';
 import type { Columns, Line, Operand, X86Row } from './row.js';
 
@@ -24,6 +24,9 @@ export const ADDRESS: readonly MachineOperandSpec[] = [
   { name: 'disp', kind: 'imm', range: { min: -(2 ** 31), max: 2 ** 31 - 1 } },
   { name: 'segment', kind: 'imm' },
 ];
+
+/** Only the low halves of the registers bear on a 32-bit result. */
+const SUM32 = ADDRESS.map((spec) => (spec.regClass ? { ...spec, regClass: gr32 } : spec));
 
 export const isMemory = (kind: string): boolean => kind.startsWith('m');
 const isImmediate = (kind: string): boolean => /^[is]\d/.test(kind);
@@ -73,7 +76,7 @@ export function describe(stem: string, words: readonly string[], [, encoding, co
       specs.push({ name: 'd', kind: 'def', regClass, syntax: syntaxOf(regClass) });
       if (isRead) specs.push(source(regClass, 'd'));
     } else if (regClass) specs.push(source(regClass));
-    else if (isMemory(kind)) specs.push(...ADDRESS);
+    else if (isMemory(kind)) specs.push(...(kind === 'ml' ? SUM32 : ADDRESS));
     else if (isImmediate(kind)) specs.push(immediate(kind));
     else if (kind === 'cc')
       specs.push({ name: 'cc', kind: 'imm', range: { min: 0, max: 15 }, keywords: CONDITION_WORDS });
@@ -83,6 +86,7 @@ export function describe(stem: string, words: readonly string[], [, encoding, co
     return { kind, isRead, isWritten, index };
   });
 
+  if (columns.isReversed) texts.reverse();
   const { flags, feature, short, mnemonic = stem, reads = [], writes = [], raisesFloatExceptions } = columns;
   return {
     operands: specs,
@@ -98,10 +102,16 @@ export function describe(stem: string, words: readonly string[], [, encoding, co
   };
 }
 
+export function withWideResult(row: X86Row): X86Row {
+  const widen = (spec: MachineOperandSpec): MachineOperandSpec =>
+    spec.kind === 'def' || spec.tiedTo ? { ...spec, regClass: gr64, syntax: lowHalfSyntax } : spec;
+  return { ...row, operands: row.operands.map(widen) };
+}
+
 const syntaxOf = (regClass: RegClass): MachineOperandSpec['syntax'] => (regClass === gr8 ? byteSyntax : undefined);
 
 function traitsOf(operands: readonly Operand[], { traits = [] }: Columns): Trait[] {
-  const memory = operands.find(({ kind }) => isMemory(kind) && kind !== 'm');
+  const memory = operands.find(({ kind }) => /^m\d/.test(kind));
   // Only two registers can change places.
   const own = traits.filter(
     (trait) => trait !== 'commutative' || !operands.some(({ kind }) => isMemory(kind) || isImmediate(kind)),

@@ -1,26 +1,33 @@
 // The machine opcodes. A compile meets few of them, so each is made from its line when it is first named.
 import type { Opcode } from '@gisel/core';
-import { InstructionSet, lazy } from '@gisel/core/target';
+import { InstructionSet, lazy, log2 } from '@gisel/core/target';
 import { controlTable } from './control.js';
-import { describe, formsOf, kindOf, letterOf } from './describe.js';
+import { describe, formsOf, kindOf, letterOf, withWideResult } from './describe.js';
 import { integerTable } from './integer.js';
 import type { Line, Table, X86Row } from './row.js';
 import { systemTable } from './system.js';
 
 export const instructions = new InstructionSet<X86Row>();
 
-/** A name is looked for in each in turn, so a table is made only if those before it lack something. */
-const TABLES: readonly (() => Table)[] = [integerTable, controlTable, systemTable].map(lazy);
+export const integerLines = lazy(integerTable);
 
-const nameOf = (stem: string, words: readonly string[]): string =>
+/** A name is looked for in each in turn, so a table is made only if those before it lack something. */
+const TABLES: readonly (() => Table)[] = [integerLines, ...[controlTable, systemTable].map(lazy)];
+
+export const nameOf = (stem: string, words: readonly string[]): string =>
   `${stem.toUpperCase()}_${words.map((word) => letterOf(kindOf(word))).join('')}`.replace(/_$/, '');
 
-instructions.supply((name) => {
+const WIDE = '_64';
+
+instructions.supply((fullName) => {
+  const isWide = fullName.endsWith(WIDE);
+  const name = isWide ? fullName.slice(0, -WIDE.length) : fullName;
   const stem = name.replace(/_[a-z]+$/, '').toLowerCase();
   for (const table of TABLES) {
     for (const line of Object.hasOwn(table(), stem) ? table()[stem] : []) {
       const words = formsOf(line).find((form) => nameOf(stem, form) === name);
-      if (words) return describe(stem, words, line);
+      if (words && !isWide) return describe(stem, words, line);
+      if (words && /^[=+]r32$/.test(words[0])) return withWideResult(describe(stem, words, line));
     }
   }
   return undefined;
@@ -32,6 +39,18 @@ export function op(name: string): Opcode {
   if (!opcode) throw new Error(`x86 has no opcode ${name}`);
   return opcode;
 }
+
+/** `bySize('ADD_rr')(32)` is `ADDL_rr`. */
+export function bySize(name: string): (bits: number) => Opcode {
+  const known: (Opcode | undefined)[] = [undefined, undefined, undefined, undefined];
+  return (bits) => {
+    const n = log2(bits) - 3;
+    return (known[n] ??= op(name.replace(/(?=_[a-z]+$)|$/, 'BWLQ'[n])));
+  };
+}
+
+/** The same 32-bit instruction, as one that defines the whole register, whose top it clears: `MOVL_rm_64`. */
+export const wideForm = (opcode: Opcode): Opcode | undefined => instructions.named(opcode.name + WIDE);
 
 /** The opcodes of every line that passes the test, in the order of the tables. */
 export function opcodesWhere(test: (line: Line) => boolean, tables: readonly (() => Table)[] = TABLES): Opcode[] {

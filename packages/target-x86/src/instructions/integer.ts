@@ -1,5 +1,5 @@
 // Integer arithmetic and moves.
-import { G, type Opcode, type Reg } from '@gisel/core';
+import { G, type Reg } from '@gisel/core';
 import { R16, R32, R64, R8 } from '../registers.js';
 import type { Columns, Line, Table } from './row.js';
 
@@ -63,9 +63,9 @@ function arithmetic(stem: string, digit: number, more?: Columns, mark = '+'): [s
   ]);
 }
 
-const shift = (stem: string, digit: number, selects?: Opcode, flags: Columns['flags'] = 'writes'): [string, Line[]][] =>
+const shift = (stem: string, digit: number, flags: Columns['flags'] = 'writes'): [string, Line[]][] =>
   each(SIZES, stem, ({ rm, code }) => [
-    [`+${rm} i8`, `1 ${code(0xd0)} /${digit} | ${code(0xc0)} /${digit} iu`, { flags, selects }],
+    [`+${rm} i8`, `1 ${code(0xd0)} /${digit} | ${code(0xc0)} /${digit} iu`, { flags }],
     [`+${rm} %cl`, `${code(0xd2)} /${digit}`, { flags, reads: [R8[1]] }],
     [`+${rm}`, `${code(0xd0)} /${digit}`, { flags }],
   ]);
@@ -153,6 +153,7 @@ export function integerTable(): Table {
     ...extensions('s', 0xbe),
     ['movslq', [['=r64 rm32', 'W 63 /r']]],
     ...each(WIDE, 'lea', ({ r, prefix }) => [[`=${r} m`, `${prefix}8d /r`]]),
+    ['lea32', [['=r32 ml', '8d /r', { mnemonic: 'leal' }]]],
     ...WIDE.map(({ r, rm, prefix, suffix }): [string, Line[]] => [
       `cmov${suffix}`,
       [[`+${r} ${rm} cc`, `${prefix}0f 40 +cc /r`, { flags: 'reads', mnemonic: `cmov{cc}${suffix}` }]],
@@ -190,13 +191,13 @@ export function integerTable(): Table {
       [['', `${WIDE[n].prefix}99`, { reads: [WIDE[n].file[0]], writes: [WIDE[n].file[2]] }]],
     ]),
 
-    ...shift('rol', 0, G.ROTL),
-    ...shift('ror', 1, G.ROTR),
-    ...shift('rcl', 2, undefined, 'both'),
-    ...shift('rcr', 3, undefined, 'both'),
-    ...shift('shl', 4, G.SHL),
-    ...shift('shr', 5, G.LSHR),
-    ...shift('sar', 7, G.ASHR),
+    ...shift('rol', 0),
+    ...shift('ror', 1),
+    ...shift('rcl', 2, 'both'),
+    ...shift('rcr', 3, 'both'),
+    ...shift('shl', 4),
+    ...shift('shr', 5),
+    ...shift('sar', 7),
     ...doubleShift('shld', 0xa4),
     ...doubleShift('shrd', 0xac),
     ...bitTest('bt', 4, ''),
@@ -204,9 +205,20 @@ export function integerTable(): Table {
     ...bitTest('btr', 6, '+'),
     ...bitTest('btc', 7, '+'),
     ...bitCount('bsf', 'bc', undefined, ''),
+    // It is `tzcnt` where there is one, which some processors do much faster, and `bsf` elsewhere.
+    ...WORDS.map(({ r, rm, prefix, suffix }): [string, Line[]] => [
+      `rep_bsf${suffix}`,
+      [
+        [
+          `=${r} ${rm}`,
+          `f3 ${prefix}0f bc /r`,
+          { ...WRITES, selects: G.CTTZ_ZERO_UNDEF, mnemonic: `rep\nbsf${suffix}` },
+        ],
+      ],
+    ]),
     ...bitCount('bsr', 'bd', undefined, ''),
     ...bitCount('popcnt', 'b8', { feature: 'popcnt', selects: G.CTPOP }),
-    ...bitCount('tzcnt', 'bc', { feature: 'bmi', selects: [G.CTTZ, G.CTTZ_ZERO_UNDEF] }),
+    ...bitCount('tzcnt', 'bc', { feature: 'bmi', selects: G.CTTZ }),
     ...bitCount('lzcnt', 'bd', { feature: 'lzcnt', selects: [G.CTLZ, G.CTLZ_ZERO_UNDEF] }),
     ...each(WORDS, 'bswap', ({ r, prefix }) => [[`+${r}`, `${prefix}0f c8 +r`, { selects: G.BSWAP }]]),
 
@@ -216,15 +228,35 @@ export function integerTable(): Table {
     ...vex('blsi', '=R M', '0f38 f3 /v3', BMI),
     ...vex('bextr', '=R M R', '0f38 f7 /rmv', BMI),
     ...vex('bzhi', '=R M R', '0f38 f5 /rmv', { ...WRITES, ...BMI2 }),
-    ...vex('shlx', '=R M R', '66 0f38 f7 /rmv', { ...BMI2, selects: G.SHL }),
-    ...vex('shrx', '=R M R', 'f2 0f38 f7 /rmv', { ...BMI2, selects: G.LSHR }),
-    ...vex('sarx', '=R M R', 'f3 0f38 f7 /rmv', { ...BMI2, selects: G.ASHR }),
-    ...vex('rorx', '=R M i8', 'f2 0f3a f0 /r iu', { ...BMI2, selects: G.ROTR }),
+    ...vex('shlx', '=R M R', '66 0f38 f7 /rmv', BMI2),
+    ...vex('shrx', '=R M R', 'f2 0f38 f7 /rmv', BMI2),
+    ...vex('sarx', '=R M R', 'f3 0f38 f7 /rmv', BMI2),
+    ...vex('rorx', '=R M i8', 'f2 0f3a f0 /r iu', BMI2),
     ...vex('pdep', '=R R M', 'f2 0f38 f5 /rvm', BMI2),
     ...vex('pext', '=R R M', 'f3 0f38 f5 /rvm', BMI2),
 
     // The register comes first here, so that it is the result; assemblers take either order.
     ...each(SIZES, 'xchg', ({ r, m, code }) => [[`+${r} +${m}`, `${code(0x86)} /r`, ATOMIC]]),
+    ...SIZES.map(({ r, m, code, suffix }): [string, Line[]] => [
+      `lock_xadd${suffix}`,
+      [
+        [
+          `+${r} +${m}`,
+          `lock ${code(0xc0, '0f ')} /r`,
+          { ...WRITES, ...ATOMIC, mnemonic: `lock\nxadd${suffix}`, isReversed: true },
+        ],
+      ],
+    ]),
+    [
+      'lock_cmpxchg16b',
+      [
+        [
+          '+m128',
+          'lock W 0f c7 /1',
+          { ...WRITES, ...ATOMIC, reads: R64.slice(0, 4), writes: [R64[0], R64[2]], mnemonic: 'lock\ncmpxchg16b' },
+        ],
+      ],
+    ],
   ];
   return Object.fromEntries(table);
 }

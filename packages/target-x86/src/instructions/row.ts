@@ -17,6 +17,8 @@ export interface Columns {
   readonly type?: LLT;
   /** What assembly calls it, if not the name that it is listed under. A line before the last is a prefix. */
   readonly mnemonic?: string;
+  /** Its operands are listed against Intel's order, so that the register that it writes is its result. */
+  readonly isReversed?: boolean;
   /** For a branch: the encoding that it has wherever that reaches. */
   readonly short?: string;
 }
@@ -29,6 +31,7 @@ export interface Columns {
  * | `r8` to `r64`      | A general register                                                      | `r`    |
  * | `x`, `st`          | An XMM register, and one of the x87's                                   | `x`, `s` |
  * | `m8` to `m128`, `m` | Memory of that many bits, and an address that is not accessed          | `m`    |
+ * | `ml`               | An address that is not accessed, of 32-bit registers                    | `m`    |
  * | `rm32`, `xm64`     | Either: the line stands for two opcodes                                 |        |
  * | `i8` to `i64`      | An immediate, signed or not. `s32` is one that is extended by its sign | `i`    |
  * | `cc`, `rel`        | A condition, which ends the mnemonic's stem, and a branch's target      |        |

@@ -1,0 +1,18 @@
+// Integers and pointers live in general registers, and floats and vectors in XMM registers.
+import { type BankRules, scalarBanks } from '@gisel/core/target';
+import { CMPXCHG_PAIR } from './legalize/atomics.js';
+import { gprBank, vectorBank } from './registers.js';
+
+const scalars = scalarBanks(gprBank, vectorBank);
+
+export const banks: BankRules = {
+  open: {
+    precedence: [vectorBank, gprBank],
+    fallback: (type) => (type.isVector || type.bits > 64 ? vectorBank : gprBank),
+  },
+  rows(on, subtarget) {
+    // The first row that applies is taken, so those for floats and vectors come first.
+    on(CMPXCHG_PAIR).map([gprBank]);
+    scalars.rows(on, subtarget);
+  },
+};

@@ -1,0 +1,72 @@
+// Integer arithmetic, conditions and branches.
+import { G, type LLT, s32, s64 } from '@gisel/core';
+import type { LegalityRules, RuleBook } from '@gisel/core/target';
+import { INTEGERS, isWord } from './types.js';
+
+const isScalar = (type: LLT): boolean => type.isScalar;
+
+export const integerLegality: LegalityRules = (rules, subtarget) => {
+  const { on } = rules;
+  on(G.CONSTANT, G.IMPLICIT_DEF, G.FREEZE, G.ARITH_FENCE, G.PHI).legal({ value: isWord }).atLeast('value', s32);
+  on(G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR, G.ABS, G.BSWAP, G.SDIV, G.UDIV, G.SREM, G.UREM)
+    .legal({ value: INTEGERS })
+    .atLeast('value', s32);
+  on(G.SMULH, G.UMULH, G.SDIVREM, G.UDIVREM).legal({ value: s64 });
+  on(G.SDIVREM, G.UDIVREM).legal({ value: s32 });
+  on(G.SMIN, G.SMAX, G.UMIN, G.UMAX, G.BITREVERSE, G.UADDSAT, G.SADDSAT, G.USUBSAT, G.SSUBSAT, G.USHLSAT, G.SSHLSAT)
+    .lower({ value: INTEGERS })
+    .atLeast('value', s32);
+  on(G.UADDO, G.SADDO, G.USUBO, G.SSUBO, G.UMULO, G.SMULO, G.UADDE, G.SADDE, G.USUBE, G.SSUBE)
+    .legal({ value: INTEGERS, carry: s32 })
+    .atLeast('value', s32)
+    .atLeast('carry', s32, { value: INTEGERS })
+    .lower({ value: INTEGERS });
+  on(G.ANYEXT, G.ZEXT, G.SEXT).legal({ result: s64, source: s32 });
+  on(G.TRUNC).legal({ result: s32, source: s64 });
+  on(G.SEXT_INREG).legal({ value: INTEGERS }).atLeast('value', s32);
+  shifts(rules);
+  bitCounts(rules, subtarget.has('popcnt'), subtarget.has('lzcnt'), subtarget.has('bmi'));
+  conditions(rules);
+};
+
+function shifts({ on }: RuleBook): void {
+  on(G.SHL, G.LSHR, G.ASHR, G.ROTL, G.ROTR, G.FSHL, G.FSHR)
+    .legal({ value: INTEGERS, amount: INTEGERS })
+    .atLeast('amount', s32, { value: INTEGERS });
+  on(G.SHL, G.LSHR, G.ASHR).atLeast('value', s32);
+}
+
+function bitCounts({ on }: RuleBook, popcnt: boolean, lzcnt: boolean, tzcnt: boolean): void {
+  const counts = [
+    [G.CTLZ_ZERO_UNDEF, true],
+    [G.CTTZ_ZERO_UNDEF, true],
+    [G.CTLZ, lzcnt],
+    [G.CTTZ, tzcnt],
+    [G.CTPOP, popcnt],
+  ] as const;
+  for (const [opcode, isInstruction] of counts) {
+    on(opcode).atLeast('source', s32);
+    for (const type of INTEGERS) {
+      on(opcode)
+        .atLeast('result', type, { source: type })
+        .atMost('result', type, { source: type })
+        .legal(isInstruction && { source: type })
+        .lower({ source: type });
+    }
+  }
+}
+
+function conditions({ on }: RuleBook): void {
+  on(G.ICMP)
+    .legal({ result: s32, source: isWord })
+    .atLeast('source', s32)
+    .atLeast('result', s32, { source: isWord })
+    .atMost('result', s32, { source: isWord });
+  on(G.SELECT)
+    .legal({ value: isWord, condition: INTEGERS })
+    .atLeast('value', s32, { condition: isScalar })
+    .atLeast('condition', s32, { value: isWord });
+  on(G.BRCOND).legal({ condition: INTEGERS }).atLeast('condition', s32);
+  on(G.BR, G.BRINDIRECT, G.TRAP, G.DEBUGTRAP, G.UBSANTRAP).legal();
+  on(G.READCYCLECOUNTER).legal({ value: s64 });
+}

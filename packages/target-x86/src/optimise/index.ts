@@ -1,0 +1,28 @@
+// The target's passes, and what it tells core's.
+import type { Pass } from '@gisel/core';
+import {
+  Combines,
+  type OptimizeHints,
+  combine,
+  combineGroup,
+  combinerPass,
+  extendingLoads,
+  fitsSigned,
+  isPowerOf2,
+} from '@gisel/core/target';
+
+export const optimizeHints: OptimizeHints = { foldsOffset: (_, offset) => fitsSigned(offset, 31) };
+
+const loads = combineGroup('load_combines', () => [
+  combine(
+    'extending_loads',
+    extendingLoads(({ mem }) => isPowerOf2(mem.bytes)),
+  ),
+]);
+
+export const preLegalizerCombiner: Pass = combinerPass({
+  name: 'x86-prelegalizer-combiner',
+  stage: 'beforeLegalize',
+  groups: [loads, Combines.memory.only('inline_memcpy')],
+  sweep: true,
+});
