@@ -261,3 +261,10 @@ describe('what cannot be encoded as written is an error, at the ^', () => {
     if (cpu !== 'gfx700') expect(compile).toThrow(`at line 2, column ${marked.indexOf('^') + 1} of`);
   });
 });
+
+test('on GFX10.1, a branch over 63 words is refused', () => {
+  const module = () => parseIR('module asm "s_branch 1f\\0A.fill 63, 4, 0xbf800000\\0A1:"');
+  const compile = (cpu) => createPipeline({ target: amdgpu, cpu }).emitObject(module());
+  expect(() => compile('gfx1010')).toThrow('exactly 63 words');
+  expect(() => compile('gfx1030')).not.toThrow();
+});

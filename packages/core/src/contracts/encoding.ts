@@ -62,6 +62,8 @@ export interface FixupKind extends Omit<FixupSpec, 'step' | 'adjust'> {
   readonly size: number;
   /** The values that fit. */
   readonly range: { readonly min: number; readonly max: number; readonly step?: number };
+  /** Why a value that is in range still cannot be used, if it cannot. */
+  readonly refuses?: (value: number) => string | undefined;
   /** What it sets in those bytes, read as one number. By default, the value itself. */
   readonly bits?: (value: number) => number | bigint;
 }

@@ -129,6 +129,8 @@ export class Resolver {
     } else if (!fits(kind, value)) {
       throw this.error(fixup, kind.pcRelative ? 'the target is out of reach' : `${value} does not fit here`);
     } else if (value % (kind.range.step ?? 1) !== 0) throw this.error(fixup, 'the target is not aligned');
+    const refusal = kind.refuses?.(value);
+    if (refusal !== undefined) throw this.error(fixup, refusal);
     applyFixup(section.bytes, offset, kind, value);
   }
 

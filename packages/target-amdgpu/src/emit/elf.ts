@@ -8,7 +8,6 @@ export const elf: ElfFormat = {
   implicitAddends: ({ triple }) => triple.system !== 'amdhsa',
   relocations: {
     literal: {
-      plain: 1,
       'amdgpu-abs32-lo': 1,
       'amdgpu-abs32-hi': 2,
       'amdgpu-gotprel': 7,

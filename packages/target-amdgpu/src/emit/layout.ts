@@ -40,6 +40,15 @@ const BRANCH: FixupKind = {
   range: { min: 4 - 2 ** 17, max: 2 ** 17, step: 4 },
   bits: (distance) => (distance - 4) >> 2,
 };
+/** In words. GFX10.1 gets a branch over just so many wrong. */
+export const FAULTY_DISTANCE = 0x3f;
+const GUARDED_BRANCH: FixupKind = {
+  ...BRANCH,
+  refuses: (distance) =>
+    distance === 4 + 4 * FAULTY_DISTANCE
+      ? 'this processor cannot branch over exactly 63 words: add an s_nop'
+      : undefined,
+};
 const LITERAL: FixupKind = { name: 'literal', size: 4, range: { min: -(2 ** 31), max: 2 ** 32 - 1 } };
 
 const [M0, NULL] = [124, 125];
@@ -82,7 +91,8 @@ export class Layout {
           }
           break;
         case Kind.Number:
-          if (!inst.isImm(operand)) out.fixup(BRANCH, this.address(inst, operand));
+          if (!inst.isImm(operand))
+            out.fixup(gpu.hasBranchDistanceBug ? GUARDED_BRANCH : BRANCH, this.address(inst, operand));
           else if ((bits = inst.imm(operand)) < detail || bits >= 1 << width) this.reject(inst, operand);
           break;
         case Kind.Flag:

@@ -17,6 +17,7 @@ import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { oppositeBranches } from '../instructions/branches.js';
 import { Op } from '../instructions/index.js';
 import { R, registers, sub } from '../registers.js';
+import { FAULTY_DISTANCE } from './layout.js';
 import { LARGEST_INSTRUCTION, sizeOf } from './sizes.js';
 
 const REACH = 2 ** 17;
@@ -26,8 +27,6 @@ const RANGE = [4 - REACH, REACH] as const;
 const LONG_JUMP = 36;
 /** S_WAITCNT_DEPCTR's wait until no memory instruction has an SGPR still to read. */
 const SOURCES_READ = 0xffe3;
-/** In words. */
-const FAULTY_DISTANCE = 0x3f;
 
 const targetOf = (mi: Instr): Block | undefined => (mi.opcode.isBranch ? mi.objectIf(0, 'block') : undefined);
 

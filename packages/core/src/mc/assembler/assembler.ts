@@ -47,6 +47,8 @@ class NumberedLabels {
 }
 
 const NUMBERED_LABEL = /(\d+):/y;
+/** An error takes time to place, so after this many every instruction gets its stand-in. */
+const MOST_FAILURES = 64;
 const MNEMONIC = /[\w.]+/y;
 
 export class Assembler {
@@ -60,6 +62,7 @@ export class Assembler {
   private readonly scope: Scope;
   private readonly encodings = new Map<string, Statement[]>();
   private subtarget: Subtarget;
+  private failures = 0;
 
   /** An instruction that cannot be assembled is an error, unless `standIn` gives a number of bytes to take its place. */
   constructor(
@@ -179,16 +182,21 @@ export class Assembler {
   }
 
   private instruction(mnemonic: string, parser: Parser): void {
+    const { standIn, out } = this;
     try {
-      const inst = this.reader.read(mnemonic, parser);
-      if (!inst) throw unknownInstruction(mnemonic, parser);
-      this.out.instruction(inst);
-      this.hooks.afterInstruction?.(inst);
+      if (this.failures < MOST_FAILURES) {
+        const inst = this.reader.read(mnemonic, parser);
+        if (!inst) throw unknownInstruction(mnemonic, parser);
+        out.instruction(inst);
+        this.hooks.afterInstruction?.(inst);
+        return;
+      }
     } catch (error) {
-      if (this.standIn === undefined || !(error instanceof GiselError)) throw error;
-      parser.rest();
-      this.out.fill(this.standIn, 1, 0);
+      if (standIn === undefined || !(error instanceof GiselError)) throw error;
+      this.failures++;
     }
+    parser.rest();
+    out.fill(standIn ?? 0, 1, 0);
   }
 }
 
