@@ -95,7 +95,7 @@ function placeKernelInputs(fn: MachineFunction): void {
 export const placeEntryInputs: Pass = {
   name: 'amdgpu-place-inputs',
   run(fn) {
-    const { isKernel, isEntry, inputs } = infoOf(fn);
+    const { isKernel, inputs } = infoOf(fn);
     reserveSharedMemory(fn);
     if (isKernel && inputs.size === 0) placeKernelInputs(fn);
   },
