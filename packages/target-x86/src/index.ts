@@ -1,8 +1,10 @@
 import type { Target } from '@gisel/core';
 import { banks } from './banks.js';
+import { calls } from './calls/index.js';
 import { assembly } from './emit/assembly.js';
 import { elf, machineCode } from './emit/elf.js';
 import { branches, flags, twoAddress } from './flags.js';
+import { frame } from './frame.js';
 import { instructions } from './instructions/index.js';
 import { integerExpansions } from './instructions/pseudos.js';
 import { legality } from './legalize/index.js';
@@ -10,6 +12,7 @@ import { optimizeHints, preLegalizerCombiner } from './optimise/index.js';
 import { registerUsage } from './register-usage.js';
 import { registers } from './registers.js';
 import { selection } from './select/index.js';
+import { jumpTableEntry } from './select/symbols.js';
 
 /** x86-64 with the System V ABI. */
 export const x86: Target = {
@@ -21,6 +24,8 @@ export const x86: Target = {
   registers,
   instructions,
 
+  translation: { jumpTables: true },
+  calls,
   optimizeHints,
   legality,
   banks,
@@ -28,6 +33,7 @@ export const x86: Target = {
   flags,
   twoAddress,
   registerUsage,
+  frame,
   expansions: [...integerExpansions],
   branches,
   passes: () => ({
@@ -37,6 +43,7 @@ export const x86: Target = {
   assembly,
   machineCode,
   elf,
+  jumpTableEntry,
 };
 
 export default x86;

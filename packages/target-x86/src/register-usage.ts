@@ -1,10 +1,12 @@
 // What allocators may use.
 import type { RegisterUsage } from '@gisel/core/target';
 import { moves } from './moves.js';
-import { R64, RBP, RBX, RIP } from './registers.js';
+import { R64, RBP, RBX, RIP, registers } from './registers.js';
 
 const RESERVED = [RIP];
 const CALLEE_SAVED = [RBP, R64[15], R64[14], R64[13], R64[12], RBX];
+
+export const preserved = registers.addMask('csr_64', CALLEE_SAVED);
 
 export const registerUsage: RegisterUsage = {
   reserved: () => RESERVED,

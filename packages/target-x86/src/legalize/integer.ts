@@ -1,7 +1,7 @@
 // Integer arithmetic, conditions and branches.
 import { G, type LLT, s32, s64 } from '@gisel/core';
 import type { LegalityRules, RuleBook } from '@gisel/core/target';
-import { INTEGERS, isWord } from './types.js';
+import { INTEGERS, isAddress, isWord } from './types.js';
 
 const isScalar = (type: LLT): boolean => type.isScalar;
 
@@ -68,5 +68,6 @@ function conditions({ on }: RuleBook): void {
     .atLeast('condition', s32, { value: isWord });
   on(G.BRCOND).legal({ condition: INTEGERS }).atLeast('condition', s32);
   on(G.BR, G.BRINDIRECT, G.TRAP, G.DEBUGTRAP, G.UBSANTRAP).legal();
+  on(G.BRJT).legal({ address: isAddress, index: s64 });
   on(G.READCYCLECOUNTER).legal({ value: s64 });
 }

@@ -1,5 +1,9 @@
-// How an instruction can name a symbol.
-import { type MachineFunction, type SymbolRef, isGlobal } from '@gisel/core';
+// How code can name a symbol in the small code model, where a program's code and data span less than 2 GiB.
+import { type Addressable, type MachineFunction, NO_REG, type Reg, SymbolRef, isGlobal } from '@gisel/core';
+import { type LLT, MemFlag, MemOperand, s64 } from '@gisel/core';
+import { Segment } from '../instructions/row.js';
+import { Flag } from '../operand-flags.js';
+import { RIP } from '../registers.js';
 
 export enum Reach {
   /** Its address must first be put in a register. */
@@ -10,7 +14,49 @@ export enum Reach {
   Absolute,
 }
 
-export function reachOf({ machine }: MachineFunction, { symbol }: SymbolRef): Reach {
-  if (isGlobal(symbol) && (symbol.threadLocal !== undefined || !symbol.bindsLocally)) return Reach.Indirect;
-  return machine.options.relocationModel === 'pic' ? Reach.Relative : Reach.Absolute;
+/** The ABI keeps symbols this far from the ends of the range, so that an offset may be added. */
+const LARGEST_OFFSET = 2 ** 24;
+
+export const isStatic = ({ machine }: MachineFunction): boolean => machine.options.relocationModel === 'static';
+
+/** It is sure to end up in the same executable or shared library as `fn`. */
+export function isLocal(fn: MachineFunction, symbol: Addressable): boolean {
+  if (!isGlobal(symbol)) return symbol.kind !== 'external';
+  // A weak symbol that is missing is at 0, which only static code reaches.
+  if (!isStatic(fn)) return symbol.bindsLocally && symbol.linkage !== 'extern_weak';
+  const isDeclared = symbol.kind === 'function' ? !symbol.hasBody : symbol.kind === 'variable' && !symbol.data;
+  return symbol.bindsLocally || !(isDeclared || symbol.linkage === 'available_externally');
 }
+
+export function reachOf(fn: MachineFunction, { symbol, offset }: SymbolRef): Reach {
+  if (Math.abs(offset) >= LARGEST_OFFSET || !isLocal(fn, symbol)) return Reach.Indirect;
+  if (isGlobal(symbol) && symbol.threadLocal !== undefined) return Reach.Indirect;
+  return isStatic(fn) ? Reach.Absolute : Reach.Relative;
+}
+
+/** As `-fno-plt` asks. */
+export function skipsPlt({ module }: MachineFunction, symbol: Addressable): boolean {
+  if (symbol.kind === 'function') return symbol.attributes.has('nonlazybind');
+  return symbol.kind === 'external' && Boolean(module.flags.get('RtLibUseGOT'));
+}
+
+/** The operands of an address. */
+export type AddressOperands = [base: Reg, scale: number, index: Reg, disp: SymbolRef | number, segment: Segment];
+
+export const fromRip = (ref: SymbolRef): AddressOperands => [RIP, 1, NO_REG, ref, Segment.None];
+
+/** An entry of the table is for a symbol alone, without an offset. */
+export const fromGot = ({ symbol }: SymbolRef, flag: string = Flag.got): AddressOperands =>
+  fromRip(new SymbolRef(symbol, 0, flag));
+
+const INVARIANT = MemFlag.Load | MemFlag.Invariant | MemFlag.Dereferenceable;
+
+/** A load from a table that the linker or the system has filled. */
+export const invariantAccess = (table?: 'got' | 'jump-table', type: LLT = s64): MemOperand =>
+  new MemOperand({
+    // Only a switch's test keeps the index within its table.
+    flags: table === 'jump-table' ? INVARIANT & ~MemFlag.Dereferenceable : INVARIANT,
+    type,
+    baseAlign: type.bytes,
+    base: table && { kind: 'other', text: table },
+  });

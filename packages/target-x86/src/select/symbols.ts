@@ -1,22 +1,78 @@
-// The addresses of symbols.
-import { G } from '@gisel/core';
-import { type Emitter, P, rule } from '@gisel/core/target';
+// Selects the addresses of symbols and frames, and jumps through tables.
+import { type Builder, G, type Machine, MemFlag, MemOperand, NO_REG, type Reg, SymbolRef, s32, s64 } from '@gisel/core';
+import { type Emitter, type JumpTableEntry, P, type SelectionRule, rule, tlsModelOf } from '@gisel/core/target';
+import { frameAddressRules } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
-import { Flag } from '../operand-flags.js';
-import { RIP } from '../registers.js';
-import { at } from './addresses.js';
-import { Reach, reachOf } from './reach.js';
+import { Segment } from '../instructions/row.js';
+import { RBP, gr64 } from '../registers.js';
+import { Reach, fromGot, fromRip, invariantAccess, isStatic, reachOf } from './reach.js';
 import { byRoot } from './rule-sources.js';
+import { threadLocalAddress, threadPointer } from './thread-local.js';
 
-const symbolAddress: Emitter = (b, { root, fn }) => {
-  const symbol = root.object(1, 'symbol');
-  const reach = reachOf(fn, symbol);
-  if (reach === Reach.Absolute) b.insert(op('MOVL_ri_64'), [root.reg(0), symbol]);
-  else if (reach === Reach.Relative) b.insert(op('LEAQ_rm'), [root.reg(0), ...at(RIP, symbol)]);
-  else b.insert(op('MOVQ_rm'), [root.reg(0), ...at(RIP, symbol.withFlag(Flag.got))]);
+function symbolAddress(b: Builder, result: Reg, ref: SymbolRef): void {
+  const model = tlsModelOf(b.fn, ref.symbol);
+  const reach = reachOf(b.fn, ref);
+  if (model) threadLocalAddress(b, result, ref, model);
+  else if (reach === Reach.Absolute && ref.offset >= 0) b.insert(op('MOVL_ri_64'), [result, ref]);
+  else if (reach !== Reach.Indirect) b.insert(op('LEAQ_rm'), [result, ...fromRip(ref)]);
+  else b.insert(op('MOVQ_rm'), [result, ...fromGot(ref)]).setMemory(invariantAccess('got'));
+}
+
+const address: Emitter = (b, { fn, root }) => {
+  const [result, type, ref] = [root.reg(0), root.type(0), root.object(1, 'symbol')];
+  if (ref.offset === 0 || reachOf(fn, ref) !== Reach.Indirect) symbolAddress(b, result, ref);
+  else b.ptrAdd(result, b.insert(root.opcode, [type, new SymbolRef(ref.symbol)]).reg(0), b.constant(s64, ref.offset));
 };
 
-export const symbolRules = byRoot([
-  [G.GLOBAL_VALUE, G.CONSTANT_POOL, G.JUMP_TABLE, G.BLOCK_ADDR],
-  (root) => [rule(P.op(root), symbolAddress)],
-]);
+/** Position-independent code has distances from the table, which need no relocation when it is loaded. */
+export const jumpTableEntry = ({ options }: Machine): JumpTableEntry | undefined =>
+  options.relocationModel === 'static' ? undefined : { size: 4, fromTable: true };
+
+const jumpThroughTable: Emitter = (b, { fn, root }) => {
+  const [table, ref, index] = [root.reg(0), root.object(1, 'symbol'), root.reg(2)];
+  if (isStatic(fn)) {
+    b.insert(op('JMPQ_m'), [NO_REG, 8, index, ref, Segment.None]).setMemory(invariantAccess('jump-table'));
+    return;
+  }
+  const entry = b.insert(op('MOVSLQ_rm'), [gr64, table, 4, index, 0, Segment.None]);
+  entry.setMemory(invariantAccess('jump-table', s32));
+  b.insert(op('JMPQ_r'), [b.insert(op('ADDQ_rr'), [gr64, entry.reg(0), table]).reg(0)]);
+};
+
+/** Follows the chain of frame pointers, which is whole only if the callers keep one. */
+const ofOuterFrame =
+  (offset: number): Emitter =>
+  (b, { fn, root }) => {
+    const load = (base: Reg, at: number): Reg =>
+      b
+        .insert(op('MOVQ_rm'), [gr64, base, 1, NO_REG, at, Segment.None])
+        .setMemory(new MemOperand({ flags: MemFlag.Load, type: s64, baseAlign: 8 }))
+        .reg(0);
+    fn.frame.frameAddressTaken = true;
+    let record = RBP;
+    for (let depth = root.imm(2); depth > 0; depth--) record = load(record, 0);
+    b.copy(root.reg(0), offset === 0 ? record : load(record, offset));
+  };
+
+const returnAddressSlot: Emitter = (b, { fn: { frame }, root }) => {
+  frame.returnAddressTaken = true;
+  b.frameIndex(root.reg(0), frame.createFixedObject(8, -8, 'mutable'));
+};
+
+function intrinsicRules(): SelectionRule[] {
+  const [ownFrame, , ownReturn] = frameAddressRules();
+  return [
+    rule(P.intrinsic('llvm.thread.pointer', []), (b, { root }) => void threadPointer(b, root.reg(0))),
+    rule(P.intrinsic('llvm.addressofreturnaddress', []), returnAddressSlot),
+    ownFrame,
+    ownReturn,
+    rule(P.intrinsic('llvm.frameaddress', []), ofOuterFrame(0)),
+    rule(P.intrinsic('llvm.returnaddress', []), ofOuterFrame(8)),
+  ];
+}
+
+export const symbolRules = byRoot(
+  [[G.GLOBAL_VALUE, G.BLOCK_ADDR, G.CONSTANT_POOL, G.JUMP_TABLE], (root) => [rule(P.op(root), address)]],
+  [G.BRJT, (root) => [rule(P.op(root), jumpThroughTable)]],
+  [G.INTRINSIC, intrinsicRules],
+);
