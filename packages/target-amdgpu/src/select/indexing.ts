@@ -8,12 +8,13 @@ import { type On, constrain, emitIgnoringScc, gpuFor, isSgpr } from './common.js
 
 /**
  * The index, which is the last operand, in words. One beyond the vector spoils only the result, but the move would reach
- * other values' registers, so it is kept within.
+ * other values' registers, so it is kept within. LLVM does not do that, which for a read does no harm.
  */
 function wordIndex(b: Builder, mi: Instr): Reg {
   const { lanes, elementBits } = mi.type(1);
   const given = mi.reg(mi.numOperands - 1);
-  const isWithin = 2 ** (32 - ValueTracker.of(b.fn).knownBits(given).leadingZeros) <= lanes;
+  const isLeft = mi.opcode === G.EXTRACT_VECTOR_ELT && b.fn.machine.options.matchLLVM;
+  const isWithin = isLeft || 2 ** (32 - ValueTracker.of(b.fn).knownBits(given).leadingZeros) <= lanes;
   const compute = (opcode: Opcode, source: Reg, constant: number): Reg =>
     emitIgnoringScc(b, opcode, RC.sreg_32, source, BigInt(constant));
   const index = isWithin ? constrain(b, given, RC.sreg_32) : compute(Op.S_MIN_U32, given, lanes - 1);
