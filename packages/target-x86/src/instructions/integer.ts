@@ -206,11 +206,11 @@ export function integerTable(): Table {
     ...bitTest('btc', 7, '+'),
     ...bitCount('bsf', 'bc', undefined, ''),
     // It is `tzcnt` where there is one, which some processors do much faster, and `bsf` elsewhere.
-    ...WORDS.map(({ r, rm, prefix, suffix }): [string, Line[]] => [
+    ...WORDS.map(({ r, prefix, suffix }): [string, Line[]] => [
       `rep_bsf${suffix}`,
       [
         [
-          `=${r} ${rm}`,
+          `=${r} ${r}`,
           `f3 ${prefix}0f bc /r`,
           { ...WRITES, selects: G.CTTZ_ZERO_UNDEF, mnemonic: `rep\nbsf${suffix}` },
         ],
