@@ -1,6 +1,7 @@
 // Integers and pointers live in general registers, and floats and vectors in XMM registers.
 import { type BankRules, scalarBanks } from '@gisel/core/target';
 import { CMPXCHG_PAIR } from './legalize/atomics.js';
+import { SMUL_WIDE, UMUL_WIDE } from './legalize/pairs.js';
 import { gprBank, vectorBank } from './registers.js';
 
 const scalars = scalarBanks(gprBank, vectorBank);
@@ -12,7 +13,7 @@ export const banks: BankRules = {
   },
   rows(on, subtarget) {
     // The first row that applies is taken, so those for floats and vectors come first.
-    on(CMPXCHG_PAIR).map([gprBank]);
+    on(CMPXCHG_PAIR, UMUL_WIDE, SMUL_WIDE).map([gprBank]);
     scalars.rows(on, subtarget);
   },
 };

@@ -5,10 +5,12 @@ import { RSP } from '../registers.js';
 import { atomicLegality } from './atomics.js';
 import { integerLegality } from './integer.js';
 import { memoryLegality } from './memory.js';
+import { pairLegality } from './pairs.js';
 
 const PARTS: readonly LegalityRules[] = [
   // Those for floats and vectors come first.
   integerLegality,
+  pairLegality,
   atomicLegality,
   memoryLegality,
 ];

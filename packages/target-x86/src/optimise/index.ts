@@ -1,5 +1,5 @@
 // The target's passes, and what it tells core's.
-import type { Pass } from '@gisel/core';
+import type { CodegenOptions, Pass, PassExtensions } from '@gisel/core';
 import {
   Combines,
   type OptimizeHints,
@@ -10,6 +10,9 @@ import {
   fitsSigned,
   isPowerOf2,
 } from '@gisel/core/target';
+import { dropExtensions } from './extensions.js';
+import { finishCode } from './finish.js';
+import { shortDivision } from './short-division.js';
 
 export const optimizeHints: OptimizeHints = { foldsOffset: (_, offset) => fitsSigned(offset, 31) };
 
@@ -20,9 +23,14 @@ const loads = combineGroup('load_combines', () => [
   ),
 ]);
 
-export const preLegalizerCombiner: Pass = combinerPass({
+const preLegalizerCombiner: Pass = combinerPass({
   name: 'x86-prelegalizer-combiner',
   stage: 'beforeLegalize',
   groups: [loads, Combines.memory.only('inline_memcpy')],
   sweep: true,
+});
+
+export const integerPasses = ({ optLevel }: CodegenOptions): PassExtensions => ({
+  beforeLegalize: [preLegalizerCombiner],
+  ...(optLevel > 0 && { beforeBanks: [shortDivision], beforeAllocate: [dropExtensions], beforeEmit: [finishCode] }),
 });

@@ -4,6 +4,7 @@ import { type Emitter, P, fitsSigned, rule } from '@gisel/core/target';
 import { bySize, op } from '../instructions/index.js';
 import { ZERO32 } from '../instructions/pseudos.js';
 import { Condition } from '../instructions/row.js';
+import { SMUL_WIDE, UMUL_WIDE } from '../legalize/pairs.js';
 import { RAX, RDX, gprBank, partOf } from '../registers.js';
 import { constantIn } from './addresses.js';
 import { materialize } from './conditions.js';
@@ -43,16 +44,23 @@ function onAccumulator(stem: string): (b: Builder, root: Instr, operand: Reg) =>
 
 const [MUL, IMUL, DIV, IDIV] = ['MUL', 'IMUL', 'DIV', 'IDIV'].map(onAccumulator);
 
-const product: Emitter = (b, { root }) => {
-  const { bits } = root.type(0);
-  const [left, right] = root.regs(root.numDefs);
-  // A constant is made anew in the accumulator, where another value would be copied.
-  const swaps = !Number.isNaN(constantIn(root, right));
-  b.copy(partOf(RAX, bits), swaps ? right : left);
-  (root.opcode === G.SMULH ? IMUL : MUL)(b, root, swaps ? left : right);
-  b.copy(root.reg(0), partOf(root.opcode === G.UMULO ? RAX : RDX, bits));
-  if (root.opcode === G.UMULO && isRead(b, root.reg(1))) materialize(b, root.reg(1), Condition.O);
-};
+/** `results` are where the instruction leaves those of the root. A further one is the overflow. */
+const product =
+  (multiply: typeof MUL, ...results: Reg[]): Emitter =>
+  (b, { root }) => {
+    const { bits } = root.type(0);
+    const [left, right] = root.regs(root.numDefs);
+    // A constant is made anew in the accumulator, where another value would be copied.
+    const swaps = !Number.isNaN(constantIn(root, right)) || foldableWhole(left, root) !== undefined;
+    b.copy(partOf(RAX, bits), swaps ? right : left);
+    multiply(b, root, swaps ? left : right);
+    takeResults(b, root, results);
+    if (root.numDefs > results.length && isRead(b, root.reg(1))) materialize(b, root.reg(1), Condition.O);
+  };
+
+function takeResults(b: Builder, root: Instr, results: readonly Reg[]): void {
+  for (const [i, reg] of results.entries()) if (isRead(b, root.reg(i))) b.copy(root.reg(i), partOf(reg, root.type(i).bits));
+}
 
 const division =
   (isSigned: boolean, ...results: Reg[]): Emitter =>
@@ -63,7 +71,7 @@ const division =
     if (isSigned) b.insert(op(bits === 64 ? 'CQTO' : 'CLTD'), []);
     else b.insert(ZERO32, [partOf(RDX, 32)]);
     (isSigned ? IDIV : DIV)(b, root, divisor);
-    results.forEach((reg, i) => b.copy(root.reg(i), partOf(reg, bits)));
+    takeResults(b, root, results);
   };
 
 const EMITTERS: readonly (readonly [Opcode, () => Emitter])[] = [
@@ -76,9 +84,11 @@ const EMITTERS: readonly (readonly [Opcode, () => Emitter])[] = [
   [G.USUBE, () => withCarry('SBB', Condition.B)],
   [G.SSUBE, () => withCarry('SBB', Condition.O)],
   [G.SMULO, () => withCarry('IMUL', Condition.O)],
-  [G.UMULO, () => product],
-  [G.UMULH, () => product],
-  [G.SMULH, () => product],
+  [G.UMULO, () => product(MUL, RAX)],
+  [G.UMULH, () => product(MUL, RDX)],
+  [G.SMULH, () => product(IMUL, RDX)],
+  [UMUL_WIDE, () => product(MUL, RAX, RDX)],
+  [SMUL_WIDE, () => product(IMUL, RAX, RDX)],
   [G.UDIV, () => division(false, RAX)],
   [G.UREM, () => division(false, RDX)],
   [G.UDIVREM, () => division(false, RAX, RDX)],
