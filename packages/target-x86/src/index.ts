@@ -8,7 +8,7 @@ import { frame } from './frame.js';
 import { instructions } from './instructions/index.js';
 import { integerExpansions } from './instructions/pseudos.js';
 import { legality } from './legalize/index.js';
-import { optimizeHints, preLegalizerCombiner } from './optimise/index.js';
+import { optimizeHints, passes } from './optimise/index.js';
 import { registerUsage } from './register-usage.js';
 import { registers } from './registers.js';
 import { selection } from './select/index.js';
@@ -36,9 +36,7 @@ export const x86: Target = {
   frame,
   expansions: [...integerExpansions],
   branches,
-  passes: () => ({
-    beforeLegalize: [preLegalizerCombiner],
-  }),
+  passes,
 
   assembly,
   machineCode,

@@ -17,10 +17,9 @@ export const integerLegality: LegalityRules = (rules, subtarget) => {
     .lower({ value: INTEGERS })
     .atLeast('value', s32);
   on(G.UADDO, G.SADDO, G.USUBO, G.SSUBO, G.UMULO, G.SMULO, G.UADDE, G.SADDE, G.USUBE, G.SSUBE)
-    .legal({ value: INTEGERS, carry: s32 })
+    .legal({ value: INTEGERS, carry: INTEGERS })
     .atLeast('value', s32)
-    .atLeast('carry', s32, { value: INTEGERS })
-    .lower({ value: INTEGERS });
+    .atLeast('carry', s32, { value: INTEGERS });
   on(G.ANYEXT, G.ZEXT, G.SEXT).legal({ result: s64, source: s32 });
   on(G.TRUNC).legal({ result: s32, source: s64 });
   on(G.SEXT_INREG).legal({ value: INTEGERS }).atLeast('value', s32);
@@ -58,10 +57,9 @@ function bitCounts({ on }: RuleBook, popcnt: boolean, lzcnt: boolean, tzcnt: boo
 
 function conditions({ on }: RuleBook): void {
   on(G.ICMP)
-    .legal({ result: s32, source: isWord })
+    .legal({ result: INTEGERS, source: isWord })
     .atLeast('source', s32)
-    .atLeast('result', s32, { source: isWord })
-    .atMost('result', s32, { source: isWord });
+    .atLeast('result', s32, { source: isWord });
   on(G.SELECT)
     .legal({ value: isWord, condition: INTEGERS })
     .atLeast('value', s32, { condition: isScalar })

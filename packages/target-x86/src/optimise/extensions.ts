@@ -36,7 +36,7 @@ function dropExtraction(b: Builder, extraction: Instr): void {
   const { regs } = b.fn;
   const [byte, extended] = [extraction.reg(0), extraction.reg(1)];
   const def = regs.def(extended);
-  if (def?.opcode.name !== 'MOVZBL_rr' || regs.regClass(byte) !== gr8 || !regs.hasOneUse(extended)) return;
+  if (!def?.opcode.name.startsWith('MOVZBL_rr') || regs.regClass(byte) !== gr8 || !regs.hasOneUse(extended)) return;
   if (regs.def(def.reg(1))?.opcode.name !== 'SET_r') return;
   extraction.erase();
   regs.replaceUses(byte, def.reg(1));

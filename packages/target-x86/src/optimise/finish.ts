@@ -106,7 +106,8 @@ function dropRepeatedComparison({ first, predecessors, address }: Block): void {
   if (!first || first.numDefs > 0 || predecessors.length !== 1 || address) return;
   const earlier = predecessors[0].firstTerminator?.prev;
   if (earlier?.opcode !== first.opcode || earlier === first || !isComparison(first)) return;
-  if (![0, 1].every((i) => first.reg(i) === earlier.reg(i) && (first.isReg(i) || first.sameOperand(i, earlier, i)))) return;
+  if (![0, 1].every((i) => first.reg(i) === earlier.reg(i) && (first.isReg(i) || first.sameOperand(i, earlier, i))))
+    return;
   earlier.setRegFlag(2, RegFlag.Dead, false);
   first.block.addLiveIn(EFLAGS);
   first.erase();

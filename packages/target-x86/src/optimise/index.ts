@@ -30,7 +30,7 @@ const preLegalizerCombiner: Pass = combinerPass({
   sweep: true,
 });
 
-export const integerPasses = ({ optLevel }: CodegenOptions): PassExtensions => ({
+export const passes = ({ optLevel }: CodegenOptions): PassExtensions => ({
   beforeLegalize: [preLegalizerCombiner],
   ...(optLevel > 0 && { beforeBanks: [shortDivision], beforeAllocate: [dropExtensions], beforeEmit: [finishCode] }),
 });

@@ -43,7 +43,8 @@ export const shortDivision: Pass = {
     const b = new Builder(fn);
     const divisions: Instr[] = [];
     for (let block = fn.firstBlock; block; block = block.next) {
-      for (let mi = block.first; mi; mi = mi.next) if (UNSIGNED.has(mi.opcode) && mi.type(0) === s64) divisions.push(mi);
+      for (let mi = block.first; mi; mi = mi.next)
+        if (UNSIGNED.has(mi.opcode) && mi.type(0) === s64) divisions.push(mi);
     }
     // From the last, so that no instruction is moved twice.
     for (const division of divisions.reverse()) addShortPath(b, division, UNSIGNED.get(division.opcode) ?? G.UDIV);

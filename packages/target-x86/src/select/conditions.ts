@@ -5,14 +5,15 @@ import { bySize, op } from '../instructions/index.js';
 import type { Condition } from '../instructions/row.js';
 import { gprBank, gr8 } from '../registers.js';
 import { compare, setFlags } from './comparisons.js';
-import { foldableWhole, insertAccess } from './operands.js';
+import { bitsIn, foldableWhole, insertAccess } from './operands.js';
 import { byRoot } from './rule-sources.js';
 
 const [CMOV_RR, CMOV_RM] = [bySize('CMOV_rr'), bySize('CMOV_rm')];
 
-/** Puts 1 in the 32 bits of `result` if `condition` holds of the flags, and otherwise 0. */
+/** Puts 1 in `result` if `condition` holds of the flags, and otherwise 0. */
 export function materialize(b: Builder, result: Reg, condition: Condition): void {
-  b.insert(op('MOVZBL_rr'), [result, b.insert(op('SET_r'), [gr8, condition]).reg(0)]);
+  const extension = op(bitsIn(b, result) === 64 ? 'MOVZBL_rr_64' : 'MOVZBL_rr');
+  b.insert(extension, [result, b.insert(op('SET_r'), [gr8, condition]).reg(0)]);
 }
 
 const value: Emitter = (b, { root }) => materialize(b, root.reg(0), compare(b, root, root));

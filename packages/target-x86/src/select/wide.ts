@@ -8,7 +8,7 @@ import { SMUL_WIDE, UMUL_WIDE } from '../legalize/pairs.js';
 import { RAX, RDX, gprBank, partOf } from '../registers.js';
 import { constantIn } from './addresses.js';
 import { materialize } from './conditions.js';
-import { foldableWhole, insertAccess } from './operands.js';
+import { foldableWhole, insertAccess, lowPart } from './operands.js';
 import { byRoot } from './rule-sources.js';
 
 const isRead = ({ fn }: Builder, reg: Reg): boolean => fn.regs.useCount(reg) > 0;
@@ -23,7 +23,7 @@ function withCarry(stem: string, condition: Condition): Emitter {
     const { bits } = root.type(0);
     const constant = constantIn(root, right);
     const load = foldableWhole(right, root);
-    if (root.numOperands === 5) b.insert(op('BTL_ri'), [root.reg(4), 0]);
+    if (root.numOperands === 5) b.insert(op('BTL_ri'), [lowPart(b, root.reg(4), 32), 0]);
     if (fitsSigned(constant, 32)) b.insert(withImmediate(bits), [result, left, constant]);
     else if (load) insertAccess(b, withMemory(bits), [result, left], load);
     else b.insert(withRegister(bits), [result, left, right]);
@@ -59,7 +59,8 @@ const product =
   };
 
 function takeResults(b: Builder, root: Instr, results: readonly Reg[]): void {
-  for (const [i, reg] of results.entries()) if (isRead(b, root.reg(i))) b.copy(root.reg(i), partOf(reg, root.type(i).bits));
+  for (const [i, reg] of results.entries())
+    if (isRead(b, root.reg(i))) b.copy(root.reg(i), partOf(reg, root.type(i).bits));
 }
 
 const division =
