@@ -1,5 +1,5 @@
 // Where the System V ABI puts each value. Front ends take structs apart, so here a field is an argument like any other.
-import { type CallValue, G, LLT, type Reg, type Subtarget, type ValuePart, s16, s32, s64, s8 } from '@gisel/core';
+import { type CallValue, G, LLT, type Reg, type Subtarget, type ValuePart, s32, s64 } from '@gisel/core';
 import { Assignment, type Passing, type Placement, type RegisterSequence, type Splitting } from '@gisel/core/target';
 import { ceilPowerOf2, isPowerOf2, laneByLane } from '@gisel/core/target';
 import { R16, R32, R64, R8, XMM } from '../registers.js';
@@ -50,8 +50,8 @@ function passingOf(value: CallValue, part: ValuePart, isResult: boolean): Passin
   const { type, isFloat } = part;
   if (type.isVector) return vectorPassing(value, part);
   if (isFloat) return { value, part, piece: type };
-  const narrowest = !isResult || type.bits > 16 ? s32 : type.bits > 8 ? s16 : s8;
-  return { value, part, piece: type.bits > 32 ? s64 : narrowest };
+  const extension = isResult && type.bits >= 8 ? 'any' : undefined;
+  return { value, part, piece: type.bits > 32 ? s64 : s32, extension, untrusted: isResult };
 }
 
 export const classOf = ({ part, piece }: Passing): keyof Sequences =>
