@@ -109,6 +109,7 @@ export { leaningTo, open } from './contracts/bank-rules.js';
 export { splitInBank } from './banks/split.js';
 export { constrainOperands, narrowClass } from './select/constrain.js';
 export { canFoldInto } from './select/folding.js';
+export { poolAccess, poolConstant } from './ir/constant-pool.js';
 export { sequence } from './select/sequence.js';
 export type { FlagRules, FlagsReuse, InstrForm, TwoAddressRules } from './contracts/flag-rules.js';
 export type { Emitter, Output, OutputOperand, SelectionRule, SelectionRules } from './contracts/selection-rules.js';

@@ -1,5 +1,6 @@
 // Integers and pointers live in general registers, and floats and vectors in XMM registers.
 import { type BankRules, scalarBanks } from '@gisel/core/target';
+import { floatBankRows } from './float/banks.js';
 import { CMPXCHG_PAIR } from './legalize/atomics.js';
 import { SMUL_WIDE, UMUL_WIDE } from './legalize/pairs.js';
 import { gprBank, vectorBank } from './registers.js';
@@ -13,6 +14,7 @@ export const banks: BankRules = {
   },
   rows(on, subtarget) {
     // The first row that applies is taken, so those for floats and vectors come first.
+    floatBankRows(on);
     on(CMPXCHG_PAIR, UMUL_WIDE, SMUL_WIDE).map([gprBank]);
     scalars.rows(on, subtarget);
   },

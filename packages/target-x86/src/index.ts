@@ -4,6 +4,7 @@ import { calls } from './calls/index.js';
 import { assembly } from './emit/assembly.js';
 import { elf, machineCode } from './emit/elf.js';
 import { branches, flags, twoAddress } from './flags.js';
+import { floatExpansions } from './float/pseudos.js';
 import { frame } from './frame.js';
 import { instructions } from './instructions/index.js';
 import { integerExpansions } from './instructions/pseudos.js';
@@ -34,7 +35,7 @@ export const x86: Target = {
   twoAddress,
   registerUsage,
   frame,
-  expansions: [...integerExpansions],
+  expansions: [...integerExpansions, ...floatExpansions],
   branches,
   passes,
 

@@ -8,16 +8,16 @@ import { formWithoutFlags } from './forms.js';
 
 /**
  * It writes one whole register, from nothing but immediates, symbols, frame objects and constant registers, or loads
- * it from an argument on the stack. It may write flags that nothing reads, if it has a form that does not.
+ * it from the constant pool or an argument on the stack. It may write flags that nothing reads, if it has a form that does not.
  */
 export function isRematerializable(mi: Instr): boolean {
   const { opcode } = mi;
   if (!opcode.isRemovable || opcode.isConvergent || opcode.hasConstraints || !mi.isDef(0) || mi.subReg(0)) return false;
   const usage = mi.fn.machine.target.registerUsage;
-  let readsArgument = false;
+  let readsConstant = false;
   for (let i = 1; i < mi.numOperands; i++) {
     const reg = mi.reg(i);
-    if (reg === NO_REG) readsArgument ||= mi.objectIf(i, 'frame-object')?.immutable === true;
+    if (reg === NO_REG) readsConstant ||= isConstantPlace(mi, i);
     else if (mi.isDef(i)) {
       if (i !== flagsDef(mi) || !formWithoutFlags(mi)) return false;
     } else if (reg === usage?.lanes?.mask) {
@@ -25,8 +25,11 @@ export function isRematerializable(mi: Instr): boolean {
       if (!mi.hasRegFlag(i, RegFlag.Implicit) || !regClass || !usage.lanes.isPerLane(regClass)) return false;
     } else if (!usage?.constants?.includes(reg)) return false;
   }
-  return !opcode.mayLoad || (readsArgument && mi.memory.length === 1 && mi.mem.isSimple);
+  return !opcode.mayLoad || (readsConstant && mi.memory.length === 1 && mi.mem.isSimple);
 }
+
+const isConstantPlace = (mi: Instr, i: number): boolean =>
+  mi.objectIf(i, 'frame-object')?.immutable === true || mi.objectIf(i, 'symbol')?.symbol.kind === 'pool-constant';
 
 /** Builds the constant `def` once more, in `reg`. */
 export function rematerialize(b: Builder, def: Instr, reg: Reg): void {

@@ -1,18 +1,16 @@
 // Floating-point constants from a pool, and accesses at the sum of two registers.
+import { G, type Opcode, type Subtarget, SymbolRef, s32, s64 } from '@gisel/core';
 import {
-  type FloatConstant,
-  G,
-  type MachineFunction,
-  MemFlag,
-  MemOperand,
-  type Opcode,
-  type PoolConstant,
-  type Subtarget,
-  SymbolRef,
-  s32,
-  s64,
-} from '@gisel/core';
-import { type Emitter, type Match, P, type SelectionRule, formatFloat, out, rule } from '@gisel/core/target';
+  type Emitter,
+  type Match,
+  P,
+  type SelectionRule,
+  formatFloat,
+  out,
+  poolAccess,
+  poolConstant,
+  rule,
+} from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
 import { fprBank, gpr32 } from '../registers.js';
@@ -33,37 +31,13 @@ export function floatAccessRules(subtarget: Subtarget): SelectionRule[] {
   ];
 }
 
-/** By their text. */
-const pooled = (fn: MachineFunction): Map<string, PoolConstant> =>
-  new Map(fn.constantPool.map((constant) => [constant.text, constant]));
-
-function poolEntry(fn: MachineFunction, value: FloatConstant): PoolConstant {
-  const text = formatFloat(value);
-  const known = fn.get(pooled).get(text);
-  if (known) return known;
-  const align = value.format.bits / 8;
-  const bytes = Uint8Array.from({ length: align }, (_, i) => Number((value.bits >> BigInt(8 * i)) & 0xffn));
-  if (fn.machine.dataLayout.isBigEndian) bytes.reverse();
-  const index = fn.constantPool.length;
-  const entry: PoolConstant = { kind: 'pool-constant', index, data: [{ kind: 'bytes', bytes }], align, text };
-  fn.get(pooled).set(text, entry);
-  fn.constantPool.push(entry);
-  return entry;
-}
-
 const fromPool =
   (load: Opcode): Emitter =>
   (b, { fn, root }) => {
     const type = root.type(0);
-    const ref = new SymbolRef(poolEntry(fn, root.object(1, 'float')));
-    const flags = MemFlag.Load | MemFlag.Invariant | MemFlag.Dereferenceable;
-    const access = new MemOperand({
-      flags,
-      type,
-      baseAlign: type.bytes,
-      base: { kind: 'other', text: 'constant-pool' },
-    });
-    b.insert(load, [root.reg(0), upperPart(b, gpr32, ref), ref.withFlag(Flag.low)]).setMemory(access);
+    const value = root.object(1, 'float');
+    const ref = new SymbolRef(poolConstant(fn, type.bytes, value.bits, formatFloat(value)));
+    b.insert(load, [root.reg(0), upperPart(b, gpr32, ref), ref.withFlag(Flag.low)]).setMemory(poolAccess(type));
   };
 
 function indexedAccesses(wideFpu: boolean): SelectionRule[] {

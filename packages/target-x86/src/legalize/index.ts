@@ -1,6 +1,7 @@
 // What x86-64 has. The first rule that matches decides, and core's defaults bring everything else down to these.
 import { s64 } from '@gisel/core';
 import { type LegalityRules, scalarDefaults } from '@gisel/core/target';
+import { floatLegality } from '../float/legalize.js';
 import { RSP } from '../registers.js';
 import { atomicLegality } from './atomics.js';
 import { integerLegality } from './integer.js';
@@ -9,6 +10,7 @@ import { pairLegality } from './pairs.js';
 
 const PARTS: readonly LegalityRules[] = [
   // Those for floats and vectors come first.
+  floatLegality,
   integerLegality,
   pairLegality,
   atomicLegality,

@@ -1,5 +1,6 @@
 // Rules are made for one root opcode at a time, when a program first has it.
 import type { SelectionRules } from '@gisel/core/target';
+import { floatRules } from '../float/select.js';
 import { integerLines } from '../instructions/index.js';
 import { integerClassOf, gprBank, vr128 } from '../registers.js';
 import { arithmeticRules } from './arithmetic.js';
@@ -15,6 +16,7 @@ import { wideRules } from './wide.js';
 
 /** Of two patterns of one size, the earlier wins. */
 const SOURCES: readonly RuleSource[] = [
+  floatRules,
   arithmeticRules,
   shiftRules,
   wideRules,

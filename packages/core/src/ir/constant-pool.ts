@@ -1,0 +1,35 @@
+// The constants that a function loads from memory.
+import type { MachineFunction } from './function.js';
+import type { LLT } from './llt.js';
+import { MemFlag, MemOperand } from './memory.js';
+import type { PoolConstant } from './symbols.js';
+
+const entriesByText = (fn: MachineFunction): Map<string, PoolConstant> =>
+  new Map(fn.constantPool.map((constant) => [constant.text, constant]));
+
+/** The function's one entry for an integer of `size` bytes, aligned to that. `text` is the constant as LLVM IR. */
+export function poolConstant(
+  fn: MachineFunction,
+  size: number,
+  bits: bigint,
+  text = `i${8 * size} ${BigInt.asIntN(8 * size, bits)}`,
+): PoolConstant {
+  const known = fn.get(entriesByText).get(text);
+  if (known) return known;
+  const bytes = Uint8Array.from({ length: size }, (_, i) => Number((bits >> BigInt(8 * i)) & 0xffn));
+  if (fn.machine.dataLayout.isBigEndian) bytes.reverse();
+  const index = fn.constantPool.length;
+  const entry: PoolConstant = { kind: 'pool-constant', index, data: [{ kind: 'bytes', bytes }], align: size, text };
+  fn.get(entriesByText).set(text, entry);
+  fn.constantPool.push(entry);
+  return entry;
+}
+
+/** A load of a whole entry. */
+export const poolAccess = (type: LLT): MemOperand =>
+  new MemOperand({
+    flags: MemFlag.Load | MemFlag.Invariant | MemFlag.Dereferenceable,
+    type,
+    baseAlign: type.bytes,
+    base: { kind: 'other', text: 'constant-pool' },
+  });

@@ -1,0 +1,161 @@
+// Selects the operations on floats and doubles.
+import { type Builder, G, type Instr, type Opcode, type Reg, s32, s64 } from '@gisel/core';
+import { type Emitter, P, type SelectionRule, rule } from '@gisel/core/target';
+import { op } from '../instructions/index.js';
+import { gprBank, vectorBank, vr128 } from '../registers.js';
+import { materialize } from '../select/conditions.js';
+import { insertAccess } from '../select/operands.js';
+import type { RuleSource } from '../select/rule-sources.js';
+import { branchOnEquality, compareFloats, comparisonIn, comparisonOf, maskInGpr, needsParity } from './comparisons.js';
+import { bitsOfConstant, byFormat, insertWithConstant, insertWithFloat, isInMemory, sourceForms } from './operands.js';
+import { ZERO128, fromInteger } from './pseudos.js';
+import { selectFloat } from './selects.js';
+
+const [LOAD, STORE, ROUND] = ['MOVS?_xm', 'MOVS?_mx', 'ROUNDS?_xxi'].map(byFormat);
+
+const constant: Emitter = (b, { root }) => {
+  const [result, { bits }, width] = [root.reg(0), root.object(1, 'float'), root.type(0).bits];
+  if (b.bank === gprBank) b.constant(result, bits);
+  else if (bits === 0n) b.insert(ZERO128, [result]);
+  else insertWithConstant(b, LOAD(width), [result], width, bits);
+};
+
+function binary(stem: string): Emitter {
+  const forms = sourceForms(`${stem}S?_xx`);
+  return (b, { root }) => {
+    const [result, left, right] = root.regs(0);
+    const swaps = root.opcode.isCommutative && isInMemory(left, root) && !isInMemory(right, root);
+    insertWithFloat(b, root, forms, [result, swaps ? right : left], swaps ? left : right);
+  };
+}
+
+/** These keep the rest of a register. That of the source is there in any case, where another would be waited for. */
+function unary(opcodeFor: (bits: number) => Opcode, ...immediates: number[]): Emitter {
+  return (b, { root }) => {
+    b.insert(opcodeFor(root.type(1).bits), [root.reg(0), root.reg(1), root.reg(1), ...immediates]);
+  };
+}
+
+/** Adding 8 keeps it from raising "inexact". */
+const rounding = (mode: number): Emitter => unary(ROUND, mode);
+
+/** The form that overwrites the addend suits a running sum, and the other takes the addend from memory. */
+function multiplyAdd(): Emitter {
+  const stems = ['VFMADD', 'VFMSUB', 'VFNMADD', 'VFNMSUB'];
+  const [overFactor, overAddend] = [213, 231].map((order) => stems.map((stem) => sourceForms(`${stem}${order}S?_xxx`)));
+  return (b, { root, fn: { regs } }) => {
+    const [result, ...sources] = root.regs(0);
+    const negated = sources.map((reg) => (regs.def(reg)?.opcode === G.FNEG ? regs.def(reg)?.reg(1) : undefined));
+    const [x, y, addend] = sources.map((reg, i) => negated[i] ?? reg);
+    const n = (!negated[0] === !negated[1] ? 0 : 2) + (negated[2] ? 1 : 0);
+    const [first, last] = isInMemory(x, root) ? [y, x] : [x, y];
+    if (regs.hasOneUse(addend) && regs.def(addend)?.opcode !== G.FCONSTANT)
+      insertWithFloat(b, root, overAddend[n], [result, addend, first], last);
+    else insertWithFloat(b, root, overFactor[n], [result, x, y], addend);
+  };
+}
+
+function toInteger(stem: string): Emitter {
+  const forms = ['L', 'Q'].map((size) => sourceForms(`${stem}S?2SI${size}_rx`));
+  return (b, { root }) => {
+    insertWithFloat(b, root, forms[root.type(0).bits >> 6], [root.reg(0)], root.reg(1));
+  };
+}
+
+const signBitOf = (root: Instr): bigint => 1n << BigInt(root.type(0).bits - 1);
+
+const withMask = (b: Builder, stem: string, result: Reg, source: Reg, mask: bigint): Reg =>
+  insertWithConstant(b, op(`${stem}PS_xm`), [result, source], 128, mask).reg(0);
+
+const negation: Emitter = (b, { root, fn }) => {
+  const def = fn.regs.def(root.reg(1));
+  if (def?.opcode === G.FABS) withMask(b, 'OR', root.reg(0), def.reg(1), signBitOf(root));
+  else withMask(b, 'XOR', root.reg(0), root.reg(1), signBitOf(root));
+};
+
+const copySign: Emitter = (b, { root }) => {
+  const [result, magnitude] = root.regs(0);
+  const signBit = signBitOf(root);
+  const sign = withMask(b, 'AND', b.regOf(vr128), root.reg(2), signBit);
+  const known = bitsOfConstant(root, magnitude);
+  if (known !== undefined) withMask(b, 'OR', result, sign, known & (signBit - 1n));
+  else b.insert(op('ORPS_xx'), [result, withMask(b, 'AND', b.regOf(vr128), magnitude, signBit - 1n), sign]);
+};
+
+const conditionValue: Emitter = (b, { root }) => {
+  const comparison = comparisonOf(root);
+  if (needsParity(comparison, root) && root.type(0) === s32)
+    b.insert(op('ANDL_ri'), [root.reg(0), maskInGpr(b, root, comparison), 1]);
+  else materialize(b, root.reg(0), compareFloats(b, root, comparison));
+};
+
+const SCALARS = [s32, s64];
+
+const inXmm = (root: Opcode, emit: Emitter): SelectionRule =>
+  rule(P.op(root, [], { type: SCALARS, bank: vectorBank }), emit);
+
+const inAnyBank = (root: Opcode, emit: Emitter): SelectionRule => rule(P.op(root, [], { type: SCALARS }), emit);
+
+function equalityBranch(root: Opcode): SelectionRule {
+  const isEquality = (mi: Instr): boolean => {
+    const comparison = comparisonIn(mi.reg(0), mi);
+    return comparison !== undefined && needsParity(comparison, mi);
+  };
+  return rule(P.op(root, [], { test: isEquality }), (b, m) => {
+    const comparison = comparisonIn(m.root.reg(0), m.root);
+    if (comparison) branchOnEquality(b, m.root, comparison);
+  });
+}
+
+const RULES = new Map<Opcode, (root: Opcode) => SelectionRule>([
+  [G.FCONSTANT, (root) => inAnyBank(root, constant)],
+  [G.LOAD, (root) => inXmm(root, (b, m) => void insertAccess(b, LOAD(m.root.mem.bits), [m.root.reg(0)], m.root))],
+  [G.STORE, (root) => inXmm(root, (b, m) => void insertAccess(b, STORE(m.root.mem.bits), [], m.root, m.root.reg(0)))],
+  [G.FADD, (root) => inXmm(root, binary('ADD'))],
+  [G.FSUB, (root) => inXmm(root, binary('SUB'))],
+  [G.FMUL, (root) => inXmm(root, binary('MUL'))],
+  [G.FDIV, (root) => inXmm(root, binary('DIV'))],
+  [G.FMA, (root) => inXmm(root, multiplyAdd())],
+  [G.FSQRT, (root) => inXmm(root, unary(byFormat('SQRTS?_xx')))],
+  [G.INTRINSIC_ROUNDEVEN, (root) => inXmm(root, rounding(8))],
+  [G.FFLOOR, (root) => inXmm(root, rounding(9))],
+  [G.FCEIL, (root) => inXmm(root, rounding(10))],
+  [G.INTRINSIC_TRUNC, (root) => inXmm(root, rounding(11))],
+  [G.FNEARBYINT, (root) => inXmm(root, rounding(12))],
+  [G.FRINT, (root) => inXmm(root, rounding(4))],
+  [G.FNEG, (root) => inXmm(root, negation)],
+  [
+    G.FABS,
+    (root) => inXmm(root, (b, m) => void withMask(b, 'AND', m.root.reg(0), m.root.reg(1), signBitOf(m.root) - 1n)),
+  ],
+  [G.FCOPYSIGN, (root) => inXmm(root, copySign)],
+  [
+    G.FPEXT,
+    (root) =>
+      inXmm(
+        root,
+        unary(() => op('CVTSS2SD_xx')),
+      ),
+  ],
+  [
+    G.FPTRUNC,
+    (root) =>
+      inXmm(
+        root,
+        unary(() => op('CVTSD2SS_xx')),
+      ),
+  ],
+  [
+    G.SITOFP,
+    (root) =>
+      inXmm(root, (b, m) => void b.insert(fromInteger(m.root.type(0).bits, m.root.type(1).bits), m.root.regs(0))),
+  ],
+  [G.FPTOSI, (root) => inAnyBank(root, toInteger('CVTT'))],
+  [G.INTRINSIC_LRINT, (root) => inAnyBank(root, toInteger('CVT'))],
+  [G.INTRINSIC_LLRINT, (root) => inAnyBank(root, toInteger('CVT'))],
+  [G.FCMP, (root) => inAnyBank(root, conditionValue)],
+  [G.SELECT, (root) => inXmm(root, selectFloat)],
+  [G.BRCOND, equalityBranch],
+]);
+
+export const floatRules: RuleSource = (root) => [RULES.get(root)?.(root) ?? []].flat();
