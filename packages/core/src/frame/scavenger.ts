@@ -71,11 +71,24 @@ export class Scavenger {
       const isDead = this.file.units(order[i]).every((unit) => live[unit] === 0);
       if (isDead && !this.isMentioned(order[i], start, lastUse)) reg = order[i];
     }
+    if (reg === NO_REG && !this.canReachSlots(lastUse))
+      reg = order.find((each) => this.isSavedAround(each, start, lastUse)) ?? NO_REG;
     if (reg === NO_REG) reg = this.borrow(order, start, lastUse);
     for (let mi: Instr | undefined = start; mi && mi !== lastUse.next; mi = mi.next) {
       for (let i = 0; i < mi.numOperands; i++) if (mi.reg(i) === value) mi.assignReg(i, reg, 0);
     }
     if (lastUse.reads(reg)) this.mark(reg, 1);
+  }
+
+  /** The prologue has saved it by `first`, or the epilogue restores it after `last`, and it holds nothing meanwhile. */
+  private isSavedAround(reg: Reg, first: Instr, last: Instr): boolean {
+    if (this.file.units(reg).some((unit) => this.live[unit] === 1) || this.isMentioned(reg, first, last.next))
+      return false;
+    for (let mi = first.prev; mi?.has(InstrFlag.FrameSetup); mi = mi.prev)
+      if (mi.opcode.mayStore && this.isMentioned(reg, mi, mi.next)) return true;
+    for (let mi = last.next; mi?.has(InstrFlag.FrameDestroy); mi = mi.next)
+      if (mi.opcode.mayLoad && this.isMentioned(reg, mi, mi.next)) return true;
+    return false;
   }
 
   /** Puts one of `regs` aside from before `first` until after `last`. */

@@ -26,10 +26,12 @@ export function scalarLegality(integers: readonly LLT[], own?: LegalityRules): L
     const [least, word, pointer] = [integers[0], integers[integers.length - 1], dataLayout.pointerType()];
     const address = LLT.scalar(pointer.bits);
     const isPaired = address.bits > word.bits;
-    const values = isPaired ? integers : [...integers, pointer];
+    // Code may have an address space of its own. Such pointers are held and moved like others, but not read through.
+    const isAddress = ({ isPointer, bits }: LLT): boolean => isPointer && bits === pointer.bits;
+    const values = (type: LLT): boolean => integers.includes(type) || (!isPaired && isAddress(type));
     const isWhole = ({ bits, isAligned }: Access): boolean => bits >= 8 && isPowerOf2(bits) && isAligned;
     own?.(rules, subtarget);
-    if (isPaired) pairedPointers(rules, word, pointer);
+    if (isPaired) pairedPointers(rules, word, pointer, isAddress);
 
     on(G.CONSTANT, G.IMPLICIT_DEF, G.FREEZE, G.ARITH_FENCE, G.PHI).legal({ value: values }).atLeast('value', least);
     on(G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR).legal({ value: integers }).atLeast('value', least);
@@ -51,10 +53,10 @@ export function scalarLegality(integers: readonly LLT[], own?: LegalityRules): L
     on(G.LOAD, G.STORE, G.SEXTLOAD, G.ZEXTLOAD)
       .legal({ value: values, address: pointer, memory: isWhole })
       .atLeast('value', least);
-    on(G.FRAME_INDEX, G.GLOBAL_VALUE, G.CONSTANT_POOL, G.BLOCK_ADDR, G.JUMP_TABLE).legal({ value: pointer });
+    on(G.FRAME_INDEX, G.GLOBAL_VALUE, G.CONSTANT_POOL, G.BLOCK_ADDR, G.JUMP_TABLE).legal({ value: isAddress });
     on(G.PTR_ADD).legal({ value: pointer, offset: address });
-    on(G.INTTOPTR).legal({ result: pointer, source: address });
-    on(G.PTRTOINT).legal({ result: address, source: pointer });
+    on(G.INTTOPTR).legal({ result: isAddress, source: address });
+    on(G.PTRTOINT).legal({ result: address, source: isAddress });
 
     on(G.BRCOND).legal({ condition: integers }).atLeast('condition', least);
     on(G.BR, G.BRINDIRECT, G.TRAP, G.FENCE).legal();
@@ -69,14 +71,13 @@ export function scalarLegality(integers: readonly LLT[], own?: LegalityRules): L
   };
 }
 
-function pairedPointers({ byDefault: on }: RuleBook, word: LLT, pointer: LLT): void {
+function pairedPointers({ byDefault: on }: RuleBook, word: LLT, pointer: LLT, isAddress: (type: LLT) => boolean): void {
   const pair = LLT.scalar(pointer.bits);
-  on(G.CONSTANT).legal({ value: [pointer, pair] });
-  on(G.IMPLICIT_DEF, G.FREEZE, G.PHI).legal({ value: [pointer, pair] });
+  on(G.CONSTANT, G.IMPLICIT_DEF, G.FREEZE, G.PHI).legal({ value: isAddress }, { value: pair });
   on(G.MERGE_VALUES).legal({ result: pair, source: word });
   on(G.UNMERGE_VALUES).legal({ result: word, source: pair });
-  on(G.LOAD, G.STORE).legal({ value: pointer, address: pointer, memory: ({ align }) => align >= word.bytes });
-  on(G.SELECT).custom(selectAsIntegers, { value: pointer });
+  on(G.LOAD, G.STORE).legal({ value: isAddress, address: pointer, memory: ({ align }) => align >= word.bytes });
+  on(G.SELECT).custom(selectAsIntegers, { value: isAddress });
 }
 
 const selectAsIntegers: Expansion = (b, mi) => {

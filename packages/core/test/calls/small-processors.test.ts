@@ -111,6 +111,16 @@ define i16 @floats(i16 %n) {
   %result = fptosi float %z to i16
   ret i16 %result
 }
+define i16 @realigned(i16 %a, i16 %b, i16 %c, i16 %d) {
+  %slot = alloca ptr addrspace(1), align 8
+  store volatile ptr addrspace(1) @last, ptr %slot
+  %callee = load volatile ptr addrspace(1), ptr %slot
+  %result = call addrspace(1) i16 %callee(i16 %d, i16 %c, i16 %b, i16 %a)
+  ret i16 %result
+}
+define i16 @last(i16 %a, i16 %b, i16 %c, i16 %d) addrspace(1) {
+  ret i16 %d
+}
 define i16 @far(i16 %n) {
   %wide = zext i16 %n to i512
   %up = shl i512 %wide, 264
@@ -157,6 +167,7 @@ describe.each([
     expect([300, 303, 305, 44].map((n) => run('choose', 16, n))).toEqual([1000, 4000, 5, 5]);
     expect(run('passes', 32, 200)).toBe(70320);
     expect([run('floats', 16, 1000), run('floats', 16, -1000)]).toEqual([250, -1000]);
+    expect(run('realigned', 16, 1, 2, 3, 4)).toBe(1);
     expect(run('far', 16, 3)).toBe(1536);
   });
 });
