@@ -1,10 +1,11 @@
 // A frame of any size, from the few instructions that compute addresses.
 import type { FrameLowering } from '../contracts/frame-lowering.js';
-import type { EpilogueWriter, PrologueWriter } from '../contracts/frame-writers.js';
+import type { EpilogueWriter, FrameWriter, PrologueWriter } from '../contracts/frame-writers.js';
 import type { Builder } from '../ir/builder.js';
 import type { Instr } from '../ir/instr.js';
 import { type Opcode, signature } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
+import { alignUp } from '../support/math.js';
 import type { InstructionSet } from '../contracts/instructions.js';
 
 /** Each opcode takes its result, then two sources. Wherever a frame object is an operand, an offset must follow. */
@@ -18,20 +19,29 @@ export interface FrameInstructions {
   readonly constant: (b: Builder, value: number) => Reg;
 }
 
-/** Without a prologue and an epilogue of its own, a frame is allocated in one step, and saves with spills. */
+/** Without a prologue and an epilogue of its own, a frame saves with spills, and is allocated in one step or two. */
 export interface ScalarFrame
   extends
     Omit<FrameLowering, 'addImmediate' | 'alignDown' | 'resolve' | 'prologue' | 'epilogue'>,
     Partial<Pick<FrameLowering, 'prologue' | 'epilogue'>> {}
 
-function prologue(frame: PrologueWriter): void {
-  frame.allocate(frame.size);
+/** A frame of `limit` bytes or more has its saves first, which frees registers for the far step. */
+function depthForSaves({ b, saves, size }: FrameWriter, limit: number): number {
+  const last = saves.at(-1);
+  return last && size >= limit ? Math.min(size, alignUp(last.depth, b.fn.frame.stackAlign)) : size;
+}
+
+function prologue(frame: PrologueWriter, limit: number): void {
+  frame.allocate(depthForSaves(frame, limit));
   frame.store(frame.saves);
+  frame.allocate(frame.size);
   if (frame.hasFramePointer) frame.setFramePointer();
 }
 
-function epilogue(frame: EpilogueWriter): void {
-  if (frame.hasFramePointer) frame.resetStackPointer(frame.size);
+function epilogue(frame: EpilogueWriter, limit: number): void {
+  const depth = depthForSaves(frame, limit);
+  if (frame.hasFramePointer) frame.resetStackPointer(depth);
+  else frame.release(depth);
   frame.load(frame.saves.toReversed());
   frame.release(frame.entryDepth);
 }
@@ -40,6 +50,8 @@ function epilogue(frame: EpilogueWriter): void {
 export function scalarFrame(frame: ScalarFrame, instructions: FrameInstructions): FrameLowering {
   const { pointerClass, reach } = frame;
   const { addImmediate, add, subtract, and, constant } = instructions;
+  // With few registers, arguments or results may fill all those that need no saving.
+  const limit = pointerClass.members.length <= 16 ? reach : Infinity;
   const isNear = (offset: number): boolean => offset >= -reach && offset < reach;
   const nearPart = (offset: number): number => ((offset + reach) & (2 * reach - 1)) - reach;
 
@@ -50,8 +62,8 @@ export function scalarFrame(frame: ScalarFrame, instructions: FrameInstructions)
   }
 
   return {
-    prologue,
-    epilogue,
+    prologue: (writer) => prologue(writer, limit),
+    epilogue: (writer) => epilogue(writer, limit),
     framePointerAtBottom: frame.prologue === undefined,
     ...frame,
     addImmediate(b, to, from, bytes) {
@@ -63,7 +75,9 @@ export function scalarFrame(frame: ScalarFrame, instructions: FrameInstructions)
     },
     resolve(b, mi, i, base, objectOffset) {
       const offset = objectOffset + mi.imm(i + 1);
-      const kept = accepts(mi, i + 1, offset) ? offset : accepts(mi, i + 1, reach - 1) ? nearPart(offset) : 0;
+      // Some offsets are unsigned.
+      const near = accepts(mi, i + 1, -1) ? nearPart(offset) : offset & (reach - 1);
+      const kept = accepts(mi, i + 1, offset) ? offset : accepts(mi, i + 1, reach - 1) ? near : 0;
       mi.setReg(i, kept === offset ? base : addressOf(b, base, offset - kept)).setImm(i + 1, kept);
     },
   };

@@ -12,7 +12,7 @@ function load(
   optLevel,
   ir: string,
   place: Place,
-  own = (_regs): Partial<T.Convention<T.Assignment>> => ({}),
+  own: (registers) => Partial<T.Convention<T.Assignment>> = () => ({}),
   reserved = 0,
 ) {
   const base = smallProcessor(16);

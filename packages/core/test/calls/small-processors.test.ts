@@ -171,3 +171,16 @@ describe.each([
     expect(run('far', 16, 3)).toBe(1536);
   });
 });
+
+test.each([8, 16] as const)('%i bits: a far frame is built while arguments fill every scratch register', (bits) => {
+  const pipeline = createPipeline({ target: smallProcessor(bits, {}, 64), optLevel: 0, verify: true });
+  const program = parseIR(`define i64 @f(i32 %a, i32 %b) {
+    %x = zext i32 %a to i64
+    %y = zext i32 %b to i64
+    %far = alloca [100 x i16]
+    store volatile i64 %x, ptr %far
+    %r = shl i64 %x, %y
+    ret i64 %r
+  }`);
+  expect(new Simulator(pipeline.emitAssembly(program), bits, LIBRARY).call('f', 5, 1, 40, 0)).toBe(0x10005n << 40n);
+});

@@ -2,7 +2,7 @@
 import { type LibraryValue, callLibrary, libraryOf, unsignedValue } from '../../calls/library.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
-import { LLT, s1, s32 } from '../../ir/llt.js';
+import { LLT, s1 } from '../../ir/llt.js';
 import { MemFlag, MemOperand, Ordering } from '../../ir/memory.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
