@@ -18,7 +18,7 @@ export function withGenericRules(stage: ExtensionPoint, passes: Pass[], matchLLV
   const combiner = new CombinerPass({
     ...plan,
     name: matchLLVM ? NAMES[stage] : plan.name,
-    groups: [...plan.groups, ...missing, ...pipelineCombines],
+    groups: [...plan.groups, ...missing, ...pipelineCombines.filter((group) => !plan.groups.includes(group))],
     sweep: true,
   });
   if (!own) return [combiner, ...passes];

@@ -1,6 +1,7 @@
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
+import type { LLT } from '../ir/llt.js';
 import type { Reg } from '../ir/register.js';
 import { fitsSigned } from '../support/math.js';
 
@@ -8,10 +9,14 @@ import { fitsSigned } from '../support/math.js';
 export interface OptimizeHints {
   /** Whether a load or store can add `offset` to its address for free. By default, 12 signed bits. */
   readonly foldsOffset?: (access: Instr, offset: number) => boolean;
+  /** The largest power of two by which an access can multiply an index that it adds for free. By default it adds none. */
+  readonly largestIndexScale?: number;
   /** Whether `user` will take the value of `constant` as an immediate, so that no copy of it need be made nearby. */
   readonly foldsConstant?: (user: Instr, constant: Instr) => boolean;
   /** The most stores that may take the place of a call to `memcpy`, `memmove` or `memset`. By default 8. */
   readonly mostInlinedStores?: number;
+  /** A vector that those stores may move whole, at any alignment. With one, the last may overlap the one before it. */
+  readonly blockMoveVector?: LLT;
   /**
    * Registers that say how other instructions behave, such as a mask of active lanes or a float mode. Calls preserve
    * them. What may depend on one is never reused or moved across a write of any.

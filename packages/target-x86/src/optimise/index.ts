@@ -1,5 +1,5 @@
 // The target's passes, and what it tells core's.
-import type { CodegenOptions, Pass, PassExtensions } from '@gisel/core';
+import { type CodegenOptions, LLT, type Pass, type PassExtensions, s64 } from '@gisel/core';
 import {
   Combines,
   type OptimizeHints,
@@ -14,7 +14,11 @@ import { dropExtensions } from './extensions.js';
 import { finishCode } from './finish.js';
 import { shortDivision } from './short-division.js';
 
-export const optimizeHints: OptimizeHints = { foldsOffset: (_, offset) => fitsSigned(offset, 31) };
+export const optimizeHints: OptimizeHints = {
+  foldsOffset: (_, offset) => fitsSigned(offset, 31),
+  largestIndexScale: 8,
+  blockMoveVector: LLT.vector(2, s64),
+};
 
 const loads = combineGroup('load_combines', () => [
   combine(
@@ -26,7 +30,7 @@ const loads = combineGroup('load_combines', () => [
 const preLegalizerCombiner: Pass = combinerPass({
   name: 'x86-prelegalizer-combiner',
   stage: 'beforeLegalize',
-  groups: [loads, Combines.memory.only('inline_memcpy')],
+  groups: [loads, Combines.blockMemory],
   sweep: true,
 });
 

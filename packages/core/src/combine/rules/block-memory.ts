@@ -3,7 +3,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import { LLT, s8 } from '../../ir/llt.js';
 import { MemFlag, type MemOperand } from '../../ir/memory.js';
 import type { Reg } from '../../ir/register.js';
-import { log2, repeatedByte } from '../../support/math.js';
+import { isPowerOf2, repeatedByte } from '../../support/math.js';
 import { hintsOf } from '../../contracts/optimize-hints.js';
 import { op, reg } from '../../pattern/terms.js';
 import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
@@ -21,28 +21,45 @@ function endOf(site: Site, operand: number, flag: MemFlag): MemOperand | undefin
   return access && known > access.align ? access.with({ base: undefined, offset: 0, baseAlign: known }) : access;
 }
 
-/** The widest accesses, up to a pointer's width, that the processor can make at every end. None if too many. */
-function pieces(site: Site, ends: readonly MemOperand[]): LLT[] | undefined {
-  const { root, fn } = site;
-  const usual = hintsOf(fn).mostInlinedStores ?? MOST_STORES;
-  const most = fn.symbol.attributes.has('optsize') ? Math.min(usual, FEW_STORES) : usual;
-  const size = site.int(c);
-  const types: LLT[] = [];
-  for (let offset = 0; offset < size; offset += types[types.length - 1].bytes) {
-    if (types.length === most) return undefined;
-    const isPossible = (type: LLT): boolean =>
-      ends.every((end, i) => {
-        const access = end.slice(offset, type);
-        return access.align >= type.bytes || site.isLegal(i === 0 ? G.STORE : G.LOAD, [type, root.type(i)], access);
-      });
-    let type = LLT.scalar(8 * Math.min(root.type(0).bytes, 2 ** log2(size - offset)));
-    while (!isPossible(type)) type = LLT.scalar(type.bits / 2);
-    types.push(type);
-  }
-  return size < 0 ? undefined : types;
+interface Piece {
+  readonly type: LLT;
+  readonly offset: number;
 }
 
-function filling({ b, fn, root }: Site, type: LLT): Reg {
+/** The widest accesses that the processor can make at every end. None if they are too many. */
+function pieces(site: Site, ends: readonly MemOperand[]): Piece[] | undefined {
+  const { root, fn } = site;
+  const { mostInlinedStores: usual = MOST_STORES, blockMoveVector: vector } = hintsOf(fn);
+  const most = fn.symbol.attributes.has('optsize') ? Math.min(usual, FEW_STORES) : usual;
+  const size = site.int(c);
+  const isPossible = ({ type, offset }: Piece): boolean =>
+    ends.every((end, i) => {
+      const access = end.slice(offset, type);
+      const isAligned = !type.isVector && access.align >= type.bytes;
+      return isAligned || site.isLegal(i === 0 ? G.STORE : G.LOAD, [type, root.type(i)], access);
+    });
+  const types = vector ? [vector] : [];
+  for (let bytes = root.type(0).bytes; bytes >= 1; bytes /= 2) types.push(LLT.scalar(8 * bytes));
+
+  const all: Piece[] = [];
+  for (let done = 0; done < size;) {
+    if (all.length === most) return undefined;
+    const left = size - done;
+    // One access that goes back over the last takes the place of several short ones.
+    const covering =
+      vector && !isPowerOf2(left) ? types.findLast(({ bytes }) => bytes > left && bytes <= size) : undefined;
+    const choices = types.filter(({ bytes }) => bytes <= left).map((type) => ({ type, offset: done }));
+    if (covering) choices.unshift({ type: covering, offset: size - covering.bytes });
+    const piece = choices.find(isPossible) as Piece;
+    all.push(piece);
+    done = piece.offset + piece.type.bytes;
+  }
+  return size < 0 ? undefined : all;
+}
+
+function filling(site: Site, type: LLT): Reg {
+  const { b, fn, root } = site;
+  if (type.isVector) return b.splat(type, filling(site, type.element));
   const byte = root.reg(1);
   const known = fn.regs.constant(byte);
   if (known !== undefined) return b.constant(type, repeatedByte(Number(known) & 0xff, type.bits));
@@ -55,8 +72,8 @@ function expand(site: Site): boolean {
   const written = endOf(site, 0, MemFlag.Store);
   const read = fills ? written : endOf(site, 1, MemFlag.Load);
   if (!written?.isSimple || !read?.isSimple || (fills && root.type(1) !== s8)) return false;
-  const types = pieces(site, fills ? [written] : [written, read]);
-  if (!types) return false;
+  const all = pieces(site, fills ? [written] : [written, read]);
+  if (!all) return false;
 
   const waiting: [value: Reg, offset: number][] = [];
   const storeWaiting = (): void => {
@@ -64,13 +81,11 @@ function expand(site: Site): boolean {
       b.store(value, b.offsetPointer(root.reg(0), at), written.slice(at, b.typeOf(value)));
     }
   };
-  let offset = 0;
-  for (const type of types) {
+  for (const { type, offset } of all) {
     const value = fills
       ? filling(site, type)
       : b.load(type, b.offsetPointer(root.reg(1), offset), read.slice(offset, type));
     waiting.push([value, offset]);
-    offset += type.bytes;
     // The ends of a move may overlap, so it loads everything first.
     if (root.opcode !== G.MEMMOVE) storeWaiting();
   }
@@ -81,13 +96,17 @@ function expand(site: Site): boolean {
 export const blockMemory = combineGroup('block_memory_combines', () => [
   combine(
     'inline_block_memory',
-    [G.MEMCPY, G.MEMMOVE, G.MEMSET].map((opcode): RewriteSpec => {
+    [G.MEMCPY, G.MEMCPY_INLINE, G.MEMMOVE, G.MEMSET].map((opcode): RewriteSpec => {
       const source = reg('source', { type: opcode === G.MEMSET ? s8 : isPointer });
+      const tail = opcode === G.MEMCPY_INLINE ? [] : [0];
       return {
         match: op(opcode, [address, source, c]),
         when: [(site) => site.stage === 'beforeLegalize' && hintsOf(site.fn).mostInlinedStores !== 0],
         apply: expand,
-        examples: [op(opcode, [address, source, 3, 0]), op(opcode, [address, source, 15, 0], { memory: { align: 8 } })],
+        examples: [
+          op(opcode, [address, source, 3, ...tail]),
+          op(opcode, [address, source, 15, ...tail], { memory: { align: 8 } }),
+        ],
       };
     }),
   ),

@@ -165,13 +165,32 @@ class Reduction {
   }
 
   private weight(mi: Instr): number {
-    const { regs } = this.fn;
-    const result = mi.reg(0);
-    const offset = mi.opcode === G.PTR_ADD ? regs.constant(mi.reg(2)) : undefined;
-    const folds = (user: Instr): boolean => accessesThrough(user, result) && foldsOffset(user, Number(offset));
-    if (mi.opcode.isPhi || (offset !== undefined && regs.users(result).every(folds))) return 0;
+    if (mi.opcode.isPhi || this.isOffset(mi) || this.isIndexing(mi) || this.isScaling(mi)) return 0;
     const turns = Math.min(1, this.flow.frequencies.of(mi.block) / this.flow.frequencies.of(this.loop.header));
     return mi.opcode === G.MUL ? 2 * turns : turns;
+  }
+
+  /** A constant that only accesses add, for free. */
+  private isOffset(mi: Instr): boolean {
+    const { regs } = this.fn;
+    const offset = mi.opcode === G.PTR_ADD ? regs.constant(mi.reg(2)) : undefined;
+    const folds = (user: Instr): boolean => accessesThrough(user, mi.reg(0)) && foldsOffset(user, Number(offset));
+    return offset !== undefined && regs.users(mi.reg(0)).every(folds);
+  }
+
+  /** Likewise an index. */
+  private isIndexing(mi: Instr): boolean {
+    const { regs } = this.fn;
+    if (mi.opcode !== G.PTR_ADD || hintsOf(this.fn).largestIndexScale === undefined) return false;
+    return regs.users(mi.reg(0)).every((user) => accessesThrough(user, mi.reg(0)) || this.isOffset(user));
+  }
+
+  /** Likewise the scale of an index. */
+  private isScaling(mi: Instr): boolean {
+    const { regs } = this.fn;
+    const by = mi.opcode === G.SHL ? regs.constant(mi.reg(2)) : undefined;
+    const fits = by !== undefined && 2 ** Number(by) <= (hintsOf(this.fn).largestIndexScale ?? 0);
+    return fits && regs.users(mi.reg(0)).every((user) => this.isIndexing(user));
   }
 
   /** A stream whose pointer is at its last address exactly when the counter is at its last value. */
