@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { createPipeline } from '@gisel/core';
 import { parseIR } from '@gisel/llvm-ir';
 import { mips } from '@gisel/target-mips';
+import { x86 } from '@gisel/target-x86';
 import { expect, test } from 'vitest';
 import riscv from '../examples/target-riscv/src/index.js';
 import { describeWith, mustRun, run, scratchFolder } from './support/tools.js';
@@ -13,7 +14,15 @@ const PAGE = 4096;
 const PROBES = '"probe-stack"="inline-asm"';
 const numbered = (prefix, count) => Array.from({ length: count }, (_, n) => `${prefix}${n}`);
 
+/** What a load or a store of MIPS or RISC-V accesses, and what it stores. */
+function loadOrStore(text, valueOf) {
+  const [, kind, reg, offset, base] = /^([ls])[wdb]u?\t(\S+), (-?\d+)\((\S+)\)/.exec(text) ?? [];
+  return kind ? [valueOf(base) + Number(offset), kind === 's' ? valueOf(reg) : undefined] : [];
+}
+
+const LINKING = { stackPointer: 'sp', returnAddress: 'ra', accessOf: loadOrStore };
 const MIPS = {
+  ...LINKING,
   options: { target: mips, triple: 'mipsel-linux-gnu' },
   qemu: 'qemu-mipsel',
   assembler: [],
@@ -30,6 +39,7 @@ const MIPS = {
   register: /(\w\w) (\w{8})/g,
 };
 const RISCV = {
+  ...LINKING,
   options: { target: riscv, triple: 'riscv64-linux-gnu' },
   qemu: 'qemu-riscv64',
   assembler: ['-mattr=+m,+a,+f,+d', '-target-abi=lp64d'],
@@ -43,6 +53,29 @@ const RISCV = {
     li a0, 3; call run; li a7, 93; ecall`,
   state: /^ pc +(\w+)(.*?x31\S+ +\w+)/gms,
   register: /x\d+\/(\w+) +(\w+)/g,
+};
+const X86_SAVED = ['rbx', 'rbp', 'r12', 'r13', 'r14', 'r15'];
+const X86 = {
+  options: { target: x86, triple: 'x86_64-linux-gnu' },
+  qemu: 'qemu-x86_64',
+  assembler: [],
+  bits: 64,
+  stackPointer: 'rsp',
+  returnAddress: 8,
+  redZone: 128,
+  calleeSaved: X86_SAVED,
+  hasDelaySlot: () => false,
+  start: `.globl _start
+    _start: ${X86_SAVED.map((reg, n) => `mov $10${n}, %${reg}`).join('\n')}
+    mov $3, %edi; call run; mov %eax, %edi; mov $60, %eax; syscall`,
+  state: /^(?=RAX.*?RIP=(\w+))(.*?)RIP/gms,
+  register: /(R\w+) ?=(\w+)/g,
+  accessOf(text, valueOf, next) {
+    const [, pushed] = /^pushq\t%(\w+)/.exec(text) ?? [];
+    if (pushed || text.startsWith('call')) return [valueOf('rsp') - 8, pushed ? valueOf(pushed) : next];
+    const [, offset, base] = /^(?!lea|nop).*?(-?\d*)\(%(\w+)\)/.exec(text) ?? [];
+    return base ? [valueOf(base) + Number(offset)] : [];
+  },
 };
 
 const MIPS_NAMES = `zero at v0 v1 a0 a1 a2 a3 t0 t1 t2 t3 t4 t5 t6 t7 s0 s1 s2 s3 s4 s5 s6 s7 t8 t9 k0 k1 gp sp fp ra`;
@@ -78,7 +111,7 @@ function readProgram(processor, program) {
   return { texts, rulesAt: (pc) => rules.get(pc), entryAt: (pc) => entries.get(pc) };
 }
 
-const TOOLS = ['llvm-mc-22', 'ld.lld-22', 'llvm-objdump-22', 'llvm-dwarfdump-22', MIPS.qemu, RISCV.qemu];
+const TOOLS = ['llvm-mc-22', 'ld.lld-22', 'llvm-objdump-22', 'llvm-dwarfdump-22', MIPS.qemu, RISCV.qemu, X86.qemu];
 
 describeWith(TOOLS, 'every instruction can be unwound', () => {
   const folder = scratchFolder();
@@ -96,15 +129,15 @@ describeWith(TOOLS, 'every instruction can be unwound', () => {
     const { status } = run([processor.qemu, stepping, '-d', 'cpu,nochain', '-D', log, program], { timeout: 5000 });
 
     const { texts, ...tables } = readProgram(processor, program);
-    const { calleeSaved } = processor;
-    const checker = new UnwindChecker({ stackPointer: 'sp', returnAddress: 'ra', calleeSaved, ...tables });
+    const checker = new UnwindChecker({ ...processor, ...tables });
+    const addresses = [...texts.keys()];
+    const following = new Map(addresses.map((pc, i) => [pc, addresses[i + 1]]));
     const step = (pc, registers) => {
       checker.before(pc, registers);
-      const [, kind, reg, offset, base] = /^([ls])[wdb]u?\t(\S+), (-?\d+)\((\S+)\)/.exec(texts.get(pc)) ?? [];
-      const address = kind && registers[nameOf(processor, base)] + Number(offset);
-      const isOnStack = kind && Math.abs(address - registers.sp) < 2 ** 20;
-      if (isOnStack)
-        checker.access(address, registers.sp, kind === 's' ? registers[nameOf(processor, reg)] : undefined);
+      const sp = registers[processor.stackPointer];
+      const valueOf = (name) => registers[nameOf(processor, name)];
+      const [address, value] = processor.accessOf(texts.get(pc), valueOf, following.get(pc));
+      if (Math.abs(address - sp) < 2 ** 20) checker.access(address, sp, value);
     };
     for (const [, at, dump] of readFileSync(log, 'utf8').matchAll(processor.state)) {
       const values = [...dump.matchAll(processor.register)];
@@ -125,6 +158,9 @@ describeWith(TOOLS, 'every instruction can be unwound', () => {
     ['MIPS', { optLevel: 2, viaAssembly: true }, PROBES, MIPS],
     ['RISC-V', { optLevel: 0, viaAssembly: true }, `${PROBES} "stackrealign"`, RISCV],
     ['RISC-V', { optLevel: 2 }, PROBES, RISCV],
+    ['x86-64', { optLevel: 0 }, `${PROBES} "frame-pointer"="all"`, X86],
+    ['x86-64', { optLevel: 2, viaAssembly: true }, '', X86],
+    ['x86-64', { optLevel: 2 }, PROBES, X86],
   ])('%s, %o %s', (_, options, attributes, processor) => {
     const { checker, status } = follow(processor, options, sampleFrames(processor.bits, PAGE, attributes));
     expect(status).toBe(SAMPLE_RESULT & 0xff);

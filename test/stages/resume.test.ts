@@ -6,6 +6,7 @@ import { parseIR } from '@gisel/llvm-ir';
 import { parseMIR, printMIR } from '@gisel/mir-io';
 import { amdgpu } from '@gisel/target-amdgpu';
 import { mips } from '@gisel/target-mips';
+import { x86 } from '@gisel/target-x86';
 import { expect, test } from 'vitest';
 import riscv from '../../examples/target-riscv/src/index.js';
 import { describeWith, mustRun } from '../support/tools.js';
@@ -57,6 +58,11 @@ describeWith(['clang-22', 'llc-22'], 'stopping after every pass', () => {
 
   test.each([0, 2])('RISC-V at -O%i', (optLevel) => {
     expectSameCode({ target: riscv, optLevel }, scalar('riscv64-linux-gnu', '-O2', '-fno-pic'));
+  });
+
+  test.each([0, 2])('x86-64 at -O%i', (optLevel) => {
+    const ir = scalar('x86_64-linux-gnu', '-O2', '-fPIC', '-fstack-protector-strong', '-fcf-protection');
+    expectSameCode({ target: x86, optLevel, relocationModel: 'pic' }, ir);
   });
 
   test.each([

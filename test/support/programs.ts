@@ -1,5 +1,6 @@
 // Programs go from clang's IR through gisel, are linked against glibc and run under QEMU. gcc's build is the reference.
 import { writeFileSync } from 'node:fs';
+import { machine } from 'node:os';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Halves } from './signatures.js';
@@ -15,12 +16,17 @@ export interface Build {
   llc: string;
   /** What assembles gisel's output. Without one, gisel writes the object. */
   assembler?: 'gcc' | 'clang';
-  dynamic?: boolean;
+  /** The program is position-independent, or all its code is in a shared library. */
+  dynamic?: boolean | 'library';
 }
 
 const COMMON = ['-w', '-ffp-contract=off'];
 const SHARED = ['arithmetic', 'control', 'linkage'].map((name) => join(root, 'test/programs', `${name}.c`));
 const CALLS = join(root, 'test/programs/calls.c');
+
+/** None for the machine's own processor. */
+export const emulatorOf = (arch: string) =>
+  arch === machine() ? [] : [`qemu-${arch}`, '-L', `/usr/${arch}-linux-gnu`];
 
 export const toolsFor = (...archs: string[]) => archs.flatMap((arch) => [`${arch}-linux-gnu-gcc`, `qemu-${arch}`]);
 
@@ -59,14 +65,10 @@ export class Toolchain {
 
   /** Returns what the program prints. */
   execute({ arch, dynamic }: Pick<Build, 'arch' | 'dynamic'>, ...objects: string[]) {
-    const program = this.make('', [
-      `${arch}-linux-gnu-gcc`,
-      dynamic ? '-pie' : '-static',
-      ...objects,
-      '-lm',
-      '-latomic',
-    ]);
-    return mustRun([`qemu-${arch}`, '-L', `/usr/${arch}-linux-gnu`, program]);
+    const link = (kind: string, inputs: string[]) =>
+      this.make('', [`${arch}-linux-gnu-gcc`, kind, ...inputs, '-lm', '-latomic']);
+    const program = link(dynamic ? '-pie' : '-static', dynamic === 'library' ? [link('-shared', objects)] : objects);
+    return mustRun([...emulatorOf(arch), program]);
   }
 
   /** What gcc's build prints. The source is compiled once for each list of flags. */

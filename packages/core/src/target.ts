@@ -28,7 +28,7 @@ export {
   obeyedIf,
   refused,
 } from './contracts/support-table.js';
-export type { IntrinsicInfo, TranslationRules } from './contracts/target.js';
+export type { IntrinsicInfo, StackGuard, TranslationRules } from './contracts/target.js';
 
 export type { Semantics } from './check/interpret/operations.js';
 
@@ -155,7 +155,12 @@ export type {
   ShortForm,
 } from './contracts/encoding.js';
 export { fields } from './contracts/encoding.js';
-export type { InlineAssemblyRules, TemplateOperand } from './contracts/inline-assembly-rules.js';
+export type {
+  AssemblyOperand,
+  AssemblyStatement,
+  InlineAssemblyRules,
+  TemplateOperand,
+} from './contracts/inline-assembly-rules.js';
 export type { McInst, McOperand } from './contracts/mc-inst.js';
 export { Expr, type McSymbol, type Section, SectionFlag, type SectionType } from './contracts/mc-symbols.js';
 export type {

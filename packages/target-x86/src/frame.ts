@@ -4,7 +4,7 @@ import { type EpilogueWriter, type FrameLowering, type PrologueWriter } from '@g
 import { callMarkers } from '@gisel/core/target';
 import { instructions, op } from './instructions/index.js';
 import { Address, Condition, Segment } from './instructions/row.js';
-import { EFLAGS, RAX, RBP, RBX, RCX, RSP, gr64, registers } from './registers.js';
+import { EFLAGS, R64, RAX, RBP, RCX, RSP, gr64, registers } from './registers.js';
 
 const SLOT = 8;
 
@@ -51,7 +51,8 @@ function epilogue(frame: EpilogueWriter): void {
 export const frame: FrameLowering = {
   stackPointer: RSP,
   framePointer: RBP,
-  basePointer: RBX,
+  // No instruction names it by itself, as `cpuid` and `cmpxchg16b` do `rbx`.
+  basePointer: R64[15],
   returnAddress: { pushed: SLOT },
   pointerClass: gr64,
   ...callMarkers(instructions, RSP),

@@ -6,14 +6,18 @@ import { elf, machineCode } from './emit/elf.js';
 import { branches, flags, twoAddress } from './flags.js';
 import { floatExpansions } from './float/pseudos.js';
 import { frame } from './frame.js';
+import { propertyNote, stackGuard } from './hardening.js';
+import { inlineAssembly } from './inline-assembly/index.js';
 import { instructions } from './instructions/index.js';
 import { integerExpansions } from './instructions/pseudos.js';
 import { legality } from './legalize/index.js';
 import { optimizeHints, passes } from './optimise/index.js';
+import { BASELINE, checkSubtarget, cpus, features } from './processors.js';
 import { registerUsage } from './register-usage.js';
 import { registers } from './registers.js';
 import { selection } from './select/index.js';
 import { jumpTableEntry } from './select/symbols.js';
+import { support } from './support.js';
 
 /** x86-64 with the System V ABI. */
 export const x86: Target = {
@@ -22,10 +26,16 @@ export const x86: Target = {
   defaultTriple: 'x86_64-linux-gnu',
   dataLayout: () => 'e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128',
   codeAlign: 1,
+  cpus,
+  features,
+  defaultCpu: () => 'x86-64',
+  defaultFeatures: () => BASELINE,
+  checkSubtarget,
   registers,
   instructions,
 
-  translation: { jumpTables: true },
+  translation: { jumpTables: true, stackGuard },
+  support,
   calls,
   optimizeHints,
   legality,
@@ -43,6 +53,8 @@ export const x86: Target = {
   machineCode,
   elf,
   jumpTableEntry,
+  emitterHooks: propertyNote,
+  inlineAssembly,
 };
 
 export default x86;

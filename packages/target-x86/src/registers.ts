@@ -5,6 +5,9 @@ export const registers = new RegisterFile();
 
 export const p0 = LLT.pointer(0, 64);
 
+/** The address spaces whose pointers count from a segment's base. */
+export const SEGMENT_SPACES = { gs: 256, fs: 257 } as const;
+
 export const gprBank = registers.addBank('gpr');
 export const vectorBank = registers.addBank('vecr');
 

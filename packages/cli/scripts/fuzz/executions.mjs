@@ -9,6 +9,7 @@ import { parseIR } from '@gisel/llvm-ir';
 import { loadCodeObject } from '@gisel/sim-amdgpu';
 import { amdgpu } from '@gisel/target-amdgpu';
 import { mips } from '@gisel/target-mips';
+import { x86 } from '@gisel/target-x86';
 import riscv from '../../../../examples/target-riscv/dist/index.js';
 import { PROCESSORS } from '../../../target-amdgpu/scripts/compare.mjs';
 import { LANES, RandomProgram } from './random-program.mjs';
@@ -23,10 +24,16 @@ const MIPS_VARIANTS = [
   { cpu: 'mips32', relocationModel: 'pic' },
   { cpu: 'mips32r2', features: '+fp64' },
 ];
+const X86_VARIANTS = [
+  {},
+  { cpu: 'x86-64-v2', relocationModel: 'pic' },
+  { cpu: 'x86-64-v2', features: '+bmi,+bmi2,+lzcnt' },
+];
 const TARGETS = [
   { target: mips, triple: 'mipsel-linux-gnu', variants: MIPS_VARIANTS },
   { target: mips, triple: 'mips-linux-gnu', variants: MIPS_VARIANTS },
   { target: riscv, triple: 'riscv64-linux-gnu', variants: [{}, { relocationModel: 'pic' }] },
+  { target: x86, triple: 'x86_64-linux-gnu', variants: X86_VARIANTS },
   { target: amdgpu, triple: 'amdgcn-amd-amdhsa', variants: PROCESSORS },
 ];
 

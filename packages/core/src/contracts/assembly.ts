@@ -81,6 +81,8 @@ export interface AssemblyDialect {
   /** Likewise: reads what follows the mnemonic. It gives nothing for a mnemonic that it does not know. */
   parseInstruction?(mnemonic: string, parser: AssemblyParser): McInst | undefined;
 
+  /** The assembler takes every row, whether the processor has it or not. */
+  readonly ignoresFeatures?: boolean;
   /** Rows that only the assembler reads: macros, other spellings, and instructions that the compiler never selects. */
   assemblerRows?(): InstructionSet;
   /** The mnemonics that a word may stand for, as `add` does for `addl`. The operands must fit just one of them. */

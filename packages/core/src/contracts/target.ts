@@ -52,6 +52,13 @@ export interface IntrinsicInfo {
   readonly memory?: Partial<MemOperandFields> & { readonly flags: number; readonly pointer: number };
 }
 
+/** A place that is no variable, such as one in the thread's control block. */
+export interface StackGuard {
+  readonly addressSpace: number;
+  /** Its address there, unless the module names a symbol for it. */
+  readonly offset: number;
+}
+
 /** The choices that front ends leave to the target. */
 export interface TranslationRules {
   /** It can select G_JUMP_TABLE and G_BRJT. */
@@ -70,6 +77,8 @@ export interface TranslationRules {
   readonly describesFunctions?: boolean;
   /** What a cast from another address space makes of a null pointer. By default 0. */
   nullPointer?(addressSpace: number): bigint;
+  /** Where the stack protector's guard is, if not in `__stack_chk_guard`. */
+  stackGuard?(module: Module): StackGuard | undefined;
   /** Whether a multiply-add that may be fused should be. */
   prefersFma?(fn: MachineFunction, type: LLT): boolean;
 }

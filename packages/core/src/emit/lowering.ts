@@ -2,7 +2,7 @@
 import { McInst } from '../contracts/mc-inst.js';
 import type { GiselError } from '../diagnostics.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
-import { templateOf } from '../ir/inline-assembly.js';
+import { runsInlineAssembly } from '../ir/inline-assembly.js';
 import type { Instr } from '../ir/instr.js';
 import { type Reg, isVirtual } from '../ir/register.js';
 import type { Symbols } from './symbols.js';
@@ -10,7 +10,7 @@ import type { Symbols } from './symbols.js';
 /** Whether it stands for no machine code. */
 export function emitsNothing(mi: Instr): boolean {
   if (mi.opcode !== Pseudo.INLINEASM) return mi.opcode.isMeta || mi.opcode === Pseudo.BUNDLE;
-  return templateOf(mi).trim() === '';
+  return !runsInlineAssembly(mi);
 }
 
 export function unexpanded(mi: Instr): GiselError {

@@ -14,7 +14,7 @@ import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
-import { Pseudo } from '../ir/generic-opcodes.js';
+import { runsInlineAssembly } from '../ir/inline-assembly.js';
 import type { Instr } from '../ir/instr.js';
 import { NO_REG, type Reg, isPhysical } from '../ir/register.js';
 import { alignUp } from '../support/math.js';
@@ -84,6 +84,7 @@ class FrameBuilder {
     this.lowering.beforeLayout?.(fn);
     const hasScratchValues = fn.regs.count > 0;
     this.scan();
+    this.isLeaf ||= isNaked;
     for (const marker of this.callMarkers) this.moveStackPointer(marker);
     const saveSlots = isNaked ? [] : this.createSaveSlots();
     layOutFrame(fn, this.isLeaf);
@@ -107,7 +108,7 @@ class FrameBuilder {
           continue;
         }
         // It may push, or call.
-        if (mi.opcode === Pseudo.INLINEASM) this.isLeaf = false;
+        if (runsInlineAssembly(mi)) this.isLeaf = false;
         for (let i = 0; i < mi.numOperands; i++) {
           if (mi.isDef(i) && isPhysical(mi.reg(i))) this.written[mi.reg(i)] = 1;
           else if (mi.objectIf(i, 'frame-object')) this.objectUsers.push(mi);

@@ -74,6 +74,10 @@ export function templateOf(mi: Instr): string {
   return symbol.name;
 }
 
+/** A statement with an empty template only holds values and accesses in place. */
+export const runsInlineAssembly = (mi: Instr): boolean =>
+  mi.opcode === Pseudo.INLINEASM && templateOf(mi).trim() !== '';
+
 /** The kind of each group, if it is one of ours, and the indices of its operands. */
 export function groupsOf(mi: Instr): { kind: GroupKind | undefined; indices: number[] }[] {
   const groups = [];

@@ -309,7 +309,11 @@ function copyKeepsValue(mi: Instr): boolean {
   if (!to && !from) return true;
   const toBits = copiedBits(mi, 0);
   const fromBits = copiedBits(mi, 1);
-  return toBits === fromBits || toBits === 0 || fromBits === 0;
+  if (toBits === fromBits || toBits === 0 || fromBits === 0) return true;
+  const { regs, machine } = mi.fn;
+  const untyped = mi.reg(to ? 1 : 0);
+  const regClass = regs.regClass(untyped) ?? machine.target.registers.smallestClassOf(untyped);
+  return regClass?.holds?.includes(to ? toBits : fromBits) === true;
 }
 
 /** Whether operands from `first` on are pairs of a register and an operand of kind `second`. */

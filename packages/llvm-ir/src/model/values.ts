@@ -21,6 +21,7 @@ export interface InlineAssembly {
   readonly template: string;
   readonly constraints: string;
   readonly sideEffects: boolean;
+  readonly isIntelDialect: boolean;
 }
 
 export interface ConstantPayloads {

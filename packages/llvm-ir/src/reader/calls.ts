@@ -67,10 +67,18 @@ function readCallee(reader: OperandReader, type: IRType): Value {
   }
   if (!lexer.acceptWord('asm')) return reader.value(type);
   const sideEffects = lexer.acceptWord('sideeffect');
-  for (const option of ['alignstack', 'inteldialect', 'unwind']) lexer.acceptWord(option);
+  // Every template finds the stack aligned for a call.
+  lexer.acceptWord('alignstack');
+  const isIntelDialect = lexer.acceptWord('inteldialect');
+  lexer.acceptWord('unwind');
   const template = lexer.takeString();
   lexer.expect(Token.Comma);
-  return context.constants.create('asm', type, { template, constraints: lexer.takeString(), sideEffects });
+  return context.constants.create('asm', type, {
+    template,
+    constraints: lexer.takeString(),
+    sideEffects,
+    isIntelDialect,
+  });
 }
 
 function checkArguments(reader: OperandReader, signature: IRType, given: readonly Value[], position: Position): void {

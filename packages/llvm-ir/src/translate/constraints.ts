@@ -1,16 +1,12 @@
 /** Reads the constraints of inline assembly, such as `=&r,=*m,rI,0,~{memory}`. */
+import type { AssemblyOperand } from '@gisel/core/target';
 import type { InlineAssembly } from '../model/values.js';
 import type { Translator } from './translator.js';
 
-export interface Constraint {
+export interface Constraint extends Pick<AssemblyOperand, 'role' | 'codes' | 'isEarly'> {
   readonly text: string;
-  readonly role: 'output' | 'input' | 'clobber';
   /** Its argument is the address of the operand. */
   readonly isIndirect: boolean;
-  /** It is written before every input has been read. */
-  readonly isEarly: boolean;
-  /** The ways to pass it: letters, a register's name in braces, or the number of the output that it shares. */
-  readonly codes: readonly string[];
 }
 
 const SHAPE = /^([=~]?)([*&%]*)(.+)$/;

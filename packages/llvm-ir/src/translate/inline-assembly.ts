@@ -15,6 +15,7 @@ import {
   isPhysical,
 } from '@gisel/core';
 import { GroupKind, type InlineAssemblyRules, type OperandGroup, buildInlineAssembly } from '@gisel/core/target';
+import type { AssemblyOperand, AssemblyStatement } from '@gisel/core/target';
 import type { IRType } from '../model/types.js';
 import type { InlineAssembly, Instruction, Value } from '../model/values.js';
 import { type Constraint, readConstraints } from './constraints.js';
@@ -26,15 +27,32 @@ const MEMORY_CODES = ['m', 'o'];
 const STATES = ['{memory}', '{cc}'];
 
 /** A constraint with its argument, which a result and a clobber lack, and the type of what it passes. */
-interface Operand extends Constraint {
+interface Operand extends Constraint, AssemblyOperand {
   readonly argument: Value | undefined;
-  readonly type: LLT | undefined;
 }
 
+const REFERENCE = /\$\$|\$(\d+)|\$\{(\d+)(?::\w+)?\}/g;
+
 export function translateAssembly(t: Translator, call: Instruction, assembly: InlineAssembly, b: Builder): Result {
-  const results = new Statement(t, b, matchOperands(t, call, assembly)).build(assembly);
+  if (assembly.isIntelDialect && hasCode(assembly.template))
+    throw t.error("inline assembly in Intel's syntax is not supported: write it in AT&T's");
+  const operands = matchOperands(t, call, assembly);
+  const statement: AssemblyStatement = {
+    template: assembly.template,
+    operands,
+    respell(n, spell) {
+      this.template = this.template.replace(REFERENCE, (reference, bare?: string, braced?: string) =>
+        Number(bare ?? braced) === n ? spell(reference) : reference,
+      );
+    },
+    error: (message) => t.error(message),
+  };
+  t.fn.machine.target.inlineAssembly?.rewrite?.(statement);
+  const results = new Statement(t, b, operands).build(statement.template, assembly.sideEffects);
   return call.type.kind === 'void' ? NOTHING : results;
 }
+
+const hasCode = (template: string): boolean => template.trim() !== '';
 
 function matchOperands(t: Translator, call: Instruction, assembly: InlineAssembly): Operand[] {
   const leaves = call.type.kind === 'void' ? [] : t.layouts.leaves(call.type);
@@ -43,12 +61,13 @@ function matchOperands(t: Translator, call: Instruction, assembly: InlineAssembl
   let [results, args] = [0, 0];
   const operands = readConstraints(t, assembly).map((constraint): Operand => {
     const { role, isIndirect } = constraint;
-    if (role === 'clobber') return { ...constraint, argument: undefined, type: undefined };
-    if (role === 'output' && !isIndirect)
-      return { ...constraint, argument: undefined, type: leaves.at(results++)?.type };
+    const bare = { ...constraint, argument: undefined, type: undefined, addressSpace: undefined };
+    if (role === 'clobber') return bare;
+    if (role === 'output' && !isIndirect) return { ...bare, type: leaves.at(results++)?.type };
     const pointee = call.call?.argumentAttributes.at(args)?.type;
     const argument = call.operands.at(args++);
-    return { ...constraint, argument, type: typeOf(isIndirect ? pointee : argument?.type) };
+    const addressSpace = isIndirect && argument?.type.kind === 'pointer' ? t.typeOf(argument).addressSpace : undefined;
+    return { ...constraint, argument, addressSpace, type: typeOf(isIndirect ? pointee : argument?.type) };
   });
   const lacksAddress = operands.some(({ isIndirect, argument }) => isIndirect && argument?.type.kind !== 'pointer');
   if (args !== call.operands.length - 1 || results !== leaves.length || lacksAddress) {
@@ -62,6 +81,8 @@ class Statement {
   private readonly groups: OperandGroup[] = [];
   /** They are made last, so that nothing comes between a named register and the statement. */
   private readonly inputCopies: [to: Reg, from: Reg][] = [];
+  /** The addresses of the results that the template leaves in memory. */
+  private readonly resultSlots = new Map<Operand, Reg>();
 
   constructor(
     private readonly t: Translator,
@@ -71,32 +92,39 @@ class Statement {
     this.rules = t.fn.machine.target.inlineAssembly;
   }
 
-  build({ template, sideEffects }: InlineAssembly): Reg[] {
+  build(template: string, sideEffects: boolean): Reg[] {
     const { t, b, operands, groups } = this;
     for (const operand of operands) if (operand.role !== 'clobber') groups.push(this.groupFor(operand));
     for (const operand of operands) if (operand.role === 'clobber') this.addClobber(operand);
+    // Whatever its constraints say, as in GCC.
+    const flags = t.fn.machine.target.flags?.register;
+    if (flags !== undefined) this.clobber([flags]);
     for (const [to, from] of this.inputCopies) b.insert(G.COPY, [to, from]);
-    const touchesMemory = operands.some(({ isIndirect, codes }) => isIndirect || codes[0] === '{memory}');
+    const touchesMemory =
+      groups.some(({ kind }) => kind === GroupKind.Memory) ||
+      operands.some(({ isIndirect, codes }) => isIndirect || codes[0] === '{memory}');
     const settled = groups.map((group) => this.withoutConflict(group));
     buildInlineAssembly(b, template, { sideEffects, touchesMemory }, settled);
 
     const outputs = operands
       .filter(({ role }) => role !== 'clobber')
-      .flatMap(({ role, type, argument }, i) => {
-        if (role !== 'output' || !type || groups[i].kind === GroupKind.Memory) return [];
-        const regs = groups[i].operands as Reg[];
+      .flatMap((operand, i) => {
+        const { role, type, argument } = operand;
+        const slot = this.resultSlots.get(operand);
+        if (role !== 'output' || !type || (groups[i].kind === GroupKind.Memory && slot === undefined)) return [];
+        const regs = slot === undefined ? (groups[i].operands as Reg[]) : [];
         const pieces = regs.map((reg) => b.insert(G.COPY, [this.pieceType(type, reg), reg]).reg(0));
-        return [{ type, argument, pieces }];
+        return [{ type, argument, slot, pieces }];
       });
-    return outputs.flatMap(({ type, argument, pieces }) => {
-      const value = this.join(type, pieces);
+    return outputs.flatMap(({ type, argument, slot, pieces }) => {
+      const value = slot === undefined ? this.join(type, pieces) : this.load(type, slot);
       if (argument) this.store(value, t.reg(argument));
       return argument ? [] : [value];
     });
   }
 
   private groupFor(operand: Operand): OperandGroup {
-    const { t, b } = this;
+    const { t } = this;
     const { role, codes, argument, type, isIndirect, isEarly } = operand;
     const allowsMemory = codes.some((code) => MEMORY_CODES.includes(code) || this.rules?.memory?.includes(code));
     // Only a register can be given a value by an input that has no address.
@@ -107,23 +135,30 @@ class Statement {
     if (argument && isIndirect && (allowsMemory || sharesMemory) && !(isGivenValue && this.registersFor(operand))) {
       return this.inMemory(operand, t.reg(argument));
     }
+    if (!argument && type && codes.every((code) => MEMORY_CODES.includes(code))) {
+      const slot = this.slotFor(type);
+      this.resultSlots.set(operand, slot);
+      return this.inMemory(operand, slot);
+    }
     if (role === 'output' || !argument) {
       return { kind: isEarly ? GroupKind.EarlyOutput : GroupKind.Output, operands: this.needRegisters(operand) };
     }
     const constant = isIndirect ? undefined : this.constantFor(codes, argument);
     if (constant !== undefined) return { kind: GroupKind.Immediate, operands: [constant] };
     if (!type) throw this.unsuited(operand);
-    const value = isIndirect
-      ? b.load(type, t.reg(argument), accessTo(type, MemFlag.Load, t.typeOf(argument)))
-      : t.reg(argument);
+    const value = isIndirect ? this.load(type, t.reg(argument)) : t.reg(argument);
     if (/^\d/.test(codes[0])) return this.sharing(operand, Number(codes[0]), value);
     const regs = allowsMemory ? this.registersFor(operand) : this.needRegisters(operand);
     if (regs) return { kind: GroupKind.Input, operands: this.fill(regs, value) };
-    const { dataLayout } = t.fn.machine;
-    const slot = t.fn.frame.createObject(type.bytes, dataLayout.alignOf(type).abi);
-    const address = b.insert(G.FRAME_INDEX, [dataLayout.allocaPointer, slot]).reg(0);
+    const address = this.slotFor(type);
     this.store(value, address);
     return this.inMemory(operand, address);
+  }
+
+  private slotFor(type: LLT): Reg {
+    const { frame, machine } = this.t.fn;
+    const slot = frame.createObject(type.bytes, machine.dataLayout.alignOf(type).abi);
+    return this.b.insert(G.FRAME_INDEX, [machine.dataLayout.allocaPointer, slot]).reg(0);
   }
 
   private sharing(operand: Operand, index: number, value: Reg): OperandGroup {
@@ -145,7 +180,15 @@ class Statement {
   }
 
   private addClobber({ codes: [code] }: Operand): void {
-    if (!STATES.includes(code)) this.groups.push({ kind: GroupKind.Clobber, operands: this.named(code, 0) });
+    if (!STATES.includes(code)) this.clobber(this.named(code, 0));
+  }
+
+  private clobber(regs: readonly Reg[]): void {
+    const { groups } = this;
+    const operands = regs.filter(
+      (reg) => !groups.some((group) => group.kind === GroupKind.Clobber && group.operands.includes(reg)),
+    );
+    if (operands.length > 0) groups.push({ kind: GroupKind.Clobber, operands });
   }
 
   /** A named register that is an input too cannot also be written before the inputs are read. */
@@ -171,9 +214,10 @@ class Statement {
     if (base) return undefined;
     const value = bits === 1 ? offset : BigInt.asIntN(bits, offset);
     if (symbol) return new SymbolRef(symbol, Number(value));
-    const fits = (code: string): boolean =>
-      code === 'i' || code === 'n' || !!this.rules?.immediates?.[code]?.(Number(value));
-    return codes.some(fits) ? value : undefined;
+    const fits = (number: bigint): boolean =>
+      codes.some((code) => code === 'i' || code === 'n' || !!this.rules?.immediates?.[code]?.(Number(number)));
+    // The IR does not say whether it is signed.
+    return [value, BigInt.asUintN(bits, value)].find(fits);
   }
 
   /** New ones, or those that it names. */
@@ -221,7 +265,9 @@ class Statement {
 
   /** The type in which `reg` holds a value, or a part of one. Short vectors are not legal everywhere. */
   private pieceType(type: LLT, reg: Reg): LLT {
-    const bits = this.bitsOf(reg);
+    const { regs, machine } = this.t.fn;
+    const regClass = regs.regClass(reg) ?? machine.target.registers.smallestClassOf(reg);
+    const bits = regClass?.holds?.includes(type.bits) ? type.bits : this.bitsOf(reg);
     return type.bits === bits && (type.isPointer || (bits > 64 && type.elementBits >= 8)) ? type : LLT.scalar(bits);
   }
 
@@ -250,6 +296,10 @@ class Statement {
 
   private inMemoryOrder(pieces: Reg[]): Reg[] {
     return this.t.fn.machine.dataLayout.isBigEndian ? pieces.toReversed() : pieces;
+  }
+
+  private load(type: LLT, address: Reg): Reg {
+    return this.b.load(type, address, accessTo(type, MemFlag.Load, this.b.typeOf(address)));
   }
 
   private store(value: Reg, address: Reg): void {

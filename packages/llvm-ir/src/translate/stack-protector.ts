@@ -62,14 +62,26 @@ export function checkGuard(t: Translator, { slot }: Guard): void {
 
 function loadGuard(b: Builder): Reg {
   const { module, machine } = b.fn;
-  const name = String(module.flags.get('stack-protector-guard-symbol') ?? GUARD);
-  const guard = module.globals.get(name) ?? new GlobalVariable(name);
-  module.globals.set(name, guard);
-  const address = b.insert(G.GLOBAL_VALUE, [machine.dataLayout.pointerType(guard.addressSpace), new SymbolRef(guard)]);
-  return b.load(machine.dataLayout.allocaPointer, address.reg(0), access(b, MemFlag.Load, guard));
+  const { dataLayout } = machine;
+  const place = machine.target.translation?.stackGuard?.(module);
+  const name = module.flags.get('stack-protector-guard-symbol');
+  const addressOfVariable = (): [Reg, MemoryBase] => {
+    const guard = module.globals.get(String(name ?? GUARD)) ?? new GlobalVariable(String(name ?? GUARD));
+    module.globals.set(guard.name, guard);
+    return [b.insert(G.GLOBAL_VALUE, [dataLayout.pointerType(guard.addressSpace), new SymbolRef(guard)]).reg(0), guard];
+  };
+  if (!place) {
+    const [address, guard] = addressOfVariable();
+    return b.load(dataLayout.allocaPointer, address, access(b, MemFlag.Load, guard));
+  }
+  const { addressSpace, offset } = place;
+  const word = dataLayout.indexType(addressSpace);
+  const number = name === undefined ? b.constant(word, offset) : b.cast(word, addressOfVariable()[0]);
+  const address = b.cast(dataLayout.pointerType(addressSpace), number);
+  return b.load(dataLayout.allocaPointer, address, access(b, MemFlag.Load).with({ addressSpace }));
 }
 
-function access(b: Builder, flags: MemFlag, base: MemoryBase): MemOperand {
+function access(b: Builder, flags: MemFlag, base?: MemoryBase): MemOperand {
   const type = b.fn.machine.dataLayout.allocaPointer;
   return new MemOperand({ flags: flags | MemFlag.Volatile, type, baseAlign: type.bytes, base });
 }

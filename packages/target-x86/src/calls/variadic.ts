@@ -1,9 +1,21 @@
 // A `va_list` has two offsets into an area where the argument registers are saved, and a pointer to those on the stack.
-import { type Builder, NO_REG, s32, s64 } from '@gisel/core';
+import {
+  type Builder,
+  G,
+  IntPredicate,
+  type LLT,
+  MemFlag,
+  MemOperand,
+  NO_REG,
+  type Reg,
+  type ValuePart,
+} from '@gisel/core';
+import { s1, s32, s64 } from '@gisel/core';
 import { type Assignment, type VaListField, type VaListType, saveRegisters } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
 import { Segment } from '../instructions/row.js';
-import { ARGUMENTS } from './placement.js';
+import { p0 } from '../registers.js';
+import { ARGUMENTS, alignmentOf, argumentPassing, classOf } from './placement.js';
 
 enum Field {
   IntegerOffset = 0,
@@ -34,4 +46,34 @@ export function receiveVariadic(b: Builder, assignment: Assignment): VaListField
   ];
 }
 
-export const vaList: VaListType = { size: 24, align: 8 };
+/** Chooses between the two areas without a branch. */
+function next(b: Builder, list: Reg, part: ValuePart): void {
+  const passing = argumentPassing({ parts: [part], size: part.type.bytes, align: 1 }, part);
+  const [kind, align] = [classOf(passing), alignmentOf(passing)];
+  if (passing.splitting || part.type.bits > 128 || (kind === 'integer' && part.type.bits > 64 && align < 16))
+    throw b.fn.module.source.error(
+      b.position,
+      `'va_arg' of ${String(part.type)} is not supported: the ABI has no such type`,
+    );
+  const access = (flags: MemFlag, type: LLT): MemOperand => new MemOperand({ flags, type, baseAlign: 4 });
+  const read = (type: LLT, field: Field): Reg => b.load(type, b.offsetPointer(list, field), access(MemFlag.Load, type));
+  const write = (value: Reg, field: Field): unknown =>
+    b.store(value, b.offsetPointer(list, field), access(MemFlag.Store, b.typeOf(value)));
+
+  const stack = read(p0, Field.StackArea);
+  let address = align === 8 ? stack : b.binary(G.PTRMASK, p0, b.offsetPointer(stack, 15), b.constant(s64, -16));
+  let rest = b.offsetPointer(address, align);
+  if (part.type.bits !== 80) {
+    const [field, step, end] =
+      kind === 'sse' ? [Field.SseOffset, 16, SSE_END] : [Field.IntegerOffset, align, SSE_START];
+    const offset = read(s32, field);
+    const isSaved = b.compare(IntPredicate.ule, s1, offset, b.constant(s32, end - step));
+    const saved = b.ptrAdd(p0, read(p0, Field.SaveArea), b.unary(G.ZEXT, s64, offset));
+    write(b.select(s32, isSaved, b.add(s32, offset, b.constant(s32, step)), offset), field);
+    [address, rest] = [b.select(p0, isSaved, saved, address), b.select(p0, isSaved, stack, rest)];
+  }
+  write(rest, Field.StackArea);
+  b.load(part.reg, address, access(MemFlag.Load, part.type));
+}
+
+export const vaList: VaListType = { size: 24, align: 8, next };

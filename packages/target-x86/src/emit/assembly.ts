@@ -32,6 +32,8 @@ export const assembly: AssemblyDialect = {
     [Flag.gotThreadOffset]: '@GOTTPOFF',
     [Flag.threadOffset]: '@TPOFF',
   },
+  // A program tests for a feature as it runs, and then uses it in inline assembly.
+  ignoresFeatures: true,
   wordSize: 2,
   alignsInBytes: true,
   prefixes: Object.keys(PREFIXES),

@@ -10,6 +10,7 @@ import {
   fitsSigned,
   isPowerOf2,
 } from '@gisel/core/target';
+import { markBranchTargets } from '../hardening.js';
 import { dropExtensions } from './extensions.js';
 import { finishCode } from './finish.js';
 import { shortDivision } from './short-division.js';
@@ -36,5 +37,6 @@ const preLegalizerCombiner: Pass = combinerPass({
 
 export const passes = ({ optLevel }: CodegenOptions): PassExtensions => ({
   beforeLegalize: [preLegalizerCombiner],
-  ...(optLevel > 0 && { beforeBanks: [shortDivision], beforeAllocate: [dropExtensions], beforeEmit: [finishCode] }),
+  ...(optLevel > 0 && { beforeBanks: [shortDivision], beforeAllocate: [dropExtensions] }),
+  beforeEmit: optLevel > 0 ? [finishCode, markBranchTargets] : [markBranchTargets],
 });

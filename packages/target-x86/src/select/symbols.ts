@@ -54,16 +54,10 @@ const ofOuterFrame =
     b.copy(root.reg(0), offset === 0 ? record : load(record, offset));
   };
 
-const returnAddressSlot: Emitter = (b, { fn: { frame }, root }) => {
-  frame.returnAddressTaken = true;
-  b.frameIndex(root.reg(0), frame.createFixedObject(8, -8, 'mutable'));
-};
-
 function intrinsicRules(): SelectionRule[] {
   const [ownFrame, , ownReturn] = frameAddressRules();
   return [
     rule(P.intrinsic('llvm.thread.pointer', []), (b, { root }) => void threadPointer(b, root.reg(0))),
-    rule(P.intrinsic('llvm.addressofreturnaddress', []), returnAddressSlot),
     ownFrame,
     ownReturn,
     rule(P.intrinsic('llvm.frameaddress', []), ofOuterFrame(0)),

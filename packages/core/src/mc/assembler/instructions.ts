@@ -3,6 +3,7 @@ import type { AssemblyDialect } from '../../contracts/assembly.js';
 import type { InstructionRow, InstructionSet, MachineOperandSpec } from '../../contracts/instructions.js';
 import type { McInst } from '../../contracts/mc-inst.js';
 import type { GiselError } from '../../diagnostics.js';
+import type { Subtarget } from '../../ir/machine.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { encodingOf } from '../encoder.js';
 import { inRange, rangeOf } from '../fields.js';
@@ -78,7 +79,7 @@ export class InstructionReader {
       const inst = parser.instruction(candidate.opcode, [], candidate.row);
       const message = fill(inst, candidate, parser);
       if (message !== undefined) mismatches.push({ at: parser.at, message });
-      else if (candidate.row.requires?.(parser.subtarget) ?? true) return inst;
+      else if (isAvailable(candidate.row, parser.subtarget)) return inst;
       else mismatches.push({ at: Infinity, message: `the processor has no instruction '${mnemonic}' of this form` });
     }
     return undefined;
@@ -181,3 +182,6 @@ function rangeFault(value: number, spec: MachineOperandSpec): string | undefined
   if (inRange(value, range)) return undefined;
   return `expected ${range.step > 1 ? `a multiple of ${range.step}` : 'a number'} from ${range.min} to ${range.max}`;
 }
+
+const isAvailable = ({ requires }: InstructionRow, subtarget: Subtarget): boolean =>
+  !requires || subtarget.machine.target.assembly?.ignoresFeatures === true || requires(subtarget);

@@ -1,0 +1,49 @@
+// Where the stack protector's guard is, and what `-fcf-protection` asks for.
+import { Builder, type MachineFunction, type Module, type Pass } from '@gisel/core';
+import { type EmitterHook, type ModuleOutput, SectionFlag, type StackGuard } from '@gisel/core/target';
+import { op } from './instructions/index.js';
+import { isLinux } from './processors.js';
+import { SEGMENT_SPACES } from './registers.js';
+
+/** In the thread's control block, on Linux. */
+const GUARD_OFFSET = 40;
+
+export function stackGuard({ flags, machine }: Module): StackGuard | undefined {
+  if ((flags.get('stack-protector-guard') || (isLinux(machine.triple) ? 'tls' : 'global')) !== 'tls') return undefined;
+  const addressSpace = SEGMENT_SPACES[flags.get('stack-protector-guard-reg') === 'gs' ? 'gs' : 'fs'];
+  return { addressSpace, offset: Number(flags.get('stack-protector-guard-offset') ?? GUARD_OFFSET) };
+}
+
+/** Puts `endbr64` wherever an indirect call or jump may arrive, as `longjmp` does after a call. */
+export const markBranchTargets: Pass = {
+  name: 'x86-indirect-branch-tracking',
+  run(fn: MachineFunction) {
+    if (!fn.module.flags.get('cf-protection-branch')) return;
+    const b = new Builder(fn);
+    const targets = new Set(fn.jumpTables.flatMap((table) => table.targets));
+    if (!fn.symbol.attributes.has('nocf_check')) targets.add(fn.entry);
+    for (let block = fn.firstBlock; block; block = block.next) {
+      if (block.address || targets.has(block)) b.at(block, block.first).insert(op('ENDBR64'), []);
+      for (let mi = block.first; mi && fn.properties.exposesReturnsTwice; mi = mi.next) {
+        if (mi.opcode.isCall && !mi.opcode.isReturn) b.after(mi).insert(op('ENDBR64'), []);
+      }
+    }
+  },
+};
+
+const [NT_GNU_PROPERTY_TYPE_0, X86_FEATURE_1_AND] = [5, 0xc0000002];
+/** By their bits in the property. */
+const PROTECTIONS = ['cf-protection-branch', 'cf-protection-return'];
+
+/** A program is protected only if each of its objects says that it can be. */
+export function propertyNote({ flags }: Module, { out }: ModuleOutput): EmitterHook[] {
+  const bits = PROTECTIONS.reduce((sum, name, bit) => sum + (flags.get(name) ? 1 << bit : 0), 0);
+  const finish = (): void => {
+    out.switchTo({ name: '.note.gnu.property', type: 'note', flags: SectionFlag.Alloc });
+    out.align(8);
+    for (const word of [4, 16, NT_GNU_PROPERTY_TYPE_0]) out.value(4, word);
+    out.bytes(new TextEncoder().encode('GNU\0'));
+    for (const word of [X86_FEATURE_1_AND, 4, bits, 0]) out.value(4, word);
+  };
+  return bits === 0 ? [] : [{ finish }];
+}

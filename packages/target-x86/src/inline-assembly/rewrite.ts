@@ -1,0 +1,61 @@
+// Turns the constraints that no register class stands for into ones that core knows, with code around the template.
+import type { AssemblyOperand, AssemblyStatement } from '@gisel/core/target';
+import { CONDITION_WORDS } from '../emit/operand-syntax.js';
+import { SEGMENT_SPACES } from '../registers.js';
+import { throughX87 } from './x87.js';
+
+// prettier-ignore
+const SYNONYMS: Readonly<Record<string, string | undefined>> = {
+  a: '{ax}', b: '{bx}', c: '{cx}', d: '{dx}', S: '{si}', D: '{di}', A: '{ax}', Yz: '{xmm0}', Ws: 's', t: '{st}', u: '{st(1)}',
+  '{st(0)}': '{st}',
+};
+/** Those that have a high byte, and those that need no REX prefix. */
+const FEW: Readonly<Record<string, readonly string[] | undefined>> = {
+  Q: ['{ax}', '{cx}', '{dx}', '{bx}'],
+  R: ['{ax}', '{cx}', '{dx}', '{si}', '{di}', '{bx}'],
+};
+
+const SUFFIXES: Readonly<Record<number, string | undefined>> = { 1: 'b', 2: 'w', 4: 'l', 8: 'q' };
+
+/** Each gets one that the statement does not name. */
+function chooseAmongFew(operands: readonly AssemblyOperand[]): void {
+  const asWord = (code: string): string =>
+    code.replace(/^\{[er]/, '{').replace(/i?[lh]\}$/, (end) => (end[0] === 'i' ? 'i}' : 'x}'));
+  const taken = new Set(operands.flatMap(({ codes }) => codes.map(asWord)));
+  for (const letter of ['Q', 'R']) {
+    for (const operand of operands.filter(({ codes }) => codes.includes(letter))) {
+      const name = FEW[letter]?.find((each) => !taken.has(each));
+      if (name === undefined) continue;
+      taken.add(name);
+      operand.codes = operand.codes.map((code) => (code === letter ? name : code));
+    }
+  }
+}
+
+/** `$n` names as much of a register as the value fills, and `${n:z}` is the suffix of an instruction for that. */
+function bySize(reference: string, n: number, { type }: AssemblyOperand): string {
+  const suffix = type?.isVector === false ? SUFFIXES[type.bytes] : undefined;
+  if (suffix !== undefined && reference.endsWith(':z}')) return suffix;
+  return (suffix === 'b' || suffix === 'w') && !reference.includes(':') ? `\${${n}:${suffix}}` : reference;
+}
+
+export function rewrite(statement: AssemblyStatement): void {
+  const { operands } = statement;
+  for (const operand of operands) operand.codes = operand.codes.map((code) => SYNONYMS[code] ?? code);
+  chooseAmongFew(operands);
+  operands.forEach((operand, n) => {
+    statement.respell(n, (reference) => bySize(reference, n, operand));
+    const condition = /^\{@cc(\w+)\}$/.exec(operand.codes[0])?.[1] ?? '';
+    if (operand.role === 'output' && CONDITION_WORDS.some((words) => words.includes(condition))) {
+      const extension = (operand.type?.bits ?? 0) > 8 ? `\n\tmovzbl \${${n}:b}, \${${n}:k}` : '';
+      statement.template += `\n\tset${condition} \${${n}:b}${extension}`;
+      operand.codes = ['r'];
+    }
+    for (const [segment, space] of Object.entries(SEGMENT_SPACES)) {
+      if (operand.addressSpace !== space) continue;
+      statement.respell(n, (reference) => `%${segment}:${reference}`);
+      operand.codes = ['m'];
+    }
+  });
+  throughX87(statement);
+}
