@@ -10,7 +10,7 @@ export { Block, CERTAIN } from './ir/block.js';
 export { Builder } from './ir/builder.js';
 export { type Alignment, DataLayout } from './ir/data-layout.js';
 export type { DebugInfo, SourceLine } from './ir/debug-info.js';
-export { FloatConstant, type FloatFormat, FloatFormats, floatFormatOfSize } from './ir/float.js';
+export { FloatConstant, type FloatFormat, FloatFormats, floatFormatOfSize, hiddenForm } from './ir/float.js';
 export { type Frame, FrameObject, type FrameObjectType } from './ir/frame.js';
 export { MachineFunction, type Properties } from './ir/function.js';
 export { G, Pseudo } from './ir/generic-opcodes.js';

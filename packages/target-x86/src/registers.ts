@@ -79,6 +79,7 @@ export const vr128 = registers.addClass('vr128', {
 });
 export const highBytes = registers.addClass('gr8_high', { bits: 8, members: HIGH_BYTES, allocatable: false });
 export const x87 = registers.addClass('x87', { bits: 80, members: ST, allocatable: false });
+export const x87Top = registers.addClass('x87_top', { bits: 80, members: [ST[0]], allocatable: false });
 
 const BY_SIZE = [R8, R16, R32, R64];
 const CLASSES_BY_SIZE = [gr8, gr16, gr32, gr64];

@@ -28,11 +28,12 @@ export const conventionCalls = <Layout extends ArgumentLayout>(convention: Conve
 interface Received {
   /** Its `structReturn` argument, be that a declared or a hidden one. */
   resultAddress: Reg;
+  result: CallValue | undefined;
   stackSize: number;
   vaList: readonly VaListField[] | undefined;
 }
 
-const received: (fn: MachineFunction) => Received = () => ({ resultAddress: NO_REG, stackSize: 0, vaList: undefined });
+const received: (fn: MachineFunction) => Received = () => ({ resultAddress: NO_REG, result: undefined, stackSize: 0, vaList: undefined });
 
 const NOWHERE: readonly Placement[] = [];
 
@@ -63,6 +64,7 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     }
     const own = fn.get(received);
     own.resultAddress = resultAddressOf(signature);
+    own.result = signature.result;
     own.stackSize = layout.stackSize;
     if (signature.variadic) own.vaList = convention.receiveVariadic?.(b, layout);
   }
@@ -160,7 +162,7 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     }
     if (!returnsInRegisters) call = withHiddenArgument(b, call, fn.get(received).resultAddress);
     const layout = this.placeArguments(b, call, call);
-    const obstacle = this.obstacleToJump(fn, call, layout) ?? convention.refusesTailCall?.(b, call, layout);
+    const obstacle = this.obstacleToJump(fn, call, layout) ?? convention.refusesTailCall?.(b, call, layout, fn.get(received).result);
     if (obstacle !== undefined) {
       if (must) throw fn.module.source.error(b.position, `a 'musttail' call is not supported ${obstacle}`);
       return false;

@@ -1,5 +1,5 @@
 // Values to try: seeded, and leaning towards the edges, where rewrites go wrong.
-import { FloatConstant, type FloatFormat, floatFormatOfSize } from '../index.js';
+import { FloatConstant, type FloatFormat, floatFormatOfSize, hiddenForm } from '../index.js';
 import { allOnes } from '../target.js';
 
 // prettier-ignore
@@ -56,6 +56,7 @@ export class Sampler {
 
   /** Zeros, infinities, NaNs of both kinds, denormals, the limits of other types, and the neighbours of all these. */
   float(format: FloatFormat): bigint {
+    if (format.hasLeadingBit) return new FloatConstant(hiddenForm(format), this.float(hiddenForm(format))).convert(format).bits;
     const { bits, fractionBits } = format;
     const of = (value: number): bigint => FloatConstant.of(format, value).bits;
     const magnitude = this.pick([
@@ -76,6 +77,6 @@ export class Sampler {
   /** Types do not say what they hold, so a lane that has the size of a float is taken for either. */
   lane(bits: number, mayBeFloat: boolean): bigint {
     const format = mayBeFloat ? floatFormatOfSize(bits) : undefined;
-    return format && !this.oneIn(4) ? this.float(format) : this.integer(bits);
+    return format && (format.hasLeadingBit || !this.oneIn(4)) ? this.float(format) : this.integer(bits);
   }
 }

@@ -119,8 +119,11 @@ export interface Convention<Layout extends ArgumentLayout = ArgumentLayout> exte
   /** What `prepareCall` and `implicitArguments` build goes before `callSetup`, not after it. */
   readonly preparesBeforeSetup?: boolean;
 
-  /** Why this call cannot be a jump, beyond core's own reasons. It completes "a 'musttail' call is not supported". */
-  refusesTailCall?(b: Builder, call: Call, layout: Layout): string | undefined;
+  /**
+   * Why this call cannot be a jump, beyond core's own reasons. It completes "a 'musttail' call is not supported".
+   * `ownResult` is what the caller returns.
+   */
+  refusesTailCall?(b: Builder, call: Call, layout: Layout, ownResult: CallValue | undefined): string | undefined;
   /** Calls become jumps at -O0 too, and not only those that must. */
   readonly tailCallsAtO0?: boolean;
 

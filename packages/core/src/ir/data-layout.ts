@@ -81,6 +81,11 @@ export class DataLayout {
     return (sorted.find(([size]) => size > bits) ?? sorted[sorted.length - 1])[1];
   }
 
+  /** Every layout has the formats of IEEE 754. Only a target that lists `f80` has the x87's. */
+  hasFloat(bits: number): boolean {
+    return this.alignments.f.has(bits);
+  }
+
   floatAlign(bits: number): Alignment {
     return this.alignments.f.get(bits) ?? natural(bits);
   }

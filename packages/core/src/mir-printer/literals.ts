@@ -38,6 +38,7 @@ export function formatFloat(constant: FloatConstant): string {
   const { format, bits } = constant;
   if (format === FloatFormats.half) return `half 0xH${upperHex(bits, 4)}`;
   if (format === FloatFormats.bfloat) return `bfloat 0xR${upperHex(bits, 4)}`;
+  if (format === FloatFormats.x86_fp80) return `x86_fp80 0xK${upperHex(bits, 20)}`;
   if (format === FloatFormats.fp128) {
     return `fp128 0xL${upperHex(BigInt.asUintN(64, bits), 16)}${upperHex(bits >> 64n, 16)}`;
   }

@@ -92,7 +92,9 @@ export class TypeLayouts {
   private findRegisterType(type: IRType): LLT {
     if (type.kind === 'pointer') return this.dataLayout.pointerType(type.addressSpace);
     if (type.kind === 'vector') return LLT.vector(type.count, this.registerType(type.element));
-    if (type.bits > 0 && type.name !== 'x86_fp80' && type.name !== 'ppc_fp128') return LLT.scalar(type.bits);
+    if (type.name === 'x86_fp80' && !this.dataLayout.hasFloat(type.bits))
+      throw this.error('the type x86_fp80 is not supported by this target');
+    if (type.bits > 0 && type.name !== 'ppc_fp128') return LLT.scalar(type.bits);
     throw this.error(`the type ${type.name} is not supported`);
   }
 

@@ -58,12 +58,13 @@ export function readTypedInteger(scanner: Scanner): { bits: number; value: bigin
   return { bits, value: BigInt.asIntN(bits, scanner.integer()) };
 }
 
-const FLOAT = /0x([HRL]?)([\dA-Fa-f]+)|[-+]?\d+\.\d*(?:[eE][-+]?\d+)?/y;
+const FLOAT = /0x([HRKL]?)([\dA-Fa-f]+)|[-+]?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 
 /** The letter after `0x` in a literal that gives the bits of its own format, and not those of a double. */
 const RAW_FORMATS: Readonly<Record<string, FloatFormat | undefined>> = {
   H: FloatFormats.half,
   R: FloatFormats.bfloat,
+  K: FloatFormats.x86_fp80,
   L: FloatFormats.fp128,
 };
 

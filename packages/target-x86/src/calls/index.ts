@@ -1,6 +1,7 @@
 // Calls and returns under the System V ABI.
 import { type Builder, type Call, type Instr, type Reg, RegFlag, type SymbolRef, s32 } from '@gisel/core';
 import { type Assignment, type CallEmitter, conventionCalls } from '@gisel/core/target';
+import { x87Depth } from '../float/passing.js';
 import { frame } from '../frame.js';
 import { op } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
@@ -58,6 +59,8 @@ export const calls = conventionCalls<Assignment>({
     variadic ? [{ to: R32[0], from: b.constant(s32, assignment.taken(ARGUMENTS.sse)) }] : [],
   prepareCall,
   prepareTailCall,
+  refusesTailCall: (_, { result }, __, own) =>
+    x87Depth(result) === x87Depth(own) ? undefined : "where only one of the two returns an 'x86_fp80'",
   buildReturn: (b) => b.insert(op('RETQ'), []),
   receiveVariadic,
   vaList: () => vaList,

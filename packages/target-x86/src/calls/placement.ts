@@ -2,6 +2,7 @@
 import { type CallValue, G, LLT, type Reg, type Subtarget, type ValuePart, s32, s64 } from '@gisel/core';
 import { Assignment, type Passing, type Placement, type RegisterSequence, type Splitting } from '@gisel/core/target';
 import { ceilPowerOf2, isPowerOf2, laneByLane } from '@gisel/core/target';
+import { floatPiece, isLongDouble, onX87Stack, quadInRegister, x87Depth } from '../float/passing.js';
 import { R16, R32, R64, R8, XMM } from '../registers.js';
 
 const integers = (...numbers: number[]): Readonly<Record<number, readonly Reg[]>> => {
@@ -37,7 +38,7 @@ function vectorPassing(value: CallValue, part: ValuePart): Passing {
   const isUsual = elementBits >= 8 && isPowerOf2(elementBits);
   const fitsLanes = elementBits <= 64 && (elementBits > 1 || lanes <= 16);
   if (!fitsLanes || !(isPowerOf2(lanes) || (isUsual && bits < VECTOR_BITS))) {
-    return { value, part, piece: part.isFloat ? element : elementBits <= 32 ? s32 : s64, splitting: laneByLane };
+    return { value, part, piece: part.isFloat ? floatPiece(element) : elementBits <= 32 ? s32 : s64, splitting: laneByLane };
   }
   if (isUsual) return { value, part, piece: part.type.withLanes(VECTOR_BITS / elementBits) };
   const wider = Math.max(8, ceilPowerOf2(elementBits), VECTOR_BITS / lanes);
@@ -49,7 +50,7 @@ function vectorPassing(value: CallValue, part: ValuePart): Passing {
 function passingOf(value: CallValue, part: ValuePart, isResult: boolean): Passing {
   const { type, isFloat } = part;
   if (type.isVector) return vectorPassing(value, part);
-  if (isFloat) return { value, part, piece: type };
+  if (isFloat) return { value, part, piece: floatPiece(type) };
   const extension = isResult && type.bits >= 8 ? 'any' : undefined;
   return { value, part, piece: type.bits > 32 ? s64 : s32, extension, untrusted: isResult };
 }
@@ -65,8 +66,12 @@ export const alignmentOf = ({ part, piece }: Passing): number =>
 
 function place(assignment: Assignment, passing: Passing, sequences: Sequences): void {
   const sequence = sequences[classOf(passing)];
+  if (isLongDouble(passing.part)) assignment.onStack(passing, 16);
+  else if (passing.part.isFloat && passing.piece === LLT.scalar(128)) {
+    if (passing.splitting || !assignment.inRegisters(sequence, quadInRegister(passing))) assignment.onStack(passing, 16);
+  }
   // An `i128` takes two registers or none, and leaves the last one for what follows.
-  if (passing.part.type !== LLT.scalar(128)) assignment.split([sequence], passing, alignmentOf(passing));
+  else if (passing.part.type !== LLT.scalar(128)) assignment.split([sequence], passing, alignmentOf(passing));
   else if (!assignment.inRegisters(sequence, passing)) assignment.onStack(passing, 16);
 }
 
@@ -85,6 +90,11 @@ export function placeArguments(args: readonly CallValue[], subtarget: Subtarget)
 
 export function placeResult(value: CallValue, subtarget: Subtarget): readonly Placement[] | undefined {
   const assignment = new Assignment(subtarget);
-  for (const part of value.parts) place(assignment, passingOf(value, part, true), RESULTS);
+  let depth = 0;
+  for (const part of value.parts) {
+    const passing = passingOf(value, part, true);
+    if (isLongDouble(part) && x87Depth(value) > 0) assignment.split([], onX87Stack(passing, depth++));
+    else place(assignment, passing, RESULTS);
+  }
   return assignment.stackSize === 0 ? assignment.placements : undefined;
 }

@@ -2,6 +2,9 @@
 import { G, InstrFlag, IntPredicate, type LLT, s16, s32, s64 } from '@gisel/core';
 import type { Expansion, LegalityRules, RuleBook } from '@gisel/core/target';
 import { INTEGERS } from '../legalize/types.js';
+import { environmentLegality } from './environment.js';
+import { JOIN_HALVES, SPLIT_HALVES } from './passing.js';
+import { x87Legality } from './x87.js';
 
 const FLOATS = [s32, s64];
 const isFloat = (type: LLT): boolean => FLOATS.includes(type);
@@ -36,6 +39,9 @@ export const floatLegality: LegalityRules = (rules, subtarget) => {
   on(G.FMA).legal(subtarget.has('fma') && float);
   on(G.FFLOOR, G.FCEIL, G.FRINT, G.FNEARBYINT, G.INTRINSIC_TRUNC, G.INTRINSIC_ROUNDEVEN).legal(rounds);
   on(G.FCMP).legal({ result: INTEGERS, source: FLOATS }).atLeast('result', s32, { source: FLOATS });
+  on(JOIN_HALVES, SPLIT_HALVES).legal();
+  x87Legality(rules, subtarget);
+  environmentLegality(rules, subtarget);
   conversions(rules);
 };
 

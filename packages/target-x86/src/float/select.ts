@@ -8,6 +8,7 @@ import { insertAccess } from '../select/operands.js';
 import type { RuleSource } from '../select/rule-sources.js';
 import { branchOnEquality, compareFloats, comparisonIn, comparisonOf, maskInGpr, needsParity } from './comparisons.js';
 import { bitsOfConstant, byFormat, insertWithConstant, insertWithFloat, isInMemory, sourceForms } from './operands.js';
+import { JOIN_HALVES, SPLIT_HALVES } from './passing.js';
 import { ZERO128, fromInteger } from './pseudos.js';
 import { selectFloat } from './selects.js';
 
@@ -89,6 +90,20 @@ const conditionValue: Emitter = (b, { root }) => {
   else materialize(b, root.reg(0), compareFloats(b, root, comparison));
 };
 
+/** What one call returns is often passed to the next. */
+const joinHalves: Emitter = (b, { root, fn }) => {
+  const [result, ...halves] = root.regs(0);
+  const split = fn.regs.def(halves[0]);
+  if (split?.opcode === SPLIT_HALVES && halves.every((half, i) => half === split.reg(i))) b.copy(result, split.reg(2));
+  else b.insert(op('MOVLHPS_xx'), [result, ...halves.map((half) => b.insert(op('MOVQ_xr'), [vr128, half]).reg(0))]);
+};
+
+const splitHalves: Emitter = (b, { root }) => {
+  const [low, high, whole] = root.regs(0);
+  b.insert(op('MOVQ_rx'), [low, whole]);
+  b.insert(op('MOVQ_rx'), [high, b.insert(op('MOVHLPS_xx'), [vr128, whole, whole]).reg(0)]);
+};
+
 const SCALARS = [s32, s64];
 
 const inXmm = (root: Opcode, emit: Emitter): SelectionRule =>
@@ -156,6 +171,8 @@ const RULES = new Map<Opcode, (root: Opcode) => SelectionRule>([
   [G.FCMP, (root) => inAnyBank(root, conditionValue)],
   [G.SELECT, (root) => inXmm(root, selectFloat)],
   [G.BRCOND, equalityBranch],
+  [JOIN_HALVES, (root) => rule(P.op(root), joinHalves)],
+  [SPLIT_HALVES, (root) => rule(P.op(root), splitHalves)],
 ]);
 
 export const floatRules: RuleSource = (root) => [RULES.get(root)?.(root) ?? []].flat();

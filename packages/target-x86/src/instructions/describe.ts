@@ -5,7 +5,7 @@
 import type { MachineOperandSpec, RegClass, Trait } from '@gisel/core/target';
 import { encoderFor } from '../emit/encoder.js';
 import { CONDITION_WORDS, addressSyntax, byteSyntax, lowHalfSyntax, targetSyntax } from '../emit/operand-syntax.js';
-import { EFLAGS, gr16, gr32, gr64, gr8, vr128, x87 } from '../registers.js';
+import { EFLAGS, gr16, gr32, gr64, gr8, vr128, x87, x87Top } from '../registers.js';
 import type { Columns, Line, Operand, X86Row } from './row.js';
 
 const CLASSES: Readonly<Record<string, RegClass | undefined>> = {
@@ -15,6 +15,7 @@ const CLASSES: Readonly<Record<string, RegClass | undefined>> = {
   r64: gr64,
   x: vr128,
   st: x87,
+  top: x87Top,
 };
 
 export const ADDRESS: readonly MachineOperandSpec[] = [

@@ -27,6 +27,8 @@ export function floatTable(): Table {
       ['=x xm64', 'f3 0f 7e /r'],
       ['=m64 x', '66 0f d6 /mr'],
     ],
+    movlhps: [['+x x', '0f 16 /r']],
+    movhlps: [['+x x', '0f 12 /r']],
     cvtss2sd: [['+x xm32', 'f3 0f 5a /r', RAISES]],
     cvtsd2ss: [['+x xm64', 'f2 0f 5a /r', RAISES]],
   };

@@ -30,6 +30,7 @@ export interface Columns {
  * | ------------------ | ----------------------------------------------------------------------- | ------ |
  * | `r8` to `r64`      | A general register                                                      | `r`    |
  * | `x`, `st`          | An XMM register, and one of the x87's                                   | `x`, `s` |
+ * | `top`              | The top of the x87's stack, which is not encoded                        | `t`    |
  * | `m8` to `m128`, `m` | Memory of that many bits, and an address that is not accessed          | `m`    |
  * | `ml`               | An address that is not accessed, of 32-bit registers                    | `m`    |
  * | `rm32`, `xm64`     | Either: the line stands for two opcodes                                 |        |

@@ -28,7 +28,9 @@ export class Real {
     readonly kind: Kind = 'finite',
   ) {}
 
-  static decode({ bits: size, fractionBits }: FloatFormat, bits: bigint): Real {
+  static decode(format: FloatFormat, stored: bigint): Real {
+    const { hidden } = new FloatConstant(format, stored);
+    const [{ bits }, { bits: size, fractionBits }] = [hidden, hidden.format];
     const isNegative = bits >> BigInt(size - 1) !== 0n;
     const fraction = BigInt.asUintN(fractionBits, bits);
     const top = 2 ** (size - 1 - fractionBits) - 1;

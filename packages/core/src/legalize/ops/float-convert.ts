@@ -42,9 +42,9 @@ const lowerToUnsigned: Expansion = (b, mi) => {
 export const convertToIntegerByShifting: Expansion = (b, mi) => {
   const [type, float] = [mi.type(0), mi.type(1)];
   needs(type.isScalar && type.bits >= float.bits, 'a scalar that is as wide as its source');
-  const { fractionBits, bias } = layoutOf(float);
+  const { fractionBits, exponentShift, bias } = layoutOf(float);
   const x = mi.reg(1);
-  const field = b.withConstant(G.AND, b.resize(G.ZEXT, s32, b.withConstant(G.LSHR, x, fractionBits)), 2 * bias + 1);
+  const field = b.withConstant(G.AND, b.resize(G.ZEXT, s32, b.withConstant(G.LSHR, x, exponentShift)), 2 * bias + 1);
   const significand = b.resize(
     G.ZEXT,
     type,
@@ -65,7 +65,7 @@ export const convertToIntegerByShifting: Expansion = (b, mi) => {
  */
 function convertLeadingBits(b: Rewriter, mi: Instr, part: LLT): void {
   const [float, type] = [mi.type(0), mi.type(1)];
-  const { fractionBits, bias, signBit } = layoutOf(float);
+  const { fractionBits, exponentShift, leadingBit, bias, signBit } = layoutOf(float);
   needs(type.isScalar && part.bits > fractionBits + 2, 'a scalar, and a part that is wider than the significand');
   needs(mi.opcode === G.UITOFP || !b.fn.isStrictFloat, 'the default rounding mode, as it rounds the magnitude');
   const sign = mi.opcode === G.SITOFP ? b.withConstant(G.ASHR, mi.reg(1), type.bits - 1) : undefined;
@@ -76,7 +76,8 @@ function convertLeadingBits(b: Rewriter, mi: Instr, part: LLT): void {
   const sticky = b.zext(part, b.test(IntPredicate.ne, b.shl(type, leading, dropped), magnitude));
   const rounded = b.unary(G.UITOFP, float, b.or(part, b.trunc(part, leading), sticky));
   const field = b.withConstant(G.UMIN, b.withConstant(G.ADD, dropped, bias), 2 * bias + 1);
-  let scale = b.withConstant(G.SHL, b.resize(G.ZEXT, float, field), fractionBits);
+  let scale = b.withConstant(G.SHL, b.resize(G.ZEXT, float, field), exponentShift);
+  if (leadingBit) scale = b.withConstant(G.OR, scale, leadingBit);
   if (sign !== undefined) scale = b.or(float, scale, b.withConstant(G.AND, b.resize(G.SEXT, float, sign), signBit));
   b.fmul(mi.reg(0), rounded, scale);
 }

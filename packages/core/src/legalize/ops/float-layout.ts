@@ -3,12 +3,15 @@ import type { LLT } from '../../ir/llt.js';
 import { allOnes } from '../../support/math.js';
 import { needs } from '../recipe.js';
 
-/** The fields of an IEEE format, for code that treats a number as its bits. */
+/** The fields of a format, for code that treats a number as its bits. */
 export interface FloatLayout {
   readonly fractionBits: number;
+  /** Where the exponent starts. */
+  readonly exponentShift: number;
+  /** What a normal number has set between its exponent and its fraction. */
+  readonly leadingBit: bigint;
   readonly bias: number;
   readonly signBit: bigint;
-  /** The bits of infinity, which are also the mask of the exponent. */
   readonly infinity: bigint;
   readonly quietBit: bigint;
   /** The bits of 2^`exponent`. */
@@ -19,14 +22,18 @@ export function layoutOf({ elementBits }: LLT): FloatLayout {
   const format = floatFormatOfSize(elementBits);
   needs(format, 'the size of a floating-point format');
   const { fractionBits } = format;
-  const exponentBits = elementBits - 1 - fractionBits;
+  const exponentShift = fractionBits + (format.hasLeadingBit ? 1 : 0);
+  const leadingBit = format.hasLeadingBit ? 1n << BigInt(fractionBits) : 0n;
+  const exponentBits = elementBits - 1 - exponentShift;
   const bias = 2 ** (exponentBits - 1) - 1;
   return {
     fractionBits,
+    exponentShift,
+    leadingBit,
     bias,
     signBit: 1n << BigInt(elementBits - 1),
-    infinity: allOnes(exponentBits) << BigInt(fractionBits),
+    infinity: (allOnes(exponentBits) << BigInt(exponentShift)) | leadingBit,
     quietBit: 1n << BigInt(fractionBits - 1),
-    power: (exponent) => BigInt(bias + exponent) << BigInt(fractionBits),
+    power: (exponent) => (BigInt(bias + exponent) << BigInt(exponentShift)) | leadingBit,
   };
 }

@@ -2,10 +2,11 @@
 import { type LibraryValue, callLibrary, floatValue, intValue, libraryOf } from '../../calls/library.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
-import type { LLT } from '../../ir/llt.js';
+import { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate, Outcome, type Predicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
+import { ceilPowerOf2 } from '../../support/math.js';
 import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, needs, recipes } from '../recipe.js';
 import { modeOf } from './runtime-names.js';
@@ -36,7 +37,8 @@ function calling(nameFor: (mi: Instr, float: LLT) => string): Expansion {
     const { numDefs } = mi;
     const name = nameFor(mi, mi.type(numDefs));
     const args = mi.regs(numDefs).map((_, i) => valueOf(b, mi, numDefs + i));
-    const slot = numDefs > 1 ? new StackSlot(b, mi.type(1)) : undefined;
+    // A routine may write the padding of a long double.
+    const slot = numDefs > 1 ? new StackSlot(b, LLT.scalar(ceilPowerOf2(mi.type(1).bits))) : undefined;
     callLibrary(b, name, valueOf(b, mi, 0), slot ? [...args, slot.address] : args);
     slot?.load(mi.reg(1));
   };

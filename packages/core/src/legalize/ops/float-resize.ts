@@ -4,7 +4,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import type { Expansion } from '../../contracts/rewriter.js';
-import { type Family, recipes } from '../recipe.js';
+import { type Family, needs, recipes } from '../recipe.js';
 import { layoutOf } from './float-layout.js';
 import { modeOf } from './runtime-names.js';
 import { floatExtended } from './uniform.js';
@@ -13,6 +13,7 @@ import { floatExtended } from './uniform.js';
 const lowerExtension: Expansion = (b, mi) => {
   const type = mi.type(0);
   const [to, from] = [layoutOf(type), layoutOf(mi.type(1))];
+  needs(!to.leadingBit && !from.leadingBit, 'formats with a hidden leading bit');
   const bits = b.zext(type, mi.reg(1));
   const magnitude = b.withConstant(G.AND, bits, from.signBit - 1n);
   const moved = b.withConstant(G.SHL, magnitude, to.fractionBits - from.fractionBits);
@@ -27,6 +28,7 @@ const lowerExtension: Expansion = (b, mi) => {
 const lowerTruncation: Expansion = (b, mi) => {
   const [narrow, type] = [mi.type(0), mi.type(1)];
   const [to, from] = [layoutOf(narrow), layoutOf(type)];
+  needs(!to.leadingBit && !from.leadingBit, 'formats with a hidden leading bit');
   const dropped = from.fractionBits - to.fractionBits;
   const magnitude = b.withConstant(G.AND, mi.reg(1), from.signBit - 1n);
   const isOdd = b.withConstant(G.AND, b.withConstant(G.LSHR, magnitude, dropped), 1);

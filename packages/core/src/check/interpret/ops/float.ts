@@ -1,5 +1,5 @@
 // Floating-point operations, in IEEE 754's default environment: rounding to nearest, denormals kept, no exceptions.
-import { G, InstrFlag, type Opcode, Outcome } from '../../../index.js';
+import { G, InstrFlag, type Opcode, Outcome, hiddenForm } from '../../../index.js';
 import { allOnes } from '../../../target.js';
 import { approximate, boolean, floating, formatOf, moving, unsigned } from '../kit.js';
 import { Real, type Rounding } from '../real.js';
@@ -50,7 +50,7 @@ function truncateRounding([a]: readonly Real[], step: Step): Real {
   const value = a.scaled(-unit).integral(rounding).scaled(unit);
   const shrinks = rounding === 'zero' || rounding === (a.isNegative ? 'up' : 'down');
   const rounded = value.rounded(format);
-  return shrinks && rounded.isInfinite ? Real.decode(format, rounded.encode(format) - 1n) : value;
+  return shrinks && rounded.isInfinite ? Real.decode(hiddenForm(format), rounded.encode(hiddenForm(format)) - 1n) : value;
 }
 
 /** G_IS_FPCLASS has a bit for each kind of NaN, then for the classes from -infinity up to +infinity. */
