@@ -2,7 +2,7 @@
 //
 // | Word                 | Means                                                                                   |
 // | -------------------- | --------------------------------------------------------------------------------------- |
-// | `lock`               | That prefix                                                                             |
+// | `lock`, `wait`       | That prefix, or instruction                                                             |
 // | `A`, `1`             | It applies only to the accumulator, and only to the immediate 1, which is not encoded   |
 // | `vex`                | The prefixes, `W` and the escape `0f38` or `0f3a` are packed in a VEX prefix            |
 // | `66`, `f2`, `f3`, `W` | Prefixes, and REX.W                                                                    |
@@ -22,7 +22,7 @@ const IMMEDIATE_SIZES: Readonly<Record<string, number | undefined>> = { ib: 1, i
 const VEX_PREFIXES = [0, 0x66, 0xf3, 0xf2];
 const VEX_ESCAPES: Readonly<Record<string, number | undefined>> = { '0f38': 2, '0f3a': 3 };
 const SEGMENT_PREFIXES = [0, 0x64, 0x65];
-const LOCK = 0xf0;
+const LEADING_BYTES: Readonly<Record<string, number | undefined>> = { lock: 0xf0, wait: 0x9b };
 const REX = 0x40;
 const [W, R, X, B] = [8, 4, 2, 1];
 /** In the r/m field, and as the index or the base of a SIB byte. */
@@ -35,7 +35,7 @@ class Form {
   private readonly prefixes: number[] = [];
   private readonly opcode: number[] = [];
   private readonly bytes: readonly number[];
-  private readonly isLocked: boolean;
+  private readonly leadingByte: number;
   private readonly onlyAccumulator: boolean;
   private readonly onlyOne: boolean;
   private readonly rex: number;
@@ -65,7 +65,7 @@ class Form {
     this.immediate = immediate?.index ?? -1;
     this.immediateBits = Number(immediate?.kind.slice(1) ?? 0);
     this.bytes = operands.filter(({ kind }) => kind === 'r8').map(({ index }) => index);
-    this.isLocked = words.includes('lock');
+    this.leadingByte = LEADING_BYTES[words[0]] ?? 0;
     this.onlyAccumulator = words.includes('A');
     this.onlyOne = words.includes('1');
     this.rex = words.includes('W') ? W : 0;
@@ -112,7 +112,7 @@ class Form {
         (numberOf(inst.reg(memory + Address.Index)) & 8 ? X : 0);
     } else if (rm >= 0 && numberOf(inst.reg(rm)) & 8) rex |= B;
 
-    if (this.isLocked) out.integer(1, LOCK);
+    if (this.leadingByte !== 0) out.integer(1, this.leadingByte);
     const segment = memory < 0 ? 0 : SEGMENT_PREFIXES[inst.imm(memory + Address.Segment)];
     if (segment !== 0) out.integer(1, segment);
     if (this.vexEscape !== 0) this.writeVex(inst, rex, out);

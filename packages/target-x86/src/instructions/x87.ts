@@ -24,8 +24,8 @@ const ON_MEMORY = {
   flds: 'm32 d9 /0', fldl: 'm64 dd /0', fldt: 'm80 db /5', filds: 'm16 df /0', fildl: 'm32 db /0', fildll: 'm64 df /5', fildq: 'm64 df /5',
   fsts: '=m32 d9 /2', fstl: '=m64 dd /2', fstps: '=m32 d9 /3', fstpl: '=m64 dd /3', fstpt: '=m80 db /7',
   fists: '=m16 df /2', fistl: '=m32 db /2', fistps: '=m16 df /3', fistpl: '=m32 db /3', fistpll: '=m64 df /7', fistpq: '=m64 df /7',
-  fldcw: 'm16 d9 /5', fnstcw: '=m16 d9 /7', fstcw: '=m16 9b d9 /7', fnstsw: '=m16 dd /7', fstsw: '=m16 9b dd /7',
-  fldenv: 'm224 d9 /4', fnstenv: '=m224 d9 /6', fstenv: '=m224 9b d9 /6', frstor: 'm864 dd /4', fnsave: '=m864 dd /6',
+  fldcw: 'm16 d9 /5', fnstcw: '=m16 d9 /7', fstcw: '=m16 wait d9 /7', fnstsw: '=m16 dd /7', fstsw: '=m16 wait dd /7',
+  fldenv: 'm224 d9 /4', fnstenv: '=m224 d9 /6', fstenv: '=m224 wait d9 /6', frstor: 'm864 dd /4', fnsave: '=m864 dd /6',
 };
 const TRUNCATING = { fisttps: '=m16 df /1', fisttpl: '=m32 db /1', fisttpll: '=m64 dd /1' };
 /** In AT&T syntax, `fsub` takes the other number from the top of the stack wherever the result goes, and `fdiv` likewise. */
@@ -54,7 +54,7 @@ export function x87Table(): Table {
     const code = (register: number): string => (0xc0 + 8 * digit + register).toString(16);
     add(`f${name}`, 'top st', `d8 ${code(0)} +r`);
     add(`f${name}`, 'st', `d8 ${code(0)} +r`);
-    add(`f${name}`, 'st top', `dc ${code(0)} +r`);
+    add(`f${name}`, 'st top', `A d8 ${code(0)} +r | dc ${code(0)} +r`);
     add(`f${name}p`, 'st top', `de ${code(0)} +r`);
     add(`f${name}p`, 'st', `de ${code(0)} +r`);
     add(`f${name}p`, '', `de ${code(1)}`);
