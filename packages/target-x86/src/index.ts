@@ -4,6 +4,7 @@ import { calls } from './calls/index.js';
 import { assembly } from './emit/assembly.js';
 import { elf, machineCode } from './emit/elf.js';
 import { branches, flags, twoAddress } from './flags.js';
+import { prefersFma } from './float/legalize.js';
 import { floatExpansions } from './float/pseudos.js';
 import { frame } from './frame.js';
 import { propertyNote, stackGuard } from './hardening.js';
@@ -34,7 +35,7 @@ export const x86: Target = {
   registers,
   instructions,
 
-  translation: { jumpTables: true, stackGuard },
+  translation: { jumpTables: true, prefersFma, stackGuard },
   support,
   calls,
   optimizeHints,

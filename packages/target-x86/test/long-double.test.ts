@@ -29,11 +29,16 @@ const CASES = [
     F,
     `%i = bitcast ${x} to i80\n%w = sext i80 %i to i256\n%s = mul i256 %w, ${3n ** 99n}\n%r = ${name} i256 %s to ${F}`,
   ]),
-  [F, `%v = insertelement <2 x ${F}> zeroinitializer, ${x}, i32 1\n%w = call <2 x ${F}> @negated(<2 x ${F}> %v)\n%r = extractelement <2 x ${F}> %w, i32 1`],
+  [
+    F,
+    `%v = insertelement <2 x ${F}> zeroinitializer, ${x}, i32 1\n%w = call <2 x ${F}> @negated(<2 x ${F}> %v)\n%r = extractelement <2 x ${F}> %w, i32 1`,
+  ],
 ];
 
 const clean = (type) =>
-  type === F ? `%nan = fcmp uno ${F} %r, %r\n%c = select i1 %nan, ${F} zeroinitializer, ${F} %r` : `%c = freeze ${type} %r`;
+  type === F
+    ? `%nan = fcmp uno ${F} %r, %r\n%c = select i1 %nan, ${F} zeroinitializer, ${F} %r`
+    : `%c = freeze ${type} %r`;
 
 /** The bytes after a result show that no more was stored. */
 const PROGRAM = `${SHOW}
@@ -50,7 +55,10 @@ function interpreted() {
   const module = createPipeline({ target: x86, plugins: [abstractCalls] }).runPasses(parseIR(PROGRAM), []);
   let output = '';
   const printing = (format) => (args) => [[BigInt((output += format(Number(args.at(-1)[0]))).length)]];
-  const routines = { printf: printing((byte) => byte.toString(16).padStart(2, '0')), putchar: printing(String.fromCharCode) };
+  const routines = {
+    printf: printing((byte) => byte.toString(16).padStart(2, '0')),
+    putchar: printing(String.fromCharCode),
+  };
   new Interpreter(module, { external: (name) => routines[name] }).call('main');
   return output.split('\n');
 }
@@ -65,7 +73,9 @@ describeWith(toolsFor('x86_64'), 'x86_fp80', () => {
       const build = { arch: 'x86_64', llc };
       const lines = tools.execute(build, tools.compileIR(build, PROGRAM)).split('\n');
       const describe = (n) => `${CASES[n % CASES.length][1]} of ${VALUES[Math.floor(n / CASES.length)]}`;
-      expect(expected.flatMap((line, n) => (line === lines[n] ? [] : `${describe(n)}: ${line}, not ${lines[n]}`))).toEqual([]);
+      expect(
+        expected.flatMap((line, n) => (line === lines[n] ? [] : `${describe(n)}: ${line}, not ${lines[n]}`)),
+      ).toEqual([]);
     }
   });
 });

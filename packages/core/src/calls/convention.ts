@@ -33,7 +33,12 @@ interface Received {
   vaList: readonly VaListField[] | undefined;
 }
 
-const received: (fn: MachineFunction) => Received = () => ({ resultAddress: NO_REG, result: undefined, stackSize: 0, vaList: undefined });
+const received: (fn: MachineFunction) => Received = () => ({
+  resultAddress: NO_REG,
+  result: undefined,
+  stackSize: 0,
+  vaList: undefined,
+});
 
 const NOWHERE: readonly Placement[] = [];
 
@@ -162,7 +167,8 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     }
     if (!returnsInRegisters) call = withHiddenArgument(b, call, fn.get(received).resultAddress);
     const layout = this.placeArguments(b, call, call);
-    const obstacle = this.obstacleToJump(fn, call, layout) ?? convention.refusesTailCall?.(b, call, layout, fn.get(received).result);
+    const obstacle =
+      this.obstacleToJump(fn, call, layout) ?? convention.refusesTailCall?.(b, call, layout, fn.get(received).result);
     if (obstacle !== undefined) {
       if (must) throw fn.module.source.error(b.position, `a 'musttail' call is not supported ${obstacle}`);
       return false;

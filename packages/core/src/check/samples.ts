@@ -56,7 +56,8 @@ export class Sampler {
 
   /** Zeros, infinities, NaNs of both kinds, denormals, the limits of other types, and the neighbours of all these. */
   float(format: FloatFormat): bigint {
-    if (format.hasLeadingBit) return new FloatConstant(hiddenForm(format), this.float(hiddenForm(format))).convert(format).bits;
+    if (format.hasLeadingBit)
+      return new FloatConstant(hiddenForm(format), this.float(hiddenForm(format))).convert(format).bits;
     const { bits, fractionBits } = format;
     const of = (value: number): bigint => FloatConstant.of(format, value).bits;
     const magnitude = this.pick([

@@ -55,7 +55,8 @@ export class FloatConstant {
 
   /** @internal The value of `format` that is nearest to `magnitude` * 2^`scale`, ties to even. */
   static round(format: FloatFormat, negative: boolean, magnitude: bigint, scale: number): FloatConstant {
-    if (format.hasLeadingBit) return FloatConstant.round(hiddenForm(format), negative, magnitude, scale).convert(format);
+    if (format.hasLeadingBit)
+      return FloatConstant.round(hiddenForm(format), negative, magnitude, scale).convert(format);
     const sign = negative ? signBit(format) : 0n;
     if (magnitude === 0n) return new FloatConstant(format, sign);
     const exponent = Math.max(bitLength(magnitude) - 1 + scale, 1 - bias(format));

@@ -38,7 +38,12 @@ function vectorPassing(value: CallValue, part: ValuePart): Passing {
   const isUsual = elementBits >= 8 && isPowerOf2(elementBits);
   const fitsLanes = elementBits <= 64 && (elementBits > 1 || lanes <= 16);
   if (!fitsLanes || !(isPowerOf2(lanes) || (isUsual && bits < VECTOR_BITS))) {
-    return { value, part, piece: part.isFloat ? floatPiece(element) : elementBits <= 32 ? s32 : s64, splitting: laneByLane };
+    return {
+      value,
+      part,
+      piece: part.isFloat ? floatPiece(element) : elementBits <= 32 ? s32 : s64,
+      splitting: laneByLane,
+    };
   }
   if (isUsual) return { value, part, piece: part.type.withLanes(VECTOR_BITS / elementBits) };
   const wider = Math.max(8, ceilPowerOf2(elementBits), VECTOR_BITS / lanes);
@@ -68,7 +73,8 @@ function place(assignment: Assignment, passing: Passing, sequences: Sequences): 
   const sequence = sequences[classOf(passing)];
   if (isLongDouble(passing.part)) assignment.onStack(passing, 16);
   else if (passing.part.isFloat && passing.piece === LLT.scalar(128)) {
-    if (passing.splitting || !assignment.inRegisters(sequence, quadInRegister(passing))) assignment.onStack(passing, 16);
+    if (passing.splitting || !assignment.inRegisters(sequence, quadInRegister(passing)))
+      assignment.onStack(passing, 16);
   }
   // An `i128` takes two registers or none, and leaves the last one for what follows.
   else if (passing.part.type !== LLT.scalar(128)) assignment.split([sequence], passing, alignmentOf(passing));

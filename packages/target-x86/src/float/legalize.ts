@@ -1,5 +1,5 @@
 // What SSE has for floats and doubles. A half or an fp128 is an integer, but for the calls that compute with it.
-import { G, InstrFlag, IntPredicate, type LLT, s16, s32, s64 } from '@gisel/core';
+import { G, InstrFlag, IntPredicate, type LLT, type MachineFunction, s16, s32, s64 } from '@gisel/core';
 import type { Expansion, LegalityRules, RuleBook } from '@gisel/core/target';
 import { INTEGERS } from '../legalize/types.js';
 import { environmentLegality } from './environment.js';
@@ -55,3 +55,5 @@ function conversions({ on }: RuleBook): void {
   on(G.UITOFP).custom(fromUnsigned, { result: FLOATS, source: INTEGERS });
   on(G.SITOFP, G.UITOFP).atLeast('source', s32, { result: FLOATS });
 }
+
+export const prefersFma = ({ subtarget }: MachineFunction, type: LLT): boolean => isFloat(type) && subtarget.has('fma');

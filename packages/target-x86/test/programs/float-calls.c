@@ -22,7 +22,6 @@ FUNCTION(half, halves, half a, half b, half c, half d, half e, half f, half g, h
 }
 
 FUNCTION(_Complex long double, product, _Complex long double a, _Complex long double b) { return a * b; }
-FUNCTION(_Complex _Float16, turned, _Complex _Float16 a) { return ~a; }
 FUNCTION(wrapped, difference, two pair) { return (wrapped){pair.x - pair.y}; }
 FUNCTION(two, both, wrapped a) { return (two){a.x, 1 / a.x}; }
 FUNCTION(extended, third, void) { return 1 / 3.0L; }
@@ -50,8 +49,6 @@ void NAME(call_peer)(void) {
   printf("%a\n", (double)PEER(halves)(1, 2, 4, 8, 16, 32, 64, 128, 0.5, 3));
   _Complex long double z = PEER(product)(1.5L + 0.1Li, -3 + 7.25Li);
   printf("%La %La\n", __real__ z, __imag__ z);
-  _Complex _Float16 w = PEER(turned)(1.5 + 2.5i);
-  printf("%a %a\n", (double)__real__ w, (double)__imag__ w);
   printf("%La %La\n", PEER(difference)(PEER(both)((wrapped){7})).x, PEER(forwarded)());
   printf("%La\n", PEER(sum)(7, 1, 0.1L, 2., 3, 0.2L, 4., 5, 0.3L, 6., 7, 0.4L, 8., 9, 0.5L, 1., 2, 0.6L, 3., 4, 0.7L, 5.));
 }

@@ -50,7 +50,9 @@ function truncateRounding([a]: readonly Real[], step: Step): Real {
   const value = a.scaled(-unit).integral(rounding).scaled(unit);
   const shrinks = rounding === 'zero' || rounding === (a.isNegative ? 'up' : 'down');
   const rounded = value.rounded(format);
-  return shrinks && rounded.isInfinite ? Real.decode(hiddenForm(format), rounded.encode(hiddenForm(format)) - 1n) : value;
+  return shrinks && rounded.isInfinite
+    ? Real.decode(hiddenForm(format), rounded.encode(hiddenForm(format)) - 1n)
+    : value;
 }
 
 /** G_IS_FPCLASS has a bit for each kind of NaN, then for the classes from -infinity up to +infinity. */
