@@ -1,5 +1,5 @@
 // llc refuses a key of `machineFunctionInfo` that it does not know. So a target's own keys are written as JSON in a
-// comment, on the line after the body.
+// comment, on the line before the body.
 import type { MachineFunction, Position } from '@gisel/core';
 import type { MirFields } from '@gisel/core/target';
 

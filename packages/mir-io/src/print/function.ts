@@ -10,7 +10,7 @@ import { formatFields, formatKey, isList } from '../yaml/write.js';
 export function formatFunction(fn: MachineFunction, simplify: boolean): string {
   const fields = new FunctionFields(fn, simplify).document();
   const body = formatBody(fn, { simplify, indent: '  ' });
-  return `---\n${formatFields(fields)}${simplify && body === '' ? '' : `${formatKey('body')} |\n${body}`}${formatPrivateFields(fn)}...\n`;
+  return `---\n${formatFields(fields)}${formatPrivateFields(fn)}${simplify && body === '' ? '' : `${formatKey('body')} |\n${body}`}...\n`;
 }
 
 class FunctionFields {
