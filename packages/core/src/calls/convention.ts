@@ -13,10 +13,12 @@ import type { GiselError } from '../diagnostics.js';
 import type { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
+import { LLT } from '../ir/llt.js';
 import { MemFlag } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
 import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
 import { isGlobal } from '../ir/symbols.js';
+import { alignUp } from '../support/math.js';
 import { copyToFrame, receive, send, sendInPlace, sendObject, transferResult, usesStack } from './transfer.js';
 import { copyList, startList } from './variadic.js';
 
@@ -52,6 +54,15 @@ const resultAddressOf = ({ args }: Signature): Reg => args.find(isStructReturn)?
 /** Puts first the address of a result that does not fit in registers. */
 function withHiddenArgument<S extends Signature>(b: Builder, signature: S, address: Reg): S {
   return { ...signature, args: [{ ...simpleValue(b, address), structReturn: true }, ...signature.args] };
+}
+
+/** Returns what it was. Realigning the frame would not do, as a dynamic `alloca` moves the pointer on from there. */
+function alignStackPointer(b: Builder, align: number): Reg {
+  const { allocaPointer } = b.fn.machine.dataLayout;
+  const before = b.insert(G.STACKSAVE, [allocaPointer]).reg(0);
+  b.fn.frame.createObject(0, 1, 'variable-sized');
+  b.insert(G.DYN_STACKALLOC, [allocaPointer, b.constant(LLT.scalar(allocaPointer.bits), 0), align]);
+  return before;
 }
 
 class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
@@ -98,8 +109,11 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     }
 
     const layout = this.placeArguments(b, call, call);
-    const { stackSize, align = 1 } = layout;
-    if (align > fn.frame.stackAlign) fn.frame.maxAlign = Math.max(fn.frame.maxAlign, align);
+    const { align = 1 } = layout;
+    const realigns = align > fn.frame.stackAlign && fn.machine.target.frame !== undefined;
+    const stackSize = realigns ? alignUp(layout.stackSize, align) : layout.stackSize;
+    if (align > fn.frame.stackAlign && !realigns) fn.frame.maxAlign = Math.max(fn.frame.maxAlign, align);
+    const unaligned = realigns ? alignStackPointer(b, align) : NO_REG;
     // Copies come first, as each may be a call itself.
     const placements = layout.placements.some(isByPointer)
       ? layout.placements.map((each) => (each.byPointer ? copyToFrame(b, each) : each))
@@ -116,6 +130,7 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
       receive(b, placement, convention);
     }
     if (hasFrame) b.insert(convention.callTeardown, [stackSize, 0]);
+    if (realigns) b.insert(G.STACKRESTORE, [unaligned]);
     if (result && !results) transferResult(b, result, address, MemFlag.Load);
     return false;
   }
