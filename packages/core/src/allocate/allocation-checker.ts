@@ -6,17 +6,17 @@
 // the original code passes it to another name; and the definition of the name, in that place, satisfies it. Any other
 // write to the place or the name is a fault. It uses none of the allocator's analyses.
 import { flagsDef } from '../analysis/flags.js';
-import type { Block } from '../ir/block.js';
 import { postOrder } from '../analysis/order.js';
+import { type RegisterPool, registerPool } from '../analysis/register-pool.js';
+import type { Block } from '../ir/block.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isVirtual, virtualIndex } from '../ir/register.js';
 import type { RegClass, RegisterFile } from '../ir/register-file.js';
+import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isVirtual, virtualIndex } from '../ir/register.js';
 import { formWithoutFlags } from '../transform/forms.js';
 import { isRematerializable } from '../transform/rematerialize.js';
 import { Equations } from './equations.js';
-import { type RegisterPool, registerPool } from '../analysis/register-pool.js';
 
 /** Above the number of units in any register. */
 const LANES = 64;

@@ -1,5 +1,5 @@
-import type { RegisterAllocator } from '../contracts/services.js';
 import type { Pass } from '../contracts/pass.js';
+import type { RegisterAllocator } from '../contracts/services.js';
 import { surveyCalls } from '../transform/call-sites.js';
 
 export function allocationPass(name: string, allocator: RegisterAllocator): Pass {

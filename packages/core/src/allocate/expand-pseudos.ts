@@ -1,12 +1,12 @@
 // Replaces copies, and the target's pseudo-instructions, by real instructions. Requires physical registers.
+import type { Pass } from '../contracts/pass.js';
 import type { PseudoExpansion } from '../contracts/pseudo-expansions.js';
+import { partOf } from '../contracts/target.js';
 import { Builder } from '../ir/builder.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import { RegFlag } from '../ir/register.js';
-import type { Pass } from '../contracts/pass.js';
 import type { Machine } from '../ir/machine.js';
-import { partOf } from '../contracts/target.js';
+import { RegFlag } from '../ir/register.js';
 
 function expansionsById({ target }: Machine): (PseudoExpansion | undefined)[] {
   const table: (PseudoExpansion | undefined)[] = [];

@@ -1,14 +1,14 @@
 // Allocates one block at a time, from its last instruction to its first: a value takes a register at its last use and
 // gives it up at its definition. Between blocks, values live in the frame. Its choices are those of `llc -O0`.
+import { type RegisterPool, registerPool } from '../analysis/register-pool.js';
+import type { RegisterAllocator } from '../contracts/services.js';
 import type { Block } from '../ir/block.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../ir/register.js';
 import type { RegisterFile, RegisterMask } from '../ir/register-file.js';
-import type { RegisterAllocator } from '../contracts/services.js';
+import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../ir/register.js';
 import { Cost, RegisterState } from './register-state.js';
-import { type RegisterPool, registerPool } from '../analysis/register-pool.js';
 import { ValueSummary } from './value-summary.js';
 
 export const fastAllocator: RegisterAllocator = {

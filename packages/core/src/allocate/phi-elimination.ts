@@ -1,12 +1,12 @@
 // Leaves SSA. Each phi gets a register of its own, which every predecessor writes and the phi's block reads once, so
 // no edge needs splitting and phis that read each other need no ordering.
+import type { Pass } from '../contracts/pass.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { type Reg, RegFlag } from '../ir/register.js';
-import type { Pass } from '../contracts/pass.js';
 
 export const eliminatePhis: Pass = {
   name: 'phi-node-elimination',

@@ -2,17 +2,17 @@
 //
 // The next value of a phi is computed after the last reader of the present one, so that the two can share a register.
 // An edge that leaves a loop for a join gets a block of its own, so that its copies do not run on every turn.
-import { mayMoveInBlock } from '../analysis/mobility.js';
-import { flagsDef, mayFlagsBeLive } from '../analysis/flags.js';
 import { ControlFlow } from '../analysis/control-flow.js';
+import { flagsDef, mayFlagsBeLive } from '../analysis/flags.js';
+import type { Loop } from '../analysis/loops.js';
+import { mayMoveInBlock } from '../analysis/mobility.js';
+import type { BranchRules } from '../contracts/branch-rules.js';
+import type { Pass } from '../contracts/pass.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import type { Loop } from '../analysis/loops.js';
 import type { Reg } from '../ir/register.js';
-import type { BranchRules } from '../contracts/branch-rules.js';
-import type { Pass } from '../contracts/pass.js';
 import { changeForm, formWithoutFlags } from '../transform/forms.js';
 
 /** How many instructions a computation may be moved past. */

@@ -4,8 +4,8 @@ import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../ir/register.js';
 import type { RegClass, RegisterFile, RegisterMask } from '../ir/register-file.js';
+import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../ir/register.js';
 import { SpillSlot } from '../transform/spill-slot.js';
 
 /** A unit holds one of these, or a virtual register. */

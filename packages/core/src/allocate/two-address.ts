@@ -1,11 +1,11 @@
 // Gives tied operands one virtual register, and turns the instructions that assemble or take apart wide registers into
 // copies of sub-registers. Requires a function without phis.
+import type { Pass } from '../contracts/pass.js';
 import { Builder } from '../ir/builder.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import { RegFlag } from '../ir/register.js';
-import type { Pass } from '../contracts/pass.js';
 import type { SubRegIndex } from '../ir/register-file.js';
+import { RegFlag } from '../ir/register.js';
 import { Commuter } from './commute.js';
 import { forwardParts } from './forward-parts.js';
 

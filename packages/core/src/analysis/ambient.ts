@@ -1,7 +1,7 @@
 import type { MachineFunction } from '../ir/function.js';
-import type { Reg } from '../ir/register.js';
 import type { Machine } from '../ir/machine.js';
 import type { RegisterFile } from '../ir/register-file.js';
+import type { Reg } from '../ir/register.js';
 
 /** The target's `ambientRegisters`, and all that overlap them. Nearly every instruction of a GPU names one. */
 export class AmbientRegisters {

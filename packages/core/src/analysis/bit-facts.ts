@@ -2,8 +2,8 @@
 import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Reg } from '../ir/register.js';
-import { bitLength } from '../support/math.js';
 import { KnownBits } from '../support/known-bits.js';
+import { bitLength } from '../support/math.js';
 import { ALL_LANES, originsOf } from './lanes.js';
 import type { ValueTracker } from './value-tracker.js';
 

@@ -1,8 +1,8 @@
 // Dominance over the control-flow graph.
-import { reversePostOrder } from './order.js';
 import type { Block } from '../ir/block.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
+import { reversePostOrder } from './order.js';
 
 /** Dominance as it is when this is made: it does not follow later changes to the edges. */
 export class Dominators {

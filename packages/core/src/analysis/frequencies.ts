@@ -3,9 +3,9 @@
 // A block shares its runs among its edges by their probabilities, or where those are unknown by a guess: leaving a loop
 // is unlikely, and never returning is rare. A loop has a fixed trip count, and is left as often as it is entered.
 import { type Block, CERTAIN } from '../ir/block.js';
-import { reversePostOrder } from './order.js';
 import type { MachineFunction } from '../ir/function.js';
 import { type Loop, findLoops } from './loops.js';
+import { reversePostOrder } from './order.js';
 
 const TRIP_COUNT = 12;
 /** Keeps deep nests and long chains of tests within what a sum can tell apart. */

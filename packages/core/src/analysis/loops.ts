@@ -1,7 +1,7 @@
 // Natural loops: a block that dominates a predecessor of its own heads one. Other cycles are not loops.
 import type { Block } from '../ir/block.js';
-import { Dominators } from './dominators.js';
 import type { MachineFunction } from '../ir/function.js';
+import { Dominators } from './dominators.js';
 
 export interface Loop {
   readonly header: Block;

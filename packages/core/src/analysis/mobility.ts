@@ -1,16 +1,16 @@
 // What an instruction may be moved past, and which may be reused, generic and selected alike. Passes ask here, and do
 // not read the traits of opcodes for themselves.
-import { flagsDef, setsLiveFlags } from './flags.js';
+import { hintsOf } from '../contracts/optimize-hints.js';
 import type { Block } from '../ir/block.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo, sharedOpcodes } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { MemFlag } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
-import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical } from '../ir/register.js';
 import type { RegClass } from '../ir/register-file.js';
+import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical } from '../ir/register.js';
 import { type AmbientRegisters, ambientRegistersOf } from './ambient.js';
-import { hintsOf } from '../contracts/optimize-hints.js';
+import { flagsDef, setsLiveFlags } from './flags.js';
 
 /** What ties an instruction to its place, apart from its registers. */
 export enum Constraint {

@@ -1,9 +1,9 @@
 // The registers that a function may be given, in the order of allocation.
 import { reservedPointers } from '../contracts/frame-lowering.js';
-import type { MachineFunction } from '../ir/function.js';
-import type { Reg } from '../ir/register.js';
-import type { RegClass, RegisterFile } from '../ir/register-file.js';
 import { partOf } from '../contracts/target.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { RegClass, RegisterFile } from '../ir/register-file.js';
+import type { Reg } from '../ir/register.js';
 
 /** The registers that one class may be given. */
 export interface Candidates {

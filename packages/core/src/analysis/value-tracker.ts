@@ -6,9 +6,9 @@ import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import { type Reg, virtualIndex } from '../ir/register.js';
+import { KnownBits } from '../support/known-bits.js';
 import { knownBitsOf } from './bit-facts.js';
 import { isNeverNaN } from './float-facts.js';
-import { KnownBits } from '../support/known-bits.js';
 import { isPowerOfTwo, signBitsOf } from './integer-facts.js';
 import { ALL_LANES } from './lanes.js';
 

@@ -1,6 +1,6 @@
 import type { MachineFunction } from '../ir/function.js';
-import { NO_REG, type Reg, isVirtual } from '../ir/register.js';
 import type { RegBank } from '../ir/register-file.js';
+import { NO_REG, type Reg, isVirtual } from '../ir/register.js';
 
 /** The bank that a register is in, be it by assignment, by its class, or as a physical register. */
 export function bankOf(fn: MachineFunction, reg: Reg): RegBank | undefined {

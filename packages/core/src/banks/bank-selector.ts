@@ -1,5 +1,5 @@
-import type { BankSelector } from '../contracts/services.js';
 import type { Pass } from '../contracts/pass.js';
+import type { BankSelector } from '../contracts/services.js';
 
 export const assignBanks = (selector: BankSelector): Pass => ({
   name: 'regbankselect',

@@ -1,14 +1,14 @@
 // Settles open operands. Loads, phis, selects and stores do not say what kind of value they move, so the values that
 // they join form a chain, and the whole chain goes to one bank: the foremost that any neighbour asks for.
 // One walk and a union-find, so the time is all but linear however long the chains are.
+import { type BankRules, OpenBank, type OperandBanks, open } from '../contracts/bank-rules.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import { NO_REG, type Reg, isVirtual, virtualIndex } from '../ir/register.js';
 import type { RegBank } from '../ir/register-file.js';
+import { NO_REG, type Reg, isVirtual, virtualIndex } from '../ir/register.js';
 import { bankOf } from './bank-of.js';
 import { type BankTable, nthBank } from './table.js';
-import { type BankRules, OpenBank, type OperandBanks, open } from '../contracts/bank-rules.js';
 
 const ALL_OPEN: OperandBanks = [open];
 

@@ -1,15 +1,15 @@
 // Splits a value that has been settled in a bank whose registers are too narrow for it. Each instruction of its chain
 // becomes one for each part, and the merges and unmerges at the ends of the chain cancel.
+import type { BankRewrite } from '../contracts/bank-rules.js';
+import { isTransparent, originOf } from '../ir/artifacts.js';
 import type { Builder } from '../ir/builder.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
 import type { MemOperand } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
-import type { Reg } from '../ir/register.js';
-import { isTransparent, originOf } from '../ir/artifacts.js';
 import type { RegBank } from '../ir/register-file.js';
-import type { BankRewrite } from '../contracts/bank-rules.js';
+import type { Reg } from '../ir/register.js';
 
 type Split = (b: Builder, mi: Instr, part: LLT, count: number) => void;
 

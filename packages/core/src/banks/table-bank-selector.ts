@@ -1,25 +1,25 @@
 // Assigns banks from a target's rows, definitions before their uses. An operand that is already in another bank than
 // its row asks for is repaired with a copy, or with what the target does where no copy can.
+import { ControlFlow } from '../analysis/control-flow.js';
+import { unreachableBlocks } from '../analysis/order.js';
+import { OpenBank } from '../contracts/bank-rules.js';
 import { inject, injectable } from '../contracts/injection.js';
+import { RuleError } from '../contracts/rule-error.js';
 import { type BankSelector, Service } from '../contracts/services.js';
 import { type Target, partOf } from '../contracts/target.js';
-import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import { unreachableBlocks } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import type { Opcode } from '../ir/opcode.js';
-import { type Reg, isVirtual } from '../ir/register.js';
 import type { Subtarget } from '../ir/machine.js';
+import type { Opcode } from '../ir/opcode.js';
 import type { RegBank } from '../ir/register-file.js';
-import { RuleError } from '../contracts/rule-error.js';
+import { type Reg, isVirtual } from '../ir/register.js';
 import { formatInstr } from '../mir-printer/instr.js';
 import { assignedBank, bankOf } from './bank-of.js';
 import { Chains } from './chains.js';
 import { type BankRow, BankTable, nthBank } from './table.js';
-import { OpenBank } from '../contracts/bank-rules.js';
 
 const tableMaker =
   (target: Target) =>

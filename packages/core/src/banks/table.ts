@@ -1,8 +1,4 @@
 // A target's bank rows, by opcode.
-import type { Instr } from '../ir/instr.js';
-import { LLT } from '../ir/llt.js';
-import type { Opcode } from '../ir/opcode.js';
-import type { Subtarget } from '../ir/machine.js';
 import type {
   BankRewrite,
   BankRowOptions,
@@ -11,6 +7,10 @@ import type {
   OperandBank,
   OperandBanks,
 } from '../contracts/bank-rules.js';
+import type { Instr } from '../ir/instr.js';
+import { LLT } from '../ir/llt.js';
+import type { Subtarget } from '../ir/machine.js';
+import type { Opcode } from '../ir/opcode.js';
 
 export class BankRow {
   readonly cost: number;

@@ -1,12 +1,12 @@
 // Calls of the compiler's runtime (libgcc or compiler-rt) and of the C library, through the target's table.
+import { type Call, type CallValue, simpleValue } from '../contracts/call-lowering.js';
+import type { LibraryRoutine, RuntimeLibrary } from '../contracts/runtime-library.js';
 import type { Builder } from '../ir/builder.js';
 import { G } from '../ir/generic-opcodes.js';
 import { type LLT, s16, s32 } from '../ir/llt.js';
+import type { Subtarget } from '../ir/machine.js';
 import { SymbolRef } from '../ir/operand.js';
 import type { Reg } from '../ir/register.js';
-import type { Subtarget } from '../ir/machine.js';
-import { type Call, type CallValue, simpleValue } from '../contracts/call-lowering.js';
-import type { LibraryRoutine, RuntimeLibrary } from '../contracts/runtime-library.js';
 
 /** An argument or result of a routine. A bare register is a pointer or a signed integer. */
 export type LibraryValue = Reg | TypedValue;

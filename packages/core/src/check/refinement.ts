@@ -8,9 +8,9 @@ import { mayReadFloats } from './interpret/operations.js';
 import { Real } from './interpret/real.js';
 import { type OperationRow, Trap, UndefinedBehavior } from './interpret/step.js';
 import { type Lane, POISON, type Value, formatValue } from './interpret/value.js';
+import { fromWords, toWords } from './interpret/words.js';
 import type { Sampler } from './samples.js';
 import type { TrialFunction } from './trial-function.js';
-import { fromWords, toWords } from './interpret/words.js';
 
 /** Both functions, an input on which they differ, and how. */
 export class Counterexample extends GiselError {}

@@ -1,4 +1,6 @@
 // Builds what a declarative rule asks for. All that can make it decline is settled before the function changes.
+import type { TermRewrite } from '../contracts/combine-rules.js';
+import type { Site } from '../contracts/combine-site.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Dst, Operand } from '../ir/instr-builder.js';
 import type { LLT } from '../ir/llt.js';
@@ -7,8 +9,6 @@ import type { Reg } from '../ir/register.js';
 import { type Node, type Slot, type Term, isSlot } from '../pattern/term.js';
 import { type TypeContext, isImmediate, operandType, roleOf } from '../pattern/typing.js';
 import { evaluate } from './evaluate.js';
-import type { Site } from '../contracts/combine-site.js';
-import type { TermRewrite } from '../contracts/combine-rules.js';
 
 export function buildRewrite({ build, first = [], isLegal = false }: TermRewrite, site: Site): boolean {
   if (isSlot(build)) return site.replaceWith(site.reg(build));

@@ -1,9 +1,9 @@
 // The passes that targets make of the combiner.
-import type { Machine } from '../ir/machine.js';
 import type { CombinePlan, Combiner } from '../contracts/combiner.js';
-import type { MachineFunction } from '../ir/function.js';
 import type { Pass } from '../contracts/pass.js';
 import { Service } from '../contracts/services.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { Machine } from '../ir/machine.js';
 
 /** A target makes its passes before there is a pipeline, so they find the combiner through the machine, once. */
 const combinerOf = ({ services }: Machine): Combiner => services.get(Service.Combiner);

@@ -1,9 +1,9 @@
 // The value of an expression, where a pattern has matched.
+import type { Site } from '../contracts/combine-site.js';
+import { NO_REG } from '../ir/register.js';
 import type { Expr, Fact, Operator } from '../pattern/expression.js';
 import type { IntSlot, Slot } from '../pattern/term.js';
-import { NO_REG } from '../ir/register.js';
 import { bitLength, popCount, trailingZeros } from '../support/math.js';
-import type { Site } from '../contracts/combine-site.js';
 
 function operate(operator: Operator, a: bigint, b: bigint): bigint {
   // prettier-ignore

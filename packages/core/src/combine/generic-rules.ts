@@ -1,8 +1,8 @@
 // Above -O0, all of core's rules run on each side of the legalizer. They join the target's first combiner there, so
 // that one walk serves both. To match LLVM, that combiner keeps to its own rules, and a second one follows it.
+import type { ExtensionPoint, Pass } from '../contracts/pass.js';
 import { CombinerPass } from './combiner-pass.js';
 import { genericCombines, pipelineCombines } from './rules/index.js';
-import type { ExtensionPoint, Pass } from '../contracts/pass.js';
 
 const NAMES = { beforeLegalize: 'prelegalizer-combiner', afterLegalize: 'postlegalizer-combiner' };
 

@@ -1,12 +1,12 @@
 // Which rules a pass runs, once options, plugins and flags have had their say.
+import type { CombineRule, CombineGroup } from '../contracts/combine-rules.js';
+import type { CombineOptions, CombinePlan } from '../contracts/combiner.js';
 import { inject, injectable } from '../contracts/injection.js';
-import { PIPELINE_OPTIONS, Service, token } from '../contracts/services.js';
-import { GiselError } from '../diagnostics.js';
 import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
 import type { Pass } from '../contracts/pass.js';
+import { PIPELINE_OPTIONS, Service, token } from '../contracts/services.js';
+import { GiselError } from '../diagnostics.js';
 import { CombinerPass } from './combiner-pass.js';
-import type { CombineOptions, CombinePlan } from '../contracts/combiner.js';
-import type { CombineRule, CombineGroup } from '../contracts/combine-rules.js';
 import { Combines } from './rules/index.js';
 
 export const RULE_CHOICE = token<RuleChoice>('rule-choice');

@@ -1,20 +1,20 @@
 // The engine: it visits definitions before their uses, applies the first rule that fits, and looks again at whatever
 // that rule touched. It requires SSA form, and leaves no instruction dead that was alive.
-import { inject, injectable } from '../contracts/injection.js';
-import { Service } from '../contracts/services.js';
-import type { Legalizer } from '../contracts/legalizer.js';
 import { ValueTracker } from '../analysis/value-tracker.js';
+import type { Guard, Rewrite, CombineRule } from '../contracts/combine-rules.js';
+import { Site } from '../contracts/combine-site.js';
+import type { CombinePlan, Combiner } from '../contracts/combiner.js';
+import { inject, injectable } from '../contracts/injection.js';
+import type { Legalizer } from '../contracts/legalizer.js';
+import { RuleError } from '../contracts/rule-error.js';
+import { Service } from '../contracts/services.js';
 import { CseTable } from '../ir/cse.js';
 import type { MachineFunction } from '../ir/function.js';
 import { POISON_FLAGS } from '../ir/instr.js';
 import { type Pattern, PatternSet } from '../pattern/pattern-set.js';
-import { RuleError } from '../contracts/rule-error.js';
 import { buildRewrite } from './build.js';
-import type { CombinePlan, Combiner } from '../contracts/combiner.js';
 import { evaluate } from './evaluate.js';
-import { Site } from '../contracts/combine-site.js';
 import { RULE_CHOICE, type RuleChoice } from './rule-choice.js';
-import type { Guard, Rewrite, CombineRule } from '../contracts/combine-rules.js';
 import { Worklist } from './worklist.js';
 
 /** Rules that make progress need far fewer rewrites than this for each instruction. */

@@ -4,10 +4,10 @@ import type { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
-import type { Opcode } from '../ir/opcode.js';
-import type { Reg } from '../ir/register.js';
 import type { Subtarget } from '../ir/machine.js';
+import type { Opcode } from '../ir/opcode.js';
 import type { RegBank, RegClass } from '../ir/register-file.js';
+import type { Reg } from '../ir/register.js';
 
 /**
  * An operand that several banks could hold, such as the result of a load. The open operands of an instruction share

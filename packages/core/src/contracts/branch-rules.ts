@@ -1,6 +1,6 @@
 // What core needs to know of a target's branches.
-import type { Opcode } from '../ir/opcode.js';
 import type { Subtarget } from '../ir/machine.js';
+import type { Opcode } from '../ir/opcode.js';
 
 /** Conditions that are immediate operands. */
 export interface ConditionCodes {

@@ -1,10 +1,10 @@
 // The short way to write an instruction table: name each kind of operand once, and let an instruction's syntax say
 // which of them it has.
 import type { Opcode } from '../ir/opcode.js';
+import type { RegClass } from '../ir/register-file.js';
 import type { NodeConstraints } from '../pattern/term.js';
 import { op } from '../pattern/terms.js';
 import type { InstructionRow, InstructionSet, MachineOperandSpec, RowPattern } from './instructions.js';
-import type { RegClass } from '../ir/register-file.js';
 
 export type OperandShape = Omit<MachineOperandSpec, 'name'>;
 

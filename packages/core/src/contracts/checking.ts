@@ -1,7 +1,7 @@
 // What a target tells `gisel target check`. No compile reads it.
 import type { LLT } from '../ir/llt.js';
-import type { Opcode } from '../ir/opcode.js';
 import type { Subtarget } from '../ir/machine.js';
+import type { Opcode } from '../ir/opcode.js';
 
 /** Findings that are known, and accepted. */
 export interface Omission {

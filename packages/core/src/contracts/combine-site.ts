@@ -1,4 +1,3 @@
-import type { KnownValues } from './value-facts.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { sharedOpcodes } from '../ir/generic-opcodes.js';
@@ -6,9 +5,10 @@ import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import { NO_REG, type Reg } from '../ir/register.js';
-import type { AccessShape, Legalizer } from './legalizer.js';
 import { Match } from '../pattern/match.js';
 import type { CombineStage } from './combiner.js';
+import type { AccessShape, Legalizer } from './legalizer.js';
+import type { KnownValues } from './value-facts.js';
 
 /** The place where a rule has matched, with all that its guards may ask and its code may do. */
 export class Site extends Match {

@@ -1,11 +1,11 @@
 // How a target says what is legal: for each opcode, a chain of rules of which the first that matches decides.
 // A rule sees only the types of the roles and the shape of the access, which is what lets decisions be remembered.
 import { LLT } from '../ir/llt.js';
+import type { Subtarget } from '../ir/machine.js';
 import type { Ordering } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
 import { type TypeTest, typeFits } from '../pattern/term.js';
 import { alignUp, ceilPowerOf2 } from '../support/math.js';
-import type { Subtarget } from '../ir/machine.js';
 import type { Action } from './legalizer.js';
 import type { Expansion } from './rewriter.js';
 

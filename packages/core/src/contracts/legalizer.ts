@@ -3,9 +3,9 @@
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
+import type { Subtarget } from '../ir/machine.js';
 import type { Ordering } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
-import type { Subtarget } from '../ir/machine.js';
 
 export interface Legalizer {
   /** Throws a `GiselError` at the first instruction that cannot be made legal. */

@@ -1,8 +1,8 @@
 // What a target adds to the MIR format.
 import type { GiselError } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
-import type { Reg } from '../ir/register.js';
 import type { SubRegIndex } from '../ir/register-file.js';
+import type { Reg } from '../ir/register.js';
 
 /** A value in a function's YAML document. Registers are strings such as '$r0'. */
 export type MirValue = string | number | boolean | readonly MirValue[] | MirFields;

@@ -1,9 +1,9 @@
-import type { CombineOptions } from './combiner.js';
 import type { Diagnostic } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
-import type { Target } from './target.js';
+import type { CombineOptions } from './combiner.js';
 import type { PassExtensions } from './pass.js';
 import type { Wiring } from './services.js';
+import type { Target } from './target.js';
 
 export type OptLevel = 0 | 1 | 2 | 3;
 

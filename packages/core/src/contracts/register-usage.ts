@@ -5,8 +5,8 @@ import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { ObjectOperand } from '../ir/operand.js';
-import type { Reg } from '../ir/register.js';
 import type { RegClass } from '../ir/register-file.js';
+import type { Reg } from '../ir/register.js';
 
 /**
  * For a processor that runs many threads in step, each in a lane of its registers, under a mask. Only terminators

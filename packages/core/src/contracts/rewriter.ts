@@ -1,15 +1,15 @@
 // The builder that expansions work with.
-import { type Instr, POISON_FLAGS } from '../ir/instr.js';
-import { type LLT, s1 } from '../ir/llt.js';
-import type { Opcode } from '../ir/opcode.js';
-import type { Legality } from './legalizer.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Dst } from '../ir/instr-builder.js';
+import { type Instr, POISON_FLAGS } from '../ir/instr.js';
+import { type LLT, s1 } from '../ir/llt.js';
+import type { Opcode } from '../ir/opcode.js';
 import type { Predicate } from '../ir/predicate.js';
 import type { Reg } from '../ir/register.js';
 import { allOnes } from '../support/math.js';
+import type { Legality } from './legalizer.js';
 
 /** What one iteration of a loop hands to the next. */
 export interface Iteration {

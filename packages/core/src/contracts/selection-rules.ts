@@ -6,13 +6,13 @@ import { G } from '../ir/generic-opcodes.js';
 import type { Operand } from '../ir/instr-builder.js';
 import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
+import type { Subtarget } from '../ir/machine.js';
 import type { Opcode, OperandSpec } from '../ir/opcode.js';
+import type { RegBank, RegClass } from '../ir/register-file.js';
 import type { Match } from '../pattern/match.js';
 import type { Pattern } from '../pattern/pattern-set.js';
 import type { CustomTerm, IntSlot, Node, Slot } from '../pattern/term.js';
 import { custom } from '../pattern/terms.js';
-import type { Subtarget } from '../ir/machine.js';
-import type { RegBank, RegClass } from '../ir/register-file.js';
 
 /** What a builder takes, what a slot bound, the result of a further instruction, or what a function works out. */
 export type OutputOperand = Operand | Slot | Output | ((m: Match, b: Builder) => Operand);

@@ -1,11 +1,11 @@
 // The long-lived services of a pipeline, which targets and plugins can replace or wrap.
+import type { DiagnosticSink } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { CallLowering } from './call-lowering.js';
 import type { Combiner } from './combiner.js';
-import type { DiagnosticSink } from '../diagnostics.js';
 import type { Legalizer } from './legalizer.js';
-import type { Target } from './target.js';
 import type { CodegenOptions, PipelineOptions } from './options.js';
+import type { Target } from './target.js';
 
 declare const provides: unique symbol;
 

@@ -1,9 +1,9 @@
 // Nothing to which LLVM gives a meaning is dropped: it is obeyed, it is a hint, or it is refused. Core's table says
 // which, and a target's `support` rows come before it.
 import type { GiselError, Position } from '../diagnostics.js';
+import type { Machine, Subtarget } from '../ir/machine.js';
 import type { Module } from '../ir/module.js';
 import type { GlobalFunction } from '../ir/symbols.js';
-import type { Machine, Subtarget } from '../ir/machine.js';
 import { type Construct, type SupportTable, type Treatment, defaultSupport } from './support-table.js';
 
 const NOUNS: Record<Construct, string> = {

@@ -1,6 +1,6 @@
 import type { MachineFunction } from '../ir/function.js';
-import type { Reg } from '../ir/register.js';
 import type { Instr } from '../ir/instr.js';
+import type { Reg } from '../ir/register.js';
 import { KnownBits } from '../support/known-bits.js';
 
 /** What is known of registers. Every answer holds for each lane of a vector, unless that lane is poison. */

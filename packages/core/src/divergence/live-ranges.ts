@@ -1,8 +1,8 @@
 // A wave can skip a definition and come to a use, on behalf of lanes that need neither. Left at that, the value would
 // be live from the start of the function. An IMPLICIT_DEF at a stop that dominates all its operands bounds its range.
 // That stop is outside any loop that the value leaves, so what one iteration has written outlasts those that skip it.
-import { ControlFlow } from '../target.js';
 import { type Block, Builder, FIRST_VIRTUAL, Pseudo } from '../index.js';
+import { ControlFlow } from '../target.js';
 import type { Reconvergence } from './reconvergence.js';
 import type { Stop } from './wave-order.js';
 

@@ -1,7 +1,7 @@
 // Gives every cycle one entry. Where one has several, all edges to them lead to a new header instead, which passes each
 // lane on to where it was going. No code is duplicated. Requires generic code in SSA form, and keeps that.
-import { ControlFlow } from '../target.js';
 import { type Block, Builder, G, IntPredicate, type LLT, type MachineFunction, type Reg, s1, s32 } from '../index.js';
+import { ControlFlow } from '../target.js';
 
 export function makeReducible(fn: MachineFunction): void {
   // A round leaves the cycles within those that it mends.

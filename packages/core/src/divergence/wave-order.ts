@@ -3,8 +3,8 @@
 // Lanes that wait for the wave to reach their block therefore meet as early as they can.
 //
 // It requires a reducible graph, and does not follow later changes to it.
-import { ControlFlow, type Loop } from '../target.js';
 import type { Block, MachineFunction } from '../index.js';
+import { ControlFlow, type Loop } from '../target.js';
 
 export class Stop {
   /** Its index in `WaveOrder.stops`. */

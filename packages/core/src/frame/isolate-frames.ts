@@ -3,8 +3,8 @@
 // An early return usually shares its last block with the paths that make calls, so each region that needs the frame gets
 // its own copy of that block. And a value that crosses a call would be in a callee-saved register from its definition on,
 // so it enters a region through a `frame-boundary` copy, which the allocator does not coalesce.
-import { isRematerializable, rematerialize } from '../transform/rematerialize.js';
 import { registerPool } from '../analysis/register-pool.js';
+import type { Pass } from '../contracts/pass.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -12,7 +12,7 @@ import { Pseudo } from '../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
 import { type Reg, RegFlag, isVirtual } from '../ir/register.js';
-import type { Pass } from '../contracts/pass.js';
+import { isRematerializable, rematerialize } from '../transform/rematerialize.js';
 import { findFramedRegions, usesFrame } from './framed-regions.js';
 
 /** The most instructions in a returning block that is copied, phis included. */

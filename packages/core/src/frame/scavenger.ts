@@ -1,15 +1,15 @@
 // Finds physical registers for the short-lived virtual ones that frame lowering makes after allocation. Each lives
 // within a few neighbouring instructions. Where no register is free, one is put aside in the frame for that stretch.
 import { type Candidates, registerPool } from '../analysis/register-pool.js';
-import type { SpillSlot } from '../transform/spill-slot.js';
+import { usesFramePointer } from '../contracts/frame-lowering.js';
+import { partOf } from '../contracts/target.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
-import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical, isVirtual } from '../ir/register.js';
 import type { RegisterFile } from '../ir/register-file.js';
-import { usesFramePointer } from '../contracts/frame-lowering.js';
-import { partOf } from '../contracts/target.js';
+import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical, isVirtual } from '../ir/register.js';
+import type { SpillSlot } from '../transform/spill-slot.js';
 
 export class Scavenger {
   private readonly file: RegisterFile;

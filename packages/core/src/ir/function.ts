@@ -1,10 +1,10 @@
 import type { GiselError } from '../diagnostics.js';
 import { Extensible } from '../support/memo.js';
-import type { Machine, Subtarget } from './machine.js';
 import { Block } from './block.js';
 import type { CseTable } from './cse.js';
 import { Frame } from './frame.js';
 import type { Instr } from './instr.js';
+import type { Machine, Subtarget } from './machine.js';
 import type { Module } from './module.js';
 import type { Opcode } from './opcode.js';
 import { NO_REG, type Reg } from './register.js';

@@ -1,5 +1,4 @@
 import { NO_POSITION, type Position } from '../diagnostics.js';
-import { type RegBank, RegClass } from './register-file.js';
 import type { Block } from './block.js';
 import type { MachineFunction } from './function.js';
 import { G } from './generic-opcodes.js';
@@ -7,6 +6,7 @@ import { type DebugLocation, Instr, type Packed, packImm, packReg, unpackReg } f
 import { LLT } from './llt.js';
 import type { Opcode } from './opcode.js';
 import type { ObjectOperand } from './operand.js';
+import { type RegBank, RegClass } from './register-file.js';
 import { type Reg, RegFlag } from './register.js';
 
 /** Where a result goes: into a register, or into a new one of a type or class. */

@@ -1,12 +1,12 @@
 import { NO_POSITION, type Position } from '../diagnostics.js';
 import { shortList } from '../support/lists.js';
-import type { SubRegIndex } from './register-file.js';
 import type { Block } from './block.js';
 import type { MachineFunction } from './function.js';
 import type { LLT } from './llt.js';
 import type { MemOperand } from './memory.js';
 import type { Opcode } from './opcode.js';
 import { type ObjectOperand, type OperandKind, type OperandOfKind, sameObjectOperand } from './operand.js';
+import type { SubRegIndex } from './register-file.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from './register.js';
 
 /** Combine with `|`. */

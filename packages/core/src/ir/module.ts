@@ -1,9 +1,9 @@
 import type { GiselError, Position, SourceFile } from '../diagnostics.js';
 import { type ByteString, toByteString } from '../support/byte-string.js';
 import { Extensible } from '../support/memo.js';
-import type { Machine } from './machine.js';
 import type { DebugInfo } from './debug-info.js';
 import type { MachineFunction } from './function.js';
+import type { Machine } from './machine.js';
 import type { ExternalSymbol, GlobalFunction, GlobalSymbol, MetadataTuple } from './symbols.js';
 
 /** What a pipeline compiles. */

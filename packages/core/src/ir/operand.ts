@@ -1,9 +1,9 @@
 // Operands other than registers and immediates. Each is an object with a `kind`.
-import type { RegisterMask, SubRegIndex } from './register-file.js';
 import type { Block } from './block.js';
 import type { FloatConstant } from './float.js';
 import type { FrameObject } from './frame.js';
 import type { Predicate } from './predicate.js';
+import type { RegisterMask, SubRegIndex } from './register-file.js';
 import type { Reg } from './register.js';
 import type { Addressable } from './symbols.js';
 

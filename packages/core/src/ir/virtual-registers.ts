@@ -1,9 +1,9 @@
 import { GiselError } from '../diagnostics.js';
-import type { RegBank, RegClass } from './register-file.js';
 import { shortList } from '../support/lists.js';
 import { G } from './generic-opcodes.js';
 import type { Instr } from './instr.js';
 import type { LLT } from './llt.js';
+import type { RegBank, RegClass } from './register-file.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg } from './register.js';
 
 /** As many as fit in a packed operand. */

@@ -4,13 +4,13 @@
 // jumps that they can. In between they keep only `successors` right: editing the far end of each edge would be
 // quadratic at wide joins.
 import { conditionOperand } from '../analysis/flags.js';
+import { partOf } from '../contracts/target.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import type { Opcode } from '../ir/opcode.js';
 import type { Machine } from '../ir/machine.js';
-import { partOf } from '../contracts/target.js';
+import type { Opcode } from '../ir/opcode.js';
 
 function oppositesOf({ target }: Machine): Map<Opcode, Opcode> {
   return bothWays(partOf(target, 'branches').opposites);

@@ -1,11 +1,11 @@
 // Takes needless steps out of the flow graph: blocks that only jump on, branches whose two ways meet at once, blocks
 // that cannot be reached, and equal ends of blocks. Requires physical registers.
-import { areFlagsLiveOut, flagsDef } from '../analysis/flags.js';
 import { ControlFlow } from '../analysis/control-flow.js';
-import type { Block } from '../ir/block.js';
+import { areFlagsLiveOut, flagsDef } from '../analysis/flags.js';
 import { unreachableBlocks } from '../analysis/order.js';
-import type { MachineFunction } from '../ir/function.js';
 import type { Pass } from '../contracts/pass.js';
+import type { Block } from '../ir/block.js';
+import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { Branches, takeSuccessors } from './branches.js';
 import { mergeTails } from './merge-tails.js';

@@ -1,11 +1,11 @@
 // Blocks that end alike, and then go on to the same place or nowhere, share one copy of that end.
-import { findLiveIns } from '../transform/live-ins.js';
 import { type Block, CERTAIN } from '../ir/block.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import type { MemOperand } from '../ir/memory.js';
 import { RegFlag } from '../ir/register.js';
 import type { Addressable } from '../ir/symbols.js';
+import { findLiveIns } from '../transform/live-ins.js';
 import { type Branches, takeSuccessors } from './branches.js';
 
 /** The fewest instructions worth sharing, where the blocks jump anyway and where they would have to start to. */

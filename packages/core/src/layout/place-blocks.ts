@@ -2,12 +2,12 @@
 // blocks to the start of another if it can (Pettis and Hansen). That also rotates loops: the jump back to a header is
 // worth more than the header's own edge into the body, so the test ends up at the bottom.
 import { ControlFlow } from '../analysis/control-flow.js';
+import { Frequencies } from '../analysis/frequencies.js';
+import type { Pass } from '../contracts/pass.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import { Pseudo } from '../ir/generic-opcodes.js';
-import { Frequencies } from '../analysis/frequencies.js';
 import type { MachineFunction } from '../ir/function.js';
-import type { Pass } from '../contracts/pass.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
 import { Branches, takeSuccessors } from './branches.js';
 
 // What falling through is worth, in jumps spared. A conditional branch needs a jump only if neither way follows it, and

@@ -1,5 +1,6 @@
 // Rules for everything that a processor with one size of integer register lacks. A target lists what it has, and then
 // these: vectors go lane by lane, integers are brought to the word, and the rest is lowered or called.
+import type { Access, RuleBook } from '../contracts/legality-rules.js';
 import { G, sharedOpcodes } from '../ir/generic-opcodes.js';
 import { LLT, s16, s32, s64 } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
@@ -11,9 +12,8 @@ import { FIXED_POINT } from './ops/fixed-point.js';
 import { convertToIntegerByShifting } from './ops/float-convert.js';
 import { FLOAT_OPERATIONS } from './ops/float.js';
 import { throughNamedRegister } from './ops/named-register.js';
-import { STRICT_OPERATIONS, betweenFences } from './ops/strict-float.js';
 import { copyArgumentPointer, throughStackPointer } from './ops/stack.js';
-import type { Access, RuleBook } from '../contracts/legality-rules.js';
+import { STRICT_OPERATIONS, betweenFences } from './ops/strict-float.js';
 
 export interface ScalarProcessor {
   /** The runtime library is taken to know integers of up to twice as many bits, and at least those of 64. */

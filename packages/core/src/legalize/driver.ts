@@ -3,17 +3,17 @@
 // of its neighbours. The two phases alternate until neither has work.
 import { ControlFlow } from '../analysis/control-flow.js';
 import { unreachableBlocks } from '../analysis/order.js';
+import { Rewriter } from '../contracts/rewriter.js';
+import { eraseWithDeadSources, isArtifact } from '../ir/artifacts.js';
 import { CseTable } from '../ir/cse.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL } from '../ir/register.js';
 import { isTriviallyDead } from '../ir/virtual-registers.js';
-import { eraseWithDeadSources, isArtifact } from '../ir/artifacts.js';
 import { assemble } from './artifacts/assemble.js';
 import { ArtifactCombiner } from './artifacts/combiner.js';
 import { cannotLegalize, describeStep, neverEnds } from './failure.js';
 import { Declined } from './recipe.js';
-import { Rewriter } from '../contracts/rewriter.js';
 import { LEGAL, type LegalityTable, type Step } from './table.js';
 import { Worklist, depthOf } from './worklist.js';
 

@@ -1,12 +1,12 @@
 // What the legalizer says when it cannot go on.
+import type { Condition, Rule } from '../contracts/legality-rules.js';
+import type { Decision } from '../contracts/legalizer.js';
+import { RuleError } from '../contracts/rule-error.js';
 import type { GiselError } from '../diagnostics.js';
 import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
-import { RuleError } from '../contracts/rule-error.js';
 import { formatInstr } from '../mir-printer/instr.js';
 import type { TypeTest } from '../pattern/term.js';
-import type { Decision } from '../contracts/legalizer.js';
-import type { Condition, Rule } from '../contracts/legality-rules.js';
 import { type LegalityTable, typesOf } from './table.js';
 
 const MOST_STEPS_SHOWN = 8;

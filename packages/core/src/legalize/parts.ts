@@ -1,11 +1,11 @@
 // Cutting values into parts and putting them together again. Parts are always listed lowest first.
+import type { Rewriter } from '../contracts/rewriter.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Dst } from '../ir/instr-builder.js';
 import { LLT, s64 } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
 import { alignUp } from '../support/math.js';
-import type { Rewriter } from '../contracts/rewriter.js';
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
 const lcm = (a: number, b: number): number => (a / gcd(a, b)) * b;

@@ -1,9 +1,9 @@
 // What carries out a decision. Each family of opcodes lists its recipes: one for each action and role that it supports.
+import type { RetypingAction } from '../contracts/legalizer.js';
 import type { Expansion, Rewriter } from '../contracts/rewriter.js';
 import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
-import type { RetypingAction } from '../contracts/legalizer.js';
 
 /** An expansion that gives `role` the type `type`. */
 export type Retyping = (b: Rewriter, mi: Instr, type: LLT, role: string) => void;

@@ -1,16 +1,16 @@
 // The legalizer works upwards, so each vector operation that it splits takes its sources apart, only for that to cancel
 // once they are split too. Going downwards first, most operations find the lanes of their sources ready.
-import type { Legalizer } from '../contracts/legalizer.js';
 import { ControlFlow } from '../analysis/control-flow.js';
+import type { Legalizer } from '../contracts/legalizer.js';
+import { Rewriter } from '../contracts/rewriter.js';
+import { eraseWithDeadSources } from '../ir/artifacts.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Operand } from '../ir/instr-builder.js';
 import type { Instr } from '../ir/instr.js';
 import type { Reg } from '../ir/register.js';
-import { eraseWithDeadSources } from '../ir/artifacts.js';
 import { splitsLanewise } from './ops/index.js';
 import { isLanewise } from './ops/uniform.js';
-import { Rewriter } from '../contracts/rewriter.js';
 import { needsLegalizing } from './table.js';
 
 export function splitVectors(fn: MachineFunction, legalizer: Legalizer): void {

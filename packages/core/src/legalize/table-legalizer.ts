@@ -1,17 +1,17 @@
 // The default legalizer, which follows a target's rules, and the pass that runs whichever legalizer a pipeline has.
 import { inject, injectable } from '../contracts/injection.js';
+import type { Legalizer } from '../contracts/legalizer.js';
+import type { Pass } from '../contracts/pass.js';
+import { Rewriter } from '../contracts/rewriter.js';
 import { Service } from '../contracts/services.js';
 import { type Target, partOf } from '../contracts/target.js';
-import type { Legalizer } from '../contracts/legalizer.js';
-import type { Subtarget } from '../ir/machine.js';
+import { isArtifact } from '../ir/artifacts.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
+import type { Subtarget } from '../ir/machine.js';
 import { FIRST_VIRTUAL } from '../ir/register.js';
-import type { Pass } from '../contracts/pass.js';
-import { isArtifact } from '../ir/artifacts.js';
 import { assemble } from './artifacts/assemble.js';
 import { Driver } from './driver.js';
-import { Rewriter } from '../contracts/rewriter.js';
 import { LegalityTable } from './table.js';
 
 function tableMaker(target: Target): (subtarget: Subtarget) => LegalityTable {

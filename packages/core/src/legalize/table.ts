@@ -1,15 +1,5 @@
 // One subtarget's rules, with a memory of what they decided: a trie keyed by opcode, types and access, so that a
 // question asked before costs a few array reads. Questions about rare types are not remembered, which bounds its size.
-import { G } from '../ir/generic-opcodes.js';
-import type { Instr } from '../ir/instr.js';
-import { LLT, RARE_TYPE } from '../ir/llt.js';
-import { Ordering } from '../ir/memory.js';
-import type { Opcode } from '../ir/opcode.js';
-import { log2 } from '../support/math.js';
-import type { Subtarget } from '../ir/machine.js';
-import { isHint } from '../ir/artifacts.js';
-import type { AccessShape, Action, Decision, Legality } from '../contracts/legalizer.js';
-import type { Expansion } from '../contracts/rewriter.js';
 import {
   type Access,
   type LegalityRules,
@@ -19,6 +9,16 @@ import {
   RuleChain,
   matches,
 } from '../contracts/legality-rules.js';
+import type { AccessShape, Action, Decision, Legality } from '../contracts/legalizer.js';
+import type { Expansion } from '../contracts/rewriter.js';
+import { isHint } from '../ir/artifacts.js';
+import { G } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import { LLT, RARE_TYPE } from '../ir/llt.js';
+import type { Subtarget } from '../ir/machine.js';
+import { Ordering } from '../ir/memory.js';
+import type { Opcode } from '../ir/opcode.js';
+import { log2 } from '../support/math.js';
 import { expansionFor } from './ops/index.js';
 import { needs } from './recipe.js';
 

@@ -1,8 +1,8 @@
 // The legalizer's two stacks: artifacts, which are to be combined away, and all other instructions.
 // An instruction's `scratch` says which stacks hold it, and how many rewrites lie between it and the input.
+import { isArtifact } from '../ir/artifacts.js';
 import type { Observer } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import { isArtifact } from '../ir/artifacts.js';
 import { needsLegalizing } from './table.js';
 
 const DEPTH_SHIFT = 2;

@@ -1,7 +1,7 @@
-import { formatLocalName, formatOffset, formatString, formatVerbatim } from './literals.js';
 import type { MachineFunction } from '../ir/function.js';
 import { MemFlag, type MemOperand, type MemoryBase, type Ordering } from '../ir/memory.js';
 import { MirKeywords, formatFlags } from './keywords.js';
+import { formatLocalName, formatOffset, formatString, formatVerbatim } from './literals.js';
 import { formatFrameObject, formatSymbol } from './operands.js';
 
 /** `(volatile load (s32) from %ir.p + 4, align 2, addrspace 1)` */

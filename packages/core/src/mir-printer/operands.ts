@@ -1,4 +1,10 @@
 // Registers, symbols and the other operands, as MIR spells them.
+import type { FrameObject } from '../ir/frame.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { CfiDirective, ObjectOperand } from '../ir/operand.js';
+import type { RegisterMask } from '../ir/register-file.js';
+import { type Reg, isVirtual, virtualIndex } from '../ir/register.js';
+import type { Addressable } from '../ir/symbols.js';
 import {
   formatFloat,
   formatLocalName,
@@ -8,12 +14,6 @@ import {
   formatVerbatim,
   nameSuffix,
 } from './literals.js';
-import type { FrameObject } from '../ir/frame.js';
-import type { MachineFunction } from '../ir/function.js';
-import type { CfiDirective, ObjectOperand } from '../ir/operand.js';
-import { type Reg, isVirtual, virtualIndex } from '../ir/register.js';
-import type { Addressable } from '../ir/symbols.js';
-import type { RegisterMask } from '../ir/register-file.js';
 
 /** `$name`, `%7` or `%name`. */
 export function formatReg(fn: MachineFunction, reg: Reg): string {

@@ -1,14 +1,14 @@
 // Global CSE of SSA code, generic or selected: an instruction goes if one that dominates it computes the same.
 import { ControlFlow } from '../analysis/control-flow.js';
-import type { Block } from '../ir/block.js';
 import type { Dominators } from '../analysis/dominators.js';
+import { Mobility, Movement, isScarce, onlyFeedsMove, writesPhysical } from '../analysis/mobility.js';
+import { hintsOf } from '../contracts/optimize-hints.js';
+import type { Block } from '../ir/block.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, virtualIndex } from '../ir/register.js';
 import { Expressions, reuse } from './expressions.js';
-import { hintsOf } from '../contracts/optimize-hints.js';
-import { Mobility, Movement, isScarce, onlyFeedsMove, writesPhysical } from '../analysis/mobility.js';
 
 const UNKNOWN = -1;
 

@@ -1,12 +1,12 @@
 // Erases every instruction of SSA code that no effect depends on, cycles of phis included, and flags as dead the
 // physical registers that instructions write by the way and nothing reads.
+import { type AmbientRegisters, ambientRegistersOf } from '../analysis/ambient.js';
 import { ControlFlow } from '../analysis/control-flow.js';
-import type { Block } from '../ir/block.js';
 import { unreachableBlocks } from '../analysis/order.js';
+import type { Block } from '../ir/block.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical, virtualIndex } from '../ir/register.js';
-import { type AmbientRegisters, ambientRegistersOf } from '../analysis/ambient.js';
 
 export function removeDeadCode(fn: MachineFunction): void {
   new Sweep(fn).run();

@@ -1,5 +1,6 @@
 // Front ends make each constant once, in the entry block, where it would hold a register throughout. This makes it
 // again in each block that reads it, and after each call. CSE and hoisting then share those copies where that pays.
+import { hintsOf } from '../contracts/optimize-hints.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -7,7 +8,6 @@ import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, isPhysical, virtualIndex } from '../ir/register.js';
 import { isGlobal } from '../ir/symbols.js';
-import { hintsOf } from '../contracts/optimize-hints.js';
 
 /** How many instructions deep a constant may be built. */
 const DEEPEST = 2;

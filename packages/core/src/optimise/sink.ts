@@ -1,14 +1,14 @@
 // Moves an instruction down to the blocks that read its result, where they run less often than its own. It works on
 // selected SSA code, and changes no edge.
 import { ControlFlow } from '../analysis/control-flow.js';
-import { exitSequenceOf, flagsDef } from '../analysis/flags.js';
-import type { Block } from '../ir/block.js';
 import type { Dominators } from '../analysis/dominators.js';
+import { exitSequenceOf, flagsDef } from '../analysis/flags.js';
+import { Movement, writesPhysical } from '../analysis/mobility.js';
+import { hintsOf } from '../contracts/optimize-hints.js';
+import type { Block } from '../ir/block.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG, virtualIndex } from '../ir/register.js';
-import { hintsOf } from '../contracts/optimize-hints.js';
-import { Movement, writesPhysical } from '../analysis/mobility.js';
 
 /** How far up the dominator tree to look for a block above two readers. Looking further would be quadratic. */
 const LONGEST_CLIMB = 8;

@@ -4,9 +4,8 @@ import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
 import { type ObjectOperand, sameObjectOperand } from '../ir/operand.js';
-import { NO_REG } from '../ir/register.js';
 import type { RegBank } from '../ir/register-file.js';
-import { holdSameValue, splatSource } from './values.js';
+import { NO_REG } from '../ir/register.js';
 import type { Match, SlotValue } from './match.js';
 import {
   type CustomTerm,
@@ -16,6 +15,7 @@ import {
   type TypeTest,
   typeFits,
 } from './term.js';
+import { holdSameValue, splatSource } from './values.js';
 
 export enum Action {
   /** Finds the definition of an operand, which becomes node `index`. */

@@ -4,8 +4,8 @@ import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { ObjectOperand } from '../ir/operand.js';
-import type { Reg } from '../ir/register.js';
 import type { RegBank } from '../ir/register-file.js';
+import type { Reg } from '../ir/register.js';
 import type { Expr } from './expression.js';
 import type { Match } from './match.js';
 

@@ -1,8 +1,8 @@
 // The passes that every target gets above -O0.
 import type { Legalizer } from '../contracts/legalizer.js';
+import type { Pass } from '../contracts/pass.js';
 import type { MachineFunction } from '../ir/function.js';
 import { splitVectors } from '../legalize/split-vectors.js';
-import type { Pass } from '../contracts/pass.js';
 import { shareSubexpressions } from '../optimise/common-subexpressions.js';
 import { removeDeadCode } from '../optimise/dead-code.js';
 import { localizeConstants } from '../optimise/localize.js';

@@ -1,7 +1,7 @@
 // Checks the options of a pipeline, and fills in their defaults.
+import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
 import { GiselError } from '../diagnostics.js';
 import { checkOptions, hasMethod, isRecord, wrongArgument } from '../support/arguments.js';
-import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
 
 const OPTION_TYPES = {
   triple: 'string',

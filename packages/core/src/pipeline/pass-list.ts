@@ -1,5 +1,17 @@
 // The one list of passes that every function goes through.
+import { allocationPass } from '../allocate/allocator.js';
+import { expandPseudos } from '../allocate/expand-pseudos.js';
+import { fastAllocator } from '../allocate/fast-allocator.js';
+import { reducePressure } from '../allocate/order/reorder.js';
+import { eliminatePhis } from '../allocate/phi-elimination.js';
+import { preparePhis } from '../allocate/prepare-phis.js';
+import { lowerTwoAddress } from '../allocate/two-address.js';
+import { assignBanks } from '../banks/bank-selector.js';
+import { withGenericRules } from '../combine/generic-rules.js';
 import { inject, injectable } from '../contracts/injection.js';
+import type { Legalizer } from '../contracts/legalizer.js';
+import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
+import type { ExtensionPoint, Pass, PassRange } from '../contracts/pass.js';
 import {
   type BankSelector,
   PIPELINE_OPTIONS,
@@ -8,16 +20,6 @@ import {
   Service,
   token,
 } from '../contracts/services.js';
-import type { Legalizer } from '../contracts/legalizer.js';
-import { fastAllocator } from '../allocate/fast-allocator.js';
-import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
-import { allocationPass } from '../allocate/allocator.js';
-import { preparePhis } from '../allocate/prepare-phis.js';
-import { expandPseudos } from '../allocate/expand-pseudos.js';
-import { reducePressure } from '../allocate/order/reorder.js';
-import { eliminatePhis } from '../allocate/phi-elimination.js';
-import { lowerTwoAddress } from '../allocate/two-address.js';
-import { assignBanks } from '../banks/bank-selector.js';
 import { GiselError } from '../diagnostics.js';
 import { describeFrames } from '../frame/describe-frames.js';
 import { buildFrame } from '../frame/frame-pass.js';
@@ -25,7 +27,8 @@ import { isolateFrames } from '../frame/isolate-frames.js';
 import { foldBranches } from '../layout/fold-branches.js';
 import { placeBlocks } from '../layout/place-blocks.js';
 import { legalize } from '../legalize/table-legalizer.js';
-import { withGenericRules } from '../combine/generic-rules.js';
+import { finalizeSelection, selectInstructions } from '../select/selector.js';
+import { isRecord, wrongArgument } from '../support/arguments.js';
 import {
   genericCse,
   localizer,
@@ -34,9 +37,6 @@ import {
   strengthReduction,
   vectorSplitting,
 } from './optimising-passes.js';
-import { finalizeSelection, selectInstructions } from '../select/selector.js';
-import { isRecord, wrongArgument } from '../support/arguments.js';
-import type { ExtensionPoint, Pass, PassRange } from '../contracts/pass.js';
 
 /** Reading the input, which comes first in every list. */
 export const TRANSLATE = 'irtranslator';

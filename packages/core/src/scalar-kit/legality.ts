@@ -1,13 +1,13 @@
 // Legality for a scalar processor, of which a target says only what it has beyond the basics.
 import { libraryOf } from '../calls/library.js';
+import type { Access, LegalityRules, RuleBook } from '../contracts/legality-rules.js';
+import type { Expansion } from '../contracts/rewriter.js';
+import { partOf } from '../contracts/target.js';
 import { G } from '../ir/generic-opcodes.js';
 import { LLT } from '../ir/llt.js';
 import { MemFlag, MemOperand } from '../ir/memory.js';
 import { scalarDefaults } from '../legalize/defaults.js';
-import type { Expansion } from '../contracts/rewriter.js';
-import type { Access, LegalityRules, RuleBook } from '../contracts/legality-rules.js';
 import { isPowerOf2, log2 } from '../support/math.js';
-import { partOf } from '../contracts/target.js';
 import { startVariadic } from './varargs.js';
 
 /**

@@ -2,8 +2,8 @@
 import type { RegisterUsage } from '../contracts/register-usage.js';
 import type { Builder } from '../ir/builder.js';
 import { Opcode } from '../ir/opcode.js';
-import type { Reg } from '../ir/register.js';
 import type { RegClass } from '../ir/register-file.js';
+import type { Reg } from '../ir/register.js';
 
 export interface MoveTables {
   /** Between the smallest classes of two registers. An opcode takes the destination, then the source. */

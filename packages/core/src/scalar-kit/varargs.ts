@@ -1,8 +1,8 @@
 // G_VASTART, which MIR from LLVM and from other tools has, for a `va_list` that is a pointer.
+import type { Expansion } from '../contracts/rewriter.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { Instr } from '../ir/instr.js';
 import { MemFlag, MemOperand } from '../ir/memory.js';
-import type { Expansion } from '../contracts/rewriter.js';
 
 /**
  * Where the unnamed arguments start. MIR does not record it, so it is read off the frame: it is the object that shares

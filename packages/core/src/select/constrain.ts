@@ -3,8 +3,8 @@ import type { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { OperandSpec } from '../ir/opcode.js';
-import { type Reg, isVirtual } from '../ir/register.js';
 import type { RegBank, RegClass, RegisterFile } from '../ir/register-file.js';
+import { type Reg, isVirtual } from '../ir/register.js';
 
 /** The class that a virtual register has, or else the one for its type and bank. */
 export function defaultClass(fn: MachineFunction, reg: Reg): RegClass | undefined {

@@ -7,9 +7,9 @@ import type { Opcode } from '../ir/opcode.js';
 import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
 import type { Match } from '../pattern/match.js';
 
+import { Output } from '../contracts/selection-rules.js';
 import type { RegClass } from '../ir/register-file.js';
 import { operandClass } from './constrain.js';
-import { Output } from '../contracts/selection-rules.js';
 
 const NO_MEMORY: readonly MemOperand[] = [];
 

@@ -1,11 +1,11 @@
 // The error for an instruction that no rule selects: what was tried, and the rule that is missing.
+import { RuleError } from '../contracts/rule-error.js';
+import { Output, type SelectionRule } from '../contracts/selection-rules.js';
 import type { GiselError } from '../diagnostics.js';
 import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
-import type { Term } from '../pattern/term.js';
-import { RuleError } from '../contracts/rule-error.js';
 import { formatInstr } from '../mir-printer/instr.js';
-import { Output, type SelectionRule } from '../contracts/selection-rules.js';
+import type { Term } from '../pattern/term.js';
 
 const MOST_LISTED = 12;
 

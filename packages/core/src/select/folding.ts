@@ -1,8 +1,8 @@
 // A pattern of several instructions does all its work where its root stands, which moves the others down to it.
 import { mayMoveDownTo } from '../analysis/mobility.js';
+import type { SelectionRule } from '../contracts/selection-rules.js';
 import type { Instr } from '../ir/instr.js';
 import type { Match } from '../pattern/match.js';
-import type { SelectionRule } from '../contracts/selection-rules.js';
 
 /** How far a load may move to be folded. Looking further would make selection quadratic. */
 const LONGEST_MOVE = 32;

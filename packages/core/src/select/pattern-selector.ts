@@ -1,25 +1,25 @@
 // Selects from the bottom up, users before what they read. A pattern therefore finds its operands still generic, and
 // what it has folded away is dead by the time the walk gets there.
+import { ControlFlow } from '../analysis/control-flow.js';
 import { areFlagsLiveOut, changesFlags, flagsDef, readsFlags } from '../analysis/flags.js';
+import { unreachableBlocks } from '../analysis/order.js';
 import { inject, injectable } from '../contracts/injection.js';
+import { Output } from '../contracts/selection-rules.js';
 import { type Selector, Service } from '../contracts/services.js';
 import type { Target } from '../contracts/target.js';
-import { ControlFlow } from '../analysis/control-flow.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import { unreachableBlocks } from '../analysis/order.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, type Reg, RegFlag, isVirtual } from '../ir/register.js';
 import { isTriviallyDead } from '../ir/virtual-registers.js';
-import { Match } from '../pattern/match.js';
 import { formatReg } from '../mir-printer/operands.js';
+import { Match } from '../pattern/match.js';
 import { constrainOperands, defaultClass, settleClass } from './constrain.js';
 import { emitOutput } from './emit.js';
 import { cannotSelect } from './explain.js';
 import { canFold } from './folding.js';
-import { Output } from '../contracts/selection-rules.js';
 import { type SelectionTable, selectionTable } from './table.js';
 
 @injectable()

@@ -1,6 +1,6 @@
+import type { Pass } from '../contracts/pass.js';
 import type { Selector } from '../contracts/services.js';
 import { Builder } from '../ir/builder.js';
-import type { Pass } from '../contracts/pass.js';
 
 export const selectInstructions = (selector: Selector): Pass => ({
   name: 'instruction-select',

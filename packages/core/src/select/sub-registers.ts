@@ -3,9 +3,9 @@ import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import type { Reg } from '../ir/register.js';
 import * as P from '../pattern/terms.js';
+import { type Emitter, type SelectionRule, rule } from '../contracts/selection-rules.js';
 import type { SubRegIndex } from '../ir/register-file.js';
 import { defaultClass, settleClass } from './constrain.js';
-import { type Emitter, type SelectionRule, rule } from '../contracts/selection-rules.js';
 
 /** Where each of `parts` lies in `whole`. It is empty unless all are sub-registers of their own classes. */
 function indicesOf(fn: MachineFunction, whole: Reg, parts: readonly Reg[]): SubRegIndex[] {

@@ -9,11 +9,11 @@ import { PatternSet } from '../pattern/pattern-set.js';
 import { type Constraints, type Node, type Slot, type Term, termSize } from '../pattern/term.js';
 import * as P from '../pattern/terms.js';
 import type { InstructionRow, MachineOperandSpec } from '../contracts/instructions.js';
+import { type SelectionRule, out, rule } from '../contracts/selection-rules.js';
+import { partOf } from '../contracts/target.js';
 import type { Subtarget } from '../ir/machine.js';
 import type { RegClass } from '../ir/register-file.js';
-import { partOf } from '../contracts/target.js';
 import { defaultClass } from './constrain.js';
-import { type SelectionRule, out, rule } from '../contracts/selection-rules.js';
 import { subRegisterRules } from './sub-registers.js';
 
 export class SelectionTable {

@@ -1,10 +1,10 @@
 // Surveys a function's calls before registers are allocated.
+import { partOf } from '../contracts/target.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
 import { RegFlag, isPhysical } from '../ir/register.js';
-import { partOf } from '../contracts/target.js';
 
 /** Records in the frame what the calls need of it, and makes each call read every register that is filled for it. */
 export function surveyCalls(fn: MachineFunction): void {

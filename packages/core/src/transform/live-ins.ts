@@ -1,6 +1,6 @@
+import { registerPool } from '../analysis/register-pool.js';
 import type { Block } from '../ir/block.js';
 import { type Reg, RegFlag, isPhysical } from '../ir/register.js';
-import { registerPool } from '../analysis/register-pool.js';
 
 /** For a block that is made after allocation: works out its live-ins from its instructions and its successors'. */
 export function findLiveIns(block: Block): void {

@@ -1,14 +1,14 @@
 import { realignsForFree } from '../contracts/frame-lowering.js';
+import type { RegisterUsage } from '../contracts/register-usage.js';
+import { partOf } from '../contracts/target.js';
 import type { Builder } from '../ir/builder.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
 import { MemFlag, MemOperand } from '../ir/memory.js';
-import { type Reg, RegFlag } from '../ir/register.js';
 import type { RegClass } from '../ir/register-file.js';
-import { partOf } from '../contracts/target.js';
-import type { RegisterUsage } from '../contracts/register-usage.js';
+import { type Reg, RegFlag } from '../ir/register.js';
 
 /** A new place in the frame for a register of one class. */
 export class SpillSlot {

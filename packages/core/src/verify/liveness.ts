@@ -3,8 +3,8 @@
 import { registerPool } from '../analysis/register-pool.js';
 import type { MachineFunction } from '../ir/function.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
-import { type Reg, RegFlag, isPhysical } from '../ir/register.js';
 import type { RegisterFile } from '../ir/register-file.js';
+import { type Reg, RegFlag, isPhysical } from '../ir/register.js';
 import type { Faults } from './faults.js';
 
 export function checkPhysicalLiveness(fn: MachineFunction, faults: Faults): void {

@@ -4,8 +4,8 @@ import { Pseudo } from '../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import { MemFlag } from '../ir/memory.js';
 import type { OperandSpec } from '../ir/opcode.js';
-import { NO_REG, RegFlag, isPhysical, isVirtual } from '../ir/register.js';
 import type { RegClass } from '../ir/register-file.js';
+import { NO_REG, RegFlag, isPhysical, isVirtual } from '../ir/register.js';
 import type { Faults } from './faults.js';
 
 export function checkOperands(mi: Instr, faults: Faults): void {

@@ -4,16 +4,16 @@
 import type { MachineFunction } from '../../ir/function.js';
 import { type Instr, InstrFlag } from '../../ir/instr.js';
 import { NO_REG, type Reg, isPhysical } from '../../ir/register.js';
+import { findConstants } from './find-constants.js';
 import type { SpillFolder } from './fold-spills.js';
 import { type Clobber, Interference } from './interference.js';
 import { Access, Stage, type LiveRange, indexOf } from './live-range.js';
 import type { Liveness } from './liveness.js';
 import { RangeQueue } from './range-queue.js';
-import { findConstants } from './find-constants.js';
 import { STRIDE } from './segments.js';
-import { Splitter } from './split.js';
-import { SIZE_COST, costAt, placeStores } from './spill-placement.js';
 import { Phase, type SlotIndexes, indexAt, positionOf } from './slot-indexes.js';
+import { SIZE_COST, costAt, placeStores } from './spill-placement.js';
+import { Splitter } from './split.js';
 import type { Tuples } from './tuples.js';
 
 /** In positions. Added to a range's length, it keeps small differences among short ranges from deciding. */

@@ -1,7 +1,7 @@
 // The allocator above -O0. It looks at the whole function: values keep their registers from block to block, and those
 // that are read least often for their length go to the frame. Under `verify`, its result is proved right.
-import { AllocationChecker } from '../allocation-checker.js';
 import type { RegisterAllocator } from '../../contracts/services.js';
+import { AllocationChecker } from '../allocation-checker.js';
 import { Assigner } from './assign.js';
 import { Coalescer } from './coalesce.js';
 import { SpillFolder } from './fold-spills.js';

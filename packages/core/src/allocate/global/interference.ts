@@ -1,8 +1,8 @@
 // Who holds each register unit when: the ranges that have been given it, code that names it, and calls that clobber it.
-import type { Instr } from '../../ir/instr.js';
-import { NO_REG, type Reg, RegFlag, isPhysical } from '../../ir/register.js';
-import type { RegisterFile, RegisterMask } from '../../ir/register-file.js';
 import type { RegisterPool } from '../../analysis/register-pool.js';
+import type { Instr } from '../../ir/instr.js';
+import type { RegisterFile, RegisterMask } from '../../ir/register-file.js';
+import { NO_REG, type Reg, RegFlag, isPhysical } from '../../ir/register.js';
 import type { LiveRange } from './live-range.js';
 import { STRIDE, SegmentSet, overlaps } from './segments.js';
 import { type BlockSpan, Phase, type SlotIndexes, indexAt, positionOf } from './slot-indexes.js';

@@ -1,8 +1,8 @@
 // What the allocator gives a register to: the life of a value, or a piece of one.
 import type { Instr } from '../../ir/instr.js';
+import type { RegClass } from '../../ir/register-file.js';
 import { NO_REG, type Reg } from '../../ir/register.js';
 import { shortNumberList } from '../../support/lists.js';
-import type { RegClass } from '../../ir/register-file.js';
 import type { SpillSlot } from '../../transform/spill-slot.js';
 import type { SegmentSet } from './segments.js';
 

@@ -3,10 +3,10 @@
 // Forwards, it finds the chance that the value is still in its register; backwards, the chance that it is read before
 // the next obstacle. A block is entered in a register if reloading in the predecessors that have lost the value costs
 // less than reloading for the readers that lie ahead.
-import type { Obstacles } from './split-editor.js';
 import { Access, type Subrange, indexOf } from './live-range.js';
 import { STRIDE } from './segments.js';
 import { type BlockSpan, Phase, type SlotIndexes, positionOf } from './slot-indexes.js';
+import type { Obstacles } from './split-editor.js';
 
 const UNKNOWN = -1;
 /** A tie is no reason to hold a register. */

@@ -2,16 +2,16 @@
 import { Builder } from '../../ir/builder.js';
 import type { MachineFunction } from '../../ir/function.js';
 import type { Instr } from '../../ir/instr.js';
-import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../../ir/register.js';
 import type { RegClass } from '../../ir/register-file.js';
+import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag } from '../../ir/register.js';
 import { rematerialize } from '../../transform/rematerialize.js';
 import type { SpillSlot } from '../../transform/spill-slot.js';
 import { type LiveRange, type Subrange, indexOf } from './live-range.js';
 import type { Liveness } from './liveness.js';
 import { STRIDE, overlaps } from './segments.js';
-import { assignSlots } from './stack-coloring.js';
-import { placeStores } from './spill-placement.js';
 import { Phase, type SlotIndexes, indexAt, positionOf } from './slot-indexes.js';
+import { placeStores } from './spill-placement.js';
+import { assignSlots } from './stack-coloring.js';
 import type { Tuples } from './tuples.js';
 
 export class Rewriter {

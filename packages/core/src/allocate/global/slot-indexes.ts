@@ -1,12 +1,12 @@
 // Lays a function's code along one line, on which a block comes after its dominators and a loop is one stretch.
 // Each instruction has an index, and so has the label of each block; each index has four positions.
 import { ControlFlow } from '../../analysis/control-flow.js';
-import type { Block } from '../../ir/block.js';
-import { unreachableBlocks } from '../../analysis/order.js';
 import { Frequencies } from '../../analysis/frequencies.js';
+import type { Loop } from '../../analysis/loops.js';
+import { unreachableBlocks } from '../../analysis/order.js';
+import type { Block } from '../../ir/block.js';
 import type { MachineFunction } from '../../ir/function.js';
 import type { Instr } from '../../ir/instr.js';
-import type { Loop } from '../../analysis/loops.js';
 
 export enum Phase {
   /** Reloads happen. */

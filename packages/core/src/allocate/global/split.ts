@@ -4,13 +4,13 @@
 // Per-lane values skip the first. They pass from block to block only within a loop that they hold throughout, so that a
 // lane which sits out a turn finds its value where it left it.
 import type { Loop } from '../../analysis/loops.js';
-import { SplitEditor, type Obstacles } from './split-editor.js';
 import type { Interference } from './interference.js';
 import { Stage, type LiveRange, type Subrange, indexOf } from './live-range.js';
 import type { Liveness } from './liveness.js';
 import { RegionFinder } from './regions.js';
 import { STRIDE, firstEndingAfter } from './segments.js';
 import { type BlockSpan, Phase, type SlotIndexes, indexAt, positionOf } from './slot-indexes.js';
+import { SplitEditor, type Obstacles } from './split-editor.js';
 import type { Tuples } from './tuples.js';
 
 /** Blocks that may be looked at, for each instruction and for any function. After that, ranges go straight to runs. */

@@ -1,10 +1,10 @@
 // The parts of registers and of their classes.
-import type { MachineFunction } from '../../ir/function.js';
-import { NO_REG, type Reg } from '../../ir/register.js';
-import { type RegClass, type RegisterFile, SubRegIndex } from '../../ir/register-file.js';
-import { partOf } from '../../contracts/target.js';
 import { type RegisterPool, registerPool } from '../../analysis/register-pool.js';
 import type { RegisterUsage } from '../../contracts/register-usage.js';
+import { partOf } from '../../contracts/target.js';
+import type { MachineFunction } from '../../ir/function.js';
+import { type RegClass, type RegisterFile, SubRegIndex } from '../../ir/register-file.js';
+import { NO_REG, type Reg } from '../../ir/register.js';
 
 /** Saving a copy is not worth confining a value to a class of fewer registers. */
 const ROOMY = 8;

@@ -1,8 +1,8 @@
 // Estimates by how much a run of SSA code wants more registers than there are.
 import type { MachineFunction } from '../../ir/function.js';
 import type { Instr } from '../../ir/instr.js';
-import { FIRST_VIRTUAL, type Reg } from '../../ir/register.js';
 import type { RegClass } from '../../ir/register-file.js';
+import { FIRST_VIRTUAL, type Reg } from '../../ir/register.js';
 import { Tuples } from '../global/tuples.js';
 
 /** The registers of one kind. */

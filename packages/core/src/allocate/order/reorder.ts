@@ -4,9 +4,9 @@
 // A value is made only when a step that must come next needs it, deepest source first. A step that frees as many
 // registers as it takes runs as soon as it can. The new order is kept if it is estimated to spill less.
 import { Constraint } from '../../analysis/mobility.js';
+import type { Pass } from '../../contracts/pass.js';
 import type { Block } from '../../ir/block.js';
 import type { Instr } from '../../ir/instr.js';
-import type { Pass } from '../../contracts/pass.js';
 import { Pressure } from './pressure.js';
 import { type Step, findSteps } from './steps.js';
 

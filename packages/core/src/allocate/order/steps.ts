@@ -1,10 +1,10 @@
 // Groups the SSA code of a block into the steps that may be reordered, and finds what each needs of the others.
 // Instructions between which a physical register is live form one step, so that nothing can come between them.
 import { Constraint, constraintOf } from '../../analysis/mobility.js';
+import { registerPool } from '../../analysis/register-pool.js';
 import type { Instr } from '../../ir/instr.js';
 import { FIRST_VIRTUAL, type Reg, RegFlag, isPhysical } from '../../ir/register.js';
 import { shortList } from '../../support/lists.js';
-import { registerPool } from '../../analysis/register-pool.js';
 import type { Pressure } from './pressure.js';
 
 /** A virtual register that the block names. */

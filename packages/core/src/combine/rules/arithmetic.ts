@@ -1,9 +1,9 @@
 // Sums, differences and products.
 import { InstrFlag } from '../../ir/instr.js';
 import * as E from '../../pattern/expression.js';
-import { add, computed, mul, neg, shl, sub } from '../../pattern/terms.js';
-import { G } from '../../ir/generic-opcodes.js';
 import { combine, combineGroup } from '../../contracts/combine-rules.js';
+import { G } from '../../ir/generic-opcodes.js';
+import { add, computed, mul, neg, shl, sub } from '../../pattern/terms.js';
 import { scalarC, scalarD, x, y } from './slots.js';
 
 export const arithmetic = combineGroup('arithmetic_combines', () => {

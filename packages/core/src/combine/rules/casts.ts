@@ -1,8 +1,8 @@
 // Extensions, truncations and casts that follow one another.
 import { G } from '../../ir/generic-opcodes.js';
 import * as E from '../../pattern/expression.js';
-import { anyext, bitcast, op, sext, sextInReg, trunc, where, zext } from '../../pattern/terms.js';
 import { combine, combineGroup } from '../../contracts/combine-rules.js';
+import { anyext, bitcast, op, sext, sextInReg, trunc, where, zext } from '../../pattern/terms.js';
 import { c, d, inner, r, scalarC, x } from './slots.js';
 
 const EXTENSIONS = [G.ZEXT, G.SEXT, G.ANYEXT];

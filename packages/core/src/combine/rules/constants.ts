@@ -7,10 +7,10 @@ import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import * as E from '../../pattern/expression.js';
-import { anyext, floatLiteral, icmp, op, sext, trunc, zext } from '../../pattern/terms.js';
-import { splatSource } from '../../pattern/values.js';
 import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
 import type { Site } from '../../contracts/combine-site.js';
+import { anyext, floatLiteral, icmp, op, sext, trunc, zext } from '../../pattern/terms.js';
+import { splatSource } from '../../pattern/values.js';
 import { k, l, scalarC, scalarD, x } from './slots.js';
 
 function foldIntegers(site: Site): boolean {

@@ -5,12 +5,12 @@ import { type LLT, s16, s32, s64 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import * as E from '../../pattern/expression.js';
+import { type Guard, type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import type { Node } from '../../pattern/term.js';
 import { add, and, ashr, lshr, op, sext, where, zext } from '../../pattern/terms.js';
 import { holdSameValue } from '../../pattern/values.js';
 import { bitLength, trailingZeros } from '../../support/math.js';
-import { type Guard, type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
-import type { Site } from '../../contracts/combine-site.js';
 import { c, inner, isVector, v2s32, x, y } from './slots.js';
 
 /**

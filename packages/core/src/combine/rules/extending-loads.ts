@@ -1,14 +1,14 @@
 // A load takes over the extension of its value. The load stays where it is, so the order of accesses does not change.
-import { G } from '../../ir/generic-opcodes.js';
+import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import type { Block } from '../../ir/block.js';
+import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT, s8, s16, s32, s64 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import { add, and, anyext, load, op, sext, sextInReg, zext } from '../../pattern/terms.js';
 import { bitLength, isPowerOf2 } from '../../support/math.js';
-import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
-import type { Site } from '../../contracts/combine-site.js';
 import { address, c, inner, isScalar, scalarC } from './slots.js';
 
 const LOADS = [G.LOAD, G.SEXTLOAD, G.ZEXTLOAD];

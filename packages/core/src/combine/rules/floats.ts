@@ -1,12 +1,12 @@
 // Signs of floating-point values, and fused multiplication.
+import { FAST_MATH, type Guard, type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import { mayContract } from '../../ir/contraction.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { InstrFlag } from '../../ir/instr.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { NodeConstraints } from '../../pattern/term.js';
 import { fabs, fadd, floatLiteral, fmul, fneg, fsub, op } from '../../pattern/terms.js';
-import { FAST_MATH, type Guard, type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
-import type { Site } from '../../contracts/combine-site.js';
 import { inner, x, y, z } from './slots.js';
 
 const keep = { keep: FAST_MATH };

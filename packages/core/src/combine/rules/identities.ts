@@ -1,10 +1,10 @@
 // Operations that change nothing, and those whose result does not depend on their sources.
+import { combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { InstrFlag } from '../../ir/instr.js';
 import { isVirtual } from '../../ir/register.js';
 import { fadd, floatLiteral, fmul, mul, op, select, sub, xor, add } from '../../pattern/terms.js';
-import { combine, combineGroup } from '../../contracts/combine-rules.js';
-import type { Site } from '../../contracts/combine-site.js';
 import { inner, x, xAgain, y, zero } from './slots.js';
 
 function propagateCopy(site: Site): boolean {

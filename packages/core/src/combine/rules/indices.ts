@@ -1,14 +1,14 @@
 // The constant in an index, as in `a[i + 1]`, moves out to where the access adds it for free. Neighbouring elements
 // then share one address.
+import { accessesThrough, foldsOffset } from '../../contracts/optimize-hints.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { InstrFlag } from '../../ir/instr.js';
 import type { Opcode } from '../../ir/opcode.js';
-import { accessesThrough, foldsOffset } from '../../contracts/optimize-hints.js';
 import * as E from '../../pattern/expression.js';
+import { type Guard, type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
 import type { NodeConstraints, Term } from '../../pattern/term.js';
 import { computed, op, ptrAdd } from '../../pattern/terms.js';
 import { evaluate } from '../evaluate.js';
-import { type Guard, type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
 import { address, inner, scalarC, scalarD, x, y } from './slots.js';
 
 /** An address with more readers is not worth going through. */

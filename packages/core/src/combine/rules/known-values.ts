@@ -1,11 +1,11 @@
 // Operations that value tracking shows to be needless.
-import type { KnownBits } from '../../support/known-bits.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { IntPredicate, Outcome } from '../../ir/predicate.js';
+import type { KnownBits } from '../../support/known-bits.js';
 import * as E from '../../pattern/expression.js';
-import { and, icmp, lshr, object, or, sextInReg, trunc, where, zext } from '../../pattern/terms.js';
 import { combine, combineGroup } from '../../contracts/combine-rules.js';
 import type { Site } from '../../contracts/combine-site.js';
+import { and, icmp, lshr, object, or, sextInReg, trunc, where, zext } from '../../pattern/terms.js';
 import { c, inner, isScalar, r, x, y } from './slots.js';
 
 /** The `Outcome`s that comparing the two, unsigned, can have. */

@@ -1,12 +1,12 @@
 // And, or and exclusive or.
 import { G } from '../../ir/generic-opcodes.js';
+import { s1 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { FloatPredicate, IntPredicate } from '../../ir/predicate.js';
-import { s1 } from '../../ir/llt.js';
 import * as E from '../../pattern/expression.js';
+import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
 import type { Node } from '../../pattern/term.js';
 import { and, fcmp, icmp, not, op, or, reg, where, xor } from '../../pattern/terms.js';
-import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
 import { inner, scalarC, scalarD, x, y, z } from './slots.js';
 
 const LOGIC = [G.AND, G.OR, G.XOR];

@@ -1,5 +1,7 @@
 // Accesses that become smaller ones.
 import { mayMoveDownTo, touchesMemory } from '../../analysis/mobility.js';
+import { combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import { WITHIN_OBJECT } from '../../ir/builder.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { LLT, s32 } from '../../ir/llt.js';
@@ -7,8 +9,6 @@ import type { MemOperand } from '../../ir/memory.js';
 import type { Reg } from '../../ir/register.js';
 import { load, op, reg } from '../../pattern/terms.js';
 import { alignmentAt, isPowerOf2 } from '../../support/math.js';
-import { combine, combineGroup } from '../../contracts/combine-rules.js';
-import type { Site } from '../../contracts/combine-site.js';
 import { address, c, inner, isPointer, v2s32, z } from './slots.js';
 
 /** In bytes. A longer copy is left to the legalizer, which makes a loop. */

@@ -4,10 +4,10 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import * as E from '../../pattern/expression.js';
-import type { Node } from '../../pattern/term.js';
-import { and, ashr, computed, icmp, load, neg, object, op, sextInReg, shl, trunc, where } from '../../pattern/terms.js';
 import { type Guard, type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
 import type { Site } from '../../contracts/combine-site.js';
+import type { Node } from '../../pattern/term.js';
+import { and, ashr, computed, icmp, load, neg, object, op, sextInReg, shl, trunc, where } from '../../pattern/terms.js';
 import { address, c, inner, isScalar, scalarC, x, y } from './slots.js';
 
 /** The load `inner` leaves the bits above `bits` undefined, so no other reader minds what `opcode` puts there. */

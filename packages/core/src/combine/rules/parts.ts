@@ -1,12 +1,12 @@
 // Values that are put together only to be taken apart, and the other way round.
+import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
+import { isMerge, lastReg, resultsOf } from '../../ir/artifacts.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { s16, s32, s64 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
-import { isMerge, lastReg, resultsOf } from '../../ir/artifacts.js';
 import type { Node, Term } from '../../pattern/term.js';
 import { anyext, intLiteral, op, undef, where, zext } from '../../pattern/terms.js';
-import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
-import type { Site } from '../../contracts/combine-site.js';
 import { v2s32, x, y } from './slots.js';
 
 const cutsScalar = ({ root }: Site): boolean => root.type(0).isScalar && root.type(root.numOperands - 1).isScalar;

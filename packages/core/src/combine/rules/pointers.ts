@@ -1,8 +1,8 @@
 // Address arithmetic. Constant offsets move to the top, where an addressing mode can take them.
 import { G } from '../../ir/generic-opcodes.js';
 import * as E from '../../pattern/expression.js';
-import { add, computed, op, ptrAdd, where } from '../../pattern/terms.js';
 import { type Guard, combine, combineGroup } from '../../contracts/combine-rules.js';
+import { add, computed, op, ptrAdd, where } from '../../pattern/terms.js';
 import { address, inner, r, scalarC, scalarD, x, y } from './slots.js';
 
 const isIntegral: Guard = ({ fn, resultType }) => !fn.machine.dataLayout.nonIntegral.includes(resultType.addressSpace);

@@ -4,6 +4,8 @@ import { type LLT, s1 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import * as E from '../../pattern/expression.js';
+import { FAST_MATH, type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
+import type { Site } from '../../contracts/combine-site.js';
 import type { Term } from '../../pattern/term.js';
 import {
   type TermLike,
@@ -20,8 +22,6 @@ import {
   shl,
   zext,
 } from '../../pattern/terms.js';
-import { FAST_MATH, type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
-import type { Site } from '../../contracts/combine-site.js';
 import { isConstant } from './constants.js';
 import { isScalar, r, scalarC, scalarD, x, y, z } from './slots.js';
 

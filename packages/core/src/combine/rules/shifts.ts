@@ -4,6 +4,13 @@ import { InstrFlag } from '../../ir/instr.js';
 import { s32 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import * as E from '../../pattern/expression.js';
+import {
+  type Guard,
+  type RewriteSpec,
+  type TermRewrite,
+  combine,
+  combineGroup,
+} from '../../contracts/combine-rules.js';
 import type { Node } from '../../pattern/term.js';
 import {
   and,
@@ -20,13 +27,6 @@ import {
   where,
   zext,
 } from '../../pattern/terms.js';
-import {
-  type Guard,
-  type RewriteSpec,
-  type TermRewrite,
-  combine,
-  combineGroup,
-} from '../../contracts/combine-rules.js';
 import { c, d, isScalar, r, scalarC, scalarD, x, y, z } from './slots.js';
 
 const SHIFTS = [G.SHL, G.LSHR, G.ASHR];

@@ -2,9 +2,9 @@
 import { G } from '../../ir/generic-opcodes.js';
 import { s64 } from '../../ir/llt.js';
 import * as E from '../../pattern/expression.js';
-import { op, or, select, store, undef } from '../../pattern/terms.js';
 import { combine, combineGroup } from '../../contracts/combine-rules.js';
 import type { Site } from '../../contracts/combine-site.js';
+import { op, or, select, store, undef } from '../../pattern/terms.js';
 import { address, inner, v2s32, x, y } from './slots.js';
 
 function undefineResults(site: Site): true {

@@ -3,10 +3,10 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { NO_REG, type Reg } from '../../ir/register.js';
 import * as E from '../../pattern/expression.js';
-import type { Node, Term } from '../../pattern/term.js';
-import { bitcast, lshr, op, trunc, undef, where } from '../../pattern/terms.js';
 import { type Guard, combine, combineGroup } from '../../contracts/combine-rules.js';
 import type { Site } from '../../contracts/combine-site.js';
+import type { Node, Term } from '../../pattern/term.js';
+import { bitcast, lshr, op, trunc, undef, where } from '../../pattern/terms.js';
 import { c, inner, isScalar, r, v2s32, x, xAgain, y, z } from './slots.js';
 
 const isLittleEndian: Guard = ({ fn }) => !fn.machine.dataLayout.isBigEndian;

@@ -1,14 +1,6 @@
 // The last resort for artifacts, which makes every width and shape of value legalizable.
 // It requires that all other instructions be legal. Each stuck artifact is then a run of slices of legal values, found
 // by cutting and joining lists; only results that a register can hold are computed, with shifts and masks of words.
-import { G } from '../../ir/generic-opcodes.js';
-import type { Instr } from '../../ir/instr.js';
-import { LLT } from '../../ir/llt.js';
-import { NO_REG, type Reg, isVirtual } from '../../ir/register.js';
-import { isTriviallyDead } from '../../ir/virtual-registers.js';
-import { alignUp, allOnes } from '../../support/math.js';
-import { StackSlot } from '../ops/stack-slot.js';
-import { gather, partsOf, repeat } from '../parts.js';
 import type { Rewriter } from '../../contracts/rewriter.js';
 import {
   eraseWithDeadSources,
@@ -19,6 +11,14 @@ import {
   lastReg,
   originOf,
 } from '../../ir/artifacts.js';
+import { G } from '../../ir/generic-opcodes.js';
+import type { Instr } from '../../ir/instr.js';
+import { LLT } from '../../ir/llt.js';
+import { NO_REG, type Reg, isVirtual } from '../../ir/register.js';
+import { isTriviallyDead } from '../../ir/virtual-registers.js';
+import { alignUp, allOnes } from '../../support/math.js';
+import { StackSlot } from '../ops/stack-slot.js';
+import { gather, partsOf, repeat } from '../parts.js';
 
 /** `bits` bits of a word, from bit `from` up. Without a word, they are zeros. */
 interface Slice {

@@ -1,12 +1,12 @@
 // Combines of extensions and truncations with what feeds them.
 import { ValueTracker } from '../../analysis/value-tracker.js';
+import { eraseWithDeadSources, isExtension } from '../../ir/artifacts.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import { allOnes } from '../../support/math.js';
-import { eraseWithDeadSources, isExtension } from '../../ir/artifacts.js';
 import type { ArtifactCombiner } from './combiner.js';
 import { findBits } from './trace.js';
 

@@ -1,13 +1,13 @@
 // Cancels an artifact against those that feed it, and sends the artifacts that may gain from that back to the worklist.
+import type { Rewriter } from '../../contracts/rewriter.js';
+import { eraseWithDeadSources, isCast, isExtension, isMerge, isTransparent, originOf } from '../../ir/artifacts.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { type Reg, isVirtual } from '../../ir/register.js';
 import type { VirtualRegisters } from '../../ir/virtual-registers.js';
-import type { Rewriter } from '../../contracts/rewriter.js';
 import type { Worklist } from '../worklist.js';
-import { eraseWithDeadSources, isCast, isExtension, isMerge, isTransparent, originOf } from '../../ir/artifacts.js';
 import { combineExtension, combineTrunc } from './casts.js';
 import { combineExtract, combineMerge } from './merges.js';
 import { combineUnmerge } from './unmerges.js';

@@ -1,11 +1,11 @@
 // Combines of merges whose parts come from unmerges, and of extracts from merges.
+import { isMerge, lastReg, resultIndex } from '../../ir/artifacts.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
 import { isPowerOf2 } from '../../support/math.js';
 import { extract } from '../parts.js';
-import { isMerge, lastReg, resultIndex } from '../../ir/artifacts.js';
 import type { ArtifactCombiner } from './combiner.js';
 import { traceBits } from './trace.js';
 

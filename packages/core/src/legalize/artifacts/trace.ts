@@ -1,9 +1,9 @@
 // Follows a run of bits upwards through artifacts, to the earliest register that holds exactly those bits.
+import type { Rewriter } from '../../contracts/rewriter.js';
+import { isCast, lastReg, originOf, resultIndex } from '../../ir/artifacts.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Reg } from '../../ir/register.js';
-import type { Rewriter } from '../../contracts/rewriter.js';
-import { isCast, lastReg, originOf, resultIndex } from '../../ir/artifacts.js';
 
 /** An earlier register with the value and type of `reg`. */
 export function findBits(b: Rewriter, reg: Reg): Reg | undefined {

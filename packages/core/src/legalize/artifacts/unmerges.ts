@@ -1,10 +1,10 @@
 // Combines of an unmerge with the merge, unmerge or cast that feeds it.
+import { isCast, isMerge, lastReg, originOf, resultIndex, resultsOf } from '../../ir/artifacts.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { chunks, repeat } from '../parts.js';
-import { isCast, isMerge, lastReg, originOf, resultIndex, resultsOf } from '../../ir/artifacts.js';
 import type { ArtifactCombiner } from './combiner.js';
 import { findBits } from './trace.js';
 

@@ -1,8 +1,8 @@
 // Addition, logic, minimum and maximum, absolute values, and arithmetic on pointers.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { IntPredicate, type Predicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, recipes } from '../recipe.js';
 import { narrowWithCarries } from './overflow.js';
 import { anyExtended, narrowBitwise, reinterpreted, signExtended, truncated, zeroExtended } from './uniform.js';

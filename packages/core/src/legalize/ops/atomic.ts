@@ -1,5 +1,6 @@
 // Atomic operations that a processor lacks: as loops around a compare-and-exchange, within a larger word, or as calls.
 import { type LibraryValue, callLibrary, libraryOf, unsignedValue } from '../../calls/library.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT, s1 } from '../../ir/llt.js';
@@ -8,7 +9,6 @@ import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { allOnes, isPowerOf2 } from '../../support/math.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { StackSlot } from './stack-slot.js';
 

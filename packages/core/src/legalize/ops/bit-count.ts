@@ -1,13 +1,13 @@
 // Counts of leading zeros, trailing zeros and ones.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
-import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { repeatedByte } from '../../support/math.js';
+import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { anyExtended, becoming, truncated } from './uniform.js';
 
 /** `count` gets the source as `extension` widens it, and how many bits that added. */

@@ -1,10 +1,10 @@
 // Reversals of bytes and of bits.
-import { repeatedByte } from '../../support/math.js';
+import type { Expansion } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Dst } from '../../ir/instr-builder.js';
 import type { Reg } from '../../ir/register.js';
+import { repeatedByte } from '../../support/math.js';
 import { cutEvenly } from '../parts.js';
-import type { Expansion } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 
 /** The reversed value ends up at the top. */

@@ -1,5 +1,6 @@
 // Copying and filling runs of bytes.
 import { callLibrary, libraryOf, unsignedValue } from '../../calls/library.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT, s8, s32 } from '../../ir/llt.js';
@@ -7,7 +8,6 @@ import { MemFlag, MemOperand } from '../../ir/memory.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { alignmentAt, log2, repeatedByte } from '../../support/math.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, recipes } from '../recipe.js';
 import { truncated, zeroExtended } from './uniform.js';
 

@@ -1,9 +1,9 @@
 // Extensions, truncations, and casts between types of one size.
+import type { Expansion } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
 import { commonPart, commonWhole, joinLow, lanesOf, partsOf, regroup } from '../parts.js';
-import type { Expansion } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { anyExtended, truncated, zeroExtended } from './uniform.js';
 

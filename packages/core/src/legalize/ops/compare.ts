@@ -1,10 +1,10 @@
 // Comparisons of integers.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { commonPart, commonWhole, cut, partsOf, regroup } from '../parts.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { anyExtended, signExtended, zeroExtended } from './uniform.js';
 

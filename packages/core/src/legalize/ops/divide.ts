@@ -1,9 +1,9 @@
 // Quotients and remainders.
+import type { Expansion } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { s32 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
-import type { Expansion } from '../../contracts/rewriter.js';
 import { type Family, recipes } from '../recipe.js';
 import { withSign } from './arithmetic.js';
 import { runtimeCall } from './runtime-names.js';

@@ -1,9 +1,9 @@
 // Products and quotients of fixed-point numbers. They are computed exactly, in a wider integer, and rounded down.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, recipes } from '../recipe.js';
 
 const SIGNED: readonly Opcode[] = [G.SMULFIX, G.SMULFIXSAT, G.SDIVFIX, G.SDIVFIXSAT];

@@ -1,9 +1,9 @@
 // Tests of a number's class. Read as an integer, the classes of one sign are consecutive ranges, so any set of them is
 // a few range checks.
+import type { Expansion } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import type { Expansion } from '../../contracts/rewriter.js';
 import { type Family, recipes } from '../recipe.js';
 import { layoutOf } from './float-layout.js';
 import { anyExtended } from './uniform.js';

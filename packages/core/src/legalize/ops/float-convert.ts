@@ -1,5 +1,6 @@
 // Conversions between integers and floating-point numbers.
 import { callLibrary, floatValue, unsignedValue } from '../../calls/library.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { FloatConstant, floatFormatOfSize } from '../../ir/float.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
@@ -7,7 +8,6 @@ import { LLT, s32 } from '../../ir/llt.js';
 import { FloatPredicate, IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { allOnes, bitLength } from '../../support/math.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { withSign } from './arithmetic.js';
 import { layoutOf } from './float-layout.js';

@@ -1,11 +1,11 @@
 // Rounding to whole numbers, and the fractions and remainders that it leaves, mostly from rounding towards zero.
+import type { Expansion } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { InstrFlag } from '../../ir/instr.js';
 import { s1, s32 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { FloatPredicate, type Predicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import type { Expansion } from '../../contracts/rewriter.js';
 import { type Family, needs, recipes } from '../recipe.js';
 import { layoutOf } from './float-layout.js';
 import { becoming } from './uniform.js';

@@ -1,11 +1,11 @@
 // Floating-point arithmetic in terms of other arithmetic, and signs in terms of bits.
+import type { Expansion } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { InstrFlag } from '../../ir/instr.js';
 import { s1 } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { FloatPredicate, type Predicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import type { Expansion } from '../../contracts/rewriter.js';
 import { type Family, recipes } from '../recipe.js';
 import { layoutOf } from './float-layout.js';
 import { anyExtended, converting, floatExtended, signExtended } from './uniform.js';

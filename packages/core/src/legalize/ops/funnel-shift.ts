@@ -1,10 +1,10 @@
 // Funnel shifts and rotates. Their amounts count modulo the width, also where that is no power of two.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../../ir/instr.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import { isPowerOf2 } from '../../support/math.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { truncated, zeroExtended } from './uniform.js';
 

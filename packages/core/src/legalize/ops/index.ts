@@ -1,8 +1,8 @@
 // Finds the recipe for a decision, among those of all families.
-import type { Opcode } from '../../ir/opcode.js';
-import { lazy } from '../../support/memo.js';
 import type { Decision } from '../../contracts/legalizer.js';
 import type { Expansion } from '../../contracts/rewriter.js';
+import type { Opcode } from '../../ir/opcode.js';
+import { lazy } from '../../support/memo.js';
 import type { Recipes } from '../recipe.js';
 import { arithmetic } from './arithmetic.js';
 import { atomics } from './atomic.js';

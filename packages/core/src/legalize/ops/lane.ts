@@ -1,4 +1,6 @@
 // Operations that pick, place and rearrange the lanes of a vector.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
+import { lastReg } from '../../ir/artifacts.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Dst } from '../../ir/instr-builder.js';
 import type { Instr } from '../../ir/instr.js';
@@ -7,9 +9,7 @@ import { MemFlag } from '../../ir/memory.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { allOnes, isPowerOf2, log2 } from '../../support/math.js';
-import { lastReg } from '../../ir/artifacts.js';
 import { commonPart, commonWhole, cutEvenly, join, joinLow, lanesOf, partsOf, regroup, repeat } from '../parts.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Recipes, type Retyping, needs, recipes } from '../recipe.js';
 import { StackSlot } from './stack-slot.js';
 import { padResult, padSource, truncated, zeroExtended } from './uniform.js';

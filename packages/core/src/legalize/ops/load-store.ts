@@ -1,4 +1,5 @@
 // Loads and stores, in either byte order. No access ever touches a byte that the original did not.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
@@ -7,7 +8,6 @@ import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import { ceilPowerOf2 } from '../../support/math.js';
 import { cut, join, partTypes } from '../parts.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { callAtomicLibrary } from './atomic.js';
 import { anyExtended, padResult } from './uniform.js';

@@ -1,10 +1,11 @@
 // Merges, unmerges and the vectors' kin of them, where the target has them only for some types.
+import type { Rewriter } from '../../contracts/rewriter.js';
+import { lastReg, resultsOf } from '../../ir/artifacts.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
 import { alignUp } from '../../support/math.js';
-import { lastReg, resultsOf } from '../../ir/artifacts.js';
 import {
   asInteger,
   chunks,
@@ -18,7 +19,6 @@ import {
   repeat,
 } from '../parts.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
-import type { Rewriter } from '../../contracts/rewriter.js';
 
 /** Shifts each part to its place in a `type`, which is at least as wide as the result. */
 function mergeByShifting(b: Rewriter, mi: Instr, type: LLT): void {

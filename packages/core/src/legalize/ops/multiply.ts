@@ -1,14 +1,14 @@
 // Products: their low halves, their high halves, and whether they overflow.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { type LLT, s1 } from '../../ir/llt.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { cutEvenly } from '../parts.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
-import { runtimeCall } from './runtime-names.js';
 import { checkQuadraticWidth } from './quadratic.js';
+import { runtimeCall } from './runtime-names.js';
 import { anyExtended, zeroExtended } from './uniform.js';
 
 /** Long multiplication: the lowest `count` digits of the product. */

@@ -1,4 +1,5 @@
 // Additions and subtractions that report a carry or an overflow, and the chains of them that wide ones become.
+import type { Expansion } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { s1 } from '../../ir/llt.js';
@@ -6,7 +7,6 @@ import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { cut, join } from '../parts.js';
-import type { Expansion } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, recipes } from '../recipe.js';
 import { zeroExtended } from './uniform.js';
 

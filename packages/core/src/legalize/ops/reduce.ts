@@ -1,8 +1,8 @@
 // Reductions of a vector to one value.
+import type { Expansion } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { lanesOf } from '../parts.js';
-import type { Expansion } from '../../contracts/rewriter.js';
 import { type Family, recipes } from '../recipe.js';
 
 /** From the start value, if there is one, through the lanes in order. */

@@ -1,7 +1,7 @@
 // The names that libgcc and compiler-rt give their routines.
 import { callLibrary, unsignedValue } from '../../calls/library.js';
-import type { LLT } from '../../ir/llt.js';
 import type { Expansion } from '../../contracts/rewriter.js';
+import type { LLT } from '../../ir/llt.js';
 import { needs } from '../recipe.js';
 
 const MODES: Readonly<Record<'i' | 'f', Partial<Record<number, string>>>> = {

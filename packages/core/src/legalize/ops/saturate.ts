@@ -1,4 +1,5 @@
 // Arithmetic that stops at the ends of its range.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { type LLT, s1 } from '../../ir/llt.js';
@@ -6,7 +7,6 @@ import type { Opcode } from '../../ir/opcode.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { allOnes } from '../../support/math.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, recipes } from '../recipe.js';
 import { truncated, zeroExtended } from './uniform.js';
 

@@ -1,4 +1,5 @@
 // Shifts, and the fields that pairs of them cut out.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
@@ -7,7 +8,6 @@ import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { alignUp } from '../../support/math.js';
 import { cutEvenly } from '../parts.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { checkQuadraticWidth } from './quadratic.js';
 import { anyExtended, signExtended, truncated, zeroExtended } from './uniform.js';

@@ -1,11 +1,11 @@
 // G_EXTRACT and G_INSERT, which read and replace a run of bits at a fixed place.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
 import { allOnes } from '../../support/math.js';
 import { asInteger, lanesOf, partsOf } from '../parts.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 import { anyExtended } from './uniform.js';
 

@@ -1,10 +1,10 @@
+import type { Rewriter } from '../../contracts/rewriter.js';
 import type { FrameObject } from '../../ir/frame.js';
 import type { Dst } from '../../ir/instr-builder.js';
 import type { LLT } from '../../ir/llt.js';
 import { MemFlag, MemOperand } from '../../ir/memory.js';
 import type { Reg } from '../../ir/register.js';
 import { alignmentAt, ceilPowerOf2 } from '../../support/math.js';
-import type { Rewriter } from '../../contracts/rewriter.js';
 
 /** Room on the stack for one value, for what only memory can do. */
 export class StackSlot {

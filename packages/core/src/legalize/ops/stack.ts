@@ -1,12 +1,12 @@
 // The stack pointer and variable arguments. The stack grows downwards.
 import { frameAttributes } from '../../contracts/frame-attributes.js';
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { LLT, s8 } from '../../ir/llt.js';
 import { MemFlag, MemOperand } from '../../ir/memory.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { alignUp, alignmentAt } from '../../support/math.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, recipes } from '../recipe.js';
 import { truncated, zeroExtended } from './uniform.js';
 

@@ -1,4 +1,5 @@
 // Recipes that suit many opcodes, because they treat all operands of a role, or all lanes, alike.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Operand } from '../../ir/instr-builder.js';
 import type { Instr } from '../../ir/instr.js';
@@ -6,7 +7,6 @@ import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
 import { cut, cutLanes, dropLanes, join, padLanes, partTypes, repeat } from '../parts.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Retyping, needs } from '../recipe.js';
 
 /** Retypes in place: the role's sources pass through `toNew`, and its results through `toOld`. */

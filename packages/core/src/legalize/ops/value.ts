@@ -1,10 +1,10 @@
 // Constants, undefined values, phis and selects: what gives or passes on a value without computing.
+import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
 import { cut, cutLanes, join, partTypes, repeat } from '../parts.js';
-import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, type Retyping, recipes } from '../recipe.js';
 import { anyExtended, narrowBitwise, padResult, padSource, reinterpreted, toCopy, zeroExtended } from './uniform.js';
 

@@ -1,16 +1,16 @@
 // Moves what a loop does not change to the block before it, innermost loops first, where that block runs less often and
 // the loop has a register to spare. It works on selected SSA code, and changes no edge.
-import { exitSequenceOf } from '../../analysis/flags.js';
-import { registerPool } from '../../analysis/register-pool.js';
 import { ControlFlow } from '../../analysis/control-flow.js';
+import { exitSequenceOf } from '../../analysis/flags.js';
+import type { Loop } from '../../analysis/loops.js';
+import { Movement, onlyFeedsMove } from '../../analysis/mobility.js';
+import { registerPool } from '../../analysis/register-pool.js';
 import type { Block } from '../../ir/block.js';
 import type { MachineFunction } from '../../ir/function.js';
 import type { Instr } from '../../ir/instr.js';
-import type { Loop } from '../../analysis/loops.js';
-import { FIRST_VIRTUAL, type Reg, virtualIndex } from '../../ir/register.js';
 import type { RegBank } from '../../ir/register-file.js';
+import { FIRST_VIRTUAL, type Reg, virtualIndex } from '../../ir/register.js';
 import { Expressions, reuse } from '../expressions.js';
-import { Movement, onlyFeedsMove } from '../../analysis/mobility.js';
 
 /** How many values a loop may keep at once, where the target does not say which registers are on offer. */
 const ASSUMED_ROOM = 32;

@@ -1,9 +1,9 @@
 // A preheader is a block that leads to a loop and nowhere else: the place for what the loop needs done once.
 import type { ControlFlow } from '../../analysis/control-flow.js';
+import type { Loop } from '../../analysis/loops.js';
 import { type Block, CERTAIN } from '../../ir/block.js';
 import { Builder } from '../../ir/builder.js';
 import { G } from '../../ir/generic-opcodes.js';
-import type { Loop } from '../../analysis/loops.js';
 
 /** The only block outside the loop that leads into it, if there is just one. */
 export function entranceOf(loop: Loop, flow: ControlFlow): Block | undefined {

@@ -2,6 +2,7 @@
 // loop advances, and the exit test may use that pointer, so that the counter dies. Of the possible rewrites of a loop,
 // it makes the one that leaves the fewest instructions to run in an iteration.
 import { ControlFlow } from '../../analysis/control-flow.js';
+import { accessesThrough, foldsOffset, hintsOf } from '../../contracts/optimize-hints.js';
 import type { Block } from '../../ir/block.js';
 import { Builder } from '../../ir/builder.js';
 import type { MachineFunction } from '../../ir/function.js';
@@ -10,7 +11,6 @@ import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
 import { removeDeadCode } from '../dead-code.js';
-import { accessesThrough, foldsOffset, hintsOf } from '../../contracts/optimize-hints.js';
 import { type ExitTest, findExitTest } from './exit-tests.js';
 import type { Linear } from './linear.js';
 import { addPreheaders, entranceOf } from './preheaders.js';
