@@ -13,7 +13,7 @@ const { E, NE, B, BE, A, AE, L, LE, G, GE, S, NS } = Condition;
 const familyOf = ({ opcode }: Instr): string | undefined => instructions.row(opcode)?.line?.stem.slice(0, -1);
 
 /** `lea` for an addition, a subtraction of a constant, or a short shift. */
-function asLea(mi: Instr): InstrForm | undefined {
+export function asLea(mi: Instr): InstrForm | undefined {
   const lea = (base: Reg, scale: number, index: Reg, offset: number): InstrForm => [
     leaOf(mi.opcode.operands[0].regClass?.bits ?? 0),
     mi.reg(0),

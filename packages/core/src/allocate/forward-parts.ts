@@ -1,9 +1,10 @@
 // Lets the readers of a narrow value that was extracted from a register read that part of the register itself, so that
 // a truncation takes no second one. Both must have one definition.
+import { registerPool } from '../analysis/register-pool.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
-import type { RegClass, RegisterFile, SubRegIndex } from '../ir/register-file.js';
+import type { RegClass, SubRegIndex } from '../ir/register-file.js';
 import { NO_REG, type Reg, isVirtual } from '../ir/register.js';
 
 /** The part of operand 1 that is all the result of `mi`, if it is such an extraction. */
@@ -25,16 +26,18 @@ export function forwardParts(fn: MachineFunction): void {
   }
 }
 
-function mayForward({ regs, machine }: MachineFunction, narrow: Reg, wide: Reg, part: SubRegIndex): boolean {
+function mayForward(fn: MachineFunction, narrow: Reg, wide: Reg, part: SubRegIndex): boolean {
+  const { regs } = fn;
   if (!isVirtual(narrow) || !isVirtual(wide) || regs.defs(narrow).length > 1 || regs.defs(wide).length > 1)
     return false;
   const [narrowClass, wideClass] = [regs.regClass(narrow), regs.regClass(wide)];
-  return !!narrowClass && !!wideClass && holdsParts(machine.target.registers, narrowClass, wideClass, part);
+  return !!narrowClass && !!wideClass && holdsParts(fn, narrowClass, wideClass, part);
 }
 
 /** Only where the part shares its register's one unit, so that keeping the whole costs nothing. */
-function holdsParts(file: RegisterFile, narrow: RegClass, wide: RegClass, part: SubRegIndex): boolean {
-  return wide.members.every((reg) => {
+function holdsParts(fn: MachineFunction, narrow: RegClass, wide: RegClass, part: SubRegIndex): boolean {
+  const file = fn.machine.target.registers;
+  return registerPool(fn).candidates(wide).order.every((reg) => {
     const piece = file.subRegister(reg, part);
     return narrow.contains(piece) && file.info(piece).within !== undefined;
   });

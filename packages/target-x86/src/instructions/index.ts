@@ -19,6 +19,7 @@ const TABLES: readonly (() => Table)[] = [integerLines, ...[controlTable, floatT
 export const nameOf = (stem: string, words: readonly string[]): string =>
   `${stem.toUpperCase()}_${words.map((word) => letterOf(kindOf(word))).join('')}`.replace(/_$/, '');
 
+/** Names a 32-bit instruction as one that defines the whole register, whose top it clears: `MOVL_rm_64`. */
 const WIDE = '_64';
 
 instructions.supply((fullName) => {
@@ -50,9 +51,6 @@ export function bySize(name: string): (bits: number) => Opcode {
     return (known[n] ??= op(name.replace(/(?=_[a-z]+$)|$/, 'BWLQ'[n])));
   };
 }
-
-/** The same 32-bit instruction, as one that defines the whole register, whose top it clears: `MOVL_rm_64`. */
-export const wideForm = (opcode: Opcode): Opcode | undefined => instructions.named(opcode.name + WIDE);
 
 /** The opcodes of every line that passes the test, in the order of the tables. */
 export function opcodesWhere(test: (line: Line) => boolean, tables: readonly (() => Table)[] = TABLES): Opcode[] {

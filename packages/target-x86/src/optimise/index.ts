@@ -14,6 +14,7 @@ import { markBranchTargets } from '../hardening.js';
 import { dropExtensions } from './extensions.js';
 import { finishCode } from './finish.js';
 import { shortDivision } from './short-division.js';
+import { joinUpdates } from './updates.js';
 
 export const optimizeHints: OptimizeHints = {
   foldsOffset: (_, offset) => fitsSigned(offset, 31),
@@ -37,6 +38,6 @@ const preLegalizerCombiner: Pass = combinerPass({
 
 export const passes = ({ optLevel }: CodegenOptions): PassExtensions => ({
   beforeLegalize: [preLegalizerCombiner],
-  ...(optLevel > 0 && { beforeBanks: [shortDivision], beforeAllocate: [dropExtensions] }),
+  ...(optLevel > 0 && { beforeBanks: [shortDivision], beforeAllocate: [joinUpdates, dropExtensions] }),
   beforeEmit: optLevel > 0 ? [finishCode, markBranchTargets] : [markBranchTargets],
 });

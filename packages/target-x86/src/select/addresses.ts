@@ -231,7 +231,7 @@ export const ADDRESS_SLOTS: readonly Slot[] = [
   P.int('segment'),
 ];
 
-/** Any address. */
+/** Any address. Its size lets an immediate win over a load that would leave the constant to a register. */
 export const address: CustomTerm = P.custom(
   'address',
   ADDRESS_SLOTS,
@@ -245,7 +245,7 @@ export const address: CustomTerm = P.custom(
     m.bindValue(ADDRESS_SLOTS[4], mode.segment);
     return true;
   },
-  { size: 0 },
+  { size: -1 },
 );
 
 /** A load that an instruction can do itself. SSE wants 128 bits aligned. */
