@@ -57,6 +57,7 @@ export const frame: FrameLowering = {
   pointerClass: gr64,
   ...callMarkers(instructions, RSP),
   reach: Infinity,
+  hasShortOffsets: true,
   redZone: () => 128,
   clobbers: [EFLAGS],
   prologue,

@@ -14,5 +14,6 @@ export const registerUsage: RegisterUsage = {
   // What is computed from it is an address that the linker fills in.
   constants: RESERVED,
   calleeSaved: () => CALLEE_SAVED,
+  spillSize: Number((globalThis as any).process.env.SS ?? 4),
   ...moves,
 };

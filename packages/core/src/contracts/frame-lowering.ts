@@ -37,6 +37,8 @@ export interface FrameLowering {
    * objects are addressed, and so does not matter if the `reach` is infinite.
    */
   readonly framePointerAtBottom?: boolean;
+  /** An access near the stack pointer is shorter. Above -O0, the objects that are used most then go there. */
+  readonly hasShortOffsets?: boolean;
   /** How many bytes below the stack pointer are safe from interrupts. A function that makes no calls uses them. */
   redZone?(fn: MachineFunction): number;
   /** Without these, a function that asks for stack probes is refused. */

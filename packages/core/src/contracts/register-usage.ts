@@ -54,6 +54,8 @@ export interface RegisterUsage {
   partClass?(regClass: RegClass, count: number): RegClass | undefined;
   /** The register that result `i` of `mi` had best get, or `NO_REG`. */
   hint?(mi: Instr, i: number): Reg;
+  /** How many times longer a spill or a reload is than what saves or restores a callee-saved register. By default 1. */
+  readonly spillSize?: number;
   /** Above -O0, it lets an instruction do its own reload or spill. */
   readonly folding?: SpillFolding;
   readonly lanes?: LaneMasking;

@@ -22,7 +22,7 @@ import { surveyCalls } from '../transform/call-sites.js';
 import { SpillSlot } from '../transform/spill-slot.js';
 import { Epilogue } from './epilogue.js';
 import type { Save } from './frame-writer.js';
-import { frameExtent, layOutFrame } from './layout.js';
+import { frameExtent, layOutFrame, orderObjects } from './layout.js';
 import { StackProber } from './probes.js';
 import { Prologue } from './prologue.js';
 import { Scavenger } from './scavenger.js';
@@ -87,7 +87,7 @@ class FrameBuilder {
     this.isLeaf ||= isNaked;
     for (const marker of this.callMarkers) this.moveStackPointer(marker);
     const saveSlots = isNaked ? [] : this.createSaveSlots();
-    layOutFrame(fn, this.isLeaf);
+    layOutFrame(fn, this.isLeaf, orderObjects(fn, this.objectUsers));
     const spareSlots = this.createSpareSlots(Number(hasScratchValues) + Number(this.mayNeedScratch(saveSlots)));
     if (fn.frame.stackSize > entryDepthOf(this.lowering)) this.writeFrame(saveSlots.map(saveIn));
 
@@ -171,7 +171,7 @@ class FrameBuilder {
     if (count === 0 || this.fn.get(frameAttributes).isNaked) return [];
     const slots = Array.from({ length: count }, () => new SpillSlot(this.fn, this.lowering.pointerClass));
     const objects = slots.map(({ object }) => object);
-    layOutFrame(this.fn, this.isLeaf, objects);
+    layOutFrame(this.fn, this.isLeaf, this.fn.frame.objects, objects);
     return slots;
   }
 

@@ -4,6 +4,7 @@ import { entryDepthOf, movesStackPointer, needsRealignment } from '../contracts/
 import { partOf } from '../contracts/target.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
+import type { Instr } from '../ir/instr.js';
 import { NO_REG } from '../ir/register.js';
 import { alignUp } from '../support/math.js';
 
@@ -13,7 +14,7 @@ const LARGEST_FRAME = 2 ** 31 - 1;
  * May be repeated after objects are added. In a leaf, nothing but the prologue and epilogue uses the stack pointer for
  * more than an address. The `nearest` go next to the pointer that they are addressed from.
  */
-export function layOutFrame(fn: MachineFunction, isLeaf: boolean, nearest: readonly FrameObject[] = []): void {
+export function layOutFrame(fn: MachineFunction, isLeaf: boolean, objects: readonly FrameObject[], nearest: readonly FrameObject[] = []): void {
   const { frame } = fn;
   const lowering = partOf(fn.machine.target, 'frame');
   const entryDepth = entryDepthOf(lowering);
@@ -34,7 +35,7 @@ export function layOutFrame(fn: MachineFunction, isLeaf: boolean, nearest: reado
   const savesDepth = depth;
   const atTop = isReachedFromTop ? nearest : [];
   for (const object of atTop) place(object);
-  for (const object of frame.objects) {
+  for (const object of objects) {
     if (object.calleeSaved === NO_REG && !object.removed && !atTop.includes(object)) place(object);
   }
 
@@ -51,6 +52,27 @@ export function layOutFrame(fn: MachineFunction, isLeaf: boolean, nearest: reado
   frame.stackSize = alignUp(Math.max(savesDepth, bottom - redZone), align);
   frame.isLaidOut = true;
   checkSize(fn, bottom);
+}
+
+/**
+ * The order of `objects` from the top. Where a short offset makes a shorter instruction, those that are named most often
+ * for their size go next to the stack pointer. A stack protector counts on the order of all but spill slots.
+ */
+export function orderObjects(fn: MachineFunction, users: readonly Instr[]): readonly FrameObject[] {
+  const { frame, machine, symbol } = fn;
+  if (!machine.target.frame?.hasShortOffsets || machine.options.optLevel === 0 || movesStackPointer(fn))
+    return frame.objects;
+  const uses = new Int32Array(frame.objects.length);
+  for (const mi of users) {
+    for (let i = 0; i < mi.numOperands; i++) {
+      const object = mi.objectIf(i, 'frame-object');
+      if (object && !object.isFixed) uses[object.index]++;
+    }
+  }
+  const isGuarded = ['ssp', 'sspstrong', 'sspreq'].some((name) => symbol.attributes.has(name));
+  const density = ({ index, size, type }: FrameObject): number =>
+    isGuarded && type !== 'spill-slot' ? -1 : uses[index] / (size || 1);
+  return frame.objects.toSorted((a, b) => density(a) - density(b));
 }
 
 /** Probes follow the stack pointer, and would miss what lies below it. */

@@ -7,8 +7,8 @@ import type { Pass } from '../contracts/pass.js';
 import type { Block } from '../ir/block.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import { Branches, takeSuccessors } from './branches.js';
-import { mergeTails } from './merge-tails.js';
+import { Branches, findPredecessors, takeSuccessors } from './branches.js';
+import { mergeEqualBlocks, mergeTails } from './merge-tails.js';
 
 export const foldBranches: Pass = {
   name: 'branch-folder',
@@ -19,6 +19,10 @@ export const foldBranches: Pass = {
     branches.spellOutJumps();
     bypassEmptyBlocks(branches);
     if (!rules.keepsBlocksWhole && mergeTails(branches)) bypassEmptyBlocks(branches);
+    if (!rules.keepsBlocksWhole) {
+      findPredecessors(fn);
+      if (mergeEqualBlocks(branches)) bypassEmptyBlocks(branches);
+    }
     branches.dropJumps();
   },
 };

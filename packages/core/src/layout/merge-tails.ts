@@ -1,4 +1,5 @@
 // Blocks that end alike, and then go on to the same place or nowhere, share one copy of that end.
+import { ControlFlow } from '../analysis/control-flow.js';
 import { type Block, CERTAIN } from '../ir/block.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
@@ -34,6 +35,33 @@ export function mergeTails(branches: Branches): boolean {
   return fn.numBlocks > numBlocks;
 }
 
+/** A block that runs more often than this in a call is not worth the jump that it may take to share it. */
+const RARE = 1 / 8;
+
+/**
+ * Makes each block that equals another jump to that one. Successors come first, so whole copies of a piece of code
+ * come to be one. Requires jumps that are spelled out, and returns whether it changed anything.
+ */
+export function mergeEqualBlocks(branches: Branches): boolean {
+  const { fn } = branches;
+  if (fn.properties.exposesReturnsTwice) return false;
+  const { postOrder, frequencies } = ControlFlow.of(fn);
+  const merger = new TailMerger(branches);
+  const originals = new Map<number, Block>();
+  for (const block of postOrder) {
+    const { first, last, successors } = block;
+    // Nothing tells whether a trap is inside the frame.
+    const isOpenEnd = successors.length === 0 && !last?.opcode.isCall && !last?.opcode.isReturn;
+    if (!last || block === fn.entry || isOpenEnd || successors.length > 2 || frequencies.of(block) > RARE) continue;
+    if (first === branches.jumpOf(block)) continue;
+    const hash = merger.hashOf(block);
+    const original = originals.get(hash);
+    if (original) merger.replace(block, original);
+    else originals.set(hash, block);
+  }
+  return merger.originals.size > 0;
+}
+
 function addTo<Key>(groups: Map<Key, Block[]>, key: Key, block: Block): void {
   if (!groups.get(key)?.push(block)) groups.set(key, [block]);
 }
@@ -43,7 +71,38 @@ const shortestFor = (block: Block): number => (block.successors.length > 0 ? SHO
 class TailMerger {
   private readonly symbolNumbers = new Map<Addressable, number>();
 
+  /** By block that now only jumps: its equal. */
+  readonly originals = new Map<Block, Block>();
+
   constructor(private readonly branches: Branches) {}
+
+  hashOf(block: Block): number {
+    let hash = 0;
+    for (let mi = block.first; mi; mi = mi.next) hash = this.mix(hash, mi);
+    for (const successor of block.successors) hash += this.originalOf(successor).id ** 2;
+    return hash;
+  }
+
+  replace(block: Block, original: Block): void {
+    const originalOf = this.originalOf.bind(this);
+    const leadsAlike = (to: Block): boolean => original.successors.some((each) => originalOf(each) === originalOf(to));
+    if (block.successors.length !== original.successors.length || !block.successors.every(leadsAlike)) return;
+    let [mi, kept] = [block.first, original.first];
+    while (areAlike(mi, kept, originalOf)) [mi, kept] = [mi?.next, kept?.next];
+    if (mi ?? kept) return;
+    this.dropCopy(block, original);
+    takeSuccessors(block);
+    block.addSuccessor(original, CERTAIN);
+    this.branches.addJump(block, original);
+    this.originals.set(block, original);
+  }
+
+  /** A block that only jumps is looked through, once. */
+  private originalOf(block: Block): Block {
+    const jump = this.branches.jumpOf(block);
+    const next = jump && jump === block.first ? jump.object(0, 'block') : block;
+    return this.originals.get(next) ?? next;
+  }
 
   /** The blocks of a group are likely to have a tail in common. */
   groupsOf(blocks: readonly Block[]): Iterable<Block[]> {
@@ -113,10 +172,12 @@ class TailMerger {
   }
 }
 
-function areAlike(a: Instr | undefined, b: Instr | undefined): boolean {
+function areAlike(a: Instr | undefined, b: Instr | undefined, originalOf = (block: Block): Block => block): boolean {
   if (!a || a.opcode !== b?.opcode || a.flags !== b.flags || a.numOperands !== b.numOperands) return false;
   if (a.has(InstrFlag.NoMerge) || a.opcode.isConvergent || a.opcode === Pseudo.CFI_INSTRUCTION) return false;
   for (let i = 0; i < a.numOperands; i++) {
+    const [x, y] = [a.objectIf(i, 'block'), b.objectIf(i, 'block')];
+    if (x && y && originalOf(x) === originalOf(y)) continue;
     if (!a.sameOperand(i, b, i) || (a.regFlags(i) ^ b.regFlags(i)) & (RegFlag.Def | RegFlag.Undef)) return false;
   }
   return true;

@@ -11,6 +11,7 @@ import {
   isPowerOf2,
 } from '@gisel/core/target';
 import { markBranchTargets } from '../hardening.js';
+import { x86Combines } from './combines.js';
 import { dropExtensions } from './extensions.js';
 import { finishCode } from './finish.js';
 import { shortDivision } from './short-division.js';
@@ -36,8 +37,14 @@ const preLegalizerCombiner: Pass = combinerPass({
   sweep: true,
 });
 
+const postLegalizerCombiner: Pass = combinerPass({
+  name: 'x86-postlegalizer-combiner',
+  stage: 'afterLegalize',
+  groups: [x86Combines],
+});
+
 export const passes = ({ optLevel }: CodegenOptions): PassExtensions => ({
   beforeLegalize: [preLegalizerCombiner],
-  ...(optLevel > 0 && { beforeBanks: [shortDivision], beforeAllocate: [joinUpdates, dropExtensions] }),
+  ...(optLevel > 0 && { afterLegalize: [postLegalizerCombiner], beforeBanks: [shortDivision], beforeAllocate: [joinUpdates, dropExtensions] }),
   beforeEmit: optLevel > 0 ? [finishCode, markBranchTargets] : [markBranchTargets],
 });

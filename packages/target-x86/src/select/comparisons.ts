@@ -67,7 +67,7 @@ class Comparison {
 
   takes(left: Reg, value: number): boolean {
     if (fitsSigned(value, 32)) return true;
-    const narrow = this.narrowed(left);
+    const narrow = this.alreadyNarrow(left);
     return narrow !== undefined && holds(narrow, value);
   }
 
@@ -78,7 +78,7 @@ class Comparison {
     const mask = value === 0 && predicate.isEquality ? this.onlyFor(left) : undefined;
     if (mask?.opcode === G.AND) return this.ofBits(mask) ^ Number(predicate === eq);
 
-    const found = this.narrowed(left);
+    const found = this.narrowed(left) ?? (fitsSigned(value, 32) ? undefined : this.alreadyNarrow(left));
     // A 16-bit immediate stalls the decoder of some processors.
     const narrow =
       found && holds(found, value) && (found.bits !== 16 || found.load || fitsSigned(value, 8)) ? found : undefined;

@@ -11,8 +11,8 @@ import { Access, Stage, type LiveRange, indexOf } from './live-range.js';
 import type { Liveness } from './liveness.js';
 import { RangeQueue } from './range-queue.js';
 import { STRIDE } from './segments.js';
-import { Phase, type SlotIndexes, indexAt, positionOf } from './slot-indexes.js';
-import { SIZE_COST, costAt, placeStores } from './spill-placement.js';
+import { Phase, SIZE_COST, type SlotIndexes, indexAt, positionOf } from './slot-indexes.js';
+import { costAt, placeStores } from './spill-placement.js';
 import { Splitter } from './split.js';
 import type { Tuples } from './tuples.js';
 
@@ -104,7 +104,7 @@ export class Assigner {
         const use = uses[i];
         const index = indexOf(use);
         const span = indexes.spanAt(index);
-        const cost = span.frequency + SIZE_COST;
+        const cost = span.frequency + indexes.spillSizeCost;
         isUsed = true;
         if (use & Access.Read) range.cost += cost;
         if (use & Access.Write) {

@@ -40,17 +40,23 @@ export class BlockSpan {
   ) {}
 }
 
+/** What an instruction's room in the program is worth, against running it once in each call. */
+export const SIZE_COST = 0.05;
+
 export class SlotIndexes {
   readonly spans: BlockSpan[] = [];
   readonly frequencies: Frequencies;
   /** By index. A label has none; debug instructions have no index. */
   readonly code: (Instr | undefined)[] = [];
+  /** What a spill's or a reload's room in the program is worth. */
+  readonly spillSizeCost: number;
   hasDebugCode = false;
   private readonly spanByIndex: BlockSpan[] = [];
   private readonly rankById: Int32Array;
 
   constructor(fn: MachineFunction) {
     const { order } = (this.frequencies = ControlFlow.of(fn).frequencies);
+    this.spillSizeCost = SIZE_COST * (fn.machine.target.registerUsage?.spillSize ?? 1);
     this.rankById = new Int32Array(fn.blockLimit);
     for (const block of order.concat(unreachableBlocks(fn, order))) this.append(block);
   }

@@ -5,15 +5,12 @@ import { Access, type Subrange, firstUseFrom, indexOf } from './live-range.js';
 import { firstEndingAfter, overlaps } from './segments.js';
 import { type BlockSpan, Phase, type SlotIndexes, indexAt, positionOf } from './slot-indexes.js';
 
-/** What an instruction's room in the program is worth, against running it once in each call. */
-export const SIZE_COST = 0.05;
-
 const isLiveAt = ({ segments }: Subrange, position: number): boolean => overlaps(segments, position, position + 1);
 
 /** The cost of an instruction at each of `positions`. */
 export function costAt(indexes: SlotIndexes, positions: readonly number[]): number {
   let cost = 0;
-  for (const position of positions) cost += indexes.spanAt(indexAt(position)).frequency + SIZE_COST;
+  for (const position of positions) cost += indexes.spanAt(indexAt(position)).frequency + indexes.spillSizeCost;
   return cost;
 }
 

@@ -11,6 +11,7 @@ import {
   combine,
   combineGroup,
 } from '../../contracts/combine-rules.js';
+import { hintsOf } from '../../contracts/optimize-hints.js';
 import type { Node } from '../../pattern/term.js';
 import {
   and,
@@ -31,6 +32,12 @@ import { c, d, isScalar, r, scalarC, scalarD, x, y, z } from './slots.js';
 
 const SHIFTS = [G.SHL, G.LSHR, G.ASHR];
 const once = { oneUse: true };
+
+/** Where an access can scale its index, the shift is better left outside the extension. */
+const isNoScale: Guard = (site) =>
+  2 ** site.int(c) > (hintsOf(site.fn).largestIndexScale ?? 0) ||
+  !site.fn.regs.hasOneUse(site.result) ||
+  site.fn.regs.users(site.result)[0].opcode !== G.PTR_ADD;
 
 export const shifts = combineGroup('shift_combines', () => {
   const width = E.bits(x);
@@ -86,7 +93,7 @@ export const shifts = combineGroup('shift_combines', () => {
       'narrow_shl_of_extension',
       [G.ZEXT, G.SEXT, G.ANYEXT].map((extension) => ({
         match: shl(op(extension, [x]), c),
-        when: [first.gt(0), first.lt(width), E.activeBits(x).plus(first).le(width)],
+        when: [first.gt(0), first.lt(width), E.activeBits(x).plus(first).le(width), isNoScale],
         build: zext(shl(x, computed(first, { like: x }), { keep: InstrFlag.NoUnsignedWrap })),
       })),
     ),

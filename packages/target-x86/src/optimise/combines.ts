@@ -1,0 +1,33 @@
+// Rewrites that suit x86-64, where any mask of 32 bits is an immediate and a short shift may be free in an address.
+import { G, s32, s64 } from '@gisel/core';
+import { type CombineGroup, E, P, combine, combineGroup } from '@gisel/core/target';
+
+export const x86Combines: CombineGroup = combineGroup('x86_combines', () => {
+  const x = P.reg('x', { type: [s32, s64] });
+  const wide = P.reg('x', { type: s64 });
+  const [down, up, mask] = [P.int('c'), P.int('d'), P.int('mask')];
+  const [by, back, bits] = [down, up, mask].map((slot) => E.unsigned(slot));
+  const once = { oneUse: true };
+  return [
+    /** A field that is moved up again is shifted only once. */
+    combine('shift_field_once', {
+      match: P.shl(P.and(P.lshr(x, down, once), mask, once), up),
+      when: [back.gt(3), back.le(by), by.lt(E.bits(x)), E.bitLength(bits).plus(back).lt(32)],
+      build: P.and(P.lshr(x, P.computed(by.minus(back), { like: down })), P.computed(bits.shl(back), { like: x })),
+    }),
+    /** As after the high half of a product. */
+    combine('merge_shifts_across_trunc', {
+      match: P.lshr(P.trunc(P.lshr(wide, down, once), { ...once, type: s32 }), up),
+      when: [by.ge(32), by.lt(64), back.lt(32), by.plus(back).lt(64)],
+      build: P.trunc(P.lshr(wide, P.computed(by.plus(back), { like: down }))),
+    }),
+    /** The constant may then be an immediate, and the extension is free. */
+    combine(
+      'narrow_masked_operation',
+      [G.ADD, G.MUL].map((opcode) => ({
+        match: P.and(P.op(opcode, [wide, down], once), 0xffffffff),
+        build: P.zext(P.op(opcode, [P.trunc(wide, { type: s32 }), P.computed(by, { type: s32 })])),
+      })),
+    ),
+  ];
+});
