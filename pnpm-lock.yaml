@@ -9,6 +9,7 @@ overrides:
   '@gisel/cli': workspace:*
   '@gisel/core': workspace:*
   '@gisel/filecheck': workspace:*
+  '@gisel/link': workspace:*
   '@gisel/llvm-ir': workspace:*
   '@gisel/mir-io': workspace:*
   '@gisel/pass-view': workspace:*
@@ -34,6 +35,9 @@ importers:
       '@gisel/filecheck':
         specifier: workspace:*
         version: link:packages/filecheck
+      '@gisel/link':
+        specifier: workspace:*
+        version: link:packages/link
       '@gisel/llvm-ir':
         specifier: workspace:*
         version: link:packages/llvm-ir
@@ -191,9 +195,15 @@ importers:
       '@gisel/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@gisel/link':
+        specifier: workspace:*
+        version: link:../../packages/link
       '@gisel/target-mips':
         specifier: workspace:*
         version: link:../../packages/target-mips
+      '@gisel/target-x86':
+        specifier: workspace:*
+        version: link:../../packages/target-x86
       gisel-target-riscv:
         specifier: ^0.1.0
         version: link:../target-riscv
@@ -227,6 +237,9 @@ importers:
       '@gisel/filecheck':
         specifier: workspace:*
         version: link:../filecheck
+      '@gisel/link':
+        specifier: workspace:*
+        version: link:../link
       '@gisel/llvm-ir':
         specifier: workspace:*
         version: link:../llvm-ir
@@ -269,6 +282,12 @@ importers:
       vitest:
         specifier: '>=3.2'
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))
+
+  packages/link:
+    dependencies:
+      '@gisel/core':
+        specifier: workspace:*
+        version: link:../core
 
   packages/llvm-ir:
     dependencies:

@@ -10,6 +10,7 @@ overrides:
   '@gisel/cli': 'workspace:*'
   '@gisel/core': 'workspace:*'
   '@gisel/filecheck': 'workspace:*'
+  '@gisel/link': 'workspace:*'
   '@gisel/llvm-ir': 'workspace:*'
   '@gisel/mir-io': 'workspace:*'
   '@gisel/pass-view': 'workspace:*'

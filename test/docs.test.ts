@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { mustRun, root } from './support/tools.js';
+import { isX86Linux, mustRun, root, scratchFolder } from './support/tools.js';
 
 const inFolder = (folder: string) => readdirSync(join(root, folder)).map((name) => `${folder}/${name}`);
 const pages = ['README.md', ...inFolder('docs'), ...inFolder('packages').map((folder) => `${folder}/README.md`)].filter(
@@ -16,10 +16,14 @@ const examples = pages.flatMap((page) =>
   })),
 );
 
-test.each(examples)('example $index of $page prints what it says', async ({ page, index, code }) => {
+const scratch = scratchFolder();
+
+test.for(examples)('example $index of $page prints what it says', async ({ page, index, code }, { skip }) => {
+  if (code.includes('node:child_process') && !isX86Linux) skip('it runs a program for x86-64 Linux');
   const file = join(root, 'test', `.example-${page.replace(/\W/g, '-')}-${index}.ts`);
   const log = vi.spyOn(console, 'log').mockImplementation(() => {});
   writeFileSync(file, code);
+  process.chdir(scratch);
   try {
     await import(file);
     const printed = log.mock.calls.join('\n').replace(/[ \t]+/g, ' ');
@@ -27,6 +31,7 @@ test.each(examples)('example $index of $page prints what it says', async ({ page
     expect(promised).not.toEqual([]);
     for (const text of promised) expect(printed).toContain(text);
   } finally {
+    process.chdir(root);
     log.mockRestore();
     rmSync(file);
   }

@@ -1,5 +1,5 @@
 // The packages as others get them: packed, or installed from git. These tests need the npm registry.
-import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
@@ -8,12 +8,12 @@ import { formatMessage } from 'publint/utils';
 import { build } from 'vite';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { publishedPackages } from '../scripts/workspace.mjs';
-import { mustRun, root, scratchFolder } from './support/tools.js';
+import { describeNatively, mustRun, root, scratchFolder } from './support/tools.js';
 
 const INSTALLING_MS = 900_000;
 const scratch = scratchFolder();
 const rootManifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-const [, readmeExample] = /^```ts\n(.*?)^```/ms.exec(readFileSync(join(root, 'README.md'), 'utf8'));
+const [nativeExample, readmeExample] = readFileSync(join(root, 'README.md'), 'utf8').match(/(?<=^```ts\n).*?(?=^```)/gms);
 
 function project(name: string, ...packages: string[]) {
   const cwd = join(scratch, name);
@@ -63,6 +63,29 @@ describe('the tarballs', () => {
   });
 
   test("give the command, and the README's example under tsc --strict", () => expectItCompiles(installed));
+
+  describeNatively(['gdb'], 'with only Node on PATH', () => {
+    const bin = join(scratch, 'bin');
+    const alone = (...command: string[]) => mustRun(command, { cwd: installed.cwd, env: { PATH: bin } });
+    beforeAll(() => {
+      mkdirSync(bin);
+      symlinkSync(process.execPath, join(bin, 'node'));
+    });
+
+    test('the command and the API build a program that runs', () => {
+      alone('node_modules/.bin/gisel', 'build', join(root, 'examples/hello.ll'));
+      expect(alone('./a.out')).toBe('Hello, world!\n');
+      writeFileSync(join(installed.cwd, 'native.js'), nativeExample);
+      expect(alone('node', 'native.js')).toContain('Hello, world!');
+    });
+
+    test.each(['-O0', '-O2'])('gdb prints a whole backtrace at %s', (level) => {
+      alone('node_modules/.bin/gisel', 'build', level, join(import.meta.dirname, 'programs/backtrace.ll'), '-o', 'deep');
+      const commands = ['set backtrace past-main', 'run', 'backtrace'].flatMap((command) => ['-ex', command]);
+      const frames = installed.inside('gdb', '-nx', '-batch', ...commands, './deep').match(/(?<=^#\d+ +(0x\w+ in )?)\S+(?= \()/gm);
+      expect(frames.join(' ')).toMatch(/^crash compare (\S+ )+sort main (\S+ )+_start$/);
+    });
+  });
 
   test('start a target whose own tests pass', () => {
     installed.inside('npx', '--no', 'gisel', 'target', 'new', 'mine');

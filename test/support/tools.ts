@@ -26,7 +26,14 @@ export function describeWith(tools: string[], name: string, body: () => void) {
   });
 }
 
-type RunOptions = { input?: string | Uint8Array; cwd?: string; timeout?: number };
+export const isX86Linux = process.platform === 'linux' && process.arch === 'x64';
+
+/** The same, for a suite that runs programs for x86-64 Linux, which other machines skip. */
+export function describeNatively(tools: string[], name: string, body: () => void) {
+  return isX86Linux ? describeWith(tools, name, body) : test(name, (context) => context.skip('needs x86-64 Linux'));
+}
+
+type RunOptions = { input?: string | Uint8Array; cwd?: string; env?: NodeJS.ProcessEnv; timeout?: number };
 
 export function run([command, ...args]: string[], options: RunOptions = {}) {
   return spawnSync(command, args, { encoding: 'utf8', maxBuffer: 1 << 28, timeout: 120_000, ...options });

@@ -2,17 +2,23 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Toolchain, toolsFor } from '../../../test/support/programs.js';
-import { describeWith, mustRun, run, scratchFolder } from '../../../test/support/tools.js';
+import { describeNatively, describeWith, mustRun, run, scratchFolder } from '../../../test/support/tools.js';
 
 const here = join(import.meta.dirname, '..');
 const toy = [process.execPath, join(here, 'dist/main.js')];
 const folder = scratchFolder();
 
+const PRINTED = 'gcd 21000000000\nprimes 76127\n';
+
+describeNatively([], 'the sample', () => {
+  test('is built and run by default', () => expect(mustRun([...toy, join(here, 'primes.toy')])).toBe(PRINTED));
+});
+
 describeWith(toolsFor('mipsel', 'riscv64'), 'the sample under QEMU', () => {
   const tools = new Toolchain();
   test.each(['mipsel', 'riscv64'])('%s', (arch) => {
     const assembly = mustRun([...toy, `${arch}-linux-gnu`, join(here, 'primes.toy')]);
-    expect(tools.execute({ arch }, tools.save(assembly))).toBe('gcd 21000000000\nprimes 76127\n');
+    expect(tools.execute({ arch }, tools.save(assembly))).toBe(PRINTED);
   });
 });
 

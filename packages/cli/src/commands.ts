@@ -10,6 +10,7 @@ interface CommandEntry {
 
 const COMMANDS = new Map<string, CommandEntry>([
   ['llc', { summary: 'compile LLVM IR or MIR', load: () => import('./commands/llc.js') }],
+  ['build', { summary: 'compile and link an executable', load: () => import('./commands/build.js') }],
   ['run', { summary: 'run an AMDGPU kernel on the simulator', load: () => import('./commands/run.js') }],
   ['target', { summary: 'start a new target, or check one', load: () => import('./commands/target.js') }],
   ['filecheck', { summary: 'check text against CHECK lines', load: () => import('./commands/filecheck.js') }],

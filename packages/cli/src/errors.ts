@@ -1,4 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
+import type { GiselError } from '@gisel/core';
 import type { ToolIO } from '@gisel/filecheck/runner';
 
 /** For a fault of ours, as opposed to one in the input. */
@@ -29,4 +30,12 @@ export function attempt<T>(what: string, action: () => T, status = 1): T {
     if (code === undefined) throw error;
     throw new CommandExit(`cannot ${what}: ${getSystemErrorMap().get(errno)?.[1] ?? messageOf(error)}`, status);
   }
+}
+
+/** Prints what a compile threw, and gives the exit status. */
+export function reportError(command: string, { diagnostics, message, cause }: GiselError, io: ToolIO): number {
+  io.stderr(`${diagnostics.at(0)?.file === undefined ? `gisel ${command}: ` : ''}${message}\n`);
+  if (cause === undefined) return 1;
+  io.stderr(describeTrace(cause, io));
+  return INTERNAL_ERROR_STATUS;
 }

@@ -28,21 +28,21 @@ export function readInput(name: string, io: ToolIO, failureStatus = 1): Uint8Arr
 /** The names of files that this process has open. */
 const DESCRIPTOR = /^\/(?:dev\/(?:fd\/\d+|stderr)|proc\/self\/fd\/\d+)$/;
 
-function writeFile(path: string, data: string | Uint8Array): void {
+function writeFile(path: string, data: string | Uint8Array, isExecutable: boolean): void {
   const existing = statSync(path, { bigint: true, throwIfNoEntry: false });
   // A device, a pipe or an open file must not be replaced.
   if (existing && (!existing.isFile() || DESCRIPTOR.test(path))) writeFileSync(path, data, { flag: 'a' });
   else {
     if (existing) accessSync(path, constants.W_OK);
-    replaceFile(destinationOf(path), data, existing && Number(existing.mode));
+    replaceFile(destinationOf(path), data, isExecutable ? { within: 0o777 } : existing && { exactly: Number(existing.mode) });
   }
 }
 
 const isStandardOutput = (name: string): boolean => name === '-' || name === '/dev/stdout';
 
-export function writeOutput(name: string, data: string | Uint8Array, io: ToolIO): void {
+export function writeOutput(name: string, data: string | Uint8Array, io: ToolIO, isExecutable = false): void {
   if (isStandardOutput(name)) io.stdout(data);
-  else attempt(`write ${name}`, () => writeFile(pathFrom(io.cwd, name), data));
+  else attempt(`write ${name}`, () => writeFile(pathFrom(io.cwd, name), data, isExecutable));
 }
 
 /** Tells files apart, also those that are yet to be made. A path that leads nowhere is reported when it is used. */

@@ -9,16 +9,16 @@ import { putOtherThreadsLast } from './launch/thread-priority.js';
 import { restoreCompilers, tuneV8 } from './launch/v8-flags.js';
 
 const isPlainCompile = (args: readonly string[]): boolean =>
-  args[0] === 'llc' && !args.some((arg) => /^--?load\b/.test(arg));
+  (args[0] === 'llc' || args[0] === 'build') && !args.some((arg) => /^--?load\b/.test(arg));
 
 const SMALL_INPUT_BYTES = 8192;
 
 /** A guess, made before the options are read. */
 function hasSmallInput(args: readonly string[]): boolean {
-  const input = args.find((arg, i) => /^[^-].*\.(ll|mir)$/.test(arg) && args[i - 1] !== '-o');
-  if (input === undefined || !existsSync(input)) return false;
-  const stats = statSync(input);
-  return stats.isFile() && stats.size < SMALL_INPUT_BYTES;
+  const inputs = args.filter((arg, i) => /^[^-].*\.(ll|mir)$/.test(arg) && args[i - 1] !== '-o');
+  if (inputs.length === 0 || !inputs.every((input) => existsSync(input))) return false;
+  const sizes = inputs.map((input) => statSync(input)).map((stats) => (stats.isFile() ? stats.size : Infinity));
+  return sizes.reduce((sum, size) => sum + size) < SMALL_INPUT_BYTES;
 }
 
 /** Runs that agree in this use much the same parts of the compiler. */

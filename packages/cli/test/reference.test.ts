@@ -4,6 +4,7 @@ import { G } from '@gisel/core';
 import { format, resolveConfig } from 'prettier';
 import { expect, test } from 'vitest';
 import { root } from '../../../test/support/tools.js';
+import { SYNTAX as build } from '../src/commands/build.js';
 import { SYNTAX as filecheck } from '../src/commands/filecheck.js';
 import { SYNTAX as run } from '../src/commands/run.js';
 import { CHECK_SYNTAX, NEW_SYNTAX } from '../src/commands/target.js';
@@ -14,7 +15,7 @@ import { workspace } from './support.js';
 
 const PAGE = join(root, 'docs/reference.md');
 const MARK = '<!-- generated -->';
-const COMMANDS = [llc, run, NEW_SYNTAX, CHECK_SYNTAX, filecheck, runTests, updateChecks];
+const COMMANDS = [llc, { ...build, flags: { o: build.flags.o, l: build.flags.l, L: build.flags.L, mtriple: build.flags.mtriple } }, run, NEW_SYNTAX, CHECK_SYNTAX, filecheck, runTests, updateChecks];
 
 const WHICH_OTHERS_WORK = 'Of these, only `-passes` (which is `-run-pass`) and those that name rules have an effect.';
 

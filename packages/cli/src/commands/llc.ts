@@ -12,22 +12,17 @@ import {
 } from '@gisel/core';
 import type { ToolIO } from '@gisel/filecheck/runner';
 import { parseCommandLine } from '../command-line.js';
-import { CommandExit, describeTrace, INTERNAL_ERROR_STATUS } from '../errors.js';
+import { CommandExit, reportError } from '../errors.js';
 import { checkOutputs, displayName, readInput, writeOutput } from '../files.js';
 import { findTarget, loadExtensions, locateExtensions } from '../llc/extensions.js';
 import { type Flags, SYNTAX } from '../llc/flags.js';
 import { largeFunctions } from '../llc/large-functions.js';
 import { type PassPage, startPassPage } from '../llc/pass-page.js';
 import { PassWatcher } from '../llc/pass-watcher.js';
-import { choicesOf } from '../llc/pipeline-options.js';
+import { choicesOf, chooseTriple } from '../llc/pipeline-options.js';
 import { saveReproducer } from '../llc/reproducer.js';
+import { isMIR, readSource } from '../llc/source.js';
 import { Helpers, threadsFor } from '../llc/threads.js';
-
-/** The target has to be known before MIR can be read, so the triple is looked for in the text. */
-function chooseTriple({ mtriple, march }: Flags, bytes: Uint8Array): string | undefined {
-  const triple = mtriple || /^[^\S\r\n]*target\s+triple\s*=\s*"([^"\n]+)"/m.exec(new TextDecoder().decode(bytes))?.[1];
-  return march ? march + (triple?.replace(/^[^-]*/, '') ?? '') : triple;
-}
 
 /** The passes to run, and whether they end in MIR. */
 function choosePasses(flags: Flags): { named: string[]; range: PassRange; writesMIR: boolean } {
@@ -50,19 +45,15 @@ function outputName({ o, filetype }: Flags, input: string): string {
 
 /** Gives the exit status. */
 function report(error: GiselError, io: ToolIO, page: PassPage | undefined): number {
-  io.stderr(`${error.diagnostics.at(0)?.file === undefined ? 'gisel llc: ' : ''}${error.message}\n`);
   page?.write({ error: error.message });
-  if (error.cause === undefined) return 1;
-  io.stderr(describeTrace(error.cause, io));
-  return INTERNAL_ERROR_STATUS;
+  return reportError('llc', error, io);
 }
 
 async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage | undefined): Promise<number> {
-  if (flags['global-isel'] === false) throw new CommandExit('-global-isel cannot be turned off');
   const { named, range, writesMIR } = choosePasses(flags);
   const { targets, plugins } = await loadExtensions(flags.load, io.cwd);
   const bytes = readInput(input, io);
-  const choices = choicesOf(flags, chooseTriple(flags, bytes));
+  const choices = choicesOf(flags, chooseTriple(flags, bytes), named.length > 0);
   const watcher = new PassWatcher(flags, io, page?.recorder);
 
   const errors: Diagnostic[] = [];
@@ -81,17 +72,13 @@ async function compile(flags: Flags, input: string, io: ToolIO, page: PassPage |
   });
 
   const file = displayName(input);
-  const isMIR = flags.x ? flags.x === 'mir' : input.endsWith('.mir');
   // Whatever watches or changes the passes would miss the functions of other threads.
-  const isPlain = !isMIR && !writesMIR && !watcher.isNeeded && !flags.stats && flags.load.length === 0;
+  const isPlain = !isMIR(flags, file) && !writesMIR && !watcher.isNeeded && !flags.stats && flags.load.length === 0;
   const threads =
     isPlain && !(range.startAfter ?? range.startBefore) ? (flags.j ?? threadsFor(bytes.length, choices)) : 1;
   const helpers = threads > 1 ? new Helpers(threads - 1, bytes, choices) : undefined;
 
-  const readFor = async (reader: Pipeline): Promise<ModuleSource> =>
-    isMIR
-      ? (await import('@gisel/mir-io')).parseMIR(bytes, reader, { file })
-      : (await import('@gisel/llvm-ir')).parseIR(bytes, { file, lazy: true });
+  const readFor = (reader: Pipeline): Promise<ModuleSource> => readSource(file, bytes, flags, reader);
   const passes = named.length > 0 ? named : range;
 
   let output: string | Uint8Array;

@@ -76,7 +76,7 @@ export class CodeCache {
     unlessItFails(() => {
       const header = Buffer.from(`${JSON.stringify({ workloads, size: code.length })}\n`);
       mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-      replaceFile(this.pathOf(name), Buffer.concat([header, source, code, code]), 0o600);
+      replaceFile(this.pathOf(name), Buffer.concat([header, source, code, code]), { exactly: 0o600 });
     });
   }
 

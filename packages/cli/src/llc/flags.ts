@@ -60,20 +60,31 @@ const SETTINGS: Readonly<Record<string, Flag<string | readonly string[] | number
   'amdgpu-waitcnt-forcezero': toggle('AMDGPU: wait for each memory access at once'),
 };
 
+/** These decide what code is made, so `gisel build` takes them too. */
+export const CODE_FLAGS = {
+  x: choice(['ir', 'mir'], "the input's language (default: mir for a .mir file)"),
+  O: joined(choice(['0', '1', '2', '3'], 'how much to optimise (default: 2)')),
+  mtriple: text('triple', "the target (default: the input's, or else MIPS Linux)"),
+  march: text('name', 'replace the first word of the triple'),
+  mcpu: text('name', 'the processor'),
+  mattr: repeated(text('+a,-b', 'turn features of the processor on and off')),
+  'relocation-model': choice(['static', 'pic'], 'whether code is position-independent (default: static)'),
+  'verify-machineinstrs': toggle('run the verifier after every pass'),
+  load: repeated(text('package', 'use the plugin or target that a package or file exports by default')),
+  'global-isel': toggle('always on'),
+  ...SETTINGS,
+};
+
+export type CodeFlags = FlagValues<typeof CODE_FLAGS>;
+
 export const SYNTAX = {
   name: 'llc',
   description: 'Compiles LLVM IR or MIR to assembly, an object file or MIR. Flags take one dash or two.',
   operands: '[input]',
   flags: {
     o: text('file', "the output, or - for standard output (default: the input's name with .s or .o)"),
-    x: choice(['ir', 'mir'], "the input's language (default: mir for a .mir file)"),
     filetype: choice(['asm', 'obj', 'null'], 'what to write (default: asm)'),
-    O: joined(choice(['0', '1', '2', '3'], 'how much to optimise (default: 2)')),
-    mtriple: text('triple', "the target (default: the input's, or else MIPS Linux)"),
-    march: text('name', 'replace the first word of the triple'),
-    mcpu: text('name', 'the processor'),
-    mattr: repeated(text('+a,-b', 'turn features of the processor on and off')),
-    'relocation-model': choice(['static', 'pic'], 'whether code is position-independent (default: static)'),
+    ...CODE_FLAGS,
     'run-pass': repeated(text('a,b', 'run only these passes, or none, and write MIR'), ','),
     passes: repeated(text('a,b'), ','),
     'start-before': text('pass', 'start with this pass'),
@@ -81,7 +92,6 @@ export const SYNTAX = {
     'stop-before': text('pass', 'stop before this pass, and write MIR'),
     'stop-after': text('pass', 'stop after this pass, and write MIR'),
     'simplify-mir': toggle('leave out of MIR what has its default value'),
-    'verify-machineinstrs': toggle('run the verifier after every pass'),
     'print-after-all': toggle('print each function on standard error after every pass'),
     html: text('file', 'also write a page that shows what each pass did'),
     'filter-print-funcs': repeated(text('a,b', 'show only these functions in -print-after-all and -html'), ','),
@@ -89,12 +99,9 @@ export const SYNTAX = {
     'debug-pass': choice(['Arguments'], 'name the passes that ran on standard error'),
     stats: toggle('print how often each combine rule was applied on standard error'),
     j: joined(count('how many threads compile (default: by the size of the input)')),
-    load: repeated(text('package', 'use the plugin or target that a package or file exports by default')),
-    'global-isel': toggle('always on'),
     'global-isel-abort': choice(['0', '1', '2'], '0 and 2 go on after a function that cannot be compiled'),
     // A function that cannot be compiled is always reported, so there is nothing for this to turn on.
     'pass-remarks-missed': text('regex'),
-    ...SETTINGS,
   },
 };
 
@@ -103,7 +110,7 @@ export type Flags = FlagValues<typeof SYNTAX.flags>;
 const ON_BY_DEFAULT = ['amdgpu-scalarize-global-loads'];
 
 /** A switch that is on has the value ''. One that is turned off is left out, or is 'false' if it is on by default. */
-export function settingsOf(flags: Flags): Record<string, string> {
+export function settingsOf(flags: CodeFlags): Record<string, string> {
   const values: Readonly<Record<string, unknown>> = flags;
   const settings: Record<string, string> = {};
   for (const name of Object.keys(SETTINGS)) {

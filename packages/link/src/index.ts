@@ -1,0 +1,3 @@
+export { type BuildInput, build } from './build.js';
+export type { InputFile } from './input/elf.js';
+export { type LinkOptions, checkLinkable, link } from './link.js';
