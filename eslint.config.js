@@ -82,7 +82,12 @@ export default defineConfig(
   },
   {
     files: ['{packages,examples}/*/src/**/*.ts'],
-    ignores: ['packages/{cli,bench,target-kit}/**', 'packages/filecheck/src/runner{.ts,/**}', 'packages/link/src/system.ts', 'examples/*/src/main.ts'],
+    ignores: [
+      'packages/{cli,bench,target-kit}/**',
+      'packages/filecheck/src/runner{.ts,/**}',
+      'packages/link/src/system.ts',
+      'examples/*/src/main.ts',
+    ],
     rules: { ...restrict(nodeApis), 'no-restricted-globals': ['error', 'process', 'Buffer', 'require', 'console'] },
   },
   {

@@ -13,7 +13,9 @@ import { describeNatively, mustRun, root, scratchFolder } from './support/tools.
 const INSTALLING_MS = 900_000;
 const scratch = scratchFolder();
 const rootManifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-const [nativeExample, readmeExample] = readFileSync(join(root, 'README.md'), 'utf8').match(/(?<=^```ts\n).*?(?=^```)/gms);
+const [nativeExample, readmeExample] = readFileSync(join(root, 'README.md'), 'utf8').match(
+  /(?<=^```ts\n).*?(?=^```)/gms,
+);
 
 function project(name: string, ...packages: string[]) {
   const cwd = join(scratch, name);
@@ -80,9 +82,18 @@ describe('the tarballs', () => {
     });
 
     test.each(['-O0', '-O2'])('gdb prints a whole backtrace at %s', (level) => {
-      alone('node_modules/.bin/gisel', 'build', level, join(import.meta.dirname, 'programs/backtrace.ll'), '-o', 'deep');
+      alone(
+        'node_modules/.bin/gisel',
+        'build',
+        level,
+        join(import.meta.dirname, 'programs/backtrace.ll'),
+        '-o',
+        'deep',
+      );
       const commands = ['set backtrace past-main', 'run', 'backtrace'].flatMap((command) => ['-ex', command]);
-      const frames = installed.inside('gdb', '-nx', '-batch', ...commands, './deep').match(/(?<=^#\d+ +(0x\w+ in )?)\S+(?= \()/gm);
+      const frames = installed
+        .inside('gdb', '-nx', '-batch', ...commands, './deep')
+        .match(/(?<=^#\d+ +(0x\w+ in )?)\S+(?= \()/gm);
       expect(frames.join(' ')).toMatch(/^crash compare (\S+ )+sort main (\S+ )+_start$/);
     });
   });

@@ -34,7 +34,11 @@ function writeFile(path: string, data: string | Uint8Array, isExecutable: boolea
   if (existing && (!existing.isFile() || DESCRIPTOR.test(path))) writeFileSync(path, data, { flag: 'a' });
   else {
     if (existing) accessSync(path, constants.W_OK);
-    replaceFile(destinationOf(path), data, isExecutable ? { within: 0o777 } : existing && { exactly: Number(existing.mode) });
+    replaceFile(
+      destinationOf(path),
+      data,
+      isExecutable ? { within: 0o777 } : existing && { exactly: Number(existing.mode) },
+    );
   }
 }
 

@@ -15,7 +15,16 @@ import { workspace } from './support.js';
 
 const PAGE = join(root, 'docs/reference.md');
 const MARK = '<!-- generated -->';
-const COMMANDS = [llc, { ...build, flags: { o: build.flags.o, l: build.flags.l, L: build.flags.L, mtriple: build.flags.mtriple } }, run, NEW_SYNTAX, CHECK_SYNTAX, filecheck, runTests, updateChecks];
+const COMMANDS = [
+  llc,
+  { ...build, flags: { o: build.flags.o, l: build.flags.l, L: build.flags.L, mtriple: build.flags.mtriple } },
+  run,
+  NEW_SYNTAX,
+  CHECK_SYNTAX,
+  filecheck,
+  runTests,
+  updateChecks,
+];
 
 const WHICH_OTHERS_WORK = 'Of these, only `-passes` (which is `-run-pass`) and those that name rules have an effect.';
 

@@ -14,7 +14,15 @@ function describe(soname) {
   const listing = execFileSync('readelf', ['--dyn-syms', '-W', join(FOLDER, soname)], { encoding: 'utf8' });
   const rows = Array.from(
     listing.matchAll(/^ *\d+: (\w+) +(\w+) (\w+) +\w+ +\w+ +\d+ (\w+)(@@?)([A-Z]+)_([\d.]+)$/gm),
-    ([, address, size, type, name, at, family, number]) => ({ address, size: Number(size), type, name, at, family, number }),
+    ([, address, size, type, name, at, family, number]) => ({
+      address,
+      size: Number(size),
+      type,
+      name,
+      at,
+      family,
+      number,
+    }),
   );
   const current = new Set(rows.filter(({ at }) => at === '@@').map(({ name }) => name));
   const usable = rows.filter(({ name, family, number }) => current.has(name) && compare(number, NEWEST[family]) <= 0);
@@ -27,7 +35,9 @@ function describe(soname) {
     words.set(key, words.has(key) ? `${row.name}=${words.get(key)}` : row.name + (mark ? mark + row.size : ''));
   }
   const wrapped = (words) => [...words.values()].join(' ').replace(/(.{1,110})(?: |$)/g, '\n        $1');
-  const lines = Object.keys(versions).sort(compare).map((version) => `      '${version}': \`${wrapped(versions[version])}\`,\n`);
+  const lines = Object.keys(versions)
+    .sort(compare)
+    .map((version) => `      '${version}': \`${wrapped(versions[version])}\`,\n`);
   return `{\n    soname: '${soname}',\n    versions: {\n${lines.join('')}    },\n  }`;
 }
 
@@ -38,6 +48,8 @@ import type { Description } from '../input/described.js';
 
 // prettier-ignore
 export const SYSTEM_LIBRARIES: Description = {
-${Object.entries(LIBRARIES).map(([name, soname]) => `  ${name}: ${describe(soname)},\n`).join('')}};
+${Object.entries(LIBRARIES)
+  .map(([name, soname]) => `  ${name}: ${describe(soname)},\n`)
+  .join('')}};
 `,
 );

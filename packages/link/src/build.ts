@@ -6,7 +6,11 @@ import { type LinkOptions, checkLinkable, link } from './link.js';
 export type BuildInput = ModuleSource | InputFile;
 
 /** Compiles the modules and links them with the files, into an executable. */
-export function build(pipeline: Pipeline, inputs: BuildInput | readonly BuildInput[], options?: LinkOptions): Uint8Array {
+export function build(
+  pipeline: Pipeline,
+  inputs: BuildInput | readonly BuildInput[],
+  options?: LinkOptions,
+): Uint8Array {
   const files = [inputs].flat().map((input, i): InputFile => {
     if (!('open' in input)) return input;
     checkLinkable(pipeline.machineFor(input.triple).triple);

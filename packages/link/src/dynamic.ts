@@ -52,7 +52,8 @@ export class DynamicTables {
     { interpreter, libraries, runPaths }: DynamicOptions,
   ) {
     const { strings, tags } = this;
-    const table = (name: string, type: SectionType, contents: Uint8Array | number): Chunk => Chunk.own(name, type, 0, 8, contents);
+    const table = (name: string, type: SectionType, contents: Uint8Array | number): Chunk =>
+      Chunk.own(name, type, 0, 8, contents);
     this.indices = new Map(symbols.map((symbol, i) => [symbol, i + 1]));
     for (const { name } of symbols) strings.add(name);
     for (const { soname } of libraries) tags.push([Tag.needed, strings.add(soname)]);
@@ -60,15 +61,37 @@ export class DynamicTables {
     const versions = this.versionTables();
     const hash = table('.hash', SectionType.Hash, this.hashTable());
     const names = table('.dynstr', SectionType.Strings, strings.bytes);
-    const [data, calls] = [relocations, callRelocations].map(({ length }, i) => table(i ? '.rela.plt' : '.rela.dyn', SectionType.Rela, length * RELOCATION_SIZE));
+    const [data, calls] = [relocations, callRelocations].map(({ length }, i) =>
+      table(i ? '.rela.plt' : '.rela.dyn', SectionType.Rela, length * RELOCATION_SIZE),
+    );
     this.symbolTable = table('.dynsym', SectionType.DynamicSymbols, (symbols.length + 1) * SYMBOL_SIZE);
     // The code that chooses an indirect function may call others, so those are bound first.
-    this.relocationTables = [[data, relocations], [calls, callRelocations.toSorted((a, b) => Number(!a.symbol) - Number(!b.symbol))]];
-    tags.push([Tag.hash, hash], [Tag.strings, names], [Tag.stringsSize, names.size], [Tag.symbols, this.symbolTable], [Tag.symbolSize, SYMBOL_SIZE]);
+    this.relocationTables = [
+      [data, relocations],
+      [calls, callRelocations.toSorted((a, b) => Number(!a.symbol) - Number(!b.symbol))],
+    ];
+    tags.push(
+      [Tag.hash, hash],
+      [Tag.strings, names],
+      [Tag.stringsSize, names.size],
+      [Tag.symbols, this.symbolTable],
+      [Tag.symbolSize, SYMBOL_SIZE],
+    );
     tags.push([Tag.relocations, data], [Tag.relocationsSize, data.size], [Tag.relocationSize, RELOCATION_SIZE]);
-    if (calls.size > 0) tags.push([Tag.callRelocations, calls], [Tag.callRelocationsSize, calls.size], [Tag.callRelocationsType, Tag.relocations]);
+    if (calls.size > 0)
+      tags.push(
+        [Tag.callRelocations, calls],
+        [Tag.callRelocationsSize, calls.size],
+        [Tag.callRelocationsType, Tag.relocations],
+      );
     tags.push([Tag.flags, BIND_NOW], [Tag.debugger, 0]);
-    this.dynamic = Chunk.own('.dynamic', SectionType.Dynamic, SectionFlag.Write, 8, 16 * (tags.length + 2 * Object.keys(ARRAYS).length + 1));
+    this.dynamic = Chunk.own(
+      '.dynamic',
+      SectionType.Dynamic,
+      SectionFlag.Write,
+      8,
+      16 * (tags.length + 2 * Object.keys(ARRAYS).length + 1),
+    );
     const loader = Chunk.own('.interp', SectionType.Bits, 0, 1, bytesOf(`${interpreter}\0`));
     this.chunks = [loader, hash, this.symbolTable, names, ...versions, data, calls, this.dynamic];
   }
@@ -76,12 +99,21 @@ export class DynamicTables {
   write(layout: Layout, offsets: ThreadOffsets): void {
     const symbols = new Writer((this.symbolTable.contents = new Uint8Array(this.symbolTable.size)), SYMBOL_SIZE);
     for (const symbol of this.symbols) {
-      writeSymbol(symbols, symbol, this.strings.add(symbol.name), symbol.import && !symbol.isRequired && !symbol.chunk ? Binding.Weak : Binding.Global, offsets);
+      writeSymbol(
+        symbols,
+        symbol,
+        this.strings.add(symbol.name),
+        symbol.import && !symbol.isRequired && !symbol.chunk ? Binding.Weak : Binding.Global,
+        offsets,
+      );
     }
     for (const [table, relocations] of this.relocationTables) {
       const out = new Writer((table.contents = new Uint8Array(table.size)));
       for (const { chunk, offset, type, symbol, addend } of relocations) {
-        out.put(8, chunk.address + offset).put(4, type, this.indices.get(symbol) ?? 0).put(8, addend?.() ?? 0);
+        out
+          .put(8, chunk.address + offset)
+          .put(4, type, this.indices.get(symbol) ?? 0)
+          .put(8, addend?.() ?? 0);
       }
     }
     const out = new Writer((this.dynamic.contents = new Uint8Array(this.dynamic.size)));
@@ -123,20 +155,41 @@ export class DynamicTables {
     if (count === 0) return [];
     const needs = written(NEED_SIZE * (byLibrary.size + count));
     [...byLibrary].forEach(([{ soname }, known], i) => {
-      needs.put(2, 1, known.size).put(4, strings.add(soname), NEED_SIZE, i + 1 < byLibrary.size ? NEED_SIZE * (known.size + 1) : 0);
-      [...known].forEach(([version, number], j) => needs.put(4, hashOf(version)).put(2, 0, number).put(4, strings.add(version), j + 1 < known.size ? NEED_SIZE : 0));
+      needs
+        .put(2, 1, known.size)
+        .put(4, strings.add(soname), NEED_SIZE, i + 1 < byLibrary.size ? NEED_SIZE * (known.size + 1) : 0);
+      [...known].forEach(([version, number], j) =>
+        needs
+          .put(4, hashOf(version))
+          .put(2, 0, number)
+          .put(4, strings.add(version), j + 1 < known.size ? NEED_SIZE : 0),
+      );
     });
-    const chunks = [Chunk.own('.gnu.version', SectionType.Versions, 0, 2, numbers.bytes), Chunk.own('.gnu.version_r', SectionType.VersionNeeds, 0, 8, needs.bytes)];
+    const chunks = [
+      Chunk.own('.gnu.version', SectionType.Versions, 0, 2, numbers.bytes),
+      Chunk.own('.gnu.version_r', SectionType.VersionNeeds, 0, 8, needs.bytes),
+    ];
     this.tags.push([Tag.versions, chunks[0]], [Tag.versionNeeds, chunks[1]], [Tag.versionNeedCount, byLibrary.size]);
     return chunks;
   }
 }
 
-export function writeSymbol(out: Writer, symbol: LinkSymbol, name: number, binding: Binding, offsets: ThreadOffsets): void {
+export function writeSymbol(
+  out: Writer,
+  symbol: LinkSymbol,
+  name: number,
+  binding: Binding,
+  offsets: ThreadOffsets,
+): void {
   const { chunk, size, isDefined, canonical } = symbol;
   // To others, an indirect function is its stub.
   const type = symbol.type === SymbolType.Indirect && canonical ? SymbolType.Function : symbol.type;
-  const section = (isDefined ? (canonical?.chunk ?? chunk) : chunk)?.output?.index ?? (isDefined ? Index.Absolute : Index.Undefined);
+  const section =
+    (isDefined ? (canonical?.chunk ?? chunk) : chunk)?.output?.index ?? (isDefined ? Index.Absolute : Index.Undefined);
   const value = isDefined && type === SymbolType.ThreadLocal ? offsets.inModule(symbol) : symbol.address;
-  out.put(4, name).put(1, (binding << 4) | type, 0).put(2, section).put(8, value, size);
+  out
+    .put(4, name)
+    .put(1, (binding << 4) | type, 0)
+    .put(2, section)
+    .put(8, value, size);
 }

@@ -11,7 +11,11 @@ export const errorIn = (file: string | undefined, message: string, ...notes: str
   new GiselError([problem(file, message, ...notes)]);
 
 export const needsRealLinker = (file: string | undefined, what: string): GiselError =>
-  errorIn(file, `${what} is left to a real linker`, "write object files with 'gisel llc -filetype=obj', and give them to cc");
+  errorIn(
+    file,
+    `${what} is left to a real linker`,
+    "write object files with 'gisel llc -filetype=obj', and give them to cc",
+  );
 
 const MOST_SHOWN = 20;
 

@@ -1,6 +1,18 @@
 // Puts a program that is laid out into a file, with its headers and a symbol table for debuggers.
 import { writeSymbol } from './dynamic.js';
-import { Binding, FileType, HEADER_SIZE, Index, RELOCATION_SIZE, SECTION_HEADER_SIZE, SEGMENT_HEADER_SIZE, SYMBOL_SIZE, SectionFlag, SectionType, SymbolType } from './elf.js';
+import {
+  Binding,
+  FileType,
+  HEADER_SIZE,
+  Index,
+  RELOCATION_SIZE,
+  SECTION_HEADER_SIZE,
+  SEGMENT_HEADER_SIZE,
+  SYMBOL_SIZE,
+  SectionFlag,
+  SectionType,
+  SymbolType,
+} from './elf.js';
 import { errorIn } from './errors.js';
 import type { ThreadOffsets } from './indirection.js';
 import { type Layout, MOST_SEGMENTS, Region, alignUp, isThreadLocal, regionOf } from './layout.js';
@@ -26,23 +38,38 @@ interface SegmentHeader {
 
 function segmentsOf(layout: Layout, pageSize: number): SegmentHeader[] {
   const { base } = layout;
-  const covering = (type: number, flags: number, align: number, test: (section: OutputSection) => boolean, from?: number): SegmentHeader[] => {
+  const covering = (
+    type: number,
+    flags: number,
+    align: number,
+    test: (section: OutputSection) => boolean,
+    from?: number,
+  ): SegmentHeader[] => {
     const address = from ?? layout.sections.find(test)?.address;
     if (address === undefined) return [];
-    const sizeTo = (end: number): number => Math.max(from === undefined ? 0 : HEADER_SIZE + MOST_SEGMENTS * SEGMENT_HEADER_SIZE, end - address);
-    const [size, fileSize] = [layout.endOf(test), layout.endOf((each) => test(each) && each.type !== SectionType.Zeros)].map(sizeTo);
+    const sizeTo = (end: number): number =>
+      Math.max(from === undefined ? 0 : HEADER_SIZE + MOST_SEGMENTS * SEGMENT_HEADER_SIZE, end - address);
+    const [size, fileSize] = [
+      layout.endOf(test),
+      layout.endOf((each) => test(each) && each.type !== SectionType.Zeros),
+    ].map(sizeTo);
     return size > 0 ? [{ type, flags, address, fileSize, size, align }] : [];
   };
   const named = (name: string) => (section: OutputSection) => section.name === name;
   const inRegion = (region: Region) => (section: OutputSection) => regionOf(section) === region;
   const rest = [
     ...covering(Segment.interpreter, READ, 1, named('.interp')),
-    ...PERMISSIONS.flatMap((flags, region: Region) => covering(Segment.load, flags, pageSize, inRegion(region), region === Region.Constants ? base : undefined)),
+    ...PERMISSIONS.flatMap((flags, region: Region) =>
+      covering(Segment.load, flags, pageSize, inRegion(region), region === Region.Constants ? base : undefined),
+    ),
     ...covering(Segment.dynamic, READ | WRITE, 8, named('.dynamic')),
     ...covering(Segment.threadLocal, READ, layout.threadBlock.align, isThreadLocal),
     ...covering(Segment.unwindIndex, READ, 4, named('.eh_frame_hdr')),
     // The loader protects only whole pages, and the next region starts on a new one.
-    ...covering(Segment.readOnlyOnceRelocated, READ, 1, inRegion(Region.Relocated)).map((each) => ({ ...each, size: alignUp(each.size, pageSize) })),
+    ...covering(Segment.readOnlyOnceRelocated, READ, 1, inRegion(Region.Relocated)).map((each) => ({
+      ...each,
+      size: alignUp(each.size, pageSize),
+    })),
     { type: Segment.stack, flags: READ | WRITE, address: 0, fileSize: 0, size: 0, align: 16 },
   ];
   const size = (rest.length + 1) * SEGMENT_HEADER_SIZE;
@@ -72,17 +99,33 @@ export interface Executable {
 }
 
 /** All but the contents of its chunks. */
-export function writeExecutable({ layout, processor, entry, locals, globals, offsets, versionedLibraries }: Executable): Uint8Array {
+export function writeExecutable({
+  layout,
+  processor,
+  entry,
+  locals,
+  globals,
+  offsets,
+  versionedLibraries,
+}: Executable): Uint8Array {
   const isListed = ({ name, chunk, isDefined, type }: LinkSymbol): boolean =>
-    name !== '' && !name.startsWith('.L') && (chunk ? (chunk.flags & SectionFlag.Alloc) !== 0 && !chunk.isDiscarded : isDefined && type !== SymbolType.Section);
+    name !== '' &&
+    !name.startsWith('.L') &&
+    (chunk ? (chunk.flags & SectionFlag.Alloc) !== 0 && !chunk.isDiscarded : isDefined && type !== SymbolType.Section);
   const [own, shared] = [locals.filter(isListed), globals.filter(isListed)];
   const strings = new StringTable();
   const symbols = new Writer(new Uint8Array(SYMBOL_SIZE * (1 + own.length + shared.length)), SYMBOL_SIZE);
-  [...own, ...shared].forEach((symbol, i) => writeSymbol(symbols, symbol, strings.add(symbol.name), i < own.length ? Binding.Local : Binding.Global, offsets));
+  [...own, ...shared].forEach((symbol, i) =>
+    writeSymbol(symbols, symbol, strings.add(symbol.name), i < own.length ? Binding.Local : Binding.Global, offsets),
+  );
 
-  const [symbolTable, stringTable] = [new OutputSection('.symtab', SectionType.Symbols), new OutputSection('.strtab', SectionType.Strings)];
+  const [symbolTable, stringTable] = [
+    new OutputSection('.symtab', SectionType.Symbols),
+    new OutputSection('.strtab', SectionType.Strings),
+  ];
   const sections = [...layout.sections, symbolTable, stringTable];
-  if (sections.length >= Index.FirstReserved - 1) throw errorIn(undefined, `the program has more than the limit of ${Index.FirstReserved - 4} sections`);
+  if (sections.length >= Index.FirstReserved - 1)
+    throw errorIn(undefined, `the program has more than the limit of ${Index.FirstReserved - 4} sections`);
   const names = sections.map(({ name }) => strings.add(name));
   const text = strings.bytes;
   Object.assign(symbolTable, { offset: alignUp(layout.size, 8), size: symbols.bytes.length, align: 8 });
@@ -93,18 +136,34 @@ export function writeExecutable({ layout, processor, entry, locals, globals, off
   const segments = segmentsOf(layout, processor.pageSize);
   out.put(1, 0x7f, 0x45, 0x4c, 0x46, 2, 1, 1, 0).put(8, 0);
   out.put(2, FileType.Executable, processor.machine).put(4, 1).put(8, entry, HEADER_SIZE, headersAt).put(4, 0);
-  out.put(2, HEADER_SIZE, SEGMENT_HEADER_SIZE, segments.length, SECTION_HEADER_SIZE, sections.length + 1, sections.length);
+  out.put(
+    2,
+    HEADER_SIZE,
+    SEGMENT_HEADER_SIZE,
+    segments.length,
+    SECTION_HEADER_SIZE,
+    sections.length + 1,
+    sections.length,
+  );
   for (const { type, flags, address, fileSize, size, align } of segments) {
     out.put(4, type, flags).put(8, Math.max(0, address - layout.base), address, address, fileSize, size, align);
   }
   out.bytes.set(symbols.bytes, symbolTable.offset);
   out.bytes.set(text, stringTable.offset);
   out.at = headersAt + SECTION_HEADER_SIZE;
-  const infos: Partial<Record<SectionType, number>> = { [SectionType.Symbols]: own.length + 1, [SectionType.DynamicSymbols]: 1, [SectionType.VersionNeeds]: versionedLibraries };
+  const infos: Partial<Record<SectionType, number>> = {
+    [SectionType.Symbols]: own.length + 1,
+    [SectionType.DynamicSymbols]: 1,
+    [SectionType.VersionNeeds]: versionedLibraries,
+  };
   sections.forEach(({ type, flags, address, offset, size, align }, i) => {
     const [link, entrySize = 0] = TABLES[type] ?? [];
     const linked = link === undefined ? 0 : sections.findIndex(({ name }) => name === link) + 1;
-    out.put(4, names[i], type).put(8, flags, address, offset, size).put(4, linked, infos[type] ?? 0).put(8, align, entrySize);
+    out
+      .put(4, names[i], type)
+      .put(8, flags, address, offset, size)
+      .put(4, linked, infos[type] ?? 0)
+      .put(8, align, entrySize);
   });
   return out.bytes;
 }

@@ -37,7 +37,12 @@ export class Indirection {
   readonly callRelocations: LoaderRelocation[] = [];
   /** Stands for the start of the program's thread-local block. */
   readonly threadBlock = new LinkSymbol('');
-  private readonly slots: Record<SlotKind, Map<LinkSymbol, number>> = { address: new Map(), call: new Map(), 'thread-offset': new Map(), variable: new Map() };
+  private readonly slots: Record<SlotKind, Map<LinkSymbol, number>> = {
+    address: new Map(),
+    call: new Map(),
+    'thread-offset': new Map(),
+    variable: new Map(),
+  };
   private readonly stubOffsets = new Map<LinkSymbol, number>();
 
   constructor(
@@ -67,13 +72,15 @@ export class Indirection {
     const { table, stubs, slots, processor } = this;
     const out = new Writer((table.contents = new Uint8Array(table.size)));
     const fill = (kind: SlotKind, values: (symbol: LinkSymbol) => number[]): void => {
-      for (const [symbol, offset] of slots[kind]) if (!symbol.import) Object.assign(out, { at: offset }).put(WORD, ...values(symbol));
+      for (const [symbol, offset] of slots[kind])
+        if (!symbol.import) Object.assign(out, { at: offset }).put(WORD, ...values(symbol));
     };
     fill('address', ({ address }) => [address]);
     fill('thread-offset', (symbol) => [offsets.fromPointer(symbol)]);
     fill('variable', (symbol) => [PROGRAM_MODULE, symbol === this.threadBlock ? 0 : offsets.inModule(symbol)]);
     const code = (stubs.contents = new Uint8Array(stubs.size));
-    for (const [symbol, offset] of this.stubOffsets) code.set(processor.stub(this.slot('call', symbol) - stubs.address - offset), offset);
+    for (const [symbol, offset] of this.stubOffsets)
+      code.set(processor.stub(this.slot('call', symbol) - stubs.address - offset), offset);
   }
 
   private addSlot(kind: SlotKind, symbol: LinkSymbol): number {
@@ -82,11 +89,17 @@ export class Indirection {
     const offset = chunk.grow(kind === 'variable' ? 2 * WORD : WORD);
     this.slots[kind].set(symbol, offset);
     if (!symbol.import) {
-      if (kind === 'call') this.callRelocations.push({ chunk, offset, type: dynamic.indirect, addend: () => symbol.ownAddress });
+      if (kind === 'call')
+        this.callRelocations.push({ chunk, offset, type: dynamic.indirect, addend: () => symbol.ownAddress });
       else if (kind === 'address') this.fixAddress(symbol);
     } else if (kind === 'call') this.callRelocations.push({ chunk, offset, type: dynamic.call, symbol });
-    else if (kind !== 'variable') relocations.push({ chunk, offset, type: kind === 'address' ? dynamic.slot : dynamic.threadOffset, symbol });
-    else relocations.push({ chunk, offset, type: dynamic.module, symbol }, { chunk, offset: offset + WORD, type: dynamic.moduleOffset, symbol });
+    else if (kind !== 'variable')
+      relocations.push({ chunk, offset, type: kind === 'address' ? dynamic.slot : dynamic.threadOffset, symbol });
+    else
+      relocations.push(
+        { chunk, offset, type: dynamic.module, symbol },
+        { chunk, offset: offset + WORD, type: dynamic.moduleOffset, symbol },
+      );
     return offset;
   }
 
@@ -104,11 +117,19 @@ export class Indirection {
     const offset = chunk.grow(entry.size, Math.min(MOST_ALIGNED, entry.address & -entry.address || MOST_ALIGNED));
     for (const [name, other] of library.exports) {
       const alias = other.address === entry.address && other.type === entry.type ? this.symbols.named(name) : undefined;
-      if (alias && !alias.isDefined) Object.assign(alias, { import: { library, entry: other }, chunk, value: offset, size: other.size, type: other.type });
+      if (alias && !alias.isDefined)
+        Object.assign(alias, {
+          import: { library, entry: other },
+          chunk,
+          value: offset,
+          size: other.size,
+          type: other.type,
+        });
     }
     this.relocations.push({ chunk, offset, type: this.processor.dynamic.copy, symbol });
   }
 }
 
 /** An indirect function's own address is that of the code that chooses it. */
-const needsStub = (symbol: LinkSymbol): boolean => (symbol.import !== undefined && !symbol.chunk) || symbol.type === SymbolType.Indirect;
+const needsStub = (symbol: LinkSymbol): boolean =>
+  (symbol.import !== undefined && !symbol.chunk) || symbol.type === SymbolType.Indirect;

@@ -5,7 +5,8 @@ import type { Processor } from './processor.js';
 import { type Chunk, OutputSection } from './program.js';
 
 /** A section whose name is one of these and a suffix joins it. */
-const MERGED = /^\.(text|rodata|data\.rel\.ro|data|bss|tdata|tbss|init_array|fini_array|preinit_array|gcc_except_table)(?=\.|$)/;
+const MERGED =
+  /^\.(text|rodata|data\.rel\.ro|data|bss|tdata|tbss|init_array|fini_array|preinit_array|gcc_except_table)(?=\.|$)/;
 /** The loader writes these, and then makes them read-only. */
 const RELOCATED = /^\.(init_array|fini_array|preinit_array|data\.rel\.ro|dynamic|got)$/;
 
@@ -42,9 +43,16 @@ function gather(chunks: readonly Chunk[]): OutputSection[] {
     const section = sections.get(name) ?? new OutputSection(name, chunk.type);
     sections.set(name, section);
     const differences = section.chunks.length === 0 ? 0 : section.flags ^ chunk.flags;
-    section.flags |= chunk.flags & (SectionFlag.Alloc | SectionFlag.Write | SectionFlag.Execute | SectionFlag.ThreadLocal);
-    if (differences & (SectionFlag.Alloc | SectionFlag.ThreadLocal) || (section.flags & SectionFlag.Write && section.flags & SectionFlag.Execute)) {
-      throw errorIn(chunk.file, `the section '${chunk.name}' cannot be joined with that of ${section.chunks[0].file}, which is of another kind`);
+    section.flags |=
+      chunk.flags & (SectionFlag.Alloc | SectionFlag.Write | SectionFlag.Execute | SectionFlag.ThreadLocal);
+    if (
+      differences & (SectionFlag.Alloc | SectionFlag.ThreadLocal) ||
+      (section.flags & SectionFlag.Write && section.flags & SectionFlag.Execute)
+    ) {
+      throw errorIn(
+        chunk.file,
+        `the section '${chunk.name}' cannot be joined with that of ${section.chunks[0].file}, which is of another kind`,
+      );
     }
     if (section.type === SectionType.Zeros) section.type = chunk.type;
     section.align = Math.max(section.align, chunk.align);
@@ -53,7 +61,8 @@ function gather(chunks: readonly Chunk[]): OutputSection[] {
   }
   // Only at the end of the program, and of a thread's block, do zeros take no room in the file.
   for (const section of sections.values()) {
-    if (section.type === SectionType.Zeros && regionOf(section) !== Region.Data && !isThreadLocal(section)) section.type = SectionType.Bits;
+    if (section.type === SectionType.Zeros && regionOf(section) !== Region.Data && !isThreadLocal(section))
+      section.type = SectionType.Bits;
   }
   return [...sections.values()].sort((a, b) => rankOf(a) - rankOf(b));
 }
@@ -73,7 +82,8 @@ export class Layout {
     let fileEnd = address - baseAddress;
     let region = Region.Constants;
     for (const [i, section] of this.sections.entries()) {
-      if (regionOf(section) !== region) address = alignUp(address, Math.max(pageSize, isThreadLocal(section) ? threadAlign : 1));
+      if (regionOf(section) !== region)
+        address = alignUp(address, Math.max(pageSize, isThreadLocal(section) ? threadAlign : 1));
       region = regionOf(section);
       const isLoaded = region !== Region.Unloaded;
       section.index = i + 1;
@@ -82,7 +92,8 @@ export class Layout {
       let end = section.address;
       for (const chunk of section.chunks) end = (chunk.address = alignUp(end, chunk.align)) + chunk.size;
       section.size = end - section.address;
-      if (Math.max(end, section.offset + section.size) >= ADDRESS_LIMIT) throw errorIn(undefined, 'the program would be larger than the limit of 2 GiB');
+      if (Math.max(end, section.offset + section.size) >= ADDRESS_LIMIT)
+        throw errorIn(undefined, 'the program would be larger than the limit of 2 GiB');
       if (isLoaded) address = end;
       if (section.type !== SectionType.Zeros) fileEnd = section.offset + section.size;
     }

@@ -15,7 +15,11 @@ export function checkMachine(file: ElfReader, { machine, architecture }: Process
 }
 
 /** Each list is in the order in which it is searched. */
-export function findLibraries(names: readonly string[], find: ((name: string) => InputFile | undefined) | undefined, processor: Processor): Record<'named' | 'implied', Library[]> {
+export function findLibraries(
+  names: readonly string[],
+  find: ((name: string) => InputFile | undefined) | undefined,
+  processor: Processor,
+): Record<'named' | 'implied', Library[]> {
   let described: ReadonlyMap<string, Library> | undefined;
   const load = (name: string): Library | Library[] => {
     const found = find?.(name);
@@ -27,7 +31,14 @@ export function findLibraries(names: readonly string[], find: ((name: string) =>
     }
     const library = (described ??= processor.describedLibraries()).get(name);
     if (library ?? WITHIN_C.has(name)) return library ?? [];
-    throw errorIn(undefined, `cannot find the shared library '${name}'`, ...(find ? [] : ["give 'findLibrary', or the library's file as an input"]));
+    throw errorIn(
+      undefined,
+      `cannot find the shared library '${name}'`,
+      ...(find ? [] : ["give 'findLibrary', or the library's file as an input"]),
+    );
   };
-  return { named: [...new Set(names)].filter((name) => !IMPLIED.includes(name)).flatMap(load), implied: IMPLIED.flatMap(load) };
+  return {
+    named: [...new Set(names)].filter((name) => !IMPLIED.includes(name)).flatMap(load),
+    implied: IMPLIED.flatMap(load),
+  };
 }

@@ -40,7 +40,10 @@ export function checkLinkable({ architecture, text }: Triple): void {
 }
 
 /** Links object files and shared libraries into an executable for Linux. It starts at `_start`, or else at `main`. */
-export function link(inputs: readonly InputFile[], { libraries: names = [], findLibrary, runPaths = [] }: LinkOptions = {}): Uint8Array {
+export function link(
+  inputs: readonly InputFile[],
+  { libraries: names = [], findLibrary, runPaths = [] }: LinkOptions = {},
+): Uint8Array {
   const files = inputs.map((input) => new ElfReader(input));
   if (files.length === 0) throw new GiselError('there is nothing to link');
   const processor = PROCESSORS.find(({ machine }) => machine === files[0].machine);
@@ -49,11 +52,18 @@ export function link(inputs: readonly InputFile[], { libraries: names = [], find
 
   const table = new SymbolTable();
   const groups = new Set<string>();
-  const objects = files.filter(({ type }) => type === FileType.Relocatable).map((file) => readObject(file, table, groups));
+  const objects = files
+    .filter(({ type }) => type === FileType.Relocatable)
+    .map((file) => readObject(file, table, groups));
   throwAny(table.duplicates);
   const entry = table.named(ENTRY);
-  if (!entry.isDefined && !table.find('main')?.isDefined) throw errorIn(undefined, `no input defines 'main', or '${ENTRY}'`);
-  const chunks = [...objects.flatMap((object) => object.chunks), ...table.commonChunks, ...supplyRuntime(table, processor)];
+  if (!entry.isDefined && !table.find('main')?.isDefined)
+    throw errorIn(undefined, `no input defines 'main', or '${ENTRY}'`);
+  const chunks = [
+    ...objects.flatMap((object) => object.chunks),
+    ...table.commonChunks,
+    ...supplyRuntime(table, processor),
+  ];
   const locals = objects.flatMap((object) => object.locals);
   const placeMarks = defineMarks(table, chunks);
 
@@ -68,12 +78,18 @@ export function link(inputs: readonly InputFile[], { libraries: names = [], find
 
   // A library that was asked for may matter for its constructors alone.
   const imports = table.all.filter((symbol) => symbol.import);
-  const needed = libraries.filter((library) => !implied.includes(library) || imports.some((symbol) => symbol.import?.library === library));
+  const needed = libraries.filter(
+    (library) => !implied.includes(library) || imports.some((symbol) => symbol.import?.library === library),
+  );
   const isShared = ({ name, isDefined, isHidden }: LinkSymbol): boolean =>
     isDefined && !isHidden && needed.some((library) => library.exports.has(name) || library.imports.has(name));
   const isDynamic = needed.length > 0 || indirection.callRelocations.length > 0;
   const dynamic = isDynamic
-    ? new DynamicTables([...imports, ...table.all.filter(isShared)], indirection, { interpreter: processor.interpreter, libraries: needed, runPaths })
+    ? new DynamicTables([...imports, ...table.all.filter(isShared)], indirection, {
+        interpreter: processor.interpreter,
+        libraries: needed,
+        runPaths,
+      })
     : undefined;
 
   const { table: slots, stubs, copies } = indirection;
@@ -85,8 +101,18 @@ export function link(inputs: readonly InputFile[], { libraries: names = [], find
   unwindIndex.write();
   dynamic?.write(layout, offsets);
 
-  const versionedLibraries = new Set(imports.flatMap((symbol) => (symbol.import?.entry.version === undefined ? [] : symbol.import.library))).size;
-  const bytes = writeExecutable({ layout, processor, entry: entry.address, locals, globals: table.all, offsets, versionedLibraries });
+  const versionedLibraries = new Set(
+    imports.flatMap((symbol) => (symbol.import?.entry.version === undefined ? [] : symbol.import.library)),
+  ).size;
+  const bytes = writeExecutable({
+    layout,
+    processor,
+    entry: entry.address,
+    locals,
+    globals: table.all,
+    offsets,
+    versionedLibraries,
+  });
   for (const section of layout.sections) {
     for (const chunk of section.type === SectionType.Zeros ? [] : section.chunks) {
       const place = bytes.subarray(layout.offsetOf(chunk), layout.offsetOf(chunk) + chunk.size);

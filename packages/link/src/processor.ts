@@ -27,7 +27,6 @@ export interface RelocationKind {
   readonly extension?: 'sign' | 'zero';
 }
 
-
 export interface Processor {
   readonly architecture: string;
   readonly machine: number;
@@ -37,7 +36,9 @@ export interface Processor {
   readonly interpreter: string;
   readonly relocations: Readonly<Record<number, RelocationKind | undefined>>;
   /** The types of the relocations that the loader applies. */
-  readonly dynamic: Readonly<Record<'address' | 'copy' | 'slot' | 'call' | 'indirect' | 'module' | 'moduleOffset' | 'threadOffset', number>>;
+  readonly dynamic: Readonly<
+    Record<'address' | 'copy' | 'slot' | 'call' | 'indirect' | 'module' | 'moduleOffset' | 'threadOffset', number>
+  >;
   /** The types of the two kinds of distance in a routine. */
   readonly distance: Readonly<Record<'address' | 'call', number>>;
   /**

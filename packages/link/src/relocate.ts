@@ -9,7 +9,12 @@ import { shown } from './symbol-table.js';
 import { Writer } from './writer.js';
 
 const NONE = 0;
-const THREAD_LOCAL: ReadonlySet<Target> = new Set(['thread-offset', 'module-offset', 'thread-offset-slot', 'variable-slots']);
+const THREAD_LOCAL: ReadonlySet<Target> = new Set([
+  'thread-offset',
+  'module-offset',
+  'thread-offset-slot',
+  'variable-slots',
+]);
 /** They may describe code that was discarded. */
 const DESCRIBES_CODE = /^\.(eh_frame|gcc_except_table|debug_)/;
 /** Before layout, when only what a value needs matters. */
@@ -49,10 +54,14 @@ export class Relocator {
       const { offset, symbol, addend } = relocation;
       const kind = this.kindOf(chunk, relocation);
       if (this.isLeftToLoader(chunk, symbol, kind)) continue;
-      const from = kind.from === 'here' ? chunk.address + offset : kind.from === 'table' ? this.indirection.table.address : 0;
+      const from =
+        kind.from === 'here' ? chunk.address + offset : kind.from === 'table' ? this.indirection.table.address : 0;
       // A pair of zeros would end a list of ranges.
-      const value = symbol.chunk?.isDiscarded ? Number(/^\.debug_(ranges|loc)$/.test(chunk.name)) : this.valueOf(kind.target, symbol, offsets) + addend - from;
-      if (!fits(value, kind)) throw errorIn(chunk.file, `the section '${chunk.name}' cannot reach '${shown(symbol.name)}'`);
+      const value = symbol.chunk?.isDiscarded
+        ? Number(/^\.debug_(ranges|loc)$/.test(chunk.name))
+        : this.valueOf(kind.target, symbol, offsets) + addend - from;
+      if (!fits(value, kind))
+        throw errorIn(chunk.file, `the section '${chunk.name}' cannot reach '${shown(symbol.name)}'`);
       Object.assign(out, { at: offset }).put(kind.size, value);
     }
   }
@@ -64,19 +73,33 @@ export class Relocator {
       if (!DESCRIBES_CODE.test(chunk.name)) throw fault(`is in a discarded section, and '${chunk.name}' uses it`);
       return;
     }
-    const isThreadLocal = symbol.type === SymbolType.ThreadLocal || ((symbol.chunk?.flags ?? 0) & SectionFlag.ThreadLocal) !== 0;
-    if ((symbol.isDefined || symbol.import) && !/^(module-slots|size)$/.test(target) && isThreadLocal !== THREAD_LOCAL.has(target)) {
+    const isThreadLocal =
+      symbol.type === SymbolType.ThreadLocal || ((symbol.chunk?.flags ?? 0) & SectionFlag.ThreadLocal) !== 0;
+    if (
+      (symbol.isDefined || symbol.import) &&
+      !/^(module-slots|size)$/.test(target) &&
+      isThreadLocal !== THREAD_LOCAL.has(target)
+    ) {
       throw fault('is thread-local in one file and not in another');
     }
-    if (symbol.import && /-offset$/.test(target)) throw fault(`is in ${symbol.import.library.soname}, so this thread-local model cannot reach it`);
+    if (symbol.import && /-offset$/.test(target))
+      throw fault(`is in ${symbol.import.library.soname}, so this thread-local model cannot reach it`);
     if (this.isLeftToLoader(chunk, symbol, kind)) {
-      this.indirection.relocations.push({ chunk, offset, type: this.processor.dynamic.address, symbol, addend: () => addend });
+      this.indirection.relocations.push({
+        chunk,
+        offset,
+        type: this.processor.dynamic.address,
+        symbol,
+        addend: () => addend,
+      });
     } else if (target === 'address') this.indirection.fixAddress(symbol);
     else this.valueOf(target, symbol, UNPLACED);
   }
 
   private isLeftToLoader({ flags }: Chunk, symbol: LinkSymbol, { target, from, size }: RelocationKind): boolean {
-    return symbol.import !== undefined && (flags & SectionFlag.Write) !== 0 && target === 'address' && !from && size === 8;
+    return (
+      symbol.import !== undefined && (flags & SectionFlag.Write) !== 0 && target === 'address' && !from && size === 8
+    );
   }
 
   /** It makes any slot or stub that it takes. */
@@ -108,7 +131,8 @@ export class Relocator {
 
   private kindOf({ file, name, contents, isLoaded }: Chunk, { type, offset }: Relocation): RelocationKind {
     const kind = this.processor.relocations[type];
-    if (!kind || (!isLoaded && /slot|call/.test(kind.target))) throw errorIn(file, `relocations of type ${type}, as in '${name}', are not supported`);
+    if (!kind || (!isLoaded && /slot|call/.test(kind.target)))
+      throw errorIn(file, `relocations of type ${type}, as in '${name}', are not supported`);
     if (typeof contents === 'number' || offset < 0 || offset + kind.size > contents.length) {
       throw errorIn(file, `this file is damaged: a relocation is outside '${name}'`);
     }
@@ -118,7 +142,8 @@ export class Relocator {
 
 function byChunk(symbols: readonly LinkSymbol[]): Map<Chunk | undefined, LinkSymbol[]> {
   const owners = new Map<Chunk | undefined, LinkSymbol[]>();
-  for (const symbol of symbols) if (owners.get(symbol.chunk)?.push(symbol) === undefined) owners.set(symbol.chunk, [symbol]);
+  for (const symbol of symbols)
+    if (owners.get(symbol.chunk)?.push(symbol) === undefined) owners.set(symbol.chunk, [symbol]);
   return owners;
 }
 

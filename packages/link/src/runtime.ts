@@ -14,7 +14,12 @@ function routineChunk(lines: readonly string[], table: SymbolTable, { distance }
     if (/^\w/.test(word)) bytes.push(parseInt(word, 16));
     else {
       const symbol = Object.assign(table.named(word.slice(1, -1)), { isRequired: true });
-      chunk.relocations.push({ offset: bytes.length, type: word.startsWith('(') ? distance.call : distance.address, symbol, addend: -4 });
+      chunk.relocations.push({
+        offset: bytes.length,
+        type: word.startsWith('(') ? distance.call : distance.address,
+        symbol,
+        addend: -4,
+      });
       bytes.push(0, 0, 0, 0);
     }
   }
@@ -33,7 +38,8 @@ export function supplyRuntime(table: SymbolTable, processor: Processor): Chunk[]
     symbol.isHidden = true;
     table.define(symbol, { file: START_UP, chunk, value: 0, size: chunk.size, type });
   };
-  for (const [name, lines = []] of Object.entries(processor.routines)) supply(name, SymbolType.Function, () => routineChunk(lines, table, processor));
+  for (const [name, lines = []] of Object.entries(processor.routines))
+    supply(name, SymbolType.Function, () => routineChunk(lines, table, processor));
   supply('__dso_handle', SymbolType.Object, () => Chunk.own('.rodata', SectionType.Bits, 0, 8, 8));
   return chunks;
 }
@@ -41,8 +47,14 @@ export function supplyRuntime(table: SymbolTable, processor: Processor): Chunk[]
 /** Gives an address, once the program is laid out. */
 type Mark = (layout: Layout) => number;
 
-const start = (name: string): Mark => (layout) => layout.find(name)?.address ?? layout.base;
-const end = (name: string): Mark => (layout) => start(name)(layout) + (layout.find(name)?.size ?? 0);
+const start =
+  (name: string): Mark =>
+  (layout) =>
+    layout.find(name)?.address ?? layout.base;
+const end =
+  (name: string): Mark =>
+  (layout) =>
+    start(name)(layout) + (layout.find(name)?.size ?? 0);
 const first: Mark = (layout) => layout.base;
 const endOfCode: Mark = (layout) => layout.endOf(({ flags }) => (flags & SectionFlag.Write) === 0);
 const endOfData: Mark = (layout) => layout.endOf(({ type }) => type !== SectionType.Zeros);

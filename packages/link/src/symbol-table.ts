@@ -33,7 +33,9 @@ export class SymbolTable {
   define(symbol: LinkSymbol, definition: Definition, isWeak = false): void {
     if (isWeak && symbol.isDefined) return;
     if (this.strong.has(symbol)) {
-      this.duplicates.push(problem(definition.file, `'${shown(symbol.name)}' is defined twice`, `${symbol.file ?? ''} defines it too`));
+      this.duplicates.push(
+        problem(definition.file, `'${shown(symbol.name)}' is defined twice`, `${symbol.file ?? ''} defines it too`),
+      );
       return;
     }
     if (!isWeak) this.strong.add(symbol);
@@ -43,7 +45,9 @@ export class SymbolTable {
 
   addCommon(symbol: LinkSymbol, file: string, size: number, align: number): void {
     if (this.strong.has(symbol)) return;
-    const chunk = this.commons.get(symbol) ?? new Chunk(file, '.bss', SectionType.Zeros, SectionFlag.Alloc | SectionFlag.Write, 1, 0);
+    const chunk =
+      this.commons.get(symbol) ??
+      new Chunk(file, '.bss', SectionType.Zeros, SectionFlag.Alloc | SectionFlag.Write, 1, 0);
     chunk.contents = Math.max(chunk.size, size);
     chunk.align = Math.max(chunk.align, 2 ** Math.ceil(Math.log2(align)));
     this.commons.set(symbol, chunk);
@@ -61,4 +65,5 @@ export class SymbolTable {
 }
 
 /** A name as text. */
-export const shown = (name: string): string => new TextDecoder().decode(Uint8Array.from(name, (char) => char.charCodeAt(0)));
+export const shown = (name: string): string =>
+  new TextDecoder().decode(Uint8Array.from(name, (char) => char.charCodeAt(0)));

@@ -5,7 +5,14 @@ import { needsRealLinker } from './errors.js';
 import { type InputFile, isElf } from './input/elf.js';
 import { WITHIN_C } from './libraries.js';
 
-const SYSTEM_FOLDERS = ['/usr/local/lib', '/usr/lib/x86_64-linux-gnu', '/lib/x86_64-linux-gnu', '/usr/lib64', '/lib64', '/usr/lib'];
+const SYSTEM_FOLDERS = [
+  '/usr/local/lib',
+  '/usr/lib/x86_64-linux-gnu',
+  '/lib/x86_64-linux-gnu',
+  '/usr/lib64',
+  '/lib64',
+  '/usr/lib',
+];
 
 /**
  * A `findLibrary` that looks in `folders`, and then on x86-64 Linux in the system's. It needs no development files: where
@@ -17,7 +24,12 @@ export function systemLibraries(folders: readonly string[] = []): (name: string)
   const listings = searched.map((folder) => ({ folder, files: readdirSync(folder) }));
   return (name) => {
     const stem = name === 'ld' ? 'ld-linux-x86-64.so' : `lib${name}.so`;
-    const versionOf = (file: string): number => (file === stem ? Infinity : file.startsWith(`${stem}.`) ? Number(/^\.(\d+)$/.exec(file.slice(stem.length))?.[1]) : NaN);
+    const versionOf = (file: string): number =>
+      file === stem
+        ? Infinity
+        : file.startsWith(`${stem}.`)
+          ? Number(/^\.(\d+)$/.exec(file.slice(stem.length))?.[1])
+          : NaN;
     for (const { folder, files } of listings) {
       for (const file of files.filter((each) => versionOf(each) >= 0).sort((a, b) => versionOf(b) - versionOf(a))) {
         const path = join(folder, file);

@@ -25,9 +25,14 @@ export class UnwindIndex {
   /** Requires that the program be laid out. */
   write(): void {
     const { index, entries } = this;
-    const rows = entries.map(({ chunk, start }) => [start.symbol.ownAddress + start.addend, chunk.address + start.offset - START_FIELD]);
+    const rows = entries.map(({ chunk, start }) => [
+      start.symbol.ownAddress + start.addend,
+      chunk.address + start.offset - START_FIELD,
+    ]);
     const out = new Writer((index.contents = new Uint8Array(index.size)));
-    out.put(1, ...HEADER).put(4, (this.chunks.at(1)?.output?.address ?? 0) - index.address - HEADER.length, rows.length);
+    out
+      .put(1, ...HEADER)
+      .put(4, (this.chunks.at(1)?.output?.address ?? 0) - index.address - HEADER.length, rows.length);
     for (const [code, entry] of rows.sort(([a], [b]) => a - b)) out.put(4, code - index.address, entry - index.address);
   }
 
@@ -42,7 +47,8 @@ export class UnwindIndex {
       if (start && !start.symbol.chunk?.isDiscarded) this.entries.push({ chunk, start });
       end += 4 + view.getUint32(end, true);
     }
-    if (end > contents.length || end % 4 !== 0) throw errorIn(chunk.file, "this file is damaged: an entry of '.eh_frame' has a wrong length");
+    if (end > contents.length || end % 4 !== 0)
+      throw errorIn(chunk.file, "this file is damaged: an entry of '.eh_frame' has a wrong length");
     // Zeros between two files' entries would end the list.
     chunk.contents = contents.subarray(0, end);
     chunk.align = 4;

@@ -35,7 +35,8 @@ export class StringTable {
 
   get bytes(): Uint8Array {
     const bytes = new Uint8Array(this.size);
-    for (const [name, offset] of this.offsets) for (let i = 0; i < name.length; i++) bytes[offset + i] = name.charCodeAt(i);
+    for (const [name, offset] of this.offsets)
+      for (let i = 0; i < name.length; i++) bytes[offset + i] = name.charCodeAt(i);
     return bytes;
   }
 }

@@ -52,7 +52,8 @@ destructor
 
 describeNatively(['gcc', 'g++', 'clang-22', 'readelf'], 'linked programs', () => {
   const findLibrary = systemLibraries();
-  const both = (compiler, ...flags) => ['first.c', 'second.c'].map((name) => compile(compiler, program(name), '-fcommon', ...flags));
+  const both = (compiler, ...flags) =>
+    ['first.c', 'second.c'].map((name) => compile(compiler, program(name), '-fcommon', ...flags));
 
   test.each([
     ['gcc', '-O0', '-fno-pic', '-g'],
@@ -79,7 +80,8 @@ describeNatively(['gcc', 'g++', 'clang-22', 'readelf'], 'linked programs', () =>
 
   test("a library's variables and thread-locals are shared, and it calls back", () => {
     const library = join(folder, 'libmine.so');
-    const text = 'int shared = 1; __thread int local = 20; int back(void); int total(void) { return shared + local + back(); }';
+    const text =
+      'int shared = 1; __thread int local = 20; int back(void); int total(void) { return shared + local + back(); }';
     mustRun(['gcc', '-shared', '-fPIC', written(text, '.c'), '-o', library]);
     const main = `extern int shared; extern __thread int local; int total(void);
       static int chosen(void) { return 100; } static void *choose(void) { return chosen; }
@@ -146,7 +148,10 @@ describe('errors', () => {
 
   test('a damaged file is linked or refused, and nothing else', () => {
     const { bytes } = object('whole.o', `@p = global ptr @main\n@t = thread_local global i32 1\n${MAIN}`);
-    const edits = fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.constantFrom(0, 1, 2, 8, 0x40, 0x7f, 0xff)), { minLength: 1, maxLength: 4 });
+    const edits = fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.constantFrom(0, 1, 2, 8, 0x40, 0x7f, 0xff)), {
+      minLength: 1,
+      maxLength: 4,
+    });
     const isHandled = (changes) => {
       const damaged = bytes.slice();
       for (const [at, value] of changes) damaged[at] = value;

@@ -17,7 +17,8 @@ import { pathFrom } from '../paths.js';
 
 export const SYNTAX = {
   name: 'build',
-  description: 'Compiles .ll and .mir files, and links them with object files and shared libraries into an executable. It takes the flags of llc that decide what code is made.',
+  description:
+    'Compiles .ll and .mir files, and links them with object files and shared libraries into an executable. It takes the flags of llc that decide what code is made.',
   operands: '<inputs...>',
   flags: {
     o: text('file', 'the executable (default: a.out)'),
@@ -35,11 +36,21 @@ export const SYNTAX = {
 type Flags = FlagValues<typeof SYNTAX.flags>;
 
 const ARCHITECTURES: Readonly<Record<string, string | undefined>> = { x64: 'x86_64', arm64: 'aarch64' };
-const SYSTEMS: Readonly<Record<string, string | undefined>> = { linux: 'linux-gnu', darwin: 'apple-darwin', win32: 'w64-mingw32' };
+const SYSTEMS: Readonly<Record<string, string | undefined>> = {
+  linux: 'linux-gnu',
+  darwin: 'apple-darwin',
+  win32: 'w64-mingw32',
+};
 
-const hostTriple = (): string => `${ARCHITECTURES[process.arch] ?? process.arch}-${SYSTEMS[process.platform] ?? process.platform}`;
+const hostTriple = (): string =>
+  `${ARCHITECTURES[process.arch] ?? process.arch}-${SYSTEMS[process.platform] ?? process.platform}`;
 
-async function compile({ name, bytes }: InputFile, flags: Flags, { targets, plugins }: Extensions, io: ToolIO): Promise<InputFile> {
+async function compile(
+  { name, bytes }: InputFile,
+  flags: Flags,
+  { targets, plugins }: Extensions,
+  io: ToolIO,
+): Promise<InputFile> {
   const triple = chooseTriple(flags, bytes, hostTriple()) ?? hostTriple();
   checkLinkable(new Triple(triple));
   const pipeline = createPipeline({
@@ -58,8 +69,15 @@ const isForLinker = ({ name, bytes }: InputFile): boolean =>
 
 export async function run(args: readonly string[], io: ToolIO): Promise<number> {
   const { flags, operands } = parseCommandLine(SYNTAX, args, io);
-  const refused = flags.shared ? 'a shared library' : flags.static ? 'a static C library' : flags.T && 'a linker script';
-  if (refused) throw new CommandExit(`${refused} is left to a real linker: write objects with 'gisel llc -filetype=obj', and give them to cc`);
+  const refused = flags.shared
+    ? 'a shared library'
+    : flags.static
+      ? 'a static C library'
+      : flags.T && 'a linker script';
+  if (refused)
+    throw new CommandExit(
+      `${refused} is left to a real linker: write objects with 'gisel llc -filetype=obj', and give them to cc`,
+    );
   const output = flags.o ?? 'a.out';
   checkOutputs([...operands, ...locateExtensions(flags.load, io.cwd)], [output], io);
   try {
@@ -72,7 +90,9 @@ export async function run(args: readonly string[], io: ToolIO): Promise<number> 
     }
     // The loader does not know where these came from.
     const given = operands.filter((name) => /\.so(\.\d+)*$/.test(name)).map((name) => dirname(pathFrom(io.cwd, name)));
-    const runPaths = [...folders, ...given].map((folder) => attempt(`read ${folder}`, () => realpathSync.native(folder)));
+    const runPaths = [...folders, ...given].map((folder) =>
+      attempt(`read ${folder}`, () => realpathSync.native(folder)),
+    );
     const options = { libraries: flags.l, findLibrary: systemLibraries(folders), runPaths: [...new Set(runPaths)] };
     writeOutput(output, link(files, options), io, true);
     return 0;

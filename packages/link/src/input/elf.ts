@@ -1,6 +1,14 @@
 // Reads the tables of a little-endian, 64-bit ELF file. Whatever lies outside the file is an error that names it.
 import type { GiselError } from '@gisel/core';
-import { type Binding, FileType, Index, SECTION_HEADER_SIZE, SYMBOL_SIZE, SectionType, type SymbolType } from '../elf.js';
+import {
+  type Binding,
+  FileType,
+  Index,
+  SECTION_HEADER_SIZE,
+  SYMBOL_SIZE,
+  SectionType,
+  type SymbolType,
+} from '../elf.js';
 import { errorIn, needsRealLinker } from '../errors.js';
 
 export interface InputFile {
@@ -32,7 +40,8 @@ export interface SymbolEntry {
   readonly size: number;
 }
 
-const startsWith = (bytes: Uint8Array, text: string): boolean => Array.from(text).every((char, i) => bytes[i] === char.charCodeAt(0));
+const startsWith = (bytes: Uint8Array, text: string): boolean =>
+  Array.from(text).every((char, i) => bytes[i] === char.charCodeAt(0));
 
 export const isElf = (bytes: Uint8Array): boolean => startsWith(bytes, '\x7fELF');
 
@@ -64,7 +73,8 @@ export class ElfReader {
     if (bytes[4] !== 2 || bytes[5] !== 1) throw errorIn(name, 'only little-endian, 64-bit files can be linked');
     this.type = this.half(16);
     this.machine = this.half(18);
-    if (this.type !== FileType.Relocatable && this.type !== FileType.Shared) throw errorIn(name, 'this is a program, and no object file');
+    if (this.type !== FileType.Relocatable && this.type !== FileType.Shared)
+      throw errorIn(name, 'this is a program, and no object file');
     this.sections = this.readSections();
   }
 
@@ -142,9 +152,19 @@ export class ElfReader {
     return Array.from({ length: count }, (_, i) => {
       const at = start(i);
       const [size, align] = [this.long(at + 32), this.long(at + 48) || 1];
-      if (size < 0 || !Number.isInteger(Math.log2(align))) throw this.damaged(`section ${i} has an impossible size or alignment`);
+      if (size < 0 || !Number.isInteger(Math.log2(align)))
+        throw this.damaged(`section ${i} has an impossible size or alignment`);
       const [link, info] = [this.word(at + 40), this.word(at + 44)];
-      return { name: this.string(names, this.word(at)), type: this.word(at + 4), flags: this.word(at + 8), offset: this.long(at + 24), size, link, info, align };
+      return {
+        name: this.string(names, this.word(at)),
+        type: this.word(at + 4),
+        flags: this.word(at + 8),
+        offset: this.long(at + 24),
+        size,
+        link,
+        info,
+        align,
+      };
     });
   }
 

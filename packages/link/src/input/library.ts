@@ -25,7 +25,8 @@ const OLD_VERSION = 0x8000;
 const FIRST_VERSION = 2;
 
 export function readLibrary(file: ElfReader): Library {
-  const ofType = (type: SectionType): ReturnType<ElfReader['section']> | undefined => file.sections.find((header) => header.type === type);
+  const ofType = (type: SectionType): ReturnType<ElfReader['section']> | undefined =>
+    file.sections.find((header) => header.type === type);
   const [dynamic, versions] = [ofType(SectionType.Dynamic), ofType(SectionType.Versions)];
   if (!dynamic) throw file.damaged('it has no dynamic section');
   const nameAt = file.entries(dynamic, 16, (at) => at).find((at) => file.long(at) === SONAME);
@@ -37,10 +38,18 @@ export function readLibrary(file: ElfReader): Library {
     if (section === undefined) imports.add(name);
     else if (binding !== Binding.Local && (number & OLD_VERSION) === 0) {
       const version = number < FIRST_VERSION ? undefined : versionNames.get(number);
-      exports.set(name, { type: type === SymbolType.Indirect ? SymbolType.Function : type, version, size, address: value });
+      exports.set(name, {
+        type: type === SymbolType.Indirect ? SymbolType.Function : type,
+        version,
+        size,
+        address: value,
+      });
     }
   });
-  const soname = nameAt === undefined ? file.name.replace(/.*[/\\]/, '') : file.string(file.section(dynamic.link), file.long(nameAt + 8));
+  const soname =
+    nameAt === undefined
+      ? file.name.replace(/.*[/\\]/, '')
+      : file.string(file.section(dynamic.link), file.long(nameAt + 8));
   return { soname, exports, imports };
 }
 

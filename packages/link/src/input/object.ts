@@ -17,15 +17,21 @@ function isWanted({ name, flags }: SectionHeader): boolean {
 function check(file: string, header: SectionHeader): void {
   const { name, flags, size } = header;
   const isCode = (flags & SectionFlag.Execute) !== 0;
-  if (name === '.note.GNU-stack' && isCode) throw errorIn(file, 'this needs an executable stack, which no program gets here');
+  if (name === '.note.GNU-stack' && isCode)
+    throw errorIn(file, 'this needs an executable stack, which no program gets here');
   if (!isWanted(header)) return;
   if (isCode && flags & SectionFlag.Write) throw errorIn(file, `the section '${name}' is both writable and executable`);
-  if (flags & SectionFlag.Compressed) throw errorIn(file, `the section '${name}' is compressed`, 'compile with -gz=none');
+  if (flags & SectionFlag.Compressed)
+    throw errorIn(file, `the section '${name}' is compressed`, 'compile with -gz=none');
   if (size > 0 && /^\.(init|fini|[cd]tors(\.\d+)?)$/.test(name)) throw needsRealLinker(file, `the section '${name}'`);
 }
 
 /** `groups` has the comdats that earlier files have brought. */
-export function readObject(file: ElfReader, table: SymbolTable, groups: Set<string>): { chunks: Chunk[]; locals: LinkSymbol[] } {
+export function readObject(
+  file: ElfReader,
+  table: SymbolTable,
+  groups: Set<string>,
+): { chunks: Chunk[]; locals: LinkSymbol[] } {
   const entries = file.symbols(SectionType.Symbols);
   const chunks = file.sections.map((header) => {
     check(file.name, header);
@@ -60,7 +66,12 @@ export function readObject(file: ElfReader, table: SymbolTable, groups: Set<stri
   };
 }
 
-function symbolOf(file: ElfReader, entry: SymbolEntry, chunks: readonly (Chunk | undefined)[], table: SymbolTable): LinkSymbol {
+function symbolOf(
+  file: ElfReader,
+  entry: SymbolEntry,
+  chunks: readonly (Chunk | undefined)[],
+  table: SymbolTable,
+): LinkSymbol {
   const { name, binding, type, section, reserved, value, size, isHidden } = entry;
   const chunk = section === undefined ? undefined : chunks.at(section);
   const definition = { file: file.name, chunk, value, size, type };
@@ -74,7 +85,8 @@ function symbolOf(file: ElfReader, entry: SymbolEntry, chunks: readonly (Chunk |
   const symbol = table.named(name);
   symbol.isHidden ||= isHidden;
   if (reserved === Index.Common) table.addCommon(symbol, file.name, size, Math.max(1, value));
-  else if (reserved === Index.Absolute || (chunk && !chunk.isDiscarded)) table.define(symbol, definition, binding !== Binding.Global);
+  else if (reserved === Index.Absolute || (chunk && !chunk.isDiscarded))
+    table.define(symbol, definition, binding !== Binding.Global);
   else symbol.isRequired ||= binding !== Binding.Weak;
   return symbol;
 }

@@ -2,7 +2,11 @@ import { describedLibraries } from '../input/described.js';
 import type { Processor, RelocationKind, Target } from '../processor.js';
 import { SYSTEM_LIBRARIES } from './libraries.js';
 
-const absolute = (target: Target, size: number, extension?: RelocationKind['extension']): RelocationKind => ({ target, size, extension });
+const absolute = (target: Target, size: number, extension?: RelocationKind['extension']): RelocationKind => ({
+  target,
+  size,
+  extension,
+});
 const relative = (target: Target, size = 4): RelocationKind => ({ target, size, from: 'here', extension: 'sign' });
 
 const ROUTINES = {
