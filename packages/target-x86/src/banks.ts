@@ -4,6 +4,7 @@ import { floatBankRows } from './float/banks.js';
 import { CMPXCHG_PAIR } from './legalize/atomics.js';
 import { SMUL_WIDE, UMUL_WIDE } from './legalize/pairs.js';
 import { gprBank, vectorBank } from './registers.js';
+import { vectorBankRows } from './vector/legalize.js';
 
 const scalars = scalarBanks(gprBank, vectorBank);
 
@@ -14,6 +15,7 @@ export const banks: BankRules = {
   },
   rows(on, subtarget) {
     // The first row that applies is taken, so those for floats and vectors come first.
+    vectorBankRows(on);
     floatBankRows(on);
     on(CMPXCHG_PAIR, UMUL_WIDE, SMUL_WIDE).map([gprBank]);
     scalars.rows(on, subtarget);

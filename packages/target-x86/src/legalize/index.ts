@@ -3,6 +3,7 @@ import { s64 } from '@gisel/core';
 import { type LegalityRules, scalarDefaults } from '@gisel/core/target';
 import { floatLegality } from '../float/legalize.js';
 import { RSP } from '../registers.js';
+import { vectorLegality } from '../vector/legalize.js';
 import { atomicLegality } from './atomics.js';
 import { integerLegality } from './integer.js';
 import { memoryLegality } from './memory.js';
@@ -10,6 +11,7 @@ import { pairLegality } from './pairs.js';
 
 const PARTS: readonly LegalityRules[] = [
   // Those for floats and vectors come first.
+  vectorLegality,
   floatLegality,
   integerLegality,
   pairLegality,

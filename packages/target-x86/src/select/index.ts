@@ -3,6 +3,7 @@ import type { SelectionRules } from '@gisel/core/target';
 import { floatRules } from '../float/select.js';
 import { integerLines } from '../instructions/index.js';
 import { integerClassOf, gprBank, vr128 } from '../registers.js';
+import { vectorRules } from '../vector/legalize.js';
 import { arithmeticRules } from './arithmetic.js';
 import { atomicRules } from './atomics.js';
 import { castRules } from './casts.js';
@@ -16,6 +17,7 @@ import { wideRules } from './wide.js';
 
 /** Of two patterns of one size, the earlier wins. */
 const SOURCES: readonly RuleSource[] = [
+  vectorRules,
   floatRules,
   arithmeticRules,
   shiftRules,
