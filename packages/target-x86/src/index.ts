@@ -1,6 +1,7 @@
 import type { Target } from '@gisel/core';
 import { banks } from './banks.js';
 import { calls } from './calls/index.js';
+import { checking } from './checking.js';
 import { assembly } from './emit/assembly.js';
 import { elf, machineCode } from './emit/elf.js';
 import { branches, flags, twoAddress } from './flags.js';
@@ -11,6 +12,7 @@ import { propertyNote, stackGuard } from './hardening.js';
 import { inlineAssembly } from './inline-assembly/index.js';
 import { instructions } from './instructions/index.js';
 import { integerExpansions } from './instructions/pseudos.js';
+import { scalarIntrinsic } from './intrinsics/index.js';
 import { legality } from './legalize/index.js';
 import { optimizeHints, passes } from './optimise/index.js';
 import { BASELINE, checkSubtarget, cpus, features } from './processors.js';
@@ -34,6 +36,7 @@ export const x86: Target = {
   checkSubtarget,
   registers,
   instructions,
+  intrinsic: scalarIntrinsic,
 
   translation: { jumpTables: true, prefersFma, stackGuard },
   support,
@@ -56,6 +59,7 @@ export const x86: Target = {
   jumpTableEntry,
   emitterHooks: propertyNote,
   inlineAssembly,
+  checking,
 };
 
 export default x86;

@@ -35,7 +35,7 @@ function samplesOf(opcode, row, places) {
     const small = IMMEDIATES[sample - 2];
     if (imm >= 0 && min === undefined) operands[imm] = -(1n << BigInt(5 * sample + 8));
     else if (small >= min && small <= max) operands[imm] = small;
-    if (target >= 0) operands[target] = sample % 2 ? places.near : places.symbol;
+    if (target >= 0) operands[target] = sample % 2 || /^(LOOP|JRCXZ)/.test(opcode.name) ? places.near : places.symbol;
     return operands;
   });
 }
@@ -59,7 +59,9 @@ const SPELLINGS = `mov %eax, %ebx; add $1, %al; sal $2, %rdx; salq %cl, (%rax); 
   movq $0x123456789, %rax; movl $0xffffffff, %eax; andl $0xfffffff0, %ecx; push $1; pop %rbp; call *8(%rax); jmp *%rax; ret; cdq; cqo
   1: jz 1b; jnae 1b; setc %al; cmovnz %eax, %ebx; cmovll %eax, %ebx; lock xaddl %eax, (%rdi); lock; incl (%rdi); rep movsb; rep; nop
   movq %fs:0, %rax; leaq x+4(%rip), %rax; movq x@GOTPCREL(%rip), %rax; call x@PLT; movl %fs:y@TPOFF, %eax; movl $x, %eax
-  cmpl $7, x(%rip); lea (,%rax,4), %rdx; movl (1+2)*4(%rax), %eax; xchg %ax, (%rsi); int $0x80; .word 7; .align 8; nop`;
+  cmpl $7, x(%rip); lea (,%rax,4), %rdx; movl (1+2)*4(%rax), %eax; xchg %ax, (%rsi); int $0x80; .word 7; .align 8; nop
+  leal 1(%eax,%ebx), %ecx; movl (,%r9d,2), %eax; inb $0x60, %al; out %eax, %dx; imul $3, %ecx; setzb %al; movzb %al, %eax
+  shld %rax, %rbx; test (%rax), %eax; 2: loop 2b; ret $8; notrack jmp *%rax; crc32b %al, %ebx; mulx %rax, %rbx, %rcx`;
 
 describeWith(['llvm-mc-22'], 'encodings', () => {
   test('equal those of llvm-mc', () => {

@@ -40,6 +40,16 @@ describeWith(['clang-22', 'llvm-readelf-22', ...toolsFor(arch)], 'x86-64', () =>
     expect(tools.execute(build, tools.withGisel(build, own('inline-assembly.c')))).toBe('28 checks\n');
   });
 
+  test.each(BUILDS.map((build) => ({ ...build, clang: build.clang.replace('-fcf-protection', '') })))(
+    'builtins.c: $clang',
+    (build) => {
+      const [source, features] = [own('builtins.c'), ['-march=x86-64-v3', '-mrdrnd', '-mfsgsbase']];
+      expect(tools.execute(build, tools.withGisel(build, source, ...features))).toBe(
+        tools.reference(build, source, ['-O0', ...features]),
+      );
+    },
+  );
+
   test('an overrun of a buffer ends the program', () => {
     const ir = `declare void @llvm.memset(ptr, i8, i64, i1)
       define i32 @main(i32 %count) sspstrong {

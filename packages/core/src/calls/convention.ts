@@ -19,7 +19,16 @@ import type { Opcode } from '../ir/opcode.js';
 import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
 import { isGlobal } from '../ir/symbols.js';
 import { alignUp } from '../support/math.js';
-import { copyToFrame, receive, send, sendInPlace, sendObject, transferResult, usesStack } from './transfer.js';
+import {
+  copyToFrame,
+  receive,
+  send,
+  sendInPlace,
+  sendObject,
+  setAside,
+  transferResult,
+  usesStack,
+} from './transfer.js';
 import { copyList, startList } from './variadic.js';
 
 /** Makes a target's `calls`. Core splits, extends, copies and stores the values, and decides on tail calls. */
@@ -188,9 +197,13 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
       if (must) throw fn.module.source.error(b.position, `a 'musttail' call is not supported ${obstacle}`);
       return false;
     }
+    // An object is read before any argument is overwritten.
+    const placements = layout.placements.map((each) =>
+      each.value.byValue ? setAside(b, each, each.value.byValue) : each,
+    );
     const emitJump = convention.prepareTailCall(b, this.pastStubs(b, call, layout), layout);
     const copies = convention.implicitArguments?.(b, call, layout) ?? [];
-    for (const placement of layout.placements) sendInPlace(b, placement, copies);
+    for (const placement of placements) sendInPlace(b, placement, copies);
     for (const { to, from } of copies) b.copy(to, from);
     emitJump(copies.map(({ to }) => to));
     return true;
@@ -199,7 +212,8 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
   /** The callee takes over the stack area that this function was given, and nothing else of its frame remains. */
   private obstacleToJump(fn: MachineFunction, call: Call, { placements, stackSize }: Layout): string | undefined {
     const own = fn.get(received);
-    if (call.args.some(({ byValue }) => byValue)) return `with a 'byval' argument`;
+    const objects = placements.filter(({ value }) => value.byValue);
+    if (objects.some(({ regs }) => call.tail !== 'must' || regs.length > 0)) return `with a 'byval' argument`;
     if (placements.some(isByPointer)) return 'with an argument that is passed by pointer';
     if (stackSize > own.stackSize) return 'with more arguments on the stack than its caller has';
     if (call.tail === 'must') return call.variadic ? 'in a variadic function' : undefined;

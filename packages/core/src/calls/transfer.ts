@@ -46,8 +46,13 @@ export function send(b: Builder, placement: Placement, stack: Stack, copies: Reg
 
 /** Likewise for a tail call, whose stack arguments overwrite the function's own. */
 export function sendInPlace(b: Builder, placement: Placement, copies: RegisterCopy[]): void {
-  const { regs, piece, offset } = placement;
+  const { value, part, regs, piece, offset } = placement;
   const { frame, machine } = b.fn;
+  if (value.byValue) {
+    for (const slot of frame.fixed) slot.immutable = false;
+    copyObject(b, frame.createFixedObject(value.byValue.size, offset, 'mutable'), part.reg, value.byValue);
+    return;
+  }
   piecesOf(b, placement).forEach((from, i) => {
     if (i < regs.length) {
       copies.push({ to: regs[i], from });
@@ -125,6 +130,24 @@ function ofAddress(b: Builder, { regs, offset }: Placement, address: Reg): Place
   return { value, part: value.parts[0], piece: value.parts[0].type, regs, offset };
 }
 
+/** Returns the address of `object`. */
+function copyObject(b: Builder, object: FrameObject, source: Reg, { size, align }: MemoryShape): Reg {
+  const { dataLayout } = b.fn.machine;
+  const address = b.frameIndex(dataLayout.allocaPointer, object);
+  const length = b.constant(dataLayout.indexType(dataLayout.allocaAddressSpace), size);
+  copyBytes(b, G.MEMCPY, address, source, length).setMemory(
+    frameAccess(b, MemFlag.Store, s8, object),
+    accessThrough(b, source, MemFlag.Load, s8, align),
+  );
+  return address;
+}
+
+/** The placement of a copy of a `byValue` object. */
+export function setAside(b: Builder, placement: Placement, shape: MemoryShape): Placement {
+  const reg = copyObject(b, b.fn.frame.createObject(shape.size, shape.align), placement.part.reg, shape);
+  return { ...placement, part: { ...placement.part, reg } };
+}
+
 /** Makes the caller's copy of a `byPointer` part, and returns what then travels. */
 export function copyToFrame(b: Builder, placement: Placement): Placement {
   const { value, part, piece } = placement;
@@ -133,19 +156,12 @@ export function copyToFrame(b: Builder, placement: Placement): Placement {
   const usual = Math.min(dataLayout.alignOf(part.type).abi, frame.stackAlign);
   const align = Math.max(dataLayout.alignOf(piece).abi, value.byValue?.align ?? usual);
   const object = frame.createObject(Math.max(1, pieceCount(placement)) * piece.bytes, align);
+  if (value.byValue) return ofAddress(b, placement, copyObject(b, object, part.reg, value.byValue));
   const address = b.frameIndex(dataLayout.allocaPointer, object);
-  if (value.byValue) {
-    const length = b.constant(dataLayout.indexType(dataLayout.allocaAddressSpace), value.byValue.size);
-    copyBytes(b, G.MEMCPY, address, part.reg, length).setMemory(
-      frameAccess(b, MemFlag.Store, s8, object),
-      accessThrough(b, part.reg, MemFlag.Load, s8, value.byValue.align),
-    );
-  } else {
-    piecesOf(b, placement).forEach((reg, i) => {
-      const at = i * piece.bytes;
-      b.store(reg, b.addressWithin(address, at), frameAccess(b, MemFlag.Store, b.typeOf(reg), object, at));
-    });
-  }
+  piecesOf(b, placement).forEach((reg, i) => {
+    const at = i * piece.bytes;
+    b.store(reg, b.addressWithin(address, at), frameAccess(b, MemFlag.Store, b.typeOf(reg), object, at));
+  });
   return ofAddress(b, placement, address);
 }
 

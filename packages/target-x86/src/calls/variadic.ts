@@ -33,8 +33,7 @@ export function receiveVariadic(b: Builder, assignment: Assignment): VaListField
   const [integers, vectors] = [assignment.taken(ARGUMENTS.integer), assignment.taken(ARGUMENTS.sse)];
   const area = frame.createObject(SSE_END, 16);
   saveRegisters(b, INTEGERS.slice(integers), s64, area, 8 * integers);
-  const store = b.fn.machine.target.instructions.named('MOVAPS_mx');
-  for (let n = vectors; store && n < ARGUMENTS.sse.length; n++) {
+  for (let n = vectors; n < ARGUMENTS.sse.length; n++) {
     entry.addLiveIn(ARGUMENTS.sse[n]);
     b.insert(op('MOVAPS_mx'), [area, 1, NO_REG, SSE_START + 16 * n, Segment.None, ARGUMENTS.sse[n]]);
   }

@@ -10,12 +10,12 @@ const SUFFIXES = ['b', 'w', 'l', 'q'];
 const SYNONYMS: Readonly<Record<string, readonly string[] | undefined>> = {
   cbw: ['cbtw'], cwde: ['cwtl'], cdqe: ['cltq'], cwd: ['cwtd'], cdq: ['cltd'], cqo: ['cqto'], leaveq: ['leave'],
   movzx: ['movzbw', 'movzbl', 'movzbq', 'movzwl', 'movzwq'], movsx: ['movsbw', 'movsbl', 'movsbq', 'movswl', 'movswq', 'movslq'],
-  movsxd: ['movslq'], movq: ['movabsq'],
+  movsxd: ['movslq'], movq: ['movabsq'], notrack: ['ds'], ud2a: ['ud2'], movzb: ['movzbw', 'movzbl', 'movzbq'], movzw: ['movzwl', 'movzwq'],
 };
 
 /** The operands may tell the size. A constant that is too long for `mov` makes it `movabs`. */
 function mnemonicsFor(word: string): readonly string[] {
-  const stem = word.replace(/^sal(?=.?$)/, 'shl');
+  const stem = word.replace(/^sal(?=.?$)/, 'shl').replace(/^(set\w+)b$/, '$1');
   return Object.hasOwn(SYNONYMS, word)
     ? (SYNONYMS[word] ?? [])
     : [...(stem === word ? [] : [stem]), ...SUFFIXES.map((suffix) => stem + suffix)];
@@ -36,7 +36,7 @@ export const assembly: AssemblyDialect = {
   ignoresFeatures: true,
   wordSize: 2,
   alignsInBytes: true,
-  prefixes: Object.keys(PREFIXES),
+  prefixes: [...Object.keys(PREFIXES), 'notrack'],
   mnemonicsFor,
   registerAlias: (name) => (name === '%st' ? '%st(0)' : name.toLowerCase()),
   assemblerRows() {

@@ -9,13 +9,14 @@
 // | `0f b6`              | The opcode                                                                              |
 // | `+r`, `+cc`          | The first operand, or the condition, is added to its last byte                          |
 // | `/r`, `/mr`, `/0`    | ModRM has the first operand in reg, or in r/m, or in r/m beside a digit                 |
+// | `/rr`                | It has the first operand in both                                                        |
 // | `/rvm`, `/rmv`, `/v0` | The same with an operand in VEX.vvvv                                                   |
 // | `ib` to `iq`, `iu`   | The immediate. If a wider one follows, `ib` applies only to a signed byte; `iu` to any  |
 // | `cb`, `cd`           | The distance to the target                                                              |
 import { NO_REG, type Reg } from '@gisel/core';
 import { type CodeWriter, Expr, type FixupKind, type McInst, fitsSigned } from '@gisel/core/target';
 import { Address, type Operand } from '../instructions/row.js';
-import { HIGH_BYTES, R8, RIP, RSP, registers } from '../registers.js';
+import { HIGH_BYTES, R8, RIP, RSP, gr32, registers, wholeOf } from '../registers.js';
 import { BRANCH, BRANCH8, FROM_RIP, FROM_RIP_IN_LOAD, SIGNED32, unsignedFixup } from './fixups.js';
 
 const IMMEDIATE_SIZES: Readonly<Record<string, number | undefined>> = { ib: 1, iu: 1, iw: 2, id: 4, iq: 8 };
@@ -23,12 +24,16 @@ const VEX_PREFIXES = [0, 0x66, 0xf3, 0xf2];
 const VEX_ESCAPES: Readonly<Record<string, number | undefined>> = { '0f38': 2, '0f3a': 3 };
 const SEGMENT_PREFIXES = [0, 0x64, 0x65];
 const LEADING_BYTES: Readonly<Record<string, number | undefined>> = { lock: 0xf0, wait: 0x9b };
+const ADDRESS_SIZE_PREFIX = 0x67;
 const REX = 0x40;
 const [W, R, X, B] = [8, 4, 2, 1];
 /** In the r/m field, and as the index or the base of a SIB byte. */
 const [HAS_SIB, NO_INDEX, NO_BASE] = [4, 4, 5];
 
 const numberOf = (reg: Reg): number => registers.info(reg).encoding ?? 0;
+
+const isShortAddress = (inst: McInst, first: number): boolean =>
+  gr32.contains(inst.reg(first + Address.Base)) || gr32.contains(inst.reg(first + Address.Index));
 
 /** Operands are by their index in the opcode, or -1. */
 class Form {
@@ -47,6 +52,8 @@ class Form {
   private readonly inOpcode: number = -1;
   private readonly condition: number = -1;
   private readonly memory: number;
+  /** Its address is that of `lea`, for which 32-bit registers stand for whole ones. */
+  private readonly isSum32: boolean;
   private readonly immediate: number;
   private readonly immediateSize: number = 0;
   /** Of the operand, which a shorter encoding extends to. */
@@ -61,6 +68,7 @@ class Form {
     const places = operands.filter(({ kind }) => /^(r\d|x|st|m)/.test(kind)).map(({ index }) => index);
     const immediate = find(/^[is]\d/);
     this.memory = find(/^m/)?.index ?? -1;
+    this.isSum32 = find(/^ml/) !== undefined;
     this.target = find(/^rel/)?.index ?? -1;
     this.immediate = immediate?.index ?? -1;
     this.immediateBits = Number(immediate?.kind.slice(1) ?? 0);
@@ -77,6 +85,7 @@ class Form {
       else if (/^[\da-f]{2}$/.test(word)) this.opcode.push(parseInt(word, 16));
       else if (word === '+r') this.inOpcode = places[0];
       else if (word === '+cc') this.condition = find(/^cc/)?.index ?? -1;
+      else if (word === '/rr') this.reg = this.rm = places[0];
       else if (modRM) {
         const roles = modRM[1].includes('m') ? modRM[1] : `${modRM[1]}m`;
         [this.reg, this.rm, this.vvvv] = ['r', 'm', 'v'].map((role) =>
@@ -115,6 +124,7 @@ class Form {
     if (this.leadingByte !== 0) out.integer(1, this.leadingByte);
     const segment = memory < 0 ? 0 : SEGMENT_PREFIXES[inst.imm(memory + Address.Segment)];
     if (segment !== 0) out.integer(1, segment);
+    if (memory >= 0 && !this.isSum32 && isShortAddress(inst, memory)) out.integer(1, ADDRESS_SIZE_PREFIX);
     if (this.vexEscape !== 0) this.writeVex(inst, rex, out);
     else this.writePrefixes(inst, rex, out);
     for (let i = 0; i < opcode.length - 1; i++) out.integer(1, opcode[i]);
@@ -151,7 +161,7 @@ class Form {
     const { memory } = this;
     const [base, index] = [inst.reg(memory + Address.Base), inst.reg(memory + Address.Index)];
     const at = memory + Address.Displacement;
-    if (index === RSP || index === RIP || (base === RIP && index !== NO_REG))
+    if (wholeOf(index) === RSP || index === RIP || (base === RIP && index !== NO_REG))
       throw inst.error('this register cannot be an index here');
     if (base === RIP) {
       out.integer(1, reg | NO_BASE);

@@ -2,7 +2,7 @@
 import { NO_REG, type Reg } from '@gisel/core';
 import type { AssemblyParser, Expr, OperandSyntax } from '@gisel/core/target';
 import { Address } from '../instructions/row.js';
-import { gr64, gr8, highBytes, partOf, wholeOf } from '../registers.js';
+import { gr32, gr64, gr8, highBytes, partOf, wholeOf } from '../registers.js';
 
 /** In the order of `Condition`. */
 export const CONDITION_WORDS: readonly (readonly string[])[] =
@@ -37,10 +37,13 @@ export const addressSyntax: OperandSyntax = {
       SEGMENTS.findIndex((text) => text !== '' && parser.accept(text)),
     );
     const displacement = bareExpression(parser);
-    let [base, index, scale]: [Reg | undefined, Reg | undefined, number] = [NO_REG, NO_REG, 1];
+    let [base, index, scale]: [Reg, Reg | undefined, number] = [NO_REG, NO_REG, 1];
     if (parser.accept('(')) {
-      base = parser.register(gr64) ?? NO_REG;
-      if (parser.accept(',')) index = parser.register(gr64);
+      base = parser.register(gr64) ?? parser.register(gr32) ?? NO_REG;
+      // The two registers have one size.
+      const indices = [gr64, gr32].filter((regClass) => base === NO_REG || regClass.contains(base));
+      if (parser.accept(','))
+        index = indices.reduce<Reg | undefined>((reg, each) => reg ?? parser.register(each), undefined);
       if (parser.accept(',')) scale = parser.integer();
       if (index === undefined || ![1, 2, 4, 8].includes(scale) || !parser.accept(')')) return false;
     } else if (displacement === undefined) return false;

@@ -5,7 +5,7 @@ import { op } from '../instructions/index.js';
 import { gprBank, vectorBank, vr128 } from '../registers.js';
 import { materialize } from '../select/conditions.js';
 import { insertAccess } from '../select/operands.js';
-import type { RuleSource } from '../select/rule-sources.js';
+import { type RuleSource, byRoot } from '../select/rule-sources.js';
 import { branchOnEquality, compareFloats, comparisonIn, comparisonOf, maskInGpr, needsParity } from './comparisons.js';
 import { bitsOfConstant, byFormat, insertWithConstant, insertWithFloat, isInMemory, sourceForms } from './operands.js';
 import { JOIN_HALVES, SPLIT_HALVES } from './passing.js';
@@ -20,6 +20,10 @@ const constant: Emitter = (b, { root }) => {
   else if (bits === 0n) b.insert(ZERO128, [result]);
   else insertWithConstant(b, LOAD(width), [result], width, bits);
 };
+
+const load: Emitter = (b, { root }) => void insertAccess(b, LOAD(root.mem.bits), [root.reg(0)], root);
+
+const store: Emitter = (b, { root }) => void insertAccess(b, STORE(root.mem.bits), [], root, root.reg(0));
 
 function binary(stem: string): Emitter {
   const forms = sourceForms(`${stem}S?_xx`);
@@ -36,9 +40,6 @@ function unary(opcodeFor: (bits: number) => Opcode, ...immediates: number[]): Em
     b.insert(opcodeFor(root.type(1).bits), [root.reg(0), root.reg(1), root.reg(1), ...immediates]);
   };
 }
-
-/** Adding 8 keeps it from raising "inexact". */
-const rounding = (mode: number): Emitter => unary(ROUND, mode);
 
 /** The form that overwrites the addend suits a running sum, and the other takes the addend from memory. */
 function multiplyAdd(): Emitter {
@@ -63,6 +64,9 @@ function toInteger(stem: string): Emitter {
   };
 }
 
+const toFloat: Emitter = (b, { root }) =>
+  void b.insert(fromInteger(root.type(0).bits, root.type(1).bits), root.regs(0));
+
 const signBitOf = (root: Instr): bigint => 1n << BigInt(root.type(0).bits - 1);
 
 const withMask = (b: Builder, stem: string, result: Reg, source: Reg, mask: bigint): Reg =>
@@ -74,13 +78,15 @@ const negation: Emitter = (b, { root, fn }) => {
   else withMask(b, 'XOR', root.reg(0), root.reg(1), signBitOf(root));
 };
 
+const magnitude: Emitter = (b, { root }) => void withMask(b, 'AND', root.reg(0), root.reg(1), signBitOf(root) - 1n);
+
 const copySign: Emitter = (b, { root }) => {
-  const [result, magnitude] = root.regs(0);
+  const [result, source] = root.regs(0);
   const signBit = signBitOf(root);
   const sign = withMask(b, 'AND', b.regOf(vr128), root.reg(2), signBit);
-  const known = bitsOfConstant(root, magnitude);
+  const known = bitsOfConstant(root, source);
   if (known !== undefined) withMask(b, 'OR', result, sign, known & (signBit - 1n));
-  else b.insert(op('ORPS_xx'), [result, withMask(b, 'AND', b.regOf(vr128), magnitude, signBit - 1n), sign]);
+  else b.insert(op('ORPS_xx'), [result, withMask(b, 'AND', b.regOf(vr128), source, signBit - 1n), sign]);
 };
 
 const conditionValue: Emitter = (b, { root }) => {
@@ -106,11 +112,6 @@ const splitHalves: Emitter = (b, { root }) => {
 
 const SCALARS = [s32, s64];
 
-const inXmm = (root: Opcode, emit: Emitter): SelectionRule =>
-  rule(P.op(root, [], { type: SCALARS, bank: vectorBank }), emit);
-
-const inAnyBank = (root: Opcode, emit: Emitter): SelectionRule => rule(P.op(root, [], { type: SCALARS }), emit);
-
 function equalityBranch(root: Opcode): SelectionRule {
   const isEquality = (mi: Instr): boolean => {
     const comparison = comparisonIn(mi.reg(0), mi);
@@ -122,57 +123,50 @@ function equalityBranch(root: Opcode): SelectionRule {
   });
 }
 
-const RULES = new Map<Opcode, (root: Opcode) => SelectionRule>([
-  [G.FCONSTANT, (root) => inAnyBank(root, constant)],
-  [G.LOAD, (root) => inXmm(root, (b, m) => void insertAccess(b, LOAD(m.root.mem.bits), [m.root.reg(0)], m.root))],
-  [G.STORE, (root) => inXmm(root, (b, m) => void insertAccess(b, STORE(m.root.mem.bits), [], m.root, m.root.reg(0)))],
-  [G.FADD, (root) => inXmm(root, binary('ADD'))],
-  [G.FSUB, (root) => inXmm(root, binary('SUB'))],
-  [G.FMUL, (root) => inXmm(root, binary('MUL'))],
-  [G.FDIV, (root) => inXmm(root, binary('DIV'))],
-  [G.FMA, (root) => inXmm(root, multiplyAdd())],
-  [G.FSQRT, (root) => inXmm(root, unary(byFormat('SQRTS?_xx')))],
-  [G.INTRINSIC_ROUNDEVEN, (root) => inXmm(root, rounding(8))],
-  [G.FFLOOR, (root) => inXmm(root, rounding(9))],
-  [G.FCEIL, (root) => inXmm(root, rounding(10))],
-  [G.INTRINSIC_TRUNC, (root) => inXmm(root, rounding(11))],
-  [G.FNEARBYINT, (root) => inXmm(root, rounding(12))],
-  [G.FRINT, (root) => inXmm(root, rounding(4))],
-  [G.FNEG, (root) => inXmm(root, negation)],
-  [
-    G.FABS,
-    (root) => inXmm(root, (b, m) => void withMask(b, 'AND', m.root.reg(0), m.root.reg(1), signBitOf(m.root) - 1n)),
-  ],
-  [G.FCOPYSIGN, (root) => inXmm(root, copySign)],
-  [
-    G.FPEXT,
-    (root) =>
-      inXmm(
-        root,
-        unary(() => op('CVTSS2SD_xx')),
-      ),
-  ],
-  [
-    G.FPTRUNC,
-    (root) =>
-      inXmm(
-        root,
-        unary(() => op('CVTSD2SS_xx')),
-      ),
-  ],
-  [
-    G.SITOFP,
-    (root) =>
-      inXmm(root, (b, m) => void b.insert(fromInteger(m.root.type(0).bits, m.root.type(1).bits), m.root.regs(0))),
-  ],
-  [G.FPTOSI, (root) => inAnyBank(root, toInteger('CVTT'))],
-  [G.INTRINSIC_LRINT, (root) => inAnyBank(root, toInteger('CVT'))],
-  [G.INTRINSIC_LLRINT, (root) => inAnyBank(root, toInteger('CVT'))],
-  [G.FCMP, (root) => inAnyBank(root, conditionValue)],
-  [G.SELECT, (root) => inXmm(root, selectFloat)],
-  [G.BRCOND, equalityBranch],
-  [JOIN_HALVES, (root) => rule(P.op(root), joinHalves)],
-  [SPLIT_HALVES, (root) => rule(P.op(root), splitHalves)],
-]);
+/** The rule for a result in an XMM register, where the processor has `feature`. */
+const inXmm =
+  (emitter: () => Emitter, feature?: string): RuleSource =>
+  (root, subtarget) =>
+    feature === undefined || subtarget.has(feature)
+      ? [rule(P.op(root, [], { type: SCALARS, bank: vectorBank }), emitter())]
+      : [];
 
-export const floatRules: RuleSource = (root) => [RULES.get(root)?.(root) ?? []].flat();
+const inAnyBank =
+  (emitter: () => Emitter): RuleSource =>
+  (root) => [rule(P.op(root, [], { type: SCALARS }), emitter())];
+
+/** Adding 8 to the mode keeps it from raising "inexact". */
+const rounding = (mode: number): RuleSource => inXmm(() => unary(ROUND, mode), 'sse4.1');
+
+const resizing = (name: string): RuleSource => inXmm(() => unary(() => op(name)));
+
+export const floatRules = byRoot(
+  [G.FCONSTANT, inAnyBank(() => constant)],
+  [G.LOAD, inXmm(() => load)],
+  [G.STORE, inXmm(() => store)],
+  [G.FADD, inXmm(() => binary('ADD'))],
+  [G.FSUB, inXmm(() => binary('SUB'))],
+  [G.FMUL, inXmm(() => binary('MUL'))],
+  [G.FDIV, inXmm(() => binary('DIV'))],
+  [G.FMA, inXmm(multiplyAdd, 'fma')],
+  [G.FSQRT, inXmm(() => unary(byFormat('SQRTS?_xx')))],
+  [G.INTRINSIC_ROUNDEVEN, rounding(8)],
+  [G.FFLOOR, rounding(9)],
+  [G.FCEIL, rounding(10)],
+  [G.INTRINSIC_TRUNC, rounding(11)],
+  [G.FNEARBYINT, rounding(12)],
+  [G.FRINT, rounding(4)],
+  [G.FNEG, inXmm(() => negation)],
+  [G.FABS, inXmm(() => magnitude)],
+  [G.FCOPYSIGN, inXmm(() => copySign)],
+  [G.FPEXT, resizing('CVTSS2SD_xx')],
+  [G.FPTRUNC, resizing('CVTSD2SS_xx')],
+  [G.SITOFP, inXmm(() => toFloat)],
+  [G.FPTOSI, inAnyBank(() => toInteger('CVTT'))],
+  [[G.INTRINSIC_LRINT, G.INTRINSIC_LLRINT], inAnyBank(() => toInteger('CVT'))],
+  [G.FCMP, inAnyBank(() => conditionValue)],
+  [G.SELECT, inXmm(() => selectFloat)],
+  [G.BRCOND, (root) => [equalityBranch(root)]],
+  [JOIN_HALVES, (root) => [rule(P.op(root), joinHalves)]],
+  [SPLIT_HALVES, (root) => [rule(P.op(root), splitHalves)]],
+);

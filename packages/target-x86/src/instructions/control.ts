@@ -6,6 +6,7 @@ const STACK: Columns = { reads: [RSP], writes: [RSP] };
 const JUMP: Columns = { traits: ['branch', 'barrier'] };
 const CALL: Columns = { traits: ['call', 'variadic'], reads: [RSP] };
 const TAIL_CALL: Columns = { traits: ['call', 'return', 'variadic'], reads: [RSP] };
+const RETURN: Columns = { traits: ['return', 'variadic'] };
 const TRAP: Columns = { traits: ['side-effects'] };
 
 export const controlTable = (): Table => ({
@@ -18,7 +19,10 @@ export const controlTable = (): Table => ({
   ],
   tail_jmp: [['rel', 'e9 cd', { ...TAIL_CALL, short: 'eb cb', mnemonic: 'jmp' }]],
   tail_jmpq: [['*rm64', 'ff /4', { ...TAIL_CALL, mnemonic: 'jmpq' }]],
-  retq: [['', 'c3', { traits: ['return', 'variadic'] }]],
+  retq: [
+    ['', 'c3', RETURN],
+    ['i16', 'c2 iw', RETURN],
+  ],
   pushq: [
     ['r64', '50 +r', { ...STACK, traits: ['store'] }],
     ['m64', 'ff /6', { ...STACK, traits: ['store'] }],

@@ -22,17 +22,15 @@ interface Size {
 const hex = (byte: number): string => byte.toString(16).padStart(2, '0');
 
 const size = (suffix: string, bits: number, prefix: string, imm: string, file: readonly Reg[]): Size => ({
-  ...{
-    suffix,
-    bits,
-    prefix,
-    imm,
-    file,
-    r: `r${bits}`,
-    rm: `rm${bits}`,
-    m: `m${bits}`,
-    i: bits === 64 ? 's32' : `i${bits}`,
-  },
+  suffix,
+  bits,
+  prefix,
+  imm,
+  file,
+  r: `r${bits}`,
+  rm: `rm${bits}`,
+  m: `m${bits}`,
+  i: bits === 64 ? 's32' : `i${bits}`,
   code: (opcode, escape = '') => prefix + escape + hex(opcode + Number(bits > 8)),
 });
 
@@ -111,6 +109,22 @@ const vex = (stem: string, operands: string, encoding: string, columns: Columns)
   each(WORDS, stem, ({ r, rm, prefix }) => [
     [operands.replace(/R/g, r).replace('M', rm), `vex ${prefix}${encoding}`, columns],
   ]);
+
+/** The same for one that is an intrinsic too. */
+const bitField = (stem: string, operands: string, encoding: string, columns: Columns): [string, Line[]][] =>
+  vex(stem, operands, encoding, columns).map(([name, [line]], n) => [
+    name,
+    [[line[0], line[1], { ...columns, selects: `bmi.${stem}.${WORDS[n].bits}` }]],
+  ]);
+
+/** The result of all but the widest has 32 bits. */
+const checksum = ({ rm, bits, code }: Size): Line[] => [
+  [
+    `+r${Math.max(32, bits)} ${rm}`,
+    `${code(0xf0, 'f2 0f 38 ')} /r`,
+    { selects: bits >= 32 ? `sse42.crc32.${bits}.${bits}` : undefined },
+  ],
+];
 
 const BMI: Columns = { ...WRITES, feature: 'bmi' };
 const BMI2: Columns = { feature: 'bmi2' };
@@ -226,14 +240,15 @@ export function integerTable(): Table {
     ...vex('blsr', '=R M', '0f38 f3 /v1', BMI),
     ...vex('blsmsk', '=R M', '0f38 f3 /v2', BMI),
     ...vex('blsi', '=R M', '0f38 f3 /v3', BMI),
-    ...vex('bextr', '=R M R', '0f38 f7 /rmv', BMI),
-    ...vex('bzhi', '=R M R', '0f38 f5 /rmv', { ...WRITES, ...BMI2 }),
+    ...bitField('bextr', '=R M R', '0f38 f7 /rmv', BMI),
+    ...bitField('bzhi', '=R M R', '0f38 f5 /rmv', { ...WRITES, ...BMI2 }),
     ...vex('shlx', '=R M R', '66 0f38 f7 /rmv', BMI2),
     ...vex('shrx', '=R M R', 'f2 0f38 f7 /rmv', BMI2),
     ...vex('sarx', '=R M R', 'f3 0f38 f7 /rmv', BMI2),
     ...vex('rorx', '=R M i8', 'f2 0f3a f0 /r iu', BMI2),
-    ...vex('pdep', '=R R M', 'f2 0f38 f5 /rvm', BMI2),
-    ...vex('pext', '=R R M', 'f3 0f38 f5 /rvm', BMI2),
+    ...bitField('pdep', '=R R M', 'f2 0f38 f5 /rvm', BMI2),
+    ...bitField('pext', '=R R M', 'f3 0f38 f5 /rvm', BMI2),
+    ...each(SIZES, 'crc32', checksum),
 
     // The register comes first here, so that it is the result; assemblers take either order.
     ...each(SIZES, 'xchg', ({ r, m, code }) => [[`+${r} +${m}`, `${code(0x86)} /r`, ATOMIC]]),

@@ -38,14 +38,14 @@ const lockedLogic: Expansion = (b, mi) => {
   else b.keep();
 };
 
-function exchangePair(b: Rewriter, mi: Instr, address: Reg, expected: Reg, desired: Reg): Instr {
+function exchangePair(b: Rewriter, access: MemOperand, address: Reg, expected: Reg, desired: Reg): Instr {
   const halves = [expected, desired].flatMap((reg) => b.unmerge(s64, reg));
-  return b.insert(CMPXCHG_PAIR, [s64, s64, s32, address, ...halves]).setMemory(mi.mem);
+  return b.insert(CMPXCHG_PAIR, [s64, s64, s32, address, ...halves]).setMemory(access);
 }
 
 const compareExchangePair: Expansion = (b, mi) => {
   const [address, expected, desired] = mi.regs(mi.numDefs);
-  const exchange = exchangePair(b, mi, address, expected, desired);
+  const exchange = exchangePair(b, mi.mem, address, expected, desired);
   b.merge(mi.reg(0), exchange.regs(0, 2));
   if (mi.numDefs === 2) b.resize(G.ZEXT, mi.reg(1), exchange.reg(2));
 };
@@ -53,8 +53,7 @@ const compareExchangePair: Expansion = (b, mi) => {
 /** It stores what it expects, so it changes nothing. */
 const loadPair: Expansion = (b, mi) => {
   const zero = b.constant(s128, 0);
-  mi.setMemory(asUpdate(mi));
-  b.merge(mi.reg(0), exchangePair(b, mi, mi.reg(1), zero, zero).regs(0, 2));
+  b.merge(mi.reg(0), exchangePair(b, asUpdate(mi), mi.reg(1), zero, zero).regs(0, 2));
 };
 
 const storePair: Expansion = (b, mi) => {

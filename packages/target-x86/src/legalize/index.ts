@@ -2,6 +2,7 @@
 import { s64 } from '@gisel/core';
 import { type LegalityRules, scalarDefaults } from '@gisel/core/target';
 import { floatLegality } from '../float/legalize.js';
+import { intrinsicLegality } from '../intrinsics/index.js';
 import { RSP } from '../registers.js';
 import { vectorLegality } from '../vector/legalize.js';
 import { atomicLegality } from './atomics.js';
@@ -17,6 +18,7 @@ const PARTS: readonly LegalityRules[] = [
   pairLegality,
   atomicLegality,
   memoryLegality,
+  intrinsicLegality,
 ];
 
 export const legality: LegalityRules = (rules, subtarget) => {

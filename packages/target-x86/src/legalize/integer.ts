@@ -46,11 +46,12 @@ function bitCounts({ on }: RuleBook, popcnt: boolean, lzcnt: boolean, tzcnt: boo
   for (const [opcode, isInstruction] of counts) {
     on(opcode).atLeast('source', s32);
     for (const type of INTEGERS) {
+      const source = { source: type };
       on(opcode)
-        .atLeast('result', type, { source: type })
-        .atMost('result', type, { source: type })
-        .legal(isInstruction && { source: type })
-        .lower({ source: type });
+        .atLeast('result', type, source)
+        .atMost('result', type, source)
+        .legal(isInstruction && source)
+        .lower(!isInstruction && source);
     }
   }
 }

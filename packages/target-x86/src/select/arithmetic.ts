@@ -1,5 +1,5 @@
 // Constants, and arithmetic beyond what the table's lines say that they select.
-import { type Builder, G, type Instr, NO_REG, type Opcode, type Reg, type Subtarget } from '@gisel/core';
+import { type Builder, G, NO_REG, type Opcode, type Reg, type Subtarget } from '@gisel/core';
 import {
   type Emitter,
   type Match,
@@ -17,6 +17,7 @@ import { ZERO32, ZERO64 } from '../instructions/pseudos.js';
 import { Condition, Segment } from '../instructions/row.js';
 import { gprBank, integerClassOf } from '../registers.js';
 import { AddressMode, isSum } from './addresses.js';
+import { lowPart } from './operands.js';
 import { byRoot, inGpr } from './rule-sources.js';
 
 const [x, y, k] = [P.reg('x'), P.reg('y'), P.int('k')];
@@ -153,7 +154,16 @@ function leadingZeroRules(_: Opcode, subtarget: Subtarget): SelectionRule[] {
   );
 }
 
-const frameAddress: Emitter = (b, { root }: { root: Instr }) => {
+/** The legalizer has widened their sources. */
+function narrowChecksumRules(): SelectionRule[] {
+  return [8, 16].map((bits) =>
+    rule(P.intrinsic(`llvm.x86.sse42.crc32.32.${bits}`, [x, y]), (b, m) => {
+      b.insert(bySize('CRC32_rr')(bits), [m.root.reg(0), m.reg(x), lowPart(b, m.reg(y), bits)]);
+    }),
+  );
+}
+
+const frameAddress: Emitter = (b, { root }) => {
   b.insert(leaOf(64), [root.reg(0), root.object(1, 'frame-object'), 1, NO_REG, 0, Segment.None]);
 };
 
@@ -165,6 +175,7 @@ export const arithmeticRules = byRoot(
   [G.MUL, () => [productRule()]],
   [[G.AND, G.XOR], bitManipulationRules],
   [G.CTLZ_ZERO_UNDEF, leadingZeroRules],
+  [G.INTRINSIC, narrowChecksumRules],
   [G.ABS, (root) => [rule(P.op(root, [x], { bank: gprBank }), absolute)]],
 );
 
