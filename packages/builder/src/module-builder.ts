@@ -222,6 +222,9 @@ export class ModuleBuilder implements ModuleSource {
       const symbolOf = (other: Address): GlobalSymbol => {
         const found = context.symbolOf(other);
         if (!found) throw error(`'${other.name}' belongs to another module`);
+        const { machine } = context.module;
+        const refusal = machine.target.calls?.refuseAddress?.(found, machine);
+        if (refusal !== undefined) throw error(refusal);
         return found;
       };
       if (isDefined) symbol.data = layOutData({ layouts: context.layouts, symbolOf, error }, type, data);

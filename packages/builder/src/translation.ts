@@ -115,6 +115,9 @@ export class Translation {
 
   addressOf(address: Address): Reg {
     const symbol = this.symbolOf(address);
+    const { machine } = this.b.fn;
+    const refusal = machine.calls.refuseAddress?.(symbol, machine);
+    if (refusal !== undefined) throw this.error(refusal);
     const type = this.layouts.dataLayout.pointerType(symbol.addressSpace);
     return this.asGeneric(this.b.insert(G.GLOBAL_VALUE, [type, new SymbolRef(symbol)]).reg(0));
   }

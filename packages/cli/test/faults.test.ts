@@ -26,7 +26,8 @@ const inShell = (script: string) =>
   run(['sh', '-c', `node=$0 main=$1; gisel() { "$node" "$main" "$@"; }; ${script}`, ...giselCommand], { cwd });
 
 describe('a file is whole, and no draft is left', () => {
-  test.each(['llc -O0 full/a.ll -o full/a.ll', 'update-checks full/a.ll'])('when %s runs out of room', (command) => {
+  test.each(['llc -O0 source.ll -o full/a.ll', 'update-checks full/a.ll'])('when %s runs out of room', (command) => {
+    write('source.ll', TEST);
     const file = write('full/a.ll', TEST);
     const { status, stderr } = inShell(`ulimit -f 0; gisel ${command}`);
     expect([status, stderr]).toEqual([1, expect.stringContaining('cannot write full/a.ll: file too large')]);

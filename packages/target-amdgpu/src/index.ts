@@ -3,6 +3,7 @@ import { Service, type Target } from '@gisel/core';
 import { globalAllocator } from '@gisel/core/target';
 import { DATA_LAYOUT, nullPointer } from './address-spaces.js';
 import { atomicRisks } from './atomic-risks.js';
+import { boundIndices } from './banks/bound-indices.js';
 import { banks } from './banks/index.js';
 import { markUnclobberedLoads } from './banks/unchanged-memory.js';
 import { calls } from './calls/index.js';
@@ -110,11 +111,16 @@ export const amdgpu: Target = {
     wiring.provide(Service.RegisterAllocator, { useValue: globalAllocator });
   },
 
-  passes: ({ optLevel }) => ({
+  formerPasses: {
+    'amdgpu-sign-powers': adjustAllocations.name,
+    'amdgpu-dissolve-long-values': 'legalizer',
+    'amdgpu-bound-indices': 'regbankselect',
+  },
+  passes: ({ optLevel, matchLLVM }) => ({
     beforeLegalize: [preLegalizerCombiner, placeEntryInputs, adjustAllocations],
     afterLegalize: [postLegalizerCombiner],
     beforeBanks: [splitMisalignedFlat, markUnclobberedLoads, markDivergence],
-    afterBanks: [regBankCombiner],
+    afterBanks: matchLLVM ? [boundIndices, regBankCombiner] : [regBankCombiner],
     afterSelect: optLevel > 0 ? [foldConditions, foldOperands, placeLiterals] : [],
     beforeAllocate: optLevel > 0 ? [protectClauses] : [],
     afterPhis: [lowerDivergence],

@@ -56,7 +56,17 @@ describe('calls that cannot be made as they are asked for', () => {
     ['call void %f(ptr nest null)', "'nest' is not supported"],
     ['call void %f(ptr swiftself null)', "'swiftself' is not supported"],
     [`call fastcc void @fast(${five})`, 'cannot reach a shared library'],
+    ['store ptr @fast, ptr %f', "a pointer to the fastcc function 'fast' cannot reach a shared library"],
   ])('%s', (call, message) => expect(() => compile(call)).toThrow(new RegExp(`:3:1: error: .*${message}`)));
+
+  test('static data cannot hold the address of a stub for fastcc', () => {
+    const emit = (local) =>
+      createPipeline({ target: mips }).emitAssembly(
+        parseIR(`@table = global ptr @fast\ndeclare ${local} fastcc void @fast()`),
+      );
+    expect(() => emit('')).toThrow(/:1:1: error: .*cannot reach a shared library/);
+    expect(emit('dso_local')).toMatch(/\.4byte\tfast/);
+  });
 
   test('fastcc avoids the stub that binds a symbol, which overwrites its registers', () => {
     expect(compile(`call fastcc void @fast(${five})`, 'pic')).toContain('%got(fast)');

@@ -14,10 +14,11 @@ import type { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import { LLT } from '../ir/llt.js';
+import type { Machine } from '../ir/machine.js';
 import { MemFlag } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
 import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
-import { isGlobal } from '../ir/symbols.js';
+import { type GlobalSymbol, isGlobal } from '../ir/symbols.js';
 import { alignUp } from '../support/math.js';
 import {
   copyToFrame,
@@ -221,6 +222,14 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     const owesAddress =
       own.resultAddress !== NO_REG && this.convention.structReturnRegister?.(fn.subtarget) !== undefined;
     return owesAddress && resultAddressOf(call) !== own.resultAddress ? `with another 'sret' address` : undefined;
+  }
+
+  /** In static code a library's function has the address of its stub, and a call through a pointer cannot go round that. */
+  refuseAddress(symbol: GlobalSymbol, { options }: Machine): string | undefined {
+    if (symbol.kind !== 'function' || symbol.callingConvention !== 'fastcc' || !this.convention.survivesStubs) return;
+    if (symbol.hasBody || symbol.bindsLocally || options.relocationModel === 'pic') return;
+    const remedy = 'declare it dso_local, or use ccc or -relocation-model=pic';
+    return `a pointer to the fastcc function '${symbol.name}' cannot reach a shared library: ${remedy}`;
   }
 
   private pastStubs(b: Builder, call: Call, { placements }: Layout): Call {

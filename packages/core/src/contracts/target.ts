@@ -168,6 +168,8 @@ export interface Target {
 
   /** The target's own passes. */
   passes?(options: CodegenOptions): PassExtensions;
+  /** Names that stored RUN lines may start or stop at, though the pass is gone, and the pass that each came after. */
+  readonly formerPasses?: Readonly<Record<string, string>>;
   /** Replaces or wraps core's services. */
   services?(wiring: Wiring): void;
 }

@@ -69,7 +69,7 @@ export class Scavenger {
     let reg = NO_REG;
     for (let i = 0; i < unsaved && reg === NO_REG; i++) {
       const isDead = this.file.units(order[i]).every((unit) => live[unit] === 0);
-      if (isDead && !this.isMentioned(order[i], start, lastUse)) reg = order[i];
+      if (isDead && !this.isReferenced(order[i], start, lastUse)) reg = order[i];
     }
     if (reg === NO_REG && !this.canReachSlots(lastUse))
       reg = order.find((each) => this.isSavedAround(each, start, lastUse)) ?? NO_REG;
@@ -82,18 +82,18 @@ export class Scavenger {
 
   /** The prologue has saved it by `first`, or the epilogue restores it after `last`, and it holds nothing meanwhile. */
   private isSavedAround(reg: Reg, first: Instr, last: Instr): boolean {
-    if (this.file.units(reg).some((unit) => this.live[unit] === 1) || this.isMentioned(reg, first, last.next))
+    if (this.file.units(reg).some((unit) => this.live[unit] === 1) || this.isReferenced(reg, first, last.next))
       return false;
     for (let mi = first.prev; mi?.has(InstrFlag.FrameSetup); mi = mi.prev)
-      if (mi.opcode.mayStore && this.isMentioned(reg, mi, mi.next)) return true;
+      if (mi.opcode.mayStore && this.isReferenced(reg, mi, mi.next)) return true;
     for (let mi = last.next; mi?.has(InstrFlag.FrameDestroy); mi = mi.next)
-      if (mi.opcode.mayLoad && this.isMentioned(reg, mi, mi.next)) return true;
+      if (mi.opcode.mayLoad && this.isReferenced(reg, mi, mi.next)) return true;
     return false;
   }
 
   /** Puts one of `regs` aside from before `first` until after `last`. */
   private borrow(regs: readonly Reg[], first: Instr, last: Instr): Reg {
-    const reg = regs.find((each) => !this.isMentioned(each, first, last.next));
+    const reg = regs.find((each) => !this.isReferenced(each, first, last.next));
     const slot = this.spareSlots.pop();
     if (reg === undefined || !slot || !this.canReachSlots(last))
       throw this.fn.error(last, 'no register is left to address the stack frame');
@@ -111,7 +111,7 @@ export class Scavenger {
   }
 
   /** From `start`, up to `end`. */
-  private isMentioned(reg: Reg, start: Instr, end: Instr | undefined): boolean {
+  private isReferenced(reg: Reg, start: Instr, end: Instr | undefined): boolean {
     for (let mi: Instr | undefined = start; mi && mi !== end; mi = mi.next) {
       for (let i = 0; i < mi.numOperands; i++)
         if (isPhysical(mi.reg(i)) && this.file.overlap(mi.reg(i), reg)) return true;

@@ -45,7 +45,7 @@ export class Driver {
   private readonly b: Rewriter;
   private readonly combiner: ArtifactCombiner;
   private readonly trace = new Set<string>();
-  private readonly budget: number;
+  private budget: number;
   private visits = 0;
   private assemblies = 0;
   /** What the last expansion to decline was missing. */
@@ -67,7 +67,10 @@ export class Driver {
     // Unreachable blocks are legalized too, since later stages see them.
     const blocks = reachable.concat(unreachableBlocks(fn, reachable));
     for (let i = blocks.length - 1; i >= 0; i--) {
-      for (let mi = blocks[i].first; mi; mi = mi.next) work.start(mi);
+      for (let mi = blocks[i].first; mi; mi = mi.next) {
+        work.start(mi);
+        this.budget += MOST_BUILT_PER_INPUT;
+      }
     }
     fn.cse = this.cse;
     fn.observer = work;

@@ -29,7 +29,7 @@ export class TableLegalizer implements Legalizer {
   run(fn: MachineFunction): void {
     const table = this.legality(fn.subtarget);
     new Driver(fn, table).run();
-    if (dissolveValues(fn, table)) new Driver(fn, table).run();
+    if (!fn.machine.options.matchLLVM) dissolveValues(fn, table);
   }
 
   legality(subtarget: Subtarget): LegalityTable {
@@ -37,10 +37,10 @@ export class TableLegalizer implements Legalizer {
   }
 }
 
-/** Removes the artifacts that give a value of a type that no register holds. Returns whether there were any. */
-function dissolveValues(fn: MachineFunction, table: LegalityTable): boolean {
+/** Removes the artifacts that give a value of a type that no register holds. */
+function dissolveValues(fn: MachineFunction, table: LegalityTable): void {
   const { word, lacksRegister } = table;
-  if (!word || !lacksRegister) return false;
+  if (!word || !lacksRegister) return;
   const { regs } = fn;
   const artifacts = new Set<Instr>();
   for (let reg = FIRST_VIRTUAL, end = reg + regs.count; reg < end; reg++) {
@@ -48,11 +48,20 @@ function dissolveValues(fn: MachineFunction, table: LegalityTable): boolean {
     const def = type && lacksRegister(type) ? regs.def(reg) : undefined;
     if (def && isArtifact(def.opcode)) artifacts.add(def);
   }
-  return artifacts.size > 0 && assemble(new Rewriter(fn, table), [...artifacts], word);
+  if (artifacts.size > 0 && assemble(new Rewriter(fn, table), [...artifacts], word)) new Driver(fn, table).run();
 }
 
 export const legalize = (legalizer: Legalizer): Pass => ({
   name: 'legalizer',
   provides: 'legalized',
   run: (fn) => legalizer.run(fn),
+});
+
+/** LLVM's legalizer leaves such values, and then cannot select them. Under `matchLLVM` ours does too, and this follows it. */
+export const dissolveLongValues = (legalizer: Legalizer): Pass => ({
+  name: 'dissolve-long-values',
+  run(fn) {
+    const table = legalizer.legality(fn.subtarget);
+    if (table instanceof LegalityTable) dissolveValues(fn, table);
+  },
 });

@@ -26,7 +26,7 @@ import { buildFrame } from '../frame/frame-pass.js';
 import { isolateFrames } from '../frame/isolate-frames.js';
 import { foldBranches } from '../layout/fold-branches.js';
 import { placeBlocks } from '../layout/place-blocks.js';
-import { legalize } from '../legalize/table-legalizer.js';
+import { dissolveLongValues, legalize } from '../legalize/table-legalizer.js';
 import { finalizeSelection, selectInstructions } from '../select/selector.js';
 import { isRecord, wrongArgument } from '../support/arguments.js';
 import {
@@ -50,12 +50,14 @@ interface Stages {
 
 const standard = (
   optimises: boolean,
+  matchLLVM: boolean,
   { legalizer, banks, selector, allocation }: Stages,
 ): (Pass | ExtensionPoint)[] => [
   ...(optimises ? [phiWidening(legalizer)] : []),
   'beforeLegalize',
   ...(optimises ? [strengthReduction, vectorSplitting(legalizer)] : []),
   legalize(legalizer),
+  ...(matchLLVM ? [dissolveLongValues(legalizer)] : []),
   'afterLegalize',
   ...(optimises ? [genericCse] : []),
   'beforeBanks',
@@ -87,6 +89,7 @@ export class PassList {
   readonly passes: readonly Pass[];
   /** Those of the list, and then those that run only when they are named. */
   private readonly known: readonly Pass[];
+  private readonly former: ReadonlyMap<string, string>;
 
   constructor(
     @inject(PIPELINE_OPTIONS) { target, plugins = [] }: PipelineOptions,
@@ -105,10 +108,12 @@ export class PassList {
     // Named above -O0, `regallocfast` is still the fast allocator.
     const fast = allocationPass('regallocfast', optimises ? fastAllocator : allocator);
     const allocation = optimises ? allocationPass('regalloc', allocator) : fast;
-    this.passes = standard(optimises, { legalizer, banks, selector, allocation }).flatMap((entry) =>
+    this.passes = standard(optimises, matchLLVM, { legalizer, banks, selector, allocation }).flatMap((entry) =>
       typeof entry === 'string' ? listed(entry) : entry,
     );
     this.known = [...new Set([...this.passes, fast, ...at('onRequest')])];
+    const isGone = (name: string): boolean => this.passes.every((pass) => pass.name !== name);
+    this.former = new Map(Object.entries(target.formerPasses ?? {}).filter(([name]) => isGone(name)));
   }
 
   named(names: readonly string[]): Pass[] {
@@ -124,6 +129,8 @@ export class PassList {
       if (before !== undefined && after !== undefined) {
         throw new GiselError(`one end of a range cannot be both before '${before}' and after '${after}'`);
       }
+      const previous = this.former.get(name);
+      if (previous !== undefined) return indexIn(this.passes, previous) + 1;
       return name === TRANSLATE ? 0 : indexIn(this.passes, name) + (name === after ? 1 : 0);
     };
     const start = boundary(startBefore, startAfter) ?? 0;

@@ -59,5 +59,6 @@ export function splitVectorArguments(calls: CallLowering, isSplit: (part: ValueP
     lowerVaStart: calls.lowerVaStart?.bind(calls),
     lowerVaCopy: calls.lowerVaCopy?.bind(calls),
     lowerVaArg: calls.lowerVaArg?.bind(calls),
+    refuseAddress: calls.refuseAddress?.bind(calls),
   };
 }

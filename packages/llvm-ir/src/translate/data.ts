@@ -141,7 +141,7 @@ export function evaluate(context: ModuleContext, constant: Value): LinkTimeValue
     case 'poison':
       return { offset: 0n };
     case 'global':
-      return { symbol: context.symbolOf(constant.value), offset: 0n };
+      return { symbol: context.addressTaken(constant.value), offset: 0n };
     case 'blockaddress':
       return { symbol: context.addressOf(constant.value), offset: 0n };
     case 'expression': {

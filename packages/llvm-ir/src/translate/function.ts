@@ -132,7 +132,7 @@ function buildConstant(t: Translator, constant: Constant, b: Builder): Reg {
     case 'poison':
       return b.undef(reg);
     case 'global':
-      return b.insert(G.GLOBAL_VALUE, [reg, new SymbolRef(t.context.symbolOf(constant.value))]).reg(0);
+      return b.insert(G.GLOBAL_VALUE, [reg, new SymbolRef(t.context.addressTaken(constant.value))]).reg(0);
     case 'blockaddress':
       return b.insert(G.BLOCK_ADDR, [reg, new SymbolRef(t.context.addressOf(constant.value))]).reg(0);
     case 'zero': {

@@ -39,6 +39,14 @@ export class ModuleContext extends Extensible {
     return symbol;
   }
 
+  /** For a global that is used as a value, and not only called. */
+  addressTaken(global: IRGlobal): GlobalSymbol {
+    const symbol = this.symbolOf(global);
+    const refusal = this.machine.target.calls?.refuseAddress?.(symbol, this.machine);
+    if (refusal !== undefined) throw this.error(refusal);
+    return symbol;
+  }
+
   addressOf({ owner, block }: { owner: IRFunction; block: LocalName }): BlockAddress {
     const known = this.blockAddresses.get(owner) ?? new Map<LocalName, BlockAddress>();
     const symbol = this.symbolOf(owner) as GlobalFunction;

@@ -41,7 +41,7 @@ export function readFunction(outer: ModuleScope, fn: MachineFunction, document: 
   const { start = 0, end = 0 } = body?.kind === 'literal' ? body : {};
   readBody(scope, new Scanner(source, source.text, start, end));
 
-  for (const [reg, position] of scope.mentions) {
+  for (const [reg, position] of scope.firstReferences) {
     const isUnused = (): boolean => declared.has(reg) && !fn.regs.def(reg) && fn.regs.useCount(reg) === 0;
     if (fn.regs.typeIf(reg) ?? fn.regs.regClass(reg) ?? (isUnused() || inheritType(fn, reg))) continue;
     const name = formatReg(fn, reg);

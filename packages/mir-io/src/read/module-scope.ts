@@ -136,8 +136,8 @@ export class ModuleScope {
   /** Lays out a typed constant of LLVM IR, as the initialiser of a variable in a module of its own. */
   constant(text: string, position: Position): { data: readonly DataItem[]; align: number } {
     const { globals, machine } = this.module;
-    const mentioned = [...new Set(text.match(/@(?:[-\w$.]+|"[^"]*")/g))];
-    const declarations = mentioned.map((name) => `\n${name} = external global i8`).join('');
+    const referenced = [...new Set(text.match(/@(?:[-\w$.]+|"[^"]*")/g))];
+    const declarations = referenced.map((name) => `\n${name} = external global i8`).join('');
     const ours = (symbol: GlobalSymbol | BlockAddress): GlobalSymbol => {
       const found = globals.get(symbol.name);
       if (!found) throw new GiselError(`${formatSymbol(symbol)} is not declared in the IR module`);

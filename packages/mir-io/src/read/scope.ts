@@ -1,5 +1,5 @@
 // What the names in one function's document stand for. Numbers in the text are only labels: registers, blocks and
-// stack objects are numbered afresh, in the order in which they are declared or first mentioned, as llc does.
+// stack objects are numbered afresh, in the order in which they are declared or first referenced, as llc does.
 import {
   type Block,
   type FrameObject,
@@ -72,8 +72,8 @@ export class FunctionScope {
   readonly fixedStack: Numbered<FrameObject>;
   readonly constants: Numbered<PoolConstant>;
   readonly jumpTables: Numbered<JumpTable>;
-  /** Where each virtual register that the body names is first mentioned. */
-  readonly mentions = new Map<Reg, Position>();
+  /** Where each virtual register that the body names is first referenced. */
+  readonly firstReferences = new Map<Reg, Position>();
   /** The document defines metadata nodes of its own. */
   hasOwnMetadata = false;
   private readonly virtuals = new Map<number | string, Reg>();
@@ -101,7 +101,7 @@ export class FunctionScope {
     let reg = this.virtuals.get(label);
     if (reg === undefined) {
       this.virtuals.set(label, (reg = this.fn.regs.create(undefined)));
-      this.mentions.set(reg, position);
+      this.firstReferences.set(reg, position);
       if (typeof label === 'string') this.fn.regs.names.set(reg, label);
     }
     return reg;

@@ -8,6 +8,8 @@ export const elf: ElfFormat = {
   implicitAddends: ({ triple }) => triple.system !== 'amdhsa',
   relocations: {
     literal: {
+      // Only for the words of the scratch descriptor, which the driver fills in.
+      plain: 1,
       'amdgpu-abs32-lo': 1,
       'amdgpu-abs32-hi': 2,
       'amdgpu-gotprel': 7,

@@ -1,5 +1,6 @@
 // `fabs` and `fneg` change only the sign bit, even of a NaN. Without ABS2008, abs.s and neg.s are arithmetic: they may
-// trap on a NaN, or give another. Where that could show, the sign is changed in a general register.
+// trap on a NaN, or give another. Where that could show, the sign is changed in a general register, except
+// under `matchLLVM`.
 import { type Builder, type Instr, InstrFlag, type Opcode, type Reg, isVirtual } from '@gisel/core';
 import { MIPS } from '../instructions/index.js';
 import { gpr32 } from '../registers.js';
@@ -18,7 +19,7 @@ const ARITHMETIC = /^(?:FADD|FSUB|FMUL|FDIV|FSQRT|FCMP|CMP|CVT|TRUNC)_/;
 
 function showsNaN(mi: Instr): boolean {
   const { regs, subtarget } = mi.fn;
-  if (subtarget.has('abs2008') || mi.has(InstrFlag.NoNaNs)) return false;
+  if (subtarget.machine.options.matchLLVM || subtarget.has('abs2008') || mi.has(InstrFlag.NoNaNs)) return false;
   const isBlind = ({ opcode }: Instr): boolean => opcode.isDebug || ARITHMETIC.test(opcode.name);
   return mi.fn.isStrictFloat || !isVirtual(mi.reg(0)) || !regs.users(mi.reg(0)).every(isBlind);
 }
