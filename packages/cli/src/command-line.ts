@@ -108,12 +108,12 @@ export function parseCommandLine<F extends Flags>(
 ): { flags: FlagValues<F>; operands: string[] } {
   const command = new Command(`gisel ${syntax.name}`)
     .description(syntax.description)
-    .argument(syntax.operands)
     .version(VERSION, '--version', 'print the version')
     .helpOption('-h, --help', 'print this help')
     .configureHelp({ optionTerm: (option) => option.flags.replace(' <on>', '') })
     .configureOutput({ writeOut: (help) => io.stdout(help), outputError: () => undefined })
     .exitOverride();
+  if (syntax.operands) command.argument(syntax.operands);
   const values: Record<string, unknown> = {};
   for (const [name, flag] of Object.entries(syntax.flags)) {
     values[name] = flag.initial;

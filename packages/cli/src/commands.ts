@@ -1,16 +1,18 @@
 // The table of commands. Each is a function from arguments and IO to an exit status, and is loaded when it is named.
 import type { ToolIO } from '@gisel/filecheck/runner';
 import { VERSION } from './command-line.js';
-import { CommandExit, describeTrace, INTERNAL_ERROR_STATUS, messageOf } from './errors.js';
+import { CommandExit, reportFailure } from './errors.js';
+import { type Host, localFiles } from './host.js';
 
 interface CommandEntry {
   readonly summary: string;
-  load(): Promise<{ readonly run: (args: readonly string[], io: ToolIO) => number | Promise<number> }>;
+  load(): Promise<{ readonly run: (args: readonly string[], io: ToolIO, host: Host) => number | Promise<number> }>;
 }
 
 const COMMANDS = new Map<string, CommandEntry>([
   ['llc', { summary: 'compile LLVM IR or MIR', load: () => import('./commands/llc.js') }],
   ['build', { summary: 'compile and link an executable', load: () => import('./commands/build.js') }],
+  ['serve', { summary: 'stay warm, and compile for other commands', load: () => import('./commands/serve.js') }],
   ['run', { summary: 'run an AMDGPU kernel on the simulator', load: () => import('./commands/run.js') }],
   ['target', { summary: 'start a new target, or check one', load: () => import('./commands/target.js') }],
   ['filecheck', { summary: 'check text against CHECK lines', load: () => import('./commands/filecheck.js') }],
@@ -24,22 +26,20 @@ function usage(): string {
 }
 
 /** Runs the command line that follows `gisel`, and gives its exit status. */
-export async function runCommand(args: readonly string[], io: ToolIO): Promise<number> {
+export function runCommand(args: readonly string[], io: ToolIO): Promise<number> {
+  return runOn({ files: localFiles(io) }, args, io);
+}
+
+export async function runOn(host: Host, args: readonly string[], io: ToolIO): Promise<number> {
   const [name = '--help', ...rest] = args;
   const command = COMMANDS.get(name);
   try {
-    if (command) return await (await command.load()).run(rest, io);
+    if (command) return await (await command.load()).run(rest, io, host);
     if (/^--?version$/.test(name)) io.stdout(`${VERSION}\n`);
     else if (/^(?:-{0,2}help|-h)$/.test(name)) io.stdout(usage());
     else throw new CommandExit(`there is no command '${name}'; the commands are ${[...COMMANDS.keys()].join(', ')}`);
     return 0;
   } catch (error) {
-    const speaker = command ? `gisel ${name}` : 'gisel';
-    if (error instanceof CommandExit) {
-      if (error.message) io.stderr(`${speaker}: error: ${error.message}\n`);
-      return error.status;
-    }
-    io.stderr(`${speaker}: internal error: ${messageOf(error)}\n${describeTrace(error, io)}`);
-    return INTERNAL_ERROR_STATUS;
+    return reportFailure(command ? `gisel ${name}` : 'gisel', error, io);
   }
 }

@@ -73,3 +73,20 @@ export function checkOutputs(inputs: readonly string[], outputs: readonly (strin
     taken.set(identity, `the output ${name}`);
   }
 }
+
+/** `-html a.ll` is easily taken for a switch and an input, so only a page may be replaced. */
+export function checkPage(name: string, io: ToolIO): void {
+  if (name === '-' || /\.html?$/i.test(name) || name.startsWith('/dev/') || !sizeOf(name, io)) return;
+  if (/^<!doctype html/i.test(Buffer.from(readInput(name, io).subarray(0, 16)).toString())) return;
+  throw new CommandExit(`-html would replace ${name}, which is not a page: write -html=PAGE.html before the input`);
+}
+
+/** Only a regular file has one. */
+export function sizeOf(name: string, { cwd }: Pick<ToolIO, 'cwd'>): number | undefined {
+  try {
+    const stats = name === '-' ? undefined : statSync(pathFrom(cwd, name), { bigint: true });
+    return stats?.isFile() ? Number(stats.size) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,6 +1,6 @@
 // A signal that ends the process at once would leave a draft behind. While Node listens for one, it waits for the
 // event loop instead, and so for the end of any synchronous work.
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 let hold: Promise<void> | undefined;
 

@@ -7,6 +7,7 @@ import { root } from '../../../test/support/tools.js';
 import { SYNTAX as build } from '../src/commands/build.js';
 import { SYNTAX as filecheck } from '../src/commands/filecheck.js';
 import { SYNTAX as run } from '../src/commands/run.js';
+import { SYNTAX as serve } from '../src/commands/serve.js';
 import { CHECK_SYNTAX, NEW_SYNTAX } from '../src/commands/target.js';
 import { SYNTAX as runTests } from '../src/commands/test.js';
 import { SYNTAX as updateChecks } from '../src/commands/update-checks.js';
@@ -18,6 +19,7 @@ const MARK = '<!-- generated -->';
 const COMMANDS = [
   llc,
   { ...build, flags: { o: build.flags.o, l: build.flags.l, L: build.flags.L, mtriple: build.flags.mtriple } },
+  serve,
   run,
   NEW_SYNTAX,
   CHECK_SYNTAX,
@@ -43,7 +45,7 @@ function describeCommand({ name, operands, description, flags }) {
   const listed = all.filter(([, help]) => help);
   const others = all.filter(([, help]) => !help).map(([flag]) => flag);
   return [
-    `### ${code(`gisel ${name} ${operands}`)}`,
+    `### ${code(`gisel ${name} ${operands}`.trim())}`,
     description,
     ...(listed.length > 0 ? [table(['Flag', 'Meaning'], listed)] : []),
     ...(others.length > 0

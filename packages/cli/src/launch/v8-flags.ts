@@ -23,25 +23,13 @@ const LONG_RUN_FLAGS = [
   '--no-allocation-site-pretenuring',
 ];
 
-/** A small input is done before optimised code could repay its making: what runs most often then is set-up. */
-const SMALL_INPUT_FLAGS = ['--no-turbofan', '--no-sparkplug'];
-
 /** The V8 of Node 20, on which they were measured. Later ones have a quick middle tier, and other flags. */
 const TUNED_V8 = '11.';
 
 /** From here on Node refuses the code cache of its own modules, so those that are needed should be loaded by now. */
-export function tuneV8({ optimises = false, isSmall = false } = {}): void {
+export function tuneV8({ optimises = false } = {}): void {
   // Otherwise a long run drops the functions that ran only at its start, and they are missing from the code cache.
   setFlagsFromString('--no-flush-bytecode');
   if (!process.versions.v8.startsWith(TUNED_V8)) return;
-  setFlagsFromString(
-    (isSmall ? SMALL_INPUT_FLAGS : [...SHORT_RUN_FLAGS, ...(optimises ? LONG_RUN_FLAGS : [])]).join(' '),
-  );
-}
-
-/** For a small input that turns out to be much work. Returns whether any flag changed. */
-export function restoreCompilers(): boolean {
-  if (!process.versions.v8.startsWith(TUNED_V8)) return false;
-  setFlagsFromString(SMALL_INPUT_FLAGS.join(' ').replaceAll('--no-', '--'));
-  return true;
+  setFlagsFromString([...SHORT_RUN_FLAGS, ...(optimises ? LONG_RUN_FLAGS : [])].join(' '));
 }

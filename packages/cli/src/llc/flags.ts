@@ -60,7 +60,7 @@ const SETTINGS: Readonly<Record<string, Flag<string | readonly string[] | number
   'amdgpu-waitcnt-forcezero': toggle('AMDGPU: wait for each memory access at once'),
 };
 
-/** These decide what code is made, so `gisel build` takes them too. */
+/** These decide what code is made and how, so `gisel build` takes them too. */
 export const CODE_FLAGS = {
   x: choice(['ir', 'mir'], "the input's language (default: mir for a .mir file)"),
   O: joined(choice(['0', '1', '2', '3'], 'how much to optimise (default: 2)')),
@@ -71,6 +71,7 @@ export const CODE_FLAGS = {
   'relocation-model': choice(['static', 'pic'], 'whether code is position-independent (default: static)'),
   'verify-machineinstrs': toggle('run the verifier after every pass'),
   load: repeated(text('package', 'use the plugin or target that a package or file exports by default')),
+  j: joined(count('how many threads compile (default: by the size of the input)')),
   'global-isel': toggle('always on'),
   ...SETTINGS,
 };
@@ -79,8 +80,9 @@ export type CodeFlags = FlagValues<typeof CODE_FLAGS>;
 
 export const SYNTAX = {
   name: 'llc',
-  description: 'Compiles LLVM IR or MIR to assembly, an object file or MIR. Flags take one dash or two.',
-  operands: '[input]',
+  description:
+    'Compiles LLVM IR or MIR to assembly, an object file or MIR, each input to its own output. Flags take one dash or two.',
+  operands: '[inputs...]',
   flags: {
     o: text('file', "the output, or - for standard output (default: the input's name with .s or .o)"),
     filetype: choice(['asm', 'obj', 'null'], 'what to write (default: asm)'),
@@ -98,7 +100,6 @@ export const SYNTAX = {
     'time-passes': toggle('print the time that each pass takes on standard error'),
     'debug-pass': choice(['Arguments'], 'name the passes that ran on standard error'),
     stats: toggle('print how often each combine rule was applied on standard error'),
-    j: joined(count('how many threads compile (default: by the size of the input)')),
     'global-isel-abort': choice(['0', '1', '2'], '0 and 2 go on after a function that cannot be compiled'),
     // A function that cannot be compiled is always reported, so there is nothing for this to turn on.
     'pass-remarks-missed': text('regex'),

@@ -1,5 +1,5 @@
 import { formatBody, fromByteString, type MachineFunction, type PassListener } from '@gisel/core';
-import type { ToolIO } from '@gisel/filecheck/runner';
+import type { Messages } from '../errors.js';
 import type { Flags } from './flags.js';
 
 /** Serves `-print-after-all`, `-time-passes` and `-debug-pass`. */
@@ -11,7 +11,7 @@ export class PassWatcher implements PassListener {
 
   constructor(
     private readonly flags: Flags,
-    private readonly io: ToolIO,
+    private readonly io: Messages,
     /** It is told of all that this is. */
     private readonly next?: PassListener,
   ) {}

@@ -3,8 +3,8 @@
 import { mkdtempSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { InternalFault, Module, ModuleSource, PassRange, Pipeline } from '@gisel/core';
-import type { ToolIO } from '@gisel/filecheck/runner';
 import { messageOf } from '../errors.js';
+import type { JobIO } from '../jobs/job.js';
 import { pathFrom } from '../paths.js';
 import { replaceFile } from '../replace-file.js';
 import { type Flags, settingsOf } from './flags.js';
@@ -41,7 +41,7 @@ function rewind(fault: InternalFault, source: ModuleSource, { pipeline, passes }
 }
 
 /** Gives the notes that tell the user what was saved. */
-export async function saveReproducer(fault: InternalFault, attempt: Attempt, io: ToolIO): Promise<string> {
+export async function saveReproducer(fault: InternalFault, attempt: Attempt, io: JobIO): Promise<string> {
   const { flags, pipeline } = attempt;
   if (fault.pass === pipeline.passNames[0]) return 'note: there is no MIR yet, so the input itself reproduces it\n';
   try {
