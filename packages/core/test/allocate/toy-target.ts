@@ -77,7 +77,18 @@ export const toy: Target = {
     callSetup: Toy.OPEN,
     callTeardown: Toy.CLOSE,
     reach: REACH,
-    addImmediate: (b, reg, bytes) => b.insert(Toy.ADDI, [reg, reg, bytes]),
+    framePointerAtBottom: true,
+    prologue(frame) {
+      frame.allocate(frame.size);
+      frame.store(frame.saves);
+      if (frame.hasFramePointer) frame.setFramePointer();
+    },
+    epilogue(frame) {
+      if (frame.hasFramePointer) frame.resetStackPointer(frame.size);
+      frame.load(frame.saves.toReversed());
+      frame.release(frame.entryDepth);
+    },
+    addImmediate: (b, to, from, bytes) => b.insert(Toy.ADDI, [to, from, bytes]),
     alignDown: (b, reg, align) => b.insert(Toy.ANDI, [reg, reg, -align]),
     resolve(b, mi, i, base, offset) {
       if (offset < REACH) mi.setReg(i, base).setImm(i + 1, offset);
