@@ -64,11 +64,11 @@ function foldedByLLVM(arch: string, trials) {
 }
 
 /** It needs opt-22. */
-export function testOperations(tools: Toolchain, builds: Build[]) {
+export function testOperations(tools: Toolchain, builds: Build[], families: Record<string, unknown[]> = FAMILIES) {
   for (const build of builds) {
-    test.each(Object.keys(FAMILIES))(`%s: ${build.arch} ${build.llc}`, (family) => {
+    test.each(Object.keys(families))(`%s: ${build.arch} ${build.llc}`, (family) => {
       const random = new Random(BigInt(build.llc.length));
-      const cases = FAMILIES[family].filter(() => THOROUGH || random.below(3) === 0);
+      const cases = families[family].filter(() => THOROUGH || random.below(3) === 0);
       const trials = cases.flatMap((each, index) =>
         Array.from({ length: TRIALS }, () => ({ each, index, values: each.args.map((arg) => arg.value(random)) })),
       );

@@ -21,6 +21,8 @@ import { registers } from './registers.js';
 import { selection } from './select/index.js';
 import { jumpTableEntry } from './select/symbols.js';
 import { support } from './support.js';
+import { vectorIntrinsic } from './vector/intrinsics.js';
+import { vectorExpansions } from './vector/sse.js';
 
 /** x86-64 with the System V ABI. */
 export const x86: Target = {
@@ -36,7 +38,7 @@ export const x86: Target = {
   checkSubtarget,
   registers,
   instructions,
-  intrinsic: scalarIntrinsic,
+  intrinsic: (name) => scalarIntrinsic(name) ?? vectorIntrinsic(name),
 
   translation: { jumpTables: true, prefersFma, stackGuard },
   support,
@@ -49,7 +51,7 @@ export const x86: Target = {
   twoAddress,
   registerUsage,
   frame,
-  expansions: [...integerExpansions, ...floatExpansions],
+  expansions: [...integerExpansions, ...floatExpansions, ...vectorExpansions],
   branches,
   passes,
 

@@ -31,7 +31,7 @@ const vectorMove = ({ align }: FrameObject, letters: string): Opcode =>
   op(`${align >= 16 ? 'MOVAPS' : 'MOVUPS'}_${letters}`);
 
 /** The opcode that differs from that of `mi` only in having memory for operand `i`. */
-function memoryForm({ opcode }: Instr, i: number, regClass: RegClass): Opcode | undefined {
+export function memoryForm({ opcode }: Instr, i: number, regClass: RegClass): Opcode | undefined {
   const line = instructions.row(opcode)?.line;
   const n = line?.operands.findIndex(({ index }) => index === i) ?? -1;
   // In memory, a bit's number may reach beyond the operand.

@@ -8,6 +8,7 @@ import { Flag } from '../operand-flags.js';
 import { preserved } from '../register-usage.js';
 import { R32, R64, RAX, RSP, gr64 } from '../registers.js';
 import { fromGot, isLocal, skipsPlt } from '../select/reach.js';
+import { refusingAvxVectors } from '../vector/avx.js';
 import { ARGUMENTS, placeArguments, placeResult } from './placement.js';
 import { receiveVariadic, vaList } from './variadic.js';
 
@@ -47,7 +48,7 @@ function prepareTailCall(b: Builder, call: Call): CallEmitter {
   return (regs) => reading(regs, b.insert(op('TAIL_JMP'), [target]));
 }
 
-export const calls = conventionCalls<Assignment>({
+const convention = conventionCalls<Assignment>({
   stackPointer: RSP,
   callSetup: frame.callSetup,
   callTeardown: frame.callTeardown,
@@ -65,3 +66,5 @@ export const calls = conventionCalls<Assignment>({
   receiveVariadic,
   vaList: () => vaList,
 });
+
+export const calls = refusingAvxVectors(convention);

@@ -7,6 +7,7 @@ import { floatTable } from './float.js';
 import { integerTable } from './integer.js';
 import type { Line, Table, X86Row } from './row.js';
 import { systemTable } from './system.js';
+import { vectorTable } from './vector.js';
 import { x87Table } from './x87.js';
 
 export const instructions = new InstructionSet<X86Row>();
@@ -14,7 +15,10 @@ export const instructions = new InstructionSet<X86Row>();
 export const integerLines = lazy(integerTable);
 
 /** A name is looked for in each in turn, so a table is made only if those before it lack something. */
-const TABLES: readonly (() => Table)[] = [integerLines, ...[controlTable, floatTable, systemTable, x87Table].map(lazy)];
+const TABLES: readonly (() => Table)[] = [
+  integerLines,
+  ...[controlTable, floatTable, systemTable, x87Table, vectorTable].map(lazy),
+];
 
 export const nameOf = (stem: string, words: readonly string[]): string =>
   `${stem.toUpperCase()}_${words.map((word) => letterOf(kindOf(word))).join('')}`.replace(/_$/, '');

@@ -4,6 +4,7 @@ import { type LegalityRules, scalarDefaults } from '@gisel/core/target';
 import { floatLegality } from '../float/legalize.js';
 import { intrinsicLegality } from '../intrinsics/index.js';
 import { RSP } from '../registers.js';
+import { vectorIntrinsicLegality } from '../vector/intrinsics.js';
 import { vectorLegality } from '../vector/legalize.js';
 import { atomicLegality } from './atomics.js';
 import { integerLegality } from './integer.js';
@@ -19,6 +20,7 @@ const PARTS: readonly LegalityRules[] = [
   atomicLegality,
   memoryLegality,
   intrinsicLegality,
+  vectorIntrinsicLegality,
 ];
 
 export const legality: LegalityRules = (rules, subtarget) => {

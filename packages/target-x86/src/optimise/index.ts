@@ -11,6 +11,8 @@ import {
   isPowerOf2,
 } from '@gisel/core/target';
 import { markBranchTargets } from '../hardening.js';
+import { foldVectorLoads } from '../vector/fold-loads.js';
+import { lowerVectors } from '../vector/lower.js';
 import { x86Combines } from './combines.js';
 import { dropExtensions } from './extensions.js';
 import { finishCode } from './finish.js';
@@ -44,7 +46,11 @@ const postLegalizerCombiner: Pass = combinerPass({
 });
 
 export const passes = ({ optLevel }: CodegenOptions): PassExtensions => ({
-  beforeLegalize: [preLegalizerCombiner],
-  ...(optLevel > 0 && { afterLegalize: [postLegalizerCombiner], beforeBanks: [shortDivision], beforeAllocate: [joinUpdates, dropExtensions] }),
+  beforeLegalize: [preLegalizerCombiner, lowerVectors],
+  ...(optLevel > 0 && {
+    afterLegalize: [postLegalizerCombiner],
+    beforeBanks: [shortDivision],
+    beforeAllocate: [foldVectorLoads, joinUpdates, dropExtensions],
+  }),
   beforeEmit: optLevel > 0 ? [finishCode, markBranchTargets] : [markBranchTargets],
 });
