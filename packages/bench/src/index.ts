@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { benchmarkCode } from './code.js';
 import { benchmarkCompiler } from './compiler.js';
 import { benchmarkLibrary } from './library.js';
 import { benchmarkScaling } from './scaling.js';
@@ -6,6 +7,7 @@ import { benchmarkStartUp } from './start-up.js';
 import { benchmarkTestRunner } from './test-runner.js';
 
 const USAGE = `usage: npm run bench -- [FILE.ll...] [--opt N]   time and memory by stage, beside llc-22
+       npm run bench -- --code [--opt N]         size and run time of x86-64 code, beside llc-22's
        npm run bench -- --library [--opt N]      a tenth of libclc for AMDGPU, beside llc-22
        npm run bench -- --start-up [--opt N]     one small function, beside node -e 0
        npm run bench -- --scaling [SHAPE...]     growth of time and memory at ten times the size
@@ -16,6 +18,7 @@ try {
     allowPositionals: true,
     options: {
       opt: { type: 'string' },
+      code: { type: 'boolean' },
       library: { type: 'boolean' },
       'start-up': { type: 'boolean' },
       scaling: { type: 'boolean' },
@@ -24,6 +27,7 @@ try {
     },
   });
   if (values.help) console.log(USAGE);
+  else if (values.code) benchmarkCode(values.opt ?? '2');
   else if (values.library) benchmarkLibrary(values.opt ?? '2');
   else if (values['start-up']) benchmarkStartUp(values.opt ?? '2');
   else if (values.scaling) benchmarkScaling(positionals, values.opt === undefined ? ['0', '2'] : [values.opt]);

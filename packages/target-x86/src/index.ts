@@ -40,7 +40,7 @@ export const x86: Target = {
   instructions,
   intrinsic: (name) => scalarIntrinsic(name) ?? vectorIntrinsic(name),
 
-  translation: { jumpTables: true, prefersFma, stackGuard },
+  translation: { jumpTables: true, switchBits: 32, tailCallsPastJumps: true, prefersFma, stackGuard },
   support,
   calls,
   optimizeHints,

@@ -16,5 +16,6 @@ export const registerUsage: RegisterUsage = {
   constants: RESERVED,
   calleeSaved: () => CALLEE_SAVED,
   spillSize: 4,
+  favoursLongRanges: true,
   ...moves,
 };

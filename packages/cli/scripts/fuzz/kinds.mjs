@@ -9,6 +9,7 @@ import { parseMIR, printMIR } from '@gisel/mir-io';
 import { SimulatorError, loadCodeObject } from '@gisel/sim-amdgpu';
 import { amdgpu } from '@gisel/target-amdgpu';
 import { mips } from '@gisel/target-mips';
+import { x86 } from '@gisel/target-x86';
 import { executions } from './executions.mjs';
 import { mutateBytes, mutateText } from './mutate.mjs';
 import { CHECKED, CHECKS, REDIRECTS, RUN_LINES, sampleIR, sampleMIR } from './samples.mjs';
@@ -21,7 +22,8 @@ function once(key, make) {
   return made.get(key);
 }
 
-const optionsFor = (machine) => ({ ...machine, target: machine.triple.startsWith('amdgcn') ? amdgpu : mips });
+const targetOf = (triple) => [amdgpu, mips, x86].find(({ architectures }) => architectures.includes(triple.split('-')[0]));
+const optionsFor = (machine) => ({ ...machine, target: targetOf(machine.triple) });
 const pipelineFor = (machine) => once(JSON.stringify(machine), () => createPipeline(optionsFor(machine)));
 
 function outcomeOf(action, Refusal = GiselError) {
@@ -107,7 +109,8 @@ const stress = (change) => ({
   }),
   run({ data, cpu, isFlat }) {
     for (const optLevel of [0, 2]) {
-      pipelineFor({ triple: 'mipsel-linux-gnu', optLevel, verify: true }).emitObject(parseIR(data));
+      for (const triple of ['x86_64-linux-gnu', 'mipsel-linux-gnu'])
+        pipelineFor({ triple, optLevel, verify: true }).emitObject(parseIR(data));
       pipelineFor({ triple: 'amdgcn-amd-amdhsa', cpu, optLevel, verify: true }).emitObject(
         parseIR(forGpu(data, isFlat)),
       );

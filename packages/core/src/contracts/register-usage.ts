@@ -56,6 +56,11 @@ export interface RegisterUsage {
   hint?(mi: Instr, i: number): Reg;
   /** How many times longer a spill or a reload is than what saves or restores a callee-saved register. By default 1. */
   readonly spillSize?: number;
+  /**
+   * A range's weight falls only with the square root of its length. Where few registers survive a call, that keeps what a
+   * whole function uses from being evicted by a value that crosses one call.
+   */
+  readonly favoursLongRanges?: boolean;
   /** Above -O0, it lets an instruction do its own reload or spill. */
   readonly folding?: SpillFolding;
   readonly lanes?: LaneMasking;

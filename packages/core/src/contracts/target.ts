@@ -63,6 +63,10 @@ export interface StackGuard {
 export interface TranslationRules {
   /** It can select G_JUMP_TABLE and G_BRJT. */
   readonly jumpTables?: boolean;
+  /** The narrowest width at which a switch compares for free. By default that of a pointer. */
+  readonly switchBits?: number;
+  /** A call is in tail position even before a jump to a block that only returns its result. */
+  readonly tailCallsPastJumps?: boolean;
   /** A branch on `a && b` is better left as one branch than split into two. */
   readonly costlyBranches?: boolean;
   /** Atomic accesses up to this width order nothing by themselves: they become monotonic ones between fences. */

@@ -51,8 +51,9 @@ export function lowerSwitch(b: Builder, description: Switch): void {
   const word = machine.dataLayout.indexType();
   const { bits } = b.typeOf(description.value);
   const hasTables = machine.target.translation?.jumpTables === true;
-  const widens = optimize && hasTables && bits < word.bits;
-  if (widens) description = widened(b, description, word);
+  const compared = LLT.scalar(machine.target.translation?.switchBits ?? word.bits);
+  const widens = optimize && hasTables && bits < compared.bits;
+  if (widens) description = widened(b, description, compared);
   const lowering = new SwitchLowering(b, description);
   const runs = joinRuns(description.cases, b.typeOf(description.value).bits);
   let clusters: readonly Cluster[] = runs;
@@ -142,7 +143,7 @@ class SwitchLowering {
       const last = this.constant(high - low);
       // The check must see all of a value that is wider than the index.
       const outside =
-        type.bits > word.bits
+        type.bits > word.bits || type.bits === b.fn.machine.target.translation?.switchBits
           ? b.compare(IntPredicate.ugt, s1, offset, last)
           : b.compare(IntPredicate.ugt, s1, index, b.resize(G.ZEXT, word, last));
       b.branchIf(outside, otherwise);

@@ -14,7 +14,7 @@ import type { Attributes } from '../model/attributes.js';
 import type { IRFunction } from '../model/module.js';
 import { showName } from '../model/spelling.js';
 import type { IRType } from '../model/types.js';
-import type { CallSite, Instruction, Value } from '../model/values.js';
+import type { Block, CallSite, Instruction, Value } from '../model/values.js';
 import { translateAssembly } from './inline-assembly.js';
 import { translateIntrinsic } from './intrinsic-calls.js';
 import type { ModuleContext } from './module-context.js';
@@ -167,6 +167,7 @@ function translatePlainCall(t: Translator, instruction: Instruction, site: CallS
       site.tail === 'musttail' ? 'must' : wantsTail && isInTailPosition(t, instruction, passing) ? 'may' : undefined,
   });
   if (site.attributes.has('nomerge') || known?.attributes.has('nomerge')) keepApart(b);
+  t.dropsExits ||= t.hasReturned && instruction.block?.terminator.opcode === 'br';
   if (type.kind !== 'pointer' || t.hasReturned) return type.kind === 'void' ? NOTHING : regs;
   const align = site.resultAttributes.number('align') || (known?.resultAttributes.number('align') ?? 0);
   return align > 1 ? b.insert(G.ASSERT_ALIGN, [t.fresh(instruction), regs[0], align]).reg(0) : regs[0];
@@ -200,11 +201,22 @@ function comesLast(call: Instruction): boolean {
   return true;
 }
 
+/** The block's terminator; or if that is a jump to a block of at most one phi, the terminator of that. */
+function exitAfter({ terminator }: Block): Instruction {
+  if (terminator.opcode !== 'br' || terminator.targets.length !== 1) return terminator;
+  const [next] = terminator.targets;
+  const { length, 0: first } = next.instructions;
+  return length === 1 || (length === 2 && first.opcode === 'phi') ? next.terminator : terminator;
+}
+
 /** All that follows is a return of the result as it is, or of nothing. */
 function isInTailPosition(t: Translator, call: Instruction, passing: Passing | null): boolean {
-  const exit = call.block?.terminator;
-  if (exit?.opcode !== 'ret' || !comesLast(call)) return false;
-  const value = exit.operands.at(0);
+  const { block } = call;
+  const exit = block && (t.fn.machine.target.translation?.tailCallsPastJumps ? exitAfter(block) : block.terminator);
+  if (!block || exit?.opcode !== 'ret' || !comesLast(call)) return false;
+  const returned = exit.operands.at(0);
+  const phi = exit.block === block ? undefined : exit.block?.instructions.find((each) => each === returned);
+  const value = phi ? phi.operands[phi.targets.indexOf(block)] : returned;
   if (value === undefined || value.kind === 'undef' || value.kind === 'poison') return true;
   const own = passingOf(t.context, t.owner.resultAttributes);
   return value === call && own?.extension === passing?.extension && !own?.inRegister === !passing?.inRegister;

@@ -96,7 +96,8 @@ function translateBlock(t: Translator, block: Block, hasLocations: boolean): voi
   const { b, context } = t;
   const { instructions } = block;
   b.at(t.block(block));
-  if (t.dropsEdges && b.block.predecessors.length === 0) return;
+  const mayBeCutOff = t.dropsEdges === true || (t.dropsExits && block.terminator.opcode === 'ret');
+  if (mayBeCutOff && b.block.predecessors.length === 0) return;
   t.hasReturned = false;
   for (let i = 0; i < instructions.length && !(t.hasReturned as boolean); i++) {
     const instruction = instructions[i];

@@ -33,7 +33,7 @@ export function completePhis(t: Translator, firstAddedId: number): void {
       const regs = t.regs(phi.operands[i]);
       if (start.next === undefined || start.next.id < firstAddedId) {
         // A switch drops its edge to a default that never runs.
-        const mayBeDropped = t.dropsEdges === true || phi.targets[i].terminator.opcode === 'switch';
+        const mayBeDropped = t.dropsEdges === true || t.dropsExits || phi.targets[i].terminator.opcode === 'switch';
         if (!mayBeDropped || start.successors.includes(parts[0].block)) addIncoming(parts, regs, start);
         continue;
       }

@@ -43,6 +43,8 @@ export class Translator {
   readonly openPhis: { readonly phi: Instruction; readonly parts: readonly Instr[] }[] = [];
   /** A tail call has ended the current block. */
   hasReturned = false;
+  /** One has taken the place of a jump to a block that returns. */
+  dropsExits = false;
   /** Branches on constants lose an edge, and blocks that are left without one stay empty. See questions.ts. */
   dropsEdges: boolean | undefined = undefined;
   guard: Guard | undefined = undefined;

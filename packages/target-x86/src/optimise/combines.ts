@@ -1,6 +1,21 @@
 // Rewrites that suit x86-64, where any mask of 32 bits is an immediate and a short shift may be free in an address.
-import { G, s32, s64 } from '@gisel/core';
+import { G, s1, s32, s64 } from '@gisel/core';
 import { type CombineGroup, E, P, combine, combineGroup } from '@gisel/core/target';
+
+export const selectCombines: CombineGroup = combineGroup('x86_select_combines', () => {
+  const once = { oneUse: true, type: s1 };
+  const [first, second] = ['first', 'second'].map((name) => P.op(G.ICMP, [], { ...once, as: P.reg(name) }));
+  const [p, q] = [P.reg('first'), P.reg('second')];
+  const [x, y] = ['x', 'y'].map((name) => P.reg(name, { type: (type) => !type.isVector && type.bits <= 64 }));
+  return [
+    /** Two conditional moves take less than making both conditions into numbers. */
+    combine(
+      'select_on_two_comparisons',
+      { match: P.select(P.or(first, second, once), x, y), build: P.select(p, x, P.select(q, x, y)) },
+      { match: P.select(P.and(first, second, once), x, y), build: P.select(p, P.select(q, x, y), y) },
+    ),
+  ];
+});
 
 export const x86Combines: CombineGroup = combineGroup('x86_combines', () => {
   const x = P.reg('x', { type: [s32, s64] });

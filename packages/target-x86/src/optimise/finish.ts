@@ -2,8 +2,10 @@
 import { type Block, Builder, type Instr, type MachineFunction, NO_REG, type Pass, RegFlag } from '@gisel/core';
 import { ControlFlow } from '@gisel/core/target';
 import { bySize, instructions, op } from '../instructions/index.js';
+import { clear } from '../instructions/pseudos.js';
 import { Address, Condition } from '../instructions/row.js';
 import { EFLAGS, RAX, partOf, wholeOf } from '../registers.js';
+import { fuseFlags } from './fuse-flags.js';
 
 /** What is read of the flags at some point. */
 enum Need {
@@ -54,6 +56,9 @@ const leaAsSum: Shortening = (b, mi, bits, need) => {
   return other !== NO_REG && mi.imm(disp) === 0 && b.insert(ADD_RR(bits), [result, result, other]);
 };
 
+const zero: Shortening = (b, mi, _, need) =>
+  need === Need.Nothing && mi.opcode.numDefs === 1 && mi.numOperands === 2 && mi.isImm(1) && mi.imm(1) === 0 && clear(b, mi.reg(0));
+
 const signExtension: Shortening = (b, mi) =>
   mi.reg(0) === RAX && mi.reg(1) === partOf(RAX, 32) && !mi.opcode.mayLoad && b.insert(op('CLTQ'), []);
 
@@ -62,7 +67,7 @@ const bitCount: Shortening = (b, mi) => {
   const result = partOf(mi.reg(0), 32);
   for (let i = 1; i < mi.numOperands; i++) if (wholeOf(mi.reg(i)) === wholeOf(result)) return false;
   if (b.fn.symbol.attributes.has('optsize')) return false;
-  b.insert(op('XORL_rr'), [result, result, result]).setRegFlag(1, RegFlag.Undef).setRegFlag(2, RegFlag.Undef);
+  clear(b, result);
   return false;
 };
 
@@ -73,6 +78,7 @@ const SHORTENINGS = new Map<string, readonly [Shortening, bits: number]>([
   ]),
   ['lea32', [leaAsSum, 32]],
   ['leaq', [leaAsSum, 64]],
+  ['movl', [zero, 32]],
   ['movslq', [signExtension, 64]],
   ['popcntl', [bitCount, 32]],
   ['popcntq', [bitCount, 64]],
@@ -138,7 +144,10 @@ export const finishCode: Pass = {
   name: 'x86-finish',
   run(fn) {
     const b = new Builder(fn);
-    for (let block = fn.firstBlock; block; block = block.next) shorten(b, block);
+    for (let block = fn.firstBlock; block; block = block.next) {
+      fuseFlags(b, block);
+      shorten(b, block);
+    }
     for (let block = fn.entry.next; block; block = block.next) dropRepeatedComparison(block);
     align(fn);
   },

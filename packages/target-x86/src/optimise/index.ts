@@ -1,6 +1,7 @@
 // The target's passes, and what it tells core's.
 import { type CodegenOptions, LLT, type Pass, type PassExtensions, s64 } from '@gisel/core';
 import {
+  type CombineGroup,
   Combines,
   type OptimizeHints,
   combine,
@@ -11,13 +12,13 @@ import {
   isPowerOf2,
 } from '@gisel/core/target';
 import { markBranchTargets } from '../hardening.js';
-import { foldVectorLoads } from '../vector/fold-loads.js';
-import { lowerVectors } from '../vector/lower.js';
-import { x86Combines } from './combines.js';
+import { guessBranches } from './branch-guesses.js';
+import { selectCombines, x86Combines } from './combines.js';
 import { dropExtensions } from './extensions.js';
 import { finishCode } from './finish.js';
+import { forwardMoves } from './forward-moves.js';
 import { shortDivision } from './short-division.js';
-import { joinUpdates } from './updates.js';
+import { foldLoads } from './fold-loads.js';
 
 export const optimizeHints: OptimizeHints = {
   foldsOffset: (_, offset) => fitsSigned(offset, 31),
@@ -32,12 +33,13 @@ const loads = combineGroup('load_combines', () => [
   ),
 ]);
 
-const preLegalizerCombiner: Pass = combinerPass({
-  name: 'x86-prelegalizer-combiner',
-  stage: 'beforeLegalize',
-  groups: [loads, Combines.blockMemory],
-  sweep: true,
-});
+const preLegalizerCombiner = (...groups: CombineGroup[]): Pass =>
+  combinerPass({
+    name: 'x86-prelegalizer-combiner',
+    stage: 'beforeLegalize',
+    groups: [loads, Combines.blockMemory, ...groups],
+    sweep: true,
+  });
 
 const postLegalizerCombiner: Pass = combinerPass({
   name: 'x86-postlegalizer-combiner',
@@ -45,12 +47,14 @@ const postLegalizerCombiner: Pass = combinerPass({
   groups: [x86Combines],
 });
 
-export const passes = ({ optLevel }: CodegenOptions): PassExtensions => ({
-  beforeLegalize: [preLegalizerCombiner, lowerVectors],
-  ...(optLevel > 0 && {
-    afterLegalize: [postLegalizerCombiner],
-    beforeBanks: [shortDivision],
-    beforeAllocate: [foldVectorLoads, joinUpdates, dropExtensions],
-  }),
-  beforeEmit: optLevel > 0 ? [finishCode, markBranchTargets] : [markBranchTargets],
-});
+const PLAIN: PassExtensions = { beforeLegalize: [preLegalizerCombiner()], beforeEmit: [markBranchTargets] };
+
+const OPTIMISING: PassExtensions = {
+  beforeLegalize: [guessBranches, preLegalizerCombiner(selectCombines)],
+  afterLegalize: [postLegalizerCombiner],
+  beforeBanks: [shortDivision],
+  beforeAllocate: [foldLoads, dropExtensions],
+  beforeEmit: [forwardMoves, finishCode, markBranchTargets],
+};
+
+export const passes = ({ optLevel }: CodegenOptions): PassExtensions => (optLevel > 0 ? OPTIMISING : PLAIN);

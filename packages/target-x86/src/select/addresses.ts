@@ -222,6 +222,13 @@ function symbolIn(def: Instr): SymbolRef | undefined {
   return isSymbol ? def.object(1, 'symbol') : undefined;
 }
 
+/** The symbol that `reg` holds, if an instruction can take it as a 32-bit immediate. */
+export function absoluteSymbolIn({ fn }: Instr, reg: Reg): SymbolRef | undefined {
+  const def = fn.regs.def(reg);
+  const symbol = def && symbolIn(def);
+  return symbol && reachOf(fn, symbol) === Reach.Absolute ? symbol : undefined;
+}
+
 /** What `address` binds, in the order of an instruction's operands: `out(op('MOVL_rm'), ...ADDRESS_SLOTS)`. */
 export const ADDRESS_SLOTS: readonly Slot[] = [
   P.reg('base'),

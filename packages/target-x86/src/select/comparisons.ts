@@ -4,7 +4,7 @@ import { fitsSigned, fitsUnsigned } from '@gisel/core/target';
 import { compareFloats, comparisonOf } from '../float/comparisons.js';
 import { bySize } from '../instructions/index.js';
 import { Condition } from '../instructions/row.js';
-import { constantIn } from './addresses.js';
+import { absoluteSymbolIn, constantIn } from './addresses.js';
 import { bitsIn, foldableLoad, foldableWhole, insertAccess, lowPart, resized, wrapped } from './operands.js';
 import { bareAmount } from './shifts.js';
 
@@ -112,7 +112,10 @@ class Comparison {
     const bits = bitsIn(b, left);
     const second = foldableWhole(right, root);
     const first = second ? undefined : foldableWhole(left, root);
-    if (second) insertAccess(b, CMP_RM(bits), [left], second);
+    const symbol = absoluteSymbolIn(root, right);
+    if (symbol && first) insertAccess(b, CMP_MI(bits), [], first, symbol);
+    else if (symbol) b.insert(CMP_RI(bits), [left, symbol]);
+    else if (second) insertAccess(b, CMP_RM(bits), [left], second);
     else if (first) insertAccess(b, CMP_MR(bits), [], first, right);
     else if (this.root.opcode === G.SELECT && (predicate === ugt || predicate === ule)) {
       // A conditional move that reads only the carry is quicker.

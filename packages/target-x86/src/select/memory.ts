@@ -3,7 +3,7 @@ import { type Builder, G, type Instr, type Opcode, Ordering, type Reg } from '@g
 import { type Emitter, P, canFoldInto, fitsSigned, rule } from '@gisel/core/target';
 import { bySize, op } from '../instructions/index.js';
 import { gprBank, integerClassOf } from '../registers.js';
-import { constantIn } from './addresses.js';
+import { absoluteSymbolIn, constantIn } from './addresses.js';
 import { extendingLoad } from './casts.js';
 import { compare } from './comparisons.js';
 import { foldableLoad, insertAccess, lowPart, uncast, wrapped } from './operands.js';
@@ -34,6 +34,8 @@ const UPDATES = new Map<Opcode, MemoryForms>([
 /** Builds the form that takes `source`, at the address and size of `access`. */
 export function insertWithSource(b: Builder, forms: MemoryForms, access: Instr, source: Reg): Instr {
   const { bits } = access.mem;
+  const symbol = bits === 64 ? absoluteSymbolIn(access, source) : undefined;
+  if (symbol) return insertAccess(b, forms.withImmediate(bits), [], access, symbol);
   const def = b.fn.regs.def(source);
   const constant = constantIn(access, def?.opcode === G.INTTOPTR ? def.reg(1) : source);
   return fitsSigned(constant, 32)

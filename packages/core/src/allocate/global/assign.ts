@@ -120,11 +120,15 @@ export class Assigner {
     // Among those that must have a register, the one with fewer to choose from wins.
     const choices = this.tuples.pool.candidates(range.regClass).order.length;
     range.weight =
-      range.stage === Stage.Done ? UNSPLITTABLE * (1 + 1 / choices) : range.cost / (range.length + LENGTH_BIAS);
+      range.stage === Stage.Done ? UNSPLITTABLE * (1 + 1 / choices) : this.weightOf(range, range.cost);
     const isLocal = end < indexes.spanAt(indexAt(start)).end;
     range.priority = (isHinted ? HINTED : 0) + (isLocal ? subranges.length * TIER - start : GLOBAL + range.length);
     range.id = this.ranges.push(range) - 1;
     this.queue.push(range.id, range.priority);
+  }
+
+  private weightOf({ length }: LiveRange, cost: number): number {
+    return cost / (this.tuples.usage.favoursLongRanges ? Math.sqrt(length + LENGTH_BIAS) : length + LENGTH_BIAS);
   }
 
   /** Returns whether the other end is a physical register that the range could have. */
@@ -183,7 +187,7 @@ export class Assigner {
       const def = constant && uses.find((use) => use & Access.Write);
       if (def) cost -= costAt(this.indexes, [positionOf(indexOf(def), Phase.Write)]);
     }
-    range.weight = cost / (range.length + LENGTH_BIAS);
+    range.weight = this.weightOf(range, cost);
     return (range.cost = cost);
   }
 

@@ -1,5 +1,6 @@
 // Strength reduction, on generic code before the legalizer. Addresses that move in step become one pointer that the
-// loop advances, and the exit test may use that pointer, so that the counter dies. Of the possible rewrites of a loop,
+// loop advances, and the exit test may use that pointer, so that the counter dies; or, where
+// accesses take an index, a fixed base and the counter. Of the possible rewrites of a loop,
 // it makes the one that leaves the fewest instructions to run in an iteration.
 import { ControlFlow } from '../../analysis/control-flow.js';
 import { accessesThrough, foldsOffset, hintsOf } from '../../contracts/optimize-hints.js';
@@ -10,6 +11,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
+import { isPowerOf2, log2 } from '../../support/math.js';
 import { removeDeadCode } from '../dead-code.js';
 import { type ExitTest, findExitTest } from './exit-tests.js';
 import type { Linear } from './linear.js';
@@ -29,7 +31,22 @@ interface Stream {
   readonly step: Linear;
   /** The phi that is this pointer already, if there is one. */
   readonly phi: Instr | undefined;
+  readonly index: Index | undefined;
   readonly offsets: Map<Instr, number>;
+}
+
+/** A phi of the header that an access can scale and add for free, so that a stream needs only a fixed base. */
+interface Index {
+  readonly phi: Instr;
+  readonly start: Linear;
+  readonly scale: bigint;
+}
+
+/** The streams to rewrite, and how. */
+interface Plan {
+  readonly chosen: readonly Stream[];
+  /** Those streams that have an index use it in place of a pointer. */
+  readonly indexes: boolean;
 }
 
 export function reduceLoopStrength(fn: MachineFunction): void {
@@ -68,7 +85,6 @@ class Reduction {
     this.recurrences = new Recurrences(fn, loop);
   }
 
-  /** Starts from rewriting every stream, and leaves out each that does not pay for itself. */
   run(): boolean {
     this.findStreams();
     if (this.streams.length === 0) return false;
@@ -76,16 +92,38 @@ class Reduction {
     // Where lanes branch apart, a counter is often the same in all of them and a pointer is not.
     if (!hintsOf(this.fn).seesOtherLanes)
       this.exit = findExitTest(this.loop, this.recurrences, this.streams[0].type.bits);
-    let chosen = this.streams.slice(0, this.calls ? MOST_POINTERS_WITH_CALLS : MOST_POINTERS);
-    let cost = this.cost(chosen);
-    for (const stream of chosen.toReversed()) {
-      const others = chosen.filter((other) => other !== stream);
-      const without = this.cost(others);
-      if (without <= cost) [chosen, cost] = [others, without];
+    let [plan, cost] = this.bestPlan(false);
+    if (this.streams.some(({ index }) => index)) {
+      const [indexed, less] = this.bestPlan(true);
+      if (less < cost) [plan, cost] = [indexed, less];
     }
-    if (cost >= this.cost([])) return false;
-    this.rewrite(chosen);
+    if (cost >= this.cost({ chosen: [], indexes: false })) return false;
+    this.rewrite(plan);
     return true;
+  }
+
+  /** Starts from rewriting every stream, and leaves out each that does not pay for itself. */
+  private bestPlan(indexes: boolean): [Plan, cost: number] {
+    let plan: Plan = { chosen: this.streams.slice(0, this.calls ? MOST_POINTERS_WITH_CALLS : MOST_POINTERS), indexes };
+    let cost = this.cost(plan);
+    for (const stream of plan.chosen.toReversed()) {
+      const others = { chosen: plan.chosen.filter((other) => other !== stream), indexes };
+      const without = this.cost(others);
+      if (without <= cost) [plan, cost] = [others, without];
+    }
+    return [plan, cost];
+  }
+
+  private indexFor(type: LLT, step: Linear): Index | undefined {
+    const largest = hintsOf(this.fn).largestIndexScale;
+    if (largest === undefined || !step.isConstant) return undefined;
+    for (let phi = this.loop.header.first; phi?.opcode.isPhi; phi = phi.next) {
+      const counter = phi.type(0).isScalar && phi.type(0).bits === type.bits ? this.recurrences.of(phi.reg(0)) : undefined;
+      if (!counter?.step.isConstant || counter.step.isZero || step.constant % counter.step.constant !== 0n) continue;
+      const scale = step.constant / counter.step.constant;
+      if (scale > 0n && scale <= largest && isPowerOf2(Number(scale))) return { phi, start: counter.start, scale };
+    }
+    return undefined;
   }
 
   private findStreams(): void {
@@ -118,7 +156,7 @@ class Reduction {
     }
     if (this.streams.length === MOST_POINTERS) return;
     const type = this.fn.regs.type(address);
-    this.streams.push({ type, start, step, phi, offsets: new Map(phi ? [] : [[mi, 0]]) });
+    this.streams.push({ type, start, step, phi, index: this.indexFor(type, step), offsets: new Map(phi ? [] : [[mi, 0]]) });
   }
 
   private findArithmetic(): void {
@@ -137,13 +175,17 @@ class Reduction {
   }
 
   /** The instructions of a turn that depend on the choice. */
-  private cost(chosen: readonly Stream[]): number {
+  private cost(plan: Plan): number {
     const { regs } = this.fn;
-    const tested = this.testedStream(chosen);
+    const { chosen, indexes } = plan;
+    const tested = this.testedStream(plan);
     const needed = new Set<Instr>();
     let cost = 0;
-    for (const { phi, start } of chosen) {
-      if (phi) needed.add(phi);
+    for (const { phi, start, index } of chosen) {
+      if (indexes && index) {
+        needed.add(index.phi);
+        cost += SET_UP * (1 + start.multiples.length);
+      } else if (phi) needed.add(phi);
       else cost += 1 + SET_UP * (1 + start.multiples.length);
     }
     if (this.exit) cost += tested ? 2 * SET_UP : this.exit.comparison.object(1, 'predicate').isEquality ? 0 : 1;
@@ -194,14 +236,14 @@ class Reduction {
   }
 
   /** A stream whose pointer is at its last address exactly when the counter is at its last value. */
-  private testedStream(chosen: readonly Stream[]): Stream | undefined {
+  private testedStream({ chosen, indexes }: Plan): Stream | undefined {
     const { exit, flow, loop } = this;
     const { bits } = this.streams[0].type;
     const fits = (bytes: bigint, width: number): boolean => BigInt.asIntN(width, bytes) === bytes;
     const isCertain = (access: Instr): boolean =>
       access.mem.isSimple && flow.dominators.dominates(access.block, loop.latch);
-    return chosen.find(({ step, type, offsets }) => {
-      if (!exit || !step.isConstant || step.constant % exit.step !== 0n || type.bits !== bits) return false;
+    return chosen.find(({ step, type, offsets, index }) => {
+      if (!exit || (indexes && index) || !step.isConstant || step.constant % exit.step !== 0n || type.bits !== bits) return false;
       // A pointer that the loop may not use may have no value.
       if (![...offsets.keys()].some(isCertain)) return false;
       const ratio = step.constant / exit.step;
@@ -215,11 +257,15 @@ class Reduction {
     });
   }
 
-  private rewrite(chosen: readonly Stream[]): void {
+  private rewrite(plan: Plan): void {
     const { preheader, latch } = this.loop;
     const b = new Builder(this.fn);
-    const tested = this.testedStream(chosen);
-    for (const stream of chosen) {
+    const tested = this.testedStream(plan);
+    for (const stream of plan.chosen) {
+      if (plan.indexes && stream.index) {
+        this.useIndex(b, stream, stream.index);
+        continue;
+      }
       const phi = stream.phi ?? this.addPointer(b, stream);
       for (const [access, offset] of stream.offsets)
         access.setReg(1, b.before(access).offsetPointer(phi.reg(0), offset));
@@ -230,6 +276,18 @@ class Reduction {
       b.before(comparison).at(latch, latch.firstTerminator);
       b.insert(G.ICMP, [comparison.reg(0), predicate, incomingFrom(phi, latch), end]);
       comparison.erase();
+    }
+  }
+
+  private useIndex(b: Builder, { type, start, offsets }: Stream, index: Index): void {
+    const { preheader } = this.loop;
+    const first = start.minus(index.start.times(index.scale));
+    const base = first.build(b.at(preheader, preheader.firstTerminator), type);
+    const [counter, integer] = [index.phi.reg(0), index.phi.type(0)];
+    for (const [access, offset] of offsets) {
+      b.before(access);
+      const scaled = index.scale === 1n ? counter : b.shl(integer, counter, b.constant(integer, log2(Number(index.scale))));
+      access.setReg(1, b.offsetPointer(b.ptrAdd(type, base, scaled), offset));
     }
   }
 

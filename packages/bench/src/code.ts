@@ -1,0 +1,46 @@
+// Size and native run time of x86-64 code, beside that of llc-22 from the same IR.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { GISEL, inScratchFolder, row, run } from './measure.js';
+
+const PROGRAMS = fileURLToPath(new URL('../programs', import.meta.url));
+const TRIPLE = 'x86_64-linux-gnu';
+/** The runs are short, so the best of many is taken. */
+const RUNS = 40;
+
+/** Returns the bytes of code. */
+function build(compiler: readonly string[], ir: string, level: string, program: string): number {
+  run([...compiler, `-O${level}`, '-relocation-model=static', '-filetype=obj', ir, '-o', `${program}.o`]);
+  run([`${TRIPLE}-gcc`, '-static', `${program}.o`, '-lm', '-o', program]);
+  const sections = run(['llvm-size-22', '-A', `${program}.o`]).stdout.matchAll(/^\.text\S*\s+(\d+)/gm);
+  return Array.from(sections).reduce((sum, [, bytes]) => sum + Number(bytes), 0);
+}
+
+/** Ours against llc's. */
+function ratios(source: string, level: string, scratch: string): [size: number, time: number] {
+  const [ir, ours, peer] = ['code.ll', 'ours', 'peer'].map((name) => join(scratch, name));
+  run(['clang-22', `--target=${TRIPLE}`, '-O2', '-fno-pic', '-ffp-contract=off', '-w', '-S', '-emit-llvm', source, '-o', ir]);
+  const size = build([process.execPath, GISEL, 'llc'], ir, level, ours) / build(['llc-22'], ir, level, peer);
+  const rounds = Array.from({ length: RUNS }, () => [run([ours]), run([peer])]);
+  if (rounds.some(([mine, theirs]) => mine.stdout !== theirs.stdout)) throw new Error(`${source} gives the wrong output`);
+  const best = (side: number): number => Math.min(...rounds.map((round) => round[side].ms));
+  return [size, best(0) / best(1)];
+}
+
+export function benchmarkCode(level: string): void {
+  const show = (name: string, cells: readonly number[]): void =>
+    console.log(row(name, ...cells.map((ratio) => `${ratio.toFixed(2)}x`)));
+  console.log(`IR from clang -O2, compiled at -O${level} for ${TRIPLE}; best of ${RUNS} runs, against llc-22's code`);
+  console.log(row('', 'size', 'run time'));
+  inScratchFolder((scratch) => {
+    const names = readdirSync(PROGRAMS);
+    const means = [1, 1];
+    for (const name of names) {
+      const cells = ratios(join(PROGRAMS, name), level, scratch);
+      cells.forEach((ratio, i) => (means[i] *= ratio ** (1 / names.length)));
+      show(name, cells);
+    }
+    show('geometric mean', means);
+  });
+}
