@@ -13,8 +13,8 @@ export interface Halves {
   callee: string;
 }
 
-/** In C. `scalars` are types that can be made from an integer. Structs, unions, arrays and vectors are added. */
-export function signaturesInC(seed: number, count: number, scalars: readonly string[]): Halves {
+/** In C. `scalars` are types that can be made from an integer. Structs, unions, arrays and vectors of up to `vectorBytes` are added. */
+export function signaturesInC(seed: number, count: number, scalars: readonly string[], vectorBytes = Infinity): Halves {
   const { below, pick } = chooser(seed);
   const definitions: string[] = [];
   /** `leaves` are the paths to its scalars. */
@@ -26,7 +26,8 @@ export function signaturesInC(seed: number, count: number, scalars: readonly str
   };
   const scalar = (): Type => ({ name: pick(below(3) ? scalars : ['float', 'double']), leaves: [''] });
   const vector = () => {
-    const [lane, lanes] = [pick(['char', 'short', 'int', 'float', 'double']), pick([2, 4, 8])];
+    const [lane, bytes] = pick(Object.entries({ char: 1, short: 2, int: 4, float: 4, double: 8 }));
+    const lanes = Math.min(pick([2, 4, 8]), vectorBytes / bytes);
     const leaves = times(lanes, (i) => `[${i}]`);
     return define(lane, `__attribute__((vector_size(${lanes} * sizeof(${lane}))))`, leaves);
   };

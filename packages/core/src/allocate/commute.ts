@@ -114,19 +114,19 @@ export class Commuter {
     const destinations: Reg[] = [];
     for (let reg = start, left = LONGEST_CHAIN; isVirtual(reg) && left > 0; left--) {
       const user = this.lastUsers[virtualIndex(reg)];
-      if (user?.opcode === Pseudo.COPY) destinations.push(user.reg(0));
-      else if (!user || !this.mayShare(user, reg)) return this.withPhiInput(destinations, reg);
+      this.addCopies(destinations, reg, user);
+      if (!user || (user.opcode !== Pseudo.COPY && !this.mayShare(user, reg))) break;
       reg = user.reg(0);
     }
     return destinations;
   }
 
   /** The next value of a counter goes to its phi, though an exit of the loop may be the last to read it. */
-  private withPhiInput(destinations: Reg[], reg: Reg): Reg[] {
+  private addCopies(destinations: Reg[], reg: Reg, last: Instr | undefined): void {
     const { regs } = this.fn;
-    const users = regs.useCount(reg) <= LONGEST_CHAIN ? regs.users(reg) : [];
-    for (const user of users) if (user.opcode === Pseudo.COPY) destinations.push(user.reg(0));
-    return destinations;
+    if (last?.opcode === Pseudo.COPY) destinations.push(last.reg(0));
+    if (regs.hasOneUse(reg) || regs.useCount(reg) > LONGEST_CHAIN) return;
+    for (const user of regs.users(reg)) if (user !== last && user.opcode === Pseudo.COPY) destinations.push(user.reg(0));
   }
 
   /** Whether the result of `user` could take over the register of its source `reg`. */

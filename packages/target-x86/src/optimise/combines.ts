@@ -1,13 +1,18 @@
 // Rewrites that suit x86-64, where any mask of 32 bits is an immediate and a short shift may be free in an address.
-import { G, s1, s32, s64 } from '@gisel/core';
+import { G, InstrFlag, s1, s32, s64 } from '@gisel/core';
 import { type CombineGroup, E, P, combine, combineGroup } from '@gisel/core/target';
 
-export const selectCombines: CombineGroup = combineGroup('x86_select_combines', () => {
+export const earlyCombines: CombineGroup = combineGroup('x86_early_combines', () => {
   const once = { oneUse: true, type: s1 };
   const [first, second] = ['first', 'second'].map((name) => P.op(G.ICMP, [], { ...once, as: P.reg(name) }));
   const [p, q] = [P.reg('first'), P.reg('second')];
   const [x, y] = ['x', 'y'].map((name) => P.reg(name, { type: (type) => !type.isVector && type.bits <= 64 }));
   return [
+    /** A sum goes into an address or into `lea`, and later rules need not keep the flag that says it is one. */
+    combine('disjoint_or_to_add', {
+      match: P.or(x, P.int('c'), { flags: InstrFlag.Disjoint }),
+      build: P.add(x, P.int('c'), { flags: InstrFlag.NoSignedWrap | InstrFlag.NoUnsignedWrap }),
+    }),
     /** Two conditional moves take less than making both conditions into numbers. */
     combine(
       'select_on_two_comparisons',
@@ -17,7 +22,7 @@ export const selectCombines: CombineGroup = combineGroup('x86_select_combines', 
   ];
 });
 
-export const x86Combines: CombineGroup = combineGroup('x86_combines', () => {
+export const lateCombines: CombineGroup = combineGroup('x86_late_combines', () => {
   const x = P.reg('x', { type: [s32, s64] });
   const wide = P.reg('x', { type: s64 });
   const [down, up, mask] = [P.int('c'), P.int('d'), P.int('mask')];

@@ -13,7 +13,8 @@ import {
 } from '@gisel/core/target';
 import { markBranchTargets } from '../hardening.js';
 import { guessBranches } from './branch-guesses.js';
-import { selectCombines, x86Combines } from './combines.js';
+import { earlyCombines, lateCombines } from './combines.js';
+import { copyDispatches } from './dispatch.js';
 import { dropExtensions } from './extensions.js';
 import { finishCode } from './finish.js';
 import { forwardMoves } from './forward-moves.js';
@@ -44,17 +45,17 @@ const preLegalizerCombiner = (...groups: CombineGroup[]): Pass =>
 const postLegalizerCombiner: Pass = combinerPass({
   name: 'x86-postlegalizer-combiner',
   stage: 'afterLegalize',
-  groups: [x86Combines],
+  groups: [lateCombines],
 });
 
 const PLAIN: PassExtensions = { beforeLegalize: [preLegalizerCombiner()], beforeEmit: [markBranchTargets] };
 
 const OPTIMISING: PassExtensions = {
-  beforeLegalize: [guessBranches, preLegalizerCombiner(selectCombines)],
+  beforeLegalize: [guessBranches, preLegalizerCombiner(earlyCombines)],
   afterLegalize: [postLegalizerCombiner],
   beforeBanks: [shortDivision],
   beforeAllocate: [foldLoads, dropExtensions],
-  beforeEmit: [forwardMoves, finishCode, markBranchTargets],
+  beforeEmit: [forwardMoves, finishCode, copyDispatches, markBranchTargets],
 };
 
 export const passes = ({ optLevel }: CodegenOptions): PassExtensions => (optLevel > 0 ? OPTIMISING : PLAIN);

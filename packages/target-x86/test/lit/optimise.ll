@@ -105,3 +105,42 @@ loop:
 exit:
   ret void
 }
+
+; CHECK-LABEL: threaded:
+; CHECK-COUNT-3: jmpq *
+define void @threaded(ptr %first, ptr %table) nounwind {
+entry:
+  store volatile ptr blockaddress(@threaded, %one), ptr %table
+  store volatile ptr blockaddress(@threaded, %two), ptr %table
+  br label %dispatch
+one:
+  %a = load ptr, ptr %table
+  br label %dispatch
+two:
+  %b = load ptr, ptr @sentinel
+  br label %dispatch
+dispatch:
+  %next = phi ptr [ %first, %entry ], [ %a, %one ], [ %b, %two ]
+  indirectbr ptr %next, [label %one, label %two]
+}
+
+; CHECK-LABEL: sum_read_later:
+; CHECK: .p2align 4
+; CHECK-NOT: movl
+; CHECK: jne
+define i32 @sum_read_later(i32 %n, i32 %k) nounwind {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ %n, %entry ], [ %less, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+  %term = mul i32 %i, 1000
+  %more = add i32 %term, %sum
+  %less = add i32 %i, -1
+  %again = icmp ne i32 %less, 0
+  br i1 %again, label %loop, label %exit
+exit:
+  %product = mul i32 %more, %k
+  store i32 %product, ptr @sentinel
+  ret i32 %k
+}
