@@ -331,6 +331,9 @@ importers:
       '@gisel/target-mips':
         specifier: workspace:*
         version: link:../target-mips
+      '@gisel/target-x86':
+        specifier: workspace:*
+        version: link:../target-x86
 
   packages/sim-amdgpu:
     dependencies:

@@ -3,6 +3,7 @@ import { neutralPipelines } from '@gisel/core/check';
 import { Combines } from '@gisel/core/target';
 import { amdgpu, amdgpuCombines } from '@gisel/target-amdgpu';
 import { mips, mipsCombines } from '@gisel/target-mips';
+import { x86, x86Combines } from '@gisel/target-x86';
 
 const gpus = [
   { target: amdgpu, cpu: 'gfx900' },
@@ -23,6 +24,7 @@ const entries = (owner, groups, pipelinesFor) =>
 
 export const registeredRules = [
   ...entries('core', Object.values(Combines), ({ name }) => (ASKED_FOR.includes(name) ? gpus : neutralPipelines())),
+  ...entries('x86', x86Combines, () => [{ target: x86 }]),
   ...entries('mips', mipsCombines, () => mipses),
   ...entries('amdgpu', amdgpuCombines, () => gpus),
 ];

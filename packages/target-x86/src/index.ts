@@ -24,6 +24,9 @@ import { support } from './support.js';
 import { vectorIntrinsic } from './vector/intrinsics.js';
 import { vectorExpansions } from './vector/sse.js';
 
+/** @internal For the prover's report. */
+export { x86Combines } from './optimise/combines.js';
+
 /** x86-64 with the System V ABI. */
 export const x86: Target = {
   name: 'x86',

@@ -38,12 +38,8 @@ function vectorPassing(value: CallValue, part: ValuePart): Passing {
   const isUsual = elementBits >= 8 && isPowerOf2(elementBits);
   const fitsLanes = elementBits <= 64 && (elementBits > 1 || lanes <= 16);
   if (!fitsLanes || !(isPowerOf2(lanes) || (isUsual && bits < VECTOR_BITS))) {
-    return {
-      value,
-      part,
-      piece: part.isFloat ? floatPiece(element) : elementBits <= 32 ? s32 : s64,
-      splitting: laneByLane,
-    };
+    // On the stack, each lane takes a whole slot.
+    return { value, part, piece: part.isFloat && elementBits > 64 ? floatPiece(element) : s64, splitting: laneByLane };
   }
   if (isUsual) return { value, part, piece: part.type.withLanes(VECTOR_BITS / elementBits) };
   const wider = Math.max(8, ceilPowerOf2(elementBits), VECTOR_BITS / lanes);

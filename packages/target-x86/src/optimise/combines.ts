@@ -51,3 +51,5 @@ export const lateCombines: CombineGroup = combineGroup('x86_late_combines', () =
     ),
   ];
 });
+
+export const x86Combines: readonly CombineGroup[] = [earlyCombines, lateCombines];

@@ -12,14 +12,16 @@ import {
   isPowerOf2,
 } from '@gisel/core/target';
 import { markBranchTargets } from '../hardening.js';
+import { foldVectorLoads } from '../vector/fold-loads.js';
+import { lowerVectors } from '../vector/lower.js';
 import { guessBranches } from './branch-guesses.js';
 import { earlyCombines, lateCombines } from './combines.js';
 import { copyDispatches } from './dispatch.js';
 import { dropExtensions } from './extensions.js';
 import { finishCode } from './finish.js';
+import { foldLoads } from './fold-loads.js';
 import { forwardMoves } from './forward-moves.js';
 import { shortDivision } from './short-division.js';
-import { foldLoads } from './fold-loads.js';
 
 export const optimizeHints: OptimizeHints = {
   foldsOffset: (_, offset) => fitsSigned(offset, 31),
@@ -48,13 +50,13 @@ const postLegalizerCombiner: Pass = combinerPass({
   groups: [lateCombines],
 });
 
-const PLAIN: PassExtensions = { beforeLegalize: [preLegalizerCombiner()], beforeEmit: [markBranchTargets] };
+const PLAIN: PassExtensions = { beforeLegalize: [preLegalizerCombiner(), lowerVectors], beforeEmit: [markBranchTargets] };
 
 const OPTIMISING: PassExtensions = {
-  beforeLegalize: [guessBranches, preLegalizerCombiner(earlyCombines)],
+  beforeLegalize: [guessBranches, preLegalizerCombiner(earlyCombines), lowerVectors],
   afterLegalize: [postLegalizerCombiner],
   beforeBanks: [shortDivision],
-  beforeAllocate: [foldLoads, dropExtensions],
+  beforeAllocate: [foldVectorLoads, foldLoads, dropExtensions],
   beforeEmit: [forwardMoves, finishCode, copyDispatches, markBranchTargets],
 };
 
