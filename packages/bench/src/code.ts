@@ -20,10 +20,23 @@ function build(compiler: readonly string[], ir: string, level: string, program: 
 /** Ours against llc's. */
 function ratios(source: string, level: string, scratch: string): [size: number, time: number] {
   const [ir, ours, peer] = ['code.ll', 'ours', 'peer'].map((name) => join(scratch, name));
-  run(['clang-22', `--target=${TRIPLE}`, '-O2', '-fno-pic', '-ffp-contract=off', '-w', '-S', '-emit-llvm', source, '-o', ir]);
+  run([
+    'clang-22',
+    `--target=${TRIPLE}`,
+    '-O2',
+    '-fno-pic',
+    '-ffp-contract=off',
+    '-w',
+    '-S',
+    '-emit-llvm',
+    source,
+    '-o',
+    ir,
+  ]);
   const size = build([process.execPath, GISEL, 'llc'], ir, level, ours) / build(['llc-22'], ir, level, peer);
   const rounds = Array.from({ length: RUNS }, () => [run([ours]), run([peer])]);
-  if (rounds.some(([mine, theirs]) => mine.stdout !== theirs.stdout)) throw new Error(`${source} gives the wrong output`);
+  if (rounds.some(([mine, theirs]) => mine.stdout !== theirs.stdout))
+    throw new Error(`${source} gives the wrong output`);
   const best = (side: number): number => Math.min(...rounds.map((round) => round[side].ms));
   return [size, best(0) / best(1)];
 }

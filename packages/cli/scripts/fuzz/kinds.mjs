@@ -22,7 +22,8 @@ function once(key, make) {
   return made.get(key);
 }
 
-const targetOf = (triple) => [amdgpu, mips, x86].find(({ architectures }) => architectures.includes(triple.split('-')[0]));
+const targetOf = (triple) =>
+  [amdgpu, mips, x86].find(({ architectures }) => architectures.includes(triple.split('-')[0]));
 const optionsFor = (machine) => ({ ...machine, target: targetOf(machine.triple) });
 const pipelineFor = (machine) => once(JSON.stringify(machine), () => createPipeline(optionsFor(machine)));
 

@@ -126,7 +126,8 @@ export class Commuter {
     const { regs } = this.fn;
     if (last?.opcode === Pseudo.COPY) destinations.push(last.reg(0));
     if (regs.hasOneUse(reg) || regs.useCount(reg) > LONGEST_CHAIN) return;
-    for (const user of regs.users(reg)) if (user !== last && user.opcode === Pseudo.COPY) destinations.push(user.reg(0));
+    for (const user of regs.users(reg))
+      if (user !== last && user.opcode === Pseudo.COPY) destinations.push(user.reg(0));
   }
 
   /** Whether the result of `user` could take over the register of its source `reg`. */

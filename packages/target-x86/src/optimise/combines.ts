@@ -1,11 +1,12 @@
 // Rewrites that suit x86-64, where any mask of 32 bits is an immediate and a short shift may be free in an address.
-import { G, InstrFlag, s1, s32, s64 } from '@gisel/core';
-import { type CombineGroup, E, P, combine, combineGroup } from '@gisel/core/target';
+import { G, InstrFlag, IntPredicate, type Reg, s1, s32, s64 } from '@gisel/core';
+import { type CombineGroup, E, P, type Site, combine, combineGroup } from '@gisel/core/target';
+
+const isLoneComparison = ({ fn: { regs } }: Site, reg: Reg): boolean =>
+  regs.def(reg)?.opcode === G.ICMP && regs.hasOneUse(reg);
 
 export const earlyCombines: CombineGroup = combineGroup('x86_early_combines', () => {
-  const once = { oneUse: true, type: s1 };
-  const [first, second] = ['first', 'second'].map((name) => P.op(G.ICMP, [], { ...once, as: P.reg(name) }));
-  const [p, q] = [P.reg('first'), P.reg('second')];
+  const [first, second] = ['first', 'second'].map((name) => P.reg(name, { type: s1 }));
   const [x, y] = ['x', 'y'].map((name) => P.reg(name, { type: (type) => !type.isVector && type.bits <= 64 }));
   return [
     /** A sum goes into an address or into `lea`, and later rules need not keep the flag that says it is one. */
@@ -16,8 +17,17 @@ export const earlyCombines: CombineGroup = combineGroup('x86_early_combines', ()
     /** Two conditional moves take less than making both conditions into numbers. */
     combine(
       'select_on_two_comparisons',
-      { match: P.select(P.or(first, second, once), x, y), build: P.select(p, x, P.select(q, x, y)) },
-      { match: P.select(P.and(first, second, once), x, y), build: P.select(p, P.select(q, x, y), y) },
+      [G.OR, G.AND].map((logic) => ({
+        match: P.select(P.op(logic, [first, second], { oneUse: true }), x, y),
+        when: [(site) => [first, second].every((slot) => isLoneComparison(site, site.reg(slot)))],
+        apply(site) {
+          const [outer, inner, ifTrue, ifFalse] = [first, second, x, y].map((slot) => site.reg(slot));
+          const rest = site.b.select(site.resultType, inner, ifTrue, ifFalse);
+          site.b.select(site.result, outer, logic === G.OR ? ifTrue : rest, logic === G.OR ? rest : ifFalse);
+          return site.done();
+        },
+        examples: [P.select(P.op(logic, [P.icmp(IntPredicate.ult, x, y), P.icmp(IntPredicate.slt, x, 9)]), x, y)],
+      })),
     ),
   ];
 });

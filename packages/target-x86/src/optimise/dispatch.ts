@@ -10,7 +10,10 @@ function isDispatch(block: Block): boolean {
   const { last, successors } = block;
   if (!last?.opcode.name.startsWith('JMPQ') || !successors.every(({ address }) => address)) return false;
   const code = block.instructions();
-  return code.length <= LONGEST_COPY && code.every(({ opcode }) => !opcode.isMeta && !opcode.hasSideEffects && !opcode.isCall);
+  return (
+    code.length <= LONGEST_COPY &&
+    code.every(({ opcode }) => !opcode.isMeta && !opcode.hasSideEffects && !opcode.isCall)
+  );
 }
 
 export const copyDispatches: Pass = {

@@ -57,7 +57,12 @@ const leaAsSum: Shortening = (b, mi, bits, need) => {
 };
 
 const zero: Shortening = (b, mi, _, need) =>
-  need === Need.Nothing && mi.opcode.numDefs === 1 && mi.numOperands === 2 && mi.isImm(1) && mi.imm(1) === 0 && clear(b, mi.reg(0));
+  need === Need.Nothing &&
+  mi.opcode.numDefs === 1 &&
+  mi.numOperands === 2 &&
+  mi.isImm(1) &&
+  mi.imm(1) === 0 &&
+  clear(b, mi.reg(0));
 
 const signExtension: Shortening = (b, mi) =>
   mi.reg(0) === RAX && mi.reg(1) === partOf(RAX, 32) && !mi.opcode.mayLoad && b.insert(op('CLTQ'), []);

@@ -14,14 +14,17 @@ function join(b: Builder, store: Instr): void {
   const { regs } = b.fn;
   const change = store.prev;
   const load = change?.prev;
-  if (!load || !load.opcode.mayLoad || change.reg(0) !== store.reg(Address.Length) || change.reg(1) !== load.reg(0)) return;
+  if (!load || !load.opcode.mayLoad || change.reg(0) !== store.reg(Address.Length) || change.reg(1) !== load.reg(0))
+    return;
   const [, stem, size, source] = /^(ADD|SUB|AND|OR|XOR)([LQ])_r([ri])$/.exec(change.opcode.name) ?? [];
   const opcode = stem && instructions.named(`${stem}${size}_m${source}`);
   if (!opcode || load.opcode.name !== `MOV${size}_rm` || store.opcode.name !== `MOV${size}_mr`) return;
   if (!regs.hasOneUse(load.reg(0)) || !regs.hasOneUse(change.reg(0)) || !haveOneAddress(load, store)) return;
   const address = Array.from({ length: Address.Length }, (_, i) => store.operand(i));
   const update = b.before(store).insert(opcode, [...address, change.operand(2)]);
-  update.setMemory(store.mem, load.mem).setRegFlag(update.numOperands - 1, RegFlag.Dead, change.hasRegFlag(3, RegFlag.Dead));
+  update
+    .setMemory(store.mem, load.mem)
+    .setRegFlag(update.numOperands - 1, RegFlag.Dead, change.hasRegFlag(3, RegFlag.Dead));
   for (const mi of [store, change, load]) mi.erase();
 }
 

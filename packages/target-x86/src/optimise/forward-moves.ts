@@ -64,7 +64,8 @@ class Forwarder {
   private onEntry({ predecessors }: Block): Contents {
     const first = predecessors.length > 0 ? this.exits[predecessors[0].id] : undefined;
     const slots = new Map<FrameObject, number>();
-    if (!first || predecessors.some(({ id }) => !this.exits[id])) return { registers: TRACKED.map(() => this.fresh()), slots };
+    if (!first || predecessors.some(({ id }) => !this.exits[id]))
+      return { registers: TRACKED.map(() => this.fresh()), slots };
     const registers = first.registers.slice();
     // What no register holds is of no use, and would make the maps long.
     for (const [slot, value] of first.slots) if (this.holderOf(value, first) >= 0) slots.set(slot, value);
@@ -116,7 +117,8 @@ class Forwarder {
     }
     if (holder >= 0) {
       this.keepAlive(holder, mi);
-      const [name, from] = bits === 32 ? ['MOVL_rr', R32[holder]] : [bits === 64 ? 'MOVQ_rr' : 'MOVAPS_xx', TRACKED[holder]];
+      const [name, from] =
+        bits === 32 ? ['MOVL_rr', R32[holder]] : [bits === 64 ? 'MOVQ_rr' : 'MOVAPS_xx', TRACKED[holder]];
       this.b.before(mi).insert(op(name), [mi.reg(0), from]);
       mi.erase();
     }

@@ -50,7 +50,10 @@ const postLegalizerCombiner: Pass = combinerPass({
   groups: [lateCombines],
 });
 
-const PLAIN: PassExtensions = { beforeLegalize: [preLegalizerCombiner(), lowerVectors], beforeEmit: [markBranchTargets] };
+const PLAIN: PassExtensions = {
+  beforeLegalize: [preLegalizerCombiner(), lowerVectors],
+  beforeEmit: [markBranchTargets],
+};
 
 const OPTIMISING: PassExtensions = {
   beforeLegalize: [guessBranches, preLegalizerCombiner(earlyCombines), lowerVectors],

@@ -119,8 +119,7 @@ export class Assigner {
     if (range.stage === Stage.Halves && this.splitter.pointsOf(range).length === 1) range.stage = Stage.Done;
     // Among those that must have a register, the one with fewer to choose from wins.
     const choices = this.tuples.pool.candidates(range.regClass).order.length;
-    range.weight =
-      range.stage === Stage.Done ? UNSPLITTABLE * (1 + 1 / choices) : this.weightOf(range, range.cost);
+    range.weight = range.stage === Stage.Done ? UNSPLITTABLE * (1 + 1 / choices) : this.weightOf(range, range.cost);
     const isLocal = end < indexes.spanAt(indexAt(start)).end;
     range.priority = (isHinted ? HINTED : 0) + (isLocal ? subranges.length * TIER - start : GLOBAL + range.length);
     range.id = this.ranges.push(range) - 1;

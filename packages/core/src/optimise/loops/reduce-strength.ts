@@ -118,7 +118,8 @@ class Reduction {
     const largest = hintsOf(this.fn).largestIndexScale;
     if (largest === undefined || !step.isConstant) return undefined;
     for (let phi = this.loop.header.first; phi?.opcode.isPhi; phi = phi.next) {
-      const counter = phi.type(0).isScalar && phi.type(0).bits === type.bits ? this.recurrences.of(phi.reg(0)) : undefined;
+      const counter =
+        phi.type(0).isScalar && phi.type(0).bits === type.bits ? this.recurrences.of(phi.reg(0)) : undefined;
       if (!counter?.step.isConstant || counter.step.isZero || step.constant % counter.step.constant !== 0n) continue;
       const scale = step.constant / counter.step.constant;
       if (scale > 0n && scale <= largest && isPowerOf2(Number(scale))) return { phi, start: counter.start, scale };
@@ -156,7 +157,14 @@ class Reduction {
     }
     if (this.streams.length === MOST_POINTERS) return;
     const type = this.fn.regs.type(address);
-    this.streams.push({ type, start, step, phi, index: this.indexFor(type, step), offsets: new Map(phi ? [] : [[mi, 0]]) });
+    this.streams.push({
+      type,
+      start,
+      step,
+      phi,
+      index: this.indexFor(type, step),
+      offsets: new Map(phi ? [] : [[mi, 0]]),
+    });
   }
 
   private findArithmetic(): void {
@@ -243,7 +251,8 @@ class Reduction {
     const isCertain = (access: Instr): boolean =>
       access.mem.isSimple && flow.dominators.dominates(access.block, loop.latch);
     return chosen.find(({ step, type, offsets, index }) => {
-      if (!exit || (indexes && index) || !step.isConstant || step.constant % exit.step !== 0n || type.bits !== bits) return false;
+      if (!exit || (indexes && index) || !step.isConstant || step.constant % exit.step !== 0n || type.bits !== bits)
+        return false;
       // A pointer that the loop may not use may have no value.
       if (![...offsets.keys()].some(isCertain)) return false;
       const ratio = step.constant / exit.step;
@@ -286,7 +295,8 @@ class Reduction {
     const [counter, integer] = [index.phi.reg(0), index.phi.type(0)];
     for (const [access, offset] of offsets) {
       b.before(access);
-      const scaled = index.scale === 1n ? counter : b.shl(integer, counter, b.constant(integer, log2(Number(index.scale))));
+      const scaled =
+        index.scale === 1n ? counter : b.shl(integer, counter, b.constant(integer, log2(Number(index.scale))));
       access.setReg(1, b.offsetPointer(b.ptrAdd(type, base, scaled), offset));
     }
   }
