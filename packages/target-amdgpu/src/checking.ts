@@ -23,7 +23,7 @@ const omissions = (gpu: Gpu): Omission[] => [
     because: 'there is no fp128, and no runtime library to call',
   },
   {
-    of: [G.FPOW, G.FEXP, G.FEXP2, G.FEXP10, G.FLOG, G.FLOG2, G.FLOG10, G.FSIN, G.FCOS, G.FSINCOS],
+    of: [G.FPOW, G.FPOWI, G.FEXP, G.FEXP2, G.FEXP10, G.FLOG, G.FLOG2, G.FLOG10, G.FSIN, G.FCOS, G.FSINCOS],
     where: ([{ elementBits }]) => elementBits >= s64.bits,
     because: 'transcendental functions of doubles come from a device library',
   },
