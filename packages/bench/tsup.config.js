@@ -1,3 +1,3 @@
 import { preset } from '../../scripts/tsup-preset.mjs';
 
-export default preset({ entry: ['src/index.ts', 'src/probe.ts'], plugins: [] });
+export default preset({ entry: ['src/index.ts', 'src/probe.ts', 'src/warm.ts'], plugins: [] });

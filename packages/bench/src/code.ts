@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { GISEL, inScratchFolder, row, run } from './measure.js';
+import { GISEL, row, run, scratchFolder } from './measure.js';
 
 const PROGRAMS = fileURLToPath(new URL('../programs', import.meta.url));
 const TRIPLE = 'x86_64-linux-gnu';
@@ -46,14 +46,13 @@ export function benchmarkCode(level: string): void {
     console.log(row(name, ...cells.map((ratio) => `${ratio.toFixed(2)}x`)));
   console.log(`IR from clang -O2, compiled at -O${level} for ${TRIPLE}; best of ${RUNS} runs, against llc-22's code`);
   console.log(row('', 'size', 'run time'));
-  inScratchFolder((scratch) => {
-    const names = readdirSync(PROGRAMS);
-    const means = [1, 1];
-    for (const name of names) {
-      const cells = ratios(join(PROGRAMS, name), level, scratch);
-      cells.forEach((ratio, i) => (means[i] *= ratio ** (1 / names.length)));
-      show(name, cells);
-    }
-    show('geometric mean', means);
-  });
+  const scratch = scratchFolder();
+  const names = readdirSync(PROGRAMS);
+  const means = [1, 1];
+  for (const name of names) {
+    const cells = ratios(join(PROGRAMS, name), level, scratch);
+    cells.forEach((ratio, i) => (means[i] *= ratio ** (1 / names.length)));
+    show(name, cells);
+  }
+  show('geometric mean', means);
 }

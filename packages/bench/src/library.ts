@@ -1,7 +1,7 @@
 // Time of compiling a sample of libclc for AMDGPU, beside llc-22.
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GISEL, inScratchFolder, measureProcess, median, ratioRow, row, run } from './measure.js';
+import { GISEL, measureProcess, median, ratioRow, row, run, scratchFolder } from './measure.js';
 
 const TRIPLE = 'amdgcn-amd-amdhsa';
 const LIBCLC = `/usr/lib/clc/${TRIPLE}.bc`;
@@ -26,18 +26,17 @@ function extractSample(file: string): number {
 
 export function benchmarkLibrary(level: string): void {
   if (!existsSync(LIBCLC)) throw new Error('libclc is missing: on Debian, run scripts/install-tools');
-  inScratchFolder((scratch) => {
-    const file = join(scratch, 'libclc.ll');
-    console.log(`${extractSample(file)} functions of libclc, compiled at -O${level} for gfx900; median of ${ROUNDS}`);
-    const flags = [`-O${level}`, `-mtriple=${TRIPLE}`, '-mcpu=gfx900', '-filetype=obj', file, '-o', `${file}.o`];
-    const rounds = Array.from({ length: ROUNDS }, () => ({
-      ours: measureProcess([process.execPath, GISEL, 'llc', ...flags]),
-      llc: measureProcess(['llc-22', ...flags]),
-    }));
-    console.log(row('', 'gisel', 'llc-22', 'ratio'));
-    for (const [name, quantity] of QUANTITIES) {
-      const [ours, peer] = (['ours', 'llc'] as const).map((side) => median(rounds, (round) => round[side][quantity]));
-      console.log(ratioRow(name, ours, peer));
-    }
-  });
+  const scratch = scratchFolder();
+  const file = join(scratch, 'libclc.ll');
+  console.log(`${extractSample(file)} functions of libclc, compiled at -O${level} for gfx900; median of ${ROUNDS}`);
+  const flags = [`-O${level}`, `-mtriple=${TRIPLE}`, '-mcpu=gfx900', '-filetype=obj', file, '-o', `${file}.o`];
+  const rounds = Array.from({ length: ROUNDS }, () => ({
+    ours: measureProcess([process.execPath, GISEL, 'llc', ...flags]),
+    llc: measureProcess(['llc-22', ...flags]),
+  }));
+  console.log(row('', 'gisel', 'llc-22', 'ratio'));
+  for (const [name, quantity] of QUANTITIES) {
+    const [ours, peer] = (['ours', 'llc'] as const).map((side) => median(rounds, (round) => round[side][quantity]));
+    console.log(ratioRow(name, ours, peer));
+  }
 }

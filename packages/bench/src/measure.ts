@@ -8,8 +8,8 @@ import { fileURLToPath } from 'node:url';
 export const GISEL = fileURLToPath(new URL('../../cli/bin/gisel.js', import.meta.url));
 export const ROUNDS = 5;
 
-/** Extra certificates slow every start of Node, and nothing here uses the network. */
-export const environment = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+/** Extra certificates slow every start of Node, and nothing here uses the network, or a server unasked. */
+export const environment = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, GISEL_SERVER: undefined };
 
 export const missingTool = (command: string): Error =>
   new Error(`cannot start ${command}: on Debian, run scripts/install-tools`);
@@ -35,13 +35,11 @@ export const row = (name: string, ...cells: (number | string)[]): string =>
 export const ratioRow = (name: string, ours: number, peer: number): string =>
   row(name, ours, peer, `${(ours / peer).toFixed(2)}x`);
 
-export function inScratchFolder(use: (folder: string) => void): void {
+/** A folder that lasts as long as this process. */
+export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'gisel-bench-'));
-  try {
-    use(folder);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  process.on('exit', () => rmSync(folder, { recursive: true }));
+  return folder;
 }
 
 export function median<T>(samples: readonly T[], value: (sample: T) => number): number {

@@ -1,7 +1,7 @@
 // How processor time and peak memory grow when the input grows tenfold.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GISEL, inScratchFolder, measureProcess, row } from './measure.js';
+import { GISEL, measureProcess, row, scratchFolder } from './measure.js';
 import { SHAPES, type Shape } from './shapes.js';
 
 const GROWTH = 10;
@@ -40,17 +40,16 @@ export function benchmarkScaling(chosen: readonly string[], levels: readonly str
   const unknown = chosen.find((shape) => !names.includes(shape));
   if (unknown !== undefined) throw new Error(`no shape is called ${unknown}: choose from ${names.join(', ')}`);
   const failures: string[] = [];
-  inScratchFolder((scratch) => {
-    console.log('Each size against a tenth of it; one run each of the whole process with -j1, start-up included');
-    console.log(row('', 'size', 'CPU, ms', 'growth', 'peak, MB', 'growth'));
-    for (const shape of chosen.length > 0 ? chosen : names) {
-      for (const [target, setting] of Object.entries(TARGETS)) {
-        for (const level of levels) {
-          const label = `${shape}, ${target} -O${level}`;
-          if (!compare(label, SHAPES[shape], setting, level, join(scratch, 'input.ll'))) failures.push(label);
-        }
+  const scratch = scratchFolder();
+  console.log('Each size against a tenth of it; one run each of the whole process with -j1, start-up included');
+  console.log(row('', 'size', 'CPU, ms', 'growth', 'peak, MB', 'growth'));
+  for (const shape of chosen.length > 0 ? chosen : names) {
+    for (const [target, setting] of Object.entries(TARGETS)) {
+      for (const level of levels) {
+        const label = `${shape}, ${target} -O${level}`;
+        if (!compare(label, SHAPES[shape], setting, level, join(scratch, 'input.ll'))) failures.push(label);
       }
     }
-  });
+  }
   if (failures.length > 0) throw new Error(`more than ${MOST_GROWTH} times the time or memory: ${failures.join('; ')}`);
 }

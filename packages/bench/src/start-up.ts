@@ -1,7 +1,7 @@
 // Time of compiling one small function, beside that of a Node that does nothing.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GISEL, inScratchFolder, median, ratioRow, row, run } from './measure.js';
+import { GISEL, median, ratioRow, row, run, scratchFolder } from './measure.js';
 
 /** More than elsewhere, since each is so short. */
 const ROUNDS = 21;
@@ -17,18 +17,17 @@ const TARGETS = {
 };
 
 export function benchmarkStartUp(level: string): void {
-  inScratchFolder((scratch) => {
-    const file = join(scratch, 'add.ll');
-    writeFileSync(file, FUNCTION);
-    console.log(`One function, compiled at -O${level}; median of ${ROUNDS}`);
-    console.log(row('', 'gisel ms', 'node ms', 'ratio'));
-    for (const [name, flags] of Object.entries(TARGETS)) {
-      const rounds = Array.from({ length: ROUNDS }, () => ({
-        ours: run([process.execPath, GISEL, 'llc', `-O${level}`, ...flags, file]).ms,
-        idle: run([process.execPath, '-e', '0']).ms,
-      }));
-      const [ours, idle] = (['ours', 'idle'] as const).map((side) => median(rounds, (round) => round[side]));
-      console.log(ratioRow(name, ours, idle));
-    }
-  });
+  const scratch = scratchFolder();
+  const file = join(scratch, 'add.ll');
+  writeFileSync(file, FUNCTION);
+  console.log(`One function, compiled at -O${level}; median of ${ROUNDS}`);
+  console.log(row('', 'gisel ms', 'node ms', 'ratio'));
+  for (const [name, flags] of Object.entries(TARGETS)) {
+    const rounds = Array.from({ length: ROUNDS }, () => ({
+      ours: run([process.execPath, GISEL, 'llc', `-O${level}`, ...flags, file]).ms,
+      idle: run([process.execPath, '-e', '0']).ms,
+    }));
+    const [ours, idle] = (['ours', 'idle'] as const).map((side) => median(rounds, (round) => round[side]));
+    console.log(ratioRow(name, ours, idle));
+  }
 }

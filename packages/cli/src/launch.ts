@@ -14,7 +14,7 @@ export async function launch(given: readonly string[], root: string): Promise<vo
   const args = expandFlagFile(given);
   if (!isPlainCompile(args)) {
     const { main } = await import('@gisel/cli');
-    if (!isResident(args)) (await import('./launch/v8-flags.js')).tuneV8();
+    if (!isResident(args)) (await import('./launch/v8-flags.js')).tuneV8('large');
     await main(args);
     return;
   }

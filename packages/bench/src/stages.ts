@@ -1,12 +1,11 @@
 // Time and memory of compiling one file for MIPS, in all and by stage, beside llc-22.
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { GISEL, ROUNDS, inScratchFolder, measureProcess, median, ratioRow, row, run } from './measure.js';
+import { GISEL, ROUNDS, measureProcess, median, ratioRow, row, run, scratchFolder } from './measure.js';
 import type { Costs } from './probe.js';
+import { duktape } from './sources.js';
 
 const PROBE = fileURLToPath(new URL('probe.js', import.meta.url));
-const DUKTAPE = '/usr/share/duktape/duktape.c';
 
 /** The two compilers divide the work differently, so passes are compared in groups. The first row that matches wins. */
 const STAGES = [
@@ -96,30 +95,14 @@ function measure(file: string, level: string, scratch: string): string[] {
 }
 
 /** With no files, it takes Duktape as clang compiles it at -O0 and at -O2. */
-export function benchmarkCompiler(files: readonly string[], level: string): void {
-  if (files.length === 0 && !existsSync(DUKTAPE))
-    throw new Error('name a .ll file, or run scripts/install-tools for Duktape');
-  inScratchFolder((scratch) => {
-    const report = (title: string, file: string): void =>
-      console.log(
-        [`${title}, compiled at -O${level}; median of ${ROUNDS}`, ...measure(file, level, scratch), ''].join('\n'),
-      );
-    for (const file of files) report(file, file);
-    for (const clangLevel of files.length === 0 ? ['-O0', '-O2'] : []) {
-      const ir = join(scratch, 'input.ll');
-      run([
-        'clang-22',
-        '--target=mipsel-linux-gnu',
-        clangLevel,
-        '-fno-pic',
-        '-w',
-        '-S',
-        '-emit-llvm',
-        DUKTAPE,
-        '-o',
-        ir,
-      ]);
-      report(`Duktape's IR from clang ${clangLevel}`, ir);
-    }
-  });
+export function benchmarkStages(files: readonly string[], level: string): void {
+  const scratch = scratchFolder();
+  const report = (title: string, file: string): void =>
+    console.log(
+      [`${title}, compiled at -O${level}; median of ${ROUNDS}`, ...measure(file, level, scratch), ''].join('\n'),
+    );
+  for (const file of files) report(file, file);
+  for (const clangLevel of files.length === 0 ? ['0', '2'] : []) {
+    report(`Duktape's IR from clang -O${clangLevel}`, duktape('mipsel-linux-gnu', clangLevel, scratch));
+  }
 }
