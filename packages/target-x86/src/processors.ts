@@ -84,8 +84,8 @@ export const features = table({
   [REFUSED]: '',
 });
 
-/** The ABI passes values in their registers. */
-export const BASELINE: readonly string[] = ['sse2', 'x87'];
+/** Every processor has them, and the code relies on it. */
+export const BASELINE: readonly string[] = ['sse2', 'x87', 'cmov'];
 
 export const isLinux = ({ text }: Triple): boolean => text.includes('-linux');
 

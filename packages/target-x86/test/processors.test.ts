@@ -24,8 +24,8 @@ test.each([
   'x86_64-unknown-freebsd14.0',
 ])('accepts %s', (triple) => expect(featuresOf({ triple })).toContain('sse2'));
 
-test.each(['-sse', '-sse2', '-x87', '+soft-float', '+retpoline-indirect-calls'])('refuses %s', (features) => {
-  expect(() => featuresOf({ features })).toThrow(/the feature '(sse2|x87|soft-float|retpoline-indirect-calls)'/);
+test.each(['-sse', '-sse2', '-x87', '-cmov', '+soft-float', '+retpoline-indirect-calls'])('refuses %s', (features) => {
+  expect(() => featuresOf({ features })).toThrow(/the feature '(sse2|x87|cmov|soft-float|retpoline-indirect-calls)'/);
 });
 
 describeWith(['clang-22', 'llc-22'], "LLVM's names", () => {
