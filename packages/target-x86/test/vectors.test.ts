@@ -149,6 +149,23 @@ function idioms(type) {
   ];
 }
 
+function sums(lanes) {
+  const wide = vector(lanes, 'i32');
+  return words('i8 i16').flatMap((element) =>
+    words('zext sext').flatMap((extension) => {
+      const type = vector(lanes, element);
+      const summing = (lines) =>
+        chain('i32', [any(type), any(type), any(wide)], (a, b, c) => [
+          ...[a, b].map((x) => `${extension} ${type} ${x} to ${wide}`),
+          ...lines,
+          `add ${wide} ${c}, $${1 + lines.length}`,
+          `call i32 @llvm.vector.reduce.add(${wide} $${2 + lines.length})`,
+        ]);
+      return [summing([`mul ${wide} $0, $1`]), summing([`sub ${wide} $0, $1`, `call ${wide} @llvm.abs(${wide} $2, i1 false)`])];
+    }),
+  );
+}
+
 const ELEMENTS = words('i1 i8 i16 i32 i64');
 const FAMILIES = {
   arithmetic: INTEGERS.flatMap((type) => [...CASES.arithmetic(type), ...CASES.comparisons(type)]),
@@ -157,6 +174,7 @@ const FAMILIES = {
   lanes: [...INTEGERS.flatMap((type) => CASES.lanes(type)), ...FLOATS.flatMap((type) => CASES.lanes(type).slice(0, 4))],
   shuffles: [...WHOLE, '<48 x i8>', '<16 x i16>', '<8 x i32>', '<4 x i8>'].flatMap(shuffles),
   idioms: [...WHOLE, '<8 x i32>', '<4 x i16>'].flatMap(idioms),
+  sums: [2, 4, 8, 12, 32].flatMap(sums),
   casts: [2, 8, 13].flatMap((lanes) => [
     ...ELEMENTS.flatMap((from) => ELEMENTS.flatMap((to) => CASES.resizing(vector(lanes, from), vector(lanes, to)))),
     ...CASES.resizing(vector(lanes, 'float'), vector(lanes, 'double')),
@@ -170,7 +188,7 @@ const FAMILIES = {
   ]),
 };
 
-const INTRINSICS = join(import.meta.dirname, 'programs/intrinsics.c');
+const [INTRINSICS, LOOPS] = ['intrinsics.c', 'vectors.c'].map((name) => join(import.meta.dirname, 'programs', name));
 
 describeWith([...toolsFor('x86_64'), 'opt-22', 'clang-22'], 'vectors', () => {
   const tools = new Toolchain();
@@ -179,6 +197,11 @@ describeWith([...toolsFor('x86_64'), 'opt-22', 'clang-22'], 'vectors', () => {
     .flat()
     .filter((_, i) => i % 5 === 0);
   testOperations(tools, builds, process.env.GISEL_THOROUGH ? FAMILIES : { sample });
+
+  test.each(['-O3', '-O3 -march=x86-64-v2'])("vectorised loops compute what gcc's code does: %s", (flags) => {
+    const build = { arch: 'x86_64', clang: `${flags} -fno-math-errno`, llc: '-O2' };
+    expect(tools.execute(build, tools.withGisel(build, LOOPS))).toBe(tools.reference(build, LOOPS, []));
+  });
 
   test.each(['-O0', '-O2'])("intrinsics compute what gcc's code does: %s", (level) => {
     const features = '-msse4.2 -maes -mpclmul';

@@ -6,6 +6,7 @@ import * as integers from './integers.js';
 import { extract, permute } from './lanes.js';
 import { type Packed, partCount } from './resize.js';
 import { REGISTER_BITS, type Sse, signBit, times, unpackStem } from './sse.js';
+import { dotProduct, sumOfDistances } from './sums.js';
 import type { Lowering, Lowerings, Vectors } from './values.js';
 
 /** On one register of each source. */
@@ -197,7 +198,8 @@ const reduction =
 /** Of two rows for an opcode, the later holds. */
 export const arithmeticLowerings: Lowerings = [
   ...[...INTEGER.keys(), ...FLOAT.keys()].map((opcode) => [opcode, lanewise] as const),
-  [G.MUL, product],
+  [G.MUL, (v, mi) => dotProduct(v, mi) ?? product(v, mi)],
+  [G.ABS, (v, mi) => sumOfDistances(v, mi) ?? lanewise(v, mi)],
   [G.SMULH, highProduct(true)],
   [G.UMULH, highProduct(false)],
   [G.AND, conjunction],
