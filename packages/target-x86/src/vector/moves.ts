@@ -2,10 +2,10 @@
 import { G, type Instr, LLT, MemFlag, MemOperand, NO_REG, type Reg, s64 } from '@gisel/core';
 import { alignmentAt, ceilPowerOf2 } from '@gisel/core/target';
 import { p0, vr128 } from '../registers.js';
-import { type Lane, extract, looksLikeFloat } from './lanes.js';
+import { type Lane, assemble, extract, looksLikeFloat } from './lanes.js';
 import { v2s64 } from './legalize.js';
 import type { Packed } from './resize.js';
-import { times } from './sse.js';
+import { REGISTER_BITS, times } from './sse.js';
 import { type Lowering, type Lowerings, type Vectors, isMask, placeIn } from './values.js';
 
 const REGISTER_BYTES = 16;
@@ -127,9 +127,22 @@ const extraction: Lowering = (v, mi) => {
   return true;
 };
 
+/** Only one register changes. */
+function withLane(v: Vectors, vector: Reg, index: number, scalar: Reg): Packed {
+  const value = v.plain(vector, v.commonBits(vector));
+  const { bits, parts } = value;
+  const count = REGISTER_BITS / bits;
+  const first = index - (index % count);
+  const isUndefined = v.defOf(vector)?.opcode === G.IMPLICIT_DEF;
+  const lanes = times(Math.min(count, v.b.typeOf(vector).lanes - first), (i) =>
+    first + i === index ? v.laneOf(scalar, bits) : isUndefined ? undefined : placeIn(value, first + i),
+  );
+  return { bits, parts: parts.with(first / count, assemble(v, bits, lanes)) };
+}
+
 const insertion: Lowering = (v, mi) => {
-  const [index, bits] = [constantIndex(mi), v.commonBits(mi.reg(1))];
-  if (index !== undefined) return v.fromLanes(bits, lanesOf(v, bits, mi.reg(1)).with(index, v.laneOf(mi.reg(2), bits)));
+  const index = constantIndex(mi);
+  if (index !== undefined) return withLane(v, mi.reg(1), index, mi.reg(2));
   if (isMask(mi.type(0))) return undefined;
   const { slot, lane, access } = inSlot(v, mi);
   v.b.store(mi.reg(2), lane, access(MemFlag.Store, mi.type(2)));
