@@ -53,7 +53,7 @@ export function greater(v: Sse, bits: number, x: Reg, y: Reg, isSigned: boolean)
 export function compare(v: Sse, bits: number, predicate: Predicate, x: Reg, y: Reg, isSigned: boolean): [Reg, boolean] {
   if (predicate.isEquality) return [equal(v, bits, x, y), predicate === IntPredicate.ne];
   const isStrict = (predicate.outcomes & Outcome.Equal) === 0;
-  const [p, q] = (isStrict ? predicate : predicate.inverse).outcomes === Number(Outcome.Greater) ? [x, y] : [y, x];
+  const [p, q] = (isStrict ? predicate : predicate.inverse).outcomes & Outcome.Greater ? [x, y] : [y, x];
   if (!isSigned && v.has(`PMINU${letter(bits)}`)) return [equal(v, bits, v.lanes('PMINU', bits, p, q), p), isStrict];
   if (!isSigned && bits === 16) return [equal(v, bits, v.op('PSUBUSW', p, q), v.zero()), isStrict];
   return [greater(v, bits, p, q, isSigned), !isStrict];

@@ -145,15 +145,15 @@ export class ShufflePlanner {
     this.fixed = subtarget.get(shufflesOf);
   }
 
-  readonly plan = (mask: Mask): Plan => {
+  plan(mask: Mask): Plan {
     const key = mask.join();
     let plan = this.plans.get(key);
     if (!plan) this.plans.set(key, (plan = this.single(mask) ?? this.search(mask)));
     return plan;
-  };
+  }
 
   /** At most one instruction. */
-  private readonly single = (mask: Mask): Plan | undefined => {
+  private single(mask: Mask): Plan | undefined {
     const free = leaf(mask);
     const sources = sourcesOf(mask);
     if (free ?? sources.length > 2) return free;
@@ -178,7 +178,7 @@ export class ShufflePlanner {
     if (paired && paired.cost < 2) return paired;
     if (sources.length > 1 || !this.subtarget.has('ssse3')) return undefined;
     return instruction('PSHUFB', input, constant(mask.map((byte) => (byte < 0 ? 0x80 : byte % BYTES))));
-  };
+  }
 
   private search(given: Mask): Plan {
     const [doublewords, words] = [byLanes(given, 4), byLanes(given, 2)];
@@ -186,7 +186,7 @@ export class ShufflePlanner {
     const mask = words ? byBytes(words, 2) : given;
     const sources = sourcesOf(mask);
     const plans = [
-      ...this.fixed.map((each) => sources.length <= 2 && through(each, given, this.single)),
+      ...this.fixed.map((each) => sources.length <= 2 && through(each, given, (side) => this.single(side))),
       doublewords && byShufps(doublewords),
       words ? this.packingWords(words) : this.packingBytes(given, MOST_PACKS),
     ];
@@ -205,7 +205,7 @@ export class ShufflePlanner {
       .filter((each) => Math.max(...countsOf(each)) < sources.length)
       .sort((x, y) => Math.max(...countsOf(x)) - Math.max(...countsOf(y)));
     // With many sources, trying every way would take too long.
-    const plans = unpacks.slice(0, sources.length > 2 ? 1 : undefined).map((each) => through(each, mask, this.plan));
+    const plans = unpacks.slice(0, sources.length > 2 ? 1 : undefined).map((each) => through(each, mask, (side) => this.plan(side)));
     const first = sources.slice(0, sources.length >> 1);
     if (sources.length <= 3 || plans.length === 0)
       plans.push(this.blending(mask, (byte) => first.includes(sourceOf(byte))));
