@@ -15,6 +15,7 @@ export default defineConfig({
   },
   test: {
     include: ['{packages,examples}/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+    globalSetup: ['test/support/server.ts'],
     isolate: false,
     maxWorkers: '100%',
     testTimeout: 180_000,

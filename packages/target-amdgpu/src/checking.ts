@@ -39,7 +39,6 @@ const omissions = (gpu: Gpu): Omission[] => [
     because: 'the floating-point mode is fixed for each function',
   },
   { of: [G.GLOBAL_VALUE], where: hasScratch, because: 'no global lives in scratch memory' },
-  { of: gpu.usesFlatScratch ? [] : [G.LOAD, G.STORE], where: ([value, address]) => value.bits > 32 && hasScratch([address]), because: 'scratch memory has no 64-bit atomic access' },
   { of: [G.VASTART, G.VAARG], because: 'there are no variadic functions' },
   { of: [G.BLOCK_ADDR, G.BRINDIRECT, G.CONSTANT_POOL], because: 'there are no computed branches and no constant pool' },
   { of: [G.READSTEADYCOUNTER], because: 'the real-time counter is not supported' },
