@@ -2,6 +2,7 @@
 import type { Linkage, Position, SourceFile } from '@gisel/core';
 import type { Attributes } from './attributes.js';
 import type { ConstantTable } from './constants.js';
+import type { Records } from './records.js';
 import type { IRType, TypeTable } from './types.js';
 import type { BlockAddress, Body, Constant, LocalName } from './values.js';
 
@@ -17,6 +18,17 @@ export interface MetadataNode {
   /** The field name of each operand of a specialised node. */
   fields: readonly string[];
 }
+
+const NONE: readonly never[] = [];
+
+export const newNode = (number: number, position: Position): MetadataNode => ({
+  kind: 'node',
+  number,
+  position,
+  tag: '',
+  operands: NONE,
+  fields: NONE,
+});
 
 /** Strings, numbers and enumerators (`DW_TAG_member`) are all text. Null also stands for a function's local value. */
 export type Metadata = MetadataNode | Constant | string | null;
@@ -115,5 +127,7 @@ export interface IRModule {
   readonly constants: ConstantTable;
   findGlobal(name: string | number): IRGlobal | undefined;
   /** The body of a function that has one. In a lazy module each call reads it anew. */
+  records(owner: IRFunction): Records;
+  /** The same as a graph, which is made anew for each call. */
   body(owner: IRFunction): Body;
 }

@@ -86,7 +86,7 @@ const NONE: readonly never[] = [];
 /** An instruction, which is also the value that it defines. A function's parameters have the opcode 'argument'. */
 export class Instruction {
   readonly kind = 'local';
-  /** As LLVM IR spells it; '' while the value has been used but not defined. */
+  /** As LLVM IR spells it; '' for a hole in a form. */
   opcode = '';
   /** Dense within the function, and in the order of the text. */
   id = -1;
@@ -119,28 +119,29 @@ export class Instruction {
 }
 
 export class Block {
-  /** The place in the function; -1 while the block has been named but not defined. */
-  index = -1;
-  readonly instructions: Instruction[] = shortList();
-  /** One entry for each edge. */
+  /** Past the index of its last instruction. */
+  end = 0;
+  /** These two have an entry for each edge. */
+  successors: readonly Block[] = NONE;
   readonly predecessors: Block[] = shortList();
   reachable = false;
+  /** Only in a `Body`. */
+  instructions: readonly Instruction[] = NONE;
 
   constructor(
     readonly name: LocalName,
-    public position: Position,
+    /** Its place in the function. */
+    readonly index: number,
+    /** The index of its first instruction. */
+    readonly start = 0,
   ) {}
 
   get terminator(): Instruction {
     return this.instructions[this.instructions.length - 1];
   }
-
-  get successors(): readonly Block[] {
-    return this.terminator.targets;
-  }
 }
 
-/** A function body that has passed every check. */
+/** A function body that has passed every check, as a graph. */
 export interface Body {
   readonly parameters: readonly Instruction[];
   readonly blocks: readonly Block[];

@@ -57,15 +57,7 @@ export function readCallSite(reader: OperandReader, call: Instruction, tail = ''
 
 function readCallee(reader: OperandReader, type: IRType): Value {
   const { lexer, context } = reader;
-  const { start, name } = lexer;
-  if (lexer.accept(Token.Global)) {
-    // Intrinsics need no declaration.
-    if (!context.globals.entities.has(name) && String(name).startsWith('llvm.')) {
-      context.defineGlobal('function', name, type, start);
-    }
-    return context.useGlobal(name, type, start);
-  }
-  if (!lexer.acceptWord('asm')) return reader.value(type);
+  if (!lexer.acceptWord('asm')) return reader.callee(type);
   const sideEffects = lexer.acceptWord('sideeffect');
   // Every template finds the stack aligned for a call.
   lexer.acceptWord('alignstack');

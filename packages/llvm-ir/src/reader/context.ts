@@ -2,7 +2,7 @@
 import type { Position, SourceFile } from '@gisel/core';
 import { type AttributeGroup, Attributes } from '../model/attributes.js';
 import { ConstantTable } from '../model/constants.js';
-import { type IRComdat, IRGlobal, type MetadataNode } from '../model/module.js';
+import { type IRComdat, IRGlobal, type MetadataNode, newNode } from '../model/module.js';
 import { showName } from '../model/spelling.js';
 import { type IRType, TypeTable } from '../model/types.js';
 import type { ConstantOf } from '../model/values.js';
@@ -78,6 +78,17 @@ export class ReaderContext {
     return (
       this.globals.entities.get(name) ?? this.globals.promise(name, position, this.newGlobal(name, type, position))
     );
+  }
+
+  /** Intrinsics need no declaration. */
+  useCallee(name: Name, type: IRType, position: Position): ConstantOf<'global'> {
+    const known = this.globals.entities.get(name);
+    if (!known && String(name).startsWith('llvm.')) this.defineGlobal('function', name, type, position);
+    return known ?? this.useGlobal(name, type, position);
+  }
+
+  useNode(number: number, position: Position): MetadataNode {
+    return this.metadata.entities.get(number) ?? this.metadata.promise(number, position, newNode(number, position));
   }
 
   defineGlobal(kind: IRGlobal['kind'], name: Name, type: IRType, position: Position): IRGlobal {

@@ -5,7 +5,6 @@ import { readAlignment } from './attributes.js';
 import { readCall, readCallSite } from './calls.js';
 import { readTypedConstant } from './constants.js';
 import type { Lexer } from './lexer.js';
-import { readAttachment } from './metadata.js';
 import type { OperandReader } from './operands.js';
 import { FAST_MATH, type Operation, operationNamed, readFlags, readModifiers, typeOperation } from './operations.js';
 import { Token } from './tokens.js';
@@ -26,7 +25,7 @@ export function readInstruction(reader: OperandReader): Instruction {
   else syntax?.(reader, instruction);
   // A list of operands may have taken the comma before the first attachment.
   while (lexer.token === Token.Metadata || lexer.accept(Token.Comma)) {
-    instruction.metadata = readAttachment(context, instruction.metadata);
+    instruction.metadata = reader.attachment(instruction.metadata);
   }
   return instruction;
 }
@@ -49,7 +48,7 @@ function readOperation(reader: OperandReader, instruction: Instruction, operatio
     instruction.type = readValueType(context);
   } else {
     const operands = [first];
-    while (reader.hasMore()) operands.push(reader.typedValue());
+    while (reader.hasMore()) operands.push(reader.typedValue(syntax === 'address' ? 'seen' : 'hole'));
     instruction.operands = operands;
   }
   typeOperation(context, instruction, operation);

@@ -36,10 +36,10 @@ export class Lexer {
   name: string | number = '';
   /** Where the token before this one ended. */
   previousEnd: Position = 0;
-  private end: Position = 0;
+  end: Position = 0;
   private depth = 0;
   private readonly text: string;
-  private readonly codes: Uint8Array;
+  readonly codes: Uint8Array;
   private readonly words = new WordTrie();
 
   constructor(readonly source: SourceFile) {

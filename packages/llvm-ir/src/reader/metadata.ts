@@ -1,23 +1,12 @@
 /** Reads metadata. Specialised nodes are kept as a tag and named fields, with no schema. */
-import type { Position } from '@gisel/core';
-import type { Metadata, MetadataAttachment, MetadataNode } from '../model/module.js';
+import { type Metadata, type MetadataAttachment, type MetadataNode, newNode } from '../model/module.js';
 import { readConstant } from './constants.js';
 import type { ReaderContext } from './context.js';
 import { Token } from './tokens.js';
 import { readValueType } from './types.js';
 
-const NONE: readonly never[] = [];
 /** The words that begin a type, which make a field a typed constant and not an enumerator. */
 const TYPE_KEYWORD = /^(?:i\d+|ptr|half|bfloat|float|double|fp128|x86_fp80|ppc_fp128)$/;
-
-const newNode = (number: number, position: Position): MetadataNode => ({
-  kind: 'node',
-  number,
-  position,
-  tag: '',
-  operands: NONE,
-  fields: NONE,
-});
 
 /** `!N = ...` */
 export function readMetadataDefinition(context: ReaderContext, number: number): void {
@@ -44,12 +33,12 @@ export function readAttachment(context: ReaderContext, next: MetadataAttachment 
 }
 
 export function readMetadata(context: ReaderContext): Metadata {
-  const { lexer, metadata } = context;
+  const { lexer } = context;
   const { name, start } = lexer;
   if (lexer.is(Token.Metadata)) {
     if (typeof name === 'string') return readContents(context, newNode(-1, start));
     lexer.next();
-    return metadata.entities.get(name) ?? metadata.promise(name, start, newNode(name, start));
+    return context.useNode(name, start);
   }
   if (lexer.accept(Token.Bang))
     return lexer.is(Token.String) ? lexer.takeString() : readContents(context, newNode(-1, start));

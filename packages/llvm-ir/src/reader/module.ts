@@ -4,12 +4,14 @@
  */
 import type { Position, SourceFile } from '@gisel/core';
 import type { ConstantTable } from '../model/constants.js';
+import { expand } from '../model/expand.js';
 import type { IRFunction, IRGlobal, IRModule, MetadataNode, NamedMetadata } from '../model/module.js';
+import type { Records } from '../model/records.js';
 import { showName } from '../model/spelling.js';
 import type { IRType, TypeTable } from '../model/types.js';
 import type { Body } from '../model/values.js';
 import { readAttributes } from './attributes.js';
-import { readBody } from './body.js';
+import { BodyReader } from './body.js';
 import { readBlockAddress } from './constants.js';
 import { ReaderContext } from './context.js';
 import { readComdat, readFunctionHeader, readGlobal } from './globals.js';
@@ -46,12 +48,14 @@ class TextModule implements IRModule {
   readonly types: TypeTable;
   readonly constants: ConstantTable;
   private readonly context: ReaderContext;
-  private readonly bodies = new Map<IRFunction, Body>();
+  private readonly bodyReader: BodyReader;
+  private readonly bodies = new Map<IRFunction, Records>();
   private readonly typeDefinitions = new Map<IRType, Position>();
   private nextBlockAddress: Position;
 
   constructor(readonly source: SourceFile) {
     const context = (this.context = new ReaderContext(source));
+    this.bodyReader = new BodyReader(context);
     this.globals = context.globalList;
     this.metadata = context.metadata.entities;
     this.types = context.types;
@@ -67,14 +71,18 @@ class TextModule implements IRModule {
   }
 
   body(owner: IRFunction): Body {
+    return expand(this, this.records(owner));
+  }
+
+  records(owner: IRFunction): Records {
     if (owner.bodyStart === undefined) {
       throw this.source.error(owner.position, `${showName('@', owner.name)} has no body`);
     }
-    return this.bodies.get(owner) ?? readBody(this.context, owner, owner.bodyStart);
+    return this.bodies.get(owner) ?? this.bodyReader.read(owner, owner.bodyStart);
   }
 
   readAllBodies(): void {
-    for (const global of this.globals) if (global.bodyStart !== undefined) this.bodies.set(global, this.body(global));
+    for (const global of this.globals) if (global.bodyStart !== undefined) this.bodies.set(global, this.records(global));
   }
 
   private readEntity(): void {
