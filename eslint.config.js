@@ -21,7 +21,7 @@ const FLOORS = [
   ['mc'],
   ['analysis', 'mir-printer'],
   ['calls', 'switch', 'transform', 'verify'],
-  ['optimise', 'combine', 'legalize', 'banks', 'select', 'allocate', 'frame', 'layout', 'emit'],
+  ['optimise', 'combine', 'legalize', 'banks', 'select', 'allocate', 'frame', 'layout', 'emit', 'stencil'],
   ['pipeline', 'scalar-kit'],
 ];
 /** These stand beside the pipeline and are bundled apart, so they reach the rest of core through its entry points. */

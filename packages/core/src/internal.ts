@@ -30,3 +30,11 @@ export { isSlot, resultCount, subterms, typeFits } from './pattern/term.js';
 export { type TypeContext, isImmediate, operandType, roleOf } from './pattern/typing.js';
 export { describeRule as describeSelectionRule } from './select/explain.js';
 export { SelectionTable } from './select/table.js';
+
+// For a front end that goes over a function in one walk
+export { comparand } from './stencil/basics.js';
+export { type OpenBook, leavesKey } from './stencil/book.js';
+export { Folds, type Leaf, type Operands, type Operation, type Source, Unstampable } from './stencil/operation.js';
+export { walkSwitch } from './stencil/switch.js';
+export { Kind as ValueKind, Value as WalkValue } from './stencil/value.js';
+export type { Walk, WalkableBody } from './stencil/walk.js';

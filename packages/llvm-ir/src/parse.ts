@@ -6,7 +6,7 @@ import {
   Module,
   type ModuleSource,
 } from '@gisel/core';
-import { lazy } from '@gisel/core/target';
+import { type WalkableBody, lazy } from '@gisel/core/target';
 import type { IRFunction, IRGlobal, IRModule } from './model/module.js';
 import type { LocalName } from './model/values.js';
 import { type ParseOptions, readIRModule } from './reader/module.js';
@@ -14,6 +14,7 @@ import { translateFunction } from './translate/function.js';
 import { translateGlobals } from './translate/globals.js';
 import { ModuleContext } from './translate/module-context.js';
 import { requireSameLayout } from './translate/support.js';
+import { prepareWalk } from './walk/function.js';
 
 /** A module of LLVM IR, ready for any number of pipelines. */
 export interface IRSource extends ModuleSource {
@@ -50,10 +51,10 @@ function open(ir: IRModule, machine: Machine): { module: Module; bodies: Functio
   if (!machine.options.matchLLVM) requireSameLayout(context);
   translateGlobals(context);
   if (context.module.refusal) throw context.module.refusal;
-  const bodies: FunctionBody[] = [];
+  const bodies: WalkableBody[] = [];
   for (const [global, symbol] of context.symbols) {
     if (symbol.kind !== 'function' || !symbol.hasBody) continue;
-    bodies.push({ symbol, translate: () => translateFunction(context, global, symbol) });
+    bodies.push({ symbol, translate: () => translateFunction(context, global, symbol), prepareWalk: () => prepareWalk(context, global, symbol) });
   }
   const bySymbol = lazy(() => new Map(bodies.map((body) => [body.symbol, body])));
   const preview: Module['preview'] = (symbol) => bySymbol().get(symbol)?.translate();

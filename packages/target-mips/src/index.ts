@@ -68,10 +68,10 @@ export const mips: Target = {
   expansions,
   branches,
 
-  passes: ({ optLevel }) => ({
+  passes: ({ optLevel, matchLLVM }) => ({
     beforeLegalize: optLevel > 0 ? [preLegalizerCombiner, wideCombiner] : [preLegalizerCombiner],
     afterLegalize: [postLegalizerCombiner],
-    afterSelect: optLevel > 0 ? [foldOperands, callThroughT9] : [callThroughT9],
+    afterSelect: optLevel > 0 || !matchLLVM ? [foldOperands, callThroughT9] : [callThroughT9],
     beforeEmit: [expandAtomics, fillDelaySlots, expandBranches],
   }),
 };

@@ -68,11 +68,11 @@ export class Helpers {
       let ahead: OutOfOrderCompiler | undefined;
       const compile = (index: number): Threads.SerializedFunction | undefined =>
         (ahead ??= new OutOfOrderCompiler(source, machine.target, this.choices, threads)).compile(index);
-      const finish = (body: FunctionBody, index: number): MachineFunction => {
+      const finish = (body: FunctionBody, index: number): MachineFunction | undefined => {
         const serialized = this.waitFor(index, bodies.length, compile);
-        return serialized ? threads.deserializeFunction(module, body.symbol, serialized) : body.translate();
+        return serialized && threads.deserializeFunction(module, body.symbol, serialized);
       };
-      return { module, bodies: bodies.map((body, index) => ({ ...body, translate: () => finish(body, index) })) };
+      return { module, bodies: bodies.map((body, index) => ({ ...body, compiled: () => finish(body, index) })) };
     };
     return { triple: source.triple, open };
   }

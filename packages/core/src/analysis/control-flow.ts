@@ -38,7 +38,7 @@ function hasShape(fn: MachineFunction, shape: Shape): boolean {
   return at === shape.length;
 }
 
-const cache = (): { latest: ControlFlow | undefined } => ({ latest: undefined });
+export const keptControlFlow = (): { latest: ControlFlow | undefined } => ({ latest: undefined });
 
 /** It does not follow changes to the graph: after one, ask `ControlFlow.of` again. */
 export class ControlFlow {
@@ -57,7 +57,7 @@ export class ControlFlow {
 
   /** Of the graph as it is now. It takes time in proportion to the edges, so call it once in a pass. */
   static of(fn: MachineFunction): ControlFlow {
-    const kept = fn.get(cache);
+    const kept = fn.get(keptControlFlow);
     return kept.latest && hasShape(fn, kept.latest.shape) ? kept.latest : (kept.latest = new ControlFlow(fn));
   }
 

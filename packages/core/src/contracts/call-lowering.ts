@@ -1,10 +1,12 @@
 // How front ends, and the legalizer for its library calls, describe calls to a target.
 import type { Builder } from '../ir/builder.js';
+import type { MachineFunction } from '../ir/function.js';
 import type { LLT } from '../ir/llt.js';
 import type { Machine } from '../ir/machine.js';
 import type { MemoryBase } from '../ir/memory.js';
 import type { SymbolRef } from '../ir/operand.js';
 import type { Reg } from '../ir/register.js';
+import type { Placement } from './convention.js';
 import type { GlobalSymbol } from '../ir/symbols.js';
 
 /** A scalar, pointer or vector: a whole value, or one field of an aggregate. */
@@ -79,6 +81,8 @@ export interface CallLowering {
   lowerVaStart?(b: Builder, list: Reg): boolean;
   lowerVaCopy?(b: Builder, to: Reg, from: Reg): boolean;
   lowerVaArg?(b: Builder, list: Reg, part: ValuePart): boolean;
+  /** @internal Where a result of one part travels, if that is all in registers. */
+  resultPlacement?(fn: MachineFunction, value: CallValue): Placement | undefined;
   /** Why a program may not take this address, if a call through it would go wrong. A front end reports that. */
   refuseAddress?(symbol: GlobalSymbol, machine: Machine): string | undefined;
 }

@@ -59,7 +59,7 @@ export const rule = (match: Node, result: Output | Emitter, when?: Pattern['when
 export interface SelectionRules {
   /** The larger pattern wins; of equals, a rule before a row, and then the earlier. */
   rules?(subtarget: Subtarget): readonly SelectionRule[];
-  /** Rules that come before those above -O0, except where the selector is run alone, by name. */
+  /** Rules that come before those, except with `matchLLVM`. */
   optimizingRules?(subtarget: Subtarget): readonly SelectionRule[];
   /** Further rules, for a target that has too many to make at once. It is asked when `root` is first met. */
   rulesAt?(root: Opcode, subtarget: Subtarget): readonly SelectionRule[];

@@ -74,7 +74,7 @@ const codeModel: Treatment = (value, { machine }) =>
 export const defaultSupport: Required<SupportTable> = {
   functionAttributes: {
     [`align alignstack disable-tail-calls implicit-section-name no-jump-tables noredzone nounwind
-      null_pointer_is_valid ssp sspreq sspstrong stack-probe-size stack-protector-buffer-size strictfp target-cpu target-features
+      null_pointer_is_valid optnone ssp sspreq sspstrong stack-probe-size stack-protector-buffer-size strictfp target-cpu target-features
       use-soft-float uwtable warn-stack-size`]: 'obeyed',
     'frame-pointer': obeyedIf(['all', 'non-leaf', 'non-leaf-no-reserve', 'none', 'reserved'], "use 'all', 'non-leaf' or 'none'"),
     'denormal-fp-math denormal-fp-math-f32': denormalMode,
@@ -87,7 +87,7 @@ export const defaultSupport: Required<SupportTable> = {
     [`alwaysinline approx-func-fp-math builtin cold flatten hot inlinehint jumptable less-precise-fpmad
       min-legal-vector-width minsize no-builtin* no-infs-fp-math no-inline-line-tables no-nans-fp-math
       no-signed-zeros-fp-math no-stack-arg-probe no-trapping-math nobuiltin noduplicate noinline nomerge nonlazybind
-      nooutline optdebug optforfuzzing optnone optsize prefer-vector-width reciprocal-estimates
+      nooutline optdebug optforfuzzing optsize prefer-vector-width reciprocal-estimates
       tune-cpu unsafe-fp-math`]: 'hint',
     // For passes that run before a back end
     [`coro_elide_safe coro_only_destroy_when_complete disable_sanitizer_instrumentation nocf_check noprofile

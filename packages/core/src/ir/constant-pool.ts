@@ -4,7 +4,7 @@ import type { LLT } from './llt.js';
 import { MemFlag, MemOperand } from './memory.js';
 import type { PoolConstant } from './symbols.js';
 
-const entriesByText = (fn: MachineFunction): Map<string, PoolConstant> =>
+export const poolEntries = (fn: MachineFunction): Map<string, PoolConstant> =>
   new Map(fn.constantPool.map((constant) => [constant.text, constant]));
 
 /** The function's one entry for an integer of `size` bytes, aligned to that. `text` is the constant as LLVM IR. */
@@ -14,15 +14,19 @@ export function poolConstant(
   bits: bigint,
   text = `i${8 * size} ${BigInt.asIntN(8 * size, bits)}`,
 ): PoolConstant {
-  const known = fn.get(entriesByText).get(text);
+  const known = fn.get(poolEntries).get(text);
   if (known) return known;
   const bytes = Uint8Array.from({ length: size }, (_, i) => Number((bits >> BigInt(8 * i)) & 0xffn));
   if (fn.machine.dataLayout.isBigEndian) bytes.reverse();
-  const index = fn.constantPool.length;
-  const entry: PoolConstant = { kind: 'pool-constant', index, data: [{ kind: 'bytes', bytes }], align: size, text };
-  fn.get(entriesByText).set(text, entry);
-  fn.constantPool.push(entry);
-  return entry;
+  return adoptConstant(fn, { data: [{ kind: 'bytes', bytes }], align: size, text });
+}
+
+/** The function's one entry with these contents. */
+export function adoptConstant(fn: MachineFunction, { data, align, text }: Omit<PoolConstant, 'kind' | 'index'>): PoolConstant {
+  const entries = fn.get(poolEntries);
+  const entry = entries.get(text) ?? { kind: 'pool-constant', index: fn.constantPool.length, data, align, text };
+  entries.set(text, entry);
+  return (fn.constantPool[entry.index] = entry);
 }
 
 /** A load of a whole entry. */

@@ -68,7 +68,7 @@ export class MachineFunction extends Extensible {
     readonly symbol: GlobalFunction,
   ) {
     super();
-    this.machine = module.machine;
+    this.machine = (symbol.attributes.has('optnone') && module.unoptimised?.()) || module.machine;
     this.subtarget = this.machine.subtargetOf(symbol, module.source);
     this.frame = new Frame(this.machine.dataLayout.stackAlign);
     this.align = Math.max(symbol.align, this.machine.codeAlign);

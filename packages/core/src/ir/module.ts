@@ -19,6 +19,8 @@ export interface FunctionBody {
   /** It comes as machine IR, and not from a translator that has checked its own input. */
   readonly isUnchecked?: boolean;
   translate(): MachineFunction;
+  /** @internal The function as another thread has compiled it, if one has. */
+  compiled?(): MachineFunction | undefined;
 }
 
 /** A function that runs before or after `main`. Lower priorities are constructed first. */
@@ -54,6 +56,8 @@ export class Module extends Extensible implements ModuleSource {
   irText: ByteString | undefined = undefined;
   /** Another function, to read and not to change, for what depends on the whole module. A lazy one is translated anew. */
   preview: (symbol: GlobalFunction) => MachineFunction | undefined = this.findFunction.bind(this);
+  /** @internal The machine for functions that are marked `optnone`, where that is another. */
+  unoptimised: (() => Machine) | undefined = undefined;
   private readonly externals = new Map<string, ExternalSymbol>();
 
   constructor(

@@ -249,6 +249,12 @@ export class RegisterFile {
     return known.get(key) as Reg;
   }
 
+  /** @internal The register of a class that has `reg` as that part, or `NO_REG`. */
+  superRegister(reg: Reg, index: SubRegIndex, { members }: RegClass): Reg {
+    for (let i = 0; i < members.length; i++) if (this.overlap(members[i], reg) && this.subRegister(members[i], index) === reg) return members[i];
+    return NO_REG;
+  }
+
   private findSubRegister(reg: Reg, index: SubRegIndex): Reg {
     const { within, bits } = this.info(reg);
     if (within) {

@@ -24,6 +24,7 @@ import { GiselError } from '../diagnostics.js';
 import { describeFrames } from '../frame/describe-frames.js';
 import { buildFrame } from '../frame/frame-pass.js';
 import { isolateFrames } from '../frame/isolate-frames.js';
+import type { MachineFunction } from '../ir/function.js';
 import { foldBranches } from '../layout/fold-branches.js';
 import { placeBlocks } from '../layout/place-blocks.js';
 import { dissolveLongValues, legalize } from '../legalize/table-legalizer.js';
@@ -81,6 +82,14 @@ const standard = (
   'beforeEmit',
   describeFrames,
 ];
+
+export function runPass(pass: Pass, fn: MachineFunction): void {
+  const { properties } = fn;
+  // These stages make registers and phis, even in a function that had none.
+  if (pass.provides) properties.noPhis = properties.noVRegs = false;
+  if (fn.firstBlock) pass.run(fn);
+  if (pass.provides) properties[pass.provides] = true;
+}
 
 export const PASS_LIST = token<PassList>('pass-list');
 

@@ -8,15 +8,19 @@ import { AssemblyEmitter, type ModuleEmitter, ObjectEmitter } from '../emit/modu
 import { MachineFunction } from '../ir/function.js';
 import type { FunctionBody, Module, ModuleSource } from '../ir/module.js';
 import { hasMethod, wrongArgument } from '../support/arguments.js';
+import { lazy } from '../support/memo.js';
 import type { Machine } from '../ir/machine.js';
 import { TargetMachine } from './machine.js';
 import { requireFunctionSupport } from '../contracts/support.js';
 import { verifyFunction, verifyLegality } from '../verify/verify.js';
 import { compose } from './compose.js';
 import { InternalFault } from './internal-fault.js';
+import { OneWalk, mayWalk } from './one-walk.js';
+import { Unstampable } from '../stencil/operation.js';
+import { isWalkable } from '../stencil/walk.js';
 import { checkPipelineOptions, codegenOptions } from './options.js';
 import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
-import { PASS_LIST, type PassList, TRANSLATE } from './pass-list.js';
+import { PASS_LIST, type PassList, TRANSLATE, runPass } from './pass-list.js';
 import type { Pass, PassRange } from '../contracts/pass.js';
 
 /** A compiler for one target and one set of options. It can be used any number of times. */
@@ -51,6 +55,8 @@ class Driver implements Pipeline {
   private readonly list: PassList;
   private readonly legalizer: Legalizer;
   private readonly machines = new Map<string, Machine>();
+  /** The same pipeline at -O0, for functions that are marked `optnone`. */
+  private twin: Driver | undefined = undefined;
 
   constructor(private readonly options: PipelineOptions) {
     this.target = options.target;
@@ -91,8 +97,8 @@ class Driver implements Pipeline {
 
   runPasses(source: ModuleSource, which: readonly string[] | PassRange): Module {
     const passes = isList(which) ? this.list.named(which) : this.list.within(which);
-    const { module, bodies } = checkSource(source).open(this.machineFor(source.triple));
-    bodies.forEach((body, i) => (module.functions[i] = this.compile(module, body, () => passes)));
+    const { module, bodies, walk } = this.open(source, !isList(which) && isWhole(which));
+    bodies.forEach((body, i) => (module.functions[i] = this.compile(module, body, walk, () => passes)));
     return module;
   }
 
@@ -104,7 +110,7 @@ class Driver implements Pipeline {
     const { listener } = this.options;
     const passes = this.list.within(range);
     const resumes = range.startBefore === undefined && range.startAfter === undefined;
-    const { module, bodies } = checkSource(source).open(this.machineFor(source.triple));
+    const { module, bodies, walk } = this.open(source, isWhole(range));
     const added = this.target.completeModule?.(module) ?? [];
     checkEveryBodyIsGiven(module, [...bodies, ...added]);
     checkSupport(module, bodies);
@@ -112,7 +118,7 @@ class Driver implements Pipeline {
     let failures = 0;
     [...bodies, ...added].forEach((body, index) => {
       if (body.symbol.linkage === 'available_externally') return;
-      const fn = this.compile(module, body, (each) => {
+      const fn = this.compile(module, body, walk, (each) => {
         if (index >= bodies.length) return this.list.within({});
         return resumes ? stillNeeded(passes, each) : passes;
       });
@@ -140,9 +146,41 @@ class Driver implements Pipeline {
     }
   }
 
+  /** `runsAll` says that every pass is asked for, which leaves it open how the result is reached. */
+  private open(source: ModuleSource, runsAll: boolean): ReturnType<ModuleSource['open']> & { walk?: () => OneWalk } {
+    const { module, bodies } = checkSource(source).open(this.machineFor(source.triple));
+    if (!runsAll || !mayWalk(this.options) || !bodies.some((body) => isWalkable(body))) return { module, bodies };
+    const unoptimised = (): Machine =>
+      this.codegen.optLevel === 0 ? module.machine : (this.twin ??= new Driver({ ...this.options, optLevel: 0 })).machineFor(source.triple);
+    module.unoptimised = lazy(unoptimised);
+    return { module, bodies, walk: lazy(() => new OneWalk(module, unoptimised())) };
+  }
+
   private compile(
     module: Module,
     body: FunctionBody,
+    walk: (() => OneWalk) | undefined,
+    passesFor: (fn: MachineFunction) => readonly Pass[],
+  ): MachineFunction {
+    const compiled = body.compiled?.();
+    if (compiled) return compiled;
+    if (!walk || (this.codegen.optLevel > 0 && !body.symbol.attributes.has('optnone'))) {
+      return this.runAll(module, body, () => body.translate(), passesFor);
+    }
+    if (isWalkable(body) && walk().isPossible) {
+      try {
+        return this.runAll(module, body, () => walk().run(body), () => walk().latePasses);
+      } catch (thrown) {
+        if (!(thrown instanceof Unstampable)) throw thrown;
+      }
+    }
+    return this.runAll(module, body, () => body.translate(), () => (this.twin ?? this).list.passes);
+  }
+
+  private runAll(
+    module: Module,
+    body: FunctionBody,
+    start: () => MachineFunction,
     passesFor: (fn: MachineFunction) => readonly Pass[],
   ): MachineFunction {
     const { listener, keepGoing } = this.options;
@@ -152,7 +190,7 @@ class Driver implements Pipeline {
     let done = 0;
     try {
       listener?.before?.(running);
-      fn = body.translate();
+      fn = start();
       // Machine IR that was read or built by hand is input like any other, and so is always checked.
       this.finishPass(running, fn, { isInput: body.isUnchecked && !fn.properties.finished });
       if (fn.properties.failedISel) return fn;
@@ -160,14 +198,12 @@ class Driver implements Pipeline {
         const pass = passes[done];
         running = pass.name;
         listener?.before?.(running);
-        // These stages make registers and phis, even in a function that had none.
-        if (pass.provides) fn.properties.noPhis = fn.properties.noVRegs = false;
-        if (fn.firstBlock) pass.run(fn);
-        if (pass.provides) fn.properties[pass.provides] = true;
+        runPass(pass, fn);
         this.finishPass(running, fn, pass);
       }
       return fn;
     } catch (thrown) {
+      if (thrown instanceof Unstampable) throw thrown;
       const earlier = passes?.slice(0, done).map((pass) => pass.name) ?? [];
       const error =
         thrown instanceof GiselError ? thrown : new InternalFault(thrown, running, module, body.symbol, earlier);
@@ -223,6 +259,8 @@ function stillNeeded(passes: readonly Pass[], fn: MachineFunction): readonly Pas
   if (isAllocated) return passes.slice(passes.findIndex(({ name }) => name.startsWith('regalloc')) + 1);
   return passes.slice(passes.findLastIndex(({ provides }) => provides && properties[provides]) + 1);
 }
+
+const isWhole = (range: PassRange): boolean => Object.values(range).every((end) => end === undefined);
 
 const isList = (passes: readonly string[] | PassRange): passes is readonly string[] => Array.isArray(passes);
 

@@ -56,6 +56,7 @@ export function splitVectorArguments(calls: CallLowering, isSplit: (part: ValueP
       for (const [whole, lanes] of vectors) b.merge(whole, lanes);
       return false;
     },
+    resultPlacement: calls.resultPlacement?.bind(calls),
     lowerVaStart: calls.lowerVaStart?.bind(calls),
     lowerVaCopy: calls.lowerVaCopy?.bind(calls),
     lowerVaArg: calls.lowerVaArg?.bind(calls),

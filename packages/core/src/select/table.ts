@@ -59,8 +59,7 @@ const optimisingTable = (subtarget: Subtarget): SelectionTable =>
   new SelectionTable(subtarget, subtarget.machine.target.selection?.optimizingRules?.(subtarget));
 
 export function selectionTable(fn: MachineFunction): SelectionTable {
-  const { optLevel, matchLLVM } = fn.machine.options;
-  return fn.subtarget.get(optLevel > 0 && !matchLLVM ? optimisingTable : plainTable);
+  return fn.subtarget.get(fn.machine.options.matchLLVM ? plainTable : optimisingTable);
 }
 
 function rulesOfRow(opcode: Opcode, { operands, pattern }: InstructionRow): SelectionRule[] {

@@ -16,10 +16,21 @@ export class Extensible {
     this.lastKey = undefined;
   }
 
+  /** @internal Each `create` that has run. */
+  get attachments(): unknown[] {
+    return [...(this.attached?.keys() ?? [])];
+  }
+
+  /** @internal Makes `get(create)` throw `error`. */
+  withhold(create: unknown, error: Error): void {
+    (this.attached ??= new Map<unknown, unknown>()).set(create, error);
+  }
+
   private lookUp<T>(create: (owner: this) => T): T {
     const attached = (this.attached ??= new Map<unknown, unknown>());
     let value = attached.get(create) as T | undefined;
     if (value === undefined) attached.set(create, (value = create(this)));
+    else if (value instanceof Error) throw value;
     this.lastKey = create;
     return (this.lastValue = value);
   }

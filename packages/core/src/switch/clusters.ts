@@ -97,3 +97,9 @@ function masksLength(runs: readonly Run[], start: number, { wordBits }: TablePol
   }
   return length;
 }
+
+export function entriesOf({ low, high, runs }: Table, fallback: Block): Block[] {
+  const targets = new Array<Block>(span(low, high)).fill(fallback);
+  for (const run of runs) targets.fill(run.target, Number(run.low - low), Number(run.high - low) + 1);
+  return targets;
+}

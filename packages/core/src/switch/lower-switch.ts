@@ -5,13 +5,14 @@
  */
 import type { Block } from '../ir/block.js';
 import type { Builder } from '../ir/builder.js';
+import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import { LLT, s1 } from '../ir/llt.js';
 import { SymbolRef } from '../ir/operand.js';
 import { IntPredicate } from '../ir/predicate.js';
 import type { Reg } from '../ir/register.js';
 import { allOnes } from '../support/math.js';
-import { type Cluster, type Run, type Table, joinRuns, largestClusters, wholeTable } from './clusters.js';
+import { type Cluster, type Run, type Table, type TablePolicy, entriesOf, joinRuns, largestClusters, wholeTable } from './clusters.js';
 
 export interface SwitchCase {
   readonly value: bigint;
@@ -45,8 +46,7 @@ const MOST_PADDING = 8n;
  * Phis in the targets are the caller's to complete.
  */
 export function lowerSwitch(b: Builder, description: Switch): void {
-  const { machine, symbol } = b.fn;
-  const { attributes } = symbol;
+  const { machine } = b.fn;
   const optimize = machine.options.optLevel > 0;
   const word = machine.dataLayout.indexType();
   const { bits } = b.typeOf(description.value);
@@ -56,14 +56,18 @@ export function lowerSwitch(b: Builder, description: Switch): void {
   if (widens) description = widened(b, description, compared);
   const lowering = new SwitchLowering(b, description);
   const runs = joinRuns(description.cases, b.typeOf(description.value).bits);
-  let clusters: readonly Cluster[] = runs;
-  if (hasTables && attributes.get('no-jump-tables') !== 'true') {
-    const density = attributes.has('optsize') || attributes.has('minsize') ? 40 : 10;
-    clusters = (optimize ? largestClusters : wholeTable)(runs, { density, wordBits: word.bits });
-  }
+  const policy = tablePolicy(b.fn);
+  const clusters = policy ? (optimize ? largestClusters : wholeTable)(runs, policy) : runs;
   const half = 1n << BigInt(bits - 1);
   if (!optimize) lowering.chain(clusters, undefined);
   else lowering.tree(clusters, widens ? { low: 0n, high: 2n * half - 1n } : { low: -half, high: half - 1n });
+}
+
+/** None where a function may have no jump table. */
+export function tablePolicy({ machine, symbol: { attributes } }: MachineFunction): TablePolicy | undefined {
+  if (machine.target.translation?.jumpTables !== true || attributes.get('no-jump-tables') === 'true') return undefined;
+  const density = attributes.has('optsize') || attributes.has('minsize') ? 40 : 10;
+  return { density, wordBits: machine.dataLayout.indexType().bits };
 }
 
 /** One extension serves all the tests, each of which would otherwise need its own. */
@@ -179,11 +183,9 @@ class SwitchLowering {
 
   private table(cluster: Table, otherwise: Block | undefined): void {
     const { b } = this;
-    const { low, high, runs } = cluster;
     const pointer = b.fn.machine.dataLayout.pointerType();
     const index = this.enter(cluster, LLT.scalar(pointer.bits), otherwise);
-    const targets = new Array<Block>(Number(high - low) + 1).fill(this.description.fallback);
-    for (const run of runs) targets.fill(run.target, Number(run.low - low), Number(run.high - low) + 1);
+    const targets = entriesOf(cluster, this.description.fallback);
     for (const target of new Set(targets)) b.block.addSuccessor(target);
     const table = new SymbolRef(b.fn.createJumpTable(targets));
     b.insert(G.BRJT, [b.insert(G.JUMP_TABLE, [pointer, table]).reg(0), table, index]);

@@ -1,6 +1,7 @@
 /** Describes parameters, calls and returns to the target's calling convention. */
 import {
   type Builder,
+  type Call,
   type CallValue,
   G,
   InstrFlag,
@@ -24,14 +25,14 @@ import { requireSupported } from './support.js';
 import { NOTHING, type Result, type Rule, type Translator } from './translator.js';
 
 /** What the attributes of a parameter or a result mean to a calling convention. */
-type Passing = Pick<CallValue, 'extension' | 'byValue' | 'byReference' | 'structReturn' | 'inRegister' | 'staticChain'>;
+export type Passing = Pick<CallValue, 'extension' | 'byValue' | 'byReference' | 'structReturn' | 'inRegister' | 'staticChain'>;
 
 const NO_REGS: readonly Reg[] = [];
 
 /** Null for attributes that say nothing about it. */
 const passings = (): Map<Attributes, Passing | null> => new Map();
 
-function passingOf(context: ModuleContext, attributes: Attributes): Passing | null {
+export function passingOf(context: ModuleContext, attributes: Attributes): Passing | null {
   const known = context.get(passings);
   let passing = known.get(attributes);
   if (passing === undefined) known.set(attributes, (passing = readPassing(context, attributes)));
@@ -135,37 +136,55 @@ export const translateCall: Rule = (t, instruction, b) => {
   return translatePlainCall(t, instruction, site, global?.kind === 'variable' ? undefined : global);
 };
 
+/** How the values of a call travel. */
+export interface CallPassing {
+  readonly args: readonly (Passing | null)[];
+  readonly result: Passing | null;
+}
+
 /** Where the call says nothing about a value, the declaration of a known callee still counts. */
-function translatePlainCall(t: Translator, instruction: Instruction, site: CallSite, known?: IRFunction): Result {
-  const { context, b, fn } = t;
-  const { operands, type } = instruction;
+export function callPassing(context: ModuleContext, { operands, call }: Instruction, known?: IRFunction): CallPassing {
+  const site = call as CallSite;
   requireSupported(context, 'conventions', site.convention);
   requireSupported(context, 'callAttributes', site.attributes);
   if (known) checkCallee(context, known);
+  const args = site.argumentAttributes.map((attributes, i) => {
+    const isDeclared = known && i < known.parameters.length && known.valueType.members[i] === operands[i].type;
+    return passingOf(context, attributes) ?? (isDeclared ? passingOf(context, known.parameters[i].attributes) : null);
+  });
+  return { args, result: passingOf(context, site.resultAttributes) ?? (known ? passingOf(context, known.resultAttributes) : null) };
+}
+
+/** Returns the registers of the result. A callee that is not given is the last operand. */
+export function buildCall(t: Translator, { operands, type, call }: Instruction, passing: CallPassing, callee: Call['callee'] | undefined, tail: Call['tail']): readonly Reg[] {
+  const site = call as CallSite;
   const regs = type.kind === 'void' ? NO_REGS : t.freshLeaves(type);
   const args: CallValue[] = [];
   for (let i = 0; i < operands.length - 1; i++) {
     const value = operands[i];
-    let passing = passingOf(context, site.argumentAttributes[i]);
-    if (known && i < known.parameters.length && known.valueType.members[i] === value.type)
-      passing ??= passingOf(context, known.parameters[i].attributes);
-    args.push(callValue(t, value.type, t.regs(value), passing, value, i >= site.fixedCount));
+    args.push(callValue(t, value.type, t.regs(value), passing.args[i], value, i >= site.fixedCount));
   }
-  const passing =
-    passingOf(context, site.resultAttributes) ?? (known ? passingOf(context, known.resultAttributes) : null);
+  t.hasReturned = t.fn.machine.calls.lowerCall(t.b, {
+    callingConvention: site.convention,
+    variadic: site.variadic,
+    args,
+    result: type.kind === 'void' ? undefined : callValue(t, type, regs, passing.result),
+    callee: callee ?? t.reg(operands[operands.length - 1]),
+    tail,
+  });
+  return regs;
+}
+
+function translatePlainCall(t: Translator, instruction: Instruction, site: CallSite, known?: IRFunction): Result {
+  const { context, b, fn } = t;
+  const { type } = instruction;
+  const passing = callPassing(context, instruction, known);
   if (site.attributes.has('returns_twice') || known?.attributes.has('returns_twice')) {
     fn.properties.exposesReturnsTwice = true;
   }
   const wantsTail = site.tail === 'tail' && !t.guard && fn.symbol.attributes.get('disable-tail-calls') !== 'true';
-  t.hasReturned = fn.machine.calls.lowerCall(b, {
-    callingConvention: site.convention,
-    variadic: site.variadic,
-    args,
-    result: type.kind === 'void' ? undefined : callValue(t, type, regs, passing),
-    callee: known ? new SymbolRef(context.symbolOf(known)) : t.reg(operands[operands.length - 1]),
-    tail:
-      site.tail === 'musttail' ? 'must' : wantsTail && isInTailPosition(t, instruction, passing) ? 'may' : undefined,
-  });
+  const tail = site.tail === 'musttail' ? 'must' : wantsTail && isInTailPosition(t, instruction, passing.result) ? 'may' : undefined;
+  const regs = buildCall(t, instruction, passing, known && new SymbolRef(context.symbolOf(known)), tail);
   if (site.attributes.has('nomerge') || known?.attributes.has('nomerge')) keepApart(b);
   t.dropsExits ||= t.hasReturned && instruction.block?.terminator.opcode === 'br';
   if (type.kind !== 'pointer' || t.hasReturned) return type.kind === 'void' ? NOTHING : regs;

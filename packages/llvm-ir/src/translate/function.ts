@@ -111,13 +111,13 @@ function translateBlock(t: Translator, block: Block, hasLocations: boolean): voi
   }
 }
 
-function translate(t: Translator, instruction: Instruction, b: Builder): Result {
+export function translate(t: Translator, instruction: Instruction, b: Builder): Result {
   const rule = RULES.get(instruction.opcode);
   if (rule === undefined) throw t.error(`'${instruction.opcode}' is not supported`);
   return rule(t, instruction, b);
 }
 
-function buildConstant(t: Translator, constant: Constant, b: Builder): Reg {
+export function buildConstant(t: Translator, constant: Constant, b: Builder): Reg {
   if (constant.kind === 'expression') {
     const result = translate(t, constant.value, b);
     return typeof result === 'number' ? result : result.slice()[0];

@@ -1,11 +1,13 @@
 /** Loads, stores and stack allocation. An aggregate is accessed leaf by leaf. */
-import { type Builder, type FrameObject, G, InstrFlag, LLT, MemFlag, type MemOperand, type Reg } from '@gisel/core';
+import { type Builder, type FrameObject, G, InstrFlag, LLT, MemFlag, type MemOperand, type MemoryShape, type Reg } from '@gisel/core';
 import { alignmentAt } from '@gisel/core/target';
+import { uniformInteger } from '../model/constants.js';
 import type { IRType } from '../model/types.js';
 import type { Instruction, Value } from '../model/values.js';
 import { describeAccess } from './access.js';
 import { buildAtomic } from './atomics.js';
 import type { Leaf } from './layout.js';
+import type { ModuleContext } from './module-context.js';
 import { noteObject, pointeeOf } from './pointees.js';
 import { NOTHING, type Rule, type Translator } from './translator.js';
 
@@ -77,19 +79,25 @@ function holdsStructs(type: IRType): boolean {
 export const isInFrame = ({ block, operands }: Instruction): boolean =>
   block?.index === 0 && (operands.length === 0 || operands[0].kind === 'integer');
 
-export function createVariable(t: Translator, instruction: Instruction): FrameObject {
-  const { name, operands, elementType, position } = instruction;
-  const pointer = t.fn.machine.dataLayout.allocaPointer;
-  const layout = t.layouts.of(elementType);
-  const align = instruction.align || layout.preferredAlign;
-  const count = operands.at(0);
-  const size = layout.size * (count?.kind === 'integer' ? Number(count.value) : 1);
-  if (size >= 2 ** (pointer.bits - 1))
-    throw t.fn.module.source.error(position, `${size} bytes do not fit on the stack`);
+/** Of the frame object for `count` of what an `alloca` allocates. */
+export function variableShape(context: ModuleContext, { elementType, align }: Instruction, count: number): MemoryShape {
+  const pointer = context.machine.dataLayout.allocaPointer;
+  const layout = context.layouts.of(elementType);
+  const size = layout.size * count;
+  if (size >= 2 ** (pointer.bits - 1)) throw context.error(`${size} bytes do not fit on the stack`);
   const least = holdsStructs(elementType) && size >= pointer.bytes ? pointer.bytes : 1;
-  const object = t.fn.frame.createObject(Math.max(size, 1), Math.max(align, least));
+  return { size: Math.max(size, 1), align: Math.max(align || layout.preferredAlign, least) };
+}
+
+export function createVariable(t: Translator, instruction: Instruction): FrameObject {
+  const { name, operands, elementType } = instruction;
+  const count = operands.at(0)?.kind === 'integer' ? Number(uniformInteger(operands[0])) : 1;
+  t.context.position = instruction.position;
+  const { size, align } = variableShape(t.context, instruction, count);
+  const object = t.fn.frame.createObject(size, align);
   if (typeof name === 'string') object.name = name;
-  noteObject(t, instruction, size, align);
+  const layout = t.layouts.of(elementType);
+  noteObject(t, instruction, layout.size * count, instruction.align || layout.preferredAlign);
   return object;
 }
 

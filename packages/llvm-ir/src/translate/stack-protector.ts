@@ -17,6 +17,7 @@ import {
   s1,
 } from '@gisel/core';
 import { callLibrary } from '@gisel/core/target';
+import type { Attributes } from '../model/attributes.js';
 import type { IRType } from '../model/types.js';
 import type { Body, Instruction } from '../model/values.js';
 import { createVariable, isInFrame } from './memory.js';
@@ -32,9 +33,13 @@ export interface Guard {
   readonly exposed: ReadonlyMap<Instruction, FrameObject>;
 }
 
+export const mayNeedGuard = (attributes: Attributes): boolean => attributes.has('ssp') || attributes.has('sspstrong') || attributes.has('sspreq');
+
+export const needsGuard = (attributes: Attributes, body: Body): boolean => attributes.has('sspreq') || exposedVariables(attributes, body).length > 0;
+
 /** If the function needs one. It must come before any other object is made. */
 export function placeGuard(t: Translator, body: Body): Guard | undefined {
-  const variables = exposedVariables(t, body);
+  const variables = exposedVariables(t.owner.attributes, body);
   if (variables.length === 0 && !t.owner.attributes.has('sspreq')) return undefined;
   const { prologue: b, fn } = t;
   const pointer = fn.machine.dataLayout.allocaPointer;
@@ -87,7 +92,7 @@ function access(b: Builder, flags: MemFlag, base?: MemoryBase): MemOperand {
 }
 
 /** For `ssp`, large buffers of characters; for the others, every array and then every variable whose address is passed on. */
-function exposedVariables({ owner: { attributes } }: Translator, { order }: Body): Instruction[] {
+function exposedVariables(attributes: Attributes, { order }: Body): Instruction[] {
   const strong = attributes.has('sspstrong') || attributes.has('sspreq');
   if (!strong && !attributes.has('ssp')) return [];
   const least = attributes.number('stack-protector-buffer-size') || DEFAULT_BUFFER_SIZE;

@@ -1,6 +1,6 @@
 // Lets selected instructions name directly what others compute for them: $zero, $sp, a frame object, the low half
-// of an address. Requires SSA, and leaves behind instructions that nothing reads.
-import { type Instr, MemFlag, type Opcode, type Pass, Pseudo, type Reg, SymbolRef } from '@gisel/core';
+// of an address. Requires SSA.
+import { type Instr, type MachineFunction, MemFlag, type Opcode, type Pass, Pseudo, type Reg, SymbolRef, isVirtual } from '@gisel/core';
 import { fitsSigned, lazy } from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
@@ -21,8 +21,19 @@ export const foldOperands: Pass = {
         useZero(mi);
       }
     }
+    if (fn.machine.options.optLevel === 0) sweep(fn);
   },
 };
+
+/** At -O0 no later pass removes what is left unread. */
+function sweep(fn: MachineFunction): void {
+  for (let block = fn.lastBlock; block; block = block.prev) {
+    for (let mi = block.last; mi; mi = mi.prev) {
+      const mayBeFolded = mi.opcode === MIPS.ADDiu || mi.opcode === MIPS.ORi || mi.opcode === Pseudo.COPY;
+      if (mayBeFolded && isVirtual(mi.reg(0)) && fn.regs.useCount(mi.reg(0)) === 0) mi.erase();
+    }
+  }
+}
 
 function isZero({ fn }: Instr, reg: Reg): boolean {
   const def = fn.regs.def(reg);

@@ -1,0 +1,295 @@
+/** Goes over a function's records once, and has core stamp a stencil for each. It is how unoptimised code is compiled. */
+import { type Block as MachineBlock, GiselError, type GlobalFunction } from '@gisel/core';
+import {
+  type OpenBook,
+  type Operation,
+  Unstampable,
+  ValueKind,
+  type Walk,
+  WalkValue,
+  requireFunctionSupport,
+  walkSwitch,
+} from '@gisel/core/target';
+import { constantIn, expand } from '../model/expand.js';
+import { type IRFunction, findMetadata } from '../model/module.js';
+import { type Records, Tag, numberIn, operandField, tagOf } from '../model/records.js';
+import type { Block, Constant, ConstantOf } from '../model/values.js';
+import { variableShape } from '../translate/memory.js';
+import type { ModuleContext } from '../translate/module-context.js';
+import { mayNeedGuard, needsGuard } from '../translate/stack-protector.js';
+import { Action, type Plan, Planner } from './plans.js';
+import { constantKey } from './recipes.js';
+
+const planners = (): Map<OpenBook, Planner> => new Map();
+
+export function prepareWalk(context: ModuleContext, owner: IRFunction, symbol: GlobalFunction): (walk: Walk) => void {
+  const { attributes, valueType, blockAddresses } = owner;
+  requireFunctionSupport(context.module, symbol);
+  if (valueType.variadic || blockAddresses.size > 0 || attributes.has('naked') || attributes.has('strictfp')) throw new Unstampable();
+  const records = context.ir.records(owner);
+  if (mayNeedGuard(attributes) && needsGuard(attributes, expand(context.ir, records))) throw new Unstampable();
+  return (walk) => {
+    const planner = context.get(planners).get(walk.book) ?? new Planner(context, walk.book, owner);
+    context.get(planners).set(walk.book, planner);
+    try {
+      new Walker(context, owner, records, walk, planner).run();
+    } catch (error) {
+      // The translator meets the same fault, and can say where.
+      throw error instanceof GiselError ? new Unstampable() : error;
+    }
+  };
+}
+
+class Walker {
+  /** By instruction. A phi has its place in the frame here until its block starts. */
+  private readonly values: WalkValue[];
+  /** These three are by the index of the block. */
+  private readonly blocks: MachineBlock[];
+  private readonly isWalked: boolean[];
+  /** Pairs of a phi and the field that it takes from that block. */
+  private readonly sends: (number[] | undefined)[];
+  private readonly phis = new Map<number, WalkValue>();
+  private readonly sources: WalkValue[] = [];
+  private readonly signature: Operation;
+  private readonly hasLocations: boolean;
+
+  constructor(
+    private readonly context: ModuleContext,
+    private readonly owner: IRFunction,
+    private readonly records: Records,
+    private readonly walk: Walk,
+    private readonly planner: Planner,
+  ) {
+    this.values = new Array<WalkValue>(records.forms.length);
+    this.blocks = new Array<MachineBlock>(records.blocks.length);
+    this.isWalked = new Array<boolean>(records.blocks.length).fill(false);
+    this.sends = new Array<number[] | undefined>(records.blocks.length);
+    this.signature = planner.recipes.signature(owner);
+    this.hasLocations = findMetadata(owner.metadata, 'dbg') !== undefined;
+  }
+
+  run(): void {
+    const { owner, records, walk, values } = this;
+    const { fn, b } = walk;
+    fn.frame.maxAlign = owner.attributes.number('alignstack') || 1;
+    const order = this.createBlocks();
+    b.position = owner.position;
+    for (let id = 0; id < owner.parameters.length; id++) {
+      values[id] = WalkValue.inRegisters(this.planner.classesOf(owner.valueType.members[id]), records.useCounts[id], records.leavesBlock[id] === 1);
+    }
+    walk.begin(this.signature, values.slice(0, owner.parameters.length));
+    for (let i = 0; i < order.length; i++) {
+      const block = order[i];
+      const { predecessors } = block;
+      if (i > 0) {
+        const continues = predecessors.length === 1 && predecessors[0] === order[i - 1] && b.block === this.blocks[order[i - 1].index];
+        walk.enter(this.blocks[block.index], continues);
+      }
+      this.walkBlock(block);
+      this.isWalked[block.index] = true;
+    }
+  }
+
+  /** Returns the order to walk them in: that of the text, if each block there comes after one that leads to it. */
+  private createBlocks(): readonly Block[] {
+    const { records, blocks } = this;
+    const { fn } = this.walk;
+    const inText: Block[] = [];
+    let isSearchOrder = true;
+    for (let index = 0; index < records.blocks.length; index++) {
+      const block = records.blocks[index];
+      if (!block.reachable) continue;
+      blocks[index] = index === 0 ? fn.entry : fn.createBlock();
+      blocks[index].name = String(block.name);
+      isSearchOrder &&= index === 0 || hasEarlierPredecessor(block);
+      inText.push(block);
+      for (let id = block.start; records.forms[id].pattern.opcode === 'phi'; id++) this.notePhi(id);
+    }
+    return isSearchOrder ? inText : records.order;
+  }
+
+  private notePhi(id: number): void {
+    const { forms, starts, fields, useCounts } = this.records;
+    const { firstTarget: count, pattern } = forms[id];
+    this.phis.set(id, this.walk.createPhi(this.planner.classesOf(pattern.type), useCounts[id]));
+    for (let at = starts[id]; at < starts[id] + count; at++) (this.sends[fields[at + count]] ??= []).push(id, fields[at]);
+  }
+
+  private walkBlock(block: Block): void {
+    const { records, walk, planner, values, sources } = this;
+    const { forms, starts, fields, useCounts } = records;
+    const { b } = walk;
+    let condition: Plan | undefined;
+    for (let id = block.start; id < block.end; id++) {
+      const form = forms[id];
+      const plan = planner.planFor(form, walk);
+      const start = starts[id];
+      const leavesBlock = records.leavesBlock[id] === 1;
+      b.position = records.positions[id];
+      if (this.hasLocations) b.debugLocation = plan.locationField < 0 ? undefined : { text: `!${fields[start + plan.locationField]}` };
+      if (form.isTerminator) this.sendToPhis(block);
+      switch (plan.action) {
+        case Action.Apply:
+          if (plan.predicate && this.onlySteers(id, block)) condition = plan;
+          else {
+            for (let i = 0; i < form.firstTarget; i++) sources[i] = this.valueIn(fields[start + i]);
+            plan.operation ??= planner.recipes.instruction(form.pattern, []);
+            values[id] = walk.apply(plan.operation, sources, useCounts[id], leavesBlock);
+          }
+          break;
+        case Action.Specialise:
+          values[id] = walk.apply(this.specialise(plan, start, form.firstTarget - 1), sources, useCounts[id], leavesBlock);
+          break;
+        case Action.Call:
+          this.call(plan, id);
+          break;
+        case Action.Address:
+          values[id] = this.address(plan, id);
+          break;
+        case Action.Allocate:
+          values[id] = this.allocate(plan, id, block);
+          break;
+        case Action.Phi:
+          values[id] = this.phi(id, block);
+          break;
+        case Action.Branch:
+          this.branch(block, condition);
+          break;
+        case Action.Switch:
+          this.multiway(plan, start, block);
+          break;
+        case Action.Return:
+          if (form.firstTarget > 0) sources[0] = this.valueIn(fields[start]);
+          walk.apply(this.signature, sources, 0, false);
+          break;
+        case Action.Nothing:
+      }
+    }
+  }
+
+  private valueIn(field: number): WalkValue {
+    const tag = tagOf(field);
+    if (tag === Tag.Local) return this.values[numberIn(field)];
+    return tag === Tag.Integer ? WalkValue.integer(numberIn(field)) : this.planner.valueOf(this.records.constants[numberIn(field)], this.walk);
+  }
+
+  /** The branch that follows is all that reads it. */
+  private onlySteers(id: number, { end }: Block): boolean {
+    const { forms, starts, fields, useCounts } = this.records;
+    if (id !== end - 2 || useCounts[id] !== 1 || forms[id + 1].firstTarget !== 1 || forms[id + 1].pattern.opcode !== 'br') return false;
+    return fields[starts[id + 1]] === operandField(Tag.Local, id);
+  }
+
+  /** The constants among the operands from `firstExact` on are part of the operation. It gathers the others as sources. */
+  private specialise({ pattern, operations }: Plan, start: number, firstExact: number): Operation {
+    const { context, records, sources } = this;
+    const exact: (Constant | undefined)[] = [];
+    let [key, count] = ['', 0];
+    pattern.operands.forEach(({ type }, i) => {
+      const field = records.fields[start + i];
+      const constant = i < firstExact || tagOf(field) === Tag.Local ? undefined : constantIn(context.ir, records, field, type);
+      const isCallee = pattern.call !== undefined && i === pattern.operands.length - 1;
+      exact.push(constant && (isCallee || constantKey(constant) !== undefined) ? constant : undefined);
+      if (exact[i]) key += `${i}:${exact[i].id} `;
+      else sources[count++] = this.valueIn(field);
+    });
+    const operation = operations.get(key) ?? this.planner.recipes.instruction(pattern, exact);
+    operations.set(key, operation);
+    return operation;
+  }
+
+  private call(plan: Plan, id: number): void {
+    const { records, sources, walk } = this;
+    const { fields } = records;
+    const start = records.starts[id];
+    const count = plan.pattern.operands.length;
+    const last = fields[start + count - 1];
+    const constant = tagOf(last) === Tag.Constant ? records.constants[numberIn(last)] : undefined;
+    const callee = constant?.kind === 'global' && constant.value.kind !== 'variable' ? constant.value : undefined;
+    let operation = plan.operations.get(callee ?? '');
+    if (operation === undefined) {
+      operation = this.planner.callOf(plan, callee);
+      if (operation !== undefined) plan.operations.set(callee ?? '', operation);
+    }
+    if (operation === null) {
+      for (let at = start; at < start + count; at++) if (tagOf(fields[at]) === Tag.Local) walk.ignore(this.valueIn(fields[at]));
+      return;
+    }
+    if (operation) for (let i = 0; i < count; i++) sources[i] = this.valueIn(fields[start + i]);
+    this.values[id] = walk.apply(operation ?? this.specialise(plan, start, 0), sources, records.useCounts[id], records.leavesBlock[id] === 1);
+  }
+
+  private address({ strides, offset }: Plan, id: number): WalkValue {
+    const { records, sources, walk } = this;
+    const start = records.starts[id];
+    let pointer = this.valueIn(records.fields[start]);
+    for (let i = 0; i < strides.length; i++) {
+      const isOffset = pointer.kind === ValueKind.Offset;
+      if (isOffset) offset += pointer.number;
+      sources[0] = isOffset ? pointer.base : pointer;
+      sources[1] = this.valueIn(records.fields[start + strides[i].operand]);
+      pointer = walk.apply(strides[i].operation, sources, 1, false);
+    }
+    return walk.offset(pointer, offset, records.useCounts[id], records.leavesBlock[id] === 1);
+  }
+
+  private allocate({ pattern }: Plan, id: number, block: Block): WalkValue {
+    const { fields, starts, names } = this.records;
+    const { frame, machine } = this.walk.fn;
+    const field = pattern.operands.length > 0 ? fields[starts[id]] : operandField(Tag.Integer, 1);
+    const isInFrame = block.index === 0 && tagOf(field) === Tag.Integer && numberIn(field) >= 0;
+    if (!isInFrame || pattern.type.addressSpace !== machine.dataLayout.allocaAddressSpace) throw new Unstampable();
+    const { size, align } = variableShape(this.context, pattern, numberIn(field));
+    const object = frame.createObject(size, align);
+    if (typeof names[id] === 'string') object.name = names[id];
+    return WalkValue.frame(object);
+  }
+
+  private phi(id: number, { predecessors }: Block): WalkValue {
+    const { useCounts, leavesBlock } = this.records;
+    const place = this.phis.get(id) as WalkValue;
+    const isInLoop = predecessors.some(({ reachable, index }) => reachable && !this.isWalked[index]);
+    return isInLoop ? this.walk.receivePhi(place, useCounts[id], leavesBlock[id] === 1) : place;
+  }
+
+  private sendToPhis({ index }: Block): void {
+    const { records, walk } = this;
+    const sends = this.sends[index];
+    for (let i = 0; sends && i < sends.length; i += 2) {
+      const [phi, field] = [sends[i], sends[i + 1]];
+      const kind = tagOf(field) === Tag.Constant ? records.constants[numberIn(field)].kind : undefined;
+      if (kind === 'undef' || kind === 'poison') continue;
+      const value = this.valueIn(field);
+      // A phi has an entry for each edge.
+      if (records.useCounts[phi] === 0 || (i > 0 && sends[i - 2] === phi)) walk.ignore(value);
+      else walk.sendToPhi(this.phis.get(phi) as WalkValue, value, this.planner.recipes.leaves(records.forms[phi].pattern.type));
+    }
+  }
+
+  private branch({ successors, end }: Block, condition: Plan | undefined): void {
+    const { walk, blocks, sources } = this;
+    const { fields, starts } = this.records;
+    let last = blocks[successors[successors.length - 1].index];
+    if (successors.length === 2) {
+      let target = blocks[successors[0].index];
+      const ifTrue = target !== walk.b.block.next;
+      if (!ifTrue) [target, last] = [last, target];
+      const start = starts[end - (condition ? 2 : 1)];
+      sources[0] = this.valueIn(fields[start]);
+      if (condition) sources[1] = this.valueIn(fields[start + 1]);
+      walk.branch(condition ? this.planner.branchOn(condition, ifTrue, walk) : walk.basics.branchOnBit(ifTrue), sources, target);
+    }
+    walk.jump(last);
+  }
+
+  private multiway({ pattern: { operands } }: Plan, start: number, { successors }: Block): void {
+    const [fallback, ...targets] = successors.map(({ index }) => this.blocks[index]);
+    const cases = targets.map((target, i) => ({ value: (operands[i + 1] as ConstantOf<'integer'>).value, target }));
+    walkSwitch(this.walk, this.valueIn(this.records.fields[start]), this.planner.leafOf(operands[0]), cases, fallback);
+  }
+}
+
+function hasEarlierPredecessor({ predecessors, index }: Block): boolean {
+  for (let i = 0; i < predecessors.length; i++) if (predecessors[i].reachable && predecessors[i].index < index) return true;
+  return false;
+}
