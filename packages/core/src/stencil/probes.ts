@@ -43,9 +43,10 @@ export class Immediates {
 
   /** An immediate that changed its sign might be extended in another way. */
   private add(mi: Instr, operand: number, source: number, probed: number, scale: number): void {
-    const range = mi.fn.machine.target.instructions.row(mi.opcode)?.operands.at(operand)?.range;
+    const { range, wraps } = mi.fn.machine.target.instructions.row(mi.opcode)?.operands.at(operand) ?? {};
     if (!range) throw new Unstampable();
-    const value = mi.imm(operand);
+    const value = mi.imm(operand) - (wraps && mi.imm(operand) > range.max ? range.max - range.min + 1 : 0);
+    if (value < range.min || value > range.max) throw new Unstampable();
     const addend = value - scale * probed;
     const ends = value < 0 ? [range.min, -1] : [Math.max(0, range.min), range.max];
     const [min, max] = ends.map((end) => (end - addend) * scale).sort((a, b) => a - b);

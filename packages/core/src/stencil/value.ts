@@ -15,7 +15,7 @@ export enum Kind {
   Tuple,
   /** `number` */
   Integer,
-  /** Any other constant, which `operation` computes. */
+  /** Any other constant, which is the result of `formula`. */
   Constant,
   /** `object`, plus `number`. */
   Frame,
@@ -23,6 +23,12 @@ export enum Kind {
   Offset,
   /** `symbol`, whose mode is `number`. */
   Symbol,
+}
+
+/** An operation on constants. */
+interface Formula {
+  readonly operation: Operation;
+  readonly sources: readonly Value[];
 }
 
 /** All kinds have one class, so that the code that reads them sees one shape. */
@@ -40,7 +46,7 @@ export class Value {
 
   constructor(
     readonly kind: Kind,
-    private readonly detail: RegClass | readonly Value[] | Operation | FrameObject | Value | Addressable | undefined,
+    private readonly detail: RegClass | readonly Value[] | Formula | FrameObject | Value | Addressable | undefined,
     readonly number: number,
     /** How many reads the walk has yet to meet. */
     public uses: number,
@@ -52,8 +58,8 @@ export class Value {
     return new Value(Kind.Integer, undefined, number, 0, false);
   }
 
-  static constant(operation: Operation): Value {
-    return new Value(Kind.Constant, operation, 0, 0, false);
+  static constant(operation: Operation, sources: readonly Value[] = []): Value {
+    return new Value(Kind.Constant, { operation, sources }, 0, 0, false);
   }
 
   static frame(object: FrameObject, offset = 0): Value {
@@ -76,8 +82,8 @@ export class Value {
     return this.detail as readonly Value[];
   }
 
-  get operation(): Operation {
-    return this.detail as Operation;
+  get formula(): Formula {
+    return this.detail as Formula;
   }
 
   get object(): FrameObject {

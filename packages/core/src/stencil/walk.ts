@@ -171,7 +171,7 @@ export class Walk {
   /** The same value in registers. If it was not there, the result is good for one use. */
   compute(value: Value, leaves: readonly Leaf[]): Value {
     if (value.kind <= Kind.Tuple) return value;
-    if (value.kind === Kind.Constant) return this.apply(value.operation, [], 1, false);
+    if (value.kind === Kind.Constant) return this.apply(value.formula.operation, value.formula.sources.slice(), 1, false);
     const { basics } = this;
     const [leaf] = leaves;
     const isInteger = value.kind === Kind.Integer;

@@ -130,12 +130,11 @@ class Walker {
       if (form.isTerminator) this.sendToPhis(block);
       switch (plan.action) {
         case Action.Apply:
-          if (plan.predicate && this.onlySteers(id, block)) condition = plan;
-          else {
-            for (let i = 0; i < form.firstTarget; i++) sources[i] = this.valueIn(fields[start + i]);
-            plan.operation ??= planner.recipes.instruction(form.pattern, []);
-            values[id] = walk.apply(plan.operation, sources, useCounts[id], leavesBlock);
-          }
+          if (plan.readers === undefined || !this.feedsNext(plan.readers, id)) {
+            this.gather(start, form.firstTarget, 0);
+            values[id] = walk.apply((plan.operation ??= planner.recipes.instruction(form.pattern, [])), sources, useCounts[id], leavesBlock);
+          } else if (id + 2 === block.end) condition = plan;
+          else this.applyPair(plan, id++);
           break;
         case Action.Specialise:
           values[id] = walk.apply(this.specialise(plan, start, form.firstTarget - 1), sources, useCounts[id], leavesBlock);
@@ -159,7 +158,7 @@ class Walker {
           this.multiway(plan, start, block);
           break;
         case Action.Return:
-          if (form.firstTarget > 0) sources[0] = this.valueIn(fields[start]);
+          this.gather(start, form.firstTarget, 0);
           walk.apply(this.signature, sources, 0, false);
           break;
         case Action.Nothing:
@@ -173,11 +172,28 @@ class Walker {
     return tag === Tag.Integer ? WalkValue.integer(numberIn(field)) : this.planner.valueOf(this.records.constants[numberIn(field)], this.walk);
   }
 
-  /** The branch that follows is all that reads it. */
-  private onlySteers(id: number, { end }: Block): boolean {
+  /** Makes `count` operands, from field `start` on, the sources from `first` on. */
+  private gather(start: number, count: number, first: number): void {
+    for (let i = 0; i < count; i++) this.sources[first + i] = this.valueIn(this.records.fields[start + i]);
+  }
+
+  /** Its one use is as the first operand of the next instruction, which has one of these opcodes. */
+  private feedsNext(opcodes: readonly string[], id: number): boolean {
     const { forms, starts, fields, useCounts } = this.records;
-    if (id !== end - 2 || useCounts[id] !== 1 || forms[id + 1].firstTarget !== 1 || forms[id + 1].pattern.opcode !== 'br') return false;
-    return fields[starts[id + 1]] === operandField(Tag.Local, id);
+    const next = forms[id + 1];
+    if (useCounts[id] !== 1 || next.firstTarget === 0 || fields[starts[id + 1]] !== operandField(Tag.Local, id)) return false;
+    return opcodes.includes(next.pattern.opcode);
+  }
+
+  private applyPair({ pattern, operations }: Plan, id: number): void {
+    const { planner, walk } = this;
+    const { forms, starts, useCounts, leavesBlock } = this.records;
+    const reader = forms[id + 1];
+    let operation = operations.get(reader);
+    if (!operation) operations.set(reader, (operation = planner.recipes.instruction(pattern, [], planner.planFor(reader, walk).pattern)));
+    this.gather(starts[id], pattern.operands.length, 0);
+    this.gather(starts[id + 1] + 1, reader.firstTarget - 1, pattern.operands.length);
+    this.values[id + 1] = walk.apply(operation, this.sources, useCounts[id + 1], leavesBlock[id + 1] === 1);
   }
 
   /** The constants among the operands from `firstExact` on are part of the operation. It gathers the others as sources. */
@@ -215,7 +231,7 @@ class Walker {
       for (let at = start; at < start + count; at++) if (tagOf(fields[at]) === Tag.Local) walk.ignore(this.valueIn(fields[at]));
       return;
     }
-    if (operation) for (let i = 0; i < count; i++) sources[i] = this.valueIn(fields[start + i]);
+    if (operation) this.gather(start, count, 0);
     this.values[id] = walk.apply(operation ?? this.specialise(plan, start, 0), sources, records.useCounts[id], records.leavesBlock[id] === 1);
   }
 
@@ -268,15 +284,13 @@ class Walker {
 
   private branch({ successors, end }: Block, condition: Plan | undefined): void {
     const { walk, blocks, sources } = this;
-    const { fields, starts } = this.records;
     let last = blocks[successors[successors.length - 1].index];
     if (successors.length === 2) {
       let target = blocks[successors[0].index];
       const ifTrue = target !== walk.b.block.next;
       if (!ifTrue) [target, last] = [last, target];
-      const start = starts[end - (condition ? 2 : 1)];
-      sources[0] = this.valueIn(fields[start]);
-      if (condition) sources[1] = this.valueIn(fields[start + 1]);
+      const count = condition ? 2 : 1;
+      this.gather(this.records.starts[end - count], count, 0);
       walk.branch(condition ? this.planner.branchOn(condition, ifTrue, walk) : walk.basics.branchOnBit(ifTrue), sources, target);
     }
     walk.jump(last);

@@ -1,13 +1,12 @@
 /** Decides, once for each form, what the walk does with its instructions. */
-import type { Predicate } from '@gisel/core';
 import { type Leaf, type OpenBook, type Operation, type RegClass, Unstampable, type Walk, WalkValue } from '@gisel/core/target';
 import type { IRFunction, IRGlobal } from '../model/module.js';
 import type { Form } from '../model/records.js';
 import type { IRType } from '../model/types.js';
-import type { CallSite, Constant, Instruction } from '../model/values.js';
+import type { CallSite, Constant, Instruction, Value } from '../model/values.js';
 import { predicateOf } from '../translate/arithmetic.js';
 import { type CallPassing, callPassing } from '../translate/calls.js';
-import { evaluate } from '../translate/data.js';
+import { constantOffset } from '../translate/data.js';
 import type { ModuleContext } from '../translate/module-context.js';
 import { requireMetadata } from '../translate/support.js';
 import { Recipes, constantKey } from './recipes.js';
@@ -41,6 +40,13 @@ const STAGED_INTRINSICS = /^llvm\.(objectsize|is\.constant|va_start|stacksave|st
 const STAGED_CALLS = ['returns_twice', 'dontcall-warn', 'dontcall-error', 'trap-func-name'];
 const HINTS = /^llvm\.(lifetime|dbg|assume|experimental\.noalias)\b/;
 
+/** By opcode: those of the readers that a target can often do in one with it. */
+const READERS: Readonly<Record<string, readonly string[] | undefined>> = {
+  load: ['sext', 'zext'],
+  icmp: ['br', 'select', 'zext'],
+  fcmp: ['br', 'select'],
+};
+
 const SMALL = 2n ** 28n;
 
 /** A step of a `getelementptr` whose index is not a constant. */
@@ -51,8 +57,8 @@ export interface Stride {
 
 export class Plan {
   operation: Operation | undefined = undefined;
-  /** By callee, or by the constants that are exact. Null for a call that is only a hint. */
-  readonly operations = new Map<IRGlobal | string | number, Operation | null>();
+  /** By callee, by the constants that are exact, or by the reader that it is one with. Null for a call that is only a hint. */
+  readonly operations = new Map<IRGlobal | string | Form, Operation | null>();
   /** Of a call: how the values of `operation` travel. */
   passing: CallPassing | undefined = undefined;
   /** Of a comparison: the branches on it, taken if it fails and if it holds. */
@@ -63,8 +69,7 @@ export class Plan {
   constructor(
     readonly action: Action,
     readonly pattern: Instruction,
-    /** Of a comparison that a branch can do itself. */
-    readonly predicate: Predicate | undefined,
+    readonly readers: readonly string[] | undefined,
     /** The field that has its `!dbg`, or -1. */
     readonly locationField: number,
   ) {}
@@ -116,9 +121,8 @@ export class Planner {
     return plan.operation;
   }
 
-  branchOn({ branches, predicate, pattern }: Plan, ifTrue: boolean, { basics }: Walk): Operation {
-    const taken = predicate as Predicate;
-    return (branches[Number(ifTrue)] ??= basics.branchOnComparison(ifTrue ? taken : taken.inverse, this.leafOf(pattern.operands[0])));
+  branchOn({ branches, pattern }: Plan, ifTrue: boolean, { basics }: Walk): Operation {
+    return (branches[Number(ifTrue)] ??= basics.branchOnComparison(ifTrue ? predicateOf(pattern) : predicateOf(pattern).inverse, this.leafOf(pattern.operands[0])));
   }
 
   classesOf(type: IRType): readonly RegClass[] {
@@ -137,8 +141,8 @@ export class Planner {
     requireMetadata(this.context, metadata);
     let locationField = -1;
     for (let list = metadata, field = firstAttachment; list; list = list.next, field++) if (list.name === 'dbg') locationField = field;
-    const isComparison = (opcode === 'icmp' || (opcode === 'fcmp' && !/true|false/.test(pattern.operator))) && operands[0].type.name !== 'bfloat';
-    const plan = new Plan(ACTIONS[opcode] ?? Action.Apply, pattern, isComparison ? predicateOf(pattern) : undefined, locationField);
+    const isOdd = pattern.atomic !== undefined || /true|false/.test(pattern.operator) || operands.at(0)?.type.name === 'bfloat';
+    const plan = new Plan(ACTIONS[opcode] ?? Action.Apply, pattern, isOdd ? undefined : READERS[opcode], locationField);
     if (plan.action === Action.Address) this.planAddress(plan, walk);
     return plan;
   }
@@ -173,12 +177,15 @@ export class Planner {
     }
     const key = constantKey(constant);
     if (key !== undefined) return WalkValue.constant(this.recipes.constant(constant, key));
-    if (type.kind !== 'pointer') throw new Unstampable();
-    const { symbol, base, offset } = evaluate(this.context, constant);
-    if (base ?? symbol?.kind === 'block-address') throw new Unstampable();
-    const signed = BigInt.asIntN(this.leafOf(constant).type.bits, offset);
-    if (!symbol) return WalkValue.constant(walk.basics.exactInteger(this.leafOf(constant), signed));
-    if (symbol.addressSpace !== type.addressSpace) throw new Unstampable();
-    return walk.offset(walk.symbol(symbol), Number(signed), 0, false);
+    if (kind === 'global') return walk.symbol(this.context.addressTaken(constant.value));
+    if (kind !== 'expression') throw new Unstampable();
+    const expression = constant.value;
+    const sourceOf = (operand: Value): WalkValue => this.valueOf(operand as Constant, walk);
+    if (expression.opcode !== 'getelementptr') {
+      return WalkValue.constant(this.recipes.instruction(expression, []), expression.operands.map(sourceOf));
+    }
+    const offset = type.kind === 'pointer' ? constantOffset(this.context, expression) : undefined;
+    if (offset === undefined) throw new Unstampable();
+    return walk.offset(sourceOf(expression.operands[0]), Number(offset), 0, false);
   }
 }

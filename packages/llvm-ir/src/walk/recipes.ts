@@ -3,7 +3,7 @@
  * stand-in. A key says all that the rule can see, in words that mean the same in every module.
  */
 import type { Builder, Reg } from '@gisel/core';
-import { Folds, type Leaf, type OpenBook, type Operation, type Source, Unstampable, comparand } from '@gisel/core/target';
+import { Folds, type Leaf, type OpenBook, type Operands, type Operation, type Source, Unstampable, comparand } from '@gisel/core/target';
 import { instanceOf } from '../model/expand.js';
 import type { IRFunction } from '../model/module.js';
 import type { IRType } from '../model/types.js';
@@ -47,29 +47,23 @@ export class Recipes {
     return this.context.layouts.leaves(type);
   }
 
-  /** The operands that are given in `exact` are part of the operation, and the others are its sources. */
-  instruction(pattern: Instruction, exact: readonly (Constant | undefined)[]): Operation {
-    const { opcode, operator, volatile, atomic, indices, type, operands, call } = pattern;
-    const { layouts } = this.context;
-    // Flags only give leave, and no access gains from more alignment than its size.
-    const accessed = opcode === 'load' ? type : opcode === 'store' ? operands[0].type : undefined;
-    const size = accessed ? layouts.of(accessed).size : 0;
-    const align = size > 0 && pattern.align % size === 0 && !accessed?.isAggregate ? Math.min(pattern.align, size) : pattern.align;
-    const words = [opcode, operator, volatile, align, atomic && JSON.stringify(atomic), this.typeKey(type)];
-    if (indices.length > 0) words.push(layouts.firstLeaf(operands[0].type, indices));
-    if (call) words.push(call.argumentAttributes.map((attributes) => attributes.number('align')).join());
-    operands.forEach((operand, i) => words.push(this.typeKey(operand.type), exact[i] && exactKey(exact[i])));
-
-    return this.book.operation(words.join(' '), () => ({
-      sources: operands.flatMap((operand, i) => (exact[i] ? [] : this.sourceOf(pattern, operand.type, i))),
+  /**
+   * The operands that are given in `exact` are part of the operation, and the others are its sources. With a `reader`,
+   * whose first operand is the result, the two are one operation.
+   */
+  instruction(pattern: Instruction, exact: readonly (Constant | undefined)[], reader?: Instruction): Operation {
+    const { operands } = pattern;
+    const { type } = reader ?? pattern;
+    const others = reader?.operands.slice(1) ?? [];
+    return this.book.operation(this.keyOf(pattern, exact) + (reader ? ` ${this.keyOf(reader, [])}` : ''), () => ({
+      sources: [
+        ...operands.flatMap((operand, i) => (exact[i] ? [] : this.sourceOf(pattern, operand.type, i))),
+        ...others.map((operand) => this.plain(operand.type)),
+      ],
       result: this.leaves(type),
       build: (b, { regs }) => {
-        const t = this.translator(b, operands.length);
-        const instruction = Object.assign(standIn(t, pattern, regs, exact), { flags: 0, align });
-        const result = translate(t, instruction, t.b);
-        if (type.kind === 'void') return [];
-        t.define(instruction, result);
-        return t.regs(instruction);
+        const result = this.build(b, pattern, regs, exact);
+        return reader ? this.build(b, reader, [result, ...regs.slice(operands.length)], []) : result;
       },
     }));
   }
@@ -126,6 +120,33 @@ export class Recipes {
     }));
   }
 
+  private keyOf(pattern: Instruction, exact: readonly (Constant | undefined)[]): string {
+    const { opcode, operator, volatile, atomic, indices, type, operands, call } = pattern;
+    let key = `${opcode} ${operator} ${volatile} ${this.alignOf(pattern)} ${this.typeKey(type)}`;
+    if (atomic) key += JSON.stringify(atomic);
+    if (indices.length > 0) key += ` ${this.context.layouts.firstLeaf(operands[0].type, indices)}`;
+    if (call) key += ` ${call.argumentAttributes.map((attributes) => attributes.number('align')).join()}`;
+    operands.forEach((operand, i) => (key += ` ${this.typeKey(operand.type)}=${exact[i] ? exactKey(exact[i]) : ''}`));
+    return key;
+  }
+
+  /** Flags only give leave, so they are left out. */
+  private build(b: Builder, pattern: Instruction, regs: Operands['regs'], exact: readonly (Constant | undefined)[]): readonly Reg[] {
+    const t = this.translator(b, pattern.operands.length);
+    const instruction = Object.assign(standIn(t, pattern, regs, exact), { flags: 0, align: this.alignOf(pattern) });
+    const result = translate(t, instruction, t.b);
+    if (pattern.type.kind === 'void') return [];
+    t.define(instruction, result);
+    return t.regs(instruction);
+  }
+
+  /** No access gains from more alignment than its size. */
+  private alignOf({ opcode, type, operands, align }: Instruction): number {
+    const accessed = opcode === 'load' ? type : opcode === 'store' ? operands[0].type : undefined;
+    const size = accessed ? this.context.layouts.of(accessed).size : 0;
+    return align > 0 && align % size === 0 ? size : align;
+  }
+
   private sourceOf({ opcode, operands, atomic }: Instruction, type: IRType, i: number): Source {
     const leaves = this.leaves(type);
     if (type.isAggregate || atomic) return this.plain(type);
@@ -166,7 +187,7 @@ function exactKey(constant: Constant): string {
 }
 
 /** An instruction like `pattern`, whose operands are in `regs`, but for those in `exact`. */
-function standIn(t: Translator, pattern: Instruction, regs: readonly (readonly Reg[])[], exact: readonly (Constant | undefined)[]): Instruction {
+function standIn(t: Translator, pattern: Instruction, regs: Operands['regs'], exact: readonly (Constant | undefined)[]): Instruction {
   let id = 0;
   const operands = pattern.operands.map(({ type }, i): Value => {
     if (exact[i]) return exact[i];
