@@ -130,11 +130,13 @@ class Walker {
       if (form.isTerminator) this.sendToPhis(block);
       switch (plan.action) {
         case Action.Apply:
-          if (plan.readers === undefined || !this.feedsNext(plan.readers, id)) {
-            this.gather(start, form.firstTarget, 0);
-            values[id] = walk.apply((plan.operation ??= planner.recipes.instruction(form.pattern, [])), sources, useCounts[id], leavesBlock);
-          } else if (id + 2 === block.end) condition = plan;
+          if (plan.readers === undefined || !this.feedsNext(plan.readers, id)) values[id] = this.apply(plan, id);
+          else if (id + 2 === block.end) condition = plan;
           else this.applyPair(plan, id++);
+          break;
+        case Action.Combine:
+          if (tagOf(fields[start + 1]) === Tag.Constant) values[id] = walk.apply(this.specialise(plan, start, 1), sources, useCounts[id], leavesBlock);
+          else values[id] = this.apply(plan, id);
           break;
         case Action.Specialise:
           values[id] = walk.apply(this.specialise(plan, start, form.firstTarget - 1), sources, useCounts[id], leavesBlock);
@@ -183,6 +185,12 @@ class Walker {
     const next = forms[id + 1];
     if (useCounts[id] !== 1 || next.firstTarget === 0 || fields[starts[id + 1]] !== operandField(Tag.Local, id)) return false;
     return opcodes.includes(next.pattern.opcode);
+  }
+
+  private apply(plan: Plan, id: number): WalkValue {
+    const { starts, useCounts, leavesBlock } = this.records;
+    this.gather(starts[id], plan.pattern.operands.length, 0);
+    return this.walk.apply((plan.operation ??= this.planner.recipes.instruction(plan.pattern, [])), this.sources, useCounts[id], leavesBlock[id] === 1);
   }
 
   private applyPair({ pattern, operations }: Plan, id: number): void {

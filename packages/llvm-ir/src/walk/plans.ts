@@ -14,7 +14,9 @@ import { Recipes, constantKey } from './recipes.js';
 export enum Action {
   /** All its operands are sources of one operation. */
   Apply,
-  /** Each operand that is `exact` and a constant makes it another operation. */
+  /** A second operand that is a constant, but no small integer, is part of the operation. */
+  Combine,
+  /** A last operand that is any constant is part of the operation. */
   Specialise,
   Call,
   Address,
@@ -30,6 +32,7 @@ export enum Action {
 const ACTIONS: Readonly<Record<string, Action | undefined>> = {
   call: Action.Call, getelementptr: Action.Address, alloca: Action.Allocate, phi: Action.Phi, br: Action.Branch,
   switch: Action.Switch, ret: Action.Return, unreachable: Action.Nothing,
+  add: Action.Combine, mul: Action.Combine, and: Action.Combine, or: Action.Combine, xor: Action.Combine,
   shl: Action.Specialise, lshr: Action.Specialise, ashr: Action.Specialise,
   extractelement: Action.Specialise, insertelement: Action.Specialise, shufflevector: Action.Specialise,
 };
