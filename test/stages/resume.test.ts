@@ -21,7 +21,8 @@ function expectSameCode(options: PipelineOptions, ir: string) {
     module = parseMIR(stages.get(pass), pipeline);
   }
   const resumed = pipeline.emitAssembly(module, { startAfter: pipeline.passNames.at(-1) });
-  expect(resumed).toBe(pipeline.emitAssembly(parseIR(ir)));
+  // A range keeps -O0 from taking its one walk, which has no passes to stop after.
+  expect(resumed).toBe(pipeline.emitAssembly(parseIR(ir), { startAfter: 'irtranslator' }));
   return stages;
 }
 

@@ -8,6 +8,9 @@ import { input, onMips } from './support.js';
 
 const AFTER_PHIS = ['phi-node-elimination', 'twoaddressinstruction'];
 
+/** A range keeps -O0 from taking its one walk, which has no passes to stop after. */
+const STAGED = { startAfter: 'irtranslator' };
+
 const CASES = ['plain-functions.ll', 'awkward-functions.ll'].flatMap((file) =>
   [0, 2].flatMap((optLevel) => ['static', 'pic'].map((relocationModel) => ({ file, optLevel, relocationModel }))),
 );
@@ -17,8 +20,8 @@ describe.each(CASES)('$file at -O$optLevel, $relocationModel', ({ file, optLevel
   const source = parseIR(input(file));
 
   test('gives the same assembly and object when it is stopped after any pass and started again', () => {
-    const assembly = pipeline.emitAssembly(source);
-    const object = pipeline.emitObject(source);
+    const assembly = pipeline.emitAssembly(source, STAGED);
+    const object = pipeline.emitObject(source, STAGED);
     for (const pass of pipeline.passNames) {
       const mir = printMIR(pipeline.runPasses(source, { stopAfter: pass }));
       const range = { startAfter: pass };
@@ -58,7 +61,7 @@ describeWith(['llc-22'], 'llc', () => {
 test('without a range, allocated code goes on from there, and a frame is never built twice', () => {
   const source = parseIR(input('plain-functions.ll'));
   const after = (stopAfter: string) => parseMIR(printMIR(onMips.runPasses(source, { stopAfter })), onMips);
-  expect(onMips.emitAssembly(after('regallocfast'))).toBe(onMips.emitAssembly(source));
+  expect(onMips.emitAssembly(after('regallocfast'))).toBe(onMips.emitAssembly(source, STAGED));
   expect(() => onMips.emitAssembly(after('prologepilog'))).toThrow('say which pass ran last');
 });
 
@@ -89,5 +92,5 @@ describeWith(['llc-22'], 'what llc cannot select itself', () => {
 test('a global that translation adds is declared', () => {
   const source = parseIR('define void @f() sspreq { ret void }');
   const mir = printMIR(onMips.runPasses(source, []));
-  expect(onMips.emitAssembly(parseMIR(mir, onMips))).toBe(onMips.emitAssembly(source));
+  expect(onMips.emitAssembly(parseMIR(mir, onMips))).toBe(onMips.emitAssembly(source, STAGED));
 });

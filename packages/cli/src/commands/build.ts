@@ -46,7 +46,7 @@ export async function run(args: readonly string[], io: ToolIO, host: Host): Prom
   await host.files.checkOutputs([...operands, ...locateExtensions(flags.load, io.cwd)], [output]);
   const batch = new Batch('build', operands, flags, io, host);
   const files: InputFile[] = [];
-  const status = await batch.forEachInput(async (input, perform, index) => {
+  const status = await batch.forEachInput(async (input, perform, _, index) => {
     const file = (files[index] = { name: displayName(input), bytes: await host.files.read(input) });
     if (isForLinker(file)) return 0;
     const { status, output: bytes } = await perform({ kind: 'object', flags, ...file });

@@ -34,9 +34,9 @@ export async function run(args: readonly string[], io: ToolIO, host: Host): Prom
 
   // Threads take whole inputs, where there are several.
   const flagsOfEach = inputs.length > 1 ? { ...flags, j: 1 } : flags;
-  return new Batch('llc', inputs, flags, io, host).forEachInput(async (input, perform) => {
+  return new Batch('llc', inputs, flags, io, host).forEachInput(async (input, perform, messages) => {
     const bytes = await files.read(input);
-    const { status, output, page } = await perform({
+    const { status, output, page, summary } = await perform({
       kind: 'llc',
       name: displayName(input),
       bytes,
@@ -46,6 +46,7 @@ export async function run(args: readonly string[], io: ToolIO, host: Host): Prom
     const isWanted = status === 0 || (destination === '-' && typeof output === 'string');
     if (writes && output !== undefined && isWanted) await files.write(destination, output, false);
     if (html !== undefined && page !== undefined) await files.write(html, page, false);
+    if (summary) messages.stderr(summary);
     return status;
   });
 }

@@ -2,7 +2,7 @@
 // number of threads.
 import type { OptLevel } from '@gisel/core';
 import type { ToolIO } from '@gisel/filecheck/runner';
-import { CommandExit, reportFailure } from '../errors.js';
+import { CommandExit, type Messages, reportFailure } from '../errors.js';
 import { displayName, sizeOf } from '../files.js';
 import type { Host } from '../host.js';
 import { allowInterrupts } from '../interrupts.js';
@@ -14,7 +14,7 @@ import { Pipelines } from './pipelines.js';
 import { ThreadPool } from './thread-pool.js';
 
 /** Gives an exit status. */
-type Task = (input: string, perform: (job: Job) => Promise<Outcome>, index: number) => Promise<number>;
+type Task = (input: string, perform: (job: Job) => Promise<Outcome>, messages: Messages, index: number) => Promise<number>;
 
 export class Batch {
   private readonly pipelines = new Pipelines();
@@ -47,7 +47,7 @@ export class Batch {
       for (let index; (index = next++) < inputs.length && !host.signal?.aborted;) {
         const io: JobIO = { ...this.io, stderr: (data) => messages.write(index, data) };
         const named = inputs.length > 1 ? { ...io, speaker: displayName(inputs[index]) } : io;
-        const status = await task(inputs[index], (job) => this.perform(job, named, ownPool), index).catch(
+        const status = await task(inputs[index], (job) => this.perform(job, named, ownPool), io, index).catch(
           (error: unknown) => reportFailure(io.speaker, error, io),
         );
         worst = Math.max(worst, status);

@@ -34,6 +34,8 @@ export interface Outcome {
   readonly output?: string | Uint8Array;
   /** For `-html`. */
   readonly page?: string;
+  /** Counts and times, for standard error once the output is written. */
+  readonly summary?: string;
 }
 
 /** All that a job reads of its environment. */

@@ -81,15 +81,12 @@ async function compile(job: LlcJob, io: JobIO, pipelines: Pipelines, recorder?: 
     helpers?.stop();
   }
 
-  watcher.finish();
-  if (flags.stats) {
-    const counts = [...pipeline.services.get(Service.Combiner).fireCounts].sort(([, a], [, b]) => b - a);
-    for (const [rule, count] of counts) io.stderr(`${String(count).padStart(9)}  ${rule}\n`);
-  }
+  const counts = flags.stats ? [...pipeline.services.get(Service.Combiner).fireCounts].sort(([, a], [, b]) => b - a) : [];
+  const summary = watcher.summary() + counts.map(([rule, count]) => `${String(count).padStart(9)}  ${rule}\n`).join('');
   if (!options.keepGoing) lease?.release();
   return errors.length > 0
-    ? { status: 1, output, error: errors.map(formatDiagnostic).join('\n') }
-    : { status: 0, output };
+    ? { status: 1, output, summary, error: errors.map(formatDiagnostic).join('\n') }
+    : { status: 0, output, summary };
 }
 
 export async function compileInput(job: LlcJob, io: JobIO, pipelines: Pipelines): Promise<Outcome> {
@@ -97,10 +94,11 @@ export async function compileInput(job: LlcJob, io: JobIO, pipelines: Pipelines)
   if (html === undefined) return compile(job, io, pipelines);
   const { PassRecorder, renderPage } = await import('@gisel/pass-view');
   const recorder = new PassRecorder(only.length > 0 ? { only } : {});
-  const { status, output, error } = await compile(job, io, pipelines, recorder).catch((thrown: unknown) => {
+  const { error, ...outcome } = await compile(job, io, pipelines, recorder).catch((thrown: unknown) => {
     if (thrown instanceof GiselError) return report(thrown, io);
     throw thrown;
   });
+  const { output } = outcome;
   const trace = { functions: recorder.functions, output: typeof output === 'string' ? output : undefined, error };
-  return { status, output, page: renderPage(trace, job.name) };
+  return { ...outcome, page: renderPage(trace, job.name) };
 }

@@ -35,15 +35,16 @@ export class PassWatcher implements PassListener {
     }
   }
 
-  finish(): void {
-    const { flags, io, milliseconds } = this;
-    if (flags['debug-pass']) io.stderr(`${['Pass Arguments:', ...milliseconds.keys()].join(' -')}\n`);
-    if (!flags['time-passes']) return;
+  summary(): string {
+    const { flags, milliseconds } = this;
+    let text = flags['debug-pass'] ? `${['Pass Arguments:', ...milliseconds.keys()].join(' -')}\n` : '';
+    if (!flags['time-passes']) return text;
     const total = millisecondsSince(this.created);
     const inPasses = [...milliseconds.values()].reduce((sum, ms) => sum + ms, 0);
     for (const [name, ms] of [...milliseconds, ['outside passes', total - inPasses], ['total', total]] as const) {
-      io.stderr(`${ms.toFixed(1).padStart(9)} ms ${((100 * ms) / total).toFixed(1).padStart(5)}%  ${name}\n`);
+      text += `${ms.toFixed(1).padStart(9)} ms ${((100 * ms) / total).toFixed(1).padStart(5)}%  ${name}\n`;
     }
+    return text;
   }
 }
 

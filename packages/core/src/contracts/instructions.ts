@@ -51,10 +51,21 @@ export class InstructionSet<Row extends InstructionRow = InstructionRow> {
   private readonly rows: (Row | undefined)[] = sharedOpcodes.map(() => undefined);
   private byName: Map<string, Opcode> | undefined = undefined;
   private onDemand: ((name: string) => Row | undefined) | undefined = undefined;
+  private listOnDemand: (() => readonly Opcode[]) | undefined = undefined;
+  private readonly supplied = new Set<Opcode>();
 
-  /** For a target with thousands of rows: `find` is asked for each when it is first named. */
-  supply(find: (name: string) => Row | undefined): void {
+  /**
+   * For a target with thousands of rows: `find` is asked for each when it is first named. `list` names those that the
+   * assembler reads, in the order in which it tries them.
+   */
+  supply(find: (name: string) => Row | undefined, list?: () => readonly Opcode[]): void {
     this.onDemand = find;
+    this.listOnDemand = list;
+  }
+
+  /** Unlike `opcodes`, it does not depend on which rows have been named so far. */
+  listed(): Opcode[] {
+    return [...this.opcodes.filter((opcode) => !this.supplied.has(opcode)), ...(this.listOnDemand?.() ?? [])];
   }
 
   /** Adds rows under their names in MIR, and returns their opcodes under the same names. */
@@ -79,6 +90,9 @@ export class InstructionSet<Row extends InstructionRow = InstructionRow> {
   named(name: string): Opcode | undefined {
     const known = (this.byName ??= new Map(this.opcodes.map((opcode) => [opcode.name, opcode]))).get(name);
     const row = known ? undefined : this.onDemand?.(name);
-    return row ? this.addRow(name, row) : known;
+    if (!row) return known;
+    const opcode = this.addRow(name, row);
+    this.supplied.add(opcode);
+    return opcode;
   }
 }

@@ -1,5 +1,6 @@
 // Builds the stack frame of a function whose registers are allocated. Afterwards no operand names a frame object, no
 // call is enclosed by pseudo-instructions, and callee-saved registers are preserved. `describeFrames` must follow.
+import { registerPool } from '../analysis/register-pool.js';
 import { frameAttributes } from '../contracts/frame-attributes.js';
 import {
   type FrameLowering,
@@ -139,6 +140,8 @@ class FrameBuilder {
       for (const reg of pointers) written[reg] = 1;
       if (typeof returnAddress === 'number') written[returnAddress] = 1;
     }
+    const spare = this.calleeSavedScratch();
+    if (spare !== undefined) written[spare] = 1;
     const units = new Uint8Array(file.limit);
     for (let reg = written.indexOf(1); reg >= 0; reg = written.indexOf(1, reg + 1)) {
       for (const unit of file.units(reg)) units[unit] = 1;
@@ -153,6 +156,18 @@ class FrameBuilder {
       slots.push(slot);
     }
     return slots;
+  }
+
+  /** A far frame takes a register to set up and take down, even where arguments or results fill all the others. */
+  private calleeSavedScratch(): Reg | undefined {
+    const { fn, lowering } = this;
+    if (lowering.reach === Infinity || frameExtent(fn) < lowering.reach / 2) return undefined;
+    const { order, unsaved } = registerPool(fn).candidates(lowering.pointerClass);
+    const file = fn.machine.target.registers;
+    const fillAll = (regs: readonly Reg[]): boolean =>
+      order.slice(0, unsaved).every((each) => regs.some((reg) => isPhysical(reg) && file.overlap(reg, each)));
+    const isNeeded = fillAll(fn.entry.liveIns) || this.exits.some(({ block }) => fillAll(block.last?.regs(0) ?? []));
+    return isNeeded ? order.at(unsaved) : undefined;
   }
 
   /** Like llc, it reckons as if every callee-saved register were saved. */

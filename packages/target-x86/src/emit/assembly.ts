@@ -1,6 +1,5 @@
 // AT&T syntax.
-import { type AssemblyDialect, InstructionSet } from '@gisel/core/target';
-import { opcodesWhere } from '../instructions/index.js';
+import type { AssemblyDialect } from '@gisel/core/target';
 import { PREFIXES } from '../instructions/system.js';
 import { Flag } from '../operand-flags.js';
 
@@ -39,9 +38,5 @@ export const assembly: AssemblyDialect = {
   prefixes: [...Object.keys(PREFIXES), 'notrack'],
   mnemonicsFor,
   registerAlias: (name) => (name === '%st' ? '%st(0)' : name.toLowerCase()),
-  assemblerRows() {
-    // The assembler reads the rows that exist, so all are made.
-    opcodesWhere(() => true);
-    return new InstructionSet();
-  },
+
 };

@@ -26,7 +26,9 @@ export const nameOf = (stem: string, words: readonly string[]): string =>
 /** Names a 32-bit instruction as one that defines the whole register, whose top it clears: `MOVL_rm_64`. */
 const WIDE = '_64';
 
-instructions.supply((fullName) => {
+instructions.supply(rowNamed, () => opcodesWhere(() => true));
+
+function rowNamed(fullName: string): X86Row | undefined {
   const isWide = fullName.endsWith(WIDE);
   const name = isWide ? fullName.slice(0, -WIDE.length) : fullName;
   const stem = name.replace(/_[a-z]+$/, '').toLowerCase();
@@ -38,7 +40,7 @@ instructions.supply((fullName) => {
     }
   }
   return undefined;
-});
+}
 
 /** The opcode with this name in MIR. */
 export function op(name: string): Opcode {

@@ -36,7 +36,7 @@ export class InstructionReader {
     private readonly dialect: AssemblyDialect,
   ) {
     for (const set of [instructions, dialect.assemblerRows?.()]) {
-      for (const opcode of set?.opcodes ?? []) {
+      for (const opcode of set?.listed() ?? []) {
         const row = set?.row(opcode);
         if (!row || encodingOf(row) === undefined) continue;
         for (const { when, syntax } of spellingsOf(row))
