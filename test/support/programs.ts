@@ -88,7 +88,11 @@ export class Toolchain {
   /** Runs a command that takes `-o`. */
   make(suffix: string, command: string[], input?: string) {
     const output = this.pathFor(suffix);
-    mustRun([...command, '-o', output], { input, cwd: root, env: { ...process.env, GISEL_SERVER: process.env.GISEL_TEST_SERVER } });
+    mustRun([...command, '-o', output], {
+      input,
+      cwd: root,
+      env: { ...process.env, GISEL_SERVER: process.env.GISEL_TEST_SERVER },
+    });
     return output;
   }
 }

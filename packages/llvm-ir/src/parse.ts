@@ -54,7 +54,11 @@ function open(ir: IRModule, machine: Machine): { module: Module; bodies: Functio
   const bodies: WalkableBody[] = [];
   for (const [global, symbol] of context.symbols) {
     if (symbol.kind !== 'function' || !symbol.hasBody) continue;
-    bodies.push({ symbol, translate: () => translateFunction(context, global, symbol), prepareWalk: () => prepareWalk(context, global, symbol) });
+    bodies.push({
+      symbol,
+      translate: () => translateFunction(context, global, symbol),
+      prepareWalk: () => prepareWalk(context, global, symbol),
+    });
   }
   const bySymbol = lazy(() => new Map(bodies.map((body) => [body.symbol, body])));
   const preview: Module['preview'] = (symbol) => bySymbol().get(symbol)?.translate();

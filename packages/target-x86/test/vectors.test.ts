@@ -161,7 +161,10 @@ function sums(lanes) {
           `add ${wide} ${c}, $${1 + lines.length}`,
           `call i32 @llvm.vector.reduce.add(${wide} $${2 + lines.length})`,
         ]);
-      return [summing([`mul ${wide} $0, $1`]), summing([`sub ${wide} $0, $1`, `call ${wide} @llvm.abs(${wide} $2, i1 false)`])];
+      return [
+        summing([`mul ${wide} $0, $1`]),
+        summing([`sub ${wide} $0, $1`, `call ${wide} @llvm.abs(${wide} $2, i1 false)`]),
+      ];
     }),
   );
 }

@@ -14,7 +14,12 @@ import { Pipelines } from './pipelines.js';
 import { ThreadPool } from './thread-pool.js';
 
 /** Gives an exit status. */
-type Task = (input: string, perform: (job: Job) => Promise<Outcome>, messages: Messages, index: number) => Promise<number>;
+type Task = (
+  input: string,
+  perform: (job: Job) => Promise<Outcome>,
+  messages: Messages,
+  index: number,
+) => Promise<number>;
 
 export class Batch {
   private readonly pipelines = new Pipelines();

@@ -81,7 +81,9 @@ async function compile(job: LlcJob, io: JobIO, pipelines: Pipelines, recorder?: 
     helpers?.stop();
   }
 
-  const counts = flags.stats ? [...pipeline.services.get(Service.Combiner).fireCounts].sort(([, a], [, b]) => b - a) : [];
+  const counts = flags.stats
+    ? [...pipeline.services.get(Service.Combiner).fireCounts].sort(([, a], [, b]) => b - a)
+    : [];
   const summary = watcher.summary() + counts.map(([rule, count]) => `${String(count).padStart(9)}  ${rule}\n`).join('');
   if (!options.keepGoing) lease?.release();
   return errors.length > 0

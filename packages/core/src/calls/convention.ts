@@ -167,7 +167,9 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
 
   resultPlacement(fn: MachineFunction, value: CallValue): Placement | undefined {
     const placement = this.placeResult(fn, value)?.at(0);
-    return placement && placement.regs.length > 0 && !placement.byPointer && !usesStack(placement) ? placement : undefined;
+    return placement && placement.regs.length > 0 && !placement.byPointer && !usesStack(placement)
+      ? placement
+      : undefined;
   }
 
   private placeArguments(b: Builder, signature: Signature, call: Call | undefined): Layout {

@@ -22,7 +22,10 @@ export function poolConstant(
 }
 
 /** The function's one entry with these contents. */
-export function adoptConstant(fn: MachineFunction, { data, align, text }: Omit<PoolConstant, 'kind' | 'index'>): PoolConstant {
+export function adoptConstant(
+  fn: MachineFunction,
+  { data, align, text }: Omit<PoolConstant, 'kind' | 'index'>,
+): PoolConstant {
   const entries = fn.get(poolEntries);
   const entry = entries.get(text) ?? { kind: 'pool-constant', index: fn.constantPool.length, data, align, text };
   entries.set(text, entry);

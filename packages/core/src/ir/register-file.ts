@@ -251,7 +251,8 @@ export class RegisterFile {
 
   /** @internal The register of a class that has `reg` as that part, or `NO_REG`. */
   superRegister(reg: Reg, index: SubRegIndex, { members }: RegClass): Reg {
-    for (let i = 0; i < members.length; i++) if (this.overlap(members[i], reg) && this.subRegister(members[i], index) === reg) return members[i];
+    for (let i = 0; i < members.length; i++)
+      if (this.overlap(members[i], reg) && this.subRegister(members[i], index) === reg) return members[i];
     return NO_REG;
   }
 

@@ -13,7 +13,9 @@ import { PASS_LIST, runPass } from './pass-list.js';
 const LATE_POINTS: readonly string[] = ['afterAllocate', 'beforeEmit', 'onRequest'] satisfies ExtensionPoint[];
 
 const waitsForAllocation = (plugin: Plugin): boolean =>
-  !plugin.combines && !plugin.services && Object.keys(plugin.passes ?? {}).every((point) => LATE_POINTS.includes(point));
+  !plugin.combines &&
+  !plugin.services &&
+  Object.keys(plugin.passes ?? {}).every((point) => LATE_POINTS.includes(point));
 
 /** No whole function passes through the stages then, so nothing may be there to watch or change that. */
 export function mayWalk({ target, plugins = [], combines, listener, matchLLVM }: PipelineOptions): boolean {

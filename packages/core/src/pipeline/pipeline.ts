@@ -151,7 +151,9 @@ class Driver implements Pipeline {
     const { module, bodies } = checkSource(source).open(this.machineFor(source.triple));
     if (!runsAll || !mayWalk(this.options) || !bodies.some((body) => isWalkable(body))) return { module, bodies };
     const unoptimised = (): Machine =>
-      this.codegen.optLevel === 0 ? module.machine : (this.twin ??= new Driver({ ...this.options, optLevel: 0 })).machineFor(source.triple);
+      this.codegen.optLevel === 0
+        ? module.machine
+        : (this.twin ??= new Driver({ ...this.options, optLevel: 0 })).machineFor(source.triple);
     module.unoptimised = lazy(unoptimised);
     return { module, bodies, walk: lazy(() => new OneWalk(module, unoptimised())) };
   }
@@ -169,12 +171,22 @@ class Driver implements Pipeline {
     }
     if (isWalkable(body) && walk().isPossible) {
       try {
-        return this.runAll(module, body, () => walk().run(body), () => walk().latePasses);
+        return this.runAll(
+          module,
+          body,
+          () => walk().run(body),
+          () => walk().latePasses,
+        );
       } catch (thrown) {
         if (!(thrown instanceof Unstampable)) throw thrown;
       }
     }
-    return this.runAll(module, body, () => body.translate(), () => (this.twin ?? this).list.passes);
+    return this.runAll(
+      module,
+      body,
+      () => body.translate(),
+      () => (this.twin ?? this).list.passes,
+    );
   }
 
   private runAll(

@@ -12,7 +12,10 @@ const integerLeaf = (type: LLT): Leaf => ({ type, isFloat: false });
 /** The probes for a constant do not fit in fewer bits. */
 export const foldsIntegers = ({ type, isFloat }: Leaf): boolean => !isFloat && !type.isVector && type.bits >= 8;
 
-export const comparand = (leaf: Leaf): Source => ({ leaves: [leaf], folds: foldsIntegers(leaf) ? Folds.Integer : Folds.Nothing });
+export const comparand = (leaf: Leaf): Source => ({
+  leaves: [leaf],
+  folds: foldsIntegers(leaf) ? Folds.Integer : Folds.Nothing,
+});
 
 export class Basics {
   readonly jump: Operation;
@@ -87,15 +90,27 @@ export class Basics {
   /** Its sources are an index and a jump table. */
   dispatch(index: Leaf): Operation {
     const pointer = this.book.stencils.module.machine.dataLayout.pointerType();
-    return this.branch(`table ${leavesKey([index])}`, [plain(index), { leaves: [], folds: Folds.Symbol }], (b, operands) => {
-      const table = operands.symbol();
-      const place = b.resize(G.ZEXT, LLT.scalar(pointer.bits), operands.regs[0][0]);
-      b.insert(G.BRJT, [b.insert(G.JUMP_TABLE, [pointer, table]).reg(0), table, place]);
-    });
+    return this.branch(
+      `table ${leavesKey([index])}`,
+      [plain(index), { leaves: [], folds: Folds.Symbol }],
+      (b, operands) => {
+        const table = operands.symbol();
+        const place = b.resize(G.ZEXT, LLT.scalar(pointer.bits), operands.regs[0][0]);
+        b.insert(G.BRJT, [b.insert(G.JUMP_TABLE, [pointer, table]).reg(0), table, place]);
+      },
+    );
   }
 
-  private branch(key: string, sources: readonly Source[], build: (...args: Parameters<Recipe['build']>) => unknown): Operation {
-    return this.book.operation(`branch ${key}`, () => ({ sources, result: [], build: (b, operands) => (build(b, operands), []) }));
+  private branch(
+    key: string,
+    sources: readonly Source[],
+    build: (...args: Parameters<Recipe['build']>) => unknown,
+  ): Operation {
+    return this.book.operation(`branch ${key}`, () => ({
+      sources,
+      result: [],
+      build: (b, operands) => (build(b, operands), []),
+    }));
   }
 
   private identity(known: Map<LLT, Operation>, source: Source): Operation {

@@ -5,7 +5,14 @@ import { GiselError } from '../diagnostics.js';
 import { MachineFunction } from '../ir/function.js';
 import type { Machine } from '../ir/machine.js';
 import type { Module } from '../ir/module.js';
-import { type Addressable, GlobalAlias, GlobalFunction, type GlobalSymbol, GlobalVariable, isGlobal } from '../ir/symbols.js';
+import {
+  type Addressable,
+  GlobalAlias,
+  GlobalFunction,
+  type GlobalSymbol,
+  GlobalVariable,
+  isGlobal,
+} from '../ir/symbols.js';
 import { Extensible } from '../support/memo.js';
 import { cutStencil } from './cut.js';
 import { Holding } from './holding.js';
@@ -21,7 +28,8 @@ type Attributes = GlobalFunction['attributes'];
 const MOST_OPERATIONS = 1 << 14;
 const MOST_BOOKS = 64;
 
-export const leavesKey = (leaves: readonly Leaf[]): string => leaves.map(({ type, isFloat }) => (isFloat ? 'f' : '') + type.toString()).join();
+export const leavesKey = (leaves: readonly Leaf[]): string =>
+  leaves.map(({ type, isFloat }) => (isFloat ? 'f' : '') + type.toString()).join();
 
 /** What outlives a module. */
 class Book {
@@ -48,7 +56,8 @@ export class Stencils {
     readonly compile: (fn: MachineFunction) => void,
   ) {
     this.books = machine.get(booksOf);
-    const isFull = ({ operations, standIns }: Book): boolean => operations.size > MOST_OPERATIONS || standIns.length > MODE_LIMIT / 2;
+    const isFull = ({ operations, standIns }: Book): boolean =>
+      operations.size > MOST_OPERATIONS || standIns.length > MODE_LIMIT / 2;
     if (this.books.size > MOST_BOOKS || [...this.books.values()].some(isFull)) this.books.clear();
   }
 
@@ -70,7 +79,8 @@ export class Stencils {
     let found = this.significant.get(attributes);
     if (found) return found;
     const isHint = (name: string): boolean =>
-      treatmentOf(this.machine, 'functionAttributes', name) === 'hint' && (treatmentOf(this.machine, 'callAttributes', name) ?? 'hint') === 'hint';
+      treatmentOf(this.machine, 'functionAttributes', name) === 'hint' &&
+      (treatmentOf(this.machine, 'callAttributes', name) ?? 'hint') === 'hint';
     const kept = [...attributes].filter(([name]) => !isHint(name));
     this.significant.set(attributes, (found = [new Map(kept), JSON.stringify(kept)]));
     return found;
@@ -95,7 +105,10 @@ export class OpenBook extends Extensible {
     let operation = this.operations.get(key);
     if (operation) return operation;
     const recipe = describe();
-    const variants = this.book.operations.get(key) ?? { stencils: new Map(), resultClasses: this.classesOf(recipe.result) };
+    const variants = this.book.operations.get(key) ?? {
+      stencils: new Map(),
+      resultClasses: this.classesOf(recipe.result),
+    };
     this.book.operations.set(key, variants);
     this.operations.set(key, (operation = { recipe, variants }));
     return operation;
@@ -112,7 +125,8 @@ export class OpenBook extends Extensible {
     if (mode !== undefined) return mode;
     const { symbolModes, standIns } = this.book;
     const key = isGlobal(symbol) ? this.symbolKey(symbol) : symbol.kind;
-    mode = symbolModes.get(key) ?? Mode.Symbol + standIns.push(isGlobal(symbol) ? this.standInFor(symbol) : undefined) - 1;
+    mode =
+      symbolModes.get(key) ?? Mode.Symbol + standIns.push(isGlobal(symbol) ? this.standInFor(symbol) : undefined) - 1;
     if (mode >= MODE_LIMIT) throw new Unstampable();
     symbolModes.set(key, mode);
     this.symbolModes.set(symbol, mode);
@@ -122,9 +136,16 @@ export class OpenBook extends Extensible {
   /** Null if the stages fail, or make code that a stencil cannot hold. */
   makeStencil(recipe: Recipe, modes: readonly Mode[]): Stencil | null {
     const symbols = modes.map((mode) => (mode < Mode.Symbol ? undefined : this.book.standIns[mode - Mode.Symbol]));
-    const [first, second] = [0, 1].map((trial) => recipe.sources.map((source, i) => probedNumber(source, modes[i], trial)));
+    const [first, second] = [0, 1].map((trial) =>
+      recipe.sources.map((source, i) => probedNumber(source, modes[i], trial)),
+    );
     const run = (numbers: readonly number[]): Trial => {
-      const trial = new Trial(this.trialFunction(recipe.entry?.callingConvention), recipe, { modes, numbers, symbols }, (leaf) => this.holdingOf(leaf));
+      const trial = new Trial(
+        this.trialFunction(recipe.entry?.callingConvention),
+        recipe,
+        { modes, numbers, symbols },
+        (leaf) => this.holdingOf(leaf),
+      );
       this.stencils.compile(trial.fn);
       return trial;
     };
@@ -148,7 +169,11 @@ export class OpenBook extends Extensible {
   }
 
   private trialFunction(callingConvention = 'ccc'): MachineFunction {
-    const symbol = Object.assign(new GlobalFunction(''), { attributes: this.attributes, callingConvention, hasBody: true });
+    const symbol = Object.assign(new GlobalFunction(''), {
+      attributes: this.attributes,
+      callingConvention,
+      hasBody: true,
+    });
     return new MachineFunction(this.stencils.module, symbol);
   }
 
@@ -166,10 +191,18 @@ export class OpenBook extends Extensible {
     const common = { linkage, visibility, dsoLocal, addressSpace, threadLocal, section };
     if (symbol.kind === 'alias') return Object.assign(new GlobalAlias(''), common);
     if (symbol.kind === 'variable') {
-      return Object.assign(new GlobalVariable(''), common, { constant: symbol.constant, data: symbol.data && [], size: roughSize(symbol) });
+      return Object.assign(new GlobalVariable(''), common, {
+        constant: symbol.constant,
+        data: symbol.data && [],
+        size: roughSize(symbol),
+      });
     }
     const { hasBody, callingConvention, attributes } = symbol;
-    return Object.assign(new GlobalFunction(''), common, { hasBody, callingConvention, attributes: this.stencils.withoutHints(attributes)[0] });
+    return Object.assign(new GlobalFunction(''), common, {
+      hasBody,
+      callingConvention,
+      attributes: this.stencils.withoutHints(attributes)[0],
+    });
   }
 }
 

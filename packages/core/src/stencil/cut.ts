@@ -26,7 +26,8 @@ export function cutStencil(trial: Trial, immediates: Immediates): Stencil {
   const { frame, entry, regs } = fn;
   const changesFrame = frame.hasVariableSizedObjects || frame.frameAddressTaken || frame.returnAddressTaken;
   const isRealigned = trial.standIns.some((standIn) => standIn?.kind === 'frame-object' && standIn.align > 1);
-  if (changesFrame || isRealigned || fn.numBlocks !== trial.blockCount || fn.properties.exposesReturnsTwice) throw new Unstampable();
+  if (changesFrame || isRealigned || fn.numBlocks !== trial.blockCount || fn.properties.exposesReturnsTwice)
+    throw new Unstampable();
   surveyCalls(fn);
 
   const carried = new Set<Reg>();
@@ -40,11 +41,17 @@ export function cutStencil(trial: Trial, immediates: Immediates): Stencil {
 }
 
 const allocatableUnits = ({ target: { registers } }: MachineFunction['machine']): Set<number> =>
-  new Set(registers.classes.flatMap(({ allocatable, members }) => (allocatable ? members.flatMap((reg) => registers.units(reg)) : [])));
+  new Set(
+    registers.classes.flatMap(({ allocatable, members }) =>
+      allocatable ? members.flatMap((reg) => registers.units(reg)) : [],
+    ),
+  );
 
 /** An access keeps nothing that names a part of the trial. */
 const detached = (access: MemOperand): MemOperand =>
-  access.base === undefined || access.base.kind === 'other' ? access : access.with({ base: undefined, offset: 0, baseAlign: access.align });
+  access.base === undefined || access.base.kind === 'other'
+    ? access
+    : access.with({ base: undefined, offset: 0, baseAlign: access.align });
 
 class Cutter {
   private readonly fn: MachineFunction;
@@ -71,7 +78,8 @@ class Cutter {
     variables.push(...inputs);
     for (let i = 0; i < end.numOperands; i++) {
       // Each output is a variable of its own.
-      if (variables.includes(end.reg(i))) end.setReg(i, new Builder(fn).before(end).copy(fn.regs.clone(end.reg(i)), end.reg(i)));
+      if (variables.includes(end.reg(i)))
+        end.setReg(i, new Builder(fn).before(end).copy(fn.regs.clone(end.reg(i)), end.reg(i)));
       variables.push(end.reg(i));
     }
     const firstTemporary = variables.length;
@@ -96,7 +104,15 @@ class Cutter {
       frameAlign: fn.frame.maxAlign,
       preamble,
       carried,
-      text: isBody ? '' : JSON.stringify(steps.map(({ opcode, operands, reads, writes }) => [opcode.id, operands.map(spell), [...reads, ...writes].map(({ variable }) => variable)])),
+      text: isBody
+        ? ''
+        : JSON.stringify(
+            steps.map(({ opcode, operands, reads, writes }) => [
+              opcode.id,
+              operands.map(spell),
+              [...reads, ...writes].map(({ variable }) => variable),
+            ]),
+          ),
       notes: fn.attachments.filter((key) => !DERIVED.includes(key)),
     };
   }
@@ -143,19 +159,40 @@ class Cutter {
       else if (this.isAllocatable(mi.reg(i))) clobbers.push(this.write(mi.reg(i), this.steps.length));
     }
     const { opcode, flags } = mi;
-    return { opcode, flags, memory: mi.memory.map(detached), operands, reads, writes, holes, clobbers, mask, writesEarly };
+    return {
+      opcode,
+      flags,
+      memory: mi.memory.map(detached),
+      operands,
+      reads,
+      writes,
+      holes,
+      clobbers,
+      mask,
+      writesEarly,
+    };
   }
 
   private holeOf(mi: Instr, operand: number): RegisterHole {
     const reg = mi.reg(operand);
     const known = this.variables.indexOf(reg);
     const variable = known < 0 ? this.variables.push(reg) - 1 : known;
-    return (this.latest[variable] = { operand, variable, regClass: this.classOf(reg), part: mi.subReg(operand), isLast: false });
+    return (this.latest[variable] = {
+      operand,
+      variable,
+      regClass: this.classOf(reg),
+      part: mi.subReg(operand),
+      isLast: false,
+    });
   }
 
   private fillingOf(mi: Instr, operand: number): Hole | undefined {
     const hole = (filling: Filling, source = 0): Hole => ({ filling, operand, source, scale: 0, addend: 0 });
-    const [block, object, symbol] = [mi.objectIf(operand, 'block'), mi.objectIf(operand, 'frame-object'), mi.objectIf(operand, 'symbol')?.symbol];
+    const [block, object, symbol] = [
+      mi.objectIf(operand, 'block'),
+      mi.objectIf(operand, 'frame-object'),
+      mi.objectIf(operand, 'symbol')?.symbol,
+    ];
     if (block && this.trial.isTarget(block)) return hole(Filling.Target);
     if (!(block ?? object ?? symbol) || symbol?.kind === 'external') return undefined;
     const source = this.trial.standIns.indexOf(block ?? object ?? symbol);
@@ -197,5 +234,7 @@ class Cutter {
 
 function spell(operand: Packed): string {
   if (typeof operand !== 'object') return String(operand);
-  return operand.kind === 'symbol' && operand.symbol.kind === 'external' ? `${operand.symbol.name}${operand.offset}${operand.flag ?? ''}` : operand.kind;
+  return operand.kind === 'symbol' && operand.symbol.kind === 'external'
+    ? `${operand.symbol.name}${operand.offset}${operand.flag ?? ''}`
+    : operand.kind;
 }

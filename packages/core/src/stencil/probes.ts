@@ -37,7 +37,8 @@ export class Immediates {
         this.add(mi, i, source, numbers[source], change / (otherNumbers[source] - numbers[source]));
       }
     }
-    const isMissing = (number: number, source: number): boolean => number !== 0 && !this.limits.some((limit) => limit.source === source);
+    const isMissing = (number: number, source: number): boolean =>
+      number !== 0 && !this.limits.some((limit) => limit.source === source);
     if (other ?? numbers.some(isMissing)) throw new Unstampable();
   }
 
@@ -64,7 +65,11 @@ function isSame(a: Instr, b: Instr, i: number): boolean {
   return a.kind(i) === 'symbol' && isSameConstant(a.object(i, 'symbol'), b.object(i, 'symbol'));
 }
 
-const isSameObject = (a: FrameObject, b: FrameObject): boolean => a.index === b.index && a.isFixed === b.isFixed && a.size === b.size;
+const isSameObject = (a: FrameObject, b: FrameObject): boolean =>
+  a.index === b.index && a.isFixed === b.isFixed && a.size === b.size;
 
 const isSameConstant = ({ symbol, offset }: SymbolRef, other: SymbolRef): boolean =>
-  symbol.kind === 'pool-constant' && other.symbol.kind === symbol.kind && other.symbol.text === symbol.text && other.offset === offset;
+  symbol.kind === 'pool-constant' &&
+  other.symbol.kind === symbol.kind &&
+  other.symbol.text === symbol.text &&
+  other.offset === offset;

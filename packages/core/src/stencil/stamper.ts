@@ -41,7 +41,8 @@ export class Stamper {
     const { steps, isRead, outputs, temporaries } = stencil;
     const serial = ++registers.stencil;
     const firstTemporary = isRead.length + outputs.length;
-    for (let i = 0; i < temporaries.length; i++) variables[firstTemporary + i] = new Value(Kind.Register, temporaries[i], 0, 1, false);
+    for (let i = 0; i < temporaries.length; i++)
+      variables[firstTemporary + i] = new Value(Kind.Register, temporaries[i], 0, 1, false);
     for (let i = firstTemporary + temporaries.length - 1; i >= 0; i--) variables[i].neededBy = serial;
     for (let i = 0; i < isRead.length; i++) if (!isRead[i]) registers.release(variables[i]);
     this.noteNeeds(stencil);
@@ -83,7 +84,8 @@ export class Stamper {
     }
     for (let i = 0; i < reads.length; i++) if (reads[i].isLast) registers.release(variables[reads[i].variable]);
     if (step.mask) registers.spillClobbered(step.mask);
-    for (let i = 0; i < holes.length; i++) operands[holes[i].operand] = this.fillingOf(holes[i], operands[holes[i].operand], sources);
+    for (let i = 0; i < holes.length; i++)
+      operands[holes[i].operand] = this.fillingOf(holes[i], operands[holes[i].operand], sources);
 
     const mi = new Instr(step.opcode, operands, step.flags, b.block);
     for (let i = 0; i < writes.length; i++) {
@@ -108,7 +110,8 @@ export class Stamper {
 
   private clobber({ clobbers }: Step, { hasCall }: Stencil): void {
     const { registers } = this;
-    for (let i = 0; i < clobbers.length; i++) registers.occupy(clobbers[i].reg, registers.now + (2 * clobbers[i].span || 1));
+    for (let i = 0; i < clobbers.length; i++)
+      registers.occupy(clobbers[i].reg, registers.now + (2 * clobbers[i].span || 1));
     for (let i = 0; i < clobbers.length; i++) registers.vacate(clobbers[i].reg, hasCall);
   }
 
@@ -183,7 +186,11 @@ export class Stamper {
     if (filling === Filling.Target) return this.target as Block;
     if (filling === Filling.OwnObject) return this.objectLike(blank as FrameObject);
     const { symbol, offset, flag } = blank as SymbolRef;
-    return new SymbolRef(filling === Filling.Symbol ? sources[source].symbol : adoptConstant(this.fn, symbol as PoolConstant), offset, flag);
+    return new SymbolRef(
+      filling === Filling.Symbol ? sources[source].symbol : adoptConstant(this.fn, symbol as PoolConstant),
+      offset,
+      flag,
+    );
   }
 
   private objectLike(model: FrameObject): FrameObject {
@@ -191,7 +198,9 @@ export class Stamper {
     if (object) return object;
     const { frame } = this.fn;
     const { size, offset, immutable, align, type } = model;
-    object = model.isFixed ? frame.createFixedObject(size, offset, immutable ? 'immutable' : 'mutable') : frame.createObject(size, align, type);
+    object = model.isFixed
+      ? frame.createFixedObject(size, offset, immutable ? 'immutable' : 'mutable')
+      : frame.createObject(size, align, type);
     object.aliased = model.aliased;
     this.objects.set(model, object);
     return object;

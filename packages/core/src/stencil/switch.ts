@@ -9,11 +9,19 @@ import type { Walk } from './walk.js';
 
 const SMALL = 2n ** 28n;
 
-export function walkSwitch(walk: Walk, subject: Value, leaf: Leaf, cases: readonly SwitchCase[], fallback: Block): void {
+export function walkSwitch(
+  walk: Walk,
+  subject: Value,
+  leaf: Leaf,
+  cases: readonly SwitchCase[],
+  fallback: Block,
+): void {
   const { b, basics, fn } = walk;
   const constant = (value: bigint): Value => {
     const signed = BigInt.asIntN(leaf.type.bits, value);
-    return signed > -SMALL && signed < SMALL ? Value.integer(Number(signed)) : Value.constant(basics.exactInteger(leaf, signed));
+    return signed > -SMALL && signed < SMALL
+      ? Value.integer(Number(signed))
+      : Value.constant(basics.exactInteger(leaf, signed));
   };
   const test = (predicate: Predicate, left: Value, right: bigint, target: Block): void => {
     walk.branch(basics.branchOnComparison(predicate, leaf), [left, constant(right)], target);
@@ -27,7 +35,9 @@ export function walkSwitch(walk: Walk, subject: Value, leaf: Leaf, cases: readon
   if (clusters.length === 0) walk.ignore(subject);
   const value = clusters.length > 0 ? walk.offset(walk.compute(subject, [leaf]), 0, clusters.length, false) : subject;
   const distanceFrom = (low: bigint, uses: number): Value =>
-    low === 0n ? walk.offset(value, 0, uses, false) : walk.apply(basics.subtract(leaf), [value, constant(low)], uses, false);
+    low === 0n
+      ? walk.offset(value, 0, uses, false)
+      : walk.apply(basics.subtract(leaf), [value, constant(low)], uses, false);
 
   for (const cluster of clusters) {
     const { low, high } = cluster;

@@ -56,7 +56,9 @@ export class Trial implements Operands {
   }
 
   symbol(): SymbolRef {
-    return new SymbolRef(this.standIns[this.recipe.sources.findIndex(({ folds }) => folds === Folds.Symbol)] as Addressable);
+    return new SymbolRef(
+      this.standIns[this.recipe.sources.findIndex(({ folds }) => folds === Folds.Symbol)] as Addressable,
+    );
   }
 
   /** The block between the two is where the branch falls through to. */

@@ -32,7 +32,7 @@ export const isWalkable = (body: FunctionBody): body is WalkableBody => 'prepare
 
 /** `visit` goes over the function, and may be called again. Throws `Unstampable` if stencils will not do. */
 export function walkFunction(stencils: Stencils, symbol: GlobalFunction, visit: (walk: Walk) => void): MachineFunction {
-  for (const preambles = new Map<string, Stencil>(); ; ) {
+  for (const preambles = new Map<string, Stencil>(); ;) {
     const fn = new MachineFunction(stencils.module, symbol);
     try {
       visit(new Walk(fn, stencils.bookFor(symbol), preambles));
@@ -41,7 +41,14 @@ export function walkFunction(stencils: Stencils, symbol: GlobalFunction, visit: 
       throw error;
     }
     fn.frame.maxCallFrameSize ??= 0;
-    Object.assign(fn.properties, { legalized: true, regBankSelected: true, selected: true, isSSA: false, noPhis: true, noVRegs: true });
+    Object.assign(fn.properties, {
+      legalized: true,
+      regBankSelected: true,
+      selected: true,
+      isSSA: false,
+      noPhis: true,
+      noVRegs: true,
+    });
     return fn;
   }
 }
@@ -70,7 +77,12 @@ export class Walk {
 
   /** Starts the function. `signature` is its return, and `parameters` are values that are yet to be computed. */
   begin(signature: Operation, parameters: readonly Value[]): void {
-    const { preamble: entry } = this.stencilFor(signature, signature.recipe.sources.map(() => Mode.Register), 0) ?? fail();
+    const { preamble: entry } =
+      this.stencilFor(
+        signature,
+        signature.recipe.sources.map(() => Mode.Register),
+        0,
+      ) ?? fail();
     for (const { liveIns } of [...this.preambles.values(), ...(entry ? [entry] : [])]) {
       for (const { reg } of liveIns) {
         this.fn.addLiveIn(reg);
@@ -78,7 +90,11 @@ export class Walk {
       }
     }
     for (const [text, preamble] of this.preambles) this.carried.set(text, this.stampPreamble(preamble, []));
-    if (entry) this.carriedToReturn = this.stampPreamble(entry, parameters.flatMap((value) => value.registers));
+    if (entry)
+      this.carriedToReturn = this.stampPreamble(
+        entry,
+        parameters.flatMap((value) => value.registers),
+      );
   }
 
   /** `continues` says that only the present block leads to it. */
@@ -150,7 +166,11 @@ export class Walk {
   receivePhi(phi: Value, uses: number, leavesBlock: boolean): Value {
     const { registers } = this;
     const from = phi.registers;
-    const copy = Value.inRegisters(from.map(({ regClass }) => regClass), uses, leavesBlock);
+    const copy = Value.inRegisters(
+      from.map(({ regClass }) => regClass),
+      uses,
+      leavesBlock,
+    );
     for (let i = 0; i < from.length && uses > 0; i++) {
       const part = copy.registers[i];
       registers.now += 2;
@@ -171,13 +191,15 @@ export class Walk {
   /** The same value in registers. If it was not there, the result is good for one use. */
   compute(value: Value, leaves: readonly Leaf[]): Value {
     if (value.kind <= Kind.Tuple) return value;
-    if (value.kind === Kind.Constant) return this.apply(value.formula.operation, value.formula.sources.slice(), 1, false);
+    if (value.kind === Kind.Constant)
+      return this.apply(value.formula.operation, value.formula.sources.slice(), 1, false);
     const { basics } = this;
     const [leaf] = leaves;
     const isInteger = value.kind === Kind.Integer;
     const folding = isInteger ? basics.integer(leaf) : basics.address(leaf);
     const sources = [value];
-    const stencil = modeOf(folding.recipe.sources[0], value) === Mode.Register ? undefined : this.find(folding, sources);
+    const stencil =
+      modeOf(folding.recipe.sources[0], value) === Mode.Register ? undefined : this.find(folding, sources);
     if (stencil) return this.stamp(folding, stencil, sources, 1, false);
     if (isInteger) return this.apply(basics.exactInteger(leaf, BigInt(value.number)), [], 1, false);
     if (value.kind === Kind.Symbol || value.number === 0) return fail();
@@ -198,9 +220,15 @@ export class Walk {
   private find(operation: Operation, values: readonly Value[]): Stencil | undefined {
     const { sources } = operation.recipe;
     let variant = 0;
-    for (let i = 0; i < sources.length; i++) if (sources[i].folds !== Folds.Nothing) variant = variant * MODE_LIMIT + modeOf(sources[i], values[i]);
+    for (let i = 0; i < sources.length; i++)
+      if (sources[i].folds !== Folds.Nothing) variant = variant * MODE_LIMIT + modeOf(sources[i], values[i]);
     let stencil = operation.variants.stencils.get(variant);
-    if (stencil === undefined) stencil = this.stencilFor(operation, sources.map((source, i) => modeOf(source, values[i])), variant);
+    if (stencil === undefined)
+      stencil = this.stencilFor(
+        operation,
+        sources.map((source, i) => modeOf(source, values[i])),
+        variant,
+      );
     if (stencil === null) return undefined;
     for (let i = 0; i < stencil.limits.length; i++) {
       const { source, min, max, step, phase } = stencil.limits[i];
@@ -210,18 +238,30 @@ export class Walk {
     return stencil;
   }
 
-  private stencilFor({ recipe, variants: { stencils } }: Operation, modes: readonly Mode[], variant: number): Stencil | null {
+  private stencilFor(
+    { recipe, variants: { stencils } }: Operation,
+    modes: readonly Mode[],
+    variant: number,
+  ): Stencil | null {
     if (!stencils.has(variant)) stencils.set(variant, this.book.makeStencil(recipe, modes));
     return stencils.get(variant) ?? null;
   }
 
   private unfoldOne({ recipe: { sources } }: Operation, values: Value[]): void {
-    const i = sources.findIndex((source, at) => source.folds !== Folds.Symbol && modeOf(source, values[at]) !== Mode.Register);
+    const i = sources.findIndex(
+      (source, at) => source.folds !== Folds.Symbol && modeOf(source, values[at]) !== Mode.Register,
+    );
     if (i < 0) fail();
     values[i] = this.compute(values[i], sources[i].leaves);
   }
 
-  private stamp({ recipe, variants }: Operation, stencil: Stencil, values: Value[], uses: number, leavesBlock: boolean): Value {
+  private stamp(
+    { recipe, variants }: Operation,
+    stencil: Stencil,
+    values: Value[],
+    uses: number,
+    leavesBlock: boolean,
+  ): Value {
     const { sources } = recipe;
     const { variables } = this.stamper;
     for (let i = 0; i < sources.length; i++) {
@@ -233,8 +273,11 @@ export class Walk {
       }
     }
     let count = 0;
-    for (let i = 0; i < sources.length; i++) count = append(variables, count, values[i].kind === Kind.Offset ? values[i].base : values[i]);
-    if (stencil.preamble) for (const value of recipe.entry ? this.carriedToReturn : this.carriedBy(stencil.preamble)) variables[count++] = value;
+    for (let i = 0; i < sources.length; i++)
+      count = append(variables, count, values[i].kind === Kind.Offset ? values[i].base : values[i]);
+    if (stencil.preamble)
+      for (const value of recipe.entry ? this.carriedToReturn : this.carriedBy(stencil.preamble))
+        variables[count++] = value;
     const result = Value.inRegisters(variants.resultClasses, uses, leavesBlock);
     append(variables, count, result);
     this.stamper.stamp(stencil, values);
@@ -251,7 +294,9 @@ export class Walk {
   /** Returns its outputs beyond the parameters. */
   private stampPreamble(preamble: Stencil, parameters: readonly Value[]): readonly Value[] {
     const { registers, stamper } = this;
-    const carried = preamble.outputs.slice(parameters.length).map((regClass) => Value.inRegisters([regClass], FOR_EVER, true));
+    const carried = preamble.outputs
+      .slice(parameters.length)
+      .map((regClass) => Value.inRegisters([regClass], FOR_EVER, true));
     for (const { reg, span } of preamble.liveIns) registers.occupyOnly(reg, registers.now + 2 * span);
     stamper.variables.splice(0, Infinity, ...parameters, ...carried);
     stamper.stamp(preamble, []);

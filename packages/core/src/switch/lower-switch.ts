@@ -12,7 +12,16 @@ import { SymbolRef } from '../ir/operand.js';
 import { IntPredicate } from '../ir/predicate.js';
 import type { Reg } from '../ir/register.js';
 import { allOnes } from '../support/math.js';
-import { type Cluster, type Run, type Table, type TablePolicy, entriesOf, joinRuns, largestClusters, wholeTable } from './clusters.js';
+import {
+  type Cluster,
+  type Run,
+  type Table,
+  type TablePolicy,
+  entriesOf,
+  joinRuns,
+  largestClusters,
+  wholeTable,
+} from './clusters.js';
 
 export interface SwitchCase {
   readonly value: bigint;

@@ -43,12 +43,17 @@ export function expand(module: IRModule, records: Records): Body {
       const operands = new Array<Value>(firstTarget);
       for (let i = 0; i < firstTarget; i++) {
         const field = fields[start + i];
-        operands[i] = tagOf(field) === Tag.Local ? all[numberIn(field)] : constantIn(module, records, field, pattern.operands[i].type);
+        operands[i] =
+          tagOf(field) === Tag.Local
+            ? all[numberIn(field)]
+            : constantIn(module, records, field, pattern.operands[i].type);
       }
       instruction.block = block;
       instruction.operands = operands;
-      if (firstAttachment > firstTarget) instruction.targets = blocksIn(records, start + firstTarget, start + firstAttachment);
-      if (pattern.metadata) instruction.metadata = attachments(module, pattern.metadata, fields, start + firstAttachment);
+      if (firstAttachment > firstTarget)
+        instruction.targets = blocksIn(records, start + firstTarget, start + firstAttachment);
+      if (pattern.metadata)
+        instruction.metadata = attachments(module, pattern.metadata, fields, start + firstAttachment);
     }
   }
   return { parameters: all.slice(0, blocks[0].start), blocks, order, valueCount: all.length };
@@ -61,7 +66,12 @@ export function blocksIn({ fields, blocks }: Records, start: number, end: number
 }
 
 /** A node that is written in place has -1 in its field, and is part of the form. */
-function attachments(module: IRModule, pattern: MetadataAttachment, fields: readonly number[], at: number): MetadataAttachment {
+function attachments(
+  module: IRModule,
+  pattern: MetadataAttachment,
+  fields: readonly number[],
+  at: number,
+): MetadataAttachment {
   const next = pattern.next && attachments(module, pattern.next, fields, at + 1);
   return { name: pattern.name, node: module.metadata.get(fields[at]) ?? pattern.node, next };
 }

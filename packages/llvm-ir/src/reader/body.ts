@@ -64,7 +64,7 @@ export class BodyReader {
     const { lexer } = this.context;
     const block = scope.addBlock(lexer.token === Token.Label ? lexer.name : undefined, lexer.start);
     lexer.accept(Token.Label);
-    for (let phisAllowed = true; ; ) {
+    for (let phisAllowed = true; ;) {
       let name: LocalName | undefined;
       const { token, start } = lexer;
       if (token === Token.Local) {
@@ -94,7 +94,8 @@ export class BodyReader {
     lexer.skipTo(start);
     const pattern = readInstruction(reader);
     const end = lexer.previousEnd;
-    const isShared = remembers && this.formCount < MOST_FORMS && end - start <= LONGEST_FORM && pattern.opcode !== 'switch';
+    const isShared =
+      remembers && this.formCount < MOST_FORMS && end - start <= LONGEST_FORM && pattern.opcode !== 'switch';
     const form = reader.formOf(pattern, isShared ? this.formCount++ : -1);
     if (isShared) this.tree.add(form, start, end, fillings);
     return form;
@@ -113,7 +114,13 @@ export class BodyReader {
   }
 
   private parameterForm(type: IRType): Form {
-    return (this.parameterForms[type.id] ??= new Form(-1, Object.assign(new Instruction(type), { opcode: 'argument' }), [], [], false));
+    return (this.parameterForms[type.id] ??= new Form(
+      -1,
+      Object.assign(new Instruction(type), { opcode: 'argument' }),
+      [],
+      [],
+      false,
+    ));
   }
 }
 

@@ -16,10 +16,15 @@ export function checkControlFlow(context: ReaderContext, records: Records): void
   for (let i = 0; i < blocks.length; i++) {
     const block = blocks[i];
     const last = block.end - 1;
-    const successors = (block.successors = blocksIn(records, starts[last] + forms[last].firstTarget, starts[last] + forms[last].firstAttachment));
+    const successors = (block.successors = blocksIn(
+      records,
+      starts[last] + forms[last].firstTarget,
+      starts[last] + forms[last].firstAttachment,
+    ));
     hasPhis ||= forms[block.start].pattern.opcode === 'phi';
     for (let edge = 0; edge < successors.length; edge++) {
-      if (successors[edge].index === 0) throw context.lexer.error('nothing may branch to the entry block', records.positions[last]);
+      if (successors[edge].index === 0)
+        throw context.lexer.error('nothing may branch to the entry block', records.positions[last]);
       successors[edge].predecessors.push(block);
     }
   }
@@ -40,7 +45,10 @@ function checkPhis(context: ReaderContext, records: Records): void {
     for (let id = start; forms[id].pattern.opcode === 'phi'; id++) {
       const { firstTarget: count, pattern } = forms[id];
       const fault = (text: string, from: number, more = ''): Error =>
-        context.lexer.error(`the phi has ${text} for ${showName('%', blocks[from].name)}${more}`, records.positions[id]);
+        context.lexer.error(
+          `the phi has ${text} for ${showName('%', blocks[from].name)}${more}`,
+          records.positions[id],
+        );
       for (let i = 0; i < predecessors.length; i++) {
         edges[predecessors[i].index]++;
         incoming[predecessors[i].index] = NO_FIELD;
@@ -49,9 +57,11 @@ function checkPhis(context: ReaderContext, records: Records): void {
         const from = fields[at + count];
         if (edges[from]-- === 0) throw fault('more entries', from, ' than there are edges from it');
         if (incoming[from] === NO_FIELD) incoming[from] = fields[at];
-        else if (!areSame(context, records, incoming[from], fields[at], pattern.type)) throw fault('different values', from);
+        else if (!areSame(context, records, incoming[from], fields[at], pattern.type))
+          throw fault('different values', from);
       }
-      for (let i = 0; i < predecessors.length; i++) if (edges[predecessors[i].index] > 0) throw fault('no entry', predecessors[i].index);
+      for (let i = 0; i < predecessors.length; i++)
+        if (edges[predecessors[i].index] > 0) throw fault('no entry', predecessors[i].index);
     }
   }
 }
@@ -60,7 +70,11 @@ function checkPhis(context: ReaderContext, records: Records): void {
 function areSame({ constants }: ReaderContext, records: Records, a: number, b: number, type: IRType): boolean {
   if (a === b || type.isAggregate) return true;
   const [first, second] = [a, b].map((field) =>
-    tagOf(field) === Tag.Local ? field : tagOf(field) === Tag.Integer ? constants.integer(type, numberIn(field)) : records.constants[numberIn(field)],
+    tagOf(field) === Tag.Local
+      ? field
+      : tagOf(field) === Tag.Integer
+        ? constants.integer(type, numberIn(field))
+        : records.constants[numberIn(field)],
   );
   return first === second;
 }
@@ -86,7 +100,10 @@ function checkUses(context: ReaderContext, records: Records, walk: Walk): void {
           if ((dominance ??= new Dominance(walk, blocks.length)).dominates(blockOf(blocks, used), place)) continue;
         }
         const name = showName('%', records.names[used] ?? '');
-        throw context.lexer.error(`${name} is used here, but is not defined on every path to this point`, records.positions[user]);
+        throw context.lexer.error(
+          `${name} is used here, but is not defined on every path to this point`,
+          records.positions[user],
+        );
       }
     }
   }
@@ -94,7 +111,7 @@ function checkUses(context: ReaderContext, records: Records, walk: Walk): void {
 
 function blockOf(blocks: readonly Block[], instruction: number): Block {
   let low = 0;
-  for (let high = blocks.length - 1; low < high; ) {
+  for (let high = blocks.length - 1; low < high;) {
     const middle = (low + high) >> 1;
     if (blocks[middle].end <= instruction) low = middle + 1;
     else high = middle;

@@ -62,7 +62,7 @@ export class FormTree {
   match(at: Position, fillings: Fillings): Form | undefined {
     const { codes } = this.lexer;
     fillings.count = 0;
-    for (let node = this.root; ; ) {
+    for (let node = this.root; ;) {
       for (let i = node.start; i < node.end; i++) if (codes[at++] !== codes[i]) return undefined;
       const code = codes[at];
       let next = node.firstChild;
@@ -102,7 +102,8 @@ export class FormTree {
     const digits = isDigit ? start : start + 1;
     let at = digits;
     let number = 0;
-    for (let code; (code = codes[at]) >= ZERO && code <= NINE && at - digits < SMALL_DIGITS; at++) number = number * 10 + code - ZERO;
+    for (let code; (code = codes[at]) >= ZERO && code <= NINE && at - digits < SMALL_DIGITS; at++)
+      number = number * 10 + code - ZERO;
     if (at > digits && CHARS[codes[at]] < Char.Letter) {
       fillings.add(token, first === MINUS ? 0 - number : number, start, at);
       return at;

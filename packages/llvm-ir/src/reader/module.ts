@@ -82,7 +82,8 @@ class TextModule implements IRModule {
   }
 
   readAllBodies(): void {
-    for (const global of this.globals) if (global.bodyStart !== undefined) this.bodies.set(global, this.records(global));
+    for (const global of this.globals)
+      if (global.bodyStart !== undefined) this.bodies.set(global, this.records(global));
   }
 
   private readEntity(): void {

@@ -35,14 +35,20 @@ export class OperandReader {
     const { lexer, context } = this;
     const { token } = lexer;
     if (type === context.types.metadata) return context.constants.create('metadata', type, readMetadata(context));
-    const other = type.kind === 'pointer' ? Takes.Global : type.kind === 'integer' && integers === 'hole' ? Takes.Integer : 0;
-    const isHole = token === Token.Local || (token === Token.Global && other === Takes.Global) || (token === Token.Integer && other === Takes.Integer);
+    const other =
+      type.kind === 'pointer' ? Takes.Global : type.kind === 'integer' && integers === 'hole' ? Takes.Integer : 0;
+    const isHole =
+      token === Token.Local ||
+      (token === Token.Global && other === Takes.Global) ||
+      (token === Token.Integer && other === Takes.Integer);
     return isHole ? this.hole(new Instruction(type), Takes.Local | other, type) : readConstant(context, type);
   }
 
   callee(type: IRType): Value {
     const isNamed = this.lexer.is(Token.Global) || this.lexer.is(Token.Local);
-    return isNamed ? this.hole(new Instruction(type), Takes.Local | Takes.Global | Takes.Callee, type) : this.value(type);
+    return isNamed
+      ? this.hole(new Instruction(type), Takes.Local | Takes.Global | Takes.Callee, type)
+      : this.value(type);
   }
 
   typedValue(integers?: 'seen' | 'hole'): Value {
@@ -105,7 +111,11 @@ export class OperandReader {
     return new Form(id, pattern, [...this.holes.values()], fixed, TERMINATORS.has(pattern.opcode));
   }
 
-  private hole<Part extends Instruction | Block | MetadataNode>(part: Part, takes: number, type = this.context.types.void): Part {
+  private hole<Part extends Instruction | Block | MetadataNode>(
+    part: Part,
+    takes: number,
+    type = this.context.types.void,
+  ): Part {
     const { lexer } = this;
     this.holes.set(part, { takes, type, field: -1 });
     this.fillings.add(lexer.token, lexer.name, lexer.start, lexer.end);

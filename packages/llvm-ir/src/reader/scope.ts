@@ -59,7 +59,8 @@ export class Scope {
       const name = fillings.names[i];
       const field = start + hole.field;
       if (token !== Token.Local) fields[field] = this.other(token, name, hole, fillings.starts[i]);
-      else if (!this.use(name, hole, field, fillings.starts[i])) this.forwardUses.push({ name, hole, field, position: fillings.starts[i] });
+      else if (!this.use(name, hole, field, fillings.starts[i]))
+        this.forwardUses.push({ name, hole, field, position: fillings.starts[i] });
     }
     const hasValue = form.pattern.type.kind !== 'void';
     if (!hasValue && written !== undefined) throw this.error('this instruction gives no value to name', position);
@@ -76,7 +77,10 @@ export class Scope {
     for (let i = 0; i < this.forwardUses.length; i++) {
       const { name, hole, field, position } = this.forwardUses[i];
       if (this.use(name, hole, field, position)) continue;
-      throw this.error(`the ${hole.takes === Takes.Label ? 'label' : 'value'} ${showName('%', name)} is not defined`, position);
+      throw this.error(
+        `the ${hole.takes === Takes.Label ? 'label' : 'value'} ${showName('%', name)} is not defined`,
+        position,
+      );
     }
   }
 
@@ -96,7 +100,10 @@ export class Scope {
       useCounts[entity]++;
     } else {
       const actual = entity < 0 ? 'label' : forms[entity].pattern.type.name;
-      throw this.error(`${showName('%', name)} has type ${actual}, not ${takes === Takes.Label ? 'label' : type.name}`, position);
+      throw this.error(
+        `${showName('%', name)} has type ${actual}, not ${takes === Takes.Label ? 'label' : type.name}`,
+        position,
+      );
     }
     return true;
   }
@@ -115,7 +122,8 @@ export class Scope {
   /** The value wraps to the width of the type. */
   private integer(type: IRType, written: string | number): number {
     const unused = Math.max(0, 32 - type.bits);
-    const value = typeof written === 'number' ? (written << unused) >> unused : Number(BigInt.asIntN(type.bits, BigInt(written)));
+    const value =
+      typeof written === 'number' ? (written << unused) >> unused : Number(BigInt.asIntN(type.bits, BigInt(written)));
     if (value > -SMALL_INTEGER && value < SMALL_INTEGER) return operandField(Tag.Integer, value);
     return this.constant(this.context.constants.integer(type, BigInt(written)));
   }
@@ -133,7 +141,8 @@ export class Scope {
       others.set(name, entity);
       return name;
     }
-    if (name < nextNumber) throw this.error(`numbers must rise: expected %${nextNumber} or above, found %${name}`, position);
+    if (name < nextNumber)
+      throw this.error(`numbers must rise: expected %${nextNumber} or above, found %${name}`, position);
     this.nextNumber = name + 1;
     if (name > this.records.forms.length * 2 + FARTHEST_NUMBER) others.set(name, entity);
     else {

@@ -25,7 +25,10 @@ import { requireSupported } from './support.js';
 import { NOTHING, type Result, type Rule, type Translator } from './translator.js';
 
 /** What the attributes of a parameter or a result mean to a calling convention. */
-export type Passing = Pick<CallValue, 'extension' | 'byValue' | 'byReference' | 'structReturn' | 'inRegister' | 'staticChain'>;
+export type Passing = Pick<
+  CallValue,
+  'extension' | 'byValue' | 'byReference' | 'structReturn' | 'inRegister' | 'staticChain'
+>;
 
 const NO_REGS: readonly Reg[] = [];
 
@@ -152,11 +155,20 @@ export function callPassing(context: ModuleContext, { operands, call }: Instruct
     const isDeclared = known && i < known.parameters.length && known.valueType.members[i] === operands[i].type;
     return passingOf(context, attributes) ?? (isDeclared ? passingOf(context, known.parameters[i].attributes) : null);
   });
-  return { args, result: passingOf(context, site.resultAttributes) ?? (known ? passingOf(context, known.resultAttributes) : null) };
+  return {
+    args,
+    result: passingOf(context, site.resultAttributes) ?? (known ? passingOf(context, known.resultAttributes) : null),
+  };
 }
 
 /** Returns the registers of the result. A callee that is not given is the last operand. */
-export function buildCall(t: Translator, { operands, type, call }: Instruction, passing: CallPassing, callee: Call['callee'] | undefined, tail: Call['tail']): readonly Reg[] {
+export function buildCall(
+  t: Translator,
+  { operands, type, call }: Instruction,
+  passing: CallPassing,
+  callee: Call['callee'] | undefined,
+  tail: Call['tail'],
+): readonly Reg[] {
   const site = call as CallSite;
   const regs = type.kind === 'void' ? NO_REGS : t.freshLeaves(type);
   const args: CallValue[] = [];
@@ -183,7 +195,12 @@ function translatePlainCall(t: Translator, instruction: Instruction, site: CallS
     fn.properties.exposesReturnsTwice = true;
   }
   const wantsTail = site.tail === 'tail' && !t.guard && fn.symbol.attributes.get('disable-tail-calls') !== 'true';
-  const tail = site.tail === 'musttail' ? 'must' : wantsTail && isInTailPosition(t, instruction, passing.result) ? 'may' : undefined;
+  const tail =
+    site.tail === 'musttail'
+      ? 'must'
+      : wantsTail && isInTailPosition(t, instruction, passing.result)
+        ? 'may'
+        : undefined;
   const regs = buildCall(t, instruction, passing, known && new SymbolRef(context.symbolOf(known)), tail);
   if (site.attributes.has('nomerge') || known?.attributes.has('nomerge')) keepApart(b);
   t.dropsExits ||= t.hasReturned && instruction.block?.terminator.opcode === 'br';

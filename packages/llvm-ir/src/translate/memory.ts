@@ -1,5 +1,15 @@
 /** Loads, stores and stack allocation. An aggregate is accessed leaf by leaf. */
-import { type Builder, type FrameObject, G, InstrFlag, LLT, MemFlag, type MemOperand, type MemoryShape, type Reg } from '@gisel/core';
+import {
+  type Builder,
+  type FrameObject,
+  G,
+  InstrFlag,
+  LLT,
+  MemFlag,
+  type MemOperand,
+  type MemoryShape,
+  type Reg,
+} from '@gisel/core';
 import { alignmentAt } from '@gisel/core/target';
 import { uniformInteger } from '../model/constants.js';
 import type { IRType } from '../model/types.js';

@@ -33,9 +33,11 @@ export interface Guard {
   readonly exposed: ReadonlyMap<Instruction, FrameObject>;
 }
 
-export const mayNeedGuard = (attributes: Attributes): boolean => attributes.has('ssp') || attributes.has('sspstrong') || attributes.has('sspreq');
+export const mayNeedGuard = (attributes: Attributes): boolean =>
+  attributes.has('ssp') || attributes.has('sspstrong') || attributes.has('sspreq');
 
-export const needsGuard = (attributes: Attributes, body: Body): boolean => attributes.has('sspreq') || exposedVariables(attributes, body).length > 0;
+export const needsGuard = (attributes: Attributes, body: Body): boolean =>
+  attributes.has('sspreq') || exposedVariables(attributes, body).length > 0;
 
 /** If the function needs one. It must come before any other object is made. */
 export function placeGuard(t: Translator, body: Body): Guard | undefined {

@@ -25,7 +25,8 @@ const planners = (): Map<OpenBook, Planner> => new Map();
 export function prepareWalk(context: ModuleContext, owner: IRFunction, symbol: GlobalFunction): (walk: Walk) => void {
   const { attributes, valueType, blockAddresses } = owner;
   requireFunctionSupport(context.module, symbol);
-  if (valueType.variadic || blockAddresses.size > 0 || attributes.has('naked') || attributes.has('strictfp')) throw new Unstampable();
+  if (valueType.variadic || blockAddresses.size > 0 || attributes.has('naked') || attributes.has('strictfp'))
+    throw new Unstampable();
   const records = context.ir.records(owner);
   if (mayNeedGuard(attributes) && needsGuard(attributes, expand(context.ir, records))) throw new Unstampable();
   return (walk) => {
@@ -75,14 +76,19 @@ class Walker {
     const order = this.createBlocks();
     b.position = owner.position;
     for (let id = 0; id < owner.parameters.length; id++) {
-      values[id] = WalkValue.inRegisters(this.planner.classesOf(owner.valueType.members[id]), records.useCounts[id], records.leavesBlock[id] === 1);
+      values[id] = WalkValue.inRegisters(
+        this.planner.classesOf(owner.valueType.members[id]),
+        records.useCounts[id],
+        records.leavesBlock[id] === 1,
+      );
     }
     walk.begin(this.signature, values.slice(0, owner.parameters.length));
     for (let i = 0; i < order.length; i++) {
       const block = order[i];
       const { predecessors } = block;
       if (i > 0) {
-        const continues = predecessors.length === 1 && predecessors[0] === order[i - 1] && b.block === this.blocks[order[i - 1].index];
+        const continues =
+          predecessors.length === 1 && predecessors[0] === order[i - 1] && b.block === this.blocks[order[i - 1].index];
         walk.enter(this.blocks[block.index], continues);
       }
       this.walkBlock(block);
@@ -112,7 +118,8 @@ class Walker {
     const { forms, starts, fields, useCounts } = this.records;
     const { firstTarget: count, pattern } = forms[id];
     this.phis.set(id, this.walk.createPhi(this.planner.classesOf(pattern.type), useCounts[id]));
-    for (let at = starts[id]; at < starts[id] + count; at++) (this.sends[fields[at + count]] ??= []).push(id, fields[at]);
+    for (let at = starts[id]; at < starts[id] + count; at++)
+      (this.sends[fields[at + count]] ??= []).push(id, fields[at]);
   }
 
   private walkBlock(block: Block): void {
@@ -126,7 +133,8 @@ class Walker {
       const start = starts[id];
       const leavesBlock = records.leavesBlock[id] === 1;
       b.position = records.positions[id];
-      if (this.hasLocations) b.debugLocation = plan.locationField < 0 ? undefined : { text: `!${fields[start + plan.locationField]}` };
+      if (this.hasLocations)
+        b.debugLocation = plan.locationField < 0 ? undefined : { text: `!${fields[start + plan.locationField]}` };
       if (form.isTerminator) this.sendToPhis(block);
       switch (plan.action) {
         case Action.Apply:
@@ -135,11 +143,17 @@ class Walker {
           else this.applyPair(plan, id++);
           break;
         case Action.Combine:
-          if (tagOf(fields[start + 1]) === Tag.Constant) values[id] = walk.apply(this.specialise(plan, start, 1), sources, useCounts[id], leavesBlock);
+          if (tagOf(fields[start + 1]) === Tag.Constant)
+            values[id] = walk.apply(this.specialise(plan, start, 1), sources, useCounts[id], leavesBlock);
           else values[id] = this.apply(plan, id);
           break;
         case Action.Specialise:
-          values[id] = walk.apply(this.specialise(plan, start, form.firstTarget - 1), sources, useCounts[id], leavesBlock);
+          values[id] = walk.apply(
+            this.specialise(plan, start, form.firstTarget - 1),
+            sources,
+            useCounts[id],
+            leavesBlock,
+          );
           break;
         case Action.Call:
           this.call(plan, id);
@@ -171,7 +185,9 @@ class Walker {
   private valueIn(field: number): WalkValue {
     const tag = tagOf(field);
     if (tag === Tag.Local) return this.values[numberIn(field)];
-    return tag === Tag.Integer ? WalkValue.integer(numberIn(field)) : this.planner.valueOf(this.records.constants[numberIn(field)], this.walk);
+    return tag === Tag.Integer
+      ? WalkValue.integer(numberIn(field))
+      : this.planner.valueOf(this.records.constants[numberIn(field)], this.walk);
   }
 
   /** Makes `count` operands, from field `start` on, the sources from `first` on. */
@@ -183,14 +199,20 @@ class Walker {
   private feedsNext(opcodes: readonly string[], id: number): boolean {
     const { forms, starts, fields, useCounts } = this.records;
     const next = forms[id + 1];
-    if (useCounts[id] !== 1 || next.firstTarget === 0 || fields[starts[id + 1]] !== operandField(Tag.Local, id)) return false;
+    if (useCounts[id] !== 1 || next.firstTarget === 0 || fields[starts[id + 1]] !== operandField(Tag.Local, id))
+      return false;
     return opcodes.includes(next.pattern.opcode);
   }
 
   private apply(plan: Plan, id: number): WalkValue {
     const { starts, useCounts, leavesBlock } = this.records;
     this.gather(starts[id], plan.pattern.operands.length, 0);
-    return this.walk.apply((plan.operation ??= this.planner.recipes.instruction(plan.pattern, [])), this.sources, useCounts[id], leavesBlock[id] === 1);
+    return this.walk.apply(
+      (plan.operation ??= this.planner.recipes.instruction(plan.pattern, [])),
+      this.sources,
+      useCounts[id],
+      leavesBlock[id] === 1,
+    );
   }
 
   private applyPair({ pattern, operations }: Plan, id: number): void {
@@ -198,7 +220,11 @@ class Walker {
     const { forms, starts, useCounts, leavesBlock } = this.records;
     const reader = forms[id + 1];
     let operation = operations.get(reader);
-    if (!operation) operations.set(reader, (operation = planner.recipes.instruction(pattern, [], planner.planFor(reader, walk).pattern)));
+    if (!operation)
+      operations.set(
+        reader,
+        (operation = planner.recipes.instruction(pattern, [], planner.planFor(reader, walk).pattern)),
+      );
     this.gather(starts[id], pattern.operands.length, 0);
     this.gather(starts[id + 1] + 1, reader.firstTarget - 1, pattern.operands.length);
     this.values[id + 1] = walk.apply(operation, this.sources, useCounts[id + 1], leavesBlock[id + 1] === 1);
@@ -211,7 +237,8 @@ class Walker {
     let [key, count] = ['', 0];
     pattern.operands.forEach(({ type }, i) => {
       const field = records.fields[start + i];
-      const constant = i < firstExact || tagOf(field) === Tag.Local ? undefined : constantIn(context.ir, records, field, type);
+      const constant =
+        i < firstExact || tagOf(field) === Tag.Local ? undefined : constantIn(context.ir, records, field, type);
       const isCallee = pattern.call !== undefined && i === pattern.operands.length - 1;
       exact.push(constant && (isCallee || constantKey(constant) !== undefined) ? constant : undefined);
       if (exact[i]) key += `${i}:${exact[i].id} `;
@@ -236,11 +263,17 @@ class Walker {
       if (operation !== undefined) plan.operations.set(callee ?? '', operation);
     }
     if (operation === null) {
-      for (let at = start; at < start + count; at++) if (tagOf(fields[at]) === Tag.Local) walk.ignore(this.valueIn(fields[at]));
+      for (let at = start; at < start + count; at++)
+        if (tagOf(fields[at]) === Tag.Local) walk.ignore(this.valueIn(fields[at]));
       return;
     }
     if (operation) this.gather(start, count, 0);
-    this.values[id] = walk.apply(operation ?? this.specialise(plan, start, 0), sources, records.useCounts[id], records.leavesBlock[id] === 1);
+    this.values[id] = walk.apply(
+      operation ?? this.specialise(plan, start, 0),
+      sources,
+      records.useCounts[id],
+      records.leavesBlock[id] === 1,
+    );
   }
 
   private address({ strides, offset }: Plan, id: number): WalkValue {
@@ -286,7 +319,12 @@ class Walker {
       const value = this.valueIn(field);
       // A phi has an entry for each edge.
       if (records.useCounts[phi] === 0 || (i > 0 && sends[i - 2] === phi)) walk.ignore(value);
-      else walk.sendToPhi(this.phis.get(phi) as WalkValue, value, this.planner.recipes.leaves(records.forms[phi].pattern.type));
+      else
+        walk.sendToPhi(
+          this.phis.get(phi) as WalkValue,
+          value,
+          this.planner.recipes.leaves(records.forms[phi].pattern.type),
+        );
     }
   }
 
@@ -299,7 +337,11 @@ class Walker {
       if (!ifTrue) [target, last] = [last, target];
       const count = condition ? 2 : 1;
       this.gather(this.records.starts[end - count], count, 0);
-      walk.branch(condition ? this.planner.branchOn(condition, ifTrue, walk) : walk.basics.branchOnBit(ifTrue), sources, target);
+      walk.branch(
+        condition ? this.planner.branchOn(condition, ifTrue, walk) : walk.basics.branchOnBit(ifTrue),
+        sources,
+        target,
+      );
     }
     walk.jump(last);
   }
@@ -312,6 +354,7 @@ class Walker {
 }
 
 function hasEarlierPredecessor({ predecessors, index }: Block): boolean {
-  for (let i = 0; i < predecessors.length; i++) if (predecessors[i].reachable && predecessors[i].index < index) return true;
+  for (let i = 0; i < predecessors.length; i++)
+    if (predecessors[i].reachable && predecessors[i].index < index) return true;
   return false;
 }

@@ -1,5 +1,13 @@
 /** Decides, once for each form, what the walk does with its instructions. */
-import { type Leaf, type OpenBook, type Operation, type RegClass, Unstampable, type Walk, WalkValue } from '@gisel/core/target';
+import {
+  type Leaf,
+  type OpenBook,
+  type Operation,
+  type RegClass,
+  Unstampable,
+  type Walk,
+  WalkValue,
+} from '@gisel/core/target';
 import type { IRFunction, IRGlobal } from '../model/module.js';
 import type { Form } from '../model/records.js';
 import type { IRType } from '../model/types.js';
@@ -113,19 +121,30 @@ export class Planner {
     const site = pattern.call as CallSite;
     const name = String(callee?.name);
     if (HINTS.test(name) && pattern.type.kind === 'void') return null;
-    const isStaged = (attribute: string): boolean => site.attributes.has(attribute) || callee?.attributes.has(attribute) === true;
-    if (site.tail === 'musttail' || site.bundles.length > 0 || STAGED_CALLS.some(isStaged) || STAGED_INTRINSICS.test(name)) throw new Unstampable();
+    const isStaged = (attribute: string): boolean =>
+      site.attributes.has(attribute) || callee?.attributes.has(attribute) === true;
+    if (
+      site.tail === 'musttail' ||
+      site.bundles.length > 0 ||
+      STAGED_CALLS.some(isStaged) ||
+      STAGED_INTRINSICS.test(name)
+    )
+      throw new Unstampable();
     if (name.startsWith('llvm.')) return undefined;
     const passing = callPassing(this.context, pattern, callee);
     if (!callee) return this.recipes.call(pattern, passing, false);
     // A declaration seldom says more than its calls do.
-    const isAsBefore = plan.passing?.result === passing.result && plan.passing.args.every((each, i) => each === passing.args[i]);
+    const isAsBefore =
+      plan.passing?.result === passing.result && plan.passing.args.every((each, i) => each === passing.args[i]);
     if (!isAsBefore) [plan.passing, plan.operation] = [passing, this.recipes.call(pattern, passing, true)];
     return plan.operation;
   }
 
   branchOn({ branches, pattern }: Plan, ifTrue: boolean, { basics }: Walk): Operation {
-    return (branches[Number(ifTrue)] ??= basics.branchOnComparison(ifTrue ? predicateOf(pattern) : predicateOf(pattern).inverse, this.leafOf(pattern.operands[0])));
+    return (branches[Number(ifTrue)] ??= basics.branchOnComparison(
+      ifTrue ? predicateOf(pattern) : predicateOf(pattern).inverse,
+      this.leafOf(pattern.operands[0]),
+    ));
   }
 
   classesOf(type: IRType): readonly RegClass[] {
@@ -143,8 +162,10 @@ export class Planner {
     if (STAGED.has(opcode) || operands.at(-1)?.kind === 'asm') throw new Unstampable();
     requireMetadata(this.context, metadata);
     let locationField = -1;
-    for (let list = metadata, field = firstAttachment; list; list = list.next, field++) if (list.name === 'dbg') locationField = field;
-    const isOdd = pattern.atomic !== undefined || /true|false/.test(pattern.operator) || operands.at(0)?.type.name === 'bfloat';
+    for (let list = metadata, field = firstAttachment; list; list = list.next, field++)
+      if (list.name === 'dbg') locationField = field;
+    const isOdd =
+      pattern.atomic !== undefined || /true|false/.test(pattern.operator) || operands.at(0)?.type.name === 'bfloat';
     const plan = new Plan(ACTIONS[opcode] ?? Action.Apply, pattern, isOdd ? undefined : READERS[opcode], locationField);
     if (plan.action === Action.Address) this.planAddress(plan, walk);
     return plan;

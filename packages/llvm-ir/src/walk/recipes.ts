@@ -3,12 +3,28 @@
  * stand-in. A key says all that the rule can see, in words that mean the same in every module.
  */
 import type { Builder, Reg } from '@gisel/core';
-import { Folds, type Leaf, type OpenBook, type Operands, type Operation, type Source, Unstampable, comparand } from '@gisel/core/target';
+import {
+  Folds,
+  type Leaf,
+  type OpenBook,
+  type Operands,
+  type Operation,
+  type Source,
+  Unstampable,
+  comparand,
+} from '@gisel/core/target';
 import { instanceOf } from '../model/expand.js';
 import type { IRFunction } from '../model/module.js';
 import type { IRType } from '../model/types.js';
 import { type Body, type Constant, Instruction, type Value } from '../model/values.js';
-import { type CallPassing, type Passing, buildCall, passingOf, translateEntry, translateReturn } from '../translate/calls.js';
+import {
+  type CallPassing,
+  type Passing,
+  buildCall,
+  passingOf,
+  translateEntry,
+  translateReturn,
+} from '../translate/calls.js';
 import { buildConstant, translate } from '../translate/function.js';
 import type { ModuleContext } from '../translate/module-context.js';
 import { Translator } from '../translate/translator.js';
@@ -80,7 +96,13 @@ export class Recipes {
       result: this.leaves(type),
       build: (b, sources) => {
         const t = this.translator(b, operands.length);
-        return buildCall(t, standIn(t, pattern, sources.regs, []), passing, isDirect ? sources.symbol() : undefined, undefined);
+        return buildCall(
+          t,
+          standIn(t, pattern, sources.regs, []),
+          passing,
+          isDirect ? sources.symbol() : undefined,
+          undefined,
+        );
       },
     }));
   }
@@ -88,28 +110,34 @@ export class Recipes {
   /** A function's return, with its entry. */
   signature(owner: IRFunction): Operation {
     const { members, element: type } = owner.valueType;
-    const described = (each: IRType, attributes: IRFunction['attributes']): string => this.typeKey(each) + passingKey(passingOf(this.context, attributes));
+    const described = (each: IRType, attributes: IRFunction['attributes']): string =>
+      this.typeKey(each) + passingKey(passingOf(this.context, attributes));
     const parameters = members.map((each, i) => described(each, owner.parameters[i].attributes));
-    return this.book.operation(`define ${owner.convention} ${described(type, owner.resultAttributes)} ${parameters.join(' ')}`, () => ({
-      sources: type.kind === 'void' ? [] : [this.plain(type)],
-      result: [],
-      entry: {
-        callingConvention: owner.convention,
-        parameters: members.map((each) => this.leaves(each)),
-        build: (b) => {
-          const t = this.translator(b, members.length, owner);
-          const values = members.map((each, id) => Object.assign(new Instruction(each), { id, useCount: 1 }));
-          translateEntry(t, values, false);
-          return values.flatMap((value) => t.regs(value));
+    return this.book.operation(
+      `define ${owner.convention} ${described(type, owner.resultAttributes)} ${parameters.join(' ')}`,
+      () => ({
+        sources: type.kind === 'void' ? [] : [this.plain(type)],
+        result: [],
+        entry: {
+          callingConvention: owner.convention,
+          parameters: members.map((each) => this.leaves(each)),
+          build: (b) => {
+            const t = this.translator(b, members.length, owner);
+            const values = members.map((each, id) => Object.assign(new Instruction(each), { id, useCount: 1 }));
+            translateEntry(t, values, false);
+            return values.flatMap((value) => t.regs(value));
+          },
         },
-      },
-      build: (b, { regs }) => {
-        const t = this.translator(b, 1, owner);
-        const pattern = Object.assign(new Instruction(this.context.ir.types.void), { operands: regs.map(() => new Instruction(type)) });
-        translateReturn(t, standIn(t, pattern, regs, []), t.b);
-        return [];
-      },
-    }));
+        build: (b, { regs }) => {
+          const t = this.translator(b, 1, owner);
+          const pattern = Object.assign(new Instruction(this.context.ir.types.void), {
+            operands: regs.map(() => new Instruction(type)),
+          });
+          translateReturn(t, standIn(t, pattern, regs, []), t.b);
+          return [];
+        },
+      }),
+    );
   }
 
   constant(constant: Constant, key: string): Operation {
@@ -131,7 +159,12 @@ export class Recipes {
   }
 
   /** Flags only give leave, so they are left out. */
-  private build(b: Builder, pattern: Instruction, regs: Operands['regs'], exact: readonly (Constant | undefined)[]): readonly Reg[] {
+  private build(
+    b: Builder,
+    pattern: Instruction,
+    regs: Operands['regs'],
+    exact: readonly (Constant | undefined)[],
+  ): readonly Reg[] {
     const t = this.translator(b, pattern.operands.length);
     const instruction = Object.assign(standIn(t, pattern, regs, exact), { flags: 0, align: this.alignOf(pattern) });
     const result = translate(t, instruction, t.b);
@@ -151,7 +184,9 @@ export class Recipes {
     const leaves = this.leaves(type);
     if (type.isAggregate || atomic) return this.plain(type);
     if (opcode === 'load' || (opcode === 'store' && i === 1)) return { leaves, folds: Folds.Address };
-    return opcode === 'store' || (BINARY.has(opcode) && i === operands.length - 1) ? comparand(leaves[0]) : this.plain(type);
+    return opcode === 'store' || (BINARY.has(opcode) && i === operands.length - 1)
+      ? comparand(leaves[0])
+      : this.plain(type);
   }
 
   private plain(type: IRType): Source {
@@ -165,7 +200,10 @@ export class Recipes {
       this.leaves(type);
       const { layouts } = this.context;
       const { size, align } = layouts.of(type);
-      return `{${size}/${align}${layouts.leaves(type).map(({ type, isFloat, offset }) => ` ${type.toString()}${isFloat ? 'f' : ''}@${offset}`).join('')}}`;
+      return `{${size}/${align}${layouts
+        .leaves(type)
+        .map(({ type, isFloat, offset }) => ` ${type.toString()}${isFloat ? 'f' : ''}@${offset}`)
+        .join('')}}`;
     };
     return (this.typeKeys[type.id] ??= describe());
   }
@@ -187,7 +225,12 @@ function exactKey(constant: Constant): string {
 }
 
 /** An instruction like `pattern`, whose operands are in `regs`, but for those in `exact`. */
-function standIn(t: Translator, pattern: Instruction, regs: Operands['regs'], exact: readonly (Constant | undefined)[]): Instruction {
+function standIn(
+  t: Translator,
+  pattern: Instruction,
+  regs: Operands['regs'],
+  exact: readonly (Constant | undefined)[],
+): Instruction {
   let id = 0;
   const operands = pattern.operands.map(({ type }, i): Value => {
     if (exact[i]) return exact[i];

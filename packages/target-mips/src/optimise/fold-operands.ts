@@ -1,6 +1,16 @@
 // Lets selected instructions name directly what others compute for them: $zero, $sp, a frame object, the low half
 // of an address. Requires SSA.
-import { type Instr, type MachineFunction, MemFlag, type Opcode, type Pass, Pseudo, type Reg, SymbolRef, isVirtual } from '@gisel/core';
+import {
+  type Instr,
+  type MachineFunction,
+  MemFlag,
+  type Opcode,
+  type Pass,
+  Pseudo,
+  type Reg,
+  SymbolRef,
+  isVirtual,
+} from '@gisel/core';
 import { fitsSigned, lazy } from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';

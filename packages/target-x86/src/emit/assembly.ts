@@ -38,5 +38,4 @@ export const assembly: AssemblyDialect = {
   prefixes: [...Object.keys(PREFIXES), 'notrack'],
   mnemonicsFor,
   registerAlias: (name) => (name === '%st' ? '%st(0)' : name.toLowerCase()),
-
 };

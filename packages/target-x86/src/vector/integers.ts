@@ -6,7 +6,8 @@ import { type Sse, letter, ones, signBit, times } from './sse.js';
 
 const [EVEN_DOUBLEWORDS, ODD_DOUBLEWORDS, SWAPPED_DOUBLEWORDS] = [0xa0, 0xf5, 0xb1];
 
-export const add = (v: Sse, bits: number, x: Reg, y: Reg): Reg => v.constants.get(x) === 0n ? y : v.constants.get(y) === 0n ? x : v.lanes('PADD', bits, x, y);
+export const add = (v: Sse, bits: number, x: Reg, y: Reg): Reg =>
+  v.constants.get(x) === 0n ? y : v.constants.get(y) === 0n ? x : v.lanes('PADD', bits, x, y);
 export const subtract = (v: Sse, bits: number, x: Reg, y: Reg): Reg => v.lanes('PSUB', bits, x, y);
 
 export type Shift = 'PSLL' | 'PSRL' | 'PSRA';

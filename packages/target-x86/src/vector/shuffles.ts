@@ -205,7 +205,9 @@ export class ShufflePlanner {
       .filter((each) => Math.max(...countsOf(each)) < sources.length)
       .sort((x, y) => Math.max(...countsOf(x)) - Math.max(...countsOf(y)));
     // With many sources, trying every way would take too long.
-    const plans = unpacks.slice(0, sources.length > 2 ? 1 : undefined).map((each) => through(each, mask, (side) => this.plan(side)));
+    const plans = unpacks
+      .slice(0, sources.length > 2 ? 1 : undefined)
+      .map((each) => through(each, mask, (side) => this.plan(side)));
     const first = sources.slice(0, sources.length >> 1);
     if (sources.length <= 3 || plans.length === 0)
       plans.push(this.blending(mask, (byte) => first.includes(sourceOf(byte))));

@@ -24,17 +24,31 @@ function isOnlySummed(mi: Instr): boolean {
 }
 
 /** `stem` on the vectors of `bits` that `terms` are extensions of, as the result of `mi`. */
-function partialSums(v: Vectors, mi: Instr, terms: readonly Reg[], stem: string, bits: number, isSigned: boolean): Packed | undefined {
+function partialSums(
+  v: Vectors,
+  mi: Instr,
+  terms: readonly Reg[],
+  stem: string,
+  bits: number,
+  isSigned: boolean,
+): Packed | undefined {
   const { lanes, elementBits } = mi.type(0);
   if (elementBits !== 32 || lanes % 4 !== 0 || !isOnlySummed(mi)) return undefined;
   const [x, y] = terms.map((term) => narrowed(v, term, bits, isSigned));
   if (!x || !y) return undefined;
   const count = REGISTER_BITS / bits;
   const padded = ({ parts }: Packed, i: number): Reg =>
-    shuffle(v, bits, times(count, (index) => (i * count + index < lanes ? { part: parts[i], index } : 0n)));
+    shuffle(
+      v,
+      bits,
+      times(count, (index) => (i * count + index < lanes ? { part: parts[i], index } : 0n)),
+    );
   // One zero makes a product zero.
   const second = (i: number): Reg => (stem === 'PMADDWD' ? y.parts[i] : padded(y, i));
-  return { bits: 32, parts: times(partCount(lanes, 32), (i) => (i < x.parts.length ? v.op(stem, padded(x, i), second(i)) : v.zero())) };
+  return {
+    bits: 32,
+    parts: times(partCount(lanes, 32), (i) => (i < x.parts.length ? v.op(stem, padded(x, i), second(i)) : v.zero())),
+  };
 }
 
 export const dotProduct = (v: Vectors, product: Instr): Packed | undefined =>
