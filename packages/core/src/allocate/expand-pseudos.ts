@@ -9,7 +9,7 @@ import type { Machine } from '../ir/machine.js';
 import { RegFlag } from '../ir/register.js';
 
 function expansionsById({ target }: Machine): (PseudoExpansion | undefined)[] {
-  const table: (PseudoExpansion | undefined)[] = [];
+  const table = new Array<PseudoExpansion | undefined>(target.instructions.opcodes.length).fill(undefined);
   table[Pseudo.COPY.id] = expandCopy;
   for (const [opcode, expansion] of target.expansions ?? []) table[opcode.id] = expansion;
   return table;
@@ -22,7 +22,7 @@ export const expandPseudos: Pass = {
     const b = new Builder(fn);
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
-        const expand = table[mi.opcode.id];
+        const expand = mi.opcode.id < table.length ? table[mi.opcode.id] : undefined;
         if (!expand) continue;
         expand(b.before(mi), mi);
         mi.erase();

@@ -17,7 +17,7 @@ export const errorAt = (source: SourceFile, origin: Origin, message: string): Gi
 
 /** It has the operands that its row lists, and no others. One object is used again and again, so keep none. */
 export class McInst {
-  private readonly values: McOperand[] = [];
+  private values: McOperand[] = [];
   /** A bit for each operand that is a register. */
   private registers = 0;
 
@@ -64,6 +64,12 @@ export class McInst {
     return typeof value === 'object' ? value : undefined;
   }
 
+  /** @internal */
+  get hasAddress(): boolean {
+    for (let i = 0; i < this.opcode.operands.length; i++) if (typeof this.values[i] === 'object') return true;
+    return false;
+  }
+
   /** Operand `i`, to give to another instruction. */
   operand(i: number): McOperand {
     return this.isImm(i) ? this.bigImm(i) : this.values[i];
@@ -108,7 +114,7 @@ export class McInst {
   copy(): McInst {
     const inst = new McInst(this.opcode, this.row, this.subtarget, this.source, this.origin);
     inst.registers = this.registers;
-    for (let i = 0; i < this.opcode.operands.length; i++) inst.values.push(this.values[i]);
+    inst.values = this.values.slice(0, this.opcode.operands.length);
     return inst;
   }
 

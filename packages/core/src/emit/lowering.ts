@@ -39,13 +39,14 @@ export class Lowering {
     inst.row = row;
     inst.subtarget = fn.subtarget;
     inst.origin = mi.position >= 0 ? mi.position : fn.symbol.position;
+    const { packed } = mi;
     for (let i = 0, count = opcode.operands.length; i < count; i++) {
-      if (mi.isReg(i)) inst.setReg(i, physical(mi, i));
-      else if (!mi.isImm(i)) inst.setValue(i, this.symbols.addressIn(mi, i));
-      else {
-        const value = mi.imm(i);
-        inst.setValue(i, Number.isSafeInteger(value) ? value : mi.bigImm(i));
-      }
+      const operand = packed[i];
+      if (typeof operand === 'number') {
+        if (mi.isReg(i)) inst.setReg(i, physical(mi, i));
+        else inst.setValue(i, mi.imm(i));
+      } else if (typeof operand !== 'bigint') inst.setValue(i, this.symbols.addressIn(mi, i));
+      else inst.setValue(i, Number.isSafeInteger(Number(operand)) ? Number(operand) : operand);
     }
     return inst;
   }

@@ -11,6 +11,7 @@ import { unexpanded } from './lowering.js';
 import type { Output } from './output.js';
 import { isCommon, isDefined } from './sections.js';
 
+const BLOCK_LABEL = `${LOCAL_PREFIX}BB`;
 const OWN_LABELS = /^((BB|JTI|CPI)\d+_|tmp|func_(begin|end)|debug_[a-z]+)\d+$/;
 
 /** LLVM IR marks a name that must not be decorated with a first byte of 1. */
@@ -51,7 +52,7 @@ export class Symbols {
   }
 
   of(what: Addressable): McSymbol {
-    if (what.kind === 'block') return (this.blocks[what.id] ??= this.label('BB', `_${what.id}`));
+    if (what.kind === 'block') return (this.blocks[what.id] ??= this.blockLabel(what.id));
     const symbols = what.kind === 'jump-table' || what.kind === 'pool-constant' ? this.ofFunction : this.ofModule;
     let symbol = symbols.get(what);
     if (!symbol) symbols.set(what, (symbol = this.create(what)));
@@ -80,6 +81,11 @@ export class Symbols {
         `the address of block '${what.name}' is taken, but it has no code`,
       );
     }
+  }
+
+  /** An object file needs no names for them. */
+  private blockLabel(id: number): McSymbol {
+    return this.out.kind === 'object' ? this.table.label(BLOCK_LABEL) : this.label('BB', `_${id}`);
   }
 
   private create(what: Exclude<Addressable, { kind: 'block' }>): McSymbol {

@@ -4,7 +4,7 @@
 // placement and the filling of delay slots need know nothing of it. Those become directives here. And since an unwinder
 // reads directives in the order of addresses, not of execution, each block that does not start as its neighbour ends
 // restates the difference.
-import { ControlFlow } from '../analysis/control-flow.js';
+import { reversePostOrder } from '../analysis/order.js';
 import { needsUnwindInfo } from '../contracts/frame-attributes.js';
 import { type FrameLowering, entryDepthOf } from '../contracts/frame-lowering.js';
 import type { Pass } from '../contracts/pass.js';
@@ -63,7 +63,7 @@ class FrameDescriber {
     const { b, fn, lowering, states } = this;
     let told: UnwindState = { register: lowering.stackPointer, offset: entryDepthOf(lowering), saved: new Map() };
     states[fn.entry.id] = { onEntry: told, told };
-    for (const block of ControlFlow.of(fn).reversePostOrder) {
+    for (const block of reversePostOrder(fn)) {
       const onExit = this.walk(block, states[block.id] as BlockStates);
       for (const { id } of block.successors) states[id] ??= { onEntry: onExit, told: onExit };
     }

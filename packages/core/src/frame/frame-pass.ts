@@ -13,10 +13,11 @@ import type { Pass } from '../contracts/pass.js';
 import { partOf } from '../contracts/target.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
-import type { FrameObject } from '../ir/frame.js';
+import { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import { runsInlineAssembly } from '../ir/inline-assembly.js';
 import type { Instr } from '../ir/instr.js';
+import type { Machine } from '../ir/machine.js';
 import { NO_REG, type Reg, isPhysical } from '../ir/register.js';
 import { alignUp } from '../support/math.js';
 import { surveyCalls } from '../transform/call-sites.js';
@@ -57,11 +58,14 @@ function checkAttributes(fn: MachineFunction): void {
   }
 }
 
+/** One function after another uses it. */
+const writtenRegisters = ({ target }: Machine): Uint8Array => new Uint8Array(target.registers.limit);
+
 class FrameBuilder {
   private readonly lowering: FrameLowering;
   private readonly b: Builder;
   private readonly pointers: readonly Reg[];
-  /** By register: 1 if the function writes it. */
+  /** By register: 1 if the function writes it, and then 2 for each other unit of those. */
   private readonly written: Uint8Array;
   private readonly objectUsers: Instr[] = [];
   /** The first terminator of each block that returns. */
@@ -76,7 +80,7 @@ class FrameBuilder {
     this.lowering = partOf(fn.machine.target, 'frame');
     this.b = new Builder(fn);
     this.pointers = framePointers(fn);
-    this.written = new Uint8Array(fn.machine.target.registers.limit);
+    this.written = fn.machine.get(writtenRegisters).fill(0);
     this.isLeaf = !fn.frame.hasCalls && !fn.frame.adjustsStack && !fn.frame.hasVariableSizedObjects;
   }
 
@@ -110,9 +114,12 @@ class FrameBuilder {
         }
         // It may push, or call.
         if (runsInlineAssembly(mi)) this.isLeaf = false;
-        for (let i = 0; i < mi.numOperands; i++) {
-          if (mi.isDef(i) && isPhysical(mi.reg(i))) this.written[mi.reg(i)] = 1;
-          else if (mi.objectIf(i, 'frame-object')) this.objectUsers.push(mi);
+        const { packed } = mi;
+        for (let i = 0; i < packed.length; i++) {
+          const operand = packed[i];
+          if (typeof operand === 'object') {
+            if (operand instanceof FrameObject) this.objectUsers.push(mi);
+          } else if (mi.isDef(i) && isPhysical(mi.reg(i))) this.written[mi.reg(i)] = 1;
         }
       }
       if (block.last?.opcode.isReturn) this.exits.push(block.firstTerminator ?? block.last);
@@ -142,13 +149,13 @@ class FrameBuilder {
     }
     const spare = this.calleeSavedScratch();
     if (spare !== undefined) written[spare] = 1;
-    const units = new Uint8Array(file.limit);
     for (let reg = written.indexOf(1); reg >= 0; reg = written.indexOf(1, reg + 1)) {
-      for (const unit of file.units(reg)) units[unit] = 1;
+      for (const unit of file.units(reg)) written[unit] ||= 2;
     }
+    const isWritten = (unit: number): boolean => written[unit] !== 0;
     const slots: SpillSlot[] = [];
     for (const reg of partOf(target, 'registerUsage').calleeSaved(fn)) {
-      if (!file.units(reg).some((unit) => units[unit] === 1)) continue;
+      if (!file.units(reg).some(isWritten)) continue;
       const regClass = file.smallestClassOf(reg);
       if (!regClass) throw fn.error(undefined, `cannot save $${file.info(reg).name}: it is in no register class`);
       const slot = new SpillSlot(fn, regClass);
@@ -206,8 +213,8 @@ class FrameBuilder {
   private resolve(mi: Instr): void {
     const { b, lowering } = this;
     for (let i = 0; i < mi.numOperands; i++) {
-      const object = mi.objectIf(i, 'frame-object');
-      if (!object) continue;
+      const object = mi.packed[i];
+      if (!(object instanceof FrameObject)) continue;
       if (mi.opcode.isDebug) mi.setReg(i, NO_REG);
       else if (mi.opcode.isMeta) mi.erase();
       else if (this.isFramed(mi.block) && !mi.opcode.isReturn) {

@@ -58,7 +58,11 @@ export class Bytes {
   }
 
   integer(size: number, value: number | bigint): this {
-    this.set(this.skip(size), size, value);
+    const at = this.skip(size);
+    if (typeof value !== 'number') this.set(at, size, value);
+    else if (size === 1) this.array[at] = value;
+    else if (size === 4) this.view.setInt32(at, value, this.littleEndian);
+    else this.set(at, size, value);
     return this;
   }
 

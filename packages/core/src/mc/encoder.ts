@@ -1,11 +1,12 @@
 // Turns instructions into bytes and fixups. One that has several forms for an address becomes a fragment, for
 // relaxation to choose among them.
-import type { CodeWriter, Encoding, Field, FixupKind } from '../contracts/encoding.js';
+import type { CodeWriter, Encoding, Field, FixupKind, ShortForm } from '../contracts/encoding.js';
 import type { InstructionRow } from '../contracts/instructions.js';
 import { McInst, type McOperand, type Origin } from '../contracts/mc-inst.js';
 import type { Expr, McSymbol, Section } from '../contracts/mc-symbols.js';
 import type { Machine } from '../ir/machine.js';
 import type { Opcode } from '../ir/opcode.js';
+import { shortList } from '../support/lists.js';
 import { Bytes } from './bytes.js';
 import { FieldLayout } from './fields.js';
 import { type Code, type Fixup, fits, isLocalDistance } from './fixups.js';
@@ -26,7 +27,7 @@ export const encodingOf = ({ encoding, syntax }: InstructionRow): Encoding | und
 
 /** One form of an instruction, among the bytes that all such forms share. */
 class Form implements Code {
-  readonly fixups: Fixup[] = [];
+  readonly fixups: Fixup[] = shortList();
   readonly start: number;
   end = 0;
 
@@ -89,9 +90,26 @@ class RelaxableInstruction implements ContentFragment {
   }
 }
 
+/** What a row says of its encoding. Rows come in many shapes, which makes them slow to ask each time. */
+class Encodings {
+  readonly main: Encoding | undefined;
+  readonly shortForms: readonly ShortForm[];
+  readonly longForm: Encoding | undefined;
+  mainLayout: FieldLayout | undefined = undefined;
+  readonly otherLayouts = new Map<readonly Field[], FieldLayout>();
+
+  constructor(
+    readonly row: InstructionRow,
+    { target }: Machine,
+  ) {
+    this.main = encodingOf(row) ?? target.machineCode?.encoding;
+    this.shortForms = row.shortForms ?? [];
+    this.longForm = row.longForm;
+  }
+}
+
 export class Encoder implements CodeWriter {
-  private readonly layouts = new Map<InstructionRow, Map<readonly Field[], FieldLayout>>();
-  private readonly mainLayouts = new Map<InstructionRow, FieldLayout>();
+  private readonly byRow = new Map<InstructionRow, Encodings>();
   private readonly formBytes: Bytes;
   /** What a function that encodes is writing to, and for. */
   private out!: Code;
@@ -107,20 +125,20 @@ export class Encoder implements CodeWriter {
 
   /** Within a form, sizes are fixed, since it may count on them: there, an instruction has only its main encoding. */
   encode(inst: McInst, out: Code): void {
-    const { row } = inst;
-    const main = encodingOf(row) ?? this.machine.target.machineCode?.encoding;
+    const encodings = this.encodingsOf(inst);
+    const { main, shortForms, longForm } = encodings;
     if (main === undefined) {
       const reason =
-        row.syntax === undefined ? 'no machine form: a pass that comes before emission has not run' : 'no encoding';
+        inst.row.syntax === undefined ? 'no machine form: a pass that comes before emission has not run' : 'no encoding';
       throw inst.error(`${inst.opcode.name} has ${reason}`);
     }
-    if ((row.shortForms ?? row.longForm) && out instanceof SectionContents) this.choose(inst, main, out);
-    else this.write(inst, main, out);
+    if ((shortForms.length > 0 || longForm) && out instanceof SectionContents) this.choose(inst, main, encodings, out);
+    else this.write(inst, main, encodings, out);
   }
 
   encodeForm(inst: McInst, encoding: Encoding): Form {
     const form = new Form(this.formBytes);
-    this.write(inst, encoding, form);
+    this.write(inst, encoding, this.encodingsOf(inst), form);
     form.end = this.formBytes.length;
     return form;
   }
@@ -145,23 +163,23 @@ export class Encoder implements CodeWriter {
     this.inst = inst;
   }
 
-  private choose(inst: McInst, main: Encoding, section: SectionContents): void {
-    const { shortForms, longForm, operands } = inst.row;
-    const short = shortForms?.find((form) => form.when?.(inst) ?? true)?.encoding;
-    if (!operands.some((_, i) => inst.expr(i))) {
-      this.write(inst, short ?? main, section);
-      return;
-    }
-    const encodings = [longForm, main, short].filter((encoding) => encoding !== undefined);
-    if (encodings.length === 1) this.write(inst, main, section);
-    else section.addFragment(new RelaxableInstruction(section.size, section.header, this, inst.copy(), encodings));
+  private encodingsOf({ row }: McInst): Encodings {
+    let encodings = this.byRow.get(row);
+    if (!encodings) this.byRow.set(row, (encodings = new Encodings(row, this.machine)));
+    return encodings;
   }
 
-  private write(inst: McInst, encoding: Encoding, out: Code): void {
-    if (typeof encoding === 'object') {
-      this.layoutOf(inst, encoding).encode(inst, out);
-      return;
-    }
+  private choose(inst: McInst, main: Encoding, encodings: Encodings, section: SectionContents): void {
+    const { shortForms, longForm } = encodings;
+    let short: Encoding | undefined;
+    for (let i = 0; i < shortForms.length && !short; i++) if (shortForms[i].when?.(inst) ?? true) short = shortForms[i].encoding;
+    if (!inst.hasAddress || !(short ?? longForm)) return this.write(inst, short ?? main, encodings, section);
+    const forms = !short ? [longForm as Encoding, main] : longForm ? [longForm, main, short] : [main, short];
+    section.addFragment(new RelaxableInstruction(section.size, section.header, this, inst.copy(), forms));
+  }
+
+  private write(inst: McInst, encoding: Encoding, encodings: Encodings, out: Code): void {
+    if (typeof encoding === 'object') return this.layoutOf(inst, encoding, encodings).encode(inst, out);
     if (++this.depth > DEEPEST_EXPANSION) throw inst.error(`the encoding of ${inst.opcode.name} leads back to itself`);
     try {
       if (typeof encoding === 'string') this.writeText(inst, encoding, out);
@@ -183,17 +201,13 @@ export class Encoder implements CodeWriter {
     }
   }
 
-  private layoutOf(inst: McInst, fields: readonly Field[]): FieldLayout {
-    const { row } = inst;
-    const { registers } = this.machine.target;
-    if (fields === row.encoding) {
-      let layout = this.mainLayouts.get(row);
-      if (!layout) this.mainLayouts.set(row, (layout = new FieldLayout(inst, fields, registers, false)));
-      return layout;
-    }
-    const others = this.layouts.get(row) ?? new Map<readonly Field[], FieldLayout>();
-    const layout = others.get(fields) ?? new FieldLayout(inst, fields, registers, true);
-    this.layouts.set(row, others.set(fields, layout));
+  private layoutOf(inst: McInst, fields: readonly Field[], encodings: Encodings): FieldLayout {
+    const { main, mainLayout, otherLayouts } = encodings;
+    const known = fields === main ? mainLayout : otherLayouts.get(fields);
+    if (known) return known;
+    const layout = new FieldLayout(inst, fields, this.machine.target.registers, fields !== inst.row.encoding);
+    if (fields === main) encodings.mainLayout = layout;
+    else otherLayouts.set(fields, layout);
     return layout;
   }
 }

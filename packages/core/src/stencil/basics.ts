@@ -19,6 +19,7 @@ export const comparand = (leaf: Leaf): Source => ({
 
 export class Basics {
   readonly jump: Operation;
+  private readonly bitBranches: (Operation | undefined)[] = [undefined, undefined];
   private readonly integers = new Map<LLT, Operation>();
   private readonly addresses = new Map<LLT, Operation>();
 
@@ -74,10 +75,10 @@ export class Basics {
 
   /** Branches if a bit is `value`. */
   branchOnBit(value: boolean): Operation {
-    return this.branch(`bit ${value}`, [plain(integerLeaf(s1))], (b, operands) => {
+    return (this.bitBranches[Number(value)] ??= this.branch(`bit ${value}`, [plain(integerLeaf(s1))], (b, operands) => {
       const [[bit]] = operands.regs;
       b.branchIf(value ? bit : b.not(s1, bit), operands.target());
-    });
+    }));
   }
 
   branchOnComparison(predicate: Predicate, leaf: Leaf): Operation {

@@ -1,6 +1,7 @@
 // Cuts a stencil from a trial that the stages have compiled up to allocation.
 import { keptControlFlow } from '../analysis/control-flow.js';
 import { frameAttributes } from '../contracts/frame-attributes.js';
+import { movesStackPointer } from '../contracts/frame-lowering.js';
 import { partOf } from '../contracts/target.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
@@ -29,6 +30,10 @@ export function cutStencil(trial: Trial, immediates: Immediates): Stencil {
   if (changesFrame || isRealigned || fn.numBlocks !== trial.blockCount || fn.properties.exposesReturnsTwice)
     throw new Unstampable();
   surveyCalls(fn);
+  // So every stamped function has room in its frame for the arguments of its calls, and needs no markers around them.
+  if (movesStackPointer(fn)) throw new Unstampable();
+  const { callSetup, callTeardown } = partOf(fn.machine.target, 'frame');
+  for (let mi = body.first; mi; mi = mi.next) if (mi.opcode === callSetup || mi.opcode === callTeardown) mi.erase();
 
   const carried = new Set<Reg>();
   const hasPreamble = entry.first !== parameters || parameters.next !== undefined || parameters.numOperands > 0;
@@ -144,7 +149,7 @@ class Cutter {
       const filling = this.fillingOf(mi, i);
       if (filling) holes.push(filling);
       // The block would keep the whole trial alive.
-      if (filling?.filling === Filling.Target) operands[i] = 0;
+      if (mi.kind(i) === 'block') operands[i] = 0;
       mask ??= mi.objectIf(i, 'register-mask');
       writesEarly ||= mi.hasRegFlag(i, RegFlag.EarlyClobber);
       if (isPhysical(reg) && mi.isUse(i)) this.read(reg);
@@ -193,7 +198,8 @@ class Cutter {
       mi.objectIf(operand, 'frame-object'),
       mi.objectIf(operand, 'symbol')?.symbol,
     ];
-    if (block && this.trial.isTarget(block)) return hole(Filling.Target);
+    const exit = block && this.trial.fillingOf(block);
+    if (exit !== undefined) return hole(exit);
     if (!(block ?? object ?? symbol) || symbol?.kind === 'external') return undefined;
     const source = this.trial.standIns.indexOf(block ?? object ?? symbol);
     if (source >= 0) return hole(object ? Filling.SourceObject : Filling.Symbol, source);

@@ -25,7 +25,7 @@ export class Holding {
     const value: CallValue = { parts: [part], size: type.bytes, align: 1 };
     const returned = calls.resultPlacement?.(fn, value);
     const classes = returned?.regs.map((reg) => classAround(fn, reg, returned.piece));
-    if (returned && classes?.every((each) => each !== undefined)) {
+    if (returned?.regs.length && classes?.every((each) => each !== undefined)) {
       this.placement = returned;
       this.classes = classes;
       return;

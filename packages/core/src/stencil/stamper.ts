@@ -20,8 +20,9 @@ const LOST_NOTE = new Unstampable('the target kept a note on a function that onl
 export class Stamper {
   /** The values of the next stencil's variables. The caller fills in its inputs and outputs. */
   readonly variables: Value[] = [];
-  /** Where its branch goes. */
+  /** Where its branch goes if it is taken, and if it is not. */
   target: Block | undefined = undefined;
+  otherwise: Block | undefined = undefined;
   private readonly fn: MachineFunction;
   private readonly file: RegisterFile;
   /** A stencil is done with its own objects when it ends, so all its copies share them. */
@@ -184,6 +185,7 @@ export class Stamper {
     if (filling === Filling.Immediate) return packImm(scale * sources[source].number + addend);
     if (filling === Filling.SourceObject) return sources[source].object;
     if (filling === Filling.Target) return this.target as Block;
+    if (filling === Filling.Otherwise) return this.otherwise as Block;
     if (filling === Filling.OwnObject) return this.objectLike(blank as FrameObject);
     const { symbol, offset, flag } = blank as SymbolRef;
     return new SymbolRef(

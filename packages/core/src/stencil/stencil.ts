@@ -22,7 +22,9 @@ export enum Filling {
   /** The source's symbol, with the offset and flag that the operand has. */
   Symbol,
   SourceObject,
+  /** Where a branch goes if it is taken, and if it is not. */
   Target,
+  Otherwise,
   /** The function's counterpart of the frame object or the pool constant that the operand names. */
   OwnObject,
   PoolConstant,

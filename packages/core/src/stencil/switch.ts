@@ -24,9 +24,8 @@ export function walkSwitch(
       : Value.constant(basics.exactInteger(leaf, signed));
   };
   const test = (predicate: Predicate, left: Value, right: bigint, target: Block): void => {
-    walk.branch(basics.branchOnComparison(predicate, leaf), [left, constant(right)], target);
     const next = Object.assign(fn.createBlock(b.block), { name: b.block.name });
-    b.block.addSuccessor(next);
+    walk.branch(basics.branchOnComparison(predicate, leaf), [left, constant(right)], target, next);
     walk.enter(next, true);
   };
   const runs = joinRuns(cases, leaf.type.bits);

@@ -11,6 +11,7 @@ import { type Reg, RegFlag } from '../ir/register.js';
 import type { Addressable, GlobalSymbol } from '../ir/symbols.js';
 import type { Holding } from './holding.js';
 import { Folds, type Leaf, Mode, type Operands, type Recipe, type Source } from './operation.js';
+import { Filling } from './stencil.js';
 
 /** What the sources of an operation are, in one trial. */
 export interface Probe {
@@ -68,8 +69,9 @@ export class Trial implements Operands {
     return this.branchTarget;
   }
 
-  isTarget(block: Block): boolean {
-    return block === this.branchTarget;
+  fillingOf(block: Block): Filling | undefined {
+    if (block === this.branchTarget) return Filling.Target;
+    return block.next === this.branchTarget ? Filling.Otherwise : undefined;
   }
 
   private make({ leaves, folds }: Source, i: number): Reg[] {

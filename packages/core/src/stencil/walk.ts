@@ -126,16 +126,18 @@ export class Walk {
     return this.stamp(operation, stencil, sources, uses, leavesBlock);
   }
 
-  /** A branch that may fall through. */
-  branch(operation: Operation, sources: Value[], target: Block): void {
+  /** Ends the block with a conditional branch. */
+  branch(operation: Operation, sources: Value[], target: Block, otherwise: Block): void {
     this.stamper.target = target;
+    this.stamper.otherwise = otherwise;
     this.apply(operation, sources, 0, false);
     this.b.block.addSuccessor(target);
+    this.jump(otherwise);
   }
 
   jump(target: Block): void {
     const { block } = this.b;
-    if (target !== block.next) {
+    if (target !== block.next && !block.last?.opcode.isBarrier) {
       this.stamper.target = target;
       this.apply(this.basics.jump, [], 0, false);
     }

@@ -26,11 +26,12 @@ export function instanceOf(pattern: Instruction): Instruction {
 
 export function expand(module: IRModule, records: Records): Body {
   const { forms, starts, fields, blocks, order } = records;
+  const names = records.names();
   const all = new Array<Instruction>(forms.length);
   for (let id = 0; id < forms.length; id++) {
     const instruction = (all[id] = instanceOf(forms[id].pattern));
     instruction.id = id;
-    instruction.name = records.names[id];
+    instruction.name = names[id];
     instruction.position = records.positions[id];
     instruction.useCount = records.useCounts[id];
   }
@@ -69,7 +70,7 @@ export function blocksIn({ fields, blocks }: Records, start: number, end: number
 function attachments(
   module: IRModule,
   pattern: MetadataAttachment,
-  fields: readonly number[],
+  fields: Int32Array,
   at: number,
 ): MetadataAttachment {
   const next = pattern.next && attachments(module, pattern.next, fields, at + 1);

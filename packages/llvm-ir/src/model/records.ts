@@ -2,7 +2,6 @@
  * A function body as it is read. Most instructions differ from an earlier one only in their operands, so each is a form,
  * which many share, and a record: a few numbers that fill the form's holes.
  */
-import type { Position } from '@gisel/core';
 import type { IRType } from './types.js';
 import type { Block, Constant, Instruction, LocalName } from './values.js';
 
@@ -29,6 +28,10 @@ export interface Hole {
 export class Form {
   readonly firstTarget: number;
   readonly firstAttachment: number;
+  /** These three repeat what the pattern says, nearer at hand. */
+  readonly type: IRType;
+  readonly isPhi: boolean;
+  readonly isReturn: boolean;
 
   constructor(
     /** Dense among the module's forms that are shared, or else -1. */
@@ -43,6 +46,9 @@ export class Form {
   ) {
     this.firstTarget = pattern.operands.length;
     this.firstAttachment = this.firstTarget + pattern.targets.length;
+    this.type = pattern.type;
+    this.isPhi = pattern.opcode === 'phi';
+    this.isReturn = pattern.opcode === 'ret';
   }
 }
 
@@ -62,19 +68,37 @@ export const operandField = (tag: Tag, number: number): number => (number << 2) 
 export const tagOf = (field: number): Tag => field & 3;
 export const numberIn = (field: number): number => field >> 2;
 
-/** The first lists are by instruction, in the order of the text. Parameters come first, as instructions of no block. */
+/** The index of an instruction, or the complement of that of a block. */
+export type Entity = number;
+export const NO_ENTITY: Entity = -(2 ** 29);
+
 export class Records {
-  readonly forms: Form[] = [];
-  /** Where its record starts in `fields`. */
-  readonly starts: number[] = [];
-  readonly positions: Position[] = [];
-  readonly names: (LocalName | undefined)[] = [];
-  readonly useCounts: number[] = [];
-  /** 1 if another block reads it. A phi reads in the block that the value comes from. */
-  readonly leavesBlock: number[] = [];
-  readonly fields: number[] = [];
-  readonly constants: Constant[] = [];
-  readonly blocks: Block[] = [];
   /** The reachable blocks, in reverse post-order. */
   order: readonly Block[] = [];
+
+  /** The first lists are by instruction, in the order of the text. Parameters come first, as instructions of no block. */
+  constructor(
+    readonly forms: readonly Form[],
+    /** Where its record starts in `fields`. */
+    readonly starts: Int32Array,
+    readonly positions: Int32Array,
+    readonly useCounts: Int32Array,
+    /** 1 if another block reads it. A phi reads in the block that the value comes from. */
+    readonly leavesBlock: Int32Array,
+    readonly fields: Int32Array,
+    readonly constants: readonly Constant[],
+    readonly blocks: readonly Block[],
+    /** What each name stands for: the dense numbers, and all others. */
+    private readonly numbered: Int32Array,
+    private readonly others: ReadonlyMap<LocalName, Entity>,
+  ) {}
+
+  /** By instruction. */
+  names(): (LocalName | undefined)[] {
+    const { forms, numbered, others } = this;
+    const names = new Array<LocalName | undefined>(forms.length).fill(undefined);
+    for (let name = 0; name < numbered.length; name++) if (numbered[name] >= 0) names[numbered[name]] = name;
+    for (const [name, entity] of others) if (entity >= 0) names[entity] = name;
+    return names;
+  }
 }

@@ -19,6 +19,7 @@ const LONGEST_FORM = 600;
 
 export class BodyReader {
   private readonly tree: FormTree;
+  private readonly scope: Scope;
   private readonly fillings = new Fillings();
   /** By the id of the type. */
   private readonly parameterForms: (Form | undefined)[] = [];
@@ -26,6 +27,7 @@ export class BodyReader {
 
   constructor(private readonly context: ReaderContext) {
     this.tree = new FormTree(context.lexer);
+    this.scope = new Scope(context);
   }
 
   read(owner: IRFunction, start: Position): Records {
@@ -39,52 +41,66 @@ export class BodyReader {
   }
 
   private readBody(owner: IRFunction, start: Position, matches: boolean): Records {
-    const { lexer } = this.context;
-    const scope = new Scope(this.context);
-    const { records } = scope;
-    owner.parameters.forEach(({ name, position }, index) => {
-      scope.addInstruction(this.parameterForm(owner.valueType.members[index]), this.fillings, name, position);
-    });
-    lexer.seek(start);
-    lexer.expect(Token.OpenBrace);
-    do this.readBlock(scope, owner, matches);
-    while (!lexer.is(Token.CloseBrace));
-    scope.close();
-    for (const { block, position } of owner.blockAddresses.values()) {
-      const found = scope.findBlock(block);
-      if (!found) throw lexer.error(`the label ${showName('%', block)} is not defined`, position);
-      if (found.index === 0) throw lexer.error('the entry block has no address', position);
+    let records: Records;
+    try {
+      this.readBlocks(owner, start, matches);
+    } finally {
+      records = this.scope.take();
     }
     checkControlFlow(this.context, records);
     return records;
   }
 
-  private readBlock(scope: Scope, owner: IRFunction, matches: boolean): void {
-    const { tree, fillings } = this;
+  private readBlocks(owner: IRFunction, start: Position, matches: boolean): void {
+    const { scope } = this;
     const { lexer } = this.context;
-    const block = scope.addBlock(lexer.token === Token.Label ? lexer.name : undefined, lexer.start);
-    lexer.accept(Token.Label);
-    for (let phisAllowed = true; ;) {
-      let name: LocalName | undefined;
-      const { token, start } = lexer;
-      if (token === Token.Local) {
-        name = lexer.name;
-        lexer.next();
-        lexer.expect(Token.Equals);
-      } else if (token !== Token.Word && this.skipDebugRecord(block.name)) continue;
+    owner.parameters.forEach(({ name, position }, index) => {
+      scope.addInstruction(this.parameterForm(owner.valueType.members[index]), this.fillings, name, position);
+    });
+    lexer.seek(start);
+    lexer.expect(Token.OpenBrace);
+    do this.readBlock(owner, matches);
+    while (!lexer.is(Token.CloseBrace));
+    scope.resolve();
+    for (const { block, position } of owner.blockAddresses.values()) {
+      const found = scope.findBlock(block);
+      if (!found) throw lexer.error(`the label ${showName('%', block)} is not defined`, position);
+      if (found.index === 0) throw lexer.error('the entry block has no address', position);
+    }
+  }
 
-      const opcodeStart = lexer.start;
-      let form = matches ? tree.match(opcodeStart, fillings) : undefined;
-      // What a return may be depends on the function.
-      if (form?.pattern.opcode === 'ret' && returnedBy(form.pattern) !== owner.valueType.element) form = undefined;
-      if (form) lexer.skipTo(tree.end);
-      else form = this.parse(opcodeStart, owner, matches);
-      if (form.pattern.opcode !== 'phi') phisAllowed = false;
+  private readBlock(owner: IRFunction, matches: boolean): void {
+    const { tree, fillings, scope } = this;
+    const { lexer } = this.context;
+    const hasLabel = lexer.is(Token.Label);
+    const block = scope.addBlock(hasLabel ? lexer.name : undefined, lexer.start);
+    let at = hasLabel ? lexer.end : lexer.start;
+    for (let phisAllowed = true; ; ) {
+      let form = matches ? tree.matchLine(at, fillings) : undefined;
+      let name: LocalName | undefined = tree.name;
+      let { start } = tree;
+      if (form && suits(form, owner)) at = tree.end;
+      else {
+        lexer.skipTo(at);
+        while (!lexer.is(Token.Local) && !lexer.is(Token.Word) && this.skipDebugRecord(block.name));
+        start = lexer.start;
+        name = lexer.is(Token.Local) ? lexer.takeName(Token.Local, 'a name') : undefined;
+        if (name !== undefined) lexer.expect(Token.Equals);
+        const opcodeStart = lexer.start;
+        form = matches ? tree.match(opcodeStart, fillings) : undefined;
+        if (form && suits(form, owner)) at = tree.end;
+        else {
+          form = this.parse(opcodeStart, owner, matches);
+          at = lexer.previousEnd;
+        }
+      }
+      if (!form.isPhi) phisAllowed = false;
       else if (!phisAllowed) throw lexer.error('a phi must come before the other instructions of its block', start);
       scope.addInstruction(form, fillings, name, start);
       if (form.isTerminator) break;
     }
-    block.end = scope.records.forms.length;
+    block.end = scope.count;
+    lexer.skipTo(at);
   }
 
   private parse(start: Position, owner: IRFunction, remembers: boolean): Form {
@@ -124,4 +140,6 @@ export class BodyReader {
   }
 }
 
-const returnedBy = ({ operands, type }: Instruction): IRType => (operands.length > 0 ? operands[0].type : type);
+/** What a return may be depends on the function. */
+const suits = ({ isReturn, pattern }: Form, owner: IRFunction): boolean =>
+  !isReturn || (pattern.operands.at(0) ?? pattern).type === owner.valueType.element;

@@ -21,7 +21,7 @@ export function checkControlFlow(context: ReaderContext, records: Records): void
       starts[last] + forms[last].firstTarget,
       starts[last] + forms[last].firstAttachment,
     ));
-    hasPhis ||= forms[block.start].pattern.opcode === 'phi';
+    hasPhis ||= forms[block.start].isPhi;
     for (let edge = 0; edge < successors.length; edge++) {
       if (successors[edge].index === 0)
         throw context.lexer.error('nothing may branch to the entry block', records.positions[last]);
@@ -42,7 +42,7 @@ function checkPhis(context: ReaderContext, records: Records): void {
   const incoming = new Array<number>(blocks.length).fill(NO_FIELD);
   for (let b = 0; b < blocks.length; b++) {
     const { start, predecessors } = blocks[b];
-    for (let id = start; forms[id].pattern.opcode === 'phi'; id++) {
+    for (let id = start; forms[id].isPhi; id++) {
       const { firstTarget: count, pattern } = forms[id];
       const fault = (text: string, from: number, more = ''): Error =>
         context.lexer.error(
@@ -86,8 +86,7 @@ function checkUses(context: ReaderContext, records: Records, walk: Walk): void {
   for (let visited = 0; visited < walk.preorder.length; visited++) {
     const block = walk.preorder[visited];
     for (let user = block.start; user < block.end; user++) {
-      const { firstTarget: count, pattern } = forms[user];
-      const isPhi = pattern.opcode === 'phi';
+      const { firstTarget: count, isPhi } = forms[user];
       for (let at = starts[user]; at < starts[user] + count; at++) {
         if (tagOf(fields[at]) !== Tag.Local) continue;
         const used = numberIn(fields[at]);
@@ -99,7 +98,7 @@ function checkUses(context: ReaderContext, records: Records, walk: Walk): void {
           if (used < blocks[0].end || !place.reachable) continue;
           if ((dominance ??= new Dominance(walk, blocks.length)).dominates(blockOf(blocks, used), place)) continue;
         }
-        const name = showName('%', records.names[used] ?? '');
+        const name = showName('%', records.names()[used] ?? '');
         throw context.lexer.error(
           `${name} is used here, but is not defined on every path to this point`,
           records.positions[user],

@@ -8,6 +8,7 @@ import type { Lexer } from './lexer.js';
 import { CHARS, Char, Token } from './tokens.js';
 
 const TAB = 9;
+const NEWLINE = 10;
 const SPACE = 32;
 const BANG = 33;
 const PERCENT = 37;
@@ -15,6 +16,7 @@ const MINUS = 45;
 const ZERO = 48;
 const NINE = 57;
 const SEMICOLON = 59;
+const EQUALS = 61;
 const AT = 64;
 const SMALL_DIGITS = 9;
 
@@ -44,29 +46,54 @@ class Node {
   takes = 0;
   form: Form | undefined = undefined;
 
-  /** The run of the input that it stands for. */
+  /** The run of the input that it stands for, and the first byte of that. */
   constructor(
-    public start: Position,
+    readonly start: Position,
     public end: Position,
+    readonly first: number,
   ) {}
 }
 
 export class FormTree {
-  /** Where the last match ended. */
+  /** Where the last match started and ended, and the number that it gave its result. */
+  start: Position = 0;
   end: Position = 0;
-  private readonly root = new Node(0, 0);
+  name: number | undefined = undefined;
+  private readonly root = new Node(0, 0, 0);
+  private readonly words: DataView;
 
-  constructor(private readonly lexer: Lexer) {}
+  constructor(private readonly lexer: Lexer) {
+    this.words = new DataView(lexer.codes.buffer);
+  }
+
+  /** Like `match`, for the next line, with the `%7 = ` that it may begin with. */
+  matchLine(at: Position, fillings: Fillings): Form | undefined {
+    const { codes } = this.lexer;
+    while (codes[at] === SPACE || codes[at] === NEWLINE) at++;
+    const start = (this.start = at);
+    this.name = undefined;
+    if (codes[at] !== PERCENT) return this.match(at, fillings);
+    let number = 0;
+    for (let code; (code = codes[++at]) >= ZERO && code <= NINE && at - start <= SMALL_DIGITS; ) number = number * 10 + code - ZERO;
+    if (at === start + 1 || codes[at] !== SPACE || codes[at + 1] !== EQUALS || codes[at + 2] !== SPACE) return undefined;
+    this.name = number;
+    return this.match(at + 3, fillings);
+  }
 
   /** The form that is spelled from `at` to the end of a line. It may move the lexer. */
   match(at: Position, fillings: Fillings): Form | undefined {
+    const { words } = this;
     const { codes } = this.lexer;
     fillings.count = 0;
-    for (let node = this.root; ;) {
-      for (let i = node.start; i < node.end; i++) if (codes[at++] !== codes[i]) return undefined;
+    for (let node = this.root; ; ) {
+      const { end } = node;
+      let i = node.start;
+      if (at + end - i >= codes.length) return undefined;
+      for (; i + 4 <= end; i += 4, at += 4) if (words.getInt32(at, true) !== words.getInt32(i, true)) return undefined;
+      for (; i < end; i++) if (codes[at++] !== codes[i]) return undefined;
       const code = codes[at];
       let next = node.firstChild;
-      while (next !== undefined && codes[next.start] !== code) next = next.sibling;
+      while (next !== undefined && next.first !== code) next = next.sibling;
       if (next === undefined) {
         if (code <= SPACE) return endsLine(codes, (this.end = at)) ? node.form : undefined;
         next = node.afterHole;
@@ -82,7 +109,7 @@ export class FormTree {
     for (let i = 0; i < form.holes.length; start = ends[i++]) {
       node = this.follow(node, start, starts[i]);
       node.takes |= form.holes[i].takes;
-      node = node.afterHole ??= new Node(0, 0);
+      node = node.afterHole ??= new Node(0, 0, 0);
     }
     this.follow(node, start, end).form = form;
   }
@@ -119,15 +146,15 @@ export class FormTree {
     const { codes } = this.lexer;
     while (start < end) {
       let next = node.firstChild;
-      while (next !== undefined && codes[next.start] !== codes[start]) next = next.sibling;
+      while (next !== undefined && next.first !== codes[start]) next = next.sibling;
       if (next === undefined) {
-        next = new Node(start, end);
+        next = new Node(start, end, codes[start]);
         next.sibling = node.firstChild;
         return (node.firstChild = next);
       }
       let same = next.start;
       for (; same < next.end && start < end && codes[same] === codes[start]; same++) start++;
-      if (same < next.end) split(next, same);
+      if (same < next.end) split(next, same, codes[same]);
       node = next;
     }
     return node;
@@ -139,8 +166,8 @@ function endsLine(codes: Uint8Array, at: Position): boolean {
   return codes[at] < SPACE || codes[at] === SEMICOLON;
 }
 
-function split(node: Node, at: Position): void {
-  const rest = new Node(at, node.end);
+function split(node: Node, at: Position, first: number): void {
+  const rest = new Node(at, node.end, first);
   rest.firstChild = node.firstChild;
   rest.afterHole = node.afterHole;
   rest.takes = node.takes;

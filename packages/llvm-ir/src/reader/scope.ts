@@ -1,19 +1,16 @@
 /** The names of the function that is being read. It writes records, with what each name stands for. */
 import type { Position } from '@gisel/core';
-import { type Form, type Hole, Records, SMALL_INTEGER, Tag, Takes, operandField } from '../model/records.js';
+import { type Entity, type Form, type Hole, NO_ENTITY, Records, SMALL_INTEGER, Tag, Takes, operandField } from '../model/records.js';
 import { showName } from '../model/spelling.js';
 import type { IRType } from '../model/types.js';
 import { Block, type Constant, type LocalName } from '../model/values.js';
 import type { ReaderContext } from './context.js';
 import type { Fillings } from './form-tree.js';
+import { NumberList } from './number-list.js';
 import { Token } from './tokens.js';
 
 /** How far ahead a number may be and still go in the dense table. */
 const FARTHEST_NUMBER = 1 << 14;
-
-/** The index of an instruction, or the complement of that of a block. */
-type Entity = number;
-const UNKNOWN: Entity = -(2 ** 29);
 
 /** A use that comes before the definition. */
 interface ForwardUse {
@@ -24,34 +21,47 @@ interface ForwardUse {
 }
 
 export class Scope {
-  readonly records = new Records();
-  private readonly numbered: Entity[] = [];
-  private readonly others = new Map<LocalName, Entity>();
-  private readonly forwardUses: ForwardUse[] = [];
+  /** These two are longer than what they hold, as they serve one function after another. */
+  private readonly forms: Form[] = [];
+  private readonly constants: Constant[] = [];
+  private constantCount = 0;
+  private readonly starts = new NumberList();
+  private readonly positions = new NumberList();
+  private readonly useCounts = new NumberList();
+  private readonly leavesBlock = new NumberList();
+  private readonly fields = new NumberList();
+  private readonly numbered = new NumberList();
+  private others = new Map<LocalName, Entity>();
+  private blocks: Block[] = [];
+  private forwardUses: ForwardUse[] = [];
   private nextNumber = 0;
 
   constructor(private readonly context: ReaderContext) {}
 
+  /** Of the instructions so far. */
+  get count(): number {
+    return this.starts.length;
+  }
+
   findBlock(name: LocalName): Block | undefined {
     const entity = this.find(name);
-    return entity < 0 && entity !== UNKNOWN ? this.records.blocks[~entity] : undefined;
+    return entity < 0 && entity !== NO_ENTITY ? this.blocks[~entity] : undefined;
   }
 
   addBlock(written: LocalName | undefined, position: Position): Block {
-    const { blocks, forms } = this.records;
-    const block = new Block(this.define(written, ~blocks.length, position), blocks.length, forms.length);
+    const { blocks } = this;
+    const block = new Block(this.define(written, ~blocks.length, position), blocks.length, this.count);
     blocks.push(block);
     return block;
   }
 
   addInstruction(form: Form, fillings: Fillings, written: LocalName | undefined, position: Position): void {
-    const { records } = this;
-    const { fields } = records;
     const { holes, fixed } = form;
-    const start = fields.length;
-    for (let i = 0; i < fixed.length; i++) {
+    const start = this.fields.extend(fixed.length);
+    const fields = this.fields.items;
+    for (let i = 0; i < fixed.length && holes.length < fixed.length; i++) {
       const constant = fixed[i];
-      fields.push(constant === undefined ? -1 : this.constant(constant));
+      fields[start + i] = constant === undefined ? -1 : this.constant(constant);
     }
     for (let i = 0; i < holes.length; i++) {
       const hole = holes[i];
@@ -59,51 +69,65 @@ export class Scope {
       const name = fillings.names[i];
       const field = start + hole.field;
       if (token !== Token.Local) fields[field] = this.other(token, name, hole, fillings.starts[i]);
-      else if (!this.use(name, hole, field, fillings.starts[i]))
-        this.forwardUses.push({ name, hole, field, position: fillings.starts[i] });
+      else if (!this.use(name, hole, field, fillings.starts[i])) this.forwardUses.push({ name, hole, field, position: fillings.starts[i] });
     }
-    const hasValue = form.pattern.type.kind !== 'void';
-    if (!hasValue && written !== undefined) throw this.error('this instruction gives no value to name', position);
-    records.names.push(hasValue ? this.define(written, records.forms.length, position) : undefined);
-    records.forms.push(form);
-    records.starts.push(start);
-    records.positions.push(position);
-    records.useCounts.push(0);
-    records.leavesBlock.push(0);
+    if (form.type.kind !== 'void') this.define(written, this.count, position);
+    else if (written !== undefined) throw this.error('this instruction gives no value to name', position);
+    this.forms[this.count] = form;
+    this.starts.push(start);
+    this.positions.push(position);
+    this.useCounts.extend(1);
   }
 
   /** Requires that all names used are defined. */
-  close(): void {
+  resolve(): void {
     for (let i = 0; i < this.forwardUses.length; i++) {
       const { name, hole, field, position } = this.forwardUses[i];
       if (this.use(name, hole, field, position)) continue;
-      throw this.error(
-        `the ${hole.takes === Takes.Label ? 'label' : 'value'} ${showName('%', name)} is not defined`,
-        position,
-      );
+      throw this.error(`the ${hole.takes === Takes.Label ? 'label' : 'value'} ${showName('%', name)} is not defined`, position);
     }
   }
 
+  /** Ends this function, and starts the next. */
+  take(): Records {
+    const { count } = this;
+    this.leavesBlock.extend(count);
+    const records = new Records(
+      this.forms.slice(0, count),
+      this.starts.take(),
+      this.positions.take(),
+      this.useCounts.take(),
+      this.leavesBlock.take(),
+      this.fields.take(),
+      this.constants.slice(0, this.constantCount),
+      this.blocks,
+      this.numbered.take(),
+      this.others,
+    );
+    this.others = new Map();
+    this.blocks = [];
+    this.forwardUses = [];
+    this.constantCount = this.nextNumber = 0;
+    return records;
+  }
+
   private find(name: LocalName): Entity {
-    const entity = typeof name === 'number' && name < this.numbered.length ? this.numbered[name] : UNKNOWN;
-    return entity !== UNKNOWN || this.others.size === 0 ? entity : (this.others.get(name) ?? UNKNOWN);
+    const entity = typeof name === 'number' && name < this.numbered.length ? this.numbered.items[name] : NO_ENTITY;
+    return entity !== NO_ENTITY || this.others.size === 0 ? entity : (this.others.get(name) ?? NO_ENTITY);
   }
 
   /** Fills the field, unless the name is not defined yet. */
   private use(name: LocalName, { takes, type }: Hole, field: number, position: Position): boolean {
-    const { forms, fields, useCounts } = this.records;
+    const { forms, fields, useCounts } = this;
     const entity = this.find(name);
-    if (entity === UNKNOWN) return false;
-    if (entity < 0 && takes === Takes.Label) fields[field] = ~entity;
-    else if (entity >= 0 && forms[entity].pattern.type === type) {
-      fields[field] = operandField(Tag.Local, entity);
-      useCounts[entity]++;
+    if (entity === NO_ENTITY) return false;
+    if (entity < 0 && takes === Takes.Label) fields.items[field] = ~entity;
+    else if (entity >= 0 && forms[entity].type === type) {
+      fields.items[field] = operandField(Tag.Local, entity);
+      useCounts.items[entity]++;
     } else {
-      const actual = entity < 0 ? 'label' : forms[entity].pattern.type.name;
-      throw this.error(
-        `${showName('%', name)} has type ${actual}, not ${takes === Takes.Label ? 'label' : type.name}`,
-        position,
-      );
+      const actual = entity < 0 ? 'label' : forms[entity].type.name;
+      throw this.error(`${showName('%', name)} has type ${actual}, not ${takes === Takes.Label ? 'label' : type.name}`, position);
     }
     return true;
   }
@@ -129,7 +153,8 @@ export class Scope {
   }
 
   private constant(constant: Constant): number {
-    return operandField(Tag.Constant, this.records.constants.push(constant) - 1);
+    this.constants[this.constantCount] = constant;
+    return operandField(Tag.Constant, this.constantCount++);
   }
 
   /** What has no name takes the next number. Numbers may be skipped, but must rise. */
@@ -144,9 +169,9 @@ export class Scope {
     if (name < nextNumber)
       throw this.error(`numbers must rise: expected %${nextNumber} or above, found %${name}`, position);
     this.nextNumber = name + 1;
-    if (name > this.records.forms.length * 2 + FARTHEST_NUMBER) others.set(name, entity);
+    if (name > this.count * 2 + FARTHEST_NUMBER) others.set(name, entity);
     else {
-      while (numbered.length < name) numbered.push(UNKNOWN);
+      while (numbered.length < name) numbered.push(NO_ENTITY);
       numbered.push(entity);
     }
     return name;

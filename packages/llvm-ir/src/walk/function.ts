@@ -13,12 +13,12 @@ import {
 import { constantIn, expand } from '../model/expand.js';
 import { type IRFunction, findMetadata } from '../model/module.js';
 import { type Records, Tag, numberIn, operandField, tagOf } from '../model/records.js';
-import type { Block, Constant, ConstantOf } from '../model/values.js';
+import type { Block, ConstantOf } from '../model/values.js';
 import { variableShape } from '../translate/memory.js';
 import type { ModuleContext } from '../translate/module-context.js';
 import { mayNeedGuard, needsGuard } from '../translate/stack-protector.js';
 import { Action, type Plan, Planner } from './plans.js';
-import { constantKey } from './recipes.js';
+import { type Exact, constantKey } from './recipes.js';
 
 const planners = (): Map<OpenBook, Planner> => new Map();
 
@@ -109,7 +109,7 @@ class Walker {
       blocks[index].name = String(block.name);
       isSearchOrder &&= index === 0 || hasEarlierPredecessor(block);
       inText.push(block);
-      for (let id = block.start; records.forms[id].pattern.opcode === 'phi'; id++) this.notePhi(id);
+      for (let id = block.start; records.forms[id].isPhi; id++) this.notePhi(id);
     }
     return isSearchOrder ? inText : records.order;
   }
@@ -230,22 +230,31 @@ class Walker {
     this.values[id + 1] = walk.apply(operation, this.sources, useCounts[id + 1], leavesBlock[id + 1] === 1);
   }
 
-  /** The constants among the operands from `firstExact` on are part of the operation. It gathers the others as sources. */
+  /**
+   * The constants among the operands from `firstExact` on are part of the operation, and so is a second operand's being
+   * the first again, which makes a funnel shift a rotation. It gathers the others as sources.
+   */
   private specialise({ pattern, operations }: Plan, start: number, firstExact: number): Operation {
     const { context, records, sources } = this;
-    const exact: (Constant | undefined)[] = [];
+    const { operands } = pattern;
+    const exact = new Array<Exact>(operands.length);
     let [key, count] = ['', 0];
-    pattern.operands.forEach(({ type }, i) => {
+    for (let i = 0; i < operands.length; i++) {
       const field = records.fields[start + i];
-      const constant =
-        i < firstExact || tagOf(field) === Tag.Local ? undefined : constantIn(context.ir, records, field, type);
-      const isCallee = pattern.call !== undefined && i === pattern.operands.length - 1;
-      exact.push(constant && (isCallee || constantKey(constant) !== undefined) ? constant : undefined);
-      if (exact[i]) key += `${i}:${exact[i].id} `;
-      else sources[count++] = this.valueIn(field);
-    });
-    const operation = operations.get(key) ?? this.planner.recipes.instruction(pattern, exact);
-    operations.set(key, operation);
+      const isLocal = tagOf(field) === Tag.Local;
+      const constant = i < firstExact || isLocal ? undefined : constantIn(context.ir, records, field, operands[i].type);
+      const isCallee = pattern.call !== undefined && i === operands.length - 1;
+      if (constant && (isCallee || constantKey(constant) !== undefined)) {
+        exact[i] = constant;
+        key += `${i}:${constant.id} `;
+      } else if (i === 1 && isLocal && field === records.fields[start]) {
+        exact[i] = 'repeat';
+        key += 'repeat ';
+        this.walk.ignore(sources[0]);
+      } else sources[count++] = this.valueIn(field);
+    }
+    let operation = operations.get(key);
+    if (!operation) operations.set(key, (operation = this.planner.recipes.instruction(pattern, exact)));
     return operation;
   }
 
@@ -291,15 +300,13 @@ class Walker {
   }
 
   private allocate({ pattern }: Plan, id: number, block: Block): WalkValue {
-    const { fields, starts, names } = this.records;
+    const { fields, starts } = this.records;
     const { frame, machine } = this.walk.fn;
     const field = pattern.operands.length > 0 ? fields[starts[id]] : operandField(Tag.Integer, 1);
     const isInFrame = block.index === 0 && tagOf(field) === Tag.Integer && numberIn(field) >= 0;
     if (!isInFrame || pattern.type.addressSpace !== machine.dataLayout.allocaAddressSpace) throw new Unstampable();
     const { size, align } = variableShape(this.context, pattern, numberIn(field));
-    const object = frame.createObject(size, align);
-    if (typeof names[id] === 'string') object.name = names[id];
-    return WalkValue.frame(object);
+    return WalkValue.frame(frame.createObject(size, align));
   }
 
   private phi(id: number, { predecessors }: Block): WalkValue {
@@ -330,20 +337,14 @@ class Walker {
 
   private branch({ successors, end }: Block, condition: Plan | undefined): void {
     const { walk, blocks, sources } = this;
-    let last = blocks[successors[successors.length - 1].index];
-    if (successors.length === 2) {
-      let target = blocks[successors[0].index];
-      const ifTrue = target !== walk.b.block.next;
-      if (!ifTrue) [target, last] = [last, target];
-      const count = condition ? 2 : 1;
-      this.gather(this.records.starts[end - count], count, 0);
-      walk.branch(
-        condition ? this.planner.branchOn(condition, ifTrue, walk) : walk.basics.branchOnBit(ifTrue),
-        sources,
-        target,
-      );
-    }
-    walk.jump(last);
+    const first = blocks[successors[0].index];
+    if (successors.length === 1) return walk.jump(first);
+    const second = blocks[successors[1].index];
+    const ifTrue = first !== walk.b.block.next;
+    const count = condition ? 2 : 1;
+    this.gather(this.records.starts[end - count], count, 0);
+    const operation = condition ? this.planner.branchOn(condition, ifTrue, walk) : walk.basics.branchOnBit(ifTrue);
+    walk.branch(operation, sources, ifTrue ? first : second, ifTrue ? second : first);
   }
 
   private multiway({ pattern: { operands } }: Plan, start: number, { successors }: Block): void {

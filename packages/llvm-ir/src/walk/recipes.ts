@@ -34,6 +34,9 @@ const MOST_LEAVES = 8;
 /** Their second operand may be an immediate. */
 const BINARY = new Set('add sub mul udiv sdiv urem srem and or xor icmp'.split(' '));
 
+/** An operand that is no source: a constant, or the first operand again. */
+export type Exact = Constant | 'repeat' | undefined;
+
 /** None for one that depends on the module. */
 export function constantKey(constant: Constant): string | undefined {
   const { kind, value } = constant;
@@ -67,7 +70,7 @@ export class Recipes {
    * The operands that are given in `exact` are part of the operation, and the others are its sources. With a `reader`,
    * whose first operand is the result, the two are one operation.
    */
-  instruction(pattern: Instruction, exact: readonly (Constant | undefined)[], reader?: Instruction): Operation {
+  instruction(pattern: Instruction, exact: readonly Exact[], reader?: Instruction): Operation {
     const { operands } = pattern;
     const { type } = reader ?? pattern;
     const others = reader?.operands.slice(1) ?? [];
@@ -148,7 +151,7 @@ export class Recipes {
     }));
   }
 
-  private keyOf(pattern: Instruction, exact: readonly (Constant | undefined)[]): string {
+  private keyOf(pattern: Instruction, exact: readonly Exact[]): string {
     const { opcode, operator, volatile, atomic, indices, type, operands, call } = pattern;
     let key = `${opcode} ${operator} ${volatile} ${this.alignOf(pattern)} ${this.typeKey(type)}`;
     if (atomic) key += JSON.stringify(atomic);
@@ -163,7 +166,7 @@ export class Recipes {
     b: Builder,
     pattern: Instruction,
     regs: Operands['regs'],
-    exact: readonly (Constant | undefined)[],
+    exact: readonly Exact[],
   ): readonly Reg[] {
     const t = this.translator(b, pattern.operands.length);
     const instruction = Object.assign(standIn(t, pattern, regs, exact), { flags: 0, align: this.alignOf(pattern) });
@@ -218,7 +221,8 @@ export class Recipes {
   }
 }
 
-function exactKey(constant: Constant): string {
+function exactKey(constant: Constant | 'repeat'): string {
+  if (constant === 'repeat') return constant;
   const key = constant.kind === 'global' ? String(constant.value.name) : constantKey(constant);
   if (key === undefined) throw new Unstampable();
   return key;
@@ -229,14 +233,15 @@ function standIn(
   t: Translator,
   pattern: Instruction,
   regs: Operands['regs'],
-  exact: readonly (Constant | undefined)[],
+  exact: readonly Exact[],
 ): Instruction {
   let id = 0;
-  const operands = pattern.operands.map(({ type }, i): Value => {
-    if (exact[i]) return exact[i];
-    const operand = Object.assign(new Instruction(type), { id, useCount: 1 });
-    t.define(operand, regs[id++]);
-    return operand;
+  const operands: Value[] = [];
+  pattern.operands.forEach(({ type }, i) => {
+    const given = exact.at(i);
+    const operand = given === 'repeat' ? operands[0] : (given ?? Object.assign(new Instruction(type), { id, useCount: 1 }));
+    if (!given) t.define(operand as Instruction, regs[id++]);
+    operands.push(operand);
   });
   return Object.assign(instanceOf(pattern), { id, operands });
 }

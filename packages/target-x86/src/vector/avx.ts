@@ -26,6 +26,7 @@ export const refusingAvxVectors = (calls: CallLowering): CallLowering => ({
     return calls.lowerCall(b, call);
   },
   lowerReturn: calls.lowerReturn.bind(calls),
+  resultPlacement: calls.resultPlacement?.bind(calls),
   lowerVaStart: calls.lowerVaStart?.bind(calls),
   lowerVaCopy: calls.lowerVaCopy?.bind(calls),
   lowerVaArg: calls.lowerVaArg?.bind(calls),
