@@ -1,5 +1,5 @@
-import { GiselError, type Subtarget, type Target, s128 } from '@gisel/core';
-import { type SupportTable, farBranchPass, obeyedIf, scalarBanks } from '@gisel/core/target';
+import { GiselError, type PassExtensions, type Subtarget, type Target, s128 } from '@gisel/core';
+import { Combines, type SupportTable, combinerPass, farBranchPass, obeyedIf, scalarBanks } from '@gisel/core/target';
 import { frame, registerUsage } from './abi.js';
 import { calls } from './calls.js';
 import { assembly } from './code/assembly.js';
@@ -37,6 +37,12 @@ const support: SupportTable = {
 /** `j` reaches 1 MiB, and an assembler that does not compress may make the code twice as long as we do. */
 const farBranches = farBranchPass({ reach: 2 ** 19, longForms, sizeOf: 32 });
 
+/** Above -O0, core runs all its rules. */
+const unoptimised: PassExtensions = {
+  beforeLegalize: [combinerPass({ name: 'inline-copies', stage: 'beforeLegalize', groups: [Combines.blockMemory] })],
+  afterLegalize: [combinerPass({ name: 'merge-offsets', stage: 'afterLegalize', groups: [Combines.pointers] })],
+};
+
 /** RV64 with the M, A, F, D and C extensions and the lp64d ABI. */
 const riscv: Target = {
   name: 'riscv',
@@ -63,7 +69,7 @@ const riscv: Target = {
   machineCode,
   elf,
   inlineAssembly,
-  passes: () => ({ beforeEmit: [farBranches] }),
+  passes: ({ optLevel }) => ({ ...(optLevel === 0 && unoptimised), beforeEmit: [farBranches] }),
 };
 
 export default riscv;

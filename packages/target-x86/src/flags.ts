@@ -47,7 +47,7 @@ function conditionIn(reg: Reg, { compare, readers }: FlagsReuse): Condition | un
   let def = regs.def(reg);
   if (def?.opcode.name === 'EXTRACT_SUBREG') def = regs.def(def.reg(1));
   if (def?.opcode.name.startsWith('MOVZBL_rr')) def = regs.def(def.reg(1));
-  return def?.opcode.name === 'SET_r' && readers.has(def) ? def.imm(1) : undefined;
+  return def?.opcode.name === 'SET_r' && readers.includes(def) ? def.imm(1) : undefined;
 }
 
 /** They leave the flags as a test of their result would. */

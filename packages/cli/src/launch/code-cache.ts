@@ -52,10 +52,10 @@ export class CodeCache {
   private constructor(private readonly folder: string) {}
 
   /** The cache for this Node, with V8's flags as they are now. `root` is the folder of this package. */
-  static open(root: string, env: NodeJS.ProcessEnv): CodeCache | undefined {
+  static open(root: string, env: NodeJS.ProcessEnv, kind: string): CodeCache | undefined {
     const folder = chooseFolder(root, env);
     if (folder === undefined) return undefined;
-    return new CodeCache(join(folder, `${process.version}-${process.arch}-${cachedDataVersionTag()}`));
+    return new CodeCache(join(folder, `${process.version}-${process.arch}-${cachedDataVersionTag()}-${kind}`));
   }
 
   read(name: string, source: Buffer): CacheEntry | undefined {

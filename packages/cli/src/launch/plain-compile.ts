@@ -26,8 +26,10 @@ function describeWorkload(args: readonly string[], inputBytes: number): string {
 export async function compileHere(args: readonly string[], root: string): Promise<void> {
   const isSmall = hasSmallInput(args);
   if (!isSmall) putOtherThreadsLast();
-  tuneV8(isSmall ? 'small' : args.includes('-O0') ? 'large' : 'large, optimising');
-  const loader = new ScriptLoader(CodeCache.open(root, process.env));
+  const optimises = !args.includes('-O0');
+  tuneV8(isSmall ? 'small' : optimises ? 'large, optimising' : 'large');
+  // All that a cache holds is read at every start, so -O0 has one without the optimiser.
+  const loader = new ScriptLoader(CodeCache.open(root, process.env, optimises ? 'O2' : 'O0'));
   const { main } = loader.load(join(root, 'dist', 'index.cjs'), '@gisel/cli') as typeof Cli;
   const { inputBytes } = await main(args);
   if (process.exitCode === 0) loader.updateCache(describeWorkload(args, inputBytes));

@@ -15,11 +15,21 @@ import { postOrder } from './order.js';
 type Shape = (Block | number | boolean | undefined)[];
 
 function shapeOf(fn: MachineFunction): Shape {
-  const shape: Shape = [fn.blockLimit];
+  let length = 1;
+  for (let block = fn.firstBlock; block; block = block.next) length += 4 + 2 * block.successors.length;
+  const shape: Shape = new Array<Shape[number]>(length);
+  let at = 0;
+  shape[at++] = fn.blockLimit;
   for (let block = fn.firstBlock; block; block = block.next) {
     const { successors, probabilities } = block;
-    shape.push(block, block.id, returns(block), successors.length);
-    for (let i = 0; i < successors.length; i++) shape.push(successors[i], probabilities[i]);
+    shape[at++] = block;
+    shape[at++] = block.id;
+    shape[at++] = returns(block);
+    shape[at++] = successors.length;
+    for (let i = 0; i < successors.length; i++) {
+      shape[at++] = successors[i];
+      shape[at++] = probabilities[i];
+    }
   }
   return shape;
 }

@@ -13,7 +13,7 @@ export interface FlagsReuse {
   readonly compare: Instr;
   readonly setter: Instr;
   /** The instructions that read the setter's flags ahead of the comparison, such as a `setcc` whose result it tests. */
-  readonly readers: ReadonlySet<Instr>;
+  readonly readers: readonly Instr[];
 }
 
 /**

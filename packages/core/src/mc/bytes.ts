@@ -20,8 +20,9 @@ export class Bytes {
   /** Adds `size` zeros, and returns where they start. */
   skip(size: number): number {
     const start = this.length;
-    this.length += size;
-    if (this.length > this.array.length) this.grow();
+    if (start + size > this.array.length) this.grow(start + size);
+    // V8 would otherwise keep this, and every offset that is made from it, as a boxed double.
+    this.length = (start + size) | 0;
     return start;
   }
 
@@ -90,9 +91,9 @@ export class Bytes {
     }
   }
 
-  private grow(): void {
-    if (this.length > MAX_FILE_SIZE) throw new GiselError('the object file would be larger than the limit of 2 GiB');
-    const larger = new Uint8Array(Math.min(MAX_FILE_SIZE, Math.max(this.length, 2 * this.array.length)));
+  private grow(length: number): void {
+    if (length > MAX_FILE_SIZE) throw new GiselError('the object file would be larger than the limit of 2 GiB');
+    const larger = new Uint8Array(Math.min(MAX_FILE_SIZE, Math.max(length, 2 * this.array.length)));
     larger.set(this.array);
     this.array = larger;
     this.view = new DataView(larger.buffer);

@@ -18,10 +18,10 @@ export interface Fragment {
 
 export class Layout {
   /** The size of the first so many fragments. */
-  private readonly shifts: Float64Array;
+  private readonly shifts: number[];
 
   constructor(private readonly fragments: readonly Fragment[]) {
-    this.shifts = new Float64Array(fragments.length + 1);
+    this.shifts = new Array<number>(fragments.length + 1).fill(0);
   }
 
   addressOf({ offset, fragmentsBefore }: Place): number {

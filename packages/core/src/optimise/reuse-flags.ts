@@ -7,6 +7,7 @@ import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { NO_REG, RegFlag, isPhysical, isVirtual } from '../ir/register.js';
 import { isTriviallyDead } from '../ir/virtual-registers.js';
+import { shortList } from '../support/lists.js';
 import { changeForm, formWithoutFlags } from '../transform/forms.js';
 
 /** How many writers back to look. Those that are passed must take forms that leave the flags alone. */
@@ -14,7 +15,7 @@ const MOST_WRITERS = 4;
 
 interface Writer {
   readonly mi: Instr;
-  readonly readers: Set<Instr>;
+  readonly readers: Instr[];
   /** Since the writer before it came something that may yet turn into one, such as an adjustment of the stack. */
   readonly followsEffect: boolean;
 }
@@ -23,8 +24,9 @@ export function reuseFlags(fn: MachineFunction): void {
   const rules = fn.machine.target.flags;
   if (!rules) return;
   for (let block = fn.firstBlock; block; block = block.next) {
-    const kept: Writer[] = [];
     const writers = findWriters(block);
+    if (writers.length < 2) continue;
+    const kept: Writer[] = [];
     // The readers of flags that leave the block are out of sight.
     if (areFlagsLiveOut(block)) writers.pop();
     for (const writer of writers) {
@@ -38,9 +40,9 @@ function findWriters(block: Block): Writer[] {
   const writers: Writer[] = [];
   let followsEffect = false;
   for (let mi = block.first; mi; mi = mi.next) {
-    if (readsFlags(mi)) writers.at(-1)?.readers.add(mi);
+    if (readsFlags(mi)) writers.at(-1)?.readers.push(mi);
     if (changesFlags(mi)) {
-      writers.push({ mi, readers: new Set(), followsEffect });
+      writers.push({ mi, readers: shortList(), followsEffect });
       followsEffect = false;
     } else followsEffect ||= mi.opcode.hasSideEffects;
   }
@@ -49,7 +51,7 @@ function findWriters(block: Block): Writer[] {
 
 /** It is there only for its flags, which depend on nothing that could change. */
 function isComparison({ mi, readers }: Writer): boolean {
-  if (readers.size === 0 || !mi.opcode.isRemovable || mi.opcode.mayLoad) return false;
+  if (readers.length === 0 || !mi.opcode.isRemovable || mi.opcode.mayLoad) return false;
   const { regs, machine } = mi.fn;
   const flags = flagsDef(mi);
   for (let i = 0; i < mi.numOperands; i++) {
@@ -67,7 +69,7 @@ function eliminate(rules: FlagRules, compare: Writer, writers: Writer[]): boolea
     if (setter.opcode.isCall) return false;
     const conditions = translateConditions(rules, { compare: compare.mi, setter, readers }, compare.readers);
     if (!conditions) {
-      if (readers.size > 0 || !formWithoutFlags(setter)) return false;
+      if (readers.length > 0 || !formWithoutFlags(setter)) return false;
       continue;
     }
     for (; writers.length > n + 1; writers.pop()) {
@@ -75,7 +77,7 @@ function eliminate(rules: FlagRules, compare: Writer, writers: Writer[]): boolea
       if (!changeForm(mi, formWithoutFlags(mi))) return false;
     }
     for (const [reader, condition] of conditions) reader.setImm(conditionOperand(reader), condition);
-    for (const reader of compare.readers) readers.add(reader);
+    for (const reader of compare.readers) readers.push(reader);
     setter.setRegFlag(flagsDef(setter), RegFlag.Dead, false);
     eraseWithSources(compare.mi);
     return true;
@@ -87,7 +89,7 @@ function eliminate(rules: FlagRules, compare: Writer, writers: Writer[]): boolea
 function translateConditions(
   rules: FlagRules,
   reuse: FlagsReuse,
-  readers: ReadonlySet<Instr>,
+  readers: readonly Instr[],
 ): Map<Instr, number> | undefined {
   const conditions = new Map<Instr, number>();
   if (computeAlike(reuse.compare, reuse.setter)) return conditions;

@@ -13,6 +13,7 @@ import { type Instr, type Packed, packReg } from '../ir/instr.js';
 import type { MemOperand } from '../ir/memory.js';
 import type { RegClass, RegisterFile } from '../ir/register-file.js';
 import { NO_REG, type Reg, RegFlag, isPhysical, isVirtual } from '../ir/register.js';
+import { isTriviallyDead } from '../ir/virtual-registers.js';
 import { surveyCalls } from '../transform/call-sites.js';
 import { Unstampable } from './operation.js';
 import type { Immediates } from './probes.js';
@@ -34,6 +35,7 @@ export function cutStencil(trial: Trial, immediates: Immediates): Stencil {
   if (movesStackPointer(fn)) throw new Unstampable();
   const { callSetup, callTeardown } = partOf(fn.machine.target, 'frame');
   for (let mi = body.first; mi; mi = mi.next) if (mi.opcode === callSetup || mi.opcode === callTeardown) mi.erase();
+  for (let mi = body.last; mi; mi = mi.prev) if (mi !== inputs && isTriviallyDead(mi)) mi.erase();
 
   const carried = new Set<Reg>();
   const hasPreamble = entry.first !== parameters || parameters.next !== undefined || parameters.numOperands > 0;

@@ -1,11 +1,14 @@
 // How the walk holds a value in registers: as the target would return it, since that is a form in which the target has
-// said that it can make and use it. What is returned in memory is cut into words.
+// said that it can make and use it. What is returned in memory is cut into words, and what is extended only for the
+// ABI's sake is not.
 import { receive, send } from '../calls/transfer.js';
 import type { CallValue } from '../contracts/call-lowering.js';
 import type { Placement, RegisterCopy } from '../contracts/convention.js';
+import { Service } from '../contracts/services.js';
 import { partOf } from '../contracts/target.js';
 import type { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
+import { G } from '../ir/generic-opcodes.js';
 import { LLT } from '../ir/llt.js';
 import type { RegClass } from '../ir/register-file.js';
 import { NO_REG, type Reg } from '../ir/register.js';
@@ -26,7 +29,9 @@ export class Holding {
     const returned = calls.resultPlacement?.(fn, value);
     const classes = returned?.regs.map((reg) => classAround(fn, reg, returned.piece));
     if (returned?.regs.length && classes?.every((each) => each !== undefined)) {
-      this.placement = returned;
+      const isOwnType =
+        classes.length === 1 && classes[0].holds?.includes(type.bits) && type.isScalar && hasPhi(fn, type);
+      this.placement = isOwnType ? { ...returned, piece: type, splitting: undefined } : returned;
       this.classes = classes;
       return;
     }
@@ -57,6 +62,9 @@ export class Holding {
     return { ...placement, part: { ...placement.part, reg }, regs };
   }
 }
+
+const hasPhi = ({ machine, subtarget }: MachineFunction, type: LLT): boolean =>
+  machine.services.get(Service.Legalizer).legality(subtarget).isLegal(G.PHI, [type]);
 
 /** The class that the selector would give a piece in the bank of `reg`. */
 function classAround({ machine, subtarget }: MachineFunction, reg: Reg, piece: LLT): RegClass | undefined {

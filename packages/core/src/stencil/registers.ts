@@ -4,11 +4,18 @@ import { type RegisterPool, registerPool } from '../analysis/register-pool.js';
 import type { Block } from '../ir/block.js';
 import type { Builder } from '../ir/builder.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
+import type { Machine } from '../ir/machine.js';
 import type { RegClass, RegisterFile, RegisterMask } from '../ir/register-file.js';
 import { NO_REG, type Reg } from '../ir/register.js';
 import { SpillSlot } from '../transform/spill-slot.js';
 import { Unstampable } from './operation.js';
 import type { Value } from './value.js';
+
+/** One function after another uses them. */
+const unitTables = ({ target: { registers } }: Machine): { holders: (Value | undefined)[]; busyUntil: number[] } => ({
+  holders: Array.from({ length: registers.unitLimit }, () => undefined),
+  busyUntil: Array.from({ length: registers.unitLimit }, () => -1),
+});
 
 export class Registers {
   /** An instruction reads its sources at this time, and writes its results at the next. */
@@ -28,8 +35,9 @@ export class Registers {
   constructor(private readonly b: Builder) {
     this.file = b.fn.machine.target.registers;
     this.pool = registerPool(b.fn);
-    this.holders = new Array<Value | undefined>(this.file.unitLimit).fill(undefined);
-    this.busyUntil = new Array<number>(this.file.unitLimit).fill(-1);
+    const { holders, busyUntil } = b.fn.machine.get(unitTables);
+    this.holders = holders.fill(undefined);
+    this.busyUntil = busyUntil.fill(-1);
   }
 
   allows(regClass: RegClass, reg: Reg): boolean {

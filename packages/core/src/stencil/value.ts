@@ -55,7 +55,7 @@ export class Value {
   ) {}
 
   static integer(number: number): Value {
-    return new Value(Kind.Integer, undefined, number, 0, false);
+    return new Value(Kind.Integer, undefined, number | 0, 0, false);
   }
 
   static constant(operation: Operation, sources: readonly Value[] = []): Value {
@@ -63,7 +63,7 @@ export class Value {
   }
 
   static frame(object: FrameObject, offset = 0): Value {
-    return new Value(Kind.Frame, object, offset, 0, false);
+    return new Value(Kind.Frame, object, offset | 0, 0, false);
   }
 
   /** One that is yet to be computed. */

@@ -16,7 +16,7 @@ import type { Stencil } from './stencil.js';
 import { Kind, Value } from './value.js';
 
 /** More uses than a function can have. */
-const FOR_EVER = 2 ** 29;
+const FOR_EVER = 1 << 29;
 const LARGEST_OFFSET = 2 ** 28;
 
 /** A stencil needs a preamble that the walk did not start with. */
@@ -77,24 +77,12 @@ export class Walk {
 
   /** Starts the function. `signature` is its return, and `parameters` are values that are yet to be computed. */
   begin(signature: Operation, parameters: readonly Value[]): void {
-    const { preamble: entry } =
-      this.stencilFor(
-        signature,
-        signature.recipe.sources.map(() => Mode.Register),
-        0,
-      ) ?? fail();
-    for (const { liveIns } of [...this.preambles.values(), ...(entry ? [entry] : [])]) {
-      for (const { reg } of liveIns) {
-        this.fn.addLiveIn(reg);
-        this.registers.occupy(reg, FOR_EVER);
-      }
-    }
+    const { sources } = signature.recipe;
+    const { preamble: entry } = this.stencilFor(signature, sources.map(inRegisters), 0) ?? fail();
+    for (const preamble of this.preambles.values()) this.reserveLiveIns(preamble);
+    if (entry) this.reserveLiveIns(entry);
     for (const [text, preamble] of this.preambles) this.carried.set(text, this.stampPreamble(preamble, []));
-    if (entry)
-      this.carriedToReturn = this.stampPreamble(
-        entry,
-        parameters.flatMap((value) => value.registers),
-      );
+    if (entry) this.carriedToReturn = this.stampPreamble(entry, parameters);
   }
 
   /** `continues` says that only the present block leads to it. */
@@ -116,7 +104,7 @@ export class Walk {
     const base = kind === Kind.Offset ? pointer.base : kind === Kind.Frame ? Value.frame(pointer.object) : pointer;
     if (base.kind === Kind.Register) this.share(base, uses, leavesBlock);
     else if (base.kind === Kind.Tuple) for (const part of base.parts) this.share(part, uses, leavesBlock);
-    return total === 0 ? base : new Value(Kind.Offset, base, total, 0, false);
+    return total === 0 ? base : new Value(Kind.Offset, base, total | 0, 0, false);
   }
 
   /** Returns the result. It may change `sources`. */
@@ -293,18 +281,28 @@ export class Walk {
     throw new Restart();
   }
 
+  private reserveLiveIns({ liveIns }: Stencil): void {
+    for (let i = 0; i < liveIns.length; i++) {
+      this.fn.addLiveIn(liveIns[i].reg);
+      this.registers.occupy(liveIns[i].reg, FOR_EVER);
+    }
+  }
+
   /** Returns its outputs beyond the parameters. */
   private stampPreamble(preamble: Stencil, parameters: readonly Value[]): readonly Value[] {
     const { registers, stamper } = this;
-    const carried = preamble.outputs
-      .slice(parameters.length)
-      .map((regClass) => Value.inRegisters([regClass], FOR_EVER, true));
-    for (const { reg, span } of preamble.liveIns) registers.occupyOnly(reg, registers.now + 2 * span);
-    stamper.variables.splice(0, Infinity, ...parameters, ...carried);
+    const { variables } = stamper;
+    const { outputs, liveIns } = preamble;
+    let count = 0;
+    for (let i = 0; i < parameters.length; i++) count = append(variables, count, parameters[i]);
+    for (let i = count; i < outputs.length; i++) variables[i] = Value.inRegisters([outputs[i]], FOR_EVER, true);
+    for (let i = 0; i < liveIns.length; i++) registers.occupyOnly(liveIns[i].reg, registers.now + 2 * liveIns[i].span);
     stamper.stamp(preamble, []);
-    return carried;
+    return variables.slice(count, outputs.length);
   }
 }
+
+const inRegisters = (): Mode => Mode.Register;
 
 function fail(): never {
   throw new Unstampable();

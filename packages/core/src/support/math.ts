@@ -5,14 +5,14 @@ export const isPowerOf2 = (value: number): boolean =>
 export const log2 = (value: number): number => 31 - Math.clz32(value);
 
 /** The least power of two that is at least `value`. */
-export const ceilPowerOf2 = (value: number): number => (value <= 1 ? 1 : 2 ** (log2(value - 1) + 1));
+export const ceilPowerOf2 = (value: number): number => (value <= 1 ? 1 : powerOf2(log2(value - 1) + 1));
 
 export const alignUp = (value: number, align: number): number => value + ((align - (value % align)) % align);
 
 /** The alignment that remains `offset` bytes from an address aligned to `align`. */
 export function alignmentAt(align: number, offset: number): number {
-  const lowestBit = (offset & -offset) >>> 0;
-  return lowestBit === 0 ? align : Math.min(align, lowestBit);
+  const lowestBit = offset & -offset;
+  return lowestBit === 0 ? align : Math.min(align, Math.abs(lowestBit));
 }
 
 /** `**` is a library call, even with a base of 2. */

@@ -245,7 +245,7 @@ function threeAddress(mi: Instr) {
 function conditionIn(reg: number, { fn }: Instr, readers: ReadonlySet<Instr>) {
   const extension = fn.regs.def(reg);
   const set = extension?.opcode === MOVZX ? fn.regs.def(extension.reg(1)) : undefined;
-  return set?.opcode === SETCC && readers.has(set) ? set.imm(1) : undefined;
+  return set?.opcode === SETCC && readers.includes(set) ? set.imm(1) : undefined;
 }
 
 const flags: FlagRules = {

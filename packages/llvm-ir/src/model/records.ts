@@ -70,7 +70,7 @@ export const numberIn = (field: number): number => field >> 2;
 
 /** The index of an instruction, or the complement of that of a block. */
 export type Entity = number;
-export const NO_ENTITY: Entity = -(2 ** 29);
+export const NO_ENTITY: Entity = -1 << 29;
 
 export class Records {
   /** The reachable blocks, in reverse post-order. */

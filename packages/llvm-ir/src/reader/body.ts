@@ -15,6 +15,7 @@ import { Token } from './tokens.js';
 
 /** Beyond these, instructions are parsed each time. A longer one is unlikely to come again. */
 const MOST_FORMS = 1 << 16;
+const MOST_HOLES = 1 << 20;
 const LONGEST_FORM = 600;
 
 export class BodyReader {
@@ -24,6 +25,7 @@ export class BodyReader {
   /** By the id of the type. */
   private readonly parameterForms: (Form | undefined)[] = [];
   private formCount = 0;
+  private holeCount = 0;
 
   constructor(private readonly context: ReaderContext) {
     this.tree = new FormTree(context.lexer);
@@ -75,7 +77,7 @@ export class BodyReader {
     const hasLabel = lexer.is(Token.Label);
     const block = scope.addBlock(hasLabel ? lexer.name : undefined, lexer.start);
     let at = hasLabel ? lexer.end : lexer.start;
-    for (let phisAllowed = true; ; ) {
+    for (let phisAllowed = true; ;) {
       let form = matches ? tree.matchLine(at, fillings) : undefined;
       let name: LocalName | undefined = tree.name;
       let { start } = tree;
@@ -110,8 +112,9 @@ export class BodyReader {
     lexer.skipTo(start);
     const pattern = readInstruction(reader);
     const end = lexer.previousEnd;
-    const isShared =
-      remembers && this.formCount < MOST_FORMS && end - start <= LONGEST_FORM && pattern.opcode !== 'switch';
+    const hasRoom = this.formCount < MOST_FORMS && this.holeCount < MOST_HOLES;
+    const isShared = remembers && hasRoom && end - start <= LONGEST_FORM && pattern.opcode !== 'switch';
+    if (isShared) this.holeCount += fillings.count;
     const form = reader.formOf(pattern, isShared ? this.formCount++ : -1);
     if (isShared) this.tree.add(form, start, end, fillings);
     return form;

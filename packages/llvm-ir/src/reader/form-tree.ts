@@ -4,7 +4,9 @@
  */
 import type { Position } from '@gisel/core';
 import { type Form, Takes } from '../model/records.js';
+import { EdgeTable } from './edge-table.js';
 import type { Lexer } from './lexer.js';
+import { NumberList } from './number-list.js';
 import { CHARS, Char, Token } from './tokens.js';
 
 const TAB = 9;
@@ -38,66 +40,75 @@ export class Fillings {
   }
 }
 
-class Node {
-  /** Those that go on with text. No two start with the same byte. */
-  firstChild: Node | undefined = undefined;
-  sibling: Node | undefined = undefined;
-  afterHole: Node | undefined = undefined;
-  takes = 0;
-  form: Form | undefined = undefined;
-
-  /** The run of the input that it stands for, and the first byte of that. */
-  constructor(
-    readonly start: Position,
-    public end: Position,
-    readonly first: number,
-  ) {}
+/** The fields of a node. It stands for the run of the input from `Start` to `End`. */
+enum Field {
+  Start,
+  End,
+  /** What a hole that follows may take, and the node after that. */
+  Takes,
+  AfterHole,
+  /** An index into `forms`. */
+  Form,
+  Count,
 }
+
+/** A node is the place of its fields. The root is no node's child, so it also stands for none. */
+type Node = number;
+const ROOT: Node = 0;
 
 export class FormTree {
   /** Where the last match started and ended, and the number that it gave its result. */
   start: Position = 0;
   end: Position = 0;
   name: number | undefined = undefined;
-  private readonly root = new Node(0, 0, 0);
+  private readonly nodes = new NumberList();
+  /** To the children that go on with text, by their first bytes. */
+  private readonly edges = new EdgeTable();
+  private readonly forms: (Form | undefined)[] = [undefined];
   private readonly words: DataView;
 
   constructor(private readonly lexer: Lexer) {
     this.words = new DataView(lexer.codes.buffer);
+    this.createNode(0, 0);
   }
 
   /** Like `match`, for the next line, with the `%7 = ` that it may begin with. */
   matchLine(at: Position, fillings: Fillings): Form | undefined {
     const { codes } = this.lexer;
-    while (codes[at] === SPACE || codes[at] === NEWLINE) at++;
+    for (let code; (code = codes[at]) === SPACE || code === NEWLINE || code === SEMICOLON; at++) {
+      if (code === SEMICOLON) while (codes[at + 1] >= SPACE) at++;
+      if (code === SEMICOLON && codes[at + 1] !== NEWLINE) return undefined;
+    }
     const start = (this.start = at);
     this.name = undefined;
     if (codes[at] !== PERCENT) return this.match(at, fillings);
     let number = 0;
-    for (let code; (code = codes[++at]) >= ZERO && code <= NINE && at - start <= SMALL_DIGITS; ) number = number * 10 + code - ZERO;
-    if (at === start + 1 || codes[at] !== SPACE || codes[at + 1] !== EQUALS || codes[at + 2] !== SPACE) return undefined;
+    for (let code; (code = codes[++at]) >= ZERO && code <= NINE && at - start <= SMALL_DIGITS;)
+      number = (number * 10 + code - ZERO) | 0;
+    if (at === start + 1 || codes[at] !== SPACE || codes[at + 1] !== EQUALS || codes[at + 2] !== SPACE)
+      return undefined;
     this.name = number;
     return this.match(at + 3, fillings);
   }
 
   /** The form that is spelled from `at` to the end of a line. It may move the lexer. */
   match(at: Position, fillings: Fillings): Form | undefined {
-    const { words } = this;
+    const { words, edges } = this;
     const { codes } = this.lexer;
+    const nodes = this.nodes.items;
     fillings.count = 0;
-    for (let node = this.root; ; ) {
-      const { end } = node;
-      let i = node.start;
+    for (let node = ROOT; ;) {
+      const end = nodes[node + Field.End];
+      let i = nodes[node + Field.Start];
       if (at + end - i >= codes.length) return undefined;
       for (; i + 4 <= end; i += 4, at += 4) if (words.getInt32(at, true) !== words.getInt32(i, true)) return undefined;
       for (; i < end; i++) if (codes[at++] !== codes[i]) return undefined;
       const code = codes[at];
-      let next = node.firstChild;
-      while (next !== undefined && next.first !== code) next = next.sibling;
-      if (next === undefined) {
-        if (code <= SPACE) return endsLine(codes, (this.end = at)) ? node.form : undefined;
-        next = node.afterHole;
-        if (next === undefined || (at = this.readHole(at, node.takes, fillings)) < 0) return undefined;
+      let next = edges.get(node, code);
+      if (next === ROOT) {
+        if (code <= SPACE) return endsLine(codes, (this.end = at)) ? this.forms[nodes[node + Field.Form]] : undefined;
+        next = nodes[node + Field.AfterHole];
+        if (next === ROOT || (at = this.readHole(at, nodes[node + Field.Takes], fillings)) < 0) return undefined;
       }
       node = next;
     }
@@ -105,13 +116,16 @@ export class FormTree {
 
   /** `form` was parsed from the text between `start` and `end`, with these in its holes. */
   add(form: Form, start: Position, end: Position, { starts, ends }: Fillings): void {
-    let node = this.root;
+    const { nodes } = this;
+    let node = ROOT;
     for (let i = 0; i < form.holes.length; start = ends[i++]) {
-      node = this.follow(node, start, starts[i]);
-      node.takes |= form.holes[i].takes;
-      node = node.afterHole ??= new Node(0, 0, 0);
+      const before = this.follow(node, start, starts[i]);
+      node = nodes.items[before + Field.AfterHole] || this.createNode(0, 0);
+      nodes.items[before + Field.AfterHole] = node;
+      nodes.items[before + Field.Takes] |= form.holes[i].takes;
     }
-    this.follow(node, start, end).form = form;
+    node = this.follow(node, start, end);
+    nodes.items[node + Field.Form] = this.forms.push(form) - 1;
   }
 
   /** Returns where it ends, or -1 if the hole cannot take what is there. */
@@ -130,7 +144,7 @@ export class FormTree {
     let at = digits;
     let number = 0;
     for (let code; (code = codes[at]) >= ZERO && code <= NINE && at - digits < SMALL_DIGITS; at++)
-      number = number * 10 + code - ZERO;
+      number = (number * 10 + code - ZERO) | 0;
     if (at > digits && CHARS[codes[at]] < Char.Letter) {
       fillings.add(token, first === MINUS ? 0 - number : number, start, at);
       return at;
@@ -144,19 +158,28 @@ export class FormTree {
   /** The node that a run of the input leads to from `node`, which is made if there is none. */
   private follow(node: Node, start: Position, end: Position): Node {
     const { codes } = this.lexer;
+    const { nodes, edges } = this;
     while (start < end) {
-      let next = node.firstChild;
-      while (next !== undefined && next.first !== codes[start]) next = next.sibling;
-      if (next === undefined) {
-        next = new Node(start, end, codes[start]);
-        next.sibling = node.firstChild;
-        return (node.firstChild = next);
+      const first = codes[start];
+      const child = edges.get(node, first);
+      if (child === ROOT) return edges.set(node, first, this.createNode(start, end));
+      const [from, to] = [nodes.items[child + Field.Start], nodes.items[child + Field.End]];
+      let same = from;
+      for (; same < to && start < end && codes[same] === codes[start]; same++) start++;
+      if (same === to) node = child;
+      else {
+        node = edges.set(node, first, this.createNode(from, same));
+        edges.set(node, codes[same], child);
+        nodes.items[child + Field.Start] = same;
       }
-      let same = next.start;
-      for (; same < next.end && start < end && codes[same] === codes[start]; same++) start++;
-      if (same < next.end) split(next, same, codes[same]);
-      node = next;
     }
+    return node;
+  }
+
+  private createNode(start: Position, end: Position): Node {
+    const node = this.nodes.extend(Field.Count);
+    this.nodes.items[node + Field.Start] = start;
+    this.nodes.items[node + Field.End] = end;
     return node;
   }
 }
@@ -164,16 +187,4 @@ export class FormTree {
 function endsLine(codes: Uint8Array, at: Position): boolean {
   while (codes[at] === SPACE || codes[at] === TAB) at++;
   return codes[at] < SPACE || codes[at] === SEMICOLON;
-}
-
-function split(node: Node, at: Position, first: number): void {
-  const rest = new Node(at, node.end, first);
-  rest.firstChild = node.firstChild;
-  rest.afterHole = node.afterHole;
-  rest.takes = node.takes;
-  rest.form = node.form;
-  node.end = at;
-  node.firstChild = rest;
-  node.afterHole = node.form = undefined;
-  node.takes = 0;
 }

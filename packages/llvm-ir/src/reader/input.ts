@@ -11,6 +11,7 @@ import {
 } from '@gisel/core';
 import { checkOptions, wrongArgument } from '@gisel/core/target';
 import { MAX_INPUT_SIZE } from './limits.js';
+import { codesIfAscii } from './tokens.js';
 
 type Language = 'LLVM IR' | 'MIR';
 
@@ -46,6 +47,15 @@ const shown = (message: string): string => message.replace(/[\xc2-\xf4][\x80-\xb
 
 /** A file whose text is a byte string, so that its strings keep every byte. Diagnostics show it as UTF-8. */
 export class ByteSource extends SourceFile {
+  /** `codes` are the text's `asciiCodes`, if they are at hand. */
+  constructor(
+    file: string,
+    text: string,
+    readonly codes?: Uint8Array,
+  ) {
+    super(file, text);
+  }
+
   override diagnostic(position: Position, message: string, notes?: readonly string[], severity?: Severity): Diagnostic {
     const diagnostic = super.diagnostic(position, shown(message), notes?.map(shown), severity);
     const { excerpt, column } = diagnostic;
@@ -72,6 +82,8 @@ function open(language: Language, input: string | Uint8Array, options: { readonl
     );
   }
   if (typeof input === 'string') {
+    const codes = codesIfAscii(input);
+    if (codes) return new ByteSource(file, input, codes);
     const half = input.search(/\p{Surrogate}/u);
     if (half >= 0) throw new SourceFile(file, input).error(half, 'this is no character: give the file as a Uint8Array');
   }

@@ -3,7 +3,7 @@
  * from the text, and numbered names are converted as they are scanned. It can start again at any position.
  */
 import { type GiselError, type Position, type SourceFile, fromByteString } from '@gisel/core';
-import { WIDE_BLANK } from './input.js';
+import { ByteSource, WIDE_BLANK } from './input.js';
 import { MAX_NESTING } from './limits.js';
 import { decodeString } from './strings.js';
 import { CHARS, Char, TOKENS, Token, asciiCodes } from './tokens.js';
@@ -25,7 +25,8 @@ const SMALL_DIGITS = 9;
 const NUMBER = /[-+]?\d+\.\d*(?:[eE][-+]?\d+)?|0x[KLMHR]?[\dA-Fa-f]+|([-+]?\d+)/y;
 const LINE_END = /[\n\r]/g;
 const BLANK = new RegExp(WIDE_BLANK, 'y');
-const BODY_MARK = /[{}";/]/g;
+/** A comment matters only if it holds one of the other marks. */
+const BODY_MARK = /[{}"/]|;(?=[^\n\r;{}"/]*[;{}"/])/g;
 
 export class Lexer {
   token = Token.End;
@@ -44,7 +45,7 @@ export class Lexer {
 
   constructor(readonly source: SourceFile) {
     this.text = source.text;
-    this.codes = asciiCodes(source.text);
+    this.codes = (source instanceof ByteSource && source.codes) || asciiCodes(source.text);
   }
 
   seek(position: Position): void {

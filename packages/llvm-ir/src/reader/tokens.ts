@@ -87,11 +87,16 @@ for (const [sigil, kind, token] of [
 const NOT_ASCII = 127;
 
 /** One code for each character, and then a zero. V8 reads these several times faster than a string. */
-export function asciiCodes(text: string): Uint8Array {
+export function codesIfAscii(text: string): Uint8Array | undefined {
   const codes = new Uint8Array(text.length + 1);
   const { read, written } = new TextEncoder().encodeInto(text, codes);
-  if (read === text.length && written === read) return codes;
+  return read === text.length && written === read ? codes : undefined;
+}
+
+export const asciiCodes = (text: string): Uint8Array => codesIfAscii(text) ?? clampedCodes(text);
+
+function clampedCodes(text: string): Uint8Array {
+  const codes = new Uint8Array(text.length + 1);
   for (let i = 0; i < text.length; i++) codes[i] = Math.min(text.charCodeAt(i), NOT_ASCII);
-  codes[text.length] = 0;
   return codes;
 }

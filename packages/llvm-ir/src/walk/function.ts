@@ -335,12 +335,14 @@ class Walker {
     }
   }
 
-  private branch({ successors, end }: Block, condition: Plan | undefined): void {
+  private branch({ successors, end, index }: Block, condition: Plan | undefined): void {
     const { walk, blocks, sources } = this;
     const first = blocks[successors[0].index];
     if (successors.length === 1) return walk.jump(first);
     const second = blocks[successors[1].index];
-    const ifTrue = first !== walk.b.block.next;
+    // A loop is more likely to go round than to end.
+    const { next } = walk.b.block;
+    const ifTrue = first !== next && (second === next || successors[1].index > index);
     const count = condition ? 2 : 1;
     this.gather(this.records.starts[end - count], count, 0);
     const operation = condition ? this.planner.branchOn(condition, ifTrue, walk) : walk.basics.branchOnBit(ifTrue);

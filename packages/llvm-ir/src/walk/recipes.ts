@@ -47,7 +47,11 @@ export function constantKey(constant: Constant): string | undefined {
   return members.includes(undefined) ? undefined : `{${members.join()}}`;
 }
 
-const passingKey = (passing: Passing | null): string => (passing ? JSON.stringify(passing) : '');
+function passingKey(passing: Passing | null): string {
+  if (!passing) return '';
+  const { extension = '', byValue, byReference, structReturn, inRegister, staticChain } = passing;
+  return (byValue ?? byReference ?? (structReturn || inRegister || staticChain)) ? JSON.stringify(passing) : extension;
+}
 
 export class Recipes {
   /** By the id of the type. */
@@ -162,12 +166,7 @@ export class Recipes {
   }
 
   /** Flags only give leave, so they are left out. */
-  private build(
-    b: Builder,
-    pattern: Instruction,
-    regs: Operands['regs'],
-    exact: readonly Exact[],
-  ): readonly Reg[] {
+  private build(b: Builder, pattern: Instruction, regs: Operands['regs'], exact: readonly Exact[]): readonly Reg[] {
     const t = this.translator(b, pattern.operands.length);
     const instruction = Object.assign(standIn(t, pattern, regs, exact), { flags: 0, align: this.alignOf(pattern) });
     const result = translate(t, instruction, t.b);
@@ -229,17 +228,13 @@ function exactKey(constant: Constant | 'repeat'): string {
 }
 
 /** An instruction like `pattern`, whose operands are in `regs`, but for those in `exact`. */
-function standIn(
-  t: Translator,
-  pattern: Instruction,
-  regs: Operands['regs'],
-  exact: readonly Exact[],
-): Instruction {
+function standIn(t: Translator, pattern: Instruction, regs: Operands['regs'], exact: readonly Exact[]): Instruction {
   let id = 0;
   const operands: Value[] = [];
   pattern.operands.forEach(({ type }, i) => {
     const given = exact.at(i);
-    const operand = given === 'repeat' ? operands[0] : (given ?? Object.assign(new Instruction(type), { id, useCount: 1 }));
+    const operand =
+      given === 'repeat' ? operands[0] : (given ?? Object.assign(new Instruction(type), { id, useCount: 1 }));
     if (!given) t.define(operand as Instruction, regs[id++]);
     operands.push(operand);
   });

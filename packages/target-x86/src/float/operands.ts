@@ -1,10 +1,11 @@
 // How a scalar SSE instruction takes its last source: from a register, from where a load points, or from the pool.
 import { type Builder, G, type Instr, LLT, type Opcode, type Operand, type Reg, SymbolRef } from '@gisel/core';
-import { ControlFlow, poolAccess, poolConstant } from '@gisel/core/target';
+import { poolAccess, poolConstant } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
 import { RIP } from '../registers.js';
 import { at } from '../select/addresses.js';
 import { foldableWhole, insertAccess } from '../select/operands.js';
+import { loopAround } from '../select/loops.js';
 
 type ByFormat = (bits: number) => Opcode;
 
@@ -48,7 +49,7 @@ export function insertWithConstant(
 function isPooled(reg: Reg, root: Instr): boolean {
   const { fn } = root;
   if (!bitsOfConstant(root, reg)) return false;
-  return fn.machine.options.optLevel === 0 || !ControlFlow.of(fn).frequencies.loops[root.block.id];
+  return fn.machine.options.optLevel === 0 || !loopAround(root.block);
 }
 
 export const isInMemory = (reg: Reg, root: Instr): boolean =>

@@ -10,17 +10,10 @@ import {
   type Reg,
   SymbolRef,
 } from '@gisel/core';
-import {
-  ControlFlow,
-  type CustomTerm,
-  type Node,
-  type NodeConstraints,
-  P,
-  type Slot,
-  fitsSigned,
-} from '@gisel/core/target';
+import { type CustomTerm, type Node, type NodeConstraints, P, type Slot, fitsSigned } from '@gisel/core/target';
 import { Segment } from '../instructions/row.js';
 import { RIP } from '../registers.js';
+import { loopAround } from './loops.js';
 import { Reach, reachOf } from './reach.js';
 
 const DEEPEST = 4;
@@ -210,9 +203,7 @@ export class AddressMode {
     if (def === user) return true;
     if (!this.isAccess) return def.block === user.block && fn.regs.hasOneUse(def.reg(0));
     if (def.block === user.block) return true;
-    if (fn.machine.options.optLevel === 0) return false;
-    const { loops } = ControlFlow.of(fn).frequencies;
-    return loops[def.block.id] === loops[user.block.id];
+    return fn.machine.options.optLevel > 0 && loopAround(def.block) === loopAround(user.block);
   }
 }
 
