@@ -10,9 +10,9 @@ import {
   rule,
   tlsModelOf,
 } from '@gisel/core/target';
-import { ADDI, MV } from './instructions/integer.js';
+import { ADDI, LD, MV } from './instructions/integer.js';
 import { define } from './instructions/operands.js';
-import { TP } from './registers.js';
+import { TP, gpr } from './registers.js';
 
 const ABSOLUTE = define('lui {rd}, %hi({symbol})\naddi {rd}, {rd}, %lo({symbol})', undefined, { name: 'LA_ABSOLUTE' });
 const RELATIVE = define('lla {rd}, {symbol}');
@@ -31,7 +31,7 @@ export function addressRules(): SelectionRule[] {
     rule(P.op(G.FRAME_INDEX, [object]), out(ADDI, object, 0)),
     ...[G.GLOBAL_VALUE, G.BLOCK_ADDR, G.CONSTANT_POOL, G.JUMP_TABLE].map((opcode) => rule(P.op(opcode), address)),
     rule(P.intrinsic('llvm.thread.pointer', []), out(MV, TP)),
-    ...frameAddressRules(),
+    ...frameAddressRules({ callerFrame: -16, returnAddress: -8, load: (b, base, at) => b.insert(LD, [gpr, base, at]) }),
   ];
 }
 

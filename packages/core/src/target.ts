@@ -178,7 +178,7 @@ export type { MirDialect, MirFields, MirValue } from './contracts/mir-dialect.js
 export { formatFloat } from './mir-printer/literals.js';
 
 // Whole parts of a scalar target
-export { frameAddressRules, frameOrBaseAndOffset, tlsModelOf } from './scalar-kit/addresses.js';
+export { type FrameRecord, frameAddressRules, frameOrBaseAndOffset, tlsModelOf } from './scalar-kit/addresses.js';
 export { scalarBanks } from './scalar-kit/banks.js';
 export {
   type CallOpcodes,

@@ -162,6 +162,20 @@ const overrun = (bytes: number) => `
     ret i32 0
   }`;
 
+const FIRST_SET = `
+  @lanes = global [2 x <4 x i8>] [<4 x i8> <i8 0, i8 0, i8 2, i8 1>, <4 x i8> zeroinitializer]
+  define i32 @main() {
+    %some = load <4 x i8>, ptr @lanes
+    %none = load <4 x i8>, ptr getelementptr (i8, ptr @lanes, i32 4)
+    %two = call i32 @llvm.experimental.cttz.elts(<4 x i8> %some, i1 false)
+    %four = call i32 @llvm.experimental.cttz.elts(<4 x i8> %none, i1 false)
+    %twice = shl i32 %two, 1
+    %zero = xor i32 %twice, %four
+    %also = xor i32 %two, 2
+    %status = or i32 %zero, %also
+    ret i32 %status
+  }`;
+
 describeWith(['mipsel-linux-gnu-gcc', 'qemu-mipsel'], 'translated code', () => {
   const folder = scratchFolder();
 
@@ -179,6 +193,7 @@ describeWith(['mipsel-linux-gnu-gcc', 'qemu-mipsel'], 'translated code', () => {
       ['conditions', conditions],
       ['labels', () => LABELS],
       ['masked accesses', () => MASKS],
+      ['the first set lane', () => FIRST_SET],
       ['fixed-point arithmetic', fixedPoint],
     ])(`%s at -O${optLevel}`, (_, program) => {
       expect(execute(program(), optLevel)).toMatchObject({ stdout: '', status: 0 });

@@ -91,3 +91,9 @@ test.each([
 ])('refuses %s', (source, message) => {
   expect(() => assemble(pipeline, source)).toThrow(message);
 });
+
+test('the assembler tries rows in an order that no earlier compile has changed', () => {
+  const table = opcodesWhere(() => true);
+  expect(instructions.named('MOVL_rr_64')).toBeDefined();
+  expect(instructions.listed().slice(-table.length)).toEqual(table);
+});

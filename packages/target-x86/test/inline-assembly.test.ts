@@ -12,6 +12,7 @@ test.each([
   ['call void asm "call ${0:A}", "{r11}"(i64 1)', 'call *%r11'],
   ['call void asm "outb %al, $0", "N{dx}"(i8 -128)', 'outb %al, $128'],
   ['call void asm "outb %al, $0", "N{dx}"(i16 %x)', 'outb %al, %dx'],
+  ['call i32 asm "incq ${0:q}", "=r,0"(i64 7)', 'incq %r'],
   ['call void asm inteldialect "", "r"(i16 %x)', 'retq'],
 ])('%s', (call, text) => {
   expect(pipeline.emitAssembly(moduleOf(call))).toContain(text);

@@ -168,7 +168,8 @@ class FrameBuilder {
   /** A far frame takes a register to set up and take down, even where arguments or results fill all the others. */
   private calleeSavedScratch(): Reg | undefined {
     const { fn, lowering } = this;
-    if (lowering.reach === Infinity || frameExtent(fn) < lowering.reach / 2) return undefined;
+    const room = fn.frame.objects.reduce((sum, { size, align }) => sum + size + align, fn.frame.maxCallFrameSize ?? 0);
+    if (room < lowering.reach / 2) return undefined;
     const { order, unsaved } = registerPool(fn).candidates(lowering.pointerClass);
     const file = fn.machine.target.registers;
     const fillAll = (regs: readonly Reg[]): boolean =>

@@ -1,6 +1,10 @@
 // What selecting an address needs, whatever the instructions.
+import type { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import { MemFlag, MemOperand } from '../ir/memory.js';
+import type { Reg } from '../ir/register.js';
 import { type Addressable, type TlsModel, isGlobal } from '../ir/symbols.js';
 import type { CustomTerm, Slot } from '../pattern/term.js';
 import * as P from '../pattern/terms.js';
@@ -18,15 +22,37 @@ export function tlsModelOf(fn: MachineFunction, symbol: Addressable): TlsModel |
   return TLS_MODELS[Math.max(sure, TLS_MODELS.indexOf(symbol.threadLocal))];
 }
 
-/** Selects `llvm.frameaddress` and `llvm.returnaddress`. */
-export function frameAddressRules(): SelectionRule[] {
-  const ofThisFrame = (name: string, emitter: Emitter): SelectionRule[] => [
-    rule(P.intrinsic(name, [0]), emitter),
-    rule(P.intrinsic(name, []), (_, { fn, root }) => {
-      throw fn.error(root, `${name} takes only depth 0: a frame does not record its caller's`);
+/** Where a frame keeps these, from its frame pointer. The chain is whole only if the callers keep one too. */
+export interface FrameRecord {
+  readonly callerFrame: number;
+  readonly returnAddress: number;
+  /** Builds a load of a pointer into a new register. */
+  load(b: Builder, base: Reg, offset: number): Instr;
+}
+
+const DEEPEST_FRAME = 1024;
+
+/** Selects `llvm.frameaddress` and `llvm.returnaddress`. Without a `record`, only those of the function's own frame. */
+export function frameAddressRules(record?: FrameRecord): SelectionRule[] {
+  const rulesFor = (name: string, ofThisFrame: Emitter, field: number | undefined): SelectionRule[] => [
+    rule(P.intrinsic(name, [0]), ofThisFrame),
+    rule(P.intrinsic(name, []), (b, { fn, root }) => {
+      if (!record) throw fn.error(root, `${name} takes only depth 0: a frame does not record its caller's`);
+      const depth = root.imm(2) >>> 0;
+      if (depth > DEEPEST_FRAME) throw fn.error(root, `${name} takes a depth of at most ${DEEPEST_FRAME}`);
+      const type = root.type(0);
+      const access = new MemOperand({ flags: MemFlag.Load, type, baseAlign: type.bytes });
+      const load = (base: Reg, offset: number): Reg => record.load(b, base, offset).setMemory(access).reg(0);
+      fn.frame.frameAddressTaken = true;
+      let frame = partOf(fn.machine.target, 'frame').framePointer;
+      for (let i = 0; i < depth; i++) frame = load(frame, record.callerFrame);
+      b.copy(root.reg(0), field === undefined ? frame : load(frame, field));
     }),
   ];
-  return [...ofThisFrame('llvm.frameaddress', frameAddress), ...ofThisFrame('llvm.returnaddress', returnAddress)];
+  return [
+    ...rulesFor('llvm.frameaddress', frameAddress, undefined),
+    ...rulesFor('llvm.returnaddress', returnAddress, record?.returnAddress),
+  ];
 }
 
 const frameAddress: Emitter = (b, { fn, root }) => {

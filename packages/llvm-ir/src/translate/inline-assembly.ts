@@ -128,11 +128,9 @@ class Statement {
     const { role, codes, argument, type, isIndirect, isEarly } = operand;
     const allowsMemory = codes.some((code) => MEMORY_CODES.includes(code) || this.rules?.memory?.includes(code));
     // Only a register can be given a value by an input that has no address.
-    const isGivenValue = this.operands.some(
-      (other) => !other.isIndirect && other.codes[0] === String(this.groups.length),
-    );
+    const given = this.operands.find((other) => !other.isIndirect && other.codes[0] === String(this.groups.length));
     const sharesMemory = /^\d/.test(codes[0]) && this.groups.at(Number(codes[0]))?.kind === GroupKind.Memory;
-    if (argument && isIndirect && (allowsMemory || sharesMemory) && !(isGivenValue && this.registersFor(operand))) {
+    if (argument && isIndirect && (allowsMemory || sharesMemory) && !(given && this.registersFor(operand))) {
       return this.inMemory(operand, t.reg(argument));
     }
     if (!argument && type && codes.every((code) => MEMORY_CODES.includes(code))) {
@@ -141,7 +139,8 @@ class Statement {
       return this.inMemory(operand, slot);
     }
     if (role === 'output' || !argument) {
-      return { kind: isEarly ? GroupKind.EarlyOutput : GroupKind.Output, operands: this.needRegisters(operand) };
+      const widest = type && given?.type && given.type.bits > type.bits ? { ...operand, type: given.type } : operand;
+      return { kind: isEarly ? GroupKind.EarlyOutput : GroupKind.Output, operands: this.needRegisters(widest) };
     }
     const constant = isIndirect ? undefined : this.constantFor(codes, argument);
     if (constant !== undefined) return { kind: GroupKind.Immediate, operands: [constant] };

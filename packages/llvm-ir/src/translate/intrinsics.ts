@@ -3,6 +3,7 @@ import {
   type Builder,
   G,
   InstrFlag,
+  IntPredicate,
   LLT,
   MemFlag,
   MemOperand,
@@ -11,6 +12,7 @@ import {
   Pseudo,
   type Reg,
   SymbolRef,
+  s1,
   s8,
   s32,
   simpleValue,
@@ -77,6 +79,17 @@ const multiplyAdd: Build = (t, call, args, b) => {
 const reverse: Build = (t, call, [vector], b) => {
   const type = t.typeOf(vector);
   return type.isVector ? b.merge(t.fresh(call), b.unmerge(type.element, t.reg(vector)).reverse()) : t.reg(vector);
+};
+
+/** The index of the first lane that is not zero, or else the number of lanes. */
+const firstSetLane: Build = (t, call, [vector], b) => {
+  const [type, source] = [t.typeOf(call), t.typeOf(vector)];
+  const lanes = source.isVector ? b.unmerge(source.element, t.reg(vector)) : [t.reg(vector)];
+  const isSet = (lane: Reg): Reg => b.compare(IntPredicate.ne, s1, lane, b.constant(source.element, 0));
+  return lanes.reduceRight(
+    (later, lane, i) => b.select(type, isSet(lane), b.constant(type, i), later),
+    b.constant(type, lanes.length),
+  );
 };
 
 /** A vector of one lane is its own reduction. */
@@ -275,6 +288,7 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
 
   // Vectors
   'vector.reverse': { signature: 'X=X', build: reverse },
+  'experimental.cttz.elts': { signature: 'i=i#', build: firstSetLane },
   'vector.reduce.add': reduction('i=i', G.VECREDUCE_ADD),
   'vector.reduce.mul': reduction('i=i', G.VECREDUCE_MUL),
   'vector.reduce.and': reduction('i=i', G.VECREDUCE_AND),

@@ -1,7 +1,7 @@
 // Selects the addresses of symbols and frames, and jumps through tables.
 import { type Builder, G, type Machine, MemFlag, MemOperand, NO_REG, type Reg, SymbolRef, s32, s64 } from '@gisel/core';
 import { type Emitter, type JumpTableEntry, P, type SelectionRule, rule, tlsModelOf } from '@gisel/core/target';
-import { frameAddressRules } from '@gisel/core/target';
+import { type FrameRecord, frameAddressRules } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
 import { Segment } from '../instructions/row.js';
 import { RBP, gr64 } from '../registers.js';
@@ -39,31 +39,16 @@ const jumpThroughTable: Emitter = (b, { fn, root }) => {
   b.insert(op('JMPQ_r'), [b.insert(op('ADDQ_rr'), [gr64, entry.reg(0), table]).reg(0)]);
 };
 
-/** Follows the chain of frame pointers, which is whole only if the callers keep one. */
-const ofOuterFrame =
-  (offset: number): Emitter =>
-  (b, { fn, root }) => {
-    const load = (base: Reg, at: number): Reg =>
-      b
-        .insert(op('MOVQ_rm'), [gr64, base, 1, NO_REG, at, Segment.None])
-        .setMemory(new MemOperand({ flags: MemFlag.Load, type: s64, baseAlign: 8 }))
-        .reg(0);
-    fn.frame.frameAddressTaken = true;
-    let record = RBP;
-    for (let depth = root.imm(2); depth > 0; depth--) record = load(record, 0);
-    b.copy(root.reg(0), offset === 0 ? record : load(record, offset));
-  };
+const frameRecord: FrameRecord = {
+  callerFrame: 0,
+  returnAddress: 8,
+  load: (b, base, offset) => b.insert(op('MOVQ_rm'), [gr64, base, 1, NO_REG, offset, Segment.None]),
+};
 
-function intrinsicRules(): SelectionRule[] {
-  const [ownFrame, , ownReturn] = frameAddressRules();
-  return [
-    rule(P.intrinsic('llvm.thread.pointer', []), (b, { root }) => void threadPointer(b, root.reg(0))),
-    ownFrame,
-    ownReturn,
-    rule(P.intrinsic('llvm.frameaddress', []), ofOuterFrame(0)),
-    rule(P.intrinsic('llvm.returnaddress', []), ofOuterFrame(8)),
-  ];
-}
+const intrinsicRules = (): SelectionRule[] => [
+  rule(P.intrinsic('llvm.thread.pointer', []), (b, { root }) => void threadPointer(b, root.reg(0))),
+  ...frameAddressRules(frameRecord),
+];
 
 export const symbolRules = byRoot(
   [[G.GLOBAL_VALUE, G.BLOCK_ADDR, G.CONSTANT_POOL, G.JUMP_TABLE], (root) => [rule(P.op(root), address)]],

@@ -33,22 +33,26 @@ define void @beyond_sixteen_bits() {
 ; PIC-R6-NEXT:    lui $2, %hi(_gp_disp)
 ; PIC-R6-NEXT:    addiu $2, $2, %lo(_gp_disp)
 ; PIC-R6-NEXT:    lui $1, 1
-; PIC-R6-NEXT:    addiu $1, $1, 4488
+; PIC-R6-NEXT:    addiu $1, $1, 4496
 ; PIC-R6-NEXT:    subu $sp, $sp, $1
-; PIC-R6-NEXT:    .cfi_def_cfa_offset 70024
+; PIC-R6-NEXT:    .cfi_def_cfa_offset 70032
 ; PIC-R6-NEXT:    lui $1, 1
 ; PIC-R6-NEXT:    addu $1, $sp, $1
-; PIC-R6-NEXT:    sw $ra, 4484($1) # 4-byte Folded Spill
+; PIC-R6-NEXT:    sw $ra, 4492($1) # 4-byte Folded Spill
 ; PIC-R6-NEXT:    .cfi_offset 31, -4
-; PIC-R6-NEXT:    addu $gp, $2, $25
-; PIC-R6-NEXT:    addiu $4, $sp, 20
-; PIC-R6-NEXT:    lw $25, %call16(look)($gp)
+; PIC-R6-NEXT:    addu $1, $2, $25
+; PIC-R6-NEXT:    lui $2, 1
+; PIC-R6-NEXT:    addu $2, $sp, $2
+; PIC-R6-NEXT:    sw $1, 4488($2) # 4-byte Folded Spill
+; PIC-R6-NEXT:    addiu $4, $sp, 24
+; PIC-R6-NEXT:    lw $25, %call16(look)($1)
+; PIC-R6-NEXT:    move $gp, $1
 ; PIC-R6-NEXT:    jalrc $25
 ; PIC-R6-NEXT:    lui $1, 1
 ; PIC-R6-NEXT:    addu $1, $sp, $1
-; PIC-R6-NEXT:    lw $ra, 4484($1) # 4-byte Folded Reload
+; PIC-R6-NEXT:    lw $ra, 4492($1) # 4-byte Folded Reload
 ; PIC-R6-NEXT:    lui $1, 1
-; PIC-R6-NEXT:    addiu $1, $1, 4488
+; PIC-R6-NEXT:    addiu $1, $1, 4496
 ; PIC-R6-NEXT:    addu $sp, $sp, $1
 ; PIC-R6-NEXT:    .cfi_def_cfa_offset 0
 ; PIC-R6-NEXT:    .cfi_restore 31
@@ -74,17 +78,17 @@ define void @realigned_and_moving(i32 %count) {
 ; STATIC-NEXT:    addiu $1, $zero, -64
 ; STATIC-NEXT:    and $sp, $sp, $1
 ; STATIC-NEXT:    move $23, $sp
-; STATIC-NEXT:    move $1, $4
-; STATIC-NEXT:    ori $2, $zero, 1
+; STATIC-NEXT:    move $2, $4
 ; STATIC-NEXT:    addiu $4, $23, 64
-; STATIC-NEXT:    mul $1, $1, $2
+; STATIC-NEXT:    sll $1, $2, 1
+; STATIC-NEXT:    subu $1, $1, $2
 ; STATIC-NEXT:    addiu $1, $1, 7
 ; STATIC-NEXT:    addiu $2, $zero, 65528
 ; STATIC-NEXT:    and $2, $1, $2
 ; STATIC-NEXT:    move $1, $sp
 ; STATIC-NEXT:    subu $1, $1, $2
 ; STATIC-NEXT:    move $sp, $1
-; STATIC-NEXT:    sw $1, 0($4)
+; STATIC-NEXT:    sw $1, 64($23)
 ; STATIC-NEXT:    addiu $sp, $sp, -16
 ; STATIC-NEXT:    jal look
 ; STATIC-NEXT:    nop
@@ -120,17 +124,16 @@ define void @realigned_and_moving(i32 %count) {
 ; PIC-R6-NEXT:    and $sp, $sp, $1
 ; PIC-R6-NEXT:    move $23, $sp
 ; PIC-R6-NEXT:    addu $gp, $2, $25
-; PIC-R6-NEXT:    move $1, $4
-; PIC-R6-NEXT:    ori $2, $zero, 1
+; PIC-R6-NEXT:    move $2, $4
 ; PIC-R6-NEXT:    addiu $4, $23, 64
-; PIC-R6-NEXT:    mul $1, $1, $2
-; PIC-R6-NEXT:    addiu $1, $1, 7
-; PIC-R6-NEXT:    addiu $2, $zero, 65528
-; PIC-R6-NEXT:    and $2, $1, $2
+; PIC-R6-NEXT:    sll $1, $2, 1
+; PIC-R6-NEXT:    subu $1, $1, $2
+; PIC-R6-NEXT:    addiu $2, $1, 7
+; PIC-R6-NEXT:    ins $2, $zero, 0, 3
 ; PIC-R6-NEXT:    move $1, $sp
 ; PIC-R6-NEXT:    subu $1, $1, $2
 ; PIC-R6-NEXT:    move $sp, $1
-; PIC-R6-NEXT:    sw $1, 0($4)
+; PIC-R6-NEXT:    sw $1, 64($23)
 ; PIC-R6-NEXT:    addiu $sp, $sp, -16
 ; PIC-R6-NEXT:    lw $25, %call16(look)($gp)
 ; PIC-R6-NEXT:    jalrc $25
@@ -160,24 +163,19 @@ define i32 @asks_for_frame_pointer(i32 %a, i32 %b) nounwind "frame-pointer"="all
 ; STATIC-NEXT:    sw $ra, 12($sp) # 4-byte Folded Spill
 ; STATIC-NEXT:    sw $fp, 8($sp) # 4-byte Folded Spill
 ; STATIC-NEXT:    move $fp, $sp
-; STATIC-NEXT:    sw $5, 0($fp) # 4-byte Folded Spill
-; STATIC-NEXT:    ori $1, $zero, 0
-; STATIC-NEXT:    sw $1, 4($fp) # 4-byte Folded Spill
-; STATIC-NEXT:    beq $4, $5, $BB2_3
+; STATIC-NEXT:    sw $5, 4($fp) # 4-byte Folded Spill
+; STATIC-NEXT:    beq $4, $5, $BB2_2
 ; STATIC-NEXT:    nop
-; STATIC-NEXT:  # %bb.1: # %entry
-; STATIC-NEXT:    j $BB2_2
-; STATIC-NEXT:    nop
-; STATIC-NEXT:  $BB2_2: # %no
-; STATIC-NEXT:    lw $2, 0($fp) # 4-byte Folded Reload
+; STATIC-NEXT:  # %bb.1: # %no
+; STATIC-NEXT:    move $2, $5
 ; STATIC-NEXT:    move $sp, $fp
 ; STATIC-NEXT:    lw $fp, 8($sp) # 4-byte Folded Reload
 ; STATIC-NEXT:    lw $ra, 12($sp) # 4-byte Folded Reload
 ; STATIC-NEXT:    addiu $sp, $sp, 16
 ; STATIC-NEXT:    jr $ra
 ; STATIC-NEXT:    nop
-; STATIC-NEXT:  $BB2_3: # %yes
-; STATIC-NEXT:    lw $2, 4($fp) # 4-byte Folded Reload
+; STATIC-NEXT:  $BB2_2: # %yes
+; STATIC-NEXT:    ori $2, $zero, 0
 ; STATIC-NEXT:    move $sp, $fp
 ; STATIC-NEXT:    lw $fp, 8($sp) # 4-byte Folded Reload
 ; STATIC-NEXT:    lw $ra, 12($sp) # 4-byte Folded Reload
@@ -191,22 +189,17 @@ define i32 @asks_for_frame_pointer(i32 %a, i32 %b) nounwind "frame-pointer"="all
 ; PIC-R6-NEXT:    sw $ra, 12($sp) # 4-byte Folded Spill
 ; PIC-R6-NEXT:    sw $fp, 8($sp) # 4-byte Folded Spill
 ; PIC-R6-NEXT:    move $fp, $sp
-; PIC-R6-NEXT:    sw $5, 0($fp) # 4-byte Folded Spill
-; PIC-R6-NEXT:    ori $1, $zero, 0
-; PIC-R6-NEXT:    sw $1, 4($fp) # 4-byte Folded Spill
-; PIC-R6-NEXT:    beqc $4, $5, $BB2_3
-; PIC-R6-NEXT:    nop
-; PIC-R6-NEXT:  # %bb.1: # %entry
-; PIC-R6-NEXT:    bc $BB2_2
-; PIC-R6-NEXT:  $BB2_2: # %no
-; PIC-R6-NEXT:    lw $2, 0($fp) # 4-byte Folded Reload
+; PIC-R6-NEXT:    sw $5, 4($fp) # 4-byte Folded Spill
+; PIC-R6-NEXT:    beqc $4, $5, $BB2_2
+; PIC-R6-NEXT:  # %bb.1: # %no
+; PIC-R6-NEXT:    move $2, $5
 ; PIC-R6-NEXT:    move $sp, $fp
 ; PIC-R6-NEXT:    lw $fp, 8($sp) # 4-byte Folded Reload
 ; PIC-R6-NEXT:    lw $ra, 12($sp) # 4-byte Folded Reload
 ; PIC-R6-NEXT:    addiu $sp, $sp, 16
 ; PIC-R6-NEXT:    jrc $ra
-; PIC-R6-NEXT:  $BB2_3: # %yes
-; PIC-R6-NEXT:    lw $2, 4($fp) # 4-byte Folded Reload
+; PIC-R6-NEXT:  $BB2_2: # %yes
+; PIC-R6-NEXT:    ori $2, $zero, 0
 ; PIC-R6-NEXT:    move $sp, $fp
 ; PIC-R6-NEXT:    lw $fp, 8($sp) # 4-byte Folded Reload
 ; PIC-R6-NEXT:    lw $ra, 12($sp) # 4-byte Folded Reload
