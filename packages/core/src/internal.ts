@@ -7,7 +7,6 @@ export { CODE_MODELS } from './contracts/support-table.js';
 export { mayContract } from './ir/contraction.js';
 export { Extensible } from './support/memo.js';
 export { type Switch, type SwitchCase, lowerSwitch } from './switch/lower-switch.js';
-export { GroupKind, type OperandGroup, buildInlineAssembly } from './ir/inline-assembly.js';
 export { CseTable } from './ir/cse.js';
 export { checkOptions, hasMethod, wrongArgument } from './support/arguments.js';
 export { shortList } from './support/lists.js';

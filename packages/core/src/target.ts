@@ -172,6 +172,7 @@ export type {
   Streamer,
 } from './contracts/streamer.js';
 export { type BranchReach, findFarBranches, sizeBound } from './emit/far-branches.js';
+export { GroupKind, type OperandGroup, buildInlineAssembly } from './ir/inline-assembly.js';
 export { inlineAssemblySize } from './emit/sizes.js';
 export { READ_ONLY, TEXT } from './mc/elf/sections.js';
 export type { MirDialect, MirFields, MirValue } from './contracts/mir-dialect.js';

@@ -114,6 +114,7 @@ export class LinkSymbol {
   }
 
   define({ file, chunk, value, size, type }: Definition): this {
-    return Object.assign(this, { file, chunk, value, size, type });
+    Object.assign(this, { file, chunk, value, size, type });
+    return this;
   }
 }

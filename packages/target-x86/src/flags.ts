@@ -47,6 +47,7 @@ function conditionIn(reg: Reg, { compare, readers }: FlagsReuse): Condition | un
   let def = regs.def(reg);
   if (def?.opcode.name === 'EXTRACT_SUBREG') def = regs.def(def.reg(1));
   if (def?.opcode.name.startsWith('MOVZBL_rr')) def = regs.def(def.reg(1));
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- the operand is a condition
   return def?.opcode.name === 'SET_r' && readers.includes(def) ? def.imm(1) : undefined;
 }
 
@@ -62,6 +63,7 @@ function afterTest(condition: Condition, reuse: FlagsReuse): Condition | undefin
   const testsAll = compare.reg(1) === reg;
   if (condition === E || condition === NE) {
     const held = testsAll || (compare.isImm(1) && compare.imm(1) === 1) ? conditionIn(reg, reuse) : undefined;
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- the lowest bit inverts a condition
     if (held !== undefined) return held ^ Number(condition === E);
   }
   const { operands } = setter.opcode;

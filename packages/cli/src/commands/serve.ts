@@ -56,7 +56,11 @@ export async function run(args: readonly string[], io: ToolIO): Promise<number> 
   }
 
   server.on('connection', (client) => {
-    clients.add(client.on('close', () => (clients.delete(client), watchIdleness())));
+    clients.add(client);
+    client.on('close', () => {
+      clients.delete(client);
+      watchIdleness();
+    });
     watchIdleness();
     serveClient(client, pool, accepts);
   });

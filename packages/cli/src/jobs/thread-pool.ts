@@ -56,7 +56,10 @@ export class ThreadPool {
       const onError = (error: NodeJS.ErrnoException): void =>
         void (cause = error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? 'it ran out of memory' : messageOf(error));
       const onReport = (report: Report): void => {
-        if ('stderr' in report) return io.stderr(report.stderr);
+        if ('stderr' in report) {
+          io.stderr(report.stderr);
+          return;
+        }
         outcome = report.outcome;
         if (hasPlugins || report.heapBytes > MOST_HEAP_BYTES) return void thread.terminate();
         this.idle.push(thread);

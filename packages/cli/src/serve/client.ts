@@ -30,7 +30,7 @@ function checkOwner(path: string): string | undefined {
 
 function answer(files: Files, [name, ...args]: Call): Answer {
   try {
-    const result: unknown = Reflect.apply(files[name], files, args);
+    const result: unknown = Reflect.apply(files[name].bind(files), undefined, args);
     return result instanceof Uint8Array ? ['done', result] : ['done'];
   } catch (error) {
     if (!(error instanceof CommandExit)) throw error;
@@ -49,7 +49,10 @@ function converse(path: string, root: string, args: readonly string[], io: ToolI
 
     const obey = (message: ServerMessage): void => {
       trouble = 'the server ended';
-      if (message[0] === 'exit') return resolve(message[1]);
+      if (message[0] === 'exit') {
+        resolve(message[1]);
+        return;
+      }
       if (message[0] === 'read') inputs.push(message[1]);
       hasWritten ||= ['write', 'stdout', 'stderr'].includes(message[0]);
       if (message[0] === 'stdout' || message[0] === 'stderr') io[message[0]](message[1]);

@@ -26,14 +26,23 @@ export function serveClient(stream: Duplex, pool: ThreadPool, accepts: (request:
   }
 
   const files: Files = {
-    checkOutputs: async (inputs, outputs) => void (await call('checkOutputs', inputs, outputs)),
-    checkPage: async (name) => void (await call('checkPage', name)),
+    checkOutputs: async (inputs, outputs) => {
+      await call('checkOutputs', inputs, outputs);
+    },
+    checkPage: async (name) => {
+      await call('checkPage', name);
+    },
     read: (name) => call('read', name),
-    write: async (name, data, isExecutable) => void (await call('write', name, toBytes(data), isExecutable)),
+    write: async (name, data, isExecutable) => {
+      await call('write', name, toBytes(data), isExecutable);
+    },
   };
 
   async function run(request: Request): Promise<void> {
-    if (!accepts(request)) return send(stream, ['refused']);
+    if (!accepts(request)) {
+      send(stream, ['refused']);
+      return;
+    }
     const status = await runResident(request.args, () => ({ files, pool, signal: departure.signal }), {
       cwd: request.cwd,
       env: request.env,

@@ -129,7 +129,9 @@ export class Encoder implements CodeWriter {
     const { main, shortForms, longForm } = encodings;
     if (main === undefined) {
       const reason =
-        inst.row.syntax === undefined ? 'no machine form: a pass that comes before emission has not run' : 'no encoding';
+        inst.row.syntax === undefined
+          ? 'no machine form: a pass that comes before emission has not run'
+          : 'no encoding';
       throw inst.error(`${inst.opcode.name} has ${reason}`);
     }
     if ((shortForms.length > 0 || longForm) && out instanceof SectionContents) this.choose(inst, main, encodings, out);
@@ -172,14 +174,21 @@ export class Encoder implements CodeWriter {
   private choose(inst: McInst, main: Encoding, encodings: Encodings, section: SectionContents): void {
     const { shortForms, longForm } = encodings;
     let short: Encoding | undefined;
-    for (let i = 0; i < shortForms.length && !short; i++) if (shortForms[i].when?.(inst) ?? true) short = shortForms[i].encoding;
-    if (!inst.hasAddress || !(short ?? longForm)) return this.write(inst, short ?? main, encodings, section);
+    for (let i = 0; i < shortForms.length && !short; i++)
+      if (shortForms[i].when?.(inst) ?? true) short = shortForms[i].encoding;
+    if (!inst.hasAddress || !(short ?? longForm)) {
+      this.write(inst, short ?? main, encodings, section);
+      return;
+    }
     const forms = !short ? [longForm as Encoding, main] : longForm ? [longForm, main, short] : [main, short];
     section.addFragment(new RelaxableInstruction(section.size, section.header, this, inst.copy(), forms));
   }
 
   private write(inst: McInst, encoding: Encoding, encodings: Encodings, out: Code): void {
-    if (typeof encoding === 'object') return this.layoutOf(inst, encoding, encodings).encode(inst, out);
+    if (typeof encoding === 'object') {
+      this.layoutOf(inst, encoding, encodings).encode(inst, out);
+      return;
+    }
     if (++this.depth > DEEPEST_EXPANSION) throw inst.error(`the encoding of ${inst.opcode.name} leads back to itself`);
     try {
       if (typeof encoding === 'string') this.writeText(inst, encoding, out);

@@ -125,9 +125,10 @@ export class OpenBook extends Extensible {
     if (mode !== undefined) return mode;
     const { symbolModes, standIns } = this.book;
     const key = isGlobal(symbol) ? this.symbolKey(symbol) : symbol.kind;
-    mode =
-      symbolModes.get(key) ?? Mode.Symbol + standIns.push(isGlobal(symbol) ? this.standInFor(symbol) : undefined) - 1;
-    if (mode >= MODE_LIMIT) throw new Unstampable();
+    mode = symbolModes.get(key);
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- modes go on from Mode.Symbol
+    mode ??= (Mode.Symbol + standIns.push(isGlobal(symbol) ? this.standInFor(symbol) : undefined) - 1) as Mode;
+    if (mode.valueOf() >= MODE_LIMIT) throw new Unstampable();
     symbolModes.set(key, mode);
     this.symbolModes.set(symbol, mode);
     return mode;

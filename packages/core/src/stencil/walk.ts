@@ -320,5 +320,6 @@ function modeOf({ folds }: Source, { kind, number }: Value): Mode {
   const sign = number === 0 ? Mode.Zero : number > 0 ? Mode.Positive : Mode.Negative;
   if (folds === Folds.Integer) return kind === Kind.Integer ? sign : Mode.Register;
   if (kind === Kind.Frame) return number === 0 ? Mode.Frame : Mode.FrameOffset;
+  // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- a symbol's number is its mode
   return kind === Kind.Offset ? sign : kind === Kind.Symbol ? number : Mode.Register;
 }

@@ -1,4 +1,5 @@
 // Reads the tables of a little-endian, 64-bit ELF file. Whatever lies outside the file is an error that names it.
+/* eslint-disable @typescript-eslint/no-unsafe-enum-assignment -- a file may hold values that the enums do not name */
 import type { GiselError } from '@gisel/core';
 import {
   type Binding,
@@ -125,7 +126,7 @@ export class ElfReader {
     const names = this.section(table.link);
     return this.entries(table, SYMBOL_SIZE, (at, i) => {
       const [info, other] = [this.bytes[at + 4], this.bytes[at + 5]];
-      const index: Index = this.half(at + 6);
+      const index = this.half(at + 6) as Index;
       const isExtended = extended !== undefined && index === Index.Extended;
       const isReserved = !isExtended && (index === Index.Undefined || index >= Index.FirstReserved);
       return {
@@ -146,7 +147,7 @@ export class ElfReader {
     const count = this.half(60) || (table === 0 ? 0 : this.long(table + 32));
     const start = (index: number): number => table + index * SECTION_HEADER_SIZE;
     this.checked(table, count * SECTION_HEADER_SIZE);
-    const index: Index = this.half(62);
+    const index = this.half(62) as Index;
     const namesAt = start(index === Index.Extended ? this.word(table + 40) : index);
     const names = { offset: this.long(namesAt + 24), size: this.long(namesAt + 32) };
     return Array.from({ length: count }, (_, i) => {

@@ -65,6 +65,7 @@ export enum Tag {
 export const SMALL_INTEGER = 2 ** 28;
 
 export const operandField = (tag: Tag, number: number): number => (number << 2) | tag;
+// eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- two bits hold a tag
 export const tagOf = (field: number): Tag => field & 3;
 export const numberIn = (field: number): number => field >> 2;
 

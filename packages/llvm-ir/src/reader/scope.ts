@@ -1,6 +1,16 @@
 /** The names of the function that is being read. It writes records, with what each name stands for. */
 import type { Position } from '@gisel/core';
-import { type Entity, type Form, type Hole, NO_ENTITY, Records, SMALL_INTEGER, Tag, Takes, operandField } from '../model/records.js';
+import {
+  type Entity,
+  type Form,
+  type Hole,
+  NO_ENTITY,
+  Records,
+  SMALL_INTEGER,
+  Tag,
+  Takes,
+  operandField,
+} from '../model/records.js';
 import { showName } from '../model/spelling.js';
 import type { IRType } from '../model/types.js';
 import { Block, type Constant, type LocalName } from '../model/values.js';
@@ -69,7 +79,8 @@ export class Scope {
       const name = fillings.names[i];
       const field = start + hole.field;
       if (token !== Token.Local) fields[field] = this.other(token, name, hole, fillings.starts[i]);
-      else if (!this.use(name, hole, field, fillings.starts[i])) this.forwardUses.push({ name, hole, field, position: fillings.starts[i] });
+      else if (!this.use(name, hole, field, fillings.starts[i]))
+        this.forwardUses.push({ name, hole, field, position: fillings.starts[i] });
     }
     if (form.type.kind !== 'void') this.define(written, this.count, position);
     else if (written !== undefined) throw this.error('this instruction gives no value to name', position);
@@ -84,7 +95,10 @@ export class Scope {
     for (let i = 0; i < this.forwardUses.length; i++) {
       const { name, hole, field, position } = this.forwardUses[i];
       if (this.use(name, hole, field, position)) continue;
-      throw this.error(`the ${hole.takes === Takes.Label ? 'label' : 'value'} ${showName('%', name)} is not defined`, position);
+      throw this.error(
+        `the ${hole.takes & Takes.Label ? 'label' : 'value'} ${showName('%', name)} is not defined`,
+        position,
+      );
     }
   }
 
@@ -121,13 +135,16 @@ export class Scope {
     const { forms, fields, useCounts } = this;
     const entity = this.find(name);
     if (entity === NO_ENTITY) return false;
-    if (entity < 0 && takes === Takes.Label) fields.items[field] = ~entity;
+    if (entity < 0 && takes & Takes.Label) fields.items[field] = ~entity;
     else if (entity >= 0 && forms[entity].type === type) {
       fields.items[field] = operandField(Tag.Local, entity);
       useCounts.items[entity]++;
     } else {
       const actual = entity < 0 ? 'label' : forms[entity].type.name;
-      throw this.error(`${showName('%', name)} has type ${actual}, not ${takes === Takes.Label ? 'label' : type.name}`, position);
+      throw this.error(
+        `${showName('%', name)} has type ${actual}, not ${takes & Takes.Label ? 'label' : type.name}`,
+        position,
+      );
     }
     return true;
   }

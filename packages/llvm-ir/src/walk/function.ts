@@ -338,7 +338,10 @@ class Walker {
   private branch({ successors, end, index }: Block, condition: Plan | undefined): void {
     const { walk, blocks, sources } = this;
     const first = blocks[successors[0].index];
-    if (successors.length === 1) return walk.jump(first);
+    if (successors.length === 1) {
+      walk.jump(first);
+      return;
+    }
     const second = blocks[successors[1].index];
     // A loop is more likely to go round than to end.
     const { next } = walk.b.block;

@@ -1,16 +1,7 @@
 // A branch reaches 2^15 words either way. One that may not reach its target becomes a jump through a register.
 //
 // Requires final code: no later pass may add or move an instruction.
-import {
-  type Block,
-  Builder,
-  type Instr,
-  type MachineFunction,
-  type Opcode,
-  type Pass,
-  RegFlag,
-  SymbolRef,
-} from '@gisel/core';
+import { type Block, Builder, type Instr, type Opcode, type Pass, RegFlag, SymbolRef } from '@gisel/core';
 import { type BranchReach, findFarBranches, findPredecessors, sizeBound, takeSuccessors } from '@gisel/core/target';
 import { budgetOf } from '../frame/budget.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';

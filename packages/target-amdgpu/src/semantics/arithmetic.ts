@@ -17,8 +17,8 @@ function integerOperations({ signed, unsigned }: OperationKit): OperationRow[] {
     [AG.FFBL_B32, unsigned(([x]) => (x === 0n ? -1n : BigInt(bitLength(x & -x) - 1)))],
     [AG.MAD_U64_U32, unsigned(([x, y, z]) => [x * y + z, (x * y + z) >> 64n])],
     [named('sffbh'), signed(([x], bits) => leadingZeros(x < 0n ? ~x : x, bits))],
-    [named('ubfe'), unsigned(field(BigInt.asUintN))],
-    [named('sbfe'), signed(field(BigInt.asIntN))],
+    [named('ubfe'), unsigned(field((bits, value) => BigInt.asUintN(bits, value)))],
+    [named('sbfe'), signed(field((bits, value) => BigInt.asIntN(bits, value)))],
   ];
 }
 

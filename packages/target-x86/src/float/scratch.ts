@@ -6,7 +6,7 @@ import { at } from '../select/addresses.js';
 
 const scratchOf = (fn: MachineFunction): FrameObject => fn.frame.createObject(32, 16);
 
-const access = ({ fn }: Builder, flags: MemFlag, type: LLT, offset: number): MemOperand =>
+const access = ({ fn }: Builder, flags: number, type: LLT, offset: number): MemOperand =>
   new MemOperand({ flags, type, base: fn.get(scratchOf), baseAlign: 16, offset });
 
 const addressOf = (b: Builder, offset: number): Reg => b.addressWithin(b.frameIndex(p0, b.fn.get(scratchOf)), offset);

@@ -106,7 +106,7 @@ function shorten(b: Builder, block: Block): void {
       mi.erase();
     }
     if (opcode.isCall || opcode.writes.includes(EFLAGS)) need = Need.Nothing;
-    if (mi.reads(EFLAGS)) need = Math.max(need, needOf(mi));
+    if (mi.reads(EFLAGS) && needOf(mi) > need) need = needOf(mi);
   }
 }
 

@@ -6,7 +6,7 @@ import { instructions, op } from '../instructions/index.js';
 import { Address } from '../instructions/row.js';
 
 function haveOneAddress(load: Instr, store: Instr): boolean {
-  for (let i = 0; i < Number(Address.Length); i++) if (!load.sameOperand(1 + i, store, i)) return false;
+  for (let i = 0; i < Address.Length.valueOf(); i++) if (!load.sameOperand(1 + i, store, i)) return false;
   return load.memory.length === 1 && store.memory.length === 1 && load.mem.isSimple && store.mem.isSimple;
 }
 
@@ -47,7 +47,7 @@ function callThroughMemory(b: Builder, call: Instr): void {
   }
   if (between !== load || [load, ...copies].some((mi) => regs.users(mi.reg(0), true).length > 1)) return;
   const folded = b.before(call).blank(op('CALLQ_m'), call.flags).setMemory(load.mem);
-  for (let i = 0; i < Number(Address.Length); i++) folded.addOperandOf(load, 1 + i);
+  for (let i = 0; i < Address.Length.valueOf(); i++) folded.addOperandOf(load, 1 + i);
   for (let i = 1; i < call.numOperands; i++) folded.addOperandOf(call, i);
   for (const mi of [call, ...copies, load]) mi.erase();
 }

@@ -58,7 +58,7 @@ const compareExchangePair: Emitter = (b, { root }) => {
 const fence: Emitter = (b, { root }) => {
   const isSingleThread = root.imm(1) === 0;
   b.insert(
-    root.imm(0) === Number(Ordering.SequentiallyConsistent) && !isSingleThread ? op('MFENCE') : Pseudo.MEMBARRIER,
+    root.imm(0) === Ordering.SequentiallyConsistent.valueOf() && !isSingleThread ? op('MFENCE') : Pseudo.MEMBARRIER,
     [],
   );
 };

@@ -76,6 +76,7 @@ class Comparison {
     if (value === 1 && predicate === slt) return this.withConstant(sle, left, 0);
     if (value === -1 && predicate === sgt) return this.withConstant(sge, left, 0);
     const mask = value === 0 && predicate.isEquality ? this.onlyFor(left) : undefined;
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- the lowest bit inverts a condition
     if (mask?.opcode === G.AND) return this.ofBits(mask) ^ Number(predicate === eq);
 
     const found = this.narrowed(left) ?? (fitsSigned(value, 32) ? undefined : this.alreadyNarrow(left));

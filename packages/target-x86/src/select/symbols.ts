@@ -1,10 +1,10 @@
 // Selects the addresses of symbols and frames, and jumps through tables.
-import { type Builder, G, type Machine, MemFlag, MemOperand, NO_REG, type Reg, SymbolRef, s32, s64 } from '@gisel/core';
+import { type Builder, G, type Machine, NO_REG, type Reg, SymbolRef, s32, s64 } from '@gisel/core';
 import { type Emitter, type JumpTableEntry, P, type SelectionRule, rule, tlsModelOf } from '@gisel/core/target';
 import { type FrameRecord, frameAddressRules } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
 import { Segment } from '../instructions/row.js';
-import { RBP, gr64 } from '../registers.js';
+import { gr64 } from '../registers.js';
 import { Reach, fromGot, fromRip, invariantAccess, isStatic, reachOf } from './reach.js';
 import { byRoot } from './rule-sources.js';
 import { threadLocalAddress, threadPointer } from './thread-local.js';
