@@ -22,6 +22,7 @@ const FLOORS = [
   ['analysis', 'mir-printer'],
   ['calls', 'switch', 'transform', 'verify'],
   ['optimise', 'combine', 'legalize', 'banks', 'select', 'allocate', 'frame', 'layout', 'emit', 'stencil'],
+  ['mid-level'],
   ['pipeline', 'scalar-kit'],
 ];
 /** These stand beside the pipeline and are bundled apart, so they reach the rest of core through its entry points. */

@@ -5,7 +5,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 
-const IMPORT = /^import (?:\{([^}]*)\} from )?("[^"]*");$/gm;
+// A script loads what is imported as a namespace only when a name in it is first used.
+const IMPORT = /^import (?:\{([^}]*)\} from |\* as (\w+) from )?("[^"]*");$/gm;
 const EXPORT = /^export \{([^}]*)\};$/m;
 
 /** From `a, b as c` to `[['a', 'a'], ['b', 'c']]`. */
@@ -22,8 +23,8 @@ function takeApart(code) {
   const imports = [];
   let exports = [];
   const body = code
-    .replace(IMPORT, (statement, list = '', source) => {
-      imports.push({ source, names: renamings(list) });
+    .replace(IMPORT, (statement, list = '', namespace, source) => {
+      imports.push({ source, namespace, names: namespace ? [['*', namespace]] : renamings(list) });
       return blankOut(statement);
     })
     .replace(EXPORT, (statement, list) => {
@@ -34,9 +35,10 @@ function takeApart(code) {
 }
 
 function asModule({ imports, locals, body, exports }) {
-  const head = imports.map(
-    ({ source, names }) => `import { ${names.map(([name, local]) => `${name} as in$${local}`)} } from ${source};`,
-  );
+  const head = imports.map(({ source, namespace, names }) => {
+    const list = names.map(([name, local]) => `${name} as in$${local}`);
+    return `import ${namespace ? list : `{ ${list} }`} from ${source};`;
+  });
   const outer = exports.map(([, name]) => `out$${name}`);
   return [
     `${head.join('')}const [${outer}] = (function (${locals}) {${body}`,
@@ -46,8 +48,11 @@ function asModule({ imports, locals, body, exports }) {
 }
 
 function asScript({ imports, locals, body, exports }) {
-  const head = imports.map(({ source }, i) => `const in$${i} = require(${source.replace(/\.js"$/, '.cjs"')});`);
-  const values = imports.flatMap(({ names }, i) => names.map(([name]) => `in$${i}.${name}`));
+  const head = imports.map(({ source, namespace }, i) => {
+    const load = `require(${source.replace(/\.js"$/, '.cjs"')})`;
+    return `const in$${i} = ${namespace ? `new Proxy({}, { get: (_, name) => ${load}[name] })` : load};`;
+  });
+  const values = imports.flatMap(({ namespace, names }, i) => names.map(([name]) => (namespace ? `in$${i}` : `in$${i}.${name}`)));
   // Without `module` and `exports` in sight, a bundled library behaves as it does in the module.
   return [
     `'use strict';${head.join('')}module.exports = (function (${[...locals, 'module', 'exports']}) {${body}`,

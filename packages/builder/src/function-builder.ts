@@ -77,7 +77,7 @@ export class FunctionBuilder<S extends Signature = Signature> extends Operations
       if (symbol?.kind === 'function' && symbol.attributes.has('returns_twice'))
         t.b.fn.properties.exposesReturnsTwice = true;
       requireSupport('conventions', callingConvention, '', { module: t.b.fn.module, position: t.b.position });
-      t.b.fn.machine.calls.lowerCall(t.b, {
+      t.b.fn.calls.lowerCall(t.b, {
         callingConvention,
         variadic,
         args: values.map((value, i) => t.passed(value.type, value.build(t), i >= params.length)),
@@ -100,7 +100,7 @@ export class FunctionBuilder<S extends Signature = Signature> extends Operations
     }
     const returned = operand === undefined ? undefined : this.operand(operand, result);
     this.recording.end([], (t) =>
-      t.b.fn.machine.calls.lowerReturn(t.b, returned && t.passed(returned.type, returned.build(t))),
+      t.b.fn.calls.lowerReturn(t.b, returned && t.passed(returned.type, returned.build(t))),
     );
   }
 

@@ -59,7 +59,7 @@ export class Translation {
 
     const args = params.map((param) => this.passed(param.type, this.define(param, b.regOf(this.type(param.type)))));
     const { callingConvention = 'ccc', variadic = false, result } = signature;
-    fn.machine.calls.lowerEntry(b, {
+    fn.calls.lowerEntry(b, {
       callingConvention,
       variadic,
       args,
@@ -73,7 +73,7 @@ export class Translation {
       }
       if (label.successors) continue;
       if (result) throw this.error(`it can end without returning a value of type ${result.name}`);
-      fn.machine.calls.lowerReturn(b, undefined);
+      fn.calls.lowerReturn(b, undefined);
     }
     this.locals.finish();
     return fn;

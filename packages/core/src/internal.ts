@@ -3,6 +3,7 @@
 
 // For the readers of LLVM IR and MIR
 export { refusalOf, requireFunctionSupport, requireSupport } from './contracts/support.js';
+export { checkCallee } from './calls/callee-attributes.js';
 export { CODE_MODELS } from './contracts/support-table.js';
 export { mayContract } from './ir/contraction.js';
 export { Extensible } from './support/memo.js';
@@ -37,3 +38,26 @@ export { Folds, type Leaf, type Operands, type Operation, type Source, Unstampab
 export { walkSwitch } from './stencil/switch.js';
 export { Kind as ValueKind, Value as WalkValue } from './stencil/value.js';
 export type { Walk, WalkableBody } from './stencil/walk.js';
+
+// For the mid-level optimiser
+export { postOrder, reversePostOrder, unreachableBlocks } from './analysis/order.js';
+export { midLevelCombines } from './combine/rules/index.js';
+export { treatmentOf } from './contracts/support.js';
+export { GiselError } from './diagnostics.js';
+export { CERTAIN } from './ir/block.js';
+export { Builder } from './ir/builder.js';
+export { FloatConstant, FloatFormats, floatFormatOfSize } from './ir/float.js';
+export { FLOAT_FOLDS, foldInteger } from './ir/fold.js';
+export { MachineFunction } from './ir/function.js';
+export { G, Pseudo } from './ir/generic-opcodes.js';
+export { templateOf } from './ir/inline-assembly.js';
+export { InstrFlag } from './ir/instr.js';
+export { LLT, s8 } from './ir/llt.js';
+export { MemFlag, MemOperand } from './ir/memory.js';
+export { SymbolRef } from './ir/operand.js';
+export { IntPredicate, Outcome } from './ir/predicate.js';
+export { FIRST_VIRTUAL, NO_REG, RegFlag, isVirtual } from './ir/register.js';
+export { isGlobal } from './ir/symbols.js';
+export { removeDeadCode } from './optimise/dead-code.js';
+export { Expressions, reuse } from './optimise/expressions.js';
+export { repeatedByte } from './support/math.js';

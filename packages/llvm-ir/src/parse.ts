@@ -14,6 +14,7 @@ import { translateFunction } from './translate/function.js';
 import { translateGlobals } from './translate/globals.js';
 import { ModuleContext } from './translate/module-context.js';
 import { requireSameLayout } from './translate/support.js';
+import { typeBasedAliasing } from './translate/type-aliasing.js';
 import { prepareWalk } from './walk/function.js';
 
 /** A module of LLVM IR, ready for any number of pipelines. */
@@ -52,11 +53,15 @@ function open(ir: IRModule, machine: Machine): { module: Module; bodies: Functio
   translateGlobals(context);
   if (context.module.refusal) throw context.module.refusal;
   const bodies: WalkableBody[] = [];
+  // Only then is there a use for a body that is `available_externally`.
+  const mayInline = machine.options.optLevel === 3 && !machine.options.matchLLVM;
+  if (mayInline) context.module.typesMayAlias = typeBasedAliasing(ir);
   for (const [global, symbol] of context.symbols) {
-    if (symbol.kind !== 'function' || !symbol.hasBody) continue;
+    if (symbol.kind !== 'function' || (mayInline ? global.bodyStart === undefined : !symbol.hasBody)) continue;
     bodies.push({
       symbol,
-      translate: () => translateFunction(context, global, symbol),
+      takesCalls: true,
+      translate: (calls) => translateFunction(context, global, symbol, calls),
       prepareWalk: () => prepareWalk(context, global, symbol),
     });
   }

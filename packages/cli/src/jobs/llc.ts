@@ -55,8 +55,9 @@ async function compile(job: LlcJob, io: JobIO, pipelines: Pipelines, recorder?: 
   const pipeline = lease?.pipeline ?? createPipeline({ ...options, listener: watcher.isNeeded ? watcher : undefined });
 
   const isPlain = !isWatched && !isMIR(flags, name) && !writesMIR && flags.load.length === 0;
-  const threads =
-    isPlain && !(range.startAfter ?? range.startBefore) ? (flags.j ?? threadsFor(bytes.length, choices)) : 1;
+  // Each thread would have to optimise the whole module for itself.
+  const isDivisible = isPlain && choices.optLevel !== 3 && !(range.startAfter ?? range.startBefore);
+  const threads = isDivisible ? (flags.j ?? threadsFor(bytes.length, choices)) : 1;
   const helpers = threads > 1 ? new Helpers(threads - 1, bytes, choices) : undefined;
 
   const readFor = (reader: Pipeline): Promise<ModuleSource> => readSource(name, bytes, flags, reader);

@@ -37,6 +37,16 @@ export class Dominators {
     return order;
   }
 
+  /** @internal The place of a reachable block in `treeOrder`. */
+  rank(block: Block): number {
+    return this.start[this.place[block.id]];
+  }
+
+  /** @internal The first place after those of the blocks that it dominates. */
+  rankAfter(block: Block): number {
+    return this.rank(block) + this.size[this.place[block.id]];
+  }
+
   isReachable(block: Block): boolean {
     return this.place[block.id] >= 0;
   }

@@ -69,7 +69,7 @@ export function callLibrary(
   const routine = routineOf(b, name);
   const wanted = result === undefined ? undefined : typed(b, result, routine, routine.result);
   const returned = wanted?.type && wanted.type !== b.typeOf(wanted.reg) ? b.regOf(wanted.type) : undefined;
-  b.fn.machine.calls.lowerCall(b, {
+  b.fn.calls.lowerCall(b, {
     callee: new SymbolRef(b.fn.module.external(routine.name ?? name)),
     callingConvention: routine.callingConvention ?? 'ccc',
     variadic: false,

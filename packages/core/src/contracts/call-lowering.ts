@@ -62,6 +62,10 @@ export interface Call extends Signature {
   readonly callee: Reg | SymbolRef;
   /** Nothing follows but a return of its result, and it may, or must, reuse the caller's frame. */
   readonly tail?: 'may' | 'must';
+  /** It must never reuse the caller's frame. */
+  readonly keepsFrame?: boolean;
+  /** Those of the call itself, such as `noinline`, by their names in LLVM IR. */
+  readonly attributes?: ReadonlyMap<string, string>;
   /** It fills the stack area of another call, which is open. */
   readonly nested?: boolean;
 }

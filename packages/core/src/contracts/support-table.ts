@@ -151,7 +151,6 @@ export const defaultSupport: Required<SupportTable> = {
   },
 
   clauses: {
-    // No load is replaced by an initial value.
     externally_initialized: 'obeyed',
     code_model: codeModel,
     // ELF exports by visibility, and a personality matters only to landing pads.

@@ -66,6 +66,8 @@ export class MachineFunction extends Extensible {
   constructor(
     readonly module: Module,
     readonly symbol: GlobalFunction,
+    /** What `FunctionBody.translate` was given. */
+    readonly abstractCalls?: Machine['calls'],
   ) {
     super();
     this.machine = (symbol.attributes.has('optnone') && module.unoptimised?.()) || module.machine;
@@ -76,6 +78,11 @@ export class MachineFunction extends Extensible {
 
   get name(): string {
     return this.symbol.name;
+  }
+
+  /** How a front end builds its entry, calls and returns. */
+  get calls(): Machine['calls'] {
+    return this.abstractCalls ?? this.machine.calls;
   }
 
   get entry(): Block {

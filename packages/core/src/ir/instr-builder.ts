@@ -2,7 +2,7 @@ import { NO_POSITION, type Position } from '../diagnostics.js';
 import type { Block } from './block.js';
 import type { MachineFunction } from './function.js';
 import { G } from './generic-opcodes.js';
-import { type DebugLocation, Instr, type Packed, packImm, packReg, unpackReg } from './instr.js';
+import { type DebugLocation, Instr, type OperandMap, type Packed, mapOperand, packImm, packReg, unpackReg } from './instr.js';
 import { LLT } from './llt.js';
 import type { Opcode } from './opcode.js';
 import type { ObjectOperand } from './operand.js';
@@ -103,6 +103,14 @@ export class InstrBuilder {
     for (let i = 0; i < mi.numOperands; i++) copy.addOperandOf(mi, i);
     copy.memory = mi.memory;
     return copy;
+  }
+
+  /** @internal A copy of any instruction, even of another function. */
+  copyOf(mi: Instr, map: OperandMap): Instr {
+    const { packed } = mi;
+    const operands = operandList(packed.length) as Packed[];
+    for (let i = 0; i < packed.length; i++) operands[i] = mapOperand(packed[i], map);
+    return this.place(mi.opcode, operands, mi.flags).takeDetails(mi);
   }
 
   /** The register that `dst` stands for. */

@@ -91,6 +91,18 @@ interface Rare {
   readonly internal?: boolean;
 }
 
+/** @internal What the operands of an instruction become in a copy of it. */
+export interface OperandMap {
+  reg(reg: Reg): Reg;
+  object(operand: ObjectOperand): ObjectOperand;
+}
+
+/** @internal */
+export function mapOperand(operand: Packed, map: OperandMap): Packed {
+  if (typeof operand === 'object') return map.object(operand);
+  return holdsReg(operand) ? packReg(map.reg(unpackReg(operand)), operand) : operand;
+}
+
 const NO_MEMORY: readonly MemOperand[] = [];
 
 /**
@@ -388,6 +400,15 @@ export class Instr {
     if (before === this) return;
     this.block.unlink(this);
     block.link(this, before);
+  }
+
+  /** @internal Takes all but the opcode, flags and operands from the instruction of which it is a copy. */
+  takeDetails({ memory, position, debugLocation, rare }: Instr): this {
+    this.memory = memory;
+    this.position = position;
+    this.debugLocation = debugLocation;
+    this.rare = rare?.slice();
+    return this;
   }
 
   /** @internal Enters a new instruction in the use lists. */

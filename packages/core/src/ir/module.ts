@@ -4,6 +4,7 @@ import { Extensible } from '../support/memo.js';
 import type { DebugInfo } from './debug-info.js';
 import type { MachineFunction } from './function.js';
 import type { Machine } from './machine.js';
+import type { MemOperand } from './memory.js';
 import type { ExternalSymbol, GlobalFunction, GlobalSymbol, MetadataTuple } from './symbols.js';
 
 /** What a pipeline compiles. */
@@ -18,7 +19,11 @@ export interface FunctionBody {
   readonly symbol: GlobalFunction;
   /** It comes as machine IR, and not from a translator that has checked its own input. */
   readonly isUnchecked?: boolean;
-  translate(): MachineFunction;
+  /** It hands the argument of `translate` to the function that it makes, and so can be optimised at -O3. */
+  readonly takesCalls?: boolean;
+  /** @internal The name under which `translate` is watched, if it is not the first step. */
+  readonly firstPass?: string;
+  translate(abstractCalls?: Machine['calls']): MachineFunction;
   /** @internal The function as another thread has compiled it, if one has. */
   compiled?(): MachineFunction | undefined;
 }
@@ -56,6 +61,8 @@ export class Module extends Extensible implements ModuleSource {
   irText: ByteString | undefined = undefined;
   /** Another function, to read and not to change, for what depends on the whole module. A lazy one is translated anew. */
   preview: (symbol: GlobalFunction) => MachineFunction | undefined = this.findFunction.bind(this);
+  /** False where the front end promises, by the types that it gave them, that two accesses never meet. */
+  typesMayAlias: ((a: MemOperand, b: MemOperand) => boolean) | undefined = undefined;
   /** @internal The machine for functions that are marked `optnone`, where that is another. */
   unoptimised: (() => Machine) | undefined = undefined;
   private readonly externals = new Map<string, ExternalSymbol>();

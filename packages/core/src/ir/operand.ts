@@ -18,6 +18,10 @@ export class SymbolRef {
     readonly flag?: string,
   ) {}
 
+  withOffset(offset: number): SymbolRef {
+    return new SymbolRef(this.symbol, offset, this.flag);
+  }
+
   withFlag(flag: string | undefined): SymbolRef {
     return new SymbolRef(this.symbol, this.offset, flag);
   }

@@ -53,6 +53,8 @@ abstract class Global {
   comdat: string | undefined = undefined;
   /** The linker must keep it, even if nothing refers to it. */
   retained = false;
+  /** The compiler must keep it, and assume that something unseen uses it. */
+  isUsed = false;
   /** In bytes. */
   align = 1;
   position: Position = NO_POSITION;
@@ -78,6 +80,8 @@ export class GlobalVariable extends Global {
   constant = false;
   /** Any contents would do as well as `data`. */
   isUndefined = false;
+  /** Something may replace `data` before the program starts. */
+  isExternallyInitialized = false;
   /** Its `section` is one for zeros, whatever the name, and takes no room in the file. */
   isZeroFilled = false;
   /** None for a declaration. */

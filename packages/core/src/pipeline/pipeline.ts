@@ -9,6 +9,7 @@ import { MachineFunction } from '../ir/function.js';
 import type { FunctionBody, Module, ModuleSource } from '../ir/module.js';
 import { hasMethod, wrongArgument } from '../support/arguments.js';
 import { lazy } from '../support/memo.js';
+import * as midLevel from '../mid-level/index.js';
 import type { Machine } from '../ir/machine.js';
 import { TargetMachine } from './machine.js';
 import { requireFunctionSupport } from '../contracts/support.js';
@@ -97,8 +98,10 @@ class Driver implements Pipeline {
 
   runPasses(source: ModuleSource, which: readonly string[] | PassRange): Module {
     const passes = isList(which) ? this.list.named(which) : this.list.within(which);
-    const { module, bodies, walk } = this.open(source, !isList(which) && isWhole(which));
+    const { module, bodies: given, walk } = this.open(source, !isList(which) && isWhole(which));
+    const bodies = isList(which) ? given : this.optimise(module, given);
     bodies.forEach((body, i) => (module.functions[i] = this.compile(module, body, walk, () => passes)));
+    module.functions.length = bodies.length;
     return module;
   }
 
@@ -110,10 +113,11 @@ class Driver implements Pipeline {
     const { listener } = this.options;
     const passes = this.list.within(range);
     const resumes = range.startBefore === undefined && range.startAfter === undefined;
-    const { module, bodies, walk } = this.open(source, isWhole(range));
+    const { module, bodies: given, walk } = this.open(source, isWhole(range));
+    checkSupport(module, given);
+    const bodies = this.optimise(module, given);
     const added = this.target.completeModule?.(module) ?? [];
     checkEveryBodyIsGiven(module, [...bodies, ...added]);
-    checkSupport(module, bodies);
     const emitter = createEmitter(module);
     let failures = 0;
     [...bodies, ...added].forEach((body, index) => {
@@ -158,6 +162,33 @@ class Driver implements Pipeline {
     return { module, bodies, walk: lazy(() => new OneWalk(module, unoptimised())) };
   }
 
+  /** At -O3, the bodies that the mid-level optimiser leaves. */
+  private optimise(module: Module, bodies: readonly FunctionBody[]): readonly FunctionBody[] {
+    if (this.codegen.optLevel < 3 || this.codegen.matchLLVM) return bodies;
+    const step = <Result>(name: string, { symbol }: Pick<FunctionBody, 'symbol'>, run: () => Result): Result => {
+      try {
+        this.options.listener?.before?.(name);
+        return run();
+      } catch (thrown) {
+        throw thrown instanceof GiselError ? thrown : new InternalFault(thrown, name, module, symbol);
+      }
+    };
+    return midLevel.optimiseModule(module, bodies, {
+      translate: (body, calls) =>
+        step(TRANSLATE, body, () => {
+          const fn = body.translate(calls);
+          this.finishPass(TRANSLATE, fn, { isInput: body.isUnchecked });
+          return fn;
+        }),
+      runPass: (name, fn, run) =>
+        step(name, fn, () => {
+          const result = run(fn);
+          this.finishPass(name, fn, {});
+          return result;
+        }),
+    });
+  }
+
   private compile(
     module: Module,
     body: FunctionBody,
@@ -197,7 +228,7 @@ class Driver implements Pipeline {
   ): MachineFunction {
     const { listener, keepGoing } = this.options;
     let fn: MachineFunction | undefined;
-    let running = TRANSLATE;
+    let running = body.firstPass ?? TRANSLATE;
     let passes: readonly Pass[] | undefined;
     let done = 0;
     try {

@@ -2,7 +2,8 @@
 import { type Block as MachineBlock, type Builder, CERTAIN, G, type Reg } from '@gisel/core';
 import { lowerSwitch } from '@gisel/core/target';
 import { findMetadata } from '../model/module.js';
-import type { Block, ConstantOf, Instruction } from '../model/values.js';
+import type { Block, ConstantOf, Instruction, Value } from '../model/values.js';
+import { predicateOf } from './arithmetic.js';
 import { settledCondition } from './questions.js';
 import { buildTest, splitCondition } from './short-circuit.js';
 import { NOTHING, type Rule } from './translator.js';
@@ -24,6 +25,21 @@ function statedLikelihood({ metadata }: Instruction): number | undefined {
   return Math.round((CERTAIN * weights[0]) / (weights[0] + weights[1]));
 }
 
+/** How sure `llvm.expect` is taken to be. */
+const EXPECTED = 2000 / 2001;
+
+/** From a test of `llvm.expect(value, expected)`, which an optimiser before gisel would have turned into weights. */
+function expectedLikelihood(condition: Value): number | undefined {
+  const test = condition.kind === 'local' && condition.opcode === 'icmp' ? condition : undefined;
+  const hint = test?.operands[0] ?? condition;
+  const callee = hint.kind === 'local' && hint.opcode === 'call' ? hint.operands.at(-1) : undefined;
+  if (hint.kind !== 'local' || callee?.kind !== 'global' || !/^llvm\.expect\.i\d+$/.test(String(callee.value.name))) return undefined;
+  const [expected, other] = [hint.operands.at(1), test?.operands[1]];
+  if (expected?.kind !== 'integer' || (test && (other?.kind !== 'integer' || !predicateOf(test).isEquality))) return undefined;
+  const holds = test && other?.kind === 'integer' ? predicateOf(test).holds(expected.value, other.value) : expected.value !== 0n;
+  return Math.round(CERTAIN * (holds ? EXPECTED : 1 - EXPECTED));
+}
+
 const branch: Rule = (t, instruction, b) => {
   const { operands, targets } = instruction;
   const settled = t.dropsEdges && operands.length > 0 ? settledCondition(t, operands[0]) : undefined;
@@ -36,7 +52,9 @@ const branch: Rule = (t, instruction, b) => {
   const other = t.block(targets[1]);
   const tests = splitCondition(t, instruction, taken, other);
   if (tests === undefined) {
-    fork(b, t.reg(operands[0]), taken, other, t.optimize ? statedLikelihood(instruction) : undefined);
+    let likelihood = t.optimize ? statedLikelihood(instruction) : undefined;
+    if (t.fn.abstractCalls) likelihood ??= expectedLikelihood(operands[0]);
+    fork(b, t.reg(operands[0]), taken, other, likelihood);
     return NOTHING;
   }
   for (const test of tests) fork(b.at(test.block), buildTest(t, test, b), test.ifTrue, test.ifFalse);

@@ -11,9 +11,9 @@ import {
   SymbolRef,
   type ValuePart,
 } from '@gisel/core';
+import { checkCallee } from '@gisel/core/target';
 import type { Attributes } from '../model/attributes.js';
 import type { IRFunction } from '../model/module.js';
-import { showName } from '../model/spelling.js';
 import type { IRType } from '../model/types.js';
 import type { Block, CallSite, Instruction, Value } from '../model/values.js';
 import { translateAssembly } from './inline-assembly.js';
@@ -110,7 +110,7 @@ export function translateEntry(t: Translator, parameters: readonly Instruction[]
   }
   const variadic = owner.valueType.variadic && !isNaked;
   const result = ownResult(t, NO_REGS);
-  t.fn.machine.calls.lowerEntry(t.prologue, {
+  t.fn.calls.lowerEntry(t.prologue, {
     callingConvention: owner.convention,
     variadic,
     args: isNaked ? [] : args,
@@ -120,7 +120,7 @@ export function translateEntry(t: Translator, parameters: readonly Instruction[]
 
 export const translateReturn: Rule = (t, { operands }, b) => {
   if (t.guard !== undefined) checkGuard(t, t.guard);
-  t.fn.machine.calls.lowerReturn(b, ownResult(t, operands.length === 0 ? NO_REGS : t.regs(operands[0])));
+  t.fn.calls.lowerReturn(b, ownResult(t, operands.length === 0 ? NO_REGS : t.regs(operands[0])));
   return NOTHING;
 };
 
@@ -145,12 +145,17 @@ export interface CallPassing {
   readonly result: Passing | null;
 }
 
-/** Where the call says nothing about a value, the declaration of a known callee still counts. */
-export function callPassing(context: ModuleContext, { operands, call }: Instruction, known?: IRFunction): CallPassing {
+/**
+ * Where the call says nothing about a value, the declaration of a known callee still counts. Unless it `isFinal`, the
+ * optimiser may yet remove the call.
+ */
+export function callPassing(context: ModuleContext, { operands, call }: Instruction, known?: IRFunction, isFinal = true): CallPassing {
   const site = call as CallSite;
   requireSupported(context, 'conventions', site.convention);
   requireSupported(context, 'callAttributes', site.attributes);
-  if (known) checkCallee(context, known);
+  if (known) requireSupported(context, 'callAttributes', known.attributes);
+  const symbol = known && isFinal ? context.symbolOf(known) : undefined;
+  if (symbol?.kind === 'function') checkCallee(context.module, symbol, context.position);
   const args = site.argumentAttributes.map((attributes, i) => {
     const isDeclared = known && i < known.parameters.length && known.valueType.members[i] === operands[i].type;
     return passingOf(context, attributes) ?? (isDeclared ? passingOf(context, known.parameters[i].attributes) : null);
@@ -176,13 +181,15 @@ export function buildCall(
     const value = operands[i];
     args.push(callValue(t, value.type, t.regs(value), passing.args[i], value, i >= site.fixedCount));
   }
-  t.hasReturned = t.fn.machine.calls.lowerCall(t.b, {
+  t.hasReturned = t.fn.calls.lowerCall(t.b, {
     callingConvention: site.convention,
     variadic: site.variadic,
     args,
     result: type.kind === 'void' ? undefined : callValue(t, type, regs, passing.result),
     callee: callee ?? t.reg(operands[operands.length - 1]),
     tail,
+    keepsFrame: site.tail === 'notail',
+    attributes: site.attributes.all,
   });
   return regs;
 }
@@ -190,7 +197,7 @@ export function buildCall(
 function translatePlainCall(t: Translator, instruction: Instruction, site: CallSite, known?: IRFunction): Result {
   const { context, b, fn } = t;
   const { type } = instruction;
-  const passing = callPassing(context, instruction, known);
+  const passing = callPassing(context, instruction, known, !fn.abstractCalls);
   if (site.attributes.has('returns_twice') || known?.attributes.has('returns_twice')) {
     fn.properties.exposesReturnsTwice = true;
   }
@@ -214,17 +221,6 @@ function keepApart({ block }: Builder): void {
   let mi = block.last;
   while (mi && !mi.opcode.isCall) mi = mi.prev;
   if (mi) mi.flags |= InstrFlag.NoMerge;
-}
-
-/** C's `error` and `warning` attributes speak of each call that is left after optimisation. */
-function checkCallee(context: ModuleContext, { name, attributes }: IRFunction): void {
-  requireSupported(context, 'callAttributes', attributes);
-  const [error, warning] = [attributes.all.get('dontcall-error'), attributes.all.get('dontcall-warn')];
-  const reason = error ?? warning;
-  if (reason === undefined) return;
-  const message = `${showName('@', name)} ${error === undefined ? 'should' : 'must'} not be called${reason && `: ${reason}`}`;
-  if (error !== undefined) throw context.error(message);
-  context.machine.diagnostics.report(context.ir.source.diagnostic(context.position, message, [], 'warning'));
 }
 
 /** Before LLVM 19, `-g` describes variables with calls. They must not change the code. */

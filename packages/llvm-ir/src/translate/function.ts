@@ -51,11 +51,11 @@ const RULES = new Map<string, Rule>(
   }),
 );
 
-export function translateFunction(context: ModuleContext, owner: IRFunction, symbol: GlobalFunction): MachineFunction {
+export function translateFunction(context: ModuleContext, owner: IRFunction, symbol: GlobalFunction, abstractCalls?: Machine['calls']): MachineFunction {
   context.position = owner.position;
   requireFunctionSupport(context.module, symbol);
   const body = context.ir.body(owner);
-  const fn = new MachineFunction(context.module, symbol);
+  const fn = new MachineFunction(context.module, symbol, abstractCalls);
   fn.frame.maxAlign = owner.attributes.number('alignstack') || 1;
   const t = new Translator(context, owner, body, fn, buildConstant);
   createBlocks(t, body);

@@ -46,7 +46,8 @@ export function translateGlobals(context: ModuleContext): void {
   resolveAliases(context);
   readInitializers(context, 'llvm.global_ctors', module.constructors);
   readInitializers(context, 'llvm.global_dtors', module.destructors);
-  markRetained(context);
+  for (const symbol of listedIn(context, 'llvm.used')) symbol.retained = true;
+  for (const symbol of listedIn(context, 'llvm.compiler.used')) symbol.isUsed = true;
   translateModuleMetadata(context);
   if (context.machine.target.translation?.describesFunctions) describeFunctions(context);
   module.debugInfo = readDebugInfo(context);
@@ -102,6 +103,7 @@ function createSymbol(global: IRGlobal, name: string): GlobalSymbol {
 function defineVariable(context: ModuleContext, global: IRGlobal, symbol: GlobalVariable): void {
   const { valueType, initializer, align, section } = global;
   symbol.constant = global.constant;
+  symbol.isExternallyInitialized = global.clauses.some(([keyword]) => keyword === 'externally_initialized');
   if (initializer === undefined && valueType.opaque) return;
   const layout = context.layouts.of(valueType);
   if (layout.size >= 2 ** context.module.machine.dataLayout.pointerType().bits) {
@@ -159,12 +161,12 @@ function readInitializers(context: ModuleContext, name: string, into: StaticInit
   }
 }
 
-function markRetained(context: ModuleContext): void {
-  const list = context.ir.findGlobal('llvm.used');
-  if (list?.initializer?.kind !== 'elements') return;
+function listedIn(context: ModuleContext, name: string): GlobalSymbol[] {
+  const list = context.ir.findGlobal(name);
+  if (list?.initializer?.kind !== 'elements') return [];
   context.position = list.position;
-  for (const entry of list.initializer.value) {
+  return list.initializer.value.flatMap((entry) => {
     const { symbol } = evaluate(context, entry);
-    if (symbol && symbol.kind !== 'block-address') symbol.retained = true;
-  }
+    return symbol && symbol.kind !== 'block-address' ? symbol : [];
+  });
 }

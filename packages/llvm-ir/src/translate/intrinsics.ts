@@ -147,7 +147,7 @@ const lifetime = (opcode: Opcode): Intrinsic => ({
 
 const startArguments: Build = (t, call, [list], b) => {
   if (!t.owner.valueType.variadic) throw t.error('va_start is used in a function without variable arguments');
-  if (t.fn.machine.calls.lowerVaStart?.(b, t.reg(list))) return NOTHING;
+  if (t.fn.calls.lowerVaStart?.(b, t.reg(list))) return NOTHING;
   const type = LLT.scalar(t.fn.machine.dataLayout.pointerType().bits);
   const access = describeAccess(t, call, list, MemFlag.Store, type, pointeeOf(t, list).align);
   b.insert(G.VASTART, [t.reg(list)]).setMemory(access);
@@ -178,7 +178,7 @@ const leftToTarget = (
 
 const copyArguments: Build = (t, _, lists, b) => {
   const [to, from] = lists.map((list) => t.reg(list));
-  if (!t.fn.machine.calls.lowerVaCopy?.(b, to, from))
+  if (!t.fn.calls.lowerVaCopy?.(b, to, from))
     b.intrinsic('llvm.va_copy', [], [to, from], 0, G.INTRINSIC_W_SIDE_EFFECTS);
   return NOTHING;
 };
@@ -197,7 +197,7 @@ const trap = (signature: string, opcode: Opcode): Intrinsic => ({
     if (!name) return emit(opcode, t, call, args);
     const callee = new SymbolRef(t.fn.module.globals.get(name) ?? t.fn.module.external(name));
     const values = args.map((arg) => simpleValue(b, t.reg(arg), { extension: 'zero' }));
-    t.fn.machine.calls.lowerCall(b, {
+    t.fn.calls.lowerCall(b, {
       callingConvention: 'ccc',
       variadic: false,
       args: values,

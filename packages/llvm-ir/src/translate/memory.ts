@@ -142,7 +142,7 @@ const variableArgument: Rule = (t, instruction, b) => {
   const { type, operands } = instruction;
   if (type.isAggregate) throw t.error('va_arg of a struct or an array is not supported');
   const [reg, list] = [t.fresh(instruction), t.reg(operands[0])];
-  if (t.fn.machine.calls.lowerVaArg?.(b, list, { ...t.layouts.leaves(type)[0], reg })) return reg;
+  if (t.fn.calls.lowerVaArg?.(b, list, { ...t.layouts.leaves(type)[0], reg })) return reg;
   return b.insert(G.VAARG, [reg, list, t.layouts.of(type).align]).reg(0);
 };
 

@@ -22,9 +22,19 @@ export const objectSize = question('i=p###', (t, [pointer, wantsLeast]) => {
   return isExact ? size : (wantsLeast as ConstantOf<'integer'>).value ? 0 : -1;
 });
 
-export const isConstant = question('i=x', (_, [{ kind }]) =>
+const isLiteral = question('i=x', (_, [{ kind }]) =>
   Number(kind === 'integer' || kind === 'float' || kind === 'zero' || kind === 'undef'),
 );
+
+/** The mid-level optimiser answers for what may yet become a constant. */
+export const isConstant: Intrinsic = {
+  signature: isLiteral.signature,
+  build(t, call, args, b) {
+    const [value] = args;
+    if (!t.fn.abstractCalls || value.type.isAggregate || value.type.kind === 'vector') return isLiteral.build(t, call, args, b);
+    return b.intrinsic('llvm.is.constant', [t.fresh(call)], [t.reg(value)]).reg(0);
+  },
+};
 
 const LOGIC = new Map<Opcode, (a: bigint, b: bigint) => bigint>([
   [G.AND, (a, b) => a & b],

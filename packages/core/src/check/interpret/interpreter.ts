@@ -179,7 +179,7 @@ export class Interpreter {
       return arg?.length === lanes && arg.every((lane) => lane === POISON || lane >> BigInt(elementBits) === 0n);
     });
     if (!fits) throw step.error(`'${mi.fn.name}' takes unsigned arguments of the types (${results.join(', ')})`);
-    if (step.immediates.length === 0) return args;
+    if (!mi.isImm(results.length)) return args;
 
     const { dataLayout } = mi.fn.machine;
     const types = site?.sources.slice(results.length) ?? [];

@@ -3,6 +3,7 @@ import type { CombineGroup } from '../../contracts/combine-rules.js';
 import { arithmetic } from './arithmetic.js';
 import { blockMemory } from './block-memory.js';
 import { casts } from './casts.js';
+import { comparisons, signedSteps } from './comparisons.js';
 import { constants, operandOrder } from './constants.js';
 import { division, smallerDivisions } from './division.js';
 import { loadExtensions } from './extending-loads.js';
@@ -52,11 +53,20 @@ const FOR_WHOLE_PIPELINES = { blockMemory, indices, narrowValues, smallerDivisio
 
 export const pipelineCombines: readonly CombineGroup[] = Object.values(FOR_WHOLE_PIPELINES);
 
+/** For the mid-level optimiser: those that simplify, without those that trade a clear form for a fast one. */
+// prettier-ignore
+export const midLevelCombines: readonly CombineGroup[] = [
+  copies, undefinedValues, identities, comparisons, knownValues, casts, parts, constants, shifts, signedSteps, arithmetic,
+  pointers, logic, operandOrder,
+];
+
 /** Every group that core has, for a pass to choose from. */
 export const Combines: Readonly<
-  Record<keyof typeof FOR_EVERY_TARGET | keyof typeof FOR_WHOLE_PIPELINES | 'scalarShuffles', CombineGroup>
+  Record<keyof typeof FOR_EVERY_TARGET | keyof typeof FOR_WHOLE_PIPELINES | 'scalarShuffles' | 'comparisons' | 'signedSteps', CombineGroup>
 > = {
   ...FOR_EVERY_TARGET,
   ...FOR_WHOLE_PIPELINES,
   scalarShuffles,
+  comparisons,
+  signedSteps,
 };

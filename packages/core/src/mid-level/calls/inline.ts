@@ -1,0 +1,106 @@
+// Replaces calls by the bodies of their callees.
+import { ControlFlow } from '../../analysis/control-flow.js';
+import type { MemoryShape } from '../../contracts/call-lowering.js';
+import { Builder } from '../../ir/builder.js';
+import type { MachineFunction } from '../../ir/function.js';
+import { G, Pseudo } from '../../ir/generic-opcodes.js';
+import type { Instr } from '../../ir/instr.js';
+import { s8 } from '../../ir/llt.js';
+import { MemFlag, MemOperand } from '../../ir/memory.js';
+import type { Reg } from '../../ir/register.js';
+import type { GlobalFunction } from '../../ir/symbols.js';
+import { Copier } from '../copy.js';
+import { addIncoming, link, removeUnreachable } from '../flow/edges.js';
+import type { Program } from '../program.js';
+import { argumentsOf, calleeOf, callsIn, entryOf, isCall, resultsOf, setTail, signatureOf } from './abstract.js';
+import { Summary, shouldInline } from './inline-cost.js';
+
+/** Only the last call of a function is inlined into a caller of this size. */
+const LARGE_CALLER = 20_000;
+
+interface Pending {
+  readonly call: Instr;
+  readonly frequency: number;
+  /** The functions whose inlining has brought it here. A cycle of calls is not gone round twice. */
+  readonly within: readonly GlobalFunction[];
+}
+
+export function inlineCalls(fn: MachineFunction, program: Program): boolean {
+  const calls = callsIn(fn).filter((call) => program.summaryOf(calleeOf(call))?.isCandidate);
+  if (calls.length === 0) return false;
+  const { frequencies } = ControlFlow.of(fn);
+  const caller = new Summary(fn);
+  let changed = false;
+  // Later calls go first, so that no instruction moves to a new block twice.
+  const pending = calls.map((call): Pending => ({ call, frequency: frequencies.of(call.block), within: [fn.symbol] }));
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { call, frequency, within } = next;
+    const callee = program.summaryOf(calleeOf(call));
+    if (!callee || within.includes(callee.fn.symbol)) continue;
+    const { symbol } = callee.fn;
+    const isLast = program.hasOneReference(symbol);
+    if (caller.size > LARGE_CALLER && !isLast && !symbol.attributes.has('alwaysinline')) continue;
+    if (!shouldInline({ call, frequency, isLast }, caller, callee) || !program.spend(callee.fn)) continue;
+    const brought = inline(call, callee.fn);
+    program.noteInlined(fn, callee.fn);
+    caller.size += callee.size;
+    caller.frameSize += callee.frameSize;
+    changed = true;
+    // An optimised callee has weighed its own calls.
+    if (program.isOptimised(symbol)) continue;
+    for (const inner of brought) pending.push({ call: inner, frequency, within: [...within, symbol] });
+  }
+  if (changed) removeUnreachable(fn);
+  return changed;
+}
+
+/** Returns the calls that came with the body. */
+function inline(call: Instr, callee: MachineFunction): Instr[] {
+  const { fn, block } = call;
+  const b = new Builder(fn).before(call);
+  const copier = new Copier(callee, b);
+  const entry = entryOf(callee);
+  const parameters = resultsOf(entry);
+  const objects = signatureOf(entry).args.flatMap(({ parts, byValue }) => parts.map(() => byValue));
+  argumentsOf(call).forEach((argument, i) => {
+    const object = objects[i];
+    copier.regs.set(parameters[i], object ? copyObject(b, argument, object) : argument);
+  });
+  copier.copyFrame();
+
+  const rest = block.splitAt(call.next);
+  const results = resultsOf(call);
+  call.erase();
+  const phis = results.map((result) => b.at(rest, rest.first).insert(G.PHI, [result]));
+  let last = block;
+  for (const original of callee.blocks()) copier.blocks.set(original, (last = fn.createBlock(last)));
+  link(b.at(block), copier.block(callee.entry));
+
+  const calls: Instr[] = [];
+  for (let original = callee.firstBlock; original; original = original.next) {
+    b.at(copier.block(original));
+    for (let mi = original.first; mi; mi = mi.next) {
+      if (mi.opcode === Pseudo.ABSTRACT_RETURN) {
+        for (let i = 0; i < phis.length; i++) addIncoming(phis[i], copier.reg(mi.reg(i)), b.block);
+        link(b, rest);
+      } else if (isCall(mi)) calls.push(copier.copy(mi));
+      else if (mi !== entry) copier.copy(mi);
+    }
+    copier.copyEdges(original);
+  }
+  // The frame that such a call was to replace is no more.
+  for (const inner of calls) if (signatureOf(inner).tail) setTail(inner, undefined);
+  return calls;
+}
+
+/** The callee may write to an argument that it gets by value. */
+function copyObject(b: Builder, source: Reg, { size, align }: MemoryShape): Reg {
+  const { frame, machine } = b.fn;
+  const type = b.typeOf(source);
+  const { addressSpace } = type;
+  const copy = b.frameIndex(type, frame.createObject(Math.max(size, 1), align));
+  const access = (flags: MemFlag): MemOperand => new MemOperand({ flags, type: s8, baseAlign: align, addressSpace });
+  const count = b.constant(machine.dataLayout.indexType(addressSpace), size);
+  b.insert(G.MEMCPY, [copy, source, count, 0]).setMemory(access(MemFlag.Store), access(MemFlag.Load));
+  return copy;
+}

@@ -1,0 +1,99 @@
+// Makes the function that the back end compiles: a copy of an optimised one, with its calls lowered by the target. The
+// copy has no trace of the registers, blocks and frame objects that the optimiser has used up.
+import { ControlFlow } from '../../analysis/control-flow.js';
+import { checkCallee } from '../../calls/callee-attributes.js';
+import type { CallValue } from '../../contracts/call-lowering.js';
+import { Builder } from '../../ir/builder.js';
+import { MachineFunction } from '../../ir/function.js';
+import { G, Pseudo } from '../../ir/generic-opcodes.js';
+import { type Instr, InstrFlag } from '../../ir/instr.js';
+import { NO_REG, type Reg } from '../../ir/register.js';
+import { Copier } from '../copy.js';
+import { argumentsOf, calleeOf, entryOf, resultsOf, signatureOf } from './abstract.js';
+
+export function lowerCalls(original: MachineFunction): MachineFunction {
+  const fn = new MachineFunction(original.module, original.symbol);
+  fn.frame.maxAlign = Number(fn.symbol.attributes.get('alignstack') ?? 1);
+  fn.frame.frameAddressTaken = original.frame.frameAddressTaken;
+  fn.frame.returnAddressTaken = original.frame.returnAddressTaken;
+  fn.properties.exposesReturnsTwice = original.properties.exposesReturnsTwice;
+  new Lowering(original, new Builder(fn)).run();
+  return fn;
+}
+
+class Lowering {
+  private readonly copier: Copier;
+
+  constructor(
+    private readonly original: MachineFunction,
+    private readonly b: Builder,
+  ) {
+    this.copier = new Copier(original, b);
+  }
+
+  run(): void {
+    const { original, b, copier } = this;
+    copier.copyFrame();
+    for (const block of original.blocks()) {
+      const copy = block === original.entry ? b.fn.entry : b.fn.createBlock();
+      copy.name = block.name;
+      copy.address = block.address;
+      copier.blocks.set(block, copy);
+    }
+    for (const block of ControlFlow.of(original).reversePostOrder) {
+      b.at(copier.block(block));
+      for (let mi = block.first; mi && this.lower(mi);) mi = mi.next;
+      copier.copyEdges(block);
+    }
+  }
+
+  /** Returns false after a tail call, which takes the place of the return. */
+  private lower(mi: Instr): boolean {
+    const { b, copier } = this;
+    const { calls } = b.fn;
+    b.position = mi.position;
+    b.debugLocation = mi.debugLocation;
+    if (mi.opcode === Pseudo.ABSTRACT_CALL) return !this.lowerCall(mi);
+    if (mi.opcode === Pseudo.ABSTRACT_ENTRY) {
+      const signature = signatureOf(mi);
+      calls.lowerEntry(b, { ...signature, args: this.valuesIn(signature.args, resultsOf(mi)) });
+    } else if (mi.opcode === Pseudo.ABSTRACT_RETURN) {
+      calls.lowerReturn(b, this.resultIn(entryOf(mi.fn), mi.regs(0)));
+    } else if (mi.opcode !== G.VASTART || !calls.lowerVaStart?.(b, copier.reg(mi.reg(0)))) copier.copy(mi);
+    return true;
+  }
+
+  private lowerCall(mi: Instr): boolean {
+    const { b } = this;
+    const signature = signatureOf(mi);
+    const known = calleeOf(mi);
+    if (known) checkCallee(b.fn.module, known, mi.position);
+    const pointer = mi.reg(mi.numDefs);
+    const isJump = b.fn.calls.lowerCall(b, {
+      ...signature,
+      callee: pointer === NO_REG ? mi.object(mi.numDefs, 'symbol') : this.copier.reg(pointer),
+      args: this.valuesIn(signature.args, argumentsOf(mi)),
+      result: this.resultIn(mi, resultsOf(mi)),
+    });
+    let call = mi.has(InstrFlag.NoMerge) ? b.block.last : undefined;
+    while (call && !call.opcode.isCall) call = call.prev;
+    if (call) call.flags |= InstrFlag.NoMerge;
+    return isJump;
+  }
+
+  private resultIn(described: Instr, regs: readonly Reg[]): CallValue | undefined {
+    const { result } = signatureOf(described);
+    return result && this.valuesIn([result], regs)[0];
+  }
+
+  /** Values of these shapes, in the copies of `regs`. */
+  private valuesIn(shapes: readonly CallValue[], regs: readonly Reg[]): CallValue[] {
+    let next = 0;
+    return shapes.map((shape) => {
+      const own = regs.slice(next, (next += shape.parts.length));
+      const parts = shape.parts.map((part, i) => ({ ...part, reg: this.copier.reg(own[i]) }));
+      const unused = own.every((reg) => this.original.regs.useCount(reg) === 0);
+      return { ...shape, parts, unused, pointee: undefined };
+    });
+  }
+}

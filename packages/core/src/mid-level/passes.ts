@@ -1,0 +1,163 @@
+// The order of the optimiser's passes. A pass returns whether it changed anything, and most run only after a change that
+// could give them work. Nothing repeats more than a fixed number of times.
+import { ControlFlow } from '../analysis/control-flow.js';
+import { CombinerPass } from '../combine/combiner-pass.js';
+import { midLevelCombines } from '../combine/rules/index.js';
+import { Builder } from '../ir/builder.js';
+import type { MachineFunction } from '../ir/function.js';
+import { G, Pseudo } from '../ir/generic-opcodes.js';
+import { removeDeadCode } from '../optimise/dead-code.js';
+import { inferWrites } from './calls/effects.js';
+import { inlineCalls } from './calls/inline.js';
+import { loopSelfCalls, markTailCalls } from './calls/tail-calls.js';
+import { formSelects } from './flow/form-selects.js';
+import { cutDeadEnds, simplifyFlow } from './flow/simplify.js';
+import { threadJumps } from './flow/thread-jumps.js';
+import { hoistLoads } from './loops/hoist-loads.js';
+import { rotateLoops } from './loops/rotate.js';
+import { addPreheaders } from './loops/shape.js';
+import { unrollLoops } from './loops/unroll.js';
+import { removeDeadStores } from './memory/dead-stores.js';
+import { forwardLoads } from './memory/forward-loads.js';
+import { promoteSlots } from './memory/promote-slots.js';
+import { splitSlots } from './memory/split-slots.js';
+import type { Program } from './program.js';
+import { IS_CONSTANT, substitute } from './values/evaluate.js';
+import { replaceResult } from './values/leaves.js';
+import { numberValues } from './values/number-values.js';
+import { propagateConstants } from './values/propagate-constants.js';
+
+/** Runs a pass as the driver does: watched, verified and named if it fails. */
+export type PassRunner = <Result>(name: string, fn: MachineFunction, run: (fn: MachineFunction) => Result) => Result;
+
+const combiner = new CombinerPass({ name: 'mid-level-combiner', stage: 'beforeLegalize', groups: midLevelCombines, sweep: true });
+
+function repeat(most: number, round: () => boolean): boolean {
+  let count = 0;
+  while (count < most && round()) count++;
+  return count > 0;
+}
+
+/** Gives every edge a branch, and drops the copies and markers that would hide values and slots. */
+function normalize(fn: MachineFunction): void {
+  const b = new Builder(fn);
+  for (let block = fn.firstBlock; block; block = block.next) {
+    if (block.next && block.successors.length > 0 && !block.last?.opcode.isBarrier) b.at(block).branch(block.next);
+    for (let mi = block.first; mi; mi = mi.next) {
+      if (mi.opcode === Pseudo.LIFETIME_START || mi.opcode === Pseudo.LIFETIME_END) mi.erase();
+      else if (mi.opcode === G.COPY && fn.regs.typeIf(mi.reg(0)) && fn.regs.canReplace(mi.reg(0), mi.reg(1))) replaceResult(mi, mi.reg(1));
+    }
+  }
+  cutDeadEnds(fn);
+}
+
+/** Whatever has not been found constant by now is not. */
+function answerQuestions(fn: MachineFunction): boolean {
+  const all = fn.mayContain(G.INTRINSIC) ? fn.blocks().flatMap((block) => block.instructions()) : [];
+  const questions = all.filter((mi) => mi.intrinsic === IS_CONSTANT);
+  for (const mi of questions) {
+    substitute(fn, mi.reg(0), 0n);
+    mi.erase();
+  }
+  return questions.length > 0;
+}
+
+export class FunctionOptimiser {
+  /** After a second return from `setjmp`, memory holds what no edge shows. */
+  private readonly seesAllPaths: boolean;
+
+  constructor(
+    private readonly fn: MachineFunction,
+    private readonly program: Program,
+    private readonly runner: PassRunner,
+  ) {
+    this.seesAllPaths = !fn.properties.exposesReturnsTwice;
+  }
+
+  /** Brings a function that has just been translated near its real size. */
+  prepare(): void {
+    this.run('normalize', normalize);
+    this.promote();
+    this.run('propagate-constants', propagateConstants);
+    this.clean();
+  }
+
+  optimise(): void {
+    // Inlining may show which function a pointer names, and so allow more of itself.
+    const hasInlined = repeat(3, () => {
+      if (!this.run('inline', (fn) => inlineCalls(fn, this.program))) return false;
+      this.promote();
+      this.simplify();
+      this.program.update(this.fn);
+      return true;
+    });
+    if (!hasInlined) this.simplify();
+    this.run('loop-self-calls', loopSelfCalls);
+    if (this.seesAllPaths) {
+      repeat(3, () => this.optimiseLoops());
+      this.run('dead-stores', removeDeadStores);
+    }
+    this.clean();
+    inferWrites(this.fn);
+  }
+
+  /** What would hinder the optimising of its callers waits until they are done. */
+  finish(): void {
+    if (this.run('answer-questions', answerQuestions)) this.simplify();
+    repeat(2, () => this.run('form-selects', formSelects) && this.run('simplify-flow', simplifyFlow));
+    this.run('mark-tail-calls', markTailCalls);
+    this.run('dead-code', removeDeadCode);
+  }
+
+  private run<Result>(name: string, pass: (fn: MachineFunction) => Result): Result {
+    return this.runner(name, this.fn, pass);
+  }
+
+  /** A slot whose address was kept in another is free once that one has been promoted. */
+  private promote(): boolean {
+    if (!this.seesAllPaths) return false;
+    const round = (): boolean => {
+      const promoted = this.run('promote-slots', promoteSlots);
+      return this.run('split-slots', splitSlots) ? this.run('promote-slots', promoteSlots) : promoted;
+    };
+    return repeat(4, round);
+  }
+
+  private clean(): void {
+    repeat(3, () => {
+      this.run('dead-code', removeDeadCode);
+      return this.run('simplify-flow', simplifyFlow);
+    });
+  }
+
+  private simplify(): void {
+    this.run('propagate-constants', propagateConstants);
+    this.run('simplify-flow', simplifyFlow);
+    this.run(combiner.name, (fn) => combiner.run(fn));
+    let isStale = this.run('number-values', numberValues);
+    this.clean();
+    isStale = this.promote() || isStale;
+    if (this.seesAllPaths && this.run('forward-loads', forwardLoads)) isStale = true;
+    repeat(3, () => {
+      if (isStale) this.run('number-values', numberValues);
+      if (isStale) this.clean();
+      return (isStale = this.seesAllPaths && this.run('thread-jumps', threadJumps));
+    });
+    if (isStale) this.clean();
+  }
+
+  /** Returns whether it unrolled a loop, which may leave another one innermost. */
+  private optimiseLoops(): boolean {
+    if (ControlFlow.of(this.fn).loops.all.length === 0) return false;
+    if (this.run('rotate-loops', rotateLoops)) {
+      this.run('number-values', numberValues);
+      this.clean();
+    }
+    this.run('add-preheaders', addPreheaders);
+    const hasHoisted = this.run('hoist-loads', hoistLoads);
+    if (this.run('forward-loads', forwardLoads) || hasHoisted) this.run('number-values', numberValues);
+    if (!this.run('unroll-loops', (fn) => unrollLoops(fn, (count) => this.program.spend(count)))) return false;
+    this.simplify();
+    return true;
+  }
+}
