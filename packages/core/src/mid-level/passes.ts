@@ -3,14 +3,15 @@
 import { ControlFlow } from '../analysis/control-flow.js';
 import { CombinerPass } from '../combine/combiner-pass.js';
 import { midLevelCombines } from '../combine/rules/index.js';
-import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import { removeDeadCode } from '../optimise/dead-code.js';
 import { inferWrites } from './calls/effects.js';
 import { inlineCalls } from './calls/inline.js';
 import { loopSelfCalls, markTailCalls } from './calls/tail-calls.js';
+import { spellOutJump } from './flow/edges.js';
 import { formSelects } from './flow/form-selects.js';
+import { formSwitches } from './flow/form-switches.js';
 import { cutDeadEnds, simplifyFlow } from './flow/simplify.js';
 import { threadJumps } from './flow/thread-jumps.js';
 import { hoistLoads } from './loops/hoist-loads.js';
@@ -40,9 +41,8 @@ function repeat(most: number, round: () => boolean): boolean {
 
 /** Gives every edge a branch, and drops the copies and markers that would hide values and slots. */
 function normalize(fn: MachineFunction): void {
-  const b = new Builder(fn);
   for (let block = fn.firstBlock; block; block = block.next) {
-    if (block.next && block.successors.length > 0 && !block.last?.opcode.isBarrier) b.at(block).branch(block.next);
+    spellOutJump(block);
     for (let mi = block.first; mi; mi = mi.next) {
       if (mi.opcode === Pseudo.LIFETIME_START || mi.opcode === Pseudo.LIFETIME_END) mi.erase();
       else if (mi.opcode === G.COPY && fn.regs.typeIf(mi.reg(0)) && fn.regs.canReplace(mi.reg(0), mi.reg(1))) replaceResult(mi, mi.reg(1));
@@ -104,6 +104,7 @@ export class FunctionOptimiser {
   /** What would hinder the optimising of its callers waits until they are done. */
   finish(): void {
     if (this.run('answer-questions', answerQuestions)) this.simplify();
+    if (this.run('form-switches', formSwitches)) this.clean();
     repeat(2, () => this.run('form-selects', formSelects) && this.run('simplify-flow', simplifyFlow));
     this.run('mark-tail-calls', markTailCalls);
     this.run('dead-code', removeDeadCode);
@@ -149,7 +150,12 @@ export class FunctionOptimiser {
   /** Returns whether it unrolled a loop, which may leave another one innermost. */
   private optimiseLoops(): boolean {
     if (ControlFlow.of(this.fn).loops.all.length === 0) return false;
-    if (this.run('rotate-loops', rotateLoops)) {
+    const hasRotated = repeat(3, () => {
+      if (!this.run('rotate-loops', rotateLoops)) return false;
+      this.clean();
+      return true;
+    });
+    if (hasRotated) {
       this.run('number-values', numberValues);
       this.clean();
     }

@@ -55,6 +55,12 @@ export function link(b: Builder, target: Block): void {
   b.block.addSuccessor(target);
 }
 
+/** Front ends let a block run on into the next. */
+export function spellOutJump(block: Block): void {
+  const { fn, next, successors, last } = block;
+  if (next && successors.length > 0 && !last?.opcode.isBarrier) new Builder(fn).at(block).branch(next);
+}
+
 export function dropIncoming(block: Block, from: Block): void {
   for (let phi = block.first; phi?.opcode.isPhi; phi = phi.next) {
     const index = inputFrom(phi, from);
