@@ -1,7 +1,7 @@
-// The lp64d calling convention. Front ends take structs apart, so here a field is an argument like any other.
+// The lp64d calling convention.
 import { type CallValue, type Subtarget, type ValuePart, s32, s64 } from '@gisel/core';
 import { Assignment, alignUp, callInstructions, conventionCalls, laneByLane } from '@gisel/core/target';
-import { splitVectorArguments, storeVariadicRegisters } from '@gisel/core/target';
+import { inTwoWords, splitVectorArguments, storeVariadicRegisters } from '@gisel/core/target';
 import { frame } from './abi.js';
 import { CALL as call, JALR as callIndirect, RET, TAIL, TAIL_INDIRECT } from './instructions/control.js';
 import { ARGUMENT_REGISTERS, T1, calleeSaved as preserved, fastccRegisters } from './registers.js';
@@ -36,6 +36,14 @@ const lp64d = conventionCalls<Assignment>({
   ...callInstructions({ frame, preserved, call, callIndirect, return: RET, tailCall }),
   placeArguments: ({ args, callingConvention }, subtarget) => place(args, subtarget, callingConvention === 'fastcc'),
   survivesStubs: (reg) => USUAL.has(reg),
+  /** A struct of a float and at most one other number travels as its fields, while both kinds of register last. */
+  classify(aggregate, role, place) {
+    const { fields: pieces, hasUnion } = aggregate;
+    const isFlat = !hasUnion && pieces.length <= 2 && pieces.every(({ type }) => type.isScalar && type.bits <= 64);
+    const fits = isFlat && role !== 'variadic' && pieces.some(({ isFloat }) => isFloat);
+    const hasRoom = fits && place(pieces).every(({ part, regs }) => regs.length > 0 && part.isFloat !== ARGUMENT_REGISTERS.integers.includes(regs[0]));
+    return hasRoom ? { kind: 'pieces', pieces } : inTwoWords(aggregate, s64);
+  },
   placeResult(result, subtarget) {
     const { placements } = place([result], subtarget);
     const count = placements.reduce((sum, { regs, byPointer }) => sum + (byPointer ? Infinity : regs.length), 0);

@@ -1,17 +1,16 @@
-// Local variables, calls and control flow.
-import { NO_REG, type Reg, SymbolRef } from '@gisel/core';
-import { lowerSwitch, requireSupport } from '@gisel/core/target';
-import { Operations } from './operations.js';
-import { Label, type Recording } from './recording.js';
-import type { Translation } from './translation.js';
-import { scalarFault, signatureFault } from './type-faults.js';
-import { type ScalarType, type Signature, bool, f64, i32 } from './types.js';
-import { type Arguments, Callee, type Operand, type Result, Value, WIDEST_ADDRESS, literalFault } from './value.js';
+// Local variables and control flow.
+import { G } from '@gisel/core';
+import { lowerSwitch } from '@gisel/core/target';
+import { Calls } from './calls.js';
+import { Label } from './recording.js';
+import { callbackFault, isScalar, shown, typeFault } from './type-faults.js';
+import { type AnySignature, type ScalarType, type Signature, type Type, bool } from './types.js';
+import { type Operand, type Value, WIDEST_ADDRESS, literalFault } from './value.js';
 
 export type { Label };
 
-/** A variable that lives in registers. It has no address: for that, use `stack`. */
-export interface Local<T extends ScalarType = ScalarType> {
+/** A variable that has no address, and so can live in registers. For one with an address, use `stack`. */
+export interface Local<T extends Type = ScalarType> {
   readonly type: T;
   get(): Value<T>;
   set(value: Operand<T>): void;
@@ -23,85 +22,32 @@ export interface LoopControl {
 }
 
 type Condition = Operand<typeof bool>;
-type Returned<S extends Signature> = S extends { result: infer T extends ScalarType }
-  ? [value: Operand<T>]
-  : 'result' extends keyof S
-    ? [value?: Operand]
-    : [];
 
 /** Each call adds code at the end of the current block. Code after a jump or a return is never run. */
-export class FunctionBuilder<S extends Signature = Signature> extends Operations {
-  /** @internal */
-  constructor(
-    recording: Recording,
-    readonly signature: S,
-  ) {
-    super(recording);
-  }
-
-  local<T extends ScalarType>(type: T, initial: Operand<NoInfer<T>>): Local<T> {
-    this.recording.check(scalarFault(type));
+export class FunctionBuilder<S extends AnySignature = Signature> extends Calls<S> {
+  local<T extends Type>(type: T, initial: Operand<NoInfer<T>>): Local<T> {
+    this.recording.check(typeFault(type));
+    const address = isScalar(type) ? undefined : this.stack(type);
     const local: Local<T> = {
       type,
-      get: () => this.compute(type, (t) => t.locals.read(local, t.type(type))),
+      get: () => (address ? this.load(type, address) : this.compute(type, (t) => t.locals.read(local, t.type(type)))),
       set: (operand) => {
         const value = this.operand(operand, type);
-        this.recording.add((t) => t.locals.write(local, value.build(t)));
+        if (address) this.store(value, address);
+        else this.recording.add((t) => t.locals.write(local, value.build(t)));
       },
     };
     local.set(initial);
     return local;
   }
 
-  /** Arguments for the `...` are promoted as in C. */
-  call<C extends Signature>(callee: Callee<C>, ...args: Arguments<C>): Result<C> {
-    if (!(callee instanceof Callee))
-      throw this.recording.error("'call' needs a function: for a pointer, use 'callPointer'");
-    return this.callPointer(callee.signature, callee, ...args);
+  /** Stops the program with a signal. */
+  trap(): void {
+    this.recording.end([], (t) => t.b.insert(G.TRAP, []));
   }
 
-  callPointer<C extends Signature>(signature: C, address: Value, ...args: Arguments<C>): Result<C> {
-    this.recording.check(signatureFault(signature));
-    const { params, result, variadic = false, callingConvention = 'ccc' } = signature;
-    const given = args as readonly Operand[];
-    this.pointer(address);
-    if (given.length < params.length || (given.length > params.length && !variadic)) {
-      throw this.recording.error(
-        `expected ${variadic ? 'at least ' : ''}${params.length} arguments, not ${given.length}`,
-      );
-    }
-    const values = given.map((arg, i) => (i < params.length ? this.operand(arg, params[i]) : this.promote(arg)));
-    const lower = (t: Translation): Reg => {
-      const reg = result ? t.b.regOf(t.type(result)) : NO_REG;
-      const symbol = address instanceof Callee ? t.symbolOf(address) : undefined;
-      if (symbol?.kind === 'function' && symbol.attributes.has('returns_twice'))
-        t.b.fn.properties.exposesReturnsTwice = true;
-      requireSupport('conventions', callingConvention, '', { module: t.b.fn.module, position: t.b.position });
-      t.b.fn.calls.lowerCall(t.b, {
-        callingConvention,
-        variadic,
-        args: values.map((value, i) => t.passed(value.type, value.build(t), i >= params.length)),
-        result: result && t.passed(result, reg),
-        callee: symbol ? new SymbolRef(symbol) : address.build(t),
-      });
-      return reg;
-    };
-    if (result) return this.compute(result, lower) as Result<C>;
-    this.recording.add(lower);
-    return undefined as Result<C>;
-  }
-
-  /** A function with no result also returns where its code ends. */
-  return(...value: Returned<S>): void {
-    const { result } = this.signature;
-    const operand = (value as readonly Operand[]).at(0);
-    if ((operand === undefined) !== (result === undefined)) {
-      throw this.recording.error(result ? `it must return a value of type ${result.name}` : 'it returns no value');
-    }
-    const returned = operand === undefined ? undefined : this.operand(operand, result);
-    this.recording.end([], (t) =>
-      t.b.fn.calls.lowerReturn(t.b, returned && t.passed(returned.type, returned.build(t))),
-    );
+  trapIf(condition: Condition): void {
+    this.if(condition, () => this.trap());
   }
 
   /** A promise that control never gets here. */
@@ -110,6 +56,7 @@ export class FunctionBuilder<S extends Signature = Signature> extends Operations
   }
 
   if(condition: Condition, then: () => void, otherwise?: () => void): void {
+    this.recording.check(callbackFault(then) ?? (otherwise === undefined ? undefined : callbackFault(otherwise)));
     const [yes, no] = [this.label(), this.label()];
     const end = otherwise ? this.label() : no;
     this.branch(condition, yes, no);
@@ -125,6 +72,7 @@ export class FunctionBuilder<S extends Signature = Signature> extends Operations
 
   /** Repeats until the body breaks out or returns. */
   loop(body: (loop: LoopControl) => void): void {
+    this.recording.check(callbackFault(body));
     const [top, end] = [this.label(), this.label()];
     this.enter(top);
     body({ break: () => this.jump(end), continue: () => this.jump(top) });
@@ -133,6 +81,7 @@ export class FunctionBuilder<S extends Signature = Signature> extends Operations
   }
 
   while(condition: () => Condition, body: (loop: LoopControl) => void): void {
+    this.recording.check(callbackFault(condition) ?? callbackFault(body));
     const [top, inside, end] = [this.label(), this.label(), this.label()];
     this.enter(top);
     this.branch(condition(), inside, end);
@@ -165,6 +114,7 @@ export class FunctionBuilder<S extends Signature = Signature> extends Operations
 
   branch(condition: Condition, ifTrue: Label, ifFalse: Label): void {
     const test = this.operand(condition, bool);
+    for (const label of [ifTrue, ifFalse]) this.recording.checkOwn(label);
     if (condition === true || condition === false || ifTrue === ifFalse) {
       this.jump(condition === false ? ifFalse : ifTrue);
       return;
@@ -183,7 +133,10 @@ export class FunctionBuilder<S extends Signature = Signature> extends Operations
     if (type.kind !== 'signed' && type.kind !== 'unsigned')
       throw this.recording.error(`'switch' does not take ${type.name}`);
     const targets = new Map<bigint, Label>();
-    for (const [literal, label] of cases) {
+    if (!(Symbol.iterator in Object(cases))) throw this.recording.error(`expected a list of cases, not ${shown(cases)}`);
+    for (const pair of cases) {
+      if (!Array.isArray(pair as unknown)) throw this.recording.error(`a case is a value and a label, not ${shown(pair)}`);
+      const [literal, label] = pair;
       const fault = literalFault(type, type.bits ?? WIDEST_ADDRESS, literal);
       if (fault ?? targets.has(BigInt(literal)))
         throw this.recording.error(fault ?? `there are two cases for ${literal}`);
@@ -198,12 +151,5 @@ export class FunctionBuilder<S extends Signature = Signature> extends Operations
         fallback: t.block(otherwise),
       });
     });
-  }
-
-  private promote(operand: Operand): Value {
-    const value = this.operand(operand);
-    const { kind, bits = WIDEST_ADDRESS } = value.type;
-    if (kind === 'float') return this.convert(f64, value);
-    return bits < 32 ? this.convert(i32, value) : value;
   }
 }

@@ -1,22 +1,21 @@
 // The contents of global variables.
 import { type DataItem, FloatConstant, FloatFormats, type GlobalSymbol } from '@gisel/core';
 import type { Layouts } from './layout.js';
+import { isScalar } from './type-faults.js';
 import type { ArrayType, ScalarType, StructType, Type } from './types.js';
-import { Address, Constant, type Literal, type Value, literalFault } from './value.js';
+import { Address, Constant, InnerAddress, type Literal, type Value, literalFault, membersFault } from './value.js';
 
 /** Anything that a variable can start as. What is left out is zero. */
 export type Data = Literal | Value | Uint8Array | readonly Data[] | { readonly [field: string]: Data | undefined };
 
-/** The same for one type. A pointer may be a global of the same module. */
+/** The same for one type. A value must be a constant: a global, or from `constant`, `sizeOf` and their kin. */
 export type Initializer<T extends Type> = Type extends T
   ? Data
   : T extends ArrayType<infer Element>
     ? readonly Initializer<Element>[] | (Element extends ScalarType<'u8'> ? Uint8Array : never)
     : T extends StructType<infer Fields>
       ? { readonly [Name in keyof Fields]?: Initializer<Fields[Name]> }
-      : T extends ScalarType<'p0'>
-        ? Literal | Value<T>
-        : Literal;
+      : Literal | Value<T>;
 
 export interface DataContext {
   readonly layouts: Layouts;
@@ -42,8 +41,8 @@ class DataWriter {
   write(type: Type, data: Data | undefined, at: number): void {
     if (data === undefined) return;
     if (type.kind === 'array') this.writeArray(type, data, at);
-    else if (type.kind === 'struct') this.writeStruct(type, data, at);
-    else this.writeScalar(type, data instanceof Constant && data.type === type ? data.literal : data, at);
+    else if (!isScalar(type)) this.writeStruct(type, data, at);
+    else this.writeScalar(type, data instanceof Constant && data.type.name === type.name ? data.literal(this.context.layouts) : data, at);
   }
 
   skipTo(offset: number): void {
@@ -61,12 +60,12 @@ class DataWriter {
     this.offset += size;
   }
 
-  private writeArray({ length, element }: ArrayType, data: Data, at: number): void {
-    if (!(data instanceof Uint8Array || Array.isArray(data)) || data.length > length) {
-      throw this.context.error(`an array of ${length} needs a list of at most that many values`);
-    }
+  private writeArray(type: ArrayType, given: Data, at: number): void {
+    const fault = membersFault(type, given);
+    if (fault) throw this.context.error(fault);
+    const [{ element }, data] = [type, given as Uint8Array | readonly Data[]];
     const { size } = this.context.layouts.of(element);
-    if (data instanceof Uint8Array && 'name' in element && element.name === 'u8') {
+    if (data instanceof Uint8Array && element.name === 'u8') {
       this.skipTo(at);
       this.add({ kind: 'bytes', bytes: data }, data.length);
     } else for (let i = 0; i < data.length; i++) this.write(element, data[i] as Data, at + i * size);
@@ -74,10 +73,9 @@ class DataWriter {
 
   private writeStruct(type: StructType, data: Data, at: number): void {
     const { offsets } = this.context.layouts.of(type);
-    if (typeof data !== 'object' || (data as unknown) === null)
-      throw this.context.error('a struct needs an object with values for its fields');
+    const fault = membersFault(type, data);
+    if (fault) throw this.context.error(fault);
     const given = new Map(Object.entries(data as Record<string, Data>));
-    for (const name of given.keys()) if (!offsets.has(name)) throw this.context.error(`there is no field '${name}'`);
     for (const [name, offset] of offsets) this.write(type.fields[name], given.get(name), at + offset);
   }
 
@@ -85,11 +83,12 @@ class DataWriter {
     const { layouts } = this.context;
     const { bits, bytes } = layouts.register(type);
     this.skipTo(at);
-    if (data instanceof Address && type.name === data.type.name) {
-      this.add({ kind: 'address', size: bytes, symbol: this.context.symbolOf(data), offset: 0 }, bytes);
+    if ((data instanceof Address || data instanceof InnerAddress) && type.name === data.type.name) {
+      const [global, offset] = data instanceof Address ? [data, 0] : [data.global, data.offset(layouts)];
+      this.add({ kind: 'address', size: bytes, symbol: this.context.symbolOf(global), offset }, bytes);
       return;
     }
-    const fault = typeof data === 'object' ? `expected a literal of type ${type.name}` : literalFault(type, bits, data);
+    const fault = typeof data === 'object' ? `expected a constant of type ${type.name}` : literalFault(type, bits, data);
     if (fault) throw this.context.error(fault);
     const format = bits === 32 ? FloatFormats.float : FloatFormats.double;
     const pattern = type.kind === 'float' ? FloatConstant.of(format, data as number).bits : BigInt(data as Literal);

@@ -2,29 +2,33 @@
 import {
   type DebugInfo,
   type FunctionBody,
+  GiselError,
   GlobalFunction,
   type GlobalSymbol,
   GlobalVariable,
   type Linkage,
   type Machine,
-  type MachineFunction,
+  MachineFunction,
   Module,
   type ModuleSource,
   NO_POSITION,
+  type Pipeline,
   type Position,
   SourceFile,
   type Visibility,
   toByteString,
 } from '@gisel/core';
-import { isPowerOf2 } from '@gisel/core/target';
+import { hasMethod, isPowerOf2, wrongArgument } from '@gisel/core/target';
+import { CallPlan } from './call-plan.js';
 import { FunctionBuilder } from './function-builder.js';
 import { type Data, type Initializer, layOutData } from './initializer.js';
 import { Layouts } from './layout.js';
+import { printModule } from './print/module.js';
 import { Recording } from './recording.js';
 import { type ModuleContext, Translation } from './translation.js';
-import { optionsFault, signatureFault, typeFault } from './type-faults.js';
-import { type ScalarType, type Signature, type Type, array, type ptr, u8 } from './types.js';
-import { Address, Callee, Value } from './value.js';
+import { callbackFault, optionsFault, shown, signatureFault, typeFault } from './type-faults.js';
+import { type AnySignature, type Type, array, type ptr, u8 } from './types.js';
+import { Address, Callee, Value, type Values } from './value.js';
 
 export interface GlobalOptions {
   /** By default `external`: other object files can use it. */
@@ -52,13 +56,13 @@ export interface VariableOptions extends GlobalOptions {
 }
 
 export interface FunctionOptions extends GlobalOptions {
+  /** At -O3: `always` wherever that is possible, `never`, or with `hint` a little more readily than others. */
+  readonly inline?: 'always' | 'never' | 'hint';
   /** As LLVM IR names them, such as `target-cpu`. One with no value maps to ''. */
   readonly attributes?: Readonly<Record<string, string>>;
 }
 
-type Values<Types extends readonly ScalarType[]> = { -readonly [I in keyof Types]: Value<Types[I]> };
-
-export type Params<S extends Signature> = Values<S['params']>;
+export type Params<S extends AnySignature> = Values<S['params']>;
 
 interface Variable {
   readonly type: Type;
@@ -69,7 +73,7 @@ interface Variable {
 
 interface Func {
   readonly options: FunctionOptions;
-  body?: { readonly recording: Recording; readonly params: readonly Value[] };
+  body?: { readonly recording: Recording; readonly params: readonly Value<Type>[] };
 }
 
 // prettier-ignore
@@ -84,10 +88,22 @@ const GLOBAL_OPTIONS = {
   align: 'number',
   position: 'number',
 };
-const FUNCTION_OPTIONS = { ...GLOBAL_OPTIONS, attributes: 'object' };
+const INLINING = { always: 'alwaysinline', never: 'noinline', hint: 'inlinehint' };
+const MODULE_OPTIONS = { file: 'string', text: 'string', lineTables: 'boolean' };
+const FUNCTION_OPTIONS = { ...GLOBAL_OPTIONS, inline: Object.keys(INLINING), attributes: 'object' };
 const VARIABLE_OPTIONS = { ...GLOBAL_OPTIONS, constant: 'boolean', threadLocal: 'boolean' };
 
 const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
+
+function attributesFault({ attributes = {} }: FunctionOptions): string | undefined {
+  const isMap = (attributes as unknown) !== null && Object.values(attributes).every((value) => typeof value === 'string');
+  return isMap && !Array.isArray(attributes) ? undefined : "'attributes' must map names to strings";
+}
+
+const commonFault = ({ linkage }: VariableOptions, data: Data | undefined): string | undefined =>
+  linkage === 'common' && data ? 'a common variable starts as zeros' : undefined;
+
+const nameOf = (given: unknown): string => (given instanceof Address ? `'${given.name}'` : shown(given));
 
 function describeSource(source: SourceFile): DebugInfo {
   const file = toByteString(source.name);
@@ -106,40 +122,42 @@ export class ModuleBuilder implements ModuleSource {
   private readonly source: SourceFile;
   private readonly names = new Set<string>();
   private readonly variables = new Map<Address, Variable>();
-  private readonly functions = new Map<Callee, Func>();
+  private readonly functions = new Map<Callee<AnySignature>, Func>();
   private readonly strings = new Map<string, Value<typeof ptr>>();
 
   constructor(private readonly options: ModuleOptions = {}) {
+    const fault = optionsFault(options, MODULE_OPTIONS);
+    if (fault) throw new GiselError(fault);
     this.source = new SourceFile(options.file ?? 'module', options.text ?? '');
   }
 
   /** Unless `define` gives it a body, the linker must find it elsewhere. */
-  declareFunction<const S extends Signature>(name: string, signature: S, options: FunctionOptions = {}): Callee<S> {
-    const callee = new Callee(
-      this.claim(name, options, signatureFault(signature) ?? optionsFault(options, FUNCTION_OPTIONS)),
-      signature,
-    );
+  declareFunction<const S extends AnySignature>(name: string, signature: S, options: FunctionOptions = {}): Callee<S> {
+    const fault = signatureFault(signature) ?? optionsFault(options, FUNCTION_OPTIONS) ?? attributesFault(options);
+    const callee = new Callee(this.claim(name, options, fault), signature);
     this.functions.set(callee, { options });
     return callee;
   }
 
   /** `build` runs at once. */
-  define<S extends Signature>(callee: Callee<S>, build: (f: FunctionBuilder<S>, ...params: Params<S>) => void): void {
+  define<S extends AnySignature>(callee: Callee<S>, build: (f: FunctionBuilder<S>, ...params: Params<S>) => void): void {
     const entry = this.functions.get(callee);
-    if (!entry) throw this.source.error(NO_POSITION, `'${callee.name}' is no function of this module`);
+    if (!entry) throw this.source.error(NO_POSITION, `${nameOf(callee)} is no function of this module`);
     const recording = new Recording(callee.name, this.source);
     recording.position = entry.options.position ?? NO_POSITION;
     if (entry.body) throw recording.error('it has a body already');
+    recording.check(callbackFault(build));
     const params = callee.signature.params.map((type) => {
-      const param: Value = new Value(type, (t) => t.resultOf(param));
+      const param: Value<Type> = new Value(type, (t) => t.resultOf(param));
       return param;
     });
     build(new FunctionBuilder(recording, callee.signature), ...(params as Params<S>));
+    recording.isFinished = true;
     entry.body = { recording, params };
   }
 
   /** Declares and defines. A function that calls itself needs the two steps apart. */
-  defineFunction<const S extends Signature>(
+  defineFunction<const S extends AnySignature>(
     name: string,
     signature: S,
     build: (f: FunctionBuilder<S>, ...params: Params<S>) => void,
@@ -150,7 +168,7 @@ export class ModuleBuilder implements ModuleSource {
     return callee;
   }
 
-  /** The address of a variable that the linker must find elsewhere. */
+  /** The address of a variable that the linker must find elsewhere, unless `initialize` gives it contents. */
   declareVariable(name: string, type: Type, options: VariableOptions = {}): Value<typeof ptr> {
     return this.addVariable(name, { type, data: undefined, isDefined: false, options });
   }
@@ -165,8 +183,18 @@ export class ModuleBuilder implements ModuleSource {
     return this.addVariable(name, { type, data: initial, isDefined: true, options });
   }
 
+  /** Defines a variable that was declared. Variables that hold each other's addresses need the two steps apart. */
+  initialize(address: Value, initial: Data): void {
+    const variable = this.variables.get(address as Address);
+    if (!variable) throw this.source.error(NO_POSITION, `${nameOf(address)} is no variable of this module`);
+    const fault = variable.isDefined ? 'it is defined already' : commonFault(variable.options, initial);
+    if (fault) throw this.source.error(variable.options.position ?? NO_POSITION, `in ${nameOf(address)}: ${fault}`);
+    this.variables.set(address as Address, { ...variable, data: initial, isDefined: true });
+  }
+
   /** The address of `text` as constant UTF-8, with a zero after it. */
   string(text: string): Value<typeof ptr> {
+    if (typeof text !== 'string') throw this.source.error(NO_POSITION, `expected a string, not ${shown(text)}`);
     let address = this.strings.get(text);
     if (!address) {
       let number = this.strings.size;
@@ -179,6 +207,19 @@ export class ModuleBuilder implements ModuleSource {
     return address;
   }
 
+  /** The module as LLVM IR for the pipeline's target, on which sizes and the passing of structs depend. */
+  printIR(pipeline: Pipeline): string {
+    if (!hasMethod(pipeline, 'machineFor')) throw wrongArgument('the argument of printIR', 'a pipeline', pipeline);
+    const { module, bodies } = this.open(pipeline.machineFor());
+    const layouts = new Layouts(module.machine.dataLayout);
+    const signatures = new Map([...this.functions.keys()].map(({ name, signature }) => [toByteString(name), signature]));
+    return printModule(module, bodies, (symbol) => {
+      const fn = new MachineFunction(module, symbol);
+      const fail = (message: string): Error => fn.error(undefined, message);
+      return new CallPlan(fn, layouts, signatures.get(symbol.name) as AnySignature, [], fail).shape;
+    });
+  }
+
   open(machine: Machine): { module: Module; bodies: FunctionBody[] } {
     const module = new Module(machine, this.source);
     if (this.options.lineTables) module.debugInfo = describeSource(this.source);
@@ -189,13 +230,14 @@ export class ModuleBuilder implements ModuleSource {
     for (const [callee, { options, body }] of this.functions) {
       const symbol = this.createSymbol(GlobalFunction, module, callee, options, body !== undefined);
       symbol.callingConvention = callee.signature.callingConvention ?? 'ccc';
-      symbol.attributes = new Map(Object.entries(options.attributes ?? {}));
+      const hints = options.inline ? { [INLINING[options.inline]]: '' } : {};
+      symbol.attributes = new Map(Object.entries({ ...options.attributes, ...hints }));
       symbols.set(callee, symbol);
       if (!body) continue;
       symbol.hasBody = true;
-      const translate = (): MachineFunction =>
-        new Translation(context, body.recording, symbol).run(callee.signature, body.params);
-      bodies.set(symbol, { symbol, isUnchecked: true, translate });
+      const translate = (calls?: Machine['calls']): MachineFunction =>
+        new Translation(context, body.recording, new MachineFunction(module, symbol, calls), callee.signature).run(body.params);
+      bodies.set(symbol, { symbol, isUnchecked: true, takesCalls: true, translate });
     }
     for (const [address, { type, isDefined, options }] of this.variables) {
       const symbol = this.createSymbol(GlobalVariable, module, address, options, isDefined);
@@ -210,18 +252,19 @@ export class ModuleBuilder implements ModuleSource {
       symbol.threadLocal = options.threadLocal ? 'general-dynamic' : undefined;
       symbols.set(address, symbol);
     }
-    this.initialize(context);
+    this.layOutVariables(context);
     module.preview = (symbol) => bodies.get(symbol)?.translate();
     return { module, bodies: [...bodies.values()] };
   }
 
-  private initialize(context: ModuleContext): void {
+  private layOutVariables(context: ModuleContext): void {
     for (const [address, { type, data, isDefined }] of this.variables) {
       const symbol = context.symbolOf(address) as GlobalVariable;
       const error = (message: string): Error => this.source.error(symbol.position, `in '${address.name}': ${message}`);
       const symbolOf = (other: Address): GlobalSymbol => {
         const found = context.symbolOf(other);
         if (!found) throw error(`'${other.name}' belongs to another module`);
+        if (found.threadLocal) throw error(`'${other.name}' has an address for each thread, so no data can start with it`);
         const { machine } = context.module;
         const refusal = machine.target.calls?.refuseAddress?.(found, machine);
         if (refusal !== undefined) throw error(refusal);
@@ -252,13 +295,14 @@ export class ModuleBuilder implements ModuleSource {
     const fault =
       typeFault(type) ??
       optionsFault(options, VARIABLE_OPTIONS) ??
-      (options.linkage === 'common' && data ? 'a common variable starts as zeros' : undefined);
+      commonFault(options, data);
     const address = new Address(this.claim(name, options, fault));
     this.variables.set(address, variable);
     return address;
   }
 
-  private claim(name: string, { position = NO_POSITION, align = 1 }: GlobalOptions, fault: string | undefined): string {
+  private claim(name: string, options: GlobalOptions, fault: string | undefined): string {
+    const { position = NO_POSITION, align = 1 } = Object(options) as GlobalOptions;
     if (typeof name !== 'string' || name === '' || name.includes('\0'))
       throw this.source.error(position, 'a name may not be empty or hold a zero');
     if (fault) throw this.source.error(position, `in '${name}': ${fault}`);

@@ -26,6 +26,8 @@ export class Label {
 export class Recording {
   position: Position = NO_POSITION;
   current: Label;
+  /** Its `define` has returned. */
+  isFinished = false;
   /** In the order in which they were entered, which is the order of the code. */
   readonly labels = new Set<Label>();
 
@@ -41,6 +43,7 @@ export class Recording {
   }
 
   add(run: Step['run']): void {
+    if (this.isFinished) throw this.error('its body is finished: code can be added only while it is being defined');
     // What follows a jump or a return goes into a block that nothing reaches.
     if (this.current.successors) this.enter(new Label(this, this.position));
     this.current.steps.push({ position: this.position, run });

@@ -2,21 +2,26 @@
 import {
   type Block,
   Builder,
-  type CallValue,
   G,
-  type GlobalFunction,
   type GlobalSymbol,
   type LLT,
-  MachineFunction,
+  type MachineFunction,
+  MemFlag,
+  MemOperand,
+  type MemoryShape,
   type Module,
-  NO_REG,
+  type Opcode,
   type Reg,
   SymbolRef,
+  s8,
 } from '@gisel/core';
+import { CallPlan } from './call-plan.js';
 import type { Layouts } from './layout.js';
 import { Locals } from './locals.js';
+import type { BlockOptions } from './memory.js';
 import type { Label, Recording } from './recording.js';
-import type { ScalarType, Signature } from './types.js';
+import { isScalar } from './type-faults.js';
+import { type AnySignature, type ScalarType, type Type, usize } from './types.js';
 import { type Address, type Literal, type Value, literalFault } from './value.js';
 
 export interface ModuleContext {
@@ -26,27 +31,31 @@ export interface ModuleContext {
   symbolOf(address: Address): GlobalSymbol | undefined;
 }
 
-/** The ABIs of 64-bit RISC machines keep a 32-bit integer sign-extended, even an unsigned one. */
-const ALWAYS_SIGN_EXTENDED = 32;
-
 export class Translation {
   readonly b: Builder;
   readonly layouts: Layouts;
   readonly locals: Locals;
-  private readonly regs = new Map<Value, Reg>();
+  /** That of the function itself. */
+  readonly plan: CallPlan;
+  /** Where its result goes, if that is not registers. */
+  resultAddress: Reg | undefined = undefined;
+  private readonly regs = new Map<Value<Type>, Reg>();
   private readonly blocks = new Map<Label, Block>();
 
   constructor(
     private readonly context: ModuleContext,
     private readonly recording: Recording,
-    symbol: GlobalFunction,
+    fn: MachineFunction,
+    private readonly signature: AnySignature,
   ) {
-    this.b = new Builder(new MachineFunction(context.module, symbol));
+    this.b = new Builder(fn);
+    this.b.position = fn.symbol.position;
     this.layouts = context.layouts;
     this.locals = new Locals(this.b);
+    this.plan = this.planFor(signature);
   }
 
-  run(signature: Signature, params: readonly Value[]): MachineFunction {
+  run(params: readonly Value<Type>[]): MachineFunction {
     const { b, recording } = this;
     const { fn } = b;
     const order = recording.reachable();
@@ -57,14 +66,8 @@ export class Translation {
     for (const label of order)
       if (!this.blocks.has(label)) throw recording.error('a label is never entered', label.position);
 
-    const args = params.map((param) => this.passed(param.type, this.define(param, b.regOf(this.type(param.type)))));
-    const { callingConvention = 'ccc', variadic = false, result } = signature;
-    fn.calls.lowerEntry(b, {
-      callingConvention,
-      variadic,
-      args,
-      result: result && this.passed(result, NO_REG),
-    });
+    this.plan.enter(this).forEach((reg, i) => this.define(params[i], reg));
+    const { result, results = result ? [result] : [] } = this.signature;
     for (const label of order) {
       b.at(this.block(label));
       for (const step of label.steps) {
@@ -72,28 +75,38 @@ export class Translation {
         step.run(this);
       }
       if (label.successors) continue;
-      if (result) throw this.error(`it can end without returning a value of type ${result.name}`);
-      fn.calls.lowerReturn(b, undefined);
+      if (results.length > 0) throw this.error(`it can end without returning a value of type ${results[0].name}`);
+      this.plan.return(this, []);
     }
     this.locals.finish();
     return fn;
   }
 
-  type(type: ScalarType): LLT {
-    return this.layouts.register(type);
+  /** `extra` are the types of the arguments for a `...`. */
+  planFor(signature: AnySignature, extra: readonly Type[] = []): CallPlan {
+    return new CallPlan(this.b.fn, this.layouts, signature, extra, (message) => this.error(message));
+  }
+
+  /** That of the register of a value. An aggregate's holds its address. */
+  type(type: Type): LLT {
+    return isScalar(type) ? this.layouts.register(type) : this.layouts.dataLayout.pointerType();
+  }
+
+  build(values: readonly Value<Type>[]): Reg[] {
+    return values.map((value) => value.build(this));
   }
 
   block(label: Label): Block {
     return this.blocks.get(label) as Block;
   }
 
-  define(value: Value, reg: Reg): Reg {
+  define(value: Value<Type>, reg: Reg): Reg {
     this.regs.set(value, reg);
     return reg;
   }
 
   /** The register of an operation's result, or of a parameter. */
-  resultOf(value: Value): Reg {
+  resultOf(value: Value<Type>): Reg {
     const reg = this.regs.get(value);
     if (reg === undefined) throw this.error('a value is used where it has not been computed: keep it in a local');
     return reg;
@@ -128,17 +141,45 @@ export class Translation {
     return this.b.typeOf(pointer) === generic ? pointer : this.b.unary(G.ADDRSPACE_CAST, generic, pointer);
   }
 
-  /** An argument or a result, as a calling convention wants it described. */
-  passed(type: ScalarType, reg: Reg, variadic = false): CallValue {
-    const register = this.type(type);
-    const { size, align } = this.layouts.of(type);
-    const isFloat = type.kind === 'float';
-    const isSigned = type.kind === 'signed' || register.bits === ALWAYS_SIGN_EXTENDED;
-    const extension = isFloat || type.kind === 'pointer' ? undefined : isSigned ? 'sign' : 'zero';
-    return { parts: [{ reg, type: register, isFloat, offset: 0 }], size, align, extension, variadic };
+  /** The address of new room in the frame. */
+  allocate({ size, align }: MemoryShape): Reg {
+    const { allocaPointer } = this.layouts.dataLayout;
+    if (size >= 2 ** (allocaPointer.bits - 1)) throw this.error(`${size} bytes do not fit on the stack`);
+    return this.asGeneric(this.b.frameIndex(allocaPointer, this.b.fn.frame.createObject(Math.max(size, 1), align)));
+  }
+
+  load(type: Type, address: Reg, access: MemOperand = this.plainAccess(MemFlag.Load, type, address)): Reg {
+    if (isScalar(type)) return this.b.load(this.type(type), address, access);
+    const copy = this.allocate(this.layouts.of(type));
+    this.copy(type, copy, address, access);
+    return copy;
+  }
+
+  store(type: Type, value: Reg, address: Reg, access: MemOperand = this.plainAccess(MemFlag.Store, type, address)): void {
+    if (isScalar(type)) this.b.store(value, address, access);
+    else this.copy(type, address, value, access);
+  }
+
+  blockOperation(opcode: Opcode, to: Reg, source: Reg, size: Reg, { align = 1, volatile }: BlockOptions): void {
+    const { b } = this;
+    const access = (kind: MemFlag, pointer: Reg): MemOperand =>
+      new MemOperand({ flags: volatile ? kind | MemFlag.Volatile : kind, type: s8, baseAlign: align, addressSpace: b.typeOf(pointer).addressSpace });
+    const read = opcode.mayLoad ? [access(MemFlag.Load, source)] : [];
+    b.insert(opcode, [to, source, size, 0]).setMemory(access(MemFlag.Store, to), ...read);
   }
 
   error(message: string): Error {
     return this.recording.error(message, this.b.position);
+  }
+
+  private plainAccess(flags: MemFlag, type: Type, address: Reg): MemOperand {
+    const { addressSpace } = this.b.typeOf(address);
+    return new MemOperand({ flags, type: this.type(type), baseAlign: this.layouts.of(type).align, addressSpace });
+  }
+
+  private copy(type: Type, to: Reg, from: Reg, access: MemOperand): void {
+    const { size, align } = this.layouts.of(type);
+    const options = { align: Math.min(align, access.align), volatile: access.has(MemFlag.Volatile) };
+    if (size > 0) this.blockOperation(G.MEMCPY, to, from, this.constant(usize, size), options);
   }
 }

@@ -1,37 +1,53 @@
 // Callers in plain JavaScript, and compilers whose types come from their input, have no type checker to tell them.
-import type { ScalarType, Signature, Type } from './types.js';
+import type { AnySignature, ScalarType, Type } from './types.js';
 
-const SCALAR_KINDS: readonly unknown[] = [
-  'bool',
-  'signed',
-  'unsigned',
-  'float',
-  'pointer',
-] satisfies ScalarType['kind'][];
+const made = new WeakSet<object>();
 
-/** What is wrong with `type` as the type of something in memory. */
+/** Only what `T` makes is a type. */
+export function register<T extends Type>(type: T): T {
+  made.add(type);
+  return Object.freeze(type);
+}
+
+/** For a message that says what was given. */
+export const shown = (given: unknown): string =>
+  typeof given === 'function' ? 'a function' : typeof given === 'object' && given !== null ? 'this object' : String(given);
+
+export const isScalar = (type: Type): type is ScalarType => 'addressSpace' in type;
+
 export function typeFault(type: unknown): string | undefined {
-  const kind = (type as Partial<Type> | undefined)?.kind;
-  const isType = kind === 'array' || kind === 'struct' || SCALAR_KINDS.includes(kind);
-  return isType
-    ? undefined
-    : `expected a type, such as T.i32, not ${type instanceof Object ? 'this object' : String(type)}`;
+  return made.has(type as object) ? undefined : `expected a type, such as T.i32, not ${shown(type)}`;
 }
 
-/** The same for the type of a value. */
 export function scalarFault(type: unknown): string | undefined {
-  const kind = (type as Partial<Type> | undefined)?.kind;
-  if (kind !== 'array' && kind !== 'struct') return typeFault(type);
-  return `${kind === 'array' ? 'an array' : 'a struct'} is not a value: use its address, or its ${kind === 'array' ? 'elements' : 'fields'}`;
+  return typeFault(type) ?? (isScalar(type as Type) ? undefined : `expected a number, a bool or a pointer, not ${(type as Type).name}`);
 }
 
-export function signatureFault(signature: Partial<Signature> | undefined): string | undefined {
+export const callbackFault = (given: unknown): string | undefined =>
+  typeof given === 'function' ? undefined : `expected a function that builds code, not ${shown(given)}`;
+
+/** Types that have been found to be the same as each. Without it, shared parts would be compared again and again. */
+const twins = new WeakMap<Type, WeakSet<Type>>();
+
+export function isSameType(a: Type | undefined, b: Type | undefined): boolean {
+  if (a === b || (a && b && twins.get(a)?.has(b))) return true;
+  if (!a || a.kind !== b?.kind || a.name !== b.name) return false;
+  const partsOf = (type: Type): [string | number, Type][] =>
+    isScalar(type) ? [] : type.kind === 'array' ? [[type.length, type.element]] : Object.entries(type.fields);
+  const [own, other] = [partsOf(a), partsOf(b)];
+  const isSame = own.length === other.length && own.every(([key, type], i) => key === other[i][0] && isSameType(type, other[i][1]));
+  if (isSame) twins.set(a, (twins.get(a) ?? new WeakSet<Type>()).add(b));
+  return isSame;
+}
+
+const SIGNATURE = { params: 'object', result: 'object', results: 'object', variadic: 'boolean', callingConvention: 'string' };
+
+export function signatureFault(signature: Partial<AnySignature> | undefined): string | undefined {
   if (!Array.isArray(signature?.params)) return 'a signature needs its params, as a list of types';
-  const types: unknown[] = [
-    ...(signature.params as unknown[]),
-    ...(signature.result === undefined ? [] : [signature.result]),
-  ];
-  return types.map(scalarFault).find(Boolean);
+  const { params, result, results } = signature;
+  if (results !== undefined && (result !== undefined || !Array.isArray(results))) return "'results' is a list of types, in place of 'result'";
+  const types: unknown[] = [...(params as unknown[]), ...(result === undefined ? [] : [result])];
+  return types.map(typeFault).find(Boolean) ?? Array.from(results ?? [], scalarFault).find(Boolean) ?? optionsFault(signature, SIGNATURE);
 }
 
 /** `choices` has the `typeof` of each option, or all of its values. */

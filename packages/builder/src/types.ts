@@ -1,10 +1,10 @@
 // The types of a built program. They belong to no target: sizes and offsets are settled when it is compiled.
 import { GiselError } from '@gisel/core';
-import { typeFault } from './type-faults.js';
+import { register, typeFault } from './type-faults.js';
 
 type ScalarKind = 'bool' | 'signed' | 'unsigned' | 'float' | 'pointer';
 
-/** What a value can have. Types with the same name are the same. */
+/** Those with the same name are the same. */
 export interface ScalarType<Name extends string = string> {
   readonly kind: ScalarKind;
   readonly name: Name;
@@ -15,33 +15,47 @@ export interface ScalarType<Name extends string = string> {
 
 export interface ArrayType<Element extends Type = Type> {
   readonly kind: 'array';
+  /** For messages. */
+  readonly name: string;
   readonly length: number;
   readonly element: Element;
 }
 
-/** Laid out as in C. */
-export interface StructType<Fields extends Readonly<Record<string, Type>> = { readonly [name: string]: Type }> {
-  readonly kind: 'struct';
-  readonly fields: Fields;
+export type Fields = Readonly<Record<string, Type>>;
+
+/** A struct or a union, laid out as in C. */
+export interface StructType<Own extends Fields = { readonly [name: string]: Type }> {
+  readonly kind: 'struct' | 'union';
+  /** For messages. */
+  readonly name: string;
+  readonly fields: Own;
 }
 
-/** What memory can hold. */
+/** Types with the same parts are the same. */
 export type Type = ScalarType | ArrayType | StructType;
 
-/** Arguments and results travel as they do in C. */
-export interface Signature {
-  readonly params: readonly ScalarType[];
-  readonly result?: ScalarType;
+/** Arguments and a result travel as they do in C. */
+export interface Signature<Passed extends Type = ScalarType> {
+  readonly params: readonly Passed[];
+  readonly result?: Passed;
+  /** In place of `result`. C has nothing like it: they travel as LLVM's fields of a struct do, mostly in registers. */
+  readonly results?: readonly ScalarType[];
   /** It takes further arguments, as `printf` does. */
   readonly variadic?: boolean;
   /** As LLVM IR spells it. By default, C's. */
   readonly callingConvention?: string;
 }
 
+/** One that may have structs, unions and arrays. */
+export type AnySignature = Signature<Type>;
+
 const WIDEST_INTEGER = 2 ** 16;
+const LONGEST_NAME = 100;
+
+const brief = (name: string): string => (name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}...` : name);
 
 function scalar<Name extends string>(kind: ScalarKind, name: Name, bits?: number, addressSpace = 0): ScalarType<Name> {
-  return { kind, name, bits, addressSpace };
+  return register({ kind, name, bits, addressSpace });
 }
 
 function checked(what: string, value: number, least: number, most: number): number {
@@ -68,16 +82,21 @@ export function pointer<Space extends number>(addressSpace: Space): ScalarType<`
 
 export function array<Element extends Type>(length: number, element: Element): ArrayType<Element> {
   checkType(element);
-  return { kind: 'array', length: checked('the length of an array', length, 0, Number.MAX_SAFE_INTEGER), element };
+  checked('the length of an array', length, 0, Number.MAX_SAFE_INTEGER);
+  return register({ kind: 'array', name: brief(`${element.name}[${length}]`), length, element });
 }
 
-export function struct<const Fields extends Readonly<Record<string, Type>>>(fields: Fields): StructType<Fields> {
-  if (Array.isArray(fields) || Object(fields) !== fields)
-    throw new GiselError('a struct needs an object with its fields');
+export const struct = <const Own extends Fields>(fields: Own): StructType<Own> => withFields('struct', fields);
+
+export const union = <const Own extends Fields>(fields: Own): StructType<Own> => withFields('union', fields);
+
+function withFields<Own extends Fields>(kind: StructType['kind'], fields: Own): StructType<Own> {
+  if (Array.isArray(fields) || Object(fields) !== fields) throw new GiselError(`a ${kind} needs an object with its fields`);
   Object.values(fields).forEach(checkType);
   const misplaced = Object.keys(fields).find((name) => /^(?:0|[1-9]\d*)$/.test(name));
-  if (misplaced === undefined) return { kind: 'struct', fields: { ...fields } };
-  throw new GiselError(`a field cannot be named '${misplaced}': JavaScript would move it before the others`);
+  if (misplaced !== undefined) throw new GiselError(`a field cannot be named '${misplaced}': JavaScript would move it before the others`);
+  const list = Object.entries(fields).map(([name, type]) => `${name}: ${type.name}`);
+  return register({ kind, name: brief(`${kind} { ${list.join(', ')} }`), fields: Object.freeze({ ...fields }) });
 }
 
 export const bool: ScalarType<'bool'> = scalar('bool', 'bool', 1);

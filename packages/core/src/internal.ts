@@ -1,7 +1,10 @@
 // What only gisel's own packages, and the parts of core that are bundled apart, may use. It has no published types, and
 // may change in any release. It is exported through './target.js', as each further file would cost start-up time.
 
-// For the readers of LLVM IR and MIR
+// For the builder, and the readers of LLVM IR and MIR
+export { abstractLowering, argumentsOf, regsOf, resultsOf, signatureOf, withRegs } from './calls/abstract.js';
+export { buildAtomic } from './transform/atomics.js';
+export { treatmentOf } from './contracts/support.js';
 export { refusalOf, requireFunctionSupport, requireSupport } from './contracts/support.js';
 export { checkCallee } from './calls/callee-attributes.js';
 export { CODE_MODELS } from './contracts/support-table.js';
@@ -41,8 +44,8 @@ export type { Walk, WalkableBody } from './stencil/walk.js';
 
 // For the mid-level optimiser
 export { postOrder, reversePostOrder, unreachableBlocks } from './analysis/order.js';
+export { setTail } from './calls/abstract.js';
 export { midLevelCombines } from './combine/rules/index.js';
-export { treatmentOf } from './contracts/support.js';
 export { GiselError } from './diagnostics.js';
 export { CERTAIN } from './ir/block.js';
 export { Builder } from './ir/builder.js';
@@ -56,7 +59,7 @@ export { LLT, s8 } from './ir/llt.js';
 export { MemFlag, MemOperand } from './ir/memory.js';
 export { SymbolRef } from './ir/operand.js';
 export { IntPredicate, Outcome } from './ir/predicate.js';
-export { FIRST_VIRTUAL, NO_REG, RegFlag, isVirtual } from './ir/register.js';
+export { FIRST_VIRTUAL, NO_REG, isVirtual } from './ir/register.js';
 export { isGlobal } from './ir/symbols.js';
 export { removeDeadCode } from './optimise/dead-code.js';
 export { Expressions, reuse } from './optimise/expressions.js';

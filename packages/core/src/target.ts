@@ -56,6 +56,7 @@ export { splatSource } from './pattern/values.js';
 
 // Calls
 export { Assignment, type AssignmentOptions, type RegisterSequence } from './calls/assignment.js';
+export type { Aggregate, AggregateField, AggregatePassing, AggregateRole } from './contracts/aggregates.js';
 export { conventionCalls } from './calls/convention.js';
 export { laneByLane } from './calls/pieces.js';
 export { saveRegisters, storeVariadicRegisters } from './calls/variadic.js';
@@ -186,6 +187,7 @@ export {
   type RegisterConvention,
   type ValueRegisters,
   callInstructions,
+  inTwoWords,
   registerCalls,
 } from './scalar-kit/calls.js';
 export { againstZero, derivedComparisons, orZero, selectByMask } from './scalar-kit/conditions.js';

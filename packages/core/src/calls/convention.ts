@@ -1,8 +1,10 @@
 // Call lowering for any target that can say where each value travels.
+import type { Aggregate, AggregatePassing, AggregateRole } from '../contracts/aggregates.js';
 import {
   type Call,
   type CallLowering,
   type CallValue,
+  type MemoryShape,
   type Signature,
   type ValuePart,
   simpleValue,
@@ -163,6 +165,22 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     if (!type.next) throw unsupported(b, `the 'va_arg' instruction`);
     type.next(b, list, part);
     return true;
+  }
+
+  vaListShape({ subtarget }: MachineFunction): MemoryShape | undefined {
+    return this.convention.vaList?.(subtarget);
+  }
+
+  classify(fn: MachineFunction, aggregate: Aggregate, role: AggregateRole, before: Signature): AggregatePassing | undefined {
+    return this.convention.classify?.(aggregate, role, (pieces) => {
+      const values = pieces.map((piece): CallValue => {
+        const { bytes } = piece.type;
+        return { parts: [{ ...piece, reg: NO_REG, offset: 0 }], size: bytes, align: bytes, variadic: role === 'variadic' };
+      });
+      const context = { fn, callingConvention: before.callingConvention, call: undefined };
+      const { placements } = this.convention.placeArguments({ ...before, args: [...before.args, ...values] }, fn.subtarget, context);
+      return placements.filter(({ value }) => values.includes(value));
+    });
   }
 
   resultPlacement(fn: MachineFunction, value: CallValue): Placement | undefined {

@@ -6,6 +6,7 @@ import type { Machine } from '../ir/machine.js';
 import type { MemoryBase } from '../ir/memory.js';
 import type { SymbolRef } from '../ir/operand.js';
 import type { Reg } from '../ir/register.js';
+import type { Aggregate, AggregatePassing, AggregateRole } from './aggregates.js';
 import type { Placement } from './convention.js';
 import type { GlobalSymbol } from '../ir/symbols.js';
 
@@ -85,6 +86,10 @@ export interface CallLowering {
   lowerVaStart?(b: Builder, list: Reg): boolean;
   lowerVaCopy?(b: Builder, to: Reg, from: Reg): boolean;
   lowerVaArg?(b: Builder, list: Reg, part: ValuePart): boolean;
+  /** The room that a `va_list` takes, if it is more than a pointer. */
+  vaListShape?(fn: MachineFunction): MemoryShape | undefined;
+  /** How C passes it, after the arguments that `before` has. None if the target does not say. */
+  classify?(fn: MachineFunction, aggregate: Aggregate, role: AggregateRole, before: Signature): AggregatePassing | undefined;
   /** @internal Where a result of one part travels, if that is all in registers. */
   resultPlacement?(fn: MachineFunction, value: CallValue): Placement | undefined;
   /** Why a program may not take this address, if a call through it would go wrong. A front end reports that. */

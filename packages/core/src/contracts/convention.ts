@@ -7,6 +7,7 @@ import type { LLT } from '../ir/llt.js';
 import type { Subtarget } from '../ir/machine.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
+import type { Aggregate, AggregateField, AggregatePassing, AggregateRole } from './aggregates.js';
 import type { Call, CallValue, MemoryShape, Signature, ValuePart } from './call-lowering.js';
 
 /** The form in which one part of a value travels. */
@@ -107,6 +108,11 @@ export interface Convention<Layout extends ArgumentLayout = ArgumentLayout> exte
   placeArguments(signature: Signature, subtarget: Subtarget, context: CallContext): Layout;
   /** None if it does not fit in registers. The caller then passes a place for it as a first, `structReturn` argument. */
   placeResult(result: CallValue, subtarget: Subtarget, context: CallContext): readonly Placement[] | undefined;
+  /**
+   * How C passes a struct or a union. LLVM IR comes with that decided, but the builder asks. `place` tells where pieces
+   * would go as the next arguments: for a result, as the only ones.
+   */
+  classify?(aggregate: Aggregate, role: AggregateRole, place: (pieces: readonly AggregateField[]) => readonly Placement[]): AggregatePassing;
   /** Where a function that has a `structReturn` argument hands that address back, if it must. */
   structReturnRegister?(subtarget: Subtarget): Reg | undefined;
   /** What a call passes besides its arguments, such as how many vector registers a variadic one uses. */

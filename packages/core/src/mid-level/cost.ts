@@ -3,7 +3,7 @@ import { G, Pseudo } from '../ir/generic-opcodes.js';
 import { templateOf } from '../ir/inline-assembly.js';
 import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
-import { callHas, isCall } from './calls/abstract.js';
+import { callHas, isCall } from './calls/sites.js';
 import { isLeaf } from './values/leaves.js';
 
 // prettier-ignore

@@ -1,9 +1,10 @@
 // The mid-level optimiser, which -O3 runs over the whole module before the back end sees any function. It works on
 // generic machine IR whose calls are still abstract, so every front end gets it and the interpreter can check it.
+import { abstractLowering } from '../calls/abstract.js';
 import { GiselError } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { FunctionBody, Module } from '../ir/module.js';
-import { abstractLowering, isAbstract } from './calls/abstract.js';
+import { isAbstract } from './calls/sites.js';
 import { lowerCalls } from './calls/lower.js';
 import { FunctionOptimiser, type PassRunner } from './passes.js';
 import { Program } from './program.js';

@@ -4,7 +4,7 @@ import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Module } from '../ir/module.js';
 import { type Addressable, type DataItem, type GlobalFunction, type GlobalSymbol, isGlobal } from '../ir/symbols.js';
-import { calleeOf, callsIn } from './calls/abstract.js';
+import { calleeOf, callsIn } from './calls/sites.js';
 import { Summary } from './calls/inline-cost.js';
 import { accessesThrough, isWrite } from './memory/addresses.js';
 import { isDiscardable } from './symbols.js';

@@ -2,6 +2,7 @@
 import { Assignment } from '../calls/assignment.js';
 import { conventionCalls } from '../calls/convention.js';
 import { storeVariadicRegisters } from '../calls/variadic.js';
+import type { Aggregate, AggregatePassing } from '../contracts/aggregates.js';
 import type { CallLowering, CallValue } from '../contracts/call-lowering.js';
 import type { CallInstructions } from '../contracts/convention.js';
 import type { FrameLowering } from '../contracts/frame-lowering.js';
@@ -54,6 +55,14 @@ function reading(regs: readonly Reg[], mi: Instr): Instr {
   return mi;
 }
 
+/** An aggregate of up to two words travels as integers, as one if it is aligned to its size. A larger one goes by pointer. */
+export function inTwoWords({ size, align }: Aggregate, word: LLT): AggregatePassing {
+  if (size > 2 * word.bytes) return { kind: 'byPointer' };
+  const type = align > word.bytes ? LLT.scalar(2 * word.bits) : word;
+  const offsets = size > type.bytes ? [0, type.bytes] : [0];
+  return { kind: 'pieces', pieces: offsets.map((offset) => ({ type, isFloat: false, offset })) };
+}
+
 export interface ValueRegisters {
   /** As wide as a pointer. A wider value takes several, and may be split between the last ones and the stack. */
   readonly integers: readonly Reg[];
@@ -86,6 +95,7 @@ export function registerCalls(convention: RegisterConvention): CallLowering {
       );
       return stackSize === 0 ? placements : undefined;
     },
+    classify: (aggregate) => inTwoWords(aggregate, LLT.scalar(convention.frame.pointerClass.bits)),
     receiveVariadic(b, assignment) {
       const unused = joins ? integers.slice(assignment.taken(integers)) : [];
       const { bytes } = b.fn.machine.dataLayout.allocaPointer;

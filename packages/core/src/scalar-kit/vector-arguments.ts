@@ -60,6 +60,8 @@ export function splitVectorArguments(calls: CallLowering, isSplit: (part: ValueP
     lowerVaStart: calls.lowerVaStart?.bind(calls),
     lowerVaCopy: calls.lowerVaCopy?.bind(calls),
     lowerVaArg: calls.lowerVaArg?.bind(calls),
+    vaListShape: calls.vaListShape?.bind(calls),
+    classify: calls.classify?.bind(calls),
     refuseAddress: calls.refuseAddress?.bind(calls),
   };
 }

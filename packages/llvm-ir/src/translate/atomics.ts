@@ -1,6 +1,6 @@
 /** Atomic accesses and fences. Which widths and operations the target really has is the legalizer's concern. */
 import { type Builder, G, type Instr, MemFlag, type MemOperand, type Opcode, Ordering, type Reg } from '@gisel/core';
-import { ceilPowerOf2 } from '@gisel/core/target';
+import { buildAtomic, ceilPowerOf2 } from '@gisel/core/target';
 import { findMetadata } from '../model/module.js';
 import type { AtomicOrdering, Atomicity, Instruction } from '../model/values.js';
 import { syncScopesIn } from '../sync-scopes.js';
@@ -17,37 +17,15 @@ const ORDERINGS: Record<AtomicOrdering, Ordering> = {
   seq_cst: Ordering.SequentiallyConsistent,
 };
 
-const releases = (ordering: Ordering): boolean => ordering >= Ordering.Release;
-const acquires = (ordering: Ordering): boolean => ordering >= Ordering.Acquire && ordering !== Ordering.Release;
-
 function buildFence(b: Builder, ordering: Ordering, scope: string): void {
   const { syncScopes, irText = '' } = b.fn.module;
   if (!syncScopes.includes(scope)) syncScopes.splice(0, Infinity, ...new Set([...syncScopesIn(irText), scope]));
   b.insert(G.FENCE, [ordering, syncScopes.indexOf(scope)]);
 }
 
-/** Builds an atomic instruction, between fences on a target whose accesses order nothing themselves. */
-export function buildAtomic(
-  t: Translator,
-  atomic: Atomicity,
-  access: MemOperand,
-  opcode: Opcode,
-  operands: Reg[],
-): Instr {
-  const success = ORDERINGS[atomic.ordering];
-  const failure = atomic.failureOrdering ? ORDERINGS[atomic.failureOrdering] : Ordering.NotAtomic;
-  const stronger = failure > success ? failure : success;
-  const both = success === Ordering.Release && failure === Ordering.Acquire ? Ordering.AcquireRelease : stronger;
-  // What is too wide or misaligned becomes a library call, which takes the ordering as an argument.
-  const fenced = access.bits <= (t.rules.fencedAtomicBits ?? 0) && access.align >= access.bytes;
-  const own = (ordering: Ordering): Ordering =>
-    fenced && ordering > Ordering.Monotonic ? Ordering.Monotonic : ordering;
-  if (fenced && releases(both) && access.has(MemFlag.Store)) buildFence(t.b, both, '');
-  const mi = t.b
-    .insert(opcode, operands)
-    .setMemory(access.with({ ordering: own(success), failureOrdering: own(failure), syncScope: atomic.scope }));
-  if (fenced && acquires(both)) buildFence(t.b, both, '');
-  return mi;
+export function translateAtomic(t: Translator, atomic: Atomicity, access: MemOperand, opcode: Opcode, operands: Reg[]): Instr {
+  const failureOrdering = atomic.failureOrdering ? ORDERINGS[atomic.failureOrdering] : Ordering.NotAtomic;
+  return buildAtomic(t.b, opcode, operands, access.with({ ordering: ORDERINGS[atomic.ordering], failureOrdering, syncScope: atomic.scope }));
 }
 
 /** The results of `opcode`, then the address, then the other operands. */
@@ -65,7 +43,7 @@ function buildUpdate(t: Translator, instruction: Instruction, opcode: Opcode): R
     align || ceilPowerOf2(type.bytes),
   );
   const targetFlags = t.rules.atomicFlags?.(opcode, access, (name) => integersIn(instruction, name));
-  buildAtomic(t, instruction.atomic as Atomicity, access.with({ targetFlags }), opcode, [...results, ...sources]);
+  translateAtomic(t, instruction.atomic as Atomicity, access.with({ targetFlags }), opcode, [...results, ...sources]);
   return results;
 }
 

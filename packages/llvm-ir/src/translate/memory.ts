@@ -15,7 +15,7 @@ import { uniformInteger } from '../model/constants.js';
 import type { IRType } from '../model/types.js';
 import type { Instruction, Value } from '../model/values.js';
 import { describeAccess } from './access.js';
-import { buildAtomic } from './atomics.js';
+import { translateAtomic } from './atomics.js';
 import type { Leaf } from './layout.js';
 import type { ModuleContext } from './module-context.js';
 import { noteObject, pointeeOf } from './pointees.js';
@@ -56,7 +56,7 @@ const load: Rule = (t, instruction, b) => {
   const address = t.reg(pointer);
   const access = describeAccess(t, instruction, pointer, flags, t.typeOf(instruction), align);
   if (atomic === undefined) return b.load(result, address, access);
-  return buildAtomic(t, atomic, access, G.LOAD, [result, address]).reg(0);
+  return translateAtomic(t, atomic, access, G.LOAD, [result, address]).reg(0);
 };
 
 const store: Rule = (t, instruction, b) => {
@@ -72,7 +72,7 @@ const store: Rule = (t, instruction, b) => {
   const address = t.reg(pointer);
   const access = describeAccess(t, instruction, pointer, MemFlag.Store, t.typeOf(value), align);
   if (atomic === undefined) b.store(source, address, access);
-  else buildAtomic(t, atomic, access, G.STORE, [source, address]);
+  else translateAtomic(t, atomic, access, G.STORE, [source, address]);
   return NOTHING;
 };
 

@@ -7,6 +7,7 @@ import { op } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
 import { preserved } from '../register-usage.js';
 import { R32, R64, RAX, RSP, gr64 } from '../registers.js';
+import { classify } from './aggregates.js';
 import { fromGot, isLocal, skipsPlt } from '../select/reach.js';
 import { refusingAvxVectors } from '../vector/avx.js';
 import { ARGUMENTS, placeArguments, placeResult } from './placement.js';
@@ -54,6 +55,7 @@ const convention = conventionCalls<Assignment>({
   callTeardown: frame.callTeardown,
   placeArguments: ({ args }, subtarget) => placeArguments(args, subtarget),
   placeResult,
+  classify,
   structReturnRegister: () => RAX,
   // The callee reads `al`.
   implicitArguments: (b, { variadic }, assignment) =>

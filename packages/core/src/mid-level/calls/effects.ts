@@ -1,4 +1,5 @@
 // What a call may do to its caller's memory: by its attributes, or by the body of a callee that has been optimised.
+import { argumentsOf } from '../../calls/abstract.js';
 import type { Block } from '../../ir/block.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { G, Pseudo } from '../../ir/generic-opcodes.js';
@@ -7,7 +8,7 @@ import type { Reg } from '../../ir/register.js';
 import type { GlobalFunction } from '../../ir/symbols.js';
 import { Addresses } from '../memory/addresses.js';
 import { hasExactDefinition } from '../symbols.js';
-import { argumentsOf, callAttribute, callHas, calleeOf, entryOf, isCall } from './abstract.js';
+import { callAttribute, callHas, calleeOf, entryOf, isCall } from './sites.js';
 
 export enum Writes {
   Nothing,

@@ -1,5 +1,6 @@
 // Decides which calls to inline. A callee costs what is left of it once the call's constant arguments have been
 // propagated, less what the call itself costs.
+import { argumentsOf, resultsOf, signatureOf } from '../../calls/abstract.js';
 import { treatmentOf } from '../../contracts/support.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { G, Pseudo } from '../../ir/generic-opcodes.js';
@@ -10,7 +11,7 @@ import { Addresses, usedObjects } from '../memory/addresses.js';
 import { isInterposable } from '../symbols.js';
 import { type Constant, constantIn } from '../values/evaluate.js';
 import { Solver } from '../values/propagate-constants.js';
-import { argumentsOf, callHas, entryOf, fitsEntry, isCall, resultsOf, signatureOf } from './abstract.js';
+import { callHas, entryOf, fitsEntry, isCall } from './sites.js';
 
 /** In the units of `costOf`. */
 const THRESHOLDS = { small: 4, cold: 8, usual: 50, hinted: 70, inLoop: 100, lastCall: 3000 };

@@ -1,5 +1,6 @@
 // Replaces calls by the bodies of their callees.
 import { ControlFlow } from '../../analysis/control-flow.js';
+import { argumentsOf, resultsOf, setTail, signatureOf } from '../../calls/abstract.js';
 import type { MemoryShape } from '../../contracts/call-lowering.js';
 import { Builder } from '../../ir/builder.js';
 import type { MachineFunction } from '../../ir/function.js';
@@ -12,7 +13,7 @@ import type { GlobalFunction } from '../../ir/symbols.js';
 import { Copier } from '../copy.js';
 import { addIncoming, link, removeUnreachable } from '../flow/edges.js';
 import type { Program } from '../program.js';
-import { argumentsOf, calleeOf, callsIn, entryOf, isCall, resultsOf, setTail, signatureOf } from './abstract.js';
+import { calleeOf, callsIn, entryOf, isCall } from './sites.js';
 import { Summary, shouldInline } from './inline-cost.js';
 
 /** Only the last call of a function is inlined into a caller of this size. */

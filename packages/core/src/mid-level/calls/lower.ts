@@ -1,6 +1,7 @@
 // Makes the function that the back end compiles: a copy of an optimised one, with its calls lowered by the target. The
 // copy has no trace of the registers, blocks and frame objects that the optimiser has used up.
 import { ControlFlow } from '../../analysis/control-flow.js';
+import { argumentsOf, resultsOf, signatureOf, withRegs } from '../../calls/abstract.js';
 import { checkCallee } from '../../calls/callee-attributes.js';
 import type { CallValue } from '../../contracts/call-lowering.js';
 import { Builder } from '../../ir/builder.js';
@@ -9,7 +10,7 @@ import { G, Pseudo } from '../../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../../ir/instr.js';
 import { NO_REG, type Reg } from '../../ir/register.js';
 import { Copier } from '../copy.js';
-import { argumentsOf, calleeOf, entryOf, resultsOf, signatureOf } from './abstract.js';
+import { calleeOf, entryOf } from './sites.js';
 
 export function lowerCalls(original: MachineFunction): MachineFunction {
   const fn = new MachineFunction(original.module, original.symbol);
@@ -88,12 +89,8 @@ class Lowering {
 
   /** Values of these shapes, in the copies of `regs`. */
   private valuesIn(shapes: readonly CallValue[], regs: readonly Reg[]): CallValue[] {
-    let next = 0;
-    return shapes.map((shape) => {
-      const own = regs.slice(next, (next += shape.parts.length));
-      const parts = shape.parts.map((part, i) => ({ ...part, reg: this.copier.reg(own[i]) }));
-      const unused = own.every((reg) => this.original.regs.useCount(reg) === 0);
-      return { ...shape, parts, unused, pointee: undefined };
-    });
+    const isUnused = ({ parts }: CallValue): boolean => parts.every(({ reg }) => this.original.regs.useCount(reg) === 0);
+    const described = withRegs(shapes, regs).map((value) => ({ ...value, unused: isUnused(value), pointee: undefined }));
+    return withRegs(described, regs.map((reg) => this.copier.reg(reg)));
   }
 }

@@ -1,5 +1,6 @@
 // A call that only a return follows needs nothing of its caller's frame, unless an address in that frame has been handed
 // out. A function's calls of itself then become a loop, and the others may become jumps.
+import { argumentsOf, resultsOf, setTail, signatureOf } from '../../calls/abstract.js';
 import { Builder } from '../../ir/builder.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { G, Pseudo } from '../../ir/generic-opcodes.js';
@@ -9,7 +10,7 @@ import { addIncoming, cutAfter, incoming, link, removeUnreachable } from '../flo
 import { escapingObjects } from '../memory/addresses.js';
 import { isInterposable } from '../symbols.js';
 import { isLeaf } from '../values/leaves.js';
-import { argumentsOf, calleeOf, callsIn, entryOf, fitsEntry, resultsOf, setTail, signatureOf } from './abstract.js';
+import { calleeOf, callsIn, entryOf, fitsEntry } from './sites.js';
 
 /** Whether the function returns just what the call gives, or nothing. */
 function isLast(call: Instr): boolean {

@@ -5,7 +5,7 @@ import type { MachineFunction } from '../../ir/function.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Reg } from '../../ir/register.js';
-import { callHas, isCall } from '../calls/abstract.js';
+import { callHas, isCall } from '../calls/sites.js';
 import { constantIn, targetFor } from '../values/evaluate.js';
 import { replaceResult } from '../values/leaves.js';
 import {

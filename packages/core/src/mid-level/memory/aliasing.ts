@@ -7,7 +7,7 @@ import { G, Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { MemFlag, type MemOperand } from '../../ir/memory.js';
 import type { Reg } from '../../ir/register.js';
-import { isCall } from '../calls/abstract.js';
+import { isCall } from '../calls/sites.js';
 import { writtenThrough } from '../calls/effects.js';
 import { isReadOnly } from '../values/constant-data.js';
 import { type Address, Addresses, escapingObjects, isBlockOperation } from './addresses.js';

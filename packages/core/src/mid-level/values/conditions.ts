@@ -1,7 +1,8 @@
-// What the branches on the way to a place say about integers, and the ranges that follow from that and from how the
-// integers are computed. A question looks at a fixed number of facts and definitions.
+// What the branches on the way to a place say about values, and the ranges that follow from that and from how the values
+// are computed. A question looks at a fixed number of facts and definitions.
 import type { Dominators } from '../../analysis/dominators.js';
 import type { Block } from '../../ir/block.js';
+import { floatFormatOfSize } from '../../ir/float.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../../ir/instr.js';
@@ -20,6 +21,8 @@ interface Fact {
   readonly predicate: Predicate;
   readonly other: Reg;
 }
+
+const NO_FACTS: readonly Fact[] = [];
 
 export class Conditions {
   private readonly facts = new Map<Reg, Fact[]>();
@@ -52,15 +55,7 @@ export class Conditions {
 
   decide(predicate: Predicate, a: Reg, b: Reg): boolean | undefined {
     if (this.fn.regs.type(a).isVector) return undefined;
-    const [left, right] = [this.rangeOf(a), this.rangeOf(b)];
-    const signsAgree = left.isNonNegative && right.isNonNegative;
-    let possible = left.outcomes(right, predicate);
-    for (const fact of this.factsOf(a)) {
-      if (fact.other !== b) continue;
-      const { domain, outcomes, isEquality } = fact.predicate;
-      if (domain === predicate.domain || isEquality || signsAgree) possible &= outcomes;
-      else if (!(outcomes & Outcome.Equal)) possible &= ~Outcome.Equal;
-    }
+    const possible = predicate.domain === 'float' ? this.floatOutcomes(a, b) : this.integerOutcomes(predicate, a, b);
     if (!(possible & predicate.outcomes)) return false;
     return possible & ~predicate.outcomes ? undefined : true;
   }
@@ -76,8 +71,36 @@ export class Conditions {
     return range;
   }
 
-  private factsOf(reg: Reg): readonly Fact[] {
-    return this.facts.get(reg)?.slice(-MOST_FACTS) ?? [];
+  private factsOf(reg: Reg, ofFloats = false): readonly Fact[] {
+    const latest = this.facts.get(reg)?.slice(-MOST_FACTS) ?? NO_FACTS;
+    return latest.length === 0 ? latest : latest.filter(({ predicate }) => (predicate.domain === 'float') === ofFloats);
+  }
+
+  private integerOutcomes(predicate: Predicate, a: Reg, b: Reg): number {
+    const [left, right] = [this.rangeOf(a), this.rangeOf(b)];
+    const signsAgree = left.isNonNegative && right.isNonNegative;
+    let possible = left.outcomes(right, predicate);
+    for (const fact of this.factsOf(a)) {
+      if (fact.other !== b) continue;
+      const { domain, outcomes, isEquality } = fact.predicate;
+      if (domain === predicate.domain || isEquality || signsAgree) possible &= outcomes;
+      else if (!(outcomes & Outcome.Equal)) possible &= ~Outcome.Equal;
+    }
+    return possible;
+  }
+
+  private floatOutcomes(a: Reg, b: Reg): number {
+    const [[low, high], [otherLow, otherHigh]] = [this.floatBounds(a), this.floatBounds(b)];
+    if (Number.isNaN(low) || Number.isNaN(otherLow)) return Outcome.Unordered;
+    const possible = Outcome.Unordered | Outcome.Equal | (high > otherLow ? Outcome.Greater : 0) | (low < otherHigh ? Outcome.Less : 0);
+    return this.factsOf(a, true).reduce((rest, { predicate, other }) => (other === b ? rest & predicate.outcomes : rest), possible);
+  }
+
+  private floatBounds(reg: Reg): [low: number, high: number] {
+    const def = this.fn.regs.def(reg);
+    const constant = def?.opcode === G.FCONSTANT ? def.object(1, 'float') : undefined;
+    if (constant && constant.format === floatFormatOfSize(constant.format.bits) && constant.format.bits <= 64) return [constant.value, constant.value];
+    return [def?.opcode === G.FABS ? 0 : -Infinity, Infinity];
   }
 
   private assume(condition: Reg, holds: boolean, depth: number): void {
@@ -85,7 +108,7 @@ export class Conditions {
     const def = regs.def(condition);
     if (!def || def.opcode === G.CONSTANT) return;
     this.setValue(condition, holds ? -1n : 0n);
-    if (def.opcode === G.ICMP) {
+    if (def.opcode === G.ICMP || def.opcode === G.FCMP) {
       const predicate = holds ? def.object(1, 'predicate') : def.object(1, 'predicate').inverse;
       this.relate(def.reg(2), predicate, def.reg(3));
       this.relate(def.reg(3), predicate.swapped, def.reg(2));

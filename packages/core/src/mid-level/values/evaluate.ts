@@ -11,7 +11,7 @@ import { SymbolRef } from '../../ir/operand.js';
 import type { Predicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { isGlobal } from '../../ir/symbols.js';
-import { popCount } from '../../support/math.js';
+import { allOnes, popCount } from '../../support/math.js';
 import { readConstant } from './constant-data.js';
 import { holdsFloat, leafBuilder } from './leaves.js';
 
@@ -137,12 +137,13 @@ const toFloat = (isSigned: boolean): Evaluator =>
     return format && FloatConstant.round(format, value < 0n, value < 0n ? -value : value, 0).bits;
   });
 
-/** A value out of range gives poison, and is left to give what the processor makes of it. */
-const toInteger = (cut: (bits: number, value: bigint) => bigint): Evaluator =>
+/** A value out of range gives poison, so any will do. Programs that convert such a constant expect the nearest. */
+const toInteger = (isSigned: boolean): Evaluator =>
   onIntegers((a, _, mi) => {
     const value = floatOf(a, mi.type(1))?.value ?? NaN;
-    const whole = Number.isFinite(value) ? BigInt(Math.trunc(value)) : undefined;
-    return whole !== undefined && cut(mi.type(0).bits, whole) === whole ? whole : undefined;
+    const most = allOnes(mi.type(0).bits - Number(isSigned));
+    const least = isSigned ? ~most : 0n;
+    return Number.isNaN(value) ? undefined : value > most ? most : value < least ? least : BigInt(Math.trunc(value));
   });
 
 const swapBytes: OnIntegers = (a, _, mi) => {
@@ -183,11 +184,15 @@ const EVALUATORS = new Map<Opcode, Evaluator>([
   ...rows([G.FPEXT, G.FPTRUNC], onFloats((a) => a)),
   [G.FNEG, onFloats((a) => -a)],
   [G.FABS, onFloats(Math.abs)],
+  [G.FFLOOR, onFloats(Math.floor)],
+  [G.FCEIL, onFloats(Math.ceil)],
+  [G.INTRINSIC_TRUNC, onFloats(Math.trunc)],
+  [G.FSQRT, onFloats(Math.sqrt)],
   [G.FCMP, floatComparison],
   [G.SITOFP, toFloat(true)],
   [G.UITOFP, toFloat(false)],
-  [G.FPTOSI, toInteger((bits, value) => BigInt.asIntN(bits, value))],
-  [G.FPTOUI, toInteger((bits, value) => BigInt.asUintN(bits, value))],
+  [G.FPTOSI, toInteger(true)],
+  [G.FPTOUI, toInteger(false)],
   [G.INTRINSIC, (mi, valueOf) => (mi.intrinsic === IS_CONSTANT && isManifest(valueOf(mi.reg(2))) ? -1n : undefined)],
 ]);
 

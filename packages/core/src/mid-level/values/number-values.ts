@@ -10,7 +10,7 @@ import { type Instr, InstrFlag } from '../../ir/instr.js';
 import type { Opcode } from '../../ir/opcode.js';
 import { type Reg, isVirtual } from '../../ir/register.js';
 import { Expressions, reuse } from '../../optimise/expressions.js';
-import { isCall } from '../calls/abstract.js';
+import { isCall } from '../calls/sites.js';
 import { forkOf, incoming, phisOf } from '../flow/edges.js';
 import { Conditions } from './conditions.js';
 import { type Valuation, constantIn, evaluate, fromTruth, substitute } from './evaluate.js';
@@ -97,7 +97,7 @@ class Numbering {
     if (isCall(mi)) nameCallee(mi);
     if (!isPure(mi) && mi.opcode !== G.LOAD) return;
     let value = mi.numDefs === 1 ? evaluate(mi, this.valueOf) : undefined;
-    if (mi.opcode === G.ICMP) value ??= fromTruth(this.conditions.decide(mi.object(1, 'predicate'), mi.reg(2), mi.reg(3)));
+    if (mi.opcode === G.ICMP || mi.opcode === G.FCMP) value ??= fromTruth(this.conditions.decide(mi.object(1, 'predicate'), mi.reg(2), mi.reg(3)));
     if (value !== undefined && this.withNewLeaves(() => substitute(fn, mi.reg(0), value))) mi.erase();
     else if (mi.opcode !== G.LOAD) this.share(this.useRanges(mi));
   }

@@ -5,7 +5,7 @@ import type { MachineFunction } from '../../ir/function.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { FIRST_VIRTUAL, type Reg, virtualIndex } from '../../ir/register.js';
-import { isCall } from '../calls/abstract.js';
+import { isCall } from '../calls/sites.js';
 import { incoming } from '../flow/edges.js';
 import { type Constant, type Valuation, evaluate, isSameConstant, substitute, targetFor } from './evaluate.js';
 
