@@ -52,7 +52,9 @@ function asScript({ imports, locals, body, exports }) {
     const load = `require(${source.replace(/\.js"$/, '.cjs"')})`;
     return `const in$${i} = ${namespace ? `new Proxy({}, { get: (_, name) => ${load}[name] })` : load};`;
   });
-  const values = imports.flatMap(({ namespace, names }, i) => names.map(([name]) => (namespace ? `in$${i}` : `in$${i}.${name}`)));
+  const values = imports.flatMap(({ namespace, names }, i) =>
+    names.map(([name]) => (namespace ? `in$${i}` : `in$${i}.${name}`)),
+  );
   // Without `module` and `exports` in sight, a bundled library behaves as it does in the module.
   return [
     `'use strict';${head.join('')}module.exports = (function (${[...locals, 'module', 'exports']}) {${body}`,

@@ -41,7 +41,11 @@ const lp64d = conventionCalls<Assignment>({
     const { fields: pieces, hasUnion } = aggregate;
     const isFlat = !hasUnion && pieces.length <= 2 && pieces.every(({ type }) => type.isScalar && type.bits <= 64);
     const fits = isFlat && role !== 'variadic' && pieces.some(({ isFloat }) => isFloat);
-    const hasRoom = fits && place(pieces).every(({ part, regs }) => regs.length > 0 && part.isFloat !== ARGUMENT_REGISTERS.integers.includes(regs[0]));
+    const hasRoom =
+      fits &&
+      place(pieces).every(
+        ({ part, regs }) => regs.length > 0 && part.isFloat !== ARGUMENT_REGISTERS.integers.includes(regs[0]),
+      );
     return hasRoom ? { kind: 'pieces', pieces } : inTwoWords(aggregate, s64);
   },
   placeResult(result, subtarget) {

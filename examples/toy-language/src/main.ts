@@ -17,7 +17,7 @@ function run(file: string): void {
   if (process.platform !== 'linux' || process.arch !== 'x64') {
     throw new GiselError('programs run on x86-64 Linux; here, give a triple before the file to see the assembly');
   }
-  const executable = build(createPipeline({ target: x86 }), read(file));
+  const executable = build(createPipeline({ target: x86, optLevel: 3 }), read(file));
   const folder = mkdtempSync(join(tmpdir(), 'toy-'));
   const path = join(folder, 'program');
   writeFileSync(path, executable, { mode: 0o700 });
@@ -30,7 +30,7 @@ function run(file: string): void {
 function print(triple: string, file: string): void {
   const target = [x86, mips, riscv].find(({ architectures }) => architectures.includes(triple.split('-')[0]));
   if (!target) throw new GiselError('give a triple for x86-64, MIPS or RISC-V');
-  process.stdout.write(createPipeline({ target, triple }).emitAssembly(read(file)));
+  process.stdout.write(createPipeline({ target, triple, optLevel: 3 }).emitAssembly(read(file)));
 }
 
 const args = process.argv.slice(2);

@@ -8,26 +8,43 @@ const here = join(import.meta.dirname, '..');
 const toy = [process.execPath, join(here, 'dist/main.js')];
 const folder = scratchFolder();
 
-const PRINTED = 'gcd 21000000000\nprimes 76127\n';
+const SAMPLES = [
+  ['primes.toy', 'gcd 21000000000\nprimes 76127\n'],
+  ['shapes.toy', 'areas 26750\ncount 50000005000000\n'],
+];
 
-describeNatively([], 'the sample', () => {
-  test('is built and run by default', () => expect(mustRun([...toy, join(here, 'primes.toy')])).toBe(PRINTED));
+function save(text: string) {
+  writeFileSync(join(folder, 'wrong.toy'), text);
+  return join(folder, 'wrong.toy');
+}
+
+describeNatively([], 'on this machine', () => {
+  test.each(SAMPLES)('%s is built and run', (name, printed) =>
+    expect(mustRun([...toy, join(here, name)])).toBe(printed),
+  );
+
+  test.each(['a[4]', 'a[-1]', '999999999999 * 999999999999', '1 / a[0]'])('%s traps', (expression) => {
+    const { status, stderr } = run([...toy, save(`array a[4]; fn main() { print ${expression}; }`)]);
+    expect([status, stderr]).toEqual([1, 'error: the program was ended by SIGILL\n']);
+  });
 });
 
-describeWith(toolsFor('mipsel', 'riscv64'), 'the sample under QEMU', () => {
+describeWith(toolsFor('mipsel', 'riscv64'), 'the samples under QEMU', () => {
   const tools = new Toolchain();
   test.each(['mipsel', 'riscv64'])('%s', (arch) => {
-    const assembly = mustRun([...toy, `${arch}-linux-gnu`, join(here, 'primes.toy')]);
-    expect(tools.execute({ arch }, tools.save(assembly))).toBe(PRINTED);
+    for (const [name, printed] of SAMPLES) {
+      const assembly = mustRun([...toy, `${arch}-linux-gnu`, join(here, name)]);
+      expect(tools.execute({ arch }, tools.save(assembly))).toBe(printed);
+    }
   });
 });
 
 test.each([
   ['fn main() {\n  print x;\n}', ":2:9: error: 'x' is not defined"],
   ['fn f(a) {}\nfn main() { print f(1, 2); }', ":2:19: error: in 'toy.main': expected 1 arguments, not 2"],
+  ['struct P { x }\nfn main() { print P(1, 2).y; }', ":2:19: error: in 'toy.main': there is no field '1'"],
 ])('an error points into the program', (text, message) => {
-  const file = join(folder, 'wrong.toy');
-  writeFileSync(file, text);
+  const file = save(text);
   const { status, stderr } = run([...toy, 'mipsel-linux-gnu', file]);
   expect([status, stderr.split('\n')[0]]).toEqual([1, file + message]);
 });

@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { GISEL, row, run, scratchFolder } from './measure.js';
+import { optimiseWithOpt, toIR } from './sources.js';
 
 const PROGRAMS = fileURLToPath(new URL('../programs', import.meta.url));
 const TRIPLE = 'x86_64-linux-gnu';
@@ -19,21 +20,11 @@ function build(compiler: readonly string[], ir: string, level: string, program: 
 
 /** Ours against llc's. */
 function ratios(source: string, level: string, scratch: string): [size: number, time: number] {
-  const [ir, ours, peer] = ['code.ll', 'ours', 'peer'].map((name) => join(scratch, name));
-  run([
-    'clang-22',
-    `--target=${TRIPLE}`,
-    '-O2',
-    '-fno-pic',
-    '-ffp-contract=off',
-    '-w',
-    '-S',
-    '-emit-llvm',
-    source,
-    '-o',
-    ir,
-  ]);
-  const size = build([process.execPath, GISEL, 'llc'], ir, level, ours) / build(['llc-22'], ir, level, peer);
+  const [ours, peer] = ['ours', 'peer'].map((name) => join(scratch, name));
+  const isRaw = level === '3';
+  const ir = toIR(source, TRIPLE, isRaw ? 'raw' : '2', scratch);
+  const peerSize = build(['llc-22'], isRaw ? optimiseWithOpt(ir) : ir, isRaw ? '2' : level, peer);
+  const size = build([process.execPath, GISEL, 'llc'], ir, level, ours) / peerSize;
   const rounds = Array.from({ length: RUNS }, () => [run([ours]), run([peer])]);
   if (rounds.some(([mine, theirs]) => mine.stdout !== theirs.stdout))
     throw new Error(`${source} gives the wrong output`);
@@ -44,7 +35,8 @@ function ratios(source: string, level: string, scratch: string): [size: number, 
 export function benchmarkCode(level: string): void {
   const show = (name: string, cells: readonly number[]): void =>
     console.log(row(name, ...cells.map((ratio) => `${ratio.toFixed(2)}x`)));
-  console.log(`IR from clang -O2, compiled at -O${level} for ${TRIPLE}; best of ${RUNS} runs, against llc-22's code`);
+  const [input, peer] = level === '3' ? ['Unoptimised IR', 'opt-22 -O2 and llc-22'] : ['IR from clang -O2', 'llc-22'];
+  console.log(`${input}, compiled at -O${level} for ${TRIPLE}; best of ${RUNS} runs, against the code of ${peer}`);
   console.log(row('', 'size', 'run time'));
   const scratch = scratchFolder();
   const names = readdirSync(PROGRAMS);

@@ -35,7 +35,7 @@ try {
     },
   });
   const { opt, triple } = values;
-  const levels = opt === undefined ? ['0', '2'] : [opt];
+  const levels = opt === undefined ? ['0', '2', '3'] : [opt];
   if (triple !== undefined && !TRIPLES.includes(triple)) throw new Error(`the triples are ${TRIPLES.join(' and ')}`);
   if (values.help) console.log(USAGE);
   else if (values.code) benchmarkCode(opt ?? '2');

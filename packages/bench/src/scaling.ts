@@ -45,7 +45,7 @@ export function benchmarkScaling(chosen: readonly string[], levels: readonly str
   console.log(row('', 'size', 'CPU, ms', 'growth', 'peak, MB', 'growth'));
   for (const shape of chosen.length > 0 ? chosen : names) {
     for (const [target, setting] of Object.entries(TARGETS)) {
-      for (const level of levels) {
+      for (const level of SHAPES[shape].usesStack && target === 'AMDGPU' ? [] : levels) {
         const label = `${shape}, ${target} -O${level}`;
         if (!compare(label, SHAPES[shape], setting, level, join(scratch, 'input.ll'))) failures.push(label);
       }

@@ -72,11 +72,38 @@ end:
   %result = phi i32 [ %v0, %b${count} ]${repeat(count, (i) => `, [ %v${i + 1}, %b${i} ]`)}
   ret i32 %result`);
 
+/** Each function is the only caller of the one before, which invites inlining all of them into each. */
+const calls = (count: number): string =>
+  repeat(count, (i) => {
+    const call = i === 0 ? 'add i32 %v1, 1' : `call i32 @f${i - 1}(ptr %p, i32 %v1)`;
+    const text = define(`b0:\n${step('%v0', '%v1')}\n  %v2 = ${call}\n  ret i32 %v2`, `f${i}`);
+    return i === count - 1 ? text : text.replace('define', 'define internal');
+  });
+
+/** As a simple front end writes it: each stage may change a variable of its own, which a later stage reads. */
+const variables = (count: number): string =>
+  stages(
+    count,
+    (i) => `  store i32 %v${i}, ptr %slot${i}
+  %c${i} = icmp ult i32 %v${i}, ${i + 7}
+  br i1 %c${i}, label %then${i}, label %join${i}
+then${i}:
+${step(`%v${i}`, `%t${i}`)}
+  store i32 %t${i}, ptr %slot${i}
+  br label %join${i}
+join${i}:
+  %old${i} = load i32, ptr %slot${Math.max(0, i - 5)}
+${step(`%old${i}`, `%v${i + 1}`)}
+  br label %b${i + 1}`,
+  ).replace('entry:\n', `entry:\n${repeat(count, (i) => `  %slot${i} = alloca i32`)}\n`);
+
 export interface Shape {
   /** `size` is about the number of functions, of blocks, or of steps in the block. */
   readonly write: (size: number) => string;
   /** Ten times this takes some seconds for AMDGPU, so that a quadratic pass stands out from the warm-up. */
   readonly size: number;
+  /** It has an `alloca`, which a GPU would want in another address space. */
+  readonly usesStack?: boolean;
 }
 
 export const SHAPES: Readonly<Record<string, Shape>> = {
@@ -90,6 +117,8 @@ export const SHAPES: Readonly<Record<string, Shape>> = {
   nest: { size: 800, write: (size) => nest(Math.ceil(size / 2)) },
   switch: { size: 800, write: cases },
   exits: { size: 600, write: exits },
+  calls: { size: 800, write: calls },
+  variables: { size: 1200, write: (size) => variables(Math.ceil(size / 3)), usesStack: true },
   block: {
     size: 5000,
     write: (size) => define(`b0:\n${repeat(size, (i) => step(`%v${i}`, `%v${i + 1}`))}\n  ret i32 %v${size}`),

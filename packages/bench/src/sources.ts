@@ -11,10 +11,11 @@ function installed(path: string): string {
   return path;
 }
 
-/** Gives the file of IR, which is made once in `folder`. */
-function toIR(source: string, triple: string, level: string, folder: string): string {
+/** Gives the file of IR, which is made once in `folder`. The level 'raw' is -O2 without the optimiser. */
+export function toIR(source: string, triple: string, level: string, folder: string): string {
   const ir = join(folder, `${basename(source, '.c')}.${triple}.O${level}.ll`);
-  const flags = [`--target=${triple}`, `-O${level}`, '-fno-pic', '-ffp-contract=off', '-w', '-S', '-emit-llvm'];
+  const optimisation = level === 'raw' ? ['-O2', '-Xclang', '-disable-llvm-passes'] : [`-O${level}`];
+  const flags = [`--target=${triple}`, ...optimisation, '-fno-pic', '-ffp-contract=off', '-w', '-S', '-emit-llvm'];
   if (!existsSync(ir)) run(['clang-22', ...flags, source, '-o', ir]);
   return ir;
 }
@@ -28,3 +29,9 @@ export const lua = (triple: string, level: string, folder: string): string[] =>
   readdirSync(installed(LUA))
     .filter((file) => file.endsWith('.c') && !/^luac?\.c$/.test(file))
     .map((file) => toIR(join(LUA, file), triple, level, folder));
+
+/** LLVM's optimiser, without the vectorisers that gisel lacks. Gives the file of bitcode. */
+export function optimiseWithOpt(ir: string): string {
+  run(['opt-22', '-O2', '-vectorize-loops=false', '-vectorize-slp=false', ir, '-o', `${ir}.bc`]);
+  return `${ir}.bc`;
+}

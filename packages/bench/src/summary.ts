@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { GISEL, ROUNDS, environment, measureProcess, median, ratioRow, row, run, scratchFolder } from './measure.js';
-import { duktape, lua } from './sources.js';
+import { duktape, lua, optimiseWithOpt } from './sources.js';
 
 const WARM = fileURLToPath(new URL('warm.js', import.meta.url));
 const OURS = [process.execPath, GISEL, 'llc'];
@@ -59,6 +59,21 @@ const cold = (setting: Setting): Promise<Figures> =>
     const medians = await interleave(compile(OURS), compile(LLC));
     return { 'cold, ms': medians(({ ms }) => ms), 'cold, peak MB': medians(({ megabytes }) => megabytes) };
   });
+
+/** -O3 has no like in llc, so its peer is opt -O2 and then llc -O2. */
+async function unoptimised(setting: Setting): Promise<Figures> {
+  const ir = duktape(setting.triple, 'raw', setting.folder);
+  const timed = (compile: () => unknown) => (): number => {
+    const started = performance.now();
+    compile();
+    return performance.now() - started;
+  };
+  const medians = await interleave(
+    timed(() => run([...OURS, ...flagsFor(setting, ir)])),
+    timed(() => run([...LLC, ...flagsFor({ ...setting, level: '2' }, optimiseWithOpt(ir))])),
+  );
+  return { 'cold, with opt -O2, ms': medians((ms) => ms) };
+}
 
 const warm = (setting: Setting): Promise<Figures> =>
   onDuktape(setting, (ir) => {
@@ -129,6 +144,7 @@ warm    the same through the API, in a process that has compiled before, against
 make    Lua's 32 files, a command for each, on all cores
 batch   the same files in one command, against llc's command for each
 served  as make, with gisel serve running
+At -O3, only cold: Duktape as clang writes it before optimising, against opt -O2 and llc -O2 together.
 Each is the median of ${ROUNDS}.`;
 
 export async function benchmarkSummary(
@@ -142,8 +158,8 @@ export async function benchmarkSummary(
   for (const triple of triples) {
     for (const level of levels) {
       console.log(`\n${row(`${triple} -O${level}`, 'gisel', 'llc-22', 'ratio')}`);
-      for (const way of ways) {
-        const figures = await MEASURES[way]({ triple, level, folder });
+      for (const measure of level === '3' ? [unoptimised] : ways.map((way) => MEASURES[way])) {
+        const figures = await measure({ triple, level, folder });
         for (const [name, pair] of Object.entries(figures)) console.log(ratioRow(name, ...pair));
       }
     }

@@ -259,7 +259,9 @@ export class Arithmetic extends Steps {
     const { type } = this.operand(a);
     const opcode = this.choose(name, type, ARITHMETIC[name]);
     const other = this.operand(b, type);
-    return this.computeAll([type, bool], (t) => t.b.insert(opcode, [t.type(type), t.type(bool), ...t.build([a, other])]).regs(0, 2));
+    return this.computeAll([type, bool], (t) =>
+      t.b.insert(opcode, [t.type(type), t.type(bool), ...t.build([a, other])]).regs(0, 2),
+    );
   }
 
   private compare<T extends ScalarType>(name: keyof typeof COMPARISONS, a: Value<T>, b: Operand<T>): Bool {

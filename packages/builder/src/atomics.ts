@@ -9,7 +9,10 @@ import type { Operand, Value } from './value.js';
 
 export type AtomicOperation = 'exchange' | 'add' | 'sub' | 'and' | 'or' | 'xor' | 'min' | 'max';
 
-const integers = (signed: Opcode, unsigned = signed): Partial<Record<ScalarType['kind'], Opcode>> => ({ signed, unsigned });
+const integers = (signed: Opcode, unsigned = signed): Partial<Record<ScalarType['kind'], Opcode>> => ({
+  signed,
+  unsigned,
+});
 
 const UPDATES: Record<AtomicOperation, ReturnType<typeof integers>> = {
   exchange: { ...integers(G.ATOMICRMW_XCHG), pointer: G.ATOMICRMW_XCHG },
@@ -29,13 +32,23 @@ const ON_FAILURE: Partial<Record<Ordering, Ordering>> = { release: 'relaxed', ac
 
 export class Atomics extends Memory {
   /** Combines what is at `address` with `value`, and gives what was there before. */
-  atomic<T extends ScalarType>(operation: AtomicOperation, address: Value, value: Value<T>, ordering: Ordering = 'seq_cst'): Value<T> {
+  atomic<T extends ScalarType>(
+    operation: AtomicOperation,
+    address: Value,
+    value: Value<T>,
+    ordering: Ordering = 'seq_cst',
+  ): Value<T> {
     const { type } = this.scalar(value);
-    if (!Object.hasOwn(UPDATES, operation)) throw this.recording.error(`the operation must be one of ${Object.keys(UPDATES).join(', ')}, not ${shown(operation)}`);
+    if (!Object.hasOwn(UPDATES, operation))
+      throw this.recording.error(
+        `the operation must be one of ${Object.keys(UPDATES).join(', ')}, not ${shown(operation)}`,
+      );
     const opcode = UPDATES[operation][type.kind];
     if (!opcode) throw this.recording.error(`an atomic '${operation}' does not take ${type.name}`);
     const describe = this.access(BOTH, type, address, { ordering });
-    return this.compute(type, (t) => buildAtomic(t.b, opcode, [t.b.regOf(t.type(type)), ...t.build([address, value])], describe(t)).reg(0));
+    return this.compute(type, (t) =>
+      buildAtomic(t.b, opcode, [t.b.regOf(t.type(type)), ...t.build([address, value])], describe(t)).reg(0),
+    );
   }
 
   /** Stores `desired` if `expected` is at `address`. It never fails without cause. */

@@ -1,6 +1,24 @@
 // Takes a signature apart as the target's C ABI does, into the scalars and pointers that a calling convention places.
-import { type Call, type CallValue, type MachineFunction, MemFlag, MemOperand, type MemoryShape, NO_REG, type Reg, type Signature } from '@gisel/core';
-import { type AggregateField, type AggregatePassing, type AggregateRole, alignUp, alignmentAt, regsOf, withRegs } from '@gisel/core/target';
+import {
+  type Call,
+  type CallValue,
+  type MachineFunction,
+  MemFlag,
+  MemOperand,
+  type MemoryShape,
+  NO_REG,
+  type Reg,
+  type Signature,
+} from '@gisel/core';
+import {
+  type AggregateField,
+  type AggregatePassing,
+  type AggregateRole,
+  alignUp,
+  alignmentAt,
+  regsOf,
+  withRegs,
+} from '@gisel/core/target';
 import type { Layouts } from './layout.js';
 import type { Translation } from './translation.js';
 import { isScalar } from './type-faults.js';
@@ -62,11 +80,23 @@ export class CallPlan {
   call(t: Translation, callee: Call['callee'], values: readonly Reg[], isTail: boolean): Reg[] {
     const { shape, result, fn } = this;
     const copied = isTail ? this.args.find(({ passing }) => passing?.kind === 'byPointer') : undefined;
-    if (copied) throw this.error(`a tail call cannot pass ${copied.type.name} here: it goes as the address of a copy in the frame`);
-    const address = result && this.returnsInMemory ? [isTail ? (t.resultAddress as Reg) : t.allocate(this.layouts.of(result.type))] : [];
+    if (copied)
+      throw this.error(
+        `a tail call cannot pass ${copied.type.name} here: it goes as the address of a copy in the frame`,
+      );
+    const address =
+      result && this.returnsInMemory
+        ? [isTail ? (t.resultAddress as Reg) : t.allocate(this.layouts.of(result.type))]
+        : [];
     const args = withRegs(shape.args, [...address, ...this.args.flatMap((item, i) => this.send(t, item, values[i]))]);
     const returned = shape.result && this.withNewRegs([shape.result])[0];
-    const hasJumped = fn.calls.lowerCall(t.b, { ...shape, args, result: returned, callee, tail: isTail ? 'must' : undefined });
+    const hasJumped = fn.calls.lowerCall(t.b, {
+      ...shape,
+      args,
+      result: returned,
+      callee,
+      tail: isTail ? 'must' : undefined,
+    });
     if (isTail && !hasJumped) fn.calls.lowerReturn(t.b, returned);
     const regs = [...address, ...regsOf([returned])];
     return isTail ? [] : result ? [this.receive(t, result, () => regs.shift() as Reg)] : regs;
@@ -80,9 +110,14 @@ export class CallPlan {
     if (isScalar(type)) return { type, passing: undefined };
     const { fn } = this;
     const aggregate = this.layouts.aggregate(type);
-    const passing = aggregate.size === 0 ? { kind: 'pieces' as const, pieces: [] } : fn.machine.calls.classify?.(fn, aggregate, role, before);
+    const passing =
+      aggregate.size === 0
+        ? { kind: 'pieces' as const, pieces: [] }
+        : fn.machine.calls.classify?.(fn, aggregate, role, before);
     if (passing) return { type, passing };
-    throw this.error(`the ${fn.machine.target.name} target cannot pass ${type.name} by value: pass its address, or its parts`);
+    throw this.error(
+      `the ${fn.machine.target.name} target cannot pass ${type.name} by value: pass its address, or its parts`,
+    );
   }
 
   private scalar(type: ScalarType): CallValue {
@@ -108,23 +143,39 @@ export class CallPlan {
     const { result } = this;
     if (!result?.passing) return result && this.scalar(result.type as ScalarType);
     if (result.passing.kind !== 'pieces' || result.passing.pieces.length === 0) return undefined;
-    return { ...this.roomFor(result.type, result.passing), parts: result.passing.pieces.map((piece) => ({ ...piece, reg: NO_REG })) };
+    return {
+      ...this.roomFor(result.type, result.passing),
+      parts: result.passing.pieces.map((piece) => ({ ...piece, reg: NO_REG })),
+    };
   }
 
   private several(results: readonly ScalarType[]): CallValue {
-    const { size, align, offsets } = this.layouts.of(struct(Object.fromEntries(results.map((type, i) => [`r${i}`, type]))));
-    return { size, align, parts: [...offsets.values()].map((offset, i) => ({ ...this.scalar(results[i]).parts[0], offset })) };
+    const { size, align, offsets } = this.layouts.of(
+      struct(Object.fromEntries(results.map((type, i) => [`r${i}`, type]))),
+    );
+    return {
+      size,
+      align,
+      parts: [...offsets.values()].map((offset, i) => ({ ...this.scalar(results[i]).parts[0], offset })),
+    };
   }
 
   private withNewRegs(shapes: readonly CallValue[]): CallValue[] {
-    return withRegs(shapes, shapes.flatMap(({ parts }) => parts.map(({ type }) => this.fn.regs.create(type))));
+    return withRegs(
+      shapes,
+      shapes.flatMap(({ parts }) => parts.map(({ type }) => this.fn.regs.create(type))),
+    );
   }
 
   /** What travels may be longer, and more aligned, than the aggregate. */
   private roomFor(type: Type, passing: AggregatePassing): MemoryShape {
     const { size, align: own } = this.layouts.of(type);
     const pieces = passing.kind === 'pieces' ? passing.pieces : [];
-    const align = Math.max(own, passing.kind === 'byValue' ? passing.align : 1, ...pieces.map((piece) => alignmentAt(piece.type.bytes, piece.type.bytes)));
+    const align = Math.max(
+      own,
+      passing.kind === 'byValue' ? passing.align : 1,
+      ...pieces.map((piece) => alignmentAt(piece.type.bytes, piece.type.bytes)),
+    );
     return { size: alignUp(Math.max(size, ...pieces.map((piece) => piece.offset + piece.type.bytes)), align), align };
   }
 
@@ -134,14 +185,17 @@ export class CallPlan {
     const copy = t.allocate(room);
     t.store(type, value, copy);
     if (passing.kind !== 'pieces') return [copy];
-    return passing.pieces.map((piece) => t.b.load(piece.type, t.b.offsetPointer(copy, piece.offset), accessTo(piece, room, MemFlag.Load)));
+    return passing.pieces.map((piece) =>
+      t.b.load(piece.type, t.b.offsetPointer(copy, piece.offset), accessTo(piece, room, MemFlag.Load)),
+    );
   }
 
   private receive(t: Translation, { type, passing }: Item, next: () => Reg): Reg {
     if (passing?.kind !== 'pieces') return next();
     const room = this.roomFor(type, passing);
     const address = t.allocate(room);
-    for (const piece of passing.pieces) t.b.store(next(), t.b.offsetPointer(address, piece.offset), accessTo(piece, room, MemFlag.Store));
+    for (const piece of passing.pieces)
+      t.b.store(next(), t.b.offsetPointer(address, piece.offset), accessTo(piece, room, MemFlag.Store));
     return address;
   }
 }

@@ -6,7 +6,15 @@ import type { Recording } from './recording.js';
 import type { Translation } from './translation.js';
 import { isSameType, isScalar, scalarFault, signatureFault } from './type-faults.js';
 import { type AnySignature, type ScalarType, type Type, f64, i32, ptr } from './types.js';
-import { type Arguments, Callee, type Operand, type Operands, type Result, type Value, WIDEST_ADDRESS } from './value.js';
+import {
+  type Arguments,
+  Callee,
+  type Operand,
+  type Operands,
+  type Result,
+  type Value,
+  WIDEST_ADDRESS,
+} from './value.js';
 
 /** What `return` takes. */
 export type Returned<S extends AnySignature> = S extends { results: infer Types extends readonly Type[] }
@@ -27,7 +35,8 @@ export interface VariadicArguments {
 
 const resultsOf = ({ result, results }: AnySignature): readonly Type[] => results ?? (result ? [result] : []);
 
-const promoted = (type: ScalarType): ScalarType => (type.kind === 'float' ? f64 : (type.bits ?? WIDEST_ADDRESS) < 32 ? i32 : type);
+const promoted = (type: ScalarType): ScalarType =>
+  type.kind === 'float' ? f64 : (type.bits ?? WIDEST_ADDRESS) < 32 ? i32 : type;
 
 export class Calls<S extends AnySignature> extends Atomics {
   /** @internal */
@@ -86,15 +95,24 @@ export class Calls<S extends AnySignature> extends Atomics {
     return {
       next: (type) => {
         this.recording.check(scalarFault(type));
-        if (promoted(type).name !== type.name) throw this.recording.error(`an unnamed ${type.name} arrives as ${promoted(type).name}`);
+        if (promoted(type).name !== type.name)
+          throw this.recording.error(`an unnamed ${type.name} arrives as ${promoted(type).name}`);
         return this.compute(type, (t) => {
           const [address, reg] = [list.build(t), t.b.regOf(t.type(type))];
-          const isBuilt = t.b.fn.calls.lowerVaArg?.(t.b, address, { reg, type: t.type(type), isFloat: type.kind === 'float', offset: 0 });
+          const isBuilt = t.b.fn.calls.lowerVaArg?.(t.b, address, {
+            reg,
+            type: t.type(type),
+            isFloat: type.kind === 'float',
+            offset: 0,
+          });
           return isBuilt ? reg : t.b.insert(G.VAARG, [reg, address, t.layouts.of(type).align]).reg(0);
         });
       },
       // A list that is more than a pointer is an array, or too large for registers: either way its address travels.
-      asArgument: () => this.compute(ptr, (t) => (t.b.fn.machine.calls.vaListShape?.(t.b.fn) ? list.build(t) : t.load(ptr, list.build(t)))),
+      asArgument: () =>
+        this.compute(ptr, (t) =>
+          t.b.fn.machine.calls.vaListShape?.(t.b.fn) ? list.build(t) : t.load(ptr, list.build(t)),
+        ),
     };
   }
 
@@ -103,20 +121,31 @@ export class Calls<S extends AnySignature> extends Atomics {
     throw this.recording.error(`'${method}' needs a function: for a pointer, use '${method}Pointer'`);
   }
 
-  private prepareCall(signature: AnySignature, address: Value, args: readonly Operand<Type>[], isTail: boolean): (t: Translation) => Reg[] {
+  private prepareCall(
+    signature: AnySignature,
+    address: Value,
+    args: readonly Operand<Type>[],
+    isTail: boolean,
+  ): (t: Translation) => Reg[] {
     this.recording.check(signatureFault(signature));
     const { params, variadic = false, callingConvention = 'ccc' } = signature;
     this.pointer(address);
     if (args.length < params.length || (args.length > params.length && !variadic)) {
-      throw this.recording.error(`expected ${variadic ? 'at least ' : ''}${params.length} arguments, not ${args.length}`);
+      throw this.recording.error(
+        `expected ${variadic ? 'at least ' : ''}${params.length} arguments, not ${args.length}`,
+      );
     }
     const values = args.map((arg, i) => (i < params.length ? this.operand(arg, params[i]) : this.promote(arg)));
     return (t) => {
       const { fn, position } = t.b;
       const symbol = address instanceof Callee ? t.symbolOf(address) : undefined;
-      if (symbol?.kind === 'function' && symbol.attributes.has('returns_twice')) fn.properties.exposesReturnsTwice = true;
+      if (symbol?.kind === 'function' && symbol.attributes.has('returns_twice'))
+        fn.properties.exposesReturnsTwice = true;
       requireSupport('conventions', callingConvention, '', { module: fn.module, position });
-      const plan = t.planFor(signature, values.slice(params.length).map(({ type }) => type));
+      const plan = t.planFor(
+        signature,
+        values.slice(params.length).map(({ type }) => type),
+      );
       const regs = t.build(values);
       return plan.call(t, symbol ? new SymbolRef(symbol) : address.build(t), regs, isTail);
     };
@@ -133,6 +162,8 @@ function startList(t: Translation): Reg {
   const pointer = layouts.of(ptr);
   const list = t.allocate(b.fn.machine.calls.vaListShape?.(b.fn) ?? pointer);
   if (b.fn.calls.lowerVaStart?.(b, list)) return list;
-  b.insert(G.VASTART, [list]).setMemory(new MemOperand({ flags: MemFlag.Store, type: layouts.dataLayout.indexType(), baseAlign: pointer.align }));
+  b.insert(G.VASTART, [list]).setMemory(
+    new MemOperand({ flags: MemFlag.Store, type: layouts.dataLayout.indexType(), baseAlign: pointer.align }),
+  );
   return list;
 }

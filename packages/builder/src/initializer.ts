@@ -42,7 +42,12 @@ class DataWriter {
     if (data === undefined) return;
     if (type.kind === 'array') this.writeArray(type, data, at);
     else if (!isScalar(type)) this.writeStruct(type, data, at);
-    else this.writeScalar(type, data instanceof Constant && data.type.name === type.name ? data.literal(this.context.layouts) : data, at);
+    else
+      this.writeScalar(
+        type,
+        data instanceof Constant && data.type.name === type.name ? data.literal(this.context.layouts) : data,
+        at,
+      );
   }
 
   skipTo(offset: number): void {
@@ -88,7 +93,8 @@ class DataWriter {
       this.add({ kind: 'address', size: bytes, symbol: this.context.symbolOf(global), offset }, bytes);
       return;
     }
-    const fault = typeof data === 'object' ? `expected a constant of type ${type.name}` : literalFault(type, bits, data);
+    const fault =
+      typeof data === 'object' ? `expected a constant of type ${type.name}` : literalFault(type, bits, data);
     if (fault) throw this.context.error(fault);
     const format = bits === 32 ? FloatFormats.float : FloatFormats.double;
     const pattern = type.kind === 'float' ? FloatConstant.of(format, data as number).bits : BigInt(data as Literal);

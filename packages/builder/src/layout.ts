@@ -34,7 +34,9 @@ export class Layouts {
 
   /** Of an element or a field. */
   offsetOf(type: Type, key: string | number): number {
-    return type.kind === 'array' ? Number(key) * this.of(type.element).size : (this.of(type).offsets.get(String(key)) ?? 0);
+    return type.kind === 'array'
+      ? Number(key) * this.of(type.element).size
+      : (this.of(type).offsets.get(String(key)) ?? 0);
   }
 
   /** As a calling convention wants it described. */
@@ -46,9 +48,18 @@ export class Layouts {
 
   private flatten(type: Type): Aggregate {
     const { size, align } = this.of(type);
-    if (isScalar(type)) return { size, align, hasUnion: false, fields: [{ type: this.register(type), isFloat: type.kind === 'float', offset: 0 }] };
+    if (isScalar(type))
+      return {
+        size,
+        align,
+        hasUnion: false,
+        fields: [{ type: this.register(type), isFloat: type.kind === 'float', offset: 0 }],
+      };
     if (size === 0 || size > LARGEST_CLASSIFIED) return { size, align, hasUnion: false, fields: [] };
-    const members = type.kind === 'array' ? Array.from({ length: type.length }, (_, i) => [i, type.element] as const) : Object.entries(type.fields);
+    const members =
+      type.kind === 'array'
+        ? Array.from({ length: type.length }, (_, i) => [i, type.element] as const)
+        : Object.entries(type.fields);
     /** The members of a union may have the same field. */
     const fields = new Map<string, AggregateField>();
     for (const [key, member] of members) {

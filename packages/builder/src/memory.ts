@@ -41,7 +41,8 @@ export type Members<T extends AggregateType> =
 const BLOCK_OPTIONS = { align: 'number', volatile: 'boolean' };
 const ACCESS_OPTIONS = { ...BLOCK_OPTIONS, ordering: 'string' };
 
-const memberOf = (type: AggregateType, key: unknown): Type => (type.kind === 'array' ? type.element : type.fields[key as string]);
+const memberOf = (type: AggregateType, key: unknown): Type =>
+  type.kind === 'array' ? type.element : type.fields[key as string];
 
 export class Memory extends Arithmetic {
   sizeOf(type: Type): Value<typeof usize> {
@@ -95,9 +96,15 @@ export class Memory extends Arithmetic {
   }
 
   /** The address of a field of the struct or union at `address`. */
-  field<P extends ScalarType, S extends StructType>(address: Value<P>, struct: S, name: keyof S['fields'] & string): Value<P> {
+  field<P extends ScalarType, S extends StructType>(
+    address: Value<P>,
+    struct: S,
+    name: keyof S['fields'] & string,
+  ): Value<P> {
     const { type } = this.pointer(address);
-    this.recording.check(typeFault(struct) ?? ('fields' in struct ? memberFault(struct, name) : "'field' needs a struct"));
+    this.recording.check(
+      typeFault(struct) ?? ('fields' in struct ? memberFault(struct, name) : "'field' needs a struct"),
+    );
     return this.compute(type, (t) => t.b.offsetPointer(address.build(t), t.layouts.offsetOf(struct, name)));
   }
 
@@ -107,12 +114,17 @@ export class Memory extends Arithmetic {
     const given = Object.entries(members as Record<string, Operand<Type> | undefined>).flatMap(([key, member]) =>
       member === undefined ? [] : { key, value: this.operand(member, memberOf(type, key)) },
     );
-    const isWhole = type.kind !== 'union' && given.length === (type.kind === 'array' ? type.length : Object.keys(type.fields).length);
+    const isWhole =
+      type.kind !== 'union' && given.length === (type.kind === 'array' ? type.length : Object.keys(type.fields).length);
     return this.compute(type, (t) => {
       const layout = t.layouts.of(type);
       const address = t.allocate(layout);
-      if (!isWhole) t.blockOperation(G.MEMSET, address, t.b.constant(s8, 0), t.constant(usize, layout.size), { align: layout.align });
-      for (const { key, value } of given) t.store(value.type, value.build(t), t.b.offsetPointer(address, t.layouts.offsetOf(type, key)));
+      if (!isWhole)
+        t.blockOperation(G.MEMSET, address, t.b.constant(s8, 0), t.constant(usize, layout.size), {
+          align: layout.align,
+        });
+      for (const { key, value } of given)
+        t.store(value.type, value.build(t), t.b.offsetPointer(address, t.layouts.offsetOf(type, key)));
       return address;
     });
   }
@@ -127,7 +139,11 @@ export class Memory extends Arithmetic {
   }
 
   /** A copy in which one field or element is another. */
-  insert<T extends AggregateType, const K extends Key<T>>(aggregate: Value<T>, key: K, member: Operand<Member<T, K>>): Value<T> {
+  insert<T extends AggregateType, const K extends Key<T>>(
+    aggregate: Value<T>,
+    key: K,
+    member: Operand<Member<T, K>>,
+  ): Value<T> {
     const { type, addressIn } = this.member(aggregate, key);
     const value = this.operand(member as Operand<Type>, type);
     return this.compute(aggregate.type, (t) => {
@@ -147,18 +163,28 @@ export class Memory extends Arithmetic {
     return (t) => {
       const layout = t.layouts.of(type);
       const baseAlign = align ?? layout.align;
-      return new MemOperand({ flags, type: isScalar(type) ? t.type(type) : s8, baseAlign, addressSpace, ordering: ordering && ORDERINGS[ordering] });
+      return new MemOperand({
+        flags,
+        type: isScalar(type) ? t.type(type) : s8,
+        baseAlign,
+        addressSpace,
+        ordering: ordering && ORDERINGS[ordering],
+      });
     };
   }
 
   private index(index: Operand): Value {
     const count = index instanceof Value ? index : this.operand(index, isize);
     const { kind, name } = count.type;
-    if (kind !== 'signed' && kind !== 'unsigned') throw this.recording.error(`an index must be an integer, not ${name}`);
+    if (kind !== 'signed' && kind !== 'unsigned')
+      throw this.recording.error(`an index must be an integer, not ${name}`);
     return count;
   }
 
-  private member(aggregate: Value<AggregateType>, key: unknown): { type: Type; addressIn: (t: Translation, whole: Reg) => Reg } {
+  private member(
+    aggregate: Value<AggregateType>,
+    key: unknown,
+  ): { type: Type; addressIn: (t: Translation, whole: Reg) => Reg } {
     const whole = this.operand(aggregate).type;
     const index = whole.kind === 'array' && key instanceof Value ? this.index(key as Value) : undefined;
     if (!index) this.recording.check(memberFault(whole, key));
@@ -167,14 +193,21 @@ export class Memory extends Arithmetic {
     return { type, addressIn: (t, base) => t.b.offsetPointer(base, t.layouts.offsetOf(whole, key as string)) };
   }
 
-  private blockOperation(opcode: Opcode, to: Value, source: Value, size: Operand<typeof usize>, options: BlockOptions): void {
+  private blockOperation(
+    opcode: Opcode,
+    to: Value,
+    source: Value,
+    size: Operand<typeof usize>,
+    options: BlockOptions,
+  ): void {
     const operands = [this.pointer(to), source, this.operand(size, usize)];
     this.recording.check(optionsFault(options, BLOCK_OPTIONS) ?? alignFault(options));
     this.recording.add((t) => t.blockOperation(opcode, ...(t.build(operands) as [Reg, Reg, Reg]), options));
   }
 }
 
-const alignFault = ({ align = 1 }: BlockOptions): string | undefined => (isPowerOf2(align) ? undefined : `the alignment ${align} is no power of two`);
+const alignFault = ({ align = 1 }: BlockOptions): string | undefined =>
+  isPowerOf2(align) ? undefined : `the alignment ${align} is no power of two`;
 
 function atomicFault(type: Type): string | undefined {
   const bits = isScalar(type) ? (type.bits ?? 8) : 0;

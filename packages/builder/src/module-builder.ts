@@ -96,7 +96,8 @@ const VARIABLE_OPTIONS = { ...GLOBAL_OPTIONS, constant: 'boolean', threadLocal: 
 const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
 
 function attributesFault({ attributes = {} }: FunctionOptions): string | undefined {
-  const isMap = (attributes as unknown) !== null && Object.values(attributes).every((value) => typeof value === 'string');
+  const isMap =
+    (attributes as unknown) !== null && Object.values(attributes).every((value) => typeof value === 'string');
   return isMap && !Array.isArray(attributes) ? undefined : "'attributes' must map names to strings";
 }
 
@@ -140,7 +141,10 @@ export class ModuleBuilder implements ModuleSource {
   }
 
   /** `build` runs at once. */
-  define<S extends AnySignature>(callee: Callee<S>, build: (f: FunctionBuilder<S>, ...params: Params<S>) => void): void {
+  define<S extends AnySignature>(
+    callee: Callee<S>,
+    build: (f: FunctionBuilder<S>, ...params: Params<S>) => void,
+  ): void {
     const entry = this.functions.get(callee);
     if (!entry) throw this.source.error(NO_POSITION, `${nameOf(callee)} is no function of this module`);
     const recording = new Recording(callee.name, this.source);
@@ -212,7 +216,9 @@ export class ModuleBuilder implements ModuleSource {
     if (!hasMethod(pipeline, 'machineFor')) throw wrongArgument('the argument of printIR', 'a pipeline', pipeline);
     const { module, bodies } = this.open(pipeline.machineFor());
     const layouts = new Layouts(module.machine.dataLayout);
-    const signatures = new Map([...this.functions.keys()].map(({ name, signature }) => [toByteString(name), signature]));
+    const signatures = new Map(
+      [...this.functions.keys()].map(({ name, signature }) => [toByteString(name), signature]),
+    );
     return printModule(module, bodies, (symbol) => {
       const fn = new MachineFunction(module, symbol);
       const fail = (message: string): Error => fn.error(undefined, message);
@@ -236,7 +242,9 @@ export class ModuleBuilder implements ModuleSource {
       if (!body) continue;
       symbol.hasBody = true;
       const translate = (calls?: Machine['calls']): MachineFunction =>
-        new Translation(context, body.recording, new MachineFunction(module, symbol, calls), callee.signature).run(body.params);
+        new Translation(context, body.recording, new MachineFunction(module, symbol, calls), callee.signature).run(
+          body.params,
+        );
       bodies.set(symbol, { symbol, isUnchecked: true, takesCalls: true, translate });
     }
     for (const [address, { type, isDefined, options }] of this.variables) {
@@ -264,7 +272,8 @@ export class ModuleBuilder implements ModuleSource {
       const symbolOf = (other: Address): GlobalSymbol => {
         const found = context.symbolOf(other);
         if (!found) throw error(`'${other.name}' belongs to another module`);
-        if (found.threadLocal) throw error(`'${other.name}' has an address for each thread, so no data can start with it`);
+        if (found.threadLocal)
+          throw error(`'${other.name}' has an address for each thread, so no data can start with it`);
         const { machine } = context.module;
         const refusal = machine.target.calls?.refuseAddress?.(found, machine);
         if (refusal !== undefined) throw error(refusal);
@@ -292,10 +301,7 @@ export class ModuleBuilder implements ModuleSource {
 
   private addVariable(name: string, variable: Variable): Address {
     const { type, data, options } = variable;
-    const fault =
-      typeFault(type) ??
-      optionsFault(options, VARIABLE_OPTIONS) ??
-      commonFault(options, data);
+    const fault = typeFault(type) ?? optionsFault(options, VARIABLE_OPTIONS) ?? commonFault(options, data);
     const address = new Address(this.claim(name, options, fault));
     this.variables.set(address, variable);
     return address;

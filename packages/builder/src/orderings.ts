@@ -15,7 +15,15 @@ export const ORDERINGS: Readonly<Record<Ordering, Core>> = {
 /** Only what reads can acquire, and only what writes can release. `kind` is of `MemFlag`s. */
 export function orderingFault(ordering: Ordering, kind: number): string | undefined {
   const [reads, writes] = [(kind & MemFlag.Load) !== 0, (kind & MemFlag.Store) !== 0];
-  const allowed = Object.entries({ relaxed: true, acquire: reads, release: writes, acq_rel: reads && writes, seq_cst: true });
+  const allowed = Object.entries({
+    relaxed: true,
+    acquire: reads,
+    release: writes,
+    acq_rel: reads && writes,
+    seq_cst: true,
+  });
   const names = allowed.flatMap(([name, isAllowed]) => (isAllowed ? name : []));
-  return names.includes(ordering) ? undefined : `the ordering must be one of ${names.join(', ')}, not ${shown(ordering)}`;
+  return names.includes(ordering)
+    ? undefined
+    : `the ordering must be one of ${names.join(', ')}, not ${shown(ordering)}`;
 }

@@ -15,7 +15,8 @@ export class Steps {
 
   /** The offset in the module's source text that what follows comes from. Errors point there. */
   at(position: Position): this {
-    if (!Number.isInteger(position)) throw this.recording.error(`expected an offset in the text, not ${shown(position)}`);
+    if (!Number.isInteger(position))
+      throw this.recording.error(`expected an offset in the text, not ${shown(position)}`);
     this.recording.position = position;
     return this;
   }
@@ -24,7 +25,11 @@ export class Steps {
    * Anything else that generic machine IR can say. `build` runs when the module is compiled. It gets the registers of
    * `sources`, must stay within one block, and returns the register of the result.
    */
-  generic<T extends ScalarType>(type: T, sources: readonly Value[], build: (b: Builder, sources: Reg[]) => Reg): Value<T>;
+  generic<T extends ScalarType>(
+    type: T,
+    sources: readonly Value[],
+    build: (b: Builder, sources: Reg[]) => Reg,
+  ): Value<T>;
   /** The same with a list of results, which may be empty. */
   generic<const Types extends readonly ScalarType[]>(
     types: Types,
@@ -38,15 +43,19 @@ export class Steps {
   ): Value | Value[] {
     const types = [wanted].flat();
     this.recording.check(types.map(scalarFault).find(Boolean) ?? callbackFault(build));
-    if (!Array.isArray(sources as unknown)) throw this.recording.error(`expected a list of values, not ${shown(sources)}`);
+    if (!Array.isArray(sources as unknown))
+      throw this.recording.error(`expected a list of values, not ${shown(sources)}`);
     const values = sources.map((source) => this.scalar(source));
     const results = this.computeAll(types, (t) => {
       const { block, fn } = t.b;
       const regs = [build(t.b, t.build(values))].flat();
       if (t.b.block !== block) throw t.error("'generic' must stay within its block");
-      const isRight = (type: Type, i: number): boolean => Number.isInteger(regs[i]) && fn.regs.typeIf(regs[i]) === t.type(type);
+      const isRight = (type: Type, i: number): boolean =>
+        Number.isInteger(regs[i]) && fn.regs.typeIf(regs[i]) === t.type(type);
       if (regs.length === types.length && types.every(isRight)) return regs;
-      throw t.error(`'generic' must give ${types.map(({ name }) => `a value of type ${name}`).join(' and ') || 'an empty list'}`);
+      throw t.error(
+        `'generic' must give ${types.map(({ name }) => `a value of type ${name}`).join(' and ') || 'an empty list'}`,
+      );
     });
     return Array.isArray(wanted) ? results : results[0];
   }
@@ -57,7 +66,10 @@ export class Steps {
   }
 
   /** @internal */
-  protected computeAll<const Types extends readonly Type[]>(types: Types, build: (t: Translation) => readonly Reg[]): Values<Types> {
+  protected computeAll<const Types extends readonly Type[]>(
+    types: Types,
+    build: (t: Translation) => readonly Reg[],
+  ): Values<Types> {
     const values = types.map((type) => {
       this.recording.check(typeFault(type));
       const value: Value<Type> = new Value(type, (t) => t.resultOf(value));

@@ -155,7 +155,12 @@ export class Translation {
     return copy;
   }
 
-  store(type: Type, value: Reg, address: Reg, access: MemOperand = this.plainAccess(MemFlag.Store, type, address)): void {
+  store(
+    type: Type,
+    value: Reg,
+    address: Reg,
+    access: MemOperand = this.plainAccess(MemFlag.Store, type, address),
+  ): void {
     if (isScalar(type)) this.b.store(value, address, access);
     else this.copy(type, address, value, access);
   }
@@ -163,7 +168,12 @@ export class Translation {
   blockOperation(opcode: Opcode, to: Reg, source: Reg, size: Reg, { align = 1, volatile }: BlockOptions): void {
     const { b } = this;
     const access = (kind: MemFlag, pointer: Reg): MemOperand =>
-      new MemOperand({ flags: volatile ? kind | MemFlag.Volatile : kind, type: s8, baseAlign: align, addressSpace: b.typeOf(pointer).addressSpace });
+      new MemOperand({
+        flags: volatile ? kind | MemFlag.Volatile : kind,
+        type: s8,
+        baseAlign: align,
+        addressSpace: b.typeOf(pointer).addressSpace,
+      });
     const read = opcode.mayLoad ? [access(MemFlag.Load, source)] : [];
     b.insert(opcode, [to, source, size, 0]).setMemory(access(MemFlag.Store, to), ...read);
   }

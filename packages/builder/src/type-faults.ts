@@ -11,7 +11,11 @@ export function register<T extends Type>(type: T): T {
 
 /** For a message that says what was given. */
 export const shown = (given: unknown): string =>
-  typeof given === 'function' ? 'a function' : typeof given === 'object' && given !== null ? 'this object' : String(given);
+  typeof given === 'function'
+    ? 'a function'
+    : typeof given === 'object' && given !== null
+      ? 'this object'
+      : String(given);
 
 export const isScalar = (type: Type): type is ScalarType => 'addressSpace' in type;
 
@@ -20,7 +24,10 @@ export function typeFault(type: unknown): string | undefined {
 }
 
 export function scalarFault(type: unknown): string | undefined {
-  return typeFault(type) ?? (isScalar(type as Type) ? undefined : `expected a number, a bool or a pointer, not ${(type as Type).name}`);
+  return (
+    typeFault(type) ??
+    (isScalar(type as Type) ? undefined : `expected a number, a bool or a pointer, not ${(type as Type).name}`)
+  );
 }
 
 export const callbackFault = (given: unknown): string | undefined =>
@@ -35,19 +42,31 @@ export function isSameType(a: Type | undefined, b: Type | undefined): boolean {
   const partsOf = (type: Type): [string | number, Type][] =>
     isScalar(type) ? [] : type.kind === 'array' ? [[type.length, type.element]] : Object.entries(type.fields);
   const [own, other] = [partsOf(a), partsOf(b)];
-  const isSame = own.length === other.length && own.every(([key, type], i) => key === other[i][0] && isSameType(type, other[i][1]));
+  const isSame =
+    own.length === other.length && own.every(([key, type], i) => key === other[i][0] && isSameType(type, other[i][1]));
   if (isSame) twins.set(a, (twins.get(a) ?? new WeakSet<Type>()).add(b));
   return isSame;
 }
 
-const SIGNATURE = { params: 'object', result: 'object', results: 'object', variadic: 'boolean', callingConvention: 'string' };
+const SIGNATURE = {
+  params: 'object',
+  result: 'object',
+  results: 'object',
+  variadic: 'boolean',
+  callingConvention: 'string',
+};
 
 export function signatureFault(signature: Partial<AnySignature> | undefined): string | undefined {
   if (!Array.isArray(signature?.params)) return 'a signature needs its params, as a list of types';
   const { params, result, results } = signature;
-  if (results !== undefined && (result !== undefined || !Array.isArray(results))) return "'results' is a list of types, in place of 'result'";
+  if (results !== undefined && (result !== undefined || !Array.isArray(results)))
+    return "'results' is a list of types, in place of 'result'";
   const types: unknown[] = [...(params as unknown[]), ...(result === undefined ? [] : [result])];
-  return types.map(typeFault).find(Boolean) ?? Array.from(results ?? [], scalarFault).find(Boolean) ?? optionsFault(signature, SIGNATURE);
+  return (
+    types.map(typeFault).find(Boolean) ??
+    Array.from(results ?? [], scalarFault).find(Boolean) ??
+    optionsFault(signature, SIGNATURE)
+  );
 }
 
 /** `choices` has the `typeof` of each option, or all of its values. */

@@ -91,10 +91,12 @@ export const struct = <const Own extends Fields>(fields: Own): StructType<Own> =
 export const union = <const Own extends Fields>(fields: Own): StructType<Own> => withFields('union', fields);
 
 function withFields<Own extends Fields>(kind: StructType['kind'], fields: Own): StructType<Own> {
-  if (Array.isArray(fields) || Object(fields) !== fields) throw new GiselError(`a ${kind} needs an object with its fields`);
+  if (Array.isArray(fields) || Object(fields) !== fields)
+    throw new GiselError(`a ${kind} needs an object with its fields`);
   Object.values(fields).forEach(checkType);
   const misplaced = Object.keys(fields).find((name) => /^(?:0|[1-9]\d*)$/.test(name));
-  if (misplaced !== undefined) throw new GiselError(`a field cannot be named '${misplaced}': JavaScript would move it before the others`);
+  if (misplaced !== undefined)
+    throw new GiselError(`a field cannot be named '${misplaced}': JavaScript would move it before the others`);
   const list = Object.entries(fields).map(([name, type]) => `${name}: ${type.name}`);
   return register({ kind, name: brief(`${kind} { ${list.join(', ')} }`), fields: Object.freeze({ ...fields }) });
 }

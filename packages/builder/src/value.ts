@@ -42,7 +42,10 @@ export type Operands<Types extends readonly Type[]> = { -readonly [I in keyof Ty
 
 export type Values<Types extends readonly Type[]> = { -readonly [I in keyof Types]: Value<Types[I]> };
 
-export type Arguments<S extends AnySignature> = [...Operands<S['params']>, ...(S extends { variadic: true } ? Value<Type>[] : [])];
+export type Arguments<S extends AnySignature> = [
+  ...Operands<S['params']>,
+  ...(S extends { variadic: true } ? Value<Type>[] : []),
+];
 
 export type Result<S extends AnySignature> = S extends { results: infer Types extends readonly Type[] }
   ? Values<Types>
@@ -68,7 +71,8 @@ export function literalFault({ kind, name }: ScalarType, bits: number, literal: 
 /** What is wrong with `key` as the name of a field, or the index of an element. */
 export function memberFault(type: Type, key: unknown): string | undefined {
   if (isScalar(type)) return `${type.name} has no fields or elements`;
-  if (type.kind !== 'array') return typeof key === 'string' && Object.hasOwn(type.fields, key) ? undefined : `there is no field '${shown(key)}'`;
+  if (type.kind !== 'array')
+    return typeof key === 'string' && Object.hasOwn(type.fields, key) ? undefined : `there is no field '${shown(key)}'`;
   const isIndex = (Number.isInteger(key) || typeof key === 'bigint') && Number(key) >= 0 && Number(key) < type.length;
   return isIndex ? undefined : `${type.name} has no element ${shown(key)}`;
 }
@@ -78,12 +82,17 @@ export function membersFault(type: Type, members: unknown): string | undefined {
   if (isScalar(type)) return memberFault(type, '');
   const isList = Array.isArray(members) || members instanceof Uint8Array;
   if (type.kind === 'array') {
-    return isList && members.length <= type.length ? undefined : `an array of ${type.length} needs a list of at most that many values`;
+    return isList && members.length <= type.length
+      ? undefined
+      : `an array of ${type.length} needs a list of at most that many values`;
   }
-  if (typeof members !== 'object' || members === null || isList || members instanceof Value) return `a ${type.kind} needs an object with values for its fields`;
+  if (typeof members !== 'object' || members === null || isList || members instanceof Value)
+    return `a ${type.kind} needs an object with values for its fields`;
   const count = Object.values(members).filter((member) => member !== undefined).length;
   if (type.kind === 'union' && count > 1) return 'a union holds one field at a time';
-  return Object.keys(members).map((key) => memberFault(type, key)).find(Boolean);
+  return Object.keys(members)
+    .map((key) => memberFault(type, key))
+    .find(Boolean);
 }
 
 /** @internal */
@@ -130,11 +139,13 @@ export function alignOf(type: Type): Value<typeof usize> {
 }
 
 /** Each step of the path is the name of a field or the index of an element. */
-export const offsetOf = (type: Type, ...path: readonly (string | number)[]): Value<typeof usize> => new Constant(usize, follow(type, path));
+export const offsetOf = (type: Type, ...path: readonly (string | number)[]): Value<typeof usize> =>
+  new Constant(usize, follow(type, path));
 
 /** The address of a part of a variable of that type, as a constant. */
 export function addressIn(variable: Value, type: Type, ...path: readonly (string | number)[]): Value<typeof ptr> {
-  if (!(variable instanceof Address) || variable instanceof Callee) throw new GiselError("'addressIn' needs a variable of a module");
+  if (!(variable instanceof Address) || variable instanceof Callee)
+    throw new GiselError("'addressIn' needs a variable of a module");
   return new InnerAddress(variable, follow(type, path));
 }
 

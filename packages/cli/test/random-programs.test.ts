@@ -32,7 +32,7 @@ describeWith(toolsFor('mipsel', 'mips', 'riscv64', 'x86_64'), 'random programs',
     expect(faultsOf(executions(), seed, seed)).toEqual([]);
   });
 
-  test('a pass that extends with signs in place of zeros is noticed on every target, at both levels', () => {
+  test('a pass that extends with signs in place of zeros is noticed on every target, at every level', () => {
     function run(fn) {
       for (let block = fn.firstBlock; block; block = block.next)
         for (let mi = block.first; mi; mi = mi.next) if (mi.opcode === G.ZEXT) mi.setOpcode(G.SEXT);
@@ -40,10 +40,9 @@ describeWith(toolsFor('mipsel', 'mips', 'riscv64', 'x86_64'), 'random programs',
     const plugin = { name: 'wrong', passes: { beforeLegalize: [{ name: 'add-signs', run }] } };
     const faults = faultsOf(executions([plugin]), 54, 54);
     const builds = faults.map((fault) => /-mtriple=(\w+)\S+ (-O\d).*: lane \d leaves/.exec(fault)?.slice(1).join(' '));
-    const expected = ['mipsel', 'mips', 'riscv64', 'x86_64', 'amdgcn'].flatMap((arch) => [
-      `${arch} -O0`,
-      `${arch} -O2`,
-    ]);
+    const expected = ['mipsel', 'mips', 'riscv64', 'x86_64', 'amdgcn'].flatMap((arch) =>
+      [0, 2, 3].map((level) => `${arch} -O${level}`),
+    );
     expect(new Set(builds)).toEqual(new Set(expected));
   });
 });

@@ -1,9 +1,33 @@
 // Prints the blocks of a function whose calls are abstract. Machine IR does not say which values are floats, so each
 // value has the type that its definition suggests, and a use that wants the other kind gets a bitcast.
-import { type Block, FloatFormats, G, type Instr, type LLT, type MachineFunction, MemFlag, type Opcode, Ordering, Pseudo, type Reg, type Signature, s1 } from '@gisel/core';
+import {
+  type Block,
+  FloatFormats,
+  G,
+  type Instr,
+  type LLT,
+  type MachineFunction,
+  MemFlag,
+  type Opcode,
+  Ordering,
+  Pseudo,
+  type Reg,
+  type Signature,
+  s1,
+} from '@gisel/core';
 import { ControlFlow, argumentsOf, resultsOf, signatureOf } from '@gisel/core/target';
 import { OPERATIONS, type Operation, WITH_POISON_FLAG } from './operations.js';
-import { addressSpaceOf, globalName, parameter, parameterList, resultOf, tupleOf, typeName, typeSuffix, valueType } from './spelling.js';
+import {
+  addressSpaceOf,
+  globalName,
+  parameter,
+  parameterList,
+  resultOf,
+  tupleOf,
+  typeName,
+  typeSuffix,
+  valueType,
+} from './spelling.js';
 
 const ORDERINGS: Partial<Record<number, string>> = {
   [Ordering.Unordered]: 'unordered',
@@ -17,7 +41,14 @@ const ORDERINGS: Partial<Record<number, string>> = {
 /** Of more readers than this, none is asked what it takes a loaded value for. */
 const FEW_USES = 8;
 
-const LEAVES: readonly Opcode[] = [G.CONSTANT, G.FCONSTANT, G.FRAME_INDEX, G.GLOBAL_VALUE, G.IMPLICIT_DEF, G.JUMP_TABLE];
+const LEAVES: readonly Opcode[] = [
+  G.CONSTANT,
+  G.FCONSTANT,
+  G.FRAME_INDEX,
+  G.GLOBAL_VALUE,
+  G.IMPLICIT_DEF,
+  G.JUMP_TABLE,
+];
 
 interface Printed {
   readonly text: string;
@@ -26,9 +57,11 @@ interface Printed {
 
 const label = ({ id }: Block): string => `%block${id}`;
 
-const floatsOf = (values: Signature['args']): boolean[] => values.flatMap(({ parts }) => parts.map(({ isFloat }) => isFloat));
+const floatsOf = (values: Signature['args']): boolean[] =>
+  values.flatMap(({ parts }) => parts.map(({ isFloat }) => isFloat));
 
-const prototypeOf = (signature: Signature): string => resultOf(signature) + parameterList(signature, signature.args.map(parameter));
+const prototypeOf = (signature: Signature): string =>
+  resultOf(signature) + parameterList(signature, signature.args.map(parameter));
 
 export class BodyPrinter {
   readonly parameters: readonly string[];
@@ -50,7 +83,9 @@ export class BodyPrinter {
   print(): string {
     const { fn } = this;
     const space = addressSpaceOf(fn.machine.dataLayout.allocaAddressSpace);
-    const slots = fn.frame.objects.map(({ index, size, align }) => `%slot${index} = alloca [${size} x i8], align ${align}${space && `,${space}`}`);
+    const slots = fn.frame.objects.map(
+      ({ index, size, align }) => `%slot${index} = alloca [${size} x i8], align ${align}${space && `,${space}`}`,
+    );
     const texts = new Map<Block, { lines: string[]; terminator: string; targets: Block[] }>();
     for (const block of ControlFlow.of(fn).reversePostOrder) {
       this.lines = block === fn.entry ? slots : [];
@@ -59,18 +94,21 @@ export class BodyPrinter {
     }
     // A phi has an input for each edge, and any cast of it stands at the end of that edge's block.
     const phisOf = (block: Block): string[] =>
-      block.instructions().filter(({ opcode }) => opcode.isPhi).map((phi) => {
-        const { text, isFloat } = this.printed(phi.reg(0));
-        const inputs = [];
-        for (let i = 1; i < phi.numOperands; i += 2) {
-          const from = phi.object(i + 1, 'block');
-          const source = texts.get(from);
-          this.lines = source?.lines ?? [];
-          const input = `[ ${this.use(phi.reg(i), isFloat)}, ${label(from)} ]`;
-          for (const target of source?.targets ?? []) if (target === block) inputs.push(input);
-        }
-        return `${text} = phi ${typeName(phi.type(0), isFloat)} ${inputs.join(', ')}`;
-      });
+      block
+        .instructions()
+        .filter(({ opcode }) => opcode.isPhi)
+        .map((phi) => {
+          const { text, isFloat } = this.printed(phi.reg(0));
+          const inputs = [];
+          for (let i = 1; i < phi.numOperands; i += 2) {
+            const from = phi.object(i + 1, 'block');
+            const source = texts.get(from);
+            this.lines = source?.lines ?? [];
+            const input = `[ ${this.use(phi.reg(i), isFloat)}, ${label(from)} ]`;
+            for (const target of source?.targets ?? []) if (target === block) inputs.push(input);
+          }
+          return `${text} = phi ${typeName(phi.type(0), isFloat)} ${inputs.join(', ')}`;
+        });
     const phis = new Map([...texts.keys()].map((block) => [block, phisOf(block)]));
     const blockText = (block: Block): string[] => {
       const own = texts.get(block);
@@ -107,13 +145,18 @@ export class BodyPrinter {
     const type = tupleOf(results.map((reg, i) => typeName(this.fn.regs.type(reg), floats[i])));
     const whole = results.length > 0 ? this.compute(text) : undefined;
     if (whole === undefined) this.lines.push(text);
-    else results.forEach((reg, i) => this.bind(reg, results.length > 1 ? this.compute(`extractvalue ${type} ${whole}, ${i}`) : whole, floats[i]));
+    else
+      results.forEach((reg, i) =>
+        this.bind(reg, results.length > 1 ? this.compute(`extractvalue ${type} ${whole}, ${i}`) : whole, floats[i]),
+      );
   }
 
   private use(reg: Reg, asFloat: boolean): string {
     const { text, isFloat } = this.printed(reg);
     const type = this.fn.regs.type(reg);
-    return isFloat === asFloat ? text : this.compute(`bitcast ${typeName(type, isFloat)} ${text} to ${typeName(type, asFloat)}`);
+    return isFloat === asFloat
+      ? text
+      : this.compute(`bitcast ${typeName(type, isFloat)} ${text} to ${typeName(type, asFloat)}`);
   }
 
   /** With its type. */
@@ -131,7 +174,12 @@ export class BodyPrinter {
     const result = mi.reg(0);
     if (operation) this.printOperation(mi, operation);
     else if (mi.opcode === G.COPY) this.values.set(result, this.printed(mi.reg(1)));
-    else if (mi.opcode.isPhi) this.bind(result, this.newName(), mi.regs(1).some((input) => this.values.get(input)?.isFloat));
+    else if (mi.opcode.isPhi)
+      this.bind(
+        result,
+        this.newName(),
+        mi.regs(1).some((input) => this.values.get(input)?.isFloat),
+      );
     else if (mi.opcode === Pseudo.ABSTRACT_CALL) this.printCall(mi);
     else if (LEAVES.includes(mi.opcode)) this.bind(result, leafText(mi), mi.opcode === G.FCONSTANT);
     else if (mi.opcode !== Pseudo.ABSTRACT_ENTRY) {
@@ -149,13 +197,24 @@ export class BodyPrinter {
       return;
     }
     const typeOf = (reg: Reg): LLT => this.fn.regs.type(reg);
-    const isMixed = form !== 'cast' && form !== 'comparison' && [...results.slice(0, 1), ...sources].some((reg) => typeOf(reg) !== typeOf(sources[0] ?? reg));
+    const isMixed =
+      form !== 'cast' &&
+      form !== 'comparison' &&
+      [...results.slice(0, 1), ...sources].some((reg) => typeOf(reg) !== typeOf(sources[0] ?? reg));
     if (isMixed) throw this.unprintable(mi, ' with operands of different types');
     if (form === 'intrinsic') {
-      const args = [...sources.map((reg) => this.typed(reg, takesFloats)), ...(WITH_POISON_FLAG.includes(name) ? ['i1 false'] : [])];
+      const args = [
+        ...sources.map((reg) => this.typed(reg, takesFloats)),
+        ...(WITH_POISON_FLAG.includes(name) ? ['i1 false'] : []),
+      ];
       const suffix = sources.length > 0 ? `.${typeSuffix(typeOf(sources[0]), takesFloats)}` : '';
-      define(this.intrinsic(name + suffix, results.map((reg, i) => typeName(typeOf(reg), givesFloat && i === 0)), args));
-    } else if (form === 'cast') define(`${name} ${this.typed(sources[0], takesFloats)} to ${typeName(mi.type(0), givesFloat)}`);
+      define(this.intrinsic(
+        name + suffix,
+        results.map((reg, i) => typeName(typeOf(reg), givesFloat && i === 0)),
+        args,
+      ));
+    } else if (form === 'cast')
+      define(`${name} ${this.typed(sources[0], takesFloats)} to ${typeName(mi.type(0), givesFloat)}`);
     else {
       const operands = sources.map((reg, i) => (i === 0 ? this.typed(reg, takesFloats) : this.use(reg, takesFloats)));
       define(`${name} ${form === 'comparison' ? `${mi.object(1, 'predicate').name} ` : ''}${operands.join(', ')}`);
@@ -177,28 +236,56 @@ export class BodyPrinter {
         return [`getelementptr i8, ${this.typed(mi.reg(1))}, ${this.typed(mi.reg(2), false)}`];
       case G.SELECT: {
         const { isFloat } = this.printed(mi.reg(2));
-        return [`select ${this.typed(mi.reg(1))}, ${this.typed(mi.reg(2))}, ${this.typed(mi.reg(3), isFloat)}`, isFloat];
+        return [
+          `select ${this.typed(mi.reg(1))}, ${this.typed(mi.reg(2))}, ${this.typed(mi.reg(3), isFloat)}`,
+          isFloat,
+        ];
       }
       case G.LOAD: {
         const isFloat = this.isWantedAsFloat(mi.reg(0));
-        return [`load ${atomic}${volatileOf(mi)}${typeName(mi.type(0), isFloat)}, ${this.typed(mi.reg(1))}${orderOf(mi)}`, isFloat];
+        return [
+          `load ${atomic}${volatileOf(mi)}${typeName(mi.type(0), isFloat)}, ${this.typed(mi.reg(1))}${orderOf(mi)}`,
+          isFloat,
+        ];
       }
       case G.STORE:
         return [`store ${atomic}${volatileOf(mi)}${this.typed(mi.reg(0))}, ${this.typed(mi.reg(1))}${orderOf(mi)}`];
       case G.ATOMIC_CMPXCHG_WITH_SUCCESS:
-        return [`cmpxchg ${volatileOf(mi)}${mi.regs(2).map((reg) => this.typed(reg, false)).join(', ')}${orderOf(mi)}`];
+        return [
+          `cmpxchg ${volatileOf(mi)}${mi
+            .regs(2)
+            .map((reg) => this.typed(reg, false))
+            .join(', ')}${orderOf(mi)}`,
+        ];
       case G.FENCE:
         return [`fence ${ORDERINGS[mi.imm(0)] ?? ''}`];
       case G.VAARG:
         return [`va_arg ${this.typed(mi.reg(1))}, ${typeName(mi.type(0))}`];
       case G.PTRMASK:
-        return [this.intrinsic(`ptrmask.${typeSuffix(mi.type(1))}.${typeSuffix(mi.type(2))}`, [typeName(mi.type(0))], [this.typed(mi.reg(1)), this.typed(mi.reg(2), false)])];
+        return [
+          this.intrinsic(
+            `ptrmask.${typeSuffix(mi.type(1))}.${typeSuffix(mi.type(2))}`,
+            [typeName(mi.type(0))],
+            [this.typed(mi.reg(1)), this.typed(mi.reg(2), false)],
+          ),
+        ];
       case G.MEMCPY:
       case G.MEMMOVE:
       case G.MEMSET: {
-        const args = mi.regs(0, 3).map((reg, i) => `${typeName(mi.type(i))}${i < mi.memory.length ? ` align ${mi.memory[i].align}` : ''} ${this.use(reg, false)}`);
+        const args = mi
+          .regs(0, 3)
+          .map(
+            (reg, i) =>
+              `${typeName(mi.type(i))}${i < mi.memory.length ? ` align ${mi.memory[i].align}` : ''} ${this.use(reg, false)}`,
+          );
         const suffixes = [0, ...(opcode.mayLoad ? [1] : []), 2].map((i) => typeSuffix(mi.type(i)));
-        return [this.intrinsic([opcode.name.slice(2).toLowerCase(), ...suffixes].join('.'), [], [...args, `${typeName(s1)} ${!mi.mem.isSimple}`])];
+        return [
+          this.intrinsic(
+            [opcode.name.slice(2).toLowerCase(), ...suffixes].join('.'),
+            [],
+            [...args, `${typeName(s1)} ${!mi.mem.isSimple}`],
+          ),
+        ];
       }
       default:
         throw this.unprintable(mi);
@@ -239,9 +326,15 @@ export class BodyPrinter {
     const table = mi?.opcode === G.BRJT ? mi.object(1, 'symbol').symbol : undefined;
     if (mi && table?.kind === 'jump-table') {
       const cases = table.targets.map((target, i) => `${typeName(mi.type(2))} ${i}, ${to(target)}`).slice(1);
-      return { terminator: `switch ${this.typed(mi.reg(2))}, ${to(table.targets[0])} [ ${cases.join(' ')} ]`, targets: table.targets };
+      return {
+        terminator: `switch ${this.typed(mi.reg(2))}, ${to(table.targets[0])} [ ${cases.join(' ')} ]`,
+        targets: table.targets,
+      };
     }
-    return { terminator: block.successors.length > 0 ? `br ${to(block.successors[0])}` : 'unreachable', targets: block.successors };
+    return {
+      terminator: block.successors.length > 0 ? `br ${to(block.successors[0])}` : 'unreachable',
+      targets: block.successors,
+    };
   }
 
   private returned(mi: Instr): string {
@@ -258,7 +351,10 @@ export class BodyPrinter {
 const volatileOf = ({ mem }: Instr): string => (mem.has(MemFlag.Volatile) ? 'volatile ' : '');
 
 const orderOf = ({ mem }: Instr): string =>
-  `${[mem.ordering, mem.failureOrdering].flatMap((ordering) => ORDERINGS[ordering] ?? []).map((name) => ` ${name}`).join('')}, align ${mem.align}`;
+  `${[mem.ordering, mem.failureOrdering]
+    .flatMap((ordering) => ORDERINGS[ordering] ?? [])
+    .map((name) => ` ${name}`)
+    .join('')}, align ${mem.align}`;
 
 /** A constant or an address, which LLVM IR writes where it is used. */
 function leafText(mi: Instr): string {
@@ -269,7 +365,8 @@ function leafText(mi: Instr): string {
       return mi.imm(1) === 0 ? 'null' : `inttoptr (i${type.bits} ${mi.bigImm(1)} to ${typeName(type)})`;
     case G.FCONSTANT: {
       const value = mi.object(1, 'float');
-      if (type.bits !== 32 && type.bits !== 64) return `bitcast (i${type.bits} ${value.bits} to ${typeName(type, true)})`;
+      if (type.bits !== 32 && type.bits !== 64)
+        return `bitcast (i${type.bits} ${value.bits} to ${typeName(type, true)})`;
       return `0x${value.convert(FloatFormats.double).bits.toString(16).toUpperCase().padStart(16, '0')}`;
     }
     case G.FRAME_INDEX:

@@ -1,5 +1,15 @@
 // Prints a module as LLVM IR. Its functions are translated with their calls left abstract, and printed from that.
-import { type DataItem, type FunctionBody, GiselError, type GlobalFunction, type GlobalSymbol, type GlobalVariable, type Module, type Signature, verifyFunction } from '@gisel/core';
+import {
+  type DataItem,
+  type FunctionBody,
+  GiselError,
+  type GlobalFunction,
+  type GlobalSymbol,
+  type GlobalVariable,
+  type Module,
+  type Signature,
+  verifyFunction,
+} from '@gisel/core';
 import { abstractLowering, treatmentOf } from '@gisel/core/target';
 import { BodyPrinter } from './body.js';
 import { addressSpaceOf, globalName, parameter, parameterList, quoted, resultOf } from './spelling.js';
@@ -7,7 +17,11 @@ import { addressSpaceOf, globalName, parameter, parameterList, quoted, resultOf 
 /** The attributes that are strings although they have no hyphen. */
 const STRING_ATTRIBUTES = ['backchain', 'interrupt', 'signal', 'stackrealign', 'thunk'];
 
-export function printModule(module: Module, bodies: readonly FunctionBody[], shapeOf: (symbol: GlobalFunction) => Signature): string {
+export function printModule(
+  module: Module,
+  bodies: readonly FunctionBody[],
+  shapeOf: (symbol: GlobalFunction) => Signature,
+): string {
   const { machine } = module;
   const calls = abstractLowering(machine);
   const bodyOf = new Map(bodies.map((body) => [body.symbol, body]));
@@ -18,7 +32,10 @@ export function printModule(module: Module, bodies: readonly FunctionBody[], sha
     if (faults.length > 0) throw new GiselError(faults);
     const shape = shapeOf(symbol);
     const printer = fn && new BodyPrinter(fn, declarations);
-    const list = parameterList(shape, shape.args.map((arg, i) => parameter(arg) + (printer ? ` ${printer.parameters[i]}` : '')));
+    const list = parameterList(
+      shape,
+      shape.args.map((arg, i) => parameter(arg) + (printer ? ` ${printer.parameters[i]}` : '')),
+    );
     const head = `${linkageOf(symbol, fn !== undefined)}${resultOf(shape)} ${globalName(symbol)}${list}`;
     const rest = [...attributesOf(module, symbol), ...placeOf(symbol)].map((clause) => ` ${clause}`).join('');
     return printer ? `\ndefine ${head}${rest} {\n${printer.print()}}` : `\ndeclare ${head}${rest}`;
@@ -38,7 +55,11 @@ function linkageOf({ linkage, dsoLocal, visibility, hasLocalLinkage, kind }: Glo
   const isWeak = linkage === 'extern_weak' || linkage.startsWith('weak');
   const own = isDefined ? (linkage === 'extern_weak' ? 'weak' : linkage) : isWeak ? 'extern_weak' : 'external';
   const isImplied = own === 'external' && (isDefined || kind === 'function');
-  const words = [isImplied ? '' : own, dsoLocal && !hasLocalLinkage ? 'dso_local' : '', visibility === 'default' || hasLocalLinkage ? '' : visibility];
+  const words = [
+    isImplied ? '' : own,
+    dsoLocal && !hasLocalLinkage ? 'dso_local' : '',
+    visibility === 'default' || hasLocalLinkage ? '' : visibility,
+  ];
   return words.map((word) => word && `${word} `).join('');
 }
 
@@ -54,7 +75,11 @@ function attributesOf({ machine }: Module, { attributes, hasBody }: GlobalFuncti
   if (hasBody && cpu && !all.has('target-cpu')) all.set('target-cpu', cpu);
   if (hasBody && features) all.set('target-features', [all.get('target-features') ?? [], features].flat().join());
   return [...all].map(([name, value]) => {
-    const isKeyword = /^\w+$/.test(name) && !STRING_ATTRIBUTES.includes(name) && treatmentOf(machine, 'functionAttributes', name) && /^[\w ,:]*$/.test(value);
+    const isKeyword =
+      /^\w+$/.test(name) &&
+      !STRING_ATTRIBUTES.includes(name) &&
+      treatmentOf(machine, 'functionAttributes', name) &&
+      /^[\w ,:]*$/.test(value);
     if (isKeyword) return value ? `${name}(${value})` : name;
     return value ? `${quoted(name)}=${quoted(value)}` : quoted(name);
   });
@@ -62,7 +87,11 @@ function attributesOf({ machine }: Module, { attributes, hasBody }: GlobalFuncti
 
 function printItem(item: DataItem): [type: string, value: string] {
   if (item.kind === 'zeros') return [`[${item.size} x i8]`, 'zeroinitializer'];
-  if (item.kind === 'bytes') return [`[${item.bytes.length} x i8]`, `c${quoted(Array.from(item.bytes, (byte) => String.fromCharCode(byte)).join(''))}`];
+  if (item.kind === 'bytes')
+    return [
+      `[${item.bytes.length} x i8]`,
+      `c${quoted(Array.from(item.bytes, (byte) => String.fromCharCode(byte)).join(''))}`,
+    ];
   const space = addressSpaceOf(item.symbol.kind === 'block-address' ? 0 : item.symbol.addressSpace);
   const name = globalName(item.symbol);
   const address = item.offset === 0 ? name : `getelementptr (i8, ptr${space} ${name}, i64 ${item.offset})`;
@@ -78,6 +107,10 @@ function contentsOf({ data, size, isAllZeros }: GlobalVariable): string {
 
 function printVariable(symbol: GlobalVariable): string {
   const { threadLocal, addressSpace, constant, data } = symbol;
-  const kind = `${threadLocal ? ' thread_local' : ''}${addressSpaceOf(addressSpace)} ${constant ? 'constant' : 'global'}`.trimStart();
-  return [`${globalName(symbol)} = ${linkageOf(symbol, data !== undefined)}${kind} ${contentsOf(symbol)}`, ...placeOf(symbol)].join(', ');
+  const kind =
+    `${threadLocal ? ' thread_local' : ''}${addressSpaceOf(addressSpace)} ${constant ? 'constant' : 'global'}`.trimStart();
+  return [
+    `${globalName(symbol)} = ${linkageOf(symbol, data !== undefined)}${kind} ${contentsOf(symbol)}`,
+    ...placeOf(symbol),
+  ].join(', ');
 }

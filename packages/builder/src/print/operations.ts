@@ -11,8 +11,16 @@ export interface Operation {
 type Names = Partial<Record<keyof typeof G, string>>;
 
 /** `floats` has an `f` for the sources and for the result, or else an `i`. A name that is not given is the opcode's own. */
-function rows(form: Operation['form'], floats: 'ii' | 'if' | 'fi' | 'ff', plain: string, others: Names = {}): [Opcode, Operation][] {
-  const names = plain.split(' ').filter(Boolean).map((name) => [`${form === 'update' ? 'ATOMICRMW_' : ''}${name.toUpperCase()}`, name]);
+function rows(
+  form: Operation['form'],
+  floats: 'ii' | 'if' | 'fi' | 'ff',
+  plain: string,
+  others: Names = {},
+): [Opcode, Operation][] {
+  const names = plain
+    .split(' ')
+    .filter(Boolean)
+    .map((name) => [`${form === 'update' ? 'ATOMICRMW_' : ''}${name.toUpperCase()}`, name]);
   const row = { form, takesFloats: floats.startsWith('f'), givesFloat: floats.endsWith('f') };
   return [...names, ...Object.entries(others)].map(([key, name]) => [G[key as keyof typeof G], { ...row, name }]);
 }

@@ -26,9 +26,11 @@ export function typeSuffix(type: LLT, isFloat = false): string {
   return type.isPointer ? `p${type.addressSpace}` : `${isFloat ? 'f' : 'i'}${type.bits}`;
 }
 
-export const tupleOf = (types: readonly string[]): string => (types.length === 1 ? types[0] : types.length > 0 ? `{ ${types.join(', ')} }` : 'void');
+export const tupleOf = (types: readonly string[]): string =>
+  types.length === 1 ? types[0] : types.length > 0 ? `{ ${types.join(', ')} }` : 'void';
 
-export const valueType = (value: CallValue | undefined): string => tupleOf(value?.parts.map(({ type, isFloat }) => typeName(type, isFloat)) ?? []);
+export const valueType = (value: CallValue | undefined): string =>
+  tupleOf(value?.parts.map(({ type, isFloat }) => typeName(type, isFloat)) ?? []);
 
 function attributesOf({ extension, byValue, structReturn }: CallValue): string[] {
   if (byValue) return [`byval([${byValue.size} x i8])`, `align ${byValue.align}`];
@@ -40,8 +42,13 @@ export const parameter = (value: CallValue): string => [valueType(value), ...att
 
 /** The calling convention and the result, as they stand before a function's name. */
 export function resultOf({ callingConvention, result }: Signature): string {
-  return [...(callingConvention === 'ccc' ? [] : [callingConvention]), ...(result ? attributesOf(result) : []), valueType(result)].join(' ');
+  return [
+    ...(callingConvention === 'ccc' ? [] : [callingConvention]),
+    ...(result ? attributesOf(result) : []),
+    valueType(result),
+  ].join(' ');
 }
 
 /** `texts` has one for each named argument. */
-export const parameterList = ({ variadic }: Signature, texts: readonly string[]): string => `(${[...texts, ...(variadic ? ['...'] : [])].join(', ')})`;
+export const parameterList = ({ variadic }: Signature, texts: readonly string[]): string =>
+  `(${[...texts, ...(variadic ? ['...'] : [])].join(', ')})`;

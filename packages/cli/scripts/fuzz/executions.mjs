@@ -1,4 +1,4 @@
-// Runs random programs on the interpreter, and compiled for each target at -O0 and -O2. Linking and starting QEMU cost
+// Runs random programs on the interpreter, and compiled for each target at -O0, -O2 and -O3. Linking and starting QEMU cost
 // more than a compile, so a group of seeds shares one module. The group also chooses the processors.
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
@@ -42,7 +42,7 @@ const isBigEndian = ({ triple }) => triple.startsWith('mips-');
 
 const buildsOf = (group) =>
   TARGETS.flatMap(({ variants, ...machine }) =>
-    [0, 2].map((optLevel) => ({
+    [0, 2, 3].map((optLevel) => ({
       ...machine,
       ...variants.at(group % variants.length),
       optLevel,

@@ -11,6 +11,7 @@ import { amdgpu } from '@gisel/target-amdgpu';
 import { mips } from '@gisel/target-mips';
 import { x86 } from '@gisel/target-x86';
 import { executions } from './executions.mjs';
+import { midLevel } from './mid-level.mjs';
 import { mutateBytes, mutateText } from './mutate.mjs';
 import { CHECKED, CHECKS, REDIRECTS, RUN_LINES, sampleIR, sampleMIR } from './samples.mjs';
 import { forGpu, stressModule, withOddTypes } from './stress.mjs';
@@ -122,6 +123,7 @@ const stress = (change) => ({
 
 export const KINDS = {
   programs: executions(),
+  'mid-level': midLevel(),
   ir: {
     make: (random) => mutated(sampleIR(random), random),
     run: ({ data, machine }) => outcomeOf(() => pipelineFor(machine).emitObject(parseIR(data))),

@@ -3,7 +3,11 @@ import type { Module } from '../ir/module.js';
 import type { GlobalFunction } from '../ir/symbols.js';
 
 /** C's `error` and `warning` attributes speak of each call that is left after optimisation. */
-export function checkCallee({ machine, source }: Module, { name, attributes }: GlobalFunction, position: Position): void {
+export function checkCallee(
+  { machine, source }: Module,
+  { name, attributes }: GlobalFunction,
+  position: Position,
+): void {
   const [error, warning] = [attributes.get('dontcall-error'), attributes.get('dontcall-warn')];
   const reason = error ?? warning;
   if (reason === undefined) return;

@@ -171,14 +171,28 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     return this.convention.vaList?.(subtarget);
   }
 
-  classify(fn: MachineFunction, aggregate: Aggregate, role: AggregateRole, before: Signature): AggregatePassing | undefined {
+  classify(
+    fn: MachineFunction,
+    aggregate: Aggregate,
+    role: AggregateRole,
+    before: Signature,
+  ): AggregatePassing | undefined {
     return this.convention.classify?.(aggregate, role, (pieces) => {
       const values = pieces.map((piece): CallValue => {
         const { bytes } = piece.type;
-        return { parts: [{ ...piece, reg: NO_REG, offset: 0 }], size: bytes, align: bytes, variadic: role === 'variadic' };
+        return {
+          parts: [{ ...piece, reg: NO_REG, offset: 0 }],
+          size: bytes,
+          align: bytes,
+          variadic: role === 'variadic',
+        };
       });
       const context = { fn, callingConvention: before.callingConvention, call: undefined };
-      const { placements } = this.convention.placeArguments({ ...before, args: [...before.args, ...values] }, fn.subtarget, context);
+      const { placements } = this.convention.placeArguments(
+        { ...before, args: [...before.args, ...values] },
+        fn.subtarget,
+        context,
+      );
       return placements.filter(({ value }) => values.includes(value));
     });
   }

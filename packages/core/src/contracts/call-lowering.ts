@@ -89,12 +89,21 @@ export interface CallLowering {
   /** The room that a `va_list` takes, if it is more than a pointer. */
   vaListShape?(fn: MachineFunction): MemoryShape | undefined;
   /** How C passes it, after the arguments that `before` has. None if the target does not say. */
-  classify?(fn: MachineFunction, aggregate: Aggregate, role: AggregateRole, before: Signature): AggregatePassing | undefined;
+  classify?(
+    fn: MachineFunction,
+    aggregate: Aggregate,
+    role: AggregateRole,
+    before: Signature,
+  ): AggregatePassing | undefined;
   /** @internal Where a result of one part travels, if that is all in registers. */
   resultPlacement?(fn: MachineFunction, value: CallValue): Placement | undefined;
   /** Why a program may not take this address, if a call through it would go wrong. A front end reports that. */
   refuseAddress?(symbol: GlobalSymbol, machine: Machine): string | undefined;
 }
+
+/** A lowering that has these methods, and takes all others from `calls`. */
+export const overrideCalls = (calls: CallLowering, methods: Partial<CallLowering>): CallLowering =>
+  Object.assign(Object.create(calls) as CallLowering, methods);
 
 export interface SimpleValueOptions {
   readonly isFloat?: boolean;

@@ -112,7 +112,11 @@ export interface Convention<Layout extends ArgumentLayout = ArgumentLayout> exte
    * How C passes a struct or a union. LLVM IR comes with that decided, but the builder asks. `place` tells where pieces
    * would go as the next arguments: for a result, as the only ones.
    */
-  classify?(aggregate: Aggregate, role: AggregateRole, place: (pieces: readonly AggregateField[]) => readonly Placement[]): AggregatePassing;
+  classify?(
+    aggregate: Aggregate,
+    role: AggregateRole,
+    place: (pieces: readonly AggregateField[]) => readonly Placement[],
+  ): AggregatePassing;
   /** Where a function that has a `structReturn` argument hands that address back, if it must. */
   structReturnRegister?(subtarget: Subtarget): Reg | undefined;
   /** What a call passes besides its arguments, such as how many vector registers a variadic one uses. */

@@ -54,7 +54,9 @@ export function optimiseModule(module: Module, bodies: readonly FunctionBody[], 
   module.functions.length = given;
 
   const { preview } = module;
-  const translations = new Map([...program.functions].filter(([{ hasBody }]) => hasBody).map(([symbol, fn]) => [symbol, () => lowerCalls(fn)]));
+  const translations = new Map(
+    [...program.functions].filter(([{ hasBody }]) => hasBody).map(([symbol, fn]) => [symbol, () => lowerCalls(fn)]),
+  );
   // eslint-disable-next-line no-restricted-syntax -- it lives as long as the module anyway
   module.preview = (symbol) => translations.get(symbol)?.() ?? preview(symbol);
   return bodies.flatMap((body): FunctionBody[] => {

@@ -31,7 +31,12 @@ import { propagateConstants } from './values/propagate-constants.js';
 /** Runs a pass as the driver does: watched, verified and named if it fails. */
 export type PassRunner = <Result>(name: string, fn: MachineFunction, run: (fn: MachineFunction) => Result) => Result;
 
-const combiner = new CombinerPass({ name: 'mid-level-combiner', stage: 'beforeLegalize', groups: midLevelCombines, sweep: true });
+const combiner = new CombinerPass({
+  name: 'mid-level-combiner',
+  stage: 'beforeLegalize',
+  groups: midLevelCombines,
+  sweep: true,
+});
 
 function repeat(most: number, round: () => boolean): boolean {
   let count = 0;
@@ -45,7 +50,8 @@ function normalize(fn: MachineFunction): void {
     spellOutJump(block);
     for (let mi = block.first; mi; mi = mi.next) {
       if (mi.opcode === Pseudo.LIFETIME_START || mi.opcode === Pseudo.LIFETIME_END) mi.erase();
-      else if (mi.opcode === G.COPY && fn.regs.typeIf(mi.reg(0)) && fn.regs.canReplace(mi.reg(0), mi.reg(1))) replaceResult(mi, mi.reg(1));
+      else if (mi.opcode === G.COPY && fn.regs.typeIf(mi.reg(0)) && fn.regs.canReplace(mi.reg(0), mi.reg(1)))
+        replaceResult(mi, mi.reg(1));
     }
   }
   cutDeadEnds(fn);

@@ -63,7 +63,9 @@ export class Program {
     this.addOpaque(module, [
       ...[...globals.values()].filter((symbol) => !isDiscardable(symbol)),
       ...[...constructors, ...destructors].flatMap((entry) => [entry.function, entry.key ?? entry.function]),
-      ...[...metadata.values()].flat(2).flatMap((item) => (typeof item === 'object' && item && item.kind !== 'type' ? item : [])),
+      ...[...metadata.values()]
+        .flat(2)
+        .flatMap((item) => (typeof item === 'object' && item && item.kind !== 'type' ? item : [])),
       ...assembly.flatMap(({ text }) => this.namedInAssembly(text)),
     ]);
   }
@@ -91,7 +93,11 @@ export class Program {
   findUnwrittenVariables(): void {
     const { module } = this;
     for (const symbol of module.globals.values()) {
-      const isOwn = symbol.kind === 'variable' && symbol.hasLocalLinkage && !symbol.isExternallyInitialized && symbol.section === undefined;
+      const isOwn =
+        symbol.kind === 'variable' &&
+        symbol.hasLocalLinkage &&
+        !symbol.isExternallyInitialized &&
+        symbol.section === undefined;
       if (isOwn && !this.exposed.has(symbol) && !symbol.isUndefined) module.get(unwrittenVariables).add(symbol);
     }
   }
@@ -176,11 +182,13 @@ export class Program {
     const { globals } = this.module;
     const comdats = new Map<string | undefined, GlobalSymbol[]>();
     for (const symbol of globals.values()) {
-      if (symbol.comdat !== undefined && !comdats.get(symbol.comdat)?.push(symbol)) comdats.set(symbol.comdat, [symbol]);
+      if (symbol.comdat !== undefined && !comdats.get(symbol.comdat)?.push(symbol))
+        comdats.set(symbol.comdat, [symbol]);
     }
     const live = new Set(this.references.get(this.module));
     for (const symbol of live) {
-      for (const named of [...(this.references.get(symbol) ?? []), ...(comdats.get(symbol.comdat) ?? [])]) live.add(named);
+      for (const named of [...(this.references.get(symbol) ?? []), ...(comdats.get(symbol.comdat) ?? [])])
+        live.add(named);
       comdats.delete(symbol.comdat);
     }
     for (const [name, symbol] of globals) {

@@ -7,7 +7,9 @@ const DISCARDABLE: readonly Linkage[] = ['internal', 'private', 'linkonce', 'lin
 
 /** The program may end up with a definition that does something else. */
 export function isInterposable(module: Module, symbol: GlobalSymbol): boolean {
-  return REPLACEABLE.includes(symbol.linkage) || (!symbol.bindsLocally && Boolean(module.flags.get('SemanticInterposition')));
+  return (
+    REPLACEABLE.includes(symbol.linkage) || (!symbol.bindsLocally && Boolean(module.flags.get('SemanticInterposition')))
+  );
 }
 
 /** This very definition is used, and not one of the same source that was optimised less. */

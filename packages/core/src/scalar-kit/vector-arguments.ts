@@ -1,5 +1,11 @@
 // For a convention under which each lane of a vector is an argument of its own.
-import type { CallLowering, CallValue, Signature, ValuePart } from '../contracts/call-lowering.js';
+import {
+  type CallLowering,
+  type CallValue,
+  type Signature,
+  type ValuePart,
+  overrideCalls,
+} from '../contracts/call-lowering.js';
 import type { Builder } from '../ir/builder.js';
 import { NO_REG, type Reg } from '../ir/register.js';
 
@@ -36,7 +42,7 @@ export function splitVectorArguments(calls: CallLowering, isSplit: (part: ValueP
     return flat;
   }
 
-  return {
+  return overrideCalls(calls, {
     lowerEntry(b, signature) {
       if (isPlain(signature)) {
         calls.lowerEntry(b, signature);
@@ -56,12 +62,5 @@ export function splitVectorArguments(calls: CallLowering, isSplit: (part: ValueP
       for (const [whole, lanes] of vectors) b.merge(whole, lanes);
       return false;
     },
-    resultPlacement: calls.resultPlacement?.bind(calls),
-    lowerVaStart: calls.lowerVaStart?.bind(calls),
-    lowerVaCopy: calls.lowerVaCopy?.bind(calls),
-    lowerVaArg: calls.lowerVaArg?.bind(calls),
-    vaListShape: calls.vaListShape?.bind(calls),
-    classify: calls.classify?.bind(calls),
-    refuseAddress: calls.refuseAddress?.bind(calls),
-  };
+  });
 }

@@ -14,11 +14,15 @@ export function buildAtomic(b: Builder, opcode: Opcode, operands: Reg[], access:
   const stronger = failure > success ? failure : success;
   const both = success === Ordering.Release && failure === Ordering.Acquire ? Ordering.AcquireRelease : stronger;
   // What is too wide or misaligned becomes a library call, which takes the ordering as an argument.
-  const fenced = access.bits <= (b.fn.machine.target.translation?.fencedAtomicBits ?? 0) && access.align >= access.bytes;
-  const own = (ordering: Ordering): Ordering => (fenced && ordering > Ordering.Monotonic ? Ordering.Monotonic : ordering);
+  const fenced =
+    access.bits <= (b.fn.machine.target.translation?.fencedAtomicBits ?? 0) && access.align >= access.bytes;
+  const own = (ordering: Ordering): Ordering =>
+    fenced && ordering > Ordering.Monotonic ? Ordering.Monotonic : ordering;
   const fence = (): Instr => b.insert(G.FENCE, [both, b.fn.module.syncScopes.indexOf('')]);
   if (fenced && releases(both) && access.has(MemFlag.Store)) fence();
-  const mi = b.insert(opcode, operands).setMemory(access.with({ ordering: own(success), failureOrdering: own(failure) }));
+  const mi = b
+    .insert(opcode, operands)
+    .setMemory(access.with({ ordering: own(success), failureOrdering: own(failure) }));
   if (fenced && acquires(both)) fence();
   return mi;
 }

@@ -23,9 +23,20 @@ function buildFence(b: Builder, ordering: Ordering, scope: string): void {
   b.insert(G.FENCE, [ordering, syncScopes.indexOf(scope)]);
 }
 
-export function translateAtomic(t: Translator, atomic: Atomicity, access: MemOperand, opcode: Opcode, operands: Reg[]): Instr {
+export function translateAtomic(
+  t: Translator,
+  atomic: Atomicity,
+  access: MemOperand,
+  opcode: Opcode,
+  operands: Reg[],
+): Instr {
   const failureOrdering = atomic.failureOrdering ? ORDERINGS[atomic.failureOrdering] : Ordering.NotAtomic;
-  return buildAtomic(t.b, opcode, operands, access.with({ ordering: ORDERINGS[atomic.ordering], failureOrdering, syncScope: atomic.scope }));
+  return buildAtomic(
+    t.b,
+    opcode,
+    operands,
+    access.with({ ordering: ORDERINGS[atomic.ordering], failureOrdering, syncScope: atomic.scope }),
+  );
 }
 
 /** The results of `opcode`, then the address, then the other operands. */

@@ -33,10 +33,13 @@ function expectedLikelihood(condition: Value): number | undefined {
   const test = condition.kind === 'local' && condition.opcode === 'icmp' ? condition : undefined;
   const hint = test?.operands[0] ?? condition;
   const callee = hint.kind === 'local' && hint.opcode === 'call' ? hint.operands.at(-1) : undefined;
-  if (hint.kind !== 'local' || callee?.kind !== 'global' || !/^llvm\.expect\.i\d+$/.test(String(callee.value.name))) return undefined;
+  if (hint.kind !== 'local' || callee?.kind !== 'global' || !/^llvm\.expect\.i\d+$/.test(String(callee.value.name)))
+    return undefined;
   const [expected, other] = [hint.operands.at(1), test?.operands[1]];
-  if (expected?.kind !== 'integer' || (test && (other?.kind !== 'integer' || !predicateOf(test).isEquality))) return undefined;
-  const holds = test && other?.kind === 'integer' ? predicateOf(test).holds(expected.value, other.value) : expected.value !== 0n;
+  if (expected?.kind !== 'integer' || (test && (other?.kind !== 'integer' || !predicateOf(test).isEquality)))
+    return undefined;
+  const holds =
+    test && other?.kind === 'integer' ? predicateOf(test).holds(expected.value, other.value) : expected.value !== 0n;
   return Math.round(CERTAIN * (holds ? EXPECTED : 1 - EXPECTED));
 }
 

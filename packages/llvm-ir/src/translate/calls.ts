@@ -149,7 +149,12 @@ export interface CallPassing {
  * Where the call says nothing about a value, the declaration of a known callee still counts. Unless it `isFinal`, the
  * optimiser may yet remove the call.
  */
-export function callPassing(context: ModuleContext, { operands, call }: Instruction, known?: IRFunction, isFinal = true): CallPassing {
+export function callPassing(
+  context: ModuleContext,
+  { operands, call }: Instruction,
+  known?: IRFunction,
+  isFinal = true,
+): CallPassing {
   const site = call as CallSite;
   requireSupported(context, 'conventions', site.convention);
   requireSupported(context, 'callAttributes', site.attributes);

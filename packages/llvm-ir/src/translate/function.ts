@@ -51,7 +51,12 @@ const RULES = new Map<string, Rule>(
   }),
 );
 
-export function translateFunction(context: ModuleContext, owner: IRFunction, symbol: GlobalFunction, abstractCalls?: Machine['calls']): MachineFunction {
+export function translateFunction(
+  context: ModuleContext,
+  owner: IRFunction,
+  symbol: GlobalFunction,
+  abstractCalls?: Machine['calls'],
+): MachineFunction {
   context.position = owner.position;
   requireFunctionSupport(context.module, symbol);
   const body = context.ir.body(owner);

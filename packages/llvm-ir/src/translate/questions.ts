@@ -31,7 +31,8 @@ export const isConstant: Intrinsic = {
   signature: isLiteral.signature,
   build(t, call, args, b) {
     const [value] = args;
-    if (!t.fn.abstractCalls || value.type.isAggregate || value.type.kind === 'vector') return isLiteral.build(t, call, args, b);
+    if (!t.fn.abstractCalls || value.type.isAggregate || value.type.kind === 'vector')
+      return isLiteral.build(t, call, args, b);
     return b.intrinsic('llvm.is.constant', [t.fresh(call)], [t.reg(value)]).reg(0);
   },
 };

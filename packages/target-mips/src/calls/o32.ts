@@ -225,7 +225,8 @@ const calls = conventionCalls({
       : placeArguments(signature, subtarget),
   placeResult,
   // Even a small struct is returned in memory.
-  classify: ({ align }, role) => (role === 'result' ? { kind: 'byPointer' } : { kind: 'byValue', align: Math.max(align, WORD) }),
+  classify: ({ align }, role) =>
+    role === 'result' ? { kind: 'byPointer' } : { kind: 'byValue', align: Math.max(align, WORD) },
   prepareCall,
   prepareTailCall,
   buildReturn: (b) => b.insert(MIPS.RetRA, []),

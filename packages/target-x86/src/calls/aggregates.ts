@@ -5,10 +5,15 @@ import { type AggregateField, type Convention, ceilPowerOf2 } from '@gisel/core/
 const EIGHTBYTE = 8;
 
 export const classify: NonNullable<Convention['classify']> = ({ size, align, fields }, role, place) => {
-  const inMemory = role === 'result' ? ({ kind: 'byPointer' } as const) : ({ kind: 'byValue', align: Math.max(align, EIGHTBYTE) } as const);
+  const inMemory =
+    role === 'result'
+      ? ({ kind: 'byPointer' } as const)
+      : ({ kind: 'byValue', align: Math.max(align, EIGHTBYTE) } as const);
   if (size > 2 * EIGHTBYTE) return inMemory;
   const pieces = (size > EIGHTBYTE ? [0, EIGHTBYTE] : [0]).map((offset): AggregateField => {
-    const within = fields.filter((field) => field.offset < offset + EIGHTBYTE && field.offset + field.type.bytes > offset);
+    const within = fields.filter(
+      (field) => field.offset < offset + EIGHTBYTE && field.offset + field.type.bytes > offset,
+    );
     const type = LLT.scalar(8 * ceilPowerOf2(Math.min(EIGHTBYTE, size - offset)));
     return { type, isFloat: within.every(({ isFloat }) => isFloat), offset };
   });

@@ -1,5 +1,6 @@
 // With AVX, the ABI passes a wide vector in one YMM or ZMM register. This target has none, so it refuses such a call.
 import type { Builder, CallLowering, Signature } from '@gisel/core';
+import { overrideCalls } from '@gisel/core/target';
 
 function check({ fn, position }: Builder, { args, result }: Signature): void {
   if (!fn.subtarget.has('avx')) return;
@@ -16,18 +17,14 @@ function check({ fn, position }: Builder, { args, result }: Signature): void {
   );
 }
 
-export const refusingAvxVectors = (calls: CallLowering): CallLowering => ({
-  lowerEntry(b, signature) {
-    check(b, signature);
-    calls.lowerEntry(b, signature);
-  },
-  lowerCall(b, call) {
-    check(b, call);
-    return calls.lowerCall(b, call);
-  },
-  lowerReturn: calls.lowerReturn.bind(calls),
-  resultPlacement: calls.resultPlacement?.bind(calls),
-  lowerVaStart: calls.lowerVaStart?.bind(calls),
-  lowerVaCopy: calls.lowerVaCopy?.bind(calls),
-  lowerVaArg: calls.lowerVaArg?.bind(calls),
-});
+export const refusingAvxVectors = (calls: CallLowering): CallLowering =>
+  overrideCalls(calls, {
+    lowerEntry(b, signature) {
+      check(b, signature);
+      calls.lowerEntry(b, signature);
+    },
+    lowerCall(b, call) {
+      check(b, call);
+      return calls.lowerCall(b, call);
+    },
+  });

@@ -31,7 +31,10 @@ export const comparisons = combineGroup('comparison_combines', () => {
       [eq, ne].flatMap((predicate) => [
         { match: icmp(predicate, sub(x, y, once), 0), build: icmp(predicate, x, y) },
         { match: icmp(predicate, xor(x, y, once), 0), build: icmp(predicate, x, y) },
-        { match: icmp(predicate, add(x, scalarC, once), scalarD), build: icmp(predicate, x, computed(d.minus(c), { like: x })) },
+        {
+          match: icmp(predicate, add(x, scalarC, once), scalarD),
+          build: icmp(predicate, x, computed(d.minus(c), { like: x })),
+        },
       ]),
     ),
   ];
@@ -42,7 +45,11 @@ export const signedSteps = combineGroup('signed_step_combines', () => {
   const c = E.signed(scalarC);
   const flags = InstrFlag.NoSignedWrap;
   return [
-    combine('sub_to_add_nsw', { match: sub(x, scalarC, { flags }), when: [c.gt(0)], build: add(x, c.times(-1), { flags }) }),
+    combine('sub_to_add_nsw', {
+      match: sub(x, scalarC, { flags }),
+      when: [c.gt(0)],
+      build: add(x, c.times(-1), { flags }),
+    }),
     combine('mul_to_shl_nsw', {
       match: mul(x, scalarC, { flags }),
       when: [c.gt(1), E.popCount(c).eq(1)],

@@ -62,7 +62,10 @@ export const midLevelCombines: readonly CombineGroup[] = [
 
 /** Every group that core has, for a pass to choose from. */
 export const Combines: Readonly<
-  Record<keyof typeof FOR_EVERY_TARGET | keyof typeof FOR_WHOLE_PIPELINES | 'scalarShuffles' | 'comparisons' | 'signedSteps', CombineGroup>
+  Record<
+    keyof typeof FOR_EVERY_TARGET | keyof typeof FOR_WHOLE_PIPELINES | 'scalarShuffles' | 'comparisons' | 'signedSteps',
+    CombineGroup
+  >
 > = {
   ...FOR_EVERY_TARGET,
   ...FOR_WHOLE_PIPELINES,

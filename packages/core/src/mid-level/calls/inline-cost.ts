@@ -61,7 +61,9 @@ export class Summary {
   /** Whether some call of it could be inlined. */
   get isCandidate(): boolean {
     const { symbol, module } = this.fn;
-    return !this.needsFrame && !this.isRecursive && !symbol.attributes.has('noinline') && !isInterposable(module, symbol);
+    return (
+      !this.needsFrame && !this.isRecursive && !symbol.attributes.has('noinline') && !isInterposable(module, symbol)
+    );
   }
 
   /** Features decide how vectors cross calls, so a callee with fewer may bring no call along. */
@@ -71,14 +73,20 @@ export class Summary {
       const { features } = caller.subtarget;
       if (![...subtarget.features].every((name) => features.has(name))) return false;
       const differs = (name: string, isOn: boolean): boolean => !isOn && features.has(name);
-      if ([...subtarget.requested].some(([name, isOn]) => differs(name, isOn)) && !symbol.attributes.has('alwaysinline')) return false;
+      if (
+        [...subtarget.requested].some(([name, isOn]) => differs(name, isOn)) &&
+        !symbol.attributes.has('alwaysinline')
+      )
+        return false;
       if (features.size > subtarget.features.size && this.hasCalls) return false;
     }
     const [own, other] = [symbol.attributes, caller.symbol.attributes];
     if (own === other) return true;
     const matters = (name: string): boolean =>
       name.includes('fp-math') ||
-      (own.has(name) && !OF_THE_FRAME.test(name) && (treatmentOf(machine, 'functionAttributes', name) ?? 'hint') !== 'hint');
+      (own.has(name) &&
+        !OF_THE_FRAME.test(name) &&
+        (treatmentOf(machine, 'functionAttributes', name) ?? 'hint') !== 'hint');
     return [...own.keys(), ...other.keys()].every((name) => own.get(name) === other.get(name) || !matters(name));
   }
 }
@@ -99,7 +107,8 @@ export function shouldInline(site: CallSite, caller: Summary, callee: Summary): 
   if (!callee.suits(caller.fn)) return false;
   if (callHas(call, 'alwaysinline')) return true;
   const { frameSize } = callee;
-  if (frameSize > LARGEST_FRAME.callee || (frameSize > 0 && caller.frameSize + frameSize > LARGEST_FRAME.together)) return false;
+  if (frameSize > LARGEST_FRAME.callee || (frameSize > 0 && caller.frameSize + frameSize > LARGEST_FRAME.together))
+    return false;
   const allowed = thresholdOf(site) + costOf(call);
   return callee.size <= allowed || (callee.size <= allowed * MOST_SHRINKAGE && costAt(call, callee.fn) <= allowed);
 }

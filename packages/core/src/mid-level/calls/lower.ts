@@ -89,8 +89,16 @@ class Lowering {
 
   /** Values of these shapes, in the copies of `regs`. */
   private valuesIn(shapes: readonly CallValue[], regs: readonly Reg[]): CallValue[] {
-    const isUnused = ({ parts }: CallValue): boolean => parts.every(({ reg }) => this.original.regs.useCount(reg) === 0);
-    const described = withRegs(shapes, regs).map((value) => ({ ...value, unused: isUnused(value), pointee: undefined }));
-    return withRegs(described, regs.map((reg) => this.copier.reg(reg)));
+    const isUnused = ({ parts }: CallValue): boolean =>
+      parts.every(({ reg }) => this.original.regs.useCount(reg) === 0);
+    const described = withRegs(shapes, regs).map((value) => ({
+      ...value,
+      unused: isUnused(value),
+      pointee: undefined,
+    }));
+    return withRegs(
+      described,
+      regs.map((reg) => this.copier.reg(reg)),
+    );
   }
 }

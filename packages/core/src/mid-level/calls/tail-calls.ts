@@ -25,7 +25,9 @@ function isLast(call: Instr): boolean {
   const [own, other] = [signatureOf(entryOf(fn)).result, signatureOf(call).result];
   if (!own || !other || own.extension !== other.extension || !own.inRegister !== !other.inRegister) return false;
   const isPassedOn = (reg: Reg, i: number): boolean =>
-    reg === call.reg(i) && own.parts[i].isFloat === other.parts[i].isFloat && own.parts[i].offset === other.parts[i].offset;
+    reg === call.reg(i) &&
+    own.parts[i].isFloat === other.parts[i].isFloat &&
+    own.parts[i].offset === other.parts[i].offset;
   return returned.length === call.numDefs && returned.every(isPassedOn);
 }
 

@@ -6,7 +6,17 @@ import type { MachineFunction } from '../../ir/function.js';
 import type { Instr } from '../../ir/instr.js';
 import { costOf, isCheap } from '../cost.js';
 import { holdsFloat } from '../values/leaves.js';
-import { MOST_EDGES, addIncoming, cutAfter, dropIncoming, forkOf, incoming, jumpTargetOf, link, phisOf } from './edges.js';
+import {
+  MOST_EDGES,
+  addIncoming,
+  cutAfter,
+  dropIncoming,
+  forkOf,
+  incoming,
+  jumpTargetOf,
+  link,
+  phisOf,
+} from './edges.js';
 
 /** For both ways and the selects together. */
 const MOST_COST = 3;
@@ -23,7 +33,8 @@ function flatten(head: Block): boolean {
   const { fn } = head;
   const fork = forkOf(head);
   if (!fork || head.probabilities.some((probability = 0) => probability > BIASED)) return false;
-  const after = (arm: Block): Block => (arm.predecessors.length === 1 && !arm.address ? (jumpTargetOf(arm) ?? arm) : arm);
+  const after = (arm: Block): Block =>
+    arm.predecessors.length === 1 && !arm.address ? (jumpTargetOf(arm) ?? arm) : arm;
   const ways = [fork.ifTrue, fork.ifFalse];
   const join = ways.find((way) => ways.some((other) => other !== way && after(other) === way)) ?? after(fork.ifTrue);
   const arms = ways.filter((way) => way !== join);
@@ -33,10 +44,12 @@ function flatten(head: Block): boolean {
   const phis = phisOf(join);
   const choices = phis.filter((phi) => incoming(phi, ifTrue) !== incoming(phi, ifFalse));
   const speculated = arms.flatMap((arm) => arm.instructions().slice(0, -1));
-  const fitsWord = (mi: Instr): boolean => !mi.type(0).isVector && mi.type(0).bits <= fn.machine.dataLayout.indexType().bits;
+  const fitsWord = (mi: Instr): boolean =>
+    !mi.type(0).isVector && mi.type(0).bits <= fn.machine.dataLayout.indexType().bits;
   if (!speculated.every((mi) => isCheap(mi) && fitsWord(mi))) return false;
   if (speculated.reduce((sum, mi) => sum + costOf(mi), choices.length) > MOST_COST) return false;
-  if (!choices.every((phi) => fitsWord(phi) && !holdsFloat(fn, incoming(phi, ifTrue)) && !holdsFloat(fn, phi.reg(0)))) return false;
+  if (!choices.every((phi) => fitsWord(phi) && !holdsFloat(fn, incoming(phi, ifTrue)) && !holdsFloat(fn, phi.reg(0))))
+    return false;
 
   for (const mi of speculated) mi.moveTo(head, fork.branch);
   const b = new Builder(fn).before(fork.branch);

@@ -37,11 +37,13 @@ function testIn(block: Block): Test | undefined {
   const { regs } = block.fn;
   const fork = forkOf(block);
   const compare = fork && regs.def(fork.condition);
-  if (!fork || compare?.opcode !== G.ICMP || compare.block !== block || block.statedProbability(0) !== undefined) return undefined;
+  if (!fork || compare?.opcode !== G.ICMP || compare.block !== block || block.statedProbability(0) !== undefined)
+    return undefined;
   const [predicate, label] = [compare.object(1, 'predicate'), regs.constant(compare.reg(3))];
   if (!predicate.isEquality || label === undefined || !compare.type(2).isScalar) return undefined;
   if (block.successors.some(({ predecessors }) => predecessors.length > MOST_EDGES)) return undefined;
-  const [ifEqual, otherwise] = predicate === IntPredicate.eq ? [fork.ifTrue, fork.ifFalse] : [fork.ifFalse, fork.ifTrue];
+  const [ifEqual, otherwise] =
+    predicate === IntPredicate.eq ? [fork.ifTrue, fork.ifFalse] : [fork.ifFalse, fork.ifTrue];
   return { compare, value: compare.reg(2), label, ifEqual, otherwise };
 }
 
@@ -51,8 +53,10 @@ function chainFrom(head: Block): Test[] {
   for (let test = testIn(head); test && !labels.has(test.label); test = testIn(test.otherwise)) {
     const { compare, value, label } = test;
     const { block } = compare;
-    const onlyTests = block.first === compare && compare.next === block.firstTerminator && head.fn.regs.hasOneUse(compare.reg(0));
-    if (block !== head && !(onlyTests && value === chain[0].value && block.predecessors.length === 1 && !block.address)) break;
+    const onlyTests =
+      block.first === compare && compare.next === block.firstTerminator && head.fn.regs.hasOneUse(compare.reg(0));
+    if (block !== head && !(onlyTests && value === chain[0].value && block.predecessors.length === 1 && !block.address))
+      break;
     chain.push(test);
     labels.add(label);
   }
@@ -63,7 +67,10 @@ function chainFrom(head: Block): Test[] {
 function replace(head: Block, chain: readonly Test[]): void {
   const { compare, value, otherwise } = chain[chain.length - 1];
   const { bits } = compare.type(2);
-  const cases = chain.map((test) => ({ value: BigInt.asUintN(bits, test.label), target: splitPredecessors(test.ifEqual, [test.compare.block]) }));
+  const cases = chain.map((test) => ({
+    value: BigInt.asUintN(bits, test.label),
+    target: splitPredecessors(test.ifEqual, [test.compare.block]),
+  }));
   const fallback = splitPredecessors(otherwise, [compare.block]);
   const b = new Builder(head.fn).before(head.last as Instr);
   const branch = head.firstTerminator as Instr;

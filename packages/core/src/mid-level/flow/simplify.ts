@@ -93,7 +93,8 @@ function absorbSuccessor(block: Block): boolean {
 function bypass(block: Block, headers: ReadonlySet<Block>): boolean {
   const { fn } = block;
   const target = block.firstNonPhi === block.last ? jumpTargetOf(block) : undefined;
-  if (!target || block === fn.entry || block.address || headers.has(block) || isWide(block) || isWide(target)) return false;
+  if (!target || block === fn.entry || block.address || headers.has(block) || isWide(block) || isWide(target))
+    return false;
   if (headers.has(target) && block.predecessors.length > 1) return false;
   const phis = phisOf(target);
   const isHandedOn = (own: Instr): boolean =>

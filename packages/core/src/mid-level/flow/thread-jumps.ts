@@ -32,7 +32,9 @@ export function threadJumps(fn: MachineFunction): boolean {
   // A copy of a header would give its loop a second way in.
   const headers = loopHeaders(fn, flow.reversePostOrder);
   const conditions = new Conditions(fn, flow.dominators);
-  const threads = flow.reversePostOrder.flatMap((block) => (headers.has(block) ? [] : threadsThrough(block, conditions)));
+  const threads = flow.reversePostOrder.flatMap((block) =>
+    headers.has(block) ? [] : threadsThrough(block, conditions),
+  );
   if (threads.length === 0) return false;
   const duplicator = new Duplicator(fn);
   for (const { block, sources, target } of threads) {
@@ -91,7 +93,8 @@ function targetFrom(source: Block, branch: Instr, conditions: Conditions): Block
   for (let mi = block.firstNonPhi; mi && mi !== branch; mi = mi.next) {
     if (mi.numDefs !== 1) continue;
     let value = evaluate(mi, valueOf);
-    if (mi.opcode === G.ICMP) value ??= fromTruth(conditions.decide(mi.object(1, 'predicate'), onEdge(mi.reg(2)), onEdge(mi.reg(3))));
+    if (mi.opcode === G.ICMP)
+      value ??= fromTruth(conditions.decide(mi.object(1, 'predicate'), onEdge(mi.reg(2)), onEdge(mi.reg(3))));
     values.set(mi.reg(0), value);
   }
   return targetFor(branch, valueOf);

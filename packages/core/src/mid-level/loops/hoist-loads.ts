@@ -49,7 +49,8 @@ class Hoister {
   ) {
     this.writers = blocks.flatMap(memoryInstructions).filter((mi) => mi.opcode !== G.LOAD || !isPlain(mi));
     const mayEnd = (block: Block): boolean =>
-      flow.loops.of(block) !== loop || block.successors.some((next) => next === loop.header || !flow.loops.contains(loop, next));
+      flow.loops.of(block) !== loop ||
+      block.successors.some((next) => next === loop.header || !flow.loops.contains(loop, next));
     this.ends = blocks.filter(mayEnd);
   }
 
@@ -59,7 +60,13 @@ class Hoister {
     let count = 0;
     for (const block of writers.length <= MOST_WRITERS ? own : []) {
       for (const load of memoryInstructions(block)) {
-        if (load.opcode !== G.LOAD || !isPlain(load) || count === MOST_HOISTED || !this.hasInvariantSources(load, DEEPEST)) continue;
+        if (
+          load.opcode !== G.LOAD ||
+          !isPlain(load) ||
+          count === MOST_HOISTED ||
+          !this.hasInvariantSources(load, DEEPEST)
+        )
+          continue;
         const location = aliasing.locationOf(load);
         if (writers.some((mi) => aliasing.mayWrite(mi, location))) continue;
         if (!this.isSureToRun(load) && !(this.isOften(block) && this.isAlwaysThere(load, location))) continue;
@@ -76,13 +83,18 @@ class Hoister {
   }
 
   private hasInvariantSources(mi: Instr, depth: number): boolean {
-    return this.sourcesInLoop(mi).every((def) => depth > 0 && (isCheap(def) || def.opcode === G.MUL) && this.hasInvariantSources(def, depth - 1));
+    return this.sourcesInLoop(mi).every(
+      (def) => depth > 0 && (isCheap(def) || def.opcode === G.MUL) && this.hasInvariantSources(def, depth - 1),
+    );
   }
 
   /** In the first turn, before anything that may not come back: a call, or an inner loop. */
   private isSureToRun(load: Instr): boolean {
     const { dominators } = this.flow;
-    return this.ends.every((end) => dominators.dominates(load.block, end)) && this.writers.every((mi) => isPlain(mi) || dominators.precedes(load, mi));
+    return (
+      this.ends.every((end) => dominators.dominates(load.block, end)) &&
+      this.writers.every((mi) => isPlain(mi) || dominators.precedes(load, mi))
+    );
   }
 
   private isOften(block: Block): boolean {
@@ -94,7 +106,12 @@ class Hoister {
     const opcode = fn.regs.def(base)?.opcode;
     if (typeof object === 'number' || (opcode !== G.FRAME_INDEX && opcode !== G.GLOBAL_VALUE)) return false;
     const isAligned = object.align >= mem.align && offset % mem.align === 0;
-    return isAligned && offset >= 0 && offset + size <= object.size && (object.kind !== 'variable' || object.linkage !== 'extern_weak');
+    return (
+      isAligned &&
+      offset >= 0 &&
+      offset + size <= object.size &&
+      (object.kind !== 'variable' || object.linkage !== 'extern_weak')
+    );
   }
 
   private hoist(mi: Instr): void {

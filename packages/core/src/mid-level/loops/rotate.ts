@@ -32,14 +32,17 @@ export function rotateLoops(fn: MachineFunction): boolean {
   return true;
 }
 
-const exitsOf = (block: Block, loop: Loop, { loops }: ControlFlow): Block[] => block.successors.filter((next) => !loops.contains(loop, next));
+const exitsOf = (block: Block, loop: Loop, { loops }: ControlFlow): Block[] =>
+  block.successors.filter((next) => !loops.contains(loop, next));
 
 /** A failed check ends the program, and is not how the loop ends. */
-const goesOn = ({ successors, last }: Block): boolean => successors.length > 0 || last?.opcode === Pseudo.ABSTRACT_RETURN;
+const goesOn = ({ successors, last }: Block): boolean =>
+  successors.length > 0 || last?.opcode === Pseudo.ABSTRACT_RETURN;
 
 function testsFirst(loop: Loop, flow: ControlFlow): boolean {
   const exits = exitsOf(loop.header, loop, flow);
-  const testsLast = (latch: Block): boolean => exitsOf(latch, loop, flow).some((exit) => goesOn(exit) || !exits.some(goesOn));
+  const testsLast = (latch: Block): boolean =>
+    exitsOf(latch, loop, flow).some((exit) => goesOn(exit) || !exits.some(goesOn));
   return exits.length > 0 && !latchesOf(loop, flow).some(testsLast);
 }
 

@@ -5,9 +5,11 @@ import type { Block } from '../../ir/block.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { MOST_EDGES, hasMovableEdges, jumpTargetOf, splitPredecessors } from '../flow/edges.js';
 
-export const entrancesOf = (loop: Loop, { loops }: ControlFlow): Block[] => loop.header.predecessors.filter((block) => !loops.contains(loop, block));
+export const entrancesOf = (loop: Loop, { loops }: ControlFlow): Block[] =>
+  loop.header.predecessors.filter((block) => !loops.contains(loop, block));
 
-export const latchesOf = (loop: Loop, { loops }: ControlFlow): Block[] => loop.header.predecessors.filter((block) => loops.contains(loop, block));
+export const latchesOf = (loop: Loop, { loops }: ControlFlow): Block[] =>
+  loop.header.predecessors.filter((block) => loops.contains(loop, block));
 
 /** The one block that leads into the loop, if it leads nowhere else. */
 export function preheaderOf(loop: Loop, flow: ControlFlow): Block | undefined {

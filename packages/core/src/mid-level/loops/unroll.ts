@@ -24,7 +24,8 @@ export function unrollLoops(fn: MachineFunction, spend: (count: number) => boole
   const flow = ControlFlow.of(fn);
   const plans = [...flow.loops.bodies()].flatMap(([loop, body]) => {
     const size = loop.children.length === 0 ? copiableSize(loop, body, flow) : Infinity;
-    const turns = size <= MOST_COPIED ? countTurns(loop, body, flow, Math.min(MOST_TURNS, MOST_COPIED / size)) : undefined;
+    const turns =
+      size <= MOST_COPIED ? countTurns(loop, body, flow, Math.min(MOST_TURNS, MOST_COPIED / size)) : undefined;
     return turns !== undefined && spend(turns * size) ? { loop, body, turns, latches: latchesOf(loop, flow) } : [];
   });
   if (plans.length === 0) return false;
@@ -42,8 +43,11 @@ export function unrollLoops(fn: MachineFunction, spend: (count: number) => boole
 
 function copiableSize(loop: Loop, body: readonly Block[], flow: ControlFlow): number {
   const instructions = body.flatMap((block) => block.instructions());
-  const isSimple = ({ address, successors }: Block): boolean => !address && successors.every((next) => next.predecessors.length <= MOST_EDGES);
-  return body.every(isSimple) && instructions.every(mayDuplicate) && entrancesOf(loop, flow).every(hasMovableEdges) ? instructions.length : Infinity;
+  const isSimple = ({ address, successors }: Block): boolean =>
+    !address && successors.every((next) => next.predecessors.length <= MOST_EDGES);
+  return body.every(isSimple) && instructions.every(mayDuplicate) && entrancesOf(loop, flow).every(hasMovableEdges)
+    ? instructions.length
+    : Infinity;
 }
 
 function countTurns(loop: Loop, body: readonly Block[], flow: ControlFlow, most: number): number | undefined {
@@ -52,7 +56,9 @@ function countTurns(loop: Loop, body: readonly Block[], flow: ControlFlow, most:
   let values = new Map<Reg, Constant | undefined>();
   const valueOf = (reg: Reg): Constant | undefined => (values.has(reg) ? values.get(reg) : constantIn(fn, reg));
   const inputOf = (phi: Instr, sources: readonly Block[]): Constant | undefined =>
-    sources.every((from) => incoming(phi, from) === incoming(phi, sources[0])) ? valueOf(incoming(phi, sources[0])) : undefined;
+    sources.every((from) => incoming(phi, from) === incoming(phi, sources[0]))
+      ? valueOf(incoming(phi, sources[0]))
+      : undefined;
   let sources = entrancesOf(loop, flow);
   let cost = 0;
   for (let turn = 1; turn <= most; turn++) {

@@ -38,7 +38,8 @@ export class Addresses {
 }
 
 /** Its result points into the same object as its first source. */
-const derives = ({ opcode }: Instr): boolean => opcode === G.PTR_ADD || opcode === G.ADDRSPACE_CAST || opcode === G.ASSERT_ALIGN;
+const derives = ({ opcode }: Instr): boolean =>
+  opcode === G.PTR_ADD || opcode === G.ADDRSPACE_CAST || opcode === G.ASSERT_ALIGN;
 
 function stepOf(mi: Instr): number | undefined {
   const step = mi.opcode === G.PTR_ADD ? mi.fn.regs.constant(mi.reg(2)) : 0n;
@@ -55,7 +56,8 @@ export interface Access {
   readonly offset: number | undefined;
 }
 
-export const isWrite = ({ mi, operand }: Access): boolean => mi.opcode === G.STORE || (operand === 0 && isBlockOperation(mi));
+export const isWrite = ({ mi, operand }: Access): boolean =>
+  mi.opcode === G.STORE || (operand === 0 && isBlockOperation(mi));
 
 /** Every access through these pointers and those made from them. None if one of them escapes: is put to any other use. */
 export function accessesThrough(fn: MachineFunction, pointers: readonly Reg[]): Access[] | undefined {
@@ -66,8 +68,13 @@ export function accessesThrough(fn: MachineFunction, pointers: readonly Reg[]): 
     for (const mi of fn.regs.users(reg)) {
       if (derives(mi) && depth < LONGEST_CHAIN && !mi.type(0).isVector) {
         const step = stepOf(mi);
-        pending.push({ reg: mi.reg(0), offset: offset === undefined || step === undefined ? undefined : offset + step, depth: depth + 1 });
-      } else if (mi.opcode === G.LOAD || (mi.opcode === G.STORE && mi.reg(0) !== reg)) accesses.push({ mi, operand: 1, offset });
+        pending.push({
+          reg: mi.reg(0),
+          offset: offset === undefined || step === undefined ? undefined : offset + step,
+          depth: depth + 1,
+        });
+      } else if (mi.opcode === G.LOAD || (mi.opcode === G.STORE && mi.reg(0) !== reg))
+        accesses.push({ mi, operand: 1, offset });
       else if (!isBlockOperation(mi)) return undefined;
       else for (const operand of [0, 1]) if (mi.reg(operand) === reg) accesses.push({ mi, operand, offset });
     }

@@ -21,7 +21,10 @@ export interface Location extends Address {
 
 /** Whether one place lies wholly in another. */
 export const covers = (outer: Location, inner: Location): boolean =>
-  outer.base === inner.base && outer.size < Infinity && outer.offset <= inner.offset && inner.offset + inner.size <= outer.offset + outer.size;
+  outer.base === inner.base &&
+  outer.size < Infinity &&
+  outer.offset <= inner.offset &&
+  inner.offset + inner.size <= outer.offset + outer.size;
 
 export const touchesMemory = ({ opcode }: Instr): boolean =>
   opcode.mayLoad || opcode.mayStore || (opcode.hasSideEffects && opcode !== Pseudo.ABSTRACT_ENTRY);
@@ -64,7 +67,8 @@ export class Aliasing {
   }
 
   overlap(a: Location, b: Location): boolean {
-    if (a.base === b.base && a.size + b.size < Infinity) return a.offset < b.offset + b.size && b.offset < a.offset + a.size;
+    if (a.base === b.base && a.size + b.size < Infinity)
+      return a.offset < b.offset + b.size && b.offset < a.offset + a.size;
     if (a.object !== b.object) {
       if (typeof a.object !== 'number' && typeof b.object !== 'number') return !areDistinct(a.object, b.object);
       if (this.isPrivate(a) || this.isPrivate(b) || this.isNewerThan(a, b) || this.isNewerThan(b, a)) return false;
@@ -89,12 +93,17 @@ export class Aliasing {
 
   /** It is in a local variable that only this function's own loads and stores can reach. */
   isPrivate({ object }: Address): boolean {
-    return typeof object === 'object' && object.kind === 'frame-object' && !(this.escaping ??= escapingObjects(this.fn)).has(object);
+    return (
+      typeof object === 'object' &&
+      object.kind === 'frame-object' &&
+      !(this.escaping ??= escapingObjects(this.fn)).has(object)
+    );
   }
 
   /** No argument points into the function's own frame. */
   private isNewerThan({ object }: Address, other: Address): boolean {
-    const isArgument = typeof other.object === 'number' && this.fn.regs.def(other.object)?.opcode === Pseudo.ABSTRACT_ENTRY;
+    const isArgument =
+      typeof other.object === 'number' && this.fn.regs.def(other.object)?.opcode === Pseudo.ABSTRACT_ENTRY;
     return isArgument && typeof object === 'object' && object.kind === 'frame-object';
   }
 

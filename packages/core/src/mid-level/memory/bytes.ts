@@ -7,7 +7,8 @@ import { repeatedByte } from '../../support/math.js';
 
 /** Its bytes in memory are just those of an integer. */
 export function isPlainType(b: Builder, type: LLT): boolean {
-  const isOpaque = type.element.isPointer && (type.isVector || b.fn.machine.dataLayout.nonIntegral.includes(type.addressSpace));
+  const isOpaque =
+    type.element.isPointer && (type.isVector || b.fn.machine.dataLayout.nonIntegral.includes(type.addressSpace));
   return !isOpaque && (type.isScalar || type.elementBits % 8 === 0);
 }
 
@@ -41,7 +42,8 @@ export function extractBytes(b: Builder, value: Reg, offset: number, type: LLT):
   const part = LLT.scalar(8 * type.bytes);
   const shift = shiftOf(b, whole.bytes, offset, type.bytes);
   // The back end holds a value that is wider than a register in just such parts.
-  const isRegister = part === b.fn.machine.dataLayout.indexType() && wide.bits % part.bits === 0 && shift % part.bits === 0;
+  const isRegister =
+    part === b.fn.machine.dataLayout.indexType() && wide.bits % part.bits === 0 && shift % part.bits === 0;
   if (isRegister) return reinterpret(b, b.unmerge(part, integer)[shift / part.bits], type);
   return reinterpret(b, b.trunc(part, shift === 0 ? integer : b.lshr(wide, integer, b.constant(wide, shift))), type);
 }
@@ -51,7 +53,11 @@ export function joinBytes(b: Builder, parts: readonly Reg[], type: LLT): Reg {
   if (parts.length === 1) return reinterpret(b, parts[0], type);
   const { dataLayout } = b.fn.machine;
   const allHave = ({ bytes }: LLT): boolean => parts.every((part) => b.typeOf(part).bytes === bytes);
-  if (type.isVector && allHave(type.element)) return b.merge(type, parts.map((part) => reinterpret(b, part, type.element)));
+  if (type.isVector && allHave(type.element))
+    return b.merge(
+      type,
+      parts.map((part) => reinterpret(b, part, type.element)),
+    );
   const wide = LLT.scalar(8 * type.bytes);
   const lowFirst = (dataLayout.isBigEndian ? parts.toReversed() : parts).map((part) => asInteger(b, part));
   if (allHave(dataLayout.indexType())) return reinterpret(b, b.merge(wide, lowFirst), type);
@@ -62,7 +68,11 @@ export function joinBytes(b: Builder, parts: readonly Reg[], type: LLT): Reg {
     shift += b.typeOf(part).bits;
     return moved;
   });
-  return reinterpret(b, placed.reduce((low, high) => b.or(wide, low, high)), type);
+  return reinterpret(
+    b,
+    placed.reduce((low, high) => b.or(wide, low, high)),
+    type,
+  );
 }
 
 /** What `memset` leaves. */

@@ -10,12 +10,14 @@ import { Aliasing, type Location, covers, touchesMemory } from './aliasing.js';
 /** How many later stores one is compared with. */
 const MOST_PENDING = 16;
 
-const isSimpleWrite = (mi: Instr): boolean => (mi.opcode === G.STORE || isBlockOperation(mi)) && mi.memory.every(({ isSimple }) => isSimple);
+const isSimpleWrite = (mi: Instr): boolean =>
+  (mi.opcode === G.STORE || isBlockOperation(mi)) && mi.memory.every(({ isSimple }) => isSimple);
 
 export function removeDeadStores(fn: MachineFunction): void {
   for (const pointers of frameAddresses(fn).values()) {
     const accesses = accessesThrough(fn, pointers);
-    if (accesses?.every((access) => isWrite(access) && isSimpleWrite(access.mi))) for (const { mi } of accesses) mi.erase();
+    if (accesses?.every((access) => isWrite(access) && isSimpleWrite(access.mi)))
+      for (const { mi } of accesses) mi.erase();
   }
   const aliasing = new Aliasing(fn);
   for (let block = fn.firstBlock; block; block = block.next) sweep(block, aliasing);

@@ -103,14 +103,18 @@ class Forwarding {
     const type = load.type(0);
     if (isBlockOperation(mi)) {
       const isKnown = mi.memory.every(({ isSimple }) => isSimple) && covers(this.aliasing.locationOf(mi), location);
-      return isKnown && isPlainType(this.b, type) && (!mi.opcode.mayLoad || this.copiedConstant(mi, location) !== undefined);
+      return (
+        isKnown && isPlainType(this.b, type) && (!mi.opcode.mayLoad || this.copiedConstant(mi, location) !== undefined)
+      );
     }
     if (!isPlain(mi) || !covers(this.aliasing.locationOf(mi), location)) return false;
     const source = mi.type(0);
     if (source === type) return true;
     // A wide load is poison if any of its bytes is.
     const isSound = mi.opcode === G.STORE || source.bytes === type.bytes;
-    return isSound && source.bits % 8 === 0 && source.bits <= 128 && isPlainType(this.b, source) && isPlainType(this.b, type);
+    return (
+      isSound && source.bits % 8 === 0 && source.bits <= 128 && isPlainType(this.b, source) && isPlainType(this.b, type)
+    );
   }
 
   /** What a copy from constant data leaves at a place. */
@@ -125,9 +129,15 @@ class Forwarding {
   private valueFrom(source: Instr, load: Instr, location: Location): Reg {
     const type = load.type(0);
     const b = this.b.after(source);
-    if (!isBlockOperation(source)) return extractBytes(b, source.reg(0), location.offset - this.aliasing.locationOf(source).offset, type);
+    if (!isBlockOperation(source))
+      return extractBytes(b, source.reg(0), location.offset - this.aliasing.locationOf(source).offset, type);
     if (!source.opcode.mayLoad) return repeatByte(b, source.reg(1), type);
-    return extractBytes(b, b.constant(type.withLanes(1).withElementBits(8 * type.bytes), this.copiedConstant(source, location) ?? 0), 0, type);
+    return extractBytes(
+      b,
+      b.constant(type.withLanes(1).withElementBits(8 * type.bytes), this.copiedConstant(source, location) ?? 0),
+      0,
+      type,
+    );
   }
 
   private valueAtJoin(join: Block, load: Instr, location: Location, index: number): Reg | undefined {
@@ -150,7 +160,8 @@ class Forwarding {
     const phi = b.before(load).at(join, join.first).insert(G.PHI, [type]);
     for (const { from, pointer, place, sources } of edges) {
       const values = new Map<Block, Reg>();
-      for (const [block, source] of sources ?? []) values.set(block, source ? this.valueFrom(source, load, place) : phi.reg(0));
+      for (const [block, source] of sources ?? [])
+        values.set(block, source ? this.valueFrom(source, load, place) : phi.reg(0));
       if (!sources) values.set(from, this.reload(load, from, pointer, location.offset));
       addIncoming(phi, ssa.variable(type, values).onExit(from), from);
     }
@@ -167,7 +178,8 @@ class Forwarding {
     for (const block of blocks) {
       const found = this.search(block, load, location);
       if (typeof found === 'object') sources.set(block, found);
-      else if (found === End.Clobbered || this.defines(block, location.base) || block.predecessors.length > MOST_EDGES) return undefined;
+      else if (found === End.Clobbered || this.defines(block, location.base) || block.predecessors.length > MOST_EDGES)
+        return undefined;
       else if (block !== join) for (const predecessor of block.predecessors) blocks.add(predecessor);
       else if (this.defines(join, this.aliasing.locationOf(load).base)) return undefined;
       else sources.set(block, undefined);
@@ -178,12 +190,18 @@ class Forwarding {
   /** The load must be sure to run once the edge is taken. On a back edge it would run just as often. */
   private mayMoveTo(from: Block, join: Block, load: Instr, index: number): boolean {
     if (load.block !== join || jumpTargetOf(from) !== join || this.dominators.dominates(join, from)) return false;
-    return this.accessesOf(join).slice(0, index).every((mi) => isPlain(mi));
+    return this.accessesOf(join)
+      .slice(0, index)
+      .every((mi) => isPlain(mi));
   }
 
   private reload(load: Instr, block: Block, pointer: Reg, offset: number): Reg {
     const b = this.b.before(load).at(block, block.last);
-    const value = b.load(load.type(0), b.offsetPointer(pointer, offset), load.mem.with({ base: undefined, offset: 0, baseAlign: load.mem.align }));
+    const value = b.load(
+      load.type(0),
+      b.offsetPointer(pointer, offset),
+      load.mem.with({ base: undefined, offset: 0, baseAlign: load.mem.align }),
+    );
     this.accessesOf(block).push(this.fn.regs.def(value) as Instr);
     return value;
   }

@@ -25,7 +25,8 @@ export function promoteSlots(fn: MachineFunction): boolean {
   const slots = new Map<Reg, Slot>();
   for (const pointers of frameAddresses(fn).values()) {
     const slot: Slot = { type: undefined, stored: new Map(), exposedLoads: [] };
-    const isWhole = (mi: Instr, pointer: Reg): boolean => isPlain(mi) && mi.reg(0) !== pointer && mi.type(0) === (slot.type ??= mi.type(0));
+    const isWhole = (mi: Instr, pointer: Reg): boolean =>
+      isPlain(mi) && mi.reg(0) !== pointer && mi.type(0) === (slot.type ??= mi.type(0));
     if (!pointers.every((pointer) => regs.users(pointer).every((user) => isWhole(user, pointer)))) continue;
     for (const pointer of pointers) slots.set(pointer, slot);
   }

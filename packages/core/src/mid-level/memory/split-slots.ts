@@ -74,7 +74,8 @@ function fieldsOf(b: Builder, slices: readonly Slice[]): Field[][] | undefined {
   const cuts = [...new Set(slices.flatMap(({ start, end }) => [start, end]))].sort((x, y) => x - y);
   const places = new Map(cuts.map((cut, i) => [cut, i]));
   const partsOf = ({ start, end }: Span): number[] => cuts.slice(places.get(start), places.get(end));
-  if (slices.some(({ start, end }) => (places.get(end) ?? 0) - (places.get(start) ?? 0) > MOST_PER_ACCESS)) return undefined;
+  if (slices.some(({ start, end }) => (places.get(end) ?? 0) - (places.get(start) ?? 0) > MOST_PER_ACCESS))
+    return undefined;
 
   /** By the start of each part that a load or a store covers. A pointer is the type most worth keeping. */
   const types = new Map<number, LLT | undefined>();
@@ -92,7 +93,12 @@ function fieldsOf(b: Builder, slices: readonly Slice[]): Field[][] | undefined {
     const end = cuts[(places.get(start) ?? 0) + 1];
     const named = types.get(start);
     const own: Field[] = [];
-    if (types.has(start)) own.push({ start, end, type: named && (named.bits % 8 === 0 || !movesBytes) ? named : LLT.scalar(8 * (end - start)) });
+    if (types.has(start))
+      own.push({
+        start,
+        end,
+        type: named && (named.bits % 8 === 0 || !movesBytes) ? named : LLT.scalar(8 * (end - start)),
+      });
     for (let at = own.length > 0 ? end : start; at < end; at = own[own.length - 1].end) {
       if (++unnamed > MOST_UNNAMED) return undefined;
       let size = alignmentAt(word, at);
@@ -107,7 +113,10 @@ function fieldsOf(b: Builder, slices: readonly Slice[]): Field[][] | undefined {
 function split(b: Builder, slices: readonly Slice[]): boolean {
   const [{ access: first }] = slices;
   const isWhole = ({ access: { mi }, start }: Slice): boolean =>
-    !isBlockOperation(mi) && start === 0 && mi.type(0) === first.mi.type(0) && b.fn.regs.def(mi.reg(1))?.opcode === G.FRAME_INDEX;
+    !isBlockOperation(mi) &&
+    start === 0 &&
+    mi.type(0) === first.mi.type(0) &&
+    b.fn.regs.def(mi.reg(1))?.opcode === G.FRAME_INDEX;
   const fields = slices.every(isWhole) ? undefined : fieldsOf(b, slices);
   const isPossible = ({ access: { mi } }: Slice, own: readonly Field[]): boolean => {
     const types = [...own.map(({ type }) => type), ...(isBlockOperation(mi) ? [] : [mi.type(0)])];
@@ -120,7 +129,10 @@ function split(b: Builder, slices: readonly Slice[]): boolean {
 
 function addressOf({ fn }: Builder, field: Field): Reg {
   const { allocaPointer } = fn.machine.dataLayout;
-  return (field.address ??= leafBuilder(fn).frameIndex(allocaPointer, fn.frame.createObject(field.end - field.start, 1)));
+  return (field.address ??= leafBuilder(fn).frameIndex(
+    allocaPointer,
+    fn.frame.createObject(field.end - field.start, 1),
+  ));
 }
 
 const accessTo = ({ fn }: Builder, { type }: Field, flags: MemFlag): MemOperand =>
@@ -136,10 +148,18 @@ function rewrite(b: Builder, { access, start }: Slice, fields: readonly Field[])
   for (const field of fields) {
     const { type } = field;
     const offset = field.start - start;
-    const far = (): [Reg, MemOperand] => [b.addressWithin(mi.reg(1 - operand), offset), mi.memory[1 - operand].slice(offset, type).with({ metadata: undefined })];
+    const far = (): [Reg, MemOperand] => [
+      b.addressWithin(mi.reg(1 - operand), offset),
+      mi.memory[1 - operand].slice(offset, type).with({ metadata: undefined }),
+    ];
     if (!isWrite(access)) b.store(read(field), ...far());
     else {
-      const value = mi.opcode === G.STORE ? extractBytes(b, mi.reg(0), offset, type) : mi.opcode.mayLoad ? b.load(type, ...far()) : repeatByte(b, mi.reg(1), type);
+      const value =
+        mi.opcode === G.STORE
+          ? extractBytes(b, mi.reg(0), offset, type)
+          : mi.opcode.mayLoad
+            ? b.load(type, ...far())
+            : repeatByte(b, mi.reg(1), type);
       b.store(value, addressOf(b, field), accessTo(b, field, MemFlag.Store));
     }
   }

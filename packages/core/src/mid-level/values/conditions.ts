@@ -67,7 +67,8 @@ export class Conditions {
     if (def?.opcode === G.CONSTANT) return Range.exactly(bits, def.bigImm(1));
     if (depth === 0) return Range.full(bits);
     let range = (def && this.computed(def, depth - 1)) ?? Range.full(bits);
-    for (const { predicate, other } of this.factsOf(reg)) range = range.where(predicate, this.rangeOf(other, Math.min(depth - 1, 1)));
+    for (const { predicate, other } of this.factsOf(reg))
+      range = range.where(predicate, this.rangeOf(other, Math.min(depth - 1, 1)));
     return range;
   }
 
@@ -92,14 +93,22 @@ export class Conditions {
   private floatOutcomes(a: Reg, b: Reg): number {
     const [[low, high], [otherLow, otherHigh]] = [this.floatBounds(a), this.floatBounds(b)];
     if (Number.isNaN(low) || Number.isNaN(otherLow)) return Outcome.Unordered;
-    const possible = Outcome.Unordered | Outcome.Equal | (high > otherLow ? Outcome.Greater : 0) | (low < otherHigh ? Outcome.Less : 0);
-    return this.factsOf(a, true).reduce((rest, { predicate, other }) => (other === b ? rest & predicate.outcomes : rest), possible);
+    const possible =
+      Outcome.Unordered |
+      Outcome.Equal |
+      (high > otherLow ? Outcome.Greater : 0) |
+      (low < otherHigh ? Outcome.Less : 0);
+    return this.factsOf(a, true).reduce(
+      (rest, { predicate, other }) => (other === b ? rest & predicate.outcomes : rest),
+      possible,
+    );
   }
 
   private floatBounds(reg: Reg): [low: number, high: number] {
     const def = this.fn.regs.def(reg);
     const constant = def?.opcode === G.FCONSTANT ? def.object(1, 'float') : undefined;
-    if (constant && constant.format === floatFormatOfSize(constant.format.bits) && constant.format.bits <= 64) return [constant.value, constant.value];
+    if (constant && constant.format === floatFormatOfSize(constant.format.bits) && constant.format.bits <= 64)
+      return [constant.value, constant.value];
     return [def?.opcode === G.FABS ? 0 : -Infinity, Infinity];
   }
 
@@ -114,7 +123,8 @@ export class Conditions {
       this.relate(def.reg(3), predicate.swapped, def.reg(2));
     } else if (depth > 0 && def.opcode === (holds ? G.AND : G.OR)) {
       for (const term of def.regs(1)) this.assume(term, holds, depth - 1);
-    } else if (depth > 0 && def.opcode === G.XOR && regs.constant(def.reg(2)) === -1n) this.assume(def.reg(1), !holds, depth - 1);
+    } else if (depth > 0 && def.opcode === G.XOR && regs.constant(def.reg(2)) === -1n)
+      this.assume(def.reg(1), !holds, depth - 1);
   }
 
   private relate(reg: Reg, predicate: Predicate, other: Reg): void {
@@ -149,7 +159,9 @@ export class Conditions {
       case G.UREM:
         return source(2).unsignedHigh > 0n ? Range.unsigned(bits, 0n, source(2).unsignedHigh - 1n) : undefined;
       case G.LSHR:
-        return source(2).unsignedLow < bits ? Range.unsigned(bits, 0n, source(1).unsignedHigh >> source(2).unsignedLow) : undefined;
+        return source(2).unsignedLow < bits
+          ? Range.unsigned(bits, 0n, source(1).unsignedHigh >> source(2).unsignedLow)
+          : undefined;
       case G.ADD:
         return source(1).plus(source(2), def.has(InstrFlag.NoSignedWrap));
       case G.FRAME_INDEX:
@@ -172,11 +184,16 @@ export class Conditions {
       const isStep = def.opcode === G.ADD && def.reg(1) === phi.reg(0) && def.has(InstrFlag.NoSignedWrap);
       const step = isStep ? regs.constant(def.reg(2)) : undefined;
       if (step !== undefined) [rises, falls] = [rises || step > 0n, falls || step < 0n];
-      else if (def.opcode === G.CONSTANT || (def.block !== phi.block && this.dominators.dominates(def.block, phi.block))) {
+      else if (
+        def.opcode === G.CONSTANT ||
+        (def.block !== phi.block && this.dominators.dominates(def.block, phi.block))
+      ) {
         const range = this.rangeOf(phi.reg(i), depth);
         start = start?.union(range) ?? range;
       } else return undefined;
     }
-    return start && (rises || falls) ? Range.signed(whole.bits, falls ? whole.low : start.low, rises ? whole.high : start.high) : start;
+    return start && (rises || falls)
+      ? Range.signed(whole.bits, falls ? whole.low : start.low, rises ? whole.high : start.high)
+      : start;
   }
 }

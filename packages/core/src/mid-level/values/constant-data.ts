@@ -16,7 +16,12 @@ const sizeOf = (item: DataItem): number => (item.kind === 'bytes' ? item.bytes.l
 const itemStarts = (): Map<GlobalVariable, number[]> => new Map();
 
 /** The item that holds a byte, and the byte's place in it. */
-function itemAt(module: Module, variable: GlobalVariable, data: readonly DataItem[], offset: number): [DataItem, number] {
+function itemAt(
+  module: Module,
+  variable: GlobalVariable,
+  data: readonly DataItem[],
+  offset: number,
+): [DataItem, number] {
   let starts = module.get(itemStarts).get(variable);
   if (!starts) {
     let end = 0;
@@ -32,7 +37,11 @@ function itemAt(module: Module, variable: GlobalVariable, data: readonly DataIte
 }
 
 /** What a load of `size` bytes finds: an integer without a sign, or an address. */
-export function readConstant(module: Module, { symbol, offset }: SymbolRef, size: number): bigint | SymbolRef | undefined {
+export function readConstant(
+  module: Module,
+  { symbol, offset }: SymbolRef,
+  size: number,
+): bigint | SymbolRef | undefined {
   if (!isReadOnly(module, symbol) || symbol.isExternallyInitialized || isInterposable(module, symbol)) return undefined;
   const { data } = symbol;
   if (!data?.length || offset < 0 || offset + size > symbol.size) return undefined;
@@ -44,7 +53,8 @@ export function readConstant(module: Module, { symbol, offset }: SymbolRef, size
       const isWhole = i === 0 && within === 0 && item.size === size && !item.base;
       return isWhole && item.symbol.kind !== 'block-address' ? new SymbolRef(item.symbol, item.offset) : undefined;
     }
-    if (item.kind === 'bytes') value |= BigInt(item.bytes.at(within) ?? 0) << BigInt(8 * (isBigEndian ? size - 1 - i : i));
+    if (item.kind === 'bytes')
+      value |= BigInt(item.bytes.at(within) ?? 0) << BigInt(8 * (isBigEndian ? size - 1 - i : i));
   }
   return value;
 }

@@ -27,7 +27,8 @@ type OnIntegers = (a: bigint, b: bigint, mi: Instr, result: number) => bigint | 
 
 export const IS_CONSTANT = 'llvm.is.constant';
 
-export const fromTruth = (truth: boolean | undefined): bigint | undefined => (truth === undefined ? truth : truth ? -1n : 0n);
+export const fromTruth = (truth: boolean | undefined): bigint | undefined =>
+  truth === undefined ? truth : truth ? -1n : 0n;
 
 export const isSameConstant = (a: Constant, b: Constant): boolean =>
   typeof a === 'bigint' || typeof b === 'bigint' ? a === b : a.symbol === b.symbol && a.offset === b.offset;
@@ -71,13 +72,16 @@ const offsetPointer: Evaluator = (mi, valueOf) => {
 
 /** An address within a variable, or that of a function, is neither null nor another such. */
 function isDistinct({ symbol, offset }: SymbolRef): boolean {
-  if (!isGlobal(symbol) || symbol.kind === 'alias' || symbol.linkage === 'extern_weak' || symbol.addressSpace !== 0) return false;
+  if (!isGlobal(symbol) || symbol.kind === 'alias' || symbol.linkage === 'extern_weak' || symbol.addressSpace !== 0)
+    return false;
   return offset === 0 || (symbol.kind === 'variable' && offset > 0 && offset < symbol.size);
 }
 
 function compare(predicate: Predicate, a: Constant, b: Constant, bits: number): boolean | undefined {
   if (typeof a === 'bigint' && typeof b === 'bigint') {
-    return predicate.domain === 'signed' ? predicate.holds(a, b) : predicate.holds(BigInt.asUintN(bits, a), BigInt.asUintN(bits, b));
+    return predicate.domain === 'signed'
+      ? predicate.holds(a, b)
+      : predicate.holds(BigInt.asUintN(bits, a), BigInt.asUintN(bits, b));
   }
   if (typeof a === 'bigint') return compare(predicate.swapped, b, a, bits);
   if (!predicate.isEquality) return undefined;
@@ -103,9 +107,12 @@ const choice: Evaluator = (mi, valueOf) => {
 
 const load: Evaluator = (mi, valueOf) => {
   const [address, type, { mem }] = [valueOf(mi.reg(1)), mi.type(0), mi];
-  if (typeof address !== 'object' || !mem.isSimple || mem.bits !== type.bits || type.bits > 64 || type.bits % 8 !== 0) return undefined;
+  if (typeof address !== 'object' || !mem.isSimple || mem.bits !== type.bits || type.bits > 64 || type.bits % 8 !== 0)
+    return undefined;
   const value = readConstant(mi.fn.module, address, mem.bytes);
-  return typeof value !== 'object' || (isGlobal(value.symbol) && value.symbol.addressSpace === type.addressSpace) ? value : undefined;
+  return typeof value !== 'object' || (isGlobal(value.symbol) && value.symbol.addressSpace === type.addressSpace)
+    ? value
+    : undefined;
 };
 
 const FORMATS: Readonly<Partial<Record<number, FloatFormat>>> = { 32: FloatFormats.float, 64: FloatFormats.double };
@@ -128,7 +135,9 @@ const onFloats = (compute: (a: number, b: number) => number): Evaluator =>
 
 const floatComparison: Evaluator = (mi, valueOf) => {
   const [a, b] = [2, 3].map((i) => floatOf(valueOf(mi.reg(i)), mi.type(i)));
-  return a && b && !a.isDenormal && !b.isDenormal ? fromTruth(mi.object(1, 'predicate').holds(a.value, b.value)) : undefined;
+  return a && b && !a.isDenormal && !b.isDenormal
+    ? fromTruth(mi.object(1, 'predicate').holds(a.value, b.value))
+    : undefined;
 };
 
 const toFloat = (isSigned: boolean): Evaluator =>
@@ -152,16 +161,26 @@ const swapBytes: OnIntegers = (a, _, mi) => {
   return swapped;
 };
 
-const rows = (opcodes: readonly Opcode[], evaluator: Evaluator): [Opcode, Evaluator][] => opcodes.map((opcode) => [opcode, evaluator]);
+const rows = (opcodes: readonly Opcode[], evaluator: Evaluator): [Opcode, Evaluator][] =>
+  opcodes.map((opcode) => [opcode, evaluator]);
 
 const EVALUATORS = new Map<Opcode, Evaluator>([
   [G.CONSTANT, (mi) => mi.bigImm(1)],
   [G.FCONSTANT, (mi) => mi.object(1, 'float').bits],
   [G.GLOBAL_VALUE, (mi) => mi.object(1, 'symbol')],
   ...rows([G.COPY, G.FREEZE, G.ASSERT_ALIGN], (mi, valueOf) => valueOf(mi.reg(1))),
-  ...rows([G.SEXT, G.TRUNC, G.BITCAST], onIntegers((a) => a)),
-  ...rows([G.ZEXT, G.PTRTOINT, G.INTTOPTR], onIntegers((a, _, mi) => unsignedSource(a, mi))),
-  ...rows([G.ADD, G.SUB, G.XOR, G.SDIV, G.UDIV, G.SREM, G.UREM, G.SMIN, G.SMAX, G.UMIN, G.UMAX, G.CTLZ, G.CTTZ], arithmetic),
+  ...rows(
+    [G.SEXT, G.TRUNC, G.BITCAST],
+    onIntegers((a) => a),
+  ),
+  ...rows(
+    [G.ZEXT, G.PTRTOINT, G.INTTOPTR],
+    onIntegers((a, _, mi) => unsignedSource(a, mi)),
+  ),
+  ...rows(
+    [G.ADD, G.SUB, G.XOR, G.SDIV, G.UDIV, G.SREM, G.UREM, G.SMIN, G.SMAX, G.UMIN, G.UMAX, G.CTLZ, G.CTTZ],
+    arithmetic,
+  ),
   ...rows([G.SHL, G.LSHR, G.ASHR], shift),
   ...rows([G.AND, G.MUL], absorbing(0n)),
   [G.OR, absorbing(-1n)],
@@ -181,7 +200,10 @@ const EVALUATORS = new Map<Opcode, Evaluator>([
   [G.SELECT, choice],
   [G.LOAD, load],
   ...[...FLOAT_FOLDS].map(([opcode, compute]): [Opcode, Evaluator] => [opcode, onFloats(compute)]),
-  ...rows([G.FPEXT, G.FPTRUNC], onFloats((a) => a)),
+  ...rows(
+    [G.FPEXT, G.FPTRUNC],
+    onFloats((a) => a),
+  ),
   [G.FNEG, onFloats((a) => -a)],
   [G.FABS, onFloats(Math.abs)],
   [G.FFLOOR, onFloats(Math.floor)],
@@ -198,7 +220,9 @@ const EVALUATORS = new Map<Opcode, Evaluator>([
 
 /** C counts the address of a string literal as a constant, and no other. */
 const isManifest = (value: Constant | undefined): boolean =>
-  typeof value === 'object' ? value.symbol.kind === 'variable' && value.symbol.constant && value.symbol.unnamedAddress : value !== undefined;
+  typeof value === 'object'
+    ? value.symbol.kind === 'variable' && value.symbol.constant && value.symbol.unnamedAddress
+    : value !== undefined;
 
 /** None unless the result is the same whatever the sources that `valueOf` does not know. */
 export function evaluate(mi: Instr, valueOf: Valuation, result = 0): Constant | undefined {
@@ -224,8 +248,12 @@ export function substitute(fn: MachineFunction, reg: Reg, value: Constant): bool
   const [b, type] = [leafBuilder(fn), fn.regs.type(reg)];
   const format = type.isScalar && holdsFloat(fn, reg) ? floatFormatOfSize(type.bits) : undefined;
   let constant: Reg;
-  if (typeof value === 'object') constant = b.offsetPointer(b.insert(G.GLOBAL_VALUE, [type, new SymbolRef(value.symbol)]).reg(0), value.offset);
-  else constant = format ? b.fconstant(type, new FloatConstant(format, BigInt.asUintN(type.bits, value))) : b.constant(type, value);
+  if (typeof value === 'object')
+    constant = b.offsetPointer(b.insert(G.GLOBAL_VALUE, [type, new SymbolRef(value.symbol)]).reg(0), value.offset);
+  else
+    constant = format
+      ? b.fconstant(type, new FloatConstant(format, BigInt.asUintN(type.bits, value)))
+      : b.constant(type, value);
   fn.regs.replaceUses(reg, constant);
   return true;
 }

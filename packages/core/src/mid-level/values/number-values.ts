@@ -54,7 +54,8 @@ class Numbering {
     const { dominators, conditions } = this;
     const path: { block: Block; mark: number }[] = [];
     for (const block of dominators.treeOrder()) {
-      while (path.length > 0 && !dominators.dominates(path[path.length - 1].block, block)) conditions.forgetSince(path.pop()?.mark ?? 0);
+      while (path.length > 0 && !dominators.dominates(path[path.length - 1].block, block))
+        conditions.forgetSince(path.pop()?.mark ?? 0);
       path.push({ block, mark: conditions.mark });
       const fork = block.predecessors.length === 1 ? forkOf(block.predecessors[0]) : undefined;
       if (fork) conditions.assumeEdge(fork, block);
@@ -75,7 +76,8 @@ class Numbering {
     const kept: Instr[] = [];
     for (const phi of phisOf(block)) {
       const agrees = (other: Instr): boolean =>
-        other.type(0) === phi.type(0) && block.predecessors.every((from) => incoming(other, from) === incoming(phi, from));
+        other.type(0) === phi.type(0) &&
+        block.predecessors.every((from) => incoming(other, from) === incoming(phi, from));
       const isFew = kept.length <= FEW && block.predecessors.length <= FEW;
       const value = onlyInput(phi) ?? (isFew ? kept.find(agrees)?.reg(0) : undefined);
       if (value === undefined) kept.push(phi);
@@ -97,7 +99,8 @@ class Numbering {
     if (isCall(mi)) nameCallee(mi);
     if (!isPure(mi) && mi.opcode !== G.LOAD) return;
     let value = mi.numDefs === 1 ? evaluate(mi, this.valueOf) : undefined;
-    if (mi.opcode === G.ICMP || mi.opcode === G.FCMP) value ??= fromTruth(this.conditions.decide(mi.object(1, 'predicate'), mi.reg(2), mi.reg(3)));
+    if (mi.opcode === G.ICMP || mi.opcode === G.FCMP)
+      value ??= fromTruth(this.conditions.decide(mi.object(1, 'predicate'), mi.reg(2), mi.reg(3)));
     if (value !== undefined && this.withNewLeaves(() => substitute(fn, mi.reg(0), value))) mi.erase();
     else if (mi.opcode !== G.LOAD) this.share(this.useRanges(mi));
   }
@@ -134,7 +137,8 @@ class Numbering {
   private useRanges(mi: Instr): Instr {
     const { conditions, fn } = this;
     const { opcode } = mi;
-    const isCounter = opcode === G.ADD && fn.regs.def(mi.reg(1))?.opcode.isPhi === true && !mi.has(InstrFlag.NoSignedWrap);
+    const isCounter =
+      opcode === G.ADD && fn.regs.def(mi.reg(1))?.opcode.isPhi === true && !mi.has(InstrFlag.NoSignedWrap);
     const [unsigned, unchecked] = [UNSIGNED.get(opcode), CHECKED.get(opcode)];
     if (!(isCounter || unsigned || unchecked) || mi.type(0).isVector) return mi;
     const sources = mi.regs(mi.numDefs);

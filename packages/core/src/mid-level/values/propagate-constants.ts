@@ -63,7 +63,8 @@ export class Solver {
     for (const user of this.fn.regs.users(reg)) {
       if (!this.reached.has(user.block)) continue;
       if (!user.opcode.isPhi) this.visit(user);
-      else if (this.values[virtualIndex(user.reg(0))] !== VARIES && this.receives(user, reg)) this.meet(user.reg(0), undefined);
+      else if (this.values[virtualIndex(user.reg(0))] !== VARIES && this.receives(user, reg))
+        this.meet(user.reg(0), undefined);
     }
   }
 
@@ -82,7 +83,8 @@ export class Solver {
     }
     for (let i = 0; i < mi.numOperands && mi.isDef(i); i++) {
       const reg = mi.reg(i);
-      if (reg >= FIRST_VIRTUAL && this.values[virtualIndex(reg)] !== VARIES) this.meet(reg, evaluate(mi, this.valueOf, i) ?? this.parameters.get(reg));
+      if (reg >= FIRST_VIRTUAL && this.values[virtualIndex(reg)] !== VARIES)
+        this.meet(reg, evaluate(mi, this.valueOf, i) ?? this.parameters.get(reg));
     }
   }
 
@@ -92,7 +94,8 @@ export class Solver {
     const target = old === VARIES ? VARIES : (targetFor(branch, this.valueOf) ?? VARIES);
     if (target === old) return;
     this.exits[block.id] = target;
-    for (const successor of target ? [target] : block.successors) if (successor !== old) this.newEdges.push([block, successor]);
+    for (const successor of target ? [target] : block.successors)
+      if (successor !== old) this.newEdges.push([block, successor]);
   }
 
   private meet(reg: Reg, value: Constant | undefined): void {

@@ -15,7 +15,9 @@ function narrow(low: bigint, high: bigint, outcomes: number, otherLow: bigint, o
 
 function outcomesOf(low: bigint, high: bigint, otherLow: bigint, otherHigh: bigint): number {
   const overlaps = low <= otherHigh && otherLow <= high;
-  return (overlaps ? Outcome.Equal : 0) | (high > otherLow ? Outcome.Greater : 0) | (low < otherHigh ? Outcome.Less : 0);
+  return (
+    (overlaps ? Outcome.Equal : 0) | (high > otherLow ? Outcome.Greater : 0) | (low < otherHigh ? Outcome.Less : 0)
+  );
 }
 
 /** The bounds of an integer, both as signed and as unsigned. In code that cannot run, they may cross. */
@@ -66,7 +68,13 @@ export class Range {
 
   union(other: Range): Range {
     const [low, high] = [least(this.low, other.low), most(this.high, other.high)];
-    return new Range(this.bits, low, high, least(this.unsignedLow, other.unsignedLow), most(this.unsignedHigh, other.unsignedHigh));
+    return new Range(
+      this.bits,
+      low,
+      high,
+      least(this.unsignedLow, other.unsignedLow),
+      most(this.unsignedHigh, other.unsignedHigh),
+    );
   }
 
   /** The part of it for which the comparison with some value of `other` holds. */
@@ -87,6 +95,12 @@ export class Range {
 
   private intersect(other: Range): Range {
     const [low, high] = [most(this.low, other.low), least(this.high, other.high)];
-    return new Range(this.bits, low, high, most(this.unsignedLow, other.unsignedLow), least(this.unsignedHigh, other.unsignedHigh));
+    return new Range(
+      this.bits,
+      low,
+      high,
+      most(this.unsignedLow, other.unsignedLow),
+      least(this.unsignedHigh, other.unsignedHigh),
+    );
   }
 }
