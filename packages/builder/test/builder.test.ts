@@ -104,7 +104,7 @@ describeWith(TOOLS, 'built programs, run on every processor', () => {
   test('several results, and tail calls that take no stack', () => {
     const module = program((f, module, print) => {
       const signature = { params: [T.i32, T.i32], results: [T.i32, T.f64, T.bool] };
-      const [even, odd] = ['even', 'odd'].map((name) => module.declareFunction(name, signature, { inline: 'never' }));
+      const [even, odd] = ['even', 'odd'].map((name) => module.declareFunction(name, signature, { inline: 'never', linkage: 'internal' }));
       for (const [own, other] of [
         [even, odd],
         [odd, even],
@@ -117,7 +117,7 @@ describeWith(TOOLS, 'built programs, run on every processor', () => {
       const Wide = T.struct({ items: T.array(5, T.i64) });
       const make = module.defineFunction('make', { params: [T.i64], result: Wide }, (g, n) => {
         g.return(g.aggregate(Wide, { items: g.aggregate(Wide.fields.items, [1, n]) }));
-      });
+      }, { linkage: 'internal' });
       const forward = module.defineFunction('forward', make.signature, (g, n) =>
         g.tailCallPointer(make.signature, make, g.neg(n)),
       );

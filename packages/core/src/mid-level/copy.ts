@@ -4,15 +4,39 @@ import type { Builder } from '../ir/builder.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr, OperandMap } from '../ir/instr.js';
-import { MemFlag, type MemOperand } from '../ir/memory.js';
+import type { MemOperand } from '../ir/memory.js';
 import { type ObjectOperand, SymbolRef } from '../ir/operand.js';
 import { FIRST_VIRTUAL, type Reg } from '../ir/register.js';
 import type { JumpTable } from '../ir/symbols.js';
 import { usedObjects } from './memory/addresses.js';
 
+interface Renaming {
+  get(reg: Reg): Reg | undefined;
+  set(reg: Reg, copy: Reg): unknown;
+}
+
+/** For all the registers of a function. */
+class DenseRenaming implements Renaming {
+  private readonly copies: Int32Array;
+
+  constructor(count: number) {
+    this.copies = new Int32Array(count);
+  }
+
+  get(reg: Reg): Reg | undefined {
+    return reg < FIRST_VIRTUAL ? reg : this.copies[reg - FIRST_VIRTUAL] || undefined;
+  }
+
+  set(reg: Reg, copy: Reg): void {
+    this.copies[reg - FIRST_VIRTUAL] = copy;
+  }
+}
+
+const namesFrame = ({ base }: MemOperand): boolean => base?.kind === 'frame-object';
+
 export class Copier implements OperandMap {
   /** Within a function, what these do not list stands for itself. In another, each register gets a new one. */
-  readonly regs = new Map<Reg, Reg>();
+  readonly regs: Renaming;
   readonly blocks = new Map<Block, Block>();
   private readonly objects = new Map<FrameObject, FrameObject>();
   private readonly tables = new Map<JumpTable, SymbolRef>();
@@ -20,7 +44,9 @@ export class Copier implements OperandMap {
   constructor(
     private readonly from: MachineFunction,
     private readonly b: Builder,
-  ) {}
+  ) {
+    this.regs = from === b.fn ? new Map<Reg, Reg>() : new DenseRenaming(from.regs.count);
+  }
 
   /** The objects keep their order, on which a stack protector depends. */
   copyFrame(): void {
@@ -34,7 +60,7 @@ export class Copier implements OperandMap {
 
   copy(mi: Instr): Instr {
     const copy = this.b.copyOf(mi, this);
-    if (mi.memory.length > 0 && this.from !== this.b.fn) copy.memory = mi.memory.map((access) => this.access(access));
+    if (this.from !== this.b.fn && mi.memory.some(namesFrame)) copy.memory = mi.memory.map((access) => this.access(access));
     return copy;
   }
 
@@ -45,7 +71,7 @@ export class Copier implements OperandMap {
 
   reg(reg: Reg): Reg {
     let copy = this.regs.get(reg);
-    if (copy !== undefined || reg < FIRST_VIRTUAL || this.from === this.b.fn) return copy ?? reg;
+    if (copy !== undefined || this.from === this.b.fn) return copy ?? reg;
     const [source, { regs }] = [this.from.regs, this.b.fn];
     const regClass = source.regClass(reg);
     this.regs.set(reg, (copy = regs.create(source.typeIf(reg))));
@@ -72,11 +98,8 @@ export class Copier implements OperandMap {
     return copy;
   }
 
-  /** In another function, the name of a value of the IR means nothing, and nor does what was promised of it. */
   private access(access: MemOperand): MemOperand {
     const { base } = access;
-    if (base?.kind === 'frame-object') return access.with({ base: this.objects.get(base) });
-    if (base?.kind !== 'ir-value' || this.from.symbol === this.b.fn.symbol) return access;
-    return access.with({ base: undefined, flags: access.flags & ~MemFlag.Dereferenceable });
+    return base?.kind === 'frame-object' ? access.with({ base: this.objects.get(base) }) : access;
   }
 }

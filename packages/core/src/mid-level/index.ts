@@ -40,11 +40,18 @@ export function optimiseModule(module: Module, bodies: readonly FunctionBody[], 
   program.removeDeadGlobals();
   program.findUnwrittenVariables();
 
-  for (const fn of program.bottomUp()) {
-    if (program.isDead(fn.symbol)) continue;
+  const optimise = (fn: MachineFunction): void => {
+    if (program.isDead(fn.symbol)) return;
     optimiserOf(fn).optimise();
     program.noteOptimised(fn);
+  };
+  // A function with one caller will most likely be optimised as a part of that, and so waits for it.
+  const waiting: MachineFunction[] = [];
+  for (const fn of program.bottomUp()) {
+    if (program.hasOneReference(fn.symbol) && program.summaryOf(fn.symbol)?.isCandidate) waiting.push(fn);
+    else optimise(fn);
   }
+  waiting.reverse().forEach(optimise);
   program.removeDeadGlobals();
   for (const fn of program.functions.values()) {
     optimiserOf(fn).finish();

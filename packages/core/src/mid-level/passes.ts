@@ -5,9 +5,11 @@ import { CombinerPass } from '../combine/combiner-pass.js';
 import { midLevelCombines } from '../combine/rules/index.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
+import { MemFlag, type MemOperand } from '../ir/memory.js';
 import { removeDeadCode } from '../optimise/dead-code.js';
 import { inferWrites } from './calls/effects.js';
 import { inlineCalls } from './calls/inline.js';
+import { calleeOf, callsIn } from './calls/sites.js';
 import { loopSelfCalls, markTailCalls } from './calls/tail-calls.js';
 import { spellOutJump } from './flow/edges.js';
 import { formSelects } from './flow/form-selects.js';
@@ -57,6 +59,16 @@ function normalize(fn: MachineFunction): void {
   cutDeadEnds(fn);
 }
 
+/** The name of a value of the IR will mean nothing in another function, and nor will what was promised of it. */
+function forgetValueNames(fn: MachineFunction): void {
+  const isNamed = ({ base }: MemOperand): boolean => base?.kind === 'ir-value';
+  const unnamed = (access: MemOperand): MemOperand =>
+    isNamed(access) ? access.with({ base: undefined, flags: access.flags & ~MemFlag.Dereferenceable }) : access;
+  for (let block = fn.firstBlock; block; block = block.next) {
+    for (let mi = block.first; mi; mi = mi.next) if (mi.memory.some(isNamed)) mi.memory = mi.memory.map(unnamed);
+  }
+}
+
 /** Whatever has not been found constant by now is not. */
 function answerQuestions(fn: MachineFunction): boolean {
   const all = fn.mayContain(G.INTRINSIC) ? fn.blocks().flatMap((block) => block.instructions()) : [];
@@ -86,18 +98,21 @@ export class FunctionOptimiser {
     this.promote();
     this.run('propagate-constants', propagateConstants);
     this.clean();
+    forgetValueNames(this.fn);
   }
 
   optimise(): void {
-    // Inlining may show which function a pointer names, and so allow more of itself.
-    const hasInlined = repeat(3, () => {
-      if (!this.run('inline', (fn) => inlineCalls(fn, this.program))) return false;
-      this.promote();
+    // Simplifying may show which function a pointer names, and so allow more inlining.
+    let mayInline = true;
+    for (let round = 0; round < 3 && mayInline; round++) {
+      const hasInlined = this.run('inline', (fn) => inlineCalls(fn, this.program));
+      if (!hasInlined && round > 0) break;
+      const indirect = callsIn(this.fn).filter((call) => !calleeOf(call));
+      if (hasInlined) this.promote();
       this.simplify();
-      this.program.update(this.fn);
-      return true;
-    });
-    if (!hasInlined) this.simplify();
+      mayInline = indirect.some((call) => !call.erased && calleeOf(call));
+      if (mayInline) this.program.update(this.fn);
+    }
     this.run('loop-self-calls', loopSelfCalls);
     if (this.seesAllPaths) {
       repeat(3, () => this.optimiseLoops());

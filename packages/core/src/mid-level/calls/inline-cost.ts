@@ -14,9 +14,9 @@ import { Solver } from '../values/propagate-constants.js';
 import { callHas, entryOf, fitsEntry, isCall } from './sites.js';
 
 /** In the units of `costOf`. */
-const THRESHOLDS = { small: 4, cold: 8, usual: 50, hinted: 70, inLoop: 100, lastCall: 3000 };
+const THRESHOLDS = { small: 4, cold: 8, usual: 25, hinted: 50, inLoop: 80, lastCall: 600 };
 /** A callee of more than this many times its threshold is not tried with the call's arguments. */
-const MOST_SHRINKAGE = 8;
+const MOST_SHRINKAGE = 5;
 /** What it is worth that a call through an argument becomes a direct one. */
 const KNOWN_CALLEE = 60;
 /** In bytes. Inlined frames do not share room, and recursion multiplies them. */

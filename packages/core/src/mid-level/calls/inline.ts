@@ -11,13 +11,16 @@ import { MemFlag, MemOperand } from '../../ir/memory.js';
 import type { Reg } from '../../ir/register.js';
 import type { GlobalFunction } from '../../ir/symbols.js';
 import { Copier } from '../copy.js';
+import { costOf } from '../cost.js';
 import { addIncoming, link, removeUnreachable } from '../flow/edges.js';
 import type { Program } from '../program.js';
 import { calleeOf, callsIn, entryOf, isCall } from './sites.js';
 import { Summary, shouldInline } from './inline-cost.js';
 
-/** Only the last call of a function is inlined into a caller of this size. */
-const LARGE_CALLER = 20_000;
+/** A caller of this size takes in only what adds little to it, and what it must. */
+const LARGE_CALLER = 6000;
+
+const DEEPEST = 16;
 
 interface Pending {
   readonly call: Instr;
@@ -37,10 +40,10 @@ export function inlineCalls(fn: MachineFunction, program: Program): boolean {
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { call, frequency, within } = next;
     const callee = program.summaryOf(calleeOf(call));
-    if (!callee || within.includes(callee.fn.symbol)) continue;
+    if (!callee || within.includes(callee.fn.symbol) || within.length > DEEPEST) continue;
     const { symbol } = callee.fn;
     const isLast = program.hasOneReference(symbol);
-    if (caller.size > LARGE_CALLER && !isLast && !symbol.attributes.has('alwaysinline')) continue;
+    if (caller.size > LARGE_CALLER && callee.size > 2 * costOf(call) && !symbol.attributes.has('alwaysinline')) continue;
     if (!shouldInline({ call, frequency, isLast }, caller, callee) || !program.spend(callee.fn)) continue;
     const brought = inline(call, callee.fn);
     program.noteInlined(fn, callee.fn);
@@ -48,15 +51,16 @@ export function inlineCalls(fn: MachineFunction, program: Program): boolean {
     caller.frameSize += callee.frameSize;
     changed = true;
     // An optimised callee has weighed its own calls.
-    if (program.isOptimised(symbol)) continue;
-    for (const inner of brought) pending.push({ call: inner, frequency, within: [...within, symbol] });
+    if (program.isOptimised(symbol) || brought.size === 0) continue;
+    const [inner, path] = [ControlFlow.of(callee.fn).frequencies, [...within, symbol]];
+    for (const [original, copy] of brought) pending.push({ call: copy, frequency: frequency * inner.of(original.block), within: path });
   }
   if (changed) removeUnreachable(fn);
   return changed;
 }
 
-/** Returns the calls that came with the body. */
-function inline(call: Instr, callee: MachineFunction): Instr[] {
+/** Returns the copy of each of the callee's calls. */
+function inline(call: Instr, callee: MachineFunction): Map<Instr, Instr> {
   const { fn, block } = call;
   const b = new Builder(fn).before(call);
   const copier = new Copier(callee, b);
@@ -77,20 +81,20 @@ function inline(call: Instr, callee: MachineFunction): Instr[] {
   for (const original of callee.blocks()) copier.blocks.set(original, (last = fn.createBlock(last)));
   link(b.at(block), copier.block(callee.entry));
 
-  const calls: Instr[] = [];
+  const calls = new Map<Instr, Instr>();
   for (let original = callee.firstBlock; original; original = original.next) {
     b.at(copier.block(original));
     for (let mi = original.first; mi; mi = mi.next) {
       if (mi.opcode === Pseudo.ABSTRACT_RETURN) {
         for (let i = 0; i < phis.length; i++) addIncoming(phis[i], copier.reg(mi.reg(i)), b.block);
         link(b, rest);
-      } else if (isCall(mi)) calls.push(copier.copy(mi));
+      } else if (isCall(mi)) calls.set(mi, copier.copy(mi));
       else if (mi !== entry) copier.copy(mi);
     }
     copier.copyEdges(original);
   }
   // The frame that such a call was to replace is no more.
-  for (const inner of calls) if (signatureOf(inner).tail) setTail(inner, undefined);
+  for (const inner of calls.values()) if (signatureOf(inner).tail) setTail(inner, undefined);
   return calls;
 }
 

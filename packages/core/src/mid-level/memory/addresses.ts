@@ -82,21 +82,24 @@ export function accessesThrough(fn: MachineFunction, pointers: readonly Reg[]): 
   return accesses;
 }
 
-/** The registers that hold the address of each frame object. */
+/** The registers that hold the address of each frame object. One that has none is marked as removed. */
 export function frameAddresses(fn: MachineFunction): Map<FrameObject, Reg[]> {
   const addresses = new Map<FrameObject, Reg[]>();
-  for (let block = fn.frame.objects.length > 0 ? fn.firstBlock : undefined; block; block = block.next) {
+  const { objects } = fn.frame;
+  if (objects.every(({ removed }) => removed)) return addresses;
+  for (let block = fn.firstBlock; block; block = block.next) {
     for (let mi = block.first; mi; mi = mi.next) {
       const object = mi.opcode === G.FRAME_INDEX ? mi.object(1, 'frame-object') : undefined;
       if (object && !addresses.get(object)?.push(mi.reg(0))) addresses.set(object, [mi.reg(0)]);
     }
   }
+  for (const object of objects) object.removed = !addresses.has(object) && object.type !== 'variable-sized';
   return addresses;
 }
 
 export function usedObjects(fn: MachineFunction): FrameObject[] {
-  const addresses = frameAddresses(fn);
-  return fn.frame.objects.filter((object) => addresses.has(object) || object.type === 'variable-sized');
+  frameAddresses(fn);
+  return fn.frame.objects.filter(({ removed }) => !removed);
 }
 
 export function escapingObjects(fn: MachineFunction): Set<FrameObject> {
