@@ -18,6 +18,9 @@ const MOST_INSTRUCTIONS = 32;
 /** How many branches before an edge are asked what they have tested. */
 const LOOK_BACK = 3;
 
+/** Of copies times blocks. Repairing SSA form after one copy may look at every block. */
+const BUDGET = 2_000_000;
+
 interface Thread {
   readonly block: Block;
   readonly sources: Block[];
@@ -37,7 +40,7 @@ export function threadJumps(fn: MachineFunction): boolean {
   );
   if (threads.length === 0) return false;
   const duplicator = new Duplicator(fn);
-  for (const { block, sources, target } of threads) {
+  for (const { block, sources, target } of threads.slice(0, Math.ceil(BUDGET / fn.numBlocks))) {
     const copy = duplicator.duplicate([block], sources).get(block) as Block;
     if (target) settleBranch(copy, target);
   }
