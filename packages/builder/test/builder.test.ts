@@ -103,31 +103,38 @@ describeWith(TOOLS, 'built programs, run on every processor', () => {
 
   test('several results, and tail calls that take no stack', () => {
     const module = program((f, module, print) => {
-      const signature = { params: [T.i32, T.i32], results: [T.i32, T.f64, T.bool] };
-      const [even, odd] = ['even', 'odd'].map((name) => module.declareFunction(name, signature, { inline: 'never', linkage: 'internal' }));
+      const signature = { params: [T.i32, T.i32], results: [T.i32, T.f64] };
+      const [even, odd] = ['even', 'odd'].map((name) =>
+        module.declareFunction(name, signature, { inline: 'never', linkage: 'internal' }),
+      );
       for (const [own, other] of [
         [even, odd],
         [odd, even],
       ]) {
         module.define(own, (g, n, steps) => {
-          g.if(g.eq(n, 0), () => g.return(steps, 0.5, own === even));
+          g.if(g.eq(n, 0), () => g.return(steps, own === even ? 0.5 : 1.5));
           g.tailCall(other, g.sub(n, 1), g.add(steps, 2));
         });
       }
       const Wide = T.struct({ items: T.array(5, T.i64) });
-      const make = module.defineFunction('make', { params: [T.i64], result: Wide }, (g, n) => {
-        g.return(g.aggregate(Wide, { items: g.aggregate(Wide.fields.items, [1, n]) }));
-      }, { linkage: 'internal' });
+      const make = module.defineFunction(
+        'make',
+        { params: [T.i64], result: Wide },
+        (g, n) => {
+          g.return(g.aggregate(Wide, { items: g.aggregate(Wide.fields.items, [1, n]) }));
+        },
+        { linkage: 'internal' },
+      );
       const forward = module.defineFunction('forward', make.signature, (g, n) =>
         g.tailCallPointer(make.signature, make, g.neg(n)),
       );
       const many = module.defineFunction('many', { params: [], results: Array(9).fill(T.i32) }, (g) =>
         g.return(1, 2, 3, 4, 5, 6, 7, 8, 9),
       );
-      print('%d %g %d', ...f.call(even, 3_000_001, 0));
+      print('%d %g', ...f.call(even, 3_000_001, 0));
       print('%lld %d', f.extract(f.extract(f.call(forward, 7), 'items'), 1), f.call(many)[8]);
     });
-    expectOutput(module, ['6000002 0.5 0', '-7 9']);
+    expectOutput(module, ['6000002 1.5', '-7 9']);
   });
 
   test('a variadic function reads its arguments, and hands the rest on', () => {

@@ -60,7 +60,8 @@ export class Copier implements OperandMap {
 
   copy(mi: Instr): Instr {
     const copy = this.b.copyOf(mi, this);
-    if (this.from !== this.b.fn && mi.memory.some(namesFrame)) copy.memory = mi.memory.map((access) => this.access(access));
+    if (this.from !== this.b.fn && mi.memory.some(namesFrame))
+      copy.memory = mi.memory.map((access) => this.access(access));
     return copy;
   }
 

@@ -43,7 +43,8 @@ export function inlineCalls(fn: MachineFunction, program: Program): boolean {
     if (!callee || within.includes(callee.fn.symbol) || within.length > DEEPEST) continue;
     const { symbol } = callee.fn;
     const isLast = program.hasOneReference(symbol);
-    if (caller.size > LARGE_CALLER && callee.size > 2 * costOf(call) && !symbol.attributes.has('alwaysinline')) continue;
+    if (caller.size > LARGE_CALLER && callee.size > 2 * costOf(call) && !symbol.attributes.has('alwaysinline'))
+      continue;
     if (!shouldInline({ call, frequency, isLast }, caller, callee) || !program.spend(callee.fn)) continue;
     const brought = inline(call, callee.fn);
     program.noteInlined(fn, callee.fn);
@@ -53,7 +54,8 @@ export function inlineCalls(fn: MachineFunction, program: Program): boolean {
     // An optimised callee has weighed its own calls.
     if (program.isOptimised(symbol) || brought.size === 0) continue;
     const [inner, path] = [ControlFlow.of(callee.fn).frequencies, [...within, symbol]];
-    for (const [original, copy] of brought) pending.push({ call: copy, frequency: frequency * inner.of(original.block), within: path });
+    for (const [original, copy] of brought)
+      pending.push({ call: copy, frequency: frequency * inner.of(original.block), within: path });
   }
   if (changed) removeUnreachable(fn);
   return changed;
