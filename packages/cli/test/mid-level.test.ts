@@ -1,6 +1,7 @@
 import { G, createPipeline } from '@gisel/core';
 import { parseIR } from '@gisel/llvm-ir';
 import { parseMIR, printMIR } from '@gisel/mir-io';
+import { PassRecorder } from '@gisel/pass-view';
 import { mips } from '@gisel/target-mips';
 import { x86 } from '@gisel/target-x86';
 import { expect, test } from 'vitest';
@@ -74,6 +75,14 @@ test('a compile that is stopped after the optimiser and resumed gives the same c
   const instructionsOf = (assembly: string) => assembly.replace(/\s*#.*/g, '').match(/^\t[a-z].*/gm);
   const resumed = pipeline.emitAssembly(parseMIR(stopped, pipeline), { startAfter: 'irtranslator' });
   expect(instructionsOf(resumed)).toEqual(instructionsOf(pipeline.emitAssembly(parseIR(text))));
+});
+
+test('the pass recorder keeps one history for each function', () => {
+  const recorder = new PassRecorder();
+  createPipeline({ target: mips, optLevel: 3, listener: recorder }).emitAssembly(parseIR(together(1)));
+  const [main, ...others] = recorder.functions.filter(({ name }) => name === 'main');
+  expect(others).toEqual([]);
+  expect(main.passes.map(({ name }) => name).join()).toMatch(/^irtranslator,.*,inline,.*,lower-calls,.*,regalloc,/);
 });
 
 test('an error in a function that nothing calls is still reported', () => {

@@ -1,5 +1,6 @@
 import {
   type CombineOptions,
+  type GlobalFunction,
   type MachineFunction,
   type PassListener,
   type Plugin,
@@ -23,9 +24,8 @@ export class PassRecorder implements PassListener, Plugin {
   readonly functions: FunctionTrace[] = [];
   readonly combines: CombineOptions = { onFire: this.noteRule.bind(this) };
   private readonly rules = new Map<string, number>();
-  private current: MachineFunction | undefined = undefined;
-  private history: PassTrace[] = [];
-  private lines: string[] = [];
+  /** At -O3 the passes go from one function to another and back, and the last ones work on a copy. */
+  private readonly records = new WeakMap<GlobalFunction, { history: PassTrace[]; lines: string[] }>();
 
   constructor(private readonly options: RecorderOptions = {}) {}
 
@@ -37,14 +37,15 @@ export class PassRecorder implements PassListener, Plugin {
     if (!fn) return;
     const name = fromByteString(fn.name);
     if (this.options.only?.includes(name) === false) return;
-    if (fn !== this.current) {
-      [this.current, this.history, this.lines] = [fn, [], []];
-      this.functions.push({ name, passes: this.history });
+    let record = this.records.get(fn.symbol);
+    if (!record || pass === 'irtranslator') {
+      this.records.set(fn.symbol, (record = { history: [], lines: [] }));
+      this.functions.push({ name, passes: record.history });
     }
     const lines = formatBody(fn).split('\n').filter(Boolean);
     const rules = [...this.rules].sort(([, a], [, b]) => b - a);
-    this.history.push({ name: pass, hunks: compare(this.lines, lines), rules });
-    this.lines = lines;
+    record.history.push({ name: pass, hunks: compare(record.lines, lines), rules });
+    record.lines = lines;
   }
 
   private noteRule(rule: string): void {

@@ -63,7 +63,7 @@ const SETTINGS: Readonly<Record<string, Flag<string | readonly string[] | number
 /** These decide what code is made and how, so `gisel build` takes them too. */
 export const CODE_FLAGS = {
   x: choice(['ir', 'mir'], "the input's language (default: mir for a .mir file)"),
-  O: joined(choice(['0', '1', '2', '3'], 'how much to optimise (default: 2)')),
+  O: joined(choice(['0', '1', '2', '3'], 'how much to optimise; 3 is for unoptimised input (default: 2)')),
   mtriple: text('triple', "the target (default: the input's, or else MIPS Linux)"),
   march: text('name', 'replace the first word of the triple'),
   mcpu: text('name', 'the processor'),

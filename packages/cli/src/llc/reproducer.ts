@@ -44,6 +44,8 @@ function rewind(fault: InternalFault, source: ModuleSource, { pipeline, passes }
 export async function saveReproducer(fault: InternalFault, attempt: Attempt, io: JobIO): Promise<string> {
   const { flags, pipeline } = attempt;
   if (fault.pass === pipeline.passNames[0]) return 'note: there is no MIR yet, so the input itself reproduces it\n';
+  // What the optimiser makes of a function depends on the whole module.
+  if (flags.O === '3' && !flags['global-isel']) return 'note: at -O3, the input itself reproduces it\n';
   try {
     const [module, range] = rewind(fault, await attempt.read(), attempt);
     const text = (await import('@gisel/mir-io')).printMIR(module);

@@ -1,7 +1,6 @@
 // The mid-level optimiser, which -O3 runs over the whole module before the back end sees any function. It works on
 // generic machine IR whose calls are still abstract, so every front end gets it and the interpreter can check it.
 import { abstractLowering } from '../calls/abstract.js';
-import { GiselError } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { FunctionBody, Module } from '../ir/module.js';
 import { isAbstract } from './calls/sites.js';
@@ -78,8 +77,7 @@ export function optimiseModule(module: Module, bodies: readonly FunctionBody[], 
 function unlessFaulty(translate: () => MachineFunction): MachineFunction | undefined {
   try {
     return translate();
-  } catch (thrown) {
-    if (thrown instanceof GiselError) return undefined;
-    throw thrown;
+  } catch {
+    return undefined;
   }
 }

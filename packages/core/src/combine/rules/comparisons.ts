@@ -19,11 +19,11 @@ export const comparisons = combineGroup('comparison_combines', () => {
     combine(
       'test_of_truth',
       [G.ZEXT, G.SEXT].flatMap((extension) => [
-        { match: icmp(ne, op(extension, [truth]), 0), build: truth },
-        { match: icmp(eq, op(extension, [truth]), 0), build: not(truth) },
+        { match: icmp(ne, op(extension, [truth]), 0, { type: s1 }), build: truth },
+        { match: icmp(eq, op(extension, [truth]), 0, { type: s1 }), build: not(truth) },
       ]),
-      { match: icmp(ne, truth, 0), build: truth },
-      { match: icmp(eq, truth, 0), build: not(truth) },
+      { match: icmp(ne, truth, 0, { type: s1 }), build: truth },
+      { match: icmp(eq, truth, 0, { type: s1 }), build: not(truth) },
       { match: not(not(x)), build: x },
     ),
     combine(
