@@ -53,7 +53,7 @@ export class Calls<S extends AnySignature> extends Atomics {
   }
 
   callPointer<C extends AnySignature>(signature: C, address: Value, ...args: Arguments<C>): Result<C> {
-    const lower = this.prepareCall(signature, address, args as readonly Operand[], false);
+    const lower = this.prepareCall(signature, address, args, false);
     const values = this.computeAll(resultsOf(signature), lower);
     return (signature.results ? values : values.at(0)) as Result<C>;
   }
@@ -67,7 +67,7 @@ export class Calls<S extends AnySignature> extends Atomics {
   }
 
   tailCallPointer<C extends AnySignature>(signature: C, address: Value, ...args: Arguments<C>): void {
-    const lower = this.prepareCall(signature, address, args as readonly Operand[], true);
+    const lower = this.prepareCall(signature, address, args, true);
     const [own, other] = [resultsOf(this.signature), resultsOf(signature)];
     const isSame = own.length === other.length && own.every((type, i) => isSameType(type, other[i]));
     if (!isSame || (this.signature.callingConvention ?? 'ccc') !== (signature.callingConvention ?? 'ccc')) {

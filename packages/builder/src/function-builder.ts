@@ -136,8 +136,7 @@ export class FunctionBuilder<S extends AnySignature = Signature> extends Calls<S
     if (!(Symbol.iterator in Object(cases)))
       throw this.recording.error(`expected a list of cases, not ${shown(cases)}`);
     for (const pair of cases) {
-      if (!Array.isArray(pair as unknown))
-        throw this.recording.error(`a case is a value and a label, not ${shown(pair)}`);
+      if (!Array.isArray(pair)) throw this.recording.error(`a case is a value and a label, not ${shown(pair)}`);
       const [literal, label] = pair;
       const fault = literalFault(type, type.bits ?? WIDEST_ADDRESS, literal);
       if (fault ?? targets.has(BigInt(literal)))

@@ -1,7 +1,7 @@
 // The contents of global variables.
 import { type DataItem, FloatConstant, FloatFormats, type GlobalSymbol } from '@gisel/core';
 import type { Layouts } from './layout.js';
-import { isScalar } from './type-faults.js';
+import { isSameType, isScalar } from './type-faults.js';
 import type { ArrayType, ScalarType, StructType, Type } from './types.js';
 import { Address, Constant, InnerAddress, type Literal, type Value, literalFault, membersFault } from './value.js';
 
@@ -31,6 +31,9 @@ export function layOutData(context: DataContext, type: Type, data: Data | undefi
   return writer.items;
 }
 
+const isConstantOf = (type: ScalarType, data: Data): data is Constant =>
+  data instanceof Constant && isSameType((data as Value).type, type);
+
 class DataWriter {
   readonly items: DataItem[] = [];
   private bytes: number[] = [];
@@ -42,12 +45,7 @@ class DataWriter {
     if (data === undefined) return;
     if (type.kind === 'array') this.writeArray(type, data, at);
     else if (!isScalar(type)) this.writeStruct(type, data, at);
-    else
-      this.writeScalar(
-        type,
-        data instanceof Constant && data.type.name === type.name ? data.literal(this.context.layouts) : data,
-        at,
-      );
+    else this.writeScalar(type, isConstantOf(type, data) ? data.literal(this.context.layouts) : data, at);
   }
 
   skipTo(offset: number): void {
@@ -73,7 +71,7 @@ class DataWriter {
     if (data instanceof Uint8Array && element.name === 'u8') {
       this.skipTo(at);
       this.add({ kind: 'bytes', bytes: data }, data.length);
-    } else for (let i = 0; i < data.length; i++) this.write(element, data[i] as Data, at + i * size);
+    } else for (let i = 0; i < data.length; i++) this.write(element, data[i], at + i * size);
   }
 
   private writeStruct(type: StructType, data: Data, at: number): void {

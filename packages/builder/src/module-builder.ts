@@ -122,7 +122,7 @@ export class ModuleBuilder implements ModuleSource {
   readonly triple = undefined;
   private readonly source: SourceFile;
   private readonly names = new Set<string>();
-  private readonly variables = new Map<Address, Variable>();
+  private readonly variables = new Map<Value, Variable & { readonly address: Address }>();
   private readonly functions = new Map<Callee<AnySignature>, Func>();
   private readonly strings = new Map<string, Value<typeof ptr>>();
 
@@ -189,11 +189,11 @@ export class ModuleBuilder implements ModuleSource {
 
   /** Defines a variable that was declared. Variables that hold each other's addresses need the two steps apart. */
   initialize(address: Value, initial: Data): void {
-    const variable = this.variables.get(address as Address);
+    const variable = this.variables.get(address);
     if (!variable) throw this.source.error(NO_POSITION, `${nameOf(address)} is no variable of this module`);
     const fault = variable.isDefined ? 'it is defined already' : commonFault(variable.options, initial);
     if (fault) throw this.source.error(variable.options.position ?? NO_POSITION, `in ${nameOf(address)}: ${fault}`);
-    this.variables.set(address as Address, { ...variable, data: initial, isDefined: true });
+    this.variables.set(address, { ...variable, data: initial, isDefined: true });
   }
 
   /** The address of `text` as constant UTF-8, with a zero after it. */
@@ -247,7 +247,7 @@ export class ModuleBuilder implements ModuleSource {
         );
       bodies.set(symbol, { symbol, isUnchecked: true, takesCalls: true, translate });
     }
-    for (const [address, { type, isDefined, options }] of this.variables) {
+    for (const { address, type, isDefined, options } of this.variables.values()) {
       const symbol = this.createSymbol(GlobalVariable, module, address, options, isDefined);
       const { size, align } = layouts.of(type);
       if (size >= 2 ** machine.dataLayout.pointerType().bits) {
@@ -266,7 +266,7 @@ export class ModuleBuilder implements ModuleSource {
   }
 
   private layOutVariables(context: ModuleContext): void {
-    for (const [address, { type, data, isDefined }] of this.variables) {
+    for (const { address, type, data, isDefined } of this.variables.values()) {
       const symbol = context.symbolOf(address) as GlobalVariable;
       const error = (message: string): Error => this.source.error(symbol.position, `in '${address.name}': ${message}`);
       const symbolOf = (other: Address): GlobalSymbol => {
@@ -303,7 +303,7 @@ export class ModuleBuilder implements ModuleSource {
     const { type, data, options } = variable;
     const fault = typeFault(type) ?? optionsFault(options, VARIABLE_OPTIONS) ?? commonFault(options, data);
     const address = new Address(this.claim(name, options, fault));
-    this.variables.set(address, variable);
+    this.variables.set(address, { ...variable, address });
     return address;
   }
 

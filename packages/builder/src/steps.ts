@@ -43,8 +43,7 @@ export class Steps {
   ): Value | Value[] {
     const types = [wanted].flat();
     this.recording.check(types.map(scalarFault).find(Boolean) ?? callbackFault(build));
-    if (!Array.isArray(sources as unknown))
-      throw this.recording.error(`expected a list of values, not ${shown(sources)}`);
+    if (!Array.isArray(sources)) throw this.recording.error(`expected a list of values, not ${shown(sources)}`);
     const values = sources.map((source) => this.scalar(source));
     const results = this.computeAll(types, (t) => {
       const { block, fn } = t.b;

@@ -52,8 +52,11 @@ export const abstractLowering = (machine: Machine): CallLowering => ({
 });
 
 /** Of an entry or a call. Only the shapes of its values count: their registers are the instruction's. */
-export const signatureOf = (mi: Instr): CallSignature =>
-  (mi.object(mi.numOperands - 1, 'opaque') as SignatureOperand).signature;
+export function signatureOf(mi: Instr): CallSignature {
+  const operand = mi.object(mi.numOperands - 1, 'opaque');
+  if (operand instanceof SignatureOperand) return operand.signature;
+  throw mi.fn.error(mi, `${mi.opcode.name} has no signature`);
+}
 
 export function setTail(call: Instr, tail: Call['tail']): void {
   call.setObject(call.numOperands - 1, new SignatureOperand({ ...signatureOf(call), tail }));
