@@ -44,7 +44,7 @@ export class Steps {
     const types = [wanted].flat();
     this.recording.check(types.map(scalarFault).find(Boolean) ?? callbackFault(build));
     if (!Array.isArray(sources)) throw this.recording.error(`expected a list of values, not ${shown(sources)}`);
-    const values = sources.map((source) => this.scalar(source));
+    const values = sources.map((source: Value) => this.scalar(source));
     const results = this.computeAll(types, (t) => {
       const { block, fn } = t.b;
       const regs = [build(t.b, t.build(values))].flat();

@@ -320,7 +320,8 @@ export class BodyPrinter {
     const to = (target: Block): string => `label ${label(target)}`;
     if (mi?.opcode === Pseudo.ABSTRACT_RETURN) return { terminator: `ret ${this.returned(mi)}`, targets: [] };
     if (mi?.opcode === G.BRCOND) {
-      const targets = [mi.object(1, 'block'), mi.next?.object(0, 'block') ?? block.next];
+      const taken = mi.object(1, 'block');
+      const targets = [taken, block.successors.find((successor) => successor !== taken) ?? taken];
       return { terminator: `br ${this.typed(mi.reg(0))}, ${targets.map(to).join(', ')}`, targets };
     }
     const table = mi?.opcode === G.BRJT ? mi.object(1, 'symbol').symbol : undefined;

@@ -62,7 +62,11 @@ export const isWrite = ({ mi, operand }: Access): boolean =>
 /** Every access through these pointers and those made from them. None if one of them escapes: is put to any other use. */
 export function accessesThrough(fn: MachineFunction, pointers: readonly Reg[]): Access[] | undefined {
   const accesses: Access[] = [];
-  const pending = pointers.map((reg) => ({ reg, offset: 0, depth: 0 }));
+  const pending: { reg: Reg; offset: number | undefined; depth: number }[] = pointers.map((reg) => ({
+    reg,
+    offset: 0,
+    depth: 0,
+  }));
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { reg, offset, depth } = next;
     for (const mi of fn.regs.users(reg)) {
