@@ -37,10 +37,12 @@ function mayForward(fn: MachineFunction, narrow: Reg, wide: Reg, part: SubRegInd
 /** Only where the part shares its register's one unit, so that keeping the whole costs nothing. */
 function holdsParts(fn: MachineFunction, narrow: RegClass, wide: RegClass, part: SubRegIndex): boolean {
   const file = fn.machine.target.registers;
-  return registerPool(fn).candidates(wide).order.every((reg) => {
-    const piece = file.subRegister(reg, part);
-    return narrow.contains(piece) && file.info(piece).within !== undefined;
-  });
+  return registerPool(fn)
+    .candidates(wide)
+    .order.every((reg) => {
+      const piece = file.subRegister(reg, part);
+      return narrow.contains(piece) && file.info(piece).within !== undefined;
+    });
 }
 
 function forward(extraction: Instr, part: SubRegIndex): void {

@@ -14,7 +14,12 @@ const LARGEST_FRAME = 2 ** 31 - 1;
  * May be repeated after objects are added. In a leaf, nothing but the prologue and epilogue uses the stack pointer for
  * more than an address. The `nearest` go next to the pointer that they are addressed from.
  */
-export function layOutFrame(fn: MachineFunction, isLeaf: boolean, objects: readonly FrameObject[], nearest: readonly FrameObject[] = []): void {
+export function layOutFrame(
+  fn: MachineFunction,
+  isLeaf: boolean,
+  objects: readonly FrameObject[],
+  nearest: readonly FrameObject[] = [],
+): void {
   const { frame } = fn;
   const lowering = partOf(fn.machine.target, 'frame');
   const entryDepth = entryDepthOf(lowering);
