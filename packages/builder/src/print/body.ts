@@ -296,7 +296,7 @@ export class BodyPrinter {
     return this.fn.error(mi, `${mi.intrinsic ?? mi.opcode.name}${detail} cannot be printed as LLVM IR`);
   }
 
-  /** LLVM guarantees a tail call only between functions of one prototype. */
+  /** LLVM guarantees a tail call only between functions of one prototype, and not everywhere with a struct in memory. */
   private printCall(mi: Instr): void {
     const signature = signatureOf(mi);
     const floats = floatsOf(signature.args);
@@ -311,7 +311,8 @@ export class BodyPrinter {
       this.define(resultsOf(mi), resultFloats, text);
       return;
     }
-    const isGuaranteed = prototypeOf(signature) === prototypeOf(this.signature);
+    const usesMemory = signature.args.some(({ byValue, structReturn }) => byValue ?? structReturn);
+    const isGuaranteed = !usesMemory && prototypeOf(signature) === prototypeOf(this.signature);
     this.lines.push(`${signature.result ? `%tail${mi.block.id} = ` : ''}${isGuaranteed ? 'must' : ''}tail ${text}`);
   }
 
