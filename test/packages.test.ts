@@ -103,7 +103,7 @@ describe('the tarballs', () => {
     expect(mustRun(['npm', 'test'], { cwd: join(installed.cwd, 'mine') })).toMatch(/[1-9]\d* passed.*\b0 findings/s);
   });
 
-  test('core, the IR reader and MIPS make under 300 kB for a browser, gzipped', async () => {
+  test('core, the IR reader and MIPS make under 325 kB for a browser, gzipped, with the optimiser of -O3', async () => {
     const entry = join(installed.cwd, 'all.js');
     writeFileSync(
       entry,
@@ -114,7 +114,7 @@ describe('the tarballs', () => {
     const code = output.map((chunk) => chunk.code).join('');
     expect(code).toContain('mipsel-linux-gnu');
     expect(code).not.toMatch(/["'`]node:/);
-    expect(gzipSync(code).length).toBeLessThan(300_000);
+    expect(gzipSync(code).length).toBeLessThan(325_000);
   });
 });
 
