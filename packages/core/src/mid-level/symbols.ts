@@ -16,6 +16,6 @@ export function isInterposable(module: Module, symbol: GlobalSymbol): boolean {
 export const hasExactDefinition = (module: Module, symbol: GlobalSymbol): boolean =>
   (symbol.linkage === 'external' || symbol.hasLocalLinkage) && !isInterposable(module, symbol);
 
-/** No other file counts on this one to define it. */
+/** No other file counts on this one to define it. What has a section may be found by that, as `.init_array` is. */
 export const isDiscardable = (symbol: GlobalSymbol): boolean =>
-  DISCARDABLE.includes(symbol.linkage) && !symbol.retained && !symbol.isUsed;
+  DISCARDABLE.includes(symbol.linkage) && !symbol.retained && !symbol.isUsed && symbol.section === undefined;

@@ -4,6 +4,7 @@
 ; GONE-NOT: {{^(small|once|table|unused|ping|pong)}}:
 @table = internal constant [2 x ptr] [ptr @small, ptr @once]
 @unused = internal global i32 1
+@listed = internal global i32 1, section "list"
 @kept = internal global i32 1
 @llvm.compiler.used = appending global [1 x ptr] [ptr @kept], section "llvm.metadata"
 
@@ -124,4 +125,5 @@ define void @asks_after_inlining() {
   ret void
 }
 
+; CHECK: {{^}}listed:
 ; CHECK: {{^}}kept:
