@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { preset } from '../../scripts/tsup-preset.mjs';
 
@@ -25,15 +26,36 @@ const midLevelApart = {
   },
 };
 
+/** Each has a folder in src/mc and an entry point. A target imports it as a namespace, so that it can stay unloaded. */
+const FORMATS = ['coff', 'macho'].filter((name) => existsSync(`src/${name}.ts`));
+
+/** A format finds what it takes from the rest of core in './target.js'. */
+const formatApart = (name) => ({
+  name: 'format-apart',
+  setup(build) {
+    build.onResolve({ filter: /^\.\.\// }, ({ path, resolveDir }) =>
+      join(resolveDir, path).startsWith(resolve('src/mc', name)) ? undefined : { path: './target.js', external: true },
+    );
+  },
+});
+
 export default [
   preset({
     entry: ['src/index.ts', 'src/target.ts'],
     // Loading these two as separate CommonJS trees would double the start-up time.
     noExternal: ['tsyringe', 'reflect-metadata', 'tslib'],
-    clean: ['!types/**', '!check.*', '!divergence.*', '!threads.*', '!mid-level.*'],
+    clean: [
+      '!types/**',
+      '!check.*',
+      '!divergence.*',
+      '!threads.*',
+      '!mid-level.*',
+      ...FORMATS.map((name) => `!${name}.*`),
+    ],
     esbuildPlugins: [midLevelApart],
   }),
   preset({ entry: { 'mid-level': 'src/mid-level/index.ts' }, esbuildPlugins: [midLevelApart], clean: false }),
+  ...FORMATS.map((name) => preset({ entry: [`src/${name}.ts`], esbuildPlugins: [formatApart(name)], clean: false })),
   preset({
     entry: ['src/check.ts', 'src/divergence.ts', 'src/threads.ts'],
     esbuildPlugins: [besideCore],

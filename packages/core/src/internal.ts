@@ -64,3 +64,14 @@ export { isGlobal } from './ir/symbols.js';
 export { removeDeadCode } from './optimise/dead-code.js';
 export { Expressions, reuse } from './optimise/expressions.js';
 export { repeatedByte } from './support/math.js';
+
+// For the object formats other than ELF
+export { needsUnwindInfo } from './contracts/frame-attributes.js';
+export { errorAt } from './contracts/mc-inst.js';
+export { NO_POSITION } from './diagnostics.js';
+export { integers } from './mc/assembler/data-directives.js';
+export { sectionDirectives } from './mc/assembler/section-directives.js';
+export { common, marks, symbolAndComma } from './mc/assembler/symbol-directives.js';
+export { Bytes } from './mc/bytes.js';
+export { applyFixup, fits } from './mc/fixups.js';
+export { quoted } from './mc/printer/spelling.js';

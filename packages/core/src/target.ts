@@ -28,7 +28,7 @@ export {
   obeyedIf,
   refused,
 } from './contracts/support-table.js';
-export type { IntrinsicInfo, StackGuard, TranslationRules } from './contracts/target.js';
+export type { IntrinsicInfo, StackGuard, SystemParts, TranslationRules } from './contracts/target.js';
 
 export type { Semantics } from './check/interpret/operations.js';
 
@@ -164,6 +164,7 @@ export type {
   TemplateOperand,
 } from './contracts/inline-assembly-rules.js';
 export type { McInst, McOperand } from './contracts/mc-inst.js';
+export type { ObjectFormat } from './contracts/object-format.js';
 export { Expr, type McSymbol, type Section, SectionFlag, type SectionType } from './contracts/mc-symbols.js';
 export type {
   AssemblyStreamer,

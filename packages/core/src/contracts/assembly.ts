@@ -61,7 +61,7 @@ export interface AssemblerHooks {
 /** Directives are whole lines, without indentation. */
 export interface AssemblyDialect {
   readonly comment: string;
-  /** Begins the names that stay out of the symbol table. By default `.L`. */
+  /** Begins the names that stay out of the symbol table. By default the object format's: `.L` in ELF. */
   readonly privatePrefix?: string;
   /** Names that would read as something else, such as a register, with that prefix before them. */
   readonly reservedNames?: RegExp;

@@ -22,6 +22,7 @@ import type { MemOperand, MemOperandFields } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { BranchRules } from './branch-rules.js';
 import type { LegalityRules } from './legality-rules.js';
+import type { ObjectFormat } from './object-format.js';
 import type { OptimizeHints } from './optimize-hints.js';
 import type { CodegenOptions } from './options.js';
 import type { PassExtensions } from './pass.js';
@@ -87,6 +88,13 @@ export interface TranslationRules {
   prefersFma?(fn: MachineFunction, type: LLT): boolean;
 }
 
+/** The parts of a target in which operating systems may differ. The others find the triple through the machine. */
+export type SystemParts = Pick<
+  Target,
+  | ('translation' | 'support' | 'library' | 'registerUsage' | 'frame' | 'completeModule')
+  | ('objectFormat' | 'assembly' | 'machineCode' | 'jumpTableEntry' | 'emitterHooks' | 'inlineAssembly')
+>;
+
 /**
  * A processor family, as data. The parts for each stage are optional, so that a target can be brought up a stage at a
  * time: a stage that runs without its part says so.
@@ -98,6 +106,8 @@ export interface Target {
   readonly defaultTriple: string;
   /** In the format of LLVM's `target datalayout`. */
   dataLayout(triple: Triple): string;
+  /** What takes the place of its own parts under this triple, in `machine.target`. */
+  partsFor?(triple: Triple): SystemParts | undefined;
   /** The least alignment of a function, in bytes. */
   readonly codeAlign: number;
 
@@ -153,6 +163,8 @@ export interface Target {
   readonly assembly?: AssemblyDialect;
   readonly machineCode?: MachineCode;
   readonly elf?: ElfFormat;
+  /** In place of ELF, for assembly and object files alike. */
+  readonly objectFormat?: ObjectFormat;
   /** By default an entry is the address of its block. */
   jumpTableEntry?(machine: Machine): JumpTableEntry | undefined;
   /** Made once for each output file. */

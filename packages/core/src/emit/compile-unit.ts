@@ -3,7 +3,6 @@
 import { Expr, type McSymbol } from '../contracts/mc-symbols.js';
 import type { DebugInfo } from '../ir/debug-info.js';
 import { DWARF_VERSION } from '../mc/dwarf/line-table.js';
-import type { StandardSections } from '../mc/object-format.js';
 import type { Output } from './output.js';
 
 const COMPILE_UNIT = 0x11;
@@ -25,13 +24,9 @@ type Field = readonly [attribute: number, form: number, size: number, value: str
 const string = (attribute: number, text: string): Field => [attribute, Form.string, text.length + 1, text];
 
 /** `bounds` has the labels at which each function starts and ends. The line table goes last, at the label left for it. */
-export function writeCompileUnit(
-  out: Output,
-  sections: StandardSections,
-  info: DebugInfo,
-  bounds: readonly McSymbol[],
-  wordSize: number,
-): void {
+export function writeCompileUnit(out: Output, info: DebugInfo, bounds: readonly McSymbol[], wordSize: number): void {
+  const { format } = out;
+  const { sections } = format;
   const [abbreviations, ranges, lines] = ['abbrev', 'ranges', 'line'].map((name) =>
     out.symbols.label(`${out.symbols.prefix}debug_${name}0`),
   );
@@ -39,9 +34,9 @@ export function writeCompileUnit(
   if (info.directory !== '') fields.push(string(Attribute.directory, info.directory));
   if (info.language !== 0) fields.push([Attribute.language, Form.twoBytes, 2, info.language]);
   fields.push(
-    [Attribute.lines, Form.offset, 4, new Expr(lines)],
+    [Attribute.lines, Form.offset, 4, format.sectionOffset(lines)],
     [Attribute.base, Form.address, wordSize, 0],
-    [Attribute.ranges, Form.offset, 4, new Expr(ranges)],
+    [Attribute.ranges, Form.offset, 4, format.sectionOffset(ranges)],
   );
 
   out.switchTo(sections.debugAbbrev);
@@ -61,7 +56,7 @@ export function writeCompileUnit(
     fields.reduce((sum, [, , size]) => sum + size, BEFORE_FIELDS),
   );
   out.value(2, DWARF_VERSION);
-  out.value(4, new Expr(abbreviations));
+  out.value(4, format.sectionOffset(abbreviations));
   out.bytes(Uint8Array.of(wordSize, ONLY_ABBREVIATION));
   for (const [, , size, value] of fields) {
     if (typeof value === 'string') out.bytes(Uint8Array.from(`${value}\0`, (char) => char.charCodeAt(0)));

@@ -5,10 +5,10 @@ import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Module } from '../ir/module.js';
-import { dwarfNumber } from '../mc/dwarf/frames.js';
+import type { Unwinder } from '../mc/object-format.js';
 import { lazy } from '../support/memo.js';
 import { BlockLabels, instructionComment } from './comments.js';
-import { needsUnwindInfo } from '../contracts/frame-attributes.js';
+import { DwarfUnwinder } from './dwarf-unwinder.js';
 import { type FunctionLines, findLines } from './lines.js';
 import { Lowering, emitsNothing } from './lowering.js';
 import { type Output, asListing } from './output.js';
@@ -20,6 +20,7 @@ export class FunctionEmitter {
   /** The labels at which each function that has lines starts and ends. */
   readonly bounds: McSymbol[] = [];
   private readonly lowering: Lowering;
+  private readonly unwinder: Unwinder;
   private readonly templates: () => Templates;
 
   constructor(
@@ -29,6 +30,8 @@ export class FunctionEmitter {
     private readonly sections: Sections,
   ) {
     this.lowering = new Lowering(symbols);
+    const dwarf = new DwarfUnwinder(out);
+    this.unwinder = out.format.unwinder?.(out, dwarf) ?? dwarf;
     this.templates = lazy(this.createTemplates.bind(this));
   }
 
@@ -41,8 +44,6 @@ export class FunctionEmitter {
     symbols.enter(fn, index);
     const [symbol, end] = [symbols.of(fn.symbol), symbols.label('func_end')];
     const directives = listing?.dialect.functionDirectives?.(fn, listing.nameOf(symbol));
-    const tables = { loaded: needsUnwindInfo(fn), debug: debugInfo !== undefined };
-    const unwinds = (tables.loaded || tables.debug) && !fn.machine.target.assembly?.omitsUnwindInfo;
     const lines = debugInfo && findLines(debugInfo, fn);
 
     symbol.type = 'function';
@@ -61,13 +62,13 @@ export class FunctionEmitter {
       out.label(begin);
       out.locate(lines.start);
     }
-    if (unwinds) out.beginFrame(tables, position);
+    const unwinds = this.unwinder.begin(fn, symbol);
     for (const text of directives?.start ?? []) listing?.directive(text);
     this.blocks(fn, index, lines, unwinds);
     for (const text of directives?.end ?? []) listing?.directive(text);
     out.label(end);
     out.setSize(symbol, new Expr(end, 0, undefined, symbol));
-    if (unwinds) out.endFrame(position);
+    if (unwinds) this.unwinder.end(fn);
     if (lines && out.kind === 'object') out.endLines(end);
   }
 
@@ -98,11 +99,8 @@ export class FunctionEmitter {
 
   private describe(mi: Instr, unwinds: boolean): void {
     const { registers } = this.module.machine.target;
-    if (mi.opcode === Pseudo.CFI_INSTRUCTION && unwinds) {
-      const { directive, register, offset } = mi.object(0, 'cfi');
-      const operands = [register && dwarfNumber(registers, register), offset].filter((each) => each !== undefined);
-      this.out.frameDirective(directive, operands, mi.position);
-    } else if (mi.opcode === Pseudo.IMPLICIT_DEF) {
+    if (mi.opcode === Pseudo.CFI_INSTRUCTION && unwinds) this.unwinder.step(mi);
+    else if (mi.opcode === Pseudo.IMPLICIT_DEF) {
       asListing(this.out)?.line('', `implicit-def: $${registers.info(mi.reg(0)).name}`);
     }
   }

@@ -1,15 +1,22 @@
 // Emits a module's data: variables, aliases, and the tables of functions.
-import { Expr, type McSymbol } from '../contracts/mc-symbols.js';
-import type { ModuleOutput } from '../contracts/streamer.js';
+import { Expr, type McSymbol, type Section } from '../contracts/mc-symbols.js';
 import { NO_POSITION, type Position } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Module } from '../ir/module.js';
-import type { Addressable, DataItem, GlobalAlias, GlobalSymbol, GlobalVariable } from '../ir/symbols.js';
+import type {
+  Addressable,
+  DataItem,
+  GlobalAlias,
+  GlobalFunction,
+  GlobalSymbol,
+  GlobalVariable,
+} from '../ir/symbols.js';
+import type { FileOutput } from '../mc/object-format.js';
 import { type Output, asListing } from './output.js';
 import { type Sections, isCommon, isDefined } from './sections.js';
 import type { Symbols } from './symbols.js';
 
-export class DataEmitter implements ModuleOutput {
+export class DataEmitter implements FileOutput {
   private readonly wordSize: number;
 
   constructor(
@@ -23,6 +30,10 @@ export class DataEmitter implements ModuleOutput {
 
   symbolOf(what: Addressable): McSymbol {
     return this.symbols.of(what);
+  }
+
+  sectionOf(symbol: GlobalFunction | GlobalVariable): Section {
+    return this.sections.of(symbol);
   }
 
   data(items: readonly DataItem[], position: Position = NO_POSITION): void {

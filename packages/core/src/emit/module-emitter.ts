@@ -5,11 +5,9 @@ import { partOf } from '../contracts/target.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Subtarget } from '../ir/machine.js';
 import type { Module } from '../ir/module.js';
-import { STACK_NOTE, elfSections } from '../mc/elf/sections.js';
-import { ElfWriter, elfFormat } from '../mc/elf/writer.js';
 import { ObjectBuilder } from '../mc/object-builder.js';
+import { openFormat } from '../mc/open-format.js';
 import { AssemblyPrinter } from '../mc/printer/assembly-printer.js';
-import { quoted } from '../mc/printer/spelling.js';
 import { writeCompileUnit } from './compile-unit.js';
 import { needsUnwindInfo } from '../contracts/frame-attributes.js';
 import { FunctionEmitter } from './functions.js';
@@ -30,11 +28,12 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
     protected readonly module: Module,
     protected readonly out: Out,
   ) {
-    const sections = new Sections(module, elfSections);
+    const sections = new Sections(module, out.format);
     this.symbols = new Symbols(module, out);
     this.functions = new FunctionEmitter(module, out, this.symbols, sections);
     this.data = new DataEmitter(module, out, this.symbols, sections);
-    this.hooks = module.machine.target.emitterHooks?.(module, this.data) ?? [];
+    const own = out.format.emitterHook?.(this.data);
+    this.hooks = [...(module.machine.target.emitterHooks?.(module, this.data) ?? []), ...(own ? [own] : [])];
     if (module.assembly.length > 0) this.moduleAssembly();
   }
 
@@ -58,9 +57,9 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
     data.initializers();
     for (const hook of hooks) hook.finish?.();
     if (debugInfo && bounds.length > 0)
-      writeCompileUnit(out, elfSections.sections, debugInfo, bounds, machine.dataLayout.pointerType().bytes);
+      writeCompileUnit(out, debugInfo, bounds, machine.dataLayout.pointerType().bytes);
     for (const producer of module.producers) out.identify(producer);
-    out.switchTo(STACK_NOTE);
+    out.format.endFile?.(out);
     const subtargets = this.subtargets.size > 0 ? [...this.subtargets] : [machine.subtarget];
     return this.write(sourceName.slice(sourceName.lastIndexOf('/') + 1), subtargets);
   }
@@ -73,7 +72,7 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
     const { module, out } = this;
     const first = [...module.globals.values()].filter((global) => global.kind === 'function').find(isDefined);
     this.symbols.describeGlobals();
-    out.switchTo(elfSections.sections.code);
+    out.switchTo(out.format.sections.code);
     out.assemble(module.assembly, first ? module.machine.subtargetOf(first, module.source) : module.machine.subtarget);
     asListing(out)?.forgetSection();
   }
@@ -81,27 +80,26 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
 
 export class AssemblyEmitter extends ModuleEmitter<string, AssemblyPrinter> {
   constructor(module: Module) {
-    super(module, new AssemblyPrinter(module.machine, module.source));
+    super(module, new AssemblyPrinter(module.machine, module.source, openFormat(module)));
   }
 
   /** The header comes last, when it is known what the functions need. */
   protected write(fileName: string, subtargets: readonly Subtarget[]): string {
-    const { dialect } = this.out;
-    const header = [...(dialect.fileHeader?.(subtargets) ?? []), `.file\t${quoted(fileName)}`];
-    if (this.module.debugInfo && !dialect.omitsUnwindInfo)
-      header.push(`.cfi_sections ${this.mayUnwind ? '.eh_frame, ' : ''}.debug_frame`);
-    return this.out.finish(header);
+    const { dialect, format } = this.out;
+    return this.out.finish([...(dialect.fileHeader?.(subtargets) ?? []), ...format.header(fileName, this.mayUnwind)]);
   }
 }
 
 export class ObjectEmitter extends ModuleEmitter<Uint8Array, ObjectBuilder> {
   constructor(module: Module) {
-    super(module, new ObjectBuilder(module.machine, module.source, elfFormat(partOf(module.machine.target, 'elf'))));
+    const { machine, source } = module;
+    if (!machine.target.objectFormat) partOf(machine.target, 'elf');
+    super(module, new ObjectBuilder(machine, source, openFormat(module)));
   }
 
   protected write(fileName: string, subtargets: readonly Subtarget[]): Uint8Array {
-    const { module, out } = this;
+    const { out } = this;
     this.symbols.checkBlockAddresses();
-    return new ElfWriter(partOf(module.machine.target, 'elf'), module).write(out.finish(), fileName, subtargets);
+    return out.format.write(out.finish(), fileName, subtargets);
   }
 }

@@ -1,8 +1,8 @@
 // Which section each global goes in.
 import { type Section, SectionFlag } from '../contracts/mc-symbols.js';
-import type { Module, StaticInitializer } from '../ir/module.js';
+import type { Module } from '../ir/module.js';
 import type { GlobalFunction, GlobalSymbol, GlobalVariable } from '../ir/symbols.js';
-import type { SectionScheme } from '../mc/object-format.js';
+import type { FileFormat, InitializerList } from '../mc/object-format.js';
 
 const DEFAULT_PRIORITY = 65535;
 
@@ -26,7 +26,7 @@ export class Sections {
 
   constructor(
     private readonly module: Module,
-    private readonly scheme: SectionScheme,
+    private readonly format: FileFormat,
   ) {
     for (const symbol of module.globals.values()) {
       if (symbol.section === undefined || symbol.kind === 'alias' || !isDefined(symbol)) continue;
@@ -37,13 +37,16 @@ export class Sections {
   }
 
   of(symbol: GlobalFunction | GlobalVariable): Section {
-    const { section: name, comdat } = symbol;
+    const { section: name } = symbol;
     if (name === undefined) return this.ownOrShared(this.kindOf(symbol), symbol);
-    const known = this.scheme.impliedBy(name);
+    const known = this.format.impliedBy(name);
     if (known?.type === 'zeros' && (symbol.kind === 'function' || !symbol.isAllZeros)) {
       throw this.module.source.error(symbol.position, `'${symbol.name}' is not zero, so it cannot go in '${name}'`);
     }
-    return this.intern({ type: this.filled.has(name) ? 'bytes' : 'zeros', flags: 0, ...known, name }, comdat);
+    return this.intern(
+      { type: this.filled.has(name) ? 'bytes' : 'zeros', flags: 0, ...known, name },
+      this.format.groupOf(symbol),
+    );
   }
 
   /** For a function's jump tables and constants, which the linker must drop if it drops the function. */
@@ -52,7 +55,7 @@ export class Sections {
     const { target, options } = machine;
     const { modifier, fromTable } = target.jumpTableEntry?.(machine) ?? {};
     const holdsAddresses = target.translation?.jumpTables && modifier === undefined && !fromTable;
-    const { relocatedConstants, constants } = this.scheme.sections;
+    const { relocatedConstants, constants } = this.format.sections;
     return this.ownOrShared(
       holdsAddresses && options.relocationModel === 'pic' ? relocatedConstants : constants,
       symbol,
@@ -61,17 +64,19 @@ export class Sections {
 
   /** The module's constructors and destructors, each with its section, in the order of their emission. */
   initializers(): { section: Section; function: GlobalSymbol }[] {
-    const place = (kind: Section, list: readonly StaticInitializer[]): { section: Section; function: GlobalSymbol }[] =>
-      list.map((entry) => {
-        const name = entry.priority === DEFAULT_PRIORITY ? kind.name : `${kind.name}.${entry.priority}`;
-        return { section: this.intern({ ...kind, name }, entry.key?.comdat), function: entry.function };
-      });
-    const { constructors, destructors } = this.scheme.sections;
-    return [...place(constructors, this.module.constructors), ...place(destructors, this.module.destructors)];
+    const { module, format } = this;
+    const place = (list: InitializerList): { section: Section; function: GlobalSymbol }[] =>
+      (format.runsBackwards?.(list) ? module[list].toReversed() : module[list]).map(
+        ({ priority, key, function: global }) => {
+          const section = format.initializerSection(list, priority === DEFAULT_PRIORITY ? undefined : priority);
+          return { section: this.intern(section, key && format.groupOf(key)), function: global };
+        },
+      );
+    return [...place('constructors'), ...place('destructors')];
   }
 
   private kindOf(symbol: GlobalFunction | GlobalVariable): Section {
-    const { sections } = this.scheme;
+    const { sections } = this.format;
     if (symbol.kind === 'function') return sections.code;
     if (symbol.threadLocal) return symbol.isAllZeros ? sections.threadZeros : sections.threadData;
     if (!symbol.constant) return symbol.isAllZeros ? sections.zeros : sections.data;
@@ -84,9 +89,9 @@ export class Sections {
   private ownOrShared(kind: Section, symbol: GlobalFunction | GlobalVariable): Section {
     const setting =
       this.module.machine.options.settings[symbol.kind === 'function' ? 'function-sections' : 'data-sections'];
-    if (symbol.comdat === undefined && setting === undefined && !symbol.retained) return this.intern(kind, undefined);
-    const own = { ...kind, name: `${kind.name}.${symbol.name}`, flags: kind.flags | retention(symbol) };
-    return this.intern(own, symbol.comdat);
+    const group = this.format.groupOf(symbol);
+    const isShared = group === undefined && setting === undefined && !symbol.retained;
+    return this.intern(isShared ? kind : this.format.ownSection(kind, symbol), group);
   }
 
   private intern(section: Section, group: string | undefined): Section {

@@ -4,8 +4,8 @@ import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { Assembler } from '../mc/assembler/assembler.js';
-import { elfSections } from '../mc/elf/sections.js';
 import { ObjectBuilder } from '../mc/object-builder.js';
+import { openFormat } from '../mc/open-format.js';
 import { Lowering, emitsNothing } from './lowering.js';
 import { Symbols } from './symbols.js';
 import { Templates } from './templates.js';
@@ -18,9 +18,8 @@ class Scratch {
   readonly symbols: Symbols;
   readonly lowering: Lowering;
 
-  /** With no relocations, whatever refers to a place outside takes its longest form. */
   constructor(fn: MachineFunction) {
-    this.out = new ObjectBuilder(fn.machine, fn.module.source, { ...elfSections, canRelocate: () => false });
+    this.out = new ObjectBuilder(fn.machine, fn.module.source, openFormat(fn.module), false);
     this.symbols = new Symbols(fn.module, this.out);
     this.symbols.enter(fn, 0);
     this.lowering = new Lowering(this.symbols);

@@ -6,16 +6,15 @@ import type { Instr } from '../ir/instr.js';
 import type { Module } from '../ir/module.js';
 import type { Addressable, GlobalSymbol } from '../ir/symbols.js';
 import { canSpell, isBare, quoted } from '../mc/printer/spelling.js';
-import { LOCAL_PREFIX, type SymbolTable } from '../mc/symbol-table.js';
+import type { SymbolTable } from '../mc/symbol-table.js';
 import { unexpanded } from './lowering.js';
 import type { Output } from './output.js';
 import { isCommon, isDefined } from './sections.js';
 
-const BLOCK_LABEL = `${LOCAL_PREFIX}BB`;
 const OWN_LABELS = /^((BB|JTI|CPI)\d+_|tmp|func_(begin|end)|debug_[a-z]+)\d+$/;
 
 /** LLVM IR marks a name that must not be decorated with a first byte of 1. */
-const plainName = (name: string): string => (name.charCodeAt(0) === 1 ? name.slice(1) : name);
+const decorated = (prefix: string, name: string): string => (name.charCodeAt(0) === 1 ? name.slice(1) : prefix + name);
 
 /** A declaration leaves it open, as assembly in the module may define the symbol. */
 function bindingOf(global: GlobalSymbol): Binding | undefined {
@@ -31,12 +30,14 @@ export class Symbols {
   private readonly ofFunction = new Map<Addressable, McSymbol>();
   private blocks: (McSymbol | undefined)[] = [];
   private functionIndex = 0;
+  private readonly blockName: string;
 
   constructor(
     private readonly module: Module,
     private readonly out: Output,
   ) {
     this.table = out.symbols;
+    this.blockName = `${out.format.privatePrefix}BB`;
   }
 
   /** `index` is its place among the module's functions. */
@@ -85,7 +86,7 @@ export class Symbols {
 
   /** An object file needs no names for them. */
   private blockLabel(id: number): McSymbol {
-    return this.out.kind === 'object' ? this.table.label(BLOCK_LABEL) : this.label('BB', `_${id}`);
+    return this.out.kind === 'object' ? this.table.label(this.blockName) : this.label('BB', `_${id}`);
   }
 
   private create(what: Exclude<Addressable, { kind: 'block' }>): McSymbol {
@@ -97,6 +98,7 @@ export class Symbols {
       case 'block-address':
         return this.table.label();
       case 'external':
+        return this.table.named(this.spellable(decorated(this.out.format.globalPrefix, what.name), NO_POSITION), false);
       case 'label':
         return this.table.named(this.spellable(what.name, NO_POSITION), false);
       default:
@@ -106,10 +108,13 @@ export class Symbols {
 
   private createGlobal(global: GlobalSymbol): McSymbol {
     const { table } = this;
-    const name = this.spellable(plainName(global.name), global.position);
+    const name = this.spellable(decorated(this.out.format.globalPrefix, global.name), global.position);
     let symbol: McSymbol;
     if (global.linkage === 'private') {
-      symbol = table.named(!this.isTaken(name) && isBare(name) ? table.prefix + name : `${LOCAL_PREFIX}$${name}`, true);
+      symbol = table.named(
+        !this.isTaken(name) && isBare(name) ? table.prefix + name : `${table.formatPrefix}$${name}`,
+        true,
+      );
       symbol.isListed = true;
     } else {
       // Quotes do not keep an assembler from reading a register or one of our labels.

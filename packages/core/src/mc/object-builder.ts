@@ -13,15 +13,15 @@ import { FrameTable, type FunctionFrame } from './dwarf/frames.js';
 import { LineTable } from './dwarf/line-table.js';
 import { Encoder, type EncoderHost } from './encoder.js';
 import { DATA_FIXUPS } from './fixups.js';
-import type { ObjectFormat, ObjectContents } from './object-format.js';
+import type { FileFormat, ObjectContents } from './object-format.js';
 import { Resolver } from './resolver.js';
 import { type Filler, SectionContents } from './section-contents.js';
 import type { FileStreamer, FrameTables } from './streamer.js';
-import { LOCAL_PREFIX, SymbolTable } from './symbol-table.js';
+import { SymbolTable } from './symbol-table.js';
 
 export class ObjectBuilder implements ObjectStreamer, FileStreamer, EncoderHost {
   readonly kind = 'object';
-  readonly symbols = new SymbolTable(LOCAL_PREFIX);
+  readonly symbols: SymbolTable;
   /** By name and group. */
   private readonly sections = new Map<string, SectionContents>();
   private readonly unsettled = new Set<SectionContents>();
@@ -34,11 +34,14 @@ export class ObjectBuilder implements ObjectStreamer, FileStreamer, EncoderHost 
   private openFrame: FunctionFrame | undefined = undefined;
   private entered: SectionContents | undefined = undefined;
 
+  /** Without `relocates`, whatever refers to a place outside its section takes its longest form. */
   constructor(
     readonly machine: Machine,
     readonly source: SourceFile,
-    readonly format: ObjectFormat,
+    readonly format: FileFormat,
+    private readonly relocates = true,
   ) {
+    this.symbols = new SymbolTable(format.privatePrefix);
     this.encoder = new Encoder(machine, this);
     this.resolver = new Resolver(machine, source, format);
     this.assembler = lazy(this.createAssembler.bind(this));
@@ -166,7 +169,7 @@ export class ObjectBuilder implements ObjectStreamer, FileStreamer, EncoderHost 
   }
 
   canRelocate(kind: FixupKind, modifier: string | undefined): boolean {
-    return this.format.canRelocate(kind, modifier);
+    return this.relocates && this.format.canRelocate(kind, modifier);
   }
 
   identify(producer: string): void {

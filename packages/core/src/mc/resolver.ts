@@ -5,7 +5,7 @@ import { Expr, type McSymbol } from '../contracts/mc-symbols.js';
 import { type GiselError, NO_POSITION, type SourceFile } from '../diagnostics.js';
 import type { Machine } from '../ir/machine.js';
 import { DATA_FIXUPS, type Fixup, RELATIVE_FIXUPS, applyFixup, fits, isLocalDistance } from './fixups.js';
-import type { ObjectFormat, Relocation } from './object-format.js';
+import type { FileFormat, Relocation } from './object-format.js';
 import type { SectionContents } from './section-contents.js';
 
 /** `symbol + addend - base`, with no name in it that stands for something else. */
@@ -23,7 +23,7 @@ export class Resolver {
   constructor(
     private readonly machine: Machine,
     private readonly source: SourceFile,
-    private readonly format: ObjectFormat,
+    private readonly format: FileFormat,
   ) {}
 
   /** Branches to labels are done with at once. What becomes of any other symbol is known only at the end. */

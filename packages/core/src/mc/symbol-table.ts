@@ -1,14 +1,15 @@
 import { McSymbol } from '../contracts/mc-symbols.js';
 
-export const LOCAL_PREFIX = '.L';
-
 /** The symbols of one output file. */
 export class SymbolTable {
   private readonly byName = new Map<string, McSymbol>();
   private labels = 0;
 
-  /** Names that begin with `prefix`, as well as with `.L`, are temporary. */
-  constructor(readonly prefix: string) {}
+  /** Names that begin with either prefix are temporary. Labels take `prefix`, where a dialect has its own. */
+  constructor(
+    readonly formatPrefix: string,
+    readonly prefix: string = formatPrefix,
+  ) {}
 
   /** In the order in which they were first named. */
   get all(): Iterable<McSymbol> {
@@ -19,7 +20,10 @@ export class SymbolTable {
     return this.byName.get(name);
   }
 
-  named(name: string, isTemporary: boolean = name.startsWith(LOCAL_PREFIX) || name.startsWith(this.prefix)): McSymbol {
+  named(
+    name: string,
+    isTemporary: boolean = name.startsWith(this.formatPrefix) || name.startsWith(this.prefix),
+  ): McSymbol {
     return this.byName.get(name) ?? this.add(new McSymbol(name, isTemporary));
   }
 

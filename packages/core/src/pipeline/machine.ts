@@ -10,6 +10,7 @@ import type { Target } from '../contracts/target.js';
 import { Triple } from '../ir/triple.js';
 
 export class TargetMachine extends Extensible implements Machine {
+  readonly target: Target;
   readonly triple: Triple;
   readonly dataLayout: DataLayout;
   readonly subtarget: Subtarget;
@@ -18,7 +19,7 @@ export class TargetMachine extends Extensible implements Machine {
   private readonly subtargets = new Map<string, Subtarget>();
 
   constructor(
-    readonly target: Target,
+    target: Target,
     triple: string,
     readonly options: CodegenOptions,
     readonly services: Services,
@@ -31,6 +32,8 @@ export class TargetMachine extends Extensible implements Machine {
         `the ${target.name} target compiles for ${target.architectures.join(' and ')}, not '${triple}'`,
       );
     }
+    const parts = target.partsFor?.(this.triple);
+    this.target = parts ? { ...target, ...parts } : target;
     this.dataLayout = new DataLayout(target.dataLayout(this.triple));
     this.subtarget = this.subtargetFor(options.cpu, options.features);
   }

@@ -36,7 +36,7 @@ export interface Pipeline {
   machineFor(inputTriple?: string): Machine;
   /** Without a range, machine IR goes on from the stage that it has reached. */
   emitAssembly(source: ModuleSource, range?: PassRange): string;
-  /** A relocatable ELF object. Even with `keepGoing`, it throws rather than leave a function out. */
+  /** A relocatable object, in the triple's format. Even with `keepGoing`, it throws rather than leave a function out. */
   emitObject(source: ModuleSource, range?: PassRange): Uint8Array;
   /** Runs the named passes, or a stretch of the list, and returns the machine IR. */
   runPasses(source: ModuleSource, passes: readonly string[] | PassRange): Module;

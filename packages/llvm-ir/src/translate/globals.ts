@@ -70,8 +70,9 @@ function declare(context: ModuleContext, global: IRGlobal, spelling: string): vo
   if (comdat && comdat.selection !== 'any' && comdat.selection !== 'nodeduplicate') {
     throw unsupported(`comdat ${comdat.selection}`);
   }
-  // A leading byte of 1 asks for no mangling, and ELF has none.
-  const name = spelling.startsWith('\x01') ? spelling.slice(1) : spelling;
+  // A leading byte of 1 asks for no mangling, which only some formats have.
+  const name =
+    spelling.startsWith('\x01') && !context.machine.target.objectFormat?.globalPrefix ? spelling.slice(1) : spelling;
   if (context.module.globals.has(name)) throw context.error(`two globals have the symbol ${showName('', name)}`);
   const symbol = createSymbol(global, name);
   if (typeof global.name === 'number') symbol.number = global.name;

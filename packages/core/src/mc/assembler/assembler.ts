@@ -13,7 +13,6 @@ import { alignment, dataDirectives, integers } from './data-directives.js';
 import { InstructionReader, unknownInstruction } from './instructions.js';
 import { StatementStream } from './macros.js';
 import { Parser, ParserContext, type Scope } from './parser.js';
-import { sectionDirectives } from './section-directives.js';
 import { type Statement, statementSplitter } from './statements.js';
 import { assignment, frameDirectives, symbolDirectives } from './symbol-directives.js';
 
@@ -92,7 +91,7 @@ export class Assembler {
       ...dataDirectives(),
       ...symbolDirectives(),
       ...frameDirectives(),
-      ...sectionDirectives(),
+      ...out.format.directives(),
       ...Object.fromEntries(
         modified.flatMap(([modifier, row]) => (row ? [[row.name, integers(row.size, modifier)]] : [])),
       ),

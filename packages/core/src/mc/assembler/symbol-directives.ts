@@ -1,44 +1,20 @@
 // The directives that describe symbols and call frames.
-import type { McSymbol, SymbolType } from '../../contracts/mc-symbols.js';
+import type { McSymbol } from '../../contracts/mc-symbols.js';
 import { FRAME_DIRECTIVES, dwarfNumber } from '../dwarf/frames.js';
 import type { Directive, Directives } from './assembler.js';
 import { checkedAlignment } from './data-directives.js';
 import type { Parser } from './parser.js';
 
-const marks =
+export const marks =
   (attributes: Partial<McSymbol>): Directive =>
   (parser) =>
     parser.list(() => Object.assign(parser.namedSymbol(), attributes));
 
-const TYPES: Readonly<Record<string, SymbolType | undefined>> = {
-  function: 'function',
-  func: 'function',
-  object: 'object',
-  common: 'object',
-  tls_object: 'thread-local',
-  tls: 'thread-local',
-  notype: 'none',
-};
-
-const type: Directive = (parser) => {
-  const symbol = parser.namedSymbol();
-  parser.accept(',');
-  const word = parser.match(/(?:[@%#"]|STT_)?(\w+)"?/y)?.[1].toLowerCase() ?? '';
-  const known = Object.hasOwn(TYPES, word) ? TYPES[word] : undefined;
-  if (!known) throw parser.statement.error(`the symbol type '${word}' is not supported`);
-  symbol.type = known;
-};
-
-function symbolAndComma(parser: Parser): McSymbol {
+export function symbolAndComma(parser: Parser): McSymbol {
   const symbol = parser.namedSymbol();
   parser.expect(',');
   return symbol;
 }
-
-const size: Directive = (parser, out) => {
-  const [symbol, value] = [symbolAndComma(parser), parser.value()];
-  out.setSize(symbol, typeof value === 'bigint' ? Number(value) : value);
-};
 
 export const assignment =
   (symbol: McSymbol): Directive =>
@@ -51,8 +27,9 @@ export const assignment =
 
 const set: Directive = (parser, out) => assignment(symbolAndComma(parser))(parser, out);
 
-const common =
-  (isLocal: boolean): Directive =>
+/** Its alignment is in bytes, or else a power of two. */
+export const common =
+  (isLocal: boolean, inBytes: boolean): Directive =>
   (parser, out) => {
     const [symbol, bytes] = [symbolAndComma(parser), parser.integer()];
     if (bytes < 0) throw parser.statement.error('a size cannot be negative');
@@ -62,7 +39,7 @@ const common =
     out.common(
       symbol,
       bytes,
-      parser.accept(',') ? checkedAlignment(parser, parser.integer()) : natural,
+      parser.accept(',') ? checkedAlignment(parser, inBytes ? parser.integer() : 2 ** parser.integer()) : natural,
       parser.statement,
     );
   };
@@ -71,17 +48,9 @@ export const symbolDirectives = (): Directives => ({
   '.globl': marks({ binding: 'global', isListed: true }),
   '.global': marks({ binding: 'global', isListed: true }),
   '.weak': marks({ binding: 'weak' }),
-  '.local': marks({ binding: 'local' }),
   '.extern': marks({}),
-  '.hidden': marks({ visibility: 'hidden' }),
-  '.internal': marks({ visibility: 'hidden' }),
-  '.protected': marks({ visibility: 'protected' }),
-  '.type': type,
-  '.size': size,
   '.set': set,
   '.equ': set,
-  '.comm': common(false),
-  '.lcomm': common(true),
   '.ident': (parser, out) => out.identify(parser.string()),
   // The module names its source already.
   '.file': (parser) => void parser.string(),

@@ -1,6 +1,5 @@
 // ELF's sections: their usual names, and how their types and flags are numbered and spelt.
 import { type Section, SectionFlag, type SectionType } from '../../contracts/mc-symbols.js';
-import type { SectionScheme } from '../object-format.js';
 
 const { Write, Alloc, Execute, ThreadLocal, Merge, Strings, Retain, Exclude } = SectionFlag;
 
@@ -34,7 +33,7 @@ export const READ_ONLY: Section = section('.rodata', Alloc);
 /** Tells the linker that the stack need not be executable. */
 export const STACK_NOTE: Section = section('.note.GNU-stack', 0);
 
-const sections = {
+export const sections = {
   code: TEXT,
   constants: READ_ONLY,
   data: section('.data', Alloc | Write),
@@ -62,7 +61,5 @@ const IMPLYING = [
   ...Object.values(sections),
 ];
 
-export const elfSections: SectionScheme = {
-  sections,
-  impliedBy: (name) => IMPLYING.find((known) => name === known.name || name.startsWith(`${known.name}.`)),
-};
+export const impliedBy = (name: string): Section | undefined =>
+  IMPLYING.find((known) => name === known.name || name.startsWith(`${known.name}.`));

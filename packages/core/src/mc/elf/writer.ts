@@ -6,10 +6,10 @@ import type { Subtarget } from '../../ir/machine.js';
 import type { Module } from '../../ir/module.js';
 import { Bytes } from '../bytes.js';
 import { applyFixup } from '../fixups.js';
-import type { ObjectContents, ObjectFormat, Relocation } from '../object-format.js';
+import type { ObjectContents, Relocation } from '../object-format.js';
 import type { SectionContents } from '../section-contents.js';
 import { ElfFile, type ElfGroup, type ElfRelocation, ElfSection, type ElfSymbol, localSymbol } from './file.js';
-import { ELF_FLAGS, ELF_TYPES, elfSections } from './sections.js';
+import { ELF_FLAGS, ELF_TYPES } from './sections.js';
 
 const BINDINGS = { local: 0, global: 1, weak: 2 };
 const TYPES = { none: 0, object: 1, function: 2, section: 3, file: 4, 'thread-local': 6 };
@@ -18,13 +18,11 @@ const [UNDEFINED, ABSOLUTE, COMMON] = [0, 0xfff1, 0xfff2];
 /** GNU's linker honours `SectionFlag.Retain` only in a file that is marked with this. */
 const GNU_ABI = [3];
 
-const typeOf = ({ relocations }: ElfFormat, { name }: FixupKind, modifier = 'plain'): number | undefined =>
-  name === undefined ? undefined : relocations[name]?.[modifier];
-
-export const elfFormat = (format: ElfFormat): ObjectFormat => ({
-  ...elfSections,
-  canRelocate: (kind, modifier) => typeOf(format, kind, modifier) !== undefined,
-});
+export const relocationType = (
+  { relocations }: ElfFormat,
+  { name }: FixupKind,
+  modifier = 'plain',
+): number | undefined => (name === undefined ? undefined : relocations[name]?.[modifier]);
 
 export class ElfWriter {
   private readonly sections = new Map<Section | undefined, { section: ElfSection; symbol: ElfSymbol }>();
@@ -107,7 +105,7 @@ export class ElfWriter {
   }
 
   private relocate(contents: SectionContents, { offset, kind, modifier, symbol, addend }: Relocation): ElfRelocation {
-    const type = typeOf(this.format, kind, modifier) ?? 0;
+    const type = relocationType(this.format, kind, modifier) ?? 0;
     // What the linker merges moves apart from the rest of its section.
     const isMerged = ((symbol.section?.flags ?? 0) & SectionFlag.Merge) !== 0;
     const isNamed = isListed(symbol) || !symbol.section || isMerged || symbol.type === 'thread-local';

@@ -1,4 +1,4 @@
-// Writes an assembly file, with the directives that ELF's assemblers share.
+// Writes an assembly file. The object format has the directives for sections and symbols.
 import type { AssemblyDialect } from '../../contracts/assembly.js';
 import type { McInst } from '../../contracts/mc-inst.js';
 import { Expr, type McSymbol, type Section } from '../../contracts/mc-symbols.js';
@@ -6,9 +6,9 @@ import type { AssemblyStreamer, AssemblyText, LineRow } from '../../contracts/st
 import { partOf } from '../../contracts/target.js';
 import { NO_POSITION, type SourceFile } from '../../diagnostics.js';
 import type { Machine } from '../../ir/machine.js';
-import { ELF_FLAGS, ELF_TYPES, TEXT } from '../elf/sections.js';
+import type { FileFormat } from '../object-format.js';
 import type { FileStreamer } from '../streamer.js';
-import { LOCAL_PREFIX, SymbolTable } from '../symbol-table.js';
+import { SymbolTable } from '../symbol-table.js';
 import { InstructionPrinter } from './instructions.js';
 import { canSpell, decoded, quoted, spell } from './spelling.js';
 
@@ -33,9 +33,10 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
   constructor(
     { target }: Machine,
     private readonly source: SourceFile,
+    readonly format: FileFormat,
   ) {
     this.dialect = partOf(target, 'assembly');
-    this.symbols = new SymbolTable(this.dialect.privatePrefix ?? LOCAL_PREFIX);
+    this.symbols = new SymbolTable(format.privatePrefix, this.dialect.privatePrefix);
     this.instructions = new InstructionPrinter(target.registers, this.dialect);
   }
 
@@ -69,13 +70,7 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
   switchTo(section: Section): void {
     if (section === this.section) return;
     this.section = section;
-    const { name, type, flags, entrySize, group } = section;
-    const letters = ELF_FLAGS.map(([flag, letter]) => (flags & flag ? letter : '')).join('');
-    const word = typeof type === 'number' ? `0x${type.toString(16)}` : ELF_TYPES[type][0];
-    const fields = [this.spelt(name), `"${letters}${group === undefined ? '' : 'G'}"`, `@${word}`];
-    if (entrySize !== undefined) fields.push(String(entrySize));
-    if (group !== undefined) fields.push(this.spelt(group), 'comdat');
-    this.directive(name === TEXT.name && group === undefined ? name : `.section\t${fields.join(',')}`);
+    this.format.syntax.section(this, section);
   }
 
   align(bytes: number, fill?: { size: number; value: number }): void {
@@ -110,18 +105,15 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
 
   /** Its binding and visibility. */
   declare(symbol: McSymbol): void {
-    const name = this.nameOf(symbol);
-    if (symbol.binding === 'weak') this.directive(`.weak\t${name}`);
-    else if (symbol.binding === 'global') this.directive(`.globl\t${name}`);
-    if (symbol.visibility !== 'default') this.directive(`.${symbol.visibility}\t${name}`);
+    this.format.syntax.binding(this, symbol);
   }
 
   declareType(symbol: McSymbol): void {
-    this.directive(`.type\t${this.nameOf(symbol)},@${symbol.type === 'function' ? 'function' : 'object'}`);
+    this.format.syntax.type?.(this, symbol);
   }
 
   common(symbol: McSymbol, size: number, align: number): void {
-    this.directive(`.comm\t${this.nameOf(symbol)},${size},${align}`);
+    this.format.syntax.common(this, symbol, size, align);
   }
 
   assign(symbol: McSymbol, value: Expr): void {
@@ -129,9 +121,7 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
   }
 
   setSize(symbol: McSymbol, size: number | Expr): void {
-    this.directive(
-      `.size\t${this.nameOf(symbol)}, ${size instanceof Expr ? this.instructions.expression(size) : size}`,
-    );
+    this.format.syntax.size?.(this, symbol, size instanceof Expr ? this.instructions.expression(size) : String(size));
   }
 
   beginFrame(): void {
@@ -181,7 +171,8 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
     return header.map((text) => `\t${text}\n`).join('') + this.chunks.join('');
   }
 
-  private spelt(name: string): string {
+  /** A name that is no symbol's, such as a section's. */
+  spelt(name: string): string {
     if (canSpell(name)) return spell(name);
     throw this.source.error(NO_POSITION, `the name ${quoted(name)} cannot be written in assembly`, [
       'an object file can hold any name',

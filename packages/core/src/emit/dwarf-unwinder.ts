@@ -1,0 +1,28 @@
+// Call frame information, as the `.cfi_*` directives give it.
+import { needsUnwindInfo } from '../contracts/frame-attributes.js';
+import type { MachineFunction } from '../ir/function.js';
+import type { Instr } from '../ir/instr.js';
+import { dwarfNumber } from '../mc/dwarf/frames.js';
+import type { Output, Unwinder } from '../mc/object-format.js';
+
+export class DwarfUnwinder implements Unwinder {
+  constructor(private readonly out: Output) {}
+
+  begin(fn: MachineFunction): boolean {
+    const tables = { loaded: needsUnwindInfo(fn), debug: fn.module.debugInfo !== undefined };
+    const unwinds = (tables.loaded || tables.debug) && !fn.machine.target.assembly?.omitsUnwindInfo;
+    if (unwinds) this.out.beginFrame(tables, fn.symbol.position);
+    return unwinds;
+  }
+
+  step(mi: Instr): void {
+    const { registers } = mi.fn.machine.target;
+    const { directive, register, offset } = mi.object(0, 'cfi');
+    const operands = [register && dwarfNumber(registers, register), offset].filter((each) => each !== undefined);
+    this.out.frameDirective(directive, operands, mi.position);
+  }
+
+  end(fn: MachineFunction): void {
+    this.out.endFrame(fn.symbol.position);
+  }
+}
