@@ -92,7 +92,7 @@ export default defineConfig(
     rules: { ...restrict(nodeApis), 'no-restricted-globals': ['error', 'process', 'Buffer', 'require', 'console'] },
   },
   {
-    files: ['packages/{llvm-ir,target-mips,target-x86}/src/**/*.ts'],
+    files: ['packages/{llvm-ir,target-aarch64,target-mips,target-x86}/src/**/*.ts'],
     rules: { 'no-restricted-syntax': ['error', pretenuredClosure] },
   },
   {

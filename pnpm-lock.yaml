@@ -14,6 +14,7 @@ overrides:
   '@gisel/mir-io': workspace:*
   '@gisel/pass-view': workspace:*
   '@gisel/sim-amdgpu': workspace:*
+  '@gisel/target-aarch64': workspace:*
   '@gisel/target-amdgpu': workspace:*
   '@gisel/target-kit': workspace:*
   '@gisel/target-mips': workspace:*
@@ -50,6 +51,9 @@ importers:
       '@gisel/sim-amdgpu':
         specifier: workspace:*
         version: link:packages/sim-amdgpu
+      '@gisel/target-aarch64':
+        specifier: workspace:*
+        version: link:packages/target-aarch64
       '@gisel/target-amdgpu':
         specifier: workspace:*
         version: link:packages/target-amdgpu
@@ -252,6 +256,9 @@ importers:
       '@gisel/sim-amdgpu':
         specifier: workspace:*
         version: link:../sim-amdgpu
+      '@gisel/target-aarch64':
+        specifier: workspace:*
+        version: link:../target-aarch64
       '@gisel/target-amdgpu':
         specifier: workspace:*
         version: link:../target-amdgpu
@@ -340,6 +347,12 @@ importers:
       '@msgpack/msgpack':
         specifier: 3.1.3
         version: 3.1.3
+
+  packages/target-aarch64:
+    dependencies:
+      '@gisel/core':
+        specifier: workspace:*
+        version: link:../core
 
   packages/target-amdgpu:
     dependencies:

@@ -15,6 +15,7 @@ overrides:
   '@gisel/mir-io': 'workspace:*'
   '@gisel/pass-view': 'workspace:*'
   '@gisel/sim-amdgpu': 'workspace:*'
+  '@gisel/target-aarch64': 'workspace:*'
   '@gisel/target-amdgpu': 'workspace:*'
   '@gisel/target-kit': 'workspace:*'
   '@gisel/target-mips': 'workspace:*'

@@ -133,6 +133,7 @@ export class CallPlan {
     if (!passing) return [this.scalar(type as ScalarType)];
     if (passing.kind === 'byPointer') return [this.scalar(ptr)];
     if (passing.kind === 'byValue') return [{ ...this.scalar(ptr), byValue: this.roomFor(type, passing) }];
+    if (passing.asArray) return [{ ...this.joined(type, passing), isArray: true }];
     return passing.pieces.map((piece) => {
       const { abi: align } = this.layouts.dataLayout.alignOf(piece.type);
       return { parts: [{ ...piece, reg: NO_REG, offset: 0 }], size: piece.type.bytes, align };
@@ -143,10 +144,11 @@ export class CallPlan {
     const { result } = this;
     if (!result?.passing) return result && this.scalar(result.type as ScalarType);
     if (result.passing.kind !== 'pieces' || result.passing.pieces.length === 0) return undefined;
-    return {
-      ...this.roomFor(result.type, result.passing),
-      parts: result.passing.pieces.map((piece) => ({ ...piece, reg: NO_REG })),
-    };
+    return this.joined(result.type, result.passing);
+  }
+
+  private joined(type: Type, passing: Extract<AggregatePassing, { kind: 'pieces' }>): CallValue {
+    return { ...this.roomFor(type, passing), parts: passing.pieces.map((piece) => ({ ...piece, reg: NO_REG })) };
   }
 
   private several(results: readonly ScalarType[]): CallValue {

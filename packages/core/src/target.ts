@@ -199,6 +199,7 @@ export { scalarLegality } from './scalar-kit/legality.js';
 export { type MoveTables, scalarMoves } from './scalar-kit/moves.js';
 export { splitVectorArguments } from './scalar-kit/vector-arguments.js';
 export { variadicArea } from './scalar-kit/varargs.js';
+export { wordTable } from './scalar-kit/word-table.js';
 
 // Analyses and helpers
 export { KnownBits } from './support/known-bits.js';

@@ -12,10 +12,11 @@ export interface Extensions {
 }
 
 /** By the start of the triples that they take. The first is for input that names no triple. */
-const BUILT_IN_TARGETS: readonly { readonly name: string; readonly family: string; load(): Promise<Target> }[] = [
-  { name: 'mips', family: 'mips', load: async () => (await import('@gisel/target-mips')).mips },
-  { name: 'amdgpu', family: 'amdgcn', load: async () => (await import('@gisel/target-amdgpu')).amdgpu },
-  { name: 'x86', family: 'x86_64', load: async () => (await import('@gisel/target-x86')).x86 },
+const BUILT_IN_TARGETS: readonly { readonly name: string; readonly family: RegExp; load(): Promise<Target> }[] = [
+  { name: 'mips', family: /^mips/, load: async () => (await import('@gisel/target-mips')).mips },
+  { name: 'amdgpu', family: /^amdgcn/, load: async () => (await import('@gisel/target-amdgpu')).amdgpu },
+  { name: 'x86', family: /^x86_64/, load: async () => (await import('@gisel/target-x86')).x86 },
+  { name: 'aarch64', family: /^(aarch64|arm64)/, load: async () => (await import('@gisel/target-aarch64')).aarch64 },
 ];
 
 /** Without a triple, a target that was loaded is the one meant. */
@@ -24,7 +25,7 @@ export async function findTarget(triple: string | undefined, loaded: readonly Ta
   const { architecture } = new Triple(triple);
   const target =
     loaded.find(({ architectures }) => architectures.includes(architecture)) ??
-    BUILT_IN_TARGETS.find(({ family }) => architecture.startsWith(family))?.load();
+    BUILT_IN_TARGETS.find(({ family }) => family.test(architecture))?.load();
   if (target) return target;
   const all = [...loaded, ...(await Promise.all(BUILT_IN_TARGETS.map((entry) => entry.load())))];
   const known = all.flatMap(({ architectures }) => architectures);

@@ -13,7 +13,12 @@ export interface Aggregate extends MemoryShape {
 
 export type AggregatePassing =
   /** These pieces of its bytes travel as so many scalars would. The last may reach past its end. */
-  | { readonly kind: 'pieces'; readonly pieces: readonly AggregateField[] }
+  | {
+      readonly kind: 'pieces';
+      readonly pieces: readonly AggregateField[];
+      /** They are of one type, and travel as one value that `isArray`. */
+      readonly asArray?: boolean;
+    }
   /** It lies among the arguments, as `byValue` describes. */
   | { readonly kind: 'byValue'; readonly align: number }
   /** The address of a copy travels in its place. For a result, that is a first, `structReturn` argument. */

@@ -43,6 +43,10 @@ export interface CallValue extends MemoryShape {
   readonly inRegister?: boolean;
   /** It is marked `nest`, and so has a register of its own. That is refused unless the target's `support` obeys it. */
   readonly staticChain?: boolean;
+  /** It is an array, whose elements some conventions keep together: all in registers, or all on the stack. */
+  readonly isArray?: boolean;
+  /** Its alignment on the stack, from `alignstack`. That is refused unless the target's `support` obeys it. */
+  readonly stackAlign?: number;
   /** It is passed for the `...` of the callee. */
   readonly variadic?: boolean;
   /** It is a parameter that the function never reads. */

@@ -37,6 +37,10 @@ export interface FrameLowering {
    * objects are addressed, and so does not matter if the `reach` is infinite.
    */
   readonly framePointerAtBottom?: boolean;
+  /** Offsets reach further up than down, so objects are addressed from the stack pointer wherever that stays put. */
+  readonly prefersStackPointer?: boolean;
+  /** The callee-saved register that one instruction saves along with `reg`. Either both are saved or neither. */
+  savedWith?(reg: Reg): Reg | undefined;
   /** An access near the stack pointer is shorter. Above -O0, the objects that are used most then go there. */
   readonly hasShortOffsets?: boolean;
   /** How many bytes below the stack pointer are safe from interrupts. A function that makes no calls uses them. */

@@ -49,6 +49,8 @@ export interface InlineAssemblyRules {
   readonly classes: Readonly<Record<string, (bits: number, subtarget: Subtarget) => RegClass | undefined>>;
   /** By constraint, beyond `i` and `n`: the constants that it takes. */
   readonly immediates?: Readonly<Record<string, (value: number) => boolean>>;
+  /** How an operand in registers is written if it has no modifier. By default, by the name of the first. */
+  plain?(operand: TemplateOperand): string;
   /** What goes before a constant or a symbol that has no modifier. */
   readonly immediatePrefix?: string;
   /** The constraints for memory, beyond `m` and `o`. */

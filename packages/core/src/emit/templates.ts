@@ -90,7 +90,10 @@ export class Templates {
 
   private modified({ fn }: Instr, operand: TemplateOperand, modifier: string | undefined): string | undefined {
     const rules = fn.machine.target.inlineAssembly;
-    if (modifier === undefined) return (operand.regs.length === 0 ? (rules?.immediatePrefix ?? '') : '') + operand.text;
+    if (modifier === undefined)
+      return operand.regs.length === 0
+        ? (rules?.immediatePrefix ?? '') + operand.text
+        : (rules?.plain?.(operand) ?? operand.text);
     if (modifier.length > 1) return undefined;
     if (rules?.modifiers && modifier in rules.modifiers) return rules.modifiers[modifier](operand, fn.subtarget);
     return modifier in MODIFIERS ? MODIFIERS[modifier](operand, rules) : undefined;

@@ -155,7 +155,8 @@ class FrameBuilder {
     const isWritten = (unit: number): boolean => written[unit] !== 0;
     const slots: SpillSlot[] = [];
     for (const reg of partOf(target, 'registerUsage').calleeSaved(fn)) {
-      if (!file.units(reg).some(isWritten)) continue;
+      const partner = this.lowering.savedWith?.(reg) ?? NO_REG;
+      if (!file.units(reg).some(isWritten) && !file.units(partner).some(isWritten)) continue;
       const regClass = file.smallestClassOf(reg);
       if (!regClass) throw fn.error(undefined, `cannot save $${file.info(reg).name}: it is in no register class`);
       const slot = new SpillSlot(fn, regClass);
@@ -231,12 +232,13 @@ class FrameBuilder {
   /** Realignment leaves a gap of unknown size below the saved registers. */
   private baseOf(object: FrameObject): Reg {
     const { pointers } = this;
-    const { stackPointer, framePointer, framePointerAtBottom, reach } = this.lowering;
+    const { stackPointer, framePointer, framePointerAtBottom, prefersStackPointer, reach } = this.lowering;
     if (pointers.length === 1) return stackPointer;
     if (object.isFixed) return framePointer;
     if (needsRealignment(this.fn)) return pointers.at(2) ?? stackPointer;
+    if (framePointerAtBottom || movesStackPointer(this.fn)) return framePointer;
     // Short offsets tend to reach further up than down.
-    return framePointerAtBottom || reach === Infinity || movesStackPointer(this.fn) ? framePointer : stackPointer;
+    return (prefersStackPointer ?? reach !== Infinity) ? stackPointer : framePointer;
   }
 }
 

@@ -26,7 +26,7 @@ export function settleClass(fn: MachineFunction, reg: Reg): void {
 }
 
 /** For a class that only describes operands, the largest within it that a register can be given. */
-function allocatableIn({ classes }: RegisterFile, wanted: RegClass): RegClass {
+export function allocatableIn({ classes }: RegisterFile, wanted: RegClass): RegClass {
   if (wanted.allocatable) return wanted;
   const within = classes.filter((each) => each.allocatable && wanted.includes(each));
   return within.sort((a, b) => b.members.length - a.members.length).at(0) ?? wanted;

@@ -9,7 +9,7 @@ import type { Match } from '../pattern/match.js';
 
 import { Output } from '../contracts/selection-rules.js';
 import type { RegClass } from '../ir/register-file.js';
-import { operandClass } from './constrain.js';
+import { allocatableIn, operandClass } from './constrain.js';
 
 const NO_MEMORY: readonly MemOperand[] = [];
 
@@ -82,7 +82,7 @@ const operandsFor = ({ opcode, sources }: Output): Operand[] => new Array<Operan
 function resultClass({ opcode }: Output, i: number, wanted: RegClass | undefined, m: Match): RegClass {
   const regClass = operandClass(m.fn, opcode.operands[i]) ?? wanted;
   if (!regClass) throw new Error(`a selection rule leaves the register class of ${opcode.name} open`);
-  return regClass;
+  return allocatableIn(m.fn.machine.target.registers, regClass);
 }
 
 function addSources(operands: Operand[], { opcode, sources, slots }: Output, b: Builder, m: Match): void {

@@ -27,7 +27,7 @@ import { NOTHING, type Result, type Rule, type Translator } from './translator.j
 /** What the attributes of a parameter or a result mean to a calling convention. */
 export type Passing = Pick<
   CallValue,
-  'extension' | 'byValue' | 'byReference' | 'structReturn' | 'inRegister' | 'staticChain'
+  'extension' | 'byValue' | 'byReference' | 'structReturn' | 'inRegister' | 'staticChain' | 'stackAlign'
 >;
 
 const NO_REGS: readonly Reg[] = [];
@@ -55,6 +55,7 @@ function readPassing(context: ModuleContext, attributes: Attributes): Passing | 
     structReturn: attributes.has('sret'),
     inRegister: attributes.has('inreg'),
     staticChain: attributes.has('nest'),
+    stackAlign: attributes.number('alignstack') || undefined,
   };
   return Object.values(passing).some(Boolean) ? passing : null;
 }
@@ -86,6 +87,8 @@ function callValue(
     structReturn: passing?.structReturn ?? false,
     inRegister: passing?.inRegister ?? false,
     staticChain: passing?.staticChain ?? false,
+    isArray: type.kind === 'array',
+    stackAlign: passing?.stackAlign,
     variadic,
     unused: source?.kind === 'local' && source.useCount === 0,
     pointee: inMemory && source && pointeeOf(t, source).base,

@@ -49,8 +49,10 @@ export function constantKey(constant: Constant): string | undefined {
 
 function passingKey(passing: Passing | null): string {
   if (!passing) return '';
-  const { extension = '', byValue, byReference, structReturn, inRegister, staticChain } = passing;
-  return (byValue ?? byReference ?? (structReturn || inRegister || staticChain)) ? JSON.stringify(passing) : extension;
+  const { extension = '', byValue, byReference, structReturn, inRegister, staticChain, stackAlign } = passing;
+  return (byValue ?? byReference ?? stackAlign ?? (structReturn || inRegister || staticChain))
+    ? JSON.stringify(passing)
+    : extension;
 }
 
 export class Recipes {

@@ -140,7 +140,8 @@ function fill(inst: McInst, { opcode, row, given, pieces }: Candidate, parser: P
 }
 
 function takeToken(parser: Parser, token: string): string | undefined {
-  if (parser.accept(token)) return undefined;
+  // The mark of an immediate may be left out.
+  if (parser.accept(token) || token === '#') return undefined;
   const { at, context } = parser;
   const name = parser.match(REGISTER_NAME)?.[0];
   if (name !== undefined && context.canonical(name) === context.canonical(token)) return undefined;

@@ -1,0 +1,85 @@
+// Where AAPCS64 puts each value. Front ends make an array of a small struct, and its elements stay together.
+import { type CallValue, LLT, type Reg, type Subtarget, type ValuePart, s128, s32, s64 } from '@gisel/core';
+import { Assignment, type Passing, type Placement, type Splitting, alignUp } from '@gisel/core/target';
+import { JOIN_HALVES, SPLIT_HALVES } from '../legalize/opcodes.js';
+import { D, Q, S, W, X } from '../registers.js';
+import { vectorPassing } from './vectors.js';
+
+/** By the size of a piece. */
+type Sequence = Readonly<Record<number, readonly Reg[]>>;
+
+export const ARGUMENT_COUNT = 8;
+const first = (file: readonly Reg[]): Reg[] => file.slice(0, ARGUMENT_COUNT);
+
+export const GENERAL: Sequence = { 32: first(W), 64: first(X) };
+export const FLOATING: Sequence = { 32: first(S), 64: first(D), 128: first(Q) };
+const [STRUCT_RETURN, STATIC_CHAIN] = [[X[8]], [X[15]]];
+
+/** An fp128 is two words within a function. */
+const byHalves: Splitting = {
+  count: () => 1,
+  split: (b, { part, piece }) => [b.insert(JOIN_HALVES, [piece, ...b.unmerge(s64, part.reg)]).reg(0)],
+  join: (b, { part }, [whole]) => void b.merge(part.reg, b.insert(SPLIT_HALVES, [s64, s64, whole]).regs(0, 2)),
+};
+
+export const sequenceOf = ({ isFloat, type }: ValuePart): Sequence => (isFloat || type.isVector ? FLOATING : GENERAL);
+
+/** The bits above a narrow integer may be anything, but for those that make an `i1` a byte. */
+export function passingOf(value: CallValue, part: ValuePart): Passing {
+  const { type, isFloat } = part;
+  if (type.isVector) return vectorPassing(value, part);
+  if (isFloat && type === s128) return { value, part, piece: LLT.vector(2, s64), splitting: byHalves };
+  const extension = type.bits === 1 ? (value.extension ?? 'zero') : undefined;
+  return { value, part, piece: type.bits > 32 ? s64 : s32, extension, untrusted: true };
+}
+
+export const alignmentOf = ({ part, piece }: Passing): number => (piece.bits > 64 || part.type === s128 ? 16 : 8);
+
+/** They take registers all or none, and after none nothing else of their kind gets one. */
+function placeTogether(assignment: Assignment, group: readonly Passing[]): void {
+  const [head] = group;
+  const sequence = sequenceOf(head.part);
+  const align = Math.max(alignmentOf(head), Math.min(16, head.value.stackAlign ?? 0));
+  if (sequence === GENERAL && alignmentOf(head) === 16)
+    assignment.skipTo(GENERAL, alignUp(assignment.taken(GENERAL), 2));
+  if (assignment.inRegisters(sequence, ...group)) return;
+  assignment.skipTo(sequence, ARGUMENT_COUNT);
+  for (const passing of group) {
+    const { type } = passing.part;
+    const isPacked = !passing.splitting && (type.bits === 8 || type.bits === 16);
+    assignment.onStack(isPacked ? { ...passing, piece: type } : passing, passing === head ? align : 1, 1);
+  }
+  assignment.end = alignUp(assignment.end, 8);
+}
+
+const isHomogeneous = ({ isArray, parts }: CallValue): boolean =>
+  isArray === true &&
+  parts.length > 0 &&
+  parts.every(({ type, isFloat }) => type === parts[0].type && isFloat === parts[0].isFloat);
+
+function place(assignment: Assignment, value: CallValue): void {
+  const passings = value.parts.map((part) => passingOf(value, part));
+  if (value.byValue) assignment.onStack(passings[0]);
+  else if (value.structReturn) assignment.split([STRUCT_RETURN], passings[0]);
+  else if (value.staticChain) assignment.split([STATIC_CHAIN], passings[0]);
+  else if (isHomogeneous(value)) placeTogether(assignment, passings);
+  else for (const passing of passings) placeOne(assignment, passing);
+}
+
+/** The ABI has no value that takes more than two registers. As in LLVM, one may continue on the stack. */
+function placeOne(assignment: Assignment, passing: Passing): void {
+  const isBeyondAbi = assignment.count(passing) > 1 && passing.part.type !== s128;
+  if (isBeyondAbi) assignment.split([sequenceOf(passing.part)], passing, alignmentOf(passing));
+  else placeTogether(assignment, [passing]);
+}
+
+export function placeArguments(args: readonly CallValue[], subtarget: Subtarget): Assignment {
+  const assignment = new Assignment(subtarget);
+  for (const value of args) place(assignment, value);
+  return assignment;
+}
+
+export function placeResult(value: CallValue, subtarget: Subtarget): readonly Placement[] | undefined {
+  const { stackSize, placements } = placeArguments([value], subtarget);
+  return stackSize === 0 ? placements : undefined;
+}

@@ -1,0 +1,121 @@
+// The frame. Callee-saved registers go in pairs, the frame record on top, and x16 carries what an offset cannot hold.
+import type { Builder, Instr, Reg } from '@gisel/core';
+import type { EpilogueWriter, FrameLowering, FrameWriter, PrologueWriter, SavedRegister } from '@gisel/core/target';
+import { alignUp, callMarkers, fitsSigned } from '@gisel/core/target';
+import { fitsArithmetic } from './instructions/immediates.js';
+import { inForm, instructions, op } from './instructions/index.js';
+import { Condition, Extend } from './instructions/operands.js';
+import { moveConstant } from './instructions/pseudos.js';
+import { CALLEE_SAVED } from './register-usage.js';
+import { FP, IP0, LR, NZCV, SP, X, XZR, gpr64, isGeneral } from './registers.js';
+
+/** A pair of words reaches offsets below this. */
+const PAIR_REACH = 512;
+const RECORD_DEPTH = 16;
+
+function addImmediate(b: Builder, to: Reg, from: Reg, bytes: number): void {
+  const [verb, size] = [bytes < 0 ? 'SUB' : 'ADD', Math.abs(bytes)];
+  if (fitsArithmetic(size)) b.insert(op(`${verb}X${size < 0x1000 ? 'ri' : 'ri12'}`), [to, from, size]);
+  else if (size < 2 ** 24) {
+    b.insert(op(`${verb}Xri12`), [IP0, from, size & ~0xfff]);
+    b.insert(op(`${verb}Xri`), [to, IP0, size & 0xfff]);
+  } else {
+    moveConstant(b, IP0, BigInt(size));
+    b.insert(op(`${verb}Xrx64`), [to, from, IP0, Extend.UXTX]);
+  }
+}
+
+function resolve(b: Builder, mi: Instr, i: number, base: Reg, objectOffset: number): void {
+  const offset = objectOffset + mi.imm(i + 1);
+  const access = instructions.row(mi.opcode)?.access;
+  if (!access) {
+    addImmediate(b, mi.reg(0), base, offset);
+    mi.erase();
+    return;
+  }
+  const { bytes } = access;
+  const isScaled = (at: number): boolean => at >= 0 && at % bytes === 0 && at < 0x1000 * bytes;
+  const near = isScaled(offset) || fitsSigned(offset, 9) ? offset : isScaled(offset & 0xfff) ? offset & 0xfff : 0;
+  if (near !== offset) addImmediate(b, IP0, base, offset - near);
+  mi.setOpcode(inForm(mi.opcode, isScaled(near) ? 'ui' : 'ur'));
+  mi.setReg(i, near === offset ? base : IP0).setImm(i + 1, near);
+}
+
+/** Those that one instruction moves, lowest address first, from the bottom of the frame up. */
+function groupsOf({ saves }: FrameWriter): SavedRegister[][] {
+  const groups: SavedRegister[][] = [];
+  for (const save of saves) {
+    const last = groups.at(-1);
+    if (last?.length === 1 && isGeneral(last[0].reg) === isGeneral(save.reg)) last.unshift(save);
+    else groups.push([save]);
+  }
+  return groups.reverse();
+}
+
+function transfer(b: Builder, verb: 'LD' | 'ST', group: readonly SavedRegister[], form: string, offset: number): void {
+  const regs = group.map(({ reg }) => reg);
+  const opcode = op(`${verb}${regs.length > 1 ? 'P' : 'R'}${isGeneral(regs[0]) ? 'X' : 'D'}${form}`);
+  const written = form === 'ui' ? [] : [SP];
+  b.insert(opcode, verb === 'LD' ? [...regs, ...written, SP, offset] : [...written, ...regs, SP, offset]);
+}
+
+/** Where the stack pointer is while registers are saved and restored. */
+function depthForSaves({ saves, size }: FrameWriter): number {
+  return size <= PAIR_REACH ? size : alignUp(saves.at(-1)?.depth ?? 0, 16);
+}
+
+function prologue(frame: PrologueWriter): void {
+  const [depth, groups] = [depthForSaves(frame), groupsOf(frame)];
+  const allocatesByStoring = groups.at(0)?.[0].depth === depth;
+  if (!allocatesByStoring) frame.allocate(depth);
+  for (const group of groups) {
+    const offset = depth - group[0].depth;
+    transfer(frame.b, 'ST', group, offset === 0 ? 'pre' : 'ui', offset || -depth);
+    if (offset === 0) frame.movedTo(depth);
+    frame.saved(group);
+  }
+  if (frame.hasFramePointer) frame.setFramePointer(RECORD_DEPTH);
+  frame.allocate(frame.size);
+}
+
+function epilogue(frame: EpilogueWriter): void {
+  const depth = depthForSaves(frame);
+  frame.release(depth);
+  for (const group of groupsOf(frame).reverse()) {
+    const offset = depth - group[0].depth;
+    transfer(frame.b, 'LD', group, offset === 0 ? 'post' : 'ui', offset || depth);
+    if (offset === 0) frame.movedTo(0);
+    frame.restored(group);
+  }
+  frame.release(0);
+}
+
+export const frame: FrameLowering = {
+  stackPointer: SP,
+  framePointer: FP,
+  basePointer: X[19],
+  returnAddress: LR,
+  pointerClass: gpr64,
+  ...callMarkers(instructions, SP),
+  reach: Infinity,
+  prefersStackPointer: true,
+  hasShortOffsets: true,
+  // A loop of probes compares.
+  clobbers: [NZCV],
+  savedWith: (reg) => CALLEE_SAVED[CALLEE_SAVED.indexOf(reg) ^ 1],
+  prologue,
+  epilogue,
+  addImmediate,
+  alignDown(b, reg, align) {
+    b.insert(op('MOVXsp'), [IP0, reg]);
+    b.insert(op('ANDXri'), [reg, IP0, -align]);
+  },
+  resolve,
+  probes: {
+    touch: (b) => b.insert(op('LDRXui'), [XZR, SP, 0]),
+    branchUnlessAt(b, reg, target) {
+      b.insert(op('CMPXrx64'), [SP, reg, Extend.UXTX]);
+      b.insert(op('Bcc'), [Condition.NE, target]);
+    },
+  },
+};

@@ -1,0 +1,47 @@
+// What stays one instruction until registers are allocated, so that it can be hoisted, shared and rematerialized.
+import type { Builder, Instr, Opcode, Reg } from '@gisel/core';
+import { type OperandShape, type PseudoExpansions, type RegClass, immediate, result } from '@gisel/core/target';
+import { Flag } from '../operand-flags.js';
+import { gpr32, gpr64, registers } from '../registers.js';
+import { movePlan } from './immediates.js';
+import { instructions, op, sized } from './index.js';
+
+const pseudo = (name: string, regClass: RegClass, source: OperandShape): Opcode =>
+  instructions.addRow(name, {
+    operands: [
+      { name: 'Rd', ...result(regClass) },
+      { name: 'value', ...source },
+    ],
+  });
+
+/** Any constant. The range only tells `-O0` that it need not try each. */
+const CONSTANTS = [gpr32, gpr64].map((regClass) =>
+  pseudo(`CONSTANT${regClass.bits}`, regClass, immediate(-(2 ** 31), 2 ** 31 - 1)),
+);
+export const constantOpcode = (bits: number): Opcode => CONSTANTS[bits >> 6];
+
+/** Of a symbol within 4 GiB. */
+export const ADDRESS = pseudo('ADDRESS', gpr64, immediate());
+/** Of any symbol, from the global offset table. */
+export const GOT_ADDRESS = pseudo('GOT_ADDRESS', gpr64, immediate());
+
+const [MOV, MOVK] = [sized('MOV?i'), sized('MOVK?')];
+
+export function moveConstant(b: Builder, reg: Reg, value: bigint): void {
+  const { bits } = registers.info(reg);
+  const [start, patches] = movePlan(value, bits);
+  b.insert(MOV(bits), [reg, start]);
+  for (const [halfword, shift] of patches) b.insert(MOVK(bits), [reg, reg, halfword, shift]);
+}
+
+function pageAndOffset(b: Builder, mi: Instr, second: string, pageFlag: string | undefined, offsetFlag: string): void {
+  const [reg, ref] = [mi.reg(0), mi.object(1, 'symbol')];
+  b.insert(op('ADRP'), [reg, ref.withFlag(pageFlag)]);
+  b.insert(op(second), [reg, reg, ref.withFlag(offsetFlag)]);
+}
+
+export const expansions: PseudoExpansions = [
+  ...CONSTANTS.map((opcode) => [opcode, (b: Builder, mi: Instr) => moveConstant(b, mi.reg(0), mi.bigImm(1))] as const),
+  [ADDRESS, (b, mi) => pageAndOffset(b, mi, 'ADDXri', undefined, Flag.low)],
+  [GOT_ADDRESS, (b, mi) => pageAndOffset(b, mi, 'LDRXui', Flag.gotPage, Flag.gotLow)],
+];

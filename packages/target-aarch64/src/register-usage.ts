@@ -1,0 +1,50 @@
+// What allocators may use, and how they move and spill it.
+import type { Builder, Reg, Subtarget } from '@gisel/core';
+import type { RegClass, RegisterUsage } from '@gisel/core/target';
+import { op, sized } from './instructions/index.js';
+import { RESERVABLE } from './processors.js';
+import { D, FP, IP0, LR, SP, WSP, WZR, X, XZR, gprBank, isGeneral, registers, resize } from './registers.js';
+
+/** From the top of the frame down, in pairs. The first is the frame record. */
+export const CALLEE_SAVED: readonly Reg[] = [LR, FP, ...X.slice(19, 29), ...D.slice(8, 16)];
+
+export const preserved = registers.addMask('csr_aapcs64', CALLEE_SAVED.slice(1));
+
+/** `-ffixed-xN` leaves a register to the program: it is neither allocated nor saved. Android keeps x18 for itself. */
+function registerLists(subtarget: Subtarget): Record<'reserved' | 'saved', readonly Reg[]> {
+  const isPlatforms = (n: number): boolean => n === 18 && subtarget.machine.triple.environment.startsWith('android');
+  const fixed = RESERVABLE.filter((n) => subtarget.has(`reserve-x${n}`) || isPlatforms(n)).map((n) => X[n]);
+  return {
+    reserved: [XZR, IP0, ...fixed, ...(subtarget.has('reserve-lr-for-ra') ? [LR] : [])],
+    saved: CALLEE_SAVED.filter((reg) => !fixed.includes(reg)),
+  };
+}
+
+const [MOV, MOV_SP, FMOV] = [sized('MOV?r'), sized('MOV?sp'), sized('FMOV?', 'SD')];
+const isStackPointer = (reg: Reg): boolean => reg === SP || reg === WSP;
+
+function copy(b: Builder, to: Reg, from: Reg): boolean {
+  const bits = Math.max(32, Math.min(registers.info(to).bits, registers.info(from).bits));
+  const operands = [resize(to, bits), resize(from, bits)];
+  if (isGeneral(to) && isGeneral(from)) b.insert((operands.some(isStackPointer) ? MOV_SP : MOV)(bits), operands);
+  else if (isGeneral(to)) b.insert(op(bits === 64 ? 'FMOVXD' : 'FMOVWS'), operands);
+  else if (isGeneral(from)) b.insert(op(bits === 64 ? 'FMOVDX' : 'FMOVSW'), operands);
+  else b.insert(bits === 128 ? op('MOVv16b') : FMOV(bits), operands);
+  return true;
+}
+
+/** As the names of loads and stores have it. */
+export const letterOf = ({ bank, bits }: RegClass): string =>
+  bank === gprBank ? 'WX'[bits >> 6] : 'BHSDQ'[Math.log2(bits) - 3];
+
+export const registerUsage: RegisterUsage = {
+  reserved: (fn) => fn.subtarget.get(registerLists).reserved,
+  reservesOverlaps: true,
+  constants: [XZR, WZR],
+  calleeSaved: (fn) => fn.subtarget.get(registerLists).saved,
+  // One instruction saves two registers.
+  spillSize: 2,
+  copy,
+  spill: (b, reg, regClass, slot) => b.insert(op(`STR${letterOf(regClass)}ui`), [reg, slot, 0]),
+  reload: (b, reg, regClass, slot) => b.insert(op(`LDR${letterOf(regClass)}ui`), [reg, slot, 0]),
+};
