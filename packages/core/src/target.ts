@@ -193,6 +193,9 @@ export {
   registerCalls,
 } from './scalar-kit/calls.js';
 export { againstZero, derivedComparisons, orZero, selectByMask } from './scalar-kit/conditions.js';
+export { copyDispatches } from './scalar-kit/copy-dispatches.js';
+export { type Move, type Moves, forwardMoves } from './scalar-kit/forward-moves.js';
+export { guessBranches } from './scalar-kit/guess-branches.js';
 export { type FarBranches, farBranchPass } from './scalar-kit/far-branches.js';
 export { type FrameInstructions, type ScalarFrame, callMarkers, scalarFrame } from './scalar-kit/frame.js';
 export { scalarLegality } from './scalar-kit/legality.js';

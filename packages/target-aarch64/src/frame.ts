@@ -1,9 +1,10 @@
 // The frame. Callee-saved registers go in pairs, the frame record on top, and x16 carries what an offset cannot hold.
 import type { Builder, Instr, Reg } from '@gisel/core';
 import type { EpilogueWriter, FrameLowering, FrameWriter, PrologueWriter, SavedRegister } from '@gisel/core/target';
-import { alignUp, callMarkers, fitsSigned } from '@gisel/core/target';
+import { alignUp, callMarkers } from '@gisel/core/target';
 import { fitsArithmetic } from './instructions/immediates.js';
 import { inForm, instructions, op } from './instructions/index.js';
+import { formAt } from './instructions/memory.js';
 import { Condition, Extend } from './instructions/operands.js';
 import { moveConstant } from './instructions/pseudos.js';
 import { CALLEE_SAVED } from './register-usage.js';
@@ -33,11 +34,9 @@ function resolve(b: Builder, mi: Instr, i: number, base: Reg, objectOffset: numb
     mi.erase();
     return;
   }
-  const { bytes } = access;
-  const isScaled = (at: number): boolean => at >= 0 && at % bytes === 0 && at < 0x1000 * bytes;
-  const near = isScaled(offset) || fitsSigned(offset, 9) ? offset : isScaled(offset & 0xfff) ? offset & 0xfff : 0;
+  const near = formAt(access, offset) ? offset : formAt(access, offset & 0xfff) ? offset & 0xfff : 0;
   if (near !== offset) addImmediate(b, IP0, base, offset - near);
-  mi.setOpcode(inForm(mi.opcode, isScaled(near) ? 'ui' : 'ur'));
+  mi.setOpcode(inForm(mi.opcode, formAt(access, near) ?? 'ui'));
   mi.setReg(i, near === offset ? base : IP0).setImm(i + 1, near);
 }
 

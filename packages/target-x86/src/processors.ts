@@ -1,21 +1,14 @@
 // Processors and features, by LLVM's names. A processor lists only those features that choose instructions here.
 import { GiselError, type Subtarget, type Triple } from '@gisel/core';
+import { wordTable } from '@gisel/core/target';
 
 const words = (text: string): string[] => text.split(/\s+/).filter(Boolean);
-
-const table = (rows: Readonly<Record<string, string>>): Record<string, readonly string[]> =>
-  Object.fromEntries(
-    Object.entries(rows).flatMap(([names, list]) => {
-      const listed = words(list);
-      return words(names).map((name) => [name, listed]);
-    }),
-  );
 
 const V2 = 'sse4.2 popcnt cx16';
 const V3 = `${V2} avx2 bmi bmi2 f16c fma lzcnt movbe`;
 const K10 = 'sse4a popcnt cx16 lzcnt prfchw';
 
-export const cpus = table({
+export const cpus = wordTable({
   'x86-64': '',
   [`x86-64-v2 nehalem westmere corei7 core_i7_sse4_2 core_aes_pclmulqdq`]: V2,
   [`x86-64-v3 haswell core-avx2 core_4th_gen_avx core_4th_gen_avx_tsx`]: V3,
@@ -50,7 +43,7 @@ const REFUSED = `16bit-mode 32bit-mode x32 soft-float tagged-globals harden-sls-
   lvi-load-hardening retpoline retpoline-external-thunk retpoline-indirect-branches retpoline-indirect-calls seses`;
 
 /** Some are from LLVM's earlier releases, whose names Zig and Rust may still write. */
-export const features = table({
+export const features = wordTable({
   sse2: 'sse',
   'sse3 aes gfni kl pclmul sha widekl': 'sse2',
   'ssse3 sse4a': 'sse3',

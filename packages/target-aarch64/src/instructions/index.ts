@@ -6,7 +6,7 @@ import { controlTable } from './control.js';
 import { floatTable } from './float.js';
 import { integerTable } from './integer.js';
 import { memoryTable } from './memory.js';
-import { type Access, type AccessForm, type Line, type Row, clearsTop, definingWhole, rowOf } from './row.js';
+import { type Access, type AccessForm, type Line, type Row, definingWhole, rowOf } from './row.js';
 import { systemTable } from './system.js';
 import { vectorTable } from './vector.js';
 
@@ -27,7 +27,7 @@ export const WHOLE = '_64';
 function find(name: string): Row | undefined {
   if (name.endsWith(WHOLE)) {
     const narrow = instructions.named(name.slice(0, -WHOLE.length));
-    return narrow && clearsTop(narrow) ? definingWhole(instructions.row(narrow) as Row) : undefined;
+    return narrow?.operands[0].regClass?.bits === 32 ? definingWhole(instructions.row(narrow) as Row) : undefined;
   }
   const line = TABLES.find((table) => table().has(name))?.().get(name);
   return line && rowOf(line);

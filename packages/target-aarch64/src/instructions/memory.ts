@@ -1,7 +1,7 @@
 // Loads and stores, in each form of address.
-import type { OperandShape } from '@gisel/core/target';
+import { type OperandShape, fitsSigned } from '@gisel/core/target';
 import { Extend, between, indexExtend, keywords, label, offset } from './operands.js';
-import { type AccessForm, type Columns, type Define, type Table, binary } from './row.js';
+import { type Access, type AccessForm, type Columns, type Define, type Table, binary } from './row.js';
 
 /** Its stem, its mnemonic, its register, the logarithm of its size, and its `opc` field. */
 // prettier-ignore
@@ -23,6 +23,16 @@ const [LOAD, STORE] = [['load'], ['store']] as const;
 /** The base of an address that is written back must differ from the registers that are moved. */
 const WRITTEN_BACK = { pre: '[{+XnSP}, #{offset}]!', post: '[{+XnSP}], #{offset}' } as const;
 const { UXTW, SXTW, UXTX, SXTX } = Extend;
+
+/** The form in which such an access takes this offset, if there is one. */
+export function formAt(
+  { bytes, isPair }: Pick<Access, 'bytes'> & Partial<Access>,
+  offset: number,
+): AccessForm | undefined {
+  const steps = offset % bytes === 0 ? offset / bytes : NaN;
+  if (isPair ? fitsSigned(steps, 7) : steps >= 0 && steps < 0x1000) return 'ui';
+  return !isPair && fitsSigned(offset, 9) ? 'ur' : undefined;
+}
 
 const isVector = (register: string): number => Number(!'WX'.includes(register));
 

@@ -6,15 +6,22 @@ import {
   combine,
   combineGroup,
   combinerPass,
+  copyDispatches,
   extendingLoads,
+  forwardMoves,
+  guessBranches,
   isPowerOf2,
 } from '@gisel/core/target';
 import { lengthenBranches } from '../branches.js';
-import { offsetForm } from '../select/addresses.js';
+import { formAt } from '../instructions/memory.js';
 import { v2s64 } from '../vector/legalize.js';
+import { dropExtensions } from './extensions.js';
+import { indexAccesses } from './index-accesses.js';
+import { moves } from './moves.js';
+import { pairAccesses } from './pair-accesses.js';
 
 export const optimizeHints: OptimizeHints = {
-  foldsOffset: ({ mem }, offset) => offsetForm(offset, Math.min(16, mem.bytes)) !== undefined,
+  foldsOffset: ({ mem }, offset) => formAt({ bytes: Math.min(16, mem.bytes) }, offset) !== undefined,
   blockMoveVector: v2s64,
 };
 
@@ -38,8 +45,15 @@ const PLAIN: PassExtensions = {
 };
 
 const OPTIMISING: PassExtensions = {
-  beforeLegalize: [preLegalizerCombiner],
-  beforeEmit: [lengthenBranches],
+  beforeLegalize: [guessBranches, preLegalizerCombiner],
+  beforeAllocate: [dropExtensions, pairAccesses('aarch64-pair-accesses')],
+  beforeEmit: [
+    forwardMoves(moves),
+    pairAccesses('aarch64-pair-spills'),
+    indexAccesses,
+    copyDispatches,
+    lengthenBranches,
+  ],
 };
 
 export const passes = ({ optLevel }: CodegenOptions): PassExtensions => (optLevel > 0 ? OPTIMISING : PLAIN);

@@ -1,8 +1,9 @@
 // Takes the address of a load or store apart: into a base and an offset, a base and an index, or a symbol's page and
 // the place within it.
 import { type Builder, G, type Instr, type Operand, type Reg, type SymbolRef, isGlobal } from '@gisel/core';
-import { fitsSigned, log2 } from '@gisel/core/target';
+import { log2 } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
+import { formAt } from '../instructions/memory.js';
 import { Extend } from '../instructions/operands.js';
 import type { AccessForm } from '../instructions/row.js';
 import { Flag } from '../operand-flags.js';
@@ -13,11 +14,6 @@ import { isNear } from './symbols.js';
 export type Address = readonly [AccessForm, ...Operand[]];
 
 const DEEPEST = 4;
-
-export function offsetForm(offset: number, bytes: number): AccessForm | undefined {
-  if (offset >= 0 && offset % bytes === 0 && offset < 0x1000 * bytes) return 'ui';
-  return fitsSigned(offset, 9) ? 'ur' : undefined;
-}
 
 /** The linker divides the place within the page by the size of the access. */
 export function inPage(b: Builder, ref: SymbolRef): Address {
@@ -51,11 +47,11 @@ export function addressOf(b: Builder, user: Instr, pointer: Reg, bytes: number):
   let def = regs.def(base);
   for (let depth = 0; def?.opcode === G.PTR_ADD && depth < DEEPEST; depth++) {
     const further = offset + constantIn(def, def.reg(2));
-    if (!offsetForm(further, bytes)) break;
+    if (!formAt({ bytes }, further)) break;
     [base, offset] = [def.reg(1), further];
     def = regs.def(base);
   }
-  const form = offsetForm(offset, bytes) ?? 'ui';
+  const form = formAt({ bytes }, offset) ?? 'ui';
   if (def?.opcode === G.FRAME_INDEX) return [form, def.object(1, 'frame-object'), offset];
   if (def?.opcode === G.GLOBAL_VALUE) return ofSymbol(b, def, offset, bytes) ?? [form, base, offset];
   const isIndexed = offset === 0 && def?.opcode === G.PTR_ADD && nearby(user, base) !== undefined;

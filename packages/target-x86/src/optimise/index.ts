@@ -7,20 +7,21 @@ import {
   combine,
   combineGroup,
   combinerPass,
+  copyDispatches,
   extendingLoads,
   fitsSigned,
+  forwardMoves,
+  guessBranches,
   isPowerOf2,
 } from '@gisel/core/target';
 import { markBranchTargets } from '../hardening.js';
 import { foldVectorLoads } from '../vector/fold-loads.js';
 import { lowerVectors } from '../vector/lower.js';
-import { guessBranches } from './branch-guesses.js';
 import { earlyCombines, lateCombines } from './combines.js';
-import { copyDispatches } from './dispatch.js';
 import { dropExtensions } from './extensions.js';
 import { finishCode } from './finish.js';
 import { foldLoads } from './fold-loads.js';
-import { forwardMoves } from './forward-moves.js';
+import { moves } from './moves.js';
 import { shortDivision } from './short-division.js';
 
 export const optimizeHints: OptimizeHints = {
@@ -60,7 +61,7 @@ const OPTIMISING: PassExtensions = {
   afterLegalize: [postLegalizerCombiner],
   beforeBanks: [shortDivision],
   beforeAllocate: [foldVectorLoads, foldLoads, dropExtensions],
-  beforeEmit: [forwardMoves, finishCode, copyDispatches, markBranchTargets],
+  beforeEmit: [forwardMoves(moves), finishCode, copyDispatches, markBranchTargets],
 };
 
 export const passes = ({ optLevel }: CodegenOptions): PassExtensions => (optLevel > 0 ? OPTIMISING : PLAIN);

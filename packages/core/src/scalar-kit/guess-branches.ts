@@ -1,7 +1,11 @@
 // Guesses which way a branch goes, where neither the input nor the shape of the graph tells: an integer is seldom zero or
 // negative, and two pointers or two floats are seldom equal (Ball and Larus).
-import { CERTAIN, FloatPredicate, G, type Instr, IntPredicate, type Pass } from '@gisel/core';
-import { ControlFlow } from '@gisel/core/target';
+import { ControlFlow } from '../analysis/control-flow.js';
+import type { Pass } from '../contracts/pass.js';
+import { CERTAIN } from '../ir/block.js';
+import { G } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import { FloatPredicate, IntPredicate } from '../ir/predicate.js';
 
 const LIKELY = 5 / 8;
 const NEARLY_CERTAIN = 255 / 256;
@@ -30,8 +34,9 @@ function chanceOf(comparison: Instr): number | undefined {
   return predicate === sgt ? LIKELY : ifEquality;
 }
 
+/** For _beforeLegalize_. */
 export const guessBranches: Pass = {
-  name: 'x86-guess-branches',
+  name: 'guess-branches',
   run(fn) {
     if (!fn.mayContain(G.BRCOND)) return;
     const { frequencies } = ControlFlow.of(fn);

@@ -1,6 +1,8 @@
 // Clang sends every computed `goto` of a function through one block. This gives each its own copy of that block again,
 // which spares a jump and lets the processor predict each one by itself.
-import { type Block, Builder, type Pass } from '@gisel/core';
+import type { Pass } from '../contracts/pass.js';
+import type { Block } from '../ir/block.js';
+import { Builder } from '../ir/builder.js';
 
 const LONGEST_COPY = 4;
 /** Each copy has all the edges of the original. This many may be added to a function. */
@@ -8,7 +10,8 @@ const MOST_EDGES = 2 ** 17;
 
 function isDispatch(block: Block): boolean {
   const { last, successors } = block;
-  if (!last?.opcode.name.startsWith('JMPQ') || !successors.every(({ address }) => address)) return false;
+  const isComputed = last?.opcode.isBranch && last.opcode.isBarrier && last.kind(0) !== 'block';
+  if (!isComputed || !successors.every(({ address }) => address)) return false;
   const code = block.instructions();
   return (
     code.length <= LONGEST_COPY &&
@@ -16,16 +19,18 @@ function isDispatch(block: Block): boolean {
   );
 }
 
+/** For _beforeEmit_. */
 export const copyDispatches: Pass = {
-  name: 'x86-copy-dispatches',
+  name: 'copy-dispatches',
   run(fn) {
     const b = new Builder(fn);
+    const plainJump = fn.machine.target.branches?.jump(fn.subtarget);
     let edgesLeft = MOST_EDGES;
     for (let dispatch = fn.firstBlock; dispatch; dispatch = dispatch.next) {
       if (!isDispatch(dispatch)) continue;
       for (const from of dispatch.predecessors.toReversed()) {
         const jump = from.firstTerminator;
-        if (jump?.opcode.name !== 'JMP' || (edgesLeft -= dispatch.successors.length) < 0) continue;
+        if (!jump || jump.opcode !== plainJump || (edgesLeft -= dispatch.successors.length) < 0) continue;
         jump.erase();
         from.removeSuccessor(dispatch);
         for (let mi = dispatch.first; mi; mi = mi.next) b.before(mi).at(from).duplicate(mi);
