@@ -19,6 +19,7 @@ import { selection } from './select/index.js';
 import { jumpTableEntry } from './select/symbols.js';
 import { scalarIntrinsic } from './select/system.js';
 import { support } from './support.js';
+import { vectorIntrinsic } from './vector/intrinsics.js';
 
 /** Little-endian AArch64, with 64-bit pointers. */
 export const aarch64: Target = {
@@ -34,7 +35,7 @@ export const aarch64: Target = {
   checkSubtarget,
   registers,
   instructions,
-  intrinsic: scalarIntrinsic,
+  intrinsic: (name) => scalarIntrinsic(name) ?? vectorIntrinsic(name),
 
   translation: { jumpTables: true, switchBits: 32, tailCallsPastJumps: true, prefersFma },
   support,

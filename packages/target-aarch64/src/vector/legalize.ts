@@ -5,13 +5,16 @@ import { isAlignedEnough } from '../legalize/memory.js';
 import { JOIN_HALVES, SPLIT_HALVES } from '../legalize/opcodes.js';
 import { isAddress } from '../legalize/types.js';
 import { fprBank, gprBank } from '../registers.js';
+import { vectorIntrinsicLegality } from './intrinsics.js';
 
 export const v2s64 = LLT.vector(2, s64);
 
 const fillsRegister = ({ isVector, bits, elementBits }: LLT): boolean =>
   isVector && bits === 128 && elementBits >= 8 && isPowerOf2(elementBits);
 
-export const vectorLegality: LegalityRules = ({ on }, subtarget) => {
+export const vectorLegality: LegalityRules = (rules, subtarget) => {
+  const { on } = rules;
+  vectorIntrinsicLegality(rules, subtarget);
   on(G.IMPLICIT_DEF, G.FREEZE, G.PHI).legal({ value: fillsRegister });
   on(G.LOAD, G.STORE).legal({
     value: fillsRegister,
