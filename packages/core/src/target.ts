@@ -57,7 +57,7 @@ export { splatSource } from './pattern/values.js';
 // Calls
 export { Assignment, type AssignmentOptions, type RegisterSequence } from './calls/assignment.js';
 export type { Aggregate, AggregateField, AggregatePassing, AggregateRole } from './contracts/aggregates.js';
-export { overrideCalls } from './contracts/call-lowering.js';
+export { chooseCalls, overrideCalls } from './contracts/call-lowering.js';
 export { conventionCalls } from './calls/convention.js';
 export { laneByLane } from './calls/pieces.js';
 export { saveRegisters, storeVariadicRegisters } from './calls/variadic.js';

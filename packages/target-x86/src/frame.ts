@@ -1,6 +1,6 @@
 // The frame: callee-saved registers are pushed, the frame pointer first, and a leaf keeps its objects in the red zone.
 import { type Builder, NO_REG, type Reg, RegFlag } from '@gisel/core';
-import { type EpilogueWriter, type FrameLowering, type PrologueWriter } from '@gisel/core/target';
+import { type EpilogueWriter, type FrameLowering, type SavedRegister } from '@gisel/core/target';
 import { callMarkers } from '@gisel/core/target';
 import { instructions, op } from './instructions/index.js';
 import { Address, Condition, Segment } from './instructions/row.js';
@@ -15,24 +15,34 @@ function addImmediate(b: Builder, to: Reg, from: Reg, bytes: number): void {
   else b.insert(op(bytes < 0 ? 'SUBQ_ri' : 'ADDQ_ri'), [to, to, Math.abs(bytes)]);
 }
 
-function prologue(frame: PrologueWriter): void {
-  const { b, saves, size } = frame;
-  for (const save of saves) {
-    b.insert(op('PUSHQ_r'), [save.reg]);
-    frame.movedTo(save.depth);
-    frame.saved([save]);
-    if (save.reg === RBP && frame.hasFramePointer) frame.setFramePointer();
-  }
-  if (size !== (saves.at(-1)?.depth ?? frame.entryDepth) + SLOT) frame.allocate(size);
-  else {
-    // A push is shorter than a subtraction.
-    b.insert(op('PUSHQ_r'), [RAX]).setRegFlag(0, RegFlag.Undef);
-    frame.movedTo(size);
-  }
-}
+/** The others are XMM registers, which only Microsoft's convention saves. */
+const isPushed = ({ size }: SavedRegister): boolean => size === SLOT;
+
+export const prologueOf =
+  (framePointerAtBottom: boolean): FrameLowering['prologue'] =>
+  (frame) => {
+    const { b, saves, size, hasFramePointer } = frame;
+    let depth = frame.entryDepth;
+    for (const save of saves.filter(isPushed)) {
+      b.insert(op('PUSHQ_r'), [save.reg]);
+      frame.movedTo((depth = save.depth));
+      frame.saved([save]);
+      if (save.reg === RBP && hasFramePointer && !framePointerAtBottom) frame.setFramePointer();
+    }
+    if (size !== depth + SLOT) frame.allocate(size);
+    else {
+      // A push is shorter than a subtraction.
+      b.insert(op('PUSHQ_r'), [RAX]).setRegFlag(0, RegFlag.Undef);
+      frame.movedTo(size);
+    }
+    if (hasFramePointer && framePointerAtBottom) frame.setFramePointer();
+    for (const save of saves) if (!isPushed(save)) frame.store([save]);
+  };
 
 function epilogue(frame: EpilogueWriter): void {
-  const { b, saves, size, entryDepth } = frame;
+  const { b, size, entryDepth } = frame;
+  const saves = frame.saves.filter(isPushed);
+  frame.load(frame.saves.slice(saves.length));
   const pop = (reg: Reg, depth: number): void => {
     b.insert(op('POPQ_r'), [reg]);
     frame.movedTo(depth - SLOT);
@@ -58,9 +68,9 @@ export const frame: FrameLowering = {
   ...callMarkers(instructions, RSP),
   reach: Infinity,
   hasShortOffsets: true,
-  redZone: () => 128,
+  redZone: ({ symbol }) => (symbol.callingConvention === 'win64cc' ? 0 : 128),
   clobbers: [EFLAGS],
-  prologue,
+  prologue: prologueOf(false),
   epilogue,
   addImmediate,
   alignDown(b, reg, align) {

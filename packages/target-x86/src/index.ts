@@ -23,16 +23,25 @@ import { jumpTableEntry } from './select/symbols.js';
 import { support } from './support.js';
 import { vectorIntrinsic } from './vector/intrinsics.js';
 import { vectorExpansions } from './vector/sse.js';
+import { windowsParts } from './windows/index.js';
+import { windowsEnvironment } from './windows/system.js';
 
 /** @internal For the prover's report. */
 export { x86Combines } from './optimise/combines.js';
 
-/** x86-64 with the System V ABI. */
+const translation = { jumpTables: true, switchBits: 32, tailCallsPastJumps: true, prefersFma, stackGuard };
+
+/** x86-64, for the System V ABI and for Windows. */
 export const x86: Target = {
   name: 'x86',
   architectures: ['x86_64'],
   defaultTriple: 'x86_64-linux-gnu',
-  dataLayout: () => 'e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128',
+  dataLayout: (triple) =>
+    `e-m:${windowsEnvironment(triple) ? 'w' : 'e'}-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128`,
+  partsFor(triple) {
+    const environment = windowsEnvironment(triple);
+    return environment && windowsParts(environment, translation);
+  },
   codeAlign: 1,
   cpus,
   features,
@@ -43,7 +52,7 @@ export const x86: Target = {
   instructions,
   intrinsic: (name) => scalarIntrinsic(name) ?? vectorIntrinsic(name),
 
-  translation: { jumpTables: true, switchBits: 32, tailCallsPastJumps: true, prefersFma, stackGuard },
+  translation,
   support,
   calls,
   optimizeHints,

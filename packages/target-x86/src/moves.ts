@@ -1,5 +1,5 @@
 // Copies, spills and reloads, and instructions that reach into a spill slot themselves.
-import type { Builder, FrameObject, Instr, Opcode, Reg } from '@gisel/core';
+import { type Builder, type FrameObject, type Instr, NO_REG, type Opcode, type Reg } from '@gisel/core';
 import type { RegClass, RegisterUsage } from '@gisel/core/target';
 import { letterOf } from './instructions/describe.js';
 import { bySize, instructions, op } from './instructions/index.js';
@@ -27,8 +27,9 @@ function copy(b: Builder, to: Reg, from: Reg): boolean {
 
 const atLeast32 = (reg: Reg): Reg => (gr64.contains(reg) ? reg : partOf(reg, 32));
 
-const vectorMove = ({ align }: FrameObject, letters: string): Opcode =>
-  op(`${align >= 16 ? 'MOVAPS' : 'MOVUPS'}_${letters}`);
+/** A function may distrust its caller's alignment, and saves registers before it realigns the stack. */
+const vectorMove = ({ align, calleeSaved }: FrameObject, letters: string): Opcode =>
+  op(`${align >= 16 && calleeSaved === NO_REG ? 'MOVAPS' : 'MOVUPS'}_${letters}`);
 
 /** The opcode that differs from that of `mi` only in having memory for operand `i`. */
 export function memoryForm({ opcode }: Instr, i: number, regClass: RegClass): Opcode | undefined {

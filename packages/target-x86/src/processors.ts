@@ -1,6 +1,7 @@
 // Processors and features, by LLVM's names. A processor lists only those features that choose instructions here.
 import { GiselError, type Subtarget, type Triple } from '@gisel/core';
 import { wordTable } from '@gisel/core/target';
+import { windowsEnvironment } from './windows/system.js';
 
 const words = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 
@@ -83,10 +84,17 @@ export const BASELINE: readonly string[] = ['sse2', 'x87', 'cmov'];
 export const isLinux = ({ text }: Triple): boolean => text.includes('-linux');
 
 function checkTriple(triple: Triple): void {
+  if (windowsEnvironment(triple)) return;
   const isElf = isLinux(triple) || /^(unknown|none|elf|(free|net)bsd\d*)$/.test(triple.system);
   if (isElf && !/x32|msvc|macho|coff/.test(triple.environment)) return;
-  const message = `the x86 target writes ELF for the 64-bit System V ABI, which '${triple.text}' does not use`;
-  throw new GiselError([{ severity: 'error', message, notes: ['compile for x86_64-linux-gnu'] }]);
+  const message = `the x86 target has the 64-bit ABIs of System V and of Windows, which '${triple.text}' does not use`;
+  throw new GiselError([
+    {
+      severity: 'error',
+      message,
+      notes: ['compile for x86_64-linux-gnu, x86_64-w64-mingw32 or x86_64-pc-windows-msvc'],
+    },
+  ]);
 }
 
 export function checkSubtarget(subtarget: Subtarget): void {

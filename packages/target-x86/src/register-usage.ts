@@ -1,20 +1,27 @@
 // What allocators may use.
-import type { Reg } from '@gisel/core';
+import type { MachineFunction, Reg } from '@gisel/core';
 import type { RegisterUsage } from '@gisel/core/target';
 import { moves } from './moves.js';
-import { R64, RBP, RBX, RIP, registers } from './registers.js';
+import { R64, RBP, RBX, RDI, RIP, RSI, XMM, registers } from './registers.js';
+import { isWin64 } from './windows/system.js';
 
 const RESERVED = [RIP];
-export const CALLEE_SAVED: readonly Reg[] = [RBP, R64[15], R64[14], R64[13], R64[12], RBX];
+const CALLEE_SAVED: readonly Reg[] = [RBP, R64[15], R64[14], R64[13], R64[12], RBX];
+
+const WIN64_CALLEE_SAVED: readonly Reg[] = [...CALLEE_SAVED, RSI, RDI, ...XMM.slice(6)];
 
 export const preserved = registers.addMask('csr_64', CALLEE_SAVED);
+export const preservedInWin64 = registers.addMask('csr_win64', WIN64_CALLEE_SAVED);
+
+export const calleeSaved = ({ machine, symbol }: MachineFunction): readonly Reg[] =>
+  isWin64(machine, symbol.callingConvention) ? WIN64_CALLEE_SAVED : CALLEE_SAVED;
 
 export const registerUsage: RegisterUsage = {
   reserved: () => RESERVED,
   reservesOverlaps: true,
   // What is computed from it is an address that the linker fills in.
   constants: RESERVED,
-  calleeSaved: () => CALLEE_SAVED,
+  calleeSaved,
   spillSize: 4,
   favoursLongRanges: true,
   ...moves,

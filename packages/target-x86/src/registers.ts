@@ -44,6 +44,8 @@ export const HIGH_BYTES: readonly Reg[] = ['ah', 'ch', 'dh', 'bh'].map((name, n)
 );
 
 export const [RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI] = R64;
+/** No call passes anything in it, and no epilogue restores it. */
+export const R11 = R64[11];
 
 export const XMM: readonly Reg[] = Array.from({ length: 16 }, (_, n) =>
   registers.add(`xmm${n}`, { bits: 128, encoding: n, dwarf: 17 + n, assembly: `%xmm${n}` }),

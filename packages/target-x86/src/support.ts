@@ -10,7 +10,7 @@ export const support: SupportTable = {
   },
   parameterAttributes: { nest: 'obeyed' },
   conventions: {
-    x86_64_sysvcc: 'obeyed',
+    'x86_64_sysvcc win64cc': 'obeyed',
     // LLVM's callers count on it to preserve most registers.
     coldcc: refused('use ccc or fastcc'),
   },

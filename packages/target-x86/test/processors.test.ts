@@ -8,8 +8,8 @@ const featuresOf = (options) =>
   createPipeline({ target: x86, ...options }).runPasses(parseIR(''), []).machine.subtarget.features;
 
 test.each([
-  'x86_64-pc-windows-msvc',
-  'x86_64-w64-mingw32',
+  'x86_64-pc-windows-itanium',
+  'x86_64-pc-cygwin',
   'x86_64-apple-macosx11.0',
   'x86_64-linux-gnux32',
   'x86_64-unknown-uefi',
@@ -18,6 +18,9 @@ test.each([
 test.each([
   'x86_64',
   'x86_64-elf',
+  'x86_64-w64-mingw32',
+  'x86_64-windows-gnu',
+  'x86_64-pc-windows-msvc19.33.0',
   'x86_64-unknown-none',
   'x86_64-redhat-linux',
   'x86_64-unknown-linux5.10.0-musl',

@@ -109,6 +109,25 @@ export interface CallLowering {
 export const overrideCalls = (calls: CallLowering, methods: Partial<CallLowering>): CallLowering =>
   Object.assign(Object.create(calls) as CallLowering, methods);
 
+/** A lowering for a target with several conventions. `choose` gives that of a function or a call, as LLVM IR spells it. */
+export function chooseCalls(choose: (machine: Machine, callingConvention: string) => CallLowering): CallLowering {
+  const own = ({ machine, symbol }: MachineFunction): CallLowering => choose(machine, symbol.callingConvention);
+  return {
+    lowerEntry: (b, signature) => own(b.fn).lowerEntry(b, signature),
+    lowerReturn: (b, result) => own(b.fn).lowerReturn(b, result),
+    lowerCall: (b, call) => choose(b.fn.machine, call.callingConvention).lowerCall(b, call),
+    lowerVaStart: (b, list) => own(b.fn).lowerVaStart?.(b, list) ?? false,
+    lowerVaCopy: (b, to, from) => own(b.fn).lowerVaCopy?.(b, to, from) ?? false,
+    lowerVaArg: (b, list, part) => own(b.fn).lowerVaArg?.(b, list, part) ?? false,
+    vaListShape: (fn) => own(fn).vaListShape?.(fn),
+    classify: (fn, aggregate, role, before) =>
+      choose(fn.machine, before.callingConvention).classify?.(fn, aggregate, role, before),
+    resultPlacement: (fn, value) => own(fn).resultPlacement?.(fn, value),
+    refuseAddress: (symbol, machine) =>
+      choose(machine, symbol.kind === 'function' ? symbol.callingConvention : 'ccc').refuseAddress?.(symbol, machine),
+  };
+}
+
 export interface SimpleValueOptions {
   readonly isFloat?: boolean;
   readonly extension?: CallValue['extension'];

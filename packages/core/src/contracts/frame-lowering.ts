@@ -41,6 +41,8 @@ export interface FrameLowering {
   readonly prefersStackPointer?: boolean;
   /** The callee-saved register that one instruction saves along with `reg`. Either both are saved or neither. */
   savedWith?(reg: Reg): Reg | undefined;
+  /** The system's unwinder knows only a prologue at a function's entry, so there is no shrink-wrapping. */
+  readonly setsUpOnEntry?: boolean;
   /** An access near the stack pointer is shorter. Above -O0, the objects that are used most then go there. */
   readonly hasShortOffsets?: boolean;
   /** How many bytes below the stack pointer are safe from interrupts. A function that makes no calls uses them. */
@@ -74,6 +76,8 @@ export interface StackProbes {
   touch(b: Builder): void;
   /** Branches to `target` unless `reg` equals the stack pointer. */
   branchUnlessAt(b: Builder, reg: Reg, target: Block): void;
+  /** Touches each whole `interval` of the `bytes` below the stack pointer. With this, a prologue allocates in one step. */
+  touchAhead?(b: Builder, bytes: number, interval: number): void;
   /** Whether the system wants probes in a function that does not ask for them. */
   areRequired?(fn: MachineFunction): boolean;
 }

@@ -84,6 +84,8 @@ export interface TranslationRules {
   nullPointer?(addressSpace: number): bigint;
   /** Where the stack protector's guard is, if not in `__stack_chk_guard`. */
   stackGuard?(module: Module): StackGuard | undefined;
+  /** Other names for the stack protector: its variable, and a routine that is given a copy which differs from that. */
+  readonly stackProtector?: { readonly guard: string; readonly check: string };
   /** Whether a multiply-add that may be fused should be. */
   prefersFma?(fn: MachineFunction, type: LLT): boolean;
 }

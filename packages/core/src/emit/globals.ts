@@ -36,17 +36,16 @@ export class DataEmitter implements FileOutput {
     return this.sections.of(symbol);
   }
 
+  defines(symbol: GlobalSymbol): boolean {
+    return isDefined(symbol);
+  }
+
   data(items: readonly DataItem[], position: Position = NO_POSITION): void {
     const { out, symbols } = this;
     for (const item of items) {
       if (item.kind === 'zeros') out.fill(item.size, 1, 0);
       else if (item.kind === 'bytes') out.bytes(item.bytes);
-      else
-        out.value(
-          item.size,
-          new Expr(symbols.of(item.symbol), item.offset, undefined, item.base && symbols.of(item.base)),
-          position,
-        );
+      else out.value(item.size, symbols.address(item.symbol, item.offset, undefined, item.base), position);
     }
   }
 

@@ -60,10 +60,17 @@ export class Symbols {
     return symbol;
   }
 
+  address(what: Addressable, offset: number, modifier: string | undefined, base?: Addressable): Expr {
+    const address = new Expr(this.of(what), offset, modifier, base && this.of(base));
+    return modifier === undefined && !base
+      ? address
+      : (this.out.format.rewriteAddress?.(address, this.table) ?? address);
+  }
+
   /** Operand `i`, which must be a block or a symbol. */
   addressIn(mi: Instr, i: number): Expr {
     const reference = mi.objectIf(i, 'symbol');
-    if (reference) return new Expr(this.of(reference.symbol), reference.offset, reference.flag);
+    if (reference) return this.address(reference.symbol, reference.offset, reference.flag);
     const block = mi.objectIf(i, 'block');
     if (!block) throw unexpanded(mi);
     return new Expr(this.of(block));
@@ -126,6 +133,7 @@ export class Symbols {
     symbol.binding = bindingOf(global);
     if (global.visibility !== 'default') symbol.visibility = global.visibility;
     if (global.threadLocal) symbol.type = 'thread-local';
+    this.out.format.describeSymbol?.(symbol, global);
     return symbol;
   }
 

@@ -18,6 +18,7 @@ import type { MachineFunction } from '../ir/function.js';
 import { runsInlineAssembly } from '../ir/inline-assembly.js';
 import type { Instr } from '../ir/instr.js';
 import type { Machine } from '../ir/machine.js';
+import type { RegisterMask } from '../ir/register-file.js';
 import { NO_REG, type Reg, isPhysical } from '../ir/register.js';
 import { alignUp } from '../support/math.js';
 import { surveyCalls } from '../transform/call-sites.js';
@@ -105,6 +106,7 @@ class FrameBuilder {
   private scan(): void {
     const { callSetup, callTeardown } = this.lowering;
     const adjustsForCalls = movesStackPointer(this.fn);
+    let mask: RegisterMask | undefined;
     for (let block = this.fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
         if (mi.opcode === callSetup || mi.opcode === callTeardown) {
@@ -119,11 +121,18 @@ class FrameBuilder {
           const operand = packed[i];
           if (typeof operand === 'object') {
             if (operand instanceof FrameObject) this.objectUsers.push(mi);
+            else if (operand !== mask && operand.kind === 'register-mask' && !mi.opcode.isReturn)
+              this.clobber((mask = operand));
           } else if (mi.isDef(i) && isPhysical(mi.reg(i))) this.written[mi.reg(i)] = 1;
         }
       }
       if (block.last?.opcode.isReturn) this.exits.push(block.firstTerminator ?? block.last);
     }
+  }
+
+  /** A callee of another convention may not preserve all that this function must. */
+  private clobber(mask: RegisterMask): void {
+    for (const reg of registerPool(this.fn).calleeSaved) if (!mask.preserves(reg)) this.written[reg] = 1;
   }
 
   private moveStackPointer(marker: Instr): void {
@@ -202,7 +211,7 @@ class FrameBuilder {
   private writeFrame(saves: readonly Save[]): void {
     const { fn } = this;
     const { optLevel, matchLLVM } = fn.machine.options;
-    if (optLevel > 0 && !matchLLVM) this.wrapping = shrinkWrap(fn, saves);
+    if (optLevel > 0 && !matchLLVM && !this.lowering.setsUpOnEntry) this.wrapping = shrinkWrap(fn, saves);
     for (const head of this.wrapping?.heads ?? [fn.entry]) this.framePointerDepth = new Prologue(head, saves).write();
     for (const exit of this.exits)
       if (this.isFramed(exit.block)) new Epilogue(exit, saves, this.framePointerDepth).write();

@@ -22,7 +22,7 @@ export const isolateFrames: Pass = {
   name: 'isolate-frames',
   run(fn) {
     const { frame, branches } = fn.machine.target;
-    if (!frame || !branches || !fn.properties.isSSA) return;
+    if (!frame || frame.setsUpOnEntry || !branches || !fn.properties.isSSA) return;
     const regions = findFramedRegions(fn, usesFrame, (from, to) => isShortExit(to) && isDirect(from));
     if (!regions) return;
     for (const head of regions.heads) {

@@ -36,7 +36,12 @@ export function layOutFrame(
       throw fn.error(undefined, 'the calling convention puts an argument where the call pushes its return address');
     }
   }
-  for (const object of frame.objects) if (object.calleeSaved !== NO_REG) place(object);
+  let savesAlign = 1;
+  for (const object of frame.objects) {
+    if (object.calleeSaved === NO_REG) continue;
+    place(object);
+    savesAlign = Math.max(savesAlign, object.align);
+  }
   const savesDepth = depth;
   const atTop = isReachedFromTop ? nearest : [];
   for (const object of atTop) place(object);
@@ -45,7 +50,7 @@ export function layOutFrame(
   }
 
   // Where a call misaligns the stack pointer, only another call needs it aligned again.
-  const leafAlign = entryDepth > 0 ? entryDepth & -entryDepth : frame.stackAlign;
+  const leafAlign = entryDepth > 0 ? Math.max(entryDepth & -entryDepth, savesAlign) : frame.stackAlign;
   const align = realigns ? Math.max(frame.stackAlign, frame.maxAlign) : isLeaf ? leafAlign : frame.stackAlign;
   let height = movesStackPointer(fn) ? 0 : (frame.maxCallFrameSize ?? 0);
   const bottom = alignUp(depth + height, align);

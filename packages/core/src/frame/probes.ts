@@ -58,6 +58,20 @@ export class StackProber {
     }
   }
 
+  /** Likewise in a prologue. */
+  allocate(bytes: number, progress: Progress): void {
+    const { b, interval, lowering } = this;
+    if (bytes < interval || !this.probes.touchAhead) {
+      this.lower(bytes, progress);
+      return;
+    }
+    this.leaveAtMost(0);
+    this.probes.touchAhead(b, bytes, interval);
+    lowering.addImmediate(b, lowering.stackPointer, lowering.stackPointer, -bytes);
+    progress(lowering.stackPointer, bytes);
+    this.unprobed = bytes % interval;
+  }
+
   alignDown(align: number): void {
     const { b, interval, lowering } = this;
     if (this.unprobed + align > interval) this.leaveAtMost(0);

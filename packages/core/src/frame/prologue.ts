@@ -53,7 +53,7 @@ export class Prologue extends BaseWriter implements PrologueWriter {
   allocate(depth: number): void {
     const start = this.depth;
     this.require(depth >= start, `has a prologue that allocates up to depth ${depth} from ${start}`);
-    this.prober.lower(depth - start, (reg, bytes) => {
+    this.prober.allocate(depth - start, (reg, bytes) => {
       if (!this.isDescribedByFramePointer) this.describeFrameAddress(reg, start + bytes);
     });
     this.depth = depth;

@@ -48,6 +48,8 @@ export class Module extends Extensible implements ModuleSource {
   readonly metadata = new Map<string, readonly MetadataTuple[]>();
   /** The compilers that made it, for the `.comment` section. */
   readonly producers: string[] = [];
+  /** What it asks of the linker, where the object format can say that. One character is one byte. */
+  readonly linkerOptions: string[] = [];
   /** The names of the scopes that G_FENCE gives by number. '' is the whole system. */
   readonly syncScopes: string[] = ['singlethread', ''];
   /** Assembly that stands outside any function. One character is one byte. */

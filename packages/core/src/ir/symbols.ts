@@ -51,6 +51,10 @@ abstract class Global {
   threadLocal: TlsModel | undefined = undefined;
   section: string | undefined = undefined;
   comdat: string | undefined = undefined;
+  /** Of the copies of its comdat, the linker keeps the largest, and not just any. */
+  keepsLargest = false;
+  /** On Windows: it comes from a DLL, or its own DLL offers it. */
+  dllStorage: 'import' | 'export' | undefined = undefined;
   /** The linker must keep it, even if nothing refers to it. */
   retained = false;
   /** The compiler must keep it, and assume that something unseen uses it. */

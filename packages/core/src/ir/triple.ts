@@ -1,4 +1,4 @@
-const VENDORS = ['unknown', 'pc', 'amd', 'apple', 'mesa', 'mti', 'img', 'ibm', 'nvidia', 'suse', ''];
+const VENDORS = ['unknown', 'pc', 'amd', 'apple', 'mesa', 'mti', 'img', 'ibm', 'nvidia', 'suse', 'w64', ''];
 
 /** `architecture-vendor-system-environment`. The vendor may be left out. */
 export class Triple {

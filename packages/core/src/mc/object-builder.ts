@@ -173,7 +173,8 @@ export class ObjectBuilder implements ObjectStreamer, FileStreamer, EncoderHost 
   }
 
   identify(producer: string): void {
-    this.contentsOf(this.format.sections.comment).bytes.string(producer);
+    const { comment } = this.format.sections;
+    if (comment) this.contentsOf(comment).bytes.string(producer);
   }
 
   flush(): void {

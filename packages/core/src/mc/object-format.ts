@@ -12,6 +12,7 @@ import type { Directives } from './assembler/assembler.js';
 import type { ObjectBuilder } from './object-builder.js';
 import type { AssemblyPrinter } from './printer/assembly-printer.js';
 import type { SectionContents } from './section-contents.js';
+import type { SymbolTable } from './symbol-table.js';
 
 /** What the walk over a module writes to. */
 export type Output = AssemblyPrinter | ObjectBuilder;
@@ -27,10 +28,10 @@ export type InitializerList = 'constructors' | 'destructors';
 export type StandardSections = Readonly<
   Record<
     | ('code' | 'constants' | 'relocatedConstants' | 'data' | 'zeros' | 'threadData' | 'threadZeros')
-    | ('unwind' | 'comment')
+    | 'unwind'
     | ('debugAbbrev' | 'debugInfo' | 'debugRanges' | 'debugLine' | 'debugFrame'),
     Section
-  >
+  > & { comment?: Section }
 >;
 
 /** Prints the directives in which formats differ. What a format does not have, it leaves out. */
@@ -56,6 +57,7 @@ export interface Unwinder {
 export interface FileOutput extends ModuleOutput {
   readonly out: Output;
   sectionOf(symbol: GlobalFunction | GlobalVariable): Section;
+  defines(symbol: GlobalSymbol): boolean;
 }
 
 /** A format, for one assembly or object file. It may keep what it learns of the file. */
@@ -64,6 +66,10 @@ export interface FileFormat {
   readonly globalPrefix: string;
   /** Begins the names that stay out of the symbol table. */
   readonly privatePrefix: string;
+  /** Runs once for each global, when its symbol has been made. */
+  describeSymbol?(symbol: McSymbol, global: GlobalSymbol): void;
+  /** What code or data holds for an address that has a modifier or a base. */
+  rewriteAddress?(address: Expr, table: SymbolTable): Expr;
 
   // Sections
   readonly sections: StandardSections;
@@ -93,7 +99,7 @@ export interface FileFormat {
   /** The directives that go before all others. `mayUnwind` says that some function needs unwind information. */
   header(fileName: string, mayUnwind: boolean): string[];
   /** What the assembler reads beyond, or in place of, the directives that all formats share. */
-  directives(): Directives;
+  directives(out: ObjectBuilder): Directives;
 
   // Objects
   canRelocate(kind: FixupKind, modifier: string | undefined): boolean;

@@ -179,17 +179,26 @@ export class OpenBook extends Extensible {
   }
 
   private symbolKey(symbol: GlobalSymbol): string {
-    const { kind, linkage, visibility, dsoLocal, addressSpace, threadLocal = '', section = '' } = symbol;
+    const {
+      kind,
+      linkage,
+      visibility,
+      dsoLocal,
+      addressSpace,
+      threadLocal = '',
+      section = '',
+      dllStorage = '',
+    } = symbol;
     const own =
       symbol.kind === 'function'
         ? `${symbol.hasBody} ${symbol.callingConvention} ${this.stencils.withoutHints(symbol.attributes)[1]}`
         : symbol.kind === 'variable' && `${symbol.constant} ${symbol.data !== undefined} ${roughSize(symbol)}`;
-    return `${kind} ${linkage} ${visibility} ${dsoLocal} ${addressSpace} ${threadLocal} ${own} ${section}`;
+    return `${kind} ${linkage} ${visibility} ${dsoLocal} ${addressSpace} ${threadLocal} ${own} ${dllStorage} ${section}`;
   }
 
   private standInFor(symbol: GlobalSymbol): GlobalSymbol {
-    const { linkage, visibility, dsoLocal, addressSpace, threadLocal, section } = symbol;
-    const common = { linkage, visibility, dsoLocal, addressSpace, threadLocal, section };
+    const { linkage, visibility, dsoLocal, addressSpace, threadLocal, section, dllStorage } = symbol;
+    const common = { linkage, visibility, dsoLocal, addressSpace, threadLocal, section, dllStorage };
     if (symbol.kind === 'alias') return Object.assign(new GlobalAlias(''), common);
     if (symbol.kind === 'variable') {
       return Object.assign(new GlobalVariable(''), common, {

@@ -18,6 +18,7 @@ import { Kind, Value } from './value.js';
 /** More uses than a function can have. */
 const FOR_EVER = 1 << 29;
 const LARGEST_OFFSET = 2 ** 28;
+const LIKE_C = ['ccc', 'fastcc', 'coldcc'];
 
 /** A stencil needs a preamble that the walk did not start with. */
 class Restart extends Error {}
@@ -32,6 +33,8 @@ export const isWalkable = (body: FunctionBody): body is WalkableBody => 'prepare
 
 /** `visit` goes over the function, and may be called again. Throws `Unstampable` if stencils will not do. */
 export function walkFunction(stencils: Stencils, symbol: GlobalFunction, visit: (walk: Walk) => void): MachineFunction {
+  // Trials have C's convention, and another may have another `va_list`.
+  if (!LIKE_C.includes(symbol.callingConvention)) fail();
   for (const preambles = new Map<string, Stencil>(); ;) {
     const fn = new MachineFunction(stencils.module, symbol);
     try {

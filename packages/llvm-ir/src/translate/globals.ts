@@ -24,6 +24,11 @@ const TLS_MODELS: Record<IRThreadLocalModel, TlsModel> = {
   localexec: 'local-exec',
 };
 
+const DLL_STORAGE = new Map<string, GlobalSymbol['dllStorage']>([
+  ['dllimport', 'import'],
+  ['dllexport', 'export'],
+]);
+
 /** A variable larger than this, with no alignment of its own, is aligned to it. */
 const LARGE_ALIGN = 16;
 
@@ -67,7 +72,8 @@ function declare(context: ModuleContext, global: IRGlobal, spelling: string): vo
   const unsupported = (what: string): Error => context.error(`${showName('@', global.name)}: ${what} is not supported`);
   if (global.kind === 'ifunc') throw unsupported('ifunc');
   if (linkage === 'appending') throw unsupported('appending linkage');
-  if (comdat && comdat.selection !== 'any' && comdat.selection !== 'nodeduplicate') {
+  const keepsLargest = comdat?.selection === 'largest' && context.machine.target.objectFormat?.comparesComdats === true;
+  if (comdat && comdat.selection !== 'any' && comdat.selection !== 'nodeduplicate' && !keepsLargest) {
     throw unsupported(`comdat ${comdat.selection}`);
   }
   // A leading byte of 1 asks for no mangling, which only some formats have.
@@ -84,7 +90,9 @@ function declare(context: ModuleContext, global: IRGlobal, spelling: string): vo
   symbol.threadLocal = global.threadLocal && TLS_MODELS[global.threadLocal];
   symbol.section = global.section;
   symbol.retained = findMetadata(global.metadata, 'associated') !== undefined;
-  symbol.comdat = comdat?.selection === 'any' ? comdat.name : undefined;
+  symbol.comdat = comdat?.selection === 'nodeduplicate' ? undefined : comdat?.name;
+  symbol.keepsLargest = keepsLargest;
+  for (const [keyword] of global.clauses) symbol.dllStorage ??= DLL_STORAGE.get(keyword);
   symbol.align = global.align || 1;
   symbol.position = global.position;
   context.symbols.set(global, symbol);

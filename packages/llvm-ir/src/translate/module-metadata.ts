@@ -1,4 +1,4 @@
-/** Module flags, and the names of the compilers that made the module. */
+/** Module flags, options for the linker, and the names of the compilers that made the module. */
 import { NO_POSITION, type Position } from '@gisel/core';
 import { CODE_MODELS } from '@gisel/core/target';
 import type { Metadata, MetadataNode } from '../model/module.js';
@@ -39,8 +39,10 @@ export function readModuleFlags(context: ModuleContext): ModuleFlag[] {
 }
 
 export function translateModuleMetadata(context: ModuleContext): void {
-  const { flags, producers } = context.module;
+  const { flags, producers, linkerOptions } = context.module;
   for (const { name, value } of readModuleFlags(context)) if (value !== undefined) flags.set(name, value);
+  for (const { operands } of nodesOf(context, 'llvm.linker.options'))
+    linkerOptions.push(...operands.filter((operand) => typeof operand === 'string'));
   for (const { operands } of nodesOf(context, 'llvm.ident')) {
     const producer = operands.at(0);
     if (typeof producer === 'string' && !producers.includes(producer)) producers.push(producer);

@@ -63,7 +63,8 @@ export function checkGuard(t: Translator, { slot }: Guard): void {
   b.branch(intact);
   b.block.addSuccessor(smashed);
   b.block.addSuccessor(intact);
-  callLibrary(b.at(smashed), '__stack_chk_fail', undefined, []);
+  const own = fn.machine.target.translation?.stackProtector;
+  callLibrary(b.at(smashed), own?.check ?? '__stack_chk_fail', undefined, own ? [copy] : []);
   b.at(intact);
 }
 
@@ -73,7 +74,8 @@ function loadGuard(b: Builder): Reg {
   const place = machine.target.translation?.stackGuard?.(module);
   const name = module.flags.get('stack-protector-guard-symbol');
   const addressOfVariable = (): [Reg, MemoryBase] => {
-    const guard = module.globals.get(String(name ?? GUARD)) ?? new GlobalVariable(String(name ?? GUARD));
+    const chosen = String(name ?? machine.target.translation?.stackProtector?.guard ?? GUARD);
+    const guard = module.globals.get(chosen) ?? new GlobalVariable(chosen);
     module.globals.set(guard.name, guard);
     return [b.insert(G.GLOBAL_VALUE, [dataLayout.pointerType(guard.addressSpace), new SymbolRef(guard)]).reg(0), guard];
   };

@@ -5,7 +5,7 @@ import { ceilPowerOf2, isPowerOf2, laneByLane } from '@gisel/core/target';
 import { floatPiece, isLongDouble, onX87Stack, quadInRegister, x87Depth } from '../float/passing.js';
 import { R16, R32, R64, R8, XMM } from '../registers.js';
 
-const integers = (...numbers: number[]): Readonly<Record<number, readonly Reg[]>> => {
+export const integers = (...numbers: number[]): Readonly<Record<number, readonly Reg[]>> => {
   const of = (file: readonly Reg[]): Reg[] => numbers.map((n) => file[n]);
   return { 8: of(R8), 16: of(R16), 32: of(R32), 64: of(R64) };
 };
@@ -15,8 +15,8 @@ type Sequences = Readonly<Record<'integer' | 'sse', RegisterSequence>>;
 
 export const ARGUMENTS = { integer: integers(7, 6, 2, 1, 8, 9), sse: XMM.slice(0, 8) } as const;
 /** C needs two of each. LLVM returns larger aggregates in the others. */
-const RESULTS: Sequences = { integer: integers(0, 2, 1), sse: XMM.slice(0, 4) };
-const STATIC_CHAIN = integers(10);
+export const RESULTS: Sequences = { integer: integers(0, 2, 1), sse: XMM.slice(0, 4) };
+export const STATIC_CHAIN = integers(10);
 
 const VECTOR_BITS = 128;
 
@@ -60,12 +60,13 @@ export const classOf = ({ part, piece }: Passing): keyof Sequences =>
   part.isFloat || piece.isVector ? 'sse' : 'integer';
 
 export const argumentPassing = (value: CallValue, part: ValuePart): Passing => passingOf(value, part, false);
+export const resultPassing = (value: CallValue, part: ValuePart): Passing => passingOf(value, part, true);
 
 /** On the stack, which has slots of 8 bytes. */
 export const alignmentOf = ({ part, piece }: Passing): number =>
   piece.bits > 64 || part.type === LLT.scalar(128) ? 16 : 8;
 
-function place(assignment: Assignment, passing: Passing, sequences: Sequences): void {
+export function place(assignment: Assignment, passing: Passing, sequences: Sequences): void {
   const sequence = sequences[classOf(passing)];
   if (isLongDouble(passing.part)) assignment.onStack(passing, 16);
   else if (passing.part.isFloat && passing.piece === LLT.scalar(128)) {
@@ -94,7 +95,7 @@ export function placeResult(value: CallValue, subtarget: Subtarget): readonly Pl
   const assignment = new Assignment(subtarget);
   let depth = 0;
   for (const part of value.parts) {
-    const passing = passingOf(value, part, true);
+    const passing = resultPassing(value, part);
     if (isLongDouble(part) && x87Depth(value) > 0) assignment.split([], onX87Stack(passing, depth++));
     else place(assignment, passing, RESULTS);
   }

@@ -2,6 +2,7 @@
 import { G, InstrFlag, IntPredicate, type LLT, type MachineFunction, s16, s32, s64 } from '@gisel/core';
 import type { Expansion, LegalityRules, RuleBook } from '@gisel/core/target';
 import { INTEGERS } from '../legalize/types.js';
+import { environmentOf } from '../windows/system.js';
 import { environmentLegality } from './environment.js';
 import { JOIN_HALVES, SPLIT_HALVES } from './passing.js';
 import { x87Legality } from './x87.js';
@@ -40,10 +41,19 @@ export const floatLegality: LegalityRules = (rules, subtarget) => {
   on(G.FFLOOR, G.FCEIL, G.FRINT, G.FNEARBYINT, G.INTRINSIC_TRUNC, G.INTRINSIC_ROUNDEVEN).legal(rounds);
   on(G.FCMP).legal({ result: INTEGERS, source: FLOATS }).atLeast('result', s32, { source: FLOATS });
   on(JOIN_HALVES, SPLIT_HALVES).legal();
+  if (environmentOf(subtarget.machine) === 'msvc') microsoftLibrary(rules);
   x87Legality(rules, subtarget);
   environmentLegality(rules, subtarget);
   conversions(rules);
 };
+
+/** Microsoft's runtime has no `ldexpf`, `frexpf` or `__powidf2`. A double holds any exponent exactly. */
+function microsoftLibrary({ on }: RuleBook): void {
+  on(G.FLDEXP, G.STRICT_FLDEXP, G.FFREXP, G.FPOWI).atLeast('value', s64, { value: s32 });
+  on(G.FPOWI).custom((b, mi) => b.binary(G.FPOW, mi.reg(0), mi.reg(1), b.unary(G.SITOFP, s64, mi.reg(2))), {
+    value: s64,
+  });
+}
 
 function conversions({ on }: RuleBook): void {
   on(G.FPEXT).legal({ result: s64, source: s32 }).libcall({ result: s32, source: s16 });

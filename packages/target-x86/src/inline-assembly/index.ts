@@ -3,6 +3,7 @@ import type { Reg } from '@gisel/core';
 import { type InlineAssemblyRules, type RegClass, type TemplateOperand } from '@gisel/core/target';
 import { fitsSigned, fitsUnsigned } from '@gisel/core/target';
 import { EFLAGS, HIGH_BYTES, R16, R32, R64, R8, RAX, RDX, XMM } from '../registers.js';
+import { isStatic } from '../select/reach.js';
 import { gprBank, integerClassOf, partOf, registers, vr128, wholeOf } from '../registers.js';
 import { rewrite } from './rewrite.js';
 
@@ -72,7 +73,7 @@ export const inlineAssembly: InlineAssemblyRules = {
     x: ({ text, regs }) => (XMM.includes(regs[0]) ? text : undefined),
     a({ text, regs, value, isMemory }, { machine }) {
       if (regs.length > 0) return isMemory ? text : `(${textOf(partOf(regs[0], 64)) ?? ''})`;
-      return value === undefined && machine.options.relocationModel === 'pic' ? `${text}(%rip)` : text;
+      return value === undefined && !isStatic(machine) ? `${text}(%rip)` : text;
     },
     P: ({ text }) => text,
     p: ({ text }) => text,

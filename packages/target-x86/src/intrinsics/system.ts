@@ -1,7 +1,7 @@
 // Intrinsics that no pass could improve on, and which so become inline assembly on fixed registers.
 import { type Instr, type Reg, s32, s64 } from '@gisel/core';
 import { type Expansion, GroupKind, type Rewriter, buildInlineAssembly } from '@gisel/core/target';
-import { CALLEE_SAVED } from '../register-usage.js';
+import { calleeSaved } from '../register-usage.js';
 import { EFLAGS, R64, RAX, RBP, RCX, RDI, RDX, RSP, XMM, partOf } from '../registers.js';
 import type { Intrinsic, Intrinsics } from './intrinsic.js';
 
@@ -82,6 +82,8 @@ function jumping(signature: string, template: string, registers: Registers): Int
   return withFramePointer({ signature, sideEffects: true, expand });
 }
 
+const saveAll: Expansion = (b, mi) => assembly('', { clobbers: calleeSaved(b.fn).filter((reg) => reg !== RBP) })(b, mi);
+
 /** Where the stack pointer was before the call. */
 const canonicalFrameAddress: Expansion = (b, mi) => {
   const start = b.frameIndex(mi.type(0), b.fn.frame.createFixedObject(0, 0, 'mutable'));
@@ -93,7 +95,7 @@ export function systemIntrinsics(): Intrinsics {
   const table: Record<string, Intrinsic> = {
     'eh.sjlj.setjmp': jumping('w=p', SET_JUMP, { inputs: [RDI], outputs: [RAX], clobbers: lost }),
     'eh.sjlj.longjmp': jumping('=p', LONG_JUMP, { inputs: [RDI] }),
-    'eh.unwind.init': withFramePointer(routine('=', '', { clobbers: CALLEE_SAVED.filter((reg) => reg !== RBP) })),
+    'eh.unwind.init': withFramePointer({ signature: '=', sideEffects: true, expand: saveAll }),
     'eh.dwarf.cfa': { signature: 'p=w', expand: canonicalFrameAddress },
     'x86.rdtsc': counter('d=', 'rdtsc', {}),
     'x86.rdtscp': counter('dw=', 'rdtscp', { outputs: [RCX] }),

@@ -1,10 +1,20 @@
 // The last changes to allocated code: shorter instructions, comparisons that a predecessor has made, and alignment.
-import { type Block, Builder, type Instr, type MachineFunction, NO_REG, type Pass, RegFlag } from '@gisel/core';
+import {
+  type Block,
+  Builder,
+  type Instr,
+  InstrFlag,
+  type MachineFunction,
+  NO_REG,
+  type Pass,
+  RegFlag,
+} from '@gisel/core';
 import { ControlFlow } from '@gisel/core/target';
 import { bySize, instructions, op } from '../instructions/index.js';
 import { clear } from '../instructions/pseudos.js';
 import { Address, Condition } from '../instructions/row.js';
 import { EFLAGS, RAX, partOf, wholeOf } from '../registers.js';
+import { isWindows } from '../windows/system.js';
 import { fuseFlags } from './fuse-flags.js';
 
 /** What is read of the flags at some point. */
@@ -89,9 +99,10 @@ const SHORTENINGS = new Map<string, readonly [Shortening, bits: number]>([
   ['popcntq', [bitCount, 64]],
 ]);
 
-/** The directives of an epilogue are further operands. */
-const isPlain = ({ opcode, numOperands }: Instr): boolean =>
-  numOperands === opcode.operands.length + opcode.reads.length + opcode.writes.length;
+/** The directives of an epilogue are further operands. Windows' unwinder reads its instructions instead. */
+const isPlain = (mi: Instr): boolean =>
+  mi.numOperands === mi.opcode.operands.length + mi.opcode.reads.length + mi.opcode.writes.length &&
+  !(mi.has(InstrFlag.FrameDestroy) && isWindows(mi.fn.machine));
 
 function shorten(b: Builder, block: Block): void {
   let need = block.successors.some(({ liveIns }) => liveIns.includes(EFLAGS)) ? Need.Carry : Need.Nothing;

@@ -17,6 +17,7 @@ import {
 import { markBranchTargets } from '../hardening.js';
 import { foldVectorLoads } from '../vector/fold-loads.js';
 import { lowerVectors } from '../vector/lower.js';
+import { padCalls } from '../windows/frame.js';
 import { earlyCombines, lateCombines } from './combines.js';
 import { dropExtensions } from './extensions.js';
 import { finishCode } from './finish.js';
@@ -53,7 +54,7 @@ const postLegalizerCombiner: Pass = combinerPass({
 
 const PLAIN: PassExtensions = {
   beforeLegalize: [preLegalizerCombiner(), lowerVectors],
-  beforeEmit: [markBranchTargets],
+  beforeEmit: [markBranchTargets, padCalls],
 };
 
 const OPTIMISING: PassExtensions = {
@@ -61,7 +62,7 @@ const OPTIMISING: PassExtensions = {
   afterLegalize: [postLegalizerCombiner],
   beforeBanks: [shortDivision],
   beforeAllocate: [foldVectorLoads, foldLoads, dropExtensions],
-  beforeEmit: [forwardMoves(moves), finishCode, copyDispatches, markBranchTargets],
+  beforeEmit: [forwardMoves(moves), finishCode, copyDispatches, markBranchTargets, padCalls],
 };
 
 export const passes = ({ optLevel }: CodegenOptions): PassExtensions => (optLevel > 0 ? OPTIMISING : PLAIN);

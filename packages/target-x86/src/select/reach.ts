@@ -1,9 +1,19 @@
 // How code can name a symbol in the small code model, where a program's code and data span less than 2 GiB.
-import { type Addressable, type MachineFunction, NO_REG, type Reg, SymbolRef, isGlobal } from '@gisel/core';
+import {
+  type Addressable,
+  type GlobalSymbol,
+  type Machine,
+  type MachineFunction,
+  NO_REG,
+  type Reg,
+  SymbolRef,
+  isGlobal,
+} from '@gisel/core';
 import { type LLT, MemFlag, MemOperand, s64 } from '@gisel/core';
 import { Segment } from '../instructions/row.js';
 import { Flag } from '../operand-flags.js';
 import { RIP } from '../registers.js';
+import { environmentOf, isWindows } from '../windows/system.js';
 
 export enum Reach {
   /** Its address must first be put in a register. */
@@ -17,13 +27,23 @@ export enum Reach {
 /** The ABI keeps symbols this far from the ends of the range, so that an offset may be added. */
 const LARGEST_OFFSET = 2 ** 24;
 
-export const isStatic = ({ machine }: MachineFunction): boolean => machine.options.relocationModel === 'static';
+/** Windows may load any program at any address. */
+export const isStatic = (machine: Machine): boolean =>
+  machine.options.relocationModel === 'static' && !isWindows(machine);
+
+/** A linker makes a stub for a function that is in a DLL. mingw's also imports variables, through pointers to them. */
+function isLocalOnWindows({ machine }: MachineFunction, symbol: GlobalSymbol): boolean {
+  if (symbol.dllStorage === 'import' || symbol.linkage === 'extern_weak') return false;
+  const isDeclared = symbol.kind === 'variable' && !symbol.data;
+  return symbol.bindsLocally || !isDeclared || environmentOf(machine) === 'msvc';
+}
 
 /** It is sure to end up in the same executable or shared library as `fn`. */
 export function isLocal(fn: MachineFunction, symbol: Addressable): boolean {
+  if (isWindows(fn.machine)) return !isGlobal(symbol) || isLocalOnWindows(fn, symbol);
   if (!isGlobal(symbol)) return symbol.kind !== 'external';
   // A weak symbol that is missing is at 0, which only static code reaches.
-  if (!isStatic(fn)) return symbol.bindsLocally && symbol.linkage !== 'extern_weak';
+  if (!isStatic(fn.machine)) return symbol.bindsLocally && symbol.linkage !== 'extern_weak';
   const isDeclared = symbol.kind === 'function' ? !symbol.hasBody : symbol.kind === 'variable' && !symbol.data;
   return symbol.bindsLocally || !(isDeclared || symbol.linkage === 'available_externally');
 }
@@ -31,7 +51,7 @@ export function isLocal(fn: MachineFunction, symbol: Addressable): boolean {
 export function reachOf(fn: MachineFunction, { symbol, offset }: SymbolRef): Reach {
   if (Math.abs(offset) >= LARGEST_OFFSET || !isLocal(fn, symbol)) return Reach.Indirect;
   if (isGlobal(symbol) && symbol.threadLocal !== undefined) return Reach.Indirect;
-  return isStatic(fn) ? Reach.Absolute : Reach.Relative;
+  return isStatic(fn.machine) ? Reach.Absolute : Reach.Relative;
 }
 
 /** As `-fno-plt` asks. */

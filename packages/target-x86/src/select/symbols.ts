@@ -1,5 +1,16 @@
 // Selects the addresses of symbols and frames, and jumps through tables.
-import { type Builder, G, type Machine, NO_REG, type Reg, SymbolRef, s32, s64 } from '@gisel/core';
+import {
+  type Builder,
+  G,
+  type Machine,
+  type Opcode,
+  type Subtarget,
+  NO_REG,
+  type Reg,
+  SymbolRef,
+  s32,
+  s64,
+} from '@gisel/core';
 import { type Emitter, type JumpTableEntry, P, type SelectionRule, rule, tlsModelOf } from '@gisel/core/target';
 import { type FrameRecord, frameAddressRules } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
@@ -8,6 +19,7 @@ import { gr64 } from '../registers.js';
 import { Reach, fromGot, fromRip, invariantAccess, isStatic, reachOf } from './reach.js';
 import { byRoot } from './rule-sources.js';
 import { threadLocalAddress, threadPointer } from './thread-local.js';
+import { isWindows } from '../windows/system.js';
 
 function symbolAddress(b: Builder, result: Reg, ref: SymbolRef): void {
   const model = tlsModelOf(b.fn, ref.symbol);
@@ -25,12 +37,12 @@ const address: Emitter = (b, { fn, root }) => {
 };
 
 /** Position-independent code has distances from the table, which need no relocation when it is loaded. */
-export const jumpTableEntry = ({ options }: Machine): JumpTableEntry | undefined =>
-  options.relocationModel === 'static' ? undefined : { size: 4, fromTable: true };
+export const jumpTableEntry = (machine: Machine): JumpTableEntry | undefined =>
+  isStatic(machine) ? undefined : { size: 4, fromTable: true };
 
 const jumpThroughTable: Emitter = (b, { fn, root }) => {
   const [table, ref, index] = [root.reg(0), root.object(1, 'symbol'), root.reg(2)];
-  if (isStatic(fn)) {
+  if (isStatic(fn.machine)) {
     b.insert(op('JMPQ_m'), [NO_REG, 8, index, ref, Segment.None]).setMemory(invariantAccess('jump-table'));
     return;
   }
@@ -45,9 +57,20 @@ const frameRecord: FrameRecord = {
   load: (b, base, offset) => b.insert(op('MOVQ_rm'), [gr64, base, 1, NO_REG, offset, Segment.None]),
 };
 
-const intrinsicRules = (): SelectionRule[] => [
-  rule(P.intrinsic('llvm.thread.pointer', []), (b, { root }) => void threadPointer(b, root.reg(0))),
-  ...frameAddressRules(frameRecord),
+const noThreadPointer: Emitter = (_, { fn, root }) => {
+  throw fn.error(
+    root,
+    'llvm.thread.pointer is not supported on Windows, where each DLL has its own thread-local block',
+  );
+};
+
+/** On Windows, the frame pointers form no chain. */
+const intrinsicRules = (_: Opcode, { machine }: Subtarget): SelectionRule[] => [
+  rule(
+    P.intrinsic('llvm.thread.pointer', []),
+    isWindows(machine) ? noThreadPointer : (b, { root }) => void threadPointer(b, root.reg(0)),
+  ),
+  ...frameAddressRules(isWindows(machine) ? undefined : frameRecord),
 ];
 
 export const symbolRules = byRoot(

@@ -1,5 +1,5 @@
 // Thread-local variables. Linkers rewrite these sequences for a faster model, and so must find them byte for byte.
-import { type Builder, NO_REG, type Opcode, type Reg, SymbolRef, type TlsModel } from '@gisel/core';
+import { type Builder, NO_REG, type Opcode, type Reg, SymbolRef, type TlsModel, s32 } from '@gisel/core';
 import { type CodeWriter, type McInst } from '@gisel/core/target';
 import { BRANCH, FROM_RIP } from '../emit/fixups.js';
 import { frame } from '../frame.js';
@@ -8,7 +8,8 @@ import { Segment } from '../instructions/row.js';
 import { Flag } from '../operand-flags.js';
 import { preserved } from '../register-usage.js';
 import { RAX, RSP, gr64 } from '../registers.js';
-import { fromGot, invariantAccess } from './reach.js';
+import { isWindows } from '../windows/system.js';
+import { fromGot, fromRip, invariantAccess } from './reach.js';
 
 /** Calls `resolver` with the address of the variable's entry in the global offset table. */
 function resolverCall(name: string, syntax: string, lea: readonly number[], call: readonly number[]): Opcode {
@@ -56,11 +57,27 @@ function resolve(b: Builder, opcode: Opcode, variable: SymbolRef, result: Reg): 
 export const threadPointer = (b: Builder, result: Reg = b.regOf(gr64)): Reg =>
   b.insert(op('MOVQ_rm'), [result, NO_REG, 1, NO_REG, 0, Segment.Fs]).setMemory(invariantAccess()).reg(0);
 
+/** Where a thread's environment block points to its list of blocks, which has one for each executable and DLL. */
+const WINDOWS_BLOCKS = 0x58;
+
+function blockOnWindows(b: Builder): Reg {
+  const index = b.insert(op('MOVL_rm_64'), [gr64, ...fromRip(new SymbolRef(b.fn.module.external('_tls_index')))]);
+  index.setMemory(invariantAccess(undefined, s32));
+  const list = b
+    .insert(op('MOVQ_rm'), [gr64, NO_REG, 1, NO_REG, WINDOWS_BLOCKS, Segment.Gs])
+    .setMemory(invariantAccess());
+  return b
+    .insert(op('MOVQ_rm'), [gr64, list.reg(0), 8, index.reg(0), 0, Segment.None])
+    .setMemory(invariantAccess())
+    .reg(0);
+}
+
 export function threadLocalAddress(b: Builder, result: Reg, { symbol }: SymbolRef, model: TlsModel): void {
   const ref = (flag: string): SymbolRef => new SymbolRef(symbol, 0, flag);
   const add = (base: Reg, flag: string): unknown =>
     b.insert(op('LEAQ_rm'), [result, base, 1, NO_REG, ref(flag), Segment.None]);
-  if (model === 'general-dynamic') resolve(b, GENERAL_DYNAMIC, ref(Flag.tlsGeneralDynamic), result);
+  if (isWindows(b.fn.machine)) add(blockOnWindows(b), Flag.sectionOffset);
+  else if (model === 'general-dynamic') resolve(b, GENERAL_DYNAMIC, ref(Flag.tlsGeneralDynamic), result);
   else if (model === 'local-dynamic')
     add(resolve(b, LOCAL_DYNAMIC, ref(Flag.tlsLocalDynamic), b.regOf(gr64)), Flag.moduleOffset);
   else if (model === 'local-exec') add(threadPointer(b), Flag.threadOffset);

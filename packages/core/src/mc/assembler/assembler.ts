@@ -91,7 +91,7 @@ export class Assembler {
       ...dataDirectives(),
       ...symbolDirectives(),
       ...frameDirectives(),
-      ...out.format.directives(),
+      ...out.format.directives(out),
       ...Object.fromEntries(
         modified.flatMap(([modifier, row]) => (row ? [[row.name, integers(row.size, modifier)]] : [])),
       ),

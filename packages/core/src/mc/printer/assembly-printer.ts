@@ -156,7 +156,7 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
   }
 
   identify(producer: string): void {
-    this.directive(`.ident\t${quoted(producer)}`);
+    if (this.format.sections.comment) this.directive(`.ident\t${quoted(producer)}`);
   }
 
   /** Joins the lines so far, so that a large file is not held as millions of small strings. */
