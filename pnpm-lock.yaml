@@ -202,6 +202,9 @@ importers:
       '@gisel/link':
         specifier: workspace:*
         version: link:../../packages/link
+      '@gisel/target-aarch64':
+        specifier: workspace:*
+        version: link:../../packages/target-aarch64
       '@gisel/target-mips':
         specifier: workspace:*
         version: link:../../packages/target-mips

@@ -29,6 +29,13 @@ describeNatively([], 'on this machine', () => {
   });
 });
 
+describeWith(['qemu-aarch64', 'aarch64-linux-gnu-gcc'], 'executables for AArch64 Linux', () => {
+  test.each(SAMPLES)('%s', (name, printed) => {
+    mustRun([...toy, 'aarch64-linux-gnu', join(here, name), join(folder, 'program')]);
+    expect(mustRun(['qemu-aarch64', '-L', '/usr/aarch64-linux-gnu', join(folder, 'program')])).toBe(printed);
+  });
+});
+
 describeWith(toolsFor('mipsel', 'riscv64'), 'the samples under QEMU', () => {
   const tools = new Toolchain();
   test.each(['mipsel', 'riscv64'])('%s', (arch) => {

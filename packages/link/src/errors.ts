@@ -17,9 +17,13 @@ export const needsRealLinker = (file: string | undefined, what: string): GiselEr
     "write object files with 'gisel llc -filetype=obj', and give them to cc",
   );
 
+export const missingLibrary = (name: string, ...notes: string[]): GiselError =>
+  errorIn(undefined, `cannot find the shared library '${name}'`, ...notes);
+
 const MOST_SHOWN = 20;
 
-export function throwAny(problems: readonly Diagnostic[]): void {
-  const more = problems.length > MOST_SHOWN ? [problem(undefined, `and ${problems.length - MOST_SHOWN} more`)] : [];
-  if (problems.length > 0) throw new GiselError([...problems.slice(0, MOST_SHOWN), ...more]);
+/** Only those that are shown are described. */
+export function throwAny<T>(faults: readonly T[], describe: (fault: T) => Diagnostic): void {
+  const more = faults.length > MOST_SHOWN ? [problem(undefined, `and ${faults.length - MOST_SHOWN} more`)] : [];
+  if (faults.length > 0) throw new GiselError([...faults.slice(0, MOST_SHOWN).map(describe), ...more]);
 }

@@ -1,6 +1,8 @@
 // What a program is made of while it is being linked.
-import { SectionFlag, SectionType, SymbolType } from './elf.js';
-import type { Export, Library } from './input/library.js';
+import { SectionFlag, SectionType, SymbolType } from './kinds.js';
+import type { Export, Library } from './library.js';
+
+export const alignUp = (value: number, align: number): number => Math.ceil(value / align) * align;
 
 export interface Relocation {
   readonly offset: number;
@@ -46,7 +48,7 @@ export class Chunk {
 
   /** Adds room at its end, and returns where that starts. */
   grow(size: number, align = 1): number {
-    const start = Math.ceil(this.size / align) * align;
+    const start = alignUp(this.size, align);
     this.contents = start + size;
     this.align = Math.max(this.align, align);
     return start;

@@ -1,12 +1,12 @@
 // Decides which definition each global name gets: a strong one, else the largest common one, else the first weak one.
 import type { Diagnostic } from '@gisel/core';
-import { SectionFlag, SectionType, SymbolType } from './elf.js';
-import { problem } from './errors.js';
-import type { Library } from './input/library.js';
+import { SectionFlag, SectionType, SymbolType } from './kinds.js';
+import { problem, throwAny } from './errors.js';
+import type { Library } from './library.js';
 import { Chunk, type Definition, LinkSymbol } from './program.js';
 
 export class SymbolTable {
-  readonly duplicates: Diagnostic[] = [];
+  private readonly duplicates: Diagnostic[] = [];
   private readonly byName = new Map<string, LinkSymbol>();
   private readonly strong = new Set<LinkSymbol>();
   private readonly commons = new Map<LinkSymbol, Chunk>();
@@ -18,6 +18,11 @@ export class SymbolTable {
   /** The room for the common symbols that nothing has overridden. */
   get commonChunks(): Chunk[] {
     return [...this.commons.values()];
+  }
+
+  /** It also gives those that are named along the way. */
+  *undefinedSymbols(): Generator<LinkSymbol> {
+    for (const symbol of this.byName.values()) if (!symbol.isDefined) yield symbol;
   }
 
   find(name: string): LinkSymbol | undefined {
@@ -43,6 +48,10 @@ export class SymbolTable {
     symbol.define(definition);
   }
 
+  checkDuplicates(): void {
+    throwAny(this.duplicates, (each) => each);
+  }
+
   addCommon(symbol: LinkSymbol, file: string, size: number, align: number): void {
     if (this.strong.has(symbol)) return;
     const chunk =
@@ -52,6 +61,11 @@ export class SymbolTable {
     chunk.align = Math.max(chunk.align, 2 ** Math.ceil(Math.log2(align)));
     this.commons.set(symbol, chunk);
     symbol.define({ file, chunk, value: 0, size: chunk.size, type: SymbolType.Object });
+  }
+
+  alignCommon(name: string, align: number): void {
+    const chunk = this.commons.get(this.named(name));
+    if (chunk) chunk.align = Math.max(chunk.align, align);
   }
 
   /** Gives each name that is still undefined to the first library that has it. */

@@ -9,6 +9,10 @@ export class Writer {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
+  wordAt(offset: number): number {
+    return this.view.getUint32(offset, true);
+  }
+
   /** Each of `values` takes `size` bytes. */
   put(size: number, ...values: number[]): this {
     for (const value of values) {

@@ -1,54 +1,19 @@
-import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GiselError, createPipeline } from '@gisel/core';
+import { createPipeline } from '@gisel/core';
 import { build, link } from '@gisel/link';
 import { systemLibraries } from '@gisel/link/system';
 import { parseIR } from '@gisel/llvm-ir';
 import { mips } from '@gisel/target-mips';
 import { x86 } from '@gisel/target-x86';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { describeNatively, mustRun, run, scratchFolder } from '../../../test/support/tools.js';
+import { describeNatively, mustRun, run } from '../../../test/support/tools.js';
+import { PRINTED, checkDamaged, program, text, workspace } from './support.js';
 
-const folder = scratchFolder();
+const { folder, written, compile } = workspace();
 const pipeline = createPipeline({ target: x86 });
-let count = 0;
-const fresh = (extension = '') => join(folder, `${count++}${extension}`);
-const fileAt = (name) => ({ name, bytes: readFileSync(name) });
-const program = (name) => join(import.meta.dirname, 'programs', name);
 const object = (name, ir) => ({ name, bytes: pipeline.emitObject(parseIR(ir)) });
 
-function compile(compiler, source, ...flags) {
-  const path = fresh('.o');
-  mustRun([compiler, '-c', ...flags, source, '-o', path]);
-  return fileAt(path);
-}
-
-function written(text, extension) {
-  const path = fresh(extension);
-  writeFileSync(path, text);
-  return path;
-}
-
-function save(bytes) {
-  const path = written(bytes, '');
-  chmodSync(path, 0o755);
-  return path;
-}
-
 const MAIN = 'define i32 @main() { ret i32 0 }';
-const PRINTED = `constructor 101
-constructor 200
-constructor with 1 1
-thread 6 8.5 0
-main 105 2.5 0
-LINKED=yes
-weak 1 2, common 9, section 7
-same 1, length 4, cbrt 3
-wide 555555555
-atexit
-destructor
-`;
 
 describeNatively(['gcc', 'g++', 'clang-22', 'readelf'], 'linked programs', () => {
   const findLibrary = systemLibraries();
@@ -62,42 +27,42 @@ describeNatively(['gcc', 'g++', 'clang-22', 'readelf'], 'linked programs', () =>
     ['clang-22', '-O2', '-fPIE', '-g'],
   ])('from %s %s %s', (compiler, ...flags) => {
     const files = both(compiler, ...flags);
-    expect(mustRun([save(link(files, { findLibrary }))])).toBe(PRINTED);
-    expect(mustRun([save(link(files))]), 'with the described libraries').toBe(PRINTED);
+    expect(mustRun([written(link(files, { findLibrary }))])).toBe(PRINTED);
+    expect(mustRun([written(link(files))]), 'with the described libraries').toBe(PRINTED);
   });
 
   test.each(['static', 'pic'])('from gisel, %s', (relocationModel) => {
     const flags = ['-O1', '-S', '-emit-llvm', relocationModel === 'pic' ? '-fPIC' : '-fno-pic'];
     const modules = both('clang-22', ...flags).map(({ bytes }) => parseIR(bytes));
-    expect(mustRun([save(build(createPipeline({ target: x86, relocationModel }), modules))])).toBe(PRINTED);
+    expect(mustRun([written(build(createPipeline({ target: x86, relocationModel }), modules))])).toBe(PRINTED);
   });
 
   test('C++ unwinds, and has one copy of each comdat', () => {
     const files = ['-DMAIN', '-UMAIN'].map((flag) => compile('g++', program('throw.cpp'), flag, '-g'));
-    const path = save(link(files, { findLibrary, libraries: ['stdc++'] }));
+    const path = written(link(files, { findLibrary, libraries: ['stdc++'] }));
     expect(mustRun([path])).toBe('unwound 2\nunwound 3\ncaught error 1\n');
   });
 
   test("a library's variables and thread-locals are shared, and it calls back", () => {
     const library = join(folder, 'libmine.so');
-    const text =
+    const source =
       'int shared = 1; __thread int local = 20; int back(void); int total(void) { return shared + local + back(); }';
-    mustRun(['gcc', '-shared', '-fPIC', written(text, '.c'), '-o', library]);
+    mustRun(['gcc', '-shared', '-fPIC', written(source, '.c'), '-o', library]);
     const main = `extern int shared; extern __thread int local; int total(void);
       static int chosen(void) { return 100; } static void *choose(void) { return chosen; }
       int indirect(void) __attribute__((ifunc("choose")));
       int back(void) { return indirect(); } int main(void) { shared++; local += 10; return total(); }`;
     for (const flag of ['-fno-pic', '-fPIC']) {
       const options = { libraries: ['mine'], findLibrary: systemLibraries([folder]), runPaths: [folder] };
-      expect(run([save(link([compile('gcc', written(main, '.c'), flag)], options))]).status).toBe(132);
+      expect(run([written(link([compile('gcc', written(main, '.c'), flag)], options))]).status).toBe(132);
     }
   });
 
   test('symbols have their current versions, and nothing is writable and executable', () => {
-    const text = 'void memcpy(), realpath(); void *used[] = { memcpy, realpath }; int main(void) {}';
-    const file = compile('gcc', written(text, '.c'), '-fno-builtin');
+    const source = 'void memcpy(), realpath(); void *used[] = { memcpy, realpath }; int main(void) {}';
+    const file = compile('gcc', written(source, '.c'), '-fno-builtin');
     for (const options of [{ findLibrary }, {}]) {
-      const { stdout, stderr } = run(['readelf', '-aW', save(link([file], options))]);
+      const { stdout, stderr } = run(['readelf', '-aW', written(link([file], options))]);
       expect(stderr).toBe('');
       expect(stdout).toMatch(/memcpy@GLIBC_2\.14.*realpath@GLIBC_2\.3\b/s);
       expect(stdout).toMatch(/GNU_STACK.* RW /);
@@ -112,7 +77,7 @@ describeNatively(['gcc', 'g++', 'clang-22', 'readelf'], 'linked programs', () =>
       call void asm sideeffect "syscall", "{rax},{rdi}"(i64 60, i64 42)
       unreachable
     }`;
-    const path = save(build(pipeline, parseIR(start)));
+    const path = written(build(pipeline, parseIR(start)));
     expect(run([path]).status).toBe(42);
     expect(mustRun(['readelf', '-lW', path])).not.toMatch(/INTERP|DYNAMIC/);
   });
@@ -124,7 +89,6 @@ describeNatively(['gcc', 'g++', 'clang-22', 'readelf'], 'linked programs', () =>
 });
 
 describe('errors', () => {
-  const text = (name, contents) => ({ name, bytes: new TextEncoder().encode(contents) });
   const main = object('main.o', MAIN);
   const user = object('user.o', 'declare void @"fünf"()\ndefine void @user() { call void @"fünf"()\n ret void }');
 
@@ -148,20 +112,6 @@ describe('errors', () => {
 
   test('a damaged file is linked or refused, and nothing else', () => {
     const { bytes } = object('whole.o', `@p = global ptr @main\n@t = thread_local global i32 1\n${MAIN}`);
-    const edits = fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.constantFrom(0, 1, 2, 8, 0x40, 0x7f, 0xff)), {
-      minLength: 1,
-      maxLength: 4,
-    });
-    const isHandled = (changes) => {
-      const damaged = bytes.slice();
-      for (const [at, value] of changes) damaged[at] = value;
-      try {
-        return link([{ name: 'damaged.o', bytes: damaged }]).length > 0;
-      } catch (error) {
-        if (!(error instanceof GiselError)) throw error;
-        return true;
-      }
-    };
-    fc.assert(fc.property(edits, isHandled), { seed: 1, numRuns: 400 });
+    checkDamaged(bytes, (damaged) => link([{ name: 'damaged.o', bytes: damaged }]));
   });
 });

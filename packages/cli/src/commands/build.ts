@@ -1,6 +1,7 @@
 // `gisel build`: compiles LLVM IR and MIR, and links the results and any object files into an executable.
 import type { ToolIO } from '@gisel/filecheck/runner';
 import type { InputFile } from '@gisel/link';
+import { formatOf } from '@gisel/link/system';
 import { joined, parseCommandLine, repeated, text, toggle } from '../command-line.js';
 import { CommandExit } from '../errors.js';
 import { displayName } from '../files.js';
@@ -15,9 +16,9 @@ export const SYNTAX = {
     'Compiles .ll and .mir files, and links them with object files and shared libraries into an executable. It takes the flags of llc that decide what code is made.',
   operands: '<inputs...>',
   flags: {
-    o: text('file', 'the executable (default: a.out)'),
-    l: joined(repeated(text('name', 'use the shared library libNAME'))),
-    L: joined(repeated(text('folder', 'look for libraries here too, now and when the program starts'))),
+    o: text('file', 'the executable (default: a.out, or a.exe for Windows)'),
+    l: joined(repeated(text('name', 'use the shared library libNAME, or NAME.dll'))),
+    L: joined(repeated(text('folder', 'look for libraries here too, now and, on Linux, when the program starts'))),
     ...CODE_FLAGS,
     mtriple: text('triple', "the target (default: the input's, or else this machine)"),
     // These are here to be refused with a reason.
@@ -29,7 +30,14 @@ export const SYNTAX = {
 
 /** Whatever else is taken for text, whose readers say what to do with other kinds of file. */
 const isForLinker = ({ name, bytes }: InputFile): boolean =>
-  /\.(o|a|so(\.\d+)*|lds?)$/.test(name) || /^(\x7fELF|!<arch>)/.test(String.fromCharCode(...bytes.subarray(0, 7)));
+  /\.(o|a|so(\.\d+)*|lds?|obj|lib|dll|def)$/i.test(name) ||
+  /^(\x7fELF|!<arch>|d\x86)/.test(String.fromCharCode(...bytes.subarray(0, 7)));
+
+/** Windows runs a file only if it has the extension, so a name with none gets it, as from cc. */
+function outputName(given: string | undefined, isForWindows: boolean): string {
+  if (given === undefined) return isForWindows ? 'a.exe' : 'a.out';
+  return isForWindows && !/\.[^/\\]*$|^(-|nul)$|^\/dev\/|[/\\]$/i.test(given) ? `${given}.exe` : given;
+}
 
 export async function run(args: readonly string[], io: ToolIO, host: Host): Promise<number> {
   const { flags, operands } = parseCommandLine(SYNTAX, args, io);
@@ -42,8 +50,8 @@ export async function run(args: readonly string[], io: ToolIO, host: Host): Prom
     throw new CommandExit(
       `${refused} is left to a real linker: write objects with 'gisel llc -filetype=obj', and give them to cc`,
     );
-  const output = flags.o ?? 'a.out';
-  await host.files.checkOutputs([...operands, ...locateExtensions(flags.load, io.cwd)], [output]);
+  const inputs = [...operands, ...locateExtensions(flags.load, io.cwd)];
+  if (flags.o !== undefined) await host.files.checkOutputs(inputs, [flags.o]);
   const batch = new Batch('build', operands, flags, io, host);
   const files: InputFile[] = [];
   const status = await batch.forEachInput(async (input, perform, _, index) => {
@@ -54,6 +62,8 @@ export async function run(args: readonly string[], io: ToolIO, host: Host): Prom
     return status;
   });
   if (status !== 0) return status;
+  const output = outputName(flags.o, formatOf(files) === 'pe');
+  if (output !== flags.o) await host.files.checkOutputs(inputs, [output]);
   const linked = await batch.perform({ kind: 'link', files, libraries: flags.l, folders: flags.L });
   if (linked.output !== undefined) await host.files.write(output, linked.output, true);
   return linked.status;

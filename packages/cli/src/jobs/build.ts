@@ -2,8 +2,7 @@
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Triple, formatDiagnostic } from '@gisel/core';
-import { checkLinkable, link } from '@gisel/link';
-import { systemLibraries } from '@gisel/link/system';
+import { checkLinkable, formatOf, hostTriple, systemLibraries } from '@gisel/link/system';
 import { attempt } from '../errors.js';
 import { findTarget, loadExtensions } from '../llc/extensions.js';
 import { choicesOf, chooseTriple } from '../llc/pipeline-options.js';
@@ -11,16 +10,6 @@ import { readSource } from '../llc/source.js';
 import { pathFrom } from '../paths.js';
 import type { JobIO, LinkJob, ObjectJob, Outcome } from './job.js';
 import type { Pipelines } from './pipelines.js';
-
-const ARCHITECTURES: Readonly<Record<string, string | undefined>> = { x64: 'x86_64', arm64: 'aarch64' };
-const SYSTEMS: Readonly<Record<string, string | undefined>> = {
-  linux: 'linux-gnu',
-  darwin: 'apple-darwin',
-  win32: 'w64-mingw32',
-};
-
-const hostTriple = (): string =>
-  `${ARCHITECTURES[process.arch] ?? process.arch}-${SYSTEMS[process.platform] ?? process.platform}`;
 
 export async function compileObject(
   { name, bytes, flags }: ObjectJob,
@@ -41,7 +30,8 @@ export async function compileObject(
   return { status: 0, output };
 }
 
-export function linkProgram({ files, libraries, folders }: LinkJob, { cwd }: JobIO): Outcome {
+export async function linkProgram({ files, libraries, folders }: LinkJob, { cwd }: JobIO): Promise<Outcome> {
+  const { link } = await (formatOf(files) === 'pe' ? import('@gisel/link/pe') : import('@gisel/link/elf'));
   const searched = folders.map((folder) => pathFrom(cwd, folder));
   // The loader does not know where these came from.
   const given = files.filter(({ name }) => /\.so(\.\d+)*$/.test(name)).map(({ name }) => dirname(pathFrom(cwd, name)));

@@ -8,7 +8,7 @@ export async function perform(job: Job, io: JobIO, pipelines: Pipelines): Promis
   try {
     if (job.kind === 'llc') return await (await import('./llc.js')).compileInput(job, io, pipelines);
     const { compileObject, linkProgram } = await import('./build.js');
-    return job.kind === 'object' ? await compileObject(job, io, pipelines) : linkProgram(job, io);
+    return await (job.kind === 'object' ? compileObject(job, io, pipelines) : linkProgram(job, io));
   } catch (error) {
     const { speaker } = io;
     return {
