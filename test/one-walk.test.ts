@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { createPipeline } from '@gisel/core';
 import { parseIR } from '@gisel/llvm-ir';
+import { aarch64 } from '@gisel/target-aarch64';
 import { mips } from '@gisel/target-mips';
 import { x86 } from '@gisel/target-x86';
 import { describe, expect, test } from 'vitest';
@@ -15,6 +16,7 @@ const TARGETS = [
   { arch: 'mips', target: mips },
   { arch: 'riscv64', target: riscv },
   { arch: 'x86_64', target: x86 },
+  { arch: 'aarch64', target: aarch64 },
 ];
 
 describeWith(['clang-22', ...toolsFor(...TARGETS.map(({ arch }) => arch))], 'the walk', () => {

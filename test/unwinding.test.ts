@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createPipeline } from '@gisel/core';
 import { parseIR } from '@gisel/llvm-ir';
+import { aarch64 } from '@gisel/target-aarch64';
 import { mips } from '@gisel/target-mips';
 import { x86 } from '@gisel/target-x86';
 import { expect, test } from 'vitest';
@@ -78,12 +79,36 @@ const X86 = {
   },
 };
 
+const AARCH64_SAVED = numbered('x', 31).slice(19);
+const AARCH64 = {
+  options: { target: aarch64, triple: 'aarch64-linux-gnu' },
+  qemu: 'qemu-aarch64',
+  assembler: [],
+  bits: 64,
+  stackPointer: 'sp',
+  returnAddress: 'x30',
+  calleeSaved: AARCH64_SAVED,
+  hasDelaySlot: () => false,
+  start: `.globl _start
+    _start: ${AARCH64_SAVED.map((reg, n) => `mov ${reg}, #10${n}`).join('\n')}
+    mov w0, #3; bl run; mov w8, #93; svc #0`,
+  state: /^ PC=(\w+)(.*?)PSTATE/gms,
+  register: /(X\d+|SP)=(\w+)/g,
+  accessOf(text, valueOf) {
+    const [, verb, regs, base, offset = 0, writesBack] =
+      /^(ld|st)\w+\t(.*), \[(\w+)(?:, #(-?\d+))?](!)?/.exec(text) ?? [];
+    const stored = verb === 'st' && regs.startsWith('x') ? regs.split(', ').map(valueOf) : [];
+    return verb ? [valueOf(base) + Number(offset), stored[0], stored[1], writesBack && base === 'sp'] : [];
+  },
+};
+
 const MIPS_NAMES = `zero at v0 v1 a0 a1 a2 a3 t0 t1 t2 t3 t4 t5 t6 t7 s0 s1 s2 s3 s4 s5 s6 s7 t8 t9 k0 k1 gp sp fp ra`;
 const RISCV_NAMES = `zero ra sp gp tp t0 t1 t2 s0 s1 a0 a1 a2 a3 a4 a5 a6 a7 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 t3 t4 t5 t6`;
 
 /** One spelling for what QEMU, the disassembler and the reader of DWARF call a register. */
 function nameOf(processor, word) {
   const plain = word.toLowerCase().replace(/_64$|^\$/, '');
+  if (processor === AARCH64) return plain === 'wsp' ? 'sp' : plain.replace(/^[wx]0?(?=\d)/, 'x');
   const number = /^x?(\d+)$/.exec(plain)?.[1];
   if (number) return (processor === MIPS ? MIPS_NAMES : RISCV_NAMES).split(' ')[number];
   return processor === MIPS ? ({ s8: 'fp', r0: 'zero' }[plain] ?? plain) : plain;
@@ -111,7 +136,13 @@ function readProgram(processor, program) {
   return { texts, rulesAt: (pc) => rules.get(pc), entryAt: (pc) => entries.get(pc) };
 }
 
-const TOOLS = ['llvm-mc-22', 'ld.lld-22', 'llvm-objdump-22', 'llvm-dwarfdump-22', MIPS.qemu, RISCV.qemu, X86.qemu];
+const TOOLS = [
+  'llvm-mc-22',
+  'ld.lld-22',
+  'llvm-objdump-22',
+  'llvm-dwarfdump-22',
+  ...[MIPS, RISCV, X86, AARCH64].map(({ qemu }) => qemu),
+];
 
 describeWith(TOOLS, 'every instruction can be unwound', () => {
   const folder = scratchFolder();
@@ -136,8 +167,10 @@ describeWith(TOOLS, 'every instruction can be unwound', () => {
       checker.before(pc, registers);
       const sp = registers[processor.stackPointer];
       const valueOf = (name) => registers[nameOf(processor, name)];
-      const [address, value] = processor.accessOf(texts.get(pc), valueOf, following.get(pc));
-      if (Math.abs(address - sp) < 2 ** 20) checker.access(address, sp, value);
+      const [address, value, second, isPush] = processor.accessOf(texts.get(pc), valueOf, following.get(pc));
+      if (!(Math.abs(address - sp) < 2 ** 20)) return;
+      checker.access(address, isPush ? address : sp, value);
+      if (second !== undefined) checker.access(address + 8, isPush ? address : sp, second);
     };
     for (const [, at, dump] of readFileSync(log, 'utf8').matchAll(processor.state)) {
       const values = [...dump.matchAll(processor.register)];
@@ -161,6 +194,8 @@ describeWith(TOOLS, 'every instruction can be unwound', () => {
     ['x86-64', { optLevel: 0 }, `${PROBES} "frame-pointer"="all"`, X86],
     ['x86-64', { optLevel: 2, viaAssembly: true }, '', X86],
     ['x86-64', { optLevel: 2 }, PROBES, X86],
+    ['AArch64', { optLevel: 0, viaAssembly: true }, `${PROBES} "frame-pointer"="all"`, AARCH64],
+    ['AArch64', { optLevel: 2 }, PROBES, AARCH64],
   ])('%s, %o %s', (_, options, attributes, processor) => {
     const { checker, status } = follow(processor, options, sampleFrames(processor.bits, PAGE, attributes));
     expect(status).toBe(SAMPLE_RESULT & 0xff);

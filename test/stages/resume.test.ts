@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { type PipelineOptions, createPipeline } from '@gisel/core';
 import { parseIR } from '@gisel/llvm-ir';
 import { parseMIR, printMIR } from '@gisel/mir-io';
+import { aarch64 } from '@gisel/target-aarch64';
 import { amdgpu } from '@gisel/target-amdgpu';
 import { mips } from '@gisel/target-mips';
 import { x86 } from '@gisel/target-x86';
@@ -64,6 +65,11 @@ describeWith(['clang-22', 'llc-22'], 'stopping after every pass', () => {
   test.each([0, 2])('x86-64 at -O%i', (optLevel) => {
     const ir = scalar('x86_64-linux-gnu', '-O2', '-fPIC', '-fstack-protector-strong', '-fcf-protection');
     expectSameCode({ target: x86, optLevel, relocationModel: 'pic' }, ir);
+  });
+
+  test.each([0, 2])('AArch64 at -O%i', (optLevel) => {
+    const ir = scalar('aarch64-linux-gnu', '-O2', '-fPIC', '-fstack-protector-strong', '-mbranch-protection=standard');
+    expectSameCode({ target: aarch64, optLevel, relocationModel: 'pic' }, ir);
   });
 
   test.each([

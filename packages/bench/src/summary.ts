@@ -16,7 +16,7 @@ const LLC = ['llc-22'];
 /** These fill the code cache, or warm the server. */
 const UNTIMED_BUILDS = 3;
 
-export const TRIPLES = ['mipsel-linux-gnu', 'x86_64-linux-gnu'];
+export const TRIPLES = ['mipsel-linux-gnu', 'x86_64-linux-gnu', 'aarch64-linux-gnu'];
 
 interface Setting {
   readonly triple: string;

@@ -9,7 +9,7 @@ const WARM_UPS = 4;
 const TIMED_RUNS = 3;
 
 const [file, triple, level] = process.argv.slice(2);
-const folder = triple.startsWith('mips') ? 'target-mips' : 'target-x86';
+const folder = `target-${/^(mips|x86|aarch64)/.exec(triple)?.[0] ?? ''}`;
 const { default: target } = (await import(new URL(`../../${folder}/dist/index.js`, import.meta.url).href)) as {
   default: Target;
 };

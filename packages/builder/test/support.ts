@@ -1,12 +1,13 @@
 import { ModuleBuilder, T } from '@gisel/builder';
 import { createPipeline } from '@gisel/core';
 import { parseIR } from '@gisel/llvm-ir';
+import { aarch64 } from '@gisel/target-aarch64';
 import { mips } from '@gisel/target-mips';
 import { x86 } from '@gisel/target-x86';
 import riscv from '../../../examples/target-riscv/src/index.js';
 import { type Toolchain, toolsFor } from '../../../test/support/programs.js';
 
-export const TARGETS = { x86_64: x86, mipsel: mips, mips, riscv64: riscv };
+export const TARGETS = { x86_64: x86, aarch64, mipsel: mips, mips, riscv64: riscv };
 export const TOOLS = [...toolsFor(...Object.keys(TARGETS)), 'llc-22'];
 
 /** A module whose `main` is built by `build`, which can print values. */

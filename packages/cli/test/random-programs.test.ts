@@ -4,7 +4,7 @@ import { toolsFor } from '../../../test/support/programs.js';
 import { describeWith, scratchFolder } from '../../../test/support/tools.js';
 import { executions } from '../scripts/fuzz/executions.mjs';
 
-describeWith(toolsFor('mipsel', 'mips', 'riscv64', 'x86_64'), 'random programs', () => {
+describeWith(toolsFor('mipsel', 'mips', 'riscv64', 'x86_64', 'aarch64'), 'random programs', () => {
   const folder = scratchFolder();
 
   function faultsOf(kind, first: number, last: number) {
@@ -40,7 +40,7 @@ describeWith(toolsFor('mipsel', 'mips', 'riscv64', 'x86_64'), 'random programs',
     const plugin = { name: 'wrong', passes: { beforeLegalize: [{ name: 'add-signs', run }] } };
     const faults = faultsOf(executions([plugin]), 54, 54);
     const builds = faults.map((fault) => /-mtriple=(\w+)\S+ (-O\d).*: lane \d leaves/.exec(fault)?.slice(1).join(' '));
-    const expected = ['mipsel', 'mips', 'riscv64', 'x86_64', 'amdgcn'].flatMap((arch) =>
+    const expected = ['mipsel', 'mips', 'riscv64', 'x86_64', 'aarch64', 'amdgcn'].flatMap((arch) =>
       [0, 2, 3].map((level) => `${arch} -O${level}`),
     );
     expect(new Set(builds)).toEqual(new Set(expected));

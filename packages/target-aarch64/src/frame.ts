@@ -2,6 +2,7 @@
 import type { Builder, Instr, Reg } from '@gisel/core';
 import type { EpilogueWriter, FrameLowering, FrameWriter, PrologueWriter, SavedRegister } from '@gisel/core/target';
 import { alignUp, callMarkers } from '@gisel/core/target';
+import { authenticateReturnAddress, signReturnAddress } from './branch-protection.js';
 import { fitsArithmetic } from './instructions/immediates.js';
 import { inForm, instructions, op } from './instructions/index.js';
 import { formAt } from './instructions/memory.js';
@@ -66,6 +67,7 @@ function depthForSaves({ saves, size }: FrameWriter): number {
 function prologue(frame: PrologueWriter): void {
   const [depth, groups] = [depthForSaves(frame), groupsOf(frame)];
   const allocatesByStoring = groups.at(0)?.[0].depth === depth;
+  signReturnAddress(frame);
   if (!allocatesByStoring) frame.allocate(depth);
   for (const group of groups) {
     const offset = depth - group[0].depth;
@@ -87,6 +89,7 @@ function epilogue(frame: EpilogueWriter): void {
     frame.restored(group);
   }
   frame.release(0);
+  authenticateReturnAddress(frame);
 }
 
 export const frame: FrameLowering = {

@@ -1,9 +1,11 @@
 import { type Target, s128 } from '@gisel/core';
 import { banks } from './banks.js';
+import { protectionNote } from './branch-protection.js';
 import { branches } from './branches.js';
 import { calls } from './calls/index.js';
+import { checking } from './checking.js';
 import { assembly } from './emit/assembly.js';
-import { elf, machineCode } from './emit/elf.js';
+import { elf, machineCode, mappingSymbols } from './emit/elf.js';
 import { flags } from './flags.js';
 import { frame } from './frame.js';
 import { inlineAssembly } from './inline-assembly.js';
@@ -56,7 +58,9 @@ export const aarch64: Target = {
   machineCode,
   elf,
   jumpTableEntry,
+  emitterHooks: (module, output) => [...mappingSymbols(output), ...protectionNote(module, output)],
   inlineAssembly,
+  checking,
 };
 
 export default aarch64;

@@ -6,7 +6,6 @@ import { fitsArithmetic, fitsLogical, moveImmediate } from './instructions/immed
 import {
   IP0,
   NZCV,
-  Q,
   floatClassOf,
   fpr128Low,
   generalClassOf,
@@ -38,7 +37,6 @@ function rewrite(statement: AssemblyStatement): void {
   statement.operands.forEach((operand, n) => {
     const condition = /^\{@cc(\w\w)\}$/.exec(operand.codes[0])?.[1];
     if (condition !== undefined) statement.template += `\ncset \${${n}:w}, ${condition}`;
-    // The flags that the template sets must be known to change, and `z` is the constant 0.
     operand.codes = condition === undefined ? operand.codes.map((code) => (code === 'S' ? 'i' : code)) : ['r'];
   });
 }
@@ -72,7 +70,7 @@ export const inlineAssembly: InlineAssemblyRules = {
   address: (base, offset) => `[${base}${offset === 0 ? '' : `, #${offset}`}]`,
   named,
   plain: ({ regs: [reg], text, isMemory }) =>
-    isMemory ? text : isGeneral(reg) ? registers.info(resize(reg, 64)).name : `v${numberOf(Q[numberOf(reg)])}`,
+    isMemory ? text : isGeneral(reg) ? registers.info(resize(reg, 64)).name : `v${numberOf(reg)}`,
   scratch: [IP0],
   modifiers: {
     w: part(32, true),

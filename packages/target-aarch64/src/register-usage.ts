@@ -15,7 +15,10 @@ function registerLists(subtarget: Subtarget): Record<'reserved' | 'saved', reado
   const isPlatforms = (n: number): boolean => n === 18 && subtarget.machine.triple.environment.startsWith('android');
   const fixed = RESERVABLE.filter((n) => subtarget.has(`reserve-x${n}`) || isPlatforms(n)).map((n) => X[n]);
   return {
-    reserved: [XZR, IP0, ...fixed, ...(subtarget.has('reserve-lr-for-ra') ? [LR] : [])],
+    reserved: [XZR, IP0, ...fixed, ...(subtarget.has('reserve-lr-for-ra') ? [LR] : [])].flatMap((reg) => [
+      reg,
+      resize(reg, 32),
+    ]),
     saved: CALLEE_SAVED.filter((reg) => !fixed.includes(reg)),
   };
 }

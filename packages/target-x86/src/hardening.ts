@@ -1,6 +1,6 @@
 // Where the stack protector's guard is, and what `-fcf-protection` asks for.
 import { Builder, type MachineFunction, type Module, type Pass } from '@gisel/core';
-import { type EmitterHook, type ModuleOutput, SectionFlag, type StackGuard } from '@gisel/core/target';
+import { type StackGuard, propertyNote } from '@gisel/core/target';
 import { op } from './instructions/index.js';
 import { isLinux } from './processors.js';
 import { SEGMENT_SPACES } from './registers.js';
@@ -31,19 +31,6 @@ export const markBranchTargets: Pass = {
   },
 };
 
-const [NT_GNU_PROPERTY_TYPE_0, X86_FEATURE_1_AND] = [5, 0xc0000002];
-/** By their bits in the property. */
-const PROTECTIONS = ['cf-protection-branch', 'cf-protection-return'];
+const FEATURE_1_AND = 0xc0000002;
 
-/** A program is protected only if each of its objects says that it can be. */
-export function propertyNote({ flags }: Module, { out }: ModuleOutput): EmitterHook[] {
-  const bits = PROTECTIONS.reduce((sum, name, bit) => sum + (flags.get(name) ? 1 << bit : 0), 0);
-  const finish = (): void => {
-    out.switchTo({ name: '.note.gnu.property', type: 'note', flags: SectionFlag.Alloc });
-    out.align(8);
-    for (const word of [4, 16, NT_GNU_PROPERTY_TYPE_0]) out.value(4, word);
-    out.bytes(new TextEncoder().encode('GNU\0'));
-    for (const word of [X86_FEATURE_1_AND, 4, bits, 0]) out.value(4, word);
-  };
-  return bits === 0 ? [] : [{ finish }];
-}
+export const protectionNote = propertyNote(FEATURE_1_AND, ['cf-protection-branch', 'cf-protection-return']);

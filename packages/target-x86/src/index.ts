@@ -8,7 +8,7 @@ import { branches, flags, twoAddress } from './flags.js';
 import { prefersFma } from './float/legalize.js';
 import { floatExpansions } from './float/pseudos.js';
 import { frame } from './frame.js';
-import { propertyNote, stackGuard } from './hardening.js';
+import { protectionNote, stackGuard } from './hardening.js';
 import { inlineAssembly } from './inline-assembly/index.js';
 import { instructions } from './instructions/index.js';
 import { integerExpansions } from './instructions/pseudos.js';
@@ -71,7 +71,7 @@ export const x86: Target = {
   machineCode,
   elf,
   jumpTableEntry,
-  emitterHooks: propertyNote,
+  emitterHooks: protectionNote,
   inlineAssembly,
   checking,
 };

@@ -2,6 +2,7 @@
 // value has the type that its definition suggests, and a use that wants the other kind gets a bitcast.
 import {
   type Block,
+  type CallValue,
   FloatFormats,
   G,
   type Instr,
@@ -13,6 +14,7 @@ import {
   Pseudo,
   type Reg,
   type Signature,
+  type ValuePart,
   s1,
 } from '@gisel/core';
 import { ControlFlow, argumentsOf, resultsOf, signatureOf } from '@gisel/core/target';
@@ -76,8 +78,15 @@ export class BodyPrinter {
     private readonly declarations: Set<string>,
   ) {
     const entry = fn.entry.first as Instr;
-    const floats = floatsOf((this.signature = signatureOf(entry)).args);
-    this.parameters = resultsOf(entry).map((reg, i) => this.bind(reg, this.newName(), floats[i]));
+    const regs = resultsOf(entry);
+    this.parameters = (this.signature = signatureOf(entry)).args.map((arg) => {
+      const name = this.newName();
+      arg.parts.forEach(({ isFloat }, i) => {
+        const part = arg.isArray ? this.compute(`extractvalue ${valueType(arg)} ${name}, ${i}`) : name;
+        this.bind(regs.shift() as Reg, part, isFloat);
+      });
+      return name;
+    });
   }
 
   print(): string {
@@ -86,6 +95,7 @@ export class BodyPrinter {
     const slots = fn.frame.objects.map(
       ({ index, size, align }) => `%slot${index} = alloca [${size} x i8], align ${align}${space && `,${space}`}`,
     );
+    slots.push(...this.lines);
     const texts = new Map<Block, { lines: string[]; terminator: string; targets: Block[] }>();
     for (const block of ControlFlow.of(fn).reversePostOrder) {
       this.lines = block === fn.entry ? slots : [];
@@ -299,8 +309,8 @@ export class BodyPrinter {
   /** LLVM guarantees a tail call only between functions of one prototype, and not everywhere with a struct in memory. */
   private printCall(mi: Instr): void {
     const signature = signatureOf(mi);
-    const floats = floatsOf(signature.args);
-    const args = argumentsOf(mi).map((reg, i) => `${parameter(signature.args[i])} ${this.use(reg, floats[i])}`);
+    const regs = argumentsOf(mi);
+    const args = signature.args.map((arg) => `${parameter(arg)} ${this.joined(arg, regs.splice(0, arg.parts.length))}`);
     const callee = mi.objectIf(mi.numDefs, 'symbol');
     const named = signature.args.filter(({ variadic }) => !variadic).map(valueType);
     const type = signature.variadic ? ` ${parameterList(signature, named)}` : '';
@@ -344,9 +354,16 @@ export class BodyPrinter {
     const type = valueType(result);
     if (!result) return type;
     if (mi.prev?.opcode === Pseudo.ABSTRACT_CALL && signatureOf(mi.prev).tail) return `${type} %tail${mi.block.id}`;
-    const parts = result.parts.map(({ isFloat }, i) => this.typed(mi.reg(i), isFloat));
-    if (parts.length === 1) return parts[0];
-    return `${type} ${parts.reduce((whole, part, i) => this.compute(`insertvalue ${type} ${whole}, ${part}, ${i}`), 'poison')}`;
+    return `${type} ${this.joined(result, mi.regs(0))}`;
+  }
+
+  /** A scalar, or an aggregate that is made of its parts. */
+  private joined(value: CallValue, regs: readonly Reg[]): string {
+    const { parts, isArray } = value;
+    if (parts.length === 1 && !isArray) return this.use(regs[0], parts[0].isFloat);
+    const insert = (whole: string, { isFloat }: ValuePart, i: number): string =>
+      this.compute(`insertvalue ${valueType(value)} ${whole}, ${this.typed(regs[i], isFloat)}, ${i}`);
+    return parts.reduce(insert, 'poison');
   }
 }
 

@@ -29,8 +29,10 @@ export function typeSuffix(type: LLT, isFloat = false): string {
 export const tupleOf = (types: readonly string[]): string =>
   types.length === 1 ? types[0] : types.length > 0 ? `{ ${types.join(', ')} }` : 'void';
 
-export const valueType = (value: CallValue | undefined): string =>
-  tupleOf(value?.parts.map(({ type, isFloat }) => typeName(type, isFloat)) ?? []);
+export const valueType = (value: CallValue | undefined): string => {
+  const types = value?.parts.map(({ type, isFloat }) => typeName(type, isFloat)) ?? [];
+  return value?.isArray ? `[${types.length} x ${types[0]}]` : tupleOf(types);
+};
 
 function attributesOf({ extension, byValue, structReturn }: CallValue): string[] {
   if (byValue) return [`byval([${byValue.size} x i8])`, `align ${byValue.align}`];

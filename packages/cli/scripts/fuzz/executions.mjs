@@ -7,6 +7,7 @@ import { createPipeline } from '@gisel/core';
 import { Interpreter, abstractCalls } from '@gisel/core/check';
 import { parseIR } from '@gisel/llvm-ir';
 import { loadCodeObject } from '@gisel/sim-amdgpu';
+import { aarch64 } from '@gisel/target-aarch64';
 import { amdgpu } from '@gisel/target-amdgpu';
 import { mips } from '@gisel/target-mips';
 import { x86 } from '@gisel/target-x86';
@@ -29,11 +30,13 @@ const X86_VARIANTS = [
   { cpu: 'x86-64-v2', relocationModel: 'pic' },
   { cpu: 'x86-64-v2', features: '+bmi,+bmi2,+lzcnt' },
 ];
+const AARCH64_VARIANTS = [{}, { cpu: 'neoverse-n1', relocationModel: 'pic' }, { features: '+strict-align' }];
 const TARGETS = [
   { target: mips, triple: 'mipsel-linux-gnu', variants: MIPS_VARIANTS },
   { target: mips, triple: 'mips-linux-gnu', variants: MIPS_VARIANTS },
   { target: riscv, triple: 'riscv64-linux-gnu', variants: [{}, { relocationModel: 'pic' }] },
   { target: x86, triple: 'x86_64-linux-gnu', variants: X86_VARIANTS },
+  { target: aarch64, triple: 'aarch64-linux-gnu', variants: AARCH64_VARIANTS },
   { target: amdgpu, triple: 'amdgcn-amd-amdhsa', variants: PROCESSORS },
 ];
 

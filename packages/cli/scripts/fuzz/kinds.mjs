@@ -7,6 +7,7 @@ import { runTests } from '@gisel/filecheck/runner';
 import { parseIR } from '@gisel/llvm-ir';
 import { parseMIR, printMIR } from '@gisel/mir-io';
 import { SimulatorError, loadCodeObject } from '@gisel/sim-amdgpu';
+import { aarch64 } from '@gisel/target-aarch64';
 import { amdgpu } from '@gisel/target-amdgpu';
 import { mips } from '@gisel/target-mips';
 import { x86 } from '@gisel/target-x86';
@@ -24,7 +25,7 @@ function once(key, make) {
 }
 
 const targetOf = (triple) =>
-  [amdgpu, mips, x86].find(({ architectures }) => architectures.includes(triple.split('-')[0]));
+  [aarch64, amdgpu, mips, x86].find(({ architectures }) => architectures.includes(triple.split('-')[0]));
 const optionsFor = (machine) => ({ ...machine, target: targetOf(machine.triple) });
 const pipelineFor = (machine) => once(JSON.stringify(machine), () => createPipeline(optionsFor(machine)));
 
@@ -111,7 +112,7 @@ const stress = (change) => ({
   }),
   run({ data, cpu, isFlat }) {
     for (const optLevel of [0, 2]) {
-      for (const triple of ['x86_64-linux-gnu', 'mipsel-linux-gnu'])
+      for (const triple of ['x86_64-linux-gnu', 'aarch64-linux-gnu', 'mipsel-linux-gnu'])
         pipelineFor({ triple, optLevel, verify: true }).emitObject(parseIR(data));
       pipelineFor({ triple: 'amdgcn-amd-amdhsa', cpu, optLevel, verify: true }).emitObject(
         parseIR(forGpu(data, isFlat)),

@@ -19,7 +19,7 @@ export const NEW_SYNTAX = {
 export const CHECK_SYNTAX = {
   name: 'target check',
   description:
-    'Lists all that a target lacks, and exits 1 if there is anything. Name x86, mips, amdgpu, a package or a path.',
+    'Lists all that a target lacks, and exits 1 if there is anything. Name x86, aarch64, mips, amdgpu, a package or a path.',
   operands: '<target>',
   flags: {
     mtriple: text('triple', "the triple (default: the target's)"),

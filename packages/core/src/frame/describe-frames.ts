@@ -61,7 +61,12 @@ class FrameDescriber {
 
   run(): void {
     const { b, fn, lowering, states } = this;
-    let told: UnwindState = { register: lowering.stackPointer, offset: entryDepthOf(lowering), saved: new Map() };
+    let told: UnwindState = {
+      register: lowering.stackPointer,
+      offset: entryDepthOf(lowering),
+      saved: new Map(),
+      isSigned: false,
+    };
     states[fn.entry.id] = { onEntry: told, told };
     for (const block of reversePostOrder(fn)) {
       const onExit = this.walk(block, states[block.id] as BlockStates);

@@ -11,6 +11,8 @@ export interface FrameAddress {
 export interface UnwindState extends FrameAddress {
   /** The registers that are in the frame, with their offsets from the CFA. */
   readonly saved: ReadonlyMap<Reg, number>;
+  /** The return address carries a signature. */
+  readonly isSigned: boolean;
 }
 
 export function cfi(directive: string, register: Reg | undefined, offset: number | undefined): CfiDirective {
@@ -26,6 +28,7 @@ export function redefinition(from: FrameAddress, { register, offset }: FrameAddr
 export function directivesBetween(from: UnwindState, to: UnwindState): CfiDirective[] {
   const moved = redefinition(from, to);
   const directives = moved ? [moved] : [];
+  if (from.isSigned !== to.isSigned) directives.push(cfi('negate_ra_state', undefined, undefined));
   if (from.saved === to.saved) return directives;
   for (const reg of from.saved.keys()) if (!to.saved.has(reg)) directives.push(cfi('restore', reg, undefined));
   for (const [reg, offset] of to.saved) if (from.saved.get(reg) !== offset) directives.push(cfi('offset', reg, offset));
@@ -35,20 +38,20 @@ export function directivesBetween(from: UnwindState, to: UnwindState): CfiDirect
 /** Undefined for a directive that a state cannot express. */
 export function stateAfter(state: UnwindState, step: CfiDirective): UnwindState | undefined {
   const { register = NO_REG, offset = 0 } = step;
+  const { saved, isSigned } = state;
   switch (step.directive) {
     case 'def_cfa':
-      return { register, offset, saved: state.saved };
+      return { register, offset, saved, isSigned };
     case 'def_cfa_register':
-      return { register, offset: state.offset, saved: state.saved };
+      return { register, offset: state.offset, saved, isSigned };
     case 'def_cfa_offset':
-      return { register: state.register, offset, saved: state.saved };
+      return { register: state.register, offset, saved, isSigned };
     case 'offset':
-      return withSaved(state, new Map(state.saved).set(register, offset));
-    case 'restore': {
-      const saved = new Map(state.saved);
-      saved.delete(register);
-      return withSaved(state, saved);
-    }
+      return withSaved(state, new Map(saved).set(register, offset));
+    case 'restore':
+      return withSaved(state, new Map([...saved].filter(([reg]) => reg !== register)));
+    case 'negate_ra_state':
+      return { register: state.register, offset: state.offset, saved, isSigned: !isSigned };
     default:
       return undefined;
   }
@@ -61,11 +64,12 @@ export function stateAfterEffect(state: UnwindState, effect: CfiDirective, stack
   if (state.register !== stackPointer || state.saved.has(register)) return state;
   if (directive === 'rel_offset') return stateAfter(state, cfi('offset', register, offset - state.offset));
   const depth = state.offset + offset;
-  return { register: stackPointer, offset: depth, saved: new Map([...state.saved].filter(([, at]) => at >= -depth)) };
+  return withSaved({ ...state, offset: depth }, new Map([...state.saved].filter(([, at]) => at >= -depth)));
 }
 
-const withSaved = ({ register, offset }: UnwindState, saved: UnwindState['saved']): UnwindState => ({
+const withSaved = ({ register, offset, isSigned }: UnwindState, saved: UnwindState['saved']): UnwindState => ({
   register,
   offset,
   saved,
+  isSigned,
 });

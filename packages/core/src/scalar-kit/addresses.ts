@@ -28,6 +28,8 @@ export interface FrameRecord {
   readonly returnAddress: number;
   /** Builds a load of a pointer into a new register. */
   load(b: Builder, base: Reg, offset: number): Instr;
+  /** Takes from a return address what else it carries, such as a signature. */
+  strip?(b: Builder, address: Reg): Reg;
 }
 
 const DEEPEST_FRAME = 1024;
@@ -46,12 +48,12 @@ export function frameAddressRules(record?: FrameRecord): SelectionRule[] {
       fn.frame.frameAddressTaken = true;
       let frame = partOf(fn.machine.target, 'frame').framePointer;
       for (let i = 0; i < depth; i++) frame = load(frame, record.callerFrame);
-      b.copy(root.reg(0), field === undefined ? frame : load(frame, field));
+      b.copy(root.reg(0), field === undefined ? frame : stripped(b, load(frame, field), record));
     }),
   ];
   return [
     ...rulesFor('llvm.frameaddress', frameAddress, undefined),
-    ...rulesFor('llvm.returnaddress', returnAddress, record?.returnAddress),
+    ...rulesFor('llvm.returnaddress', (b, { root }) => returnAddress(b, root, record), record?.returnAddress),
   ];
 }
 
@@ -61,7 +63,8 @@ const frameAddress: Emitter = (b, { fn, root }) => {
 };
 
 /** Any call overwrites a register that holds it, so that is read on entry. */
-const returnAddress: Emitter = (b, { fn, root }) => {
+function returnAddress(b: Builder, root: Instr, record: FrameRecord | undefined): void {
+  const { fn } = b;
   const { target } = fn.machine;
   const { returnAddress: place, pointerClass } = partOf(target, 'frame');
   fn.frame.returnAddressTaken = true;
@@ -70,11 +73,14 @@ const returnAddress: Emitter = (b, { fn, root }) => {
     const slot = fn.frame.createFixedObject(place.pushed, -place.pushed, 'mutable');
     partOf(target, 'registerUsage').reload(b, saved, pointerClass, slot);
   }
-  b.copy(root.reg(0), saved);
+  b.copy(root.reg(0), stripped(b, saved, record));
   if (typeof place !== 'number') return;
   fn.addLiveIn(place);
   b.at(fn.entry, fn.entry.first).copy(saved, place);
-};
+}
+
+const stripped = (b: Builder, address: Reg, record: FrameRecord | undefined): Reg =>
+  record?.strip?.(b, address) ?? address;
 
 /** Like `baseAndOffset`, and the base may be a frame object. */
 export function frameOrBaseAndOffset(base: Slot, offset: Slot): CustomTerm {

@@ -21,6 +21,7 @@ const SHAPES: Readonly<Record<string, string>> = {
   remember_state: '',
   restore_state: '',
   window_save: '',
+  negate_ra_state: '',
   escape: 'b',
 };
 
@@ -54,7 +55,7 @@ export function readCfi(scope: FunctionScope, scanner: Scanner): ObjectOperand {
   return { kind: 'opaque', text: `${directive} ${texts.join(', ')}` };
 }
 
-const EFFECTS = /^(def_cfa(_offset|_register)?|adjust_cfa_offset|offset|rel_offset|restore)$/;
+const EFFECTS = /^(def_cfa(_offset|_register)?|adjust_cfa_offset|offset|rel_offset|restore|negate_ra_state)$/;
 
 /** A `frame-destroy` directive says what the instruction before it does, and must go wherever that one does. */
 export function attachFrameEffect(mi: Instr): void {

@@ -1,4 +1,5 @@
-import type { ElfFormat, MachineCode } from '@gisel/core/target';
+import type { MachineFunction } from '@gisel/core';
+import type { ElfFormat, EmitterHook, MachineCode, ModuleOutput } from '@gisel/core/target';
 import { Flag } from '../operand-flags.js';
 import { LR, SP } from '../registers.js';
 
@@ -42,3 +43,13 @@ export const elf: ElfFormat = {
   // An entry of the global offset table has no offset.
   namingLabels: [GOT_PAGE, GOT_LOW],
 };
+
+/** Linkers mend errata only in what a mapping symbol marks as code. Assemblers add these by themselves. */
+export function mappingSymbols({ out }: ModuleOutput): EmitterHook[] {
+  const marked = new Set<string>();
+  const beginFunction = ({ symbol: { section, comdat } }: MachineFunction): void => {
+    const key = JSON.stringify([section, comdat]);
+    if (!marked.has(key)) out.label(out.symbolNamed(`$x.${marked.add(key).size}`));
+  };
+  return out.kind === 'object' ? [{ beginFunction }] : [];
+}

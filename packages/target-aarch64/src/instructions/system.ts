@@ -1,5 +1,6 @@
 // Hints, barriers, exceptions, system registers and the upkeep of caches.
 import type { OperandShape } from '@gisel/core/target';
+import { LR } from '../registers.js';
 import { between, keywords, spelt } from './operands.js';
 import { type Columns, type Table, binary } from './row.js';
 
@@ -50,11 +51,12 @@ export const systemTable: Table = (define) => {
   const operands = { register, hint: between(0, 127), domain: keywords(BARRIERS) };
   const effect: Columns = { traits: ['side-effects'], operands };
   const ordering: Columns = { traits: ['side-effects', 'load', 'store'], operands };
+  const onLink: Columns = { ...effect, reads: [LR], writes: [LR] };
   const nameOf = (text: string): string => text.toUpperCase().replace(' ', '_');
   const system = '11010101000000110';
   define('HINT', 'hint #{hint}', `${system} 010 hint:7 11111`, effect);
   for (const [text, hint] of Object.entries(HINTS))
-    define(nameOf(text), text, `${system} 010 ${binary(hint, 7)} 11111`, effect);
+    define(nameOf(text), text, `${system} 010 ${binary(hint, 7)} 11111`, /pac|aut/.test(text) ? onLink : effect);
   for (const [mnemonic, op] of Object.entries({ dsb: '100', dmb: '101', isb: '110' }))
     define(nameOf(mnemonic), `${mnemonic} {domain}`, `${system} 011 domain:4 ${op} 11111`, ordering);
   define('ISB_SY', 'isb', `${system} 011 1111 110 11111`, ordering);

@@ -12,7 +12,9 @@ import {
   guessBranches,
   isPowerOf2,
 } from '@gisel/core/target';
+import { markBranchTargets } from '../branch-protection.js';
 import { lengthenBranches } from '../branches.js';
+import { separateMultiplyAdds } from '../errata.js';
 import { formAt } from '../instructions/memory.js';
 import { v2s64 } from '../vector/legalize.js';
 import { dropExtensions } from './extensions.js';
@@ -39,21 +41,17 @@ const preLegalizerCombiner: Pass = combinerPass({
   sweep: true,
 });
 
+const LAST = [markBranchTargets, separateMultiplyAdds, lengthenBranches];
+
 const PLAIN: PassExtensions = {
   beforeLegalize: [preLegalizerCombiner],
-  beforeEmit: [lengthenBranches],
+  beforeEmit: LAST,
 };
 
 const OPTIMISING: PassExtensions = {
   beforeLegalize: [guessBranches, preLegalizerCombiner],
   beforeAllocate: [dropExtensions, pairAccesses('aarch64-pair-accesses')],
-  beforeEmit: [
-    forwardMoves(moves),
-    pairAccesses('aarch64-pair-spills'),
-    indexAccesses,
-    copyDispatches,
-    lengthenBranches,
-  ],
+  beforeEmit: [forwardMoves(moves), pairAccesses('aarch64-pair-spills'), indexAccesses, copyDispatches, ...LAST],
 };
 
 export const passes = ({ optLevel }: CodegenOptions): PassExtensions => (optLevel > 0 ? OPTIMISING : PLAIN);

@@ -1,5 +1,15 @@
 // Ordered accesses, updates and fences: single instructions with LSE, and otherwise loops of exclusive accesses.
-import { type Builder, G, type Instr, type MemOperand, type Opcode, Ordering, Pseudo, type Reg } from '@gisel/core';
+import {
+  type Builder,
+  G,
+  type Instr,
+  type MemOperand,
+  type Opcode,
+  Ordering,
+  Pseudo,
+  type Reg,
+  type Subtarget,
+} from '@gisel/core';
 import { type Emitter, P, type SelectionRule, log2, rule } from '@gisel/core/target';
 import { ORDERINGS, SIZE_LETTERS } from '../instructions/atomic.js';
 import { WHOLE, op, sized } from '../instructions/index.js';
@@ -85,8 +95,8 @@ const fence: Emitter = (b, { root }) => {
   else b.insert(op('DMB'), [BARRIERS.indexOf(root.imm(0) === Acquire.valueOf() ? 'ishld' : 'ish')]);
 };
 
-export const atomicRules = (): SelectionRule[] => [
-  ...UPDATES.map((row) => rule(P.op(row[0]), update(row))),
+export const atomicRules = (subtarget: Subtarget): SelectionRule[] => [
+  ...UPDATES.filter((row) => row[3] ?? subtarget.has('lse')).map((row) => rule(P.op(row[0]), update(row))),
   rule(P.op(G.ATOMIC_CMPXCHG), compareExchange),
   rule(P.op(CMPXCHG_PAIR), compareExchangePair),
   rule(P.op(G.FENCE), fence),

@@ -24,6 +24,6 @@ const SOURCES = [
 ];
 
 export const selection: SelectionRules = {
-  rules: () => SOURCES.flatMap((source) => source()),
+  rules: (subtarget) => SOURCES.flatMap((source) => source(subtarget)),
   classFor: ({ bits }, bank) => (bank === gprBank ? generalClassOf(bits) : floatClassOf(Math.max(8, bits))),
 };

@@ -20,6 +20,7 @@ import {
   rule,
   tlsModelOf,
 } from '@gisel/core/target';
+import { stripSignature } from '../branch-protection.js';
 import { op } from '../instructions/index.js';
 import { Extend } from '../instructions/operands.js';
 import { ADDRESS, GOT_ADDRESS } from '../instructions/pseudos.js';
@@ -81,6 +82,7 @@ export const symbolRules = (): SelectionRule[] => [
   ...frameAddressRules({
     callerFrame: 0,
     returnAddress: 8,
+    strip: stripSignature,
     load: (b, base, offset) => b.insert(op('LDRXui'), [gpr64, base, offset]),
   }),
 ];

@@ -41,6 +41,7 @@ export const FRAME_DIRECTIVES: Readonly<Record<string, readonly [operands: strin
   def_cfa: ['ro', 0x12],
   def_cfa_offset: ['o', 0x13],
   adjust_cfa_offset: ['o', 0x13],
+  negate_ra_state: ['', 0x2d],
 };
 
 const ADVANCE_SHORT = 0x40;
