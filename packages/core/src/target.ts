@@ -90,6 +90,7 @@ export { ATOMIC_UPDATES, atomicWithin, updateAlone, updateInLoop } from './legal
 export { type InliningLimits, inlineBlockMemory } from './legalize/ops/block-memory.js';
 export { divideInLoop } from './legalize/ops/divide.js';
 export { convertToIntegerByShifting } from './legalize/ops/float-convert.js';
+export { registerNameIn, throughNamedRegister } from './legalize/ops/named-register.js';
 export { cutEvenly, dropLanes, padLanes } from './legalize/parts.js';
 export type { Expansion } from './contracts/rewriter.js';
 export { needs } from './legalize/recipe.js';

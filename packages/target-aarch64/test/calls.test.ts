@@ -59,7 +59,7 @@ describeWith(['clang-22', 'llc-22', ...toolsFor('aarch64')], 'calls', () => {
         ${types.map((type, n) => `${reading(type, n)}\n${printing(`%b${n}`)}`).join('\n')}
         ret void
       }`;
-    const caller = `declare void @f(ptr nest, ...)
+    const caller = `declare dso_local void @f(ptr nest, ...)
       define i32 @main() {
         call void (ptr, ...) @f(ptr nest inttoptr (i64 99 to ptr), ${types.map((type, n) => `${type} ${KINDS[type][0](n)}`)})
         ret i32 0

@@ -33,7 +33,7 @@ function samplesOf(opcode, row, places) {
   return Array.from({ length: 6 }, (_, sample) => {
     const operands = sampleOperands(row, sample, places);
     const at = (name) => opcode.operandIndex(name);
-    const taken = new Set([16]);
+    const taken = new Set(opcode.name.startsWith('LOOP') ? [16, 31] : []);
     row.operands.forEach((operand, i) => {
       const { regClass, tiedTo, range, name } = operand;
       const choices = (!range || name === 'high') && choicesFor(operand, row);
@@ -67,7 +67,7 @@ test("the assembler gives the encoder's bytes", () => {
   expect(codeOf(assemble(pipeline, text))).toEqual(encoded);
 });
 
-const SPELLINGS = `ADD X0, X1, 4; add x0, x1, #4096; add w0, w1, #-3; cmp x0, #-1; add sp, sp, x1; sub x0, sp, x2, lsl 3; mov fp, sp; mov lr, ip0
+const SPELLINGS = `ADD X0, X1, 4; add x0, x1, #4096; add w0, w1, #-3; cmp x0, #-1; add sp, sp, x1; sub x0, sp, x2, lsl 3; mov fp, sp; mov lr, x16
   mov x0, #-1; mov w0, #0xffffffff; mov x0, #0xff00ff00ff00ff00; and w0, w1, #~15; add x0, x1, w2, sxtw; lsl w0, w1, 3; uxtb w0, w1
   ldr x0, [x1, #-8]; str w0, [x1, 1]; ldrb w0, [x1, w2, uxtw]; ldr x0, [x1, x2, lsl #3]; ldr q0, [sp]; ldp x0, x1, [sp], 16; prfm pldl1keep, [x0, #1]
   1: beq 1b; b.cs 1b; cbz x0, 1b; tbnz x0, 40, 1b; adr x0, 1b; ldr w0, 1b; b .+8; ret; ret x1; isb; dmb ish; bti c; svc 0; mrs x0, TPIDR_EL0

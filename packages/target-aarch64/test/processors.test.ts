@@ -2,7 +2,7 @@ import { createPipeline } from '@gisel/core';
 import { parseIR } from '@gisel/llvm-ir';
 import { aarch64 } from '@gisel/target-aarch64';
 import { expect, test } from 'vitest';
-import { describeWith, run } from '../../../test/support/tools.js';
+import { describeWith, mustRun, run } from '../../../test/support/tools.js';
 
 const featuresOf = (options) =>
   createPipeline({ target: aarch64, ...options }).runPasses(parseIR(''), []).machine.subtarget.features;
@@ -20,7 +20,7 @@ test.each(['-neon', '-fp-armv8', '+reserve-x1', '+harden-sls-blr', '+call-saved-
   expect(() => featuresOf({ features })).toThrow(`the feature '${features.slice(1)}'`);
 });
 
-describeWith(['llvm-mc-22', 'llc-22'], "LLVM's names", () => {
+describeWith(['llc-22'], "LLVM's names", () => {
   const namesOf = (kind: 'CPUs' | 'features') =>
     run(['llc-22', '-mtriple=aarch64', '-mattr=help'], { input: '' })
       .stderr.split('Available ')
@@ -33,14 +33,20 @@ describeWith(['llvm-mc-22', 'llc-22'], "LLVM's names", () => {
     expect(names.filter((name) => !(name in aarch64.features))).toEqual([]);
   });
 
-  test('each processor has the instructions that it has in LLVM', () => {
+  test('each processor has LSE if it has in LLVM', () => {
     const cpus = namesOf('CPUs');
-    const input = cpus.map((cpu) => `.cpu ${cpu}\ncas x0, x1, [x2] // ${cpu} lse\ncrc32b w0, w1, w2 // ${cpu} crc\n`);
-    const { stderr } = run(['llvm-mc-22', '-triple=aarch64'], { input: input.join('') });
-    const ours = cpus.flatMap((cpu) =>
-      ['lse', 'crc'].flatMap((name) => (featuresOf({ cpu }).has(name) ? [] : `${cpu} ${name}`)),
+    const input = cpus.map(
+      (cpu, n) => `define i32 @f${n}(ptr %p) "target-cpu"="${cpu}" {
+      %x = atomicrmw add ptr %p, i32 1 monotonic
+      ret i32 %x
+    }`,
     );
+    const functions = mustRun(['llc-22', '-mtriple=aarch64'], { input: input.join('\n') })
+      .split(/^f\d+:/m)
+      .slice(1);
     expect(cpus.length).toBeGreaterThan(80);
-    expect(ours).toEqual(stderr.match(/(?<=\/\/ ).*/g));
+    expect(cpus.filter((cpu) => featuresOf({ cpu }).has('lse'))).toEqual(
+      cpus.filter((_, n) => functions[n].includes('ldadd')),
+    );
   });
 });

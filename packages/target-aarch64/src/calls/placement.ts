@@ -33,15 +33,14 @@ export function passingOf(value: CallValue, part: ValuePart): Passing {
   return { value, part, piece: type.bits > 32 ? s64 : s32, extension, untrusted: true };
 }
 
-export const alignmentOf = ({ part, piece }: Passing): number => (piece.bits > 64 || part.type === s128 ? 16 : 8);
+export const alignmentOf = ({ part: { type }, piece }: Passing): number =>
+  piece.bits > 64 || (type.isScalar && type.bits > 64) ? 16 : 8;
 
 /** They take registers all or none, and after none nothing else of their kind gets one. */
 function placeTogether(assignment: Assignment, group: readonly Passing[]): void {
   const [head] = group;
   const sequence = sequenceOf(head.part);
   const align = Math.max(alignmentOf(head), Math.min(16, head.value.stackAlign ?? 0));
-  if (sequence === GENERAL && alignmentOf(head) === 16)
-    assignment.skipTo(GENERAL, alignUp(assignment.taken(GENERAL), 2));
   if (assignment.inRegisters(sequence, ...group)) return;
   assignment.skipTo(sequence, ARGUMENT_COUNT);
   for (const passing of group) {
@@ -55,6 +54,8 @@ function placeTogether(assignment: Assignment, group: readonly Passing[]): void 
 const isHomogeneous = ({ isArray, parts }: CallValue): boolean =>
   isArray === true &&
   parts.length > 0 &&
+  // As in LLVM, integers of other sizes are arguments of their own.
+  (sequenceOf(parts[0]) === FLOATING || parts[0].type.bits === 64) &&
   parts.every(({ type, isFloat }) => type === parts[0].type && isFloat === parts[0].isFloat);
 
 function place(assignment: Assignment, value: CallValue): void {
@@ -66,10 +67,11 @@ function place(assignment: Assignment, value: CallValue): void {
   else for (const passing of passings) placeOne(assignment, passing);
 }
 
-/** The ABI has no value that takes more than two registers. As in LLVM, one may continue on the stack. */
+/** A pair starts at an even register. The ABI has no longer value, and as in LLVM one may continue on the stack. */
 function placeOne(assignment: Assignment, passing: Passing): void {
-  const isBeyondAbi = assignment.count(passing) > 1 && passing.part.type !== s128;
-  if (isBeyondAbi) assignment.split([sequenceOf(passing.part)], passing, alignmentOf(passing));
+  const isPair = sequenceOf(passing.part) === GENERAL && alignmentOf(passing) === 16;
+  if (isPair) assignment.skipTo(GENERAL, alignUp(assignment.taken(GENERAL), 2));
+  if (assignment.count(passing) > 1) assignment.split([sequenceOf(passing.part)], passing, alignmentOf(passing));
   else placeTogether(assignment, [passing]);
 }
 

@@ -1,8 +1,9 @@
 // The assembly language, as GNU's and LLVM's assemblers share it.
 import type { Subtarget } from '@gisel/core';
-import type { AssemblerHooks, AssemblyDialect } from '@gisel/core/target';
+import type { AssemblerHooks, AssemblyDialect, AssemblyParser, Streamer } from '@gisel/core/target';
 import { CONDITIONS } from '../instructions/operands.js';
 import { Flag } from '../operand-flags.js';
+import { DESCRIPTOR_MARK } from '../select/thread-local.js';
 
 /** The features that inline assembly is likely to use, by the names that assemblers have for them. */
 // prettier-ignore
@@ -23,10 +24,21 @@ const ALIASES = new Map(Object.entries({ fp: 'x29', lr: 'x30', ip0: 'x16', ip1: 
 
 export const registerAlias = (name: string): string => ALIASES.get(name.toLowerCase()) ?? name.toLowerCase();
 
-const assemblerHooks = (): AssemblerHooks => {
+const assemblerHooks = (out: Streamer): AssemblerHooks => {
   // Every row is there whatever the processor.
-  const anyProcessor = (parser: { rest(): string }): boolean => parser.rest() !== '';
-  return { directives: { '.arch': anyProcessor, '.arch_extension': anyProcessor, '.cpu': anyProcessor } };
+  const anyProcessor = (parser: AssemblyParser): boolean => parser.rest() !== '';
+  const markCall = (parser: AssemblyParser): boolean => {
+    out.instruction(parser.instruction(DESCRIPTOR_MARK, [parser.expression() ?? 0]));
+    return true;
+  };
+  return {
+    directives: {
+      '.tlsdesccall': markCall,
+      '.arch': anyProcessor,
+      '.arch_extension': anyProcessor,
+      '.cpu': anyProcessor,
+    },
+  };
 };
 
 const MODIFIERS = [...Object.values(Flag), 'tprel_lo12'];

@@ -15,7 +15,20 @@ import type {
   RegClass,
 } from '@gisel/core/target';
 import { fields } from '@gisel/core/target';
-import { fpr128, fpr128Low, fpr16, fpr32, fpr64, fpr8, gpr32sp, gpr32z, gpr64sp, gpr64z } from '../registers.js';
+import {
+  fpr128,
+  fpr128Low,
+  fpr16,
+  fpr32,
+  fpr64,
+  fpr8,
+  gpr32,
+  gpr32sp,
+  gpr32z,
+  gpr64,
+  gpr64sp,
+  gpr64z,
+} from '../registers.js';
 import { numberOf, resize } from '../registers.js';
 import { CONDITIONS, between, keywords } from './operands.js';
 
@@ -119,7 +132,7 @@ export function rowOf([syntax, bits, { operands, computed, ...columns } = {}]: L
 const asLowHalf: OperandSyntax = {
   print: (inst, i, printer) => printer.register(resize(inst.reg(i), 32)),
   parse(parser, inst, i) {
-    const reg = parser.register(gpr32z);
+    const reg = parser.register(gpr32);
     if (reg !== undefined) inst.setReg(i, resize(reg, 64));
     return reg !== undefined;
   },
@@ -132,5 +145,5 @@ export const clearsTop = ({ operands, numDefs, hasConstraints }: Opcode): boolea
 /** The same instruction, which says that it does. */
 export const definingWhole = ({ operands: [result, ...sources], ...columns }: Row): Row => ({
   ...columns,
-  operands: [{ ...result, regClass: gpr64z, syntax: asLowHalf }, ...sources],
+  operands: [{ ...result, regClass: gpr64, syntax: asLowHalf }, ...sources],
 });

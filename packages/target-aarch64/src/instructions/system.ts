@@ -22,9 +22,9 @@ export const SystemRegister = {
 
 const NAMED = Object.entries(SystemRegister);
 
-/** By its name, or by its fields as in `s3_3_c13_c0_2`. */
+/** By its name, or by its fields as in `s3_3_c13_c0_2` or `3:3:13:0:2`. */
 export function systemRegisterNamed(name: string): number | undefined {
-  const parts = /^s([23])_([0-7])_c(\d|1[0-5])_c(\d|1[0-5])_([0-7])$/i.exec(name);
+  const parts = /^s?([23])[_:]([0-7])(?:_c|:)(\d|1[0-5])(?:_c|:)(\d|1[0-5])[_:]([0-7])$/i.exec(name);
   return parts ? joined(parts.slice(1).map(Number)) : NAMED.find(([each]) => each === name.toLowerCase())?.[1];
 }
 
@@ -57,8 +57,12 @@ export const systemTable: Table = (define) => {
   define('HINT', 'hint #{hint}', `${system} 010 hint:7 11111`, effect);
   for (const [text, hint] of Object.entries(HINTS))
     define(nameOf(text), text, `${system} 010 ${binary(hint, 7)} 11111`, /pac|aut/.test(text) ? onLink : effect);
-  for (const [mnemonic, op] of Object.entries({ dsb: '100', dmb: '101', isb: '110' }))
+  for (const [mnemonic, op] of Object.entries({ dsb: '100', dmb: '101' }))
     define(nameOf(mnemonic), `${mnemonic} {domain}`, `${system} 011 domain:4 ${op} 11111`, ordering);
+  define('ISB', 'isb {domain}', `${system} 011 domain:4 110 11111`, {
+    ...ordering,
+    operands: { domain: keywords(Object.assign([], { 15: 'sy' })) },
+  });
   define('ISB_SY', 'isb', `${system} 011 1111 110 11111`, ordering);
   define('CLREX', 'clrex', `${system} 011 1111 010 11111`, ordering);
   const exceptions = {

@@ -1,8 +1,14 @@
 // The rounding mode and the rest of the environment, and the counters. The layouts are glibc's: a mode is FPCR, and an
 // environment is that and then FPSR.
 import { G, type Reg, s32, s64 } from '@gisel/core';
-import type { Expansion, LegalityRules, Rewriter } from '@gisel/core/target';
-import { SystemRegister } from '../instructions/system.js';
+import {
+  type Expansion,
+  type LegalityRules,
+  type Rewriter,
+  registerNameIn,
+  throughNamedRegister,
+} from '@gisel/core/target';
+import { SystemRegister, systemRegisterNamed } from '../instructions/system.js';
 import { READ_SYSTEM, WRITE_SYSTEM } from './opcodes.js';
 import { SCALARS } from './types.js';
 
@@ -34,8 +40,16 @@ function setEnvironment(b: Rewriter, environment: Reg): void {
   write(b, fpsr, b.withConstant(G.LSHR, environment, 32));
 }
 
+const byName: Expansion = (b, mi) => {
+  const register = systemRegisterNamed(registerNameIn(mi));
+  if (register === undefined) throughNamedRegister(b, mi);
+  else if (mi.opcode === G.READ_REGISTER) b.copy(mi.reg(0), read(b, register));
+  else write(b, register, mi.reg(1));
+};
+
 export const environmentLegality: LegalityRules = ({ on }) => {
   on(READ_SYSTEM, WRITE_SYSTEM).legal();
+  on(G.READ_REGISTER, G.WRITE_REGISTER).custom(byName, { value: s64 });
   on(G.GET_ROUNDING).custom(getRounding, { value: s32 });
   on(G.SET_ROUNDING).custom(setRounding, { value: s32 });
   on(G.GET_FPENV).custom(getEnvironment, { value: s64 });

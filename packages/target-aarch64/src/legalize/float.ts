@@ -1,5 +1,5 @@
 // Floats and doubles. A half is converted to compute with it, and an fp128 is an integer but for the calls that do.
-import { G, type LLT, type MachineFunction, s16, s32, s64 } from '@gisel/core';
+import { G, type LLT, type MachineFunction, s128, s16, s32, s64 } from '@gisel/core';
 import type { Expansion, LegalityRules } from '@gisel/core/target';
 import { FROM_HALF, JOIN_HALVES, SPLIT_HALVES, TO_HALF } from './opcodes.js';
 import { SCALARS } from './types.js';
@@ -18,6 +18,9 @@ export const floatLegality: LegalityRules = ({ on }) => {
     floats,
   );
   on(G.FCOPYSIGN).legal({ value: s32, sign: s32 }, { value: s64, sign: s64 });
+  // For inline assembly that has an fp128 in a register.
+  on(G.MERGE_VALUES).legal({ result: s128, source: s64 });
+  on(G.UNMERGE_VALUES).legal({ result: s64, source: s128 });
   on(JOIN_HALVES, SPLIT_HALVES, FROM_HALF, TO_HALF).legal();
 
   on(G.FPEXT).legal(conversions).custom(fromHalf, { result: SCALARS, source: s16 });

@@ -1,5 +1,5 @@
 // Scalar floating point.
-import { type Builder, G, type Instr, type Opcode, Pseudo, type Reg, SymbolRef } from '@gisel/core';
+import { type Builder, G, type Instr, type Opcode, Pseudo, type Reg, SymbolRef, s128 } from '@gisel/core';
 import { type Emitter, P, type SelectionRule, narrowClass, poolAccess, poolConstant, rule } from '@gisel/core/target';
 import { floatImmediate, movePlan } from '../instructions/immediates.js';
 import { op } from '../instructions/index.js';
@@ -131,6 +131,8 @@ export const floatRules = (): SelectionRule[] => [
   onScalars(G.FCOPYSIGN, copySign),
   rule(P.op(FROM_HALF, [], { bank: fprBank }), fromHalf),
   rule(P.op(TO_HALF), toHalf),
+  rule(P.op(G.MERGE_VALUES, [], { type: s128 }), joinHalves),
+  rule(P.op(G.UNMERGE_VALUES, [P.reg('x', { type: s128 })], { results: 2 }), splitHalves),
   rule(P.op(JOIN_HALVES), joinHalves),
   rule(P.op(SPLIT_HALVES), splitHalves),
 ];

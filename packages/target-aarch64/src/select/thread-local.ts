@@ -1,14 +1,25 @@
 // Thread-local variables. Linkers rewrite these sequences for a faster model, and so must find them as they are here.
 import { type Builder, type Reg, type SymbolRef, type TlsModel } from '@gisel/core';
-import { type FixupKind, immediate, result } from '@gisel/core/target';
+import { type Expr, type FixupKind, type McInst, immediate, result } from '@gisel/core/target';
 import { instructions, op } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
 import { LR, NZCV, SP, X, gpr64 } from '../registers.js';
 
 const variable = { name: 'variable', ...immediate(), fixup: {} };
 
-/** It changes no bits, and tells the linker which call belongs to the sequence. */
-export const DESCRIPTOR_MARK: FixupKind = { name: 'descriptorCall', size: 4, range: { min: 0, max: 0 } };
+const CALL_FIXUP: FixupKind = { name: 'descriptorCall', size: 4, range: { min: 0, max: 0 } };
+
+/** It takes no room, and tells the linker that the next instruction belongs to the sequence. */
+export const DESCRIPTOR_MARK = instructions.addRow('TLS_DESCRIPTOR_MARK', {
+  operands: [variable],
+  encoding: (inst, out) => out.fixup(CALL_FIXUP, variableOf(inst).withModifier(Flag.descriptorPage)),
+});
+
+function variableOf(inst: McInst): Expr {
+  const address = inst.expr(0);
+  if (!address) throw inst.error('a descriptor must be that of a symbol');
+  return address;
+}
 
 /** Leaves the variable's offset in x0. The resolver preserves all other registers. */
 const DESCRIPTOR_CALL = instructions.addRow('TLS_DESCRIPTOR_CALL', {
@@ -24,13 +35,12 @@ const DESCRIPTOR_CALL = instructions.addRow('TLS_DESCRIPTOR_CALL', {
     'blr x1',
   ].join('\n'),
   encoding(inst, out) {
-    const address = inst.expr(0);
-    if (!address) throw inst.error('a descriptor must be that of a symbol');
+    const address = variableOf(inst);
     const low = address.withModifier(Flag.descriptorLow);
     out.instruction(op('ADRP'), [X[0], address.withModifier(Flag.descriptorPage)]);
     out.instruction(op('LDRXui'), [X[1], X[0], low]);
     out.instruction(op('ADDXri'), [X[0], X[0], low]);
-    out.fixup(DESCRIPTOR_MARK, address.withModifier(Flag.descriptorPage));
+    out.instruction(DESCRIPTOR_MARK, [address]);
     out.instruction(op('BLR'), [X[1]]);
   },
 });

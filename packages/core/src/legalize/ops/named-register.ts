@@ -2,14 +2,19 @@
 import { registerPool } from '../../analysis/register-pool.js';
 import type { Expansion } from '../../contracts/rewriter.js';
 import { G } from '../../ir/generic-opcodes.js';
+import type { Instr } from '../../ir/instr.js';
+
+export function registerNameIn(mi: Instr): string {
+  const { text } = mi.object(mi.numDefs, 'opaque');
+  return /"(.*)"/.exec(text)?.[1] ?? text;
+}
 
 /** A move from or to the register that has this name in inline assembly. Only a reserved one keeps its value. */
 export const throughNamedRegister: Expansion = (b, mi) => {
   const { fn } = b;
   const { inlineAssembly, registers } = fn.machine.target;
   const isRead = mi.opcode === G.READ_REGISTER;
-  const [value, operand] = isRead ? [mi.reg(0), mi.object(1, 'opaque')] : [mi.reg(1), mi.object(0, 'opaque')];
-  const name = /"(.*)"/.exec(operand.text)?.[1] ?? operand.text;
+  const [value, name] = [mi.reg(isRead ? 0 : 1), registerNameIn(mi)];
   const { bits } = b.typeOf(value);
   const named = inlineAssembly?.named(name, bits, fn.subtarget);
   if (named?.length !== 1 || registers.info(named[0]).bits !== bits) {
