@@ -199,6 +199,7 @@ export { type Move, type Moves, forwardMoves } from './scalar-kit/forward-moves.
 export { guessBranches } from './scalar-kit/guess-branches.js';
 export { type FarBranches, farBranchPass } from './scalar-kit/far-branches.js';
 export { type FrameInstructions, type ScalarFrame, callMarkers, scalarFrame } from './scalar-kit/frame.js';
+export { narrowMaskedOperation } from './scalar-kit/narrowing.js';
 export { propertyNote } from './scalar-kit/property-note.js';
 export { scalarLegality } from './scalar-kit/legality.js';
 export { type MoveTables, scalarMoves } from './scalar-kit/moves.js';

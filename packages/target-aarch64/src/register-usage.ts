@@ -45,8 +45,8 @@ export const registerUsage: RegisterUsage = {
   reservesOverlaps: true,
   constants: [XZR, WZR],
   calleeSaved: (fn) => fn.subtarget.get(registerLists).saved,
-  // One instruction saves two registers.
-  spillSize: 2,
+  // One instruction saves two registers, and neighbours in the frame are seldom spilled together.
+  spillSize: 4,
   copy,
   spill: (b, reg, regClass, slot) => b.insert(op(`STR${letterOf(regClass)}ui`), [reg, slot, 0]),
   reload: (b, reg, regClass, slot) => b.insert(op(`LDR${letterOf(regClass)}ui`), [reg, slot, 0]),

@@ -11,6 +11,7 @@ import {
   forwardMoves,
   guessBranches,
   isPowerOf2,
+  narrowMaskedOperation,
 } from '@gisel/core/target';
 import { markBranchTargets } from '../branch-protection.js';
 import { lengthenBranches } from '../branches.js';
@@ -23,6 +24,7 @@ import { moves } from './moves.js';
 import { pairAccesses } from './pair-accesses.js';
 
 export const optimizeHints: OptimizeHints = {
+  largestIndexScale: 8,
   foldsOffset: ({ mem }, offset) => formAt({ bytes: Math.min(16, mem.bytes) }, offset) !== undefined,
   blockMoveVector: v2s64,
 };
@@ -41,6 +43,12 @@ const preLegalizerCombiner: Pass = combinerPass({
   sweep: true,
 });
 
+const postLegalizerCombiner: Pass = combinerPass({
+  name: 'aarch64-postlegalizer-combiner',
+  stage: 'afterLegalize',
+  groups: [combineGroup('aarch64_late_combines', () => [narrowMaskedOperation()])],
+});
+
 const LAST = [markBranchTargets, separateMultiplyAdds, lengthenBranches];
 
 const PLAIN: PassExtensions = {
@@ -50,6 +58,7 @@ const PLAIN: PassExtensions = {
 
 const OPTIMISING: PassExtensions = {
   beforeLegalize: [guessBranches, preLegalizerCombiner],
+  afterLegalize: [postLegalizerCombiner],
   beforeAllocate: [dropExtensions, pairAccesses('aarch64-pair-accesses')],
   beforeEmit: [forwardMoves(moves), pairAccesses('aarch64-pair-spills'), indexAccesses, copyDispatches, ...LAST],
 };

@@ -2,7 +2,7 @@
 import { type Block, type Builder, G, type Instr, IntPredicate, type Reg } from '@gisel/core';
 import { type Emitter, P, type SelectionRule, out, rule } from '@gisel/core/target';
 import { type Sized, op, sized } from '../instructions/index.js';
-import { invert } from '../instructions/operands.js';
+import { Shift, invert } from '../instructions/operands.js';
 import { fprBank, zeroOf } from '../registers.js';
 import { runOf } from './bit-fields.js';
 import { compare, isComparison, isCondition, setFlags, sourceOf } from './comparisons.js';
@@ -10,7 +10,7 @@ import { bigConstantIn, bitsIn, constantIn, onIntegers, onlyFor, orZero } from '
 
 const [CSET, CSEL, CSINC, CSINV, CSNEG] = ['CSET?', 'CSEL?', 'CSINC?', 'CSINV?', 'CSNEG?'].map((name) => sized(name));
 const [CBZ, CBNZ, TBZ, TBNZ] = ['CBZ?', 'CBNZ?', 'TBZ?', 'TBNZ?'].map((name) => sized(name));
-const FCSEL = sized('FCSEL?', 'SD');
+const [FCSEL, AND] = [sized('FCSEL?', 'SD'), sized('AND?rs')];
 
 const value: Emitter = (b, { root }) => void b.insert(CSET(root.type(0).bits), [root.reg(0), compare(b, root, root)]);
 
@@ -40,8 +40,18 @@ function branchOnZero(b: Builder, root: Instr, reg: Reg, isZero: boolean, target
   return true;
 }
 
+/** Core finds that a test of such a bit repeats what the flags hold. */
+function isOverflow(root: Instr, reg: Reg): boolean {
+  const def = root.fn.regs.def(reg);
+  if (def?.block !== root.block) return false;
+  return def.opcode === G.AND
+    ? constantIn(def, def.reg(2)) === 1 && isOverflow(root, def.reg(1))
+    : def.opcode.roles[1] === 'carry' && def.reg(1) === reg;
+}
+
 function branchWithoutFlags(b: Builder, root: Instr, target: Block): boolean {
   const def = sourceOf(root, root.reg(0));
+  if (isOverflow(root, root.reg(0))) return false;
   if (def?.opcode !== G.ICMP)
     return !(def && (isComparison(def) || isCondition(def))) && branchOnZero(b, root, root.reg(0), false, target);
   const { eq, slt, sge, sgt, sle } = IntPredicate;
@@ -70,7 +80,19 @@ function derivation(user: Instr, reg: Reg, other: Reg): readonly [Sized, Reg] | 
   return isSum && constantIn(def, def.reg(2)) === 1 ? [CSINC, def.reg(1)] : undefined;
 }
 
+/** `x < 0 ? y : 0` */
+function maskBySign(b: Builder, root: Instr): boolean {
+  const [[result, condition, ifTrue, ifFalse], { bits }] = [root.regs(0), root.type(0)];
+  const def = onlyFor(root, condition);
+  const testsSign =
+    def?.opcode === G.ICMP && def.object(1, 'predicate') === IntPredicate.slt && constantIn(def, def.reg(3)) === 0;
+  if (!testsSign || def.type(2).bits !== bits || constantIn(root, ifFalse) !== 0) return false;
+  b.insert(AND(bits), [result, ifTrue, def.reg(2), Shift.ASR + bits - 1]);
+  return true;
+}
+
 const select: Emitter = (b, { root }) => {
+  if (maskBySign(b, root)) return;
   const [result, condition, ifTrue, ifFalse] = root.regs(0);
   const ofFalse = derivation(root, ifFalse, ifTrue);
   const ofTrue = ofFalse ? undefined : derivation(root, ifTrue, ifFalse);

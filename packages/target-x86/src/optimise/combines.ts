@@ -1,6 +1,6 @@
 // Rewrites that suit x86-64, where any mask of 32 bits is an immediate and a short shift may be free in an address.
 import { G, InstrFlag, IntPredicate, type Reg, s1, s32, s64 } from '@gisel/core';
-import { type CombineGroup, E, P, type Site, combine, combineGroup } from '@gisel/core/target';
+import { type CombineGroup, E, P, type Site, combine, combineGroup, narrowMaskedOperation } from '@gisel/core/target';
 
 const isLoneComparison = ({ fn: { regs } }: Site, reg: Reg): boolean =>
   regs.def(reg)?.opcode === G.ICMP && regs.hasOneUse(reg);
@@ -51,14 +51,7 @@ export const lateCombines: CombineGroup = combineGroup('x86_late_combines', () =
       when: [by.ge(32), by.lt(64), back.lt(32), by.plus(back).lt(64)],
       build: P.trunc(P.lshr(wide, P.computed(by.plus(back), { like: down }))),
     }),
-    /** The constant may then be an immediate, and the extension is free. */
-    combine(
-      'narrow_masked_operation',
-      [G.ADD, G.MUL].map((opcode) => ({
-        match: P.and(P.op(opcode, [wide, down], once), 0xffffffff),
-        build: P.zext(P.op(opcode, [P.trunc(wide, { type: s32 }), P.computed(by, { type: s32 })])),
-      })),
-    ),
+    narrowMaskedOperation(),
   ];
 });
 
