@@ -166,7 +166,7 @@ export type {
 } from './contracts/inline-assembly-rules.js';
 export type { McInst, McOperand } from './contracts/mc-inst.js';
 export type { ObjectFormat } from './contracts/object-format.js';
-export { Expr, type McSymbol, type Section, SectionFlag, type SectionType } from './contracts/mc-symbols.js';
+export { Expr, McSymbol, type Section, SectionFlag, type SectionType } from './contracts/mc-symbols.js';
 export type {
   AssemblyStreamer,
   EmitterHook,

@@ -4,6 +4,8 @@ import { protectionNote } from './branch-protection.js';
 import { branches } from './branches.js';
 import { calls } from './calls/index.js';
 import { checking } from './checking.js';
+import { darwinParts } from './darwin/index.js';
+import { DARWIN_LAYOUT, isDarwin } from './darwin/system.js';
 import { assembly } from './emit/assembly.js';
 import { elf, machineCode, mappingSymbols } from './emit/elf.js';
 import { flags } from './flags.js';
@@ -23,16 +25,19 @@ import { scalarIntrinsic } from './select/system.js';
 import { support } from './support.js';
 import { vectorIntrinsic } from './vector/intrinsics.js';
 
+const LAYOUT = 'e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32';
+
 /** Little-endian AArch64, with 64-bit pointers. */
 export const aarch64: Target = {
   name: 'aarch64',
   architectures: ['aarch64', 'arm64'],
   defaultTriple: 'aarch64-linux-gnu',
-  dataLayout: () => 'e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32',
+  dataLayout: (triple) => (isDarwin(triple) ? DARWIN_LAYOUT : LAYOUT),
+  partsFor: (triple) => (isDarwin(triple) ? darwinParts(triple) : undefined),
   codeAlign: 4,
   cpus,
   features,
-  defaultCpu: () => 'generic',
+  defaultCpu: (triple) => (isDarwin(triple) ? 'apple-m1' : 'generic'),
   defaultFeatures: () => BASELINE,
   checkSubtarget,
   registers,

@@ -1,6 +1,7 @@
 // Processors and features, by LLVM's names. A processor lists only those features that choose instructions here.
 import { GiselError, type Subtarget, type Triple } from '@gisel/core';
 import { wordTable } from '@gisel/core/target';
+import { isDarwin } from './darwin/system.js';
 import { numbers } from './registers.js';
 
 export const cpus = wordTable({
@@ -70,9 +71,12 @@ export const BASELINE: readonly string[] = ['fp-armv8', 'neon'];
 
 function checkTriple(triple: Triple): void {
   const isElf = /^(linux|unknown|none|elf|(free|net)bsd\d*)$/.test(triple.system);
+  if (isDarwin(triple) && ['', 'unknown', 'none', 'macho'].includes(triple.environment)) return;
   if (isElf && !/ilp32|msvc|macho|coff|pauthtest|soft/.test(triple.environment)) return;
   const message = `the aarch64 target does not have the ABI of '${triple.text}'`;
-  throw new GiselError([{ severity: 'error', message, notes: ['compile for aarch64-linux-gnu'] }]);
+  throw new GiselError([
+    { severity: 'error', message, notes: ['compile for aarch64-linux-gnu or arm64-apple-macosx'] },
+  ]);
 }
 
 export function checkSubtarget(subtarget: Subtarget): void {

@@ -1,6 +1,7 @@
 // What allocators may use, and how they move and spill it.
 import type { Builder, Reg, Subtarget } from '@gisel/core';
 import type { RegClass, RegisterUsage } from '@gisel/core/target';
+import { isDarwin } from './darwin/system.js';
 import { op, sized } from './instructions/index.js';
 import { RESERVABLE } from './processors.js';
 import { D, FP, IP0, LR, SP, WSP, WZR, X, XZR, gprBank, isGeneral, registers, resize } from './registers.js';
@@ -10,9 +11,11 @@ export const CALLEE_SAVED: readonly Reg[] = [LR, FP, ...X.slice(19, 29), ...D.sl
 
 export const preserved = registers.addMask('csr_aapcs64', CALLEE_SAVED.slice(1));
 
-/** `-ffixed-xN` leaves a register to the program: it is neither allocated nor saved. Android keeps x18 for itself. */
+/** `-ffixed-xN` leaves a register to the program: it is neither allocated nor saved. Android and macOS keep x18. */
 function registerLists(subtarget: Subtarget): Record<'reserved' | 'saved', readonly Reg[]> {
-  const isPlatforms = (n: number): boolean => n === 18 && subtarget.machine.triple.environment.startsWith('android');
+  const { triple } = subtarget.machine;
+  const isPlatforms = (n: number): boolean =>
+    n === 18 && (triple.environment.startsWith('android') || isDarwin(triple));
   const fixed = RESERVABLE.filter((n) => subtarget.has(`reserve-x${n}`) || isPlatforms(n)).map((n) => X[n]);
   return {
     reserved: [XZR, IP0, ...fixed, ...(subtarget.has('reserve-lr-for-ra') ? [LR] : [])].flatMap((reg) => [

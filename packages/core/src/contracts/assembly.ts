@@ -61,6 +61,8 @@ export interface AssemblerHooks {
 /** Directives are whole lines, without indentation. */
 export interface AssemblyDialect {
   readonly comment: string;
+  /** Parts the statements of one line. By default a semicolon. */
+  readonly separator?: string;
   /** Begins the names that stay out of the symbol table. By default the object format's: `.L` in ELF. */
   readonly privatePrefix?: string;
   /** Names that would read as something else, such as a register, with that prefix before them. */

@@ -32,7 +32,8 @@ const PAGE_SIZE = 4096;
 export function frameAttributes(fn: MachineFunction): FrameAttributes {
   const { attributes } = fn.symbol;
   const isNaked = attributes.has('naked');
-  const policy = isNaked ? undefined : attributes.get('frame-pointer');
+  const wanted = attributes.get('frame-pointer');
+  const policy = isNaked ? undefined : wanted !== 'all' && fn.machine.target.frame?.chainsFrames ? 'non-leaf' : wanted;
   const distrustsCaller = attributes.has('stackrealign') || attributes.has('alignstack');
   return {
     framePointer: POLICIES.get(policy) ?? OMITTED,

@@ -39,6 +39,8 @@ export interface FrameLowering {
   readonly framePointerAtBottom?: boolean;
   /** Offsets reach further up than down, so objects are addressed from the stack pointer wherever that stays put. */
   readonly prefersStackPointer?: boolean;
+  /** The ABI wants it to point at a frame record at all times. `frame-pointer` is then at least `non-leaf`. */
+  readonly chainsFrames?: boolean;
   /** The callee-saved register that one instruction saves along with `reg`. Either both are saved or neither. */
   savedWith?(reg: Reg): Reg | undefined;
   /** The system's unwinder knows only a prologue at a function's entry, so there is no shrink-wrapping. */

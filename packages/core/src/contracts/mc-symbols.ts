@@ -47,6 +47,8 @@ export class McSymbol {
   offset = 0;
   /** @internal How many fragments of unsettled size lie before it. */
   fragmentsBefore = 0;
+  /** @internal Where the format has atoms: the symbol that begins the one it is in. */
+  atom: McSymbol | undefined = undefined;
   /** @internal What `name = value` gave it. */
   value: Expr | bigint | undefined = undefined;
   /** @internal */

@@ -58,6 +58,8 @@ export interface ModuleOutput {
 export interface EmitterHook {
   /** Runs between the function's label and its code. */
   beginFunction?(fn: MachineFunction): void;
+  /** Runs at the end of its code. */
+  endFunction?(fn: MachineFunction): void;
   /** Runs after the function's code and tables. */
   addFunction?(fn: MachineFunction): void;
   /** Whether it has dealt with this global, which then gets no declaration and no data from core. */

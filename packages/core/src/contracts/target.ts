@@ -93,7 +93,7 @@ export interface TranslationRules {
 /** The parts of a target in which operating systems may differ. The others find the triple through the machine. */
 export type SystemParts = Pick<
   Target,
-  | ('translation' | 'support' | 'library' | 'registerUsage' | 'frame' | 'completeModule')
+  | ('requiresPic' | 'translation' | 'support' | 'library' | 'registerUsage' | 'frame' | 'completeModule')
   | ('objectFormat' | 'assembly' | 'machineCode' | 'jumpTableEntry' | 'emitterHooks' | 'inlineAssembly')
 >;
 
@@ -110,6 +110,8 @@ export interface Target {
   dataLayout(triple: Triple): string;
   /** What takes the place of its own parts under this triple, in `machine.target`. */
   partsFor?(triple: Triple): SystemParts | undefined;
+  /** The system runs only position-independent code, so the relocation model is `pic` whatever the options say. */
+  readonly requiresPic?: boolean;
   /** The least alignment of a function, in bytes. */
   readonly codeAlign: number;
 

@@ -2,7 +2,7 @@
 import { needsUnwindInfo } from '../contracts/frame-attributes.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import { dwarfNumber } from '../mc/dwarf/frames.js';
+import { dwarfOperands } from '../mc/dwarf/frames.js';
 import type { Output, Unwinder } from '../mc/object-format.js';
 
 export class DwarfUnwinder implements Unwinder {
@@ -17,9 +17,8 @@ export class DwarfUnwinder implements Unwinder {
 
   step(mi: Instr): void {
     const { registers } = mi.fn.machine.target;
-    const { directive, register, offset } = mi.object(0, 'cfi');
-    const operands = [register && dwarfNumber(registers, register), offset].filter((each) => each !== undefined);
-    this.out.frameDirective(directive, operands, mi.position);
+    const cfi = mi.object(0, 'cfi');
+    this.out.frameDirective(cfi.directive, dwarfOperands(registers, cfi), mi.position);
   }
 
   end(fn: MachineFunction): void {

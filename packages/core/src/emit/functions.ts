@@ -65,6 +65,7 @@ export class FunctionEmitter {
     const unwinds = this.unwinder.begin(fn, symbol);
     for (const text of directives?.start ?? []) listing?.directive(text);
     this.blocks(fn, index, lines, unwinds);
+    for (const hook of hooks) hook.endFunction?.(fn);
     for (const text of directives?.end ?? []) listing?.directive(text);
     out.label(end);
     out.setSize(symbol, new Expr(end, 0, undefined, symbol));

@@ -75,6 +75,8 @@ export class DataEmitter implements FileOutput {
     out.align(align);
     out.label(symbol, position);
     this.data(section.type === 'zeros' ? [{ kind: 'zeros', size }] : data, position);
+    // An atom of no size would be another name for the next.
+    if (size === 0 && out.format.atomPrefix !== undefined) out.fill(1, 1, 0);
     out.setSize(symbol, size);
     listing?.flush();
   }

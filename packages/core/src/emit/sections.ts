@@ -37,6 +37,7 @@ export class Sections {
   }
 
   of(symbol: GlobalFunction | GlobalVariable): Section {
+    if (this.format.place) return this.format.place(symbol, this.kindOf(symbol));
     const { section: name } = symbol;
     if (name === undefined) return this.ownOrShared(this.kindOf(symbol), symbol);
     const known = this.format.impliedBy(name);

@@ -96,12 +96,18 @@ export class Symbols {
     return this.out.kind === 'object' ? this.table.label(this.blockName) : this.label('BB', `_${id}`);
   }
 
+  private tableLabel(stem: string, index: number): McSymbol {
+    const { atomPrefix } = this.out.format;
+    if (atomPrefix === undefined) return this.label(stem, `_${index}`);
+    return this.table.named(`${atomPrefix}${stem}${this.functionIndex}_${index}`, false);
+  }
+
   private create(what: Exclude<Addressable, { kind: 'block' }>): McSymbol {
     switch (what.kind) {
       case 'jump-table':
-        return this.label('JTI', `_${what.index}`);
+        return this.tableLabel('JTI', what.index);
       case 'pool-constant':
-        return this.label('CPI', `_${what.index}`);
+        return this.tableLabel('CPI', what.index);
       case 'block-address':
         return this.table.label();
       case 'external':
@@ -117,7 +123,9 @@ export class Symbols {
     const { table } = this;
     const name = this.spellable(decorated(this.out.format.globalPrefix, global.name), global.position);
     let symbol: McSymbol;
-    if (global.linkage === 'private') {
+    const { atomPrefix } = this.out.format;
+    if (global.linkage === 'private' && atomPrefix !== undefined) symbol = table.named(atomPrefix + name, false);
+    else if (global.linkage === 'private') {
       symbol = table.named(
         !this.isTaken(name) && isBare(name) ? table.prefix + name : `${table.formatPrefix}$${name}`,
         true,

@@ -14,7 +14,7 @@ import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import type { CfiDirective } from '../ir/operand.js';
-import { type UnwindState, directivesBetween, stateAfter, stateAfterEffect } from './unwind-state.js';
+import { type UnwindState, directivesBetween, stateAfter, stateAfterEffect } from '../ir/unwind-state.js';
 
 export const describeFrames: Pass = {
   name: 'describe-frames',

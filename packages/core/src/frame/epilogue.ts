@@ -7,7 +7,7 @@ import { type Instr, InstrFlag } from '../ir/instr.js';
 import type { CfiDirective } from '../ir/operand.js';
 import { addFrameEffect } from './describe-frames.js';
 import { BaseWriter, type Save } from './frame-writer.js';
-import type { FrameAddress } from './unwind-state.js';
+import type { FrameAddress } from '../ir/unwind-state.js';
 
 export class Epilogue extends BaseWriter implements EpilogueWriter {
   protected frameAddress: FrameAddress;

@@ -7,7 +7,7 @@ import type { Instr } from '../ir/instr.js';
 import type { CfiDirective } from '../ir/operand.js';
 import type { Reg } from '../ir/register.js';
 import type { SpillSlot } from '../transform/spill-slot.js';
-import { type FrameAddress, cfi, redefinition } from './unwind-state.js';
+import { type FrameAddress, cfi, redefinition } from '../ir/unwind-state.js';
 
 export interface Save extends SavedRegister {
   readonly slot: SpillSlot;

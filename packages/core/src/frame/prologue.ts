@@ -8,7 +8,7 @@ import { InstrFlag } from '../ir/instr.js';
 import type { CfiDirective } from '../ir/operand.js';
 import { BaseWriter, type Save } from './frame-writer.js';
 import { StackProber } from './probes.js';
-import type { FrameAddress } from './unwind-state.js';
+import type { FrameAddress } from '../ir/unwind-state.js';
 
 /** Requires a frame that is laid out. */
 export class Prologue extends BaseWriter implements PrologueWriter {

@@ -1,7 +1,7 @@
 // Places in a section that wait for an address.
 import type { FixupKind } from '../contracts/encoding.js';
 import type { Origin } from '../contracts/mc-inst.js';
-import type { Expr, Section } from '../contracts/mc-symbols.js';
+import type { Expr, McSymbol, Section } from '../contracts/mc-symbols.js';
 import type { Bytes } from './bytes.js';
 
 export interface Fixup {
@@ -10,6 +10,7 @@ export interface Fixup {
   readonly kind: FixupKind;
   readonly target: Expr;
   readonly origin: Origin;
+  readonly atom?: McSymbol;
 }
 
 /** Bytes, and the fixups in them. */

@@ -72,6 +72,7 @@ export class ObjectBuilder implements ObjectStreamer, FileStreamer, EncoderHost 
   }
 
   label(symbol: McSymbol, origin: Origin = NO_POSITION): void {
+    if (!symbol.isTemporary && this.format.atomPrefix !== undefined) this.current.atom = symbol;
     this.current.define(this.fresh(symbol, origin));
   }
 
@@ -246,7 +247,8 @@ export class ObjectBuilder implements ObjectStreamer, FileStreamer, EncoderHost 
     let table = this.frameTables.get(section);
     if (!table) {
       const start = this.symbols.label();
-      const context = { registers, source: this.source, wordSize: this.wordSize, entry: machineCode.entryState };
+      const { source, wordSize, format } = this;
+      const context = { registers, source, wordSize, entry: machineCode.entryState, isWide: format.hasWideFrames };
       this.frameTables.set(section, (table = new FrameTable(this.contentsOf(section), start, context)));
     }
     return table;

@@ -1,5 +1,6 @@
 // What the walk over a module, the assembly printer, the assembler and the object builder ask of a format of object files.
 import type { FixupKind } from '../contracts/encoding.js';
+import type { Origin } from '../contracts/mc-inst.js';
 import type { Expr, McSymbol, Section } from '../contracts/mc-symbols.js';
 import type { ObjectFormat } from '../contracts/object-format.js';
 import type { EmitterHook, ModuleOutput } from '../contracts/streamer.js';
@@ -64,6 +65,11 @@ export interface FileOutput extends ModuleOutput {
 export interface FileFormat {
   // Names
   readonly globalPrefix: string;
+  /**
+   * The linker cuts sections into atoms, one at each symbol, and may move or drop any of them. So private globals and
+   * tables need symbols too. Theirs begin with this, and go no further than the linker.
+   */
+  readonly atomPrefix?: string;
   /** Begins the names that stay out of the symbol table. */
   readonly privatePrefix: string;
   /** Runs once for each global, when its symbol has been made. */
@@ -73,6 +79,8 @@ export interface FileFormat {
 
   // Sections
   readonly sections: StandardSections;
+  /** Chooses in place of core. `kind` is the standard section for such a global. */
+  place?(symbol: GlobalFunction | GlobalVariable, kind: Section): Section;
   /** The section whose type and flags this name implies. */
   impliedBy(name: string): Section | undefined;
   /** In place of the standard section `kind`, for a global that the linker must keep or drop apart from the others. */
@@ -91,6 +99,8 @@ export interface FileFormat {
   emitterHook?(output: FileOutput): EmitterHook;
   /** By default, `dwarf` itself. */
   unwinder?(out: Output, dwarf: Unwinder): Unwinder;
+  /** Its loaded call frame information has distances as wide as addresses. */
+  readonly hasWideFrames?: boolean;
   /** Adds the last of the file. */
   endFile?(out: Output): void;
 
@@ -114,6 +124,9 @@ export interface Relocation {
   readonly modifier: string | undefined;
   readonly symbol: McSymbol;
   readonly addend: number;
+  /** Where there are atoms, a distance in data may be from this, and not from the relocation's own place. */
+  readonly base: McSymbol | undefined;
+  readonly origin: Origin;
 }
 
 /** A whole file, with every size and offset settled. Each symbol's size is a number, and any value is a constant. */

@@ -65,11 +65,13 @@ export class Resolver {
     if (!symbol) alias.value = BigInt(addend);
     if (!symbol?.section) return;
     Object.assign(alias, { value: undefined, section: symbol.section, offset: symbol.offset + addend });
+    alias.atom = symbol.atom;
     if (alias.type === 'none') alias.type = symbol.type;
     alias.size ||= Math.max(0, Number(symbol.size) - addend);
   }
 
-  private evaluate(expr: Expr): Value {
+  /** Only a fixup must allow for the linker's moving atoms apart. */
+  private evaluate(expr: Expr, isFixup = false): Value {
     const value: Value = { symbol: expr.symbol, base: expr.base, addend: expr.addend };
     for (let steps = 0; ; steps++) {
       const [plus, minus] = [value.symbol?.value, value.base?.value];
@@ -88,15 +90,15 @@ export class Resolver {
       else break;
     }
     const { symbol, base } = value;
-    if (!symbol?.section || symbol.section !== base?.section) return value;
+    if (!symbol?.section || symbol.section !== base?.section || (isFixup && symbol.atom !== base.atom)) return value;
     return { symbol: undefined, base: undefined, addend: value.addend + symbol.offset - base.offset };
   }
 
   private resolve(section: SectionContents, fixup: Fixup, relocations: Relocation[]): void {
-    const { offset, target } = fixup;
+    const { offset, target, origin } = fixup;
     const { modifier } = target;
     const isPlain = !target.base && target.symbol.value === undefined;
-    const { symbol, base, addend } = isPlain ? target : this.evaluate(target);
+    const { symbol, base, addend } = isPlain ? target : this.evaluate(target, true);
     for (const each of [symbol, base]) {
       if (each?.isTemporary && !each.isDefined) throw this.error(fixup, `the label '${each.name}' is not defined`);
     }
@@ -105,17 +107,28 @@ export class Resolver {
       return;
     }
 
-    const fromHere = base?.section === section.header && fixup.kind === DATA_FIXUPS[fixup.kind.size];
-    if (!symbol || (base && !fromHere)) throw this.error(fixup, 'no relocation can give this difference of addresses');
-    const kind = fromHere ? RELATIVE_FIXUPS[fixup.kind.size] : fixup.kind;
+    const keepsBase = base?.section !== undefined && this.format.atomPrefix !== undefined;
+    const isDistance = (keepsBase || base?.section === section.header) && fixup.kind === DATA_FIXUPS[fixup.kind.size];
+    if (!symbol || (base && !isDistance))
+      throw this.error(fixup, 'no relocation can give this difference of addresses');
+    const kind = isDistance ? RELATIVE_FIXUPS[fixup.kind.size] : fixup.kind;
     const canRelocate = this.format.canRelocate(kind, modifier);
-    const isNear = kind.pcRelative && !base && !modifier && symbol.section === section.header;
+    const movesAlong = symbol.section === section.header && symbol.atom === fixup.atom;
+    const isNear = kind.pcRelative && !base && !modifier && movesAlong;
     if (isNear && (symbol.isLocal || !canRelocate)) this.apply(section, fixup, symbol.offset + addend - offset);
     else if (!canRelocate) throw this.error(fixup, unrelocatable(kind, symbol));
     else {
       if (modifier && this.machine.target.machineCode?.modifiers?.[modifier]?.threadLocal) symbol.type = 'thread-local';
-      const shift = (kind.bias ?? 0) + (fromHere ? offset - base.offset : 0);
-      relocations.push({ offset, kind, modifier, symbol, addend: addend + shift });
+      const shift = (kind.bias ?? 0) + (base && !keepsBase ? offset - base.offset : 0);
+      relocations.push({
+        offset,
+        kind,
+        modifier,
+        symbol,
+        addend: addend + shift,
+        base: keepsBase ? base : undefined,
+        origin,
+      });
     }
   }
 

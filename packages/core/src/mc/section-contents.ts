@@ -54,6 +54,8 @@ export class SectionContents implements Code {
   align = 1;
   /** Of a section of zeros, which has no bytes. */
   zeros = 0;
+  /** The symbol that begins the atom which is being written. */
+  atom: McSymbol | undefined = undefined;
   /** In the order of their offsets. */
   private fixups: Fixup[] = [];
   private fragments: ContentFragment[] = [];
@@ -74,12 +76,14 @@ export class SectionContents implements Code {
   define(symbol: McSymbol): void {
     symbol.section = this.header;
     symbol.offset = this.size;
+    symbol.atom = this.atom;
     symbol.fragmentsBefore = this.fragments.length;
     if (this.fragments.length > 0) this.labels.push(symbol);
   }
 
   addFixup(kind: FixupKind, target: Expr, origin: Origin): void {
-    this.fixups.push({ offset: this.bytes.length, fragmentsBefore: this.fragments.length, kind, target, origin });
+    const { bytes, fragments, atom } = this;
+    this.fixups.push({ offset: bytes.length, fragmentsBefore: fragments.length, kind, target, origin, atom });
   }
 
   addFragment(fragment: ContentFragment): void {

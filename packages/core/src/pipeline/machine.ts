@@ -11,6 +11,7 @@ import { Triple } from '../ir/triple.js';
 
 export class TargetMachine extends Extensible implements Machine {
   readonly target: Target;
+  readonly options: CodegenOptions;
   readonly triple: Triple;
   readonly dataLayout: DataLayout;
   readonly subtarget: Subtarget;
@@ -21,7 +22,7 @@ export class TargetMachine extends Extensible implements Machine {
   constructor(
     target: Target,
     triple: string,
-    readonly options: CodegenOptions,
+    options: CodegenOptions,
     readonly services: Services,
   ) {
     super();
@@ -34,6 +35,7 @@ export class TargetMachine extends Extensible implements Machine {
     }
     const parts = target.partsFor?.(this.triple);
     this.target = parts ? { ...target, ...parts } : target;
+    this.options = this.target.requiresPic ? { ...options, relocationModel: 'pic' } : options;
     this.dataLayout = new DataLayout(target.dataLayout(this.triple));
     this.subtarget = this.subtargetFor(options.cpu, options.features);
   }

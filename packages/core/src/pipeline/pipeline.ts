@@ -116,7 +116,7 @@ class Driver implements Pipeline {
     const { module, bodies: given, walk } = this.open(source, isWhole(range));
     checkSupport(module, given);
     const bodies = this.optimise(module, given);
-    const added = this.target.completeModule?.(module) ?? [];
+    const added = module.machine.target.completeModule?.(module) ?? [];
     checkEveryBodyIsGiven(module, [...bodies, ...added]);
     const emitter = createEmitter(module);
     let failures = 0;

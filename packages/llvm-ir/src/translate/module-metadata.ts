@@ -1,6 +1,7 @@
 /** Module flags, options for the linker, and the names of the compilers that made the module. */
 import { NO_POSITION, type Position } from '@gisel/core';
 import { CODE_MODELS } from '@gisel/core/target';
+import { uniformInteger } from '../model/constants.js';
 import type { Metadata, MetadataNode } from '../model/module.js';
 import type { ModuleContext } from './module-context.js';
 
@@ -16,10 +17,11 @@ function nodesOf({ ir }: ModuleContext, name: string): MetadataNode[] {
   return nodes.filter((node) => typeof node === 'object' && node?.kind === 'node');
 }
 
-/** Zig writes its strings as arrays of bytes. */
+/** Zig writes its strings as arrays of bytes. An array of wider integers is a version. */
 function plainValue(given: NonNullable<Metadata>): ModuleFlag['value'] {
   if (typeof given === 'string') return given;
   if (given.kind === 'bytes') return Array.from(given.value, (byte) => String.fromCharCode(byte)).join('');
+  if (given.kind === 'elements') return given.value.map((part) => uniformInteger(part) ?? '').join('.');
   return given.kind === 'integer' ? Number(given.value) : undefined;
 }
 

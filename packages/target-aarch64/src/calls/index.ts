@@ -1,5 +1,7 @@
 // Calls and returns under AAPCS64.
-import { type Assignment, callInstructions, conventionCalls } from '@gisel/core/target';
+import { type Assignment, type Convention, callInstructions, chooseCalls, conventionCalls } from '@gisel/core/target';
+import { darwinConvention } from '../darwin/calls.js';
+import { isDarwin } from '../darwin/system.js';
 import { frame } from '../frame.js';
 import { op } from '../instructions/index.js';
 import { preserved } from '../register-usage.js';
@@ -8,7 +10,7 @@ import { classify } from './aggregates.js';
 import { placeArguments, placeResult } from './placement.js';
 import { receiveVariadic, vaList } from './variadic.js';
 
-export const calls = conventionCalls<Assignment>({
+const aapcs64: Convention<Assignment> = {
   ...callInstructions({
     frame,
     preserved,
@@ -25,4 +27,8 @@ export const calls = conventionCalls<Assignment>({
   survivesStubs: (reg) => reg !== X[15],
   receiveVariadic,
   vaList: () => vaList,
-});
+};
+
+const [standard, apple] = [aapcs64, { ...aapcs64, ...darwinConvention }].map(conventionCalls);
+
+export const calls = chooseCalls(({ triple }) => (isDarwin(triple) ? apple : standard));

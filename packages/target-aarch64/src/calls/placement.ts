@@ -51,19 +51,25 @@ function placeTogether(assignment: Assignment, group: readonly Passing[]): void 
   assignment.end = alignUp(assignment.end, 8);
 }
 
-const isHomogeneous = ({ isArray, parts }: CallValue): boolean =>
+export const isHomogeneous = ({ isArray, parts }: CallValue): boolean =>
   isArray === true &&
   parts.length > 0 &&
   // As in LLVM, integers of other sizes are arguments of their own.
   (sequenceOf(parts[0]) === FLOATING || parts[0].type.bits === 64) &&
   parts.every(({ type, isFloat }) => type === parts[0].type && isFloat === parts[0].isFloat);
 
+/** Whether it is a pointer whose attribute says where it goes. */
+export function placeSpecial(assignment: Assignment, value: CallValue): boolean {
+  const own = value.structReturn ? STRUCT_RETURN : value.staticChain ? STATIC_CHAIN : undefined;
+  if (value.byValue) assignment.onStack(passingOf(value, value.parts[0]));
+  else if (own) assignment.split([own], passingOf(value, value.parts[0]));
+  return value.byValue !== undefined || own !== undefined;
+}
+
 function place(assignment: Assignment, value: CallValue): void {
+  if (placeSpecial(assignment, value)) return;
   const passings = value.parts.map((part) => passingOf(value, part));
-  if (value.byValue) assignment.onStack(passings[0]);
-  else if (value.structReturn) assignment.split([STRUCT_RETURN], passings[0]);
-  else if (value.staticChain) assignment.split([STATIC_CHAIN], passings[0]);
-  else if (isHomogeneous(value)) placeTogether(assignment, passings);
+  if (isHomogeneous(value)) placeTogether(assignment, passings);
   else for (const passing of passings) placeOne(assignment, passing);
 }
 

@@ -21,6 +21,8 @@ import {
   tlsModelOf,
 } from '@gisel/core/target';
 import { stripSignature } from '../branch-protection.js';
+import { addressByDescriptor } from '../darwin/thread-local.js';
+import { isDarwin } from '../darwin/system.js';
 import { op } from '../instructions/index.js';
 import { Extend } from '../instructions/operands.js';
 import { ADDRESS, GOT_ADDRESS } from '../instructions/pseudos.js';
@@ -38,7 +40,9 @@ export function isNear({ machine }: MachineFunction, { symbol, offset }: SymbolR
   if (!isGlobal(symbol)) return symbol.kind !== 'external';
   if (symbol.threadLocal !== undefined || symbol.linkage === 'extern_weak') return false;
   const isDeclared = symbol.kind === 'function' ? !symbol.hasBody : symbol.kind === 'variable' && !symbol.data;
-  return symbol.bindsLocally || (isStatic(machine) && !isDeclared && symbol.linkage !== 'available_externally');
+  // On macOS, only a weak or common definition gives way to another image's.
+  const staysOurs = isStatic(machine) || (isDarwin(machine.triple) && symbol.linkage === 'external');
+  return symbol.bindsLocally || (staysOurs && !isDeclared && symbol.linkage !== 'available_externally');
 }
 
 const address: Emitter = (b, { fn, root }) => {
@@ -47,6 +51,7 @@ const address: Emitter = (b, { fn, root }) => {
   if (isNear(fn, ref)) b.insert(ADDRESS, [result, ref]);
   else if (ref.offset !== 0)
     b.ptrAdd(result, b.insert(root.opcode, [type, new SymbolRef(ref.symbol)]).reg(0), b.constant(s64, ref.offset));
+  else if (model && isDarwin(fn.machine.triple)) addressByDescriptor(b, result, ref);
   else if (model) threadLocalAddress(b, result, ref, model);
   else b.insert(GOT_ADDRESS, [result, ref]);
 };
@@ -78,7 +83,10 @@ export const symbolRules = (): SelectionRule[] => [
     (b, { root }) => void b.insert(op('ADDXri'), [root.reg(0), root.object(1, 'frame-object'), 0]),
   ),
   rule(P.op(G.BRJT), jumpThroughTable),
-  rule(P.intrinsic('llvm.thread.pointer', []), (b, { root }) => void threadPointer(b, root.reg(0))),
+  rule(P.intrinsic('llvm.thread.pointer', []), (b, { fn, root }) => {
+    if (isDarwin(fn.machine.triple)) throw fn.error(root, 'macOS has no thread pointer: call pthread_self');
+    threadPointer(b, root.reg(0));
+  }),
   ...frameAddressRules({
     callerFrame: 0,
     returnAddress: 8,

@@ -72,7 +72,7 @@ export class Assembler {
     const dialect = partOf(machine.target, 'assembly');
     this.subtarget = machine.subtarget;
     this.context = new ParserContext(machine.target, dialect, source);
-    this.split = statementSplitter(dialect.comment, source);
+    this.split = statementSplitter(dialect, source);
     this.reader = machine.get(readerOf);
     this.hooks = dialect.assemblerHooks?.(out, machine) ?? {};
     this.stream = new StatementStream(this.parserFor.bind(this));

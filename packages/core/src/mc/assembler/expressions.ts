@@ -131,8 +131,8 @@ function combine(parser: Parser, operator: string, left: Value, right: Value): V
 
 /** It is known at once if nothing of unsettled size lies between the two. */
 function difference({ symbol, addend, modifier }: Expr, { symbol: base, addend: less }: Expr): Value {
-  const isKnown =
-    !modifier && symbol.section && symbol.section === base.section && symbol.fragmentsBefore === base.fragmentsBefore;
+  const movesAlong = symbol.section && symbol.section === base.section && symbol.atom === base.atom;
+  const isKnown = !modifier && movesAlong && symbol.fragmentsBefore === base.fragmentsBefore;
   return isKnown
     ? BigInt(symbol.offset - base.offset + addend - less)
     : new Expr(symbol, addend - less, modifier, base);

@@ -1,4 +1,5 @@
 // Cuts assembly text into statements, each of which remembers where it came from.
+import type { AssemblyDialect } from '../../contracts/assembly.js';
 import type { AssemblyText } from '../../contracts/streamer.js';
 import type { GiselError, SourceFile } from '../../diagnostics.js';
 import { decoded } from '../printer/spelling.js';
@@ -33,15 +34,15 @@ export class Statement {
 
 const escaped = (text: string): string => text.replace(/[^\w]/g, '\\$&');
 
-/** Lines and semicolons end statements. A line that starts with `#` is a comment in every dialect. */
+/** Lines and separators end statements. A line that starts with `#` is a comment in every dialect. */
 export function statementSplitter(
-  comment: string,
+  { comment, separator = ';' }: AssemblyDialect,
   source: SourceFile,
 ): (lines: readonly AssemblyText[]) => Statement[] {
   const literal = String.raw`"(?:[^"\\\n]|\\.)*"|'\\?[^\n]'?`;
   const lineComment = String.raw`(?:${escaped(comment)}|//|^[ \t]*#)[^\n]*`;
   const pattern = new RegExp(String.raw`${literal}|(/\*[^]*?(?:\*/|$(?![^]))|${lineComment})`, 'gm');
-  const statement = new RegExp(String.raw`(?:${literal}|[^\n;])+`, 'g');
+  const statement = new RegExp(String.raw`(?:${literal}|(?!${escaped(separator)})[^\n])+|${escaped(separator)}`, 'g');
   return (lines) =>
     lines.flatMap((whole) => {
       // Comments become spaces, so that places stay as they were.
@@ -50,6 +51,6 @@ export function statementSplitter(
         plain.matchAll(statement),
         (match) => new Statement(match[0], source, whole, match.index),
       );
-      return statements.filter(({ text }) => /\S/.test(text));
+      return statements.filter(({ text }) => text !== separator && /\S/.test(text));
     });
 }

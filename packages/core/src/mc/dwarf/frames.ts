@@ -3,6 +3,7 @@ import type { EntryState } from '../../contracts/encoding.js';
 import { type Origin, errorAt } from '../../contracts/mc-inst.js';
 import { Expr, type McSymbol, SectionFlag } from '../../contracts/mc-symbols.js';
 import { GiselError, NO_POSITION, type SourceFile } from '../../diagnostics.js';
+import type { CfiDirective } from '../../ir/operand.js';
 import type { RegisterFile } from '../../ir/register-file.js';
 import type { Reg } from '../../ir/register.js';
 import { DATA_FIXUPS, RELATIVE_FIXUPS } from '../fixups.js';
@@ -47,7 +48,7 @@ export const FRAME_DIRECTIVES: Readonly<Record<string, readonly [operands: strin
 const ADVANCE_SHORT = 0x40;
 /** The opcodes that advance by one, two and four bytes follow this. */
 const ADVANCE = 0x02;
-const PC_RELATIVE_SIGNED_WORD = 0x1b;
+const [PC_RELATIVE, SIGNED_WORD] = [0x10, 0x0b];
 
 export function dwarfNumber(registers: RegisterFile, reg: Reg): number {
   const { dwarf, name } = registers.info(reg);
@@ -55,11 +56,16 @@ export function dwarfNumber(registers: RegisterFile, reg: Reg): number {
   return dwarf;
 }
 
+export const dwarfOperands = (registers: RegisterFile, { register, offset }: CfiDirective): number[] =>
+  [register && dwarfNumber(registers, register), offset].filter((each) => each !== undefined);
+
 interface Context {
   readonly registers: RegisterFile;
   readonly source: SourceFile;
   readonly wordSize: number;
   readonly entry: EntryState;
+  /** Distances take as many bytes as addresses, and not four. */
+  readonly isWide?: boolean;
 }
 
 export class FrameTable {
@@ -88,7 +94,7 @@ export class FrameTable {
     out.integer(4, this.isLoaded ? 0 : -1).integer(1, 1);
     out.string(this.isLoaded ? 'zR' : '');
     out.variable(1, false).variable(1, true).integer(1, dwarf);
-    if (this.isLoaded) out.variable(1, false).integer(1, PC_RELATIVE_SIGNED_WORD);
+    if (this.isLoaded) out.variable(1, false).integer(1, PC_RELATIVE | (context.isWide ? 0 : SIGNED_WORD));
     this.write('def_cfa', [dwarfNumber(registers, stackPointer), pushedBytes], NO_POSITION);
     if (pushedBytes > 0) this.write('offset', [dwarf, -pushedBytes], NO_POSITION);
     this.endEntry(length);
@@ -98,7 +104,7 @@ export class FrameTable {
   add({ start, end, steps }: FunctionFrame): void {
     const { section, isLoaded } = this;
     const out = section.bytes;
-    const size = isLoaded ? 4 : this.context.wordSize;
+    const size = isLoaded && !this.context.isWide ? 4 : this.context.wordSize;
     const length = out.skip(4);
     if (!isLoaded) section.addFixup(DATA_FIXUPS[4], new Expr(this.start), NO_POSITION);
     out.integer(4, isLoaded ? out.length - this.start.offset : 0);

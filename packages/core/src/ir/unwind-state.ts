@@ -1,6 +1,6 @@
 // One row of an unwinder's table: how to find the canonical frame address (CFA), and the caller's registers.
-import type { CfiDirective } from '../ir/operand.js';
-import { NO_REG, type Reg } from '../ir/register.js';
+import type { CfiDirective } from './operand.js';
+import { NO_REG, type Reg } from './register.js';
 
 /** The CFA is `register + offset`. */
 export interface FrameAddress {
