@@ -4,6 +4,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ModuleBuilder, T } from '@gisel/builder';
 import { expect, test } from 'vitest';
+import { DARWIN, DARWIN_TOOLS, DarwinToolchain } from '../../../test/support/darwin.js';
 import { Toolchain } from '../../../test/support/programs.js';
 import { describeWith, scratchFolder } from '../../../test/support/tools.js';
 import { Random } from '../../cli/scripts/fuzz/mutate.mjs';
@@ -109,17 +110,24 @@ function withBuilder({ functions }) {
   return module;
 }
 
+function expectAgreement(tools: Toolchain, folder: string, arch: string, triple?: string) {
+  const plan = generate(new Random(arch.length));
+  const [build, source] = [{ arch, llc: '' }, join(folder, `${arch}.c`)];
+  writeFileSync(source, inC(plan));
+  const expected = tools.execute(build, tools.withGcc(build, source, '-O0', '-DALONE')).split('\n');
+  expect(expected).toHaveLength(COUNT + 1);
+  const peer = tools.withGcc(build, source, '-O0');
+  for (const [way, object] of objectsOf(tools, withBuilder(plan), arch, triple)) {
+    expect(tools.execute(build, peer, object).split('\n'), way).toEqual(expected);
+  }
+}
+
 describeWith(TOOLS, "to and from gcc's code", () => {
   const [tools, folder] = [new Toolchain(), scratchFolder()];
-  test.each(Object.keys(TARGETS))('%s', (arch) => {
-    const plan = generate(new Random(arch.length));
-    const [build, source] = [{ arch, llc: '' }, join(folder, `${arch}.c`)];
-    writeFileSync(source, inC(plan));
-    const expected = tools.execute(build, tools.withGcc(build, source, '-O0', '-DALONE')).split('\n');
-    expect(expected).toHaveLength(COUNT + 1);
-    const peer = tools.withGcc(build, source, '-O0');
-    for (const [way, object] of objectsOf(tools, withBuilder(plan), arch)) {
-      expect(tools.execute(build, peer, object).split('\n'), way).toEqual(expected);
-    }
-  });
+  test.each(Object.keys(TARGETS))('%s', (arch) => expectAgreement(tools, folder, arch));
+});
+
+describeWith([...DARWIN_TOOLS, 'llc-22'], "to and from clang's code", () => {
+  const [tools, folder] = [new DarwinToolchain(), scratchFolder()];
+  test('macOS', () => expectAgreement(tools, folder, 'aarch64', DARWIN));
 });

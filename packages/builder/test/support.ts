@@ -22,8 +22,8 @@ export function program(build) {
 }
 
 /** The module's object by each way there is to make one. */
-export function objectsOf(tools: Toolchain, module: ModuleBuilder, arch: string) {
-  const options = { target: TARGETS[arch], triple: `${arch}-linux-gnu`, verify: true };
+export function objectsOf(tools: Toolchain, module: ModuleBuilder, arch: string, triple = `${arch}-linux-gnu`) {
+  const options = { target: TARGETS[arch], triple, verify: true };
   const [plain, optimising, full] = ([0, 2, 3] as const).map((optLevel) => createPipeline({ ...options, optLevel }));
   const ir = module.printIR(optimising);
   const abi = arch === 'riscv64' ? ['-mattr=+m,+a,+f,+d', '-target-abi=lp64d'] : [];

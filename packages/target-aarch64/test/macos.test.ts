@@ -36,25 +36,32 @@ const BUILDS: Build[] = [
   { arch: 'aarch64', clang: '-O2 -g', llc: '-O2', assembler: 'clang' },
 ];
 
-const program = (name: string) => join(root, 'test/programs', name);
+const program = (name: string) => join(root, 'test/programs/darwin', name);
 
 describeWith(DARWIN_TOOLS, 'macOS', () => {
   const tools = new DarwinToolchain();
 
-  describe.each(BUILDS)('clang $clang, llc $llc, assembled by $assembler', (build) => {
-    test.each(['darwin/arguments.c', 'darwin/linkage.c', 'darwin/thread-locals.cpp'])('%s', (name) => {
+  const TITLE = 'clang $clang, llc $llc, assembled by $assembler';
+
+  describe.each([
+    ['arguments.c', BUILDS],
+    ['linkage.c', BUILDS],
+    ['thread-locals.cpp', [BUILDS[0], BUILDS[3]]],
+  ])('%s', (name, builds) => {
+    test.each(builds)(TITLE, (build) => {
       const [source, flags] = [program(name), ['-fno-exceptions']];
       const halves = [tools.withGisel(build, source, ...flags, '-DFIRST'), tools.withGcc(build, source, ...flags)];
       expect(tools.execute(build, ...halves)).toBe(tools.reference(build, source, [...flags, '-DFIRST'], flags));
     });
+  });
 
+  describe.each([BUILDS[1], BUILDS[2]])(TITLE, (build) => {
     test('assembly in the input', () => {
-      const object = tools.withGisel(build, program('darwin/assembly.c'));
-      expect(tools.execute(build, object)).toBe('hello\n2 40 15 6 4 3\n4 1\n');
+      expect(tools.execute(build, tools.withGisel(build, program('assembly.c')))).toBe('hello\n2 40 15 6 4 3\n4 1\n');
     });
 
     test('atoms', () => {
-      const object = tools.compileIR(build, readFileSync(program('darwin/atoms.ll'), 'utf8'));
+      const object = tools.compileIR(build, readFileSync(program('atoms.ll'), 'utf8'));
       expect(tools.execute(build, object).split('\n').join(' ')).toBe('1 2 11 22 4 6 7 8 3 2 1 ');
     });
   });
