@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Toolchain, toolsFor } from '../../../test/support/programs.js';
 import { describeNatively, describeWith, mustRun, run, scratchFolder } from '../../../test/support/tools.js';
+import { describeOnWindows, runOnWindows } from '../../../test/support/wine.js';
 
 const here = join(import.meta.dirname, '..');
 const toy = [process.execPath, join(here, 'dist/main.js')];
@@ -33,6 +34,13 @@ describeWith(['qemu-aarch64', 'aarch64-linux-gnu-gcc'], 'executables for AArch64
   test.each(SAMPLES)('%s', (name, printed) => {
     mustRun([...toy, 'aarch64-linux-gnu', join(here, name), join(folder, 'program')]);
     expect(mustRun(['qemu-aarch64', '-L', '/usr/aarch64-linux-gnu', join(folder, 'program')])).toBe(printed);
+  });
+});
+
+describeOnWindows([], 'executables for Windows', () => {
+  test.each(SAMPLES)('%s', (name, stdout) => {
+    mustRun([...toy, 'x86_64-w64-mingw32', join(here, name), join(folder, 'program.exe')]);
+    expect(runOnWindows([join(folder, 'program.exe')])).toEqual({ status: 0, stdout });
   });
 });
 

@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { describeOnWindows, runOnWindows } from '../../../test/support/wine.js';
 import { describeNatively, giselCommand, mustRun, root, run, scratchFolder } from '../../../test/support/tools.js';
 
 const cwd = scratchFolder();
@@ -48,4 +49,26 @@ describeNatively(['gcc'], 'gisel build', () => {
     expect([status, stderr]).toEqual([1, expect.stringContaining(message)]);
     expect(existsSync(join(cwd, 'refused'))).toBe(false);
   });
+});
+
+describeOnWindows([], 'gisel build for Windows', () => {
+  test.each(['x86_64-w64-mingw32', 'x86_64-pc-windows-msvc'])('%s', (triple) => {
+    expect(gisel('build', join(root, 'examples/hello.ll'), `-mtriple=${triple}`).stderr).toBe('');
+    expect(runOnWindows([join(cwd, 'a.exe')])).toEqual({ status: 0, stdout: 'Hello, world!\n' });
+    gisel('llc', 'answer.ll', `-mtriple=${triple}`, '-filetype=obj', '-o', 'answer.obj');
+    expect(gisel('build', 'main.ll', 'answer.obj', `-mtriple=${triple}`, '-o', 'named').stderr).toBe('');
+    expect(runOnWindows([join(cwd, 'named.exe')]).status).toBe(42);
+  });
+
+  test('the extension that is added does not let it replace an input', () => {
+    copyFileSync(join(cwd, 'main.ll'), join(cwd, 'input.exe'));
+    const { stderr } = gisel('build', 'input.exe', 'answer.ll', '-mtriple=x86_64-w64-mingw32', '-o', 'input');
+    expect(stderr).toContain('would replace the input input.exe');
+  });
+});
+
+test('for a Mac, gisel build gives the commands that make a program', () => {
+  const { status, stderr } = gisel('build', 'main.ll', '-mtriple=arm64-apple-macosx14.0.0');
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/linked by the system's cc.*gisel llc .*-filetype=obj.*cc program.o -o program/s);
 });
