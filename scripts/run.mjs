@@ -12,10 +12,10 @@ const env = {
   DO_NOT_TRACK: '1',
 };
 
-/** Runs a set-up step, whose output is shown only if it fails. */
-function setUp(command, ...args) {
-  const shell = process.platform === 'win32';
-  const { status, stdout, stderr, error } = spawnSync(command, args, { cwd: root, env, shell, encoding: 'utf8' });
+/** Runs a set-up step, whose output is shown only if it fails. On Windows, only a shell can start npm or turbo. */
+function setUp(...words) {
+  const options = { cwd: root, env, shell: true, encoding: 'utf8' };
+  const { status, stdout, stderr, error } = spawnSync(words.join(' '), options);
   if (status === 0) return;
   process.stderr.write(error ? `${error.message}\n` : stdout + stderr);
   process.exit(status ?? 1);

@@ -1,6 +1,6 @@
 // The packages as others get them: packed, or installed from git. These tests need the npm registry.
 import { cpSync, mkdirSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { publint } from 'publint';
@@ -8,7 +8,7 @@ import { formatMessage } from 'publint/utils';
 import { build } from 'vite';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { publishedPackages } from '../scripts/workspace.mjs';
-import { describeNatively, mustRun, root, scratchFolder } from './support/tools.js';
+import { describeNatively, isWindows, mustRun, root, scratchFolder } from './support/tools.js';
 
 const INSTALLING_MS = 900_000;
 const scratch = scratchFolder();
@@ -17,17 +17,23 @@ const [nativeExample, readmeExample] = readFileSync(join(root, 'README.md'), 'ut
   /(?<=^```ts\n).*?(?=^```)/gms,
 );
 
+/** On Windows these commands are batch files, which only a shell can start. */
+const [npm, npx] = ['npm', 'npx'].map((name) =>
+  isWindows ? [process.execPath, join(dirname(process.execPath), `node_modules/npm/bin/${name}-cli.js`)] : [name],
+);
+const pnpm = [process.execPath, join(root, 'node_modules/pnpm/bin/pnpm.cjs')];
+
 function project(name: string, ...packages: string[]) {
   const cwd = join(scratch, name);
   const inside = (...command: string[]) => mustRun(command, { cwd, timeout: INSTALLING_MS });
   mkdirSync(cwd);
   writeFileSync(join(cwd, 'package.json'), JSON.stringify({ type: 'module' }));
-  inside('npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', ...packages);
+  inside(...npm, 'install', '--no-audit', '--no-fund', '--prefer-offline', ...packages);
   return { cwd, inside };
 }
 
 function expectItCompiles({ cwd, inside }) {
-  expect(inside('npx', '--no', 'gisel', 'llc', join(root, 'examples/collatz.ll'), '-o', '-')).toContain('\nsteps:');
+  expect(inside(...npx, '--no', 'gisel', 'llc', join(root, 'examples/collatz.ll'), '-o', '-')).toContain('\nsteps:');
   writeFileSync(join(cwd, 'example.ts'), readmeExample);
   inside(
     process.execPath,
@@ -46,7 +52,7 @@ describe('the tarballs', () => {
   let installed;
   beforeAll(() => {
     const filters = publishedPackages().map(({ manifest }) => `--filter=${manifest.name}`);
-    mustRun([join(root, 'node_modules/.bin/pnpm'), ...filters, 'pack', '--pack-destination', folder], { cwd: root });
+    mustRun([...pnpm, ...filters, 'pack', '--pack-destination', folder], { cwd: root });
     // The prover brings z3, which is large.
     installed = project('packed', ...tarballs().filter((path) => !path.includes('gisel-prover')));
   }, INSTALLING_MS);
@@ -60,7 +66,9 @@ describe('the tarballs', () => {
         path,
       ).toEqual([]);
       const wanted = ['README.md', 'LICENSE', 'dist/index.js.map'].map((file) => `package/${file}`);
-      expect(mustRun(['tar', 'tzf', path]).split('\n'), path).toEqual(expect.arrayContaining(wanted));
+      expect(mustRun(['tar', 'tzf', basename(path)], { cwd: folder }).split(/\r?\n/), path).toEqual(
+        expect.arrayContaining(wanted),
+      );
     }
   });
 
@@ -99,8 +107,8 @@ describe('the tarballs', () => {
   });
 
   test('start a target whose own tests pass', () => {
-    installed.inside('npx', '--no', 'gisel', 'target', 'new', 'mine');
-    expect(mustRun(['npm', 'test'], { cwd: join(installed.cwd, 'mine') })).toMatch(/[1-9]\d* passed.*\b0 findings/s);
+    installed.inside(...npx, '--no', 'gisel', 'target', 'new', 'mine');
+    expect(mustRun([...npm, 'test'], { cwd: join(installed.cwd, 'mine') })).toMatch(/[1-9]\d* passed.*\b0 findings/s);
   });
 
   test('core, the IR reader and MIPS make under 325 kB for a browser, gzipped, with the optimiser of -O3', async () => {

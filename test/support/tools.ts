@@ -1,6 +1,6 @@
 // For tests that compare with, or run under, tools from outside the project.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { afterAll, describe, test } from 'vitest';
@@ -14,8 +14,14 @@ export const findTool = (tool: string) =>
     .map((folder) => join(folder, tool))
     .find(existsSync);
 
-/** A suite that needs `tools`. Without them it is skipped, or fails when `CI` is set. */
+export const isWindows = process.platform === 'win32';
+
+/** A test that needs a POSIX shell, signals, file modes or links to files. */
+export const testOnUnix = test.skipIf(isWindows);
+
+/** A suite that needs Linux's `tools`. Without them it is skipped, or on Linux fails when `CI` is set. */
 export function describeWith(tools: string[], name: string, body: () => void) {
+  if (tools.length > 0 && process.platform !== 'linux') return test(name, (context) => context.skip('needs Linux'));
   const missing = tools.filter((tool) => !findTool(tool));
   if (missing.length === 0) return describe(name, body);
   const advice = `needs ${missing.join(', ')}: on Debian, run scripts/install-tools`;
@@ -33,7 +39,13 @@ export function describeNatively(tools: string[], name: string, body: () => void
   return isX86Linux ? describeWith(tools, name, body) : test(name, (context) => context.skip('needs x86-64 Linux'));
 }
 
-type RunOptions = { input?: string | Uint8Array; cwd?: string; env?: NodeJS.ProcessEnv; timeout?: number };
+type RunOptions = {
+  input?: string | Uint8Array;
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  timeout?: number;
+  shell?: boolean;
+};
 
 export function run([command, ...args]: string[], options: RunOptions = {}) {
   return spawnSync(command, args, { encoding: 'utf8', maxBuffer: 1 << 28, timeout: 120_000, ...options });
@@ -48,7 +60,7 @@ export function mustRun(command: string[], options: RunOptions = {}) {
 
 /** A folder that lives as long as the enclosing suite. */
 export function scratchFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'gisel-test-'));
-  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'gisel-test-')));
+  afterAll(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
   return folder;
 }

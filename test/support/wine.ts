@@ -3,9 +3,8 @@ import { spawnSync } from 'node:child_process';
 import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { describeNatively, describeWith, root } from './tools.js';
+import { describeNatively, describeWith, isWindows, root } from './tools.js';
 
-const isWindows = process.platform === 'win32';
 /** Wine takes seconds to fill it, so it is kept. */
 const prefix = join(root, 'node_modules/.cache/wine');
 

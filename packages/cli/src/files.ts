@@ -2,7 +2,7 @@
 import { accessSync, closeSync, constants, fstatSync, openSync, statSync, writeFileSync } from 'node:fs';
 import type { ToolIO } from '@gisel/filecheck/runner';
 import { attempt, CommandExit } from './errors.js';
-import { destinationOf, identityOf, pathFrom } from './paths.js';
+import { destinationOf, identityOf, isNullDevice, pathFrom } from './paths.js';
 import { readAll } from './process-io.js';
 import { replaceFile } from './replace-file.js';
 
@@ -46,7 +46,7 @@ const isStandardOutput = (name: string): boolean => name === '-' || name === '/d
 
 export function writeOutput(name: string, data: string | Uint8Array, io: ToolIO, isExecutable = false): void {
   if (isStandardOutput(name)) io.stdout(data);
-  else attempt(`write ${name}`, () => writeFile(pathFrom(io.cwd, name), data, isExecutable));
+  else if (!isNullDevice(name)) attempt(`write ${name}`, () => writeFile(pathFrom(io.cwd, name), data, isExecutable));
 }
 
 /** Tells files apart, also those that are yet to be made. A path that leads nowhere is reported when it is used. */
@@ -66,7 +66,8 @@ function identify(name: string, { cwd, stdinDescriptor }: ToolIO): string | unde
 export function checkOutputs(inputs: readonly string[], outputs: readonly (string | undefined)[], io: ToolIO): void {
   const taken = new Map(inputs.map((name) => [identify(name, io), `the input ${displayName(name)}`]));
   for (const name of outputs) {
-    const identity = name === undefined || isStandardOutput(name) ? undefined : identify(name, io);
+    const identity =
+      name === undefined || isStandardOutput(name) || isNullDevice(name) ? undefined : identify(name, io);
     if (identity === undefined) continue;
     const owner = taken.get(identity);
     if (owner !== undefined) throw new CommandExit(`the output ${name} would replace ${owner}`);

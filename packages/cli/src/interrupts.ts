@@ -10,7 +10,8 @@ export function holdInterrupts(): void {
     const held = SIGNALS.filter((signal) => process.listenerCount(signal) === 0);
     const release = (received?: NodeJS.Signals): void => {
       for (const signal of held) process.off(signal, release);
-      if (received) process.kill(process.pid, received);
+      // Windows reports a closed console as SIGHUP, but cannot send that.
+      if (received) process.kill(process.pid, process.platform === 'win32' ? 'SIGTERM' : received);
       hold = undefined;
       resolve();
     };

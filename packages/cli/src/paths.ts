@@ -3,9 +3,12 @@
 import { type BigIntStats, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
 
+/** RUN lines say /dev/null on every system. */
+export const isNullDevice = (name: string): boolean => name === '/dev/null' || (sep !== '/' && /^nul$/i.test(name));
+
 /** `name` as a process in `folder` would find it. Windows itself works on the text. */
 export function pathFrom(folder: string, name: string): string {
-  if (sep !== '/') return resolve(folder, name);
+  if (sep !== '/') return isNullDevice(name) ? '\\\\.\\nul' : resolve(folder, name);
   return name === '' || isAbsolute(name) ? name : `${folder}/${name}`;
 }
 

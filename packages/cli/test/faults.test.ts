@@ -6,7 +6,7 @@ import { parseIR } from '@gisel/llvm-ir';
 import { parseMIR, printMIR } from '@gisel/mir-io';
 import { mips } from '@gisel/target-mips';
 import { describe, expect, test } from 'vitest';
-import { giselCommand, run } from '../../../test/support/tools.js';
+import { giselCommand, run, testOnUnix } from '../../../test/support/tools.js';
 import { workspace } from './support.js';
 
 const { cwd, write } = workspace();
@@ -26,15 +26,18 @@ const inShell = (script: string) =>
   run(['sh', '-c', `node=$0 main=$1; gisel() { "$node" "$main" "$@"; }; ${script}`, ...giselCommand], { cwd });
 
 describe('a file is whole, and no draft is left', () => {
-  test.each(['llc -O0 source.ll -o full/a.ll', 'update-checks full/a.ll'])('when %s runs out of room', (command) => {
-    write('source.ll', TEST);
-    const file = write('full/a.ll', TEST);
-    const { status, stderr } = inShell(`ulimit -f 0; gisel ${command}`);
-    expect([status, stderr]).toEqual([1, expect.stringContaining('cannot write full/a.ll: file too large')]);
-    expect([readdirSync(dirname(file)), readFileSync(file, 'utf8')]).toEqual([['a.ll'], TEST]);
-  });
+  testOnUnix.each(['llc -O0 source.ll -o full/a.ll', 'update-checks full/a.ll'])(
+    'when %s runs out of room',
+    (command) => {
+      write('source.ll', TEST);
+      const file = write('full/a.ll', TEST);
+      const { status, stderr } = inShell(`ulimit -f 0; gisel ${command}`);
+      expect([status, stderr]).toEqual([1, expect.stringContaining('cannot write full/a.ll: file too large')]);
+      expect([readdirSync(dirname(file)), readFileSync(file, 'utf8')]).toEqual([['a.ll'], TEST]);
+    },
+  );
 
-  test.each(['SIGINT', 'SIGTERM'])('when %s comes as it is written', (signal) => {
+  testOnUnix.each(['SIGINT', 'SIGTERM'])('when %s comes as it is written', (signal) => {
     const hook = `const fs = require('node:fs'), { renameSync } = fs;
       fs.renameSync = (...names) => (process.kill(process.pid, '${signal}'), renameSync(...names));`;
     const files = ['a.ll', 'b.ll'].map((name) => write(`${signal}/${name}`, TEST));
@@ -45,13 +48,13 @@ describe('a file is whole, and no draft is left', () => {
   });
 });
 
-test('a closed pipe is no error', () => {
+testOnUnix('a closed pipe is no error', () => {
   write('long.ll', `@g = global [500000 x i8] c"${'a'.repeat(500_000)}"`);
   const { stdout, stderr } = inShell('(gisel llc -O0 < long.ll; echo $? >&2) | head -c 1');
   expect([stdout, stderr]).toEqual(['\t', '0\n']);
 });
 
-test.each([
+testOnUnix.each([
   ['afterLegalize', 'throw new Error("oops")', 'picky', /G_UADDO|G_ICMP/],
   ['beforeEmit', 'fn.renumberBlocks = null', 'emit', /ADDu/],
 ])('a fault from %s saves MIR, with a command that shows it again', (point, damage, pass, code) => {

@@ -3,7 +3,7 @@ import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, statSync, wri
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { giselCommand, root } from '../../../test/support/tools.js';
+import { giselCommand, isWindows, root } from '../../../test/support/tools.js';
 import { workspace } from './support.js';
 
 const { cwd, write, gisel } = workspace();
@@ -62,7 +62,7 @@ describe('the code cache', () => {
     ['empty', edit(() => Buffer.of())],
     ['cut short', edit((bytes) => bytes.subarray(0, -100))],
     ['overwritten in its code', edit((bytes) => bytes.fill(7, bytes.length >> 1, (bytes.length >> 1) + 9000))],
-    ['open to other users', (path: string) => chmodSync(path, 0o666)],
+    ...(isWindows ? [] : [['open to other users', (path: string) => chmodSync(path, 0o666)]]),
   ])('replaces an entry that is %s', (name, damage) => {
     const entry = filledCache(name);
     damage(entry);

@@ -2,7 +2,7 @@ import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, statSync, 
 import { join } from 'node:path';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
-import { giselCommand, root, run } from '../../../test/support/tools.js';
+import { giselCommand, root, run, testOnUnix } from '../../../test/support/tools.js';
 import { workspace } from './support.js';
 
 const { cwd, write, gisel } = workspace();
@@ -14,7 +14,7 @@ const TWICE = 'define i32 @twice(i32 %x) {\n  %y = add i32 %x, %x\n  ret i32 %y\
 write('twice.ll', TWICE);
 write('two.ll', TWICE + TWICE.replace('twice', 'refused'));
 // Plugins find @gisel/core as they would in a project that has installed it.
-symlinkSync(join(root, 'packages/cli/node_modules'), join(cwd, 'node_modules'));
+symlinkSync(join(root, 'packages/cli/node_modules'), join(cwd, 'node_modules'), 'junction');
 
 const pluginWithPass = (body: string) => `import { GiselError } from '@gisel/core';
 export default { name: 'p', passes: { beforeLegalize: [{ name: 'picky', run(fn) { ${body} } }] } };`;
@@ -46,7 +46,7 @@ describe('input and output', () => {
     ]);
   });
 
-  test('a file is replaced through its link, and keeps its mode', async () => {
+  testOnUnix('a file is replaced through its link, and keeps its mode', async () => {
     chmodSync(write('real.s', 'old'), 0o640);
     symlinkSync('real.s', join(cwd, 'link.s'));
     await gisel(['llc', '-O0', 'twice.ll', '-o', 'link.s']);
@@ -60,7 +60,7 @@ describe('input and output', () => {
     expect((await gisel(['llc', '-O0', '-filetype=obj'], input)).bytes.includes(bytes)).toBe(true);
   });
 
-  test('a closed pipe is no error', () => {
+  testOnUnix('a closed pipe is no error', () => {
     write('long.ll', Array.from({ length: 1000 }, (_, i) => TWICE.replace('twice', `f${i}`)).join(''));
     const script = 'set -o pipefail; "$@" llc -stop-after=irtranslator long.ll -o - | head -c 3';
     expect(run(['bash', '-c', script, 'bash', ...giselCommand], { cwd })).toMatchObject({ status: 0, stderr: '' });

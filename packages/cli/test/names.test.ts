@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { describeWith, mustRun, run } from '../../../test/support/tools.js';
+import { describeWith, mustRun, run, testOnUnix } from '../../../test/support/tools.js';
 import { workspace } from './support.js';
 
 const { cwd, write, gisel } = workspace();
@@ -110,7 +110,7 @@ test.each(['$4', '$sp', '$BB0_1'])('on MIPS, %s would be read as something else'
   expect(stderr).toContain('cannot be written in assembly');
 });
 
-test("a file's name stays one word in a RUN line, and in the command that repeats it", async () => {
+testOnUnix("a file's name stays one word in a RUN line, and in the command that repeats it", async () => {
   const file = write(`a 'b' "c"; $(touch x) #\n<d>.test`, 'RUN: echo %s | count 9\n');
   const { stdout } = await gisel(['test', file]);
   expect(stdout).toContain('expected 9 lines, but there are 2');

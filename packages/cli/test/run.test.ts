@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { describeWith, giselCommand, mustRun, root } from '../../../test/support/tools.js';
+import { describeWith, giselCommand, mustRun, root, testOnUnix } from '../../../test/support/tools.js';
 import { workspace } from './support.js';
 
 const ECHO = `
@@ -55,7 +55,7 @@ describeWith(['llc-22'], 'gisel run', () => {
     expect(stderr).toMatch(message);
   });
 
-  test('the examples of the docs print what they say', () => {
+  testOnUnix('the examples of the docs print what they say', () => {
     const page = readFileSync(join(root, 'docs/simulator.md'), 'utf8');
     const [ir, shell, script] = [...page.matchAll(/^```\w+\n(.*?)^```/gms)].map(([, code]) => code);
     write('scale.ll', ir);

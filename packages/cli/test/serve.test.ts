@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, chownSync, cpSync, existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
-import { connect } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
-import { giselCommand, isX86Linux, root, run } from '../../../test/support/tools.js';
+import { giselCommand, isWindows, isX86Linux, root, run, testOnUnix } from '../../../test/support/tools.js';
+import { newAddress, readAddress } from '../src/serve/named-pipe.js';
 import { MessageReader, send } from '../src/serve/wire.js';
 import { workspace } from './support.js';
 
@@ -36,6 +37,8 @@ async function serve(name: string, flags: string[] = [], command = giselCommand)
   return server;
 }
 
+/** What a client connects to. */
+const endOf = (name: string) => (isWindows ? readAddress(join(cwd, name)).path : join(cwd, name));
 const envFor = (name: string) => ({ ...process.env, GISEL_SERVER: name && join(cwd, name) });
 const client = (name: string, args = ARGS, command = giselCommand) =>
   start([...command, ...args], { env: envFor(name) });
@@ -64,15 +67,15 @@ test('messages are read whole, however the stream is cut', () => {
   expect([...bytes].flatMap((byte) => reader.read(Buffer.of(byte)))).toEqual(messages);
 });
 
-describe.skipIf(process.platform === 'win32')('a server', () => {
+describe('a server', () => {
   beforeAll(() => serve('main.sock', ['-j1']));
 
-  test("has a socket that is its owner's alone", () => {
+  testOnUnix("has a socket that is its owner's alone", () => {
     expect(statSync(join(cwd, 'main.sock')).mode & 0o777).toBe(0o600);
     expect(readdirSync(cwd).filter((name) => name.endsWith('.tmp'))).toEqual([]);
   });
 
-  test.each([
+  testOnUnix.each([
     [
       'cd sub; umask 027; gisel llc other.ll ../bad.ll; s=$?; ls -l other.s | cut -c-10; cat other.s; rm other.s; exit $s',
       1,
@@ -93,9 +96,8 @@ describe.skipIf(process.platform === 'win32')('a server', () => {
   test('leaves plugins to the client, which sees them as they are now', () => {
     for (const word of ['one', 'two']) {
       write('sub/plugin.mjs', `console.error('${word}'); export default { name: 'plugin' };`);
-      expect(shell('cd sub; gisel llc -load=./plugin.mjs other.ll -filetype=null', 'main.sock').stderr).toBe(
-        `${word}\n`,
-      );
+      const command = [...giselCommand, 'llc', '-load=./plugin.mjs', 'other.ll', '-filetype=null'];
+      expect(run(command, { cwd: join(cwd, 'sub'), env: envFor('main.sock') }).stderr).toBe(`${word}\n`);
     }
   });
 
@@ -103,7 +105,7 @@ describe.skipIf(process.platform === 'win32')('a server', () => {
     const waiting = client('main.sock', ['llc', '-o', 'never.s']);
     expect(await client('main.sock').ended).toEqual(served);
     waiting.kill('SIGKILL');
-    await once(connect(join(cwd, 'main.sock')).end('GET / HTTP/1.0\n').resume(), 'close');
+    await once(connect(endOf('main.sock')).end('GET / HTTP/1.0\n').resume(), 'close');
     expect(await client('main.sock').ended).toEqual(served);
     expect(existsSync(join(cwd, 'never.s'))).toBe(false);
   });
@@ -111,10 +113,12 @@ describe.skipIf(process.platform === 'win32')('a server', () => {
   test.each([
     ['main.sock', 'a server is already listening at main.sock'],
     ['small.ll', 'small.ll exists, and is not a socket'],
-    ['x'.repeat(120), 'the path of a socket can have at most'],
+    isWindows
+      ? ['\\gisel.sock', "must be in your profile's folder"]
+      : ['x'.repeat(120), 'the path of a socket can have at most'],
   ])('is not started at %s', (path, message) => {
     const before = inodeOf(path);
-    const { status, stderr } = shell(`gisel serve --socket=${path}`, '');
+    const { status, stderr } = run([...giselCommand, 'serve', `--socket=${path}`], { cwd });
     expect([status, stderr, inodeOf(path)]).toEqual([1, expect.stringContaining(message), before]);
   });
 
@@ -127,6 +131,8 @@ describe.skipIf(process.platform === 'win32')('a server', () => {
     const next = await serve('killed.sock');
     await until(() => statSync(join(cwd, 'killed.sock'), { throwIfNoEntry: false })?.ctimeMs > stale);
     expect(await client('killed.sock').ended).toEqual(served);
+    // Windows ends a process at once.
+    if (isWindows) return;
     next.kill('SIGTERM');
     expect([(await next.ended).status, inodeOf('killed.sock')]).toEqual([0, undefined]);
   });
@@ -142,6 +148,34 @@ describe.skipIf(process.platform === 'win32')('a server', () => {
     expect(await client('foreign.sock').ended).toEqual(unserved("the server is another user's"));
   });
 
+  test.runIf(isWindows)('on a named pipe says nothing to a client without the secret', async () => {
+    for (const message of [
+      ['hello', 'wrong'],
+      ['run', { args: ARGS }],
+    ]) {
+      const pipe = connect(endOf('main.sock'));
+      send(pipe, message);
+      expect(await pipe.toArray()).toEqual([]);
+    }
+  });
+
+  test.runIf(isWindows)("that has taken a named pipe's name is not obeyed", async () => {
+    const { address, file } = newAddress();
+    write('taken.sock', file);
+    const other = createServer((pipe) => {
+      pipe.on('error', () => {});
+      for (const message of [
+        ['hello', 'wrong'],
+        ['write', 'planted', Buffer.of(1), false],
+      ])
+        send(pipe, message);
+    });
+    await once(other.listen(address.path), 'listening');
+    expect(await client('taken.sock').ended).toEqual(unserved("the server is another user's"));
+    other.close();
+    expect(existsSync(join(cwd, 'planted'))).toBe(false);
+  });
+
   test('outlives a thread that runs out of memory', async () => {
     const [node, script] = giselCommand;
     await serve('tight.sock', ['-j1'], [node, '--max-old-space-size=40', '--max-semi-space-size=1', script]);
@@ -155,7 +189,7 @@ describe.skipIf(process.platform === 'win32')('a server', () => {
   test('serves only its own installation, and only until that changes', async () => {
     const installed = (path: string) => join(cwd, 'node_modules/@gisel', path);
     const { dependencies } = JSON.parse(readFileSync(join(root, 'packages/cli/package.json'), 'utf8'));
-    const filter = (path: string) => !/\.map$|\/(types|node_modules|src|test|\.code-cache)$/.test(path);
+    const filter = (path: string) => !/\.map$|[\\/](types|node_modules|src|test|\.code-cache)$/.test(path);
     for (const [, name] of ['@gisel/cli', ...Object.keys(dependencies)].map((each) => each.split('/'))) {
       if (name) cpSync(join(root, 'packages', name), installed(name), { recursive: true, filter });
     }

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { runTests } from '@gisel/filecheck/runner';
 import { expect, test } from 'vitest';
-import { giselCommand, root, run } from '../../../test/support/tools.js';
+import { giselCommand, root, run, testOnUnix } from '../../../test/support/tools.js';
 import { workspace } from './support.js';
 
 const { cwd, write, gisel } = workspace();
@@ -56,7 +56,7 @@ test('folders are searched, and the outcomes counted', async () => {
   expect(await gisel(['test', 'absent'])).toMatchObject({ status: 1, stderr: expect.stringContaining('cannot read') });
 });
 
-test('the printed command repeats a failure in a shell, whatever the file is called', async () => {
+testOnUnix('the printed command repeats a failure in a shell, whatever the file is called', async () => {
   const name = `it's "a" $(touch made); #%t.test`;
   write(name, 'RUN: echo a > %t\nRUN: FileCheck %s < %t\nCHECK: b');
   const { stdout } = await gisel(['test', name]);

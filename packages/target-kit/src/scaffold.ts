@@ -71,13 +71,20 @@ function writeFiles(draft: string, name: string): void {
 function linkPackage(installed: string, draft: string, folder: string): void {
   const manifest = readFileSync(join(installed, 'package.json'), 'utf8');
   const { name, bin = {} } = JSON.parse(manifest) as { name: string; bin?: Record<string, string> };
-  const addLink = (place: string, destination: string): void => {
-    const link = join(draft, 'node_modules', place);
-    mkdirSync(dirname(link), { recursive: true });
-    symlinkSync(relative(dirname(join(folder, 'node_modules', place)), destination), link);
+  const placeOf = (place: string): string => {
+    mkdirSync(dirname(join(draft, 'node_modules', place)), { recursive: true });
+    return join(draft, 'node_modules', place);
   };
-  addLink(name, installed);
-  for (const [command, script] of Object.entries(bin)) addLink(join('.bin', command), join(installed, script));
+  const addLink = (place: string, destination: string): void =>
+    symlinkSync(relative(dirname(join(folder, 'node_modules', place)), destination), placeOf(place));
+  // Windows lets an ordinary user link only to a folder, by its whole path, and starts a command from a batch file.
+  const isWindows = process.platform === 'win32';
+  if (isWindows) symlinkSync(installed, placeOf(name), 'junction');
+  else addLink(name, installed);
+  for (const [command, script] of Object.entries(bin)) {
+    if (isWindows) writeFileSync(placeOf(`.bin/${command}.cmd`), `@node "%~dp0${join('..', name, script)}" %*\r\n`);
+    else addLink(join('.bin', command), join(installed, script));
+  }
 }
 
 /** An empty folder is filled and not replaced, since a shell may be in it. */

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { scaffoldTarget } from '@gisel/target-kit';
 import { describe, expect, test } from 'vitest';
-import { giselCommand, mustRun, root, run } from '../../../test/support/tools.js';
+import { giselCommand, mustRun, root, run, testOnUnix } from '../../../test/support/tools.js';
 import { workspace } from '../../cli/test/support.js';
 
 describe('gisel target', () => {
@@ -15,12 +15,12 @@ describe('gisel target', () => {
     expect(run([...giselCommand, 'target', 'new', '.'], { cwd: folder }).status).toBe(0);
     expect(statSync(folder).ino).toBe(ino);
     expect(readFileSync(join(folder, 'package.json'), 'utf8')).toContain('"gisel-target-bob-s-cpu"');
-    expect(run([process.execPath, 'node_modules/.bin/gisel', 'test', 'test'], { cwd: folder }).stdout).toMatch(
+    expect(run([`${join('node_modules', '.bin', 'gisel')} test test`], { cwd: folder, shell: true }).stdout).toMatch(
       /^2 passed/,
     );
   });
 
-  test('a linked target compiles what comes through a pipe', () => {
+  testOnUnix('a linked target compiles what comes through a pipe', () => {
     scaffoldTarget(join(cwd, 'piped'), { link: [join(root, 'packages/core')] });
     const script = 'cat piped/test/arithmetic.ll | "$@" llc -load=./piped';
     expect(mustRun(['sh', '-c', script, 'sh', ...giselCommand], { cwd })).toContain('mul\ta0, a0, a1');

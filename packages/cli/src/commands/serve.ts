@@ -7,7 +7,7 @@ import { CommandExit } from '../errors.js';
 import { SIGNALS } from '../interrupts.js';
 import { ThreadPool } from '../jobs/thread-pool.js';
 import { Installation } from '../serve/installation.js';
-import { listenPrivately } from '../serve/listen.js';
+import { type Listening, listenPrivately } from '../serve/listen.js';
 import { serveClient } from '../serve/session.js';
 import type { Request } from '../serve/wire.js';
 
@@ -33,11 +33,11 @@ export async function run(args: readonly string[], io: ToolIO): Promise<number> 
   const clients = new Set<Socket>();
   const server = createServer();
   let timer: NodeJS.Timeout | undefined;
-  let removeSocket = (): void => undefined;
+  let listening: Listening | undefined;
 
   /** The server ends when its last client has. */
   function stopListening(): void {
-    removeSocket();
+    listening?.remove();
     server.close();
   }
   function stop(): void {
@@ -56,20 +56,22 @@ export async function run(args: readonly string[], io: ToolIO): Promise<number> 
   }
 
   server.on('connection', (client) => {
+    // Whoever comes before the socket is in its place is no client.
+    if (!listening) return void client.destroy();
     clients.add(client);
     client.on('close', () => {
       clients.delete(client);
       watchIdleness();
     });
     watchIdleness();
-    serveClient(client, pool, accepts);
+    serveClient(client, pool, accepts, listening.secrets);
   });
   // A connection that cannot be accepted, for want of descriptors, is closed, and its client compiles by itself.
   server.on('error', () => undefined);
   const closed = new Promise((resolve) => server.on('close', resolve));
   for (const signal of SIGNALS) process.on(signal, stop);
   try {
-    removeSocket = await listenPrivately(server, path);
+    listening = await listenPrivately(server, path);
     watchIdleness();
     await closed;
     return 0;

@@ -8,6 +8,7 @@ import { CommandExit, INTERNAL_ERROR_STATUS, reportFailure } from '../errors.js'
 import { sizeOf } from '../files.js';
 import { type Files, localFiles } from '../host.js';
 import { jobEnvironment } from '../jobs/job.js';
+import { type Address, USES_PIPES, isInProfile, readAddress } from './named-pipe.js';
 import { type Answer, type Call, MessageReader, send, type ServerMessage } from './wire.js';
 
 /** A server says its first word before it compiles anything. */
@@ -15,14 +16,16 @@ const PATIENCE_MS = 10_000;
 
 const NO_SERVER = 'no server is listening';
 const OTHER_VERSION = 'the server is of another version or installation';
+const OTHER_USER = "the server is another user's";
 
-/** A server has files read and written in our name, so it must be our own. */
-function checkOwner(path: string): string | undefined {
+/** A server has files read and written in our name, so it must be our own. Otherwise, this gives the reason. */
+function findServer(path: string): Address | string {
   try {
+    if (USES_PIPES) return isInProfile(path) ? (readAddress(path) ?? NO_SERVER) : OTHER_USER;
     const link = lstatSync(path);
     const socket = link.isSymbolicLink() ? statSync(path) : link;
     if (!socket.isSocket()) return NO_SERVER;
-    return [link, socket].every(({ uid }) => uid === process.getuid?.()) ? undefined : "the server is another user's";
+    return [link, socket].every(({ uid }) => uid === process.getuid?.()) ? { path } : OTHER_USER;
   } catch {
     return NO_SERVER;
   }
@@ -40,14 +43,25 @@ function answer(files: Files, [name, ...args]: Call): Answer {
 
 /** Gives the exit status, or else the reason why the command has yet to be run. */
 function converse(path: string, root: string, args: readonly string[], io: ToolIO): Promise<number | string> {
+  const address = findServer(path);
+  if (typeof address === 'string') return Promise.resolve(address);
+  const { secrets } = address;
   return new Promise((resolve, reject) => {
     const files = localFiles(io);
     const reader = new MessageReader<ServerMessage>();
     const inputs: string[] = [];
     let hasWritten = false;
     let trouble = NO_SERVER;
+    let isKnown = !secrets;
 
+    const ask = (): void =>
+      send(socket, ['run', { version: manifest.version, root, args, cwd: io.cwd, env: jobEnvironment(io.env) }]);
     const obey = (message: ServerMessage): void => {
+      if (socket.destroyed) return;
+      if (!isKnown) {
+        isKnown = message[0] === 'hello' && message[1] === secrets?.server;
+        return isKnown ? ask() : giveUp(OTHER_USER);
+      }
       trouble = 'the server ended';
       if (message[0] === 'exit') {
         resolve(message[1]);
@@ -66,9 +80,10 @@ function converse(path: string, root: string, args: readonly string[], io: ToolI
       else reject(new CommandExit(`${reason} at ${path} before the command was done`, INTERNAL_ERROR_STATUS));
     };
 
-    const socket = connect({ path });
+    const socket = connect({ path: address.path });
     const timer = setTimeout(giveUp, PATIENCE_MS, 'no server answers');
-    send(socket, ['run', { version: manifest.version, root, args, cwd: io.cwd, env: jobEnvironment(io.env) }]);
+    if (secrets) send(socket, ['hello', secrets.client]);
+    else ask();
     socket.on('error', () => undefined).on('close', () => giveUp(trouble));
     socket.on('data', (chunk) => {
       clearTimeout(timer);
@@ -94,7 +109,7 @@ export async function askServer(
 ): Promise<number | undefined> {
   const speaker = `gisel ${args[0]}`;
   try {
-    const result = checkOwner(path) ?? (await converse(path, root, args, io));
+    const result = await converse(path, root, args, io);
     if (typeof result === 'number') return result;
     io.stderr(`${speaker}: note: ${result} at ${path}, so this command compiles by itself\n`);
     return undefined;

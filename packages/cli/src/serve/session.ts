@@ -3,6 +3,7 @@ import type { Duplex } from 'node:stream';
 import { CommandExit } from '../errors.js';
 import type { Files } from '../host.js';
 import type { ThreadPool } from '../jobs/thread-pool.js';
+import type { Secrets } from './named-pipe.js';
 import { runResident } from './resident.js';
 import { type Answer, type Call, type ClientMessage, MessageReader, type Request, send } from './wire.js';
 
@@ -11,12 +12,18 @@ const PATIENCE_MS = 10_000;
 
 const toBytes = (data: string | Uint8Array): Uint8Array => (typeof data === 'string' ? Buffer.from(data) : data);
 
-export function serveClient(stream: Duplex, pool: ThreadPool, accepts: (request: Request) => boolean): void {
+export function serveClient(
+  stream: Duplex,
+  pool: ThreadPool,
+  accepts: (request: Request) => boolean,
+  secrets: Secrets | undefined,
+): void {
   const reader = new MessageReader<ClientMessage>();
   const departure = new AbortController();
   const unanswered: ((answer: Answer) => void)[] = [];
   const GONE: Answer = ['failed', 'the client has gone', 1];
   let hasAsked = false;
+  let isKnown = !secrets;
 
   async function call(...message: Call): Promise<Uint8Array> {
     send(stream, message);
@@ -53,6 +60,11 @@ export function serveClient(stream: Duplex, pool: ThreadPool, accepts: (request:
   }
 
   function receive(message: ClientMessage): void {
+    if (secrets && message[0] === 'hello' && message[1] === secrets.client) {
+      isKnown = true;
+      return send(stream, ['hello', secrets.server]);
+    }
+    if (!isKnown || message[0] === 'hello') throw new Error('the client is a stranger');
     if (message[0] !== 'run') return unanswered.shift()?.(message);
     if (hasAsked) return void stream.destroy();
     hasAsked = true;

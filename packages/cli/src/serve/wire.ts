@@ -17,8 +17,12 @@ export interface Request {
 export type Call = { [Name in keyof Files]: [Name, ...Parameters<Files[Name]>] }[keyof Files];
 export type Answer = ['done', Uint8Array?] | ['failed', message: string, status: number];
 
-export type ClientMessage = ['run', Request] | Answer;
-export type ServerMessage = Call | ['stdout' | 'stderr', Uint8Array] | ['exit', status: number] | ['refused'];
+/** Over a named pipe, the client and then the server begin with their secrets. */
+type Greeting = ['hello', secret: string];
+
+export type ClientMessage = Greeting | ['run', Request] | Answer;
+export type ServerMessage =
+  Greeting | Call | ['stdout' | 'stderr', Uint8Array] | ['exit', status: number] | ['refused'];
 
 const LONGEST_LINE = 1 << 24;
 
