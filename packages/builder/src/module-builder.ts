@@ -34,6 +34,8 @@ export interface GlobalOptions {
   /** By default `external`: other object files can use it. */
   readonly linkage?: Linkage;
   readonly visibility?: Visibility;
+  /** On Windows: it comes from a DLL, as a variable of one must say under Microsoft's linker; or its own DLL offers it. */
+  readonly dllStorage?: 'import' | 'export';
   readonly section?: string;
   /** In bytes. */
   readonly align?: number;
@@ -84,6 +86,7 @@ const LINKAGES: readonly Linkage[] = [
 const GLOBAL_OPTIONS = {
   linkage: LINKAGES,
   visibility: ['default', 'hidden', 'protected'],
+  dllStorage: ['import', 'export'],
   section: 'string',
   align: 'number',
   position: 'number',
@@ -287,13 +290,34 @@ export class ModuleBuilder implements ModuleSource {
     Class: new (name: string) => Kind,
     module: Module,
     { name }: Address,
-    { linkage = 'external', visibility = 'default', section, align = 1, position = NO_POSITION }: GlobalOptions,
+    {
+      linkage = 'external',
+      visibility = 'default',
+      dllStorage,
+      section,
+      align = 1,
+      position = NO_POSITION,
+    }: GlobalOptions,
     isDefined: boolean,
   ): Kind {
     const symbol = new Class(toByteString(name));
-    Object.assign(symbol, { linkage, visibility, align, position, section: section && toByteString(section) });
+    Object.assign(symbol, {
+      linkage,
+      visibility,
+      dllStorage,
+      align,
+      position,
+      section: section && toByteString(section),
+    });
     if (symbol.hasLocalLinkage && !isDefined)
       throw this.source.error(position, `'${name}' is ${linkage}, so it must be defined`);
+    if (dllStorage && (symbol.hasLocalLinkage || visibility === 'hidden'))
+      throw this.source.error(
+        position,
+        `'${name}' is ${symbol.hasLocalLinkage ? linkage : visibility}, so no other DLL can see it`,
+      );
+    if (dllStorage === 'import' && isDefined)
+      throw this.source.error(position, `'${name}' is imported, so it cannot be defined`);
     symbol.dsoLocal = isDefined && module.machine.options.relocationModel === 'static';
     module.globals.set(symbol.name, symbol);
     return symbol;

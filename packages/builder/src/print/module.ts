@@ -51,7 +51,10 @@ export function printModule(
   return `${[...lines, ...declarations].join('\n')}\n`;
 }
 
-function linkageOf({ linkage, dsoLocal, visibility, hasLocalLinkage, kind }: GlobalSymbol, isDefined: boolean): string {
+function linkageOf(
+  { linkage, dsoLocal, visibility, dllStorage, hasLocalLinkage, kind }: GlobalSymbol,
+  isDefined: boolean,
+): string {
   const isWeak = linkage === 'extern_weak' || linkage.startsWith('weak');
   const own = isDefined ? (linkage === 'extern_weak' ? 'weak' : linkage) : isWeak ? 'extern_weak' : 'external';
   const isImplied = own === 'external' && (isDefined || kind === 'function');
@@ -59,6 +62,7 @@ function linkageOf({ linkage, dsoLocal, visibility, hasLocalLinkage, kind }: Glo
     isImplied ? '' : own,
     dsoLocal && !hasLocalLinkage ? 'dso_local' : '',
     visibility === 'default' || hasLocalLinkage ? '' : visibility,
+    dllStorage ? `dll${dllStorage}` : '',
   ];
   return words.map((word) => word && `${word} `).join('');
 }

@@ -1,11 +1,11 @@
 // Emits the code of finished functions, with their call frame information and lines.
 import type { EmitterHook } from '../contracts/streamer.js';
-import { Expr, type McSymbol } from '../contracts/mc-symbols.js';
+import { Expr } from '../contracts/mc-symbols.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Module } from '../ir/module.js';
-import type { Unwinder } from '../mc/object-format.js';
+import type { LineWriter, Unwinder } from '../mc/object-format.js';
 import { lazy } from '../support/memo.js';
 import { BlockLabels, instructionComment } from './comments.js';
 import { DwarfUnwinder } from './dwarf-unwinder.js';
@@ -17,8 +17,6 @@ import type { Symbols } from './symbols.js';
 import { Templates, checkFramePointers } from './templates.js';
 
 export class FunctionEmitter {
-  /** The labels at which each function that has lines starts and ends. */
-  readonly bounds: McSymbol[] = [];
   private readonly lowering: Lowering;
   private readonly unwinder: Unwinder;
   private readonly templates: () => Templates;
@@ -28,6 +26,7 @@ export class FunctionEmitter {
     private readonly out: Output,
     private readonly symbols: Symbols,
     private readonly sections: Sections,
+    private readonly lineWriters: readonly LineWriter[],
   ) {
     this.lowering = new Lowering(symbols);
     const dwarf = new DwarfUnwinder(out);
@@ -56,11 +55,10 @@ export class FunctionEmitter {
     listing?.annotate(`@${fn.name}`);
     out.label(symbol, position);
     for (const hook of hooks) hook.beginFunction?.(fn);
-    if (lines) {
-      const begin = symbols.label('func_begin');
-      this.bounds.push(begin, end);
+    const begin = lines && symbols.label('func_begin');
+    if (begin) {
       out.label(begin);
-      out.locate(lines.start);
+      for (const writer of this.lineWriters) writer.locate(lines.start);
     }
     const unwinds = this.unwinder.begin(fn, symbol);
     for (const text of directives?.start ?? []) listing?.directive(text);
@@ -70,7 +68,7 @@ export class FunctionEmitter {
     out.label(end);
     out.setSize(symbol, new Expr(end, 0, undefined, symbol));
     if (unwinds) this.unwinder.end(fn);
-    if (lines && out.kind === 'object') out.endLines(end);
+    if (begin) for (const writer of this.lineWriters) writer.endFunction(fn.symbol, begin, end);
   }
 
   private blocks(fn: MachineFunction, index: number, lines: FunctionLines | undefined, unwinds: boolean): void {
@@ -87,7 +85,7 @@ export class FunctionEmitter {
       else out.label(symbols.of(block));
       for (let mi = block.first; mi; mi = mi.next) {
         const row = lines?.rows.get(mi);
-        if (row) out.locate(row);
+        if (row) for (const writer of this.lineWriters) writer.locate(row);
         if (emitsNothing(mi)) this.describe(mi, unwinds);
         else if (mi.opcode === Pseudo.INLINEASM) this.inlineAssembly(mi);
         else {

@@ -6,10 +6,11 @@ import type { MachineFunction } from '../ir/function.js';
 import type { Subtarget } from '../ir/machine.js';
 import type { Module } from '../ir/module.js';
 import { ObjectBuilder } from '../mc/object-builder.js';
+import type { LineWriter } from '../mc/object-format.js';
 import { openFormat } from '../mc/open-format.js';
 import { AssemblyPrinter } from '../mc/printer/assembly-printer.js';
-import { writeCompileUnit } from './compile-unit.js';
 import { needsUnwindInfo } from '../contracts/frame-attributes.js';
+import { DwarfLines } from './dwarf-lines.js';
 import { FunctionEmitter } from './functions.js';
 import { DataEmitter } from './globals.js';
 import { type Output, asListing } from './output.js';
@@ -22,6 +23,7 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
   private readonly functions: FunctionEmitter;
   private readonly data: DataEmitter;
   private readonly hooks: readonly EmitterHook[];
+  private readonly lineWriters: readonly LineWriter[];
   private readonly subtargets = new Set<Subtarget>();
 
   constructor(
@@ -30,8 +32,11 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
   ) {
     const sections = new Sections(module, out.format);
     this.symbols = new Symbols(module, out);
-    this.functions = new FunctionEmitter(module, out, this.symbols, sections);
     this.data = new DataEmitter(module, out, this.symbols, sections);
+    const dwarf =
+      module.debugInfo && new DwarfLines(out, module.debugInfo, module.machine.dataLayout.pointerType().bytes);
+    this.lineWriters = dwarf ? (out.format.lineWriters?.(this.data, dwarf) ?? [dwarf]) : [];
+    this.functions = new FunctionEmitter(module, out, this.symbols, sections, this.lineWriters);
     const own = out.format.emitterHook?.(this.data);
     this.hooks = [...(module.machine.target.emitterHooks?.(module, this.data) ?? []), ...(own ? [own] : [])];
     if (module.assembly.length > 0) this.moduleAssembly();
@@ -50,14 +55,12 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
 
   finish(): Result {
     const { module, out, data, hooks } = this;
-    const { machine, debugInfo, sourceName } = module;
-    const { bounds } = this.functions;
+    const { machine, sourceName } = module;
     for (const global of module.globals.values())
       if (!hooks.some((hook) => hook.addGlobal?.(global))) data.global(global);
     data.initializers();
     for (const hook of hooks) hook.finish?.();
-    if (debugInfo && bounds.length > 0)
-      writeCompileUnit(out, debugInfo, bounds, machine.dataLayout.pointerType().bytes);
+    for (const writer of this.lineWriters) writer.finish();
     for (const producer of module.producers) out.identify(producer);
     out.format.endFile?.(out);
     const subtargets = this.subtargets.size > 0 ? [...this.subtargets] : [machine.subtarget];

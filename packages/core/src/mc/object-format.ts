@@ -3,7 +3,7 @@ import type { FixupKind } from '../contracts/encoding.js';
 import type { Origin } from '../contracts/mc-inst.js';
 import type { Expr, McSymbol, Section } from '../contracts/mc-symbols.js';
 import type { ObjectFormat } from '../contracts/object-format.js';
-import type { EmitterHook, ModuleOutput } from '../contracts/streamer.js';
+import type { EmitterHook, LineRow, ModuleOutput } from '../contracts/streamer.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { Subtarget } from '../ir/machine.js';
@@ -54,6 +54,15 @@ export interface Unwinder {
   end(fn: MachineFunction): void;
 }
 
+/** Describes the source lines of the functions that have some, as their code is emitted. */
+export interface LineWriter {
+  /** The code that follows comes from this line. */
+  locate(row: LineRow): void;
+  endFunction(symbol: GlobalFunction, begin: McSymbol, end: McSymbol): void;
+  /** Runs after the module's data. */
+  finish(): void;
+}
+
 /** What a format's own part of the walk may do. */
 export interface FileOutput extends ModuleOutput {
   readonly out: Output;
@@ -101,6 +110,8 @@ export interface FileFormat {
   unwinder?(out: Output, dwarf: Unwinder): Unwinder;
   /** Its loaded call frame information has distances as wide as addresses. */
   readonly hasWideFrames?: boolean;
+  /** For a module with debug information. By default, `dwarf` alone. */
+  lineWriters?(output: FileOutput, dwarf: LineWriter): readonly LineWriter[];
   /** Adds the last of the file. */
   endFile?(out: Output): void;
 

@@ -67,7 +67,7 @@ const windowsSupport: SupportTable = {
   moduleFlags: {
     ...support.moduleFlags,
     'stack-protector-guard': obeyedIf(['global', ''], 'compile with -mstack-protector-guard=global'),
-    CodeView: obeyedIf(['0'], 'compile with -gdwarf'),
+    CodeView: 'obeyed',
     'CodeViewGHash RtLibUseGOT': 'hint',
     'eh-asynch': unlessOff('/EHa'),
     'ms-hotpatch': unlessOff('/hotpatch'),

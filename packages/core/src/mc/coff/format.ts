@@ -14,12 +14,14 @@ import type {
   FileOutput,
   FormatFactory,
   InitializerList,
+  LineWriter,
   ObjectContents,
   Output,
   Unwinder,
 } from '../object-format.js';
 import { quoted } from '../printer/spelling.js';
 import type { SymbolTable } from '../symbol-table.js';
+import { CodeViewLines } from './codeview.js';
 import { type CoffDescription, Modifier } from './description.js';
 import { coffDirectives } from './directives.js';
 import { LARGEST_COMMON_ALIGN, writeLinkerOptions } from './linker-options.js';
@@ -86,7 +88,7 @@ class Coff implements FileFormat {
   groupOf({ comdat, position }: GlobalSymbol): string | undefined {
     const { module, output } = this;
     if (comdat === undefined || !output) return comdat;
-    const key = module.globals.get(comdat.replace(/^\x01/, '')); // eslint-disable-line no-control-regex
+    const key = module.globals.get(comdat.startsWith('\x01') ? comdat.slice(1) : comdat);
     if (!key || !output.defines(key) || definitionOf(key).comdat !== comdat)
       throw module.source.error(position, `in COFF, the comdat '${comdat}' must hold a definition of that name`);
     const { name } = output.symbolOf(key);
@@ -120,6 +122,15 @@ class Coff implements FileFormat {
     return new PrologueUnwinder(
       out.kind === 'object' ? this.tablesOf(out) : unwindPrinter(out, this.module.machine.target),
     );
+  }
+
+  /** A front end asks for either or both. If it says nothing, the toolchain's debuggers decide. */
+  lineWriters(output: FileOutput, dwarf: LineWriter): LineWriter[] {
+    const { flags, debugInfo } = this.module;
+    const wantsDwarf = flags.has('Dwarf Version');
+    if (!debugInfo || !(flags.get('CodeView') ?? (this.description.toolchain === 'msvc' && !wantsDwarf)))
+      return [dwarf];
+    return [...(wantsDwarf ? [dwarf] : []), new CodeViewLines(output, debugInfo, this.beside.bind(this))];
   }
 
   endFile(out: Output): void {

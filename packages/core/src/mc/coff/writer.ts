@@ -5,7 +5,7 @@ import { GiselError } from '../../diagnostics.js';
 import { applyFixup } from '../fixups.js';
 import type { ObjectContents, Relocation } from '../object-format.js';
 import type { SectionContents } from '../section-contents.js';
-import type { CoffDescription } from './description.js';
+import { type CoffDescription, Modifier } from './description.js';
 import {
   ABSOLUTE,
   CoffFile,
@@ -86,7 +86,10 @@ export class CoffWriter {
   /** The addend goes in the bytes that are patched. */
   private relocate({ bytes }: SectionContents, { offset, kind, modifier, symbol, addend }: Relocation): FileRelocation {
     const bySection = symbol.section !== undefined && !isListed(symbol);
-    const held = addend + (bySection && modifier !== 'secidx' ? symbol.offset : 0) + (kind.pcRelative ? kind.size : 0);
+    const held =
+      addend +
+      (bySection && modifier !== Modifier.sectionNumber ? symbol.offset : 0) +
+      (kind.pcRelative ? kind.size : 0);
     if (kind.size < 8 && (held < -(2 ** 31) || held >= 2 ** 32))
       throw new GiselError(`the offset ${addend} from '${symbol.name}' is too large for COFF`);
     applyFixup(bytes, offset, kind, held);
