@@ -13,8 +13,13 @@ export interface Halves {
   callee: string;
 }
 
-/** In C. `scalars` are types that can be made from an integer. Structs, unions, arrays and vectors of up to `vectorBytes` are added. */
-export function signaturesInC(seed: number, count: number, scalars: readonly string[], vectorBytes = Infinity): Halves {
+/** In C. `scalars` are types that can be made from an integer. Structs, unions, arrays and vectors of `least` to `most` bytes are added. */
+export function signaturesInC(
+  seed: number,
+  count: number,
+  scalars: readonly string[],
+  { least = 0, most = Infinity } = {},
+): Halves {
   const { below, pick } = chooser(seed);
   const definitions: string[] = [];
   /** `leaves` are the paths to its scalars. */
@@ -27,7 +32,7 @@ export function signaturesInC(seed: number, count: number, scalars: readonly str
   const scalar = (): Type => ({ name: pick(below(3) ? scalars : ['float', 'double']), leaves: [''] });
   const vector = () => {
     const [lane, bytes] = pick(Object.entries({ char: 1, short: 2, int: 4, float: 4, double: 8 }));
-    const lanes = Math.min(pick([2, 4, 8]), vectorBytes / bytes);
+    const lanes = Math.min(Math.max(pick([2, 4, 8]), least / bytes), most / bytes);
     const leaves = times(lanes, (i) => `[${i}]`);
     return define(lane, `__attribute__((vector_size(${lanes} * sizeof(${lane}))))`, leaves);
   };

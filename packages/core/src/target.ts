@@ -91,6 +91,7 @@ export { type InliningLimits, inlineBlockMemory } from './legalize/ops/block-mem
 export { divideInLoop } from './legalize/ops/divide.js';
 export { convertToIntegerByShifting } from './legalize/ops/float-convert.js';
 export { registerNameIn, throughNamedRegister } from './legalize/ops/named-register.js';
+export { lowerLaneAccess } from './legalize/ops/lane.js';
 export { cutEvenly, dropLanes, padLanes } from './legalize/parts.js';
 export type { Expansion } from './contracts/rewriter.js';
 export { needs } from './legalize/recipe.js';

@@ -12,7 +12,7 @@ import {
 } from './legalize/opcodes.js';
 import { fprBank, gprBank } from './registers.js';
 import { isOrdered } from './select/atomics.js';
-import { vectorBankRows } from './vector/legalize.js';
+import { vectorBankRows } from './vector/banks.js';
 
 const scalars = scalarBanks(gprBank, fprBank);
 

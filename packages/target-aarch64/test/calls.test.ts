@@ -13,6 +13,10 @@ const IR_TYPES = [
   'i1 zeroext', 'i8 signext', 'i16', 'i16 zeroext', 'i32 signext', 'i64', 'ptr', 'i72', 'i128', 'i129', 'i256', 'half', 'float',
   'double', 'fp128', '{ float, i32 }', '{ double, double, i64 }', '[2 x i64]', '[3 x i32]', '[3 x half]', '[3 x float]', '[4 x double]',
   '[2 x fp128]', 'byval([5 x i32])', 'byval({ i128, i128 })',
+  '<2 x i8>', '<4 x i8>', '<2 x i16>', '<8 x i8>', '<1 x i64>', '<1 x double>', '<2 x ptr>', '<3 x i32>', '<2 x half>',
+  '<8 x half>', '<16 x i1>', '<8 x i32>', '[3 x <4 x float>]', '[2 x <4 x i16>]',
+  '<1 x i8>', '<1 x i16>', '<1 x i32>', '<1 x float>', '<1 x half>', '<1 x ptr>', '<1 x i128>', '<2 x i128>', '<3 x i8>',
+  '<3 x i16>', '<3 x i64>', '<3 x double>', '<5 x float>', '<6 x i16>', '<7 x i8>', '<3 x half>', '<32 x i1>', '<8 x i1>', '<2 x fp128>',
 ];
 
 describeWith(['clang-22', 'llc-22', ...toolsFor('aarch64')], 'calls', () => {
@@ -30,7 +34,9 @@ describeWith(['clang-22', 'llc-22', ...toolsFor('aarch64')], 'calls', () => {
 
   test("to and from gcc's code", () => {
     const gcc = (source) => tools.make('.o', ['aarch64-linux-gnu-gcc', '-w', '-xc', '-c', '-'], source);
-    expectAgreement(tools, at('-O0'), signaturesInC(SEED + 1, COUNT, SCALARS), fromC(at('-O0')), gcc);
+    // The ABI has no smaller vector. gcc returns one in w0, and clang in d0.
+    const halves = signaturesInC(SEED + 1, COUNT, SCALARS, { least: 8 });
+    expectAgreement(tools, at('-O0'), halves, fromC(at('-O0')), gcc);
   });
 
   test.each(['-O0', '-O2'])("to and from llc's code for IR that clang does not write, at %s", (level) => {

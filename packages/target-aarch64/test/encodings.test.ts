@@ -46,6 +46,12 @@ function samplesOf(opcode, row, places) {
       for (let n = sample; row.traits?.length && taken.has(numberOf(operands[i])); n++) operands[i] = members[n];
       taken.add(numberOf(operands[i]));
     });
+    // The registers of a list, which have nothing between them in the syntax, are consecutive.
+    for (const [, first, next] of row.syntax.matchAll(/(?=\{(R\w)\}\{(R\w)\})/g)) {
+      const { members } = row.operands[at(next)].regClass;
+      operands[at(next)] = members.find((reg) => numberOf(reg) === (numberOf(operands[at(first)]) + 1) % 32);
+      if (at(`${next}_in`) >= 0) operands[at(`${next}_in`)] = operands[at(next)];
+    }
     if (at('width') >= 0)
       operands[at('width')] = Math.min(
         operands[at('width')],
@@ -63,7 +69,7 @@ const [encoded, text] = [codeOf(pipeline.emitObject(module)), pipeline.emitAssem
 const withLLVM = (source) => codeOf(assembleWithLLVM(source, ['-triple=aarch64-linux-gnu', '-mattr=+all']));
 
 test("the assembler gives the encoder's bytes", () => {
-  expect(Object.keys(encoded.code).length).toBeGreaterThan(900);
+  expect(Object.keys(encoded.code).length).toBeGreaterThan(2500);
   expect(codeOf(assemble(pipeline, text))).toEqual(encoded);
 });
 
@@ -72,6 +78,7 @@ const SPELLINGS = `ADD X0, X1, 4; add x0, x1, #4096; add w0, w1, #-3; cmp x0, #-
   ldr x0, [x1, #-8]; str w0, [x1, 1]; ldrb w0, [x1, w2, uxtw]; ldr x0, [x1, x2, lsl #3]; ldr q0, [sp]; ldp x0, x1, [sp], 16; prfm pldl1keep, [x0, #1]
   1: beq 1b; b.cs 1b; cbz x0, 1b; tbnz x0, 40, 1b; adr x0, 1b; ldr w0, 1b; b .+8; ret; ret x1; isb; dmb ish; bti c; svc 0; mrs x0, TPIDR_EL0
   adrp x0, x+8; add x0, x0, :lo12:x+8; ldr d0, [x0, #:lo12:x]; adrp x0, :got:x; ldr x0, [x0, :got_lo12:x]; bl x; fmov d0, #1.5; fmov s0, -2
+  ins v0.s[1], w2; dup s0, v1.s[3]; umov w0, v1.s[2]; not v0.16b, v1.16b; ld1 {v30.4s-v1.4s}, [x0]; tbl v0.8b, {v1.16b}, v2.8b
   .arch armv8.1-a; .arch_extension lse; casal x0, x1, [x2]; .word 7; .p2align 4; nop // a comment`;
 
 describeWith(['llvm-mc-22'], 'encodings', () => {

@@ -24,6 +24,7 @@ const SCALARS = [
 ];
 // prettier-ignore
 const IR_TYPES = [
+  '<2 x i8>', '<8 x i8>', '<1 x i64>', '<1 x i32>', '<1 x float>', '<3 x i32>', '<8 x i32>', '[3 x <4 x float>]',
   'i1 zeroext', 'i8 signext', 'i8', 'i16', 'i16 zeroext', 'i24', 'i32', 'i64', 'ptr', 'i72', 'i128', 'i256', 'half', 'float', 'double',
   'fp128', '{ float, i32 }', '[2 x i64]', '[3 x i32]', '[3 x half]', '[3 x float]', '[4 x double]', 'byval([5 x i32])',
 ];

@@ -33,7 +33,7 @@ describeWith(['clang-22', 'llc-22', ...toolsFor('x86_64')], 'calls', () => {
   test("to and from gcc's code", () => {
     const gcc = (source) => tools.make('.o', ['x86_64-linux-gnu-gcc', '-w', '-xc', '-c', '-'], source);
     // Without AVX, gcc returns a longer vector in memory, and clang in registers.
-    expectAgreement(tools, at('-O0'), signaturesInC(SEED + 1, COUNT, SCALARS, 16), fromC(at('-O0')), gcc);
+    expectAgreement(tools, at('-O0'), signaturesInC(SEED + 1, COUNT, SCALARS, { most: 16 }), fromC(at('-O0')), gcc);
   });
 
   test.each(['-O0', '-O2'])("to and from llc's code for IR that clang does not write, at %s", (level) => {

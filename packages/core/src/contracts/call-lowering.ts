@@ -17,6 +17,8 @@ export interface ValuePart {
   readonly type: LLT;
   /** It, or each of its lanes, is a floating-point number. */
   readonly isFloat: boolean;
+  /** It was written as a vector of one lane, whose `type` is that of the lane. */
+  readonly isOneLane?: boolean;
   /** Its place within the value in memory, in bytes. */
   readonly offset: number;
   /** The vector of which it is the first lane, where `splitVectorArguments` has made it. */

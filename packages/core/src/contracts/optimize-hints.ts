@@ -2,6 +2,7 @@ import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
+import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
 import { fitsSigned } from '../support/math.js';
 
@@ -17,6 +18,8 @@ export interface OptimizeHints {
   readonly mostInlinedStores?: number;
   /** A vector that those stores may move whole, at any alignment. With one, the last may overlap the one before it. */
   readonly blockMoveVector?: LLT;
+  /** The target's own generic instruction for a constant vector. Like other constants, it is made where it is read. */
+  readonly vectorConstant?: Opcode;
   /**
    * Registers that say how other instructions behave, such as a mask of active lanes or a float mode. Calls preserve
    * them. What may depend on one is never reused or moved across a write of any.

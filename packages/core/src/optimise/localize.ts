@@ -35,7 +35,7 @@ function isConstant(mi: Instr | undefined, depth = 0): boolean {
       for (let i = 1; i < mi.numOperands; i++) if (!isConstant(mi.fn.regs.def(mi.reg(i)), depth + 1)) return false;
       return true;
     default:
-      return false;
+      return mi !== undefined && mi.opcode === hintsOf(mi.fn).vectorConstant;
   }
 }
 

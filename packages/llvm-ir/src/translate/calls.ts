@@ -74,8 +74,8 @@ function callValue(
   const leaves = t.layouts.leaves(type);
   const parts = new Array<ValuePart>(leaves.length);
   for (let i = 0; i < leaves.length; i++) {
-    const leaf = leaves[i];
-    parts[i] = { reg: i < regs.length ? regs[i] : NO_REG, type: leaf.type, isFloat: leaf.isFloat, offset: leaf.offset };
+    const { type, isFloat, isOneLane, offset } = leaves[i];
+    parts[i] = { reg: i < regs.length ? regs[i] : NO_REG, type, isFloat, isOneLane, offset };
   }
   return {
     parts,

@@ -8,6 +8,7 @@ import { MAX_AGGREGATE_SCALARS } from '../reader/limits.js';
 export interface Leaf {
   readonly type: LLT;
   readonly isFloat: boolean;
+  readonly isOneLane: boolean;
   readonly offset: number;
 }
 
@@ -82,7 +83,8 @@ export class TypeLayouts {
 
   private collectLeaves(type: IRType, offset: number, leaves: Leaf[]): Leaf[] {
     if (!type.isAggregate) {
-      leaves.push({ type: this.registerType(type), isFloat: type.scalar.kind === 'float', offset });
+      const isOneLane = type.kind === 'vector' && type.count === 1;
+      leaves.push({ type: this.registerType(type), isFloat: type.scalar.kind === 'float', isOneLane, offset });
     } else if (this.of(type).leafCount > 0) {
       for (let i = 0; i < type.length; i++) this.collectLeaves(type.at(i), offset + this.offsetOf(type, i), leaves);
     }

@@ -206,7 +206,10 @@ export class Recipes {
       const { size, align } = layouts.of(type);
       return `{${size}/${align}${layouts
         .leaves(type)
-        .map(({ type, isFloat, offset }) => ` ${type.toString()}${isFloat ? 'f' : ''}@${offset}`)
+        .map(
+          ({ type, isFloat, isOneLane, offset }) =>
+            ` ${type.toString()}${isFloat ? 'f' : ''}${isOneLane ? 'v' : ''}@${offset}`,
+        )
         .join('')}}`;
     };
     return (this.typeKeys[type.id] ??= describe());

@@ -3,7 +3,7 @@ import { type CallValue, LLT, type Reg, type Subtarget, type ValuePart, s128, s3
 import { Assignment, type Passing, type Placement, type Splitting, alignUp } from '@gisel/core/target';
 import { JOIN_HALVES, SPLIT_HALVES } from '../legalize/opcodes.js';
 import { D, Q, S, W, X } from '../registers.js';
-import { vectorPassing } from './vectors.js';
+import { isInFloatRegisters, isPassedAsVector, vectorPassing } from './vectors.js';
 
 /** By the size of a piece. */
 type Sequence = Readonly<Record<number, readonly Reg[]>>;
@@ -22,19 +22,19 @@ const byHalves: Splitting = {
   join: (b, { part }, [whole]) => void b.merge(part.reg, b.insert(SPLIT_HALVES, [s64, s64, whole]).regs(0, 2)),
 };
 
-export const sequenceOf = ({ isFloat, type }: ValuePart): Sequence => (isFloat || type.isVector ? FLOATING : GENERAL);
+export const sequenceOf = (part: ValuePart): Sequence => (isInFloatRegisters(part) ? FLOATING : GENERAL);
 
 /** The bits above a narrow integer may be anything, but for those that make an `i1` a byte. */
 export function passingOf(value: CallValue, part: ValuePart): Passing {
   const { type, isFloat } = part;
-  if (type.isVector) return vectorPassing(value, part);
+  if (isPassedAsVector(part)) return vectorPassing(value, part);
   if (isFloat && type === s128) return { value, part, piece: LLT.vector(2, s64), splitting: byHalves };
   const extension = type.bits === 1 ? (value.extension ?? 'zero') : undefined;
   return { value, part, piece: type.bits > 32 ? s64 : s32, extension, untrusted: true };
 }
 
 export const alignmentOf = ({ part: { type }, piece }: Passing): number =>
-  piece.bits > 64 || (type.isScalar && type.bits > 64) ? 16 : 8;
+  piece.bits > 64 || type.elementBits > 64 ? 16 : 8;
 
 /** They take registers all or none, and after none nothing else of their kind gets one. */
 function placeTogether(assignment: Assignment, group: readonly Passing[]): void {

@@ -4,10 +4,12 @@ import { immediate } from '@gisel/core/target';
 import { instructions, op } from '../instructions/index.js';
 import { IP0, LR, NZCV, SP, X } from '../registers.js';
 import { DarwinFlag } from './assembly.js';
+import { isDarwin } from './system.js';
 
 /** That function preserves all other registers. */
 const TLV_CALL = instructions.addRow('TLV_CALL', {
   operands: [{ name: 'variable', ...immediate(), fixup: {} }],
+  requires: ({ machine }) => isDarwin(machine.triple),
   traits: ['side-effects'],
   reads: [SP],
   writes: [X[0], IP0, X[17], LR, NZCV],

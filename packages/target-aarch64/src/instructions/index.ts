@@ -8,17 +8,28 @@ import { integerTable } from './integer.js';
 import { memoryTable } from './memory.js';
 import { type Access, type AccessForm, type Line, type Row, definingWhole, rowOf } from './row.js';
 import { systemTable } from './system.js';
+import { vectorArithmeticTable } from './vector-arithmetic.js';
+import { vectorMoveTable } from './vector-moves.js';
 import { vectorTable } from './vector.js';
 
 export const instructions = new InstructionSet<Row>();
 
-const TABLES = [integerTable, controlTable, memoryTable, floatTable, systemTable, vectorTable, atomicTable].map(
-  (table) =>
-    lazy(() => {
-      const lines = new Map<string, Line>();
-      table((name, ...line) => lines.set(name, line));
-      return lines;
-    }),
+const TABLES = [
+  integerTable,
+  controlTable,
+  memoryTable,
+  floatTable,
+  systemTable,
+  vectorTable,
+  atomicTable,
+  vectorArithmeticTable,
+  vectorMoveTable,
+].map((table) =>
+  lazy(() => {
+    const lines = new Map<string, Line>();
+    table((name, ...line) => lines.set(name, line));
+    return lines;
+  }),
 );
 
 /** After the name of an instruction on W registers: the one whose result is all of the X register. */
@@ -33,7 +44,7 @@ function find(name: string): Row | undefined {
   return line && rowOf(line);
 }
 
-instructions.supply(find, () => TABLES.flatMap((table) => Array.from(table().keys(), op)));
+instructions.supply(find, () => Array.from(new Set(TABLES.flatMap((table) => [...table().keys()])), op));
 
 export function op(name: string): Opcode {
   const opcode = instructions.named(name);

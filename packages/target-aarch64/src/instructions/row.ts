@@ -1,8 +1,9 @@
 // How the tables write an instruction: its name in MIR, its syntax and its bits, much as Arm's manual does.
 //
 // In the syntax, a register is a letter for its kind and one for its field: `{Xd}` fills `Rd`, and `{WnSP}` fills `Rn`
-// and reads 31 as the stack pointer. `V` is a vector of 128 bits, `U` one of 64, and `L` one of v0 to v15. Fields `d`
-// and `e` are results, and `+` marks a register that is both read and written. Other operands are in `operands`.
+// and reads 31 as the stack pointer; a `G` is an X register other than 31. `V` is a vector of 128 bits, `U` one of 64,
+// and `L` one of v0 to v15. Fields `d` to `g` are results, and `+` marks a register that is both read and written.
+// Other operands are in `operands`.
 import { type Opcode } from '@gisel/core';
 import type {
   Encoding,
@@ -48,7 +49,9 @@ export interface Row extends InstructionRow {
 }
 
 export interface Columns extends Omit<Row, 'operands' | 'syntax' | 'encoding'> {
-  readonly operands?: Readonly<Record<string, OperandShape | undefined>>;
+  readonly operands?: Readonly<Record<string, Partial<OperandShape> | undefined>>;
+  /** The mnemonic that is printed. The assembler reads both. */
+  readonly preferred?: string;
   /** Fields that are worked out from the operands. */
   readonly computed?: Readonly<Record<string, ((inst: McInst) => number) | undefined>>;
 }
@@ -72,7 +75,7 @@ export function forBothSizes(define: Define, table: (define: Define, sf: number,
 
 // prettier-ignore
 const CLASSES: Readonly<Record<string, RegClass>> = {
-  W: gpr32z, X: gpr64z, WSP: gpr32sp, XSP: gpr64sp,
+  W: gpr32z, X: gpr64z, G: gpr64, WSP: gpr32sp, XSP: gpr64sp,
   B: fpr8, H: fpr16, S: fpr32, D: fpr64, Q: fpr128, V: fpr128, U: fpr64, L: fpr128Low,
 };
 
@@ -92,7 +95,7 @@ const asVector: OperandSyntax = {
   },
 };
 
-const OPERAND = /\{(\+?)(?:([WXBHSDQVUL])([a-z])(SP)?|(\w+))\}/g;
+const OPERAND = /\{(\+?)(?:([WXGBHSDQVUL])([a-z])(SP)?|(\w+))\}/g;
 
 /** Results come first, then the source that is tied to the first of them, then the others in the order of the syntax. */
 function operandsOf(syntax: string, shapes: Columns['operands']): MachineOperandSpec[] {
@@ -105,26 +108,28 @@ function operandsOf(syntax: string, shapes: Columns['operands']): MachineOperand
     const regClass = kind === undefined ? undefined : CLASSES[kind + stack];
     const register = { name, regClass, syntax: kind && 'VUL'.includes(kind) ? asVector : undefined };
     if (!regClass && !own) throw new Error(`'${syntax}' names an unknown operand, '${name}'`);
-    if (tied || field === 'd' || field === 'e') results.push({ ...register, kind: 'def', ...own });
+    if (tied || /[d-g]/.test(field ?? '')) results.push({ ...register, kind: 'def', ...own });
     else sources.push({ ...register, kind: 'use', ...own });
     if (tied) sources.push({ name: `${name}_in`, kind: 'use', regClass, tiedTo: name });
   }
   return [...results, ...sources];
 }
 
-export function rowOf([syntax, bits, { operands, computed, ...columns } = {}]: Line): Row {
+export function rowOf([syntax, bits, { operands, computed, preferred, ...columns } = {}]: Line): Row {
   const field = ([width, value, lowBit]: Field): Field => [
     width,
     (typeof value === 'string' && computed?.[value]) || value,
     lowBit,
   ];
+  const text = syntax.replace(
+    OPERAND,
+    (_, ...[, , letter, , other]: (string | undefined)[]) => `{${other ?? `R${letter ?? ''}`}}`,
+  );
   return {
+    aliases: preferred ? [{ when: {}, syntax: text.replace(/\S+/, preferred) }] : undefined,
     ...columns,
     operands: operandsOf(syntax, operands),
-    syntax: syntax.replace(
-      OPERAND,
-      (_, ...[, , letter, , other]: (string | undefined)[]) => `{${other ?? `R${letter ?? ''}`}}`,
-    ),
+    syntax: text,
     encoding: typeof bits === 'string' ? fields(bits.replace(/\bR[a-z]\b(?![:[])/g, '$&:5')).map(field) : bits,
   };
 }

@@ -17,7 +17,9 @@ import { markBranchTargets } from '../branch-protection.js';
 import { lengthenBranches } from '../branches.js';
 import { separateMultiplyAdds } from '../errata.js';
 import { formAt } from '../instructions/memory.js';
-import { v2s64 } from '../vector/legalize.js';
+import { fitVectors } from '../vector/fit/index.js';
+import { VECTOR_CONSTANT } from '../vector/opcodes.js';
+import { v2s64 } from '../vector/types.js';
 import { dropExtensions } from './extensions.js';
 import { indexAccesses } from './index-accesses.js';
 import { moves } from './moves.js';
@@ -27,6 +29,7 @@ export const optimizeHints: OptimizeHints = {
   largestIndexScale: 8,
   foldsOffset: ({ mem }, offset) => formAt({ bytes: Math.min(16, mem.bytes) }, offset) !== undefined,
   blockMoveVector: v2s64,
+  vectorConstant: VECTOR_CONSTANT,
 };
 
 const loads = combineGroup('load_combines', () => [
@@ -52,12 +55,12 @@ const postLegalizerCombiner: Pass = combinerPass({
 const LAST = [markBranchTargets, separateMultiplyAdds, lengthenBranches];
 
 const PLAIN: PassExtensions = {
-  beforeLegalize: [preLegalizerCombiner],
+  beforeLegalize: [preLegalizerCombiner, fitVectors],
   beforeEmit: LAST,
 };
 
 const OPTIMISING: PassExtensions = {
-  beforeLegalize: [guessBranches, preLegalizerCombiner],
+  beforeLegalize: [guessBranches, preLegalizerCombiner, fitVectors],
   afterLegalize: [postLegalizerCombiner],
   beforeAllocate: [dropExtensions, pairAccesses('aarch64-pair-accesses')],
   beforeEmit: [forwardMoves(moves), pairAccesses('aarch64-pair-spills'), indexAccesses, copyDispatches, ...LAST],

@@ -1,7 +1,7 @@
 // Most rules are code, since each operation has many forms that differ only in what they do to one operand.
 import type { SelectionRules } from '@gisel/core/target';
 import { floatClassOf, generalClassOf, gprBank } from '../registers.js';
-import { vectorRules } from '../vector/legalize.js';
+import { vectorRules } from '../vector/select/index.js';
 import { arithmeticRules } from './arithmetic.js';
 import { atomicRules } from './atomics.js';
 import { conditionRules } from './conditions.js';

@@ -118,7 +118,7 @@ const population: Emitter = (b, { root }) => {
   const isWide = root.type(0).bits === 64;
   const whole = isWide ? root.reg(1) : b.insert(op(`MOVWr${WHOLE}`), [generalClassOf(64), root.reg(1)]).reg(0);
   const counts = b.insert(op('CNTv8b'), [fpr64, b.insert(op('FMOVDX'), [fpr64, whole]).reg(0)]).reg(0);
-  const sum = b.insert(op('UADDLVv8b'), [fpr16, counts]).reg(0);
+  const sum = b.insert(op('UADDLVv8br'), [fpr16, counts]).reg(0);
   narrowClass(b.fn, root.reg(0), generalClassOf(root.type(0).bits));
   const moved = b.insert(op('FMOVWS'), [
     generalClassOf(32),

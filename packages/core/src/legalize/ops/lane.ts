@@ -69,6 +69,10 @@ const insertion: LaneOperation = {
     ),
 };
 
+/** For a target's own expansion of G_EXTRACT_VECTOR_ELT or G_INSERT_VECTOR_ELT to fall back on. */
+export const lowerLaneAccess: Expansion = (b, mi) =>
+  lowerLaneOperation(mi.opcode === G.EXTRACT_VECTOR_ELT ? extraction : insertion)(b, mi);
+
 /** The lane of the result of an extraction, or the vector of an insertion, at another index of another vector. */
 function likeAt(b: Rewriter, mi: Instr, dst: Dst, vector: Reg, index: Reg): Reg {
   return b.insert(mi.opcode, [dst, vector, ...mi.regs(2, mi.numOperands - 1), index]).reg(0);
