@@ -36,12 +36,16 @@ export class Toolchain {
   private files = 0;
   private readonly references = new Map<string, string>();
 
+  tripleOf(arch: string) {
+    return `${arch}-linux-gnu`;
+  }
+
   withGcc({ arch }: Build, source: string, ...flags: string[]) {
-    return this.make('.o', [`${arch}-linux-gnu-gcc`, '-O1', '-fPIC', ...COMMON, ...flags, '-c', source]);
+    return this.make('.o', [`${this.tripleOf(arch)}-gcc`, '-O1', '-fPIC', ...COMMON, ...flags, '-c', source]);
   }
 
   withGisel(build: Build, source: string, ...flags: string[]) {
-    const target = [`--target=${build.arch}-linux-gnu`, ...(build.clang?.split(' ') ?? [])];
+    const target = [`--target=${this.tripleOf(build.arch)}`, ...(build.clang?.split(' ') ?? [])];
     return this.compileIR(
       build,
       mustRun([`clang-${build.version ?? 22}`, ...target, ...COMMON, ...flags, '-S', '-emit-llvm', source, '-o-']),
@@ -49,7 +53,7 @@ export class Toolchain {
   }
 
   compileIR({ arch, llc, assembler }: Build, ir: string) {
-    const triple = `${arch}-linux-gnu`;
+    const triple = this.tripleOf(arch);
     const command = [...giselCommand, 'llc', `-mtriple=${triple}`, ...llc.split(' '), '-verify-machineinstrs'];
     if (!assembler) return this.make('.o', [...command, '-filetype=obj'], ir);
     const driver = assembler === 'gcc' ? [`${triple}-gcc`] : ['clang-22', `--target=${triple}`];

@@ -434,6 +434,11 @@ test.each<[string, (f: FunctionBuilder, module: ModuleBuilder) => unknown]>([
   ['expected a label', (f) => f.jump('end')],
   ["there is no option 'atomic'", (f) => f.load(T.i32, f.stack(pair), { atomic: true })],
   ["'linkage' must be one of", (_, module) => module.defineVariable('v', T.i8, 1, { linkage: 'static' })],
+  ['so it cannot be defined', (_, module) => module.defineVariable('v', T.i8, 1, { dllStorage: 'import' })],
+  [
+    'no other DLL can see it',
+    (_, module) => module.defineVariable('v', T.i8, 1, { dllStorage: 'export', linkage: 'internal' }),
+  ],
   ['a common variable starts as zeros', (_, module) => module.defineVariable('v', T.i8, 1, { linkage: 'common' })],
   ['expected a pointer, not i32', (f) => f.load(T.i32, one)],
   ['it must return a value of type i32', (f) => f.return()],
@@ -504,4 +509,15 @@ test('-O3 follows hints, and leaves nothing of a struct that is passed through a
     ['to_always', false],
     ['to_never', true],
   ]);
+});
+
+test('a global can come from a DLL, or be offered by one', () => {
+  const module = new ModuleBuilder();
+  const theirs = module.declareVariable('theirs', T.i32, { dllStorage: 'import' });
+  module.defineFunction('ours', { params: [], result: T.i32 }, (f) => f.return(f.load(T.i32, theirs)), {
+    dllStorage: 'export',
+  });
+  const pipeline = createPipeline({ target: TARGETS.x86_64, triple: 'x86_64-pc-windows-msvc' });
+  expect(pipeline.emitAssembly(module)).toMatch(/__imp_theirs.*\/EXPORT:"?ours/s);
+  expect(module.printIR(pipeline)).toMatch(/^(?=.*external dllimport global)(?=.*dllexport .*@ours)/s);
 });

@@ -7,6 +7,8 @@ import { expect, test } from 'vitest';
 import { DARWIN, DARWIN_TOOLS, DarwinToolchain } from '../../../test/support/darwin.js';
 import { Toolchain } from '../../../test/support/programs.js';
 import { describeWith, scratchFolder } from '../../../test/support/tools.js';
+import { MINGW, WindowsToolchain } from '../../../test/support/windows.js';
+import { describeOnWindows } from '../../../test/support/wine.js';
 import { Random } from '../../cli/scripts/fuzz/mutate.mjs';
 import { TARGETS, TOOLS, objectsOf } from './support.js';
 
@@ -130,4 +132,9 @@ describeWith(TOOLS, "to and from gcc's code", () => {
 describeWith([...DARWIN_TOOLS, 'llc-22'], "to and from clang's code", () => {
   const [tools, folder] = [new DarwinToolchain(), scratchFolder()];
   test('macOS', () => expectAgreement(tools, folder, 'aarch64', DARWIN));
+});
+
+describeOnWindows([`${MINGW}-gcc`, 'llc-22'], "to and from MinGW's code", () => {
+  const [tools, folder] = [new WindowsToolchain(), scratchFolder()];
+  test('Windows', () => expectAgreement(tools, folder, 'x86_64', MINGW));
 });

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { link } from '@gisel/link';
 import { systemLibraries } from '@gisel/link/system';
 import { expect, test } from 'vitest';
-import { describeNatively, mustRun, run } from '../../../test/support/tools.js';
+import { describeNatively, giselCommand, mustRun, run } from '../../../test/support/tools.js';
 import { runOnWindows } from '../../../test/support/wine.js';
 import { checkDamaged, fileAt, program, text, workspace } from './support.js';
 
@@ -40,6 +40,24 @@ describeNatively(['wine', GCC, 'x86_64-w64-mingw32-g++', 'clang-22', 'llvm-reado
     [GCC, '-O1 -g -Wa,-mbig-obj'],
   ])('from %s %s', (compiler, flags) => {
     expect(execute(link(both(compiler, ...flags.split(' '))), ['two words'])).toEqual({ status: 7, stdout: PRINTED });
+  });
+
+  // The halves share thread-locals and imports, so each is tried beside clang's other one.
+  test.each([
+    [MINGW, '-O0'],
+    [MSVC, '-O2'],
+  ])('from gisel and %s %s', (compiler, level) => {
+    const flags = [level, '-fstack-protector-all'];
+    const theirs = both(compiler, ...flags);
+    const ours = both(compiler, ...flags, '-S', '-emit-llvm').map(({ name, bytes }) => {
+      mustRun([...giselCommand, 'llc', level, '-filetype=obj', '-o', name], { input: bytes });
+      return fileAt(name);
+    });
+    for (const files of [
+      [ours[0], theirs[1]],
+      [theirs[0], ours[1]],
+    ])
+      expect(execute(link(files), ['two words'])).toEqual({ status: 7, stdout: PRINTED });
   });
 
   test('a program is protected, has its unwind table in order, and is the same each time', () => {

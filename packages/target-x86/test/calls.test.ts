@@ -37,7 +37,7 @@ describeWith(['clang-22', 'llc-22', ...toolsFor('x86_64')], 'calls', () => {
   });
 
   test.each(['-O0', '-O2'])("to and from llc's code for IR that clang does not write, at %s", (level) => {
-    const halves = signaturesInIR(SEED + Number(level[2]), COUNT, IR_TYPES, ['ccc', 'fastcc']);
+    const halves = signaturesInIR(SEED + Number(level[2]), COUNT, IR_TYPES, ['ccc', 'fastcc', 'win64cc']);
     expectAgreement(tools, at(level), halves, (ir) => tools.compileIR(at(level), ir), llc);
   });
 

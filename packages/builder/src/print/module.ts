@@ -44,7 +44,8 @@ export function printModule(
   const lines = [
     `source_filename = ${quoted(module.sourceName)}`,
     `target datalayout = ${quoted(machine.dataLayout.text)}`,
-    `target triple = ${quoted(module.triple)}\n`,
+    // In a module, llc takes `mingw32` for an unknown system, and would follow System V.
+    `target triple = ${quoted(module.triple.replace(/^(\w+)-(?:\w+-)?mingw32$/, '$1-w64-windows-gnu'))}\n`,
     ...globals.flatMap((symbol) => (symbol.kind === 'variable' ? printVariable(symbol) : [])),
     ...globals.flatMap((symbol) => (symbol.kind === 'function' ? printFunction(symbol) : [])),
   ];

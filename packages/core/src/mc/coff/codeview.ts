@@ -58,6 +58,9 @@ export class CodeViewLines implements LineWriter {
     const { out, runs } = this;
     const code = this.output.sectionOf(global);
     const size = new Expr(end, 0, undefined, begin);
+    // Tools know a function by its symbol, but a weak one may come to mean another definition.
+    const symbol = this.output.symbolOf(global);
+    const start = symbol.binding === 'weak' ? begin : symbol;
     this.runs = [];
     this.enter(this.beside(CODEVIEW, code));
     this.subsection(Subsection.symbols, () => {
@@ -66,14 +69,14 @@ export class CodeViewLines implements LineWriter {
         out.fill(3, 4, 0);
         out.value(4, size);
         out.fill(3, 4, 0);
-        this.address(begin);
+        this.address(start);
         out.value(1, 0);
         this.string(global.name.slice(0, LONGEST_NAME));
       });
       this.record(Kind.end, () => undefined);
     });
     this.subsection(Subsection.lines, () => {
-      this.address(begin);
+      this.address(start);
       out.value(2, HAS_COLUMNS);
       out.value(4, size);
       for (const run of runs) this.block(run, begin);
