@@ -20,7 +20,7 @@ const FLOORS = [
   ['contracts'],
   ['mc'],
   ['analysis', 'mir-printer'],
-  ['calls', 'switch', 'transform', 'verify'],
+  ['calls', 'switch', 'transform', 'verify', 'dwarf'],
   ['optimise', 'combine', 'legalize', 'banks', 'select', 'allocate', 'frame', 'layout', 'emit', 'stencil'],
   ['mid-level'],
   ['pipeline', 'scalar-kit'],

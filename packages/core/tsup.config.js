@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { preset } from '../../scripts/tsup-preset.mjs';
 
-const MID_LEVEL = resolve('src/mid-level');
+/** These folders are files of their own, which are imported as namespaces, so that they can stay unloaded. */
+const APART = ['mid-level', 'dwarf'];
+const apartAt = (place) => APART.find((name) => `${place}${sep}`.startsWith(`${resolve('src', name)}${sep}`));
 
 /** Leaves the other two entry points as they are. As equals beside them, these would cut them into more files. */
 const besideCore = {
@@ -15,13 +17,13 @@ const besideCore = {
   },
 };
 
-/** The mid-level optimiser is a file of its own, which finds what it takes from the lower floors in './target.js'. */
-const midLevelApart = {
-  name: 'mid-level-apart',
+/** Each finds what it takes from the lower floors in './target.js'. */
+const foldersApart = {
+  name: 'folders-apart',
   setup(build) {
     build.onResolve({ filter: /^\.\.\// }, ({ path, resolveDir }) => {
-      const [from, to] = [resolveDir, join(resolveDir, path)].map((place) => place.startsWith(MID_LEVEL));
-      return from === to ? undefined : { path: to ? './mid-level.js' : './target.js', external: true };
+      const [from, to] = [resolveDir, join(resolveDir, path)].map(apartAt);
+      return from === to ? undefined : { path: `./${to ?? 'target'}.js`, external: true };
     });
   },
 };
@@ -49,12 +51,13 @@ export default [
       '!check.*',
       '!divergence.*',
       '!threads.*',
-      '!mid-level.*',
-      ...FORMATS.map((name) => `!${name}.*`),
+      ...[...APART, ...FORMATS].map((name) => `!${name}.*`),
     ],
-    esbuildPlugins: [midLevelApart],
+    esbuildPlugins: [foldersApart],
   }),
-  preset({ entry: { 'mid-level': 'src/mid-level/index.ts' }, esbuildPlugins: [midLevelApart], clean: false }),
+  ...APART.map((name) =>
+    preset({ entry: { [name]: `src/${name}/index.ts` }, esbuildPlugins: [foldersApart], clean: false }),
+  ),
   ...FORMATS.map((name) => preset({ entry: [`src/${name}.ts`], esbuildPlugins: [formatApart(name)], clean: false })),
   preset({
     entry: ['src/check.ts', 'src/divergence.ts', 'src/threads.ts'],

@@ -46,7 +46,9 @@ export class Body {
     const outer = this.locals;
     this.locals = new Map(outer);
     this.tokens.expect('{');
-    while (!this.tokens.accept('}')) this.statement();
+    this.f.scope(() => {
+      while (!this.tokens.accept('}')) this.statement();
+    });
     this.locals = outer;
   }
 
@@ -70,7 +72,7 @@ export class Body {
       else if (tokens.accept('print')) this.print();
       else if (tokens.accept('let')) {
         const [name, value] = [tokens.name(), this.assigned()];
-        this.locals.set(name, f.local(value.type, value));
+        this.locals.set(name, f.local(value.type, value, name));
       } else this.place().set(this.assigned());
       tokens.expect(';');
     }
@@ -176,12 +178,15 @@ export class Body {
     tokens.expect(')');
     const code = program.module.declareFunction(`toy.closure.${tokens.position}`, CLOSURE_CODE, {
       linkage: 'internal',
+      sourceName: 'closure',
+      position: tokens.position,
     });
     program.module.define(code, (g, copies, argument) => {
-      const locals = new Map(
-        outer.map(([name, { type }]) => [name, g.local(type, g.load(type, g.field(copies as Value, Captured, name)))]),
-      );
-      new Body(program, g, locals.set(parameter, g.local(argument.type, argument))).read();
+      const own = g.parameter(argument, parameter);
+      const copy = (name: string, type: Type): Value<Type> => g.load(type, g.field(copies as Value, Captured, name));
+      const visible = outer.filter(([name]) => name !== parameter);
+      const locals = new Map(visible.map(([name, { type }]) => [name, g.local(type, copy(name, type), name)]));
+      new Body(program, g, locals.set(parameter, own)).read();
     });
     return f.aggregate(Closure, { code, captured });
   }

@@ -18,10 +18,10 @@ export interface Routine extends AnySignature {
 }
 
 /** A function from one integer to another, with the variables that it has captured. */
-export const Closure = T.struct({ code: T.ptr, captured: T.ptr });
+export const Closure = T.struct({ code: T.ptr, captured: T.ptr }, 'fn');
 
-export function compile(file: string, text: string): ModuleBuilder {
-  const program = new Program(new Tokens(file, text), new ModuleBuilder({ file, text }));
+export function compile(file: string, text: string, debugInfo: boolean): ModuleBuilder {
+  const program = new Program(new Tokens(file, text), new ModuleBuilder({ file, text, debugInfo }));
   program.read();
   return program.module;
 }
@@ -63,6 +63,7 @@ export class Program {
     tokens.expect(';');
     const address = this.module.defineVariable(`toy.${name}`, T.array(length, T.i64), [], {
       linkage: 'internal',
+      sourceName: name,
       position,
     });
     this.arrays.set(name, { address, length });
@@ -70,7 +71,7 @@ export class Program {
 
   private struct(name: string): void {
     this.tokens.expect('{');
-    this.structs.set(name, T.struct(Object.fromEntries(this.declarations('}'))));
+    this.structs.set(name, T.struct(Object.fromEntries(this.declarations('}')), name));
   }
 
   private fn(name: string, position: number): void {
@@ -78,13 +79,17 @@ export class Program {
     tokens.expect('(');
     const params = this.declarations(')');
     const signature: Routine = { params: params.map(([, type]) => type), result: this.annotation() };
-    const routine = module.declareFunction(`toy.${name}`, signature, { linkage: 'internal', position });
+    const routine = module.declareFunction(`toy.${name}`, signature, {
+      linkage: 'internal',
+      sourceName: name,
+      position,
+    });
     this.routines.set(name, routine);
     module.define(routine, (f, ...values) => {
       new Body(
         this,
         f,
-        new Map(params.map(([each, type], i): [string, Local<Type>] => [each, f.local(type, values[i])])),
+        new Map(params.map(([each], i): [string, Local<Type>] => [each, f.parameter(values[i], each)])),
       ).read();
     });
   }

@@ -1,10 +1,11 @@
 // usage: main.js FILE                   Builds the program for this machine, and runs it.
 //        main.js TRIPLE FILE            Prints the program's assembly.
 //        main.js TRIPLE FILE PROGRAM    Writes an executable.
+// -g, before the others, makes the program one for a debugger, and does not optimise it.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { GiselError, type ModuleSource, type Pipeline, createPipeline } from '@gisel/core';
 import { build } from '@gisel/link';
 import { hostTriple } from '@gisel/link/system';
@@ -14,12 +15,15 @@ import { x86 } from '@gisel/target-x86';
 import riscv from 'gisel-target-riscv';
 import { compile } from './compiler.js';
 
-const read = (file: string): ModuleSource => compile(file, readFileSync(file, 'utf8'));
+const debugs = process.argv[2] === '-g';
+const args = process.argv.slice(debugs ? 3 : 2);
+
+const read = (file: string): ModuleSource => compile(debugs ? resolve(file) : file, readFileSync(file, 'utf8'), debugs);
 
 function pipelineFor(triple: string): Pipeline {
   const target = [x86, aarch64, mips, riscv].find(({ architectures }) => architectures.includes(triple.split('-')[0]));
   if (!target) throw new GiselError('give a triple for x86-64, AArch64, MIPS or RISC-V');
-  return createPipeline({ target, triple, optLevel: 3 });
+  return createPipeline({ target, triple, optLevel: debugs ? 0 : 3 });
 }
 
 function run(file: string): void {
@@ -36,7 +40,6 @@ function run(file: string): void {
   process.exitCode = status;
 }
 
-const args = process.argv.slice(2);
 try {
   if (args.length === 1) run(args[0]);
   else if (args.length === 2) process.stdout.write(pipelineFor(args[0]).emitAssembly(read(args[1])));

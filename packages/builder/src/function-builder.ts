@@ -1,9 +1,10 @@
 // Local variables and control flow.
-import { G } from '@gisel/core';
+import { G, type Reg } from '@gisel/core';
 import { lowerSwitch } from '@gisel/core/target';
 import { Calls } from './calls.js';
 import { Label } from './recording.js';
-import { callbackFault, isScalar, shown, typeFault } from './type-faults.js';
+import type { Translation } from './translation.js';
+import { callbackFault, isScalar, nameFault, shown, typeFault } from './type-faults.js';
 import { type AnySignature, type ScalarType, type Signature, type Type, bool } from './types.js';
 import { type Operand, type Value, WIDEST_ADDRESS, literalFault } from './value.js';
 
@@ -25,20 +26,52 @@ type Condition = Operand<typeof bool>;
 
 /** Each call adds code at the end of the current block. Code after a jump or a return is never run. */
 export class FunctionBuilder<S extends AnySignature = Signature> extends Calls<S> {
-  local<T extends Type>(type: T, initial: Operand<NoInfer<T>>): Local<T> {
+  /** With a name, debuggers know it. */
+  local<T extends Type>(type: T, initial: Operand<NoInfer<T>>, name?: string): Local<T> {
     this.recording.check(typeFault(type));
-    const address = isScalar(type) ? undefined : this.stack(type);
+    const address = isScalar(type) ? undefined : this.stack(type, name);
+    const origin = address || name === undefined ? undefined : this.recording.declare(name, type);
+    const read = (t: Translation): Reg => {
+      const home = t.homeOf(type, origin);
+      return home === undefined ? t.locals.read(local, t.type(type)) : t.load(type, home);
+    };
+    const write = (t: Translation, value: Reg): void => {
+      const home = t.homeOf(type, origin);
+      if (home === undefined) t.locals.write(local, value);
+      else t.store(type, value, home);
+    };
     const local: Local<T> = {
       type,
-      get: () => (address ? this.load(type, address) : this.compute(type, (t) => t.locals.read(local, t.type(type)))),
+      get: () => (address ? this.load(type, address) : this.compute(type, read)),
       set: (operand) => {
         const value = this.operand(operand, type);
         if (address) this.store(value, address);
-        else this.recording.add((t) => t.locals.write(local, value.build(t)));
+        else this.recording.add((t) => write(t, value.build(t)));
       },
     };
     local.set(initial);
     return local;
+  }
+
+  /** A local that debuggers show as the function's next parameter. Make these before any other code. */
+  parameter<T extends Type>(value: Value<T>, name: string): Local<T> {
+    const { recording } = this;
+    const { type } = this.operand(value);
+    recording.check(nameFault(name));
+    recording.isInPrologue = true;
+    const local = this.local(type, value as Operand<T>, name);
+    recording.isInPrologue = false;
+    return local;
+  }
+
+  /** Debuggers know the variables that `body` names only while its code runs. It adds no code. */
+  scope(body: () => void): void {
+    const { recording } = this;
+    const outer = recording.scope;
+    recording.check(callbackFault(body));
+    recording.openScope();
+    body();
+    recording.scope = outer;
   }
 
   /** Stops the program with a signal. */

@@ -50,10 +50,14 @@ export class Memory extends Arithmetic {
     return sizeOf(type);
   }
 
-  /** The address of room in the function's frame. It is the same each time, and holds nothing in particular. */
-  stack(type: Type): Value<typeof ptr> {
+  /**
+   * The address of room in the function's frame. It is the same each time, and holds nothing in particular. With a
+   * name, debuggers know it as a variable.
+   */
+  stack(type: Type, name?: string): Value<typeof ptr> {
     this.recording.check(typeFault(type));
-    return this.compute(ptr, (t) => t.allocate(t.layouts.of(type)));
+    const origin = name === undefined ? undefined : this.recording.declare(name, type);
+    return this.compute(ptr, (t) => t.allocate(t.layouts.of(type), origin));
   }
 
   load<T extends Type>(type: T, address: Value, options: AccessOptions = {}): Value<T> {

@@ -1,6 +1,5 @@
 // A whole program: its functions and variables. It can be given to any number of pipelines, for any targets.
 import {
-  type DebugInfo,
   type FunctionBody,
   GiselError,
   GlobalFunction,
@@ -20,13 +19,14 @@ import {
 } from '@gisel/core';
 import { hasMethod, isPowerOf2, wrongArgument } from '@gisel/core/target';
 import { CallPlan } from './call-plan.js';
+import { SourceDescription } from './debug-info.js';
 import { FunctionBuilder } from './function-builder.js';
 import { type Data, type Initializer, layOutData } from './initializer.js';
 import { Layouts } from './layout.js';
 import { printModule } from './print/module.js';
 import { Recording } from './recording.js';
 import { type ModuleContext, Translation } from './translation.js';
-import { callbackFault, optionsFault, shown, signatureFault, typeFault } from './type-faults.js';
+import { callbackFault, nameFault, optionsFault, shown, signatureFault, typeFault } from './type-faults.js';
 import { type AnySignature, type Type, array, type ptr, u8 } from './types.js';
 import { Address, Callee, Value, type Values } from './value.js';
 
@@ -41,6 +41,8 @@ export interface GlobalOptions {
   readonly align?: number;
   /** Where it is in the source text. */
   readonly position?: Position;
+  /** What debuggers call it, if not by the name of its symbol. */
+  readonly sourceName?: string;
 }
 
 export interface ModuleOptions {
@@ -49,6 +51,8 @@ export interface ModuleOptions {
   readonly text?: string;
   /** Writes the positions in the text as a line table, for debuggers and profilers. */
   readonly lineTables?: boolean;
+  /** Writes those, and describes the variables that have names, and their types. */
+  readonly debugInfo?: boolean;
 }
 
 export interface VariableOptions extends GlobalOptions {
@@ -90,9 +94,10 @@ const GLOBAL_OPTIONS = {
   section: 'string',
   align: 'number',
   position: 'number',
+  sourceName: 'string',
 };
 const INLINING = { always: 'alwaysinline', never: 'noinline', hint: 'inlinehint' };
-const MODULE_OPTIONS = { file: 'string', text: 'string', lineTables: 'boolean' };
+const MODULE_OPTIONS = { file: 'string', text: 'string', lineTables: 'boolean', debugInfo: 'boolean' };
 const FUNCTION_OPTIONS = { ...GLOBAL_OPTIONS, inline: Object.keys(INLINING), attributes: 'object' };
 const VARIABLE_OPTIONS = { ...GLOBAL_OPTIONS, constant: 'boolean', threadLocal: 'boolean' };
 
@@ -108,18 +113,6 @@ const commonFault = ({ linkage }: VariableOptions, data: Data | undefined): stri
   linkage === 'common' && data ? 'a common variable starts as zeros' : undefined;
 
 const nameOf = (given: unknown): string => (given instanceof Address ? `'${given.name}'` : shown(given));
-
-function describeSource(source: SourceFile): DebugInfo {
-  const file = toByteString(source.name);
-  return {
-    file,
-    directory: '',
-    producer: 'gisel',
-    language: 0,
-    startOf: ({ position }) => ({ file, ...source.locate(Math.max(position, 0)) }),
-    lineOf: ({ position }) => (position === NO_POSITION ? undefined : { file, ...source.locate(position) }),
-  };
-}
 
 export class ModuleBuilder implements ModuleSource {
   readonly triple = undefined;
@@ -231,10 +224,12 @@ export class ModuleBuilder implements ModuleSource {
 
   open(machine: Machine): { module: Module; bodies: FunctionBody[] } {
     const module = new Module(machine, this.source);
-    if (this.options.lineTables) module.debugInfo = describeSource(this.source);
     const layouts = new Layouts(machine.dataLayout);
+    const { lineTables, debugInfo = false } = this.options;
+    const description = lineTables || debugInfo ? new SourceDescription(this.source, layouts, debugInfo) : undefined;
+    module.debugInfo = description;
     const symbols = new Map<Address, GlobalSymbol>();
-    const context: ModuleContext = { module, layouts, symbolOf: (address) => symbols.get(address) };
+    const context: ModuleContext = { module, layouts, description, symbolOf: (address) => symbols.get(address) };
     const bodies = new Map<GlobalFunction, FunctionBody>();
     for (const [callee, { options, body }] of this.functions) {
       const symbol = this.createSymbol(GlobalFunction, module, callee, options, body !== undefined);
@@ -244,6 +239,7 @@ export class ModuleBuilder implements ModuleSource {
       symbols.set(callee, symbol);
       if (!body) continue;
       symbol.hasBody = true;
+      description?.addFunction(symbol, options.sourceName ?? callee.name, callee.signature, body.recording);
       const translate = (calls?: Machine['calls']): MachineFunction =>
         new Translation(context, body.recording, new MachineFunction(module, symbol, calls), callee.signature).run(
           body.params,
@@ -262,6 +258,7 @@ export class ModuleBuilder implements ModuleSource {
       symbol.constant = options.constant ?? false;
       symbol.threadLocal = options.threadLocal ? 'general-dynamic' : undefined;
       symbols.set(address, symbol);
+      if (isDefined) description?.addVariable(symbol, options.sourceName ?? address.name, type);
     }
     this.layOutVariables(context);
     module.preview = (symbol) => bodies.get(symbol)?.translate();
@@ -332,9 +329,10 @@ export class ModuleBuilder implements ModuleSource {
   }
 
   private claim(name: string, options: GlobalOptions, fault: string | undefined): string {
-    const { position = NO_POSITION, align = 1 } = Object(options) as GlobalOptions;
+    const { position = NO_POSITION, align = 1, sourceName = name } = Object(options) as GlobalOptions;
     if (typeof name !== 'string' || name === '' || name.includes('\0'))
       throw this.source.error(position, 'a name may not be empty or hold a zero');
+    fault ??= nameFault(sourceName);
     if (fault) throw this.source.error(position, `in '${name}': ${fault}`);
     if (this.names.has(name)) throw this.source.error(position, `there is already a global named '${name}'`);
     if (!isPowerOf2(align)) throw this.source.error(position, `the alignment ${align} is no power of two`);

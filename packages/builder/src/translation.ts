@@ -2,6 +2,7 @@
 import {
   type Block,
   Builder,
+  type FrameObject,
   G,
   type GlobalSymbol,
   type LLT,
@@ -16,6 +17,7 @@ import {
   s8,
 } from '@gisel/core';
 import { CallPlan } from './call-plan.js';
+import type { SourceDescription } from './debug-info.js';
 import type { Layouts } from './layout.js';
 import { Locals } from './locals.js';
 import type { BlockOptions } from './memory.js';
@@ -27,6 +29,7 @@ import { type Address, type Literal, type Value, literalFault } from './value.js
 export interface ModuleContext {
   readonly module: Module;
   readonly layouts: Layouts;
+  readonly description: SourceDescription | undefined;
   /** None for a global of another module. */
   symbolOf(address: Address): GlobalSymbol | undefined;
 }
@@ -40,6 +43,7 @@ export class Translation {
   /** Where its result goes, if that is not registers. */
   resultAddress: Reg | undefined = undefined;
   private readonly regs = new Map<Value<Type>, Reg>();
+  private readonly objects = new Map<number | undefined, FrameObject>();
   private readonly blocks = new Map<Label, Block>();
 
   constructor(
@@ -72,12 +76,14 @@ export class Translation {
       b.at(this.block(label));
       for (const step of label.steps) {
         b.position = step.position;
+        b.debugLocation = step.scope && this.context.description?.locate(step.scope, step.position);
         step.run(this);
       }
       if (label.successors) continue;
       if (results.length > 0) throw this.error(`it can end without returning a value of type ${results[0].name}`);
       this.plan.return(this, []);
     }
+    b.debugLocation = undefined;
     this.locals.finish();
     return fn;
   }
@@ -141,11 +147,19 @@ export class Translation {
     return this.b.typeOf(pointer) === generic ? pointer : this.b.unary(G.ADDRSPACE_CAST, generic, pointer);
   }
 
-  /** The address of new room in the frame. */
-  allocate({ size, align }: MemoryShape): Reg {
+  /** The address of new room in the frame; or with the index of a named variable, of the room that it has. */
+  allocate({ size, align }: MemoryShape, origin?: number): Reg {
     const { allocaPointer } = this.layouts.dataLayout;
     if (size >= 2 ** (allocaPointer.bits - 1)) throw this.error(`${size} bytes do not fit on the stack`);
-    return this.asGeneric(this.b.frameIndex(allocaPointer, this.b.fn.frame.createObject(Math.max(size, 1), align)));
+    const object = this.objects.get(origin) ?? this.b.fn.frame.createObject(Math.max(size, 1), align);
+    if (origin !== undefined) this.objects.set((object.origin = origin), object);
+    return this.asGeneric(this.b.frameIndex(allocaPointer, object));
+  }
+
+  /** Unoptimised, a scalar with a name stays in the frame, where a debugger can see and change it. */
+  homeOf(type: Type, origin: number | undefined): Reg | undefined {
+    const hasHome = origin !== undefined && this.b.fn.machine.options.optLevel === 0;
+    return hasHome ? this.allocate(this.layouts.of(type), origin) : undefined;
   }
 
   load(type: Type, address: Reg, access: MemOperand = this.plainAccess(MemFlag.Load, type, address)): Reg {

@@ -87,3 +87,6 @@ export function optionsFault(
   }
   return undefined;
 }
+
+export const nameFault = (name: unknown): string | undefined =>
+  typeof name === 'string' && name !== '' && !name.includes('\0') ? undefined : `expected a name, not ${shown(name)}`;

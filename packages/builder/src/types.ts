@@ -1,6 +1,6 @@
 // The types of a built program. They belong to no target: sizes and offsets are settled when it is compiled.
 import { GiselError } from '@gisel/core';
-import { register, typeFault } from './type-faults.js';
+import { nameFault, register, typeFault } from './type-faults.js';
 
 type ScalarKind = 'bool' | 'signed' | 'unsigned' | 'float' | 'pointer';
 
@@ -28,6 +28,8 @@ export interface StructType<Own extends Fields = { readonly [name: string]: Type
   readonly kind: 'struct' | 'union';
   /** For messages. */
   readonly name: string;
+  /** What debuggers call it. */
+  readonly sourceName?: string;
   readonly fields: Own;
 }
 
@@ -86,11 +88,15 @@ export function array<Element extends Type>(length: number, element: Element): A
   return register({ kind: 'array', name: brief(`${element.name}[${length}]`), length, element });
 }
 
-export const struct = <const Own extends Fields>(fields: Own): StructType<Own> => withFields('struct', fields);
+export const struct = <const Own extends Fields>(fields: Own, sourceName?: string): StructType<Own> =>
+  withFields('struct', fields, sourceName);
 
-export const union = <const Own extends Fields>(fields: Own): StructType<Own> => withFields('union', fields);
+export const union = <const Own extends Fields>(fields: Own, sourceName?: string): StructType<Own> =>
+  withFields('union', fields, sourceName);
 
-function withFields<Own extends Fields>(kind: StructType['kind'], fields: Own): StructType<Own> {
+function withFields<Own extends Fields>(kind: StructType['kind'], fields: Own, sourceName?: string): StructType<Own> {
+  const fault = sourceName === undefined ? undefined : nameFault(sourceName);
+  if (fault) throw new GiselError(fault);
   if (Array.isArray(fields) || Object(fields) !== fields)
     throw new GiselError(`a ${kind} needs an object with its fields`);
   Object.values(fields).forEach(checkType);
@@ -98,7 +104,12 @@ function withFields<Own extends Fields>(kind: StructType['kind'], fields: Own): 
   if (misplaced !== undefined)
     throw new GiselError(`a field cannot be named '${misplaced}': JavaScript would move it before the others`);
   const list = Object.entries(fields).map(([name, type]) => `${name}: ${type.name}`);
-  return register({ kind, name: brief(`${kind} { ${list.join(', ')} }`), fields: Object.freeze({ ...fields }) });
+  return register({
+    kind,
+    name: brief(`${kind} { ${list.join(', ')} }`),
+    sourceName,
+    fields: Object.freeze({ ...fields }),
+  });
 }
 
 export const bool: ScalarType<'bool'> = scalar('bool', 'bool', 1);

@@ -9,13 +9,27 @@ export { GiselError, NO_POSITION, SourceFile, formatDiagnostic } from './diagnos
 export { Block, CERTAIN } from './ir/block.js';
 export { Builder } from './ir/builder.js';
 export { type Alignment, DataLayout } from './ir/data-layout.js';
-export type { DebugInfo, SourceLine } from './ir/debug-info.js';
+export type {
+  DebugAttributes,
+  DebugConstant,
+  DebugEntry,
+  DebugInfo,
+  DebugLocation,
+  DebugOperation,
+  DebugValue,
+  DebugVariable,
+  LocalVariable,
+  RegisterValue,
+  SourceLine,
+  SourceLocation,
+  VariablePiece,
+} from './ir/debug-info.js';
 export { FloatConstant, type FloatFormat, FloatFormats, floatFormatOfSize, hiddenForm } from './ir/float.js';
 export { type Frame, FrameObject, type FrameObjectType } from './ir/frame.js';
 export { MachineFunction, type Properties } from './ir/function.js';
 export { G, Pseudo } from './ir/generic-opcodes.js';
 export type { Dst, Operand } from './ir/instr-builder.js';
-export { type DebugLocation, Instr, InstrFlag, POISON_FLAGS } from './ir/instr.js';
+export { Instr, InstrFlag, POISON_FLAGS } from './ir/instr.js';
 export { LLT, s1, s8, s16, s32, s64, s128 } from './ir/llt.js';
 export { MemFlag, MemOperand, type MemOperandFields, type MemoryBase, Ordering } from './ir/memory.js';
 export { type FunctionBody, Module, type ModuleSource, type StaticInitializer } from './ir/module.js';

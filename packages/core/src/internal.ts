@@ -78,3 +78,8 @@ export { common, marks, symbolAndComma } from './mc/assembler/symbol-directives.
 export { Bytes } from './mc/bytes.js';
 export { applyFixup, fits } from './mc/fixups.js';
 export { quoted } from './mc/printer/spelling.js';
+
+// For DWARF
+export { DWARF_VERSION } from './mc/dwarf/line-table.js';
+export { framePointers, needsRealignment } from './contracts/frame-lowering.js';
+export { partOf } from './contracts/target.js';

@@ -1,4 +1,4 @@
-// llc refuses a key of `machineFunctionInfo` that it does not know. So a target's own keys are written as JSON in a
+// llc refuses a key of `machineFunctionInfo` that it does not know. So our own keys, and a target's, are written as JSON in a
 // comment, on the line before the body.
 import type { MachineFunction, Position } from '@gisel/core';
 import type { MirFields } from '@gisel/core/target';
@@ -6,8 +6,22 @@ import type { MirFields } from '@gisel/core/target';
 const PREFIX = '# gisel: ';
 
 export function formatPrivateFields(fn: MachineFunction): string {
-  const fields = fn.machine.target.mir?.writePrivateFields?.(fn);
+  const own = fn.machine.target.mir?.writePrivateFields?.(fn);
+  const fields = fn.module.debugInfo ? withOrigins(fn, own) : own;
   return fields ? `${PREFIX}${JSON.stringify(fields)}\n` : '';
+}
+
+/** LLVM's fields allow an object only one variable. These lead to the `alloca`, and so to all. */
+function withOrigins({ frame, machine }: MachineFunction, fields: MirFields | undefined): MirFields | undefined {
+  const origins = frame.objects.filter(({ removed }) => !removed).map(({ origin }) => origin ?? -1);
+  return machine.options.optLevel === 0 && origins.some((origin) => origin >= 0) ? { ...fields, origins } : fields;
+}
+
+export function restoreOrigins({ frame }: MachineFunction, { origins }: MirFields = {}): void {
+  if (!Array.isArray(origins) || origins.length !== frame.objects.length) return;
+  origins.forEach((origin: unknown, i) => {
+    if (typeof origin === 'number' && origin >= 0) frame.objects[i].origin = origin;
+  });
 }
 
 /** Those of the document that has `within` in it. */

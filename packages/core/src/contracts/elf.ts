@@ -31,6 +31,8 @@ export interface ElfFormat {
   readonly namingLabels?: readonly number[];
   /** The type of the sections that hold DWARF, if it is one of the processor's own. */
   readonly debugSectionType?: number;
+  /** The address in data that gives debuggers a thread-local variable's offset in its module. */
+  readonly threadLocalOffset?: { readonly modifier: string; readonly bias?: number };
   /** Puts one section's relocations in the order that linkers need. */
   orderRelocations?<Entry extends RelocationEntry>(entries: Entry[]): Entry[];
   /** Sections that describe the whole file. */

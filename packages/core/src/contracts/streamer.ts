@@ -1,11 +1,11 @@
 // Where the one walk over a module, and the assembler, put what they make: into assembly or into an object file.
-import type { SourceLine } from '../ir/debug-info.js';
+import type { SourceLocation } from '../ir/debug-info.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Addressable, DataItem, GlobalSymbol, GlobalVariable } from '../ir/symbols.js';
 import type { McInst, Origin } from './mc-inst.js';
 import type { Expr, McSymbol, Section } from './mc-symbols.js';
 
-export interface LineRow extends SourceLine {
+export interface LineRow extends SourceLocation {
   /** A breakpoint on the function goes here. */
   readonly endsPrologue: boolean;
 }

@@ -58,6 +58,7 @@ export class FunctionEmitter {
     const begin = lines && symbols.label('func_begin');
     if (begin) {
       out.label(begin);
+      for (const writer of this.lineWriters) writer.beginFunction?.(fn, lines.start);
       for (const writer of this.lineWriters) writer.locate(lines.start);
     }
     const unwinds = this.unwinder.begin(fn, symbol);
@@ -84,8 +85,7 @@ export class FunctionEmitter {
       if (labels) labels.print(block, symbols.of(block));
       else out.label(symbols.of(block));
       for (let mi = block.first; mi; mi = mi.next) {
-        const row = lines?.rows.get(mi);
-        if (row) for (const writer of this.lineWriters) writer.locate(row);
+        if (lines) this.locate(mi, lines);
         if (emitsNothing(mi)) this.describe(mi, unwinds);
         else if (mi.opcode === Pseudo.INLINEASM) this.inlineAssembly(mi);
         else {
@@ -93,6 +93,14 @@ export class FunctionEmitter {
           out.instruction(lowering.lower(mi));
         }
       }
+    }
+  }
+
+  private locate(mi: Instr, { rows }: FunctionLines): void {
+    const row = rows.get(mi);
+    for (const writer of this.lineWriters) {
+      writer.reach?.(mi);
+      if (row) writer.locate(row);
     }
   }
 

@@ -1,6 +1,6 @@
 // Decides where in a function's code the source line changes.
 import type { LineRow } from '../contracts/streamer.js';
-import type { DebugInfo, SourceLine } from '../ir/debug-info.js';
+import type { DebugInfo, SourceLocation } from '../ir/debug-info.js';
 import type { MachineFunction } from '../ir/function.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import { emitsNothing } from './lowering.js';
@@ -11,8 +11,8 @@ export interface FunctionLines {
   readonly rows: ReadonlyMap<Instr, LineRow>;
 }
 
-const isSame = (a: SourceLine, b: SourceLine): boolean =>
-  a.line === b.line && a.column === b.column && a.file === b.file;
+const isSame = (a: SourceLocation, b: SourceLocation): boolean =>
+  a.line === b.line && a.column === b.column && a.file === b.file && a.scope === b.scope && a.inlinedAt === b.inlinedAt;
 
 /**
  * Code that comes from no line, such as a constant or a reload, counts towards the next line in its block, which it
@@ -30,8 +30,8 @@ export function findLines(info: DebugInfo, fn: MachineFunction): FunctionLines |
       if (emitsNothing(mi)) continue;
       hasCode = true;
       unplaced ??= mi;
-      const line = mi.has(InstrFlag.FrameSetup) ? undefined : info.lineOf(mi);
-      if (!line) continue;
+      const line = mi.has(InstrFlag.FrameSetup) ? undefined : mi.debugLocation && info.resolve(mi.debugLocation);
+      if (!line?.line) continue;
       const endsPrologue = rows.size === 0;
       if (endsPrologue || !isSame(line, current)) rows.set(endsPrologue ? mi : unplaced, { ...line, endsPrologue });
       current = line;

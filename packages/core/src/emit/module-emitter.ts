@@ -2,6 +2,7 @@
 // it to the assembly printer or to an object file.
 import type { EmitterHook } from '../contracts/streamer.js';
 import { partOf } from '../contracts/target.js';
+import * as dwarfWriter from '../dwarf/index.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Subtarget } from '../ir/machine.js';
 import type { Module } from '../ir/module.js';
@@ -10,7 +11,6 @@ import type { LineWriter } from '../mc/object-format.js';
 import { openFormat } from '../mc/open-format.js';
 import { AssemblyPrinter } from '../mc/printer/assembly-printer.js';
 import { needsUnwindInfo } from '../contracts/frame-attributes.js';
-import { DwarfLines } from './dwarf-lines.js';
 import { FunctionEmitter } from './functions.js';
 import { DataEmitter } from './globals.js';
 import { type Output, asListing } from './output.js';
@@ -33,8 +33,7 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
     const sections = new Sections(module, out.format);
     this.symbols = new Symbols(module, out);
     this.data = new DataEmitter(module, out, this.symbols, sections);
-    const dwarf =
-      module.debugInfo && new DwarfLines(out, module.debugInfo, module.machine.dataLayout.pointerType().bytes);
+    const dwarf = module.debugInfo && new dwarfWriter.DwarfWriter(module, module.debugInfo, this.data);
     this.lineWriters = dwarf ? (out.format.lineWriters?.(this.data, dwarf) ?? [dwarf]) : [];
     this.functions = new FunctionEmitter(module, out, this.symbols, sections, this.lineWriters);
     const own = out.format.emitterHook?.(this.data);

@@ -9,6 +9,8 @@ export class FrameObject {
   /** From the caller's stack pointer before the call. Known from the start if fixed, else once the frame is laid out. */
   offset = 0;
   name = '';
+  /** The front end's number for the variable in it, by which debug information finds it. */
+  origin: number | undefined = undefined;
   immutable = false;
   aliased = false;
   /** Takes no room. */

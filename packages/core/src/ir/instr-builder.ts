@@ -1,17 +1,9 @@
 import { NO_POSITION, type Position } from '../diagnostics.js';
 import type { Block } from './block.js';
+import type { DebugLocation } from './debug-info.js';
 import type { MachineFunction } from './function.js';
 import { G } from './generic-opcodes.js';
-import {
-  type DebugLocation,
-  Instr,
-  type OperandMap,
-  type Packed,
-  mapOperand,
-  packImm,
-  packReg,
-  unpackReg,
-} from './instr.js';
+import { Instr, type OperandMap, type Packed, mapOperand, packImm, packReg, unpackReg } from './instr.js';
 import { LLT } from './llt.js';
 import type { Opcode } from './opcode.js';
 import type { ObjectOperand } from './operand.js';

@@ -1,6 +1,7 @@
 import { NO_POSITION, type Position } from '../diagnostics.js';
 import { shortList } from '../support/lists.js';
 import type { Block } from './block.js';
+import type { DebugLocation } from './debug-info.js';
 import type { MachineFunction } from './function.js';
 import type { LLT } from './llt.js';
 import type { MemOperand } from './memory.js';
@@ -48,12 +49,6 @@ export const POISON_FLAGS =
   InstrFlag.Disjoint |
   InstrFlag.NonNegative |
   InstrFlag.SameSign;
-
-/** Where in the user's program an instruction comes from. */
-export interface DebugLocation {
-  /** The node as MIR spells it. */
-  readonly text: string;
-}
 
 /**
  * An operand as it is stored. A number is a register and its flags, or, if odd, a small immediate;

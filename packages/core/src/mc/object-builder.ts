@@ -153,6 +153,11 @@ export class ObjectBuilder implements ObjectStreamer, FileStreamer, EncoderHost 
     this.lines.add(this.here(), row);
   }
 
+  /** In the line table. */
+  fileNumber(file: string): number {
+    return this.lines.fileNumber(file);
+  }
+
   /** Ends the code that `locate` has described. */
   endLines(end: McSymbol): void {
     this.lines.endSequence(end);

@@ -30,7 +30,7 @@ export type StandardSections = Readonly<
   Record<
     | ('code' | 'constants' | 'relocatedConstants' | 'data' | 'zeros' | 'threadData' | 'threadZeros')
     | 'unwind'
-    | ('debugAbbrev' | 'debugInfo' | 'debugRanges' | 'debugLine' | 'debugFrame'),
+    | ('debugAbbrev' | 'debugInfo' | 'debugRanges' | 'debugLoc' | 'debugLine' | 'debugFrame'),
     Section
   > & { comment?: Section }
 >;
@@ -56,6 +56,9 @@ export interface Unwinder {
 
 /** Describes the source lines of the functions that have some, as their code is emitted. */
 export interface LineWriter {
+  beginFunction?(fn: MachineFunction, start: LineRow): void;
+  /** Runs before each instruction. */
+  reach?(mi: Instr): void;
   /** The code that follows comes from this line. */
   locate(row: LineRow): void;
   endFunction(symbol: GlobalFunction, begin: McSymbol, end: McSymbol): void;

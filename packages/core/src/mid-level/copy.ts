@@ -44,6 +44,7 @@ export class Copier implements OperandMap {
   constructor(
     private readonly from: MachineFunction,
     private readonly b: Builder,
+    private readonly relocate?: (location: Instr['debugLocation']) => Instr['debugLocation'],
   ) {
     this.regs = from === b.fn ? new Map<Reg, Reg>() : new DenseRenaming(from.regs.count);
   }
@@ -60,6 +61,7 @@ export class Copier implements OperandMap {
 
   copy(mi: Instr): Instr {
     const copy = this.b.copyOf(mi, this);
+    if (this.relocate) copy.debugLocation = this.relocate(mi.debugLocation);
     if (this.from !== this.b.fn && mi.memory.some(namesFrame))
       copy.memory = mi.memory.map((access) => this.access(access));
     return copy;

@@ -1,4 +1,5 @@
 // One instruction as a line of MIR. It also serves error messages, so it copes with ill-formed instructions.
+import type { DebugLocation } from '../ir/debug-info.js';
 import { G, Pseudo } from '../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import { RegFlag, isVirtual } from '../ir/register.js';
@@ -36,7 +37,8 @@ export function formatInstr(mi: Instr): string {
     text += separator + trailers.join(', ');
     separator = ', ';
   }
-  if (mi.debugLocation) text += `${separator}debug-location ${mi.debugLocation.text}`;
+  const location = mi.debugLocation && formatLocation(mi.debugLocation);
+  if (location) text += `${separator}debug-location ${location}`;
   for (let j = 0; j < mi.memory.length; j++) text += (j === 0 ? ' :: ' : ', ') + formatMemOperand(fn, mi.memory[j]);
   return text;
 }
@@ -92,4 +94,13 @@ function hasOwnTies(mi: Instr): boolean {
     if (mi.tiedDef(i) >= 0 && (i >= operands.length || operands[i].tiedTo === undefined)) return true;
   }
   return false;
+}
+
+/** None for one whose scope is no metadata node. */
+function formatLocation(location: DebugLocation): string | undefined {
+  if ('text' in location) return location.text;
+  const { line, column, scope, inlinedAt } = location;
+  const call = inlinedAt && formatLocation(inlinedAt);
+  if (scope.number === undefined) return undefined;
+  return `!DILocation(line: ${line}, column: ${column}, scope: !${scope.number}${call ? `, inlinedAt: ${call}` : ''})`;
 }

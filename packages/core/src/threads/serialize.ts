@@ -63,8 +63,8 @@ class Serializer {
     const { fixed, objects, ...frame } = fn.frame as Omit<typeof fn.frame, never>;
     fn.renumberBlocks();
     words.push(fn.align, fn.numBlocks, fixed.length + objects.length, fn.jumpTables.length, fn.constantPool.length);
-    for (const { index, isFixed, type, size, align, offset, calleeSaved } of [...fixed, ...objects]) {
-      words.push(index, this.place(isFixed), this.place(type), size, align, offset, calleeSaved);
+    for (const { index, isFixed, type, size, align, offset, calleeSaved, origin } of [...fixed, ...objects]) {
+      words.push(index, this.place(isFixed), this.place(type), size, align, offset, calleeSaved, origin ?? -1);
     }
     const attached = (fn.machine.target.emissionData ?? []).map((create) => fn.get(create));
     for (const record of [...fn.jumpTables, ...fn.constantPool, frame, fn.properties, ...attached]) {
@@ -136,6 +136,8 @@ class Deserializer {
       );
       object.offset = this.word();
       object.calleeSaved = this.word();
+      const origin = this.word();
+      if (origin >= 0) object.origin = origin;
       (object.isFixed ? frame.fixed : frame.objects).push(object);
     }
     while (fn.jumpTables.length < tableCount) fn.jumpTables.push(this.next() as JumpTable);

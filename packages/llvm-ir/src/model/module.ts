@@ -30,8 +30,15 @@ export const newNode = (number: number, position: Position): MetadataNode => ({
   fields: NONE,
 });
 
-/** Strings, numbers and enumerators (`DW_TAG_member`) are all text. Null also stands for a function's local value. */
-export type Metadata = MetadataNode | Constant | string | null;
+/** Strings, numbers and enumerators (`DW_TAG_member`) are all text. Only debug records name a function's local values. */
+export type Metadata = MetadataNode | Constant | string | null | { readonly kind: 'local'; readonly name: LocalName };
+
+export interface DebugRecord {
+  /** 'declare', 'value' and so on. */
+  readonly name: string;
+  /** Its location is the last. */
+  readonly operands: readonly Metadata[];
+}
 
 export interface NamedMetadata {
   readonly nodes: readonly Metadata[];
@@ -130,4 +137,6 @@ export interface IRModule {
   records(owner: IRFunction): Records;
   /** The same as a graph, which is made anew for each call. */
   body(owner: IRFunction): Body;
+  /** Reads one of a body's `debugRecords`. */
+  debugRecord(position: Position): DebugRecord;
 }

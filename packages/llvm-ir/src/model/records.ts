@@ -2,6 +2,7 @@
  * A function body as it is read. Most instructions differ from an earlier one only in their operands, so each is a form,
  * which many share, and a record: a few numbers that fill the form's holes.
  */
+import type { Position } from '@gisel/core';
 import type { IRType } from './types.js';
 import type { Block, Constant, Instruction, LocalName } from './values.js';
 
@@ -89,6 +90,8 @@ export class Records {
     readonly fields: Int32Array,
     readonly constants: readonly Constant[],
     readonly blocks: readonly Block[],
+    /** Where each starts in the text. They are no instructions, and nothing that makes code reads them. */
+    readonly debugRecords: readonly Position[],
     /** What each name stands for: the dense numbers, and all others. */
     private readonly numbered: Int32Array,
     private readonly others: ReadonlyMap<LocalName, Entity>,

@@ -94,6 +94,7 @@ export class BodyReader {
         else {
           form = this.parse(opcodeStart, owner, matches);
           at = lexer.previousEnd;
+          if (form === undefined) continue;
         }
       }
       if (!form.isPhi) phisAllowed = false;
@@ -105,12 +106,22 @@ export class BodyReader {
     lexer.skipTo(at);
   }
 
-  private parse(start: Position, owner: IRFunction, remembers: boolean): Form {
+  /** Gives nothing for a call that stands for a debug record, as before LLVM 19. */
+  private parse(start: Position, owner: IRFunction, remembers: boolean): Form | undefined {
     const { context, fillings } = this;
     const { lexer } = context;
     const reader = new OperandReader(context, owner, fillings);
     lexer.skipTo(start);
     const pattern = readInstruction(reader);
+    if (
+      pattern.call &&
+      pattern.type.kind === 'void' &&
+      String(fillings.names[0]).startsWith('llvm.dbg.') &&
+      fillings.count > 0
+    ) {
+      this.scope.debugRecords.push(fillings.starts[0]);
+      return undefined;
+    }
     const end = lexer.previousEnd;
     const hasRoom = this.formCount < MOST_FORMS && this.holeCount < MOST_HOLES;
     const isShared = remembers && hasRoom && end - start <= LONGEST_FORM && pattern.opcode !== 'switch';
@@ -120,13 +131,13 @@ export class BodyReader {
     return form;
   }
 
-  /** Debug records say where variables live, which we do not describe. */
   private skipDebugRecord(block: LocalName): boolean {
     const { lexer } = this.context;
     if (lexer.is(Token.Label) || lexer.is(Token.CloseBrace)) {
       throw lexer.error(`the block ${showName('%', block)} must end in ret, br, switch, indirectbr or unreachable`);
     }
     if (!lexer.is(Token.Hash) || !String(lexer.name).startsWith('dbg_')) return false;
+    this.scope.debugRecords.push(lexer.start);
     lexer.next();
     lexer.skipParenthesized();
     return true;

@@ -44,8 +44,9 @@ export function readMetadata(context: ReaderContext): Metadata {
     return lexer.is(Token.String) ? lexer.takeString() : readContents(context, newNode(-1, start));
   if (lexer.acceptWord('null')) return null;
   const type = readValueType(context);
-  // Only debug information mentions local values, and it is not our business where variables live.
-  return lexer.accept(Token.Local) ? null : readConstant(context, type);
+  return lexer.is(Token.Local)
+    ? { kind: 'local', name: lexer.takeName(Token.Local, 'a value') }
+    : readConstant(context, type);
 }
 
 /** `Tag(...)`, or `{...}` after its `!`. */

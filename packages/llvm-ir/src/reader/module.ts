@@ -5,7 +5,7 @@
 import type { Position, SourceFile } from '@gisel/core';
 import type { ConstantTable } from '../model/constants.js';
 import { expand } from '../model/expand.js';
-import type { IRFunction, IRGlobal, IRModule, MetadataNode, NamedMetadata } from '../model/module.js';
+import type { DebugRecord, IRFunction, IRGlobal, IRModule, MetadataNode, NamedMetadata } from '../model/module.js';
 import type { Records } from '../model/records.js';
 import { showName } from '../model/spelling.js';
 import type { IRType, TypeTable } from '../model/types.js';
@@ -14,6 +14,7 @@ import { readAttributes } from './attributes.js';
 import { BodyReader } from './body.js';
 import { readBlockAddress } from './constants.js';
 import { ReaderContext } from './context.js';
+import { readDebugRecord } from './debug-records.js';
 import { readComdat, readFunctionHeader, readGlobal } from './globals.js';
 import { type ByteSource, readSource } from './input.js';
 import { readMetadata, readMetadataDefinition } from './metadata.js';
@@ -79,6 +80,10 @@ class TextModule implements IRModule {
       throw this.source.error(owner.position, `${showName('@', owner.name)} has no body`);
     }
     return this.bodies.get(owner) ?? this.bodyReader.read(owner, owner.bodyStart);
+  }
+
+  debugRecord(position: Position): DebugRecord {
+    return readDebugRecord(this.context, position);
   }
 
   readAllBodies(): void {

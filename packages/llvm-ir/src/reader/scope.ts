@@ -31,6 +31,7 @@ interface ForwardUse {
 }
 
 export class Scope {
+  debugRecords: Position[] = [];
   /** These two are longer than what they hold, as they serve one function after another. */
   private readonly forms: Form[] = [];
   private readonly constants: Constant[] = [];
@@ -115,11 +116,13 @@ export class Scope {
       this.fields.take(),
       this.constants.slice(0, this.constantCount),
       this.blocks,
+      this.debugRecords,
       this.numbered.take(),
       this.others,
     );
     this.others = new Map();
     this.blocks = [];
+    this.debugRecords = [];
     this.forwardUses = [];
     this.constantCount = this.nextNumber = 0;
     return records;

@@ -231,16 +231,6 @@ function keepApart({ block }: Builder): void {
   if (mi) mi.flags |= InstrFlag.NoMerge;
 }
 
-/** Before LLVM 19, `-g` describes variables with calls. They must not change the code. */
-function comesLast(call: Instruction): boolean {
-  const instructions = call.block?.instructions ?? [];
-  for (let i = instructions.length - 2; i >= 0 && instructions[i] !== call; i--) {
-    const callee = instructions[i].opcode === 'call' ? instructions[i].operands.at(-1) : undefined;
-    if (callee?.kind !== 'global' || !String(callee.value.name).startsWith('llvm.dbg.')) return false;
-  }
-  return true;
-}
-
 /** The block's terminator; or if that is a jump to a block of at most one phi, the terminator of that. */
 function exitAfter({ terminator }: Block): Instruction {
   if (terminator.opcode !== 'br' || terminator.targets.length !== 1) return terminator;
@@ -253,7 +243,7 @@ function exitAfter({ terminator }: Block): Instruction {
 function isInTailPosition(t: Translator, call: Instruction, passing: Passing | null): boolean {
   const { block } = call;
   const exit = block && (t.fn.machine.target.translation?.tailCallsPastJumps ? exitAfter(block) : block.terminator);
-  if (!block || exit?.opcode !== 'ret' || !comesLast(call)) return false;
+  if (!block || exit?.opcode !== 'ret' || block.instructions.at(-2) !== call) return false;
   const returned = exit.operands.at(0);
   const phi = exit.block === block ? undefined : exit.block?.instructions.find((each) => each === returned);
   const value = phi ? phi.operands[phi.targets.indexOf(block)] : returned;

@@ -7,7 +7,7 @@ function tupleOf({ symbols }: ModuleContext, node: Metadata): MetadataTuple {
   if (node === null || typeof node === 'string' || node.kind !== 'node') return [];
   return node.operands.map((operand) => {
     if (operand === null || typeof operand === 'string') return operand;
-    if (operand.kind === 'node') return null;
+    if (operand.kind === 'node' || operand.kind === 'local') return null;
     if (operand.kind === 'integer') return Number(operand.value);
     return (operand.kind === 'global' && symbols.get(operand.value)) || { kind: 'type', name: operand.type.name };
   });

@@ -84,6 +84,18 @@ export function translateFunction(
   return fn;
 }
 
+/** Builds only the entry, which shows where the parameters arrive. Gives the registers of each. */
+export function translateParameters(
+  context: ModuleContext,
+  owner: IRFunction,
+  fn: MachineFunction,
+): (readonly Reg[])[] {
+  const body = context.ir.body(owner);
+  const t = new Translator(context, owner, body, fn, buildConstant);
+  translateEntry(t, body.parameters, false);
+  return body.parameters.map((parameter) => t.regs(parameter));
+}
+
 function createBlocks(t: Translator, { blocks }: Body): void {
   const { blockAddresses } = t.owner;
   for (let index = 0; index < blocks.length; index++) {

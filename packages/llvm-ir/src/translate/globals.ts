@@ -7,11 +7,12 @@ import {
   type StaticInitializer,
   type TlsModel,
 } from '@gisel/core';
+import * as debug from '../debug/index.js';
 import { type IRGlobal, type IRThreadLocalModel, findMetadata } from '../model/module.js';
 import { showName } from '../model/spelling.js';
 import { evaluate, layOutData } from './data.js';
-import { readDebugInfo } from './debug-info.js';
 import { describeFunctions } from './descriptions.js';
+import { translateParameters } from './function.js';
 import { placeByPragma } from './implicit-sections.js';
 import type { ModuleContext } from './module-context.js';
 import { translateModuleMetadata } from './module-metadata.js';
@@ -55,7 +56,7 @@ export function translateGlobals(context: ModuleContext): void {
   for (const symbol of listedIn(context, 'llvm.compiler.used')) symbol.isUsed = true;
   translateModuleMetadata(context);
   if (context.machine.target.translation?.describesFunctions) describeFunctions(context);
-  module.debugInfo = readDebugInfo(context);
+  if (ir.namedMetadata.has('llvm.dbg.cu')) module.debugInfo = debug.readDebugInfo(context, translateParameters);
   module.refusal = findModuleRefusal(context);
 }
 

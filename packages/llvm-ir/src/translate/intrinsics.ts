@@ -353,7 +353,6 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   ...alike('launder.invariant.group strip.invariant.group threadlocal.address', identity),
   ...alike('assume donothing sideeffect fake.use pseudoprobe var.annotation va_end', ignored),
   ...alike('invariant.start invariant.end experimental.noalias.scope.decl', ignored),
-  ...alike('dbg.declare dbg.value dbg.assign dbg.label dbg.addr', ignored),
 } satisfies Record<string, Intrinsic>)));
 
 const CONSTRAINED = 'experimental.constrained.';

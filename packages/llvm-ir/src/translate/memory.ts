@@ -105,6 +105,7 @@ export function createVariable(t: Translator, instruction: Instruction): FrameOb
   t.context.position = instruction.position;
   const { size, align } = variableShape(t.context, instruction, count);
   const object = t.fn.frame.createObject(size, align);
+  object.origin = instruction.id;
   if (typeof name === 'string') object.name = name;
   const layout = t.layouts.of(elementType);
   noteObject(t, instruction, layout.size * count, instruction.align || layout.preferredAlign);

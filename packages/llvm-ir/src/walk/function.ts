@@ -306,7 +306,9 @@ class Walker {
     const isInFrame = block.index === 0 && tagOf(field) === Tag.Integer && numberIn(field) >= 0;
     if (!isInFrame || pattern.type.addressSpace !== machine.dataLayout.allocaAddressSpace) throw new Unstampable();
     const { size, align } = variableShape(this.context, pattern, numberIn(field));
-    return WalkValue.frame(frame.createObject(size, align));
+    const object = frame.createObject(size, align);
+    object.origin = id;
+    return WalkValue.frame(object);
   }
 
   private phi(id: number, { predecessors }: Block): WalkValue {

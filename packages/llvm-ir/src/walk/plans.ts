@@ -49,7 +49,7 @@ const ACTIONS: Readonly<Record<string, Action | undefined>> = {
 const STAGED = new Set(['indirectbr', 'invoke', 'landingpad', 'resume']);
 const STAGED_INTRINSICS = /^llvm\.(objectsize|is\.constant|va_start|stacksave|stackrestore)\b/;
 const STAGED_CALLS = ['returns_twice', 'dontcall-warn', 'dontcall-error', 'trap-func-name'];
-const HINTS = /^llvm\.(lifetime|dbg|assume|experimental\.noalias)\b/;
+const HINTS = /^llvm\.(lifetime|assume|experimental\.noalias)\b/;
 
 /** By opcode: those of the readers that a target can often do in one with it. */
 const READERS: Readonly<Record<string, readonly string[] | undefined>> = {

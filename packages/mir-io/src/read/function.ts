@@ -1,7 +1,7 @@
 // One function's document. What the body refers to is declared first; what is computed from it comes last.
 import { FIRST_VIRTUAL, type MachineFunction, NO_REG, Pseudo, type Reg, SymbolRef } from '@gisel/core';
 import { type MirFields, formatObject, formatReg } from '@gisel/core/target';
-import { readPrivateFields } from '../private-fields.js';
+import { readPrivateFields, restoreOrigins } from '../private-fields.js';
 import { CONSTANT, JUMP_TABLE, JUMP_TABLES, LIVE_IN, REGISTER, keptOf } from '../schema.js';
 import { isEmpty } from '../yaml/nodes.js';
 import { readBody } from './body.js';
@@ -157,6 +157,7 @@ function readFunctionInfo(fn: MachineFunction, document: FieldRecord, respell: R
   const fields = mapping ? (toData(source, mapping, respell) as MirFields) : node && {};
   keptOf(fn).functionInfo = fields;
   const privateFields = readPrivateFields(fn, document.position('name'));
+  restoreOrigins(fn, privateFields);
   fn.machine.target.mir?.readFunctionInfo?.(
     fn,
     privateFields ? { ...fields, ...privateFields } : fields,

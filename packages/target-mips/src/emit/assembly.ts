@@ -5,7 +5,7 @@ import { gpr32, registers } from '../registers.js';
 import { assemblerHooks, registerAlias } from './assembler.js';
 import { assemblerRows } from './assembler-rows.js';
 import { fileAbi } from './file-abi.js';
-import { WORD_FROM_GP } from './machine-code.js';
+import { WORD_FROM_GP, WORD_IN_MODULE } from './machine-code.js';
 
 /** States every choice, so that the assembler's own defaults do not count. */
 function fileHeader(subtargets: readonly Subtarget[]): string[] {
@@ -67,7 +67,7 @@ export const assembly: AssemblyDialect = {
   },
   fileHeader,
   functionDirectives,
-  dataDirectives: { [WORD_FROM_GP]: { name: '.gpword', size: 4 } },
+  dataDirectives: { [WORD_FROM_GP]: { name: '.gpword', size: 4 }, [WORD_IN_MODULE]: { name: '.dtprelword', size: 4 } },
   assemblerRows,
   assemblerHooks,
   registerAlias,

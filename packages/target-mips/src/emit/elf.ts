@@ -2,7 +2,7 @@ import type { Subtarget } from '@gisel/core';
 import { type ElfFormat, type RelocationEntry, type Section, SectionFlag } from '@gisel/core/target';
 import { Flag } from '../operand-flags.js';
 import { fileAbi } from './file-abi.js';
-import { WORD_FROM_GP } from './machine-code.js';
+import { WORD_FROM_GP, WORD_IN_MODULE } from './machine-code.js';
 
 const R_MIPS_HI16 = 5;
 const R_MIPS_LO16 = 6;
@@ -98,11 +98,13 @@ export const elf: ElfFormat = {
       [Flag.threadLow]: 50,
     },
     data2: { plain: 1 },
-    data4: { plain: 2, [WORD_FROM_GP]: 12 },
+    data4: { plain: 2, [WORD_FROM_GP]: 12, [WORD_IN_MODULE]: 39 },
     data8: { plain: 18 },
     relative4: { plain: 248 },
   },
   debugSectionType: 0x7000001e,
+  // The ABI counts from 32 KiB into the module's block, and debuggers from its start.
+  threadLocalOffset: { modifier: WORD_IN_MODULE, bias: 0x8000 },
   orderRelocations,
   extraSections: (subtargets) => [{ section: ABI_FLAGS, align: 8, bytes: abiFlags(subtargets) }],
 };

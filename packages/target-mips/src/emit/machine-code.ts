@@ -8,6 +8,9 @@ import { isPic } from '../subtarget.js';
 /** The modifier of data that holds a distance from the global pointer. */
 export const WORD_FROM_GP = 'mips-gprel-word';
 
+/** That of data that holds a thread-local variable's offset in its module. */
+export const WORD_IN_MODULE = 'mips-dtprel-word';
+
 const threadLocal = { threadLocal: true };
 
 export const machineCode: MachineCode = {
@@ -20,6 +23,7 @@ export const machineCode: MachineCode = {
     [Flag.tlsLocalDynamic]: threadLocal,
     [Flag.dtpHigh]: threadLocal,
     [Flag.dtpLow]: threadLocal,
+    [WORD_IN_MODULE]: threadLocal,
     [Flag.gotThreadOffset]: threadLocal,
     [Flag.threadHigh]: threadLocal,
     [Flag.threadLow]: threadLocal,

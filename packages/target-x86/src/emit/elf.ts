@@ -57,6 +57,7 @@ export const elf: ElfFormat = {
     relative4: { plain: PC32, [Flag.plt]: PLT32 },
     relative8: { plain: 24 },
   },
+  threadLocalOffset: { modifier: Flag.moduleOffset },
   // An entry of the global offset table has no offset.
   namingLabels: [GOTPCREL, GOTPCREL_RELAXABLE],
 };

@@ -33,12 +33,16 @@ export class LineTable {
   private steps: LineStep[] = [];
 
   get isEmpty(): boolean {
-    return this.sequences.length === 0;
+    return this.files.size === 0;
   }
 
   add(label: McSymbol, row: LineRow): void {
     this.steps.push({ label, row });
-    if (!this.files.has(row.file)) this.files.set(row.file, this.files.size + 1);
+    this.fileNumber(row.file);
+  }
+
+  fileNumber(file: string): number {
+    return this.files.get(file) ?? this.files.set(file, this.files.size + 1).size;
   }
 
   endSequence(end: McSymbol): void {

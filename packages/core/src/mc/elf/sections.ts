@@ -48,6 +48,7 @@ export const sections = {
   debugAbbrev: debug('abbrev'),
   debugInfo: debug('info'),
   debugRanges: debug('ranges'),
+  debugLoc: debug('loc'),
   debugLine: debug('line'),
   debugFrame: debug('frame'),
 };

@@ -138,9 +138,14 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
 
   /** The assembler makes the line table. */
   locate({ file, line, column, endsPrologue }: LineRow): void {
+    this.directive(`.loc\t${this.fileNumber(file)} ${line} ${column}${endsPrologue ? ' prologue_end' : ''}`);
+  }
+
+  /** In the line table. */
+  fileNumber(file: string): number {
     const { files } = this;
     if (!files.has(file)) this.directive(`.file\t${files.set(file, files.size + 1).size} ${quoted(file)}`);
-    this.directive(`.loc\t${files.get(file) ?? 0} ${line} ${column}${endsPrologue ? ' prologue_end' : ''}`);
+    return files.get(file) ?? 0;
   }
 
   assemble(lines: readonly AssemblyText[]): void {

@@ -15,6 +15,7 @@ import { costOf } from '../cost.js';
 import { addIncoming, link, removeUnreachable } from '../flow/edges.js';
 import type { Program } from '../program.js';
 import { calleeOf, callsIn, entryOf, isCall } from './sites.js';
+import { inlinedLocations } from './inline-locations.js';
 import { Summary, shouldInline } from './inline-cost.js';
 
 /** A caller of this size takes in only what adds little to it, and what it must. */
@@ -65,7 +66,8 @@ export function inlineCalls(fn: MachineFunction, program: Program): boolean {
 function inline(call: Instr, callee: MachineFunction): Map<Instr, Instr> {
   const { fn, block } = call;
   const b = new Builder(fn).before(call);
-  const copier = new Copier(callee, b);
+  const { debugInfo } = fn.module;
+  const copier = new Copier(callee, b, debugInfo && inlinedLocations(debugInfo, call, callee));
   const entry = entryOf(callee);
   const parameters = resultsOf(entry);
   const objects = signatureOf(entry).args.flatMap(({ parts, byValue }) => parts.map(() => byValue));
