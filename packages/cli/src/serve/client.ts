@@ -60,7 +60,9 @@ function converse(path: string, root: string, args: readonly string[], io: ToolI
       if (socket.destroyed) return;
       if (!isKnown) {
         isKnown = message[0] === 'hello' && message[1] === secrets?.server;
-        return isKnown ? ask() : giveUp(OTHER_USER);
+        if (isKnown) ask();
+        else giveUp(OTHER_USER);
+        return;
       }
       trouble = 'the server ended';
       if (message[0] === 'exit') {

@@ -62,7 +62,8 @@ export function serveClient(
   function receive(message: ClientMessage): void {
     if (secrets && message[0] === 'hello' && message[1] === secrets.client) {
       isKnown = true;
-      return send(stream, ['hello', secrets.server]);
+      send(stream, ['hello', secrets.server]);
+      return;
     }
     if (!isKnown || message[0] === 'hello') throw new Error('the client is a stranger');
     if (message[0] !== 'run') return unanswered.shift()?.(message);
