@@ -17,7 +17,11 @@ export function defOf(regs: VirtualRegisters, reg: Reg): Instr | undefined {
   return passesOn ? defOf(regs, def.reg(1)) : def;
 }
 
-export const isUndefined = (regs: VirtualRegisters, reg: Reg): boolean => defOf(regs, reg)?.opcode === G.IMPLICIT_DEF;
+export function isUndefined(regs: VirtualRegisters, reg: Reg): boolean {
+  const def = defOf(regs, reg);
+  if (def?.opcode === G.TRUNC || def?.opcode === G.ANYEXT) return isUndefined(regs, def.reg(1));
+  return def?.opcode === G.IMPLICIT_DEF;
+}
 
 /** The low or the high half of a Q register. */
 export function half(b: Builder, vector: Reg, isHigh = false): Reg {

@@ -13,8 +13,7 @@ function narrowSource(b: Rewriter, reg: Reg, extension: Opcode): (() => Reg) | u
   const [def, narrow] = [defOf(regs, reg), halfWidth(type)];
   if (def?.opcode === extension && def.type(1) === narrow) return () => def.reg(1);
   const lanes = constantLanes(regs, reg);
-  const cut = (lane: bigint): bigint =>
-    (extension === G.SEXT ? BigInt.asIntN : BigInt.asUintN)(narrow.elementBits, lane);
+  const cut = (lane: bigint): bigint => BigInt[extension === G.SEXT ? 'asIntN' : 'asUintN'](narrow.elementBits, lane);
   if (lanes?.every((lane) => BigInt.asUintN(type.elementBits, cut(lane)) === lane))
     return () => constantOfLanes(b, narrow, lanes);
   // It is worth a truncation where there is no other multiplication.

@@ -85,10 +85,11 @@ const longSum =
 const table = lazy(() => {
   const all = new Map<string, Intrinsic>();
   const add = (name: string, signature: string, columns?: Partial<Intrinsic>): void => {
-    const [written, mnemonic = written.replace(/^\w+\./, '')] = name.split(':');
+    const [written, ...own] = name.split(':');
+    const mnemonic = own.at(0) ?? written.replace(/^\w+\./, '');
     const constant = signature.split('=')[1].indexOf('#');
-    const [immediates, form] = constant < 0 ? [[], ''] : [[constant], 'i'];
-    all.set(PREFIX + written, { mnemonic, signature, immediates, form, ...columns });
+    const immediates = constant < 0 ? [] : [constant];
+    all.set(PREFIX + written, { mnemonic, signature, immediates, form: constant < 0 ? '' : 'i', ...columns });
   };
   const addAll = (bySignature: Record<string, string>, family: string, feature?: string): void =>
     Object.entries(bySignature).forEach(([signature, names]) =>

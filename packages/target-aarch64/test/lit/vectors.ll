@@ -1,4 +1,5 @@
 ; RUN: llc -mtriple=aarch64-linux-gnu -O2 -verify-machineinstrs %s -o - | FileCheck %s
+; RUN: llc -mtriple=aarch64-linux-gnu -O3 %s -o - | FileCheck %s
 
 ; CHECK-LABEL: multiply_add:
 ; CHECK: mla v0.4s, v1.4s, v2.4s
@@ -85,4 +86,16 @@ define <1 x i64> @one_lane(i64 %a, <1 x i64> %b, <1 x i64> %c) nounwind {
 define <4 x i32> @set_lane(<4 x i32> %a, i32 %x) nounwind {
   %result = insertelement <4 x i32> %a, i32 %x, i32 2
   ret <4 x i32> %result
+}
+
+declare i64 @number()
+
+; The result changes its register, so the call is no tail call.
+; CHECK-LABEL: as_one_lane:
+; CHECK: bl number
+; CHECK: fmov d0, x0
+define <1 x i64> @as_one_lane() nounwind {
+  %number = call i64 @number()
+  %result = bitcast i64 %number to <1 x i64>
+  ret <1 x i64> %result
 }

@@ -36,6 +36,7 @@ static void show(const char *name, void compute(Value *, const Value *, const Va
   ONE(qmovun, low8, s16) ONE(qrshrn_n, low16, s32, 7) ONE(rshrq_n, s64, s64, 33) ONE(qshluq_n, u8, s8, 2) ONE(clsq, s16, s16) \
   ONE(paddlq, u32, u16) ONE(rsqrteq, f32, f32) ONE(cvtnq_s32, s32, f32) ONE(cvtq_n_f64, f64, u64, 11) \
   TWO(aeseq, u8, u8) ONE(aesmcq, u8, u8) TWO(sha256su0q, u32, u32) \
+  CASE(scalar, r->n = vqshlub_n_s8(a->s8[1], 3)) \
   CASE(one_lane, r->one = vqadd_s64(a->one, b->one)) CASE(dot, r->u32 = vdotq_u32(a->u32, a->u8, b->u8)) \
   CASE(table, r->u8 = vqtbl3q_u8(a->three, b->u8)) CASE(table_or, r->low8 = vqtbx1_u8(a->low8, a->u8, b->low8)) \
   CASE(load3, r->three = vld3q_u8(a->bytes)) CASE(store3, vst3q_u8(r->bytes, a->three)) \

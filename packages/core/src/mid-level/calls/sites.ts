@@ -1,6 +1,6 @@
 // Questions about abstract calls.
 import { signatureOf } from '../../calls/abstract.js';
-import type { CallValue } from '../../contracts/call-lowering.js';
+import type { CallValue, ValuePart } from '../../contracts/call-lowering.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
@@ -24,11 +24,15 @@ export const callAttribute = (call: Instr, name: string): string | undefined =>
 
 export const callHas = (call: Instr, name: string): boolean => callAttribute(call, name) !== undefined;
 
+/** Whether a convention, which sees more than their types, would put them in registers of one kind. */
+export const areOfOneKind = (a: ValuePart, b: ValuePart): boolean =>
+  a.isFloat === b.isFloat && !a.isOneLane === !b.isOneLane;
+
 const travelAlike = (a: CallValue, b: CallValue): boolean =>
   a.byValue?.size === b.byValue?.size &&
   !a.inRegister === !b.inRegister &&
   a.parts.length === b.parts.length &&
-  a.parts.every(({ type, isFloat }, i) => type === b.parts[i].type && isFloat === b.parts[i].isFloat);
+  a.parts.every((part, i) => part.type === b.parts[i].type && areOfOneKind(part, b.parts[i]));
 
 /** Old C calls functions with the wrong arguments. What happens then is left to the convention. */
 export function fitsEntry(call: Instr, entry: Instr): boolean {

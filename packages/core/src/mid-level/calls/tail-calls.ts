@@ -10,7 +10,7 @@ import { addIncoming, cutAfter, incoming, link, removeUnreachable } from '../flo
 import { escapingObjects } from '../memory/addresses.js';
 import { isInterposable } from '../symbols.js';
 import { isLeaf } from '../values/leaves.js';
-import { calleeOf, callsIn, entryOf, fitsEntry } from './sites.js';
+import { areOfOneKind, calleeOf, callsIn, entryOf, fitsEntry } from './sites.js';
 
 /** Whether the function returns just what the call gives, or nothing. */
 function isLast(call: Instr): boolean {
@@ -25,9 +25,7 @@ function isLast(call: Instr): boolean {
   const [own, other] = [signatureOf(entryOf(fn)).result, signatureOf(call).result];
   if (!own || !other || own.extension !== other.extension || !own.inRegister !== !other.inRegister) return false;
   const isPassedOn = (reg: Reg, i: number): boolean =>
-    reg === call.reg(i) &&
-    own.parts[i].isFloat === other.parts[i].isFloat &&
-    own.parts[i].offset === other.parts[i].offset;
+    reg === call.reg(i) && areOfOneKind(own.parts[i], other.parts[i]) && own.parts[i].offset === other.parts[i].offset;
   return returned.length === call.numDefs && returned.every(isPassedOn);
 }
 

@@ -59,7 +59,7 @@ function plain(b: Builder, mi: Instr, intrinsic: Intrinsic): void {
   if (dst !== result) enlarged(b, dst, result);
 }
 
-const listsSoFar = (_: MachineFunction): { count: number } => ({ count: 0 });
+const listsSoFar = (): { count: number } => ({ count: 0 });
 
 /**
  * The allocator has no classes of registers in a row, so a list is given its registers here, and copies that it can
