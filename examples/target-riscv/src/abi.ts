@@ -46,6 +46,7 @@ export const registerUsage: RegisterUsage = {
     throw fn.error(undefined, 'this frame needs x8, or x9 too, as a pointer: reserve another register');
   },
   constants: [ZERO],
+  exceptionRegisters: [X[10], X[11]],
   calleeSaved: (fn) => fn.subtarget.get(registerLists).saved,
   ...scalarMoves({
     copies: [

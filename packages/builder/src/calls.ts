@@ -2,6 +2,7 @@
 import { G, MemFlag, MemOperand, type Reg, SymbolRef } from '@gisel/core';
 import { requireSupport } from '@gisel/core/target';
 import { Atomics } from './atomics.js';
+import type { Region } from './exceptions.js';
 import type { Recording } from './recording.js';
 import type { Translation } from './translation.js';
 import { isSameType, isScalar, scalarFault, signatureFault } from './type-faults.js';
@@ -39,6 +40,9 @@ const promoted = (type: ScalarType): ScalarType =>
   type.kind === 'float' ? f64 : (type.bits ?? WIDEST_ADDRESS) < 32 ? i32 : type;
 
 export class Calls<S extends AnySignature> extends Atomics {
+  /** @internal The innermost that is being built. */
+  protected region: Region | undefined = undefined;
+
   /** @internal */
   constructor(
     recording: Recording,
@@ -55,6 +59,7 @@ export class Calls<S extends AnySignature> extends Atomics {
   callPointer<C extends AnySignature>(signature: C, address: Value, ...args: Arguments<C>): Result<C> {
     const lower = this.prepareCall(signature, address, args, false);
     const values = this.computeAll(resultsOf(signature), lower);
+    this.region?.addLanding();
     return (signature.results ? values : values.at(0)) as Result<C>;
   }
 
@@ -68,6 +73,7 @@ export class Calls<S extends AnySignature> extends Atomics {
 
   tailCallPointer<C extends AnySignature>(signature: C, address: Value, ...args: Arguments<C>): void {
     const lower = this.prepareCall(signature, address, args, true);
+    if (this.region) throw this.recording.error('a tail call would leave its handlers and cleanups behind');
     const [own, other] = [resultsOf(this.signature), resultsOf(signature)];
     const isSame = own.length === other.length && own.every((type, i) => isSameType(type, other[i]));
     if (!isSame || (this.signature.callingConvention ?? 'ccc') !== (signature.callingConvention ?? 'ccc')) {

@@ -2,11 +2,12 @@
 import { G, type Reg } from '@gisel/core';
 import { lowerSwitch } from '@gisel/core/target';
 import { Calls } from './calls.js';
+import { type Caught, Region } from './exceptions.js';
 import { Label } from './recording.js';
 import type { Translation } from './translation.js';
 import { callbackFault, isScalar, nameFault, shown, typeFault } from './type-faults.js';
-import { type AnySignature, type ScalarType, type Signature, type Type, bool } from './types.js';
-import { type Operand, type Value, WIDEST_ADDRESS, literalFault } from './value.js';
+import { type AnySignature, type ScalarType, type Signature, type Type, bool, ptr } from './types.js';
+import { Address, type Operand, type Value, WIDEST_ADDRESS, literalFault } from './value.js';
 
 export type { Label };
 
@@ -21,6 +22,8 @@ export interface LoopControl {
   break(): void;
   continue(): void;
 }
+
+export type CatchHandler = readonly [type: Value<typeof ptr> | null, handle: (exception: Value<typeof ptr>) => void];
 
 type Condition = Operand<typeof bool>;
 
@@ -124,6 +127,35 @@ export class FunctionBuilder<S extends AnySignature = Signature> extends Calls<S
     this.enter(end);
   }
 
+  /**
+   * If a call in `body` throws, runs the first handler whose type the personality finds to match. A type is a global,
+   * or null for every exception. The handler gets the unwinder's pointer to the exception.
+   */
+  tryCatch(body: () => void, handlers: readonly CatchHandler[]): void {
+    const isHandler = (pair: unknown): boolean =>
+      Array.isArray(pair) && (pair[0] === null || pair[0] instanceof Address) && !callbackFault(pair[1]);
+    if (!Array.isArray(handlers as unknown) || handlers.length === 0 || !handlers.every(isHandler))
+      throw this.recording.error('expected a list of handlers: each a global or null, and a function');
+    this.guard(
+      body,
+      handlers.map(([type]) => type as Caught),
+      (region, end) => {
+        for (const [type, handle] of handlers) {
+          this.if(type === null || this.compute(bool, (t) => region.matches(t, type as Address)), () => {
+            handle(this.compute(ptr, (t) => region.exceptionIn(t)));
+            this.jump(end);
+          });
+        }
+      },
+    );
+  }
+
+  /** If a call in `body` throws, runs `cleanup`, and then lets the exception go on. */
+  withCleanup(body: () => void, cleanup: () => void): void {
+    this.recording.check(callbackFault(cleanup));
+    this.guard(body, [], () => cleanup());
+  }
+
   /** A place for `jump`, `branch` and `switch` to go to, before or after it is entered. */
   label(): Label {
     return new Label(this.recording, this.recording.position);
@@ -139,10 +171,7 @@ export class FunctionBuilder<S extends AnySignature = Signature> extends Calls<S
   }
 
   jump(target: Label): void {
-    this.recording.end([target], (t) => {
-      t.b.branch(t.block(target));
-      t.b.block.addSuccessor(t.block(target));
-    });
+    this.recording.end([target], (t) => t.jump(target));
   }
 
   branch(condition: Condition, ifTrue: Label, ifFalse: Label): void {
@@ -185,5 +214,19 @@ export class FunctionBuilder<S extends AnySignature = Signature> extends Calls<S
         fallback: t.block(otherwise),
       });
     });
+  }
+
+  private guard(body: () => void, types: readonly Caught[], handle: (region: Region, end: Label) => void): void {
+    this.recording.check(callbackFault(body));
+    const [outer, end] = [this.region, this.label()];
+    const region = (this.region = new Region(this.recording, outer, types));
+    this.recording.hasRegions = true;
+    body();
+    this.region = outer;
+    this.jump(end);
+    this.enter(region.dispatch);
+    handle(region, end);
+    region.passOn();
+    this.enter(end);
   }
 }

@@ -1,7 +1,7 @@
 export type { Arithmetic } from './arithmetic.js';
 export type { AtomicOperation, Atomics } from './atomics.js';
 export type { Calls, Returned, VariadicArguments } from './calls.js';
-export { FunctionBuilder, type Label, type Local, type LoopControl } from './function-builder.js';
+export { type CatchHandler, FunctionBuilder, type Label, type Local, type LoopControl } from './function-builder.js';
 export type { Data, Initializer } from './initializer.js';
 export type { AccessOptions, AggregateType, BlockOptions, Key, Member, Members, Memory } from './memory.js';
 export {

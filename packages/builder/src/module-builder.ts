@@ -27,7 +27,7 @@ import { printModule } from './print/module.js';
 import { Recording } from './recording.js';
 import { type ModuleContext, Translation } from './translation.js';
 import { callbackFault, nameFault, optionsFault, shown, signatureFault, typeFault } from './type-faults.js';
-import { type AnySignature, type Type, array, type ptr, u8 } from './types.js';
+import { type AnySignature, type Type, array, i32, type ptr, u8 } from './types.js';
 import { Address, Callee, Value, type Values } from './value.js';
 
 export interface GlobalOptions {
@@ -51,6 +51,8 @@ export interface ModuleOptions {
   readonly text?: string;
   /** Writes the positions in the text as a line table, for debuggers and profilers. */
   readonly lineTables?: boolean;
+  /** The routine that matches exceptions with handlers. By default that of C++, `__gxx_personality_v0`. */
+  readonly personality?: string;
   /** Writes those, and describes the variables that have names, and their types. */
   readonly debugInfo?: boolean;
 }
@@ -97,9 +99,17 @@ const GLOBAL_OPTIONS = {
   sourceName: 'string',
 };
 const INLINING = { always: 'alwaysinline', never: 'noinline', hint: 'inlinehint' };
-const MODULE_OPTIONS = { file: 'string', text: 'string', lineTables: 'boolean', debugInfo: 'boolean' };
+const MODULE_OPTIONS = {
+  file: 'string',
+  text: 'string',
+  lineTables: 'boolean',
+  personality: 'string',
+  debugInfo: 'boolean',
+};
 const FUNCTION_OPTIONS = { ...GLOBAL_OPTIONS, inline: Object.keys(INLINING), attributes: 'object' };
 const VARIABLE_OPTIONS = { ...GLOBAL_OPTIONS, constant: 'boolean', threadLocal: 'boolean' };
+
+const PERSONALITY: AnySignature = { params: [], result: i32, variadic: true };
 
 const utf8 = (text: string): Uint8Array => new TextEncoder().encode(text);
 
@@ -121,10 +131,13 @@ export class ModuleBuilder implements ModuleSource {
   private readonly variables = new Map<Value, Variable & { readonly address: Address }>();
   private readonly functions = new Map<Callee<AnySignature>, Func>();
   private readonly strings = new Map<string, Value<typeof ptr>>();
+  private readonly personality: string;
+  private unwinds = false;
 
   constructor(private readonly options: ModuleOptions = {}) {
     const fault = optionsFault(options, MODULE_OPTIONS);
     if (fault) throw new GiselError(fault);
+    this.personality = options.personality ?? '__gxx_personality_v0';
     this.source = new SourceFile(options.file ?? 'module', options.text ?? '');
   }
 
@@ -154,6 +167,7 @@ export class ModuleBuilder implements ModuleSource {
     build(new FunctionBuilder(recording, callee.signature), ...(params as Params<S>));
     recording.isFinished = true;
     entry.body = { recording, params };
+    this.unwinds ||= recording.hasRegions;
   }
 
   /** Declares and defines. A function that calls itself needs the two steps apart. */
@@ -218,7 +232,7 @@ export class ModuleBuilder implements ModuleSource {
     return printModule(module, bodies, (symbol) => {
       const fn = new MachineFunction(module, symbol);
       const fail = (message: string): Error => fn.error(undefined, message);
-      return new CallPlan(fn, layouts, signatures.get(symbol.name) as AnySignature, [], fail).shape;
+      return new CallPlan(fn, layouts, signatures.get(symbol.name) ?? PERSONALITY, [], fail).shape;
     });
   }
 
@@ -229,7 +243,13 @@ export class ModuleBuilder implements ModuleSource {
     const description = lineTables || debugInfo ? new SourceDescription(this.source, layouts, debugInfo) : undefined;
     module.debugInfo = description;
     const symbols = new Map<Address, GlobalSymbol>();
-    const context: ModuleContext = { module, layouts, description, symbolOf: (address) => symbols.get(address) };
+    const context: ModuleContext = {
+      module,
+      layouts,
+      description,
+      symbolOf: (address) => symbols.get(address),
+      personality: () => module.globals.get(toByteString(this.personality)) as GlobalSymbol,
+    };
     const bodies = new Map<GlobalFunction, FunctionBody>();
     for (const [callee, { options, body }] of this.functions) {
       const symbol = this.createSymbol(GlobalFunction, module, callee, options, body !== undefined);
@@ -259,6 +279,10 @@ export class ModuleBuilder implements ModuleSource {
       symbol.threadLocal = options.threadLocal ? 'general-dynamic' : undefined;
       symbols.set(address, symbol);
       if (isDefined) description?.addVariable(symbol, options.sourceName ?? address.name, type);
+    }
+    if (this.unwinds && !this.names.has(this.personality)) {
+      const routine = new GlobalFunction(toByteString(this.personality));
+      module.globals.set(routine.name, routine);
     }
     this.layOutVariables(context);
     module.preview = (symbol) => bodies.get(symbol)?.translate();

@@ -53,6 +53,8 @@ export class Recording {
   private parameterCount = 0;
   /** Its `define` has returned. */
   isFinished = false;
+  /** It has a handler or a cleanup. */
+  hasRegions = false;
   /** In the order in which they were entered, which is the order of the code. */
   readonly labels = new Set<Label>();
 

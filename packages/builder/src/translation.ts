@@ -32,6 +32,7 @@ export interface ModuleContext {
   readonly description: SourceDescription | undefined;
   /** None for a global of another module. */
   symbolOf(address: Address): GlobalSymbol | undefined;
+  personality(): GlobalSymbol;
 }
 
 export class Translation {
@@ -104,6 +105,15 @@ export class Translation {
 
   block(label: Label): Block {
     return this.blocks.get(label) as Block;
+  }
+
+  jump(target: Label): void {
+    this.b.branch(this.block(target));
+    this.b.block.addSuccessor(this.block(target));
+  }
+
+  personality(): GlobalSymbol {
+    return this.context.personality();
   }
 
   define(value: Value<Type>, reg: Reg): Reg {

@@ -7,6 +7,7 @@ export {
   checkLegalization,
 } from './check/check-legalization.js';
 export { abstractCalls } from './check/interpret/abstract-calls.js';
+export { Thrown } from './check/interpret/exceptions.js';
 export { Interpreter, type InterpreterOptions } from './check/interpret/interpreter.js';
 export type { OperationKit } from './check/interpret/kit.js';
 export type { Memory, MemoryObject } from './check/interpret/memory.js';

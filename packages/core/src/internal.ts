@@ -3,6 +3,18 @@
 
 // For the builder, and the readers of LLVM IR and MIR
 export { abstractLowering, argumentsOf, regsOf, resultsOf, signatureOf, withRegs } from './calls/abstract.js';
+export { branchRarely, buildAbstractLanding, buildLanding, buildResume, buildSelector } from './calls/unwinding.js';
+export {
+  type Catch,
+  type Clause,
+  type Handler,
+  type TypeInfo,
+  addClauses,
+  handlerOf,
+  landingOf,
+  selectorFor,
+  typeIn,
+} from './ir/exceptions.js';
 export { buildAtomic } from './transform/atomics.js';
 export { treatmentOf } from './contracts/support.js';
 export { refusalOf, requireFunctionSupport, requireSupport } from './contracts/support.js';
@@ -55,7 +67,7 @@ export { MachineFunction } from './ir/function.js';
 export { G, Pseudo } from './ir/generic-opcodes.js';
 export { templateOf } from './ir/inline-assembly.js';
 export { InstrFlag } from './ir/instr.js';
-export { LLT, s8 } from './ir/llt.js';
+export { LLT, s1, s8, s32 } from './ir/llt.js';
 export { MemFlag, MemOperand } from './ir/memory.js';
 export { SymbolRef } from './ir/operand.js';
 export { IntPredicate, Outcome } from './ir/predicate.js';

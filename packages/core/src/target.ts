@@ -230,3 +230,4 @@ export { lazy } from './support/memo.js';
 
 /** @internal */
 export * from './internal.js';
+export { landingPadsOf } from './ir/exceptions.js';

@@ -1,6 +1,6 @@
 // What `-mbranch-protection` asks for. Its instructions are hints, which older processors pass over.
 import { Builder, type CfiDirective, type MachineFunction, type Pass, Pseudo, type Reg } from '@gisel/core';
-import { type FrameWriter, addFrameEffect, propertyNote } from '@gisel/core/target';
+import { type FrameWriter, addFrameEffect, landingPadsOf, propertyNote } from '@gisel/core/target';
 import { op } from './instructions/index.js';
 import { LR, gpr64 } from './registers.js';
 
@@ -39,7 +39,7 @@ export const markBranchTargets: Pass = {
   run(fn) {
     if (!isOn(fn, 'branch-target-enforcement')) return;
     const b = new Builder(fn);
-    const targets = new Set(fn.jumpTables.flatMap((table) => table.targets));
+    const targets = new Set([...fn.jumpTables.flatMap((table) => table.targets), ...landingPadsOf(fn)]);
     const returnsTwice = fn.properties.exposesReturnsTwice && !fn.subtarget.has('no-bti-at-return-twice');
     for (let block = fn.firstBlock; block; block = block.next) {
       // Signing is a landing place for calls too.

@@ -47,6 +47,7 @@ export const registerUsage: RegisterUsage = {
   reserved: (fn) => fn.subtarget.get(registerLists).reserved,
   reservesOverlaps: true,
   constants: [XZR, WZR],
+  exceptionRegisters: [X[0], resize(X[1], 32)],
   calleeSaved: (fn) => fn.subtarget.get(registerLists).saved,
   // One instruction saves two registers, and neighbours in the frame are seldom spilled together.
   spillSize: 4,

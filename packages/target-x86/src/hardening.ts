@@ -1,6 +1,6 @@
 // Where the stack protector's guard is, and what `-fcf-protection` asks for.
 import { Builder, type MachineFunction, type Module, type Pass } from '@gisel/core';
-import { type StackGuard, propertyNote } from '@gisel/core/target';
+import { type StackGuard, landingPadsOf, propertyNote } from '@gisel/core/target';
 import { op } from './instructions/index.js';
 import { isLinux } from './processors.js';
 import { SEGMENT_SPACES } from './registers.js';
@@ -20,7 +20,7 @@ export const markBranchTargets: Pass = {
   run(fn: MachineFunction) {
     if (!fn.module.flags.get('cf-protection-branch')) return;
     const b = new Builder(fn);
-    const targets = new Set(fn.jumpTables.flatMap((table) => table.targets));
+    const targets = new Set([...fn.jumpTables.flatMap((table) => table.targets), ...landingPadsOf(fn)]);
     if (!fn.symbol.attributes.has('nocf_check')) targets.add(fn.entry);
     for (let block = fn.firstBlock; block; block = block.next) {
       if (block.address || targets.has(block)) b.at(block, block.first).insert(op('ENDBR64'), []);

@@ -2,7 +2,7 @@
 import type { MachineFunction, Reg } from '@gisel/core';
 import type { RegisterUsage } from '@gisel/core/target';
 import { moves } from './moves.js';
-import { R64, RBP, RBX, RDI, RIP, RSI, XMM, registers } from './registers.js';
+import { R32, R64, RAX, RBP, RBX, RDI, RIP, RSI, XMM, registers } from './registers.js';
 import { isWin64 } from './windows/system.js';
 
 const RESERVED = [RIP];
@@ -22,6 +22,7 @@ export const registerUsage: RegisterUsage = {
   // What is computed from it is an address that the linker fills in.
   constants: RESERVED,
   calleeSaved,
+  exceptionRegisters: [RAX, R32[2]],
   spillSize: 4,
   favoursLongRanges: true,
   ...moves,

@@ -5,6 +5,7 @@ import {
   type CallValue,
   FloatFormats,
   G,
+  type GlobalSymbol,
   type Instr,
   type LLT,
   type MachineFunction,
@@ -17,7 +18,7 @@ import {
   type ValuePart,
   s1,
 } from '@gisel/core';
-import { ControlFlow, argumentsOf, resultsOf, signatureOf } from '@gisel/core/target';
+import { ControlFlow, argumentsOf, handlerOf, resultsOf, signatureOf, typeIn } from '@gisel/core/target';
 import { OPERATIONS, type Operation, WITH_POISON_FLAG } from './operations.js';
 import {
   addressSpaceOf,
@@ -59,6 +60,10 @@ interface Printed {
 
 const label = ({ id }: Block): string => `%block${id}`;
 
+const EXCEPTION = '{ ptr, i32 }';
+
+const typeInfo = (type: GlobalSymbol | undefined): string => `ptr ${type ? globalName(type) : 'null'}`;
+
 const floatsOf = (values: Signature['args']): boolean[] =>
   values.flatMap(({ parts }) => parts.map(({ isFloat }) => isFloat));
 
@@ -67,6 +72,11 @@ const prototypeOf = (signature: Signature): string =>
 
 export class BodyPrinter {
   readonly parameters: readonly string[];
+  /** Known once it has been printed. */
+  personality: GlobalSymbol | undefined = undefined;
+  /** What an invoke leaves for the start of the blocks that it leads to. */
+  private readonly openings = new Map<Block, string[]>();
+  private invoke = '';
   private readonly values = new Map<Reg, Printed>();
   private readonly signature: Signature;
   private lines: string[] = [];
@@ -98,7 +108,7 @@ export class BodyPrinter {
     slots.push(...this.lines);
     const texts = new Map<Block, { lines: string[]; terminator: string; targets: Block[] }>();
     for (const block of ControlFlow.of(fn).reversePostOrder) {
-      this.lines = block === fn.entry ? slots : [];
+      this.lines = block === fn.entry ? slots : (this.openings.get(block) ?? []);
       for (let mi = block.first; mi && !mi.opcode.isTerminator; mi = mi.next) this.printInstr(mi);
       texts.set(block, { lines: this.lines, ...this.terminator(block) });
     }
@@ -191,6 +201,7 @@ export class BodyPrinter {
         mi.regs(1).some((input) => this.values.get(input)?.isFloat),
       );
     else if (mi.opcode === Pseudo.ABSTRACT_CALL) this.printCall(mi);
+    else if (mi.opcode === Pseudo.ABSTRACT_LANDING) this.printLanding(mi);
     else if (LEAVES.includes(mi.opcode)) this.bind(result, leafText(mi), mi.opcode === G.FCONSTANT);
     else if (mi.opcode !== Pseudo.ABSTRACT_ENTRY) {
       const [text, isFloat = false] = this.other(mi);
@@ -267,6 +278,8 @@ export class BodyPrinter {
             .map((reg) => this.typed(reg, false))
             .join(', ')}${orderOf(mi)}`,
         ];
+      case Pseudo.ABSTRACT_SELECTOR:
+        return [this.intrinsic('eh.typeid.for.p0', ['i32'], [typeInfo(typeIn(mi, 1))])];
       case G.FENCE:
         return [`fence ${ORDERINGS[mi.imm(0)] ?? ''}`];
       case G.VAARG:
@@ -317,6 +330,10 @@ export class BodyPrinter {
     const target = callee ? globalName(callee.symbol) : this.use(mi.reg(mi.numDefs), false);
     const text = `call ${resultOf(signature)}${type} ${target}(${args.join(', ')})`;
     const resultFloats = floatsOf(signature.result ? [signature.result] : []);
+    if (mi.next?.opcode === Pseudo.ABSTRACT_LANDING) {
+      this.printInvoke(mi, resultFloats, text.replace('call', 'invoke'));
+      return;
+    }
     if (!signature.tail) {
       this.define(resultsOf(mi), resultFloats, text);
       return;
@@ -326,10 +343,44 @@ export class BodyPrinter {
     this.lines.push(`${signature.result ? `%tail${mi.block.id} = ` : ''}${isGuaranteed ? 'must' : ''}tail ${text}`);
   }
 
+  /** Its results are taken apart in the block that it returns to. */
+  private printInvoke(call: Instr, floats: readonly boolean[], text: string): void {
+    const { lines } = this;
+    this.openings.set(call.block.successors[0], (this.lines = []));
+    this.define(resultsOf(call), floats, text);
+    this.invoke = this.lines.shift() as string;
+    this.lines = lines;
+  }
+
+  /** The builder makes no filters. */
+  private printLanding(mi: Instr): void {
+    const { lines } = this;
+    const { personality, clauses } = handlerOf(mi);
+    const catches = clauses.flatMap((clause) => (clause.kind === 'catch' ? ` catch ${typeInfo(clause.type)}` : []));
+    this.personality = personality;
+    this.openings.set(mi.block.successors[1], (this.lines = []));
+    this.define(
+      resultsOf(mi).slice(1),
+      [],
+      `landingpad ${EXCEPTION}${catches.length < clauses.length ? ' cleanup' : ''}${catches.join('')}`,
+    );
+    this.lines = lines;
+  }
+
   private terminator(block: Block): { terminator: string; targets: Block[] } {
     const mi = block.firstTerminator;
     const to = (target: Block): string => `label ${label(target)}`;
     if (mi?.opcode === Pseudo.ABSTRACT_RETURN) return { terminator: `ret ${this.returned(mi)}`, targets: [] };
+    if (mi?.opcode === Pseudo.ABSTRACT_RESUME) {
+      const insert = (whole: string, reg: Reg, i: number): string =>
+        this.compute(`insertvalue ${EXCEPTION} ${whole}, ${this.typed(reg)}, ${i}`);
+      return { terminator: `resume ${EXCEPTION} ${mi.regs(0).reduce(insert, 'poison')}`, targets: [] };
+    }
+    if (mi?.prev?.opcode === Pseudo.ABSTRACT_LANDING)
+      return {
+        terminator: `${this.invoke} to ${block.successors.map(to).join(' unwind ')}`,
+        targets: block.successors,
+      };
     if (mi?.opcode === G.BRCOND) {
       const taken = mi.object(1, 'block');
       const targets = [taken, block.successors.find((successor) => successor !== taken) ?? taken];

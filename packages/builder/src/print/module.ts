@@ -38,7 +38,9 @@ export function printModule(
     );
     const head = `${linkageOf(symbol, fn !== undefined)}${resultOf(shape)} ${globalName(symbol)}${list}`;
     const rest = [...attributesOf(module, symbol), ...placeOf(symbol)].map((clause) => ` ${clause}`).join('');
-    return printer ? `\ndefine ${head}${rest} {\n${printer.print()}}` : `\ndeclare ${head}${rest}`;
+    if (!printer) return `\ndeclare ${head}${rest}`;
+    const blocks = printer.print();
+    return `\ndefine ${head}${rest}${printer.personality ? ` personality ptr ${globalName(printer.personality)}` : ''} {\n${blocks}}`;
   };
   const globals = [...module.globals.values()];
   const lines = [

@@ -13,6 +13,7 @@ import { mips } from '@gisel/target-mips';
 import { x86 } from '@gisel/target-x86';
 import riscv from '../../../../examples/target-riscv/dist/index.js';
 import { PROCESSORS } from '../../../target-amdgpu/scripts/compare.mjs';
+import { DECLARATIONS, external } from './throwing-program.mjs';
 import { LANES, RandomProgram } from './random-program.mjs';
 
 const GROUP = 50;
@@ -64,9 +65,12 @@ const translators = TARGETS.slice(0, 2).map(({ target, triple }) =>
 );
 
 /** The bytes that a program must leave, in each byte order. */
-function interpret({ name, plain, bytes }) {
+function interpret({ name, plain, bytes, throws }) {
   return translators.map((translator) => {
-    const interpreter = new Interpreter(translator.runPasses(parseIR(plain), ['irtranslator']));
+    const interpreter = new Interpreter(
+      translator.runPasses(parseIR((throws ? DECLARATIONS : '') + plain), ['irtranslator']),
+      { external },
+    );
     const out = interpreter.memory.allocate(LANES * bytes, 16);
     out.write(0, new Uint8Array(out.size));
     for (let lane = 0n; lane < LANES; lane++) interpreter.call(name, [[BigInt(out.address)], [lane]]);
@@ -98,13 +102,14 @@ define void @run(ptr %program, i32 %bytes) {
 `;
 
 function emulate(programs, pipeline, { triple, target }, folder) {
+  const [{ throws }] = programs;
   const calls = programs.map(({ name, bytes }) => `call void @run(ptr @${name}, i32 ${LANES * bytes})\n`);
   const main = `define i32 @main() {\n${calls.join('')}ret i32 0\n}`;
-  const source = parseIR([...programs.map(({ plain }) => plain), RUNNER, main].join(''));
+  const source = parseIR([...programs.map(({ plain }) => plain), RUNNER, main, throws ? DECLARATIONS : ''].join(''));
   const [code, executable] = [target.elf ? 'code.o' : 'code.s', 'code'].map((name) => join(folder, name));
   writeFileSync(code, target.elf ? pipeline.emitObject(source) : pipeline.emitAssembly(source));
   const tool = (name, ...args) => execFileSync(name, args, { cwd: folder, timeout: TOOL_MS, stdio: 'pipe' });
-  tool(`${triple}-gcc`, '-static', '-Wl,--no-relax', code, '-lm', '-o', executable);
+  tool(`${triple}-gcc`, '-static', '-Wl,--no-relax', code, ...(throws ? ['-lstdc++'] : []), '-lm', '-o', executable);
   const printed = tool(`qemu-${triple.split('-')[0]}`, executable);
   let end = 0;
   return programs.map(({ bytes }) => printed.subarray(end, (end += LANES * bytes)));
@@ -133,14 +138,14 @@ function faultsOf(programs, build, pipeline, folder) {
 }
 
 /** A kind for the fuzzer. `plugins` join every compile. */
-export function executions(plugins = []) {
+export function executions(plugins = [], Program = RandomProgram) {
   const pipelines = new Map();
   const found = new Map();
 
   function runGroup(first, last, folder) {
     const programs = [];
     for (let seed = first; seed <= last && groupOf(seed) === groupOf(first); seed++) {
-      const program = new RandomProgram(seed);
+      const program = new Program(seed);
       found.set(seed, (program.faults = []));
       try {
         programs.push(Object.assign(program, { expected: interpret(program) }));
@@ -149,6 +154,7 @@ export function executions(plugins = []) {
       }
     }
     for (const build of programs.length > 0 ? buildsOf(groupOf(first)) : []) {
+      if (build.target === amdgpu && !programs[0].kernel) continue;
       const flags = flagsOf(build);
       if (!pipelines.has(flags)) pipelines.set(flags, createPipeline({ ...build, plugins }));
       faultsOf(programs, build, pipelines.get(flags), folder).forEach((fault, i) => {
@@ -162,7 +168,7 @@ export function executions(plugins = []) {
   }
 
   return {
-    make: (_, seed) => ({ data: new RandomProgram(seed).plain, seed }),
+    make: (_, seed) => ({ data: new Program(seed).plain, seed }),
     run({ seed }, folder, last = seed) {
       if (!found.has(seed)) runGroup(seed, last, folder);
       const faults = found.get(seed);

@@ -16,6 +16,7 @@ import { midLevel } from './mid-level.mjs';
 import { mutateBytes, mutateText } from './mutate.mjs';
 import { CHECKED, CHECKS, REDIRECTS, RUN_LINES, sampleIR, sampleMIR } from './samples.mjs';
 import { forGpu, stressModule, withOddTypes } from './stress.mjs';
+import { ThrowingProgram } from './throwing-program.mjs';
 
 const made = new Map();
 
@@ -124,6 +125,7 @@ const stress = (change) => ({
 
 export const KINDS = {
   programs: executions(),
+  exceptions: executions([], ThrowingProgram),
   'mid-level': midLevel(),
   ir: {
     make: (random) => mutated(sampleIR(random), random),

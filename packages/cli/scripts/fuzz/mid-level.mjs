@@ -1,10 +1,11 @@
 // Checks the mid-level optimiser: after every pass that changes a function, the interpreter runs it, and must find what it
 // did before the first.
 import { createPipeline, verifyFunction } from '@gisel/core';
-import { Interpreter, abstractCalls } from '@gisel/core/check';
+import { Interpreter, Thrown, abstractCalls } from '@gisel/core/check';
 import { parseIR } from '@gisel/llvm-ir';
 import { mips } from '@gisel/target-mips';
 import { x86 } from '@gisel/target-x86';
+import { DECLARATIONS, external, throwingProgram } from './throwing-program.mjs';
 import { BYTES, unoptimisedProgram } from './unoptimised-program.mjs';
 
 const MACHINES = [{ target: x86 }, { target: mips, triple: 'mips-linux-gnu' }];
@@ -13,9 +14,9 @@ const ARGUMENTS = [
   [0xffff_fffdn, 1n],
 ];
 
-/** What it returns and leaves in memory. In the last call, its pointer names the global. */
+/** What it returns or throws, and what it leaves in memory. In the last call, its pointer names the global. */
 export function behaviourOf(fn) {
-  const interpreter = new Interpreter(fn.module);
+  const interpreter = new Interpreter(fn.module, { external });
   const { memory } = interpreter;
   const buffer = memory.allocate(BYTES, 8);
   buffer.write(
@@ -24,7 +25,14 @@ export function behaviourOf(fn) {
   );
   const [[state]] = interpreter.call('address_of_state');
   const pointers = [BigInt(buffer.address), state];
-  const results = ARGUMENTS.map(([a, b], i) => interpreter.call(fn, [[a], [b], [pointers[i]]]));
+  const results = ARGUMENTS.map(([a, b], i) => {
+    try {
+      return interpreter.call(fn, [[a], [b], [pointers[i]]]);
+    } catch (error) {
+      if (!(error instanceof Thrown)) throw error;
+      return `${interpreter.run.symbolAt(error.type).name} ${[0, 3].map((at) => memory.find(error.exception, 4).byte(at))}`;
+    }
+  });
   const bytesOf = (object) => Array.from({ length: BYTES }, (_, i) => object.byte(i));
   return [...results, ...bytesOf(buffer), ...bytesOf(memory.find(state, BYTES))].map(String).join();
 }
@@ -52,7 +60,10 @@ export function midLevel(onChange = () => {}) {
     createPipeline({ ...machine, optLevel: 3, plugins: [abstractCalls], listener: { after } }),
   );
   return {
-    make: (random) => ({ data: unoptimisedProgram(random), machine: random.below(MACHINES.length) }),
+    make: (random) => ({
+      data: random.below(3) ? unoptimisedProgram(random) : DECLARATIONS + throwingProgram(random),
+      machine: random.below(MACHINES.length),
+    }),
     run({ data, machine }) {
       pipelines[machine].runPasses(parseIR(data), { stopAfter: 'irtranslator' });
       return 'accepted';

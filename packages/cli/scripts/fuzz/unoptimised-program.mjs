@@ -9,7 +9,9 @@ const PREDICATES = ['eq', 'ne', 'slt', 'sle', 'sgt', 'sge', 'ult', 'ule', 'ugt',
 const EDGES = [0, 1, 2, 3, 4, 7, 8, -1, -2, 100, 255, 2 ** 31 - 1, -(2 ** 31)];
 const sizeOf = (type) => ({ float: 4, double: 8, '<2 x i32>': 8 })[type] ?? Number(type.slice(1)) / 8;
 
-class Body {
+export class Body {
+  /** What follows the attributes of its function. */
+  static suffix = '';
   slots = [];
   lines = [];
   count = 0;
@@ -275,7 +277,7 @@ class Body {
 }
 
 /** The names of its globals start with `prefix`. Its last function is `${prefix}main`. */
-export function unoptimisedProgram(random, prefix = '') {
+export function unoptimisedProgram(random, prefix = '', Kind = Body) {
   const data = () =>
     `[${BYTES} x i8] [${Array.from({ length: BYTES }, () => `i8 ${random.pick([0, 1, 3, random.below(128)])}`)}], align 8`;
   const count = 2 + random.below(2);
@@ -284,7 +286,7 @@ export function unoptimisedProgram(random, prefix = '') {
       index < count - 1 && random.below(3) ? 'internal ' : '',
       random.pick(['', '', '', ' noinline', ' alwaysinline']),
     ];
-    return `define ${linkage}i32 @${prefix}f${index}(i32 %a, i32 %b, ptr %p)${attribute} {\n${new Body(random, prefix, index).text()}\n}\n`;
+    return `define ${linkage}i32 @${prefix}f${index}(i32 %a, i32 %b, ptr %p)${attribute} ${Kind.suffix}{\n${new Kind(random, prefix, index).text()}\n}\n`;
   });
   return `@${prefix}state = global ${data()}
 @${prefix}table = constant ${data()}

@@ -1,5 +1,6 @@
 // What a function's attributes ask of its frame. They are read once: `fn.get(frameAttributes)`. The table of
 // support has refused those that the target cannot obey.
+import { unwindEdgesIn } from '../ir/exceptions.js';
 import type { MachineFunction } from '../ir/function.js';
 
 /** Which functions must set the frame pointer, and whether the others must leave its register alone. */
@@ -46,8 +47,9 @@ export function frameAttributes(fn: MachineFunction): FrameAttributes {
 }
 
 /** Whether its call frame information is loaded with the program. A debugger may want it in any case. */
-export function needsUnwindInfo({ symbol }: MachineFunction): boolean {
-  return !symbol.attributes.has('nounwind') || symbol.attributes.has('uwtable');
+export function needsUnwindInfo(fn: MachineFunction): boolean {
+  const { attributes } = fn.symbol;
+  return !attributes.has('nounwind') || attributes.has('uwtable') || unwindEdgesIn(fn).length > 0;
 }
 
 function probeInterval(fn: MachineFunction): number | undefined {

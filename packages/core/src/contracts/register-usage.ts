@@ -54,6 +54,8 @@ export interface RegisterUsage {
   partClass?(regClass: RegClass, count: number): RegClass | undefined;
   /** The register that result `i` of `mi` had best get, or `NO_REG`. */
   hint?(mi: Instr, i: number): Reg;
+  /** Where an unwinder puts the exception and the selector, of 32 bits or more. Without these, `invoke` is an error. */
+  readonly exceptionRegisters?: readonly [Reg, Reg];
   /** How many times longer a spill or a reload is than what saves or restores a callee-saved register. By default 1. */
   readonly spillSize?: number;
   /**

@@ -151,10 +151,10 @@ export const defaultSupport: Required<SupportTable> = {
   },
 
   clauses: {
-    externally_initialized: 'obeyed',
+    'externally_initialized personality': 'obeyed',
     code_model: codeModel,
-    // ELF exports by visibility, and a personality matters only to landing pads.
-    'dllexport dllimport personality no_sanitize_address no_sanitize_hwaddress sanitize_address_dyninit': 'hint',
+    // ELF exports by visibility.
+    'dllexport dllimport no_sanitize_address no_sanitize_hwaddress sanitize_address_dyninit': 'hint',
     sanitize_memtag: without('-fsanitize=memtag'),
     gc: refused('no stack maps are written: keep the roots in a structure of your own'),
     partition: without('-fsymbol-partition'),

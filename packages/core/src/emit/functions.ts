@@ -9,6 +9,7 @@ import type { LineWriter, Unwinder } from '../mc/object-format.js';
 import { lazy } from '../support/memo.js';
 import { BlockLabels, instructionComment } from './comments.js';
 import { DwarfUnwinder } from './dwarf-unwinder.js';
+import type { ExceptionTable, ExceptionTables } from './exception-tables.js';
 import { type FunctionLines, findLines } from './lines.js';
 import { Lowering, emitsNothing } from './lowering.js';
 import { type Output, asListing } from './output.js';
@@ -27,6 +28,7 @@ export class FunctionEmitter {
     private readonly symbols: Symbols,
     private readonly sections: Sections,
     private readonly lineWriters: readonly LineWriter[],
+    private readonly exceptions: ExceptionTables,
   ) {
     this.lowering = new Lowering(symbols);
     const dwarf = new DwarfUnwinder(out);
@@ -61,18 +63,26 @@ export class FunctionEmitter {
       for (const writer of this.lineWriters) writer.beginFunction?.(fn, lines.start);
       for (const writer of this.lineWriters) writer.locate(lines.start);
     }
-    const unwinds = this.unwinder.begin(fn, symbol);
+    const table = this.exceptions.open(fn);
+    const unwinds = this.unwinder.begin(fn, symbol, table?.handler);
     for (const text of directives?.start ?? []) listing?.directive(text);
-    this.blocks(fn, index, lines, unwinds);
+    this.blocks(fn, index, lines, unwinds, table);
     for (const hook of hooks) hook.endFunction?.(fn);
     for (const text of directives?.end ?? []) listing?.directive(text);
     out.label(end);
     out.setSize(symbol, new Expr(end, 0, undefined, symbol));
     if (unwinds) this.unwinder.end(fn);
     if (begin) for (const writer of this.lineWriters) writer.endFunction(fn.symbol, begin, end);
+    if (table) this.exceptions.write(fn, table, end);
   }
 
-  private blocks(fn: MachineFunction, index: number, lines: FunctionLines | undefined, unwinds: boolean): void {
+  private blocks(
+    fn: MachineFunction,
+    index: number,
+    lines: FunctionLines | undefined,
+    unwinds: boolean,
+    table?: ExceptionTable,
+  ): void {
     const { out, symbols, lowering } = this;
     const listing = asListing(out);
     const labels = listing && new BlockLabels(listing, fn, index);
@@ -86,6 +96,7 @@ export class FunctionEmitter {
       else out.label(symbols.of(block));
       for (let mi = block.first; mi; mi = mi.next) {
         if (lines) this.locate(mi, lines);
+        table?.note(mi);
         if (emitsNothing(mi)) this.describe(mi, unwinds);
         else if (mi.opcode === Pseudo.INLINEASM) this.inlineAssembly(mi);
         else {

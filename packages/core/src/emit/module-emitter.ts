@@ -11,6 +11,7 @@ import type { LineWriter } from '../mc/object-format.js';
 import { openFormat } from '../mc/open-format.js';
 import { AssemblyPrinter } from '../mc/printer/assembly-printer.js';
 import { needsUnwindInfo } from '../contracts/frame-attributes.js';
+import { ExceptionTables } from './exception-tables.js';
 import { FunctionEmitter } from './functions.js';
 import { DataEmitter } from './globals.js';
 import { type Output, asListing } from './output.js';
@@ -22,6 +23,7 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
   protected mayUnwind = false;
   private readonly functions: FunctionEmitter;
   private readonly data: DataEmitter;
+  private readonly exceptions: ExceptionTables;
   private readonly hooks: readonly EmitterHook[];
   private readonly lineWriters: readonly LineWriter[];
   private readonly subtargets = new Set<Subtarget>();
@@ -35,7 +37,8 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
     this.data = new DataEmitter(module, out, this.symbols, sections);
     const dwarf = module.debugInfo && new dwarfWriter.DwarfWriter(module, module.debugInfo, this.data);
     this.lineWriters = dwarf ? (out.format.lineWriters?.(this.data, dwarf) ?? [dwarf]) : [];
-    this.functions = new FunctionEmitter(module, out, this.symbols, sections, this.lineWriters);
+    this.exceptions = new ExceptionTables(this.data, this.symbols, sections);
+    this.functions = new FunctionEmitter(module, out, this.symbols, sections, this.lineWriters, this.exceptions);
     const own = out.format.emitterHook?.(this.data);
     this.hooks = [...(module.machine.target.emitterHooks?.(module, this.data) ?? []), ...(own ? [own] : [])];
     if (module.assembly.length > 0) this.moduleAssembly();
@@ -58,6 +61,7 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
     for (const global of module.globals.values())
       if (!hooks.some((hook) => hook.addGlobal?.(global))) data.global(global);
     data.initializers();
+    this.exceptions.finish();
     for (const hook of hooks) hook.finish?.();
     for (const writer of this.lineWriters) writer.finish();
     for (const producer of module.producers) out.identify(producer);

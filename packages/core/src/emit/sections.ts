@@ -63,6 +63,11 @@ export class Sections {
     );
   }
 
+  exceptionsOf(symbol: GlobalFunction): Section {
+    const { exceptions, constants } = this.format.sections;
+    return this.ownOrShared(exceptions ?? constants, symbol);
+  }
+
   /** The module's constructors and destructors, each with its section, in the order of their emission. */
   initializers(): { section: Section; function: GlobalSymbol }[] {
     const { module, format } = this;

@@ -11,7 +11,7 @@ import { unexpanded } from './lowering.js';
 import type { Output } from './output.js';
 import { isCommon, isDefined } from './sections.js';
 
-const OWN_LABELS = /^((BB|JTI|CPI)\d+_|tmp|func_(begin|end)|debug_[a-z]+)\d+$/;
+const OWN_LABELS = /^((BB|JTI|CPI|EHT)\d+_|tmp|func_(begin|end)|debug_[a-z]+)\d+$/;
 
 /** LLVM IR marks a name that must not be decorated with a first byte of 1. */
 const decorated = (prefix: string, name: string): string => (name.charCodeAt(0) === 1 ? name.slice(1) : prefix + name);
@@ -96,7 +96,8 @@ export class Symbols {
     return this.out.kind === 'object' ? this.table.label(this.blockName) : this.label('BB', `_${id}`);
   }
 
-  private tableLabel(stem: string, index: number): McSymbol {
+  /** For a table of the function being emitted. */
+  tableLabel(stem: string, index: number): McSymbol {
     const { atomPrefix } = this.out.format;
     if (atomPrefix === undefined) return this.label(stem, `_${index}`);
     return this.table.named(`${atomPrefix}${stem}${this.functionIndex}_${index}`, false);

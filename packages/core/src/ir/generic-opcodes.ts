@@ -39,6 +39,11 @@ export const Pseudo = table('', {
   ABSTRACT_ENTRY: signature('', 'variadic', 'side-effects'),
   ABSTRACT_CALL: signature('', 'variadic', 'call', 'load', 'store', 'side-effects'),
   ABSTRACT_RETURN: signature('', 'variadic', 'return'),
+  /** For these, see exceptions.ts. */
+  ABSTRACT_LANDING: signature('*threw *exception *selector = #personality', 'variadic', 'side-effects'),
+  ABSTRACT_RESUME: signature('*exception *selector', 'terminator', 'barrier', 'side-effects'),
+  ABSTRACT_SELECTOR: signature('*selector = #type'),
+  UNWIND_EDGE: signature('#pad #personality', 'variadic', 'terminator', 'meta'),
   DBG_VALUE: signature('', 'variadic', 'debug'),
   DBG_VALUE_LIST: signature('', 'variadic', 'debug'),
   DBG_INSTR_REF: signature('', 'variadic', 'debug'),

@@ -106,6 +106,8 @@ export class GlobalFunction extends Global {
   /** By their names in LLVM IR. Those without a value, such as `nounwind`, map to ''. */
   attributes: ReadonlyMap<string, string> = new Map();
   hasBody = false;
+  /** One that unwinding must call for this frame even where there is no landing pad. */
+  personality: GlobalSymbol | undefined = undefined;
   /** What the source says of a definition, if the target `describesFunctions`. */
   description:
     { readonly parameters: readonly Parameter[]; readonly metadata: ReadonlyMap<string, MetadataTuple> } | undefined =

@@ -5,6 +5,7 @@ import { areFlagsLiveOut, flagsDef } from '../analysis/flags.js';
 import { unreachableBlocks } from '../analysis/order.js';
 import type { Pass } from '../contracts/pass.js';
 import type { Block } from '../ir/block.js';
+import { unwindEdgeOf } from '../ir/exceptions.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { Branches, findPredecessors, takeSuccessors } from './branches.js';
@@ -32,7 +33,10 @@ function bypassEmptyBlocks(branches: Branches): void {
   const destinations = findDestinations(branches);
   const places = new Int32Array(fn.blockLimit);
   for (let block = fn.firstBlock; block; block = block.next) {
-    if (block.successors.some((successor) => destinations[successor.id] !== successor)) {
+    if (
+      block.successors.some((successor) => destinations[successor.id] !== successor) &&
+      !joinsPad(block, destinations)
+    ) {
       redirect(block, destinations, places);
     }
     if (block.successors.length === 1) eraseConditions(branches, block);
@@ -42,6 +46,10 @@ function bypassEmptyBlocks(branches: Branches): void {
   }
   eraseUnreachable(fn);
 }
+
+/** An unwind edge stays apart from the other, as only that one runs what follows the call. */
+const joinsPad = (block: Block, destinations: readonly Block[]): boolean =>
+  unwindEdgeOf(block) !== undefined && new Set(block.successors.map(({ id }) => destinations[id])).size === 1;
 
 /** All its ways out have come to lead to one place. */
 function eraseConditions(branches: Branches, block: Block): void {

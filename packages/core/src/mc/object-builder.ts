@@ -251,10 +251,9 @@ export class ObjectBuilder implements ObjectStreamer, FileStreamer, EncoderHost 
     if (!machineCode?.entryState) return undefined;
     let table = this.frameTables.get(section);
     if (!table) {
-      const start = this.symbols.label();
       const { source, wordSize, format } = this;
       const context = { registers, source, wordSize, entry: machineCode.entryState, isWide: format.hasWideFrames };
-      this.frameTables.set(section, (table = new FrameTable(this.contentsOf(section), start, context)));
+      this.frameTables.set(section, (table = new FrameTable(this.contentsOf(section), this.symbols, context)));
     }
     return table;
   }

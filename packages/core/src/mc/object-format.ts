@@ -13,6 +13,7 @@ import type { Directives } from './assembler/assembler.js';
 import type { ObjectBuilder } from './object-builder.js';
 import type { AssemblyPrinter } from './printer/assembly-printer.js';
 import type { SectionContents } from './section-contents.js';
+import type { FrameHandler } from './streamer.js';
 import type { SymbolTable } from './symbol-table.js';
 
 /** What the walk over a module writes to. */
@@ -32,7 +33,7 @@ export type StandardSections = Readonly<
     | 'unwind'
     | ('debugAbbrev' | 'debugInfo' | 'debugRanges' | 'debugLoc' | 'debugLine' | 'debugFrame'),
     Section
-  > & { comment?: Section }
+  > & { comment?: Section; exceptions?: Section }
 >;
 
 /** Prints the directives in which formats differ. What a format does not have, it leaves out. */
@@ -48,7 +49,7 @@ export interface DirectivePrinter {
 /** Describes the frames of functions, as their code is emitted. */
 export interface Unwinder {
   /** Runs at the function's label. Unless it returns true, it hears no more of that function. */
-  begin(fn: MachineFunction, symbol: McSymbol): boolean;
+  begin(fn: MachineFunction, symbol: McSymbol, handler?: FrameHandler): boolean;
   /** Runs at each CFI_INSTRUCTION. */
   step(mi: Instr): void;
   end(fn: MachineFunction): void;
@@ -115,6 +116,8 @@ export interface FileFormat {
   readonly hasWideFrames?: boolean;
   /** For a module with debug information. By default, `dwarf` alone. */
   lineWriters?(output: FileOutput, dwarf: LineWriter): readonly LineWriter[];
+  /** Makes a distance in data one to a slot that the linker fills with the symbol's address. */
+  readonly slotModifier?: string;
   /** Adds the last of the file. */
   endFile?(out: Output): void;
 

@@ -5,10 +5,19 @@ import type { AssemblyText, LineRow } from '../contracts/streamer.js';
 import type { Subtarget } from '../ir/machine.js';
 import type { SymbolTable } from './symbol-table.js';
 
+/** What an unwinder needs to stop in a frame. */
+export interface FrameHandler {
+  /** A slot that holds the routine's address. With a modifier, it is the routine, and the linker makes the slot. */
+  readonly personality: Expr;
+  /** The language-specific data area. */
+  readonly table: McSymbol;
+}
+
 /** Where call frame information goes: in a table that the program itself reads, in one for debuggers, or in both. */
 export interface FrameTables {
   readonly loaded: boolean;
   readonly debug: boolean;
+  readonly handler?: FrameHandler;
 }
 
 export interface FileStreamer {

@@ -9,7 +9,7 @@ import { isLeaf } from './values/leaves.js';
 // prettier-ignore
 const FREE: ReadonlySet<Opcode> = new Set([
   G.PHI, G.COPY, G.BR, G.BRCOND, G.TRUNC, G.ANYEXT, G.BITCAST, G.PTRTOINT, G.INTTOPTR, G.FREEZE, G.ASSERT_ALIGN,
-  Pseudo.ABSTRACT_ENTRY, Pseudo.ABSTRACT_RETURN,
+  Pseudo.ABSTRACT_ENTRY, Pseudo.ABSTRACT_RETURN, Pseudo.ABSTRACT_LANDING, Pseudo.ABSTRACT_SELECTOR,
 ]);
 
 /** These cannot trap, and most processors do each in one cycle. */

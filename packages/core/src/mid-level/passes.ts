@@ -9,6 +9,7 @@ import { MemFlag, type MemOperand } from '../ir/memory.js';
 import { removeDeadCode } from '../optimise/dead-code.js';
 import { inferWrites } from './calls/effects.js';
 import { inlineCalls } from './calls/inline.js';
+import { isolateLandings } from './calls/landings.js';
 import { calleeOf, callsIn } from './calls/sites.js';
 import { loopSelfCalls, markTailCalls } from './calls/tail-calls.js';
 import { spellOutJump } from './flow/edges.js';
@@ -129,6 +130,7 @@ export class FunctionOptimiser {
     repeat(2, () => this.run('form-selects', formSelects) && this.run('simplify-flow', simplifyFlow));
     this.run('mark-tail-calls', markTailCalls);
     this.run('dead-code', removeDeadCode);
+    if (this.fn.mayContain(Pseudo.ABSTRACT_LANDING)) this.run('isolate-landings', isolateLandings);
   }
 
   private run<Result>(name: string, pass: (fn: MachineFunction) => Result): Result {

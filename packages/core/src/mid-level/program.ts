@@ -62,6 +62,7 @@ export class Program {
     }
     this.addOpaque(module, [
       ...[...globals.values()].filter((symbol) => !isDiscardable(symbol)),
+      ...[...globals.values()].flatMap((symbol) => (symbol.kind === 'function' && symbol.personality) || []),
       ...[...constructors, ...destructors].flatMap((entry) => [entry.function, entry.key ?? entry.function]),
       ...[...metadata.values()]
         .flat(2)

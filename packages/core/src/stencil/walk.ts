@@ -1,7 +1,9 @@
 // Compiles a function in one walk, from a front end's operations to allocated instructions. For each operation it takes
 // the stencil that suits its sources, and computes first whatever no stencil can fold.
+import { addUnwindEdge, lastCallIn } from '../calls/unwinding.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
+import type { Handler } from '../ir/exceptions.js';
 import { MachineFunction } from '../ir/function.js';
 import type { FunctionBody } from '../ir/module.js';
 import type { RegClass } from '../ir/register-file.js';
@@ -133,6 +135,27 @@ export class Walk {
       this.apply(this.basics.jump, [], 0, false);
     }
     if (!block.successors.includes(target)) block.addSuccessor(target);
+  }
+
+  /** Makes the call that has just been stamped unwind to `pad`. All that the pad reads is in the frame by then. */
+  unwindTo(pad: Block, handler: Handler): void {
+    this.b.at(addUnwindEdge(lastCallIn(this.b.block), pad, handler));
+  }
+
+  /** What the unwinder has left in registers, at the very start of a pad. */
+  land(classes: readonly RegClass[], uses: number, leavesBlock: boolean): Value {
+    const { registers } = this;
+    const value = Value.inRegisters(classes, uses, leavesBlock);
+    const given = this.fn.machine.target.registerUsage?.exceptionRegisters ?? fail();
+    for (let i = 0; i < given.length && uses > 0; i++) {
+      const part = value.registers.at(i) ?? fail();
+      if (!registers.allows(part.regClass, given[i])) fail();
+      registers.now += 2;
+      registers.assign(part, given[i]);
+      registers.occupy(part.reg, registers.now);
+      if (leavesBlock) registers.store(part);
+    }
+    return value;
   }
 
   /** A place in the frame that predecessors write. As a value, it is what they wrote. */

@@ -1,6 +1,8 @@
 // Edges, and the instructions that must agree with them: phis at the top of a block and terminators at its end.
 import type { Block } from '../ir/block.js';
+import { callBefore } from '../ir/exceptions.js';
 import type { MachineFunction } from '../ir/function.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
 import type { Faults } from './faults.js';
 
@@ -52,6 +54,7 @@ export function checkLayout(block: Block, faults: Faults): void {
     else faults.at(mi, 'a phi must come before the other instructions of its block');
     // llc has no such rule for blocks with generic branches, and so files exist that break it.
     if (opcode.isBranch && !opcode.isGeneric && !block.last?.opcode.isGeneric) checkTargets(mi, faults);
+    if (opcode === Pseudo.UNWIND_EDGE) checkUnwindEdge(mi, faults);
     branches ||= opcode.isTerminator;
     if (mi.has(InstrFlag.Bundled)) {
       if (!mi.prev) faults.at(mi, 'this instruction is bundled with the one before it, but is the first of its block');
@@ -69,6 +72,22 @@ function checkTargets(branch: Instr, faults: Faults): void {
       faults.at(branch, `bb.${target.id} is a branch target, but not a successor of bb.${branch.block.id}`);
     }
   }
+}
+
+/** Control leaves at the call, so the pad may count on nothing that follows it. */
+function checkUnwindEdge(edge: Instr, faults: Faults): void {
+  const call = callBefore(edge);
+  checkTargets(edge, faults);
+  if (!call || call.opcode.isTerminator) {
+    faults.at(edge, 'an unwind edge must follow a call that returns');
+    return;
+  }
+  for (let mi = call.next; mi && mi !== edge; mi = mi.next) {
+    const writes = mi.opcode.mayStore || mi.regs(0).some((_, i) => mi.isDef(i));
+    if (writes && !mi.has(InstrFlag.Bundled))
+      faults.at(mi, 'nothing may be written between a call and its unwind edge');
+  }
+  if (edge.objectIf(0, 'block') === edge.fn.entry) faults.at(edge, 'the first block cannot be a landing pad');
 }
 
 function checkIncoming(phi: Instr, faults: Faults): void {

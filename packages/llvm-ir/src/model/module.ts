@@ -91,6 +91,7 @@ export class IRGlobal {
   convention = 'ccc';
   resultAttributes: Attributes;
   parameters: readonly IRParameter[] = [];
+  personality: Constant | undefined = undefined;
   /** Where a function's body starts; undefined for a declaration. */
   bodyStart: Position | undefined = undefined;
   /** The keywords that have no field here, such as `prefix` and `gc`, each with its string or ''. */

@@ -26,6 +26,7 @@ export class BodyReader {
   private readonly parameterForms: (Form | undefined)[] = [];
   private formCount = 0;
   private holeCount = 0;
+  private hasSeenExceptions = false;
 
   constructor(private readonly context: ReaderContext) {
     this.tree = new FormTree(context.lexer);
@@ -49,7 +50,7 @@ export class BodyReader {
     } finally {
       records = this.scope.take();
     }
-    checkControlFlow(this.context, records);
+    checkControlFlow(this.context, records, this.hasSeenExceptions);
     return records;
   }
 
@@ -123,6 +124,7 @@ export class BodyReader {
       return undefined;
     }
     const end = lexer.previousEnd;
+    this.hasSeenExceptions ||= pattern.opcode === 'invoke' || pattern.opcode === 'landingpad';
     const hasRoom = this.formCount < MOST_FORMS && this.holeCount < MOST_HOLES;
     const isShared = remembers && hasRoom && end - start <= LONGEST_FORM && pattern.opcode !== 'switch';
     if (isShared) this.holeCount += fillings.count;

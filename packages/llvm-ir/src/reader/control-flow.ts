@@ -9,8 +9,9 @@ import type { IRType } from '../model/types.js';
 import type { Block } from '../model/values.js';
 import type { ReaderContext } from './context.js';
 import { Dominance, type Walk, walkDepthFirst } from './dominance.js';
+import { checkInvokes } from './invokes.js';
 
-export function checkControlFlow(context: ReaderContext, records: Records): void {
+export function checkControlFlow(context: ReaderContext, records: Records, mayInvoke: boolean): void {
   const { blocks, forms, starts } = records;
   let hasPhis = false;
   for (let i = 0; i < blocks.length; i++) {
@@ -31,6 +32,7 @@ export function checkControlFlow(context: ReaderContext, records: Records): void
   if (hasPhis) checkPhis(context, records);
   const walk = walkDepthFirst(blocks);
   checkUses(context, records, walk);
+  if (mayInvoke) checkInvokes(context, records, walk);
   records.order = walk.postorder.reverse();
 }
 

@@ -155,7 +155,8 @@ function readOption(context: ReaderContext, global: IRGlobal): boolean {
     global.clauses = [...global.clauses, [lexer.takeWord(), lexer.takeString()]];
   } else if (word === 'personality' || word === 'prefix' || word === 'prologue') {
     global.clauses = [...global.clauses, [lexer.takeWord(), '']];
-    readTypedConstant(context);
+    const constant = readTypedConstant(context);
+    if (word === 'personality') global.personality = constant;
   } else if (SANITIZER_MARKS.includes(word)) {
     global.clauses = [...global.clauses, [lexer.takeWord(), '']];
   } else {

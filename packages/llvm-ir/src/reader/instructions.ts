@@ -1,4 +1,5 @@
 /** Reads one instruction and checks its types. */
+import type { Position } from '@gisel/core';
 import type { IRType } from '../model/types.js';
 import { type AtomicOrdering, type Block, Instruction, type Value } from '../model/values.js';
 import { readAlignment } from './attributes.js';
@@ -275,7 +276,7 @@ function readInsertValue(reader: OperandReader, instruction: Instruction): void 
   instruction.type = aggregate.type;
 }
 
-// Exceptions. Front ends leave these in blocks that nothing reaches, even where nothing can throw.
+// Exceptions
 
 function readInvoke(reader: OperandReader, invoke: Instruction): void {
   readCallSite(reader, invoke);
@@ -286,9 +287,30 @@ function readInvoke(reader: OperandReader, invoke: Instruction): void {
 }
 
 function readLandingPad({ lexer, context }: OperandReader, pad: Instruction): void {
-  pad.type = readValueType(context);
-  lexer.acceptWord('cleanup');
-  while (lexer.acceptWord('catch') || lexer.acceptWord('filter')) readTypedConstant(context);
+  const { start } = lexer;
+  pad.type = requireException(lexer, readValueType(context), start);
+  pad.operator = lexer.acceptWord('cleanup') ? 'cleanup' : '';
+  const clauses: Value[] = [];
+  for (let isCatch; (isCatch = lexer.acceptWord('catch')) || lexer.acceptWord('filter');) {
+    const position = lexer.start;
+    const clause = readTypedConstant(context);
+    if (clause.type.kind !== (isCatch ? 'pointer' : 'array'))
+      throw lexer.error(isCatch ? 'a catch takes a pointer' : 'a filter takes an array', position);
+    clauses.push(clause);
+  }
+  if (clauses.length === 0 && pad.operator === '') throw lexer.expected('cleanup, catch or filter');
+  pad.operands = clauses;
+}
+
+function readResume(reader: OperandReader, resume: Instruction): void {
+  const { start } = reader.lexer;
+  resume.operands = [reader.typedValue()];
+  requireException(reader.lexer, resume.operands[0].type, start);
+}
+
+function requireException(lexer: Lexer, type: IRType, position: Position): IRType {
+  if (type.kind === 'struct' && type.members.map(({ name }) => name).join() === 'ptr,i32') return type;
+  throw lexer.error(`an exception has the type { ptr, i32 }, not ${type.name}`, position);
 }
 
 const unsupported =
@@ -321,7 +343,7 @@ const SYNTAXES = new Map<string, Syntax>([
   ['insertvalue', readInsertValue],
   ['invoke', readInvoke],
   ['landingpad', readLandingPad],
-  ['resume', (reader, resume) => (resume.operands = [reader.typedValue()])],
+  ['resume', readResume],
   ['callbr', unsupported('asm goto')],
-  ...EXCEPTION_OPCODES.map((opcode) => [opcode, unsupported('exception handling')] as const),
+  ...EXCEPTION_OPCODES.map((opcode) => [opcode, unsupported("Windows' exception handling with funclets")] as const),
 ]);

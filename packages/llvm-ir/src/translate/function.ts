@@ -21,6 +21,7 @@ import { ATOMIC_RULES } from './atomics.js';
 import { BRANCH_RULES } from './branches.js';
 import { translateCall, translateEntry, translateReturn } from './calls.js';
 import { COMPOSITE_RULES } from './composites.js';
+import { EXCEPTION_RULES } from './exceptions.js';
 import { MEMORY_RULES } from './memory.js';
 import type { ModuleContext } from './module-context.js';
 import { floatOf } from './operands.js';
@@ -29,25 +30,18 @@ import { placeGuard } from './stack-protector.js';
 import { requireMetadata } from './support.js';
 import { type Result, type Rule, Translator } from './translator.js';
 
-const exceptionHandling: Rule = (t, { opcode, position }) => {
-  const notes = ['compile with -fno-exceptions, or with -C panic=abort'];
-  throw t.context.ir.source.error(position, `'${opcode}' is not supported: it is part of exception handling`, notes);
-};
-
 const RULES = new Map<string, Rule>(
   Object.entries({
     ...ARITHMETIC_RULES,
     ...ATOMIC_RULES,
     ...BRANCH_RULES,
     ...COMPOSITE_RULES,
+    ...EXCEPTION_RULES,
     ...MEMORY_RULES,
     getelementptr: translateAddress,
     call: translateCall,
     ret: translateReturn,
     phi: translatePhi,
-    invoke: exceptionHandling,
-    landingpad: exceptionHandling,
-    resume: exceptionHandling,
   }),
 );
 

@@ -13,6 +13,7 @@ import { showName } from '../model/spelling.js';
 import { evaluate, layOutData } from './data.js';
 import { describeFunctions } from './descriptions.js';
 import { translateParameters } from './function.js';
+import { ownPersonality } from './exceptions.js';
 import { placeByPragma } from './implicit-sections.js';
 import type { ModuleContext } from './module-context.js';
 import { translateModuleMetadata } from './module-metadata.js';
@@ -46,6 +47,7 @@ export function translateGlobals(context: ModuleContext): void {
   for (const [global, symbol] of context.symbols) {
     context.position = global.position;
     if (symbol.kind === 'variable') defineVariable(context, global, symbol);
+    if (symbol.kind === 'function' && global.personality) symbol.personality = ownPersonality(context, global);
     if (symbol.kind === 'alias') defineAlias(context, global, symbol);
     else placeByPragma(context, global, symbol);
   }

@@ -21,6 +21,7 @@ import { callLibrary, lazy, mayContract } from '@gisel/core/target';
 import type { CallSite, ConstantOf, Instruction, Value } from '../model/values.js';
 import { describeAccess } from './access.js';
 import { constrainedIntrinsics, fence } from './constrained.js';
+import { typeIdFor } from './exceptions.js';
 import { maskedLoad, maskedStore } from './masked-memory.js';
 import { metadataOperand } from './operands.js';
 import { pointeeOf } from './pointees.js';
@@ -345,6 +346,7 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   // Hints, and questions that are answered now
   'lifetime.start': lifetime(Pseudo.LIFETIME_START),
   'lifetime.end': lifetime(Pseudo.LIFETIME_END),
+  'eh.typeid.for': typeIdFor,
   objectsize: objectSize,
   'is.constant': isConstant,
   'allow.runtime.check': { signature: 'i=m', build: (t) => t.integer(1, 1) },

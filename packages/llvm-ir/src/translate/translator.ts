@@ -41,6 +41,8 @@ export class Translator {
   readonly pointees: (Pointee | undefined)[];
   /** Phis get their operands once every block has been translated. */
   readonly openPhis: { readonly phi: Instruction; readonly parts: readonly Instr[] }[] = [];
+  /** By landing pad that several invokes lead to: the phis of the exception and the selector. */
+  readonly landingPhis = new Map<Block, readonly Instr[]>();
   /** A tail call has ended the current block. */
   hasReturned = false;
   /** One has taken the place of a jump to a block that returns. */

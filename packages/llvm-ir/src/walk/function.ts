@@ -8,12 +8,14 @@ import {
   type Walk,
   WalkValue,
   requireFunctionSupport,
+  selectorFor,
   walkSwitch,
 } from '@gisel/core/target';
 import { constantIn, expand } from '../model/expand.js';
 import { type IRFunction, findMetadata } from '../model/module.js';
 import { type Records, Tag, numberIn, operandField, tagOf } from '../model/records.js';
 import type { Block, ConstantOf } from '../model/values.js';
+import { handlerOf, typeInfoOf } from '../translate/exceptions.js';
 import { variableShape } from '../translate/memory.js';
 import type { ModuleContext } from '../translate/module-context.js';
 import { mayNeedGuard, needsGuard } from '../translate/stack-protector.js';
@@ -44,9 +46,10 @@ export function prepareWalk(context: ModuleContext, owner: IRFunction, symbol: G
 class Walker {
   /** By instruction. A phi has its place in the frame here until its block starts. */
   private readonly values: WalkValue[];
-  /** These three are by the index of the block. */
+  /** These four are by the index of the block. */
   private readonly blocks: MachineBlock[];
   private readonly isWalked: boolean[];
+  private readonly isPad: boolean[];
   /** Pairs of a phi and the field that it takes from that block. */
   private readonly sends: (number[] | undefined)[];
   private readonly phis = new Map<number, WalkValue>();
@@ -64,6 +67,7 @@ class Walker {
     this.values = new Array<WalkValue>(records.forms.length);
     this.blocks = new Array<MachineBlock>(records.blocks.length);
     this.isWalked = new Array<boolean>(records.blocks.length).fill(false);
+    this.isPad = this.isWalked.slice();
     this.sends = new Array<number[] | undefined>(records.blocks.length);
     this.signature = planner.recipes.signature(owner);
     this.hasLocations = findMetadata(owner.metadata, 'dbg') !== undefined;
@@ -127,6 +131,7 @@ class Walker {
     const { forms, starts, fields, useCounts } = records;
     const { b } = walk;
     let condition: Plan | undefined;
+    if (this.isPad[block.index]) this.land(block);
     for (let id = block.start; id < block.end; id++) {
       const form = forms[id];
       const plan = planner.planFor(form, walk);
@@ -135,7 +140,7 @@ class Walker {
       b.position = records.positions[id];
       if (this.hasLocations)
         b.debugLocation = plan.locationField < 0 ? undefined : { text: `!${fields[start + plan.locationField]}` };
-      if (form.isTerminator) this.sendToPhis(block);
+      if (form.isTerminator) this.sendToPhis(block, id, false);
       switch (plan.action) {
         case Action.Apply:
           if (plan.readers === undefined || !this.feedsNext(plan.readers, id)) values[id] = this.apply(plan, id);
@@ -158,6 +163,9 @@ class Walker {
         case Action.Call:
           this.call(plan, id);
           break;
+        case Action.Invoke:
+          this.invoke(plan, id, block);
+          break;
         case Action.Address:
           values[id] = this.address(plan, id);
           break;
@@ -177,6 +185,7 @@ class Walker {
           this.gather(start, form.firstTarget, 0);
           walk.apply(this.signature, sources, 0, false);
           break;
+        case Action.Land:
         case Action.Nothing:
       }
     }
@@ -268,6 +277,11 @@ class Walker {
     const callee = constant?.kind === 'global' && constant.value.kind !== 'variable' ? constant.value : undefined;
     let operation = plan.operations.get(callee ?? '');
     if (operation === undefined) {
+      // Each function numbers its own types.
+      if (String(callee?.name).startsWith('llvm.eh.typeid.for')) {
+        this.values[id] = this.selector(plan, start);
+        return;
+      }
       operation = this.planner.callOf(plan, callee);
       if (operation !== undefined) plan.operations.set(callee ?? '', operation);
     }
@@ -283,6 +297,37 @@ class Walker {
       records.useCounts[id],
       records.leavesBlock[id] === 1,
     );
+  }
+
+  private selector({ pattern: { operands, type } }: Plan, start: number): WalkValue {
+    const { context, records } = this;
+    const isSound = operands.length === 2 && type.name === 'i32' && tagOf(records.fields[start]) === Tag.Constant;
+    if (!isSound) throw new Unstampable();
+    return WalkValue.integer(
+      selectorFor(this.walk.fn, typeInfoOf(context, records.constants[numberIn(records.fields[start])])),
+    );
+  }
+
+  private invoke(plan: Plan, id: number, block: Block): void {
+    const { context, owner, records, walk, blocks } = this;
+    const [normal, pad] = block.successors;
+    this.call(plan, id);
+    walk.unwindTo(blocks[pad.index], handlerOf(context, owner, records.forms[this.landingPadOf(pad)].pattern));
+    this.isPad[pad.index] = true;
+    this.sendToPhis(block, id, true);
+    walk.jump(blocks[normal.index]);
+  }
+
+  /** It comes before the phis, which may take any register. */
+  private land(block: Block): void {
+    const { forms, useCounts, leavesBlock } = this.records;
+    const id = this.landingPadOf(block);
+    this.values[id] = this.walk.land(this.planner.classesOf(forms[id].type), useCounts[id], leavesBlock[id] === 1);
+  }
+
+  private landingPadOf({ start }: Block): number {
+    while (this.records.forms[start].isPhi) start++;
+    return start;
   }
 
   private address({ strides, offset }: Plan, id: number): WalkValue {
@@ -318,13 +363,15 @@ class Walker {
     return isInLoop ? this.walk.receivePhi(place, useCounts[id], leavesBlock[id] === 1) : place;
   }
 
-  private sendToPhis({ index }: Block): void {
+  /** Sends the result of the terminator, or else all other values. */
+  private sendToPhis({ index }: Block, terminator: number, isResult: boolean): void {
     const { records, walk } = this;
     const sends = this.sends[index];
     for (let i = 0; sends && i < sends.length; i += 2) {
       const [phi, field] = [sends[i], sends[i + 1]];
       const kind = tagOf(field) === Tag.Constant ? records.constants[numberIn(field)].kind : undefined;
-      if (kind === 'undef' || kind === 'poison') continue;
+      if (kind === 'undef' || kind === 'poison' || isResult !== (field === operandField(Tag.Local, terminator)))
+        continue;
       const value = this.valueIn(field);
       // A phi has an entry for each edge.
       if (records.useCounts[phi] === 0 || (i > 0 && sends[i - 2] === phi)) walk.ignore(value);

@@ -27,6 +27,8 @@ export enum Action {
   /** A last operand that is any constant is part of the operation. */
   Specialise,
   Call,
+  Invoke,
+  Land,
   Address,
   Allocate,
   Phi,
@@ -39,14 +41,14 @@ export enum Action {
 // prettier-ignore
 const ACTIONS: Readonly<Record<string, Action | undefined>> = {
   call: Action.Call, getelementptr: Action.Address, alloca: Action.Allocate, phi: Action.Phi, br: Action.Branch,
-  switch: Action.Switch, ret: Action.Return, unreachable: Action.Nothing,
+  switch: Action.Switch, ret: Action.Return, unreachable: Action.Nothing, invoke: Action.Invoke, landingpad: Action.Land,
   add: Action.Combine, mul: Action.Combine, and: Action.Combine, or: Action.Combine, xor: Action.Combine,
   shl: Action.Specialise, lshr: Action.Specialise, ashr: Action.Specialise,
   extractelement: Action.Specialise, insertelement: Action.Specialise, shufflevector: Action.Specialise,
 };
 
 /** These depend on more of the function than their operands. */
-const STAGED = new Set(['indirectbr', 'invoke', 'landingpad', 'resume']);
+const STAGED = new Set(['indirectbr']);
 const STAGED_INTRINSICS = /^llvm\.(objectsize|is\.constant|va_start|stacksave|stackrestore)\b/;
 const STAGED_CALLS = ['returns_twice', 'dontcall-warn', 'dontcall-error', 'trap-func-name'];
 const HINTS = /^llvm\.(lifetime|assume|experimental\.noalias)\b/;
@@ -120,6 +122,7 @@ export class Planner {
     const { pattern } = plan;
     const site = pattern.call as CallSite;
     const name = String(callee?.name);
+    if (name.startsWith('llvm.') && pattern.opcode === 'invoke') throw new Unstampable();
     if (HINTS.test(name) && pattern.type.kind === 'void') return null;
     const isStaged = (attribute: string): boolean =>
       site.attributes.has(attribute) || callee?.attributes.has(attribute) === true;

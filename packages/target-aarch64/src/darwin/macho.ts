@@ -57,7 +57,7 @@ export const machO = (triple: Triple): MachODescription => ({
   cpuType: 0x0100_000c,
   platform: { name: 'macos', number: 1, version: macOSVersion(triple) },
   relocations: RELOCATIONS,
-  types: { unsigned: 0, subtractor: 1, addend: 10 },
+  types: { unsigned: 0, subtractor: 1, addend: 10, slot: 7 },
   trap: 0xd420_0020,
   compactEncoding,
   dwarfEncoding: Mode.dwarf,

@@ -6,6 +6,8 @@ import {
   D64,
   F,
   FCR31,
+  A0,
+  A1,
   GP,
   HWR29,
   K0,
@@ -60,6 +62,7 @@ const spills: MoveTables['spills'] = [
 export const registerUsage: RegisterUsage = {
   reserved: (fn) => fn.subtarget.get(reservedRegisters),
   constants: [ZERO],
+  exceptionRegisters: [A0, A1],
   calleeSaved: (fn) => calleeSaved[fpuMode(fn.subtarget)].preserved,
   ...scalarMoves({ copies, spills }),
 };

@@ -5,7 +5,9 @@ import { Frequencies } from '../../analysis/frequencies.js';
 import type { Loop } from '../../analysis/loops.js';
 import { unreachableBlocks } from '../../analysis/order.js';
 import type { Block } from '../../ir/block.js';
+import { callBefore } from '../../ir/exceptions.js';
 import type { MachineFunction } from '../../ir/function.js';
+import { Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 
 export enum Phase {
@@ -25,7 +27,7 @@ export const indexAt = (position: number): number => position >> 2;
 export class BlockSpan {
   start = 0;
   end = 0;
-  /** The last position at which code can be added: before the terminators. */
+  /** The last position at which code can be added: before the terminators, or a call that unwinds to a pad. */
   exit = 0;
   /** The code itself keeps a physical register live into it. */
   hadLiveIns = false;
@@ -105,6 +107,7 @@ export class SlotIndexes {
         this.hasDebugCode = true;
         continue;
       }
+      if (mi.opcode === Pseudo.UNWIND_EDGE) span.exit = positionOf(code.lastIndexOf(callBefore(mi)), Phase.Before);
       if (mi.opcode.isTerminator) span.exit ||= positionOf(code.length, Phase.Before);
       code.push(mi);
       spanByIndex.push(span);

@@ -11,15 +11,16 @@ import {
   Pseudo,
   type Reg,
 } from '../../index.js';
-import { virtualIndex } from '../../target.js';
+import { landingOf, typeIn, virtualIndex } from '../../target.js';
 import { wordCalls } from './abstract-calls.js';
+import { Thrown, land, selectorOf } from './exceptions.js';
 import { truth } from './kit.js';
 import type { Memory } from './memory.js';
 import { type OperationTable, libraryRoutine, operationFor } from './operations.js';
 import { variadicPlace, writeObject } from './ops/memory.js';
 import { Activation, Run } from './run.js';
 import { type Operation, type OperationRow, Step, Trap, UndefinedBehavior } from './step.js';
-import { POISON, type Value } from './value.js';
+import { type Lane, POISON, type Value } from './value.js';
 import { fromWords, toWords } from './words.js';
 
 export interface InterpreterOptions {
@@ -43,6 +44,9 @@ export class Interpreter {
   private readonly extra: OperationTable;
   private readonly decoded = new Map<Instr, Decoded>();
   private readonly callees = new Map<string, Operation | undefined>();
+  private readonly thrown = new Map<Lane, Thrown>();
+  /** What the landing of the last call gives, if that threw. */
+  private landed: Value[] | undefined = undefined;
   private stepsLeft = 0;
   private depth = 0;
 
@@ -162,7 +166,13 @@ export class Interpreter {
       case Pseudo.ABSTRACT_ENTRY:
         return this.receive(step, args, site);
       case Pseudo.ABSTRACT_CALL:
-        return this.dispatch(sources, step);
+        return this.invoke(sources, step);
+      case Pseudo.ABSTRACT_LANDING:
+        return this.landed ?? [[0n], [POISON], [POISON]];
+      case Pseudo.ABSTRACT_SELECTOR:
+        return [[selectorOf(this.run, typeIn(mi, 1))]];
+      case Pseudo.ABSTRACT_RESUME:
+        throw this.thrown.get(sources[0][0]) ?? step.undefinedBehavior('what is resumed was never thrown');
       case G.TRAP:
       case G.DEBUGTRAP:
       case G.UBSANTRAP:
@@ -194,6 +204,19 @@ export class Interpreter {
     types.forEach((type, i) => writeObject(area, places[i], args[results.length + i], type, step.isBigEndian));
     activation.dynamic.push((activation.variadic = area));
     return args;
+  }
+
+  private invoke(sources: readonly Value[], step: Step): readonly Value[] {
+    try {
+      const results = this.dispatch(sources, step);
+      this.landed = undefined;
+      return results;
+    } catch (error) {
+      const landing = landingOf(step.mi);
+      if (!(error instanceof Thrown) || !landing || !(this.landed = land(this.run, landing, error))) throw error;
+      this.thrown.set(error.exception, error);
+      return step.results.map(({ lanes }) => new Array<Lane>(lanes).fill(POISON));
+    }
   }
 
   private dispatch(sources: readonly Value[], step: Step): readonly Value[] {

@@ -1,5 +1,5 @@
 // Call frame information, in DWARF's encoding: for a table that is loaded, as `.eh_frame` is, or for `.debug_frame`.
-import type { EntryState } from '../../contracts/encoding.js';
+import type { EntryState, FixupKind } from '../../contracts/encoding.js';
 import { type Origin, errorAt } from '../../contracts/mc-inst.js';
 import { Expr, type McSymbol, SectionFlag } from '../../contracts/mc-symbols.js';
 import { GiselError, NO_POSITION, type SourceFile } from '../../diagnostics.js';
@@ -9,6 +9,7 @@ import type { Reg } from '../../ir/register.js';
 import { DATA_FIXUPS, RELATIVE_FIXUPS } from '../fixups.js';
 import type { SectionContents } from '../section-contents.js';
 import type { FrameTables } from '../streamer.js';
+import type { SymbolTable } from '../symbol-table.js';
 
 /** A directive, which holds from its label on. */
 interface FrameStep {
@@ -48,7 +49,18 @@ export const FRAME_DIRECTIVES: Readonly<Record<string, readonly [operands: strin
 const ADVANCE_SHORT = 0x40;
 /** The opcodes that advance by one, two and four bytes follow this. */
 const ADVANCE = 0x02;
-const [PC_RELATIVE, SIGNED_WORD] = [0x10, 0x0b];
+
+/** DW_EH_PE_*: an unsigned word; a distance from the field, as wide as an address or a signed word; and the latter to a slot. */
+export const PointerEncoding = {
+  word: 0x03,
+  wideDistance: 0x10,
+  distance: 0x1b,
+  indirect: 0x9b,
+  omitted: 0xff,
+} as const;
+
+export const distanceEncoding = (isWide = false): number =>
+  isWide ? PointerEncoding.wideDistance : PointerEncoding.distance;
 
 export function dwarfNumber(registers: RegisterFile, reg: Reg): number {
   const { dwarf, name } = registers.info(reg);
@@ -72,47 +84,68 @@ export class FrameTable {
   private readonly isLoaded: boolean;
   /** From the stack pointer on entry to the canonical frame address. */
   private readonly entryOffset: number;
+  /** The entries that those of functions refer to, by personality. */
+  private readonly commonEntries = new Map<McSymbol | undefined, McSymbol>();
 
-  /** Starts with the entry that every function's refers to, at the label `start`. */
   constructor(
     private readonly section: SectionContents,
-    private readonly start: McSymbol,
+    private readonly symbols: SymbolTable,
     private readonly context: Context,
   ) {
-    const { registers, entry, wordSize } = context;
-    const { stackPointer, returnAddress } = entry;
-    const { dwarf, pushedBytes } =
-      typeof returnAddress === 'number'
-        ? { dwarf: dwarfNumber(registers, returnAddress), pushedBytes: 0 }
-        : returnAddress;
+    const { returnAddress } = context.entry;
     this.isLoaded = (section.flags & SectionFlag.Alloc) !== 0;
-    this.entryOffset = pushedBytes;
-    section.alignTo(wordSize);
-    section.define(start);
-    const out = section.bytes;
-    const length = out.skip(4);
-    out.integer(4, this.isLoaded ? 0 : -1).integer(1, 1);
-    out.string(this.isLoaded ? 'zR' : '');
-    out.variable(1, false).variable(1, true).integer(1, dwarf);
-    if (this.isLoaded) out.variable(1, false).integer(1, PC_RELATIVE | (context.isWide ? 0 : SIGNED_WORD));
-    this.write('def_cfa', [dwarfNumber(registers, stackPointer), pushedBytes], NO_POSITION);
-    if (pushedBytes > 0) this.write('offset', [dwarf, -pushedBytes], NO_POSITION);
-    this.endEntry(length);
+    this.entryOffset = typeof returnAddress === 'number' ? 0 : returnAddress.pushedBytes;
+    section.alignTo(context.wordSize);
   }
 
   /** Requires that its labels be settled. */
-  add({ start, end, steps }: FunctionFrame): void {
-    const { section, isLoaded } = this;
+  add({ start, end, steps, tables }: FunctionFrame): void {
+    const { section, isLoaded, commonEntries } = this;
+    const handler = isLoaded ? tables.handler : undefined;
+    const common = commonEntries.get(handler?.personality.symbol) ?? this.addCommonEntry(handler?.personality);
     const out = section.bytes;
     const size = isLoaded && !this.context.isWide ? 4 : this.context.wordSize;
     const length = out.skip(4);
-    if (!isLoaded) section.addFixup(DATA_FIXUPS[4], new Expr(this.start), NO_POSITION);
-    out.integer(4, isLoaded ? out.length - this.start.offset : 0);
-    section.addFixup((isLoaded ? RELATIVE_FIXUPS : DATA_FIXUPS)[size], new Expr(start), NO_POSITION);
-    out.integer(size, 0).integer(size, end.offset - start.offset);
-    if (isLoaded) out.variable(0, false);
+    if (isLoaded) out.integer(4, out.length - common.offset);
+    else this.address(DATA_FIXUPS[4], new Expr(common));
+    this.address((isLoaded ? RELATIVE_FIXUPS : DATA_FIXUPS)[size], new Expr(start));
+    out.integer(size, end.offset - start.offset);
+    if (isLoaded) out.variable(handler ? size : 0, false);
+    if (handler) this.address(RELATIVE_FIXUPS[size], new Expr(handler.table));
     this.writeSteps(start, steps);
     this.endEntry(length);
+  }
+
+  private addCommonEntry(personality: Expr | undefined): McSymbol {
+    const { section, isLoaded, entryOffset } = this;
+    const { registers, entry, isWide } = this.context;
+    const { stackPointer, returnAddress } = entry;
+    const dwarf = typeof returnAddress === 'number' ? dwarfNumber(registers, returnAddress) : returnAddress.dwarf;
+    const start = this.symbols.label();
+    this.commonEntries.set(personality?.symbol, start);
+    section.define(start);
+    const out = section.bytes;
+    const length = out.skip(4);
+    out.integer(4, isLoaded ? 0 : -1).integer(1, 1);
+    out.string(personality ? 'zPLR' : isLoaded ? 'zR' : '');
+    out.variable(1, false).variable(1, true).integer(1, dwarf);
+    // The size of what follows, and then a field for each letter
+    if (isLoaded) out.variable(personality ? 7 : 1, false);
+    if (personality) {
+      out.integer(1, PointerEncoding.indirect);
+      this.address(RELATIVE_FIXUPS[4], personality);
+      out.integer(1, distanceEncoding(isWide));
+    }
+    if (isLoaded) out.integer(1, distanceEncoding(isWide));
+    this.write('def_cfa', [dwarfNumber(registers, stackPointer), entryOffset], NO_POSITION);
+    if (entryOffset > 0) this.write('offset', [dwarf, -entryOffset], NO_POSITION);
+    this.endEntry(length);
+    return start;
+  }
+
+  private address(kind: FixupKind, target: Expr): void {
+    this.section.addFixup(kind, target, NO_POSITION);
+    this.section.bytes.integer(kind.size, 0);
   }
 
   private writeSteps(start: McSymbol, steps: readonly FrameStep[]): void {

@@ -44,6 +44,7 @@ export const sections = {
   constructors: section('.init_array', Alloc | Write, 'constructors'),
   destructors: section('.fini_array', Alloc | Write, 'destructors'),
   unwind: section('.eh_frame', Alloc),
+  exceptions: section('.gcc_except_table', Alloc),
   comment: { ...section('.comment', Merge | Strings), entrySize: 1 },
   debugAbbrev: debug('abbrev'),
   debugInfo: debug('info'),

@@ -15,8 +15,8 @@ export interface MachODescription {
   readonly platform: { readonly name: string; readonly number: number; readonly version: string };
   /** Those of instructions: by the name of a fixup, and then by modifier or `plain`. */
   readonly relocations: Readonly<Record<string, Readonly<Record<string, MachORelocation | undefined>> | undefined>>;
-  /** The types that add an address to data, that subtract one, and that give the next relocation an addend. */
-  readonly types: Readonly<Record<'unsigned' | 'subtractor' | 'addend', number>>;
+  /** The types that add an address to data, subtract one, give the next relocation an addend, and reach a symbol's slot. */
+  readonly types: Readonly<Record<'unsigned' | 'subtractor' | 'addend' | 'slot', number>>;
   /** An instruction word that traps. */
   readonly trap: number;
   /** The compact unwind encoding of a frame, if it has one. */

@@ -22,7 +22,7 @@ import type { MachODescription } from './description.js';
 import { machODirectives } from './directives.js';
 import { mayBeEmpty, mayDefineSymbols } from './instructions.js';
 import { place } from './placement.js';
-import { canRelocate } from './relocations.js';
+import { SLOT, canRelocate } from './relocations.js';
 import { SectionTable, sections } from './sections.js';
 import { DESCRIPTIONS, Descriptions } from './symbols.js';
 import { machOSyntax } from './syntax.js';
@@ -56,6 +56,7 @@ class MachO implements FileFormat {
   readonly privatePrefix = 'L';
   readonly atomPrefix = 'l';
   readonly hasWideFrames = true;
+  readonly slotModifier = SLOT;
   readonly sections = sections;
   readonly syntax: DirectivePrinter;
   private readonly table = new SectionTable();

@@ -21,8 +21,10 @@ export interface RelocationEntry {
 /** No address of a process fits in four bytes. */
 const IN_DATA: readonly (string | undefined)[] = ['data8', 'relative4', 'relative8'];
 const ADDEND_BITS = 24;
+export const SLOT = 'slot';
 
 export function canRelocate({ relocations }: MachODescription, { name }: FixupKind, modifier = 'plain'): boolean {
+  if (modifier === SLOT) return name === 'relative4';
   return IN_DATA.includes(name) ? modifier === 'plain' : relocations[name ?? '']?.[modifier] !== undefined;
 }
 
@@ -43,13 +45,14 @@ export class Relocator {
 
   private inData({ header, bytes }: SectionContents, relocation: Relocation): RelocationEntry[] {
     const { offset, kind, symbol, base, addend } = relocation;
-    const { unsigned, subtractor } = this.description.types;
+    const { unsigned, subtractor, slot } = this.description.types;
     const entry = (type: number, target: McSymbol | number): RelocationEntry => ({
       offset,
       target,
       type,
       size: kind.size,
     });
+    if (relocation.modifier === SLOT) return [{ ...entry(slot, symbol), pcRelative: true }];
     // Debuggers read the object itself, and apply no relocations.
     if (header.type === 'debug' && symbol.section && !kind.pcRelative) {
       const { ordinal, address } = this.placeOf(symbol.section);

@@ -53,6 +53,7 @@ export const sections = {
   constructors: section('__DATA,__mod_init_func', 'mod_init_funcs'),
   destructors: section('__DATA,__mod_term_func', 'mod_term_funcs'),
   unwind: section('__TEXT,__eh_frame', 'coalesced', 'no_toc', 'strip_static_syms', 'live_support'),
+  exceptions: section('__TEXT,__gcc_except_tab'),
   compactUnwind: section('__LD,__compact_unwind', 'regular', 'debug'),
   debugAbbrev: debug('abbrev'),
   debugInfo: debug('info'),

@@ -9,11 +9,13 @@ import { type UnwindState, directivesBetween, stateAfter } from '../../ir/unwind
 import { dwarfOperands } from '../dwarf/frames.js';
 import type { ObjectBuilder } from '../object-builder.js';
 import type { Output, Unwinder } from '../object-format.js';
+import type { FrameHandler } from '../streamer.js';
 import type { MachODescription } from './description.js';
 import { describesOwnFrame } from './instructions.js';
 import { sections } from './sections.js';
 
 const WORD = 8;
+const HAS_TABLE = 0x4000_0000;
 
 interface Frame {
   readonly onEntry: UnwindState;
@@ -23,6 +25,8 @@ interface Frame {
 }
 
 interface Entry {
+  /** None where `__eh_frame` has it. */
+  readonly handler: FrameHandler | undefined;
   readonly start: McSymbol;
   readonly end: McSymbol;
   readonly encoding: number;
@@ -69,7 +73,7 @@ export class CompactUnwinder implements Unwinder {
     private readonly dwarf: Unwinder,
   ) {}
 
-  begin(fn: MachineFunction, symbol: McSymbol): boolean {
+  begin(fn: MachineFunction, symbol: McSymbol, handler?: FrameHandler): boolean {
     const { description, out } = this;
     if (!needsUnwindInfo(fn) && !fn.module.debugInfo) return false;
     const frame = steadyFrame(fn);
@@ -77,10 +81,15 @@ export class CompactUnwinder implements Unwinder {
     const encoding = suffices ? description.compactEncoding(frame.inBody) : undefined;
     this.frame = encoding === undefined ? undefined : frame;
     if (out.kind === 'object') {
-      this.entry = { start: symbol, end: out.symbols.label(), encoding: encoding ?? description.dwarfEncoding };
+      this.entry = {
+        start: symbol,
+        end: out.symbols.label(),
+        encoding: encoding ?? description.dwarfEncoding,
+        handler: this.frame && handler,
+      };
       this.entries.push(this.entry);
     }
-    if (this.hasDirectives) out.beginFrame({ loaded: true, debug: false }, fn.symbol.position);
+    if (this.hasDirectives) out.beginFrame({ loaded: true, debug: false, handler }, fn.symbol.position);
     return true;
   }
 
@@ -100,15 +109,16 @@ export class CompactUnwinder implements Unwinder {
     if (this.hasDirectives) this.dwarf.end(fn);
   }
 
-  /** Requires that the code be settled. No function has a personality or a language-specific data area. */
+  /** Requires that the code be settled. */
   writeTable(out: ObjectBuilder): void {
-    for (const { start, end, encoding } of this.entries) {
+    for (const { start, end, encoding, handler } of this.entries) {
       out.switchTo(sections.compactUnwind);
       out.align(WORD);
       out.value(WORD, new Expr(start));
       out.value(4, end.offset - start.offset);
-      out.value(4, encoding);
-      out.fill(2, WORD, 0);
+      out.value(4, encoding | (handler ? HAS_TABLE : 0));
+      for (const symbol of [handler?.personality.symbol, handler?.table])
+        out.value(WORD, symbol ? new Expr(symbol) : 0);
     }
   }
 

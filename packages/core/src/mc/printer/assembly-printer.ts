@@ -6,8 +6,9 @@ import type { AssemblyStreamer, AssemblyText, LineRow } from '../../contracts/st
 import { partOf } from '../../contracts/target.js';
 import { NO_POSITION, type SourceFile } from '../../diagnostics.js';
 import type { Machine } from '../../ir/machine.js';
+import { PointerEncoding, distanceEncoding } from '../dwarf/frames.js';
 import type { FileFormat } from '../object-format.js';
-import type { FileStreamer } from '../streamer.js';
+import type { FileStreamer, FrameTables } from '../streamer.js';
 import { SymbolTable } from '../symbol-table.js';
 import { InstructionPrinter } from './instructions.js';
 import { canSpell, decoded, quoted, spell } from './spelling.js';
@@ -124,8 +125,11 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
     this.format.syntax.size?.(this, symbol, size instanceof Expr ? this.instructions.expression(size) : String(size));
   }
 
-  beginFrame(): void {
+  beginFrame({ handler }: FrameTables): void {
     this.directive('.cfi_startproc');
+    if (!handler) return;
+    this.directive(`.cfi_personality ${PointerEncoding.indirect}, ${this.nameOf(handler.personality.symbol)}`);
+    this.directive(`.cfi_lsda ${distanceEncoding(this.format.hasWideFrames)}, ${this.nameOf(handler.table)}`);
   }
 
   frameDirective(name: string, operands: readonly number[]): void {

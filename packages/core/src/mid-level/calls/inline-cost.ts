@@ -2,10 +2,12 @@
 // propagated, less what the call itself costs.
 import { argumentsOf, resultsOf, signatureOf } from '../../calls/abstract.js';
 import { treatmentOf } from '../../contracts/support.js';
+import { handlerOf } from '../../ir/exceptions.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { G, Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Reg } from '../../ir/register.js';
+import type { GlobalSymbol } from '../../ir/symbols.js';
 import { costOf, isUnique } from '../cost.js';
 import { Addresses, usedObjects } from '../memory/addresses.js';
 import { isInterposable } from '../symbols.js';
@@ -36,6 +38,8 @@ export class Summary {
   isUnique = false;
   /** It depends on having a frame of its own. */
   needsFrame: boolean;
+  /** That of its landings. A function has only one. */
+  personality: GlobalSymbol | undefined = undefined;
   private hasCalls = false;
 
   constructor(readonly fn: MachineFunction) {
@@ -44,12 +48,18 @@ export class Summary {
     for (const { size } of objects) this.frameSize += size;
     const hasGuard = objects.length > 0 && ['ssp', 'sspstrong', 'sspreq'].some((name) => symbol.attributes.has(name));
     const isExposed = frame.frameAddressTaken || frame.returnAddressTaken || properties.exposesReturnsTwice;
-    this.needsFrame = isExposed || hasGuard || frame.hasVariableSizedObjects || signatureOf(entryOf(fn)).variadic;
+    this.needsFrame =
+      isExposed ||
+      symbol.personality !== undefined ||
+      hasGuard ||
+      frame.hasVariableSizedObjects ||
+      signatureOf(entryOf(fn)).variadic;
     for (let block = fn.firstBlock; block; block = block.next) {
       if (block.address) this.needsFrame = true;
       for (let mi = block.first; mi; mi = mi.next) {
         this.size += costOf(mi);
         this.isUnique ||= isUnique(mi);
+        if (mi.opcode === Pseudo.ABSTRACT_LANDING) this.personality ??= handlerOf(mi).personality;
         if (!isCall(mi)) continue;
         this.hasCalls = true;
         this.isRecursive ||= mi.objectIf(mi.numDefs, 'symbol')?.symbol === symbol;
@@ -104,7 +114,8 @@ export function shouldInline(site: CallSite, caller: Summary, callee: Summary): 
   const { attributes, tail } = signatureOf(call);
   if (!callee.isCandidate || attributes?.has('noinline') || (callee.isUnique && !isLast)) return false;
   if ((tail === 'must' && callee.hasGuaranteedTailCall) || !fitsEntry(call, entryOf(callee.fn))) return false;
-  if (!callee.suits(caller.fn)) return false;
+  const personality = caller.personality ?? caller.fn.symbol.personality;
+  if (!callee.suits(caller.fn) || (personality && (callee.personality ?? personality) !== personality)) return false;
   if (callHas(call, 'alwaysinline')) return true;
   const { frameSize } = callee;
   if (frameSize > LARGEST_FRAME.callee || (frameSize > 0 && caller.frameSize + frameSize > LARGEST_FRAME.together))

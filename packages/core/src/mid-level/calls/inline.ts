@@ -3,6 +3,7 @@ import { ControlFlow } from '../../analysis/control-flow.js';
 import { argumentsOf, resultsOf, setTail, signatureOf } from '../../calls/abstract.js';
 import type { MemoryShape } from '../../contracts/call-lowering.js';
 import { Builder } from '../../ir/builder.js';
+import { handlerOf, landingOf } from '../../ir/exceptions.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { G, Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
@@ -12,8 +13,9 @@ import type { Reg } from '../../ir/register.js';
 import type { GlobalFunction } from '../../ir/symbols.js';
 import { Copier } from '../copy.js';
 import { costOf } from '../cost.js';
-import { addIncoming, link, removeUnreachable } from '../flow/edges.js';
+import { link, removeUnreachable } from '../flow/edges.js';
 import type { Program } from '../program.js';
+import { Join, passOn } from './landings.js';
 import { calleeOf, callsIn, entryOf, isCall } from './sites.js';
 import { inlinedLocations } from './inline-locations.js';
 import { Summary, shouldInline } from './inline-cost.js';
@@ -51,6 +53,7 @@ export function inlineCalls(fn: MachineFunction, program: Program): boolean {
     program.noteInlined(fn, callee.fn);
     caller.size += callee.size;
     caller.frameSize += callee.frameSize;
+    caller.personality ??= callee.personality;
     changed = true;
     // An optimised callee has weighed its own calls.
     if (program.isOptimised(symbol) || brought.size === 0) continue;
@@ -77,10 +80,11 @@ function inline(call: Instr, callee: MachineFunction): Map<Instr, Instr> {
   });
   copier.copyFrame();
 
+  const landing = landingOf(call);
+  landing?.erase();
   const rest = block.splitAt(call.next);
-  const results = resultsOf(call);
   call.erase();
-  const phis = results.map((result) => b.at(rest, rest.first).insert(G.PHI, [result]));
+  const join = new Join(rest, resultsOf(call), landing ? resultsOf(landing) : []);
   let last = block;
   for (const original of callee.blocks()) copier.blocks.set(original, (last = fn.createBlock(last)));
   link(b.at(block), copier.block(callee.entry));
@@ -89,16 +93,21 @@ function inline(call: Instr, callee: MachineFunction): Map<Instr, Instr> {
   for (let original = callee.firstBlock; original; original = original.next) {
     b.at(copier.block(original));
     for (let mi = original.first; mi; mi = mi.next) {
-      if (mi.opcode === Pseudo.ABSTRACT_RETURN) {
-        for (let i = 0; i < phis.length; i++) addIncoming(phis[i], copier.reg(mi.reg(i)), b.block);
-        link(b, rest);
-      } else if (isCall(mi)) calls.set(mi, copier.copy(mi));
+      if (mi.opcode === Pseudo.ABSTRACT_RETURN)
+        join.returnFrom(
+          b,
+          mi.regs(0).map((reg) => copier.reg(reg)),
+        );
+      else if (landing && mi.opcode === Pseudo.ABSTRACT_RESUME)
+        join.unwindFrom(b, copier.reg(mi.reg(0)), copier.reg(mi.reg(1)));
+      else if (isCall(mi)) calls.set(mi, copier.copy(mi));
       else if (mi !== entry) copier.copy(mi);
     }
     copier.copyEdges(original);
   }
   // The frame that such a call was to replace is no more.
   for (const inner of calls.values()) if (signatureOf(inner).tail) setTail(inner, undefined);
+  if (landing) for (const inner of [...calls.values()].reverse()) passOn(inner, handlerOf(landing), join);
   return calls;
 }
 

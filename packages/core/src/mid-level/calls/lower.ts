@@ -3,13 +3,16 @@
 import { ControlFlow } from '../../analysis/control-flow.js';
 import { argumentsOf, resultsOf, signatureOf, withRegs } from '../../calls/abstract.js';
 import { checkCallee } from '../../calls/callee-attributes.js';
+import { buildLanding, buildResume, buildSelector } from '../../calls/unwinding.js';
 import type { CallValue } from '../../contracts/call-lowering.js';
 import { Builder } from '../../ir/builder.js';
+import { handlerOf, typeIn } from '../../ir/exceptions.js';
 import { MachineFunction } from '../../ir/function.js';
 import { G, Pseudo } from '../../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../../ir/instr.js';
 import { NO_REG, type Reg } from '../../ir/register.js';
 import { Copier } from '../copy.js';
+import { type Fork, forkOf, link } from '../flow/edges.js';
 import { calleeOf, entryOf } from './sites.js';
 
 export function lowerCalls(original: MachineFunction): MachineFunction {
@@ -44,18 +47,24 @@ class Lowering {
     for (const block of ControlFlow.of(original).reversePostOrder) {
       b.at(copier.block(block));
       for (let mi = block.first; mi && this.lower(mi);) mi = mi.next;
-      copier.copyEdges(block);
+      if (b.block === copier.block(block)) copier.copyEdges(block);
     }
   }
 
-  /** Returns false after a tail call, which takes the place of the return. */
+  /** Returns false after a tail call or a landing, which takes the place of the rest of the block. */
   private lower(mi: Instr): boolean {
     const { b, copier } = this;
     const { calls } = b.fn;
     b.position = mi.position;
     b.debugLocation = mi.debugLocation;
     if (mi.opcode === Pseudo.ABSTRACT_CALL) return !this.lowerCall(mi);
-    if (mi.opcode === Pseudo.ABSTRACT_ENTRY) {
+    if (mi.opcode === Pseudo.ABSTRACT_LANDING) {
+      this.lowerLanding(mi);
+      return false;
+    }
+    if (mi.opcode === Pseudo.ABSTRACT_RESUME) buildResume(b, copier.reg(mi.reg(0)), copier.reg(mi.reg(1)));
+    else if (mi.opcode === Pseudo.ABSTRACT_SELECTOR) buildSelector(b, copier.reg(mi.reg(0)), typeIn(mi, 1));
+    else if (mi.opcode === Pseudo.ABSTRACT_ENTRY) {
       const signature = signatureOf(mi);
       calls.lowerEntry(b, { ...signature, args: this.valuesIn(signature.args, resultsOf(mi)) });
     } else if (mi.opcode === Pseudo.ABSTRACT_RETURN) {
@@ -80,6 +89,17 @@ class Lowering {
     while (call && !call.opcode.isCall) call = call.prev;
     if (call) call.flags |= InstrFlag.NoMerge;
     return isJump;
+  }
+
+  /** Requires that it be isolated. */
+  private lowerLanding(mi: Instr): void {
+    const { b, copier } = this;
+    const { ifTrue, ifFalse } = forkOf(mi.block) as Fork;
+    const { block, exception, selector } = buildLanding(b, handlerOf(mi));
+    link(b, copier.block(ifFalse));
+    b.at(block).copy(copier.reg(mi.reg(1)), exception);
+    b.copy(copier.reg(mi.reg(2)), selector);
+    link(b, copier.block(ifTrue));
   }
 
   private resultIn(described: Instr, regs: readonly Reg[]): CallValue | undefined {

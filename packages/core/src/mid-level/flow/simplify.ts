@@ -1,12 +1,15 @@
 // Folds branches whose way is known, joins blocks that follow one another, and goes round those that do nothing.
 import { reversePostOrder } from '../../analysis/order.js';
+import { resultsOf } from '../../calls/abstract.js';
 import type { Block } from '../../ir/block.js';
+import { landingOf } from '../../ir/exceptions.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Reg } from '../../ir/register.js';
 import { callHas, isCall } from '../calls/sites.js';
 import { constantIn, targetFor } from '../values/evaluate.js';
+import { substitute } from '../values/evaluate.js';
 import { replaceResult } from '../values/leaves.js';
 import {
   MOST_EDGES,
@@ -36,10 +39,18 @@ export function simplifyFlow(fn: MachineFunction): boolean {
   return changed || fn.numBlocks < count;
 }
 
-/** Nothing follows a call that does not return. */
+/** Nothing follows a call that does not return, and nothing lands after one that does not unwind. */
 export function cutDeadEnds(fn: MachineFunction): void {
   for (let block = fn.firstBlock; block; block = block.next) {
-    for (let mi = block.first; mi; mi = mi.next) if (isCall(mi) && callHas(mi, 'noreturn')) cutAfter(mi);
+    for (let mi = block.first; mi; mi = mi.next) {
+      if (!isCall(mi)) continue;
+      const landing = landingOf(mi);
+      if (landing && callHas(mi, 'nounwind')) {
+        for (const reg of resultsOf(landing)) substitute(fn, reg, 0n);
+        landing.erase();
+      }
+      if (callHas(mi, 'noreturn') && !landingOf(mi)) cutAfter(mi);
+    }
   }
   removeUnreachable(fn);
 }
