@@ -45,7 +45,14 @@ export class DarwinToolchain extends Toolchain {
 
   execute(_: unknown, ...objects: string[]) {
     const source = join(root, 'test/programs/darwin/loader.c');
-    this.loader ??= this.make('', ['aarch64-linux-gnu-gcc', source, '-Wl,--no-as-needed', '-lm', '-lgcc_s']);
+    this.loader ??= this.make('', [
+      'aarch64-linux-gnu-gcc',
+      source,
+      '-Wl,--no-as-needed',
+      '-lm',
+      '-lstdc++',
+      '-lgcc_s',
+    ]);
     return mustRun([...emulatorOf('aarch64'), this.loader, this.link(...objects)]);
   }
 }

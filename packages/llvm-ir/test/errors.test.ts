@@ -69,7 +69,7 @@ describe('in a body', () => {
     ['br i1 %c, label %l, label %j\nl: br label %j\nj: ^%x = phi i32 [ 1, %l ]', 'no entry for %entry'],
     ['br label %j\nj: ^%x = phi i32 [ 1, %entry ], [ 2, %j ]', 'more entries for %j'],
     ['^br label %entry', 'nothing may branch to the entry block'],
-    ['^invoke void %p() to label %on unwind label %on on:', 'exception handling'],
+    ['^invoke void %p() to label %on unwind label %on on:', 'must start with a landingpad'],
     ['^call void asm "nop", "Q"(i32 %a)', "the constraint 'Q' of this inline assembly is not supported"],
     ['^%x = call i32 asm "", "=r,0"()', 'do not match'],
     ['^%x = load x86_fp80, ptr %p', 'the type x86_fp80 is not supported'],

@@ -60,7 +60,6 @@ describe('is refused on line 2, with advice', () => {
     ['override-stack-alignment', flagged('override-stack-alignment', 'i32 64')],
     ['stack-protector-guard', flagged('stack-protector-guard', '!"tls"')],
     ['llvm.dependent-libraries', '\n!llvm.dependent-libraries = !{!0} !0 = !{!"m"}'],
-    ['resume', 'define void @f() personality ptr @f {\nresume i32 0 }'],
     ['$4', reading('$4', 'i32')],
   ])('%s', (word, text) => {
     const message = expect.stringContaining(word.split('=')[0].replaceAll('"', ''));

@@ -1,5 +1,5 @@
 // Runs a Mach-O executable for arm64 on AArch64 Linux, in place of dyld. It maps the segments, applies chained fixups,
-// serves the descriptors of thread-local variables, and calls the initialisers and main. Imports come from glibc.
+// serves the descriptors of thread-local variables, and calls the initialisers and main. Imports come from glibc and libstdc++.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <stdarg.h>
@@ -135,6 +135,8 @@ static void map_segments(void) {
   EACH(struct segment, segment, SEGMENT) if (segment->access) memcpy(loaded(segment->address), file + segment->offset, segment->file_size);
 }
 
+void __register_frame(void *);
+
 int main(int argc, char **argv) {
   FILE *input = argc > 1 ? fopen(argv[1], "rb") : 0;
   if (!input) FAIL("give it an executable\n");
@@ -150,6 +152,8 @@ int main(int argc, char **argv) {
     if (!thread_image) thread_image = loaded(section->address);
     thread_size = loaded(section->address + section->size) - thread_image;
   }
+  // The padding after it ends the table.
+  EACH_SECTION(section) if (!strcmp(section->name, "__eh_frame")) __register_frame(loaded(section->address));
   EACH_SECTION(section) if ((section->flags & 0xff) == INITIALIZER_OFFSETS) {
     for (u64 i = 0; i < section->size / 4; i++) ((void (*)(void))(image + ((u32 *)loaded(section->address))[i]))();
   }

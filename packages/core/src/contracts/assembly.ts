@@ -69,6 +69,8 @@ export interface AssemblyDialect {
   readonly reservedNames?: RegExp;
   /** The processor's ABI has no call frame information. */
   readonly omitsUnwindInfo?: boolean;
+  /** Its assemblers take only addresses in `.cfi_personality` and `.cfi_lsda`, which the linker makes distances of. */
+  readonly hasAbsoluteHandlers?: boolean;
   /** By modifier: how an address is written, with `{}` in its place, or the `@suffix` that its name takes. */
   readonly symbolForms?: Readonly<Record<string, string>>;
   /** By modifier: the directive for data that holds such an address, where `symbolForms` has no form for it. */

@@ -99,7 +99,7 @@ export class ExceptionTable {
   ) {
     for (const edge of edges) {
       const call = callBefore(edge);
-      if (!call) throw edge.fn.error(edge, 'an UNWIND_EDGE must follow a call');
+      if (!call) throw edge.fn.error(edge, 'an unwind edge must follow its call at once');
       this.destinations.set(call, { pad: edge.object(0, 'block'), action: this.actions.of(handlerOf(edge).clauses) });
     }
   }

@@ -1,5 +1,6 @@
 import { shortList } from '../support/lists.js';
 import type { MachineFunction } from './function.js';
+import { Pseudo } from './generic-opcodes.js';
 import type { Instr } from './instr.js';
 import type { Reg } from './register.js';
 import type { BlockAddress } from './symbols.js';
@@ -42,12 +43,13 @@ export class Block {
     return mi;
   }
 
+  /** A call that unwinds to a pad counts as one, since control may leave there. */
   get firstTerminator(): Instr | undefined {
     let found: Instr | undefined;
     for (let mi = this.last; mi && (mi.opcode.isTerminator || mi.opcode.isDebug); mi = mi.prev) {
       if (mi.opcode.isTerminator) found = mi;
     }
-    return found;
+    return found?.opcode === Pseudo.UNWIND_EDGE && found.prev?.opcode.isCall ? found.prev : found;
   }
 
   /** A snapshot. Hot code walks `first` and `next` instead. */

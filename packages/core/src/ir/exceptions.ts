@@ -15,7 +15,7 @@ import type { GiselError } from '../diagnostics.js';
 import type { Block } from './block.js';
 import type { MachineFunction } from './function.js';
 import { Pseudo } from './generic-opcodes.js';
-import type { Instr } from './instr.js';
+import { type Instr, InstrFlag } from './instr.js';
 import { SymbolRef } from './operand.js';
 import type { GlobalSymbol } from './symbols.js';
 
@@ -93,11 +93,13 @@ export function unwindEdgeOf(block: Block): Instr | undefined {
   return mi?.opcode === Pseudo.UNWIND_EDGE ? mi : undefined;
 }
 
-/** The call that an UNWIND_EDGE leads from. */
+const writes = (mi: Instr): boolean => mi.opcode.mayStore || mi.regs(0).some((_, i) => mi.isDef(i));
+
+/** The call that an UNWIND_EDGE leads from. None if something between them writes, which the pad would miss. */
 export function callBefore(edge: Instr): Instr | undefined {
   let mi = edge.prev;
-  while (mi && !mi.opcode.isCall) mi = mi.prev;
-  return mi;
+  while (mi && !mi.opcode.isCall && (mi.has(InstrFlag.Bundled) || !writes(mi))) mi = mi.prev;
+  return mi?.opcode.isCall && !mi.opcode.isReturn ? mi : undefined;
 }
 
 export const unwindEdgesIn = (fn: MachineFunction): Instr[] =>

@@ -74,19 +74,9 @@ function checkTargets(branch: Instr, faults: Faults): void {
   }
 }
 
-/** Control leaves at the call, so the pad may count on nothing that follows it. */
 function checkUnwindEdge(edge: Instr, faults: Faults): void {
-  const call = callBefore(edge);
   checkTargets(edge, faults);
-  if (!call || call.opcode.isTerminator) {
-    faults.at(edge, 'an unwind edge must follow a call that returns');
-    return;
-  }
-  for (let mi = call.next; mi && mi !== edge; mi = mi.next) {
-    const writes = mi.opcode.mayStore || mi.regs(0).some((_, i) => mi.isDef(i));
-    if (writes && !mi.has(InstrFlag.Bundled))
-      faults.at(mi, 'nothing may be written between a call and its unwind edge');
-  }
+  if (!callBefore(edge)) faults.at(edge, 'an unwind edge must follow its call at once');
   if (edge.objectIf(0, 'block') === edge.fn.entry) faults.at(edge, 'the first block cannot be a landing pad');
 }
 

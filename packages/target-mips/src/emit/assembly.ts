@@ -50,6 +50,7 @@ function functionDirectives(fn: MachineFunction, name: string): Record<'before' 
 export const assembly: AssemblyDialect = {
   comment: '#',
   privatePrefix: '$',
+  hasAbsoluteHandlers: true,
   reservedNames: /^(\d+|zero|at|[gsf]p|ra|hi|lo|(kt?|ta?|[vasfw]|ac|fcc|hwr_\w*)\d*|msa\w*)$/,
   symbolForms: {
     [Flag.high]: '%hi({})',

@@ -50,11 +50,12 @@ const ADVANCE_SHORT = 0x40;
 /** The opcodes that advance by one, two and four bytes follow this. */
 const ADVANCE = 0x02;
 
-/** DW_EH_PE_*: an unsigned word; a distance from the field, as wide as an address or a signed word; and the latter to a slot. */
+/** DW_EH_PE_*: an unsigned word; a distance from the field, as wide as an address or a signed word; a slot's address, and a distance to one. */
 export const PointerEncoding = {
   word: 0x03,
   wideDistance: 0x10,
   distance: 0x1b,
+  slot: 0x80,
   indirect: 0x9b,
   omitted: 0xff,
 } as const;

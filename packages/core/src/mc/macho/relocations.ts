@@ -52,7 +52,7 @@ export class Relocator {
       type,
       size: kind.size,
     });
-    if (relocation.modifier === SLOT) return [{ ...entry(slot, symbol), pcRelative: true }];
+    if (relocation.modifier === SLOT) return [{ ...entry(slot, this.symbols.anchorOf(symbol)), pcRelative: true }];
     // Debuggers read the object itself, and apply no relocations.
     if (header.type === 'debug' && symbol.section && !kind.pcRelative) {
       const { ordinal, address } = this.placeOf(symbol.section);

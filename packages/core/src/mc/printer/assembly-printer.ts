@@ -128,8 +128,11 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
   beginFrame({ handler }: FrameTables): void {
     this.directive('.cfi_startproc');
     if (!handler) return;
-    this.directive(`.cfi_personality ${PointerEncoding.indirect}, ${this.nameOf(handler.personality.symbol)}`);
-    this.directive(`.cfi_lsda ${distanceEncoding(this.format.hasWideFrames)}, ${this.nameOf(handler.table)}`);
+    const [toSlot, toTable] = this.dialect.hasAbsoluteHandlers
+      ? [PointerEncoding.slot, 0]
+      : [PointerEncoding.indirect, distanceEncoding(this.format.hasWideFrames)];
+    this.directive(`.cfi_personality ${toSlot}, ${this.nameOf(handler.personality.symbol)}`);
+    this.directive(`.cfi_lsda ${toTable}, ${this.nameOf(handler.table)}`);
   }
 
   frameDirective(name: string, operands: readonly number[]): void {
