@@ -50,9 +50,8 @@ export class Program {
     }
     const start = this.routines.get('main');
     if (!start) throw tokens.error("the program has no 'main'");
-    this.module.defineFunction('main', { params: [], result: T.i32 }, (f) =>
-      f.return(f.convert(T.i32, f.call(start) as Value)),
-    );
+    const main = this.module.declareFunction('main', { params: [], result: T.i32 }, { sourceName: 'start' });
+    this.module.define(main, (f) => f.return(f.convert(T.i32, f.call(start) as Value)));
   }
 
   private array(name: string, position: number): void {

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { debug, lineOf } from '../../../test/support/debugger.js';
 import { Toolchain, toolsFor } from '../../../test/support/programs.js';
 import { describeNatively, describeWith, mustRun, run, scratchFolder } from '../../../test/support/tools.js';
 import { describeOnWindows, runOnWindows } from '../../../test/support/wine.js';
@@ -27,6 +28,34 @@ describeNatively([], 'on this machine', () => {
   test.each(['a[4]', 'a[-1]', '999999999999 * 999999999999', '1 / a[0]'])('%s traps', (expression) => {
     const { status, stderr } = run([...toy, save(`array a[4]; fn main() { print ${expression}; }`)]);
     expect([status, stderr]).toEqual([1, 'error: the program was ended by SIGILL\n']);
+  });
+});
+
+describeNatively(['gdb', 'llvm-dwarfdump-22'], 'with -g', () => {
+  test('gdb stops at a line, and prints a backtrace, arguments, a local and a struct', () => {
+    const [source, program] = [join(here, 'shapes.toy'), join(folder, 'program')];
+    const [inClosure, inSum, inMain] = ['return area(b);', 'total + f(n);', '100);'].map((mark) =>
+      lineOf(source, mark),
+    );
+    mustRun([...toy, '-g', 'x86_64-linux-gnu', source, program]);
+    expect(mustRun(['llvm-dwarfdump-22', '--verify', program])).toContain('No errors');
+    const [first, second] = debug(
+      program,
+      [`break ${inClosure}`],
+      [
+        ['backtrace 3', 'print b', 'whatis b.low'],
+        ['up-silently', 'info locals', 'print n', 'set var n = 1', 'delete', 'continue'],
+      ],
+    );
+    expect(first).toEqual([
+      `#0 closure (amount=100) at ${inClosure}`,
+      `#1 sum (f=..., n=100) at ${inSum}`,
+      `#2 main () at ${inMain}`,
+      '{low = {x = 1, y = 2}, high = {x = 104, y = 7}}',
+      'type = struct Point',
+    ]);
+    // The loop ends early, after 515 and 510.
+    expect(second.slice(0, 3)).toEqual(['total = 515', '99', 'areas 1025']);
   });
 });
 

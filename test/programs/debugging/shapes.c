@@ -32,7 +32,7 @@ __attribute__((noinline)) static int area(const shape *of, int scale) {
     sink = result; // in block
   }
   sink = calls; // in area
-  return doubled(result * scale);
+  return doubled(result * scale); // calls doubled
 }
 
 __attribute__((noinline)) int unusual(struct big copy, int count, ...) {

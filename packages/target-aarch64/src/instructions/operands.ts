@@ -157,7 +157,8 @@ export const offset = (shape: OperandShape, name?: string): OperandShape => ({
 export const highImmediate: OperandShape = {
   ...withAddress(between(0, 0xfff000, 0x1000), 'addHigh'),
   syntax: {
-    print: (inst, i, printer) => `${inst.isImm(i) ? `#${inst.imm(i) >> 12}` : printer.operand(inst, i)}, lsl #12`,
+    // Without the `#`, LLVM's assembler takes no shift after a symbol.
+    print: (inst, i, printer) => `#${inst.isImm(i) ? inst.imm(i) >> 12 : printer.operand(inst, i)}, lsl #12`,
     parse(parser, inst, i) {
       if (!IMMEDIATE.parse(parser, inst, i) && !inst.isImm(i)) return false;
       const isShifted = parser.accept(',') && parser.accept('lsl') && readNumber(parser) === 12n;

@@ -15,10 +15,10 @@ function depthOf(location: SourceLocation | undefined): number {
 /** From a location in the callee to that of its copy. */
 export function inlinedLocations(
   info: DebugInfo,
-  { debugLocation }: Instr,
+  { debugLocation, fn }: Instr,
   callee: MachineFunction,
 ): (location: DebugLocation | undefined) => DebugLocation | undefined {
-  const site = debugLocation && info.resolve(debugLocation);
+  const site = (debugLocation && info.resolve(debugLocation)) ?? info.startOf(fn.symbol);
   if (!site || !info.startOf(callee.symbol)) return () => debugLocation;
   const room = DEEPEST - depthOf(site);
   const copies = new Map<SourceLocation, SourceLocation>();
