@@ -11,7 +11,7 @@ import { x86 } from '@gisel/target-x86';
 import { expect, test } from 'vitest';
 import riscv from '../examples/target-riscv/src/index.js';
 import { debug, lineOf } from './support/debugger.js';
-import { describeNatively, describeWith, mustRun, root, scratchFolder } from './support/tools.js';
+import { describeNatively, describeWith, giselCommand, mustRun, root, scratchFolder } from './support/tools.js';
 
 const folder = scratchFolder();
 const [object, program] = [join(folder, 'a.o'), join(folder, 'program')];
@@ -179,4 +179,14 @@ test.each([
   const compile = () => createPipeline(X86).emitObject(parseIR(text.replace(from, to), { file: 'moves.ll' }));
   expect(compile).toThrow(message);
   expect(compile).toThrow(/^moves\.ll:\d+:\d+: error/);
+});
+
+test('the command loads none of it for a module without debug information', () => {
+  const spy = `const fs = require('fs'), read = fs.readFileSync;
+    fs.readFileSync = (path, ...rest) => (/(dwarf|debug)\\.cjs$/.test(path) && console.log('loaded'), read(path, ...rest));
+    process.argv.splice(1, 0, ${JSON.stringify(giselCommand[1])}); require(process.argv[1]);`;
+  const loads = (input: string) =>
+    mustRun([process.execPath, '-e', spy, 'llc', '-O0', `-mtriple=${X86.triple}`], { input }).match(/^loaded/gm)
+      ?.length;
+  expect(['define void @f() { ret void }', readFileSync(MOVES, 'utf8')].map(loads)).toEqual([undefined, 2]);
 });

@@ -4,9 +4,10 @@ import { type IRGlobal, findMetadata } from '../model/module.js';
 import type { ModuleContext } from '../translate/module-context.js';
 import { Entries, type Entry } from './entries.js';
 import { type Node, asNode, listOf, nodeOf, numberOf, textOf } from './fields.js';
-import { type EntryTranslator, findLocals } from './locals.js';
+import { findLocals } from './locals.js';
 import { Locations } from './locations.js';
 import { pieceOf } from './pieces.js';
+import type { EntryTranslator } from './places.js';
 
 /** As DWARF 4 knows them: it has no number for a later standard of C or C++. */
 const LANGUAGES: readonly (readonly [RegExp, number])[] = [
