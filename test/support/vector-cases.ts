@@ -78,12 +78,16 @@ function idioms(type) {
   const clamps = [
     [-(2 ** (bits - 1)), 2 ** (bits - 1) - 1],
     [0, 2 ** bits - 1],
-  ].map(([least, most]) =>
-    chain(type, [any(wide)], (a) => [
-      `call ${wide} @llvm.smax(${wide} ${a}, ${wide} ${splat(wide, least)})`,
-      `call ${wide} @llvm.smin(${wide} $0, ${wide} ${splat(wide, most)})`,
-      narrow(1),
-    ]),
+  ].flatMap(([least, most]) =>
+    ['smax smin', 'smin smax', 'smax umin', 'umin umin'].map((order) =>
+      chain(type, [any(wide)], (a) => [
+        ...words(order).map(
+          (op, i) =>
+            `call ${wide} @llvm.${op}(${wide} ${i ? '$0' : a}, ${wide} ${splat(wide, op === 'smax' ? least : most)})`,
+        ),
+        narrow(1),
+      ]),
+    ),
   );
   const tests = (a, b) =>
     [0, 1].map(

@@ -73,11 +73,19 @@ function place(assignment: Assignment, value: CallValue): void {
   else for (const passing of passings) placeOne(assignment, passing);
 }
 
+/** They take what registers are left. A Q register's worth is aligned on the stack, even if it is not the first piece. */
+export function placePieces(assignment: Assignment, passing: Passing, align: number): void {
+  const sequence = sequenceOf(passing.part);
+  if (passing.piece.bits === 128 && assignment.taken(sequence) + assignment.count(passing) > ARGUMENT_COUNT)
+    assignment.end = alignUp(assignment.end, 16);
+  assignment.split([sequence], passing, align);
+}
+
 /** A pair starts at an even register. The ABI has no longer value, and as in LLVM one may continue on the stack. */
 function placeOne(assignment: Assignment, passing: Passing): void {
   const isPair = sequenceOf(passing.part) === GENERAL && alignmentOf(passing) === 16;
   if (isPair) assignment.skipTo(GENERAL, alignUp(assignment.taken(GENERAL), 2));
-  if (assignment.count(passing) > 1) assignment.split([sequenceOf(passing.part)], passing, alignmentOf(passing));
+  if (assignment.count(passing) > 1) placePieces(assignment, passing, alignmentOf(passing));
   else placeTogether(assignment, [passing]);
 }
 

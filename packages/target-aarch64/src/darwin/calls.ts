@@ -10,6 +10,7 @@ import {
   alignmentOf,
   isHomogeneous,
   passingOf,
+  placePieces,
   placeSpecial,
   sequenceOf,
 } from '../calls/placement.js';
@@ -53,7 +54,7 @@ function placeOne(assignment: Assignment, passing: Passing): void {
   const count = assignment.count(passing);
   const isWideInteger = sequence === GENERAL && count > 1;
   if (isWideInteger && assignment.taken(GENERAL) === ARGUMENT_COUNT - 1) assignment.skipTo(GENERAL, ARGUMENT_COUNT);
-  if (count > 1) assignment.split([sequence], passing, isWideInteger ? 16 : alignmentOf(passing));
+  if (count > 1) placePieces(assignment, passing, isWideInteger ? 16 : alignmentOf(passing));
   else placeTogether(assignment, [passing]);
 }
 
