@@ -73,7 +73,7 @@ function common({ node, entries }: Entry): DebugAttributes {
   const line = numberOf(node, 'line') || undefined;
   const attributes = {
     name: textOf(node, 'name') || undefined,
-    linkage_name: textOf(node, 'linkageName').replace(/^\x01/, '') || undefined, // eslint-disable-line no-control-regex
+    linkage_name: textOf(node, 'linkageName').replace(/^\x01/, '') || undefined,
     decl_file: line && (entries.pathOf(node) || undefined),
     decl_line: line,
   };
@@ -120,7 +120,7 @@ function placeOfMember({ node }: Entry): DebugAttributes {
 }
 
 function derivedType(entry: Entry): DebugAttributes {
-  const { node, tag } = entry;
+  const { tag } = entry;
   if (tag === 'friend') return { friend: entry.link('baseType') };
   return {
     ...common(entry),
