@@ -1,12 +1,12 @@
 // Seeded signatures, as a caller's half and a callee's half of a program that prints all that crosses each call. Two
 // compilers agree on a convention if their halves, mixed in either way, print what one of them does alone.
 
-function chooser(seed: number) {
+export function chooser(seed: number) {
   const below = (n: number) => ((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) >>> 8) % n;
   return { below, pick: <T>(list: readonly T[]) => list[below(list.length)] };
 }
 
-const times = <T>(count: number, make: (i: number) => T) => Array.from({ length: count }, (_, i) => make(i));
+export const times = <T>(count: number, make: (i: number) => T) => Array.from({ length: count }, (_, i) => make(i));
 
 export interface Halves {
   caller: string;

@@ -5,7 +5,7 @@ import { BNE } from './instructions/control.js';
 import { DOUBLE, SINGLE } from './instructions/float.js';
 import { ADD, ADDI, AND, LD, LI, MV, SD, SUB } from './instructions/integer.js';
 import { instructions } from './instructions/operands.js';
-import { FP, GP, RA, S1, SP, T6, TP, X, ZERO, calleeSaved, gpr } from './registers.js';
+import { FP, GP, RA, S1, SP, T6, TP, X, ZERO, calleeSaved, gpr, most } from './registers.js';
 
 export const frame = scalarFrame(
   {
@@ -48,6 +48,7 @@ export const registerUsage: RegisterUsage = {
   constants: [ZERO],
   exceptionRegisters: [X[10], X[11]],
   calleeSaved: (fn) => fn.subtarget.get(registerLists).saved,
+  preservingConventions: { preserve_mostcc: most },
   ...scalarMoves({
     copies: [
       [gpr, gpr, MV],

@@ -28,6 +28,8 @@ function checkSubtarget(subtarget: Subtarget): void {
 
 const support: SupportTable = {
   functionAttributes: { noimplicitfloat: 'obeyed' },
+  conventions: { preserve_mostcc: 'obeyed' },
+  clauses: { ifunc: 'obeyed' },
   moduleFlags: {
     'target-abi': obeyedIf(['lp64d'], 'the only ABI here is lp64d: compile with -mabi=lp64d'),
     '"Code Model"': obeyedIf(['1', '3'], 'compile with -mcmodel=medlow or -mcmodel=medany'),

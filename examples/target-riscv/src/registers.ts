@@ -45,6 +45,7 @@ export const fpr32 = registers.addClass('fpr32', { bits: 32, members: pick(F, AL
 export const fpr64 = registers.addClass('fpr64', { bits: 64, members: pick(D, ALLOCATION_ORDER), bank: fprBank });
 
 export const calleeSaved = registers.addMask('csr_lp64d', [RA, ...pick(X, SAVED), ...pick(D, SAVED)]);
+export const most = registers.addMask('csr_rt_most', pick(X, [1, 5, ...numbers(8, 27), 29, 30, 31]), calleeSaved);
 
 function sequences(xs: number[], fs: number[]): { integers: Reg[]; floats: Record<number, Reg[]> } {
   return { integers: pick(X, xs), floats: { 32: pick(F, fs), 64: pick(D, fs) } };

@@ -59,6 +59,7 @@ export { Assignment, type AssignmentOptions, type RegisterSequence } from './cal
 export type { Aggregate, AggregateField, AggregatePassing, AggregateRole } from './contracts/aggregates.js';
 export { chooseCalls, overrideCalls } from './contracts/call-lowering.js';
 export { conventionCalls } from './calls/convention.js';
+export { preservedAcross } from './calls/preserving.js';
 export { laneByLane } from './calls/pieces.js';
 export { saveRegisters, storeVariadicRegisters } from './calls/variadic.js';
 export type * from './contracts/convention.js';

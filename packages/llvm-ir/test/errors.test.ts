@@ -73,7 +73,7 @@ describe('in a body', () => {
     ['^call void asm "nop", "Q"(i32 %a)', "the constraint 'Q' of this inline assembly is not supported"],
     ['^%x = call i32 asm "", "=r,0"()', 'do not match'],
     ['^%x = load x86_fp80, ptr %p', 'the type x86_fp80 is not supported'],
-    ['^%x = fadd bfloat 1.0, 2.0', 'bfloat is not supported'],
+    ['^%x = atomicrmw fadd ptr null, bfloat 2.0 seq_cst', 'not supported on bfloat'],
     ['^%x = load [99999999 x i8], ptr %p', 'more than the limit'],
     ['^call void @llvm.unheard.of.i32()', 'the intrinsic @llvm.unheard.of.i32 is not supported'],
     ['^%x = call i32 @llvm.smax.i32(i32 %a)', 'cannot be called as i32 (i32)'],

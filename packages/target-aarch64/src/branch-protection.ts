@@ -1,6 +1,6 @@
 // What `-mbranch-protection` asks for. Its instructions are hints, which older processors pass over.
 import { Builder, type CfiDirective, type MachineFunction, type Pass, Pseudo, type Reg } from '@gisel/core';
-import { type FrameWriter, addFrameEffect, landingPadsOf, propertyNote } from '@gisel/core/target';
+import { type EpilogueWriter, type FrameWriter, addFrameEffect, landingPadsOf, propertyNote } from '@gisel/core/target';
 import { op } from './instructions/index.js';
 import { LR, gpr64 } from './registers.js';
 
@@ -22,8 +22,13 @@ export function signReturnAddress(frame: FrameWriter): void {
   frame.b.insert(Pseudo.CFI_INSTRUCTION, [TOGGLE_SIGNATURE]);
 }
 
-export function authenticateReturnAddress(frame: FrameWriter): void {
-  if (signsIn(frame)) addFrameEffect(frame.b.insert(op('AUTIASP'), []), TOGGLE_SIGNATURE);
+/** The signature depends on the stack pointer. */
+export function authenticateReturnAddress(frame: EpilogueWriter): void {
+  const { b, exitDepth } = frame;
+  if (!signsIn(frame)) return;
+  if (exitDepth > 0)
+    throw b.fn.error(b.cursor, 'with a signed return address, a tail call cannot need more stack than its caller has');
+  addFrameEffect(b.insert(op('AUTIASP'), []), TOGGLE_SIGNATURE);
 }
 
 export function stripSignature(b: Builder, address: Reg): Reg {

@@ -13,7 +13,6 @@ import { FP, IP0, LR, NZCV, SP, X, XZR, gpr64, isGeneral } from './registers.js'
 
 /** A pair of words reaches offsets below this. */
 const PAIR_REACH = 512;
-const RECORD_DEPTH = 16;
 
 function addImmediate(b: Builder, to: Reg, from: Reg, bytes: number): void {
   const [verb, size] = [bytes < 0 ? 'SUB' : 'ADD', Math.abs(bytes)];
@@ -41,10 +40,13 @@ function resolve(b: Builder, mi: Instr, i: number, base: Reg, objectOffset: numb
   mi.setReg(i, near === offset ? base : IP0).setImm(i + 1, near);
 }
 
+/** The others are whole vector registers. They lie below these, and are saved one by one. */
+const isPaired = ({ size }: SavedRegister): boolean => size === 8;
+
 /** Those that one instruction moves, lowest address first, from the bottom of the frame up. */
 function groupsOf({ saves }: FrameWriter): SavedRegister[][] {
   const groups: SavedRegister[][] = [];
-  for (const save of saves) {
+  for (const save of saves.filter(isPaired)) {
     const last = groups.at(-1);
     if (last?.length === 1 && isGeneral(last[0].reg) === isGeneral(save.reg)) last.unshift(save);
     else groups.push([save]);
@@ -61,34 +63,43 @@ function transfer(b: Builder, verb: 'LD' | 'ST', group: readonly SavedRegister[]
 
 /** Where the stack pointer is while registers are saved and restored. */
 function depthForSaves({ saves, size }: FrameWriter): number {
-  return size <= PAIR_REACH ? size : alignUp(saves.at(-1)?.depth ?? 0, 16);
+  return size <= PAIR_REACH ? size : alignUp(saves.findLast(isPaired)?.depth ?? 0, 16);
 }
+
+/** The lowest group's instruction does that too, if it reaches. A single register's has half the reach of a pair's. */
+const movesStackPointer = (group: readonly SavedRegister[], depth: number): boolean =>
+  group[0].depth === depth && depth < (PAIR_REACH * group.length) / 2;
 
 function prologue(frame: PrologueWriter): void {
   const [depth, groups] = [depthForSaves(frame), groupsOf(frame)];
-  const allocatesByStoring = groups.at(0)?.[0].depth === depth;
+  const allocatesByStoring = groups.length > 0 && movesStackPointer(groups[0], depth);
   signReturnAddress(frame);
   if (!allocatesByStoring) frame.allocate(depth);
   for (const group of groups) {
     const offset = depth - group[0].depth;
-    transfer(frame.b, 'ST', group, offset === 0 ? 'pre' : 'ui', offset || -depth);
-    if (offset === 0) frame.movedTo(depth);
+    const allocates = movesStackPointer(group, depth);
+    transfer(frame.b, 'ST', group, allocates ? 'pre' : 'ui', allocates ? -depth : offset);
+    if (allocates) frame.movedTo(depth);
     frame.saved(group);
   }
-  if (frame.hasFramePointer) frame.setFramePointer(RECORD_DEPTH);
+  if (frame.hasFramePointer) frame.setFramePointer(frame.saves[1].depth);
   frame.allocate(frame.size);
+  frame.store(frame.saves.filter((save) => !isPaired(save)));
 }
 
 function epilogue(frame: EpilogueWriter): void {
-  const depth = depthForSaves(frame);
+  const { exitDepth } = frame;
+  const depth = Math.max(depthForSaves(frame), exitDepth);
+  frame.load(frame.saves.filter((save) => !isPaired(save)));
   frame.release(depth);
   for (const group of groupsOf(frame).reverse()) {
     const offset = depth - group[0].depth;
-    transfer(frame.b, 'LD', group, offset === 0 ? 'post' : 'ui', offset || depth);
-    if (offset === 0) frame.movedTo(0);
+    const releases = movesStackPointer(group, depth);
+    transfer(frame.b, 'LD', group, releases ? 'post' : 'ui', releases ? depth - exitDepth : offset);
+    if (releases) frame.movedTo(exitDepth);
     frame.restored(group);
   }
-  frame.release(0);
+  frame.release(exitDepth);
   authenticateReturnAddress(frame);
 }
 

@@ -4,12 +4,18 @@ import type { RegClass, RegisterUsage } from '@gisel/core/target';
 import { isDarwin } from './darwin/system.js';
 import { op, sized } from './instructions/index.js';
 import { RESERVABLE } from './processors.js';
-import { D, FP, IP0, LR, SP, WSP, WZR, X, XZR, gprBank, isGeneral, registers, resize } from './registers.js';
+import { D, FP, IP0, LR, Q, SP, WSP, WZR, X, XZR, gprBank, isGeneral, registers, resize } from './registers.js';
 
 /** From the top of the frame down, in pairs. The first is the frame record. */
 export const CALLEE_SAVED: readonly Reg[] = [LR, FP, ...X.slice(19, 29), ...D.slice(8, 16)];
 
 export const preserved = registers.addMask('csr_aapcs64', CALLEE_SAVED.slice(1));
+
+const MOST = [...CALLEE_SAVED.slice(1), ...X.slice(9, 16)];
+const preservingConventions = {
+  preserve_mostcc: registers.addMask('csr_aarch64_rt_mostregs', MOST, preserved),
+  preserve_allcc: registers.addMask('csr_aarch64_rt_allregs', [...MOST, ...Q.slice(8)], preserved),
+};
 
 /** `-ffixed-xN` leaves a register to the program: it is neither allocated nor saved. Android and macOS keep x18. */
 function registerLists(subtarget: Subtarget): Record<'reserved' | 'saved', readonly Reg[]> {
@@ -49,6 +55,7 @@ export const registerUsage: RegisterUsage = {
   constants: [XZR, WZR],
   exceptionRegisters: [X[0], resize(X[1], 32)],
   calleeSaved: (fn) => fn.subtarget.get(registerLists).saved,
+  preservingConventions,
   // One instruction saves two registers, and neighbours in the frame are seldom spilled together.
   spillSize: 4,
   copy,

@@ -10,6 +10,8 @@ export const support: SupportTable = {
     'sign-return-address-key': obeyedIf(['a_key'], STANDARD),
   },
   parameterAttributes: { 'alignstack nest': 'obeyed' },
+  conventions: { 'preserve_mostcc preserve_allcc tailcc': 'obeyed' },
+  clauses: { ifunc: 'obeyed' },
   moduleFlags: {
     'branch-target-enforcement guarded-control-stack sign-return-address': 'obeyed',
     'branch-protection-pauth-lr sign-return-address-all sign-return-address-with-bkey': obeyedIf(['0'], STANDARD),

@@ -13,6 +13,8 @@ export const support: SupportTable = {
   callAttributes: {
     'long-call short-call': 'obeyed',
   },
+  // As in LLVM, they are all o32.
+  conventions: { 'preserve_mostcc preserve_allcc tailcc': 'obeyed' },
   moduleFlags: {
     'target-abi': obeyedIf(['o32'], 'the only ABI here is o32: compile with -mabi=32'),
   },

@@ -51,8 +51,7 @@ describe('calls that cannot be made as they are asked for', () => {
 
   test.each([
     [`musttail call void %f(${five})`, 'with more arguments on the stack than its caller has'],
-    ['musttail call tailcc void %f(ptr %f)', "'tailcc' is not supported"],
-    ['call preserve_mostcc void %f()', "'preserve_mostcc' is not supported"],
+    ['call swiftcc void %f()', "'swiftcc' is not supported"],
     ['call void %f(ptr nest null)', "'nest' is not supported"],
     ['call void %f(ptr swiftself null)', "'swiftself' is not supported"],
     [`call fastcc void @fast(${five})`, 'cannot reach a shared library'],

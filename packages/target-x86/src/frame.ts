@@ -4,6 +4,7 @@ import { type EpilogueWriter, type FrameLowering, type SavedRegister } from '@gi
 import { callMarkers } from '@gisel/core/target';
 import { instructions, op } from './instructions/index.js';
 import { Address, Condition, Segment } from './instructions/row.js';
+import { preservingConventions } from './register-usage.js';
 import { EFLAGS, R64, RAX, RBP, RCX, RSP, gr64, registers } from './registers.js';
 
 const SLOT = 8;
@@ -15,14 +16,16 @@ function addImmediate(b: Builder, to: Reg, from: Reg, bytes: number): void {
   else b.insert(op(bytes < 0 ? 'SUBQ_ri' : 'ADDQ_ri'), [to, to, Math.abs(bytes)]);
 }
 
-/** The others are XMM registers, which only Microsoft's convention saves. */
+/** The others are XMM registers, which System V's convention does not save. */
 const isPushed = ({ size }: SavedRegister): boolean => size === SLOT;
 
 export const prologueOf =
   (framePointerAtBottom: boolean): FrameLowering['prologue'] =>
   (frame) => {
     const { b, saves, size, hasFramePointer } = frame;
-    let depth = frame.entryDepth;
+    // A tail call's arguments may need room above the saved registers.
+    let depth = saves.length > 0 && isPushed(saves[0]) ? saves[0].depth - SLOT : frame.entryDepth;
+    frame.allocate(depth);
     for (const save of saves.filter(isPushed)) {
       b.insert(op('PUSHQ_r'), [save.reg]);
       frame.movedTo((depth = save.depth));
@@ -40,7 +43,7 @@ export const prologueOf =
   };
 
 function epilogue(frame: EpilogueWriter): void {
-  const { b, size, entryDepth } = frame;
+  const { b, size, exitDepth } = frame;
   const saves = frame.saves.filter(isPushed);
   frame.load(frame.saves.slice(saves.length));
   const pop = (reg: Reg, depth: number): void => {
@@ -48,14 +51,16 @@ function epilogue(frame: EpilogueWriter): void {
     frame.movedTo(depth - SLOT);
   };
   const exit = b.cursor;
-  const isRcxFree = exit?.regs(0).every((reg) => reg === NO_REG || !registers.overlap(reg, RCX));
-  if (size === (saves.at(-1)?.depth ?? entryDepth) + SLOT && !frame.hasFramePointer && isRcxFree) pop(RCX, size);
+  const isRcxFree =
+    !preservingConventions[b.fn.symbol.callingConvention] &&
+    exit?.regs(0).every((reg) => reg === NO_REG || !registers.overlap(reg, RCX));
+  if (size === (saves.at(-1)?.depth ?? exitDepth) + SLOT && !frame.hasFramePointer && isRcxFree) pop(RCX, size);
   for (const save of saves.toReversed()) {
     frame.release(save.depth);
     pop(save.reg, save.depth);
     frame.restored([save]);
   }
-  frame.release(entryDepth);
+  frame.release(exitDepth);
 }
 
 export const frame: FrameLowering = {

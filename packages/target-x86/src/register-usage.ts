@@ -2,7 +2,7 @@
 import type { MachineFunction, Reg } from '@gisel/core';
 import type { RegisterUsage } from '@gisel/core/target';
 import { moves } from './moves.js';
-import { R32, R64, RAX, RBP, RBX, RDI, RIP, RSI, XMM, registers } from './registers.js';
+import { R11, R32, R64, RAX, RBP, RBX, RCX, RDI, RDX, RIP, RSI, XMM, registers } from './registers.js';
 import { isWin64 } from './windows/system.js';
 
 const RESERVED = [RIP];
@@ -12,6 +12,15 @@ const WIN64_CALLEE_SAVED: readonly Reg[] = [...CALLEE_SAVED, RSI, RDI, ...XMM.sl
 
 export const preserved = registers.addMask('csr_64', CALLEE_SAVED);
 export const preservedInWin64 = registers.addMask('csr_win64', WIN64_CALLEE_SAVED);
+
+const ARGUMENTS = [RDI, RSI, RDX, RCX, R64[8], R64[9], R64[10]];
+const MOST = [...CALLEE_SAVED, ...ARGUMENTS, RAX];
+
+export const preservingConventions: NonNullable<RegisterUsage['preservingConventions']> = {
+  preserve_mostcc: registers.addMask('csr_64_rt_mostregs', MOST, preserved),
+  preserve_allcc: registers.addMask('csr_64_rt_allregs', [...MOST, ...XMM], preserved),
+  coldcc: registers.addMask('csr_64_mostregs', [...CALLEE_SAVED, ...ARGUMENTS, R11, ...XMM], preserved),
+};
 
 export const calleeSaved = ({ machine, symbol }: MachineFunction): readonly Reg[] =>
   isWin64(machine, symbol.callingConvention) ? WIN64_CALLEE_SAVED : CALLEE_SAVED;
@@ -23,6 +32,7 @@ export const registerUsage: RegisterUsage = {
   constants: RESERVED,
   calleeSaved,
   exceptionRegisters: [RAX, R32[2]],
+  preservingConventions,
   spillSize: 4,
   favoursLongRanges: true,
   ...moves,

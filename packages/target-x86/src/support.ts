@@ -10,10 +10,12 @@ export const support: SupportTable = {
   },
   parameterAttributes: { nest: 'obeyed' },
   conventions: {
-    'x86_64_sysvcc win64cc': 'obeyed',
-    // LLVM's callers count on it to preserve most registers.
-    coldcc: refused('use ccc or fastcc'),
+    'x86_64_sysvcc win64cc coldcc preserve_mostcc tailcc': 'obeyed',
+    // LLVM's callers would count on it to preserve the YMM registers.
+    preserve_allcc: (_, subtarget) =>
+      subtarget.has('avx') ? refused('use preserve_most, or compile without AVX') : 'obeyed',
   },
+  clauses: { ifunc: 'obeyed' },
   moduleFlags: {
     'cf-protection-branch cf-protection-return RtLibUseGOT stack-protector-guard-offset': 'obeyed',
     'stack-protector-guard': obeyedIf(['tls', 'global', ''], 'compile with -mstack-protector-guard=tls or =global'),

@@ -13,7 +13,15 @@ test.each([
   ['call void asm "outb %al, $0", "N{dx}"(i8 -128)', 'outb %al, $128'],
   ['call void asm "outb %al, $0", "N{dx}"(i16 %x)', 'outb %al, %dx'],
   ['call i32 asm "incq ${0:q}", "=r,0"(i64 7)', 'incq %r'],
-  ['call void asm inteldialect "", "r"(i16 %x)', 'retq'],
+  [
+    'call void asm inteldialect "lea ${0:k}, [${0:q} + $1*${0:q} - $1] // far; near", "{si},i"(i16 %x, i32 4)',
+    'lea -4(%rsi,%rsi,4), %esi',
+  ],
+  [
+    'call void asm inteldialect "movsx $0, byte ptr $1; add $0, $2", "{si},*m,i"(i16 %x, ptr elementtype(i8) @f, i32 4)',
+    'add $4, %si',
+  ],
+  ['call void asm inteldialect "$(nop$|call ${0:q}$)", "{r11}"(i64 1)', 'call *%r11'],
 ])('%s', (call, text) => {
   expect(pipeline.emitAssembly(moduleOf(call))).toContain(text);
 });
@@ -25,7 +33,8 @@ test('an object may have instructions that the processor lacks', () => {
 });
 
 test.each([
-  ['call void asm inteldialect "mov eax, 1", ""()', "Intel's syntax"],
+  ['call void asm inteldialect "mov eax, count", ""()', "write '[count]' or 'offset count'"],
+  ['call void asm inteldialect "mov eax, [rax - rbx]", ""()', 'no address has the form'],
   ['call void asm "inc ${0:h}", "{si}"(i16 %x)', "'${0:h}' is not supported"],
   ['call void asm "shl $0, %eax", "I"(i32 32)', "'I' of this inline assembly does not suit"],
   ['call void asm "nop", "x"(<8 x i32> zeroinitializer)', "'x' of this inline assembly does not suit"],
@@ -33,7 +42,6 @@ test.each([
   ['call void asm "nop", "{st(1)}"(double 1.0)', "must be 't', then 'u'"],
   ['call i8 asm "nop", "={@ccq}"()', "the register '@ccq'"],
   ['call win64cc void @f(i16 1)', "'win64cc' is not supported"],
-  ['call coldcc void @f(i16 1)', "'coldcc' is not supported"],
 ])('refuses %s', (call, message) => {
   const diagnostics = [expect.objectContaining({ line: 2, message: expect.stringContaining(message) })];
   expect(() => pipeline.emitAssembly(moduleOf(call))).toThrow(expect.objectContaining({ diagnostics }));

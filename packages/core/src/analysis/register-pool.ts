@@ -1,9 +1,10 @@
 // The registers that a function may be given, in the order of allocation.
 import { reservedPointers } from '../contracts/frame-lowering.js';
+import { preservingMask } from '../contracts/register-usage.js';
 import { partOf } from '../contracts/target.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { RegClass, RegisterFile } from '../ir/register-file.js';
-import type { Reg } from '../ir/register.js';
+import { type Reg, isPhysical } from '../ir/register.js';
 
 /** The registers that one class may be given. */
 export interface Candidates {
@@ -58,6 +59,29 @@ export class RegisterPool {
   }
 }
 
+/** In the order of size, so that those which one instruction saves stay together. */
+function savedUnderConvention(fn: MachineFunction): readonly Reg[] {
+  const { target } = fn.machine;
+  const file = target.registers;
+  const usage = partOf(target, 'registerUsage');
+  const usual = usage.calleeSaved(fn);
+  const results = fn.blocks().flatMap(({ last }) => (last?.opcode.isReturn ? last.regs(0).filter(isPhysical) : []));
+  const exempt = [...results, ...usage.reserved(fn).filter((reg) => !target.inlineAssembly?.scratch?.includes(reg))];
+  const more = (preservingMask(fn.machine, fn.symbol.callingConvention)?.preserved ?? []).filter(
+    (reg) => !usual.includes(reg) && !exempt.some((other) => file.overlap(reg, other)),
+  );
+  return [...usual.filter((reg) => !more.some((whole) => file.overlap(reg, whole))), ...more].sort(
+    (a, b) => file.info(a).bits - file.info(b).bits,
+  );
+}
+
+/** What `fn` must preserve for its caller, in the order of saving. Requires that its returns be lowered. */
+export function calleeSavedIn(fn: MachineFunction): readonly Reg[] {
+  return preservingMask(fn.machine, fn.symbol.callingConvention)
+    ? fn.get(savedUnderConvention)
+    : partOf(fn.machine.target, 'registerUsage').calleeSaved(fn);
+}
+
 /** The latest pool for each number of pointers into the stack. */
 const recentPools = (): (RegisterPool | undefined)[] => [];
 
@@ -65,7 +89,7 @@ export function registerPool(fn: MachineFunction): RegisterPool {
   const { target } = fn.machine;
   const usage = partOf(target, 'registerUsage');
   const reserved = usage.reserved(fn);
-  const calleeSaved = usage.calleeSaved(fn);
+  const calleeSaved = calleeSavedIn(fn);
   const pointers = reservedPointers(fn);
   const pools = fn.subtarget.get(recentPools);
   const recent = pools[pointers.length];

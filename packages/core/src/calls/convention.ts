@@ -10,9 +10,10 @@ import {
   simpleValue,
 } from '../contracts/call-lowering.js';
 import type { ArgumentLayout, Convention, Placement, RegisterCopy, VaListField } from '../contracts/convention.js';
+import { preservingMask } from '../contracts/register-usage.js';
 import { requireSupport } from '../contracts/support.js';
 import type { GiselError } from '../diagnostics.js';
-import type { Builder } from '../ir/builder.js';
+import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import { LLT } from '../ir/llt.js';
@@ -22,6 +23,7 @@ import type { Opcode } from '../ir/opcode.js';
 import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
 import { type GlobalSymbol, isGlobal } from '../ir/symbols.js';
 import { alignUp } from '../support/math.js';
+import { moveReturnAddress, popArguments } from './callee-pops.js';
 import {
   copyToFrame,
   receive,
@@ -44,6 +46,8 @@ interface Received {
   resultAddress: Reg;
   result: CallValue | undefined;
   stackSize: number;
+  /** How much of that it releases, if its convention has it do so. */
+  popped: number | undefined;
   vaList: readonly VaListField[] | undefined;
 }
 
@@ -51,6 +55,7 @@ const received: (fn: MachineFunction) => Received = () => ({
   resultAddress: NO_REG,
   result: undefined,
   stackSize: 0,
+  popped: undefined,
   vaList: undefined,
 });
 
@@ -68,13 +73,16 @@ function withHiddenArgument<S extends Signature>(b: Builder, signature: S, addre
   return { ...signature, args: [{ ...simpleValue(b, address), structReturn: true }, ...signature.args] };
 }
 
-/** Returns what it was. Realigning the frame would not do, as a dynamic `alloca` moves the pointer on from there. */
-function alignStackPointer(b: Builder, align: number): Reg {
-  const { allocaPointer } = b.fn.machine.dataLayout;
-  const before = b.insert(G.STACKSAVE, [allocaPointer]).reg(0);
+/** The function then has a frame pointer, and moves the stack pointer around each call. */
+function saveStackPointer(b: Builder): Reg {
   b.fn.frame.createObject(0, 1, 'variable-sized');
+  return b.insert(G.STACKSAVE, [b.fn.machine.dataLayout.allocaPointer]).reg(0);
+}
+
+/** Realigning the frame would not do, as a dynamic `alloca` moves the pointer on from there. */
+function alignStackPointer(b: Builder, align: number): void {
+  const { allocaPointer } = b.fn.machine.dataLayout;
   b.insert(G.DYN_STACKALLOC, [allocaPointer, b.constant(LLT.scalar(allocaPointer.bits), 0), align]);
-  return before;
 }
 
 class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
@@ -94,17 +102,26 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     own.resultAddress = resultAddressOf(signature);
     own.result = signature.result;
     own.stackSize = layout.stackSize;
+    own.popped = this.poppedSize(signature, layout);
     if (signature.variadic) own.vaList = convention.receiveVariadic?.(b, layout);
   }
 
   lowerReturn(b: Builder, result: CallValue | undefined): void {
-    const to = this.convention.structReturnRegister?.(b.fn.subtarget);
-    const { resultAddress } = b.fn.get(received);
-    const placements = this.placeResult(b.fn, result, undefined);
+    const { convention } = this;
+    const { fn } = b;
+    const to = convention.structReturnRegister?.(fn.subtarget);
+    const { resultAddress, popped } = fn.get(received);
+    const placements = this.placeResult(fn, result, undefined);
     if (!placements && result) transferResult(b, result, resultAddress, MemFlag.Store);
-    const copies = to !== undefined && resultAddress !== NO_REG ? [{ to, from: resultAddress }] : [];
-    const regs = this.sendAll(b, placements ?? NOWHERE, copies);
-    const mi = this.convention.buildReturn(b);
+    const handsBack =
+      to !== undefined &&
+      resultAddress !== NO_REG &&
+      !preservingMask(fn.machine, fn.symbol.callingConvention)?.preserves(to);
+    const opcode = popped ? convention.poppingReturn?.(popped) : undefined;
+    if (popped && !opcode) moveReturnAddress(b, popped);
+    const regs = this.sendAll(b, placements ?? NOWHERE, handsBack ? [{ to, from: resultAddress }] : []);
+    if (popped && !opcode) popArguments(b, popped);
+    const mi = popped && opcode ? b.insert(opcode, [popped]) : convention.buildReturn(b);
     for (const reg of regs) mi.addReg(reg, RegFlag.Implicit);
   }
 
@@ -123,9 +140,12 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     const layout = this.placeArguments(b, call, call);
     const { align = 1 } = layout;
     const realigns = align > fn.frame.stackAlign && fn.machine.target.frame !== undefined;
-    const stackSize = realigns ? alignUp(layout.stackSize, align) : layout.stackSize;
+    const popped = this.poppedSize(call, layout);
+    const stackSize = alignUp(popped ?? layout.stackSize, realigns ? align : 1);
     if (align > fn.frame.stackAlign && !realigns) fn.frame.maxAlign = Math.max(fn.frame.maxAlign, align);
-    const unaligned = realigns ? alignStackPointer(b, align) : NO_REG;
+    // After a tail call in a callee that pops, an unwinder cannot tell where the stack pointer was.
+    const before = realigns || popped !== undefined ? saveStackPointer(b) : NO_REG;
+    if (realigns) alignStackPointer(b, align);
     // Copies come first, as each may be a call itself.
     const placements = layout.placements.some(isByPointer)
       ? layout.placements.map((each) => (each.byPointer ? copyToFrame(b, each) : each))
@@ -141,8 +161,8 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
       for (const reg of placement.regs) mi.addReg(reg, RegFlag.Implicit | RegFlag.Def);
       receive(b, placement, convention);
     }
-    if (hasFrame) b.insert(convention.callTeardown, [stackSize, 0]);
-    if (realigns) b.insert(G.STACKRESTORE, [unaligned]);
+    if (hasFrame) b.insert(convention.callTeardown, [stackSize, popped ?? 0]);
+    if (before !== NO_REG) b.insert(G.STACKRESTORE, [before]);
     if (result && !results) transferResult(b, result, address, MemFlag.Load);
     return false;
   }
@@ -210,7 +230,12 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     if (callingConvention !== 'ccc')
       requireSupport('conventions', callingConvention, '', { module: fn.module, position: b.position });
     if (variadic && !this.convention.receiveVariadic) throw unsupported(b, 'a variadic function');
+    if (variadic && callingConvention === 'tailcc') throw unsupported(b, `a variadic 'tailcc' function`);
     return this.convention.placeArguments(signature, fn.subtarget, { fn, callingConvention, call });
+  }
+
+  private poppedSize({ callingConvention }: Signature, layout: Layout): number | undefined {
+    return callingConvention === 'tailcc' ? this.convention.poppedSize?.(layout) : undefined;
   }
 
   private placeResult(fn: MachineFunction, result?: CallValue, call?: Call): readonly Placement[] | undefined {
@@ -243,19 +268,28 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     );
     const emitJump = convention.prepareTailCall(b, this.pastStubs(b, call, layout), layout);
     const copies = convention.implicitArguments?.(b, call, layout) ?? [];
-    for (const placement of placements) sendInPlace(b, placement, copies);
+    const { popped } = fn.get(received);
+    const shift = (popped ?? 0) - (this.poppedSize(call, layout) ?? 0);
+    if (popped !== undefined) moveReturnAddress(b, shift);
+    for (const each of placements) sendInPlace(b, { ...each, offset: each.offset + shift }, copies);
     for (const { to, from } of copies) b.copy(to, from);
-    emitJump(copies.map(({ to }) => to));
+    const jump = emitJump(copies.map(({ to }) => to));
+    if (shift !== 0) popArguments(new Builder(fn).before(jump), shift);
     return true;
   }
 
   /** The callee takes over the stack area that this function was given, and nothing else of its frame remains. */
-  private obstacleToJump(fn: MachineFunction, call: Call, { placements, stackSize }: Layout): string | undefined {
+  private obstacleToJump(fn: MachineFunction, call: Call, layout: Layout): string | undefined {
     const own = fn.get(received);
+    const { placements, stackSize } = layout;
+    const { callingConvention } = fn.symbol;
+    if (preservingMask(fn.machine, callingConvention)) return `in a ${callingConvention} function`;
+    const pops = this.poppedSize(call, layout) !== undefined;
+    if (pops !== (own.popped !== undefined)) return 'between two calling conventions';
     const objects = placements.filter(({ value }) => value.byValue);
     if (objects.some(({ regs }) => call.tail !== 'must' || regs.length > 0)) return `with a 'byval' argument`;
     if (placements.some(isByPointer)) return 'with an argument that is passed by pointer';
-    if (stackSize > own.stackSize) return 'with more arguments on the stack than its caller has';
+    if (stackSize > own.stackSize && !pops) return 'with more arguments on the stack than its caller has';
     if (call.tail === 'must') return call.variadic ? 'in a variadic function' : undefined;
     if (placements.some(usesStack)) return 'with arguments on the stack';
     const owesAddress =

@@ -49,6 +49,10 @@ export function addUnwindEdge(call: Instr, pad: Block, handler: Handler): Block 
     if (!results.includes(reg)) call.addReg(reg, RegFlag.Implicit | RegFlag.Def);
     pad.addLiveIn(reg);
   }
+  for (let i = 0; i < call.numOperands; i++) {
+    const usual = call.objectIf(i, 'register-mask')?.usual;
+    if (usual) call.setObject(i, usual);
+  }
   addHandler(b.at(block).blank(Pseudo.UNWIND_EDGE).addObject(pad), handler);
   branchRarely(block, pad, rest);
   return rest;

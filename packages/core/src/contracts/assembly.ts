@@ -54,6 +54,8 @@ export interface OperandSyntax {
 export interface AssemblerHooks {
   /** By name, with the dot. They come before core's own; one that returns false leaves the statement to those. */
   readonly directives?: Readonly<Record<string, ((parser: AssemblyParser) => boolean | undefined) | undefined>>;
+  /** An instruction in the usual syntax, while a directive has chosen another. */
+  respell?(text: string, parser: AssemblyParser): string | undefined;
   /** Runs after each instruction that the text has. */
   afterInstruction?(inst: McInst): void;
 }

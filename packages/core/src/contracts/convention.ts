@@ -90,7 +90,7 @@ export interface VaListType extends MemoryShape {
 /** The instructions of calls and returns. `callInstructions` makes the usual ones. */
 export interface CallInstructions<Layout = ArgumentLayout> {
   readonly stackPointer: Reg;
-  /** The instructions that open and close a call, each with the size of its stack area. */
+  /** The instructions that open and close a call, each with the size of its stack area and what the callee releases. */
   readonly callSetup: Opcode;
   readonly callTeardown: Opcode;
   /** Runs before the arguments are moved, and so can compute the callee's address. */
@@ -134,6 +134,13 @@ export interface Convention<Layout extends ArgumentLayout = ArgumentLayout> exte
    * `ownResult` is what the caller returns.
    */
   refusesTailCall?(b: Builder, call: Call, layout: Layout, ownResult: CallValue | undefined): string | undefined;
+  /**
+   * How many bytes a callee releases under `tailcc`: the stack area of its arguments, padded so that any two differ by a
+   * multiple of the stack's alignment. The target's epilogue must then end at `exitDepth`. Without this, callers release it.
+   */
+  poppedSize?(layout: Layout): number;
+  /** A return that can release so many bytes by itself, given as its operand. */
+  poppingReturn?(bytes: number): Opcode | undefined;
   /** Calls become jumps at -O0 too, and not only those that must. */
   readonly tailCallsAtO0?: boolean;
 

@@ -43,8 +43,10 @@ export interface PrologueWriter extends FrameWriter {
   setFramePointer(depth?: number): void;
 }
 
-/** An epilogue must restore every register, and end at `entryDepth`. Its instructions may not be `expansions`. */
+/** An epilogue must restore every register, and end at `exitDepth`. Its instructions may not be `expansions`. */
 export interface EpilogueWriter extends FrameWriter {
+  /** It is `entryDepth`, unless a tail call under `tailcc` needs more stack for its arguments than the function had. */
+  readonly exitDepth: number;
   /** Raises the stack pointer to `depth`, unless it is there. After realignment or `alloca`, as `resetStackPointer`. */
   release(depth: number): void;
   /** Computes the stack pointer from the frame pointer, wherever it is now. */

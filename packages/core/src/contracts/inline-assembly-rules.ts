@@ -23,6 +23,8 @@ export interface AssemblyOperand {
   readonly type: LLT | undefined;
   /** Of the pointer through which it is passed, if it is. */
   readonly addressSpace: number | undefined;
+  /** Where it goes, unless its codes are changed. */
+  readonly place: 'register' | 'memory' | 'constant';
   /** The ways to pass it: letters, a register's name in braces, or the number of the output that it shares. */
   codes: readonly string[];
   /** It is written before every input has been read. */
@@ -32,6 +34,8 @@ export interface AssemblyOperand {
 /** A statement that a target may change. */
 export interface AssemblyStatement {
   template: string;
+  /** A target that has that syntax rewrites the template in its usual one, and clears this. */
+  isIntelDialect: boolean;
   /** In the order of their numbers, and then the clobbers. */
   readonly operands: readonly AssemblyOperand[];
   /** Replaces each `$n` and `${n:modifier}` of the template. */

@@ -33,7 +33,7 @@ export interface Section {
 }
 
 export type Binding = 'local' | 'global' | 'weak';
-export type SymbolType = 'none' | 'object' | 'function' | 'thread-local';
+export type SymbolType = 'none' | 'object' | 'function' | 'indirect-function' | 'thread-local';
 
 /** A name for an address or a number. */
 export class McSymbol {

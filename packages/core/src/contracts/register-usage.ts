@@ -3,9 +3,10 @@ import type { Builder } from '../ir/builder.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
+import type { Machine } from '../ir/machine.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { ObjectOperand } from '../ir/operand.js';
-import type { RegClass } from '../ir/register-file.js';
+import type { RegClass, RegisterMask } from '../ir/register-file.js';
 import type { Reg } from '../ir/register.js';
 
 /**
@@ -42,6 +43,11 @@ export interface RegisterUsage {
   readonly constants?: readonly Reg[];
   /** What `fn` must preserve for its caller, in the order of saving. */
   calleeSaved(fn: MachineFunction): readonly Reg[];
+  /**
+   * By name: the conventions that preserve more than that, such as `preserve_mostcc`. Each mask must have its `usual`.
+   * Core leaves out the registers of the result.
+   */
+  readonly preservingConventions?: Readonly<Record<string, RegisterMask | undefined>>;
   /** Builds a move between physical registers. Returns false if there is none between those two. */
   copy(b: Builder, to: Reg, from: Reg): boolean;
   /** Builds one instruction that stores `reg`. Core adds its memory operand. */
@@ -67,3 +73,7 @@ export interface RegisterUsage {
   readonly folding?: SpillFolding;
   readonly lanes?: LaneMasking;
 }
+
+/** What a convention preserves, if that is more than C's does. */
+export const preservingMask = ({ target }: Machine, callingConvention: string): RegisterMask | undefined =>
+  callingConvention === 'ccc' ? undefined : target.registerUsage?.preservingConventions?.[callingConvention];

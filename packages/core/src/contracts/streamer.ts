@@ -52,6 +52,8 @@ export interface ModuleOutput {
   data(items: readonly DataItem[]): void;
   /** Defines a variable that the module does not list. */
   variable(variable: GlobalVariable): void;
+  /** Defines a global as the code in `template`, where `$0` is the name of the first operand. */
+  routine(global: GlobalSymbol, template: string, operands: readonly GlobalSymbol[]): void;
 }
 
 /** Adds a target's own contents to one output file. It may keep what it learns of each function until the end. */

@@ -20,7 +20,7 @@ export interface SupportTable {
   readonly parameterAttributes?: SupportRows;
   readonly variableAttributes?: SupportRows;
   readonly conventions?: SupportRows;
-  /** The other keywords of a global, such as `prefix` and `code_model`. */
+  /** The other keywords of a global, such as `prefix`, `ifunc` and `code_model`. */
   readonly clauses?: SupportRows;
   readonly bundles?: SupportRows;
   readonly moduleFlags?: SupportRows;
@@ -57,9 +57,12 @@ const withSharedFrame =
   (_, { machine }) =>
     machine.target.frame ? 'obeyed' : otherwise;
 
+/** The routines do nothing but touch each page, as our own probes do. */
+const PROBE_METHODS = ['inline-asm', '__chkstk_darwin', '__rust_probestack', '__zig_probe_stack'];
+
 const stackProbes: Treatment = (method, { machine }) => {
   if (!machine.target.frame?.probes) return without('stack probes (-fstack-clash-protection)');
-  return method === 'inline-asm' ? 'obeyed' : refused("probes are made inline: use 'inline-asm'");
+  return PROBE_METHODS.includes(method) ? 'obeyed' : refused("probes are made inline: use 'inline-asm'");
 };
 
 /** The values of the `Code Model` flag are indices into this. */
@@ -151,14 +154,14 @@ export const defaultSupport: Required<SupportTable> = {
   },
 
   clauses: {
-    'externally_initialized personality': 'obeyed',
+    'externally_initialized personality prefix prologue': 'obeyed',
+    ifunc: refused('this system runs no resolvers: call through a pointer that a constructor sets'),
     code_model: codeModel,
     // ELF exports by visibility.
     'dllexport dllimport no_sanitize_address no_sanitize_hwaddress sanitize_address_dyninit': 'hint',
     sanitize_memtag: without('-fsanitize=memtag'),
     gc: refused('no stack maps are written: keep the roots in a structure of your own'),
     partition: without('-fsymbol-partition'),
-    'prefix prologue': refused('put the data in a variable, or the code in the body'),
   },
 
   bundles: {

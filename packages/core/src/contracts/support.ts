@@ -79,7 +79,8 @@ const acceptedAttributes = (): WeakSet<GlobalFunction['attributes']> => new Weak
 /** Throws if the definition of a function asks for what is refused. */
 export function requireFunctionSupport(module: Module, symbol: GlobalFunction): void {
   const { attributes, callingConvention, position } = symbol;
-  requireSupport('conventions', callingConvention, '', { module, position });
+  const subtarget = callingConvention === 'ccc' ? undefined : module.machine.subtargetOf(symbol, module.source);
+  requireSupport('conventions', callingConvention, '', { module, position, subtarget });
   const accepted = module.machine.get(acceptedAttributes);
   if (accepted.has(attributes)) return;
   const use = { module, position, subtarget: module.machine.subtargetOf(symbol, module.source) };

@@ -1,15 +1,18 @@
 // Emits the code of finished functions, with their call frame information and lines.
 import type { EmitterHook } from '../contracts/streamer.js';
 import { Expr } from '../contracts/mc-symbols.js';
+import type { Position } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Module } from '../ir/module.js';
+import type { DataItem } from '../ir/symbols.js';
 import type { LineWriter, Unwinder } from '../mc/object-format.js';
 import { lazy } from '../support/memo.js';
 import { BlockLabels, instructionComment } from './comments.js';
 import { DwarfUnwinder } from './dwarf-unwinder.js';
 import type { ExceptionTable, ExceptionTables } from './exception-tables.js';
+import type { DataEmitter } from './globals.js';
 import { type FunctionLines, findLines } from './lines.js';
 import { Lowering, emitsNothing } from './lowering.js';
 import { type Output, asListing } from './output.js';
@@ -27,6 +30,7 @@ export class FunctionEmitter {
     private readonly out: Output,
     private readonly symbols: Symbols,
     private readonly sections: Sections,
+    private readonly data: DataEmitter,
     private readonly lineWriters: readonly LineWriter[],
     private readonly exceptions: ExceptionTables,
   ) {
@@ -41,7 +45,7 @@ export class FunctionEmitter {
     const { out, symbols } = this;
     const listing = asListing(out);
     const { debugInfo } = this.module;
-    const { position } = fn.symbol;
+    const { position, prefix, prologue } = fn.symbol;
     symbols.enter(fn, index);
     const [symbol, end] = [symbols.of(fn.symbol), symbols.label('func_end')];
     const directives = listing?.dialect.functionDirectives?.(fn, listing.nameOf(symbol));
@@ -54,6 +58,7 @@ export class FunctionEmitter {
     out.align(fn.align);
     listing?.declareType(symbol);
     for (const text of directives?.before ?? []) listing?.directive(text);
+    if (prefix) this.prefix(prefix, position);
     listing?.annotate(`@${fn.name}`);
     out.label(symbol, position);
     for (const hook of hooks) hook.beginFunction?.(fn);
@@ -66,6 +71,7 @@ export class FunctionEmitter {
     const table = this.exceptions.open(fn);
     const unwinds = this.unwinder.begin(fn, symbol, table?.handler);
     for (const text of directives?.start ?? []) listing?.directive(text);
+    if (prologue) this.data.data(prologue, position);
     this.blocks(fn, index, lines, unwinds, table);
     for (const hook of hooks) hook.endFunction?.(fn);
     for (const text of directives?.end ?? []) listing?.directive(text);
@@ -74,6 +80,12 @@ export class FunctionEmitter {
     if (unwinds) this.unwinder.end(fn);
     if (begin) for (const writer of this.lineWriters) writer.endFunction(fn.symbol, begin, end);
     if (table) this.exceptions.write(fn, table, end);
+  }
+
+  /** Where there are atoms, it starts the function's. */
+  private prefix(data: readonly DataItem[], position: Position): void {
+    if (this.out.format.atomPrefix !== undefined) this.out.label(this.symbols.tableLabel('prefix', 0));
+    this.data.data(data, position);
   }
 
   private blocks(

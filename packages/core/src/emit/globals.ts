@@ -12,6 +12,7 @@ import type {
   GlobalVariable,
 } from '../ir/symbols.js';
 import type { FileOutput } from '../mc/object-format.js';
+import { quoted } from '../mc/printer/spelling.js';
 import { type Output, asListing } from './output.js';
 import { type Sections, isCommon, isDefined } from './sections.js';
 import type { Symbols } from './symbols.js';
@@ -81,6 +82,17 @@ export class DataEmitter implements FileOutput {
     listing?.flush();
   }
 
+  routine(global: GlobalSymbol, template: string, operands: readonly GlobalSymbol[]): void {
+    const { module, out, symbols } = this;
+    const { position } = global;
+    const text = template.replace(/\$(\d+)/g, (_, n: string) => quoted(symbols.of(operands[Number(n)]).name));
+    out.switchTo(out.format.sections.code);
+    asListing(out)?.declare(symbols.of(global));
+    out.align(module.machine.codeAlign);
+    out.label(symbols.of(global), position);
+    out.assemble([{ text: `\t${text}`, position }], module.machine.subtarget);
+  }
+
   /** The lists of functions that run before and after `main`. */
   initializers(): void {
     const { out, wordSize } = this;
@@ -112,22 +124,25 @@ export class DataEmitter implements FileOutput {
     }
   }
 
-  /** It names the definition that it comes down to. */
+  /** It names the definition or the indirect function that it comes down to. */
   private alias(alias: GlobalAlias, symbol: McSymbol): void {
     const { module, out } = this;
-    let base: GlobalSymbol | undefined = alias;
-    let offset = 0;
-    for (let steps = 0; base?.kind === 'alias' && steps <= module.globals.size; steps++) {
+    let { aliasee: base, offset } = alias;
+    for (let steps = 0; base?.kind === 'alias' && !base.isIndirect && steps <= module.globals.size; steps++) {
       offset += base.offset;
       base = base.aliasee;
     }
-    if (!base || base.kind === 'alias' || !isDefined(base)) {
+    if (!base || (base.kind === 'alias' && !base.isIndirect) || !isDefined(base)) {
       throw module.source.error(
         alias.position,
         `the alias '${alias.name}' does not lead to a definition in this module`,
       );
     }
     asListing(out)?.declare(symbol);
+    if (alias.isIndirect) {
+      symbol.type = 'indirect-function';
+      asListing(out)?.declareType(symbol);
+    }
     out.assign(symbol, new Expr(this.symbols.of(base), offset), alias.position);
   }
 }

@@ -10,6 +10,7 @@ import { BaseWriter, type Save } from './frame-writer.js';
 import type { FrameAddress } from '../ir/unwind-state.js';
 
 export class Epilogue extends BaseWriter implements EpilogueWriter {
+  readonly exitDepth: number;
   protected frameAddress: FrameAddress;
   /** Of the stack pointer, if it is known. */
   private depth: number | undefined;
@@ -20,11 +21,14 @@ export class Epilogue extends BaseWriter implements EpilogueWriter {
     private readonly exit: Instr,
     saves: readonly Save[],
     private readonly framePointerDepth: number,
+    /** The bytes at the top of the frame that hold a tail call's arguments. */
+    kept: number,
   ) {
     super(new Builder(exit.fn).before(exit), saves);
     const { fn } = exit;
     const { framePointer, stackPointer } = this.lowering;
     this.depth = fn.frame.hasVariableSizedObjects || needsRealignment(fn) ? undefined : this.size;
+    this.exitDepth = this.entryDepth + kept;
     this.unreleased = saves.length;
     this.frameAddress = this.hasFramePointer
       ? { register: framePointer, offset: framePointerDepth }
@@ -32,11 +36,11 @@ export class Epilogue extends BaseWriter implements EpilogueWriter {
   }
 
   write(): void {
-    const { exit, entryDepth } = this;
+    const { exit, exitDepth } = this;
     const body = exit.prev;
     this.lowering.epilogue(this);
     this.requireNonePending('has an epilogue that does not restore');
-    this.require(this.depth === entryDepth, `has an epilogue that does not end at depth ${entryDepth}`);
+    this.require(this.depth === exitDepth, `has an epilogue that does not end at depth ${exitDepth}`);
     for (let mi = exit.prev; mi && mi !== body; mi = mi.prev) mi.flags |= InstrFlag.FrameDestroy;
   }
 

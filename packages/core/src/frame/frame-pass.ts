@@ -1,6 +1,6 @@
 // Builds the stack frame of a function whose registers are allocated. Afterwards no operand names a frame object, no
 // call is enclosed by pseudo-instructions, and callee-saved registers are preserved. `describeFrames` must follow.
-import { registerPool } from '../analysis/register-pool.js';
+import { calleeSavedIn, registerPool } from '../analysis/register-pool.js';
 import { frameAttributes } from '../contracts/frame-attributes.js';
 import {
   type FrameLowering,
@@ -10,11 +10,13 @@ import {
   needsRealignment,
 } from '../contracts/frame-lowering.js';
 import type { Pass } from '../contracts/pass.js';
+import { preservingMask } from '../contracts/register-usage.js';
 import { partOf } from '../contracts/target.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
 import { runsInlineAssembly } from '../ir/inline-assembly.js';
 import type { Instr } from '../ir/instr.js';
 import type { Machine } from '../ir/machine.js';
@@ -73,6 +75,9 @@ class FrameBuilder {
   private readonly exits: Instr[] = [];
   /** Those around the calls for which the stack pointer moves. */
   private readonly callMarkers: Instr[] = [];
+  /** By exit: how much higher than on entry the stack pointer is left, where that differs. */
+  private pops: Map<Instr, number> | undefined = undefined;
+  private readonly preservesMore: boolean;
   private isLeaf: boolean;
   private wrapping: Wrapping | undefined = undefined;
   private framePointerDepth = 0;
@@ -82,6 +87,7 @@ class FrameBuilder {
     this.b = new Builder(fn);
     this.pointers = framePointers(fn);
     this.written = fn.machine.get(writtenRegisters).fill(0);
+    this.preservesMore = preservingMask(fn.machine, fn.symbol.callingConvention) !== undefined;
     this.isLeaf = !fn.frame.hasCalls && !fn.frame.adjustsStack && !fn.frame.hasVariableSizedObjects;
   }
 
@@ -96,6 +102,10 @@ class FrameBuilder {
     layOutFrame(fn, this.isLeaf, orderObjects(fn, this.objectUsers));
     const spareSlots = this.createSpareSlots(Number(hasScratchValues) + Number(this.mayNeedScratch(saveSlots)));
     if (fn.frame.stackSize > entryDepthOf(this.lowering)) this.writeFrame(saveSlots.map(saveIn));
+    for (const [exit, bytes] of this.pops ?? []) {
+      const { stackPointer } = this.lowering;
+      if (bytes > 0) this.lowering.addImmediate(this.b.before(exit), stackPointer, stackPointer, bytes);
+    }
 
     const resolve = this.resolve.bind(this);
     for (const mi of this.objectUsers) resolve(mi);
@@ -126,8 +136,16 @@ class FrameBuilder {
           } else if (mi.isDef(i) && isPhysical(mi.reg(i))) this.written[mi.reg(i)] = 1;
         }
       }
-      if (block.last?.opcode.isReturn) this.exits.push(block.firstTerminator ?? block.last);
+      if (block.last?.opcode.isReturn) this.addExit(block.firstTerminator ?? block.last);
     }
+  }
+
+  private addExit(mi: Instr): void {
+    const exit = mi.opcode === Pseudo.POP_ARGUMENTS ? (mi.next as Instr) : mi;
+    this.exits.push(exit);
+    if (exit === mi) return;
+    (this.pops ??= new Map()).set(exit, mi.imm(0));
+    mi.erase();
   }
 
   /** A callee of another convention may not preserve all that this function must. */
@@ -143,7 +161,8 @@ class FrameBuilder {
       const prober = new StackProber(b);
       prober.lower(bytes);
       prober.leaveAtMost(prober.allowedAtCall);
-    } else lowering.addImmediate(b, lowering.stackPointer, lowering.stackPointer, bytes);
+    } else if (bytes > marker.imm(1))
+      lowering.addImmediate(b, lowering.stackPointer, lowering.stackPointer, bytes - marker.imm(1));
     marker.erase();
   }
 
@@ -156,6 +175,8 @@ class FrameBuilder {
       for (const reg of pointers) written[reg] = 1;
       if (typeof returnAddress === 'number') written[returnAddress] = 1;
     }
+    // Code that is added later, such as a far branch, may write these anywhere.
+    if (this.preservesMore) for (const reg of target.inlineAssembly?.scratch ?? []) written[reg] = 1;
     const spare = this.calleeSavedScratch();
     if (spare !== undefined) written[spare] = 1;
     for (let reg = written.indexOf(1); reg >= 0; reg = written.indexOf(1, reg + 1)) {
@@ -163,7 +184,7 @@ class FrameBuilder {
     }
     const isWritten = (unit: number): boolean => written[unit] !== 0;
     const slots: SpillSlot[] = [];
-    for (const reg of partOf(target, 'registerUsage').calleeSaved(fn)) {
+    for (const reg of calleeSavedIn(fn)) {
       const partner = this.lowering.savedWith?.(reg) ?? NO_REG;
       if (!file.units(reg).some(isWritten) && !file.units(partner).some(isWritten)) continue;
       const regClass = file.smallestClassOf(reg);
@@ -195,7 +216,7 @@ class FrameBuilder {
     const reach = lowering.shortestReach?.(fn) ?? lowering.reach;
     if (reach === Infinity) return false;
     let extent = frameExtent(fn);
-    for (const reg of partOf(target, 'registerUsage').calleeSaved(fn)) extent += target.registers.info(reg).bits / 8;
+    for (const reg of calleeSavedIn(fn)) extent += target.registers.info(reg).bits / 8;
     for (const { object } of saveSlots) extent -= object.size;
     return movesStackPointer(fn) || extent >= reach;
   }
@@ -211,10 +232,13 @@ class FrameBuilder {
   private writeFrame(saves: readonly Save[]): void {
     const { fn } = this;
     const { optLevel, matchLLVM } = fn.machine.options;
-    if (optLevel > 0 && !matchLLVM && !this.lowering.setsUpOnEntry) this.wrapping = shrinkWrap(fn, saves);
+    const setsUpOnEntry = this.lowering.setsUpOnEntry === true || this.preservesMore || this.pops !== undefined;
+    if (optLevel > 0 && !matchLLVM && !setsUpOnEntry) this.wrapping = shrinkWrap(fn, saves);
     for (const head of this.wrapping?.heads ?? [fn.entry]) this.framePointerDepth = new Prologue(head, saves).write();
-    for (const exit of this.exits)
-      if (this.isFramed(exit.block)) new Epilogue(exit, saves, this.framePointerDepth).write();
+    for (const exit of this.exits) {
+      const kept = Math.max(0, -(this.pops?.get(exit) ?? 0));
+      if (this.isFramed(exit.block)) new Epilogue(exit, saves, this.framePointerDepth, kept).write();
+    }
   }
 
   private isFramed(block: Block): boolean {

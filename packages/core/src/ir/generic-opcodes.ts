@@ -31,6 +31,8 @@ export const Pseudo = table('', {
   BUNDLE: signature('', 'variadic'),
   INLINEASM: signature('#text #extra', 'variadic', 'side-effects'),
   CFI_INSTRUCTION: signature('#directive', 'meta', 'side-effects'),
+  /** The exit that follows leaves the stack pointer so much higher than it was on entry. */
+  POP_ARGUMENTS: signature('#bytes', 'terminator', 'side-effects'),
   MEMBARRIER: signature('', 'meta', 'side-effects'),
   FAKE_USE: signature('', 'variadic', 'meta', 'side-effects'),
   LIFETIME_START: signature('#object', 'meta', 'side-effects'),

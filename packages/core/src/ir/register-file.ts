@@ -92,6 +92,8 @@ export class RegisterMask {
     readonly name: string,
     private readonly file: RegisterFile,
     readonly preserved: readonly Reg[],
+    /** For a convention that preserves more than C's: the mask of that one, which is all that unwinding restores. */
+    readonly usual?: RegisterMask,
   ) {}
 
   preservesUnit(unit: number): boolean {
@@ -211,8 +213,8 @@ export class RegisterFile {
     return append(this.subRegIndices, new SubRegIndex(name, offset, bits));
   }
 
-  addMask(name: string, preserved: readonly Reg[]): RegisterMask {
-    return append(this.masks, new RegisterMask(name, this, preserved));
+  addMask(name: string, preserved: readonly Reg[], usual?: RegisterMask): RegisterMask {
+    return append(this.masks, new RegisterMask(name, this, preserved, usual));
   }
 
   info(reg: Reg): RegisterInfo {

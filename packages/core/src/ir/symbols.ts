@@ -30,6 +30,9 @@ export type DataItem =
       readonly base?: GlobalSymbol | BlockAddress;
     };
 
+export const sizeOfData = (items: readonly DataItem[] = []): number =>
+  items.reduce((sum, item) => sum + (item.kind === 'bytes' ? item.bytes.length : item.size), 0);
+
 /** A node of metadata. An operand that is some other constant is given by the name of its type, and a node as null. */
 export type MetadataTuple = readonly (
   string | number | GlobalSymbol | { readonly kind: 'type'; readonly name: string } | null
@@ -108,6 +111,10 @@ export class GlobalFunction extends Global {
   hasBody = false;
   /** One that unwinding must call for this frame even where there is no landing pad. */
   personality: GlobalSymbol | undefined = undefined;
+  /** Data that ends where the function starts. */
+  prefix: readonly DataItem[] | undefined = undefined;
+  /** Machine code that it starts with. */
+  prologue: readonly DataItem[] | undefined = undefined;
   /** What the source says of a definition, if the target `describesFunctions`. */
   description:
     { readonly parameters: readonly Parameter[]; readonly metadata: ReadonlyMap<string, MetadataTuple> } | undefined =
@@ -118,6 +125,8 @@ export class GlobalAlias extends Global {
   readonly kind = 'alias';
   aliasee: GlobalSymbol | undefined = undefined;
   offset = 0;
+  /** An `ifunc`: it stands for the function whose address `aliasee`, its resolver, returns when the program is loaded. */
+  isIndirect = false;
 }
 
 export type GlobalSymbol = GlobalVariable | GlobalFunction | GlobalAlias;

@@ -46,5 +46,8 @@ export function applyFixup(bytes: Bytes, offset: number, { size, bits }: FixupKi
 /** Whether it holds the distance to a place in its own section that no other file can take over. */
 export function isLocalDistance({ kind, target }: Fixup, section: Section): boolean {
   const { symbol, modifier, base } = target;
-  return kind.pcRelative === true && symbol.section === section && symbol.isLocal && !modifier && !base;
+  return kind.pcRelative === true && symbol.section === section && isFinal(symbol) && !modifier && !base;
 }
+
+/** No linker or loader will put another address in its place. */
+export const isFinal = (symbol: McSymbol): boolean => symbol.isLocal && symbol.type !== 'indirect-function';

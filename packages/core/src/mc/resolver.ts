@@ -4,7 +4,7 @@ import { errorAt } from '../contracts/mc-inst.js';
 import { Expr, type McSymbol } from '../contracts/mc-symbols.js';
 import { type GiselError, NO_POSITION, type SourceFile } from '../diagnostics.js';
 import type { Machine } from '../ir/machine.js';
-import { DATA_FIXUPS, type Fixup, RELATIVE_FIXUPS, applyFixup, fits, isLocalDistance } from './fixups.js';
+import { DATA_FIXUPS, type Fixup, RELATIVE_FIXUPS, applyFixup, fits, isFinal, isLocalDistance } from './fixups.js';
 import type { FileFormat, Relocation } from './object-format.js';
 import type { SectionContents } from './section-contents.js';
 
@@ -40,7 +40,9 @@ export class Resolver {
 
   finish(symbols: readonly McSymbol[]): Map<SectionContents, Relocation[]> {
     for (const symbol of symbols) if (symbol.value === undefined) this.settleSize(symbol);
-    for (const symbol of symbols) if (symbol.value instanceof Expr) this.settleAlias(symbol, symbol.value);
+    // An alias of an indirect function must not see through it.
+    for (const symbol of [...symbols.filter(({ type }) => type === 'indirect-function'), ...symbols])
+      if (symbol.value instanceof Expr) this.settleAlias(symbol, symbol.value);
     const all = new Map<SectionContents, Relocation[]>();
     for (const [section, fixups] of this.waiting) {
       const relocations: Relocation[] = [];
@@ -115,7 +117,7 @@ export class Resolver {
     const canRelocate = this.format.canRelocate(kind, modifier);
     const movesAlong = symbol.section === section.header && symbol.atom === fixup.atom;
     const isNear = kind.pcRelative && !base && !modifier && movesAlong;
-    if (isNear && (symbol.isLocal || !canRelocate)) this.apply(section, fixup, symbol.offset + addend - offset);
+    if (isNear && (isFinal(symbol) || !canRelocate)) this.apply(section, fixup, symbol.offset + addend - offset);
     else if (!canRelocate) throw this.error(fixup, unrelocatable(kind, symbol));
     else {
       if (modifier && this.machine.target.machineCode?.modifiers?.[modifier]?.threadLocal) symbol.type = 'thread-local';

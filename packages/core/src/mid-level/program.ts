@@ -23,6 +23,11 @@ function countInstructions(fn: MachineFunction): number {
 const namedIn = (data: readonly DataItem[] = []): Addressable[] =>
   data.flatMap((item) => (item.kind !== 'address' ? [] : item.base ? [item.symbol, item.base] : [item.symbol]));
 
+const namedAtEntry = ({ prefix, prologue }: GlobalFunction): Addressable[] => [
+  ...namedIn(prefix),
+  ...namedIn(prologue),
+];
+
 function mentionsIn(fn: MachineFunction): { mi: Instr; symbol: Addressable }[] {
   const mentions = [];
   for (let block = fn.firstBlock; block; block = block.next) {
@@ -58,7 +63,8 @@ export class Program {
     const { globals, constructors, destructors, metadata, assembly } = module;
     for (const symbol of globals.values()) {
       if (symbol.kind === 'variable') this.addOpaque(symbol, namedIn(symbol.data));
-      else if (symbol.kind === 'alias' && symbol.aliasee) this.addOpaque(symbol, [symbol.aliasee]);
+      else if (symbol.kind === 'function') this.addOpaque(symbol, namedAtEntry(symbol));
+      else if (symbol.aliasee) this.addOpaque(symbol, [symbol.aliasee]);
     }
     this.addOpaque(module, [
       ...[...globals.values()].filter((symbol) => !isDiscardable(symbol)),
@@ -217,7 +223,9 @@ export class Program {
   }
 
   private namedInCode(fn: MachineFunction): GlobalSymbol[] {
-    return mentionsIn(fn).flatMap(({ symbol }) => this.globalsBehind(symbol));
+    return [...mentionsIn(fn).map(({ symbol }) => symbol), ...namedAtEntry(fn.symbol)].flatMap((symbol) =>
+      this.globalsBehind(symbol),
+    );
   }
 
   private globalsBehind(symbol: Addressable): GlobalSymbol[] {

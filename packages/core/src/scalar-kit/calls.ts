@@ -1,6 +1,7 @@
 // The usual calling convention of a processor with many registers: each value takes the next free ones, then the stack.
 import { Assignment } from '../calls/assignment.js';
 import { conventionCalls } from '../calls/convention.js';
+import { preservedAcross } from '../calls/preserving.js';
 import { storeVariadicRegisters } from '../calls/variadic.js';
 import type { Aggregate, AggregatePassing } from '../contracts/aggregates.js';
 import type { CallLowering, CallValue } from '../contracts/call-lowering.js';
@@ -32,11 +33,13 @@ export function callInstructions(opcodes: CallOpcodes): CallInstructions {
     stackPointer: frame.stackPointer,
     callSetup: frame.callSetup,
     callTeardown: frame.callTeardown,
-    prepareCall(b, { callee }) {
+    prepareCall(b, call) {
+      const { callee } = call;
+      const mask = preservedAcross(b.fn, call, preserved);
       const isDirect = typeof callee !== 'number';
       const target = isDirect ? callee : b.copy(b.typeOf(callee), callee);
       if (typeof target === 'number') b.fn.regs.setClass(target, frame.pointerClass);
-      return (regs) => reading(regs, b.insert(isDirect ? opcodes.call : opcodes.callIndirect, [target, preserved]));
+      return (regs) => reading(regs, b.insert(isDirect ? opcodes.call : opcodes.callIndirect, [target, mask]));
     },
     prepareTailCall:
       tailCall &&

@@ -1,6 +1,7 @@
 // Compiles a function in one walk, from a front end's operations to allocated instructions. For each operation it takes
 // the stencil that suits its sources, and computes first whatever no stencil can fold.
 import { addUnwindEdge, lastCallIn } from '../calls/unwinding.js';
+import { preservingMask } from '../contracts/register-usage.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { Handler } from '../ir/exceptions.js';
@@ -36,7 +37,8 @@ export const isWalkable = (body: FunctionBody): body is WalkableBody => 'prepare
 /** `visit` goes over the function, and may be called again. Throws `Unstampable` if stencils will not do. */
 export function walkFunction(stencils: Stencils, symbol: GlobalFunction, visit: (walk: Walk) => void): MachineFunction {
   // Trials have C's convention, and another may have another `va_list`.
-  if (!LIKE_C.includes(symbol.callingConvention)) fail();
+  const { callingConvention } = symbol;
+  if (!LIKE_C.includes(callingConvention) || preservingMask(stencils.module.machine, callingConvention)) fail();
   for (const preambles = new Map<string, Stencil>(); ;) {
     const fn = new MachineFunction(stencils.module, symbol);
     try {

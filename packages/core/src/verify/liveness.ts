@@ -1,5 +1,6 @@
 // Physical registers: each one that is read holds a value, from the block's live-ins or from an earlier instruction.
 // Reading a register of which any part is live is allowed, since the rest may be of no interest.
+import { calleeSavedIn } from '../analysis/register-pool.js';
 import { registerPool } from '../analysis/register-pool.js';
 import type { MachineFunction } from '../ir/function.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
@@ -12,7 +13,7 @@ export function checkPhysicalLiveness(fn: MachineFunction, faults: Faults): void
   // Without these, nothing says which registers always hold a value.
   if (!registerUsage || !frame) return;
   const live = new LiveUnits(registers);
-  const untouched = fn.frame.isLaidOut ? untouchedRegisters(fn, registerUsage.calleeSaved(fn)) : [];
+  const untouched = fn.frame.isLaidOut ? untouchedRegisters(fn, calleeSavedIn(fn)) : [];
   for (let block = fn.firstBlock; block; block = block.next) {
     live.reset(block.liveIns, untouched);
     for (let mi = block.first; mi; mi = mi.next) {

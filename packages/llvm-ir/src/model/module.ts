@@ -94,7 +94,10 @@ export class IRGlobal {
   personality: Constant | undefined = undefined;
   /** Where a function's body starts; undefined for a declaration. */
   bodyStart: Position | undefined = undefined;
-  /** The keywords that have no field here, such as `prefix` and `gc`, each with its string or ''. */
+  /** A function's data before and after its entry point. */
+  prefix: Constant | undefined = undefined;
+  prologue: Constant | undefined = undefined;
+  /** The other keywords, such as `ifunc` and `gc`, each with its string or ''. */
   clauses: readonly (readonly [keyword: string, value: string])[] = [];
   /** The blocks of this function whose addresses are taken, anywhere in the module. */
   readonly blockAddresses = new Map<LocalName, BlockAddress>();

@@ -97,7 +97,14 @@ export function readAlignment(lexer: Lexer): number {
 }
 
 const CONVENTION = /^(?:\w+cc|(?:amdgpu|aarch64|ptx|spir|riscv)_\w+)$/;
-const NUMBERED_CONVENTIONS: Partial<Record<number, string>> = { 0: 'ccc', 8: 'fastcc', 9: 'coldcc' };
+const NUMBERED_CONVENTIONS: Partial<Record<number, string>> = {
+  0: 'ccc',
+  8: 'fastcc',
+  9: 'coldcc',
+  14: 'preserve_mostcc',
+  15: 'preserve_allcc',
+  18: 'tailcc',
+};
 
 /** An optional calling convention; 'ccc' if there is none. */
 export function readConvention({ lexer, types }: ReaderContext): string {

@@ -83,6 +83,7 @@ export function readGlobal(context: ReaderContext): void {
     if (!isExternal(qualifiers)) global.initializer = readConstant(context, global.valueType);
   }
   Object.assign(global, qualifiers);
+  if (kind === 'ifunc') global.clauses = [...global.clauses, [kind, '']];
   while (lexer.accept(Token.Comma)) {
     if (lexer.is(Token.Metadata)) global.metadata = readAttachment(context, global.metadata);
     else if (!readOption(context, global)) throw lexer.expected('section, comdat, align or metadata');
@@ -153,7 +154,10 @@ function readOption(context: ReaderContext, global: IRGlobal): boolean {
     global.comdat = comdats.entities.get(name) ?? comdats.promise(name, start, { name, selection: 'any' });
   } else if (word === 'gc' || word === 'partition' || word === 'code_model') {
     global.clauses = [...global.clauses, [lexer.takeWord(), lexer.takeString()]];
-  } else if (word === 'personality' || word === 'prefix' || word === 'prologue') {
+  } else if (word === 'prefix' || word === 'prologue') {
+    global.clauses = [...global.clauses, [lexer.takeWord(), '']];
+    global[word] = readTypedConstant(context);
+  } else if (word === 'personality') {
     global.clauses = [...global.clauses, [lexer.takeWord(), '']];
     const constant = readTypedConstant(context);
     if (word === 'personality') global.personality = constant;

@@ -209,19 +209,23 @@ function translatePlainCall(t: Translator, instruction: Instruction, site: CallS
   if (site.attributes.has('returns_twice') || known?.attributes.has('returns_twice')) {
     fn.properties.exposesReturnsTwice = true;
   }
-  const wantsTail = site.tail === 'tail' && !t.guard && fn.symbol.attributes.get('disable-tail-calls') !== 'true';
-  const tail =
-    site.tail === 'musttail'
-      ? 'must'
-      : wantsTail && isInTailPosition(t, instruction, passing.result)
-        ? 'may'
-        : undefined;
+  const tail = site.tail === 'musttail' ? 'must' : tailOf(t, instruction, site, passing);
+  if (tail === 'must' && t.guard) checkGuard(t, t.guard);
   const regs = buildCall(t, instruction, passing, known && new SymbolRef(context.symbolOf(known)), tail);
   if (site.attributes.has('nomerge') || known?.attributes.has('nomerge')) keepApart(b);
   t.dropsExits ||= t.hasReturned && instruction.block?.terminator.opcode === 'br';
   if (type.kind !== 'pointer' || t.hasReturned) return type.kind === 'void' ? NOTHING : regs;
   const align = site.resultAttributes.number('align') || (known?.resultAttributes.number('align') ?? 0);
   return align > 1 ? b.insert(G.ASSERT_ALIGN, [t.fresh(instruction), regs[0], align]).reg(0) : regs[0];
+}
+
+/** Between two `tailcc` functions, a `tail` call is guaranteed. */
+function tailOf(t: Translator, call: Instruction, site: CallSite, passing: CallPassing): Call['tail'] {
+  const { convention, valueType } = t.owner;
+  if (site.tail !== 'tail' || t.fn.symbol.attributes.get('disable-tail-calls') === 'true') return undefined;
+  const isGuaranteed = convention === 'tailcc' && site.convention === convention && call.type === valueType.element;
+  if ((t.guard && !isGuaranteed) || !isInTailPosition(t, call, passing.result)) return undefined;
+  return isGuaranteed ? 'must' : 'may';
 }
 
 /** The call that was just built must keep a return address of its own. */

@@ -48,6 +48,7 @@ export function translateGlobals(context: ModuleContext): void {
     context.position = global.position;
     if (symbol.kind === 'variable') defineVariable(context, global, symbol);
     if (symbol.kind === 'function' && global.personality) symbol.personality = ownPersonality(context, global);
+    if (symbol.kind === 'function' && (global.prefix ?? global.prologue)) defineEntryData(context, global, symbol);
     if (symbol.kind === 'alias') defineAlias(context, global, symbol);
     else placeByPragma(context, global, symbol);
   }
@@ -73,7 +74,6 @@ function isBookkeeping({ kind, name, section }: IRGlobal): boolean {
 function declare(context: ModuleContext, global: IRGlobal, spelling: string): void {
   const { linkage, comdat } = global;
   const unsupported = (what: string): Error => context.error(`${showName('@', global.name)}: ${what} is not supported`);
-  if (global.kind === 'ifunc') throw unsupported('ifunc');
   if (linkage === 'appending') throw unsupported('appending linkage');
   const keepsLargest = comdat?.selection === 'largest' && context.machine.target.objectFormat?.comparesComdats === true;
   if (comdat && comdat.selection !== 'any' && comdat.selection !== 'nodeduplicate' && !keepsLargest) {
@@ -104,7 +104,7 @@ function declare(context: ModuleContext, global: IRGlobal, spelling: string): vo
 
 function createSymbol(global: IRGlobal, name: string): GlobalSymbol {
   if (global.kind === 'variable') return new GlobalVariable(name);
-  if (global.kind === 'alias') return new GlobalAlias(name);
+  if (global.kind !== 'function') return Object.assign(new GlobalAlias(name), { isIndirect: global.kind === 'ifunc' });
   const symbol = new GlobalFunction(name);
   symbol.callingConvention = global.convention;
   symbol.attributes = global.attributes.all;
@@ -132,6 +132,17 @@ function defineVariable(context: ModuleContext, global: IRGlobal, symbol: Global
   symbol.data = layOutData(context, initializer);
 }
 
+function defineEntryData(context: ModuleContext, global: IRGlobal, symbol: GlobalFunction): void {
+  const { codeAlign } = context.machine;
+  for (const keyword of ['prefix', 'prologue'] as const) {
+    const constant = global[keyword];
+    if (constant === undefined) continue;
+    if (context.layouts.of(constant.type).size % codeAlign !== 0)
+      throw context.error(`${keyword} data must take a multiple of ${codeAlign} bytes, to keep the code aligned`);
+    symbol[keyword] = layOutData(context, constant);
+  }
+}
+
 function defineAlias(context: ModuleContext, { initializer }: IRGlobal, alias: GlobalAlias): void {
   const target = initializer && evaluate(context, initializer);
   if (target?.symbol === undefined || target.symbol.kind === 'block-address' || target.base !== undefined) {
@@ -141,16 +152,19 @@ function defineAlias(context: ModuleContext, { initializer }: IRGlobal, alias: G
   alias.offset = Number(BigInt.asIntN(context.machine.dataLayout.indexType(alias.addressSpace).bits, target.offset));
 }
 
-/** Makes each alias name a definition directly. */
+/** Makes each alias name a definition or an indirect function directly, and each of those its resolver. */
 function resolveAliases({ module, ir }: ModuleContext): void {
   for (const symbol of module.globals.values()) {
     if (symbol.kind !== 'alias') continue;
-    const chain = new Set<GlobalAlias>();
-    let target: GlobalSymbol | undefined = symbol;
-    for (; target?.kind === 'alias' && !chain.has(target); target = target.aliasee) chain.add(target);
-    if (!(target?.kind === 'function' ? target.hasBody : target?.kind === 'variable' && target.data)) {
+    const chain = new Set([symbol]);
+    let target = symbol.aliasee;
+    for (; target?.kind === 'alias' && !target.isIndirect && !chain.has(target); target = target.aliasee)
+      chain.add(target);
+    const isCode = target?.kind === 'function' && target.hasBody;
+    if (symbol.isIndirect && (!isCode || [...chain].some(({ offset }) => offset !== 0)))
+      throw ir.source.error(symbol.position, 'the resolver of an ifunc must be a function that this module defines');
+    if (target?.kind === 'alias' ? !target.isIndirect : !isCode && !(target?.kind === 'variable' && target.data))
       throw ir.source.error(symbol.position, 'an alias must lead to a definition in the same module');
-    }
     let offset = 0;
     for (const alias of [...chain].reverse()) {
       alias.offset = offset += alias.offset;

@@ -34,11 +34,10 @@ interface Operand extends Constraint, AssemblyOperand {
 const REFERENCE = /\$\$|\$(\d+)|\$\{(\d+)(?::\w+)?\}/g;
 
 export function translateAssembly(t: Translator, call: Instruction, assembly: InlineAssembly, b: Builder): Result {
-  if (assembly.isIntelDialect && hasCode(assembly.template))
-    throw t.error("inline assembly in Intel's syntax is not supported: write it in AT&T's");
   const operands = matchOperands(t, call, assembly);
   const statement: AssemblyStatement = {
     template: assembly.template,
+    isIntelDialect: assembly.isIntelDialect,
     operands,
     respell(n, spell) {
       this.template = this.template.replace(REFERENCE, (reference, bare?: string, braced?: string) =>
@@ -48,6 +47,8 @@ export function translateAssembly(t: Translator, call: Instruction, assembly: In
     error: (message) => t.error(message),
   };
   t.fn.machine.target.inlineAssembly?.rewrite?.(statement);
+  if (statement.isIntelDialect && hasCode(statement.template))
+    throw t.error("inline assembly in Intel's syntax is not supported by this target");
   const results = new Statement(t, b, operands).build(statement.template, assembly.sideEffects);
   return call.type.kind === 'void' ? NOTHING : results;
 }
@@ -61,19 +62,42 @@ function matchOperands(t: Translator, call: Instruction, assembly: InlineAssembl
   let [results, args] = [0, 0];
   const operands = readConstraints(t, assembly).map((constraint): Operand => {
     const { role, isIndirect } = constraint;
-    const bare = { ...constraint, argument: undefined, type: undefined, addressSpace: undefined };
+    const inMemory = constraint.codes.some((code) => MEMORY_CODES.includes(code));
+    const place = inMemory && (isIndirect || constraint.codes.length === 1) ? 'memory' : 'register';
+    const bare: Operand = { ...constraint, place, argument: undefined, type: undefined, addressSpace: undefined };
     if (role === 'clobber') return bare;
     if (role === 'output' && !isIndirect) return { ...bare, type: leaves.at(results++)?.type };
     const pointee = call.call?.argumentAttributes.at(args)?.type;
     const argument = call.operands.at(args++);
     const addressSpace = isIndirect && argument?.type.kind === 'pointer' ? t.typeOf(argument).addressSpace : undefined;
-    return { ...constraint, argument, addressSpace, type: typeOf(isIndirect ? pointee : argument?.type) };
+    const isConstant = argument && !isIndirect && constantFor(t, constraint.codes, argument) !== undefined;
+    const type = typeOf(isIndirect ? pointee : argument?.type);
+    return { ...constraint, place: isConstant ? 'constant' : place, argument, addressSpace, type };
   });
   const lacksAddress = operands.some(({ isIndirect, argument }) => isIndirect && argument?.type.kind !== 'pointer');
   if (args !== call.operands.length - 1 || results !== leaves.length || lacksAddress) {
     throw t.error('the constraints of this inline assembly do not match its arguments and results');
   }
   return operands;
+}
+
+function constantFor(t: Translator, codes: readonly string[], argument: Value): bigint | SymbolRef | undefined {
+  const { kind, type } = argument;
+  const rules = t.fn.machine.target.inlineAssembly;
+  if (kind === 'local' || !['integer', 'pointer'].includes(type.kind)) return undefined;
+  const { bits } = t.typeOf(argument);
+  const takesSymbol = codes.includes('i') || (codes.includes('s') && !rules?.classes.s);
+  // An address is left to a register if there is the choice: not every one is known at link time.
+  const isNumber = kind === 'integer' || kind === 'zero';
+  if (bits > 64 || !(isNumber || (takesSymbol && !codes.includes('r')))) return undefined;
+  const { symbol, base, offset } = evaluate(t.context, argument);
+  if (base) return undefined;
+  const value = bits === 1 ? offset : BigInt.asIntN(bits, offset);
+  if (symbol) return new SymbolRef(symbol, Number(value));
+  const fits = (number: bigint): boolean =>
+    codes.some((code) => code === 'i' || code === 'n' || !!rules?.immediates?.[code]?.(Number(number)));
+  // The IR does not say whether it is signed.
+  return [value, BigInt.asUintN(bits, value)].find(fits);
 }
 
 class Statement {
@@ -142,7 +166,7 @@ class Statement {
       const widest = type && given?.type && given.type.bits > type.bits ? { ...operand, type: given.type } : operand;
       return { kind: isEarly ? GroupKind.EarlyOutput : GroupKind.Output, operands: this.needRegisters(widest) };
     }
-    const constant = isIndirect ? undefined : this.constantFor(codes, argument);
+    const constant = isIndirect ? undefined : constantFor(t, codes, argument);
     if (constant !== undefined) return { kind: GroupKind.Immediate, operands: [constant] };
     if (!type) throw this.unsuited(operand);
     const value = isIndirect ? this.load(type, t.reg(argument)) : t.reg(argument);
@@ -199,24 +223,6 @@ class Statement {
       this.inputCopies.some(([input]) => isPhysical(input) && registers.overlap(input, reg));
     const isEarly = group.kind === GroupKind.EarlyOutput || group.kind === GroupKind.Clobber;
     return isEarly && group.operands.some(isRead) ? { ...group, kind: GroupKind.Output } : group;
-  }
-
-  private constantFor(codes: readonly string[], argument: Value): bigint | SymbolRef | undefined {
-    const { kind, type } = argument;
-    if (kind === 'local' || !['integer', 'pointer'].includes(type.kind)) return undefined;
-    const { bits } = this.t.typeOf(argument);
-    const takesSymbol = codes.includes('i') || (codes.includes('s') && !this.rules?.classes.s);
-    // An address is left to a register if there is the choice: not every one is known at link time.
-    const isNumber = kind === 'integer' || kind === 'zero';
-    if (bits > 64 || !(isNumber || (takesSymbol && !codes.includes('r')))) return undefined;
-    const { symbol, base, offset } = evaluate(this.t.context, argument);
-    if (base) return undefined;
-    const value = bits === 1 ? offset : BigInt.asIntN(bits, offset);
-    if (symbol) return new SymbolRef(symbol, Number(value));
-    const fits = (number: bigint): boolean =>
-      codes.some((code) => code === 'i' || code === 'n' || !!this.rules?.immediates?.[code]?.(Number(number)));
-    // The IR does not say whether it is signed.
-    return [value, BigInt.asUintN(bits, value)].find(fits);
   }
 
   /** New ones, or those that it names. */

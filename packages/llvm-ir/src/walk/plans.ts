@@ -128,6 +128,7 @@ export class Planner {
       site.attributes.has(attribute) || callee?.attributes.has(attribute) === true;
     if (
       site.tail === 'musttail' ||
+      site.convention === 'tailcc' ||
       site.bundles.length > 0 ||
       STAGED_CALLS.some(isStaged) ||
       STAGED_INTRINSICS.test(name)

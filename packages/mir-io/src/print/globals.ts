@@ -65,6 +65,7 @@ function describe(symbol: GlobalSymbol, labels: readonly (string | undefined)[] 
   const start = words(`${formatSymbol(symbol)} =`, binding, threadLocal && TLS_MODELS[threadLocal], unnamed);
   if (symbol.kind === 'alias') {
     const target = symbol.aliasee ? address(symbol.aliasee) : 'ptr null';
+    if (symbol.isIndirect) return `${start} ifunc void (), ${target}`;
     return `${start} alias i8, ${symbol.offset === 0 ? target : `getelementptr (i8, ${target}, i64 ${symbol.offset})`}`;
   }
   if (symbol.kind === 'variable') {

@@ -1,5 +1,6 @@
 // Calls and returns under AAPCS64.
 import { type Assignment, type Convention, callInstructions, chooseCalls, conventionCalls } from '@gisel/core/target';
+import { alignUp } from '@gisel/core/target';
 import { darwinConvention } from '../darwin/calls.js';
 import { isDarwin } from '../darwin/system.js';
 import { frame } from '../frame.js';
@@ -25,6 +26,7 @@ const aapcs64: Convention<Assignment> = {
   classify,
   // The dynamic linker may overwrite the static chain.
   survivesStubs: (reg) => reg !== X[15],
+  poppedSize: ({ stackSize }) => alignUp(stackSize, 16),
   receiveVariadic,
   vaList: () => vaList,
 };

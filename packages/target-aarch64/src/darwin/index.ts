@@ -2,10 +2,11 @@
 import type { Triple } from '@gisel/core';
 import * as macho from '@gisel/core/macho';
 import { type FrameLowering, type RuntimeLibrary, type SupportTable, type SystemParts } from '@gisel/core/target';
-import { obeyedIf, refused } from '@gisel/core/target';
+import { refused } from '@gisel/core/target';
 import { frame } from '../frame.js';
 import { support } from '../support.js';
 import { darwinAssembly } from './assembly.js';
+import { indirectFunctions } from './indirect-functions.js';
 import { completeModule } from './initializers.js';
 import { machO } from './macho.js';
 import { TLS_WRAPPER, darwinRegisterUsage } from './tls-wrappers.js';
@@ -21,8 +22,6 @@ const darwinSupport: SupportTable = {
   ...support,
   functionAttributes: {
     ...support.functionAttributes,
-    // Any way to probe has the same effect.
-    'probe-stack': obeyedIf(['inline-asm', '__chkstk_darwin'], "probes are made inline: use 'inline-asm'"),
     'darwin-stkchk-strong-link': 'hint',
   },
   conventions: { ...support.conventions, [TLS_WRAPPER]: 'obeyed' },
@@ -53,5 +52,5 @@ export const darwinParts = (triple: Triple): SystemParts => ({
   completeModule,
   objectFormat: macho.machOFormat(machO(triple)),
   assembly: darwinAssembly,
-  emitterHooks: undefined,
+  emitterHooks: (module, output) => [indirectFunctions(module, output)],
 });

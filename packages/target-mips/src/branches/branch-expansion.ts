@@ -1,6 +1,6 @@
 // MIPS's last pass: it settles the size and place of every instruction. Requires filled delay slots. Afterwards a
 // block ends in one branch at most, every branch reaches its target, and the blocks are numbered in order.
-import { Builder, type Pass, SymbolRef } from '@gisel/core';
+import { Builder, type Pass, SymbolRef, sizeOfData } from '@gisel/core';
 import { findPredecessors } from '@gisel/core/target';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
@@ -25,10 +25,12 @@ export const expandBranches: Pass = {
 
 /** The linker gives `_gp_disp` the distance from its lui to the global offset table, so that must come first. */
 function loadGlobalDistance(b: Builder): void {
-  const { entry, liveIns, module } = b.fn;
+  const { entry, liveIns, module, symbol } = b.fn;
   const distance = module.external('_gp_disp');
   b.at(entry, entry.first).insert(MIPS.LUi, [V0, new SymbolRef(distance, 0, Flag.high)]);
   b.insert(MIPS.ADDiu, [V0, V0, new SymbolRef(distance, 0, Flag.low)]);
+  // The function's own address, to which that is added, lies before its prologue data.
+  if (symbol.prologue) b.insert(MIPS.ADDiu, [V0, V0, sizeOfData(symbol.prologue)]);
   entry.liveIns.splice(entry.liveIns.indexOf(V0), 1);
   liveIns.delete(V0);
 }

@@ -1,6 +1,7 @@
 // Calls and returns under the System V ABI, and under Microsoft's.
 import { type Builder, type Call, type Instr, type Reg, RegFlag, type SymbolRef, s32 } from '@gisel/core';
 import { type Assignment, type CallEmitter, type Convention, chooseCalls, conventionCalls } from '@gisel/core/target';
+import { alignUp, preservedAcross } from '@gisel/core/target';
 import { x87Depth } from '../float/passing.js';
 import { frame } from '../frame.js';
 import { instructions, op } from '../instructions/index.js';
@@ -32,7 +33,9 @@ function directly(b: Builder, callee: SymbolRef, call: Call): ReturnType<typeof 
 
 function prepareCall(b: Builder, call: Call): CallEmitter {
   const { callee } = call;
-  const mask = isWin64(b.fn.machine, call.callingConvention) ? preservedInWin64 : preserved;
+  const mask = isWin64(b.fn.machine, call.callingConvention)
+    ? preservedInWin64
+    : preservedAcross(b.fn, call, preserved);
   if (typeof callee === 'number') {
     const target = b.copy(b.typeOf(callee), callee);
     b.fn.regs.setClass(target, gr64);
@@ -95,6 +98,9 @@ const systemV = conventionCalls<Assignment>({
     variadic ? [{ to: R32[0], from: b.constant(s32, assignment.taken(ARGUMENTS.sse)) }] : [],
   receiveVariadic,
   vaList: () => vaList,
+  // With the return address, it is a multiple of 16 bytes.
+  poppedSize: ({ stackSize }) => alignUp(stackSize + 8, 16) - 8,
+  poppingReturn: (bytes) => (bytes <= 0xffff ? op('RETQ_i') : undefined),
 });
 
 const microsoft = conventionCalls<Assignment>({ ...shared, ...win64 });

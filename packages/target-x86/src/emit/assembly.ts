@@ -1,5 +1,6 @@
 // AT&T syntax.
-import type { AssemblyDialect } from '@gisel/core/target';
+import type { AssemblerHooks, AssemblyDialect, AssemblyParser } from '@gisel/core/target';
+import { fromIntel } from '../inline-assembly/intel.js';
 import { PREFIXES } from '../instructions/system.js';
 import { Flag } from '../operand-flags.js';
 
@@ -20,6 +21,20 @@ function mnemonicsFor(word: string): readonly string[] {
     : [...(stem === word ? [] : [stem]), ...SUFFIXES.map((suffix) => stem + suffix)];
 }
 
+function assemblerHooks(): AssemblerHooks {
+  let isIntel = false;
+  const chooses = (intel: boolean, word: string) => (parser: AssemblyParser) => {
+    parser.accept(word);
+    isIntel = intel;
+    return true;
+  };
+  return {
+    directives: { '.intel_syntax': chooses(true, 'noprefix'), '.att_syntax': chooses(false, 'prefix') },
+    respell: (text, parser) =>
+      isIntel ? fromIntel(text, { dollar: '$', error: (message) => parser.error(message) }) : undefined,
+  };
+}
+
 export const assembly: AssemblyDialect = {
   comment: '#',
   symbolForms: {
@@ -37,5 +52,6 @@ export const assembly: AssemblyDialect = {
   alignsInBytes: true,
   prefixes: [...Object.keys(PREFIXES), 'notrack'],
   mnemonicsFor,
+  assemblerHooks,
   registerAlias: (name) => (name === '%st' ? '%st(0)' : name.toLowerCase()),
 };

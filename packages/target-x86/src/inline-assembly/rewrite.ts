@@ -2,6 +2,7 @@
 import type { AssemblyOperand, AssemblyStatement } from '@gisel/core/target';
 import { CONDITION_WORDS } from '../emit/operand-syntax.js';
 import { SEGMENT_SPACES } from '../registers.js';
+import { type IntelContext, type Reference, fromIntel } from './intel.js';
 import { throughX87 } from './x87.js';
 
 // prettier-ignore
@@ -39,8 +40,36 @@ function bySize(reference: string, n: number, { type }: AssemblyOperand): string
   return (suffix === 'b' || suffix === 'w') && !reference.includes(':') ? `\${${n}:${suffix}}` : reference;
 }
 
+const MODIFIER_BITS: Readonly<Record<string, number | undefined>> = { b: 8, h: 8, w: 16, k: 32, q: 64, x: 128 };
+
+function referenceIn(text: string, operands: readonly AssemblyOperand[]): Reference | undefined {
+  const match = /^\$\{?(\d+)(?::(\w))?\}?$/.exec(text);
+  const operand = match && operands.at(Number(match[1]));
+  if (!operand) return undefined;
+  if (operand.place !== 'register') return { kind: operand.place };
+  const modifier = match.at(2) ?? '';
+  const isSse = /^([xv]|Y.|\{[xyz]mm.*)$/.test(operand.codes[0]);
+  return { kind: 'register', bits: MODIFIER_BITS[modifier] ?? (isSse ? 128 : (operand.type?.bits ?? 64)) };
+}
+
+const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|\/\*[^]*?\*\/|(?:#|\/\/).*/g;
+
+function leaveIntel(statement: AssemblyStatement): void {
+  const context: IntelContext = {
+    dollar: '$$',
+    reference: (text) => referenceIn(text, statement.operands),
+    error: (message) => statement.error(message),
+  };
+  statement.template = statement.template
+    .replace(/\$\((?:(?!\$\))[^])*?\$\|([^]*?)\$\)/g, '$1')
+    .replace(STRING_OR_COMMENT, (text) => (text.startsWith('"') ? text : ' '))
+    .replace(/(?:"(?:[^"\\\n]|\\.)*"|[^;\n])+/g, (text) => fromIntel(text, context));
+  statement.isIntelDialect = false;
+}
+
 export function rewrite(statement: AssemblyStatement): void {
   const { operands } = statement;
+  if (statement.isIntelDialect) leaveIntel(statement);
   for (const operand of operands) operand.codes = operand.codes.map((code) => SYNONYMS[code] ?? code);
   chooseAmongFew(operands);
   operands.forEach((operand, n) => {

@@ -20,6 +20,8 @@ const TABLES: readonly (() => Table)[] = [
   ...[controlTable, floatTable, systemTable, x87Table, vectorTable].map(lazy),
 ];
 
+export const hasMnemonic = (stem: string): boolean => TABLES.some((table) => Object.hasOwn(table(), stem));
+
 export const nameOf = (stem: string, words: readonly string[]): string =>
   `${stem.toUpperCase()}_${words.map((word) => letterOf(kindOf(word))).join('')}`.replace(/_$/, '');
 

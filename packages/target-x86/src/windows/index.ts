@@ -63,6 +63,7 @@ const windowsSupport: SupportTable = {
       refused('compile without hot patching'),
   },
   callAttributes: { ...support.callAttributes, 'guard_nocf nonlazybind': 'hint' },
+  conventions: { 'x86_64_sysvcc win64cc': 'obeyed', coldcc: refused('use ccc or fastcc') },
   clauses: { 'dllexport dllimport': 'obeyed' },
   moduleFlags: {
     ...support.moduleFlags,

@@ -1,5 +1,5 @@
 // The state of an interpreted program outside its registers: memory, the addresses of symbols, and the stack.
-import type { Addressable, DataItem, FrameObject, Module, Reg } from '../../index.js';
+import { type Addressable, type DataItem, type FrameObject, type Module, type Reg, sizeOfData } from '../../index.js';
 import { Memory, type MemoryObject } from './memory.js';
 import type { Real } from './real.js';
 
@@ -47,7 +47,8 @@ export class Run {
   private place(named: Addressable): bigint {
     let symbol = named;
     let offset = 0;
-    for (; symbol.kind === 'alias' && symbol.aliasee; symbol = symbol.aliasee) offset += symbol.offset;
+    for (; symbol.kind === 'alias' && symbol.aliasee && !symbol.isIndirect; symbol = symbol.aliasee)
+      offset += symbol.offset;
     let object = this.addresses.get(symbol);
     if (!object) {
       this.addresses.set(symbol, (object = this.allocate(symbol)));
@@ -61,7 +62,7 @@ export class Run {
     if (symbol.kind !== 'variable' && symbol.kind !== 'pool-constant') return this.memory.allocate(0, 16);
     const data = symbol.data ?? [];
     const isVariable = symbol.kind === 'variable';
-    const size = isVariable ? symbol.size : data.reduce((sum, item) => sum + sizeOf(item), 0);
+    const size = isVariable ? symbol.size : sizeOfData(data);
     const object = this.memory.allocate(size, symbol.align, isVariable ? symbol.addressSpace : 0);
     object.isConstant = !isVariable || symbol.constant;
     this.unfilled.push([object, data]);
@@ -72,7 +73,7 @@ export class Run {
     let offset = 0;
     for (const item of data) {
       object.write(offset, this.bytesOf(item));
-      offset += sizeOf(item);
+      offset += sizeOfData([item]);
     }
   }
 
@@ -85,5 +86,3 @@ export class Run {
     return this.module.machine.dataLayout.isBigEndian ? bytes.reverse() : bytes;
   }
 }
-
-const sizeOf = (item: DataItem): number => (item.kind === 'bytes' ? item.bytes.length : item.size);

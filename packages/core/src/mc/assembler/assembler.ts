@@ -104,8 +104,10 @@ export class Assembler {
     this.subtarget = subtarget;
     this.stream.start(this.split(lines));
     for (let statement = this.stream.next(); statement; statement = this.stream.next()) {
-      const parser = this.parserFor(statement);
+      let parser = this.parserFor(statement);
       try {
+        const respelt = this.hooks.respell?.(statement.text, parser);
+        if (respelt !== undefined) parser = this.parserFor(statement.withText(respelt));
         this.statement(parser);
       } catch (error) {
         const isAdrift = error instanceof GiselError && error.diagnostics[0].file === undefined;

@@ -45,6 +45,8 @@ function readSection(parser: Parser, out: ObjectBuilder): Section {
 const TYPES: Readonly<Record<string, SymbolType | undefined>> = {
   function: 'function',
   func: 'function',
+  gnu_indirect_function: 'indirect-function',
+  gnu_ifunc: 'indirect-function',
   object: 'object',
   common: 'object',
   tls_object: 'thread-local',

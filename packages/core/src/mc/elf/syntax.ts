@@ -1,6 +1,12 @@
 // The directives that ELF's assemblers share, as they are printed.
+import type { SymbolType } from '../../contracts/mc-symbols.js';
 import { ELF_FLAGS, ELF_TYPES, TEXT } from './sections.js';
 import type { DirectivePrinter } from '../object-format.js';
+
+const TYPES: Partial<Record<SymbolType, string>> = {
+  function: 'function',
+  'indirect-function': 'gnu_indirect_function',
+};
 
 export const elfSyntax: DirectivePrinter = {
   section(out, { name, type, flags, entrySize, group }) {
@@ -18,7 +24,7 @@ export const elfSyntax: DirectivePrinter = {
     if (symbol.visibility !== 'default') out.directive(`.${symbol.visibility}\t${name}`);
   },
   type(out, symbol) {
-    out.directive(`.type\t${out.nameOf(symbol)},@${symbol.type === 'function' ? 'function' : 'object'}`);
+    out.directive(`.type\t${out.nameOf(symbol)},@${TYPES[symbol.type] ?? 'object'}`);
   },
   size: (out, symbol, size) => out.directive(`.size\t${out.nameOf(symbol)}, ${size}`),
   common: (out, symbol, size, align) => out.directive(`.comm\t${out.nameOf(symbol)},${size},${align}`),

@@ -12,10 +12,10 @@ import { ElfFile, type ElfGroup, type ElfRelocation, ElfSection, type ElfSymbol,
 import { ELF_FLAGS, ELF_TYPES } from './sections.js';
 
 const BINDINGS = { local: 0, global: 1, weak: 2 };
-const TYPES = { none: 0, object: 1, function: 2, section: 3, file: 4, 'thread-local': 6 };
+const TYPES = { none: 0, object: 1, function: 2, section: 3, file: 4, 'thread-local': 6, 'indirect-function': 10 };
 const VISIBILITIES = { default: 0, hidden: 2, protected: 3 };
 const [UNDEFINED, ABSOLUTE, COMMON] = [0, 0xfff1, 0xfff2];
-/** GNU's linker honours `SectionFlag.Retain` only in a file that is marked with this. */
+/** GNU's linker honours `SectionFlag.Retain` and indirect functions only in a file that is marked with this. */
 const GNU_ABI = [3];
 
 export const relocationType = (
@@ -52,13 +52,15 @@ export class ElfWriter {
       this.sectionOf(section.header).section.relocations = format.orderRelocations?.(entries) ?? entries;
     }
 
-    const retains = contents.sections.some(({ flags }) => flags & SectionFlag.Retain);
+    const isGnu =
+      contents.sections.some(({ flags }) => flags & SectionFlag.Retain) ||
+      contents.symbols.some(({ type }) => type === 'indirect-function');
     const file = new ElfFile({
       wordSize: Math.max(4, dataLayout.pointerType().bytes),
       littleEndian,
       machine: format.machine,
       flags: format.flags?.(subtargets, module) ?? 0,
-      osAbi: format.osAbi?.(module) ?? (retains ? GNU_ABI : []),
+      osAbi: format.osAbi?.(module) ?? (isGnu ? GNU_ABI : []),
       explicitAddends,
     });
     const sections = [...this.sections.values()];

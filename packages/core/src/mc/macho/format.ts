@@ -81,7 +81,8 @@ class MachO implements FileFormat {
     if (obstacle !== undefined) throw this.module.source.error(global.position, `in Mach-O, ${obstacle}`);
     this.defined.add(symbol);
     if (global.retained) this.descriptions.add(symbol, DESCRIPTIONS['.no_dead_strip']);
-    if (global.kind === 'alias' && global.offset !== 0) this.descriptions.add(symbol, DESCRIPTIONS['.alt_entry']);
+    const isWithinAtom = global.kind === 'alias' ? global.offset !== 0 : global.kind === 'function' && global.prefix;
+    if (isWithinAtom) this.descriptions.add(symbol, DESCRIPTIONS['.alt_entry']);
   }
 
   place(symbol: GlobalFunction | GlobalVariable, kind: Section): Section {

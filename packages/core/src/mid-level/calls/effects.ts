@@ -40,7 +40,7 @@ const isDeadEnd = ({ successors, last }: Block): boolean =>
   successors.length === 0 && last?.opcode !== Pseudo.ABSTRACT_RETURN;
 
 export function inferWrites(fn: MachineFunction): void {
-  if (!hasExactDefinition(fn.module, fn.symbol)) return;
+  if (!hasExactDefinition(fn.module, fn.symbol) || fn.symbol.prologue) return;
   const addresses = new Addresses(fn);
   const entry = entryOf(fn);
   let writes = Writes.Nothing;

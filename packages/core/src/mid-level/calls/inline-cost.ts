@@ -51,6 +51,7 @@ export class Summary {
     this.needsFrame =
       isExposed ||
       symbol.personality !== undefined ||
+      symbol.prologue !== undefined ||
       hasGuard ||
       frame.hasVariableSizedObjects ||
       signatureOf(entryOf(fn)).variadic;
