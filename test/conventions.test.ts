@@ -13,11 +13,8 @@ const LEVELS = process.env.LEVELS?.split(' ').map(Number);
 
 const TYPES = ['i8 signext', 'i32', 'i64', 'ptr', 'i128', 'float', 'double', '<4 x i32>', 'byval([5 x i32])'];
 
-/**
- * llc's probes overwrite preserved registers. On x86-64 its `musttail` releases no arguments, and its tail calls go wrong
- * from a frame of no fixed size.
- */
-const forLlc = (ir: string) => ir.replace(/"probe-stack"="inline-asm"|must(?=tail)|^.*%room.*$/gm, '');
+/** llc's probes overwrite preserved registers, and on x86-64 its `musttail` releases no arguments. */
+const forLlc = (ir: string) => ir.replace(/"probe-stack"="inline-asm"|must(?=tail)/g, '');
 
 describeWith(LINUX_TOOLS, 'calling conventions', () => {
   const tools = new Toolchain();

@@ -56,7 +56,8 @@ export function preservingCalls(convention: string, results: readonly string[]):
   };
 }
 
-const CHAIN_TYPES = ['i64', 'i64', 'i64', 'i32', 'double', 'float', '<2 x i64>'];
+/** With a vector on the stack, llc's callers and callees disagree on x86-64 about what is released. */
+const CHAIN_TYPES = ['i64', 'i64', 'i64', 'i32', 'double', 'float'];
 
 /**
  * A ring of `tailcc` functions with stack areas of many sizes, in either half by turns. Each shuffles its arguments into

@@ -178,6 +178,7 @@ export type {
   Streamer,
 } from './contracts/streamer.js';
 export { type BranchReach, findFarBranches, sizeBound } from './emit/far-branches.js';
+export { registerPool } from './analysis/register-pool.js';
 export { GroupKind, type OperandGroup, buildInlineAssembly } from './ir/inline-assembly.js';
 export { inlineAssemblySize } from './emit/sizes.js';
 export { READ_ONLY, TEXT } from './mc/elf/sections.js';

@@ -34,7 +34,6 @@ test.each([
   ['call void asm "", "~{$40}"()', "cannot clobber the register '$40'"],
   ['call void asm "", "{$f1}"(double 1.0)', "cannot pass 64 bits in the register '$f1'"],
   ['%p = alloca i8, i32 %a call void asm "nop", "r,~{$fp}"(ptr %p)', 'changes $fp'],
-  ['callbr void asm "", ""() to label %next []', 'asm goto'],
 ])('refuses %s', (statement, message) => {
   expect(() => pipeline.emitAssembly(around(statement))).toThrow(message);
   expect(() => pipeline.emitAssembly(around(statement))).toThrow(/:2:\d+: error/);

@@ -41,7 +41,7 @@ test.each([
   ['call void asm "nop", "y"(i64 1)', "'y' of this inline assembly is not supported"],
   ['call void asm "nop", "{st(1)}"(double 1.0)', "must be 't', then 'u'"],
   ['call i8 asm "nop", "={@ccq}"()', "the register '@ccq'"],
-  ['call win64cc void @f(i16 1)', "'win64cc' is not supported"],
+  ['call swiftcc void @f(i16 1)', "'swiftcc' is not supported"],
 ])('refuses %s', (call, message) => {
   const diagnostics = [expect.objectContaining({ line: 2, message: expect.stringContaining(message) })];
   expect(() => pipeline.emitAssembly(moduleOf(call))).toThrow(expect.objectContaining({ diagnostics }));

@@ -36,6 +36,8 @@ export interface AssemblyStatement {
   template: string;
   /** A target that has that syntax rewrites the template in its usual one, and clears this. */
   isIntelDialect: boolean;
+  /** It is an `asm goto`, so code after the template may not run. Its labels are numbered after the operands. */
+  readonly mayJump: boolean;
   /** In the order of their numbers, and then the clobbers. */
   readonly operands: readonly AssemblyOperand[];
   /** Replaces each `$n` and `${n:modifier}` of the template. */

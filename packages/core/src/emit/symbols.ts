@@ -2,6 +2,7 @@
 import { type Binding, Expr, type McSymbol } from '../contracts/mc-symbols.js';
 import { type GiselError, NO_POSITION, type Position } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Module } from '../ir/module.js';
 import type { Addressable, GlobalSymbol } from '../ir/symbols.js';
@@ -30,6 +31,8 @@ export class Symbols {
   private readonly ofFunction = new Map<Addressable, McSymbol>();
   private blocks: (McSymbol | undefined)[] = [];
   private functionIndex = 0;
+  /** An object file needs no names for them, unless inline assembly jumps there. */
+  private namesBlocks = true;
   private readonly blockName: string;
 
   constructor(
@@ -43,6 +46,7 @@ export class Symbols {
   /** `index` is its place among the module's functions. */
   enter(fn: MachineFunction, index: number): void {
     this.functionIndex = index;
+    this.namesBlocks = this.out.kind === 'assembly' || fn.mayContain(Pseudo.INLINEASM_EDGES);
     this.blocks = new Array<McSymbol | undefined>(fn.blockLimit);
     this.ofFunction.clear();
   }
@@ -91,9 +95,8 @@ export class Symbols {
     }
   }
 
-  /** An object file needs no names for them. */
   private blockLabel(id: number): McSymbol {
-    return this.out.kind === 'object' ? this.table.label(this.blockName) : this.label('BB', `_${id}`);
+    return this.namesBlocks ? this.label('BB', `_${id}`) : this.table.label(this.blockName);
   }
 
   /** For a table of the function being emitted. */

@@ -1,10 +1,12 @@
 // The text of inline assembly: its template, with operands in the places of `$0` and `${0:modifier}`.
 import type { InlineAssemblyRules, TemplateOperand } from '../contracts/inline-assembly-rules.js';
+import { Expr } from '../contracts/mc-symbols.js';
 import type { AssemblyText } from '../contracts/streamer.js';
 import { partOf } from '../contracts/target.js';
 import type { GiselError } from '../diagnostics.js';
 import { framePointers } from '../contracts/frame-lowering.js';
-import { GroupKind, groupsOf, templateOf } from '../ir/inline-assembly.js';
+import type { Block } from '../ir/block.js';
+import { GroupKind, groupsOf, labelsOf, templateOf } from '../ir/inline-assembly.js';
 import type { Instr } from '../ir/instr.js';
 import type { Machine } from '../ir/machine.js';
 import { InstructionPrinter } from '../mc/printer/instructions.js';
@@ -49,11 +51,14 @@ export class Templates {
     const error = (message: string): GiselError => mi.fn.error(mi, message);
     const specials = new Map(Object.entries({ ...this.marks, uid: String(this.statements++) }));
     const groups = groupsOf(mi).filter(({ kind }) => kind !== GroupKind.Clobber);
+    const labels = labelsOf(mi);
     const replace = (escape: string, bare?: string, braced?: string, modifier?: string, other?: string): string => {
       let text: string | undefined;
       const number = bare ?? braced;
+      const label = labels[Number(number) - groups.length] as Block | undefined;
       if (number === undefined) text = other === '$' ? '$' : other === undefined || /[()]/.test(other) ? '' : undefined;
       else if (number === '') text = specials.get(modifier ?? '');
+      else if (label && (modifier ?? 'l') === 'l') text = this.nameOf(mi, new Expr(this.symbols.of(label)));
       else {
         const group = groups.at(Number(number));
         if (!group?.indices.length) throw error(`this inline assembly has no operand ${number}`);
@@ -80,7 +85,10 @@ export class Templates {
   private textOf(mi: Instr, index: number): string {
     if (mi.isImm(index)) return String(mi.bigImm(index));
     if (mi.isReg(index)) return this.printer.register(physical(mi, index));
-    const address = this.symbols.addressIn(mi, index);
+    return this.nameOf(mi, this.symbols.addressIn(mi, index));
+  }
+
+  private nameOf(mi: Instr, address: Expr): string {
     const { symbol } = address;
     if (!canSpell(symbol.name)) throw mi.fn.error(mi, `the name ${quoted(symbol.name)} cannot be written in assembly`);
     // The assembler finds it again by its name.

@@ -30,6 +30,8 @@ export const Pseudo = table('', {
   SUBREG_TO_REG: signature('*result = #rest *part #index'),
   BUNDLE: signature('', 'variadic'),
   INLINEASM: signature('#text #extra', 'variadic', 'side-effects'),
+  /** The blocks to which the INLINEASM before it may jump. Its template numbers them after its operands. */
+  INLINEASM_EDGES: signature('', 'variadic', 'terminator', 'meta'),
   CFI_INSTRUCTION: signature('#directive', 'meta', 'side-effects'),
   /** The exit that follows leaves the stack pointer so much higher than it was on entry. */
   POP_ARGUMENTS: signature('#bytes', 'terminator', 'side-effects'),

@@ -1,5 +1,6 @@
 // The form of INLINEASM, which is MIR's: the template, a word of effects, and then a group of operands for each
 // constraint, headed by a word that gives its kind and its length.
+import type { Block } from './block.js';
 import type { Builder } from './builder.js';
 import { Pseudo } from './generic-opcodes.js';
 import type { Instr } from './instr.js';
@@ -87,4 +88,19 @@ export function groupsOf(mi: Instr): { kind: GroupKind | undefined; indices: num
     groups.push({ kind: KINDS.at(word & 7), indices: Array.from({ length }, () => i++) });
   }
   return groups;
+}
+
+/** The labels of an `asm goto`. Its outputs are in named registers, which are live into each successor. */
+export function labelsOf(mi: Instr): Block[] {
+  let edges = mi.next;
+  while (edges && edges.opcode.isMeta && edges.opcode !== Pseudo.INLINEASM_EDGES) edges = edges.next;
+  if (edges?.opcode !== Pseudo.INLINEASM_EDGES) return [];
+  return Array.from({ length: edges.numOperands }, (_, i) => edges.object(i, 'block'));
+}
+
+/** The statement that an INLINEASM_EDGES leads from. */
+export function statementBefore(edges: Instr): Instr | undefined {
+  let mi = edges.prev;
+  while (mi?.opcode.isMeta) mi = mi.prev;
+  return mi?.opcode === Pseudo.INLINEASM ? mi : undefined;
 }

@@ -3,7 +3,9 @@ import type { Block } from '../ir/block.js';
 import { callBefore } from '../ir/exceptions.js';
 import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
+import { statementBefore } from '../ir/inline-assembly.js';
 import { type Instr, InstrFlag } from '../ir/instr.js';
+import { isVirtual } from '../ir/register.js';
 import type { Faults } from './faults.js';
 
 /** Returns whether every edge joins two blocks of the function, so that the graph can be walked. */
@@ -55,6 +57,7 @@ export function checkLayout(block: Block, faults: Faults): void {
     // llc has no such rule for blocks with generic branches, and so files exist that break it.
     if (opcode.isBranch && !opcode.isGeneric && !block.last?.opcode.isGeneric) checkTargets(mi, faults);
     if (opcode === Pseudo.UNWIND_EDGE) checkUnwindEdge(mi, faults);
+    if (opcode === Pseudo.INLINEASM_EDGES) checkAssemblyEdges(mi, faults);
     branches ||= opcode.isTerminator;
     if (mi.has(InstrFlag.Bundled)) {
       if (!mi.prev) faults.at(mi, 'this instruction is bundled with the one before it, but is the first of its block');
@@ -78,6 +81,14 @@ function checkUnwindEdge(edge: Instr, faults: Faults): void {
   checkTargets(edge, faults);
   if (!callBefore(edge)) faults.at(edge, 'an unwind edge must follow its call at once');
   if (edge.objectIf(0, 'block') === edge.fn.entry) faults.at(edge, 'the first block cannot be a landing pad');
+}
+
+function checkAssemblyEdges(edges: Instr, faults: Faults): void {
+  const statement = statementBefore(edges);
+  checkTargets(edges, faults);
+  if (!statement) faults.at(edges, 'these edges must come right after inline assembly');
+  else if (statement.regs(0).some((reg, i) => statement.isDef(i) && isVirtual(reg)))
+    faults.at(statement, 'inline assembly that may jump must name the registers of its outputs');
 }
 
 function checkIncoming(phi: Instr, faults: Faults): void {

@@ -109,12 +109,23 @@ function readSwitch(reader: OperandReader, instruction: Instruction): void {
 
 function readIndirectBranch(reader: OperandReader, instruction: Instruction): void {
   const { lexer } = reader;
-  const targets: Block[] = [];
   instruction.operands = [reader.pointer()];
   lexer.expect(Token.Comma);
+  instruction.targets = readLabels(reader);
+}
+
+function readLabels(reader: OperandReader): Block[] {
+  const { lexer } = reader;
+  const targets: Block[] = [];
   lexer.expect(Token.OpenBracket);
   while (lexer.hasItem(Token.CloseBracket, targets.length === 0)) targets.push(reader.label());
-  instruction.targets = targets;
+  return targets;
+}
+
+function readCallBranch(reader: OperandReader, call: Instruction): void {
+  readCallSite(reader, call);
+  reader.lexer.expectWord('to');
+  call.targets = [reader.label(), ...readLabels(reader)];
 }
 
 function readPhi(reader: OperandReader, phi: Instruction): void {
@@ -344,6 +355,6 @@ const SYNTAXES = new Map<string, Syntax>([
   ['invoke', readInvoke],
   ['landingpad', readLandingPad],
   ['resume', readResume],
-  ['callbr', unsupported('asm goto')],
+  ['callbr', readCallBranch],
   ...EXCEPTION_OPCODES.map((opcode) => [opcode, unsupported("Windows' exception handling with funclets")] as const),
 ]);

@@ -14,7 +14,7 @@ import { readAttachment, readMetadata } from './metadata.js';
 import { Token } from './tokens.js';
 import { readValueType } from './types.js';
 
-const TERMINATORS = new Set(['br', 'ret', 'switch', 'unreachable', 'indirectbr', 'invoke', 'resume']);
+const TERMINATORS = new Set(['br', 'ret', 'switch', 'unreachable', 'indirectbr', 'invoke', 'callbr', 'resume']);
 
 export class OperandReader {
   readonly lexer: Lexer;

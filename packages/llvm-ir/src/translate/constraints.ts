@@ -7,9 +7,11 @@ export interface Constraint extends Pick<AssemblyOperand, 'role' | 'codes' | 'is
   readonly text: string;
   /** Its argument is the address of the operand. */
   readonly isIndirect: boolean;
+  /** It stands for a block that the statement may jump to. */
+  readonly isLabel: boolean;
 }
 
-const SHAPE = /^([=~]?)([*&%]*)(.+)$/;
+const SHAPE = /^([=~!]?)([*&%]*)(.+)$/;
 /** `^` starts a code of two letters. */
 const CODE = /\{[^}]*\}|\d+|\^..|[^|]/g;
 /** Codes that stand for several. */
@@ -31,6 +33,7 @@ export function readConstraints(t: Translator, { constraints: list, template }: 
       text,
       role: prefix === '=' ? 'output' : prefix === '~' ? 'clobber' : 'input',
       isIndirect: marks.includes('*'),
+      isLabel: prefix === '!',
       isEarly: marks.includes('&'),
       codes: codes.flatMap((code) => SHORTHANDS[code] ?? code),
     };

@@ -21,7 +21,9 @@ import { ATOMIC_RULES } from './atomics.js';
 import { BRANCH_RULES } from './branches.js';
 import { translateCall, translateEntry, translateReturn } from './calls.js';
 import { COMPOSITE_RULES } from './composites.js';
+import { joinEdgeValues } from './edge-values.js';
 import { EXCEPTION_RULES } from './exceptions.js';
+import { translateAssemblyGoto } from './inline-assembly.js';
 import { MEMORY_RULES } from './memory.js';
 import type { ModuleContext } from './module-context.js';
 import { floatOf } from './operands.js';
@@ -40,6 +42,7 @@ const RULES = new Map<string, Rule>(
     ...MEMORY_RULES,
     getelementptr: translateAddress,
     call: translateCall,
+    callbr: translateAssemblyGoto,
     ret: translateReturn,
     phi: translatePhi,
   }),
@@ -54,7 +57,9 @@ export function translateFunction(
   context.position = owner.position;
   requireFunctionSupport(context.module, symbol);
   const body = context.ir.body(owner);
-  const fn = new MachineFunction(context.module, symbol, abstractCalls);
+  // The optimiser knows no edges from inline assembly, and leaves alone a function whose calls are lowered.
+  const calls = abstractCalls && body.order.every(({ terminator }) => terminator.opcode !== 'callbr') ? abstractCalls : undefined;
+  const fn = new MachineFunction(context.module, symbol, calls);
   fn.frame.maxAlign = owner.attributes.number('alignstack') || 1;
   const t = new Translator(context, owner, body, fn, buildConstant);
   createBlocks(t, body);
@@ -67,6 +72,7 @@ export function translateFunction(
   const hasLocations = findMetadata(owner.metadata, 'dbg') !== undefined;
   for (let i = 0; i < body.order.length; i++) translateBlock(t, body.order[i], hasLocations);
   completePhis(t, firstAddedId);
+  for (const definitions of t.edgeValues) joinEdgeValues(definitions);
   if (isNaked && body.parameters.some((parameter) => t.regs(parameter).some((reg) => fn.regs.useCount(reg) > 0))) {
     throw fn.error(
       undefined,

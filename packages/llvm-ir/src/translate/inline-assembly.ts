@@ -10,17 +10,18 @@ import {
   LLT,
   MemFlag,
   MemOperand,
+  Pseudo,
   type Reg,
   SymbolRef,
   isPhysical,
 } from '@gisel/core';
 import { GroupKind, type InlineAssemblyRules, type OperandGroup, buildInlineAssembly } from '@gisel/core/target';
-import type { AssemblyOperand, AssemblyStatement } from '@gisel/core/target';
+import { type AssemblyOperand, type AssemblyStatement, registerPool } from '@gisel/core/target';
 import type { IRType } from '../model/types.js';
 import type { InlineAssembly, Instruction, Value } from '../model/values.js';
 import { type Constraint, readConstraints } from './constraints.js';
 import { evaluate } from './data.js';
-import { NOTHING, type Result, type Translator } from './translator.js';
+import { NOTHING, type Result, type Rule, type Translator } from './translator.js';
 
 const MEMORY_CODES = ['m', 'o'];
 /** Clobbers that name no register. */
@@ -34,10 +35,45 @@ interface Operand extends Constraint, AssemblyOperand {
 const REFERENCE = /\$\$|\$(\d+)|\$\{(\d+)(?::\w+)?\}/g;
 
 export function translateAssembly(t: Translator, call: Instruction, assembly: InlineAssembly, b: Builder): Result {
-  const operands = matchOperands(t, call, assembly);
-  const statement: AssemblyStatement = {
-    template: assembly.template,
+  const results = buildStatement(t, call, assembly, b).receiveOutputs();
+  return call.type.kind === 'void' ? NOTHING : results;
+}
+
+/** Each way out gets a block of its own, which takes the outputs from their registers. */
+export const translateAssemblyGoto: Rule = (t, call, b) => {
+  const callee = call.operands.at(-1);
+  if (callee?.kind !== 'asm') throw t.error('only inline assembly can be the callee of a callbr');
+  const statement = buildStatement(t, call, callee.value, b);
+  const from = b.block;
+  let previous = from;
+  const exits = call.targets.map(() => (previous = t.createBlock(previous)));
+  if (exits.length > 1) b.insert(Pseudo.INLINEASM_EDGES, exits.slice(1));
+  const results = exits.map((exit, i) => {
+    from.addSuccessor(exit);
+    for (const reg of statement.outputRegisters) exit.addLiveIn(reg);
+    b.at(exit);
+    const outputs = statement.receiveOutputs();
+    b.branch(t.block(call.targets[i]));
+    exit.addSuccessor(t.block(call.targets[i]));
+    return outputs;
+  });
+  results[0].forEach((_, n) => t.edgeValues.push(new Map(exits.map((exit, i) => [exit, results[i][n]]))));
+  return call.type.kind === 'void' ? NOTHING : results[0];
+};
+
+function buildStatement(t: Translator, call: Instruction, assembly: InlineAssembly, b: Builder): Statement {
+  const all = matchOperands(t, call, assembly);
+  const [operands, labels] = [all.filter(({ isLabel }) => !isLabel), all.filter(({ isLabel }) => isLabel)];
+  if (labels.length !== Math.max(0, call.targets.length - 1))
+    throw t.error('inline assembly needs a label constraint for each block that it may jump to');
+  const order = [...operands.filter(({ role }) => role !== 'clobber'), ...labels];
+  const renumber = (reference: string): string =>
+    reference.replace(/\d+/, (n) => (Number(n) < order.length ? String(order.indexOf(all[Number(n)])) : n));
+  const mayJump = call.opcode === 'callbr';
+  const text: AssemblyStatement = {
+    template: mayJump ? assembly.template.replace(REFERENCE, renumber) : assembly.template,
     isIntelDialect: assembly.isIntelDialect,
+    mayJump,
     operands,
     respell(n, spell) {
       this.template = this.template.replace(REFERENCE, (reference, bare?: string, braced?: string) =>
@@ -46,11 +82,12 @@ export function translateAssembly(t: Translator, call: Instruction, assembly: In
     },
     error: (message) => t.error(message),
   };
-  t.fn.machine.target.inlineAssembly?.rewrite?.(statement);
-  if (statement.isIntelDialect && hasCode(statement.template))
+  t.fn.machine.target.inlineAssembly?.rewrite?.(text);
+  if (text.isIntelDialect && hasCode(text.template))
     throw t.error("inline assembly in Intel's syntax is not supported by this target");
-  const results = new Statement(t, b, operands).build(statement.template, assembly.sideEffects);
-  return call.type.kind === 'void' ? NOTHING : results;
+  const statement = new Statement(t, b, operands, mayJump);
+  statement.build(text.template, assembly.sideEffects);
+  return statement;
 }
 
 const hasCode = (template: string): boolean => template.trim() !== '';
@@ -65,10 +102,13 @@ function matchOperands(t: Translator, call: Instruction, assembly: InlineAssembl
     const inMemory = constraint.codes.some((code) => MEMORY_CODES.includes(code));
     const place = inMemory && (isIndirect || constraint.codes.length === 1) ? 'memory' : 'register';
     const bare: Operand = { ...constraint, place, argument: undefined, type: undefined, addressSpace: undefined };
-    if (role === 'clobber') return bare;
+    if (role === 'clobber' || constraint.isLabel) return bare;
     if (role === 'output' && !isIndirect) return { ...bare, type: leaves.at(results++)?.type };
     const pointee = call.call?.argumentAttributes.at(args)?.type;
     const argument = call.operands.at(args++);
+    // Before LLVM 15, a label is an argument.
+    if (argument?.kind === 'blockaddress' && call.targets.some(({ name }, i) => i > 0 && name === argument.value.block))
+      return { ...bare, isLabel: true };
     const addressSpace = isIndirect && argument?.type.kind === 'pointer' ? t.typeOf(argument).addressSpace : undefined;
     const isConstant = argument && !isIndirect && constantFor(t, constraint.codes, argument) !== undefined;
     const type = typeOf(isIndirect ? pointee : argument?.type);
@@ -112,11 +152,12 @@ class Statement {
     private readonly t: Translator,
     private readonly b: Builder,
     private readonly operands: readonly Operand[],
+    private readonly mayJump: boolean,
   ) {
     this.rules = t.fn.machine.target.inlineAssembly;
   }
 
-  build(template: string, sideEffects: boolean): Reg[] {
+  build(template: string, sideEffects: boolean): void {
     const { t, b, operands, groups } = this;
     for (const operand of operands) if (operand.role !== 'clobber') groups.push(this.groupFor(operand));
     for (const operand of operands) if (operand.role === 'clobber') this.addClobber(operand);
@@ -129,7 +170,17 @@ class Statement {
       operands.some(({ isIndirect, codes }) => isIndirect || codes[0] === '{memory}');
     const settled = groups.map((group) => this.withoutConflict(group));
     buildInlineAssembly(b, template, { sideEffects, touchesMemory }, settled);
+  }
 
+  get outputRegisters(): Reg[] {
+    return this.groups.flatMap(({ kind, operands }) =>
+      kind === GroupKind.Output || kind === GroupKind.EarlyOutput ? (operands as Reg[]) : [],
+    );
+  }
+
+  /** Returns the results, and stores the outputs that have addresses. */
+  receiveOutputs(): Reg[] {
+    const { t, b, operands, groups } = this;
     const outputs = operands
       .filter(({ role }) => role !== 'clobber')
       .flatMap((operand, i) => {
@@ -164,7 +215,8 @@ class Statement {
     }
     if (role === 'output' || !argument) {
       const widest = type && given?.type && given.type.bits > type.bits ? { ...operand, type: given.type } : operand;
-      return { kind: isEarly ? GroupKind.EarlyOutput : GroupKind.Output, operands: this.needRegisters(widest) };
+      const regs = this.needRegisters(widest);
+      return { kind: isEarly ? GroupKind.EarlyOutput : GroupKind.Output, operands: this.mayJump ? this.fix(regs) : regs };
     }
     const constant = isIndirect ? undefined : constantFor(t, codes, argument);
     if (constant !== undefined) return { kind: GroupKind.Immediate, operands: [constant] };
@@ -176,6 +228,27 @@ class Statement {
     const address = this.slotFor(type);
     this.store(value, address);
     return this.inMemory(operand, address);
+  }
+
+  /** Nothing can come between a statement and its jumps, as a spill of an output would: so each gets a register now. */
+  private fix(regs: readonly Reg[]): Reg[] {
+    const { fn } = this.t;
+    const { registers, frame } = fn.machine.target;
+    const named = this.operands.flatMap(({ codes, role, type }) =>
+      codes.flatMap((code) =>
+        code.startsWith('{') && !STATES.includes(code) ? this.named(code, role === 'clobber' ? 0 : (type?.bits ?? 0)) : [],
+      ),
+    );
+    const taken = [...named, ...this.outputRegisters, ...(frame ? [frame.framePointer, frame.basePointer] : [])];
+    return regs.map((reg) => {
+      const regClass = fn.regs.regClass(reg);
+      if (!regClass) return reg;
+      const { order } = registerPool(fn).candidates(regClass);
+      const free = order.find((each) => !taken.some((other) => registers.overlap(each, other)));
+      if (free === undefined) throw this.t.error('this inline assembly needs more registers than there are');
+      taken.push(free);
+      return free;
+    });
   }
 
   private slotFor(type: LLT): Reg {

@@ -43,6 +43,8 @@ export class Translator {
   readonly openPhis: { readonly phi: Instruction; readonly parts: readonly Instr[] }[] = [];
   /** By landing pad that several invokes lead to: the phis of the exception and the selector. */
   readonly landingPhis = new Map<Block, readonly Instr[]>();
+  /** The outputs of each `callbr`. See edge-values.ts. */
+  readonly edgeValues: ReadonlyMap<MachineBlock, Reg>[] = [];
   /** A tail call has ended the current block. */
   hasReturned = false;
   /** One has taken the place of a jump to a block that returns. */

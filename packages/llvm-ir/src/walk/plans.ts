@@ -48,7 +48,7 @@ const ACTIONS: Readonly<Record<string, Action | undefined>> = {
 };
 
 /** These depend on more of the function than their operands. */
-const STAGED = new Set(['indirectbr']);
+const STAGED = new Set(['indirectbr', 'callbr']);
 const STAGED_INTRINSICS = /^llvm\.(objectsize|is\.constant|va_start|stacksave|stackrestore)\b/;
 const STAGED_CALLS = ['returns_twice', 'dontcall-warn', 'dontcall-error', 'trap-func-name'];
 const HINTS = /^llvm\.(lifetime|assume|experimental\.noalias)\b/;

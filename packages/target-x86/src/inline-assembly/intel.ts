@@ -93,7 +93,9 @@ function mnemonicFor(word: string, operands: readonly Operand[]): string {
   const bits = operands.find(({ kind }) => kind === 'memory')?.bits ?? 0;
   const suffix = SUFFIXES[bits] ?? '';
   if (operands.length === 0 && /^(movs|cmps|stos|lods|scas|ins|outs)d$/.test(word)) return `${word.slice(0, -1)}l`;
-  if (/^mov[sz]xd?$/.test(word) && suffix) return word.slice(0, 4) + suffix + (SUFFIXES[operands[0].bits ?? 0] ?? '');
+  const [to = '', from = ''] = operands.map((each) => SUFFIXES[each.bits ?? 0]);
+  if (/^mov[sz]xd?$/.test(word) && from) return word.slice(0, 4) + from + to;
+  if (word === 'mov' && operands.at(1)?.kind === 'immediate') return word + to;
   if (/^fi(ld|stt?p?|add|mul|subr?|divr?|comp?)$/.test(word)) return word + (X87_INTEGER[bits] ?? '');
   if (/^f(ld|stp?|add|mul|subr?|divr?|comp?)$/.test(word) && bits) return word + (X87_FLOAT[bits] ?? '');
   // Where the result is not the top of the x87's stack, AT&T's assemblers have these the other way round.

@@ -45,7 +45,7 @@ const MODIFIER_BITS: Readonly<Record<string, number | undefined>> = { b: 8, h: 8
 function referenceIn(text: string, operands: readonly AssemblyOperand[]): Reference | undefined {
   const match = /^\$\{?(\d+)(?::(\w))?\}?$/.exec(text);
   const operand = match && operands.at(Number(match[1]));
-  if (!operand) return undefined;
+  if (!operand || operand.role === 'clobber') return undefined;
   if (operand.place !== 'register') return { kind: operand.place };
   const modifier = match.at(2) ?? '';
   const isSse = /^([xv]|Y.|\{[xyz]mm.*)$/.test(operand.codes[0]);
@@ -72,6 +72,8 @@ export function rewrite(statement: AssemblyStatement): void {
   if (statement.isIntelDialect) leaveIntel(statement);
   for (const operand of operands) operand.codes = operand.codes.map((code) => SYNONYMS[code] ?? code);
   chooseAmongFew(operands);
+  if (statement.mayJump && operands.some(({ role, codes }) => role !== 'clobber' && /^(\{@cc|\{st|f$)/.test(codes[0])))
+    throw statement.error("'asm goto' cannot have an operand in the flags or on the x87's stack");
   operands.forEach((operand, n) => {
     statement.respell(n, (reference) => bySize(reference, n, operand));
     const condition = /^\{@cc(\w+)\}$/.exec(operand.codes[0])?.[1] ?? '';

@@ -8,6 +8,7 @@ import type { Block } from '../../ir/block.js';
 import { callBefore } from '../../ir/exceptions.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { Pseudo } from '../../ir/generic-opcodes.js';
+import { statementBefore } from '../../ir/inline-assembly.js';
 import type { Instr } from '../../ir/instr.js';
 
 export enum Phase {
@@ -27,7 +28,7 @@ export const indexAt = (position: number): number => position >> 2;
 export class BlockSpan {
   start = 0;
   end = 0;
-  /** The last position at which code can be added: before the terminators, or a call that unwinds to a pad. */
+  /** The last position at which code can be added: before the terminators, or what they lead from. */
   exit = 0;
   /** The code itself keeps a physical register live into it. */
   hadLiveIns = false;
@@ -108,6 +109,8 @@ export class SlotIndexes {
         continue;
       }
       if (mi.opcode === Pseudo.UNWIND_EDGE) span.exit = positionOf(code.lastIndexOf(callBefore(mi)), Phase.Before);
+      if (mi.opcode === Pseudo.INLINEASM_EDGES)
+        span.exit = positionOf(code.lastIndexOf(statementBefore(mi)), Phase.Before);
       if (mi.opcode.isTerminator) span.exit ||= positionOf(code.length, Phase.Before);
       code.push(mi);
       spanByIndex.push(span);
