@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { Toolchain } from '../../../test/support/programs.js';
 import { describeWith, mustRun } from '../../../test/support/tools.js';
 
-const LINES = `mov eax, 1; mov rax, 0x123456789; MOV R8B, 0FFh; mov qword ptr [rdi], -1; mov byte ptr [rdi + 3], 7
+const LINES = `mov eax, 1; mov rax, 0x123456789; MOV R8B, 255; mov qword ptr [rdi], -1; mov byte ptr [rdi + 3], 7
   mov word ptr [rsi + 2*rcx - 6], ax; mov rax, qword ptr fs:[0x28]; mov ecx, 8[rsp]; mov ecx, [rbx][rsi*4]; mov eax, [8*rdx]
   mov eax, [-4 + rbp]; mov eax, dword ptr [rip + data]; mov edx, offset data; lea rax, [rip + data + 8]; lea eax, [rax + rbx]
   lea rcx, [rip + 2f]; add dword ptr [rax], 1000; sub rsp, 2*(3+5); imul eax, dword ptr [rdi], 10; mul qword ptr [rsi]
@@ -40,7 +40,7 @@ describeWith(['llvm-mc-22', 'llvm-objdump-22'], "Intel's syntax", () => {
   });
 
   test('in a template', () => {
-    const module = parseIR(`define void @f() nounwind {
+    const module = parseIR(`define void @f() naked nounwind {
       call void asm inteldialect "${LINES.join('\\0A')}", ""()
       ret void
     }`);

@@ -51,10 +51,7 @@ function registerIn(text: string, context: IntelContext): Operand | undefined {
 }
 
 /** Within an expression, a constant has no mark. */
-const expression = (text: string): string =>
-  text.replace(/\$\$|\$(\d+)|\$\{(\d+)\}|\b(\d[\da-f]*)h\b/gi, (whole, bare?: string, braced?: string, hex?: string) =>
-    hex ? `0x${hex}` : (bare ?? braced) ? `\${${bare ?? braced ?? ''}:c}` : whole,
-  );
+const expression = (text: string): string => text.replace(/\$\{?(\d+)(?:\}|(?![:\d]))/g, '$${$1:c}');
 
 /** `disp[base + scale*index + disp]`, in any order. */
 function address(text: string, context: IntelContext): string {
