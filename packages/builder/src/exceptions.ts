@@ -1,13 +1,15 @@
 // Regions of a function whose calls may unwind to a handler or a cleanup.
 import { G, IntPredicate, type Reg, s1, s32 } from '@gisel/core';
-import { type Clause, buildLanding, buildResume, buildSelector } from '@gisel/core/target';
+import { type Clause, type TypeInfo, buildLanding, buildResume, buildSelector } from '@gisel/core/target';
 import { Label, type Recording } from './recording.js';
 import type { Translation } from './translation.js';
 import { ptr } from './types.js';
-import type { Address } from './value.js';
+import { Address, type Value } from './value.js';
 
 /** A global that the personality compares exceptions with, or null for all of them. */
-export type Caught = Address | null;
+export type Caught = Value | null;
+
+const typeInfo = (t: Translation, type: Caught): TypeInfo => (type instanceof Address ? t.symbolOf(type) : undefined);
 
 export class Region {
   /** Where its exceptions arrive: those of its own calls, and those that a region within it has not taken. */
@@ -46,8 +48,8 @@ export class Region {
   }
 
   /** Whether the exception is of that type. */
-  matches(t: Translation, type: Address): Reg {
-    const wanted = buildSelector(t.b, t.b.regOf(s32), t.symbolOf(type));
+  matches(t: Translation, type: Value): Reg {
+    const wanted = buildSelector(t.b, t.b.regOf(s32), typeInfo(t, type));
     return t.b.insert(G.ICMP, [s1, IntPredicate.eq, t.locals.read(this.selector, s32), wanted]).reg(0);
   }
 
@@ -76,7 +78,7 @@ export class Region {
       for (const type of region.types) types.add(type);
       cleans ||= region.types.length === 0;
     }
-    const catches = Array.from(types, (type): Clause => ({ kind: 'catch', type: type ? t.symbolOf(type) : undefined }));
+    const catches = Array.from(types, (type): Clause => ({ kind: 'catch', type: typeInfo(t, type) }));
     return cleans ? [...catches, { kind: 'cleanup' }] : catches;
   }
 }

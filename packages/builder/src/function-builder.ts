@@ -132,16 +132,17 @@ export class FunctionBuilder<S extends AnySignature = Signature> extends Calls<S
    * or null for every exception. The handler gets the unwinder's pointer to the exception.
    */
   tryCatch(body: () => void, handlers: readonly CatchHandler[]): void {
+    const given: unknown = handlers;
     const isHandler = (pair: unknown): boolean =>
       Array.isArray(pair) && (pair[0] === null || pair[0] instanceof Address) && !callbackFault(pair[1]);
-    if (!Array.isArray(handlers as unknown) || handlers.length === 0 || !handlers.every(isHandler))
+    if (!Array.isArray(given) || handlers.length === 0 || !handlers.every(isHandler))
       throw this.recording.error('expected a list of handlers: each a global or null, and a function');
     this.guard(
       body,
-      handlers.map(([type]) => type as Caught),
+      handlers.map(([type]) => type),
       (region, end) => {
         for (const [type, handle] of handlers) {
-          this.if(type === null || this.compute(bool, (t) => region.matches(t, type as Address)), () => {
+          this.if(type === null || this.compute(bool, (t) => region.matches(t, type)), () => {
             handle(this.compute(ptr, (t) => region.exceptionIn(t)));
             this.jump(end);
           });

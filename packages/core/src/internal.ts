@@ -93,5 +93,5 @@ export { quoted } from './mc/printer/spelling.js';
 
 // For DWARF
 export { DWARF_VERSION } from './mc/dwarf/line-table.js';
-export { framePointers, needsRealignment } from './contracts/frame-lowering.js';
+export { needsRealignment } from './contracts/frame-lowering.js';
 export { partOf } from './contracts/target.js';

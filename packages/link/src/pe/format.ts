@@ -16,7 +16,7 @@ export enum Selection { NoDuplicates = 1, Associative = 5, Largest }
 
 /** The five after `Relative` count from that many more bytes past the field. */
 // prettier-ignore
-export enum RelocationType { None, Address64, Address32, ImageOffset, Relative, Section = 10, SectionOffset }
+export const RelocationType = { None: 0, Address64: 1, Address32: 2, ImageOffset: 3, Relative: 4, Section: 10, SectionOffset: 11 };
 
 // prettier-ignore
 export enum Directory { Exports, Imports, Resources, Exceptions, BaseRelocations = 5, ThreadLocals = 9, ImportAddresses = 12 }

@@ -6,7 +6,6 @@ import type { Directives } from './directives.js';
 import {
   AMD64,
   Characteristic,
-  type Directory,
   FILE_HEADER_SIZE,
   IMAGE_BASE,
   PAGE_SIZE,
@@ -38,7 +37,7 @@ export interface Span {
 interface Image extends Pick<Directives, 'subsystem' | 'stackSize'> {
   readonly layout: Layout;
   readonly entry: number;
-  readonly directories: ReadonlyMap<Directory, Span | undefined>;
+  readonly directories: ReadonlyMap<number, Span | undefined>;
   readonly locals: readonly LinkSymbol[];
   readonly globals: readonly LinkSymbol[];
 }

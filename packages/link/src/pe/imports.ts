@@ -53,7 +53,7 @@ export class Imports {
     if (symbol.name.startsWith(IMPORT_PREFIX)) return { ...relocation, symbol: slot };
     if (entry.type === SymbolType.Function) return { ...relocation, symbol: this.stub(slot) };
     if (!chunk.isLoaded) return [];
-    if ((type as RelocationType) !== RelocationType.Address64 || !/^\.r?data($|[$.])/.test(chunk.name)) {
+    if (type !== RelocationType.Address64 || !/^\.r?data($|[$.])/.test(chunk.name)) {
       const message = `'${shown(symbol.name)}' is a variable of ${library.soname}, which '${chunk.name}' cannot reach`;
       throw errorIn(chunk.file, message, 'declare it dllimport');
     }

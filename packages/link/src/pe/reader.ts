@@ -37,7 +37,7 @@ export interface SymbolEntry {
 export interface RelocationEntry {
   readonly offset: number;
   readonly symbol: number;
-  readonly type: RelocationType;
+  readonly type: number;
 }
 
 const BIG_HEADER_SIZE = 56;

@@ -5,7 +5,7 @@ import { shown } from '../symbol-table.js';
 import { Writer } from '../writer.js';
 import { IMAGE_BASE, PAGE_SIZE, RelocationType } from './format.js';
 
-export const sizeOf = (type: RelocationType): number =>
+export const sizeOf = (type: number): number =>
   type === RelocationType.Address64 ? 8 : type === RelocationType.Section ? 2 : 4;
 
 /** Whether a call or a jump has its distance at this offset. */
@@ -13,7 +13,7 @@ const isBranch = (code: Uint8Array, offset: number): boolean =>
   code[offset - 1] >> 1 === 0x74 || (code[offset - 2] === 0x0f && code[offset - 1] >> 4 === 8);
 
 /** It is not a number if the symbol has no place in the program to count from. */
-function valueOf(chunk: Chunk, { offset, symbol, addend }: Relocation, type: RelocationType): number {
+function valueOf(chunk: Chunk, { offset, symbol, addend }: Relocation, type: number): number {
   const [target, output] = [symbol.address + addend, symbol.chunk?.output];
   if (type === RelocationType.Address64 || type === RelocationType.Address32) return target;
   if (!output) return NaN;
@@ -26,7 +26,7 @@ export function relocate(chunk: Chunk, bytes: Uint8Array): void {
   const out = new Writer(bytes);
   for (const relocation of chunk.relocations) {
     const { offset, symbol } = relocation;
-    const type = relocation.type as RelocationType;
+    const type = relocation.type;
     const fault = (text: string): Error => errorIn(chunk.file, `the section '${chunk.name}' ${text}`);
     // Code tests a weak function before it calls that.
     if (!symbol.isDefined && type === RelocationType.Relative && isBranch(bytes, offset)) continue;
@@ -49,7 +49,7 @@ export function baseRelocations(chunks: readonly Chunk[]): Uint8Array {
   const pages = new Map<number, number[]>();
   for (const { isLoaded, relocations, address } of chunks) {
     for (const { type, symbol, offset } of isLoaded ? relocations : []) {
-      if ((type as RelocationType) !== RelocationType.Address64 || !symbol.chunk) continue;
+      if (type !== RelocationType.Address64 || !symbol.chunk) continue;
       const at = address + offset - IMAGE_BASE;
       const [page, entry] = [at - (at % PAGE_SIZE), (DIR64 << 12) | (at % PAGE_SIZE)];
       if (pages.get(page)?.push(entry) === undefined) pages.set(page, [entry]);

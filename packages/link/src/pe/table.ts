@@ -31,7 +31,7 @@ export class Table {
     return this;
   }
 
-  refer(type: RelocationType, symbol: LinkSymbol, addend = 0): this {
+  refer(type: number, symbol: LinkSymbol, addend = 0): this {
     this.chunk.relocations.push({ offset: this.bytes.length, type, symbol, addend });
     return this.put(sizeOf(type), 0);
   }

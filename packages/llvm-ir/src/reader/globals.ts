@@ -154,13 +154,9 @@ function readOption(context: ReaderContext, global: IRGlobal): boolean {
     global.comdat = comdats.entities.get(name) ?? comdats.promise(name, start, { name, selection: 'any' });
   } else if (word === 'gc' || word === 'partition' || word === 'code_model') {
     global.clauses = [...global.clauses, [lexer.takeWord(), lexer.takeString()]];
-  } else if (word === 'prefix' || word === 'prologue') {
+  } else if (word === 'prefix' || word === 'prologue' || word === 'personality') {
     global.clauses = [...global.clauses, [lexer.takeWord(), '']];
     global[word] = readTypedConstant(context);
-  } else if (word === 'personality') {
-    global.clauses = [...global.clauses, [lexer.takeWord(), '']];
-    const constant = readTypedConstant(context);
-    if (word === 'personality') global.personality = constant;
   } else if (SANITIZER_MARKS.includes(word)) {
     global.clauses = [...global.clauses, [lexer.takeWord(), '']];
   } else {

@@ -89,7 +89,7 @@ export const halfwordShift = (bits: number): OperandShape =>
   );
 
 /** `plain` is the extension that changes nothing, which may be written as `lsl` or left out. */
-function readExtend(parser: AssemblyParser, allowed: readonly Extend[], plain: Extend | undefined): [number, number?] {
+function readExtend(parser: AssemblyParser, allowed: readonly number[], plain: Extend | undefined): [number, number?] {
   if (!parser.accept(',')) return [plain ?? NaN];
   const kind = parser.accept('lsl') ? (plain ?? NaN) : 8 * readWord(parser, EXTENDS);
   const { at } = parser;

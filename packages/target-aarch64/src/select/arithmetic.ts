@@ -1,5 +1,5 @@
 // Sums, differences and products, with what each can do to its last source for free.
-import { type Builder, type Dst, G, type Instr, type Opcode, type Reg } from '@gisel/core';
+import { type Builder, G, type Instr, type Opcode, type Reg } from '@gisel/core';
 import {
   type Emitter,
   P,
@@ -161,7 +161,7 @@ const withCarry =
 export const direct =
   (opcode: Sized): Emitter =>
   (b, { root }) =>
-    void b.insert(opcode(root.type(0).bits), root.regs(0) as Dst[]);
+    void b.insert(opcode(root.type(0).bits), root.regs(0));
 
 const DIRECT: readonly (readonly [Opcode, string])[] = [
   [G.SDIV, 'SDIV?'],

@@ -26,7 +26,7 @@ function stepsOf(fn: MachineFunction): Map<Instr, Step> {
       const isPush = offset === depth + SLOT && next?.directive === 'offset' && next.offset === -offset;
       steps.set(mi, isPush ? { name: 'pushreg', reg: next.register } : { name: 'stackalloc', bytes: offset - depth });
       depth = offset;
-      if (isPush) mi = mi.next as Instr;
+      if (isPush && mi.next) mi = mi.next;
     } else if (directive === 'offset' && reg !== undefined) {
       const isVector = fn.machine.target.registers.info(reg).bits > 8 * SLOT;
       steps.set(mi, { name: isVector ? 'savexmm' : 'savereg', reg, bytes: depth + offset });
