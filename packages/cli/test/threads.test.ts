@@ -35,12 +35,24 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out, <2 x i16> %unused) {
   ret void
 }`;
 
+const EDGES = `
+declare i32 @personality(...)
+define void @f(ptr %g) personality ptr @personality {
+  invoke void %g() to label %next unwind label %pad
+next: callbr void asm "b \${0:l}", "!i"() to label %done [label %jumped]
+jumped: unreachable
+done: ret void
+pad: %caught = landingpad { ptr, i32 } catch ptr null
+  ret void
+}`;
+
 const moduleOf = (count: number) =>
   `@g = global ptr null${Array.from({ length: count }, (_, n) => scalar(n)).join('')}`;
 
 test.each([
   ['MIPS at -O0', { target: mips, optLevel: 0 }, moduleOf(3)],
   ['position-independent MIPS', { target: mips, relocationModel: 'pic' }, moduleOf(3)],
+  ['code with unwind edges and asm goto', { target: mips }, EDGES],
   ['AMDGPU', { target: amdgpu, cpu: 'gfx1030' }, KERNEL],
 ])('%s is emitted from serialized functions as from the functions themselves', (_, options, ir) => {
   const pipeline = createPipeline(options);

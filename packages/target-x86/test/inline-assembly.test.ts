@@ -10,6 +10,7 @@ test.each([
   ['call void asm "inc${0:z} $0", "{si}"(i16 %x)', 'incw %si'],
   ['call void asm "jmp thunk_${0:V}", "{r11}"(i64 1)', 'jmp thunk_r11'],
   ['call void asm "call ${0:A}", "{r11}"(i64 1)', 'call *%r11'],
+  ['call void asm "call ${0:P}", "X"(ptr @f)', 'call f'],
   ['call void asm "outb %al, $0", "N{dx}"(i8 -128)', 'outb %al, $128'],
   ['call void asm "outb %al, $0", "N{dx}"(i16 %x)', 'outb %al, %dx'],
   ['call i32 asm "incq ${0:q}", "=r,0"(i64 7)', 'incq %r'],

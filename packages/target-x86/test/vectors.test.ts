@@ -47,8 +47,11 @@ test.each([
   expect(() => compile(ir)).toThrow(new RegExp(`:2:3: .*${message}`));
 });
 
-test('with AVX, a wide vector does not cross a call', () => {
+test('with AVX, a wide vector crosses only the direct calls of a local function', () => {
   const ir = 'declare void @g(<8 x i32>)\ndefine void @f() {\n  call void @g(<8 x i32> zeroinitializer)\n  ret void\n}';
   expect(compile(ir)).toContain('%xmm1');
   expect(() => compile(ir, '+avx')).toThrow(/:3:3: .*with AVX/);
+  const local = ir.replace('declare void @g(<8 x i32>)', 'define internal void @g(<8 x i32>) { ret void }');
+  expect(compile(local, '+avx')).toContain('%xmm1');
+  expect(() => compile(`@p = global ptr @g\n${local}`, '+avx')).toThrow(/:1:1: .*with AVX/);
 });

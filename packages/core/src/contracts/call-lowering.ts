@@ -103,8 +103,11 @@ export interface CallLowering {
   ): AggregatePassing | undefined;
   /** @internal Where a result of one part travels, if that is all in registers. */
   resultPlacement?(fn: MachineFunction, value: CallValue): Placement | undefined;
-  /** Why a program may not take this address, if a call through it would go wrong. A front end reports that. */
-  refuseAddress?(symbol: GlobalSymbol, machine: Machine): string | undefined;
+  /**
+   * Why a program may not take this address, if a call through it would go wrong. A front end reports that.
+   * `partTypes` gives the types of a function's parameters and results, if the front end can tell.
+   */
+  refuseAddress?(symbol: GlobalSymbol, machine: Machine, partTypes?: () => readonly LLT[]): string | undefined;
 }
 
 /** A lowering that has these methods, and takes all others from `calls`. */

@@ -2,7 +2,7 @@
 import { type Binding, Expr, type McSymbol } from '../contracts/mc-symbols.js';
 import { type GiselError, NO_POSITION, type Position } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
-import { Pseudo } from '../ir/generic-opcodes.js';
+import { hasAssemblyEdges } from '../ir/inline-assembly.js';
 import type { Instr } from '../ir/instr.js';
 import type { Module } from '../ir/module.js';
 import type { Addressable, GlobalSymbol } from '../ir/symbols.js';
@@ -46,7 +46,7 @@ export class Symbols {
   /** `index` is its place among the module's functions. */
   enter(fn: MachineFunction, index: number): void {
     this.functionIndex = index;
-    this.namesBlocks = this.out.kind === 'assembly' || fn.mayContain(Pseudo.INLINEASM_EDGES);
+    this.namesBlocks = this.out.kind === 'assembly' || hasAssemblyEdges(fn);
     this.blocks = new Array<McSymbol | undefined>(fn.blockLimit);
     this.ofFunction.clear();
   }

@@ -2,6 +2,7 @@
 // constraint, headed by a word that gives its kind and its length.
 import type { Block } from './block.js';
 import type { Builder } from './builder.js';
+import type { MachineFunction } from './function.js';
 import { Pseudo } from './generic-opcodes.js';
 import type { Instr } from './instr.js';
 import { SymbolRef } from './operand.js';
@@ -97,6 +98,10 @@ export function labelsOf(mi: Instr): Block[] {
   if (edges?.opcode !== Pseudo.INLINEASM_EDGES) return [];
   return Array.from({ length: edges.numOperands }, (_, i) => edges.object(i, 'block'));
 }
+
+export const hasAssemblyEdges = (fn: MachineFunction): boolean =>
+  fn.mayContain(Pseudo.INLINEASM_EDGES) &&
+  fn.blocks().some((block) => block.instructions().some(({ opcode }) => opcode === Pseudo.INLINEASM_EDGES));
 
 /** The statement that an INLINEASM_EDGES leads from. */
 export function statementBefore(edges: Instr): Instr | undefined {

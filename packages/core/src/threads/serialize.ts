@@ -165,6 +165,7 @@ class Deserializer {
       operands[i] = word === (word | 0) ? word | 0 : (this.value(word - INDIRECT) as Packed);
     }
     const mi = new Instr(opcode as Opcode, operands, this.word() | 0, block);
+    this.fn.record(mi);
     mi.position = this.word() | 0;
     mi.debugLocation = this.next() as DebugLocation | undefined;
     const base = this.next() as FrameObject | undefined;

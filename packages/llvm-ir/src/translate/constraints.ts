@@ -17,7 +17,7 @@ const CODE = /\{[^}]*\}|\d+|\^..|[^|]/g;
 /** Codes that stand for several. */
 const SHORTHANDS: Readonly<Record<string, readonly string[] | undefined>> = {
   g: ['i', 'r', 'm'],
-  X: ['i', 'r', 'm'],
+  X: ['i', 'r', 'm', 'X'],
   p: ['r'],
 };
 

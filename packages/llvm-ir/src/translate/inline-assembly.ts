@@ -129,7 +129,8 @@ function constantFor(t: Translator, codes: readonly string[], argument: Value): 
   const takesSymbol = codes.includes('i') || (codes.includes('s') && !rules?.classes.s);
   // An address is left to a register if there is the choice: not every one is known at link time.
   const isNumber = kind === 'integer' || kind === 'zero';
-  if (bits > 64 || !(isNumber || (takesSymbol && !codes.includes('r')))) return undefined;
+  const isCallee = codes.includes('X') && kind === 'global' && argument.value.kind === 'function';
+  if (bits > 64 || !(isNumber || isCallee || (takesSymbol && !codes.includes('r')))) return undefined;
   const { symbol, base, offset } = evaluate(t.context, argument);
   if (base) return undefined;
   const value = bits === 1 ? offset : BigInt.asIntN(bits, offset);
@@ -216,7 +217,10 @@ class Statement {
     if (role === 'output' || !argument) {
       const widest = type && given?.type && given.type.bits > type.bits ? { ...operand, type: given.type } : operand;
       const regs = this.needRegisters(widest);
-      return { kind: isEarly ? GroupKind.EarlyOutput : GroupKind.Output, operands: this.mayJump ? this.fix(regs) : regs };
+      return {
+        kind: isEarly ? GroupKind.EarlyOutput : GroupKind.Output,
+        operands: this.mayJump ? this.fix(regs) : regs,
+      };
     }
     const constant = isIndirect ? undefined : constantFor(t, codes, argument);
     if (constant !== undefined) return { kind: GroupKind.Immediate, operands: [constant] };
@@ -236,7 +240,9 @@ class Statement {
     const { registers, frame } = fn.machine.target;
     const named = this.operands.flatMap(({ codes, role, type }) =>
       codes.flatMap((code) =>
-        code.startsWith('{') && !STATES.includes(code) ? this.named(code, role === 'clobber' ? 0 : (type?.bits ?? 0)) : [],
+        code.startsWith('{') && !STATES.includes(code)
+          ? this.named(code, role === 'clobber' ? 0 : (type?.bits ?? 0))
+          : [],
       ),
     );
     const taken = [...named, ...this.outputRegisters, ...(frame ? [frame.framePointer, frame.basePointer] : [])];

@@ -4,6 +4,7 @@ import {
   type GiselError,
   type GlobalFunction,
   type GlobalSymbol,
+  type LLT,
   type Machine,
   type Module,
   NO_POSITION,
@@ -42,9 +43,14 @@ export class ModuleContext extends Extensible {
   /** For a global that is used as a value, and not only called. */
   addressTaken(global: IRGlobal): GlobalSymbol {
     const symbol = this.symbolOf(global);
-    const refusal = this.machine.target.calls?.refuseAddress?.(symbol, this.machine);
+    const refusal = this.machine.target.calls?.refuseAddress?.(symbol, this.machine, this.partTypes.bind(this, global));
     if (refusal !== undefined) throw this.error(refusal);
     return symbol;
+  }
+
+  private partTypes({ valueType: { members, element } }: IRGlobal): LLT[] {
+    const types = element.kind === 'void' ? members : [...members, element];
+    return types.flatMap((type) => this.layouts.leaves(type).map((leaf) => leaf.type));
   }
 
   addressOf({ owner, block }: { owner: IRFunction; block: LocalName }): BlockAddress {

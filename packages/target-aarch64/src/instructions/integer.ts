@@ -117,7 +117,7 @@ function bitFields(define: Define, sf: number, bits: number): void {
   row('lsl', 2, '{Rn}, #{lsb}', 'back:6 kept:6', 'LSL?i');
   for (const [letter, width] of Object.entries({ b: 8, h: 16, w: 32 })) {
     if (width < bits) row(`sxt${letter}`, 0, '{Wn}', `000000 ${binary(width - 1, 6)}`);
-    if (width < 32 && !sf) row(`uxt${letter}`, 2, '{Wn}', `000000 ${binary(width - 1, 6)}`);
+    if (bits === Math.max(32, 2 * width)) row(`uxt${letter}`, 2, '{Wn}', `000000 ${binary(width - 1, 6)}`);
   }
   define('EXTR?', 'extr {Rd}, {Rn}, {Rm}, #{lsb}', `${sf} 00100111 ${sf} 0 Rm lsb:6 Rn Rd`, columns);
   define('ROR?i', 'ror {Rd}, {Rn}, #{lsb}', `${sf} 00100111 ${sf} 0 Rn lsb:6 Rn Rd`, columns);
