@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { preservingCalls, tailCallRing } from './support/conventions.js';
+import { DARWIN_TOOLS, DarwinToolchain } from './support/darwin.js';
 import { LINUX_TOOLS, objectFor, withLlc } from './support/linux-targets.js';
 import { Toolchain, expectAgreement } from './support/programs.js';
 import { type Halves, signaturesInIR } from './support/signatures.js';
@@ -58,6 +59,18 @@ describeWith(LINUX_TOOLS, 'calling conventions', () => {
   test.each(['x86_64', 'aarch64', 'mipsel'])('%s: arguments and results', (arch) => {
     agree(arch, 0, signaturesInIR(SEED, 6, TYPES, ['preserve_mostcc', 'preserve_allcc', 'tailcc']));
   });
+});
+
+describeWith(DARWIN_TOOLS, 'calling conventions on macOS', () => {
+  const tools = new DarwinToolchain();
+  const build = { arch: 'aarch64', llc: '-O2' };
+  const llc = (ir: string) =>
+    tools.make('.o', ['llc-22', '-mtriple=arm64-apple-macosx13.0', '-filetype=obj'], forLlc(ir));
+
+  test.each([
+    ['preserve_allcc', preservingCalls('preserve_allcc', ['i32'])],
+    ['tailcc', tailCallRing(SEED, 6)],
+  ])('%s', (_, halves) => expectAgreement(tools, build, halves, (ir) => tools.compileIR(build, ir), llc));
 });
 
 test.each([

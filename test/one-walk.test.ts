@@ -71,6 +71,21 @@ describeWith(['clang-22', ...toolsFor(...TARGETS.map(({ arch }) => arch))], 'the
     const object = createPipeline({ target, triple: `${arch}-linux-gnu`, optLevel: 0 }).emitObject(parseIR(ir));
     expect(tools.execute({ arch }, tools.save(object))).toBe(cases.map(([, result]) => `${result} `).join(''));
   });
+
+  test('keeps a live-in register for all that read it on entry', () => {
+    // Each ordering has a constant of its own there, beside the address of the global offset table.
+    const ir = `@n = global i64 7, align 8
+      define i32 @main() {
+        ${['monotonic', 'acquire', 'seq_cst'].map((ordering, i) => `%v${i} = load atomic i64, ptr @n ${ordering}, align 8`).join('\n')}
+        %sum = add i64 %v0, %v1
+        %all = add i64 %sum, %v2
+        %wrong = icmp ne i64 %all, 21
+        %status = zext i1 %wrong to i32
+        ret i32 %status
+      }`;
+    const object = createPipeline({ target: mips, optLevel: 0, relocationModel: 'pic' }).emitObject(parseIR(ir));
+    expect(tools.execute({ arch: 'mipsel', dynamic: true }, tools.save(object))).toBe('');
+  });
 });
 
 describe('which way is taken', () => {

@@ -47,6 +47,7 @@ export const support: SupportTable = {
     'amdgpu_cs amdgpu_es amdgpu_gfx amdgpu_gs amdgpu_hs amdgpu_kernel amdgpu_ls amdgpu_ps amdgpu_vs spir_func spir_kernel': 'obeyed',
   },
 
+  clauses: { 'prefix prologue': refused('put the data in a variable, or the code in the body') },
   moduleFlags: {
     amdhsa_code_object_version: obeyedIf(['400', '500', '600'], 'it must be 400, 500 or 600'),
     // An address is made from 64 bits of offset.

@@ -8,6 +8,7 @@ import type { Handler } from '../ir/exceptions.js';
 import { MachineFunction } from '../ir/function.js';
 import type { FunctionBody } from '../ir/module.js';
 import type { RegClass } from '../ir/register-file.js';
+import type { Reg } from '../ir/register.js';
 import type { Addressable, GlobalFunction } from '../ir/symbols.js';
 import { SpillSlot } from '../transform/spill-slot.js';
 import { Basics } from './basics.js';
@@ -86,10 +87,12 @@ export class Walk {
   begin(signature: Operation, parameters: readonly Value[]): void {
     const { sources } = signature.recipe;
     const { preamble: entry } = this.stencilFor(signature, sources.map(inRegisters), 0) ?? fail();
-    for (const preamble of this.preambles.values()) this.reserveLiveIns(preamble);
+    const waiting = [...this.preambles.values()];
+    for (const preamble of waiting) this.reserveLiveIns(preamble);
     if (entry) this.reserveLiveIns(entry);
-    for (const [text, preamble] of this.preambles) this.carried.set(text, this.stampPreamble(preamble, []));
-    if (entry) this.carriedToReturn = this.stampPreamble(entry, parameters);
+    for (let next; (next = waiting.shift());)
+      this.carried.set(next.text, this.stampPreamble(next, [], entry ? [...waiting, entry] : waiting));
+    if (entry) this.carriedToReturn = this.stampPreamble(entry, parameters, waiting);
   }
 
   /** `continues` says that only the present block leads to it. */
@@ -316,19 +319,25 @@ export class Walk {
     }
   }
 
-  /** Returns its outputs beyond the parameters. */
-  private stampPreamble(preamble: Stencil, parameters: readonly Value[]): readonly Value[] {
+  /** Returns its outputs beyond the parameters. A live-in stays reserved while a `later` one reads it too. */
+  private stampPreamble(preamble: Stencil, parameters: readonly Value[], later: readonly Stencil[]): readonly Value[] {
     const { registers, stamper } = this;
     const { variables } = stamper;
     const { outputs, liveIns } = preamble;
     let count = 0;
     for (let i = 0; i < parameters.length; i++) count = append(variables, count, parameters[i]);
     for (let i = count; i < outputs.length; i++) variables[i] = Value.inRegisters([outputs[i]], FOR_EVER, true);
-    for (let i = 0; i < liveIns.length; i++) registers.occupyOnly(liveIns[i].reg, registers.now + 2 * liveIns[i].span);
+    for (let i = 0; i < liveIns.length; i++) {
+      const { reg, span } = liveIns[i];
+      if (!isLiveIntoAny(later, reg)) registers.occupyOnly(reg, registers.now + 2 * span);
+    }
     stamper.stamp(preamble, []);
     return variables.slice(count, outputs.length);
   }
 }
+
+const isLiveIntoAny = (stencils: readonly Stencil[], reg: Reg): boolean =>
+  stencils.some(({ liveIns }) => liveIns.some((each) => each.reg === reg));
 
 const inRegisters = (): Mode => Mode.Register;
 

@@ -43,6 +43,7 @@ export function translateAssembly(t: Translator, call: Instruction, assembly: In
 export const translateAssemblyGoto: Rule = (t, call, b) => {
   const callee = call.operands.at(-1);
   if (callee?.kind !== 'asm') throw t.error('only inline assembly can be the callee of a callbr');
+  if (t.fn.machine.target.registerUsage?.lanes) throw t.error("'asm goto' is not supported where lanes may diverge");
   const statement = buildStatement(t, call, callee.value, b);
   const from = b.block;
   let previous = from;
