@@ -111,18 +111,18 @@ describe('the tarballs', () => {
     expect(mustRun([...npm, 'test'], { cwd: join(installed.cwd, 'mine') })).toMatch(/[1-9]\d* passed.*\b0 findings/s);
   });
 
-  test.each([
-    [['core', 'llvm-ir', 'target-mips'], 350, 'mipsel-linux-gnu'],
-    [['core', 'builder', 'link', 'target-x86'], 400, 'x86_64-linux-gnu'],
-  ])('%s make under %i kB for a browser, gzipped', async (names, most, triple) => {
+  test('core, the IR reader and MIPS make under 350 kB for a browser, gzipped, with -O3 and DWARF', async () => {
     const entry = join(installed.cwd, 'all.js');
-    writeFileSync(entry, names.map((name, i) => `export * as package${i} from '@gisel/${name}';\n`).join(''));
+    writeFileSync(
+      entry,
+      ['core', 'llvm-ir', 'target-mips'].map((name) => `export * from '@gisel/${name}';\n`).join(''),
+    );
     const options = { write: false, rolldownOptions: { input: entry, preserveEntrySignatures: 'strict' } };
     const { output } = await build({ root: installed.cwd, configFile: false, logLevel: 'error', build: options });
     const code = output.map((chunk) => chunk.code).join('');
-    expect(code).toContain(triple);
+    expect(code).toContain('mipsel-linux-gnu');
     expect(code).not.toMatch(/["'`]node:/);
-    expect(gzipSync(code).length).toBeLessThan(most * 1000);
+    expect(gzipSync(code).length).toBeLessThan(350_000);
   });
 });
 

@@ -59,9 +59,7 @@ describeOnWindows(TOOLS, MINGW, () => {
     const gcc = (source) => tools.make('.o', [`${MINGW}-gcc`, '-w', '-xc', '-c', '-'], source);
     const clang = ['clang-22', `--target=${MINGW}`, '-O1', '-w', '-xc', '-', '-S', '-emit-llvm', '-o-'];
     // gcc and clang agree only on vectors of 16 bytes.
-    const { caller, callee } = signaturesInC(SEED, COUNT, SCALARS, 16);
-    const whole = (source: string) => source.replace(/vector_size\(.*?\)\)/g, 'vector_size(16)');
-    const halves = { caller: whole(caller), callee: whole(callee) };
+    const halves = signaturesInC(SEED, COUNT, SCALARS, { least: 16, most: 16 });
     expectAgreement(tools, PLAIN, halves, (input) => tools.compileIR(PLAIN, mustRun(clang, { input })), gcc);
   });
 

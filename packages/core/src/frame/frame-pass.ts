@@ -161,8 +161,10 @@ class FrameBuilder {
       const prober = new StackProber(b);
       prober.lower(bytes);
       prober.leaveAtMost(prober.allowedAtCall);
-    } else if (bytes > marker.imm(1))
-      lowering.addImmediate(b, lowering.stackPointer, lowering.stackPointer, bytes - marker.imm(1));
+    } else {
+      const left = bytes - (marker.isImm(1) ? marker.imm(1) : 0);
+      if (left > 0) lowering.addImmediate(b, lowering.stackPointer, lowering.stackPointer, left);
+    }
     marker.erase();
   }
 

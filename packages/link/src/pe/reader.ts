@@ -8,7 +8,6 @@ import {
   Characteristic,
   FILE_HEADER_SIZE,
   RELOCATION_SIZE,
-  type RelocationType,
   SECTION_HEADER_SIZE,
   SYMBOL_SIZE,
   type Selection,

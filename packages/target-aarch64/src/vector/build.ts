@@ -68,7 +68,7 @@ export function scalarConstant(regs: VirtualRegisters, reg: Reg): bigint | undef
   const def = defOf(regs, reg);
   if (def?.opcode === G.TRUNC || def?.opcode === G.ANYEXT) return scalarConstant(regs, def.reg(1));
   if (def?.opcode === G.FCONSTANT) return def.object(1, 'float').bits;
-  return def?.opcode === G.CONSTANT ? def.bigImm(1) : undefined;
+  return def?.opcode === G.CONSTANT ? bitsOf(def) : undefined;
 }
 
 export const packLanes = (lanes: readonly bigint[], laneBits: number): bigint =>
@@ -78,7 +78,7 @@ export const unpackLanes = (bits: bigint, { lanes, elementBits }: LLT): bigint[]
   times(lanes, (i) => BigInt.asUintN(elementBits, bits >> BigInt(i * elementBits)));
 
 export const constantOfLanes = (b: Builder, dst: Dst, lanes: readonly bigint[]): Reg =>
-  b.build(VECTOR_CONSTANT, [dst, packLanes(lanes, b.typeOf(dst).elementBits)]).reg(0);
+  b.build(VECTOR_CONSTANT, [dst, ...halves(packLanes(lanes, b.typeOf(dst).elementBits))]).reg(0);
 
 /** The lanes of a constant vector, unsigned. Undefined ones are as the first that is not, so that a splat stays one. */
 export function constantLanes(regs: VirtualRegisters, reg: Reg): bigint[] | undefined {
@@ -100,3 +100,10 @@ export function splatConstant(regs: VirtualRegisters, reg: Reg): number {
   const lanes = constantLanes(regs, reg);
   return lanes?.every((lane) => lane === lanes[0]) ? Number(BigInt.asIntN(regs.type(reg).elementBits, lanes[0])) : NaN;
 }
+
+/** An immediate has at most 64 bits. */
+const halves = (bits: bigint): bigint[] => [bits, bits >> 64n].map((half) => BigInt.asIntN(64, half));
+
+/** Of a VECTOR_CONSTANT. */
+export const bitsOf = (mi: Instr): bigint =>
+  (BigInt.asUintN(64, mi.bigImm(2)) << 64n) | BigInt.asUintN(64, mi.bigImm(1));

@@ -10,7 +10,7 @@ export const {
   G_AARCH64_SET_LANE: SET_LANE,
   G_AARCH64_BIT_SELECT: BIT_SELECT,
 } = instructions.add({
-  G_AARCH64_VECTOR_CONSTANT: generic('value = #bits'),
+  G_AARCH64_VECTOR_CONSTANT: generic('value = #low #high'),
   G_AARCH64_DUP: generic('vector = element'),
   /** It extends by zeros. */
   G_AARCH64_GET_LANE: generic('element = vector #lane'),
