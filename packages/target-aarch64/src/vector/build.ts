@@ -68,7 +68,7 @@ export function scalarConstant(regs: VirtualRegisters, reg: Reg): bigint | undef
   const def = defOf(regs, reg);
   if (def?.opcode === G.TRUNC || def?.opcode === G.ANYEXT) return scalarConstant(regs, def.reg(1));
   if (def?.opcode === G.FCONSTANT) return def.object(1, 'float').bits;
-  return def?.opcode === G.CONSTANT ? bitsOf(def) : undefined;
+  return def?.opcode === G.CONSTANT ? def.bigImm(1) : undefined;
 }
 
 export const packLanes = (lanes: readonly bigint[], laneBits: number): bigint =>
@@ -83,7 +83,7 @@ export const constantOfLanes = (b: Builder, dst: Dst, lanes: readonly bigint[]):
 /** The lanes of a constant vector, unsigned. Undefined ones are as the first that is not, so that a splat stays one. */
 export function constantLanes(regs: VirtualRegisters, reg: Reg): bigint[] | undefined {
   const [def, type] = [defOf(regs, reg), regs.type(reg)];
-  if (def?.opcode === VECTOR_CONSTANT) return unpackLanes(def.bigImm(1), type);
+  if (def?.opcode === VECTOR_CONSTANT) return unpackLanes(bitsOf(def), type);
   if (def?.opcode === G.BITCAST && def.type(1).isVector) {
     const lanes = constantLanes(regs, def.reg(1));
     return lanes && unpackLanes(packLanes(lanes, def.type(1).elementBits), type);
