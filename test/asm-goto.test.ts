@@ -43,3 +43,19 @@ test.each([
 ])('refuses %s', (call, message) => {
   expect(() => objectFor('x86_64', inFunction(call))).toThrow(message);
 });
+
+test('a counter is stepped before the jump, not after it', () => {
+  const loop = `define void @f() {
+    entry:
+      br label %head
+    head:
+      %i = phi i32 [ 0, %entry ], [ %next, %a ], [ %next, %b ]
+      %next = add i32 %i, 3
+      callbr void asm "beqz $0, \${1:l}", "r,!i"(i32 %i) to label %a [label %b]
+    a:
+      br label %head
+    b:
+      br label %head
+  }`;
+  expect(pipelineFor('riscv64').emitAssembly(parseIR(loop))).toMatch(/addiw?\s[^]*beqz/);
+});

@@ -51,7 +51,8 @@ function delay(def: Instr | undefined, present: Reg): void {
   const next = def.reg(0);
   let last: Instr | undefined;
   let mi = def.next;
-  for (let left = FURTHEST; mi && left > 0 && !mi.opcode.isTerminator; mi = mi.next) {
+  const end = def.block.firstTerminator;
+  for (let left = FURTHEST; mi && left > 0 && mi !== end; mi = mi.next) {
     if (mi.opcode.isDebug) continue;
     if (mi.reads(next) || mi.opcode.isCall) break;
     if (mi.reads(present)) last = mi;

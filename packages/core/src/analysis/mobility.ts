@@ -24,7 +24,8 @@ export enum Constraint {
 
 export function constraintOf(mi: Instr): Constraint {
   const { opcode } = mi;
-  if (opcode.isCall || opcode.isTerminator) return Constraint.Barrier;
+  const mayJump = opcode === Pseudo.INLINEASM && mi.next?.opcode === Pseudo.INLINEASM_EDGES;
+  if (opcode.isCall || opcode.isTerminator || mayJump) return Constraint.Barrier;
   const isMarker = opcode.isMeta && opcode !== Pseudo.IMPLICIT_DEF;
   // It may fill a register for a call that does not list it.
   const fillsPhysical = opcode === Pseudo.COPY && isPhysical(mi.reg(0));

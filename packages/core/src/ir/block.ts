@@ -43,13 +43,13 @@ export class Block {
     return mi;
   }
 
-  /** A call that unwinds to a pad counts as one, since control may leave there. */
+  /** A call that unwinds to a pad counts as one, as does assembly that jumps, since control may leave there. */
   get firstTerminator(): Instr | undefined {
     let found: Instr | undefined;
     for (let mi = this.last; mi && (mi.opcode.isTerminator || mi.opcode.isDebug); mi = mi.prev) {
       if (mi.opcode.isTerminator) found = mi;
     }
-    return found?.opcode === Pseudo.UNWIND_EDGE && found.prev?.opcode.isCall ? found.prev : found;
+    return found?.opcode === Pseudo.UNWIND_EDGE || found?.opcode === Pseudo.INLINEASM_EDGES ? found.prev : found;
   }
 
   /** A snapshot. Hot code walks `first` and `next` instead. */

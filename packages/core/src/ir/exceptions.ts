@@ -87,7 +87,7 @@ export function handlerOf(mi: Instr): Handler {
   return { personality, clauses };
 }
 
-export function unwindEdgeOf(block: Block): Instr | undefined {
+function unwindEdgeOf(block: Block): Instr | undefined {
   let mi = block.last;
   while (mi && mi.opcode !== Pseudo.UNWIND_EDGE && !mi.opcode.isCall) mi = mi.prev;
   return mi?.opcode === Pseudo.UNWIND_EDGE ? mi : undefined;

@@ -5,7 +5,6 @@ import { areFlagsLiveOut, flagsDef } from '../analysis/flags.js';
 import { unreachableBlocks } from '../analysis/order.js';
 import type { Pass } from '../contracts/pass.js';
 import type { Block } from '../ir/block.js';
-import { unwindEdgeOf } from '../ir/exceptions.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import { Branches, findPredecessors, takeSuccessors } from './branches.js';
@@ -35,7 +34,7 @@ function bypassEmptyBlocks(branches: Branches): void {
   for (let block = fn.firstBlock; block; block = block.next) {
     if (
       block.successors.some((successor) => destinations[successor.id] !== successor) &&
-      !joinsPad(block, destinations)
+      !joinsEarlyExit(block, destinations)
     ) {
       redirect(block, destinations, places);
     }
@@ -47,9 +46,10 @@ function bypassEmptyBlocks(branches: Branches): void {
   eraseUnreachable(fn);
 }
 
-/** An unwind edge stays apart from the other, as only that one runs what follows the call. */
-const joinsPad = (block: Block, destinations: readonly Block[]): boolean =>
-  unwindEdgeOf(block) !== undefined && new Set(block.successors.map(({ id }) => destinations[id])).size === 1;
+/** The edges that leave at a call or at assembly stay apart from the last, as only that one runs what follows. */
+const joinsEarlyExit = ({ firstTerminator, successors }: Block, destinations: readonly Block[]): boolean =>
+  firstTerminator?.opcode.isTerminator === false &&
+  new Set(successors.map(({ id }) => destinations[id])).size < successors.length;
 
 /** All its ways out have come to lead to one place. */
 function eraseConditions(branches: Branches, block: Block): void {

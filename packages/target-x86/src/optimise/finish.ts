@@ -126,7 +126,8 @@ const isComparison = ({ opcode }: Instr): boolean => /^(CMP|TEST)[BWLQ]_r[ri]$/.
 /** As in a search among the cases of a switch: less, equal or greater. */
 function dropRepeatedComparison({ first, predecessors, address }: Block): void {
   if (!first || first.numDefs > 0 || predecessors.length !== 1 || address) return;
-  const earlier = predecessors[0].firstTerminator?.prev;
+  const branch = predecessors[0].firstTerminator;
+  const earlier = branch?.opcode.isBranch ? branch.prev : undefined;
   if (earlier?.opcode !== first.opcode || earlier === first || !isComparison(first)) return;
   if (![0, 1].every((i) => first.reg(i) === earlier.reg(i) && (first.isReg(i) || first.sameOperand(i, earlier, i))))
     return;

@@ -5,10 +5,7 @@ import { Frequencies } from '../../analysis/frequencies.js';
 import type { Loop } from '../../analysis/loops.js';
 import { unreachableBlocks } from '../../analysis/order.js';
 import type { Block } from '../../ir/block.js';
-import { callBefore } from '../../ir/exceptions.js';
 import type { MachineFunction } from '../../ir/function.js';
-import { Pseudo } from '../../ir/generic-opcodes.js';
-import { statementBefore } from '../../ir/inline-assembly.js';
 import type { Instr } from '../../ir/instr.js';
 
 export enum Phase {
@@ -28,7 +25,7 @@ export const indexAt = (position: number): number => position >> 2;
 export class BlockSpan {
   start = 0;
   end = 0;
-  /** The last position at which code can be added: before the terminators, or what they lead from. */
+  /** The last position at which code can be added: before the terminators. */
   exit = 0;
   /** The code itself keeps a physical register live into it. */
   hadLiveIns = false;
@@ -99,6 +96,7 @@ export class SlotIndexes {
     const span = new BlockSpan(block, this.spans.length, frequencies.loops[block.id], frequencies.of(block));
     this.rankById[block.id] = span.rank;
     this.spans.push(span);
+    const { firstTerminator } = block;
     span.hadLiveIns = block.liveIns.length > 0;
     span.start = positionOf(code.length, Phase.Before);
     code.push(undefined);
@@ -108,10 +106,7 @@ export class SlotIndexes {
         this.hasDebugCode = true;
         continue;
       }
-      if (mi.opcode === Pseudo.UNWIND_EDGE) span.exit = positionOf(code.lastIndexOf(callBefore(mi)), Phase.Before);
-      if (mi.opcode === Pseudo.INLINEASM_EDGES)
-        span.exit = positionOf(code.lastIndexOf(statementBefore(mi)), Phase.Before);
-      if (mi.opcode.isTerminator) span.exit ||= positionOf(code.length, Phase.Before);
+      if (mi === firstTerminator) span.exit = positionOf(code.length, Phase.Before);
       code.push(mi);
       spanByIndex.push(span);
     }
