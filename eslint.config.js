@@ -20,9 +20,9 @@ const FLOORS = [
   ['contracts'],
   ['mc'],
   ['analysis', 'mir-printer'],
-  ['calls', 'switch', 'transform', 'verify'],
-  ['optimise', 'combine', 'legalize', 'banks', 'select', 'allocate', 'frame', 'layout', 'emit', 'stencil'],
-  ['mid-level'],
+  ['alias', 'calls', 'switch', 'transform', 'verify'],
+  ['optimise', 'combine', 'legalize', 'banks', 'select', 'schedule', 'allocate', 'frame', 'layout', 'emit', 'stencil'],
+  ['mid-level', 'latency'],
   ['pipeline', 'scalar-kit'],
 ];
 /** These stand beside the pipeline and are bundled apart, so they reach the rest of core through its entry points. */

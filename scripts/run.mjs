@@ -70,6 +70,10 @@ const tasks = {
     tasks.bundle();
     node('packages/target-amdgpu/scripts/functions.mjs', args, callersFolder);
   },
+  'compare-kernels'(args) {
+    tasks.bundle();
+    node('packages/target-amdgpu/scripts/kernels.mjs', args, callersFolder);
+  },
   'check-hazards'(args) {
     tasks.bundle();
     node('packages/target-amdgpu/scripts/hazards.mjs', args, callersFolder);

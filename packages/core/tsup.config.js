@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { preset } from '../../scripts/tsup-preset.mjs';
-
-const MID_LEVEL = resolve('src/mid-level');
 
 /** Leaves the other two entry points as they are. As equals beside them, these would cut them into more files. */
 const besideCore = {
@@ -15,29 +13,32 @@ const besideCore = {
   },
 };
 
-/** The mid-level optimiser is a file of its own, which finds what it takes from the lower floors in './target.js'. */
-const midLevelApart = {
-  name: 'mid-level-apart',
+const isIn = (folder, place) => (place + sep).startsWith(resolve('src', folder) + sep);
+
+/** The pipeline loads the mid-level optimiser from a file of its own. */
+const withoutMidLevel = {
+  name: 'without-mid-level',
   setup(build) {
-    build.onResolve({ filter: /^\.\.\// }, ({ path, resolveDir }) => {
-      const [from, to] = [resolveDir, join(resolveDir, path)].map((place) => place.startsWith(MID_LEVEL));
-      return from === to ? undefined : { path: to ? './mid-level.js' : './target.js', external: true };
-    });
+    build.onResolve({ filter: /^\.\.\// }, ({ path, resolveDir }) =>
+      isIn('mid-level', join(resolveDir, path)) ? { path: './mid-level.js', external: true } : undefined,
+    );
   },
 };
 
-/** Each has a folder in src/mc and an entry point. A target imports it as a namespace, so that it can stay unloaded. */
-const FORMATS = ['coff', 'macho'].filter((name) => existsSync(`src/${name}.ts`));
-
-/** A format finds what it takes from the rest of core in './target.js'. */
-const formatApart = (name) => ({
-  name: 'format-apart',
+/** Bundles these folders alone. They find what they take from the rest of core in './target.js'. */
+const apart = (...folders) => ({
+  name: 'apart',
   setup(build) {
     build.onResolve({ filter: /^\.\.\// }, ({ path, resolveDir }) =>
-      join(resolveDir, path).startsWith(resolve('src/mc', name)) ? undefined : { path: './target.js', external: true },
+      folders.some((folder) => isIn(folder, join(resolveDir, path)))
+        ? undefined
+        : { path: './target.js', external: true },
     );
   },
 });
+
+/** Each has a folder in src/mc and an entry point. A target imports it as a namespace, so that it can stay unloaded. */
+const FORMATS = ['coff', 'macho'].filter((name) => existsSync(`src/${name}.ts`));
 
 export default [
   preset({
@@ -48,14 +49,20 @@ export default [
       '!types/**',
       '!check.*',
       '!divergence.*',
+      '!latency.*',
       '!threads.*',
       '!mid-level.*',
       ...FORMATS.map((name) => `!${name}.*`),
     ],
-    esbuildPlugins: [midLevelApart],
+    esbuildPlugins: [withoutMidLevel],
   }),
-  preset({ entry: { 'mid-level': 'src/mid-level/index.ts' }, esbuildPlugins: [midLevelApart], clean: false }),
-  ...FORMATS.map((name) => preset({ entry: [`src/${name}.ts`], esbuildPlugins: [formatApart(name)], clean: false })),
+  preset({
+    entry: { 'mid-level': 'src/mid-level/index.ts' },
+    esbuildPlugins: [apart('mid-level', 'alias')],
+    clean: false,
+  }),
+  preset({ entry: ['src/latency.ts'], esbuildPlugins: [apart('latency', 'alias')], clean: false }),
+  ...FORMATS.map((name) => preset({ entry: [`src/${name}.ts`], esbuildPlugins: [apart(`mc/${name}`)], clean: false })),
   preset({
     entry: ['src/check.ts', 'src/divergence.ts', 'src/threads.ts'],
     esbuildPlugins: [besideCore],

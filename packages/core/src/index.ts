@@ -17,7 +17,7 @@ export { G, Pseudo } from './ir/generic-opcodes.js';
 export type { Dst, Operand } from './ir/instr-builder.js';
 export { type DebugLocation, Instr, InstrFlag, POISON_FLAGS } from './ir/instr.js';
 export { LLT, s1, s8, s16, s32, s64, s128 } from './ir/llt.js';
-export { MemFlag, MemOperand, type MemOperandFields, type MemoryBase, Ordering } from './ir/memory.js';
+export { ANY_OBJECT, MemFlag, MemOperand, type MemOperandFields, type MemoryBase, Ordering } from './ir/memory.js';
 export { type FunctionBody, Module, type ModuleSource, type StaticInitializer } from './ir/module.js';
 export { Opcode } from './ir/opcode.js';
 export type {

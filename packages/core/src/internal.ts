@@ -65,6 +65,12 @@ export { removeDeadCode } from './optimise/dead-code.js';
 export { Expressions, reuse } from './optimise/expressions.js';
 export { repeatedByte } from './support/math.js';
 
+// For the scheduler's strategies that hide latency
+export { Constraint } from './analysis/mobility.js';
+export { ANY_OBJECT } from './ir/memory.js';
+export { buildGraph, isScheduled, reorderBlock } from './schedule/graph.js';
+export { PressureSets } from './schedule/pressure.js';
+
 // For the object formats other than ELF
 export { needsUnwindInfo } from './contracts/frame-attributes.js';
 export { errorAt } from './contracts/mc-inst.js';

@@ -1,5 +1,5 @@
 // AMD's GCN and RDNA graphics processors, from GFX6 to GFX11.
-import { Service, type Target } from '@gisel/core';
+import { type CodegenOptions, Service, type Target } from '@gisel/core';
 import { globalAllocator } from '@gisel/core/target';
 import { DATA_LAYOUT, nullPointer } from './address-spaces.js';
 import { atomicRisks } from './atomic-risks.js';
@@ -37,6 +37,7 @@ import { inlineAssembly } from './inline-assembly.js';
 import './instructions/index.js';
 import { instructions } from './instructions/set.js';
 import { intrinsic } from './intrinsics.js';
+import * as latency from './latency/index.js';
 import { legality } from './legalize/index.js';
 import { splitMisalignedFlat } from './legalize/misaligned-flat.js';
 import { mir } from './mir.js';
@@ -52,6 +53,8 @@ import { verifyInstr } from './verify.js';
 
 /** @internal For the prover's report. */
 export { amdgpuCombines } from './combine/index.js';
+
+const hidesLatency = ({ optLevel, matchLLVM }: CodegenOptions): boolean => optLevel > 0 && !matchLLVM;
 
 export const amdgpu: Target = {
   name: 'amdgpu',
@@ -116,13 +119,21 @@ export const amdgpu: Target = {
     'amdgpu-dissolve-long-values': 'legalizer',
     'amdgpu-bound-indices': 'regbankselect',
   },
-  passes: ({ optLevel, matchLLVM }) => ({
-    beforeLegalize: [preLegalizerCombiner, placeEntryInputs, adjustAllocations],
+  passes: (options) => ({
+    beforeLegalize: [
+      preLegalizerCombiner,
+      ...(hidesLatency(options) ? latency.onGenericCode : []),
+      placeEntryInputs,
+      adjustAllocations,
+    ],
     afterLegalize: [postLegalizerCombiner],
     beforeBanks: [splitMisalignedFlat, markUnclobberedLoads, markDivergence],
-    afterBanks: matchLLVM ? [boundIndices, regBankCombiner] : [regBankCombiner],
-    afterSelect: optLevel > 0 ? [foldConditions, foldOperands, placeLiterals] : [],
-    beforeAllocate: optLevel > 0 ? [protectClauses] : [],
+    afterBanks: options.matchLLVM ? [boundIndices, regBankCombiner] : [regBankCombiner],
+    afterSelect: options.optLevel > 0 ? [foldConditions, foldOperands, placeLiterals] : [],
+    schedule: [
+      ...(hidesLatency(options) ? latency.onSelectedCode : []),
+      ...(options.optLevel > 0 ? [protectClauses] : []),
+    ],
     afterPhis: [lowerDivergence],
     beforeEmit: [tidyBranches, fallToEpilog, ...finishingPasses, lengthenBranches],
     onRequest: [foldOperands],

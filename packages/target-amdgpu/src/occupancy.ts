@@ -13,6 +13,10 @@ export function wavesPerSimd({ gen, waveSize, groupSpansUnits }: Gpu, groupSize:
   return Math.ceil(groupSize / waveSize / simds);
 }
 
+/** How many waves one SIMD can hold. */
+export const mostWaves = ({ gen, isGfx10_3, subtarget }: Gpu): number =>
+  gen >= Gen.GFX10 ? (isGfx10_3 ? 16 : 20) : subtarget.has('gfx90a-insts') ? 8 : 10;
+
 export function vgprLimit({ gen, waveSize, isGfx10_3, subtarget }: Gpu, waves: number): number {
   if (gen < Gen.GFX10) return roundDown(VGPRS.count / waves, 4);
   // The file and the blocks that it is handed out in, for a wave of 32 lanes.

@@ -39,6 +39,8 @@ export interface InstructionRow extends OpcodeRow {
   /** Takes the place of `encoding` where that does not reach its address. It may define no label. */
   readonly longForm?: Encoding;
   readonly pattern?: RowPattern;
+  /** How many instructions could be issued before one may read its result. By default 1. */
+  readonly latency?: (subtarget: Subtarget) => number;
 
   /** Which processors have it. By default, all. */
   readonly requires?: (subtarget: Subtarget) => boolean;

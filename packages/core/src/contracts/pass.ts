@@ -17,6 +17,7 @@ export type ExtensionPoint =
   | 'afterBanks'
   | 'afterSelect'
   | 'beforeAllocate'
+  | 'schedule'
   | 'afterPhis'
   | 'afterAllocate'
   | 'beforeEmit'

@@ -32,6 +32,9 @@ export type MemoryBase =
   /** Anything else, as MIR spells it: `stack`, `got`, `jump-table`, a constant in backquotes. */
   | { readonly kind: 'other'; readonly text: string };
 
+/** The `objects` of an access of which nothing is known. */
+export const ANY_OBJECT = 2 ** 30 - 1;
+
 export interface MemOperandFields {
   /** `MemFlag`s. */
   readonly flags: number;
@@ -50,6 +53,8 @@ export interface MemOperandFields {
   readonly targetFlags?: readonly string[];
   /** Attachments such as `tbaa` and `range`, each with the node as MIR spells it. */
   readonly metadata?: ReadonlyMap<string, string>;
+  /** The objects that it may touch, as a set of bits. Two accesses of a function that share none are apart. */
+  readonly objects?: number;
 }
 
 /** Describes one memory access of an instruction. Immutable, so instructions may share one. */
@@ -65,6 +70,7 @@ export class MemOperand implements MemOperandFields {
   readonly syncScope: string;
   readonly targetFlags: readonly string[] | undefined;
   readonly metadata: ReadonlyMap<string, string> | undefined;
+  readonly objects: number;
 
   constructor(fields: MemOperandFields) {
     this.flags = fields.flags;
@@ -78,6 +84,7 @@ export class MemOperand implements MemOperandFields {
     this.syncScope = fields.syncScope ?? '';
     this.targetFlags = fields.targetFlags;
     this.metadata = fields.metadata;
+    this.objects = fields.objects ?? ANY_OBJECT;
   }
 
   /** 0 where the size is unknown. */

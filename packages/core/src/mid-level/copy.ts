@@ -8,7 +8,7 @@ import type { MemOperand } from '../ir/memory.js';
 import { type ObjectOperand, SymbolRef } from '../ir/operand.js';
 import { FIRST_VIRTUAL, type Reg } from '../ir/register.js';
 import type { JumpTable } from '../ir/symbols.js';
-import { usedObjects } from './memory/addresses.js';
+import { usedObjects } from '../alias/addresses.js';
 
 interface Renaming {
   get(reg: Reg): Reg | undefined;

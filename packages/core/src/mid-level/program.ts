@@ -6,7 +6,7 @@ import type { Module } from '../ir/module.js';
 import { type Addressable, type DataItem, type GlobalFunction, type GlobalSymbol, isGlobal } from '../ir/symbols.js';
 import { calleeOf, callsIn } from './calls/sites.js';
 import { Summary } from './calls/inline-cost.js';
-import { accessesThrough, isWrite } from './memory/addresses.js';
+import { accessesThrough, isWrite } from '../alias/addresses.js';
 import { isDiscardable } from './symbols.js';
 import { unwrittenVariables } from './values/constant-data.js';
 

@@ -1,5 +1,5 @@
 import type { MachineFunction } from '../ir/function.js';
-import { MemFlag, type MemOperand, type MemoryBase, type Ordering } from '../ir/memory.js';
+import { ANY_OBJECT, MemFlag, type MemOperand, type MemoryBase, type Ordering } from '../ir/memory.js';
 import { MirKeywords, formatFlags } from './keywords.js';
 import { formatLocalName, formatOffset, formatString, formatVerbatim } from './literals.js';
 import { formatFrameObject, formatSymbol } from './operands.js';
@@ -32,6 +32,7 @@ export function formatMemOperand(fn: MachineFunction, access: MemOperand): strin
     }
   }
   text += addressSpace === 0 ? ')' : `, addrspace ${addressSpace})`;
+  if (access.objects !== ANY_OBJECT) privateFlags += `objects 0x${access.objects.toString(16)} `;
   return privateFlags === '' ? text : `${text} /* ${privateFlags}*/`;
 }
 

@@ -2,7 +2,6 @@
 import { allocationPass } from '../allocate/allocator.js';
 import { expandPseudos } from '../allocate/expand-pseudos.js';
 import { fastAllocator } from '../allocate/fast-allocator.js';
-import { reducePressure } from '../allocate/order/reorder.js';
 import { eliminatePhis } from '../allocate/phi-elimination.js';
 import { preparePhis } from '../allocate/prepare-phis.js';
 import { lowerTwoAddress } from '../allocate/two-address.js';
@@ -28,6 +27,7 @@ import type { MachineFunction } from '../ir/function.js';
 import { foldBranches } from '../layout/fold-branches.js';
 import { placeBlocks } from '../layout/place-blocks.js';
 import { dissolveLongValues, legalize } from '../legalize/table-legalizer.js';
+import { reducePressure } from '../schedule/reduce-pressure.js';
 import { finalizeSelection, selectInstructions } from '../select/selector.js';
 import { isRecord, wrongArgument } from '../support/arguments.js';
 import {
@@ -70,7 +70,9 @@ const standard = (
   'afterSelect',
   ...(optimises ? onSelectedCode : []),
   'beforeAllocate',
-  ...(optimises ? [isolateFrames, reducePressure, preparePhis] : []),
+  ...(optimises ? [isolateFrames, reducePressure] : []),
+  'schedule',
+  ...(optimises ? [preparePhis] : []),
   eliminatePhis,
   'afterPhis',
   lowerTwoAddress,

@@ -72,6 +72,7 @@ export function readMemOperand(scope: FunctionScope, scanner: Scanner): MemOpera
   for (const flag of scope.fn.machine.target.mir?.privateMemoryFlags ?? []) {
     if (scanner.comment.split(' ').includes(flag)) (targetFlags ??= []).push(flag);
   }
+  const objects = /\bobjects (0x[\da-f]{1,8})\b/.exec(scanner.comment)?.[1];
   const { base } = place;
   return new MemOperand({
     flags,
@@ -85,6 +86,7 @@ export function readMemOperand(scope: FunctionScope, scanner: Scanner): MemOpera
     syncScope,
     targetFlags,
     metadata,
+    objects: objects === undefined ? undefined : Number(objects),
   });
 }
 

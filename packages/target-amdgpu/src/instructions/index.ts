@@ -4,6 +4,7 @@ import { type Gpu, gpuOf } from '../gpu.js';
 import { R } from '../registers.js';
 import { comparisonRows, execComparisonRows } from './comparisons.js';
 import { imageRow } from './images.js';
+import { latencyOf } from './latencies.js';
 import { matrixRows } from './matrix.js';
 import { MEMORY, atomicRows, formattedRows, sharedAtomicRows } from './memory.js';
 import { PSEUDOS } from './pseudos.js';
@@ -48,6 +49,7 @@ function describe(base: string, suffix: string, row: Row): GpuRow {
     writes: [...(shape.writes ?? []), ...(row.writes ?? [])],
     requires: (subtarget) => row.on?.(gpuOf(subtarget)) !== false && shape.on?.(gpuOf(subtarget)) !== false,
     raisesFloatExceptions: shape.reads?.includes(R.mode) && row.float === undefined && !shape.traits,
+    latency: (subtarget) => latencyOf(base, gpuOf(subtarget)),
     form: { base, suffix, encoding: shape.encoding, row },
   };
 }

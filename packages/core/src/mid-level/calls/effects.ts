@@ -6,7 +6,7 @@ import { G, Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Reg } from '../../ir/register.js';
 import type { GlobalFunction } from '../../ir/symbols.js';
-import { Addresses } from '../memory/addresses.js';
+import { Addresses } from '../../alias/addresses.js';
 import { hasExactDefinition } from '../symbols.js';
 import { callAttribute, callHas, calleeOf, entryOf, isCall } from './sites.js';
 

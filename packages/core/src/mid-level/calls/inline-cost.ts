@@ -7,7 +7,7 @@ import { G, Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Reg } from '../../ir/register.js';
 import { costOf, isUnique } from '../cost.js';
-import { Addresses, usedObjects } from '../memory/addresses.js';
+import { Addresses, usedObjects } from '../../alias/addresses.js';
 import { isInterposable } from '../symbols.js';
 import { type Constant, constantIn } from '../values/evaluate.js';
 import { Solver } from '../values/propagate-constants.js';

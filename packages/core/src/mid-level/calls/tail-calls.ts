@@ -7,7 +7,7 @@ import { G, Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Reg } from '../../ir/register.js';
 import { addIncoming, cutAfter, incoming, link, removeUnreachable } from '../flow/edges.js';
-import { escapingObjects } from '../memory/addresses.js';
+import { escapingObjects } from '../../alias/addresses.js';
 import { isInterposable } from '../symbols.js';
 import { isLeaf } from '../values/leaves.js';
 import { calleeOf, callsIn, entryOf, fitsEntry } from './sites.js';

@@ -10,7 +10,7 @@ import type { Reg } from '../../ir/register.js';
 import { isCall } from '../calls/sites.js';
 import { writtenThrough } from '../calls/effects.js';
 import { isReadOnly } from '../values/constant-data.js';
-import { type Address, Addresses, escapingObjects, isBlockOperation } from './addresses.js';
+import { type Address, Addresses, areDistinct, escapingObjects, isBlockOperation } from '../../alias/addresses.js';
 
 export interface Location extends Address {
   /** In bytes. Infinity stands for any part of the object, even below the address. */
@@ -117,7 +117,3 @@ export class Aliasing {
 }
 
 const isAccess = (mi: Instr): boolean => mi.opcode === G.LOAD || mi.opcode === G.STORE || isBlockOperation(mi);
-
-/** Arrays of no size, which mark places for the linker or a GPU's runtime, may lie over anything. */
-const areDistinct = (...objects: Exclude<Address['object'], Reg>[]): boolean =>
-  objects.some(({ kind }) => kind === 'frame-object') || objects.every(({ size }) => size > 0);

@@ -4,7 +4,7 @@ import type { Block } from '../../ir/block.js';
 import type { MachineFunction } from '../../ir/function.js';
 import { G, Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
-import { accessesThrough, frameAddresses, isBlockOperation, isWrite } from './addresses.js';
+import { accessesThrough, frameAddresses, isBlockOperation, isWrite } from '../../alias/addresses.js';
 import { Aliasing, type Location, covers, touchesMemory } from './aliasing.js';
 
 /** How many later stores one is compared with. */

@@ -14,7 +14,7 @@ import { readConstant } from '../values/constant-data.js';
 import { constantIn } from '../values/evaluate.js';
 import { replaceResult } from '../values/leaves.js';
 import { onlyInput } from '../values/number-values.js';
-import { isBlockOperation } from './addresses.js';
+import { isBlockOperation } from '../../alias/addresses.js';
 import { Aliasing, type Location, covers, isPlain, memoryInstructions } from './aliasing.js';
 import { extractBytes, isPlainType, repeatByte } from './bytes.js';
 

@@ -8,7 +8,7 @@ import type { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
 import { Ssa } from '../flow/ssa.js';
 import { replaceResult } from '../values/leaves.js';
-import { frameAddresses } from './addresses.js';
+import { frameAddresses } from '../../alias/addresses.js';
 import { isPlain } from './aliasing.js';
 
 interface Slot {

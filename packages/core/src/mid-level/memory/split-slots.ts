@@ -10,7 +10,7 @@ import { MemFlag, MemOperand } from '../../ir/memory.js';
 import type { Reg } from '../../ir/register.js';
 import { alignmentAt } from '../../support/math.js';
 import { leafBuilder, replaceResult } from '../values/leaves.js';
-import { type Access, accessesThrough, frameAddresses, isBlockOperation, isWrite } from './addresses.js';
+import { type Access, accessesThrough, frameAddresses, isBlockOperation, isWrite } from '../../alias/addresses.js';
 import { isPlain } from './aliasing.js';
 import { extractBytes, isPlainType, joinBytes, repeatByte } from './bytes.js';
 

@@ -1,10 +1,10 @@
 // Where pointers point, and where they go.
-import type { FrameObject } from '../../ir/frame.js';
-import type { MachineFunction } from '../../ir/function.js';
-import { G } from '../../ir/generic-opcodes.js';
-import type { Instr } from '../../ir/instr.js';
-import type { Reg } from '../../ir/register.js';
-import type { GlobalVariable } from '../../ir/symbols.js';
+import type { FrameObject } from '../ir/frame.js';
+import type { MachineFunction } from '../ir/function.js';
+import { G } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import type { Reg } from '../ir/register.js';
+import type { GlobalVariable } from '../ir/symbols.js';
 
 /** How many additions are looked through. */
 const LONGEST_CHAIN = 12;
@@ -36,6 +36,10 @@ export class Addresses {
     return { base, offset, object: symbol?.kind === 'variable' ? symbol : origin };
   }
 }
+
+/** Arrays of no size, which mark places for the linker or a GPU's runtime, may lie over anything. */
+export const areDistinct = (...objects: Exclude<Address['object'], Reg>[]): boolean =>
+  objects.some(({ kind }) => kind === 'frame-object') || objects.every(({ size }) => size > 0);
 
 /** Its result points into the same object as its first source. */
 const derives = ({ opcode }: Instr): boolean =>

@@ -1,0 +1,62 @@
+// Compiles kernels with gisel and with llc, and compares the estimates of what each costs.
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { parseArgs } from 'node:util';
+import { createPipeline } from '@gisel/core';
+import { parseIR } from '@gisel/llvm-ir';
+import { amdgpu } from '@gisel/target-amdgpu';
+import { runTool } from './functions/reference.mjs';
+import { kernelCosts } from './kernel-costs.mjs';
+
+const USAGE = `usage: npm run compare-kernels -- [OPTIONS] FILE.ll...
+  --cpu NAME   gfx1030 by default
+  --worst N    list the N kernels with the most cycles against llc's (0)`;
+
+const TRIPLE = 'amdgcn-amd-amdhsa';
+const AVERAGED = ['instructions', 'round trips', 'cycles', 'VGPRs'];
+
+function compare(file, cpu, pipeline) {
+  const text = readFileSync(file, 'utf8');
+  const theirs = kernelCosts(runTool('llc-22', ['-O2', `-mtriple=${TRIPLE}`, `-mcpu=${cpu}`], text).toString(), cpu);
+  const ours = kernelCosts(pipeline.emitAssembly(parseIR(text, { file })), cpu);
+  return Array.from(theirs, ([name, peer]) => ({ name: `${basename(file)} ${name}`, peer, own: ours.get(name) }));
+}
+
+const ratio = ({ own, peer }, figure) => own[figure] / peer[figure];
+
+function geometricMean(kernels, figure) {
+  const logarithms = kernels.map((kernel) => Math.log(ratio(kernel, figure))).filter(Number.isFinite);
+  return Math.exp(logarithms.reduce((sum, each) => sum + each, 0) / logarithms.length);
+}
+
+function main() {
+  const { values, positionals: files } = parseArgs({
+    allowPositionals: true,
+    options: { cpu: { type: 'string', default: 'gfx1030' }, worst: { type: 'string', default: '0' } },
+  });
+  const { cpu, worst } = values;
+  if (files.length === 0 || !/^\d+$/.test(worst)) throw new Error(USAGE);
+  const pipeline = createPipeline({ target: amdgpu, triple: TRIPLE, cpu, optLevel: 2 });
+  const kernels = files.flatMap((file) => compare(file, cpu, pipeline));
+  if (kernels.length === 0) throw new Error('these files define no kernel');
+  kernels.sort((a, b) => ratio(b, 'cycles') - ratio(a, 'cycles'));
+  for (const { name, own, peer } of kernels.slice(0, Number(worst))) {
+    console.log(
+      `${name}: ${Object.keys(own)
+        .map((figure) => `${figure} ${own[figure]}/${peer[figure]}`)
+        .join(', ')}`,
+    );
+  }
+  const means = AVERAGED.map((figure) => `${figure} ${geometricMean(kernels, figure).toFixed(2)}x`);
+  const spilling = kernels.filter(({ own, peer }) => own.scratch > 0 && peer.scratch === 0);
+  console.log(`${cpu}, ${kernels.length} kernels, estimated against llc -O2: ${means.join(', ')}`);
+  console.log(`Most cycles: ${ratio(kernels[0], 'cycles').toFixed(2)}x`);
+  console.log(`With scratch where llc has none: ${spilling.map(({ name }) => name).join(', ') || 'none'}`);
+}
+
+try {
+  main();
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 2;
+}
