@@ -1,6 +1,7 @@
 // Makes a kernel from a seed: nested branches, switches and loops, with jumps into and out of them, over arithmetic on
-// uniform and divergent variables. It ends, has no undefined behaviour, and each lane writes only its own words.
+// uniform and divergent variables. It ends, has no undefined behaviour, and its lanes do not race.
 import { RandomControl } from './random-control.mjs';
+import { RandomMemory, areaBytes, sharedVariables } from './random-memory.mjs';
 
 export const LANES = 64;
 export const INPUT_WORDS = 64;
@@ -29,7 +30,7 @@ class Body extends RandomControl {
   /** No lane can have returned, so all of them come to each outermost statement. */
   isWhole;
 
-  constructor(random, { callees, isKernel, variables }) {
+  constructor(random, { callees, isKernel, variables, isUnshared }) {
     super(random);
     Object.assign(this, { callees, isKernel, isWhole: isKernel });
     const { w } = this;
@@ -47,6 +48,7 @@ class Body extends RandomControl {
     });
     this.uniform = family('%n');
     this.divergent = family('%id');
+    if (isKernel) this.memory = new RandomMemory(this, LANES, isUnshared);
   }
 
   family = () => (this.chance(this.uniformShare) ? this.uniform : this.divergent);
@@ -136,8 +138,11 @@ class Body extends RandomControl {
   assignment() {
     const { w } = this;
     const family = this.family();
-    const kind = this.below(12);
-    if (kind < 2) w.write(this.pick(family.flags), this.chance(0.4) ? `${this.chance(0.5)}` : this.condition(family));
+    const kind = this.below(this.memory ? 15 : 12);
+    if (kind > 13) this.memory.update();
+    else if (kind > 11) w.write(this.pick(this.divergent.words), this.memory.run());
+    else if (kind < 2)
+      w.write(this.pick(family.flags), this.chance(0.4) ? `${this.chance(0.5)}` : this.condition(family));
     else if (kind < 3) {
       const operand = w.compute(`zext i32 ${this.word(family)} to i64`);
       w.write(family.wide, w.compute(`${this.pick(['add', 'mul', 'sub'])} i64 ${w.read(family.wide)}, ${operand}`));
@@ -204,11 +209,12 @@ class Body extends RandomControl {
       for (const value of values)
         if (this.chance(0.85)) sum = w.compute(`xor i32 ${w.compute(`mul i32 ${sum}, 5`)}, ${value()}`);
     }
-    if (this.isKernel) this.store(0, sum);
+    if (this.isKernel) this.store(0, this.memory.foldTemporaries(sum));
     w.end(this.isKernel ? 'ret void' : `ret i32 ${sum}`, [], next);
   }
 
   text() {
+    if (this.memory) this.store(1, this.memory.run());
     while (this.budget > 0) {
       this.statement(0);
       if (this.isWhole && this.jumpiness === 0 && this.chance(0.3)) this.countLanes();
@@ -217,7 +223,7 @@ class Body extends RandomControl {
   }
 }
 
-/** The IR of a module with the kernel `k(in, out, n)`, and the words and the `n` to run it on. */
+/** The IR of a module with the kernel `k(in, out, n, area, again)`, and the `input`, `n` and `area` to run it on. */
 export function randomKernel(seed) {
   const random = randomSource(seed);
   const callees = random() < 0.25 ? ['f', 'g'] : [];
@@ -226,12 +232,16 @@ export function randomKernel(seed) {
     const body = new Body(random, { callees: callees.slice(0, i), isKernel: false, variables: 2 });
     return `define internal i32 @${name}(${GLOBAL} %in, ${GLOBAL} %out, i32 %n, i32 %id) noinline {\n${body.text()}}\n`;
   });
-  const body = new Body(random, { callees, isKernel: true, variables: isTight ? 30 : 3 });
+  const isUnshared = random() < 0.4;
+  const body = new Body(random, { callees, isKernel: true, variables: isTight ? 30 : 3, isUnshared });
   const limits = isTight && callees.length === 0 ? '"amdgpu-num-vgpr"="32" "amdgpu-num-sgpr"="48" ' : '';
-  const kernel = `define amdgpu_kernel void @k(${GLOBAL} %in, ${GLOBAL} %out, i32 %n) ${limits}{\n${body.text()}}\n`;
+  const pointer = (name, isOnlyWay = random() < 0.4) => `${GLOBAL} ${isOnlyWay ? 'noalias ' : ''}%${name}`;
+  const parameters = [pointer('in'), pointer('out'), 'i32 %n', pointer('area', isUnshared), pointer('again', false)];
+  const kernel = `define amdgpu_kernel void @k(${parameters.join(', ')}) ${limits}{\n${body.text()}}\n`;
   return {
-    text: [...functions, kernel, DECLARATIONS].join('\n'),
+    text: [sharedVariables(LANES), ...functions, kernel, DECLARATIONS].join('\n'),
     input: Uint32Array.from({ length: INPUT_WORDS }, () => random() * 2 ** 32),
     n: Math.floor(random() * 100),
+    area: Uint32Array.from({ length: areaBytes(LANES) / 4 }, () => random() * 2 ** 32),
   };
 }

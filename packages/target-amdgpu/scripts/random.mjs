@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { PROCESSORS, compiler, interpret, simulate } from './compare.mjs';
-import { WORDS_PER_LANE, randomKernel } from './random-kernel.mjs';
+import { randomKernel } from './random-kernel.mjs';
 
 const USAGE = `usage: npm run random-kernels -- FIRST LAST [--all]
 Each seed runs at -O0 and -O2 on one processor, or with --all on each.`;
@@ -24,7 +24,7 @@ const builds = PROCESSORS.map((processor) =>
 function faultOf(kernel, expected, pipeline) {
   try {
     const word = simulate(kernel, pipeline).findIndex((actual, i) => actual !== expected[i]);
-    return word < 0 ? undefined : `lane ${Math.floor(word / WORDS_PER_LANE)} has a wrong word ${word % WORDS_PER_LANE}`;
+    return word < 0 ? undefined : `word ${word} of the results is wrong`;
   } catch (error) {
     return error.message.split('\n')[0];
   }

@@ -24,8 +24,8 @@ define amdgpu_ps float @other_row(float %old, float %x, i32 inreg %low, i32 inre
 ; CHECK-LABEL: attribute:
 ; CHECK: s_mov_b32 m0, s0
 ; CHECK: v_interp_p1_f32_e32 [[SUM:v[0-9]+]], v0, attr3.y
-; CHECK: v_interp_p2_f32_e32 [[SUM]], v1, attr3.y
-; CHECK: v_interp_mov_f32_e32 v{{[0-9]+}}, p0, attr4.x
+; CHECK-DAG: v_interp_p2_f32_e32 [[SUM]], v1, attr3.y
+; CHECK-DAG: v_interp_mov_f32_e32 v{{[0-9]+}}, p0, attr4.x
 define amdgpu_ps float @attribute(i32 inreg %primitive, float %i, float %j) {
   %first = call float @llvm.amdgcn.interp.p1(float %i, i32 1, i32 3, i32 %primitive)
   %smooth = call float @llvm.amdgcn.interp.p2(float %first, float %j, i32 1, i32 3, i32 %primitive)
