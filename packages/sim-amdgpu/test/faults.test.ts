@@ -28,11 +28,12 @@ describeWith(['llc-22', 'llvm-mc-22', 'ld.lld-22'], 'faults', () => {
       const message = new RegExp(
         `^odd\\+0x\\w+ \\(\\w+\\): [sv]\\d+ is read before .*${counter}\\), in wave 0 of group 0,0,0`,
       );
-      expect(() => run(edited(new RegExp(`s_waitcnt ${counter}.*`), ''))).toThrow(message);
+      const wait = `s_waitcnt ${counter}|s_wait_${counter === 'vmcnt' ? 'load' : 'km'}cnt`;
+      expect(() => run(edited(new RegExp(`(${wait}).*`), ''))).toThrow(message);
     });
 
     test('a wrong exec mask changes the lanes that it lets in', () => {
-      const everyLane = `s_mov_b${CPUS.indexOf(cpu) < 2 ? '64 exec' : '32 exec_lo'}, -1\ns_cbranch_execz`;
+      const everyLane = `s_mov_b${!cpu.startsWith('gfx1') ? '64 exec' : '32 exec_lo'}, -1\ns_cbranch_execz`;
       expect(run(edited(/s_cbranch_execz/, everyLane))).toEqual(numbers().map((x) => 2 * x));
     });
   });

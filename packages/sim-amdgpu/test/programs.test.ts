@@ -90,7 +90,7 @@ describeWith(['clang-22', 'llc-22', 'ld.lld-22', 'llvm-objdump-22'], 'programs',
 
     test('each instruction has the length and the numbered registers that llvm-objdump shows', () => {
       const cpu = CPUS.find((name) => flags.includes(name))!;
-      const waveSize = CPUS.indexOf(cpu) < 2 || flags.includes('size64') ? 64 : 32;
+      const waveSize = !cpu.startsWith('gfx1') || flags.includes('size64') ? 64 : 32;
       const listing = disassemble(cpu, `--mattr=+wavefrontsize${waveSize}`);
       // Padding is never reached, nor is what follows a trap.
       const lines = [
@@ -106,7 +106,7 @@ describeWith(['clang-22', 'llc-22', 'ld.lld-22', 'llvm-objdump-22'], 'programs',
           .map((word) => parseInt(word, 16));
         const { size, reads, writes } = decode(
           CPUS.indexOf(cpu),
-          { waveSize, vgprCount: 256, sgprCount: 106 },
+          { waveSize, vgprCount: 256, firstAgpr: 256, sgprCount: 106 },
           (i) => words[i],
         );
         const ours = [...reads, ...writes].filter((slot) => slot < 102 || slot >= 256).map(nameOfSlot);

@@ -2,15 +2,18 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mustRun, scratchFolder } from '../../../test/support/tools.js';
 
-export const CPUS = ['gfx803', 'gfx900', 'gfx1030', 'gfx1100'];
+/** One of each `Gen`, in its order. */
+export const CPUS = ['gfx803', 'gfx900', 'gfx90a', 'gfx942', 'gfx950', 'gfx1030', 'gfx1100', 'gfx1151', 'gfx1201'];
 export const TRIPLE = 'amdgcn-amd-amdhsa';
 
 const WAVE64 = '-mattr=+wavefrontsize64';
 
-const everyBuild = CPUS.flatMap((cpu, gen) =>
+const everyBuild = CPUS.flatMap((cpu) =>
   ['-O0', '-O2'].flatMap((level) =>
     ['', '-global-isel'].flatMap((selector) =>
-      (gen < 2 ? [''] : ['', WAVE64]).map((wave) => [`-mcpu=${cpu}`, level, selector, wave].filter(Boolean).join(' ')),
+      (!cpu.startsWith('gfx1') ? [''] : ['', WAVE64]).map((wave) =>
+        [`-mcpu=${cpu}`, level, selector, wave].filter(Boolean).join(' '),
+      ),
     ),
   ),
 );
@@ -24,6 +27,8 @@ export const BUILDS = process.env.GISEL_THOROUGH
       '-mcpu=gfx900 -O0 -global-isel',
       `-mcpu=gfx1030 -O2 -global-isel ${WAVE64}`,
       '-mcpu=gfx1100 -O2',
+      '-mcpu=gfx950 -O2',
+      '-mcpu=gfx1201 -O2',
     ];
 
 export const kernelFile = (name: string) => join(import.meta.dirname, 'kernels', name);

@@ -12,6 +12,10 @@ export const PROCESSORS = [
   { cpu: 'gfx1030' },
   { cpu: 'gfx1100' },
   { cpu: 'gfx1030', features: '+wavefrontsize64' },
+  { cpu: 'gfx90a' },
+  { cpu: 'gfx942' },
+  { cpu: 'gfx1151' },
+  { cpu: 'gfx1201' },
 ];
 
 const OUTPUT_WORDS = LANES * WORDS_PER_LANE;

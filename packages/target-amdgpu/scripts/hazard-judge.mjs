@@ -1,11 +1,11 @@
-// The outside judge of waits and hazards: llc runs its own two passes over our finished code, and must change nothing.
+// The outside judge of waits and hazards: llc runs its own passes over our finished code, and must change nothing.
 import { spawnSync } from 'node:child_process';
 import { createPipeline } from '@gisel/core';
 import { parseIR } from '@gisel/llvm-ir';
 import { parseMIR, printMIR } from '@gisel/mir-io';
 import { amdgpu } from '@gisel/target-amdgpu';
 
-export const JUDGED_PASSES = ['si-insert-waitcnts', 'post-RA-hazard-rec'];
+export const JUDGED_PASSES = ['si-insert-waitcnts', 'post-RA-hazard-rec', 'amdgpu-wait-sgpr-hazards'];
 
 /** The MIR that is emitted for a file of IR or MIR. */
 export function finishedMir(text, file, options) {
@@ -17,7 +17,7 @@ export function finishedMir(text, file, options) {
 /** An instruction's opcode, and for a wait or a no-op its operands: the rest may be spelt in several ways. */
 function gist(line) {
   const [, opcode, operands] = /^(?:[^:]*? = )?(?:[a-z][-\w]* )*([A-Z]\w+)(.*)/.exec(line) ?? [];
-  return /^S_(WAITCNT|NOP)/.test(opcode) ? opcode + operands.replace(/undef |renamable /g, '') : opcode;
+  return /^S_(WAIT|NOP)/.test(opcode) ? opcode + operands.replace(/undef |renamable /g, '') : opcode;
 }
 
 /** The lines of each function's instructions, by its name. */
@@ -27,7 +27,7 @@ function bodies(mir) {
   return new Map(Array.from(documents, ([, name, body]) => [name, instructions(body)]));
 }
 
-const isPause = (line) => /^S_(WAITCNT|NOP)/.test(line);
+const isPause = (line) => /^S_(WAIT|NOP)/.test(line);
 const ALL_FIELDS = 0xffff;
 /** S_WAITCNT_DEPCTR waits for the fields that are 0. */
 const fieldsOf = (line) => Number(/^S_WAITCNT_DEPCTR (\d+)/.exec(line)?.[1] ?? ALL_FIELDS);

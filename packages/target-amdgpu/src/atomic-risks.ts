@@ -8,6 +8,8 @@ export enum AtomicRisk {
   Remote = 'amdgpu-may-be-remote',
   /** A flat address may be on the stack, where the hardware drops an update of 64 bits. */
   Private = 'amdgpu-may-be-private',
+  /** A sum of floats may be denormal, which gfx90a would flush. */
+  Denormal = 'amdgpu-may-be-denormal',
 }
 
 type Metadata = (name: string) => bigint[] | undefined;
@@ -36,6 +38,8 @@ export function atomicRisks(opcode: Opcode, access: MemOperand, metadata: Metada
   const risks: AtomicRisk[] = [];
   if (mayBeRemote(opcode, access, metadata)) risks.push(AtomicRisk.Remote);
   if (mayBePrivate(access, metadata)) risks.push(AtomicRisk.Private);
+  const addsFloats = opcode === G.ATOMICRMW_FADD && access.bits === 32 && !ON_CHIP.includes(access.addressSpace);
+  if (addsFloats && risks.length === 0 && !metadata('amdgpu.ignore.denormal.mode')) risks.push(AtomicRisk.Denormal);
   return risks;
 }
 

@@ -22,18 +22,17 @@ const FACTS = words(`
   nsa-clause-bug nsa-to-vmem-bug offset-3f-bug priv-enabled-trap2-nop-bug no-data-dep-hazard lds-branch-vmem-war-hazard
   smem-to-vector-write-hazard valu-trans-use-hazard vcmpx-exec-war-hazard vcmpx-permlane-hazard vmem-to-scalar-write-hazard`);
 
-/** What only later processors have. A library's function may list one; an instruction that needs it is an error. */
+/** What only later processors have, or what we make no use of. A library's function may list one. */
 const LATER = words(`
-  gfx12 gfx12-insts gfx1250-insts gfx90a-insts gfx940-insts gfx950-insts 1024-addressable-vgprs 64-bit-literals
+  gfx12 gfx1250-insts 1024-addressable-vgprs 64-bit-literals
   45-bit-num-records-buffer-resource addressablelocalmemorysize163840 addressablelocalmemorysize327680
   add-min-max-insts add-sub-u64-insts ashr-pk-insts bitop3-insts lshl-add-u64-inst mad-u32-inst pk-add-min-max-insts
-  prng-inst tanh-insts dot13-insts fmacf64-inst full-rate-64-ops packed-fp32-ops salu-float pseudo-scalar-trans xf32-insts
+  prng-inst tanh-insts dot13-insts fmacf64-inst full-rate-64-ops packed-fp32-ops pseudo-scalar-trans
   ieee-minimum-maximum-insts min3-max3-pkf16 minimum3-maximum3-f16 minimum3-maximum3-f32 minimum3-maximum3-pkf16
   bf16-cvt-insts bf16-pk-insts bf16-trans-insts fma-mix-bf16-insts cvt-pk-f16-f32-inst f32-to-f16bf16-cvt-sr-insts
   bf8-cvt-scale-insts f16bf16-to-fp6bf6-cvt-scale-insts fp4-cvt-scale-insts fp6bf6-cvt-scale-insts fp8-cvt-scale-insts
-  fp8-conversion-insts fp8-insts fp8e5m3-insts cvt-fp8-vop1-bug tensor-cvt-lut-insts transpose-load-f4f6-insts
-  atomic-buffer-global-pk-add-f16-insts atomic-buffer-pk-add-bf16-inst atomic-ds-pk-add-16-insts atomic-flat-pk-add-16-insts
-  atomic-global-pk-add-bf16-inst flat-buffer-global-fadd-f64-inst agent-scope-fine-grained-remote-memory-atomics
+  fp8-conversion-insts fp8e5m3-insts cvt-fp8-vop1-bug tensor-cvt-lut-insts transpose-load-f4f6-insts
+  atomic-buffer-pk-add-bf16-inst flat-buffer-global-fadd-f64-inst agent-scope-fine-grained-remote-memory-atomics
   emulated-system-scope-atomics lds-barrier-arrive-atomic waits-before-system-scope-stores wait-xcnt flat-gvs-mode
   globally-addressable-scratch mcast-load-insts scalar-dwordx3-loads restricted-soffset safe-cu-prefetch safe-smem-prefetch
   vmem-pref-insts kernarg-preload architected-sgprs block-vgpr-csr vgpr-align2 clusters bvh-dual-bvh-8-insts
@@ -52,7 +51,7 @@ const REFUSED = words('wavefrontsize16 tgsplit dumpcode DumpCode dynamic-vgpr dy
 export const features: Record<string, readonly string[]> = { ...modelled };
 for (const names of [FACTS, LATER, HINTS, FORMER, REFUSED]) for (const name of names) features[name] ??= [];
 
-const INSTRUCTIONS = /-insts?$|^(dpp|flat-address-space|s-memrealtime|atomic-fmin-fmax-global-f\d+)$/;
+const INSTRUCTIONS = /-insts?$|^(dpp|flat-address-space|s-memrealtime|salu-float|atomic-fmin-fmax-global-f\d+)$/;
 
 /** Naming instructions does not give them to a processor. With no processor, the features are all that is known. */
 function isMissing({ cpu }: Subtarget, feature: string): boolean {

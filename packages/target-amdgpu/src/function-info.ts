@@ -2,7 +2,7 @@
 import type { GlobalFunction, GlobalVariable, MachineFunction, Reg } from '@gisel/core';
 import { alignUp } from '@gisel/core/target';
 import { AddressSpace } from './address-spaces.js';
-import { gpuOf } from './gpu.js';
+import { Gen, gpuOf } from './gpu.js';
 import type { Input, InputPlace } from './inputs.js';
 import { FRAME_POINTER, R, STACK_POINTER, sgpr } from './registers.js';
 
@@ -84,7 +84,9 @@ export class FunctionInfo {
   constructor({ symbol, machine, subtarget }: MachineFunction) {
     const { attributes, callingConvention } = symbol;
     const setting = (name: string): string | undefined => attributes.get(name) ?? machine.options.settings[name];
-    const flag = (name: string, otherwise: boolean): boolean => (setting(name) ?? `${otherwise}`) === 'true';
+    // GFX12 has dropped both bits from its MODE register.
+    const flag = (name: string, otherwise: boolean): boolean =>
+      gpuOf(subtarget).gen >= Gen.GFX12 ? otherwise : (setting(name) ?? `${otherwise}`) === 'true';
     this.isKernel = isKernel(symbol);
     this.isShader = SHADERS.includes(callingConvention);
     this.isEntry = this.isKernel || this.isShader;

@@ -13,9 +13,11 @@ export enum Gen {
   GFX9 = 9,
   GFX10 = 10,
   GFX11 = 11,
+  GFX12 = 12,
 }
 
 const GENERATION_MARKS: readonly (readonly [string, Gen])[] = [
+  ['gfx12-insts', Gen.GFX12],
   ['gfx11-insts', Gen.GFX11],
   ['gfx10-insts', Gen.GFX10],
   ['gfx9-insts', Gen.GFX9],
@@ -23,10 +25,14 @@ const GENERATION_MARKS: readonly (readonly [string, Gen])[] = [
   ['flat-address-space', Gen.GFX7],
 ];
 
+const CDNA_MARKS = ['mai-insts', 'gfx90a-insts', 'gfx940-insts', 'gfx950-insts'];
+
 export class Gpu {
   readonly gen: Gen;
   /** GFX10.3 or later. */
   readonly isGfx10_3: boolean;
+  /** Of the processors that descend from GFX9: 1 for gfx908, 2 for gfx90a, 3 for gfx942 and 4 for gfx950. Else 0. */
+  readonly cdna: number;
 
   // Waves
   readonly waveSize: 32 | 64;
@@ -42,6 +48,10 @@ export class Gpu {
 
   /** A branch over exactly 63 words goes wrong. */
   readonly hasBranchDistanceBug: boolean;
+  /** A kernel gets its three work-item ids in one VGPR. */
+  readonly packsWorkItemIds: boolean;
+  /** The hardware points each wave at its own scratch memory. */
+  readonly hasArchitectedScratch: boolean;
 
   // Arithmetic
   readonly has16BitInsts: boolean;
@@ -84,6 +94,8 @@ export class Gpu {
   readonly hasInv2Pi: boolean;
   /** VGPRs are indexed by a mode of the wave, and not by V_MOVREL. */
   readonly usesVgprIndexMode: boolean;
+  /** A tuple of VGPRs or AGPRs starts at an even register. */
+  readonly alignsVectorTuples: boolean;
 
   // Memory
   readonly hasFlat: boolean;
@@ -100,6 +112,7 @@ export class Gpu {
   readonly hasDwordx3: boolean;
   /** Each 16-bit channel of an image or a formatted buffer takes a whole register. */
   readonly hasUnpackedD16: boolean;
+  readonly hasGds: boolean;
   readonly usesDs128: boolean;
   readonly hasDs96And128: boolean;
   /** M0 bounds every access to LDS. */
@@ -123,6 +136,7 @@ export class Gpu {
     const has = (feature: string): boolean => hasFeature(subtarget, feature);
     const gen = (this.gen = GENERATION_MARKS.find(([feature]) => has(feature))?.[1] ?? Gen.GFX6);
     this.isGfx10_3 = has('gfx10-3-insts');
+    const cdna = (this.cdna = CDNA_MARKS.findLastIndex(has) + 1);
 
     const wave32 = has('wavefrontsize32') || (gen >= Gen.GFX10 && !has('wavefrontsize64'));
     this.waveSize = wave32 ? 32 : 64;
@@ -131,6 +145,8 @@ export class Gpu {
     this.exec = wave32 ? R.exec_lo : R.exec;
     this.vcc = wave32 ? R.vcc_lo : R.vcc;
     this.groupSpansUnits = gen >= Gen.GFX10 && !has('cumode');
+    this.packsWorkItemIds = gen >= Gen.GFX11 || cdna >= 2;
+    this.hasArchitectedScratch = gen >= Gen.GFX11 || cdna >= 3;
 
     this.has16BitInsts = has('16-bit-insts');
     this.hasIntClamp = this.hasScalarCompareEq64 = this.hasInv2Pi = this.hasLdsFloatAdd = gen >= Gen.GFX8;
@@ -154,11 +170,14 @@ export class Gpu {
     const asksForIndexMode = subtarget.machine.options.settings['amdgpu-vgpr-index-mode'] !== undefined;
     this.usesVgprIndexMode = gen === Gen.GFX9 || (gen === Gen.GFX8 && asksForIndexMode);
 
+    this.alignsVectorTuples = cdna >= 2;
+
     this.hasFlat = has('flat-address-space');
     this.usesFlatForGlobal = this.hasFlat && has('flat-for-global');
     this.hasFlatSegments = this.hasApertureRegs = gen >= Gen.GFX9;
     this.usesFlatScratch = this.hasFlatSegments && (has('enable-flat-scratch') || has('architected-flat-scratch'));
-    this.flatOffsetBits = gen === Gen.GFX10 ? 12 : 13;
+    this.flatOffsetBits = gen >= Gen.GFX12 ? 24 : gen === Gen.GFX10 ? 12 : 13;
+    this.hasGds = gen < Gen.GFX12 && cdna < 2;
     this.hasFlatOffsetBug = this.hasBranchDistanceBug = gen === Gen.GFX10 && !this.isGfx10_3;
     this.hasAddr64 = gen < Gen.GFX8;
     this.hasDwordx3 = this.hasDs96And128 = has('ci-insts');
@@ -182,10 +201,7 @@ export const gpuOf = (subtarget: Subtarget): Gpu => subtarget.get(describe);
 
 export function checkSubtarget(subtarget: Subtarget): void {
   checkFeatures(subtarget);
-  // It changes no result and no convention, so it matters only where the code must be LLVM's.
-  if (subtarget.machine.options.matchLLVM && subtarget.has('real-true16') && gpuOf(subtarget).gen >= Gen.GFX11) {
-    throw new GiselError('real-true16 is not supported: each 16-bit value takes a whole VGPR');
-  }
+
   if (!subtarget.has('wavefrontsize32')) return;
   if (subtarget.has('wavefrontsize64')) throw new GiselError('wavefrontsize32 and wavefrontsize64 exclude each other');
   if (subtarget.has('fp64') && gpuOf(subtarget).gen < Gen.GFX10) {

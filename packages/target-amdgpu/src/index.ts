@@ -1,4 +1,4 @@
-// AMD's GCN and RDNA graphics processors, from GFX6 to GFX11.
+// AMD's GCN, CDNA and RDNA processors, from GFX6 to GFX12.
 import { type CodegenOptions, Service, type Target } from '@gisel/core';
 import { globalAllocator } from '@gisel/core/target';
 import { DATA_LAYOUT, nullPointer } from './address-spaces.js';

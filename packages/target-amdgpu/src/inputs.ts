@@ -1,9 +1,11 @@
 // The values that the hardware, or a caller, leaves in registers besides the arguments. Call lowering, or MIR's
 // `argumentInfo`, says where they are.
-import { log2 } from '@gisel/core/target';
 import { type Builder, type Dst, type LLT, NO_REG, type Reg, s32, s64 } from '@gisel/core';
+import { log2 } from '@gisel/core/target';
 import { infoOf } from './function-info.js';
-import { sgprClass, RC } from './register-classes.js';
+import { Gen, gpuOf } from './gpu.js';
+import { RC, sgprClass } from './register-classes.js';
+import { TTMPS } from './registers.js';
 
 /** As MIR names them. */
 // prettier-ignore
@@ -40,11 +42,21 @@ export function entryValue(b: Builder, reg: Reg, type: LLT, isPerLane: boolean):
   return standIn;
 }
 
+/** GFX12 keeps these where every function can read them. */
+const ARCHITECTED: Readonly<Partial<Record<Input, InputPlace>>> = {
+  workGroupIDX: { reg: TTMPS.base + 9 },
+  workGroupIDY: { reg: TTMPS.base + 7, mask: 0xffff },
+  workGroupIDZ: { reg: TTMPS.base + 7, mask: 0xffff0000 },
+};
+
 /** An input that the function was not given is undefined, except that a kernel with no arguments has them at 0. */
 export function readInput(b: Builder, dst: Dst, input: Input): Reg {
-  const place = infoOf(b.fn).inputs.get(input);
+  const architected = gpuOf(b.fn.subtarget).gen >= Gen.GFX12 ? ARCHITECTED[input] : undefined;
+  const place = architected ?? infoOf(b.fn).inputs.get(input);
   if (!place) return input === 'kernargSegmentPtr' ? b.constant(dst, 0) : b.undef(dst);
-  const value = entryValue(b, place.reg, b.typeOf(dst), input.startsWith('workItem'));
+  const value = architected
+    ? b.copy(s32, place.reg)
+    : entryValue(b, place.reg, b.typeOf(dst), input.startsWith('workItem'));
   if (place.mask === undefined) return b.copy(dst, value);
   const shift = log2(place.mask & -place.mask);
   const shifted = shift === 0 ? value : b.lshr(s32, value, b.constant(s32, shift));

@@ -2,6 +2,7 @@
 import { G, MemFlag, type Opcode } from '@gisel/core';
 import { type IntrinsicInfo, lazy } from '@gisel/core/target';
 import { imageOperation } from './image-intrinsics.js';
+import { matrixIntrinsic } from './matrix-intrinsics.js';
 
 const PREFIX = 'llvm.amdgcn.';
 
@@ -46,7 +47,8 @@ const ROWS: readonly (readonly [IntrinsicInfo, string])[] = [
   ],
   [
     effect,
-    `=ww s.sendmsg:0 s.sendmsghalt:0 s.setreg:0   =h s.nop:0 s.setprio:0   w=w s.getreg:0
+    `=ww s.sendmsg:0 s.sendmsghalt:0 s.setreg:0   =h s.nop:0 s.setprio:0 s.wait.loadcnt:0 s.wait.storecnt:0 s.wait.samplecnt:0 s.wait.bvhcnt:0 s.wait.expcnt:0
+     s.wait.dscnt:0 s.wait.kmcnt:0   w=w s.getreg:0
      =w s.waitcnt:0 s.sleep:0 s.sethalt:0 s.incperflevel:0 s.decperflevel:0 s.ttracedata
      d= s.memtime s.memrealtime   w= s.get.waveid.in.workgroup
      = s.dcache.inv s.dcache.inv.vol s.dcache.wb s.dcache.wb.vol buffer.wbinvl1 buffer.wbinvl1.sc buffer.wbinvl1.vol endpgm
@@ -55,7 +57,7 @@ const ROWS: readonly (readonly [IntrinsicInfo, string])[] = [
   ],
   [
     waveEffect,
-    `= unreachable s.barrier wave.barrier   =d init.exec:0
+    `= unreachable s.barrier wave.barrier   =h s.barrier.wait:0   =w s.barrier.signal:0   =d init.exec:0
      =w sched.barrier:0 ds.gws.sema.v ds.gws.sema.p ds.gws.sema.release.all
      =ww init.exec.from.input:1 ds.gws.init ds.gws.barrier ds.gws.sema.br`,
   ],
@@ -108,13 +110,8 @@ function imageIntrinsic(name: string): IntrinsicInfo | undefined {
   return { signature, sideEffects: true, immediates, memory };
 }
 
-const MATRIX = /^llvm\.amdgcn\.mfma\.[fi](32|64)\.\d+x\d+x\d+\.?(f16|bf16|f32|f64|i8|xf32)(\.1k)?$/;
-const SPARSE_MATRIX = /^llvm\.amdgcn\.smfmac\.[fi]32\.\d+x\d+x\d+\.(f16|bf16|i8)$/;
-
 export function intrinsic(name: string): IntrinsicInfo | undefined {
-  if (MATRIX.test(name)) return { convergent: true, immediates: [3, 4, 5] };
-  if (SPARSE_MATRIX.test(name)) return { convergent: true, immediates: [4, 5] };
-  return table().get(name) ?? bufferIntrinsic(name) ?? imageIntrinsic(name);
+  return table().get(name) ?? bufferIntrinsic(name) ?? imageIntrinsic(name) ?? matrixIntrinsic(name);
 }
 
 /** Which of the four generic opcodes calls it. */

@@ -17,7 +17,9 @@ export function wavesPerSimd({ gen, waveSize, groupSpansUnits }: Gpu, groupSize:
 export const mostWaves = ({ gen, isGfx10_3, subtarget }: Gpu): number =>
   gen >= Gen.GFX10 ? (isGfx10_3 ? 16 : 20) : subtarget.has('gfx90a-insts') ? 8 : 10;
 
-export function vgprLimit({ gen, waveSize, isGfx10_3, subtarget }: Gpu, waves: number): number {
+export function vgprLimit({ gen, cdna, waveSize, isGfx10_3, subtarget }: Gpu, waves: number): number {
+  // One file holds both the VGPRs and the AGPRs.
+  if (cdna >= 2) return Math.min(VGPRS.count, roundDown(512 / waves, 8));
   if (gen < Gen.GFX10) return roundDown(VGPRS.count / waves, 4);
   // The file and the blocks that it is handed out in, for a wave of 32 lanes.
   const [total, granule] = subtarget.has('allocate1_5xvgprs') ? [1536, 24] : [1024, isGfx10_3 ? 16 : 8];

@@ -26,6 +26,25 @@ const GFX11 = [
   ...words('packed-tid dot5-insts dot7-insts dot8-insts dot9-insts dot10-insts dot12-insts'),
 ];
 const GFX906 = [...GFX9, ...DOT_GFX906, ...words('dl-insts fma-mix-insts sramecc')];
+const GFX908 = [...GFX906, ...DOT_GFX1011, ...words('dot3-insts dot4-insts mai-insts half-rate-64-ops')];
+const GFX90A = [
+  ...GFX908,
+  ...words(
+    'gfx90a-insts packed-tid atomic-fadd-rtn-insts atomic-fmin-fmax-global-f64 atomic-buffer-global-pk-add-f16-insts',
+  ),
+];
+const PACKED_ATOMICS = words('atomic-ds-pk-add-16-insts atomic-flat-pk-add-16-insts atomic-global-pk-add-bf16-inst');
+const GFX940 = [
+  ...GFX90A.filter((feature) => feature !== 'mad-mac-f32-insts'),
+  ...PACKED_ATOMICS,
+  ...words('gfx940-insts architected-flat-scratch fp8-insts'),
+];
+const GFX11_5 = [...GFX11, 'required-export-priority', 'salu-float'];
+const GFX12 = [
+  ...GFX11.filter((feature) => feature !== 'dot5-insts'),
+  ...PACKED_ATOMICS,
+  ...words('gfx12-insts salu-float allocate1_5xvgprs atomic-buffer-global-pk-add-f16-insts'),
+];
 const FAST_DOUBLES = words('fast-fmaf half-rate-64-ops');
 
 /** Each row: the names of processors that a compiler cannot tell apart, and their features. */
@@ -46,7 +65,10 @@ const KIN: readonly (readonly [string, readonly string[]])[] = [
   ['gfx9-generic', GFX9],
   ['gfx904', [...GFX9, 'fma-mix-insts']],
   ['gfx906', [...GFX906, 'half-rate-64-ops']],
-  ['gfx908', [...GFX906, ...DOT_GFX1011, ...words('dot3-insts dot4-insts mai-insts half-rate-64-ops')]],
+  ['gfx908', GFX908],
+  ['gfx90a', GFX90A],
+  ['gfx942', [...GFX940, 'xf32-insts']],
+  ['gfx950', [...GFX940, 'gfx950-insts', 'dot12-insts']],
   ['gfx1010 gfx1013 gfx10-1-generic', GFX10_1],
   ['gfx1011 gfx1012', [...GFX10_1, ...DOT_GFX1011]],
   ['gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx10-3-generic', GFX10_3],
@@ -55,6 +77,9 @@ const KIN: readonly (readonly [string, readonly string[]])[] = [
   ['gfx1102', [...GFX11, 'user-sgpr-init16-bug']],
   ['gfx11-generic', [...GFX11, 'user-sgpr-init16-bug', 'required-export-priority']],
   ['gfx1103', GFX11],
+  ['gfx1150', GFX11_5],
+  ['gfx1151', [...GFX11_5, 'allocate1_5xvgprs']],
+  ['gfx1200 gfx1201', GFX12],
 ];
 
 export const cpus: Record<string, readonly string[]> = {};

@@ -35,7 +35,7 @@ export const support: SupportTable = {
     // They matter only where lanes are killed, which is refused, or on later processors.
     'amdgpu-color-export amdgpu-depth-export amdgpu-cluster-dims amdgpu-expert-scheduling-mode amdgpu-sgpr-hazard-*': 'hint',
 
-    'amdgpu-dynamic-vgpr-block-size': obeyedIf(['0'], 'dynamic VGPRs came with GFX12'),
+    'amdgpu-dynamic-vgpr-block-size': obeyedIf(['0'], 'a wave keeps the VGPRs that it starts with'),
     'amdgpu-ps-wqm-outputs': refused('the results of a pixel shader are not computed in its helper lanes'),
   },
 
@@ -62,8 +62,8 @@ export const support: SupportTable = {
 
   attachedMetadata: {
     'kernel_arg_* reqd_work_group_size vec_type_hint work_group_size_hint': 'obeyed',
-    'amdgpu.no.fine.grained.memory amdgpu.no.remote.memory': 'obeyed',
-    'amdgpu.ignore.denormal.mode amdgpu.last.use amdgpu.noclobber amdgpu.uniform': 'hint',
+    'amdgpu.no.fine.grained.memory amdgpu.no.remote.memory amdgpu.ignore.denormal.mode': 'obeyed',
+    'amdgpu.last.use amdgpu.noclobber amdgpu.uniform': 'hint',
     'absolute_symbol llvm.amdgcn.lds.kernel.id': refused('local memory is laid out here: do not run amdgpu-lower-module-lds first'),
   },
 };

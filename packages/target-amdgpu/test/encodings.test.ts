@@ -10,7 +10,7 @@ import { numberOf } from '../src/instructions/row.js';
 import { FIRST_LONG_NUMBER } from '../src/instructions/vector-formats.js';
 import { assemble, encode, instancesFor, wordsOf } from './support/instances.js';
 
-const ENCODED = ['gfx803', 'gfx900', 'gfx908', 'gfx1010', 'gfx1030', 'gfx1100'];
+const ENCODED = ['gfx803', 'gfx900', 'gfx908', 'gfx90a', 'gfx950', 'gfx1010', 'gfx1030', 'gfx1100', 'gfx1201'];
 
 /** The assembler says the name of a form only where it needs to. */
 const withoutForm = (mnemonic: string) => mnemonic.replace(/_(e32|e64|sdwa)$/, '');
@@ -60,7 +60,7 @@ describe('no two operations share an opcode number', () => {
       if (variant > 0 || mi.opcode.name === 'V_MUL_LO_I32_e64') continue;
       expect(encode(inst), mi.opcode.name).not.toBe('');
       const { row, encoding } = formOf(mi.opcode)!;
-      const number = numberOf(row, gpu.gen)!;
+      const number = numberOf(row, gpu)!;
       const space =
         encoding.startsWith('vop') && number < FIRST_LONG_NUMBER ? row.format._e32?.(row).encoding : undefined;
       if (encoding === 'sdwa' || encoding === 'dpp') continue;

@@ -24,7 +24,11 @@ const additions = (mir: string, machine) => judge(mir, machine).map(describeAddi
 function sequencesFor({ cpu, features }, seed: number, count: number) {
   const generation = generationOf(cpu);
   const waveSize = generation < 10 || features ? 64 : 32;
-  return randomSequences(seed, count, { generation, waveSize, hasMatrixUnit: cpu === 'gfx908' });
+  return randomSequences(seed, count, {
+    generation,
+    waveSize,
+    cdna: ['gfx908', 'gfx90a', 'gfx942', 'gfx950'].indexOf(cpu) + 1,
+  });
 }
 
 describeWith(['llc-22'], 'llc as the judge', () => {

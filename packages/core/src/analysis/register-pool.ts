@@ -26,6 +26,7 @@ export class RegisterPool {
     readonly reserved: readonly Reg[],
     readonly calleeSaved: readonly Reg[],
     pointers: readonly Reg[],
+    private readonly allows?: (reg: Reg) => boolean,
   ) {
     this.reservedRegs = new Uint8Array(file.limit);
     for (const reg of [...reserved, ...pointers]) this.reservedRegs[reg] = 1;
@@ -48,7 +49,10 @@ export class RegisterPool {
 
   private findCandidates({ members }: RegClass): Candidates {
     const usable = members.filter(
-      (reg) => !this.isReserved(reg) && !this.file.units(reg).some((unit) => this.pointerUnits.has(unit)),
+      (reg) =>
+        !this.isReserved(reg) &&
+        this.allows?.(reg) !== false &&
+        !this.file.units(reg).some((unit) => this.pointerUnits.has(unit)),
     );
     const free = usable.filter((reg) => !this.needsSaving(reg));
     const order = [...free, ...usable.filter((reg) => this.needsSaving(reg))];
@@ -71,5 +75,7 @@ export function registerPool(fn: MachineFunction): RegisterPool {
   const recent = pools[pointers.length];
   if (recent?.reserved === reserved && recent.calleeSaved === calleeSaved) return recent;
   const withOverlaps = usage.reservesOverlaps ? [...reserved, ...pointers] : pointers;
-  return (pools[pointers.length] = new RegisterPool(target.registers, reserved, calleeSaved, withOverlaps));
+  const { subtarget } = fn;
+  const allows = (reg: Reg): boolean => usage.allows?.(reg, subtarget) ?? true;
+  return (pools[pointers.length] = new RegisterPool(target.registers, reserved, calleeSaved, withOverlaps, allows));
 }

@@ -3,6 +3,7 @@ import type { Builder } from '../ir/builder.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
+import type { Subtarget } from '../ir/machine.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { ObjectOperand } from '../ir/operand.js';
 import type { RegClass } from '../ir/register-file.js';
@@ -38,6 +39,8 @@ export interface RegisterUsage {
   reserved(fn: MachineFunction): readonly Reg[];
   /** Nor is any register that overlaps a reserved one allocated. */
   readonly reservesOverlaps?: boolean;
+  /** Whether a member of a class may be allocated on this processor. Unlike a reserved one, its parts still may. */
+  allows?(reg: Reg, subtarget: Subtarget): boolean;
   /** Reserved registers whose value never changes. What is computed from them alone is rematerialized, not spilled. */
   readonly constants?: readonly Reg[];
   /** What `fn` must preserve for its caller, in the order of saving. */

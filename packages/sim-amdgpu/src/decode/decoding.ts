@@ -4,21 +4,24 @@ import { fail, hex } from '../errors.js';
 import type { Descriptor } from '../loader/descriptor.js';
 import { bitsOfHalf, bitsOfSingle, highWordOfDouble, lowWordOfDouble, roundToHalf } from '../machine/floats.js';
 import { LOCAL_BASE, PRIVATE_BASE } from '../machine/memory.js';
-import { Operand, widthOf, type Type } from '../machine/operand.js';
+import { Operand, type Type, widthOf } from '../machine/operand.js';
 import {
   EXEC,
+  FIRST_AGPR,
   FIRST_VGPR,
   FLAT_SCRATCH,
+  GROUP_X,
+  GROUP_YZ,
   M0,
-  requireRegisters,
   SCC,
   SINK,
   VCC,
+  requireRegisters,
   vgprOffset,
 } from '../machine/registers.js';
 import type { Wave } from '../machine/wave.js';
 import { TWO_32 } from '../numbers.js';
-import { Gen } from '../processors.js';
+import { Gen, isCdna } from '../processors.js';
 import type { Encoding, Row, Table } from './table.js';
 
 export type Execute = (wave: Wave) => void;
@@ -33,7 +36,7 @@ export interface Instruction {
   readonly execute: Execute;
 }
 
-export type Limits = Pick<Descriptor, 'waveSize' | 'vgprCount' | 'sgprCount'>;
+export type Limits = Pick<Descriptor, 'waveSize' | 'vgprCount' | 'firstAgpr' | 'sgprCount'>;
 
 export const LITERAL = 255;
 const FIRST_FLOAT = 240;
@@ -94,14 +97,24 @@ export class Decoding {
     return this.limits.waveSize === 32 ? 'u32' : 'u64';
   }
 
+  private vectorRegister(index: number, count: number, type: Type): Operand {
+    const { firstAgpr, vgprCount } = this.limits;
+    this.requireAligned(index, count);
+    if (index < FIRST_AGPR) requireRegisters('v', index + count, firstAgpr);
+    else requireRegisters('a', index - FIRST_AGPR + count, vgprCount - firstAgpr);
+    return new Operand(type, vgprOffset(index < FIRST_AGPR ? index : firstAgpr + index - FIRST_AGPR), true);
+  }
+
+  requireAligned(index: number, count: number): void {
+    if (isCdna(this.gen) && count > 1 && index % 2 !== 0) fail('a tuple of vector registers begins at an odd one');
+  }
+
   private register(code: number, type: Type): Operand {
     const count = widthOf(type) === 64 ? 2 : 1;
-    if (code >= FIRST_VGPR) {
-      requireRegisters('v', code - FIRST_VGPR + count, this.limits.vgprCount);
-      return new Operand(type, vgprOffset(code - FIRST_VGPR), true);
-    }
+    if (code >= FIRST_VGPR) return this.vectorRegister(code - FIRST_VGPR, count, type);
     if (code === this.nullCode) return new Operand(type, SINK, false);
-    if (code === (this.gen === Gen.GFX11 ? 125 : 124)) return new Operand(type, M0, false);
+    if (code === (this.gen >= Gen.GFX11 ? 125 : 124)) return new Operand(type, M0, false);
+    if (this.gen >= Gen.GFX12 && (code === GROUP_X || code === GROUP_YZ)) return new Operand(type, code, false);
     if (code < (this.gen < Gen.GFX10 ? FLAT_SCRATCH : VCC)) requireRegisters('s', code + count, this.limits.sgprCount);
     else if (![FLAT_SCRATCH, VCC, EXEC].includes(code & ~1) && code !== SCC) this.unknown(`operand ${code}`);
     if (count === 2 && code % 2 !== 0 && code !== SCC) fail(`a pair of SGPRs begins at the odd register s${code}`);
@@ -142,9 +155,9 @@ export class Decoding {
     return this.result(FIRST_VGPR + index, type);
   }
 
-  /** In GFX11's short encodings, the top bit of a 16-bit VGPR's number chooses its high half. */
+  /** In the short encodings of GFX11 and later, the top bit of a 16-bit VGPR's number chooses its high half. */
   private namesHighHalf(code: number, type: Type): boolean {
-    return this.gen === Gen.GFX11 && widthOf(type) === 16 && code >= FIRST_VGPR + 128;
+    return this.gen >= Gen.GFX11 && widthOf(type) === 16 && code >= FIRST_VGPR + 128;
   }
 
   shortSource(code: number, type: Type): Operand {

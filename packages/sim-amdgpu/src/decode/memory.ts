@@ -1,48 +1,69 @@
 // SMEM, DS, FLAT (with GLOBAL and SCRATCH) and MUBUF: how each forms an address, and in which queue it waits.
 import { fail, hex } from '../errors.js';
 import { bytesInRange } from '../machine/buffer-range.js';
-import { LOCAL_BASE, PRIVATE_BASE, SCRATCH_BASE } from '../machine/memory.js';
 import {
+  type Addressing,
+  type Range,
   atomic,
   atomicWithin,
   inActiveLanes,
   transfer,
   transferWithin,
-  type Addressing,
-  type Range,
 } from '../machine/memory-unit.js';
-import { widthOf, type Operand } from '../machine/operand.js';
+import { LOCAL_BASE, PRIVATE_BASE, SCRATCH_BASE } from '../machine/memory.js';
+import { type Operand, widthOf } from '../machine/operand.js';
 import { FIRST_VGPR, FLAT_SCRATCH, HIDDEN_FLAT_SCRATCH, M0, MAX_LANES } from '../machine/registers.js';
 import { Queue } from '../machine/scoreboard.js';
 import type { Wave } from '../machine/wave.js';
-import { bit, field, signedField, TWO_32 } from '../numbers.js';
-import { Gen } from '../processors.js';
-import { localAccesses, vectorAccesses, type Access, type Transfer } from '../semantics/accesses.js';
-import { ignored, type Special } from '../semantics/control.js';
+import { TWO_32, bit, field, signedField } from '../numbers.js';
+import { Gen, hasArchitectedScratch, isGfx9 } from '../processors.js';
+import { type Access, type Transfer, localAccesses, vectorAccesses } from '../semantics/accesses.js';
+import { type Special, ignored, special } from '../semantics/control.js';
 import { localPermutes } from '../semantics/cross-lane.js';
 import type { Decoding, Execute } from './decoding.js';
-import { placesIn, Table } from './table.js';
+import { type FlatFields, bufferFields, fileOf, flatFields } from './memory-fields.js';
+import { type ByGeneration, type Place, Table, placesIn } from './table.js';
 
 const [smem, mubuf] = [placesIn('smem'), placesIn('mubuf')];
+
+const scalarLoad = (name: string, opcode: number | ByGeneration, size: number): Transfer => ({
+  kind: 'load',
+  name: `s_load_${name}`,
+  places: smem(opcode),
+  size,
+});
+
+/** There are no caches, but some of the instructions that control them count as loads. */
+const counted = (name: string, places: Place[]): Special =>
+  special(name, places, (d) => queued(d, Queue.Vector, () => undefined));
 
 export const MEMORY_TABLE = new Table<Access | Special>(() => [
   ...vectorAccesses(),
   ...localAccesses(),
   ...localPermutes(),
-  ...[1, 2, 4, 8, 16].map((count, opcode): Transfer => {
-    return { kind: 'load', name: `s_load_dword${count > 1 ? `x${count}` : ''}`, places: smem(opcode), size: 4 * count };
-  }),
+  ...[1, 2, 4, 8, 16].map((count, opcode) => scalarLoad(`dword${count > 1 ? `x${count}` : ''}`, opcode, 4 * count)),
+  scalarLoad('dwordx3', { gfx12: 5 }, 12),
+  ...['i8', 'u8', 'i16', 'u16'].map((type, i) => ({
+    ...scalarLoad(type, { gfx12: 8 + i }, i < 2 ? 1 : 2),
+    isSigned: i % 2 === 0,
+  })),
   ignored('s_dcache_inv', smem({ gfx8: 32, gfx11: 33 })),
   ignored('s_dcache_wb', smem({ gfx8: 33, gfx10: null })),
-  ignored('s_gl1_inv', smem({ gfx10: 31, gfx11: 32 })),
-  ignored('buffer_wbinvl1', mubuf({ gfx8: 62, gfx10: null })),
-  ignored('buffer_wbinvl1_vol', mubuf({ gfx8: 63, gfx10: null })),
-  ignored('buffer_gl0_inv', mubuf({ gfx10: 113, gfx11: 43 })),
-  ignored('buffer_gl1_inv', mubuf({ gfx10: 114, gfx11: 44 })),
+  ignored('s_gl1_inv', smem({ gfx10: 31, gfx11: 32, gfx12: null })),
+  ignored('buffer_wbinvl1', mubuf({ gfx8: 62, gfx942: null, gfx10: null })),
+  ignored('buffer_wbinvl1_vol', mubuf({ gfx8: 63, gfx942: null, gfx10: null })),
+  ignored('buffer_gl0_inv', mubuf({ gfx10: 113, gfx11: 43, gfx12: null })),
+  ignored('buffer_gl1_inv', mubuf({ gfx10: 114, gfx11: 44, gfx12: null })),
+  counted('buffer_wbl2', mubuf({ gfx90a: 40 })),
+  ignored('buffer_invl2', mubuf({ gfx90a: 41, gfx942: null })),
+  ignored('buffer_inv', mubuf({ gfx942: 41 })),
+  counted('inv', placesIn('flat')({ gfx12: 43 })),
+  ignored('wb', placesIn('flat')({ gfx12: 44 })),
 ]);
 
 /** The registers that a transfer reads or writes, from the operand code `first` on. */
 function dataOf(d: Decoding, { kind, size, half }: Transfer, first: number): Operand[] {
+  if (first >= FIRST_VGPR) d.requireAligned(first, size / 4);
   return Array.from({ length: Math.ceil(size / 4) }, (_word, index) => {
     const operand = kind === 'load' ? d.result(first + index, 'u32') : d.source(first + index, 'u32');
     if (half !== undefined) operand.select(half, 16).rest = 'kept';
@@ -70,22 +91,23 @@ function global(address: number): number {
 }
 
 function scalarOffset(d: Decoding, word: number, second: number): [register: number | undefined, constant: number] {
-  const immediate = d.gen === Gen.GFX8 ? field(second, 19, 0) : signedField(second, 20, 0);
+  const immediate = d.gen === Gen.GFX8 ? field(second, 19, 0) : signedField(second, d.gen >= Gen.GFX12 ? 23 : 20, 0);
   if (d.gen >= Gen.GFX10) return [field(second, 31, 25), immediate];
-  if (d.gen === Gen.GFX9 && bit(word, 14)) return [field(second, 31, 25), bit(word, 17) ? immediate : 0];
+  if (isGfx9(d.gen) && bit(word, 14)) return [field(second, 31, 25), bit(word, 17) ? immediate : 0];
   return bit(word, 17) ? [undefined, immediate] : [field(second, 6, 0), 0];
 }
 
 export function decodeScalarLoad(d: Decoding): Execute {
   const [word, second] = [d.word(0), d.word(1)];
-  const row = d.row(MEMORY_TABLE, 'smem', field(word, 25, 18)) as Transfer | Special;
+  const row = d.row(MEMORY_TABLE, 'smem', d.gen >= Gen.GFX12 ? field(word, 18, 13) : field(word, 25, 18)) as
+    Transfer | Special;
   if ('build' in row) return row.build(d, word);
   const base = d.source(2 * field(word, 5, 0), 'u64');
   const [code, offset] = scalarOffset(d, word, second);
   const index = code === undefined ? undefined : d.source(code, 'u32');
   const address: Addressing = (wave) => {
     const exact = addressIn(base, wave, 0) + offset + (index?.word(wave.registers) ?? 0);
-    return global(exact - (exact % 4));
+    return global(exact - (exact % Math.min(row.size, 4)));
   };
   const load = transfer(row, [{ address, data: dataOf(d, row, field(word, 12, 6)) }]);
   return queued(d, Queue.Scalar, (wave) => load(wave, 0));
@@ -98,7 +120,8 @@ export function decodeLocal(d: Decoding): Execute {
   if (bit(word, isEarly ? 16 : 17)) d.unknown('the global data share');
   if ('build' in row) return queued(d, Queue.Local, row.build(d, word));
   const base = d.vectorSource(field(second, 7, 0));
-  const [data, to] = [[field(second, 15, 8), field(second, 23, 16)], field(second, 31, 24)];
+  const file = fileOf(d, word, 25);
+  const [data, to] = [[file + field(second, 15, 8), file + field(second, 23, 16)], file + field(second, 31, 24)];
   const at =
     (offset: number): Addressing =>
     ({ registers }, lane, size) => {
@@ -147,21 +170,17 @@ const isInVectorQueue = (d: Decoding): boolean => d.gen < Gen.GFX10 || d.resultS
 
 function flatScratchBase(wave: Wave, gen: Gen): number {
   if (gen === Gen.GFX8) return SCRATCH_BASE + wave.registers[FLAT_SCRATCH + 1] * 256;
-  return gen === Gen.GFX11 ? wave.scratchBase : wave.pair(gen === Gen.GFX9 ? FLAT_SCRATCH : HIDDEN_FLAT_SCRATCH);
+  return hasArchitectedScratch(gen) ? wave.scratchBase : wave.pair(isGfx9(gen) ? FLAT_SCRATCH : HIDDEN_FLAT_SCRATCH);
 }
 
-const SEGMENTS = ['flat', 'scratch', 'global'] as const;
-const NO_BASE = 0x7f;
-
-function segmentAddressing(d: Decoding, isScratch: boolean, second: number, offset: number): Addressing {
-  const [index, code] = [field(second, 7, 0), field(second, 22, 16)];
-  const hasBase = code !== NO_BASE && code !== d.nullCode;
-  if (!isScratch) {
+function segmentAddressing(d: Decoding, { segment, vaddr: index, saddr, hasIndex, offset }: FlatFields): Addressing {
+  const [hasBase, code] = [saddr !== undefined, saddr ?? 0];
+  if (segment === 'global') {
     const base = hasBase ? d.source(code, 'u64') : d.vectorSource(index, 'u64');
     const added = hasBase ? d.vectorSource(index) : undefined;
     return (wave, lane) => global(addressIn(base, wave, lane) + (added?.word(wave.registers, lane) ?? 0) + offset);
   }
-  const hasIndex = d.gen === Gen.GFX11 ? bit(second, 23) : code === (d.gen === Gen.GFX9 ? NO_BASE : d.nullCode);
+
   const [base, added] = [hasBase ? d.source(code, 'u32') : undefined, hasIndex ? d.vectorSource(index) : undefined];
   return (wave, lane, size) => {
     const start = ((base?.word(wave.registers) ?? 0) + (added?.word(wave.registers, lane) ?? 0) + offset) | 0;
@@ -198,20 +217,17 @@ function flatAccess(
 }
 
 export function decodeFlat(d: Decoding): Execute {
-  const [word, second] = [d.word(0), d.word(1)];
-  const row = d.row(MEMORY_TABLE, 'flat', field(word, 24, 18)) as Access;
-  const isLate = d.gen === Gen.GFX11;
-  const segment = SEGMENTS.at(isLate ? field(word, 17, 16) : field(word, 15, 14)) ?? d.unknown('an invalid segment');
+  const fields = flatFields(d);
+  const { segment, offset } = fields;
+  const row = d.row(MEMORY_TABLE, 'flat', fields.opcode);
   d.name = `${segment}_${row.name}`;
-  if (!isLate && bit(word, 13)) d.unknown('a load into local memory');
-  const offset = d.gen === Gen.GFX8 ? 0 : signedField(word, d.gen === Gen.GFX10 ? 11 : 12, 0);
-  const build = (address: Addressing): Execute =>
-    vectorAccess(d, row, address, field(second, 15, 8), field(second, 31, 24), bit(word, isLate ? 14 : 16));
+  if ('build' in row) return row.build(d, d.word(0));
+  const build = (address: Addressing): Execute => vectorAccess(d, row, address, fields.data, fields.to, fields.returns);
   if (segment === 'flat') {
-    if (offset < 0) d.unknown('a negative flat offset');
-    return flatAccess(d, row, d.vectorSource(field(second, 7, 0), 'u64'), offset, build);
+    if (offset < 0 && d.gen < Gen.GFX12) d.unknown('a negative flat offset');
+    return flatAccess(d, row, d.vectorSource(fields.vaddr, 'u64'), offset, build);
   }
-  const execute = build(segmentAddressing(d, segment === 'scratch', second, offset));
+  const execute = build(segmentAddressing(d, fields));
   return isInVectorQueue(d) ? queued(d, Queue.Vector, execute) : execute;
 }
 
@@ -219,27 +235,25 @@ export function decodeFlat(d: Decoding): Execute {
 export const ADDS_LANE_BIT = 23;
 
 export function decodeBuffer(d: Decoding): Execute {
-  const [word, second] = [d.word(0), d.word(1)];
-  const opcode = field(word, d.gen < Gen.GFX10 ? 24 : 25, 18);
+  const fields = bufferFields(d);
+  const { opcode, vaddr, hasIndex, data } = fields;
   const row = d.row(MEMORY_TABLE, MEMORY_TABLE.find(d.gen, 'flat', opcode) ? 'flat' : 'mubuf', opcode);
-  if ('build' in row) return row.build(d, word);
+  if ('build' in row) return row.build(d, d.word(0));
   d.name = `buffer_${row.name}`;
-  const isLate = d.gen === Gen.GFX11;
-  if (isLate ? bit(second, 21) : bit(word, 16) || bit(second, 23)) d.unknown('the lds or tfe modifier');
-  const [hasOffset, hasIndex] = isLate ? [bit(second, 22), bit(second, 23)] : [bit(word, 12), bit(word, 13)];
-  const index = hasIndex ? d.vectorSource(field(second, 7, 0)) : undefined;
-  const added = hasOffset ? d.vectorSource(field(second, 7, 0) + Number(hasIndex)) : undefined;
-  const descriptor = [0, 1, 2, 3].map((i) => d.source(4 * field(second, 20, 16) + i, 'u32'));
-  const moved = d.source(field(second, 31, 24), 'u32');
+  if (fields.isUnusual) d.unknown('the lds or tfe modifier');
+  const index = hasIndex ? d.vectorSource(vaddr) : undefined;
+  const added = fields.hasOffset ? d.vectorSource(vaddr + Number(hasIndex)) : undefined;
+  const descriptor = [0, 1, 2, 3].map((i) => d.source(fields.resource + i, 'u32'));
+  const moved = d.source(fields.soffset, 'u32');
   const offsetOf = ({ registers }: Wave, lane: number): number =>
-    ((added?.word(registers, lane) ?? 0) + field(word, 11, 0)) >>> 0;
+    ((added?.word(registers, lane) ?? 0) + fields.offset) >>> 0;
   const address: Addressing = (wave, lane, size) => {
     const { registers } = wave;
     const high = descriptor[1].word(registers);
     const base = descriptor[0].word(registers) + field(high, 15, 0) * TWO_32 + moved.word(registers);
     const offset = offsetOf(wave, lane);
     if (bit(descriptor[3].word(registers), ADDS_LANE_BIT)) return wave.privateAddress(base, lane, offset, size);
-    if (field(high, 31, d.gen === Gen.GFX11 ? 30 : 31) !== 0) fail('a swizzled buffer is not supported');
+    if (field(high, 31, d.gen >= Gen.GFX11 ? 30 : 31) !== 0) fail('a swizzled buffer is not supported');
     return global(base + (index?.word(registers, lane) ?? 0) * field(high, 29, 16) + offset);
   };
   const range: Range = (wave, lane) => {
@@ -254,6 +268,6 @@ export function decodeBuffer(d: Decoding): Execute {
       offset: offsetOf(wave, lane),
     });
   };
-  const execute = vectorAccess(d, row, address, field(second, 15, 8), field(second, 15, 8), bit(word, 14), range);
+  const execute = vectorAccess(d, row, address, data, data, fields.returns, range);
   return isInVectorQueue(d) ? queued(d, Queue.Vector, execute) : execute;
 }

@@ -1,25 +1,33 @@
 // SOP1, SOP2, SOPC, SOPK and SOPP.
 import { displace } from '../machine/indexing.js';
-import { Lane, pack, type Operand } from '../machine/operand.js';
+import { Lane, type Operand, pack } from '../machine/operand.js';
 import { EXEC, M0, SCC } from '../machine/registers.js';
 import { field } from '../numbers.js';
-import { controlInstructions, type Special } from '../semantics/control.js';
+import { type Special, controlInstructions } from '../semantics/control.js';
 import { INDEXED_RESULT, INDEXED_SOURCE, type Operation } from '../semantics/operation.js';
 import { scalarOperations } from '../semantics/scalar-alu.js';
-import { constant, type Decoding, type Execute } from './decoding.js';
-import { Table, type Encoding } from './table.js';
+import { scalarFloatOperations } from '../semantics/scalar-float.js';
+import { type Decoding, type Execute, LITERAL, constant } from './decoding.js';
+import { type Encoding, Table } from './table.js';
 
-export const SCALAR_TABLE = new Table<Operation | Special>(() => [...scalarOperations(), ...controlInstructions()]);
+export const SCALAR_TABLE = new Table<Operation | Special>(() => [
+  ...scalarOperations(),
+  ...scalarFloatOperations(),
+  ...controlInstructions(),
+]);
 
 function executor(row: Operation, sources: readonly Operand[], result: Operand | undefined, saved?: Operand): Execute {
   const lane = new Lane();
-  const [first, second] = [sources[0], sources.at(1)];
+  const [first, second, third] = [sources[0], sources.at(1), sources.at(2)];
   return (wave) => {
     const { registers } = wave;
     const source = row.indexed === INDEXED_SOURCE ? displace(wave, first, registers[M0], false) : first;
     const target = result && row.indexed === INDEXED_RESULT ? displace(wave, result, registers[M0], true) : result;
     lane.flag = registers[SCC];
-    const value = row.compute(source.read(registers, 0, lane), second?.read(registers, 0, lane) ?? 0, 0, lane);
+    lane.mode = wave.mode;
+    lane.signalling = 0;
+    const [c, b] = [third?.read(registers, 0, lane) ?? 0, second?.read(registers, 0, lane) ?? 0];
+    const value = row.compute(source.read(registers, 0, lane), b, c, lane);
     if (target) {
       pack(target.type, value, lane);
       saved?.write(registers, 0, registers[EXEC], registers[EXEC + 1]);
@@ -36,11 +44,12 @@ function decodeScalar(d: Decoding, encoding: Encoding, high: number, low: number
   if ('build' in row) return row.build(d, word);
   const destination = field(word, 22, 16);
   const savesExec = row.flagOut === 'exec';
-  const second = savesExec ? EXEC : row.accumulates || encoding === 'sopk' ? destination : field(word, 15, 8);
-  const sources = row.sources.map((type, index) => {
-    if (index === 1) return d.source(second, type);
-    return encoding === 'sopk' ? constant(type, word) : d.source(field(word, 7, 0), type);
-  });
+  const readsResult = (row.accumulates && encoding === 'sop1') ?? encoding === 'sopk';
+  const codes = [field(word, 7, 0), savesExec ? EXEC : readsResult ? destination : field(word, 15, 8), destination];
+  if (row.literalAt !== undefined) codes.splice(row.literalAt, 0, LITERAL);
+  const sources = row.sources.map((type, index) =>
+    index === 0 && encoding === 'sopk' ? constant(type, word) : d.source(codes[index], type),
+  );
   if (row.result === 'none') return executor(row, sources, undefined);
   const result = d.result(destination, row.result);
   return savesExec ? executor(row, sources, d.result(EXEC, row.result), result) : executor(row, sources, result);

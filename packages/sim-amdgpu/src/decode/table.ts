@@ -1,5 +1,5 @@
 // Where rows sit in the opcode spaces. A row has the oldest of its mnemonics.
-import type { Gen } from '../processors.js';
+import { Gen } from '../processors.js';
 
 export type Encoding =
   | 'sop1'
@@ -29,14 +29,18 @@ export interface Row {
   readonly places: readonly Place[];
 }
 
-const GENERATIONS = ['gfx8', 'gfx9', 'gfx10', 'gfx11'] as const;
+const GENERATIONS = ['gfx8', 'gfx9', 'gfx90a', 'gfx942', 'gfx950', 'gfx10', 'gfx11', 'gfx115', 'gfx12'] as const;
 
-/** An opcode holds from its generation until the next that is named. `null` drops the instruction. */
+/** An opcode holds from its generation until a descendant is named. `null` drops the instruction. */
 export type ByGeneration = Readonly<Partial<Record<(typeof GENERATIONS)[number], number | null>>>;
 
 function inEachGeneration(changes: ByGeneration): number[] {
-  let opcode = NaN;
-  return GENERATIONS.map((name) => (name in changes ? (opcode = changes[name] ?? NaN) : opcode));
+  const opcodes: number[] = [];
+  GENERATIONS.forEach((name, gen) => {
+    const parent = name === 'gfx10' ? Gen.GFX9 : gen - 1;
+    opcodes.push((name in changes ? changes[name] : opcodes.at(parent)) ?? NaN);
+  });
+  return opcodes;
 }
 
 /** A plain number is the opcode in every generation. */
@@ -48,6 +52,9 @@ export const placesIn =
 
 export const offsetBy = (places: readonly Place[], distance: number): Place[] =>
   places.map(({ encoding, opcodes }) => ({ encoding, opcodes: opcodes.map((opcode) => opcode + distance) }));
+
+export const mapOpcodes = (places: readonly Place[], change: (opcode: number, gen: Gen) => number): Place[] =>
+  places.map(({ encoding, opcodes }) => ({ encoding, opcodes: opcodes.map(change) }));
 
 export const opcodeIn = ({ opcodes }: Place, gen: Gen): number => opcodes[gen];
 

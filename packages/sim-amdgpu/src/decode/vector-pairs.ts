@@ -1,12 +1,12 @@
 // VOP3P and VOPD: mostly two operations in one instruction.
-import { widthOf, type Operand, type Type } from '../machine/operand.js';
+import { type Operand, type Type, widthOf } from '../machine/operand.js';
 import { FIRST_VGPR } from '../machine/registers.js';
-import { runVector, type VectorOp } from '../machine/vector-unit.js';
+import { type VectorOp, runVector } from '../machine/vector-unit.js';
 import { bit, field } from '../numbers.js';
 import type { Operation } from '../semantics/operation.js';
-import type { Decoding, Execute } from './decoding.js';
-import { shortForm } from './vector.js';
+import { type Decoding, type Execute, constant } from './decoding.js';
 import { VECTOR_TABLE } from './vector-table.js';
+import { shortForm } from './vector.js';
 
 export function decodePacked(d: Decoding): Execute {
   const [word, second] = [d.word(0), d.word(1)];
@@ -25,6 +25,27 @@ export function decodePacked(d: Decoding): Execute {
     result.rest = 'kept';
     return { row, sources, result, clamps: bit(word, 15) };
   };
+  if (row.packsWords) {
+    const wordOf = (half: number): VectorOp => ({
+      row,
+      sources: row.sources.map((type, i) => {
+        // A move takes each of its results from one source, and has a selector for each.
+        const [index, selector] = row.sources.length === 1 ? [half, selectors[0]] : [i, selectors[half]];
+        const code = field(second, 9 * index + 8, 9 * index);
+        const isConstant = code >= 128 && code < FIRST_VGPR;
+        if (code >= FIRST_VGPR) d.requireAligned(code, 2);
+        const source = !bit(selector, index)
+          ? d.source(code, type)
+          : isConstant
+            ? constant(type, code > 192 && code <= 208 ? -1 : 0)
+            : d.source(code + 1, type);
+        return source.modify(false, bit(negations[half], index));
+      }),
+      result: d.vectorResult(field(word, 7, 0) + half, resultType),
+      clamps: bit(word, 15),
+    });
+    return runVector(d.gen, wordOf(0), wordOf(1));
+  }
   if (row.mixesInto !== undefined) {
     // The fields of the high half say instead which sources are halves, and which are made absolute.
     const mixed = (i: number): Operand =>

@@ -1,13 +1,14 @@
 import { FIRST_VGPR } from '../machine/registers.js';
 import { runVector } from '../machine/vector-unit.js';
 import { bit, field } from '../numbers.js';
-import { special, type Special } from '../semantics/control.js';
+import { type Special, special } from '../semantics/control.js';
 import { crossLaneInstructions } from '../semantics/cross-lane.js';
-import { same, typed, type Operation } from '../semantics/operation.js';
+import { matrixInstructions } from '../semantics/matrix.js';
+import { type Operation, same, typed } from '../semantics/operation.js';
 import { compareOperations } from '../semantics/vector-compare.js';
 import { floatOperations } from '../semantics/vector-float.js';
 import { integerOperations, multiply, sumOfParts } from '../semantics/vector-integer.js';
-import { placesIn, Table } from './table.js';
+import { Table, placesIn } from './table.js';
 
 const [vop1, vop3p] = [placesIn('vop1'), placesIn('vop3p')];
 
@@ -45,6 +46,7 @@ export const VECTOR_TABLE = new Table<Operation | Special>(() => [
   ...floatOperations(),
   ...compareOperations(),
   ...crossLaneInstructions(),
+  ...matrixInstructions(),
   special('v_swap_b32', vop1({ gfx9: 81, gfx10: 101 }), swap('u32')),
   special('v_swap_b16', vop1({ gfx11: 102 }), swap('u16')),
   special('v_dot4_i32_iu8', vop3p({ gfx11: 22 }), mixedSignDot(8)),

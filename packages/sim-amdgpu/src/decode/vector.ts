@@ -1,11 +1,11 @@
 // VOP1, VOP2, VOPC and VOP3, with their SDWA and DPP forms. One row serves all the encodings of an instruction.
-import { widthOf, type Operand } from '../machine/operand.js';
+import { type Operand, type Type, widthOf } from '../machine/operand.js';
 import { EXEC, FIRST_VGPR, VCC } from '../machine/registers.js';
-import { runVector, type VectorOp } from '../machine/vector-unit.js';
+import { type VectorOp, runOnce, runVector } from '../machine/vector-unit.js';
 import { bit, field } from '../numbers.js';
-import { Gen } from '../processors.js';
+import { Gen, isGfx9 } from '../processors.js';
 import type { Operation } from '../semantics/operation.js';
-import { LITERAL, type Decoding, type Execute } from './decoding.js';
+import { type Decoding, type Execute, LITERAL } from './decoding.js';
 import { decodeShuffle, hasDppModifiers, isDpp } from './dpp.js';
 import type { Encoding } from './table.js';
 import { VECTOR_TABLE } from './vector-table.js';
@@ -23,7 +23,7 @@ function masks(d: Decoding, row: Operation, codeIn: number, codeOut: number): Pi
 }
 
 function keepingHalf(d: Decoding, row: Operation, result: Operand): Operand {
-  if (d.gen >= Gen.GFX10 || (d.gen === Gen.GFX9 && row.keepsHalfOnGfx9)) result.rest = 'kept';
+  if (d.gen >= Gen.GFX10 || (isGfx9(d.gen) && row.keepsHalfOnGfx9)) result.rest = 'kept';
   return result;
 }
 
@@ -99,6 +99,26 @@ function placeOf(gen: Gen, opcode: number): [Encoding, number] {
   return opcode >= firstUnary && opcode < firstUnary + 0x80 ? ['vop1', opcode - firstUnary] : ['vop3', opcode];
 }
 
+/** Its modifiers hold a truth table, with a bit for each combination of the three sources' bits. */
+function bitwiseTable(d: Decoding, row: Operation, to: number, codes: readonly number[]): Execute {
+  const table = field(d.word(1), 31, 29) | (field(d.word(0), 10, 8) << 3) | (field(d.word(1), 28, 27) << 6);
+  if (field(d.word(0), 14, 11) !== 0) d.unknown(`${row.name} with op_sel`);
+  const compute: Operation['compute'] = (a, b, c) => {
+    let bits = 0;
+    for (let i = 0; i < 8; i++) {
+      if (bit(table, i))
+        bits |= [c, b, a].reduce((all: number, each, k) => all & (bit(i, k) ? Number(each) : ~Number(each)), -1);
+    }
+    return bits;
+  };
+  const sources = row.sources.map((type, i) => d.source(codes[i], type));
+  return runVector(d.gen, {
+    row: { ...row, compute },
+    sources,
+    result: keepingHalf(d, row, d.vectorResult(to, row.result as Type)),
+  });
+}
+
 export function decodeVop3(d: Decoding): Execute {
   const [word, second] = [d.word(0), d.word(1)];
   const [encoding, opcode] = placeOf(d.gen, field(word, 25, 16));
@@ -107,9 +127,11 @@ export function decodeVop3(d: Decoding): Execute {
   if (row.literalAt !== undefined) d.unknown(`${row.name} in VOP3`);
   const to = field(word, 7, 0);
   const codes = [field(second, 8, 0), field(second, 17, 9), row.accumulates ? FIRST_VGPR + to : field(second, 26, 18)];
-  const shuffle = d.gen === Gen.GFX11 && isDpp(codes[0], d.gen) ? decodeShuffle(d, codes[0], d.word(2)) : undefined;
+  const shuffle = d.gen >= Gen.GFX11 && isDpp(codes[0], d.gen) ? decodeShuffle(d, codes[0], d.word(2)) : undefined;
   if (shuffle) codes[0] = FIRST_VGPR + field(d.word(2), 7, 0);
   if (d.gen < Gen.GFX10 && codes.includes(LITERAL)) d.unknown('a literal in VOP3');
+  if (row.isBitwiseTable) return bitwiseTable(d, row, to, codes);
+
   // With two results, the mask takes the place of `abs` and `op_sel`.
   const hasTwoResults = row.result !== 'none' && row.flagOut !== undefined;
   const modifiers = hasTwoResults ? 0 : word;
@@ -120,6 +142,8 @@ export function decodeVop3(d: Decoding): Execute {
     return selectHalf(source, row.accumulates && index === 2 ? 3 : index);
   });
   if (shuffle && sources[0].isWide) d.unknown('DPP of 64 bits');
+  if (row.isScalar)
+    return runOnce(d.gen, { row, sources, result: d.result(to, row.result as Type), clamps: bit(word, 15) });
   return runVector(d.gen, {
     row,
     sources,

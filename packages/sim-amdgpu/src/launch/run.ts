@@ -123,7 +123,7 @@ function dispatchKernel(
   const memory = new Memory();
   const loaded = memory.map(new Region('the code object', IMAGE_BASE, bytes.length, image.writableFrom));
   loaded.bytes.set(bytes);
-  const segments = placeSegments(memory, kernel, grid, launch.args);
+  const segments = placeSegments(processor.gen, memory, kernel, grid, launch.args);
   const dispatch = { gen: processor.gen, kernel, grid, memory, segments, privateSize: privateSizeOf(kernel, launch) };
   const run = new Run(image, dispatch, launch.maxSteps ?? DEFAULT_MAX_STEPS);
   for (let group = 0; group < volumeOf(grid.groups); group++) run.group(coordinatesOf(group, grid.groups));

@@ -3,8 +3,9 @@
 import { fail } from '../errors.js';
 import type { Kernel } from '../loader/load.js';
 import type { Parameter } from '../loader/metadata.js';
-import { IMAGE_BASE, LOCAL_BASE, PRIVATE_BASE, type Memory, type Region } from '../machine/memory.js';
-import { alignUp, TWO_32 } from '../numbers.js';
+import { IMAGE_BASE, LOCAL_BASE, type Memory, PRIVATE_BASE, type Region } from '../machine/memory.js';
+import { TWO_32, alignUp } from '../numbers.js';
+import { Gen } from '../processors.js';
 import type { Grid, KernelArgument } from './launch.js';
 
 export interface Segments {
@@ -16,7 +17,7 @@ export interface Segments {
   readonly buffers: ReadonlyMap<ArrayBufferView, Region>;
 }
 
-const MAX_LOCAL_SIZE = 1 << 16;
+const mostLocalMemory = (gen: Gen): number => (gen === Gen.GFX950 ? 160 : 64) * 1024;
 const KINDS = new Map([
   ['global_buffer', 'buffer'],
   ['by_value', 'value'],
@@ -73,7 +74,13 @@ function packet(kernel: Kernel, grid: Grid, localSize: number, argumentAddress: 
   return bytes;
 }
 
-export function placeSegments(memory: Memory, kernel: Kernel, grid: Grid, args: readonly KernelArgument[]): Segments {
+export function placeSegments(
+  gen: Gen,
+  memory: Memory,
+  kernel: Kernel,
+  grid: Grid,
+  args: readonly KernelArgument[],
+): Segments {
   const explicit = kernel.parameters.filter((parameter) => !isHidden(parameter));
   if (args.length !== explicit.length) fail(`'${kernel.name}' takes ${explicit.length} arguments, not ${args.length}`);
   // Code may read the segment in loads of up to 64 bytes.
@@ -104,7 +111,8 @@ export function placeSegments(memory: Memory, kernel: Kernel, grid: Grid, args: 
       localSize = alignUp(localSize, alignment) + argument.local;
     }
   });
-  if (localSize > MAX_LOCAL_SIZE) fail(`a group needs ${localSize} bytes of local memory; there are ${MAX_LOCAL_SIZE}`);
+  const most = mostLocalMemory(gen);
+  if (localSize > most) fail(`a group needs ${localSize} bytes of local memory; there are ${most}`);
   const queueAddress = memory.allocate('the queue', queue(), false).base;
   const hidden = hiddenValues(grid, queueAddress, localSize - kernel.localSize);
   for (const { kind, offset, size } of kernel.parameters.filter(isHidden))

@@ -1,12 +1,12 @@
 // Gives a wave the registers that its kernel's descriptor asks for.
 import { ADDS_LANE_BIT } from '../decode/memory.js';
 import type { Kernel } from '../loader/load.js';
-import { IMAGE_BASE, PRIVATE_BASE, Region, SCRATCH_BASE, type Memory } from '../machine/memory.js';
-import { EXEC, vgprOffset } from '../machine/registers.js';
+import { IMAGE_BASE, type Memory, PRIVATE_BASE, Region, SCRATCH_BASE } from '../machine/memory.js';
+import { EXEC, GROUP_X, GROUP_YZ, vgprOffset } from '../machine/registers.js';
 import { Wave } from '../machine/wave.js';
-import { bit, TWO_32 } from '../numbers.js';
-import { Gen } from '../processors.js';
-import { coordinatesOf, volumeOf, type Grid } from './launch.js';
+import { TWO_32, bit } from '../numbers.js';
+import { Gen, hasArchitectedScratch, isCdna } from '../processors.js';
+import { type Grid, coordinatesOf, volumeOf } from './launch.js';
 import type { Segments } from './segments.js';
 
 export interface Dispatch {
@@ -46,8 +46,10 @@ export function startWave(dispatch: Dispatch, group: readonly number[], index: n
   wave.pc = IMAGE_BASE + kernel.offset + kernel.entryOffset;
 
   const info = waveCountOf(dispatch) | (index === 0 ? 1 << 31 : 0);
-  const systemSgprs = [...group, info].filter((_, kind) => bit(kernel.systemSgprKinds, kind));
-  if (kernel.hasScratch && gen < Gen.GFX11) systemSgprs.push(scratchOffset);
+  const [x, y, z] = group.map((id, axis) => (bit(kernel.systemSgprKinds, axis) ? id : 0));
+  if (gen >= Gen.GFX12) [registers[GROUP_X], registers[GROUP_YZ]] = [x, y | (z << 16)];
+  const systemSgprs = gen >= Gen.GFX12 ? [] : [x, y, z, info].filter((_, kind) => bit(kernel.systemSgprKinds, kind));
+  if (kernel.hasScratch && !hasArchitectedScratch(gen)) systemSgprs.push(scratchOffset);
   registers.set(userSgprs(dispatch).slice(0, kernel.userSgprCount));
   registers.set(systemSgprs, kernel.userSgprCount);
 
@@ -56,7 +58,8 @@ export function startWave(dispatch: Dispatch, group: readonly number[], index: n
   for (let lane = 0; lane < Math.min(wave.size, volumeOf(grid.groupSize) - firstItem); lane++) {
     registers[EXEC + (lane >> 5)] |= 1 << lane;
     const ids = coordinatesOf(firstItem + lane, grid.groupSize).slice(0, kernel.itemIdCount);
-    if (gen === Gen.GFX11) registers[vgprOffset(0) + lane] = ids.reduce((all, id, axis) => all | (id << (10 * axis)));
+    if (gen >= Gen.GFX11 || isCdna(gen))
+      registers[vgprOffset(0) + lane] = ids.reduce((all, id, axis) => all | (id << (10 * axis)));
     else ids.forEach((id, axis) => (registers[vgprOffset(axis) + lane] = id));
   }
   return wave;

@@ -1,6 +1,6 @@
 // A buffer instruction checks each word against its descriptor. Out of range, a load gives 0 and a store does nothing.
 import { field } from '../numbers.js';
-import { Gen } from '../processors.js';
+import { Gen, isGfx9 } from '../processors.js';
 
 export interface BufferAccess {
   readonly stride: number;
@@ -28,7 +28,7 @@ export function bytesInRange(gen: Gen, { stride, records, flags, index, offset }
   // GFX8 counts records in bytes, whatever the stride.
   if (gen === Gen.GFX8) return records - (index ?? 0) * stride - offset;
   const byRecord = index !== undefined && stride > 0 ? Check.IndexAndOffset : Check.Bytes;
-  const check = gen === Gen.GFX9 ? byRecord : CHECKS[field(flags, 29, 28)];
+  const check = isGfx9(gen) ? byRecord : CHECKS[field(flags, 29, 28)];
   if (check === Check.Bytes) return records - offset;
   if ((check === Check.NotEmpty ? 0 : (index ?? 0)) >= records) return 0;
   return check === Check.IndexAndOffset ? stride - offset : Infinity;

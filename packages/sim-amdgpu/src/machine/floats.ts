@@ -83,3 +83,9 @@ export function bitsOfHalf(value: number): number {
   const exponent = Math.max(exponentOf(value), -14);
   return sign | (((exponent + 14) << 10) + Math.abs(value) * powerOfTwo(10 - exponent));
 }
+
+/** A bfloat is the high half of a single. It is rounded from one, to nearest or even. */
+export function bitsOfBfloat(value: number): number {
+  const bits = bitsOfSingle(value);
+  return (bits + 0x7fff + ((bits >>> 16) & 1)) >>> 16;
+}

@@ -6,7 +6,7 @@ import { nameOfSlot, SLOT_COUNT } from './registers.js';
 export enum Queue {
   Vector,
   Local,
-  /** Shares a counter with Local, and returns in any order. */
+  /** Until GFX12 it shares a counter with Local. It returns in any order. */
   Scalar,
 }
 
@@ -23,10 +23,10 @@ export class Scoreboard {
     for (const slot of results) this.tickets[queue * SLOT_COUNT + slot] = ticket;
   }
 
-  wait(vectorCount: number, otherCount: number): void {
+  wait(vectorCount: number, localCount: number, scalarCount = localCount): void {
     this.retire(Queue.Vector, vectorCount);
-    this.retire(Queue.Local, otherCount);
-    if (otherCount === 0) this.retire(Queue.Scalar, 0);
+    this.retire(Queue.Local, localCount);
+    if (scalarCount === 0) this.retire(Queue.Scalar, 0);
   }
 
   private retire(queue: Queue, outstanding: number): void {

@@ -123,6 +123,17 @@ function withIndex(wave: Wave, op: VectorOp): VectorOp {
   return { ...op, sources: op.sources.map(move), result: op.result && move(op.result, 3) };
 }
 
+/** For an operation on scalar registers, which runs whatever lanes are active. */
+export function runOnce(gen: Gen, { row, sources: [source], result, clamps }: VectorOp): (wave: Wave) => void {
+  return ({ registers, mode }) => {
+    if (!result) return;
+    lane.mode = modeFor(row, gen, mode);
+    const value = row.compute(source.read(registers, 0, lane), 0, 0, lane);
+    pack(result.type, clamps ? saturate(result.type, value, lane.mode) : value, lane);
+    result.write(registers, 0, lane.low, lane.high);
+  };
+}
+
 export function runVector(gen: Gen, op: VectorOp, companion?: VectorOp): (wave: Wave) => void {
   return (wave) => {
     const indexed = withIndex(wave, op);

@@ -37,6 +37,8 @@ export class Wave {
   pc = 0;
   /** Which operands M0 displaces after s_set_gpr_idx_on: a bit for each source, then one for the result. */
   indexedOperands = 0;
+  /** On GFX12 it has arrived at a barrier, and has yet to wait there. */
+  hasSignalled = false;
 
   constructor(
     readonly descriptor: Descriptor,

@@ -1,6 +1,7 @@
 // What loads, stores and atomics do with memory. How they find it is a matter of their encoding.
-import { offsetBy, placesIn, type Place, type Row } from '../decode/table.js';
+import { type Place, type Row, mapOpcodes, offsetBy, placesIn } from '../decode/table.js';
 import type { Lane, Type, Value } from '../machine/operand.js';
+import { Gen } from '../processors.js';
 import { pick } from './float-math.js';
 
 export interface Transfer extends Row {
@@ -97,8 +98,8 @@ const ATOMICS: readonly (readonly [kind: 'u' | 'i' | 'b' | 'f', Update, string, 
 ];
 
 /** GFX11 has no gap for the subtraction that only 32 bits have. */
-const widened = ({ opcodes: [gfx8, gfx9, gfx10, gfx11] }: Place): Place[] =>
-  flat({ gfx8: gfx8 + 32, gfx9: gfx9 + 32, gfx10: gfx10 + 32, gfx11: gfx11 + (gfx11 < 55 ? 14 : 13) });
+const widened = (place: Place): Place[] =>
+  mapOpcodes([place], (opcode, gen) => opcode + (gen < Gen.GFX11 ? 32 : opcode < 55 ? 14 : 13));
 
 function atomic(name: string, places: Place[], type: Type, update: Update, returns?: boolean): Atomic {
   return { kind: 'atomic', name, places, type, update, compares: update === exchangeIf, returns };
@@ -117,7 +118,10 @@ export const vectorAccesses = (): Access[] => [
   atomic('atomic_fmax', flat({ gfx10: 64, gfx11: 82 }), 'f32', floatMax),
   atomic('atomic_fmin_x2', flat({ gfx10: 95, gfx11: null }), 'f64', floatMin),
   atomic('atomic_fmax_x2', flat({ gfx10: 96, gfx11: null }), 'f64', floatMax),
-  atomic('atomic_add_f32', flat({ gfx11: 86 }), 'f32', floatAdd),
+  atomic('atomic_add_f32', flat({ gfx90a: 77, gfx11: 86 }), 'f32', floatAdd),
+  atomic('atomic_add_f64', flat({ gfx90a: 79 }), 'f64', floatAdd),
+  atomic('atomic_min_f64', flat({ gfx90a: 80 }), 'f64', floatMin),
+  atomic('atomic_max_f64', flat({ gfx90a: 81 }), 'f64', floatMax),
 ];
 
 export const localAccesses = (): Access[] => [
@@ -131,6 +135,8 @@ export const localAccesses = (): Access[] => [
       ];
     }),
   ),
+  atomic('ds_add_f64', ds({ gfx90a: 92 }), 'f64', floatAdd),
+  atomic('ds_add_rtn_f64', ds({ gfx90a: 124 }), 'f64', floatAdd, true),
   atomic('ds_add_f32', ds(21), 'f32', floatAdd),
   atomic('ds_add_rtn_f32', ds({ gfx8: 53, gfx10: 85, gfx11: 121 }), 'f32', floatAdd, true),
   ...TRANSFERS.map(([kind, shape, , , name, places]) => ({ ...shape, kind, name: `ds_${name}`, places })),

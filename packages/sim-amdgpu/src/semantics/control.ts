@@ -58,12 +58,29 @@ function call(d: Decoding, word: number): Execute {
 }
 
 const waitFor =
-  (vectorCount: number, otherCount: number): Execute =>
+  (vectorCount: number, localCount: number, scalarCount?: number): Execute =>
   (wave) =>
-    wave.scoreboard.wait(vectorCount, otherCount);
+    wave.scoreboard.wait(vectorCount, localCount, scalarCount);
+
+const WORK_GROUP_BARRIER = -1;
+
+function signalBarrier(d: Decoding, word: number): Execute {
+  if ((d.source(field(word, 7, 0), 'i32').constant?.[0] ?? 0) >> 0 !== WORK_GROUP_BARRIER) d.unknown('a named barrier');
+  return (wave) => (wave.hasSignalled = true);
+}
+
+/** Waves meet where they wait, which is never earlier than where they signal. */
+function waitAtBarrier(d: Decoding, word: number): Execute {
+  if (signedField(word, 15, 0) !== WORK_GROUP_BARRIER) d.unknown('a named barrier');
+  return (wave) => {
+    if (!wave.hasSignalled) fail('a wait at a barrier that the wave has not signalled');
+    wave.hasSignalled = false;
+    wave.status = Status.AtBarrier;
+  };
+}
 
 function waitCounts({ gen }: Decoding, word: number): Execute {
-  if (gen === Gen.GFX11) return waitFor(field(word, 15, 10), field(word, 9, 4));
+  if (gen >= Gen.GFX11) return waitFor(field(word, 15, 10), field(word, 9, 4));
   const vectorCount = field(word, 3, 0) | (gen === Gen.GFX8 ? 0 : field(word, 15, 14) << 4);
   return waitFor(vectorCount, field(word, gen === Gen.GFX10 ? 13 : 11, 8));
 }
@@ -115,12 +132,21 @@ export const controlInstructions = (): Special[] => [
   special('s_swappc_b64', sop1({ gfx8: 30, gfx10: 33, gfx11: 73 }), transfer(true, true)),
   special('s_call_b64', sopk({ gfx9: 21, gfx10: 22, gfx11: 20 }), call),
   special('s_endpgm', sopp({ gfx8: 1, gfx11: 48 }), () => (wave) => (wave.status = Status.Ended)),
-  special('s_barrier', sopp({ gfx8: 10, gfx11: 61 }), () => (wave) => (wave.status = Status.AtBarrier)),
+  special('s_barrier', sopp({ gfx8: 10, gfx11: 61, gfx12: null }), () => (wave) => (wave.status = Status.AtBarrier)),
   special('s_trap', sopp({ gfx8: 18, gfx11: 16 }), (_d, word) => () => fail(`the kernel raised trap ${field(word, 7, 0)}`)),
 
   special('s_waitcnt', sopp({ gfx8: 12, gfx11: 9 }), waitCounts),
-  special('s_waitcnt_vmcnt', sopk({ gfx10: 24, gfx11: 25 }), (_d, word) => waitFor(field(word, 5, 0), Infinity)),
-  special('s_waitcnt_lgkmcnt', sopk({ gfx10: 26, gfx11: 27 }), (_d, word) => waitFor(Infinity, field(word, 5, 0))),
+  special('s_waitcnt_vmcnt', sopk({ gfx10: 24, gfx11: 25, gfx12: null }), (_d, word) => waitFor(field(word, 5, 0), Infinity)),
+  special('s_waitcnt_lgkmcnt', sopk({ gfx10: 26, gfx11: 27, gfx12: null }), (_d, word) => waitFor(Infinity, field(word, 5, 0))),
+
+  special('s_wait_loadcnt', sopp({ gfx12: 64 }), (_d, word) => waitFor(field(word, 5, 0), Infinity)),
+  special('s_wait_dscnt', sopp({ gfx12: 70 }), (_d, word) => waitFor(Infinity, field(word, 5, 0), Infinity)),
+  special('s_wait_kmcnt', sopp({ gfx12: 71 }), (_d, word) => waitFor(Infinity, Infinity, field(word, 4, 0))),
+  special('s_wait_loadcnt_dscnt', sopp({ gfx12: 72 }), (_d, word) => waitFor(field(word, 13, 8), field(word, 5, 0), Infinity)),
+  special('s_wait_storecnt_dscnt', sopp({ gfx12: 73 }), (_d, word) => waitFor(Infinity, field(word, 5, 0), Infinity)),
+  ...['store', 'sample', 'bvh', 'exp'].map((counter, i) => ignored(`s_wait_${counter}cnt`, sopp({ gfx12: 65 + i }))),
+  special('s_barrier_signal', sop1({ gfx12: 78 }), signalBarrier),
+  special('s_barrier_wait', sopp({ gfx12: 20 }), waitAtBarrier),
 
   special('s_getreg_b32', sopk({ gfx8: 17, gfx10: 18, gfx11: 17 }), getHardwareRegister),
   special('s_setreg_b32', sopk({ gfx8: 18, gfx10: 19, gfx11: 18 }), (d, word) => {
@@ -136,16 +162,16 @@ export const controlInstructions = (): Special[] => [
   special('s_set_gpr_idx_on', sopc({ gfx8: 17, gfx10: null }), startIndexing),
   special('s_set_gpr_idx_off', sopp({ gfx8: 28, gfx10: null }), () => (wave) => (wave.indexedOperands = 0)),
   special('s_sendmsg', sopp({ gfx8: 16, gfx11: 54 }), (d, word) =>
-    d.gen === Gen.GFX11 && field(word, 15, 0) === RELEASE_VGPRS ? () => undefined : d.unknown('a message')),
+    d.gen >= Gen.GFX11 && field(word, 15, 0) === RELEASE_VGPRS ? () => undefined : d.unknown('a message')),
 
   ignored('s_nop', sopp(0)),
   ignored('s_sleep', sopp({ gfx8: 14, gfx11: 3 })),
   ignored('s_setprio', sopp({ gfx8: 15, gfx11: 53 })),
   ignored('s_icache_inv', sopp({ gfx8: 19, gfx11: 60 })),
-  ignored('s_inst_prefetch', sopp({ gfx10: 32, gfx11: 4 })),
+  ignored('s_inst_prefetch', sopp({ gfx10: 32, gfx11: 4, gfx12: null })),
   ignored('s_clause', sopp({ gfx10: 33, gfx11: 5 })),
   ignored('s_waitcnt_depctr', sopp({ gfx10: 35, gfx11: 8 })),
   ignored('s_delay_alu', sopp({ gfx11: 7 })),
-  ignored('s_waitcnt_vscnt', sopk({ gfx10: 23, gfx11: 24 })),
-  ignored('s_waitcnt_expcnt', sopk({ gfx10: 25, gfx11: 26 })),
+  ignored('s_waitcnt_vscnt', sopk({ gfx10: 23, gfx11: 24, gfx12: null })),
+  ignored('s_waitcnt_expcnt', sopk({ gfx10: 25, gfx11: 26, gfx12: null })),
 ];

@@ -23,6 +23,12 @@ export interface Traits {
   readonly keepsHalfOnGfx9?: boolean;
   /** Each source is a single or a half, as the instruction says, and the result goes to this bit of its register. */
   readonly mixesInto?: number;
+  /** Its two results are words, each from a word of every source. */
+  readonly packsWords?: boolean;
+  /** It is encoded for the vector unit, but reads and writes scalar registers. */
+  readonly isScalar?: boolean;
+  /** The instruction holds the truth table of what it computes. */
+  readonly isBitwiseTable?: boolean;
 }
 
 export interface Operation extends Row, Traits {

@@ -129,8 +129,12 @@ function compareRows(): Operation[] {
     predicate('u32', 'u32')(`s_cmp_${name}_u32`, sopc(6 + i), holds),
     predicate('u64', 'u64')(`s_cmp_${name}_u64`, i < 2 ? offsetBy(sopc({ gfx8: 18, gfx11: 16 }), i) : [], holds),
     // SOPK's first source is its immediate.
-    predicate('i16', 'i32')(`s_cmpk_${name}_i32`, offsetBy(sopk({ gfx8: 2, gfx10: 3 }), i), (k, a) => holds(a, k)),
-    predicate('u16', 'u32')(`s_cmpk_${name}_u32`, offsetBy(sopk({ gfx8: 8, gfx10: 9 }), i), (k, a) => holds(a, k)),
+    predicate('i16', 'i32')(`s_cmpk_${name}_i32`, offsetBy(sopk({ gfx8: 2, gfx10: 3, gfx12: null }), i), (k, a) =>
+      holds(a, k),
+    ),
+    predicate('u16', 'u32')(`s_cmpk_${name}_u32`, offsetBy(sopk({ gfx8: 8, gfx10: 9, gfx12: null }), i), (k, a) =>
+      holds(a, k),
+    ),
   ]);
 }
 
@@ -177,6 +181,9 @@ export const scalarOperations = (): Operation[] => [
   u32('s_min_u32', sop2({ gfx8: 7, gfx11: 19 }), (a, b, _c, lane) => choose(a < b, a, b, lane), SETS),
   i32('s_max_i32', sop2({ gfx8: 8, gfx11: 20 }), (a, b, _c, lane) => choose(a > b, a, b, lane), SETS),
   u32('s_max_u32', sop2({ gfx8: 9, gfx11: 21 }), (a, b, _c, lane) => choose(a > b, a, b, lane), SETS),
+  u64('s_add_nc_u64', sop2({ gfx12: 83 }), (a, b) => a + b),
+  u64('s_sub_nc_u64', sop2({ gfx12: 84 }), (a, b) => a - b),
+  u64('s_mul_u64', sop2({ gfx12: 85 }), (a, b) => a * b),
   i32('s_mul_i32', sop2({ gfx8: 36, gfx10: 38, gfx11: 44 }), Math.imul),
   u32('s_mul_hi_u32', sop2({ gfx9: 44, gfx10: 53, gfx11: 45 }), multiplyHigh),
   i32('s_mul_hi_i32', sop2({ gfx9: 45, gfx10: 54, gfx11: 46 }), multiplyHigh),

@@ -1,18 +1,18 @@
 // Vector comparisons. The opcodes of one type are consecutive, and the low bits of each say for which of the outcomes
 // less, equal, greater and unordered it is true.
-import { offsetBy, opcodeIn, placesIn, type Place } from '../decode/table.js';
-import { DOUBLE, HALF, isNegative, SINGLE, type Format } from '../machine/floats.js';
+import { type Place, mapOpcodes, offsetBy, placesIn } from '../decode/table.js';
+import { DOUBLE, type Format, HALF, SINGLE, isNegative } from '../machine/floats.js';
 import type { Lane, Type, Value } from '../machine/operand.js';
 import { Gen } from '../processors.js';
-import { predicate, type Operation } from './operation.js';
+import { type Operation, predicate } from './operation.js';
 
 const vopc = placesIn('vopc');
 
 const INTEGER_RELATIONS = ['f', 'lt', 'eq', 'le', 'gt', 'ne', 'ge', 't'];
-const ORDERED_RELATIONS = ['f', 'lt', 'eq', 'le', 'gt', 'lg', 'ge', 'o'];
-const UNORDERED_RELATIONS = ['u', 'nge', 'nlg', 'ngt', 'nle', 'neq', 'nlt', 'tru'];
+export const ORDERED_RELATIONS = ['f', 'lt', 'eq', 'le', 'gt', 'lg', 'ge', 'o'];
+export const UNORDERED_RELATIONS = ['u', 'nge', 'nlg', 'ngt', 'nle', 'neq', 'nlt', 'tru'];
 
-const outcomeOf = (a: Value, b: Value): number => (a < b ? 1 : a === b ? 2 : a > b ? 4 : 8);
+export const outcomeOf = (a: Value, b: Value): number => (a < b ? 1 : a === b ? 2 : a > b ? 4 : 8);
 
 const INTEGERS: readonly (readonly [Type, Place[]])[] = [
   ['i16', vopc({ gfx8: 160, gfx10: 136, gfx11: 48 })],
@@ -55,15 +55,12 @@ function classOf(value: number, { leastNormal }: Format, lane: Lane): number {
   return isNegative(value) ? 5 - rank : 6 + rank;
 }
 
-const mapOpcodes = (row: Operation, change: (opcode: number, gen: Gen) => number): Place[] =>
-  row.places.map((place) => ({
-    encoding: place.encoding,
-    opcodes: [Gen.GFX8, Gen.GFX9, Gen.GFX10, Gen.GFX11].map((gen) => change(opcodeIn(place, gen), gen)),
-  }));
-
 /** The row, and its twin that writes EXEC, which is `earlyDistance` further on until GFX9. */
 function withExecForm(row: Operation, earlyDistance = 16): Operation[] {
-  const places = mapOpcodes(row, (opcode, gen) => opcode + [earlyDistance, earlyDistance, 16, 128][gen]);
+  const places = mapOpcodes(
+    row.places,
+    (opcode, gen) => opcode + (gen < Gen.GFX10 ? earlyDistance : gen === Gen.GFX10 ? 16 : 128),
+  );
   return [row, { ...row, name: row.name.replace('cmp', 'cmpx'), places, flagOut: 'exec' }];
 }
 
@@ -71,9 +68,9 @@ function relationRows(type: Type, names: readonly string[], first: Place[], alwa
   return names.flatMap((name, outcomes) => {
     const holds = (a: Value, b: Value): boolean => (outcomeOf(a, b) & (outcomes | always)) !== 0;
     const row = predicate(type, type)(`v_cmp_${name}_${type}`, offsetBy(first, outcomes), holds);
-    // GFX10 gave away the opcodes of the constant 16-bit comparisons.
-    const isDropped = /_[ft]_[iu]16/.test(row.name);
-    return withExecForm({ ...row, places: mapOpcodes(row, (op, gen) => (isDropped && gen >= Gen.GFX10 ? NaN : op)) });
+    // GFX10 gave away the opcodes of the constant 16-bit comparisons, and GFX12 those of all.
+    const end = /_[ft]_[iu]16/.test(row.name) ? Gen.GFX10 : /_(f|t|tru)_/.test(row.name) ? Gen.GFX12 : Infinity;
+    return withExecForm({ ...row, places: mapOpcodes(row.places, (op, gen) => (gen >= end ? NaN : op)) });
   });
 }
 

@@ -1,14 +1,30 @@
 // Vector float arithmetic and conversions. Sums, products, quotients and roots of singles and halves are computed in
 // doubles, which are wide enough for the second rounding to change nothing.
-import { offsetBy, placesIn, type Place } from '../decode/table.js';
-import { bitsOfHalf, DOUBLE, flush, HALF, halfFromBits, roundToEven, roundToHalf, SINGLE } from '../machine/floats.js';
+import { type ByGeneration, type Place, offsetBy, placesIn } from '../decode/table.js';
+import {
+  DOUBLE,
+  HALF,
+  SINGLE,
+  bitsOfBfloat,
+  bitsOfHalf,
+  flush,
+  halfFromBits,
+  roundToEven,
+  roundToHalf,
+} from '../machine/floats.js';
 import { clamp } from '../numbers.js';
+import { ACCUMULATES, type Compute, KEEPS_HALF, type Operation, type Traits, same, typed } from './operation.js';
 import * as math from './float-math.js';
-import { ACCUMULATES, KEEPS_HALF, same, typed, type Compute, type Operation, type Traits } from './operation.js';
 
 const [vop1, vop2, vop3] = [placesIn('vop1'), placesIn('vop2'), placesIn('vop3')];
 const [vop3p, vopd] = [placesIn('vop3p'), placesIn('vopd')];
 const dual = (opcode: number): Place[] => vopd({ gfx11: opcode });
+
+/** GFX12 has moved it from VOP3 to VOP2. */
+const shortened = (early: ByGeneration, gfx12: number): Place[] => [
+  ...vop3({ ...early, gfx12: null }),
+  ...vop2({ gfx12 }),
+];
 
 const unary = { f16: typed('f16', 'f16'), f32: typed('f32', 'f32'), f64: typed('f64', 'f64') };
 const binary = { f16: typed('f16', 'f16', 'f16'), f32: typed('f32', 'f32', 'f32'), f64: typed('f64', 'f64', 'f64') };
@@ -36,6 +52,9 @@ const then =
 const min3 = then(min, Math.min);
 const median: Compute = (a, b, c, lane) =>
   [a, b, c].some(Number.isNaN) ? min3(a, b, c, lane) : clamp(c, Math.min(a, b), Math.max(a, b));
+/** These give a NaN if any source is one. */
+const minimum: Compute = (a, b) => Math.min(a, b);
+const maximum: Compute = (a, b) => Math.max(a, b);
 const halfFixup: Compute = (a, b, c) => math.divisionFixup(HALF, a, b, c);
 const halfDot: Compute = (a, b, c) =>
   math.narrowFma(halfFromBits(a), halfFromBits(b), halfFromBits(a >>> 16) * halfFromBits(b >>> 16) + c);
@@ -70,33 +89,39 @@ const UNARY: readonly (readonly [string, (a: number) => number, Place[], Place[]
 
 // prettier-ignore
 const BINARY: readonly (readonly [string, Compute, Place[], Place[], Place[], Traits?])[] = [
-  ['add', add, vop2({ gfx8: 31, gfx10: 50 }), [...vop2({ gfx8: 1, gfx10: 3 }), ...dual(4)], vop3({ gfx8: 640, gfx10: 356, gfx11: 807 })],
+  ['add', add, vop2({ gfx8: 31, gfx10: 50 }), [...vop2({ gfx8: 1, gfx10: 3 }), ...dual(4)], shortened({ gfx8: 640, gfx10: 356, gfx11: 807 }, 2)],
   ['sub', (a, b) => a - b, vop2({ gfx8: 32, gfx10: 51 }), [...vop2({ gfx8: 2, gfx10: 4 }), ...dual(5)], []],
   ['subrev', (a, b) => b - a, vop2({ gfx8: 33, gfx10: 52 }), [...vop2({ gfx8: 3, gfx10: 5 }), ...dual(6)], []],
-  ['mul', multiply, vop2({ gfx8: 34, gfx10: 53 }), [...vop2({ gfx8: 5, gfx10: 8 }), ...dual(3)], vop3({ gfx8: 641, gfx10: 357, gfx11: 808 })],
-  ['min', min, vop2({ gfx8: 46, gfx10: 58 }), [...vop2({ gfx8: 10, gfx10: 15 }), ...dual(11)], vop3({ gfx8: 642, gfx10: 358, gfx11: 809 }), COMPARES],
-  ['max', max, vop2({ gfx8: 45, gfx10: 57 }), [...vop2({ gfx8: 11, gfx10: 16 }), ...dual(10)], vop3({ gfx8: 643, gfx10: 359, gfx11: 810 }), COMPARES],
+  ['mul', multiply, vop2({ gfx8: 34, gfx10: 53 }), [...vop2({ gfx8: 5, gfx10: 8 }), ...dual(3)], shortened({ gfx8: 641, gfx10: 357, gfx11: 808 }, 6)],
+  ['min', min, vop2({ gfx8: 46, gfx10: 58, gfx12: 48 }), [...vop2({ gfx8: 10, gfx10: 15, gfx12: 21 }), ...dual(11)], shortened({ gfx8: 642, gfx10: 358, gfx11: 809 }, 13), COMPARES],
+  ['max', max, vop2({ gfx8: 45, gfx10: 57, gfx12: 49 }), [...vop2({ gfx8: 11, gfx10: 16, gfx12: 22 }), ...dual(10)], shortened({ gfx8: 643, gfx10: 359, gfx11: 810 }, 14), COMPARES],
+  ['minimum', minimum, vop3({ gfx12: 871 }), vop3({ gfx12: 869 }), vop3({ gfx12: 833 })],
+  ['maximum', maximum, vop3({ gfx12: 872 }), vop3({ gfx12: 870 }), vop3({ gfx12: 834 })],
 ];
 
 // prettier-ignore
 const TERNARY: readonly (readonly [string, Compute, Place[], Place[], Traits])[] = [
   ['fma', math.narrowFma, vop3({ gfx8: 494, gfx9: 518, gfx10: 843, gfx11: 584 }), vop3({ gfx8: 459, gfx10: 331, gfx11: 531 }), {}],
-  ['fmac', math.narrowFma, vop2({ gfx10: 54 }), [...vop2({ gfx10: 43 }), ...dual(0)], ACCUMULATES],
-  ['fmamk', math.narrowFma, vop2({ gfx10: 55 }), [...vop2({ gfx10: 44 }), ...dual(2)], { literalAt: 1 }],
-  ['fmaak', math.narrowFma, vop2({ gfx10: 56 }), [...vop2({ gfx10: 45 }), ...dual(1)], { literalAt: 2 }],
-  ['min3', min3, vop3({ gfx9: 500, gfx10: 849, gfx11: 585 }), vop3({ gfx8: 464, gfx10: 337, gfx11: 537 }), COMPARES],
-  ['max3', then(max, Math.max), vop3({ gfx9: 503, gfx10: 852, gfx11: 588 }), vop3({ gfx8: 467, gfx10: 340, gfx11: 540 }), COMPARES],
-  ['med3', median, vop3({ gfx9: 506, gfx10: 855, gfx11: 591 }), vop3({ gfx8: 470, gfx10: 343, gfx11: 543 }), COMPARES],
-  ['maxmin', then(max, Math.min), vop3({ gfx11: 608 }), vop3({ gfx11: 606 }), {}],
-  ['minmax', then(min, Math.max), vop3({ gfx11: 609 }), vop3({ gfx11: 607 }), {}],
+  ['fmac', math.narrowFma, vop2({ gfx10: 54 }), [...vop2({ gfx90a: 59, gfx10: 43 }), ...dual(0)], ACCUMULATES],
+  ['fmamk', math.narrowFma, vop2({ gfx10: 55 }), [...vop2({ gfx942: 23, gfx10: 44 }), ...dual(2)], { literalAt: 1 }],
+  ['fmaak', math.narrowFma, vop2({ gfx10: 56 }), [...vop2({ gfx942: 24, gfx10: 45 }), ...dual(1)], { literalAt: 2 }],
+  ['min3', min3, vop3({ gfx9: 500, gfx10: 849, gfx11: 585, gfx12: 555 }), vop3({ gfx8: 464, gfx10: 337, gfx11: 537, gfx12: 553 }), COMPARES],
+  ['max3', then(max, Math.max), vop3({ gfx9: 503, gfx10: 852, gfx11: 588, gfx12: 556 }), vop3({ gfx8: 467, gfx10: 340, gfx11: 540, gfx12: 554 }), COMPARES],
+  ['med3', median, vop3({ gfx9: 506, gfx10: 855, gfx11: 591, gfx12: 562 }), vop3({ gfx8: 470, gfx10: 343, gfx11: 543, gfx12: 561 }), COMPARES],
+  ['maxmin', then(max, Math.min), vop3({ gfx11: 608, gfx12: 619 }), vop3({ gfx11: 606, gfx12: 617 }), {}],
+  ['minmax', then(min, Math.max), vop3({ gfx11: 609, gfx12: 618 }), vop3({ gfx11: 607, gfx12: 616 }), {}],
+  ['minimum3', (a, b, c) => Math.min(a, b, c), vop3({ gfx12: 559 }), vop3({ gfx950: 680, gfx12: 557 }), {}],
+  ['maximum3', (a, b, c) => Math.max(a, b, c), vop3({ gfx12: 560 }), vop3({ gfx950: 681, gfx12: 558 }), {}],
+  ['minimummaximum', (a, b, c) => Math.max(Math.min(a, b), c), vop3({ gfx12: 622 }), vop3({ gfx12: 620 }), {}],
+  ['maximumminimum', (a, b, c) => Math.min(Math.max(a, b), c), vop3({ gfx12: 623 }), vop3({ gfx12: 621 }), {}],
 ];
 
 /** These round their product. */
 const UNFUSED: readonly (readonly [string, Place[], Place[], Traits])[] = [
-  ['mad', vop3({ gfx8: 490, gfx9: 515, gfx10: null }), vop3({ gfx8: 449, gfx10: null }), {}],
-  ['mac', vop2({ gfx8: 35, gfx10: null }), vop2({ gfx8: 22, gfx10: null }), ACCUMULATES],
-  ['madmk', vop2({ gfx8: 36, gfx10: null }), vop2({ gfx8: 23, gfx10: null }), { literalAt: 1 }],
-  ['madak', vop2({ gfx8: 37, gfx10: null }), vop2({ gfx8: 24, gfx10: null }), { literalAt: 2 }],
+  ['mad', vop3({ gfx8: 490, gfx9: 515, gfx10: null }), vop3({ gfx8: 449, gfx942: null, gfx10: null }), {}],
+  ['mac', vop2({ gfx8: 35, gfx10: null }), vop2({ gfx8: 22, gfx942: null, gfx10: null }), ACCUMULATES],
+  ['madmk', vop2({ gfx8: 36, gfx10: null }), vop2({ gfx8: 23, gfx942: null, gfx10: null }), { literalAt: 1 }],
+  ['madak', vop2({ gfx8: 37, gfx10: null }), vop2({ gfx8: 24, gfx942: null, gfx10: null }), { literalAt: 2 }],
 ];
 
 function mixRows(name: string, first: Place[], compute: typeof singleMad, traits: Traits = {}): Operation[] {
@@ -129,22 +154,35 @@ export const floatOperations = (): Operation[] => [
     ternary.f16(`v_${name}_f16`, half, halfMad, { ...traits, ...KEEPS_HALF }),
     ternary.f32(`v_${name}_f32`, single, singleMad, { ...traits, ...FLUSHES }),
   ]),
-  ...mixRows('mad', vop3p({ gfx9: 32, gfx10: null }), singleMad, FLUSHES),
-  ...mixRows('fma', vop3p({ gfx10: 32 }), math.narrowFma),
+  ...mixRows('mad', vop3p({ gfx9: 32, gfx90a: null, gfx10: null }), singleMad, FLUSHES),
+  ...mixRows('fma', vop3p({ gfx90a: 32, gfx10: 32 }), math.narrowFma),
   ternary.f64('v_fma_f64', vop3({ gfx8: 460, gfx10: 332, gfx11: 532 }), (a, b, c) => math.doubleFma(a, b, c)),
   ternary.f16('v_mad_legacy_f16', vop3({ gfx9: 490, gfx10: null }), halfMad),
   ternary.f16('v_fma_legacy_f16', vop3({ gfx9: 494, gfx10: null }), math.narrowFma),
-  binary.f32('v_mul_legacy_f32', [...vop2({ gfx8: 4, gfx10: 7 }), ...dual(7)], multiplyLegacy),
-  ternary.f32('v_mad_legacy_f32', vop3({ gfx8: 448, gfx10: null }), (a, b, c) => singleMad(multiplyLegacy(a, b), 1, c), FLUSHES),
+  binary.f32('v_mul_legacy_f32', [...vop2({ gfx8: 4, gfx90a: null, gfx10: 7 }), ...vop3({ gfx90a: 673 }), ...dual(7)], multiplyLegacy),
+  ternary.f32('v_mad_legacy_f32', vop3({ gfx8: 448, gfx942: null, gfx10: null }), (a, b, c) => singleMad(multiplyLegacy(a, b), 1, c), FLUSHES),
   ternary.f32('v_fma_legacy_f32', vop3({ gfx10: 320, gfx11: 521 }), fmaLegacy),
-  ternary.f32('v_fmac_legacy_f32', vop2({ gfx10: 6 }), fmaLegacy, ACCUMULATES),
-  typed('f32', 'u32', 'u32', 'f32')('v_dot2_f32_f16', vop3p({ gfx10: 19 }), halfDot, FLUSHES),
-  typed('f32', 'u32', 'u32', 'f32')('v_dot2c_f32_f16', [...vop2({ gfx10: 2 }), ...dual(12)], halfDot, { ...FLUSHES, ...ACCUMULATES }),
+  ternary.f32('v_fmac_legacy_f32', vop2({ gfx10: 6, gfx12: null }), fmaLegacy, ACCUMULATES),
+  typed('f32', 'u32', 'u32', 'f32')('v_dot2_f32_f16', vop3p({ gfx90a: 35, gfx10: 19 }), halfDot, FLUSHES),
+  typed('f32', 'u32', 'u32', 'f32')('v_dot2c_f32_f16', [...vop2({ gfx90a: 55, gfx10: 2, gfx12: null }), ...dual(12)], halfDot, { ...FLUSHES, ...ACCUMULATES }),
   ternary.f16('v_pk_fma_f16', vop3p({ gfx9: 14 }), math.narrowFma),
   binary.f16('v_pk_add_f16', vop3p({ gfx9: 15 }), add),
   binary.f16('v_pk_mul_f16', vop3p({ gfx9: 16 }), multiply),
-  binary.f16('v_pk_min_f16', vop3p({ gfx9: 17 }), min),
-  binary.f16('v_pk_max_f16', vop3p({ gfx9: 18 }), max),
+  binary.f16('v_pk_min_f16', vop3p({ gfx9: 17, gfx12: 27 }), min),
+  binary.f16('v_pk_max_f16', vop3p({ gfx9: 18, gfx12: 28 }), max),
+  binary.f16('v_pk_minimum_f16', vop3p({ gfx12: 29 }), minimum),
+  binary.f16('v_pk_maximum_f16', vop3p({ gfx12: 30 }), maximum),
+  ternary.f16('v_pk_minimum3_f16', vop3p({ gfx950: 27 }), (a, b, c) => Math.min(a, b, c)),
+  ternary.f16('v_pk_maximum3_f16', vop3p({ gfx950: 28 }), (a, b, c) => Math.max(a, b, c)),
+  ternary.f32('v_pk_fma_f32', vop3p({ gfx90a: 48 }), math.narrowFma, { packsWords: true }),
+  binary.f32('v_pk_mul_f32', vop3p({ gfx90a: 49 }), multiply, { packsWords: true }),
+  binary.f32('v_pk_add_f32', vop3p({ gfx90a: 50 }), add, { packsWords: true }),
+  ternary.f64('v_fmac_f64', vop2({ gfx90a: 4 }), (a, b, c) => math.doubleFma(a, b, c), ACCUMULATES),
+  ...UNARY.flatMap(([name, compute, , , , traits]) => {
+    const place = ['exp', 'log', 'rcp', 'rsq', 'sqrt'].indexOf(name);
+    return place < 0 ? [] : (['f32', 'f16'] as const).map((type, i) =>
+      unary[type](`v_s_${name}_${type}`, vop3({ gfx12: 640 + 2 * place + i }), compute, { ...traits, isScalar: true }));
+  }),
 
   unary.f16('v_fract_f16', vop1({ gfx8: 72, gfx10: 95 }), fraction(1 - 2 ** -11)),
   unary.f32('v_fract_f32', vop1({ gfx8: 27, gfx10: 32 }), fraction(1 - 2 ** -24)),
@@ -194,5 +232,8 @@ export const floatOperations = (): Operation[] => [
   typed('i16', 'f16')('v_cvt_i16_f16', vop1({ gfx8: 60, gfx10: 83 }), toInteger(-0x8000, 0x7fff)),
   typed('u32', 'f32', 'f32')('v_cvt_pkrtz_f16_f32', [...vop3({ gfx8: 662, gfx10: null }), ...vop2({ gfx10: 47 })],
     (a, b) => truncateToHalf(a) | (truncateToHalf(b) << 16)),
+  typed('u32', 'f32', 'f32')('v_cvt_pk_f16_f32', vop3({ gfx950: 615 }), (a, b) => bitsOfHalf(roundToHalf(a)) | (bitsOfHalf(roundToHalf(b)) << 16)),
+  typed('u32', 'f32', 'f32')('v_cvt_pk_bf16_f32', vop3({ gfx950: 616 }), (a, b) => bitsOfBfloat(a) | (bitsOfBfloat(b) << 16)),
+  typed('u32', 'u16')('v_cvt_f32_bf16', vop1({ gfx950: 91 }), (a) => a << 16),
   typed('u32', 'h16', 'h16')('v_pack_b32_f16', vop3({ gfx9: 672, gfx10: 785 }), (a, b) => a | (b << 16)),
 ];

@@ -2,6 +2,7 @@
 // requires to be uniform, so it may be read from any lane.
 import { G, type Instr } from '@gisel/core';
 import type { BankRowsFor, OperandBanks } from '@gisel/core/target';
+import { Gpu } from '../gpu.js';
 import { agpr, perLane, sgpr, vcc, vgpr } from './common.js';
 
 /** Each row: the banks of the results and of the arguments that are registers, and the intrinsics that have them. */
@@ -36,7 +37,7 @@ const ROWS: readonly (readonly [OperandBanks, string])[] = [
 
 const isMatrixProduct = (mi: Instr): boolean => /\.(mfma|smfmac)\./.test(mi.intrinsic ?? '');
 
-export function intrinsicRows(on: BankRowsFor): void {
+export function intrinsicRows(on: BankRowsFor, gpu: Gpu): void {
   for (const [banks, names] of ROWS) on(...names.split(/\s+/).map((name) => `llvm.amdgcn.${name}`)).map(banks);
   // Older MIR has the parameter in a register.
   on('llvm.amdgcn.interp.mov')
@@ -44,8 +45,9 @@ export function intrinsicRows(on: BankRowsFor): void {
     .map([vgpr, sgpr]);
   on('llvm.returnaddress', 'llvm.frameaddress').map([sgpr]);
 
-  // A matrix product accumulates in AGPRs.
-  on(G.INTRINSIC_CONVERGENT).map([agpr, vgpr, vgpr, agpr, vgpr], { if: isMatrixProduct });
+  // On gfx908 a matrix product accumulates in AGPRs. llc uses them on its successors too.
+  if (gpu.cdna < 2 || gpu.subtarget.machine.options.matchLLVM)
+    on(G.INTRINSIC_CONVERGENT).map([agpr, vgpr, vgpr, agpr, vgpr], { if: isMatrixProduct });
   on(G.INTRINSIC, G.INTRINSIC_W_SIDE_EFFECTS, G.INTRINSIC_CONVERGENT, G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS).map(
     perLane,
   );

@@ -49,7 +49,7 @@ function readsAperturesOrQueue(mi: Instr): boolean {
 }
 
 function findWanted(fn: MachineFunction): Set<Input> {
-  const { gen, hasFlat, hasApertureRegs, usesFlatScratch } = gpuOf(fn.subtarget);
+  const { hasArchitectedScratch, hasFlat, hasApertureRegs, usesFlatScratch } = gpuOf(fn.subtarget);
   const wanted = new Set<Input>();
   let exposesStack = usesFlatScratch;
   for (let block = fn.firstBlock; block; block = block.next) {
@@ -65,13 +65,14 @@ function findWanted(fn: MachineFunction): Set<Input> {
   if (wanted.has('implicitArgPtr')) wanted.add('kernargSegmentPtr');
   const hasRuntime = ['amdhsa', 'mesa3d'].includes(fn.machine.triple.system);
   if (hasRuntime && !usesFlatScratch) wanted.add('privateSegmentBuffer');
-  if (hasFlat && gen < Gen.GFX11 && (usesFlatScratch || (hasRuntime && exposesStack))) wanted.add('flatScratchInit');
+  if (hasFlat && !hasArchitectedScratch && (usesFlatScratch || (hasRuntime && exposesStack)))
+    wanted.add('flatScratchInit');
   return wanted;
 }
 
 function placeKernelInputs(fn: MachineFunction): void {
   const info = infoOf(fn);
-  const { gen, waveSize } = gpuOf(fn.subtarget);
+  const { gen, waveSize, hasArchitectedScratch, packsWorkItemIds } = gpuOf(fn.subtarget);
   const wanted = findWanted(fn);
   info.readsHiddenArguments = wanted.has('implicitArgPtr');
   let next = 0;
@@ -85,10 +86,10 @@ function placeKernelInputs(fn: MachineFunction): void {
   if (gen === Gen.GFX11 && waveSize === 32) next = 16 - groupIds.length;
   info.userSgprCount = next;
   for (const input of groupIds) place(input, 1);
-  if (gen < Gen.GFX11) place('privateSegmentWaveByteOffset', 1);
+  if (!hasArchitectedScratch) place('privateSegmentWaveByteOffset', 1);
 
   const axes = wanted.has('workItemIDZ') ? 3 : wanted.has('workItemIDY') ? 2 : 1;
-  if (gen >= Gen.GFX11 && axes > 1) packWorkItemIds(fn, vgpr(0), axes);
+  if (packsWorkItemIds && axes > 1) packWorkItemIds(fn, vgpr(0), axes);
   else for (let axis = 0; axis < axes; axis++) info.inputs.set(WORK_ITEM_IDS[axis], { reg: vgpr(axis) });
 }
 

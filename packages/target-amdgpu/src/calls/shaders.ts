@@ -18,7 +18,7 @@ function checkFits(fn: MachineFunction, { stackSize }: Assignment, what: string)
 
 function placeArguments(fn: MachineFunction, { args, callingConvention }: Signature): Assignment {
   const info = infoOf(fn);
-  const { gen } = gpuOf(fn.subtarget);
+  const { gen, hasArchitectedScratch } = gpuOf(fn.subtarget);
   const firstSgpr = fn.machine.triple.system === 'mesa3d' ? 2 : 0;
   if (firstSgpr > 0) info.inputs.set('implicitBufferPtr', { reg: sgpr(0, 2) });
   const assignment = new Assignment(fn.subtarget);
@@ -30,7 +30,7 @@ function placeArguments(fn: MachineFunction, { args, callingConvention }: Signat
   info.userSgprCount = firstSgpr + assignment.taken(sgprs);
   // From GFX9 on these stages are merged with the one before, and start with eight SGPRs of the hardware's.
   const isMerged = gen >= Gen.GFX9 && ['amdgpu_gs', 'amdgpu_hs'].includes(callingConvention);
-  if (gen < Gen.GFX11)
+  if (!hasArchitectedScratch)
     info.inputs.set('privateSegmentWaveByteOffset', { reg: sgpr(isMerged ? 5 : info.userSgprCount) });
   return assignment;
 }

@@ -1,7 +1,9 @@
 // The bits of the scalar and vector ALU's formats. `op` is the row's opcode number.
 import { Gen } from '../gpu.js';
+import { isMfma } from '../instructions/matrix.js';
 import type { Encoding } from '../instructions/row.js';
 import { FIRST_LONG_NUMBER, Modifier } from '../instructions/vector-formats.js';
+import { isWmma } from '../instructions/wmma.js';
 import { operandsOf } from '../operand-legality.js';
 import { bankOfPhysical } from '../register-classes.js';
 import { Bank } from '../registers.js';
@@ -10,7 +12,7 @@ import type { Layout } from './layout.js';
 const scalarSources = (l: Layout): Layout => l.value('src0', 0).value('src1', 8);
 
 export const sop1 = (l: Layout, op: number): Layout =>
-  scalarSources(l).fixed(23, 0x17d).fixed(8, op).value('sdst', 16, 7).number('message', 0, 8);
+  scalarSources(l).fixed(23, 0x17d).fixed(8, op).value('sdst', 16, 7).number('message', 0, 8).value('barrier', 0);
 export const sop2 = (l: Layout, op: number): Layout => scalarSources(l).fixed(30, 2).fixed(23, op).value('sdst', 16, 7);
 export const sopc = (l: Layout, op: number): Layout =>
   scalarSources(l).fixed(23, 0x17e).fixed(16, op).number('mode', 8, 4);
@@ -55,7 +57,7 @@ function longNumber(l: Layout, op: number): number {
 /** Calls `more` for each source. An accumulator is named only as the result. */
 function longSources(l: Layout, more: (modifiers: string, i: number) => void): Layout {
   for (const { name, tiedTo } of operandsOf(l.opcode)) {
-    if (!name.startsWith('src') || tiedTo !== undefined) continue;
+    if (!name.startsWith('src') || (tiedTo !== undefined && l.form.row.accumulates)) continue;
     const i = Number(name.slice(3));
     l.value(name, 32 + 9 * i, 9).flag(`mods${i}`, 61 + i, Modifier.Neg);
     more(`mods${i}`, i);
@@ -95,11 +97,13 @@ export function vop3p(l: Layout, op: number): Layout {
       .flag(modifiers, 11 + i, Modifier.OpSel)
       .flag(modifiers, OP_SEL_HIGH[i], Modifier.OpSelHigh);
   });
-  if (l.has('laneSwizzle')) {
+  l.number('indexKey', 11, 2);
+  if (isMfma(l.opcode)) {
+    if (l.gpu.cdna >= 2) markOtherBank(l, 'vdst', 15);
     l.number('broadcastSize', 8, 3).number('broadcastBlock', 11, 4).number('laneSwizzle', 61, 3);
     markOtherBank(l, 'src0', 59);
     markOtherBank(l, 'src1', 60);
-  } else OP_SEL_HIGH.forEach((position, i) => l.fixed(position, Number(!l.has(`mods${i}`))));
+  } else OP_SEL_HIGH.forEach((position, i) => l.fixed(position, Number(!l.has(`mods${i}`) || isWmma(l.opcode))));
   return l.fixed(23, l.pick(0x1a7, 0x198)).fixed(16, op).value('vdst', 0);
 }
 

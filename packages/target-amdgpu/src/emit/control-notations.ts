@@ -4,7 +4,7 @@ import { Gen, type Gpu } from '../gpu.js';
 import { type Notation, hex, keywords, numeric, required } from './notations.js';
 import type { Reader } from './reader.js';
 
-const { GFX8, GFX9, GFX10, GFX11 } = Gen;
+const { GFX8, GFX9, GFX10, GFX11, GFX12 } = Gen;
 
 /** Each number, and the generations that have it if not all do. */
 type Names = Readonly<Record<string, readonly [value: number, first?: Gen, last?: Gen]>>;
@@ -15,16 +15,16 @@ function readNamed(r: Reader, prefix: string, names: Names, max: number): number
   const { at } = parser;
   const name = Object.keys(names).find((each) => parser.accept(prefix + each));
   if (name === undefined) return r.integer(0, max);
-  const [value, first = GFX8, last = GFX11] = names[name];
+  const [value, first = GFX8, last = GFX12] = names[name];
   return gpu.gen >= first && gpu.gen <= last ? value : r.fail(`${gpu.subtarget.cpu} has no ${prefix}${name}`, at);
 }
 
 // prettier-ignore
 const HARDWARE_REGISTERS: Names = {
-  MODE: [1], STATUS: [2], TRAPSTS: [3], HW_ID: [4, GFX8, GFX9], GPR_ALLOC: [5], LDS_ALLOC: [6], IB_STS: [7],
-  SH_MEM_BASES: [15, GFX9], TBA_LO: [16, GFX9, GFX10], TBA_HI: [17, GFX9, GFX10], TMA_LO: [18, GFX9, GFX10],
-  TMA_HI: [19, GFX9, GFX10], FLAT_SCR_LO: [20, GFX10], FLAT_SCR_HI: [21, GFX10], HW_ID1: [23, GFX10],
-  HW_ID2: [24, GFX10], POPS_PACKER: [25, GFX10, GFX10], SHADER_CYCLES: [29, GFX10],
+  MODE: [1], STATUS: [2], TRAPSTS: [3, GFX8, GFX11], HW_ID: [4, GFX8, GFX9], GPR_ALLOC: [5], LDS_ALLOC: [6], IB_STS: [7],
+  SH_MEM_BASES: [15, GFX9, GFX11], TBA_LO: [16, GFX9, GFX10], TBA_HI: [17, GFX9, GFX10], TMA_LO: [18, GFX9, GFX10],
+  TMA_HI: [19, GFX9, GFX10], FLAT_SCR_LO: [20, GFX10, GFX11], FLAT_SCR_HI: [21, GFX10, GFX11], HW_ID1: [23, GFX10],
+  HW_ID2: [24, GFX10], POPS_PACKER: [25, GFX10, GFX10], SHADER_CYCLES: [29, GFX10, GFX11], SHADER_CYCLES_LO: [29, GFX12], SHADER_CYCLES_HI: [30, GFX12],
 };
 
 export const hardwareRegister = numeric(

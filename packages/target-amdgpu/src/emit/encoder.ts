@@ -4,6 +4,7 @@ import type { CodeWriter, MachineCode, McInst } from '@gisel/core/target';
 import { Gen, gpuOf } from '../gpu.js';
 import { numberOf } from '../instructions/row.js';
 import { dpp, sdwa, short, sop1, sop2, sopc, sopk, sopp, vintrp, vop3, vop3p } from './alu-layouts.js';
+import { GFX12_FORMATS } from './gfx12-layouts.js';
 import { Layout } from './layout.js';
 import { type MachineForm, machineForm } from './machine-form.js';
 import { ds, exp, flat, mimg, mtbuf, mubuf, smem } from './memory-layouts.js';
@@ -22,8 +23,10 @@ function describe(inst: McInst): Layout | undefined {
     throw inst.error(`there are no encodings for the processor '${subtarget.cpu}'; ${advice}`);
   }
   const form = machineForm(inst, gpu);
-  const op = form && numberOf(form.row, gpu.gen);
-  return form && op !== undefined ? FORMATS[form.encoding](new Layout(opcode, form, gpu), op) : undefined;
+  const op = form && numberOf(form.row, gpu);
+  if (!form || op === undefined) return undefined;
+  const format = (gpu.gen >= Gen.GFX12 ? GFX12_FORMATS[form.encoding] : undefined) ?? FORMATS[form.encoding];
+  return format(new Layout(opcode, form, gpu), op);
 }
 
 const layoutsByOpcode: (subtarget: Subtarget) => (Layout | undefined)[] = () => [];

@@ -1,4 +1,4 @@
-// Where an opcode's operands go among the bits of its one or two words. A layout is put together once for each opcode
+// Where an opcode's operands go among the bits of its one to three words. A layout is put together once for each opcode
 // and processor, so that encoding an instruction is one loop over a few fields.
 import type { Opcode, Reg } from '@gisel/core';
 import type { CodeWriter, Expr, FixupKind, McInst } from '@gisel/core/target';
@@ -23,7 +23,7 @@ enum Kind {
 interface Field {
   readonly kind: Kind;
   readonly operand: number;
-  /** Counted through both words. */
+  /** Counted through all the words. */
   readonly position: number;
   readonly width: number;
   /** For a value, how many low bits of its code are dropped. For a number, its least. For a flag, the bits to test. */
@@ -66,7 +66,7 @@ export class Layout {
   private readonly fields: Field[] = [];
   private low = 0;
   private high = 0;
-  private isLong = false;
+  private words = 1;
 
   constructor(
     readonly opcode: Opcode,
@@ -77,6 +77,7 @@ export class Layout {
   encode(inst: McInst, out: CodeWriter): void {
     const { fields, gpu } = this;
     let { low, high } = this;
+    let third = 0;
     let literal: Field | undefined;
     for (let i = 0; i < fields.length; i++) {
       const field = fields[i];
@@ -106,10 +107,12 @@ export class Layout {
       }
       bits = (bits & ((1 << width) - 1)) << position;
       if (position < 32) low |= bits;
-      else high |= bits;
+      else if (position < 64) high |= bits;
+      else third |= bits;
     }
     out.integer(4, low);
-    if (this.isLong) out.integer(4, high);
+    if (this.words > 1) out.integer(4, high);
+    if (this.words > 2) out.integer(4, third);
     if (!literal) return;
     const isConstant = inst.isImm(literal.operand);
     if (!isConstant) out.fixup(LITERAL, this.address(inst, literal.operand));
@@ -151,12 +154,13 @@ export class Layout {
     return registerCode(R.sgpr_null, this.gpu) ?? NULL;
   }
 
-  /** Gives it a second word. */
-  long(): this {
-    this.isLong = true;
+  /** Gives it a second word, or a third. */
+  long(words: 2 | 3 = 2): this {
+    this.words = words;
     return this;
   }
 
+  /** In the first two words. */
   fixed(position: number, bits: number): this {
     if (position < 32) this.low |= bits << position;
     else this.high |= bits << position;

@@ -3,7 +3,9 @@
 // Requires final code: no later pass may add or move an instruction.
 import { type Block, Builder, type Instr, type Opcode, type Pass, RegFlag, SymbolRef } from '@gisel/core';
 import { type BranchReach, findFarBranches, findPredecessors, sizeBound, takeSuccessors } from '@gisel/core/target';
+import { Dependency, waitFor } from '../finish/dependencies.js';
 import { budgetOf } from '../frame/budget.js';
+import { addToProgramCounter } from '../frame/program-counter.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { oppositeBranches } from '../instructions/branches.js';
 import { Op } from '../instructions/index.js';
@@ -15,9 +17,7 @@ const REACH = 2 ** 17;
 /** From the branch itself, which is a word before the processor's own origin. */
 const RANGE = [4 - REACH, REACH] as const;
 /** In bytes: all that `jumpThroughRegister` builds. */
-const LONG_JUMP = 36;
-/** S_WAITCNT_DEPCTR's wait until no memory instruction has an SGPR still to read. */
-const SOURCES_READ = 0xffe3;
+const LONG_JUMP = 56;
 
 const targetOf = (mi: Instr): Block | undefined => (mi.opcode.isBranch ? mi.objectIf(0, 'block') : undefined);
 
@@ -47,16 +47,17 @@ function endBlockAt(branch: Instr, target: Block): Block {
 /** The additions write SCC, which the target may read, so it is put back. */
 function jumpThroughRegister(b: Builder, target: Block, gpu: Gpu): void {
   const { spareSgprs } = budgetOf(b.fn);
-  const [address, low, high, condition] = [sub(0, 2), sub(0), sub(1), sub(2)].map((part) =>
-    registers.subRegister(spareSgprs, part),
-  );
-  if (gpu.gen >= Gen.GFX10) b.insert(Op.S_WAITCNT_DEPCTR, [SOURCES_READ]);
+  const [address, condition] = [sub(0, 2), sub(2)].map((part) => registers.subRegister(spareSgprs, part));
+  if (gpu.gen >= Gen.GFX10) waitFor(Dependency.VectorSources)(b);
   const save = b.insert(Op.S_CSELECT_B32, [condition, 1n, 0n]);
   if (!target.liveIns.includes(R.scc)) save.setRegFlag(save.numOperands - 1, RegFlag.Undef);
-  b.insert(Op.S_GETPC_B64, [address]);
-  b.insert(Op.S_ADD_U32, [low, low, new SymbolRef(target, 4, 'amdgpu-rel32-lo')]);
-  b.insert(Op.S_ADDC_U32, [high, high, new SymbolRef(target, 12, 'amdgpu-rel32-hi')]);
+  addToProgramCounter(
+    b,
+    address,
+    (index, bytes) => new SymbolRef(target, bytes, `amdgpu-rel32-${index ? 'hi' : 'lo'}`),
+  );
   b.insert(Op.S_CMP_LG_U32, [condition, 0n]);
+  if (gpu.gen >= Gen.GFX12) waitFor(Dependency.ScalarResults)(b);
   b.insert(Op.S_SETPC_B64, [address]);
 }
 

@@ -1,14 +1,17 @@
 // The bits of the memory formats. `op` is the row's opcode number.
 import { Gen } from '../gpu.js';
 import { CachePolicy, addressModeOf } from '../instructions/memory.js';
+import type { Encoding } from '../instructions/row.js';
 import type { Layout } from './layout.js';
 
-/** The positions of the bits that this processor has. */
-function policy(l: Layout, [glc, slc, dlc]: readonly (number | undefined)[]): Layout {
-  if (glc !== undefined) l.flag('policy', glc, CachePolicy.Glc);
-  if (slc !== undefined) l.flag('policy', slc, CachePolicy.Slc);
-  return dlc === undefined ? l : l.flag('policy', dlc, CachePolicy.Dlc);
+/** The position of each bit of the policy, from the lowest, that this processor has. */
+export function policy(l: Layout, positions: readonly (number | undefined)[]): Layout {
+  positions.forEach((position, bit) => position !== undefined && l.flag('policy', position, 1 << bit));
+  return l;
 }
+
+const withSc1 = (l: Layout, position: number): Layout =>
+  l.gpu.cdna >= 3 ? l.flag('policy', position, CachePolicy.Sc1) : l;
 
 export function smem(l: Layout, op: number): Layout {
   l.long().fixed(26, l.pick(0x30, 0x3d)).fixed(18, op).value('sdst', 6, 7).value('saddr', 0, 6, 1);
@@ -25,15 +28,17 @@ export function smem(l: Layout, op: number): Layout {
 }
 
 export function ds(l: Layout, op: number): Layout {
-  l.long().fixed(26, 0x36).fixed(l.pick(17, 18), op).flag('gds', l.pick(16, 17));
+  l.long().fixed(26, 0x36).fixed(l.pick(17, 18), op);
+  if (l.gpu.hasGds) l.flag('gds', l.pick(16, 17));
   l.number('offset', 0, 16).number('offset0', 0, 8).number('offset1', 8, 8);
   return l.value('vaddr', 32).value('data0', 40).value('data1', 48).value('vdst', 56);
 }
 
 const NO_BASE = 0x7f;
+export const SEGMENTS: readonly Encoding[] = ['flat', 'scratch', 'global'];
 
 export function flat(l: Layout, op: number): Layout {
-  const segment = ['flat', 'scratch', 'global'].indexOf(l.form.encoding);
+  const segment = SEGMENTS.indexOf(l.form.encoding);
   const isScratch = l.form.encoding === 'scratch';
   const bits = l.gpu.flatOffsetBits;
   l.long()
@@ -44,8 +49,8 @@ export function flat(l: Layout, op: number): Layout {
   l.value('vaddr', 32).value('data', 40).value('saddr', 48, 7).value('vdst', 56);
   if (!l.has('saddr'))
     l.fixed(48, l.pick(segment === 0 ? 0 : NO_BASE, l.has('vaddr') ? l.nullRegister : NO_BASE, l.nullRegister));
-  if (l.gpu.gen >= Gen.GFX11) l.fixed(55, Number(isScratch && l.has('vaddr')));
-  return policy(l, l.pick([16, 17], [16, 17, 12], [14, 15, 13]));
+  if (l.gpu.hasArchitectedScratch) l.fixed(l.pick(13, 13, 55), Number(isScratch && l.has('vaddr')));
+  return policy(withSc1(l, 25), l.pick([16, 17], [16, 17, 12], [14, 15, 13]));
 }
 
 const resourceOperands = (l: Layout): Layout =>
@@ -62,10 +67,10 @@ function buffer(l: Layout, slcOnGfx8: number): Layout {
   return policy(l, l.pick([14, slcOnGfx8], [14, 54, 15], [14, 12, 13]));
 }
 
-export const mubuf = (l: Layout, op: number): Layout => buffer(l, 17).fixed(26, 0x38).fixed(18, op);
+export const mubuf = (l: Layout, op: number): Layout => buffer(withSc1(l, 15), 17).fixed(26, 0x38).fixed(18, op);
 
 export const mtbuf = (l: Layout, op: number): Layout =>
-  buffer(l, 54)
+  buffer(withSc1(l, 53), 54)
     .fixed(26, 0x3a)
     .fixed(l.pick(15, 16, 15), l.pick(op, op & 7, op))
     .fixed(53, l.pick(0, op >> 3, 0))

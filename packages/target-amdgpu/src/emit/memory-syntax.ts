@@ -1,7 +1,7 @@
 // The text of memory instructions and exports.
 import { isPowerOf2 } from '@gisel/core/target';
 import { Gen } from '../gpu.js';
-import { CachePolicy, addressModeOf } from '../instructions/memory.js';
+import { addressModeOf } from '../instructions/memory.js';
 import { RC } from '../register-classes.js';
 import {
   type Notation,
@@ -14,15 +14,10 @@ import {
   packLanes,
   required,
 } from './notations.js';
+import { cachePolicy } from './policy-syntax.js';
 import type { Reader } from './reader.js';
 import { readRegister } from './register-syntax.js';
-import { type Syntax, word } from './syntax.js';
-
-function cachePolicy(s: Syntax): Syntax {
-  s.flag('policy', 'glc', CachePolicy.Glc);
-  if (s.form.encoding !== 'smem') s.flag('policy', 'slc', CachePolicy.Slc);
-  return s.gpu.gen >= Gen.GFX10 ? s.flag('policy', 'dlc', CachePolicy.Dlc) : s;
-}
+import { type Piece, type Syntax, word } from './syntax.js';
 
 /** A field is as wide for an offset that cannot be negative. */
 const offsetIn = (print: Notation['print'], bits: number, isSigned: boolean): Notation => ({
@@ -31,7 +26,11 @@ const offsetIn = (print: Notation['print'], bits: number, isSigned: boolean): No
 });
 
 export function scalarAccess(s: Syntax): void {
-  const offset = offsetIn(hex, 20, s.gpu.gen >= Gen.GFX9 && !s.form.base.includes('BUFFER'));
+  const offset = offsetIn(
+    hex,
+    s.gpu.gen >= Gen.GFX12 ? 23 : 20,
+    s.gpu.gen >= Gen.GFX9 && !s.form.base.includes('BUFFER'),
+  );
   s.values('sdst', 'saddr', 'soffset');
   if (s.has('soffset')) s.requiredModifier('offset', labelled('offset', offset), 'an offset');
   else if (s.has('offset')) s.add(s.immediate('offset', offset));
@@ -77,16 +76,22 @@ const swizzle = numeric(String, (r) =>
 export function dataShareAccess(s: Syntax): void {
   s.values('vdst', 'vaddr', 'data0', 'data1');
   s.setting('offset', 'offset', s.form.base === 'DS_SWIZZLE_B32' ? swizzle : decimal);
-  s.setting('offset0').setting('offset1').flag('gds');
+  s.setting('offset0').setting('offset1');
+  if (s.gpu.hasGds) s.flag('gds');
 }
 
 export function flatAccess(s: Syntax): void {
+  if (!s.has('offset')) return void cachePolicy(s);
   const { gpu, form } = s;
   const isFlat = form.encoding === 'flat';
   s.values('vdst').valueOrOff('vaddr').values('data');
   if (!isFlat) s.valueOrOff('saddr');
   cachePolicy(
-    s.setting('offset', 'offset', offsetIn(String, gpu.hasFlatSegments ? gpu.flatOffsetBits - 1 : 0, !isFlat)),
+    s.setting(
+      'offset',
+      'offset',
+      offsetIn(String, gpu.hasFlatSegments ? gpu.flatOffsetBits - 1 : 0, !isFlat || gpu.gen >= Gen.GFX12),
+    ),
   );
 }
 
@@ -94,7 +99,7 @@ export function flatAccess(s: Syntax): void {
 const USUAL_FORMAT = 1;
 
 export function bufferAccess(s: Syntax): void {
-  if (!s.has('resource')) return;
+  if (!s.has('resource')) return void (s.gpu.cdna >= 3 && cachePolicy(s));
   s.values(s.has('vdst') ? 'vdst' : 'data')
     .valueOrOff('vaddr')
     .values('resource', 'soffset');
@@ -113,8 +118,28 @@ const dimension: Notation = {
   },
 };
 
+/** GFX12 lists the registers of an address, in brackets unless there is only one. */
+function addressList(s: Syntax): Piece {
+  const parts = s.opcode.operands.flatMap(({ name }) => (name.startsWith('vaddr') ? s.value(name) : []));
+  if (parts.length === 1) return parts[0];
+  return {
+    wanted: 'a list of registers',
+    print: (inst, printer) => `[${parts.map((part) => part.print(inst, printer)).join(', ')}]`,
+    parse(r) {
+      parts.forEach((part, i) => {
+        r.expect(i === 0 ? '[' : ',');
+        part.parse(r);
+      });
+      r.expect(']');
+      return true;
+    },
+  };
+}
+
 export function imageAccess(s: Syntax): void {
-  s.values(s.has('vdst') ? 'vdst' : 'data', 'vaddr', 'resource', 'sampler')
+  s.values(s.has('vdst') ? 'vdst' : 'data')
+    .add(addressList(s))
+    .values('resource', 'sampler')
     .setting('dmask', 'dmask', hexadecimal)
     .requiredModifier('dimension', labelled('dim', dimension), 'a dimension, such as dim:2D')
     .flag('unnormalised', 'unorm');
@@ -126,12 +151,12 @@ export function imageAccess(s: Syntax): void {
 /** Each kind of target, from the highest: its first number, its name, how many there are, and on which generations. */
 const EXPORT_TARGETS = [
   [32, 'param', 32, Gen.GFX6, Gen.GFX10],
-  [21, 'dual_src_blend', 2, Gen.GFX11, Gen.GFX11],
-  [20, 'prim', 1, Gen.GFX10, Gen.GFX11],
-  [12, 'pos', 5, Gen.GFX6, Gen.GFX11],
+  [21, 'dual_src_blend', 2, Gen.GFX11, Gen.GFX12],
+  [20, 'prim', 1, Gen.GFX10, Gen.GFX12],
+  [12, 'pos', 5, Gen.GFX6, Gen.GFX12],
   [9, 'null', 1, Gen.GFX6, Gen.GFX10],
-  [8, 'mrtz', 1, Gen.GFX6, Gen.GFX11],
-  [0, 'mrt', 8, Gen.GFX6, Gen.GFX11],
+  [8, 'mrtz', 1, Gen.GFX6, Gen.GFX12],
+  [0, 'mrt', 8, Gen.GFX6, Gen.GFX12],
 ] as const;
 
 const exportTarget: Notation = {

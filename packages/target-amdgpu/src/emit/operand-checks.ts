@@ -1,6 +1,7 @@
 // What an instruction that was read must satisfy beyond its syntax, so that its bits mean what its text says.
 import type { McInst } from '@gisel/core/target';
 import { Gen, type Gpu } from '../gpu.js';
+import { isMfma } from '../instructions/matrix.js';
 import { CachePolicy } from '../instructions/memory.js';
 import type { Form } from '../instructions/row.js';
 import { allowsLiteral, constantBusLimit, isVectorAlu, operandsOf } from '../operand-legality.js';
@@ -60,7 +61,7 @@ const vectorSources: Check = (r, { base, encoding }) => {
     if (isEarlySdwa && name === 'sdst' && inst.reg(i) !== R.vcc) r.refuse(i, "expected 'vcc'");
     if (isEarlySdwa && name === 'omod' && inst.imm(i) !== 0) r.refuse(i, 'on GFX8, SDWA has no output modifier');
     if (!name.startsWith('src')) return;
-    const needsRegister = isEarlySdwa || base.startsWith('V_MFMA');
+    const needsRegister = isEarlySdwa || (isMfma(inst.opcode) && (gpu.cdna < 2 || inst.isReg(i)));
     if (inst.isReg(i) ? isScalar(inst, i) && (needsRegister || base.startsWith('V_ACCVGPR')) : needsRegister)
       r.refuse(i, 'expected a vector register');
   });
@@ -69,6 +70,9 @@ const vectorSources: Check = (r, { base, encoding }) => {
 const scalarOperands: Check = (r, { base }) => {
   if (/^S_WAITCNT_\w+CNT$/.test(base) && r.gpu.gen >= Gen.GFX11 && r.inst.reg(0) !== R.sgpr_null)
     r.refuse(0, "expected 'null'");
+  const soffset = r.inst.opcode.operandIndex('soffset');
+  if (r.gpu.gen >= Gen.GFX12 && soffset >= 0 && !r.inst.isReg(soffset))
+    r.refuse(soffset, "expected a register, or 'null'");
   if (/^S_CMPK_\w+_U32$/.test(base) && field(r.inst, 'imm') < 0) r.refuse(1, 'expected a number from 0 to 65535');
 };
 
@@ -101,13 +105,13 @@ const GRADIENTS = [2, 4, 6, 4, 2, 4, 4, 4];
 const imageAddress: Check = (r, { base }) => {
   const { inst } = r;
   if (inst.opcode.operandIndex('dimension') < 0 || base.includes('RESINFO')) return;
+  const parts = inst.opcode.operands.flatMap(({ name }, i) => (name.startsWith('vaddr') ? i : []));
   const count = (...parts: string[]): number => base.split('_').filter((part) => parts.includes(part)).length;
   const dimension = field(inst, 'dimension');
   const coordinates = (COORDINATES[dimension] + count('L', 'CL', 'MIP')) / (field(inst, 'a16') ? 2 : 1);
   const words = count('O', 'B', 'C') + count('D', 'CD') * GRADIENTS[dimension] + Math.ceil(coordinates);
-  const address = inst.opcode.operandIndex('vaddr');
-  if (registers.info(inst.reg(address)).bits < 32 * words)
-    r.refuse(address, `with these modifiers, the address has ${32 * words} bits`);
+  if (parts.reduce((bits, i) => bits + registers.info(inst.reg(i)).bits, 0) < 32 * words)
+    r.refuse(parts[0], `with these modifiers, the address has ${32 * words} bits`);
 };
 
 const CHECKS = [vectorSources, oneLiteral, constantBus, scalarOperands, atomicResult, imageData, imageAddress];

@@ -2,7 +2,7 @@
 // a row lists its shortest form first.
 import type { Opcode, Subtarget } from '@gisel/core';
 import type { AssemblyParser, McInst } from '@gisel/core/target';
-import { type Gpu, gpuOf } from '../gpu.js';
+import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { IMAGE_NUMBERS, imageRow } from '../instructions/images.js';
 import { LAZY_TABLES, Op, TABLES, formOf, isAvailable, opcodeNamed } from '../instructions/index.js';
 import type { Encoding, Row } from '../instructions/row.js';
@@ -27,11 +27,11 @@ type NamedRow = readonly [base: string, row: Row];
 
 /** Making it names every row, so only the first template asks for it. */
 function rowsByMnemonic(subtarget: Subtarget): Map<string, NamedRow[]> {
-  const { gen } = gpuOf(subtarget);
+  const gpu = gpuOf(subtarget);
   const index = new Map<string, NamedRow[]>();
   const tables: Readonly<Record<string, Row>>[] = [...TABLES, ...LAZY_TABLES.map(([, rows]) => rows())];
   for (const entry of tables.flatMap((table) => Object.entries(table)))
-    for (const name of namesOf(entry[0], gen)) index.set(name, [...(index.get(name) ?? []), entry]);
+    for (const name of namesOf(entry[0], gpu, entry[1])) index.set(name, [...(index.get(name) ?? []), entry]);
   return index;
 }
 
@@ -39,20 +39,25 @@ function rowsByMnemonic(subtarget: Subtarget): Map<string, NamedRow[]> {
 function imageRows(operation: string, parser: AssemblyParser, gpu: Gpu): NamedRow[] {
   const { at } = parser;
   const r = new Reader(parser, parser.instruction(Op.S_NOP), gpu);
-  const sizes = [0, 1].map((i) => {
-    if (i > 0) r.expect(',');
+  const range = (): number => {
     r.start = parser.at;
-    return `_V${registers.info(readRegisters(r).at(0) ?? r.fail('expected a range of vector registers')).bits / 32}`;
-  });
-  const base = `IMAGE_${operation}${sizes.join('')}`;
+    return registers.info(readRegisters(r).at(0) ?? r.fail('expected a range of vector registers')).bits / 32;
+  };
+  const data = range();
+  r.expect(',');
+  const isList = gpu.gen >= Gen.GFX12 && parser.accept('[');
+  let address = range();
+  while (isList && parser.accept(',')) address += range();
+  const base = `IMAGE_${operation}_V${data}_V${address}`;
   const row = imageRow(base) ?? r.fail('no image instruction has data and an address of these sizes', at);
   parser.at = at;
   return [[base, row]];
 }
 
 function rowsNamed(name: string, parser: AssemblyParser, gpu: Gpu): readonly NamedRow[] | undefined {
-  const image = /^image_(\w+)/.exec(name)?.[1].toUpperCase();
-  if (image !== undefined && Object.hasOwn(IMAGE_NUMBERS, image)) return imageRows(image, parser, gpu);
+  const isNamed = (operation: string): boolean => namesOf(`IMAGE_${operation}`, gpu).has(name);
+  const image = name.startsWith('image_') ? Object.keys(IMAGE_NUMBERS).find(isNamed) : undefined;
+  if (image !== undefined) return imageRows(image, parser, gpu);
   return gpu.subtarget.get(rowsByMnemonic).get(name);
 }
 

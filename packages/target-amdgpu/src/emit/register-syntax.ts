@@ -25,9 +25,9 @@ const byName = lazy(() => {
 
 const NAMES_BY_GENERATION: readonly (readonly [RegExp, first: Gen, last: Gen])[] = [
   [/^(flat_scratch|xnack_mask)/, Gen.GFX8, Gen.GFX9],
-  [/(shared|private)_/, Gen.GFX9, Gen.GFX11],
+  [/(shared|private)_/, Gen.GFX9, Gen.GFX12],
   [/(vccz|execz)$/, Gen.GFX8, Gen.GFX10],
-  [/^null$/, Gen.GFX10, Gen.GFX11],
+  [/^null$/, Gen.GFX10, Gen.GFX12],
 ];
 
 /** Earlier processors use the last numbers for other things. */
@@ -50,7 +50,7 @@ function readNumbered(r: Reader, prefix: string, digits: string | undefined): Re
   if (digits === undefined) r.expect(']');
   if (last >= countOn(r.gpu, array)) r.fail(`${r.gpu.subtarget.cpu} has no register ${prefix}${last}`);
   const length = last - first + 1;
-  const alignment = array.alignment(length);
+  const alignment = Math.max(array.alignment(length), length > 1 && r.gpu.alignsVectorTuples ? 2 : 1);
   if (first % alignment !== 0) r.fail(`a range of ${length} such registers must start at a multiple of ${alignment}`);
   const reg = registers.tuple(array.base + first, length);
   return reg === NO_REG ? r.fail(`no operand has ${length} registers`) : reg;

@@ -8,14 +8,17 @@ import {
   readMessage,
   waitCounts,
 } from './control-notations.js';
-import { type Notation, hex, numeric } from './notations.js';
+import { type Notation, decimal, hex, numeric } from './notations.js';
 import type { Syntax } from './syntax.js';
 
 const shortHex = (value: number): string => hex(value & 0xffff);
 const smallOrHex = (value: number): string => (value >= 0 && value <= 64 ? String(value) : shortHex(value));
 
 export function scalarOperation(s: Syntax): void {
-  s.values('sdst', 'src0', 'src1').number('mode', indexMode).number('message', numeric(hex, readMessage));
+  s.values('sdst', 'src0', 'src1')
+    .address('barrier', String, (r) => BigInt(r.integer(-16, 64)))
+    .number('mode', indexMode)
+    .number('message', numeric(hex, readMessage));
 }
 
 export function scalarWithConstant(s: Syntax): void {
@@ -49,6 +52,7 @@ export function programControl(s: Syntax): void {
       'imm',
       numeric((value) => (value === 0 ? '' : String(value))),
     );
+  else if (base === 'S_BARRIER_WAIT') s.number('imm', decimal);
   else if (base === 'S_WAITCNT') s.number('imm', waitCounts(s.gpu));
   else
     s.address('target', String, (r) => r.parser.expression() ?? r.fail('expected a label')).number(

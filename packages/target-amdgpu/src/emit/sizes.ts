@@ -10,6 +10,8 @@ import { SourceCode, constantCode } from './constants.js';
 export const LARGEST_INSTRUCTION = 12;
 
 const ONE_WORD: readonly Encoding[] = ['sop1', 'sop2', 'sopk', 'sopc', 'sopp', 'vop1', 'vop2', 'vopc', 'vintrp'];
+/** From GFX12 on. */
+const THREE_WORDS: readonly Encoding[] = ['flat', 'global', 'scratch', 'mubuf', 'mtbuf', 'mimg'];
 /** On GFX6 and GFX7 these have one word too. */
 const ONCE_ONE_WORD = /^V_(READ|WRITE)LANE|^S_(?!.*_ci$)/;
 
@@ -19,6 +21,7 @@ export function sizeOf(mi: Instr, gpu: Gpu): number {
   if (opcode === Pseudo.INLINEASM) return inlineAssemblySize(mi);
   const encoding = formOf(opcode)?.encoding;
   if (encoding === undefined || encoding === 'pseudo') return 0;
+  if (gpu.gen >= Gen.GFX12 && THREE_WORDS.includes(encoding)) return 12;
   const isShort = ONE_WORD.includes(encoding) || (gpu.gen < Gen.GFX8 && ONCE_ONE_WORD.test(opcode.name));
   const hasLiteral = operandsOf(opcode).some(({ kind, name, value = 'i32' }, i) => {
     if (kind === 'imm') return name === 'literal' || name === 'value';

@@ -28,7 +28,7 @@ function operands(s: Syntax, source: (s: Syntax, name: string) => Piece = signed
   if (!s.has('sdst') && opcode.writes.includes(R.vcc)) s.add(vcc(s));
   for (const { name, tiedTo } of operandsOf(opcode)) {
     if (name === 'literal') literal(s);
-    else if (name.startsWith('src') && tiedTo === undefined) s.add(source(s, name));
+    else if (name.startsWith('src') && (tiedTo === undefined || !form.row.accumulates)) s.add(source(s, name));
   }
   return form.encoding !== 'vop3' && form.row.types.endsWith(' mask') ? s.add(vcc(s)) : s;
 }
@@ -72,16 +72,25 @@ export function vectorOperation(s: Syntax): void {
   output(s);
 }
 
+const threeBits: Notation = {
+  print: (value) => `[${[0, 1, 2].map((bit) => (value >> bit) & 1).join(',')}]`,
+  parse: (r) => r.list(1).reduce((bits, bit, i) => bits | (bit << i), 0),
+};
+
 export function packedOperation(s: Syntax): void {
   const isMixed = s.form.base.includes('_MIX');
   operands(s, isMixed ? signed : (_, name) => s.value(name));
+  s.setting('indexKey', 'index_key');
   if (s.has('mods0')) {
     bitList(s, 'op_sel', Modifier.OpSel, 0);
     bitList(s, 'op_sel_hi', Modifier.OpSelHigh, isMixed ? 0 : 1);
     if (!isMixed) bitList(s, 'neg_lo', Modifier.Neg, 0);
     if (!isMixed) bitList(s, 'neg_hi', Modifier.Abs, 0);
   }
-  s.flag('clamp').setting('broadcastSize', 'cbsz').setting('broadcastBlock', 'abid').setting('laneSwizzle', 'blgp');
+  s.flag('clamp').setting('broadcastSize', 'cbsz').setting('broadcastBlock', 'abid');
+  // From gfx940 on, a product of doubles uses the last field to negate its sources.
+  if (s.gpu.cdna >= 3 && s.form.row.types.endsWith('f64')) s.setting('laneSwizzle', 'neg', threeBits);
+  else s.setting('laneSwizzle', 'blgp');
 }
 
 const PARTS = keywords(['BYTE_0', 'BYTE_1', 'BYTE_2', 'BYTE_3', 'WORD_0', 'WORD_1', 'DWORD']);

@@ -4,11 +4,15 @@ import { type Builder, type Instr, type MachineFunction, NO_REG, type Reg, RegFl
 import { isAgprWord, isVectorWord, wordsOf } from '../frame/words.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { Op, formOf } from '../instructions/index.js';
-import { type Availability, between, only8And9, until7, until9 } from '../instructions/row.js';
+import { isMfma } from '../instructions/matrix.js';
+import { type Availability, between, only8And9, since11, sinceCdna, until7, until9 } from '../instructions/row.js';
+import { Modifier } from '../instructions/vector-formats.js';
+import { isWmma } from '../instructions/wmma.js';
 import { operandsOf, regNamed } from '../operand-legality.js';
 import { R, registers } from '../registers.js';
 import { Counter, decodeLimits } from './counters.js';
-import { Kind, kindOf, reachesGds } from './kinds.js';
+import { Dependency, waitFor, waitsFor } from './dependencies.js';
+import { Kind, hasMatrixProducts, kindOf, reachesGds } from './kinds.js';
 
 export interface Hazard {
   readonly on: Availability;
@@ -63,6 +67,9 @@ const overwrites =
   (sort: (reg: Reg) => boolean) =>
   (first: Instr, second: Instr): boolean =>
     feeds(sort)(second, first);
+/** The later one reads or writes what the earlier one writes. */
+const touchesResult = (first: Instr, second: Instr): boolean =>
+  touches(first, true, (reg) => reads(second, reg) || writes(second, reg));
 const sets =
   (reg: Reg) =>
   (first: Instr): boolean =>
@@ -71,7 +78,7 @@ const sets =
 const isDpp = (mi: Instr): boolean => formOf(mi.opcode)?.encoding === 'dpp';
 const isSetter = ({ opcode }: Instr): boolean => opcode === Op.S_SETREG_B32 || opcode === Op.S_SETREG_IMM32_B32;
 const readsLane = isCalled(/^V_READ(FIRST)?LANE/);
-const isMatrix = isCalled(/^V_MFMA/);
+const isMatrix = ({ opcode }: Instr): boolean => isMfma(opcode);
 const isTranscendental = isCalled(/^V_(RCP|RSQ|SQRT|LOG|EXP|SIN|COS)_/);
 const hardwareRegister = (mi: Instr): number => mi.imm(1) & 63;
 const setsSameRegister = (first: Instr, second: Instr): boolean =>
@@ -90,24 +97,6 @@ function breaksReplay(first: Instr, second: Instr): boolean {
   return second.opcode.mayStore || feeds(any)(second, second) || feeds(any)(first, second) || feeds(any)(first, first);
 }
 
-/** The fields of S_WAITCNT_DEPCTR. */
-const Dependency = {
-  /** Of vector memory. */
-  VectorSources: 0x1c,
-  /** What the vector ALU writes: VGPRs, VCC and other SGPRs. */
-  VectorResults: 0xf000,
-  VccResults: 0x2,
-  MaskResults: 0xe00,
-  ScalarResults: 0x1,
-};
-const EVERY_DEPENDENCY = 0xff9f;
-
-const waitFor =
-  (field: number) =>
-  (b: Builder): void => {
-    b.insert(Op.S_WAITCNT_DEPCTR, [EVERY_DEPENDENCY & ~field]);
-  };
-const waitsFor = (mi: Instr, field: number): boolean => mi.opcode === Op.S_WAITCNT_DEPCTR && (mi.imm(0) & field) === 0;
 const isVectorAlu = (mi: Instr): boolean => kindOf(mi.opcode) === Kind.VectorAlu;
 const drainsStores = (mi: Instr): boolean => mi.opcode === Op.S_WAITCNT_VSCNT && mi.imm(1) === 0;
 const drainStores = (b: Builder): unknown => b.insert(Op.S_WAITCNT_VSCNT, [R.sgpr_null, 0]);
@@ -172,11 +161,65 @@ function readsFromBothSides(change: Instr, mi: Instr): boolean {
   return false;
 }
 
+/** It writes part of a register. For a packed instruction, the same bit says that it reads the high half. */
+function writesPart(mi: Instr): boolean {
+  const { opcode } = mi;
+  const DWORD = 6;
+  const selector = opcode.operandIndex('dstSel');
+  if (selector >= 0) return mi.imm(selector) !== DWORD;
+  return opcode.operandIndex('opSel') >= 0 && (mi.imm(opcode.operandIndex('mods0')) & Modifier.OpSelHigh) !== 0;
+}
+
+const isDot = isCalled(/^V_DOT/);
+/** A chain of one kind of dot product hands its sum on at once. */
+const onlyAccumulates = (first: Instr, second: Instr): boolean =>
+  first.opcode === second.opcode && ['src0', 'src1'].every((name) => regNamed(second, name) !== first.reg(0));
+
+/** The most passes that a matrix product of some size takes. One of doubles counts as the next size. */
+const PASSES: readonly (readonly [shape: RegExp, passes: number])[] = [
+  [/^V_MFMA_[FI]32_4X4X/, 2],
+  [/^V_S?MFMAC?_([FI]32_16X16|F64_4X4)X/, 8],
+  [/^V_S?MFMAC?_([FI]32_32X32|F64_16X16)X/, 16],
+];
+
+const addendOf = (mi: Instr): Reg => regNamed(mi, mi.opcode.operandIndex('old') < 0 ? 'src2' : 'old');
+
+/** A run of one product on one sum needs no pause, unless it is of the smallest size. */
+const continuesSum = (first: Instr, second: Instr): boolean =>
+  first.opcode === second.opcode &&
+  !first.opcode.name.includes('_4X4X') &&
+  addendOf(second) === first.reg(0) &&
+  ['src0', 'src1'].every((name) => !registers.overlap(regNamed(second, name), first.reg(0))) &&
+  (second.opcode.operandIndex('old') < 0 || !registers.overlap(regNamed(second, 'src2'), first.reg(0)));
+
+function overwritesAddend(first: Instr, second: Instr): boolean {
+  const addend = addendOf(first);
+  return addend !== NO_REG && !isMatrix(second) && writes(second, addend);
+}
+
+/** A call or a return hands on registers, to code that knows nothing of the product. */
+const afterProduct = ([shape, passes]: (typeof PASSES)[number]): Hazard => ({
+  on: gfx90a,
+  first: Kind.VectorAlu,
+  second: Kind.VectorAlu | Kind.VectorMemory | Kind.DataShare | Kind.ScalarAlu,
+  distance: passes + 4,
+  affects: (mi) => mi.fn.get(hasMatrixProducts),
+  conflicts: (first, second) =>
+    shape.test(first.opcode.name) &&
+    (leavesFunction(second) ||
+      (touchesResult(first, second) && !continuesSum(first, second)) ||
+      overwritesAddend(first, second)),
+});
+
+const leavesFunction = ({ opcode }: Instr): boolean => opcode.isCall || opcode.isReturn;
+const isDoubleProduct = isCalled(/^V_MFMA_F64/);
+
 const gfx6 = between(Gen.GFX6, Gen.GFX6);
 const gfx10_1: Availability = ({ gen, isGfx10_3 }) => gen === Gen.GFX10 && !isGfx10_3;
 const gfx11 = between(Gen.GFX11, Gen.GFX11);
 const gfx11Wave64: Availability = (gpu) => gfx11(gpu) && gpu.waveSize === 64;
-const withMatrixUnit: Availability = (gpu) => gpu.hasMatrixInsts;
+const withMatrixUnit: Availability = ({ cdna }) => cdna === 1;
+const [gfx90a, gfx940] = [sinceCdna(2), sinceCdna(3)];
 const replays: Availability = (gpu) => gpu.xnack;
 
 const { ScalarAlu, Control, ScalarMemory, VectorAlu, VectorMemory, DataShare, Export } = Kind;
@@ -210,11 +253,28 @@ export const HAZARDS: readonly Hazard[] = [
   { on: withMatrixUnit, first: VectorAlu, second: VectorMemory | DataShare, distance: 1, conflicts: isCalled(/^V_ACCVGPR/) },
   { on: withMatrixUnit, first: VectorAlu, second: VectorAlu, distance: 4, affects: isCalled(/^V_(MFMA|ACCVGPR_WRITE)/), conflicts: sets(R.exec) },
   { on: withMatrixUnit, first: VectorAlu, second: VectorAlu, distance: 18, affects: isCalled(/^V_(MFMA|ACCVGPR)/),
-    conflicts: (first, second) => isMatrix(first) && touches(first, true, (reg) => reads(second, reg) || writes(second, reg)) },
+    conflicts: (first, second) => isMatrix(first) && touchesResult(first, second) },
   { on: withMatrixUnit, first: VectorAlu, second: VectorAlu, distance: 13, affects: isCalled(/^V_ACCVGPR_WRITE/),
     conflicts: (first, second) => isMatrix(first) && overwrites(isVector)(first, second) },
   { on: withMatrixUnit, first: VectorAlu, second: VectorMemory | DataShare, distance: 2,
     conflicts: (first, second) => isAgprWord(first.reg(1)) && feeds(isVector)(first, second) },
+
+  { on: gfx90a, first: VectorAlu, second: VectorAlu | VectorMemory | DataShare, distance: 3,
+    conflicts: (first, second) => isDot(first) && touchesResult(first, second) && !onlyAccumulates(first, second) },
+  ...PASSES.map(afterProduct),
+  { on: gfx90a, first: VectorAlu, second: VectorAlu, distance: 4, affects: isMatrix, conflicts: sets(R.exec) },
+  { on: gfx90a, first: VectorAlu, second: VectorAlu, distance: 2, affects: isMatrix, conflicts: (first, second) => !isMatrix(first) && feeds(isVector)(first, second) },
+  { on: gfx90a, first: VectorAlu, second: VectorAlu | VectorMemory | DataShare, distance: 2, conflicts: isDoubleProduct,
+    affects: (mi) => kindOf(mi.opcode) !== VectorAlu || /^V_FMAC?_F64/.test(mi.opcode.name) },
+  { on: gfx940, first: VectorMemory, second: VectorAlu, distance: 2, conflicts: overwritesWideData },
+  { on: gfx940, first: VectorAlu, second: VectorAlu, distance: 1,
+    conflicts: (first, second) => (isTranscendental(first) && !isTranscendental(second) && feeds(isVector)(first, second)) ||
+      (writesPart(first) && touchesResult(first, second)) },
+  { on: gfx940, first: VectorAlu, second: VectorAlu, distance: 2, conflicts: feeds(isNamedScalar) },
+  { on: gfx940, first: VectorAlu, second: VectorAlu, distance: 2, affects: (mi) => mi.regs(mi.numDefs, mi.numExplicit).some((reg) => reg !== NO_REG && registers.overlap(reg, R.exec)),
+    conflicts: sets(R.exec) },
+  { on: gfx940, first: VectorAlu, second: VectorAlu, distance: 1, affects: readsLane, conflicts: feeds(isVector) },
+  { on: gfx940, first: VectorAlu, second: VectorAlu, distance: 4, affects: isCalled(/^V_(READ(FIRST)?|WRITE)LANE/), conflicts: sets(R.exec) },
 
   { on: gfx10_1, first: VectorMemory | DataShare, second: ScalarAlu | ScalarMemory, distance: LASTING, affects: writesScalar,
     conflicts: overwrites(isScalar), cure: waitFor(Dependency.VectorSources),
@@ -230,19 +290,22 @@ export const HAZARDS: readonly Hazard[] = [
     cure: drainStores, endsAt: (mi) => drainsStores(mi) || ((kindOf(mi.opcode) & VectorMemory) !== 0 && isSegmented(mi)) },
   { on: gfx10_1, first: VectorMemory, second: DataShare, distance: LASTING, conflicts: acrossBranch,
     cure: drainStores, endsAt: (mi) => drainsStores(mi) || kindOf(mi.opcode) === DataShare },
-  { on: (gpu) => gfx10_1(gpu) || gfx11(gpu), first: VectorAlu, second: VectorAlu, distance: LASTING, affects: isCalled(/^V_PERMLANE/),
+  { on: (gpu) => gfx10_1(gpu) || since11(gpu), first: VectorAlu, second: VectorAlu, distance: LASTING, affects: isCalled(/^V_PERMLANE/),
     conflicts: sets(R.exec), cure: moveSourceToItself, endsAt: (mi) => isVectorAlu(mi) && !mi.opcode.name.startsWith('V_NOP') },
   { on: between(Gen.GFX10, Gen.GFX10), first: VectorMemory, second: Control, distance: 3, affects: (mi) => mi.opcode === Op.S_DENORM_MODE,
     conflicts: isCalled(/_ATOMIC_(F|M.._F64)/), endsAt: (mi) => isVectorAlu(mi) || mi.opcode.name.startsWith('S_WAITCNT') },
 
-  // The result of a transcendental is not ready for five more vector instructions.
-  { on: gfx11, first: VectorAlu, second: VectorAlu, distance: 6, counts: VectorAlu, cure: waitFor(Dependency.VectorResults),
+  // Before GFX11.5, the result of a transcendental is not ready for five more vector instructions.
+  { on: (gpu) => gfx11(gpu) && !gpu.subtarget.has('salu-float'), first: VectorAlu, second: VectorAlu, distance: 6, counts: VectorAlu, cure: waitFor(Dependency.VectorResults),
     conflicts: (first, second) => isTranscendental(first) && feeds(isVector)(first, second),
     endsAt: (mi) => waitsFor(mi, Dependency.VectorResults) || (kindOf(mi.opcode) & (VectorMemory | DataShare | Export)) !== 0 },
   // In a wave of 64 lanes, a result may be forwarded to one half only if EXEC has changed since it was computed.
   { on: gfx11Wave64, first: ScalarAlu, second: VectorAlu, distance: 8, counts: VectorAlu, cure: waitFor(Dependency.VectorResults),
     conflicts: (first, second) => writes(first, R.exec) && readsFromBothSides(first, second),
     endsAt: (mi) => waitsFor(mi, Dependency.VectorResults) || (kindOf(mi.opcode) & (VectorMemory | DataShare | Export)) !== 0 },
+  { on: since11, first: VectorAlu, second: VectorAlu, distance: 1, counts: VectorAlu, affects: (mi) => isWmma(mi.opcode),
+    cure: (b) => b.insert(Op.V_NOP_e32, []),
+    conflicts: (first, second) => isWmma(first.opcode) && second.opcode.operands.some(({ kind, tiedTo }, i) => kind === 'use' && !tiedTo && writes(first, second.reg(i))) },
   afterMaskRead(ScalarAlu, Dependency.ScalarResults),
   afterMaskRead(VectorAlu, Dependency.VccResults, sets(R.vcc)),
   afterMaskRead(VectorAlu, Dependency.MaskResults, (mi) => !writes(mi, R.vcc)),

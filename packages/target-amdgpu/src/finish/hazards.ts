@@ -1,10 +1,21 @@
 // Keeps apart the instructions that hazard-table.ts says must be. For each that can suffer it searches backwards, into
 // every predecessor, but never further than a fixed distance.
-import { type Block, Builder, type Instr, type MachineFunction, type Pass, Pseudo, type Subtarget } from '@gisel/core';
+import {
+  type Block,
+  Builder,
+  type Instr,
+  type MachineFunction,
+  NO_REG,
+  type Pass,
+  Pseudo,
+  RegFlag,
+  type Subtarget,
+} from '@gisel/core';
 import { inlineAssemblySize } from '@gisel/core/target';
+import { isVgprWord } from '../frame/words.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
-import { Op } from '../instructions/index.js';
-import { R, registers } from '../registers.js';
+import { Op, formOf } from '../instructions/index.js';
+import { R, VGPRS, registers } from '../registers.js';
 import { giveWayAfterExports } from './export-priority.js';
 import { HAZARDS, type Hazard } from './hazard-table.js';
 import { Kind, kindOf } from './kinds.js';
@@ -95,6 +106,12 @@ function isolate(b: Builder, mi: Instr): void {
   b.after(mi).insert(Op.S_NOP, [WAIT_STATES - 1]);
 }
 
+/** On gfx90a a 64-bit shift also reads the VGPR after its amount, so that must be one of the wave's own. */
+function claimNextRegister(mi: Instr): void {
+  const amount = formOf(mi.opcode)?.row.types === 'i64 i32 i64' ? mi.reg(1) : NO_REG;
+  if (isVgprWord(amount) && (amount - VGPRS.base) % 8 === 7) mi.addReg(amount + 1, RegFlag.Implicit | RegFlag.Undef);
+}
+
 export const avoidHazards: Pass = {
   name: 'post-RA-hazard-rec',
   run(fn: MachineFunction) {
@@ -104,6 +121,7 @@ export const avoidHazards: Pass = {
     if (fn.subtarget.has('required-export-priority')) giveWayAfterExports(fn);
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
+        if (gpu.cdna === 2) claimNextRegister(mi);
         const hazards = table[kindOf(mi.opcode)];
         if (hazards) separate(b, mi, hazards, gpu);
         else if (mi.opcode === Pseudo.INLINEASM && gpu.gen < Gen.GFX10) isolate(b, mi);

@@ -3,6 +3,7 @@ import type { Pass } from '@gisel/core';
 import { avoidHazards } from './hazards.js';
 import { applyMemoryModel } from './memory-model.js';
 import { expandReductions } from './reductions.js';
+import { waitForSgprs } from './sgpr-hazards.js';
 import { shrink } from './shrink.js';
 import { haltAfterTraps } from './traps.js';
 import { insertWaits } from './waits.js';
@@ -14,4 +15,5 @@ export const finishingPasses: readonly Pass[] = [
   shrink,
   insertWaits,
   avoidHazards,
+  waitForSgprs,
 ];

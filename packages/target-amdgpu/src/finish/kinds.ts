@@ -1,7 +1,8 @@
 // Which unit of the processor an instruction runs on, as bits, so that a pass can test for several at once.
-import type { Instr, Opcode } from '@gisel/core';
+import { type Instr, MachineFunction, type Opcode } from '@gisel/core';
 import { AddressSpace } from '../address-spaces.js';
 import { formOf } from '../instructions/index.js';
+import { isMfma } from '../instructions/matrix.js';
 import type { Encoding } from '../instructions/row.js';
 import { instructions } from '../instructions/set.js';
 
@@ -53,8 +54,11 @@ export function kindOf({ id }: Opcode): number {
   return kindsById[id];
 }
 
-export const invalidatesCache = (opcode: Opcode): boolean =>
-  kindOf(opcode) === Kind.Buffer && opcode.operands.length === 0;
+/** It writes back or invalidates a cache of vector memory. */
+export const controlsCache = (opcode: Opcode): boolean =>
+  (kindOf(opcode) & Kind.VectorMemory) !== 0 && opcode.hasSideEffects;
+
+export const invalidatesCache = (opcode: Opcode): boolean => controlsCache(opcode) && opcode.name.includes('INV');
 
 /** Whether a vector memory instruction may turn out to address LDS. */
 export function mayReachLds({ opcode, memory }: Instr): boolean {
@@ -66,3 +70,7 @@ export function reachesGds(mi: Instr): boolean {
   const i = mi.opcode.operandIndex('gds');
   return i >= 0 && mi.imm(i) !== 0;
 }
+
+/** Of selected code. */
+export const hasMatrixProducts = (fn: MachineFunction): boolean =>
+  fn.blocks().some((block) => block.instructions().some(({ opcode }) => isMfma(opcode)));

@@ -1,4 +1,4 @@
-// Which VGPRs each loop that uses vector memory reads. Requires physical registers.
+// Which VGPRs each loop reads, and whether it uses vector memory. Requires physical registers.
 import { type Block, type MachineFunction, NO_REG, type Reg } from '@gisel/core';
 import { type Loop, findLoops } from '@gisel/core/target';
 import { isVectorWord, wordsOf } from '../frame/words.js';
@@ -37,14 +37,14 @@ export class LoopReads {
     }
   }
 
-  /** Whether the edge enters such a loop, and it reads one of `words`. */
-  entersReader(from: Block, to: Block, words: readonly Reg[]): boolean {
+  /** Whether the edge enters a loop that reads one of `words`. */
+  entersReader(from: Block, to: Block, words: readonly Reg[], mustUseMemory: boolean): boolean {
     const loop = this.loops[to.id];
     let around = this.loops[from.id];
     while (loop && around && around.depth > loop.depth) around = around.parent;
     if (loop?.header !== to || around === loop) return false;
     const { reads, usesMemory } = this.summaryOf(loop);
-    return usesMemory && words.some((word) => reads.has(word));
+    return (usesMemory || !mustUseMemory) && words.some((word) => reads.has(word));
   }
 
   private summaryOf(loop: Loop): Summary {

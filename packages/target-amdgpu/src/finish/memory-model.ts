@@ -5,16 +5,10 @@ import { Builder, type Instr, MemFlag, type MemOperand, Ordering, type Pass } fr
 import { AddressSpace } from '../address-spaces.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
-import { CachePolicy } from '../instructions/memory.js';
-import { Counter } from './counters.js';
+import { CachePolicy, SCOPE_SHIFT } from '../instructions/memory.js';
+import { type Access, type CacheControl, Scope, cacheControlOf, crossesCaches } from './cache-controls.js';
+import { Counter, VECTOR_LOADS } from './counters.js';
 import { Kind, kindOf } from './kinds.js';
-
-/** How far apart the threads that must agree may be. One wave sees its own accesses in order. */
-enum Scope {
-  Wave,
-  Group,
-  Device,
-}
 
 const SCOPES: ReadonlyMap<string, Scope> = new Map([
   ['singlethread', Scope.Wave],
@@ -22,7 +16,7 @@ const SCOPES: ReadonlyMap<string, Scope> = new Map([
   ['workgroup', Scope.Group],
   ['cluster', Scope.Device],
   ['agent', Scope.Device],
-  ['', Scope.Device],
+  ['', Scope.System],
 ]);
 
 const FENCES = [Ordering.Acquire, Ordering.Release, Ordering.AcquireRelease];
@@ -60,7 +54,7 @@ function orderOf(mi: Instr, ordering: Ordering, scopeName: string, touched: numb
   if (scope === undefined) throw mi.fn.error(mi, `AMDGPU has no synchronization scope '${scopeName}'`);
   // Nothing outside a work-group sees its LDS, and nothing outside a lane sees its stack.
   const isLocal = touched === SHARED && mi.memory[0].addressSpace === AddressSpace.Local;
-  const widest = touched === 0 ? Scope.Wave : isLocal ? Scope.Group : Scope.Device;
+  const widest = touched === 0 ? Scope.Wave : isLocal ? Scope.Group : Scope.System;
   // Accesses to LDS are in order among themselves: they are waited for only to order them with others.
   const ordered = name === scopeName ? GLOBAL | SHARED : touched & GLOBAL;
   return { ordering, scope: scope < widest ? scope : widest, touched, ordered };
@@ -68,18 +62,21 @@ function orderOf(mi: Instr, ordering: Ordering, scopeName: string, touched: numb
 
 class MemoryModel {
   private readonly stores: Counter;
+  private readonly caches: CacheControl;
 
   constructor(
     private readonly b: Builder,
     private readonly gpu: Gpu,
   ) {
     this.stores = gpu.gen >= Gen.GFX10 ? Counter.Vs : Counter.Vm;
+    this.caches = cacheControlOf(gpu);
   }
 
   fence(mi: Instr): void {
     const ordering = FENCES.find((each: number) => each === mi.imm(0)) ?? Ordering.SequentiallyConsistent;
     const order = orderOf(mi, ordering, mi.fn.module.syncScopes[mi.imm(1)], GLOBAL | SHARED);
     this.b.before(mi);
+    if (releases(order.ordering)) this.writeBack(order);
     this.waitForAll(order);
     if (acquires(order.ordering)) this.invalidate(order);
     mi.erase();
@@ -91,11 +88,10 @@ class MemoryModel {
     const order = orderOf(mi, strongestOrdering(access), access.syncScope, memoryOf(access));
     if (access.bits > 64) throw mi.fn.error(mi, 'an atomic access may have at most 64 bits');
     if (order.ordering === Ordering.Unordered) return;
-    if (!mayStore && this.crossesCaches(order.scope)) {
-      const skipsSecond = gpu.gen === Gen.GFX10 && order.scope === Scope.Device;
-      addPolicy(mi, CachePolicy.Glc | (skipsSecond ? CachePolicy.Dlc : 0));
-    }
+    if (order.touched & GLOBAL) addPolicy(mi, this.caches.atomic(accessOf(mi), order.scope, gpu));
+
     b.before(mi);
+    if (mayStore && releases(order.ordering)) this.writeBack(order);
     if (releases(order.ordering)) this.waitForAll(order);
     if (!mayLoad || !acquires(order.ordering)) return;
     b.after(mi);
@@ -106,50 +102,50 @@ class MemoryModel {
 
   /** A volatile access is complete before the next, so that they are seen in order from outside. */
   plain(mi: Instr, access: MemOperand): void {
-    const { mayLoad, mayStore } = mi.opcode;
-    const { gen } = this.gpu;
-    const { Glc, Slc, Dlc } = CachePolicy;
-    if (mayLoad === mayStore || !(kindOf(mi.opcode) & Kind.VectorMemory)) return;
-    const noAllocation = gen >= Gen.GFX11 ? Dlc : 0;
+    const { b, gpu, caches } = this;
+    const kind = accessOf(mi);
+    if (kind === 'update' || !(kindOf(mi.opcode) & Kind.VectorMemory)) return;
     if (access.has(MemFlag.Volatile)) {
-      addPolicy(mi, (mayLoad ? Glc | (gen >= Gen.GFX10 ? Dlc : 0) : 0) | noAllocation);
-      this.b.after(mi);
-      this.drain(1 << (mayLoad ? Counter.Vm : this.stores));
-    } else addPolicy(mi, Slc | (mayStore || gen < Gen.GFX10 ? Glc : 0) | noAllocation);
-  }
-
-  private crossesCaches(scope: Scope): boolean {
-    return scope === Scope.Device || (scope === Scope.Group && this.gpu.groupSpansUnits);
+      addPolicy(mi, caches.volatile(kind, gpu));
+      b.after(mi);
+      this.drain(kind === 'load' ? VECTOR_LOADS : 1 << this.stores);
+    } else if (access.has(MemFlag.NonTemporal)) addPolicy(mi, caches.nonTemporal(kind, gpu));
+    // On GFX12 a store at the scope of the system could overtake earlier accesses.
+    if (
+      gpu.gen >= Gen.GFX12 &&
+      kind === 'store' &&
+      (mi.imm(mi.opcode.operandIndex('policy')) & CachePolicy.Scope) >> SCOPE_SHIFT === Scope.System.valueOf()
+    ) {
+      b.before(mi);
+      this.drain(VECTOR_LOADS | (1 << Counter.Km) | (1 << this.stores));
+    }
   }
 
   /** From GFX10 on, even one compute unit may finish the accesses of different waves out of order. */
   private awaitsMemory({ scope, ordering }: Order): boolean {
-    return this.crossesCaches(scope) || (this.gpu.gen >= Gen.GFX10 && scope === Scope.Group && releases(ordering));
+    return crossesCaches(scope, this.gpu) || (this.gpu.gen >= Gen.GFX10 && scope === Scope.Group && releases(ordering));
   }
 
   private waitForAll(order: Order): void {
     const { ordered } = order;
     const waitsForMemory = ordered & GLOBAL && this.awaitsMemory(order);
-    this.drain((waitsForMemory ? (1 << Counter.Vm) | (1 << this.stores) : 0) | sharedCounter(order, ordered));
+    this.drain((waitsForMemory ? VECTOR_LOADS | (1 << this.stores) : 0) | sharedCounter(order, ordered));
   }
 
   private drain(counters: number): void {
     if (counters !== 0) this.b.insert(Op.SI_DRAIN, [counters]);
   }
 
+  private writeBack({ scope, ordered }: Order): void {
+    if (ordered & GLOBAL) this.caches.writeBack?.(this.b, scope);
+  }
+
   private invalidate({ scope, ordered }: Order): void {
-    const { b, gpu } = this;
-    if (!(ordered & GLOBAL) || !this.crossesCaches(scope)) return;
-    if (gpu.gen >= Gen.GFX10) {
-      // From the outside in, or the inner cache could be filled from the stale outer one.
-      if (scope === Scope.Device) b.insert(Op.BUFFER_GL1_INV, []);
-      b.insert(Op.BUFFER_GL0_INV, []);
-    } else {
-      const isWhole = gpu.gen === Gen.GFX6 || ['amdpal', 'mesa3d'].includes(b.fn.machine.triple.system);
-      b.insert(isWhole ? Op.BUFFER_WBINVL1 : Op.BUFFER_WBINVL1_VOL, []);
-    }
+    if (ordered & GLOBAL && crossesCaches(scope, this.gpu)) this.caches.invalidate(this.b, scope, this.gpu);
   }
 }
+
+const accessOf = ({ opcode }: Instr): Access => (!opcode.mayStore ? 'load' : opcode.mayLoad ? 'update' : 'store');
 
 const sharedCounter = ({ scope, ordered }: Order, memory: number): number =>
   scope > Scope.Wave && ordered & memory & SHARED ? 1 << Counter.Lgkm : 0;
@@ -168,7 +164,7 @@ export const applyMemoryModel: Pass = {
         if (mi.opcode === Op.ATOMIC_FENCE) model.fence(mi);
         else if (mi.memory.length === 0) continue;
         else if (mi.mem.isAtomic) model.atomic(mi, mi.mem);
-        else if (mi.mem.flags & (MemFlag.Volatile | MemFlag.NonTemporal)) model.plain(mi, mi.mem);
+        else model.plain(mi, mi.mem);
       }
     }
   },

@@ -11,6 +11,8 @@ import { Counter, type Limits, UNLIMITED } from './counters.js';
 export enum Queue {
   Vector,
   Local,
+  /** Only GFX12 has it. */
+  Sample,
   /** The rest finish in any order. An access that may go to memory or to LDS is in both of these. */
   Flat,
   FlatLocal,
@@ -20,8 +22,9 @@ export enum Queue {
   Export,
 }
 
-const COUNTER_OF = [Counter.Vm, Counter.Lgkm, Counter.Vm, Counter.Lgkm, Counter.Lgkm, Counter.Vs, Counter.Exp];
-const QUEUE_COUNT = COUNTER_OF.length;
+const { Vm, Lgkm, Sample, Vs, Exp, Km } = Counter;
+const countersOn = (gen: Gen): Counter[] => [Vm, Lgkm, Sample, Vm, Lgkm, gen >= Gen.GFX12 ? Km : Lgkm, Vs, Exp];
+const QUEUE_COUNT = Queue.Export + 1;
 /** Every register that an operation can hold has a lower number. */
 const WORD_LIMIT = R.scc;
 const OLDEST = UNLIMITED - 1;
@@ -40,9 +43,11 @@ export class Pending {
   private busy = 0;
   /** The queues that put every other out of order while they are busy. */
   private readonly disturbing: number;
+  private readonly counterOf: readonly Counter[];
 
   /** Before GFX10, a flat access may leave the counter of the memory that it did not reach at once. */
   constructor(gen: Gen) {
+    this.counterOf = countersOn(gen);
     this.disturbing = gen < Gen.GFX10 ? (1 << Queue.Flat) | (1 << Queue.FlatLocal) : 0;
   }
 
@@ -68,7 +73,7 @@ export class Pending {
       const queue = 31 - Math.clz32(rest & -rest);
       const ticket = this.tickets.get(queue * WORD_LIMIT + word) ?? 0;
       if (ticket <= this.retired[queue]) continue;
-      const counter = COUNTER_OF[queue];
+      const counter = this.counterOf[queue];
       limits[counter] = Math.min(limits[counter], this.isCounted(queue) ? this.ageOf(queue, ticket) : 0);
     }
   }
@@ -76,23 +81,23 @@ export class Pending {
   /** Tightens `limits` so that nothing is outstanding on the counters in a set of bits. */
   drain(limits: Limits, counters: number): void {
     for (let queue = 0; queue < QUEUE_COUNT; queue++) {
-      if ((this.busy >> queue) & (counters >> COUNTER_OF[queue]) & 1) limits[COUNTER_OF[queue]] = 0;
+      if ((this.busy >> queue) & (counters >> this.counterOf[queue]) & 1) limits[this.counterOf[queue]] = 0;
     }
   }
 
-  /** The words that vector memory has yet to write. */
-  loading(): Reg[] {
+  /** The words that the operations of a counter have yet to write. */
+  loading(counter: Counter): Reg[] {
     const words: Reg[] = [];
     for (const [key, ticket] of this.tickets) {
       const [queue, word] = [Math.floor(key / WORD_LIMIT), key % WORD_LIMIT];
-      if (COUNTER_OF[queue] === Counter.Vm && word !== ANY && ticket > this.retired[queue]) words.push(word);
+      if (this.counterOf[queue] === counter && word !== ANY && ticket > this.retired[queue]) words.push(word);
     }
     return words;
   }
 
   wait(limits: Limits): void {
     for (let queue = 0; queue < QUEUE_COUNT; queue++) {
-      const limit = limits[COUNTER_OF[queue]];
+      const limit = limits[this.counterOf[queue]];
       if (limit === 0) this.busy &= ~(1 << queue);
       else if (limit === UNLIMITED || !this.isCounted(queue)) continue;
       this.retired[queue] = Math.max(this.retired[queue], this.issued[queue] - limit);
@@ -125,7 +130,7 @@ export class Pending {
 
   /** Whether a limit above 0 says anything of this queue now. */
   private isCounted(queue: number): boolean {
-    const sharing = COUNTER_OF[queue] === Counter.Lgkm ? 1 << Queue.Scalar : 0;
+    const sharing = this.counterOf[queue] === this.counterOf[Queue.Scalar] ? 1 << Queue.Scalar : 0;
     return isInOrder(queue) && !(this.busy & (this.disturbing | sharing));
   }
 
@@ -134,4 +139,5 @@ export class Pending {
   }
 }
 
-const isInOrder = (queue: number): boolean => ((1 << queue) & ((1 << Queue.Vector) | (1 << Queue.Local))) !== 0;
+const isInOrder = (queue: number): boolean =>
+  ((1 << queue) & ((1 << Queue.Vector) | (1 << Queue.Local) | (1 << Queue.Sample))) !== 0;

@@ -2,7 +2,7 @@
 import { Builder, type Instr, NO_REG, type Opcode, type Pass, type Reg } from '@gisel/core';
 import { fitsSigned, fitsUnsigned } from '@gisel/core/target';
 import { isVgprWord, wordsOf } from '../frame/words.js';
-import { type Gpu, gpuOf } from '../gpu.js';
+import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { Op, formOf, isAvailable, opcodeNamed } from '../instructions/index.js';
 import { commuted, isLiteral, operandsOf } from '../operand-legality.js';
 import { R } from '../registers.js';
@@ -53,7 +53,7 @@ function shrinkScalar(b: Builder, mi: Instr, gpu: Gpu): void {
 
 function shrinkComparison(b: Builder, mi: Instr, gpu: Gpu): void {
   const parts = /^S_CMP_(..)_([IU])32$/.exec(mi.opcode.name);
-  if (!parts || !mi.isReg(0)) return;
+  if (!parts || !mi.isReg(0) || !isAvailable(Op.S_CMPK_EQ_I32, gpu)) return;
   const value = literalAt(mi, 1, gpu);
   const [, condition, type] = parts;
   const fitting = condition === 'EQ' || condition === 'LG' ? (value < 0 ? 'I' : 'U') : type;
@@ -69,6 +69,12 @@ function respell(mi: Instr): void {
   for (let i = opcode.operands.length; i < mi.numOperands; i++) if (mi.reg(i) === R.vcc_lo) mi.setReg(i, R.vcc);
 }
 
+/** GFX12 has no constant for a buffer's uniform offset. Of those, selection and folding leave only 0. */
+function nullForZero(mi: Instr): void {
+  const i = mi.opcode.operandIndex('soffset');
+  if (i >= 0 && mi.isImm(i) && mi.imm(i) === 0) mi.setReg(i, R.sgpr_null);
+}
+
 export const shrink: Pass = {
   name: 'amdgpu-shrink',
   run(fn) {
@@ -81,6 +87,7 @@ export const shrink: Pass = {
         if (encoding === 'vop3') shrinkVector(b, mi, gpu);
         else if (encoding === 'sop1' || encoding === 'sop2') shrinkScalar(b, mi, gpu);
         else if (encoding === 'sopc') shrinkComparison(b, mi, gpu);
+        else if (gpu.gen >= Gen.GFX12) nullForZero(mi);
       }
     }
   },

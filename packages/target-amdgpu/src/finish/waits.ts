@@ -8,15 +8,23 @@ import { infoOf } from '../function-info.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
 import { R } from '../registers.js';
-import { COUNTERS, Counter, type Limits, UNLIMITED, decodeLimits, encodeLimits, noLimits } from './counters.js';
+import {
+  COUNTERS,
+  Counter,
+  LOADS,
+  type Limits,
+  UNLIMITED,
+  VECTOR_LOADS,
+  buildWait,
+  decodeLimits,
+  noLimits,
+} from './counters.js';
 import { Kind, invalidatesCache, kindOf, mayReachLds, reachesGds } from './kinds.js';
 import { LoopReads } from './loop-reads.js';
 import { Pending, Queue, type Snapshot } from './pending.js';
 
-/** The counters that hold registers. */
-const LOADS = (1 << Counter.Vm) | (1 << Counter.Exp) | (1 << Counter.Lgkm);
 const COUNTED = Kind.ScalarMemory | Kind.VectorMemory | Kind.DataShare | Kind.Export;
-const allLoads = (): Limits => [0, 0, 0, UNLIMITED];
+const allLoads = (): Limits => COUNTERS.map((counter) => (counter === Counter.Vs ? UNLIMITED : 0));
 
 interface Wait {
   readonly before: Instr | undefined;
@@ -78,7 +86,7 @@ class WaitPlanner {
         this.absorb(mi);
         continue;
       }
-      if (this.forcesAll) this.limits.fill(0, 0, this.gpu.gen >= Gen.GFX10 ? COUNTERS.length : Counter.Vs);
+      if (this.forcesAll) this.limits.fill(0);
       if (pending.holdsRegisters) this.demand(mi);
       if (opcode.isTerminator) this.finishLoadsBeforeLoop(block);
       this.flush(mi);
@@ -96,10 +104,13 @@ class WaitPlanner {
   private finishLoadsBeforeLoop(block: Block): void {
     const { successors } = block;
     if (successors.length !== 1 || successors[0].predecessors.length < 2 || !this.pending.holdsRegisters) return;
-    const loading = this.pending.loading();
-    if (loading.length === 0) return;
-    this.loopReads ??= new LoopReads(this.fn);
-    if (this.loopReads.entersReader(block, successors[0], loading)) this.limits[Counter.Vm] = 0;
+    for (const counter of this.gpu.gen >= Gen.GFX12 ? [Counter.Vm, Counter.Sample, Counter.Lgkm] : [Counter.Vm]) {
+      const loading = this.pending.loading(counter);
+      if (loading.length === 0) continue;
+      this.loopReads ??= new LoopReads(this.fn);
+      if (this.loopReads.entersReader(block, successors[0], loading, counter !== Counter.Lgkm))
+        this.limits[counter] = 0;
+    }
   }
 
   /** Stores are not waited for at calls and returns. */
@@ -116,7 +127,9 @@ class WaitPlanner {
 
   private flush(before: Instr | undefined): void {
     const { limits } = this;
-    if (limits[0] + limits[1] + limits[2] + limits[3] === 4 * UNLIMITED) return;
+    let isNeeded = false;
+    for (let i = 0; i < limits.length; i++) isNeeded ||= limits[i] < UNLIMITED;
+    if (!isNeeded) return;
     this.waits.push({ before, limits });
     this.pending.wait(limits);
     this.limits = noLimits();
@@ -126,10 +139,11 @@ class WaitPlanner {
     const { limits, pending, gpu } = this;
     const { opcode } = mi;
     if (opcode === Op.S_ENDPGM) return;
-    // Before GFX10, a wave that waits at a barrier cannot serve a fault of its own accesses.
-    if (opcode.isReturn || (opcode === Op.S_BARRIER && gpu.gen < Gen.GFX10)) pending.drain(limits, LOADS);
+    // Before GFX10 and gfx90a, a wave that waits at a barrier cannot serve a fault of its own accesses.
+    if (opcode.isReturn || (opcode === Op.S_BARRIER && gpu.gen < Gen.GFX10 && gpu.cdna < 2))
+      pending.drain(limits, LOADS);
     // A load that is under way could fill the cache again with what was to be dropped.
-    if (invalidatesCache(opcode)) pending.drain(limits, 1 << Counter.Vm);
+    if (invalidatesCache(opcode)) pending.drain(limits, VECTOR_LOADS);
     // On GFX6 and GFX7 a scalar load that returns may corrupt VCCZ.
     if (gpu.gen < Gen.GFX8 && opcode.isBranch && mi.reads(R.vcc)) pending.drain(limits, 1 << Counter.Lgkm);
     for (let i = 0; i < mi.numOperands; i++) {
@@ -152,7 +166,10 @@ class WaitPlanner {
       this.enqueue(reachesGds(mi) ? Queue.Scalar : Queue.Local, mi);
       if (reachesGds(mi)) this.holdSources(mi);
     } else if (kind === Kind.Export) this.holdSources(mi);
-    else if (kind & Kind.VectorMemory && !invalidatesCache(opcode)) {
+    else if (invalidatesCache(opcode)) {
+      if (gen >= Gen.GFX12) this.enqueue(Queue.Vector, mi);
+    } else if (gen >= Gen.GFX12 && opcode.operandIndex('sampler') >= 0) this.enqueue(Queue.Sample, mi);
+    else if (kind & Kind.VectorMemory) {
       const isFlat = mayReachLds(mi);
       const isStore = gen >= Gen.GFX10 && opcode.numDefs === 0;
       this.enqueue(isStore ? Queue.Store : isFlat ? Queue.Flat : Queue.Vector, mi);
@@ -188,10 +205,7 @@ export const insertWaits: Pass = {
     for (let block = fn.firstBlock; block; block = block.next) {
       for (const { before, limits } of plans[block.id]) {
         b.at(block, before?.opcode.isTerminator ? block.firstTerminator : before);
-        if (Math.min(limits[Counter.Vm], limits[Counter.Exp], limits[Counter.Lgkm]) < UNLIMITED) {
-          b.insert(Op.S_WAITCNT, [encodeLimits(limits, gen)]);
-        }
-        if (limits[Counter.Vs] < UNLIMITED) b.insert(Op.S_WAITCNT_VSCNT, [R.sgpr_null, limits[Counter.Vs]]);
+        buildWait(b, limits, gen);
       }
     }
     for (const mi of planner.replaced) mi.erase();

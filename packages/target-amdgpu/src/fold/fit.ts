@@ -1,7 +1,9 @@
 // Whether a value may stand in an operand: by its class or its size, and by what else the instruction reads.
 import type { Instr, Opcode } from '@gisel/core';
 import type { RegClass } from '@gisel/core/target';
+import { Gen } from '../gpu.js';
 import { formOf } from '../instructions/index.js';
+import { isMfma } from '../instructions/matrix.js';
 import { type GpuOperand, type ValueType, bitsOf } from '../instructions/row.js';
 import { Modifier } from '../instructions/vector-formats.js';
 import {
@@ -64,12 +66,17 @@ export function classIn(f: Folder, value: RegisterValue, spec: GpuOperand): RegC
 export function fits(f: Folder, mi: Instr, i: number, value: Value, opcode = mi.opcode, place = i): boolean {
   const spec = operandsOf(opcode)[place];
   if (isRegister(value)) {
+    if (f.gpu.alignsVectorTuples && value.subReg && value.subReg.bits > 32 && value.subReg.offset % 64 !== 0)
+      return false;
     const regClass = classIn(f, value, spec);
     return regClass !== undefined && (regClass.bank !== Bank.sgpr || hasRoom(f, mi, i, value));
   }
   const { constants, value: type = 'i32' } = spec;
   if (!constants || type === 'mask' || type === 'i128') return false;
   if (value !== 0n && readsBeyondItsType(mi, i, type)) return false;
+  // gfx908 gets a constant addend of a matrix product wrong.
+  if (f.gpu.cdna === 1 && isMfma(opcode)) return false;
+  if (value !== 0n && spec.name === 'soffset' && f.gpu.gen >= Gen.GFX12) return false;
   if (typeof value === 'bigint' && isInlineConstant(value, type, f.gpu)) return true;
   return allowsLiteral(opcode, place, f.gpu) && fitsLiteral(value, type) && hasRoom(f, mi, i, value);
 }

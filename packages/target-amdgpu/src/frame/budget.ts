@@ -4,6 +4,7 @@
 // the frame then takes the lowest that nothing uses, and these make sure that there are some.
 import { type MachineFunction, NO_REG, type Reg } from '@gisel/core';
 import type { RegisterMask } from '@gisel/core/target';
+import { hasMatrixProducts } from '../finish/kinds.js';
 import { infoOf } from '../function-info.js';
 import { type Gpu, gpuOf } from '../gpu.js';
 import { LARGEST_GROUP, sgprLimit, vgprLimit, wavesPerSimd } from '../occupancy.js';
@@ -32,7 +33,7 @@ const SPECIAL = Object.values(R).filter((reg) => ![R.vcc, R.vcc_lo, R.vcc_hi, R.
 interface Needs {
   readonly sgprs: number;
   readonly vgprs: number;
-  /** It neither calls nor is called, so it knows no convention. */
+  readonly agprs: number; /** It neither calls nor is called, so it knows no convention. */
   readonly isAlone: boolean;
   /** What it preserves. */
   readonly mask: RegisterMask;
@@ -52,7 +53,7 @@ export class Budget {
   readonly reserved: readonly Reg[];
   readonly calleeSaved: readonly Reg[];
 
-  constructor(gpu: Gpu, { sgprs, vgprs, isAlone, mask, pointers, resource }: Needs) {
+  constructor(gpu: Gpu, { sgprs, vgprs, agprs, isAlone, mask, pointers, resource }: Needs) {
     const reserved = [...SPECIAL, ...pointers];
     const take = (reg: Reg): Reg => reserved[reserved.push(reg) - 1];
     const takeHighest = (make: typeof sgpr, limit: number, length: number, suits: (reg: Reg) => boolean): Reg => {
@@ -73,7 +74,7 @@ export class Budget {
     if (gpu.waveSize === 32) take(R.vcc_hi);
     for (let i = sgprs; i < SGPRS.count; i++) take(sgpr(i));
     for (let i = vgprs; i < VGPRS.count; i++) take(vgpr(i));
-    for (let i = gpu.hasMatrixInsts ? vgprs : 0; i < AGPRS.count; i++) take(AGPRS.base + i);
+    for (let i = agprs; i < AGPRS.count; i++) take(AGPRS.base + i);
     for (let i = 0; i < TTMPS.count; i++) take(TTMPS.base + i);
     this.reserved = reserved.filter((reg) => reg !== NO_REG);
     this.calleeSaved = mask.preserved.filter((reg) => !pointers.includes(reg));
@@ -99,9 +100,14 @@ function needsOf(fn: MachineFunction, gpu: Gpu): Needs {
   const waves = leastWaves(fn, gpu);
   const asked = (attribute: string): number => numbersIn(fn, attribute).at(0) ?? Infinity;
   const given = isEntry ? inputs.get('privateSegmentBuffer')?.reg : sgpr(0, 4);
+  const vgprs = Math.max(least.vgprs, Math.min(vgprLimit(gpu, waves), asked('amdgpu-num-vgpr')));
+  // From gfx90a on, AGPRs come out of the same budget, and only llc's choice of banks has a use for them.
+  const splits = gpu.cdna >= 2 && fn.machine.options.matchLLVM && fn.get(hasMatrixProducts);
+  const share = splits ? Math.max(least.vgprs, 4 * Math.floor(vgprs / 8)) : vgprs;
   return {
     sgprs: Math.max(least.sgprs, sgprLimit(gpu, waves, asked('amdgpu-num-sgpr'))),
-    vgprs: Math.max(least.vgprs, Math.min(vgprLimit(gpu, waves), asked('amdgpu-num-vgpr'))),
+    vgprs: share,
+    agprs: gpu.cdna === 1 || splits ? share : 0,
     isAlone,
     mask: isEntry ? CallMask.none : preservedBy(fn.symbol.callingConvention),
     pointers: isEntry ? [STACK_POINTER] : [STACK_POINTER, FRAME_POINTER, BASE_POINTER],
@@ -115,7 +121,15 @@ const knownBudgets = (): Map<string, Budget> => new Map();
 function findBudget(fn: MachineFunction): Budget {
   const gpu = gpuOf(fn.subtarget);
   const needs = needsOf(fn, gpu);
-  const key = [needs.sgprs, needs.vgprs, needs.isAlone, needs.mask.name, needs.pointers.length, needs.resource].join();
+  const key = [
+    needs.sgprs,
+    needs.vgprs,
+    needs.agprs,
+    needs.isAlone,
+    needs.mask.name,
+    needs.pointers.length,
+    needs.resource,
+  ].join();
   const known = fn.subtarget.get(knownBudgets);
   let budget = known.get(key);
   if (!budget) known.set(key, (budget = new Budget(gpu, needs)));

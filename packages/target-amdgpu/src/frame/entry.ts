@@ -8,6 +8,7 @@ import type { Input } from '../inputs.js';
 import { Op } from '../instructions/index.js';
 import { R, registers, sgpr } from '../registers.js';
 import { copy } from './copies.js';
+import { readProgramCounter } from './program-counter.js';
 import { Temporary } from './spare-registers.js';
 import { type Stack, word } from './stack.js';
 import { wordsOf } from './words.js';
@@ -36,7 +37,7 @@ function loadFromPalTable({ b, gpu }: Stack, to: Reg): void {
   const [low, high] = wordsOf(to);
   const table = registers.tuple(low, 2);
   const highBits = Number(attributes.get('amdgpu-git-ptr-high') ?? -1) | 0;
-  if (highBits === -1) b.insert(Op.S_GETPC_B64, [table]);
+  if (highBits === -1) readProgramCounter(b, table);
   else b.insert(Op.S_MOV_B32, [high, word(highBits)]);
   b.fn.entry.addLiveIn(palTableRegister(b.fn, gpu));
   b.insert(Op.S_MOV_B32, [low, palTableRegister(b.fn, gpu)]);
@@ -105,8 +106,7 @@ function setFlatScratch({ b, gpu }: Stack, start: Reg): void {
 export function setUpScratch(stack: Stack): void {
   const { b, gpu } = stack;
   const { inputs, scratchResource } = infoOf(b.fn);
-  // From GFX11 on the hardware does it.
-  if (gpu.gen >= Gen.GFX11) return;
+  if (gpu.hasArchitectedScratch) return;
   if (gpu.usesFlatScratch || inputs.has('flatScratchInit')) setFlatScratch(stack, flatScratchStart(stack));
   if (gpu.usesFlatScratch) return;
   if (inputs.has('privateSegmentBuffer')) input(b, 'privateSegmentBuffer');

@@ -8,6 +8,7 @@ import { isInlineConstant } from '../operand-legality.js';
 import { RETURN_ADDRESS, numberedSubRegs, registers } from '../registers.js';
 import { budgetOf } from './budget.js';
 import { copy, copyWord } from './copies.js';
+import { addToProgramCounter, readProgramCounter } from './program-counter.js';
 import { isAgprWord, wordsOf } from './words.js';
 
 /** Which operands S_SET_GPR_IDX_ON makes relative. */
@@ -41,16 +42,11 @@ const moveEitherVector: PseudoExpansion = (b, mi) => {
   if (first !== mi.reg(0)) copyWord(b, mi.reg(0), first);
 };
 
-/** Each relocation counts from its own literal, which lies 4 and 12 bytes past the address that S_GETPC gives. */
 const addressFromPc: PseudoExpansion = (b, mi) => {
-  const [low, high] = wordsOf(mi.reg(0));
-  const half = (i: number, distance: number): Operand => {
-    const reference = mi.objectIf(i, 'symbol');
-    return reference ? new SymbolRef(reference.symbol, reference.offset + distance, reference.flag) : mi.bigImm(i);
-  };
-  b.insert(Op.S_GETPC_B64, [mi.reg(0)]);
-  b.insert(Op.S_ADD_U32, [low, low, half(1, 4)]);
-  b.insert(Op.S_ADDC_U32, [high, high, half(2, 12)]);
+  addToProgramCounter(b, mi.reg(0), (index, bytes) => {
+    const reference = mi.objectIf(1 + index, 'symbol');
+    return reference ? new SymbolRef(reference.symbol, reference.offset + bytes, reference.flag) : mi.bigImm(1 + index);
+  });
 };
 
 /** The part of operand 1 that an index of 0 stands for. */
@@ -127,7 +123,7 @@ export const expansions = lazy((): PseudoExpansions => {
     [Op.S_MOV_B64_IMM_PSEUDO, moveScalarPair],
     [Op.V_MOV_B64_PSEUDO, moveVectorPair],
     [Op.AV_MOV_B32_IMM_PSEUDO, moveEitherVector],
-    [Op.S_GETPC_B64_pseudo, (b, mi) => b.insert(Op.S_GETPC_B64, [mi.reg(0)])],
+    [Op.S_GETPC_B64_pseudo, (b, mi) => readProgramCounter(b, mi.reg(0))],
     [Op.SI_PC_ADD_REL_OFFSET, addressFromPc],
     [Op.WQM, copySource],
     [Op.SOFT_WQM, copySource],

@@ -11,7 +11,8 @@ export const STACK_ALIGN = 16;
 export const stackScale = ({ usesFlatScratch, waveSize }: Gpu): number => (usesFlatScratch ? 1 : waveSize);
 
 /** What the field for a wave's scratch can ask for, in bytes. */
-const largestScratch = (gen: Gen): number => (gen >= Gen.GFX11 ? 256 * (2 ** 15 - 1) : 1024 * (2 ** 13 - 1));
+const largestScratch = (gen: Gen): number =>
+  gen >= Gen.GFX11 ? 256 * (2 ** (gen >= Gen.GFX12 ? 18 : 15) - 1) : 1024 * (2 ** 13 - 1);
 
 export function layOutFrame(fn: MachineFunction): void {
   const { frame } = fn;

@@ -3,7 +3,7 @@ import type { Predicate } from '@gisel/core';
 import { lazy } from '@gisel/core/target';
 import { Gen } from '../gpu.js';
 import { R } from '../registers.js';
-import { type Numbers, type Row, numberOf, numberedAfter, only8And9, since10, since8, until9 } from './row.js';
+import { type Numbers, type Row, numberOf, numberedAfter, only8And9, since10, since8, until11, until9 } from './row.js';
 import { vopc, vopcx } from './vector-formats.js';
 
 // A comparison's name is the set of outcomes for which it holds: less 1, equal 2, greater 4, unordered 8.
@@ -53,10 +53,11 @@ function comparisons<Condition extends string, Type extends keyof typeof FIRST_N
     names.forEach((name, outcomes) => {
       const other = `${names[mirrored(outcomes)]}_${type}`;
       const first = type === 'F16' && outcomes >= 8 ? UNORDERED_F16 : FIRST_NUMBERS[type];
-      const isRetired = value === 'i16' && (name === 'F' || name === 'T');
+      const isConstant = outcomes === 0 || outcomes === names.length - 1;
+      const isRetired = value === 'i16' && isConstant;
       rows[`V_CMP_${name}_${type}`] = vopc(value, {
         ...numberedAfter(first, outcomes),
-        on: isRetired ? only8And9 : on,
+        on: isRetired ? only8And9 : isConstant ? (gpu) => until11(gpu) && on?.(gpu) !== false : on,
         swapped: `V_CMP_${other}`,
       });
       rows[`V_CMPX_${name}_${type}`] = vopc(value, {
@@ -80,9 +81,12 @@ export const execComparisonRows = lazy(() => {
   const rows: Record<string, Row> = {};
   for (const [name, row] of Object.entries(comparisonRows())) {
     if (name.startsWith('V_CMPX') || row.on === only8And9) continue;
-    const [gfx10 = 0, gfx11 = 0] = [Gen.GFX10, Gen.GFX11].map((gen) => numberOf(row, gen));
+    const [gfx10 = 0, gfx11 = 0] = [Gen.GFX10, Gen.GFX11].map((gen) => numberOf(row, { gen, cdna: 0 }));
     const numbers = { gfx10: gfx10 + TO_EXEC, gfx11: gfx11 + TO_EXEC_ON_GFX11 };
-    rows[`${name.replace('CMP', 'CMPX')}_nosdst`] = vopcx(row.types, { ...numbers, on: since10 });
+    rows[`${name.replace('CMP', 'CMPX')}_nosdst`] = vopcx(row.types, {
+      ...numbers,
+      on: (gpu) => since10(gpu) && row.on?.(gpu) !== false,
+    });
   }
   return rows;
 });

@@ -5,13 +5,16 @@ import { R } from '../registers.js';
 import {
   type Availability,
   type Columns,
+  type Format,
+  type GpuOperand,
   type Row,
   type Shape,
   def,
   family,
   fields,
+  only10And11,
   only8And9,
-  since10,
+  since12,
   until10,
   until7,
   until9,
@@ -106,7 +109,17 @@ export const IMAGE_NUMBERS: Readonly<Record<string, Columns>> = {
 
 const NAME = /^IMAGE_((\w+?)(?:_NORTN)?)_V([1-5])_V([1-9]|1[0-2]|16)$/;
 
-function shape(controls: string, on: Availability): (row: Row) => Shape {
+/** On GFX12 each word of an address is an operand, until the last, which has all that are left. */
+function addressOperands(words: number, most: number): GpuOperand[] {
+  const count = Math.min(words, most);
+  return Array.from({ length: count }, (_, i) =>
+    use(most === 1 ? 'vaddr' : `vaddr${i}`, vgprClass(32 * (i === count - 1 ? words - i : 1))),
+  );
+}
+
+const takesSampler = (operation: string): boolean => /^(SAMPLE|GATHER4|GET_LOD)/.test(operation);
+
+function shape(controls: string, on: Availability, mostAddresses = 1): (row: Row) => Shape {
   return ({ types }) => {
     const [operation, dataWords, addressWords] = types.split(' ');
     const dataClass = vgprClass(32 * Number(dataWords));
@@ -116,9 +129,9 @@ function shape(controls: string, on: Availability): (row: Row) => Shape {
     const operands = [
       ...(returns ? [def('vdst', dataClass)] : []),
       ...(isAtomic || isStore ? [use('data', dataClass, { tiedTo: returns ? 'vdst' : undefined })] : []),
-      use('vaddr', vgprClass(32 * Number(addressWords))),
+      ...addressOperands(Number(addressWords), mostAddresses),
       use('resource', RC.sgpr_256),
-      ...(/^(SAMPLE|GATHER4|GET_LOD)/.test(operation) ? [use('sampler', RC.sgpr_128)] : []),
+      ...(takesSampler(operation) ? [use('sampler', RC.sgpr_128)] : []),
       ...fields(isAtomic || operation.startsWith('GET') ? controls : `${controls} d16`),
     ];
     const traits = isAtomic ? (['load', 'store'] as const) : isStore ? (['store'] as const) : (['load'] as const);
@@ -127,9 +140,29 @@ function shape(controls: string, on: Availability): (row: Row) => Shape {
 }
 
 const BEFORE_GFX10 = 'dmask unnormalised policy r128 tfe lwe array';
-const _gfx10 = shape('dmask dimension unnormalised policy r128 a16 tfe lwe', since10);
-const image = family({ '': shape(BEFORE_GFX10, until9), _gfx10 });
-const imageAtomic = family({ _si: shape(BEFORE_GFX10, until7), _vi: shape(BEFORE_GFX10, only8And9), _gfx10 });
+const untilGfx90a =
+  (on: Availability): Availability =>
+  (gpu) =>
+    on(gpu) && gpu.cdna < 2;
+const LATER_FORMS: Format<string> = {
+  // It has kept one way to sample, and no report of failures.
+  _gfx90a: (row) =>
+    shape(
+      'dmask unnormalised policy r128 lwe array',
+      ({ cdna }) => cdna === 2 && !/^(SAMPLE_|GATHER4|GET_LOD)/.test(row.types),
+    )(row),
+  _gfx10: shape('dmask dimension unnormalised policy r128 a16 tfe lwe', only10And11),
+  _gfx12: (row) =>
+    takesSampler(row.types)
+      ? shape('dmask dimension unnormalised policy r128 a16 tfe lwe', since12, 4)(row)
+      : shape('dmask dimension policy r128 a16 tfe', since12, 5)(row),
+};
+const image = family<string>({ '': shape(BEFORE_GFX10, untilGfx90a(until9)), ...LATER_FORMS });
+const imageAtomic = family<string>({
+  _si: shape(BEFORE_GFX10, until7),
+  _vi: shape(BEFORE_GFX10, untilGfx90a(only8And9)),
+  ...LATER_FORMS,
+});
 
 export function imageRow(name: string): Row | undefined {
   const [, operation, key = '', ...sizes] = NAME.exec(name) ?? [];

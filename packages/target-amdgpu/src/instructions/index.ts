@@ -5,13 +5,14 @@ import { R } from '../registers.js';
 import { comparisonRows, execComparisonRows } from './comparisons.js';
 import { imageRow } from './images.js';
 import { latencyOf } from './latencies.js';
-import { matrixRows } from './matrix.js';
+import { accumulatorRows, mfmaRows } from './matrix.js';
 import { MEMORY, atomicRows, formattedRows, sharedAtomicRows } from './memory.js';
 import { PSEUDOS } from './pseudos.js';
 import type { Form, GpuRow, Row } from './row.js';
 import { SCALAR } from './scalar.js';
 import { instructions } from './set.js';
 import { FLOAT, INTEGER, LANES, PACKED, UNARY } from './vector.js';
+import { wmmaRows } from './wmma.js';
 
 type Table = Readonly<Record<string, Row>>;
 type NamesIn<Rows> = Rows extends Table
@@ -27,10 +28,12 @@ export const LAZY_TABLES = [
   [/^[A-Z]+_ATOMIC_/, atomicRows],
   [/^T?BUFFER_\w+_FORMAT_/, formattedRows],
   [/^DS_/, sharedAtomicRows],
-  [/^V_(MFMA|ACCVGPR)_/, matrixRows],
+  [/^V_ACCVGPR_/, accumulatorRows],
+  [/^V_S?MFMAC?_/, mfmaRows],
+  [/^V_S?WMMAC?_/, wmmaRows],
 ] as const;
 
-type OpName = NamesIn<(typeof TABLES)[number] | ReturnType<typeof comparisonRows> | ReturnType<typeof matrixRows>>;
+type OpName = NamesIn<(typeof TABLES)[number] | ReturnType<typeof comparisonRows> | ReturnType<typeof accumulatorRows>>;
 
 function rowNamed(base: string): Row | undefined {
   const has = (table: Table): boolean => Object.hasOwn(table, base);

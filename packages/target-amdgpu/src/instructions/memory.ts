@@ -17,13 +17,18 @@ import {
   family,
   fields,
   numberedAfter,
+  only10And11,
   rowsFor,
-  since10,
+  since11,
+  since12,
   since7,
   since8,
   since9,
+  sinceCdna,
   until10,
+  until11,
   until7,
+  until9,
   use,
   withFeature,
 } from './row.js';
@@ -33,7 +38,14 @@ export enum CachePolicy {
   Glc = 1,
   Slc = 2,
   Dlc = 4,
+  /** From gfx940 on, `Glc` and this are the two bits of a scope, and `Slc` marks what is not temporal. */
+  Sc1 = 16,
+  /** GFX12 has two fields instead. The lowest bit of the hint still makes an atomic return. */
+  TemporalHint = 7,
+  Scope = 24,
 }
+
+export const SCOPE_SHIFT = 3;
 
 // Here a row's types are sizes in bits: that of its result, then those of its data. 0 is no result.
 const sizesOf = ({ types }: Row): number[] => types.split(' ').map(Number);
@@ -111,9 +123,11 @@ const ATOMICS = {
   DEC_X2: ['64 64', { gfx8: 0x6c, gfx10: 0x5d, gfx11: 0x4d }],
   FMIN: ['32 32', { gfx10: 0x3f, gfx11: 0x51, ...floatAtomic }],
   FMAX: ['32 32', { gfx10: 0x40, gfx11: 0x52, ...floatAtomic }],
-  ADD_F32: ['32 32', { gfx11: 0x56, on: between(Gen.GFX11, Gen.GFX11) }],
-  MIN_F64: ['64 64', { gfx10: 0x5f, ...doubleAtomic }],
-  MAX_F64: ['64 64', { gfx10: 0x60, ...doubleAtomic }],
+  ADD_F32: ['32 32', { gfx90a: 0x4d, gfx11: 0x56, on: withFeature('atomic-fadd-rtn-insts') }],
+  PK_ADD_F16: ['32 32', { gfx90a: 0x4e, gfx12: 0x59, on: withFeature('atomic-buffer-global-pk-add-f16-insts') }],
+  ADD_F64: ['64 64', { gfx90a: 0x4f, on: sinceCdna(2) }],
+  MIN_F64: ['64 64', { gfx90a: 0x50, gfx10: 0x5f, ...doubleAtomic }],
+  MAX_F64: ['64 64', { gfx90a: 0x51, gfx10: 0x60, ...doubleAtomic }],
 } satisfies Record<string, Entry>;
 
 type Family<Suffix extends string> = (types: string, columns?: Columns) => Row<Suffix>;
@@ -178,7 +192,7 @@ const globalAtomic = family({
 const scratchAccess = family({
   '': flat(SCRATCH, (stored) => [...stored, vaddr(RC.vgpr_32)]),
   _SADDR: flat(SCRATCH, (stored) => [...stored, use('saddr', RC.sreg_32_xexec_hi)]),
-  _ST: flat({ ...SCRATCH, on: (gpu) => gpu.isGfx10_3 }, (stored) => stored),
+  _ST: flat({ ...SCRATCH, on: (gpu) => gpu.isGfx10_3 || gpu.cdna >= 3 }, (stored) => stored),
 });
 
 // Buffers
@@ -276,6 +290,16 @@ function formattedHalves(prefix: string, make: Family<string>, gfx10: number): R
   return rows;
 }
 
+/** Writes back or invalidates the caches up to the scope in its policy. */
+const cacheControl = (encoding: Encoding, columns: Columns): Row<''> =>
+  family({ '': () => ({ encoding, operands: fields('policy') }) })('', {
+    ...columns,
+    traits: ['side-effects'],
+    reads: [R.exec],
+  });
+
+const hasL1Invalidate: Availability = (gpu) => until9(gpu) && gpu.cdna < 3;
+
 const withoutOperands = (columns: Columns, encoding: Encoding, on?: Availability): Row<''> =>
   family({ '': () => ({ encoding, operands: [] }) })('', {
     ...columns,
@@ -369,8 +393,9 @@ export const sharedAtomicRows = lazy(() => {
     for (const bits of [32, 64]) {
       const stored = ` ${bits}`.repeat(operation === 'MSKOR' || operation === 'CMPST' ? 2 : 1);
       const gfx8 = number + (bits === 64 ? 64 : 0);
-      rows[`DS_${name}${bits}`] = dsAtomic(`0${stored}`, { gfx8 });
-      rows[`DS_${operation}_RTN_${letter}${bits}`] = dsAtomic(`${bits}${stored}`, { gfx8: gfx8 + 32 });
+      const on = name === 'CMPST_F' ? until11 : undefined;
+      rows[`DS_${name}${bits}`] = dsAtomic(`0${stored}`, { gfx8, on });
+      rows[`DS_${operation}_RTN_${letter}${bits}`] = dsAtomic(`${bits}${stored}`, { gfx8: gfx8 + 32, on });
     }
   }
   return rows;
@@ -386,6 +411,7 @@ const exportTo = family({
     ],
     traits: ['store', 'side-effects'],
     reads: [R.exec],
+    on: ({ cdna }) => cdna < 2,
   }),
 });
 
@@ -398,6 +424,12 @@ export const formattedRows = lazy(() => ({
 
 export const atomicRows = lazy(() => ({
   ...atomics('FLAT', flatAtomic),
+  // gfx90a adds floats and halves only through its other families.
+  FLAT_ATOMIC_ADD_F32: flatAtomic('32 32', { ...ATOMICS.ADD_F32[1], on: (gpu) => since11(gpu) || gpu.cdna >= 3 }),
+  FLAT_ATOMIC_PK_ADD_F16: flatAtomic('32 32', {
+    ...ATOMICS.PK_ADD_F16[1],
+    on: withFeature('atomic-flat-pk-add-16-insts'),
+  }),
   ...atomics('GLOBAL', globalAtomic),
   ...atomics('BUFFER', bufferAtomic),
 }));
@@ -407,29 +439,34 @@ export const MEMORY = {
   ...accesses('GLOBAL', globalAccess),
   ...accesses('SCRATCH', scratchAccess),
   ...accesses('BUFFER', bufferAccess),
-  BUFFER_WBINVL1: withoutOperands({ gfx8: 0x3e, selects: 'buffer.wbinvl1' }, 'mubuf', between(Gen.GFX6, Gen.GFX9)),
+  BUFFER_WBINVL1: withoutOperands({ gfx8: 0x3e, selects: 'buffer.wbinvl1' }, 'mubuf', hasL1Invalidate),
   BUFFER_WBINVL1_VOL: withoutOperands(
     { gfx8: 0x3f, selects: 'buffer.wbinvl1.vol' },
     'mubuf',
-    between(Gen.GFX7, Gen.GFX9),
+    (gpu) => since7(gpu) && hasL1Invalidate(gpu),
   ),
-  BUFFER_GL0_INV: withoutOperands({ gfx10: 0x71, gfx11: 0x2b }, 'mubuf', since10),
-  BUFFER_GL1_INV: withoutOperands({ gfx10: 0x72, gfx11: 0x2c }, 'mubuf', since10),
+  BUFFER_INVL2: withoutOperands({ gfx90a: 0x29 }, 'mubuf', ({ cdna }) => cdna === 2),
+  BUFFER_WBL2: cacheControl('mubuf', { gfx90a: 0x28, on: sinceCdna(2) }),
+  BUFFER_INV: cacheControl('mubuf', { gfx940: 0x29, on: sinceCdna(3) }),
+  GLOBAL_INV: cacheControl('global', { gfx12: 0x2b, on: since12 }),
+  GLOBAL_WB: cacheControl('global', { gfx12: 0x2c, on: since12 }),
+  BUFFER_GL0_INV: withoutOperands({ gfx10: 0x71, gfx11: 0x2b }, 'mubuf', only10And11),
+  BUFFER_GL1_INV: withoutOperands({ gfx10: 0x72, gfx11: 0x2c }, 'mubuf', only10And11),
 
   S_LOAD_DWORD: scalarWord('32 64', { gfx8: 0x00 }),
-  S_BUFFER_LOAD_DWORD: scalarWord('32 128', { gfx8: 0x08 }),
+  S_BUFFER_LOAD_DWORD: scalarWord('32 128', { gfx8: 0x08, gfx12: 0x10 }),
   S_LOAD_DWORDX2: scalarWords('64 64', { gfx8: 0x01 }),
   S_LOAD_DWORDX4: scalarWords('128 64', { gfx8: 0x02 }),
   S_LOAD_DWORDX8: scalarWords('256 64', { gfx8: 0x03 }),
   S_LOAD_DWORDX16: scalarWords('512 64', { gfx8: 0x04 }),
-  S_BUFFER_LOAD_DWORDX2: scalarWords('64 128', { gfx8: 0x09 }),
-  S_BUFFER_LOAD_DWORDX4: scalarWords('128 128', { gfx8: 0x0a }),
-  S_BUFFER_LOAD_DWORDX8: scalarWords('256 128', { gfx8: 0x0b }),
-  S_BUFFER_LOAD_DWORDX16: scalarWords('512 128', { gfx8: 0x0c }),
+  S_BUFFER_LOAD_DWORDX2: scalarWords('64 128', { gfx8: 0x09, gfx12: 0x11 }),
+  S_BUFFER_LOAD_DWORDX4: scalarWords('128 128', { gfx8: 0x0a, gfx12: 0x12 }),
+  S_BUFFER_LOAD_DWORDX8: scalarWords('256 128', { gfx8: 0x0b, gfx12: 0x13 }),
+  S_BUFFER_LOAD_DWORDX16: scalarWords('512 128', { gfx8: 0x0c, gfx12: 0x14 }),
   S_MEMTIME: clock('', { gfx8: 0x24, on: until10, selects: 's.memtime' }),
   S_MEMREALTIME: clock('', { gfx8: 0x25, on: withFeature('s-memrealtime'), selects: 's.memrealtime' }),
   S_DCACHE_INV: withoutOperands({ gfx8: 0x20, gfx11: 0x21, selects: 's.dcache.inv' }, 'smem'),
-  S_GL1_INV: withoutOperands({ gfx10: 0x1f, gfx11: 0x20 }, 'smem', since10),
+  S_GL1_INV: withoutOperands({ gfx10: 0x1f, gfx11: 0x20 }, 'smem', only10And11),
   S_DCACHE_WB: withoutOperands(
     { gfx8: 0x21, selects: 's.dcache.wb' },
     'smem',
@@ -470,6 +507,8 @@ export const MEMORY = {
   DS_WRXCHG_RTN_B64: dsAtomic('64 64', { gfx8: 0x6d }),
   DS_ADD_F32: dsAtomic('0 32', { gfx8: 0x15, on: since8 }),
   DS_ADD_RTN_F32: dsAtomic('32 32', { gfx8: 0x35, gfx10: 0x55, gfx11: 0x79, on: since8 }),
+  DS_ADD_F64: dsAtomic('0 64', { gfx90a: 0x5c, on: sinceCdna(2) }),
+  DS_ADD_RTN_F64: dsAtomic('64 64', { gfx90a: 0x7c, on: sinceCdna(2) }),
   DS_APPEND: dsCounter('', { gfx8: 0xbe, gfx10: 0x3e }),
   DS_CONSUME: dsCounter('', { gfx8: 0xbd, gfx10: 0x3d }),
   DS_SWIZZLE_B32: dsLanes('offset gds')('32', { gfx8: 0x3d, gfx10: 0x35 }),

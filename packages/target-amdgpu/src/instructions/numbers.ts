@@ -25,12 +25,12 @@ export function opcodeNumbers(subtarget: Subtarget): FixedBits[] {
     ...forms.flatMap((form) => {
       const { row, encoding } = form;
       // The long form of a short instruction is numbered within the short one's format.
-      const short = encoding === 'vop3' && '_e32' in row.format && !isOnlyLong(row, gpu.gen);
+      const short = encoding === 'vop3' && '_e32' in row.format && !isOnlyLong(row, gpu);
       const name = mnemonicOf(form, gpu).replace(/_e(32|64)$/, '');
-      return entry(name, short ? row.format._e32(row).encoding : encoding, numberOf(row, gpu.gen));
+      return entry(name, short ? row.format._e32(row).encoding : encoding, numberOf(row, gpu));
     }),
     ...Object.entries(IMAGE_NUMBERS).flatMap(([name, numbers]) =>
-      entry(`image_${name.toLowerCase()}`, 'mimg', numberOf(numbers, gpu.gen)),
+      entry(`image_${name.toLowerCase()}`, 'mimg', numberOf(numbers, gpu)),
     ),
   ];
 }

@@ -28,15 +28,27 @@ export type Availability = (gpu: Gpu) => boolean;
 /** A generic opcode or an intrinsic (without `llvm.amdgcn.`) that takes the sources in order, or any term over them. */
 export type Meaning = Opcode | string | ((a: Term, b: Term, c: Term) => Node);
 
-/** A row's opcode number, for each generation that changes it. GFX9 has those of GFX8. */
+/** A row's opcode number, for each generation that changes it. GFX9 has those of GFX8, and CDNA those of GFX9. */
 export interface Numbers {
   readonly gfx8?: number;
+  readonly gfx90a?: number;
+  readonly gfx940?: number;
   readonly gfx10?: number;
   readonly gfx11?: number;
+  readonly gfx12?: number;
 }
 
-export const numberOf = ({ gfx8, gfx10, gfx11 }: Numbers, gen: Gen): number | undefined =>
-  gen >= Gen.GFX11 ? (gfx11 ?? gfx10 ?? gfx8) : gen >= Gen.GFX10 ? (gfx10 ?? gfx8) : gen >= Gen.GFX8 ? gfx8 : undefined;
+export function numberOf(numbers: Numbers, { gen, cdna }: Pick<Gpu, 'gen' | 'cdna'>): number | undefined {
+  const from = (first: Gen, number: number | undefined): number | undefined => (gen >= first ? number : undefined);
+  return (
+    (cdna >= 3 ? numbers.gfx940 : undefined) ??
+    (cdna >= 2 ? numbers.gfx90a : undefined) ??
+    from(Gen.GFX12, numbers.gfx12) ??
+    from(Gen.GFX11, numbers.gfx11) ??
+    from(Gen.GFX10, numbers.gfx10) ??
+    from(Gen.GFX8, numbers.gfx8)
+  );
+}
 
 /** The same columns for the row that is `places` further on in every generation. */
 export function numberedAfter(columns: Columns, places: number): Columns {
@@ -175,13 +187,23 @@ export const withFeature =
   ({ subtarget }) =>
     hasFeature(subtarget, feature);
 
-export const since7 = between(Gen.GFX7, Gen.GFX11);
-export const since8 = between(Gen.GFX8, Gen.GFX11);
-export const since9 = between(Gen.GFX9, Gen.GFX11);
-export const since10 = between(Gen.GFX10, Gen.GFX11);
+const since = (first: Gen): Availability => between(first, Gen.GFX12);
+export const sinceCdna =
+  (first: number): Availability =>
+  ({ cdna }) =>
+    cdna >= first;
+
+export const since7 = since(Gen.GFX7);
+export const since8 = since(Gen.GFX8);
+export const since9 = since(Gen.GFX9);
+export const since10 = since(Gen.GFX10);
+export const since11 = since(Gen.GFX11);
+export const since12 = since(Gen.GFX12);
 export const until7 = between(Gen.GFX6, Gen.GFX7);
 export const until9 = between(Gen.GFX6, Gen.GFX9);
 export const until10 = between(Gen.GFX6, Gen.GFX10);
+export const until11 = between(Gen.GFX6, Gen.GFX11);
+export const only10And11 = between(Gen.GFX10, Gen.GFX11);
 export const only8 = between(Gen.GFX8, Gen.GFX8);
 export const only8And9 = between(Gen.GFX8, Gen.GFX9);
 /** Of a row that can be read from MIR, and that only later processors have. */

@@ -1,7 +1,6 @@
 // The scalar ALU and program control.
 import { G, IntPredicate, type Predicate, type Reg } from '@gisel/core';
 import { P, type RegClass } from '@gisel/core/target';
-import { Gen } from '../gpu.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
 import { AG } from './generic.js';
@@ -13,7 +12,6 @@ import {
   type Row,
   type Shape,
   type ValueType,
-  between,
   bitsOf,
   def,
   family,
@@ -21,13 +19,17 @@ import {
   isFloat,
   later,
   numberedAfter,
+  only10And11,
   only8And9,
   rowsFor,
   since10,
+  since11,
+  since12,
   since8,
   since9,
   typesOf,
   until10,
+  until11,
   use,
 } from './row.js';
 
@@ -65,9 +67,13 @@ const branchOn = (numbers: Numbers, condition: Reg): Row<''> =>
 const compareWithConstant = [use('src0', RC.sreg_32), ...fields('imm')];
 const updateWithConstant = [def('sdst', RC.sreg_32), use('src0', RC.sreg_32, { tiedTo: 'sdst' }), ...fields('imm')];
 const address = [use('src0', RC.sreg_64)];
-const waitForCount: Columns = { operands: compareWithConstant, traits: ['side-effects'], on: since10 };
-const comparesConstant: Columns = { ...setsScc, operands: compareWithConstant };
+const waitForCount: Columns = { operands: compareWithConstant, traits: ['side-effects'], on: only10And11 };
+const comparesConstant: Columns = { ...setsScc, operands: compareWithConstant, on: until11 };
 const setsMode: Columns = { traits: ['side-effects'], reads: [R.mode], writes: [R.mode] };
+
+const splitBarrier: Columns = { on: since12, traits: ['side-effects', 'convergent'] };
+/** GFX12 has an instruction for each counter. */
+const WAITS = { LOADCNT: 0x40, STORECNT: 0x41, SAMPLECNT: 0x42, BVHCNT: 0x43, EXPCNT: 0x44, DSCNT: 0x46, KMCNT: 0x47 };
 
 /** Those that also update EXEC at the end of a block. The 64-bit rows have the next numbers. */
 const MASKING = {
@@ -151,8 +157,8 @@ export const SCALAR = {
   S_MOVRELS_B64: sop1('i64', { gfx8: 0x2b, gfx10: 0x2f, gfx11: 0x41, reads: [R.m0], operands: [def('sdst', RC.sreg_64), use('src0', RC.sreg_64)] }),
   S_MOVRELD_B32: sop1('i32', { gfx8: 0x2c, gfx10: 0x30, gfx11: 0x42, reads: [R.m0], operands: [use('sdst', RC.sreg_32), source('i32', 0)] }),
   S_MOVRELD_B64: sop1('i64', { gfx8: 0x2d, gfx10: 0x31, gfx11: 0x43, reads: [R.m0], operands: [use('sdst', RC.sreg_64), source('i64', 0)] }),
-  S_SENDMSG_RTN_B32: sop1('i32', { gfx11: 0x4c, on: between(Gen.GFX11, Gen.GFX11), operands: [def('sdst', RC.sreg_32), ...fields('message')], traits: ['side-effects'] }),
-  S_SENDMSG_RTN_B64: sop1('i64', { gfx11: 0x4d, on: between(Gen.GFX11, Gen.GFX11), operands: [def('sdst', RC.sreg_64), ...fields('message')], traits: ['side-effects'] }),
+  S_SENDMSG_RTN_B32: sop1('i32', { gfx11: 0x4c, on: since11, operands: [def('sdst', RC.sreg_32), ...fields('message')], traits: ['side-effects'] }),
+  S_SENDMSG_RTN_B64: sop1('i64', { gfx11: 0x4d, on: since11, operands: [def('sdst', RC.sreg_64), ...fields('message')], traits: ['side-effects'] }),
   S_GETPC_B64: sop1('i64', { gfx8: 0x1c, gfx10: 0x1f, gfx11: 0x47, operands: [def('sdst', RC.sreg_64)] }),
   S_SETPC_B64: sop1('i64', { gfx8: 0x1d, gfx10: 0x20, gfx11: 0x48, operands: address, traits: ['branch', 'barrier'] }),
   S_SETPC_B64_return: sop1('i64', { gfx8: 0x1d, gfx10: 0x20, gfx11: 0x48, operands: address, traits: ['return'] }),
@@ -269,11 +275,16 @@ export const SCALAR = {
   S_CBRANCH_VCCNZ: branchOn({ gfx8: 0x07, gfx11: 0x24 }, R.vcc),
   S_CBRANCH_EXECZ: branchOn({ gfx8: 0x08, gfx11: 0x25 }, R.exec),
   S_CBRANCH_EXECNZ: branchOn({ gfx8: 0x09, gfx11: 0x26 }, R.exec),
-  S_BARRIER: sopp('', { gfx8: 0x0a, gfx11: 0x3d, operands: [], traits: ['side-effects', 'convergent'], selects: 's.barrier' }),
+  S_BARRIER: sopp('', { gfx8: 0x0a, gfx11: 0x3d, on: until11, operands: [], traits: ['side-effects', 'convergent'], selects: 's.barrier' }),
+  S_BARRIER_WAIT: sopp('', { gfx12: 0x14, ...splitBarrier, selects: 's.barrier.wait' }),
+  S_BARRIER_SIGNAL_IMM: sop1('i32', { gfx12: 0x4e, ...splitBarrier, operands: fields('barrier'), selects: 's.barrier.signal' }),
   S_WAKEUP: sopp('', { gfx8: 0x03, gfx11: 0x34, on: since8, operands: [] }),
-  S_DELAY_ALU: sopp('', { gfx11: 0x07, on: between(Gen.GFX11, Gen.GFX11) }),
+  S_DELAY_ALU: sopp('', { gfx11: 0x07, on: since11 }),
   S_WAITCNT: sopp('', { gfx8: 0x0c, gfx11: 0x09, selects: 's.waitcnt' }),
   S_WAITCNT_DEPCTR: sopp('', { gfx10: 0x23, gfx11: 0x08, on: since10 }),
+  ...rowsFor('S_WAIT_', WAITS, '', (gfx12, name) => sopp('', { gfx12, on: since12, selects: `s.wait.${name.toLowerCase()}` })),
+  S_WAIT_LOADCNT_DSCNT: sopp('', { gfx12: 0x48, on: since12 }),
+  S_WAIT_STORECNT_DSCNT: sopp('', { gfx12: 0x49, on: since12 }),
   S_SETHALT: sopp('', { gfx8: 0x0d, gfx11: 0x02, selects: 's.sethalt' }),
   S_SLEEP: sopp('', { gfx8: 0x0e, gfx11: 0x03, selects: 's.sleep' }),
   S_SETPRIO: sopp('', { gfx8: 0x0f, gfx11: 0x35, selects: 's.setprio' }),
@@ -285,7 +296,7 @@ export const SCALAR = {
   S_DECPERFLEVEL: sopp('', { gfx8: 0x15, gfx11: 0x39, selects: 's.decperflevel' }),
   S_TTRACEDATA: sopp('', { gfx8: 0x16, gfx11: 0x3a, operands: [], reads: [R.m0] }),
   S_SET_GPR_IDX_OFF: sopp('', { gfx8: 0x1c, ...setsMode, on: only8And9, operands: [] }),
-  S_INST_PREFETCH: sopp('', { gfx10: 0x20, gfx11: 0x04, on: since10 }),
+  S_INST_PREFETCH: sopp('', { gfx10: 0x20, gfx11: 0x04, on: only10And11 }),
   S_CLAUSE: sopp('', { gfx10: 0x21, gfx11: 0x05, on: since10 }),
   S_ROUND_MODE: sopp('', { gfx10: 0x24, gfx11: 0x11, ...setsMode, on: since10 }),
   S_DENORM_MODE: sopp('', { gfx10: 0x25, gfx11: 0x12, ...setsMode, on: since10 }),

@@ -1,7 +1,7 @@
 // The formats of the vector ALU. A row's types decide which modifiers its long form has, and whether it reads the mode.
 import type { Reg } from '@gisel/core';
 import type { RegClass } from '@gisel/core/target';
-import { Gen } from '../gpu.js';
+import { Gen, Gpu } from '../gpu.js';
 import { RC, vgprClass } from '../register-classes.js';
 import { R } from '../registers.js';
 import {
@@ -42,7 +42,7 @@ export enum Modifier {
 /** Numbers from here on exist only in the long encoding. A row with short forms has one where it has lost them. */
 export const FIRST_LONG_NUMBER = 0x100;
 
-export const isOnlyLong = (row: Row, gen: Gen): boolean => (numberOf(row, gen) ?? 0) >= FIRST_LONG_NUMBER;
+export const isOnlyLong = (row: Row, gpu: Gpu): boolean => (numberOf(row, gpu) ?? 0) >= FIRST_LONG_NUMBER;
 
 /** What a family adds to the result and the sources that a row's types list. */
 interface Layout {
@@ -86,8 +86,8 @@ const withModifiers = (sources: readonly GpuOperand[]): GpuOperand[] =>
 /** On GFX11 a short form reads the top bit of a 16-bit operand's register as the choice of a half. */
 const hasShortForms =
   (row: Row): Availability =>
-  ({ gen }) =>
-    !isOnlyLong(row, gen) && (gen < Gen.GFX11 || !/\b[if]16/.test(row.types));
+  (gpu) =>
+    !isOnlyLong(row, gpu) && (gpu.gen < Gen.GFX11 || !/\b[if]16/.test(row.types));
 
 /** 32 bits: no modifiers, only the first source is free, and lane masks are in VCC. */
 function short(encoding: Encoding, layout: Layout): (row: Row) => Shape {

@@ -42,8 +42,17 @@ export function atomicLimits({ on }: RuleBook): void {
 
 export function atomicRules({ on }: RuleBook, gpu: Gpu): void {
   const asItIs = avoidingRisks((b) => b.keep());
+  const reaches =
+    (row: string) =>
+    ({ addressSpace }: LLT): boolean =>
+      addressSpace === AddressSpace.Flat ? hasRow(`FLAT_ATOMIC_${row}`, gpu) : isGlobal(addressSpace);
   const where = (row: string, value: LLT): false | { value: LLT; address: typeof isVectorMemory } =>
-    hasRow(`BUFFER_ATOMIC_${row}`, gpu) && { value, address: isVectorMemory };
+    hasRow(`BUFFER_ATOMIC_${row}`, gpu) && { value, address: reaches(row) };
+  // gfx90a flushes denormal floats as it adds them.
+  const addFloats: Expansion = (b, mi) =>
+    gpu.cdna === 2 && hasRisk(mi.mem, AtomicRisk.Denormal) && !infoOf(b.fn).flushesDenormals(32)
+      ? updateInLoop(b, mi)
+      : asItIs(b, mi);
 
   on(G.FENCE).legal();
   on(G.ATOMIC_CMPXCHG_WITH_SUCCESS).lower();
@@ -62,7 +71,9 @@ export function atomicRules({ on }: RuleBook, gpu: Gpu): void {
   ).legal({ value: WORDS, address: SHARED }).custom(asItIs, { value: WORDS, address: isVectorMemory });
   on(G.ATOMICRMW_FADD)
     .legal(gpu.hasLdsFloatAdd && { value: s32, address: SHARED })
-    .custom(asItIs, where('ADD_F32', s32));
+    .legal(hasRow('DS_ADD_F64', gpu) && { value: s64, address: Pointer.local })
+    .custom(addFloats, where('ADD_F32', s32))
+    .custom(asItIs, where('ADD_F64', s64));
   on(G.ATOMICRMW_FMIN, G.ATOMICRMW_FMAX)
     .legal({ value: WORDS, address: Pointer.local })
     .custom(asItIs, where('FMIN', s32), where('MIN_F64', s64));

@@ -40,7 +40,8 @@ function accessImage(b: Rewriter, mi: Instr, image: ImageOperation): void {
   else if (isHalves && !isRead) mi.setReg(at(0), packChannels(b, mi.reg(at(0))));
 
   const { words, short } = addressWords(b, image, (from, to) => mi.regs(at(from), at(to)));
-  while (!hasTuple(32 * words.length)) words.push(b.undef(s32));
+  // On gfx90a even an address of one word must be in an even register, as only a tuple is.
+  while (!hasTuple(32 * words.length) || (gpu.alignsVectorTuples && words.length === 1)) words.push(b.undef(s32));
   for (let i = image.address; i < image.resource; i++) mi.setReg(at(i), NO_REG);
   mi.setReg(at(image.address), tupleOf(b, words));
   mi.setOpcode(AG[`INTRIN_IMAGE_${numDefs === 1 ? 'LOAD' : 'STORE'}${isHalves ? '_D16' : ''}`]);

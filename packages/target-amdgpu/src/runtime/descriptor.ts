@@ -5,7 +5,15 @@ import { denormalMode } from '../function-info.js';
 import { Gen } from '../gpu.js';
 import { argumentSegmentSize } from './kernel-arguments.js';
 import { littleEndian } from './notes.js';
-import { type Program, computeResources1, computeResources2, userSgprBits, workItemAxes } from './program.js';
+import {
+  type Program,
+  computeResources1,
+  computeResources2,
+  computeResources3,
+  userSgprBits,
+  workItemAxes,
+} from './program.js';
+import { accumulationOffset, totalVgprs } from './resources.js';
 
 export const DESCRIPTOR_SIZE = 64;
 
@@ -18,7 +26,8 @@ export function descriptorDirectives(program: Program, version: number): string[
   const { gpu, info, resources } = program;
   const { mode, inputs } = info;
   const isRdna = gpu.gen >= Gen.GFX10;
-  const findsOwnScratch = gpu.gen >= Gen.GFX11;
+  const findsOwnScratch = gpu.hasArchitectedScratch;
+  const hasModeBits = gpu.gen < Gen.GFX12;
   const settings: Record<string, number | boolean | undefined> = {
     group_segment_fixed_size: info.ldsSize,
     private_segment_fixed_size: resources.stackSize,
@@ -35,14 +44,15 @@ export function descriptorDirectives(program: Program, version: number): string[
     system_vgpr_workitem_id: workItemAxes(info),
     wavefront_size32: isRdna ? gpu.waveSize === 32 : undefined,
     uses_dynamic_stack: version >= 5 ? resources.hasDynamicStack : undefined,
-    next_free_vgpr: resources.vgprs,
+    next_free_vgpr: totalVgprs(resources, gpu),
+    accum_offset: gpu.cdna >= 2 ? accumulationOffset(resources) : undefined,
     next_free_sgpr: resources.sgprs,
     reserve_vcc: resources.usesVcc,
     reserve_flat_scratch: gpu.hasFlat && !findsOwnScratch ? resources.usesFlatScratch : undefined,
     float_denorm_mode_32: denormalMode(mode.f32),
     float_denorm_mode_16_64: denormalMode(mode.f64f16),
-    dx10_clamp: mode.dx10Clamp,
-    ieee_mode: mode.ieee,
+    dx10_clamp: hasModeBits ? mode.dx10Clamp : undefined,
+    ieee_mode: hasModeBits ? mode.ieee : undefined,
     workgroup_processor_mode: isRdna ? gpu.groupSpansUnits : undefined,
     memory_ordered: isRdna || undefined,
     forward_progress: isRdna || undefined,
@@ -66,8 +76,8 @@ export function descriptorVariable(program: Program, version: number): GlobalVar
   variable.data = [
     littleEndian([info.ldsSize, resources.stackSize, argumentSegmentSize(program, version), 0]),
     { kind: 'address', size: 8, symbol, offset: 0, base: variable },
-    { kind: 'zeros', size: 24 },
-    littleEndian([computeResources1(program), computeResources2(program), properties, 0]),
+    { kind: 'zeros', size: 20 },
+    littleEndian([computeResources3(program), computeResources1(program), computeResources2(program), properties, 0]),
   ];
   return variable;
 }

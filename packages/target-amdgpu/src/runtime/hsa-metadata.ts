@@ -5,7 +5,7 @@ import { Gen } from '../gpu.js';
 import { argumentSegmentAlign, argumentSegmentSize, describeArguments } from './kernel-arguments.js';
 import type { Mapping } from './notes.js';
 import type { Program } from './program.js';
-import { totalSgprs } from './resources.js';
+import { totalSgprs, totalVgprs } from './resources.js';
 import { codeObjectVersion } from './target-id.js';
 
 const attached = ({ description }: GlobalFunction, name: string): MetadataTuple | undefined =>
@@ -74,9 +74,8 @@ function describeKernel(module: Module, program: Program, version: number): Mapp
     '.wavefront_size': gpu.waveSize,
     '.workgroup_processor_mode': version >= 5 && gpu.gen >= Gen.GFX10 ? Number(gpu.groupSpansUnits) : undefined,
     '.sgpr_count': totalSgprs(resources, gpu),
-    '.vgpr_count': resources.vgprs,
-    // A wave is given as many of one kind as of the other.
-    '.agpr_count': gpu.hasMatrixInsts ? resources.vgprs : undefined,
+    '.vgpr_count': totalVgprs(resources, gpu),
+    '.agpr_count': gpu.hasMatrixInsts ? resources.agprs : undefined,
   };
 }
 

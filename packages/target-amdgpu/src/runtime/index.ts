@@ -75,7 +75,7 @@ class ModuleDescription implements EmitterHook {
     if (!this.isMeasured) return;
     const { symbol } = fn;
     const [info, gpu, usage] = [infoOf(fn), gpuOf(fn.subtarget), measure(fn)];
-    const limit = gpu.gen === Gen.GFX6 ? 32768 : 65536;
+    const limit = gpu.gen === Gen.GFX6 ? 32768 : gpu.cdna >= 4 ? 163840 : 65536;
     if (info.ldsSize > limit)
       throw fn.error(undefined, `'${fn.name}' needs ${info.ldsSize} bytes of local memory, but there are ${limit}`);
     this.usages.set(symbol, usage);

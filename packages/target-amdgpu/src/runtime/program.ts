@@ -3,7 +3,7 @@ import type { GlobalFunction } from '@gisel/core';
 import { USER_SGPRS } from '../calls/entry-inputs.js';
 import { type FunctionInfo, denormalMode } from '../function-info.js';
 import { Gen, type Gpu } from '../gpu.js';
-import { type Resources, totalSgprs } from './resources.js';
+import { type Resources, accumulationOffset, totalSgprs, totalVgprs } from './resources.js';
 
 export interface Program {
   readonly symbol: GlobalFunction;
@@ -21,7 +21,7 @@ export const userSgprBits = ({ inputs }: FunctionInfo): number =>
 
 /** Registers are counted in blocks, less one. */
 export function registerBlocks({ resources, gpu }: Program): number {
-  const vgprs = Math.ceil(resources.vgprs / (gpu.waveSize === 32 ? 8 : 4)) - 1;
+  const vgprs = Math.ceil(totalVgprs(resources, gpu) / (gpu.waveSize === 32 || gpu.cdna >= 2 ? 8 : 4)) - 1;
   const sgprs = gpu.gen >= Gen.GFX10 ? 0 : Math.ceil(Math.max(1, totalSgprs(resources, gpu)) / 8) - 1;
   return vgprs | (sgprs << 6);
 }
@@ -30,7 +30,8 @@ export function registerBlocks({ resources, gpu }: Program): number {
 export function commonResources1(program: Program): number {
   const { f32, f64f16, dx10Clamp, ieee } = program.info.mode;
   const denormals = denormalMode(f32) | (denormalMode(f64f16) << 2);
-  return registerBlocks(program) | (denormals << 16) | (Number(dx10Clamp) << 21) | (Number(ieee) << 23);
+  const modes = program.gpu.gen >= Gen.GFX12 ? 0 : (Number(dx10Clamp) << 21) | (Number(ieee) << 23);
+  return registerBlocks(program) | (denormals << 16) | modes;
 }
 
 /** COMPUTE_PGM_RSRC1. From GFX10 on, memory results come in order and waves make progress in turn. */
@@ -50,4 +51,7 @@ export function computeResources2({ info, resources }: Program): number {
 }
 
 export const ldsBlocks = ({ info, gpu }: Program): number =>
-  Math.ceil(info.ldsSize / (gpu.gen === Gen.GFX6 ? 256 : 512));
+  Math.ceil(info.ldsSize / (gpu.gen === Gen.GFX6 ? 256 : gpu.cdna >= 4 ? 1280 : 512));
+
+export const computeResources3 = ({ gpu, resources }: Program): number =>
+  gpu.cdna >= 2 ? accumulationOffset(resources) / 4 - 1 : 0;

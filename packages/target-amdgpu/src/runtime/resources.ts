@@ -1,6 +1,7 @@
 // What a wave must be given to run a function: registers and stack. Each function is measured from its finished code,
 // and an entry point's needs are those of everything that it can call.
 import type { GlobalFunction, Instr, MachineFunction, Reg } from '@gisel/core';
+import { alignUp } from '@gisel/core/target';
 import { infoOf, isEntryConvention } from '../function-info.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { LARGEST_GROUP, sgprLimit, vgprLimit, wavesPerSimd } from '../occupancy.js';
@@ -10,6 +11,7 @@ export interface Resources {
   /** One more than the highest number in use. */
   sgprs: number;
   vgprs: number;
+  agprs: number;
   usesVcc: boolean;
   usesFlatScratch: boolean;
   usesScratch: boolean;
@@ -51,7 +53,8 @@ export function measure(fn: MachineFunction): Usage {
   const usesScratch = frame.stackSize > 0 || frame.hasCalls || frame.hasVariableSizedObjects;
   const own: Resources = {
     sgprs: Math.max(countIn(SGPRS), userSgprCount),
-    vgprs: Math.max(countIn(VGPRS), countIn(AGPRS), 1),
+    vgprs: Math.max(countIn(VGPRS), 1),
+    agprs: countIn(AGPRS),
     usesVcc: words.includes(R.vcc_lo) || words.includes(R.vcc_hi),
     usesFlatScratch: usesScratch && inputs.has('flatScratchInit'),
     usesScratch,
@@ -61,7 +64,8 @@ export function measure(fn: MachineFunction): Usage {
   return { own, callees: [...callees], callsUnknown: callsIndirectly };
 }
 
-function include(total: Resources, { sgprs, vgprs, usesVcc, hasDynamicStack }: Resources): void {
+function include(total: Resources, { sgprs, vgprs, agprs, usesVcc, hasDynamicStack }: Resources): void {
+  total.agprs = Math.max(total.agprs, agprs);
   total.sgprs = Math.max(total.sgprs, sgprs);
   total.vgprs = Math.max(total.vgprs, vgprs);
   total.usesVcc ||= usesVcc;
@@ -108,10 +112,22 @@ export function resolve(root: Usage, usages: ReadonlyMap<GlobalFunction, Usage>,
   return total;
 }
 
+/** Where the AGPRs start, on a processor that has them in one file with the VGPRs. */
+export const accumulationOffset = ({ vgprs }: Resources): number => alignUp(vgprs, 4);
+
+/** gfx908 has two files, and gives a wave as much of one as of the other. */
+export function totalVgprs(resources: Resources, { cdna }: Gpu): number {
+  const { vgprs, agprs } = resources;
+  return cdna >= 2 && agprs > 0 ? accumulationOffset(resources) + agprs : Math.max(vgprs, agprs);
+}
+
 /** Before GFX10, VCC, the XNACK mask and the flat scratch base are the last SGPRs of a wave's allocation. */
-export function totalSgprs({ sgprs, usesVcc, usesFlatScratch }: Resources, { gen, xnack, subtarget }: Gpu): number {
+export function totalSgprs(
+  { sgprs, usesVcc, usesFlatScratch }: Resources,
+  { gen, xnack, hasArchitectedScratch, subtarget }: Gpu,
+): number {
   // These chips fill a wave's first SGPRs wrongly unless it has just this many.
   if (subtarget.has('sgpr-init-bug')) return 96;
-  if (gen < Gen.GFX10 && usesFlatScratch) return sgprs + (gen >= Gen.GFX8 ? 6 : 4);
+  if (gen < Gen.GFX10 && (usesFlatScratch || hasArchitectedScratch)) return sgprs + (gen >= Gen.GFX8 ? 6 : 4);
   return sgprs + (gen < Gen.GFX10 && xnack ? 4 : usesVcc ? 2 : 0);
 }

@@ -11,7 +11,7 @@ import {
   ldsBlocks,
   registerBlocks,
 } from './program.js';
-import { totalSgprs } from './resources.js';
+import { totalSgprs, totalVgprs } from './resources.js';
 
 /** Registers are numbered in words. */
 enum Register {
@@ -77,7 +77,7 @@ export function palMetadata(programs: readonly Program[]): Mapping {
   const registers = new Map<number, number>();
   for (const program of programs) {
     const { symbol, info, gpu, resources } = program;
-    const counts = { '.sgpr_count': totalSgprs(resources, gpu), '.vgpr_count': resources.vgprs };
+    const counts = { '.sgpr_count': totalSgprs(resources, gpu), '.vgpr_count': totalVgprs(resources, gpu) };
     if (!info.isEntry) {
       functions.push([
         symbol.name,

@@ -16,6 +16,8 @@ const PROCESSORS: readonly (readonly [number, string])[] = [
   [0x36, 'gfx1030'], [0x37, 'gfx1031'], [0x38, 'gfx1032'], [0x39, 'gfx1033'], [0x3e, 'gfx1034'], [0x3d, 'gfx1035'],
   [0x45, 'gfx1036'], [0x53, 'gfx10-3-generic'],
   [0x41, 'gfx1100'], [0x46, 'gfx1101'], [0x47, 'gfx1102'], [0x44, 'gfx1103'], [0x54, 'gfx11-generic'],
+  [0x43, 'gfx1150'], [0x4a, 'gfx1151'], [0x48, 'gfx1200'], [0x4e, 'gfx1201'],
+  [0x3f, 'gfx90a'], [0x4c, 'gfx942'], [0x4f, 'gfx950'],
 ];
 
 /** Modes that a processor may run in, which code can be made for one way, the other, or either. */

@@ -11,7 +11,9 @@ import { type On, constantIn, gpuFor, inSgpr, join, ofBits } from './common.js';
 import { atomicRow, buildAtomic } from './memory.js';
 
 /** The bits of an intrinsic's last argument that are a cache policy, and the one that says that data is swizzled. */
-const [POLICY, SWIZZLED] = [0b10111, 0b1000];
+const policyIn = (b: Builder, controls: number): number => controls & (gpuFor(b).gen >= Gen.GFX12 ? 0b11111 : 0b10111);
+const isSwizzled = (b: Builder, controls: number): boolean =>
+  (controls & (gpuFor(b).gen >= Gen.GFX12 ? 0x40 : 0x8)) !== 0;
 
 /** From operand `first` on: the descriptor, an index, an offset for each lane, a uniform offset, a constant one. */
 function addressAt(b: Builder, mi: Instr, first: number): Address {
@@ -39,8 +41,8 @@ function transfer(root: Opcode, names: readonly string[], gpu: Gpu): SelectionRu
       const payload = {
         result: mi.reg(0),
         data: [mi.reg(0)],
-        policy: controls & POLICY,
-        swizzled: Number((controls & SWIZZLED) !== 0),
+        policy: policyIn(b, controls),
+        swizzled: Number(isSwizzled(b, controls)),
         format,
       };
       buildAccess(b, opcodeNamed(name + at.suffix + ending), at, payload, mi);
@@ -79,6 +81,7 @@ const ATOMICS = ['SWAP', 'CMPSWAP', 'ADD', 'SUB', 'SMIN', 'UMIN', 'SMAX', 'UMAX'
 
 function atomic(root: Opcode, name: string, bits: number, gpu: Gpu): SelectionRule[] {
   const base = atomicRow('BUFFER', name, bits);
+  const isPacked = name === 'PK_ADD_F16';
   const first = root.operandIndex('resource');
   const emitter: Emitter = (b, { fn, root: mi }) => {
     const values = mi.regs(1, first);
@@ -86,9 +89,18 @@ function atomic(root: Opcode, name: string, bits: number, gpu: Gpu): SelectionRu
       values.length > 1 ? join(b, vgprClass(2 * bits) ?? RC.vreg_64, values, bits / 32).reg(0) : values[0];
     const at = addressAt(b, mi, first);
     const opcode = opcodeNamed(base + at.suffix + (fn.regs.useCount(mi.reg(0)) > 0 ? '_RTN' : ''));
-    buildAtomic(b, opcode, at, data, controlsOf(mi) & POLICY, mi);
+    buildAtomic(b, opcode, at, data, policyIn(b, controlsOf(mi)), mi);
   };
-  return hasRow(base, gpu) ? [rule(P.op(root, [], { type: (type) => type.bits === bits }), emitter)] : [];
+  return hasRow(base, gpu)
+    ? [
+        rule(
+          P.op(root, [], {
+            type: (type) => type.bits === bits && (type.isVector === isPacked || !name.includes('ADD')),
+          }),
+          emitter,
+        ),
+      ]
+    : [];
 }
 
 function scalarBufferAddress(b: Builder, mi: Instr): Address {
@@ -107,7 +119,7 @@ const scalarLoad =
     const at = scalarBufferAddress(b, root);
     const isReplayable = gpuFor(b).xnack && words > 1 && root.memory.every(({ align }) => align < 4 * words);
     const name = `S_BUFFER_LOAD_DWORD${words > 1 ? `X${words}` : ''}${at.suffix}${isReplayable ? '_ec' : ''}`;
-    buildAccess(b, opcodeNamed(name), at, { result: root.reg(0), policy: root.imm(3) & POLICY }, root);
+    buildAccess(b, opcodeNamed(name), at, { result: root.reg(0), policy: policyIn(b, root.imm(3)) }, root);
   };
 
 export function bufferRules(on: On): void {
@@ -115,7 +127,8 @@ export function bufferRules(on: On): void {
   for (const name of NARROW) on(AG[`BUFFER_${name}`], (gpu, root) => transfer(root, [`BUFFER_${name}`], gpu));
   for (const name of ATOMICS)
     on(AG[`BUFFER_ATOMIC_${name}`], (gpu, root) => [32, 64].flatMap((bits) => atomic(root, name, bits, gpu)));
-  on(AG.BUFFER_ATOMIC_FADD, (gpu, root) => atomic(root, 'ADD_F32', 32, gpu));
+  on(AG.BUFFER_ATOMIC_FADD, (gpu, root) => [32, 64].flatMap((bits) => atomic(root, 'FADD', bits, gpu)));
+  on(AG.BUFFER_ATOMIC_FADD, (gpu, root) => atomic(root, 'PK_ADD_F16', 32, gpu));
   on(AG.S_BUFFER_LOAD, (_, root) =>
     [1, 2, 4, 8, 16].map((words) => rule(P.op(root, [], inSgpr(ofBits(32 * words))), scalarLoad(words))),
   );

@@ -19,7 +19,7 @@ import {
 import { type Emitter, type Match, P, type RegClass, type SelectionRule, out, rule } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import { comparisonName } from '../instructions/comparisons.js';
-import { Op, opcodeNamed } from '../instructions/index.js';
+import { Op, isAvailable, opcodeNamed } from '../instructions/index.js';
 import { SCALAR_CONDITIONS } from '../instructions/scalar.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
@@ -105,6 +105,12 @@ function floatComparisons(gpu: Gpu, root: Opcode): SelectionRule[] {
   const opcodeFor = comparisonTable(comparisonName);
   const [left, right] = ['x', 'y'].map((name) => floatSource(name, gpu.has16BitInsts ? [s16, s32, s64] : [s32, s64]));
   const compare: Emitter = (b, m) => {
+    // GFX12 has dropped the comparisons that always or never hold.
+    if (!isAvailable(opcodeFor(m.root), gpu)) {
+      const holds = m.root.object(1, 'predicate').outcomes !== 0;
+      emit(b, forWave(gpu, Op.S_MOV_B32, Op.S_MOV_B64), m.root.reg(0), holds ? gpu.exec : 0n);
+      return;
+    }
     const operands = [
       m.root.reg(0),
       m.int(left.modifiers),

@@ -4,10 +4,10 @@ import { type Emitter, type Match, P, rule } from '@gisel/core/target';
 import { Gen, gpuOf } from '../gpu.js';
 import { type ImageOperation, ShortAddress, imageOperation } from '../image-intrinsics.js';
 import { AG } from '../instructions/generic.js';
-import { opcodeNamed } from '../instructions/index.js';
+import { isAvailable, opcodeNamed } from '../instructions/index.js';
 import { sub } from '../registers.js';
 import { RETURNS } from './access.js';
-import { type On, gpuFor } from './common.js';
+import { type On, copyPart, gpuFor } from './common.js';
 
 /** An image instruction, with the places of its arguments counted from its first operand. */
 function describe(mi: Instr): { image: ImageOperation; at: (argument: number) => number } | undefined {
@@ -30,13 +30,24 @@ function isPlain({ fn, root }: Match): boolean {
 
 const access: Emitter = (b, { fn, root }) => {
   const { image, at } = describe(root) as NonNullable<ReturnType<typeof describe>>;
-  const { gen } = gpuFor(b);
+  const { gen, cdna } = gpuFor(b);
   const isAtomic = image.access === 'atomic';
   const returns = root.numDefs > 0 && (!isAtomic || fn.regs.useCount(root.reg(0)) > 0);
   const dataWords = Math.ceil(root.type(isAtomic || !returns ? at(0) : 0).bits / 32);
   const row =
     image.operation.replace(/^get/, 'get.').replaceAll('.', '_').toUpperCase() + (isAtomic && !returns ? '_NORTN' : '');
-  const form = gen >= Gen.GFX10 ? '_gfx10' : !isAtomic ? '' : gen >= Gen.GFX8 ? '_vi' : '_si';
+  const form =
+    gen >= Gen.GFX12
+      ? '_gfx12'
+      : gen >= Gen.GFX10
+        ? '_gfx10'
+        : cdna >= 2
+          ? '_gfx90a'
+          : !isAtomic
+            ? ''
+            : gen >= Gen.GFX8
+              ? '_vi'
+              : '_si';
   const opcode = opcodeNamed(`IMAGE_${row}_V${dataWords}_V${root.type(at(image.address)).bits / 32}${form}`);
   const named: Record<string, Operand | undefined> = {
     vdst: isAtomic ? opcode.operands[0].regClass : root.reg(0),
@@ -52,6 +63,15 @@ const access: Emitter = (b, { fn, root }) => {
     d16: HALVES.includes(root.opcode) ? -1 : 0,
     array: image.dimension.isArray ? -1 : 0,
   };
+  if (!isAvailable(opcode, gpuFor(b))) throw fn.error(root, `${fn.subtarget.cpu} has no image_${row.toLowerCase()}`);
+  for (const { name, regClass } of opcode.operands) {
+    if (!regClass || !/^vaddr\d/.test(name)) continue;
+    const address = root.reg(at(image.address));
+    named[name] =
+      fn.regs.type(address).bits === 32
+        ? address
+        : copyPart(b, regClass, address, sub(Number(name[5]), regClass.bits / 32));
+  }
   const mi = b.insert(
     opcode,
     opcode.operands.map(({ name }) => named[name] ?? 0),

@@ -17,6 +17,7 @@ import { indexingRules } from './indexing.js';
 import { integerRules } from './integers.js';
 import { intrinsicRules } from './intrinsics.js';
 import { laneRules } from './lanes.js';
+import { matrixRules } from './matrix.js';
 import { memoryRules } from './memory.js';
 import { joinByWords } from './misaligned.js';
 import { partRules } from './parts.js';
@@ -36,6 +37,7 @@ const FAMILIES = [
   imageRules,
   intrinsicRules,
   laneRules,
+  matrixRules,
 ];
 
 const makers = lazy(() => {

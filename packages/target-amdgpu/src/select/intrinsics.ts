@@ -1,7 +1,7 @@
 // Intrinsics that are more than one instruction, or whose arguments are not the instruction's sources in order.
 import { type Builder, G, type Opcode, Pseudo, type Reg, s32, s64 } from '@gisel/core';
 import { type Emitter, type Match, type Node, P, type SelectionRule, out, rule } from '@gisel/core/target';
-import type { Gpu } from '../gpu.js';
+import { Gen, type Gpu } from '../gpu.js';
 import { Op, hasRow, isAvailable } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
@@ -130,6 +130,19 @@ const SHADER_CYCLES = 29 | (19 << 11);
 const shaderCycles: Emitter = (b, { root }) =>
   join(b, root.reg(0), [emit(b, Op.S_GETREG_B32, RC.sreg_32, SHADER_CYCLES), scalarConstant(b, 0)]);
 
+/** GFX12 has all 64 bits, in registers 29 and 30. If the high half changes between two reads, the low one was 0. */
+const wideShaderCycles: Emitter = (b, { root }) => {
+  const [before, low, high] = [30, 29, 30].map((id) => emit(b, Op.S_GETREG_B32, RC.sreg_32, id | (31 << 11)));
+  b.insert(Op.S_CMP_EQ_U32, [before, high]);
+  join(b, root.reg(0), [emit(b, Op.S_CSELECT_B32, RC.sreg_32, low, 0n), high]);
+};
+
+/** GFX12 arrives at a barrier and waits there in two steps. */
+const splitBarrier: Emitter = (b) => {
+  const WORK_GROUP = -1;
+  for (const opcode of [Op.S_BARRIER_SIGNAL_IMM, Op.S_BARRIER_WAIT]) b.insert(opcode, [WORK_GROUP]);
+};
+
 const reduceWave =
   (isMaximum: boolean): Emitter =>
   (b, m) => {
@@ -192,7 +205,13 @@ export function intrinsicRules(on: On): void {
     rule(effect('s.setreg', [field, x]), out(Op.S_SETREG_B32, x, field)),
   ]);
 
+  on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, (gpu) =>
+    isAvailable(Op.S_BARRIER, gpu) ? [] : [rule(effect('s.barrier', []), splitBarrier)],
+  );
   on(G.READCYCLECOUNTER, (gpu, root) => [
-    rule(P.op(root, [], { type: ofBits(64) }), isAvailable(Op.S_MEMTIME, gpu) ? out(Op.S_MEMTIME) : shaderCycles),
+    rule(
+      P.op(root, [], { type: ofBits(64) }),
+      isAvailable(Op.S_MEMTIME, gpu) ? out(Op.S_MEMTIME) : gpu.gen >= Gen.GFX12 ? wideShaderCycles : shaderCycles,
+    ),
   ]);
 }

@@ -103,7 +103,7 @@ const ATOMICS: readonly (readonly [Opcode, string | undefined, string | undefine
   [G.ATOMICRMW_UDEC_WRAP, 'DEC', 'DEC', 'U'],
   [G.ATOMICRMW_FMIN, 'FMIN', 'MIN', 'F'],
   [G.ATOMICRMW_FMAX, 'FMAX', 'MAX', 'F'],
-  [G.ATOMICRMW_FADD, 'ADD_F32', 'ADD', 'F'],
+  [G.ATOMICRMW_FADD, 'FADD', 'ADD', 'F'],
   [G.ATOMIC_CMPXCHG, undefined, 'CMPST', 'B'],
   [AG.ATOMIC_CMPXCHG, 'CMPSWAP', undefined, 'B'],
 ];
@@ -139,6 +139,7 @@ function vectorTransfer(
 
 /** The name of the row for an operation on that many bits. */
 export function atomicRow(prefix: string, name: string, bits: number): string {
+  if (name === 'FADD') return `${prefix}_ATOMIC_ADD_F${bits}`;
   return `${prefix}_ATOMIC_${bits === 32 ? name : name.startsWith('F') ? `${name.slice(1)}_F64` : `${name}_X2`}`;
 }
 
@@ -192,7 +193,8 @@ function scalarLoad(gpu: Gpu, bits: number): SelectionRule {
 /** Builds an access to LDS or GDS. `unit` is the size in bytes of each element of a paired one. */
 function buildShared(b: Builder, forms: (suffix: string) => Opcode, mi: Instr, data: () => Reg[], unit?: number): void {
   const gds = Number(mi.mem.addressSpace === Region);
-  const { ldsNeedsM0 } = gpuFor(b);
+  const { ldsNeedsM0, hasGds } = gpuFor(b);
+  if (gds && !hasGds) throw b.fn.error(mi, `${b.fn.subtarget.cpu} has no global data share`);
   if (ldsNeedsM0) emit(b, Op.S_MOV_B32, R.m0, -1n);
   const at = sharedAddress(b, pointerOf(mi), ldsNeedsM0 || gds ? '' : '_gfx9', unit);
   buildAccess(b, forms(at.suffix), at, { result: mi.reg(0), data: data(), gds }, mi);

@@ -19,8 +19,9 @@ const imageNames = Object.keys(IMAGE_NUMBERS).flatMap((operation) => {
   const address =
     operation === 'GET_RESINFO' ? 1 : operation.split('_').reduce((sum, part) => sum + (extras[part] ?? 0), 2);
   const sizes = `V${operation.startsWith('GATHER4') ? 4 : operation.endsWith('CMPSWAP') ? 2 : 1}_V${address}`;
-  if (!operation.startsWith('ATOMIC')) return [`IMAGE_${operation}_${sizes}`, `IMAGE_${operation}_${sizes}_gfx10`];
-  return ['_si', '_vi', '_gfx10'].flatMap((form) =>
+  const later = ['_gfx90a', '_gfx10', '_gfx12'];
+  if (!operation.startsWith('ATOMIC')) return ['', ...later].map((form) => `IMAGE_${operation}_${sizes}${form}`);
+  return ['_si', '_vi', ...later].flatMap((form) =>
     ['', '_NORTN'].map((kind) => `IMAGE_${operation}${kind}_${sizes}${form}`),
   );
 });
@@ -63,6 +64,10 @@ function field(name: string, opcode, variant: number, gpu): number {
       if (encoding === 'flat') return gpu.hasFlatSegments && !gpu.hasFlatOffsetBug ? either(8, 2047) : 0;
       return encoding === 'global' || encoding === 'scratch' ? either(-8, 2047) : either(8, 4095);
     case 'policy': {
+      if (base === 'BUFFER_WBL2' && gpu.cdna === 2) return 0;
+      if (opcode.hasSideEffects) return gpu.gen >= Gen.GFX12 ? either(8, 24) : either(16, 17);
+      if (gpu.gen >= Gen.GFX12 && !base.includes('ATOMIC')) return [0, 1 | 8, 3 | 24, 2 | 16][variant];
+      if (gpu.cdna >= 3 && encoding !== 'smem' && variant === 3) return 16 | Number(opcode.numDefs > 0);
       const others = encoding === 'smem' ? 0 : either(2, gpu.gen >= Gen.GFX10 ? 4 : 0);
       if (base.includes('ATOMIC')) return Number(opcode.numDefs > 0) | (others & 2);
       return encoding === 'smem' && gpu.gen < Gen.GFX8 ? 0 : others | either(0, 1);
@@ -82,13 +87,17 @@ function field(name: string, opcode, variant: number, gpu): number {
       return gpu.gen < Gen.GFX11 ? either(0, 1) : 0;
     case 'target':
       return either(12, 8);
+    case 'barrier':
+      return -1;
+    case 'indexKey':
+      return either(1, 0);
     case 'dimension':
       return 1;
     case 'literal':
     case 'value':
       return 0x4248;
     case 'gds':
-      return base.includes('SWIZZLE') ? 0 : either(1, 0);
+      return base.includes('SWIZZLE') || !gpu.hasGds ? 0 : either(1, 0);
     case 'a16':
     case 'd16':
     case 'tfe':
@@ -102,6 +111,7 @@ function field(name: string, opcode, variant: number, gpu): number {
 function modifiers(i: number, opcode, variant: number, gpu): number {
   const { base, encoding, row } = formOf(opcode)!;
   const type = operandsOf(opcode)[opcode.operandIndex(`src${i}`)];
+  if (base.includes('WMMA')) return 8 | Number(variant === 1 && i < 2 && base.includes('_IU'));
   const halves =
     variant === 0 || base.startsWith('V_DOT') || type.tiedTo || (base.endsWith('6_opsel') && gpu.gen >= Gen.GFX11)
       ? 0
@@ -124,11 +134,16 @@ function register(operand, i: number, opcode, variant: number, gpu) {
   if (!operand.regClass)
     return variant === 2 || (encoding === 'sdwa' && gpu.gen === Gen.GFX8) ? gpu.vcc : sgpr(8, gpu.waveSize / 32);
   const words = operand.regClass.bits / 32;
-  const vector = vgpr((variant === 1 ? 130 : 1) + 13 * i, words);
+  const isSum = operand.tiedTo || (operand.name === 'src2' && opcode.name.startsWith('V_MFMA'));
+  if (isSum && /^V_S?[MW][FM]MA/.test(opcode.name)) i = 0;
+  const vector = vgpr(((variant === 1 ? 130 : 1) + 13 * i) & (gpu.alignsVectorTuples ? ~1 : -1), words);
   const scalar = sgpr(words > 8 ? 64 : 16 + 8 * i, words);
   const accumulator = registers.tuple(AGPRS.base + (words > 4 ? 0 : 4 * i), words);
   const special = variant === 3 && operand.name === 'src1' && !isVectorAlu(opcode) ? [R.m0, R.exec] : [];
-  const wanted = variant === 1 && operand.name === 'src0' && takesScalar(opcode, gpu) ? [scalar, accumulator] : [];
+  const wanted =
+    variant === 1 && operand.name === 'src0' && takesScalar(opcode, gpu) && !opcode.name.includes('WMMA')
+      ? [scalar, accumulator]
+      : [];
   return [...special, ...wanted, vector, scalar, accumulator].find((reg) => operand.regClass.contains(reg));
 }
 
@@ -155,7 +170,9 @@ function operands(opcode, choice: number, gpu) {
   return operandsOf(opcode).map((operand, i) => {
     if (operand.kind === 'imm') return field(operand.name, opcode, variant, gpu);
     const isFree =
-      operand.constants && (operand.name === place || operand.name === 'soffset') && takesScalar(opcode, gpu);
+      operand.constants &&
+      ((operand.name === place && operand.name !== 'soffset') || (operand.name === 'soffset' && gpu.gen < Gen.GFX12)) &&
+      takesScalar(opcode, gpu);
     if (opcode.name === 'V_WRITELANE_B32' && operand.name === 'src1') return 5;
     if (isFree && variant === 2 && !(gpu.gen < Gen.GFX8 && operand.value?.includes('f'))) return INLINE[operand.value];
     if (isFree && variant === 3 && allowsLiteral(opcode, i, gpu)) return LITERAL[operand.value];
