@@ -135,7 +135,13 @@ export const amdgpu: Target = {
       ...(options.optLevel > 0 ? [protectClauses] : []),
     ],
     afterPhis: [lowerDivergence],
-    beforeEmit: [tidyBranches, fallToEpilog, ...finishingPasses, lengthenBranches],
+    beforeEmit: [
+      tidyBranches,
+      fallToEpilog,
+      ...finishingPasses,
+      ...(hidesLatency(options) ? latency.onFinishedCode : []),
+      lengthenBranches,
+    ],
     onRequest: [foldOperands],
   }),
 };

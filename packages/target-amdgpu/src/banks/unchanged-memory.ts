@@ -1,7 +1,17 @@
 // The scalar unit's cache sees no store, so it may load only what has stayed the same since the kernel started.
-import { type Block, G, type Instr, type MachineFunction, MemFlag, type MemOperand, type Pass } from '@gisel/core';
+import {
+  ANY_OBJECT,
+  G,
+  type Instr,
+  type MachineFunction,
+  MemFlag,
+  type MemOperand,
+  Ordering,
+  type Pass,
+} from '@gisel/core';
 import { AddressSpace } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
+import { aliasing } from '../latency/aliasing.js';
 import { isGlobal } from '../legalize/access.js';
 
 const NO_CLOBBER = 'amdgpu-noclobber';
@@ -19,7 +29,7 @@ export function readsUnchangedMemory(load: Instr): boolean {
   return isConstant(mem) || (mem.isSimple && isGlobal(load.type(1).addressSpace) && isMarkedUnchanged(mem));
 }
 
-/** Marks the loads that no write can come before, for bank selection. */
+/** Marks the loads that no write to their objects can come before, for bank selection. */
 export const markUnclobberedLoads: Pass = {
   name: 'amdgpu-annotate-uniform',
   run(fn) {
@@ -44,24 +54,65 @@ function mark(load: Instr): void {
     load.setMemory(mem.with({ targetFlags: [...(mem.targetFlags ?? []), NO_CLOBBER] }));
 }
 
-const UNRELATED: readonly number[] = [AddressSpace.Local, AddressSpace.Region, AddressSpace.Private];
+/** In place of a set of objects: whatever the other waves of the group may have written. */
+const SHOWS_GROUP_WRITES = -1;
 
-/** It may write global memory, or make the writes of others visible. */
-function mayChangeMemory({ opcode, memory }: Instr): boolean {
-  if (opcode.isCall || memory.some((access) => access.isAtomic)) return true;
-  if (memory.length === 0) return opcode.mayStore || (opcode.hasSideEffects && !opcode.isTerminator);
-  return memory.some((access) => access.has(MemFlag.Store) && !UNRELATED.includes(access.addressSpace));
+const BARRIER = /^llvm\.amdgcn\.(s|wave|sched|sched\.group)\.barrier(\.signal|\.wait)?$/;
+const WITHIN_GROUP = /^(singlethread|wavefront|workgroup)/;
+
+const acquiredAt = (scope: string): number => (WITHIN_GROUP.test(scope) ? SHOWS_GROUP_WRITES : ANY_OBJECT);
+
+const acquires = ({ ordering, failureOrdering }: MemOperand): boolean =>
+  [ordering, failureOrdering].some((each) => each >= Ordering.Acquire && each !== Ordering.Release);
+
+function writtenBy({ memory }: Instr): number {
+  let objects = 0;
+  for (const access of memory) {
+    const space = access.addressSpace;
+    if (access.has(MemFlag.Store) && aliasing.spacesOverlap(space, AddressSpace.Global)) objects |= access.objects;
+  }
+  return objects;
 }
 
-function loadsBeforeAnyWrite(fn: MachineFunction): Set<Instr> {
-  const loads = new Set<Instr>();
-  const written = new Set<Block>();
-  for (let block = fn.firstBlock; block; block = block.next) {
-    let mi = block.first;
-    for (; mi && !mayChangeMemory(mi); mi = mi.next) if (isLoad(mi)) loads.add(mi);
-    if (mi) for (const successor of block.successors) written.add(successor);
+/** What else it may change, or make visible of the writes of others. */
+function revealedBy(mi: Instr): number {
+  const { opcode, memory } = mi;
+  if (opcode.isCall) return ANY_OBJECT;
+  if (opcode === G.FENCE) return acquiredAt(mi.fn.module.syncScopes[mi.imm(1)]);
+  if (memory.length > 0) return memory[0].isAtomic && acquires(memory[0]) ? acquiredAt(memory[0].syncScope) : 0;
+  if (!opcode.mayStore && (!opcode.hasSideEffects || opcode.isTerminator)) return 0;
+  return BARRIER.test(mi.intrinsic ?? '') ? SHOWS_GROUP_WRITES : ANY_OBJECT;
+}
+
+/** The other waves of a group run the same kernel, so a barrier shows nothing that the kernel does not write somewhere. */
+function loadsBeforeAnyWrite(fn: MachineFunction): Instr[] {
+  const blocks = fn.blocks();
+  const effects = blocks.map((block) =>
+    block.instructions().filter(({ opcode }) => opcode.mayLoad || !opcode.isRemovable),
+  );
+  const anywhere = effects.flat().reduce((objects, mi) => objects | writtenBy(mi) | Math.max(0, revealedBy(mi)), 0);
+  const changedBy = (mi: Instr): number =>
+    writtenBy(mi) | (revealedBy(mi) === SHOWS_GROUP_WRITES ? anywhere : revealedBy(mi));
+
+  // By block id. Each set can only grow, and has few bits.
+  const [atStart, within] = [new Int32Array(fn.blockLimit), new Int32Array(fn.blockLimit)];
+  blocks.forEach(({ id }, i) => (within[id] = effects[i].reduce((objects, mi) => objects | changedBy(mi), 0)));
+  const pending = blocks.toReversed();
+  for (let block = pending.pop(); block; block = pending.pop()) {
+    const atEnd = atStart[block.id] | within[block.id];
+    for (const successor of block.successors) {
+      if ((atEnd & ~atStart[successor.id]) !== 0) pending.push(successor);
+      atStart[successor.id] |= atEnd;
+    }
   }
-  for (const block of written) for (const successor of block.successors) written.add(successor);
-  for (const load of loads) if (written.has(load.block)) loads.delete(load);
+
+  const loads: Instr[] = [];
+  blocks.forEach(({ id }, i) => {
+    let changed = atStart[id];
+    for (const mi of effects[i]) {
+      if (isLoad(mi) && (mi.mem.objects & changed) === 0) loads.push(mi);
+      changed |= changedBy(mi);
+    }
+  });
   return loads;
 }

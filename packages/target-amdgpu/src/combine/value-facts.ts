@@ -1,6 +1,7 @@
 // What value tracking can know of the target's own opcodes and intrinsics.
-import type { Instr, MachineFunction } from '@gisel/core';
-import { KnownBits, type ValueFacts, type ValueTracker } from '@gisel/core/target';
+import { G, type Instr, type MachineFunction } from '@gisel/core';
+import { KnownBits, type ValueFacts, type ValueTracker, alignmentAt } from '@gisel/core/target';
+import { infoOf } from '../function-info.js';
 import { Gen, gpuOf } from '../gpu.js';
 import { AG, FROM_BYTE } from '../instructions/generic.js';
 import { operationOf } from './slots.js';
@@ -30,8 +31,17 @@ function bitsOfIntrinsic(mi: Instr, tracker: ValueTracker): KnownBits | undefine
   }
 }
 
+/** Of one in LDS that has its place already. */
+function bitsOfVariable(mi: Instr): KnownBits | undefined {
+  const { symbol, offset, flag } = mi.object(1, 'symbol');
+  const place = symbol.kind === 'variable' && flag === undefined ? infoOf(mi.fn).sharedOffsets.get(symbol) : undefined;
+  return place === undefined ? undefined : KnownBits.aligned(mi.type(0).bits, alignmentAt(16, place + offset));
+}
+
 function knownBits(mi: Instr, tracker: ValueTracker): KnownBits | undefined {
   switch (mi.opcode) {
+    case G.GLOBAL_VALUE:
+      return bitsOfVariable(mi);
     case AG.BUFFER_LOAD_UBYTE:
       return atMost(mi, 0xff);
     case AG.BUFFER_LOAD_USHORT:

@@ -3,6 +3,11 @@
 import { Gen, type Gpu } from '../gpu.js';
 import type { Form } from './row.js';
 
+const TRANSCENDENTAL = /^V_(EXP|LOG|RCP|RSQ|SQRT|SIN|COS)_(?!F64)/;
+
+/** It runs on a unit of its own. */
+export const isTranscendental = (base: Form['base']): boolean => TRANSCENDENTAL.test(base);
+
 /** The first row whose pattern matches the name counts. */
 const LATENCIES: readonly (readonly [names: RegExp, gcn: number, rdna: number])[] = [
   [/^(GLOBAL|FLAT|SCRATCH|T?BUFFER|IMAGE)_/, 80, 320],
@@ -10,7 +15,7 @@ const LATENCIES: readonly (readonly [names: RegExp, gcn: number, rdna: number])[
   [/^S_(BUFFER_)?LOAD_/, 10, 32],
   [/^V_(S?MFMA|S?WMMA)/, 8, 32],
   [/^V_\w+_F64/, 1, 22],
-  [/^V_(EXP|LOG|RCP|RSQ|SQRT|SIN|COS)_/, 1, 10],
+  [TRANSCENDENTAL, 1, 10],
   [/^V_(MUL_(LO|HI)_[IU]32|MAD_[IU]64)/, 1, 8],
   [/^V_/, 1, 5],
   [/^S_/, 1, 2],

@@ -23,9 +23,8 @@ function hasAccess(fn: MachineFunction, access: MemOperand, bytes: number, align
   // Only the scalar unit loads more than four words.
   if (bits > widestAccess(gpu, space, space === AddressSpace.Constant, false)) return false;
   if (align >= bytes) return true;
-  // LDS is quick only where each half of a pair is aligned.
-  const least = space === AddressSpace.Local ? Math.max(4, bits === 96 ? 16 : bytes / 2) : 4;
-  return align >= least && allowsMisaligned(gpu, space, bits, align);
+  // LDS is quick only at aligned addresses. What is left becomes pairs after selection.
+  return space !== AddressSpace.Local && align >= 4 && allowsMisaligned(gpu, space, bits, align);
 }
 
 export const mergeRules: MergeRules = {

@@ -255,6 +255,9 @@ export function sharedAddress(b: Builder, pointer: Reg, suffix: string, unit?: n
   const fits = ({ base, offset }: Sum): boolean =>
     (unit ? offset >= 0 && offset % unit === 0 && offset / unit < 255 : fitsUnsigned(offset, 16)) &&
     (gpuFor(b).hasUsableDsOffset || isNonNegative(fn, base));
+  // Constant addresses then share one register, and can be paired.
+  const constant = Number(fn.machine.options.matchLLVM ? -1 : (constantIn(fn, pointer) ?? -1));
+  if (!unit && fitsUnsigned(constant, 16)) return address(suffix, constant, { vaddr: vectorConstant(b, 0) });
   const { base, offset } = foldOffset(fn, pointer, fits);
   return address(suffix, offset / (unit ?? 1), { vaddr: base });
 }
