@@ -20,7 +20,7 @@ const FLOORS = [
   ['contracts'],
   ['mc'],
   ['analysis', 'mir-printer'],
-  ['alias', 'calls', 'switch', 'transform', 'verify'],
+  ['alias', 'ssa', 'calls', 'switch', 'transform', 'verify'],
   ['optimise', 'combine', 'legalize', 'banks', 'select', 'schedule', 'allocate', 'frame', 'layout', 'emit', 'stencil'],
   ['mid-level', 'latency'],
   ['pipeline', 'scalar-kit'],

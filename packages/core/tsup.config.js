@@ -58,10 +58,10 @@ export default [
   }),
   preset({
     entry: { 'mid-level': 'src/mid-level/index.ts' },
-    esbuildPlugins: [apart('mid-level', 'alias')],
+    esbuildPlugins: [apart('mid-level', 'alias', 'ssa')],
     clean: false,
   }),
-  preset({ entry: ['src/latency.ts'], esbuildPlugins: [apart('latency', 'alias')], clean: false }),
+  preset({ entry: ['src/latency.ts'], esbuildPlugins: [apart('latency', 'alias', 'ssa')], clean: false }),
   ...FORMATS.map((name) => preset({ entry: [`src/${name}.ts`], esbuildPlugins: [apart(`mc/${name}`)], clean: false })),
   preset({
     entry: ['src/check.ts', 'src/divergence.ts', 'src/threads.ts'],

@@ -68,6 +68,7 @@ export { repeatedByte } from './support/math.js';
 // For the scheduler's strategies that hide latency
 export { Constraint } from './analysis/mobility.js';
 export { ANY_OBJECT } from './ir/memory.js';
+export { RegFlag } from './ir/register.js';
 export { buildGraph, isScheduled, reorderBlock } from './schedule/graph.js';
 export { PressureSets } from './schedule/pressure.js';
 

@@ -4,4 +4,5 @@ export { type AliasRules, type Extent, isSimpleAccess, mayAlias } from './alias/
 export { markObjects } from './alias/points-to.js';
 export { type ChainRules, type Link, findChains, leaderOf, sharedFacts } from './latency/chains.js';
 export { type MergeRules, mergeAccesses } from './latency/merge-accesses.js';
+export { promoteArrays } from './latency/promote-arrays.js';
 export { type SchedulingModel, machineScheduler } from './latency/scheduler.js';

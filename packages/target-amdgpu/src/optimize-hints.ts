@@ -2,6 +2,7 @@
 import { G, type Instr, type Opcode, isVirtual } from '@gisel/core';
 import { type OptimizeHints, bankOf } from '@gisel/core/target';
 import { gpuOf } from './gpu.js';
+import { Op } from './instructions/index.js';
 import { isInlineConstant } from './operand-legality.js';
 import { Bank, R } from './registers.js';
 
@@ -37,4 +38,6 @@ export const optimizeHints: OptimizeHints = {
   mostInlinedStores: 0,
   ambientRegisters: [R.exec, R.mode],
   seesOtherLanes,
+  // A barrier's mask says what may pass it, but nothing has to.
+  isSchedulingBarrier: ({ opcode }) => opcode === Op.SCHED_BARRIER || opcode === Op.S_SETPRIO,
 };

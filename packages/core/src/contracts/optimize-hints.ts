@@ -27,6 +27,8 @@ export interface OptimizeHints {
    * stays in its block. Lanes also leave a loop at different times, so no value gains a reader outside its loop.
    */
   readonly seesOtherLanes?: (mi: Instr) => boolean;
+  /** Whether the scheduler must move nothing past an instruction with side effects, not even arithmetic. */
+  readonly isSchedulingBarrier?: (mi: Instr) => boolean;
 }
 
 const NONE: OptimizeHints = {};

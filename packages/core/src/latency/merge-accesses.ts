@@ -12,7 +12,7 @@ import { MemOperand } from '../ir/memory.js';
 import type { Reg } from '../ir/register.js';
 import { alignmentAt } from '../support/math.js';
 import { type ChainRules, type Link, findChains, leaderOf, sharedFacts } from './chains.js';
-import { WORD, extractLoaded, packStored, typeOfBytes } from './words.js';
+import { WORD, extractLoaded, isWords, packStored, typeOfBytes } from './words.js';
 
 export interface MergeRules {
   readonly aliasing: AliasRules;
@@ -61,9 +61,8 @@ class Merger implements ChainRules {
     if (!isLoadOrStore(mi) || !isSimpleAccess(mi)) return false;
     const [type, { bits }] = [mi.type(0), mi.mem];
     if (type.bits !== bits && (type.isVector || mi.opcode === G.LOAD || mi.opcode === G.STORE)) return false;
-    if (type.element.isPointer)
-      return !type.isVector && bits % 32 === 0 && !this.fn.machine.dataLayout.nonIntegral.includes(type.addressSpace);
-    return bits % 32 === 0 ? type.elementBits % 8 === 0 : !type.isVector && (bits === 8 || bits === 16);
+    if (bits === 8 || bits === 16) return type.isScalar;
+    return type.bits === bits && isWords(this.fn, type);
   }
 
   mergeChains(chains: readonly Link[][]): void {

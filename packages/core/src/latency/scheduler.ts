@@ -4,9 +4,12 @@ import { type AliasRules, isSimpleAccess, mayClobber, mayPass } from '../alias/a
 import { Constraint } from '../analysis/mobility.js';
 import type { Pass } from '../contracts/pass.js';
 import type { Block } from '../ir/block.js';
+import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
+import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { RegClass } from '../ir/register-file.js';
+import { RegFlag } from '../ir/register.js';
 import { type Node, type Value, buildGraph, isScheduled, reorderBlock } from '../schedule/graph.js';
 import { PressureSets } from '../schedule/pressure.js';
 import { fillStalls } from './fill-stalls.js';
@@ -76,6 +79,7 @@ function scheduleBlock(block: Block, sets: PressureSets, registers: Registers, r
   for (const { start, end } of fillStalls(new Schedule(nodes, registers), timing))
     for (let n = start; n < end; n++) order.push(code[n]);
   reorderBlock(block, order);
+  for (const mi of order) if (mi.opcode.mayLoad && mi.numDefs === 1) keepUnreadParts(mi, sets);
 }
 
 /** Replaces each simple load's place among all accesses by an edge from the last one that it must follow. */
@@ -93,4 +97,23 @@ function freeLoads(code: readonly Instr[], nodes: readonly Node[], rules: AliasR
     node.constraint = Constraint.None;
     node.clobber = last < 0 ? undefined : clobbers[last].node;
   }
+}
+
+/** A part of a load's result that nothing reads must not be given to another value at once: that would wait for the load. */
+function keepUnreadParts(load: Instr, sets: PressureSets): void {
+  const { fn, block } = load;
+  const result = load.reg(0);
+  const size = sets.sizeOf(result);
+  if (size < 2) return;
+  const unitBits = (fn.regs.regClass(result)?.bits ?? 0) / size;
+  const isRead = new Array<boolean>(size).fill(false);
+  let first = block.firstTerminator;
+  for (const user of fn.regs.users(result)) {
+    for (let i = 0; i < user.numOperands; i++) {
+      const { offset = 0, bits = size * unitBits } = user.subReg(i) ?? {};
+      if (user.reg(i) === result) isRead.fill(true, offset / unitBits, Math.ceil((offset + bits) / unitBits));
+    }
+    if (user.block === block && !user.opcode.isPhi && (!first || block.comesBefore(user, first))) first = user;
+  }
+  if (isRead.includes(false)) new Builder(fn).at(block, first).blank(Pseudo.KILL).addReg(result, RegFlag.Implicit);
 }

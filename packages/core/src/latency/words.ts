@@ -1,5 +1,6 @@
 // Takes the values of merged loads out of the words that they share, and puts those of merged stores in.
 import type { Builder } from '../ir/builder.js';
+import type { MachineFunction } from '../ir/function.js';
 import { G } from '../ir/generic-opcodes.js';
 import { LLT } from '../ir/llt.js';
 import type { Reg } from '../ir/register.js';
@@ -12,15 +13,25 @@ export const WORD = 4;
 export const typeOfBytes = (bytes: number): LLT =>
   bytes <= WORD ? LLT.scalar(8 * bytes) : LLT.scalar(8 * WORD).withLanes(bytes / WORD);
 
+/** Whether a value can be cut into words, and joined from them. */
+export function isWords({ machine }: MachineFunction, type: LLT): boolean {
+  if (type.bits % (8 * WORD) !== 0 || type.elementBits % 8 !== 0) return false;
+  return !type.element.isPointer || (!type.isVector && !machine.dataLayout.nonIntegral.includes(type.addressSpace));
+}
+
 /** The type in which a value is joined from words, or cut into them. */
 const asWords = (type: LLT): LLT => (type.isVector ? typeOfBytes(type.bytes) : LLT.scalar(type.bits));
 
 const recast = (b: Builder, type: LLT, value: Reg): Reg => (b.typeOf(value) === type ? value : b.cast(type, value));
 
-function wordsOf(b: Builder, value: Reg): Reg[] {
+export function wordsOf(b: Builder, value: Reg): Reg[] {
   const whole = recast(b, asWords(b.typeOf(value)), value);
   return b.typeOf(whole).bytes <= WORD ? [whole] : b.unmerge(typeOfBytes(WORD), whole);
 }
+
+/** A value of whole words. */
+export const fromWords = (b: Builder, type: LLT, words: readonly Reg[]): Reg =>
+  recast(b, type, words.length === 1 ? words[0] : b.merge(asWords(type), words));
 
 /** Defines the result of each link anew, from `loaded`, which begins at offset `start`. */
 export function extractLoaded(b: Builder, links: readonly Link[], start: number, loaded: Reg): void {
@@ -32,7 +43,7 @@ export function extractLoaded(b: Builder, links: readonly Link[], start: number,
     let value = words[first];
     if (shift > 0) value = b.lshr(b.typeOf(value), value, b.constant(b.typeOf(value), shift));
     if (size < b.typeOf(value).bytes) value = b.trunc(type, value);
-    if (size > WORD) value = b.merge(asWords(type), words.slice(first, first + size / WORD));
+    if (size > WORD) value = fromWords(b, type, words.slice(first, first + size / WORD));
     if (mi.opcode === G.LOAD) b.cast(mi.reg(0), value);
     else b.resize(mi.opcode === G.SEXTLOAD ? G.SEXT : G.ZEXT, mi.reg(0), value);
   }

@@ -2,6 +2,7 @@
 // which a physical register is live form one node, so that nothing can come between them.
 import { Constraint, constraintOf } from '../analysis/mobility.js';
 import { registerPool } from '../analysis/register-pool.js';
+import { hintsOf } from '../contracts/optimize-hints.js';
 import type { Block } from '../ir/block.js';
 import type { Instr } from '../ir/instr.js';
 import { FIRST_VIRTUAL, type Reg, RegFlag, isPhysical } from '../ir/register.js';
@@ -93,6 +94,7 @@ function groupInstructions(code: readonly Instr[]): Node[] {
   const { fn, block } = code[0];
   const file = fn.machine.target.registers;
   const pool = registerPool(fn);
+  const { isSchedulingBarrier } = hintsOf(fn);
   const nodes: Node[] = [];
   /** By unit: the place of the last instruction that wrote it. */
   const writers = new Map<number, number>();
@@ -112,7 +114,7 @@ function groupInstructions(code: readonly Instr[]): Node[] {
   for (let n = 0; n < code.length; n++) {
     const mi = code[n];
     const node = new Node(n, n + 1);
-    node.constraint = constraintOf(mi);
+    node.constraint = mi.opcode.hasSideEffects && isSchedulingBarrier?.(mi) ? Constraint.Barrier : constraintOf(mi);
     nodes.push(node);
     for (let i = 0; i < mi.numOperands; i++) {
       const reg = mi.reg(i);

@@ -141,7 +141,15 @@ const DELAYS = keywords([
 ]);
 const SKIPS = keywords(['SAME', 'NEXT', 'SKIP_1', 'SKIP_2', 'SKIP_3', 'SKIP_4']);
 
-export const aluDelay: Notation['parse'] = (r) =>
-  readFields(r, { instid0: 0xf, instskip: 0x70, instid1: 0x780 }, 0, (name) =>
-    required(r, name === 'instskip' ? SKIPS : DELAYS, `a value of ${name}`),
-  );
+const DELAY_FIELDS = { instid0: 0xf, instskip: 0x70, instid1: 0x780 };
+const delayField = (name: string): Notation => (name === 'instskip' ? SKIPS : DELAYS);
+
+export const aluDelay: Notation = numeric(
+  (value) => {
+    const fields = Object.entries(DELAY_FIELDS).filter(([, mask]) => value & mask);
+    const words: (string | undefined)[] = fields.map(([name, mask]) => delayField(name).print(gather(value, mask)));
+    if (value === 0 || value > 0x7ff || value < 0 || words.includes(undefined)) return String(value & 0xffff);
+    return fields.map(([name], i) => `${name}(${words[i]})`).join(' | ');
+  },
+  (r) => readFields(r, DELAY_FIELDS, 0, (name) => required(r, delayField(name), `a value of ${name}`)),
+);

@@ -40,7 +40,6 @@ export function scalarWithConstant(s: Syntax): void {
 
 const SYMBOLIC: Readonly<Record<string, Notation['parse'] | undefined>> = {
   S_WAITCNT_DEPCTR: dependencyCounts,
-  S_DELAY_ALU: aluDelay,
   S_SENDMSG: readMessage,
   S_SENDMSGHALT: readMessage,
 };
@@ -53,6 +52,7 @@ export function programControl(s: Syntax): void {
       numeric((value) => (value === 0 ? '' : String(value))),
     );
   else if (base === 'S_BARRIER_WAIT') s.number('imm', decimal);
+  else if (base === 'S_DELAY_ALU') s.number('imm', aluDelay);
   else if (base === 'S_WAITCNT') s.number('imm', waitCounts(s.gpu));
   else
     s.address('target', String, (r) => r.parser.expression() ?? r.fail('expected a label')).number(

@@ -2,7 +2,18 @@
 //
 // What is pending flows forward over the blocks until nothing changes, and each wait comes as late and allows as much
 // as it can. A function that is called waits for everything when it starts, and again before it returns.
-import { type Block, Builder, type Instr, type MachineFunction, NO_REG, type Pass, RegFlag } from '@gisel/core';
+import {
+  type Block,
+  Builder,
+  type Instr,
+  type MachineFunction,
+  MemFlag,
+  type MemOperand,
+  NO_REG,
+  type Pass,
+  RegFlag,
+} from '@gisel/core';
+import { AddressSpace } from '../address-spaces.js';
 import { isVectorWord, wordsOf } from '../frame/words.js';
 import { infoOf } from '../function-info.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
@@ -25,6 +36,12 @@ import { Pending, Queue, type Snapshot } from './pending.js';
 
 const COUNTED = Kind.ScalarMemory | Kind.VectorMemory | Kind.DataShare | Kind.Export;
 const allLoads = (): Limits => COUNTERS.map((counter) => (counter === Counter.Vs ? UNLIMITED : 0));
+
+/** No instruction writes this register, so it can stand for the memory that a scalar load is still reading. */
+const WRITABLE_MEMORY = R.src_execz;
+
+const mayBeOverwritten = (access: MemOperand): boolean =>
+  access.addressSpace === AddressSpace.Global && !access.has(MemFlag.Invariant);
 
 interface Wait {
   readonly before: Instr | undefined;
@@ -144,6 +161,8 @@ class WaitPlanner {
       pending.drain(limits, LOADS);
     // A load that is under way could fill the cache again with what was to be dropped.
     if (invalidatesCache(opcode)) pending.drain(limits, VECTOR_LOADS);
+    // A store could overtake a scalar load of the same bytes.
+    if (opcode.mayStore && kindOf(opcode) & Kind.VectorMemory) pending.demand(limits, WRITABLE_MEMORY, true);
     // On GFX6 and GFX7 a scalar load that returns may corrupt VCCZ.
     if (gpu.gen < Gen.GFX8 && opcode.isBranch && mi.reads(R.vcc)) pending.drain(limits, 1 << Counter.Lgkm);
     for (let i = 0; i < mi.numOperands; i++) {
@@ -162,6 +181,7 @@ class WaitPlanner {
     const kind = kindOf(opcode);
     if (kind === Kind.ScalarMemory || opcode.name.startsWith('S_SENDMSG')) {
       this.enqueue(Queue.Scalar, mi);
+      if (mi.memory.some(mayBeOverwritten)) this.pending.hold(Queue.Scalar, WRITABLE_MEMORY);
     } else if (kind === Kind.DataShare) {
       this.enqueue(reachesGds(mi) ? Queue.Scalar : Queue.Local, mi);
       if (reachesGds(mi)) this.holdSources(mi);

@@ -1,5 +1,6 @@
 // The readers of a copy read its source instead.
 import { type Instr, Pseudo, RegFlag, isVirtual } from '@gisel/core';
+import { Kind, kindOf } from '../finish/kinds.js';
 import { Op } from '../instructions/index.js';
 import { Bank, R } from '../registers.js';
 import type { Folder } from './folder.js';
@@ -20,13 +21,18 @@ export function forwardRegister(f: Folder, copy: Instr, { reg, subReg, flags }: 
   const isScalar = f.bankOf(reg) === Bank.sgpr;
   const broadcasts = isScalar && f.bankOf(result) !== Bank.sgpr;
   const dependsOnLanes = readsPhysical(copy, R.exec);
+  // A scalar pointer is added to an offset half by half. llc leaves it in VGPRs at this point.
+  const foldsParts = broadcasts && !subReg && !copy.fn.machine.options.matchLLVM;
 
   for (const user of f.regs.users(result)) {
     if (user.opcode.isPhi) continue;
     if (dependsOnLanes ? !sameLanes(copy, user) : broadcasts && carriesOutOfLoop(copy, user)) continue;
     for (let i = 0; i < user.numExplicit; i++) {
-      if (user.reg(i) !== result || !user.isUse(i) || user.subReg(i)) continue;
-      if (user.opcode === Pseudo.COPY) {
+      if (user.reg(i) !== result || !user.isUse(i)) continue;
+      if (user.subReg(i)) {
+        if (foldsParts && kindOf(user.opcode) === Kind.VectorAlu && !readsOneLane(user, i))
+          substitute(f, user, i, register(reg, source.flags, user.subReg(i)));
+      } else if (user.opcode === Pseudo.COPY) {
         if (!isVirtual(user.reg(0)) || copy.numOperands > 2) continue;
         f.prolong(reg);
         setValue(user, i, source);

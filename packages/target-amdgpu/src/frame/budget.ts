@@ -87,7 +87,7 @@ function numbersIn({ symbol }: MachineFunction, attribute: string): number[] {
 }
 
 /** How many waves must fit in one SIMD: those of a work-group, and the function may ask for more. */
-function leastWaves(fn: MachineFunction, gpu: Gpu): number {
+export function leastWaves(fn: MachineFunction, gpu: Gpu): number {
   const isGraphics = infoOf(fn).isShader && fn.symbol.callingConvention !== 'amdgpu_cs';
   const groupSize = numbersIn(fn, 'amdgpu-flat-work-group-size').at(1) ?? (isGraphics ? gpu.waveSize : LARGEST_GROUP);
   return Math.max(wavesPerSimd(gpu, groupSize), numbersIn(fn, 'amdgpu-waves-per-eu').at(0) ?? 1);

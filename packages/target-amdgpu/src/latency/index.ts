@@ -1,13 +1,15 @@
 // The passes that hide the latency of memory, or save accesses to it.
 import type { MachineFunction, Pass } from '@gisel/core';
-import { machineScheduler, markObjects, mergeAccesses } from '@gisel/core/latency';
+import { machineScheduler, markObjects, mergeAccesses, promoteArrays } from '@gisel/core/latency';
 import type { RegClass } from '@gisel/core/target';
 import { insertAluDelays } from '../finish/alu-delays.js';
 import { insertClauses } from '../finish/hard-clauses.js';
+import { leastWaves } from '../frame/budget.js';
 import { gpuOf } from '../gpu.js';
 import { mostWaves, sgprLimit, vgprLimit } from '../occupancy.js';
 import { Bank } from '../registers.js';
 import { aliasing } from './aliasing.js';
+import { readWithoutUpdating } from './idempotent-atomics.js';
 import { mergeRules } from './merging.js';
 import { pairLdsAccesses } from './pair-lds.js';
 import { placeLds } from './place-lds.js';
@@ -22,7 +24,16 @@ function registerLimit(fn: MachineFunction, { bank }: RegClass, needed: number):
   return limitFor(gpu, waves);
 }
 
+/** A quarter of the VGPRs that the function may have. */
+function wordsForArrays(fn: MachineFunction): number {
+  const gpu = gpuOf(fn.subtarget);
+  const asked = Number(fn.symbol.attributes.get('amdgpu-num-vgpr')) || Infinity;
+  return fn.subtarget.has('promote-alloca') ? Math.min(asked, vgprLimit(gpu, leastWaves(fn, gpu))) / 4 : 0;
+}
+
 export const onGenericCode: readonly Pass[] = [
+  promoteArrays(wordsForArrays),
+  readWithoutUpdating,
   markObjects(aliasing),
   placeLds,
   mergeAccesses(mergeRules),

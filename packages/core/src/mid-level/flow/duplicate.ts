@@ -9,7 +9,7 @@ import type { Instr } from '../../ir/instr.js';
 import { type Reg, isVirtual } from '../../ir/register.js';
 import { Copier } from '../copy.js';
 import { addIncoming, incoming, phisOf, removeUnreachable, retarget } from './edges.js';
-import { Ssa } from './ssa.js';
+import { Ssa } from '../../ssa/ssa.js';
 
 export class Duplicator {
   /** For each register that has been copied: its definitions by block, the original first. */

@@ -9,7 +9,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Reg } from '../../ir/register.js';
 import { addIncoming, incoming, jumpTargetOf } from '../flow/edges.js';
-import { Ssa } from '../flow/ssa.js';
+import { Ssa } from '../../ssa/ssa.js';
 import { readConstant } from '../values/constant-data.js';
 import { constantIn } from '../values/evaluate.js';
 import { replaceResult } from '../values/leaves.js';

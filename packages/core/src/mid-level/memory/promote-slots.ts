@@ -6,7 +6,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
-import { Ssa } from '../flow/ssa.js';
+import { Ssa } from '../../ssa/ssa.js';
 import { replaceResult } from '../values/leaves.js';
 import { frameAddresses } from '../../alias/addresses.js';
 import { isPlain } from './aliasing.js';

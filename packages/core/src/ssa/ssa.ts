@@ -1,15 +1,13 @@
 // SSA construction for one variable at a time. Phis may stand at the iterated dominance frontier of its definitions
 // (Cytron and others), and one is made only when a read reaches it, so none is dead.
-import type { Dominators } from '../../analysis/dominators.js';
-import type { Block } from '../../ir/block.js';
-import { Builder } from '../../ir/builder.js';
-import type { MachineFunction } from '../../ir/function.js';
-import { G } from '../../ir/generic-opcodes.js';
-import type { Instr } from '../../ir/instr.js';
-import type { LLT } from '../../ir/llt.js';
-import type { Reg } from '../../ir/register.js';
-import { leafBuilder } from '../values/leaves.js';
-import { addIncoming } from './edges.js';
+import type { Dominators } from '../analysis/dominators.js';
+import type { Block } from '../ir/block.js';
+import { Builder } from '../ir/builder.js';
+import type { MachineFunction } from '../ir/function.js';
+import { G } from '../ir/generic-opcodes.js';
+import type { Instr } from '../ir/instr.js';
+import type { LLT } from '../ir/llt.js';
+import type { Reg } from '../ir/register.js';
 
 /** Requires that every block with an edge is reachable, and that no edge changes while it is in use. */
 export class Ssa {
@@ -76,7 +74,7 @@ export class Variable {
     const joins = (this.joins ??= this.place());
     const value = joins.has(block) ? this.phiIn(block) : this.reaching(dominators.immediateDominator(block));
     for (let phi = this.emptyPhis.pop(); phi; phi = this.emptyPhis.pop()) {
-      for (const source of phi.block.predecessors) addIncoming(phi, this.reaching(source), source);
+      for (const source of phi.block.predecessors) phi.addReg(this.reaching(source)).addObject(source);
     }
     return value;
   }
@@ -112,7 +110,8 @@ export class Variable {
   /** The value at the end of a block. */
   private reaching(block: Block | undefined): Reg {
     const owner = block && this.ownerAt(this.ssa.dominators.rank(block));
-    if (!owner) return (this.undefinedValue ??= leafBuilder(this.ssa.fn).undef(this.type));
+    const { fn } = this.ssa;
+    if (!owner) return (this.undefinedValue ??= new Builder(fn).after(fn.entry.first as Instr).undef(this.type));
     return this.values.get(owner) ?? this.phiIn(owner);
   }
 
