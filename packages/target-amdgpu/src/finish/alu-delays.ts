@@ -36,6 +36,14 @@ const timingOf = byOpcode((opcode, gpu) => {
   return unit && { unit: UNITS.indexOf(unit), latency: latencyOf(base, gpu) };
 });
 
+/** The field of S_WAITCNT_DEPCTR that counts vector results. */
+const VECTOR_RESULTS = 0xf000;
+
+const waitsForVectorUnit = (mi: Instr): boolean =>
+  mi.opcode === Op.S_WAITCNT_DEPCTR
+    ? (mi.imm(0) & VECTOR_RESULTS) === 0
+    : mi.opcode.isCall || (kindOf(mi.opcode) & (Kind.VectorMemory | Kind.DataShare | Kind.Export)) !== 0;
+
 interface Write {
   readonly unit: number;
   /** How many instructions its unit had been given before. */
@@ -68,11 +76,10 @@ class DelayWriter {
       if (opcode.isMeta) continue;
       const timing = timingOf(opcode, this.gpu);
       isAfterGetPc &&= (kindOf(opcode) & (Kind.ScalarAlu | Kind.Control)) !== 0;
-      if (timing && !isAfterGetPc) this.announce(mi);
+      if (timing && !isAfterGetPc && !opcode.isTerminator && !opcode.isCall) this.announce(mi);
       if (timing) this.record(mi, timing);
       if (opcode.isCall || opcode === Pseudo.INLINEASM) this.open = undefined;
-      // These wait for the vector unit by themselves.
-      if (opcode.isCall || kindOf(opcode) & (Kind.VectorMemory | Kind.DataShare | Kind.Export)) this.writes.clear();
+      if (waitsForVectorUnit(mi)) this.writes.clear();
       isAfterGetPc ||= opcode === Op.S_GETPC_B64;
       this.clock++;
       this.skipped++;

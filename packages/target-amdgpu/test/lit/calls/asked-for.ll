@@ -13,7 +13,7 @@
 declare void @elsewhere()
 
 ; CHECK-LABEL: reserves:
-; CHECK: v_mov_b32_e32 v{{[0-9]}}, 0x60
+; CHECK: ds_write_b32 {{.*}} offset:96
 ; PRECISE:      ds_write_b32
 ; PRECISE-NEXT: s_waitcnt {{.*}}lgkmcnt(0)
 define amdgpu_kernel void @reserves() "amdgpu-lds-size"="96" {

@@ -10,6 +10,7 @@
 ; HALT-NEXT: s_mov_b32 ttmp2, m0
 ; HALT-NEXT: s_waitcnt lgkmcnt(0)
 ; HALT-NEXT: s_and_b32 [[DOORBELL]], [[DOORBELL]], 0x3ff
+; HALT-NEXT: s_delay_alu
 ; HALT-NEXT: s_or_b32 m0, [[DOORBELL]], 0x400
 ; HALT-NEXT: s_sendmsg 1
 ; HALT-NEXT: s_mov_b32 m0, ttmp2
