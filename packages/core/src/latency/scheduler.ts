@@ -41,8 +41,7 @@ export const machineScheduler = (model: SchedulingModel): Pass => ({
     const sets = new PressureSets(fn);
     const liveness = new Liveness(fn, sets);
     const limits = sets.unitClasses.map(
-      (unit, set) =>
-        Math.min(sets.capacities[set], model.registerLimit(fn, unit, liveness.peaks[set] + HEADROOM)) - HEADROOM,
+      (unit, set) => Math.min(sets.capacities[set], model.registerLimit(fn, unit, liveness.peaks[set])) - HEADROOM,
     );
     for (const block of blocks) {
       if (liveness.reaches(block))
