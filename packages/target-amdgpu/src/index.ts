@@ -121,6 +121,7 @@ export const amdgpu: Target = {
   },
   passes: (options) => ({
     beforeLegalize: [
+      ...(hidesLatency(options) ? latency.beforeCombining : []),
       preLegalizerCombiner,
       ...(hidesLatency(options) ? latency.onGenericCode : []),
       placeEntryInputs,

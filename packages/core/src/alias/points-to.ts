@@ -26,8 +26,9 @@ interface Pointees {
 
 const UNKNOWN: Pointees = { objects: ANY_OBJECT, isReadOnly: false };
 
-/** The pointers among which a phi or a select chooses. */
+/** The pointers among which a phi or a select chooses, or the one that is copied. */
 function choicesOf(mi: Instr | undefined): Reg[] | undefined {
+  if (mi?.opcode === G.COPY) return mi.fn.regs.typeIf(mi.reg(1)) && [mi.reg(1)];
   if (mi?.opcode === G.PHI) return mi.regs(1).filter((_, i) => i % 2 === 0);
   return mi?.opcode === G.SELECT ? mi.regs(2) : undefined;
 }

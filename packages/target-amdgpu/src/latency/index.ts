@@ -31,10 +31,12 @@ function wordsForArrays(fn: MachineFunction): number {
   return fn.subtarget.has('promote-alloca') ? Math.min(asked, vgprLimit(gpu, leastWaves(fn, gpu))) / 4 : 0;
 }
 
+/** The combiner may turn arithmetic on integers into that on a pointer, which would then seem to stay in its object. */
+export const beforeCombining: readonly Pass[] = [markObjects(aliasing)];
+
 export const onGenericCode: readonly Pass[] = [
   promoteArrays(wordsForArrays),
   readWithoutUpdating,
-  markObjects(aliasing),
   placeLds,
   mergeAccesses(mergeRules),
   combineWaveAtomics,

@@ -43,6 +43,25 @@ define amdgpu_kernel void @either_parameter(ptr addrspace(1) noalias %a, ptr add
   ret void
 }
 
+; Arithmetic on integers may lead from one object to another.
+; CHECK-LABEL: through_integers:
+; CHECK: global_store_dword
+; CHECK: global_load_dword
+define amdgpu_kernel void @through_integers(ptr addrspace(1) noalias %a, ptr addrspace(1) %b, i64 %i) {
+  %id = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr i32, ptr addrspace(1) %b, i32 %id
+  %from = ptrtoint ptr addrspace(1) %own to i64
+  %to = ptrtoint ptr addrspace(1) %a to i64
+  %distance = sub i64 %to, %from
+  %masked = and i64 %distance, %i
+  %sum = add i64 %from, %masked
+  %p = inttoptr i64 %sum to ptr addrspace(1)
+  store i32 1, ptr addrspace(1) %a
+  %x = load i32, ptr addrspace(1) %p
+  store i32 %x, ptr addrspace(3) @left
+  ret void
+}
+
 ; CHECK-LABEL: other_space:
 ; CHECK: global_load_dword
 ; CHECK: ds_write_b32
