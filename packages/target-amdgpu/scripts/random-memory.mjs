@@ -41,16 +41,16 @@ export class RandomMemory {
     this.regions = [own(1, '%area'), ...(isUnshared ? [] : [own(1, '%again')]), ...this.temporaries];
   }
 
-  /** The start of a region, perhaps in disguise. */
-  base() {
+  /** The start of a region, mostly the `likely` one, and perhaps in disguise. */
+  base(likely) {
     const { body, w } = this;
-    const [one, other] = [body.pick(this.regions), body.pick(this.regions)];
+    const [one, other] = [body.chance(0.7) ? likely : body.pick(this.regions), body.pick(this.regions)];
     const flat = ({ space, name }) => w.compute(`addrspacecast ${pointerIn(space)} ${name} to ptr`);
     const choose = (space, a, b) => ({
       space,
       name: w.compute(`select i1 ${body.condition()}, ${pointerIn(space)} ${a}, ${pointerIn(space)} ${b}`),
     });
-    const kind = body.below(8);
+    const kind = body.below(6);
     if (kind === 0) return { space: 0, name: flat(one) };
     if (kind === 1)
       return one.space === other.space ? choose(one.space, one.name, other.name) : choose(0, flat(one), flat(other));
@@ -60,10 +60,10 @@ export class RandomMemory {
   }
 
   /** A base, and where in the bytes that lie beyond it the next access goes. */
-  cursor() {
+  cursor(likely) {
     const { body, w } = this;
-    const { space, name } = this.base();
-    if (body.chance(0.7)) return { space, name, size: BYTES_PER_LANE, align: 16, at: 4 * body.below(8) };
+    const { space, name } = this.base(likely);
+    if (body.chance(0.7)) return { space, name, size: BYTES_PER_LANE, align: 16, at: 4 * body.below(3) };
     const shift = body.lowBits(body.word(body.family()), 12);
     const shifted = w.compute(`getelementptr inbounds i8, ${pointerIn(space)} ${name}, i32 ${shift}`);
     return { space, name: shifted, size: BYTES_PER_LANE - 12, align: 4, at: 0 };
@@ -84,10 +84,11 @@ export class RandomMemory {
   /** Returns an i32 that depends on every bit that it has loaded. */
   run() {
     const { body, w } = this;
-    const cursors = Array.from({ length: 1 + body.below(3) }, () => this.cursor());
+    const likely = body.pick(this.regions);
+    const cursors = Array.from({ length: 2 + body.below(2) }, () => this.cursor(likely));
     let hash = body.word(body.divergent);
     const values = [hash, body.word(body.uniform)];
-    for (let streaks = 2 + body.below(4); streaks > 0; streaks--) {
+    for (let streaks = 3 + body.below(4); streaks > 0; streaks--) {
       const cursor = body.pick(cursors);
       const storeShare = body.pick([0, 0, 0.5, 1]);
       const usual = body.pick(TYPES);
