@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { afterAll, describe, test } from 'vitest';
 
 export const root = join(import.meta.dirname, '..', '..');
@@ -11,7 +11,7 @@ export const giselCommand = [process.execPath, join(root, 'packages/cli/bin/gise
 export const findTool = (tool: string) =>
   (process.env.PATH ?? '')
     .split(delimiter)
-    .map((folder) => join(folder, tool))
+    .map((folder) => resolve(folder, tool))
     .find(existsSync);
 
 /** A suite that needs `tools`. Without them it is skipped, or fails when `CI` is set. */

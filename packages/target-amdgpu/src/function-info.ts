@@ -70,6 +70,8 @@ export class FunctionInfo {
   readonly inputs = new Map<Input, InputPlace>();
   readonly callees = new Set<GlobalFunction>();
   callsIndirectly = false;
+  /** The VGPRs that are set aside for values that are computed in every lane. */
+  wholeWaveRegisters: readonly Reg[] = [];
   /** How many SGPRs the runtime fills before the hardware's own. */
   userSgprCount = 0;
   readonly kernelArguments: KernelArgument[] = [];

@@ -44,6 +44,9 @@ export enum ShortAddress {
   Gradients = 2,
 }
 
+/** The bits of the control of failures: the instruction's `tfe` and `lwe`. */
+export const Report = { Failure: 1, LevelOfDetail: 2 };
+
 const NAME = /^llvm\.amdgcn\.image\.([a-z0-9.]+)\.(\w+)$/;
 const OPERATION =
   /^((load|store)(\.mip)?|getresinfo|getlod|(sample|gather4)(\.c)?(\.(b|l|lz|d|cd))?(\.cl)?(\.o)?|atomic\.(swap|cmpswap|add|sub|[suf]min|[suf]max|and|or|xor|inc|dec))$/;

@@ -6,38 +6,36 @@ import { atomicRisks } from './atomic-risks.js';
 import { boundIndices } from './banks/bound-indices.js';
 import { banks } from './banks/index.js';
 import { markUnclobberedLoads } from './banks/unchanged-memory.js';
-import { calls } from './calls/index.js';
 import { placeEntryInputs } from './calls/entry-inputs.js';
 import { fallToEpilog } from './calls/epilog.js';
+import { calls } from './calls/index.js';
 import { checking } from './checking.js';
 import { combineHints } from './combine/hints.js';
 import { postLegalizerCombiner, preLegalizerCombiner, regBankCombiner } from './combine/index.js';
 import { valueFacts } from './combine/value-facts.js';
+import { lowerDivergence } from './divergence/lower.js';
+import { markDivergence } from './divergence/mark.js';
+import { tidyBranches } from './divergence/tidy.js';
 import { assembly } from './emit/assembly.js';
 import { codeEnd } from './emit/code-end.js';
 import { elf } from './emit/elf.js';
 import { machineCode } from './emit/encoder.js';
 import { lengthenBranches } from './emit/long-branches.js';
+import { features } from './features.js';
 import { protectClauses } from './finish/clauses.js';
 import { finishingPasses } from './finish/index.js';
-import { lowerDivergence } from './divergence/lower.js';
-import { markDivergence } from './divergence/mark.js';
-import { tidyBranches } from './divergence/tidy.js';
 import { placeLiterals } from './finish/literals.js';
-import { features } from './features.js';
 import { foldConditions } from './fold/conditions.js';
 import { foldOperands } from './fold/index.js';
-import { prefersFma } from './fusion.js';
 import { adjustAllocations } from './frame/dynamic.js';
 import { expansions } from './frame/expansions.js';
 import { ownFrame, registerUsage } from './frame/index.js';
 import { describeFunction } from './function-info.js';
+import { prefersFma } from './fusion.js';
 import { checkSubtarget } from './gpu.js';
 import { inlineAssembly } from './inline-assembly.js';
-import './instructions/index.js';
 import { instructions } from './instructions/set.js';
 import { intrinsic } from './intrinsics.js';
-import * as latency from './latency/index.js';
 import { legality } from './legalize/index.js';
 import { splitMisalignedFlat } from './legalize/misaligned-flat.js';
 import { mir } from './mir.js';
@@ -50,6 +48,9 @@ import { selection } from './select/index.js';
 import { semantics } from './semantics/index.js';
 import { support } from './support.js';
 import { verifyInstr } from './verify.js';
+import { lowerWholeWave } from './whole-wave/index.js';
+import './instructions/index.js';
+import * as latency from './latency/index.js';
 
 /** @internal For the prover's report. */
 export { amdgpuCombines } from './combine/index.js';
@@ -134,6 +135,7 @@ export const amdgpu: Target = {
     schedule: [
       ...(hidesLatency(options) ? latency.onSelectedCode : []),
       ...(options.optLevel > 0 ? [protectClauses] : []),
+      lowerWholeWave,
     ],
     afterPhis: [lowerDivergence],
     beforeEmit: [

@@ -34,7 +34,8 @@ const ROWS: readonly (readonly [IntrinsicInfo, string])[] = [
      w=ww cvt.pkrtz cvt.pknorm.i16 cvt.pknorm.u16 cvt.pk.i16 cvt.pk.u16 mulhi.i24 mulhi.u24
      w=www cubeid cubema cubesc cubetc cvt.pk.u8.f32 alignbyte perm lerp sad.u8 sad.hi.u8 sad.u16 msad.u8
      i=ww mul.i24 mul.u24   I=Iww ubfe sbfe   d=dwd qsad.pk.u16.u8 mqsad.pk.u16.u8   q=dwq mqsad.u32.u8
-     w=wwwb fdot2:3 sdot2:3 udot2:3 sdot4:3 udot4:3 sdot8:3 udot8:3   x=qww s.buffer.load:2
+     w=wwwb fdot2:3 sdot2:3 udot2:3 sdot4:3 udot4:3 sdot8:3 udot8:3 fdot2.f32.bf16:3   w=bwbwwb sudot4:0,2,5 sudot8:0,2,5
+     x=qww s.buffer.load:2
      w=wwww interp.mov:0,1,2 interp.p1:1,2   w=wwwww interp.p2:2,3
      w=wwwbw interp.p1.f16:1,2,3   h=wwwwbw interp.p2.f16:2,3,4`,
   ],
@@ -43,7 +44,9 @@ const ROWS: readonly (readonly [IntrinsicInfo, string])[] = [
     `X=X readfirstlane wwm strict.wwm strict.wqm permlane64   X=Xw readlane mov.dpp8:1   X=XwX writelane
      i=b ballot   b=i inverse.ballot   i=XXw icmp:2 fcmp:2   b=b wqm.vote   X=XX set.inactive
      w=ww ds.swizzle:1 ds.permute ds.bpermute   X=Xwwwb mov.dpp:1,2,3,4   X=XXwwwb update.dpp:2,3,4,5
-     X=XXwwbb permlane16:4,5 permlanex16:4,5   I=Iw wave.reduce.umin:1 wave.reduce.umax:1`,
+     X=XXwwbb permlane16:4,5 permlanex16:4,5   F=Fw wave.reduce.fadd:1 wave.reduce.fsub:1 wave.reduce.fmin:1 wave.reduce.fmax:1
+     I=Iw wave.reduce.umin:1 wave.reduce.umax:1 wave.reduce.min:1 wave.reduce.max:1 wave.reduce.add:1 wave.reduce.sub:1
+     wave.reduce.and:1 wave.reduce.or:1 wave.reduce.xor:1`,
   ],
   [
     effect,
@@ -58,7 +61,7 @@ const ROWS: readonly (readonly [IntrinsicInfo, string])[] = [
   [
     waveEffect,
     `= unreachable s.barrier wave.barrier   =h s.barrier.wait:0   =w s.barrier.signal:0   =d init.exec:0
-     =w sched.barrier:0 ds.gws.sema.v ds.gws.sema.p ds.gws.sema.release.all
+     =www sched.group.barrier:0,1,2   =w iglp.opt:0 sched.barrier:0 ds.gws.sema.v ds.gws.sema.p ds.gws.sema.release.all
      =ww init.exec.from.input:1 ds.gws.init ds.gws.barrier ds.gws.sema.br`,
   ],
   [{ ...update, convergent: true }, 'w=pb ds.append:1 ds.consume:1'],

@@ -44,6 +44,14 @@ function readFunctionInfo(fn: MachineFunction, given: MirFields | undefined, err
     info[property] = reg;
   }
   readCallFields(fn, fields);
+  const { wwmReservedRegs = [] } = fields;
+  if (!Array.isArray(wwmReservedRegs)) throw error('wwmReservedRegs', "'wwmReservedRegs' must be a list");
+  info.wholeWaveRegisters = wwmReservedRegs.map((name) => {
+    const reg = typeof name === 'string' ? registers.named(name.slice(1)) : undefined;
+    if (reg === undefined || !RC.vgpr_32.contains(reg))
+      throw error('wwmReservedRegs', "'wwmReservedRegs' must list VGPRs");
+    return reg;
+  });
   const mode = fields.mode ?? {};
   if (!isMapping(mode)) throw error('mode', "'mode' must be a mapping");
   info.mode.ieee = read<boolean>(mode, 'ieee', true);
@@ -70,6 +78,7 @@ function writeFunctionInfo(fn: MachineFunction, read: MirFields | undefined): Mi
     ...Object.fromEntries(REGISTER_FIELDS.map(([key, property]) => [key, nameOf(info[property])])),
     mode,
     highBitsOf32BitAddress: info.highAddressBits,
+    ...(info.wholeWaveRegisters.length > 0 && { wwmReservedRegs: info.wholeWaveRegisters.map(nameOf) }),
     ...writeCallFields(fn, read),
   };
 }

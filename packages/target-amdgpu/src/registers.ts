@@ -98,6 +98,8 @@ export const R = {
   scc: registers.add('scc', { bits: 1 }),
   /** Rounding and denormal controls. */
   mode: word('mode'),
+  /** An instruction that reads it is to run in every lane. */
+  whole_wave: word('whole_wave'),
   // These stand for registers that the calling convention has yet to choose.
   sp_reg: word('sp_reg'),
   fp_reg: word('fp_reg'),

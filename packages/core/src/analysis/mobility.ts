@@ -24,7 +24,8 @@ export enum Constraint {
 
 export function constraintOf(mi: Instr): Constraint {
   const { opcode } = mi;
-  if (opcode.isCall || opcode.isTerminator) return Constraint.Barrier;
+  // A convergent marker is there only to keep code on its own side.
+  if (opcode.isCall || opcode.isTerminator || (opcode.isMeta && opcode.isConvergent)) return Constraint.Barrier;
   const isMarker = opcode.isMeta && opcode !== Pseudo.IMPLICIT_DEF;
   // It may fill a register for a call that does not list it.
   const fillsPhysical = opcode === Pseudo.COPY && isPhysical(mi.reg(0));

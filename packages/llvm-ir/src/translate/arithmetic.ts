@@ -1,7 +1,8 @@
 /** Arithmetic, comparisons and conversions: each is one generic instruction. */
 import { FloatPredicate, G, IntPredicate, type Opcode, type Predicate } from '@gisel/core';
 import type { Instruction } from '../model/values.js';
-import type { Rule, Translator } from './translator.js';
+import { involvesBfloat, translateOnBfloat } from './bfloat.js';
+import type { Rule } from './translator.js';
 
 const PREDICATES = {
   icmp: new Map<string, Predicate>(Object.entries(IntPredicate)),
@@ -10,13 +11,6 @@ const PREDICATES = {
 
 export function predicateOf({ opcode, operator }: Instruction): Predicate {
   return PREDICATES[opcode === 'icmp' ? 'icmp' : 'fcmp'].get(operator) as Predicate;
-}
-
-/** A register type cannot tell bfloat from half, so computing with one would give the answer for the other. */
-export function rejectBfloat(t: Translator, { type, operands }: Instruction): void {
-  if (type.scalar.name === 'bfloat' || operands.some((operand) => operand.type.scalar.name === 'bfloat')) {
-    throw t.error('arithmetic on bfloat is not supported');
-  }
 }
 
 const unary =
@@ -36,10 +30,8 @@ const binary =
 
 const floating =
   (rule: Rule): Rule =>
-  (t, instruction, b) => {
-    rejectBfloat(t, instruction);
-    return rule(t, instruction, b);
-  };
+  (t, instruction, b) =>
+    involvesBfloat(instruction) ? translateOnBfloat(t, instruction, instruction.opcode, rule) : rule(t, instruction, b);
 
 const compare: Rule = (t, instruction, b) => {
   const left = t.reg(instruction.operands[0]);
@@ -83,7 +75,7 @@ export const ARITHMETIC_RULES: Record<string, Rule> = {
   inttoptr: unary(G.INTTOPTR),
   addrspacecast: unary(G.ADDRSPACE_CAST),
   bitcast,
-  fneg: unary(G.FNEG),
+  fneg: floating(unary(G.FNEG)),
   fadd: floating(binary(G.FADD)),
   fsub: floating(binary(G.FSUB)),
   fmul: floating(binary(G.FMUL)),

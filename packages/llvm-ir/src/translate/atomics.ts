@@ -5,7 +5,7 @@ import { findMetadata } from '../model/module.js';
 import type { AtomicOrdering, Atomicity, Instruction } from '../model/values.js';
 import { syncScopesIn } from '../sync-scopes.js';
 import { describeAccess } from './access.js';
-import { rejectBfloat } from './arithmetic.js';
+import { rejectBfloat } from './bfloat.js';
 import { NOTHING, type Rule, type Translator } from './translator.js';
 
 const ORDERINGS: Record<AtomicOrdering, Ordering> = {

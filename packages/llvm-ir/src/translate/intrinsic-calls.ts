@@ -3,7 +3,7 @@ import { type Builder, G, MemOperand, type Operand } from '@gisel/core';
 import type { IntrinsicInfo } from '@gisel/core/target';
 import type { IRType } from '../model/types.js';
 import type { Instruction, Value } from '../model/values.js';
-import { rejectBfloat } from './arithmetic.js';
+import { involvesBfloat, rejectBfloat, translateOnBfloat } from './bfloat.js';
 import { type Intrinsic, findIntrinsic } from './intrinsics.js';
 import { floatOf, metadataOperand } from './operands.js';
 import { pointeeOf } from './pointees.js';
@@ -12,7 +12,10 @@ import { NOTHING, type Result, type Translator } from './translator.js';
 /** The last of the types that an overloaded name ends in: `.v4i32`, `.p0`, `.sl_f32i32s`. */
 const TYPE_SUFFIX = /\.(?:(?:[va]\d+)*(?:[ifp]\d+\w*|bf16|ppcf128|half|float|double)|sl?_\w*)$/;
 
-const resolved = (): Map<string, Intrinsic> => new Map();
+/** One of our own has its name in our table. */
+type Resolved = Intrinsic & { readonly stem?: string };
+
+const resolved = (): Map<string, Resolved> => new Map();
 
 export function translateIntrinsic(t: Translator, call: Instruction, name: string, b: Builder): Result {
   const known = t.context.get(resolved);
@@ -25,15 +28,21 @@ export function translateIntrinsic(t: Translator, call: Instruction, name: strin
       const given = `${call.type.name} (${args.map((arg) => arg.type.name).join(', ')})`;
       throw t.error(`@${name} cannot be called as ${given}${signature.includes('#') ? ', or needs a constant' : ''}`);
     }
-    if (/f/i.test(signature)) rejectBfloat(t, call);
+    if (/f/i.test(signature) && involvesBfloat(call)) {
+      const { stem, build } = intrinsic;
+      // A constrained one would have to round as the mode says.
+      if (stem === undefined || signature.includes('m')) rejectBfloat(t, call);
+      else return translateOnBfloat(t, call, stem, (_, wide) => build(t, wide, wide.operands.slice(0, -1), b));
+    }
   }
   return intrinsic.build(t, call, args, b);
 }
 
-function resolve(t: Translator, written: string): Intrinsic {
+function resolve(t: Translator, written: string): Resolved {
   for (let name = written; ; name = name.replace(TYPE_SUFFIX, '')) {
-    const own = findIntrinsic(name.slice('llvm.'.length));
-    if (own !== undefined) return own;
+    const stem = name.slice('llvm.'.length);
+    const own = findIntrinsic(stem);
+    if (own !== undefined) return { ...own, stem };
     const info = t.fn.machine.target.intrinsic?.(name);
     if (info !== undefined) return targetIntrinsic(name, info);
     if (!TYPE_SUFFIX.test(name)) throw t.error(`the intrinsic @${written} is not supported`);

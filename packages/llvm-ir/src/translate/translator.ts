@@ -86,6 +86,13 @@ export class Translator {
     return reg;
   }
 
+  /** A value for a register that no instruction of the IR defines. */
+  temporary(type: IRType, reg: Reg): Value {
+    const value: Constant = { kind: 'undef', type, id: -1, value: undefined };
+    this.constants.set(value, reg);
+    return value;
+  }
+
   /** The registers of any value, one for each leaf. */
   regs(value: Value): readonly Reg[] {
     return value.type.isAggregate ? this.aggregate(value).slice() : [this.reg(value)];

@@ -11,6 +11,7 @@ import {
   halfFromBits,
   roundToEven,
   roundToHalf,
+  singleFromBits,
 } from '../machine/floats.js';
 import { clamp } from '../numbers.js';
 import { ACCUMULATES, type Compute, KEEPS_HALF, type Operation, type Traits, same, typed } from './operation.js';
@@ -58,6 +59,8 @@ const maximum: Compute = (a, b) => Math.max(a, b);
 const halfFixup: Compute = (a, b, c) => math.divisionFixup(HALF, a, b, c);
 const halfDot: Compute = (a, b, c) =>
   math.narrowFma(halfFromBits(a), halfFromBits(b), halfFromBits(a >>> 16) * halfFromBits(b >>> 16) + c);
+const bfloatDot: Compute = (a, b, c) =>
+  singleFromBits(a << 16) * singleFromBits(b << 16) + (singleFromBits(a & ~0xffff) * singleFromBits(b & ~0xffff) + c);
 const fraction = (most: number) => (a: number) => Math.min(a - Math.floor(a), most);
 
 const toInteger =
@@ -165,6 +168,8 @@ export const floatOperations = (): Operation[] => [
   ternary.f32('v_fmac_legacy_f32', vop2({ gfx10: 6, gfx12: null }), fmaLegacy, ACCUMULATES),
   typed('f32', 'u32', 'u32', 'f32')('v_dot2_f32_f16', vop3p({ gfx90a: 35, gfx10: 19 }), halfDot, FLUSHES),
   typed('f32', 'u32', 'u32', 'f32')('v_dot2c_f32_f16', [...vop2({ gfx90a: 55, gfx10: 2, gfx12: null }), ...dual(12)], halfDot, { ...FLUSHES, ...ACCUMULATES }),
+  typed('f32', 'u32', 'u32', 'f32')('v_dot2_f32_bf16', vop3p({ gfx950: 26, gfx11: 26 }), bfloatDot, FLUSHES),
+  typed('f32', 'u32', 'u32', 'f32')('v_dot2c_f32_bf16', vop2({ gfx950: 22 }), bfloatDot, { ...FLUSHES, ...ACCUMULATES }),
   ternary.f16('v_pk_fma_f16', vop3p({ gfx9: 14 }), math.narrowFma),
   binary.f16('v_pk_add_f16', vop3p({ gfx9: 15 }), add),
   binary.f16('v_pk_mul_f16', vop3p({ gfx9: 16 }), multiply),
@@ -235,5 +240,7 @@ export const floatOperations = (): Operation[] => [
   typed('u32', 'f32', 'f32')('v_cvt_pk_f16_f32', vop3({ gfx950: 615 }), (a, b) => bitsOfHalf(roundToHalf(a)) | (bitsOfHalf(roundToHalf(b)) << 16)),
   typed('u32', 'f32', 'f32')('v_cvt_pk_bf16_f32', vop3({ gfx950: 616 }), (a, b) => bitsOfBfloat(a) | (bitsOfBfloat(b) << 16)),
   typed('u32', 'u16')('v_cvt_f32_bf16', vop1({ gfx950: 91 }), (a) => a << 16),
+  ...[toInteger(-0x8000, 0x7fff), toInteger(0, 0xffff)].map((convert, i) =>
+    typed('u32', 'f32', 'f32')(`v_cvt_pk_${'iu'[i]}16_f32`, vop3({ gfx11: 774 + i }), (a, b) => (convert(a) & 0xffff) | (convert(b) << 16))),
   typed('u32', 'h16', 'h16')('v_pack_b32_f16', vop3({ gfx9: 672, gfx10: 785 }), (a, b) => a | (b << 16)),
 ];

@@ -6,6 +6,7 @@ import { gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
+import { usesWholeWave } from '../whole-wave/uses.js';
 
 export class LaneMasks {
   private readonly b: Builder;
@@ -49,7 +50,7 @@ export class LaneMasks {
       b.replace(copy, constant === 0 ? andNot : or, [to, to, exec]);
       if (regs.useCount(def.reg(0)) === 0) def.erase();
     } else {
-      const isClean = def?.block === copy.block && isComparison(def);
+      const isClean = def?.block === copy.block && isComparison(def) && !usesWholeWave(b.fn);
       const bits = isClean ? from : b.insert(and, [laneMaskClass, from, exec]).setSubReg(1, copy.subReg(1)).reg(0);
       b.insert(andNot, [to, to, exec]);
       b.replace(copy, or, [to, to, bits]);

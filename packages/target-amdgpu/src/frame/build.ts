@@ -14,6 +14,7 @@ import { SpareRegisters } from './spare-registers.js';
 import { Spills } from './spills.js';
 import { Stack, word } from './stack.js';
 import { runInWholeQuads } from './whole-quads.js';
+import { runInWholeWaves } from './whole-waves.js';
 import { isVectorWord, wordsOf } from './words.js';
 
 enum Use {
@@ -31,6 +32,7 @@ class Survey {
   readonly objectUsers: Instr[] = [];
   readonly placeholderUsers: Instr[] = [];
   readonly exits: Instr[] = [];
+  hasWholeWaveCode = false;
 
   constructor(fn: MachineFunction) {
     for (let block = fn.firstBlock; block; block = block.next) {
@@ -53,6 +55,7 @@ class Survey {
     for (let i = 0; i < mi.numOperands; i++) {
       const reg = mi.reg(i);
       if (reg === R.private_rsrc_reg || reg === R.sp_reg) this.placeholderUsers.push(mi);
+      else if (reg === R.whole_wave) this.hasWholeWaveCode = true;
       else if (isPhysical(reg)) this.mark(reg, mi.isDef(i) ? Use.Written : reading);
       else if (mi.objectIf(i, 'frame-object') && this.objectUsers.at(-1) !== mi) this.objectUsers.push(mi);
       else if (isCall && !isReturn) this.noteClobbers(mi, i);
@@ -75,6 +78,7 @@ export function buildFrame(fn: MachineFunction): void {
   for (const reg of keptRegisters(fn)) survey.mark(reg, Use.Named);
   const stack = new Stack(new Builder(fn), new SpareRegisters(fn, uses));
   const spills = new Spills(stack);
+  spills.wholeWave.push(...info.wholeWaveRegisters);
   const clobbered = calleeSaved.filter((reg) => uses[reg] & Use.Written && !(uses[reg] & Use.Returned));
   for (const mi of objectUsers) {
     if (isSpill(mi) && !isVectorWord(wordsOf(mi.reg(0))[0])) spills.place(mi.object(1, 'frame-object'));
@@ -89,6 +93,7 @@ export function buildFrame(fn: MachineFunction): void {
   if (fn.symbol.callingConvention === 'amdgpu_ps') runInWholeQuads(stack);
   // Backwards, so that what is built for one instruction ends the search for a reader of SCC from the one before.
   for (const mi of objectUsers.reverse()) resolve(stack, spills, mi);
+  if (survey.hasWholeWaveCode) runInWholeWaves(stack);
   for (let block = fn.firstBlock; block; block = block.next) for (const reg of lasting) block.addLiveIn(reg);
   if (callable) {
     callable.writePrologue();

@@ -112,10 +112,11 @@ const returnToCaller: PseudoExpansion = (b, mi) => {
 };
 
 const refuse: PseudoExpansion = (b, mi) => {
-  throw b.fn.error(
-    mi,
-    'operations on lanes that are not active (whole-wave and strict whole-quad mode) are not supported',
-  );
+  throw b.fn.error(mi, 'strict whole-quad mode is not supported');
+};
+
+const onlyInPixelShaders: PseudoExpansion = (b, mi) => {
+  throw b.fn.error(mi, 'only a pixel shader can demote its lanes');
 };
 
 export const expansions = lazy((): PseudoExpansions => {
@@ -127,9 +128,9 @@ export const expansions = lazy((): PseudoExpansions => {
     [Op.SI_PC_ADD_REL_OFFSET, addressFromPc],
     [Op.WQM, copySource],
     [Op.SOFT_WQM, copySource],
-    [Op.STRICT_WWM, refuse],
+
     [Op.STRICT_WQM, refuse],
-    [Op.V_SET_INACTIVE_B32, refuse],
+    [Op.SI_DEMOTE_I1, onlyInPixelShaders],
     [Op.SI_CALL, call],
     [Op.SI_TCRETURN, tailCall],
     [Op.SI_CS_CHAIN_TC_W32, chainCall],

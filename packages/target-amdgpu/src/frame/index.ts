@@ -2,6 +2,7 @@
 import type { Reg } from '@gisel/core';
 import type { OwnFrame, RegClass, RegisterUsage } from '@gisel/core/target';
 import { preferredRegister } from '../finish/shrink.js';
+import { infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
 import { RC, classInBank, sgprClass } from '../register-classes.js';
@@ -19,8 +20,16 @@ function partClass({ bank }: RegClass, count: number): RegClass | undefined {
 const isOddTuple = (words: readonly Reg[]): boolean =>
   words.length > 1 && isVectorWord(words[0]) && (words[0] - VGPRS.base) % 2 === 1;
 
+const withWholeWave = (): (Reg[] | undefined)[] => [];
+
 export const registerUsage: RegisterUsage = {
-  reserved: (fn) => budgetOf(fn).reserved,
+  reserved(fn) {
+    const { reserved } = budgetOf(fn);
+    const { wholeWaveRegisters } = infoOf(fn);
+    return wholeWaveRegisters.length === 0
+      ? reserved
+      : (fn.get(withWholeWave)[Number(fn.frame.hasCalls)] ??= [...reserved, ...wholeWaveRegisters]);
+  },
   reservesOverlaps: true,
   allows: (reg, subtarget) => !gpuOf(subtarget).alignsVectorTuples || !isOddTuple(wordsOf(reg)),
   partClass,

@@ -1,5 +1,6 @@
 // A pixel shader takes derivatives from the other lanes of a 2x2 quad, which must run even where they have no pixel.
 // One that needs them turns those helper lanes on at its start, and off around whatever can be seen from outside.
+// A lane that is demoted becomes such a helper.
 import type { Instr } from '@gisel/core';
 import { AddressSpace } from '../address-spaces.js';
 import { Op, opcodeNamed } from '../instructions/index.js';
@@ -21,8 +22,9 @@ export function runInWholeQuads(stack: Stack): void {
   const { b, spare } = stack;
   const { exec, waveSize } = stack.gpu;
   const all = b.fn.blocks().flatMap((block) => block.instructions());
-  if (!all.some(needsHelpers)) return;
-  if (b.fn.frame.hasCalls) throw b.fn.error(undefined, `'${b.fn.name}' takes derivatives, and so cannot make calls`);
+  const hasHelpers = all.some(needsHelpers);
+  if (!hasHelpers && !b.fn.mayContain(Op.SI_DEMOTE_I1)) return;
+  if (b.fn.frame.hasCalls) throw b.fn.error(undefined, `'${b.fn.name}' has helper lanes, and so cannot make calls`);
   const words = wordsOf(spare.takeLasting());
   const [pixels, saved] = [words[0], words[2]].map((first) => registers.tuple(first, waveSize / 32));
   const scalar = (name: string, ...operands: number[]): Instr =>
@@ -30,14 +32,19 @@ export function runInWholeQuads(stack: Stack): void {
   for (const block of b.fn.blocks()) if (block !== b.fn.entry) block.addLiveIn(pixels);
   b.at(b.fn.entry, b.fn.entry.first);
   scalar('S_MOV', pixels, exec);
-  scalar('S_WQM', exec, exec);
+  if (hasHelpers) scalar('S_WQM', exec, exec);
   for (const mi of all) {
     b.before(mi);
     if (mi.opcode === Op.SI_RETURN_TO_EPILOG) scalar('S_AND', exec, exec, pixels);
+    if (mi.opcode === Op.SI_DEMOTE_I1) {
+      scalar('S_ANDN2', saved, exec, mi.reg(0));
+      scalar('S_ANDN2', pixels, pixels, saved);
+    }
     if (!isVisible(mi)) continue;
     if (!isVisible(mi.prev)) stack.keepingScc(() => scalar('S_AND_SAVEEXEC', saved, pixels));
     if (isVisible(mi.next) || mi.next?.opcode === Op.S_ENDPGM) continue;
     b.after(mi);
     scalar('S_MOV', exec, saved);
   }
+  for (const mi of all) if (mi.opcode === Op.SI_DEMOTE_I1) mi.erase();
 }

@@ -116,6 +116,12 @@ export const PSEUDOS = {
   // Lanes that are not active
   WQM: wholeWaveCopy(),
   SOFT_WQM: wholeWaveCopy(),
+  /** The active lanes that are not in the mask go on only as helpers. */
+  SI_DEMOTE_I1: pseudo([maskUse('condition'), ...fields('unused')], {
+    ...perLane,
+    writes: [R.scc],
+    traits: ['side-effects'],
+  }),
   STRICT_WWM: wholeWaveCopy('convergent'),
   STRICT_WQM: wholeWaveCopy('convergent'),
   V_SET_INACTIVE_B32: pseudo(

@@ -15,6 +15,7 @@ import {
   only8,
   only8And9,
   since10,
+  since11,
   since7,
   since8,
   since9,
@@ -104,6 +105,15 @@ const permuteLanes: Columns = {
     ...fields('opSel'),
   ],
 };
+
+/** The inline constants of bfloats are not those of any type that we know, so these factors are always registers. */
+const bfloatProduct = [
+  def('vdst', RC.vgpr_32, { value: 'f32' }),
+  ...[0, 1].flatMap((i) => [...fields(`mods${i}`), use(`src${i}`, RC.vs_32, { value: 'v2i16' })]),
+  ...fields('mods2'),
+  use('src2', RC.vs_32, { value: 'f32', constants: 'literal' }),
+  ...fields('clamp opSel opSelHigh negLow negHigh'),
+];
 
 const classTest = (value: 'f16' | 'f32' | 'f64'): Columns => ({
   on: value === 'f16' ? since8 : undefined,
@@ -443,6 +453,9 @@ export const PACKED = {
   V_DOT2C_F32_F16: shortOnly('f32 v2f16 v2f16', { gfx8: 0x37, gfx10: 0x02, ...dot(5), accumulates: true }),
   V_DOT4C_I32_I8: shortOnly('i32', { gfx8: 0x39, gfx10: 0x0d, ...dot(6), accumulates: true }),
   V_DOT2_F32_F16: vop3p('f32 v2f16 v2f16 f32', { gfx8: 0x23, gfx10: 0x13, ...dot(10) }),
+  V_DOT2_F32_BF16: vop3p('f32 v2i16 v2i16 f32', { gfx8: 0x1a, ...dot(12), operands: bfloatProduct }),
+  V_DOT4_I32_IU8: vop3p('i32 i32 i32 i32', { gfx11: 0x16, on: withFeature('dot8-insts') }),
+  V_DOT8_I32_IU4: vop3p('i32 i32 i32 i32', { gfx11: 0x18, on: withFeature('dot8-insts') }),
   V_DOT2_I32_I16: vop3p('i32 v2i16 v2i16 i32', { gfx8: 0x26, gfx10: 0x14, ...dot(2) }),
   V_DOT2_U32_U16: vop3p('i32 v2i16 v2i16 i32', { gfx8: 0x27, gfx10: 0x15, ...dot(2) }),
   V_DOT4_I32_I8: mixed('i32 i32 i32 i32', { gfx8: 0x28, gfx10: 0x16, ...dot(1) }),
@@ -457,6 +470,7 @@ export const LANES = {
   V_WRITELANE_B32: irregular('vop3')('i32', { gfx8: 0x28a, gfx10: 0x361, operands: [def('vdst', RC.vgpr_32), { ...lane, name: 'src0' }, lane, use('old', RC.vgpr_32, { tiedTo: 'vdst' })], traits: ['convergent'] }),
   V_PERMLANE16_B32: vop3('i32', { gfx10: 0x377, gfx11: 0x25b, ...permuteLanes }),
   V_PERMLANEX16_B32: vop3('i32', { gfx10: 0x378, gfx11: 0x25c, ...permuteLanes }),
+  V_PERMLANE64_B32: irregular('vop1')('i32', { gfx11: 0x67, on: since11, operands: [def('vdst', RC.vgpr_32), use('src0', RC.vgpr_32, { value: 'i32' })], traits: ['convergent'], reads: [R.exec] }),
   V_INTERP_MOV_F32: irregular('vintrp')('f32', { gfx8: 0x02, ...interpolation(...fields('parameter')) }),
   V_INTERP_P1_F32: irregular('vintrp')('f32', { gfx8: 0x00, ...interpolation(use('src0', RC.vgpr_32)) }),
   V_INTERP_P2_F32: irregular('vintrp')('f32', { gfx8: 0x01, ...interpolation(use('old', RC.vgpr_32, { tiedTo: 'vdst' }), use('src0', RC.vgpr_32)) }),

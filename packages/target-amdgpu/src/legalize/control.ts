@@ -25,6 +25,8 @@ export function controlRules({ on, intrinsic }: RuleBook, gpu: Gpu): void {
   });
   on(G.READCYCLECOUNTER).legal({ value: s64 });
   on(G.PREFETCH).custom((_, mi) => mi.erase());
+  // Advice on how to interleave instructions, which the scheduler does not take.
+  for (const name of ['sched.group.barrier', 'iglp.opt']) intrinsic(`llvm.amdgcn.${name}`, (_, mi) => mi.erase());
 
   on(G.DYN_STACKALLOC).legal({ value: Pointer.private, size: s32 }).clamp('size', s32);
   on(G.STACKSAVE).custom((b, mi) => b.insert(AG.WAVE_ADDRESS, [mi.reg(0), STACK_POINTER]), { value: Pointer.private });

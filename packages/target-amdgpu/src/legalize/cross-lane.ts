@@ -6,6 +6,7 @@ import {
   type Instr,
   IntPredicate,
   LLT,
+  type Opcode,
   type Operand,
   type Predicate,
   type Reg,
@@ -13,7 +14,7 @@ import {
   s32,
   s64,
 } from '@gisel/core';
-import { type Expansion, type Rewriter, type RuleBook, alignUp } from '@gisel/core/target';
+import { type Expansion, type Rewriter, type RuleBook, alignUp, needs } from '@gisel/core/target';
 import { type Gpu, gpuOf } from '../gpu.js';
 
 /** Each with the arguments that are moved. The others say where to. */
@@ -23,6 +24,8 @@ const MOVES: Readonly<Record<string, readonly number[]>> = {
   writelane: [0, 2],
   permlane16: [0, 1],
   permlanex16: [0, 1],
+  permlane64: [0],
+  'set.inactive': [0, 1],
   'mov.dpp': [0],
   'update.dpp': [0, 1],
 };
@@ -70,6 +73,63 @@ function compareLanes(predicates: readonly Predicate[], first: number): Expansio
   };
 }
 
+/** An operation, and the value that it starts from for a size. */
+type Reduction = readonly [Opcode, start: (b: Rewriter, type: LLT) => Reg];
+
+const integer =
+  (value: (bits: bigint) => bigint): Reduction[1] =>
+  (b, type) =>
+    b.constant(type, value(BigInt(type.bits)));
+const float =
+  (value: number): Reduction[1] =>
+  (b, type) =>
+    b.fconstant(type, value);
+const [zero, ones] = [integer(() => 0n), integer(() => -1n)];
+
+const REDUCTIONS: Readonly<Record<string, Reduction>> = {
+  add: [G.ADD, zero],
+  sub: [G.SUB, zero],
+  and: [G.AND, ones],
+  or: [G.OR, zero],
+  xor: [G.XOR, zero],
+  umin: [G.UMIN, ones],
+  umax: [G.UMAX, zero],
+  min: [G.SMIN, integer((bits) => (1n << (bits - 1n)) - 1n)],
+  max: [G.SMAX, integer((bits) => -1n << (bits - 1n))],
+  fadd: [G.FADD, float(-0)],
+  fsub: [G.FSUB, float(0)],
+  fmin: [G.FMINNUM, float(NaN)],
+  fmax: [G.FMAXNUM, float(NaN)],
+};
+
+/** A uniform loop reads the active lanes from the lowest up. SI_WAVE_REDUCE is the same, for what later passes ask for. */
+const reduceWave =
+  ([opcode, start]: Reduction): Expansion =>
+  (b, mi) => {
+    const { fn, block: head } = mi;
+    const type = mi.type(0);
+    needs(!type.isVector, 'a scalar');
+    if (type === s32 && (opcode === G.UMIN || opcode === G.UMAX)) return b.keep();
+    const mask = LLT.scalar(gpuOf(fn.subtarget).waveSize);
+    const [active, first] = [ballot(b, mask, b.constant(s1, -1)), start(b, type)];
+    const exit = head.splitAt(mi);
+    const loop = fn.createBlock(head);
+    head.addSuccessor(loop);
+    for (const block of [loop, exit]) loop.addSuccessor(block);
+    b.at(head).branch(loop);
+
+    const [rest, next] = [b.regOf(mask), b.regOf(type)];
+    const lanes = b.at(loop).insert(G.PHI, [mask, active, head, rest, loop]).reg(0);
+    const sofar = b.insert(G.PHI, [type, first, head, next, loop]).reg(0);
+    const lane = b.unary(G.CTTZ_ZERO_UNDEF, s32, lanes);
+    const each = b.intrinsic('llvm.amdgcn.readlane', [type], [mi.reg(FIRST_ARGUMENT), lane], 0, G.INTRINSIC_CONVERGENT);
+    b.insert(opcode, [next, sofar, each.reg(0)]);
+    b.insert(G.AND, [rest, lanes, b.withConstant(G.ADD, lanes, -1)]);
+    b.branchIf(b.test(ne, rest, b.constant(mask, 0)), loop);
+    b.branch(exit);
+    return b.before(mi).copy(mi.reg(0), next);
+  };
+
 /** The first bit and the length of each part of EXEC. */
 const EXEC_PARTS = new Map([
   ['exec', [0, 64]],
@@ -93,6 +153,8 @@ export function crossLaneRules({ on, intrinsic }: RuleBook, { waveSize }: Gpu): 
     if (mi.type(0).bits >= waveSize) b.keep();
     else ballot(b, mi.reg(0), mi.reg(FIRST_ARGUMENT));
   });
+  for (const [name, reduction] of Object.entries(REDUCTIONS))
+    intrinsic(`llvm.amdgcn.wave.reduce.${name}`, reduceWave(reduction));
   intrinsic('llvm.amdgcn.icmp', compareLanes([eq, ne, ugt, uge, ult, ule, sgt, sge, slt, sle], 32));
   intrinsic('llvm.amdgcn.fcmp', compareLanes(Object.values(FloatPredicate), 0));
   for (const [short, moved] of Object.entries(MOVES)) {

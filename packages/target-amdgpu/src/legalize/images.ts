@@ -2,7 +2,7 @@
 import { G, type Instr, NO_REG, type Reg, s16, s32 } from '@gisel/core';
 import { type Rewriter, type RuleBook, needs, padLanes } from '@gisel/core/target';
 import { Gen, gpuOf } from '../gpu.js';
-import { type ImageOperation, ShortAddress, imageOperation } from '../image-intrinsics.js';
+import { type ImageOperation, Report, ShortAddress, imageOperation } from '../image-intrinsics.js';
 import { AG } from '../instructions/generic.js';
 import { channelRegisters, packChannels, packHalves, tupleOf, unpackChannels } from './channels.js';
 import { hasTuple } from './types.js';
@@ -19,18 +19,33 @@ export function imageRules({ intrinsics }: RuleBook): void {
 function accessImage(b: Rewriter, mi: Instr, image: ImageOperation): void {
   const { numDefs } = mi;
   const at = (argument: number): number => numDefs + 1 + argument;
-  needs(numDefs <= 1 && mi.imm(at(image.controls)) === 0, 'no report of failures');
-  const data = mi.type(numDefs === 1 ? 0 : 1);
+  const controls = mi.imm(at(image.controls));
+  needs(controls >= 0 && controls <= (Report.Failure | Report.LevelOfDetail), 'a control of failures from 0 to 3');
+  needs(
+    numDefs === 2 ? image.access === 'load' && mi.type(1) === s32 : numDefs < 2 && controls === 0,
+    'a load with a word for its report of failures, or no such report',
+  );
+  const data = mi.type(numDefs > 0 ? 0 : 1);
   const isHalves = data.elementBits === 16 && (image.access === 'load' || image.access === 'store');
   needs(isHalves || data.elementBits >= 32, 'data of 32 bits');
   const isGather = image.operation.startsWith('gather4');
-  const isRead = numDefs === 1 && image.access !== 'atomic';
+  const isRead = numDefs > 0 && image.access !== 'atomic';
   const gpu = gpuOf(b.fn.subtarget);
   // gfx810 packs channels, but miscounts the registers of a store.
   const isMiscounted = gpu.gen === Gen.GFX8 && !gpu.hasUnpackedD16 && !isRead;
   needs(!isHalves || !isMiscounted, 'data of 32 bits on this processor');
+  needs(controls === 0 || gpu.cdna < 2, 'no report of failures on this processor');
+  // Without a sampler there is no level of detail to warn of, and GFX12 has no bit for it.
+  const reports = gpu.gen >= Gen.GFX12 && image.sampler < 0 ? controls & Report.Failure : controls;
+  if (numDefs === 2) {
+    mi.setImm(at(image.controls), reports);
+    // The hardware takes a mask of no channel for one of the first.
+    if (reports !== 0 && mi.imm(at(image.dmask)) === 0) mi.setImm(at(image.dmask), 1);
+  }
   const channels = !isRead ? data.lanes : isGather ? 4 : channelsIn(mi.imm(at(image.dmask)));
   needs(channels <= data.lanes, 'a lane for each channel');
+  const report = numDefs === 2 ? mi.reg(1) : undefined;
+  if (report !== undefined && reports === 0) b.constant(report, 0);
   if (channels === 0) {
     b.undef(mi.reg(0));
     return;
@@ -44,10 +59,22 @@ function accessImage(b: Rewriter, mi: Instr, image: ImageOperation): void {
   while (!hasTuple(32 * words.length) || (gpu.alignsVectorTuples && words.length === 1)) words.push(b.undef(s32));
   for (let i = image.address; i < image.resource; i++) mi.setReg(at(i), NO_REG);
   mi.setReg(at(image.address), tupleOf(b, words));
-  mi.setOpcode(AG[`INTRIN_IMAGE_${numDefs === 1 ? 'LOAD' : 'STORE'}${isHalves ? '_D16' : ''}`]);
+  if (report !== undefined) mi.removeOperand(1);
+  mi.setOpcode(AG[`INTRIN_IMAGE_${numDefs > 0 ? 'LOAD' : 'STORE'}${isHalves ? '_D16' : ''}`]);
   mi.addImm(short);
 
-  if (isHalves && isRead) unpackChannels(b, b.detachResult(mi, 0, channelRegisters(b, channels)), mi.reg(0), channels);
+  if (report !== undefined && reports !== 0) {
+    // The report is the word after the data.
+    const [result, count] = [mi.reg(0), isHalves ? channelRegisters(b, channels).lanes : channels];
+    needs(isHalves || data.elementBits === 32, 'data of 16 or 32 bits');
+    const all = b.unmerge(s32, b.detachResult(mi, 0, s32.withLanes(count + 1)));
+    const loaded = tupleOf(b, all.slice(0, count));
+    b.copy(report, all[count]);
+    if (isHalves) unpackChannels(b, result, loaded, channels);
+    else if (channels < data.lanes) padLanes(b, loaded, result);
+    else b.copy(result, loaded);
+  } else if (isHalves && isRead)
+    unpackChannels(b, b.detachResult(mi, 0, channelRegisters(b, channels)), mi.reg(0), channels);
   else if (channels < data.lanes) padLanes(b, b.detachResult(mi, 0, data.withLanes(channels)), mi.reg(0));
 }
 

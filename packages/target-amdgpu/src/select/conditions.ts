@@ -23,6 +23,7 @@ import { Op, isAvailable, opcodeNamed } from '../instructions/index.js';
 import { SCALAR_CONDITIONS } from '../instructions/scalar.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
+import { usesWholeWave } from '../whole-wave/uses.js';
 import {
   type On,
   constantIn,
@@ -178,7 +179,7 @@ function isZeroInIdleLanes({ regs }: MachineFunction, mask: Reg, block?: Block):
 /** `mask` with the bits of idle lanes cleared. Where it matters which lanes those are, give the `block`. */
 export function inActiveLanes(b: Builder, mask: Reg, block?: Block): Reg {
   const gpu = gpuFor(b);
-  if (isZeroInIdleLanes(b.fn, mask, block)) return mask;
+  if (isZeroInIdleLanes(b.fn, mask, block) && !usesWholeWave(b.fn)) return mask;
   return emitIgnoringScc(b, forWave(gpu, Op.S_AND_B32, Op.S_AND_B64), gpu.anyMaskClass, mask, gpu.exec);
 }
 

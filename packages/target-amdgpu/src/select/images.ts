@@ -1,13 +1,14 @@
 // Image accesses whose address the legalizer has packed into one tuple.
-import { type Instr, NO_REG, type Opcode, type Operand, Pseudo, RegFlag } from '@gisel/core';
+import { type Instr, NO_REG, type Opcode, type Operand, Pseudo, type Reg, RegFlag } from '@gisel/core';
 import { type Emitter, type Match, P, rule } from '@gisel/core/target';
 import { Gen, gpuOf } from '../gpu.js';
-import { type ImageOperation, ShortAddress, imageOperation } from '../image-intrinsics.js';
+import { type ImageOperation, Report, ShortAddress, imageOperation } from '../image-intrinsics.js';
 import { AG } from '../instructions/generic.js';
 import { isAvailable, opcodeNamed } from '../instructions/index.js';
+import { RC } from '../register-classes.js';
 import { sub } from '../registers.js';
 import { RETURNS } from './access.js';
-import { type On, copyPart, gpuFor } from './common.js';
+import { type On, copyPart, gpuFor, join, vectorConstant } from './common.js';
 
 /** An image instruction, with the places of its arguments counted from its first operand. */
 function describe(mi: Instr): { image: ImageOperation; at: (argument: number) => number } | undefined {
@@ -19,13 +20,13 @@ const hasShort = (mi: Instr, part: ShortAddress): boolean => (mi.imm(mi.numOpera
 
 const HALVES: readonly Opcode[] = [AG.INTRIN_IMAGE_LOAD_D16, AG.INTRIN_IMAGE_STORE_D16];
 
-/** Neither a report of failures, nor an address in scattered registers, nor 16-bit gradients from GFX10 on. */
+/** Neither an address in scattered registers, nor 16-bit gradients from GFX10 on. */
 function isPlain({ fn, root }: Match): boolean {
   const { image, at } = describe(root) ?? {};
   if (!image || !at) return false;
   const isPacked = root.regs(at(image.address) + 1, at(image.resource)).every((reg) => reg === NO_REG);
   const needsOwnOpcode = hasShort(root, ShortAddress.Gradients) && gpuOf(fn.subtarget).gen >= Gen.GFX10;
-  return isPacked && root.imm(at(image.controls)) === 0 && !needsOwnOpcode;
+  return isPacked && !needsOwnOpcode;
 }
 
 const access: Emitter = (b, { fn, root }) => {
@@ -49,6 +50,7 @@ const access: Emitter = (b, { fn, root }) => {
               ? '_vi'
               : '_si';
   const opcode = opcodeNamed(`IMAGE_${row}_V${dataWords}_V${root.type(at(image.address)).bits / 32}${form}`);
+  const controls = root.imm(at(image.controls));
   const named: Record<string, Operand | undefined> = {
     vdst: isAtomic ? opcode.operands[0].regClass : root.reg(0),
     data: root.reg(at(0)),
@@ -61,6 +63,8 @@ const access: Emitter = (b, { fn, root }) => {
     policy: root.imm(at(image.controls + 1)) | (isAtomic && returns ? RETURNS : 0),
     [gen >= Gen.GFX10 ? 'a16' : 'r128']: hasShort(root, ShortAddress.Coordinates) ? -1 : 0,
     d16: HALVES.includes(root.opcode) ? -1 : 0,
+    tfe: controls & Report.Failure,
+    lwe: Number((controls & Report.LevelOfDetail) !== 0),
     array: image.dimension.isArray ? -1 : 0,
   };
   if (!isAvailable(opcode, gpuFor(b))) throw fn.error(root, `${fn.subtarget.cpu} has no image_${row.toLowerCase()}`);
@@ -72,11 +76,17 @@ const access: Emitter = (b, { fn, root }) => {
         ? address
         : copyPart(b, regClass, address, sub(Number(name[5]), regClass.bits / 32));
   }
+  // A load that fails writes only its report, and one that succeeds only its data.
+  const zeros =
+    controls === 0
+      ? undefined
+      : join(b, opcode.operands[0].regClass ?? RC.vreg_64, new Array<Reg>(dataWords).fill(vectorConstant(b, 0))).reg(0);
   const mi = b.insert(
     opcode,
     opcode.operands.map(({ name }) => named[name] ?? 0),
   );
   mi.memory = root.memory;
+  if (zeros !== undefined) mi.addReg(zeros, RegFlag.Implicit).tie(0, mi.numOperands - 1);
   if (!isAtomic || !returns) return;
   const resultWords = root.type(0).bits / 32;
   if (resultWords < dataWords)

@@ -1,8 +1,19 @@
 // Intrinsics that are more than one instruction, or whose arguments are not the instruction's sources in order.
 import { type Builder, G, type Opcode, Pseudo, type Reg, s32, s64 } from '@gisel/core';
-import { type Emitter, type Match, type Node, P, type SelectionRule, out, rule } from '@gisel/core/target';
+import {
+  type Emitter,
+  type Match,
+  type Node,
+  type Output,
+  type OutputOperand,
+  P,
+  type SelectionRule,
+  out,
+  rule,
+} from '@gisel/core/target';
 import { Gen, type Gpu } from '../gpu.js';
 import { Op, hasRow, isAvailable } from '../instructions/index.js';
+import { Modifier } from '../instructions/vector-formats.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
 import {
@@ -64,6 +75,7 @@ const DOT_PRODUCTS = {
   udot4: 'V_DOT4_U32_U8',
   sdot8: 'V_DOT8_I32_I4',
   udot8: 'V_DOT8_U32_U4',
+  'fdot2.f32.bf16': 'V_DOT2_F32_BF16',
 } as const;
 
 function dotProducts(gpu: Gpu): SelectionRule[] {
@@ -72,6 +84,26 @@ function dotProducts(gpu: Gpu): SelectionRule[] {
     .map(([name, opcode]) =>
       ruleFor(Op[opcode], (a, b, c) => intrinsicTerm(name, [a, b, c, field]), gpu, { clamp: field }),
     );
+}
+
+/** GFX11 says of each factor whether it is signed, by the bit that would negate it. */
+function mixedSignDotProducts(gpu: Gpu): SelectionRule[] {
+  if (!isAvailable(Op.V_DOT4_I32_IU8, gpu)) return [];
+  const [first, second] = [P.int('first'), P.int('second')];
+  const signed = Modifier.OpSelHigh | Modifier.Neg;
+  const signedIf =
+    (flag: typeof first) =>
+    (m: Match): number =>
+      m.int(flag) ? signed : Modifier.OpSelHigh;
+  const clamp = (m: Match): number => m.int(field) & 1;
+  return Object.entries({ dot4: Op.V_DOT4_I32_IU8, dot8: Op.V_DOT8_I32_IU4 }).flatMap(([name, opcode]) => {
+    const product = (left: OutputOperand, right: OutputOperand): Output =>
+      out(opcode, left, x, right, y, Modifier.OpSelHigh, z, clamp, 0, 0, 0, 0);
+    return [
+      rule(intrinsicTerm(`su${name}`, [first, x, second, y, z, field]), product(signedIf(first), signedIf(second))),
+      rule(intrinsicTerm(`s${name}`, [x, y, z, field]), product(signed, signed)),
+    ];
+  });
 }
 
 /** Which lanes are idle is filled in when whole-wave code gets its masks. */
@@ -125,6 +157,9 @@ function exports(): SelectionRule[] {
   });
 }
 
+/** From GFX11 on, this message reads the clock. */
+const GET_REAL_TIME = 131;
+
 /** The 20 bits of hardware register 29. */
 const SHADER_CYCLES = 29 | (19 << 11);
 const shaderCycles: Emitter = (b, { root }) =>
@@ -165,6 +200,7 @@ export function intrinsicRules(on: On): void {
     ...divisionScales(),
     ...scaledMultiplyAdds(gpu),
     ...dotProducts(gpu),
+    ...mixedSignDotProducts(gpu),
     rule(intrinsicTerm('if.break', [x, y]), (b, m) => emit(b, Op.SI_IF_BREAK, m.root.reg(0), m.reg(x), m.reg(y))),
   ]);
   on(INTRINSICS, () =>
@@ -198,6 +234,7 @@ export function intrinsicRules(on: On): void {
 
   on(G.INTRINSIC_W_SIDE_EFFECTS, () => [
     ...exports(),
+    rule(effect('wqm.demote', [x]), (b, m) => emit(b, Op.SI_DEMOTE_I1, m.reg(x), 0)),
     rule(effect('end.cf', [x]), (b, m) => emit(b, Op.SI_END_CF, m.reg(x))),
     rule(effect('s.sendmsg', [field, x]), withM0(Op.S_SENDMSG)),
     rule(effect('s.sendmsghalt', [field, x]), withM0(Op.S_SENDMSGHALT)),
@@ -207,6 +244,11 @@ export function intrinsicRules(on: On): void {
 
   on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, (gpu) =>
     isAvailable(Op.S_BARRIER, gpu) ? [] : [rule(effect('s.barrier', []), splitBarrier)],
+  );
+  on(G.INTRINSIC_W_SIDE_EFFECTS, (gpu) =>
+    isAvailable(Op.S_SENDMSG_RTN_B64, gpu)
+      ? [rule(intrinsicTerm('s.memrealtime', []), out(Op.S_SENDMSG_RTN_B64, GET_REAL_TIME))]
+      : [],
   );
   on(G.READCYCLECOUNTER, (gpu, root) => [
     rule(

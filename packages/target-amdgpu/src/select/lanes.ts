@@ -1,5 +1,5 @@
 // Intrinsics that move values between lanes, and those that find their place in LDS through M0.
-import { G, type Opcode, type Operand } from '@gisel/core';
+import { G, type Opcode, type Operand, Pseudo } from '@gisel/core';
 import { type Emitter, type Match, P, type SelectionRule, out, rule } from '@gisel/core/target';
 import { AddressSpace } from '../address-spaces.js';
 import { Gen, type Gpu } from '../gpu.js';
@@ -41,6 +41,14 @@ function permutations(gpu: Gpu): SelectionRule[] {
   );
 }
 
+/** A wave of 32 lanes has no other half. */
+function exchangeOfHalves(gpu: Gpu): SelectionRule[] {
+  if (!isAvailable(Op.V_PERMLANE64_B32, gpu)) return [];
+  return [
+    rule(intrinsicTerm('permlane64', [x], WORD), out(gpu.waveSize === 64 ? Op.V_PERMLANE64_B32 : Pseudo.COPY, x)),
+  ];
+}
+
 /** Where LDS has 16 banks, the first step must not overwrite its source, which the row cannot say. */
 function interpolations(gpu: Gpu): SelectionRule[] {
   if (!isAvailable(Op.V_INTERP_P1_F32, gpu) || gpu.subtarget.has('ldsbankcount16')) return [];
@@ -68,7 +76,7 @@ const count =
 
 export function laneRules(on: On): void {
   on(G.INTRINSIC, interpolations);
-  on(G.INTRINSIC_CONVERGENT, (gpu) => [...dataParallelMoves(gpu), ...permutations(gpu)]);
+  on(G.INTRINSIC_CONVERGENT, (gpu) => [...dataParallelMoves(gpu), ...permutations(gpu), ...exchangeOfHalves(gpu)]);
   on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, () => [
     rule(intrinsicTerm('ds.append', [x, P.int('volatile')]), count(Op.DS_APPEND)),
     rule(intrinsicTerm('ds.consume', [x, P.int('volatile')]), count(Op.DS_CONSUME)),
