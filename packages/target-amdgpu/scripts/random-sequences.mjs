@@ -95,6 +95,7 @@ const INSTRUCTIONS = [
   [12, 12, `GLOBAL_INV 16, ${E}`],
   [12, 12, `GLOBAL_WB 24, ${E}`],
   [12, 12, 'S_BARRIER_SIGNAL_IMM -1'],
+  [11, 12, `V = V_PERMLANE64_B32 V, ${E}`],
 ];
 
 const MATRIX = [
@@ -114,6 +115,16 @@ const LATER_MATRIX = [
   `W = V_FMA_F64_e64 0, W, 0, W, 0, W, 0, 0, ${F}`,
   `V = V_DOT2_F32_F16 8, V, 8, V, 8, V, 0, 0, 0, 0, 0, ${F}`,
 ].map((instruction) => [9, 9, instruction]);
+/** Each reads what the other writes. */
+const wmmaOf = (generation) =>
+  [
+    [0, 8],
+    [8, 0],
+  ].map(([to, from]) => {
+    const [sum, factor] = [tuple('vgpr', to, 8), tuple('vgpr', from, generation === 11 ? 8 : 4)];
+    const opcode = `V_WMMA_F32_16X16X16_F16_${generation === 11 ? 'twoaddr_w32' : 'w32_twoaddr'}`;
+    return [11, 12, `early-clobber ${sum} = ${opcode} 8, ${factor}, 8, ${factor}, 8, ${sum}, 0, 0, ${E}`];
+  });
 const NOT_IN_CDNA2 = /^EXP|IMAGE|INTERP|WBINVL1|DS_ADD_RTN/;
 const BRANCHES = ['S_CBRANCH_SCC1 TO, implicit $scc', 'S_CBRANCH_VCCZ TO, implicit $vcc', `S_CBRANCH_EXECZ TO, ${E}`];
 
@@ -141,6 +152,7 @@ export function randomSequences(seed, count, { generation, waveSize, cdna }) {
     ([first, last, text]) => generation >= first && generation <= last && !(cdna >= 2 && NOT_IN_CDNA2.test(text)),
   );
   if (cdna >= 2) available.push(...LATER_MATRIX, ...LATER_MATRIX, ...LATER_MATRIX);
+  if (generation >= 11 && waveSize === 32) available.push(...wmmaOf(generation));
   if (cdna === 1) available.push(...MATRIX, ...MATRIX, ...MATRIX);
   const write = (_, index) => {
     // A few kinds at a time, so that pairs and triples of them come up.

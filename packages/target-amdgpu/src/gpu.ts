@@ -62,6 +62,7 @@ export class Gpu {
   /** The clamp bit saturates integer additions. */
   readonly hasIntClamp: boolean;
   readonly hasScalarMulHi: boolean;
+  readonly hasScalarFloats: boolean;
   readonly hasScalarCompareEq64: boolean;
   readonly hasMad64: boolean;
   readonly hasMadF32: boolean;
@@ -152,6 +153,7 @@ export class Gpu {
     this.hasIntClamp = this.hasScalarCompareEq64 = this.hasInv2Pi = this.hasLdsFloatAdd = gen >= Gen.GFX8;
     this.hasPackedInsts = this.hasAddNoCarry = this.hasScalarMulHi = this.hasMed3F16 = gen >= Gen.GFX9;
     this.hasMad64 = this.hasF64Rounding = this.hasUsableDivScaleCondition = gen >= Gen.GFX7;
+    this.hasScalarFloats = has('salu-float');
     this.hasMadF32 = has('mad-mac-f32-insts');
     this.hasMadF16 = gen === Gen.GFX8 || gen === Gen.GFX9;
     this.hasFastFmaF32 = has('fast-fmaf');

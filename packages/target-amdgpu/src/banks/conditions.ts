@@ -18,6 +18,7 @@ import {
   wordOf,
   wordsOf,
 } from './common.js';
+import { comparesScalarFloats } from './floats.js';
 
 const readsScc =
   (operand: number): BankRewrite =>
@@ -64,6 +65,8 @@ export function conditionRows(on: BankRowsFor, gpu: Gpu): void {
     return bits === 32 || (bits === 64 && gpu.hasScalarCompareEq64 && mi.object(1, 'predicate').isEquality);
   };
   on(G.ICMP).map([sgpr], { if: (mi) => isScalar(mi) && hasScalarForm(mi), rewrite: (b, mi) => widenResult(b, mi, 0) });
+  if (gpu.hasScalarFloats)
+    on(G.FCMP).map([sgpr], { if: comparesScalarFloats, rewrite: (b, mi) => widenResult(b, mi, 0) });
   on(G.ICMP, G.FCMP, G.IS_FPCLASS).map([vcc, vgpr], { types: { result: s1 } });
 
   on(G.UADDO, G.USUBO, G.UADDE, G.USUBE, G.SADDE, G.SSUBE)

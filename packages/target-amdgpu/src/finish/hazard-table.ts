@@ -296,7 +296,7 @@ export const HAZARDS: readonly Hazard[] = [
     conflicts: isCalled(/_ATOMIC_(F|M.._F64)/), endsAt: (mi) => isVectorAlu(mi) || mi.opcode.name.startsWith('S_WAITCNT') },
 
   // Before GFX11.5, the result of a transcendental is not ready for five more vector instructions.
-  { on: (gpu) => gfx11(gpu) && !gpu.subtarget.has('salu-float'), first: VectorAlu, second: VectorAlu, distance: 6, counts: VectorAlu, cure: waitFor(Dependency.VectorResults),
+  { on: (gpu) => gfx11(gpu) && !gpu.hasScalarFloats, first: VectorAlu, second: VectorAlu, distance: 6, counts: VectorAlu, cure: waitFor(Dependency.VectorResults),
     conflicts: (first, second) => isTranscendental(first) && feeds(isVector)(first, second),
     endsAt: (mi) => waitsFor(mi, Dependency.VectorResults) || (kindOf(mi.opcode) & (VectorMemory | DataShare | Export)) !== 0 },
   // In a wave of 64 lanes, a result may be forwarded to one half only if EXEC has changed since it was computed.

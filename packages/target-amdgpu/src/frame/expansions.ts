@@ -116,7 +116,7 @@ const refuse: PseudoExpansion = (b, mi) => {
 };
 
 const onlyInPixelShaders: PseudoExpansion = (b, mi) => {
-  throw b.fn.error(mi, 'only a pixel shader can demote its lanes');
+  throw b.fn.error(mi, 'only a pixel shader has helper lanes');
 };
 
 export const expansions = lazy((): PseudoExpansions => {
@@ -131,6 +131,7 @@ export const expansions = lazy((): PseudoExpansions => {
 
     [Op.STRICT_WQM, refuse],
     [Op.SI_DEMOTE_I1, onlyInPixelShaders],
+    [Op.SI_LIVE_MASK, onlyInPixelShaders],
     [Op.SI_CALL, call],
     [Op.SI_TCRETURN, tailCall],
     [Op.SI_CS_CHAIN_TC_W32, chainCall],

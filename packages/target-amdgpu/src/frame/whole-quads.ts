@@ -23,7 +23,8 @@ export function runInWholeQuads(stack: Stack): void {
   const { exec, waveSize } = stack.gpu;
   const all = b.fn.blocks().flatMap((block) => block.instructions());
   const hasHelpers = all.some(needsHelpers);
-  if (!hasHelpers && !b.fn.mayContain(Op.SI_DEMOTE_I1)) return;
+  const ofLiveLanes = all.filter(({ opcode }) => opcode === Op.SI_DEMOTE_I1 || opcode === Op.SI_LIVE_MASK);
+  if (!hasHelpers && ofLiveLanes.length === 0) return;
   if (b.fn.frame.hasCalls) throw b.fn.error(undefined, `'${b.fn.name}' has helper lanes, and so cannot make calls`);
   const words = wordsOf(spare.takeLasting());
   const [pixels, saved] = [words[0], words[2]].map((first) => registers.tuple(first, waveSize / 32));
@@ -36,6 +37,7 @@ export function runInWholeQuads(stack: Stack): void {
   for (const mi of all) {
     b.before(mi);
     if (mi.opcode === Op.SI_RETURN_TO_EPILOG) scalar('S_AND', exec, exec, pixels);
+    if (mi.opcode === Op.SI_LIVE_MASK) scalar('S_MOV', mi.reg(0), pixels);
     if (mi.opcode === Op.SI_DEMOTE_I1) {
       scalar('S_ANDN2', saved, exec, mi.reg(0));
       scalar('S_ANDN2', pixels, pixels, saved);
@@ -46,5 +48,5 @@ export function runInWholeQuads(stack: Stack): void {
     b.after(mi);
     scalar('S_MOV', exec, saved);
   }
-  for (const mi of all) if (mi.opcode === Op.SI_DEMOTE_I1) mi.erase();
+  for (const mi of ofLiveLanes) mi.erase();
 }

@@ -8,7 +8,7 @@ import { vopc, vopcx } from './vector-formats.js';
 
 // A comparison's name is the set of outcomes for which it holds: less 1, equal 2, greater 4, unordered 8.
 // prettier-ignore
-const FLOAT_CONDITIONS = {
+export const FLOAT_CONDITIONS = {
   F: 0, LT: 1, EQ: 2, LE: 3, GT: 4, LG: 5, GE: 6, O: 7, U: 8, NGE: 9, NLG: 10, NGT: 11, NLE: 12, NEQ: 13, NLT: 14, TRU: 15,
 };
 const INTEGER_CONDITIONS = { F: 0, LT: 1, EQ: 2, LE: 3, GT: 4, NE: 5, GE: 6, T: 7 };

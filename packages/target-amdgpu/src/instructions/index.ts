@@ -9,6 +9,7 @@ import { accumulatorRows, mfmaRows } from './matrix.js';
 import { MEMORY, atomicRows, formattedRows, sharedAtomicRows } from './memory.js';
 import { PSEUDOS } from './pseudos.js';
 import type { Form, GpuRow, Row } from './row.js';
+import { SCALAR_FLOAT } from './scalar-float.js';
 import { SCALAR } from './scalar.js';
 import { instructions } from './set.js';
 import { FLOAT, INTEGER, LANES, PACKED, UNARY } from './vector.js';
@@ -19,7 +20,7 @@ type NamesIn<Rows> = Rows extends Table
   ? { [Base in keyof Rows & string]: `${Base}${keyof Rows[Base]['format'] & string}` }[keyof Rows & string]
   : never;
 
-export const TABLES = [SCALAR, UNARY, INTEGER, FLOAT, PACKED, LANES, MEMORY, PSEUDOS] as const;
+export const TABLES = [SCALAR, SCALAR_FLOAT, UNARY, INTEGER, FLOAT, PACKED, LANES, MEMORY, PSEUDOS] as const;
 
 /** Tables that are made when a name first asks for them. None of their rows `selects`. */
 export const LAZY_TABLES = [

@@ -116,6 +116,8 @@ export const PSEUDOS = {
   // Lanes that are not active
   WQM: wholeWaveCopy(),
   SOFT_WQM: wholeWaveCopy(),
+  /** The lanes that are no helpers. */
+  SI_LIVE_MASK: pseudo([maskDef('sdst')], { traits: ['side-effects'] }),
   /** The active lanes that are not in the mask go on only as helpers. */
   SI_DEMOTE_I1: pseudo([maskUse('condition'), ...fields('unused')], {
     ...perLane,

@@ -17,7 +17,6 @@ import {
   family,
   fields,
   isFloat,
-  later,
   numberedAfter,
   only10And11,
   only8And9,
@@ -34,15 +33,15 @@ import {
 } from './row.js';
 
 const classFor = (type: ValueType): RegClass => (bitsOf(type) === 64 ? RC.sreg_64 : RC.sreg_32);
-const source = (value: ValueType, i: number): GpuOperand =>
+export const scalarSource = (value: ValueType, i: number): GpuOperand =>
   use(`src${i}`, classFor(value), { value, constants: 'literal' });
 
-function operation(encoding: Encoding, usualSources: number): (row: Row) => Shape {
+export function operation(encoding: Encoding, usualSources: number): (row: Row) => Shape {
   return (row) => {
     const [result, ...sources] = typesOf(row, usualSources);
-    const operands = [def('sdst', classFor(result), { value: result }), ...sources.map(source)];
+    const operands = [def('sdst', classFor(result), { value: result }), ...sources.map(scalarSource)];
     if (row.accumulates) operands.push(use('old', classFor(result), { tiedTo: 'sdst' }));
-    return { encoding, operands, reads: isFloat(result) ? [R.mode] : [] };
+    return { encoding, operands, reads: [result, ...sources].some(isFloat) ? [R.mode] : [] };
   };
 }
 
@@ -58,7 +57,7 @@ const sop2 = family({ '': operation('sop2', 2) });
 const logic = family(withTerminator(operation('sop2', 2)), setsScc);
 const arithmetic = family({ '': operation('sop2', 2) }, setsScc);
 const savesExec: Columns = { writes: [R.exec, R.scc], reads: [R.exec], traits: ['side-effects'] };
-const sopc = family({ '': (row) => ({ encoding: 'sopc', operands: typesOf(row, 1).map(source) }) }, setsScc);
+const sopc = family({ '': (row) => ({ encoding: 'sopc', operands: typesOf(row, 1).map(scalarSource) }) }, setsScc);
 const sopk = family({ '': () => ({ encoding: 'sopk', operands: [def('sdst', RC.sreg_32), ...fields('imm')] }) });
 const sopp = family({ '': () => ({ encoding: 'sopp', operands: fields('imm') }) }, { traits: ['side-effects'] });
 
@@ -155,8 +154,8 @@ export const SCALAR = {
   S_ABS_I32: sop1('i32', { gfx8: 0x30, gfx10: 0x34, gfx11: 0x15, ...setsScc, selects: [G.ABS, (a) => P.op(G.SMAX, [a, P.neg(a)])] }),
   S_MOVRELS_B32: sop1('i32', { gfx8: 0x2a, gfx10: 0x2e, gfx11: 0x40, reads: [R.m0], operands: [def('sdst', RC.sreg_32), use('src0', RC.sreg_32)] }),
   S_MOVRELS_B64: sop1('i64', { gfx8: 0x2b, gfx10: 0x2f, gfx11: 0x41, reads: [R.m0], operands: [def('sdst', RC.sreg_64), use('src0', RC.sreg_64)] }),
-  S_MOVRELD_B32: sop1('i32', { gfx8: 0x2c, gfx10: 0x30, gfx11: 0x42, reads: [R.m0], operands: [use('sdst', RC.sreg_32), source('i32', 0)] }),
-  S_MOVRELD_B64: sop1('i64', { gfx8: 0x2d, gfx10: 0x31, gfx11: 0x43, reads: [R.m0], operands: [use('sdst', RC.sreg_64), source('i64', 0)] }),
+  S_MOVRELD_B32: sop1('i32', { gfx8: 0x2c, gfx10: 0x30, gfx11: 0x42, reads: [R.m0], operands: [use('sdst', RC.sreg_32), scalarSource('i32', 0)] }),
+  S_MOVRELD_B64: sop1('i64', { gfx8: 0x2d, gfx10: 0x31, gfx11: 0x43, reads: [R.m0], operands: [use('sdst', RC.sreg_64), scalarSource('i64', 0)] }),
   S_SENDMSG_RTN_B32: sop1('i32', { gfx11: 0x4c, on: since11, operands: [def('sdst', RC.sreg_32), ...fields('message')], traits: ['side-effects'] }),
   S_SENDMSG_RTN_B64: sop1('i64', { gfx11: 0x4d, on: since11, operands: [def('sdst', RC.sreg_64), ...fields('message')], traits: ['side-effects'] }),
   S_GETPC_B64: sop1('i64', { gfx8: 0x1c, gfx10: 0x1f, gfx11: 0x47, operands: [def('sdst', RC.sreg_64)] }),
@@ -219,7 +218,7 @@ export const SCALAR = {
   S_PACK_LL_B32_B16: sop2('i32', { gfx8: 0x32, on: since9 }),
   S_PACK_LH_B32_B16: sop2('i32', { gfx8: 0x33, on: since9 }),
   S_PACK_HH_B32_B16: sop2('i32', { gfx8: 0x34, on: since9 }),
-  S_FMAC_F32: sop2('f32', { on: later, swapped: true, accumulates: true }),
+  
 
   S_CMP_EQ_I32: sopc('i32', { gfx8: 0x00, swapped: 'S_CMP_EQ_I32' }),
   S_CMP_LG_I32: sopc('i32', { gfx8: 0x01, swapped: 'S_CMP_LG_I32' }),
@@ -239,7 +238,7 @@ export const SCALAR = {
   S_BITCMP1_B32: sopc('i32', { gfx8: 0x0d }),
   S_BITCMP0_B64: sopc('i64 i32', { gfx8: 0x0e }),
   S_BITCMP1_B64: sopc('i64 i32', { gfx8: 0x0f }),
-  S_SET_GPR_IDX_ON: sopc('i32', { gfx8: 0x11, on: only8And9, operands: [source('i32', 0), ...fields('mode')], traits: ['side-effects'], reads: [R.m0, R.mode], writes: [R.m0, R.mode] }),
+  S_SET_GPR_IDX_ON: sopc('i32', { gfx8: 0x11, on: only8And9, operands: [scalarSource('i32', 0), ...fields('mode')], traits: ['side-effects'], reads: [R.m0, R.mode], writes: [R.m0, R.mode] }),
 
   S_MOVK_I32: sopk('', { gfx8: 0x00 }),
   S_CMOVK_I32: sopk('', { gfx8: 0x01, gfx10: 0x02, reads: [R.scc] }),

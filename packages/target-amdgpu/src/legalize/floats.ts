@@ -55,7 +55,9 @@ export function floatRules(rules: RuleBook, gpu: Gpu): void {
   if (gpu.gen >= Gen.GFX8) rules.intrinsic('llvm.amdgcn.rsq.clamp', clampedReciprocalRoot);
 
   on(G.FCMP, G.IS_FPCLASS).legal({ result: s1, source: scalars }).scalarize('result');
-  on(G.FCMP).atLeast('source', s32);
+  on(G.FCMP)
+    .legal(gpu.hasScalarFloats && { result: s32, source: [s16, s32] })
+    .atLeast('source', s32);
   on(G.IS_FPCLASS).lower();
 
   extremeRules(rules, gpu);

@@ -65,13 +65,14 @@ function accessImage(b: Rewriter, mi: Instr, image: ImageOperation): void {
 
   if (report !== undefined && reports !== 0) {
     // The report is the word after the data.
-    const [result, count] = [mi.reg(0), isHalves ? channelRegisters(b, channels).lanes : channels];
+    const count = isHalves ? channelRegisters(b, channels).lanes : channels;
     needs(isHalves || data.elementBits === 32, 'data of 16 or 32 bits');
-    const all = b.unmerge(s32, b.detachResult(mi, 0, s32.withLanes(count + 1)));
+    const result = b.detachResult(mi, 0, s32.withLanes(count + 1));
+    const all = b.unmerge(s32, mi.reg(0));
     const loaded = tupleOf(b, all.slice(0, count));
     b.copy(report, all[count]);
     if (isHalves) unpackChannels(b, result, loaded, channels);
-    else if (channels < data.lanes) padLanes(b, loaded, result);
+    else if (channels < data.lanes) padLanes(b, result, loaded);
     else b.copy(result, loaded);
   } else if (isHalves && isRead)
     unpackChannels(b, b.detachResult(mi, 0, channelRegisters(b, channels)), mi.reg(0), channels);

@@ -166,15 +166,15 @@ export function globalAddress(b: Builder, pointer: Reg): Address {
   return address('_SADDR', offset, { saddr: source, vaddr: vectorConstant(b, 0) });
 }
 
-/** The base of a scratch address is unsigned, so it must not be a negative one that the offset makes good. */
+/** The base of a scratch address is unsigned, so it must not be a negative one that the offset makes good. GFX12's is signed. */
 export function scratchAddress(b: Builder, pointer: Reg): Address {
   const { fn } = b;
   const gpu = gpuFor(b);
   const fits = ({ base, offset, addition }: Sum): boolean =>
     fitsSegmentOffset(gpu, offset) &&
     (offset < 0
-      ? gpu.gen === Gen.GFX10 && offset % 4 === 0
-      : addition?.has(InstrFlag.NoUnsignedWrap) === true || isNonNegative(fn, base));
+      ? gpu.gen >= Gen.GFX11 || (gpu.gen === Gen.GFX10 && offset % 4 === 0)
+      : gpu.gen >= Gen.GFX12 || addition?.has(InstrFlag.NoUnsignedWrap) === true || isNonNegative(fn, base));
   const { base, offset } = foldOffset(fn, pointer, fits);
   const source = fn.regs.skipCopies(base);
   const sum = definedBy(fn, source, G.PTR_ADD);

@@ -17,6 +17,7 @@ import {
   s64,
 } from '@gisel/core';
 import { type Emitter, type Match, P, type RegClass, type SelectionRule, out, rule } from '@gisel/core/target';
+import { comparesScalarFloats } from '../banks/floats.js';
 import type { Gpu } from '../gpu.js';
 import { comparisonName } from '../instructions/comparisons.js';
 import { Op, isAvailable, opcodeNamed } from '../instructions/index.js';
@@ -122,7 +123,16 @@ function floatComparisons(gpu: Gpu, root: Opcode): SelectionRule[] {
     ];
     b.insert(opcodeFor(m.root), operands, m.root.flags | InstrFlag.NoFloatExceptions);
   };
-  return [rule(P.op(root, [P.object('predicate'), left.term, right.term]), compare, definesMask)];
+  const scalar = comparisonTable((predicate, bits) => comparisonName(predicate, bits).replace(/^V(.*)_e64$/, 'S$1'));
+  const toWord: Emitter = (b, { root }) => {
+    emit(b, scalar(root), root.reg(2), root.reg(3));
+    b.copy(root.reg(0), R.scc);
+  };
+  const inScalarUnit = (m: Match): boolean => gpu.hasScalarFloats && !definesMask(m) && comparesScalarFloats(m.root);
+  return [
+    rule(P.op(root, [P.object('predicate'), left.term, right.term]), compare, definesMask),
+    rule(P.op(root, [], inSgpr()), toWord, inScalarUnit),
+  ];
 }
 
 /** The hardware numbers the classes as G_IS_FPCLASS does. */

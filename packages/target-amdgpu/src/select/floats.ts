@@ -207,6 +207,16 @@ export function floatRules(on: On): void {
   on(G.FABS, () => signRules(P.fabs(x), 'AND'));
   on([G.FMUL, G.STRICT_FMUL], (_, root) => scalings(root));
   on([G.FMA, G.FMAD], mixedPrecision);
+  on(G.FPEXT, (gpu, root) =>
+    gpu.hasScalarFloats
+      ? [
+          rule(
+            P.op(root, [P.trunc(P.lshr(x, 16, { type: s32 }), { type: s16 })], inSgpr(s32)),
+            out(Op.S_CVT_HI_F32_F16, x),
+          ),
+        ]
+      : [],
+  );
   on(G.FCANONICALIZE, canonicalizations);
   on(AG.CLAMP, (gpu, root) => floatTypes(gpu).map((type) => maximumWithItself(root, type, 1)));
 

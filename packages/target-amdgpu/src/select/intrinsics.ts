@@ -235,6 +235,7 @@ export function intrinsicRules(on: On): void {
   on(G.INTRINSIC_W_SIDE_EFFECTS, () => [
     ...exports(),
     rule(effect('wqm.demote', [x]), (b, m) => emit(b, Op.SI_DEMOTE_I1, m.reg(x), 0)),
+    rule(intrinsicTerm('live.mask', []), (b, m) => emit(b, Op.SI_LIVE_MASK, m.root.reg(0))),
     rule(effect('end.cf', [x]), (b, m) => emit(b, Op.SI_END_CF, m.reg(x))),
     rule(effect('s.sendmsg', [field, x]), withM0(Op.S_SENDMSG)),
     rule(effect('s.sendmsghalt', [field, x]), withM0(Op.S_SENDMSGHALT)),

@@ -108,7 +108,7 @@ export function ruleFor(
     }
     const type = typeFor(spec, meaning);
     const floats = spec.value !== undefined && isFloat(spec.value);
-    if (encoding === 'vop3p' || (floats && specs[i - 1].name.startsWith('mods') && !row?.accumulates)) {
+    if (encoding === 'vop3p' || (floats && isVector && specs[i - 1].name.startsWith('mods') && !row?.accumulates)) {
       const source =
         encoding === 'vop3p' && type ? packedSource(spec.name, type, floats) : floatSource(spec.name, type);
       terms.push(source.term);
@@ -116,7 +116,7 @@ export function ruleFor(
       return;
     }
     const slot = P.reg(spec.name, { type, bank: isVector ? undefined : Bank.sgpr });
-    terms.push(row?.accumulates ? unmodifiedSource(slot, type) : slot);
+    terms.push(row?.accumulates && isVector ? unmodifiedSource(slot, type) : slot);
     slots.push(slot);
     operands.push(slot);
   });
