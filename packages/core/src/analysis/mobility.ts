@@ -24,8 +24,7 @@ export enum Constraint {
 
 export function constraintOf(mi: Instr): Constraint {
   const { opcode } = mi;
-  // A convergent marker is there only to keep code on its own side.
-  if (opcode.isCall || opcode.isTerminator || (opcode.isMeta && opcode.isConvergent)) return Constraint.Barrier;
+  if (opcode.isCall || opcode.isTerminator) return Constraint.Barrier;
   const isMarker = opcode.isMeta && opcode !== Pseudo.IMPLICIT_DEF;
   // It may fill a register for a call that does not list it.
   const fillsPhysical = opcode === Pseudo.COPY && isPhysical(mi.reg(0));

@@ -24,7 +24,7 @@ export function cannotLegalize(table: LegalityTable, mi: Instr, missing: string 
   return new RuleError('legality', mi, `in '${mi.fn.name}', cannot legalize ${formatInstr(mi)}`, [
     ...(rules.length > 0
       ? [`the rules for ${name} are: ${rules.join('; ')}`, verdict]
-      : [`there is no rule for ${name}`]),
+      : [missing === undefined ? `there is no rule for ${name}` : `it needs ${missing}`]),
     `if the processor has it, add on(${name.replace('G_', 'G.')}).legal(${condition}); if not, expand it with .custom(...)`,
   ]);
 }
