@@ -34,7 +34,9 @@ function instance(opcode, gpu, line: number) {
     const regClass = operand.regClass ?? gpu.laneMaskClass;
     const name = { vs_32: 'vgpr_32', vs_64: 'vreg_64' }[regClass.name] ?? regClass.name;
     const flags = operand.kind === 'use' ? 'undef ' : operand.earlyClobber ? 'early-clobber ' : '';
-    return `${flags}%${line * 20 + i}:${name}`;
+    // Our allocator aligns tuples by itself, where llc has classes for that.
+    const aligned = gpu.alignsVectorTuples && /^(vreg|areg|av)_(?!32$)/.test(name) ? '_align2' : '';
+    return `${flags}%${line * 20 + i}:${name}${aligned}`;
   });
   const nameOf = (reg) => `$${amdgpu.registers.info(reg).name}`;
   const sources = [
@@ -52,7 +54,7 @@ const ABOUT_SHAPE =
 const NOT_IN_LLVM = /^SI_(SPILL_|KEEP_|BRANCH_LANES|JOIN_MASK|DRAIN|WAVE_REDUCE)/;
 
 describeWith(['llc-22'], 'every opcode has the operands that llc expects', () => {
-  test.each(['hawaii', 'fiji', 'gfx908', 'gfx1030'])('on %s', (cpu) => {
+  test.each(['hawaii', 'fiji', 'gfx908', 'gfx950', 'gfx1030', 'gfx1201'])('on %s', (cpu) => {
     const gpu = gpuNamed(cpu);
     const lines = opcodes
       .filter((opcode) => isAvailable(opcode, gpu) && !NOT_IN_LLVM.test(opcode.name))

@@ -147,7 +147,7 @@ function multiply(
 const quotient = (a: number, b: number): number => Math.floor(a / b);
 const sourceCodes = (d: Decoding): number[] => [0, 9, 18].map((low) => field(d.word(1), low + 8, low));
 
-/** "Input layout" and "Output layout" in the chapter on matrix arithmetic of the CDNA manuals. */
+/** A lane holds a run of one line of a factor, and runs of four rows of one column of the sum. */
 function mfmaLayout({ size, depth, blocks, sum }: Shape): Layout {
   const factorItems = (depth * size * blocks) / 64;
   const height = sum.bits === 64 ? 1 : 4;

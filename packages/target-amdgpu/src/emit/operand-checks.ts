@@ -92,9 +92,7 @@ const imageData: Check = (r, { base, encoding }) => {
   if (encoding !== 'mimg') return;
   const { inst, gpu } = r;
   const channels = base.includes('GATHER4') ? 4 : [1, 2, 4, 8].filter((bit) => field(inst, 'dmask') & bit).length || 1;
-  const words =
-    Math.ceil(channels / (field(inst, 'd16') && !gpu.hasUnpackedD16 ? 2 : 1)) +
-    (field(inst, 'tfe') | field(inst, 'lwe'));
+  const words = Math.ceil(channels / (field(inst, 'd16') && !gpu.hasUnpackedD16 ? 2 : 1)) + field(inst, 'tfe');
   if (registers.info(inst.reg(0)).bits !== 32 * words)
     r.refuse(0, `with these modifiers, the data has ${32 * words} bits`);
 };

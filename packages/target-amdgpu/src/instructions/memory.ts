@@ -366,6 +366,8 @@ const dsWrite = dsFamily('offset gds', STORE);
 const dsReadTwo = dsFamily('offset0 offset1 gds', LOAD);
 const dsWriteTwo = dsFamily('offset0 offset1 gds', STORE);
 const dsAtomic = dsFamily('offset gds', UPDATE);
+/** It came after GFX9, but MIR has it only in the plain form. */
+const dsLateAtomic = family({ '': dataShare('offset gds', [R.m0, R.exec]) }, { traits: UPDATE });
 const dsIntoHalf = family({ '': dataShare('offset gds', [R.exec], since9) }, { traits: LOAD, accumulates: true });
 const dsFromHalf = family({ '': dataShare('offset gds', [R.exec], since9) }, { traits: STORE });
 const dsLanes = (offsets: string): Family<''> =>
@@ -507,8 +509,8 @@ export const MEMORY = {
   DS_WRXCHG_RTN_B64: dsAtomic('64 64', { gfx8: 0x6d }),
   DS_ADD_F32: dsAtomic('0 32', { gfx8: 0x15, on: since8 }),
   DS_ADD_RTN_F32: dsAtomic('32 32', { gfx8: 0x35, gfx10: 0x55, gfx11: 0x79, on: since8 }),
-  DS_ADD_F64: dsAtomic('0 64', { gfx90a: 0x5c, on: sinceCdna(2) }),
-  DS_ADD_RTN_F64: dsAtomic('64 64', { gfx90a: 0x7c, on: sinceCdna(2) }),
+  DS_ADD_F64: dsLateAtomic('0 64', { gfx90a: 0x5c, on: sinceCdna(2) }),
+  DS_ADD_RTN_F64: dsLateAtomic('64 64', { gfx90a: 0x7c, on: sinceCdna(2) }),
   DS_APPEND: dsCounter('', { gfx8: 0xbe, gfx10: 0x3e }),
   DS_CONSUME: dsCounter('', { gfx8: 0xbd, gfx10: 0x3d }),
   DS_SWIZZLE_B32: dsLanes('offset gds')('32', { gfx8: 0x3d, gfx10: 0x35 }),

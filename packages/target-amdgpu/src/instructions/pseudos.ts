@@ -117,13 +117,9 @@ export const PSEUDOS = {
   WQM: wholeWaveCopy(),
   SOFT_WQM: wholeWaveCopy(),
   /** The lanes that are no helpers. */
-  SI_LIVE_MASK: pseudo([maskDef('sdst')], { traits: ['side-effects'] }),
+  SI_LIVE_MASK: pseudo([maskDef('sdst')], { ...perLane, traits: ['side-effects'] }),
   /** The active lanes that are not in the mask go on only as helpers. */
-  SI_DEMOTE_I1: pseudo([maskUse('condition'), ...fields('unused')], {
-    ...perLane,
-    writes: [R.scc],
-    traits: ['side-effects'],
-  }),
+  SI_DEMOTE_I1: pseudo([maskUse('condition'), ...fields('unused')], { ...changesExec, traits: ['side-effects'] }),
   STRICT_WWM: wholeWaveCopy('convergent'),
   STRICT_WQM: wholeWaveCopy('convergent'),
   V_SET_INACTIVE_B32: pseudo(

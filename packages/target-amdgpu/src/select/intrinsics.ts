@@ -98,7 +98,7 @@ function mixedSignDotProducts(gpu: Gpu): SelectionRule[] {
   const clamp = (m: Match): number => m.int(field) & 1;
   return Object.entries({ dot4: Op.V_DOT4_I32_IU8, dot8: Op.V_DOT8_I32_IU4 }).flatMap(([name, opcode]) => {
     const product = (left: OutputOperand, right: OutputOperand): Output =>
-      out(opcode, left, x, right, y, Modifier.OpSelHigh, z, clamp, 0, 0, 0, 0);
+      out(opcode, left, x, right, y, Modifier.OpSelHigh, z, clamp, 0, 0);
     return [
       rule(intrinsicTerm(`su${name}`, [first, x, second, y, z, field]), product(signedIf(first), signedIf(second))),
       rule(intrinsicTerm(`s${name}`, [x, y, z, field]), product(signed, signed)),

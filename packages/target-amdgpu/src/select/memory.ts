@@ -13,7 +13,8 @@ import {
 import { AddressSpace } from '../address-spaces.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
-import { Op, hasRow } from '../instructions/index.js';
+import { Op, hasRow, opcodeNamed } from '../instructions/index.js';
+import { instructions } from '../instructions/set.js';
 import { Bank, R, sub } from '../registers.js';
 import { RETURNS, buildAccess, formsOf } from './access.js';
 import {
@@ -222,7 +223,9 @@ function sharedTransfers(gpu: Gpu, root: Opcode, bits: number, name: string): Se
 function sharedAtomic(root: Opcode, bits: number, name: string, letter: string, gpu: Gpu): SelectionRule[] {
   const [silent, returning] = [`DS_${name}_${letter}${bits}`, `DS_${name}_RTN_${letter}${bits}`];
   if (!hasRow(returning, gpu)) return [];
-  const [ifUnread, ifRead] = [formsOf(hasRow(silent, gpu) ? silent : returning), formsOf(returning)];
+  const [ifUnread, ifRead] = [hasRow(silent, gpu) ? silent : returning, returning].map((base) =>
+    instructions.named(`${base}_gfx9`) ? formsOf(base) : () => opcodeNamed(base),
+  );
   // GFX11 takes the new value of a compare-and-store before the expected one.
   const data = (mi: Instr): Reg[] => (gpu.gen >= Gen.GFX11 ? mi.regs(2).reverse() : mi.regs(2));
   const emitter: Emitter = (b, m) => buildShared(b, isResultRead(m) ? ifRead : ifUnread, m.root, () => data(m.root));
