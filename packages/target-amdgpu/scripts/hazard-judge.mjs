@@ -82,7 +82,9 @@ export function judge(mir, { cpu, features = '' }) {
     '-',
   ];
   const { status, stdout, stderr, error } = spawnSync('llc-22', flags, {
-    input: mir,
+    // It reserves some of the registers that we allocate, and so would not have them renamable.
+    input: mir.replaceAll('renamable ', ''),
+
     encoding: 'utf8',
     maxBuffer: 2 ** 29,
   });

@@ -12,13 +12,13 @@ import {
   type Subtarget,
 } from '@gisel/core';
 import { inlineAssemblySize } from '@gisel/core/target';
-import { isVgprWord } from '../frame/words.js';
+import { isVectorWord, isVgprWord, wordsOf } from '../frame/words.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { Op, formOf } from '../instructions/index.js';
 import { R, VGPRS, registers } from '../registers.js';
 import { giveWayAfterExports } from './export-priority.js';
 import { HAZARDS, type Hazard } from './hazard-table.js';
-import { Kind, kindOf } from './kinds.js';
+import { Kind, hasMatrixProducts, kindOf } from './kinds.js';
 
 const LONGEST_NOP = 8;
 /** What lies further back is taken to conflict. */
@@ -86,6 +86,10 @@ function isVcczStale(branch: Instr, { gen }: Gpu): boolean {
   return true;
 }
 
+function pause(b: Builder, waitStates: number): void {
+  for (let left = waitStates; left > 0; left -= LONGEST_NOP) b.insert(Op.S_NOP, [Math.min(left, LONGEST_NOP) - 1]);
+}
+
 function separate(b: Builder, mi: Instr, hazards: readonly Hazard[], gpu: Gpu): void {
   for (let i = 0; i < hazards.length; i++) {
     const hazard = hazards[i];
@@ -94,16 +98,21 @@ function separate(b: Builder, mi: Instr, hazards: readonly Hazard[], gpu: Gpu): 
     if (hazard.follows) b.after(curable(b, mi));
     else b.before(mi);
     if (hazard.cure) hazard.cure(b, mi);
-    else for (; missing > 0; missing -= LONGEST_NOP) b.insert(Op.S_NOP, [Math.min(missing, LONGEST_NOP) - 1]);
+    else pause(b, missing);
   }
 }
 
-/** A template may hold any instruction, so it gets the longest distance that those outside the matrix unit need. */
-function isolate(b: Builder, mi: Instr): void {
-  const WAIT_STATES = 5;
-  if (inlineAssemblySize(mi) === 0) return;
-  b.before(mi).insert(Op.S_NOP, [WAIT_STATES - 1]);
-  b.after(mi).insert(Op.S_NOP, [WAIT_STATES - 1]);
+/** A template may hold any instruction, so it gets the longest distance that any needs. */
+function isolate(b: Builder, mi: Instr, { cdna }: Gpu): void {
+  const [WAIT_STATES, AFTER_PRODUCT] = [5, 20];
+  const namesVectors = mi.regs(0).some((reg) => reg !== NO_REG && isVectorWord(wordsOf(reg)[0]));
+  if (inlineAssemblySize(mi) > 0) {
+    pause(b.before(mi), namesVectors && mi.fn.get(hasMatrixProducts) ? AFTER_PRODUCT : WAIT_STATES);
+    pause(b.after(mi), WAIT_STATES);
+  } else if (namesVectors && cdna >= 3) {
+    // As in LLVM, even an empty one is taken to write part of a register.
+    pause(b.after(mi), 1);
+  }
 }
 
 /** On gfx90a a 64-bit shift also reads the VGPR after its amount, so that must be one of the wave's own. */
@@ -124,7 +133,8 @@ export const avoidHazards: Pass = {
         if (gpu.cdna === 2) claimNextRegister(mi);
         const hazards = table[kindOf(mi.opcode)];
         if (hazards) separate(b, mi, hazards, gpu);
-        else if (mi.opcode === Pseudo.INLINEASM && gpu.gen < Gen.GFX10) isolate(b, mi);
+        else if (mi.opcode === Pseudo.INLINEASM && gpu.gen < Gen.GFX10) isolate(b, mi, gpu);
+
         if (gpu.gen < Gen.GFX10 && mi.opcode.isBranch && mi.reads(R.vcc) && isVcczStale(mi, gpu)) {
           b.before(mi).insert(Op.S_MOV_B64, [R.vcc, R.vcc]);
         }

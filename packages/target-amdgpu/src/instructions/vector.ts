@@ -272,7 +272,9 @@ export const INTEGER = {
   V_XAD_U32: vop3('i32', { gfx8: 0x1f3, gfx10: 0x345, gfx11: 0x245, on: since9, swapped: true, selects: fused(G.ADD, G.XOR) }),
   V_ADD_LSHL_U32: vop3('i32', { gfx8: 0x1fe, gfx10: 0x347, gfx11: 0x247, on: since9, swapped: true, selects: fused(G.SHL, G.ADD) }),
   V_LSHL_ADD_U32: vop3('i32', { gfx8: 0x1fd, gfx10: 0x346, gfx11: 0x246, on: since9, selects: fused(G.ADD, G.SHL) }),
-  V_LSHL_OR_B32: vop3('i32', { gfx8: 0x200, gfx10: 0x36f, gfx11: 0x256, on: since9, selects: fused(G.OR, G.SHL) }),
+    V_LSHL_ADD_U64: vop3('i64 i64 i32 i64', { gfx940: 0x208, on: sinceCdna(3) }),
+V_LSHL_OR_B32: vop3(
+'i32', { gfx8: 0x200, gfx10: 0x36f, gfx11: 0x256, on: since9, selects: fused(G.OR, G.SHL) }),
   V_BFM_B32: vop2('i32', { gfx8: 0x293, gfx10: 0x363, gfx11: 0x31d }),
   V_BFE_U32: vop3('i32', { gfx8: 0x1c8, gfx10: 0x148, gfx11: 0x210, selects: [G.UBFX, 'ubfe'] }),
   V_BFE_I32: vop3('i32', { gfx8: 0x1c9, gfx10: 0x149, gfx11: 0x211, selects: [G.SBFX, 'sbfe'] }),

@@ -65,6 +65,23 @@ const addInHalves: Emitter = (b, { fn, root }) => {
   join(b, result, [low.reg(0), high.reg(0)]);
 };
 
+/** One instruction adds 64 bits, and may first shift one side by a little. */
+function wideAdditions(gpu: Gpu, root: Opcode): SelectionRule[] {
+  if (!isAvailable(Op.V_LSHL_ADD_U64_e64, gpu)) return [];
+  const amount = P.int('amount', { min: 0, max: 4 });
+  const sum = (offset: Term): Node =>
+    P.op(
+      root,
+      [x, offset],
+      inVgpr((type) => type.bits === 64 && !type.isVector),
+    );
+  const fits = withinBus([x, y], gpu.constantBusLimit);
+  return [
+    same(sum(P.op(G.SHL, [y, amount], { oneUse: true })), out(Op.V_LSHL_ADD_U64_e64, y, amount, x), fits),
+    same(sum(y), out(Op.V_LSHL_ADD_U64_e64, y, 0n, x), (m) => !m.fn.machine.options.matchLLVM && fits(m)),
+  ];
+}
+
 const addIgnoringCarry: Emitter = (b, { root }) => {
   const operands = [root.reg(0), gpuFor(b).laneMaskClass, root.reg(1), root.reg(2), 0];
   b.insert(Op.V_ADD_CO_U32_e64, operands).setRegFlag(1, RegFlag.Dead);
@@ -197,6 +214,7 @@ const alignBits = ({ gen }: Gpu, high: OutputOperand, low: OutputOperand, amount
     : out(Op.V_ALIGNBIT_B32_e64, high, low, amount);
 
 export function integerRules(on: On): void {
+  on([G.ADD, G.PTR_ADD], wideAdditions);
   on([G.ADD, G.SUB, G.PTR_ADD], (_, root) => [
     rule(P.op(root, [], { type: (type) => type.bits === 64 && !type.isVector }), addInHalves),
   ]);
