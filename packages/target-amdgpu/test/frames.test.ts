@@ -53,7 +53,11 @@ const pressure = (vectors: number, scalars: number, middle = '%middle = add i32 
   )}
   ${middle}
   fence seq_cst
-  %sum0 = add i32 %middle, 0
+    ; A load that must follow the fence keeps the scheduler from summing early.
+  %late = load volatile i32, ptr addrspace(1) %in
+  %zero = xor i32 %late, ${INPUT[0] | 0}
+  %sum0 = add i32 %middle, %zero
+
   ${lines(vectors + scalars, (i) => `%m${i} = mul i32 %sum${i}, 31\n%sum${i + 1} = add i32 %m${i}, %x${i}`)}
   %result = add i32 %sum${vectors + scalars}, 0`;
 
@@ -205,4 +209,23 @@ test.each(['gfx803', 'gfx1100'])('on %s, the simulator catches the removal of an
   expect(run(ir, { cpu, plugins: [without(Infinity)] })).toEqual(range(ITEMS).map((id) => afterPressure(3, 0, id)));
   expect(count).toBeGreaterThan(1);
   for (const index of range(count)) expect(() => run(ir, { cpu, plugins: [without(index)] })).toThrow(/waited for/);
+});
+
+describe('spills to AGPRs', () => {
+  const homesOf = (ir: string, cpu: string) => {
+    const assembly = createPipeline({ target: amdgpu, cpu }).emitAssembly(parseIR(ir));
+    return { agprs: assembly.includes('v_accvgpr_write'), stack: /(buffer|scratch)_store/.test(assembly) };
+  };
+
+  test('go on to the stack when those run out', () => {
+    expect(homesOf(kernel(pressure(90, 0)), 'gfx908')).toEqual({ agprs: true, stack: false });
+    expect(homesOf(kernel(pressure(90, 0), '"amdgpu-num-vgpr"="24"'), 'gfx908')).toEqual({ agprs: true, stack: true });
+  });
+
+  test('need a group small enough to leave a wave the whole file', () => {
+    const small = kernel(pressure(270, 0), '"amdgpu-flat-work-group-size"="1,128"');
+    expect(homesOf(small, 'gfx942')).toEqual({ agprs: true, stack: false });
+    expect(run(small, { cpu: 'gfx942' })).toEqual(range(ITEMS).map((id) => afterPressure(270, 0, id)));
+    expect(homesOf(kernel(pressure(140, 0)), 'gfx942')).toEqual({ agprs: false, stack: true });
+  });
 });

@@ -33,7 +33,11 @@ const SPECIAL = Object.values(R).filter((reg) => ![R.vcc, R.vcc_lo, R.vcc_hi, R.
 interface Needs {
   readonly sgprs: number;
   readonly vgprs: number;
-  readonly agprs: number; /** It neither calls nor is called, so it knows no convention. */
+  readonly agprs: number;
+  /** How many AGPRs the frame may put spills in, where nothing else names them. */
+  readonly spillAgprs: number;
+  /** It neither calls nor is called, so it knows no convention. */
+
   readonly isAlone: boolean;
   /** What it preserves. */
   readonly mask: RegisterMask;
@@ -45,7 +49,9 @@ interface Needs {
 export class Budget {
   readonly sgprs: number;
   readonly vgprs: number;
+  readonly spillAgprs: number;
   /** The descriptor of the stack, if it is reached through one. */
+
   readonly resource: Reg;
   /** These hold nothing from one of the function's own instructions to the next. */
   readonly spareSgprs: Reg;
@@ -53,7 +59,7 @@ export class Budget {
   readonly reserved: readonly Reg[];
   readonly calleeSaved: readonly Reg[];
 
-  constructor(gpu: Gpu, { sgprs, vgprs, agprs, isAlone, mask, pointers, resource }: Needs) {
+  constructor(gpu: Gpu, { sgprs, vgprs, agprs, spillAgprs, isAlone, mask, pointers, resource }: Needs) {
     const reserved = [...SPECIAL, ...pointers];
     const take = (reg: Reg): Reg => reserved[reserved.push(reg) - 1];
     const takeHighest = (make: typeof sgpr, limit: number, length: number, suits: (reg: Reg) => boolean): Reg => {
@@ -66,6 +72,8 @@ export class Budget {
 
     this.sgprs = sgprs;
     this.vgprs = vgprs;
+    this.spillAgprs = spillAgprs;
+
     this.resource = resource === R.private_rsrc_reg ? takeHighest(sgpr, sgprs, 4, survivesCalls) : take(resource);
     this.spareSgprs = takeHighest(sgpr, sgprs, 4, needsNoSaving);
     // For the lanes of spilled SGPRs.
@@ -104,11 +112,16 @@ function needsOf(fn: MachineFunction, gpu: Gpu): Needs {
   // From gfx90a on, AGPRs come out of the same budget, and only llc's choice of banks has a use for them.
   const splits = gpu.cdna >= 2 && fn.machine.options.matchLLVM && fn.get(hasMatrixProducts);
   const share = splits ? Math.max(least.vgprs, 4 * Math.floor(vgprs / 8)) : vgprs;
+  const agprs = gpu.cdna === 1 || splits ? share : 0;
+  // A wave that may have a SIMD to itself has the half of the file that no VGPR's number reaches.
+  const hasUpperHalf = gpu.cdna >= 2 && waves === 1 && vgprs === VGPRS.count;
   return {
     sgprs: Math.max(least.sgprs, sgprLimit(gpu, waves, asked('amdgpu-num-sgpr'))),
     vgprs: share,
-    agprs: gpu.cdna === 1 || splits ? share : 0,
+    agprs,
+    spillAgprs: !isAlone ? 0 : hasUpperHalf ? AGPRS.count : agprs,
     isAlone,
+
     mask: isEntry ? CallMask.none : preservedBy(fn.symbol.callingConvention),
     pointers: isEntry ? [STACK_POINTER] : [STACK_POINTER, FRAME_POINTER, BASE_POINTER],
     resource: gpu.usesFlatScratch ? NO_REG : (given ?? scratchResource),
@@ -125,6 +138,8 @@ function findBudget(fn: MachineFunction): Budget {
     needs.sgprs,
     needs.vgprs,
     needs.agprs,
+    needs.spillAgprs,
+
     needs.isAlone,
     needs.mask.name,
     needs.pointers.length,

@@ -15,7 +15,7 @@ import { Spills } from './spills.js';
 import { Stack, word } from './stack.js';
 import { runInWholeQuads } from './whole-quads.js';
 import { runInWholeWaves } from './whole-waves.js';
-import { isVectorWord, wordsOf } from './words.js';
+import { wordsOf } from './words.js';
 
 enum Use {
   Named = 1,
@@ -27,7 +27,8 @@ const isSpill = ({ opcode }: Instr): boolean => opcode === Op.SI_SPILL_SAVE || o
 
 /** One walk over the function, which also erases what encloses calls: outgoing arguments lie beyond the frame. */
 class Survey {
-  /** `Use`s by word, for SGPRs and VGPRs. */
+  /** `Use`s by word, for SGPRs, VGPRs and AGPRs.
+   */
   readonly uses = new Uint8Array(TTMPS.base);
   readonly objectUsers: Instr[] = [];
   readonly placeholderUsers: Instr[] = [];
@@ -80,14 +81,14 @@ export function buildFrame(fn: MachineFunction): void {
   const spills = new Spills(stack);
   spills.wholeWave.push(...info.wholeWaveRegisters);
   const clobbered = calleeSaved.filter((reg) => uses[reg] & Use.Written && !(uses[reg] & Use.Returned));
-  for (const mi of objectUsers) {
-    if (isSpill(mi) && !isVectorWord(wordsOf(mi.reg(0))[0])) spills.place(mi.object(1, 'frame-object'));
-  }
+  spills.placeAll(objectUsers.filter(isSpill));
+
   const callable = info.isEntry ? undefined : new CallableFrame(stack, spills, clobbered);
   layOutFrame(fn);
   const { stackSize, hasCalls, hasVariableSizedObjects } = fn.frame;
   const hasScratch = stackSize > 0 || hasCalls || hasVariableSizedObjects;
-  const lasting = [...spills.wholeWave];
+  const lasting = [spills.wholeWave, ...spills.accumulators.values()].flat();
+
   if (hasScratch || survey.placeholderUsers.length > 0) lasting.push(...chooseRegisters(stack, survey));
 
   if (fn.symbol.callingConvention === 'amdgpu_ps') runInWholeQuads(stack);

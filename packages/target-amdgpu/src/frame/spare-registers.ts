@@ -1,6 +1,6 @@
 // Hands the frame registers that no instruction of the function names, so that it needs no liveness.
 import { type MachineFunction, NO_REG, type Reg } from '@gisel/core';
-import { CallMask, registers, sgpr, vgpr } from '../registers.js';
+import { AGPRS, CallMask, registers, sgpr, vgpr } from '../registers.js';
 import { type Budget, budgetOf } from './budget.js';
 import { wordsOf } from './words.js';
 
@@ -45,6 +45,18 @@ export class SpareRegisters {
     const { fn, budget } = this;
     const lasts = (reg: Reg): boolean => !fn.frame.hasCalls || CallMask.standard.preserves(reg);
     return this.take(vgpr, budget.vgprs, 1, (reg) => reg !== budget.spareVgpr && lasts(reg));
+  }
+
+  /** So many AGPRs for the whole of an entry function, or none.
+   */
+  takeAccumulators(count: number): Reg[] {
+    const found: Reg[] = [];
+    for (let i = 0; i < this.budget.spillAgprs && found.length < count; i++) {
+      if (!this.taken[AGPRS.base + i]) found.push(AGPRS.base + i);
+    }
+    if (found.length < count) return [];
+    for (const word of found) this.taken[word] = 1;
+    return found;
   }
 
   private readonly needsNoSaving = (reg: Reg): boolean =>

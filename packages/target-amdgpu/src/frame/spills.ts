@@ -1,13 +1,19 @@
 // Where spilled registers go. Each word of an SGPR gets one lane of a VGPR, whatever lanes are active. When the VGPRs
-// run out, it passes through the lanes of a temporary one to the stack.
-import { type FrameObject, NO_REG, type Reg } from '@gisel/core';
+// run out, it passes through the lanes of a temporary one to the stack. A vector register goes to idle AGPRs, where there
+// are any, or else to the stack.
+
+import { type FrameObject, type Instr, NO_REG, type Reg } from '@gisel/core';
 import { Op } from '../instructions/index.js';
+import { copyWord } from './copies.js';
 import type { Direction, Stack } from './stack.js';
 import { isVectorWord, wordsOf } from './words.js';
 
 export class Spills {
   /** The VGPRs that are written in lanes that may not be active. */
   readonly wholeWave: Reg[] = [];
+  /** The AGPRs that stand for a slot. */
+
+  readonly accumulators = new Map<FrameObject, Reg[]>();
   private readonly carriers: Reg[] = [];
   /** Lanes are numbered on from one carrier to the next. */
   private readonly firstLanes = new Map<FrameObject, number | undefined>();
@@ -16,7 +22,22 @@ export class Spills {
 
   constructor(private readonly stack: Stack) {}
 
-  /** For the slot of an SGPR, before the frame is laid out. */
+  /** Finds room for the slots that `spills` use, before the frame is laid out. The busiest get the AGPRs. */
+  placeAll(spills: readonly Instr[]): void {
+    const accesses = new Map<FrameObject, number>();
+    for (const mi of spills) {
+      const slot = mi.object(1, 'frame-object');
+      if (isVectorWord(wordsOf(mi.reg(0))[0])) accesses.set(slot, (accesses.get(slot) ?? 0) + 1);
+      else this.place(slot);
+    }
+    for (const [slot] of [...accesses].sort(([, a], [, b]) => b - a)) {
+      const words = this.stack.spare.takeAccumulators(Math.ceil(slot.size / 4));
+      slot.removed = words.length > 0;
+      if (slot.removed) this.accumulators.set(slot, words);
+    }
+  }
+
+  /** For the slot of an SGPR. */
   place(slot: FrameObject): void {
     if (this.firstLanes.has(slot)) return;
     const { carriers, wholeWave } = this;
@@ -37,7 +58,11 @@ export class Spills {
     const { stack, window } = this;
     const words = wordsOf(reg);
     if (isVectorWord(words[0])) {
-      stack.transfer(direction, reg, slot);
+      const homes = this.accumulators.get(slot);
+      if (!homes) stack.transfer(direction, reg, slot);
+      else if (direction === 'LOAD') for (const [i, word] of words.entries()) copyWord(stack.b, word, homes[i]);
+      else for (const [i, word] of words.entries()) copyWord(stack.b, homes[i], word);
+
       return;
     }
     const first = this.firstLanes.get(slot);
