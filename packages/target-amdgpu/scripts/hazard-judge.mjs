@@ -69,6 +69,12 @@ function differences(name, ours, theirs) {
   return found;
 }
 
+/** It reserves some registers that we allocate, so none may be renamable. From gfx90a on its wave sync names a pair. */
+function forLlc(mir, cpu) {
+  const plain = mir.replaceAll('renamable ', '');
+  return /^gfx9(0a|[45])/.test(cpu) ? plain.replace(/(DS_GWS_\w+) .*?\$vgpr0/g, '$1 undef $vgpr0_vgpr1') : plain;
+}
+
 export function judge(mir, { cpu, features = '' }) {
   // Above -O0 it would also release VGPRs before the end of a kernel, which is no wait.
   const flags = [
@@ -82,8 +88,7 @@ export function judge(mir, { cpu, features = '' }) {
     '-',
   ];
   const { status, stdout, stderr, error } = spawnSync('llc-22', flags, {
-    // It reserves some of the registers that we allocate, and so would not have them renamable.
-    input: mir.replaceAll('renamable ', ''),
+    input: forLlc(mir, cpu),
 
     encoding: 'utf8',
     maxBuffer: 2 ** 29,

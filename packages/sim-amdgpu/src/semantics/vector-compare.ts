@@ -69,8 +69,12 @@ function relationRows(type: Type, names: readonly string[], first: Place[], alwa
     const holds = (a: Value, b: Value): boolean => (outcomeOf(a, b) & (outcomes | always)) !== 0;
     const row = predicate(type, type)(`v_cmp_${name}_${type}`, offsetBy(first, outcomes), holds);
     // GFX10 gave away the opcodes of the constant 16-bit comparisons, and GFX12 those of all.
-    const end = /_[ft]_[iu]16/.test(row.name) ? Gen.GFX10 : /_(f|t|tru)_/.test(row.name) ? Gen.GFX12 : Infinity;
-    return withExecForm({ ...row, places: mapOpcodes(row.places, (op, gen) => (gen >= end ? NaN : op)) });
+    const end = /_[ft]_[iu]16/.test(row.name) ? Gen.GFX10 : /_(f|t|tru)_/.test(row.name) ? Gen.GFX12 : undefined;
+
+    return withExecForm({
+      ...row,
+      places: mapOpcodes(row.places, (op, gen) => (end !== undefined && gen >= end ? NaN : op)),
+    });
   });
 }
 

@@ -1,6 +1,6 @@
 // The bits of the memory formats. `op` is the row's opcode number.
 import { Gen } from '../gpu.js';
-import { CachePolicy, addressModeOf } from '../instructions/memory.js';
+import { CachePolicy, addressModeOf, isWaveSync } from '../instructions/memory.js';
 import type { Encoding } from '../instructions/row.js';
 import type { Layout } from './layout.js';
 
@@ -30,6 +30,8 @@ export function smem(l: Layout, op: number): Layout {
 export function ds(l: Layout, op: number): Layout {
   l.long().fixed(26, 0x36).fixed(l.pick(17, 18), op);
   if (l.gpu.hasGds) l.flag('gds', l.pick(16, 17));
+  l.fixed(l.pick(16, 17), Number(isWaveSync(l.opcode)));
+
   l.number('offset', 0, 16).number('offset0', 0, 8).number('offset1', 8, 8);
   return l.value('vaddr', 32).value('data0', 40).value('data1', 48).value('vdst', 56);
 }

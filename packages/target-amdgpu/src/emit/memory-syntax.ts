@@ -1,7 +1,7 @@
 // The text of memory instructions and exports.
 import { isPowerOf2 } from '@gisel/core/target';
 import { Gen } from '../gpu.js';
-import { addressModeOf } from '../instructions/memory.js';
+import { addressModeOf, isWaveSync } from '../instructions/memory.js';
 import { RC } from '../register-classes.js';
 import {
   type Notation,
@@ -78,6 +78,7 @@ export function dataShareAccess(s: Syntax): void {
   s.setting('offset', 'offset', s.form.base === 'DS_SWIZZLE_B32' ? swizzle : decimal);
   s.setting('offset0').setting('offset1');
   if (s.gpu.hasGds) s.flag('gds');
+  if (isWaveSync(s.opcode)) s.append(word('gds'));
 }
 
 export function flatAccess(s: Syntax): void {
@@ -99,7 +100,11 @@ export function flatAccess(s: Syntax): void {
 const USUAL_FORMAT = 1;
 
 export function bufferAccess(s: Syntax): void {
-  if (!s.has('resource')) return void (s.gpu.cdna >= 3 && cachePolicy(s));
+  if (!s.has('resource')) {
+    if (s.gpu.cdna >= 3) cachePolicy(s);
+    return;
+  }
+
   s.values(s.has('vdst') ? 'vdst' : 'data')
     .valueOrOff('vaddr')
     .values('resource', 'soffset');

@@ -15,6 +15,7 @@ import { inlineAssemblySize } from '@gisel/core/target';
 import { isVectorWord, isVgprWord, wordsOf } from '../frame/words.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { Op, formOf } from '../instructions/index.js';
+import { isWaveSync } from '../instructions/memory.js';
 import { R, VGPRS, registers } from '../registers.js';
 import { giveWayAfterExports } from './export-priority.js';
 import { HAZARDS, type Hazard } from './hazard-table.js';
@@ -93,7 +94,7 @@ function pause(b: Builder, waitStates: number): void {
 function separate(b: Builder, mi: Instr, hazards: readonly Hazard[], gpu: Gpu): void {
   for (let i = 0; i < hazards.length; i++) {
     const hazard = hazards[i];
-    let missing = hazard.affects?.(mi) === false ? 0 : shortfall(hazard, mi, gpu);
+    const missing = hazard.affects?.(mi) === false ? 0 : shortfall(hazard, mi, gpu);
     if (missing === 0) continue;
     if (hazard.follows) b.after(curable(b, mi));
     else b.before(mi);
@@ -131,6 +132,9 @@ export const avoidHazards: Pass = {
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
         if (gpu.cdna === 2) claimNextRegister(mi);
+        // The hardware replays it after a preemption only if the very next instruction is this wait.
+        if (isWaveSync(mi.opcode)) b.after(mi).insert(Op.S_WAITCNT, [0]);
+
         const hazards = table[kindOf(mi.opcode)];
         if (hazards) separate(b, mi, hazards, gpu);
         else if (mi.opcode === Pseudo.INLINEASM && gpu.gen < Gen.GFX10) isolate(b, mi, gpu);

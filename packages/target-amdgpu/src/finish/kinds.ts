@@ -3,6 +3,7 @@ import { type Instr, MachineFunction, type Opcode } from '@gisel/core';
 import { AddressSpace } from '../address-spaces.js';
 import { formOf } from '../instructions/index.js';
 import { isMfma } from '../instructions/matrix.js';
+import { isWaveSync } from '../instructions/memory.js';
 import type { Encoding } from '../instructions/row.js';
 import { instructions } from '../instructions/set.js';
 
@@ -68,7 +69,7 @@ export function mayReachLds({ opcode, memory }: Instr): boolean {
 
 export function reachesGds(mi: Instr): boolean {
   const i = mi.opcode.operandIndex('gds');
-  return i >= 0 && mi.imm(i) !== 0;
+  return i >= 0 ? mi.imm(i) !== 0 : isWaveSync(mi.opcode);
 }
 
 /** Of selected code. */

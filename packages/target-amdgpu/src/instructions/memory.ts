@@ -1,5 +1,5 @@
 // Memory instructions. The flat, global, scratch and buffer families share one list of accesses.
-import type { Reg } from '@gisel/core';
+import type { Opcode, Reg } from '@gisel/core';
 import { type RegClass, type Trait, lazy } from '@gisel/core/target';
 import { Gen } from '../gpu.js';
 import { RC, sgprClass, vgprClass } from '../register-classes.js';
@@ -381,7 +381,21 @@ const dsCounter = family({
   }),
 });
 
-/** The number of each operation on 32 bits. It is 32 more where the old value is returned, and 64 more on 64 bits. */
+/** Global wave sync, on the resource that M0 names. Before GFX9 it would need a loop, to try again after a preemption. */
+const dsWaveSync = family({
+  '': () => ({
+    encoding: 'ds',
+    operands: [vaddr(RC.vgpr_32), ...fields('offset')],
+    traits: ['side-effects', 'convergent'],
+    reads: [R.m0, R.exec],
+    on: between(Gen.GFX9, Gen.GFX11),
+  }),
+});
+
+export const isWaveSync = ({ name }: Opcode): boolean => name.startsWith('DS_GWS');
+
+/** The number of each operation on 32 bits.
+ It is 32 more where the old value is returned, and 64 more on 64 bits. */
 // prettier-ignore
 const DS_ATOMICS = {
   ADD_U: 0x00, SUB_U: 0x01, RSUB_U: 0x02, INC_U: 0x03, DEC_U: 0x04, MIN_I: 0x05, MAX_I: 0x06, MIN_U: 0x07, MAX_U: 0x08,
@@ -513,6 +527,8 @@ export const MEMORY = {
   DS_ADD_RTN_F64: dsLateAtomic('64 64', { gfx90a: 0x7c, on: sinceCdna(2) }),
   DS_APPEND: dsCounter('', { gfx8: 0xbe, gfx10: 0x3e }),
   DS_CONSUME: dsCounter('', { gfx8: 0xbd, gfx10: 0x3d }),
+  DS_GWS_INIT: dsWaveSync('', { gfx8: 0x99, gfx10: 0x19 }),
+  DS_GWS_BARRIER: dsWaveSync('', { gfx8: 0x9d, gfx10: 0x1d }),
   DS_SWIZZLE_B32: dsLanes('offset gds')('32', { gfx8: 0x3d, gfx10: 0x35 }),
   DS_PERMUTE_B32: dsLanes('offset')('32 32', { gfx8: 0x3e, gfx10: 0xb2, on: since8 }),
   DS_BPERMUTE_B32: dsLanes('offset')('32 32', { gfx8: 0x3f, gfx10: 0xb3, on: since8 }),

@@ -109,7 +109,11 @@ const reduceWave =
     const { fn, block: head } = mi;
     const type = mi.type(0);
     needs(!type.isVector, 'a scalar');
-    if (type === s32 && (opcode === G.UMIN || opcode === G.UMAX)) return b.keep();
+    if (type === s32 && (opcode === G.UMIN || opcode === G.UMAX)) {
+      b.keep();
+      return;
+    }
+
     const mask = LLT.scalar(gpuOf(fn.subtarget).waveSize);
     const [active, first] = [ballot(b, mask, b.constant(s1, -1)), start(b, type)];
     const exit = head.splitAt(mi);

@@ -5,8 +5,9 @@ import { AddressSpace } from '../address-spaces.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { Op, isAvailable } from '../instructions/index.js';
 import { Modifier } from '../instructions/vector-formats.js';
-import { R } from '../registers.js';
-import { type On, emit, upToBits, x, y, z } from './common.js';
+import { RC } from '../register-classes.js';
+import { R, vgpr } from '../registers.js';
+import { type On, emit, emitIgnoringScc, upToBits, x, y, z } from './common.js';
 import { intrinsicTerm } from './rows.js';
 
 const WORD = { type: upToBits(32) };
@@ -74,9 +75,27 @@ const count =
     );
   };
 
+/** The resource's number goes in the high half of M0. From gfx90a on, the count must be in an even VGPR. */
+const synchronise =
+  (opcode: Opcode): Emitter =>
+  (b, { root }) => {
+    b.copy(R.m0, emitIgnoringScc(b, Op.S_LSHL_B32, RC.sreg_32, root.reg(2), 16n));
+    b.copy(vgpr(0), root.reg(1));
+    b.insert(opcode, [vgpr(0), 0]);
+  };
+
+const waveSyncs = (gpu: Gpu): SelectionRule[] =>
+  isAvailable(Op.DS_GWS_INIT, gpu)
+    ? [
+        rule(intrinsicTerm('ds.gws.init', [x, y], { results: 0 }), synchronise(Op.DS_GWS_INIT)),
+        rule(intrinsicTerm('ds.gws.barrier', [x, y], { results: 0 }), synchronise(Op.DS_GWS_BARRIER)),
+      ]
+    : [];
+
 export function laneRules(on: On): void {
   on(G.INTRINSIC, interpolations);
   on(G.INTRINSIC_CONVERGENT, (gpu) => [...dataParallelMoves(gpu), ...permutations(gpu), ...exchangeOfHalves(gpu)]);
+  on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, waveSyncs);
   on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, () => [
     rule(intrinsicTerm('ds.append', [x, P.int('volatile')]), count(Op.DS_APPEND)),
     rule(intrinsicTerm('ds.consume', [x, P.int('volatile')]), count(Op.DS_CONSUME)),
