@@ -2,10 +2,6 @@ import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { preset } from '../../scripts/tsup-preset.mjs';
 
-/** These folders are files of their own, which are imported as namespaces, so that they can stay unloaded. */
-const APART = ['mid-level', 'dwarf'];
-const apartAt = (place) => APART.find((name) => `${place}${sep}`.startsWith(`${resolve('src', name)}${sep}`));
-
 /** Leaves the other two entry points as they are. As equals beside them, these would cut them into more files. */
 const besideCore = {
   name: 'beside-core',
@@ -17,29 +13,35 @@ const besideCore = {
   },
 };
 
-/** Each finds what it takes from the lower floors in './target.js'. */
-const foldersApart = {
-  name: 'folders-apart',
+const isIn = (folder, place) => (place + sep).startsWith(resolve('src', folder) + sep);
+
+/** These folders are files of their own, which are imported as namespaces, so that they can stay unloaded. */
+const LAZY = ['mid-level', 'dwarf'];
+
+const withoutLazyFolders = {
+  name: 'without-lazy-folders',
   setup(build) {
     build.onResolve({ filter: /^\.\.\// }, ({ path, resolveDir }) => {
-      const [from, to] = [resolveDir, join(resolveDir, path)].map(apartAt);
-      return from === to ? undefined : { path: `./${to ?? 'target'}.js`, external: true };
+      const name = LAZY.find((folder) => isIn(folder, join(resolveDir, path)));
+      return name && { path: `./${name}.js`, external: true };
     });
   },
 };
 
-/** Each has a folder in src/mc and an entry point. A target imports it as a namespace, so that it can stay unloaded. */
-const FORMATS = ['coff', 'macho'].filter((name) => existsSync(`src/${name}.ts`));
-
-/** A format finds what it takes from the rest of core in './target.js'. */
-const formatApart = (name) => ({
-  name: 'format-apart',
+/** Bundles these folders alone. They find what they take from the rest of core in './target.js'. */
+const apart = (...folders) => ({
+  name: 'apart',
   setup(build) {
     build.onResolve({ filter: /^\.\.\// }, ({ path, resolveDir }) =>
-      join(resolveDir, path).startsWith(resolve('src/mc', name)) ? undefined : { path: './target.js', external: true },
+      folders.some((folder) => isIn(folder, join(resolveDir, path)))
+        ? undefined
+        : { path: './target.js', external: true },
     );
   },
 });
+
+/** Each has a folder in src/mc and an entry point. A target imports it as a namespace, so that it can stay unloaded. */
+const FORMATS = ['coff', 'macho'].filter((name) => existsSync(`src/${name}.ts`));
 
 export default [
   preset({
@@ -50,15 +52,20 @@ export default [
       '!types/**',
       '!check.*',
       '!divergence.*',
+      '!latency.*',
       '!threads.*',
-      ...[...APART, ...FORMATS].map((name) => `!${name}.*`),
+      ...[...LAZY, ...FORMATS].map((name) => `!${name}.*`),
     ],
-    esbuildPlugins: [foldersApart],
+    esbuildPlugins: [withoutLazyFolders],
   }),
-  ...APART.map((name) =>
-    preset({ entry: { [name]: `src/${name}/index.ts` }, esbuildPlugins: [foldersApart], clean: false }),
-  ),
-  ...FORMATS.map((name) => preset({ entry: [`src/${name}.ts`], esbuildPlugins: [formatApart(name)], clean: false })),
+  preset({
+    entry: { 'mid-level': 'src/mid-level/index.ts' },
+    esbuildPlugins: [apart('mid-level', 'alias', 'ssa')],
+    clean: false,
+  }),
+  preset({ entry: { dwarf: 'src/dwarf/index.ts' }, esbuildPlugins: [apart('dwarf')], clean: false }),
+  preset({ entry: ['src/latency.ts'], esbuildPlugins: [apart('latency', 'alias', 'ssa')], clean: false }),
+  ...FORMATS.map((name) => preset({ entry: [`src/${name}.ts`], esbuildPlugins: [apart(`mc/${name}`)], clean: false })),
   preset({
     entry: ['src/check.ts', 'src/divergence.ts', 'src/threads.ts'],
     esbuildPlugins: [besideCore],

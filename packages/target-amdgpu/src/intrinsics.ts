@@ -2,6 +2,7 @@
 import { G, MemFlag, type Opcode } from '@gisel/core';
 import { type IntrinsicInfo, lazy } from '@gisel/core/target';
 import { imageOperation } from './image-intrinsics.js';
+import { matrixIntrinsic } from './matrix-intrinsics.js';
 
 const PREFIX = 'llvm.amdgcn.';
 
@@ -33,7 +34,8 @@ const ROWS: readonly (readonly [IntrinsicInfo, string])[] = [
      w=ww cvt.pkrtz cvt.pknorm.i16 cvt.pknorm.u16 cvt.pk.i16 cvt.pk.u16 mulhi.i24 mulhi.u24
      w=www cubeid cubema cubesc cubetc cvt.pk.u8.f32 alignbyte perm lerp sad.u8 sad.hi.u8 sad.u16 msad.u8
      i=ww mul.i24 mul.u24   I=Iww ubfe sbfe   d=dwd qsad.pk.u16.u8 mqsad.pk.u16.u8   q=dwq mqsad.u32.u8
-     w=wwwb fdot2:3 sdot2:3 udot2:3 sdot4:3 udot4:3 sdot8:3 udot8:3   x=qww s.buffer.load:2
+     w=wwwb fdot2:3 sdot2:3 udot2:3 sdot4:3 udot4:3 sdot8:3 udot8:3 fdot2.f32.bf16:3   w=bwbwwb sudot4:0,2,5 sudot8:0,2,5
+     x=qww s.buffer.load:2
      w=wwww interp.mov:0,1,2 interp.p1:1,2   w=wwwww interp.p2:2,3
      w=wwwbw interp.p1.f16:1,2,3   h=wwwwbw interp.p2.f16:2,3,4`,
   ],
@@ -42,11 +44,14 @@ const ROWS: readonly (readonly [IntrinsicInfo, string])[] = [
     `X=X readfirstlane wwm strict.wwm strict.wqm permlane64   X=Xw readlane mov.dpp8:1   X=XwX writelane
      i=b ballot   b=i inverse.ballot   i=XXw icmp:2 fcmp:2   b=b wqm.vote   X=XX set.inactive
      w=ww ds.swizzle:1 ds.permute ds.bpermute   X=Xwwwb mov.dpp:1,2,3,4   X=XXwwwb update.dpp:2,3,4,5
-     X=XXwwbb permlane16:4,5 permlanex16:4,5   I=Iw wave.reduce.umin:1 wave.reduce.umax:1`,
+     X=XXwwbb permlane16:4,5 permlanex16:4,5   F=Fw wave.reduce.fadd:1 wave.reduce.fsub:1 wave.reduce.fmin:1 wave.reduce.fmax:1
+     I=Iw wave.reduce.umin:1 wave.reduce.umax:1 wave.reduce.min:1 wave.reduce.max:1 wave.reduce.add:1 wave.reduce.sub:1
+     wave.reduce.and:1 wave.reduce.or:1 wave.reduce.xor:1`,
   ],
   [
     effect,
-    `=ww s.sendmsg:0 s.sendmsghalt:0 s.setreg:0   =h s.nop:0 s.setprio:0   w=w s.getreg:0
+    `=ww s.sendmsg:0 s.sendmsghalt:0 s.setreg:0   =h s.nop:0 s.setprio:0 s.wait.loadcnt:0 s.wait.storecnt:0 s.wait.samplecnt:0 s.wait.bvhcnt:0 s.wait.expcnt:0
+     s.wait.dscnt:0 s.wait.kmcnt:0   w=w s.getreg:0
      =w s.waitcnt:0 s.sleep:0 s.sethalt:0 s.incperflevel:0 s.decperflevel:0 s.ttracedata
      d= s.memtime s.memrealtime   w= s.get.waveid.in.workgroup
      = s.dcache.inv s.dcache.inv.vol s.dcache.wb s.dcache.wb.vol buffer.wbinvl1 buffer.wbinvl1.sc buffer.wbinvl1.vol endpgm
@@ -55,8 +60,8 @@ const ROWS: readonly (readonly [IntrinsicInfo, string])[] = [
   ],
   [
     waveEffect,
-    `= unreachable s.barrier wave.barrier   =d init.exec:0
-     =w sched.barrier:0 ds.gws.sema.v ds.gws.sema.p ds.gws.sema.release.all
+    `= unreachable s.barrier wave.barrier   =h s.barrier.wait:0   =w s.barrier.signal:0   =d init.exec:0
+     =www sched.group.barrier:0,1,2   =w iglp.opt:0 sched.barrier:0 ds.gws.sema.v ds.gws.sema.p ds.gws.sema.release.all
      =ww init.exec.from.input:1 ds.gws.init ds.gws.barrier ds.gws.sema.br`,
   ],
   [{ ...update, convergent: true }, 'w=pb ds.append:1 ds.consume:1'],
@@ -108,13 +113,8 @@ function imageIntrinsic(name: string): IntrinsicInfo | undefined {
   return { signature, sideEffects: true, immediates, memory };
 }
 
-const MATRIX = /^llvm\.amdgcn\.mfma\.[fi](32|64)\.\d+x\d+x\d+\.?(f16|bf16|f32|f64|i8|xf32)(\.1k)?$/;
-const SPARSE_MATRIX = /^llvm\.amdgcn\.smfmac\.[fi]32\.\d+x\d+x\d+\.(f16|bf16|i8)$/;
-
 export function intrinsic(name: string): IntrinsicInfo | undefined {
-  if (MATRIX.test(name)) return { convergent: true, immediates: [3, 4, 5] };
-  if (SPARSE_MATRIX.test(name)) return { convergent: true, immediates: [4, 5] };
-  return table().get(name) ?? bufferIntrinsic(name) ?? imageIntrinsic(name);
+  return table().get(name) ?? bufferIntrinsic(name) ?? imageIntrinsic(name) ?? matrixIntrinsic(name);
 }
 
 /** Which of the four generic opcodes calls it. */

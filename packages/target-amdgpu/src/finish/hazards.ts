@@ -1,13 +1,25 @@
 // Keeps apart the instructions that hazard-table.ts says must be. For each that can suffer it searches backwards, into
 // every predecessor, but never further than a fixed distance.
-import { type Block, Builder, type Instr, type MachineFunction, type Pass, Pseudo, type Subtarget } from '@gisel/core';
+import {
+  type Block,
+  Builder,
+  type Instr,
+  type MachineFunction,
+  NO_REG,
+  type Pass,
+  Pseudo,
+  RegFlag,
+  type Subtarget,
+} from '@gisel/core';
 import { inlineAssemblySize } from '@gisel/core/target';
+import { isVectorWord, isVgprWord, wordsOf } from '../frame/words.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
-import { Op } from '../instructions/index.js';
-import { R, registers } from '../registers.js';
+import { Op, formOf } from '../instructions/index.js';
+import { isWaveSync } from '../instructions/memory.js';
+import { R, VGPRS, registers } from '../registers.js';
 import { giveWayAfterExports } from './export-priority.js';
 import { HAZARDS, type Hazard } from './hazard-table.js';
-import { Kind, kindOf } from './kinds.js';
+import { Kind, hasMatrixProducts, kindOf } from './kinds.js';
 
 const LONGEST_NOP = 8;
 /** What lies further back is taken to conflict. */
@@ -75,24 +87,39 @@ function isVcczStale(branch: Instr, { gen }: Gpu): boolean {
   return true;
 }
 
+function pause(b: Builder, waitStates: number): void {
+  for (let left = waitStates; left > 0; left -= LONGEST_NOP) b.insert(Op.S_NOP, [Math.min(left, LONGEST_NOP) - 1]);
+}
+
 function separate(b: Builder, mi: Instr, hazards: readonly Hazard[], gpu: Gpu): void {
   for (let i = 0; i < hazards.length; i++) {
     const hazard = hazards[i];
-    let missing = hazard.affects?.(mi) === false ? 0 : shortfall(hazard, mi, gpu);
+    const missing = hazard.affects?.(mi) === false ? 0 : shortfall(hazard, mi, gpu);
     if (missing === 0) continue;
     if (hazard.follows) b.after(curable(b, mi));
     else b.before(mi);
     if (hazard.cure) hazard.cure(b, mi);
-    else for (; missing > 0; missing -= LONGEST_NOP) b.insert(Op.S_NOP, [Math.min(missing, LONGEST_NOP) - 1]);
+    else pause(b, missing);
   }
 }
 
-/** A template may hold any instruction, so it gets the longest distance that those outside the matrix unit need. */
-function isolate(b: Builder, mi: Instr): void {
-  const WAIT_STATES = 5;
-  if (inlineAssemblySize(mi) === 0) return;
-  b.before(mi).insert(Op.S_NOP, [WAIT_STATES - 1]);
-  b.after(mi).insert(Op.S_NOP, [WAIT_STATES - 1]);
+/** A template may hold any instruction, so it gets the longest distance that any needs. */
+function isolate(b: Builder, mi: Instr, { cdna }: Gpu): void {
+  const [WAIT_STATES, AFTER_PRODUCT] = [5, 20];
+  const namesVectors = mi.regs(0).some((reg) => reg !== NO_REG && isVectorWord(wordsOf(reg)[0]));
+  if (inlineAssemblySize(mi) > 0) {
+    pause(b.before(mi), namesVectors && mi.fn.get(hasMatrixProducts) ? AFTER_PRODUCT : WAIT_STATES);
+    pause(b.after(mi), WAIT_STATES);
+  } else if (namesVectors && cdna >= 3) {
+    // As in LLVM, even an empty one is taken to write part of a register.
+    pause(b.after(mi), 1);
+  }
+}
+
+/** On gfx90a a 64-bit shift also reads the VGPR after its amount, so that must be one of the wave's own. */
+function claimNextRegister(mi: Instr): void {
+  const amount = formOf(mi.opcode)?.row.types === 'i64 i32 i64' ? mi.reg(1) : NO_REG;
+  if (isVgprWord(amount) && (amount - VGPRS.base) % 8 === 7) mi.addReg(amount + 1, RegFlag.Implicit | RegFlag.Undef);
 }
 
 export const avoidHazards: Pass = {
@@ -104,9 +131,14 @@ export const avoidHazards: Pass = {
     if (fn.subtarget.has('required-export-priority')) giveWayAfterExports(fn);
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
+        if (gpu.cdna === 2) claimNextRegister(mi);
+        // The hardware replays it after a preemption only if the very next instruction is this wait.
+        if (isWaveSync(mi.opcode)) b.after(mi).insert(Op.S_WAITCNT, [0]);
+
         const hazards = table[kindOf(mi.opcode)];
         if (hazards) separate(b, mi, hazards, gpu);
-        else if (mi.opcode === Pseudo.INLINEASM && gpu.gen < Gen.GFX10) isolate(b, mi);
+        else if (mi.opcode === Pseudo.INLINEASM && gpu.gen < Gen.GFX10) isolate(b, mi, gpu);
+
         if (gpu.gen < Gen.GFX10 && mi.opcode.isBranch && mi.reads(R.vcc) && isVcczStale(mi, gpu)) {
           b.before(mi).insert(Op.S_MOV_B64, [R.vcc, R.vcc]);
         }

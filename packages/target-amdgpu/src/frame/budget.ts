@@ -4,6 +4,7 @@
 // the frame then takes the lowest that nothing uses, and these make sure that there are some.
 import { type MachineFunction, NO_REG, type Reg } from '@gisel/core';
 import type { RegisterMask } from '@gisel/core/target';
+import { hasMatrixProducts } from '../finish/kinds.js';
 import { infoOf } from '../function-info.js';
 import { type Gpu, gpuOf } from '../gpu.js';
 import { LARGEST_GROUP, sgprLimit, vgprLimit, wavesPerSimd } from '../occupancy.js';
@@ -32,7 +33,11 @@ const SPECIAL = Object.values(R).filter((reg) => ![R.vcc, R.vcc_lo, R.vcc_hi, R.
 interface Needs {
   readonly sgprs: number;
   readonly vgprs: number;
+  readonly agprs: number;
+  /** How many AGPRs the frame may put spills in, where nothing else names them. */
+  readonly spillAgprs: number;
   /** It neither calls nor is called, so it knows no convention. */
+
   readonly isAlone: boolean;
   /** What it preserves. */
   readonly mask: RegisterMask;
@@ -44,7 +49,9 @@ interface Needs {
 export class Budget {
   readonly sgprs: number;
   readonly vgprs: number;
+  readonly spillAgprs: number;
   /** The descriptor of the stack, if it is reached through one. */
+
   readonly resource: Reg;
   /** These hold nothing from one of the function's own instructions to the next. */
   readonly spareSgprs: Reg;
@@ -52,7 +59,7 @@ export class Budget {
   readonly reserved: readonly Reg[];
   readonly calleeSaved: readonly Reg[];
 
-  constructor(gpu: Gpu, { sgprs, vgprs, isAlone, mask, pointers, resource }: Needs) {
+  constructor(gpu: Gpu, { sgprs, vgprs, agprs, spillAgprs, isAlone, mask, pointers, resource }: Needs) {
     const reserved = [...SPECIAL, ...pointers];
     const take = (reg: Reg): Reg => reserved[reserved.push(reg) - 1];
     const takeHighest = (make: typeof sgpr, limit: number, length: number, suits: (reg: Reg) => boolean): Reg => {
@@ -65,6 +72,8 @@ export class Budget {
 
     this.sgprs = sgprs;
     this.vgprs = vgprs;
+    this.spillAgprs = spillAgprs;
+
     this.resource = resource === R.private_rsrc_reg ? takeHighest(sgpr, sgprs, 4, survivesCalls) : take(resource);
     this.spareSgprs = takeHighest(sgpr, sgprs, 4, needsNoSaving);
     // For the lanes of spilled SGPRs.
@@ -73,7 +82,7 @@ export class Budget {
     if (gpu.waveSize === 32) take(R.vcc_hi);
     for (let i = sgprs; i < SGPRS.count; i++) take(sgpr(i));
     for (let i = vgprs; i < VGPRS.count; i++) take(vgpr(i));
-    for (let i = gpu.hasMatrixInsts ? vgprs : 0; i < AGPRS.count; i++) take(AGPRS.base + i);
+    for (let i = agprs; i < AGPRS.count; i++) take(AGPRS.base + i);
     for (let i = 0; i < TTMPS.count; i++) take(TTMPS.base + i);
     this.reserved = reserved.filter((reg) => reg !== NO_REG);
     this.calleeSaved = mask.preserved.filter((reg) => !pointers.includes(reg));
@@ -86,7 +95,7 @@ function numbersIn({ symbol }: MachineFunction, attribute: string): number[] {
 }
 
 /** How many waves must fit in one SIMD: those of a work-group, and the function may ask for more. */
-function leastWaves(fn: MachineFunction, gpu: Gpu): number {
+export function leastWaves(fn: MachineFunction, gpu: Gpu): number {
   const isGraphics = infoOf(fn).isShader && fn.symbol.callingConvention !== 'amdgpu_cs';
   const groupSize = numbersIn(fn, 'amdgpu-flat-work-group-size').at(1) ?? (isGraphics ? gpu.waveSize : LARGEST_GROUP);
   return Math.max(wavesPerSimd(gpu, groupSize), numbersIn(fn, 'amdgpu-waves-per-eu').at(0) ?? 1);
@@ -99,10 +108,20 @@ function needsOf(fn: MachineFunction, gpu: Gpu): Needs {
   const waves = leastWaves(fn, gpu);
   const asked = (attribute: string): number => numbersIn(fn, attribute).at(0) ?? Infinity;
   const given = isEntry ? inputs.get('privateSegmentBuffer')?.reg : sgpr(0, 4);
+  const vgprs = Math.max(least.vgprs, Math.min(vgprLimit(gpu, waves), asked('amdgpu-num-vgpr')));
+  // From gfx90a on, AGPRs come out of the same budget, and only llc's choice of banks has a use for them.
+  const splits = gpu.cdna >= 2 && fn.machine.options.matchLLVM && fn.get(hasMatrixProducts);
+  const share = splits ? Math.max(least.vgprs, 4 * Math.floor(vgprs / 8)) : vgprs;
+  const agprs = gpu.cdna === 1 || splits ? share : 0;
+  // A wave that may have a SIMD to itself has the half of the file that no VGPR's number reaches.
+  const hasUpperHalf = gpu.cdna >= 2 && waves === 1 && vgprs === VGPRS.count;
   return {
     sgprs: Math.max(least.sgprs, sgprLimit(gpu, waves, asked('amdgpu-num-sgpr'))),
-    vgprs: Math.max(least.vgprs, Math.min(vgprLimit(gpu, waves), asked('amdgpu-num-vgpr'))),
+    vgprs: share,
+    agprs,
+    spillAgprs: !isAlone ? 0 : hasUpperHalf ? AGPRS.count : agprs,
     isAlone,
+
     mask: isEntry ? CallMask.none : preservedBy(fn.symbol.callingConvention),
     pointers: isEntry ? [STACK_POINTER] : [STACK_POINTER, FRAME_POINTER, BASE_POINTER],
     resource: gpu.usesFlatScratch ? NO_REG : (given ?? scratchResource),
@@ -115,7 +134,17 @@ const knownBudgets = (): Map<string, Budget> => new Map();
 function findBudget(fn: MachineFunction): Budget {
   const gpu = gpuOf(fn.subtarget);
   const needs = needsOf(fn, gpu);
-  const key = [needs.sgprs, needs.vgprs, needs.isAlone, needs.mask.name, needs.pointers.length, needs.resource].join();
+  const key = [
+    needs.sgprs,
+    needs.vgprs,
+    needs.agprs,
+    needs.spillAgprs,
+
+    needs.isAlone,
+    needs.mask.name,
+    needs.pointers.length,
+    needs.resource,
+  ].join();
   const known = fn.subtarget.get(knownBudgets);
   let budget = known.get(key);
   if (!budget) known.set(key, (budget = new Budget(gpu, needs)));

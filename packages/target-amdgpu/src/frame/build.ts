@@ -14,7 +14,8 @@ import { SpareRegisters } from './spare-registers.js';
 import { Spills } from './spills.js';
 import { Stack, word } from './stack.js';
 import { runInWholeQuads } from './whole-quads.js';
-import { isVectorWord, wordsOf } from './words.js';
+import { runInWholeWaves } from './whole-waves.js';
+import { wordsOf } from './words.js';
 
 enum Use {
   Named = 1,
@@ -26,11 +27,13 @@ const isSpill = ({ opcode }: Instr): boolean => opcode === Op.SI_SPILL_SAVE || o
 
 /** One walk over the function, which also erases what encloses calls: outgoing arguments lie beyond the frame. */
 class Survey {
-  /** `Use`s by word, for SGPRs and VGPRs. */
+  /** `Use`s by word, for SGPRs, VGPRs and AGPRs.
+   */
   readonly uses = new Uint8Array(TTMPS.base);
   readonly objectUsers: Instr[] = [];
   readonly placeholderUsers: Instr[] = [];
   readonly exits: Instr[] = [];
+  hasWholeWaveCode = false;
 
   constructor(fn: MachineFunction) {
     for (let block = fn.firstBlock; block; block = block.next) {
@@ -53,6 +56,7 @@ class Survey {
     for (let i = 0; i < mi.numOperands; i++) {
       const reg = mi.reg(i);
       if (reg === R.private_rsrc_reg || reg === R.sp_reg) this.placeholderUsers.push(mi);
+      else if (reg === R.whole_wave) this.hasWholeWaveCode = true;
       else if (isPhysical(reg)) this.mark(reg, mi.isDef(i) ? Use.Written : reading);
       else if (mi.objectIf(i, 'frame-object') && this.objectUsers.at(-1) !== mi) this.objectUsers.push(mi);
       else if (isCall && !isReturn) this.noteClobbers(mi, i);
@@ -75,20 +79,22 @@ export function buildFrame(fn: MachineFunction): void {
   for (const reg of keptRegisters(fn)) survey.mark(reg, Use.Named);
   const stack = new Stack(new Builder(fn), new SpareRegisters(fn, uses));
   const spills = new Spills(stack);
+  spills.wholeWave.push(...info.wholeWaveRegisters);
   const clobbered = calleeSaved.filter((reg) => uses[reg] & Use.Written && !(uses[reg] & Use.Returned));
-  for (const mi of objectUsers) {
-    if (isSpill(mi) && !isVectorWord(wordsOf(mi.reg(0))[0])) spills.place(mi.object(1, 'frame-object'));
-  }
+  spills.placeAll(objectUsers.filter(isSpill));
+
   const callable = info.isEntry ? undefined : new CallableFrame(stack, spills, clobbered);
   layOutFrame(fn);
   const { stackSize, hasCalls, hasVariableSizedObjects } = fn.frame;
   const hasScratch = stackSize > 0 || hasCalls || hasVariableSizedObjects;
-  const lasting = [...spills.wholeWave];
+  const lasting = [spills.wholeWave, ...spills.accumulators.values()].flat();
+
   if (hasScratch || survey.placeholderUsers.length > 0) lasting.push(...chooseRegisters(stack, survey));
 
   if (fn.symbol.callingConvention === 'amdgpu_ps') runInWholeQuads(stack);
   // Backwards, so that what is built for one instruction ends the search for a reader of SCC from the one before.
   for (const mi of objectUsers.reverse()) resolve(stack, spills, mi);
+  if (survey.hasWholeWaveCode) runInWholeWaves(stack);
   for (let block = fn.firstBlock; block; block = block.next) for (const reg of lasting) block.addLiveIn(reg);
   if (callable) {
     callable.writePrologue();

@@ -4,20 +4,23 @@ import { type Gpu, gpuOf } from '../gpu.js';
 import { R } from '../registers.js';
 import { comparisonRows, execComparisonRows } from './comparisons.js';
 import { imageRow } from './images.js';
-import { matrixRows } from './matrix.js';
+import { latencyOf } from './latencies.js';
+import { accumulatorRows, mfmaRows } from './matrix.js';
 import { MEMORY, atomicRows, formattedRows, sharedAtomicRows } from './memory.js';
 import { PSEUDOS } from './pseudos.js';
 import type { Form, GpuRow, Row } from './row.js';
+import { SCALAR_FLOAT } from './scalar-float.js';
 import { SCALAR } from './scalar.js';
 import { instructions } from './set.js';
 import { FLOAT, INTEGER, LANES, PACKED, UNARY } from './vector.js';
+import { wmmaRows } from './wmma.js';
 
 type Table = Readonly<Record<string, Row>>;
 type NamesIn<Rows> = Rows extends Table
   ? { [Base in keyof Rows & string]: `${Base}${keyof Rows[Base]['format'] & string}` }[keyof Rows & string]
   : never;
 
-export const TABLES = [SCALAR, UNARY, INTEGER, FLOAT, PACKED, LANES, MEMORY, PSEUDOS] as const;
+export const TABLES = [SCALAR, SCALAR_FLOAT, UNARY, INTEGER, FLOAT, PACKED, LANES, MEMORY, PSEUDOS] as const;
 
 /** Tables that are made when a name first asks for them. None of their rows `selects`. */
 export const LAZY_TABLES = [
@@ -26,10 +29,12 @@ export const LAZY_TABLES = [
   [/^[A-Z]+_ATOMIC_/, atomicRows],
   [/^T?BUFFER_\w+_FORMAT_/, formattedRows],
   [/^DS_/, sharedAtomicRows],
-  [/^V_(MFMA|ACCVGPR)_/, matrixRows],
+  [/^V_ACCVGPR_/, accumulatorRows],
+  [/^V_S?MFMAC?_/, mfmaRows],
+  [/^V_S?WMMAC?_/, wmmaRows],
 ] as const;
 
-type OpName = NamesIn<(typeof TABLES)[number] | ReturnType<typeof comparisonRows> | ReturnType<typeof matrixRows>>;
+type OpName = NamesIn<(typeof TABLES)[number] | ReturnType<typeof comparisonRows> | ReturnType<typeof accumulatorRows>>;
 
 function rowNamed(base: string): Row | undefined {
   const has = (table: Table): boolean => Object.hasOwn(table, base);
@@ -48,6 +53,7 @@ function describe(base: string, suffix: string, row: Row): GpuRow {
     writes: [...(shape.writes ?? []), ...(row.writes ?? [])],
     requires: (subtarget) => row.on?.(gpuOf(subtarget)) !== false && shape.on?.(gpuOf(subtarget)) !== false,
     raisesFloatExceptions: shape.reads?.includes(R.mode) && row.float === undefined && !shape.traits,
+    latency: (subtarget) => latencyOf(base, gpuOf(subtarget)),
     form: { base, suffix, encoding: shape.encoding, row },
   };
 }

@@ -1,7 +1,6 @@
 // The scalar ALU and program control.
 import { G, IntPredicate, type Predicate, type Reg } from '@gisel/core';
 import { P, type RegClass } from '@gisel/core/target';
-import { Gen } from '../gpu.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
 import { AG } from './generic.js';
@@ -13,34 +12,36 @@ import {
   type Row,
   type Shape,
   type ValueType,
-  between,
   bitsOf,
   def,
   family,
   fields,
   isFloat,
-  later,
   numberedAfter,
+  only10And11,
   only8And9,
   rowsFor,
   since10,
+  since11,
+  since12,
   since8,
   since9,
   typesOf,
   until10,
+  until11,
   use,
 } from './row.js';
 
 const classFor = (type: ValueType): RegClass => (bitsOf(type) === 64 ? RC.sreg_64 : RC.sreg_32);
-const source = (value: ValueType, i: number): GpuOperand =>
+export const scalarSource = (value: ValueType, i: number): GpuOperand =>
   use(`src${i}`, classFor(value), { value, constants: 'literal' });
 
-function operation(encoding: Encoding, usualSources: number): (row: Row) => Shape {
+export function operation(encoding: Encoding, usualSources: number): (row: Row) => Shape {
   return (row) => {
     const [result, ...sources] = typesOf(row, usualSources);
-    const operands = [def('sdst', classFor(result), { value: result }), ...sources.map(source)];
+    const operands = [def('sdst', classFor(result), { value: result }), ...sources.map(scalarSource)];
     if (row.accumulates) operands.push(use('old', classFor(result), { tiedTo: 'sdst' }));
-    return { encoding, operands, reads: isFloat(result) ? [R.mode] : [] };
+    return { encoding, operands, reads: [result, ...sources].some(isFloat) ? [R.mode] : [] };
   };
 }
 
@@ -56,7 +57,7 @@ const sop2 = family({ '': operation('sop2', 2) });
 const logic = family(withTerminator(operation('sop2', 2)), setsScc);
 const arithmetic = family({ '': operation('sop2', 2) }, setsScc);
 const savesExec: Columns = { writes: [R.exec, R.scc], reads: [R.exec], traits: ['side-effects'] };
-const sopc = family({ '': (row) => ({ encoding: 'sopc', operands: typesOf(row, 1).map(source) }) }, setsScc);
+const sopc = family({ '': (row) => ({ encoding: 'sopc', operands: typesOf(row, 1).map(scalarSource) }) }, setsScc);
 const sopk = family({ '': () => ({ encoding: 'sopk', operands: [def('sdst', RC.sreg_32), ...fields('imm')] }) });
 const sopp = family({ '': () => ({ encoding: 'sopp', operands: fields('imm') }) }, { traits: ['side-effects'] });
 
@@ -65,9 +66,13 @@ const branchOn = (numbers: Numbers, condition: Reg): Row<''> =>
 const compareWithConstant = [use('src0', RC.sreg_32), ...fields('imm')];
 const updateWithConstant = [def('sdst', RC.sreg_32), use('src0', RC.sreg_32, { tiedTo: 'sdst' }), ...fields('imm')];
 const address = [use('src0', RC.sreg_64)];
-const waitForCount: Columns = { operands: compareWithConstant, traits: ['side-effects'], on: since10 };
-const comparesConstant: Columns = { ...setsScc, operands: compareWithConstant };
+const waitForCount: Columns = { operands: compareWithConstant, traits: ['side-effects'], on: only10And11 };
+const comparesConstant: Columns = { ...setsScc, operands: compareWithConstant, on: until11 };
 const setsMode: Columns = { traits: ['side-effects'], reads: [R.mode], writes: [R.mode] };
+
+const splitBarrier: Columns = { on: since12, traits: ['side-effects', 'convergent'] };
+/** GFX12 has an instruction for each counter. */
+const WAITS = { LOADCNT: 0x40, STORECNT: 0x41, SAMPLECNT: 0x42, BVHCNT: 0x43, EXPCNT: 0x44, DSCNT: 0x46, KMCNT: 0x47 };
 
 /** Those that also update EXEC at the end of a block. The 64-bit rows have the next numbers. */
 const MASKING = {
@@ -149,10 +154,10 @@ export const SCALAR = {
   S_ABS_I32: sop1('i32', { gfx8: 0x30, gfx10: 0x34, gfx11: 0x15, ...setsScc, selects: [G.ABS, (a) => P.op(G.SMAX, [a, P.neg(a)])] }),
   S_MOVRELS_B32: sop1('i32', { gfx8: 0x2a, gfx10: 0x2e, gfx11: 0x40, reads: [R.m0], operands: [def('sdst', RC.sreg_32), use('src0', RC.sreg_32)] }),
   S_MOVRELS_B64: sop1('i64', { gfx8: 0x2b, gfx10: 0x2f, gfx11: 0x41, reads: [R.m0], operands: [def('sdst', RC.sreg_64), use('src0', RC.sreg_64)] }),
-  S_MOVRELD_B32: sop1('i32', { gfx8: 0x2c, gfx10: 0x30, gfx11: 0x42, reads: [R.m0], operands: [use('sdst', RC.sreg_32), source('i32', 0)] }),
-  S_MOVRELD_B64: sop1('i64', { gfx8: 0x2d, gfx10: 0x31, gfx11: 0x43, reads: [R.m0], operands: [use('sdst', RC.sreg_64), source('i64', 0)] }),
-  S_SENDMSG_RTN_B32: sop1('i32', { gfx11: 0x4c, on: between(Gen.GFX11, Gen.GFX11), operands: [def('sdst', RC.sreg_32), ...fields('message')], traits: ['side-effects'] }),
-  S_SENDMSG_RTN_B64: sop1('i64', { gfx11: 0x4d, on: between(Gen.GFX11, Gen.GFX11), operands: [def('sdst', RC.sreg_64), ...fields('message')], traits: ['side-effects'] }),
+  S_MOVRELD_B32: sop1('i32', { gfx8: 0x2c, gfx10: 0x30, gfx11: 0x42, reads: [R.m0], operands: [use('sdst', RC.sreg_32), scalarSource('i32', 0)] }),
+  S_MOVRELD_B64: sop1('i64', { gfx8: 0x2d, gfx10: 0x31, gfx11: 0x43, reads: [R.m0], operands: [use('sdst', RC.sreg_64), scalarSource('i64', 0)] }),
+  S_SENDMSG_RTN_B32: sop1('i32', { gfx11: 0x4c, on: since11, operands: [def('sdst', RC.sreg_32), ...fields('message')], traits: ['side-effects'] }),
+  S_SENDMSG_RTN_B64: sop1('i64', { gfx11: 0x4d, on: since11, operands: [def('sdst', RC.sreg_64), ...fields('message')], traits: ['side-effects'] }),
   S_GETPC_B64: sop1('i64', { gfx8: 0x1c, gfx10: 0x1f, gfx11: 0x47, operands: [def('sdst', RC.sreg_64)] }),
   S_SETPC_B64: sop1('i64', { gfx8: 0x1d, gfx10: 0x20, gfx11: 0x48, operands: address, traits: ['branch', 'barrier'] }),
   S_SETPC_B64_return: sop1('i64', { gfx8: 0x1d, gfx10: 0x20, gfx11: 0x48, operands: address, traits: ['return'] }),
@@ -213,7 +218,7 @@ export const SCALAR = {
   S_PACK_LL_B32_B16: sop2('i32', { gfx8: 0x32, on: since9 }),
   S_PACK_LH_B32_B16: sop2('i32', { gfx8: 0x33, on: since9 }),
   S_PACK_HH_B32_B16: sop2('i32', { gfx8: 0x34, on: since9 }),
-  S_FMAC_F32: sop2('f32', { on: later, swapped: true, accumulates: true }),
+  
 
   S_CMP_EQ_I32: sopc('i32', { gfx8: 0x00, swapped: 'S_CMP_EQ_I32' }),
   S_CMP_LG_I32: sopc('i32', { gfx8: 0x01, swapped: 'S_CMP_LG_I32' }),
@@ -233,7 +238,7 @@ export const SCALAR = {
   S_BITCMP1_B32: sopc('i32', { gfx8: 0x0d }),
   S_BITCMP0_B64: sopc('i64 i32', { gfx8: 0x0e }),
   S_BITCMP1_B64: sopc('i64 i32', { gfx8: 0x0f }),
-  S_SET_GPR_IDX_ON: sopc('i32', { gfx8: 0x11, on: only8And9, operands: [source('i32', 0), ...fields('mode')], traits: ['side-effects'], reads: [R.m0, R.mode], writes: [R.m0, R.mode] }),
+  S_SET_GPR_IDX_ON: sopc('i32', { gfx8: 0x11, on: only8And9, operands: [scalarSource('i32', 0), ...fields('mode')], traits: ['side-effects'], reads: [R.m0, R.mode], writes: [R.m0, R.mode] }),
 
   S_MOVK_I32: sopk('', { gfx8: 0x00 }),
   S_CMOVK_I32: sopk('', { gfx8: 0x01, gfx10: 0x02, reads: [R.scc] }),
@@ -269,11 +274,16 @@ export const SCALAR = {
   S_CBRANCH_VCCNZ: branchOn({ gfx8: 0x07, gfx11: 0x24 }, R.vcc),
   S_CBRANCH_EXECZ: branchOn({ gfx8: 0x08, gfx11: 0x25 }, R.exec),
   S_CBRANCH_EXECNZ: branchOn({ gfx8: 0x09, gfx11: 0x26 }, R.exec),
-  S_BARRIER: sopp('', { gfx8: 0x0a, gfx11: 0x3d, operands: [], traits: ['side-effects', 'convergent'], selects: 's.barrier' }),
+  S_BARRIER: sopp('', { gfx8: 0x0a, gfx11: 0x3d, on: until11, operands: [], traits: ['side-effects', 'convergent'], selects: 's.barrier' }),
+  S_BARRIER_WAIT: sopp('', { gfx12: 0x14, ...splitBarrier, selects: 's.barrier.wait' }),
+  S_BARRIER_SIGNAL_IMM: sop1('i32', { gfx12: 0x4e, ...splitBarrier, operands: fields('barrier'), selects: 's.barrier.signal' }),
   S_WAKEUP: sopp('', { gfx8: 0x03, gfx11: 0x34, on: since8, operands: [] }),
-  S_DELAY_ALU: sopp('', { gfx11: 0x07, on: between(Gen.GFX11, Gen.GFX11) }),
+  S_DELAY_ALU: sopp('', { gfx11: 0x07, on: since11 }),
   S_WAITCNT: sopp('', { gfx8: 0x0c, gfx11: 0x09, selects: 's.waitcnt' }),
   S_WAITCNT_DEPCTR: sopp('', { gfx10: 0x23, gfx11: 0x08, on: since10 }),
+  ...rowsFor('S_WAIT_', WAITS, '', (gfx12, name) => sopp('', { gfx12, on: since12, selects: `s.wait.${name.toLowerCase()}` })),
+  S_WAIT_LOADCNT_DSCNT: sopp('', { gfx12: 0x48, on: since12 }),
+  S_WAIT_STORECNT_DSCNT: sopp('', { gfx12: 0x49, on: since12 }),
   S_SETHALT: sopp('', { gfx8: 0x0d, gfx11: 0x02, selects: 's.sethalt' }),
   S_SLEEP: sopp('', { gfx8: 0x0e, gfx11: 0x03, selects: 's.sleep' }),
   S_SETPRIO: sopp('', { gfx8: 0x0f, gfx11: 0x35, selects: 's.setprio' }),
@@ -285,7 +295,7 @@ export const SCALAR = {
   S_DECPERFLEVEL: sopp('', { gfx8: 0x15, gfx11: 0x39, selects: 's.decperflevel' }),
   S_TTRACEDATA: sopp('', { gfx8: 0x16, gfx11: 0x3a, operands: [], reads: [R.m0] }),
   S_SET_GPR_IDX_OFF: sopp('', { gfx8: 0x1c, ...setsMode, on: only8And9, operands: [] }),
-  S_INST_PREFETCH: sopp('', { gfx10: 0x20, gfx11: 0x04, on: since10 }),
+  S_INST_PREFETCH: sopp('', { gfx10: 0x20, gfx11: 0x04, on: only10And11 }),
   S_CLAUSE: sopp('', { gfx10: 0x21, gfx11: 0x05, on: since10 }),
   S_ROUND_MODE: sopp('', { gfx10: 0x24, gfx11: 0x11, ...setsMode, on: since10 }),
   S_DENORM_MODE: sopp('', { gfx10: 0x25, gfx11: 0x12, ...setsMode, on: since10 }),

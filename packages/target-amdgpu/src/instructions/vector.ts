@@ -15,9 +15,11 @@ import {
   only8,
   only8And9,
   since10,
+  since11,
   since7,
   since8,
   since9,
+  sinceCdna,
   until10,
   until7,
   use,
@@ -76,6 +78,7 @@ const fromInteger: Columns = { float: 'quiet' };
 const toInteger: Columns = { omod: true };
 const madF32: Columns = { on: (gpu) => gpu.hasMadF32, float: 'quiet' };
 const fmacF32: Columns = { on: (gpu) => gpu.hasFmacF32 };
+const fmaWithLiteral: Columns = { on: (gpu) => since10(gpu) || gpu.cdna >= 3 };
 const packed: Columns = { on: since9 };
 const packedCommutative: Columns = { on: since9, swapped: true };
 const madMix: Columns = { on: (gpu) => gpu.hasMadMix, swapped: true };
@@ -90,7 +93,7 @@ const indexed: Columns = { reads: [R.m0] };
 const interpolation = (...sources: ReturnType<typeof use>[]): Columns => ({
   operands: [def('vdst', RC.vgpr_32), ...sources, ...fields('attribute channel')],
   reads: [R.mode, R.m0, R.exec],
-  on: until10,
+  on: (gpu) => until10(gpu) && gpu.cdna < 2,
 });
 const permuteLanes: Columns = {
   on: since10,
@@ -102,6 +105,15 @@ const permuteLanes: Columns = {
     ...fields('opSel'),
   ],
 };
+
+/** The inline constants of bfloats are not those of any type that we know, so these factors are always registers. */
+const bfloatProduct = [
+  def('vdst', RC.vgpr_32, { value: 'f32' }),
+  ...[0, 1].flatMap((i) => [...fields(`mods${i}`), use(`src${i}`, RC.vs_32, { value: 'v2i16' })]),
+  ...fields('mods2'),
+  use('src2', RC.vs_32, { value: 'f32', constants: 'literal' }),
+  ...fields('clamp opSel opSelHigh negLow negHigh'),
+];
 
 const classTest = (value: 'f16' | 'f32' | 'f64'): Columns => ({
   on: value === 'f16' ? since8 : undefined,
@@ -115,7 +127,7 @@ const classTest = (value: 'f16' | 'f32' | 'f64'): Columns => ({
 export const UNARY = {
   V_NOP: vop1('i32', { gfx8: 0x00, operands: [] }),
   V_MOV_B32: vop1('i32', { gfx8: 0x01 }),
-  V_MOV_B64: vop1('i64', { on: later }),
+  V_MOV_B64: vop1('i64', { gfx940: 0x38, on: sinceCdna(3) }),
   V_NOT_B32: vop1('i32', { gfx8: 0x2b, gfx10: 0x37 }),
   V_BFREV_B32: vop1('i32', { gfx8: 0x2c, gfx10: 0x38, selects: G.BITREVERSE }),
   V_FFBH_U32: vop1('i32', { gfx8: 0x2d, gfx10: 0x39, selects: [G.CTLZ_ZERO_UNDEF, AG.FFBH_U32] }),
@@ -247,7 +259,7 @@ export const INTEGER = {
   V_LSHL_B32: vop2('i32', { on: until7, swapped: 'V_LSHLREV_B32' }),
   V_LSHR_B32: vop2('i32', { on: until7, swapped: 'V_LSHRREV_B32' }),
   V_ASHR_I32: vop2('i32', { on: until7, swapped: 'V_ASHRREV_I32' }),
-  V_LSHLREV_B64: vop3('i64 i32 i64', { gfx8: 0x28f, gfx10: 0x2ff, gfx11: 0x33c, on: since8, selects: reversed(G.SHL) }),
+  V_LSHLREV_B64: vop3('i64 i32 i64', { gfx8: 0x28f, gfx10: 0x2ff, gfx11: 0x33c, gfx12: 0x11f, on: since8, selects: reversed(G.SHL) }),
   V_LSHRREV_B64: vop3('i64 i32 i64', { gfx8: 0x290, gfx10: 0x300, gfx11: 0x33d, on: since8, selects: reversed(G.LSHR) }),
   V_ASHRREV_I64: vop3('i64 i32 i64', { gfx8: 0x291, gfx10: 0x301, gfx11: 0x33e, on: since8, selects: reversed(G.ASHR) }),
   V_LSHL_B64: vop3('i64 i64 i32', { on: until7, selects: G.SHL }),
@@ -260,7 +272,9 @@ export const INTEGER = {
   V_XAD_U32: vop3('i32', { gfx8: 0x1f3, gfx10: 0x345, gfx11: 0x245, on: since9, swapped: true, selects: fused(G.ADD, G.XOR) }),
   V_ADD_LSHL_U32: vop3('i32', { gfx8: 0x1fe, gfx10: 0x347, gfx11: 0x247, on: since9, swapped: true, selects: fused(G.SHL, G.ADD) }),
   V_LSHL_ADD_U32: vop3('i32', { gfx8: 0x1fd, gfx10: 0x346, gfx11: 0x246, on: since9, selects: fused(G.ADD, G.SHL) }),
-  V_LSHL_OR_B32: vop3('i32', { gfx8: 0x200, gfx10: 0x36f, gfx11: 0x256, on: since9, selects: fused(G.OR, G.SHL) }),
+    V_LSHL_ADD_U64: vop3('i64 i64 i32 i64', { gfx940: 0x208, on: sinceCdna(3) }),
+V_LSHL_OR_B32: vop3(
+'i32', { gfx8: 0x200, gfx10: 0x36f, gfx11: 0x256, on: since9, selects: fused(G.OR, G.SHL) }),
   V_BFM_B32: vop2('i32', { gfx8: 0x293, gfx10: 0x363, gfx11: 0x31d }),
   V_BFE_U32: vop3('i32', { gfx8: 0x1c8, gfx10: 0x148, gfx11: 0x210, selects: [G.UBFX, 'ubfe'] }),
   V_BFE_I32: vop3('i32', { gfx8: 0x1c9, gfx10: 0x149, gfx11: 0x211, selects: [G.SBFX, 'sbfe'] }),
@@ -330,14 +344,14 @@ export const FLOAT = {
   V_SUB_F32: vop2('f32', { gfx8: 0x02, gfx10: 0x04, swapped: 'V_SUBREV_F32', selects: FSUB }),
   V_SUBREV_F32: vop2('f32', { gfx8: 0x03, gfx10: 0x05, swapped: 'V_SUB_F32' }),
   V_MUL_F32: vop2('f32', { gfx8: 0x05, gfx10: 0x08, swapped: true, selects: FMUL }),
-  V_MUL_LEGACY_F32: vop2('f32', { gfx8: 0x04, gfx10: 0x07, swapped: true, selects: 'fmul.legacy' }),
-  V_MIN_F32: vop2('f32', { gfx8: 0x0a, gfx10: 0x0f, swapped: true, selects: FMIN }),
-  V_MAX_F32: vop2('f32', { gfx8: 0x0b, gfx10: 0x10, swapped: true, selects: FMAX }),
+  V_MUL_LEGACY_F32: vop2('f32', { gfx8: 0x04, gfx90a: 0x2a1, gfx10: 0x07, swapped: true, selects: 'fmul.legacy' }),
+  V_MIN_F32: vop2('f32', { gfx8: 0x0a, gfx10: 0x0f, gfx12: 0x15, swapped: true, selects: FMIN }),
+  V_MAX_F32: vop2('f32', { gfx8: 0x0b, gfx10: 0x10, gfx12: 0x16, swapped: true, selects: FMAX }),
   V_MIN_LEGACY_F32: vop2('f32', { on: until7, selects: AG.FMIN_LEGACY }),
   V_MAX_LEGACY_F32: vop2('f32', { on: until7, selects: AG.FMAX_LEGACY }),
-  V_MIN3_F32: vop3('f32', { gfx8: 0x1d0, gfx10: 0x151, gfx11: 0x219, float: 'quiet', swapped: true }),
-  V_MAX3_F32: vop3('f32', { gfx8: 0x1d3, gfx10: 0x154, gfx11: 0x21c, float: 'quiet', swapped: true }),
-  V_MED3_F32: vop3('f32', { gfx8: 0x1d6, gfx10: 0x157, gfx11: 0x21f, float: 'quiet', selects: ['fmed3', AG.FMED3] }),
+  V_MIN3_F32: vop3('f32', { gfx8: 0x1d0, gfx10: 0x151, gfx11: 0x219, gfx12: 0x229, float: 'quiet', swapped: true }),
+  V_MAX3_F32: vop3('f32', { gfx8: 0x1d3, gfx10: 0x154, gfx11: 0x21c, gfx12: 0x22a, float: 'quiet', swapped: true }),
+  V_MED3_F32: vop3('f32', { gfx8: 0x1d6, gfx10: 0x157, gfx11: 0x21f, gfx12: 0x231, float: 'quiet', selects: ['fmed3', AG.FMED3] }),
   V_LDEXP_F32: vop2('f32 f32 i32', { gfx8: 0x288, gfx10: 0x362, gfx11: 0x31c, selects: LDEXP }),
   V_MAD_F32: vop3('f32', { gfx8: 0x1c1, gfx10: 0x141, ...madF32, swapped: true, selects: [G.FMAD, 'fmad.ftz'] }),
   V_MAD_LEGACY_F32: vop3('f32', { gfx8: 0x1c0, gfx10: 0x140, ...madF32, swapped: true }),
@@ -347,8 +361,8 @@ export const FLOAT = {
   V_FMA_F32: vop3('f32', { gfx8: 0x1cb, gfx10: 0x14b, gfx11: 0x213, swapped: true, selects: FMA }),
   V_FMA_LEGACY_F32: vop3('f32', { gfx10: 0x140, gfx11: 0x209, on: (gpu) => gpu.isGfx10_3, swapped: true, selects: 'fma.legacy' }),
   V_FMAC_F32: vop2('f32', { gfx8: 0x3b, gfx10: 0x2b, ...fmacF32, swapped: true, accumulates: true, untied: 'V_FMA_F32', selects: G.FMA }),
-  V_FMAMK_F32: madmk('f32', { gfx10: 0x2c, on: since10 }),
-  V_FMAAK_F32: madak('f32', { gfx10: 0x2d, on: since10, swapped: true }),
+  V_FMAMK_F32: madmk('f32', { gfx940: 0x17, gfx10: 0x2c, ...fmaWithLiteral }),
+  V_FMAAK_F32: madak('f32', { gfx940: 0x18, gfx10: 0x2d, ...fmaWithLiteral, swapped: true }),
   V_DIV_SCALE_F32: vop3Carry('f32', { gfx8: 0x1e0, gfx10: 0x16d, gfx11: 0x2fc, float: 'quiet' }),
   V_DIV_FMAS_F32: vop3('f32', { gfx8: 0x1e2, gfx10: 0x16f, gfx11: 0x237, swapped: true, reads: [R.vcc] }),
   V_DIV_FIXUP_F32: vop3('f32', { gfx8: 0x1de, gfx10: 0x15f, gfx11: 0x227, selects: 'div.fixup' }),
@@ -361,13 +375,14 @@ export const FLOAT = {
   V_CVT_PKNORM_U16_F32: vop2('v2i16 f32 f32', { gfx8: 0x295, gfx10: 0x369, gfx11: 0x322, float: 'modeless', selects: 'cvt.pknorm.u16' }),
   V_CVT_PK_U8_F32: vop3('i32 f32 i32 i32', { gfx8: 0x1dd, gfx10: 0x15e, gfx11: 0x226, selects: 'cvt.pk.u8.f32' }),
 
-  V_ADD_F64: vop3('f64 f64 f64', { gfx8: 0x280, gfx10: 0x164, gfx11: 0x327, swapped: true, selects: FADD }),
-  V_MUL_F64: vop3('f64 f64 f64', { gfx8: 0x281, gfx10: 0x165, gfx11: 0x328, swapped: true, selects: FMUL }),
-  V_MIN_F64: vop3('f64 f64 f64', { gfx8: 0x282, gfx10: 0x166, gfx11: 0x329, swapped: true, selects: FMIN }),
-  V_MAX_F64: vop3('f64 f64 f64', { gfx8: 0x283, gfx10: 0x167, gfx11: 0x32a, swapped: true, selects: FMAX }),
+  V_ADD_F64: vop3('f64 f64 f64', { gfx8: 0x280, gfx10: 0x164, gfx11: 0x327, gfx12: 0x102, swapped: true, selects: FADD }),
+  V_MUL_F64: vop3('f64 f64 f64', { gfx8: 0x281, gfx10: 0x165, gfx11: 0x328, gfx12: 0x106, swapped: true, selects: FMUL }),
+  V_MIN_F64: vop3('f64 f64 f64', { gfx8: 0x282, gfx10: 0x166, gfx11: 0x329, gfx12: 0x10d, swapped: true, selects: FMIN }),
+  V_MAX_F64: vop3('f64 f64 f64', { gfx8: 0x283, gfx10: 0x167, gfx11: 0x32a, gfx12: 0x10e, swapped: true, selects: FMAX }),
   V_LDEXP_F64: vop3('f64 f64 i32', { gfx8: 0x284, gfx10: 0x168, gfx11: 0x32b, selects: LDEXP }),
   V_TRIG_PREOP_F64: vop3('f64 f64 i32', { gfx8: 0x292, gfx10: 0x174, gfx11: 0x32f, selects: 'trig.preop' }),
   V_FMA_F64: vop3('f64', { gfx8: 0x1cc, gfx10: 0x14c, gfx11: 0x214, swapped: true, selects: FMA }),
+  V_FMAC_F64: vop2('f64', { gfx90a: 0x04, on: sinceCdna(2), swapped: true, accumulates: true, untied: 'V_FMA_F64' }),
   V_DIV_SCALE_F64: vop3Carry('f64', { gfx8: 0x1e1, gfx10: 0x16e, gfx11: 0x2fd, float: 'quiet' }),
   V_DIV_FMAS_F64: vop3('f64', { gfx8: 0x1e3, gfx10: 0x170, gfx11: 0x238, swapped: true, reads: [R.vcc] }),
   V_DIV_FIXUP_F64: vop3('f64', { gfx8: 0x1df, gfx10: 0x160, gfx11: 0x228, selects: 'div.fixup' }),
@@ -376,11 +391,11 @@ export const FLOAT = {
   V_SUB_F16: vop2('f16', { gfx8: 0x20, gfx10: 0x33, ...half, swapped: 'V_SUBREV_F16', selects: FSUB }),
   V_SUBREV_F16: vop2('f16', { gfx8: 0x21, gfx10: 0x34, ...half, swapped: 'V_SUB_F16' }),
   V_MUL_F16: vop2('f16', { gfx8: 0x22, gfx10: 0x35, ...half, swapped: true, selects: FMUL }),
-  V_MIN_F16: vop2('f16', { gfx8: 0x2e, gfx10: 0x3a, ...half, swapped: true, selects: FMIN }),
-  V_MAX_F16: vop2('f16', { gfx8: 0x2d, gfx10: 0x39, ...half, swapped: true, selects: FMAX }),
-  V_MIN3_F16: vop3('f16', { gfx8: 0x1f4, gfx10: 0x351, gfx11: 0x249, ...halfOfGfx9 }),
-  V_MAX3_F16: vop3('f16', { gfx8: 0x1f7, gfx10: 0x354, gfx11: 0x24c, ...halfOfGfx9 }),
-  V_MED3_F16: vop3('f16', { gfx8: 0x1fa, gfx10: 0x357, gfx11: 0x24f, ...halfOfGfx9, selects: ['fmed3', AG.FMED3] }),
+  V_MIN_F16: vop2('f16', { gfx8: 0x2e, gfx10: 0x3a, gfx12: 0x30, ...half, swapped: true, selects: FMIN }),
+  V_MAX_F16: vop2('f16', { gfx8: 0x2d, gfx10: 0x39, gfx12: 0x31, ...half, swapped: true, selects: FMAX }),
+  V_MIN3_F16: vop3('f16', { gfx8: 0x1f4, gfx10: 0x351, gfx11: 0x249, gfx12: 0x22b, ...halfOfGfx9 }),
+  V_MAX3_F16: vop3('f16', { gfx8: 0x1f7, gfx10: 0x354, gfx11: 0x24c, gfx12: 0x22c, ...halfOfGfx9 }),
+  V_MED3_F16: vop3('f16', { gfx8: 0x1fa, gfx10: 0x357, gfx11: 0x24f, gfx12: 0x232, ...halfOfGfx9, selects: ['fmed3', AG.FMED3] }),
   V_LDEXP_F16: vop2('f16 f16 i16', { gfx8: 0x33, gfx10: 0x3b, ...half, selects: LDEXP }),
   V_MAD_F16: vop3('f16', { gfx8: 0x1ea, ...legacyHalf, on: only8And9, swapped: true, selects: [G.FMAD, 'fmad.ftz'] }),
   V_MAD_F16_gfx9: vop3('f16', { gfx8: 0x203, ...halfOfGfx9, on: (gpu) => gpu.gen === Gen.GFX9, swapped: true }),
@@ -425,8 +440,8 @@ export const PACKED = {
   V_PK_ASHRREV_I16: vop3p('v2i16', { gfx8: 0x06, ...packed, selects: reversed(G.ASHR) }),
   V_PK_ADD_F16: vop3p('v2f16', { gfx8: 0x0f, ...packedCommutative, selects: FADD }),
   V_PK_MUL_F16: vop3p('v2f16', { gfx8: 0x10, ...packedCommutative, selects: FMUL }),
-  V_PK_MIN_F16: vop3p('v2f16', { gfx8: 0x11, ...packedCommutative, selects: FMIN }),
-  V_PK_MAX_F16: vop3p('v2f16', { gfx8: 0x12, ...packedCommutative, selects: FMAX }),
+  V_PK_MIN_F16: vop3p('v2f16', { gfx8: 0x11, gfx12: 0x1b, ...packedCommutative, selects: FMIN }),
+  V_PK_MAX_F16: vop3p('v2f16', { gfx8: 0x12, gfx12: 0x1c, ...packedCommutative, selects: FMAX }),
   V_PK_FMA_F16: vop3p('v2f16 v2f16 v2f16 v2f16', { gfx8: 0x0e, ...packedCommutative, selects: FMA }),
   V_PK_ADD_F32: vop3p('v2f32', { on: later, swapped: true }),
   V_PK_MUL_F32: vop3p('v2f32', { on: later, swapped: true }),
@@ -440,6 +455,9 @@ export const PACKED = {
   V_DOT2C_F32_F16: shortOnly('f32 v2f16 v2f16', { gfx8: 0x37, gfx10: 0x02, ...dot(5), accumulates: true }),
   V_DOT4C_I32_I8: shortOnly('i32', { gfx8: 0x39, gfx10: 0x0d, ...dot(6), accumulates: true }),
   V_DOT2_F32_F16: vop3p('f32 v2f16 v2f16 f32', { gfx8: 0x23, gfx10: 0x13, ...dot(10) }),
+  V_DOT2_F32_BF16: vop3p('f32 v2i16 v2i16 f32', { gfx8: 0x1a, ...dot(12), operands: bfloatProduct }),
+  V_DOT4_I32_IU8: mixed('i32 i32 i32 i32', { gfx11: 0x16, on: withFeature('dot8-insts') }),
+  V_DOT8_I32_IU4: mixed('i32 i32 i32 i32', { gfx11: 0x18, on: withFeature('dot8-insts') }),
   V_DOT2_I32_I16: vop3p('i32 v2i16 v2i16 i32', { gfx8: 0x26, gfx10: 0x14, ...dot(2) }),
   V_DOT2_U32_U16: vop3p('i32 v2i16 v2i16 i32', { gfx8: 0x27, gfx10: 0x15, ...dot(2) }),
   V_DOT4_I32_I8: mixed('i32 i32 i32 i32', { gfx8: 0x28, gfx10: 0x16, ...dot(1) }),
@@ -454,6 +472,7 @@ export const LANES = {
   V_WRITELANE_B32: irregular('vop3')('i32', { gfx8: 0x28a, gfx10: 0x361, operands: [def('vdst', RC.vgpr_32), { ...lane, name: 'src0' }, lane, use('old', RC.vgpr_32, { tiedTo: 'vdst' })], traits: ['convergent'] }),
   V_PERMLANE16_B32: vop3('i32', { gfx10: 0x377, gfx11: 0x25b, ...permuteLanes }),
   V_PERMLANEX16_B32: vop3('i32', { gfx10: 0x378, gfx11: 0x25c, ...permuteLanes }),
+  V_PERMLANE64_B32: irregular('vop1')('i32', { gfx11: 0x67, on: since11, operands: [def('vdst', RC.vgpr_32), use('src0', RC.vgpr_32, { value: 'i32' })], traits: ['convergent'], reads: [R.exec] }),
   V_INTERP_MOV_F32: irregular('vintrp')('f32', { gfx8: 0x02, ...interpolation(...fields('parameter')) }),
   V_INTERP_P1_F32: irregular('vintrp')('f32', { gfx8: 0x00, ...interpolation(use('src0', RC.vgpr_32)) }),
   V_INTERP_P2_F32: irregular('vintrp')('f32', { gfx8: 0x01, ...interpolation(use('old', RC.vgpr_32, { tiedTo: 'vdst' }), use('src0', RC.vgpr_32)) }),

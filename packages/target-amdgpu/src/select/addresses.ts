@@ -166,15 +166,15 @@ export function globalAddress(b: Builder, pointer: Reg): Address {
   return address('_SADDR', offset, { saddr: source, vaddr: vectorConstant(b, 0) });
 }
 
-/** The base of a scratch address is unsigned, so it must not be a negative one that the offset makes good. */
+/** The base of a scratch address is unsigned, so it must not be a negative one that the offset makes good. GFX12's is signed. */
 export function scratchAddress(b: Builder, pointer: Reg): Address {
   const { fn } = b;
   const gpu = gpuFor(b);
   const fits = ({ base, offset, addition }: Sum): boolean =>
     fitsSegmentOffset(gpu, offset) &&
     (offset < 0
-      ? gpu.gen === Gen.GFX10 && offset % 4 === 0
-      : addition?.has(InstrFlag.NoUnsignedWrap) === true || isNonNegative(fn, base));
+      ? gpu.gen >= Gen.GFX11 || (gpu.gen === Gen.GFX10 && offset % 4 === 0)
+      : gpu.gen >= Gen.GFX12 || addition?.has(InstrFlag.NoUnsignedWrap) === true || isNonNegative(fn, base));
   const { base, offset } = foldOffset(fn, pointer, fits);
   const source = fn.regs.skipCopies(base);
   const sum = definedBy(fn, source, G.PTR_ADD);
@@ -255,6 +255,9 @@ export function sharedAddress(b: Builder, pointer: Reg, suffix: string, unit?: n
   const fits = ({ base, offset }: Sum): boolean =>
     (unit ? offset >= 0 && offset % unit === 0 && offset / unit < 255 : fitsUnsigned(offset, 16)) &&
     (gpuFor(b).hasUsableDsOffset || isNonNegative(fn, base));
+  // Constant addresses then share one register, and can be paired.
+  const constant = Number(fn.machine.options.matchLLVM ? -1 : (constantIn(fn, pointer) ?? -1));
+  if (!unit && fitsUnsigned(constant, 16)) return address(suffix, constant, { vaddr: vectorConstant(b, 0) });
   const { base, offset } = foldOffset(fn, pointer, fits);
   return address(suffix, offset / (unit ?? 1), { vaddr: base });
 }

@@ -17,12 +17,14 @@ import {
   s64,
 } from '@gisel/core';
 import { type Emitter, type Match, P, type RegClass, type SelectionRule, out, rule } from '@gisel/core/target';
+import { comparesScalarFloats } from '../banks/floats.js';
 import type { Gpu } from '../gpu.js';
 import { comparisonName } from '../instructions/comparisons.js';
-import { Op, opcodeNamed } from '../instructions/index.js';
+import { Op, isAvailable, opcodeNamed } from '../instructions/index.js';
 import { SCALAR_CONDITIONS } from '../instructions/scalar.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
+import { usesWholeWave } from '../whole-wave/uses.js';
 import {
   type On,
   constantIn,
@@ -105,6 +107,12 @@ function floatComparisons(gpu: Gpu, root: Opcode): SelectionRule[] {
   const opcodeFor = comparisonTable(comparisonName);
   const [left, right] = ['x', 'y'].map((name) => floatSource(name, gpu.has16BitInsts ? [s16, s32, s64] : [s32, s64]));
   const compare: Emitter = (b, m) => {
+    // GFX12 has dropped the comparisons that always or never hold.
+    if (!isAvailable(opcodeFor(m.root), gpu)) {
+      const holds = m.root.object(1, 'predicate').outcomes !== 0;
+      emit(b, forWave(gpu, Op.S_MOV_B32, Op.S_MOV_B64), m.root.reg(0), holds ? gpu.exec : 0n);
+      return;
+    }
     const operands = [
       m.root.reg(0),
       m.int(left.modifiers),
@@ -115,7 +123,16 @@ function floatComparisons(gpu: Gpu, root: Opcode): SelectionRule[] {
     ];
     b.insert(opcodeFor(m.root), operands, m.root.flags | InstrFlag.NoFloatExceptions);
   };
-  return [rule(P.op(root, [P.object('predicate'), left.term, right.term]), compare, definesMask)];
+  const scalar = comparisonTable((predicate, bits) => comparisonName(predicate, bits).replace(/^V(.*)_e64$/, 'S$1'));
+  const toWord: Emitter = (b, { root }) => {
+    emit(b, scalar(root), root.reg(2), root.reg(3));
+    b.copy(root.reg(0), R.scc);
+  };
+  const inScalarUnit = (m: Match): boolean => gpu.hasScalarFloats && !definesMask(m) && comparesScalarFloats(m.root);
+  return [
+    rule(P.op(root, [P.object('predicate'), left.term, right.term]), compare, definesMask),
+    rule(P.op(root, [], inSgpr()), toWord, inScalarUnit),
+  ];
 }
 
 /** The hardware numbers the classes as G_IS_FPCLASS does. */
@@ -172,7 +189,7 @@ function isZeroInIdleLanes({ regs }: MachineFunction, mask: Reg, block?: Block):
 /** `mask` with the bits of idle lanes cleared. Where it matters which lanes those are, give the `block`. */
 export function inActiveLanes(b: Builder, mask: Reg, block?: Block): Reg {
   const gpu = gpuFor(b);
-  if (isZeroInIdleLanes(b.fn, mask, block)) return mask;
+  if (isZeroInIdleLanes(b.fn, mask, block) && !usesWholeWave(b.fn)) return mask;
   return emitIgnoringScc(b, forWave(gpu, Op.S_AND_B32, Op.S_AND_B64), gpu.anyMaskClass, mask, gpu.exec);
 }
 

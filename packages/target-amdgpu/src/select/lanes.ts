@@ -1,12 +1,13 @@
 // Intrinsics that move values between lanes, and those that find their place in LDS through M0.
-import { G, type Opcode, type Operand } from '@gisel/core';
+import { G, type Opcode, type Operand, Pseudo } from '@gisel/core';
 import { type Emitter, type Match, P, type SelectionRule, out, rule } from '@gisel/core/target';
 import { AddressSpace } from '../address-spaces.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { Op, isAvailable } from '../instructions/index.js';
 import { Modifier } from '../instructions/vector-formats.js';
-import { R } from '../registers.js';
-import { type On, emit, upToBits, x, y, z } from './common.js';
+import { RC } from '../register-classes.js';
+import { R, vgpr } from '../registers.js';
+import { type On, emit, emitIgnoringScc, upToBits, x, y, z } from './common.js';
 import { intrinsicTerm } from './rows.js';
 
 const WORD = { type: upToBits(32) };
@@ -41,6 +42,14 @@ function permutations(gpu: Gpu): SelectionRule[] {
   );
 }
 
+/** A wave of 32 lanes has no other half. */
+function exchangeOfHalves(gpu: Gpu): SelectionRule[] {
+  if (!isAvailable(Op.V_PERMLANE64_B32, gpu)) return [];
+  return [
+    rule(intrinsicTerm('permlane64', [x], WORD), out(gpu.waveSize === 64 ? Op.V_PERMLANE64_B32 : Pseudo.COPY, x)),
+  ];
+}
+
 /** Where LDS has 16 banks, the first step must not overwrite its source, which the row cannot say. */
 function interpolations(gpu: Gpu): SelectionRule[] {
   if (!isAvailable(Op.V_INTERP_P1_F32, gpu) || gpu.subtarget.has('ldsbankcount16')) return [];
@@ -66,9 +75,27 @@ const count =
     );
   };
 
+/** The resource's number goes in the high half of M0. From gfx90a on, the count must be in an even VGPR. */
+const synchronise =
+  (opcode: Opcode): Emitter =>
+  (b, { root }) => {
+    b.copy(R.m0, emitIgnoringScc(b, Op.S_LSHL_B32, RC.sreg_32, root.reg(2), 16n));
+    b.copy(vgpr(0), root.reg(1));
+    b.insert(opcode, [vgpr(0), 0]);
+  };
+
+const waveSyncs = (gpu: Gpu): SelectionRule[] =>
+  isAvailable(Op.DS_GWS_INIT, gpu)
+    ? [
+        rule(intrinsicTerm('ds.gws.init', [x, y], { results: 0 }), synchronise(Op.DS_GWS_INIT)),
+        rule(intrinsicTerm('ds.gws.barrier', [x, y], { results: 0 }), synchronise(Op.DS_GWS_BARRIER)),
+      ]
+    : [];
+
 export function laneRules(on: On): void {
   on(G.INTRINSIC, interpolations);
-  on(G.INTRINSIC_CONVERGENT, (gpu) => [...dataParallelMoves(gpu), ...permutations(gpu)]);
+  on(G.INTRINSIC_CONVERGENT, (gpu) => [...dataParallelMoves(gpu), ...permutations(gpu), ...exchangeOfHalves(gpu)]);
+  on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, waveSyncs);
   on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, () => [
     rule(intrinsicTerm('ds.append', [x, P.int('volatile')]), count(Op.DS_APPEND)),
     rule(intrinsicTerm('ds.consume', [x, P.int('volatile')]), count(Op.DS_CONSUME)),

@@ -13,7 +13,8 @@ import {
 import { AddressSpace } from '../address-spaces.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
-import { Op, hasRow } from '../instructions/index.js';
+import { Op, hasRow, opcodeNamed } from '../instructions/index.js';
+import { instructions } from '../instructions/set.js';
 import { Bank, R, sub } from '../registers.js';
 import { RETURNS, buildAccess, formsOf } from './access.js';
 import {
@@ -103,7 +104,7 @@ const ATOMICS: readonly (readonly [Opcode, string | undefined, string | undefine
   [G.ATOMICRMW_UDEC_WRAP, 'DEC', 'DEC', 'U'],
   [G.ATOMICRMW_FMIN, 'FMIN', 'MIN', 'F'],
   [G.ATOMICRMW_FMAX, 'FMAX', 'MAX', 'F'],
-  [G.ATOMICRMW_FADD, 'ADD_F32', 'ADD', 'F'],
+  [G.ATOMICRMW_FADD, 'FADD', 'ADD', 'F'],
   [G.ATOMIC_CMPXCHG, undefined, 'CMPST', 'B'],
   [AG.ATOMIC_CMPXCHG, 'CMPSWAP', undefined, 'B'],
 ];
@@ -139,6 +140,7 @@ function vectorTransfer(
 
 /** The name of the row for an operation on that many bits. */
 export function atomicRow(prefix: string, name: string, bits: number): string {
+  if (name === 'FADD') return `${prefix}_ATOMIC_ADD_F${bits}`;
   return `${prefix}_ATOMIC_${bits === 32 ? name : name.startsWith('F') ? `${name.slice(1)}_F64` : `${name}_X2`}`;
 }
 
@@ -192,7 +194,8 @@ function scalarLoad(gpu: Gpu, bits: number): SelectionRule {
 /** Builds an access to LDS or GDS. `unit` is the size in bytes of each element of a paired one. */
 function buildShared(b: Builder, forms: (suffix: string) => Opcode, mi: Instr, data: () => Reg[], unit?: number): void {
   const gds = Number(mi.mem.addressSpace === Region);
-  const { ldsNeedsM0 } = gpuFor(b);
+  const { ldsNeedsM0, hasGds } = gpuFor(b);
+  if (gds && !hasGds) throw b.fn.error(mi, `${b.fn.subtarget.cpu} has no global data share`);
   if (ldsNeedsM0) emit(b, Op.S_MOV_B32, R.m0, -1n);
   const at = sharedAddress(b, pointerOf(mi), ldsNeedsM0 || gds ? '' : '_gfx9', unit);
   buildAccess(b, forms(at.suffix), at, { result: mi.reg(0), data: data(), gds }, mi);
@@ -220,7 +223,9 @@ function sharedTransfers(gpu: Gpu, root: Opcode, bits: number, name: string): Se
 function sharedAtomic(root: Opcode, bits: number, name: string, letter: string, gpu: Gpu): SelectionRule[] {
   const [silent, returning] = [`DS_${name}_${letter}${bits}`, `DS_${name}_RTN_${letter}${bits}`];
   if (!hasRow(returning, gpu)) return [];
-  const [ifUnread, ifRead] = [formsOf(hasRow(silent, gpu) ? silent : returning), formsOf(returning)];
+  const [ifUnread, ifRead] = [hasRow(silent, gpu) ? silent : returning, returning].map((base) =>
+    instructions.named(`${base}_gfx9`) ? formsOf(base) : () => opcodeNamed(base),
+  );
   // GFX11 takes the new value of a compare-and-store before the expected one.
   const data = (mi: Instr): Reg[] => (gpu.gen >= Gen.GFX11 ? mi.regs(2).reverse() : mi.regs(2));
   const emitter: Emitter = (b, m) => buildShared(b, isResultRead(m) ? ifRead : ifUnread, m.root, () => data(m.root));
