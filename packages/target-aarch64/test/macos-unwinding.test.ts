@@ -4,10 +4,12 @@ import { DARWIN_TOOLS, DarwinToolchain } from '../../../test/support/darwin.js';
 import type { Build } from '../../../test/support/programs.js';
 import { describeWith, mustRun } from '../../../test/support/tools.js';
 
-const clobbering = (...names: string[]) => `call void asm sideeffect "", "${names.map((name) => `~{${name}}`).join()}"()`;
+const clobbering = (...names: string[]) =>
+  `call void asm sideeffect "", "${names.map((name) => `~{${name}}`).join()}"()`;
 const holding = (type: string) => `%room = alloca ${type}\nstore volatile i8 1, ptr %room`;
 const CALL = 'call void @elsewhere()';
-const range = (letter: string, from: number, to: number) => Array.from({ length: to - from + 1 }, (_, i) => letter + (from + i));
+const range = (letter: string, from: number, to: number) =>
+  Array.from({ length: to - from + 1 }, (_, i) => letter + (from + i));
 
 /** By name: the form that it must take, its body, and its attributes. */
 const FUNCTIONS = {
@@ -17,8 +19,14 @@ const FUNCTIONS = {
   some_pairs: ['frame', `${clobbering('x21', 'x28', 'd11')}\n${CALL}`],
   all_pairs: ['frame', `${clobbering(...range('x', 19, 28), ...range('d', 8, 15))}\n${CALL}`],
   large: ['frame', `${holding('[100000 x i8]')}\n${clobbering('x19', 'd8')}\n${CALL}`],
-  dynamic: ['frame', `${holding('i8, i64 %n')}\n%aligned = alloca i8, align 64\nstore volatile i8 1, ptr %aligned\n${CALL}`],
-  wrapped: ['frame', `%few = icmp ult i64 %n, 2\nbr i1 %few, label %out, label %in\nin:\n${CALL}\n${CALL}\nbr label %out\nout:`],
+  dynamic: [
+    'frame',
+    `${holding('i8, i64 %n')}\n%aligned = alloca i8, align 64\nstore volatile i8 1, ptr %aligned\n${CALL}`,
+  ],
+  wrapped: [
+    'frame',
+    `%few = icmp ult i64 %n, 2\nbr i1 %few, label %out, label %in\nin:\n${CALL}\n${CALL}\nbr label %out\nout:`,
+  ],
   saving_leaf: ['dwarf', clobbering('x23', 'd14')],
   asynchronous: ['dwarf', `${clobbering('x19')}\n${CALL}`, 'uwtable'],
   signed: ['dwarf', CALL, '"sign-return-address"="non-leaf"'],
@@ -59,13 +67,19 @@ function readCompact(encoding: number) {
 
 /** The last of the rows that list the most registers, before an epilogue goes back to the stack pointer. */
 function readDwarf(entry: string) {
-  const text = entry.replace(/\bW(?=\d)/g, 'x').replace(/\bB(?=\d)/g, 'd').replaceAll('WSP', 'sp');
+  const text = entry
+    .replace(/\bW(?=\d)/g, 'x')
+    .replace(/\bB(?=\d)/g, 'd')
+    .replaceAll('WSP', 'sp');
   const rows = Array.from(text.matchAll(/CFA=([\w+]+)(.*)/g), ([, address, rest]) => ({
     address,
     saved: Object.fromEntries(Array.from(rest.matchAll(/(\w+)=\[CFA(-\d+)\]/g), ([, name, at]) => [name, Number(at)])),
   }));
   const most = Math.max(...rows.map(({ saved }) => Object.keys(saved).length));
-  return rows.find(({ address }) => address.startsWith('x29')) ?? rows.find(({ saved }) => Object.keys(saved).length === most);
+  return (
+    rows.find(({ address }) => address.startsWith('x29')) ??
+    rows.find(({ saved }) => Object.keys(saved).length === most)
+  );
 }
 
 const BUILDS: Build[] = [
@@ -82,7 +96,9 @@ describeWith([...DARWIN_TOOLS, 'llvm-objdump-22', 'llvm-dwarfdump-22'], 'unwindi
     const code = mustRun(['llvm-objdump-22', '-d', '--no-print-imm-hex', image]);
     const entries = mustRun(['llvm-dwarfdump-22', '--eh-frame', image]).split(/^(?=\w+ \w+ \w+ (?:FDE|CIE))/m);
     const table = Array.from(
-      mustRun(['llvm-objdump-22', '--unwind-info', image]).matchAll(/function offset=(\w+), encoding(?:\[\d+\])?=(\w+)/g),
+      mustRun(['llvm-objdump-22', '--unwind-info', image]).matchAll(
+        /function offset=(\w+), encoding(?:\[\d+\])?=(\w+)/g,
+      ),
       ([, offset, encoding]) => ({ address: 2 ** 32 + Number(offset), encoding: Number(encoding) }),
     );
 

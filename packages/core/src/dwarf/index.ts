@@ -56,7 +56,10 @@ export class DwarfWriter implements LineWriter {
     if (scopes.length === 0 && globals.length === 0) return;
     const { out } = file;
     const { debugAbbrev, debugInfo, debugLine } = out.format.sections;
-    const [abbreviations, lines] = [new DwarfSection(out, debugAbbrev, 'abbrev'), new DwarfSection(out, debugLine, 'line')];
+    const [abbreviations, lines] = [
+      new DwarfSection(out, debugAbbrev, 'abbrev'),
+      new DwarfSection(out, debugLine, 'line'),
+    ];
     const code = scopes.flatMap(({ parent, ranges }) => (parent ? [] : ranges));
     const tree = new Tree(file.module.source);
     Object.assign(tree.unit.attributes, {

@@ -38,7 +38,15 @@ export abstract class ModuleEmitter<Result, Out extends Output = Output> {
     const dwarf = module.debugInfo && new dwarfWriter.DwarfWriter(module, module.debugInfo, this.data);
     this.lineWriters = dwarf ? (out.format.lineWriters?.(this.data, dwarf) ?? [dwarf]) : [];
     this.exceptions = new ExceptionTables(this.data, this.symbols, sections);
-    this.functions = new FunctionEmitter(module, out, this.symbols, sections, this.data, this.lineWriters, this.exceptions);
+    this.functions = new FunctionEmitter(
+      module,
+      out,
+      this.symbols,
+      sections,
+      this.data,
+      this.lineWriters,
+      this.exceptions,
+    );
     const own = out.format.emitterHook?.(this.data);
     this.hooks = [...(module.machine.target.emitterHooks?.(module, this.data) ?? []), ...(own ? [own] : [])];
     if (module.assembly.length > 0) this.moduleAssembly();

@@ -58,7 +58,8 @@ export function translateFunction(
   requireFunctionSupport(context.module, symbol);
   const body = context.ir.body(owner);
   // The optimiser knows no edges from inline assembly, and leaves alone a function whose calls are lowered.
-  const calls = abstractCalls && body.order.every(({ terminator }) => terminator.opcode !== 'callbr') ? abstractCalls : undefined;
+  const calls =
+    abstractCalls && body.order.every(({ terminator }) => terminator.opcode !== 'callbr') ? abstractCalls : undefined;
   const fn = new MachineFunction(context.module, symbol, calls);
   fn.frame.maxAlign = owner.attributes.number('alignstack') || 1;
   const t = new Translator(context, owner, body, fn, buildConstant);
