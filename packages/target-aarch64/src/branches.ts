@@ -41,6 +41,7 @@ const LONG_FORMS = new Map(
 );
 
 const [TEST_REACH, BRANCH_REACH] = [2 ** 15, 2 ** 20];
+const BIT_TESTS = [...LONG_FORMS.keys()].filter(({ name }) => name.startsWith('TB'));
 /** That of the loop that exchanges two words. */
 const LONGEST_INSTRUCTION = 36;
 
@@ -56,7 +57,7 @@ const reach: BranchReach = {
 export const lengthenBranches: Pass = {
   name: 'branch-relaxation',
   run(fn) {
-    if (sizeBound(fn, LONGEST_INSTRUCTION) < TEST_REACH) return;
+    if (sizeBound(fn, LONGEST_INSTRUCTION) < (fn.mayContainAny(BIT_TESTS) ? TEST_REACH : BRANCH_REACH)) return;
     for (const mi of findFarBranches(fn, reach)) mi.setOpcode(LONG_FORMS.get(mi.opcode) ?? mi.opcode);
   },
 };

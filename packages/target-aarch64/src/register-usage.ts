@@ -1,5 +1,5 @@
 // What allocators may use, and how they move and spill it.
-import type { Builder, Reg, Subtarget } from '@gisel/core';
+import type { Builder, Opcode, Reg, Subtarget } from '@gisel/core';
 import type { RegClass, RegisterUsage } from '@gisel/core/target';
 import { isDarwin } from './darwin/system.js';
 import { op, sized } from './instructions/index.js';
@@ -49,6 +49,13 @@ function copy(b: Builder, to: Reg, from: Reg): boolean {
 export const letterOf = ({ bank, bits }: RegClass): string =>
   bank === gprBank ? 'WX'[bits >> 6] : 'BHSDQ'[Math.log2(bits) - 3];
 
+function byClass(verb: string): (regClass: RegClass) => Opcode {
+  const known: (Opcode | undefined)[] = [];
+  return (regClass) => (known[regClass.id] ??= op(`${verb}${letterOf(regClass)}ui`));
+}
+
+const [spillOf, reloadOf] = ['STR', 'LDR'].map(byClass);
+
 export const registerUsage: RegisterUsage = {
   reserved: (fn) => fn.subtarget.get(registerLists).reserved,
   reservesOverlaps: true,
@@ -59,6 +66,6 @@ export const registerUsage: RegisterUsage = {
   // One instruction saves two registers, and neighbours in the frame are seldom spilled together.
   spillSize: 4,
   copy,
-  spill: (b, reg, regClass, slot) => b.insert(op(`STR${letterOf(regClass)}ui`), [reg, slot, 0]),
-  reload: (b, reg, regClass, slot) => b.insert(op(`LDR${letterOf(regClass)}ui`), [reg, slot, 0]),
+  spill: (b, reg, regClass, slot) => b.insert(spillOf(regClass), [reg, slot, 0]),
+  reload: (b, reg, regClass, slot) => b.insert(reloadOf(regClass), [reg, slot, 0]),
 };

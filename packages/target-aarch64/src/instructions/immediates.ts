@@ -4,9 +4,20 @@ import { FloatConstant, FloatFormats } from '@gisel/core';
 export const fitsArithmetic = (value: number): boolean =>
   value >= 0 && (value < 0x1000 || (value < 0x1000000 && value % 0x1000 === 0));
 
+/** A quick test that most constants fail: either its halves are equal, or its bits change in two places at most. */
+function mayRepeatOneRun(mask: bigint, bits: number): boolean {
+  const half = BigInt(bits / 2);
+  if (mask >> half === BigInt.asUintN(bits / 2, mask)) return true;
+  const changes = BigInt.asUintN(bits - 1, mask ^ (mask >> 1n));
+  const rest = changes & (changes - 1n);
+  return (rest & (rest - 1n)) === 0n;
+}
+
 /** The bits `N:immr:imms` of a run of ones that is rotated within an element, and repeated. None for any other mask. */
 export function logicalImmediate(value: bigint, bits: number): number | undefined {
-  let element = BigInt.asUintN(bits, value).toString(2).padStart(bits, '0');
+  const mask = BigInt.asUintN(bits, value);
+  if (!mayRepeatOneRun(mask, bits)) return undefined;
+  let element = mask.toString(2).padStart(bits, '0');
   for (let half = bits / 2; half >= 2 && element.startsWith(element.slice(half)); half /= 2)
     element = element.slice(half);
   const size = element.length;
@@ -31,6 +42,7 @@ const [MOVN, MOVZ, ORR_WITH_ZERO] = [0x12800000, 0x52800000, 0x320003e0];
 
 /** The one instruction that `mov` stands for, but for its size and its result. */
 export function moveImmediate(value: bigint, bits: number): number | undefined {
+  if (value >= 0n && value <= 0xffffn) return MOVZ | (Number(value) << 5);
   const halfwords = halfwordsOf(value, bits);
   for (const background of [0, 0xffff]) {
     const first = halfwords.findIndex((each) => each !== background);
