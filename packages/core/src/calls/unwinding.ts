@@ -24,7 +24,7 @@ export interface Landing {
 
 const hasAbstractCalls = ({ entry }: MachineFunction): boolean => entry.first?.opcode === Pseudo.ABSTRACT_ENTRY;
 
-export function exceptionRegisters(call: Instr): readonly [Reg, Reg] {
+function exceptionRegisters(call: Instr): readonly [Reg, Reg] {
   const registers = call.fn.machine.target.registerUsage?.exceptionRegisters;
   if (!registers) throw unsupportedIn(call.fn, call);
   return registers;
