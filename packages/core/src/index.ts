@@ -58,7 +58,7 @@ export { type ByteString, fromByteString, toByteString } from './support/byte-st
 export type { Selector } from './contracts/services.js';
 export type { Subtarget } from './ir/machine.js';
 export type { Machine } from './ir/machine.js';
-export { RuleError } from './contracts/rule-error.js';
+export { type Explanation, RuleError } from './contracts/rule-error.js';
 export type { MachineContext } from './contracts/machine.js';
 export type { Target } from './contracts/target.js';
 export { Triple } from './ir/triple.js';

@@ -70,6 +70,7 @@ export const CODE_FLAGS = {
   mattr: repeated(text('+a,-b', 'turn features of the processor on and off')),
   'relocation-model': choice(['static', 'pic'], 'whether code is position-independent (default: static)'),
   'verify-machineinstrs': toggle('run the verifier after every pass'),
+  'explain-rules': toggle('where no rule takes an instruction, list those that were tried (default: with -load)'),
   load: repeated(text('package', 'use the plugin or target that a package or file exports by default')),
   j: joined(count('how many threads compile (default: by the size of the input)')),
   'global-isel': toggle('always on'),

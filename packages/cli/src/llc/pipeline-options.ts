@@ -5,7 +5,7 @@ import { type CodeFlags, type Flags, settingsOf } from './flags.js';
 /** The options that decide what code is made. They are plain data, so that other threads can be given the same. */
 export type Choices = Pick<
   PipelineOptions,
-  'triple' | 'cpu' | 'features' | 'optLevel' | 'relocationModel' | 'matchLLVM' | 'verify' | 'settings'
+  'triple' | 'cpu' | 'features' | 'optLevel' | 'relocationModel' | 'matchLLVM' | 'verify' | 'explainRules' | 'settings'
 >;
 
 const TRIPLE_LINE = /^\s*target\s+triple\s*=\s*"([^"\n]+)"/;
@@ -42,6 +42,7 @@ export function choicesOf(flags: CodeFlags, triple: string | undefined, namesPas
     relocationModel: flags['relocation-model'],
     matchLLVM: flags['global-isel'] === true || namesPasses,
     verify: flags['verify-machineinstrs'],
+    explainRules: flags['explain-rules'] ?? flags.load.length > 0,
     settings: settingsOf(flags),
   };
 }

@@ -198,9 +198,12 @@ class Assignment {
   private noRow(mi: Instr): Error {
     const subject = mi.intrinsic === undefined ? mi.opcode.name.replace(/^(G_)?/, 'G.') : `'${mi.intrinsic}'`;
     const tried = this.table.rowsOf(mi).length;
-    return new RuleError('banks', mi, `cannot assign register banks to ${formatInstr(mi)}`, [
-      tried === 0 ? 'it has no bank row' : `none of its ${tried} bank rows applies`,
-      `add to the target's banks: on(${subject}).map([...]), with a bank for each register operand`,
-    ]);
+    return new RuleError('banks', mi, {
+      message: `cannot assign register banks to ${formatInstr(mi)}`,
+      notes: [
+        tried === 0 ? 'it has no bank row' : `none of its ${tried} bank rows applies`,
+        `add to the target's banks: on(${subject}).map([...]), with a bank for each register operand`,
+      ],
+    });
   }
 }

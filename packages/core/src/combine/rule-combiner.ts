@@ -96,13 +96,11 @@ export class RuleCombiner implements Combiner {
       for (const { onFire } of this.choice.options) onFire?.(name, root);
       if (--fuel < 0 && cycle.push(name) === CYCLE_SAMPLE) {
         const names = [...new Set(cycle)];
-        throw new RuleError(
-          'cycle',
-          root,
-          `combine rules do not settle in '${site.fn.name}': ${names.join(', ')}`,
-          [`each undoes the work of another, or its own; turn one off with -disable-rule=${names[0]}`],
-          names,
-        );
+        const explanation = {
+          message: `combine rules do not settle in '${site.fn.name}': ${names.join(', ')}`,
+          notes: [`each undoes the work of another, or its own; turn one off with -disable-rule=${names[0]}`],
+        };
+        throw new RuleError('cycle', root, explanation, names, explanation);
       }
     }
   }

@@ -20,6 +20,8 @@ export interface CodegenOptions {
   readonly matchLLVM: boolean;
   /** Runs the verifier after every pass. */
   readonly verify: boolean;
+  /** For a target's author: where no rule takes an instruction, the error lists those tried and the one to add. */
+  readonly explainRules: boolean;
   /** Switches that belong to one pass or target, under the names of `llc`'s flags. One with no value maps to ''. */
   readonly settings: Readonly<Record<string, string | undefined>>;
 }

@@ -1,7 +1,7 @@
 // What the legalizer says when it cannot go on.
 import type { Condition, Rule } from '../contracts/legality-rules.js';
 import type { Decision } from '../contracts/legalizer.js';
-import { RuleError } from '../contracts/rule-error.js';
+import { HOW_TO_EXPLAIN, RuleError } from '../contracts/rule-error.js';
 import type { GiselError } from '../diagnostics.js';
 import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
@@ -21,25 +21,29 @@ export function cannotLegalize(table: LegalityTable, mi: Instr, missing: string 
   else if (step.action !== 'unsupported')
     verdict = `the decision was to ${describeDecision(step)}, which ${name} has no recipe for`;
   const condition = mi.opcode.roles.length > 0 ? `{ ${describeTypes(mi)} }` : '';
-  return new RuleError('legality', mi, `in '${mi.fn.name}', cannot legalize ${formatInstr(mi)}`, [
-    ...(rules.length > 0
-      ? [`the rules for ${name} are: ${rules.join('; ')}`, verdict]
-      : [missing === undefined ? `there is no rule for ${name}` : `it needs ${missing}`]),
-    `if the processor has it, add on(${name.replace('G_', 'G.')}).legal(${condition}); if not, expand it with .custom(...)`,
-  ]);
+  return new RuleError('legality', mi, {
+    message: `in '${mi.fn.name}', cannot legalize ${formatInstr(mi)}`,
+    notes: [
+      ...(rules.length > 0
+        ? [`the rules for ${name} are: ${rules.join('; ')}`, verdict]
+        : [missing === undefined ? `there is no rule for ${name}` : `it needs ${missing}`]),
+      `if the processor has it, add on(${name.replace('G_', 'G.')}).legal(${condition}); if not, expand it with .custom(...)`,
+    ],
+  });
 }
 
 export function neverEnds(mi: Instr, steps: readonly string[]): GiselError {
-  return new RuleError(
-    'cycle',
-    mi,
-    `legalizing ${mi.opcode.name} in '${mi.fn.name}' does not end`,
-    [
+  const explanation = {
+    message: `legalizing ${mi.opcode.name} in '${mi.fn.name}' does not end`,
+    notes: [
       'either rules undo each other, or the types are too large; the last steps were:',
       ...steps.slice(0, MOST_STEPS_SHOWN),
     ],
-    steps,
-  );
+  };
+  return new RuleError('cycle', mi, explanation, steps, {
+    message: `in '${mi.fn.name}', this operation expands past the limit on the instructions of one function`,
+    notes: ['use narrower types or shorter vectors, or split the function', HOW_TO_EXPLAIN],
+  });
 }
 
 export const describeStep = (mi: Instr, step: Decision): string =>

@@ -9,6 +9,7 @@ const OPTION_TYPES = {
   features: 'string',
   matchLLVM: 'boolean',
   verify: 'boolean',
+  explainRules: 'boolean',
   keepGoing: 'boolean',
   settings: 'object',
   combines: 'object',
@@ -26,10 +27,10 @@ export function checkPipelineOptions(options: PipelineOptions): void {
 
 export function codegenOptions(options: Partial<CodegenOptions>): CodegenOptions {
   const { optLevel = 2, cpu = '', features = '', relocationModel = 'static' } = options;
-  const { matchLLVM = false, verify = false, settings = {} } = options;
+  const { matchLLVM = false, verify = false, explainRules = false, settings = {} } = options;
   checkChoice('optLevel', optLevel, [0, 1, 2, 3]);
   checkChoice('relocationModel', relocationModel, ['static', 'pic']);
-  return { optLevel, cpu, features, relocationModel, matchLLVM, verify, settings };
+  return { optLevel, cpu, features, relocationModel, matchLLVM, verify, explainRules, settings };
 }
 
 /** Callers in plain JavaScript have no type checker to tell them. */

@@ -15,7 +15,7 @@ export function cannotSelect(mi: Instr, rules: readonly SelectionRule[]): GiselE
   if (tried.length > MOST_LISTED) notes.push(`and ${tried.length - MOST_LISTED} more`);
   if (tried.length === 0) notes.push(`${mi.fn.subtarget.cpu} has no pattern for ${mi.intrinsic ?? mi.opcode.name}`);
   notes.push(`give the row of an instruction the pattern ${patternFor(mi)}, or add a selection rule that matches it`);
-  return new RuleError('selection', mi, `cannot select ${formatInstr(mi)}`, notes);
+  return new RuleError('selection', mi, { message: `cannot select ${formatInstr(mi)}`, notes });
 }
 
 export function describeRule({ match, result }: SelectionRule): string {

@@ -4,6 +4,7 @@ import { ControlFlow } from '../analysis/control-flow.js';
 import { areFlagsLiveOut, changesFlags, flagsDef, readsFlags } from '../analysis/flags.js';
 import { unreachableBlocks } from '../analysis/order.js';
 import { inject, injectable } from '../contracts/injection.js';
+import { RuleError } from '../contracts/rule-error.js';
 import { Output } from '../contracts/selection-rules.js';
 import { type Selector, Service } from '../contracts/services.js';
 import type { Target } from '../contracts/target.js';
@@ -166,6 +167,9 @@ class Selection {
       return;
     }
     const [type, bank] = [fn.regs.typeIf(reg)?.toString() ?? 'no type', fn.regs.bank(reg)?.name ?? 'no bank'];
-    throw fn.error(fn.regs.def(reg), `cannot select ${formatReg(fn, reg)}: no register class holds ${type} in ${bank}`);
+    const message = `cannot select ${formatReg(fn, reg)}: no register class holds ${type} in ${bank}`;
+    const def = fn.regs.def(reg);
+    if (!def) throw fn.error(def, message);
+    throw new RuleError('selection', def, { message, notes: [`add a register class for ${type} to ${bank}`] });
   }
 }

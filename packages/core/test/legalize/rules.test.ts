@@ -6,7 +6,7 @@ import { parseMIR, printMIR } from '@gisel/mir-io';
 import { mips } from '@gisel/target-mips';
 import { describe, expect, test } from 'vitest';
 
-const pipelineWith = (legality: LegalityRules) => createPipeline({ target: { ...mips, legality } });
+const pipelineWith = (legality: LegalityRules) => createPipeline({ target: { ...mips, legality }, explainRules: true });
 
 function legalize(body: string, legality: LegalityRules) {
   const pipeline = pipelineWith(legality);

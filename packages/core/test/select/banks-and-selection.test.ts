@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { twoBanks } from './two-bank-target.js';
 
 function runPass(pass: string, body: string, settings = {}) {
-  const pipeline = createPipeline({ target: twoBanks, settings });
+  const pipeline = createPipeline({ target: twoBanks, settings, explainRules: true });
   const lines = body.split('\n').map((line) => `    ${line.trim()}`);
   const mir = `---\nname: f\nlegalized: true\nbody: |\n  bb.0:\n${lines.join('\n')}\n...\n`;
   return printMIR(pipeline.runPasses(parseMIR(mir, pipeline, { file: 'f.mir' }), [pass]));

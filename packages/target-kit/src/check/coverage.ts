@@ -69,7 +69,7 @@ class SelectionWatcher implements Observer {
     // Those that rules have replaced are the links of the cycle.
     const links = this.built.slice(-MOST_BUILT_PER_VALUE).filter(({ erased }) => erased);
     const steps = [...new Set(links.map(({ opcode }) => `selecting ${opcode.name}`))];
-    throw new RuleError('cycle', links.at(-1) ?? mi, 'selection does not end', [], steps);
+    throw new RuleError('cycle', links.at(-1) ?? mi, { message: 'selection does not end', notes: [] }, steps);
   }
 
   changing(): void {}
@@ -99,7 +99,7 @@ function faultOf(trial: Trial, error: GiselError): Fault {
 
 /** `tried` is what led to the instruction that no rule takes. */
 export function ruleFault(error: RuleError, tried: readonly Form[] = []): Fault {
-  const [{ message, notes = [] }] = error.diagnostics;
+  const { message, notes } = error.explanation;
   const { fault: kind, instr, steps } = error;
   const forms = [formOf(instr), ...tried];
   if (kind === 'cycle') {
