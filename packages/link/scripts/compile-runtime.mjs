@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { wrapped } from './wrapped.mjs';
 
 const cwd = join(import.meta.dirname, '../runtime');
 const output = join(import.meta.dirname, '../src/pe/runtime-objects.ts');
@@ -22,9 +23,10 @@ const entries = readdirSync(cwd)
   .sort()
   .map((name) => {
     const object = execFileSync('clang-22', [...FLAGS, ...(name.endsWith('.c') ? C_FLAGS : []), name], { cwd });
-    return `  '${name}': \`${object.toString('base64').replace(/.{1,112}/g, '\n    $&')}\`,\n`;
+    return `  '${name}': ${wrapped(object.toString('hex'))},\n`;
   });
-const text = `// The sources in runtime/, as COFF objects in base 64. scripts/compile-runtime.mjs writes this file.
+const text = `// The sources in runtime/, as COFF objects in hexadecimal, which compresses better than base 64.
+// scripts/compile-runtime.mjs writes this file.
 
 // prettier-ignore
 export const RUNTIME_OBJECTS: Readonly<Record<string, string>> = {

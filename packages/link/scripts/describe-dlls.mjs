@@ -31,11 +31,8 @@ writeFileSync(
   join(import.meta.dirname, '../src/pe/system-dlls.ts'),
   `// The names that Windows 10's C runtime and kernel32 export. scripts/describe-dlls.mjs writes this file.
 
-export const UCRT: string = \`${wrapped(
-    ucrt.filter((name) => !isRare(name) && !isAmbiguous(name)),
-    '  ',
-  )}\`;
+export const UCRT: string = ${wrapped(ucrt.filter((name) => !isRare(name) && !isAmbiguous(name)).join(' '))};
 
-export const KERNEL32: string = \`${wrapped(namesOf('kernel32'), '  ')}\`;
+export const KERNEL32: string = ${wrapped(namesOf('kernel32').join(' '))};
 `,
 );

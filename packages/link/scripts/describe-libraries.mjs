@@ -49,7 +49,7 @@ function printed(pairs, indent) {
   const wordsOf = (wanted) => pairs.filter(([, version]) => version === wanted).map(([word]) => word);
   const lines = [...new Set(pairs.map(([, version]) => version))]
     .sort(compare)
-    .map((version) => `${indent}  '${version}': \`${wrapped(wordsOf(version), `${indent}    `)}\`,\n`);
+    .map((version) => `${indent}  '${version}': ${wrapped(wordsOf(version).join(' '))},\n`);
   return `{\n${lines.join('')}${indent}}`;
 }
 

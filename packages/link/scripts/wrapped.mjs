@@ -1,2 +1,2 @@
-/** Words on lines that each start with a line break and `indent`. */
-export const wrapped = (words, indent) => words.join(' ').replace(/(.{1,110})(?: |$)/g, `\n${indent}$1`);
+/** The text as a template literal on short lines. The line breaks are escaped, so they add nothing to a bundle. */
+export const wrapped = (text) => `\`${text.replace(/.{1,110}(?: |$)|.{112}/g, '\\\n$&')}\``;

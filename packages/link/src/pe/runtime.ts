@@ -19,7 +19,7 @@ export function supplyRuntime(
 ): ObjectContents[] {
   const definers = new Map<string, CoffReader>();
   for (const [name, text] of Object.entries(RUNTIME_OBJECTS)) {
-    const bytes = Uint8Array.from(atob(text), (char) => char.charCodeAt(0));
+    const bytes = Uint8Array.from(text.match(/../g) ?? [], (digits) => parseInt(digits, 16));
     const file = new CoffReader({ name: `the runtime's ${name}`, bytes });
     for (const entry of file.symbols)
       if (entry?.storageClass === StorageClass.External && entry.section > 0) definers.set(entry.name, file);

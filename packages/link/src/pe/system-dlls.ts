@@ -1,355 +1,355 @@
 // The names that Windows 10's C runtime and kernel32 export. scripts/describe-dlls.mjs writes this file.
 
-export const UCRT: string = `
-  _Cbuild _Cmulcc _Cmulcr _CreateFrameInfo _CxxThrowException _Exit _FCbuild _FCmulcc _FCmulcr
-  _FindAndUnlinkFrame _GetImageBase _GetThrowImageBase _Getdays _Getmonths _Gettnames
-  _IsExceptionObjectToBeDestroyed _NLG_Dispatch2 _NLG_Return _NLG_Return2 _SetImageBase _SetThrowImageBase
-  _SetWinRTOutOfMemoryExceptionCallback _Strftime _W_Getdays _W_Getmonths _W_Gettnames _Wcsftime __AdjustPointer
-  __BuildCatchObject __BuildCatchObjectHelper __C_specific_handler __CxxDetectRethrow __CxxExceptionFilter
-  __CxxFrameHandler __CxxFrameHandler2 __CxxFrameHandler3 __CxxQueryExceptionSize __CxxRegisterExceptionObject
-  __CxxUnregisterExceptionObject __DestructExceptionObject __FrameUnwindFilter __GetPlatformExceptionInfo
-  __NLG_Dispatch2 __NLG_Return2 __RTCastToVoid __RTDynamicCast __RTtypeid __TypeMatch ___lc_codepage_func
-  ___lc_collate_cp_func ___lc_locale_name_func ___mb_cur_max_func ___mb_cur_max_l_func __acrt_iob_func
-  __current_exception __current_exception_context __daylight __doserrno __dstbias __fpe_flt_rounds __fpecode
-  __initialize_lconv_for_unsigned_char __intrinsic_abnormal_termination __intrinsic_setjmp __intrinsic_setjmpex
-  __isascii __iscsym __iscsymf __iswcsym __iswcsymf __p___argc __p___argv __p___wargv __p__acmdln __p__commode
-  __p__environ __p__fmode __p__mbcasemap __p__mbctype __p__pgmptr __p__wcmdln __p__wenviron __p__wpgmptr
-  __pctype_func __processing_throw __pwctype_func __pxcptinfoptrs __report_gsfailure __setusermatherr
-  __std_exception_copy __std_exception_destroy __std_type_info_compare __std_type_info_destroy_list
-  __std_type_info_hash __std_type_info_name __stdio_common_vfprintf __stdio_common_vfprintf_p
-  __stdio_common_vfprintf_s __stdio_common_vfscanf __stdio_common_vfwprintf __stdio_common_vfwprintf_p
-  __stdio_common_vfwprintf_s __stdio_common_vfwscanf __stdio_common_vsnprintf_s __stdio_common_vsnwprintf_s
-  __stdio_common_vsprintf __stdio_common_vsprintf_p __stdio_common_vsprintf_s __stdio_common_vsscanf
-  __stdio_common_vswprintf __stdio_common_vswprintf_p __stdio_common_vswprintf_s __stdio_common_vswscanf
-  __strncnt __sys_errlist __sys_nerr __threadhandle __threadid __timezone __toascii __tzname __unDName
-  __unDNameEx __uncaught_exception __wcserror __wcserror_s __wcsncnt _abs64 _access _access_s _aligned_free
-  _aligned_malloc _aligned_msize _aligned_offset_malloc _aligned_offset_realloc _aligned_offset_recalloc
-  _aligned_realloc _aligned_recalloc _assert _atodbl _atodbl_l _atof_l _atoflt _atoflt_l _atoi64 _atoi64_l
-  _atoi_l _atol_l _atoldbl _atoldbl_l _atoll_l _beep _beginthread _beginthreadex _byteswap_uint64
-  _byteswap_ulong _byteswap_ushort _c_exit _cabs _callnewh _calloc_base _cexit _cgets _cgets_s _cgetws _cgetws_s
-  _chdir _chdrive _chgsign _chgsignf _chmod _chsize _chsize_s _clearfp _close _commit _configthreadlocale
-  _configure_narrow_argv _configure_wide_argv _control87 _controlfp _controlfp_s _copysign _copysignf _cputs
-  _cputws _creat _create_locale _crt_at_quick_exit _crt_atexit _crt_debugger_hook _ctime32 _ctime32_s _ctime64
-  _ctime64_s _cwait _d_int _dclass _dexp _difftime32 _difftime64 _dlog _dnorm _dpcomp _dpoly _dscale _dsign
-  _dsin _dtest _dunscale _dup _dup2 _dupenv_s _ecvt _ecvt_s _endthread _endthreadex _eof _errno _except1 _execl
-  _execle _execlp _execlpe _execute_onexit_table _execv _execve _execvp _execvpe _exit _expand _fclose_nolock
-  _fcloseall _fcvt _fcvt_s _fd_int _fdclass _fdexp _fdlog _fdnorm _fdopen _fdpcomp _fdpoly _fdscale _fdsign
-  _fdsin _fdtest _fdunscale _fflush_nolock _fgetc_nolock _fgetchar _fgetwc_nolock _fgetwchar _filelength
-  _filelengthi64 _fileno _findclose _findfirst32 _findfirst32i64 _findfirst64 _findfirst64i32 _findnext32
-  _findnext32i64 _findnext64 _findnext64i32 _finite _finitef _flushall _fpclass _fpclassf _fpieee_flt _fpreset
-  _fputc_nolock _fputchar _fputwc_nolock _fputwchar _fread_nolock _fread_nolock_s _free_base _free_locale
-  _fseek_nolock _fseeki64 _fseeki64_nolock _fsopen _fstat32 _fstat32i64 _fstat64 _fstat64i32 _ftell_nolock
-  _ftelli64 _ftelli64_nolock _ftime32 _ftime32_s _ftime64 _ftime64_s _fullpath _futime32 _futime64
-  _fwrite_nolock _gcvt _gcvt_s _get_FMA3_enable _get_current_locale _get_daylight _get_doserrno _get_dstbias
-  _get_errno _get_fmode _get_heap_handle _get_initial_narrow_environment _get_initial_wide_environment
-  _get_invalid_parameter_handler _get_narrow_winmain_command_line _get_osfhandle _get_pgmptr
-  _get_printf_count_output _get_purecall_handler _get_stream_buffer_pointers _get_terminate
-  _get_thread_local_invalid_parameter_handler _get_timezone _get_tzname _get_unexpected
-  _get_wide_winmain_command_line _get_wpgmptr _getc_nolock _getch _getch_nolock _getche _getche_nolock _getcwd
-  _getdcwd _getdiskfree _getdllprocaddr _getdrive _getdrives _getmaxstdio _getmbcp _getpid _getsystime _getw
-  _getwc_nolock _getwch _getwch_nolock _getwche _getwche_nolock _getws _getws_s _gmtime32 _gmtime32_s _gmtime64
-  _gmtime64_s _heapchk _heapmin _heapwalk _hypot _hypotf _i64toa _i64toa_s _i64tow _i64tow_s
-  _initialize_narrow_environment _initialize_onexit_table _initialize_wide_environment _initterm _initterm_e
-  _invalid_parameter_noinfo _invalid_parameter_noinfo_noreturn _invoke_watson _is_exception_typeof _isalnum_l
-  _isalpha_l _isatty _isblank_l _iscntrl_l _isctype _isctype_l _isdigit_l _isgraph_l _isleadbyte_l _islower_l
-  _isnan _isnanf _isprint_l _ispunct_l _isspace_l _isupper_l _iswalnum_l _iswalpha_l _iswblank_l _iswcntrl_l
-  _iswcsym_l _iswcsymf_l _iswctype_l _iswdigit_l _iswgraph_l _iswlower_l _iswprint_l _iswpunct_l _iswspace_l
-  _iswupper_l _iswxdigit_l _isxdigit_l _itoa _itoa_s _itow _itow_s _j0 _j1 _jn _kbhit _lfind _lfind_s _loaddll
-  _local_unwind _localtime32 _localtime32_s _localtime64 _localtime64_s _lock_file _lock_locales _locking _logb
-  _logbf _lrotl _lrotr _lsearch _lsearch_s _lseek _lseeki64 _ltoa _ltoa_s _ltow _ltow_s _makepath _makepath_s
-  _malloc_base _memccpy _memicmp _memicmp_l _mkdir _mkgmtime32 _mkgmtime64 _mktemp _mktemp_s _mktime32 _mktime64
-  _msize _nextafter _nextafterf _open _open_osfhandle _pclose _pipe _popen _purecall _putc_nolock _putch
-  _putch_nolock _putenv _putenv_s _putw _putwc_nolock _putwch _putwch_nolock _putws _query_app_type
-  _query_new_handler _query_new_mode _read _realloc_base _recalloc _register_onexit_function
-  _register_thread_local_exe_atexit_callback _resetstkoflw _rmdir _rmtmp _rotl _rotl64 _rotr _rotr64 _scalb
-  _scalbf _searchenv _searchenv_s _seh_filter_dll _seh_filter_exe _set_FMA3_enable _set_abort_behavior
-  _set_app_type _set_controlfp _set_doserrno _set_errno _set_error_mode _set_fmode
-  _set_invalid_parameter_handler _set_new_handler _set_new_mode _set_printf_count_output _set_purecall_handler
-  _set_se_translator _set_thread_local_invalid_parameter_handler _seterrormode _setmaxstdio _setmbcp _setmode
-  _setsystime _sleep _sopen _sopen_dispatch _sopen_s _spawnl _spawnle _spawnlp _spawnlpe _spawnv _spawnve
-  _spawnvp _spawnvpe _splitpath _splitpath_s _stat32 _stat32i64 _stat64 _stat64i32 _statusfp _strcoll_l _strdate
-  _strdate_s _strdup _strerror _strerror_s _strftime_l _stricmp _stricmp_l _stricoll _stricoll_l _strlwr
-  _strlwr_l _strlwr_s _strlwr_s_l _strncoll _strncoll_l _strnicmp _strnicmp_l _strnicoll _strnicoll_l _strnset
-  _strnset_s _strrev _strset _strset_s _strtime _strtime_s _strtod_l _strtof_l _strtoi64 _strtoi64_l
-  _strtoimax_l _strtol_l _strtoll_l _strtoui64 _strtoui64_l _strtoul_l _strtoull_l _strtoumax_l _strupr
-  _strupr_l _strupr_s _strupr_s_l _strxfrm_l _swab _tell _telli64 _tempnam _time32 _time64 _timespec32_get
-  _timespec64_get _tolower _tolower_l _toupper _toupper_l _towlower_l _towupper_l _tzset _ui64toa _ui64toa_s
-  _ui64tow _ui64tow_s _ultoa _ultoa_s _ultow _ultow_s _umask _umask_s _ungetc_nolock _ungetch _ungetch_nolock
-  _ungetwc_nolock _ungetwch _ungetwch_nolock _unlink _unloaddll _unlock_file _unlock_locales _utime32 _utime64
-  _waccess _waccess_s _wasctime _wasctime_s _wassert _wchdir _wchmod _wcreat _wcreate_locale _wcscoll_l _wcsdup
-  _wcserror _wcserror_s _wcsftime_l _wcsicmp _wcsicmp_l _wcsicoll _wcsicoll_l _wcslwr _wcslwr_l _wcslwr_s
-  _wcslwr_s_l _wcsncoll _wcsncoll_l _wcsnicmp _wcsnicmp_l _wcsnicoll _wcsnicoll_l _wcsnset _wcsnset_s _wcsrev
-  _wcsset _wcsset_s _wcstod_l _wcstof_l _wcstoi64 _wcstoi64_l _wcstoimax_l _wcstol_l _wcstoll_l _wcstombs_l
-  _wcstombs_s_l _wcstoui64 _wcstoui64_l _wcstoul_l _wcstoull_l _wcstoumax_l _wcsupr _wcsupr_l _wcsupr_s
-  _wcsupr_s_l _wcsxfrm_l _wctime32 _wctime32_s _wctime64 _wctime64_s _wctomb_l _wctomb_s_l _wdupenv_s _wexecl
-  _wexecle _wexeclp _wexeclpe _wexecv _wexecve _wexecvp _wexecvpe _wfdopen _wfindfirst32 _wfindfirst32i64
-  _wfindfirst64 _wfindfirst64i32 _wfindnext32 _wfindnext32i64 _wfindnext64 _wfindnext64i32 _wfopen _wfopen_s
-  _wfreopen _wfreopen_s _wfsopen _wfullpath _wgetcwd _wgetdcwd _wgetenv _wgetenv_s _wmakepath _wmakepath_s
-  _wmkdir _wmktemp _wmktemp_s _wopen _wperror _wpopen _wputenv _wputenv_s _wremove _wrename _write _wrmdir
-  _wsearchenv _wsearchenv_s _wsetlocale _wsopen _wsopen_dispatch _wsopen_s _wspawnl _wspawnle _wspawnlp
-  _wspawnlpe _wspawnv _wspawnve _wspawnvp _wspawnvpe _wsplitpath _wsplitpath_s _wstat32 _wstat32i64 _wstat64
-  _wstat64i32 _wstrdate _wstrdate_s _wstrtime _wstrtime_s _wsystem _wtempnam _wtmpnam _wtmpnam_s _wtof _wtof_l
-  _wtoi _wtoi64 _wtoi64_l _wtoi_l _wtol _wtol_l _wtoll _wtoll_l _wunlink _wutime32 _wutime64 _y0 _y1 _yn abort
-  abs acos acosf acosh acoshf asctime asctime_s asin asinf asinh asinhf atan atan2 atan2f atanf atanh atanhf
-  atof atoi atol atoll bsearch bsearch_s btowc c16rtomb c32rtomb cabs cabsf cacos cacosf cacosh cacoshf calloc
-  carg cargf casin casinf casinh casinhf catan catanf catanh catanhf cbrt cbrtf ccos ccosf ccosh ccoshf ceil
-  ceilf cexp cexpf cimag cimagf clearerr clearerr_s clock clog clog10 clog10f clogf conj conjf copysign
-  copysignf cos cosf cosh coshf cpow cpowf cproj cprojf creal crealf csin csinf csinh csinhf csqrt csqrtf ctan
-  ctanf ctanh ctanhf div erf erfc erfcf erff exit exp exp2 exp2f expf expm1 expm1f fabs fclose fdim fdimf feof
-  ferror fflush fgetc fgetpos fgets fgetwc fgetws floor floorf fma fmaf fmax fmaxf fmin fminf fmod fmodf fopen
-  fopen_s fputc fputs fputwc fputws fread fread_s free freopen freopen_s frexp fseek fsetpos ftell fwrite getc
-  getchar getenv getenv_s gets gets_s getwc getwchar hypot ilogb ilogbf imaxabs imaxdiv is_wctype isalnum
-  isalpha isblank iscntrl isdigit isgraph isleadbyte islower isprint ispunct isspace isupper iswalnum iswalpha
-  iswascii iswblank iswcntrl iswctype iswdigit iswgraph iswlower iswprint iswpunct iswspace iswupper iswxdigit
-  isxdigit labs ldexp ldiv lgamma lgammaf llabs lldiv llrint llrintf llround llroundf localeconv log log10
-  log10f log1p log1pf log2 log2f logb logbf logf longjmp lrint lrintf lround lroundf malloc mblen mbrlen
-  mbrtoc16 mbrtoc32 mbrtowc mbsrtowcs mbsrtowcs_s mbstowcs mbstowcs_s mbtowc memchr memcmp memcpy memcpy_s
-  memmove memmove_s memset modf modff nan nanf nearbyint nearbyintf nextafter nextafterf norm normf perror pow
-  powf putc putchar puts putwc putwchar qsort qsort_s quick_exit raise rand rand_s realloc remainder remainderf
-  remove remquo remquof rename rewind rint rintf round roundf scalbln scalblnf scalbn scalbnf set_terminate
-  set_unexpected setbuf setjmp setlocale setvbuf signal sin sinf sinh sinhf sqrt sqrtf srand strcat strcat_s
-  strchr strcmp strcoll strcpy strcpy_s strcspn strerror strerror_s strftime strlen strncat strncat_s strncmp
-  strncpy strncpy_s strpbrk strrchr strspn strstr strtod strtof strtoimax strtok strtok_s strtol strtoll strtoul
-  strtoull strtoumax strxfrm system tan tanf tanh tanhf terminate tgamma tgammaf tmpfile tmpfile_s tmpnam
-  tmpnam_s tolower toupper towctrans towlower towupper trunc truncf unexpected ungetc ungetwc wcrtomb wcrtomb_s
-  wcscat wcscat_s wcschr wcscmp wcscoll wcscpy wcscpy_s wcscspn wcsftime wcslen wcsncat wcsncat_s wcsncmp
-  wcsncpy wcsncpy_s wcsnlen wcspbrk wcsrchr wcsrtombs wcsrtombs_s wcsspn wcsstr wcstod wcstof wcstoimax wcstok
-  wcstok_s wcstol wcstoll wcstombs wcstombs_s wcstoul wcstoull wcstoumax wcsxfrm wctob wctomb wctomb_s wctrans
-  wctype wmemcpy_s wmemmove_s`;
+export const UCRT: string = `\
+_Cbuild _Cmulcc _Cmulcr _CreateFrameInfo _CxxThrowException _Exit _FCbuild _FCmulcc _FCmulcr \
+_FindAndUnlinkFrame _GetImageBase _GetThrowImageBase _Getdays _Getmonths _Gettnames \
+_IsExceptionObjectToBeDestroyed _NLG_Dispatch2 _NLG_Return _NLG_Return2 _SetImageBase _SetThrowImageBase \
+_SetWinRTOutOfMemoryExceptionCallback _Strftime _W_Getdays _W_Getmonths _W_Gettnames _Wcsftime __AdjustPointer \
+__BuildCatchObject __BuildCatchObjectHelper __C_specific_handler __CxxDetectRethrow __CxxExceptionFilter \
+__CxxFrameHandler __CxxFrameHandler2 __CxxFrameHandler3 __CxxQueryExceptionSize __CxxRegisterExceptionObject \
+__CxxUnregisterExceptionObject __DestructExceptionObject __FrameUnwindFilter __GetPlatformExceptionInfo \
+__NLG_Dispatch2 __NLG_Return2 __RTCastToVoid __RTDynamicCast __RTtypeid __TypeMatch ___lc_codepage_func \
+___lc_collate_cp_func ___lc_locale_name_func ___mb_cur_max_func ___mb_cur_max_l_func __acrt_iob_func \
+__current_exception __current_exception_context __daylight __doserrno __dstbias __fpe_flt_rounds __fpecode \
+__initialize_lconv_for_unsigned_char __intrinsic_abnormal_termination __intrinsic_setjmp __intrinsic_setjmpex \
+__isascii __iscsym __iscsymf __iswcsym __iswcsymf __p___argc __p___argv __p___wargv __p__acmdln __p__commode \
+__p__environ __p__fmode __p__mbcasemap __p__mbctype __p__pgmptr __p__wcmdln __p__wenviron __p__wpgmptr \
+__pctype_func __processing_throw __pwctype_func __pxcptinfoptrs __report_gsfailure __setusermatherr \
+__std_exception_copy __std_exception_destroy __std_type_info_compare __std_type_info_destroy_list \
+__std_type_info_hash __std_type_info_name __stdio_common_vfprintf __stdio_common_vfprintf_p \
+__stdio_common_vfprintf_s __stdio_common_vfscanf __stdio_common_vfwprintf __stdio_common_vfwprintf_p \
+__stdio_common_vfwprintf_s __stdio_common_vfwscanf __stdio_common_vsnprintf_s __stdio_common_vsnwprintf_s \
+__stdio_common_vsprintf __stdio_common_vsprintf_p __stdio_common_vsprintf_s __stdio_common_vsscanf \
+__stdio_common_vswprintf __stdio_common_vswprintf_p __stdio_common_vswprintf_s __stdio_common_vswscanf \
+__strncnt __sys_errlist __sys_nerr __threadhandle __threadid __timezone __toascii __tzname __unDName \
+__unDNameEx __uncaught_exception __wcserror __wcserror_s __wcsncnt _abs64 _access _access_s _aligned_free \
+_aligned_malloc _aligned_msize _aligned_offset_malloc _aligned_offset_realloc _aligned_offset_recalloc \
+_aligned_realloc _aligned_recalloc _assert _atodbl _atodbl_l _atof_l _atoflt _atoflt_l _atoi64 _atoi64_l \
+_atoi_l _atol_l _atoldbl _atoldbl_l _atoll_l _beep _beginthread _beginthreadex _byteswap_uint64 \
+_byteswap_ulong _byteswap_ushort _c_exit _cabs _callnewh _calloc_base _cexit _cgets _cgets_s _cgetws _cgetws_s \
+_chdir _chdrive _chgsign _chgsignf _chmod _chsize _chsize_s _clearfp _close _commit _configthreadlocale \
+_configure_narrow_argv _configure_wide_argv _control87 _controlfp _controlfp_s _copysign _copysignf _cputs \
+_cputws _creat _create_locale _crt_at_quick_exit _crt_atexit _crt_debugger_hook _ctime32 _ctime32_s _ctime64 \
+_ctime64_s _cwait _d_int _dclass _dexp _difftime32 _difftime64 _dlog _dnorm _dpcomp _dpoly _dscale _dsign \
+_dsin _dtest _dunscale _dup _dup2 _dupenv_s _ecvt _ecvt_s _endthread _endthreadex _eof _errno _except1 _execl \
+_execle _execlp _execlpe _execute_onexit_table _execv _execve _execvp _execvpe _exit _expand _fclose_nolock \
+_fcloseall _fcvt _fcvt_s _fd_int _fdclass _fdexp _fdlog _fdnorm _fdopen _fdpcomp _fdpoly _fdscale _fdsign \
+_fdsin _fdtest _fdunscale _fflush_nolock _fgetc_nolock _fgetchar _fgetwc_nolock _fgetwchar _filelength \
+_filelengthi64 _fileno _findclose _findfirst32 _findfirst32i64 _findfirst64 _findfirst64i32 _findnext32 \
+_findnext32i64 _findnext64 _findnext64i32 _finite _finitef _flushall _fpclass _fpclassf _fpieee_flt _fpreset \
+_fputc_nolock _fputchar _fputwc_nolock _fputwchar _fread_nolock _fread_nolock_s _free_base _free_locale \
+_fseek_nolock _fseeki64 _fseeki64_nolock _fsopen _fstat32 _fstat32i64 _fstat64 _fstat64i32 _ftell_nolock \
+_ftelli64 _ftelli64_nolock _ftime32 _ftime32_s _ftime64 _ftime64_s _fullpath _futime32 _futime64 \
+_fwrite_nolock _gcvt _gcvt_s _get_FMA3_enable _get_current_locale _get_daylight _get_doserrno _get_dstbias \
+_get_errno _get_fmode _get_heap_handle _get_initial_narrow_environment _get_initial_wide_environment \
+_get_invalid_parameter_handler _get_narrow_winmain_command_line _get_osfhandle _get_pgmptr \
+_get_printf_count_output _get_purecall_handler _get_stream_buffer_pointers _get_terminate \
+_get_thread_local_invalid_parameter_handler _get_timezone _get_tzname _get_unexpected \
+_get_wide_winmain_command_line _get_wpgmptr _getc_nolock _getch _getch_nolock _getche _getche_nolock _getcwd \
+_getdcwd _getdiskfree _getdllprocaddr _getdrive _getdrives _getmaxstdio _getmbcp _getpid _getsystime _getw \
+_getwc_nolock _getwch _getwch_nolock _getwche _getwche_nolock _getws _getws_s _gmtime32 _gmtime32_s _gmtime64 \
+_gmtime64_s _heapchk _heapmin _heapwalk _hypot _hypotf _i64toa _i64toa_s _i64tow _i64tow_s \
+_initialize_narrow_environment _initialize_onexit_table _initialize_wide_environment _initterm _initterm_e \
+_invalid_parameter_noinfo _invalid_parameter_noinfo_noreturn _invoke_watson _is_exception_typeof _isalnum_l \
+_isalpha_l _isatty _isblank_l _iscntrl_l _isctype _isctype_l _isdigit_l _isgraph_l _isleadbyte_l _islower_l \
+_isnan _isnanf _isprint_l _ispunct_l _isspace_l _isupper_l _iswalnum_l _iswalpha_l _iswblank_l _iswcntrl_l \
+_iswcsym_l _iswcsymf_l _iswctype_l _iswdigit_l _iswgraph_l _iswlower_l _iswprint_l _iswpunct_l _iswspace_l \
+_iswupper_l _iswxdigit_l _isxdigit_l _itoa _itoa_s _itow _itow_s _j0 _j1 _jn _kbhit _lfind _lfind_s _loaddll \
+_local_unwind _localtime32 _localtime32_s _localtime64 _localtime64_s _lock_file _lock_locales _locking _logb \
+_logbf _lrotl _lrotr _lsearch _lsearch_s _lseek _lseeki64 _ltoa _ltoa_s _ltow _ltow_s _makepath _makepath_s \
+_malloc_base _memccpy _memicmp _memicmp_l _mkdir _mkgmtime32 _mkgmtime64 _mktemp _mktemp_s _mktime32 _mktime64 \
+_msize _nextafter _nextafterf _open _open_osfhandle _pclose _pipe _popen _purecall _putc_nolock _putch \
+_putch_nolock _putenv _putenv_s _putw _putwc_nolock _putwch _putwch_nolock _putws _query_app_type \
+_query_new_handler _query_new_mode _read _realloc_base _recalloc _register_onexit_function \
+_register_thread_local_exe_atexit_callback _resetstkoflw _rmdir _rmtmp _rotl _rotl64 _rotr _rotr64 _scalb \
+_scalbf _searchenv _searchenv_s _seh_filter_dll _seh_filter_exe _set_FMA3_enable _set_abort_behavior \
+_set_app_type _set_controlfp _set_doserrno _set_errno _set_error_mode _set_fmode \
+_set_invalid_parameter_handler _set_new_handler _set_new_mode _set_printf_count_output _set_purecall_handler \
+_set_se_translator _set_thread_local_invalid_parameter_handler _seterrormode _setmaxstdio _setmbcp _setmode \
+_setsystime _sleep _sopen _sopen_dispatch _sopen_s _spawnl _spawnle _spawnlp _spawnlpe _spawnv _spawnve \
+_spawnvp _spawnvpe _splitpath _splitpath_s _stat32 _stat32i64 _stat64 _stat64i32 _statusfp _strcoll_l _strdate \
+_strdate_s _strdup _strerror _strerror_s _strftime_l _stricmp _stricmp_l _stricoll _stricoll_l _strlwr \
+_strlwr_l _strlwr_s _strlwr_s_l _strncoll _strncoll_l _strnicmp _strnicmp_l _strnicoll _strnicoll_l _strnset \
+_strnset_s _strrev _strset _strset_s _strtime _strtime_s _strtod_l _strtof_l _strtoi64 _strtoi64_l \
+_strtoimax_l _strtol_l _strtoll_l _strtoui64 _strtoui64_l _strtoul_l _strtoull_l _strtoumax_l _strupr \
+_strupr_l _strupr_s _strupr_s_l _strxfrm_l _swab _tell _telli64 _tempnam _time32 _time64 _timespec32_get \
+_timespec64_get _tolower _tolower_l _toupper _toupper_l _towlower_l _towupper_l _tzset _ui64toa _ui64toa_s \
+_ui64tow _ui64tow_s _ultoa _ultoa_s _ultow _ultow_s _umask _umask_s _ungetc_nolock _ungetch _ungetch_nolock \
+_ungetwc_nolock _ungetwch _ungetwch_nolock _unlink _unloaddll _unlock_file _unlock_locales _utime32 _utime64 \
+_waccess _waccess_s _wasctime _wasctime_s _wassert _wchdir _wchmod _wcreat _wcreate_locale _wcscoll_l _wcsdup \
+_wcserror _wcserror_s _wcsftime_l _wcsicmp _wcsicmp_l _wcsicoll _wcsicoll_l _wcslwr _wcslwr_l _wcslwr_s \
+_wcslwr_s_l _wcsncoll _wcsncoll_l _wcsnicmp _wcsnicmp_l _wcsnicoll _wcsnicoll_l _wcsnset _wcsnset_s _wcsrev \
+_wcsset _wcsset_s _wcstod_l _wcstof_l _wcstoi64 _wcstoi64_l _wcstoimax_l _wcstol_l _wcstoll_l _wcstombs_l \
+_wcstombs_s_l _wcstoui64 _wcstoui64_l _wcstoul_l _wcstoull_l _wcstoumax_l _wcsupr _wcsupr_l _wcsupr_s \
+_wcsupr_s_l _wcsxfrm_l _wctime32 _wctime32_s _wctime64 _wctime64_s _wctomb_l _wctomb_s_l _wdupenv_s _wexecl \
+_wexecle _wexeclp _wexeclpe _wexecv _wexecve _wexecvp _wexecvpe _wfdopen _wfindfirst32 _wfindfirst32i64 \
+_wfindfirst64 _wfindfirst64i32 _wfindnext32 _wfindnext32i64 _wfindnext64 _wfindnext64i32 _wfopen _wfopen_s \
+_wfreopen _wfreopen_s _wfsopen _wfullpath _wgetcwd _wgetdcwd _wgetenv _wgetenv_s _wmakepath _wmakepath_s \
+_wmkdir _wmktemp _wmktemp_s _wopen _wperror _wpopen _wputenv _wputenv_s _wremove _wrename _write _wrmdir \
+_wsearchenv _wsearchenv_s _wsetlocale _wsopen _wsopen_dispatch _wsopen_s _wspawnl _wspawnle _wspawnlp \
+_wspawnlpe _wspawnv _wspawnve _wspawnvp _wspawnvpe _wsplitpath _wsplitpath_s _wstat32 _wstat32i64 _wstat64 \
+_wstat64i32 _wstrdate _wstrdate_s _wstrtime _wstrtime_s _wsystem _wtempnam _wtmpnam _wtmpnam_s _wtof _wtof_l \
+_wtoi _wtoi64 _wtoi64_l _wtoi_l _wtol _wtol_l _wtoll _wtoll_l _wunlink _wutime32 _wutime64 _y0 _y1 _yn abort \
+abs acos acosf acosh acoshf asctime asctime_s asin asinf asinh asinhf atan atan2 atan2f atanf atanh atanhf \
+atof atoi atol atoll bsearch bsearch_s btowc c16rtomb c32rtomb cabs cabsf cacos cacosf cacosh cacoshf calloc \
+carg cargf casin casinf casinh casinhf catan catanf catanh catanhf cbrt cbrtf ccos ccosf ccosh ccoshf ceil \
+ceilf cexp cexpf cimag cimagf clearerr clearerr_s clock clog clog10 clog10f clogf conj conjf copysign \
+copysignf cos cosf cosh coshf cpow cpowf cproj cprojf creal crealf csin csinf csinh csinhf csqrt csqrtf ctan \
+ctanf ctanh ctanhf div erf erfc erfcf erff exit exp exp2 exp2f expf expm1 expm1f fabs fclose fdim fdimf feof \
+ferror fflush fgetc fgetpos fgets fgetwc fgetws floor floorf fma fmaf fmax fmaxf fmin fminf fmod fmodf fopen \
+fopen_s fputc fputs fputwc fputws fread fread_s free freopen freopen_s frexp fseek fsetpos ftell fwrite getc \
+getchar getenv getenv_s gets gets_s getwc getwchar hypot ilogb ilogbf imaxabs imaxdiv is_wctype isalnum \
+isalpha isblank iscntrl isdigit isgraph isleadbyte islower isprint ispunct isspace isupper iswalnum iswalpha \
+iswascii iswblank iswcntrl iswctype iswdigit iswgraph iswlower iswprint iswpunct iswspace iswupper iswxdigit \
+isxdigit labs ldexp ldiv lgamma lgammaf llabs lldiv llrint llrintf llround llroundf localeconv log log10 \
+log10f log1p log1pf log2 log2f logb logbf logf longjmp lrint lrintf lround lroundf malloc mblen mbrlen \
+mbrtoc16 mbrtoc32 mbrtowc mbsrtowcs mbsrtowcs_s mbstowcs mbstowcs_s mbtowc memchr memcmp memcpy memcpy_s \
+memmove memmove_s memset modf modff nan nanf nearbyint nearbyintf nextafter nextafterf norm normf perror pow \
+powf putc putchar puts putwc putwchar qsort qsort_s quick_exit raise rand rand_s realloc remainder remainderf \
+remove remquo remquof rename rewind rint rintf round roundf scalbln scalblnf scalbn scalbnf set_terminate \
+set_unexpected setbuf setjmp setlocale setvbuf signal sin sinf sinh sinhf sqrt sqrtf srand strcat strcat_s \
+strchr strcmp strcoll strcpy strcpy_s strcspn strerror strerror_s strftime strlen strncat strncat_s strncmp \
+strncpy strncpy_s strpbrk strrchr strspn strstr strtod strtof strtoimax strtok strtok_s strtol strtoll strtoul \
+strtoull strtoumax strxfrm system tan tanf tanh tanhf terminate tgamma tgammaf tmpfile tmpfile_s tmpnam \
+tmpnam_s tolower toupper towctrans towlower towupper trunc truncf unexpected ungetc ungetwc wcrtomb wcrtomb_s \
+wcscat wcscat_s wcschr wcscmp wcscoll wcscpy wcscpy_s wcscspn wcsftime wcslen wcsncat wcsncat_s wcsncmp \
+wcsncpy wcsncpy_s wcsnlen wcspbrk wcsrchr wcsrtombs wcsrtombs_s wcsspn wcsstr wcstod wcstof wcstoimax wcstok \
+wcstok_s wcstol wcstoll wcstombs wcstombs_s wcstoul wcstoull wcstoumax wcsxfrm wctob wctomb wctomb_s wctrans \
+wctype wmemcpy_s wmemmove_s`;
 
-export const KERNEL32: string = `
-  AcquireSRWLockExclusive AcquireSRWLockShared ActivateActCtx AddAtomA AddAtomW AddConsoleAliasA
-  AddConsoleAliasW AddDllDirectory AddRefActCtx AddVectoredContinueHandler AddVectoredExceptionHandler
-  AllocConsole AllocateUserPhysicalPages AllocateUserPhysicalPagesNuma AppPolicyGetMediaFoundationCodecLoading
-  ApplicationRecoveryFinished ApplicationRecoveryInProgress AreFileApisANSI AssignProcessToJobObject
-  AttachConsole BackupRead BackupSeek BackupWrite BaseCheckAppcompatCache BaseCleanupAppcompatCacheSupport
-  BaseDumpAppcompatCache BaseFlushAppcompatCache BaseGetNamedObjectDirectory BaseInitAppcompatCacheSupport
-  BaseProcessInitPostImport BaseThreadInitThunk BaseUpdateAppcompatCache Beep BeginUpdateResourceA
-  BeginUpdateResourceW BindIoCompletionCallback BuildCommDCBA BuildCommDCBAndTimeoutsA BuildCommDCBAndTimeoutsW
-  BuildCommDCBW CallNamedPipeA CallNamedPipeW CallbackMayRunLong CancelDeviceWakeupRequest CancelIo CancelIoEx
-  CancelSynchronousIo CancelThreadpoolIo CancelTimerQueueTimer CancelWaitableTimer ChangeTimerQueueTimer
-  CheckNameLegalDOS8Dot3A CheckNameLegalDOS8Dot3W CheckRemoteDebuggerPresent ClearCommBreak ClearCommError
-  CloseConsoleHandle CloseHandle CloseProfileUserMapping ClosePseudoConsole CloseThreadpool
-  CloseThreadpoolCleanupGroup CloseThreadpoolCleanupGroupMembers CloseThreadpoolIo CloseThreadpoolTimer
-  CloseThreadpoolWait CloseThreadpoolWork CmdBatNotification CommConfigDialogA CommConfigDialogW CompareFileTime
-  CompareStringA CompareStringEx CompareStringOrdinal CompareStringW ConnectNamedPipe ConsoleMenuControl
-  ContinueDebugEvent ConvertDefaultLocale ConvertFiberToThread ConvertThreadToFiber ConvertThreadToFiberEx
-  CopyContext CopyFileA CopyFileExA CopyFileExW CopyFileW CopyLZFile CreateActCtxA CreateActCtxW
-  CreateBoundaryDescriptorW CreateConsoleScreenBuffer CreateDirectoryA CreateDirectoryExA CreateDirectoryExW
-  CreateDirectoryW CreateEventA CreateEventExA CreateEventExW CreateEventW CreateFiber CreateFiberEx CreateFile2
-  CreateFileA CreateFileMappingA CreateFileMappingFromApp CreateFileMappingNumaW CreateFileMappingW CreateFileW
-  CreateHardLinkA CreateHardLinkTransactedA CreateHardLinkTransactedW CreateHardLinkW CreateIoCompletionPort
-  CreateJobObjectA CreateJobObjectW CreateMailslotA CreateMailslotW CreateMemoryResourceNotification
-  CreateMutexA CreateMutexExA CreateMutexExW CreateMutexW CreateNamedPipeA CreateNamedPipeW CreatePipe
-  CreateProcessA CreateProcessAsUserA CreateProcessAsUserW CreateProcessInternalA CreateProcessInternalW
-  CreateProcessW CreatePseudoConsole CreateRemoteThread CreateRemoteThreadEx CreateSemaphoreA CreateSemaphoreExA
-  CreateSemaphoreExW CreateSemaphoreW CreateSymbolicLinkA CreateSymbolicLinkW CreateTapePartition CreateThread
-  CreateThreadpool CreateThreadpoolCleanupGroup CreateThreadpoolIo CreateThreadpoolTimer CreateThreadpoolWait
-  CreateThreadpoolWork CreateTimerQueue CreateTimerQueueTimer CreateToolhelp32Snapshot CreateUmsCompletionList
-  CreateUmsThreadContext CreateWaitableTimerA CreateWaitableTimerExA CreateWaitableTimerExW CreateWaitableTimerW
-  CtrlRoutine DeactivateActCtx DebugActiveProcess DebugActiveProcessStop DebugBreak DebugBreakProcess
-  DebugSetProcessKillOnExit DecodePointer DecodeSystemPointer DefineDosDeviceA DefineDosDeviceW
-  DelayLoadFailureHook DeleteAtom DeleteCriticalSection DeleteFiber DeleteFileA DeleteFileW
-  DeleteProcThreadAttributeList DeleteTimerQueue DeleteTimerQueueEx DeleteTimerQueueTimer
-  DeleteUmsCompletionList DeleteUmsThreadContext DeleteVolumeMountPointA DeleteVolumeMountPointW
-  DequeueUmsCompletionListItems DeviceIoControl DisableThreadLibraryCalls DisassociateCurrentThreadFromCallback
-  DisconnectNamedPipe DnsHostnameToComputerNameA DnsHostnameToComputerNameW DosDateTimeToFileTime
-  DuplicateConsoleHandle DuplicateHandle EncodePointer EncodeSystemPointer EndUpdateResourceA EndUpdateResourceW
-  EnterCriticalSection EnterUmsSchedulingMode EnumCalendarInfoA EnumCalendarInfoExA EnumCalendarInfoExEx
-  EnumCalendarInfoExW EnumCalendarInfoW EnumDateFormatsA EnumDateFormatsExA EnumDateFormatsExEx
-  EnumDateFormatsExW EnumDateFormatsW EnumLanguageGroupLocalesA EnumLanguageGroupLocalesW EnumResourceLanguagesA
-  EnumResourceLanguagesExA EnumResourceLanguagesExW EnumResourceLanguagesW EnumResourceNamesA
-  EnumResourceNamesExA EnumResourceNamesExW EnumResourceNamesW EnumResourceTypesA EnumResourceTypesExA
-  EnumResourceTypesExW EnumResourceTypesW EnumSystemCodePagesA EnumSystemCodePagesW EnumSystemFirmwareTables
-  EnumSystemGeoID EnumSystemLanguageGroupsA EnumSystemLanguageGroupsW EnumSystemLocalesA EnumSystemLocalesEx
-  EnumSystemLocalesW EnumTimeFormatsA EnumTimeFormatsEx EnumTimeFormatsW EnumUILanguagesA EnumUILanguagesW
-  EraseTape EscapeCommFunction ExecuteUmsThread ExitProcess ExitThread ExitVDM ExpandEnvironmentStringsA
-  ExpandEnvironmentStringsW ExpungeConsoleCommandHistoryA ExpungeConsoleCommandHistoryW FatalAppExitA
-  FatalAppExitW FatalExit FileTimeToDosDateTime FileTimeToLocalFileTime FileTimeToSystemTime
-  FillConsoleOutputAttribute FillConsoleOutputCharacterA FillConsoleOutputCharacterW FindActCtxSectionGuid
-  FindActCtxSectionStringA FindActCtxSectionStringW FindAtomA FindAtomW FindClose FindCloseChangeNotification
-  FindFirstChangeNotificationA FindFirstChangeNotificationW FindFirstFileA FindFirstFileExA FindFirstFileExW
-  FindFirstFileW FindFirstStreamW FindFirstVolumeA FindFirstVolumeMountPointA FindFirstVolumeMountPointW
-  FindFirstVolumeW FindNLSString FindNLSStringEx FindNextChangeNotification FindNextFileA FindNextFileW
-  FindNextStreamW FindNextVolumeA FindNextVolumeMountPointA FindNextVolumeMountPointW FindNextVolumeW
-  FindResourceA FindResourceExA FindResourceExW FindResourceW FindStringOrdinal FindVolumeClose
-  FindVolumeMountPointClose FlsAlloc FlsFree FlsGetValue FlsSetValue FlushConsoleInputBuffer FlushFileBuffers
-  FlushInstructionCache FlushProcessWriteBuffers FlushViewOfFile FoldStringA FoldStringW FormatMessageA
-  FormatMessageW FreeConsole FreeEnvironmentStringsA FreeEnvironmentStringsW FreeLibrary
-  FreeLibraryAndExitThread FreeLibraryWhenCallbackReturns FreeResource FreeUserPhysicalPages
-  GenerateConsoleCtrlEvent GetACP GetActiveProcessorCount GetActiveProcessorGroupCount
-  GetApplicationRestartSettings GetAtomNameA GetAtomNameW GetBinaryType GetBinaryTypeA GetBinaryTypeW GetCPInfo
-  GetCPInfoExA GetCPInfoExW GetCalendarInfoA GetCalendarInfoEx GetCalendarInfoW GetCommConfig GetCommMask
-  GetCommModemStatus GetCommProperties GetCommState GetCommTimeouts GetCommandLineA GetCommandLineW
-  GetCompressedFileSizeA GetCompressedFileSizeW GetComputerNameA GetComputerNameExA GetComputerNameExW
-  GetComputerNameW GetConsoleAliasA GetConsoleAliasExesA GetConsoleAliasExesLengthA GetConsoleAliasExesLengthW
-  GetConsoleAliasExesW GetConsoleAliasW GetConsoleAliasesA GetConsoleAliasesLengthA GetConsoleAliasesLengthW
-  GetConsoleAliasesW GetConsoleCP GetConsoleCharType GetConsoleCommandHistoryA GetConsoleCommandHistoryLengthA
-  GetConsoleCommandHistoryLengthW GetConsoleCommandHistoryW GetConsoleCursorInfo GetConsoleCursorMode
-  GetConsoleDisplayMode GetConsoleFontInfo GetConsoleFontSize GetConsoleHardwareState GetConsoleInputExeNameA
-  GetConsoleInputExeNameW GetConsoleInputWaitHandle GetConsoleKeyboardLayoutNameA GetConsoleKeyboardLayoutNameW
-  GetConsoleMode GetConsoleNlsMode GetConsoleOriginalTitleA GetConsoleOriginalTitleW GetConsoleOutputCP
-  GetConsoleProcessList GetConsoleScreenBufferInfo GetConsoleScreenBufferInfoEx GetConsoleTitleA
-  GetConsoleTitleW GetConsoleWindow GetCurrencyFormatA GetCurrencyFormatEx GetCurrencyFormatW GetCurrentActCtx
-  GetCurrentConsoleFont GetCurrentConsoleFontEx GetCurrentDirectoryA GetCurrentDirectoryW
-  GetCurrentPackageFamilyName GetCurrentPackageFullName GetCurrentPackageId GetCurrentPackagePath
-  GetCurrentProcess GetCurrentProcessId GetCurrentProcessorNumber GetCurrentProcessorNumberEx GetCurrentThread
-  GetCurrentThreadId GetCurrentThreadStackLimits GetCurrentUmsThread GetDateFormatA GetDateFormatEx
-  GetDateFormatW GetDefaultCommConfigA GetDefaultCommConfigW GetDefaultSortkeySize GetDevicePowerState
-  GetDiskFreeSpaceA GetDiskFreeSpaceExA GetDiskFreeSpaceExW GetDiskFreeSpaceW GetDllDirectoryA GetDllDirectoryW
-  GetDriveTypeA GetDriveTypeW GetDynamicTimeZoneInformation GetEnabledXStateFeatures GetEnvironmentStrings
-  GetEnvironmentStringsA GetEnvironmentStringsW GetEnvironmentVariableA GetEnvironmentVariableW GetErrorMode
-  GetExitCodeProcess GetExitCodeThread GetExpandedNameA GetExpandedNameW GetFileAttributesA GetFileAttributesExA
-  GetFileAttributesExW GetFileAttributesW GetFileInformationByHandle GetFileInformationByHandleEx GetFileMUIInfo
-  GetFileMUIPath GetFileSize GetFileSizeEx GetFileTime GetFileType GetFinalPathNameByHandleA
-  GetFinalPathNameByHandleW GetFirmwareEnvironmentVariableA GetFirmwareEnvironmentVariableW GetFullPathNameA
-  GetFullPathNameW GetGeoInfoA GetGeoInfoEx GetGeoInfoW GetHandleInformation GetLargePageMinimum
-  GetLargestConsoleWindowSize GetLastError GetLinguistLangSize GetLocalTime GetLocaleInfoA GetLocaleInfoEx
-  GetLocaleInfoW GetLogicalDriveStringsA GetLogicalDriveStringsW GetLogicalDrives GetLogicalProcessorInformation
-  GetLogicalProcessorInformationEx GetLongPathNameA GetLongPathNameW GetMailslotInfo GetMaximumProcessorCount
-  GetMaximumProcessorGroupCount GetModuleFileNameA GetModuleFileNameW GetModuleHandleA GetModuleHandleExA
-  GetModuleHandleExW GetModuleHandleW GetNLSVersion GetNLSVersionEx GetNamedPipeClientProcessId
-  GetNamedPipeClientSessionId GetNamedPipeHandleStateA GetNamedPipeHandleStateW GetNamedPipeInfo
-  GetNamedPipeServerProcessId GetNamedPipeServerSessionId GetNativeSystemInfo GetNextUmsListItem
-  GetNextVDMCommand GetNlsSectionName GetNumaAvailableMemoryNode GetNumaAvailableMemoryNodeEx
-  GetNumaHighestNodeNumber GetNumaNodeProcessorMask GetNumaNodeProcessorMaskEx GetNumaProcessorNode
-  GetNumaProcessorNodeEx GetNumaProximityNode GetNumaProximityNodeEx GetNumberFormatA GetNumberFormatEx
-  GetNumberFormatW GetNumberOfConsoleFonts GetNumberOfConsoleInputEvents GetNumberOfConsoleMouseButtons GetOEMCP
-  GetOverlappedResult GetOverlappedResultEx GetPackageFamilyName GetPackageFullName
-  GetPhysicallyInstalledSystemMemory GetPriorityClass GetPrivateProfileIntA GetPrivateProfileIntW
-  GetPrivateProfileSectionA GetPrivateProfileSectionNamesA GetPrivateProfileSectionNamesW
-  GetPrivateProfileSectionW GetPrivateProfileStringA GetPrivateProfileStringW GetPrivateProfileStructA
-  GetPrivateProfileStructW GetProcAddress GetProcessAffinityMask GetProcessDEPPolicy GetProcessGroupAffinity
-  GetProcessHandleCount GetProcessHeap GetProcessHeaps GetProcessId GetProcessIdOfThread GetProcessIoCounters
-  GetProcessMitigationPolicy GetProcessPreferredUILanguages GetProcessPriorityBoost GetProcessShutdownParameters
-  GetProcessTimes GetProcessVersion GetProcessWorkingSetSize GetProcessWorkingSetSizeEx GetProductInfo
-  GetProfileIntA GetProfileIntW GetProfileSectionA GetProfileSectionW GetProfileStringA GetProfileStringW
-  GetQueuedCompletionStatus GetQueuedCompletionStatusEx GetShortPathNameA GetShortPathNameW GetStartupInfoA
-  GetStartupInfoW GetStdHandle GetStringTypeA GetStringTypeExA GetStringTypeExW GetStringTypeW
-  GetSystemCpuSetInformation GetSystemDEPPolicy GetSystemDefaultLCID GetSystemDefaultLangID
-  GetSystemDefaultLocaleName GetSystemDefaultUILanguage GetSystemDirectoryA GetSystemDirectoryW
-  GetSystemFileCacheSize GetSystemFirmwareTable GetSystemInfo GetSystemPowerStatus GetSystemPreferredUILanguages
-  GetSystemRegistryQuota GetSystemTime GetSystemTimeAdjustment GetSystemTimeAsFileTime
-  GetSystemTimePreciseAsFileTime GetSystemTimes GetSystemWindowsDirectoryA GetSystemWindowsDirectoryW
-  GetSystemWow64DirectoryA GetSystemWow64DirectoryW GetTapeParameters GetTapePosition GetTapeStatus
-  GetTempFileNameA GetTempFileNameW GetTempPathA GetTempPathW GetThreadContext GetThreadDescription
-  GetThreadErrorMode GetThreadGroupAffinity GetThreadIOPendingFlag GetThreadId GetThreadIdealProcessorEx
-  GetThreadLocale GetThreadPreferredUILanguages GetThreadPriority GetThreadPriorityBoost GetThreadSelectorEntry
-  GetThreadTimes GetThreadUILanguage GetTickCount GetTickCount64 GetTimeFormatA GetTimeFormatEx GetTimeFormatW
-  GetTimeZoneInformation GetTimeZoneInformationForYear GetUmsCompletionListEvent GetUserDefaultGeoName
-  GetUserDefaultLCID GetUserDefaultLangID GetUserDefaultLocaleName GetUserDefaultUILanguage GetUserGeoID
-  GetUserPreferredUILanguages GetVDMCurrentDirectories GetVersion GetVersionExA GetVersionExW
-  GetVolumeInformationA GetVolumeInformationByHandleW GetVolumeInformationW GetVolumeNameForVolumeMountPointA
-  GetVolumeNameForVolumeMountPointW GetVolumePathNameA GetVolumePathNameW GetVolumePathNamesForVolumeNameA
-  GetVolumePathNamesForVolumeNameW GetWindowsDirectoryA GetWindowsDirectoryW GetWriteWatch GetXStateFeaturesMask
-  GlobalAddAtomA GlobalAddAtomW GlobalAlloc GlobalCompact GlobalDeleteAtom GlobalFindAtomA GlobalFindAtomW
-  GlobalFix GlobalFlags GlobalFree GlobalGetAtomNameA GlobalGetAtomNameW GlobalHandle GlobalLock
-  GlobalMemoryStatus GlobalMemoryStatusEx GlobalReAlloc GlobalSize GlobalUnWire GlobalUnfix GlobalUnlock
-  GlobalWire Heap32First Heap32ListFirst Heap32ListNext Heap32Next HeapAlloc HeapCompact HeapCreate
-  HeapCreateTagsW HeapDestroy HeapExtend HeapFree HeapLock HeapQueryInformation HeapQueryTagW HeapReAlloc
-  HeapSetInformation HeapSize HeapSummary HeapUnlock HeapUsage HeapValidate HeapWalk IdnToAscii
-  IdnToNameprepUnicode IdnToUnicode InitAtomTable InitOnceBeginInitialize InitOnceComplete InitOnceExecuteOnce
-  InitOnceInitialize InitializeConditionVariable InitializeContext InitializeContext2 InitializeCriticalSection
-  InitializeCriticalSectionAndSpinCount InitializeCriticalSectionEx InitializeProcThreadAttributeList
-  InitializeSListHead InitializeSRWLock InterlockedFlushSList InterlockedPopEntrySList InterlockedPushEntrySList
-  InterlockedPushListSList InterlockedPushListSListEx InvalidateConsoleDIBits IsBadCodePtr IsBadHugeReadPtr
-  IsBadHugeWritePtr IsBadReadPtr IsBadStringPtrA IsBadStringPtrW IsBadWritePtr IsDBCSLeadByte IsDBCSLeadByteEx
-  IsDebuggerPresent IsNLSDefinedString IsNormalizedString IsProcessInJob IsProcessorFeaturePresent
-  IsSystemResumeAutomatic IsThreadAFiber IsThreadpoolTimerSet IsValidCodePage IsValidLanguageGroup IsValidLocale
-  IsValidLocaleName IsValidNLSVersion IsWow64Process IsWow64Process2 K32EmptyWorkingSet K32EnumDeviceDrivers
-  K32EnumPageFilesA K32EnumPageFilesW K32EnumProcessModules K32EnumProcessModulesEx K32EnumProcesses
-  K32GetDeviceDriverBaseNameA K32GetDeviceDriverBaseNameW K32GetDeviceDriverFileNameA
-  K32GetDeviceDriverFileNameW K32GetMappedFileNameA K32GetMappedFileNameW K32GetModuleBaseNameA
-  K32GetModuleBaseNameW K32GetModuleFileNameExA K32GetModuleFileNameExW K32GetModuleInformation
-  K32GetPerformanceInfo K32GetProcessImageFileNameA K32GetProcessImageFileNameW K32GetProcessMemoryInfo
-  K32GetWsChanges K32GetWsChangesEx K32InitializeProcessForWsWatch K32QueryWorkingSet K32QueryWorkingSetEx
-  LCIDToLocaleName LCMapStringA LCMapStringEx LCMapStringW LZClose LZCopy LZDone LZInit LZOpenFileA LZOpenFileW
-  LZRead LZSeek LZStart LeaveCriticalSection LeaveCriticalSectionWhenCallbackReturns LoadAppInitDlls
-  LoadLibraryA LoadLibraryExA LoadLibraryExW LoadLibraryW LoadModule LoadPackagedLibrary LoadResource LocalAlloc
-  LocalCompact LocalFileTimeToFileTime LocalFlags LocalFree LocalHandle LocalLock LocalReAlloc LocalShrink
-  LocalSize LocalUnlock LocaleNameToLCID LocateXStateFeature LockFile LockFileEx LockResource
-  MapUserPhysicalPages MapViewOfFile MapViewOfFileEx MapViewOfFileExNuma MapViewOfFileFromApp Module32First
-  Module32FirstW Module32Next Module32NextW MoveFileA MoveFileExA MoveFileExW MoveFileTransactedA
-  MoveFileTransactedW MoveFileW MoveFileWithProgressA MoveFileWithProgressW MulDiv MultiByteToWideChar
-  NeedCurrentDirectoryForExePathA NeedCurrentDirectoryForExePathW NormalizeString OpenConsoleW OpenDataFile
-  OpenEventA OpenEventW OpenFile OpenFileById OpenFileMappingA OpenFileMappingW OpenJobObjectA OpenJobObjectW
-  OpenMutexA OpenMutexW OpenProcess OpenProfileUserMapping OpenSemaphoreA OpenSemaphoreW OpenThread
-  OpenWaitableTimerA OpenWaitableTimerW OutputDebugStringA OutputDebugStringW PackageIdFromFullName
-  PeekConsoleInputA PeekConsoleInputW PeekNamedPipe PostQueuedCompletionStatus PowerClearRequest
-  PowerCreateRequest PowerSetRequest PrefetchVirtualMemory PrepareTape PrivCopyFileExW PrivMoveFileIdentityW
-  Process32First Process32FirstW Process32Next Process32NextW ProcessIdToSessionId PulseEvent PurgeComm
-  QueryActCtxSettingsW QueryActCtxW QueryDepthSList QueryDosDeviceA QueryDosDeviceW QueryFullProcessImageNameA
-  QueryFullProcessImageNameW QueryInformationJobObject QueryMemoryResourceNotification QueryPerformanceCounter
-  QueryPerformanceFrequency QueryProcessCycleTime QueryThreadCycleTime QueryThreadpoolStackInformation
-  QueryUmsThreadInformation QueryUnbiasedInterruptTime QueueUserAPC QueueUserWorkItem RaiseException
-  RaiseFailFastException ReOpenFile ReadConsoleA ReadConsoleInputA ReadConsoleInputExA ReadConsoleInputExW
-  ReadConsoleInputW ReadConsoleOutputA ReadConsoleOutputAttribute ReadConsoleOutputCharacterA
-  ReadConsoleOutputCharacterW ReadConsoleOutputW ReadConsoleW ReadDirectoryChangesW ReadFile ReadFileEx
-  ReadFileScatter ReadProcessMemory RegisterApplicationRecoveryCallback RegisterApplicationRestart
-  RegisterConsoleIME RegisterConsoleOS2 RegisterConsoleVDM RegisterWaitForInputIdle RegisterWaitForSingleObject
-  RegisterWaitForSingleObjectEx RegisterWowBaseHandlers RegisterWowExec ReleaseActCtx ReleaseMutex
-  ReleaseMutexWhenCallbackReturns ReleaseSRWLockExclusive ReleaseSRWLockShared ReleaseSemaphore
-  ReleaseSemaphoreWhenCallbackReturns RemoveDirectoryA RemoveDirectoryW RemoveDllDirectory
-  RemoveVectoredContinueHandler RemoveVectoredExceptionHandler ReplaceFile ReplaceFileA ReplaceFileW
-  RequestDeviceWakeup RequestWakeupLatency ResetEvent ResetWriteWatch ResizePseudoConsole ResolveDelayLoadedAPI
-  ResolveLocaleName RestoreLastError ResumeThread RtlAddFunctionTable RtlCaptureContext RtlCaptureStackBackTrace
-  RtlCompareMemory RtlCopyMemory RtlDeleteFunctionTable RtlFillMemory RtlInstallFunctionTableCallback
-  RtlLookupFunctionEntry RtlMoveMemory RtlPcToFileHeader RtlRaiseException RtlRestoreContext RtlUnwind
-  RtlUnwindEx RtlVirtualUnwind RtlZeroMemory ScrollConsoleScreenBufferA ScrollConsoleScreenBufferW SearchPathA
-  SearchPathW SetCPGlobal SetCachedSigningLevel SetCalendarInfoA SetCalendarInfoW SetCommBreak SetCommConfig
-  SetCommMask SetCommState SetCommTimeouts SetComputerNameA SetComputerNameExA SetComputerNameExW
-  SetComputerNameW SetConsoleActiveScreenBuffer SetConsoleCP SetConsoleCommandHistoryMode SetConsoleCtrlHandler
-  SetConsoleCursor SetConsoleCursorInfo SetConsoleCursorMode SetConsoleCursorPosition SetConsoleDisplayMode
-  SetConsoleFont SetConsoleHardwareState SetConsoleIcon SetConsoleInputExeNameA SetConsoleInputExeNameW
-  SetConsoleKeyShortcuts SetConsoleLocalEUDC SetConsoleMaximumWindowSize SetConsoleMenuClose SetConsoleMode
-  SetConsoleNlsMode SetConsoleNumberOfCommandsA SetConsoleNumberOfCommandsW SetConsoleOS2OemFormat
-  SetConsoleOutputCP SetConsolePalette SetConsoleScreenBufferInfoEx SetConsoleScreenBufferSize
-  SetConsoleTextAttribute SetConsoleTitleA SetConsoleTitleW SetConsoleWindowInfo SetCriticalSectionSpinCount
-  SetCurrentConsoleFontEx SetCurrentDirectoryA SetCurrentDirectoryW SetDefaultCommConfigA SetDefaultCommConfigW
-  SetDefaultDllDirectories SetDllDirectoryA SetDllDirectoryW SetEndOfFile SetEnvironmentStringsA
-  SetEnvironmentStringsW SetEnvironmentVariableA SetEnvironmentVariableW SetErrorMode SetEvent
-  SetEventWhenCallbackReturns SetFileApisToANSI SetFileApisToOEM SetFileAttributesA SetFileAttributesW
-  SetFileCompletionNotificationModes SetFileInformationByHandle SetFilePointer SetFilePointerEx SetFileTime
-  SetFileValidData SetFirmwareEnvironmentVariableW SetHandleCount SetHandleInformation SetInformationJobObject
-  SetLastConsoleEventActive SetLastError SetLocalTime SetLocaleInfoA SetLocaleInfoW SetMailslotInfo
-  SetMessageWaitingIndicator SetNamedPipeHandleState SetPriorityClass SetProcessAffinityMask
-  SetProcessAffinityUpdateMode SetProcessDEPPolicy SetProcessDefaultCpuSets SetProcessInformation
-  SetProcessMitigationPolicy SetProcessPreferredUILanguages SetProcessPriorityBoost SetProcessShutdownParameters
-  SetProcessWorkingSetSize SetProcessWorkingSetSizeEx SetSearchPathMode SetStdHandle SetStdHandleEx
-  SetSystemFileCacheSize SetSystemPowerState SetSystemTime SetSystemTimeAdjustment SetTapeParameters
-  SetTapePosition SetTermsrvAppInstallMode SetThreadAffinityMask SetThreadContext SetThreadDescription
-  SetThreadErrorMode SetThreadExecutionState SetThreadGroupAffinity SetThreadIdealProcessor
-  SetThreadIdealProcessorEx SetThreadInformation SetThreadLocale SetThreadPreferredUILanguages SetThreadPriority
-  SetThreadPriorityBoost SetThreadSelectedCpuSets SetThreadStackGuarantee SetThreadToken SetThreadUILanguage
-  SetThreadpoolStackInformation SetThreadpoolThreadMaximum SetThreadpoolThreadMinimum SetThreadpoolTimer
-  SetThreadpoolWait SetTimeZoneInformation SetTimerQueueTimer SetUmsThreadInformation
-  SetUnhandledExceptionFilter SetUserGeoID SetUserGeoName SetVDMCurrentDirectories SetVolumeLabelA
-  SetVolumeLabelW SetVolumeMountPointA SetVolumeMountPointW SetWaitableTimer SetWaitableTimerEx
-  SetXStateFeaturesMask SetupComm ShowConsoleCursor SignalObjectAndWait SizeofResource Sleep
-  SleepConditionVariableCS SleepConditionVariableSRW SleepEx StartThreadpoolIo SubmitThreadpoolWork
-  SuspendThread SwitchToFiber SwitchToThread SystemTimeToFileTime SystemTimeToTzSpecificLocalTime
-  TerminateJobObject TerminateProcess TerminateThread TermsrvAppInstallMode Thread32First Thread32Next TlsAlloc
-  TlsFree TlsGetValue TlsSetValue Toolhelp32ReadProcessMemory TransactNamedPipe TransmitCommChar
-  TryAcquireSRWLockExclusive TryAcquireSRWLockShared TryEnterCriticalSection TrySubmitThreadpoolCallback
-  TzSpecificLocalTimeToSystemTime UmsThreadYield UnhandledExceptionFilter UnlockFile UnlockFileEx
-  UnmapViewOfFile UnmapViewOfFileEx UnregisterApplicationRestart UnregisterWait UnregisterWaitEx
-  UpdateProcThreadAttribute UpdateResourceA UpdateResourceW VDMConsoleOperation VDMOperationStarted
-  ValidateLCType ValidateLocale VerLanguageNameA VerLanguageNameW VerSetConditionMask VerifyConsoleIoHandle
-  VerifyVersionInfoA VerifyVersionInfoW VirtualAlloc VirtualAllocEx VirtualAllocExNuma VirtualFree VirtualFreeEx
-  VirtualLock VirtualProtect VirtualProtectEx VirtualQuery VirtualQueryEx VirtualUnlock
-  WTSGetActiveConsoleSessionId WaitCommEvent WaitForDebugEvent WaitForMultipleObjects WaitForMultipleObjectsEx
-  WaitForSingleObject WaitForSingleObjectEx WaitForThreadpoolIoCallbacks WaitForThreadpoolTimerCallbacks
-  WaitForThreadpoolWaitCallbacks WaitForThreadpoolWorkCallbacks WaitNamedPipeA WaitNamedPipeW
-  WakeAllConditionVariable WakeConditionVariable WerGetFlags WerRegisterFile WerRegisterMemoryBlock
-  WerRegisterRuntimeExceptionModule WerSetFlags WerUnregisterFile WerUnregisterMemoryBlock
-  WerUnregisterRuntimeExceptionModule WideCharToMultiByte WinExec Wow64DisableWow64FsRedirection
-  Wow64EnableWow64FsRedirection Wow64GetThreadContext Wow64GetThreadSelectorEntry Wow64RevertWow64FsRedirection
-  Wow64SetThreadContext WriteConsoleA WriteConsoleInputA WriteConsoleInputVDMA WriteConsoleInputVDMW
-  WriteConsoleInputW WriteConsoleOutputA WriteConsoleOutputAttribute WriteConsoleOutputCharacterA
-  WriteConsoleOutputCharacterW WriteConsoleOutputW WriteConsoleW WriteFile WriteFileEx WriteFileGather
-  WritePrivateProfileSectionA WritePrivateProfileSectionW WritePrivateProfileStringA WritePrivateProfileStringW
-  WritePrivateProfileStructA WritePrivateProfileStructW WriteProcessMemory WriteProfileSectionA
-  WriteProfileSectionW WriteProfileStringA WriteProfileStringW WriteTapemark ZombifyActCtx __C_specific_handler
-  _hread _hwrite _lclose _lcreat _llseek _local_unwind _lopen _lread _lwrite lstrcat lstrcatA lstrcatW lstrcmp
-  lstrcmpA lstrcmpW lstrcmpi lstrcmpiA lstrcmpiW lstrcpy lstrcpyA lstrcpyW lstrcpyn lstrcpynA lstrcpynW lstrlen
-  lstrlenA lstrlenW`;
+export const KERNEL32: string = `\
+AcquireSRWLockExclusive AcquireSRWLockShared ActivateActCtx AddAtomA AddAtomW AddConsoleAliasA \
+AddConsoleAliasW AddDllDirectory AddRefActCtx AddVectoredContinueHandler AddVectoredExceptionHandler \
+AllocConsole AllocateUserPhysicalPages AllocateUserPhysicalPagesNuma AppPolicyGetMediaFoundationCodecLoading \
+ApplicationRecoveryFinished ApplicationRecoveryInProgress AreFileApisANSI AssignProcessToJobObject \
+AttachConsole BackupRead BackupSeek BackupWrite BaseCheckAppcompatCache BaseCleanupAppcompatCacheSupport \
+BaseDumpAppcompatCache BaseFlushAppcompatCache BaseGetNamedObjectDirectory BaseInitAppcompatCacheSupport \
+BaseProcessInitPostImport BaseThreadInitThunk BaseUpdateAppcompatCache Beep BeginUpdateResourceA \
+BeginUpdateResourceW BindIoCompletionCallback BuildCommDCBA BuildCommDCBAndTimeoutsA BuildCommDCBAndTimeoutsW \
+BuildCommDCBW CallNamedPipeA CallNamedPipeW CallbackMayRunLong CancelDeviceWakeupRequest CancelIo CancelIoEx \
+CancelSynchronousIo CancelThreadpoolIo CancelTimerQueueTimer CancelWaitableTimer ChangeTimerQueueTimer \
+CheckNameLegalDOS8Dot3A CheckNameLegalDOS8Dot3W CheckRemoteDebuggerPresent ClearCommBreak ClearCommError \
+CloseConsoleHandle CloseHandle CloseProfileUserMapping ClosePseudoConsole CloseThreadpool \
+CloseThreadpoolCleanupGroup CloseThreadpoolCleanupGroupMembers CloseThreadpoolIo CloseThreadpoolTimer \
+CloseThreadpoolWait CloseThreadpoolWork CmdBatNotification CommConfigDialogA CommConfigDialogW CompareFileTime \
+CompareStringA CompareStringEx CompareStringOrdinal CompareStringW ConnectNamedPipe ConsoleMenuControl \
+ContinueDebugEvent ConvertDefaultLocale ConvertFiberToThread ConvertThreadToFiber ConvertThreadToFiberEx \
+CopyContext CopyFileA CopyFileExA CopyFileExW CopyFileW CopyLZFile CreateActCtxA CreateActCtxW \
+CreateBoundaryDescriptorW CreateConsoleScreenBuffer CreateDirectoryA CreateDirectoryExA CreateDirectoryExW \
+CreateDirectoryW CreateEventA CreateEventExA CreateEventExW CreateEventW CreateFiber CreateFiberEx CreateFile2 \
+CreateFileA CreateFileMappingA CreateFileMappingFromApp CreateFileMappingNumaW CreateFileMappingW CreateFileW \
+CreateHardLinkA CreateHardLinkTransactedA CreateHardLinkTransactedW CreateHardLinkW CreateIoCompletionPort \
+CreateJobObjectA CreateJobObjectW CreateMailslotA CreateMailslotW CreateMemoryResourceNotification \
+CreateMutexA CreateMutexExA CreateMutexExW CreateMutexW CreateNamedPipeA CreateNamedPipeW CreatePipe \
+CreateProcessA CreateProcessAsUserA CreateProcessAsUserW CreateProcessInternalA CreateProcessInternalW \
+CreateProcessW CreatePseudoConsole CreateRemoteThread CreateRemoteThreadEx CreateSemaphoreA CreateSemaphoreExA \
+CreateSemaphoreExW CreateSemaphoreW CreateSymbolicLinkA CreateSymbolicLinkW CreateTapePartition CreateThread \
+CreateThreadpool CreateThreadpoolCleanupGroup CreateThreadpoolIo CreateThreadpoolTimer CreateThreadpoolWait \
+CreateThreadpoolWork CreateTimerQueue CreateTimerQueueTimer CreateToolhelp32Snapshot CreateUmsCompletionList \
+CreateUmsThreadContext CreateWaitableTimerA CreateWaitableTimerExA CreateWaitableTimerExW CreateWaitableTimerW \
+CtrlRoutine DeactivateActCtx DebugActiveProcess DebugActiveProcessStop DebugBreak DebugBreakProcess \
+DebugSetProcessKillOnExit DecodePointer DecodeSystemPointer DefineDosDeviceA DefineDosDeviceW \
+DelayLoadFailureHook DeleteAtom DeleteCriticalSection DeleteFiber DeleteFileA DeleteFileW \
+DeleteProcThreadAttributeList DeleteTimerQueue DeleteTimerQueueEx DeleteTimerQueueTimer \
+DeleteUmsCompletionList DeleteUmsThreadContext DeleteVolumeMountPointA DeleteVolumeMountPointW \
+DequeueUmsCompletionListItems DeviceIoControl DisableThreadLibraryCalls DisassociateCurrentThreadFromCallback \
+DisconnectNamedPipe DnsHostnameToComputerNameA DnsHostnameToComputerNameW DosDateTimeToFileTime \
+DuplicateConsoleHandle DuplicateHandle EncodePointer EncodeSystemPointer EndUpdateResourceA EndUpdateResourceW \
+EnterCriticalSection EnterUmsSchedulingMode EnumCalendarInfoA EnumCalendarInfoExA EnumCalendarInfoExEx \
+EnumCalendarInfoExW EnumCalendarInfoW EnumDateFormatsA EnumDateFormatsExA EnumDateFormatsExEx \
+EnumDateFormatsExW EnumDateFormatsW EnumLanguageGroupLocalesA EnumLanguageGroupLocalesW EnumResourceLanguagesA \
+EnumResourceLanguagesExA EnumResourceLanguagesExW EnumResourceLanguagesW EnumResourceNamesA \
+EnumResourceNamesExA EnumResourceNamesExW EnumResourceNamesW EnumResourceTypesA EnumResourceTypesExA \
+EnumResourceTypesExW EnumResourceTypesW EnumSystemCodePagesA EnumSystemCodePagesW EnumSystemFirmwareTables \
+EnumSystemGeoID EnumSystemLanguageGroupsA EnumSystemLanguageGroupsW EnumSystemLocalesA EnumSystemLocalesEx \
+EnumSystemLocalesW EnumTimeFormatsA EnumTimeFormatsEx EnumTimeFormatsW EnumUILanguagesA EnumUILanguagesW \
+EraseTape EscapeCommFunction ExecuteUmsThread ExitProcess ExitThread ExitVDM ExpandEnvironmentStringsA \
+ExpandEnvironmentStringsW ExpungeConsoleCommandHistoryA ExpungeConsoleCommandHistoryW FatalAppExitA \
+FatalAppExitW FatalExit FileTimeToDosDateTime FileTimeToLocalFileTime FileTimeToSystemTime \
+FillConsoleOutputAttribute FillConsoleOutputCharacterA FillConsoleOutputCharacterW FindActCtxSectionGuid \
+FindActCtxSectionStringA FindActCtxSectionStringW FindAtomA FindAtomW FindClose FindCloseChangeNotification \
+FindFirstChangeNotificationA FindFirstChangeNotificationW FindFirstFileA FindFirstFileExA FindFirstFileExW \
+FindFirstFileW FindFirstStreamW FindFirstVolumeA FindFirstVolumeMountPointA FindFirstVolumeMountPointW \
+FindFirstVolumeW FindNLSString FindNLSStringEx FindNextChangeNotification FindNextFileA FindNextFileW \
+FindNextStreamW FindNextVolumeA FindNextVolumeMountPointA FindNextVolumeMountPointW FindNextVolumeW \
+FindResourceA FindResourceExA FindResourceExW FindResourceW FindStringOrdinal FindVolumeClose \
+FindVolumeMountPointClose FlsAlloc FlsFree FlsGetValue FlsSetValue FlushConsoleInputBuffer FlushFileBuffers \
+FlushInstructionCache FlushProcessWriteBuffers FlushViewOfFile FoldStringA FoldStringW FormatMessageA \
+FormatMessageW FreeConsole FreeEnvironmentStringsA FreeEnvironmentStringsW FreeLibrary \
+FreeLibraryAndExitThread FreeLibraryWhenCallbackReturns FreeResource FreeUserPhysicalPages \
+GenerateConsoleCtrlEvent GetACP GetActiveProcessorCount GetActiveProcessorGroupCount \
+GetApplicationRestartSettings GetAtomNameA GetAtomNameW GetBinaryType GetBinaryTypeA GetBinaryTypeW GetCPInfo \
+GetCPInfoExA GetCPInfoExW GetCalendarInfoA GetCalendarInfoEx GetCalendarInfoW GetCommConfig GetCommMask \
+GetCommModemStatus GetCommProperties GetCommState GetCommTimeouts GetCommandLineA GetCommandLineW \
+GetCompressedFileSizeA GetCompressedFileSizeW GetComputerNameA GetComputerNameExA GetComputerNameExW \
+GetComputerNameW GetConsoleAliasA GetConsoleAliasExesA GetConsoleAliasExesLengthA GetConsoleAliasExesLengthW \
+GetConsoleAliasExesW GetConsoleAliasW GetConsoleAliasesA GetConsoleAliasesLengthA GetConsoleAliasesLengthW \
+GetConsoleAliasesW GetConsoleCP GetConsoleCharType GetConsoleCommandHistoryA GetConsoleCommandHistoryLengthA \
+GetConsoleCommandHistoryLengthW GetConsoleCommandHistoryW GetConsoleCursorInfo GetConsoleCursorMode \
+GetConsoleDisplayMode GetConsoleFontInfo GetConsoleFontSize GetConsoleHardwareState GetConsoleInputExeNameA \
+GetConsoleInputExeNameW GetConsoleInputWaitHandle GetConsoleKeyboardLayoutNameA GetConsoleKeyboardLayoutNameW \
+GetConsoleMode GetConsoleNlsMode GetConsoleOriginalTitleA GetConsoleOriginalTitleW GetConsoleOutputCP \
+GetConsoleProcessList GetConsoleScreenBufferInfo GetConsoleScreenBufferInfoEx GetConsoleTitleA \
+GetConsoleTitleW GetConsoleWindow GetCurrencyFormatA GetCurrencyFormatEx GetCurrencyFormatW GetCurrentActCtx \
+GetCurrentConsoleFont GetCurrentConsoleFontEx GetCurrentDirectoryA GetCurrentDirectoryW \
+GetCurrentPackageFamilyName GetCurrentPackageFullName GetCurrentPackageId GetCurrentPackagePath \
+GetCurrentProcess GetCurrentProcessId GetCurrentProcessorNumber GetCurrentProcessorNumberEx GetCurrentThread \
+GetCurrentThreadId GetCurrentThreadStackLimits GetCurrentUmsThread GetDateFormatA GetDateFormatEx \
+GetDateFormatW GetDefaultCommConfigA GetDefaultCommConfigW GetDefaultSortkeySize GetDevicePowerState \
+GetDiskFreeSpaceA GetDiskFreeSpaceExA GetDiskFreeSpaceExW GetDiskFreeSpaceW GetDllDirectoryA GetDllDirectoryW \
+GetDriveTypeA GetDriveTypeW GetDynamicTimeZoneInformation GetEnabledXStateFeatures GetEnvironmentStrings \
+GetEnvironmentStringsA GetEnvironmentStringsW GetEnvironmentVariableA GetEnvironmentVariableW GetErrorMode \
+GetExitCodeProcess GetExitCodeThread GetExpandedNameA GetExpandedNameW GetFileAttributesA GetFileAttributesExA \
+GetFileAttributesExW GetFileAttributesW GetFileInformationByHandle GetFileInformationByHandleEx GetFileMUIInfo \
+GetFileMUIPath GetFileSize GetFileSizeEx GetFileTime GetFileType GetFinalPathNameByHandleA \
+GetFinalPathNameByHandleW GetFirmwareEnvironmentVariableA GetFirmwareEnvironmentVariableW GetFullPathNameA \
+GetFullPathNameW GetGeoInfoA GetGeoInfoEx GetGeoInfoW GetHandleInformation GetLargePageMinimum \
+GetLargestConsoleWindowSize GetLastError GetLinguistLangSize GetLocalTime GetLocaleInfoA GetLocaleInfoEx \
+GetLocaleInfoW GetLogicalDriveStringsA GetLogicalDriveStringsW GetLogicalDrives GetLogicalProcessorInformation \
+GetLogicalProcessorInformationEx GetLongPathNameA GetLongPathNameW GetMailslotInfo GetMaximumProcessorCount \
+GetMaximumProcessorGroupCount GetModuleFileNameA GetModuleFileNameW GetModuleHandleA GetModuleHandleExA \
+GetModuleHandleExW GetModuleHandleW GetNLSVersion GetNLSVersionEx GetNamedPipeClientProcessId \
+GetNamedPipeClientSessionId GetNamedPipeHandleStateA GetNamedPipeHandleStateW GetNamedPipeInfo \
+GetNamedPipeServerProcessId GetNamedPipeServerSessionId GetNativeSystemInfo GetNextUmsListItem \
+GetNextVDMCommand GetNlsSectionName GetNumaAvailableMemoryNode GetNumaAvailableMemoryNodeEx \
+GetNumaHighestNodeNumber GetNumaNodeProcessorMask GetNumaNodeProcessorMaskEx GetNumaProcessorNode \
+GetNumaProcessorNodeEx GetNumaProximityNode GetNumaProximityNodeEx GetNumberFormatA GetNumberFormatEx \
+GetNumberFormatW GetNumberOfConsoleFonts GetNumberOfConsoleInputEvents GetNumberOfConsoleMouseButtons GetOEMCP \
+GetOverlappedResult GetOverlappedResultEx GetPackageFamilyName GetPackageFullName \
+GetPhysicallyInstalledSystemMemory GetPriorityClass GetPrivateProfileIntA GetPrivateProfileIntW \
+GetPrivateProfileSectionA GetPrivateProfileSectionNamesA GetPrivateProfileSectionNamesW \
+GetPrivateProfileSectionW GetPrivateProfileStringA GetPrivateProfileStringW GetPrivateProfileStructA \
+GetPrivateProfileStructW GetProcAddress GetProcessAffinityMask GetProcessDEPPolicy GetProcessGroupAffinity \
+GetProcessHandleCount GetProcessHeap GetProcessHeaps GetProcessId GetProcessIdOfThread GetProcessIoCounters \
+GetProcessMitigationPolicy GetProcessPreferredUILanguages GetProcessPriorityBoost GetProcessShutdownParameters \
+GetProcessTimes GetProcessVersion GetProcessWorkingSetSize GetProcessWorkingSetSizeEx GetProductInfo \
+GetProfileIntA GetProfileIntW GetProfileSectionA GetProfileSectionW GetProfileStringA GetProfileStringW \
+GetQueuedCompletionStatus GetQueuedCompletionStatusEx GetShortPathNameA GetShortPathNameW GetStartupInfoA \
+GetStartupInfoW GetStdHandle GetStringTypeA GetStringTypeExA GetStringTypeExW GetStringTypeW \
+GetSystemCpuSetInformation GetSystemDEPPolicy GetSystemDefaultLCID GetSystemDefaultLangID \
+GetSystemDefaultLocaleName GetSystemDefaultUILanguage GetSystemDirectoryA GetSystemDirectoryW \
+GetSystemFileCacheSize GetSystemFirmwareTable GetSystemInfo GetSystemPowerStatus GetSystemPreferredUILanguages \
+GetSystemRegistryQuota GetSystemTime GetSystemTimeAdjustment GetSystemTimeAsFileTime \
+GetSystemTimePreciseAsFileTime GetSystemTimes GetSystemWindowsDirectoryA GetSystemWindowsDirectoryW \
+GetSystemWow64DirectoryA GetSystemWow64DirectoryW GetTapeParameters GetTapePosition GetTapeStatus \
+GetTempFileNameA GetTempFileNameW GetTempPathA GetTempPathW GetThreadContext GetThreadDescription \
+GetThreadErrorMode GetThreadGroupAffinity GetThreadIOPendingFlag GetThreadId GetThreadIdealProcessorEx \
+GetThreadLocale GetThreadPreferredUILanguages GetThreadPriority GetThreadPriorityBoost GetThreadSelectorEntry \
+GetThreadTimes GetThreadUILanguage GetTickCount GetTickCount64 GetTimeFormatA GetTimeFormatEx GetTimeFormatW \
+GetTimeZoneInformation GetTimeZoneInformationForYear GetUmsCompletionListEvent GetUserDefaultGeoName \
+GetUserDefaultLCID GetUserDefaultLangID GetUserDefaultLocaleName GetUserDefaultUILanguage GetUserGeoID \
+GetUserPreferredUILanguages GetVDMCurrentDirectories GetVersion GetVersionExA GetVersionExW \
+GetVolumeInformationA GetVolumeInformationByHandleW GetVolumeInformationW GetVolumeNameForVolumeMountPointA \
+GetVolumeNameForVolumeMountPointW GetVolumePathNameA GetVolumePathNameW GetVolumePathNamesForVolumeNameA \
+GetVolumePathNamesForVolumeNameW GetWindowsDirectoryA GetWindowsDirectoryW GetWriteWatch GetXStateFeaturesMask \
+GlobalAddAtomA GlobalAddAtomW GlobalAlloc GlobalCompact GlobalDeleteAtom GlobalFindAtomA GlobalFindAtomW \
+GlobalFix GlobalFlags GlobalFree GlobalGetAtomNameA GlobalGetAtomNameW GlobalHandle GlobalLock \
+GlobalMemoryStatus GlobalMemoryStatusEx GlobalReAlloc GlobalSize GlobalUnWire GlobalUnfix GlobalUnlock \
+GlobalWire Heap32First Heap32ListFirst Heap32ListNext Heap32Next HeapAlloc HeapCompact HeapCreate \
+HeapCreateTagsW HeapDestroy HeapExtend HeapFree HeapLock HeapQueryInformation HeapQueryTagW HeapReAlloc \
+HeapSetInformation HeapSize HeapSummary HeapUnlock HeapUsage HeapValidate HeapWalk IdnToAscii \
+IdnToNameprepUnicode IdnToUnicode InitAtomTable InitOnceBeginInitialize InitOnceComplete InitOnceExecuteOnce \
+InitOnceInitialize InitializeConditionVariable InitializeContext InitializeContext2 InitializeCriticalSection \
+InitializeCriticalSectionAndSpinCount InitializeCriticalSectionEx InitializeProcThreadAttributeList \
+InitializeSListHead InitializeSRWLock InterlockedFlushSList InterlockedPopEntrySList InterlockedPushEntrySList \
+InterlockedPushListSList InterlockedPushListSListEx InvalidateConsoleDIBits IsBadCodePtr IsBadHugeReadPtr \
+IsBadHugeWritePtr IsBadReadPtr IsBadStringPtrA IsBadStringPtrW IsBadWritePtr IsDBCSLeadByte IsDBCSLeadByteEx \
+IsDebuggerPresent IsNLSDefinedString IsNormalizedString IsProcessInJob IsProcessorFeaturePresent \
+IsSystemResumeAutomatic IsThreadAFiber IsThreadpoolTimerSet IsValidCodePage IsValidLanguageGroup IsValidLocale \
+IsValidLocaleName IsValidNLSVersion IsWow64Process IsWow64Process2 K32EmptyWorkingSet K32EnumDeviceDrivers \
+K32EnumPageFilesA K32EnumPageFilesW K32EnumProcessModules K32EnumProcessModulesEx K32EnumProcesses \
+K32GetDeviceDriverBaseNameA K32GetDeviceDriverBaseNameW K32GetDeviceDriverFileNameA \
+K32GetDeviceDriverFileNameW K32GetMappedFileNameA K32GetMappedFileNameW K32GetModuleBaseNameA \
+K32GetModuleBaseNameW K32GetModuleFileNameExA K32GetModuleFileNameExW K32GetModuleInformation \
+K32GetPerformanceInfo K32GetProcessImageFileNameA K32GetProcessImageFileNameW K32GetProcessMemoryInfo \
+K32GetWsChanges K32GetWsChangesEx K32InitializeProcessForWsWatch K32QueryWorkingSet K32QueryWorkingSetEx \
+LCIDToLocaleName LCMapStringA LCMapStringEx LCMapStringW LZClose LZCopy LZDone LZInit LZOpenFileA LZOpenFileW \
+LZRead LZSeek LZStart LeaveCriticalSection LeaveCriticalSectionWhenCallbackReturns LoadAppInitDlls \
+LoadLibraryA LoadLibraryExA LoadLibraryExW LoadLibraryW LoadModule LoadPackagedLibrary LoadResource LocalAlloc \
+LocalCompact LocalFileTimeToFileTime LocalFlags LocalFree LocalHandle LocalLock LocalReAlloc LocalShrink \
+LocalSize LocalUnlock LocaleNameToLCID LocateXStateFeature LockFile LockFileEx LockResource \
+MapUserPhysicalPages MapViewOfFile MapViewOfFileEx MapViewOfFileExNuma MapViewOfFileFromApp Module32First \
+Module32FirstW Module32Next Module32NextW MoveFileA MoveFileExA MoveFileExW MoveFileTransactedA \
+MoveFileTransactedW MoveFileW MoveFileWithProgressA MoveFileWithProgressW MulDiv MultiByteToWideChar \
+NeedCurrentDirectoryForExePathA NeedCurrentDirectoryForExePathW NormalizeString OpenConsoleW OpenDataFile \
+OpenEventA OpenEventW OpenFile OpenFileById OpenFileMappingA OpenFileMappingW OpenJobObjectA OpenJobObjectW \
+OpenMutexA OpenMutexW OpenProcess OpenProfileUserMapping OpenSemaphoreA OpenSemaphoreW OpenThread \
+OpenWaitableTimerA OpenWaitableTimerW OutputDebugStringA OutputDebugStringW PackageIdFromFullName \
+PeekConsoleInputA PeekConsoleInputW PeekNamedPipe PostQueuedCompletionStatus PowerClearRequest \
+PowerCreateRequest PowerSetRequest PrefetchVirtualMemory PrepareTape PrivCopyFileExW PrivMoveFileIdentityW \
+Process32First Process32FirstW Process32Next Process32NextW ProcessIdToSessionId PulseEvent PurgeComm \
+QueryActCtxSettingsW QueryActCtxW QueryDepthSList QueryDosDeviceA QueryDosDeviceW QueryFullProcessImageNameA \
+QueryFullProcessImageNameW QueryInformationJobObject QueryMemoryResourceNotification QueryPerformanceCounter \
+QueryPerformanceFrequency QueryProcessCycleTime QueryThreadCycleTime QueryThreadpoolStackInformation \
+QueryUmsThreadInformation QueryUnbiasedInterruptTime QueueUserAPC QueueUserWorkItem RaiseException \
+RaiseFailFastException ReOpenFile ReadConsoleA ReadConsoleInputA ReadConsoleInputExA ReadConsoleInputExW \
+ReadConsoleInputW ReadConsoleOutputA ReadConsoleOutputAttribute ReadConsoleOutputCharacterA \
+ReadConsoleOutputCharacterW ReadConsoleOutputW ReadConsoleW ReadDirectoryChangesW ReadFile ReadFileEx \
+ReadFileScatter ReadProcessMemory RegisterApplicationRecoveryCallback RegisterApplicationRestart \
+RegisterConsoleIME RegisterConsoleOS2 RegisterConsoleVDM RegisterWaitForInputIdle RegisterWaitForSingleObject \
+RegisterWaitForSingleObjectEx RegisterWowBaseHandlers RegisterWowExec ReleaseActCtx ReleaseMutex \
+ReleaseMutexWhenCallbackReturns ReleaseSRWLockExclusive ReleaseSRWLockShared ReleaseSemaphore \
+ReleaseSemaphoreWhenCallbackReturns RemoveDirectoryA RemoveDirectoryW RemoveDllDirectory \
+RemoveVectoredContinueHandler RemoveVectoredExceptionHandler ReplaceFile ReplaceFileA ReplaceFileW \
+RequestDeviceWakeup RequestWakeupLatency ResetEvent ResetWriteWatch ResizePseudoConsole ResolveDelayLoadedAPI \
+ResolveLocaleName RestoreLastError ResumeThread RtlAddFunctionTable RtlCaptureContext RtlCaptureStackBackTrace \
+RtlCompareMemory RtlCopyMemory RtlDeleteFunctionTable RtlFillMemory RtlInstallFunctionTableCallback \
+RtlLookupFunctionEntry RtlMoveMemory RtlPcToFileHeader RtlRaiseException RtlRestoreContext RtlUnwind \
+RtlUnwindEx RtlVirtualUnwind RtlZeroMemory ScrollConsoleScreenBufferA ScrollConsoleScreenBufferW SearchPathA \
+SearchPathW SetCPGlobal SetCachedSigningLevel SetCalendarInfoA SetCalendarInfoW SetCommBreak SetCommConfig \
+SetCommMask SetCommState SetCommTimeouts SetComputerNameA SetComputerNameExA SetComputerNameExW \
+SetComputerNameW SetConsoleActiveScreenBuffer SetConsoleCP SetConsoleCommandHistoryMode SetConsoleCtrlHandler \
+SetConsoleCursor SetConsoleCursorInfo SetConsoleCursorMode SetConsoleCursorPosition SetConsoleDisplayMode \
+SetConsoleFont SetConsoleHardwareState SetConsoleIcon SetConsoleInputExeNameA SetConsoleInputExeNameW \
+SetConsoleKeyShortcuts SetConsoleLocalEUDC SetConsoleMaximumWindowSize SetConsoleMenuClose SetConsoleMode \
+SetConsoleNlsMode SetConsoleNumberOfCommandsA SetConsoleNumberOfCommandsW SetConsoleOS2OemFormat \
+SetConsoleOutputCP SetConsolePalette SetConsoleScreenBufferInfoEx SetConsoleScreenBufferSize \
+SetConsoleTextAttribute SetConsoleTitleA SetConsoleTitleW SetConsoleWindowInfo SetCriticalSectionSpinCount \
+SetCurrentConsoleFontEx SetCurrentDirectoryA SetCurrentDirectoryW SetDefaultCommConfigA SetDefaultCommConfigW \
+SetDefaultDllDirectories SetDllDirectoryA SetDllDirectoryW SetEndOfFile SetEnvironmentStringsA \
+SetEnvironmentStringsW SetEnvironmentVariableA SetEnvironmentVariableW SetErrorMode SetEvent \
+SetEventWhenCallbackReturns SetFileApisToANSI SetFileApisToOEM SetFileAttributesA SetFileAttributesW \
+SetFileCompletionNotificationModes SetFileInformationByHandle SetFilePointer SetFilePointerEx SetFileTime \
+SetFileValidData SetFirmwareEnvironmentVariableW SetHandleCount SetHandleInformation SetInformationJobObject \
+SetLastConsoleEventActive SetLastError SetLocalTime SetLocaleInfoA SetLocaleInfoW SetMailslotInfo \
+SetMessageWaitingIndicator SetNamedPipeHandleState SetPriorityClass SetProcessAffinityMask \
+SetProcessAffinityUpdateMode SetProcessDEPPolicy SetProcessDefaultCpuSets SetProcessInformation \
+SetProcessMitigationPolicy SetProcessPreferredUILanguages SetProcessPriorityBoost SetProcessShutdownParameters \
+SetProcessWorkingSetSize SetProcessWorkingSetSizeEx SetSearchPathMode SetStdHandle SetStdHandleEx \
+SetSystemFileCacheSize SetSystemPowerState SetSystemTime SetSystemTimeAdjustment SetTapeParameters \
+SetTapePosition SetTermsrvAppInstallMode SetThreadAffinityMask SetThreadContext SetThreadDescription \
+SetThreadErrorMode SetThreadExecutionState SetThreadGroupAffinity SetThreadIdealProcessor \
+SetThreadIdealProcessorEx SetThreadInformation SetThreadLocale SetThreadPreferredUILanguages SetThreadPriority \
+SetThreadPriorityBoost SetThreadSelectedCpuSets SetThreadStackGuarantee SetThreadToken SetThreadUILanguage \
+SetThreadpoolStackInformation SetThreadpoolThreadMaximum SetThreadpoolThreadMinimum SetThreadpoolTimer \
+SetThreadpoolWait SetTimeZoneInformation SetTimerQueueTimer SetUmsThreadInformation \
+SetUnhandledExceptionFilter SetUserGeoID SetUserGeoName SetVDMCurrentDirectories SetVolumeLabelA \
+SetVolumeLabelW SetVolumeMountPointA SetVolumeMountPointW SetWaitableTimer SetWaitableTimerEx \
+SetXStateFeaturesMask SetupComm ShowConsoleCursor SignalObjectAndWait SizeofResource Sleep \
+SleepConditionVariableCS SleepConditionVariableSRW SleepEx StartThreadpoolIo SubmitThreadpoolWork \
+SuspendThread SwitchToFiber SwitchToThread SystemTimeToFileTime SystemTimeToTzSpecificLocalTime \
+TerminateJobObject TerminateProcess TerminateThread TermsrvAppInstallMode Thread32First Thread32Next TlsAlloc \
+TlsFree TlsGetValue TlsSetValue Toolhelp32ReadProcessMemory TransactNamedPipe TransmitCommChar \
+TryAcquireSRWLockExclusive TryAcquireSRWLockShared TryEnterCriticalSection TrySubmitThreadpoolCallback \
+TzSpecificLocalTimeToSystemTime UmsThreadYield UnhandledExceptionFilter UnlockFile UnlockFileEx \
+UnmapViewOfFile UnmapViewOfFileEx UnregisterApplicationRestart UnregisterWait UnregisterWaitEx \
+UpdateProcThreadAttribute UpdateResourceA UpdateResourceW VDMConsoleOperation VDMOperationStarted \
+ValidateLCType ValidateLocale VerLanguageNameA VerLanguageNameW VerSetConditionMask VerifyConsoleIoHandle \
+VerifyVersionInfoA VerifyVersionInfoW VirtualAlloc VirtualAllocEx VirtualAllocExNuma VirtualFree VirtualFreeEx \
+VirtualLock VirtualProtect VirtualProtectEx VirtualQuery VirtualQueryEx VirtualUnlock \
+WTSGetActiveConsoleSessionId WaitCommEvent WaitForDebugEvent WaitForMultipleObjects WaitForMultipleObjectsEx \
+WaitForSingleObject WaitForSingleObjectEx WaitForThreadpoolIoCallbacks WaitForThreadpoolTimerCallbacks \
+WaitForThreadpoolWaitCallbacks WaitForThreadpoolWorkCallbacks WaitNamedPipeA WaitNamedPipeW \
+WakeAllConditionVariable WakeConditionVariable WerGetFlags WerRegisterFile WerRegisterMemoryBlock \
+WerRegisterRuntimeExceptionModule WerSetFlags WerUnregisterFile WerUnregisterMemoryBlock \
+WerUnregisterRuntimeExceptionModule WideCharToMultiByte WinExec Wow64DisableWow64FsRedirection \
+Wow64EnableWow64FsRedirection Wow64GetThreadContext Wow64GetThreadSelectorEntry Wow64RevertWow64FsRedirection \
+Wow64SetThreadContext WriteConsoleA WriteConsoleInputA WriteConsoleInputVDMA WriteConsoleInputVDMW \
+WriteConsoleInputW WriteConsoleOutputA WriteConsoleOutputAttribute WriteConsoleOutputCharacterA \
+WriteConsoleOutputCharacterW WriteConsoleOutputW WriteConsoleW WriteFile WriteFileEx WriteFileGather \
+WritePrivateProfileSectionA WritePrivateProfileSectionW WritePrivateProfileStringA WritePrivateProfileStringW \
+WritePrivateProfileStructA WritePrivateProfileStructW WriteProcessMemory WriteProfileSectionA \
+WriteProfileSectionW WriteProfileStringA WriteProfileStringW WriteTapemark ZombifyActCtx __C_specific_handler \
+_hread _hwrite _lclose _lcreat _llseek _local_unwind _lopen _lread _lwrite lstrcat lstrcatA lstrcatW lstrcmp \
+lstrcmpA lstrcmpW lstrcmpi lstrcmpiA lstrcmpiW lstrcpy lstrcpyA lstrcpyW lstrcpyn lstrcpynA lstrcpynW lstrlen \
+lstrlenA lstrlenW`;
