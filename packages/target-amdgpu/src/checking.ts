@@ -4,6 +4,7 @@ import type { Checking, Omission } from '@gisel/core/target';
 import { Pointer } from './address-spaces.js';
 import { Gen, type Gpu, gpuOf } from './gpu.js';
 import { opcodeNumbers } from './instructions/numbers.js';
+import { ESTIMATED_FUNCTIONS, LIBRARY_FUNCTIONS } from './legalize/refusals.js';
 
 const WORD_CONDITIONS = 'a 32-bit condition is legal only for bank selection to make, of uniform values';
 
@@ -23,12 +24,12 @@ const omissions = (gpu: Gpu): Omission[] => [
     because: 'there is no fp128, and no runtime library to call',
   },
   {
-    of: [G.FPOW, G.FPOWI, G.FEXP, G.FEXP2, G.FEXP10, G.FLOG, G.FLOG2, G.FLOG10, G.FSIN, G.FCOS, G.FSINCOS],
+    of: [...ESTIMATED_FUNCTIONS, G.FPOWI],
     where: ([{ elementBits }]) => elementBits >= s64.bits,
     because: 'transcendental functions of doubles come from a device library',
   },
   {
-    of: [G.FTAN, G.FASIN, G.FACOS, G.FATAN, G.FATAN2, G.FSINH, G.FCOSH, G.FTANH],
+    of: LIBRARY_FUNCTIONS,
     because: 'these functions come from a device library',
   },
   {

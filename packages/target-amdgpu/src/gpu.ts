@@ -114,6 +114,8 @@ export class Gpu {
   /** Each 16-bit channel of an image or a formatted buffer takes a whole register. */
   readonly hasUnpackedD16: boolean;
   readonly hasGds: boolean;
+  /** In bytes, for each work-group. */
+  readonly ldsCapacity: number;
   readonly usesDs128: boolean;
   readonly hasDs96And128: boolean;
   /** M0 bounds every access to LDS. */
@@ -181,6 +183,7 @@ export class Gpu {
     this.flatOffsetBits = gen >= Gen.GFX12 ? 24 : gen === Gen.GFX10 ? 12 : 13;
     this.hasGds = gen < Gen.GFX12 && cdna < 2;
     this.hasFlatOffsetBug = this.hasBranchDistanceBug = gen === Gen.GFX10 && !this.isGfx10_3;
+    this.ldsCapacity = 1024 * (gen === Gen.GFX6 ? 32 : cdna >= 4 ? 160 : 64);
     this.hasAddr64 = gen < Gen.GFX8;
     this.hasDwordx3 = this.hasDs96And128 = has('ci-insts');
     this.hasUnpackedD16 = has('unpacked-d16-vmem');

@@ -2,7 +2,7 @@
 import { G, type Instr, type MachineFunction } from '@gisel/core';
 import { KnownBits, type ValueFacts, type ValueTracker, alignmentAt } from '@gisel/core/target';
 import { infoOf } from '../function-info.js';
-import { Gen, gpuOf } from '../gpu.js';
+import { gpuOf } from '../gpu.js';
 import { AG, FROM_BYTE } from '../instructions/generic.js';
 import { operationOf } from './slots.js';
 
@@ -25,7 +25,7 @@ function bitsOfIntrinsic(mi: Instr, tracker: ValueTracker): KnownBits | undefine
     case 'mbcnt.hi':
       return atMost(mi, 32).add(tracker.knownBits(mi.reg(3)));
     case 'groupstaticsize':
-      return atMost(mi, gpuOf(mi.fn.subtarget).gen === Gen.GFX6 ? 0x8000 : 0x10000);
+      return atMost(mi, gpuOf(mi.fn.subtarget).ldsCapacity);
     default:
       return undefined;
   }

@@ -150,6 +150,7 @@ function scalarLoad(b: Rewriter, mi: Instr): void {
 
 /** The stride takes the place of the top 16 bits of the address. */
 function makeResource(b: Rewriter, mi: Instr): void {
+  needs(mi.type(2).bits === 64 && mi.type(0).bits >= 128, 'a base of 64 bits, and a result in address space 7 or 8');
   const [address, stride, records, flags] = mi.regs(2);
   const [low, high] = b.unmerge(s32, address);
   const second = b.or(s32, b.zextInReg(s32, high, 16), b.withConstant(G.SHL, b.anyext(s32, stride), 16));

@@ -18,9 +18,11 @@ import { accessRules } from './loads-stores.js';
 import { partRules } from './parts.js';
 import { pointerRules } from './pointers.js';
 import { preloadedRules } from './preloaded.js';
+import { refusals } from './refusals.js';
 import { valueRules } from './values.js';
 
 const FAMILIES: readonly ((rules: RuleBook, gpu: Gpu) => void)[] = [
+  refusals,
   // Shapes and memory
   atomicLimits,
   fatPointerRules,

@@ -2,15 +2,16 @@
 // that safe, and a misaligned one is put together from smaller ones.
 import { G, type Instr, LLT, s32 } from '@gisel/core';
 import {
-  type Query,
-  type Rewriter,
-  type RuleBook,
   alignUp,
+  ATOMIC_UPDATES,
   ceilPowerOf2,
   dropLanes,
   inlineBlockMemory,
   isPowerOf2,
   log2,
+  type Query,
+  type Rewriter,
+  type RuleBook,
 } from '@gisel/core/target';
 import { Pointer } from '../address-spaces.js';
 import type { Gpu } from '../gpu.js';
@@ -80,6 +81,7 @@ export function accessRules({ on }: RuleBook, gpu: Gpu): void {
 
   on(G.LOAD, G.STORE).legal(isWordPairInLds);
   on(G.LOAD, G.STORE, G.SEXTLOAD, G.ZEXTLOAD).legal(isLegal).custom(widenAddress, { address: Pointer.constant32Bit });
+  on(G.ATOMIC_CMPXCHG, ...ATOMIC_UPDATES).custom(widenAddress, { address: Pointer.constant32Bit });
   on(G.SEXTLOAD, G.ZEXTLOAD).clamp('value', s32).lower();
   on(G.LOAD, G.STORE)
     .custom(accessResourceAsWords, { value: isResource })

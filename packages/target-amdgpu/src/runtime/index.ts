@@ -10,7 +10,7 @@ import {
 } from '@gisel/core/target';
 import { isShared } from '../address-spaces.js';
 import { infoOf, isEntryConvention, isKernel } from '../function-info.js';
-import { Gen, gpuOf } from '../gpu.js';
+import { gpuOf } from '../gpu.js';
 import { DESCRIPTOR_SIZE, descriptorDirectives, descriptorVariable } from './descriptor.js';
 import { hsaMetadata } from './hsa-metadata.js';
 import { mesaHeader } from './mesa-header.js';
@@ -75,7 +75,7 @@ class ModuleDescription implements EmitterHook {
     if (!this.isMeasured) return;
     const { symbol } = fn;
     const [info, gpu, usage] = [infoOf(fn), gpuOf(fn.subtarget), measure(fn)];
-    const limit = gpu.gen === Gen.GFX6 ? 32768 : gpu.cdna >= 4 ? 163840 : 65536;
+    const limit = gpu.ldsCapacity;
     if (info.ldsSize > limit)
       throw fn.error(undefined, `'${fn.name}' needs ${info.ldsSize} bytes of local memory, but there are ${limit}`);
     this.usages.set(symbol, usage);
