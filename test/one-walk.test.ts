@@ -109,6 +109,23 @@ describe('which way is taken', () => {
     expect(trials).toBeGreaterThan(0);
   });
 
+  test('a pipeline does not keep stencils without bound, however few and long they are', () => {
+    const { seen, target } = counting();
+    const pipeline = createPipeline({ target, optLevel: 0 });
+    const trialsFor = (module) => {
+      seen.length = 0;
+      pipeline.emitObject(module);
+      return seen.length;
+    };
+    const products = (lanes) =>
+      `define void @f${lanes}(ptr %p) { %a = load <${lanes} x i128>, ptr %p  %b = mul <${lanes} x i128> %a, %a
+         store <${lanes} x i128> %b, ptr %p  ret void }`;
+    const first = trialsFor(chain(1));
+    expect(trialsFor(chain(1))).toBe(0);
+    trialsFor(parseIR(Array.from({ length: 80 }, (_, i) => products(i + 2)).join('\n')));
+    expect(trialsFor(chain(1))).toBe(first);
+  });
+
   test("a plugin's pass sees the whole function", () => {
     const { seen, pass } = counting();
     const plugins = [{ name: 'count', passes: { afterSelect: [pass] } }];

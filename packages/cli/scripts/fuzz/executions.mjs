@@ -156,8 +156,10 @@ export function executions(plugins = [], Program = RandomProgram) {
     for (const build of programs.length > 0 ? buildsOf(groupOf(first)) : []) {
       if (build.target === amdgpu && !programs[0].kernel) continue;
       const flags = flagsOf(build);
-      if (!pipelines.has(flags)) pipelines.set(flags, createPipeline({ ...build, plugins }));
-      faultsOf(programs, build, pipelines.get(flags), folder).forEach((fault, i) => {
+      const pipeline = pipelines.get(flags) ?? createPipeline({ ...build, plugins });
+      // At -O0 each would fill up with stencils, and together they would outgrow the heap.
+      if (build.optLevel > 0) pipelines.set(flags, pipeline);
+      faultsOf(programs, build, pipeline, folder).forEach((fault, i) => {
         if (!fault) return;
         const { name, kernel, faults } = programs[i];
         const file = build.target === amdgpu ? join(folder, `${name}-kernel.ll`) : '';

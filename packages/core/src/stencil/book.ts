@@ -24,8 +24,8 @@ import type { RegClass } from '../ir/register-file.js';
 
 type Attributes = GlobalFunction['attributes'];
 
-/** Past these, a pipeline starts afresh with its next module. */
-const MOST_OPERATIONS = 1 << 14;
+/** Past these, a pipeline starts afresh with its next module. An entry takes about a kilobyte. */
+const MOST_ENTRIES = 1 << 15;
 const MOST_BOOKS = 64;
 
 export const leavesKey = (leaves: readonly Leaf[]): string =>
@@ -38,6 +38,8 @@ class Book {
   readonly symbolModes = new Map<string, Mode>();
   /** By mode, from `Mode.Symbol` on. */
   readonly standIns: (GlobalSymbol | undefined)[] = [];
+  /** How many operations, stencils and steps of stencils it has. */
+  entries = 0;
 }
 
 const booksOf = (): Map<string, Book> => new Map();
@@ -56,9 +58,10 @@ export class Stencils {
     readonly compile: (fn: MachineFunction) => void,
   ) {
     this.books = machine.get(booksOf);
-    const isFull = ({ operations, standIns }: Book): boolean =>
-      operations.size > MOST_OPERATIONS || standIns.length > MODE_LIMIT / 2;
-    if (this.books.size > MOST_BOOKS || [...this.books.values()].some(isFull)) this.books.clear();
+    const books = [...this.books.values()];
+    const entries = books.reduce((sum, book) => sum + book.entries, 0);
+    const lacksModes = books.some(({ standIns }) => standIns.length > MODE_LIMIT / 2);
+    if (books.length > MOST_BOOKS || entries > MOST_ENTRIES || lacksModes) this.books.clear();
   }
 
   bookFor({ attributes }: GlobalFunction): OpenBook {
@@ -109,6 +112,7 @@ export class OpenBook extends Extensible {
       stencils: new Map(),
       resultClasses: this.classesOf(recipe.result),
     };
+    if (!this.book.operations.has(key)) this.book.entries++;
     this.book.operations.set(key, variants);
     this.operations.set(key, (operation = { recipe, variants }));
     return operation;
@@ -150,11 +154,14 @@ export class OpenBook extends Extensible {
       this.stencils.compile(trial.fn);
       return trial;
     };
+    this.book.entries++;
     try {
       const trial = run(first);
       const immediates = new Immediates();
       if (first.some((number) => number !== 0)) immediates.compare(trial, run(second), first, second);
-      return cutStencil(trial, immediates);
+      const stencil = cutStencil(trial, immediates);
+      this.book.entries += stencil.steps.length;
+      return stencil;
     } catch (error) {
       // The staged pipeline meets the same fault, and can say where.
       if (error instanceof Unstampable || error instanceof GiselError) return null;
