@@ -117,12 +117,11 @@ describe('which way is taken', () => {
       pipeline.emitObject(module);
       return seen.length;
     };
-    const products = (lanes) =>
-      `define void @f${lanes}(ptr %p) { %a = load <${lanes} x i128>, ptr %p  %b = mul <${lanes} x i128> %a, %a
-         store <${lanes} x i128> %b, ptr %p  ret void }`;
+    const product = (bits) =>
+      `define void @f${bits}(ptr %p) { %a = load i${bits}, ptr %p  %b = mul i${bits} %a, %a  store i${bits} %b, ptr %p  ret void }`;
     const first = trialsFor(chain(1));
     expect(trialsFor(chain(1))).toBe(0);
-    trialsFor(parseIR(Array.from({ length: 80 }, (_, i) => products(i + 2)).join('\n')));
+    trialsFor(parseIR(Array.from({ length: 160 }, (_, i) => product(512 - i)).join('\n')));
     expect(trialsFor(chain(1))).toBe(first);
   });
 
