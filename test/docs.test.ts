@@ -5,9 +5,12 @@ import { expect, test, vi } from 'vitest';
 import { isX86Linux, mustRun, root, scratchFolder } from './support/tools.js';
 
 const inFolder = (folder: string) => readdirSync(join(root, folder)).map((name) => `${folder}/${name}`);
-const pages = ['README.md', ...inFolder('docs'), ...inFolder('packages').map((folder) => `${folder}/README.md`)].filter(
-  (page) => page.endsWith('.md') && existsSync(join(root, page)),
-);
+const pages = [
+  'README.md',
+  'CONTRIBUTING.md',
+  ...inFolder('docs'),
+  ...inFolder('packages').map((folder) => `${folder}/README.md`),
+].filter((page) => page.endsWith('.md') && existsSync(join(root, page)));
 const examples = pages.flatMap((page) =>
   [...readFileSync(join(root, page), 'utf8').matchAll(/^```ts\n(.*?)^```/gms)].map(([, code], index) => ({
     page,
@@ -40,6 +43,21 @@ test.for(examples)('example $index of $page prints what it says', async ({ page,
 test('the README links every page of the docs', () => {
   const readme = readFileSync(join(root, 'README.md'), 'utf8');
   for (const page of inFolder('docs')) expect(readme).toContain(`(${page})`);
+});
+
+test("the README's figures are those of the page that gives their methods", () => {
+  const [readme, performance] = ['README.md', 'docs/performance.md'].map((page) =>
+    readFileSync(join(root, page), 'utf8').match(/\b\d+\.\d+x/g),
+  );
+  expect(readme).not.toBeNull();
+  expect(performance).toEqual(expect.arrayContaining(readme));
+});
+
+test.each(pages)('%s needs nothing beside the repository, and its npm scripts exist', (page) => {
+  const text = readFileSync(join(root, page), 'utf8');
+  const { scripts } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  expect(text).not.toMatch(/\.\.\/shared\b/);
+  expect(Object.keys(scripts)).toEqual(expect.arrayContaining(text.match(/(?<=npm run )[\w-]+/g) ?? []));
 });
 
 test.each(pages)('the links of %s lead somewhere', (page) => {

@@ -8,7 +8,7 @@ import { formatMessage } from 'publint/utils';
 import { build } from 'vite';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { publishedPackages } from '../scripts/workspace.mjs';
-import { describeNatively, isWindows, mustRun, root, scratchFolder } from './support/tools.js';
+import { describeNatively, isWindows, isX86Linux, mustRun, root, scratchFolder } from './support/tools.js';
 
 const INSTALLING_MS = 900_000;
 const scratch = scratchFolder();
@@ -44,6 +44,9 @@ function expectItCompiles({ cwd, inside }) {
     'example.ts',
   );
   expect(inside(process.execPath, 'example.js')).toMatch(/addu\s/);
+  if (!isX86Linux) return;
+  writeFileSync(join(cwd, 'hello.mjs'), nativeExample);
+  expect(inside(process.execPath, 'hello.mjs')).toContain('Hello, world!');
 }
 
 describe('the tarballs', () => {
@@ -111,18 +114,25 @@ describe('the tarballs', () => {
     expect(mustRun([...npm, 'test'], { cwd: join(installed.cwd, 'mine') })).toMatch(/[1-9]\d* passed.*\b0 findings/s);
   });
 
-  test('core, the IR reader and MIPS make under 350 kB for a browser, gzipped, with -O3 and DWARF', async () => {
+  test.each([
+    [350, 'core llvm-ir target-mips', 'mipsel-linux-gnu'],
+    [400, 'core builder link target-x86', 'x86_64-linux-gnu'],
+    [400, 'core builder link target-aarch64', 'aarch64-linux-gnu'],
+  ])('a bundle for a browser is under %i kB, gzipped, with all of %s', async (limit, names, triple) => {
     const entry = join(installed.cwd, 'all.js');
     writeFileSync(
       entry,
-      ['core', 'llvm-ir', 'target-mips'].map((name) => `export * from '@gisel/${name}';\n`).join(''),
+      names
+        .split(' ')
+        .map((name) => `export * from '@gisel/${name}';\n`)
+        .join(''),
     );
     const options = { write: false, rolldownOptions: { input: entry, preserveEntrySignatures: 'strict' } };
     const { output } = await build({ root: installed.cwd, configFile: false, logLevel: 'error', build: options });
     const code = output.map((chunk) => chunk.code).join('');
-    expect(code).toContain('mipsel-linux-gnu');
+    expect(code).toContain(triple);
     expect(code).not.toMatch(/["'`]node:/);
-    expect(gzipSync(code).length).toBeLessThan(350_000);
+    expect(gzipSync(code).length).toBeLessThan(limit * 1000);
   });
 });
 
