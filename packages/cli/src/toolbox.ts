@@ -19,7 +19,7 @@ export const toolbox: Toolbox = {
     ['llc', tool('llc')],
     ['FileCheck', tool('filecheck')],
   ]),
-  features: ['gisel', 'mips-registered-target', 'amdgpu-registered-target'],
+  features: ['gisel', ...['aarch64', 'amdgpu', 'mips', 'x86'].map((target) => `${target}-registered-target`)],
 };
 
 export const workerScript = new URL('../dist/test-worker.js', import.meta.url);

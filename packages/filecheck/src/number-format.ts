@@ -26,7 +26,7 @@ export function anyNumberIn({ conversion, precision, hasHexPrefix }: NumberForma
 }
 
 /** `offset` is where the checks ask for it. */
-export function spellNumber(value: bigint, format: NumberFormat, offset: number): ByteString {
+export function formatNumber(value: bigint, format: NumberFormat, offset: number): ByteString {
   if (value < 0n && format.conversion !== 'd') {
     throw new CheckError(`this is ${value}, which ${describeFormat(format)} cannot spell; use %d`, offset);
   }

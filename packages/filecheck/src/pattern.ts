@@ -1,5 +1,5 @@
 // What a directive looks for: plain text, `{{regular expressions}}`, and `[[blocks]]` that define or use variables.
-import { anyNumberIn, readNumber, spellNumber, UNSIGNED } from './number-format.js';
+import { anyNumberIn, readNumber, formatNumber, UNSIGNED } from './number-format.js';
 import { parseNumericBlock } from './numeric.js';
 import { search } from './regex/search.js';
 import { parseRegex, type Piece } from './regex/syntax.js';
@@ -116,7 +116,7 @@ export class Pattern {
   private addLineBlock({ rest: spelling, position: offset }: Cursor, distance: bigint): void {
     this.addSubstitution(spelling, () => {
       if (this.line === undefined) throw undefinedVariable('@LINE', offset);
-      return spellNumber(BigInt(this.line) + distance, UNSIGNED, offset);
+      return formatNumber(BigInt(this.line) + distance, UNSIGNED, offset);
     });
   }
 
@@ -152,7 +152,7 @@ export class Pattern {
     const { position: offset, rest: spelling } = block;
     const { format, expression, defines } = parseNumericBlock(block, this.context.variables, this.line);
     const start = this.pieces.length;
-    if (expression) this.addSubstitution(spelling.trim(), () => spellNumber(expression.evaluate(), format, offset));
+    if (expression) this.addSubstitution(spelling.trim(), () => formatNumber(expression.evaluate(), format, offset));
     else this.addRegex(anyNumberIn(format));
     if (defines) this.definitions.push({ variable: defines, start, end: this.pieces.length });
   }

@@ -1,4 +1,4 @@
-import { type GlobalVariable, LLT } from '@gisel/core';
+import { type GlobalVariable, LLT, MemFlag } from '@gisel/core';
 
 export const AddressSpace = {
   /** Any of global, local and private memory, told apart by the address. */
@@ -21,10 +21,25 @@ export const AddressSpace = {
 export const isShared = ({ addressSpace }: GlobalVariable): boolean =>
   addressSpace === AddressSpace.Local || addressSpace === AddressSpace.Region;
 
-const SEGMENTS: readonly number[] = [AddressSpace.Region, AddressSpace.Local, AddressSpace.Private];
+/** Each of these is a memory of its own. */
+export const isSegment = (space: number): boolean =>
+  space === AddressSpace.Region || space === AddressSpace.Local || space === AddressSpace.Private;
+
+/** These are views of global memory. */
+export const GLOBAL_SPACES: readonly number[] = [
+  AddressSpace.Global,
+  AddressSpace.Constant,
+  AddressSpace.Constant32Bit,
+];
+
+export const isConstantSpace = (space: number): boolean =>
+  space === AddressSpace.Constant || space === AddressSpace.Constant32Bit;
+
+/** The flags of a load of what is always there and never changes. */
+export const INVARIANT_LOAD = MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant;
 
 /** Address 0 is a place in the segments. */
-export const nullPointer = (addressSpace: number): bigint => (SEGMENTS.includes(addressSpace) ? -1n : 0n);
+export const nullPointer = (addressSpace: number): bigint => (isSegment(addressSpace) ? -1n : 0n);
 
 export const Pointer = {
   flat: LLT.pointer(AddressSpace.Flat, 64),

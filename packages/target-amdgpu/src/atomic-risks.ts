@@ -1,7 +1,7 @@
 // Where an atomic instruction of the hardware would not do what the IR asks. The translator marks such an update, unless
 // its metadata rules the risk out, and the legalizer works around the mark. Unmarked, it stands for the instruction.
 import { G, type MemOperand, type Opcode } from '@gisel/core';
-import { AddressSpace } from './address-spaces.js';
+import { AddressSpace, isSegment } from './address-spaces.js';
 
 export enum AtomicRisk {
   /** The memory may be across PCIe, which has only integer addition, exchange, and compare-and-exchange. */
@@ -16,11 +16,10 @@ type Metadata = (name: string) => bigint[] | undefined;
 
 const OVER_PCIE: readonly Opcode[] = [G.ATOMICRMW_ADD, G.ATOMICRMW_XCHG, G.ATOMIC_CMPXCHG_WITH_SUCCESS];
 const ON_FLOATS: readonly Opcode[] = [G.ATOMICRMW_FADD, G.ATOMICRMW_FMIN, G.ATOMICRMW_FMAX];
-const ON_CHIP: readonly number[] = [AddressSpace.Local, AddressSpace.Region, AddressSpace.Private];
 
 /** The scope is no help: fine-grained memory is never cached, so every update goes out to it. */
 function mayBeRemote(opcode: Opcode, { addressSpace }: MemOperand, metadata: Metadata): boolean {
-  if (ON_CHIP.includes(addressSpace) || OVER_PCIE.includes(opcode)) return false;
+  if (isSegment(addressSpace) || OVER_PCIE.includes(opcode)) return false;
   if (metadata('amdgpu.no.fine.grained.memory')) return false;
   // Only the cache computes with floats, so they fail on the device's own fine-grained memory too.
   return ON_FLOATS.includes(opcode) || !metadata('amdgpu.no.remote.memory');
@@ -38,7 +37,7 @@ export function atomicRisks(opcode: Opcode, access: MemOperand, metadata: Metada
   const risks: AtomicRisk[] = [];
   if (mayBeRemote(opcode, access, metadata)) risks.push(AtomicRisk.Remote);
   if (mayBePrivate(access, metadata)) risks.push(AtomicRisk.Private);
-  const addsFloats = opcode === G.ATOMICRMW_FADD && access.bits === 32 && !ON_CHIP.includes(access.addressSpace);
+  const addsFloats = opcode === G.ATOMICRMW_FADD && access.bits === 32 && !isSegment(access.addressSpace);
   if (addsFloats && risks.length === 0 && !metadata('amdgpu.ignore.denormal.mode')) risks.push(AtomicRisk.Denormal);
   return risks;
 }

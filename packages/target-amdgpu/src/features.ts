@@ -1,8 +1,6 @@
 // Every feature name of LLVM 22. Front ends write many of them on each function, and Zig writes them all.
 import { GiselError, type Subtarget } from '@gisel/core';
-import { cpus, features as modelled } from './processors.js';
-
-const words = (text: string): string[] => text.trim().split(/\s+/);
+import { cpus, features as modelled, words } from './processors.js';
 
 /** Facts about the processors that we have. They follow from the processor's name, so saying them changes nothing. */
 const FACTS = words(`
@@ -22,8 +20,8 @@ const FACTS = words(`
   nsa-clause-bug nsa-to-vmem-bug offset-3f-bug priv-enabled-trap2-nop-bug no-data-dep-hazard lds-branch-vmem-war-hazard
   smem-to-vector-write-hazard valu-trans-use-hazard vcmpx-exec-war-hazard vcmpx-permlane-hazard vmem-to-scalar-write-hazard`);
 
-/** What only later processors have, or what we make no use of. A library's function may list one. */
-const LATER = words(`
+/** What we make no use of, whether or not one of our processors has it. A library's function may list one. */
+const UNUSED = words(`
   gfx12 gfx1250-insts 1024-addressable-vgprs 64-bit-literals
   45-bit-num-records-buffer-resource addressablelocalmemorysize163840 addressablelocalmemorysize327680
   add-min-max-insts add-sub-u64-insts ashr-pk-insts bitop3-insts lshl-add-u64-inst mad-u32-inst pk-add-min-max-insts
@@ -49,7 +47,7 @@ const FORMER = words('localmemorysize32768 localmemorysize65536 force-store-sc0-
 const REFUSED = words('wavefrontsize16 tgsplit dumpcode DumpCode dynamic-vgpr dynamic-vgpr-block-size-32');
 
 export const features: Record<string, readonly string[]> = { ...modelled };
-for (const names of [FACTS, LATER, HINTS, FORMER, REFUSED]) for (const name of names) features[name] ??= [];
+for (const names of [FACTS, UNUSED, HINTS, FORMER, REFUSED]) for (const name of names) features[name] ??= [];
 
 const INSTRUCTIONS = /-insts?$|^(dpp|flat-address-space|s-memrealtime|salu-float|atomic-fmin-fmax-global-f\d+)$/;
 
@@ -69,7 +67,8 @@ export function checkFeatures(subtarget: Subtarget): void {
   if (refused) throw new GiselError(`the feature '${refused}' is not supported`);
   for (const item of subtarget.machine.options.features.split(',')) {
     const name = item.replace(/^\+/, '');
-    if (subtarget.has(name) && (LATER.includes(name) || isMissing(subtarget, name)))
-      throw new GiselError(`${subtarget.cpu} does not have the feature '${name}'`);
+    if (!subtarget.has(name)) continue;
+    if (UNUSED.includes(name)) throw new GiselError(`the feature '${name}' is not supported`);
+    if (isMissing(subtarget, name)) throw new GiselError(`${subtarget.cpu} does not have the feature '${name}'`);
   }
 }

@@ -41,6 +41,10 @@ const SHADERS = ['vs', 'ps', 'cs', 'gs', 'hs', 'ls', 'es'].map((stage) => `amdgp
 export const isKernel = ({ callingConvention }: GlobalFunction): boolean => KERNELS.includes(callingConvention);
 export const isEntryConvention = (name: string): boolean => KERNELS.includes(name) || SHADERS.includes(name);
 
+/** From GFX9 on these stages are merged with the one before, and start with eight SGPRs of the hardware's. */
+export const isMergedStage = (convention: string, gen: Gen): boolean =>
+  gen >= Gen.GFX9 && (convention === 'amdgpu_gs' || convention === 'amdgpu_hs');
+
 /** From an attribute such as `preserve-sign,ieee`: the mode of results, then that of sources if it differs. */
 function denormalsOf(attribute: string): Denormals {
   const [output, input = output] = attribute.split(',');

@@ -1,5 +1,5 @@
 // What a subtarget can do, as typed facts. Rules ask these, never the names of processors.
-import { GiselError, type Subtarget } from '@gisel/core';
+import { GiselError, type Machine, type Subtarget } from '@gisel/core';
 import type { RegClass } from '@gisel/core/target';
 import { checkFeatures, hasFeature } from './features.js';
 import { RC } from './register-classes.js';
@@ -213,3 +213,6 @@ export function checkSubtarget(subtarget: Subtarget): void {
     throw new GiselError(`${subtarget.cpu} has only waves of 64 lanes: wavefrontsize32 needs GFX10 or later`);
   }
 }
+
+/** These runtimes take a finished code object. Any other driver links the code itself, and lays out its LDS. */
+export const isHsaOrPal = ({ triple }: Machine): boolean => triple.system === 'amdhsa' || triple.system === 'amdpal';

@@ -9,7 +9,8 @@ export interface ImageDimension {
   readonly isArray: boolean;
 }
 
-const DIMENSIONS: Readonly<Record<string, ImageDimension>> = {
+/** In the order of their encodings. */
+export const DIMENSIONS: Readonly<Record<string, ImageDimension>> = {
   '1d': { encoding: 0, coordinates: 1, gradients: 2, isArray: false },
   '2d': { encoding: 1, coordinates: 2, gradients: 4, isArray: false },
   '3d': { encoding: 2, coordinates: 3, gradients: 6, isArray: false },
@@ -34,7 +35,7 @@ export interface ImageOperation {
   readonly resource: number;
   /** The flag for unnormalised coordinates follows it. */
   readonly sampler: number;
-  /** The control of failures. The cache policy follows it. */
+  /** `texfailctrl`. The cache policy follows it. */
   readonly controls: number;
 }
 
@@ -44,8 +45,8 @@ export enum ShortAddress {
   Gradients = 2,
 }
 
-/** The bits of the control of failures: the instruction's `tfe` and `lwe`. */
-export const Report = { Failure: 1, LevelOfDetail: 2 };
+/** The bits of the argument `texfailctrl`, which ask for a report of failures: the instruction's `tfe` and `lwe`. */
+export const TexFail = { Failure: 1, LevelOfDetail: 2 };
 
 const NAME = /^llvm\.amdgcn\.image\.([a-z0-9.]+)\.(\w+)$/;
 const OPERATION =

@@ -1,6 +1,7 @@
 // The constraints of inline assembly: `s` for SGPRs, `v` for VGPRs, and kinds of constant.
 import { NO_REG, type Reg } from '@gisel/core';
 import { type InlineAssemblyRules, type RegClass, fitsSigned, fitsUnsigned } from '@gisel/core/target';
+import { isInlineInteger } from './inline-constants.js';
 import { RC, sgprClass, vgprClass } from './register-classes.js';
 import { R, SGPRS, VGPRS, registers } from './registers.js';
 
@@ -33,17 +34,15 @@ function named(name: string, bits: number): Reg[] | undefined {
   return reg !== NO_REG && (bits === 0 || (bits > 1 && registers.info(reg).bits === 32 * words)) ? [reg] : undefined;
 }
 
-const isInline = (value: number): boolean => value >= -16 && value <= 64;
-
 export const inlineAssembly: InlineAssemblyRules = {
   // Only a VGPR can hold whatever portable code gives to `r`.
   classes: { s: scalarClass, v: vgprClass, r: vgprClass },
   immediates: {
-    I: isInline,
-    A: isInline,
+    I: isInlineInteger,
+    A: isInlineInteger,
     J: (value) => fitsSigned(value, 16),
     B: (value) => fitsSigned(value, 32),
-    C: (value) => fitsUnsigned(value, 32) || isInline(value),
+    C: (value) => fitsUnsigned(value, 32) || isInlineInteger(value),
   },
   address: (base) => base,
   named,

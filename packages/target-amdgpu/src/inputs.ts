@@ -17,6 +17,23 @@ export const INPUTS = [
 
 export type Input = (typeof INPUTS)[number];
 
+/** The `llvm.amdgcn` intrinsics that read them. */
+export const INPUT_INTRINSICS: Readonly<Record<string, Input>> = {
+  'workitem.id.x': 'workItemIDX',
+  'workitem.id.y': 'workItemIDY',
+  'workitem.id.z': 'workItemIDZ',
+  'workgroup.id.x': 'workGroupIDX',
+  'workgroup.id.y': 'workGroupIDY',
+  'workgroup.id.z': 'workGroupIDZ',
+  'dispatch.ptr': 'dispatchPtr',
+  'dispatch.id': 'dispatchID',
+  'queue.ptr': 'queuePtr',
+  'kernarg.segment.ptr': 'kernargSegmentPtr',
+  'implicitarg.ptr': 'implicitArgPtr',
+  'implicit.buffer.ptr': 'implicitBufferPtr',
+  'lds.kernel.id': 'LDSKernelId',
+};
+
 export interface InputPlace {
   readonly reg: Reg;
   /** Its bits, if it shares the register. */

@@ -1,5 +1,5 @@
 // The llvm.amdgcn intrinsics: which have effects, which involve other lanes, and which arguments are immediates.
-import { G, MemFlag, type Opcode } from '@gisel/core';
+import { type Builder, type Dst, G, MemFlag, type Opcode, type Operand, type Reg } from '@gisel/core';
 import { type IntrinsicInfo, lazy } from '@gisel/core/target';
 import { imageOperation } from './image-intrinsics.js';
 import { matrixIntrinsic } from './matrix-intrinsics.js';
@@ -123,3 +123,9 @@ export function intrinsicOpcode(name: string): Opcode {
   if (convergent) return sideEffects ? G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS : G.INTRINSIC_CONVERGENT;
   return sideEffects ? G.INTRINSIC_W_SIDE_EFFECTS : G.INTRINSIC;
 }
+
+export const intrinsicName = (name: string): string => PREFIX + name;
+
+/** Builds a call of `llvm.amdgcn.NAME`, and gives its result. */
+export const callIntrinsic = (b: Builder, name: string, result: Dst, args: readonly Operand[]): Reg =>
+  b.intrinsic(PREFIX + name, [result], args, 0, intrinsicOpcode(PREFIX + name)).reg(0);

@@ -1,9 +1,16 @@
 // How many registers a wave can have, given how many waves must share one SIMD.
+import type { GlobalFunction } from '@gisel/core';
 import { Gen, type Gpu } from './gpu.js';
 import { SGPRS, VGPRS } from './registers.js';
 
 /** In work-items. A function that does not say otherwise may run in a group of this size. */
 export const LARGEST_GROUP = 1024;
+
+/** The most work-items in a group, if the function says. */
+export function statedGroupSize({ attributes }: GlobalFunction): number | undefined {
+  const most = Number(attributes.get('amdgpu-flat-work-group-size')?.split(',').at(1));
+  return Number.isInteger(most) && most >= 1 && most <= LARGEST_GROUP ? most : undefined;
+}
 
 const roundDown = (count: number, granule: number): number => Math.floor(count / granule) * granule;
 
@@ -14,8 +21,8 @@ export function wavesPerSimd({ gen, waveSize, groupSpansUnits }: Gpu, groupSize:
 }
 
 /** How many waves one SIMD can hold. */
-export const mostWaves = ({ gen, isGfx10_3, subtarget }: Gpu): number =>
-  gen >= Gen.GFX10 ? (isGfx10_3 ? 16 : 20) : subtarget.has('gfx90a-insts') ? 8 : 10;
+export const mostWaves = ({ gen, cdna, isGfx10_3 }: Gpu): number =>
+  gen >= Gen.GFX10 ? (isGfx10_3 ? 16 : 20) : cdna >= 2 ? 8 : 10;
 
 export function vgprLimit({ gen, cdna, waveSize, isGfx10_3, subtarget }: Gpu, waves: number): number {
   // One file holds both the VGPRs and the AGPRs.

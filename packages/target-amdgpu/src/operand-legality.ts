@@ -1,50 +1,12 @@
 // What may stand in an operand besides a register of its class, and how many scalar values one instruction may read.
 import { type Instr, NO_REG, type Opcode, type Reg, isVirtual } from '@gisel/core';
 import { Gen, type Gpu } from './gpu.js';
+import { isInlineConstant } from './inline-constants.js';
 import { byOpcode, formOf, isAvailable, opcodeNamed } from './instructions/index.js';
-import type { Encoding, GpuOperand, ValueType } from './instructions/row.js';
+import type { Encoding, GpuOperand } from './instructions/row.js';
 import { instructions } from './instructions/set.js';
 import { bankOfPhysical } from './register-classes.js';
 import { Bank, R } from './registers.js';
-
-/** For each size, the bits of 0.5, 1, 2 and 4, which are inline with either sign, and of 1/(2 pi), which has one. */
-const INLINE_HALVES = [0x3800, 0x3c00, 0x4000, 0x4400, 0x3118];
-const INLINE_FLOATS = [0x3f000000, 0x3f800000, 0x40000000, 0x40800000, 0x3e22f983];
-const INLINE_DOUBLES = [0x3fen << 52n, 0x3ffn << 52n, 0x400n << 52n, 0x401n << 52n, 0x3fc45f306dc9c882n];
-
-const isInlineInteger = (value: number | bigint): boolean => value >= -16 && value <= 64;
-
-/** `place` is that of its magnitude in one of those lists. */
-const isInlineFloat = (place: number, isNegative: boolean, gpu: Gpu): boolean =>
-  place === 4 ? !isNegative && gpu.hasInv2Pi : place >= 0;
-
-const isInlineHalf = (bits: number, gpu: Gpu): boolean =>
-  bits >>> 16 === 0 && isInlineFloat(INLINE_HALVES.indexOf(bits & 0x7fff), bits > 0x7fff, gpu);
-
-const isInlineWord = (word: number, gpu: Gpu): boolean =>
-  isInlineInteger(word) || isInlineFloat(INLINE_FLOATS.indexOf(word & 0x7fffffff), word < 0, gpu);
-
-const isInlinePair = (pair: bigint, gpu: Gpu): boolean =>
-  isInlineInteger(pair) || isInlineFloat(INLINE_DOUBLES.indexOf(BigInt.asUintN(63, pair)), pair < 0n, gpu);
-
-/** Whether the encoding of a source has a code for this constant, which then takes no room and no bus. */
-export function isInlineConstant(value: bigint, type: ValueType, gpu: Gpu): boolean {
-  if (type === 'i64' || type === 'f64' || (type === 'mask' && gpu.waveSize === 64))
-    return isInlinePair(BigInt.asIntN(64, value), gpu);
-  const near = Number(value);
-  const word = Number.isSafeInteger(near) ? near | 0 : Number(BigInt.asIntN(32, value));
-  switch (type) {
-    case 'f16':
-      if (!gpu.has16BitInsts || near < -0x8000 || near > 0xffff) return false;
-      return isInlineInteger((word << 16) >> 16) || isInlineHalf(word & 0xffff, gpu);
-    case 'v2f16':
-      return isInlineInteger(word) || isInlineHalf(word, gpu);
-    case 'v2f32':
-      return isInlineInteger(near) || (near === word >>> 0 && !isInlineInteger(word) && isInlineWord(word, gpu));
-    default:
-      return isInlineWord(word, gpu);
-  }
-}
 
 export const operandsOf = (opcode: Opcode): readonly GpuOperand[] =>
   instructions.row(opcode)?.operands ?? opcode.operands;
@@ -60,9 +22,12 @@ export function allowsLiteral(opcode: Opcode, i: number, gpu: Gpu): boolean {
   return operandsOf(opcode).at(i)?.constants === 'literal' && (!isLong || gpu.hasVop3Literal);
 }
 
+/** Of the vector unit, from GFX8 on. */
+export const is64BitShift = (opcode: Opcode): boolean => formOf(opcode)?.row.types === 'i64 i32 i64';
+
 /** How many different SGPRs and literals a vector instruction may read. 64-bit shifts never got the wider bus. */
 export function constantBusLimit(opcode: Opcode, gpu: Gpu): number {
-  return gpu.gen >= Gen.GFX10 && formOf(opcode)?.row.types === 'i64 i32 i64' ? 1 : gpu.constantBusLimit;
+  return gpu.gen >= Gen.GFX10 && is64BitShift(opcode) ? 1 : gpu.constantBusLimit;
 }
 
 function isScalar({ fn }: Instr, reg: Reg): boolean {

@@ -2,8 +2,8 @@
 import { G, type Instr, type Opcode, isVirtual } from '@gisel/core';
 import { type OptimizeHints, bankOf } from '@gisel/core/target';
 import { gpuOf } from './gpu.js';
+import { isInlineConstant } from './inline-constants.js';
 import { Op } from './instructions/index.js';
-import { isInlineConstant } from './operand-legality.js';
 import { Bank, R } from './registers.js';
 
 /** A mask of lanes, or a scalar that is taken from the active ones. */

@@ -1,7 +1,7 @@
 // Processors and their features, under the names that -mcpu, -mattr and clang's function attributes use.
 import type { Triple } from '@gisel/core';
 
-const words = (text: string): string[] => text.split(' ');
+export const words = (text: string): string[] => text.trim().split(/\s+/);
 
 const ALL = words('fp64 cube-insts cvt-pknorm-vop2-insts lerp-inst sad-insts');
 const FLOAT_MIN_MAX = words('atomic-fmin-fmax-global-f32 atomic-fmin-fmax-global-f64');
@@ -47,43 +47,59 @@ const GFX12 = [
 ];
 const FAST_DOUBLES = words('fast-fmaf half-rate-64-ops');
 
-/** Each row: the names of processors that a compiler cannot tell apart, and their features. */
-const KIN: readonly (readonly [string, readonly string[]])[] = [
-  ['generic', []],
-  ['generic-hsa', ['flat-address-space']],
-  ['gfx600 tahiti', [...GFX6, ...FAST_DOUBLES]],
-  ['gfx601 pitcairn verde gfx602 hainan oland', GFX6],
-  ['gfx700 kaveri gfx704 bonaire', GFX7],
-  ['gfx701 hawaii', [...GFX7, ...FAST_DOUBLES]],
-  ['gfx702', [...GFX7, 'fast-fmaf', 'ldsbankcount16']],
-  ['gfx703 kabini mullins gfx705', [...GFX7, 'ldsbankcount16']],
-  ['gfx801 carrizo', [...GFX8, ...FAST_DOUBLES, 'xnack', 'unpacked-d16-vmem']],
-  ['gfx802 iceland tonga gfx805 tongapro', [...GFX8, 'sgpr-init-bug', 'unpacked-d16-vmem']],
-  ['gfx803 fiji polaris10 polaris11', [...GFX8, 'unpacked-d16-vmem']],
-  ['gfx810 stoney', [...GFX8, 'xnack', 'ldsbankcount16']],
-  ['gfx900 gfx902 gfx909 gfx90c', [...GFX9, 'mad-mix-insts']],
-  ['gfx9-generic', GFX9],
-  ['gfx904', [...GFX9, 'fma-mix-insts']],
-  ['gfx906', [...GFX906, 'half-rate-64-ops']],
-  ['gfx908', GFX908],
-  ['gfx90a', GFX90A],
-  ['gfx942', [...GFX940, 'xf32-insts']],
-  ['gfx950', [...GFX940, 'gfx950-insts', 'dot12-insts']],
-  ['gfx1010 gfx1013 gfx10-1-generic', GFX10_1],
-  ['gfx1011 gfx1012', [...GFX10_1, ...DOT_GFX1011]],
-  ['gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036 gfx10-3-generic', GFX10_3],
-  ['gfx1100', [...GFX11, 'user-sgpr-init16-bug', 'allocate1_5xvgprs']],
-  ['gfx1101', [...GFX11, 'allocate1_5xvgprs']],
-  ['gfx1102', [...GFX11, 'user-sgpr-init16-bug']],
-  ['gfx11-generic', [...GFX11, 'user-sgpr-init16-bug', 'required-export-priority']],
-  ['gfx1103', GFX11],
-  ['gfx1150', GFX11_5],
-  ['gfx1151', [...GFX11_5, 'allocate1_5xvgprs']],
-  ['gfx1200 gfx1201', GFX12],
+/** Each row: a processor's name and its older ones, its number in the ELF header, and its features. */
+export const PROCESSORS: readonly (readonly [names: string, machine: number, features: readonly string[]])[] = [
+  ['gfx600 tahiti', 0x20, [...GFX6, ...FAST_DOUBLES]],
+  ['gfx601 pitcairn verde', 0x21, GFX6],
+  ['gfx602 hainan oland', 0x3a, GFX6],
+  ['gfx700 kaveri', 0x22, GFX7],
+  ['gfx704 bonaire', 0x26, GFX7],
+  ['gfx701 hawaii', 0x23, [...GFX7, ...FAST_DOUBLES]],
+  ['gfx702', 0x24, [...GFX7, 'fast-fmaf', 'ldsbankcount16']],
+  ['gfx703 kabini mullins', 0x25, [...GFX7, 'ldsbankcount16']],
+  ['gfx705', 0x3b, [...GFX7, 'ldsbankcount16']],
+  ['gfx801 carrizo', 0x28, [...GFX8, ...FAST_DOUBLES, 'xnack', 'unpacked-d16-vmem']],
+  ['gfx802 iceland tonga', 0x29, [...GFX8, 'sgpr-init-bug', 'unpacked-d16-vmem']],
+  ['gfx805 tongapro', 0x3c, [...GFX8, 'sgpr-init-bug', 'unpacked-d16-vmem']],
+  ['gfx803 fiji polaris10 polaris11', 0x2a, [...GFX8, 'unpacked-d16-vmem']],
+  ['gfx810 stoney', 0x2b, [...GFX8, 'xnack', 'ldsbankcount16']],
+  ['gfx900', 0x2c, [...GFX9, 'mad-mix-insts']],
+  ['gfx902', 0x2d, [...GFX9, 'mad-mix-insts']],
+  ['gfx909', 0x31, [...GFX9, 'mad-mix-insts']],
+  ['gfx90c', 0x32, [...GFX9, 'mad-mix-insts']],
+  ['gfx9-generic', 0x51, GFX9],
+  ['gfx904', 0x2e, [...GFX9, 'fma-mix-insts']],
+  ['gfx906', 0x2f, [...GFX906, 'half-rate-64-ops']],
+  ['gfx908', 0x30, GFX908],
+  ['gfx90a', 0x3f, GFX90A],
+  ['gfx942', 0x4c, [...GFX940, 'xf32-insts']],
+  ['gfx950', 0x4f, [...GFX940, 'gfx950-insts', 'dot12-insts']],
+  ['gfx1010', 0x33, GFX10_1],
+  ['gfx1013', 0x42, GFX10_1],
+  ['gfx10-1-generic', 0x52, GFX10_1],
+  ['gfx1011', 0x34, [...GFX10_1, ...DOT_GFX1011]],
+  ['gfx1012', 0x35, [...GFX10_1, ...DOT_GFX1011]],
+  ['gfx1030', 0x36, GFX10_3],
+  ['gfx1031', 0x37, GFX10_3],
+  ['gfx1032', 0x38, GFX10_3],
+  ['gfx1033', 0x39, GFX10_3],
+  ['gfx1034', 0x3e, GFX10_3],
+  ['gfx1035', 0x3d, GFX10_3],
+  ['gfx1036', 0x45, GFX10_3],
+  ['gfx10-3-generic', 0x53, GFX10_3],
+  ['gfx1100', 0x41, [...GFX11, 'user-sgpr-init16-bug', 'allocate1_5xvgprs']],
+  ['gfx1101', 0x46, [...GFX11, 'allocate1_5xvgprs']],
+  ['gfx1102', 0x47, [...GFX11, 'user-sgpr-init16-bug']],
+  ['gfx11-generic', 0x54, [...GFX11, 'user-sgpr-init16-bug', 'required-export-priority']],
+  ['gfx1103', 0x44, GFX11],
+  ['gfx1150', 0x43, GFX11_5],
+  ['gfx1151', 0x4a, [...GFX11_5, 'allocate1_5xvgprs']],
+  ['gfx1200', 0x48, GFX12],
+  ['gfx1201', 0x4e, GFX12],
 ];
 
-export const cpus: Record<string, readonly string[]> = {};
-for (const [names, features] of KIN) for (const name of words(names)) cpus[name] = features;
+export const cpus: Record<string, readonly string[]> = { generic: [], 'generic-hsa': ['flat-address-space'] };
+for (const [names, , features] of PROCESSORS) for (const name of words(names)) cpus[name] = features;
 
 /** Modes of operation and of compilation, which no processor has of itself. */
 const SWITCHES = words(
@@ -94,7 +110,7 @@ const SWITCHES = words(
 
 export const features: Record<string, readonly string[]> = {};
 for (const name of SWITCHES) features[name] = [];
-for (const [, names] of KIN) for (const name of names) features[name] ??= [];
+for (const [, , names] of PROCESSORS) for (const name of names) features[name] ??= [];
 
 export const defaultCpu = (triple: Triple): string => (triple.system === 'amdhsa' ? 'generic-hsa' : 'generic');
 

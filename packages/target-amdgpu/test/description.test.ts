@@ -4,8 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { infoOf } from '../src/function-info.js';
 import { gpuOf } from '../src/gpu.js';
 import { amdgpu } from '../src/index.js';
+import { isInlineConstant } from '../src/inline-constants.js';
 import { Op } from '../src/instructions/index.js';
-import { commuted, isInlineConstant } from '../src/operand-legality.js';
+import { commuted } from '../src/operand-legality.js';
 import { RC } from '../src/register-classes.js';
 import { registers } from '../src/registers.js';
 

@@ -3,7 +3,7 @@ import { CODE_MODELS } from '@gisel/core/target';
 import { choice, count, type Flag, type FlagValues, joined, repeated, text, toggle } from '../command-line.js';
 
 /** Hints: in llc each tunes or checks a pass, and no choice changes what a program means. LLVM's tests use them. */
-const IDLE_SWITCHES = [
+const IGNORED_SWITCHES = [
   'allow-ginsert-as-artifact',
   'amdgpu-bypass-slow-div',
   'amdgpu-codegenprepare-disable-idiv-expansion',
@@ -37,7 +37,7 @@ const DENORMAL_MODES = ['ieee', 'preserve-sign', 'positive-zero', 'dynamic'];
 
 /** These reach passes and targets as `settings`. */
 const SETTINGS: Readonly<Record<string, Flag<string | readonly string[] | number | boolean | undefined>>> = {
-  ...Object.fromEntries(IDLE_SWITCHES.map((name) => [name, toggle()])),
+  ...Object.fromEntries(IGNORED_SWITCHES.map((name) => [name, toggle()])),
   'amdgpu-atomic-optimizer-strategy': choice(['DPP', 'Iterative', 'None']),
   'disable-rule': repeated(text('a,b', 'turn off combine rules, or groups of them'), ','),
   'only-enable-rule': repeated(text('a,b', 'turn off all other combine rules'), ','),

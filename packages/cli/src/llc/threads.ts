@@ -27,7 +27,7 @@ export enum Counter {
 const BYTES_PER_THREAD = 6 * 2 ** 20;
 const MOST_THREADS = 8;
 /** A thread that has run out of memory cannot say so. After this long without news, its function is compiled here. */
-const PATIENCE_MS = 10_000;
+const DELIVERY_TIMEOUT_MS = 10_000;
 
 export function threadsFor(inputBytes: number, { optLevel }: Choices): number {
   const worthwhile = Math.floor((inputBytes * (optLevel === 0 ? 1 : 2)) / BYTES_PER_THREAD);
@@ -98,7 +98,7 @@ export class Helpers {
       const taken = Atomics.add(counters, Counter.Next, 1);
       if (taken === index) break;
       if (taken < count) results.set(taken, compile(taken));
-      else if (Atomics.wait(counters, Counter.Deliveries, deliveries, PATIENCE_MS) === 'timed-out') break;
+      else if (Atomics.wait(counters, Counter.Deliveries, deliveries, DELIVERY_TIMEOUT_MS) === 'timed-out') break;
     }
     const serialized = results.get(index);
     results.delete(index);

@@ -1,5 +1,5 @@
 // Shares tests among threads, which take them from one queue. A new thread must load and warm up the tools again,
-// which outweighs a small suite, so the calling thread starts alone and hires workers as the work left justifies.
+// which outweighs a small suite, so the calling thread starts alone and adds workers as the work left justifies.
 import { statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { pathFrom } from './paths.js';
@@ -50,7 +50,7 @@ export async function runTests(files: readonly string[], options: RunOptions): P
 
   const workers: Promise<unknown>[] = [];
   let workerFault = 'its thread stopped';
-  const hire = async (script: URL): Promise<unknown> => {
+  const startWorker = async (script: URL): Promise<unknown> => {
     const { Worker } = await import('node:worker_threads');
     const worker = new Worker(script, { workerData: assignment });
     worker.on('message', (message: [number, TestResult]) => record(...message));
@@ -74,7 +74,7 @@ export async function runTests(files: readonly string[], options: RunOptions): P
     const msLeft = ((total - bytesBefore[taken]) * elapsed) / bytesDoneHere;
     if (threads && elapsed >= SETTLING_MS) {
       const wanted = Math.floor(Math.min(threads.count - 1, files.length - taken - 1, msLeft / WORK_PER_WORKER_MS));
-      while (workers.length < wanted) workers.push(hire(threads.workerScript));
+      while (workers.length < wanted) workers.push(startWorker(threads.workerScript));
     }
     return workers.length > 0 && setImmediate();
   });

@@ -2,12 +2,12 @@
 import { type FrameObject, type FrameObjectType, NO_REG } from '@gisel/core';
 import { readNameField } from '../names.js';
 import { FIXED_OBJECT, FRAME, STACK_OBJECT, UNKNOWN_SIZE, keptOf } from '../schema.js';
-import type { FieldRecord, Respell } from './record.js';
+import type { FieldRecord, Renumber } from './record.js';
 import { readPhysical } from './registers.js';
 import type { FunctionScope } from './scope.js';
 
 /** Returns what finishes the job once the body is read: keeping the other fields, which may name blocks. */
-export function readFrame(scope: FunctionScope, document: FieldRecord): (respell: Respell) => void {
+export function readFrame(scope: FunctionScope, document: FieldRecord): (renumber: Renumber) => void {
   const { frame } = scope.fn;
   const info = document.record('frameInfo', FRAME);
   if (info) {
@@ -52,10 +52,10 @@ export function readFrame(scope: FunctionScope, document: FieldRecord): (respell
     if (object.calleeSaved !== NO_REG) frame.isLaidOut = true;
   }
 
-  return (respell) => {
+  return (renumber) => {
     const kept = keptOf(scope.fn);
-    if (info) kept.frame = info.rest(respell);
-    for (const [object, record] of records) kept.objects.set(object, record.rest(respell));
+    if (info) kept.frame = info.rest(renumber);
+    for (const [object, record] of records) kept.objects.set(object, record.rest(renumber));
   };
 }
 

@@ -7,7 +7,7 @@ import { isEmpty } from '../yaml/nodes.js';
 import { readBody } from './body.js';
 import { readFrame } from './frame.js';
 import type { ModuleScope } from './module-scope.js';
-import { type FieldRecord, type Respell, toData } from './record.js';
+import { type FieldRecord, type Renumber, toData } from './record.js';
 import { constrain, readPhysical, readRegister } from './registers.js';
 import { Scanner } from './scanner.js';
 import { FunctionScope } from './scope.js';
@@ -25,15 +25,15 @@ const STATED_PROPERTIES = [
 export function readFunction(outer: ModuleScope, fn: MachineFunction, document: FieldRecord): void {
   const { source } = fn.module;
   const scope = new FunctionScope(outer, fn);
-  const respell = respellIn(scope);
+  const renumber = renumberIn(scope);
   fn.align = document.alignment('alignment') || 1;
   for (const name of STATED_PROPERTIES) fn.properties[name] = document.boolean(name);
   scope.hasOwnMetadata = document.has('machineMetadataNodes');
 
-  const declared = readRegisters(scope, document, respell);
+  const declared = readRegisters(scope, document, renumber);
   const keepFrameFields = readFrame(scope, document);
   readConstants(scope, document);
-  readJumpTables(scope, document, respell);
+  readJumpTables(scope, document, renumber);
   const body = document.node('body');
   if (body && body.kind !== 'literal' && document.string('body') !== '') {
     throw document.error('body', "a body is written on the lines after 'body: |'");
@@ -50,12 +50,12 @@ export function readFunction(outer: ModuleScope, fn: MachineFunction, document: 
     ]);
   }
   const hasFakeUses = computeProperties(fn, document);
-  keepFrameFields(respell);
-  readFunctionInfo(fn, document, respell);
-  keptOf(fn).document = { hasFakeUses, ...document.rest(respell) };
+  keepFrameFields(renumber);
+  readFunctionInfo(fn, document, renumber);
+  keptOf(fn).document = { hasFakeUses, ...document.rest(renumber) };
 }
 
-function respellIn(scope: FunctionScope): Respell {
+function renumberIn(scope: FunctionScope): Renumber {
   const { fn } = scope;
   return (text, start) => {
     if (!/^%(?:bb|stack|fixed-stack)\.\d/.test(text)) return text;
@@ -80,7 +80,7 @@ function inheritType({ regs }: MachineFunction, reg: Reg): boolean {
 }
 
 /** Returns the virtual registers that are declared. */
-function readRegisters(scope: FunctionScope, document: FieldRecord, respell: Respell): Set<Reg> {
+function readRegisters(scope: FunctionScope, document: FieldRecord, renumber: Renumber): Set<Reg> {
   const { fn } = scope;
   const declared = new Set<Reg>();
   for (const record of document.records('registers', REGISTER)) {
@@ -91,7 +91,7 @@ function readRegisters(scope: FunctionScope, document: FieldRecord, respell: Res
     constrain(scope, reg, record.string('class'), record.position('class'));
     const hint = record.parse('preferred-register', (scanner) => readRegister(scope, scanner));
     if (hint !== undefined) fn.regs.hints.set(reg, hint);
-    if (record.has('flags')) keptOf(fn).registers.set(reg, record.rest(respell));
+    if (record.has('flags')) keptOf(fn).registers.set(reg, record.rest(renumber));
   }
   for (const record of document.records('liveins', LIVE_IN)) {
     const reg = record.parse('reg', (scanner) => readPhysical(scope, scanner));
@@ -112,7 +112,7 @@ function readConstants({ outer, fn, constants }: FunctionScope, document: FieldR
   }
 }
 
-function readJumpTables(scope: FunctionScope, document: FieldRecord, respell: Respell): void {
+function readJumpTables(scope: FunctionScope, document: FieldRecord, renumber: Renumber): void {
   const { fn } = scope;
   const tables = document.record('jumpTable', JUMP_TABLES);
   if (!tables) return;
@@ -122,7 +122,7 @@ function readJumpTables(scope: FunctionScope, document: FieldRecord, respell: Re
       .map((node) => Scanner.readScalar(fn.module.source, node, (scanner) => scope.readBlock(scanner)));
     scope.jumpTables.declare(record.require('id').size('id'), fn.createJumpTable(targets), record.position('id'));
   }
-  keptOf(fn).jumpTables = tables.rest(respell);
+  keptOf(fn).jumpTables = tables.rest(renumber);
 }
 
 /** A document may disclaim a property that holds, but not claim one that does not. Returns `hasFakeUses`. */
@@ -149,12 +149,12 @@ function computeProperties(fn: MachineFunction, document: FieldRecord): boolean 
   return hasFakeUses;
 }
 
-function readFunctionInfo(fn: MachineFunction, document: FieldRecord, respell: Respell): void {
+function readFunctionInfo(fn: MachineFunction, document: FieldRecord, renumber: Renumber): void {
   const { source } = fn.module;
   const node = document.node('machineFunctionInfo');
   const mapping = node?.kind === 'mapping' ? node : undefined;
   if (node && !mapping && !isEmpty(node)) throw source.error(node.start, "expected fields, as 'key: value'");
-  const fields = mapping ? (toData(source, mapping, respell) as MirFields) : node && {};
+  const fields = mapping ? (toData(source, mapping, renumber) as MirFields) : node && {};
   keptOf(fn).functionInfo = fields;
   const privateFields = readPrivateFields(fn, document.position('name'));
   restoreOrigins(fn, privateFields);

@@ -10,7 +10,7 @@ const TRUTH = /^(?:(true|yes|on|y)|false|no|off|n)$/i;
 const NO_ENTRIES: ReadonlyMap<string, Entry> = new Map();
 
 /** Rewrites a string that is kept, since it may name a block or a stack object, and reading renumbers those. */
-export type Respell = (text: string, position: Position) => string;
+export type Renumber = (text: string, position: Position) => string;
 
 /** A YAML mapping that is checked against a schema. It remembers which fields have been asked for. */
 export class FieldRecord {
@@ -125,31 +125,31 @@ export class FieldRecord {
   }
 
   /** The fields that nobody has asked for, as plain data. */
-  rest(respell: Respell): MirFields {
+  rest(renumber: Renumber): MirFields {
     const fields: Record<string, MirValue> = {};
     for (const key of this.unread) {
       const fallback = this.schema.defaults[key];
       if (typeof fallback === 'boolean') fields[key] = this.boolean(key);
       else if (typeof fallback === 'number') fields[key] = this.integer(key);
-      else if (typeof fallback === 'string') fields[key] = respell(this.string(key), this.position(key));
+      else if (typeof fallback === 'string') fields[key] = renumber(this.string(key), this.position(key));
       else if (fallback && isList(fallback))
-        fields[key] = this.list(key).map((item) => toData(this.source, item, respell));
+        fields[key] = this.list(key).map((item) => toData(this.source, item, renumber));
     }
     return fields;
   }
 }
 
-export function toData(source: SourceFile, node: YamlNode, respell: Respell): MirValue {
+export function toData(source: SourceFile, node: YamlNode, renumber: Renumber): MirValue {
   switch (node.kind) {
     case 'literal':
       throw source.error(node.start, "only a function's body and the IR module are written after '|'");
     case 'sequence':
-      return node.items.map((item) => toData(source, item, respell));
+      return node.items.map((item) => toData(source, item, renumber));
     case 'mapping':
-      return Object.fromEntries([...node.entries].map(([key, { value }]) => [key, toData(source, value, respell)]));
+      return Object.fromEntries([...node.entries].map(([key, { value }]) => [key, toData(source, value, renumber)]));
     case 'scalar':
       if (!node.quoted && (node.text === 'true' || node.text === 'false')) return node.text === 'true';
       if (!node.quoted && INTEGER.test(node.text) && Number.isSafeInteger(Number(node.text))) return Number(node.text);
-      return respell(node.text, node.start);
+      return renumber(node.text, node.start);
   }
 }

@@ -8,7 +8,7 @@ import {
   constantOf,
   hasScalarSource,
   into,
-  isDouble,
+  is64Bit,
   isScalar,
   replaceWithParts,
   sgpr,
@@ -69,7 +69,7 @@ function scalarField(b: Builder, mi: Instr, isSigned: boolean): void {
   const [value, start, width] = mi.regs(mi.numOperands - 3);
   into(b, sgpr);
   const field = b.or(s32, b.and(s32, start, b.constant(s32, 63)), b.shl(s32, width, b.constant(s32, 16)));
-  b.replace(mi, Op[`S_BFE_${isSigned ? 'I' : 'U'}${isDouble(mi) ? 64 : 32}`], [mi.reg(0), value, field]);
+  b.replace(mi, Op[`S_BFE_${isSigned ? 'I' : 'U'}${is64Bit(mi) ? 64 : 32}`], [mi.reg(0), value, field]);
   constrainOperands(b, mi);
 }
 
@@ -78,7 +78,7 @@ function lowBits(b: Builder, opcode: Opcode, word: Reg, zero: Reg, width: number
   return width === 32 ? word : b.ternary(opcode, s32, word, zero, widthReg ?? b.constant(s32, width));
 }
 
-function doubleField(b: Builder, mi: Instr, isSigned: boolean): void {
+function fieldOf64Bits(b: Builder, mi: Instr, isSigned: boolean): void {
   const [value, start, width] = mi.regs(mi.numOperands - 3);
   const [extract, shift] = isSigned ? [G.SBFX, G.ASHR] : [G.UBFX, G.LSHR];
   const shifted = into(b, vgpr).binary(shift, s64, value, start);
@@ -108,20 +108,20 @@ export function bitRows(on: BankRowsFor): void {
   on(G.AND, G.OR, G.XOR)
     .map([sgpr], { types: { value: s16 }, if: isScalar, rewrite: widenLogic })
     .map([sgpr], { if: isScalar })
-    .map([vgpr, undefined], { if: isDouble, rewrite: wordByWord })
+    .map([vgpr, undefined], { if: is64Bit, rewrite: wordByWord })
     .map([vgpr]);
 
-  const countsInDouble = { source: s64 };
+  const from64Bits = { source: s64 };
   on(G.BITREVERSE, G.CTPOP, ...SEARCHES).map([sgpr], { if: hasScalarSource });
-  on(G.BITREVERSE).map([vgpr], { if: isDouble, rewrite: reverseWords });
-  on(G.CTPOP).map([vgpr], { types: countsInDouble, rewrite: countOnes });
-  on(...SEARCHES).map([vgpr], { types: countsInDouble, rewrite: findFirstBit });
+  on(G.BITREVERSE).map([vgpr], { if: is64Bit, rewrite: reverseWords });
+  on(G.CTPOP).map([vgpr], { types: from64Bits, rewrite: countOnes });
+  on(...SEARCHES).map([vgpr], { types: from64Bits, rewrite: findFirstBit });
   on(G.BITREVERSE, G.CTPOP, ...SEARCHES).map([vgpr]);
 
   for (const isSigned of [true, false]) {
     on(isSigned ? G.SBFX : G.UBFX, `llvm.amdgcn.${isSigned ? 's' : 'u'}bfe`)
       .map([sgpr], { if: isScalar, rewrite: (b, mi) => scalarField(b, mi, isSigned) })
-      .map([vgpr], { if: isDouble, rewrite: (b, mi) => doubleField(b, mi, isSigned) })
+      .map([vgpr], { if: is64Bit, rewrite: (b, mi) => fieldOf64Bits(b, mi, isSigned) })
       .map([vgpr]);
   }
 }

@@ -1,7 +1,8 @@
 // Accesses through descriptors. A descriptor, a sampler and the uniform offset must be in SGPRs, though a program may
 // give each lane its own.
-import { type Builder, G, type Instr, LLT, MemFlag, MemOperand, type Opcode, type Reg, s32 } from '@gisel/core';
+import { type Builder, G, type Instr, LLT, MemOperand, type Opcode, type Reg, s32 } from '@gisel/core';
 import { type BankRowsFor, type RegBank, assignedBank } from '@gisel/core/target';
+import { INVARIANT_LOAD } from '../address-spaces.js';
 import { MAX_BUFFER_OFFSET } from '../buffer-resource.js';
 import { imageOperation } from '../image-intrinsics.js';
 import { AG } from '../instructions/generic.js';
@@ -53,7 +54,6 @@ function splitOffset(b: Builder, offset: Reg, limit: number): Offsets {
 }
 
 const WIDEST_LOAD = 16;
-const SCALAR_BUFFER_ACCESS = MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant;
 
 /** A scalar buffer load that is not uniform becomes vector ones, which share a waterfall loop if they need one. */
 function loadPerLane(b: Builder, mi: Instr): void {
@@ -62,7 +62,7 @@ function loadPerLane(b: Builder, mi: Instr): void {
   const piece = count === 1 ? type : type.isVector ? type.withLanes(type.lanes / count) : LLT.scalar(type.bits / count);
   const { perLane, uniform, field } = splitOffset(b, mi.reg(2), MAX_BUFFER_OFFSET - WIDEST_LOAD * (count - 1));
   const index = into(b, vgpr).constant(s32, 0);
-  const access = new MemOperand({ flags: SCALAR_BUFFER_ACCESS, type: LLT.scalar(piece.bits), baseAlign: 4 });
+  const access = new MemOperand({ flags: INVARIANT_LOAD, type: LLT.scalar(piece.bits), baseAlign: 4 });
   const loads = Array.from({ length: count }, (_, i) => {
     const operands = [mi.reg(1), index, perLane, uniform, field + WIDEST_LOAD * i, mi.imm(3), 0];
     return b.insert(AG.BUFFER_LOAD, [count === 1 ? mi.reg(0) : piece, ...operands]).setMemory(access);

@@ -31,7 +31,7 @@ export function isScalar(mi: Instr, start = 0): boolean {
 export const hasScalarSource = (mi: Instr): boolean => isScalarAt(mi, 1);
 
 /** The result, or the stored value, has 64 bits. */
-export const isDouble = (mi: Instr): boolean => mi.type(0).bits === 64;
+export const is64Bit = (mi: Instr): boolean => mi.type(0).bits === 64;
 
 /** Makes the builder put new values in `bank`. */
 export function into(b: Builder, bank: RegBank | undefined): Builder {

@@ -7,7 +7,7 @@ import { Op } from '../instructions/index.js';
 import {
   bankAt,
   into,
-  isDouble,
+  is64Bit,
   isScalar,
   replaceWithParts,
   sgpr,
@@ -59,12 +59,16 @@ function onScalarsToMask(b: Builder, mi: Instr): void {
 const isLogicInVgprs = (mi: Instr): boolean =>
   bankAt(mi, 0) ? bankAt(mi, 0) === vgpr : bankAt(mi, 1) === vgpr || bankAt(mi, 2) === vgpr;
 
+export function hasScalarComparison(mi: Instr, gpu: Gpu): boolean {
+  const { bits } = mi.type(2);
+  return bits === 32 || (bits === 64 && gpu.hasScalarCompareEq64 && mi.object(1, 'predicate').isEquality);
+}
+
 export function conditionRows(on: BankRowsFor, gpu: Gpu): void {
-  const hasScalarForm = (mi: Instr): boolean => {
-    const { bits } = mi.type(2);
-    return bits === 32 || (bits === 64 && gpu.hasScalarCompareEq64 && mi.object(1, 'predicate').isEquality);
-  };
-  on(G.ICMP).map([sgpr], { if: (mi) => isScalar(mi) && hasScalarForm(mi), rewrite: (b, mi) => widenResult(b, mi, 0) });
+  on(G.ICMP).map([sgpr], {
+    if: (mi) => isScalar(mi) && hasScalarComparison(mi, gpu),
+    rewrite: (b, mi) => widenResult(b, mi, 0),
+  });
   if (gpu.hasScalarFloats)
     on(G.FCMP).map([sgpr], { if: comparesScalarFloats, rewrite: (b, mi) => widenResult(b, mi, 0) });
   on(G.ICMP, G.FCMP, G.IS_FPCLASS).map([vcc, vgpr], { types: { result: s1 } });
@@ -76,7 +80,7 @@ export function conditionRows(on: BankRowsFor, gpu: Gpu): void {
   const byMask = { condition: s1 };
   on(G.SELECT)
     .map([sgpr], { if: (mi) => isScalar(mi, 1), rewrite: readsScc(1) })
-    .map([vgpr, vcc, undefined], { types: byMask, if: isDouble, rewrite: selectWords })
+    .map([vgpr, vcc, undefined], { types: byMask, if: is64Bit, rewrite: selectWords })
     .map([vgpr, vcc, vgpr], { types: byMask });
   on(G.BRCOND)
     .map([sgpr], { if: isScalar, rewrite: readsScc(0) })

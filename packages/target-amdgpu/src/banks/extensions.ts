@@ -6,7 +6,7 @@ import {
   extendToWord,
   hasScalarSource,
   into,
-  isDouble,
+  is64Bit,
   isScalar,
   replaceWithParts,
   sgpr,
@@ -22,7 +22,7 @@ function highWord(b: Builder, extension: Opcode, low: Reg): Reg {
 
 const extendsMask = (mi: Instr): boolean => bankAt(mi, 1) === vcc;
 
-function extendToDouble(b: Builder, mi: Instr): void {
+function extendTo64Bits(b: Builder, mi: Instr): void {
   const low = extendToWord(into(b, vgpr), mi.opcode, mi.reg(1));
   const isAllSign = mi.opcode === G.SEXT && extendsMask(mi);
   replaceWithParts(b, mi, [low, isAllSign ? b.copy(s32, low) : highWord(b, mi.opcode, low)]);
@@ -35,7 +35,7 @@ function extendMask(b: Builder, mi: Instr): void {
   mi.erase();
 }
 
-function extendWithinDouble(b: Builder, mi: Instr): void {
+function extendWithin64Bits(b: Builder, mi: Instr): void {
   const [low, high] = wordsOf(into(b, vgpr), mi.reg(1));
   const bits = mi.imm(2);
   if (bits > 32) {
@@ -51,8 +51,8 @@ function extendWithinDouble(b: Builder, mi: Instr): void {
 export function extensionRows(on: BankRowsFor): void {
   on(G.ANYEXT, G.ZEXT, G.SEXT)
     .map([sgpr], { if: hasScalarSource })
-    .map([vgpr, undefined], { if: isDouble, rewrite: extendToDouble })
+    .map([vgpr, undefined], { if: is64Bit, rewrite: extendTo64Bits })
     .map([vgpr, vcc], { if: extendsMask, rewrite: extendMask })
     .map([vgpr]);
-  on(G.SEXT_INREG).map([sgpr], { if: isScalar }).map([vgpr], { if: isDouble, rewrite: extendWithinDouble }).map([vgpr]);
+  on(G.SEXT_INREG).map([sgpr], { if: isScalar }).map([vgpr], { if: is64Bit, rewrite: extendWithin64Bits }).map([vgpr]);
 }

@@ -97,17 +97,17 @@ function insertWords(b: Builder, mi: Instr): void {
 export function indexingRows(on: BankRowsFor, gpu: Gpu): void {
   const bySelects = (mi: Instr): boolean => prefersSelects(mi, gpu);
   const scalarBySelects = (mi: Instr): boolean => isScalar(mi) && bySelects(mi);
-  const holdsDoubles = (mi: Instr): boolean => mi.type(1).elementBits === 64;
+  const has64BitElements = (mi: Instr): boolean => mi.type(1).elementBits === 64;
   on(G.EXTRACT_VECTOR_ELT)
     .map([sgpr], { if: scalarBySelects, rewrite: extractBySelects })
     .map([sgpr], { if: isScalar })
     .map([vgpr, undefined], { if: bySelects, rewrite: extractBySelects })
-    .map([vgpr, vgpr, sgpr], { if: holdsDoubles, rewrite: extractWords })
+    .map([vgpr, vgpr, sgpr], { if: has64BitElements, rewrite: extractWords })
     .map([vgpr, vgpr, sgpr]);
   on(G.INSERT_VECTOR_ELT)
     .map([sgpr], { if: scalarBySelects, rewrite: insertBySelects })
     .map([sgpr], { if: isScalar })
     .map([vgpr, vgpr, undefined], { if: bySelects, rewrite: insertBySelects })
-    .map([vgpr, vgpr, undefined, sgpr], { if: holdsDoubles, rewrite: insertWords })
+    .map([vgpr, vgpr, undefined, sgpr], { if: has64BitElements, rewrite: insertWords })
     .map([vgpr, vgpr, undefined, sgpr]);
 }

@@ -7,7 +7,7 @@ import { AG } from '../instructions/generic.js';
 import {
   constantOf,
   into,
-  isDouble,
+  is64Bit,
   isScalar,
   isScalarAt,
   replaceWithParts,
@@ -76,7 +76,7 @@ function multiplyScalars(b: Builder, mi: Instr): void {
 }
 
 export function multiplyRows(on: BankRowsFor, gpu: Gpu): void {
-  on(G.MUL).map([vgpr, undefined], { if: isDouble, rewrite: multiplyWords }).map([vgpr]);
+  on(G.MUL).map([vgpr, undefined], { if: is64Bit, rewrite: multiplyWords }).map([vgpr]);
   on(G.UMULH, G.SMULH)
     .map([sgpr], { if: (mi) => gpu.hasScalarMulHi && isScalar(mi) })
     .map([vgpr]);

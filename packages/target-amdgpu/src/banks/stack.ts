@@ -6,11 +6,9 @@ import { infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
 import { AG, G_SI_CALL } from '../instructions/generic.js';
 import { Op } from '../instructions/index.js';
-import { intrinsicOpcode } from '../intrinsics.js';
+import { callIntrinsic } from '../intrinsics.js';
 import { into, isScalarAt, sgpr } from './common.js';
 import { waterfall } from './uniform.js';
-
-const WAVE_MAXIMUM = 'llvm.amdgcn.wave.reduce.umax';
 
 /** Every lane gets as much as the greediest asks for. The stack grows upwards. */
 function allocate(b: Builder, mi: Instr): void {
@@ -18,9 +16,7 @@ function allocate(b: Builder, mi: Instr): void {
   const [result, type] = [mi.reg(0), mi.type(0)];
   const scale = stackScale(gpuOf(b.fn.subtarget));
   into(b, sgpr);
-  const size = isScalarAt(mi, 1)
-    ? mi.reg(1)
-    : b.intrinsic(WAVE_MAXIMUM, [s32], [mi.reg(1), 0n], 0, intrinsicOpcode(WAVE_MAXIMUM)).reg(0);
+  const size = isScalarAt(mi, 1) ? mi.reg(1) : callIntrinsic(b, 'wave.reduce.umax', s32, [mi.reg(1), 0n]);
   const scaled = b.shl(s32, size, b.constant(s32, log2(scale)));
   const top = b.copy(type, stackPointer);
   if (mi.imm(2) > STACK_ALIGN) {

@@ -9,7 +9,8 @@ import {
   Ordering,
   type Pass,
 } from '@gisel/core';
-import { AddressSpace } from '../address-spaces.js';
+import { AddressSpace, isConstantSpace } from '../address-spaces.js';
+import { isPlainLoad } from '../divergence/variance.js';
 import { infoOf } from '../function-info.js';
 import { aliasing } from '../latency/aliasing.js';
 import { isGlobal } from '../legalize/access.js';
@@ -21,12 +22,11 @@ export const isUnclobbered = (access: MemOperand): boolean => access.targetFlags
 export const isMarkedUnchanged = (access: MemOperand): boolean =>
   access.has(MemFlag.Invariant) || isUnclobbered(access);
 
-const isConstant = ({ addressSpace }: MemOperand): boolean =>
-  addressSpace === AddressSpace.Constant || addressSpace === AddressSpace.Constant32Bit;
-
 export function readsUnchangedMemory(load: Instr): boolean {
   const { mem } = load;
-  return isConstant(mem) || (mem.isSimple && isGlobal(load.type(1).addressSpace) && isMarkedUnchanged(mem));
+  return (
+    isConstantSpace(mem.addressSpace) || (mem.isSimple && isGlobal(load.type(1).addressSpace) && isMarkedUnchanged(mem))
+  );
 }
 
 /** Marks the loads that no write to their objects can come before, for bank selection. */
@@ -41,12 +41,10 @@ export const markUnclobberedLoads: Pass = {
     if (!fn.machine.options.matchLLVM) return;
     for (const block of fn.blocks()) {
       for (const mi of block.instructions())
-        if (isLoad(mi) && (isConstant(mi.mem) || isMarkedUnchanged(mi.mem))) mark(mi);
+        if (isPlainLoad(mi) && (isConstantSpace(mi.mem.addressSpace) || isMarkedUnchanged(mi.mem))) mark(mi);
     }
   },
 };
-
-const isLoad = ({ opcode }: Instr): boolean => opcode === G.LOAD || opcode === G.ZEXTLOAD || opcode === G.SEXTLOAD;
 
 function mark(load: Instr): void {
   const { mem } = load;
@@ -110,7 +108,7 @@ function loadsBeforeAnyWrite(fn: MachineFunction): Instr[] {
   blocks.forEach(({ id }, i) => {
     let changed = atStart[id];
     for (const mi of effects[i]) {
-      if (isLoad(mi) && (mi.mem.objects & changed) === 0) loads.push(mi);
+      if (isPlainLoad(mi) && (mi.mem.objects & changed) === 0) loads.push(mi);
       changed |= changedBy(mi);
     }
   });

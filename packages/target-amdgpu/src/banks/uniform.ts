@@ -4,7 +4,7 @@ import { type Builder, G, type Instr, IntPredicate, LLT, Pseudo, type Reg, RegFl
 import { assignedBank, narrowClass } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
-import { intrinsicOpcode } from '../intrinsics.js';
+import { callIntrinsic } from '../intrinsics.js';
 import { RC } from '../register-classes.js';
 import { extendToWord, into, isScalarAt, sgpr, vcc, vgpr, wordOf } from './common.js';
 
@@ -65,8 +65,7 @@ function pickValues(b: Builder, mi: Instr, operands: readonly number[]): Reg {
     mi.setReg(i, uniform);
   }
   const { waveSize, laneMaskClass } = gpuOf(b.fn.subtarget);
-  const ballot = 'llvm.amdgcn.ballot';
-  const lanes = b.intrinsic(ballot, [LLT.scalar(waveSize)], [agreeing as Reg], 0, intrinsicOpcode(ballot)).reg(0);
+  const lanes = callIntrinsic(b, 'ballot', LLT.scalar(waveSize), [agreeing as Reg]);
   b.fn.regs.setClass(lanes, laneMaskClass);
   return lanes;
 }

@@ -6,7 +6,8 @@ import { AddressSpace } from '../address-spaces.js';
 import { AtomicRisk, hasRisk } from '../atomic-risks.js';
 import { infoOf } from '../function-info.js';
 import { Gen, gpuOf } from '../gpu.js';
-import type { Input } from '../inputs.js';
+import { type Input, INPUT_INTRINSICS } from '../inputs.js';
+import { intrinsicName } from '../intrinsics.js';
 import { sgpr, vgpr } from '../registers.js';
 import { codeObjectVersion } from '../runtime/target-id.js';
 import { WORK_ITEM_IDS, packWorkItemIds } from './passed-inputs.js';
@@ -24,24 +25,15 @@ export const USER_SGPRS: readonly (readonly [Input, number])[] = [
 
 export const WORK_GROUP_IDS: readonly Input[] = ['workGroupIDX', 'workGroupIDY', 'workGroupIDZ'];
 
-const READS = new Map<string | undefined, Input>([
-  ['llvm.amdgcn.dispatch.ptr', 'dispatchPtr'],
-  ['llvm.amdgcn.queue.ptr', 'queuePtr'],
-  ['llvm.amdgcn.kernarg.segment.ptr', 'kernargSegmentPtr'],
-  ['llvm.amdgcn.implicitarg.ptr', 'implicitArgPtr'],
-  ['llvm.amdgcn.dispatch.id', 'dispatchID'],
-  ['llvm.amdgcn.workgroup.id.x', 'workGroupIDX'],
-  ['llvm.amdgcn.workgroup.id.y', 'workGroupIDY'],
-  ['llvm.amdgcn.workgroup.id.z', 'workGroupIDZ'],
-  ['llvm.amdgcn.workitem.id.y', 'workItemIDY'],
-  ['llvm.amdgcn.workitem.id.z', 'workItemIDZ'],
-]);
+const READS = new Map<string | undefined, Input>(
+  Object.entries(INPUT_INTRINSICS).map(([name, input]) => [intrinsicName(name), input]),
+);
 
-const isSegment = (space: number): boolean => space === AddressSpace.Local || space === AddressSpace.Private;
+const hasAperture = (space: number): boolean => space === AddressSpace.Local || space === AddressSpace.Private;
 
 /** Before GFX9, the apertures and the queue are among the hidden arguments. */
 function readsAperturesOrQueue(mi: Instr): boolean {
-  if (mi.opcode === G.ADDRSPACE_CAST) return isSegment(mi.type(1).addressSpace);
+  if (mi.opcode === G.ADDRSPACE_CAST) return hasAperture(mi.type(1).addressSpace);
   const name = mi.intrinsic;
   if (name === 'llvm.amdgcn.is.shared' || name === 'llvm.amdgcn.is.private') return true;
   const testsForStack = mi.memory.some((access) => hasRisk(access, AtomicRisk.Private));

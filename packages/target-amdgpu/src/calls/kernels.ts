@@ -1,18 +1,7 @@
 // A kernel's arguments lie in a constant segment, each at its natural alignment, followed by the runtime's hidden ones.
-import {
-  type Builder,
-  type Dst,
-  G,
-  LLT,
-  MemFlag,
-  MemOperand,
-  type Reg,
-  type Signature,
-  type ValuePart,
-  s32,
-} from '@gisel/core';
+import { type Builder, type Dst, G, LLT, MemOperand, type Reg, type Signature, type ValuePart, s32 } from '@gisel/core';
 import { alignUp } from '@gisel/core/target';
-import { AddressSpace, Pointer } from '../address-spaces.js';
+import { AddressSpace, INVARIANT_LOAD, Pointer } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
 
 const SEGMENT_ALIGN = 16;
@@ -56,7 +45,7 @@ function loadPart(b: Builder, { reg, type }: ValuePart, segment: Reg, offset: nu
 
 function load(b: Builder, dst: Dst, segment: Reg, offset: number): Reg {
   const access = new MemOperand({
-    flags: MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant,
+    flags: INVARIANT_LOAD,
     type: b.typeOf(dst),
     base: { kind: 'other', text: 'constant-pool' },
     offset,

@@ -2,8 +2,8 @@
 // floating-point ones from VGPRs, in code that it appends to the shader.
 import type { CallValue, MachineFunction, Reg, Signature } from '@gisel/core';
 import { Assignment, type Placement, conventionCalls } from '@gisel/core/target';
-import { infoOf } from '../function-info.js';
-import { Gen, gpuOf } from '../gpu.js';
+import { infoOf, isMergedStage } from '../function-info.js';
+import { gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
 import { sgpr, vgpr } from '../registers.js';
 import { assign, functionConvention, range } from './functions.js';
@@ -28,8 +28,7 @@ function placeArguments(fn: MachineFunction, { args, callingConvention }: Signat
   checkFits(fn, assignment, 'arguments');
 
   info.userSgprCount = firstSgpr + assignment.taken(sgprs);
-  // From GFX9 on these stages are merged with the one before, and start with eight SGPRs of the hardware's.
-  const isMerged = gen >= Gen.GFX9 && ['amdgpu_gs', 'amdgpu_hs'].includes(callingConvention);
+  const isMerged = isMergedStage(callingConvention, gen);
   if (!hasArchitectedScratch)
     info.inputs.set('privateSegmentWaveByteOffset', { reg: sgpr(isMerged ? 5 : info.userSgprCount) });
   return assignment;

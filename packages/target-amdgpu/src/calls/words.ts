@@ -4,7 +4,8 @@ import { type Builder, type CallValue, type Dst, G, LLT, type Reg, type ValuePar
 import type { Passing, Splitting } from '@gisel/core/target';
 import { Pointer } from '../address-spaces.js';
 import { type Gpu, gpuOf } from '../gpu.js';
-import { intrinsicOpcode } from '../intrinsics.js';
+import { callIntrinsic } from '../intrinsics.js';
+import { v2s16 } from '../legalize/types.js';
 import { bankOfPhysical } from '../register-classes.js';
 import { Bank } from '../registers.js';
 
@@ -12,7 +13,6 @@ type Extension = CallValue['extension'];
 
 const EXTENSIONS = { sign: G.SEXT, zero: G.ZEXT };
 const ASSERTIONS = { sign: G.ASSERT_SEXT, zero: G.ASSERT_ZEXT };
-const PAIR = LLT.vector(2, s16);
 
 const goesInPairs = (type: LLT, gpu: Gpu): boolean => type.isVector && type.elementBits === 16 && gpu.has16BitInsts;
 
@@ -20,7 +20,7 @@ const goesInPairs = (type: LLT, gpu: Gpu): boolean => type.isVector && type.elem
 const rotated = (words: readonly Reg[], by: number): Reg[] => [...words.slice(by), ...words.slice(0, by)];
 
 const inWords: Splitting = {
-  count: (type, word) => (word === PAIR ? Math.ceil(type.lanes / 2) : type.lanes * Math.ceil(type.elementBits / 32)),
+  count: (type, word) => (word === v2s16 ? Math.ceil(type.lanes / 2) : type.lanes * Math.ceil(type.elementBits / 32)),
   split: (b, { value, part, regs }) =>
     toWords(b, part, value.extension).map((word, i) =>
       i < regs.length && bankOfPhysical(regs[i]) === Bank.sgpr ? firstLane(b, word) : word,
@@ -33,16 +33,14 @@ export function passingOf(value: CallValue, part: ValuePart, gpu: Gpu): Passing 
   return { value, part, piece: value.byValue ? s32 : wordType(part.type, gpu), splitting: inWords };
 }
 
-const READ_FIRST_LANE = 'llvm.amdgcn.readfirstlane';
-
 function firstLane(b: Builder, word: Reg): Reg {
   const bits = b.typeOf(word) === s32 ? word : b.cast(s32, word);
-  return b.intrinsic(READ_FIRST_LANE, [s32], [bits], 0, intrinsicOpcode(READ_FIRST_LANE)).reg(0);
+  return callIntrinsic(b, 'readfirstlane', s32, [bits]);
 }
 
 /** The type of each word. One that is the value's own needs no conversion. */
 function wordType(type: LLT, gpu: Gpu): LLT {
-  if (goesInPairs(type, gpu)) return PAIR;
+  if (goesInPairs(type, gpu)) return v2s16;
   return type.elementBits === 32 ? type.element : s32;
 }
 
@@ -50,10 +48,10 @@ function toWords(b: Builder, { reg, type }: ValuePart, extension: Extension): Re
   if (!type.isVector) return scalarToWords(b, reg, extension);
   if (!goesInPairs(type, gpuOf(b.fn.subtarget)))
     return b.unmerge(type.element, reg).flatMap((lane) => scalarToWords(b, lane, extension));
-  if (type === PAIR) return [reg];
-  if (type.lanes % 2 === 0) return b.unmerge(PAIR, reg);
+  if (type === v2s16) return [reg];
+  if (type.lanes % 2 === 0) return b.unmerge(v2s16, reg);
   const lanes = [...b.unmerge(s16, reg), b.undef(s16)];
-  return groupsOf(lanes, 2).map((pair) => b.merge(PAIR, pair));
+  return groupsOf(lanes, 2).map((pair) => b.merge(v2s16, pair));
 }
 
 function scalarToWords(b: Builder, reg: Reg, extension: Extension): Reg[] {

@@ -3,7 +3,8 @@ import { FloatPredicate, G, InstrFlag, type LLT, s16, s32 } from '@gisel/core';
 import { E, FAST_MATH, type Guard, type Node, P, combine, combineGroup } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
 import { AG, FROM_BYTE } from '../instructions/generic.js';
-import { c, intrinsicName, x, y } from './slots.js';
+import { intrinsicName } from '../intrinsics.js';
+import { c, x, y } from './slots.js';
 
 const keep = { keep: FAST_MATH };
 const contract = { flags: InstrFlag.Contract };

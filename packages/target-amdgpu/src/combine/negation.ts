@@ -3,21 +3,16 @@
 import { G, type Instr, InstrFlag, type Opcode, type Reg } from '@gisel/core';
 import { P, type RewriteSpec, type Site, combine, combineGroup, splatSource } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
+import { isInverse2Pi } from '../inline-constants.js';
 import { AG } from '../instructions/generic.js';
-import { type Operation, inner, intrinsicName, operationOf, x, y, z } from './slots.js';
+import { intrinsicName } from '../intrinsics.js';
+import { type Operation, inner, operationOf, x, y, z } from './slots.js';
 
 // prettier-ignore
 const WITHOUT_MODIFIERS: readonly Operation[] = [
   G.COPY, G.PHI, G.SELECT, G.FDIV, G.FREM, G.BITCAST, G.ANYEXT, G.BUILD_VECTOR, G.BUILD_VECTOR_TRUNC,
   'div.scale', 'interp.p1', 'interp.p2', 'interp.mov', 'interp.p1.f16', 'interp.p2.f16',
 ];
-
-/** 1/(2 pi), by the width of its format. */
-const INVERSE_TWO_PI = new Map([
-  [16, 0x3118n],
-  [32, 0x3e22f983n],
-  [64, 0x3fc45f306dc9c882n],
-]);
 
 /** How many users may grow to the long encoding for the sake of a modifier. */
 const GROWTH_ALLOWED = 4;
@@ -44,9 +39,7 @@ function keepsInlineConstant(site: Site): boolean {
   const { regs, subtarget } = site.fn;
   const constant = splatSource(regs, regs.skipCopies(site.reg(y)), G.FCONSTANT, 'defined')?.object(1, 'float');
   if (!constant) return true;
-  return (
-    constant.bits !== 0n && !(gpuOf(subtarget).hasInv2Pi && constant.bits === INVERSE_TWO_PI.get(constant.format.bits))
-  );
+  return constant.bits !== 0n && !(gpuOf(subtarget).hasInv2Pi && isInverse2Pi(constant));
 }
 
 interface Form {

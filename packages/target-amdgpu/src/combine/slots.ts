@@ -8,8 +8,6 @@ export const z = P.reg('z');
 export const inner = P.reg('inner');
 export const c = P.int('c');
 
-export const intrinsicName = (name: string): string => `llvm.amdgcn.${name}`;
-
 /** An opcode, or the name of an intrinsic without its prefix. */
 export type Operation = Opcode | string;
 

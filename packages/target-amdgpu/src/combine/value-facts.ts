@@ -1,17 +1,11 @@
 // What value tracking can know of the target's own opcodes and intrinsics.
-import { G, type Instr, type MachineFunction } from '@gisel/core';
+import { G, type Instr } from '@gisel/core';
 import { KnownBits, type ValueFacts, type ValueTracker, alignmentAt } from '@gisel/core/target';
 import { infoOf } from '../function-info.js';
 import { gpuOf } from '../gpu.js';
 import { AG, FROM_BYTE } from '../instructions/generic.js';
+import { LARGEST_GROUP, statedGroupSize } from '../occupancy.js';
 import { operationOf } from './slots.js';
-
-const LARGEST_WORKGROUP = 1024;
-
-function largestWorkgroup({ symbol }: MachineFunction): number {
-  const declared = Number(symbol.attributes.get('amdgpu-flat-work-group-size')?.split(',').at(1));
-  return declared >= 1 && declared <= LARGEST_WORKGROUP ? declared : LARGEST_WORKGROUP;
-}
 
 const atMost = (mi: Instr, limit: number): KnownBits => KnownBits.atMost(mi.type(0).elementBits, limit);
 
@@ -20,7 +14,7 @@ function bitsOfIntrinsic(mi: Instr, tracker: ValueTracker): KnownBits | undefine
     case 'workitem.id.x':
     case 'workitem.id.y':
     case 'workitem.id.z':
-      return atMost(mi, largestWorkgroup(mi.fn) - 1);
+      return atMost(mi, (statedGroupSize(mi.fn.symbol) ?? LARGEST_GROUP) - 1);
     case 'mbcnt.lo':
     case 'mbcnt.hi':
       return atMost(mi, 32).add(tracker.knownBits(mi.reg(3)));

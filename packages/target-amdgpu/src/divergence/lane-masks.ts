@@ -1,9 +1,10 @@
-// A write to a VGPR leaves idle lanes alone; one to a lane mask does not. So where idle lanes still need their bits, in
+// A write to a VGPR leaves inactive lanes alone; one to a lane mask does not. So where inactive lanes still need their bits, in
 // a phi at a join and in a boolean that leaves a loop, the new bits are merged in under EXEC. Requires that phis are gone.
 import { Builder, type Instr, Pseudo, type Reg, isVirtual } from '@gisel/core';
 import type { Stop, WaveOrder } from '@gisel/core/divergence';
 import { gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
+import { isSccLive } from '../physical-operands.js';
 import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
 import { usesWholeWave } from '../whole-wave/uses.js';
@@ -43,7 +44,7 @@ export class LaneMasks {
     const [and, andNot, or] = (['AND', 'ANDN2', 'OR'] as const).map((name) => Op[`S_${name}_B${waveSize}`]);
     const [to, from] = copy.regs(0);
     b.before(copy);
-    const flag = isSccLive(copy) ? b.copy(RC.sreg_32, R.scc) : undefined;
+    const flag = isSccLive(copy.block, copy.next) ? b.copy(RC.sreg_32, R.scc) : undefined;
     const def = copy.subReg(1) ? undefined : this.origin(from);
     const constant = def && isMove(def) && def.isImm(1) ? def.imm(1) : undefined;
     if (def && (constant === 0 || constant === -1)) {
@@ -72,13 +73,5 @@ export class LaneMasks {
 
 const isMove = ({ opcode }: Instr): boolean => opcode === Op.S_MOV_B32 || opcode === Op.S_MOV_B64;
 
-/** It writes 0 for idle lanes. */
+/** It writes 0 for inactive lanes. */
 const isComparison = ({ opcode }: Instr): boolean => opcode.name.startsWith('V_CMP_');
-
-function isSccLive(start: Instr): boolean {
-  for (let mi = start.next; mi; mi = mi.next) {
-    if (mi.reads(R.scc)) return true;
-    for (let i = 0; i < mi.numOperands; i++) if (mi.reg(i) === R.scc) return false;
-  }
-  return false;
-}

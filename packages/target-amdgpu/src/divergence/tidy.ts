@@ -1,9 +1,9 @@
 // Shortens the code around branches, once registers are known and nothing more will be put between its instructions.
-import { type Block, Builder, type Instr, type Pass, type Reg } from '@gisel/core';
+import { type Block, Builder, type Instr, type Pass } from '@gisel/core';
 import { type Gpu, gpuOf } from '../gpu.js';
 import { oppositeBranches } from '../instructions/branches.js';
 import { Op, formOf, opcodeNamed } from '../instructions/index.js';
-import { registers } from '../registers.js';
+import { readsPhysical, writesPhysical } from '../physical-operands.js';
 
 /** So many instructions cost less with no lane active than a branch around them does with some. */
 const NOT_WORTH_SKIPPING = 4;
@@ -60,7 +60,7 @@ function dropShortSkip(block: Block, { exec }: Gpu): void {
   for (let next = block.next; next !== target; next = next.next) {
     if (next?.successors.length !== 1) return;
     for (let mi = next.first; mi; mi = mi.next) {
-      if (!mi.opcode.isMeta && (--left < 0 || !isHarmless(mi) || touches(mi, exec, true))) return;
+      if (!mi.opcode.isMeta && (--left < 0 || !isHarmless(mi) || writesPhysical(mi, exec))) return;
     }
   }
   skip.erase();
@@ -87,15 +87,8 @@ function saveAndNarrowAtOnce(block: Block, { exec, waveSize }: Gpu): void {
   if (narrow?.opcode !== Op[`S_AND_B${waveSize}`] || narrow.reg(0) !== exec || narrow.reg(1) !== exec) return;
   let save = narrow.prev;
   while (save?.opcode.isMeta) save = save.prev;
-  if (save?.opcode !== Op[`S_MOV_B${waveSize}`] || save.reg(1) !== exec || touches(narrow, save.reg(0), false)) return;
+  if (save?.opcode !== Op[`S_MOV_B${waveSize}`] || save.reg(1) !== exec || readsPhysical(narrow, save.reg(0))) return;
   new Builder(block.fn).before(narrow).insert(Op[`S_AND_SAVEEXEC_B${waveSize}`], [save.reg(0), narrow.reg(2)]);
   save.erase();
   narrow.erase();
-}
-
-function touches(mi: Instr, reg: Reg, asResult: boolean): boolean {
-  for (let i = 0; i < mi.numOperands; i++) {
-    if (mi.isReg(i) && mi.isDef(i) === asResult && registers.overlap(mi.reg(i), reg)) return true;
-  }
-  return false;
 }

@@ -51,7 +51,7 @@ export const short = (l: Layout, op: number): Layout =>
 /** The long encoding has a range of numbers for each short one. */
 function longNumber(l: Layout, op: number): number {
   const encoding = op < FIRST_LONG_NUMBER ? shortEncoding(l) : undefined;
-  return op + (encoding === 'vop2' ? 0x100 : encoding === 'vop1' ? l.pick(0x140, 0x180) : 0);
+  return op + (encoding === 'vop2' ? 0x100 : encoding === 'vop1' ? l.pick({ gfx8: 0x140, gfx10: 0x180 }) : 0);
 }
 
 /** Calls `more` for each source. An accumulator is named only as the result. */
@@ -76,7 +76,7 @@ export function vop3(l: Layout, op: number): Layout {
   if (l.form.base.endsWith('_nosdst')) l.fixed(0, EXEC);
   if (l.has('opSel')) l.flag('mods0', 14, Modifier.OpSelHigh);
   return l
-    .fixed(26, l.pick(0x34, 0x35))
+    .fixed(26, l.pick({ gfx8: 0x34, gfx10: 0x35 }))
     .fixed(16, longNumber(l, op))
     .value('vdst', 0)
     .value('sdst', carries ? 8 : 0, 7)
@@ -104,7 +104,10 @@ export function vop3p(l: Layout, op: number): Layout {
     markOtherBank(l, 'src0', 59);
     markOtherBank(l, 'src1', 60);
   } else OP_SEL_HIGH.forEach((position, i) => l.fixed(position, Number(!l.has(`mods${i}`) || isWmma(l.opcode))));
-  return l.fixed(23, l.pick(0x1a7, 0x198)).fixed(16, op).value('vdst', 0);
+  return l
+    .fixed(23, l.pick({ gfx8: 0x1a7, gfx10: 0x198 }))
+    .fixed(16, op)
+    .value('vdst', 0);
 }
 
 /** The code of a first source that says that a word of that kind follows. */
@@ -131,7 +134,7 @@ export function dpp(l: Layout, op: number): Layout {
 
 export const vintrp = (l: Layout, op: number): Layout =>
   l
-    .fixed(26, l.pick(0x35, 0x32))
+    .fixed(26, l.pick({ gfx8: 0x35, gfx10: 0x32 }))
     .value('vdst', 18)
     .fixed(16, op)
     .number('attribute', 10, 6)

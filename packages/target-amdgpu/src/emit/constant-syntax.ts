@@ -2,9 +2,9 @@
 import { FloatConstant, FloatFormats } from '@gisel/core';
 import type { Expr, McInst } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
+import { isInlineConstant, isWide } from '../inline-constants.js';
 import type { ValueType } from '../instructions/row.js';
-import { isInlineConstant } from '../operand-legality.js';
-import { SourceCode, constantCode, isWide, literalWord } from './constants.js';
+import { SourceCode, constantCode, literalWord } from './constants.js';
 import { hex } from './notations.js';
 import type { Reader } from './reader.js';
 

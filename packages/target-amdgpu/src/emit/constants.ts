@@ -2,6 +2,14 @@
 import type { Opcode } from '@gisel/core';
 import type { McInst } from '@gisel/core/target';
 import { Gen, type Gpu } from '../gpu.js';
+import {
+  INLINE_DOUBLES,
+  INLINE_FLOATS,
+  INLINE_HALVES,
+  isInlineFloat,
+  isInlineInteger,
+  isWide,
+} from '../inline-constants.js';
 import type { ValueType } from '../instructions/row.js';
 import { operandsOf } from '../operand-legality.js';
 
@@ -12,19 +20,6 @@ export const SourceCode = {
   FirstFloat: 240,
   Literal: 255,
 } as const;
-
-/** In the order of their codes. The last is 1/(2 pi). */
-const HALVES = [0x3800, 0xb800, 0x3c00, 0xbc00, 0x4000, 0xc000, 0x4400, 0xc400, 0x3118];
-const FLOATS = [
-  0x3f000000, 0xbf000000, 0x3f800000, 0xbf800000, 0x40000000, 0xc0000000, 0x40800000, 0xc0800000, 0x3e22f983,
-];
-const DOUBLES = [0x3fen, 0xbfen, 0x3ffn, 0xbffn, 0x400n, 0xc00n, 0x401n, 0xc01n]
-  .map((top) => top << 52n)
-  .concat(0x3fc45f306dc9c882n);
-const INVERSE_2PI = 8;
-
-export const isWide = (type: ValueType, gpu: Gpu): boolean =>
-  type === 'i64' || type === 'f64' || (type === 'mask' && gpu.waveSize === 64);
 
 const HALF_WORDS_OF_GFX11 = /^(V_ALIGNB\w+ src2|V_CMP_CLASS_F16\w+ src1)$/;
 
@@ -39,12 +34,12 @@ export function constantCode(inst: Pick<McInst, 'imm' | 'bigImm'>, i: number, ty
   const wide = isWide(type, gpu);
   const given = inst.imm(i);
   const value = wide ? given : type === 'f16' ? (given << 16) >> 16 : given | 0;
-  if (value >= -16 && value <= 64) return value < 0 ? SourceCode.BelowZero - value : SourceCode.Zero + value;
+  if (isInlineInteger(value)) return value < 0 ? SourceCode.BelowZero - value : SourceCode.Zero + value;
   let float: number;
-  if (wide) float = DOUBLES.indexOf(BigInt.asUintN(64, inst.bigImm(i)));
-  else if (type === 'f16') float = gpu.has16BitInsts ? HALVES.indexOf(value & 0xffff) : -1;
-  else float = type === 'v2f16' ? HALVES.indexOf(value) : FLOATS.indexOf(value >>> 0);
-  return float < 0 || (float === INVERSE_2PI && !gpu.hasInv2Pi) ? SourceCode.Literal : SourceCode.FirstFloat + float;
+  if (wide) float = INLINE_DOUBLES.indexOf(BigInt.asUintN(64, inst.bigImm(i)));
+  else if (type === 'f16') float = gpu.has16BitInsts ? INLINE_HALVES.indexOf(value & 0xffff) : -1;
+  else float = type === 'v2f16' ? INLINE_HALVES.indexOf(value) : INLINE_FLOATS.indexOf(value >>> 0);
+  return isInlineFloat(float, gpu) ? SourceCode.FirstFloat + float : SourceCode.Literal;
 }
 
 /** The word that holds a constant with no inline code: the high half of a double, and the low bits of all else. */

@@ -1,6 +1,8 @@
 // The immediates of program control that have fields with names: counters, hardware registers and messages.
 import { waitFields } from '../finish/counters.js';
+import { Dependency } from '../finish/dependencies.js';
 import { Gen, type Gpu } from '../gpu.js';
+import { gatherBits, hwreg, scatterBits } from '../instructions/immediates.js';
 import { type Notation, hex, keywords, numeric, required } from './notations.js';
 import type { Reader } from './reader.js';
 
@@ -32,10 +34,10 @@ export const hardwareRegister = numeric(
   (r) =>
     r.call('hwreg', () => {
       const register = readNamed(r, 'HW_REG_', HARDWARE_REGISTERS, 63);
-      if (!r.parser.accept(',')) return register | (31 << 11);
+      if (!r.parser.accept(',')) return hwreg(register);
       const offset = r.integer(0, 31);
       r.expect(',');
-      return register | (offset << 6) | ((r.integer(1, 32) - 1) << 11);
+      return hwreg(register, offset, r.integer(1, 32));
     }),
 );
 
@@ -75,18 +77,6 @@ export const indexMode = numeric(
 /** By name: the bits of each field, which need not be neighbours. */
 type Masks = Readonly<Record<string, number>>;
 
-function gather(field: number, mask: number): number {
-  let value = 0;
-  for (let bit = 15; bit >= 0; bit--) if ((mask >> bit) & 1) value = (value << 1) | ((field >> bit) & 1);
-  return value;
-}
-
-function scatter(value: number, mask: number): number {
-  let field = 0;
-  for (let rest = mask, bit = 1; rest !== 0; rest &= rest - 1, bit <<= 1) if (value & bit) field |= rest & -rest;
-  return field;
-}
-
 const union = (masks: Masks): number => Object.values(masks).reduce((bits, mask) => bits | mask, 0);
 
 /** `name(value)` for some fields, in any order. The others are as in `usual`. */
@@ -98,7 +88,7 @@ function readFields(r: Reader, masks: Masks, usual: number, read: (name: string)
     if (name === undefined)
       return field === undefined ? field : r.fail(`expected ${[...left].join(' or ') || 'no more'}`, r.parser.at);
     left.delete(name);
-    field = ((field ?? usual) & ~masks[name]) | scatter(read(name), masks[name]);
+    field = ((field ?? usual) & ~masks[name]) | scatterBits(read(name), masks[name]);
     r.expect(')');
   } while (r.parser.match(/[&,|]/y) !== undefined || !r.parser.atEnd);
   return field;
@@ -106,7 +96,7 @@ function readFields(r: Reader, masks: Masks, usual: number, read: (name: string)
 
 /** A counter at its greatest is not waited for. */
 const readCounts = (r: Reader, masks: Masks): number | undefined =>
-  readFields(r, masks, union(masks), (name) => r.integer(0, gather(-1, masks[name])));
+  readFields(r, masks, union(masks), (name) => r.integer(0, gatherBits(-1, masks[name])));
 
 /** Bits outside the counters can be given only as a number. */
 export function waitCounts({ gen }: Gpu): Notation {
@@ -117,7 +107,7 @@ export function waitCounts({ gen }: Gpu): Notation {
     (field) => {
       const waits = entries.filter(([, mask]) => (field & mask) !== mask);
       if (waits.length === 0 || field & 0xffff & ~all) return hex(field & 0xffff);
-      return waits.map(([name, mask]) => `${name}(${gather(field, mask)})`).join(' ');
+      return waits.map(([name, mask]) => `${name}(${gatherBits(field, mask)})`).join(' ');
     },
     (r) => readCounts(r, masks),
   );
@@ -125,13 +115,13 @@ export function waitCounts({ gen }: Gpu): Notation {
 
 export const dependencyCounts: Notation['parse'] = (r) =>
   readCounts(r, {
-    depctr_sa_sdst: 0x1,
-    depctr_va_vcc: 0x2,
-    depctr_vm_vsrc: 0x1c,
+    depctr_sa_sdst: Dependency.ScalarResults,
+    depctr_va_vcc: Dependency.VccResults,
+    depctr_vm_vsrc: Dependency.VectorSources,
     ...(r.gpu.isGfx10_3 && { depctr_hold_cnt: 0x80 }),
     depctr_va_ssrc: 0x100,
-    depctr_va_sdst: 0xe00,
-    depctr_va_vdst: 0xf000,
+    depctr_va_sdst: Dependency.MaskResults,
+    depctr_va_vdst: Dependency.VectorResults,
   });
 
 // prettier-ignore
@@ -147,7 +137,7 @@ const delayField = (name: string): Notation => (name === 'instskip' ? SKIPS : DE
 export const aluDelay: Notation = numeric(
   (value) => {
     const fields = Object.entries(DELAY_FIELDS).filter(([, mask]) => value & mask);
-    const words: (string | undefined)[] = fields.map(([name, mask]) => delayField(name).print(gather(value, mask)));
+    const words: (string | undefined)[] = fields.map(([name, mask]) => delayField(name).print(gatherBits(value, mask)));
     if (value === 0 || value > 0x7ff || value < 0 || words.includes(undefined)) return String(value & 0xffff);
     return fields.map(([name], i) => `${name}(${words[i]})`).join(' | ');
   },

@@ -125,11 +125,8 @@ export class Layout {
     for (const { kind, operand, width, detail } of this.fields) {
       if (kind === Kind.Computed) continue;
       encoded[operand] |= kind === Kind.Flag ? detail : -1;
-      if (
-        kind === Kind.Number &&
-        inst.isImm(operand) &&
-        (inst.imm(operand) < detail || inst.imm(operand) >= 1 << width)
-      )
+      const number = kind === Kind.Number && inst.isImm(operand) ? inst.imm(operand) : undefined;
+      if (number !== undefined && (number < detail || number >= 1 << width))
         refuse(operand, `expected a number from ${detail} to ${(1 << width) - 1}`);
     }
     operandsOf(this.opcode).forEach(({ kind, constants }, i) => {
@@ -145,8 +142,8 @@ export class Layout {
     return this.opcode.operandIndex(name) >= 0;
   }
 
-  /** The one of these that holds on this processor. */
-  pick<T>(gfx8: T, gfx10: T, gfx11: T = gfx10): T {
+  /** Each holds from its generation until the next that is named. */
+  pick<T>({ gfx8, gfx10 = gfx8, gfx11 = gfx10 }: { gfx8: T; gfx10?: T; gfx11?: T }): T {
     return this.gpu.gen >= Gen.GFX11 ? gfx11 : this.gpu.gen >= Gen.GFX10 ? gfx10 : gfx8;
   }
 

@@ -74,7 +74,7 @@ const RENAMES: readonly Rename[] = [
 ];
 
 /** The forms that an assembler cannot tell from the operands. */
-const SPOKEN_FORMS = ['_e32', '_e64', '_sdwa', '_dpp'];
+const PRINTED_SUFFIXES = ['_e32', '_e64', '_sdwa', '_dpp'];
 
 function nameOf(base: string, gen: Gen): string {
   let name = base.toLowerCase();
@@ -98,5 +98,5 @@ export function mnemonicOf({ base, suffix, encoding, row }: Form, gpu: Gpu): str
     '_e32' in row.format
       ? !isOnlyLong(row, gpu)
       : encoding === 'vop3' && (numberOf(row, gpu) ?? END_OF_VOP2) < END_OF_VOP2;
-  return SPOKEN_FORMS.includes(suffix) && (suffix !== '_e64' || hasShortForm) ? name + suffix : name;
+  return PRINTED_SUFFIXES.includes(suffix) && (suffix !== '_e64' || hasShortForm) ? name + suffix : name;
 }

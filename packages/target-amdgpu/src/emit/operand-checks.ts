@@ -1,6 +1,7 @@
 // What an instruction that was read must satisfy beyond its syntax, so that its bits mean what its text says.
 import type { McInst } from '@gisel/core/target';
 import { Gen, type Gpu } from '../gpu.js';
+import { DIMENSIONS } from '../image-intrinsics.js';
 import { isMfma } from '../instructions/matrix.js';
 import { CachePolicy } from '../instructions/memory.js';
 import type { Form } from '../instructions/row.js';
@@ -97,19 +98,15 @@ const imageData: Check = (r, { base, encoding }) => {
     r.refuse(0, `with these modifiers, the data has ${32 * words} bits`);
 };
 
-/** By dimension. */
-const COORDINATES = [1, 2, 3, 3, 2, 3, 3, 4];
-const GRADIENTS = [2, 4, 6, 4, 2, 4, 4, 4];
-
 /** Likewise for the address, where the instruction has its dimension. Registers to spare do no harm. */
 const imageAddress: Check = (r, { base }) => {
   const { inst } = r;
   if (inst.opcode.operandIndex('dimension') < 0 || base.includes('RESINFO')) return;
   const parts = inst.opcode.operands.flatMap(({ name }, i) => (name.startsWith('vaddr') ? i : []));
   const count = (...parts: string[]): number => base.split('_').filter((part) => parts.includes(part)).length;
-  const dimension = field(inst, 'dimension');
-  const coordinates = (COORDINATES[dimension] + count('L', 'CL', 'MIP')) / (field(inst, 'a16') ? 2 : 1);
-  const words = count('O', 'B', 'C') + count('D', 'CD') * GRADIENTS[dimension] + Math.ceil(coordinates);
+  const dimension = Object.values(DIMENSIONS)[field(inst, 'dimension')];
+  const coordinates = (dimension.coordinates + count('L', 'CL', 'MIP')) / (field(inst, 'a16') ? 2 : 1);
+  const words = count('O', 'B', 'C') + count('D', 'CD') * dimension.gradients + Math.ceil(coordinates);
   if (parts.reduce((bits, i) => bits + registers.info(inst.reg(i)).bits, 0) < 32 * words)
     r.refuse(parts[0], `with these modifiers, the address has ${32 * words} bits`);
 };

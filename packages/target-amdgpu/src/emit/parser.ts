@@ -4,7 +4,7 @@ import type { Opcode, Subtarget } from '@gisel/core';
 import type { AssemblyParser, McInst } from '@gisel/core/target';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { IMAGE_NUMBERS, imageRow } from '../instructions/images.js';
-import { LAZY_TABLES, Op, TABLES, formOf, isAvailable, opcodeNamed } from '../instructions/index.js';
+import { allRows, formOf, isAvailable, Op, opcodeNamed } from '../instructions/index.js';
 import type { Encoding, Row } from '../instructions/row.js';
 import { operandsOf } from '../operand-legality.js';
 import { registers } from '../registers.js';
@@ -29,8 +29,7 @@ type NamedRow = readonly [base: string, row: Row];
 function rowsByMnemonic(subtarget: Subtarget): Map<string, NamedRow[]> {
   const gpu = gpuOf(subtarget);
   const index = new Map<string, NamedRow[]>();
-  const tables: Readonly<Record<string, Row>>[] = [...TABLES, ...LAZY_TABLES.map(([, rows]) => rows())];
-  for (const entry of tables.flatMap((table) => Object.entries(table)))
+  for (const entry of allRows())
     for (const name of namesOf(entry[0], gpu, entry[1])) index.set(name, [...(index.get(name) ?? []), entry]);
   return index;
 }

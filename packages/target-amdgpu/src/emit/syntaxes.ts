@@ -8,13 +8,7 @@ import { bufferAccess, dataShareAccess, exportValues, flatAccess, imageAccess, s
 import { mnemonicOf } from './mnemonics.js';
 import { programControl, scalarOperation, scalarWithConstant } from './scalar-syntax.js';
 import { Syntax } from './syntax.js';
-import {
-  crossLaneOperation,
-  interpolation,
-  packedOperation,
-  subWordOperation,
-  vectorOperation,
-} from './vector-syntax.js';
+import { dppOperation, interpolation, packedOperation, sdwaOperation, vectorOperation } from './vector-syntax.js';
 
 const SYNTAXES: Readonly<Record<Exclude<Encoding, 'pseudo'>, (s: Syntax) => void>> = {
   sop1: scalarOperation,
@@ -28,8 +22,8 @@ const SYNTAXES: Readonly<Record<Exclude<Encoding, 'pseudo'>, (s: Syntax) => void
   vopc: vectorOperation,
   vop3: vectorOperation,
   vop3p: packedOperation,
-  sdwa: subWordOperation,
-  dpp: crossLaneOperation,
+  sdwa: sdwaOperation,
+  dpp: dppOperation,
   vintrp: interpolation,
   ds: dataShareAccess,
   flat: flatAccess,

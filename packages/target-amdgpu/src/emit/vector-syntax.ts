@@ -1,5 +1,6 @@
 // The text of vector ALU instructions.
 import { Gen } from '../gpu.js';
+import { SDWA_PRESERVE, SdwaSelect } from '../instructions/immediates.js';
 import { Modifier } from '../instructions/vector-formats.js';
 import { operandsOf } from '../operand-legality.js';
 import { R } from '../registers.js';
@@ -95,14 +96,13 @@ export function packedOperation(s: Syntax): void {
 
 const PARTS = keywords(['BYTE_0', 'BYTE_1', 'BYTE_2', 'BYTE_3', 'WORD_0', 'WORD_1', 'DWORD']);
 const UNUSED_BITS = keywords(['UNUSED_PAD', 'UNUSED_SEXT', 'UNUSED_PRESERVE']);
-const [DWORD, PRESERVE] = [6, 2];
 
-export function subWordOperation(s: Syntax): void {
+export function sdwaOperation(s: Syntax): void {
   output(operands(s))
-    .modifier('dstSel', labelled('dst_sel', PARTS), DWORD)
-    .modifier('dstUnused', labelled('dst_unused', UNUSED_BITS), PRESERVE)
-    .modifier('sel0', labelled('src0_sel', PARTS), DWORD)
-    .modifier('sel1', labelled('src1_sel', PARTS), DWORD);
+    .modifier('dstSel', labelled('dst_sel', PARTS), SdwaSelect.Whole)
+    .modifier('dstUnused', labelled('dst_unused', UNUSED_BITS), SDWA_PRESERVE)
+    .modifier('sel0', labelled('src0_sel', PARTS), SdwaSelect.Whole)
+    .modifier('sel1', labelled('src1_sel', PARTS), SdwaSelect.Whole);
 }
 
 /** From the control 0x100 on, each has 16 numbers. */
@@ -120,7 +120,7 @@ const OTHER_MOVES: Readonly<Record<number, string | undefined>> = {
 /** GFX10 dropped the moves between rows, and added those from here on. */
 const FIRST_OF_GFX10 = 0x150;
 
-const laneMove: Notation = {
+const dppControl: Notation = {
   print(control) {
     if (control < 0x100) return `quad_perm:[${[0, 2, 4, 6].map((shift) => (control >> shift) & 3).join(',')}]`;
     return OTHER_MOVES[control] ?? `${ROW_MOVES[(control >> 4) & 15]}:${control & 15}`;
@@ -137,9 +137,9 @@ const laneMove: Notation = {
         ? first + r.integer(first < FIRST_OF_GFX10 ? 1 : 0, 15)
         : Object.keys(OTHER_MOVES)
             .map(Number)
-            .find((each) => r.parser.accept(laneMove.print(each)));
+            .find((each) => r.parser.accept(dppControl.print(each)));
     if (control === undefined) return undefined;
-    const text = laneMove.print(control);
+    const text = dppControl.print(control);
     const isLacking = r.gpu.gen >= Gen.GFX10 ? /^wave|bcast/.test(text) : control >= FIRST_OF_GFX10;
     return isLacking ? r.fail(`${r.gpu.subtarget.cpu} has no ${text}`) : control;
   },
@@ -152,9 +152,9 @@ const boundControl = labelled(
   0,
 );
 
-export function crossLaneOperation(s: Syntax): void {
+export function dppOperation(s: Syntax): void {
   operands(s)
-    .requiredModifier('control', laneMove, 'a move between lanes, such as row_shr:1')
+    .requiredModifier('control', dppControl, 'a move between lanes, such as row_shr:1')
     .modifier('rowMask', labelled('row_mask', hexadecimal), 15)
     .modifier('bankMask', labelled('bank_mask', hexadecimal), 15)
     .modifier('boundControl', boundControl);

@@ -5,6 +5,7 @@ import { wordsOf } from '../frame/words.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { Op, byOpcode, formOf } from '../instructions/index.js';
 import { isTranscendental, latencyOf } from '../instructions/latencies.js';
+import { waitsForVectorResults } from './dependencies.js';
 import { Kind, kindOf } from './kinds.js';
 
 /** The first code for a dependence on each unit, and how many follow it. */
@@ -25,24 +26,10 @@ const withSecond = (first: number, skip: number, second: number): number => firs
 
 const timingOf = byOpcode((opcode, gpu) => {
   const [kind, base] = [kindOf(opcode), formOf(opcode)?.base ?? ''];
-  const unit =
-    kind === Kind.ScalarAlu
-      ? SCALAR
-      : kind !== Kind.VectorAlu
-        ? undefined
-        : isTranscendental(base)
-          ? TRANSCENDENTAL
-          : VECTOR;
+  const vectorUnit = isTranscendental(base) ? TRANSCENDENTAL : VECTOR;
+  const unit = kind === Kind.ScalarAlu ? SCALAR : kind === Kind.VectorAlu ? vectorUnit : undefined;
   return unit && { unit: UNITS.indexOf(unit), latency: latencyOf(base, gpu) };
 });
-
-/** The field of S_WAITCNT_DEPCTR that counts vector results. */
-const VECTOR_RESULTS = 0xf000;
-
-const waitsForVectorUnit = (mi: Instr): boolean =>
-  mi.opcode === Op.S_WAITCNT_DEPCTR
-    ? (mi.imm(0) & VECTOR_RESULTS) === 0
-    : mi.opcode.isCall || (kindOf(mi.opcode) & (Kind.VectorMemory | Kind.DataShare | Kind.Export)) !== 0;
 
 interface Write {
   readonly unit: number;
@@ -79,7 +66,7 @@ class DelayWriter {
       if (timing && !isAfterGetPc && !opcode.isTerminator && !opcode.isCall) this.announce(mi);
       if (timing) this.record(mi, timing);
       if (opcode.isCall || opcode === Pseudo.INLINEASM) this.open = undefined;
-      if (waitsForVectorUnit(mi)) this.writes.clear();
+      if (opcode.isCall || waitsForVectorResults(mi)) this.writes.clear();
       isAfterGetPc ||= opcode === Op.S_GETPC_B64;
       this.clock++;
       this.skipped++;
@@ -99,7 +86,8 @@ class DelayWriter {
         if (count > unit.codes) continue;
         // Of several writes by one unit, the last is awaited.
         const code = unit.firstCode + count - 1;
-        if (codes[write.unit] === 0 || (unit === SCALAR) === code > codes[write.unit]) codes[write.unit] = code;
+        const isLater = unit === SCALAR ? code > codes[write.unit] : code < codes[write.unit];
+        if (codes[write.unit] === 0 || isLater) codes[write.unit] = code;
         this.clock = Math.max(this.clock, write.ready);
       }
     }

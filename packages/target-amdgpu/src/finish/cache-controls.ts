@@ -82,11 +82,13 @@ const RDNA: CacheControl = {
   },
 };
 
+const NON_TEMPORAL_HINT = 1;
+
 /** Its four scopes are numbered as ours. A group that spans two compute units needs that of their shader engine. */
 const GFX12: CacheControl = {
   atomic: (_, scope, gpu) => (crossesCaches(scope, gpu) ? scope << SCOPE_SHIFT : 0),
   volatile: () => Scope.System << SCOPE_SHIFT,
-  nonTemporal: () => 1,
+  nonTemporal: () => NON_TEMPORAL_HINT,
   writeBack(b, scope) {
     if (scope === Scope.System) b.insert(Op.GLOBAL_WB, [scope << SCOPE_SHIFT]);
   },

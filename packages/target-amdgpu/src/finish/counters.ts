@@ -1,6 +1,7 @@
 // The counters of outstanding operations, and the S_WAITCNT field that sets a limit for each.
 import { Builder } from '@gisel/core';
 import { Gen } from '../gpu.js';
+import { gatherBits, scatterBits } from '../instructions/immediates.js';
 import { Op } from '../instructions/index.js';
 import { R } from '../registers.js';
 
@@ -37,13 +38,11 @@ export function waitFields(gen: Gen): readonly number[] {
 }
 
 /** A field of all ones waits for nothing, so a limit that is too large for it becomes the largest that does wait. */
-export function encodeLimits(limits: Limits, gen: Gen): number {
+function encodeLimits(limits: Limits, gen: Gen): number {
   let immediate = 0;
   waitFields(gen).forEach((field, counter) => {
-    let [value, bits] = [limits[counter], 0];
-    for (let rest = field; rest !== 0; rest &= rest - 1, value >>= 1) if (value & 1) bits |= rest & -rest;
-    if (limits[counter] === UNLIMITED) immediate |= field;
-    else immediate |= value > 0 || bits === field ? field & (field - 1) : bits;
+    const limit = limits[counter];
+    immediate |= limit === UNLIMITED ? field : scatterBits(Math.min(limit, gatherBits(field, field) - 1), field);
   });
   return immediate;
 }
@@ -51,11 +50,7 @@ export function encodeLimits(limits: Limits, gen: Gen): number {
 export function decodeLimits(immediate: number, gen: Gen): Limits {
   const limits = noLimits();
   waitFields(gen).forEach((field, counter) => {
-    if ((immediate & field) === field) return;
-    limits[counter] = 0;
-    for (let rest = field, bit = 1; rest !== 0; rest &= rest - 1, bit <<= 1) {
-      if (immediate & rest & -rest) limits[counter] |= bit;
-    }
+    if ((immediate & field) !== field) limits[counter] = gatherBits(immediate, field);
   });
   if (gen >= Gen.GFX12) [limits[Counter.Sample], limits[Counter.Km]] = [limits[Counter.Vm], limits[Counter.Lgkm]];
   return limits;

@@ -1,6 +1,7 @@
 // S_WAITCNT_DEPCTR, which waits for the ALUs, and for vector memory to read its sources. GFX12 calls it s_wait_alu.
 import { Builder, type Instr } from '@gisel/core';
 import { Op } from '../instructions/index.js';
+import { Kind, kindOf } from './kinds.js';
 
 /** Its fields. It waits for those that are 0. */
 export const Dependency = {
@@ -22,3 +23,8 @@ export const waitFor =
 
 export const waitsFor = (mi: Instr, field: number): boolean =>
   mi.opcode === Op.S_WAITCNT_DEPCTR && (mi.imm(0) & field) === 0;
+
+/** Vector memory, LDS and exports wait for those by themselves. */
+export const waitsForVectorResults = (mi: Instr): boolean =>
+  waitsFor(mi, Dependency.VectorResults) ||
+  (kindOf(mi.opcode) & (Kind.VectorMemory | Kind.DataShare | Kind.Export)) !== 0;

@@ -10,7 +10,7 @@ const [LOWEST, USUAL, HIGHEST] = [0, 2, 3];
 
 const isExport = (mi: Instr | undefined): boolean => mi !== undefined && kindOf(mi.opcode) === Kind.Export;
 
-function giveWay(b: Builder, last: Instr): void {
+function lowerPriority(b: Builder, last: Instr): void {
   const goesOn = last.next?.opcode !== Op.S_ENDPGM;
   b.after(last).insert(Op.S_SETPRIO, [LOWEST]);
   if (goesOn) b.insert(Op.S_WAITCNT_EXPCNT, [R.sgpr_null, 0]);
@@ -19,7 +19,7 @@ function giveWay(b: Builder, last: Instr): void {
   if (goesOn) b.insert(Op.S_SETPRIO, [USUAL]);
 }
 
-export function giveWayAfterExports(fn: MachineFunction): void {
+export function lowerPriorityAfterExports(fn: MachineFunction): void {
   const { isKernel, isEntry } = infoOf(fn);
   if (isKernel || fn.symbol.callingConvention === 'amdgpu_cs') return;
   const b = new Builder(fn);
@@ -29,7 +29,7 @@ export function giveWayAfterExports(fn: MachineFunction): void {
       if (mi.opcode === Op.S_SETPRIO && mi.imm(0) < USUAL) mi.setImm(0, Math.min(mi.imm(0) + USUAL, HIGHEST));
       if (!isExport(mi) || isExport(mi.next)) continue;
       mayExport = true;
-      giveWay(b, mi);
+      lowerPriority(b, mi);
     }
   }
   if (isEntry && mayExport) b.at(fn.entry, fn.entry.first).insert(Op.S_SETPRIO, [USUAL]);

@@ -3,15 +3,17 @@
 import { type Builder, type Instr, type MachineFunction, NO_REG, type Reg, RegFlag } from '@gisel/core';
 import { isAgprWord, isVectorWord, wordsOf } from '../frame/words.js';
 import { Gen, type Gpu } from '../gpu.js';
+import { SdwaSelect } from '../instructions/immediates.js';
 import { Op, formOf } from '../instructions/index.js';
 import { isMfma } from '../instructions/matrix.js';
 import { type Availability, between, only8And9, since11, sinceCdna, until7, until9 } from '../instructions/row.js';
 import { Modifier } from '../instructions/vector-formats.js';
 import { isWmma } from '../instructions/wmma.js';
 import { operandsOf, regNamed } from '../operand-legality.js';
+import { readsPhysical as reads, writesPhysical as writes } from '../physical-operands.js';
 import { R, registers } from '../registers.js';
 import { Counter, decodeLimits } from './counters.js';
-import { Dependency, waitFor, waitsFor } from './dependencies.js';
+import { Dependency, waitFor, waitsFor, waitsForVectorResults } from './dependencies.js';
 import { Kind, hasMatrixProducts, kindOf, reachesGds } from './kinds.js';
 
 export interface Hazard {
@@ -22,15 +24,15 @@ export interface Hazard {
   /** Whether an instruction can be the later one. By default, any of its kind. */
   readonly affects?: (second: Instr) => boolean;
   readonly conflicts: (first: Instr, second: Instr, gpu: Gpu) => boolean;
-  /** How many instructions must lie between them. If there is a `cure`, how far back the earlier one is sought. */
+  /** How many instructions must lie between them. If there is a `workaround`, how far back the earlier one is sought. */
   readonly distance: number;
   /** The `Kind`s that count towards the distance. By default, all. */
   readonly counts?: number;
   /** An instruction between them that makes them safe. */
   readonly endsAt?: (mi: Instr, gpu: Gpu, second: Instr) => boolean;
   /** Builds one before the later instruction. By default, S_NOPs make up the distance. */
-  readonly cure?: (b: Builder, second: Instr) => void;
-  /** The cure goes after the later instruction instead. */
+  readonly workaround?: (b: Builder, second: Instr) => void;
+  /** The workaround goes after the later instruction instead. */
   readonly follows?: boolean;
 }
 
@@ -48,8 +50,6 @@ function touches(mi: Instr, isDef: boolean, test: (reg: Reg) => boolean): boolea
   return false;
 }
 
-const writes = (mi: Instr, reg: Reg): boolean => touches(mi, true, (each) => registers.overlap(each, reg));
-const reads = (mi: Instr, reg: Reg): boolean => touches(mi, false, (each) => registers.overlap(each, reg));
 const writesScalar = (mi: Instr): boolean => touches(mi, true, isScalar);
 
 const isCalled =
@@ -146,7 +146,7 @@ const afterMaskRead = (second: number, dependency: number, affects: (mi: Instr) 
   affects: (mi) => writesMask(mi) && affects(mi),
   conflicts: (first, later) => maskOf(first) !== NO_REG && writes(later, maskOf(first)),
   endsAt: (mi, _, later) => writesAllOf(mi, later),
-  cure: waitFor(dependency),
+  workaround: waitFor(dependency),
   follows: true,
 });
 
@@ -164,9 +164,9 @@ function readsFromBothSides(change: Instr, mi: Instr): boolean {
 /** It writes part of a register. For a packed instruction, the same bit says that it reads the high half. */
 function writesPart(mi: Instr): boolean {
   const { opcode } = mi;
-  const DWORD = 6;
+
   const selector = opcode.operandIndex('dstSel');
-  if (selector >= 0) return mi.imm(selector) !== DWORD;
+  if (selector >= 0) return mi.imm(selector) !== SdwaSelect.Whole;
   return opcode.operandIndex('opSel') >= 0 && (mi.imm(opcode.operandIndex('mods0')) & Modifier.OpSelHigh) !== 0;
 }
 
@@ -222,7 +222,7 @@ const withMatrixUnit: Availability = ({ cdna }) => cdna === 1;
 const [gfx90a, gfx940] = [sinceCdna(2), sinceCdna(3)];
 const replays: Availability = (gpu) => gpu.xnack;
 
-const { ScalarAlu, Control, ScalarMemory, VectorAlu, VectorMemory, DataShare, Export } = Kind;
+const { ScalarAlu, Control, ScalarMemory, VectorAlu, VectorMemory, DataShare } = Kind;
 
 // prettier-ignore
 export const HAZARDS: readonly Hazard[] = [
@@ -245,7 +245,7 @@ export const HAZARDS: readonly Hazard[] = [
     affects: (mi) => (kindOf(mi.opcode) === Control ? mi.opcode.reads.includes(R.m0) : reachesGds(mi)) },
   ...[ScalarMemory, VectorMemory].map((kind): Hazard => (
     { on: replays, first: kind, second: kind, distance: LASTING, conflicts: breaksReplay,
-      endsAt: (mi) => !(kindOf(mi.opcode) & kind), cure: (b) => b.insert(Op.S_NOP, [0]) })),
+      endsAt: (mi) => !(kindOf(mi.opcode) & kind), workaround: (b) => b.insert(Op.S_NOP, [0]) })),
 
   // The matrix unit. Its longest operation takes 16 passes, and all are treated as that one.
   { on: withMatrixUnit, first: VectorAlu, second: VectorAlu, distance: 3, affects: isCalled(/^V_(MFMA|ACCVGPR)/),
@@ -277,34 +277,34 @@ export const HAZARDS: readonly Hazard[] = [
   { on: gfx940, first: VectorAlu, second: VectorAlu, distance: 4, affects: isCalled(/^V_(READ(FIRST)?|WRITE)LANE/), conflicts: sets(R.exec) },
 
   { on: gfx10_1, first: VectorMemory | DataShare, second: ScalarAlu | ScalarMemory, distance: LASTING, affects: writesScalar,
-    conflicts: overwrites(isScalar), cure: waitFor(Dependency.VectorSources),
+    conflicts: overwrites(isScalar), workaround: waitFor(Dependency.VectorSources),
     endsAt: (mi) => isVectorAlu(mi) || waitsFor(mi, Dependency.VectorSources) || (mi.opcode === Op.S_WAITCNT && mi.imm(0) === 0) },
   { on: gfx10_1, first: ScalarMemory, second: VectorAlu, distance: LASTING, affects: writesScalar,
-    conflicts: overwrites(isScalar), cure: (b) => b.insert(Op.S_MOV_B32, [R.sgpr_null, 0n]),
+    conflicts: overwrites(isScalar), workaround: (b) => b.insert(Op.S_MOV_B32, [R.sgpr_null, 0n]),
     endsAt: (mi, { gen }) => mi.opcode === Op.S_WAITCNT ? decodeLimits(mi.imm(0), gen)[Counter.Lgkm] === 0
       : kindOf(mi.opcode) === ScalarAlu && !mi.opcode.name.startsWith('S_WAITCNT') },
   { on: gfx10_1, first: ~VectorAlu, second: VectorAlu, distance: LASTING, affects: sets(R.exec),
-    conflicts: (first) => reads(first, R.exec), cure: waitFor(Dependency.ScalarResults),
+    conflicts: (first) => reads(first, R.exec), workaround: waitFor(Dependency.ScalarResults),
     endsAt: (mi) => waitsFor(mi, Dependency.ScalarResults) || (isVectorAlu(mi) && !readsLane(mi) && touches(mi, true, isNamedScalar)) },
   { on: gfx10_1, first: DataShare, second: VectorMemory, distance: LASTING, conflicts: acrossBranch,
-    cure: drainStores, endsAt: (mi) => drainsStores(mi) || ((kindOf(mi.opcode) & VectorMemory) !== 0 && isSegmented(mi)) },
+    workaround: drainStores, endsAt: (mi) => drainsStores(mi) || ((kindOf(mi.opcode) & VectorMemory) !== 0 && isSegmented(mi)) },
   { on: gfx10_1, first: VectorMemory, second: DataShare, distance: LASTING, conflicts: acrossBranch,
-    cure: drainStores, endsAt: (mi) => drainsStores(mi) || kindOf(mi.opcode) === DataShare },
+    workaround: drainStores, endsAt: (mi) => drainsStores(mi) || kindOf(mi.opcode) === DataShare },
   { on: (gpu) => gfx10_1(gpu) || since11(gpu), first: VectorAlu, second: VectorAlu, distance: LASTING, affects: isCalled(/^V_PERMLANE/),
-    conflicts: sets(R.exec), cure: moveSourceToItself, endsAt: (mi) => isVectorAlu(mi) && !mi.opcode.name.startsWith('V_NOP') },
+    conflicts: sets(R.exec), workaround: moveSourceToItself, endsAt: (mi) => isVectorAlu(mi) && !mi.opcode.name.startsWith('V_NOP') },
   { on: between(Gen.GFX10, Gen.GFX10), first: VectorMemory, second: Control, distance: 3, affects: (mi) => mi.opcode === Op.S_DENORM_MODE,
     conflicts: isCalled(/_ATOMIC_(F|M.._F64)/), endsAt: (mi) => isVectorAlu(mi) || mi.opcode.name.startsWith('S_WAITCNT') },
 
   // Before GFX11.5, the result of a transcendental is not ready for five more vector instructions.
-  { on: (gpu) => gfx11(gpu) && !gpu.hasScalarFloats, first: VectorAlu, second: VectorAlu, distance: 6, counts: VectorAlu, cure: waitFor(Dependency.VectorResults),
+  { on: (gpu) => gfx11(gpu) && !gpu.hasScalarFloats, first: VectorAlu, second: VectorAlu, distance: 6, counts: VectorAlu, workaround: waitFor(Dependency.VectorResults),
     conflicts: (first, second) => isTranscendental(first) && feeds(isVector)(first, second),
-    endsAt: (mi) => waitsFor(mi, Dependency.VectorResults) || (kindOf(mi.opcode) & (VectorMemory | DataShare | Export)) !== 0 },
+    endsAt: waitsForVectorResults },
   // In a wave of 64 lanes, a result may be forwarded to one half only if EXEC has changed since it was computed.
-  { on: gfx11Wave64, first: ScalarAlu, second: VectorAlu, distance: 8, counts: VectorAlu, cure: waitFor(Dependency.VectorResults),
+  { on: gfx11Wave64, first: ScalarAlu, second: VectorAlu, distance: 8, counts: VectorAlu, workaround: waitFor(Dependency.VectorResults),
     conflicts: (first, second) => writes(first, R.exec) && readsFromBothSides(first, second),
-    endsAt: (mi) => waitsFor(mi, Dependency.VectorResults) || (kindOf(mi.opcode) & (VectorMemory | DataShare | Export)) !== 0 },
+    endsAt: waitsForVectorResults },
   { on: since11, first: VectorAlu, second: VectorAlu, distance: 1, counts: VectorAlu, affects: (mi) => isWmma(mi.opcode),
-    cure: (b) => b.insert(Op.V_NOP_e32, []),
+    workaround: (b) => b.insert(Op.V_NOP_e32, []),
     conflicts: (first, second) => isWmma(first.opcode) && second.opcode.operands.some(({ kind, tiedTo }, i) => kind === 'use' && !tiedTo && writes(first, second.reg(i))) },
   afterMaskRead(ScalarAlu, Dependency.ScalarResults),
   afterMaskRead(VectorAlu, Dependency.VccResults, sets(R.vcc)),

@@ -14,10 +14,11 @@ import {
 import { inlineAssemblySize } from '@gisel/core/target';
 import { isVectorWord, isVgprWord, wordsOf } from '../frame/words.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
-import { Op, formOf } from '../instructions/index.js';
+import { Op } from '../instructions/index.js';
 import { isWaveSync } from '../instructions/memory.js';
+import { is64BitShift } from '../operand-legality.js';
 import { R, VGPRS, registers } from '../registers.js';
-import { giveWayAfterExports } from './export-priority.js';
+import { lowerPriorityAfterExports } from './export-priority.js';
 import { HAZARDS, type Hazard } from './hazard-table.js';
 import { Kind, hasMatrixProducts, kindOf } from './kinds.js';
 
@@ -34,7 +35,7 @@ function hazardsOf(subtarget: Subtarget): (Hazard[] | undefined)[] {
 }
 
 /** How many more instructions must come before `second`, at worst. */
-function shortfall(hazard: Hazard, second: Instr, gpu: Gpu): number {
+function waitStatesNeeded(hazard: Hazard, second: Instr, gpu: Gpu): number {
   const { counts } = hazard;
   let worst = 0;
   let steps = 0;
@@ -65,16 +66,16 @@ function shortfall(hazard: Hazard, second: Instr, gpu: Gpu): number {
 }
 
 /**
- * Relocations count on the two additions that follow S_GETPC being next to it. So if a cure must follow it, a move to
- * the same register comes first and takes the cure.
+ * Relocations count on the two additions that follow S_GETPC being next to it. So a workaround that must follow it
+ * follows a move to the same register instead, which comes first.
  */
-function curable(b: Builder, mi: Instr): Instr {
+function workaroundAnchor(b: Builder, mi: Instr): Instr {
   return mi.opcode === Op.S_GETPC_B64 ? b.before(mi).insert(Op.S_MOV_B64, [mi.reg(0), 0n]) : mi;
 }
 
 /**
  * Before GFX10, VCCZ is stale after a write to half of VCC or a load into it; before GFX8, also after any scalar load.
- * Moving VCC to itself mends it.
+ * Moving VCC to itself updates it.
  */
 function isVcczStale(branch: Instr, { gen }: Gpu): boolean {
   for (let mi = branch.prev; mi; mi = mi.prev) {
@@ -87,38 +88,38 @@ function isVcczStale(branch: Instr, { gen }: Gpu): boolean {
   return true;
 }
 
-function pause(b: Builder, waitStates: number): void {
+function insertNops(b: Builder, waitStates: number): void {
   for (let left = waitStates; left > 0; left -= LONGEST_NOP) b.insert(Op.S_NOP, [Math.min(left, LONGEST_NOP) - 1]);
 }
 
-function separate(b: Builder, mi: Instr, hazards: readonly Hazard[], gpu: Gpu): void {
+function fixHazards(b: Builder, mi: Instr, hazards: readonly Hazard[], gpu: Gpu): void {
   for (let i = 0; i < hazards.length; i++) {
     const hazard = hazards[i];
-    const missing = hazard.affects?.(mi) === false ? 0 : shortfall(hazard, mi, gpu);
+    const missing = hazard.affects?.(mi) === false ? 0 : waitStatesNeeded(hazard, mi, gpu);
     if (missing === 0) continue;
-    if (hazard.follows) b.after(curable(b, mi));
+    if (hazard.follows) b.after(workaroundAnchor(b, mi));
     else b.before(mi);
-    if (hazard.cure) hazard.cure(b, mi);
-    else pause(b, missing);
+    if (hazard.workaround) hazard.workaround(b, mi);
+    else insertNops(b, missing);
   }
 }
 
 /** A template may hold any instruction, so it gets the longest distance that any needs. */
-function isolate(b: Builder, mi: Instr, { cdna }: Gpu): void {
+function padInlineAssembly(b: Builder, mi: Instr, { cdna }: Gpu): void {
   const [WAIT_STATES, AFTER_PRODUCT] = [5, 20];
   const namesVectors = mi.regs(0).some((reg) => reg !== NO_REG && isVectorWord(wordsOf(reg)[0]));
   if (inlineAssemblySize(mi) > 0) {
-    pause(b.before(mi), namesVectors && mi.fn.get(hasMatrixProducts) ? AFTER_PRODUCT : WAIT_STATES);
-    pause(b.after(mi), WAIT_STATES);
+    insertNops(b.before(mi), namesVectors && mi.fn.get(hasMatrixProducts) ? AFTER_PRODUCT : WAIT_STATES);
+    insertNops(b.after(mi), WAIT_STATES);
   } else if (namesVectors && cdna >= 3) {
     // As in LLVM, even an empty one is taken to write part of a register.
-    pause(b.after(mi), 1);
+    insertNops(b.after(mi), 1);
   }
 }
 
 /** On gfx90a a 64-bit shift also reads the VGPR after its amount, so that must be one of the wave's own. */
 function claimNextRegister(mi: Instr): void {
-  const amount = formOf(mi.opcode)?.row.types === 'i64 i32 i64' ? mi.reg(1) : NO_REG;
+  const amount = is64BitShift(mi.opcode) ? mi.reg(1) : NO_REG;
   if (isVgprWord(amount) && (amount - VGPRS.base) % 8 === 7) mi.addReg(amount + 1, RegFlag.Implicit | RegFlag.Undef);
 }
 
@@ -128,7 +129,7 @@ export const avoidHazards: Pass = {
     const gpu = gpuOf(fn.subtarget);
     const table = fn.subtarget.get(hazardsOf);
     const b = new Builder(fn);
-    if (fn.subtarget.has('required-export-priority')) giveWayAfterExports(fn);
+    if (fn.subtarget.has('required-export-priority')) lowerPriorityAfterExports(fn);
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
         if (gpu.cdna === 2) claimNextRegister(mi);
@@ -136,8 +137,8 @@ export const avoidHazards: Pass = {
         if (isWaveSync(mi.opcode)) b.after(mi).insert(Op.S_WAITCNT, [0]);
 
         const hazards = table[kindOf(mi.opcode)];
-        if (hazards) separate(b, mi, hazards, gpu);
-        else if (mi.opcode === Pseudo.INLINEASM && gpu.gen < Gen.GFX10) isolate(b, mi, gpu);
+        if (hazards) fixHazards(b, mi, hazards, gpu);
+        else if (mi.opcode === Pseudo.INLINEASM && gpu.gen < Gen.GFX10) padInlineAssembly(b, mi, gpu);
 
         if (gpu.gen < Gen.GFX10 && mi.opcode.isBranch && mi.reads(R.vcc) && isVcczStale(mi, gpu)) {
           b.before(mi).insert(Op.S_MOV_B64, [R.vcc, R.vcc]);

@@ -56,8 +56,7 @@ export function kindOf({ id }: Opcode): number {
 }
 
 /** It writes back or invalidates a cache of vector memory. */
-export const controlsCache = (opcode: Opcode): boolean =>
-  (kindOf(opcode) & Kind.VectorMemory) !== 0 && opcode.hasSideEffects;
+const controlsCache = (opcode: Opcode): boolean => (kindOf(opcode) & Kind.VectorMemory) !== 0 && opcode.hasSideEffects;
 
 export const invalidatesCache = (opcode: Opcode): boolean => controlsCache(opcode) && opcode.name.includes('INV');
 

@@ -7,12 +7,13 @@ import { isMove } from '../fold/folder.js';
 import { isVccFree } from '../fold/physical.js';
 import { bitsAt } from '../fold/values.js';
 import { type Gpu, gpuOf } from '../gpu.js';
+import { isInlineConstant } from '../inline-constants.js';
 import { Op, byOpcode, formOf, isAvailable } from '../instructions/index.js';
 import { bitsOf } from '../instructions/row.js';
-import { commuted, isInlineConstant, operandsOf } from '../operand-legality.js';
+import { commuted, operandsOf } from '../operand-legality.js';
 import { RC } from '../register-classes.js';
 import { Bank } from '../registers.js';
-import { isPlain, reform, shortForm } from './short-forms.js';
+import { isPlain, reencode, shortForm } from './short-forms.js';
 
 /** The forms of one multiply-add. */
 interface MultiplyAdd {
@@ -74,10 +75,10 @@ class LiteralPlacer {
     const opcode = at === 1 ? commuted(short, gpu) : short;
     const others = sources.toSpliced(at, 1);
     if (!opcode || !others.every((i) => this.isVgpr(mi, i))) return;
-    if (short.numDefs === 1) reform(b, mi, opcode, [0, literal, ...others]);
+    if (short.numDefs === 1) reencode(b, mi, opcode, [0, literal, ...others]);
     // A comparison may then need a copy from VCC, which is no worse than the move that it saves.
     else if (this.regs.hasOneUse(mi.reg(sources[at])) && isVccFree(mi)) {
-      b.after(reform(b, mi, opcode, [literal, ...others])).copy(mi.reg(0), gpu.vcc);
+      b.after(reencode(b, mi, opcode, [literal, ...others])).copy(mi.reg(0), gpu.vcc);
     }
   }
 
@@ -95,16 +96,16 @@ class LiteralPlacer {
       const isFree = this.isVgpr(mi, first) || (mi.isImm(first) && this.literalAt(mi, first) === undefined);
       const factor = this.isVgpr(mi, addend) ? this.literalAt(mi, second) : undefined;
       if (constant !== undefined && isFree && this.isVgpr(mi, second) && isAvailable(literalAddend, gpu)) {
-        reform(b, mi, literalAddend, [0, first, second, constant]);
+        reencode(b, mi, literalAddend, [0, first, second, constant]);
       } else if (factor !== undefined && isFree && isAvailable(literalFactor, gpu)) {
-        reform(b, mi, literalFactor, [0, first, factor, addend]);
+        reencode(b, mi, literalFactor, [0, first, factor, addend]);
       } else if (
         factor !== undefined &&
         this.isVgpr(mi, first) &&
         this.endsHere(mi, addend) &&
         isAvailable(accumulating, gpu)
       ) {
-        reform(b, mi, accumulating, [0, factor, first, addend]);
+        reencode(b, mi, accumulating, [0, factor, first, addend]);
       } else continue;
       return true;
     }

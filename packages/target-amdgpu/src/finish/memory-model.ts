@@ -5,7 +5,7 @@ import { Builder, type Instr, MemFlag, type MemOperand, Ordering, type Pass } fr
 import { AddressSpace } from '../address-spaces.js';
 import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { Op } from '../instructions/index.js';
-import { CachePolicy, SCOPE_SHIFT } from '../instructions/memory.js';
+import { CachePolicy } from '../instructions/memory.js';
 import { type Access, type CacheControl, Scope, cacheControlOf, crossesCaches } from './cache-controls.js';
 import { Counter, VECTOR_LOADS } from './counters.js';
 import { Kind, kindOf } from './kinds.js';
@@ -111,11 +111,7 @@ class MemoryModel {
       this.drain(kind === 'load' ? VECTOR_LOADS : 1 << this.stores);
     } else if (access.has(MemFlag.NonTemporal)) addPolicy(mi, caches.nonTemporal(kind, gpu));
     // On GFX12 a store at the scope of the system could overtake earlier accesses.
-    if (
-      gpu.gen >= Gen.GFX12 &&
-      kind === 'store' &&
-      (mi.imm(mi.opcode.operandIndex('policy')) & CachePolicy.Scope) >> SCOPE_SHIFT === Scope.System.valueOf()
-    ) {
+    if (gpu.gen >= Gen.GFX12 && kind === 'store' && hasSystemScope(mi)) {
       b.before(mi);
       this.drain(VECTOR_LOADS | (1 << Counter.Km) | (1 << this.stores));
     }
@@ -149,6 +145,9 @@ const accessOf = ({ opcode }: Instr): Access => (!opcode.mayStore ? 'load' : opc
 
 const sharedCounter = ({ scope, ordered }: Order, memory: number): number =>
   scope > Scope.Wave && ordered & memory & SHARED ? 1 << Counter.Lgkm : 0;
+
+/** On GFX12, where that is the greatest value of the field. */
+const hasSystemScope = (mi: Instr): boolean => (~mi.imm(mi.opcode.operandIndex('policy')) & CachePolicy.Scope) === 0;
 
 function addPolicy(mi: Instr, bits: number): void {
   const i = mi.opcode.operandIndex('policy');

@@ -19,7 +19,7 @@ export function isPlain(mi: Instr): boolean {
 }
 
 /** Puts an instruction in the place of `mi`. A number among `operands` is the index of one of its own. */
-export function reform(b: Builder, mi: Instr, opcode: Opcode, operands: readonly (number | bigint)[]): Instr {
+export function reencode(b: Builder, mi: Instr, opcode: Opcode, operands: readonly (number | bigint)[]): Instr {
   const values: Operand[] = [];
   for (let i = 0; i < operands.length; i++) {
     const each = operands[i];

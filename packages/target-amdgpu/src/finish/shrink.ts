@@ -6,7 +6,7 @@ import { Gen, type Gpu, gpuOf } from '../gpu.js';
 import { Op, formOf, isAvailable, opcodeNamed } from '../instructions/index.js';
 import { commuted, isLiteral, operandsOf } from '../operand-legality.js';
 import { R } from '../registers.js';
-import { isPlain, reform, shortForm } from './short-forms.js';
+import { isPlain, reencode, shortForm } from './short-forms.js';
 
 const isVgpr = (mi: Instr, i: number): boolean => mi.isReg(i) && isVgprWord(wordsOf(mi.reg(i))[0]);
 
@@ -31,7 +31,7 @@ function shrinkVector(b: Builder, mi: Instr, gpu: Gpu): void {
     short = isVgpr(mi, kept[second - 1]) ? commuted(short, gpu) : undefined;
     [kept[second - 1], kept[second]] = [kept[second], kept[second - 1]];
   }
-  if (short) reform(b, mi, short, kept);
+  if (short) reencode(b, mi, short, kept);
 }
 
 /** The value of source `i` if it is a literal, and else one that fits nowhere. */
@@ -43,11 +43,11 @@ function shrinkScalar(b: Builder, mi: Instr, gpu: Gpu): void {
   const { opcode } = mi;
   if (opcode === Op.S_MOV_B32) {
     const value = literalAt(mi, 1, gpu);
-    if (fitsSigned(value, 16)) reform(b, mi, Op.S_MOVK_I32, [0, BigInt(value)]);
+    if (fitsSigned(value, 16)) reencode(b, mi, Op.S_MOVK_I32, [0, BigInt(value)]);
   } else if (opcode === Op.S_ADD_I32) {
     const own = mi.reg(1) === mi.reg(0) ? 1 : 2;
     const value = mi.reg(own) === mi.reg(0) ? literalAt(mi, 3 - own, gpu) : Infinity;
-    if (fitsSigned(value, 16)) reform(b, mi, Op.S_ADDK_I32, [0, own, BigInt(value)]);
+    if (fitsSigned(value, 16)) reencode(b, mi, Op.S_ADDK_I32, [0, own, BigInt(value)]);
   }
 }
 
@@ -58,11 +58,11 @@ function shrinkComparison(b: Builder, mi: Instr, gpu: Gpu): void {
   const [, condition, type] = parts;
   const fitting = condition === 'EQ' || condition === 'LG' ? (value < 0 ? 'I' : 'U') : type;
   if (!(fitting === 'I' ? fitsSigned : fitsUnsigned)(value, 16)) return;
-  reform(b, mi, opcodeNamed(`S_CMPK_${condition}_${fitting}32`), [0, BigInt(value)]);
+  reencode(b, mi, opcodeNamed(`S_CMPK_${condition}_${fitting}32`), [0, BigInt(value)]);
 }
 
 /** llc reads an implicit VCC only under its whole name, and the field of S_SETREG only as a signed number. */
-function respell(mi: Instr): void {
+function canonicalizeOperands(mi: Instr): void {
   const { opcode } = mi;
   if (opcode === Op.S_SETREG_B32 || opcode === Op.S_SETREG_IMM32_B32) mi.setImm(1, (mi.imm(1) << 16) >> 16);
   if (!opcode.reads.includes(R.vcc) && !opcode.writes.includes(R.vcc)) return;
@@ -83,7 +83,7 @@ export const shrink: Pass = {
     for (let block = fn.firstBlock; block; block = block.next) {
       for (let mi = block.first; mi; mi = mi.next) {
         const encoding = formOf(mi.opcode)?.encoding;
-        respell(mi);
+        canonicalizeOperands(mi);
         if (encoding === 'vop3') shrinkVector(b, mi, gpu);
         else if (encoding === 'sop1' || encoding === 'sop2') shrinkScalar(b, mi, gpu);
         else if (encoding === 'sopc') shrinkComparison(b, mi, gpu);

@@ -117,7 +117,7 @@ class WaitPlanner {
     return this.waits;
   }
 
-  /** A wait inside a loop for a load before it would hold up every turn for the loop's own accesses. */
+  /** A wait inside a loop for a load before it would hold up every iteration for the loop's own accesses. */
   private finishLoadsBeforeLoop(block: Block): void {
     const { successors } = block;
     if (successors.length !== 1 || successors[0].predecessors.length < 2 || !this.pending.holdsRegisters) return;

@@ -1,8 +1,8 @@
 // The readers of a move of a constant take the constant instead, also where they read it out of a REG_SEQUENCE.
 import { type Instr, type Opcode, Pseudo, type Reg, isVirtual } from '@gisel/core';
 import { type SubRegIndex, lazy } from '@gisel/core/target';
+import { isInlineConstant } from '../inline-constants.js';
 import { Op } from '../instructions/index.js';
-import { isInlineConstant } from '../operand-legality.js';
 import { RC } from '../register-classes.js';
 import { Bank } from '../registers.js';
 import { foldBitwise } from './bitwise.js';

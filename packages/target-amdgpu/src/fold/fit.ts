@@ -2,6 +2,7 @@
 import type { Instr, Opcode } from '@gisel/core';
 import type { RegClass } from '@gisel/core/target';
 import { Gen } from '../gpu.js';
+import { isInlineConstant } from '../inline-constants.js';
 import { formOf } from '../instructions/index.js';
 import { isMfma } from '../instructions/matrix.js';
 import { type GpuOperand, type ValueType, bitsOf } from '../instructions/row.js';
@@ -9,7 +10,6 @@ import { Modifier } from '../instructions/vector-formats.js';
 import {
   allowsLiteral,
   constantBusLimit,
-  isInlineConstant,
   isLiteral,
   isVectorAlu,
   operandsOf,

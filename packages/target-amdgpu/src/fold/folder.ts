@@ -40,7 +40,7 @@ export class Folder {
   readonly regs: VirtualRegisters;
   readonly gpu: Gpu;
   readonly b: Builder;
-  private readonly prolonged = new Set<Reg>();
+  private readonly extended = new Set<Reg>();
 
   constructor(readonly fn: MachineFunction) {
     this.regs = fn.regs;
@@ -98,9 +98,9 @@ export class Folder {
   }
 
   /** Lets `reg` be read later than it was: no use is marked as its last any more. */
-  prolong(reg: Reg): void {
-    if (this.prolonged.has(reg)) return;
-    this.prolonged.add(reg);
+  extendLiveRange(reg: Reg): void {
+    if (this.extended.has(reg)) return;
+    this.extended.add(reg);
     this.clearKills(reg);
   }
 
@@ -120,9 +120,9 @@ export class Folder {
   /** Erases `mi`, whose readers read operand `i` instead. */
   bypass(mi: Instr, i: number): void {
     if (!mi.hasRegFlag(i, RegFlag.Kill)) {
-      this.prolong(mi.reg(i));
+      this.extendLiveRange(mi.reg(i));
       this.clearKills(mi.reg(0));
-    } else this.prolonged.delete(mi.reg(i));
+    } else this.extended.delete(mi.reg(i));
     this.regs.replaceUses(mi.reg(0), mi.reg(i));
     mi.erase();
   }

@@ -2,14 +2,15 @@
 // So one can stand for the other only while the active lanes stay the same.
 import type { Block, Instr, MachineFunction } from '@gisel/core';
 import { ControlFlow, type Loop, type LoopNest } from '@gisel/core/target';
+import { clobbers } from '../physical-operands.js';
 import { R } from '../registers.js';
-import { SEARCH_LIMIT, overwrites } from './physical.js';
+import { SEARCH_LIMIT } from './physical.js';
 
 /** Whether `later` certainly runs with the lanes that `earlier` ran with. */
 export function sameLanes(earlier: Instr, later: Instr): boolean {
   let mi = earlier.next;
   for (let left = SEARCH_LIMIT; mi && mi !== later; mi = mi.next) {
-    if (!mi.opcode.isDebug && (--left < 0 || overwrites(mi, R.exec))) return false;
+    if (!mi.opcode.isDebug && (--left < 0 || clobbers(mi, R.exec))) return false;
   }
   return mi === later;
 }

@@ -1,9 +1,10 @@
 // A packed instruction picks each of its two lanes from either half of a source. With other picks, an inline constant
 // can often give the lanes that a literal would.
 import type { Instr } from '@gisel/core';
+import { isInlineConstant } from '../inline-constants.js';
 import { formOf } from '../instructions/index.js';
 import { Modifier } from '../instructions/vector-formats.js';
-import { isInlineConstant, operandsOf } from '../operand-legality.js';
+import { operandsOf } from '../operand-legality.js';
 import type { Folder } from './folder.js';
 import { type Value, modifiersOf } from './values.js';
 

@@ -1,23 +1,9 @@
-// What nearby instructions do to a physical register. Searches are short, which keeps the pass linear.
-import { type Instr, type Reg, RegFlag, isPhysical } from '@gisel/core';
+// Whether VCC is free at an instruction. Searches are short, which keeps the pass linear.
+import { type Instr, type Reg, RegFlag } from '@gisel/core';
+import { clobbers, readsPhysical } from '../physical-operands.js';
 import { R, registers } from '../registers.js';
 
 export const SEARCH_LIMIT = 20;
-
-const touches = (mi: Instr, i: number, reg: Reg): boolean => isPhysical(mi.reg(i)) && registers.overlap(mi.reg(i), reg);
-
-/** Whether it writes any part of `reg`. A call does, unless its mask says otherwise. */
-export function overwrites(mi: Instr, reg: Reg): boolean {
-  for (let i = 0; i < mi.numOperands; i++) {
-    if (mi.isDef(i) ? touches(mi, i, reg) : mi.objectIf(i, 'register-mask')?.preserves(reg) === false) return true;
-  }
-  return false;
-}
-
-export function readsPhysical(mi: Instr, reg: Reg): boolean {
-  for (let i = 0; i < mi.numOperands; i++) if (mi.isUse(i) && touches(mi, i, reg)) return true;
-  return false;
-}
 
 /** The operand that writes all of VCC, or -1. */
 function vccResult(mi: Instr): number {
@@ -38,7 +24,7 @@ export function isVccFree(at: Instr): boolean {
   if (!mi) return !at.block.successors.some((successor) => holdsVcc(successor.liveIns));
   mi = at.prev;
   for (let left = SEARCH_LIMIT; mi && left > 0; mi = mi.prev, left--) {
-    if (overwrites(mi, R.vcc)) return vccResult(mi) >= 0 && mi.hasRegFlag(vccResult(mi), RegFlag.Dead);
+    if (clobbers(mi, R.vcc)) return vccResult(mi) >= 0 && mi.hasRegFlag(vccResult(mi), RegFlag.Dead);
   }
   return !mi && !holdsVcc(at.block.liveIns);
 }

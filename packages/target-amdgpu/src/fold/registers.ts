@@ -2,10 +2,10 @@
 import { type Instr, Pseudo, RegFlag, isVirtual } from '@gisel/core';
 import { Kind, kindOf } from '../finish/kinds.js';
 import { Op } from '../instructions/index.js';
+import { readsPhysical } from '../physical-operands.js';
 import { Bank, R } from '../registers.js';
 import type { Folder } from './folder.js';
 import { carriesOutOfLoop, sameLanes } from './lanes.js';
-import { readsPhysical } from './physical.js';
 import { substitute } from './substitute.js';
 import { type RegisterValue, register, setValue } from './values.js';
 
@@ -34,11 +34,11 @@ export function forwardRegister(f: Folder, copy: Instr, { reg, subReg, flags }: 
           substitute(f, user, i, register(reg, source.flags, user.subReg(i)));
       } else if (user.opcode === Pseudo.COPY) {
         if (!isVirtual(user.reg(0)) || copy.numOperands > 2) continue;
-        f.prolong(reg);
+        f.extendLiveRange(reg);
         setValue(user, i, source);
       } else if (isScalar && readsOneLane(user, i)) {
         if (!sameLanes(copy, user)) continue;
-        f.prolong(reg);
+        f.extendLiveRange(reg);
         f.rewriteAsMove(user, source);
       } else substitute(f, user, i, source);
     }

@@ -17,7 +17,7 @@ function put(f: Folder, mi: Instr, i: number, value: Value): true {
   if (isRegister(value)) {
     const regClass = classIn(f, value, operandsOf(mi.opcode)[i]);
     if (regClass && !value.subReg) f.regs.setClass(value.reg, regClass);
-    f.prolong(value.reg);
+    f.extendLiveRange(value.reg);
   }
   setValue(mi, i, value);
   return true;

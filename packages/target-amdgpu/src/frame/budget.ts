@@ -7,7 +7,7 @@ import type { RegisterMask } from '@gisel/core/target';
 import { hasMatrixProducts } from '../finish/kinds.js';
 import { infoOf } from '../function-info.js';
 import { type Gpu, gpuOf } from '../gpu.js';
-import { LARGEST_GROUP, sgprLimit, vgprLimit, wavesPerSimd } from '../occupancy.js';
+import { LARGEST_GROUP, sgprLimit, statedGroupSize, vgprLimit, wavesPerSimd } from '../occupancy.js';
 import {
   AGPRS,
   BASE_POINTER,
@@ -97,7 +97,7 @@ function numbersIn({ symbol }: MachineFunction, attribute: string): number[] {
 /** How many waves must fit in one SIMD: those of a work-group, and the function may ask for more. */
 export function leastWaves(fn: MachineFunction, gpu: Gpu): number {
   const isGraphics = infoOf(fn).isShader && fn.symbol.callingConvention !== 'amdgpu_cs';
-  const groupSize = numbersIn(fn, 'amdgpu-flat-work-group-size').at(1) ?? (isGraphics ? gpu.waveSize : LARGEST_GROUP);
+  const groupSize = statedGroupSize(fn.symbol) ?? (isGraphics ? gpu.waveSize : LARGEST_GROUP);
   return Math.max(wavesPerSimd(gpu, groupSize), numbersIn(fn, 'amdgpu-waves-per-eu').at(0) ?? 1);
 }
 

@@ -2,9 +2,10 @@
 // told where its share of the scratch memory begins, and adds that to the descriptor or to FLAT_SCRATCH.
 import { type Builder, type MachineFunction, type Reg, SymbolRef } from '@gisel/core';
 import { log2 } from '@gisel/core/target';
-import { infoOf } from '../function-info.js';
+import { infoOf, isMergedStage } from '../function-info.js';
 import { Gen, type Gpu } from '../gpu.js';
 import type { Input } from '../inputs.js';
+import { HardwareRegister, hwreg } from '../instructions/immediates.js';
 import { Op } from '../instructions/index.js';
 import { R, registers, sgpr } from '../registers.js';
 import { copy } from './copies.js';
@@ -13,15 +14,14 @@ import { Temporary } from './spare-registers.js';
 import { type Stack, word } from './stack.js';
 import { wordsOf } from './words.js';
 
-/** All 32 bits of the hardware registers FLAT_SCR_LO and FLAT_SCR_HI, as S_SETREG names them. */
-const FLAT_SCRATCH_HALVES = [20, 21].map((id) => (31 << 11) | id);
+const FLAT_SCRATCH_HALVES = [hwreg(HardwareRegister.FlatScratchLow), hwreg(HardwareRegister.FlatScratchHigh)];
 
 /** The low bit of a descriptor's index stride, in its last word: it halves the stride from 64 lanes to 32. */
 const STRIDE_BIT = 21;
 
 /** PAL passes the low half of the address of its table of descriptors. Merged shader stages have it further on. */
 export function palTableRegister({ symbol }: MachineFunction, { gen }: Gpu): Reg {
-  return sgpr(gen >= Gen.GFX9 && ['amdgpu_hs', 'amdgpu_gs'].includes(symbol.callingConvention) ? 8 : 0);
+  return sgpr(isMergedStage(symbol.callingConvention, gen) ? 8 : 0);
 }
 
 function input({ fn }: Builder, name: Input): Reg {

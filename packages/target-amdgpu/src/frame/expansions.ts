@@ -2,9 +2,9 @@
 import { type Builder, type Instr, type Opcode, type Operand, type Reg, RegFlag, SymbolRef } from '@gisel/core';
 import { type PseudoExpansion, type PseudoExpansions, lazy } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
+import { isInlineConstant } from '../inline-constants.js';
 import { Op, opcodeNamed } from '../instructions/index.js';
 import { PSEUDOS } from '../instructions/pseudos.js';
-import { isInlineConstant } from '../operand-legality.js';
 import { RETURN_ADDRESS, numberedSubRegs, registers } from '../registers.js';
 import { budgetOf } from './budget.js';
 import { copy, copyWord } from './copies.js';

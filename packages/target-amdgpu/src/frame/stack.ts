@@ -16,7 +16,8 @@ import { AddressSpace } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
 import { type Gpu, gpuOf } from '../gpu.js';
 import { Op, isAvailable, opcodeNamed } from '../instructions/index.js';
-import { R, registers } from '../registers.js';
+import { isSccLive } from '../physical-operands.js';
+import { registers } from '../registers.js';
 import { copyWord } from './copies.js';
 import { stackScale } from './layout.js';
 import { type SpareRegisters, Temporary } from './spare-registers.js';
@@ -29,15 +30,6 @@ export type Direction = 'LOAD' | 'STORE';
 
 /** A 32-bit constant as an operand. */
 export const word = (value: number): bigint => BigInt(value | 0);
-
-function isSccLive({ block, cursor }: Builder): boolean {
-  for (let mi = cursor; mi; mi = mi.next) {
-    if (mi.reads(R.scc)) return true;
-    if (mi.opcode.isCall) return false;
-    for (let i = 0; i < mi.numOperands; i++) if (mi.reg(i) === R.scc) return false;
-  }
-  return block.successors.some(({ liveIns }) => liveIns.includes(R.scc));
-}
 
 export class Stack {
   readonly gpu: Gpu;
@@ -113,7 +105,7 @@ export class Stack {
     const { b, gpu } = this;
     const saved = this.spare.scalar(Temporary.Exec, gpu.waveSize / 32);
     const move = gpu.waveSize === 32 ? Op.S_MOV_B32 : Op.S_MOV_B64;
-    if (isSccLive(b)) {
+    if (isSccLive(b.block, b.cursor)) {
       b.insert(move, [saved, gpu.exec]);
       b.insert(move, [gpu.exec, -1n]);
     } else b.insert(opcodeNamed(`S_OR_SAVEEXEC_B${gpu.waveSize}`), [saved, -1n]);
@@ -140,7 +132,7 @@ export class Stack {
 
   keepingScc(build: () => unknown): void {
     const { b } = this;
-    const kept = isSccLive(b) ? this.spare.scalar(Temporary.Kept) : NO_REG;
+    const kept = isSccLive(b.block, b.cursor) ? this.spare.scalar(Temporary.Kept) : NO_REG;
     if (kept !== NO_REG) b.insert(Op.S_CSELECT_B32, [kept, 1n, 0n]);
     build();
     if (kept !== NO_REG) b.insert(Op.S_CMP_LG_U32, [kept, 0n]);

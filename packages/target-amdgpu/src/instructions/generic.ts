@@ -97,6 +97,11 @@ export const AG = Object.fromEntries(
   Object.entries(ROWS).map(([name, row]) => [name, instructions.addRow(`G_AMDGPU_${name}`, row)]),
 ) as { readonly [Name in keyof Rows]: Opcode<NonNullable<Rows[Name]['operands'][number]['role']>> };
 
+// prettier-ignore
+export const BUFFER_ATOMICS = [
+  'SWAP', 'CMPSWAP', 'ADD', 'SUB', 'SMIN', 'UMIN', 'SMAX', 'UMAX', 'AND', 'OR', 'XOR', 'INC', 'DEC', 'FADD', 'FMIN', 'FMAX',
+] as const;
+
 /** The conversions of a byte to a float, from the lowest byte up. */
 export const FROM_BYTE: readonly Opcode[] = [
   AG.CVT_F32_UBYTE0,

@@ -23,7 +23,7 @@ type NamesIn<Rows> = Rows extends Table
 export const TABLES = [SCALAR, SCALAR_FLOAT, UNARY, INTEGER, FLOAT, PACKED, LANES, MEMORY, PSEUDOS] as const;
 
 /** Tables that are made when a name first asks for them. None of their rows `selects`. */
-export const LAZY_TABLES = [
+const LAZY_TABLES = [
   [/_nosdst$/, execComparisonRows],
   [/^V_CMP/, comparisonRows],
   [/^[A-Z]+_ATOMIC_/, atomicRows],
@@ -33,6 +33,10 @@ export const LAZY_TABLES = [
   [/^V_S?MFMAC?_/, mfmaRows],
   [/^V_S?WMMAC?_/, wmmaRows],
 ] as const;
+
+/** It makes every table. */
+export const allRows = (): [base: string, row: Row][] =>
+  [...TABLES, ...LAZY_TABLES.map(([, rows]) => rows())].flatMap((table: Table) => Object.entries(table));
 
 type OpName = NamesIn<(typeof TABLES)[number] | ReturnType<typeof comparisonRows> | ReturnType<typeof accumulatorRows>>;
 

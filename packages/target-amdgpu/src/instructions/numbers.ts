@@ -3,8 +3,8 @@ import type { Subtarget } from '@gisel/core';
 import type { FixedBits } from '@gisel/core/target';
 import { gpuOf } from '../gpu.js';
 import { IMAGE_NUMBERS } from './images.js';
-import { LAZY_TABLES, TABLES, formOf, isAvailable, opcodeNamed } from './index.js';
-import { type Form, type Row, numberOf } from './row.js';
+import { allRows, formOf, isAvailable, opcodeNamed } from './index.js';
+import { type Form, numberOf } from './row.js';
 import { isOnlyLong } from './vector-formats.js';
 import { mnemonicOf } from '../emit/mnemonics.js';
 
@@ -15,9 +15,7 @@ export function opcodeNumbers(subtarget: Subtarget): FixedBits[] {
   const gpu = gpuOf(subtarget);
   const entry = (name: string, format: string, bits: number | undefined): FixedBits[] =>
     bits === undefined ? [] : [{ name, format, mask: -1, bits }];
-  const tables: Readonly<Record<string, Row>>[] = [...TABLES, ...LAZY_TABLES.map(([, rows]) => rows())];
-  const forms = tables
-    .flatMap((table) => Object.entries(table))
+  const forms = allRows()
     .flatMap(([base, row]) => Object.keys(row.format).map((suffix) => opcodeNamed(base + suffix)))
     .flatMap((opcode) => (isAvailable(opcode, gpu) ? (formOf(opcode) as Form) : []))
     .filter(({ encoding }) => !EXTENDED.includes(encoding));

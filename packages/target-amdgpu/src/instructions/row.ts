@@ -206,5 +206,5 @@ export const until11 = between(Gen.GFX6, Gen.GFX11);
 export const only10And11 = between(Gen.GFX10, Gen.GFX11);
 export const only8 = between(Gen.GFX8, Gen.GFX8);
 export const only8And9 = between(Gen.GFX8, Gen.GFX9);
-/** Of a row that can be read from MIR, and that only later processors have. */
-export const later: Availability = () => false;
+/** Of what MIR may name, but nothing here selects or encodes. */
+export const unimplemented: Availability = () => false;

@@ -6,24 +6,23 @@ import { RC, vgprClass } from '../register-classes.js';
 import { R } from '../registers.js';
 import {
   type Availability,
-  type Encoding,
-  type GpuOperand,
-  type Row,
-  type Shape,
-  type ValueType,
-  between,
   bitsOf,
   def,
+  type Encoding,
   family,
   fields,
+  type GpuOperand,
   isFloat,
-  later,
   maskDef,
   maskUse,
   numberOf,
+  type Row,
+  type Shape,
   since8,
   typesOf,
+  unimplemented,
   use,
+  type ValueType,
 } from './row.js';
 
 /** The bits of a source's modifiers operand. */
@@ -120,11 +119,11 @@ function long(layout: Layout): (row: Row) => Shape {
   };
 }
 
-const hasSdwa = between(Gen.GFX8, Gen.GFX10);
-
 /** Only operations on single registers have forms that pick bytes, or that read other lanes. */
 const ifNarrow = (row: Row, on: Availability): Availability =>
-  /64|128/.test(row.types) || row.operands || row.accumulates ? later : (gpu) => on(gpu) && hasShortForms(row)(gpu);
+  /64|128/.test(row.types) || row.operands || row.accumulates
+    ? unimplemented
+    : (gpu) => on(gpu) && hasShortForms(row)(gpu);
 
 /** Picks a byte or a half of each operand. */
 function sdwa(layout: Layout): (row: Row) => Shape {
@@ -144,7 +143,7 @@ function sdwa(layout: Layout): (row: Row) => Shape {
       operands,
       reads,
       writes: layout.compares && row.plainSources === undefined ? [] : writes,
-      on: ifNarrow(row, hasSdwa),
+      on: ifNarrow(row, (gpu) => gpu.hasSdwa),
     };
   };
 }

@@ -1,18 +1,15 @@
 // What core's alias analysis needs to know of these processors.
 import { G, type Instr, type Parameter, isVirtual } from '@gisel/core';
 import type { AliasRules, Extent } from '@gisel/core/latency';
-import { AddressSpace } from '../address-spaces.js';
+import { AddressSpace, isConstantSpace, isSegment } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
 import { formOf } from '../instructions/index.js';
 
-const { Flat, Local, Region, Private, Constant, Constant32Bit } = AddressSpace;
-
-/** Each is a memory of its own. The other spaces are views of global memory. */
-const SEGMENTS: readonly number[] = [Local, Region, Private];
+const { Flat, Region } = AddressSpace;
 
 function spacesOverlap(a: number, b: number): boolean {
   if (a === Flat || b === Flat) return a !== Region && b !== Region;
-  return !SEGMENTS.includes(a) && !SEGMENTS.includes(b);
+  return !isSegment(a) && !isSegment(b);
 }
 
 /** A kernel loads each from the argument segment. */
@@ -45,7 +42,7 @@ function extentOf(mi: Instr): Extent | undefined {
 
 export const aliasing: AliasRules = {
   spacesOverlap,
-  isConstantSpace: (space) => space === Constant || space === Constant32Bit,
+  isConstantSpace,
   parameterOf,
   extentOf,
 };

@@ -5,7 +5,8 @@ import { Uniformity, Variance, WaveOrder, makeReducible } from '@gisel/core/dive
 import { AddressSpace } from '../address-spaces.js';
 import { returnsOf } from '../divergence/returns.js';
 import { isPlainLoad, varianceOf } from '../divergence/variance.js';
-import { type Combination, WaveScanner, callIntrinsic } from './wave-scans.js';
+import { callIntrinsic } from '../intrinsics.js';
+import { type Combination, WaveScanner } from './wave-scans.js';
 
 /** How two operands become one, and what an operand does to memory. */
 interface Update extends Combination {

@@ -9,13 +9,12 @@ import {
   LLT,
   NO_REG,
   type Opcode,
-  type Operand,
   type Reg,
   s1,
   s32,
 } from '@gisel/core';
 import { Gen, gpuOf } from '../gpu.js';
-import { intrinsicOpcode } from '../intrinsics.js';
+import { callIntrinsic } from '../intrinsics.js';
 
 /** An associative and commutative operation. */
 export interface Combination {
@@ -32,9 +31,6 @@ export interface Scan {
 /** DPP moves values within rows of this many lanes. */
 const ROW = 16;
 const ROW_SHIFT_RIGHT = 0x110;
-
-export const callIntrinsic = (b: Builder, name: string, type: LLT, args: readonly Operand[]): Reg =>
-  b.intrinsic(`llvm.amdgcn.${name}`, [type], args, 0, intrinsicOpcode(`llvm.amdgcn.${name}`)).reg(0);
 
 /** Its code goes before `place`, which may end up in another block. */
 export class WaveScanner {

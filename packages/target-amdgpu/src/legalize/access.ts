@@ -1,9 +1,7 @@
 // How many bits one instruction can move in each address space, and how well aligned they must be.
 import { ceilPowerOf2 } from '@gisel/core/target';
-import { AddressSpace } from '../address-spaces.js';
+import { AddressSpace, GLOBAL_SPACES } from '../address-spaces.js';
 import type { Gpu } from '../gpu.js';
-
-const GLOBAL_SPACES: readonly number[] = [AddressSpace.Global, AddressSpace.Constant, AddressSpace.Constant32Bit];
 
 /** Spaces that the target does not know are global memory too. */
 export const isGlobal = (space: number): boolean =>

@@ -4,7 +4,7 @@ import { type Expansion, type NewType, type RuleBook, ValueTracker } from '@gise
 import type { Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { halves, inPairs, smallest } from './packed.js';
-import { isRagged, oneMoreLane, v2s16, v2s32, v4s16 } from './types.js';
+import { isSmallOddVector, oneMoreLane, v2s16, v2s32, v4s16 } from './types.js';
 
 const WORDS = [s32, s64];
 
@@ -17,7 +17,7 @@ export function bitRules(rules: RuleBook, gpu: Gpu): void {
   on(G.AND, G.OR, G.XOR)
     .legal({ value: [s1, s16, s32, s64, v2s16, v4s16, v2s32] })
     .clamp('value', s32, s64)
-    .pad('value', oneMoreLane('value'), { value: isRagged })
+    .pad('value', oneMoreLane('value'), { value: isSmallOddVector })
     .split('value', pairOfRegisters, ({ value }) => value.isVector && value.bits > 64 && value.elementBits < 64)
     .roundToPowerOf2('value')
     .scalarize('value');

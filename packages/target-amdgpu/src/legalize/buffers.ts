@@ -1,15 +1,12 @@
 // The buffer intrinsics. Their many spellings become a few instructions, which all have an index and three offsets.
-import { G, type Instr, LLT, MemFlag, MemOperand, type Opcode, type Operand, type Reg, s32 } from '@gisel/core';
+import { G, type Instr, LLT, MemOperand, type Opcode, type Operand, type Reg, s32 } from '@gisel/core';
 import { type Rewriter, type RuleBook, ceilPowerOf2, dropLanes, needs } from '@gisel/core/target';
-import { AddressSpace, Pointer } from '../address-spaces.js';
+import { AddressSpace, INVARIANT_LOAD, Pointer } from '../address-spaces.js';
 import { MAX_BUFFER_OFFSET } from '../buffer-resource.js';
-import { AG } from '../instructions/generic.js';
+import { AG, BUFFER_ATOMICS } from '../instructions/generic.js';
 import { channelRegisters, packChannels, unpackChannels } from './channels.js';
 import { isResource, resourceFromWords, resourceToWords } from './resources.js';
 import { isCastForMemory, wordsFor } from './types.js';
-
-// prettier-ignore
-const ATOMICS = ['SWAP', 'CMPSWAP', 'ADD', 'SUB', 'SMIN', 'UMIN', 'SMAX', 'UMAX', 'AND', 'OR', 'XOR', 'INC', 'DEC', 'FADD', 'FMIN', 'FMAX'] as const;
 
 const bySize =
   (byte: Opcode, short: Opcode, words: Opcode) =>
@@ -29,7 +26,7 @@ const OPERATIONS: readonly (readonly [string, (type: LLT) => Opcode])[] = [
   ['buffer.store.format', formatted('BUFFER_STORE_FORMAT')],
   ['tbuffer.load', formatted('TBUFFER_LOAD_FORMAT')],
   ['tbuffer.store', formatted('TBUFFER_STORE_FORMAT')],
-  ...ATOMICS.map((name) => [`buffer.atomic.${name.toLowerCase()}`, () => AG[`BUFFER_ATOMIC_${name}`]] as const),
+  ...BUFFER_ATOMICS.map((name) => [`buffer.atomic.${name.toLowerCase()}`, () => AG[`BUFFER_ATOMIC_${name}`]] as const),
 ];
 
 export function bufferRules({ intrinsic }: RuleBook): void {
@@ -127,7 +124,7 @@ function accessBuffer(b: Rewriter, mi: Instr, opcodeFor: (type: LLT) => Opcode, 
 
 /** The scalar unit loads a power of two of words. What lies past the end of the buffer reads as 0. */
 function scalarLoad(b: Rewriter, mi: Instr): void {
-  const flags = MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant;
+  const flags = INVARIANT_LOAD;
   if (mi.type(0).bits % 32 !== 0) {
     // Parts of words, which the optimiser leaves when it drops lanes, are for the vector unit.
     const operands = [...mi.regs(2, 4), b.constant(s32, 0), mi.bigImm(4)];

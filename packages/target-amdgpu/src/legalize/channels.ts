@@ -10,7 +10,7 @@ function channelsPerWord(b: Rewriter): number {
   return gpu.hasUnpackedD16 ? 1 : 2;
 }
 
-export const lanesOf = (b: Rewriter, value: Reg): Reg[] =>
+const lanesOf = (b: Rewriter, value: Reg): Reg[] =>
   b.typeOf(value).isVector ? b.unmerge(b.typeOf(value).element, value) : [value];
 
 export const tupleOf = (b: Rewriter, words: readonly Reg[]): Reg =>

@@ -16,6 +16,7 @@ import {
 } from '@gisel/core';
 import { type Expansion, type Rewriter, type RuleBook, alignUp, needs } from '@gisel/core/target';
 import { type Gpu, gpuOf } from '../gpu.js';
+import { callIntrinsic } from '../intrinsics.js';
 
 /** Each with the arguments that are moved. The others say where to. */
 const MOVES: Readonly<Record<string, readonly number[]>> = {
@@ -57,11 +58,7 @@ const { eq, ne, ugt, uge, ult, ule, sgt, sge, slt, sle } = IntPredicate;
 /** As many of the wave's bits as `dst` has. */
 function ballot(b: Rewriter, dst: Dst, condition: Reg): Reg {
   const mask = LLT.scalar(gpuOf(b.fn.subtarget).waveSize);
-  return b.resize(
-    G.ZEXT,
-    dst,
-    b.intrinsic('llvm.amdgcn.ballot', [mask], [condition], 0, G.INTRINSIC_CONVERGENT).reg(0),
-  );
+  return b.resize(G.ZEXT, dst, callIntrinsic(b, 'ballot', mask, [condition]));
 }
 
 /** A comparison in every lane is a ballot. `first` is LLVM's number for the first of the predicates. */
@@ -126,8 +123,8 @@ const reduceWave =
     const lanes = b.at(loop).insert(G.PHI, [mask, active, head, rest, loop]).reg(0);
     const sofar = b.insert(G.PHI, [type, first, head, next, loop]).reg(0);
     const lane = b.unary(G.CTTZ_ZERO_UNDEF, s32, lanes);
-    const each = b.intrinsic('llvm.amdgcn.readlane', [type], [mi.reg(FIRST_ARGUMENT), lane], 0, G.INTRINSIC_CONVERGENT);
-    b.insert(opcode, [next, sofar, each.reg(0)]);
+    const each = callIntrinsic(b, 'readlane', type, [mi.reg(FIRST_ARGUMENT), lane]);
+    b.insert(opcode, [next, sofar, each]);
     b.insert(G.AND, [rest, lanes, b.withConstant(G.ADD, lanes, -1)]);
     b.branchIf(b.test(ne, rest, b.constant(mask, 0)), loop);
     b.branch(exit);
@@ -143,8 +140,7 @@ const EXEC_PARTS = new Map([
 
 /** Device libraries find the active lanes by name. As a ballot, the read stays where it is. */
 const readExec: Expansion = (b, mi) => {
-  const name = /"(.*)"/.exec(mi.object(1, 'opaque').text)?.[1] ?? '';
-  const [first, bits] = EXEC_PARTS.get(name) ?? [0, 0];
+  const [first, bits] = EXEC_PARTS.get(mi.object(1, 'opaque').string ?? '') ?? [0, 0];
   if (mi.type(0).bits !== bits)
     throw b.fn.error(mi, `only exec, exec_lo and exec_hi can be read by name, each at its own size`);
   const active = ballot(b, s64, b.constant(s1, -1));

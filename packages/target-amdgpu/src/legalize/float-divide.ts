@@ -1,14 +1,14 @@
 // Correctly rounded quotients and square roots, from the hardware's estimates of 1/x and 1/sqrt(x).
 import { FloatPredicate, G, InstrFlag, IntPredicate, type Reg, s1, s16, s32, s64 } from '@gisel/core';
 import { denormalMode } from '../function-info.js';
+import { HardwareRegister, hwreg } from '../instructions/immediates.js';
 import { Op } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
 import { type FloatBuilder, floatExpansion } from './float-builder.js';
 
 const { ogt, ole, olt } = FloatPredicate;
 
-/** Bits 4 and 5 of the MODE register, as S_SETREG names them: the register, the offset and the size less one. */
-const F32_DENORMAL_FIELD = 1 | (4 << 6) | (1 << 11);
+const F32_DENORMAL_FIELD = hwreg(HardwareRegister.Mode, 4, 2);
 const KEEP_DENORMALS = 3;
 
 /** Builds `steps` so that they run with 32-bit denormals kept. */

@@ -16,7 +16,7 @@ import {
   inTurns,
   logarithm,
 } from './transcendentals.js';
-import { isRagged, oneMoreLane, v2s16 } from './types.js';
+import { isSmallOddVector, oneMoreLane, v2s16 } from './types.js';
 
 export function floatRules(rules: RuleBook, gpu: Gpu): void {
   const { on } = rules;
@@ -77,7 +77,8 @@ function extremeRules({ on }: RuleBook, gpu: Gpu): void {
   on(G.FMAXIMUM).custom(propagatingNaN(G.FMAXNUM_IEEE), native);
   // prettier-ignore
   const all = on(G.FMINNUM, G.FMAXNUM, G.FMINNUM_IEEE, G.FMAXNUM_IEEE, G.FMINIMUM, G.FMAXIMUM, G.FMINIMUMNUM, G.FMAXIMUMNUM);
-  if (gpu.hasPackedInsts) all.pad('value', oneMoreLane('value'), { value: isRagged }).noLongerThan('value', v2s16);
+  if (gpu.hasPackedInsts)
+    all.pad('value', oneMoreLane('value'), { value: isSmallOddVector }).noLongerThan('value', v2s16);
   toScalars(all, gpu);
 }
 

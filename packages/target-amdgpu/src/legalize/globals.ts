@@ -1,19 +1,10 @@
 // The addresses of globals. A kernel lays out its own LDS, so those are constants; the others are the linker's.
-import {
-  G,
-  type GlobalVariable,
-  type Instr,
-  MemFlag,
-  MemOperand,
-  type Reg,
-  SymbolRef,
-  isGlobal,
-  s32,
-} from '@gisel/core';
+import { G, type GlobalVariable, type Instr, MemOperand, type Reg, SymbolRef, isGlobal, s32 } from '@gisel/core';
 import { type Rewriter, type RuleBook, needs } from '@gisel/core/target';
-import { AddressSpace, Pointer } from '../address-spaces.js';
+import { AddressSpace, INVARIANT_LOAD, Pointer } from '../address-spaces.js';
 import { isDynamic, moduleWideOffset, reserveSharedMemory } from '../calls/shared-memory.js';
 import { infoOf } from '../function-info.js';
+import { isHsaOrPal } from '../gpu.js';
 import { Op } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
 
@@ -23,8 +14,6 @@ export function globalRules({ on }: RuleBook): void {
     .custom(sharedAddress, { value: [Pointer.local, Pointer.region] })
     .custom(linkedAddress);
 }
-
-const systemOf = (b: Rewriter): string => b.fn.machine.triple.system;
 
 function sharedAddress(b: Rewriter, mi: Instr): void {
   const { fn } = b;
@@ -39,8 +28,7 @@ function sharedAddress(b: Rewriter, mi: Instr): void {
   if (reference.flag !== undefined) b.keep();
   else if (fixed !== undefined) b.constant(mi.reg(0), fixed + offset);
   else if (!info.isEntry) trapOutsideKernel(b, mi, symbol);
-  else if (isExternal && !['amdhsa', 'amdpal'].includes(systemOf(b)))
-    mi.setObject(1, reference.withFlag('amdgpu-abs32-lo'));
+  else if (isExternal && !isHsaOrPal(fn.machine)) mi.setObject(1, reference.withFlag('amdgpu-abs32-lo'));
   else if (isDynamic(symbol)) {
     // An array whose size the launch gives lies after all the others.
     info.alignDynamicLds(symbol.align);
@@ -59,7 +47,7 @@ function linkedAddress(b: Rewriter, mi: Instr): void {
   const reference = mi.object(1, 'symbol');
   const { symbol, offset } = reference;
   const [result, type] = [mi.reg(0), mi.type(0)];
-  if (['amdpal', 'mesa3d'].includes(systemOf(b))) {
+  if (['amdpal', 'mesa3d'].includes(b.fn.machine.triple.system)) {
     const low = absoluteHalf(b, reference.withFlag('amdgpu-abs32-lo'));
     if (type.bits === 32) b.cast(result, low);
     else b.merge(result, [low, absoluteHalf(b, reference.withFlag('amdgpu-abs32-hi'))]);
@@ -79,7 +67,7 @@ function linkedAddress(b: Rewriter, mi: Instr): void {
 
 const tableEntry = (type: MemOperand['type']): MemOperand =>
   new MemOperand({
-    flags: MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant,
+    flags: INVARIANT_LOAD,
     type,
     base: { kind: 'other', text: 'got' },
     baseAlign: 8,

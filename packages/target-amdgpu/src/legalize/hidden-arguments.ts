@@ -1,7 +1,7 @@
 // What the runtime puts after a kernel's own arguments. Before version 5 of code objects, it is in the queue.
-import { type LLT, type MachineFunction, MemFlag, MemOperand, type Reg } from '@gisel/core';
+import { type LLT, type MachineFunction, MemOperand, type Reg } from '@gisel/core';
 import { type Rewriter, alignmentAt } from '@gisel/core/target';
-import { AddressSpace, Pointer } from '../address-spaces.js';
+import { AddressSpace, INVARIANT_LOAD, Pointer } from '../address-spaces.js';
 import { infoOf } from '../function-info.js';
 import { hiddenArgumentAddress, readInput } from '../inputs.js';
 import { codeObjectVersion } from '../runtime/target-id.js';
@@ -23,7 +23,7 @@ export function loadHiddenArgument(b: Rewriter, type: LLT, argument: HiddenArgum
   const inQueue = argument === HiddenArgument.SharedBase ? 64 : 68;
   const offset = isInQueue ? inQueue : infoOf(b.fn).hiddenArgumentsOffset + argument;
   const access = new MemOperand({
-    flags: MemFlag.Load | MemFlag.Dereferenceable | MemFlag.Invariant,
+    flags: INVARIANT_LOAD,
     type,
     base: { kind: 'other', text: 'constant-pool' },
     offset,

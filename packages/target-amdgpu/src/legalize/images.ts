@@ -2,7 +2,7 @@
 import { G, type Instr, NO_REG, type Reg, s16, s32 } from '@gisel/core';
 import { type Rewriter, type RuleBook, needs, padLanes } from '@gisel/core/target';
 import { Gen, gpuOf } from '../gpu.js';
-import { type ImageOperation, Report, ShortAddress, imageOperation } from '../image-intrinsics.js';
+import { type ImageOperation, TexFail, ShortAddress, imageOperation } from '../image-intrinsics.js';
 import { AG } from '../instructions/generic.js';
 import { channelRegisters, packChannels, packHalves, tupleOf, unpackChannels } from './channels.js';
 import { hasTuple } from './types.js';
@@ -20,7 +20,7 @@ function accessImage(b: Rewriter, mi: Instr, image: ImageOperation): void {
   const { numDefs } = mi;
   const at = (argument: number): number => numDefs + 1 + argument;
   const controls = mi.imm(at(image.controls));
-  needs(controls >= 0 && controls <= (Report.Failure | Report.LevelOfDetail), 'a control of failures from 0 to 3');
+  needs(controls >= 0 && controls <= (TexFail.Failure | TexFail.LevelOfDetail), 'a texfailctrl from 0 to 3');
   needs(
     numDefs === 2 ? image.access === 'load' && mi.type(1) === s32 : numDefs < 2 && controls === 0,
     'a load with a word for its report of failures, or no such report',
@@ -36,7 +36,7 @@ function accessImage(b: Rewriter, mi: Instr, image: ImageOperation): void {
   needs(!isHalves || !isMiscounted, 'data of 32 bits on this processor');
   needs(controls === 0 || gpu.cdna < 2, 'no report of failures on this processor');
   // Without a sampler there is no level of detail to warn of, and GFX12 has no bit for it.
-  const reports = gpu.gen >= Gen.GFX12 && image.sampler < 0 ? controls & Report.Failure : controls;
+  const reports = gpu.gen >= Gen.GFX12 && image.sampler < 0 ? controls & TexFail.Failure : controls;
   if (numDefs === 2) {
     mi.setImm(at(image.controls), reports);
     // The hardware takes a mask of no channel for one of the first.

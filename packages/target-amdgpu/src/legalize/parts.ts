@@ -14,7 +14,7 @@ import {
   hasTuple,
   DOUBLE_VECTORS,
   WORD_VECTORS,
-  isRagged,
+  isSmallOddVector,
   isRegisterType,
   lacksTuple,
   nextTuple,
@@ -55,7 +55,7 @@ function mergeRules(chain: RuleChain<Role>, whole: Role, part: Role): void {
     .lower((query) => query[whole].bits === 32)
     .atLeast(part, s16)
     .roundToPowerOf2(part, 16)
-    .pad(whole, oneMoreLane(whole), (query) => isRagged(query[whole]))
+    .pad(whole, oneMoreLane(whole), (query) => isSmallOddVector(query[whole]))
     .split('source', v2s16, cutsHalves)
     .clamp(part, s32, LLT.scalar(512))
     .scalarize('result', (query) => hasOddLanes(query[part]))

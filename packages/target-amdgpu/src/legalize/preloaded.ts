@@ -2,20 +2,8 @@
 import { G, s32 } from '@gisel/core';
 import { type Expansion, type RuleBook, ValueTracker } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
-import { type Input, hiddenArgumentAddress, readInput } from '../inputs.js';
+import { hiddenArgumentAddress, type Input, INPUT_INTRINSICS, readInput } from '../inputs.js';
 import { infoOf } from '../function-info.js';
-
-const READERS: Readonly<Record<string, Input>> = {
-  'workgroup.id.x': 'workGroupIDX',
-  'workgroup.id.y': 'workGroupIDY',
-  'workgroup.id.z': 'workGroupIDZ',
-  'dispatch.ptr': 'dispatchPtr',
-  'dispatch.id': 'dispatchID',
-  'queue.ptr': 'queuePtr',
-  'kernarg.segment.ptr': 'kernargSegmentPtr',
-  'implicit.buffer.ptr': 'implicitBufferPtr',
-  'lds.kernel.id': 'LDSKernelId',
-};
 
 /** What was known of the intrinsic's range stays known: from the mask that cuts the id out, or else from a hint. */
 function workItemId(input: Input): Expansion {
@@ -28,12 +16,13 @@ function workItemId(input: Input): Expansion {
   };
 }
 
+function reader(input: Input): Expansion {
+  if (input === 'implicitArgPtr') return (b, mi) => b.copy(mi.reg(0), hiddenArgumentAddress(b, mi.type(0), 0));
+  return input.startsWith('workItem') ? workItemId(input) : (b, mi) => readInput(b, mi.reg(0), input);
+}
+
 export function preloadedRules(rules: RuleBook, gpu: Gpu): void {
   const intrinsic = (name: string, expansion: Expansion): void => rules.intrinsic(`llvm.amdgcn.${name}`, expansion);
-  for (const [name, input] of Object.entries(READERS)) intrinsic(name, (b, mi) => readInput(b, mi.reg(0), input));
-  intrinsic('workitem.id.x', workItemId('workItemIDX'));
-  intrinsic('workitem.id.y', workItemId('workItemIDY'));
-  intrinsic('workitem.id.z', workItemId('workItemIDZ'));
-  intrinsic('implicitarg.ptr', (b, mi) => b.copy(mi.reg(0), hiddenArgumentAddress(b, mi.type(0), 0)));
+  for (const [name, input] of Object.entries(INPUT_INTRINSICS)) intrinsic(name, reader(input));
   intrinsic('wavefrontsize', (b, mi) => b.constant(mi.reg(0), gpu.waveSize));
 }

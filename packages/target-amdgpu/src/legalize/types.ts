@@ -40,7 +40,7 @@ const CLASS_TYPES = [
 export const isClassType = (type: LLT): boolean => CLASS_TYPES.includes(type.withElementBits(type.elementBits));
 
 /** An odd number of small lanes, the last of which leaves a register partly empty. */
-export const isRagged = (type: LLT): boolean =>
+export const isSmallOddVector = (type: LLT): boolean =>
   type.isVector && type.lanes % 2 === 1 && type.elementBits > 1 && type.elementBits < 32 && type.bits % 32 !== 0;
 
 /** Selection knows the large accesses only as vectors of 32 or 64 bits. */

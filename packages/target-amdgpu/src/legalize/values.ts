@@ -7,7 +7,7 @@ import {
   WORD_VECTORS,
   isClassType,
   isPointer,
-  isRagged,
+  isSmallOddVector,
   isScalar,
   oneMoreLane,
   s1024,
@@ -37,7 +37,7 @@ export function valueRules(rules: RuleBook): void {
     .legal({ value: isClassType }, { value: [s1, s16] })
     .noShorterThan('value', v16s32)
     .noLongerThan('value', s32.withLanes(32))
-    .pad('value', oneMoreLane('value'), { value: isRagged })
+    .pad('value', oneMoreLane('value'), { value: isSmallOddVector })
     .lanesAtLeast('value', s32)
     .atMost('value', s1024)
     .roundToPowerOf2('value', 32)
@@ -52,7 +52,7 @@ export function valueRules(rules: RuleBook): void {
     .clamp('value', s16, s256)
     .roundToPowerOf2('value', 32)
     .noLongerThan('value', v16s32)
-    .pad('value', oneMoreLane('value'), { value: isRagged })
+    .pad('value', oneMoreLane('value'), { value: isSmallOddVector })
     .scalarize('value');
 
   selectRules(rules);
@@ -66,7 +66,7 @@ function selectRules({ on }: RuleBook): void {
     .legal({ value: isPointer, condition: CONDITIONS })
     .clamp('value', s16, s64)
     .scalarize('condition')
-    .pad('value', oneMoreLane('value'), { value: isRagged })
+    .pad('value', oneMoreLane('value'), { value: isSmallOddVector })
     .scalarize('value', { value: ({ lanes }) => lanes % 2 === 1 })
     .noLongerThan('value', v2s32)
     .noLongerThan('value', pointerPairs[0])

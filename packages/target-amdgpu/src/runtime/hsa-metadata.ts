@@ -2,6 +2,7 @@
 import type { GlobalFunction, GlobalVariable, MetadataTuple, Module } from '@gisel/core';
 import { isKernel } from '../function-info.js';
 import { Gen } from '../gpu.js';
+import { LARGEST_GROUP, statedGroupSize } from '../occupancy.js';
 import { argumentSegmentAlign, argumentSegmentSize, describeArguments } from './kernel-arguments.js';
 import type { Mapping } from './notes.js';
 import type { Program } from './program.js';
@@ -51,7 +52,7 @@ function describeLaunch(module: Module, symbol: GlobalFunction, version: number)
     '.vec_type_hint': typeHint && openClTypeName(typeHint),
     // Before LLVM 21, an attribute named it.
     '.device_enqueue_symbol': runtimeHandleOf(symbol)?.name ?? attributes.get('runtime-handle'),
-    '.max_flat_workgroup_size': Number(attributes.get('amdgpu-flat-work-group-size')?.split(',')[1]) >>> 0 || 1024,
+    '.max_flat_workgroup_size': statedGroupSize(symbol) ?? LARGEST_GROUP,
     '.uniform_work_group_size': version >= 5 && attributes.get('uniform-work-group-size') === 'true' ? 1 : undefined,
     ...Object.fromEntries(
       mostGroups.map((count, axis) => [`.max_num_workgroups_${'xyz'[axis]}`, isLimit(count) ? count : undefined]),

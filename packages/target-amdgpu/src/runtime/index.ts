@@ -10,7 +10,7 @@ import {
 } from '@gisel/core/target';
 import { isShared } from '../address-spaces.js';
 import { infoOf, isEntryConvention, isKernel } from '../function-info.js';
-import { gpuOf } from '../gpu.js';
+import { gpuOf, isHsaOrPal } from '../gpu.js';
 import { DESCRIPTOR_SIZE, descriptorDirectives, descriptorVariable } from './descriptor.js';
 import { hsaMetadata } from './hsa-metadata.js';
 import { mesaHeader } from './mesa-header.js';
@@ -90,7 +90,7 @@ class ModuleDescription implements EmitterHook {
         symbol.position,
         `'${symbol.name}' is in local memory, which cannot be given a first value`,
       );
-    if (symbol.linkage === 'external' && !['amdhsa', 'amdpal'].includes(this.system)) this.writer.sharedSymbol(symbol);
+    if (symbol.linkage === 'external' && !isHsaOrPal(this.module.machine)) this.writer.sharedSymbol(symbol);
     return true;
   }
 
@@ -110,9 +110,7 @@ class ModuleDescription implements EmitterHook {
 
 export function fileHeader(subtargets: readonly Subtarget[]): string[] {
   const target = targetId(subtargets);
-  return target && ['amdhsa', 'amdpal'].includes(subtargets[0].machine.triple.system)
-    ? [`.amdgcn_target "${target}"`]
-    : [];
+  return target && isHsaOrPal(subtargets[0].machine) ? [`.amdgcn_target "${target}"`] : [];
 }
 
 function assemblyWriter(module: Module, output: ModuleOutput, out: AssemblyStreamer): Writer {

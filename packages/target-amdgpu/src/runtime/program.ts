@@ -1,6 +1,6 @@
 // An entry point as the runtime sees it, and the two hardware registers that hold most of its settings.
 import type { GlobalFunction } from '@gisel/core';
-import { USER_SGPRS } from '../calls/entry-inputs.js';
+import { USER_SGPRS, WORK_GROUP_IDS } from '../calls/entry-inputs.js';
 import { type FunctionInfo, denormalMode } from '../function-info.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { type Resources, accumulationOffset, totalSgprs, totalVgprs } from './resources.js';
@@ -42,10 +42,7 @@ export function computeResources1(program: Program): number {
 
 /** COMPUTE_PGM_RSRC2, but for the size of LDS. */
 export function computeResources2({ info, resources }: Program): number {
-  const groupIds = (['X', 'Y', 'Z'] as const).reduce(
-    (bits, axis, i) => bits | (Number(info.inputs.has(`workGroupID${axis}`)) << i),
-    0,
-  );
+  const groupIds = WORK_GROUP_IDS.reduce((bits, input, i) => bits | (Number(info.inputs.has(input)) << i), 0);
   const userSgprs = Math.min(info.userSgprCount, 31);
   return Number(resources.usesScratch) | (userSgprs << 1) | (groupIds << 7) | (workItemAxes(info) << 11);
 }

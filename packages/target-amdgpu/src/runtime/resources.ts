@@ -1,11 +1,12 @@
 // What a wave must be given to run a function: registers and stack. Each function is measured from its finished code,
 // and an entry point's needs are those of everything that it can call.
-import type { GlobalFunction, Instr, MachineFunction, Reg } from '@gisel/core';
+import type { GlobalFunction, Instr, MachineFunction } from '@gisel/core';
 import { alignUp } from '@gisel/core/target';
+import { wordsOf } from '../frame/words.js';
 import { infoOf, isEntryConvention } from '../function-info.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { LARGEST_GROUP, sgprLimit, vgprLimit, wavesPerSimd } from '../occupancy.js';
-import { AGPRS, R, type RegisterArray, SGPRS, VGPRS, registers } from '../registers.js';
+import { AGPRS, R, type RegisterArray, SGPRS, VGPRS } from '../registers.js';
 
 export interface Resources {
   /** One more than the highest number in use. */
@@ -25,12 +26,6 @@ export interface Usage {
   readonly own: Resources;
   readonly callees: readonly GlobalFunction[];
   readonly callsUnknown: boolean;
-}
-
-/** The 32-bit registers that `reg` is made of, or lies within. */
-function wordsOf(reg: Reg): readonly Reg[] {
-  const { parts, within } = registers.info(reg);
-  return parts ?? [within?.reg ?? reg];
 }
 
 /** Before GFX10, a gather of packed halves runs only if the wave has the four registers that one of words would write. */

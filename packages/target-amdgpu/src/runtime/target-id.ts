@@ -1,24 +1,6 @@
 // What a code object says of the processor and the runtime that it is for.
 import { type GlobalFunction, type Module, NO_POSITION, type Subtarget } from '@gisel/core';
-import { cpus } from '../processors.js';
-
-/** Each row: the number in the ELF header, the processor's own name, and its older ones. */
-// prettier-ignore
-const PROCESSORS: readonly (readonly [number, string])[] = [
-  [0x20, 'gfx600 tahiti'], [0x21, 'gfx601 pitcairn verde'], [0x3a, 'gfx602 hainan oland'],
-  [0x22, 'gfx700 kaveri'], [0x23, 'gfx701 hawaii'], [0x24, 'gfx702'], [0x25, 'gfx703 kabini mullins'],
-  [0x26, 'gfx704 bonaire'], [0x3b, 'gfx705'],
-  [0x28, 'gfx801 carrizo'], [0x29, 'gfx802 iceland tonga'], [0x2a, 'gfx803 fiji polaris10 polaris11'],
-  [0x3c, 'gfx805 tongapro'], [0x2b, 'gfx810 stoney'],
-  [0x2c, 'gfx900'], [0x2d, 'gfx902'], [0x2e, 'gfx904'], [0x2f, 'gfx906'], [0x30, 'gfx908'], [0x31, 'gfx909'],
-  [0x32, 'gfx90c'], [0x51, 'gfx9-generic'],
-  [0x33, 'gfx1010'], [0x34, 'gfx1011'], [0x35, 'gfx1012'], [0x42, 'gfx1013'], [0x52, 'gfx10-1-generic'],
-  [0x36, 'gfx1030'], [0x37, 'gfx1031'], [0x38, 'gfx1032'], [0x39, 'gfx1033'], [0x3e, 'gfx1034'], [0x3d, 'gfx1035'],
-  [0x45, 'gfx1036'], [0x53, 'gfx10-3-generic'],
-  [0x41, 'gfx1100'], [0x46, 'gfx1101'], [0x47, 'gfx1102'], [0x44, 'gfx1103'], [0x54, 'gfx11-generic'],
-  [0x43, 'gfx1150'], [0x4a, 'gfx1151'], [0x48, 'gfx1200'], [0x4e, 'gfx1201'],
-  [0x3f, 'gfx90a'], [0x4c, 'gfx942'], [0x4f, 'gfx950'],
-];
+import { cpus, PROCESSORS } from '../processors.js';
 
 /** Modes that a processor may run in, which code can be made for one way, the other, or either. */
 const MODES = [
@@ -33,12 +15,12 @@ enum Setting {
   On,
 }
 
-const processorOf = ({ cpu }: Subtarget): readonly [number, string] | undefined =>
-  PROCESSORS.find(([, names]) => names.split(' ').includes(cpu));
+const processorOf = ({ cpu }: Subtarget): (typeof PROCESSORS)[number] | undefined =>
+  PROCESSORS.find(([names]) => names.split(' ').includes(cpu));
 
 /** Such as 9, 0 and 12 for gfx90c. A family has the numbers of its first processor. */
 export function isaVersion(subtarget: Subtarget): number[] {
-  const name = processorOf(subtarget)?.[1].split(' ')[0] ?? 'gfx600';
+  const name = processorOf(subtarget)?.[0].split(' ')[0] ?? 'gfx600';
   const [, major, minor = '0', stepping = '0'] =
     /^gfx(\d+)(?:-(\d))?-generic$/.exec(name) ?? /^gfx(\d+)(\d)(\w)$/.exec(name) ?? [];
   return [Number(major), Number(minor), parseInt(stepping, 16)];
@@ -93,7 +75,7 @@ export function checkTargetId(module: Module): void {
 /** Such as `amdgcn-amd-amdhsa--gfx906:xnack-`. There is none for a processor that is not named. */
 export function targetId(subtargets: readonly Subtarget[]): string | undefined {
   const subtarget = namedSubtarget(subtargets);
-  const name = processorOf(subtarget)?.[1].split(' ')[0];
+  const name = processorOf(subtarget)?.[0].split(' ')[0];
   const { architecture, vendor, system, systemVersion, environment } = subtarget.machine.triple;
   const modes = MODES.map((mode) => {
     const setting = settingOf(subtargets, mode.name);
@@ -105,7 +87,7 @@ export function targetId(subtargets: readonly Subtarget[]): string | undefined {
 export function headerFlags(subtargets: readonly Subtarget[]): number {
   const subtarget = namedSubtarget(subtargets);
   const isHsa = subtarget.machine.triple.system === 'amdhsa';
-  let flags = (processorOf(subtarget)?.[0] ?? 0) | (subtarget.cpu.endsWith('-generic') ? 1 << 24 : 0);
+  let flags = (processorOf(subtarget)?.[1] ?? 0) | (subtarget.cpu.endsWith('-generic') ? 1 << 24 : 0);
   for (const { name, shift } of MODES) {
     const setting = settingOf(subtargets, name);
     // Other runtimes keep the older form, with one bit for each mode.

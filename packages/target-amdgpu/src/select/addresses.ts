@@ -15,9 +15,9 @@ import { fitsSigned, fitsUnsigned, ValueTracker } from '@gisel/core/target';
 import { MAX_BUFFER_OFFSET, defaultResourceFormat } from '../buffer-resource.js';
 import { infoOf } from '../function-info.js';
 import { Gen, type Gpu } from '../gpu.js';
+import { isInlineConstant } from '../inline-constants.js';
 import { AG } from '../instructions/generic.js';
 import { Op } from '../instructions/index.js';
-import { isInlineConstant } from '../operand-legality.js';
 import { RC } from '../register-classes.js';
 import {
   constantIn,
@@ -170,11 +170,12 @@ export function globalAddress(b: Builder, pointer: Reg): Address {
 export function scratchAddress(b: Builder, pointer: Reg): Address {
   const { fn } = b;
   const gpu = gpuFor(b);
-  const fits = ({ base, offset, addition }: Sum): boolean =>
-    fitsSegmentOffset(gpu, offset) &&
-    (offset < 0
-      ? gpu.gen >= Gen.GFX11 || (gpu.gen === Gen.GFX10 && offset % 4 === 0)
-      : gpu.gen >= Gen.GFX12 || addition?.has(InstrFlag.NoUnsignedWrap) === true || isNonNegative(fn, base));
+  const fits = ({ base, offset, addition }: Sum): boolean => {
+    if (!fitsSegmentOffset(gpu, offset)) return false;
+    // GFX9 gets every negative offset wrong, and GFX10 those that are not aligned.
+    if (offset < 0) return gpu.gen >= Gen.GFX11 || (gpu.gen === Gen.GFX10 && offset % 4 === 0);
+    return gpu.gen >= Gen.GFX12 || addition?.has(InstrFlag.NoUnsignedWrap) === true || isNonNegative(fn, base);
+  };
   const { base, offset } = foldOffset(fn, pointer, fits);
   const source = fn.regs.skipCopies(base);
   const sum = definedBy(fn, source, G.PTR_ADD);

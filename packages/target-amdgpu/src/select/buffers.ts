@@ -2,7 +2,7 @@
 import type { Builder, Instr, Opcode, Reg } from '@gisel/core';
 import { type Emitter, P, type SelectionRule, rule } from '@gisel/core/target';
 import { Gen, type Gpu } from '../gpu.js';
-import { AG } from '../instructions/generic.js';
+import { AG, BUFFER_ATOMICS } from '../instructions/generic.js';
 import { hasRow, opcodeNamed } from '../instructions/index.js';
 import { RC, vgprClass } from '../register-classes.js';
 import { buildAccess } from './access.js';
@@ -76,8 +76,6 @@ const TRANSFERS: readonly (readonly [Opcode, (gpu: Gpu) => string[]])[] = [
 
 /** These have the names of their rows. */
 const NARROW = ['LOAD_UBYTE', 'LOAD_SBYTE', 'LOAD_USHORT', 'LOAD_SSHORT', 'STORE_BYTE', 'STORE_SHORT'] as const;
-// prettier-ignore
-const ATOMICS = ['SWAP', 'CMPSWAP', 'ADD', 'SUB', 'SMIN', 'UMIN', 'SMAX', 'UMAX', 'AND', 'OR', 'XOR', 'INC', 'DEC', 'FMIN', 'FMAX'] as const;
 
 function atomic(root: Opcode, name: string, bits: number, gpu: Gpu): SelectionRule[] {
   const base = atomicRow('BUFFER', name, bits);
@@ -125,9 +123,9 @@ const scalarLoad =
 export function bufferRules(on: On): void {
   for (const [root, names] of TRANSFERS) on(root, (gpu) => transfer(root, names(gpu), gpu));
   for (const name of NARROW) on(AG[`BUFFER_${name}`], (gpu, root) => transfer(root, [`BUFFER_${name}`], gpu));
-  for (const name of ATOMICS)
+  for (const name of BUFFER_ATOMICS)
     on(AG[`BUFFER_ATOMIC_${name}`], (gpu, root) => [32, 64].flatMap((bits) => atomic(root, name, bits, gpu)));
-  on(AG.BUFFER_ATOMIC_FADD, (gpu, root) => [32, 64].flatMap((bits) => atomic(root, 'FADD', bits, gpu)));
+
   on(AG.BUFFER_ATOMIC_FADD, (gpu, root) => atomic(root, 'PK_ADD_F16', 32, gpu));
   on(AG.S_BUFFER_LOAD, (_, root) =>
     [1, 2, 4, 8, 16].map((words) => rule(P.op(root, [], inSgpr(ofBits(32 * words))), scalarLoad(words))),

@@ -5,6 +5,7 @@ import {
   FIRST_VIRTUAL,
   G,
   type Instr,
+  isVirtual,
   type LLT,
   type MachineFunction,
   type Opcode,
@@ -12,8 +13,10 @@ import {
   Pseudo,
   type Reg,
   RegFlag,
-  isVirtual,
   s1,
+  s16,
+  s32,
+  s64,
 } from '@gisel/core';
 import {
   type Constraints,
@@ -63,6 +66,9 @@ export const upToBits =
   (bits: number) =>
   (type: LLT): boolean =>
     type.bits <= bits;
+
+/** The sizes of floats that the vector unit computes on. */
+export const scalarFloatTypes = (gpu: Gpu): LLT[] => (gpu.has16BitInsts ? [s16, s32, s64] : [s32, s64]);
 
 export const gpuFor = ({ fn }: { readonly fn: MachineFunction }): Gpu => gpuOf(fn.subtarget);
 

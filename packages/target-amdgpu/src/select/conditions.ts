@@ -12,11 +12,10 @@ import {
   type Reg,
   isVirtual,
   s1,
-  s16,
   s32,
-  s64,
 } from '@gisel/core';
 import { type Emitter, type Match, P, type RegClass, type SelectionRule, out, rule } from '@gisel/core/target';
+import { hasScalarComparison } from '../banks/conditions.js';
 import { comparesScalarFloats } from '../banks/floats.js';
 import type { Gpu } from '../gpu.js';
 import { comparisonName } from '../instructions/comparisons.js';
@@ -26,7 +25,6 @@ import { RC } from '../register-classes.js';
 import { R } from '../registers.js';
 import { usesWholeWave } from '../whole-wave/uses.js';
 import {
-  type On,
   constantIn,
   definesMask,
   emit,
@@ -38,8 +36,10 @@ import {
   isLaneMask,
   isSgpr,
   ofBits,
+  type On,
   same,
   scalarConstant,
+  scalarFloatTypes,
   upToBits,
   x,
   y,
@@ -83,29 +83,31 @@ function comparisonTable(nameOf: (predicate: Predicate, bits: number) => string)
   };
 }
 
+const compareToWord =
+  (opcodeFor: (mi: Instr) => Opcode): Emitter =>
+  (b, { root }) => {
+    emit(b, opcodeFor(root), root.reg(2), root.reg(3));
+    b.copy(root.reg(0), R.scc);
+  };
+
 function integerComparisons(gpu: Gpu, root: Opcode): SelectionRule[] {
   const scalar = comparisonTable((predicate, bits) => `S_CMP_${SCALAR_CONDITIONS.get(predicate) ?? ''}${bits}`);
   const vector = comparisonTable(comparisonName);
   const sizes = gpu.has16BitInsts ? [16, 32, 64] : [32, 64];
-  const hasScalarForm = ({ root }: Match): boolean =>
-    root.type(2).bits === 32 ||
-    (root.type(2).bits === 64 && gpu.hasScalarCompareEq64 && root.object(1, 'predicate').isEquality);
+
   const toMask: Emitter = (b, { root }) => {
     emit(b, vector(root), unlessConstrained(b, root.reg(0), gpu.anyMaskClass), root.reg(2), root.reg(3));
   };
-  const toWord: Emitter = (b, { root }) => {
-    emit(b, scalar(root), root.reg(2), root.reg(3));
-    b.copy(root.reg(0), R.scc);
-  };
+
   return [
     rule(P.op(root), toMask, (m) => definesMask(m) && sizes.includes(m.root.type(2).bits)),
-    rule(P.op(root, [], inSgpr()), toWord, (m) => !definesMask(m) && hasScalarForm(m)),
+    rule(P.op(root, [], inSgpr()), compareToWord(scalar), (m) => !definesMask(m) && hasScalarComparison(m.root, gpu)),
   ];
 }
 
 function floatComparisons(gpu: Gpu, root: Opcode): SelectionRule[] {
   const opcodeFor = comparisonTable(comparisonName);
-  const [left, right] = ['x', 'y'].map((name) => floatSource(name, gpu.has16BitInsts ? [s16, s32, s64] : [s32, s64]));
+  const [left, right] = ['x', 'y'].map((name) => floatSource(name, scalarFloatTypes(gpu)));
   const compare: Emitter = (b, m) => {
     // GFX12 has dropped the comparisons that always or never hold.
     if (!isAvailable(opcodeFor(m.root), gpu)) {
@@ -124,21 +126,18 @@ function floatComparisons(gpu: Gpu, root: Opcode): SelectionRule[] {
     b.insert(opcodeFor(m.root), operands, m.root.flags | InstrFlag.NoFloatExceptions);
   };
   const scalar = comparisonTable((predicate, bits) => comparisonName(predicate, bits).replace(/^V(.*)_e64$/, 'S$1'));
-  const toWord: Emitter = (b, { root }) => {
-    emit(b, scalar(root), root.reg(2), root.reg(3));
-    b.copy(root.reg(0), R.scc);
-  };
+
   const inScalarUnit = (m: Match): boolean => gpu.hasScalarFloats && !definesMask(m) && comparesScalarFloats(m.root);
   return [
     rule(P.op(root, [P.object('predicate'), left.term, right.term]), compare, definesMask),
-    rule(P.op(root, [], inSgpr()), toWord, inScalarUnit),
+    rule(P.op(root, [], inSgpr()), compareToWord(scalar), inScalarUnit),
   ];
 }
 
 /** The hardware numbers the classes as G_IS_FPCLASS does. */
 function classTests(gpu: Gpu, root: Opcode): SelectionRule[] {
   const classes = P.int('classes');
-  return (gpu.has16BitInsts ? [s16, s32, s64] : [s32, s64]).map((type) => {
+  return scalarFloatTypes(gpu).map((type) => {
     const source = floatSource('x', type, { exact: true });
     const mask = (m: Match, b: Builder): Reg => scalarConstant(b, m.int(classes));
     const test = out(opcodeNamed(`V_CMP_CLASS_F${type.bits}_e64`), source.modifiers, source.value, mask);
@@ -169,11 +168,11 @@ function selections(): SelectionRule[] {
   ];
 }
 
-/** How many instructions `isZeroInIdleLanes` looks at. */
+/** How many instructions `isZeroInInactiveLanes` looks at. */
 const SEARCH_LIMIT = 16;
 
 /** A comparison writes 0 for the lanes that are not active, and logic on such masks keeps it so. */
-function isZeroInIdleLanes({ regs }: MachineFunction, mask: Reg, block?: Block): boolean {
+function isZeroInInactiveLanes({ regs }: MachineFunction, mask: Reg, block?: Block): boolean {
   const pending = [mask];
   for (let i = 0; i < pending.length; i++) {
     const def = regs.def(pending[i]);
@@ -186,10 +185,10 @@ function isZeroInIdleLanes({ regs }: MachineFunction, mask: Reg, block?: Block):
   return true;
 }
 
-/** `mask` with the bits of idle lanes cleared. Where it matters which lanes those are, give the `block`. */
+/** `mask` with the bits of inactive lanes cleared. Where it matters which lanes those are, give the `block`. */
 export function inActiveLanes(b: Builder, mask: Reg, block?: Block): Reg {
   const gpu = gpuFor(b);
-  if (isZeroInIdleLanes(b.fn, mask, block) && !usesWholeWave(b.fn)) return mask;
+  if (isZeroInInactiveLanes(b.fn, mask, block) && !usesWholeWave(b.fn)) return mask;
   return emitIgnoringScc(b, forWave(gpu, Op.S_AND_B32, Op.S_AND_B64), gpu.anyMaskClass, mask, gpu.exec);
 }
 

@@ -10,7 +10,9 @@ import {
   out,
   rule,
 } from '@gisel/core/target';
+import { SDWA_PRESERVE, SdwaSelect } from '../instructions/immediates.js';
 import { Op } from '../instructions/index.js';
+import { v2s16 } from '../legalize/types.js';
 import { RC } from '../register-classes.js';
 import { sub, subRegIf } from '../registers.js';
 import {
@@ -33,7 +35,6 @@ import {
   vectorConstant,
   x,
 } from './common.js';
-import { v2s16 } from './rows.js';
 
 /** How many low bits are extended. */
 const widthOf = (mi: Instr): number => (mi.opcode === G.SEXT_INREG ? mi.imm(2) : mi.type(1).bits);
@@ -154,9 +155,6 @@ const truncateTuple: Emitter = (b, { root }) => {
   copyPart(b, root.reg(0), root.reg(1), sub(0, Math.ceil(root.type(0).bits / 32)));
 };
 
-/** SDWA's codes for the two halves of a register, and for leaving the rest of a result as it was. */
-const [LOW_WORD, HIGH_WORD, PRESERVE] = [4, 5, 2];
-
 const truncateLanes: Emitter = (b, { fn, root }) => {
   const result = root.reg(0);
   const half = classBeside(root, result, 32);
@@ -171,7 +169,15 @@ const truncateLanes: Emitter = (b, { fn, root }) => {
       emitIgnoringScc(b, Op.S_AND_B32, half, low, scalarConstant(b, 0xffff)),
     );
   } else if (gpuFor(b).hasSdwa) {
-    const move = b.insert(Op.V_MOV_B32_sdwa, [result, 0, high, 0, HIGH_WORD, PRESERVE, LOW_WORD]);
+    const move = b.insert(Op.V_MOV_B32_sdwa, [
+      result,
+      0,
+      high,
+      0,
+      SdwaSelect.HighHalf,
+      SDWA_PRESERVE,
+      SdwaSelect.LowHalf,
+    ]);
     move.addReg(low, RegFlag.Implicit).tie(0, move.numOperands - 1);
   } else {
     const shifted = emit(b, Op.V_LSHLREV_B32_e64, half, 16n, high);

@@ -28,25 +28,26 @@ import type { Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { Op, opcodeNamed } from '../instructions/index.js';
 import { Modifier } from '../instructions/vector-formats.js';
+import { v2s16 } from '../legalize/types.js';
 import { RC } from '../register-classes.js';
 import { sub } from '../registers.js';
 import {
-  HIGH_HALF,
-  LOW_HALF,
-  type On,
   copyPart,
   definesMask,
   emit,
   emitIgnoringScc,
+  HIGH_HALF,
   inSgpr,
   inVgpr,
   join,
+  LOW_HALF,
+  type On,
   same,
   scalarConstant,
+  scalarFloatTypes,
   x,
 } from './common.js';
 import { type ModifiedSource, floatSource, mixedSource, packedSource } from './modifiers.js';
-import { v2s16 } from './rows.js';
 
 /** The sign bits of each type, in its highest word. */
 const SIGNS = new Map([
@@ -192,7 +193,7 @@ const TO_FLOAT = [
 
 /** A float that converts to a boolean is 0, or else the one value that is true. */
 function toBoolean(gpu: Gpu, root: Opcode): SelectionRule[] {
-  const types = gpu.has16BitInsts ? [s16, s32, s64] : [s32, s64];
+  const types = scalarFloatTypes(gpu);
   return types.map((type) => {
     const { term, modifiers, value } = floatSource('x', type);
     const truth = BigInt.asIntN(64, bitsOfFloat(type, root === G.FPTOSI ? -1 : 1));

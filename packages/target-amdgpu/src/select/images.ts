@@ -1,8 +1,8 @@
 // Image accesses whose address the legalizer has packed into one tuple.
 import { type Instr, NO_REG, type Opcode, type Operand, Pseudo, type Reg, RegFlag } from '@gisel/core';
 import { type Emitter, type Match, P, rule } from '@gisel/core/target';
-import { Gen, gpuOf } from '../gpu.js';
-import { type ImageOperation, Report, ShortAddress, imageOperation } from '../image-intrinsics.js';
+import { Gen, type Gpu, gpuOf } from '../gpu.js';
+import { type ImageOperation, TexFail, ShortAddress, imageOperation } from '../image-intrinsics.js';
 import { AG } from '../instructions/generic.js';
 import { isAvailable, opcodeNamed } from '../instructions/index.js';
 import { RC } from '../register-classes.js';
@@ -29,26 +29,22 @@ function isPlain({ fn, root }: Match): boolean {
   return isPacked && !needsOwnOpcode;
 }
 
+function formSuffix({ gen, cdna }: Gpu, isAtomic: boolean): string {
+  if (gen >= Gen.GFX10) return gen >= Gen.GFX12 ? '_gfx12' : '_gfx10';
+  if (cdna >= 2) return '_gfx90a';
+  if (!isAtomic) return '';
+  return gen >= Gen.GFX8 ? '_vi' : '_si';
+}
+
 const access: Emitter = (b, { fn, root }) => {
   const { image, at } = describe(root) as NonNullable<ReturnType<typeof describe>>;
-  const { gen, cdna } = gpuFor(b);
+  const { gen } = gpuFor(b);
   const isAtomic = image.access === 'atomic';
   const returns = root.numDefs > 0 && (!isAtomic || fn.regs.useCount(root.reg(0)) > 0);
   const dataWords = Math.ceil(root.type(isAtomic || !returns ? at(0) : 0).bits / 32);
   const row =
     image.operation.replace(/^get/, 'get.').replaceAll('.', '_').toUpperCase() + (isAtomic && !returns ? '_NORTN' : '');
-  const form =
-    gen >= Gen.GFX12
-      ? '_gfx12'
-      : gen >= Gen.GFX10
-        ? '_gfx10'
-        : cdna >= 2
-          ? '_gfx90a'
-          : !isAtomic
-            ? ''
-            : gen >= Gen.GFX8
-              ? '_vi'
-              : '_si';
+  const form = formSuffix(gpuFor(b), isAtomic);
   const opcode = opcodeNamed(`IMAGE_${row}_V${dataWords}_V${root.type(at(image.address)).bits / 32}${form}`);
   const controls = root.imm(at(image.controls));
   const named: Record<string, Operand | undefined> = {
@@ -63,8 +59,8 @@ const access: Emitter = (b, { fn, root }) => {
     policy: root.imm(at(image.controls + 1)) | (isAtomic && returns ? RETURNS : 0),
     [gen >= Gen.GFX10 ? 'a16' : 'r128']: hasShort(root, ShortAddress.Coordinates) ? -1 : 0,
     d16: HALVES.includes(root.opcode) ? -1 : 0,
-    tfe: controls & Report.Failure,
-    lwe: Number((controls & Report.LevelOfDetail) !== 0),
+    tfe: controls & TexFail.Failure,
+    lwe: Number((controls & TexFail.LevelOfDetail) !== 0),
     array: image.dimension.isArray ? -1 : 0,
   };
   if (!isAvailable(opcode, gpuFor(b))) throw fn.error(root, `${fn.subtarget.cpu} has no image_${row.toLowerCase()}`);

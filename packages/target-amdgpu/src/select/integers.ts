@@ -16,6 +16,7 @@ import {
 import { Gen, type Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { Op, isAvailable, opcodeNamed } from '../instructions/index.js';
+import { v2s16 } from '../legalize/types.js';
 import { RC } from '../register-classes.js';
 import { R, sub } from '../registers.js';
 import {
@@ -37,7 +38,7 @@ import {
   y,
   z,
 } from './common.js';
-import { ruleFor, v2s16, withinBus } from './rows.js';
+import { ruleFor, withinBus } from './rows.js';
 
 const ADDITIONS: readonly Opcode[] = [G.ADD, G.PTR_ADD, G.UADDO, G.UADDE];
 

@@ -12,6 +12,7 @@ import {
   rule,
 } from '@gisel/core/target';
 import { Gen, type Gpu } from '../gpu.js';
+import { HardwareRegister, hwreg } from '../instructions/immediates.js';
 import { Op, hasRow, isAvailable } from '../instructions/index.js';
 import { Modifier } from '../instructions/vector-formats.js';
 import { RC } from '../register-classes.js';
@@ -106,7 +107,7 @@ function mixedSignDotProducts(gpu: Gpu): SelectionRule[] {
   });
 }
 
-/** Which lanes are idle is filled in when whole-wave code gets its masks. */
+/** Which lanes are inactive is filled in when whole-wave code gets its masks. */
 const anyLanes = (_: Match, b: Builder): Reg => emit(b, Pseudo.IMPLICIT_DEF, gpuFor(b).laneMaskClass);
 
 const ballot: Emitter = (b, { fn, root }) => {
@@ -160,14 +161,15 @@ function exports(): SelectionRule[] {
 /** From GFX11 on, this message reads the clock. */
 const GET_REAL_TIME = 131;
 
-/** The 20 bits of hardware register 29. */
-const SHADER_CYCLES = 29 | (19 << 11);
+const { ShaderCyclesLow, ShaderCyclesHigh } = HardwareRegister;
 const shaderCycles: Emitter = (b, { root }) =>
-  join(b, root.reg(0), [emit(b, Op.S_GETREG_B32, RC.sreg_32, SHADER_CYCLES), scalarConstant(b, 0)]);
+  join(b, root.reg(0), [emit(b, Op.S_GETREG_B32, RC.sreg_32, hwreg(ShaderCyclesLow, 0, 20)), scalarConstant(b, 0)]);
 
-/** GFX12 has all 64 bits, in registers 29 and 30. If the high half changes between two reads, the low one was 0. */
+/** GFX12 has all 64 bits. If the high half changes between two reads, the low one was 0. */
 const wideShaderCycles: Emitter = (b, { root }) => {
-  const [before, low, high] = [30, 29, 30].map((id) => emit(b, Op.S_GETREG_B32, RC.sreg_32, id | (31 << 11)));
+  const [before, low, high] = [ShaderCyclesHigh, ShaderCyclesLow, ShaderCyclesHigh].map((id) =>
+    emit(b, Op.S_GETREG_B32, RC.sreg_32, hwreg(id)),
+  );
   b.insert(Op.S_CMP_EQ_U32, [before, high]);
   join(b, root.reg(0), [emit(b, Op.S_CSELECT_B32, RC.sreg_32, low, 0n), high]);
 };

@@ -13,7 +13,7 @@ import { intrinsicTerm } from './rows.js';
 const WORD = { type: upToBits(32) };
 
 /** GFX10 has traded the moves across a whole wave for two more within a row. */
-function isLaneMove(control: number, { gen }: Gpu): boolean {
+function isDppControl(control: number, { gen }: Gpu): boolean {
   if (control < 0x130) return control >= 0 && (control < 0x100 || control % 16 !== 0);
   if (control === 0x140 || control === 0x141) return true;
   return gen >= Gen.GFX10
@@ -21,10 +21,10 @@ function isLaneMove(control: number, { gen }: Gpu): boolean {
     : [0x130, 0x134, 0x138, 0x13c, 0x142, 0x143].includes(control);
 }
 
-function dataParallelMoves(gpu: Gpu): SelectionRule[] {
+function dppMoves(gpu: Gpu): SelectionRule[] {
   if (!isAvailable(Op.V_MOV_B32_dpp, gpu)) return [];
   const fields = ['control', 'rowMask', 'bankMask', 'boundControl'].map((name) => P.int(name));
-  const exists = (m: Match): boolean => isLaneMove(m.int(fields[0]), gpu);
+  const exists = (m: Match): boolean => isDppControl(m.int(fields[0]), gpu);
   return [
     rule(intrinsicTerm('mov.dpp', [x, ...fields], WORD), out(Op.V_MOV_B32_dpp, x, x, ...fields), exists),
     rule(intrinsicTerm('update.dpp', [x, y, ...fields], WORD), out(Op.V_MOV_B32_dpp, x, y, ...fields), exists),
@@ -94,7 +94,7 @@ const waveSyncs = (gpu: Gpu): SelectionRule[] =>
 
 export function laneRules(on: On): void {
   on(G.INTRINSIC, interpolations);
-  on(G.INTRINSIC_CONVERGENT, (gpu) => [...dataParallelMoves(gpu), ...permutations(gpu), ...exchangeOfHalves(gpu)]);
+  on(G.INTRINSIC_CONVERGENT, (gpu) => [...dppMoves(gpu), ...permutations(gpu), ...exchangeOfHalves(gpu)]);
   on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, waveSyncs);
   on(G.INTRINSIC_CONVERGENT_W_SIDE_EFFECTS, () => [
     rule(intrinsicTerm('ds.append', [x, P.int('volatile')]), count(Op.DS_APPEND)),

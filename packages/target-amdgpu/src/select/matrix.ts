@@ -2,11 +2,11 @@
 import { G, MachineFunction, type Opcode, type Operand, type Reg } from '@gisel/core';
 import { type Emitter, type Match, P, alignUp, rule } from '@gisel/core/target';
 import { Gen, Gpu, gpuOf } from '../gpu.js';
+import { isInlineConstant } from '../inline-constants.js';
 import { isAvailable, opcodeNamed } from '../instructions/index.js';
 import type { Row } from '../instructions/row.js';
 import { Modifier } from '../instructions/vector-formats.js';
 import { matrixArguments, matrixRowOf } from '../matrix-intrinsics.js';
-import { isInlineConstant } from '../operand-legality.js';
 import { type On, constantIn, definedBy, gpuFor, isVgpr } from './common.js';
 
 /** After the result and the intrinsic's name. */

@@ -10,7 +10,7 @@ import {
   type TypeTest,
   rule,
 } from '@gisel/core/target';
-import { AddressSpace } from '../address-spaces.js';
+import { AddressSpace, GLOBAL_SPACES } from '../address-spaces.js';
 import { Gen, type Gpu } from '../gpu.js';
 import { AG } from '../instructions/generic.js';
 import { Op, hasRow, opcodeNamed } from '../instructions/index.js';
@@ -30,7 +30,7 @@ import {
 } from './addresses.js';
 import { type On, classBeside, copyPart, emit, gpuFor, isSgpr, ofBits, upToBits } from './common.js';
 
-const { Flat, Global, Constant, Constant32Bit, Private, Local, Region } = AddressSpace;
+const { Flat, Private, Local, Region } = AddressSpace;
 
 /** A family of vector memory instructions, and the accesses that it serves. */
 interface Family {
@@ -44,15 +44,14 @@ const pointerOf = (mi: Instr): Reg => mi.reg(1);
 
 /** The best first. */
 function familiesOf(gpu: Gpu): Family[] {
-  const global = [Global, Constant, Constant32Bit];
   // Of atomic accesses, a flat instruction takes those of vectors.
   const reachable = ({ fn, root }: Match): boolean =>
     (gpu.hasAddr64 || isUniformAddress(fn, pointerOf(root))) &&
     !(gpu.hasFlat && root.mem.isAtomic && root.type(0).isVector);
   const families: (Family | false)[] = [
-    gpu.hasFlatSegments && { prefix: 'GLOBAL', spaces: global, address: globalAddress },
-    !gpu.usesFlatForGlobal && { prefix: 'BUFFER', spaces: global, address: bufferAddress, when: reachable },
-    gpu.hasFlat && { prefix: 'FLAT', spaces: [Flat, ...global], address: flatAddress },
+    gpu.hasFlatSegments && { prefix: 'GLOBAL', spaces: GLOBAL_SPACES, address: globalAddress },
+    !gpu.usesFlatForGlobal && { prefix: 'BUFFER', spaces: GLOBAL_SPACES, address: bufferAddress, when: reachable },
+    gpu.hasFlat && { prefix: 'FLAT', spaces: [Flat, ...GLOBAL_SPACES], address: flatAddress },
     gpu.usesFlatScratch && { prefix: 'SCRATCH', spaces: [Private], address: scratchAddress },
     !gpu.usesFlatScratch && { prefix: 'BUFFER', spaces: [Private], address: stackAddress },
   ];
@@ -185,7 +184,7 @@ function scalarLoad(gpu: Gpu, bits: number): SelectionRule {
     const forms = gpu.xnack && bits > 32 && root.mem.align * 8 < bits ? replayable : plain;
     buildAccess(b, forms(at.suffix), at, { result: root.reg(0) }, root);
   };
-  const memory = { bits, align: 4, addressSpaces: [Global, Constant, Constant32Bit] };
+  const memory = { bits, align: 4, addressSpaces: GLOBAL_SPACES };
   return rule(P.op(G.LOAD, [], { memory, bank: Bank.sgpr, type: ofBits(bits) }), emitter, ({ fn, root }) =>
     isSgpr(fn, pointerOf(root)),
   );

@@ -27,6 +27,7 @@ import {
 } from '@gisel/core/target';
 import type { Gpu } from '../gpu.js';
 import { Op } from '../instructions/index.js';
+import { v2s16 } from '../legalize/types.js';
 import { sub, subRegIf } from '../registers.js';
 import {
   type On,
@@ -44,7 +45,6 @@ import {
   y,
 } from './common.js';
 import { copyByWords, isMisaligned } from './misaligned.js';
-import { v2s16 } from './rows.js';
 
 const wordsOf = (mi: Instr, i: number): number => mi.type(i).bits / 32;
 const isInWords =

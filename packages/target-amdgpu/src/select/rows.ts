@@ -18,12 +18,11 @@ import type { Gpu } from '../gpu.js';
 import { TABLES, formOf, isAvailable, opcodeNamed } from '../instructions/index.js';
 import { type GpuOperand, type Meaning, type Row, type ValueType, isFloat } from '../instructions/row.js';
 import { intrinsicOpcode } from '../intrinsics.js';
+import { v2s16 } from '../legalize/types.js';
 import { constantBusLimit, isVectorAlu, operandsOf } from '../operand-legality.js';
 import { Bank } from '../registers.js';
 import { type OutputRule, isSgpr, ofBits, same, x, y, z } from './common.js';
 import { floatSource, packedSource, unmodifiedSource } from './modifiers.js';
-
-export const v2s16 = LLT.vector(2, s16);
 
 const TYPES: Readonly<Record<ValueType, TypeTest | undefined>> = {
   i16: s16,

@@ -17,9 +17,10 @@ import {
 import { type Emitter, type Match, P, log2, out, rule } from '@gisel/core/target';
 import { stackScale } from '../frame/layout.js';
 import { infoOf } from '../function-info.js';
+import { isHsaOrPal } from '../gpu.js';
+import { isInlineConstant } from '../inline-constants.js';
 import { AG, G_SI_CALL } from '../instructions/generic.js';
 import { Op } from '../instructions/index.js';
-import { isInlineConstant } from '../operand-legality.js';
 import { RC } from '../register-classes.js';
 import { Bank, RETURN_ADDRESS, STACK_POINTER } from '../registers.js';
 import {
@@ -102,7 +103,7 @@ const call: Emitter = (b, { root }) => {
 
 /** Where the driver lays out LDS, it also fills in its size. */
 function staticLdsSize({ fn }: Match): bigint | SymbolRef {
-  if (['amdhsa', 'amdpal'].includes(fn.machine.triple.system)) return BigInt(infoOf(fn).ldsSize);
+  if (isHsaOrPal(fn.machine)) return BigInt(infoOf(fn).ldsSize);
   return absolute(fn, new GlobalFunction('llvm.amdgcn.groupstaticsize'));
 }
 

@@ -3,8 +3,7 @@ import { type FloatFormat, FloatFormats, Outcome } from '@gisel/core';
 import type { OperationKit, OperationRow, Real, Step } from '@gisel/core/check';
 import { bitLength } from '@gisel/core/target';
 import { AG } from '../instructions/generic.js';
-
-const named = (name: string): string => `llvm.amdgcn.${name}`;
+import { intrinsicName } from '../intrinsics.js';
 
 function integerOperations({ signed, unsigned }: OperationKit): OperationRow[] {
   const leadingZeros = (x: bigint, bits: number): bigint => (x === 0n ? -1n : BigInt(bits - bitLength(x)));
@@ -16,9 +15,9 @@ function integerOperations({ signed, unsigned }: OperationKit): OperationRow[] {
     [AG.FFBH_U32, unsigned(([x], bits) => leadingZeros(x, bits))],
     [AG.FFBL_B32, unsigned(([x]) => (x === 0n ? -1n : BigInt(bitLength(x & -x) - 1)))],
     [AG.MAD_U64_U32, unsigned(([x, y, z]) => [x * y + z, (x * y + z) >> 64n])],
-    [named('sffbh'), signed(([x], bits) => leadingZeros(x < 0n ? ~x : x, bits))],
-    [named('ubfe'), unsigned(field((bits, value) => BigInt.asUintN(bits, value)))],
-    [named('sbfe'), signed(field((bits, value) => BigInt.asIntN(bits, value)))],
+    [intrinsicName('sffbh'), signed(([x], bits) => leadingZeros(x < 0n ? ~x : x, bits))],
+    [intrinsicName('ubfe'), unsigned(field((bits, value) => BigInt.asUintN(bits, value)))],
+    [intrinsicName('sbfe'), signed(field((bits, value) => BigInt.asIntN(bits, value)))],
   ];
 }
 
@@ -48,17 +47,17 @@ function floatOperations({ floating, Real }: OperationKit): OperationRow[] {
   const hasExponent = (x: Real): boolean => x.isFinite && !x.isZero;
   return [
     [AG.RCP_IFLAG, estimate((x) => one.over(x))],
-    [named('rcp'), estimate((x) => one.over(x))],
-    [named('rsq'), estimate((x) => one.over(x.squareRoot()))],
-    [named('sqrt'), estimate((x) => x.squareRoot())],
-    [named('log'), inDouble(Math.log2)],
-    [named('exp2'), inDouble((x) => 2 ** x)],
-    [named('sin'), inDouble((turns) => Math.sin(2 * Math.PI * (turns % 1)))],
-    [named('cos'), inDouble((turns) => Math.cos(2 * Math.PI * (turns % 1)))],
-    [named('fract'), floating('f=f', fraction)],
-    [named('frexp.mant'), floating('f=f', ([x]) => (hasExponent(x) ? x.scaled(-x.exponent) : x))],
-    [named('frexp.exp'), floating('s=f', ([x]) => (hasExponent(x) ? Real.of(x.exponent) : zero))],
-    [named('fmul.legacy'), floating('f=ff', ([x, y]) => (x.isZero || y.isZero ? zero : x.times(y)))],
+    [intrinsicName('rcp'), estimate((x) => one.over(x))],
+    [intrinsicName('rsq'), estimate((x) => one.over(x.squareRoot()))],
+    [intrinsicName('sqrt'), estimate((x) => x.squareRoot())],
+    [intrinsicName('log'), inDouble(Math.log2)],
+    [intrinsicName('exp2'), inDouble((x) => 2 ** x)],
+    [intrinsicName('sin'), inDouble((turns) => Math.sin(2 * Math.PI * (turns % 1)))],
+    [intrinsicName('cos'), inDouble((turns) => Math.cos(2 * Math.PI * (turns % 1)))],
+    [intrinsicName('fract'), floating('f=f', fraction)],
+    [intrinsicName('frexp.mant'), floating('f=f', ([x]) => (hasExponent(x) ? x.scaled(-x.exponent) : x))],
+    [intrinsicName('frexp.exp'), floating('s=f', ([x]) => (hasExponent(x) ? Real.of(x.exponent) : zero))],
+    [intrinsicName('fmul.legacy'), floating('f=ff', ([x, y]) => (x.isZero || y.isZero ? zero : x.times(y)))],
   ];
 }
 
@@ -103,9 +102,9 @@ function divisionOperations({ floating, Real }: OperationKit): OperationRow[] {
   }
 
   return [
-    [named('div.scale'), floating('fb=ff', scale)],
-    [named('div.fmas'), floating('f=fffu', lastStep)],
-    [named('div.fixup'), floating('f=fff', fixUp)],
+    [intrinsicName('div.scale'), floating('fb=ff', scale)],
+    [intrinsicName('div.fmas'), floating('f=fffu', lastStep)],
+    [intrinsicName('div.fixup'), floating('f=fff', fixUp)],
   ];
 }
 

@@ -1,4 +1,4 @@
-// Whole-wave mode. The allocator takes a VGPR's idle lanes to belong to other paths, so a value that is computed in every
+// Whole-wave mode. The allocator takes a VGPR's inactive lanes to belong to other paths, so a value that is computed in every
 // lane gets registers that it never hands out. Each such instruction is marked by a read of `whole_wave`, and the frame
 // turns on all lanes around it, once no spill can come between. Requires SSA form, and that nothing moves afterwards.
 import {

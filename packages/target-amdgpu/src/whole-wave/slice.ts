@@ -1,29 +1,18 @@
 // Finds the instructions that must run in every lane: those that compute the argument of a STRICT_WWM, back to the
 // V_SET_INACTIVEs that say what the other lanes start with. Requires SSA form.
 import { Dominators } from '@gisel/core/target';
-import {
-  type Block,
-  type Instr,
-  MachineFunction,
-  MemFlag,
-  NO_REG,
-  Pseudo,
-  type Reg,
-  isPhysical,
-  isVirtual,
-} from '@gisel/core';
+import { type Block, type Instr, MachineFunction, MemFlag, NO_REG, Pseudo, type Reg, isVirtual } from '@gisel/core';
 import { AddressSpace } from '../address-spaces.js';
 import { Op } from '../instructions/index.js';
+import { writesPhysical } from '../physical-operands.js';
 import { Bank, R, registers } from '../registers.js';
 
 /** A scalar instruction may hand its result on in one of these. */
 const CARRIERS = [R.scc, R.vcc, R.m0];
 
 function lastWriter(mi: Instr, reg: Reg): Instr | undefined {
-  const writes = (each: Instr): boolean =>
-    each.regs(0).some((other, i) => isPhysical(other) && each.isDef(i) && registers.overlap(other, reg));
   let writer = mi.prev;
-  while (writer && !writes(writer)) writer = writer.prev;
+  while (writer && !writesPhysical(writer, reg)) writer = writer.prev;
   return writer;
 }
 
@@ -68,13 +57,7 @@ export function findWholeWaveSlice(fn: MachineFunction, all: readonly Instr[]): 
     const { opcode } = mi;
     if (opcode.isPhi) return !joinsLanes(mi.block, dominators);
     if (opcode === Op.V_READFIRSTLANE_B32) return seesInactive.has(mi);
-    if (
-      opcode === Op.SI_KEEP_VALUE ||
-      opcode === Op.SI_KEEP_MASK ||
-      opcode === Op.SI_JOIN_MASK ||
-      opcode === Op.SI_WAVE_REDUCE
-    )
-      return false;
+    if ([Op.SI_KEEP_VALUE, Op.SI_KEEP_MASK, Op.SI_JOIN_MASK, Op.SI_WAVE_REDUCE].includes(opcode)) return false;
     if (opcode.hasSideEffects || opcode.mayStore || opcode.isCall || opcode === Pseudo.INLINEASM) return false;
     if (mi.numDefs > 0 && isVirtual(mi.reg(0)) && fn.regs.regClass(mi.reg(0))?.bank === Bank.agpr) return false;
     const isPrivate = mi.memory.some(({ addressSpace }) => addressSpace === AddressSpace.Private);
