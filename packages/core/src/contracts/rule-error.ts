@@ -32,12 +32,17 @@ export class RuleError extends GiselError {
   }
 }
 
-function unsupported(mi: Instr): Explanation {
+/** `missing` is what an expansion needed and did not find. For an intrinsic, that is about the program's own operands. */
+export function unsupported(mi: Instr, missing?: string): Explanation {
   const { name, machine, subtarget } = mi.fn;
   const processor = subtarget.cpu === 'generic' ? machine.target.name : subtarget.cpu;
   return {
     message: `in '${name}', this needs ${describeOperation(mi)}, which is not supported on ${processor}`,
-    notes: ['write it with other operations or types, or choose a processor that has it', HOW_TO_EXPLAIN],
+    notes: [
+      ...(mi.intrinsic && missing ? [`the intrinsic needs ${missing}`] : []),
+      'write it with other operations or types, or choose a processor that has it',
+      HOW_TO_EXPLAIN,
+    ],
   };
 }
 
@@ -49,9 +54,10 @@ function describeOperation(mi: Instr): string {
   const values = types.filter((type) => !type.isPointer).sort((a, b) => b.bits - a.bits);
   const pointer = types.find((type) => type.isPointer);
   const type = access?.type ?? values.at(0);
+  const operation = opcode.name.replace(/^G_(INTRINSIC_)?/, '').replaceAll('_', ' ');
   const words = [
     access && access.ordering !== Ordering.NotAtomic && !opcode.name.includes('ATOMIC') && 'an atomic',
-    `'${intrinsic ?? opcode.name.replace(/^G_(INTRINSIC_)?/, '').replaceAll('_', ' ').toLowerCase()}'`,
+    `'${intrinsic ?? operation.toLowerCase()}'`,
     type && (type.isVector ? `of ${type.lanes} lanes of ${type.elementBits} bits` : `of ${type.bits} bits`),
     access && pointer && `in address space ${pointer.addressSpace}`,
   ];

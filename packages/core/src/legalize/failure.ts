@@ -1,7 +1,7 @@
 // What the legalizer says when it cannot go on.
 import type { Condition, Rule } from '../contracts/legality-rules.js';
 import type { Decision } from '../contracts/legalizer.js';
-import { HOW_TO_EXPLAIN, RuleError } from '../contracts/rule-error.js';
+import { HOW_TO_EXPLAIN, RuleError, unsupported } from '../contracts/rule-error.js';
 import type { GiselError } from '../diagnostics.js';
 import type { Instr } from '../ir/instr.js';
 import { LLT } from '../ir/llt.js';
@@ -21,7 +21,7 @@ export function cannotLegalize(table: LegalityTable, mi: Instr, missing: string 
   else if (step.action !== 'unsupported')
     verdict = `the decision was to ${describeDecision(step)}, which ${name} has no recipe for`;
   const condition = mi.opcode.roles.length > 0 ? `{ ${describeTypes(mi)} }` : '';
-  return new RuleError('legality', mi, {
+  const explanation = {
     message: `in '${mi.fn.name}', cannot legalize ${formatInstr(mi)}`,
     notes: [
       ...(rules.length > 0
@@ -29,7 +29,8 @@ export function cannotLegalize(table: LegalityTable, mi: Instr, missing: string 
         : [missing === undefined ? `there is no rule for ${name}` : `it needs ${missing}`]),
       `if the processor has it, add on(${name.replace('G_', 'G.')}).legal(${condition}); if not, expand it with .custom(...)`,
     ],
-  });
+  };
+  return new RuleError('legality', mi, explanation, [], unsupported(mi, missing));
 }
 
 export function neverEnds(mi: Instr, steps: readonly string[]): GiselError {

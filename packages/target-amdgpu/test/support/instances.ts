@@ -4,14 +4,12 @@ import { Builder, GlobalFunction, MachineFunction, Module, SourceFile, createPip
 import { run } from '../../../../test/support/tools.js';
 import { Gen, gpuOf } from '../../src/gpu.js';
 import { amdgpu } from '../../src/index.js';
-import { LAZY_TABLES, TABLES, formOf, isAvailable, opcodeNamed } from '../../src/instructions/index.js';
+import { allRows, formOf, isAvailable, opcodeNamed } from '../../src/instructions/index.js';
 import { IMAGE_NUMBERS } from '../../src/instructions/images.js';
 import { allowsLiteral, isVectorAlu, operandsOf } from '../../src/operand-legality.js';
 import { AGPRS, R, registers, sgpr, vgpr } from '../../src/registers.js';
 
-export const opcodeNames = [...TABLES, ...LAZY_TABLES.map(([, rows]) => rows())].flatMap((table) =>
-  Object.entries(table).flatMap(([base, row]) => Object.keys(row.format).map((suffix) => base + suffix)),
-);
+export const opcodeNames = allRows().flatMap(([base, row]) => Object.keys(row.format).map((suffix) => base + suffix));
 
 /** Each operation on a 2D image, with the sizes of data and address that it then has. */
 const imageNames = Object.keys(IMAGE_NUMBERS).flatMap((operation) => {
