@@ -57,6 +57,8 @@ export type Result<S extends AnySignature> = S extends { results: infer Types ex
 
 /** What is wrong with `literal` as a constant of that type, if anything. `bits` is its width, or the most it can be. */
 export function literalFault({ kind, name }: ScalarType, bits: number, literal: unknown): string | undefined {
+  if (typeof literal === 'string')
+    return `a string is no value of type ${name}: the module's string() makes a pointer to one`;
   let fits: boolean;
   if (kind === 'bool') fits = typeof literal === 'boolean';
   else if (kind === 'float') fits = typeof literal === 'number';

@@ -362,6 +362,7 @@ const pair = T.struct({ x: T.i32, y: T.i32 });
 
 test.each<[string, (f: FunctionBuilder, module: ModuleBuilder) => unknown]>([
   ['expected a value of type i32, not u32', (f) => f.add(one, constant(T.u32, 1))],
+  ["the module's string() makes a pointer to one", (f) => f.add(one, 'text')],
   ['0.5 is no value of type i32', (f) => f.add(one, 0.5)],
   ['4294967296 is no value of type usize', (f) => f.add(f.sizeOf(T.u8), 2 ** 32)],
   ["'and' does not take f64", (f) => f.and(constant(T.f64, 1), 1)],

@@ -2,6 +2,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { GiselError, createPipeline } from '@gisel/core';
+import { build, link } from '@gisel/link';
 import { parseIR } from '@gisel/llvm-ir';
 import { parseMIR, printMIR } from '@gisel/mir-io';
 import { mips } from '@gisel/target-mips';
@@ -77,6 +78,15 @@ test.each([
   ['the options must be an object, not undefined', () => createPipeline()],
   ['target must be what a target package exports, not a string', () => createPipeline({ target: 'mips' })],
   ['features must be a string, not an array', () => createPipeline({ target: mips, features: ['+msa'] })],
+  [
+    "there is no option 'optlevel'; the options are target, optLevel",
+    () => createPipeline({ target: mips, optlevel: 3 }),
+  ],
+  ["there is no option 'filename'", () => parseIR(TEST, { filename: 'a.ll' })],
+  ["there is no option 'libs'", () => link([], { libs: ['z'] })],
+  ['the pipeline must be what createPipeline gives', () => build(parseIR(TEST))],
+  ['each input must be a module, or a name with bytes, not undefined', () => build(pipeline)],
+  ['each input must be a module, or a name with bytes, not a string', () => link(['a.o'])],
   ['plugins must be an array', () => createPipeline({ target: mips, plugins: {} })],
   ['text must be a string or a Uint8Array, not an array', () => parseIR([TEST])],
   ['the options must be an object, not a string', () => parseIR(TEST, 'a.ll')],

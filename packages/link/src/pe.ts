@@ -1,7 +1,7 @@
 // The linker for Windows alone.
-import { type Build, buildWith } from './build.js';
-import { link } from './pe/link.js';
+import { type Build, type Link, buildWith, withCheckedArguments } from './build.js';
+import { link as pe } from './pe/link.js';
 
-export { link };
+export const link: Link = withCheckedArguments(pe);
 /** Compiles the modules and links them with the files, into an executable for Windows. */
 export const build: Build = buildWith(link);

@@ -3,7 +3,11 @@ import type { CodegenOptions, PipelineOptions } from '../contracts/options.js';
 import { GiselError } from '../diagnostics.js';
 import { checkOptions, hasMethod, isRecord, wrongArgument } from '../support/arguments.js';
 
-const OPTION_TYPES = {
+const OPTION_TYPES: Readonly<Record<keyof PipelineOptions, string>> = {
+  target: 'object',
+  optLevel: 'number',
+  relocationModel: 'string',
+  plugins: 'array',
   triple: 'string',
   cpu: 'string',
   features: 'string',
@@ -18,11 +22,11 @@ const OPTION_TYPES = {
 };
 
 export function checkPipelineOptions(options: PipelineOptions): void {
+  if (isRecord(options) && !hasMethod(options.target, 'dataLayout'))
+    throw wrongArgument('target', 'what a target package exports', options.target);
   checkOptions(options, OPTION_TYPES);
-  const { target, plugins = [] } = options;
-  if (!hasMethod(target, 'dataLayout')) throw wrongArgument('target', 'what a target package exports', target);
-  if (!Array.isArray(plugins)) throw wrongArgument('plugins', 'an array', plugins);
-  for (const plugin of plugins) if (!isRecord(plugin)) throw wrongArgument('each plugin', 'an object', plugin);
+  for (const plugin of options.plugins ?? [])
+    if (!isRecord(plugin)) throw wrongArgument('each plugin', 'an object', plugin);
 }
 
 export function codegenOptions(options: Partial<CodegenOptions>): CodegenOptions {

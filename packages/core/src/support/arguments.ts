@@ -18,13 +18,15 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 export const hasMethod = (value: unknown, name: string): boolean =>
   isRecord(value) && typeof value[name] === 'function';
 
-/** `types` has the `typeof` of each option. Any may be left out. */
+/** `types` has the `typeof` of each option, or 'array'. Any may be left out. */
 export function checkOptions(options: unknown, types: Readonly<Record<string, string>>): void {
   if (!isRecord(options)) throw wrongArgument('the options', 'an object', options);
-  for (const name in types) {
-    const value = options[name];
+  for (const [name, value] of Object.entries(options)) {
+    if (!Object.hasOwn(types, name))
+      throw new GiselError(`there is no option '${name}'; the options are ${Object.keys(types).join(', ')}`);
     const type = types[name];
-    if (value === undefined || (type === 'object' ? isRecord(value) : typeof value === type)) continue;
-    throw wrongArgument(name, type === 'object' ? 'an object' : `a ${type}`, value);
+    const actual = Array.isArray(value) ? 'array' : value === null ? 'null' : typeof value;
+    if (value !== undefined && actual !== type)
+      throw wrongArgument(name, `${/^[ao]/.test(type) ? 'an' : 'a'} ${type}`, value);
   }
 }

@@ -73,7 +73,7 @@ function open(language: Language, input: string | Uint8Array, options: { readonl
   if (typeof input !== 'string' && !(input instanceof Uint8Array)) {
     throw wrongArgument(`the ${language} text`, 'a string or a Uint8Array', input);
   }
-  checkOptions(options, { file: 'string' });
+  checkOptions(options, { file: 'string', lazy: 'boolean' });
   const { file = '<input>' } = options;
   if (input.length > MAX_INPUT_SIZE) {
     throw new SourceFile(file, '').error(
