@@ -84,6 +84,7 @@ test.each(['{{(a*)*b}}', '{{(a|aa)+b}}', `${'{{a*}}'.repeat(30)}b`, '{{(a?){60}a
 test('a report does not repeat a long instruction for each faulty operand', async () => {
   const { stderr } = await llc(`name: f\nbody: |\n  bb.0:\n    RetRA ${'0, '.repeat(500)}0\n`, '-x=mir');
   expect(stderr.match(/RetRA( 0,){500}/g)).toHaveLength(1);
+  expect(stderr.match(/: error: /g)).toHaveLength(32);
 });
 
 test('a long table of numbers', async () => {

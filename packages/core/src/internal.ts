@@ -89,13 +89,14 @@ export { needsUnwindInfo } from './contracts/frame-attributes.js';
 export { errorAt } from './contracts/mc-inst.js';
 export { NO_POSITION } from './diagnostics.js';
 export { directivesBetween, stateAfter } from './ir/unwind-state.js';
+export { debugSections } from './mc/dwarf/sections.js';
 export { dwarfOperands } from './mc/dwarf/frames.js';
 export { GlobalVariable } from './ir/symbols.js';
-export { checkedAlignment, integers } from './mc/assembler/data-directives.js';
+export { checkedAlignment, checkedSize, integers } from './mc/assembler/data-directives.js';
 export { sectionDirectives } from './mc/assembler/section-directives.js';
 export { common, marks, symbolAndComma } from './mc/assembler/symbol-directives.js';
 export { Bytes } from './mc/bytes.js';
-export { applyFixup, fits } from './mc/fixups.js';
+export { applyFixup, fits, relocationType } from './mc/fixups.js';
 export { quoted } from './mc/printer/spelling.js';
 
 // For DWARF

@@ -38,6 +38,7 @@ const SOURCES = {
     pair 1, 2; pair b=3, a=4; count 3`,
   sections:
     '.byte 1; .pushsection .other,"a"; .byte 2; .section .third,"aw",@progbits; .byte 3; .previous; .byte 4; .popsection; .byte 5',
+  'long fills': '.fill 37, 3, 0x123456; .fill 0, 1, 9; .space 5, 1; .balignw 256, 0x1234',
   comments: '.byte 1 /* .byte 2\n .byte 3 */\n# .byte 4\n.byte 5',
 };
 
@@ -70,6 +71,11 @@ describeWith(['llvm-mc-22', 'llvm-readelf-22'], 'as llvm-mc does', () => {
   });
 });
 
+test('a label before the end of a block is kept', () => {
+  const source = '.data; .rept 2; .byte 1f - .; 1: .endr; .if 1; .byte a - .; a: .else; .byte 9; .endif';
+  expect(hexOf(readObject(assemble(pipeline, source)).sections.get('.data'))).toBe('010101');
+});
+
 const template = (text: string) =>
   parseIR(`define void @f() {\n  call void asm "${text}", ""()\n  ret void\n}`, { fileName: 'a.ll' });
 
@@ -97,10 +103,8 @@ test.each([
   ['.set mips16', "'.set mips16' is not supported"],
   ['.popsection', "has no '.pushsection'"],
   ['.rept 2; nop', "has no '.endr'"],
-  ['.rept 1 << 40; nop; .endr', 'more than the limit'],
-  ['.macro m; m; .endm; m', 'nested more than 64'],
-  ['.space 1 << 40', 'a size must be from 0'],
-  [`.byte ${'('.repeat(5000)}`, 'nested more than 256'],
+  ['.cfi_escape 256', 'does not fit in 1 byte'],
+  ['.cfi_restore -1', 'no register has the number -1'],
 ])('refuses %s', (text, message) => {
   expect(() => pipeline.emitObject(template(text))).toThrow(message);
   expect(() => pipeline.emitObject(template(text))).toThrow(/:2:3: error/);

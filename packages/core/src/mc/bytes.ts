@@ -51,6 +51,13 @@ export class Bytes {
     else for (let to = this.skip(end - start); start < end;) this.array[to++] = from[start++];
   }
 
+  /** Repeats all from `start` on, until there are `count` of it. */
+  repeat(start: number, count: number): void {
+    let done = this.length - start;
+    this.skip(done * (count - 1));
+    for (; start + done < this.length; done *= 2) this.contents.copyWithin(start + done, start, start + done);
+  }
+
   /** One character a byte, and a zero. Returns where it starts. */
   string(text: string): number {
     const start = this.skip(text.length + 1);

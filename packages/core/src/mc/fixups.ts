@@ -1,4 +1,5 @@
 // Places in a section that wait for an address.
+import type { ElfFormat } from '../contracts/elf.js';
 import type { FixupKind } from '../contracts/encoding.js';
 import type { Origin } from '../contracts/mc-inst.js';
 import type { Expr, McSymbol, Section } from '../contracts/mc-symbols.js';
@@ -39,9 +40,24 @@ export function fits({ range }: FixupKind, value: number, margin = 0): boolean {
   return value - margin >= range.min && value + margin <= range.max;
 }
 
+export const INEXACT = 'an offset from an address, or a name that is used before it has its value, has at most 53 bits';
+
+/** An addend is a double. This gives nothing where that would round it. */
+export function exactSum(addend: number, term: bigint): number | undefined {
+  const sum = BigInt.asIntN(64, BigInt(addend) + term);
+  return BigInt(Number(sum)) === sum && term === BigInt.asIntN(65, term) ? Number(sum) : undefined;
+}
+
 export function applyFixup(bytes: Bytes, offset: number, { size, bits }: FixupKind, value: number): void {
   bytes.set(offset, size, bits ? bits(value) : value);
 }
+
+/** ELF and COFF number their relocations by the same kind of table. */
+export const relocationType = (
+  { relocations }: Pick<ElfFormat, 'relocations'>,
+  { name }: FixupKind,
+  modifier = 'plain',
+): number | undefined => (name === undefined ? undefined : relocations[name]?.[modifier]);
 
 /** Whether it holds the distance to a place in its own section that no other file can take over. */
 export function isLocalDistance({ kind, target }: Fixup, section: Section): boolean {

@@ -92,8 +92,9 @@ export class ObjectBuilder implements ObjectStreamer, FileStreamer, EncoderHost 
     const { current } = this;
     if (Number(value) !== 0) {
       const { bytes } = this.writable(origin);
-      const start = bytes.skip(count * size);
-      for (let i = 0; i < count; i++) bytes.set(start + i * size, size, value);
+      const start = bytes.length;
+      if (count > 0) bytes.integer(size, value);
+      if (count > 1) bytes.repeat(start, count);
     } else if (current.header.type === 'zeros') current.zeros += count * size;
     else current.bytes.skip(count * size);
   }
@@ -200,7 +201,11 @@ export class ObjectBuilder implements ObjectStreamer, FileStreamer, EncoderHost 
     this.flush();
     if (!this.lines.isEmpty) this.lines.write(this.contentsOf(this.format.sections.debugLine), this.wordSize);
     const sections = [...this.sections.values()];
-    for (const section of sections) this.resolver.add(section, section.settle());
+    for (const section of sections) {
+      this.resolver.add(section, section.settle());
+      if (section.size >= 2 ** (8 * Math.max(4, this.wordSize)))
+        throw this.error(NO_POSITION, `the section '${section.header.name}' is larger than the address space`);
+    }
     const symbols = [...this.symbols.all];
     return { sections, symbols, relocations: this.resolver.finish(symbols) };
   }

@@ -10,6 +10,7 @@ import type { Subtarget } from '../ir/machine.js';
 import type { Module } from '../ir/module.js';
 import type { GlobalFunction, GlobalSymbol, GlobalVariable } from '../ir/symbols.js';
 import type { Directives } from './assembler/assembler.js';
+import type { DebugSections } from './dwarf/sections.js';
 import type { ObjectBuilder } from './object-builder.js';
 import type { AssemblyPrinter } from './printer/assembly-printer.js';
 import type { SectionContents } from './section-contents.js';
@@ -29,11 +30,10 @@ export type InitializerList = 'constructors' | 'destructors';
 /** The sections that the compiler itself puts things in. */
 export type StandardSections = Readonly<
   Record<
-    | ('code' | 'constants' | 'relocatedConstants' | 'data' | 'zeros' | 'threadData' | 'threadZeros')
-    | 'unwind'
-    | ('debugAbbrev' | 'debugInfo' | 'debugRanges' | 'debugLoc' | 'debugLine' | 'debugFrame'),
+    ('code' | 'constants' | 'relocatedConstants' | 'data' | 'zeros' | 'threadData' | 'threadZeros') | 'unwind',
     Section
-  > & { comment?: Section; exceptions?: Section }
+  > &
+    DebugSections & { comment?: Section; exceptions?: Section }
 >;
 
 /** Prints the directives in which formats differ. What a format does not have, it leaves out. */

@@ -47,12 +47,12 @@ const EXACT_ROUNDS = 8;
 
 export function relax(fragments: readonly Fragment[]): Layout {
   const layout = new Layout(fragments);
-  const misfits = (margin: number): Fragment[] =>
+  const outOfRange = (margin: number): Fragment[] =>
     fragments.filter((fragment, i) => !fragment.fits(layout.addressOfFragment(i), layout, margin));
   for (let round = 0; ; round++) {
     layout.update();
-    const far = misfits(0);
+    const far = outOfRange(0);
     if (far.length === 0) return layout;
-    for (const fragment of round < EXACT_ROUNDS ? far : misfits(2 ** (round - EXACT_ROUNDS))) fragment.grow();
+    for (const fragment of round < EXACT_ROUNDS ? far : outOfRange(2 ** (round - EXACT_ROUNDS))) fragment.grow();
   }
 }

@@ -4,7 +4,17 @@ import { errorAt } from '../contracts/mc-inst.js';
 import { Expr, type McSymbol } from '../contracts/mc-symbols.js';
 import { type GiselError, NO_POSITION, type SourceFile } from '../diagnostics.js';
 import type { Machine } from '../ir/machine.js';
-import { DATA_FIXUPS, type Fixup, RELATIVE_FIXUPS, applyFixup, fits, isFinal, isLocalDistance } from './fixups.js';
+import {
+  DATA_FIXUPS,
+  type Fixup,
+  INEXACT,
+  RELATIVE_FIXUPS,
+  applyFixup,
+  exactSum,
+  fits,
+  isFinal,
+  isLocalDistance,
+} from './fixups.js';
 import type { FileFormat, Relocation } from './object-format.js';
 import type { SectionContents } from './section-contents.js';
 
@@ -75,12 +85,19 @@ export class Resolver {
   /** Only a fixup must allow for the linker's moving atoms apart. */
   private evaluate(expr: Expr, isFixup = false): Value {
     const value: Value = { symbol: expr.symbol, base: expr.base, addend: expr.addend };
+    const add = (term: bigint): number => {
+      const sum = exactSum(value.addend, term);
+      if (sum === undefined) throw this.source.error(NO_POSITION, `'${expr.symbol.name}': ${INEXACT}`);
+      return sum;
+    };
     for (let steps = 0; ; steps++) {
       const [plus, minus] = [value.symbol?.value, value.base?.value];
-      if (steps > LONGEST_CHAIN) throw this.source.error(NO_POSITION, `'${expr.symbol.name}' is defined by itself`);
-      if (typeof plus === 'bigint') Object.assign(value, { symbol: undefined, addend: value.addend + Number(plus) });
-      else if (typeof minus === 'bigint')
-        Object.assign(value, { base: undefined, addend: value.addend - Number(minus) });
+      if (steps > LONGEST_CHAIN) {
+        const message = `'${expr.symbol.name}' is defined by itself, or through more than ${LONGEST_CHAIN} other names`;
+        throw this.source.error(NO_POSITION, message);
+      }
+      if (typeof plus === 'bigint') Object.assign(value, { symbol: undefined, addend: add(plus) });
+      else if (typeof minus === 'bigint') Object.assign(value, { base: undefined, addend: add(-minus) });
       else if (plus && !(plus.base && value.base)) {
         Object.assign(value, {
           symbol: plus.symbol,

@@ -42,7 +42,13 @@ class Padding implements ContentFragment {
     const zeros = size % (this.filler.at(-1)?.length ?? Infinity);
     bytes.skip(zeros);
     let left = size - zeros;
-    for (const sequence of this.filler) for (; left >= sequence.length; left -= sequence.length) bytes.append(sequence);
+    for (const sequence of this.filler) {
+      const count = Math.floor(left / sequence.length);
+      if (count === 0) continue;
+      bytes.append(sequence);
+      bytes.repeat(bytes.length - sequence.length, count);
+      left %= sequence.length;
+    }
   }
 }
 

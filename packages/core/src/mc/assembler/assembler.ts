@@ -46,8 +46,10 @@ class NumberedLabels {
 }
 
 const NUMBERED_LABEL = /(\d+):/y;
-/** An error takes time to place, so after this many every instruction gets its stand-in. */
+/** An error takes time to place, so after this many every instruction gets a placeholder. */
 const MOST_FAILURES = 64;
+/** No processor's instruction has more. */
+const MOST_PREFIXES = 14;
 const MNEMONIC = /[\w.]+/y;
 
 export class Assembler {
@@ -63,10 +65,10 @@ export class Assembler {
   private subtarget: Subtarget;
   private failures = 0;
 
-  /** An instruction that cannot be assembled is an error, unless `standIn` gives a number of bytes to take its place. */
+  /** An instruction that cannot be assembled is an error, unless `placeholderSize` gives a number of bytes to take its place. */
   constructor(
     private readonly out: ObjectBuilder,
-    private readonly standIn?: number,
+    private readonly placeholderSize?: number,
   ) {
     const { machine, source, symbols } = out;
     const dialect = partOf(machine.target, 'assembly');
@@ -110,8 +112,8 @@ export class Assembler {
         if (respelt !== undefined) parser = this.parserFor(statement.withText(respelt));
         this.statement(parser);
       } catch (error) {
-        const isAdrift = error instanceof GiselError && error.diagnostics[0].file === undefined;
-        throw isAdrift ? statement.error(error.diagnostics[0].message) : error;
+        const hasNoPlace = error instanceof GiselError && error.diagnostics[0].file === undefined;
+        throw hasNoPlace ? statement.error(error.diagnostics[0].message) : error;
       }
       this.subtarget = parser.subtarget;
     }
@@ -141,7 +143,7 @@ export class Assembler {
     return new Parser(statement, this.subtarget, this.context, this.scope);
   }
 
-  private statement(parser: Parser): void {
+  private statement(parser: Parser, prefixes = 0): void {
     const { out } = this;
     for (let label = this.label(parser); label; label = this.label(parser)) out.label(label, parser.statement);
     if (parser.atEnd) return;
@@ -154,8 +156,9 @@ export class Assembler {
       if (word === undefined) throw parser.error('expected an instruction, a directive or a label');
       if (this.stream.handle(word, parser)) return;
       if (this.context.dialect.prefixes?.includes(word)) {
+        if (prefixes === MOST_PREFIXES) throw parser.error(`an instruction has at most ${MOST_PREFIXES} prefixes`);
         this.instruction(word, this.parserFor(parser.statement.withText(' '.repeat(parser.at))));
-        this.statement(parser);
+        this.statement(parser, prefixes + 1);
       } else if (word.startsWith('.')) this.directive(word, parser);
       else this.instruction(word, parser);
     }
@@ -183,7 +186,7 @@ export class Assembler {
   }
 
   private instruction(mnemonic: string, parser: Parser): void {
-    const { standIn, out } = this;
+    const { placeholderSize, out } = this;
     try {
       if (this.failures < MOST_FAILURES) {
         const inst = this.reader.read(mnemonic, parser);
@@ -193,11 +196,11 @@ export class Assembler {
         return;
       }
     } catch (error) {
-      if (standIn === undefined || !(error instanceof GiselError)) throw error;
+      if (placeholderSize === undefined || !(error instanceof GiselError)) throw error;
       this.failures++;
     }
     parser.rest();
-    out.fill(standIn ?? 0, 1, 0);
+    out.fill(placeholderSize ?? 0, 1, 0);
   }
 }
 

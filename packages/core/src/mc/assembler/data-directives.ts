@@ -2,13 +2,12 @@
 import { Expr } from '../../contracts/mc-symbols.js';
 import { isPowerOf2 } from '../../support/math.js';
 import { Bytes } from '../bytes.js';
+import type { ObjectBuilder } from '../object-builder.js';
 import type { Directive, Directives } from './assembler.js';
+import { LARGEST_SIZE } from './limits.js';
 import type { Parser } from './parser.js';
 
-/** The most bytes that one directive may ask for. */
-const LARGEST = 2 ** 30;
-
-function checked(parser: Parser, value: bigint, size: number): bigint {
+export function checked(parser: Parser, value: bigint, size: number): bigint {
   if (BigInt.asUintN(8 * size, value) === value || BigInt.asIntN(8 * size, value) === value) return value;
   throw parser.statement.error(`${value} does not fit in ${size} ${size === 1 ? 'byte' : 'bytes'}`);
 }
@@ -61,26 +60,32 @@ function optional(parser: Parser): bigint | undefined {
   return parser.accept(',') && !parser.match(/(?=,)/y) ? parser.bigInteger() : undefined;
 }
 
-function sizeIn(parser: Parser, bytes: number): number {
-  if (bytes >= 0 && bytes <= LARGEST) return bytes;
-  throw parser.statement.error(`a size must be from 0 to ${LARGEST} bytes, not ${bytes}`);
+export function checkedSize(parser: Parser, bytes: number): number {
+  if (bytes >= 0 && bytes <= LARGEST_SIZE) return bytes;
+  throw parser.statement.error(`a size must be from 0 to ${LARGEST_SIZE} bytes, not ${bytes}`);
+}
+
+/** A section of zeros takes no room. */
+function spendPadding({ context, statement }: Parser, out: ObjectBuilder, bytes: number): void {
+  if (out.current.header.type !== 'zeros') context.padding.spend(bytes, statement);
 }
 
 const space: Directive = (parser, out) => {
-  const size = sizeIn(parser, parser.integer());
+  const size = checkedSize(parser, parser.integer());
+  spendPadding(parser, out, size);
   out.fill(size, 1, checked(parser, optional(parser) ?? 0n, 1), parser.statement);
 };
 
 const fill: Directive = (parser, out) => {
-  const count = sizeIn(parser, parser.integer());
-  const size = Math.min(8, sizeIn(parser, Number(optional(parser) ?? 1)));
-  sizeIn(parser, count * size);
+  const count = checkedSize(parser, parser.integer());
+  const size = Math.min(8, checkedSize(parser, Number(optional(parser) ?? 1)));
+  spendPadding(parser, out, checkedSize(parser, count * size));
   out.fill(count, size, Number(BigInt.asUintN(32, optional(parser) ?? 0n)), parser.statement);
 };
 
 export function checkedAlignment(parser: Parser, bytes: number): number {
-  if (isPowerOf2(bytes) && bytes <= LARGEST) return bytes;
-  throw parser.statement.error(`an alignment must be a power of two up to ${LARGEST}, not ${bytes}`);
+  if (isPowerOf2(bytes) && bytes <= LARGEST_SIZE) return bytes;
+  throw parser.statement.error(`an alignment must be a power of two up to ${LARGEST_SIZE}, not ${bytes}`);
 }
 
 export const alignment =
@@ -90,6 +95,7 @@ export const alignment =
     const bytes = checkedAlignment(parser, inBytes ? number || 1 : 2 ** number);
     const [value, most] = [optional(parser), optional(parser)];
     const filler = value === undefined ? undefined : { size, value: Number(checked(parser, value, size)) };
+    spendPadding(parser, out, bytes - 1);
     out.align(bytes, filler, most ? Number(most) : undefined);
   };
 

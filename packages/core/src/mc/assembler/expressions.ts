@@ -1,5 +1,7 @@
 // Expressions, with the operators of GNU's assembler. A value is a number, or one address less at most one other.
 import { Expr, type McSymbol } from '../../contracts/mc-symbols.js';
+import { INEXACT, exactSum } from '../fixups.js';
+import { DEEPEST_EXPRESSION, WIDEST_NUMBER } from './limits.js';
 import type { Parser } from './parser.js';
 
 export type Value = bigint | Expr;
@@ -39,27 +41,31 @@ const UNARY: Readonly<Record<string, (a: bigint) => bigint>> = {
 
 const OPERATOR = /\|\||&&|[=!<>]=|<[<>]|>>|[-+|&^*/%<>]/y;
 const NUMBER = /(?:0x[\da-f]+|0b[01]+|\d+)(?![\w$])/iy;
-const DEEPEST = 256;
 
-/** Gives nothing, and takes nothing, unless an expression starts here. */
-export function readExpression(parser: Parser, least = 1, depth = 0): Value | undefined {
-  if (depth > DEEPEST) throw parser.error(`this expression is nested more than ${DEEPEST} deep`);
-  let left = readOperand(parser, depth);
-  while (left !== undefined) {
+/** Gives nothing, and takes nothing, unless an expression starts here. It reads each operand once. */
+export function readExpression(parser: Parser, depth = 0): Value | undefined {
+  let value = readOperand(parser, depth);
+  if (value === undefined) return undefined;
+  /** Those that wait for an operator that binds more tightly. */
+  const pending: (readonly [left: Value, operator: string])[] = [];
+  for (;;) {
     const { at } = parser;
-    const operator = parser.match(OPERATOR)?.[0];
-    const binds = operator !== undefined && BINARY[operator][0] >= least;
-    const right = binds ? readExpression(parser, BINARY[operator][0] + 1, depth + 1) : undefined;
-    if (!binds || right === undefined) {
-      parser.at = at;
-      break;
+    const operator = parser.match(OPERATOR)?.[0] ?? '';
+    const right = operator === '' ? undefined : readOperand(parser, depth);
+    const [end, precedence] = [parser.at, right === undefined ? 0 : BINARY[operator][0]];
+    parser.at = at;
+    for (let last = pending.at(-1); last && BINARY[last[1]][0] >= precedence; last = pending.at(-1)) {
+      value = combine(parser, last[1], last[0], value);
+      pending.pop();
     }
-    left = combine(parser, operator, left, right);
+    if (right === undefined) return value;
+    pending.push([value, operator]);
+    [value, parser.at] = [right, end];
   }
-  return left;
 }
 
-function readOperand(parser: Parser, depth: number): Value | undefined {
+export function readOperand(parser: Parser, depth = 0): Value | undefined {
+  if (depth > DEEPEST_EXPRESSION) throw parser.error(`this expression is nested more than ${DEEPEST_EXPRESSION} deep`);
   const { at } = parser;
   const value = readPrefixed(parser, depth) ?? readAtom(parser);
   if (value === undefined) parser.at = at;
@@ -70,14 +76,14 @@ function readPrefixed(parser: Parser, depth: number): Value | undefined {
   const { at } = parser;
   const sign = parser.match(/[-+~!]/y)?.[0];
   if (sign !== undefined) {
-    const operand = readExpression(parser, Infinity, depth + 1);
+    const operand = readOperand(parser, depth + 1);
     if (typeof operand === 'bigint') return UNARY[sign](operand);
     if (operand && sign !== '+') throw parser.error(`'${sign}' cannot apply to an address`);
     if (operand) return operand;
   }
   for (const { prefix, suffix, modifier } of sign ? [] : parser.context.enclosingForms) {
     if (!parser.accept(prefix)) continue;
-    const inner = readExpression(parser, 1, depth + 1);
+    const inner = readExpression(parser, depth + 1);
     if (inner !== undefined && parser.accept(suffix)) return modifier ? modified(parser, inner, modifier) : inner;
     break;
   }
@@ -89,16 +95,20 @@ function readAtom(parser: Parser): Value | undefined {
   const bound = parser.boundOperand(false);
   if (bound !== undefined) return typeof bound === 'number' ? undefined : bound;
   const number = parser.match(NUMBER)?.[0];
-  if (number !== undefined) {
-    if (/^0\d*[89]/.test(number)) throw parser.error(`'${number}' is no octal number`);
-    return BigInt(/^0\d/.test(number) ? `0o${number}` : number);
-  }
+  if (number !== undefined) return numberOf(parser, number);
   const character = parser.match(/'(\\?[^\n])'?/y)?.[1];
   if (character !== undefined) return BigInt(unescaped(character).charCodeAt(0));
   const symbol = parser.symbol();
   if (!symbol) return undefined;
   const form = parser.context.suffixForms.find(({ suffix }) => parser.accept(suffix));
   return form ? new Expr(symbol, 0, form.modifier) : valueOf(symbol);
+}
+
+function numberOf(parser: Parser, digits: string): bigint {
+  if (/^0\d*[89]/.test(digits)) throw parser.error(`'${digits}' is no octal number`);
+  const value = BigInt(/^0\d/.test(digits) ? `0o${digits}` : digits);
+  if (value === BigInt.asUintN(WIDEST_NUMBER, value)) return value;
+  throw parser.error(`this number has more than the limit of ${WIDEST_NUMBER} bits`);
 }
 
 /** A name for a value stands for the one that it has now, unless another file may define it instead. */
@@ -117,13 +127,16 @@ function modified(parser: Parser, value: Value, modifier: string): Value {
 function combine(parser: Parser, operator: string, left: Value, right: Value): Value {
   if (typeof left === 'bigint' && typeof right === 'bigint') {
     if (right === 0n && '/%'.includes(operator)) throw parser.error('this divides by zero');
-    return BigInt.asIntN(129, BINARY[operator][1](left, right));
+    return BigInt.asIntN(WIDEST_NUMBER + 1, BINARY[operator][1](left, right));
   }
   if (operator === '+' && typeof left === 'bigint') return combine(parser, operator, right, left);
   if (typeof left !== 'bigint' && (operator === '+' || operator === '-')) {
     const { symbol, addend, modifier, base } = left;
-    if (typeof right === 'bigint')
-      return new Expr(symbol, addend + Number(BigInt.asIntN(64, UNARY[operator](right))), modifier, base);
+    if (typeof right === 'bigint') {
+      const sum = exactSum(addend, UNARY[operator](right));
+      if (sum === undefined) throw parser.error(INEXACT);
+      return new Expr(symbol, sum, modifier, base);
+    }
     if (operator === '-' && !base && !right.base && !right.modifier) return difference(left, right);
   }
   throw parser.error(`'${operator}' cannot apply to an address here`);

@@ -56,14 +56,14 @@ export class InstructionReader {
     const mismatches: Mismatch[] = [];
     const exact = this.match(mnemonic, parser, start, mismatches);
     if (exact) return exact;
-    const meanings = (this.dialect.mnemonicsFor?.(mnemonic) ?? []).flatMap(
+    const matches = (this.dialect.mnemonicsFor?.(mnemonic) ?? []).flatMap(
       (each) => this.match(each, parser, start, mismatches) ?? [],
     );
     parser.rest();
-    if (meanings.length === 1) return meanings[0];
+    if (matches.length === 1) return matches[0];
     parser.at = start - mnemonic.length;
-    if (meanings.length > 1)
-      throw parser.error(`'${mnemonic}' could be any of ${meanings.map(({ opcode }) => opcode.name).join(', ')}`);
+    if (matches.length > 1)
+      throw parser.error(`'${mnemonic}' could be any of ${matches.map(({ opcode }) => opcode.name).join(', ')}`);
     if (mismatches.length === 0) {
       parser.at = start;
       return undefined;
@@ -129,11 +129,11 @@ function fill(inst: McInst, { opcode, row, given, pieces }: Candidate, parser: P
   if (!parser.atEnd) return 'expected the end of the instruction';
   operands.forEach(({ tiedTo, regClass, kind }, i) => {
     if (inst.isReg(i) || kind === 'imm' || pieces.includes(i)) return;
-    const twin =
+    const tied =
       tiedTo === undefined
         ? operands.findIndex((other) => other.tiedTo === operands[i].name)
         : opcode.operandIndex(tiedTo);
-    if (twin >= 0 && inst.isReg(twin)) inst.setReg(i, inst.reg(twin));
+    if (tied >= 0 && inst.isReg(tied)) inst.setReg(i, inst.reg(tied));
     else if (regClass?.members.length === 1) inst.setReg(i, regClass.members[0]);
   });
   return undefined;

@@ -1,10 +1,7 @@
 // The directives that decide which statements are assembled, and how often: conditions, repetitions and macros.
+import { DEEPEST_EXPANSION, LONGEST_LINE, expansionQuota } from './limits.js';
 import type { Parser } from './parser.js';
-import type { Statement } from './statements.js';
-
-/** Of one piece of assembly. */
-const MOST_STATEMENTS = 2 ** 21;
-const DEEPEST = 64;
+import { type Statement, TOO_LONG } from './statements.js';
 
 interface Macro {
   readonly parameters: readonly { readonly name: string; readonly fallback: string; readonly takesRest: boolean }[];
@@ -18,8 +15,10 @@ interface Run {
   readonly again?: () => readonly Statement[] | undefined;
 }
 
+/** After any labels. */
 const KEYWORD = /^\s*(?:[\w.$]+:\s*)*(\.\w+)/;
 const keywordOf = ({ text }: Statement): string => KEYWORD.exec(text)?.[1].toLowerCase() ?? '';
+const sizeOf = ({ text }: Statement): number => text.length + 1;
 
 const REPETITION = { opens: /^\.(rept|irpc?)$/, close: '.endr' };
 const MACRO = { opens: /^\.macro$/, close: '.endm' };
@@ -52,20 +51,19 @@ function argumentsOf(text: string): string[] {
 export class StatementStream {
   private readonly macros = new Map<string, Macro>();
   private runs: Run[] = [];
-  private count = 0;
+  private readonly quota = expansionQuota();
   private expansions = 0;
 
   constructor(private readonly parserFor: (statement: Statement) => Parser) {}
 
   start(statements: readonly Statement[]): void {
     this.runs = [{ statements, next: 0 }];
-    this.count = 0;
   }
 
   next(): Statement | undefined {
     for (let run = this.runs.at(-1); run; run = this.runs.at(-1)) {
       const statement = run.statements.at(run.next++);
-      if (statement) return this.counted(statement, 1);
+      if (statement) return this.counted(statement);
       const more = run.again?.();
       if (more) Object.assign(run, { statements: more, next: 0 });
       else this.runs.pop();
@@ -85,15 +83,15 @@ export class StatementStream {
     return true;
   }
 
-  private counted(statement: Statement, count: number): Statement {
-    this.count += count;
-    if (this.count <= MOST_STATEMENTS) return statement;
-    throw statement.error(`this assembly comes to more than the limit of ${MOST_STATEMENTS} statements`);
+  /** Each time that a statement is read, other than straight from the input, counts. */
+  private counted(statement: Statement): Statement {
+    if (this.runs.length > 1) this.quota.spend(sizeOf(statement), statement);
+    return statement;
   }
 
   private push(parser: Parser, statements: readonly Statement[], again?: Run['again']): void {
-    if (this.runs.length > DEEPEST)
-      throw parser.statement.error(`macros and repetitions are nested more than ${DEEPEST} deep`);
+    if (this.runs.length > DEEPEST_EXPANSION)
+      throw parser.statement.error(`macros and repetitions are nested more than ${DEEPEST_EXPANSION} deep`);
     this.runs.push({ statements, next: 0, again });
   }
 
@@ -102,11 +100,18 @@ export class StatementStream {
     const run = this.runs[this.runs.length - 1];
     const parts: Statement[][] = [[]];
     for (let depth = 0; run.next < run.statements.length;) {
-      const statement = this.counted(run.statements[run.next++], 1);
+      const statement = this.counted(run.statements[run.next++]);
       const word = keywordOf(statement);
+      const isEnd = word === close && depth-- === 0;
       if (opens.test(word)) depth++;
-      else if (word === close && depth-- === 0) return parts;
-      else if (depth === 0 && isPart?.(word)) parts.push([]);
+      else if (isEnd || (depth === 0 && isPart?.(word))) {
+        // Labels before the keyword end the part.
+        const [labels] = /^\s*(?:[\w.$]+:\s*)*/.exec(statement.text) ?? [''];
+        if (labels.includes(':')) parts[parts.length - 1].push(statement.withText(labels));
+        if (isEnd) return parts;
+        parts.push([statement.withText(' '.repeat(labels.length) + statement.text.slice(labels.length))]);
+        continue;
+      }
       parts[parts.length - 1].push(statement);
     }
     throw parser.statement.error(`this has no '${close}'`);
@@ -134,8 +139,7 @@ export class StatementStream {
     const times = values ? Math.max(1, values.length) : parser.integer();
     parser.expectEnd();
     const [body] = this.block(parser, REPETITION);
-    // It is refused before any of it is done.
-    if (times * body.length > MOST_STATEMENTS) this.counted(parser.statement, Infinity);
+    this.quota.check(times * body.reduce((size, statement) => size + sizeOf(statement), 0), parser.statement);
     let done = 0;
     this.push(parser, [], () => {
       if (done >= times || body.length === 0) return undefined;
@@ -158,6 +162,7 @@ export class StatementStream {
 
   private expand({ parameters, body }: Macro, parser: Parser): void {
     const values = new Map(parameters.map(({ name, fallback }) => [name, fallback]));
+    this.quota.spend(parameters.length, parser.statement);
     const given = argumentsOf(parser.rest());
     for (const [i, text] of given.entries()) {
       const named = /^(\w+)=(?!=)(.*)/.exec(text);
@@ -173,11 +178,16 @@ export class StatementStream {
   }
 
   private substitute(body: readonly Statement[], values: ReadonlyMap<string, string>): Statement[] {
-    const replace = (escape: string, name: string): string => (name === '()' ? '' : (values.get(name) ?? escape));
     return body.map((statement) => {
-      const text = statement.text.replace(/\\(\w+|@|\(\))/g, replace);
-      // Long text counts as many statements, since arguments could double at each level.
-      return this.counted(statement.withText(text), text.length >> 6);
+      let { length } = statement.text;
+      const text = statement.text.replace(/\\(\w+|@|\(\))/g, (escape, name: string) => {
+        const value = name === '()' ? '' : (values.get(name) ?? escape);
+        if ((length += value.length - escape.length) > LONGEST_LINE) throw statement.error(TOO_LONG);
+        return value;
+      });
+      // Its own length counts when it is read. What is replaced takes time too.
+      this.quota.spend(text === statement.text ? 0 : Math.abs(text.length - statement.text.length), statement);
+      return statement.withText(text);
     });
   }
 }

@@ -8,7 +8,8 @@ import type { Subtarget } from '../../ir/machine.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { RegClass } from '../../ir/register-file.js';
 import type { Reg } from '../../ir/register.js';
-import { type Value, readExpression, unescaped } from './expressions.js';
+import { type Value, readExpression, readOperand, unescaped } from './expressions.js';
+import { paddingQuota } from './limits.js';
 import type { Statement } from './statements.js';
 
 /** Where names lead. */
@@ -33,6 +34,7 @@ export class ParserContext {
   readonly enclosingForms: SymbolForm[] = [{ prefix: '(', suffix: ')', modifier: undefined }];
   /** Longest first, since one may begin another. */
   readonly suffixForms: SymbolForm[] = [];
+  readonly padding = paddingQuota();
   private readonly byClass = new Map<RegClass, Map<string, Reg>>();
   private allNames: Set<string> | undefined = undefined;
 
@@ -158,7 +160,7 @@ export class Parser implements AssemblyParser {
   }
 
   primary(): Value | undefined {
-    return readExpression(this, Infinity);
+    return readOperand(this);
   }
 
   value(): Value {

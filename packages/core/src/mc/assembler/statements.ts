@@ -3,6 +3,7 @@ import type { AssemblyDialect } from '../../contracts/assembly.js';
 import type { AssemblyText } from '../../contracts/streamer.js';
 import type { GiselError, SourceFile } from '../../diagnostics.js';
 import { decoded } from '../printer/spelling.js';
+import { LONGEST_LINE } from './limits.js';
 
 export class Statement {
   constructor(
@@ -32,6 +33,8 @@ export class Statement {
   }
 }
 
+export const TOO_LONG = `a line of assembly is longer than the limit of ${LONGEST_LINE / 2 ** 20} MiB`;
+
 const escaped = (text: string): string => text.replace(/[^\w]/g, '\\$&');
 
 /** Lines and separators end statements. A line that starts with `#` is a comment in every dialect. */
@@ -39,12 +42,18 @@ export function statementSplitter(
   { comment, separator = ';' }: AssemblyDialect,
   source: SourceFile,
 ): (lines: readonly AssemblyText[]) => Statement[] {
-  const literal = String.raw`"(?:[^"\\\n]|\\.)*"|'\\?[^\n]'?`;
+  // A string that is left open ends with its line, or each later quote would be tried as far.
+  const literal = String.raw`"(?:[^"\\\n]|\\.)*"?|'\\?[^\n]'?`;
   const lineComment = String.raw`(?:${escaped(comment)}|//|^[ \t]*#)[^\n]*`;
   const pattern = new RegExp(String.raw`${literal}|(/\*[^]*?(?:\*/|$(?![^]))|${lineComment})`, 'gm');
-  const statement = new RegExp(String.raw`(?:${literal}|(?!${escaped(separator)})[^\n])+|${escaped(separator)}`, 'g');
+  const statement = new RegExp(
+    String.raw`(?:${literal}| +|(?!${escaped(separator)})[^\n])+|${escaped(separator)}`,
+    'g',
+  );
   return (lines) =>
     lines.flatMap((whole) => {
+      if (whole.text.length > LONGEST_LINE && whole.text.split('\n').some(({ length }) => length > LONGEST_LINE))
+        throw source.error(whole.position, TOO_LONG);
       // Comments become spaces, so that places stay as they were.
       const plain = whole.text.replace(pattern, (text, dropped?: string) => (dropped ? ' '.repeat(text.length) : text));
       const statements = Array.from(

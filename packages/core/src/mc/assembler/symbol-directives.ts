@@ -2,7 +2,7 @@
 import type { McSymbol } from '../../contracts/mc-symbols.js';
 import { FRAME_DIRECTIVES, dwarfNumber } from '../dwarf/frames.js';
 import type { Directive, Directives } from './assembler.js';
-import { checkedAlignment } from './data-directives.js';
+import { checked, checkedAlignment, checkedSize } from './data-directives.js';
 import type { Parser } from './parser.js';
 
 export const marks =
@@ -31,8 +31,7 @@ const set: Directive = (parser, out) => assignment(symbolAndComma(parser))(parse
 export const common =
   (isLocal: boolean, inBytes: boolean): Directive =>
   (parser, out) => {
-    const [symbol, bytes] = [symbolAndComma(parser), parser.integer()];
-    if (bytes < 0) throw parser.statement.error('a size cannot be negative');
+    const [symbol, bytes] = [symbolAndComma(parser), checkedSize(parser, parser.integer())];
     const natural = Math.min(16, 2 ** Math.floor(Math.log2(bytes || 1)));
     if (isLocal) symbol.binding = 'local';
     symbol.type = 'object';
@@ -65,7 +64,9 @@ function frameRegister(parser: Parser): number {
     const reg = parser.register(regClass);
     if (reg !== undefined) return dwarfNumber(registers, reg);
   }
-  return parser.integer();
+  const number = parser.integer();
+  if (number < 0) throw parser.statement.error(`no register has the number ${number}`);
+  return number;
 }
 
 const frameStep =
@@ -86,7 +87,7 @@ export const frameDirectives = (): Directives => ({
   '.cfi_endproc': (parser, out) => out.endFrame(parser.statement),
   '.cfi_escape'(parser, out) {
     const bytes: number[] = [];
-    parser.list(() => bytes.push(parser.integer()));
+    parser.list(() => bytes.push(Number(checked(parser, parser.bigInteger(), 1))));
     out.frameDirective('escape', bytes, parser.statement);
   },
 });

@@ -7,6 +7,7 @@ import type { EmitterHook } from '../../contracts/streamer.js';
 import type { Module } from '../../ir/module.js';
 import type { GlobalSymbol } from '../../ir/symbols.js';
 import type { Directives } from '../assembler/assembler.js';
+import { relocationType } from '../fixups.js';
 import type { ObjectBuilder } from '../object-builder.js';
 import type {
   DirectivePrinter,
@@ -29,7 +30,7 @@ import { type CoffSection, type Selection, impliedBy, initializerSection, sectio
 import { coffSyntax } from './syntax.js';
 import { UnwindTables } from './unwind-tables.js';
 import { PrologueUnwinder, unwindPrinter } from './unwinder.js';
-import { CoffWriter, LARGEST_ALIGN, relocationType } from './writer.js';
+import { CoffWriter, LARGEST_ALIGN } from './writer.js';
 
 export function coffFormat(description: CoffDescription): ObjectFormat {
   const format: FormatFactory = {

@@ -2,6 +2,7 @@
 import { type Section, SectionFlag, type SectionType } from '../../contracts/mc-symbols.js';
 import type { CoffDescription } from './description.js';
 import type { InitializerList } from '../object-format.js';
+import { debugSections } from '../dwarf/sections.js';
 
 const { Write, Alloc, Execute, ThreadLocal, Exclude } = SectionFlag;
 
@@ -16,7 +17,6 @@ export interface CoffSection extends Section {
 }
 
 const section = (name: string, flags: number, type: SectionType = 'bytes'): Section => ({ name, type, flags });
-const debug = (name: string): Section => section(`.debug_${name}`, 0, 'debug');
 
 const constants = section('.rdata', Alloc);
 const threadData = section('.tls$', Alloc | Write | ThreadLocal);
@@ -31,12 +31,7 @@ export const sections = {
   threadData,
   threadZeros: threadData,
   unwind: section('.eh_frame', Alloc),
-  debugAbbrev: debug('abbrev'),
-  debugInfo: debug('info'),
-  debugRanges: debug('ranges'),
-  debugLoc: debug('loc'),
-  debugLine: debug('line'),
-  debugFrame: debug('frame'),
+  ...debugSections((name) => section(`.debug_${name}`, 0, 'debug')),
 };
 
 export const FUNCTION_TABLE = section('.pdata', Alloc);

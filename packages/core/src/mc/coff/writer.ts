@@ -1,8 +1,7 @@
 // Puts the contents of an object file in COFF's terms.
-import type { FixupKind } from '../../contracts/encoding.js';
 import type { McSymbol, Section } from '../../contracts/mc-symbols.js';
 import { GiselError } from '../../diagnostics.js';
-import { applyFixup } from '../fixups.js';
+import { applyFixup, relocationType } from '../fixups.js';
 import type { ObjectContents, Relocation } from '../object-format.js';
 import type { SectionContents } from '../section-contents.js';
 import { type CoffDescription, Modifier } from './description.js';
@@ -20,12 +19,6 @@ import { SELECTIONS, type Selection, describe } from './sections.js';
 export const LARGEST_ALIGN = 8192;
 const ALIGN_SHIFT = 20;
 
-export const relocationType = (
-  { relocations }: CoffDescription,
-  { name }: FixupKind,
-  modifier = 'plain',
-): number | undefined => (name === undefined ? undefined : relocations[name]?.[modifier]);
-
 export class CoffWriter {
   private readonly sections = new Map<Section | undefined, FileSection>();
   private readonly symbols = new Map<McSymbol, FileSymbol>();
@@ -37,9 +30,9 @@ export class CoffWriter {
     private readonly contents: ObjectContents,
     private readonly fileName: string,
   ) {
-    const isSole = ({ binding, section }: McSymbol): boolean =>
+    const isStrongDefinition = ({ binding, section }: McSymbol): boolean =>
       binding === 'global' && !!section && section.group === undefined;
-    this.unique = contents.symbols.find(isSole)?.name ?? `${fileName}.${checksum(contents)}`;
+    this.unique = contents.symbols.find(isStrongDefinition)?.name ?? `${fileName}.${checksum(contents)}`;
   }
 
   /** `selectionOf` gives that of a section with a group. */

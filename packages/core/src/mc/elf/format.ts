@@ -7,12 +7,13 @@ import type { Subtarget } from '../../ir/machine.js';
 import type { Module } from '../../ir/module.js';
 import type { GlobalSymbol } from '../../ir/symbols.js';
 import type { Directives } from '../assembler/assembler.js';
+import { relocationType } from '../fixups.js';
 import type { FileFormat, InitializerList, ObjectContents, Output } from '../object-format.js';
 import { quoted } from '../printer/spelling.js';
 import { elfDirectives } from './directives.js';
 import { STACK_NOTE, impliedBy, sections } from './sections.js';
 import { elfSyntax } from './syntax.js';
-import { ElfWriter, relocationType } from './writer.js';
+import { ElfWriter } from './writer.js';
 
 export class Elf implements FileFormat {
   readonly globalPrefix = '';

@@ -1,5 +1,6 @@
 // ELF's sections: their usual names, and how their types and flags are numbered and spelt.
 import { type Section, SectionFlag, type SectionType } from '../../contracts/mc-symbols.js';
+import { debugSections } from '../dwarf/sections.js';
 
 const { Write, Alloc, Execute, ThreadLocal, Merge, Strings, Retain, Exclude } = SectionFlag;
 
@@ -26,7 +27,6 @@ export const ELF_TYPES: Readonly<Record<SectionType, readonly [word: string, num
 };
 
 const section = (name: string, flags: number, type: SectionType = 'bytes'): Section => ({ name, type, flags });
-const debug = (name: string): Section => section(`.debug_${name}`, 0, 'debug');
 
 export const TEXT: Section = section('.text', Alloc | Execute);
 export const READ_ONLY: Section = section('.rodata', Alloc);
@@ -46,12 +46,7 @@ export const sections = {
   unwind: section('.eh_frame', Alloc),
   exceptions: section('.gcc_except_table', Alloc),
   comment: { ...section('.comment', Merge | Strings), entrySize: 1 },
-  debugAbbrev: debug('abbrev'),
-  debugInfo: debug('info'),
-  debugRanges: debug('ranges'),
-  debugLoc: debug('loc'),
-  debugLine: debug('line'),
-  debugFrame: debug('frame'),
+  ...debugSections((name) => section(`.debug_${name}`, 0, 'debug')),
 };
 
 const IMPLYING = [

@@ -1,11 +1,10 @@
 // Puts the contents of an object file in ELF's terms.
 import type { ElfFormat } from '../../contracts/elf.js';
-import type { FixupKind } from '../../contracts/encoding.js';
 import { type McSymbol, type Section, SectionFlag } from '../../contracts/mc-symbols.js';
 import type { Subtarget } from '../../ir/machine.js';
 import type { Module } from '../../ir/module.js';
 import { Bytes } from '../bytes.js';
-import { applyFixup } from '../fixups.js';
+import { applyFixup, relocationType } from '../fixups.js';
 import type { ObjectContents, Relocation } from '../object-format.js';
 import type { SectionContents } from '../section-contents.js';
 import { ElfFile, type ElfGroup, type ElfRelocation, ElfSection, type ElfSymbol, localSymbol } from './file.js';
@@ -17,12 +16,6 @@ const VISIBILITIES = { default: 0, hidden: 2, protected: 3 };
 const [UNDEFINED, ABSOLUTE, COMMON] = [0, 0xfff1, 0xfff2];
 /** GNU's linker honours `SectionFlag.Retain` and indirect functions only in a file that is marked with this. */
 const GNU_ABI = [3];
-
-export const relocationType = (
-  { relocations }: ElfFormat,
-  { name }: FixupKind,
-  modifier = 'plain',
-): number | undefined => (name === undefined ? undefined : relocations[name]?.[modifier]);
 
 export class ElfWriter {
   private readonly sections = new Map<Section | undefined, { section: ElfSection; symbol: ElfSymbol }>();

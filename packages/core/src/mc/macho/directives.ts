@@ -1,7 +1,7 @@
 // The directives that only Mach-O has, as the assembler reads them.
 import type { Section } from '../../contracts/mc-symbols.js';
 import type { Directive, Directives } from '../assembler/assembler.js';
-import { checkedAlignment } from '../assembler/data-directives.js';
+import { checkedAlignment, checkedSize } from '../assembler/data-directives.js';
 import type { Parser } from '../assembler/parser.js';
 import { sectionDirectives } from '../assembler/section-directives.js';
 import { common, marks, symbolAndComma } from '../assembler/symbol-directives.js';
@@ -30,8 +30,7 @@ const HINTS = ['.subsections_via_symbols', '.loh', '.data_region', '.end_data_re
 
 /** `symbol, size, power of two`, in a section that is not entered. */
 function reserve(parser: Parser, out: ObjectBuilder, section: Section): void {
-  const [symbol, size] = [symbolAndComma(parser), parser.integer()];
-  if (size < 0) throw parser.statement.error('a size cannot be negative');
+  const [symbol, size] = [symbolAndComma(parser), checkedSize(parser, parser.integer())];
   const { header } = out.current;
   out.switchTo(section);
   out.align(checkedAlignment(parser, parser.accept(',') ? 2 ** parser.integer() : 1));

@@ -1,6 +1,7 @@
 // Mach-O's sections. A name is `SEGMENT,section`, and a specifier may add a type and attributes to it.
 import { type Section, SectionFlag } from '../../contracts/mc-symbols.js';
 import type { GiselError } from '../../diagnostics.js';
+import { debugSections } from '../dwarf/sections.js';
 
 /** By their names in a specifier. The others need an indirect symbol table, and are for linkers to make. */
 // prettier-ignore
@@ -34,8 +35,6 @@ function section(name: string, typeName = 'regular', ...attributes: string[]): M
   return { name, type, flags, typeName, attributes };
 }
 
-const debug = (name: string): MachOSection => section(`__DWARF,__debug_${name}`, 'regular', 'debug');
-
 export const sections = {
   code: section('__TEXT,__text', 'regular', 'pure_instructions'),
   constants: section('__TEXT,__const'),
@@ -55,12 +54,7 @@ export const sections = {
   unwind: section('__TEXT,__eh_frame', 'coalesced', 'no_toc', 'strip_static_syms', 'live_support'),
   exceptions: section('__TEXT,__gcc_except_tab'),
   compactUnwind: section('__LD,__compact_unwind', 'regular', 'debug'),
-  debugAbbrev: debug('abbrev'),
-  debugInfo: debug('info'),
-  debugRanges: debug('ranges'),
-  debugLoc: debug('loc'),
-  debugLine: debug('line'),
-  debugFrame: debug('frame'),
+  ...debugSections((name) => section(`__DWARF,__debug_${name}`, 'regular', 'debug')),
 };
 
 export function specifierOf({ name, typeName, attributes }: MachOSection): string {

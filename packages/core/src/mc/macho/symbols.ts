@@ -1,4 +1,4 @@
-// The symbol table: local symbols, then those that the file exports, then those that it lacks.
+// The symbol table: local symbols, then those that the file exports, then those that it imports.
 import { McSymbol, type Section, SectionFlag } from '../../contracts/mc-symbols.js';
 import { GiselError } from '../../diagnostics.js';
 import { Bytes } from '../bytes.js';
@@ -67,7 +67,7 @@ export class SymbolList {
     return start;
   }
 
-  groups(): [local: McSymbol[], exported: McSymbol[], lacking: McSymbol[]] {
+  groups(): [local: McSymbol[], exported: McSymbol[], imported: McSymbol[]] {
     const all = [...this.listed];
     const external = all.filter((symbol) => !isLocal(symbol)).sort(byName);
     return [all.filter(isLocal), external.filter(isPlaced), external.filter((symbol) => !isPlaced(symbol))];

@@ -17,7 +17,7 @@ const Size = { header: 32, segment: 72, section: 80, buildVersion: 24, symbols: 
 const [MOST_SECTIONS, MOST_SYMBOLS] = [0xff, 2 ** 24];
 
 /** What a file says beyond its contents. */
-export interface FileFacts {
+export interface FileInfo {
   readonly description: MachODescription;
   readonly source: SourceFile;
   readonly version: BuildVersion;
@@ -39,27 +39,27 @@ export class MachOWriter {
   private memorySize = 0;
   private fileSize = 0;
 
-  constructor(private readonly facts: FileFacts) {}
+  constructor(private readonly info: FileInfo) {}
 
   write({ sections, symbols, relocations }: ObjectContents): Uint8Array {
-    const { out, facts } = this;
+    const { out, info } = this;
     const placeOf = (section: Section): PlacedSection => this.sections.get(section) as PlacedSection;
     this.layOut(sections);
     const list = new SymbolList(symbols);
-    const relocator = new Relocator(facts.description, facts.source, list, placeOf);
+    const relocator = new Relocator(info.description, info.source, list, placeOf);
     for (const [section, own] of relocations) placeOf(section.header).relocations = relocator.entriesFor(section, own);
     const groups = list.groups();
     const listed = groups.flat();
     if (listed.length > MOST_SYMBOLS) throw new GiselError(`a Mach-O file holds at most ${MOST_SYMBOLS} symbols`);
-    const { entries, strings } = encodeSymbols(listed, facts.symbols, placeOf);
+    const { entries, strings } = encodeSymbols(listed, info.symbols, placeOf);
 
     const segmentSize = Size.segment + sections.length * Size.section;
     const commandsSize = segmentSize + Size.buildVersion + Size.symbols + Size.symbolGroups;
     const start = Size.header + commandsSize;
-    const flags = facts.hasSubsections ? SUBSECTIONS_VIA_SYMBOLS : 0;
-    this.words(MAGIC, facts.description.cpuType, 0, OBJECT_FILE, Object.keys(Command).length, commandsSize, flags, 0);
+    const flags = info.hasSubsections ? SUBSECTIONS_VIA_SYMBOLS : 0;
+    this.words(MAGIC, info.description.cpuType, 0, OBJECT_FILE, Object.keys(Command).length, commandsSize, flags, 0);
     const symbolsStart = this.segment(segmentSize, start);
-    const { platform, oldest, sdk } = facts.version;
+    const { platform, oldest, sdk } = info.version;
     this.words(Command.buildVersion, Size.buildVersion, platform.number, packed(oldest), packed(sdk), 0);
     this.words(
       Command.symbols,
@@ -69,8 +69,8 @@ export class MachOWriter {
       symbolsStart + entries.length,
       strings.length,
     );
-    const [local, exported, lacking] = groups.map(({ length }) => length);
-    this.words(Command.symbolGroups, Size.symbolGroups, 0, local, local, exported, local + exported, lacking);
+    const [local, exported, imported] = groups.map(({ length }) => length);
+    this.words(Command.symbolGroups, Size.symbolGroups, 0, local, local, exported, local + exported, imported);
 
     out.skip(start - out.length);
     for (const { contents, address } of this.sections.values()) {
