@@ -1,6 +1,8 @@
 // What a program is made of while it is being linked.
+import { errorIn } from './errors.js';
 import { SectionFlag, SectionType, SymbolType } from './kinds.js';
 import type { Export, Library } from './library.js';
+import { LARGEST_ALIGNMENT } from './limits.js';
 
 export const alignUp = (value: number, align: number): number => Math.ceil(value / align) * align;
 
@@ -54,6 +56,11 @@ export class Chunk {
     return start;
   }
 
+  /** What it holds for an address in a discarded section. A pair of zeros would end a list of ranges. */
+  get tombstone(): number {
+    return Number(/^\.debug_(ranges|loc)$/.test(this.name));
+  }
+
   discard(): this {
     this.isDiscarded = true;
     return this;
@@ -74,6 +81,21 @@ export class OutputSection {
     readonly name: string,
     public type: SectionType,
   ) {}
+
+  add(chunk: Chunk): void {
+    if (chunk.align > LARGEST_ALIGNMENT)
+      throw errorIn(chunk.file, `'${chunk.name}' is aligned to more than the limit of ${LARGEST_ALIGNMENT} bytes`);
+    this.align = Math.max(this.align, chunk.align);
+    this.chunks.push(chunk);
+    chunk.output = this;
+  }
+
+  /** Gives it and its chunks their addresses. */
+  place(address: number): void {
+    let end = (this.address = address);
+    for (const chunk of this.chunks) end = (chunk.address = alignUp(end, chunk.align)) + chunk.size;
+    this.size = end - address;
+  }
 }
 
 export interface Definition {

@@ -1,6 +1,8 @@
 // Reads a little-endian file. Whatever lies outside the file is an error that names it.
 import type { GiselError } from '@gisel/core';
 import { errorIn, needsRealLinker } from './errors.js';
+import { type Counted, LONGEST_NAME, MOST_SHARING, type Totals } from './limits.js';
+import { nameOfBytes } from './names.js';
 
 export interface InputFile {
   /** For messages. */
@@ -37,15 +39,19 @@ export function refusalOf({ name, bytes }: InputFile, expected: string): GiselEr
   return errorIn(name, `this is no ${expected}`);
 }
 
-/** No name in a table is longer, so that reading all of them takes time in proportion to the file. */
-const LONGEST_NAME = 2 ** 16;
-
 export class Reader {
   readonly name: string;
   protected readonly bytes: Uint8Array;
   private readonly view: DataView;
+  /** How many more bytes its tables may refer to. So all that is made of a file is in proportion to its size. */
+  private unread: number;
 
-  constructor({ name, bytes }: InputFile) {
+  constructor(
+    { name, bytes }: InputFile,
+    private readonly totals: Totals,
+  ) {
+    totals.add('bytes', bytes.length, name);
+    this.unread = MOST_SHARING * bytes.length;
     this.name = name;
     this.bytes = bytes;
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -72,16 +78,40 @@ export class Reader {
     return this.word(at) + this.view.getInt32(this.checked(at + 4, 4), true) * 2 ** 32;
   }
 
-  contents({ offset, size }: Extent): Uint8Array {
-    return this.bytes.subarray(this.checked(offset, size), offset + size);
+  /** A `long` that cannot be negative. */
+  size(at: number): number {
+    const size = this.long(at);
+    if (size < 0) throw this.damaged('a size is impossible');
+    return size;
   }
 
-  /** One character is one byte. */
+  contents({ offset, size }: Extent): Uint8Array {
+    const bytes = this.bytes.subarray(this.checked(offset, size), offset + size);
+    if ((this.unread -= size) >= 0) return bytes;
+    throw errorIn(this.name, `its tables refer to more than the limit of ${MOST_SHARING} times its size`);
+  }
+
+  /** Calls `read` with the offset of each of `count` entries. */
+  table<T>(
+    what: Counted | undefined,
+    offset: number,
+    count: number,
+    size: number,
+    read: (at: number, index: number) => T,
+  ): T[] {
+    if (count <= 0) return [];
+    this.contents({ offset, size: count * size });
+    if (what) this.totals.add(what, count, this.name);
+    return Array.from({ length: count }, (_, i) => read(offset + i * size, i));
+  }
+
   string(table: Extent, at: number): string {
-    const rest = this.contents(table).subarray(at, at + LONGEST_NAME);
-    const end = rest.indexOf(0);
-    if (end < 0) throw this.damaged(`a name has no end within ${LONGEST_NAME} bytes`);
-    return String.fromCharCode(...rest.subarray(0, end));
+    const offset = this.checked(table.offset, table.size) + at;
+    const rest = at < 0 ? 0 : Math.max(0, table.size - at);
+    const size = this.bytes.subarray(offset, offset + Math.min(rest, LONGEST_NAME + 1)).indexOf(0);
+    if (size >= 0) return nameOfBytes(this.contents({ offset, size }));
+    if (rest <= LONGEST_NAME) throw this.damaged('a name has no end');
+    throw errorIn(this.name, `a name is longer than the limit of ${LONGEST_NAME} bytes`);
   }
 
   protected checked(at: number, size: number): number {

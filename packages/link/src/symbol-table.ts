@@ -3,6 +3,7 @@ import type { Diagnostic } from '@gisel/core';
 import { SectionFlag, SectionType, SymbolType } from './kinds.js';
 import { problem, throwAny } from './errors.js';
 import type { Library } from './library.js';
+import { shown } from './names.js';
 import { Chunk, type Definition, LinkSymbol } from './program.js';
 
 export class SymbolTable {
@@ -77,7 +78,3 @@ export class SymbolTable {
     }
   }
 }
-
-/** A name as text. */
-export const shown = (name: string): string =>
-  new TextDecoder().decode(Uint8Array.from(name, (char) => char.charCodeAt(0)));

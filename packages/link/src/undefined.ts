@@ -1,7 +1,7 @@
 // Reports each symbol that nothing defines, with the first function that wants it.
 import { problem, throwAny } from './errors.js';
 import type { Chunk, LinkSymbol } from './program.js';
-import { shown } from './symbol-table.js';
+import { shown } from './names.js';
 
 interface Use {
   readonly chunk: Chunk;

@@ -1,9 +1,10 @@
 // The tables that the loader reads: which libraries to load, which version of each symbol to bind, and where to put it.
 import { SectionFlag, SectionType, SymbolType } from '../kinds.js';
 import { Binding, Index, RELOCATION_SIZE, SYMBOL_SIZE } from './format.js';
-import type { Indirection, LoaderRelocation, ThreadOffsets } from './indirection.js';
+import type { Indirection, DynamicRelocation, ThreadOffsets } from './indirection.js';
 import type { Library } from '../library.js';
 import type { Layout } from './layout.js';
+import { bytesOfName, nameOfText } from '../names.js';
 import { Chunk, type LinkSymbol } from '../program.js';
 import { StringTable, Writer } from '../writer.js';
 
@@ -28,7 +29,6 @@ function hashOf(name: string): number {
   return hash;
 }
 
-const bytesOf = (text: string): Uint8Array => new TextEncoder().encode(text);
 const written = (size: number): Writer => new Writer(new Uint8Array(size));
 
 export interface DynamicOptions {
@@ -42,7 +42,7 @@ export class DynamicTables {
   private readonly strings = new StringTable();
   private readonly indices: ReadonlyMap<LinkSymbol | undefined, number>;
   private readonly symbolTable: Chunk;
-  private readonly relocationTables: readonly (readonly [Chunk, readonly LoaderRelocation[]])[];
+  private readonly relocationTables: readonly (readonly [Chunk, readonly DynamicRelocation[]])[];
   private readonly dynamic: Chunk;
   private readonly tags: (readonly [tag: number, value: number | Chunk])[] = [];
 
@@ -58,7 +58,7 @@ export class DynamicTables {
     this.indices = new Map(symbols.map((symbol, i) => [symbol, i + 1]));
     for (const { name } of symbols) strings.add(name);
     for (const { soname } of libraries) tags.push([Tag.needed, strings.add(soname)]);
-    if (runPaths.length > 0) tags.push([Tag.runPath, strings.add(String.fromCharCode(...bytesOf(runPaths.join(':'))))]);
+    if (runPaths.length > 0) tags.push([Tag.runPath, strings.add(nameOfText(runPaths.join(':')))]);
     const versions = this.versionTables();
     const hash = table('.hash', SectionType.Hash, this.hashTable());
     const names = table('.dynstr', SectionType.Strings, strings.bytes);
@@ -93,7 +93,7 @@ export class DynamicTables {
       8,
       16 * (tags.length + 2 * Object.keys(ARRAYS).length + 1),
     );
-    const loader = Chunk.own('.interp', SectionType.Bits, 0, 1, bytesOf(`${interpreter}\0`));
+    const loader = Chunk.own('.interp', SectionType.Bits, 0, 1, bytesOfName(`${interpreter}\0`));
     this.chunks = [loader, hash, this.symbolTable, names, ...versions, data, calls, this.dynamic];
   }
 

@@ -5,13 +5,11 @@ import {
   Binding,
   FileType,
   HEADER_SIZE,
-  Index,
   RELOCATION_SIZE,
   SECTION_HEADER_SIZE,
   SEGMENT_HEADER_SIZE,
   SYMBOL_SIZE,
 } from './format.js';
-import { errorIn } from '../errors.js';
 import type { ThreadOffsets } from './indirection.js';
 import { type Layout, MOST_SEGMENTS, Region, isThreadLocal, regionOf } from './layout.js';
 import type { Processor } from './processor.js';
@@ -138,8 +136,6 @@ export function writeExecutable({
     new OutputSection('.strtab', SectionType.Strings),
   ];
   const sections = [...layout.sections, symbolTable, stringTable];
-  if (sections.length >= Index.FirstReserved - 1)
-    throw errorIn(undefined, `the program has more than the limit of ${Index.FirstReserved - 4} sections`);
   const names = sections.map(({ name }) => strings.add(name));
   const text = strings.bytes;
   Object.assign(symbolTable, { offset: alignUp(layout.size, 8), size: symbols.bytes.length, align: 8 });
@@ -170,9 +166,10 @@ export function writeExecutable({
     [SectionType.DynamicSymbols]: 1,
     [SectionType.VersionNeeds]: versionedLibraries,
   };
+  const indices = new Map<string | undefined, number>(sections.map(({ name }, i) => [name, i + 1]));
   sections.forEach(({ type, flags, address, offset, size, align }, i) => {
     const [link, entrySize = 0] = TABLES[type] ?? [];
-    const linked = link === undefined ? 0 : sections.findIndex(({ name }) => name === link) + 1;
+    const linked = indices.get(link) ?? 0;
     out
       .put(4, names[i], type)
       .put(8, flags, address, offset, size)

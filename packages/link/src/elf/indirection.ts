@@ -2,13 +2,14 @@
 // stubs that jump through those, and copies of libraries' variables. The program has a fixed address, and everything is
 // bound when it starts, so its own symbols need no work from the loader.
 import { SectionFlag, SectionType, SymbolType } from '../kinds.js';
+import type { Export, Library } from '../library.js';
 import type { Processor } from './processor.js';
 import { Chunk, LinkSymbol } from '../program.js';
 import type { SymbolTable } from '../symbol-table.js';
 import { Writer } from '../writer.js';
 
 /** A relocation for the loader. One with no symbol works out its addend once the program is laid out. */
-export interface LoaderRelocation {
+export interface DynamicRelocation {
   readonly chunk: Chunk;
   readonly offset: number;
   readonly type: number;
@@ -24,17 +25,20 @@ export interface ThreadOffsets {
 
 type SlotKind = 'address' | 'call' | 'thread-offset' | 'variable';
 
+/** The names of a library's variables, by address. */
+type Variables = Map<number, [name: string, Export][]>;
+
 const WORD = 8;
 const PROGRAM_MODULE = 1;
 const MOST_ALIGNED = 64;
 
 export class Indirection {
-  readonly table = Chunk.own('.got', SectionType.Bits, SectionFlag.Write, WORD);
-  readonly stubs = Chunk.own('.plt', SectionType.Bits, SectionFlag.Execute, 16);
+  readonly got = Chunk.own('.got', SectionType.Bits, SectionFlag.Write, WORD);
+  readonly plt = Chunk.own('.plt', SectionType.Bits, SectionFlag.Execute, 16);
   readonly copies = Chunk.own('.bss', SectionType.Zeros, SectionFlag.Write, 1);
-  readonly relocations: LoaderRelocation[] = [];
+  readonly relocations: DynamicRelocation[] = [];
   /** Those of the slots that stubs jump through. */
-  readonly callRelocations: LoaderRelocation[] = [];
+  readonly callRelocations: DynamicRelocation[] = [];
   /** Stands for the start of the program's thread-local block. */
   readonly threadBlock = new LinkSymbol('');
   private readonly slots: Record<SlotKind, Map<LinkSymbol, number>> = {
@@ -44,6 +48,7 @@ export class Indirection {
     variable: new Map(),
   };
   private readonly stubOffsets = new Map<LinkSymbol, number>();
+  private readonly variables = new Map<Library, Variables>();
 
   constructor(
     private readonly symbols: SymbolTable,
@@ -52,25 +57,25 @@ export class Indirection {
 
   /** The address of its slot, which is made if it has none. */
   slot(kind: SlotKind, symbol: LinkSymbol): number {
-    return this.table.address + (this.slots[kind].get(symbol) ?? this.addSlot(kind, symbol));
+    return this.got.address + (this.slots[kind].get(symbol) ?? this.addSlot(kind, symbol));
   }
 
   /** Where a call of it goes. */
   entry(symbol: LinkSymbol): number {
     if (!needsStub(symbol)) return symbol.address;
-    return this.stubs.address + this.stubOffset(symbol);
+    return this.plt.address + this.stubOffset(symbol);
   }
 
   /** Gives it an address within the program, which libraries then use too. */
   fixAddress(symbol: LinkSymbol): void {
     if (symbol.import && symbol.type === SymbolType.Object) this.copy(symbol, symbol.import);
-    else if (needsStub(symbol)) symbol.canonical ??= { chunk: this.stubs, offset: this.stubOffset(symbol) };
+    else if (needsStub(symbol)) symbol.canonical ??= { chunk: this.plt, offset: this.stubOffset(symbol) };
   }
 
   /** Requires that the program be laid out. */
   write(offsets: ThreadOffsets): void {
-    const { table, stubs, slots, processor } = this;
-    const out = new Writer((table.contents = new Uint8Array(table.size)));
+    const { got, plt, slots, processor } = this;
+    const out = new Writer((got.contents = new Uint8Array(got.size)));
     const fill = (kind: SlotKind, values: (symbol: LinkSymbol) => number[]): void => {
       for (const [symbol, offset] of slots[kind])
         if (!symbol.import) Object.assign(out, { at: offset }).put(WORD, ...values(symbol));
@@ -78,13 +83,13 @@ export class Indirection {
     fill('address', ({ address }) => [address]);
     fill('thread-offset', (symbol) => [offsets.fromPointer(symbol)]);
     fill('variable', (symbol) => [PROGRAM_MODULE, symbol === this.threadBlock ? 0 : offsets.inModule(symbol)]);
-    const code = (stubs.contents = new Uint8Array(stubs.size));
+    const code = (plt.contents = new Uint8Array(plt.size));
     for (const [symbol, offset] of this.stubOffsets)
-      code.set(processor.stub(stubs.address + offset, this.slot('call', symbol)), offset);
+      code.set(processor.stub(plt.address + offset, this.slot('call', symbol)), offset);
   }
 
   private addSlot(kind: SlotKind, symbol: LinkSymbol): number {
-    const { table: chunk, relocations } = this;
+    const { got: chunk, relocations } = this;
     const { dynamic } = this.processor;
     const offset = chunk.grow(kind === 'variable' ? 2 * WORD : WORD);
     this.slots[kind].set(symbol, offset);
@@ -104,7 +109,7 @@ export class Indirection {
   }
 
   private stubOffset(symbol: LinkSymbol): number {
-    const offset = this.stubOffsets.get(symbol) ?? this.stubs.grow(this.processor.stubSize);
+    const offset = this.stubOffsets.get(symbol) ?? this.plt.grow(this.processor.stubSize);
     this.stubOffsets.set(symbol, offset);
     this.slot('call', symbol);
     return offset;
@@ -115,9 +120,11 @@ export class Indirection {
     if (symbol.chunk) return;
     const { copies: chunk } = this;
     const offset = chunk.grow(entry.size, Math.min(MOST_ALIGNED, entry.address & -entry.address || MOST_ALIGNED));
-    for (const [name, other] of library.exports) {
-      const alias = other.address === entry.address && other.type === entry.type ? this.symbols.named(name) : undefined;
-      if (alias && !alias.isDefined)
+    const variables = this.variables.get(library) ?? variablesOf(library);
+    this.variables.set(library, variables);
+    for (const [name, other] of variables.get(entry.address) ?? []) {
+      const alias = this.symbols.named(name);
+      if (!alias.isDefined)
         Object.assign(alias, {
           import: { library, entry: other },
           chunk,
@@ -128,6 +135,15 @@ export class Indirection {
     }
     this.relocations.push({ chunk, offset, type: this.processor.dynamic.copy, symbol });
   }
+}
+
+function variablesOf({ exports }: Library): Variables {
+  const variables: Variables = new Map();
+  for (const [name, entry] of exports) {
+    if (entry.type !== SymbolType.Object) continue;
+    if (variables.get(entry.address)?.push([name, entry]) === undefined) variables.set(entry.address, [[name, entry]]);
+  }
+  return variables;
 }
 
 /** An indirect function's own address is that of the code that chooses it. */

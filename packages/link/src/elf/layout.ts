@@ -1,7 +1,8 @@
 // Gathers chunks into output sections, and those into segments, and gives each its address and its place in the file.
 import { SectionFlag, SectionType } from '../kinds.js';
-import { HEADER_SIZE, SEGMENT_HEADER_SIZE } from './format.js';
+import { HEADER_SIZE, Index, SEGMENT_HEADER_SIZE } from './format.js';
 import { errorIn } from '../errors.js';
+import { checkProgramSize, checkSectionCount } from '../limits.js';
 import type { Processor } from './processor.js';
 import { type Chunk, OutputSection, alignUp } from '../program.js';
 
@@ -30,13 +31,16 @@ const rankOf = (section: OutputSection): number =>
 
 const priorityOf = ({ name }: Chunk): number => Number(/^\.(?:init|fini)_array\.(\d+)$/.exec(name)?.[1] ?? 2 ** 16);
 
-/** The most that compiled code reaches with 32 bits. */
-const ADDRESS_LIMIT = 2 ** 31;
+/** The null section and the tables of symbols and strings are added later. */
+const MOST_SECTIONS = Index.FirstReserved - 4;
 /** Those of the file itself, the interpreter, four regions, the loader's table, thread-locals, unwinding, the stack and protection. */
 export const MOST_SEGMENTS = 11;
 
 /** The least that a kernel maps. */
 const SMALLEST_PAGE = 0x1000;
+
+const strictestOf = (sections: readonly OutputSection[]): number =>
+  sections.reduce((most, { align }) => Math.max(most, align), 1);
 
 function gather(chunks: readonly Chunk[]): OutputSection[] {
   const sections = new Map<string, OutputSection>();
@@ -57,10 +61,9 @@ function gather(chunks: readonly Chunk[]): OutputSection[] {
       );
     }
     if (section.type === SectionType.Zeros) section.type = chunk.type;
-    section.align = Math.max(section.align, chunk.align);
-    section.chunks.push(chunk);
-    chunk.output = section;
+    section.add(chunk);
   }
+  checkSectionCount(sections.size, MOST_SECTIONS);
   // Only at the end of the program, and of a thread's block, do zeros take no room in the file.
   for (const section of sections.values()) {
     if (section.type === SectionType.Zeros && regionOf(section) !== Region.Data && !isThreadLocal(section))
@@ -74,12 +77,14 @@ export class Layout {
   readonly base: number;
   /** Of the file, without its symbols and section headers. */
   readonly size: number;
+  private readonly byName: ReadonlyMap<string, OutputSection>;
 
   /** Each region starts on a new page of the largest size. The file has no such gaps: there, the smallest will do. */
   constructor(chunks: readonly Chunk[], { baseAddress, pageSize }: Processor) {
     this.sections = gather(chunks);
+    this.byName = new Map(this.sections.map((section) => [section.name, section]));
     this.base = baseAddress;
-    const threadAlign = Math.max(1, ...this.sections.filter(isThreadLocal).map(({ align }) => align));
+    const threadAlign = strictestOf(this.sections.filter(isThreadLocal));
     let address = baseAddress + HEADER_SIZE + MOST_SEGMENTS * SEGMENT_HEADER_SIZE;
     let fileEnd = address - baseAddress;
     let region = Region.Constants;
@@ -95,21 +100,17 @@ export class Layout {
       region = regionOf(section);
       const isLoaded = region !== Region.Unloaded;
       section.index = i + 1;
-      section.address = isLoaded ? alignUp(address, section.align) : 0;
+      section.place(isLoaded ? alignUp(address, section.align) : 0);
       section.offset = isLoaded ? section.address - shift : alignUp(fileEnd, section.align);
-      let end = section.address;
-      for (const chunk of section.chunks) end = (chunk.address = alignUp(end, chunk.align)) + chunk.size;
-      section.size = end - section.address;
-      if (Math.max(end, section.offset + section.size) >= ADDRESS_LIMIT)
-        throw errorIn(undefined, 'the program would be larger than the limit of 2 GiB');
-      if (isLoaded) address = end;
+      checkProgramSize(Math.max(section.address, section.offset) + section.size);
+      if (isLoaded) address = section.address + section.size;
       if (section.type !== SectionType.Zeros) fileEnd = section.offset + section.size;
     }
     this.size = fileEnd;
   }
 
   find(name: string): OutputSection | undefined {
-    return this.sections.find((section) => section.name === name);
+    return this.byName.get(name);
   }
 
   /** The address past the last loaded section that passes the test. */
@@ -128,6 +129,6 @@ export class Layout {
     const sections = this.sections.filter(isThreadLocal);
     const address = sections.at(0)?.address ?? 0;
     const size = sections.length > 0 ? this.endOf(isThreadLocal) - address : 0;
-    return { address, size, align: Math.max(1, ...sections.map(({ align }) => align)) };
+    return { address, size, align: strictestOf(sections) };
   }
 }

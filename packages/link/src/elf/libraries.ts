@@ -6,6 +6,7 @@ import { WITHIN_C } from '../systems.js';
 import { GLIBC } from './glibc.js';
 import type { FindLibrary } from '../options.js';
 import { type Library, describedLibrary } from '../library.js';
+import type { Totals } from '../limits.js';
 import { readLibrary } from './shared-library.js';
 import type { Processor } from './processor.js';
 
@@ -15,6 +16,9 @@ const IMPLIED = ['c', 'm', 'gcc_s', 'ld'];
 export function checkMachine(file: ElfReader, { machine, architecture }: Processor): void {
   if (file.machine !== machine) throw errorIn(file.name, `this is for another processor than ${architecture}`);
 }
+
+/** By processor and name. They never change, and reading one would be most of a small link. */
+const descriptions = new Map<string, Library>();
 
 /** For where the system's own file is not at hand. */
 function described(name: string, { architecture, interpreter, firstGlibc }: Processor): Library | undefined {
@@ -36,16 +40,19 @@ export function findLibraries(
   names: readonly string[],
   find: FindLibrary | undefined,
   processor: Processor,
+  totals: Totals,
 ): Record<'named' | 'implied', Library[]> {
   const load = (name: string): Library | Library[] => {
     const found = find?.(name, `${processor.architecture}-linux-gnu`);
     if (found) {
-      const file = new ElfReader(found);
+      const file = new ElfReader(found, totals);
       checkMachine(file, processor);
       if (file.type !== FileType.Shared) throw errorIn(file.name, 'this is no shared library');
       return readLibrary(file);
     }
-    const library = described(name, processor);
+    const key = `${processor.architecture} ${name}`;
+    const library = descriptions.get(key) ?? described(name, processor);
+    if (library) descriptions.set(key, library);
     if (library ?? WITHIN_C.has(name)) return library ?? [];
     throw missingLibrary(name, ...(find ? [] : ["give 'findLibrary', or the library's file as an input"]));
   };

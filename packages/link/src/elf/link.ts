@@ -1,4 +1,5 @@
 // The linker's steps: read, resolve, find what relocations need, lay out, and write.
+import { Totals, checkLibraryCount } from '../limits.js';
 import type { LinkOptions } from '../options.js';
 import type { InputFile } from '../reader.js';
 import { aarch64 } from './aarch64/index.js';
@@ -16,7 +17,7 @@ import { checkMachine, findLibraries } from './libraries.js';
 import type { Processor } from './processor.js';
 import type { LinkSymbol } from '../program.js';
 import { Relocator } from './relocate.js';
-import { defineMarks, supplyRuntime } from './runtime.js';
+import { defineBoundarySymbols, supplyRuntime } from './runtime.js';
 import { SymbolTable } from '../symbol-table.js';
 import { checkDefined } from '../undefined.js';
 import { UnwindIndex } from './unwind-index.js';
@@ -30,7 +31,8 @@ export function link(
   inputs: readonly InputFile[],
   { libraries: names = [], findLibrary, runPaths = [] }: LinkOptions = {},
 ): Uint8Array {
-  const files = inputs.map((input) => new ElfReader(input));
+  const totals = new Totals();
+  const files = inputs.map((input) => new ElfReader(input, totals));
   if (files.length === 0) throw errorIn(undefined, 'there is nothing to link');
   const processor = PROCESSORS.find(({ machine }) => machine === files[0].machine);
   if (!processor) throw needsRealLinker(files[0].name, 'a program for this processor');
@@ -51,10 +53,11 @@ export function link(
     ...supplyRuntime(table, processor),
   ];
   const locals = objects.flatMap((object) => object.locals);
-  const placeMarks = defineMarks(table, chunks);
+  const placeBoundaries = defineBoundarySymbols(table, chunks);
 
   const given = files.filter(({ type }) => type === FileType.Shared).map(readLibrary);
-  const { named, implied } = findLibraries(names, findLibrary, processor);
+  const { named, implied } = findLibraries(names, findLibrary, processor, totals);
+  checkLibraryCount(given.length + named.length);
   const libraries = [...given, ...named, ...implied];
   const indirection = new Indirection(table, processor);
   const relocator = new Relocator(processor, indirection);
@@ -79,11 +82,11 @@ export function link(
       })
     : undefined;
 
-  const { table: slots, stubs, copies } = indirection;
-  const own = [...unwindIndex.chunks, slots, ...[stubs, copies].filter(({ size }) => size > 0)];
+  const { got, plt, copies } = indirection;
+  const own = [...unwindIndex.chunks, got, ...[plt, copies].filter(({ size }) => size > 0)];
   const layout = new Layout([...(dynamic?.chunks ?? []), ...chunks, ...own], processor);
   const offsets = threadOffsets(layout, processor);
-  placeMarks(layout);
+  placeBoundaries(layout);
   indirection.write(offsets);
   unwindIndex.write();
   dynamic?.write(layout, offsets);

@@ -43,7 +43,7 @@ export function readObject(
   for (const header of file.sections) {
     if (header.type === SectionType.Rel) throw errorIn(file.name, 'relocations without addends are not supported');
     if (header.type !== SectionType.Group) continue;
-    const [kind, ...members] = file.entries(header, 4, (at) => file.word(at));
+    const [kind, ...members] = file.entries(undefined, header, 4, (at) => file.word(at));
     const { name = '', section = 0 } = entries.at(header.info) ?? {};
     const signature = name || file.section(section).name;
     if (kind !== COMDAT) continue;
@@ -55,7 +55,7 @@ export function readObject(
   for (const header of file.sections) {
     const chunk = header.type === SectionType.Rela ? chunks.at(header.info) : undefined;
     if (!chunk || chunk.isDiscarded) continue;
-    chunk.relocations = file.entries(header, RELOCATION_SIZE, (at) => {
+    chunk.relocations = file.entries('relocations', header, RELOCATION_SIZE, (at) => {
       const symbol = symbols.at(file.word(at + 12));
       if (!symbol) throw file.damaged('a relocation has no symbol');
       return { offset: file.long(at), type: file.word(at + 8), symbol, addend: file.long(at + 16) };

@@ -7,7 +7,7 @@ export type Target =
   | 'call'
   | 'size'
   /** The address of the global offset table, and of the symbol's entry there. */
-  | 'table'
+  | 'got'
   | 'slot'
   /** A thread-local's offset from the thread pointer, and in its module's block. */
   | 'thread-offset'
@@ -23,7 +23,7 @@ export interface RelocationKind {
    * What is subtracted: the relocation's own address, or that of the global offset table. A page is 4 kB here, and
    * `page` is the distance between those of the relocation and its target.
    */
-  readonly from?: 'here' | 'table' | 'page' | 'table-page';
+  readonly from?: 'here' | 'got' | 'page' | 'got-page';
   readonly size: number;
   /** How a value that is shorter than an address is extended. By default, either way will do. */
   readonly extension?: 'sign' | 'zero';

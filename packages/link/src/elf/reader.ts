@@ -3,6 +3,7 @@
 import { SectionType, type SymbolType } from '../kinds.js';
 import { type Binding, FileType, Index, SECTION_HEADER_SIZE, SYMBOL_SIZE } from './format.js';
 import { errorIn } from '../errors.js';
+import type { Counted, Totals } from '../limits.js';
 import { type InputFile, Reader, isElf, refusalOf } from '../reader.js';
 
 export interface SectionHeader {
@@ -33,8 +34,8 @@ export class ElfReader extends Reader {
   readonly machine: number;
   readonly sections: readonly SectionHeader[];
 
-  constructor(file: InputFile) {
-    super(file);
+  constructor(file: InputFile, totals: Totals) {
+    super(file, totals);
     const { name, bytes } = file;
     if (!isElf(bytes)) throw refusalOf(file, 'ELF object file or shared library');
     if (bytes[4] !== 2 || bytes[5] !== 1) throw errorIn(name, 'only little-endian, 64-bit files can be linked');
@@ -51,17 +52,26 @@ export class ElfReader extends Reader {
     return header;
   }
 
+  ofType(type: SectionType): SectionHeader | undefined {
+    return this.sections.find((header) => header.type === type);
+  }
+
   /** Calls `read` with the offset of each entry of a table. */
-  entries<T>(table: SectionHeader, size: number, read: (at: number, index: number) => T): T[] {
-    return Array.from({ length: this.contents(table).length / size }, (_, i) => read(table.offset + i * size, i));
+  entries<T>(
+    what: Counted | undefined,
+    table: SectionHeader,
+    size: number,
+    read: (at: number, index: number) => T,
+  ): T[] {
+    return this.table(what, table.offset, Math.floor(table.size / size), size, read);
   }
 
   symbols(type: SectionType): SymbolEntry[] {
-    const table = this.sections.find((header) => header.type === type);
+    const table = this.ofType(type);
     if (!table) return [];
-    const extended = this.sections.find((header) => header.type === SectionType.ExtendedIndices);
+    const extended = this.ofType(SectionType.ExtendedIndices);
     const names = this.section(table.link);
-    return this.entries(table, SYMBOL_SIZE, (at, i) => {
+    return this.entries('symbols', table, SYMBOL_SIZE, (at, i) => {
       const [info, other] = [this.bytes[at + 4], this.bytes[at + 5]];
       const index = this.half(at + 6) as Index;
       const isExtended = extended !== undefined && index === Index.Extended;
@@ -74,7 +84,7 @@ export class ElfReader extends Reader {
         section: isReserved ? undefined : isExtended ? this.word(extended.offset + 4 * i) : index,
         reserved: isReserved ? index : undefined,
         value: this.long(at + 8),
-        size: this.long(at + 16),
+        size: this.size(at + 16),
       };
     });
   }
@@ -82,16 +92,12 @@ export class ElfReader extends Reader {
   private readSections(): SectionHeader[] {
     const table = this.long(40);
     const count = this.half(60) || (table === 0 ? 0 : this.long(table + 32));
-    const start = (index: number): number => table + index * SECTION_HEADER_SIZE;
-    this.checked(table, count * SECTION_HEADER_SIZE);
     const index = this.half(62) as Index;
-    const namesAt = start(index === Index.Extended ? this.word(table + 40) : index);
+    const namesAt = table + SECTION_HEADER_SIZE * (index === Index.Extended ? this.word(table + 40) : index);
     const names = { offset: this.long(namesAt + 24), size: this.long(namesAt + 32) };
-    return Array.from({ length: count }, (_, i) => {
-      const at = start(i);
-      const [size, align] = [this.long(at + 32), this.long(at + 48) || 1];
-      if (size < 0 || !Number.isInteger(Math.log2(align)))
-        throw this.damaged(`section ${i} has an impossible size or alignment`);
+    return this.table('sections', table, count, SECTION_HEADER_SIZE, (at, i) => {
+      const [size, align] = [this.size(at + 32), this.long(at + 48) || 1];
+      if (!Number.isInteger(Math.log2(align))) throw this.damaged(`section ${i} has an impossible alignment`);
       const [link, info] = [this.word(at + 40), this.word(at + 44)];
       return {
         name: this.string(names, this.word(at)),

@@ -4,7 +4,7 @@ import { errorIn } from '../errors.js';
 import type { Indirection, ThreadOffsets } from './indirection.js';
 import type { Processor, RelocationKind, Target } from './processor.js';
 import type { Chunk, LinkSymbol, Relocation } from '../program.js';
-import { shown } from '../symbol-table.js';
+import { shown } from '../names.js';
 import { Writer } from '../writer.js';
 
 const NONE = 0;
@@ -41,9 +41,8 @@ export class Relocator {
       const { offset, symbol, addend } = relocation;
       const kind = this.kindOf(chunk, relocation);
       if (this.isLeftToLoader(chunk, symbol, kind)) continue;
-      // A pair of zeros would end a list of ranges.
       const value = symbol.chunk?.isDiscarded
-        ? Number(/^\.debug_(ranges|loc)$/.test(chunk.name))
+        ? chunk.tombstone
         : this.distance(kind, this.valueOf(kind.target, symbol, offsets) + addend, chunk.address + offset);
       const field = kind.encode ? kind.encode(out.wordAt(offset), value) : fits(value, kind) ? value : undefined;
       if (field === undefined) {
@@ -59,18 +58,18 @@ export class Relocator {
   }
 
   private distance({ from }: RelocationKind, target: number, here: number): number {
-    const table = this.indirection.table.address;
+    const got = this.indirection.got.address;
     switch (from) {
       case undefined:
         return target;
       case 'here':
         return target - here;
-      case 'table':
-        return target - table;
+      case 'got':
+        return target - got;
       case 'page':
         return pageOf(target) - pageOf(here);
-      case 'table-page':
-        return target - pageOf(table);
+      case 'got-page':
+        return target - pageOf(got);
     }
   }
 
@@ -91,7 +90,7 @@ export class Relocator {
       throw fault('is thread-local in one file and not in another');
     }
     if (symbol.import && /-offset$/.test(target))
-      throw fault(`is in ${symbol.import.library.soname}, so this thread-local model cannot reach it`);
+      throw fault(`is in ${shown(symbol.import.library.soname)}, so this thread-local model cannot reach it`);
     if (kind.hasAddendInSlot && addend !== 0)
       throw fault('has an offset in its slot of the global offset table, which is not supported');
     if (this.isLeftToLoader(chunk, symbol, kind)) {
@@ -122,8 +121,8 @@ export class Relocator {
         return indirection.entry(symbol);
       case 'size':
         return symbol.import?.entry.size ?? symbol.size;
-      case 'table':
-        return indirection.table.address;
+      case 'got':
+        return indirection.got.address;
       case 'slot':
         return indirection.slot('address', symbol);
       case 'thread-offset':

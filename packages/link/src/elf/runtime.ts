@@ -46,46 +46,46 @@ export function supplyRuntime(table: SymbolTable, processor: Processor): Chunk[]
 }
 
 /** Gives an address, once the program is laid out. */
-type Mark = (layout: Layout) => number;
+type Boundary = (layout: Layout) => number;
 
 const start =
-  (name: string): Mark =>
+  (name: string): Boundary =>
   (layout) =>
     layout.find(name)?.address ?? layout.base;
 const end =
-  (name: string): Mark =>
+  (name: string): Boundary =>
   (layout) =>
     start(name)(layout) + (layout.find(name)?.size ?? 0);
-const first: Mark = (layout) => layout.base;
-const endOfCode: Mark = (layout) => layout.endOf(({ flags }) => (flags & SectionFlag.Write) === 0);
-const endOfData: Mark = (layout) => layout.endOf(({ type }) => type !== SectionType.Zeros);
-const last: Mark = (layout) => layout.endOf(() => true);
+const first: Boundary = (layout) => layout.base;
+const endOfCode: Boundary = (layout) => layout.endOf(({ flags }) => (flags & SectionFlag.Write) === 0);
+const endOfData: Boundary = (layout) => layout.endOf(({ type }) => type !== SectionType.Zeros);
+const last: Boundary = (layout) => layout.endOf(() => true);
 
 // prettier-ignore
-const MARKS: Readonly<Record<string, Mark | undefined>> = {
+const BOUNDARIES: Readonly<Record<string, Boundary | undefined>> = {
   __ehdr_start: first, __executable_start: first, _etext: endOfCode, etext: endOfCode,
   _edata: endOfData, edata: endOfData, __bss_start: endOfData, _end: last, end: last,
   _GLOBAL_OFFSET_TABLE_: start('.got'), _DYNAMIC: start('.dynamic'),
 };
 
-function markFor(name: string, sections: ReadonlySet<string>): Mark | undefined {
+function boundaryFor(name: string, sections: ReadonlySet<string>): Boundary | undefined {
   const array = /^__((?:preinit|init|fini)_array)_(start|end)$/.exec(name);
   if (array) return (array[2] === 'start' ? start : end)(`.${array[1]}`);
   const bound = /^__(start|stop)_(\w+)$/.exec(name);
   if (bound) return sections.has(bound[2]) ? (bound[1] === 'start' ? start : end)(bound[2]) : undefined;
-  return Object.hasOwn(MARKS, name) ? MARKS[name] : undefined;
+  return Object.hasOwn(BOUNDARIES, name) ? BOUNDARIES[name] : undefined;
 }
 
 /** Defines those that are wanted, and returns what gives them their addresses. */
-export function defineMarks(table: SymbolTable, chunks: readonly Chunk[]): (layout: Layout) => void {
+export function defineBoundarySymbols(table: SymbolTable, chunks: readonly Chunk[]): (layout: Layout) => void {
   const sections = new Set(chunks.map(({ name }) => name));
-  const marks = new Map<LinkSymbol, Mark>();
+  const boundaries = new Map<LinkSymbol, Boundary>();
   for (const symbol of table.all) {
-    const mark = symbol.isDefined ? undefined : markFor(symbol.name, sections);
-    if (!mark) continue;
-    marks.set(symbol, mark);
+    const boundary = symbol.isDefined ? undefined : boundaryFor(symbol.name, sections);
+    if (!boundary) continue;
+    boundaries.set(symbol, boundary);
     symbol.isHidden = true;
     table.define(symbol, { file: 'the linker', chunk: undefined, value: 0, size: 0, type: SymbolType.None });
   }
-  return (layout) => marks.forEach((mark, symbol) => (symbol.value = mark(layout)));
+  return (layout) => boundaries.forEach((boundary, symbol) => (symbol.value = boundary(layout)));
 }

@@ -2,6 +2,7 @@
 import { SectionType, SymbolType } from '../kinds.js';
 import { Binding } from './format.js';
 import type { Export, Library } from '../library.js';
+import { baseName, nameOfText } from '../names.js';
 import type { ElfReader } from './reader.js';
 
 const SONAME = 14;
@@ -10,11 +11,9 @@ const OLD_VERSION = 0x8000;
 const FIRST_VERSION = 2;
 
 export function readLibrary(file: ElfReader): Library {
-  const ofType = (type: SectionType): ReturnType<ElfReader['section']> | undefined =>
-    file.sections.find((header) => header.type === type);
-  const [dynamic, versions] = [ofType(SectionType.Dynamic), ofType(SectionType.Versions)];
+  const [dynamic, versions] = [file.ofType(SectionType.Dynamic), file.ofType(SectionType.Versions)];
   if (!dynamic) throw file.damaged('it has no dynamic section');
-  const nameAt = file.entries(dynamic, 16, (at) => at).find((at) => file.long(at) === SONAME);
+  const nameAt = file.entries(undefined, dynamic, 16, (at) => at).find((at) => file.long(at) === SONAME);
   const versionNames = readVersions(file);
   const exports = new Map<string, Export>();
   const imports = new Set<string>();
@@ -33,7 +32,7 @@ export function readLibrary(file: ElfReader): Library {
   });
   const soname =
     nameAt === undefined
-      ? file.name.replace(/.*[/\\]/, '')
+      ? nameOfText(baseName(file.name))
       : file.string(file.section(dynamic.link), file.long(nameAt + 8));
   return { soname, exports, imports };
 }
@@ -41,7 +40,7 @@ export function readLibrary(file: ElfReader): Library {
 /** By their numbers. */
 function readVersions(file: ElfReader): Map<number, string> {
   const names = new Map<number, string>();
-  const table = file.sections.find(({ type }) => type === SectionType.VersionDefinitions);
+  const table = file.ofType(SectionType.VersionDefinitions);
   for (let at = table?.offset ?? 0, step = 1; table && step > 0; at += step) {
     names.set(file.half(at + 4), file.string(file.section(table.link), file.word(at + file.word(at + 12))));
     step = file.word(at + 16);

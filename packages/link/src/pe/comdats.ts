@@ -41,10 +41,10 @@ export function discardedSections(files: readonly CoffReader[]): Set<SectionHead
   for (const { header, selection, key, parent } of files.flatMap(comdatsOf)) {
     if (parent && children.get(parent)?.push(header) === undefined) children.set(parent, [header]);
     if (parent || key === undefined || selection === Selection.NoDuplicates) continue;
-    const rival = kept.get(key);
-    const wins = !rival || (selection === Selection.Largest && header.size > rival.size);
-    if (wins) kept.set(key, header);
-    if (rival) discarded.add(wins ? rival : header);
+    const leader = kept.get(key);
+    const prevails = !leader || (selection === Selection.Largest && header.size > leader.size);
+    if (prevails) kept.set(key, header);
+    if (leader) discarded.add(prevails ? leader : header);
   }
   for (const header of discarded) for (const child of children.get(header) ?? []) discarded.add(child);
   return discarded;

@@ -1,11 +1,15 @@
 // The linker options that compilers leave in an object's `.drectve` section.
 import { errorIn, needsRealLinker } from '../errors.js';
+import { LONGEST_NAME } from '../limits.js';
 import type { LinkSymbol } from '../program.js';
-import { type SymbolTable, shown } from '../symbol-table.js';
+import { shown } from '../names.js';
+import type { SymbolTable } from '../symbol-table.js';
 import { Subsystem } from './format.js';
 
 /** They choose among libraries that are not used here, or concern only debuggers and checks that are not made. */
 const WITHOUT_EFFECT = /^(nodefaultlib|disallowlib|exclude-symbols|editandcontinue|guardsym|throwingnew|release)$/;
+/** The bound keeps the matcher's stack small, and is past the limit. */
+const OPTION = new RegExp(String.raw`(?:"[^"]*"|[^ \t\r\n\0"]){1,${LONGEST_NAME + 1}}`, 'g');
 const SUBSYSTEMS = new Map([
   ['console', Subsystem.Console],
   ['windows', Subsystem.Windows],
@@ -28,7 +32,9 @@ export class Directives {
 
   /** One character of `text` is one byte. */
   read(file: string, text: string): void {
-    for (const option of text.replace(/^\xef\xbb\xbf/, '').match(/(?:"[^"]*"|[^ \t\r\n\0"])+/g) ?? []) {
+    for (const option of text.replace(/^\xef\xbb\xbf/, '').match(OPTION) ?? []) {
+      if (option.length > LONGEST_NAME)
+        throw errorIn(file, `an option is longer than the limit of ${LONGEST_NAME} bytes`);
       const [, name = '', argument = ''] = /^[-/]([\w-]+):?(.*)/s.exec(option) ?? [];
       const fields = argument.match(/(?:"[^"]*"|[^,"])+/g) ?? [''];
       if (!this.obey(file, name.toLowerCase(), fields)) throw needsRealLinker(file, `the option '${shown(option)}'`);

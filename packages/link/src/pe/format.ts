@@ -30,6 +30,8 @@ export const ABSOLUTE = -1;
 export const PE32_PLUS = 0x20b;
 /** A section's alignment is at this bit of its characteristics, as its logarithm plus one. */
 export const ALIGN_SHIFT = 20;
+/** Of a program or a DLL: the most that every loader takes. */
+export const MOST_SECTIONS = 96;
 export const PAGE_SIZE = 0x1000;
 /** The usual one for 64 bits. Above 4 GiB, the loader may choose among the most addresses. */
 export const IMAGE_BASE = 0x1_4000_0000;

@@ -4,7 +4,8 @@ import { errorIn } from '../errors.js';
 import { SectionFlag, SymbolType } from '../kinds.js';
 import type { Library } from '../library.js';
 import { type Chunk, LinkSymbol, type Relocation } from '../program.js';
-import { type SymbolTable, shown } from '../symbol-table.js';
+import { shown } from '../names.js';
+import type { SymbolTable } from '../symbol-table.js';
 import { Directory, IMPORT_PREFIX, RelocationType } from './format.js';
 import { Table, startOf } from './table.js';
 
@@ -54,7 +55,7 @@ export class Imports {
     if (entry.type === SymbolType.Function) return { ...relocation, symbol: this.stub(slot) };
     if (!chunk.isLoaded) return [];
     if (type !== RelocationType.Address64 || !/^\.r?data($|[$.])/.test(chunk.name)) {
-      const message = `'${shown(symbol.name)}' is a variable of ${library.soname}, which '${chunk.name}' cannot reach`;
+      const message = `'${shown(symbol.name)}' is a variable of ${shown(library.soname)}, which '${chunk.name}' cannot reach`;
       throw errorIn(chunk.file, message, 'declare it dllimport');
     }
     // The place keeps its addend, and must be writable.
@@ -88,8 +89,7 @@ export class Imports {
     if (this.slots.size === 0) return [];
     const [addresses, descriptors, lookups, names] = Array.from({ length: 4 }, () => new Table('.idata'));
     for (const [dll, slots] of this.slots) {
-      const file = String.fromCharCode(...new TextEncoder().encode(dll));
-      descriptors.rva(lookups.label()).put(4, 0, 0).rva(names.string(file)).rva(addresses.label());
+      descriptors.rva(lookups.label()).put(4, 0, 0).rva(names.string(dll)).rva(addresses.label());
       for (const [name, slot] of slots) {
         // The name comes after a hint of its index, which may be wrong.
         const hint = names.label();

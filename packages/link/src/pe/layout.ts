@@ -1,15 +1,13 @@
 // Gathers chunks into sections, and gives each its address and its place in the file.
 import { errorIn } from '../errors.js';
 import { SectionFlag, SectionType } from '../kinds.js';
+import { checkProgramSize, checkSectionCount } from '../limits.js';
 import { Chunk, type LinkSymbol, OutputSection, alignUp } from '../program.js';
 import type { SymbolTable } from '../symbol-table.js';
-import { IMAGE_BASE, PAGE_SIZE } from './format.js';
+import { IMAGE_BASE, MOST_SECTIONS, PAGE_SIZE } from './format.js';
 import { startOf } from './table.js';
 
 export const FILE_ALIGN = 0x200;
-/** The most that every loader takes. */
-const MOST_SECTIONS = 96;
-const SIZE_LIMIT = 2 ** 31;
 
 /** What follows a `$` or a second dot only decides the order within a section. */
 export const outputNameOf = (name: string): string => name.replace(/(?<=.)[$.].*/s, '');
@@ -22,7 +20,7 @@ function rankOf({ flags, type }: OutputSection): number {
 }
 
 /** The empty chunks that the program's headers and the ends of its sections are known by. */
-export class Marks {
+export class BoundarySymbols {
   readonly headers = Object.assign(Chunk.own('', SectionType.Bits, 0, 1), {
     address: IMAGE_BASE,
     output: Object.assign(new OutputSection('', SectionType.Bits), { address: IMAGE_BASE }),
@@ -45,7 +43,7 @@ export class Marks {
   }
 }
 
-function gather(chunks: readonly Chunk[], { starts, stops }: Marks): OutputSection[] {
+function gather(chunks: readonly Chunk[], { starts, stops }: BoundarySymbols): OutputSection[] {
   const sections = new Map<string, OutputSection>();
   const sorted = chunks.toSorted((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
   for (const chunk of [...starts, ...sorted, ...stops]) {
@@ -56,8 +54,7 @@ function gather(chunks: readonly Chunk[], { starts, stops }: Marks): OutputSecti
     if (section.flags & SectionFlag.Write && section.flags & SectionFlag.Execute)
       throw errorIn(chunk.file, `the section '${name}' would be both writable and executable`);
     if (chunk.type !== SectionType.Zeros) section.type = SectionType.Bits;
-    section.chunks.push(chunk);
-    chunk.output = section;
+    section.add(chunk);
   }
   return [...sections.values()].sort((a, b) => rankOf(a) - rankOf(b));
 }
@@ -71,24 +68,21 @@ export class Layout {
   imageSize: number;
 
   /** `headersSizeFor` is given the number of sections, of which one more may be added. */
-  constructor(chunks: readonly Chunk[], marks: Marks, headersSizeFor: (count: number) => number) {
-    const sections = gather(chunks, marks);
+  constructor(chunks: readonly Chunk[], boundaries: BoundarySymbols, headersSizeFor: (count: number) => number) {
+    const sections = gather(chunks, boundaries);
     const count = sections.filter((section) => section.chunks.some(({ size }) => size > 0)).length + 1;
-    if (count > MOST_SECTIONS)
-      throw errorIn(undefined, `the program has more than the limit of ${MOST_SECTIONS} sections`);
+    checkSectionCount(count, MOST_SECTIONS);
     this.fileSize = this.headersSize = alignUp(headersSizeFor(count), FILE_ALIGN);
     this.imageSize = alignUp(this.headersSize, PAGE_SIZE);
     for (const section of sections) this.add(section);
   }
 
   add(section: OutputSection): void {
-    let end = (section.address = IMAGE_BASE + this.imageSize);
-    for (const chunk of section.chunks) end = (chunk.address = alignUp(end, chunk.align)) + chunk.size;
-    section.size = end - section.address;
+    section.place(IMAGE_BASE + this.imageSize);
     if (section.size === 0) return;
     section.index = this.sections.push(section);
     this.imageSize += alignUp(section.size, PAGE_SIZE);
-    if (this.imageSize >= SIZE_LIMIT) throw errorIn(undefined, 'the program would be larger than the limit of 2 GiB');
+    checkProgramSize(this.imageSize);
     if (section.type === SectionType.Zeros) return;
     section.offset = this.fileSize;
     this.fileSize += alignUp(section.size, FILE_ALIGN);

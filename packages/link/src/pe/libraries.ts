@@ -1,6 +1,7 @@
 // Finds the DLLs that a program may use.
 import { missingLibrary } from '../errors.js';
 import { type Library, describedLibrary } from '../library.js';
+import type { Totals } from '../limits.js';
 import type { FindLibrary } from '../options.js';
 import { type InputFile, isModuleDefinition } from '../reader.js';
 import { readDll, readModuleDefinition } from './dll.js';
@@ -38,22 +39,26 @@ function cRuntime(): Library {
   return { ...library, exports: new Map([...library.exports, ...renamed]) };
 }
 
-export const readLibrary = (file: InputFile): Library =>
-  isModuleDefinition(file.name) ? readModuleDefinition(file) : readDll(file);
+/** They never change, and reading them would be most of a small link. */
+let systemLibraries: Library[] | undefined;
+
+export const readLibrary = (file: InputFile, totals: Totals): Library =>
+  isModuleDefinition(file.name) ? readModuleDefinition(file, totals) : readDll(file, totals);
 
 /** Each list is in the order in which it is searched. */
 export function findLibraries(
   names: readonly string[],
   find: FindLibrary | undefined,
+  totals: Totals,
 ): Record<'named' | 'implied', Library[]> {
   const load = (name: string): Library | Library[] => {
     const file = find?.(name, 'x86_64-w64-mingw32');
-    if (file) return readLibrary(file);
+    if (file) return readLibrary(file, totals);
     if (/^kernel32$/i.test(name)) return [];
     throw missingLibrary(name, `give ${name}.dll, or a module-definition file ${name}.def that lists its exports`);
   };
   return {
     named: [...new Set(names)].filter((name) => !C_RUNTIME.test(name)).flatMap(load),
-    implied: [cRuntime(), describedLibrary('kernel32.dll', [[undefined, KERNEL32]])],
+    implied: (systemLibraries ??= [cRuntime(), describedLibrary('kernel32.dll', [[undefined, KERNEL32]])]),
   };
 }

@@ -4,7 +4,9 @@ import { SectionType } from '../kinds.js';
 import type { LinkOptions } from '../options.js';
 import { Chunk, type LinkSymbol, OutputSection } from '../program.js';
 import { type InputFile, isModuleDefinition, isPe } from '../reader.js';
-import { SymbolTable, shown } from '../symbol-table.js';
+import { Totals, checkLibraryCount } from '../limits.js';
+import { shown } from '../names.js';
+import { SymbolTable } from '../symbol-table.js';
 import { checkDefined } from '../undefined.js';
 import { discardedSections } from './comdats.js';
 import { Directives } from './directives.js';
@@ -12,7 +14,7 @@ import { exportTable } from './exports.js';
 import { Directory } from './format.js';
 import { type Span, headersSizeFor, writeImage } from './image.js';
 import { Imports } from './imports.js';
-import { Layout, Marks, outputNameOf } from './layout.js';
+import { Layout, BoundarySymbols, outputNameOf } from './layout.js';
 import { findLibraries, readLibrary } from './libraries.js';
 import { ObjectLoader } from './object.js';
 import { CoffReader } from './reader.js';
@@ -28,7 +30,8 @@ export function link(
 ): Uint8Array {
   if (inputs.length === 0) throw errorIn(undefined, 'there is nothing to link');
   const isLibrary = ({ name, bytes }: InputFile): boolean => isPe(bytes) || isModuleDefinition(name);
-  const files = inputs.filter((input) => !isLibrary(input)).map((input) => new CoffReader(input));
+  const totals = new Totals();
+  const files = inputs.filter((input) => !isLibrary(input)).map((input) => new CoffReader(input, totals));
 
   const table = new SymbolTable();
   const directives = new Directives(table);
@@ -39,32 +42,33 @@ export function link(
   if (entry.name === ENTRY && !entry.isDefined && !table.find('main')?.isDefined)
     throw errorIn(undefined, `no input defines 'main', or '${ENTRY}'`);
 
-  const { named, implied } = findLibraries([...names, ...directives.libraries], findLibrary);
-  const chosen = [...inputs.filter(isLibrary).map(readLibrary), ...named];
+  const { named, implied } = findLibraries([...names, ...directives.libraries], findLibrary, totals);
+  const chosen = [...inputs.filter(isLibrary).map((file) => readLibrary(file, totals)), ...named];
+  checkLibraryCount(chosen.length);
   objects.push(...supplyRuntime(table, loader, chosen));
   const given = [...objects.flatMap((object) => object.chunks), ...table.commonChunks];
   checkResources(given);
   const exports = directives.exports.size > 0 ? [exportTable(directives.exports)] : [];
-  const wanting = [...given, ...threadLocalDirectory(table, given), ...exports];
-  const marks = new Marks(table, wanting);
+  const unbound = [...given, ...threadLocalDirectory(table, given), ...exports];
+  const boundaries = new BoundarySymbols(table, unbound);
   const imports = new Imports(table, [...chosen, ...implied]);
-  useAlternates(wanting, directives.alternates);
+  useAlternates(unbound, directives.alternates);
   const locals = objects.flatMap((object) => object.locals);
   checkRequired(directives, entry);
-  checkDefined(wanting, [...locals, ...table.all]);
-  const chunks = [...wanting, ...imports.bind(wanting)];
+  checkDefined(unbound, [...locals, ...table.all]);
+  const chunks = [...unbound, ...imports.bind(unbound)];
 
-  const layout = new Layout(chunks, marks, headersSizeFor);
-  const moves = new OutputSection('.reloc', SectionType.Bits);
-  moves.chunks.push(Chunk.own(moves.name, moves.type, 0, 4, baseRelocations(chunks)));
-  layout.add(moves);
+  const layout = new Layout(chunks, boundaries, headersSizeFor);
+  const baseTable = new OutputSection('.reloc', SectionType.Bits);
+  baseTable.add(Chunk.own(baseTable.name, baseTable.type, 0, 4, baseRelocations(chunks)));
+  layout.add(baseTable);
   const functions = layout.find('.pdata');
   const directories = new Map<Directory, Span | undefined>([
     ...imports.directories,
     [Directory.Exports, exports.at(0)],
     [Directory.Resources, layout.find('.rsrc')],
     [Directory.Exceptions, functions],
-    [Directory.BaseRelocations, moves],
+    [Directory.BaseRelocations, baseTable],
     [Directory.ThreadLocals, threadLocalSpan(table)],
   ]);
   const bytes = writeImage({
@@ -99,14 +103,14 @@ function threadLocalSpan(table: SymbolTable): Span | undefined {
 const isResolved = (symbol: LinkSymbol): boolean => symbol.isDefined || symbol.import !== undefined;
 
 function useAlternates(chunks: readonly Chunk[], alternates: ReadonlyMap<LinkSymbol, LinkSymbol>): void {
-  const chosen = new Map<LinkSymbol, LinkSymbol>();
+  /** Nothing, for one whose alternates are all undefined too. */
+  const chosen = new Map<LinkSymbol, LinkSymbol | undefined>();
   for (const symbol of alternates.keys()) {
-    const chain = new Set([symbol]);
-    for (const each of chain) {
-      const next = chosen.get(each) ?? alternates.get(each);
-      if (isResolved(each)) for (const link of chain) chosen.set(link, each);
-      else if (next) chain.add(next);
-    }
+    const chain = new Set<LinkSymbol>();
+    let end: LinkSymbol | undefined = symbol;
+    for (; end && !isResolved(end) && !chosen.has(end) && !chain.has(end); end = alternates.get(end)) chain.add(end);
+    const found = end && (isResolved(end) ? end : chosen.get(end));
+    for (const each of chain) chosen.set(each, found);
   }
   for (const chunk of chosen.size > 0 ? chunks : [])
     chunk.relocations = chunk.relocations.map((each) => ({ ...each, symbol: chosen.get(each.symbol) ?? each.symbol }));

@@ -1,6 +1,7 @@
 // Reads an object file into chunks, and enters its symbols.
 import { errorIn, needsRealLinker } from '../errors.js';
 import { SectionFlag, SectionType, SymbolType } from '../kinds.js';
+import { nameOfBytes } from '../names.js';
 import { Chunk, type Definition, LinkSymbol, type Relocation } from '../program.js';
 import type { SymbolTable } from '../symbol-table.js';
 import type { Directives } from './directives.js';
@@ -39,8 +40,8 @@ export class ObjectLoader {
     private readonly discarded: ReadonlySet<SectionHeader>,
   ) {}
 
-  /** The definitions of a file that `yields` are weak. */
-  load(file: CoffReader, yields = false): ObjectContents {
+  /** With `isWeak`, all its definitions are. */
+  load(file: CoffReader, isWeak = false): ObjectContents {
     const chunks = file.sections.map((header) =>
       this.discarded.has(header) ? Chunk.discarded() : chunkOf(file, header),
     );
@@ -57,7 +58,7 @@ export class ObjectLoader {
       if (entry.storageClass === StorageClass.WeakExternal) return this.weakExternal(file, entry, definitionOf);
       // The default of a weak external has a name that other files may use too.
       if (entry.storageClass === StorageClass.External && !entry.name.startsWith('.weak.'))
-        return this.external(entry, definitionOf(entry), yields);
+        return this.external(entry, definitionOf(entry), isWeak);
       const symbol = new LinkSymbol(entry.name).define(definitionOf(entry));
       if (entry.storageClass === StorageClass.Static && entry.section > 0 && !entry.name.startsWith('.'))
         locals.push(symbol);
@@ -65,11 +66,7 @@ export class ObjectLoader {
     });
     file.sections.forEach((header, i) => {
       if (!chunks[i].isDiscarded) chunks[i].relocations = relocationsOf(file, header, chunks[i], symbols);
-      if (header.name === '.drectve')
-        this.directives.read(
-          file.name,
-          Array.from(file.contents(header), (byte) => String.fromCharCode(byte)).join(''),
-        );
+      if (header.name === '.drectve') this.directives.read(file.name, nameOfBytes(file.contents(header)));
     });
     return { chunks: chunks.filter(({ isDiscarded }) => !isDiscarded), locals };
   }

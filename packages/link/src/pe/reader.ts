@@ -1,6 +1,8 @@
 // Reads the tables of a COFF object file for x86-64.
 /* eslint-disable @typescript-eslint/no-unsafe-enum-assignment -- a file may hold values that the enums do not name */
 import { errorIn, needsRealLinker } from '../errors.js';
+import type { Totals } from '../limits.js';
+import { nameOfBytes } from '../names.js';
 import { type Extent, type InputFile, Reader, isCoff, refusalOf } from '../reader.js';
 import {
   ALIGN_SHIFT,
@@ -54,8 +56,8 @@ export class CoffReader extends Reader {
   private readonly isBig: boolean;
   private readonly strings: Extent;
 
-  constructor(file: InputFile) {
-    super(file);
+  constructor(file: InputFile, totals: Totals) {
+    super(file, totals);
     const isBig = (this.isBig = isCoff(file.bytes) && this.half(0) === 0);
     const machine = file.bytes.length < FILE_HEADER_SIZE ? 0 : this.half(isBig ? 6 : 0);
     if (OTHER_MACHINES.includes(machine)) throw errorIn(file.name, 'this is for another processor than x86_64');
@@ -82,11 +84,11 @@ export class CoffReader extends Reader {
     // Where there are too many for the header, the first entry has the count.
     const skipped = Number((flags & Characteristic.ManyRelocations) !== 0);
     const count = skipped ? this.word(table) : this.half(at + 32);
-    if (count > 0) this.checked(table, count * RELOCATION_SIZE);
-    return Array.from({ length: count - skipped }, (_, i) => {
-      const entry = table + (i + skipped) * RELOCATION_SIZE;
-      return { offset: this.word(entry), symbol: this.word(entry + 4), type: this.half(entry + 8) };
-    });
+    return this.table('relocations', table + skipped * RELOCATION_SIZE, count - skipped, RELOCATION_SIZE, (entry) => ({
+      offset: this.word(entry),
+      symbol: this.word(entry + 4),
+      type: this.half(entry + 8),
+    }));
   }
 
   private get symbolSize(): number {
@@ -94,13 +96,11 @@ export class CoffReader extends Reader {
   }
 
   private shortName(offset: number): string {
-    return String.fromCharCode(...this.contents({ offset, size: 8 })).split('\0')[0];
+    return nameOfBytes(this.contents({ offset, size: 8 })).split('\0')[0];
   }
 
   private readSections(table: number, count: number): SectionHeader[] {
-    this.checked(table, count * SECTION_HEADER_SIZE);
-    return Array.from({ length: count }, (_, i) => {
-      const at = table + i * SECTION_HEADER_SIZE;
+    return this.table('sections', table, count, SECTION_HEADER_SIZE, (at) => {
       const [written, flags] = [this.shortName(at), this.word(at + 36)];
       const [, wide, decimal] = /^\/(?:\/([\w+/]+)|(\d+))$/.exec(written) ?? [];
       const index = wide
@@ -113,12 +113,13 @@ export class CoffReader extends Reader {
   }
 
   private readSymbols(table: number, count: number): (SymbolEntry | undefined)[] {
-    const symbols = new Array<SymbolEntry | undefined>(count).fill(undefined);
-    for (let i = 0; i < count;) {
-      const at = table + i * this.symbolSize;
+    let next = 0;
+    return this.table('symbols', table, count, this.symbolSize, (at, i) => {
+      if (i < next) return undefined;
       const end = at + this.symbolSize;
       const [small, records] = [this.half(at + 12), this.byte(end - 1)];
-      symbols[i] = {
+      next = i + 1 + records;
+      return {
         name: this.word(at) === 0 ? this.string(this.strings, this.word(at + 4)) : this.shortName(at),
         value: this.word(at + 8),
         section: this.isBig ? this.word(at + 12) | 0 : small > LAST_SMALL_SECTION ? small - 2 ** 16 : small,
@@ -126,8 +127,6 @@ export class CoffReader extends Reader {
         storageClass: this.byte(end - 2),
         auxiliary: records > 0 ? end : undefined,
       };
-      i += 1 + records;
-    }
-    return symbols;
+    });
   }
 }

@@ -1,7 +1,7 @@
 // Applies relocations, and lists those that the loader must redo when it moves the program.
 import { errorIn } from '../errors.js';
 import { type Chunk, type Relocation, alignUp } from '../program.js';
-import { shown } from '../symbol-table.js';
+import { shown } from '../names.js';
 import { Writer } from '../writer.js';
 import { IMAGE_BASE, PAGE_SIZE, RelocationType } from './format.js';
 
@@ -13,7 +13,7 @@ const isBranch = (code: Uint8Array, offset: number): boolean =>
   code[offset - 1] >> 1 === 0x74 || (code[offset - 2] === 0x0f && code[offset - 1] >> 4 === 8);
 
 /** It is not a number if the symbol has no place in the program to count from. */
-function valueOf(chunk: Chunk, { offset, symbol, addend }: Relocation, type: number): number {
+function valueOf(chunk: Chunk, { offset, type, symbol, addend }: Relocation): number {
   const [target, output] = [symbol.address + addend, symbol.chunk?.output];
   if (type === RelocationType.Address64 || type === RelocationType.Address32) return target;
   if (!output) return NaN;
@@ -25,17 +25,13 @@ function valueOf(chunk: Chunk, { offset, symbol, addend }: Relocation, type: num
 export function relocate(chunk: Chunk, bytes: Uint8Array): void {
   const out = new Writer(bytes);
   for (const relocation of chunk.relocations) {
-    const { offset, symbol } = relocation;
-    const type = relocation.type;
+    const { offset, type, symbol } = relocation;
     const fault = (text: string): Error => errorIn(chunk.file, `the section '${chunk.name}' ${text}`);
     // Code tests a weak function before it calls that.
     if (!symbol.isDefined && type === RelocationType.Relative && isBranch(bytes, offset)) continue;
     if (symbol.chunk?.isDiscarded && chunk.isLoaded)
       throw fault(`uses '${shown(symbol.name)}', which is in a discarded section`);
-    // A pair of zeros would end a list of ranges.
-    const value = symbol.chunk?.isDiscarded
-      ? Number(/^\.debug_(ranges|loc)$/.test(chunk.name))
-      : valueOf(chunk, relocation, type);
+    const value = symbol.chunk?.isDiscarded ? chunk.tombstone : valueOf(chunk, relocation);
     const limit = type === RelocationType.Address64 ? Infinity : type === RelocationType.Relative ? 2 ** 31 : 2 ** 32;
     if (!(value >= -limit && value < limit)) throw fault(`cannot reach '${shown(symbol.name)}' with 32 bits`);
     Object.assign(out, { at: offset }).put(sizeOf(type), value);
@@ -69,7 +65,7 @@ export function baseRelocations(chunks: readonly Chunk[]): Uint8Array {
 
 const FUNCTION_ENTRY_SIZE = 12;
 
-/** The unwinder searches `.pdata` by halves. */
+/** The unwinder does a binary search of `.pdata`. */
 export function sortFunctionTable(table: Uint8Array): void {
   if (table.length % FUNCTION_ENTRY_SIZE !== 0)
     throw errorIn(undefined, "an input is damaged: '.pdata' has a wrong length");

@@ -1,7 +1,9 @@
 // What a toolchain's start-up files and static libraries would supply. The code is in the package's `runtime` folder.
 import { SectionFlag, SectionType } from '../kinds.js';
 import type { Library } from '../library.js';
+import { Totals } from '../limits.js';
 import { Chunk, LinkSymbol } from '../program.js';
+import type { InputFile } from '../reader.js';
 import type { SymbolTable } from '../symbol-table.js';
 import { ALIGN_SHIFT, RelocationType, StorageClass } from './format.js';
 import { withoutPrefix } from './imports.js';
@@ -11,25 +13,35 @@ import { CoffReader } from './reader.js';
 import { RUNTIME_OBJECTS } from './runtime-objects.js';
 import { Table, startOf } from './table.js';
 
+/** The object that defines each name. */
+function archiveIndex(): Map<string, InputFile> {
+  const index = new Map<string, InputFile>();
+  for (const [name, text] of Object.entries(RUNTIME_OBJECTS)) {
+    const file = {
+      name: `the runtime's ${name}`,
+      bytes: Uint8Array.from(text.match(/../g) ?? [], (digits) => parseInt(digits, 16)),
+    };
+    for (const entry of new CoffReader(file, new Totals()).symbols)
+      if (entry?.storageClass === StorageClass.External && entry.section > 0) index.set(entry.name, file);
+  }
+  return index;
+}
+
+let definers: ReadonlyMap<string, InputFile> | undefined;
+
 /** As from an archive, an object is taken if it defines a name that is wanted, and that none of `libraries` has. */
 export function supplyRuntime(
   table: SymbolTable,
   loader: ObjectLoader,
   libraries: readonly Library[],
 ): ObjectContents[] {
-  const definers = new Map<string, CoffReader>();
-  for (const [name, text] of Object.entries(RUNTIME_OBJECTS)) {
-    const bytes = Uint8Array.from(text.match(/../g) ?? [], (digits) => parseInt(digits, 16));
-    const file = new CoffReader({ name: `the runtime's ${name}`, bytes });
-    for (const entry of file.symbols)
-      if (entry?.storageClass === StorageClass.External && entry.section > 0) definers.set(entry.name, file);
-  }
+  definers ??= archiveIndex();
   const taken: ObjectContents[] = [];
   for (const symbol of table.undefinedSymbols()) {
     const name = withoutPrefix(symbol.name);
     const file = definers.get(name);
     if (file && !table.find(name)?.isDefined && !libraries.some(({ exports }) => exports.has(name)))
-      taken.push(loader.load(file, true));
+      taken.push(loader.load(new CoffReader(file, new Totals()), true));
   }
   return taken;
 }

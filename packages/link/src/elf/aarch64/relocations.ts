@@ -124,13 +124,13 @@ export const RELOCATIONS: Readonly<Record<number, RelocationKind | undefined>> =
   ...from(284, [1, 2, 3].map((low) => code('address', scaled(low)))), // LDST16 to LDST64
   ...from(287, moves('address', 'signed', 'here')), // MOVW_PREL
   299: code('address', scaled(4)), // LDST128_ABS_LO12_NC
-  ...from(300, moves('slot', 'signed', 'table')), // MOVW_GOTOFF
-  ...from(307, [8, 4].map((size) => ({ ...relative('address', size), from: 'table' }))), // GOTREL
+  ...from(300, moves('slot', 'signed', 'got')), // MOVW_GOTOFF
+  ...from(307, [8, 4].map((size) => ({ ...relative('address', size), from: 'got' }))), // GOTREL
   309: code('slot', LITERAL, 'here'), // GOT_LD_PREL19
-  310: code('slot', scaled(3, 15, 'unsigned'), 'table'), // LD64_GOTOFF_LO15
+  310: code('slot', scaled(3, 15, 'unsigned'), 'got'), // LD64_GOTOFF_LO15
   311: page('slot'), // ADR_GOT_PAGE
   312: code('slot', scaled(3)), // LD64_GOT_LO12_NC
-  313: code('slot', scaled(3, 15, 'unsigned'), 'table-page'), // LD64_GOTPAGE_LO15
+  313: code('slot', scaled(3, 15, 'unsigned'), 'got-page'), // LD64_GOTPAGE_LO15
   314: relative('call', 4), // PLT32
   315: relative('slot', 4), // GOTPCREL32
   // TLSGD, and then TLSLD
@@ -140,13 +140,13 @@ export const RELOCATIONS: Readonly<Record<number, RelocationKind | undefined>> =
       code(target, adr(0), 'here'),
       page(target),
       code(target, LOW_12),
-      code(target, move(1, 'signed'), 'table'),
-      code(target, move(0, 'any'), 'table'),
+      code(target, move(1, 'signed'), 'got'),
+      code(target, move(0, 'any'), 'got'),
     ]),
   ),
   ...from(523, threadOffsets('module-offset')), // DTPREL
-  539: code('thread-offset-slot', move(1, 'signed'), 'table'), // TLSIE
-  540: code('thread-offset-slot', move(0, 'any'), 'table'),
+  539: code('thread-offset-slot', move(1, 'signed'), 'got'), // TLSIE
+  540: code('thread-offset-slot', move(0, 'any'), 'got'),
   541: page('thread-offset-slot'),
   542: code('thread-offset-slot', scaled(3)),
   543: code('thread-offset-slot', LITERAL, 'here'),
