@@ -26,7 +26,7 @@ const script = { ...common, format: 'cjs', clean: false };
 export default [
   preset({
     ...common,
-    entry: ['src/index.ts', 'src/test-worker.ts', 'src/llc-worker.ts', 'src/job-worker.ts'],
+    entry: ['src/index.ts', 'src/test-worker.ts', 'src/llc-worker.ts', 'src/job-worker.ts', 'src/protocols.ts'],
     clean: ['!types/**', '!*.cjs', '!*.cjs.map'],
   }),
   preset({ ...script, entry: ['src/launch.ts'], external: ['@gisel/cli'] }),

@@ -7,40 +7,46 @@ import { Worker, isMainThread, parentPort, workerData } from 'node:worker_thread
 import { KINDS } from './fuzz/kinds.mjs';
 import { Random } from './fuzz/mutate.mjs';
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_SECONDS = 60;
 
-async function work({ kind, first, last, folder }) {
-  for (let seed = first; seed <= last; seed++) {
-    const input = KINDS[kind].make(new Random(seed), seed);
-    parentPort.postMessage({ seed, input });
+/** The indices of the counters that the two threads share. A message for each input would cost more than most inputs. */
+const Counter = { seed: 0, accepted: 1, refused: 2, slowestSeed: 3, slowestMs: 4 };
+
+const inputOf = (kind, seed) => KINDS[kind].make(new Random(seed), seed);
+
+async function work({ kind, last, folder, counters }) {
+  for (let seed = counters[Counter.seed]; seed <= last; seed++) {
+    Atomics.store(counters, Counter.seed, seed);
+    const input = inputOf(kind, seed);
+    const start = performance.now();
     try {
-      parentPort.postMessage({ outcome: await KINDS[kind].run(input, folder, last) });
+      counters[Counter[await KINDS[kind].run(input, folder, last)]]++;
     } catch (error) {
-      parentPort.postMessage({ fault: (error.cause ?? error).stack });
+      parentPort.postMessage({ seed, fault: (error.cause ?? error).stack });
     }
+    const elapsed = performance.now() - start;
+    if (elapsed > counters[Counter.slowestMs]) counters.set([seed, elapsed], Counter.slowestSeed);
   }
 }
 
 /** Gives the last seed that was begun. */
-function watch(task, tally, onFault) {
+function watch(task, onFault) {
   return new Promise((resolve) => {
     const resourceLimits = { maxOldGenerationSizeMb: 1024, stackSizeMb: 1 };
     const worker = new Worker(import.meta.filename, { workerData: task, resourceLimits });
-    let current = { seed: task.first, input: { data: '' } };
-    const timer = setTimeout(() => {
-      onFault(current, `no answer in ${PATIENCE_MS / 1000} s`);
+    const current = () => Atomics.load(task.counters, Counter.seed);
+    let [seen, seconds] = [current(), 0];
+    const timer = setInterval(() => {
+      [seen, seconds] = [current(), current() === seen ? seconds + 1 : 0];
+      if (seconds !== TIMEOUT_SECONDS) return;
+      onFault(seen, `no answer in ${TIMEOUT_SECONDS} s`);
       worker.terminate();
-    }, PATIENCE_MS);
-    worker.on('message', (message) => {
-      timer.refresh();
-      if (message.input) current = message;
-      else if (message.outcome) tally[message.outcome]++;
-      else onFault(current, message.fault);
-    });
-    worker.on('error', (error) => onFault(current, error.stack));
+    }, 1000);
+    worker.on('message', ({ seed, fault }) => onFault(seed, fault));
+    worker.on('error', (error) => onFault(current(), error.stack));
     worker.on('exit', () => {
-      clearTimeout(timer);
-      resolve(current.seed);
+      clearInterval(timer);
+      resolve(current());
     });
   });
 }
@@ -52,17 +58,25 @@ async function main([kind, ...range]) {
     return 2;
   }
   const folder = mkdtempSync(join(tmpdir(), 'gisel-fuzz-'));
-  const tally = { accepted: 0, refused: 0, faults: 0 };
-  const onFault = ({ seed, input: { data, ...settings } }, fault) => {
+  const counters = new Int32Array(new SharedArrayBuffer(4 * Object.keys(Counter).length));
+  let faults = 0;
+  const onFault = (seed, fault) => {
+    const { data, ...settings } = inputOf(kind, seed);
     const file = join(folder, `${kind}-${seed}`);
     writeFileSync(file, data);
-    tally.faults++;
+    faults++;
     console.log(`seed ${seed}, ${file} ${JSON.stringify(settings)}\n${fault.split('\n').slice(0, 5).join('\n')}\n`);
   };
-  for (let seed = first; seed <= last; seed++) seed = await watch({ kind, first: seed, last, folder }, tally, onFault);
-  console.log(`${kind}: ${tally.accepted} accepted, ${tally.refused} refused, ${tally.faults} faults`);
-  if (tally.faults === 0) rmSync(folder, { recursive: true });
-  return tally.faults === 0 ? 0 : 1;
+  for (let seed = first; seed <= last; seed++) {
+    counters[Counter.seed] = seed;
+    seed = await watch({ kind, last, folder, counters }, onFault);
+  }
+  const [, accepted, refused, slowestSeed, slowestMs] = counters;
+  console.log(
+    `${kind}: ${accepted} accepted, ${refused} refused, ${faults} faults; seed ${slowestSeed} was slowest, at ${slowestMs} ms`,
+  );
+  if (faults === 0) rmSync(folder, { recursive: true });
+  return faults === 0 ? 0 : 1;
 }
 
 if (isMainThread) process.exitCode = await main(process.argv.slice(2));

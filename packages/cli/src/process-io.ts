@@ -4,7 +4,7 @@ import type { ToolIO } from '@gisel/filecheck/runner';
 import { attempt, CommandExit } from './errors.js';
 
 const CHUNK_SIZE = 1 << 18;
-const MAX_INPUT_BYTES = 1 << 28;
+export const MAX_INPUT_BYTES = 1 << 28;
 
 /** Gives the number of bytes moved, or 0 once the other end is gone. A descriptor that is not ready is waited for. */
 function transfer(move: () => number): number {

@@ -4,7 +4,8 @@ import { KINDS } from '../scripts/fuzz/kinds.mjs';
 import { Random } from '../scripts/fuzz/mutate.mjs';
 
 const folder = scratchFolder();
-const COUNTS = { ir: 100, mir: 100, checks: 100, 'run-lines': 100, loader: 100, 'round-trip': 4 };
+const PARSERS = `ir mir checks run-lines loader assembly inline-assembly elf-object elf-library coff-object dll def server bazel`;
+const COUNTS = { ...Object.fromEntries(PARSERS.split(' ').map((kind) => [kind, 100])), 'round-trip': 4 };
 
 test.each(Object.keys(COUNTS))('%s: each input gives a result or a diagnostic', async (kind) => {
   const outcomes = new Set();

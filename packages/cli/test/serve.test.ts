@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { giselCommand, isWindows, isX86Linux, root, run, testOnUnix } from '../../../test/support/tools.js';
 import { newAddress, readAddress } from '../src/serve/named-pipe.js';
-import { MessageReader, send } from '../src/serve/wire.js';
+import { FROM_CLIENT, FROM_SERVER, MessageReader, send } from '../src/serve/wire.js';
 import { workspace } from './support.js';
 
 const { cwd, write, gisel } = workspace();
@@ -62,7 +62,7 @@ test('messages are read whole, however the stream is cut', () => {
   const chunks = [];
   for (const message of messages) send({ write: (chunk) => chunks.push(Buffer.from(chunk)) }, message);
   const bytes = Buffer.concat(chunks);
-  const reader = new MessageReader();
+  const reader = new MessageReader({ ...FROM_CLIENT, messages: { ...FROM_CLIENT.messages, ...FROM_SERVER.messages } });
   expect(reader.read(bytes)).toEqual(messages);
   expect([...bytes].flatMap((byte) => reader.read(Buffer.of(byte)))).toEqual(messages);
 });
@@ -108,6 +108,23 @@ describe('a server', () => {
     await once(connect(endOf('main.sock')).end('GET / HTTP/1.0\n').resume(), 'close');
     expect(await client('main.sock').ended).toEqual(served);
     expect(existsSync(join(cwd, 'never.s'))).toBe(false);
+  });
+
+  testOnUnix('refuses a client past its limit, which then compiles by itself', async () => {
+    await serve('full.sock', ['-j1']);
+    const root = join(import.meta.dirname, '..');
+    const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+    const waiting = [];
+    // Each is asked for its input, and never answers.
+    while (waiting.length < 256) {
+      const socket = connect(endOf('full.sock'));
+      send(socket, ['run', { version, root, args: ['llc', '-'], cwd, env: {} }]);
+      expect(String((await once(socket, 'data'))[0])).not.toContain('refused');
+      waiting.push(socket);
+    }
+    expect(await client('full.sock').ended).toEqual(unserved('the server has its limit of 256 clients'));
+    for (const socket of waiting) socket.destroy();
+    expect(await client('full.sock').ended).toEqual(served);
   });
 
   test.each([

@@ -1,44 +1,22 @@
 // Each kind makes an input from a seed, and runs it. It answers 'accepted' or 'refused', and throws at a fault.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { GiselError, InternalFault, createPipeline } from '@gisel/core';
+import { createPipeline } from '@gisel/core';
 import { fileCheck } from '@gisel/filecheck';
 import { runTests } from '@gisel/filecheck/runner';
 import { parseIR } from '@gisel/llvm-ir';
 import { parseMIR, printMIR } from '@gisel/mir-io';
 import { SimulatorError, loadCodeObject } from '@gisel/sim-amdgpu';
-import { aarch64 } from '@gisel/target-aarch64';
-import { amdgpu } from '@gisel/target-amdgpu';
-import { mips } from '@gisel/target-mips';
-import { x86 } from '@gisel/target-x86';
+import { ASSEMBLY_KINDS } from './assembly.mjs';
 import { executions } from './executions.mjs';
+import { LINKER_KINDS } from './linker-inputs.mjs';
+import { once, optionsFor, outcomeOf, pipelineFor } from './machines.mjs';
 import { midLevel } from './mid-level.mjs';
 import { mutateBytes, mutateText } from './mutate.mjs';
+import { REQUEST_KINDS } from './requests.mjs';
 import { CHECKED, CHECKS, REDIRECTS, RUN_LINES, sampleIR, sampleMIR } from './samples.mjs';
 import { forGpu, stressModule, withOddTypes } from './stress.mjs';
 import { ThrowingProgram } from './throwing-program.mjs';
-
-const made = new Map();
-
-function once(key, make) {
-  if (!made.has(key)) made.set(key, make());
-  return made.get(key);
-}
-
-const targetOf = (triple) =>
-  [aarch64, amdgpu, mips, x86].find(({ architectures }) => architectures.includes(triple.split('-')[0]));
-const optionsFor = (machine) => ({ ...machine, target: targetOf(machine.triple) });
-const pipelineFor = (machine) => once(JSON.stringify(machine), () => createPipeline(optionsFor(machine)));
-
-function outcomeOf(action, Refusal = GiselError) {
-  try {
-    action();
-    return 'accepted';
-  } catch (error) {
-    if (error instanceof Refusal && !(error instanceof InternalFault)) return 'refused';
-    throw error;
-  }
-}
 
 const mutated = ({ text, machine }, random) => ({
   data: mutateText(text, random),
@@ -128,8 +106,8 @@ export const KINDS = {
   exceptions: executions([], ThrowingProgram),
   'mid-level': midLevel(),
   ir: {
-    make: (random) => mutated(sampleIR(random), random),
-    run: ({ data, machine }) => outcomeOf(() => pipelineFor(machine).emitObject(parseIR(data))),
+    make: (random) => ({ ...mutated(sampleIR(random), random), lazy: random.below(2) === 0 }),
+    run: ({ data, machine, lazy }) => outcomeOf(() => pipelineFor(machine).emitObject(parseIR(data, { lazy }))),
   },
   mir: {
     make: (random) => mutated(sampleMIR(random), random),
@@ -157,6 +135,9 @@ export const KINDS = {
       return outcomeOf(() => loadCodeObject(data).run(launch), SimulatorError);
     },
   },
+  ...ASSEMBLY_KINDS,
+  ...LINKER_KINDS,
+  ...REQUEST_KINDS,
   'round-trip': {
     make(random) {
       const { text, machine } = sampleIR(random);

@@ -30,8 +30,12 @@ const EDITS = [
 
 function replaceLike(pattern, choices) {
   return (tokens, _, random) => {
-    const places = tokens.flatMap((token, index) => (pattern.test(token) ? [index] : []));
-    if (places.length > 0) tokens[random.pick(places)] = choices ? random.pick(choices) : tokens[random.pick(places)];
+    const place = () => {
+      const start = random.below(tokens.length);
+      const found = tokens.findIndex((token, index) => index >= start && pattern.test(token));
+      return found < 0 ? start : found;
+    };
+    tokens[place()] = choices ? random.pick(choices) : tokens[place()];
   };
 }
 

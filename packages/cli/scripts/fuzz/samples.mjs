@@ -1,44 +1,101 @@
-// What the fuzzers start from: the project's own test files, cut down to one function.
+// What the fuzzers start from: the project's own test files, cut down to one function, each for the machine that it names.
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { parseIR } from '@gisel/llvm-ir';
+import { printMIR } from '@gisel/mir-io';
+import { CPU_TRIPLES, once, pipelineFor, targetOf } from './machines.mjs';
 
-const packages = join(import.meta.dirname, '..', '..', '..');
+const root = join(import.meta.dirname, '..', '..', '..', '..');
+const EVERYDAY = readFileSync(join(import.meta.dirname, 'everyday.ll'), 'utf8');
 
-let files;
+/** Windows has no landing pads. */
+const everyday = ({ triple }) =>
+  /mingw|windows/.test(triple)
+    ? EVERYDAY.replace(/invoke(.*) to label %next.*/, 'call$1, !dbg !9\n  br label %next').replace(
+        / personality ptr \S+|^pad:\n.*\n.*\n/gm,
+        '',
+      )
+    : EVERYDAY;
 
-function filesEnding(extension) {
-  files ??= readdirSync(packages)
-    .map((name) => join(packages, name, 'test'))
-    .filter(existsSync)
-    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
-    .filter((path) => /\.(?:ll|mir)$/.test(path))
+function testFiles(extension) {
+  const packages = ['packages', 'examples'].flatMap((top) =>
+    readdirSync(join(root, top)).map((name) => join(top, name)),
+  );
+  return ['', ...packages]
+    .map((folder) => join(folder, 'test'))
+    .filter((folder) => existsSync(join(root, folder)))
+    .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((name) => join(folder, name)))
+    .filter((path) => path.endsWith(extension))
     .sort()
-    .map((path) => ({ path, text: readFileSync(path, 'utf8') }));
-  return files.filter(({ path }) => path.endsWith(extension));
+    .map((path) => ({ path, text: readFileSync(join(root, path), 'utf8') }));
 }
 
-function sample(extension, random) {
-  const { path, text } = random.pick(filesEnding(extension));
-  const isGpu = /amdgpu|amdgcn/.test(path.slice(packages.length) + text);
-  const machine = isGpu
-    ? { triple: /amdgcn-[\w-]+/.exec(text)?.[0] ?? 'amdgcn-amd-amdhsa', cpu: /-mcpu=(\w+)/.exec(text)?.[1] ?? 'gfx900' }
-    : { triple: 'mipsel-linux-gnu', cpu: '' };
-  return { machine, text: text.replace(/^[ \t]*[;#].*\n/gm, '') };
+/** Those of its RUN lines or its `target triple`. A file that names none is for the target in its path, or else for any. */
+function machinesOf({ path, text }) {
+  const stated = Array.from(text.matchAll(/(?:-mtriple=|target triple = ")([\w.-]+).*/g), ([line, triple]) => ({
+    triple,
+    cpu: /-mcpu=([\w-]+)/.exec(line)?.[1],
+  })).filter(({ triple }) => targetOf(triple));
+  if (stated.length > 0) return stated;
+  if (/amdgpu|amdgcn|vgpr/.test(path + text)) return [{ triple: 'amdgcn-amd-amdhsa', cpu: 'gfx900' }];
+  const named = CPU_TRIPLES.filter((triple) => path.includes(triple.slice(0, 3)));
+  return (named.length > 0 ? named : CPU_TRIPLES).map((triple) => ({ triple }));
 }
 
-/** All functions but one become declarations. */
-export function sampleIR(random) {
-  const { machine, text } = sample('.ll', random);
-  const definition = /^define (?:internal |private )?(.*\)).*\{\n[^]*?^\}/gm;
-  const kept = random.pick(text.match(definition) ?? ['']);
-  return { machine, text: text.replace(definition, (all, header) => (all === kept ? all : `declare ${header}`)) };
+/** A list for each target, so that one with few test files is chosen as often as the others. */
+function byTarget(files, cut) {
+  const lists = new Map();
+  for (const file of files) {
+    const texts = cut(file.text.replace(/^[ \t]*[;#](?!dbg).*\n/gm, ''));
+    for (const machine of texts.length > 0 ? machinesOf(file) : []) {
+      const target = targetOf(machine.triple);
+      lists.set(target, [...(lists.get(target) ?? []), { machine, texts }]);
+    }
+  }
+  return [...lists.values()];
 }
 
-export function sampleMIR(random) {
-  const { machine, text } = sample('.mir', random);
+function pickFrom(lists, random) {
+  const { machine, texts } = random.pick(random.pick(lists));
+  return { machine, text: random.pick(texts) };
+}
+
+const DEFINITION = /^define (?:internal |private )?(.*\)).*\{\n[^]*?^\}/gm;
+
+/** In each, all functions but one become declarations. */
+const cutIR = (text) =>
+  (text.match(DEFINITION) ?? ['']).map((kept) =>
+    text.replace(DEFINITION, (all, header) => (all === kept ? all : `declare ${header}`)),
+  );
+
+function cutMIR(text) {
   const documents = text.split(/^(?=---)/m);
   const ir = documents.find((document) => document.startsWith('--- |')) ?? '';
-  return { machine, text: ir + random.pick(documents.filter((document) => /^name:/m.test(document))) };
+  return documents.filter((document) => /^name:/m.test(document)).map((document) => ir + document);
+}
+
+export function sampleIR(random) {
+  const machine = { triple: random.pick(CPU_TRIPLES) };
+  if (random.below(5) === 0) return { machine, text: everyday(machine) };
+  return pickFrom(
+    once('.ll', () => byTarget(testFiles('.ll'), cutIR)),
+    random,
+  );
+}
+
+const PASSES = ['irtranslator', 'regbankselect', 'instruction-select', 'prologepilog'];
+
+/** Few test files have MIR for the processors, so half of the samples are printed in the middle of a compile. */
+export function sampleMIR(random) {
+  if (random.below(2) === 0) {
+    return pickFrom(
+      once('.mir', () => byTarget(testFiles('.mir'), cutMIR)),
+      random,
+    );
+  }
+  const [machine, stopAfter] = [{ triple: random.pick(CPU_TRIPLES) }, random.pick(PASSES)];
+  const print = () => cutMIR(printMIR(pipelineFor(machine).runPasses(parseIR(everyday(machine)), { stopAfter })));
+  return { machine, text: random.pick(once(`${machine.triple} ${stopAfter}`, print)) };
 }
 
 export const CHECKS = String.raw`CHECK-LABEL: f:

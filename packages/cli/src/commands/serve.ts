@@ -7,9 +7,10 @@ import { CommandExit } from '../errors.js';
 import { SIGNALS } from '../interrupts.js';
 import { ThreadPool } from '../jobs/thread-pool.js';
 import { Installation } from '../serve/installation.js';
+import { MOST_COMMANDS } from '../serve/limits.js';
 import { type Listening, listenPrivately } from '../serve/listen.js';
 import { serveClient } from '../serve/session.js';
-import type { Request } from '../serve/wire.js';
+import { OTHER_VERSION, type Request } from '../serve/wire.js';
 
 const IDLE_SECONDS = 900;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -48,11 +49,12 @@ export async function run(args: readonly string[], io: ToolIO): Promise<number> 
     clearTimeout(timer);
     if (clients.size === 0 && idle > 0) timer = setTimeout(stop, Math.min(1000 * idle, LONGEST_TIMER_MS)).unref();
   }
-  function accepts({ version, root }: Request): boolean {
-    if (installation.isUnchanged()) return version === VERSION && root === installation.root;
+  function refusalOf({ version, root }: Request): string | undefined {
+    if (installation.isUnchanged())
+      return version === VERSION && root === installation.root ? undefined : OTHER_VERSION;
     io.stderr('gisel serve: note: gisel has changed on disk, so this server ends\n');
     stopListening();
-    return false;
+    return OTHER_VERSION;
   }
 
   server.on('connection', (client) => {
@@ -64,7 +66,8 @@ export async function run(args: readonly string[], io: ToolIO): Promise<number> 
       watchIdleness();
     });
     watchIdleness();
-    serveClient(client, pool, accepts, listening.secrets);
+    const full = clients.size > MOST_COMMANDS ? `the server has its limit of ${MOST_COMMANDS} clients` : undefined;
+    void serveClient(client, { pool, secrets: listening.secrets, refusalOf: (request) => full ?? refusalOf(request) });
   });
   // A connection that cannot be accepted, for want of descriptors, is closed, and its client compiles by itself.
   server.on('error', () => undefined);

@@ -8,14 +8,11 @@ import { CommandExit, INTERNAL_ERROR_STATUS, reportFailure } from '../errors.js'
 import { sizeOf } from '../files.js';
 import { type Files, localFiles } from '../host.js';
 import { jobEnvironment } from '../jobs/job.js';
+import { TIMEOUT_MS } from './limits.js';
 import { type Address, USES_PIPES, isInProfile, readAddress } from './named-pipe.js';
-import { type Answer, type Call, MessageReader, send, type ServerMessage } from './wire.js';
-
-/** A server says its first word before it compiles anything. */
-const PATIENCE_MS = 10_000;
+import { type Answer, type Call, FROM_SERVER, MessageReader, OTHER_VERSION, send, type ServerMessage } from './wire.js';
 
 const NO_SERVER = 'no server is listening';
-const OTHER_VERSION = 'the server is of another version or installation';
 const OTHER_USER = "the server is another user's";
 
 /** A server has files read and written in our name, so it must be our own. Otherwise, this gives the reason. */
@@ -48,7 +45,7 @@ function converse(path: string, root: string, args: readonly string[], io: ToolI
   const { secrets } = address;
   return new Promise((resolve, reject) => {
     const files = localFiles(io);
-    const reader = new MessageReader<ServerMessage>();
+    const reader = new MessageReader(FROM_SERVER);
     const inputs: string[] = [];
     let hasWritten = false;
     let trouble = NO_SERVER;
@@ -73,7 +70,7 @@ function converse(path: string, root: string, args: readonly string[], io: ToolI
       hasWritten ||= ['write', 'stdout', 'stderr'].includes(message[0]);
       if (message[0] === 'stdout' || message[0] === 'stderr') io[message[0]](message[1]);
       else if (Object.hasOwn(files, message[0])) send(socket, answer(files, message as Call));
-      else giveUp(OTHER_VERSION);
+      else giveUp(message[0] === 'refused' ? message[1] : OTHER_VERSION);
     };
     const giveUp = (reason: string): void => {
       clearTimeout(timer);
@@ -83,7 +80,7 @@ function converse(path: string, root: string, args: readonly string[], io: ToolI
     };
 
     const socket = connect({ path: address.path });
-    const timer = setTimeout(giveUp, PATIENCE_MS, 'no server answers');
+    const timer = setTimeout(giveUp, TIMEOUT_MS, 'no server answers');
     if (secrets) send(socket, ['hello', secrets.client]);
     else ask();
     socket.on('error', () => undefined).on('close', () => giveUp(trouble));

@@ -3,6 +3,9 @@
 import type { Writable } from 'node:stream';
 import type { ToolIO } from '@gisel/filecheck/runner';
 import type { Files } from '../host.js';
+import { MAX_INPUT_BYTES } from '../process-io.js';
+import { LONGEST_REQUEST } from './limits.js';
+import { type Shape, boolean, bytes, integer, listOf, optional, record, string } from './shapes.js';
 
 export interface Request {
   readonly version: string;
@@ -22,34 +25,89 @@ type Greeting = ['hello', secret: string];
 
 export type ClientMessage = Greeting | ['run', Request] | Answer;
 export type ServerMessage =
-  Greeting | Call | ['stdout' | 'stderr', Uint8Array] | ['exit', status: number] | ['refused'];
+  Greeting | Call | ['stdout' | 'stderr', Uint8Array] | ['exit', status: number] | ['refused', reason: string];
 
-const LONGEST_LINE = 1 << 24;
-
-export function send(stream: Writable, message: ClientMessage | ServerMessage): void {
-  const items: readonly unknown[] = message;
-  const bytes = items.find((item) => item instanceof Uint8Array);
-  const line = `${JSON.stringify(bytes ? items.map((item) => (item === bytes ? { bytes: bytes.length } : item)) : items)}\n`;
-  stream.write(bytes ? Buffer.concat([Buffer.from(line), bytes]) : line);
+/** What one side may send. */
+export interface Protocol<Message extends readonly [string, ...unknown[]]> {
+  /** The items that follow each name. */
+  readonly messages: Readonly<Record<Message[0], readonly Shape[]>>;
+  readonly mostBytes: number;
 }
 
-export class MessageReader<Message> {
+const env = record({ GISEL_TRACE: optional(string), TMPDIR: optional(string) });
+
+export const FROM_CLIENT: Protocol<ClientMessage> = {
+  messages: {
+    hello: [string],
+    run: [record({ version: string, root: string, args: listOf(string), cwd: string, env })],
+    done: [optional(bytes)],
+    failed: [string, integer],
+  },
+  mostBytes: MAX_INPUT_BYTES,
+};
+
+export const FROM_SERVER: Protocol<ServerMessage> = {
+  messages: {
+    hello: [string],
+    checkOutputs: [listOf(string), listOf(string)],
+    checkPage: [string],
+    read: [string],
+    write: [string, bytes, boolean],
+    stdout: [bytes],
+    stderr: [bytes],
+    exit: [integer],
+    refused: [string],
+  },
+  mostBytes: 2 ** 32,
+};
+
+export const OTHER_VERSION = 'the server is of another version or installation';
+
+export class ProtocolError extends Error {}
+
+const tooLarge = (what: string, limit: number): ProtocolError =>
+  new ProtocolError(`${what} is larger than the limit of ${limit / 2 ** 20} MiB`);
+const unknownMessage = (): ProtocolError => new ProtocolError('a message is of another protocol or version');
+
+function parseLine(line: string): unknown[] {
+  try {
+    const items: unknown = JSON.parse(line);
+    if (Array.isArray(items)) return items;
+  } catch {
+    // It is no JSON at all.
+  }
+  throw unknownMessage();
+}
+
+const isPlaceholder = record({ bytes: (size) => integer(size) && Number(size) >= 0 });
+
+export function send(stream: Writable, message: ClientMessage | ServerMessage): void {
+  if (stream.writableEnded) return;
+  const items: readonly unknown[] = message;
+  const data = items.find((item) => item instanceof Uint8Array);
+  const line = `${JSON.stringify(data ? items.map((item) => (item === data ? { bytes: data.length } : item)) : items)}\n`;
+  stream.write(data ? Buffer.concat([Buffer.from(line), data]) : line);
+}
+
+export class MessageReader<Message extends readonly [string, ...unknown[]]> {
   private line: Buffer[] = [];
   private lineLength = 0;
   /** A message whose bytes have not all come. */
-  private partial: { readonly items: unknown[]; readonly bytes: Buffer; filled: number } | undefined;
+  private partial: { readonly items: unknown[]; readonly data: Buffer; filled: number } | undefined;
 
-  /** Gives the messages that a chunk completes. It throws if they are of some other protocol. */
+  constructor(private readonly protocol: Protocol<Message>) {}
+
+  /** Gives the messages that a chunk completes. Anything else is a `ProtocolError`. */
   read(chunk: Buffer): Message[] {
     const messages: Message[] = [];
     for (let rest = chunk; rest.length > 0;) {
       if (!this.partial) rest = this.readLine(rest);
       const { partial } = this;
       if (!partial) break;
-      const count = rest.copy(partial.bytes, partial.filled);
+      const count = rest.copy(partial.data, partial.filled);
       rest = rest.subarray(count);
-      if ((partial.filled += count) < partial.bytes.length) break;
-      messages.push(partial.items as Message);
+      if ((partial.filled += count) < partial.data.length) break;
+      messages.push(partial.items as unknown as Message);
       this.partial = undefined;
     }
     return messages;
@@ -59,15 +117,25 @@ export class MessageReader<Message> {
   private readLine(chunk: Buffer): Buffer {
     const end = chunk.indexOf('\n') + 1 || chunk.length;
     this.line.push(chunk.subarray(0, end));
-    if ((this.lineLength += end) > LONGEST_LINE) throw new RangeError('a line is too long');
+    if ((this.lineLength += end) > LONGEST_REQUEST) throw tooLarge('a request', LONGEST_REQUEST);
     if (chunk[end - 1] === 0x0a) {
-      const items = JSON.parse(Buffer.concat(this.line).toString()) as ({ bytes?: number } | null)[];
-      const at = items.findIndex((item) => typeof item?.bytes === 'number');
-      const bytes = Buffer.allocUnsafe(items[at]?.bytes ?? 0);
-      this.partial = { items: items.map((item, i) => (i === at ? bytes : item)), bytes, filled: 0 };
+      this.begin(parseLine(Buffer.concat(this.line).toString()));
       this.line = [];
       this.lineLength = 0;
     }
     return chunk.subarray(end);
+  }
+
+  private begin(items: unknown[]): void {
+    const { messages, mostBytes } = this.protocol;
+    const at = items.findIndex(isPlaceholder);
+    const size = at < 0 ? 0 : (items[at] as { bytes: number }).bytes;
+    if (size > mostBytes) throw tooLarge('a file', mostBytes);
+    const data = Buffer.allocUnsafe(size);
+    if (at >= 0) items[at] = data;
+    const name = items[0] as Message[0];
+    const isKnown = string(name) && Object.hasOwn(messages, name);
+    if (!isKnown || !messages[name].every((shape, i) => shape(items[i + 1]))) throw unknownMessage();
+    this.partial = { items, data, filled: 0 };
   }
 }
