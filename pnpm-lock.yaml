@@ -217,6 +217,9 @@ importers:
 
   packages/bench:
     dependencies:
+      '@gisel/cli':
+        specifier: workspace:*
+        version: link:../cli
       '@gisel/core':
         specifier: workspace:*
         version: link:../core
@@ -229,6 +232,9 @@ importers:
       '@gisel/target-mips':
         specifier: workspace:*
         version: link:../target-mips
+      diff:
+        specifier: 10.0.1
+        version: 10.0.1
 
   packages/builder:
     dependencies:

@@ -23,7 +23,7 @@ function setUp(...words) {
 
 function node(script, args, cwd) {
   const { status } = spawnSync(process.execPath, [join(root, script), ...args], { cwd, env, stdio: 'inherit' });
-  process.exitCode = status ?? 1;
+  if (status !== 0) process.exit(status ?? 1);
 }
 
 function install() {
@@ -40,67 +40,42 @@ function install() {
 }
 
 const turbo = (...names) => setUp('turbo', 'run', ...names, '--output-logs=errors-only');
-const callersFolder = process.env.INIT_CWD ?? process.cwd();
+const bundle = () => turbo('bundle');
+const build = () => turbo('bundle', 'types');
 
-const tasks = {
-  bundle: () => turbo('bundle'),
-  build: () => turbo('bundle', 'types'),
-  start(args) {
-    tasks.bundle();
-    const sample = ['llc', '-O0', join(root, 'examples', 'collatz.ll'), '-o', '-'];
-    node('packages/cli/bin/gisel.js', args.length > 0 ? args : sample, callersFolder);
+function checkForRelease() {
+  for (const check of ['api', 'test']) perform(check, []);
+}
+
+/** Each task runs `prepare`, by default `bundle`, and then its script in `cwd`, by default the caller's folder. */
+const TASKS = {
+  bundle: {},
+  build: { prepare: build },
+  start: {
+    script: 'packages/cli/bin/gisel.js',
+    sample: ['llc', '-O0', join(root, 'examples', 'collatz.ll'), '-o', '-'],
   },
-  test(args) {
-    tasks.build();
-    node('node_modules/vitest/vitest.mjs', ['run', ...args], root);
-  },
-  kernel(args) {
-    tasks.bundle();
-    node('examples/gpu-kernel/run.js', args, callersFolder);
-  },
-  rules(args) {
-    tasks.bundle();
-    node('packages/prover/scripts/report.mjs', args, root);
-  },
-  'random-kernels'(args) {
-    tasks.bundle();
-    node('packages/target-amdgpu/scripts/random.mjs', args, callersFolder);
-  },
-  'compare-functions'(args) {
-    tasks.bundle();
-    node('packages/target-amdgpu/scripts/functions.mjs', args, callersFolder);
-  },
-  'compare-kernels'(args) {
-    tasks.bundle();
-    node('packages/target-amdgpu/scripts/kernels.mjs', args, callersFolder);
-  },
-  'check-hazards'(args) {
-    tasks.bundle();
-    node('packages/target-amdgpu/scripts/hazards.mjs', args, callersFolder);
-  },
-  fuzz(args) {
-    tasks.bundle();
-    node('packages/cli/scripts/fuzz.mjs', args, callersFolder);
-  },
-  playground(args) {
-    tasks.bundle();
-    node('node_modules/vite/bin/vite.js', args, join(root, 'examples', 'playground'));
-  },
-  api(args) {
-    tasks.build();
-    node('scripts/api-reports.mjs', args, root);
-  },
-  /** Publishes the versions that are not in the registry yet. `npm run changeset -- version` makes them. */
-  release(args) {
-    for (const check of [tasks.api, tasks.test]) if (!process.exitCode) check([]);
-    if (!process.exitCode) node('node_modules/@changesets/cli/bin.js', ['publish', ...args], root);
-  },
-  bench(args) {
-    tasks.bundle();
-    node('packages/bench/dist/index.js', args, callersFolder);
-  },
+  test: { prepare: build, script: 'node_modules/vitest/vitest.mjs', command: ['run'], cwd: root },
+  api: { prepare: build, script: 'scripts/api-reports.mjs', cwd: root },
+  // Publishes the versions that are not in the registry yet. `npm run changeset -- version` makes them.
+  release: { prepare: checkForRelease, script: 'node_modules/@changesets/cli/bin.js', command: ['publish'], cwd: root },
+  playground: { script: 'node_modules/vite/bin/vite.js', cwd: join(root, 'examples', 'playground') },
+  kernel: { script: 'examples/gpu-kernel/run.js' },
+  bench: { script: 'packages/bench/dist/index.js' },
+  conformance: { script: 'packages/bench/dist/conformance.js' },
+  rules: { script: 'packages/prover/scripts/report.mjs', cwd: root },
+  fuzz: { script: 'packages/cli/scripts/fuzz.mjs' },
+  'random-kernels': { script: 'packages/target-amdgpu/scripts/random.mjs' },
+  'compare-functions': { script: 'packages/target-amdgpu/scripts/functions.mjs' },
+  'compare-kernels': { script: 'packages/target-amdgpu/scripts/kernels.mjs' },
+  'check-hazards': { script: 'packages/target-amdgpu/scripts/hazards.mjs' },
 };
 
-const [task, ...args] = process.argv.slice(2);
+function perform(name, args) {
+  const { prepare = bundle, script, command = [], sample = [], cwd = process.env.INIT_CWD } = TASKS[name];
+  prepare();
+  if (script) node(script, [...command, ...(args.length > 0 ? args : sample)], cwd);
+}
+
 install();
-tasks[task](args);
+perform(process.argv[2], process.argv.slice(3));

@@ -1,3 +1,6 @@
 import { preset } from '../../scripts/tsup-preset.mjs';
 
-export default preset({ entry: ['src/index.ts', 'src/probe.ts', 'src/warm.ts'], plugins: [] });
+export default preset({
+  entry: { index: 'src/index.ts', probe: 'src/probe.ts', warm: 'src/warm.ts', conformance: 'src/conformance/main.ts' },
+  plugins: [],
+});

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { GISEL, row, run, scratchFolder } from './measure.js';
+import { GISEL, geometricMean, row, run, scratchFolder } from './measure.js';
 import { optimiseWithOpt, toIR } from './sources.js';
 
 const PROGRAMS = fileURLToPath(new URL('../programs', import.meta.url));
@@ -39,12 +39,11 @@ export function benchmarkCode(level: string): void {
   console.log(`${input}, compiled at -O${level} for ${TRIPLE}; best of ${RUNS} runs, against the code of ${peer}`);
   console.log(row('', 'size', 'run time'));
   const scratch = scratchFolder();
-  const names = readdirSync(PROGRAMS);
-  const means = [1, 1];
-  for (const name of names) {
+  const programs = readdirSync(PROGRAMS).map((name) => {
     const cells = ratios(join(PROGRAMS, name), level, scratch);
-    cells.forEach((ratio, i) => (means[i] *= ratio ** (1 / names.length)));
     show(name, cells);
-  }
-  show('geometric mean', means);
+    return cells;
+  });
+  const mean = (column: number): number => geometricMean(programs.map((cells) => cells[column]));
+  show('geometric mean', [mean(0), mean(1)]);
 }

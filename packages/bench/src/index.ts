@@ -36,12 +36,12 @@ try {
   });
   const { opt, triple } = values;
   const levels = opt === undefined ? ['0', '2', '3'] : [opt];
-  if (triple !== undefined && !TRIPLES.includes(triple)) throw new Error(`the triples are ${TRIPLES.join(' and ')}`);
+  if (triple !== undefined && !TRIPLES.includes(triple)) throw new Error(`the triples are ${TRIPLES.join(', ')}`);
   if (values.help) console.log(USAGE);
   else if (values.code) benchmarkCode(opt ?? '2');
   else if (values['start-up']) benchmarkStartUp(opt ?? '2');
   else if (values.scaling) benchmarkScaling(positionals, levels);
-  else if (values.tests !== undefined) process.stdout.write(await benchmarkTestRunner(values.tests));
+  else if (values.tests !== undefined) await benchmarkTestRunner(values.tests);
   else if (values.stages || positionals.length > 0) benchmarkStages(positionals, opt ?? '0');
   else {
     const named = ALL.filter((way) => way in values);

@@ -1,7 +1,8 @@
 // Time of compiling a sample of libclc for AMDGPU, beside llc-22.
-import { existsSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { GISEL, measureProcess, median, ratioRow, row, run, scratchFolder } from './measure.js';
+import { installed } from './sources.js';
 
 const TRIPLE = 'amdgcn-amd-amdhsa';
 const LIBCLC = `/usr/lib/clc/${TRIPLE}.bc`;
@@ -17,7 +18,7 @@ const QUANTITIES = [
 
 /** Writes every tenth function to `file`, with what it calls, and says how many were chosen. */
 function extractSample(file: string): number {
-  const defined = run(['llvm-nm-22', '--defined-only', LIBCLC]).stdout.matchAll(/ [TW] (\S+)/g);
+  const defined = run(['llvm-nm-22', '--defined-only', installed(LIBCLC)]).stdout.matchAll(/ [TW] (\S+)/g);
   const chosen = Array.from(defined, ([, name]) => `--func=${name}`).filter((_, i) => i % EVERY === 0);
   writeFileSync(`${file}.names`, chosen.join('\n'));
   run(['llvm-extract-22', '-S', '--recursive', '--rglob=.*', `@${file}.names`, LIBCLC, '-o', file]);
@@ -25,7 +26,6 @@ function extractSample(file: string): number {
 }
 
 export function benchmarkLibrary(level: string): void {
-  if (!existsSync(LIBCLC)) throw new Error('libclc is missing: on Debian, run scripts/install-tools');
   const scratch = scratchFolder();
   const file = join(scratch, 'libclc.ll');
   console.log(`${extractSample(file)} functions of libclc, compiled at -O${level} for gfx900; median of ${ROUNDS}`);

@@ -6,7 +6,7 @@ import { run } from './measure.js';
 const DUKTAPE = '/usr/share/duktape/duktape.c';
 const LUA = '/usr/share/cargo/registry/lua52-sys-0.1.2/lua/src';
 
-function installed(path: string): string {
+export function installed(path: string): string {
   if (!existsSync(path)) throw new Error(`${path} is missing: on Debian, run scripts/install-tools`);
   return path;
 }

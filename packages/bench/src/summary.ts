@@ -2,12 +2,22 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { GISEL, ROUNDS, environment, measureProcess, median, ratioRow, row, run, scratchFolder } from './measure.js';
+import {
+  GISEL,
+  ROUNDS,
+  environment,
+  inParallel,
+  measureProcess,
+  median,
+  ratioRow,
+  row,
+  run,
+  scratchFolder,
+} from './measure.js';
 import { duktape, lua, optimiseWithOpt } from './sources.js';
 
 const WARM = fileURLToPath(new URL('warm.js', import.meta.url));
@@ -82,18 +92,14 @@ const warm = (setting: Setting): Promise<Figures> =>
     return Promise.resolve({ 'warm, ms': [ours, median(peer, ({ ms }) => ms)] });
   });
 
-/** Runs commands on all cores, as make -j does, and gives the milliseconds. */
-async function inParallel(commands: readonly string[][], server?: string): Promise<number> {
+/** Runs commands on all cores, and gives the milliseconds. */
+async function make(commands: readonly string[][], server?: string): Promise<number> {
   const started = performance.now();
-  const queue = commands.values();
-  const takeCommands = async (): Promise<void> => {
-    for (const [command, ...args] of queue) {
-      const { stderr } = await promisify(execFile)(command, args, { env: { ...environment, GISEL_SERVER: server } });
-      // Such as that the server was not used.
-      if (stderr) throw new Error(stderr);
-    }
-  };
-  await Promise.all(Array.from({ length: availableParallelism() }, takeCommands));
+  await inParallel(commands, async ([command, ...args]) => {
+    const { stderr } = await promisify(execFile)(command, args, { env: { ...environment, GISEL_SERVER: server } });
+    // Such as that the server was not used.
+    if (stderr) throw new Error(stderr);
+  });
   return performance.now() - started;
 }
 
@@ -105,9 +111,9 @@ async function buildLua(
   const files = lua(setting.triple, setting.level === '0' ? '0' : '2', setting.folder);
   const oneEach = (compiler: string[]): string[][] => files.map((ir) => [...compiler, ...flagsFor(setting, ir)]);
   const commands = atOnce ? [[...oneEach(OURS)[0], ...files.slice(1)]] : oneEach(OURS);
-  const ours = (): Promise<number> => inParallel(commands, server);
+  const ours = (): Promise<number> => make(commands, server);
   for (let round = 0; round < UNTIMED_BUILDS; round++) await ours();
-  return (await interleave(ours, () => inParallel(oneEach(LLC))))((ms) => ms);
+  return (await interleave(ours, () => make(oneEach(LLC))))((ms) => ms);
 }
 
 async function served(setting: Setting): Promise<Figures> {

@@ -1,12 +1,21 @@
 // Times `gisel test` on a folder beside the same RUN lines given to a shell, with llc-22 and FileCheck-22, on as many
 // cores. The peer pays for no test runner of its own: its scripts are written before the clock starts.
 import { spawn } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { availableParallelism, tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
-
 import { findTests } from '@gisel/filecheck/runner';
-import { GISEL, ROUNDS, environment, missingTool } from './measure.js';
+import {
+  GISEL,
+  ROUNDS,
+  environment,
+  inParallel,
+  median,
+  missingTool,
+  ratioRow,
+  row,
+  scratchFolder,
+} from './measure.js';
 
 interface Sample {
   readonly ms: number;
@@ -42,37 +51,21 @@ async function timeGisel(folder: string): Promise<Sample> {
 
 async function timePeer(jobs: readonly (readonly string[])[]): Promise<Sample> {
   const started = performance.now();
-  let [next, passed] = [0, 0];
-  const work = async (): Promise<void> => {
-    while (next < jobs.length) if ((await execute('bash', jobs[next++])).status === 0) passed++;
-  };
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
-  return { ms: performance.now() - started, passed };
+  const results = await inParallel(jobs, (args) => execute('bash', args));
+  return { ms: performance.now() - started, passed: results.filter(({ status }) => status === 0).length };
 }
 
-const median = (samples: readonly Sample[]): Sample => samples.toSorted((a, b) => a.ms - b.ms)[samples.length >> 1];
-
-/** Gives a report of the median wall times. A test that fails may stop early, so it also counts those that pass. */
-export async function benchmarkTestRunner(folder: string): Promise<string> {
+/** A test that fails may stop early, so it also counts those that pass. */
+export async function benchmarkTestRunner(folder: string): Promise<void> {
   await execute('llc-22', ['--version']);
   const files = findTests(resolve(folder), process.cwd());
-  const scratch = mkdtempSync(join(tmpdir(), 'gisel-bench-'));
+  const scratch = scratchFolder();
   const jobs = files.map((file, i) => ['-c', shellScript(file), 'test', file, join(scratch, `${i}.tmp`)]);
-  const [ours, peer]: Sample[][] = [[], []];
-  try {
-    for (let round = 0; round < ROUNDS; round++) {
-      ours.push(await timeGisel(folder));
-      peer.push(await timePeer(jobs));
-    }
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
-  const row = (name: string, { ms, passed }: Sample): string =>
-    `${name.padEnd(24)}${(ms / 1000).toFixed(2).padStart(7)} s   ${passed} passed\n`;
-  return (
-    `${files.length} tests on ${availableParallelism()} cores, median of ${ROUNDS}\n` +
-    row('gisel test', median(ours)) +
-    row('llc-22 | FileCheck-22', median(peer)) +
-    `gisel takes ${(median(ours).ms / median(peer).ms).toFixed(2)} of the time\n`
-  );
+  const rounds: [ours: Sample, peer: Sample][] = [];
+  while (rounds.length < ROUNDS) rounds.push([await timeGisel(folder), await timePeer(jobs)]);
+  const middle = (side: 0 | 1, quantity: keyof Sample): number => median(rounds, (round) => round[side][quantity]);
+  console.log(`${files.length} tests on ${availableParallelism()} cores; median of ${ROUNDS}`);
+  console.log(row('', 'gisel', 'LLVM 22', 'ratio'));
+  console.log(ratioRow('wall time, ms', middle(0, 'ms'), middle(1, 'ms')));
+  console.log(row('tests that pass', middle(0, 'passed'), middle(1, 'passed')));
 }

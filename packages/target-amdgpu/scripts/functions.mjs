@@ -1,6 +1,6 @@
 // Compares our code for functions with llc's, on the simulator, and lists every function that does not agree.
 import { readFileSync } from 'node:fs';
-import { parseArgs } from 'node:util';
+import { readArguments, runMain } from './command.mjs';
 import { Comparison, Verdict } from './functions/compare.mjs';
 import { Library } from './functions/library.mjs';
 import { runTool } from './functions/reference.mjs';
@@ -16,20 +16,8 @@ const USAGE = `usage: npm run compare-functions -- [OPTIONS] FILE.ll|FILE.bc...
   --min N         fails if fewer than N functions agree (1)`;
 
 function main() {
-  const text = (fallback) => ({ type: 'string', default: fallback });
-  const { values, positionals: files } = parseArgs({
-    allowPositionals: true,
-    options: {
-      cpu: text('gfx900'),
-      features: text(''),
-      opt: text('2'),
-      every: text('1'),
-      only: text(''),
-      seed: text('0'),
-      min: text('1'),
-      verify: { type: 'boolean' },
-    },
-  });
+  const defaults = { cpu: 'gfx900', features: '', opt: '2', every: '1', only: '', seed: '0', min: '1', verify: false };
+  const { values, positionals: files } = readArguments(defaults);
   const [optLevel, every, seed, min] = [values.opt, values.every, values.seed, values.min].map(Number);
   if (files.length === 0 || ![optLevel, every, seed, min].every(Number.isInteger) || every < 1) throw new Error(USAGE);
   const comparison = new Comparison({ ...values, optLevel, seed });
@@ -54,9 +42,4 @@ function main() {
   return counts.get(Verdict.Wrong) > 0 || agreeing < min ? 1 : 0;
 }
 
-try {
-  process.exitCode = main();
-} catch (error) {
-  console.error(error.message);
-  process.exitCode = 2;
-}
+runMain(main);

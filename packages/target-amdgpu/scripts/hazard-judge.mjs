@@ -5,7 +5,7 @@ import { parseIR } from '@gisel/llvm-ir';
 import { parseMIR, printMIR } from '@gisel/mir-io';
 import { amdgpu } from '@gisel/target-amdgpu';
 
-export const JUDGED_PASSES = ['si-insert-waitcnts', 'post-RA-hazard-rec', 'amdgpu-wait-sgpr-hazards'];
+const JUDGED_PASSES = ['si-insert-waitcnts', 'post-RA-hazard-rec', 'amdgpu-wait-sgpr-hazards'];
 
 /** The MIR that is emitted for a file of IR or MIR. */
 export function finishedMir(text, file, options) {

@@ -1,6 +1,6 @@
 // Compiles files, and lists the waits and no-ops that llc would add to the finished code.
 import { readFileSync } from 'node:fs';
-import { parseArgs } from 'node:util';
+import { readArguments, runMain } from './command.mjs';
 import { describeAddition, finishedMir, judge } from './hazard-judge.mjs';
 
 const USAGE = `usage: npm run check-hazards -- [OPTIONS] FILE.ll|FILE.mir...
@@ -10,11 +10,7 @@ const USAGE = `usage: npm run check-hazards -- [OPTIONS] FILE.ll|FILE.mir...
   --show N        how many additions to show for each file (3)`;
 
 function main() {
-  const text = (fallback) => ({ type: 'string', default: fallback });
-  const { values, positionals: files } = parseArgs({
-    allowPositionals: true,
-    options: { cpu: text('gfx900'), features: text(''), opt: text('2'), show: text('3') },
-  });
+  const { values, positionals: files } = readArguments({ cpu: 'gfx900', features: '', opt: '2', show: '3' });
   const [optLevel, show] = [values.opt, values.show].map(Number);
   if (files.length === 0 || ![optLevel, show].every(Number.isInteger)) throw new Error(USAGE);
   const options = { cpu: values.cpu, features: values.features, optLevel };
@@ -29,9 +25,4 @@ function main() {
   return total > 0 ? 1 : 0;
 }
 
-try {
-  process.exitCode = main();
-} catch (error) {
-  console.error(error.message);
-  process.exitCode = 2;
-}
+runMain(main);
