@@ -1,5 +1,6 @@
 // The assembler's figures in docs/limits.md.
 import { createPipeline } from '@gisel/core';
+import { parseIR } from '@gisel/llvm-ir';
 import { mips } from '@gisel/target-mips';
 import { x86 } from '@gisel/target-x86';
 import { expect, test } from 'vitest';
@@ -46,6 +47,21 @@ test.each([
   [`.ascii ${'"\\'.repeat(400_000)}`, 'expected a string'],
 ])('little text that asks for much is refused: %#', (text, message) => {
   expect(() => assemble(pipeline, text)).toThrow(message);
+});
+
+const inline = (template: string, clobbers = 0) =>
+  pipeline.emitObject(
+    parseIR(`define void @f() {
+      call void asm sideeffect inteldialect "${template}", "${Array(clobbers).fill('~{rbx}')}"()
+      ret void
+    }`),
+  );
+
+test('templates and their constraints', () => {
+  expect(inline('nop'.padEnd(2 ** 20 - 1) + ';', 1024).length).toBeGreaterThan(0);
+  expect(() => inline('nop'.padEnd(2 ** 20 + 1))).toThrow("Intel's syntax is longer than the limit of 1 MiB");
+  expect(() => inline('nop', 1025)).toThrow('at most 1024 constraints');
+  expect(() => inline(`frob ${'$($|'.repeat(100_000)}`)).toThrow("unknown instruction 'frob'");
 });
 
 test('a section of zeros does not wrap around', () => {

@@ -59,6 +59,7 @@ const MIPS =
 const X86_OPERANDS = [
   ['addl $2, $0; movb ${1:b}, ${3}', '=r,q,ri,*m,0,~{flags}'],
   ['$(movl $1, $0$|mov $0, $1$); .byte ${2:c}; incl $3; x${:uid}:', '=&{ax},r,n,*m,X,~{memory}'],
+  ['mov ${0:k}, dword ptr $3; $(nop$|lea $0, [${1:q} + 4*${4:q} - $2]$) # "a"', '=r,r,i,*m,r', 'inteldialect'],
 ];
 const AARCH64_OPERANDS = [['add ${0:w}, ${1:w}, $2; ldr ${4:x}, $3; x${:uid}:', '=&r,r,I,*Q,r,~{x9},~{cc}']];
 const MIPS_OPERANDS = [['addiu $0, $1, $2; lw ${4:z}, $3; x${:uid}:', '=&r,{$4},I,*m,r,~{$1},~{memory}']];
@@ -105,7 +106,7 @@ export const ASSEMBLY_KINDS = {
   'inline-assembly': {
     make(random) {
       const dialect = random.pick(DIALECTS);
-      const [template, constraints] = random.pick(dialect.templates);
+      const [template, constraints, keyword = ''] = random.pick(dialect.templates);
       const parts = [
         template,
         constraints,
@@ -114,7 +115,7 @@ export const ASSEMBLY_KINDS = {
       const damaged = parts[2] === '' ? random.below(2) : 2;
       parts[damaged] = mutateText(parts[damaged], random);
       const data = `define i32 @f(i32 %x, ptr %p) {
-  %y = call i32 asm sideeffect ${quoted(`${parts[0]}\n${parts[2]}`)}, ${quoted(parts[1])}(i32 %x, i32 5, ptr elementtype(i32) %p, i32 9)
+  %y = call i32 asm sideeffect ${keyword} ${quoted(`${parts[0]}\n${parts[2]}`)}, ${quoted(parts[1])}(i32 %x, i32 5, ptr elementtype(i32) %p, i32 9)
   ret i32 %y
 }
 `;

@@ -76,7 +76,10 @@ export async function serveClient(stream: Duplex, context: ServerContext): Promi
 
   async function run(request: Request): Promise<void> {
     const refusal = context.refusalOf(request);
-    if (refusal !== undefined) return end(['refused', refusal]);
+    if (refusal !== undefined) {
+      end(['refused', refusal]);
+      return;
+    }
     const status = await runResident(request.args, () => ({ files, pool, signal }), {
       cwd: request.cwd,
       env: request.env,

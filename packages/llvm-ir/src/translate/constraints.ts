@@ -3,6 +3,9 @@ import type { AssemblyOperand } from '@gisel/core/target';
 import type { InlineAssembly } from '../model/values.js';
 import type { Translator } from './translator.js';
 
+/** Each operand is compared with the others. */
+const MOST_CONSTRAINTS = 1024;
+
 export interface Constraint extends Pick<AssemblyOperand, 'role' | 'codes' | 'isEarly'> {
   readonly text: string;
   /** Its argument is the address of the operand. */
@@ -22,7 +25,9 @@ const SHORTHANDS: Readonly<Record<string, readonly string[] | undefined>> = {
 };
 
 export function readConstraints(t: Translator, { constraints: list, template }: InlineAssembly): Constraint[] {
-  return (list === '' ? [] : list.split(',')).map((text) => {
+  const texts = list === '' ? [] : list.split(',');
+  if (texts.length > MOST_CONSTRAINTS) throw t.error(`inline assembly has at most ${MOST_CONSTRAINTS} constraints`);
+  return texts.map((text) => {
     const shape = SHAPE.exec(text);
     if (!shape) throw t.error('this inline assembly has an empty constraint');
     const [, prefix, marks, alternatives] = shape;

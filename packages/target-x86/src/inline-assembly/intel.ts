@@ -40,7 +40,7 @@ const X87_INTEGER: Suffixes = { 16: 's', 32: 'l', 64: 'll' };
 const INSTRUCTION = /^((?:\s*(?:(?:[\w.$]|\$\{[^}]*\})+:|(?:lock|rep\w*|notrack)\s))*\s*)([a-z]\w*)(\s.*)?$/is;
 const MEMORY = /^(?:(\w+)\s+ptr\b)?\s*(?:([c-gs]s)\s*:)?(.*)$/is;
 /** Signed, and not cut within parentheses or a reference. */
-const TERM = /[+-]?(?:\([^)]*\)|\$\{[^}]*\}|"[^"]*"|[^+-])+/g;
+const TERM = /[+-]?(?:\([^)]*\)?|\$\{[^}]*\}?|"[^"]*"|[^+-])+/g;
 
 function registerIn(text: string, context: IntelContext): Operand | undefined {
   const reference = context.reference?.(text);

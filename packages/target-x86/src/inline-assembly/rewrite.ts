@@ -52,18 +52,26 @@ function referenceIn(text: string, operands: readonly AssemblyOperand[]): Refere
   return { kind: 'register', bits: MODIFIER_BITS[modifier] ?? (isSse ? 128 : (operand.type?.bits ?? 64)) };
 }
 
-const STRING_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|\/\*[^]*?\*\/|(?:#|\/\/).*/g;
+// What is left open matches too, or each later opening would be tried as far.
+const STRING_OR_COMMENT = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|\/\*[^]*?(?:\*\/|$)|(?:#|\/\/).*/g;
+const STATEMENT = /(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|[^";\n]+)+/g;
+/** `$(AT&T's$|Intel's$)` */
+const VARIANTS = /\$\$|\$\((?:\$[^|)]|[^$]+)*(?:\$\|((?:\$[^)]|[^$]+)*))?(?:\$\))?/g;
+/** A regular expression keeps a stack that grows with its text. */
+const LONGEST_INTEL = 2 ** 20;
 
 function leaveIntel(statement: AssemblyStatement): void {
+  if (statement.template.length > LONGEST_INTEL)
+    throw statement.error("this template in Intel's syntax is longer than the limit of 1 MiB");
   const context: IntelContext = {
     dollar: '$$',
     reference: (text) => referenceIn(text, statement.operands),
     error: (message) => statement.error(message),
   };
   statement.template = statement.template
-    .replace(/\$\((?:(?!\$\))[^])*?\$\|([^]*?)\$\)/g, '$1')
+    .replace(VARIANTS, (text, intel?: string) => intel ?? text)
     .replace(STRING_OR_COMMENT, (text) => (text.startsWith('"') ? text : ' '))
-    .replace(/(?:"(?:[^"\\\n]|\\.)*"|[^;\n])+/g, (text) => fromIntel(text, context));
+    .replace(STATEMENT, (text) => fromIntel(text, context));
   statement.isIntelDialect = false;
 }
 

@@ -78,7 +78,7 @@ export class SectionTable {
     if (fields.length > 4 || ![segment, own].every((name) => /^[\w.$]+$/.test(name) && name.length <= LONGEST_NAME))
       throw error(`'${specifier}' is no Mach-O section: write 'SEGMENT,section', with names of up to 16 characters`);
     if (!TYPES.has(typeName)) throw error(`the section type '${typeName}' is not supported`);
-    const attributes = listed === 'none' ? [] : listed.split(/\s*\+\s*/);
+    const attributes = listed === 'none' ? [] : listed.split('+').map((each) => each.trim());
     const unknown = attributes.find((name) => !ATTRIBUTES.has(name));
     if (unknown !== undefined) throw error(`the section attribute '${unknown}' is not supported`);
 
