@@ -66,15 +66,15 @@ importers:
       '@gisel/target-x86':
         specifier: workspace:*
         version: link:packages/target-x86
+      '@jest/diff-sequences':
+        specifier: 30.5.0
+        version: 30.5.0
       '@msgpack/msgpack':
         specifier: 3.1.3
         version: 3.1.3
       commander:
         specifier: 14.0.3
         version: 14.0.3
-      diff:
-        specifier: 10.0.1
-        version: 10.0.1
       reflect-metadata:
         specifier: 0.2.2
         version: 0.2.2
@@ -157,6 +157,9 @@ importers:
       '@gisel/core':
         specifier: workspace:*
         version: link:../../packages/core
+      '@gisel/link':
+        specifier: workspace:*
+        version: link:../../packages/link
       '@gisel/llvm-ir':
         specifier: workspace:*
         version: link:../../packages/llvm-ir
@@ -166,12 +169,21 @@ importers:
       '@gisel/pass-view':
         specifier: workspace:*
         version: link:../../packages/pass-view
+      '@gisel/target-aarch64':
+        specifier: workspace:*
+        version: link:../../packages/target-aarch64
       '@gisel/target-amdgpu':
         specifier: workspace:*
         version: link:../../packages/target-amdgpu
       '@gisel/target-mips':
         specifier: workspace:*
         version: link:../../packages/target-mips
+      '@gisel/target-x86':
+        specifier: workspace:*
+        version: link:../../packages/target-x86
+      '@lezer/highlight':
+        specifier: 1.2.5
+        version: 1.2.5
       codemirror:
         specifier: 6.0.2
         version: 6.0.2
@@ -328,9 +340,9 @@ importers:
       '@gisel/core':
         specifier: workspace:*
         version: link:../core
-      diff:
-        specifier: 10.0.1
-        version: 10.0.1
+      '@jest/diff-sequences':
+        specifier: 30.5.0
+        version: 30.5.0
 
   packages/prover:
     dependencies:
@@ -696,6 +708,10 @@ packages:
 
   '@isaacs/nonrecursive-glob-match@1.1.10':
     resolution: {integrity: sha512-pQMvZGBgtTvvolXXMI9LP5wlvBWgSXYV9tsjn46E7oh6+LSm+xKCLwBEGblk6XUlyjcbKd1m4khoIwaiMCXs+w==}
+
+  '@jest/diff-sequences@30.5.0':
+    resolution: {integrity: sha512-OsqBjHXCn8cadasoAZBP6nWYvMsRhpMzGXTpxJ5aO04NlbdhIz+FVe3q49l0AwVhsz/cEmIpBes6gAFl1/dWQg==}
+    engines: {node: ^18.14.0 || ^20.0.0 || ^22.0.0 || >=24.0.0}
 
   '@jridgewell/gen-mapping@0.3.13':
     resolution: {integrity: sha512-2kkt/7niJ6MgEPxF0bYdQ6etZaA+fQvDcLKckhy1yIQOzaoKjBBjSj63/aLVjYE3qhRt5dvM+uUyfCg6UKCBbA==}
@@ -1343,9 +1359,6 @@ packages:
   detect-libc@2.1.2:
     resolution: {integrity: sha512-Btj2BOOO83o3WyH59e8MgXsxEQVcarkUOpEYrubB0urwnN10yQ364rsiByU11nZlqWYZm05i/of7io4mzihBtQ==}
     engines: {node: '>=8'}
-
-  diff@10.0.1:
-    resolution: {integrity: sha512-fWUzbsVHDNoW/++dd0s3nrRiidk2uU12VJYV+km5D1KrDmYeBytG2aNcdHQqB/M2dHGBtrKAV2/sFVCvk1392w==}
 
   diff@8.0.4:
     resolution: {integrity: sha512-DPi0FmjiSU5EvQV0++GFDOJ9ASQUVFh5kD+OzOnYdi7n3Wpm9hWWGfB/O2blfHcMVTL5WkQXSnRiK9makhrcnw==}
@@ -2599,6 +2612,8 @@ snapshots:
 
   '@isaacs/nonrecursive-glob-match@1.1.10': {}
 
+  '@jest/diff-sequences@30.5.0': {}
+
   '@jridgewell/gen-mapping@0.3.13':
     dependencies:
       '@jridgewell/sourcemap-codec': 1.6.0
@@ -3165,8 +3180,6 @@ snapshots:
   detect-indent@6.1.0: {}
 
   detect-libc@2.1.2: {}
-
-  diff@10.0.1: {}
 
   diff@8.0.4: {}
 

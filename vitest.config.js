@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import * as inlineScript from './scripts/inline-script.mjs';
 
 const packages = join(import.meta.dirname, 'packages');
 
 export default defineConfig({
+  plugins: [inlineScript.vite],
   // An example in the docs injects a parameter.
   oxc: { decorator: { legacy: true } },
   resolve: {

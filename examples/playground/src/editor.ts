@@ -1,34 +1,18 @@
-import { StreamLanguage } from '@codemirror/language';
 import { lintGutter, setDiagnostics } from '@codemirror/lint';
 import type { Diagnostic } from '@gisel/core';
 import { EditorView, basicSetup } from 'codemirror';
-
-/** Enough to colour LLVM IR and MIR alike. */
-const TOKENS: readonly (readonly [RegExp, string | null])[] = [
-  [/^;.*/, 'comment'],
-  [/^"[^"]*"/, 'string'],
-  [/^[%@$!#][\w.$-]*/, 'variableName.definition'],
-  [/^(?:[isp]\d+|ptr|void|half|float|double|label)\b/, 'typeName'],
-  [/^-?\d[\w.]*/, 'number'],
-  [/^[\w.]+:/, 'labelName'],
-  [/^[\w.]+/, 'keyword'],
-  [/^./, null],
-];
-
-const language = StreamLanguage.define({
-  token: (stream) => TOKENS.find(([pattern]) => stream.match(pattern))?.[1] ?? null,
-  languageData: { commentTokens: { line: ';' } },
-});
+import { colouring } from './colouring.js';
 
 export class Editor {
   private readonly view: EditorView;
 
-  constructor(parent: HTMLElement, onChange: () => void) {
+  /** The first text is no edit, so it cannot be undone. */
+  constructor(parent: HTMLElement, doc: string, onChange: () => void) {
     const listener = EditorView.updateListener.of(({ docChanged }) => {
       if (docChanged) onChange();
     });
     const label = EditorView.contentAttributes.of({ 'aria-label': 'Program' });
-    this.view = new EditorView({ parent, extensions: [basicSetup, language, lintGutter(), listener, label] });
+    this.view = new EditorView({ parent, doc, extensions: [basicSetup, colouring, lintGutter(), listener, label] });
   }
 
   get text(): string {
@@ -36,7 +20,17 @@ export class Editor {
   }
 
   set text(insert: string) {
-    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
+    this.view.dispatch({
+      changes: { from: 0, to: this.view.state.doc.length, insert },
+      selection: { anchor: 0 },
+      scrollIntoView: true,
+      userEvent: 'set',
+    });
+  }
+
+  goTo(line: number, column: number): void {
+    this.view.dispatch({ selection: { anchor: this.offsetOf(line, column) }, scrollIntoView: true });
+    this.view.focus();
   }
 
   /** Underlines the word that each points at. */
@@ -44,11 +38,16 @@ export class Editor {
     const { state } = this.view;
     const marks = diagnostics.flatMap(({ line, column = 1, severity, message, notes = [] }) => {
       if (line === undefined || line > state.doc.lines) return [];
-      const { from: start, to: end } = state.doc.line(line);
-      const from = Math.min(start + column - 1, end);
-      const to = from + state.sliceDoc(from, end).search(/[\s,()]|$/);
+      const from = this.offsetOf(line, column);
+      const to = from + state.sliceDoc(from, state.doc.line(line).to).search(/[\s,()]|$/);
       return { from, to, severity, message: [message, ...notes].join('\n') };
     });
     this.view.dispatch(setDiagnostics(state, marks));
+  }
+
+  private offsetOf(line: number, column: number): number {
+    const { doc } = this.view.state;
+    const { from, to } = doc.line(Math.min(line, doc.lines));
+    return Math.min(from + column - 1, to);
   }
 }

@@ -2,47 +2,54 @@
 import type { Diagnostic } from '@gisel/core';
 import type { Trace } from '@gisel/pass-view';
 
-export interface Job {
-  readonly text: string;
-  readonly language: string;
+/** What the menus say. */
+export interface Choices {
   readonly triple: string;
   /** '' is the target's default. */
   readonly cpu: string;
   readonly level: string;
+  /** For MIR, the pass that ran last. Without it, the MIR's own properties say where to go on. */
+  readonly startAfter?: string;
+}
+
+export interface Job extends Choices {
+  readonly text: string;
+}
+
+/** What a job is compiled with, once its input has had its say. */
+export interface Settings extends Choices {
+  readonly isMIR: boolean;
+  readonly statedTriple?: string;
+  readonly statedCpu?: string;
+  /** Where the input overrules the menus. */
+  readonly notes: readonly string[];
+  /** The target's processors. */
+  readonly cpus: readonly string[];
+  readonly passNames: readonly string[];
 }
 
 export interface Outcome {
   readonly trace: Trace;
   readonly diagnostics: readonly Diagnostic[];
-  /** The processors of the job's target. */
-  readonly cpus: readonly string[];
+  /** None if the input names a triple that no target takes. */
+  readonly settings?: Settings;
+  /** What a download would give. None after an error. */
+  readonly product?: 'object' | 'executable';
 }
 
-export const TRIPLES = ['mipsel-linux-gnu', 'mips-linux-gnu', 'amdgcn-amd-amdhsa', 'riscv64-linux-gnu'];
-
-export const SAMPLE: Job = {
-  text: `; The sum of the first n words, each divided by ten.
-define i32 @sum(ptr %words, i32 %n) {
-entry:
-  br label %loop
-
-loop:
-  %i = phi i32 [0, %entry], [%next, %loop]
-  %sum = phi i32 [0, %entry], [%new, %loop]
-  %at = getelementptr i32, ptr %words, i32 %i
-  %word = load i32, ptr %at
-  %tenth = udiv i32 %word, 10
-  %new = add i32 %sum, %tenth
-  %next = add i32 %i, 1
-  %more = icmp ult i32 %next, %n
-  br i1 %more, label %loop, label %done
-
-done:
-  ret i32 %new
+export interface Download {
+  readonly file?: { readonly name: string; readonly bytes: Uint8Array };
+  /** What to do with the file, or why there is none. */
+  readonly message: string;
 }
-`,
-  language: 'ir',
-  triple: TRIPLES[0],
-  cpu: '',
-  level: '2',
-};
+
+/** The worker's answer to each kind of request. */
+export interface Answers {
+  readonly compile: Outcome;
+  readonly download: Download;
+}
+
+export interface WorkerRequest {
+  readonly kind: keyof Answers;
+  readonly job: Job;
+}

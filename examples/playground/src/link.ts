@@ -1,5 +1,6 @@
 // A job as the fragment of a URL, which browsers send to no server: JSON, deflated, in base64url.
-import { type Job, SAMPLE } from './job.js';
+import type { Job } from './job.js';
+import { TARGETS } from './targets.js';
 
 export async function encodeJob(job: Job): Promise<string> {
   const packed = new Blob([JSON.stringify(job)]).stream().pipeThrough(new CompressionStream('deflate-raw'));
@@ -15,8 +16,10 @@ export async function decodeJob(fragment: string): Promise<Job | undefined> {
       byte.charCodeAt(0),
     );
     const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('deflate-raw'));
-    const job = (await new Response(unpacked).json()) as Job & Record<string, unknown>;
-    return Object.keys(SAMPLE).every((key) => typeof job[key] === 'string') ? job : undefined;
+    const { text, triple, cpu, level, startAfter = '' } = (await new Response(unpacked).json()) as Job;
+    const job = { text, triple, cpu, level, startAfter };
+    const isOffered = TARGETS.some((entry) => entry.triple === triple) && /^[0-3]$/.test(level);
+    return isOffered && Object.values(job).every((value) => typeof value === 'string') ? job : undefined;
   } catch {
     return undefined;
   }

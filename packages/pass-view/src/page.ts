@@ -1,5 +1,5 @@
+import script from './page-script.ts?script';
 import type { Trace } from './trace.js';
-import { showTrace } from './view.js';
 
 const escapeText = (text: string): string => text.replace(/[&<]/g, (character) => `&#${character.charCodeAt(0)};`);
 
@@ -15,12 +15,10 @@ export function renderPage(trace: Trace, title: string): string {
 <link rel="icon" href="data:,">
 <title>${escapeText(title)}</title>
 <body style="margin: 0">
-<main style="height: 100vh"></main>
+<main style="height: 100dvh"></main>
 <noscript>This page needs JavaScript.</noscript>
 <script type="application/json" id="trace">${data}</script>
-<script>
-(${showTrace.toString()})(document.querySelector('main'), JSON.parse(document.getElementById('trace').textContent));
-</script>
+<script>${script}</script>
 </html>
 `;
 }

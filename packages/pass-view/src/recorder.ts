@@ -1,21 +1,31 @@
 import {
   type CombineOptions,
+  type Diagnostic,
   type GlobalFunction,
   type MachineFunction,
   type PassListener,
   type Plugin,
+  type Target,
   formatBody,
+  formatDiagnostic,
   fromByteString,
 } from '@gisel/core';
-import { diffArrays } from 'diff';
-import type { FunctionTrace, Hunk, PassTrace } from './trace.js';
-
-/** Comparing takes quadratic time in the number of changes. Beyond this many, all lines count as changed. */
-const MOST_EDITS = 2000;
+import { diffLines } from './diff.js';
+import { functionStarts } from './function-starts.js';
+import { registerUnits } from './registers.js';
+import type { FunctionTrace, Message, PassTrace, Trace } from './trace.js';
 
 export interface RecorderOptions {
   /** The names of the functions to record. By default, all. */
   readonly only?: readonly string[];
+}
+
+interface History {
+  /** Its place in `functions`. */
+  readonly index: number;
+  readonly passes: PassTrace[];
+  /** As the last pass left it. */
+  lines: readonly string[];
 }
 
 /** Give it to a pipeline as its `listener` and as one of its `plugins`. */
@@ -25,43 +35,58 @@ export class PassRecorder implements PassListener, Plugin {
   readonly combines: CombineOptions = { onFire: this.noteRule.bind(this) };
   private readonly rules = new Map<string, number>();
   /** At -O3 the passes go from one function to another and back, and the last ones work on a copy. */
-  private readonly records = new WeakMap<GlobalFunction, { history: PassTrace[]; lines: string[] }>();
+  private readonly histories = new WeakMap<GlobalFunction, History>();
+  private readonly symbols: GlobalFunction[] = [];
+  private readonly messages: Message[] = [];
+  private running: Pick<Message, 'function' | 'pass'> = {};
+  private target: Target | undefined;
 
   constructor(private readonly options: RecorderOptions = {}) {}
 
-  before(): void {
+  before(pass: string, symbol?: GlobalFunction): void {
     this.rules.clear();
+    if (symbol && pass === 'irtranslator') this.histories.delete(symbol);
+    this.running = { pass, function: symbol && this.historyOf(symbol)?.index };
   }
 
   after(pass: string, fn: MachineFunction | undefined): void {
-    if (!fn) return;
-    const name = fromByteString(fn.name);
-    if (this.options.only?.includes(name) === false) return;
-    let record = this.records.get(fn.symbol);
-    if (!record || pass === 'irtranslator') {
-      this.records.set(fn.symbol, (record = { history: [], lines: [] }));
-      this.functions.push({ name, passes: record.history });
-    }
+    const history = fn && this.historyOf(fn.symbol);
+    if (!history) return;
+    this.target = fn.machine.target;
     const lines = formatBody(fn).split('\n').filter(Boolean);
     const rules = [...this.rules].sort(([, a], [, b]) => b - a);
-    record.history.push({ name: pass, hunks: compare(record.lines, lines), rules });
-    record.lines = lines;
+    history.passes.push({ name: pass, hunks: diffLines(history.lines, lines), rules });
+    history.lines = lines;
+  }
+
+  /** Keeps an error or a warning, with the function and the pass that it came from. */
+  report(diagnostic: Diagnostic): void {
+    const { severity, line, column } = diagnostic;
+    this.messages.push({ severity, text: formatDiagnostic(diagnostic), line, column, ...this.running });
+  }
+
+  /** All that was recorded, with the assembly or MIR that came of it, if any did. */
+  finish(output?: string): Trace {
+    const names = this.symbols.map(({ name }) => name);
+    const starts = functionStarts(names, output ?? '');
+    const functions = this.functions.map((fn, i) => ({ ...fn, outputLine: starts[i] }));
+    const registers = this.target && registerUnits(this.target.registers, functions, output);
+    return { functions, output, messages: this.messages, registers };
+  }
+
+  private historyOf(symbol: GlobalFunction): History | undefined {
+    const known = this.histories.get(symbol);
+    if (known) return known;
+    const name = fromByteString(symbol.name);
+    if (this.options.only?.includes(name) === false) return undefined;
+    const history: History = { index: this.functions.length, passes: [], lines: [] };
+    this.histories.set(symbol, history);
+    this.symbols.push(symbol);
+    this.functions.push({ name, passes: history.passes });
+    return history;
   }
 
   private noteRule(rule: string): void {
     this.rules.set(rule, (this.rules.get(rule) ?? 0) + 1);
   }
-}
-
-function compare(before: string[], after: string[]): Hunk[] {
-  const changes = diffArrays(before, after, { maxEditLength: MOST_EDITS });
-  if (!changes) return [{ kept: 0, removed: before.length, added: after }];
-  const hunks = [{ kept: 0, removed: 0, added: [] as string[] }];
-  for (const { added, removed, value } of changes) {
-    const last = hunks[hunks.length - 1];
-    if (added) last.added = last.added.concat(value);
-    else if (removed) last.removed += value.length;
-    else hunks.push({ kept: value.length, removed: 0, added: [] });
-  }
-  return hunks;
 }

@@ -1,7 +1,6 @@
 // The job of `gisel llc`: compiles one input.
 import {
   createPipeline,
-  type Diagnostic,
   formatDiagnostic,
   GiselError,
   InternalFault,
@@ -21,22 +20,19 @@ import { Helpers, threadsFor } from '../llc/threads.js';
 import type { JobIO, LlcJob, Outcome } from './job.js';
 import type { Pipelines } from './pipelines.js';
 
-/** With the errors that were printed, for the page. */
-type Ending = Outcome & { readonly error?: string };
+function report(error: GiselError, io: JobIO, recorder?: PassRecorder): Outcome {
+  for (const diagnostic of error.diagnostics) recorder?.report(diagnostic);
+  return { status: reportError(io.speaker, error, io) };
+}
 
-const report = (error: GiselError, io: JobIO): Ending => ({
-  status: reportError(io.speaker, error, io),
-  error: error.message,
-});
-
-async function compile(job: LlcJob, io: JobIO, pipelines: Pipelines, recorder?: PassRecorder): Promise<Ending> {
+async function compile(job: LlcJob, io: JobIO, pipelines: Pipelines, recorder?: PassRecorder): Promise<Outcome> {
   const { name, bytes, flags } = job;
   const { named, range, writesMIR } = choosePasses(flags);
   const { targets, plugins } = await loadExtensions(flags.load, io.cwd);
   const choices = choicesOf(flags, chooseTriple(flags, bytes), named.length > 0);
   const watcher = new PassWatcher(flags, io, recorder);
 
-  const errors: Diagnostic[] = [];
+  let status = 0;
   const compiler = { ...choices, target: await findTarget(choices.triple, targets), plugins };
   const options: PipelineOptions = {
     ...compiler,
@@ -45,7 +41,8 @@ async function compile(job: LlcJob, io: JobIO, pipelines: Pipelines, recorder?: 
     onDiagnostic(diagnostic) {
       // MIR records that a function failed, so nothing is lost.
       const severity = writesMIR ? 'warning' : diagnostic.severity;
-      if (severity === 'error') errors.push(diagnostic);
+      if (severity === 'error') status = 1;
+      recorder?.report({ ...diagnostic, severity });
       io.stderr(`${formatDiagnostic({ ...diagnostic, severity })}\n`);
     },
   };
@@ -74,7 +71,7 @@ async function compile(job: LlcJob, io: JobIO, pipelines: Pipelines, recorder?: 
       output = flags.filetype === 'obj' ? pipeline.emitObject(source, range) : pipeline.emitAssembly(source, range);
   } catch (error) {
     if (!(error instanceof InternalFault)) throw error;
-    const ending = report(error, io);
+    const ending = report(error, io, recorder);
     const quiet = createPipeline({ ...compiler, onDiagnostic: () => undefined });
     io.stderr(await saveReproducer(error, { flags, passes, pipeline: quiet, read: () => readFor(quiet) }, io));
     return ending;
@@ -87,9 +84,7 @@ async function compile(job: LlcJob, io: JobIO, pipelines: Pipelines, recorder?: 
     : [];
   const summary = watcher.summary() + counts.map(([rule, count]) => `${String(count).padStart(9)}  ${rule}\n`).join('');
   if (!options.keepGoing) lease?.release();
-  return errors.length > 0
-    ? { status: 1, output, summary, error: errors.map(formatDiagnostic).join('\n') }
-    : { status: 0, output, summary };
+  return { status, output, summary };
 }
 
 export async function compileInput(job: LlcJob, io: JobIO, pipelines: Pipelines): Promise<Outcome> {
@@ -97,11 +92,13 @@ export async function compileInput(job: LlcJob, io: JobIO, pipelines: Pipelines)
   if (html === undefined) return compile(job, io, pipelines);
   const { PassRecorder, renderPage } = await import('@gisel/pass-view');
   const recorder = new PassRecorder(only.length > 0 ? { only } : {});
-  const { error, ...outcome } = await compile(job, io, pipelines, recorder).catch((thrown: unknown) => {
-    if (thrown instanceof GiselError) return report(thrown, io);
+  const outcome = await compile(job, io, pipelines, recorder).catch((thrown: unknown) => {
+    if (thrown instanceof GiselError) return report(thrown, io, recorder);
     throw thrown;
   });
   const { output } = outcome;
-  const trace = { functions: recorder.functions, output: typeof output === 'string' ? output : undefined, error };
-  return { ...outcome, page: renderPage(trace, job.name) };
+  const trace = recorder.finish(typeof output === 'string' ? output : undefined);
+  // The input is there for messages to lead to.
+  const input = trace.messages?.length ? new TextDecoder().decode(job.bytes) : undefined;
+  return { ...outcome, page: renderPage({ ...trace, input }, job.name) };
 }

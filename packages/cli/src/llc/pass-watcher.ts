@@ -1,4 +1,4 @@
-import { formatBody, fromByteString, type MachineFunction, type PassListener } from '@gisel/core';
+import { formatBody, fromByteString, type GlobalFunction, type MachineFunction, type PassListener } from '@gisel/core';
 import type { Messages } from '../errors.js';
 import type { Flags } from './flags.js';
 
@@ -21,8 +21,8 @@ export class PassWatcher implements PassListener {
     return this.next !== undefined || Boolean(flags['print-after-all'] || flags['time-passes'] || flags['debug-pass']);
   }
 
-  before(pass: string): void {
-    this.next?.before?.(pass);
+  before(pass: string, symbol?: GlobalFunction): void {
+    this.next?.before?.(pass, symbol);
     this.started = process.uptime();
   }
 

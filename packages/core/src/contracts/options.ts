@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../diagnostics.js';
 import type { MachineFunction } from '../ir/function.js';
+import type { GlobalFunction } from '../ir/symbols.js';
 import type { CombineOptions } from './combiner.js';
 import type { PassExtensions } from './pass.js';
 import type { Wiring } from './services.js';
@@ -36,7 +37,8 @@ export interface Plugin {
 
 /** Watches passes run. Translation and emission count as passes; the latter has no `fn`. */
 export interface PassListener {
-  before?(pass: string): void;
+  /** Without a function, the pass works on the whole module. */
+  before?(pass: string, symbol?: GlobalFunction): void;
   after?(pass: string, fn: MachineFunction | undefined): void;
 }
 

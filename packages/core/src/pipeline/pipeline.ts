@@ -131,7 +131,7 @@ class Driver implements Pipeline {
         return;
       }
       fn.properties.finished = true;
-      listener?.before?.(EMIT);
+      listener?.before?.(EMIT, body.symbol);
       try {
         fn.renumberBlocks();
         emitter.addFunction(fn, index);
@@ -167,7 +167,7 @@ class Driver implements Pipeline {
     if (this.codegen.optLevel < 3 || this.codegen.matchLLVM) return bodies;
     const step = <Result>(name: string, { symbol }: Pick<FunctionBody, 'symbol'>, run: () => Result): Result => {
       try {
-        this.options.listener?.before?.(name);
+        this.options.listener?.before?.(name, symbol);
         return run();
       } catch (thrown) {
         throw thrown instanceof GiselError ? thrown : new InternalFault(thrown, name, module, symbol);
@@ -232,7 +232,7 @@ class Driver implements Pipeline {
     let passes: readonly Pass[] | undefined;
     let done = 0;
     try {
-      listener?.before?.(running);
+      listener?.before?.(running, body.symbol);
       fn = start();
       // Machine IR that was read or built by hand is input like any other, and so is always checked.
       this.finishPass(running, fn, { isInput: body.isUnchecked && !fn.properties.finished });
@@ -240,7 +240,7 @@ class Driver implements Pipeline {
       for (passes = passesFor(fn); done < passes.length; done++) {
         const pass = passes[done];
         running = pass.name;
-        listener?.before?.(running);
+        listener?.before?.(running, body.symbol);
         runPass(pass, fn);
         this.finishPass(running, fn, pass);
       }

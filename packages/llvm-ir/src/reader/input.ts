@@ -22,7 +22,7 @@ const FORMATS: readonly (readonly [pattern: RegExp, format: string, cure: string
   [/^(?:\x1f[^\0-~]|PK\x03\x04|.7zXZ|BZh\d|!<arch>)/, 'compressed or an archive', 'unpack it first'],
   [/^[^\0]{0,3}\0[^\0]\0/, 'in UTF-16', 'save it as UTF-8'],
   [/^[^\0]{0,2}\0\0/, 'in UTF-32 or not text', 'save it as UTF-8'],
-  [/^(?:---|name:)\s/m, 'MIR', 'name it .mir, or pass -x mir'],
+  [/^(?:---\s|name:[ \t]+[^\s;]+[ \t]*$)/m, 'MIR', 'name it .mir, or pass -x mir'],
   [
     /^(?:\xef\xbb\xbf)?(?:(?:define|declare|target|source_filename)\s|; ModuleID|@\S+ = )/m,
     'LLVM IR',

@@ -1,0 +1,5 @@
+/** See scripts/inline-script.mjs. */
+declare module '*?script' {
+  const text: string;
+  export default text;
+}
