@@ -26,9 +26,11 @@ function compare({ file, read }, cpu, pipeline) {
 
 const ratio = ({ own, peer }, figure) => own[figure] / peer[figure];
 
-function geometricMean(kernels, figure) {
+/** The geometric mean, over the kernels in which both sides have some. */
+function describeMean(kernels, figure) {
   const logarithms = kernels.map((kernel) => Math.log(ratio(kernel, figure))).filter(Number.isFinite);
-  return Math.exp(logarithms.reduce((sum, each) => sum + each, 0) / logarithms.length);
+  if (logarithms.length === 0) return `no ${figure}`;
+  return `${figure} ${Math.exp(logarithms.reduce((sum, each) => sum + each, 0) / logarithms.length).toFixed(2)}x`;
 }
 
 function main() {
@@ -51,7 +53,7 @@ function main() {
         .join(', ')}`,
     );
   }
-  const means = AVERAGED.map((figure) => `${figure} ${geometricMean(kernels, figure).toFixed(2)}x`);
+  const means = AVERAGED.map((figure) => describeMean(kernels, figure));
   const spilling = kernels.filter(({ own, peer }) => own.scratch > 0 && peer.scratch === 0);
   console.log(`${cpu}, ${kernels.length} kernels of ${title}, estimated against llc -O2: ${means.join(', ')}`);
   console.log(`Most cycles: ${ratio(kernels[0], 'cycles').toFixed(2)}x`);
