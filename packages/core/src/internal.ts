@@ -95,6 +95,7 @@ export { GlobalVariable } from './ir/symbols.js';
 export { checkedAlignment, checkedSize, integers } from './mc/assembler/data-directives.js';
 export { sectionDirectives } from './mc/assembler/section-directives.js';
 export { common, marks, symbolAndComma } from './mc/assembler/symbol-directives.js';
+export { bytesOf } from './support/byte-string.js';
 export { Bytes } from './mc/bytes.js';
 export { applyFixup, fits, relocationType } from './mc/fixups.js';
 export { quoted } from './mc/printer/spelling.js';

@@ -110,6 +110,11 @@ test.each([
   expect(() => pipeline.emitObject(template(text))).toThrow(/:2:3: error/);
 });
 
+test.each(['~|{$2}', '~{$2},', '=|r'])('the constraints %s are refused', (constraints) => {
+  const ir = `define void @f() {\n  call void asm "nop", "${constraints}"()\n  ret void\n}`;
+  expect(() => pipeline.emitObject(parseIR(ir))).toThrow(':2:3: error: this inline assembly has an empty constraint');
+});
+
 test('assembly output may hold what the tables lack', () => {
   expect(pipeline.emitAssembly(template('frob $$2; .incbin \\22x\\22'))).toContain('frob $2');
 });

@@ -2,7 +2,6 @@
 import type { GiselError } from '@gisel/core';
 import { errorIn, needsRealLinker } from './errors.js';
 import { type Counted, LONGEST_NAME, MOST_SHARING, type Totals } from './limits.js';
-import { nameOfBytes } from './names.js';
 
 export interface InputFile {
   /** For messages. */
@@ -25,6 +24,7 @@ export const isCoff = (bytes: Uint8Array): boolean =>
   startsWith(bytes, '\x64\x86') || startsWith(bytes, '\0\0\xff\xff');
 /** A program or a DLL. */
 export const isPe = (bytes: Uint8Array): boolean => startsWith(bytes, 'MZ');
+export const baseName = (path: string): string => path.replace(/^.*[/\\]/s, '');
 export const isModuleDefinition = (name: string): boolean => /\.def$/i.test(name);
 
 /** Says what a file is, as it is not what was `expected`. */
@@ -105,11 +105,12 @@ export class Reader {
     return Array.from({ length: count }, (_, i) => read(offset + i * size, i));
   }
 
+  /** One character is one byte. */
   string(table: Extent, at: number): string {
     const offset = this.checked(table.offset, table.size) + at;
     const rest = at < 0 ? 0 : Math.max(0, table.size - at);
     const size = this.bytes.subarray(offset, offset + Math.min(rest, LONGEST_NAME + 1)).indexOf(0);
-    if (size >= 0) return nameOfBytes(this.contents({ offset, size }));
+    if (size >= 0) return String.fromCharCode(...this.contents({ offset, size }));
     if (rest <= LONGEST_NAME) throw this.damaged('a name has no end');
     throw errorIn(this.name, `a name is longer than the limit of ${LONGEST_NAME} bytes`);
   }

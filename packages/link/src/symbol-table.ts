@@ -1,9 +1,8 @@
 // Decides which definition each global name gets: a strong one, else the largest common one, else the first weak one.
-import type { Diagnostic } from '@gisel/core';
+import { type Diagnostic, fromByteString } from '@gisel/core';
 import { SectionFlag, SectionType, SymbolType } from './kinds.js';
 import { problem, throwAny } from './errors.js';
 import type { Library } from './library.js';
-import { shown } from './names.js';
 import { Chunk, type Definition, LinkSymbol } from './program.js';
 
 export class SymbolTable {
@@ -40,7 +39,11 @@ export class SymbolTable {
     if (isWeak && symbol.isDefined) return;
     if (this.strong.has(symbol)) {
       this.duplicates.push(
-        problem(definition.file, `'${shown(symbol.name)}' is defined twice`, `${symbol.file ?? ''} defines it too`),
+        problem(
+          definition.file,
+          `'${fromByteString(symbol.name)}' is defined twice`,
+          `${symbol.file ?? ''} defines it too`,
+        ),
       );
       return;
     }

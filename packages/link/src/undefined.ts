@@ -1,7 +1,7 @@
 // Reports each symbol that nothing defines, with the first function that wants it.
+import { fromByteString } from '@gisel/core';
 import { problem, throwAny } from './errors.js';
 import type { Chunk, LinkSymbol } from './program.js';
-import { shown } from './names.js';
 
 interface Use {
   readonly chunk: Chunk;
@@ -29,7 +29,7 @@ export function checkDefined(chunks: readonly Chunk[], symbols: readonly LinkSym
     const pointer = ownerOf(direct);
     const use = (pointer && pointers.get(pointer)) ?? direct;
     const owner = ownerOf(use);
-    const user = owner ? `'${shown(owner.name)}'` : `the section '${use.chunk.name}'`;
-    return problem(use.chunk.file, `'${shown(name)}' is not defined, and ${user} uses it`);
+    const user = owner ? `'${fromByteString(owner.name)}'` : `the section '${use.chunk.name}'`;
+    return problem(use.chunk.file, `'${fromByteString(name)}' is not defined, and ${user} uses it`);
   });
 }

@@ -13,6 +13,8 @@ export function toByteString(data: string | Uint8Array): ByteString {
     .replace(/[\u0100-\uffff]/g, (_, at: number) => String.fromCharCode(data[at]));
 }
 
+export const bytesOf = (bytes: ByteString): Uint8Array => Uint8Array.from(bytes, (byte) => byte.charCodeAt(0));
+
 /** For showing: what is not UTF-8 becomes U+FFFD. */
 export const fromByteString = (bytes: ByteString): string =>
-  new TextDecoder('utf-8', { ignoreBOM: true }).decode(Uint8Array.from(bytes, (byte) => byte.charCodeAt(0)));
+  /[\x80-\xff]/.test(bytes) ? new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytesOf(bytes)) : bytes;

@@ -1,10 +1,10 @@
 // The tables that the loader reads: which libraries to load, which version of each symbol to bind, and where to put it.
+import { toByteString } from '@gisel/core';
 import { SectionFlag, SectionType, SymbolType } from '../kinds.js';
 import { Binding, Index, RELOCATION_SIZE, SYMBOL_SIZE } from './format.js';
 import type { Indirection, DynamicRelocation, ThreadOffsets } from './indirection.js';
 import type { Library } from '../library.js';
 import type { Layout } from './layout.js';
-import { bytesOfName, nameOfText } from '../names.js';
 import { Chunk, type LinkSymbol } from '../program.js';
 import { StringTable, Writer } from '../writer.js';
 
@@ -58,7 +58,7 @@ export class DynamicTables {
     this.indices = new Map(symbols.map((symbol, i) => [symbol, i + 1]));
     for (const { name } of symbols) strings.add(name);
     for (const { soname } of libraries) tags.push([Tag.needed, strings.add(soname)]);
-    if (runPaths.length > 0) tags.push([Tag.runPath, strings.add(nameOfText(runPaths.join(':')))]);
+    if (runPaths.length > 0) tags.push([Tag.runPath, strings.add(toByteString(runPaths.join(':')))]);
     const versions = this.versionTables();
     const hash = table('.hash', SectionType.Hash, this.hashTable());
     const names = table('.dynstr', SectionType.Strings, strings.bytes);
@@ -93,7 +93,7 @@ export class DynamicTables {
       8,
       16 * (tags.length + 2 * Object.keys(ARRAYS).length + 1),
     );
-    const loader = Chunk.own('.interp', SectionType.Bits, 0, 1, bytesOfName(`${interpreter}\0`));
+    const loader = Chunk.own('.interp', SectionType.Bits, 0, 1, new TextEncoder().encode(`${interpreter}\0`));
     this.chunks = [loader, hash, this.symbolTable, names, ...versions, data, calls, this.dynamic];
   }
 

@@ -1,10 +1,10 @@
 // Goes over every relocation twice: to find what it needs before the program is laid out, and then to apply it.
+import { fromByteString } from '@gisel/core';
 import { SectionFlag, SymbolType } from '../kinds.js';
 import { errorIn } from '../errors.js';
 import type { Indirection, ThreadOffsets } from './indirection.js';
 import type { Processor, RelocationKind, Target } from './processor.js';
 import type { Chunk, LinkSymbol, Relocation } from '../program.js';
-import { shown } from '../names.js';
 import { Writer } from '../writer.js';
 
 const NONE = 0;
@@ -46,7 +46,8 @@ export class Relocator {
         : this.distance(kind, this.valueOf(kind.target, symbol, offsets) + addend, chunk.address + offset);
       const field = kind.encode ? kind.encode(out.wordAt(offset), value) : fits(value, kind) ? value : undefined;
       if (field === undefined) {
-        const wanted = symbol.name === '' ? `the section '${symbol.chunk?.name ?? ''}'` : `'${shown(symbol.name)}'`;
+        const wanted =
+          symbol.name === '' ? `the section '${symbol.chunk?.name ?? ''}'` : `'${fromByteString(symbol.name)}'`;
         throw errorIn(
           chunk.file,
           `the section '${chunk.name}' cannot reach ${wanted}`,
@@ -75,7 +76,7 @@ export class Relocator {
 
   private prepare(chunk: Chunk, { symbol, offset, addend }: Relocation, kind: RelocationKind): void {
     const { target } = kind;
-    const fault = (text: string): Error => errorIn(chunk.file, `'${shown(symbol.name)}' ${text}`);
+    const fault = (text: string): Error => errorIn(chunk.file, `'${fromByteString(symbol.name)}' ${text}`);
     if (symbol.chunk?.isDiscarded) {
       if (!DESCRIBES_CODE.test(chunk.name)) throw fault(`is in a discarded section, and '${chunk.name}' uses it`);
       return;
@@ -90,7 +91,7 @@ export class Relocator {
       throw fault('is thread-local in one file and not in another');
     }
     if (symbol.import && /-offset$/.test(target))
-      throw fault(`is in ${shown(symbol.import.library.soname)}, so this thread-local model cannot reach it`);
+      throw fault(`is in ${fromByteString(symbol.import.library.soname)}, so this thread-local model cannot reach it`);
     if (kind.hasAddendInSlot && addend !== 0)
       throw fault('has an offset in its slot of the global offset table, which is not supported');
     if (this.isLeftToLoader(chunk, symbol, kind)) {

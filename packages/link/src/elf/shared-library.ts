@@ -1,8 +1,9 @@
 // What a shared library offers.
+import { toByteString } from '@gisel/core';
 import { SectionType, SymbolType } from '../kinds.js';
 import { Binding } from './format.js';
 import type { Export, Library } from '../library.js';
-import { baseName, nameOfText } from '../names.js';
+import { baseName } from '../reader.js';
 import type { ElfReader } from './reader.js';
 
 const SONAME = 14;
@@ -32,7 +33,7 @@ export function readLibrary(file: ElfReader): Library {
   });
   const soname =
     nameAt === undefined
-      ? nameOfText(baseName(file.name))
+      ? toByteString(baseName(file.name))
       : file.string(file.section(dynamic.link), file.long(nameAt + 8));
   return { soname, exports, imports };
 }

@@ -1,8 +1,8 @@
 // The linker options that compilers leave in an object's `.drectve` section.
+import { fromByteString } from '@gisel/core';
 import { errorIn, needsRealLinker } from '../errors.js';
 import { LONGEST_NAME } from '../limits.js';
 import type { LinkSymbol } from '../program.js';
-import { shown } from '../names.js';
 import type { SymbolTable } from '../symbol-table.js';
 import { Subsystem } from './format.js';
 
@@ -37,7 +37,8 @@ export class Directives {
         throw errorIn(file, `an option is longer than the limit of ${LONGEST_NAME} bytes`);
       const [, name = '', argument = ''] = /^[-/]([\w-]+):?(.*)/s.exec(option) ?? [];
       const fields = argument.match(/(?:"[^"]*"|[^,"])+/g) ?? [''];
-      if (!this.obey(file, name.toLowerCase(), fields)) throw needsRealLinker(file, `the option '${shown(option)}'`);
+      if (!this.obey(file, name.toLowerCase(), fields))
+        throw needsRealLinker(file, `the option '${fromByteString(option)}'`);
     }
   }
 
@@ -51,7 +52,7 @@ export class Directives {
     };
     switch (name) {
       case 'defaultlib':
-        this.libraries.push(shown(left).replace(/\.lib$/i, ''));
+        this.libraries.push(fromByteString(left).replace(/\.lib$/i, ''));
         return true;
       case 'export':
         this.exports.set(left, require(right));

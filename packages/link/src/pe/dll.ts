@@ -1,11 +1,10 @@
 // What a DLL offers, from its own export table or from a module-definition file.
-import { GiselError } from '@gisel/core';
+import { GiselError, toByteString } from '@gisel/core';
 import { errorIn } from '../errors.js';
 import { SymbolType } from '../kinds.js';
 import type { Export, Library } from '../library.js';
 import { LONGEST_NAME, type Totals } from '../limits.js';
-import { baseName, nameOfText } from '../names.js';
-import { type InputFile, Reader, isPe, refusalOf } from '../reader.js';
+import { type InputFile, Reader, baseName, isPe, refusalOf } from '../reader.js';
 import { AMD64, Characteristic, FILE_HEADER_SIZE, MOST_SECTIONS, SECTION_HEADER_SIZE } from './format.js';
 
 const PE_SIGNATURE = 0x4550;
@@ -62,7 +61,7 @@ export function readDll(input: InputFile, totals: Totals): Library {
   // The loader goes by the name of the file, which may have been changed since it was linked.
   const soname =
     /\.(dll|drv|node)$/i.test(file.name) || size === 0
-      ? nameOfText(baseName(file.name))
+      ? toByteString(baseName(file.name))
       : file.string(whole, offsetOf(field(12)));
   return { soname, exports: new Map(exports), imports: new Set() };
 }
@@ -94,11 +93,11 @@ export function readModuleDefinition({ name: file, bytes }: InputFile, totals: T
       totals.add('symbols', 1, file);
       const own = entry.at(3);
       if (!entry[2].includes('PRIVATE'))
-        exports.set(nameOfText(unquoted(entry[1])), exported(entry[2].includes('DATA'), own && nameOfText(own)));
+        exports.set(toByteString(unquoted(entry[1])), exported(entry[2].includes('DATA'), own && toByteString(own)));
     } else if (text !== '' && !OF_THE_DLL.test(text))
       throw fault(
         isInExports ? 'expected the name of an export, and at most an ordinal and DATA' : 'expected LIBRARY or EXPORTS',
       );
   }
-  return { soname: nameOfText(/\.[a-z]+$/i.test(name) ? name : `${name}.dll`), exports, imports: new Set() };
+  return { soname: toByteString(/\.[a-z]+$/i.test(name) ? name : `${name}.dll`), exports, imports: new Set() };
 }

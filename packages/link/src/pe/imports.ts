@@ -1,10 +1,10 @@
 // What stands between code and a DLL: a slot that the loader fills, which `__imp_NAME` names. A function that is used
 // without that prefix gets a stub, and a pointer to a variable is completed by the start-up code.
+import { fromByteString } from '@gisel/core';
 import { errorIn } from '../errors.js';
 import { SectionFlag, SymbolType } from '../kinds.js';
 import type { Library } from '../library.js';
 import { type Chunk, LinkSymbol, type Relocation } from '../program.js';
-import { shown } from '../names.js';
 import type { SymbolTable } from '../symbol-table.js';
 import { Directory, IMPORT_PREFIX, RelocationType } from './format.js';
 import { Table, startOf } from './table.js';
@@ -55,7 +55,7 @@ export class Imports {
     if (entry.type === SymbolType.Function) return { ...relocation, symbol: this.stub(slot) };
     if (!chunk.isLoaded) return [];
     if (type !== RelocationType.Address64 || !/^\.r?data($|[$.])/.test(chunk.name)) {
-      const message = `'${shown(symbol.name)}' is a variable of ${shown(library.soname)}, which '${chunk.name}' cannot reach`;
+      const message = `'${fromByteString(symbol.name)}' is a variable of ${fromByteString(library.soname)}, which '${chunk.name}' cannot reach`;
       throw errorIn(chunk.file, message, 'declare it dllimport');
     }
     // The place keeps its addend, and must be writable.

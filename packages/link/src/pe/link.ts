@@ -1,11 +1,11 @@
 // The linker's steps for Windows: read, resolve, bind imports, lay out, and write.
+import { fromByteString } from '@gisel/core';
 import { errorIn, needsRealLinker, problem, throwAny } from '../errors.js';
 import { SectionType } from '../kinds.js';
 import type { LinkOptions } from '../options.js';
 import { Chunk, type LinkSymbol, OutputSection } from '../program.js';
 import { type InputFile, isModuleDefinition, isPe } from '../reader.js';
 import { Totals, checkLibraryCount } from '../limits.js';
-import { shown } from '../names.js';
 import { SymbolTable } from '../symbol-table.js';
 import { checkDefined } from '../undefined.js';
 import { discardedSections } from './comdats.js';
@@ -118,8 +118,10 @@ function useAlternates(chunks: readonly Chunk[], alternates: ReadonlyMap<LinkSym
 
 function checkRequired({ required }: Directives, entry: LinkSymbol): void {
   const missing = [...required].filter(([symbol]) => !isResolved(symbol));
-  throwAny(missing, ([{ name }, file]) => problem(file, `'${shown(name)}' is not defined, and '.drectve' asks for it`));
-  if (!entry.chunk) throw errorIn(entry.file, `the entry point '${shown(entry.name)}' is not in the program`);
+  throwAny(missing, ([{ name }, file]) =>
+    problem(file, `'${fromByteString(name)}' is not defined, and '.drectve' asks for it`),
+  );
+  if (!entry.chunk) throw errorIn(entry.file, `the entry point '${fromByteString(entry.name)}' is not in the program`);
 }
 
 /** Each file's are one tree, which would have to be merged with the others. */

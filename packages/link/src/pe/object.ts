@@ -1,7 +1,7 @@
 // Reads an object file into chunks, and enters its symbols.
+import { toByteString } from '@gisel/core';
 import { errorIn, needsRealLinker } from '../errors.js';
 import { SectionFlag, SectionType, SymbolType } from '../kinds.js';
-import { nameOfBytes } from '../names.js';
 import { Chunk, type Definition, LinkSymbol, type Relocation } from '../program.js';
 import type { SymbolTable } from '../symbol-table.js';
 import type { Directives } from './directives.js';
@@ -66,7 +66,7 @@ export class ObjectLoader {
     });
     file.sections.forEach((header, i) => {
       if (!chunks[i].isDiscarded) chunks[i].relocations = relocationsOf(file, header, chunks[i], symbols);
-      if (header.name === '.drectve') this.directives.read(file.name, nameOfBytes(file.contents(header)));
+      if (header.name === '.drectve') this.directives.read(file.name, toByteString(file.contents(header)));
     });
     return { chunks: chunks.filter(({ isDiscarded }) => !isDiscarded), locals };
   }

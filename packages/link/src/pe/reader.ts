@@ -2,7 +2,6 @@
 /* eslint-disable @typescript-eslint/no-unsafe-enum-assignment -- a file may hold values that the enums do not name */
 import { errorIn, needsRealLinker } from '../errors.js';
 import type { Totals } from '../limits.js';
-import { nameOfBytes } from '../names.js';
 import { type Extent, type InputFile, Reader, isCoff, refusalOf } from '../reader.js';
 import {
   ALIGN_SHIFT,
@@ -96,7 +95,7 @@ export class CoffReader extends Reader {
   }
 
   private shortName(offset: number): string {
-    return nameOfBytes(this.contents({ offset, size: 8 })).split('\0')[0];
+    return String.fromCharCode(...this.contents({ offset, size: 8 })).split('\0')[0];
   }
 
   private readSections(table: number, count: number): SectionHeader[] {

@@ -1,7 +1,7 @@
 // Applies relocations, and lists those that the loader must redo when it moves the program.
+import { fromByteString } from '@gisel/core';
 import { errorIn } from '../errors.js';
 import { type Chunk, type Relocation, alignUp } from '../program.js';
-import { shown } from '../names.js';
 import { Writer } from '../writer.js';
 import { IMAGE_BASE, PAGE_SIZE, RelocationType } from './format.js';
 
@@ -30,10 +30,10 @@ export function relocate(chunk: Chunk, bytes: Uint8Array): void {
     // Code tests a weak function before it calls that.
     if (!symbol.isDefined && type === RelocationType.Relative && isBranch(bytes, offset)) continue;
     if (symbol.chunk?.isDiscarded && chunk.isLoaded)
-      throw fault(`uses '${shown(symbol.name)}', which is in a discarded section`);
+      throw fault(`uses '${fromByteString(symbol.name)}', which is in a discarded section`);
     const value = symbol.chunk?.isDiscarded ? chunk.tombstone : valueOf(chunk, relocation);
     const limit = type === RelocationType.Address64 ? Infinity : type === RelocationType.Relative ? 2 ** 31 : 2 ** 32;
-    if (!(value >= -limit && value < limit)) throw fault(`cannot reach '${shown(symbol.name)}' with 32 bits`);
+    if (!(value >= -limit && value < limit)) throw fault(`cannot reach '${fromByteString(symbol.name)}' with 32 bits`);
     Object.assign(out, { at: offset }).put(sizeOf(type), value);
   }
 }

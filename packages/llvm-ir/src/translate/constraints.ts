@@ -28,12 +28,11 @@ export function readConstraints(t: Translator, { constraints: list, template }: 
   const texts = list === '' ? [] : list.split(',');
   if (texts.length > MOST_CONSTRAINTS) throw t.error(`inline assembly has at most ${MOST_CONSTRAINTS} constraints`);
   return texts.map((text) => {
-    const shape = SHAPE.exec(text);
-    if (!shape) throw t.error('this inline assembly has an empty constraint');
-    const [, prefix, marks, alternatives] = shape;
+    const [, prefix = '', marks = '', alternatives = ''] = SHAPE.exec(text) ?? [];
     // Alternatives hold for all operands together, so each takes its first. An empty template is content with any.
     const chosen = template.trim() === '' ? alternatives : alternatives.split('|')[0];
     const codes = (chosen.match(CODE) ?? []).map((code) => code.replace(/^\^/, ''));
+    if (codes.length === 0) throw t.error('this inline assembly has an empty constraint');
     return {
       text,
       role: prefix === '=' ? 'output' : prefix === '~' ? 'clobber' : 'input',

@@ -1,5 +1,6 @@
 // The directives that put data and padding in a section.
 import { Expr } from '../../contracts/mc-symbols.js';
+import { bytesOf } from '../../support/byte-string.js';
 import { isPowerOf2 } from '../../support/math.js';
 import { Bytes } from '../bytes.js';
 import type { ObjectBuilder } from '../object-builder.js';
@@ -37,12 +38,7 @@ const floats =
 const strings =
   (ending: string): Directive =>
   (parser, out) =>
-    parser.list(() =>
-      out.bytes(
-        Uint8Array.from(parser.string() + ending, (char) => char.charCodeAt(0)),
-        parser.statement,
-      ),
-    );
+    parser.list(() => out.bytes(bytesOf(parser.string() + ending), parser.statement));
 
 const leb128 =
   (signed: boolean): Directive =>

@@ -10,7 +10,7 @@ export const WIDEST_NUMBER = 128;
 export const LARGEST_SIZE = 2 ** 30;
 
 /** What little text can ask much of. It is counted over the whole file, which then costs no more than one that spells it out. */
-export class Quota {
+class Quota {
   private used = 0;
 
   constructor(

@@ -2,7 +2,7 @@
 import type { AssemblyDialect } from '../../contracts/assembly.js';
 import type { AssemblyText } from '../../contracts/streamer.js';
 import type { GiselError, SourceFile } from '../../diagnostics.js';
-import { decoded } from '../printer/spelling.js';
+import { fromByteString } from '../../support/byte-string.js';
 import { LONGEST_LINE } from './limits.js';
 
 export class Statement {
@@ -23,11 +23,11 @@ export class Statement {
   error(message: string, at = this.text.search(/\S|$/)): GiselError {
     const { text, position } = this.whole;
     const lineStart = text.slice(0, this.start).lastIndexOf('\n') + 1;
-    const before = decoded(text.slice(lineStart, this.start) + this.text.slice(0, at));
+    const before = fromByteString(text.slice(lineStart, this.start) + this.text.slice(0, at));
     const line = text.slice(0, this.start).split('\n').length;
     return this.source.error(position, message, [
       `at line ${line}, column ${before.length + 1} of this assembly:`,
-      before + decoded(this.text.slice(at)).trimEnd(),
+      before + fromByteString(this.text.slice(at)).trimEnd(),
       `${before.replace(/[^\t]/g, ' ')}^`,
     ]);
   }

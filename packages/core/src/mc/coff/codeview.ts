@@ -4,6 +4,7 @@ import { Expr, type McSymbol, type Section } from '../../contracts/mc-symbols.js
 import type { LineRow } from '../../contracts/streamer.js';
 import type { DebugInfo } from '../../ir/debug-info.js';
 import type { GlobalFunction } from '../../ir/symbols.js';
+import { bytesOf } from '../../support/byte-string.js';
 import type { FileOutput, LineWriter, Output } from '../object-format.js';
 import { Modifier } from './description.js';
 import { CODEVIEW } from './sections.js';
@@ -162,6 +163,6 @@ export class CodeViewLines implements LineWriter {
   }
 
   private string(text: string): void {
-    this.out.bytes(Uint8Array.from(`${text}\0`, (char) => char.charCodeAt(0)));
+    this.out.bytes(bytesOf(`${text}\0`));
   }
 }

@@ -1,4 +1,5 @@
 // The layout of a COFF object as bytes: its header, and its tables of sections, relocations, symbols and strings.
+import { bytesOf } from '../../support/byte-string.js';
 import { Bytes } from '../bytes.js';
 import { Characteristic } from './sections.js';
 
@@ -57,8 +58,7 @@ function referenceTo(offset: number): string {
   return `//${Array.from({ length: 6 }, (_, i) => BASE64[Math.floor(offset / 64 ** (5 - i)) % 64]).join('')}`;
 }
 
-const padded = (text: string, size: number): Uint8Array =>
-  Uint8Array.from(text.padEnd(size, '\0'), (char) => char.charCodeAt(0));
+const padded = (text: string, size: number): Uint8Array => bytesOf(text.padEnd(size, '\0'));
 
 export class CoffFile {
   private readonly out = new Bytes(true);

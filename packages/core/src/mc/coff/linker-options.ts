@@ -3,6 +3,7 @@ import type { McSymbol } from '../../contracts/mc-symbols.js';
 import { NO_POSITION, type Position } from '../../diagnostics.js';
 import type { Module } from '../../ir/module.js';
 import type { GlobalSymbol } from '../../ir/symbols.js';
+import { bytesOf } from '../../support/byte-string.js';
 import type { FileOutput } from '../object-format.js';
 import type { CoffDescription } from './description.js';
 import { LINKER_OPTIONS } from './sections.js';
@@ -39,5 +40,5 @@ export function writeLinkerOptions(module: Module, { toolchain }: CoffDescriptio
     else if (align > 1) symbol.size = Math.max(Number(symbol.size), align);
   }
   if (options.length > 0) out.switchTo(LINKER_OPTIONS);
-  for (const option of options) out.bytes(Uint8Array.from(` ${option}`, (char) => char.charCodeAt(0)));
+  for (const option of options) out.bytes(bytesOf(` ${option}`));
 }

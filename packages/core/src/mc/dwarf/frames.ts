@@ -85,7 +85,7 @@ export class FrameTable {
   private readonly isLoaded: boolean;
   /** From the stack pointer on entry to the canonical frame address. */
   private readonly entryOffset: number;
-  /** The entries that those of functions refer to, by personality. */
+  /** The common information entries (CIEs), by personality. */
   private readonly commonEntries = new Map<McSymbol | undefined, McSymbol>();
 
   constructor(

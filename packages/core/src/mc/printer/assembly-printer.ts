@@ -6,12 +6,13 @@ import type { AssemblyStreamer, AssemblyText, LineRow } from '../../contracts/st
 import { partOf } from '../../contracts/target.js';
 import { NO_POSITION, type SourceFile } from '../../diagnostics.js';
 import type { Machine } from '../../ir/machine.js';
+import { fromByteString } from '../../support/byte-string.js';
 import { PointerEncoding, distanceEncoding } from '../dwarf/frames.js';
 import type { FileFormat } from '../object-format.js';
 import type { FileStreamer, FrameTables } from '../streamer.js';
 import { SymbolTable } from '../symbol-table.js';
 import { InstructionPrinter } from './instructions.js';
-import { canSpell, decoded, quoted, spell } from './spelling.js';
+import { canSpell, quoted, spell } from './spelling.js';
 
 const COMMENT_COLUMN = 40;
 const TAB = 8;
@@ -157,7 +158,7 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
 
   assemble(lines: readonly AssemblyText[]): void {
     for (const { text, position } of lines) {
-      if (decoded(text).includes('\ufffd')) throw this.source.error(position, 'inline assembly must be UTF-8');
+      if (fromByteString(text).includes('\ufffd')) throw this.source.error(position, 'inline assembly must be UTF-8');
       this.line(text);
     }
   }
@@ -173,7 +174,7 @@ export class AssemblyPrinter implements AssemblyStreamer, FileStreamer {
 
   /** Joins the lines so far, so that a large file is not held as millions of small strings. */
   flush(): void {
-    if (this.lines.length > 0) this.chunks.push(decoded(`${this.lines.join('\n')}\n`));
+    if (this.lines.length > 0) this.chunks.push(fromByteString(`${this.lines.join('\n')}\n`));
     this.lines = [];
   }
 

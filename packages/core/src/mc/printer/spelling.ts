@@ -1,4 +1,6 @@
 // How strings and names are spelt. Whatever a name holds, it stays one name. One character is one byte throughout.
+import { fromByteString } from '../../support/byte-string.js';
+
 const BARE = /^[A-Za-z_.][\w.$]*$/;
 const ESCAPED = /[^ !#-[\]-~]/;
 const spellings = new Array<string | undefined>(256);
@@ -18,14 +20,8 @@ export function quoted(bytes: string): string {
 
 export const isBare = (name: string): boolean => BARE.test(name) && name !== '.';
 
-/** The text that these bytes are in UTF-8. */
-export function decoded(bytes: string): string {
-  if (!/[\x80-\xff]/.test(bytes)) return bytes;
-  return new TextDecoder('utf-8', { ignoreBOM: true }).decode(Uint8Array.from(bytes, (char) => char.charCodeAt(0)));
-}
-
 /** In a name, assemblers take no escape but those of a quote and a backslash. */
-export const canSpell = (name: string): boolean => isBare(name) || !/[\p{Cc}\ufffd]/u.test(decoded(name));
+export const canSpell = (name: string): boolean => isBare(name) || !/[\p{Cc}\ufffd]/u.test(fromByteString(name));
 
 export const spell = (name: string): string => (isBare(name) ? name : `"${name.replace(/["\\]/g, '\\$&')}"`);
 
