@@ -77,7 +77,7 @@ test('a label before the end of a block is kept', () => {
 });
 
 const template = (text: string) =>
-  parseIR(`define void @f() {\n  call void asm "${text}", ""()\n  ret void\n}`, { fileName: 'a.ll' });
+  parseIR(`define void @f() {\n  call void asm "${text}", ""()\n  ret void\n}`, { file: 'a.ll' });
 
 test('an error is at its place in the template', () => {
   expect(() => pipeline.emitObject(template('nop\\0A\\09nop; frob $$2'))).toThrow(
