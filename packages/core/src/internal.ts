@@ -35,7 +35,7 @@ export { formatCfiRegister, formatConstraint, formatObject, formatReg, formatSym
 // For the checkers, the prover and the target kit, which take rules apart
 export type { Observer } from './ir/function.js';
 export { virtualIndex } from './ir/register.js';
-export { allOnes, popCount, trailingZeros } from './support/math.js';
+export { popCount, trailingZeros } from './support/math.js';
 export { CombinerPass } from './combine/combiner-pass.js';
 export { describeRule as describeLegalityRule } from './legalize/failure.js';
 export { matches as matchesQuery } from './contracts/legality-rules.js';

@@ -186,29 +186,41 @@ export type { MirDialect, MirFields, MirValue } from './contracts/mir-dialect.js
 export { formatFloat } from './mir-printer/literals.js';
 
 // Whole parts of a scalar target
-export { type FrameRecord, frameAddressRules, frameOrBaseAndOffset, tlsModelOf } from './scalar-kit/addresses.js';
+export {
+  type FrameRecord,
+  frameAddressRules,
+  frameOrBaseAndOffset,
+  isDefinedElsewhere,
+  tlsModelOf,
+} from './scalar-kit/addresses.js';
+export { loadByExchange, storeByExchange } from './scalar-kit/atomics.js';
 export { scalarBanks } from './scalar-kit/banks.js';
+export { callsReturningTwice, indirectTargetsOf } from './scalar-kit/branch-targets.js';
 export {
   type CallOpcodes,
   type RegisterConvention,
   type ValueRegisters,
+  byHalves,
   callInstructions,
   inTwoWords,
   registerCalls,
+  withImplicitUses,
 } from './scalar-kit/calls.js';
 export { againstZero, derivedComparisons, orZero, selectByMask } from './scalar-kit/conditions.js';
 export { copyDispatches } from './scalar-kit/copy-dispatches.js';
+export { conditionDef, loopAround } from './scalar-kit/folding.js';
 export { type Move, type Moves, forwardMoves } from './scalar-kit/forward-moves.js';
 export { guessBranches } from './scalar-kit/guess-branches.js';
 export { type FarBranches, farBranchPass } from './scalar-kit/far-branches.js';
 export { type FrameInstructions, type ScalarFrame, callMarkers, scalarFrame } from './scalar-kit/frame.js';
-export { narrowMaskedOperation } from './scalar-kit/narrowing.js';
+export { loadCombines, narrowMaskedOperation } from './scalar-kit/combines.js';
 export { propertyNote } from './scalar-kit/property-note.js';
-export { scalarLegality } from './scalar-kit/legality.js';
+export { flatMemory, scalarLegality } from './scalar-kit/legality.js';
 export { type MoveTables, scalarMoves } from './scalar-kit/moves.js';
 export { splitVectorArguments } from './scalar-kit/vector-arguments.js';
-export { variadicArea } from './scalar-kit/varargs.js';
-export { wordTable } from './scalar-kit/word-table.js';
+export { asArgument, unsupportedVaArg, variadicArea } from './scalar-kit/varargs.js';
+export { hasVectors, isMask, laneBitsOf, partCount } from './scalar-kit/vectors.js';
+export { checkFeatures, requireFeature, wordTable } from './scalar-kit/processors.js';
 
 // Analyses and helpers
 export { KnownBits } from './support/known-bits.js';
@@ -221,6 +233,7 @@ export { type Loop, type LoopNest, findLoops } from './analysis/loops.js';
 export {
   alignUp,
   alignmentAt,
+  allOnes,
   bitLength,
   ceilPowerOf2,
   fitsSigned,
@@ -228,6 +241,7 @@ export {
   isPowerOf2,
   log2,
 } from './support/math.js';
+export { times } from './support/lists.js';
 export { lazy } from './support/memo.js';
 
 /** @internal */

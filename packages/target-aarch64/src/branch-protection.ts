@@ -1,6 +1,13 @@
 // What `-mbranch-protection` asks for. Its instructions are hints, which older processors pass over.
 import { Builder, type CfiDirective, type MachineFunction, type Pass, Pseudo, type Reg } from '@gisel/core';
-import { type EpilogueWriter, type FrameWriter, addFrameEffect, landingPadsOf, propertyNote } from '@gisel/core/target';
+import {
+  type EpilogueWriter,
+  type FrameWriter,
+  addFrameEffect,
+  callsReturningTwice,
+  indirectTargetsOf,
+  propertyNote,
+} from '@gisel/core/target';
 import { op } from './instructions/index.js';
 import { LR, gpr64 } from './registers.js';
 
@@ -44,16 +51,15 @@ export const markBranchTargets: Pass = {
   run(fn) {
     if (!isOn(fn, 'branch-target-enforcement')) return;
     const b = new Builder(fn);
-    const targets = new Set([...fn.jumpTables.flatMap((table) => table.targets), ...landingPadsOf(fn)]);
-    const returnsTwice = fn.properties.exposesReturnsTwice && !fn.subtarget.has('no-bti-at-return-twice');
+    const targets = indirectTargetsOf(fn);
     for (let block = fn.firstBlock; block; block = block.next) {
-      // Signing is a landing place for calls too.
+      // `paciasp` counts as `bti c`.
       const isCalled = block === fn.entry && block.first?.opcode !== op('PACIASP');
-      const kinds = (block.address || targets.has(block) ? 'J' : '') + (isCalled ? 'C' : '');
+      const kinds = (targets.has(block) ? 'J' : '') + (isCalled ? 'C' : '');
       if (kinds) b.at(block, block.first).insert(op(`BTI_${kinds}`), []);
-      for (let mi = block.first; mi && returnsTwice; mi = mi.next)
-        if (mi.opcode.isCall && !mi.opcode.isReturn) b.after(mi).insert(op('BTI_J'), []);
     }
+    if (fn.subtarget.has('no-bti-at-return-twice')) return;
+    for (const call of callsReturningTwice(fn)) b.after(call).insert(op('BTI_J'), []);
   },
 };
 

@@ -1,11 +1,11 @@
 // Processors and features, by LLVM's names. A processor lists only those features that choose instructions here.
 import { GiselError, type Subtarget, type Triple } from '@gisel/core';
-import { wordTable } from '@gisel/core/target';
+import { checkFeatures, wordTable } from '@gisel/core/target';
 import { isDarwin } from './darwin/system.js';
 import { numbers } from './registers.js';
 
 export const cpus = wordTable({
-  [`generic apple-a7 apple-a8 apple-a9 cyclone`]: '',
+  'generic apple-a7 apple-a8 apple-a9 cyclone': '',
   [`apple-a10 cortex-a34 cortex-a35 cortex-a53 cortex-a57 cortex-a72 cortex-a73 exynos-m3 falkor kryo thunderx
     thunderxt81 thunderxt83 thunderxt88`]: 'crc',
   [`a64fx ampere1 ampere1a ampere1b ampere1c apple-a11 apple-a12 apple-a13 apple-a14 apple-a15 apple-a16 apple-a17
@@ -81,8 +81,5 @@ function checkTriple(triple: Triple): void {
 
 export function checkSubtarget(subtarget: Subtarget): void {
   checkTriple(subtarget.machine.triple);
-  const refused = REFUSED.find((name) => subtarget.has(name));
-  if (refused) throw new GiselError(`the aarch64 target does not support the feature '${refused}': turn it off`);
-  const missing = BASELINE.find((name) => !subtarget.has(name));
-  if (missing) throw new GiselError(`the aarch64 target needs the feature '${missing}': leave it on`);
+  checkFeatures(subtarget, REFUSED, BASELINE);
 }

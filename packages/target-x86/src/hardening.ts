@@ -1,6 +1,6 @@
 // Where the stack protector's guard is, and what `-fcf-protection` asks for.
-import { Builder, type MachineFunction, type Module, type Pass } from '@gisel/core';
-import { type StackGuard, landingPadsOf, propertyNote } from '@gisel/core/target';
+import { Builder, type Module, type Pass } from '@gisel/core';
+import { type StackGuard, callsReturningTwice, indirectTargetsOf, propertyNote } from '@gisel/core/target';
 import { op } from './instructions/index.js';
 import { isLinux } from './processors.js';
 import { SEGMENT_SPACES } from './registers.js';
@@ -17,17 +17,13 @@ export function stackGuard({ flags, machine }: Module): StackGuard | undefined {
 /** Puts `endbr64` wherever an indirect call or jump may arrive, as `longjmp` does after a call. */
 export const markBranchTargets: Pass = {
   name: 'x86-indirect-branch-tracking',
-  run(fn: MachineFunction) {
+  run(fn) {
     if (!fn.module.flags.get('cf-protection-branch')) return;
     const b = new Builder(fn);
-    const targets = new Set([...fn.jumpTables.flatMap((table) => table.targets), ...landingPadsOf(fn)]);
+    const targets = indirectTargetsOf(fn);
     if (!fn.symbol.attributes.has('nocf_check')) targets.add(fn.entry);
-    for (let block = fn.firstBlock; block; block = block.next) {
-      if (block.address || targets.has(block)) b.at(block, block.first).insert(op('ENDBR64'), []);
-      for (let mi = block.first; mi && fn.properties.exposesReturnsTwice; mi = mi.next) {
-        if (mi.opcode.isCall && !mi.opcode.isReturn) b.after(mi).insert(op('ENDBR64'), []);
-      }
-    }
+    for (const block of targets) b.at(block, block.first).insert(op('ENDBR64'), []);
+    for (const call of callsReturningTwice(fn)) b.after(call).insert(op('ENDBR64'), []);
   },
 };
 

@@ -1,9 +1,7 @@
 // Processors and features, by LLVM's names. A processor lists only those features that choose instructions here.
 import { GiselError, type Subtarget, type Triple } from '@gisel/core';
-import { wordTable } from '@gisel/core/target';
+import { checkFeatures, wordTable } from '@gisel/core/target';
 import { windowsEnvironment } from './windows/system.js';
-
-const words = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 
 const V2 = 'sse4.2 popcnt cx16';
 const V3 = `${V2} avx2 bmi bmi2 f16c fma lzcnt movbe`;
@@ -11,8 +9,8 @@ const K10 = 'sse4a popcnt cx16 lzcnt prfchw';
 
 export const cpus = wordTable({
   'x86-64': '',
-  [`x86-64-v2 nehalem westmere corei7 core_i7_sse4_2 core_aes_pclmulqdq`]: V2,
-  [`x86-64-v3 haswell core-avx2 core_4th_gen_avx core_4th_gen_avx_tsx`]: V3,
+  'x86-64-v2 nehalem westmere corei7 core_i7_sse4_2 core_aes_pclmulqdq': V2,
+  'x86-64-v3 haswell core-avx2 core_4th_gen_avx core_4th_gen_avx_tsx': V3,
   'x86-64-v4': `${V3} avx512f`,
 
   nocona: 'sse3 cx16',
@@ -41,7 +39,9 @@ export const cpus = wordTable({
 
 /** They ask for another kind of code, or for hardening. */
 const REFUSED = `16bit-mode 32bit-mode x32 soft-float tagged-globals harden-sls-ijmp harden-sls-ret lvi-cfi
-  lvi-load-hardening retpoline retpoline-external-thunk retpoline-indirect-branches retpoline-indirect-calls seses`;
+  lvi-load-hardening retpoline retpoline-external-thunk retpoline-indirect-branches retpoline-indirect-calls seses`.split(
+  /\s+/,
+);
 
 /** Some are from LLVM's earlier releases, whose names Zig and Rust may still write. */
 export const features = wordTable({
@@ -75,7 +75,7 @@ export const features = wordTable({
     prefer-movmsk-over-vtest prefer-no-gather prefer-no-scatter sbb-dep-breaking slow-3ops-lea slow-incdec slow-lea
     slow-pmaddwd slow-pmulld slow-pmullq slow-shld slow-two-mem-ops slow-unaligned-mem-16 slow-unaligned-mem-32
     tuning-fast-imm-vector-shift use-glm-div-sqrt-costs use-slm-arith-costs vzeroupper`]: '',
-  [REFUSED]: '',
+  [REFUSED.join(' ')]: '',
 });
 
 /** Every processor has them, and the code relies on it. */
@@ -99,8 +99,5 @@ function checkTriple(triple: Triple): void {
 
 export function checkSubtarget(subtarget: Subtarget): void {
   checkTriple(subtarget.machine.triple);
-  const refused = words(REFUSED).find((name) => subtarget.has(name));
-  if (refused) throw new GiselError(`the x86 target does not support the feature '${refused}': turn it off`);
-  const missing = BASELINE.find((name) => !subtarget.has(name));
-  if (missing) throw new GiselError(`the x86 target needs the feature '${missing}': leave it on`);
+  checkFeatures(subtarget, REFUSED, BASELINE);
 }

@@ -10,6 +10,7 @@ import type { MemOperand } from '../ir/memory.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { RegBank } from '../ir/register-file.js';
 import type { Reg } from '../ir/register.js';
+import { times } from '../support/lists.js';
 
 type Split = (b: Builder, mi: Instr, part: LLT, count: number) => void;
 
@@ -24,8 +25,6 @@ export function splitInBank(bank: RegBank, part: LLT): BankRewrite {
     split(b, mi, part, b.typeOf(wide).bits / part.bits);
   };
 }
-
-const times = <T>(count: number, make: (i: number) => T): T[] => Array.from({ length: count }, (_, i) => make(i));
 
 function mergeBehind(b: Builder, wide: Reg): Instr | undefined {
   const def = b.fn.regs.def(originOf(b.fn.regs, wide));

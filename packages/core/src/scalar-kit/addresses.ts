@@ -5,7 +5,7 @@ import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { MemFlag, MemOperand } from '../ir/memory.js';
 import type { Reg } from '../ir/register.js';
-import { type Addressable, type TlsModel, isGlobal } from '../ir/symbols.js';
+import { type Addressable, type GlobalSymbol, type TlsModel, isGlobal } from '../ir/symbols.js';
 import type { CustomTerm, Slot } from '../pattern/term.js';
 import * as P from '../pattern/terms.js';
 import { type Emitter, type SelectionRule, baseAndOffset, rule } from '../contracts/selection-rules.js';
@@ -20,6 +20,12 @@ export function tlsModelOf(fn: MachineFunction, symbol: Addressable): TlsModel |
   const inLibrary = fn.machine.options.relocationModel === 'pic' && !fn.module.flags.get('PIE Level');
   const sure = (inLibrary ? 0 : 2) + (symbol.bindsLocally ? 1 : 0);
   return TLS_MODELS[Math.max(sure, TLS_MODELS.indexOf(symbol.threadLocal))];
+}
+
+/** The module only declares it, or has a copy that it does not emit. */
+export function isDefinedElsewhere(symbol: GlobalSymbol): boolean {
+  const isDeclaration = symbol.kind === 'function' ? !symbol.hasBody : symbol.kind === 'variable' && !symbol.data;
+  return isDeclaration || symbol.linkage === 'available_externally';
 }
 
 /** Where a frame keeps these, from its frame pointer. The chain is whole only if the callers keep one too. */

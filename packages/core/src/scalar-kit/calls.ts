@@ -5,10 +5,10 @@ import { preservedAcross } from '../calls/preserving.js';
 import { storeVariadicRegisters } from '../calls/variadic.js';
 import type { Aggregate, AggregatePassing } from '../contracts/aggregates.js';
 import type { CallLowering, CallValue } from '../contracts/call-lowering.js';
-import type { CallInstructions } from '../contracts/convention.js';
+import type { CallInstructions, Splitting } from '../contracts/convention.js';
 import type { FrameLowering } from '../contracts/frame-lowering.js';
 import type { Instr } from '../ir/instr.js';
-import { LLT } from '../ir/llt.js';
+import { LLT, s64 } from '../ir/llt.js';
 import type { Subtarget } from '../ir/machine.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { RegisterMask } from '../ir/register-file.js';
@@ -39,7 +39,7 @@ export function callInstructions(opcodes: CallOpcodes): CallInstructions {
       const isDirect = typeof callee !== 'number';
       const target = isDirect ? callee : b.copy(b.typeOf(callee), callee);
       if (typeof target === 'number') b.fn.regs.setClass(target, frame.pointerClass);
-      return (regs) => reading(regs, b.insert(isDirect ? opcodes.call : opcodes.callIndirect, [target, mask]));
+      return (regs) => withImplicitUses(regs, b.insert(isDirect ? opcodes.call : opcodes.callIndirect, [target, mask]));
     },
     prepareTailCall:
       tailCall &&
@@ -47,16 +47,23 @@ export function callInstructions(opcodes: CallOpcodes): CallInstructions {
         (regs) => {
           const isDirect = typeof callee !== 'number';
           const target = isDirect ? callee : b.copy(tailCall.through, callee);
-          return reading(regs, b.insert(isDirect ? tailCall.direct : tailCall.indirect, [target]));
+          return withImplicitUses(regs, b.insert(isDirect ? tailCall.direct : tailCall.indirect, [target]));
         }),
     buildReturn: (b) => b.insert(opcodes.return, []),
   };
 }
 
-function reading(regs: readonly Reg[], mi: Instr): Instr {
-  for (const reg of regs) mi.addReg(reg, RegFlag.Implicit);
+export function withImplicitUses(regs: readonly Reg[], mi: Instr): Instr {
+  for (let i = 0; i < regs.length; i++) mi.addReg(regs[i], RegFlag.Implicit);
   return mi;
 }
+
+/** For a value that is two words within a function, and one register across a call. The opcodes are the target's own. */
+export const byHalves = (join: Opcode, split: Opcode): Splitting => ({
+  count: () => 1,
+  split: (b, { part, piece }) => [b.insert(join, [piece, ...b.unmerge(s64, part.reg)]).reg(0)],
+  join: (b, { part }, [whole]) => void b.merge(part.reg, b.insert(split, [s64, s64, whole]).regs(0, 2)),
+});
 
 /** An aggregate of up to two words travels as integers, as one if it is aligned to its size. A larger one goes by pointer. */
 export function inTwoWords({ size, align }: Aggregate, word: LLT): AggregatePassing {

@@ -1,5 +1,5 @@
-// Clang sends every computed `goto` of a function through one block. This gives each its own copy of that block again,
-// which spares a jump and lets the processor predict each one by itself.
+// Tail duplication for computed `goto`s, which clang sends through one block for each function. A copy of that block
+// for each spares a jump, and lets the processor predict each one by itself.
 import type { Pass } from '../contracts/pass.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';

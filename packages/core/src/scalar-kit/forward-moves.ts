@@ -1,5 +1,6 @@
-// Erases the moves, constants, spills and reloads that put a value where it is already, and reloads from a register that
-// still holds the value. It numbers the values in allocated code, forwards, and knows nothing at the head of a loop.
+// Copy propagation on allocated code, by value numbering. It erases the moves, constants, spills and reloads that put a
+// value where it is already, and reloads from a register that still holds the value. It goes forwards once, so it knows
+// nothing at the head of a loop.
 import { ControlFlow } from '../analysis/control-flow.js';
 import type { Pass } from '../contracts/pass.js';
 import { partOf } from '../contracts/target.js';

@@ -71,6 +71,26 @@ export function scalarLegality(integers: readonly LLT[], own?: LegalityRules): L
   };
 }
 
+/**
+ * Rules to precede `scalarLegality`'s, where pointers of every address space are words that can be read through, and
+ * `isOneAccess` says which loads and stores the processor has, at what alignment.
+ */
+export function flatMemory(integers: readonly LLT[], isOneAccess: (access: Access) => boolean): LegalityRules {
+  const [least, word] = [integers[0], integers[integers.length - 1]];
+  const isAddress = ({ isPointer, bits }: LLT): boolean => isPointer && bits === word.bits;
+  const isWord = (type: LLT): boolean => integers.includes(type) || isAddress(type);
+  const reinterpret: Expansion = (b, mi) => b.cast(mi.reg(0), b.cast(word, mi.reg(1)));
+  return ({ on }) => {
+    on(G.LOAD, G.STORE, G.SEXTLOAD, G.ZEXTLOAD)
+      .legal({ value: isWord, address: isAddress, memory: isOneAccess })
+      .atLeast('value', least)
+      .lower({ value: least, memory: ({ isAtomic }) => !isAtomic });
+    on(G.PTR_ADD).legal({ value: isAddress, offset: word });
+    on(G.ADDRSPACE_CAST).custom(reinterpret, { result: isAddress, source: isAddress });
+    on(G.PREFETCH).legal({ address: isAddress });
+  };
+}
+
 function pairedPointers({ byDefault: on }: RuleBook, word: LLT, pointer: LLT, isAddress: (type: LLT) => boolean): void {
   const pair = LLT.scalar(pointer.bits);
   on(G.CONSTANT, G.IMPLICIT_DEF, G.FREEZE, G.PHI).legal({ value: isAddress }, { value: pair });

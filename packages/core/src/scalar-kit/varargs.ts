@@ -1,5 +1,7 @@
-// G_VASTART, which MIR from LLVM and from other tools has, for a `va_list` that is a pointer.
+// Variadic arguments: what a convention's `va_arg` needs, and G_VASTART for a `va_list` that is a pointer.
+import type { CallValue, ValuePart } from '../contracts/call-lowering.js';
 import type { Expansion } from '../contracts/rewriter.js';
+import type { Builder } from '../ir/builder.js';
 import type { FrameObject } from '../ir/frame.js';
 import type { Instr } from '../ir/instr.js';
 import { MemFlag, MemOperand } from '../ir/memory.js';
@@ -22,3 +24,9 @@ export const startVariadic: Expansion = (b, mi) => {
   const access = new MemOperand({ flags: MemFlag.Store, type, baseAlign: type.bytes });
   b.store(b.frameIndex(type, variadicArea(mi)), mi.reg(0), access);
 };
+
+/** What `va_arg` reads, as the argument that a caller passed. */
+export const asArgument = (part: ValuePart): CallValue => ({ parts: [part], size: part.type.bytes, align: 1 });
+
+export const unsupportedVaArg = ({ fn, position }: Builder, { type }: ValuePart): Error =>
+  fn.module.source.error(position, `'va_arg' of ${type.toString()} is not supported: the ABI has no such type`);

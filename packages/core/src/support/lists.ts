@@ -14,3 +14,6 @@ export function shortNumberList(): number[] {
   list.pop();
   return list;
 }
+
+export const times = <T>(count: number, make: (i: number) => T): T[] =>
+  Array.from({ length: count }, (_, i) => make(i));

@@ -1,6 +1,6 @@
 // Where AAPCS64 puts each value. Front ends make an array of a small struct, and its elements stay together.
 import { type CallValue, LLT, type Reg, type Subtarget, type ValuePart, s128, s32, s64 } from '@gisel/core';
-import { Assignment, type Passing, type Placement, type Splitting, alignUp } from '@gisel/core/target';
+import { Assignment, type Passing, type Placement, alignUp, byHalves } from '@gisel/core/target';
 import { JOIN_HALVES, SPLIT_HALVES } from '../legalize/opcodes.js';
 import { D, Q, S, W, X } from '../registers.js';
 import { isInFloatRegisters, isPassedAsVector, vectorPassing } from './vectors.js';
@@ -16,11 +16,7 @@ export const FLOATING: Sequence = { 32: first(S), 64: first(D), 128: first(Q) };
 const [STRUCT_RETURN, STATIC_CHAIN] = [[X[8]], [X[15]]];
 
 /** An fp128 is two words within a function. */
-const byHalves: Splitting = {
-  count: () => 1,
-  split: (b, { part, piece }) => [b.insert(JOIN_HALVES, [piece, ...b.unmerge(s64, part.reg)]).reg(0)],
-  join: (b, { part }, [whole]) => void b.merge(part.reg, b.insert(SPLIT_HALVES, [s64, s64, whole]).regs(0, 2)),
-};
+const asTwoWords = byHalves(JOIN_HALVES, SPLIT_HALVES);
 
 export const sequenceOf = (part: ValuePart): Sequence => (isInFloatRegisters(part) ? FLOATING : GENERAL);
 
@@ -28,7 +24,7 @@ export const sequenceOf = (part: ValuePart): Sequence => (isInFloatRegisters(par
 export function passingOf(value: CallValue, part: ValuePart): Passing {
   const { type, isFloat } = part;
   if (isPassedAsVector(part)) return vectorPassing(value, part);
-  if (isFloat && type === s128) return { value, part, piece: LLT.vector(2, s64), splitting: byHalves };
+  if (isFloat && type === s128) return { value, part, piece: LLT.vector(2, s64), splitting: asTwoWords };
   const extension = type.bits === 1 ? (value.extension ?? 'zero') : undefined;
   return { value, part, piece: type.bits > 32 ? s64 : s32, extension, untrusted: true };
 }

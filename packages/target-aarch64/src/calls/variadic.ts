@@ -1,8 +1,26 @@
 // A `va_list` points to the stack and to the ends of two areas where the argument registers are saved. Into each of
 // those it has an offset, which counts up to 0.
-import { type Builder, G, IntPredicate, LLT, MemFlag, MemOperand, type Reg, type ValuePart } from '@gisel/core';
-import { s1, s32, s64 } from '@gisel/core';
-import { type Assignment, type VaListField, type VaListType, saveRegisters } from '@gisel/core/target';
+import {
+  type Builder,
+  G,
+  IntPredicate,
+  LLT,
+  MemFlag,
+  MemOperand,
+  type Reg,
+  type ValuePart,
+  s1,
+  s32,
+  s64,
+} from '@gisel/core';
+import {
+  type Assignment,
+  type VaListField,
+  type VaListType,
+  asArgument,
+  saveRegisters,
+  unsupportedVaArg,
+} from '@gisel/core/target';
 import { p0 } from '../registers.js';
 import { FLOATING, GENERAL, alignmentOf, passingOf, sequenceOf } from './placement.js';
 
@@ -29,12 +47,8 @@ export function receiveVariadic(b: Builder, assignment: Assignment): VaListField
 
 /** Chooses between the area and the stack without a branch. */
 function next(b: Builder, list: Reg, part: ValuePart): void {
-  const align = alignmentOf(passingOf({ parts: [part], size: part.type.bytes, align: 1 }, part));
-  if (part.type.bytes > align || (part.type.isVector && part.type.bits % 64 !== 0))
-    throw b.fn.module.source.error(
-      b.position,
-      `'va_arg' of ${String(part.type)} is not supported: the ABI has no such type`,
-    );
+  const align = alignmentOf(passingOf(asArgument(part), part));
+  if (part.type.bytes > align || (part.type.isVector && part.type.bits % 64 !== 0)) throw unsupportedVaArg(b, part);
   const area = AREAS[Number(sequenceOf(part) === FLOATING)];
   const access = (flags: MemFlag, type: LLT): MemOperand =>
     new MemOperand({ flags, type, baseAlign: Math.min(8, align, type.bits > 32 ? 8 : 4) });

@@ -1,7 +1,7 @@
 // How vectors cross a call. The ABI knows those of 64 and of 128 bits, and the others go as LLVM passes them.
 import { type Builder, type CallValue, G, LLT, type Reg, type ValuePart, s64 } from '@gisel/core';
-import { type Passing, type Splitting, ceilPowerOf2, isPowerOf2, laneByLane } from '@gisel/core/target';
-import { isLaneWidth, isNative, times } from '../vector/types.js';
+import { type Passing, type Splitting, ceilPowerOf2, isPowerOf2, laneByLane, times } from '@gisel/core/target';
+import { isLaneWidth, isNative } from '../vector/types.js';
 
 /** The vector of one or more whole registers that it becomes. None if each lane is an argument of its own. */
 function carrierOf({ type: { lanes, elementBits }, isFloat }: ValuePart): LLT | undefined {

@@ -1,8 +1,7 @@
 // Where Apple's ABI differs from AAPCS64. Named arguments on the stack are packed, and unnamed ones all go there, in
 // slots of eight bytes. Narrow integers come extended to 32 bits, and a pair of registers may start at any.
-import { type Builder, type CallValue, G, LLT, type Reg, type Subtarget, type ValuePart } from '@gisel/core';
-import { s64, s8 } from '@gisel/core';
-import { Assignment, type Convention, type Passing, type Splitting, alignUp } from '@gisel/core/target';
+import { type Builder, type CallValue, G, LLT, type Reg, type Subtarget, type ValuePart, s64, s8 } from '@gisel/core';
+import { Assignment, type Convention, type Passing, type Splitting, alignUp, asArgument } from '@gisel/core/target';
 import { classify } from '../calls/aggregates.js';
 import {
   ARGUMENT_COUNT,
@@ -97,7 +96,7 @@ function placeArguments(args: readonly CallValue[], subtarget: Subtarget): Assig
 function next(b: Builder, list: Reg, part: ValuePart): void {
   const read = (result: Reg | LLT, align: number): Reg => b.insert(G.VAARG, [result, list, align]).reg(0);
   if (isPromoted(part)) b.unary(G.FPTRUNC, part.reg, read(s64, SLOT));
-  else read(part.reg, alignmentOf(passingOf({ parts: [part], size: part.type.bytes, align: 1 }, part)));
+  else read(part.reg, alignmentOf(passingOf(asArgument(part), part)));
 }
 
 export const darwinConvention: Partial<Convention<Assignment>> = {

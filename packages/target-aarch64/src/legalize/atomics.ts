@@ -1,6 +1,13 @@
 // Atomic operations of up to 128 bits. None calls a library.
-import { G, type Instr, type LLT, MemFlag, type MemOperand, type Reg, s128, s32, s64 } from '@gisel/core';
-import { ATOMIC_UPDATES, type Access, type Expansion, type LegalityRules, type Rewriter } from '@gisel/core/target';
+import { G, type LLT, s32, s64 } from '@gisel/core';
+import {
+  ATOMIC_UPDATES,
+  type Access,
+  type Expansion,
+  type LegalityRules,
+  loadByExchange,
+  storeByExchange,
+} from '@gisel/core/target';
 import { fitsRegister } from './memory.js';
 import { CMPXCHG_PAIR } from './opcodes.js';
 import { isAddress, isWord } from './types.js';
@@ -15,24 +22,10 @@ const inWiderRegister: Expansion = (b, mi) => {
   b.convertResult(mi, 0, s32, G.TRUNC);
 };
 
-function exchangePair(b: Rewriter, result: Reg, access: MemOperand, address: Reg, ...values: Reg[]): void {
-  const halves = values.flatMap((reg) => b.unmerge(s64, reg));
-  const exchange = b.insert(CMPXCHG_PAIR, [s64, s64, address, ...halves]).setMemory(access);
-  b.merge(result, exchange.regs(0, 2));
-}
-
-const asUpdate = ({ mem }: Instr): MemOperand => mem.with({ flags: mem.flags | MemFlag.Load | MemFlag.Store });
-
-const compareExchangePair: Expansion = (b, mi) => exchangePair(b, mi.reg(0), mi.mem, mi.reg(1), ...mi.regs(2));
-
-/** It stores what it expects, so it changes nothing. */
-const loadPair: Expansion = (b, mi) => {
-  const zero = b.constant(s128, 0);
-  exchangePair(b, mi.reg(0), asUpdate(mi), mi.reg(1), zero, zero);
-};
-
-const storePair: Expansion = (b, mi) => {
-  b.insert(G.ATOMICRMW_XCHG, [s128, mi.reg(1), b.cast(s128, mi.reg(0))]).setMemory(asUpdate(mi));
+const compareExchangePair: Expansion = (b, mi) => {
+  const halves = mi.regs(2).flatMap((reg) => b.unmerge(s64, reg));
+  const exchange = b.insert(CMPXCHG_PAIR, [s64, s64, mi.reg(1), ...halves]).setMemory(mi.mem);
+  b.merge(mi.reg(0), exchange.regs(0, 2));
 };
 
 export const atomicLegality: LegalityRules = ({ on }, subtarget) => {
@@ -41,9 +34,9 @@ export const atomicLegality: LegalityRules = ({ on }, subtarget) => {
   const pair = { address: isAddress, memory: isPair };
   const bounds = subtarget.has('lse') ? [G.ATOMICRMW_MAX, G.ATOMICRMW_MIN, G.ATOMICRMW_UMAX, G.ATOMICRMW_UMIN] : [];
   const logic = [G.ATOMICRMW_AND, G.ATOMICRMW_OR, G.ATOMICRMW_XOR];
-  on(G.FENCE).legal();
-  on(G.LOAD).custom(loadPair, pair);
-  on(G.STORE).custom(storePair, pair);
+
+  on(G.LOAD).custom(loadByExchange, pair);
+  on(G.STORE).custom(storeByExchange, pair);
   on(G.ATOMIC_CMPXCHG, G.ATOMICRMW_XCHG, G.ATOMICRMW_ADD, G.ATOMICRMW_SUB, ...logic, ...bounds)
     .legal(whole)
     .custom(inWiderRegister, narrow);

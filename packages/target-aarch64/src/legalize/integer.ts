@@ -1,10 +1,9 @@
-// Integer arithmetic, conditions and branches.
-import { G, type LLT, s32, s64 } from '@gisel/core';
-import type { Expansion, LegalityRules, RuleBook } from '@gisel/core/target';
-import { SCALARS, isAddress, isWord } from './types.js';
+// Integer arithmetic and branches, beyond what every processor has.
+import { G, s32, s64 } from '@gisel/core';
+import type { Expansion, LegalityRules } from '@gisel/core/target';
+import { SCALARS, isAddress } from './types.js';
 
 const words = { value: SCALARS };
-const isScalar = (type: LLT): boolean => type.isScalar;
 
 const remainder: Expansion = (b, mi) => {
   const [[result, dividend, divisor], type] = [mi.regs(0), mi.type(0)];
@@ -37,21 +36,15 @@ const funnelShift: Expansion = (b, mi) => {
 
 export const integerLegality: LegalityRules = (rules) => {
   const { on } = rules;
-  on(G.CONSTANT, G.IMPLICIT_DEF, G.FREEZE, G.ARITH_FENCE, G.PHI).legal({ value: isWord }).atLeast('value', s32);
-  on(G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR, G.ABS, G.BSWAP, G.BITREVERSE, G.SDIV, G.UDIV, G.SEXT_INREG)
-    .legal(words)
-    .atLeast('value', s32);
+
+  on(G.ABS, G.BSWAP, G.BITREVERSE, G.SDIV, G.UDIV, G.SEXT_INREG).legal(words).atLeast('value', s32);
   on(G.SREM, G.UREM).custom(remainder, words).atLeast('value', s32);
   on(G.SMULH, G.UMULH).legal({ value: s64 });
-  on(G.SMIN, G.SMAX, G.UMIN, G.UMAX, G.UADDSAT, G.SADDSAT, G.USUBSAT, G.SSUBSAT, G.USHLSAT, G.SSHLSAT)
-    .lower(words)
-    .atLeast('value', s32);
+  on(G.UADDSAT, G.SADDSAT, G.USUBSAT, G.SSUBSAT, G.USHLSAT, G.SSHLSAT).lower(words).atLeast('value', s32);
   on(G.UADDO, G.SADDO, G.USUBO, G.SSUBO, G.UADDE, G.SADDE, G.USUBE, G.SSUBE)
     .legal({ ...words, carry: SCALARS })
     .atLeast('value', s32)
     .atLeast('carry', s32, words);
-  on(G.ANYEXT, G.ZEXT, G.SEXT).legal({ result: s64, source: s32 });
-  on(G.TRUNC).legal({ result: s32, source: s64 });
 
   on(G.SHL, G.LSHR, G.ASHR, G.ROTR, G.ROTL, G.FSHL, G.FSHR).atLeast('amount', s32, words).atMost('amount', s64, words);
   on(G.SHL, G.LSHR, G.ASHR, G.ROTR).legal({ ...words, amount: SCALARS });
@@ -61,19 +54,6 @@ export const integerLegality: LegalityRules = (rules) => {
   const counts = on(G.CTLZ, G.CTLZ_ZERO_UNDEF, G.CTTZ, G.CTTZ_ZERO_UNDEF, G.CTPOP).atLeast('source', s32);
   for (const source of SCALARS)
     counts.atLeast('result', source, { source }).atMost('result', source, { source }).legal({ source });
-  conditions(rules);
-};
-
-function conditions({ on }: RuleBook): void {
-  on(G.ICMP)
-    .legal({ result: SCALARS, source: isWord })
-    .atLeast('source', s32)
-    .atLeast('result', s32, { source: isWord });
-  on(G.SELECT)
-    .legal({ value: isWord, condition: SCALARS })
-    .atLeast('value', s32, { condition: isScalar })
-    .atLeast('condition', s32, { value: isWord });
-  on(G.BRCOND).legal({ condition: SCALARS }).atLeast('condition', s32);
-  on(G.BR, G.BRINDIRECT, G.TRAP, G.DEBUGTRAP, G.UBSANTRAP).legal();
+  on(G.DEBUGTRAP, G.UBSANTRAP).legal();
   on(G.BRJT).legal({ address: isAddress, index: s64 });
-}
+};

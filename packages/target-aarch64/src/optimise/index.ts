@@ -1,16 +1,14 @@
 // The target's passes, and what it tells core's.
-import { type CodegenOptions, type Pass, type PassExtensions } from '@gisel/core';
+import type { CodegenOptions, Pass, PassExtensions } from '@gisel/core';
 import {
   Combines,
   type OptimizeHints,
-  combine,
   combineGroup,
   combinerPass,
   copyDispatches,
-  extendingLoads,
   forwardMoves,
   guessBranches,
-  isPowerOf2,
+  loadCombines,
   narrowMaskedOperation,
 } from '@gisel/core/target';
 import { markBranchTargets } from '../branch-protection.js';
@@ -32,17 +30,10 @@ export const optimizeHints: OptimizeHints = {
   vectorConstant: VECTOR_CONSTANT,
 };
 
-const loads = combineGroup('load_combines', () => [
-  combine(
-    'extending_loads',
-    extendingLoads(({ mem }) => isPowerOf2(mem.bytes)),
-  ),
-]);
-
 const preLegalizerCombiner: Pass = combinerPass({
   name: 'aarch64-prelegalizer-combiner',
   stage: 'beforeLegalize',
-  groups: [loads, Combines.blockMemory],
+  groups: [loadCombines(), Combines.blockMemory],
   sweep: true,
 });
 

@@ -1,5 +1,6 @@
 // Sets the flags from a condition. `ccmp` joins a comparison to those before it, so `a < b && c != d` needs no register.
 import { type Builder, FloatPredicate, G, type Instr, IntPredicate, type Predicate, type Reg } from '@gisel/core';
+import { conditionDef } from '@gisel/core/target';
 import { fitsLogical } from '../instructions/immediates.js';
 import { sized } from '../instructions/index.js';
 import { Condition, invert } from '../instructions/operands.js';
@@ -56,16 +57,9 @@ export function isCondition(mi: Instr, depth = LONGEST_CHAIN): boolean {
   return source ? isComparison(source) || isCondition(source, depth - 1) : chainOf(mi, depth) !== undefined;
 }
 
-/** What computes `condition`, if `root` may do that again. */
-export function sourceOf(root: Instr, condition: Reg): Instr | undefined {
-  const { regs, machine } = root.fn;
-  const def = regs.def(condition);
-  return def?.block === root.block || machine.options.optLevel > 0 ? def : undefined;
-}
-
 /** Builds, before `root`, what sets the flags from `condition`. Returns what holds of them if that is not zero. */
 export function setFlags(b: Builder, root: Instr, condition: Reg): Condition {
-  const def = sourceOf(root, condition);
+  const def = conditionDef(root, condition);
   if (def && isComparison(def)) return compare(b, root, def);
   if (!def || !isCondition(def)) return compareWithConstant(b, root, I.ne, condition, 0) ?? NE;
   const chain = chainOf(def, LONGEST_CHAIN);

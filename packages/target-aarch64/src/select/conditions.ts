@@ -1,11 +1,11 @@
 // What reads a condition: branches, selects, and conditions as values.
 import { type Block, type Builder, G, type Instr, IntPredicate, type Reg } from '@gisel/core';
-import { type Emitter, P, type SelectionRule, out, rule } from '@gisel/core/target';
+import { type Emitter, P, type SelectionRule, conditionDef, out, rule } from '@gisel/core/target';
 import { type Sized, op, sized } from '../instructions/index.js';
 import { Shift, invert } from '../instructions/operands.js';
 import { fprBank, zeroOf } from '../registers.js';
 import { runOf } from './bit-fields.js';
-import { compare, isComparison, isCondition, setFlags, sourceOf } from './comparisons.js';
+import { compare, isComparison, isCondition, setFlags } from './comparisons.js';
 import { bigConstantIn, bitsIn, constantIn, onIntegers, onlyFor, orZero } from './operands.js';
 
 const [CSET, CSEL, CSINC, CSINV, CSNEG] = ['CSET?', 'CSEL?', 'CSINC?', 'CSINV?', 'CSNEG?'].map((name) => sized(name));
@@ -50,7 +50,7 @@ function isOverflow(root: Instr, reg: Reg): boolean {
 }
 
 function branchWithoutFlags(b: Builder, root: Instr, target: Block): boolean {
-  const def = sourceOf(root, root.reg(0));
+  const def = conditionDef(root, root.reg(0));
   if (isOverflow(root, root.reg(0))) return false;
   if (def?.opcode !== G.ICMP)
     return !(def && (isComparison(def) || isCondition(def))) && branchOnZero(b, root, root.reg(0), false, target);

@@ -1,6 +1,6 @@
 // What rules in code ask of their operands.
 import { type Builder, G, type Instr, type Opcode, Pseudo, type Reg } from '@gisel/core';
-import { ControlFlow, type Emitter, P, type SelectionRule, narrowClass, rule } from '@gisel/core/target';
+import { type Emitter, P, type SelectionRule, loopAround, narrowClass, rule } from '@gisel/core/target';
 import { Extend, Shift } from '../instructions/operands.js';
 import { generalClassOf, gpr32, gpr64, gprBank, sub32, zeroOf } from '../registers.js';
 
@@ -25,7 +25,7 @@ export function orZero(user: Instr, reg: Reg): Reg {
   const { regs } = user.fn;
   const def = regs.def(reg);
   const isZero = def?.opcode === G.FCONSTANT ? def.object(1, 'float').bits === 0n : constantIn(user, reg) === 0;
-  return isZero && regs.bank(reg) !== undefined && regs.bank(reg) === gprBank ? zeroOf(regs.type(reg).bits) : reg;
+  return isZero && regs.bank(reg) === gprBank ? zeroOf(regs.type(reg).bits) : reg;
 }
 
 /** The low half of an integer, or the integer with any bits on top. */
@@ -41,17 +41,12 @@ export function resized(b: Builder, reg: Reg, bits: number): Reg {
   return b.insert(Pseudo.EXTRACT_SUBREG, [gpr32, reg, sub32]).reg(0);
 }
 
-/** As they are when selection first asks. They only guide choices, so a block that is added later may count as in none. */
-const loopsOf = (fn: Instr['fn']): readonly (object | undefined)[] => ControlFlow.of(fn).frequencies.loops;
-
 /** What defines `reg`, if `user` may do that work again: it would not then be done more often, in a loop. */
 export function nearby(user: Instr, reg: Reg): Instr | undefined {
   const { fn, block } = user;
   const def = fn.regs.def(reg);
   if (!def || def.block === block) return def;
-  if (fn.machine.options.optLevel === 0) return undefined;
-  const loops = fn.get(loopsOf);
-  return loops.at(def.block.id) === loops.at(block.id) ? def : undefined;
+  return fn.machine.options.optLevel > 0 && loopAround(def.block) === loopAround(block) ? def : undefined;
 }
 
 /** The same, if nothing else needs it. */

@@ -17,6 +17,7 @@ import {
   P,
   type SelectionRule,
   frameAddressRules,
+  isDefinedElsewhere,
   rule,
   tlsModelOf,
 } from '@gisel/core/target';
@@ -39,10 +40,10 @@ export function isNear({ machine }: MachineFunction, { symbol, offset }: SymbolR
   if (offset < 0 || offset >= LARGEST_OFFSET) return false;
   if (!isGlobal(symbol)) return symbol.kind !== 'external';
   if (symbol.threadLocal !== undefined || symbol.linkage === 'extern_weak') return false;
-  const isDeclared = symbol.kind === 'function' ? !symbol.hasBody : symbol.kind === 'variable' && !symbol.data;
+
   // On macOS, only a weak or common definition gives way to another image's.
   const staysOurs = isStatic(machine) || (isDarwin(machine.triple) && symbol.linkage === 'external');
-  return symbol.bindsLocally || (staysOurs && !isDeclared && symbol.linkage !== 'available_externally');
+  return symbol.bindsLocally || (staysOurs && !isDefinedElsewhere(symbol));
 }
 
 const address: Emitter = (b, { fn, root }) => {

@@ -1,6 +1,6 @@
 // Traps, system registers, and the intrinsics that are one instruction each.
 import { G, type Operand } from '@gisel/core';
-import { type Emitter, type IntrinsicInfo, P, type SelectionRule, rule } from '@gisel/core/target';
+import { type Emitter, type IntrinsicInfo, P, type SelectionRule, requireFeature, rule } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
 import { SystemRegister } from '../instructions/system.js';
 import { READ_SYSTEM, WRITE_SYSTEM } from '../legalize/opcodes.js';
@@ -43,9 +43,9 @@ const INTRINSICS = new Map(
 export const scalarIntrinsic = (name: string): IntrinsicInfo | undefined => INTRINSICS.get(name);
 
 const intrinsic =
-  (name: string, { instruction, feature, register }: Intrinsic): Emitter =>
-  (b, { root, fn }) => {
-    if (feature && !fn.subtarget.has(feature)) throw fn.error(root, `@${name} needs the feature '${feature}'`);
+  ({ instruction, feature, register }: Intrinsic): Emitter =>
+  (b, { root }) => {
+    requireFeature(root, feature);
     const sources: Operand[] = register === undefined ? [] : [register];
     for (let i = root.numDefs + 1; i < root.numOperands; i++) sources.push(root.operand(i));
     b.insert(op(instruction), [...root.regs(0, root.numDefs), ...sources]);
@@ -66,7 +66,7 @@ export const systemRules = (): SelectionRule[] => [
         opcode: row.sideEffects ? G.INTRINSIC_W_SIDE_EFFECTS : G.INTRINSIC,
         results: row.signature?.indexOf('='),
       }),
-      intrinsic(name, row),
+      intrinsic(row),
     ),
   ),
 ];

@@ -1,8 +1,17 @@
 // Builds and recognises generic code on native vectors.
-import { type Builder, type Dst, G, type Instr, type LLT, type Operand, type Reg, s64 } from '@gisel/core';
-import type { VirtualRegisters } from '@gisel/core';
+import {
+  type Builder,
+  type Dst,
+  G,
+  type Instr,
+  type LLT,
+  type Operand,
+  type Reg,
+  type VirtualRegisters,
+  s64,
+} from '@gisel/core';
+import { times } from '@gisel/core/target';
 import { VECTOR_CONSTANT } from './opcodes.js';
-import { times } from './types.js';
 
 export const NEON = 'llvm.aarch64.neon.';
 

@@ -1,9 +1,9 @@
 // Operations on native vectors that take several instructions, or that have a better form for narrow sources.
 import { G, type Instr, IntPredicate, type LLT, type Opcode, type Predicate, type Reg } from '@gisel/core';
-import { type Expansion, type Rewriter, ValueTracker } from '@gisel/core/target';
+import { type Expansion, type Rewriter, ValueTracker, times } from '@gisel/core/target';
 import { asType, concat, constantLanes, constantOfLanes, defOf, half, neon, shuffle, splatConstant } from './build.js';
 import { BIT_SELECT } from './opcodes.js';
-import { filling, times } from './types.js';
+import { filling } from './types.js';
 
 const halfWidth = (type: LLT): LLT => type.withElementBits(type.elementBits / 2);
 

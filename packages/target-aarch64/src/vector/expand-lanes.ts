@@ -1,9 +1,9 @@
 // Brings what moves lanes between scalars and native vectors to the target's own instructions.
 import { G, type Opcode, type Reg, s32 } from '@gisel/core';
-import { type Expansion, type Rewriter, lowerLaneAccess } from '@gisel/core/target';
+import { type Expansion, type Rewriter, lowerLaneAccess, times } from '@gisel/core/target';
 import { asType, constantOfLanes, extractLane, half, isUndefined, scalarConstant, shuffle } from './build.js';
 import { BIT_SELECT, DUP, GET_LANE, SET_LANE } from './opcodes.js';
-import { filling, times } from './types.js';
+import { filling } from './types.js';
 
 const asWord = (b: Rewriter, lane: Reg): Reg => (b.typeOf(lane).bits < 32 ? b.anyext(s32, lane) : lane);
 

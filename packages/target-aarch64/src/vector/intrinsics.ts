@@ -1,6 +1,6 @@
 // The intrinsics that arm_neon.h leaves in IR. Most are the instruction of the same name, at the shape of their result.
 import { G, type Instr, LLT, type Opcode, type Reg } from '@gisel/core';
-import { type Expansion, type IntrinsicInfo, type OperandBanks, lazy } from '@gisel/core/target';
+import { type Expansion, type IntrinsicInfo, type OperandBanks, lazy, requireFeature } from '@gisel/core/target';
 import { fprBank, gprBank } from '../registers.js';
 import { neon } from './build.js';
 import { isNative } from './types.js';
@@ -133,7 +133,7 @@ export function intrinsicExpansion(name: string): Expansion | undefined {
   if (!intrinsic) return undefined;
   const { feature, expansion } = intrinsic;
   return (b, mi) => {
-    if (feature && !b.fn.subtarget.has(feature)) throw b.fn.error(mi, `@${name} needs the feature '${feature}'`);
+    requireFeature(mi, feature);
     const fills = (type: LLT): boolean => isNative(type) || (!type.isVector && (type.bits === 32 || type.bits === 64));
     if (!registersOf(mi).every((reg) => fills(b.typeOf(reg)))) throw wrongTypes(mi);
     if (expansion) expansion(b, mi);

@@ -16,6 +16,3 @@ export const withLanesOf =
 
 /** The vector of `bits` in all. */
 export const filling = (bits: number, laneBits: number): LLT => LLT.vector(bits / laneBits, LLT.scalar(laneBits));
-
-export const times = <T>(count: number, make: (i: number) => T): T[] =>
-  Array.from({ length: count }, (_, i) => make(i));

@@ -28,6 +28,7 @@ import {
   laneByLane,
   splitVectorArguments,
   storeVariadicRegisters,
+  withImplicitUses,
 } from '@gisel/core/target';
 import { globalBase } from '../global-base.js';
 import { MIPS } from '../instructions/index.js';
@@ -194,7 +195,7 @@ function prepareCall(b: Builder, call: Call): (argumentRegs: readonly Reg[]) => 
     const mi = b
       .insert(opcode, [target, calleeSaved[fpuMode(fn.subtarget)]])
       .addReg(SP, RegFlag.Implicit | RegFlag.Def);
-    for (let i = 0; i < argumentRegs.length; i++) mi.addReg(argumentRegs[i], RegFlag.Implicit);
+    withImplicitUses(argumentRegs, mi);
     if (!setsGp) return mi;
     // llc lists $gp as written, though the call reads it.
     return mi.addReg(GP, fn.machine.options.matchLLVM ? RegFlag.Implicit | RegFlag.Def : RegFlag.Implicit);
@@ -207,7 +208,7 @@ function prepareTailCall(b: Builder, call: Call): (argumentRegs: readonly Reg[])
     const setsGp = needsGp(b, call);
     if (setsGp) b.copy(GP, b.fn.get(globalBase));
     const mi = b.insert(typeof target === 'number' ? MIPS.TAILCALLREG : MIPS.TAILCALL, [target]);
-    for (const reg of argumentRegs) mi.addReg(reg, RegFlag.Implicit);
+    withImplicitUses(argumentRegs, mi);
     return setsGp ? mi.addReg(GP, RegFlag.Implicit) : mi;
   };
 }

@@ -1,14 +1,6 @@
 // The combiner passes. Those that run at every level do little, so that an unoptimised compile stays fast.
 import type { Instr, Pass } from '@gisel/core';
-import {
-  Combines,
-  type CombineGroup,
-  combinerPass,
-  extendingLoads,
-  isPowerOf2,
-  combine,
-  combineGroup,
-} from '@gisel/core/target';
+import { type CombineGroup, Combines, combinerPass, isPowerOf2, loadCombines } from '@gisel/core/target';
 import { isR6 } from '../subtarget.js';
 import { wideArithmetic } from './wide.js';
 
@@ -16,7 +8,7 @@ import { wideArithmetic } from './wide.js';
 const isOneInstruction = ({ mem, fn }: Instr): boolean =>
   isPowerOf2(mem.bytes) && (mem.align >= mem.bytes || isR6(fn.subtarget));
 
-const loads = combineGroup('load_combines', () => [combine('extending_loads', extendingLoads(isOneInstruction))]);
+const loads = loadCombines(isOneInstruction);
 
 /** The target's own rules. */
 export const mipsCombines: readonly CombineGroup[] = [loads, wideArithmetic];

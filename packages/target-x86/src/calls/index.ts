@@ -1,7 +1,15 @@
 // Calls and returns under the System V ABI, and under Microsoft's.
-import { type Builder, type Call, type Instr, type Reg, RegFlag, type SymbolRef, s32 } from '@gisel/core';
-import { type Assignment, type CallEmitter, type Convention, chooseCalls, conventionCalls } from '@gisel/core/target';
-import { alignUp, preservedAcross } from '@gisel/core/target';
+import { type Builder, type Call, type SymbolRef, s32 } from '@gisel/core';
+import {
+  type Assignment,
+  type CallEmitter,
+  type Convention,
+  alignUp,
+  chooseCalls,
+  conventionCalls,
+  preservedAcross,
+  withImplicitUses,
+} from '@gisel/core/target';
 import { x87Depth } from '../float/passing.js';
 import { frame } from '../frame.js';
 import { instructions, op } from '../instructions/index.js';
@@ -15,11 +23,6 @@ import { ARGUMENTS, placeArguments, placeResult } from './placement.js';
 import { receiveVariadic, vaList } from './variadic.js';
 import { isByPointers, win64 } from './win64.js';
 import { isWin64, isWindows } from '../windows/system.js';
-
-function reading(regs: readonly Reg[], mi: Instr): Instr {
-  for (let i = 0; i < regs.length; i++) mi.addReg(regs[i], RegFlag.Implicit);
-  return mi;
-}
 
 const isStaticChain = ({ staticChain }: Call['args'][number]): boolean => staticChain === true;
 
@@ -39,11 +42,11 @@ function prepareCall(b: Builder, call: Call): CallEmitter {
   if (typeof callee === 'number') {
     const target = b.copy(b.typeOf(callee), callee);
     b.fn.regs.setClass(target, gr64);
-    return (regs) => reading(regs, b.insert(op('CALLQ_r'), [target, mask]));
+    return (regs) => withImplicitUses(regs, b.insert(op('CALLQ_r'), [target, mask]));
   }
   const target = directly(b, callee, call);
-  if (Array.isArray(target)) return (regs) => reading(regs, b.insert(op('CALLQ_m'), [...target, mask]));
-  return (regs) => reading(regs, b.insert(op('CALLQ'), [target, mask]));
+  if (Array.isArray(target)) return (regs) => withImplicitUses(regs, b.insert(op('CALLQ_m'), [...target, mask]));
+  return (regs) => withImplicitUses(regs, b.insert(op('CALLQ'), [target, mask]));
 }
 
 /** Windows' unwinder tells a tail call from a jump within a function by the needless prefix. */
@@ -60,13 +63,14 @@ function prepareTailCall(b: Builder, call: Call): CallEmitter {
   if (typeof callee === 'number' && isWindows(b.fn.machine)) {
     return (regs) => {
       b.copy(RAX, callee);
-      return reading(regs, b.insert(TAIL_JMP_REX, []));
+      return withImplicitUses(regs, b.insert(TAIL_JMP_REX, []));
     };
   }
-  if (typeof callee === 'number') return (regs) => reading(regs, b.insert(op('TAIL_JMPQ_r'), [b.copy(R11, callee)]));
+  if (typeof callee === 'number')
+    return (regs) => withImplicitUses(regs, b.insert(op('TAIL_JMPQ_r'), [b.copy(R11, callee)]));
   const target = directly(b, callee, call);
-  if (Array.isArray(target)) return (regs) => reading(regs, b.insert(op('TAIL_JMPQ_m'), target));
-  return (regs) => reading(regs, b.insert(op('TAIL_JMP'), [target]));
+  if (Array.isArray(target)) return (regs) => withImplicitUses(regs, b.insert(op('TAIL_JMPQ_m'), target));
+  return (regs) => withImplicitUses(regs, b.insert(op('TAIL_JMP'), [target]));
 }
 
 const refusesTailCall: Convention['refusesTailCall'] = ({ fn: { machine, symbol } }, call, { placements }, own) => {

@@ -9,9 +9,18 @@ import {
   NO_REG,
   type Reg,
   type ValuePart,
+  s1,
+  s32,
+  s64,
 } from '@gisel/core';
-import { s1, s32, s64 } from '@gisel/core';
-import { type Assignment, type VaListField, type VaListType, saveRegisters } from '@gisel/core/target';
+import {
+  type Assignment,
+  type VaListField,
+  type VaListType,
+  asArgument,
+  saveRegisters,
+  unsupportedVaArg,
+} from '@gisel/core/target';
 import { op } from '../instructions/index.js';
 import { Segment } from '../instructions/row.js';
 import { p0 } from '../registers.js';
@@ -47,13 +56,10 @@ export function receiveVariadic(b: Builder, assignment: Assignment): VaListField
 
 /** Chooses between the two areas without a branch. */
 function next(b: Builder, list: Reg, part: ValuePart): void {
-  const passing = argumentPassing({ parts: [part], size: part.type.bytes, align: 1 }, part);
+  const passing = argumentPassing(asArgument(part), part);
   const [kind, align] = [classOf(passing), alignmentOf(passing)];
   if (passing.splitting || part.type.bits > 128 || (kind === 'integer' && part.type.bits > 64 && align < 16))
-    throw b.fn.module.source.error(
-      b.position,
-      `'va_arg' of ${String(part.type)} is not supported: the ABI has no such type`,
-    );
+    throw unsupportedVaArg(b, part);
   const access = (flags: MemFlag, type: LLT): MemOperand => new MemOperand({ flags, type, baseAlign: 4 });
   const read = (type: LLT, field: Field): Reg => b.load(type, b.offsetPointer(list, field), access(MemFlag.Load, type));
   const write = (value: Reg, field: Field): unknown =>

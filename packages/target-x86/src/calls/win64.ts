@@ -24,7 +24,9 @@ import {
   type RegisterCopy,
   type Splitting,
   type VaListType,
+  asArgument,
   storeVariadicRegisters,
+  unsupportedVaArg,
 } from '@gisel/core/target';
 import { isLongDouble, quadInRegister } from '../float/passing.js';
 import { XMM, p0 } from '../registers.js';
@@ -121,12 +123,8 @@ function implicitArguments(b: Builder, { variadic }: Call, { placements }: Assig
 }
 
 function next(b: Builder, list: Reg, part: ValuePart): void {
-  const passing = passingOf({ parts: [part], size: part.type.bytes, align: 1 }, part, false);
-  if (passing.splitting)
-    throw b.fn.module.source.error(
-      b.position,
-      `'va_arg' of ${String(part.type)} is not supported: the ABI has no such type`,
-    );
+  const passing = passingOf(asArgument(part), part, false);
+  if (passing.splitting) throw unsupportedVaArg(b, part);
   const access = (flags: MemFlag, type: LLT): MemOperand => new MemOperand({ flags, type, baseAlign: SLOT });
   const slot = b.load(p0, list, access(MemFlag.Load, p0));
   const slots = passing.byPointer ? 1 : Math.ceil(part.type.bytes / SLOT);

@@ -1,5 +1,6 @@
 // Comparisons of floats, into the flags or into a mask, and the branches and selects on them.
 import { type Builder, FloatPredicate, G, type Instr, InstrFlag, Outcome, type Predicate, type Reg } from '@gisel/core';
+import { conditionDef } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
 import { Condition } from '../instructions/row.js';
 import { gr32, vr128 } from '../registers.js';
@@ -36,10 +37,8 @@ export function comparisonOf(fcmp: Instr): FloatComparison {
 
 /** The comparison that defines `condition`, if `root` may repeat it. */
 export function comparisonIn(condition: Reg, root: Instr): FloatComparison | undefined {
-  const { regs, machine } = root.fn;
-  const def = regs.def(condition);
-  const isAtHand = def?.block === root.block || machine.options.optLevel > 0;
-  return def?.opcode === G.FCMP && isAtHand ? comparisonOf(def) : undefined;
+  const def = conditionDef(root, condition);
+  return def?.opcode === G.FCMP ? comparisonOf(def) : undefined;
 }
 
 const swapped = (c: FloatComparison): FloatComparison => ({

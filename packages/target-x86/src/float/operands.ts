@@ -1,11 +1,10 @@
 // How a scalar SSE instruction takes its last source: from a register, from where a load points, or from the pool.
 import { type Builder, G, type Instr, LLT, type Opcode, type Operand, type Reg, SymbolRef } from '@gisel/core';
-import { poolAccess, poolConstant } from '@gisel/core/target';
+import { loopAround, poolAccess, poolConstant } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
 import { RIP } from '../registers.js';
 import { at } from '../select/addresses.js';
 import { foldableWhole, insertAccess } from '../select/operands.js';
-import { loopAround } from '../select/loops.js';
 
 type ByFormat = (bits: number) => Opcode;
 

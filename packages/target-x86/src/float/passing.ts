@@ -1,6 +1,6 @@
 // How the formats that are integers within a function cross a call.
 import { type CallValue, LLT, type ValuePart, s128, s32, s64 } from '@gisel/core';
-import { type Passing, type Splitting, generic } from '@gisel/core/target';
+import { type Passing, byHalves, generic } from '@gisel/core/target';
 import { instructions, op } from '../instructions/index.js';
 import { giveTo, takeFrom } from './scratch.js';
 import { s80 } from './x87.js';
@@ -9,19 +9,13 @@ import { s80 } from './x87.js';
 export const JOIN_HALVES = instructions.addRow('G_X86_JOIN_HALVES', generic('result = source source'));
 export const SPLIT_HALVES = instructions.addRow('G_X86_SPLIT_HALVES', generic('result result = source'));
 
-const byHalves: Splitting = {
-  count: () => 1,
-  split: (b, { part, piece }) => [b.insert(JOIN_HALVES, [piece, ...b.unmerge(s64, part.reg)]).reg(0)],
-  join: (b, { part }, [whole]) => void b.merge(part.reg, b.insert(SPLIT_HALVES, [s64, s64, whole]).regs(0, 2)),
-};
-
 /** What a float fills of a register or of the stack. */
 export const floatPiece = ({ bits }: LLT): LLT => (bits <= 32 ? s32 : bits === 64 ? s64 : s128);
 
 export const quadInRegister = (passing: Passing): Passing => ({
   ...passing,
   piece: LLT.vector(2, s64),
-  splitting: byHalves,
+  splitting: byHalves(JOIN_HALVES, SPLIT_HALVES),
 });
 
 export const isLongDouble = ({ isFloat, type }: ValuePart): boolean => isFloat && type.element === s80;

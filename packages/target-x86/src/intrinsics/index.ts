@@ -1,5 +1,5 @@
 // The intrinsics that are not about vectors.
-import { type Expansion, type LegalityRules, lazy } from '@gisel/core/target';
+import { type Expansion, type LegalityRules, lazy, requireFeature } from '@gisel/core/target';
 import { integerIntrinsics } from './integer.js';
 import type { Intrinsic } from './intrinsic.js';
 import { systemIntrinsics } from './system.js';
@@ -13,8 +13,7 @@ function expansionOf(name: string): Expansion | undefined {
   if (!intrinsic) return undefined;
   const { feature, expand } = intrinsic;
   return (b, mi) => {
-    if (feature !== undefined && !b.fn.subtarget.has(feature))
-      throw b.fn.error(mi, `@${name} needs the feature '${feature}'`);
+    requireFeature(mi, feature);
     if (expand) expand(b, mi);
     else b.keep();
   };

@@ -1,12 +1,13 @@
 // Atomic operations. Every locked instruction orders all memory, so only stores and fences look at their ordering.
-import { G, type Instr, type LLT, MemFlag, type MemOperand, Ordering, type Reg, s128, s32, s64 } from '@gisel/core';
+import { G, type LLT, s32, s64 } from '@gisel/core';
 import {
   ATOMIC_UPDATES,
   type Access,
   type Expansion,
   type LegalityRules,
-  type Rewriter,
   generic,
+  loadByExchange,
+  storeByExchange,
   updateInLoop,
 } from '@gisel/core/target';
 import { instructions } from '../instructions/index.js';
@@ -38,38 +39,21 @@ const lockedLogic: Expansion = (b, mi) => {
   else b.keep();
 };
 
-function exchangePair(b: Rewriter, access: MemOperand, address: Reg, expected: Reg, desired: Reg): Instr {
-  const halves = [expected, desired].flatMap((reg) => b.unmerge(s64, reg));
-  return b.insert(CMPXCHG_PAIR, [s64, s64, s32, address, ...halves]).setMemory(access);
-}
-
 const compareExchangePair: Expansion = (b, mi) => {
-  const [address, expected, desired] = mi.regs(mi.numDefs);
-  const exchange = exchangePair(b, mi.mem, address, expected, desired);
+  const [address, ...values] = mi.regs(mi.numDefs);
+  const halves = values.flatMap((reg) => b.unmerge(s64, reg));
+  const exchange = b.insert(CMPXCHG_PAIR, [s64, s64, s32, address, ...halves]).setMemory(mi.mem);
   b.merge(mi.reg(0), exchange.regs(0, 2));
   if (mi.numDefs === 2) b.resize(G.ZEXT, mi.reg(1), exchange.reg(2));
 };
-
-/** It stores what it expects, so it changes nothing. */
-const loadPair: Expansion = (b, mi) => {
-  const zero = b.constant(s128, 0);
-  b.merge(mi.reg(0), exchangePair(b, asUpdate(mi), mi.reg(1), zero, zero).regs(0, 2));
-};
-
-const storePair: Expansion = (b, mi) => {
-  b.insert(G.ATOMICRMW_XCHG, [s128, mi.reg(1), b.cast(s128, mi.reg(0))]).setMemory(asUpdate(mi));
-};
-
-const asUpdate = ({ mem }: Instr): MemOperand =>
-  mem.with({ flags: mem.flags | MemFlag.Load | MemFlag.Store, ordering: Ordering.SequentiallyConsistent });
 
 export const atomicLegality: LegalityRules = ({ on }, subtarget) => {
   const whole = { value: isWord, address: isAddress, memory: isOneAccess };
   const narrow = { value: isNarrow, address: isAddress, memory: isOneAccess };
   const pair = subtarget.has('cx16') && { address: isAddress, memory: isPair };
-  on(G.FENCE).legal();
-  on(G.LOAD).custom(loadPair, pair);
-  on(G.STORE).custom(storePair, pair);
+
+  on(G.LOAD).custom(loadByExchange, pair);
+  on(G.STORE).custom(storeByExchange, pair);
   on(G.ATOMIC_CMPXCHG_WITH_SUCCESS)
     .legal({ ...whole, success: s32 })
     .custom(withWiderSuccess, whole);

@@ -1,31 +1,28 @@
-// Integer arithmetic, conditions and branches.
-import { G, type LLT, s32, s64 } from '@gisel/core';
+// Integer arithmetic and branches, beyond what every processor has.
+import { G, s32, s64 } from '@gisel/core';
 import type { LegalityRules, RuleBook } from '@gisel/core/target';
-import { INTEGERS, isAddress, isWord } from './types.js';
-
-const isScalar = (type: LLT): boolean => type.isScalar;
+import { INTEGERS, isAddress } from './types.js';
 
 export const integerLegality: LegalityRules = (rules, subtarget) => {
   const { on } = rules;
-  on(G.CONSTANT, G.IMPLICIT_DEF, G.FREEZE, G.ARITH_FENCE, G.PHI).legal({ value: isWord }).atLeast('value', s32);
-  on(G.ADD, G.SUB, G.MUL, G.AND, G.OR, G.XOR, G.ABS, G.BSWAP, G.SDIV, G.UDIV, G.SREM, G.UREM)
-    .legal({ value: INTEGERS })
-    .atLeast('value', s32);
+
+  on(G.ABS, G.BSWAP, G.SDIV, G.UDIV, G.SREM, G.UREM).legal({ value: INTEGERS }).atLeast('value', s32);
   on(G.SMULH, G.UMULH, G.SDIVREM, G.UDIVREM).legal({ value: s64 });
   on(G.SDIVREM, G.UDIVREM).legal({ value: s32 });
-  on(G.SMIN, G.SMAX, G.UMIN, G.UMAX, G.BITREVERSE, G.UADDSAT, G.SADDSAT, G.USUBSAT, G.SSUBSAT, G.USHLSAT, G.SSHLSAT)
+  on(G.BITREVERSE, G.UADDSAT, G.SADDSAT, G.USUBSAT, G.SSUBSAT, G.USHLSAT, G.SSHLSAT)
     .lower({ value: INTEGERS })
     .atLeast('value', s32);
   on(G.UADDO, G.SADDO, G.USUBO, G.SSUBO, G.UMULO, G.SMULO, G.UADDE, G.SADDE, G.USUBE, G.SSUBE)
     .legal({ value: INTEGERS, carry: INTEGERS })
     .atLeast('value', s32)
     .atLeast('carry', s32, { value: INTEGERS });
-  on(G.ANYEXT, G.ZEXT, G.SEXT).legal({ result: s64, source: s32 });
-  on(G.TRUNC).legal({ result: s32, source: s64 });
+
   on(G.SEXT_INREG).legal({ value: INTEGERS }).atLeast('value', s32);
   shifts(rules);
   bitCounts(rules, subtarget.has('popcnt'), subtarget.has('lzcnt'), subtarget.has('bmi'));
-  conditions(rules);
+  on(G.DEBUGTRAP, G.UBSANTRAP).legal();
+  on(G.BRJT).legal({ address: isAddress, index: s64 });
+  on(G.READCYCLECOUNTER).legal({ value: s64 });
 };
 
 function shifts({ on }: RuleBook): void {
@@ -54,19 +51,4 @@ function bitCounts({ on }: RuleBook, popcnt: boolean, lzcnt: boolean, tzcnt: boo
         .lower(!isInstruction && source);
     }
   }
-}
-
-function conditions({ on }: RuleBook): void {
-  on(G.ICMP)
-    .legal({ result: INTEGERS, source: isWord })
-    .atLeast('source', s32)
-    .atLeast('result', s32, { source: isWord });
-  on(G.SELECT)
-    .legal({ value: isWord, condition: INTEGERS })
-    .atLeast('value', s32, { condition: isScalar })
-    .atLeast('condition', s32, { value: isWord });
-  on(G.BRCOND).legal({ condition: INTEGERS }).atLeast('condition', s32);
-  on(G.BR, G.BRINDIRECT, G.TRAP, G.DEBUGTRAP, G.UBSANTRAP).legal();
-  on(G.BRJT).legal({ address: isAddress, index: s64 });
-  on(G.READCYCLECOUNTER).legal({ value: s64 });
 }

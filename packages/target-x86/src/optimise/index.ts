@@ -4,15 +4,12 @@ import {
   type CombineGroup,
   Combines,
   type OptimizeHints,
-  combine,
-  combineGroup,
   combinerPass,
   copyDispatches,
-  extendingLoads,
   fitsSigned,
   forwardMoves,
   guessBranches,
-  isPowerOf2,
+  loadCombines,
 } from '@gisel/core/target';
 import { markBranchTargets } from '../hardening.js';
 import { foldVectorLoads } from '../vector/fold-loads.js';
@@ -31,18 +28,11 @@ export const optimizeHints: OptimizeHints = {
   blockMoveVector: LLT.vector(2, s64),
 };
 
-const loads = combineGroup('load_combines', () => [
-  combine(
-    'extending_loads',
-    extendingLoads(({ mem }) => isPowerOf2(mem.bytes)),
-  ),
-]);
-
 const preLegalizerCombiner = (...groups: CombineGroup[]): Pass =>
   combinerPass({
     name: 'x86-prelegalizer-combiner',
     stage: 'beforeLegalize',
-    groups: [loads, Combines.blockMemory, ...groups],
+    groups: [loadCombines(), Combines.blockMemory, ...groups],
     sweep: true,
   });
 

@@ -10,10 +10,17 @@ import {
   type Reg,
   SymbolRef,
 } from '@gisel/core';
-import { type CustomTerm, type Node, type NodeConstraints, P, type Slot, fitsSigned } from '@gisel/core/target';
+import {
+  type CustomTerm,
+  type Node,
+  type NodeConstraints,
+  P,
+  type Slot,
+  fitsSigned,
+  loopAround,
+} from '@gisel/core/target';
 import { Segment } from '../instructions/row.js';
 import { RIP } from '../registers.js';
-import { loopAround } from './loops.js';
 import { Reach, reachOf } from './reach.js';
 
 const DEEPEST = 4;

@@ -1,6 +1,6 @@
 // Sets the flags from a condition, with the cheapest of `cmp`, `test` and `bt` at the narrowest width that serves.
 import { type Builder, G, type Instr, IntPredicate, type Predicate, type Reg } from '@gisel/core';
-import { fitsSigned, fitsUnsigned } from '@gisel/core/target';
+import { conditionDef, fitsSigned, fitsUnsigned } from '@gisel/core/target';
 import { compareFloats, comparisonOf } from '../float/comparisons.js';
 import { bySize } from '../instructions/index.js';
 import { Condition } from '../instructions/row.js';
@@ -32,10 +32,9 @@ interface Narrow {
 
 /** Builds, before `root`, what sets the flags from `condition`. Returns what holds of them if that is not zero. */
 export function setFlags(b: Builder, root: Instr, condition: Reg): Condition {
-  const def = b.fn.regs.def(condition);
-  const isAtHand = def?.block === root.block || b.fn.machine.options.optLevel > 0;
-  if (def?.opcode === G.ICMP && isAtHand) return compare(b, root, def);
-  if (def?.opcode === G.FCMP && isAtHand) return compareFloats(b, root, comparisonOf(def));
+  const def = conditionDef(root, condition);
+  if (def?.opcode === G.ICMP) return compare(b, root, def);
+  if (def?.opcode === G.FCMP) return compareFloats(b, root, comparisonOf(def));
   return new Comparison(b, root).withConstant(ne, condition, 0);
 }
 

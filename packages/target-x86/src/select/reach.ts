@@ -2,14 +2,18 @@
 import {
   type Addressable,
   type GlobalSymbol,
+  type LLT,
   type Machine,
   type MachineFunction,
+  MemFlag,
+  MemOperand,
   NO_REG,
   type Reg,
   SymbolRef,
   isGlobal,
+  s64,
 } from '@gisel/core';
-import { type LLT, MemFlag, MemOperand, s64 } from '@gisel/core';
+import { isDefinedElsewhere } from '@gisel/core/target';
 import { Segment } from '../instructions/row.js';
 import { Flag } from '../operand-flags.js';
 import { RIP } from '../registers.js';
@@ -44,8 +48,7 @@ export function isLocal(fn: MachineFunction, symbol: Addressable): boolean {
   if (!isGlobal(symbol)) return symbol.kind !== 'external';
   // A weak symbol that is missing is at 0, which only static code reaches.
   if (!isStatic(fn.machine)) return symbol.bindsLocally && symbol.linkage !== 'extern_weak';
-  const isDeclared = symbol.kind === 'function' ? !symbol.hasBody : symbol.kind === 'variable' && !symbol.data;
-  return symbol.bindsLocally || !(isDeclared || symbol.linkage === 'available_externally');
+  return symbol.bindsLocally || !isDefinedElsewhere(symbol);
 }
 
 export function reachOf(fn: MachineFunction, { symbol, offset }: SymbolRef): Reach {

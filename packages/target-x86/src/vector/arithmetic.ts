@@ -1,11 +1,11 @@
 // Operations that treat each lane alike and keep its width, and the reductions that are made of them.
 import { G, type Instr, InstrFlag, type Opcode, type Reg } from '@gisel/core';
-import { isPowerOf2 } from '@gisel/core/target';
+import { isPowerOf2, partCount, times } from '@gisel/core/target';
 import { narrowed } from './conversions.js';
 import * as integers from './integers.js';
 import { extract, permute } from './lanes.js';
-import { type Packed, partCount } from './resize.js';
-import { REGISTER_BITS, type Sse, signBit, times, unpackStem } from './sse.js';
+import type { Packed } from './resize.js';
+import { REGISTER_BITS, type Sse, signBit, unpackStem } from './sse.js';
 import { dotProduct, sumOfDistances } from './sums.js';
 import type { Lowering, Lowerings, Vectors } from './values.js';
 

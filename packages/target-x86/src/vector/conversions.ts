@@ -1,10 +1,11 @@
 // Extensions, truncations and conversions. A truncation may stand for an instruction that computes in more bits.
 import { FloatConstant, FloatFormats, G, type Instr, type Opcode, type Reg } from '@gisel/core';
+import { allOnes, partCount, times } from '@gisel/core/target';
 import { multiplyHigh } from './integers.js';
 import { permute } from './lanes.js';
-import { type Packed, extend, halved, partCount, saturate, truncate } from './resize.js';
-import { ones, signBit, times } from './sse.js';
-import { type Lowering, type Lowerings, type Vectors } from './values.js';
+import { type Packed, extend, halved, saturate, truncate } from './resize.js';
+import { signBit } from './sse.js';
+import type { Lowering, Lowerings, Vectors } from './values.js';
 
 /** The vector with lanes of `bits` of which `reg` is the extension, if that takes no truncation. */
 export function narrowed(v: Vectors, reg: Reg, bits: number, isSigned: boolean): Packed | undefined {
@@ -30,7 +31,7 @@ function besides(v: Vectors, reg: Reg | undefined, opcode: Opcode, constant: big
 function clamped(v: Vectors, source: Reg, bits: number): Packed | undefined {
   if (v.b.typeOf(source).elementBits > 32) return undefined;
   for (const isSigned of bits === 8 || v.hasSse41 ? [true, false] : [true]) {
-    const [least, most] = isSigned ? [-signBit(bits), signBit(bits) - 1n] : [0n, ones(bits)];
+    const [least, most] = isSigned ? [-signBit(bits), signBit(bits) - 1n] : [0n, allOnes(bits)];
     const raised = besides(v, source, G.SMIN, most) ?? (isSigned ? undefined : besides(v, source, G.UMIN, most));
     const inner = besides(v, raised, G.SMAX, least) ?? besides(v, besides(v, source, G.SMAX, least), G.SMIN, most);
     const unclamped = inner ?? (raised !== undefined && v.rangeOf(raised).leadingZeros > 0 ? raised : undefined);
@@ -113,7 +114,7 @@ const fromIntegers =
       v.op('SUBPD', v.or(part, v.splat(64, TWO_TO_THE_52)), v.splat(64, TWO_TO_THE_52));
     const asFloat = (part: Reg): Reg => {
       const high = v.op('MULPS', v.op('CVTDQ2PS', v.shift('PSRLD', part, 16)), single(v, 2 ** 16));
-      return v.op('ADDPS', high, v.op('CVTDQ2PS', v.and(part, v.splat(32, ones(16)))));
+      return v.op('ADDPS', high, v.op('CVTDQ2PS', v.and(part, v.splat(32, allOnes(16)))));
     };
     return { bits: to, parts: extend(v, value, lanes, to, 'zero').parts.map(to === 32 ? asFloat : asDouble) };
   };

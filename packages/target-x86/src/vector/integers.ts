@@ -1,8 +1,9 @@
 // Integer operations on the lanes of one register, from whatever instructions the processor has for that width.
 import { IntPredicate, Outcome, type Predicate, type Reg } from '@gisel/core';
+import { allOnes, times } from '@gisel/core/target';
 import { shuffle } from './lanes.js';
 import type { Range } from './resize.js';
-import { type Sse, letter, ones, signBit, times } from './sse.js';
+import { type Sse, letter, signBit } from './sse.js';
 
 const [EVEN_DOUBLEWORDS, ODD_DOUBLEWORDS, SWAPPED_DOUBLEWORDS] = [0xa0, 0xf5, 0xb1];
 
@@ -127,7 +128,7 @@ export function multiply(v: Sse, bits: number, x: Reg, y: Reg, ofX = UNKNOWN, of
       // `pmaddwd` adds the product of the high words, which is zero if either is.
       if (areShortSigned && Math.max(ofX.leadingZeros, ofY.leadingZeros) > half) return v.op('PMADDWD', x, y);
       if (v.has('PMULLD')) return v.op('PMULLD', x, y);
-      if (areShortSigned) return v.op('PMADDWD', x, v.and(y, v.splat(32, ones(16))));
+      if (areShortSigned) return v.op('PMADDWD', x, v.and(y, v.splat(32, allOnes(16))));
       return productHalves(v, 'PMULUDQ', 0, x, y);
     default: {
       if (areShortSigned && v.has('PMULDQ')) return v.op('PMULDQ', x, y);

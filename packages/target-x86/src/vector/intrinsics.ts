@@ -1,7 +1,7 @@
 // The intrinsics that the headers from xmmintrin.h to smmintrin.h leave in IR. Each is an instruction, whose row gives
 // its signature and the feature that it needs.
-import { type Instr, type Operand, type Reg } from '@gisel/core';
-import { type Expansion, type IntrinsicInfo, type LegalityRules, lazy } from '@gisel/core/target';
+import type { Instr, Operand, Reg } from '@gisel/core';
+import { type Expansion, type IntrinsicInfo, type LegalityRules, lazy, requireFeature } from '@gisel/core/target';
 import { instructions, op } from '../instructions/index.js';
 import { Condition } from '../instructions/row.js';
 import { R32, RDI, XMM, gprBank, gr32, vr128 } from '../registers.js';
@@ -184,10 +184,7 @@ function expansionOf(name: string): Expansion | undefined {
   if (!found) return undefined;
   const feature = instructions.row(op(found.instruction))?.line?.columns.feature;
   return (b, mi) => {
-    if (feature !== undefined && !b.fn.subtarget.has(feature))
-      throw b.fn.error(mi, `@${name} needs the feature '${feature}'`, [
-        `compile with -mattr=+${feature}, or for a processor that has it`,
-      ]);
+    requireFeature(mi, feature);
     // A signature tells only sizes.
     const types = mi.regs(0).flatMap((reg) => b.fn.regs.typeIf(reg) ?? []);
     const odd = types.find((type) => (type.isVector || type.bits > 64) && !fillsRegister(type));

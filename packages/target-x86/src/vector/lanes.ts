@@ -1,9 +1,10 @@
 // Makes a register from lanes, and takes a lane out of one.
 import { FIRST_VIRTUAL, G, type Instr, type MachineFunction, NO_REG, type Opcode, type Reg, s32 } from '@gisel/core';
+import { times } from '@gisel/core/target';
 import { vr128 } from '../registers.js';
 import { ANY, BYTES, ZERO } from './shuffle-masks.js';
 import { ShufflePlanner } from './shuffles.js';
-import { type Pick, type Place, type Sse, letter, times } from './sse.js';
+import { type Pick, type Place, type Sse, letter } from './sse.js';
 
 /** It may also be a generic scalar. */
 export type Lane = Pick | Reg;

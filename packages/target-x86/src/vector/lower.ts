@@ -5,26 +5,15 @@
 // pass goes down the function, gives each vector a list of registers, and builds machine instructions on those. The
 // generic instructions stay until the end, for later ones to look at. What has no lowering is left to the legalizer,
 // which goes lane by lane, and scalars cross between the two.
-import {
-  Builder,
-  FIRST_VIRTUAL,
-  G,
-  type Instr,
-  type MachineFunction,
-  type Opcode,
-  type Pass,
-  type Reg,
-} from '@gisel/core';
-import { ControlFlow, lazy } from '@gisel/core/target';
+import { Builder, G, type Instr, type MachineFunction, type Opcode, type Pass, type Reg } from '@gisel/core';
+import { ControlFlow, hasVectors, isMask, laneBitsOf, lazy, partCount, times } from '@gisel/core/target';
 import { arithmeticLowerings } from './arithmetic.js';
 import { conversionLowerings } from './conversions.js';
 import { fillsRegister, v2s64 } from './legalize.js';
 import { conditionLowerings, maskLowerings } from './masks.js';
 import { laneLowerings, moveLowerings } from './moves.js';
-import { partCount } from './resize.js';
 import { shiftLowerings } from './shifts.js';
-import { times } from './sse.js';
-import { type Lowering, Vectors, isMask, isOpaque, isPackable, laneBitsOf } from './values.js';
+import { type Lowering, Vectors, isOpaque, isPackable } from './values.js';
 
 const tables = lazy((): Record<'numbers' | 'masks', Map<Opcode, Lowering>> => {
   const shared = [...laneLowerings, ...conditionLowerings];
@@ -33,11 +22,6 @@ const tables = lazy((): Record<'numbers' | 'masks', Map<Opcode, Lowering>> => {
     masks: new Map([...shared, ...maskLowerings]),
   };
 });
-
-function hasVectors({ regs }: MachineFunction): boolean {
-  for (let i = 0; i < regs.count; i++) if (regs.typeIf(FIRST_VIRTUAL + i)?.isVector) return true;
-  return false;
-}
 
 function touchesVector(mi: Instr): boolean {
   const { regs } = mi.fn;

@@ -1,11 +1,22 @@
 // Comparisons, selects, and all else that has a vector of `i1` for a source or a result.
-import { FloatPredicate, G, type Instr, InstrFlag, LLT, type Predicate, type Reg, s32, s64 } from '@gisel/core';
-import { IntPredicate } from '@gisel/core';
+import {
+  FloatPredicate,
+  G,
+  type Instr,
+  InstrFlag,
+  IntPredicate,
+  LLT,
+  type Predicate,
+  type Reg,
+  s32,
+  s64,
+} from '@gisel/core';
+import { allOnes, isMask, laneBitsOf, partCount, times } from '@gisel/core/target';
 import { computesFloats, floatStem } from './arithmetic.js';
 import { compare, shiftBy, signs } from './integers.js';
-import { type Packed, partCount } from './resize.js';
-import { REGISTER_BITS, ones, times } from './sse.js';
-import { type Lowering, type Lowerings, type Vectors, isMask, laneBitsOf } from './values.js';
+import type { Packed } from './resize.js';
+import { REGISTER_BITS } from './sse.js';
+import type { Lowering, Lowerings, Vectors } from './values.js';
 
 const integerComparison: Lowering = (v, mi) => {
   if (isMask(mi.type(2)) || !isMask(mi.type(0))) return undefined;
@@ -117,7 +128,7 @@ function bitsOfMask(v: Vectors, reg: Reg): Reg {
   const all = parts
     .map((part) => b.resize(G.ZEXT, type, b.copy(s32, v.insert(SIGN_GATHERERS[bits], part).reg(0))))
     .reduce((low, high, i) => b.or(type, low, b.shl(type, high, b.constant(type, 16 * i))));
-  return isInverted ? b.xor(type, all, b.constant(type, ones(lanes))) : all;
+  return isInverted ? b.xor(type, all, b.constant(type, allOnes(lanes))) : all;
 }
 
 /** Each lane gets the byte that has its bit, and tests that. */
@@ -152,7 +163,7 @@ const reduction =
     const { b } = v;
     if (!isMask(mi.type(0))) return undefined;
     const all = bitsOfMask(v, mi.reg(1));
-    const [type, lanes] = [b.typeOf(all), ones(mi.type(1).lanes)];
+    const [type, lanes] = [b.typeOf(all), allOnes(mi.type(1).lanes)];
     const own = b.and(type, all, b.constant(type, lanes));
     b.compare(wantsAll ? IntPredicate.eq : IntPredicate.ne, mi.reg(0), own, b.constant(type, wantsAll ? lanes : 0));
     return true;

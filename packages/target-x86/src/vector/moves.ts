@@ -1,12 +1,12 @@
 // What only moves lanes: loads and stores, shuffles, insertions, extractions and bitcasts.
 import { G, type Instr, LLT, MemFlag, MemOperand, NO_REG, type Reg, s64 } from '@gisel/core';
-import { alignmentAt, ceilPowerOf2 } from '@gisel/core/target';
+import { alignmentAt, ceilPowerOf2, isMask, times } from '@gisel/core/target';
 import { p0, vr128 } from '../registers.js';
 import { type Lane, assemble, extract, looksLikeFloat } from './lanes.js';
 import { v2s64 } from './legalize.js';
 import type { Packed } from './resize.js';
-import { REGISTER_BITS, times } from './sse.js';
-import { type Lowering, type Lowerings, type Vectors, isMask, placeIn } from './values.js';
+import { REGISTER_BITS } from './sse.js';
+import { type Lowering, type Lowerings, type Vectors, placeIn } from './values.js';
 
 const REGISTER_BYTES = 16;
 

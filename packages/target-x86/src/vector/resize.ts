@@ -1,7 +1,8 @@
 // Makes the lanes of a vector wider or narrower.
 import type { Reg } from '@gisel/core';
+import { allOnes, partCount, times } from '@gisel/core/target';
 import { permute } from './lanes.js';
-import { REGISTER_BITS, type Sse, letter, ones, times, unpackStem } from './sse.js';
+import { REGISTER_BITS, type Sse, letter, unpackStem } from './sse.js';
 
 /** A vector in registers, lowest lanes first. The lanes that fill up the last register may hold anything. */
 export interface Packed {
@@ -11,8 +12,6 @@ export interface Packed {
   /** The mask holds the opposite of each lane. A select then only exchanges its sources. */
   readonly isInverted?: boolean;
 }
-
-export const partCount = (lanes: number, bits: number): number => Math.ceil((lanes * bits) / REGISTER_BITS);
 
 /** `repeat` fills a lane with copies of the narrow one. */
 export type Extension = 'zero' | 'sign' | 'repeat';
@@ -95,7 +94,7 @@ export function truncate(
     };
   const wide = value.bits === 64 ? lowDoublewords(v, value) : value;
   const parts = wide.parts.map((part) =>
-    packsUnsigned ? v.and(part, v.splat(wide.bits, ones(bits))) : v.shift('PSRAD', v.shift('PSLLD', part, 16), 16),
+    packsUnsigned ? v.and(part, v.splat(wide.bits, allOnes(bits))) : v.shift('PSRAD', v.shift('PSLLD', part, 16), 16),
   );
   return saturate(v, { bits: wide.bits, parts }, bits, !packsUnsigned);
 }

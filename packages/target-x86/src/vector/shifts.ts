@@ -1,10 +1,10 @@
 // Shifts and rotations. SSE shifts all lanes by one count, so different counts take several shifts and a blend.
 import { G, type Instr, type Reg, s32 } from '@gisel/core';
-import { log2 } from '@gisel/core/target';
+import { log2, times } from '@gisel/core/target';
 import { type Shift, add, multiply, shiftBy, signs } from './integers.js';
 import { shuffle } from './lanes.js';
 import type { Packed } from './resize.js';
-import { REGISTER_BITS, type Sse, letter, times } from './sse.js';
+import { REGISTER_BITS, type Sse, letter } from './sse.js';
 import type { Lowering, Lowerings, Vectors } from './values.js';
 
 /** By the count in the low 64 bits of a register. Lanes have more than 8 bits. */

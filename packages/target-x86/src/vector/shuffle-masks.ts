@@ -1,6 +1,7 @@
 // Shuffles as masks of bytes, and the instructions whose masks are fixed.
 import type { Reg } from '@gisel/core';
-import { type Sse, letter, times, unpackStem } from './sse.js';
+import { times } from '@gisel/core/target';
+import { type Sse, letter, unpackStem } from './sse.js';
 
 /** For each of a result's 16 bytes: 16 times a source's number plus a byte of that source, or `ANY`, or `ZERO`. */
 export type Mask = readonly number[];

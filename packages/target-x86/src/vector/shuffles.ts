@@ -1,8 +1,14 @@
 // Finds short code for any shuffle of any number of registers. One instruction is tried first. Failing that, each of a
 // few strategies reduces the mask to simpler ones, with fewer sources, no zeros or wider lanes, and the cheapest wins.
 import type { Reg, Subtarget } from '@gisel/core';
-import { ANY, BYTES, type FixedShuffle, LANE_SIZES, type Mask, ZERO } from './shuffle-masks.js';
+import { times } from '@gisel/core/target';
 import {
+  ANY,
+  BYTES,
+  type FixedShuffle,
+  LANE_SIZES,
+  type Mask,
+  ZERO,
   byBytes,
   byLanes,
   fixedShuffles,
@@ -12,7 +18,7 @@ import {
   sourcesOf,
   unpack,
 } from './shuffle-masks.js';
-import { type Sse, times, unpackStem } from './sse.js';
+import { type Sse, unpackStem } from './sse.js';
 
 export interface Plan {
   /** In instructions. A constant counts for half of one. */

@@ -1,6 +1,6 @@
 // Builds SSE instructions on virtual registers that have a class and no type, and crosses to and from generic values.
 import { type Builder, type Instr, InstrFlag, LLT, type Operand, type Reg, RegFlag, s32 } from '@gisel/core';
-import { type PseudoExpansions, log2 } from '@gisel/core/target';
+import { type PseudoExpansions, allOnes, log2, times } from '@gisel/core/target';
 import { insertWithConstant } from '../float/operands.js';
 import { ZERO128 } from '../float/pseudos.js';
 import { instructions, op } from '../instructions/index.js';
@@ -20,11 +20,7 @@ export const vectorExpansions: PseudoExpansions = [
   ],
 ];
 
-export const ones = (bits: number): bigint => (1n << BigInt(bits)) - 1n;
 export const signBit = (bits: number): bigint => 1n << BigInt(bits - 1);
-
-export const times = <T>(count: number, make: (i: number) => T): T[] =>
-  Array.from({ length: count }, (_, i) => make(i));
 
 /** The letter by which mnemonics name integer lanes. */
 export const letter = (bits: number): string => 'BWDQ'[log2(bits) - 3];
@@ -91,7 +87,7 @@ export class Sse {
 
   /** Made anew for each reader: later passes share, hoist and fold these. */
   constant(bits: bigint): Reg {
-    const pseudo = bits === 0n ? ZERO128 : bits === ones(REGISTER_BITS) ? ONES128 : undefined;
+    const pseudo = bits === 0n ? ZERO128 : bits === allOnes(REGISTER_BITS) ? ONES128 : undefined;
     const mi = pseudo
       ? this.b.insert(pseudo, [vr128])
       : insertWithConstant(this.b, op('MOVAPS_xm'), [vr128], REGISTER_BITS, bits);
@@ -104,7 +100,7 @@ export class Sse {
   }
 
   splat(bits: number, lane: bigint): Reg {
-    return this.constant((ones(REGISTER_BITS) / ones(bits)) * BigInt.asUintN(bits, lane));
+    return this.constant((allOnes(REGISTER_BITS) / allOnes(bits)) * BigInt.asUintN(bits, lane));
   }
 
   and(x: Reg, y: Reg): Reg {
@@ -135,7 +131,7 @@ export class Sse {
     const [set, clear] = [this.constants.get(ifSet), this.constants.get(ifClear)];
     if (clear === 0n) return this.and(mask, ifSet);
     if (set === 0n) return this.op('PANDN', mask, ifClear);
-    if (set === ones(REGISTER_BITS)) return this.or(mask, ifClear);
+    if (set === allOnes(REGISTER_BITS)) return this.or(mask, ifClear);
     return this.or(this.and(ifSet, mask), this.op('PANDN', mask, ifClear));
   }
 

@@ -1,10 +1,11 @@
 // Of a vector that only goes into a sum of all its lanes, it does not matter which lane holds what. So `pmaddwd` and
 // `psadbw`, which add neighbouring lanes, can compute it.
 import { G, type Instr, type Reg } from '@gisel/core';
+import { partCount, times } from '@gisel/core/target';
 import { narrowed } from './conversions.js';
 import { shuffle } from './lanes.js';
-import { type Packed, partCount } from './resize.js';
-import { REGISTER_BITS, times } from './sse.js';
+import type { Packed } from './resize.js';
+import { REGISTER_BITS } from './sse.js';
 import type { Vectors } from './values.js';
 
 /** A longer chain of additions is not followed. */

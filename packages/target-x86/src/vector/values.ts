@@ -1,23 +1,17 @@
 // Where the vectors of a function are, once they are in registers. One that is not there yet is put there on demand.
 import { G, type Instr, LLT, NO_REG, type Opcode, type Reg } from '@gisel/core';
-import { ValueTracker, ceilPowerOf2, splatSource } from '@gisel/core/target';
+import { ValueTracker, isMask, laneBitsOf, partCount, splatSource, times } from '@gisel/core/target';
 import { type Lane, assemble, extract, looksLikeFloat } from './lanes.js';
 import { fillsRegister } from './legalize.js';
-import { type Packed, type Range, partCount, resizeMask } from './resize.js';
-import { type Place, REGISTER_BITS, Sse, times } from './sse.js';
+import { type Packed, type Range, resizeMask } from './resize.js';
+import { type Place, REGISTER_BITS, Sse } from './sse.js';
 
 /** Builds the code for `mi`. It returns the vector, or true if there is none; or else nothing, to go lane by lane. */
 export type Lowering = (v: Vectors, mi: Instr) => Packed | true | undefined;
 
 export type Lowerings = readonly (readonly [Opcode, Lowering])[];
 
-export const isMask = ({ elementBits }: LLT): boolean => elementBits === 1;
-
 export const isPackable = ({ elementBits }: LLT): boolean => [1, 8, 16, 32, 64].includes(elementBits);
-
-/** A mask that nothing else gives a width fills one register. */
-export const laneBitsOf = (type: LLT): number =>
-  isMask(type) ? Math.max(8, Math.min(64, REGISTER_BITS / ceilPowerOf2(type.lanes))) : type.elementBits;
 
 /** It takes and gives vectors whole, where other instructions may be done lane by lane. */
 export const isOpaque = ({ opcode, intrinsic }: Instr): boolean =>

@@ -1,12 +1,21 @@
 // What computes on each lane, and what reduces all of them.
-import { FloatConstant, G, type Instr, IntPredicate, LLT, type Opcode, type Reg, Service } from '@gisel/core';
-import { floatFormatOfSize } from '@gisel/core';
+import {
+  FloatConstant,
+  G,
+  type Instr,
+  IntPredicate,
+  LLT,
+  type Opcode,
+  type Reg,
+  Service,
+  floatFormatOfSize,
+} from '@gisel/core';
+import { isMask, times } from '@gisel/core/target';
 import { constantLanes } from '../build.js';
 import { LANEWISE_FLOAT, LANEWISE_INTEGER } from '../legalize.js';
 import { BIT_SELECT } from '../opcodes.js';
-import { times } from '../types.js';
 import { extend, resize } from './resize.js';
-import { type Fitting, type Fittings, type Parts, type Values, isMask, partType, placesIn } from './values.js';
+import { type Fitting, type Fittings, type Parts, type Values, partType, placesIn } from './values.js';
 
 /** Whether the legalizer keeps it in vectors. Otherwise spare lanes would be computed too, one by one. */
 function hasOperation({ b: { fn } }: Values, opcode: Opcode, type: LLT): boolean {

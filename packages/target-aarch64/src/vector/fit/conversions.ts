@@ -1,7 +1,8 @@
 // Casts between integers, pointers, masks and floats.
 import { G, IntPredicate, type Opcode, type Reg } from '@gisel/core';
+import { isMask } from '@gisel/core/target';
 import { extend, resize } from './resize.js';
-import { type Fitting, type Fittings, type Parts, type Values, isMask } from './values.js';
+import type { Fitting, Fittings, Parts, Values } from './values.js';
 
 /** With lanes of `bits`. */
 function integersIn(v: Values, reg: Reg, bits: number, extension: Opcode, truncation?: Opcode): Parts {

@@ -1,7 +1,7 @@
 // Builds a native vector whose lanes come from any others and from scalars.
-import { type Builder, type LLT, type Reg } from '@gisel/core';
+import type { Builder, LLT, Reg } from '@gisel/core';
+import { times } from '@gisel/core/target';
 import { concat, half, insertLane, scalarConstant, shuffle } from '../build.js';
-import { times } from '../types.js';
 
 export interface Place {
   readonly part: Reg;

@@ -3,24 +3,18 @@
 // The legalizer works upwards and pads by taking a vector apart into scalars. Going downwards, each operation finds its
 // sources in registers already, and a mask can keep the width of the comparison that made it. What has no fitting here
 // is left to the legalizer, which goes lane by lane, and scalars cross between the two.
-import { Builder, FIRST_VIRTUAL, G, type Instr, type LLT, type MachineFunction } from '@gisel/core';
-import type { Opcode, Pass, Reg } from '@gisel/core';
-import { ControlFlow, lazy } from '@gisel/core/target';
-import { isNative, times } from '../types.js';
+import { Builder, G, type Instr, type LLT, type MachineFunction, type Opcode, type Pass, type Reg } from '@gisel/core';
+import { ControlFlow, hasVectors, laneBitsOf, lazy, partCount, times } from '@gisel/core/target';
+import { isNative } from '../types.js';
 import { arithmeticFittings } from './arithmetic.js';
 import { conversionFittings } from './conversions.js';
 import { defineAs, laneFittings, scalarAt, unmerged } from './lanes.js';
 import { memoryFittings } from './memory.js';
-import { type Fitting, type Parts, type Selection, Values, canFit, laneBitsOf, partCount, partType } from './values.js';
+import { type Fitting, type Parts, type Selection, Values, canFit, partType } from './values.js';
 
 const fittings = lazy(
   () => new Map<Opcode, Fitting>([...laneFittings, ...memoryFittings, ...arithmeticFittings(), ...conversionFittings]),
 );
-
-function hasVectors({ regs }: MachineFunction): boolean {
-  for (let i = 0; i < regs.count; i++) if (regs.typeIf(FIRST_VIRTUAL + i)?.isVector) return true;
-  return false;
-}
 
 function vectorsIn(mi: Instr): LLT[] {
   const types = mi.opcode.isDebug ? [] : mi.regs(0).map((reg) => mi.fn.regs.typeIf(reg));

@@ -1,12 +1,10 @@
 // What picks, places and reinterprets lanes. Most of it builds nothing, and only says where the lanes are.
 import { G, type Instr, IntPredicate, LLT, type Reg, s1, s32, s64 } from '@gisel/core';
-import { alignUp, log2 } from '@gisel/core/target';
+import { alignUp, isMask, laneBitsOf, log2, times } from '@gisel/core/target';
 import { asType, constantOfLanes, extractLane } from '../build.js';
-import { times } from '../types.js';
 import type { Lane } from './gather.js';
 import { halvesOf } from './resize.js';
-import { type Fitting, type Fittings, type Parts, type Selection, type Values } from './values.js';
-import { isMask, laneBitsOf, partType, placesIn } from './values.js';
+import { type Fitting, type Fittings, type Parts, type Selection, type Values, partType, placesIn } from './values.js';
 
 /** Defines `dst` as an integer lane: as a pointer, or as the bit of a mask. */
 function fromElement({ b }: Values, dst: Reg, element: Reg): true {

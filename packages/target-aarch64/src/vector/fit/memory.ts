@@ -1,9 +1,10 @@
 // Loads and stores. None touches a byte that the original did not.
 import { G, type Instr, type LLT, type MemOperand, type Reg } from '@gisel/core';
+import { isMask, partCount, times } from '@gisel/core/target';
 import { NEON, asType, extractLane, insertLane } from '../build.js';
-import { filling, isNative, times } from '../types.js';
+import { filling, isNative } from '../types.js';
 import { gather } from './gather.js';
-import { type Fitting, type Fittings, type Values, isMask, partCount, partType } from './values.js';
+import { type Fitting, type Fittings, type Values, partType } from './values.js';
 
 /** The sizes and offsets of the scalars that make up fewer bytes than a register has, largest first. */
 const chunksOf = (bytes: number): { size: number; offset: number }[] =>

@@ -1,7 +1,8 @@
 // Changes the width of lanes. An instruction doubles them, from a D register to a Q register, or does the reverse.
 import { type Builder, G, type Opcode, type Reg } from '@gisel/core';
+import { times } from '@gisel/core/target';
 import { concat, half } from '../build.js';
-import { filling, times } from '../types.js';
+import { filling } from '../types.js';
 import type { Parts } from './values.js';
 
 /** Each 64 bits that have lanes. */

@@ -1,8 +1,8 @@
 // Which native vectors hold each vector of a function.
 import { type Builder, G, type Instr, type LLT, type Opcode, type Reg, type VirtualRegisters } from '@gisel/core';
-import { ceilPowerOf2 } from '@gisel/core/target';
+import { isMask, laneBitsOf, partCount, times } from '@gisel/core/target';
 import { constantLanes, defOf, isUndefined, scalarConstant } from '../build.js';
-import { filling, isLaneWidth, isNative, times } from '../types.js';
+import { filling, isLaneWidth, isNative } from '../types.js';
 import { type Lane, gather } from './gather.js';
 import { resize } from './resize.js';
 
@@ -30,18 +30,10 @@ export type Fittings = readonly (readonly [Opcode, Fitting])[];
 /** Lists of lanes are copied, so a longer vector would take quadratic time. */
 const MOST_LANES = 1024;
 
-export const isMask = ({ elementBits }: LLT): boolean => elementBits === 1;
-
 export const canFit = (type: LLT): boolean =>
   (isMask(type) || isLaneWidth(type.elementBits)) && type.lanes <= MOST_LANES;
 
-/** A mask that nothing else gives a width fills a Q register. */
-export const laneBitsOf = (type: LLT): number =>
-  isMask(type) ? Math.max(8, Math.min(64, 128 / ceilPowerOf2(type.lanes))) : type.elementBits;
-
 export const partType = (lanes: number, bits: number): LLT => filling(lanes * bits > 64 ? 128 : 64, bits);
-
-export const partCount = (lanes: number, bits: number): number => Math.ceil((lanes * bits) / 128);
 
 export class Values {
   readonly regs: VirtualRegisters;

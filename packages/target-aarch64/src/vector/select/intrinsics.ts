@@ -1,11 +1,10 @@
 // Finds the row for an intrinsic by its types, and checks that they and its constants suit that row.
 import { type Builder, G, type Instr, type MachineFunction, type Opcode, type Operand, type Reg } from '@gisel/core';
-import { type Emitter, P, type SelectionRule, rule } from '@gisel/core/target';
+import { type Emitter, P, type SelectionRule, rule, times } from '@gisel/core/target';
 import { instructions } from '../../instructions/index.js';
 import { laneLetter, shapeName } from '../../instructions/vector-shapes.js';
 import { D, Q, fpr128, fpr16 } from '../../registers.js';
 import { type Intrinsic, convertsToGeneral, isVectorIntrinsic, vectorIntrinsic, wrongTypes } from '../intrinsics.js';
-import { times } from '../types.js';
 import { emitLong, enlarged, lowPart, splatIn } from './operands.js';
 
 const argumentsOf = (mi: Instr): Operand[] =>

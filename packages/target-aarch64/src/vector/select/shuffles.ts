@@ -1,10 +1,10 @@
 // Shuffles: one instruction if the mask has its pattern, at these lanes or at wider ones; else a few moves, or a table.
 import { type Builder, G, type Instr, type LLT, type Reg } from '@gisel/core';
-import type { Emitter } from '@gisel/core/target';
+import { type Emitter, times } from '@gisel/core/target';
 import { laneLetter } from '../../instructions/vector-shapes.js';
 import { isUndefined, packLanes } from '../build.js';
 import { DUP } from '../opcodes.js';
-import { filling, times } from '../types.js';
+import { filling } from '../types.js';
 import { emitConstant } from './constants.js';
 import { type Result, at, emit, enlarged, lowPart, onBytes, sourceOf, splatIn } from './operands.js';
 
