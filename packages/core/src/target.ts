@@ -246,4 +246,3 @@ export { lazy } from './support/memo.js';
 
 /** @internal */
 export * from './internal.js';
-export { landingPadsOf } from './ir/exceptions.js';

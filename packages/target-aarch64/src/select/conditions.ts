@@ -6,7 +6,7 @@ import { Shift, invert } from '../instructions/operands.js';
 import { fprBank, zeroOf } from '../registers.js';
 import { runOf } from './bit-fields.js';
 import { compare, isComparison, isCondition, setFlags } from './comparisons.js';
-import { bigConstantIn, bitsIn, constantIn, onIntegers, onlyFor, orZero } from './operands.js';
+import { MAX_DEPTH, bigConstantIn, bitsIn, constantIn, onIntegers, onlyFor, orZero } from './operands.js';
 
 const [CSET, CSEL, CSINC, CSINV, CSNEG] = ['CSET?', 'CSEL?', 'CSINC?', 'CSINV?', 'CSNEG?'].map((name) => sized(name));
 const [CBZ, CBNZ, TBZ, TBNZ] = ['CBZ?', 'CBNZ?', 'TBZ?', 'TBNZ?'].map((name) => sized(name));
@@ -15,13 +15,13 @@ const [FCSEL, AND] = [sized('FCSEL?', 'SD'), sized('AND?rs')];
 const value: Emitter = (b, { root }) => void b.insert(CSET(root.type(0).bits), [root.reg(0), compare(b, root, root)]);
 
 /** The same bit, in what `reg` was shifted, extended or cut from. */
-function bitBefore(user: Instr, reg: Reg, bit: number): readonly [Reg, number] {
-  const def = onlyFor(user, reg);
+function bitBefore(user: Instr, reg: Reg, bit: number, depth = MAX_DEPTH): readonly [Reg, number] {
+  const def = depth > 0 ? onlyFor(user, reg) : undefined;
   let moved = NaN;
   if (def?.opcode === G.SEXT_INREG) moved = Math.min(bit, def.imm(2) - 1);
   else if (def?.opcode === G.LSHR || def?.opcode === G.ASHR) moved = bit + constantIn(def, def.reg(2));
   else if (def?.opcode === G.TRUNC || def?.opcode === G.ZEXT || def?.opcode === G.ANYEXT) moved = bit;
-  return def && moved >= 0 && moved < def.type(1).bits ? bitBefore(user, def.reg(1), moved) : [reg, bit];
+  return def && moved >= 0 && moved < def.type(1).bits ? bitBefore(user, def.reg(1), moved, depth - 1) : [reg, bit];
 }
 
 function branchOnBit(b: Builder, root: Instr, reg: Reg, bit: number, isSet: boolean, target: Block): void {
@@ -41,11 +41,11 @@ function branchOnZero(b: Builder, root: Instr, reg: Reg, isZero: boolean, target
 }
 
 /** Core finds that a test of such a bit repeats what the flags hold. */
-function isOverflow(root: Instr, reg: Reg): boolean {
+function isOverflow(root: Instr, reg: Reg, depth = MAX_DEPTH): boolean {
   const def = root.fn.regs.def(reg);
-  if (def?.block !== root.block) return false;
+  if (def?.block !== root.block || depth === 0) return false;
   return def.opcode === G.AND
-    ? constantIn(def, def.reg(2)) === 1 && isOverflow(root, def.reg(1))
+    ? constantIn(def, def.reg(2)) === 1 && isOverflow(root, def.reg(1), depth - 1)
     : def.opcode.roles[1] === 'carry' && def.reg(1) === reg;
 }
 

@@ -8,7 +8,7 @@ import { fpr16, fpr32, fpr64, generalClassOf, gprBank, sub16, sub32 } from '../r
 import { direct } from './arithmetic.js';
 import { fieldOf, isOneMove, moveBitField } from './bit-fields.js';
 import { isCondition, setFlags } from './comparisons.js';
-import { bigConstantIn, constantIn, nearby, onIntegers, onlyFor, resized, shiftedIn } from './operands.js';
+import { MAX_DEPTH, bigConstantIn, constantIn, nearby, onIntegers, onlyFor, resized, shiftedIn } from './operands.js';
 
 const [MVN, EXTR, BFI, BFXIL, CSET] = ['MVN?', 'EXTR?', 'BFI?', 'BFXIL?', 'CSET?'].map((name) => sized(name));
 const [RBIT, CLZ, ROR_BY_CONSTANT] = ['RBIT?', 'CLZ?', 'ROR?i'].map((name) => sized(name));
@@ -83,14 +83,14 @@ const xor: Emitter = (b, { root }) => {
   else b.insert(MVN(root.type(0).bits), [root.reg(0), shifted?.reg ?? root.reg(1), shifted?.by ?? 0]);
 };
 
-/** The processor reads only the low bits of an amount. */
-function bareAmount(user: Instr, reg: Reg, bits: number): Reg {
-  const def = user.fn.regs.def(reg);
+/** The processor reads only the low bits of an amount, so a mask or an extension of it may go. */
+function bareAmount(user: Instr, reg: Reg, bits: number, depth = MAX_DEPTH): Reg {
+  const def = depth > 0 ? user.fn.regs.def(reg) : undefined;
   const keepsLowBits =
     def?.opcode === G.AND &&
     (Number(BigInt.asUintN(6, bigConstantIn(def, def.reg(2)) ?? 0n)) & (bits - 1)) === bits - 1;
   const isCast = def?.opcode === G.ZEXT || def?.opcode === G.SEXT;
-  return (keepsLowBits || isCast) && nearby(user, reg) ? bareAmount(user, def.reg(1), bits) : reg;
+  return (keepsLowBits || isCast) && nearby(user, reg) ? bareAmount(user, def.reg(1), bits, depth - 1) : reg;
 }
 
 function shift(name: string): Emitter {

@@ -4,6 +4,9 @@ import { type Emitter, P, type SelectionRule, loopAround, narrowClass, rule } fr
 import { Extend, Shift } from '../instructions/operands.js';
 import { generalClassOf, gpr32, gpr64, gprBank, sub32, zeroOf } from '../registers.js';
 
+/** How many instructions a rule looks through. A chain of them may be of any length. */
+export const MAX_DEPTH = 8;
+
 /** A rule for each of these opcodes, where the result is in a general register. */
 export const onIntegers = (emit: Emitter, ...roots: Opcode[]): SelectionRule[] =>
   roots.map((root) => rule(P.op(root, [], { bank: gprBank }), emit));

@@ -11,6 +11,7 @@ import {
   s64,
 } from '@gisel/core';
 import { times } from '@gisel/core/target';
+import { MAX_DEPTH } from '../select/operands.js';
 import { VECTOR_CONSTANT } from './opcodes.js';
 
 export const NEON = 'llvm.aarch64.neon.';
@@ -90,11 +91,11 @@ export const constantOfLanes = (b: Builder, dst: Dst, lanes: readonly bigint[]):
   b.build(VECTOR_CONSTANT, [dst, ...halves(packLanes(lanes, b.typeOf(dst).elementBits))]).reg(0);
 
 /** The lanes of a constant vector, unsigned. Undefined ones are as the first that is not, so that a splat stays one. */
-export function constantLanes(regs: VirtualRegisters, reg: Reg): bigint[] | undefined {
+export function constantLanes(regs: VirtualRegisters, reg: Reg, depth = MAX_DEPTH): bigint[] | undefined {
   const [def, type] = [defOf(regs, reg), regs.type(reg)];
   if (def?.opcode === VECTOR_CONSTANT) return unpackLanes(bitsOf(def), type);
-  if (def?.opcode === G.BITCAST && def.type(1).isVector) {
-    const lanes = constantLanes(regs, def.reg(1));
+  if (def?.opcode === G.BITCAST && def.type(1).isVector && depth > 0) {
+    const lanes = constantLanes(regs, def.reg(1), depth - 1);
     return lanes && unpackLanes(packLanes(lanes, def.type(1).elementBits), type);
   }
   if (def?.opcode !== G.BUILD_VECTOR) return undefined;

@@ -49,12 +49,15 @@ const load: Emitter = (b, { root }) => {
   insertAccess(b, opcode, [root.reg(0)], root);
 };
 
+/** How many offsets deep two addresses are compared. */
+const MAX_DEPTH = 8;
+
 /** Two registers that were computed alike, as the addresses of a load and a store are without optimisation. */
-function isSameAddress({ fn: { regs } }: Instr, first: Reg, second: Reg): boolean {
+function isSameAddress({ fn: { regs } }: Instr, first: Reg, second: Reg, depth = MAX_DEPTH): boolean {
   if (first === second) return true;
   const [x, y] = [regs.def(first), regs.def(second)];
-  if (!x || x.opcode !== y?.opcode) return false;
-  if (x.opcode === G.PTR_ADD) return isSameAddress(x, x.reg(1), y.reg(1)) && isSameAddress(x, x.reg(2), y.reg(2));
+  if (!x || x.opcode !== y?.opcode || depth === 0) return false;
+  if (x.opcode === G.PTR_ADD) return [1, 2].every((i) => isSameAddress(x, x.reg(i), y.reg(i), depth - 1));
   return (
     (x.opcode === G.CONSTANT || x.opcode === G.FRAME_INDEX || x.opcode === G.GLOBAL_VALUE) && x.sameOperand(1, y, 1)
   );
