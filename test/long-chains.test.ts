@@ -10,7 +10,7 @@ const chain = (name: string, link: (last: string, n: number) => string) =>
   Array.from({ length: LENGTH }, (_, n) => `%${name}${n + 1} = ${link(`%${name}${n}`, n)}`).join('\n');
 
 const VECTORS = ['<4 x i32>', '<8 x i16>'];
-const offset = (last: string) => `getelementptr i8, ptr ${last}, i64 %i`;
+const offset = (last: string) => `getelementptr i8, ptr ${last}, i64 4`;
 
 // A variadic function takes the staged pipeline at -O0, where no combiner shortens the chain.
 const FUNCTIONS = {
@@ -31,7 +31,7 @@ const FUNCTIONS = {
     %r = shl <4 x i32> %x, %a${LENGTH}
     ret <4 x i32> %r
   }`,
-  'offsets of two equal addresses': `define void @f(ptr %p, i64 %i, ...) {
+  'offsets of two equal addresses': `define void @f(ptr %p, ...) {
     %a0 = ${offset('%p')}
     ${chain('a', offset)}
     br label %next

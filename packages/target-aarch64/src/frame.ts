@@ -1,7 +1,14 @@
 // The frame. Callee-saved registers go in pairs, the frame record on top, and x16 carries what an offset cannot hold.
 import type { Builder, Instr, Reg } from '@gisel/core';
-import type { EpilogueWriter, FrameLowering, FrameWriter, PrologueWriter, SavedRegister } from '@gisel/core/target';
-import { alignUp, callMarkers } from '@gisel/core/target';
+import {
+  type EpilogueWriter,
+  type FrameLowering,
+  type FrameWriter,
+  type PrologueWriter,
+  type SavedRegister,
+  alignUp,
+  callMarkers,
+} from '@gisel/core/target';
 import { authenticateReturnAddress, signReturnAddress } from './branch-protection.js';
 import { fitsArithmetic } from './instructions/immediates.js';
 import { inForm, instructions, op } from './instructions/index.js';

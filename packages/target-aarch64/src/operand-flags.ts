@@ -5,6 +5,8 @@ export const Flag = {
   gotLow: 'got_lo12',
   threadHigh: 'tprel_hi12',
   threadLow: 'tprel_lo12_nc',
+  /** Only inline assembly has it. The linker checks that it is the whole offset. */
+  threadLowChecked: 'tprel_lo12',
   gotThreadPage: 'gottprel',
   gotThreadLow: 'gottprel_lo12',
   descriptorPage: 'tlsdesc',

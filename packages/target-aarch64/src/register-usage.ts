@@ -4,7 +4,23 @@ import type { RegClass, RegisterUsage } from '@gisel/core/target';
 import { isDarwin } from './darwin/system.js';
 import { op, sized } from './instructions/index.js';
 import { RESERVABLE } from './processors.js';
-import { D, FP, IP0, LR, Q, SP, WSP, WZR, X, XZR, gprBank, isGeneral, registers, resize } from './registers.js';
+import {
+  D,
+  FP,
+  IP0,
+  LR,
+  Q,
+  SP,
+  WSP,
+  WZR,
+  X,
+  XZR,
+  generalLetter,
+  gprBank,
+  isGeneral,
+  registers,
+  resize,
+} from './registers.js';
 
 /** From the top of the frame down, in pairs. The first is the frame record. */
 export const CALLEE_SAVED: readonly Reg[] = [LR, FP, ...X.slice(19, 29), ...D.slice(8, 16)];
@@ -46,8 +62,8 @@ function copy(b: Builder, to: Reg, from: Reg): boolean {
 }
 
 /** As the names of loads and stores have it. */
-export const letterOf = ({ bank, bits }: RegClass): string =>
-  bank === gprBank ? 'WX'[bits >> 6] : 'BHSDQ'[Math.log2(bits) - 3];
+const letterOf = ({ bank, bits }: RegClass): string =>
+  bank === gprBank ? generalLetter(bits) : 'BHSDQ'[Math.log2(bits) - 3];
 
 function byClass(verb: string): (regClass: RegClass) => Opcode {
   const known: (Opcode | undefined)[] = [];

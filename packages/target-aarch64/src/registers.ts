@@ -36,12 +36,12 @@ export const Q: readonly Reg[] = D.map((reg, n) =>
   registers.add(`q${n}`, { bits: 128, encoding: n, dwarf: 64 + n, parts: [reg] }),
 );
 export const S: readonly Reg[] = D.map((reg, n) => lowPart(`s${n}`, 32, reg));
-export const H: readonly Reg[] = D.map((reg, n) => lowPart(`h${n}`, 16, reg));
-export const B: readonly Reg[] = D.map((reg, n) => lowPart(`b${n}`, 8, reg));
+const H: readonly Reg[] = D.map((reg, n) => lowPart(`h${n}`, 16, reg));
+const B: readonly Reg[] = D.map((reg, n) => lowPart(`b${n}`, 8, reg));
 
 export const NZCV: Reg = registers.add('nzcv', { bits: 32 });
 
-export const sub8 = registers.addSubRegIndex('sub_8', 0, 8);
+registers.addSubRegIndex('sub_8', 0, 8);
 export const sub16 = registers.addSubRegIndex('sub_16', 0, 16);
 export const sub32 = registers.addSubRegIndex('sub_32', 0, 32);
 export const sub64 = registers.addSubRegIndex('sub_64', 0, 64);
@@ -75,6 +75,8 @@ export const [fpr8, fpr16, fpr32, fpr64, fpr128] = FLOAT_CLASSES;
 export const fpr128Low = registers.addClass('fpr128_lo', { bits: 128, members: Q.slice(0, 16), bank: fprBank });
 
 export const generalClassOf = (bits: number): RegClass => (bits > 32 ? gpr64 : gpr32);
+/** As the names of instructions have it. */
+export const generalLetter = (bits: number): string => (bits > 32 ? 'X' : 'W');
 export const floatClassOf = (bits: number): RegClass => FLOAT_CLASSES[log2(bits) - 3];
 export const zeroOf = (bits: number): Reg => (bits > 32 ? XZR : WZR);
 

@@ -10,7 +10,7 @@ import {
 import { D, D64, F, W, afgr64, fgr32, fgr64, gpr32, msa128, registers } from './registers.js';
 import { hasFpu, hasMsa, isFp64 } from './subtarget.js';
 
-const spell = (reg: Reg): string => registers.info(reg).assembly ?? '';
+const textOf = (reg: Reg): string => registers.info(reg).assembly ?? '';
 const address = (base: string, offset: number): string => `${offset}(${base})`;
 
 function floatClass(bits: number, subtarget: Subtarget): RegClass | undefined {
@@ -41,8 +41,8 @@ function named(text: string, bits: number, subtarget: Subtarget): Reg[] | undefi
 
 /** The first or second word of a 64-bit operand. */
 function word({ regs, isMemory }: TemplateOperand, isSecond: boolean): string | undefined {
-  if (isMemory) return address(spell(regs[0]), isSecond ? 4 : 0);
-  return regs.length === 2 ? spell(regs[Number(isSecond)]) : undefined;
+  if (isMemory) return address(textOf(regs[0]), isSecond ? 4 : 0);
+  return regs.length === 2 ? textOf(regs[Number(isSecond)]) : undefined;
 }
 
 const ofConstant =

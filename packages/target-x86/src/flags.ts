@@ -1,45 +1,16 @@
-// What core needs in order to reuse the flags, lay out branches, and spare the copies of two-address instructions.
-import { type Instr, NO_REG, type Reg } from '@gisel/core';
-import type { BranchRules, FlagRules, FlagsReuse, InstrForm, TwoAddressRules } from '@gisel/core/target';
-import { instructions, op } from './instructions/index.js';
+// What core needs in order to reuse the flags, and to invert the branches that read them.
+import type { Instr, Reg } from '@gisel/core';
+import type { BranchRules, FlagRules, FlagsReuse } from '@gisel/core/target';
+import { WIDE, instructions, op } from './instructions/index.js';
 import { ZERO32, ZERO64 } from './instructions/pseudos.js';
-import { Condition, Segment } from './instructions/row.js';
+import { Condition, invert } from './instructions/row.js';
 import { EFLAGS } from './registers.js';
-import { leaOf } from './select/arithmetic.js';
+import { asLea } from './two-address.js';
 
 const { E, NE, B, BE, A, AE, L, LE, G, GE, S, NS } = Condition;
 
 /** The mnemonic, without its size. */
 const familyOf = ({ opcode }: Instr): string | undefined => instructions.row(opcode)?.line?.stem.slice(0, -1);
-
-/** `lea` for an addition, a subtraction of a constant, or a short shift. */
-export function asLea(mi: Instr): InstrForm | undefined {
-  const lea = (base: Reg, scale: number, index: Reg, offset: number): InstrForm => [
-    leaOf(mi.opcode.operands[0].regClass?.bits ?? 0),
-    mi.reg(0),
-    base,
-    scale,
-    index,
-    offset,
-    Segment.None,
-  ];
-  switch (mi.opcode.name) {
-    case 'ADDL_rr':
-    case 'ADDQ_rr':
-      return lea(mi.reg(1), 1, mi.reg(2), 0);
-    case 'ADDL_ri':
-    case 'ADDQ_ri':
-      return mi.isImm(2) ? lea(mi.reg(1), 1, NO_REG, mi.imm(2)) : undefined;
-    case 'SUBL_ri':
-    case 'SUBQ_ri':
-      return mi.isImm(2) && mi.imm(2) > -(2 ** 31) ? lea(mi.reg(1), 1, NO_REG, 0 - mi.imm(2)) : undefined;
-    case 'SHLL_ri':
-    case 'SHLQ_ri':
-      return mi.imm(2) <= 3 ? lea(NO_REG, 2 ** mi.imm(2), mi.reg(1), 0) : undefined;
-    default:
-      return undefined;
-  }
-}
 
 /** The condition that `reg` holds as 0 or 1, if one of `readers` put it there. */
 function conditionIn(reg: Reg, { compare, readers }: FlagsReuse): Condition | undefined {
@@ -63,15 +34,14 @@ function afterTest(condition: Condition, reuse: FlagsReuse): Condition | undefin
   const testsAll = compare.reg(1) === reg;
   if (condition === E || condition === NE) {
     const held = testsAll || (compare.isImm(1) && compare.imm(1) === 1) ? conditionIn(reg, reuse) : undefined;
-    // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- the lowest bit inverts a condition
-    if (held !== undefined) return held ^ Number(condition === E);
+    if (held !== undefined) return invert(held, condition === E);
   }
   const { operands } = setter.opcode;
   if (!testsAll || operands.at(0)?.kind !== 'def' || setter.reg(0) !== reg) return undefined;
   const family = familyOf(setter) ?? '';
   const asksOfSign = condition !== E && condition !== NE;
   // The sign of a 32-bit instruction is not that of the whole register.
-  if (asksOfSign && setter.opcode.name.endsWith('_64')) return undefined;
+  if (asksOfSign && setter.opcode.name.endsWith(WIDE)) return undefined;
   if (LOGIC.has(family)) return condition;
   const tellsOfResult = ARITHMETIC.has(family) || (SHIFTS.has(family) && setter.isImm(2) && setter.imm(2) !== 0);
   return tellsOfResult && (!asksOfSign || condition === S || condition === NS) ? condition : undefined;
@@ -116,12 +86,6 @@ export const flags: FlagRules = {
         return undefined;
     }
   },
-};
-
-export const twoAddress: TwoAddressRules = {
-  commuted: (mi) =>
-    /^CMOV._rr$/.test(mi.opcode.name) ? [mi.opcode, mi.reg(0), mi.reg(2), mi.reg(1), mi.imm(3) ^ 1] : undefined,
-  threeAddress: asLea,
 };
 
 export const branches: BranchRules = {

@@ -1,9 +1,8 @@
 // The frame: callee-saved registers are pushed, the frame pointer first, and a leaf keeps its objects in the red zone.
 import { type Builder, NO_REG, type Reg, RegFlag } from '@gisel/core';
-import { type EpilogueWriter, type FrameLowering, type SavedRegister } from '@gisel/core/target';
-import { callMarkers } from '@gisel/core/target';
+import { type EpilogueWriter, type FrameLowering, type SavedRegister, callMarkers } from '@gisel/core/target';
 import { instructions, op } from './instructions/index.js';
-import { Address, Condition, Segment } from './instructions/row.js';
+import { Address, Condition, at } from './instructions/row.js';
 import { preservingConventions } from './register-usage.js';
 import { EFLAGS, R64, RAX, RBP, RCX, RSP, gr64, registers } from './registers.js';
 
@@ -11,8 +10,7 @@ const SLOT = 8;
 
 /** Around a call the flags may be live, and only a function with a dynamic `alloca` moves the stack pointer there. */
 function addImmediate(b: Builder, to: Reg, from: Reg, bytes: number): void {
-  if (to !== from || b.fn.frame.hasVariableSizedObjects)
-    b.insert(op('LEAQ_rm'), [to, from, 1, NO_REG, bytes, Segment.None]);
+  if (to !== from || b.fn.frame.hasVariableSizedObjects) b.insert(op('LEAQ_rm'), [to, ...at(from, bytes)]);
   else b.insert(op(bytes < 0 ? 'SUBQ_ri' : 'ADDQ_ri'), [to, to, Math.abs(bytes)]);
 }
 
@@ -86,7 +84,7 @@ export const frame: FrameLowering = {
     mi.setReg(i, base).setImm(displacement, mi.imm(displacement) + offset);
   },
   probes: {
-    touch: (b) => b.insert(op('ORQ_mi'), [RSP, 1, NO_REG, 0, Segment.None, 0]),
+    touch: (b) => b.insert(op('ORQ_mi'), [...at(RSP), 0]),
     branchUnlessAt(b, reg, target) {
       b.insert(op('CMPQ_rr'), [RSP, reg]);
       b.insert(op('J'), [Condition.NE, target]);

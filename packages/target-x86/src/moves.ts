@@ -2,10 +2,9 @@
 import { type Builder, type FrameObject, type Instr, NO_REG, type Opcode, type Reg } from '@gisel/core';
 import type { RegClass, RegisterUsage } from '@gisel/core/target';
 import { letterOf } from './instructions/describe.js';
-import { bySize, instructions, op } from './instructions/index.js';
-import type { Operand } from './instructions/row.js';
+import { WIDE, bySize, instructions, op } from './instructions/index.js';
+import { type Operand, at } from './instructions/row.js';
 import { gprBank, gr64, partOf, registers, vr128 } from './registers.js';
-import { at } from './select/addresses.js';
 
 const [STORE, LOAD] = [bySize('MOV_mr'), bySize('MOV_rm')];
 
@@ -38,7 +37,7 @@ export function memoryForm({ opcode }: Instr, i: number, regClass: RegClass): Op
   // In memory, a bit's number may reach beyond the operand.
   if (!line || n < 0 || /^bt/.test(line.stem) || line.operands.some(({ kind }) => kind.startsWith('m')))
     return undefined;
-  const wide = opcode.name.endsWith('_64') ? '_64' : '';
+  const wide = opcode.name.endsWith(WIDE) ? WIDE : '';
   const letters = line.operands.map(({ kind }, each) => (each === n ? 'm' : letterOf(kind))).join('');
   const form = instructions.named(`${line.stem.toUpperCase()}_${letters}${wide}`);
   const operands = form && instructions.row(form)?.line?.operands;

@@ -51,7 +51,7 @@ export const XMM: readonly Reg[] = Array.from({ length: 16 }, (_, n) =>
   registers.add(`xmm${n}`, { bits: 128, encoding: n, dwarf: 17 + n, assembly: `%xmm${n}` }),
 );
 /** The x87's stack, from its top. */
-export const ST: readonly Reg[] = Array.from({ length: 8 }, (_, n) =>
+const ST: readonly Reg[] = Array.from({ length: 8 }, (_, n) =>
   registers.add(`st${n}`, { bits: 80, encoding: n, dwarf: 33 + n, assembly: `%st(${n})` }),
 );
 export const RIP: Reg = registers.add('rip', { bits: 64, dwarf: 16, assembly: '%rip' });

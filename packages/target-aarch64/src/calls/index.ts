@@ -1,6 +1,12 @@
 // Calls and returns under AAPCS64.
-import { type Assignment, type Convention, callInstructions, chooseCalls, conventionCalls } from '@gisel/core/target';
-import { alignUp } from '@gisel/core/target';
+import {
+  type Assignment,
+  type Convention,
+  alignUp,
+  callInstructions,
+  chooseCalls,
+  conventionCalls,
+} from '@gisel/core/target';
 import { darwinConvention } from '../darwin/calls.js';
 import { isDarwin } from '../darwin/system.js';
 import { frame } from '../frame.js';

@@ -1,8 +1,13 @@
 // The parts of the target that differ on macOS.
 import type { Triple } from '@gisel/core';
 import * as macho from '@gisel/core/macho';
-import { type FrameLowering, type RuntimeLibrary, type SupportTable, type SystemParts } from '@gisel/core/target';
-import { refused } from '@gisel/core/target';
+import {
+  type FrameLowering,
+  type RuntimeLibrary,
+  type SupportTable,
+  type SystemParts,
+  refused,
+} from '@gisel/core/target';
 import { frame } from '../frame.js';
 import { support } from '../support.js';
 import { darwinAssembly } from './assembly.js';

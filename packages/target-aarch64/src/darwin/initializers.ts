@@ -1,10 +1,21 @@
 // Mach-O has one list of constructors, which run in its order. Its list of destructors is deprecated, so a constructor
 // registers them with `__cxa_atexit`.
-import { Builder, type FunctionBody, G, GlobalFunction, type GlobalSymbol, GlobalVariable } from '@gisel/core';
-import { MachineFunction, type Module, type StaticInitializer, SymbolRef, simpleValue } from '@gisel/core';
+import {
+  Builder,
+  type FunctionBody,
+  G,
+  GlobalFunction,
+  type GlobalSymbol,
+  GlobalVariable,
+  MachineFunction,
+  type Module,
+  type StaticInitializer,
+  SymbolRef,
+  simpleValue,
+} from '@gisel/core';
 import { p0 } from '../registers.js';
 
-const NOTHING = { callingConvention: 'ccc', variadic: false, args: [], result: undefined };
+const VOID_SIGNATURE = { callingConvention: 'ccc', variadic: false, args: [], result: undefined };
 
 /** The linker defines it, and the runtime tells images apart by it. */
 function imageHandle({ globals }: Module): GlobalSymbol {
@@ -17,12 +28,12 @@ function imageHandle({ globals }: Module): GlobalSymbol {
 function buildRegistration(module: Module, symbol: GlobalFunction, destructor: GlobalSymbol): MachineFunction {
   const fn = new MachineFunction(module, symbol);
   const b = new Builder(fn).at(fn.entry);
-  fn.calls.lowerEntry(b, NOTHING);
+  fn.calls.lowerEntry(b, VOID_SIGNATURE);
   const [routine, image] = [destructor, imageHandle(module)].map((global) =>
     b.insert(G.GLOBAL_VALUE, [p0, new SymbolRef(global)]).reg(0),
   );
   const args = [routine, b.constant(p0, 0), image].map((reg) => simpleValue(b, reg));
-  fn.calls.lowerCall(b, { ...NOTHING, args, callee: new SymbolRef(module.external('__cxa_atexit')) });
+  fn.calls.lowerCall(b, { ...VOID_SIGNATURE, args, callee: new SymbolRef(module.external('__cxa_atexit')) });
   fn.calls.lowerReturn(b, undefined);
   return fn;
 }

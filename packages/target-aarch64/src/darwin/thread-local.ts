@@ -3,6 +3,7 @@ import type { Builder, Reg, SymbolRef } from '@gisel/core';
 import { immediate } from '@gisel/core/target';
 import { instructions, op } from '../instructions/index.js';
 import { IP0, LR, NZCV, SP, X } from '../registers.js';
+import { variableOf } from '../select/thread-local.js';
 import { DarwinFlag } from './assembly.js';
 import { isDarwin } from './system.js';
 
@@ -17,8 +18,7 @@ const TLV_CALL = instructions.addRow('TLV_CALL', {
     '\n',
   ),
   encoding(inst, out) {
-    const address = inst.expr(0);
-    if (!address) throw inst.error('a descriptor must be that of a symbol');
+    const address = variableOf(inst);
     out.instruction(op('ADRP'), [X[0], address.withModifier(DarwinFlag.descriptorPage)]);
     out.instruction(op('LDRXui'), [X[0], X[0], address.withModifier(DarwinFlag.descriptorLow)]);
     out.instruction(op('LDRXui'), [IP0, X[0], 0]);

@@ -41,11 +41,9 @@ const assemblerHooks = (out: Streamer): AssemblerHooks => {
   };
 };
 
-const MODIFIERS = [...Object.values(Flag), 'tprel_lo12'];
-
 export const assembly: AssemblyDialect = {
   comment: '//',
-  symbolForms: Object.fromEntries(MODIFIERS.map((name) => [name, `:${name}:{}`])),
+  symbolForms: Object.fromEntries(Object.values(Flag).map((name) => [name, `:${name}:{}`])),
   // A program tests for a feature as it runs, and then uses it in inline assembly.
   ignoresFeatures: true,
   fileHeader,

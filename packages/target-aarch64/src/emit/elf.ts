@@ -5,7 +5,15 @@ import { LR, SP } from '../registers.js';
 
 const { low, gotPage, gotLow, threadHigh, threadLow, gotThreadPage, gotThreadLow, descriptorPage, descriptorLow } =
   Flag;
-const THREAD_LOCAL = [threadHigh, threadLow, 'tprel_lo12', gotThreadPage, gotThreadLow, descriptorPage, descriptorLow];
+const THREAD_LOCAL = [
+  threadHigh,
+  threadLow,
+  Flag.threadLowChecked,
+  gotThreadPage,
+  gotThreadLow,
+  descriptorPage,
+  descriptorLow,
+];
 
 export const machineCode: MachineCode = {
   modifiers: Object.fromEntries(THREAD_LOCAL.map((name) => [name, { threadLocal: true }])),
@@ -21,7 +29,7 @@ export const elf: ElfFormat = {
     literal: { plain: 273 },
     adr: { plain: 274 },
     page: { plain: 275, [gotPage]: GOT_PAGE, [gotThreadPage]: 541, [descriptorPage]: 562 },
-    add: { [low]: 277, tprel_lo12: 550, [threadLow]: 551, [descriptorLow]: 564 },
+    add: { [low]: 277, [Flag.threadLowChecked]: 550, [threadLow]: 551, [descriptorLow]: 564 },
     addHigh: { [threadHigh]: 549 },
     access1: { [low]: 278 },
     access2: { [low]: 284 },
@@ -44,7 +52,7 @@ export const elf: ElfFormat = {
   namingLabels: [GOT_PAGE, GOT_LOW],
 };
 
-/** Linkers mend errata only in what a mapping symbol marks as code. Assemblers add these by themselves. */
+/** Linkers fix errata only in what a mapping symbol marks as code. Assemblers add these by themselves. */
 export function mappingSymbols({ out }: ModuleOutput): EmitterHook[] {
   const marked = new Set<string>();
   const beginFunction = ({ symbol: { section, comdat } }: MachineFunction): void => {

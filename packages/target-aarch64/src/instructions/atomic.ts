@@ -21,10 +21,10 @@ const IN_LOOP = ['add', 'sub', 'and', 'orr', 'eor'];
 function ofSize(define: Define, size: number): void {
   const [suffix, R] = [['b', 'h'].at(size) ?? '', size === 3 ? 'X' : 'W'];
   const sized = (text: string): string => text.replace(/(?<=\{\+?)R/g, R);
-  const row = (stem: string, operands: string, bits: string, columns: Columns, ending = suffix): void =>
+  const row = (stem: string, operands: string, bits: string, columns: Columns): void =>
     define(
       stem.toUpperCase() + SIZE_LETTERS[size],
-      sized(`${stem}${ending} ${operands}, [{XnSP}]`),
+      sized(`${stem}${suffix} ${operands}, [{XnSP}]`),
       `${binary(size, 2)} ${bits}`,
       columns,
     );

@@ -31,7 +31,7 @@ export function logicalImmediate(value: bigint, bits: number): number | undefine
 export const fitsLogical = (value: bigint, bits: number): boolean => logicalImmediate(value, bits) !== undefined;
 
 /** Lowest first. */
-export function halfwordsOf(value: bigint, bits: number): number[] {
+function halfwordsOf(value: bigint, bits: number): number[] {
   const low = Number(BigInt.asUintN(32, value));
   if (bits === 32) return [low & 0xffff, low >>> 16];
   const high = Number(BigInt.asUintN(32, value >> 32n));

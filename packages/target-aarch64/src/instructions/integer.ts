@@ -2,8 +2,20 @@
 import type { McInst } from '@gisel/core/target';
 import { NZCV } from '../registers.js';
 import { logicalImmediate, moveImmediate } from './immediates.js';
-import { CONDITIONS, Extend, between, extend, halfwordShift, highImmediate, keywords } from './operands.js';
-import { label, mask, movable, shift, withAddress } from './operands.js';
+import {
+  CONDITIONS,
+  Extend,
+  between,
+  extend,
+  halfwordShift,
+  highImmediate,
+  keywords,
+  label,
+  mask,
+  movable,
+  shift,
+  withAddress,
+} from './operands.js';
 import { type Columns, type Define, type Table, binary, forBothSizes } from './row.js';
 
 const [SETS, READS] = [{ writes: [NZCV] }, { reads: [NZCV] }];

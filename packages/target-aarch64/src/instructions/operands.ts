@@ -36,7 +36,7 @@ export const keywords = (words: NonNullable<OperandShape['keywords']>, max = wor
 });
 
 /** `parse` gives nothing for text of another kind. */
-export function spelt(
+export function withSyntax(
   print: (value: number) => string,
   parse: (parser: AssemblyParser) => number | undefined,
 ): OperandShape {
@@ -72,7 +72,7 @@ const valid = (value: number): number | undefined => (Number.isNaN(value) ? unde
 
 /** Of a register, by one of the first `kinds` of `Shift`. */
 export const shift = (bits: number, kinds: number): OperandShape =>
-  spelt(
+  withSyntax(
     (value) => (value === 0 ? '' : `, ${SHIFTS[value >> 6]} #${value & 63}`),
     (parser) =>
       parser.accept(',') ? valid(64 * readWord(parser, SHIFTS.slice(0, kinds)) + readAmount(parser, bits - 1)) : 0,
@@ -80,7 +80,7 @@ export const shift = (bits: number, kinds: number): OperandShape =>
 
 /** Of a halfword within its register. */
 export const halfwordShift = (bits: number): OperandShape =>
-  spelt(
+  withSyntax(
     (value) => (value === 0 ? '' : `, lsl #${value}`),
     (parser) => {
       const amount = parser.accept(',') ? readWord(parser, ['lsl']) + readAmount(parser, bits - 16) : 0;
@@ -99,7 +99,7 @@ function readExtend(parser: AssemblyParser, allowed: readonly number[], plain: E
 }
 
 export const extend = (allowed: readonly Extend[], plain?: Extend): OperandShape =>
-  spelt(
+  withSyntax(
     (value) => `, ${EXTENDS[value >> 3]}${value & 7 ? ` #${value & 7}` : ''}`,
     (parser) => {
       const [kind, amount = 0] = readExtend(parser, allowed, plain);
@@ -109,7 +109,7 @@ export const extend = (allowed: readonly Extend[], plain?: Extend): OperandShape
 
 /** Of the index in an address: an `Extend`, plus 1 if it is multiplied by the size of the access. */
 export const indexExtend = (scale: number, allowed: readonly Extend[], plain?: Extend): OperandShape =>
-  spelt(
+  withSyntax(
     (value) => {
       const word = (value & ~1) === plain?.valueOf() ? 'lsl' : EXTENDS[value >> 3];
       return value & 1 ? `, ${word} #${scale}` : word === 'lsl' ? '' : `, ${word}`;
@@ -193,7 +193,7 @@ export const movable = (bits: number): OperandShape =>
 
 const FLOAT = /#?\s*(-?\d+\.?\d*(e[-+]?\d+)?)/iy;
 
-export const floatConstant: OperandShape = spelt(
+export const floatConstant: OperandShape = withSyntax(
   (bits) =>
     `#${expandFloat(bits)
       .toFixed(7)

@@ -4,18 +4,18 @@
 // and reads 31 as the stack pointer; a `G` is an X register other than 31. `V` is a vector of 128 bits, `U` one of 64,
 // and `L` one of v0 to v15. Fields `d` to `g` are results, and `+` marks a register that is both read and written.
 // Other operands are in `operands`.
-import { type Opcode } from '@gisel/core';
-import type {
-  Encoding,
-  Field,
-  InstructionRow,
-  MachineOperandSpec,
-  McInst,
-  OperandShape,
-  OperandSyntax,
-  RegClass,
+import type { Opcode } from '@gisel/core';
+import {
+  type Encoding,
+  type Field,
+  type InstructionRow,
+  type MachineOperandSpec,
+  type McInst,
+  type OperandShape,
+  type OperandSyntax,
+  type RegClass,
+  fields,
 } from '@gisel/core/target';
-import { fields } from '@gisel/core/target';
 import {
   fpr128,
   fpr128Low,
@@ -29,8 +29,9 @@ import {
   gpr64,
   gpr64sp,
   gpr64z,
+  numberOf,
+  resize,
 } from '../registers.js';
-import { numberOf, resize } from '../registers.js';
 import { CONDITIONS, between, keywords } from './operands.js';
 
 export type AccessForm = 'ui' | 'ur' | 'pre' | 'post' | 'roX' | 'roW';

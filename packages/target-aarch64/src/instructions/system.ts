@@ -1,7 +1,7 @@
 // Hints, barriers, exceptions, system registers and the upkeep of caches.
 import type { OperandShape } from '@gisel/core/target';
 import { LR } from '../registers.js';
-import { between, keywords, spelt } from './operands.js';
+import { between, keywords, withSyntax } from './operands.js';
 import { type Columns, type Table, binary } from './row.js';
 
 /** The fields `op0`, `op1`, `CRn`, `CRm` and `op2`, as one number. */
@@ -28,7 +28,7 @@ export function systemRegisterNamed(name: string): number | undefined {
   return parts ? joined(parts.slice(1).map(Number)) : NAMED.find(([each]) => each === name.toLowerCase())?.[1];
 }
 
-const register: OperandShape = spelt(
+const register: OperandShape = withSyntax(
   (id) =>
     NAMED.find(([, each]) => each === id)?.[0] ??
     `s${id >> 14}_${(id >> 11) & 7}_c${(id >> 7) & 15}_c${(id >> 3) & 15}_${id & 7}`,
@@ -36,7 +36,7 @@ const register: OperandShape = spelt(
 );
 
 // prettier-ignore
-export const HINTS = {
+const HINTS = {
   nop: 0, yield: 1, wfe: 2, wfi: 3, sev: 4, sevl: 5, xpaclri: 7, csdb: 20, paciasp: 25, pacibsp: 27, autiasp: 29, autibsp: 31,
   'bti c': 34, 'bti j': 36, 'bti jc': 38, bti: 32,
 };

@@ -4,7 +4,7 @@ import { type OperandShape, type OperandSyntax, log2 } from '@gisel/core/target'
 import { numberOf } from '../registers.js';
 import { binary } from './row.js';
 
-export const LANE_LETTERS = 'bhsd';
+const LANE_LETTERS = 'bhsd';
 
 /** An arrangement of lanes, or a scalar. A row's name is its mnemonic, its result's shape, and a letter for its form. */
 export class Shape {
@@ -71,7 +71,7 @@ export const shapeName = (type: LLT): string => (type.isVector ? `v${type.lanes}
 const REGISTER_COUNT = 32;
 
 /** `count` registers in a row, each of which is an operand. The first stands for them all. */
-export function registerList(count: number, arrangement: string): OperandSyntax {
+function registerList(count: number, arrangement: string): OperandSyntax {
   const register = new RegExp(String.raw`v([12]?\d|3[01])\.${arrangement}\b`, 'iy');
   const from = (first: number): number[] => Array.from({ length: count }, (_, n) => (first + n) % REGISTER_COUNT);
   return {
@@ -94,7 +94,7 @@ export function registerList(count: number, arrangement: string): OperandSyntax 
   };
 }
 
-const UNSPOKEN: OperandSyntax = { print: () => '', parse: () => true };
+const NOT_PRINTED: OperandSyntax = { print: () => '', parse: () => true };
 
 /** The syntax of a list whose registers have the first of these `fields`, and the columns of its operands. */
 export function listOf(
@@ -105,7 +105,7 @@ export function listOf(
 ): [string, Record<string, Partial<OperandShape>>] {
   const used = Array.from(fields.slice(0, count));
   const syntaxes = used.map(
-    (field, n) => [`R${field}`, { syntax: n ? UNSPOKEN : registerList(count, arrangement) }] as const,
+    (field, n) => [`R${field}`, { syntax: n ? NOT_PRINTED : registerList(count, arrangement) }] as const,
   );
   return [used.map((field) => `{${kind}${field}}`).join(''), Object.fromEntries(syntaxes)];
 }

@@ -32,7 +32,7 @@ export function accessBy(mi: Instr): OffsetAccess | undefined {
 export const overlap = (a: Reg, b: Reg): boolean =>
   a === b || (isPhysical(a) && isPhysical(b) && registers.overlap(a, b));
 
-export function names(mi: Instr, reg: Reg, onlyResults = false): boolean {
+export function refersTo(mi: Instr, reg: Reg, onlyResults = false): boolean {
   for (let i = 0; i < mi.numOperands; i++)
     if (mi.reg(i) !== NO_REG && overlap(mi.reg(i), reg) && (!onlyResults || mi.isDef(i))) return true;
   return false;

@@ -1,11 +1,20 @@
-// Folds the step of a pointer into a load or store through it, which then writes its base back. Requires allocated code.
+// Makes pre- and post-indexed loads and stores, which add the step of their pointer. Requires allocated code.
 import { Builder, type Instr, type Pass, type Reg } from '@gisel/core';
 import { fitsSigned } from '@gisel/core/target';
 import { inForm } from '../instructions/index.js';
 import { formAt } from '../instructions/memory.js';
 import type { AccessForm } from '../instructions/row.js';
 import { SP } from '../registers.js';
-import { type OffsetAccess, WINDOW, accessBy, forgetKills, isBarrier, isInBody, names, overlap } from './accesses.js';
+import {
+  type OffsetAccess,
+  WINDOW,
+  accessBy,
+  forgetKills,
+  isBarrier,
+  isInBody,
+  refersTo,
+  overlap,
+} from './accesses.js';
 
 /** NaN unless it adds a constant to a register in place. */
 function stepOf(mi: Instr): number {
@@ -20,7 +29,7 @@ function accessesBeside(step: Instr, base: Reg, side: 'prev' | 'next'): OffsetAc
   for (let mi = step[side], left = WINDOW; mi && left > 0 && !isBarrier(mi); mi = mi[side]) {
     if (mi.opcode.isDebug) continue;
     left--;
-    if (!names(mi, base)) continue;
+    if (!refersTo(mi, base)) continue;
     const access = accessBy(mi);
     if (access?.base !== base || access.regs.some((reg) => overlap(reg, base))) break;
     found.push(access);

@@ -3,7 +3,7 @@
 import { Builder, type Instr, type MemoryBase, type Pass, type Reg, isPhysical } from '@gisel/core';
 import { WHOLE, op } from '../instructions/index.js';
 import { resize } from '../registers.js';
-import { type OffsetAccess, WINDOW, accessBy, forgetKills, isBarrier, names, overlap } from './accesses.js';
+import { type OffsetAccess, WINDOW, accessBy, forgetKills, isBarrier, refersTo, overlap } from './accesses.js';
 
 function pairableBy(mi: Instr): OffsetAccess | undefined {
   const access = accessBy(mi);
@@ -37,7 +37,7 @@ function mayConflict(access: OffsetAccess, other: Instr): boolean {
 
 function mayPass(access: OffsetAccess, between: readonly Instr[]): boolean {
   const isStore = access.mi.opcode.mayStore;
-  return between.every((mi) => !names(mi, access.regs[0], isStore) && !mayConflict(access, mi));
+  return between.every((mi) => !refersTo(mi, access.regs[0], isStore) && !mayConflict(access, mi));
 }
 
 function join(b: Builder, first: OffsetAccess, second: OffsetAccess, place: Instr): Instr {
@@ -64,7 +64,7 @@ function pairFrom(b: Builder, first: OffsetAccess): void {
   const between: Instr[] = [];
   for (let last = first.mi, mi = last.next; mi && between.length < WINDOW && !isBarrier(mi); mi = mi.next) {
     if (mi.opcode.isDebug) continue;
-    if (typeof base === 'number' && names(last, base, true)) return;
+    if (typeof base === 'number' && refersTo(last, base, true)) return;
     const second = pairableBy(mi);
     if (second && areNeighbours(first, second)) {
       const place = mayPass(second, between) ? first.mi : mayPass(first, between) ? mi : undefined;

@@ -14,7 +14,7 @@ import { fitsArithmetic, moveImmediate } from '../instructions/immediates.js';
 import { type Sized, op, sized } from '../instructions/index.js';
 import { Condition, Extend } from '../instructions/operands.js';
 import { constantOpcode } from '../instructions/pseudos.js';
-import { WZR, generalClassOf, gpr32, gprBank } from '../registers.js';
+import { WZR, generalClassOf, generalLetter, gpr32, gprBank } from '../registers.js';
 import { ADD, ADDS, SUB, SUBS, insertArithmetic, isModified } from './forms.js';
 import { isComparison, setFlags } from './comparisons.js';
 import {
@@ -30,7 +30,6 @@ import {
 } from './operands.js';
 
 const [CINC, CSET, CSETM, CNEG, NEG] = ['CINC?', 'CSET?', 'CSETM?', 'CNEG?', 'NEG?'].map((name) => sized(name));
-const [MUL, MADD, MSUB] = ['MUL', 'MADD', 'MSUB'];
 
 /** The low word of `reg`, if the rest only extends that. */
 function wordIn(user: Instr, reg: Reg, extend: Extend): ((b: Builder) => Reg) | undefined {
@@ -42,22 +41,20 @@ function wordIn(user: Instr, reg: Reg, extend: Extend): ((b: Builder) => Reg) | 
   return extension?.by === extend.valueOf() && nearby(user, reg) ? (b) => resized(b, extension.reg, 32) : undefined;
 }
 
+// prettier-ignore
+const LONG_FORMS = [['U', Extend.UXTW], ['S', Extend.SXTW]] as const;
+
 /** Builds `mul`, `madd` or `msub`, or its long form. */
 function insertProduct(b: Builder, stem: string, result: Reg, product: Instr, ...addend: Reg[]): void {
   const factors = product.regs(1);
   const { bits } = product.type(0);
-  for (const [sign, extend] of bits === 64
-    ? ([
-        ['U', Extend.UXTW],
-        ['S', Extend.SXTW],
-      ] as const)
-    : []) {
+  for (const [sign, extend] of bits === 64 ? LONG_FORMS : []) {
     const [x, y] = factors.map((reg) => wordIn(product, reg, extend));
     if (!x || !y) continue;
     b.insert(op(`${sign}${stem}LX`), [result, x(b), y(b), ...addend]);
     return;
   }
-  b.insert(op(stem + (bits === 64 ? 'X' : 'W')), [result, ...factors, ...addend]);
+  b.insert(op(stem + generalLetter(bits)), [result, ...factors, ...addend]);
 }
 
 const multiply: Emitter = (b, { root }) => {
@@ -66,7 +63,7 @@ const multiply: Emitter = (b, { root }) => {
   const isSmall = Math.abs(factor) < 2 ** 30;
   if (isSmall && isPowerOf2(factor - 1)) b.insert(ADD.shifted(bits), [result, x, x, log2(factor - 1)]);
   else if (isSmall && isPowerOf2(1 - factor)) b.insert(SUB.shifted(bits), [result, x, x, log2(1 - factor)]);
-  else insertProduct(b, MUL, result, root);
+  else insertProduct(b, 'MUL', result, root);
 };
 
 /** A product that is not better made by shifting. */
@@ -77,9 +74,9 @@ function productIn(user: Instr, reg: Reg): Instr | undefined {
 }
 
 /** The comparison that makes `reg` 0 or 1. */
-function truthIn(user: Instr, reg: Reg): Reg | undefined {
+function comparisonIn(user: Instr, reg: Reg): Reg | undefined {
   const def = onlyFor(user, reg);
-  if (def?.opcode === G.ZEXT) return truthIn(user, def.reg(1));
+  if (def?.opcode === G.ZEXT) return comparisonIn(user, def.reg(1));
   return def && isComparison(def) ? reg : undefined;
 }
 
@@ -93,8 +90,16 @@ function addInTwoSteps(b: Builder, result: Reg, base: Reg, constant: number): bo
   return true;
 }
 
+/** Returns false unless `last` is a product or a comparison, which one instruction can add to `rest`. */
+function foldAddend(b: Builder, root: Instr, rest: Reg, last: Reg): boolean {
+  const [product, condition] = [productIn(root, last), comparisonIn(root, last)];
+  if (product) insertProduct(b, 'MADD', root.reg(0), product, rest);
+  else if (condition) b.insert(CINC(root.type(0).bits), [root.reg(0), rest, setFlags(b, root, condition)]);
+  return (product ?? condition) !== undefined;
+}
+
 const add: Emitter = (b, { root, fn }) => {
-  const [[result, x, y], { bits }] = [root.regs(0), root.type(0)];
+  const [result, x, y] = root.regs(0);
   const constant = constantIn(root, y);
   const base = fn.regs.def(x);
   if (base?.opcode === G.FRAME_INDEX && constant >= 0 && constant < 0x1000) {
@@ -102,17 +107,7 @@ const add: Emitter = (b, { root, fn }) => {
     return;
   }
   if (addInTwoSteps(b, result, x, constant)) return;
-  for (const [rest, last] of Number.isNaN(constant)
-    ? [
-        [x, y],
-        [y, x],
-      ]
-    : []) {
-    const [product, truth] = [productIn(root, last), truthIn(root, last)];
-    if (product) insertProduct(b, MADD, result, product, rest);
-    else if (truth) b.insert(CINC(bits), [result, rest, setFlags(b, root, truth)]);
-    if (product ?? truth) return;
-  }
+  if (Number.isNaN(constant) && (foldAddend(b, root, x, y) || foldAddend(b, root, y, x))) return;
   const swaps = Number.isNaN(constant) && !isModified(root, y) && isModified(root, x);
   insertArithmetic(b, root, ADD, [result], swaps ? y : x, swaps ? x : y);
 };
@@ -120,11 +115,11 @@ const add: Emitter = (b, { root, fn }) => {
 const subtract: Emitter = (b, { root }) => {
   const [[result, x, y], { bits }] = [root.regs(0), root.type(0)];
   const product = productIn(root, y);
-  if (product) insertProduct(b, MSUB, result, product, orZero(root, x));
+  if (product) insertProduct(b, 'MSUB', result, product, orZero(root, x));
   else if (constantIn(root, x) !== 0) insertArithmetic(b, root, SUB, [result], x, y);
   else {
-    const [truth, shifted] = [truthIn(root, y), shiftedIn(root, y)];
-    if (truth) b.insert(CSETM(bits), [result, setFlags(b, root, truth)]);
+    const [condition, shifted] = [comparisonIn(root, y), shiftedIn(root, y)];
+    if (condition) b.insert(CSETM(bits), [result, setFlags(b, root, condition)]);
     else b.insert(NEG(bits), [result, shifted?.reg ?? y, shifted?.by ?? 0]);
   }
 };

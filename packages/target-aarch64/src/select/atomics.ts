@@ -15,7 +15,7 @@ import { ORDERINGS, SIZE_LETTERS } from '../instructions/atomic.js';
 import { WHOLE, op, sized } from '../instructions/index.js';
 import { BARRIERS } from '../instructions/system.js';
 import { CMPXCHG_PAIR } from '../legalize/opcodes.js';
-import { generalClassOf, gpr32 } from '../registers.js';
+import { generalClassOf, generalLetter, gpr32 } from '../registers.js';
 import { resized } from './operands.js';
 
 const { Monotonic, Acquire, Release } = Ordering;
@@ -38,7 +38,7 @@ export const loadAcquire: Emitter = (b, { root }) => {
   const isSigned = isNarrow && root.opcode === G.SEXTLOAD;
   const name = `LDAR${sizeLetter(root)}${isNarrow && !isSigned && bits === 64 ? WHOLE : ''}`;
   const load = b.insert(op(name), [isSigned ? gpr32 : result, root.reg(1)]).setMemory(root.mem);
-  if (isSigned) b.insert(op(`SXT${sizeLetter(root)}${bits === 64 ? 'X' : 'W'}`), [result, load.reg(0)]);
+  if (isSigned) b.insert(op(`SXT${sizeLetter(root)}${generalLetter(bits)}`), [result, load.reg(0)]);
 };
 
 export const storeRelease: Emitter = (b, { root }) => {

@@ -1,9 +1,9 @@
 // Shifts by constants, masks and extensions. Any chain of them moves one run of bits, and one instruction does that if
 // the run starts at bit 0 on either side.
-import { type Builder, G, type Instr, Pseudo, type Reg } from '@gisel/core';
-import { bitLength } from '@gisel/core/target';
+import { type Builder, G, type Instr, type Opcode, Pseudo, type Reg } from '@gisel/core';
+import { allOnes, bitLength } from '@gisel/core/target';
 import { WHOLE, op, sized } from '../instructions/index.js';
-import { gpr64, sub32 } from '../registers.js';
+import { generalLetter, gpr64, sub32 } from '../registers.js';
 import { bigConstantIn, bitsIn, constantIn, nearby, onlyFor, resized } from './operands.js';
 
 /** `width` bits of `source` from `lsb` on, extended and then shifted left by `position`. */
@@ -77,11 +77,11 @@ function apply(mi: Instr, field: BitField): BitField | undefined {
   }
 }
 
-const MOVERS = new Set([G.SHL, G.LSHR, G.ASHR, G.AND, G.SEXT_INREG, G.SEXT, G.ZEXT, G.ANYEXT, G.TRUNC] as unknown[]);
+const FIELD_OPCODES = new Set<Opcode>([G.SHL, G.LSHR, G.ASHR, G.AND, G.SEXT_INREG, G.SEXT, G.ZEXT, G.ANYEXT, G.TRUNC]);
 
 /** What `mi` computes, from each source further up the chain in turn. */
 function fieldsOf(mi: Instr, depth: number): BitField[] {
-  if (!MOVERS.has(mi.opcode)) return [];
+  if (!FIELD_OPCODES.has(mi.opcode)) return [];
   const source = mi.reg(1);
   const def = nearby(mi, source);
   // A cast costs nothing, so it may stay for other readers.
@@ -99,22 +99,22 @@ export const fieldOf = (mi: Instr, fits: (field: BitField) => boolean): BitField
 
 const [LSL, LSR, ASR, AND] = ['LSL?i', 'LSR?i', 'ASR?i', 'AND?ri'].map((name) => sized(name));
 
-function move(b: Builder, result: Reg, bits: number, { source, lsb, width, position, isSigned }: BitField): void {
-  const letter = bits === 64 ? 'X' : 'W';
+function move(b: Builder, result: Reg, bits: number, field: BitField): void {
+  const { source, lsb, width, position, isSigned } = field;
+  const letter = generalLetter(bits);
   const extension = lsb + position === 0 ? { 8: 'B', 16: 'H', 32: 'W' }[width] : undefined;
   if (width === bits) b.copy(result, resized(b, source, bits));
   else if (extension && isSigned) b.insert(op(`SXT${extension}${letter}`), [result, resized(b, source, 32)]);
-  else if (lsb + width <= 32 && position + width <= 32 && bits === 64 && !isSigned)
-    moveInLowHalf(b, result, { source, lsb, width, position, isSigned });
-  else b.insert(...plainMove(result, resized(b, source, bits), bits, { source, lsb, width, position, isSigned }));
+  else if (lsb + width <= 32 && position + width <= 32 && bits === 64 && !isSigned) moveInLowHalf(b, result, field);
+  else b.insert(...plainMove(result, resized(b, source, bits), bits, field));
 }
 
 function plainMove(result: Reg, source: Reg, bits: number, field: BitField): Parameters<Builder['insert']> {
   const { lsb, width, position, isSigned } = field;
-  const name = (stem: string): string => `${isSigned ? 'S' : 'U'}${stem}${bits === 64 ? 'X' : 'W'}`;
+  const name = (stem: string): string => `${isSigned ? 'S' : 'U'}${stem}${generalLetter(bits)}`;
   if (width === bits) return [op('MOVWr'), [result, source]];
   if (lsb === position && !isSigned)
-    return [AND(bits), [result, source, BigInt.asIntN(bits, ((1n << BigInt(width)) - 1n) << BigInt(lsb))]];
+    return [AND(bits), [result, source, BigInt.asIntN(bits, allOnes(width) << BigInt(lsb))]];
   if (position > 0)
     return position + width === bits
       ? [LSL(bits), [result, source, position]]

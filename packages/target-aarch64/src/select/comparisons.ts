@@ -34,7 +34,7 @@ const LONGEST_CHAIN = 4;
 export const isComparison = ({ opcode }: Instr): boolean => opcode === G.ICMP || opcode === G.FCMP;
 
 /** A comparison that `ccmp` can make. */
-function linkIn(user: Instr, reg: Reg): Instr | undefined {
+function chainableIn(user: Instr, reg: Reg): Instr | undefined {
   const def = onlyFor(user, reg);
   return def && isComparison(def) && CONDITIONS.has(def.object(1, 'predicate')) ? def : undefined;
 }
@@ -43,7 +43,7 @@ function linkIn(user: Instr, reg: Reg): Instr | undefined {
 function chainOf(mi: Instr, depth: number): readonly [Reg, Instr] | undefined {
   if ((mi.opcode !== G.AND && mi.opcode !== G.OR) || depth === 0) return undefined;
   for (let i = 1; i <= 2; i++) {
-    const last = linkIn(mi, mi.reg(3 - i));
+    const last = chainableIn(mi, mi.reg(3 - i));
     const first = last && onlyFor(mi, mi.reg(i));
     if (first && (isComparison(first) || isCondition(first, depth - 1))) return [mi.reg(i), last];
   }
@@ -82,7 +82,7 @@ export function compare(b: Builder, root: Instr, comparison: Instr): Condition {
 }
 
 // prettier-ignore
-const NEIGHBOURS = new Map<Predicate, readonly [Predicate, number]>([
+const OFF_BY_ONE = new Map<Predicate, readonly [Predicate, number]>([
   [I.slt, [I.sle, -1]], [I.ult, [I.ule, -1]], [I.sgt, [I.sge, 1]], [I.ugt, [I.uge, 1]],
   [I.sle, [I.slt, 1]], [I.ule, [I.ult, 1]], [I.sge, [I.sgt, -1]], [I.uge, [I.ugt, -1]],
 ]);
@@ -98,8 +98,8 @@ function compareWithConstant(
   if (def?.opcode === G.AND) testBits(b, def);
   else if (def?.opcode === G.ADD) insertArithmetic(b, root, CMN, [], def.reg(1), def.reg(2));
   else if (!insertWithConstant(b, CMP, [], x, constant)) {
-    // Only a constant that is far from both 0 and the ends of its type gets here and then fits.
-    const [other, step] = NEIGHBOURS.get(predicate) ?? [predicate, NaN];
+    // `x < c` is `x <= c - 1`. A constant that fits only so is far from the ends of its type, so it cannot wrap.
+    const [other, step] = OFF_BY_ONE.get(predicate) ?? [predicate, NaN];
     return insertWithConstant(b, CMP, [], x, constant + step) ? conditionOf(other) : undefined;
   }
   return conditionOf(predicate);

@@ -69,7 +69,7 @@ const branch: Emitter = (b, { root }) => {
 };
 
 /** An instruction that makes `reg` from its last source where its condition fails, and that source. */
-function derivation(user: Instr, reg: Reg, other: Reg): readonly [Sized, Reg] | undefined {
+function selectFormOf(user: Instr, reg: Reg, other: Reg): readonly [Sized, Reg] | undefined {
   const [constant, known] = [bigConstantIn(user, reg), bigConstantIn(user, other)];
   if (constant === 1n || constant === -1n) return [constant > 0n ? CSINC : CSINV, zeroOf(user.type(0).bits)];
   if (known !== undefined && constant === known + 1n) return [CSINC, orZero(user, other)];
@@ -94,8 +94,8 @@ function maskBySign(b: Builder, root: Instr): boolean {
 const select: Emitter = (b, { root }) => {
   if (maskBySign(b, root)) return;
   const [result, condition, ifTrue, ifFalse] = root.regs(0);
-  const ofFalse = derivation(root, ifFalse, ifTrue);
-  const ofTrue = ofFalse ? undefined : derivation(root, ifTrue, ifFalse);
+  const ofFalse = selectFormOf(root, ifFalse, ifTrue);
+  const ofTrue = ofFalse ? undefined : selectFormOf(root, ifTrue, ifFalse);
   const [opcode, last] = ofFalse ?? ofTrue ?? [CSEL, orZero(root, ifFalse)];
   const holds = invert(setFlags(b, root, condition), ofTrue !== undefined);
   b.insert(opcode(root.type(0).bits), [result, orZero(root, ofTrue ? ifFalse : ifTrue), last, holds]);

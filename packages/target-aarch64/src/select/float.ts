@@ -5,23 +5,32 @@ import { floatImmediate, movePlan } from '../instructions/immediates.js';
 import { op } from '../instructions/index.js';
 import { constantOpcode } from '../instructions/pseudos.js';
 import { FROM_HALF, JOIN_HALVES, SPLIT_HALVES, TO_HALF } from '../legalize/opcodes.js';
-import { floatClassOf, fpr128, fpr16, fpr32, fpr64, fprBank, generalClassOf, gprBank } from '../registers.js';
-import { sub16, sub32, sub64, zeroOf } from '../registers.js';
+import {
+  floatClassOf,
+  fpr128,
+  fpr16,
+  fpr32,
+  fpr64,
+  fprBank,
+  generalClassOf,
+  generalLetter,
+  sub16,
+  sub32,
+  sub64,
+  zeroOf,
+} from '../registers.js';
 import { inPage, insertAccess } from './addresses.js';
-import { onlyFor } from './operands.js';
+import { isInGpr, onlyFor } from './operands.js';
 
 const floatLetter = (bits: number): string => (bits === 64 ? 'D' : 'S');
-const integerLetter = (bits: number): string => (bits === 64 ? 'X' : 'W');
 
 /** Of operand `i`, by its bank. */
-function letterOf(mi: Instr, i: number): string {
-  const { regs } = mi.fn;
-  const bank = regs.bank(mi.reg(i)) ?? regs.regClass(mi.reg(i))?.bank;
-  return (bank === gprBank ? integerLetter : floatLetter)(mi.type(i).bits);
-}
+const letterOf = (mi: Instr, i: number): string =>
+  (isInGpr(mi, mi.reg(i)) ? generalLetter : floatLetter)(mi.type(i).bits);
 
+/** Vectors have these too. */
 // prettier-ignore
-const ARITHMETIC: readonly (readonly [Opcode, string])[] = [
+export const FLOAT_ARITHMETIC: readonly (readonly [Opcode, string])[] = [
   [G.FADD, 'FADD'], [G.FSUB, 'FSUB'], [G.FMUL, 'FMUL'], [G.FDIV, 'FDIV'], [G.FSQRT, 'FSQRT'], [G.FNEG, 'FNEG'], [G.FABS, 'FABS'],
   [G.FMINNUM, 'FMINNM'], [G.FMAXNUM, 'FMAXNM'], [G.FMINIMUM, 'FMIN'], [G.FMAXIMUM, 'FMAX'],
   [G.FFLOOR, 'FRINTM'], [G.FCEIL, 'FRINTP'], [G.FRINT, 'FRINTX'], [G.FNEARBYINT, 'FRINTI'],
@@ -64,7 +73,7 @@ const multiplyAdd: Emitter = (b, { root }) => {
 };
 
 const moveIn = (b: Builder, result: Reg, bits: number, source: Reg): Reg =>
-  b.insert(op(`FMOV${floatLetter(bits)}${integerLetter(bits)}`), [result, source]).reg(0);
+  b.insert(op(`FMOV${floatLetter(bits)}${generalLetter(bits)}`), [result, source]).reg(0);
 
 function constantInto(b: Builder, result: Reg, bits: number, value: bigint): Reg {
   const integer = BigInt.asIntN(bits, value);
@@ -80,7 +89,7 @@ function constantInto(b: Builder, result: Reg, bits: number, value: bigint): Reg
 const constant: Emitter = (b, { root }) => {
   const [result, { bits }, value] = [root.reg(0), root.type(0), root.object(1, 'float')];
   const short = floatImmediate(value);
-  if ('WX'.includes(letterOf(root, 0))) b.insert(constantOpcode(bits), [result, BigInt.asIntN(bits, value.bits)]);
+  if (isInGpr(root, result)) b.insert(constantOpcode(bits), [result, BigInt.asIntN(bits, value.bits)]);
   else if (short !== undefined) b.insert(op(`FMOV${floatLetter(bits)}i`), [result, short]);
   else constantInto(b, result, bits, value.bits);
 };
@@ -122,7 +131,7 @@ const scalar = { type: ({ isScalar }: { isScalar: boolean }): boolean => isScala
 const onScalars = (root: Opcode, emit: Emitter): SelectionRule => rule(P.op(root, [], scalar), emit);
 
 export const floatRules = (): SelectionRule[] => [
-  ...ARITHMETIC.map(([root, stem]) => onScalars(root, arithmetic(stem))),
+  ...FLOAT_ARITHMETIC.map(([root, stem]) => onScalars(root, arithmetic(stem))),
   ...CONVERSIONS.map(([root, stem]) => onScalars(root, conversion(stem))),
   onScalars(G.INTRINSIC_LRINT, roundToInteger),
   onScalars(G.INTRINSIC_LLRINT, roundToInteger),

@@ -1,6 +1,6 @@
 // Logic, shifts, casts and counts of bits.
 import { type Builder, G, type Instr, type Opcode, Pseudo, type Reg, s32, s64 } from '@gisel/core';
-import { type Emitter, P, type SelectionRule, narrowClass, out, rule } from '@gisel/core/target';
+import { type Emitter, P, type SelectionRule, allOnes, narrowClass, out, rule } from '@gisel/core/target';
 import { fitsLogical } from '../instructions/immediates.js';
 import { WHOLE, op, sized } from '../instructions/index.js';
 import { Shift } from '../instructions/operands.js';
@@ -53,7 +53,7 @@ function insertField(b: Builder, root: Instr, x: Reg, y: Reg): boolean {
   const kept = rest?.opcode === G.AND ? bigConstantIn(rest, rest.reg(2)) : undefined;
   if (!rest || !inserted || kept === undefined) return false;
   const field = fieldOf(inserted, (each) => {
-    const fillsHole = BigInt.asUintN(bits, ~kept) === ((1n << BigInt(each.width)) - 1n) << BigInt(each.position);
+    const fillsHole = BigInt.asUintN(bits, ~kept) === allOnes(each.width) << BigInt(each.position);
     return fillsHole && isOneMove(each) && !each.isSigned && each.lsb + each.width <= bits;
   });
   if (!field) return false;
@@ -114,7 +114,7 @@ const trailingZeros: Emitter = (b, { root }) => {
 };
 
 /** Only the vector unit counts ones. */
-const population: Emitter = (b, { root }) => {
+const popCount: Emitter = (b, { root }) => {
   const isWide = root.type(0).bits === 64;
   const whole = isWide ? root.reg(1) : b.insert(op(`MOVWr${WHOLE}`), [generalClassOf(64), root.reg(1)]).reg(0);
   const counts = b.insert(op('CNTv8b'), [fpr64, b.insert(op('FMOVDX'), [fpr64, whole]).reg(0)]).reg(0);
@@ -148,7 +148,7 @@ export function logicRules(): SelectionRule[] {
     ...onIntegers(shift('ASR?'), G.ASHR),
     ...onIntegers(shift('ROR?'), G.ROTR),
     ...onIntegers(trailingZeros, G.CTTZ, G.CTTZ_ZERO_UNDEF),
-    ...onIntegers(population, G.CTPOP),
+    ...onIntegers(popCount, G.CTPOP),
     ...DIRECT.flatMap(([root, name]) => onIntegers(direct(sized(name)), root)),
   ];
 }

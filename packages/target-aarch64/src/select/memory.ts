@@ -1,18 +1,15 @@
 // Loads, stores and prefetches.
-import { G, type Instr, type Reg } from '@gisel/core';
+import { G, type Instr } from '@gisel/core';
 import { type Emitter, P, type SelectionRule, log2, rule } from '@gisel/core/target';
 import { WHOLE, op } from '../instructions/index.js';
-import { WZR, gprBank, zeroOf } from '../registers.js';
+import { generalLetter, zeroOf } from '../registers.js';
 import { addressOf, insertAccess } from './addresses.js';
 import { isOrdered, loadAcquire, storeRelease } from './atomics.js';
-import { orZero, resized } from './operands.js';
-
-const isGeneral = ({ fn: { regs } }: Instr, reg: Reg): boolean =>
-  (regs.bank(reg) ?? regs.regClass(reg)?.bank) === gprBank;
+import { isInGpr, orZero, resized } from './operands.js';
 
 /** What follows LDR or STR in the stem of an access that does not extend by the sign. */
 const sizeLetters = (mi: Instr): string =>
-  (isGeneral(mi, mi.reg(0)) ? ['BB', 'HH', 'W', 'X'] : 'BHSDQ')[log2(mi.mem.bytes)];
+  (isInGpr(mi, mi.reg(0)) ? ['BB', 'HH', 'W', 'X'] : 'BHSDQ')[log2(mi.mem.bytes)];
 
 const load: Emitter = (b, m) => {
   const { root } = m;
@@ -23,7 +20,7 @@ const load: Emitter = (b, m) => {
   }
   const [form, ...address] = addressOf(b, root, root.reg(1), bytes);
   const isNarrow = 8 * bytes < bits;
-  const signed = bytes === 4 ? 'SW' : `S${'BH'[bytes - 1]}${bits === 64 ? 'X' : 'W'}`;
+  const signed = bytes === 4 ? 'SW' : `S${'BH'[bytes - 1]}${generalLetter(bits)}`;
   const name =
     isNarrow && root.opcode === G.SEXTLOAD
       ? `LDR${signed}${form}`
@@ -39,8 +36,8 @@ const store: Emitter = (b, m) => {
     return;
   }
   const isZero = orZero(root, value) !== value;
-  const source =
-    bytes > 4 ? (isZero ? zeroOf(64) : value) : isZero ? WZR : isGeneral(root, value) ? resized(b, value, 32) : value;
+  const isWord = bytes <= 4 && isInGpr(root, value);
+  const source = isZero ? zeroOf(8 * bytes) : isWord ? resized(b, value, 32) : value;
   insertAccess(b, `STR${sizeLetters(root)}`, source, addressOf(b, root, root.reg(1), bytes)).setMemory(root.mem);
 };
 

@@ -1,6 +1,6 @@
 // What rules in code ask of their operands.
 import { type Builder, G, type Instr, type Opcode, Pseudo, type Reg } from '@gisel/core';
-import { type Emitter, P, type SelectionRule, loopAround, narrowClass, rule } from '@gisel/core/target';
+import { type Emitter, P, type SelectionRule, bankOf, loopAround, narrowClass, rule } from '@gisel/core/target';
 import { Extend, Shift } from '../instructions/operands.js';
 import { generalClassOf, gpr32, gpr64, gprBank, sub32, zeroOf } from '../registers.js';
 
@@ -12,6 +12,8 @@ export const onIntegers = (emit: Emitter, ...roots: Opcode[]): SelectionRule[] =
   roots.map((root) => rule(P.op(root, [], { bank: gprBank }), emit));
 
 export const bitsIn = ({ fn }: Builder, reg: Reg): number => fn.regs.type(reg).bits;
+
+export const isInGpr = ({ fn }: Builder | Instr, reg: Reg): boolean => bankOf(fn, reg) === gprBank;
 
 function constantDef({ fn: { regs } }: Instr, reg: Reg): Instr | undefined {
   const def = regs.def(reg);

@@ -1,5 +1,5 @@
 // Thread-local variables. Linkers rewrite these sequences for a faster model, and so must find them as they are here.
-import { type Builder, type Reg, type SymbolRef, type TlsModel } from '@gisel/core';
+import type { Builder, Reg, SymbolRef, TlsModel } from '@gisel/core';
 import { type Expr, type FixupKind, type McInst, immediate, result } from '@gisel/core/target';
 import { instructions, op } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
@@ -15,7 +15,7 @@ export const DESCRIPTOR_MARK = instructions.addRow('TLS_DESCRIPTOR_MARK', {
   encoding: (inst, out) => out.fixup(CALL_FIXUP, variableOf(inst).withModifier(Flag.descriptorPage)),
 });
 
-function variableOf(inst: McInst): Expr {
+export function variableOf(inst: McInst): Expr {
   const address = inst.expr(0);
   if (!address) throw inst.error('a descriptor must be that of a symbol');
   return address;

@@ -75,7 +75,7 @@ const { sgt, slt, ugt, ult } = IntPredicate;
 // prettier-ignore
 const FIRST_IF = new Map<Opcode, Predicate>([[G.SMIN, slt], [G.SMAX, sgt], [G.UMIN, ult], [G.UMAX, ugt]]);
 
-export const extreme: Expansion = (b, mi) => {
+export const minMax: Expansion = (b, mi) => {
   const [result, x, y] = mi.regs(0);
   b.insert(BIT_SELECT, [
     result,
@@ -85,13 +85,13 @@ export const extreme: Expansion = (b, mi) => {
   ]);
 };
 
-export const distance: Expansion = (b, mi) => {
+export const absoluteDifference: Expansion = (b, mi) => {
   const [[result, x, y], type] = [mi.regs(0), mi.type(0)];
   const [most, least] = mi.opcode === G.ABDS ? [G.SMAX, G.SMIN] : [G.UMAX, G.UMIN];
   b.sub(result, b.binary(most, type, x, y), b.binary(least, type, x, y));
 };
 
-export const countOnes: Expansion = (b, mi) => {
+export const popCount: Expansion = (b, mi) => {
   const { bits, elementBits } = mi.type(0);
   let counts = b.unary(G.CTPOP, filling(bits, 8), b.bitcast(filling(bits, 8), mi.reg(1)));
   for (let width = 16; width <= elementBits; width *= 2) counts = neon(b, 'uaddlp', filling(bits, width), counts);

@@ -9,7 +9,7 @@ import { intrinsicExpansion } from './intrinsics.js';
 import { isNative, withLanesOf } from './types.js';
 
 const SATURATING = [G.SADDSAT, G.UADDSAT, G.SSUBSAT, G.USUBSAT, G.SSHLSAT, G.USHLSAT];
-const EXTREMES = [G.SMIN, G.SMAX, G.UMIN, G.UMAX];
+const MIN_MAX = [G.SMIN, G.SMAX, G.UMIN, G.UMAX];
 const COUNTS = [G.CTLZ, G.CTLZ_ZERO_UNDEF, G.CTTZ, G.CTTZ_ZERO_UNDEF, G.CTPOP];
 const PLAIN = [G.ADD, G.SUB, G.AND, G.OR, G.XOR, G.SHL, G.LSHR, G.ASHR, ...SATURATING];
 const ROTATIONS = [G.ROTL, G.ROTR, G.FSHL, G.FSHR];
@@ -22,7 +22,7 @@ const FLOAT = [
 /** Those below whose operands all have one type. */
 // prettier-ignore
 export const LANEWISE_INTEGER: readonly Opcode[] = [
-  ...PLAIN, ...EXTREMES, ...COUNTS, ...ROTATIONS, G.MUL, G.UMULH, G.SMULH, G.ABS, G.ABDS, G.ABDU, G.BSWAP, G.BITREVERSE,
+  ...PLAIN, ...MIN_MAX, ...COUNTS, ...ROTATIONS, G.MUL, G.UMULH, G.SMULH, G.ABS, G.ABDS, G.ABDU, G.BSWAP, G.BITREVERSE,
 ];
 export const LANEWISE_FLOAT: readonly Opcode[] = [...FLOAT, G.FCOPYSIGN];
 
@@ -76,11 +76,11 @@ const arithmetic: LegalityRules = ({ on }) => {
   on(G.MUL).custom(expand.multiply, any);
   on(G.UMULH, G.SMULH).custom(expand.multiplyHigh, short);
   on(G.ABS).custom(expand.absolute, any);
-  on(...EXTREMES, G.ABDS, G.ABDU, G.CTLZ, G.CTLZ_ZERO_UNDEF).legal(short);
-  on(...EXTREMES).custom(expand.extreme, any);
-  on(G.ABDS, G.ABDU).custom(expand.distance, any);
+  on(...MIN_MAX, G.ABDS, G.ABDU, G.CTLZ, G.CTLZ_ZERO_UNDEF).legal(short);
+  on(...MIN_MAX).custom(expand.minMax, any);
+  on(G.ABDS, G.ABDU).custom(expand.absoluteDifference, any);
   on(G.CTPOP, G.BITREVERSE).legal(uniform(withLanesOf(8)));
-  on(G.CTPOP).custom(expand.countOnes, any);
+  on(G.CTPOP).custom(expand.popCount, any);
   on(G.CTTZ, G.CTTZ_ZERO_UNDEF).custom(expand.countTrailingZeros, any);
   on(G.BSWAP, G.BITREVERSE).custom(expand.reverse, any);
   on(...ROTATIONS).custom(expand.funnelShift, any);
@@ -96,17 +96,17 @@ const arithmetic: LegalityRules = ({ on }) => {
 };
 
 const reductions: LegalityRules = ({ on }) => {
-  const extremes = [G.VECREDUCE_SMIN, G.VECREDUCE_SMAX, G.VECREDUCE_UMIN, G.VECREDUCE_UMAX];
-  const floatExtremes = [G.VECREDUCE_FMAX, G.VECREDUCE_FMIN, G.VECREDUCE_FMAXIMUM, G.VECREDUCE_FMINIMUM];
+  const minMax = [G.VECREDUCE_SMIN, G.VECREDUCE_SMAX, G.VECREDUCE_UMIN, G.VECREDUCE_UMAX];
+  const floatMinMax = [G.VECREDUCE_FMAX, G.VECREDUCE_FMIN, G.VECREDUCE_FMAXIMUM, G.VECREDUCE_FMINIMUM];
   const isAcross = ({ opcode, source }: Query<'source'>): boolean =>
     isNative(source) && (source.elementBits < 64 || opcode === G.VECREDUCE_ADD);
-  on(G.VECREDUCE_ADD, ...extremes)
+  on(G.VECREDUCE_ADD, ...minMax)
     .custom(
       (b, mi) => b.convertResult(mi, 0, s32, G.TRUNC),
       (query) => isAcross(query) && query.result.bits < 32,
     )
     .legal((query) => isAcross(query) && query.result.bits === Math.max(32, query.source.elementBits));
-  on(G.VECREDUCE_FADD, ...floatExtremes).legal({ source: withLanesOf(32, 64) });
+  on(G.VECREDUCE_FADD, ...floatMinMax).legal({ source: withLanesOf(32, 64) });
   on(G.VECREDUCE_AND, G.VECREDUCE_OR, G.VECREDUCE_XOR, G.VECREDUCE_MUL).custom(reduce, {
     source: withLanesOf(8, 16, 32),
   });

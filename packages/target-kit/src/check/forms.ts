@@ -78,7 +78,7 @@ const doubledVector: Domain = ({ vectors }) => vectors.map((type) => type.withLa
 const half: Domain = (_, { bits, lanes, element }) =>
   lanes > 1 ? [element.withLanes(lanes >> 1)] : bits % 16 === 0 ? [LLT.scalar(bits / 2)] : [];
 /** A result of one bit in each lane comes before the role that settles the lanes. */
-const verdict: Domain = ({ isWide }) => (isWide ? [s1, s32, s64] : [s1, s1.withLanes(2)]);
+const condition: Domain = ({ isWide }) => (isWide ? [s1, s32, s64] : [s1, s1.withLanes(2)]);
 const compared: Domain = (pool, first) => (first.isVector ? integerLanes(pool, first) : single(pool, first));
 
 const FLOAT_DOMAINS: readonly Domain[] = [float, floatScalar, floatVector, floatLanes];
@@ -94,9 +94,9 @@ const ROWS: readonly (readonly [RegExp, ...Domain[]])[] = [
   [/^(BLOCK_ADDR|JUMP_TABLE|CONSTANT_POOL|BRINDIRECT|BRJT)$/, code, offset],
   [/^(GLOBAL_VALUE|PREFETCH|VASTART)$/, pointer],
   [/^SELECT$/, value, flag],
-  [/^BRCOND$/, only(verdict, ({ isScalar }) => isScalar)],
-  [/^ICMP$/, verdict, compared],
-  [/^(FCMP|IS_FPCLASS)$/, verdict, floatLanes],
+  [/^BRCOND$/, only(condition, ({ isScalar }) => isScalar)],
+  [/^ICMP$/, condition, compared],
+  [/^(FCMP|IS_FPCLASS)$/, condition, floatLanes],
   [/^[SU]CMP$/, word, scalar],
   [/^[SU](ADD|SUB|MUL)[OE]$/, integer, flag],
   [/^(.SHLSAT|SHL|[LA]SHR|ROT.|FSH.|.BFX|CT.*)$/, integer, alike],

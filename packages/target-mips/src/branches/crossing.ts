@@ -1,4 +1,4 @@
-// Whether an instruction may change places with a run of others, in either direction.
+// Dependences: whether an instruction may change places with a run of others, in either direction.
 import { type Instr, InstrFlag, Pseudo, isPhysical } from '@gisel/core';
 import { MIPS } from '../instructions/index.js';
 import { SP, ZERO, registers } from '../registers.js';

@@ -62,7 +62,7 @@ function cannotFault(load: Instr): boolean {
 class SuccessorSource {
   /** By block id. */
   private readonly live: number[];
-  private readonly entrances: number[];
+  private readonly predecessorCounts: number[];
   private readonly chances = new Map<Instr, number>();
   /** A long jump overwrites $at. */
   private readonly unsafe: number;
@@ -73,10 +73,10 @@ class SuccessorSource {
   ) {
     const { frequencies } = ControlFlow.of(fn);
     this.live = findLiveRegisters(fn);
-    this.entrances = new Array<number>(fn.blockLimit).fill(0);
+    this.predecessorCounts = new Array<number>(fn.blockLimit).fill(0);
     this.unsafe = mayNeedLongBranches(fn) ? bitOf(AT) : 0;
     for (let block = fn.firstBlock; block; block = block.next) {
-      this.entrances[block.id] = block.address || block === fn.entry ? Infinity : block.predecessors.length;
+      this.predecessorCounts[block.id] = block.address || block === fn.entry ? Infinity : block.predecessors.length;
       const branch = finalBranch(block.last);
       if (branch) this.chances.set(branch, frequencies.chance(block, block.successors.indexOf(targetOf(branch))));
     }
@@ -89,8 +89,8 @@ class SuccessorSource {
     if (branch.opcode.isBarrier) return this.take(branch, target, undefined);
     const { next, successors } = branch.block;
     if (!next || successors.length !== 2) return false;
-    const fromNext = (): boolean => this.entrances[next.id] === 1 && this.take(branch, next, target);
-    const prefersNext = 1 - chance + (this.entrances[target.id] === 1 ? 0 : SAVES_A_WORD) >= chance;
+    const fromNext = (): boolean => this.predecessorCounts[next.id] === 1 && this.take(branch, next, target);
+    const prefersNext = 1 - chance + (this.predecessorCounts[target.id] === 1 ? 0 : SAVES_A_WORD) >= chance;
     return prefersNext ? fromNext() || this.take(branch, target, next) : this.take(branch, target, next) || fromNext();
   }
 
@@ -98,18 +98,18 @@ class SuccessorSource {
     const mi = this.find(from, other);
     if (!mi) return false;
     for (let i = 0; i < mi.numOperands; i++) mi.setRegFlag(i, RegFlag.Kill, false);
-    if (this.entrances[from.id] === 1) {
+    if (this.predecessorCounts[from.id] === 1) {
       putInSlot(mi, branch);
       this.addResults(mi, from);
       return true;
     }
     mi.moveTo(from, from.first);
     const rest = mi.next ? this.splitAfter(mi) : from.successors.at(0);
-    if (!rest || rest === other || this.entrances[rest.id] === Infinity) return false;
+    if (!rest || rest === other || this.predecessorCounts[rest.id] === Infinity) return false;
     new Builder(this.fn).after(branch).duplicate(mi).flags |= InstrFlag.Bundled;
     retarget(branch, rest);
-    this.entrances[from.id]--;
-    this.entrances[rest.id]++;
+    this.predecessorCounts[from.id]--;
+    this.predecessorCounts[rest.id]++;
     return true;
   }
 
@@ -133,7 +133,7 @@ class SuccessorSource {
     takeSuccessors(rest, block);
     takeSuccessors(block);
     block.addSuccessor(rest, CERTAIN);
-    this.entrances[rest.id] = 1;
+    this.predecessorCounts[rest.id] = 1;
     this.live[rest.id] = this.live[block.id];
     this.addResults(mi, rest);
     return rest;

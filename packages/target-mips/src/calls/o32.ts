@@ -30,6 +30,7 @@ import {
   storeVariadicRegisters,
   withImplicitUses,
 } from '@gisel/core/target';
+import { frameLowering } from '../frame/frame-lowering.js';
 import { globalBase } from '../global-base.js';
 import { MIPS } from '../instructions/index.js';
 import { Flag } from '../operand-flags.js';
@@ -215,8 +216,8 @@ function prepareTailCall(b: Builder, call: Call): (argumentRegs: readonly Reg[])
 
 const calls = conventionCalls({
   stackPointer: SP,
-  callSetup: MIPS.ADJCALLSTACKDOWN,
-  callTeardown: MIPS.ADJCALLSTACKUP,
+  callSetup: frameLowering.callSetup,
+  callTeardown: frameLowering.callTeardown,
   // LLVM's GlobalISel leaves it out, and no compiler's code reads it.
   structReturnRegister: ({ machine }) => (machine.options.matchLLVM ? undefined : V0),
   survivesStubs: (reg) => USUAL_REGS.has(reg),

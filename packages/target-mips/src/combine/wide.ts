@@ -88,15 +88,15 @@ function shiftInWords(opcode: Opcode): CodeRewrite {
       const amount = b.resize(G.ZEXT, s32, site.reg(y));
       const within = by(G.AND, amount, 31);
       const halves = b.unmerge(s32, site.reg(x));
-      const [giver, taker] = isLeft ? halves : halves.reverse();
-      const crossing = b.binary(backwards, s32, by(backwards, giver, 1), by(G.AND, b.not(s32, amount), 31));
-      const taken = b.or(s32, b.binary(forwards, s32, taker, within), crossing);
-      const given = b.binary(opcode, s32, giver, within);
+      const [outgoing, incoming] = isLeft ? halves : halves.reverse();
+      const crossing = b.binary(backwards, s32, by(backwards, outgoing, 1), by(G.AND, b.not(s32, amount), 31));
+      const funnelled = b.or(s32, b.binary(forwards, s32, incoming, within), crossing);
+      const shifted = b.binary(opcode, s32, outgoing, within);
       const isLong = b.compare(IntPredicate.ne, s1, by(G.AND, amount, 32), b.constant(s32, 0));
-      const fill = opcode === G.ASHR ? by(G.ASHR, giver, 31) : b.constant(s32, 0);
-      const newTaker = b.select(s32, isLong, given, taken);
-      const newGiver = b.select(s32, isLong, fill, given);
-      b.merge(site.result, isLeft ? [newGiver, newTaker] : [newTaker, newGiver]);
+      const fill = opcode === G.ASHR ? by(G.ASHR, outgoing, 31) : b.constant(s32, 0);
+      const newIncoming = b.select(s32, isLong, shifted, funnelled);
+      const newOutgoing = b.select(s32, isLong, fill, shifted);
+      b.merge(site.result, isLeft ? [newOutgoing, newIncoming] : [newIncoming, newOutgoing]);
       return site.done();
     },
     examples: [P.op(opcode, [x, P.and(P.where(y, { type: s64 }), 63)])],
@@ -110,12 +110,8 @@ function conversion(): CodeRewrite {
     match: P.op(G.UITOFP, [x]),
     apply(site) {
       const { b, known } = site;
-      if (
-        site.type(x) === s32 &&
-        known.knownBits(site.reg(x)).leadingZeros === 0 &&
-        !site.root.has(InstrFlag.NonNegative)
-      )
-        return false;
+      const mayHaveTopBit = site.type(x) === s32 && known.knownBits(site.reg(x)).leadingZeros === 0;
+      if (mayHaveTopBit && !site.root.has(InstrFlag.NonNegative)) return false;
       b.unary(G.SITOFP, site.result, b.resize(G.ZEXT, s32, site.reg(x)));
       return site.done();
     },

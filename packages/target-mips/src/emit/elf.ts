@@ -57,9 +57,9 @@ function orderRelocations<Entry extends RelocationEntry>(entries: Entry[]): Entr
   const completes = (low: Entry | undefined, high: Entry): boolean =>
     low?.type === R_MIPS_LO16 && low.symbol === high.symbol && low.addend === high.addend;
   // Most are followed by theirs already.
-  const strays = new Set(entries.filter((entry, i) => isHigh(entry) && !completes(entries.at(i + 1), entry)));
+  const unpaired = new Set(entries.filter((entry, i) => isHigh(entry) && !completes(entries.at(i + 1), entry)));
   const bySymbol = new Map<Entry['symbol'], Map<number, Entry[]>>();
-  for (const high of strays) {
+  for (const high of unpaired) {
     const byAddend = bySymbol.get(high.symbol) ?? new Map<number, Entry[]>();
     const waiting = byAddend.get(high.addend) ?? [];
     waiting.push(high);
@@ -69,7 +69,7 @@ function orderRelocations<Entry extends RelocationEntry>(entries: Entry[]): Entr
   for (const entry of entries) {
     const waiting = entry.type === R_MIPS_LO16 ? bySymbol.get(entry.symbol)?.get(entry.addend) : undefined;
     if (waiting) for (const high of waiting.splice(0)) ordered.push(high);
-    if (!strays.has(entry)) ordered.push(entry);
+    if (!unpaired.has(entry)) ordered.push(entry);
   }
   return ordered.concat([...bySymbol.values()].flatMap((byAddend) => [...byAddend.values()].flat()));
 }

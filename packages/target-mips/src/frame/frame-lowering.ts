@@ -1,7 +1,7 @@
 // How o32 code moves its stack pointer and reaches into its frame, whatever the frame's size.
 import type { Builder, Reg } from '@gisel/core';
-import { type FrameLowering, fitsSigned, fitsUnsigned, scalarFrame } from '@gisel/core/target';
-import { MIPS } from '../instructions/index.js';
+import { type FrameLowering, callMarkers, fitsSigned, fitsUnsigned, scalarFrame } from '@gisel/core/target';
+import { MIPS, instructions } from '../instructions/index.js';
 import { F, FP, RA, S, SP, ZERO, gpr32, registers } from '../registers.js';
 import { hasMsa } from '../subtarget.js';
 import { highHalf, lowHalf } from './halves.js';
@@ -25,8 +25,7 @@ export const frameLowering: FrameLowering = scalarFrame(
     basePointer: S[7],
     returnAddress: RA,
     pointerClass: gpr32,
-    callSetup: MIPS.ADJCALLSTACKDOWN,
-    callTeardown: MIPS.ADJCALLSTACKUP,
+    ...callMarkers(instructions, SP),
     reach: REACH,
     shortestReach: (fn) => (hasMsa(fn.subtarget) ? VECTOR_REACH : REACH),
 

@@ -1,7 +1,7 @@
 import { G, IntPredicate as Is, type Predicate, s32 } from '@gisel/core';
 import { Expr, type Field, type McInst, P, type RowPattern } from '@gisel/core/target';
 import { Flag } from '../operand-flags.js';
-import { AT, RA, SP, ZERO, fcc, fgr32 } from '../registers.js';
+import { AT, RA, ZERO, fcc, fgr32 } from '../registers.js';
 import { beforeR6, isR6 } from '../subtarget.js';
 import {
   COP1,
@@ -130,16 +130,6 @@ function distance(inst: McInst, first: number, half: string): Expr {
   return new Expr(to.symbol, to.addend - from.addend, half, from.symbol);
 }
 
-const callFrame: MipsRow = {
-  operands: [
-    { name: 'size', kind: 'imm' },
-    { name: 'unused', kind: 'imm' },
-  ],
-  traits: ['side-effects'],
-  reads: [SP],
-  writes: [SP],
-};
-
 export const control = instructions.add({
   BEQ: compareTwo('beq', 0x04, takenIf([Is.eq])),
   BNE: compareTwo('bne', 0x05, takenIf([Is.ne])),
@@ -188,8 +178,6 @@ export const control = instructions.add({
   },
   JALRPseudo: { ...call, operands: [use('rs')], syntax: 'jalr {rs}', encoding: rWord(SPECIAL, 'rs', 0, 31, 0, 0x09) },
   JIALC: indexedJump('jialc', 'jalrc', 0x3e, call),
-  ADJCALLSTACKDOWN: callFrame,
-  ADJCALLSTACKUP: callFrame,
 
   RetRA: { operands: [], traits: ['return'], delaySlot: true },
   TAILCALL: toLabel('j', 'jump', jWord(0x02), tailCall),

@@ -59,8 +59,8 @@ const unary = (mnemonic: string, encoding: Field[], extra?: Extra): MipsRow => (
   ...extra,
 });
 
-const byteShuffle = (mnemonic: string, minor: number, extra?: Extra): MipsRow =>
-  unary(mnemonic, rWord(SPECIAL3, 0, 'rs', 'rd', minor, 0x20), { requires: isR2, ...extra });
+const byteShuffle = (mnemonic: string, minor: number): MipsRow =>
+  unary(mnemonic, rWord(SPECIAL3, 0, 'rs', 'rd', minor, 0x20), { requires: isR2 });
 
 const conditionalMove = (mnemonic: string, funct: number, extra?: Extra): MipsRow =>
   threeRegisters(mnemonic, funct, {

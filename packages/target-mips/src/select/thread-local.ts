@@ -9,9 +9,9 @@ import { addLow, loadFromGot, loadHigh } from './symbol-parts.js';
 
 /** From the most general to the fastest. */
 const MODELS: Readonly<Record<TlsModel, (b: Builder, ref: SymbolRef) => Reg>> = {
-  'general-dynamic': (b, ref) => askRuntime(b, ref.withFlag(Flag.tlsGeneralDynamic)),
+  'general-dynamic': (b, ref) => callTlsGetAddr(b, ref.withFlag(Flag.tlsGeneralDynamic)),
   'local-dynamic': (b, ref) => {
-    const block = askRuntime(b, ref.withFlag(Flag.tlsLocalDynamic));
+    const block = callTlsGetAddr(b, ref.withFlag(Flag.tlsLocalDynamic));
     return addLow(b, gpr32, add(b, loadHigh(b, gpr32, ref, Flag.dtpHigh), block), ref, Flag.dtpLow);
   },
   'initial-exec': (b, ref) =>
@@ -30,7 +30,7 @@ export const threadLocalAddress: Emitter = (b, { fn, root }) => {
 
 const add = (b: Builder, left: Reg, right: Reg): Reg => b.insert(MIPS.ADDu, [gpr32, left, right]).reg(0);
 
-function askRuntime(b: Builder, entry: SymbolRef): Reg {
+function callTlsGetAddr(b: Builder, entry: SymbolRef): Reg {
   const { fn } = b;
   const argument = b.insert(MIPS.ADDiu, [p0, fn.get(globalBase), entry]).reg(0);
   const address = b.regOf(p0);

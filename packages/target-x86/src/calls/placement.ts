@@ -1,7 +1,15 @@
 // Where the System V ABI puts each value. Front ends take structs apart, so here a field is an argument like any other.
-import { type CallValue, G, LLT, type Reg, type Subtarget, type ValuePart, s32, s64 } from '@gisel/core';
-import { Assignment, type Passing, type Placement, type RegisterSequence, type Splitting } from '@gisel/core/target';
-import { ceilPowerOf2, isPowerOf2, laneByLane } from '@gisel/core/target';
+import { type CallValue, G, type Reg, type Subtarget, type ValuePart, s128, s32, s64 } from '@gisel/core';
+import {
+  Assignment,
+  type Passing,
+  type Placement,
+  type RegisterSequence,
+  type Splitting,
+  ceilPowerOf2,
+  isPowerOf2,
+  laneByLane,
+} from '@gisel/core/target';
 import { floatPiece, isLongDouble, onX87Stack, quadInRegister, x87Depth } from '../float/passing.js';
 import { R16, R32, R64, R8, XMM } from '../registers.js';
 
@@ -37,7 +45,8 @@ function vectorPassing(value: CallValue, part: ValuePart): Passing {
   const { element, elementBits, lanes, bits } = part.type;
   const isUsual = elementBits >= 8 && isPowerOf2(elementBits);
   const fitsLanes = elementBits <= 64 && (elementBits > 1 || lanes <= 16);
-  if (!fitsLanes || !(isPowerOf2(lanes) || (isUsual && bits < VECTOR_BITS))) {
+  const fitsRegisters = isPowerOf2(lanes) || (isUsual && bits < VECTOR_BITS);
+  if (!fitsLanes || !fitsRegisters) {
     // On the stack, each lane takes a whole slot.
     return { value, part, piece: part.isFloat && elementBits > 64 ? floatPiece(element) : s64, splitting: laneByLane };
   }
@@ -63,18 +72,17 @@ export const argumentPassing = (value: CallValue, part: ValuePart): Passing => p
 export const resultPassing = (value: CallValue, part: ValuePart): Passing => passingOf(value, part, true);
 
 /** On the stack, which has slots of 8 bytes. */
-export const alignmentOf = ({ part, piece }: Passing): number =>
-  piece.bits > 64 || part.type === LLT.scalar(128) ? 16 : 8;
+export const alignmentOf = ({ part, piece }: Passing): number => (piece.bits > 64 || part.type === s128 ? 16 : 8);
 
 export function place(assignment: Assignment, passing: Passing, sequences: Sequences): void {
   const sequence = sequences[classOf(passing)];
   if (isLongDouble(passing.part)) assignment.onStack(passing, 16);
-  else if (passing.part.isFloat && passing.piece === LLT.scalar(128)) {
+  else if (passing.part.isFloat && passing.piece === s128) {
     if (passing.splitting || !assignment.inRegisters(sequence, quadInRegister(passing)))
       assignment.onStack(passing, 16);
   }
   // An `i128` takes two registers or none, and leaves the last one for what follows.
-  else if (passing.part.type !== LLT.scalar(128)) assignment.split([sequence], passing, alignmentOf(passing));
+  else if (passing.part.type !== s128) assignment.split([sequence], passing, alignmentOf(passing));
   else if (!assignment.inRegisters(sequence, passing)) assignment.onStack(passing, 16);
 }
 

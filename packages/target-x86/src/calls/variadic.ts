@@ -6,7 +6,6 @@ import {
   type LLT,
   MemFlag,
   MemOperand,
-  NO_REG,
   type Reg,
   type ValuePart,
   s1,
@@ -22,7 +21,7 @@ import {
   unsupportedVaArg,
 } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
-import { Segment } from '../instructions/row.js';
+import { at } from '../instructions/row.js';
 import { p0 } from '../registers.js';
 import { ARGUMENTS, alignmentOf, argumentPassing, classOf } from './placement.js';
 
@@ -44,7 +43,7 @@ export function receiveVariadic(b: Builder, assignment: Assignment): VaListField
   saveRegisters(b, INTEGERS.slice(integers), s64, area, 8 * integers);
   for (let n = vectors; n < ARGUMENTS.sse.length; n++) {
     entry.addLiveIn(ARGUMENTS.sse[n]);
-    b.insert(op('MOVAPS_mx'), [area, 1, NO_REG, SSE_START + 16 * n, Segment.None, ARGUMENTS.sse[n]]);
+    b.insert(op('MOVAPS_mx'), [...at(area, SSE_START + 16 * n), ARGUMENTS.sse[n]]);
   }
   return [
     { offset: Field.IntegerOffset, type: s32, value: 8 * integers },
@@ -58,8 +57,8 @@ export function receiveVariadic(b: Builder, assignment: Assignment): VaListField
 function next(b: Builder, list: Reg, part: ValuePart): void {
   const passing = argumentPassing(asArgument(part), part);
   const [kind, align] = [classOf(passing), alignmentOf(passing)];
-  if (passing.splitting || part.type.bits > 128 || (kind === 'integer' && part.type.bits > 64 && align < 16))
-    throw unsupportedVaArg(b, part);
+  const isOddInteger = kind === 'integer' && part.type.bits > 64 && align < 16;
+  if (passing.splitting || part.type.bits > 128 || isOddInteger) throw unsupportedVaArg(b, part);
   const access = (flags: MemFlag, type: LLT): MemOperand => new MemOperand({ flags, type, baseAlign: 4 });
   const read = (type: LLT, field: Field): Reg => b.load(type, b.offsetPointer(list, field), access(MemFlag.Load, type));
   const write = (value: Reg, field: Field): unknown =>

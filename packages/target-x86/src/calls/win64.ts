@@ -68,7 +68,7 @@ const isRuntimeCall = ({ call }: CallContext): boolean =>
 const isLibgccCall = (context: CallContext): boolean =>
   isRuntimeCall(context) && environmentOf(context.fn.machine) === 'gnu';
 
-const asLibgccHasIt = (part: ValuePart): ValuePart =>
+const halfAsInteger = (part: ValuePart): ValuePart =>
   part.isFloat && part.type.bits === 16 ? { ...part, isFloat: false } : part;
 
 function passingOf(value: CallValue, part: ValuePart, isRuntime: boolean): Passing {
@@ -89,7 +89,7 @@ function placeArguments({ args }: Signature, subtarget: Subtarget, context: Call
   const [isRuntime, isLibgcc] = [isRuntimeCall(context), isLibgccCall(context)];
   for (const value of args) {
     for (const part of value.parts) {
-      const passing = passingOf(value, isLibgcc ? asLibgccHasIt(part) : part, isRuntime);
+      const passing = passingOf(value, isLibgcc ? halfAsInteger(part) : part, isRuntime);
       const sequence = value.staticChain ? STATIC_CHAIN : sequenceOf(passing);
       assignment.split([sequence], passing);
       if (value.staticChain) continue;
@@ -103,7 +103,7 @@ function placeResult(value: CallValue, subtarget: Subtarget, context: CallContex
   const assignment = new Assignment(subtarget);
   const isLibgcc = isLibgccCall(context);
   for (const part of value.parts) {
-    const passing = resultPassing(value, isLibgcc ? asLibgccHasIt(part) : part);
+    const passing = resultPassing(value, isLibgcc ? halfAsInteger(part) : part);
     if (isLongDouble(part) || (isLibgcc && part.isFloat && part.type === s128)) return undefined;
     if (part.type === s128 && isRuntimeCall(context)) assignment.split([RESULTS.sse], quadInRegister(passing));
     else place(assignment, passing, RESULTS);

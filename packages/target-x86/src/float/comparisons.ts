@@ -1,12 +1,13 @@
 // Comparisons of floats, into the flags or into a mask, and the branches and selects on them.
 import { type Builder, FloatPredicate, G, type Instr, InstrFlag, Outcome, type Predicate, type Reg } from '@gisel/core';
 import { conditionDef } from '@gisel/core/target';
+import { COMPARE_PREDICATES } from '../instructions/float.js';
 import { op } from '../instructions/index.js';
 import { Condition } from '../instructions/row.js';
 import { gr32, vr128 } from '../registers.js';
 import { bitsOfConstant, insertWithFloat, isInMemory, sourceForms } from './operands.js';
 
-const { oeq, ogt, oge, olt, ole, one, ord, uno, ueq, ugt, uge, ult, ule, une } = FloatPredicate;
+const { oeq, ogt, oge, one, ord, uno, ueq, ult, ule, une } = FloatPredicate;
 const { A, AE, B, BE, E, NE, P, NP } = Condition;
 
 const [UCOMIS, CMPS] = [sourceForms('UCOMIS?_xx'), sourceForms('CMPS?_xxi')];
@@ -16,9 +17,6 @@ const [UCOMIS, CMPS] = [sourceForms('UCOMIS?_xx'), sourceForms('CMPS?_xxi')];
 const CONDITIONS = new Map<Predicate, Condition>([
   [ogt, A], [oge, AE], [ult, B], [ule, BE], [ueq, E], [one, NE], [uno, P], [ord, NP],
 ]);
-
-/** By the immediate of `cmps`. */
-const MASKS = [oeq, olt, ole, uno, une, uge, ugt, ord];
 
 export interface FloatComparison {
   readonly predicate: Predicate;
@@ -67,12 +65,12 @@ function arranged(
 /** Only the tests of order raise an exception for a quiet NaN. */
 export function asMask(comparison: FloatComparison, root: Instr): FloatComparison | undefined {
   const { isStrictFloat } = root.fn;
-  return arranged(comparison, root, (p) => MASKS.includes(p) && (!isStrictFloat || p.swapped === p));
+  return arranged(comparison, root, (p) => COMPARE_PREDICATES.includes(p) && (!isStrictFloat || p.swapped === p));
 }
 
 /** All ones in the width of the sources if it holds, and otherwise zeros. It takes what `asMask` gives. */
 export const buildMask = (b: Builder, root: Instr, { predicate, left, right }: FloatComparison): Reg =>
-  insertWithFloat(b, root, CMPS, [vr128, left], right, MASKS.indexOf(predicate)).reg(0);
+  insertWithFloat(b, root, CMPS, [vr128, left], right, COMPARE_PREDICATES.indexOf(predicate)).reg(0);
 
 const asCondition = (comparison: FloatComparison, root: Instr): FloatComparison | undefined =>
   arranged(comparison, root, (predicate) => CONDITIONS.has(predicate));

@@ -2,8 +2,8 @@
 import { type Builder, G, type Instr, LLT, type Opcode, type Operand, type Reg, SymbolRef } from '@gisel/core';
 import { loopAround, poolAccess, poolConstant } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
+import { at } from '../instructions/row.js';
 import { RIP } from '../registers.js';
-import { at } from '../select/addresses.js';
 import { foldableWhole, insertAccess } from '../select/operands.js';
 
 type ByFormat = (bits: number) => Opcode;

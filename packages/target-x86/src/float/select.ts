@@ -1,6 +1,7 @@
 // Selects the operations on floats and doubles.
 import { type Builder, G, type Instr, type Opcode, type Reg, s32, s64 } from '@gisel/core';
 import { type Emitter, P, type SelectionRule, rule } from '@gisel/core/target';
+import { ROUNDINGS } from '../instructions/float.js';
 import { op } from '../instructions/index.js';
 import { gprBank, vectorBank, vr128 } from '../registers.js';
 import { materialize } from '../select/conditions.js';
@@ -78,7 +79,7 @@ const negation: Emitter = (b, { root, fn }) => {
   else withMask(b, 'XOR', root.reg(0), root.reg(1), signBitOf(root));
 };
 
-const magnitude: Emitter = (b, { root }) => void withMask(b, 'AND', root.reg(0), root.reg(1), signBitOf(root) - 1n);
+const absolute: Emitter = (b, { root }) => void withMask(b, 'AND', root.reg(0), root.reg(1), signBitOf(root) - 1n);
 
 const copySign: Emitter = (b, { root }) => {
   const [result, source] = root.regs(0);
@@ -135,7 +136,6 @@ const inAnyBank =
   (emitter: () => Emitter): RuleSource =>
   (root) => [rule(P.op(root, [], { type: SCALARS }), emitter())];
 
-/** Adding 8 to the mode keeps it from raising "inexact". */
 const rounding = (mode: number): RuleSource => inXmm(() => unary(ROUND, mode), 'sse4.1');
 
 const resizing = (name: string): RuleSource => inXmm(() => unary(() => op(name)));
@@ -150,14 +150,9 @@ export const floatRules = byRoot(
   [G.FDIV, inXmm(() => binary('DIV'))],
   [G.FMA, inXmm(multiplyAdd, 'fma')],
   [G.FSQRT, inXmm(() => unary(byFormat('SQRTS?_xx')))],
-  [G.INTRINSIC_ROUNDEVEN, rounding(8)],
-  [G.FFLOOR, rounding(9)],
-  [G.FCEIL, rounding(10)],
-  [G.INTRINSIC_TRUNC, rounding(11)],
-  [G.FNEARBYINT, rounding(12)],
-  [G.FRINT, rounding(4)],
+  ...ROUNDINGS.map(([root, mode]) => [root, rounding(mode)] as const),
   [G.FNEG, inXmm(() => negation)],
-  [G.FABS, inXmm(() => magnitude)],
+  [G.FABS, inXmm(() => absolute)],
   [G.FCOPYSIGN, inXmm(() => copySign)],
   [G.FPEXT, resizing('CVTSS2SD_xx')],
   [G.FPTRUNC, resizing('CVTSD2SS_xx')],

@@ -11,7 +11,7 @@ const { ogt, oge, olt, ole, ugt, ult } = FloatPredicate;
 const [MINS, MAXS] = [sourceForms('MINS?_xx'), sourceForms('MAXS?_xx')];
 
 /** `mins` gives its first source if that is less, and its second if they are equal or unordered. */
-function extreme(b: Builder, root: Instr, { predicate, left, right, hasNoNaNs }: FloatComparison): boolean {
+function minMax(b: Builder, root: Instr, { predicate, left, right, hasNoNaNs }: FloatComparison): boolean {
   const isSame = (x: Reg, y: Reg): boolean => x === y || (bitsOfConstant(root, x) ?? -1n) === bitsOfConstant(root, y);
   const [result, , ifTrue, ifFalse] = root.regs(0);
   const isInOrder = isSame(ifTrue, left) && isSame(ifFalse, right);
@@ -44,7 +44,7 @@ function maskFromFlags(b: Builder, root: Instr): Reg {
 export const selectFloat: Emitter = (b, { root, fn }) => {
   const [result, condition, ifTrue, ifFalse] = root.regs(0);
   const comparison = comparisonIn(condition, root);
-  if (comparison && !fn.isStrictFloat && extreme(b, root, comparison)) return;
+  if (comparison && !fn.isStrictFloat && minMax(b, root, comparison)) return;
   const way = comparison && b.typeOf(comparison.left).bits >= root.type(0).bits ? asMask(comparison, root) : undefined;
   const mask = way ? buildMask(b, root, way) : maskFromFlags(b, root);
   if (bitsOfConstant(root, ifFalse) === 0n) b.insert(op('ANDPS_xx'), [result, mask, ifTrue]);

@@ -2,6 +2,7 @@
 import { G, IntPredicate, LLT, type Opcode, Outcome, type Reg, s1, s16, s32, s64 } from '@gisel/core';
 import type { Expansion, LegalityRules } from '@gisel/core/target';
 import { op } from '../instructions/index.js';
+import { X87_SUFFIXES } from '../instructions/x87.js';
 import { ROUNDING_CONTROL } from './environment.js';
 import { giveTo, takeFrom } from './scratch.js';
 
@@ -16,12 +17,11 @@ const computing =
     takeFrom(b, 'FSTPT', mi.reg(0));
   };
 
-/** By the size in memory. */
-const FLOAT_SUFFIXES: Readonly<Record<number, string>> = { 32: 'S', 64: 'L', 80: 'T' };
+const suffixOf = ({ bits }: LLT): string => X87_SUFFIXES[bits]?.toUpperCase() ?? '';
 
 const resize: Expansion = (b, mi) => {
-  giveTo(b, `FLD${FLOAT_SUFFIXES[mi.type(1).bits]}`, mi.reg(1));
-  takeFrom(b, `FSTP${FLOAT_SUFFIXES[mi.type(0).bits]}`, mi.reg(0));
+  giveTo(b, `FLD${suffixOf(mi.type(1))}`, mi.reg(1));
+  takeFrom(b, `FSTP${suffixOf(mi.type(0))}`, mi.reg(0));
 };
 
 const fromSigned: Expansion = (b, mi) => {

@@ -1,10 +1,30 @@
 // The constraints and modifiers of inline assembly, as GCC's manual has them for x86.
 import type { Reg } from '@gisel/core';
-import { type InlineAssemblyRules, type RegClass, type TemplateOperand } from '@gisel/core/target';
-import { fitsSigned, fitsUnsigned } from '@gisel/core/target';
-import { EFLAGS, HIGH_BYTES, R16, R32, R64, R8, RAX, RDX, XMM } from '../registers.js';
+import {
+  type InlineAssemblyRules,
+  type RegClass,
+  type TemplateOperand,
+  fitsSigned,
+  fitsUnsigned,
+} from '@gisel/core/target';
+import {
+  EFLAGS,
+  HIGH_BYTES,
+  R16,
+  R32,
+  R64,
+  R8,
+  RAX,
+  RDX,
+  XMM,
+  gprBank,
+  integerClassOf,
+  partOf,
+  registers,
+  vr128,
+  wholeOf,
+} from '../registers.js';
 import { isStatic } from '../select/reach.js';
-import { gprBank, integerClassOf, partOf, registers, vr128, wholeOf } from '../registers.js';
 import { rewrite } from './rewrite.js';
 
 /** A narrower value is in a 32-bit register, of which the template names a part. */

@@ -1,5 +1,6 @@
 // Intel's syntax, which Rust writes by default, is put into AT&T's one instruction at a time.
 import { hasMnemonic } from '../instructions/index.js';
+import { X87_SUFFIXES } from '../instructions/x87.js';
 
 /** What a `$n` of a template stands for. */
 export type Reference = { readonly kind: 'register'; readonly bits: number } | { readonly kind: 'constant' | 'memory' };
@@ -33,7 +34,7 @@ const SIZES: Readonly<Record<string, number | undefined>> = {
 
 type Suffixes = Readonly<Record<number, string | undefined>>;
 const SUFFIXES: Suffixes = { 8: 'b', 16: 'w', 32: 'l', 64: 'q' };
-const X87_FLOAT: Suffixes = { 32: 's', 64: 'l', 80: 't' };
+
 const X87_INTEGER: Suffixes = { 16: 's', 32: 'l', 64: 'll' };
 
 /** Labels and prefixes, the mnemonic, and the operands. */
@@ -94,7 +95,7 @@ function mnemonicFor(word: string, operands: readonly Operand[]): string {
   if (/^mov[sz]xd?$/.test(word) && from) return word.slice(0, 4) + from + to;
   if (word === 'mov' && operands.at(1)?.kind === 'immediate') return word + to;
   if (/^fi(ld|stt?p?|add|mul|subr?|divr?|comp?)$/.test(word)) return word + (X87_INTEGER[bits] ?? '');
-  if (/^f(ld|stp?|add|mul|subr?|divr?|comp?)$/.test(word) && bits) return word + (X87_FLOAT[bits] ?? '');
+  if (/^f(ld|stp?|add|mul|subr?|divr?|comp?)$/.test(word) && bits) return word + (X87_SUFFIXES[bits] ?? '');
   // Where the result is not the top of the x87's stack, AT&T's assemblers have these the other way round.
   const [, stem, reversed, pops] = /^(fsub|fdiv)(r?)(p?)$/.exec(word) ?? ['', '', '', ''];
   if (stem && (pops || (operands.length === 2 && !/^%st(\(0\))?$/.test(operands[0].text))))

@@ -11,7 +11,7 @@ const SYNONYMS: Readonly<Record<string, string | undefined>> = {
   '{st(0)}': '{st}',
 };
 /** Those that have a high byte, and those that need no REX prefix. */
-const FEW: Readonly<Record<string, readonly string[] | undefined>> = {
+const SUBSETS: Readonly<Record<string, readonly string[] | undefined>> = {
   Q: ['{ax}', '{cx}', '{dx}', '{bx}'],
   R: ['{ax}', '{cx}', '{dx}', '{si}', '{di}', '{bx}'],
 };
@@ -19,13 +19,13 @@ const FEW: Readonly<Record<string, readonly string[] | undefined>> = {
 const SUFFIXES: Readonly<Record<number, string | undefined>> = { 1: 'b', 2: 'w', 4: 'l', 8: 'q' };
 
 /** Each gets one that the statement does not name. */
-function chooseAmongFew(operands: readonly AssemblyOperand[]): void {
+function assignSubsets(operands: readonly AssemblyOperand[]): void {
   const asWord = (code: string): string =>
     code.replace(/^\{[er]/, '{').replace(/i?[lh]\}$/, (end) => (end[0] === 'i' ? 'i}' : 'x}'));
   const taken = new Set(operands.flatMap(({ codes }) => codes.map(asWord)));
   for (const letter of ['Q', 'R']) {
     for (const operand of operands.filter(({ codes }) => codes.includes(letter))) {
-      const name = FEW[letter]?.find((each) => !taken.has(each));
+      const name = SUBSETS[letter]?.find((each) => !taken.has(each));
       if (name === undefined) continue;
       taken.add(name);
       operand.codes = operand.codes.map((code) => (code === letter ? name : code));
@@ -60,7 +60,7 @@ const VARIANTS = /\$\$|\$\((?:\$[^|)]|[^$]+)*(?:\$\|((?:\$[^)]|[^$]+)*))?(?:\$\)
 /** A regular expression keeps a stack that grows with its text. */
 const LONGEST_INTEL = 2 ** 20;
 
-function leaveIntel(statement: AssemblyStatement): void {
+function translateIntel(statement: AssemblyStatement): void {
   if (statement.template.length > LONGEST_INTEL)
     throw statement.error("this template in Intel's syntax is longer than the limit of 1 MiB");
   const context: IntelContext = {
@@ -77,9 +77,9 @@ function leaveIntel(statement: AssemblyStatement): void {
 
 export function rewrite(statement: AssemblyStatement): void {
   const { operands } = statement;
-  if (statement.isIntelDialect) leaveIntel(statement);
+  if (statement.isIntelDialect) translateIntel(statement);
   for (const operand of operands) operand.codes = operand.codes.map((code) => SYNONYMS[code] ?? code);
-  chooseAmongFew(operands);
+  assignSubsets(operands);
   if (statement.mayJump && operands.some(({ role, codes }) => role !== 'clobber' && /^(\{@cc|\{st|f$)/.test(codes[0])))
     throw statement.error("'asm goto' cannot have an operand in the flags or on the x87's stack");
   operands.forEach((operand, n) => {

@@ -1,9 +1,9 @@
 // Operands on the x87's stack, which compiled code leaves empty. They become operands in memory, which are pushed before
 // the template and popped after it.
 import type { AssemblyOperand, AssemblyStatement } from '@gisel/core/target';
+import { X87_SUFFIXES } from '../instructions/x87.js';
 
 const TOP = ['{st}', '{st(1)}'];
-const SUFFIXES: Readonly<Record<number, string | undefined>> = { 32: 's', 64: 'l', 80: 't' };
 
 export function throughX87(statement: AssemblyStatement): void {
   const { operands } = statement;
@@ -23,7 +23,7 @@ export function throughX87(statement: AssemblyStatement): void {
   const left = inputs.filter((each) => !isTied(each) && !clobbers.includes(codeOf(each)));
 
   const access = (stem: string, operand: AssemblyOperand): string => {
-    const suffix = operand.type?.isScalar ? SUFFIXES[operand.type.bits] : undefined;
+    const suffix = operand.type?.isScalar ? X87_SUFFIXES[operand.type.bits] : undefined;
     if (suffix === undefined) throw statement.error('an x87 register holds only a float, a double or a long double');
     return `${stem}${suffix} $${operands.indexOf(operand)}`;
   };

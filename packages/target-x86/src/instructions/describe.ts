@@ -18,7 +18,7 @@ const CLASSES: Readonly<Record<string, RegClass | undefined>> = {
   top: x87Top,
 };
 
-export const ADDRESS: readonly MachineOperandSpec[] = [
+const ADDRESS: readonly MachineOperandSpec[] = [
   { name: 'base', kind: 'use', regClass: gr64, syntax: addressSyntax },
   { name: 'scale', kind: 'imm' },
   { name: 'index', kind: 'use', regClass: gr64 },

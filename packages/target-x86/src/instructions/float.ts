@@ -1,4 +1,5 @@
 // SSE on one float or double, and the moves and logic on whole registers that vectors share.
+import { FloatPredicate, G, type Opcode, type Predicate } from '@gisel/core';
 import type { Columns, Line, Table } from './row.js';
 
 const RAISES: Columns = { raisesFloatExceptions: true };
@@ -14,6 +15,17 @@ const ARITHMETIC = { add: '58', mul: '59', sub: '5c', min: '5d', div: '5e', max:
 const LOGIC = { and: '54', andn: '55', or: '56', xor: '57' };
 const FUSED = { vfmadd: 0x9, vfmsub: 0xb, vfnmadd: 0xd, vfnmsub: 0xf };
 const FUSED_ORDERS = { 132: 0x90, 213: 0xa0, 231: 0xb0 };
+
+/** The predicates of `cmpss` and its kin, by their immediates. */
+export const COMPARE_PREDICATES: readonly Predicate[] = (
+  ['oeq', 'olt', 'ole', 'uno', 'une', 'uge', 'ugt', 'ord'] as const
+).map((name) => FloatPredicate[name]);
+
+/** The immediates of `roundss` and its kin. The bit of 8 keeps them from raising "inexact". */
+// prettier-ignore
+export const ROUNDINGS: readonly (readonly [Opcode, mode: number])[] = [
+  [G.INTRINSIC_ROUNDEVEN, 8], [G.FFLOOR, 9], [G.FCEIL, 10], [G.INTRINSIC_TRUNC, 11], [G.FNEARBYINT, 12], [G.FRINT, 4],
+];
 
 export function floatTable(): Table {
   const table: Record<string, Line[]> = {

@@ -26,7 +26,7 @@ export const nameOf = (stem: string, words: readonly string[]): string =>
   `${stem.toUpperCase()}_${words.map((word) => letterOf(kindOf(word))).join('')}`.replace(/_$/, '');
 
 /** Names a 32-bit instruction as one that defines the whole register, whose top it clears: `MOVL_rm_64`. */
-const WIDE = '_64';
+export const WIDE = '_64';
 
 instructions.supply(rowNamed, () => opcodesWhere(() => true));
 
@@ -61,8 +61,8 @@ export function bySize(name: string): (bits: number) => Opcode {
 }
 
 /** The opcodes of every line that passes the test, in the order of the tables. */
-export function opcodesWhere(test: (line: Line) => boolean, tables: readonly (() => Table)[] = TABLES): Opcode[] {
-  return tables.flatMap((table) =>
+export function opcodesWhere(test: (line: Line) => boolean): Opcode[] {
+  return TABLES.flatMap((table) =>
     Object.entries(table()).flatMap(([stem, lines]) =>
       lines.filter(test).flatMap((line) => formsOf(line).map((words) => op(nameOf(stem, words)))),
     ),

@@ -1,5 +1,12 @@
 // A line of the instruction tables, in the manner of Intel's manual.
-import type { LLT, Opcode, Reg } from '@gisel/core';
+import {
+  type FrameObject,
+  NO_REG,
+  type Opcode,
+  type Operand as BuilderOperand,
+  type Reg,
+  type SymbolRef,
+} from '@gisel/core';
 import type { InstructionRow, Trait } from '@gisel/core/target';
 
 export interface Columns {
@@ -13,8 +20,7 @@ export interface Columns {
   readonly raisesFloatExceptions?: boolean;
   /** The generic opcodes, or intrinsics without `llvm.x86.`, that it computes from its sources in their order. */
   readonly selects?: Opcode | string | readonly (Opcode | string)[];
-  /** The type of its result, where the class of that does not say. */
-  readonly type?: LLT;
+
   /** What assembly calls it, if not the name that it is listed under. A line before the last is a prefix. */
   readonly mnemonic?: string;
   /** Its operands are listed against Intel's order, so that the register that it writes is its result. */
@@ -82,6 +88,18 @@ export enum Segment {
   Gs,
 }
 
+/** The operands of the address `base + displacement`. */
+export const at = (base: Reg | FrameObject, displacement: number | SymbolRef = 0): BuilderOperand[] => [
+  base,
+  1,
+  NO_REG,
+  displacement,
+  Segment.None,
+];
+
 /** By their encodings. Each is next to its opposite. */
 // prettier-ignore
 export enum Condition { O, NO, B, AE, E, NE, BE, A, S, NS, P, NP, L, GE, LE, G }
+
+// eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- the lowest bit inverts a condition
+export const invert = (condition: Condition, when = true): Condition => condition ^ Number(when);

@@ -28,6 +28,9 @@ const ON_MEMORY = {
   fldenv: 'm224 d9 /4', fnstenv: '=m224 d9 /6', fstenv: '=m224 wait d9 /6', frstor: 'm864 dd /4', fnsave: '=m864 dd /6',
 };
 const TRUNCATING = { fisttps: '=m16 df /1', fisttpl: '=m32 db /1', fisttpll: '=m64 dd /1' };
+/** What ends a mnemonic, by the size of the float in memory. */
+export const X87_SUFFIXES: Readonly<Record<number, string | undefined>> = { 32: 's', 64: 'l', 80: 't' };
+
 /** In AT&T syntax, `fsub` takes the other number from the top of the stack wherever the result goes, and `fdiv` likewise. */
 const ARITHMETIC = { add: 0, mul: 1, sub: 4, subr: 5, div: 6, divr: 7 };
 

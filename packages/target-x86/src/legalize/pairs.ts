@@ -41,18 +41,18 @@ const shift: Expansion = (b, mi) => {
   const known = b.unsignedConstant(mi.reg(2));
   const amount = known === undefined ? b.resize(G.ZEXT, s64, mi.reg(2)) : b.constant(s64, known & 63n);
   const isLeft = opcode === G.SHL;
-  const giver = isLeft ? low : high;
-  const given = (): Reg =>
+  const outgoing = isLeft ? low : high;
+  const shifted = (): Reg =>
     known === 64n
-      ? giver
-      : b.binary(opcode, s64, giver, known === undefined ? b.withConstant(G.AND, amount, 63) : amount);
-  const taken = (): Reg => b.ternary(isLeft ? G.FSHL : G.FSHR, s64, high, low, amount);
+      ? outgoing
+      : b.binary(opcode, s64, outgoing, known === undefined ? b.withConstant(G.AND, amount, 63) : amount);
+  const funnelled = (): Reg => b.ternary(isLeft ? G.FSHL : G.FSHR, s64, high, low, amount);
   const fill = (): Reg => (opcode === G.ASHR ? b.withConstant(G.ASHR, high, 63) : b.constant(s64, 0));
-  const moved = given();
+  const moved = shifted();
   let halves: Reg[];
-  if (known !== undefined) halves = known < 64n ? [moved, taken()] : [fill(), moved];
+  if (known !== undefined) halves = known < 64n ? [moved, funnelled()] : [fill(), moved];
   else {
-    const [crossed, filled] = [taken(), fill()];
+    const [crossed, filled] = [funnelled(), fill()];
     const isLong = b.test(IntPredicate.ne, b.withConstant(G.AND, amount, 64), 0n);
     halves = [b.select(s64, isLong, filled, moved), b.select(s64, isLong, moved, crossed)];
   }

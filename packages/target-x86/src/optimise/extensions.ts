@@ -1,8 +1,8 @@
 // Drops extensions that change nothing, in selected SSA code. Every 32-bit result clears the top of its register.
 import { Builder, type Instr, type Operand, type Pass, Pseudo, type Reg, RegFlag } from '@gisel/core';
-import { asLea } from '../flags.js';
-import { instructions, op } from '../instructions/index.js';
+import { WIDE, instructions, op } from '../instructions/index.js';
 import { gr32, gr64, gr8, sub32 } from '../registers.js';
+import { asLea } from '../two-address.js';
 
 /** What only moves a value may come to be no instruction at all. */
 const clearsTop = ({ opcode }: Instr): boolean =>
@@ -28,7 +28,7 @@ function defineWhole(b: Builder, def: Instr, wide: Reg, depth: number): void {
   if (lea) b.replace(def, op('LEA32_rm_64'), [wide, ...(lea.slice(2) as Operand[])]);
   else {
     if (isTied(def)) widenTiedSource(b, def, depth);
-    def.setOpcode(op(`${def.opcode.name}_64`)).setReg(0, wide);
+    def.setOpcode(op(def.opcode.name + WIDE)).setReg(0, wide);
   }
   b.after(def).insert(Pseudo.EXTRACT_SUBREG, [narrow, wide, sub32]);
   eraseIfUnread(b, narrow);

@@ -1,4 +1,4 @@
-// The last changes to allocated code: shorter instructions, comparisons that a predecessor has made, and alignment.
+// Peepholes on allocated code: shorter instructions, comparisons that a predecessor has made, and alignment.
 import {
   type Block,
   Builder,
@@ -10,7 +10,7 @@ import {
   RegFlag,
 } from '@gisel/core';
 import { ControlFlow } from '@gisel/core/target';
-import { bySize, instructions, op } from '../instructions/index.js';
+import { WIDE, bySize, instructions, op } from '../instructions/index.js';
 import { clear } from '../instructions/pseudos.js';
 import { Address, Condition } from '../instructions/row.js';
 import { EFLAGS, RAX, partOf, wholeOf } from '../registers.js';
@@ -42,7 +42,7 @@ const step =
   (sign: number): Shortening =>
   (b, mi, bits, need) => {
     const last = mi.opcode.operands.length - 1;
-    if (mi.opcode.operands[last].name !== 'imm' || !mi.isImm(last) || mi.opcode.name.endsWith('_64')) return false;
+    if (mi.opcode.operands[last].name !== 'imm' || !mi.isImm(last) || mi.opcode.name.endsWith(WIDE)) return false;
     const by = sign * mi.imm(last);
     const operands = mi.opcode.operands.slice(0, last).map((_, i) => mi.operand(i));
     if (Math.abs(by) === 1 && need !== Need.Carry) {
@@ -129,8 +129,9 @@ function dropRepeatedComparison({ first, predecessors, address }: Block): void {
   const branch = predecessors[0].firstTerminator;
   const earlier = branch?.opcode.isBranch ? branch.prev : undefined;
   if (earlier?.opcode !== first.opcode || earlier === first || !isComparison(first)) return;
-  if (![0, 1].every((i) => first.reg(i) === earlier.reg(i) && (first.isReg(i) || first.sameOperand(i, earlier, i))))
-    return;
+  const isSame = (i: number): boolean =>
+    first.reg(i) === earlier.reg(i) && (first.isReg(i) || first.sameOperand(i, earlier, i));
+  if (!isSame(0) || !isSame(1)) return;
   earlier.setRegFlag(2, RegFlag.Dead, false);
   first.block.addLiveIn(EFLAGS);
   first.erase();
@@ -138,7 +139,7 @@ function dropRepeatedComparison({ first, predecessors, address }: Block): void {
 
 const FETCH_BYTES = 16;
 /** Padding that is fallen through must run this much less often than the loop. */
-const LEAST_TURNS = 4;
+const MIN_TRIP_COUNT = 4;
 
 /** Aligns the function, and the top of each loop that is not cold. */
 function align(fn: MachineFunction): void {
@@ -153,7 +154,7 @@ function align(fn: MachineFunction): void {
     if (!isTop || frequencies.of(block) < 1) continue;
     const edge = prev.successors.indexOf(block);
     const fallsIn = edge < 0 ? 0 : frequencies.of(prev) * frequencies.chance(prev, edge);
-    if (LEAST_TURNS * fallsIn <= frequencies.of(block)) block.align = Math.max(block.align, FETCH_BYTES);
+    if (MIN_TRIP_COUNT * fallsIn <= frequencies.of(block)) block.align = Math.max(block.align, FETCH_BYTES);
   }
 }
 

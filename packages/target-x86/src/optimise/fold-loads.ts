@@ -1,5 +1,5 @@
-// A load, a change and a store become one instruction, where only the flags were still wanted of the new value. That is
-// known only once comparisons have been erased: `if (--count == 0)`. A call likewise takes in the load of its target.
+// Makes a read-modify-write instruction of a load, an operation and a store, where only the flags read the new value.
+// That is known only once comparisons have been erased: `if (--count == 0)`. A call likewise folds the load of its target.
 import { Builder, type Instr, type Pass, Pseudo, RegFlag } from '@gisel/core';
 import { frame } from '../frame.js';
 import { instructions, op } from '../instructions/index.js';

@@ -1,5 +1,5 @@
-// Moves what sets the flags down to what reads them, past the moves that phis and spills have put between the two. A
-// comparison and a branch that are neighbours run as one, and the moves may then take forms that write the flags.
+// Moves what sets the flags down to what reads them, past the moves that phis and spills have put between the two. The
+// processor can then fuse a comparison with its branch, and the moves may take forms that write the flags.
 import { type Block, type Builder, type Instr, NO_REG, type Reg, RegFlag } from '@gisel/core';
 import { instructions } from '../instructions/index.js';
 import { clear } from '../instructions/pseudos.js';
@@ -9,7 +9,7 @@ const MOST_MOVES = 8;
 
 const isMove = ({ opcode }: Instr): boolean => /^(mov|lea(q|32))/.test(instructions.row(opcode)?.line?.stem ?? '');
 
-function names(mi: Instr, reg: Reg, onlyResults: boolean): boolean {
+function refersTo(mi: Instr, reg: Reg, onlyResults: boolean): boolean {
   for (let i = 0; i < mi.numOperands; i++) {
     if (mi.reg(i) !== NO_REG && wholeOf(mi.reg(i)) === wholeOf(reg) && (!onlyResults || mi.isDef(i))) return true;
   }
@@ -22,7 +22,7 @@ const isOrdered = ({ opcode, memory }: Instr): boolean =>
 function mayPass(setter: Instr, move: Instr): boolean {
   const touchesMemory = ({ opcode }: Instr): boolean => opcode.mayLoad || opcode.mayStore;
   if (touchesMemory(setter) && touchesMemory(move) && (isOrdered(setter) || isOrdered(move))) return false;
-  return setter.regs(0).every((reg, i) => reg === NO_REG || !names(move, reg, !setter.isDef(i)));
+  return setter.regs(0).every((reg, i) => reg === NO_REG || !refersTo(move, reg, !setter.isDef(i)));
 }
 
 /** Returns the setter, if it is now just before `reader`. */
@@ -43,8 +43,8 @@ function sinkSetter(reader: Instr): Instr | undefined {
 function clearEarly(b: Builder, setter: Instr, set: Instr): void {
   const [extension, byte] = [set.next, set.reg(0)];
   const extendsInPlace =
-    extension?.opcode.name.startsWith('MOVZBL_rr') && extension.reg(1) === byte && names(extension, byte, true);
-  if (!extension || !extendsInPlace || names(setter, byte, false)) return;
+    extension?.opcode.name.startsWith('MOVZBL_rr') && extension.reg(1) === byte && refersTo(extension, byte, true);
+  if (!extension || !extendsInPlace || refersTo(setter, byte, false)) return;
   clear(b.before(setter), byte);
   set.addReg(partOf(byte, 32), RegFlag.Implicit);
   extension.erase();

@@ -1,5 +1,5 @@
 // The target's passes, and what it tells core's.
-import { type CodegenOptions, LLT, type Pass, type PassExtensions, s64 } from '@gisel/core';
+import type { CodegenOptions, Pass, PassExtensions } from '@gisel/core';
 import {
   type CombineGroup,
   Combines,
@@ -13,6 +13,7 @@ import {
 } from '@gisel/core/target';
 import { markBranchTargets } from '../hardening.js';
 import { foldVectorLoads } from '../vector/fold-loads.js';
+import { v2s64 } from '../vector/legalize.js';
 import { lowerVectors } from '../vector/lower.js';
 import { padCalls } from '../windows/frame.js';
 import { earlyCombines, lateCombines } from './combines.js';
@@ -25,7 +26,7 @@ import { shortDivision } from './short-division.js';
 export const optimizeHints: OptimizeHints = {
   foldsOffset: (_, offset) => fitsSigned(offset, 31),
   largestIndexScale: 8,
-  blockMoveVector: LLT.vector(2, s64),
+  blockMoveVector: v2s64,
 };
 
 const preLegalizerCombiner = (...groups: CombineGroup[]): Pass =>

@@ -1,9 +1,10 @@
 // The instructions that core may drop where a value is in its place already.
 import type { Moves } from '@gisel/core/target';
+import { Address } from '../instructions/row.js';
 import { R64, RSP, XMM } from '../registers.js';
 
 /** A spill's register follows its address. */
-const STORED = 5;
+const STORED = Address.Length;
 
 // prettier-ignore
 export const moves: Moves = {

@@ -1,4 +1,4 @@
-// Many processors divide 64 bits several times slower than 32, so a division first looks whether 32 will do.
+// Bypasses slow division. Many processors divide 64 bits several times slower than 32, so a test asks if 32 will do.
 import { Builder, G, type Instr, IntPredicate, type Opcode, type Pass, s32, s64 } from '@gisel/core';
 
 const UNSIGNED = new Map<Opcode, Opcode>([

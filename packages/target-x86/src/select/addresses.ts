@@ -10,17 +10,9 @@ import {
   type Reg,
   SymbolRef,
 } from '@gisel/core';
-import {
-  type CustomTerm,
-  type Node,
-  type NodeConstraints,
-  P,
-  type Slot,
-  fitsSigned,
-  loopAround,
-} from '@gisel/core/target';
+import { type CustomTerm, type Node, P, type Slot, fitsSigned, loopAround } from '@gisel/core/target';
 import { Segment } from '../instructions/row.js';
-import { RIP } from '../registers.js';
+import { RIP, SEGMENT_SPACES } from '../registers.js';
 import { Reach, reachOf } from './reach.js';
 
 const DEEPEST = 4;
@@ -30,7 +22,7 @@ const SYMBOL_OFFSET_BITS = 24;
 const FRAME_OFFSET_BITS = 30;
 
 const segmentOf = ({ addressSpace }: LLT): Segment =>
-  addressSpace === 256 ? Segment.Gs : addressSpace === 257 ? Segment.Fs : Segment.None;
+  addressSpace === SEGMENT_SPACES.gs ? Segment.Gs : addressSpace === SEGMENT_SPACES.fs ? Segment.Fs : Segment.None;
 
 export const isSum = (mi: Instr): boolean =>
   mi.opcode === G.PTR_ADD || mi.opcode === G.ADD || (mi.opcode === G.OR && mi.has(InstrFlag.Disjoint));
@@ -188,8 +180,8 @@ export class AddressMode {
     const factor = product.opcode === G.SHL ? 2 ** by : by;
     const isScale = factor === 2 || factor === 4 || factor === 8;
     const takesBase = factor === 3 || factor === 5 || factor === 9;
-    if (this.index !== NO_REG || !(isScale || (takesBase && this.base === NO_REG)) || !this.isWorthTaking(product))
-      return false;
+    const hasRoom = this.index === NO_REG && (isScale || (takesBase && this.base === NO_REG));
+    if (!hasRoom || !this.isWorthTaking(product)) return false;
     this.index = product.reg(1);
     this.scale = isScale ? factor : factor - 1;
     this.saved++;
@@ -237,7 +229,7 @@ export const ADDRESS_SLOTS: readonly Slot[] = [
 ];
 
 /** Any address. Its size lets an immediate win over a load that would leave the constant to a register. */
-export const address: CustomTerm = P.custom(
+const address: CustomTerm = P.custom(
   'address',
   ADDRESS_SLOTS,
   (pointer, m) => {
@@ -254,18 +246,8 @@ export const address: CustomTerm = P.custom(
 );
 
 /** A load that an instruction can do itself. SSE wants 128 bits aligned. */
-export const loadOf = (bits: number, constraints?: NodeConstraints): Node =>
+export const loadOf = (bits: number): Node =>
   P.load(address, {
     type: (type) => type.bits === bits,
     memory: { bits, align: bits === 128 ? 16 : 1 },
-    ...constraints,
   });
-
-/** The operands of the address `base + displacement`. */
-export const at = (base: Reg | FrameObject, displacement: number | SymbolRef = 0): Operand[] => [
-  base,
-  1,
-  NO_REG,
-  displacement,
-  Segment.None,
-];

@@ -1,20 +1,9 @@
 // Constants, and arithmetic beyond what the table's lines say that they select.
-import { type Builder, G, NO_REG, type Opcode, type Reg, type Subtarget } from '@gisel/core';
-import {
-  type Emitter,
-  type Match,
-  P,
-  type SelectionRule,
-  fitsSigned,
-  fitsUnsigned,
-  isPowerOf2,
-  log2,
-  out,
-  rule,
-} from '@gisel/core/target';
+import { type Builder, G, type Opcode, type Reg, type Subtarget } from '@gisel/core';
+import { type Emitter, type Match, P, type SelectionRule, isPowerOf2, log2, out, rule } from '@gisel/core/target';
 import { bySize, op } from '../instructions/index.js';
 import { ZERO32, ZERO64 } from '../instructions/pseudos.js';
-import { Condition, Segment } from '../instructions/row.js';
+import { Condition, Segment, at } from '../instructions/row.js';
 import { gprBank, integerClassOf } from '../registers.js';
 import { AddressMode, isSum } from './addresses.js';
 import { lowPart } from './operands.js';
@@ -25,12 +14,6 @@ const SIZES = [32, 64];
 const [NEG, NOT, SHL, ADD, SUB, CMOV] = ['NEG_r', 'NOT_r', 'SHL_ri', 'ADD_rr', 'SUB_rr', 'CMOV_rr'].map(bySize);
 
 export const leaOf = (bits: number): Opcode => op(bits === 64 ? 'LEAQ_rm' : 'LEA32_rm');
-
-/** The shortest move of `value` to a register of 32 or 64 bits that leaves the flags alone. */
-export function moveOf(value: number, bits: number): Opcode {
-  if (bits === 32) return op('MOVL_ri');
-  return op(fitsUnsigned(value, 32) ? 'MOVL_ri_64' : fitsSigned(value, 32) ? 'MOVQ_ri' : 'MOVABSQ_ri');
-}
 
 function constantRules(): SelectionRule[] {
   const within = (min: number, max: number): typeof k => P.int('k', { min, max });
@@ -164,7 +147,7 @@ function narrowChecksumRules(): SelectionRule[] {
 }
 
 const frameAddress: Emitter = (b, { root }) => {
-  b.insert(leaOf(64), [root.reg(0), root.object(1, 'frame-object'), 1, NO_REG, 0, Segment.None]);
+  b.insert(leaOf(64), [root.reg(0), ...at(root.object(1, 'frame-object'))]);
 };
 
 export const arithmeticRules = byRoot(

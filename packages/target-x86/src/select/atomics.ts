@@ -7,12 +7,10 @@ import { CMPXCHG_PAIR } from '../legalize/atomics.js';
 import { RAX, RBX, RCX, RDX, integerClassOf, partOf } from '../registers.js';
 import { materialize } from './conditions.js';
 import { type MemoryForms, insertWithSource, memoryForms } from './memory.js';
-import { insertAccess, lowPart } from './operands.js';
+import { insertAccess, isRead, lowPart } from './operands.js';
 import { byRoot } from './rule-sources.js';
 
 const [XCHG, XADD, CMPXCHG, NEG] = ['XCHG_rm', 'LOCK_XADD_rm', 'LOCK_CMPXCHG_mr', 'NEG_r'].map(bySize);
-
-const isRead = ({ fn }: Builder, reg: Reg): boolean => fn.regs.useCount(reg) > 0;
 
 /** An instruction that leaves what it found in the register of its source. */
 function exchange(b: Builder, root: Instr, opcode: Opcode, source: Reg): void {
@@ -57,10 +55,8 @@ const compareExchangePair: Emitter = (b, { root }) => {
 /** The processor reorders only a store with a later load. */
 const fence: Emitter = (b, { root }) => {
   const isSingleThread = root.imm(1) === 0;
-  b.insert(
-    root.imm(0) === Ordering.SequentiallyConsistent.valueOf() && !isSingleThread ? op('MFENCE') : Pseudo.MEMBARRIER,
-    [],
-  );
+  const isFull = root.imm(0) === Ordering.SequentiallyConsistent.valueOf() && !isSingleThread;
+  b.insert(isFull ? op('MFENCE') : Pseudo.MEMBARRIER, []);
 };
 
 const EMITTERS: readonly (readonly [Opcode, () => Emitter])[] = [

@@ -1,11 +1,20 @@
 // Sets the flags from a condition, with the cheapest of `cmp`, `test` and `bt` at the narrowest width that serves.
 import { type Builder, G, type Instr, IntPredicate, type Predicate, type Reg } from '@gisel/core';
-import { conditionDef, fitsSigned, fitsUnsigned } from '@gisel/core/target';
+import { bitLength, conditionDef, fitsSigned, fitsUnsigned } from '@gisel/core/target';
 import { compareFloats, comparisonOf } from '../float/comparisons.js';
 import { bySize } from '../instructions/index.js';
-import { Condition } from '../instructions/row.js';
+import { Condition, invert } from '../instructions/row.js';
 import { absoluteSymbolIn, constantIn } from './addresses.js';
-import { bitsIn, foldableLoad, foldableWhole, insertAccess, lowPart, resized, wrapped } from './operands.js';
+import {
+  bitsIn,
+  foldableLoad,
+  foldableWhole,
+  immediateIn,
+  insertAccess,
+  lowPart,
+  resized,
+  wrapped,
+} from './operands.js';
 import { bareAmount } from './shifts.js';
 
 const { eq, ne, ult, ule, ugt, uge, slt, sle, sgt, sge } = IntPredicate;
@@ -43,16 +52,11 @@ export function compare(b: Builder, root: Instr, icmp: Instr): Condition {
   const comparison = new Comparison(b, root);
   const predicate = icmp.object(1, 'predicate');
   const [left, right] = [icmp.reg(2), icmp.reg(3)];
-  const [first, second] = [constantOf(icmp, left), constantOf(icmp, right)];
+  const [first, second] = [immediateIn(icmp, left), immediateIn(icmp, right)];
   if (Number.isSafeInteger(second) && comparison.takes(left, second))
     return comparison.withConstant(predicate, left, second);
   if (fitsSigned(first, 32)) return comparison.withConstant(predicate.swapped, right, first);
   return comparison.ofRegisters(predicate, left, right);
-}
-
-function constantOf(user: Instr, reg: Reg): number {
-  const def = user.fn.regs.def(reg);
-  return constantIn(user, def?.opcode === G.INTTOPTR ? def.reg(1) : reg);
 }
 
 const holds = ({ bits, isSigned }: Narrow, value: number): boolean =>
@@ -75,13 +79,12 @@ class Comparison {
     if (value === 1 && predicate === slt) return this.withConstant(sle, left, 0);
     if (value === -1 && predicate === sgt) return this.withConstant(sge, left, 0);
     const mask = value === 0 && predicate.isEquality ? this.onlyFor(left) : undefined;
-    // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- the lowest bit inverts a condition
-    if (mask?.opcode === G.AND) return this.ofBits(mask) ^ Number(predicate === eq);
+    if (mask?.opcode === G.AND) return invert(this.ofBits(mask), predicate === eq);
 
     const found = this.narrowed(left) ?? (fitsSigned(value, 32) ? undefined : this.alreadyNarrow(left));
     // A 16-bit immediate stalls the decoder of some processors.
-    const narrow =
-      found && holds(found, value) && (found.bits !== 16 || found.load || fitsSigned(value, 8)) ? found : undefined;
+    const stalls = found?.bits === 16 && !found.load && !fitsSigned(value, 8);
+    const narrow = found && holds(found, value) && !stalls ? found : undefined;
     const bits = narrow?.bits ?? bitsIn(b, left);
     const load = narrow ? narrow.load : foldableWhole(left, root);
     const condition = conditionOf(narrow && !narrow.isSigned ? predicate.unsigned : predicate);
@@ -139,7 +142,7 @@ class Comparison {
     if (fitsSigned(mask, 32) || fitsUnsigned(mask, 32)) {
       const load = foldableLoad(left, root);
       const width = fitsUnsigned(mask, 8) ? 8 : mask >= 0 ? 32 : bits;
-      const part = mask === 0xff ? 8 : mask === 0xffff ? 16 : mask === 0xffffffff ? 32 : 0;
+      const part = widthOfMask(mask);
       if (load && load.mem.bits >= width) insertAccess(b, TEST_MI(width), [], load, wrapped(mask, width));
       else if (part === 0) b.insert(TEST_RI(width), [lowPart(b, left, width), wrapped(mask, width)]);
       else {
@@ -150,7 +153,7 @@ class Comparison {
     }
     const only = BigInt.asUintN(bits, b.fn.regs.constant(right) ?? 0n);
     if (only !== 0n && (only & (only - 1n)) === 0n) {
-      b.insert(BT_RI(bits), [left, only.toString(2).length - 1]);
+      b.insert(BT_RI(bits), [left, bitLength(only) - 1]);
       return B;
     }
     const load = foldableWhole(left, root) ?? foldableWhole(right, root);
@@ -197,6 +200,9 @@ class Comparison {
   }
 }
 
+/** 0 unless it keeps just a byte, a word or a doubleword. */
+const widthOfMask = (mask: number): number => (mask === 0xff ? 8 : mask === 0xffff ? 16 : mask === 0xffffffff ? 32 : 0);
+
 function extendedBits(def: Instr): number {
   switch (def.opcode) {
     case G.ZEXTLOAD:
@@ -209,10 +215,8 @@ function extendedBits(def: Instr): number {
     case G.ASSERT_SEXT:
     case G.ASSERT_ZEXT:
       return def.imm(2);
-    case G.AND: {
-      const mask = constantIn(def, def.reg(2));
-      return mask === 0xff ? 8 : mask === 0xffff ? 16 : mask === 0xffffffff ? 32 : 0;
-    }
+    case G.AND:
+      return widthOfMask(constantIn(def, def.reg(2)));
     default:
       return 0;
   }

@@ -2,7 +2,7 @@
 import { type Builder, G, type Reg } from '@gisel/core';
 import { type Emitter, P, out, rule } from '@gisel/core/target';
 import { bySize, op } from '../instructions/index.js';
-import type { Condition } from '../instructions/row.js';
+import { type Condition, invert } from '../instructions/row.js';
 import { gprBank, gr8 } from '../registers.js';
 import { compare, setFlags } from './comparisons.js';
 import { bitsIn, foldableWhole, insertAccess } from './operands.js';
@@ -29,7 +29,7 @@ const conditionalMove: Emitter = (b, { root }) => {
   const load = foldableWhole(ifTrue, root) ?? foldableWhole(ifFalse, root);
   if (!load) b.insert(CMOV_RR(bits), [result, ifFalse, ifTrue, holds]);
   else if (load.reg(0) === ifTrue) insertAccess(b, CMOV_RM(bits), [result, ifFalse], load, holds);
-  else insertAccess(b, CMOV_RM(bits), [result, ifTrue], load, holds ^ 1);
+  else insertAccess(b, CMOV_RM(bits), [result, ifTrue], load, invert(holds));
 };
 
 const [target, x] = [P.object('target'), P.reg('x')];

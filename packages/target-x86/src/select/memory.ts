@@ -6,7 +6,7 @@ import { gprBank, integerClassOf } from '../registers.js';
 import { absoluteSymbolIn, constantIn } from './addresses.js';
 import { extendingLoad } from './casts.js';
 import { compare } from './comparisons.js';
-import { foldableLoad, insertAccess, lowPart, uncast, wrapped } from './operands.js';
+import { foldableLoad, immediateIn, insertAccess, lowPart, uncast, wrapped } from './operands.js';
 import { byRoot } from './rule-sources.js';
 
 export interface MemoryForms {
@@ -36,8 +36,7 @@ export function insertWithSource(b: Builder, forms: MemoryForms, access: Instr, 
   const { bits } = access.mem;
   const symbol = bits === 64 ? absoluteSymbolIn(access, source) : undefined;
   if (symbol) return insertAccess(b, forms.withImmediate(bits), [], access, symbol);
-  const def = b.fn.regs.def(source);
-  const constant = constantIn(access, def?.opcode === G.INTTOPTR ? def.reg(1) : source);
+  const constant = immediateIn(access, source);
   return fitsSigned(constant, 32)
     ? insertAccess(b, forms.withImmediate(bits), [], access, wrapped(constant, bits))
     : insertAccess(b, forms.withRegister(bits), [], access, lowPart(b, source, bits));

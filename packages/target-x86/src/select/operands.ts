@@ -2,9 +2,17 @@
 import { type Builder, G, type Instr, type Opcode, type Operand, Pseudo, type Reg } from '@gisel/core';
 import { canFoldInto, narrowClass } from '@gisel/core/target';
 import { gprBank, gr64, integerClassOf, sub16, sub32, sub8 } from '../registers.js';
-import { AddressMode } from './addresses.js';
+import { AddressMode, constantIn } from './addresses.js';
 
 export const bitsIn = ({ fn }: Builder, reg: Reg): number => fn.regs.type(reg).bits;
+
+export const isRead = ({ fn }: Builder, reg: Reg): boolean => fn.regs.useCount(reg) > 0;
+
+/** Like `constantIn`, and the constant may have been cast to a pointer. */
+export function immediateIn(user: Instr, reg: Reg): number {
+  const def = user.fn.regs.def(reg);
+  return constantIn(user, def?.opcode === G.INTTOPTR ? def.reg(1) : reg);
+}
 
 /** The low `bits` of an integer, or the integer with any bits on top. */
 export function resized(b: Builder, reg: Reg, bits: number): Reg {
@@ -28,8 +36,7 @@ export function uncast({ fn }: Builder, reg: Reg): Reg {
 export const lowPart = (b: Builder, reg: Reg, bits: number): Reg =>
   bitsIn(b, reg) === bits ? reg : resized(b, uncast(b, reg), bits);
 
-export const isLoad = ({ opcode }: Instr): boolean =>
-  opcode === G.LOAD || opcode === G.ZEXTLOAD || opcode === G.SEXTLOAD;
+const isLoad = ({ opcode }: Instr): boolean => opcode === G.LOAD || opcode === G.ZEXTLOAD || opcode === G.SEXTLOAD;
 
 /** The load of any kind that defines `reg`, if `root` can do it instead. */
 export function foldableLoad(reg: Reg, root: Instr): Instr | undefined {

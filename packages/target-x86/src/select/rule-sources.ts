@@ -87,10 +87,7 @@ function ruleFor(opcode: Opcode, { line, subject }: Meaning): SelectionRule {
   };
   const sources = operands.flatMap((operand, n) => (operand.isRead ? termOf(operand, n) : []));
   const { kind } = operands[0];
-  const result = {
-    ...heldIn(kind, kind === 'x' ? undefined : bitsOf(kind)),
-    ...(line[2]?.type && { type: line[2].type }),
-  };
+  const result = heldIn(kind, kind === 'x' ? undefined : bitsOf(kind));
   const match: Node = isIntrinsic
     ? P.intrinsic(`llvm.x86.${subject}`, sources, result)
     : P.op(subject, sources, result);

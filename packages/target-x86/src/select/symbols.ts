@@ -11,10 +11,18 @@ import {
   s32,
   s64,
 } from '@gisel/core';
-import { type Emitter, type JumpTableEntry, P, type SelectionRule, rule, tlsModelOf } from '@gisel/core/target';
-import { type FrameRecord, frameAddressRules } from '@gisel/core/target';
+import {
+  type Emitter,
+  type FrameRecord,
+  type JumpTableEntry,
+  P,
+  type SelectionRule,
+  frameAddressRules,
+  rule,
+  tlsModelOf,
+} from '@gisel/core/target';
 import { op } from '../instructions/index.js';
-import { Segment } from '../instructions/row.js';
+import { Segment, at } from '../instructions/row.js';
 import { gr64 } from '../registers.js';
 import { Reach, fromGot, fromRip, invariantAccess, isStatic, reachOf } from './reach.js';
 import { byRoot } from './rule-sources.js';
@@ -54,7 +62,7 @@ const jumpThroughTable: Emitter = (b, { fn, root }) => {
 const frameRecord: FrameRecord = {
   callerFrame: 0,
   returnAddress: 8,
-  load: (b, base, offset) => b.insert(op('MOVQ_rm'), [gr64, base, 1, NO_REG, offset, Segment.None]),
+  load: (b, base, offset) => b.insert(op('MOVQ_rm'), [gr64, ...at(base, offset)]),
 };
 
 const noThreadPointer: Emitter = (_, { fn, root }) => {

@@ -1,10 +1,10 @@
 // Thread-local variables. Linkers rewrite these sequences for a faster model, and so must find them byte for byte.
 import { type Builder, NO_REG, type Opcode, type Reg, SymbolRef, type TlsModel, s32 } from '@gisel/core';
-import { type CodeWriter, type McInst } from '@gisel/core/target';
+import type { CodeWriter, McInst } from '@gisel/core/target';
 import { BRANCH, FROM_RIP } from '../emit/fixups.js';
 import { frame } from '../frame.js';
 import { instructions, op } from '../instructions/index.js';
-import { Segment } from '../instructions/row.js';
+import { Segment, at } from '../instructions/row.js';
 import { Flag } from '../operand-flags.js';
 import { preserved } from '../register-usage.js';
 import { RAX, RSP, gr64 } from '../registers.js';
@@ -74,8 +74,7 @@ function blockOnWindows(b: Builder): Reg {
 
 export function threadLocalAddress(b: Builder, result: Reg, { symbol }: SymbolRef, model: TlsModel): void {
   const ref = (flag: string): SymbolRef => new SymbolRef(symbol, 0, flag);
-  const add = (base: Reg, flag: string): unknown =>
-    b.insert(op('LEAQ_rm'), [result, base, 1, NO_REG, ref(flag), Segment.None]);
+  const add = (base: Reg, flag: string): unknown => b.insert(op('LEAQ_rm'), [result, ...at(base, ref(flag))]);
   if (isWindows(b.fn.machine)) add(blockOnWindows(b), Flag.sectionOffset);
   else if (model === 'general-dynamic') resolve(b, GENERAL_DYNAMIC, ref(Flag.tlsGeneralDynamic), result);
   else if (model === 'local-dynamic')

@@ -8,10 +8,8 @@ import { SMUL_WIDE, UMUL_WIDE } from '../legalize/pairs.js';
 import { RAX, RDX, gprBank, partOf } from '../registers.js';
 import { constantIn } from './addresses.js';
 import { materialize } from './conditions.js';
-import { foldableWhole, insertAccess, lowPart } from './operands.js';
+import { foldableWhole, insertAccess, isRead, lowPart } from './operands.js';
 import { byRoot } from './rule-sources.js';
-
-const isRead = ({ fn }: Builder, reg: Reg): boolean => fn.regs.useCount(reg) > 0;
 
 /** A carry comes in through a register. Above -O0, core finds that it is still in the flags. */
 function withCarry(stem: string, condition: Condition): Emitter {

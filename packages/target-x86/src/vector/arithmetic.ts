@@ -1,31 +1,32 @@
 // Operations that treat each lane alike and keep its width, and the reductions that are made of them.
 import { G, type Instr, InstrFlag, type Opcode, type Reg } from '@gisel/core';
 import { isPowerOf2, partCount, times } from '@gisel/core/target';
+import { ROUNDINGS } from '../instructions/float.js';
 import { narrowed } from './conversions.js';
 import * as integers from './integers.js';
 import { extract, permute } from './lanes.js';
 import type { Packed } from './resize.js';
 import { REGISTER_BITS, type Sse, signBit, unpackStem } from './sse.js';
-import { dotProduct, sumOfDistances } from './sums.js';
+import { dotProduct, sumOfAbsoluteDifferences } from './sums.js';
 import type { Lowering, Lowerings, Vectors } from './values.js';
 
 /** On one register of each source. */
 type Operation = (v: Sse, bits: number, x: Reg, y: Reg) => Reg;
 
-const extreme =
+const minMax =
   (which: 'MIN' | 'MAX', isSigned: boolean): Operation =>
   (v, bits, x, y) =>
-    integers.extreme(v, bits, which, isSigned, x, y);
+    integers.minMax(v, bits, which, isSigned, x, y);
 
 const saturating =
   (stem: 'PADD' | 'PSUB', isSigned: boolean): Operation =>
   (v, bits, x, y) =>
     integers.saturating(v, bits, stem, isSigned, x, y);
 
-const distance =
+const absoluteDifference =
   (isSigned: boolean): Operation =>
   (v, bits, x, y) =>
-    integers.subtract(v, bits, extreme('MAX', isSigned)(v, bits, x, y), extreme('MIN', isSigned)(v, bits, x, y));
+    integers.subtract(v, bits, minMax('MAX', isSigned)(v, bits, x, y), minMax('MIN', isSigned)(v, bits, x, y));
 
 const INTEGER = new Map<Opcode, Operation>([
   [G.ADD, integers.add],
@@ -34,18 +35,18 @@ const INTEGER = new Map<Opcode, Operation>([
   [G.AND, (v, _, x, y) => v.and(x, y)],
   [G.OR, (v, _, x, y) => v.or(x, y)],
   [G.XOR, (v, _, x, y) => v.xor(x, y)],
-  [G.SMIN, extreme('MIN', true)],
-  [G.SMAX, extreme('MAX', true)],
-  [G.UMIN, extreme('MIN', false)],
-  [G.UMAX, extreme('MAX', false)],
+  [G.SMIN, minMax('MIN', true)],
+  [G.SMAX, minMax('MAX', true)],
+  [G.UMIN, minMax('MIN', false)],
+  [G.UMAX, minMax('MAX', false)],
   [G.ABS, integers.absolute],
-  [G.ABDS, distance(true)],
-  [G.ABDU, distance(false)],
+  [G.ABDS, absoluteDifference(true)],
+  [G.ABDU, absoluteDifference(false)],
   [G.SADDSAT, saturating('PADD', true)],
   [G.UADDSAT, saturating('PADD', false)],
   [G.SSUBSAT, saturating('PSUB', true)],
   [G.USUBSAT, saturating('PSUB', false)],
-  [G.CTPOP, integers.population],
+  [G.CTPOP, integers.popCount],
   [G.CTLZ, integers.leadingZeros],
   [G.CTLZ_ZERO_UNDEF, integers.leadingZeros],
   [G.CTTZ, integers.trailingZeros],
@@ -115,11 +116,11 @@ const lanewise: Lowering = (v, mi) => {
 };
 
 /** SSE2 compares only signed doublewords, which numbers without a top bit may as well be. */
-const unsignedExtreme =
+const unsignedMinMax =
   (which: 'MIN' | 'MAX'): Lowering =>
   (v, mi) => {
     const isSigned = mi.type(0).elementBits > 8 && mi.regs(1).every((reg) => v.rangeOf(reg).leadingZeros > 0);
-    return v.map(mi.regs(1), (bits, x, y) => integers.extreme(v, bits, which, isSigned, x, y));
+    return v.map(mi.regs(1), (bits, x, y) => integers.minMax(v, bits, which, isSigned, x, y));
   };
 
 /** Products of extended words: their low and high halves are computed apart, and interleaved. */
@@ -150,7 +151,7 @@ const highProduct =
       ? undefined
       : v.map(mi.regs(1), (bits, x, y) => integers.multiplyHigh(v, bits, isSigned, x, y));
 
-const conjunction: Lowering = (v, mi) => {
+const and: Lowering = (v, mi) => {
   for (const i of [1, 2]) {
     const def = v.defOf(mi.reg(i));
     if (def?.opcode === G.XOR && v.splatConstant(def.reg(2)) === -1n)
@@ -199,18 +200,13 @@ const reduction =
 export const arithmeticLowerings: Lowerings = [
   ...[...INTEGER.keys(), ...FLOAT.keys()].map((opcode) => [opcode, lanewise] as const),
   [G.MUL, (v, mi) => dotProduct(v, mi) ?? product(v, mi)],
-  [G.ABS, (v, mi) => sumOfDistances(v, mi) ?? lanewise(v, mi)],
+  [G.ABS, (v, mi) => sumOfAbsoluteDifferences(v, mi) ?? lanewise(v, mi)],
   [G.SMULH, highProduct(true)],
   [G.UMULH, highProduct(false)],
-  [G.AND, conjunction],
-  [G.UMIN, unsignedExtreme('MIN')],
-  [G.UMAX, unsignedExtreme('MAX')],
-  [G.INTRINSIC_ROUNDEVEN, rounding(8)],
-  [G.FFLOOR, rounding(9)],
-  [G.FCEIL, rounding(10)],
-  [G.INTRINSIC_TRUNC, rounding(11)],
-  [G.FNEARBYINT, rounding(12)],
-  [G.FRINT, rounding(4)],
+  [G.AND, and],
+  [G.UMIN, unsignedMinMax('MIN')],
+  [G.UMAX, unsignedMinMax('MAX')],
+  ...ROUNDINGS.map(([opcode, mode]) => [opcode, rounding(mode)] as const),
   ...(['ADD', 'MUL', 'AND', 'OR', 'XOR', 'SMIN', 'SMAX', 'UMIN', 'UMAX', 'FADD', 'FMUL'] as const).map(
     (name) => [G[`VECREDUCE_${name}`], reduction(G[name])] as const,
   ),

@@ -22,7 +22,7 @@ export function narrowed(v: Vectors, reg: Reg, bits: number, isSigned: boolean):
 }
 
 /** The other source, if `reg` is `opcode` of that and this constant. */
-function besides(v: Vectors, reg: Reg | undefined, opcode: Opcode, constant: bigint): Reg | undefined {
+function otherSource(v: Vectors, reg: Reg | undefined, opcode: Opcode, constant: bigint): Reg | undefined {
   const def = reg === undefined ? undefined : v.defOf(reg);
   return def?.opcode === opcode && v.splatConstant(def.reg(2)) === constant ? def.reg(1) : undefined;
 }
@@ -32,8 +32,10 @@ function clamped(v: Vectors, source: Reg, bits: number): Packed | undefined {
   if (v.b.typeOf(source).elementBits > 32) return undefined;
   for (const isSigned of bits === 8 || v.hasSse41 ? [true, false] : [true]) {
     const [least, most] = isSigned ? [-signBit(bits), signBit(bits) - 1n] : [0n, allOnes(bits)];
-    const raised = besides(v, source, G.SMIN, most) ?? (isSigned ? undefined : besides(v, source, G.UMIN, most));
-    const inner = besides(v, raised, G.SMAX, least) ?? besides(v, besides(v, source, G.SMAX, least), G.SMIN, most);
+    const raised =
+      otherSource(v, source, G.SMIN, most) ?? (isSigned ? undefined : otherSource(v, source, G.UMIN, most));
+    const inner =
+      otherSource(v, raised, G.SMAX, least) ?? otherSource(v, otherSource(v, source, G.SMAX, least), G.SMIN, most);
     const unclamped = inner ?? (raised !== undefined && v.rangeOf(raised).leadingZeros > 0 ? raised : undefined);
     if (unclamped !== undefined) return saturate(v, v.packed(unclamped), bits, isSigned);
   }
@@ -53,7 +55,8 @@ function onNarrowed(
 
 /** `x * y >> 16` */
 function highHalf(v: Vectors, source: Reg, bits: number): Packed | undefined {
-  const shifted = bits === 16 ? (besides(v, source, G.LSHR, 16n) ?? besides(v, source, G.ASHR, 16n)) : undefined;
+  const shifted =
+    bits === 16 ? (otherSource(v, source, G.LSHR, 16n) ?? otherSource(v, source, G.ASHR, 16n)) : undefined;
   const product = shifted === undefined ? undefined : v.defOf(shifted);
   if (product?.opcode !== G.MUL) return undefined;
   const as = (isSigned: boolean): Packed | undefined =>
@@ -67,7 +70,7 @@ function average(v: Vectors, source: Reg, bits: number): Packed | undefined {
     const def = v.defOf(reg);
     return depth > 0 && def?.opcode === G.ADD ? def.regs(1).flatMap((term) => termsOf(term, depth - 1)) : [reg];
   };
-  const sum = bits <= 16 ? besides(v, source, G.LSHR, 1n) : undefined;
+  const sum = bits <= 16 ? otherSource(v, source, G.LSHR, 1n) : undefined;
   const terms = sum === undefined ? [] : termsOf(sum, 2);
   const others = terms.filter((term) => v.splatConstant(term) !== 1n);
   if (terms.length !== 3 || others.length !== 2) return undefined;
@@ -91,11 +94,11 @@ const each = (v: Vectors, stem: string, { bits, parts }: Packed): Packed => ({
 });
 
 /** For the instructions that convert the low half of a register into a whole one. */
-function doubling(v: Vectors, stem: string, { parts }: Packed, lanes: number): Packed {
+function widening(v: Vectors, stem: string, { parts }: Packed, lanes: number): Packed {
   return { bits: 64, parts: times(partCount(lanes, 64), (i) => v.op(stem, permute(v, 64, parts[i >> 1], [i & 1]))) };
 }
 
-const halving = (v: Vectors, stem: string, value: Packed): Packed =>
+const narrowing = (v: Vectors, stem: string, value: Packed): Packed =>
   halved(each(v, stem, value), (x, y) => (x === y ? x : v.op('MOVLHPS', x, y)));
 
 const single = (v: Vectors, value: number): Reg => v.splat(32, FloatConstant.of(FloatFormats.float, value).bits);
@@ -108,7 +111,7 @@ const fromIntegers =
     if (from > 32 || to < 32) return undefined;
     const value = extend(v, v.packed(mi.reg(1)), lanes, 32, isSigned ? 'sign' : 'zero');
     if (isSigned || from < 32 || v.rangeOf(mi.reg(1)).leadingZeros > 0)
-      return to === 32 ? each(v, 'CVTDQ2PS', value) : doubling(v, 'CVTDQ2PD', value, lanes);
+      return to === 32 ? each(v, 'CVTDQ2PS', value) : widening(v, 'CVTDQ2PD', value, lanes);
     // As the low bits of 2^52, a number is exact. In a float, each half is, and only their sum is rounded.
     const asDouble = (part: Reg): Reg =>
       v.op('SUBPD', v.or(part, v.splat(64, TWO_TO_THE_52)), v.splat(64, TWO_TO_THE_52));
@@ -125,7 +128,7 @@ const toIntegers =
     const [{ lanes, elementBits: to }, from] = [mi.type(0), mi.type(1).elementBits];
     if (to > 32 || from < 32 || (to === 32 && from === 64 && !isSigned)) return undefined;
     const source = v.packed(mi.reg(1));
-    const value = from === 32 ? each(v, 'CVTTPS2DQ', source) : halving(v, 'CVTTPD2DQ', source);
+    const value = from === 32 ? each(v, 'CVTTPS2DQ', source) : narrowing(v, 'CVTTPD2DQ', source);
     // A number that does not fit is poison, so the others are known to.
     if (to < 32 || isSigned)
       return truncate(v, value, lanes, to, {
@@ -147,9 +150,9 @@ const FLOAT_CONVERSIONS: Lowerings = [
   [G.FPTOUI, toIntegers(false)],
   [
     G.FPEXT,
-    (v, mi) => (isBetween(mi, 32, 64) ? doubling(v, 'CVTPS2PD', v.packed(mi.reg(1)), mi.type(0).lanes) : undefined),
+    (v, mi) => (isBetween(mi, 32, 64) ? widening(v, 'CVTPS2PD', v.packed(mi.reg(1)), mi.type(0).lanes) : undefined),
   ],
-  [G.FPTRUNC, (v, mi) => (isBetween(mi, 64, 32) ? halving(v, 'CVTPD2PS', v.packed(mi.reg(1))) : undefined)],
+  [G.FPTRUNC, (v, mi) => (isBetween(mi, 64, 32) ? narrowing(v, 'CVTPD2PS', v.packed(mi.reg(1))) : undefined)],
 ];
 
 const resizing: Lowering = (v, mi) => {

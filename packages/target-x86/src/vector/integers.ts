@@ -32,13 +32,13 @@ export function signs(v: Sse, bits: number, x: Reg): Reg {
   return v.shift('PSRAD', v.withImmediate('PSHUFD', ODD_DOUBLEWORDS, x), 31);
 }
 
-export function equal(v: Sse, bits: number, x: Reg, y: Reg): Reg {
+function equal(v: Sse, bits: number, x: Reg, y: Reg): Reg {
   if (v.has(`PCMPEQ${letter(bits)}`)) return v.lanes('PCMPEQ', bits, x, y);
   const halves = v.op('PCMPEQD', x, y);
   return v.and(v.withImmediate('PSHUFD', SWAPPED_DOUBLEWORDS, halves), halves);
 }
 
-export function greater(v: Sse, bits: number, x: Reg, y: Reg, isSigned: boolean): Reg {
+function greater(v: Sse, bits: number, x: Reg, y: Reg, isSigned: boolean): Reg {
   const isOne = v.has(`PCMPGT${letter(bits)}`);
   if (isSigned && v.constants.get(x) === 0n && !isOne) return signs(v, bits, y);
   // Flipping the top bit orders unsigned numbers as signed ones. The low half of a lane is always unsigned.
@@ -61,7 +61,7 @@ export function compare(v: Sse, bits: number, predicate: Predicate, x: Reg, y: R
   return [greater(v, bits, p, q, isSigned), !isStrict];
 }
 
-export function extreme(v: Sse, bits: number, which: 'MIN' | 'MAX', isSigned: boolean, x: Reg, y: Reg): Reg {
+export function minMax(v: Sse, bits: number, which: 'MIN' | 'MAX', isSigned: boolean, x: Reg, y: Reg): Reg {
   const stem = `P${which}${isSigned ? 'S' : 'U'}${letter(bits)}`;
   if (v.has(stem)) return v.op(stem, x, y);
   if (bits === 16) {
@@ -171,7 +171,7 @@ export function multiplyHigh(v: Sse, bits: number, isSigned: boolean, x: Reg, y:
   return subtract(v, bits, unsigned, add(v, bits, v.and(signs(v, bits, x), y), v.and(signs(v, bits, y), x)));
 }
 
-export function population(v: Sse, bits: number, x: Reg): Reg {
+export function popCount(v: Sse, bits: number, x: Reg): Reg {
   const field = (reg: Reg, offset: number, mask: bigint): Reg => v.and(v.shift('PSRLW', reg, offset), v.splat(8, mask));
   const pairs = subtract(v, 8, x, field(x, 1, 0x55n));
   const nibbles = add(v, 8, field(pairs, 0, 0x33n), field(pairs, 2, 0x33n));
@@ -184,8 +184,8 @@ export function population(v: Sse, bits: number, x: Reg): Reg {
 
 export function leadingZeros(v: Sse, bits: number, x: Reg): Reg {
   for (let count = 1; count < bits; count *= 2) x = v.or(x, shiftBy(v, 'PSRL', bits, x, count));
-  return population(v, bits, v.not(x));
+  return popCount(v, bits, v.not(x));
 }
 
 export const trailingZeros = (v: Sse, bits: number, x: Reg): Reg =>
-  population(v, bits, v.op('PANDN', x, add(v, bits, x, v.splat(bits, -1n))));
+  popCount(v, bits, v.op('PANDN', x, add(v, bits, x, v.splat(bits, -1n))));

@@ -3,9 +3,8 @@
 import type { Instr, Operand, Reg } from '@gisel/core';
 import { type Expansion, type IntrinsicInfo, type LegalityRules, lazy, requireFeature } from '@gisel/core/target';
 import { instructions, op } from '../instructions/index.js';
-import { Condition } from '../instructions/row.js';
+import { Condition, at } from '../instructions/row.js';
 import { R32, RDI, XMM, gprBank, gr32, vr128 } from '../registers.js';
-import { at } from '../select/addresses.js';
 import { fillsRegister } from './legalize.js';
 import { Sse } from './sse.js';
 
@@ -59,17 +58,17 @@ const DIRECT = {
     aeskeygenassist:AESKEYGENASSIST_xxi`,
 };
 
-const truthOf = (v: Sse, condition: Condition): Reg =>
+const setFrom = (v: Sse, condition: Condition): Reg =>
   v.insert('MOVZBL_rr', v.insert('SET_r', condition).reg(0)).reg(0);
 
 /** Unordered sources are unequal, and neither greater nor less. */
 const COMPARISONS: Readonly<Record<string, (v: Sse) => Reg>> = {
-  eq: (v) => v.insert('ANDL_rr', truthOf(v, Condition.E), truthOf(v, Condition.NP)).reg(0),
-  neq: (v) => v.insert('ORL_rr', truthOf(v, Condition.NE), truthOf(v, Condition.P)).reg(0),
-  gt: (v) => truthOf(v, Condition.A),
-  ge: (v) => truthOf(v, Condition.AE),
-  lt: (v) => truthOf(v, Condition.A),
-  le: (v) => truthOf(v, Condition.AE),
+  eq: (v) => v.insert('ANDL_rr', setFrom(v, Condition.E), setFrom(v, Condition.NP)).reg(0),
+  neq: (v) => v.insert('ORL_rr', setFrom(v, Condition.NE), setFrom(v, Condition.P)).reg(0),
+  gt: (v) => setFrom(v, Condition.A),
+  ge: (v) => setFrom(v, Condition.AE),
+  lt: (v) => setFrom(v, Condition.A),
+  le: (v) => setFrom(v, Condition.AE),
 };
 
 const testing = (instruction: string, read: (v: Sse) => Reg, swaps = false): Intrinsic =>
@@ -149,7 +148,7 @@ const makers = lazy(() => {
   for (const name of ['pblendvb', 'blendvps', 'blendvpd'])
     all.set(`sse41.${name}`, () => blending(`${name.toUpperCase()}_xxx`));
   for (const [name, condition] of Object.entries({ z: Condition.E, c: Condition.B, nzc: Condition.A }))
-    all.set(`sse41.ptest${name}`, () => testing('PTEST_xx', (v) => truthOf(v, condition)));
+    all.set(`sse41.ptest${name}`, () => testing('PTEST_xx', (v) => setFrom(v, condition)));
   for (const name of ['pcmpestr', 'pcmpistr']) {
     const stem = name.toUpperCase();
     all.set(`sse42.${name}m128`, () => searching(`${stem}M`, 'q', (v) => v.b.copy(vr128, XMM[0])));
@@ -161,7 +160,7 @@ const makers = lazy(() => {
       s: Condition.S,
       z: Condition.E,
     }))
-      all.set(`sse42.${name}i${flag}128`, () => searching(`${stem}I`, 'w', (v) => truthOf(v, condition)));
+      all.set(`sse42.${name}i${flag}128`, () => searching(`${stem}I`, 'w', (v) => setFrom(v, condition)));
   }
   all.set('pclmulqdq', () => direct('PCLMULQDQ_xxi'));
   return all;

@@ -102,7 +102,7 @@ export function looksLikeFloat(fn: MachineFunction, reg: Reg, depth = 2): boolea
   if (givesFloat(def) || users.some(takesFloat)) return true;
   const movers = [def, ...users].filter((mi) => mi?.opcode === G.PHI || mi?.opcode === G.SELECT) as Instr[];
   const neighbours = movers.flatMap((mi) => (mi.numOperands <= MOST_READERS ? mi.regs(0) : []));
-  return depth > 0 && neighbours.some((each) => each !== 0 && each !== reg && looksLikeFloat(fn, each, depth - 1));
+  return depth > 0 && neighbours.some((each) => each !== NO_REG && each !== reg && looksLikeFloat(fn, each, depth - 1));
 }
 
 /** A register with the scalar in its first lane. */

@@ -1,8 +1,15 @@
 // What the legalizer knows of vectors: those that fill a register can be held, moved and cut into two words.
 // Core computes on any vector lane by lane, so this alone is complete; lower.ts runs first, and leaves it little.
 import { G, type Instr, LLT, type Opcode, s64 } from '@gisel/core';
-import { type BankRowsFor, type Emitter, type LegalityRules, P, type SelectionRule, rule } from '@gisel/core/target';
-import { isPowerOf2 } from '@gisel/core/target';
+import {
+  type BankRowsFor,
+  type Emitter,
+  type LegalityRules,
+  P,
+  type SelectionRule,
+  isPowerOf2,
+  rule,
+} from '@gisel/core/target';
 import { JOIN_HALVES, SPLIT_HALVES } from '../float/passing.js';
 import { op } from '../instructions/index.js';
 import { isAddress } from '../legalize/types.js';

@@ -12,6 +12,7 @@ import {
   s64,
 } from '@gisel/core';
 import { allOnes, isMask, laneBitsOf, partCount, times } from '@gisel/core/target';
+import { COMPARE_PREDICATES } from '../instructions/float.js';
 import { computesFloats, floatStem } from './arithmetic.js';
 import { compare, shiftBy, signs } from './integers.js';
 import type { Packed } from './resize.js';
@@ -30,9 +31,7 @@ const integerComparison: Lowering = (v, mi) => {
   return { bits: x.bits, parts: masks.map(([mask]) => mask), isInverted: masks[0][1] };
 };
 
-const { oeq, olt, ole, uno, une, uge, ugt, ord, one, ueq } = FloatPredicate;
-/** By the immediates of `cmpps`. */
-const FLOAT_TESTS: readonly Predicate[] = [oeq, olt, ole, uno, une, uge, ugt, ord];
+const { oeq, olt, uno, une, ord, one, ueq } = FloatPredicate;
 
 const floatComparison: Lowering = (v, mi) => {
   const predicate = mi.object(1, 'predicate');
@@ -40,16 +39,16 @@ const floatComparison: Lowering = (v, mi) => {
   if (!computesFloats(v, mi.type(2).elementBits) || !isMask(mi.type(0)) || isConstant) return undefined;
   return v.map(mi.regs(2), (bits, x, y) => {
     const test = (each: Predicate): Reg =>
-      FLOAT_TESTS.includes(each)
-        ? v.withImmediate(floatStem('CMP', bits), FLOAT_TESTS.indexOf(each), x, y)
-        : v.withImmediate(floatStem('CMP', bits), FLOAT_TESTS.indexOf(each.swapped), y, x);
+      COMPARE_PREDICATES.includes(each)
+        ? v.withImmediate(floatStem('CMP', bits), COMPARE_PREDICATES.indexOf(each), x, y)
+        : v.withImmediate(floatStem('CMP', bits), COMPARE_PREDICATES.indexOf(each.swapped), y, x);
     if (predicate === one) return v.and(test(une), test(ord));
     return predicate === ueq ? v.or(test(oeq), test(uno)) : test(predicate);
   });
 };
 
 /** `x < y ? x : y` is just what `minps` does. */
-function floatExtreme(v: Vectors, mi: Instr): Packed | undefined {
+function floatMinMax(v: Vectors, mi: Instr): Packed | undefined {
   const [, condition, ifTrue, ifFalse] = mi.regs(0);
   const test = v.defOf(condition);
   if (test?.opcode !== G.FCMP || !computesFloats(v, mi.type(0).elementBits)) return undefined;
@@ -70,13 +69,13 @@ function conditionOf(v: Vectors, condition: Reg, bits: number, count: number): P
   return { bits, parts: times(count, () => part) };
 }
 
-const selection: Lowering = (v, mi) => {
+const select: Lowering = (v, mi) => {
   const [, condition, ...sources] = mi.regs(0);
   if (!isMask(mi.type(1))) return undefined;
   const bits = v.commonBits(...sources);
   const { parts, isInverted } = conditionOf(v, condition, bits, partCount(mi.type(0).lanes, bits));
   const [x, y] = (isInverted ? sources.reverse() : sources).map((reg) => v.plain(reg, bits).parts);
-  return floatExtreme(v, mi) ?? { bits, parts: parts.map((mask, i) => v.select(mask, x[i], y[i])) };
+  return floatMinMax(v, mi) ?? { bits, parts: parts.map((mask, i) => v.select(mask, x[i], y[i])) };
 };
 
 /** By De Morgan's laws, so that no inverted mask need be put right. */
@@ -96,7 +95,7 @@ const logic =
     };
   };
 
-const difference: Lowering = (v, mi) => {
+const xor: Lowering = (v, mi) => {
   const bits = v.commonBits(...mi.regs(1));
   const [x, y] = mi.regs(1).map((reg) => v.mask(reg, bits));
   if (v.splatConstant(mi.reg(2)) === -1n) return { ...x, isInverted: !x.isInverted };
@@ -181,14 +180,14 @@ const freeze: Lowering = (v, mi) => {
 export const conditionLowerings: Lowerings = [
   [G.ICMP, integerComparison],
   [G.FCMP, floatComparison],
-  [G.SELECT, selection],
+  [G.SELECT, select],
 ];
 
 /** For an instruction that has a mask among its operands. */
 export const maskLowerings: Lowerings = [
   [G.AND, logic(false)],
   [G.OR, logic(true)],
-  [G.XOR, difference],
+  [G.XOR, xor],
   [G.SEXT, signExtension],
   [G.ANYEXT, signExtension],
   [G.ZEXT, zeroExtension],

@@ -25,7 +25,8 @@ function unpacked(v: Sse, { bits, parts }: Packed, lanes: number, above: (part: 
 export function extend(v: Sse, value: Packed, lanes: number, bits: number, kind: Extension): Packed {
   if (value.bits === bits) return value;
   const ratio = bits / value.bits;
-  if (v.hasSse41 && (kind === 'sign' || (kind === 'zero' && (ratio > 2 || partCount(lanes, bits) === 1)))) {
+  const beatsUnpacking = kind === 'sign' || (kind === 'zero' && (ratio > 2 || partCount(lanes, bits) === 1));
+  if (v.hasSse41 && beatsUnpacking) {
     const stem = `PMOV${kind === 'sign' ? 'S' : 'Z'}X${letter(value.bits)}${letter(bits)}`;
     const piece = (i: number): Reg =>
       permute(v, REGISTER_BITS / ratio, value.parts[Math.floor(i / ratio)], [i % ratio]);

@@ -55,7 +55,7 @@ function partialSums(
 export const dotProduct = (v: Vectors, product: Instr): Packed | undefined =>
   partialSums(v, product, product.regs(1), 'PMADDWD', 16, true);
 
-export function sumOfDistances(v: Vectors, absolute: Instr): Packed | undefined {
+export function sumOfAbsoluteDifferences(v: Vectors, absolute: Instr): Packed | undefined {
   const difference = v.defOf(absolute.reg(1));
   return difference?.opcode === G.SUB ? partialSums(v, absolute, difference.regs(1), 'PSADBW', 8, false) : undefined;
 }

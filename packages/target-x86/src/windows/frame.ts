@@ -1,10 +1,10 @@
 // The frame, in the shape that Windows' unwinder requires: on entry come pushes, one allocation, the frame pointer and
 // stores of XMM registers. The frame pointer points to the bottom, which `setjmp` and `longjmp` know a frame by.
-import { Builder, InstrFlag, type Instr, NO_REG, type Pass } from '@gisel/core';
+import { Builder, InstrFlag, type Instr, type Pass } from '@gisel/core';
 import type { FrameLowering } from '@gisel/core/target';
 import { frame, prologueOf } from '../frame.js';
 import { instructions, op } from '../instructions/index.js';
-import { Segment } from '../instructions/row.js';
+import { at } from '../instructions/row.js';
 import { EFLAGS, R11, RSP, XMM } from '../registers.js';
 import { isWindows } from './system.js';
 
@@ -26,7 +26,7 @@ const PROBE_LOOP = instructions.addRow('PROBE_STACK', {
 function touchAhead(b: Builder, bytes: number, interval: number): void {
   const pages = Math.floor(bytes / interval);
   if (pages > MOST_UNROLLED) b.insert(PROBE_LOOP, [interval, -pages * interval]);
-  else for (let n = 1; n <= pages; n++) b.insert(op('CMPB_mi'), [RSP, 1, NO_REG, -n * interval, Segment.None, 0]);
+  else for (let n = 1; n <= pages; n++) b.insert(op('CMPB_mi'), [...at(RSP, -n * interval), 0]);
 }
 
 export const windowsFrame: FrameLowering = {

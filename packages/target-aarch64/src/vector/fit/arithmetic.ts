@@ -1,6 +1,7 @@
 // What computes on each lane, and what reduces all of them.
 import {
   FloatConstant,
+  type FloatFormat,
   G,
   type Instr,
   IntPredicate,
@@ -27,10 +28,10 @@ function hasOperation({ b: { fn } }: Values, opcode: Opcode, type: LLT): boolean
   return action === 'legal' || action === 'custom';
 }
 
-function onParts(v: Values, mi: Instr, sources: readonly Parts[], opcode = mi.opcode): Parts {
+function onParts(v: Values, mi: Instr, sources: readonly Parts[]): Parts {
   // A flag may not hold of the spare lanes, which then are poison. Bitcasts would spread that.
   const flags = sources[0].lanes % partType(sources[0].lanes, sources[0].bits).lanes === 0 ? mi.flags : 0;
-  return v.zip(sources, (type, ...parts) => v.b.insert(opcode, [type, ...parts], flags).reg(0));
+  return v.zip(sources, (type, ...parts) => v.b.insert(mi.opcode, [type, ...parts], flags).reg(0));
 }
 
 const sourcesOf = (v: Values, vectors: readonly Reg[]): Parts[] => {
@@ -151,7 +152,8 @@ const offsetting =
 /** A reduction, what combines two vectors for it, and for a width the lane that changes nothing, if a repeat would. */
 type Reduction = readonly [Opcode, Opcode, ((bits: number) => bigint)?];
 
-const floatBits = (value: number) => (bits: number) => FloatConstant.of(floatFormatOfSize(bits) as never, value).bits;
+const floatBits = (value: number) => (bits: number) =>
+  FloatConstant.of(floatFormatOfSize(bits) as FloatFormat, value).bits;
 
 // prettier-ignore
 const REDUCTIONS: readonly Reduction[] = [

@@ -1,4 +1,4 @@
-// Splits, pads and widens vectors to the native ones, ahead of the legalizer: generic code goes in, and comes out.
+// Type legalization for vectors: splits, pads and widens them to the native ones. Generic code goes in, and comes out.
 //
 // The legalizer works upwards and pads by taking a vector apart into scalars. Going downwards, each operation finds its
 // sources in registers already, and a mask can keep the width of the comparison that made it. What has no fitting here

@@ -95,7 +95,7 @@ const insert: Fitting = (v, mi) => {
 };
 
 /** The same bits as lanes of another width. */
-export function reinterpret({ b }: Values, { regs }: Parts, lanes: number, bits: number): Parts {
+function reinterpret({ b }: Values, { regs }: Parts, lanes: number, bits: number): Parts {
   return { lanes, bits, regs: regs.map((part) => asType(b, partType(lanes, bits), part)) };
 }
 

@@ -43,7 +43,7 @@ const maskOf = (mi: Instr | undefined): readonly number[] | undefined =>
   mi?.opcode === G.SHUFFLE_VECTOR ? mi.object(3, 'shuffle-mask').lanes : undefined;
 
 /** Whether the memory is records of `fields` lanes, and the same field of all of them fills whole registers. */
-function hasRecords(mi: Instr, fields: number): boolean {
+function isInterleaved(mi: Instr, fields: number): boolean {
   const { lanes, elementBits, element } = mi.type(0);
   const count = lanes / fields;
   const fills = count > 1 && (count * elementBits === 64 || (count * elementBits) % 128 === 0);
@@ -53,7 +53,7 @@ function hasRecords(mi: Instr, fields: number): boolean {
 const FIELD_COUNTS = [2, 3, 4];
 
 /** `ld2` and its kin, for each run of records whose fields fill a register each. */
-function accessRecords(v: Values, mi: Instr, fields: number, stored?: (run: number, type: LLT) => Reg[]): Instr[] {
+function accessInterleaved(v: Values, mi: Instr, fields: number, stored?: (run: number, type: LLT) => Reg[]): Instr[] {
   const { lanes, elementBits } = mi.type(0);
   const type = partType(lanes / fields, elementBits);
   return times(partCount(lanes / fields, elementBits), (run) => {
@@ -65,14 +65,14 @@ function accessRecords(v: Values, mi: Instr, fields: number, stored?: (run: numb
 }
 
 /** For a load whose readers each take one field of every record. */
-const loadRecords: Fitting = (v, mi) => {
+const loadInterleaved: Fitting = (v, mi) => {
   const { lanes, elementBits } = mi.type(0);
   const takesField = (fields: number, mask: readonly number[] | undefined): boolean =>
     mask?.length === lanes / fields && mask.every((lane, i) => lane === (mask[0] % fields) + i * fields);
   const masks = v.regs.users(mi.reg(0)).map(maskOf);
-  const fields = FIELD_COUNTS.find((n) => hasRecords(mi, n) && masks.every((mask) => takesField(n, mask)));
+  const fields = FIELD_COUNTS.find((n) => isInterleaved(mi, n) && masks.every((mask) => takesField(n, mask)));
   if (fields === undefined) return undefined;
-  const runs = accessRecords(v, mi, fields);
+  const runs = accessInterleaved(v, mi, fields);
   const each = runs[0].type(0).lanes;
   const picks = times(lanes, (i) => {
     const record = Math.floor(i / fields);
@@ -82,14 +82,14 @@ const loadRecords: Fitting = (v, mi) => {
 };
 
 /** For a store of a shuffle that interleaves runs of its sources. */
-const storeRecords: Fitting = (v, mi) => {
+const storeInterleaved: Fitting = (v, mi) => {
   const mask = maskOf(v.regs.def(mi.reg(0)));
   const interleaves = (fields: number): boolean =>
     mask?.every((lane, i) => lane >= 0 && lane === mask[i % fields] + Math.floor(i / fields)) === true;
-  const fields = FIELD_COUNTS.find((n) => hasRecords(mi, n) && interleaves(n));
+  const fields = FIELD_COUNTS.find((n) => isInterleaved(mi, n) && interleaves(n));
   if (fields === undefined) return undefined;
   const picks = v.picks(mi.reg(0));
-  accessRecords(v, mi, fields, (run, type) =>
+  accessInterleaved(v, mi, fields, (run, type) =>
     times(fields, (field) =>
       gather(
         v.b,
@@ -112,14 +112,14 @@ const storeParts: Fitting = (v, mi) => {
 };
 
 const access =
-  (records: Fitting, parts: Fitting): Fitting =>
+  (interleaved: Fitting, parts: Fitting): Fitting =>
   (v, mi) => {
     const type = mi.type(0);
     const isPlain = !isNative(type) && !isMask(type) && !mi.mem.isAtomic && mi.mem.bits === type.bits;
-    return isPlain ? (records(v, mi) ?? parts(v, mi)) : undefined;
+    return isPlain ? (interleaved(v, mi) ?? parts(v, mi)) : undefined;
   };
 
 export const memoryFittings: Fittings = [
-  [G.LOAD, access(loadRecords, loadParts)],
-  [G.STORE, access(storeRecords, storeParts)],
+  [G.LOAD, access(loadInterleaved, loadParts)],
+  [G.STORE, access(storeInterleaved, storeParts)],
 ];

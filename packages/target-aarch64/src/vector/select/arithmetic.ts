@@ -1,21 +1,31 @@
 // Arithmetic, logic and shifts, with the forms that extend their sources or add to their results.
 import { type Builder, G, type Instr, type Opcode, type Reg } from '@gisel/core';
 import type { Emitter, SelectionRule } from '@gisel/core/target';
+import { FLOAT_ARITHMETIC } from '../../select/float.js';
+import { isInGpr } from '../../select/operands.js';
 import { NEON } from '../build.js';
 import { DUP } from '../opcodes.js';
 import { selectInverse } from './comparisons.js';
-import { at, emit, emitLong, enlarged, foldable, isGeneral, onBytes, onVectors } from './operands.js';
-import { complementIn, rightShiftBy, sourceOf, splatIn } from './operands.js';
+import {
+  at,
+  complementIn,
+  emit,
+  emitLong,
+  enlarged,
+  foldable,
+  onBytes,
+  onVectors,
+  rightShiftBy,
+  sourceOf,
+  splatIn,
+} from './operands.js';
 
 // prettier-ignore
 const DIRECT: readonly (readonly [Opcode, string])[] = [
   [G.SMIN, 'SMIN'], [G.SMAX, 'SMAX'], [G.UMIN, 'UMIN'], [G.UMAX, 'UMAX'], [G.ABS, 'ABS'], [G.ABDS, 'SABD'], [G.ABDU, 'UABD'],
   [G.SADDSAT, 'SQADD'], [G.UADDSAT, 'UQADD'], [G.SSUBSAT, 'SQSUB'], [G.USUBSAT, 'UQSUB'], [G.SSHLSAT, 'SQSHL'], [G.USHLSAT, 'UQSHL'],
   [G.CTLZ, 'CLZ'], [G.CTLZ_ZERO_UNDEF, 'CLZ'], [G.CTPOP, 'CNT'], [G.BITREVERSE, 'RBIT'],
-  [G.FADD, 'FADD'], [G.FSUB, 'FSUB'], [G.FDIV, 'FDIV'], [G.FSQRT, 'FSQRT'], [G.FNEG, 'FNEG'], [G.FABS, 'FABS'],
-  [G.FMINNUM, 'FMINNM'], [G.FMAXNUM, 'FMAXNM'], [G.FMINIMUM, 'FMIN'], [G.FMAXIMUM, 'FMAX'],
-  [G.FFLOOR, 'FRINTM'], [G.FCEIL, 'FRINTP'], [G.FRINT, 'FRINTX'], [G.FNEARBYINT, 'FRINTI'],
-  [G.INTRINSIC_TRUNC, 'FRINTZ'], [G.INTRINSIC_ROUND, 'FRINTA'], [G.INTRINSIC_ROUNDEVEN, 'FRINTN'],
+  ...FLOAT_ARITHMETIC.filter(([root]) => root !== G.FMUL),
   [G.SITOFP, 'SCVTF'], [G.UITOFP, 'UCVTF'], [G.FPTOSI, 'FCVTZS'], [G.FPTOUI, 'FCVTZU'], [G.FPTOSI_SAT, 'FCVTZS'], [G.FPTOUI_SAT, 'FCVTZU'],
 ];
 
@@ -34,7 +44,7 @@ const neonName = (def: Instr | undefined): string =>
   def?.opcode === G.INTRINSIC ? (def.intrinsic ?? '').replace(NEON, '') : '';
 
 /** The letter and the sources of an absolute difference. */
-function distanceIn(def: Instr | undefined): [string, Reg[]] | undefined {
+function absoluteDifferenceIn(def: Instr | undefined): [string, Reg[]] | undefined {
   if (def?.opcode === G.ABDS || def?.opcode === G.ABDU) return [signOf(def), def.regs(1)];
   return def && /^[su]abd$/.test(neonName(def)) ? [neonName(def)[0].toUpperCase(), def.regs(2)] : undefined;
 }
@@ -42,7 +52,7 @@ function distanceIn(def: Instr | undefined): [string, Reg[]] | undefined {
 /** A register and a lane of it, if that is in every lane of `reg`. */
 function splatOfLane(b: Builder, user: Instr, reg: Reg): (() => [Reg, number]) | undefined {
   const def = user.type(0).elementBits >= 32 ? foldable(user, reg) : undefined;
-  if (def?.opcode === DUP && !isGeneral(b, def.reg(1))) return () => [enlarged(b, def.reg(1)), 0];
+  if (def?.opcode === DUP && !isInGpr(b, def.reg(1))) return () => [enlarged(b, def.reg(1)), 0];
   const lanes = def?.opcode === G.SHUFFLE_VECTOR ? def.object(3, 'shuffle-mask').lanes : [-1];
   const isSplat = lanes[0] >= 0 && lanes[0] < lanes.length && lanes.every((lane) => lane === lanes[0]);
   return def && isSplat ? () => [enlarged(b, def.reg(1)), lanes[0]] : undefined;
@@ -68,15 +78,15 @@ function accumulate(b: Builder, root: Instr, sum: Reg, term: Reg): boolean {
   const [result, type, def, adds] = [root.reg(0), root.type(0), foldable(root, term), root.opcode !== G.SUB];
   if (!def) return false;
   const [name, amount] = [neonName(def).toUpperCase(), rightShiftBy(def)];
-  const [distance, longDistance] = [def, def.opcode === G.ZEXT ? foldable(root, def.reg(1)) : undefined].map(
-    distanceIn,
+  const [difference, longDifference] = [def, def.opcode === G.ZEXT ? foldable(root, def.reg(1)) : undefined].map(
+    absoluteDifferenceIn,
   );
   if (def.opcode === G.MUL) emitProduct(b, adds ? 'MLA' : 'MLS', root, [sum], def.regs(1));
   else if (/^[SU]MULL$/.test(name)) emitLong(b, name[0] + (adds ? 'MLAL' : 'MLSL'), result, [sum], def.regs(2));
   else if (!adds) return false;
   else if (amount > 0) emit(b, at(def.opcode === G.LSHR ? 'USRA' : 'SSRA', type, 'i'), result, sum, def.reg(1), amount);
-  else if (distance) emit(b, at(`${distance[0]}ABA`, type), result, sum, ...distance[1]);
-  else if (longDistance) emitLong(b, `${longDistance[0]}ABAL`, result, [sum], longDistance[1]);
+  else if (difference) emit(b, at(`${difference[0]}ABA`, type), result, sum, ...difference[1]);
+  else if (longDifference) emitLong(b, `${longDifference[0]}ABAL`, result, [sum], longDifference[1]);
   else if (/^[SU]ADDLP$/.test(name)) emit(b, at(`${name[0]}ADALP`, type), result, sum, def.reg(2));
   else return false;
   return true;
@@ -128,8 +138,8 @@ const shiftRight: Emitter = (b, { root }) => {
 
 const extend: Emitter = (b, { root }) => {
   const [result, source] = root.regs(0);
-  const distance = root.opcode === G.ZEXT ? distanceIn(foldable(root, source)) : undefined;
-  if (distance) emitLong(b, `${distance[0]}ABDL`, result, [], distance[1]);
+  const difference = root.opcode === G.ZEXT ? absoluteDifferenceIn(foldable(root, source)) : undefined;
+  if (difference) emitLong(b, `${difference[0]}ABDL`, result, [], difference[1]);
   else emitLong(b, root.opcode === G.FPEXT ? 'FCVTL' : `${signOf(root)}XTL`, result, [], [source]);
 };
 

@@ -3,7 +3,7 @@ import { type Builder, G, type Instr, type MachineFunction, type Opcode, type Op
 import { type Emitter, P, type SelectionRule, rule, times } from '@gisel/core/target';
 import { instructions } from '../../instructions/index.js';
 import { laneLetter, shapeName } from '../../instructions/vector-shapes.js';
-import { D, Q, fpr128, fpr16 } from '../../registers.js';
+import { D, Q, fpr128, fpr16, generalLetter } from '../../registers.js';
 import { type Intrinsic, convertsToGeneral, isVectorIntrinsic, vectorIntrinsic, wrongTypes } from '../intrinsics.js';
 import { emitLong, enlarged, lowPart, splatIn } from './operands.js';
 
@@ -47,7 +47,7 @@ function plain(b: Builder, mi: Instr, intrinsic: Intrinsic): void {
   if (form === 'e') args[1] = enlarged(b, args[1] as Reg);
   const scalarLetter = (i: number): string => laneLetter(mi.type(i)).toUpperCase();
   const shapes = convertsToGeneral(mi)
-    ? ['WX'[type.bits >> 6] + scalarLetter(2)]
+    ? [generalLetter(type.bits) + scalarLetter(2)]
     : [shapeName(mi.type(form === 'r' ? 2 : 0)), ...(type.isVector ? [''] : ['v1d', scalarLetter(0), ''])];
   const names = intrinsic.signature === 'q=dd' ? ['PMULLq'] : shapes.map((shape) => mnemonic + shape + form);
   // A sum of bytes has only 16 bits.

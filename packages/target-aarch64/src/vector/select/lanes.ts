@@ -5,10 +5,10 @@ import { op } from '../../instructions/index.js';
 import { laneLetter } from '../../instructions/vector-shapes.js';
 import { floatClassOf, fpr128 } from '../../registers.js';
 import { addressOf, insertAccess } from '../../select/addresses.js';
-import { orZero } from '../../select/operands.js';
+import { isInGpr, orZero } from '../../select/operands.js';
 import { isUndefined } from '../build.js';
 import { DUP, GET_LANE, SET_LANE } from '../opcodes.js';
-import { at, emit, enlarged, foldable, isGeneral, lowPart, onVectors, sourceOf } from './operands.js';
+import { at, emit, enlarged, foldable, lowPart, onVectors, sourceOf } from './operands.js';
 
 /** The load that gives `scalar`, if it reads just a lane of the result of `user`, which may do that itself. */
 function loadOfLane(user: Instr, scalar: Reg): Instr | undefined {
@@ -24,7 +24,7 @@ function placeOf(b: Builder, user: Instr, scalar: Reg): [Reg, number] | undefine
   const def = sourceOf(user, scalar);
   if (def?.opcode === GET_LANE && def.type(1).elementBits === user.type(0).elementBits)
     return [enlarged(b, def.reg(1)), def.imm(2)];
-  return isGeneral(b, scalar) ? undefined : [enlarged(b, scalar), 0];
+  return isInGpr(b, scalar) ? undefined : [enlarged(b, scalar), 0];
 }
 
 const duplicate: Emitter = (b, { root }) => {
@@ -45,7 +45,7 @@ function setOnlyLane(b: Builder, root: Instr, load: Instr | undefined): void {
     low = insertAccess(b, `LDR${laneLetter(element).toUpperCase()}`, floatClassOf(element.bits), address)
       .setMemory(load.mem)
       .reg(0);
-  } else if (isGeneral(b, scalar)) low = emit(b, element.bits > 32 ? 'FMOVDX' : 'FMOVSW', undefined, scalar);
+  } else if (isInGpr(b, scalar)) low = emit(b, element.bits > 32 ? 'FMOVDX' : 'FMOVSW', undefined, scalar);
   enlarged(b, low, root.reg(0));
 }
 
@@ -67,7 +67,7 @@ const setLane: Emitter = (b, { root, fn }) => {
 const getLane: Emitter = (b, { root }) => {
   const [[result, vector], lane, { element }] = [root.regs(0), root.imm(2), root.type(1)];
   const isLow = lane === 0 && element.bits >= 32;
-  if (!isGeneral(b, result)) {
+  if (!isInGpr(b, result)) {
     if (isLow) lowPart(b, result, vector, element.bits);
     else enlarged(b, emit(b, `DUP${laneLetter(element)}e`, undefined, enlarged(b, vector), lane), result);
   } else if (isLow)

@@ -3,7 +3,7 @@ import { type Builder, G, type Instr, type LLT, type Opcode, type Operand, Pseud
 import { type Emitter, P, type RegClass, type SelectionRule, narrowClass, rule } from '@gisel/core/target';
 import { op } from '../../instructions/index.js';
 import { shapeName } from '../../instructions/vector-shapes.js';
-import { floatClassOf, fpr128, fpr64, gprBank, registers, sub64 } from '../../registers.js';
+import { floatClassOf, fpr128, fpr64, registers, sub64 } from '../../registers.js';
 import { nearby } from '../../select/operands.js';
 import { constantLanes, constantOfLanes, defOf, halfIn, splatConstant } from '../build.js';
 import { DUP } from '../opcodes.js';
@@ -26,9 +26,6 @@ export const at = (mnemonic: string, type: LLT, form = ''): string => mnemonic +
 
 /** Likewise for one that does not tell lanes apart. */
 export const onBytes = (mnemonic: string, { bytes }: LLT): string => `${mnemonic}v${bytes}b`;
-
-export const isGeneral = ({ fn: { regs } }: Builder, reg: Reg): boolean =>
-  (regs.bank(reg) ?? regs.regClass(reg)?.bank) === gprBank;
 
 const bitsOf = ({ fn: { regs } }: Builder, reg: Reg): number => regs.regClass(reg)?.bits ?? regs.type(reg).bits;
 

@@ -1,7 +1,7 @@
 // The registers that o32 keeps from the allocator, and the instructions that move, spill and reload the others.
 import type { Reg, Subtarget } from '@gisel/core';
 import { type MoveTables, type RegisterUsage, scalarMoves } from '@gisel/core/target';
-import { MIPS } from '../instructions/index.js';
+import { MIPS } from './instructions/index.js';
 import {
   D64,
   F,
@@ -22,8 +22,8 @@ import {
   hi32,
   lo32,
   msa128,
-} from '../registers.js';
-import { fpuMode } from '../subtarget.js';
+} from './registers.js';
+import { fpuMode } from './subtarget.js';
 
 function reservedRegisters(subtarget: Subtarget): Reg[] {
   const reserved = [ZERO, K0, K1, HWR29, FCR31];

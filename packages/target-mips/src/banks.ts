@@ -1,9 +1,9 @@
 // Integers and pointers live in the general registers, floats and vectors in the FPU. What only moves a value is open.
 import { G, type Instr, type LLT, s32, s64 } from '@gisel/core';
 import { type BankRules, leaningTo, open, splitInBank } from '@gisel/core/target';
-import { accumulating } from '../instructions/generic.js';
-import { fprBank as fpr, gprBank as gpr, p0 } from '../registers.js';
-import { isR6 } from '../subtarget.js';
+import { accumulating } from './instructions/generic.js';
+import { fprBank as fpr, gprBank as gpr, p0 } from './registers.js';
+import { isR6 } from './subtarget.js';
 
 const holdsVector = (mi: Instr): boolean => mi.type(0).isVector;
 

@@ -1,7 +1,7 @@
 // What MIPS's pseudo-instructions become once they have physical registers.
 import { type Opcode, type Reg, RegFlag } from '@gisel/core';
 import type { PseudoExpansion, PseudoExpansions } from '@gisel/core/target';
-import { MIPS } from '../instructions/index.js';
+import { MIPS } from './index.js';
 import { F, RA, registers } from '../registers.js';
 import { isR2 } from '../subtarget.js';
 
@@ -45,7 +45,7 @@ const extractHalf =
       ? b.insert(fromHighHalf, [mi.reg(0), mi.reg(1)])
       : b.insert(MIPS.MFC1, [mi.reg(0), single(mi.reg(1), mi.imm(2))]);
 
-const magnitude =
+const absolute =
   (clearBit: Opcode, sign: number): PseudoExpansion =>
   (b, mi) =>
     b.insert(clearBit, [mi.reg(0), mi.reg(1), sign]);
@@ -62,6 +62,6 @@ export const expansions: PseudoExpansions = [
   [MIPS.BuildPairF64_64, buildPair(MIPS.MTHC1_D64)],
   [MIPS.ExtractElementF64, extractHalf(MIPS.MFHC1_D32)],
   [MIPS.ExtractElementF64_64, extractHalf(MIPS.MFHC1_D64)],
-  [MIPS.FABS_W, magnitude(MIPS.BCLRI_W, 31)],
-  [MIPS.FABS_D, magnitude(MIPS.BCLRI_D, 63)],
+  [MIPS.FABS_W, absolute(MIPS.BCLRI_W, 31)],
+  [MIPS.FABS_D, absolute(MIPS.BCLRI_D, 63)],
 ];
