@@ -23,6 +23,7 @@ export interface Build {
 const COMMON = ['-w', '-ffp-contract=off'];
 const SHARED = ['arithmetic', 'control', 'linkage'].map((name) => join(root, 'test/programs', `${name}.c`));
 const CALLS = join(root, 'test/programs/calls.c');
+const EARLY_EXITS = join(root, 'test/programs/early-exits.c');
 
 /** None for the machine's own processor. */
 export const emulatorOf = (arch: string) =>
@@ -120,6 +121,27 @@ export function testPrograms(tools: Toolchain, builds: Build[], own: { whole?: s
       });
     }
   }
+}
+
+/**
+ * Tests `source` in each build and as position-independent code, and a program that unwinds from paths without a frame.
+ * The linker keeps the dynamic accesses to thread-local variables in a library, and rewrites them in an executable.
+ */
+export function testLinking(tools: Toolchain, builds: Build[], source: string) {
+  const pic = '-relocation-model=pic';
+  const library: Build = { arch: builds[0].arch, clang: '-O2 -fPIC', llc: `-O2 ${pic}`, dynamic: 'library' };
+  test.each<Build>([
+    ...builds,
+    library,
+    { ...library, dynamic: false },
+    { ...library, llc: `-O0 ${pic}`, dynamic: true, assembler: 'clang' },
+  ])(`${basename(source)}: $clang, $llc, $dynamic`, (build) => {
+    expect(tools.execute(build, tools.withGisel(build, source))).toBe(tools.reference(build, source, ['-O0']));
+  });
+
+  test.each([library, ...builds.filter(({ dynamic }) => dynamic)])('early exits run and unwind: $clang', (build) => {
+    expect(tools.execute(build, tools.withGisel(build, EARLY_EXITS))).toBe(tools.reference(build, EARLY_EXITS, []));
+  });
 }
 
 /** gisel's code for each half must work with the other half as `peer` compiles it. */

@@ -1,38 +1,28 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type Build, Toolchain, testPrograms, toolsFor } from '../../../test/support/programs.js';
-import { describeWith, mustRun, root } from '../../../test/support/tools.js';
+import { type Build, Toolchain, testLinking, testPrograms, toolsFor } from '../../../test/support/programs.js';
+import { describeWith, mustRun } from '../../../test/support/tools.js';
 
 const arch = 'aarch64';
 const own = (name: string) => join(import.meta.dirname, 'programs', name);
-const PIC = '-relocation-model=pic';
+
 const HARDENED = '-fstack-protector-all -fstack-clash-protection -mbranch-protection=standard -mfix-cortex-a53-835769';
 
 const BUILDS: Build[] = [
   { arch, clang: '-O0 -fno-pic', llc: '-O0' },
-  { arch, clang: `-O2 -g -fPIE -march=armv8.1-a ${HARDENED}`, llc: `-O2 ${PIC}`, dynamic: true, assembler: 'gcc' },
+  {
+    arch,
+    clang: `-O2 -g -fPIE -march=armv8.1-a ${HARDENED}`,
+    llc: '-O2 -relocation-model=pic',
+    dynamic: true,
+    assembler: 'gcc',
+  },
 ];
-const IN_LIBRARY: Build = { arch, clang: '-O2 -fPIC', llc: `-O2 ${PIC}`, dynamic: 'library' };
 
 describeWith(['clang-22', 'llvm-readelf-22', 'ld.lld-22', ...toolsFor(arch)], 'AArch64', () => {
   const tools = new Toolchain();
   testPrograms(tools, BUILDS);
-
-  // The linker keeps the calls through descriptors in a library, and rewrites them in an executable.
-  test.each<Build>([
-    ...BUILDS,
-    IN_LIBRARY,
-    { ...IN_LIBRARY, dynamic: false },
-    { ...IN_LIBRARY, llc: `-O0 ${PIC}`, dynamic: true, assembler: 'clang' },
-  ])('aapcs64.c: $clang, $llc, $dynamic', (build) => {
-    const source = own('aapcs64.c');
-    expect(tools.execute(build, tools.withGisel(build, source))).toBe(tools.reference(build, source, ['-O0']));
-  });
-
-  test.each([IN_LIBRARY, BUILDS[1]])('paths that need no frame run and unwind: $clang', (build) => {
-    const source = join(root, 'test/programs/early-exits.c');
-    expect(tools.execute(build, tools.withGisel(build, source))).toBe(tools.reference(build, source, []));
-  });
+  testLinking(tools, BUILDS, own('aapcs64.c'));
 
   test.each(BUILDS.concat({ ...BUILDS[0], clang: '-O1 -fno-pic', llc: '-O2' }))('inline assembly: $clang', (build) => {
     const object = tools.withGisel(build, own('inline-assembly.c'), '-march=armv8-a+crc');
