@@ -242,7 +242,7 @@ function threeAddress(mi: Instr) {
 }
 
 /** The condition that `reg` holds as 0 or 1, if one of `readers` put it there. */
-function conditionIn(reg: number, { fn }: Instr, readers: ReadonlySet<Instr>) {
+function conditionIn(reg: number, { fn }: Instr, readers: readonly Instr[]) {
   const extension = fn.regs.def(reg);
   const set = extension?.opcode === MOVZX ? fn.regs.def(extension.reg(1)) : undefined;
   return set?.opcode === SETCC && readers.includes(set) ? set.imm(1) : undefined;
