@@ -6,12 +6,12 @@ import { scalarFault } from './type-faults.js';
 import { type ScalarType, type Type, bool } from './types.js';
 import type { Operand, Value } from './value.js';
 
-type ByKind<Choice> = Readonly<Partial<Record<ScalarType['kind'], Choice>>>;
+export type ByKind<Choice> = Readonly<Partial<Record<ScalarType['kind'], Choice>>>;
 type Bool = Value<typeof bool>;
 type Checked<T extends ScalarType> = [wrapped: Value<T>, overflowed: Bool];
 type Same<T extends Type> = Operand<NoInfer<T>>;
 
-const integers = (signed: Opcode, unsigned = signed): ByKind<Opcode> => ({ signed, unsigned });
+export const integers = (signed: Opcode, unsigned = signed): ByKind<Opcode> => ({ signed, unsigned });
 const bitwise = (opcode: Opcode): ByKind<Opcode> => ({ ...integers(opcode), bool: opcode });
 
 const ARITHMETIC = {
@@ -174,7 +174,7 @@ export class Arithmetic extends Steps {
     return this.compute(type, (t) => t.b.unary(G.FNEG, t.type(type), a.build(t)));
   }
 
-  /** Turns every bit over. */
+  /** Inverts every bit. */
   not<T extends ScalarType>(a: Value<T>): Value<T> {
     const { type } = this.operand(a);
     this.choose('not', type, ARITHMETIC.xor);

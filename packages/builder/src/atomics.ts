@@ -1,6 +1,7 @@
 // Atomic updates and fences. An atomic load or store is a plain one with an `ordering`.
 import { G, MemFlag, type Opcode } from '@gisel/core';
 import { buildAtomic } from '@gisel/core/target';
+import { type ByKind, integers } from './arithmetic.js';
 import { Memory } from './memory.js';
 import { ORDERINGS, type Ordering, orderingFault } from './orderings.js';
 import { shown } from './type-faults.js';
@@ -9,12 +10,7 @@ import type { Operand, Value } from './value.js';
 
 export type AtomicOperation = 'exchange' | 'add' | 'sub' | 'and' | 'or' | 'xor' | 'min' | 'max';
 
-const integers = (signed: Opcode, unsigned = signed): Partial<Record<ScalarType['kind'], Opcode>> => ({
-  signed,
-  unsigned,
-});
-
-const UPDATES: Record<AtomicOperation, ReturnType<typeof integers>> = {
+const UPDATES: Record<AtomicOperation, ByKind<Opcode>> = {
   exchange: { ...integers(G.ATOMICRMW_XCHG), pointer: G.ATOMICRMW_XCHG },
   add: integers(G.ATOMICRMW_ADD),
   sub: integers(G.ATOMICRMW_SUB),

@@ -167,8 +167,8 @@ export class SourceDescription implements DebugInfo {
     const { bits, bytes } = this.layouts.register(type);
     if (kind === 'pointer') return entry('pointer_type', () => ({ byte_size: bytes }));
     // The bits of an integer are the low ones of its bytes.
-    const isOdd = kind !== 'bool' && bits % 8 !== 0;
-    const partial = isOdd && {
+    const hasPadding = kind !== 'bool' && bits % 8 !== 0;
+    const partial = hasPadding && {
       bit_size: bits,
       data_bit_offset: this.layouts.dataLayout.isBigEndian ? 8 * bytes - bits : 0,
     };

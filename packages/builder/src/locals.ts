@@ -43,7 +43,7 @@ export class Locals {
       for (const from of block.predecessors) inputs.push(this.read(variable, b.typeOf(reg), from));
     }
     for (const entry of entries.values()) for (const input of entry.inputs) entries.get(input)?.readers.push(entry);
-    this.dropNeedlessPhis();
+    this.removeTrivialPhis();
     for (const { block, reg, inputs } of entries.values()) {
       if (this.equals.has(reg)) this.replace(reg, this.resolve(reg), block);
       else if (inputs.length === 0) b.at(block, block.first).undef(reg);
@@ -61,7 +61,7 @@ export class Locals {
     else b.at(block, block.firstNonPhi).copy(reg, value);
   }
 
-  private dropNeedlessPhis(): void {
+  private removeTrivialPhis(): void {
     const work = [...this.entries.values()];
     for (let entry = work.pop(); entry; entry = work.pop()) {
       const only = this.equals.has(entry.reg) ? undefined : this.onlyInput(entry);

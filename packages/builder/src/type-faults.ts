@@ -78,11 +78,8 @@ export function optionsFault(
   for (const [name, value] of Object.entries(options)) {
     if (!Object.hasOwn(choices, name)) return `there is no option '${name}'`;
     const choice = choices[name];
-    if (
-      value === undefined ||
-      (typeof choice === 'string' ? typeof value === choice : choice.includes(value as string))
-    )
-      continue;
+    const isValid = typeof choice === 'string' ? typeof value === choice : choice.includes(value as string);
+    if (value === undefined || isValid) continue;
     return `'${name}' must be ${typeof choice === 'string' ? `of type ${choice}` : `one of ${choice.join(', ')}`}`;
   }
   return undefined;

@@ -1,11 +1,10 @@
 /** What each kind of metadata node says, in DWARF's attributes. */
 import type { DebugAttributes, DebugEntry, DebugOperation, DebugValue } from '@gisel/core';
-import type { Metadata } from '../model/module.js';
+import { type Metadata, asNode } from '../model/module.js';
 import type { Entry } from './entries.js';
 import {
   type Node,
   asInteger,
-  asNode,
   fieldOf,
   flagsOf,
   isTrue,

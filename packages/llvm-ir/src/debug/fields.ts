@@ -1,11 +1,8 @@
 /** Reads the fields of specialised metadata nodes. One that is missing, or of another kind, has its default. */
 import type { DebugOperation } from '@gisel/core';
-import type { Metadata, MetadataNode } from '../model/module.js';
+import { type Metadata, type MetadataNode, asNode } from '../model/module.js';
 
 export type Node = MetadataNode;
-
-export const asNode = (value: Metadata | undefined): Node | undefined =>
-  typeof value === 'object' && value?.kind === 'node' ? value : undefined;
 
 export const fieldOf = (node: Node | undefined, name: string): Metadata | undefined =>
   node?.operands[node.fields.indexOf(name)];

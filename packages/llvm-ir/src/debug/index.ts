@@ -1,9 +1,9 @@
 /** Reads the metadata that `-g` adds. It is bundled apart, so that other compiles need not load it. */
 import type { DebugInfo, DebugVariable, GlobalSymbol, VariablePiece } from '@gisel/core';
-import { type IRGlobal, findMetadata } from '../model/module.js';
+import { type IRGlobal, asNode, findMetadata } from '../model/module.js';
 import type { ModuleContext } from '../translate/module-context.js';
 import { Entries, type Entry } from './entries.js';
-import { type Node, asNode, listOf, nodeOf, numberOf, textOf } from './fields.js';
+import { type Node, listOf, nodeOf, numberOf, textOf } from './fields.js';
 import { findLocals } from './locals.js';
 import { Locations } from './locations.js';
 import { pieceOf } from './pieces.js';

@@ -3,9 +3,9 @@
  * the debug records are read again, so they cannot change the code.
  */
 import type { LocalVariable, MachineFunction, SourceLocation, VariablePiece } from '@gisel/core';
-import type { DebugRecord, IRFunction, Metadata } from '../model/module.js';
+import { type DebugRecord, type IRFunction, type Metadata, asNode } from '../model/module.js';
 import type { Entries, Entry } from './entries.js';
-import { asNode, operationsOf } from './fields.js';
+import { operationsOf } from './fields.js';
 import type { Locations } from './locations.js';
 import { pieceOf } from './pieces.js';
 import { Places, type Translation } from './places.js';

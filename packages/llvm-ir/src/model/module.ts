@@ -144,3 +144,13 @@ export interface IRModule {
   /** Reads one of a body's `debugRecords`. */
   debugRecord(position: Position): DebugRecord;
 }
+
+export const asNode = (value: Metadata | undefined): MetadataNode | undefined =>
+  typeof value === 'object' && value?.kind === 'node' ? value : undefined;
+
+export const asInteger = (value: Metadata | undefined): bigint | undefined =>
+  typeof value === 'object' && value?.kind === 'integer' ? value.value : undefined;
+
+/** The integers among the operands of the attachment of that name. */
+export const integersIn = (list: MetadataAttachment | undefined, name: string): bigint[] | undefined =>
+  findMetadata(list, name)?.operands.flatMap((operand) => asInteger(operand) ?? []);

@@ -136,7 +136,7 @@ export class BodyReader {
   private skipDebugRecord(block: LocalName): boolean {
     const { lexer } = this.context;
     if (lexer.is(Token.Label) || lexer.is(Token.CloseBrace)) {
-      throw lexer.error(`the block ${showName('%', block)} must end in ret, br, switch, indirectbr or unreachable`);
+      throw lexer.error(`the block ${showName('%', block)} must end in ret, br or another terminator`);
     }
     if (!lexer.is(Token.Hash) || !String(lexer.name).startsWith('dbg_')) return false;
     this.scope.debugRecords.push(lexer.start);

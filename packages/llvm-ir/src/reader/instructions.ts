@@ -250,7 +250,7 @@ function readAlloca(reader: OperandReader, alloca: Instruction): void {
   }
 }
 
-function readVariableArgument(reader: OperandReader, instruction: Instruction): void {
+function readVaArg(reader: OperandReader, instruction: Instruction): void {
   instruction.operands = [reader.pointer()];
   reader.lexer.expect(Token.Comma);
   instruction.type = readValueType(reader.context);
@@ -330,7 +330,7 @@ const unsupported =
     throw lexer.error(`'${opcode}' is not supported: it is part of ${feature}`, position);
   };
 
-const EXCEPTION_OPCODES = 'catchswitch catchpad catchret cleanuppad cleanupret'.split(' ');
+const FUNCLET_OPCODES = 'catchswitch catchpad catchret cleanuppad cleanupret'.split(' ');
 
 const SYNTAXES = new Map<string, Syntax>([
   ['ret', readReturn],
@@ -349,12 +349,12 @@ const SYNTAXES = new Map<string, Syntax>([
   ['cmpxchg', readCompareExchange],
   ['atomicrmw', readAtomicUpdate],
   ['fence', ({ lexer }, fence) => readAtomicity(lexer, fence, ORDERINGS.fence)],
-  ['va_arg', readVariableArgument],
+  ['va_arg', readVaArg],
   ['extractvalue', readExtractValue],
   ['insertvalue', readInsertValue],
   ['invoke', readInvoke],
   ['landingpad', readLandingPad],
   ['resume', readResume],
   ['callbr', readCallBranch],
-  ...EXCEPTION_OPCODES.map((opcode) => [opcode, unsupported("Windows' exception handling with funclets")] as const),
+  ...FUNCLET_OPCODES.map((opcode) => [opcode, unsupported("Windows' exception handling with funclets")] as const),
 ]);

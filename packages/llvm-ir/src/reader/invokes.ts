@@ -38,10 +38,11 @@ export function checkInvokes({ lexer }: ReaderContext, records: Records, walk: W
         const place = isPhi ? blocks[fields[at + count]] : block;
         if (!from || !place.reachable) continue;
         const [normal] = from.successors;
-        if (
-          isPhi && place === from ? block === normal : dominance.dominates(normal, place) && isOnlyWayIn(from, normal)
-        )
-          continue;
+        const isOnItsEdge = isPhi && place === from;
+        const hasReturned = isOnItsEdge
+          ? block === normal
+          : dominance.dominates(normal, place) && isOnlyWayIn(from, normal);
+        if (hasReturned) continue;
         const name = showName('%', records.names()[from.end - 1] ?? '');
         throw lexer.error(`${name} is used here, but its invoke may not have returned`, positions[user]);
       }

@@ -1,7 +1,7 @@
 /** Atomic accesses and fences. Which widths and operations the target really has is the legalizer's concern. */
 import { type Builder, G, type Instr, MemFlag, type MemOperand, type Opcode, Ordering, type Reg } from '@gisel/core';
 import { buildAtomic, ceilPowerOf2 } from '@gisel/core/target';
-import { findMetadata } from '../model/module.js';
+import { integersIn } from '../model/module.js';
 import type { AtomicOrdering, Atomicity, Instruction } from '../model/values.js';
 import { syncScopesIn } from '../sync-scopes.js';
 import { describeAccess } from './access.js';
@@ -53,15 +53,10 @@ function buildUpdate(t: Translator, instruction: Instruction, opcode: Opcode): R
     type,
     align || ceilPowerOf2(type.bytes),
   );
-  const targetFlags = t.rules.atomicFlags?.(opcode, access, (name) => integersIn(instruction, name));
+  const targetFlags = t.rules.atomicFlags?.(opcode, access, (name) => integersIn(instruction.metadata, name));
   translateAtomic(t, instruction.atomic as Atomicity, access.with({ targetFlags }), opcode, [...results, ...sources]);
   return results;
 }
-
-const integersIn = ({ metadata }: Instruction, name: string): bigint[] | undefined =>
-  findMetadata(metadata, name)?.operands.flatMap((each) =>
-    typeof each === 'object' && each?.kind === 'integer' ? each.value : [],
-  );
 
 export const ATOMIC_RULES: Record<string, Rule> = {
   cmpxchg: (t, instruction) => buildUpdate(t, instruction, G.ATOMIC_CMPXCHG_WITH_SUCCESS),

@@ -1,10 +1,10 @@
 /** Terminators other than `ret`. */
 import { type Block as MachineBlock, type Builder, CERTAIN, G, type Reg } from '@gisel/core';
 import { lowerSwitch } from '@gisel/core/target';
-import { findMetadata } from '../model/module.js';
+import { integersIn } from '../model/module.js';
 import type { Block, ConstantOf, Instruction, Value } from '../model/values.js';
 import { predicateOf } from './arithmetic.js';
-import { settledCondition } from './questions.js';
+import { settledCondition } from './constant-intrinsics.js';
 import { buildTest, splitCondition } from './short-circuit.js';
 import { NOTHING, type Rule } from './translator.js';
 
@@ -18,9 +18,7 @@ function fork(b: Builder, condition: Reg, taken: MachineBlock, other: MachineBlo
 
 /** From `!prof !{!"branch_weights", i32 TAKEN, i32 OTHER}`. */
 function statedLikelihood({ metadata }: Instruction): number | undefined {
-  const weights = findMetadata(metadata, 'prof')?.operands.flatMap((weight) =>
-    typeof weight === 'object' && weight?.kind === 'integer' ? [Number(weight.value)] : [],
-  );
+  const weights = integersIn(metadata, 'prof')?.map(Number);
   if (weights?.length !== 2 || weights[0] + weights[1] === 0) return undefined;
   return Math.round((CERTAIN * weights[0]) / (weights[0] + weights[1]));
 }

@@ -72,7 +72,7 @@ function withoutNaNs(b: Builder, sources: readonly Reg[]): { isUnordered: Reg; x
   return { isUnordered, x, y };
 }
 
-const extreme =
+const minMax =
   (opcode: Opcode): Intrinsic['build'] =>
   (t, call, args, b) => {
     const type = t.typeOf(call);
@@ -135,5 +135,5 @@ export const constrainedIntrinsics = (): [string, Intrinsic][] => [
   ...rows('F=FFmm', fenced, { pow: G.FPOW, atan2: G.FATAN2 }),
   ...rows('F=Fimm', fenced, { powi: G.FPOWI }),
   ...rows('F=FFm', fenced, { minnum: G.FMINNUM, maxnum: G.FMAXNUM }),
-  ...rows('F=FFm', extreme, { minimum: G.FMINIMUM, maximum: G.FMAXIMUM }),
+  ...rows('F=FFm', minMax, { minimum: G.FMINIMUM, maximum: G.FMAXIMUM }),
 ];

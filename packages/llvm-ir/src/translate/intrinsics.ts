@@ -25,7 +25,7 @@ import { typeIdFor } from './exceptions.js';
 import { maskedLoad, maskedStore } from './masked-memory.js';
 import { metadataOperand } from './operands.js';
 import { pointeeOf } from './pointees.js';
-import { isConstant, objectSize } from './questions.js';
+import { isConstant, objectSize } from './constant-intrinsics.js';
 import { NOTHING, type Result, type Translator } from './translator.js';
 
 type Build = (t: Translator, call: Instruction, args: readonly Value[], b: Builder) => Result;
@@ -146,7 +146,7 @@ const lifetime = (opcode: Opcode): Intrinsic => ({
   },
 });
 
-const startArguments: Build = (t, call, [list], b) => {
+const vaStart: Build = (t, call, [list], b) => {
   if (!t.owner.valueType.variadic) throw t.error('va_start is used in a function without variable arguments');
   if (t.fn.calls.lowerVaStart?.(b, t.reg(list))) return NOTHING;
   const type = LLT.scalar(t.fn.machine.dataLayout.pointerType().bits);
@@ -177,7 +177,7 @@ const leftToTarget = (
   },
 });
 
-const copyArguments: Build = (t, _, lists, b) => {
+const vaCopy: Build = (t, _, lists, b) => {
   const [to, from] = lists.map((list) => t.reg(list));
   if (!t.fn.calls.lowerVaCopy?.(b, to, from))
     b.intrinsic('llvm.va_copy', [], [to, from], 0, G.INTRINSIC_W_SIDE_EFFECTS);
@@ -320,8 +320,8 @@ const table = lazy(() => new Map<string, Intrinsic>(Object.entries({
   ...direct('=p', { stackrestore: G.STACKRESTORE }),
   prefetch: { signature: '=p###', build: prefetch },
   clear_cache: { signature: '=pp', build: clearCache },
-  va_start: { signature: '=p', build: startArguments },
-  va_copy: { signature: '=pp', build: copyArguments },
+  va_start: { signature: '=p', build: vaStart },
+  va_copy: { signature: '=pp', build: vaCopy },
   frameaddress: leftToTarget('frameaddress', 'p=#', 'frameAddressTaken'),
   returnaddress: leftToTarget('returnaddress', 'p=#', 'returnAddressTaken'),
   'thread.pointer': leftToTarget('thread.pointer', 'p='),

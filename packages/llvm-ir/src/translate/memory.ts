@@ -139,7 +139,7 @@ function allocateDynamically(t: Translator, instruction: Instruction, b: Builder
   return b.insert(G.DYN_STACKALLOC, [t.fresh(instruction), size, align]).reg(0);
 }
 
-const variableArgument: Rule = (t, instruction, b) => {
+const vaArg: Rule = (t, instruction, b) => {
   const { type, operands } = instruction;
   if (type.isAggregate) throw t.error('va_arg of a struct or an array is not supported');
   const [reg, list] = [t.fresh(instruction), t.reg(operands[0])];
@@ -147,4 +147,4 @@ const variableArgument: Rule = (t, instruction, b) => {
   return b.insert(G.VAARG, [reg, list, t.layouts.of(type).align]).reg(0);
 };
 
-export const MEMORY_RULES: Record<string, Rule> = { load, store, alloca, va_arg: variableArgument };
+export const MEMORY_RULES: Record<string, Rule> = { load, store, alloca, va_arg: vaArg };

@@ -2,7 +2,7 @@
 import { NO_POSITION, type Position } from '@gisel/core';
 import { CODE_MODELS } from '@gisel/core/target';
 import { uniformInteger } from '../model/constants.js';
-import type { Metadata, MetadataNode } from '../model/module.js';
+import { type Metadata, type MetadataNode, asNode } from '../model/module.js';
 import type { ModuleContext } from './module-context.js';
 
 interface ModuleFlag {
@@ -14,7 +14,7 @@ interface ModuleFlag {
 
 function nodesOf({ ir }: ModuleContext, name: string): MetadataNode[] {
   const nodes = ir.namedMetadata.get(name)?.nodes ?? [];
-  return nodes.filter((node) => typeof node === 'object' && node?.kind === 'node');
+  return nodes.flatMap((node) => asNode(node) ?? []);
 }
 
 /** Zig writes its strings as arrays of bytes. An array of wider integers is a version. */

@@ -2,7 +2,7 @@
 import type { MemoryBase } from '@gisel/core';
 import { alignmentAt } from '@gisel/core/target';
 import type { Attributes } from '../model/attributes.js';
-import { type MetadataNode, findMetadata } from '../model/module.js';
+import { type MetadataNode, asInteger, findMetadata } from '../model/module.js';
 import { showAddress } from '../model/spelling.js';
 import type { Constant, Instruction, Value } from '../model/values.js';
 import { constantOffset } from './data.js';
@@ -61,10 +61,7 @@ function promised({ layouts }: Translator, base: MemoryBase, attributes: Attribu
   return { base, size, isExact: false, align };
 }
 
-function integerIn(node: MetadataNode | undefined): number {
-  const operand = node?.operands.at(0);
-  return typeof operand === 'object' && operand?.kind === 'integer' ? Number(operand.value) : 0;
-}
+const integerIn = (node: MetadataNode | undefined): number => Number(asInteger(node?.operands.at(0)) ?? 0);
 
 function ofConstant(context: ModuleContext, pointer: Value): Pointee {
   if (pointer.kind === 'local') return UNKNOWN;

@@ -49,7 +49,7 @@ export class Translator {
   hasReturned = false;
   /** One has taken the place of a jump to a block that returns. */
   dropsExits = false;
-  /** Branches on constants lose an edge, and blocks that are left without one stay empty. See questions.ts. */
+  /** Branches on constants lose an edge, and blocks that are left without one stay empty. See constant-intrinsics.ts. */
   dropsEdges: boolean | undefined = undefined;
   guard: Guard | undefined = undefined;
   private readonly registers: Int32Array;

@@ -3,7 +3,7 @@
  * `!{name, parent, 0}`, and a struct `!{name, field, offset, field, offset...}`. Tags of any other form say nothing here.
  */
 import type { MemOperand } from '@gisel/core';
-import type { IRModule, Metadata, MetadataNode } from '../model/module.js';
+import { type IRModule, type MetadataNode, asInteger, asNode } from '../model/module.js';
 
 /** Types that nest deeper, or in a cycle, say nothing either. */
 const DEEPEST = 64;
@@ -16,23 +16,17 @@ interface Tag {
   readonly root: MetadataNode;
 }
 
-const nodeIn = (operand: Metadata | undefined): MetadataNode | undefined =>
-  typeof operand === 'object' && operand?.kind === 'node' ? operand : undefined;
-
-const integerIn = (operand: Metadata | undefined): bigint | undefined =>
-  typeof operand === 'object' && operand?.kind === 'integer' ? operand.value : undefined;
-
 function readTag({ operands }: MetadataNode): Tag | undefined {
-  const [outer, accessed] = [nodeIn(operands.at(0)), nodeIn(operands.at(1))];
-  let offset = integerIn(operands.at(2));
+  const [outer, accessed] = [asNode(operands.at(0)), asNode(operands.at(1))];
+  let offset = asInteger(operands.at(2));
   if (!outer || !accessed || offset === undefined || typeof outer.operands.at(0) !== 'string') return undefined;
   const path = new Map<MetadataNode, bigint>();
   for (let type = outer, depth = 0; depth < DEEPEST; depth++) {
     path.set(type, offset);
-    const startOf = (field: number): bigint => integerIn(type.operands.at(field + 1)) ?? 0n;
+    const startOf = (field: number): bigint => asInteger(type.operands.at(field + 1)) ?? 0n;
     let field = 1;
     while (field + 2 < type.operands.length && startOf(field + 2) <= offset) field += 2;
-    const inner = nodeIn(type.operands.at(field));
+    const inner = asNode(type.operands.at(field));
     if (!inner) return path.has(accessed) ? { path, outer, accessed, root: type } : undefined;
     offset -= startOf(field);
     type = inner;

@@ -124,16 +124,11 @@ export class Planner {
     const name = String(callee?.name);
     if (name.startsWith('llvm.') && pattern.opcode === 'invoke') throw new Unstampable();
     if (HINTS.test(name) && pattern.type.kind === 'void') return null;
-    const isStaged = (attribute: string): boolean =>
+    const has = (attribute: string): boolean =>
       site.attributes.has(attribute) || callee?.attributes.has(attribute) === true;
-    if (
-      site.tail === 'musttail' ||
-      site.convention === 'tailcc' ||
-      site.bundles.length > 0 ||
-      STAGED_CALLS.some(isStaged) ||
-      STAGED_INTRINSICS.test(name)
-    )
-      throw new Unstampable();
+    const mustJump = site.tail === 'musttail' || site.convention === 'tailcc';
+    const isStaged = site.bundles.length > 0 || STAGED_CALLS.some(has) || STAGED_INTRINSICS.test(name);
+    if (mustJump || isStaged) throw new Unstampable();
     if (name.startsWith('llvm.')) return undefined;
     const passing = callPassing(this.context, pattern, callee);
     if (!callee) return this.recipes.call(pattern, passing, false);
@@ -168,9 +163,14 @@ export class Planner {
     let locationField = -1;
     for (let list = metadata, field = firstAttachment; list; list = list.next, field++)
       if (list.name === 'dbg') locationField = field;
-    const isOdd =
+    const standsAlone =
       pattern.atomic !== undefined || /true|false/.test(pattern.operator) || operands.at(0)?.type.name === 'bfloat';
-    const plan = new Plan(ACTIONS[opcode] ?? Action.Apply, pattern, isOdd ? undefined : READERS[opcode], locationField);
+    const plan = new Plan(
+      ACTIONS[opcode] ?? Action.Apply,
+      pattern,
+      standsAlone ? undefined : READERS[opcode],
+      locationField,
+    );
     if (plan.action === Action.Address) this.planAddress(plan, walk);
     return plan;
   }

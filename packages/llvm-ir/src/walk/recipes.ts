@@ -167,7 +167,7 @@ export class Recipes {
     return key;
   }
 
-  /** Flags only give leave, so they are left out. */
+  /** Flags only permit optimisations, so they are left out. */
   private build(b: Builder, pattern: Instruction, regs: Operands['regs'], exact: readonly Exact[]): readonly Reg[] {
     const t = this.translator(b, pattern.operands.length);
     const instruction = Object.assign(standIn(t, pattern, regs, exact), { flags: 0, align: this.alignOf(pattern) });
