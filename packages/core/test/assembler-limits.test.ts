@@ -16,7 +16,11 @@ const repeated = (times: number) => `.rept ${times}\n${'nop'.padEnd(1023)}\n.end
 
 test.each([
   ['line of assembly is longer than the limit of 1 MiB', line(2 ** 20), line(2 ** 20 + 1)],
-  ['expand to more than the limit of 16 MiB', repeated(2 ** 14), repeated(2 ** 13) + repeated(2 ** 13 + 1)],
+  [
+    'expand to more than the limit of 16 MiB',
+    `${repeated(2 ** 14 - 1)}.rept 1; .if 0; .rept 99999999; nop; .endr; .endif; .endr`,
+    repeated(2 ** 13) + repeated(2 ** 13 + 1),
+  ],
   ['nested more than 64', conditions(64), conditions(65)],
   ['nested more than 256', brackets(256), brackets(257)],
   ['limit of 128 bits', `.octa 0x${'f'.repeat(32)}`, `.sleb128 0x1${'0'.repeat(32)}`],
@@ -40,6 +44,8 @@ test.each([
 test.each([
   ['.rept 1 << 40; nop; .endr', 'limit of 16 MiB'],
   [`.rept 1 << 20; .quad ${'a, '.repeat(1000)}a; .endr`, 'limit of 16 MiB'],
+  // Its first statement is never reached.
+  ['.rept 9999; .error "no"; .rept 9999; nop; .endr; .endr', 'limit of 16 MiB'],
   ['.macro m; m; .endm; m', 'nested more than 64'],
   [`.macro m a; m ${'\\a'.repeat(3000)}; .endm; m x`, 'limit of 1 MiB'],
   ['.fill 1 << 27, 8, 1', 'limit of 256 MiB'],
@@ -62,6 +68,12 @@ test('templates and their constraints', () => {
   expect(() => inline('nop'.padEnd(2 ** 20 + 1))).toThrow("Intel's syntax is longer than the limit of 1 MiB");
   expect(() => inline('nop', 1025)).toThrow('at most 1024 constraints');
   expect(() => inline(`frob ${'$($|'.repeat(100_000)}`)).toThrow("unknown instruction 'frob'");
+});
+
+test('templates that are measured for a branch share the limits', () => {
+  const calls = 'call void asm sideeffect ".skip 1 << 24", ""()\n'.repeat(5000);
+  const ir = `define void @f(i1 %c) {\nbr i1 %c, label %a, label %b\na:\n${calls}br label %b\nb: ret void\n}`;
+  expect(() => createPipeline({ target: mips }).emitObject(parseIR(ir))).toThrow('limit of 256 MiB');
 });
 
 test('a section of zeros does not wrap around', () => {

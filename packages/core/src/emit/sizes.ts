@@ -4,6 +4,7 @@ import type { MachineFunction } from '../ir/function.js';
 import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { Assembler } from '../mc/assembler/assembler.js';
+import { createQuotas } from '../mc/assembler/limits.js';
 import { ObjectBuilder } from '../mc/object-builder.js';
 import { openFormat } from '../mc/open-format.js';
 import { Lowering, emitsNothing } from './lowering.js';
@@ -64,7 +65,9 @@ function assembledSize(mi: Instr): number {
   const code = out.current;
   try {
     out.beginFrame({ loaded: false, debug: false }, NO_POSITION);
-    new Assembler(out, machine.target.inlineAssembly?.longestStatement ?? UNKNOWN).assemble(lines, subtarget);
+    const longest = machine.target.inlineAssembly?.longestStatement ?? UNKNOWN;
+    // The templates of a function share the limits, as they do when they are assembled.
+    new Assembler(out, longest, mi.fn.get(createQuotas)).assemble(lines, subtarget);
   } catch (error) {
     if (error instanceof GiselError) return UNKNOWN;
     throw error;

@@ -11,6 +11,7 @@ import type { ObjectBuilder } from '../object-builder.js';
 import type { SymbolTable } from '../symbol-table.js';
 import { alignment, dataDirectives, integers } from './data-directives.js';
 import { InstructionReader, unknownInstruction } from './instructions.js';
+import { type Quotas, createQuotas } from './limits.js';
 import { StatementStream } from './macros.js';
 import { Parser, ParserContext, type Scope } from './parser.js';
 import { type Statement, statementSplitter } from './statements.js';
@@ -69,15 +70,16 @@ export class Assembler {
   constructor(
     private readonly out: ObjectBuilder,
     private readonly placeholderSize?: number,
+    quotas: Quotas = createQuotas(),
   ) {
     const { machine, source, symbols } = out;
     const dialect = partOf(machine.target, 'assembly');
     this.subtarget = machine.subtarget;
-    this.context = new ParserContext(machine.target, dialect, source);
+    this.context = new ParserContext(machine.target, dialect, source, quotas.padding);
     this.split = statementSplitter(dialect, source);
     this.reader = machine.get(readerOf);
     this.hooks = dialect.assemblerHooks?.(out, machine) ?? {};
-    this.stream = new StatementStream(this.parserFor.bind(this));
+    this.stream = new StatementStream(this.parserFor.bind(this), quotas.expansion);
     const labels = (this.labels = new NumberedLabels(symbols));
     this.scope = {
       named: (name) =>

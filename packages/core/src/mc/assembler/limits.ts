@@ -10,7 +10,7 @@ export const WIDEST_NUMBER = 128;
 export const LARGEST_SIZE = 2 ** 30;
 
 /** What little text can ask much of. It is counted over the whole file, which then costs no more than one that spells it out. */
-class Quota {
+export class Quota {
   private used = 0;
 
   constructor(
@@ -30,5 +30,12 @@ class Quota {
   }
 }
 
-export const expansionQuota = (): Quota => new Quota('macros, repetitions and conditions expand', 16);
-export const paddingQuota = (): Quota => new Quota('fills and alignments come', 256);
+export interface Quotas {
+  readonly expansion: Quota;
+  readonly padding: Quota;
+}
+
+export const createQuotas = (): Quotas => ({
+  expansion: new Quota('macros, repetitions and conditions expand', 16),
+  padding: new Quota('fills and alignments come', 256),
+});

@@ -1,5 +1,5 @@
 // The directives that decide which statements are assembled, and how often: conditions, repetitions and macros.
-import { DEEPEST_EXPANSION, LONGEST_LINE, expansionQuota } from './limits.js';
+import { DEEPEST_EXPANSION, LONGEST_LINE, type Quota } from './limits.js';
 import type { Parser } from './parser.js';
 import { type Statement, TOO_LONG } from './statements.js';
 
@@ -23,6 +23,7 @@ const sizeOf = ({ text }: Statement): number => text.length + 1;
 const REPETITION = { opens: /^\.(rept|irpc?)$/, close: '.endr' };
 const MACRO = { opens: /^\.macro$/, close: '.endm' };
 const CONDITION = { opens: /^\.if/, close: '.endif' };
+const BLOCKS = [REPETITION, MACRO, CONDITION];
 
 const CONDITIONS: Readonly<Record<string, ((parser: Parser) => boolean) | undefined>> = {
   '.if': (parser) => parser.integer() !== 0,
@@ -42,6 +43,20 @@ const CONDITIONS: Readonly<Record<string, ((parser: Parser) => boolean) | undefi
   '.ifnc': (parser) => new Set(argumentsOf(parser.rest())).size > 1,
 };
 
+/** What a body is sure to expand to, so that most of what is too large is refused before any of it is done. */
+function leastSizeOf(body: readonly Statement[]): number {
+  const factors = [1];
+  let size = 0;
+  for (const statement of body) {
+    const [word, factor] = [keywordOf(statement), factors.at(-1) ?? 0];
+    size += factor * sizeOf(statement);
+    if (BLOCKS.some(({ close }) => word === close)) factors.pop();
+    else if (BLOCKS.some(({ opens }) => opens.test(word)))
+      factors.push(factor * Number(/^\s*\.rept\s+([1-9]\d*)\s*$/.exec(statement.text)?.[1] ?? 0));
+  }
+  return size;
+}
+
 /** Commas part them, or else spaces. */
 function argumentsOf(text: string): string[] {
   const pattern = text.includes(',') ? /(?<=^|,)(?:"[^"]*"|\([^()]*\)|[^,])*/g : /(?:"[^"]*"|\S)+/g;
@@ -51,10 +66,12 @@ function argumentsOf(text: string): string[] {
 export class StatementStream {
   private readonly macros = new Map<string, Macro>();
   private runs: Run[] = [];
-  private readonly quota = expansionQuota();
   private expansions = 0;
 
-  constructor(private readonly parserFor: (statement: Statement) => Parser) {}
+  constructor(
+    private readonly parserFor: (statement: Statement) => Parser,
+    private readonly quota: Quota,
+  ) {}
 
   start(statements: readonly Statement[]): void {
     this.runs = [{ statements, next: 0 }];
@@ -139,7 +156,7 @@ export class StatementStream {
     const times = values ? Math.max(1, values.length) : parser.integer();
     parser.expectEnd();
     const [body] = this.block(parser, REPETITION);
-    this.quota.check(times * body.reduce((size, statement) => size + sizeOf(statement), 0), parser.statement);
+    this.quota.check(times * leastSizeOf(body), parser.statement);
     let done = 0;
     this.push(parser, [], () => {
       if (done >= times || body.length === 0) return undefined;

@@ -9,7 +9,7 @@ import type { Opcode } from '../../ir/opcode.js';
 import type { RegClass } from '../../ir/register-file.js';
 import type { Reg } from '../../ir/register.js';
 import { type Value, readExpression, readOperand, unescaped } from './expressions.js';
-import { paddingQuota } from './limits.js';
+import type { Quota } from './limits.js';
 import type { Statement } from './statements.js';
 
 /** Where names lead. */
@@ -34,7 +34,6 @@ export class ParserContext {
   readonly enclosingForms: SymbolForm[] = [{ prefix: '(', suffix: ')', modifier: undefined }];
   /** Longest first, since one may begin another. */
   readonly suffixForms: SymbolForm[] = [];
-  readonly padding = paddingQuota();
   private readonly byClass = new Map<RegClass, Map<string, Reg>>();
   private allNames: Set<string> | undefined = undefined;
 
@@ -42,6 +41,7 @@ export class ParserContext {
     private readonly target: Target,
     readonly dialect: AssemblyDialect,
     readonly source: SourceFile,
+    readonly padding: Quota,
   ) {
     for (const [modifier, form] of Object.entries(dialect.symbolForms ?? {})) {
       const [prefix, suffix] = form.startsWith('@') ? ['', form] : form.split('{}');
