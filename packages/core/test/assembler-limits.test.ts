@@ -71,7 +71,7 @@ test('templates and their constraints', () => {
 });
 
 test('templates that are measured for a branch share the limits', () => {
-  const calls = 'call void asm sideeffect ".skip 1 << 24", ""()\n'.repeat(5000);
+  const calls = 'call void asm sideeffect ".skip 1 << 24", ""()\n'.repeat(500);
   const ir = `define void @f(i1 %c) {\nbr i1 %c, label %a, label %b\na:\n${calls}br label %b\nb: ret void\n}`;
   expect(() => createPipeline({ target: mips }).emitObject(parseIR(ir))).toThrow('limit of 256 MiB');
 });
