@@ -1,6 +1,5 @@
 // For embedders: pipelines, machine IR and its builder. Authors of targets and passes also use './target.js'.
-export type { RegisterAllocator } from './contracts/services.js';
-export type { BankSelector } from './contracts/services.js';
+export type { BankSelector, RegisterAllocator, Selector } from './contracts/services.js';
 export type { Call, CallLowering, CallValue, MemoryShape, Signature, ValuePart } from './contracts/call-lowering.js';
 export { type SimpleValueOptions, simpleValue } from './contracts/call-lowering.js';
 export type { CombineOptions, CombinePlan, CombineStage, Combiner } from './contracts/combiner.js';
@@ -55,9 +54,7 @@ export { InternalFault } from './pipeline/internal-fault.js';
 export { type Pipeline, createPipeline } from './pipeline/pipeline.js';
 export { type Provider, Service, type Services, type Token, type Wiring, token } from './contracts/services.js';
 export { type ByteString, fromByteString, toByteString } from './support/byte-string.js';
-export type { Selector } from './contracts/services.js';
-export type { Subtarget } from './ir/machine.js';
-export type { Machine } from './ir/machine.js';
+export type { Machine, Subtarget } from './ir/machine.js';
 export { type Explanation, RuleError } from './contracts/rule-error.js';
 export type { MachineContext } from './contracts/machine.js';
 export type { Target } from './contracts/target.js';

@@ -16,8 +16,7 @@ export {
   typeIn,
 } from './ir/exceptions.js';
 export { buildAtomic } from './transform/atomics.js';
-export { treatmentOf } from './contracts/support.js';
-export { refusalOf, requireFunctionSupport, requireSupport } from './contracts/support.js';
+export { refusalOf, requireFunctionSupport, requireSupport, treatmentOf } from './contracts/support.js';
 export { checkCallee } from './calls/callee-attributes.js';
 export { CODE_MODELS } from './contracts/support-table.js';
 export { mayContract } from './ir/contraction.js';
@@ -48,7 +47,7 @@ export { SelectionTable } from './select/table.js';
 
 // For a front end that goes over a function in one walk
 export { comparand } from './stencil/basics.js';
-export { type OpenBook, leavesKey } from './stencil/book.js';
+export { type OpenBook } from './stencil/book.js';
 export { Folds, type Leaf, type Operands, type Operation, type Source, Unstampable } from './stencil/operation.js';
 export { walkSwitch } from './stencil/switch.js';
 export { Kind as ValueKind, Value as WalkValue } from './stencil/value.js';
@@ -72,9 +71,11 @@ export { MemFlag, MemOperand } from './ir/memory.js';
 export { SymbolRef } from './ir/operand.js';
 export { IntPredicate, Outcome } from './ir/predicate.js';
 export { FIRST_VIRTUAL, NO_REG, isVirtual } from './ir/register.js';
-export { isGlobal } from './ir/symbols.js';
+export { isGlobal, sizeOfItem } from './ir/symbols.js';
 export { removeDeadCode } from './optimise/dead-code.js';
 export { Expressions, reuse } from './optimise/expressions.js';
+export { lastAtMost } from './support/lists.js';
+export { addTo, addToCount, numberIn } from './support/maps.js';
 export { repeatedByte } from './support/math.js';
 
 // For the scheduler's strategies that hide latency

@@ -135,6 +135,7 @@ export {
 } from './contracts/frame-lowering.js';
 export type { EpilogueWriter, FrameWriter, PrologueWriter, SavedRegister } from './contracts/frame-writers.js';
 export type { CfiDirective } from './ir/operand.js';
+export { landingPadsOf } from './ir/exceptions.js';
 export { addFrameEffect } from './frame/describe-frames.js';
 export type { BranchRules, ConditionCodes } from './contracts/branch-rules.js';
 export { findPredecessors, invertBranch, oppositeOf, takeSuccessors } from './layout/branches.js';

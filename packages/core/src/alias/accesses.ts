@@ -27,7 +27,7 @@ export const mayAlias = (rules: AliasRules, a: MemOperand, b: MemOperand): boole
   (a.objects & b.objects) !== 0 &&
   (a.addressSpace === b.addressSpace || rules.spacesOverlap(a.addressSpace, b.addressSpace));
 
-export const isInvariant = (rules: AliasRules, access: MemOperand): boolean =>
+const isInvariant = (rules: AliasRules, access: MemOperand): boolean =>
   access.has(MemFlag.Invariant) || rules.isConstantSpace(access.addressSpace);
 
 /** It makes one access, which is neither volatile nor atomic, and has no other effect. */
@@ -38,7 +38,7 @@ export const isSimpleAccess = ({ opcode, memory }: Instr): boolean =>
 export const mayClobber = (mi: Instr): boolean =>
   mi.opcode.mayStore || mi.opcode.hasSideEffects || mi.opcode.isCall || (mi.opcode.mayLoad && !isSimpleAccess(mi));
 
-export const areApart = (a: Extent | undefined, b: Extent | undefined): boolean =>
+const areApart = (a: Extent | undefined, b: Extent | undefined): boolean =>
   a !== undefined && a.base === b?.base && (a.offset + a.size <= b.offset || b.offset + b.size <= a.offset);
 
 /** Whether a simple access may change places with another instruction that touches memory or has an effect. */

@@ -5,6 +5,7 @@ import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Reg } from '../ir/register.js';
 import type { GlobalVariable } from '../ir/symbols.js';
+import { addTo } from '../support/maps.js';
 
 /** How many additions are looked through. */
 const LONGEST_CHAIN = 12;
@@ -97,8 +98,7 @@ export function frameAddresses(fn: MachineFunction): Map<FrameObject, Reg[]> {
   if (objects.every(({ removed }) => removed)) return addresses;
   for (let block = fn.firstBlock; block; block = block.next) {
     for (let mi = block.first; mi; mi = mi.next) {
-      const object = mi.opcode === G.FRAME_INDEX ? mi.object(1, 'frame-object') : undefined;
-      if (object && !addresses.get(object)?.push(mi.reg(0))) addresses.set(object, [mi.reg(0)]);
+      if (mi.opcode === G.FRAME_INDEX) addTo(addresses, mi.object(1, 'frame-object'), mi.reg(0));
     }
   }
   for (const object of objects) object.removed = !addresses.has(object) && object.type !== 'variable-sized';

@@ -9,6 +9,7 @@ import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import { ANY_OBJECT, MemFlag } from '../ir/memory.js';
 import type { Reg } from '../ir/register.js';
+import { numberIn } from '../support/maps.js';
 import type { AliasRules } from './accesses.js';
 import { Addresses, areDistinct } from './addresses.js';
 
@@ -31,11 +32,6 @@ function choicesOf(mi: Instr | undefined): Reg[] | undefined {
   if (mi?.opcode === G.COPY) return mi.fn.regs.typeIf(mi.reg(1)) && [mi.reg(1)];
   if (mi?.opcode === G.PHI) return mi.regs(1).filter((_, i) => i % 2 === 0);
   return mi?.opcode === G.SELECT ? mi.regs(2) : undefined;
-}
-
-function numberIn(numbers: Map<object, number>, object: object): number {
-  if (!numbers.has(object)) numbers.set(object, numbers.size);
-  return numbers.get(object) as number;
 }
 
 class PointsTo {

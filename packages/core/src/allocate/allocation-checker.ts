@@ -14,6 +14,7 @@ import { Pseudo } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { RegClass, RegisterFile } from '../ir/register-file.js';
 import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isVirtual, virtualIndex } from '../ir/register.js';
+import { numberIn } from '../support/maps.js';
 import { formWithoutFlags } from '../transform/forms.js';
 import { isRematerializable } from '../transform/rematerialize.js';
 import { Equations } from './equations.js';
@@ -309,18 +310,12 @@ export class AllocationChecker {
   private constant(mi: Instr, lanes: readonly number[]): number[] {
     const form = flagsDef(mi) >= 0 ? formWithoutFlags(mi) : undefined;
     const [opcode, , ...sources] = form ?? [mi.opcode, ...Array.from(mi.packed, (_, i) => mi.operand(i))];
-    const words = sources.map((source) => (typeof source === 'object' ? `#${this.numberOf(source)}` : source));
+    const words = sources.map((source) => (typeof source === 'object' ? `#${numberIn(this.numbers, source)}` : source));
     return this.placesIn(`${opcode.name} ${words.join()}`, lanes);
   }
 
   private placesIn(holder: unknown, lanes: readonly number[]): number[] {
-    return lanes.map((_, lane) => FIRST_VIRTUAL + this.numberOf(holder) * LANES + lane);
-  }
-
-  private numberOf(thing: unknown): number {
-    const number = this.numbers.get(thing) ?? this.numbers.size;
-    this.numbers.set(thing, number);
-    return number;
+    return lanes.map((_, lane) => FIRST_VIRTUAL + numberIn(this.numbers, holder) * LANES + lane);
   }
 
   private nameOf(name: number): string {

@@ -7,7 +7,7 @@ import { NO_REG, type Reg, RegFlag } from '../ir/register.js';
 const LOOK_AHEAD = 32;
 
 /** `NO_REG` for a target that has none. */
-export const flagsRegisterOf = ({ fn }: Block): Reg => fn.machine.target.flags?.register ?? NO_REG;
+const flagsRegisterOf = ({ fn }: Block): Reg => fn.machine.target.flags?.register ?? NO_REG;
 
 /** The index of the operand by which `mi` writes the flags, or -1. */
 export function flagsDef(mi: Instr): number {

@@ -37,7 +37,7 @@ export function constraintOf(mi: Instr): Constraint {
 const mayChangeMemory = ({ opcode }: Instr): boolean => opcode.mayStore || opcode.isCall || opcode.hasSideEffects;
 
 /** No load passes what may change memory, or a volatile or atomic access. */
-const stopsLoads = (mi: Instr): boolean => mayChangeMemory(mi) || mi.memory.some((access) => !access.isSimple);
+const stopsLoads = (mi: Instr): boolean => mayChangeMemory(mi) || !mi.hasSimpleAccesses;
 
 export const touchesMemory = (mi: Instr): boolean => mayChangeMemory(mi) || mi.memory.length > 0;
 

@@ -7,6 +7,7 @@ import { inject, injectable } from '../contracts/injection.js';
 import { RuleError } from '../contracts/rule-error.js';
 import { type BankSelector, Service } from '../contracts/services.js';
 import { type Target, partOf } from '../contracts/target.js';
+import { isTransparent } from '../ir/artifacts.js';
 import type { Block } from '../ir/block.js';
 import { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
@@ -59,13 +60,7 @@ function firstBefore(start: Block | undefined, end: Block | undefined): Instr | 
 
 /** Its result is its sources, unchanged. */
 const passesOn = (opcode: Opcode): boolean =>
-  opcode === G.COPY ||
-  opcode.isPhi ||
-  opcode === Pseudo.REG_SEQUENCE ||
-  opcode === G.ASSERT_SEXT ||
-  opcode === G.ASSERT_ZEXT ||
-  opcode === G.ASSERT_ALIGN ||
-  opcode === G.CONSTANT_FOLD_BARRIER;
+  isTransparent(opcode) || opcode.isPhi || opcode === Pseudo.REG_SEQUENCE || opcode === G.CONSTANT_FOLD_BARRIER;
 
 class Assignment {
   private readonly b: Builder;

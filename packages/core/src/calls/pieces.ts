@@ -4,6 +4,7 @@ import type { Builder } from '../ir/builder.js';
 import { G } from '../ir/generic-opcodes.js';
 import { LLT } from '../ir/llt.js';
 import type { Reg } from '../ir/register.js';
+import { chunks } from '../support/lists.js';
 import { alignUp } from '../support/math.js';
 
 const EXTENSIONS = { sign: G.SEXT, zero: G.ZEXT, ones: G.ANYEXT, any: G.ANYEXT };
@@ -19,9 +20,6 @@ export const travelsWhole = ({ part, piece }: Passing): boolean =>
 
 const inMemoryOrder = (b: Builder, lowestFirst: Reg[]): Reg[] =>
   b.fn.machine.dataLayout.isBigEndian ? lowestFirst.reverse() : lowestFirst;
-
-const groupsOf = (regs: readonly Reg[], size: number): Reg[][] =>
-  Array.from({ length: regs.length / size }, (_, i) => regs.slice(i * size, (i + 1) * size));
 
 export function split(b: Builder, passing: Passing): Reg[] {
   const { value, part, piece, topAligned } = passing;
@@ -69,7 +67,7 @@ function splitVector(b: Builder, { part: { reg, type }, piece }: Passing): Reg[]
   if (type.lanes % piece.lanes === 0) return b.unmerge(piece, reg);
   const lanes = type.isVector ? b.unmerge(type.element, reg) : [reg];
   const padding = new Array<Reg>(alignUp(type.lanes, piece.lanes) - type.lanes).fill(b.undef(type.element));
-  return groupsOf([...lanes, ...padding], piece.lanes).map((group) => b.merge(piece, group));
+  return chunks([...lanes, ...padding], piece.lanes).map((group) => b.merge(piece, group));
 }
 
 function joinVector(b: Builder, { part: { reg, type }, piece }: Passing, pieces: readonly Reg[]): void {
@@ -92,7 +90,7 @@ export const laneByLane: Splitting = {
   },
   join(b, placement, pieces) {
     const { reg, type } = placement.part;
-    const lanes = groupsOf(pieces, pieces.length / type.lanes).map((group) => {
+    const lanes = chunks(pieces, pieces.length / type.lanes).map((group) => {
       if (type.element === placement.piece) return group[0];
       const lane = type.isVector ? b.regOf(type.element) : reg;
       join(b, laneOf(placement, lane), group);

@@ -4,8 +4,8 @@ import { ControlFlow } from '../analysis/control-flow.js';
 import type { MachineFunction, Observer } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
 import type { Opcode } from '../ir/opcode.js';
-import { NO_REG, type Reg, isVirtual } from '../ir/register.js';
-import { isTriviallyDead } from '../ir/virtual-registers.js';
+import { type Reg, isVirtual } from '../ir/register.js';
+import { eraseDead, isTriviallyDead } from '../ir/virtual-registers.js';
 
 const QUEUED = 1;
 
@@ -91,9 +91,7 @@ export class Worklist implements Observer {
 
   private eraseIfDead(mi: Instr): boolean {
     if (!isTriviallyDead(mi)) return false;
-    mi.erase();
-    // Only debug instructions can still read its results, and they must say that the value is gone.
-    for (let i = 0; i < mi.numDefs; i++) if (mi.reg(i) !== NO_REG) this.fn.regs.replaceUses(mi.reg(i), NO_REG);
+    eraseDead(mi);
     return true;
   }
 }

@@ -18,6 +18,4 @@ export interface BranchRules {
   readonly opposites?: readonly (readonly [Opcode, Opcode])[];
   /** For branches that take their condition as an operand, and the block last. */
   readonly conditions?: ConditionCodes;
-  /** Blocks may move, but their instructions are neither shared nor copied. */
-  readonly keepsBlocksWhole?: boolean;
 }

@@ -3,7 +3,6 @@ import type { Builder } from '../ir/builder.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { LLT } from '../ir/llt.js';
 import type { Machine } from '../ir/machine.js';
-import type { MemoryBase } from '../ir/memory.js';
 import type { SymbolRef } from '../ir/operand.js';
 import type { Reg } from '../ir/register.js';
 import type { Aggregate, AggregatePassing, AggregateRole } from './aggregates.js';
@@ -53,8 +52,6 @@ export interface CallValue extends MemoryShape {
   readonly variadic?: boolean;
   /** It is a parameter that the function never reads. */
   readonly unused?: boolean;
-  /** What a pointer is known to point to, for memory operands. */
-  readonly pointee?: MemoryBase;
 }
 
 export interface Signature {
@@ -128,8 +125,10 @@ export function chooseCalls(choose: (machine: Machine, callingConvention: string
     classify: (fn, aggregate, role, before) =>
       choose(fn.machine, before.callingConvention).classify?.(fn, aggregate, role, before),
     resultPlacement: (fn, value) => own(fn).resultPlacement?.(fn, value),
-    refuseAddress: (symbol, machine) =>
-      choose(machine, symbol.kind === 'function' ? symbol.callingConvention : 'ccc').refuseAddress?.(symbol, machine),
+    refuseAddress(symbol, machine, partTypes) {
+      const calls = choose(machine, symbol.kind === 'function' ? symbol.callingConvention : 'ccc');
+      return calls.refuseAddress?.(symbol, machine, partTypes);
+    },
   };
 }
 

@@ -119,9 +119,7 @@ class Dispatcher {
     const { b, header } = this;
     const target = source.successors.includes(header) ? this.fn.createBlock() : header;
     if (!source.last?.opcode.isBarrier && source.next === entry) b.at(source).branch(entry);
-    for (let mi = source.firstTerminator; mi; mi = mi.next) {
-      for (let i = 0; i < mi.numOperands; i++) if (mi.objectIf(i, 'block') === entry) mi.setObject(i, target);
-    }
+    source.replaceBranchTarget(entry, target);
     source.removeSuccessor(entry);
     source.addSuccessor(target);
     const from = target === header ? source : target;

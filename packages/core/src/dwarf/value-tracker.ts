@@ -29,11 +29,6 @@ function copies(mi: Instr, from: Reg): boolean {
   return isSame;
 }
 
-function spillSlotOf({ memory }: Instr): FrameObject | undefined {
-  const base = memory.at(0)?.base;
-  return base?.kind === 'frame-object' && base.type === 'spill-slot' ? base : undefined;
-}
-
 class Tracker {
   /** What holds the value on every path to the start of each block. */
   private readonly onEntry = new Map<Block, readonly Holder[]>();
@@ -89,7 +84,7 @@ class Tracker {
 
   /** Where it moves the value to, if it does. */
   private destination(mi: Instr, holders: readonly Holder[]): Holder | undefined {
-    const slot = spillSlotOf(mi);
+    const slot = mi.memory.at(0)?.spillSlot;
     if (slot && !mi.opcode.mayStore) return holders.includes(slot) ? mi.reg(0) : undefined;
     const source = mi.regs(mi.numDefs, mi.numExplicit).find((reg) => holders.includes(reg));
     if (source === undefined) return undefined;
@@ -104,7 +99,7 @@ class Tracker {
         : mi.objectIf(i, 'register-mask')?.preserves(reg) === false;
     return holders.filter((holder) =>
       typeof holder === 'object'
-        ? !mi.opcode.mayStore || holder !== spillSlotOf(mi)
+        ? !mi.opcode.mayStore || holder !== mi.memory.at(0)?.spillSlot
         : !mi.packed.some((_, i) => overwrites(holder, i)),
     );
   }

@@ -89,6 +89,6 @@ export function instructionComment(mi: Instr): string | undefined {
 
 function spillComment({ memory }: Instr): string | undefined {
   const access = memory.at(0);
-  if (access?.base?.kind !== 'frame-object' || access.base.type !== 'spill-slot') return undefined;
+  if (!access?.spillSlot) return undefined;
   return `${access.bytes}-byte Folded ${access.has(MemFlag.Load) ? 'Reload' : 'Spill'}`;
 }

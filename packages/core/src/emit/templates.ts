@@ -43,7 +43,7 @@ export class Templates {
   /** The template, between the directives that give it the assembler's usual modes. */
   linesOf(mi: Instr, indent = ''): AssemblyText[] {
     const { before = [], after = [] } = mi.fn.machine.target.inlineAssembly ?? {};
-    const position = mi.position >= 0 ? mi.position : mi.fn.symbol.position;
+    const position = mi.fn.positionOf(mi);
     return [...before, this.expand(mi), ...after].map((text) => ({ text: indent + text, position }));
   }
 

@@ -127,9 +127,7 @@ class Region {
       to.predecessors.push(from);
       if (to === exit) continue;
       from.successors[from.successors.indexOf(exit)] = copy;
-      for (let mi = from.firstTerminator; mi; mi = mi.next) {
-        for (let i = 0; i < mi.numOperands; i++) if (mi.objectIf(i, 'block') === exit) mi.setObject(i, copy);
-      }
+      from.replaceBranchTarget(exit, copy);
       if (from.next === exit && !from.last?.opcode.isBarrier) b.at(from).insert(jump, [copy]);
     }
     this.prunePhis(exit);

@@ -79,7 +79,7 @@ export function orderObjects(fn: MachineFunction, users: readonly Instr[]): read
       if (object && !object.isFixed) uses[object.index]++;
     }
   }
-  const isGuarded = ['ssp', 'sspstrong', 'sspreq'].some((name) => symbol.attributes.has(name));
+  const isGuarded = symbol.mayProtectStack;
   const density = ({ index, size, type }: FrameObject): number =>
     isGuarded && type !== 'spill-slot' ? -1 : uses[index] / (size || 1);
   return frame.objects.toSorted((a, b) => density(a) - density(b));

@@ -83,6 +83,13 @@ export class Block {
     successor.predecessors.splice(successor.predecessors.lastIndexOf(this), 1);
   }
 
+  /** Makes this block's terminators name `to` where they named `from`. No edge changes. */
+  replaceBranchTarget(from: Block, to: Block): void {
+    for (let mi = this.firstTerminator; mi; mi = mi.next) {
+      for (let i = 0; i < mi.numOperands; i++) if (mi.objectIf(i, 'block') === from) mi.setObject(i, to);
+    }
+  }
+
   /** Makes this block's phis expect from `to` what they expected from `from`. */
   replaceIncoming(from: Block, to: Block): void {
     for (let phi = this.first; phi?.opcode.isPhi; phi = phi.next) {

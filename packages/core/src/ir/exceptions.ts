@@ -12,6 +12,7 @@
 // A handler is a personality and then clauses: 0 for a cleanup, a selector and a type for a catch, and for a filter
 // the complement of its length, and that many catches.
 import type { GiselError } from '../diagnostics.js';
+import { numberIn } from '../support/maps.js';
 import type { Block } from './block.js';
 import type { MachineFunction } from './function.js';
 import { Pseudo } from './generic-opcodes.js';
@@ -48,9 +49,7 @@ const selectors = (): Map<TypeInfo, number> => new Map();
 
 /** What a landing pad of this function is given for an exception of this type. */
 export function selectorFor(fn: MachineFunction, type: TypeInfo): number {
-  const known = fn.get(selectors);
-  if (!known.has(type)) known.set(type, known.size + 1);
-  return known.get(type) as number;
+  return numberIn(fn.get(selectors), type) + 1;
 }
 
 export const addType = (mi: Instr, type: TypeInfo): Instr => (type ? mi.addObject(new SymbolRef(type)) : mi.addImm(0));

@@ -1,4 +1,4 @@
-import type { GiselError } from '../diagnostics.js';
+import type { GiselError, Position } from '../diagnostics.js';
 import { Extensible } from '../support/memo.js';
 import { Block } from './block.js';
 import type { CseTable } from './cse.js';
@@ -150,10 +150,14 @@ export class MachineFunction extends Extensible {
     return this.symbol.attributes.has('strictfp');
   }
 
-  /** An error at the source of `mi`, or else of this function. */
+  /** Where in the input `mi` comes from, or else this function. */
+  positionOf(mi: Instr | undefined): Position {
+    return mi && mi.position >= 0 ? mi.position : this.symbol.position;
+  }
+
+  /** An error at the position of `mi`. */
   error(mi: Instr | undefined, message: string, notes?: readonly string[]): GiselError {
-    const position = mi && mi.position >= 0 ? mi.position : this.symbol.position;
-    return this.module.source.error(position, message, notes);
+    return this.module.source.error(this.positionOf(mi), message, notes);
   }
 
   warn(mi: Instr | undefined, message: string): void {

@@ -158,6 +158,13 @@ export class Instr {
     return this.memory[0];
   }
 
+  /** None of its memory operands is volatile or atomic. */
+  get hasSimpleAccesses(): boolean {
+    const { memory } = this;
+    for (let i = 0; i < memory.length; i++) if (!memory[i].isSimple) return false;
+    return true;
+  }
+
   /** The name of the intrinsic that this calls, if it calls one. */
   get intrinsic(): string | undefined {
     return this.opcode.isVariadic ? this.objectIf(this.numDefs, 'intrinsic')?.name : undefined;

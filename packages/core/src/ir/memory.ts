@@ -110,6 +110,12 @@ export class MemOperand implements MemOperandFields {
     return !this.isAtomic && !this.has(MemFlag.Volatile);
   }
 
+  /** The spill slot that it touches, if it touches one. */
+  get spillSlot(): FrameObject | undefined {
+    const { base } = this;
+    return base?.kind === 'frame-object' && base.type === 'spill-slot' ? base : undefined;
+  }
+
   has(flag: MemFlag): boolean {
     return (this.flags & flag) !== 0;
   }

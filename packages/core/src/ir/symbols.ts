@@ -30,8 +30,10 @@ export type DataItem =
       readonly base?: GlobalSymbol | BlockAddress;
     };
 
+export const sizeOfItem = (item: DataItem): number => (item.kind === 'bytes' ? item.bytes.length : item.size);
+
 export const sizeOfData = (items: readonly DataItem[] = []): number =>
-  items.reduce((sum, item) => sum + (item.kind === 'bytes' ? item.bytes.length : item.size), 0);
+  items.reduce((sum, item) => sum + sizeOfItem(item), 0);
 
 /** A node of metadata. An operand that is some other constant is given by the name of its type, and a node as null. */
 export type MetadataTuple = readonly (
@@ -119,6 +121,15 @@ export class GlobalFunction extends Global {
   description:
     { readonly parameters: readonly Parameter[]; readonly metadata: ReadonlyMap<string, MetadataTuple> } | undefined =
     undefined;
+
+  get isOptimisedForSize(): boolean {
+    return this.attributes.has('optsize') || this.attributes.has('minsize');
+  }
+
+  /** It gets a stack protector if its frame calls for one. */
+  get mayProtectStack(): boolean {
+    return ['ssp', 'sspstrong', 'sspreq'].some((name) => this.attributes.has(name));
+  }
 }
 
 export class GlobalAlias extends Global {

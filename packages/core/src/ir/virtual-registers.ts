@@ -277,5 +277,16 @@ function isUnwanted(mi: Instr): boolean {
     const reg = mi.isDef(i) ? mi.reg(i) : NO_REG;
     if (reg >= FIRST_VIRTUAL ? regs.useCount(reg) > 0 : reg !== NO_REG) return false;
   }
-  return !mi.opcode.mayLoad || (mi.memory.length > 0 && mi.memory.every((access) => access.isSimple));
+  return !mustLoad(mi);
+}
+
+/** It makes a load that is volatile or atomic, or of which nothing is known. */
+export const mustLoad = (mi: Instr): boolean => mi.opcode.mayLoad && (mi.memory.length === 0 || !mi.hasSimpleAccesses);
+
+/** Erases `mi`. Only debug instructions may still read its results, and they learn that the value is gone. */
+export function eraseDead(mi: Instr): void {
+  mi.erase();
+  for (let i = 0; i < mi.numOperands; i++) {
+    if (mi.isDef(i) && mi.reg(i) >= FIRST_VIRTUAL) mi.fn.regs.replaceUses(mi.reg(i), NO_REG);
+  }
 }

@@ -13,16 +13,13 @@ import { mergeEqualBlocks, mergeTails } from './merge-tails.js';
 export const foldBranches: Pass = {
   name: 'branch-folder',
   run(fn) {
-    const rules = fn.machine.target.branches;
-    if (!rules || fn.numBlocks === 1) return;
+    if (!fn.machine.target.branches || fn.numBlocks === 1) return;
     const branches = new Branches(fn);
     branches.spellOutJumps();
     bypassEmptyBlocks(branches);
-    if (!rules.keepsBlocksWhole && mergeTails(branches)) bypassEmptyBlocks(branches);
-    if (!rules.keepsBlocksWhole) {
-      findPredecessors(fn);
-      if (mergeEqualBlocks(branches)) bypassEmptyBlocks(branches);
-    }
+    if (mergeTails(branches)) bypassEmptyBlocks(branches);
+    findPredecessors(fn);
+    if (mergeEqualBlocks(branches)) bypassEmptyBlocks(branches);
     branches.dropJumps();
   },
 };

@@ -6,6 +6,7 @@ import { type Instr, InstrFlag } from '../ir/instr.js';
 import type { MemOperand } from '../ir/memory.js';
 import { RegFlag } from '../ir/register.js';
 import type { Addressable } from '../ir/symbols.js';
+import { addTo, numberIn } from '../support/maps.js';
 import { findLiveIns } from '../transform/live-ins.js';
 import { type Branches, takeSuccessors } from './branches.js';
 
@@ -60,10 +61,6 @@ export function mergeEqualBlocks(branches: Branches): boolean {
     else originals.set(hash, block);
   }
   return merger.originals.size > 0;
-}
-
-function addTo<Key>(groups: Map<Key, Block[]>, key: Key, block: Block): void {
-  if (!groups.get(key)?.push(block)) groups.set(key, [block]);
 }
 
 const shortestFor = (block: Block): number => (block.successors.length > 0 ? SHORTEST_BEFORE_JUMP : SHORTEST_EXIT);
@@ -159,16 +156,10 @@ class TailMerger {
     let hash = Math.imul(start, 31) + mi.opcode.id;
     for (let i = 0; i < mi.opcode.operands.length; i++) {
       const symbol = mi.objectIf(i, 'symbol')?.symbol;
-      hash = Math.imul(hash, 1021) + (symbol ? this.numberOf(symbol) : mi.isImm(i) ? mi.imm(i) : mi.reg(i));
+      hash =
+        Math.imul(hash, 1021) + (symbol ? numberIn(this.symbolNumbers, symbol) : mi.isImm(i) ? mi.imm(i) : mi.reg(i));
     }
     return hash & 0x3fffffff;
-  }
-
-  private numberOf(symbol: Addressable): number {
-    const { symbolNumbers } = this;
-    let number = symbolNumbers.get(symbol);
-    if (number === undefined) symbolNumbers.set(symbol, (number = symbolNumbers.size));
-    return number;
   }
 }
 

@@ -28,15 +28,14 @@ interface Edge {
 export const placeBlocks: Pass = {
   name: 'block-placement',
   run(fn) {
-    const rules = fn.machine.target.branches;
-    if (!rules || fn.numBlocks === 1) return;
+    if (!fn.machine.target.branches || fn.numBlocks === 1) return;
     const { frequencies } = ControlFlow.of(fn);
     const branches = new Branches(fn);
     branches.spellOutJumps();
     const chains = new Chains(fn);
     for (const { from, to } of rankEdges(branches, frequencies)) chains.join(from, to);
     chains.layOut(frequencies.order, (block) => frequencies.of(block) < COLD);
-    if (!rules.keepsBlocksWhole) copyShortExits(branches);
+    copyShortExits(branches);
     branches.dropJumps();
     fn.renumberBlocks();
   },

@@ -5,6 +5,7 @@ import type { Dst } from '../ir/instr-builder.js';
 import { LLT, s64 } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
+import { chunks, repeat } from '../support/lists.js';
 import { alignUp } from '../support/math.js';
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
@@ -12,17 +13,6 @@ const lcm = (a: number, b: number): number => (a / gcd(a, b)) * b;
 
 /** LLVM's tests expect padding to a common multiple, which for odd widths may have millions of one-bit parts. */
 const WIDEST_PADDING = 1024;
-
-/** Several times quicker than `Array.from`. */
-export function repeat<T>(count: number, make: (i: number) => T): T[] {
-  const items: T[] = [];
-  for (let i = 0; i < count; i++) items.push(make(i));
-  return items;
-}
-
-/** `items` in runs of `size`. The last may be shorter. */
-export const chunks = <T>(items: readonly T[], size: number): T[][] =>
-  repeat(Math.ceil(items.length / size), (i) => items.slice(i * size, (i + 1) * size));
 
 /** The largest type that both are made of, keeping the lanes of `type` where it can. */
 export function commonPart(type: LLT, other: LLT): LLT {

@@ -4,6 +4,7 @@ import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { Module } from '../ir/module.js';
 import { type Addressable, type DataItem, type GlobalFunction, type GlobalSymbol, isGlobal } from '../ir/symbols.js';
+import { addTo, addToCount } from '../support/maps.js';
 import { calleeOf, callsIn } from './calls/sites.js';
 import { Summary } from './calls/inline-cost.js';
 import { accessesThrough, isWrite } from '../alias/addresses.js';
@@ -44,7 +45,7 @@ function mentionsIn(fn: MachineFunction): { mi: Instr; symbol: Addressable }[] {
 /** Whether the address that it gives is used for plain reads, and for nothing else. */
 function onlyReads(mi: Instr): boolean {
   const accesses = mi.opcode === G.GLOBAL_VALUE ? accessesThrough(mi.fn, [mi.reg(0)]) : undefined;
-  return accesses?.every((access) => !isWrite(access) && access.mi.memory.every(({ isSimple }) => isSimple)) ?? false;
+  return accesses?.every((access) => !isWrite(access) && access.mi.hasSimpleAccesses) ?? false;
 }
 
 export class Program {
@@ -125,12 +126,12 @@ export class Program {
     const own = this.references.get(caller.symbol) ?? [];
     for (const named of this.references.get(symbol) ?? []) {
       own.push(named);
-      this.count(named, 1);
+      addToCount(this.counts, named, 1);
     }
     const index = own.lastIndexOf(symbol);
     if (index < 0) return;
     own.splice(index, 1);
-    this.count(symbol, -1);
+    addToCount(this.counts, symbol, -1);
     if (this.isDead(symbol)) this.setReferences(symbol, []);
   }
 
@@ -188,10 +189,7 @@ export class Program {
   removeDeadGlobals(): void {
     const { globals } = this.module;
     const comdats = new Map<string | undefined, GlobalSymbol[]>();
-    for (const symbol of globals.values()) {
-      if (symbol.comdat !== undefined && !comdats.get(symbol.comdat)?.push(symbol))
-        comdats.set(symbol.comdat, [symbol]);
-    }
+    for (const symbol of globals.values()) if (symbol.comdat !== undefined) addTo(comdats, symbol.comdat, symbol);
     const live = new Set(this.references.get(this.module));
     for (const symbol of live) {
       for (const named of [...(this.references.get(symbol) ?? []), ...(comdats.get(symbol.comdat) ?? [])])
@@ -213,13 +211,9 @@ export class Program {
   }
 
   private setReferences(owner: GlobalSymbol | Module, named: GlobalSymbol[]): void {
-    for (const symbol of this.references.get(owner) ?? []) this.count(symbol, -1);
-    for (const symbol of named) this.count(symbol, 1);
+    for (const symbol of this.references.get(owner) ?? []) addToCount(this.counts, symbol, -1);
+    for (const symbol of named) addToCount(this.counts, symbol, 1);
     this.references.set(owner, named);
-  }
-
-  private count(symbol: GlobalSymbol, change: number): void {
-    this.counts.set(symbol, (this.counts.get(symbol) ?? 0) + change);
   }
 
   private namedInCode(fn: MachineFunction): GlobalSymbol[] {

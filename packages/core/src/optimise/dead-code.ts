@@ -6,25 +6,14 @@ import { unreachableBlocks } from '../analysis/order.js';
 import type { Block } from '../ir/block.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import { FIRST_VIRTUAL, NO_REG, type Reg, RegFlag, isPhysical, virtualIndex } from '../ir/register.js';
+import { FIRST_VIRTUAL, type Reg, RegFlag, isPhysical, virtualIndex } from '../ir/register.js';
+import { eraseDead, mustLoad } from '../ir/virtual-registers.js';
 
 export function removeDeadCode(fn: MachineFunction): void {
   new Sweep(fn).run();
 }
 
-function hasEffect(mi: Instr): boolean {
-  const { opcode } = mi;
-  if (!opcode.isRemovable) return true;
-  return opcode.mayLoad && (mi.memory.length === 0 || !mi.memory.every((access) => access.isSimple));
-}
-
-/** Only debug instructions can still read its results, and they learn that the value is gone. */
-function eraseDead(mi: Instr): void {
-  mi.erase();
-  for (let i = 0; i < mi.numOperands; i++) {
-    if (mi.isDef(i) && mi.reg(i) >= FIRST_VIRTUAL) mi.fn.regs.replaceUses(mi.reg(i), NO_REG);
-  }
-}
+const hasEffect = (mi: Instr): boolean => !mi.opcode.isRemovable || mustLoad(mi);
 
 enum Need {
   Unknown,

@@ -3,6 +3,7 @@ import type { MachineFunction } from '../ir/function.js';
 import { type Instr, unpackReg } from '../ir/instr.js';
 import type { ObjectOperand } from '../ir/operand.js';
 import { isVirtual } from '../ir/register.js';
+import { numberIn } from '../support/maps.js';
 import { ceilPowerOf2 } from '../support/math.js';
 
 const SMALLEST = 16;
@@ -93,21 +94,15 @@ export class Expressions {
   private hashObject(operand: ObjectOperand): number {
     switch (operand.kind) {
       case 'symbol':
-        return (this.numberOf(operand.symbol) << 16) + operand.offset;
+        return (numberIn(this.objectNumbers, operand.symbol) << 16) + operand.offset;
       case 'float':
         return hashInteger(operand.bits);
       case 'frame-object':
       case 'sub-register':
-        return this.numberOf(operand);
+        return numberIn(this.objectNumbers, operand);
       default:
         return 0;
     }
-  }
-
-  private numberOf(object: unknown): number {
-    let number = this.objectNumbers.get(object);
-    if (number === undefined) this.objectNumbers.set(object, (number = this.objectNumbers.size));
-    return number;
   }
 }
 

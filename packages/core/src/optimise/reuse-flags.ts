@@ -5,8 +5,8 @@ import type { FlagRules, FlagsReuse } from '../contracts/flag-rules.js';
 import type { Block } from '../ir/block.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import { NO_REG, RegFlag, isPhysical, isVirtual } from '../ir/register.js';
-import { isTriviallyDead } from '../ir/virtual-registers.js';
+import { RegFlag, isPhysical, isVirtual } from '../ir/register.js';
+import { eraseDead, isTriviallyDead } from '../ir/virtual-registers.js';
 import { shortList } from '../support/lists.js';
 import { changeForm, formWithoutFlags } from '../transform/forms.js';
 
@@ -114,12 +114,9 @@ function eraseWithSources(compare: Instr): void {
   const { regs } = compare.fn;
   const pending = [compare];
   for (let mi = pending.pop(); mi; mi = pending.pop()) {
-    mi.erase();
+    eraseDead(mi);
     for (let i = 0; i < mi.numOperands; i++) {
-      const reg = mi.reg(i);
-      if (!isVirtual(reg)) continue;
-      if (mi.isDef(i)) regs.replaceUses(reg, NO_REG);
-      const def = regs.def(reg);
+      const def = regs.def(mi.reg(i));
       if (def && isTriviallyDead(def)) pending.push(def);
     }
   }

@@ -2,6 +2,7 @@
 import { G } from '../ir/generic-opcodes.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Predicate } from '../ir/predicate.js';
+import { numberIn } from '../support/maps.js';
 import type { Expr } from './expression.js';
 import type {
   Computed,
@@ -25,26 +26,20 @@ export type TermLike = Term | number | bigint | Expr | Predicate;
 
 const slotIndices = new Map<string, number>();
 
-function indexOf(name: string): number {
-  let index = slotIndices.get(name);
-  if (index === undefined) slotIndices.set(name, (index = slotIndices.size));
-  return index;
-}
-
 export function reg(name: string, constraints?: Constraints & Pick<RegSlot, 'byValue'>): RegSlot {
-  return { kind: 'reg', name, index: indexOf(name), ...constraints };
+  return { kind: 'reg', name, index: numberIn(slotIndices, name), ...constraints };
 }
 
 export function int(name: string, constraints?: IntConstraints): IntSlot {
-  return { kind: 'int', name, index: indexOf(name), ...constraints };
+  return { kind: 'int', name, index: numberIn(slotIndices, name), ...constraints };
 }
 
 export function float(name: string, constraints?: Constraints): FloatSlot {
-  return { kind: 'float', name, index: indexOf(name), ...constraints };
+  return { kind: 'float', name, index: numberIn(slotIndices, name), ...constraints };
 }
 
 export function object(name: string): ObjectSlot {
-  return { kind: 'object', name, index: indexOf(name) };
+  return { kind: 'object', name, index: numberIn(slotIndices, name) };
 }
 
 export function intLiteral(value: number | bigint, constraints?: Constraints): IntLiteral {

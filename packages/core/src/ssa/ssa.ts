@@ -8,6 +8,7 @@ import { G } from '../ir/generic-opcodes.js';
 import type { Instr } from '../ir/instr.js';
 import type { LLT } from '../ir/llt.js';
 import type { Reg } from '../ir/register.js';
+import { lastAtMost } from '../support/lists.js';
 
 /** Requires that every block with an edge is reachable, and that no edge changes while it is in use. */
 export class Ssa {
@@ -109,20 +110,10 @@ export class Variable {
 
   /** The value at the end of a block. */
   private reaching(block: Block | undefined): Reg {
-    const owner = block && this.ownerAt(this.ssa.dominators.rank(block));
+    const owner = block && this.owners[lastAtMost(this.ranks, this.ssa.dominators.rank(block))];
     const { fn } = this.ssa;
     if (!owner) return (this.undefinedValue ??= new Builder(fn).after(fn.entry.first as Instr).undef(this.type));
     return this.values.get(owner) ?? this.phiIn(owner);
-  }
-
-  private ownerAt(rank: number): Block | undefined {
-    let [low, high] = [0, this.ranks.length];
-    while (high - low > 1) {
-      const middle = (low + high) >> 1;
-      if (this.ranks[middle] <= rank) low = middle;
-      else high = middle;
-    }
-    return this.owners[low];
   }
 
   private phiIn(block: Block): Reg {

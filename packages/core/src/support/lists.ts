@@ -15,5 +15,24 @@ export function shortNumberList(): number[] {
   return list;
 }
 
-export const times = <T>(count: number, make: (i: number) => T): T[] =>
-  Array.from({ length: count }, (_, i) => make(i));
+/** Several times quicker than `Array.from`. */
+export function repeat<T>(count: number, make: (i: number) => T): T[] {
+  const items: T[] = [];
+  for (let i = 0; i < count; i++) items.push(make(i));
+  return items;
+}
+
+/** `items` in runs of `size`. The last may be shorter. */
+export const chunks = <T>(items: readonly T[], size: number): T[][] =>
+  repeat(Math.ceil(items.length / size), (i) => items.slice(i * size, (i + 1) * size));
+
+/** In a rising list that starts at or below `value`: the index of the last number that is not above it. */
+export function lastAtMost(sorted: readonly number[], value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] <= value) low = middle;
+    else high = middle;
+  }
+  return low;
+}

@@ -73,9 +73,10 @@ export function lowerSwitch(b: Builder, description: Switch): void {
 }
 
 /** None where a function may have no jump table. */
-export function tablePolicy({ machine, symbol: { attributes } }: MachineFunction): TablePolicy | undefined {
-  if (machine.target.translation?.jumpTables !== true || attributes.get('no-jump-tables') === 'true') return undefined;
-  const density = attributes.has('optsize') || attributes.has('minsize') ? 40 : 10;
+export function tablePolicy({ machine, symbol }: MachineFunction): TablePolicy | undefined {
+  if (machine.target.translation?.jumpTables !== true || symbol.attributes.get('no-jump-tables') === 'true')
+    return undefined;
+  const density = symbol.isOptimisedForSize ? 40 : 10;
   return { density, wordBits: machine.dataLayout.indexType().bits };
 }
 

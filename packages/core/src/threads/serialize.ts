@@ -94,9 +94,8 @@ class Serializer {
     words.push(flags, position, debugLocation ? this.place(debugLocation) : -1);
     // Assembly comments on spills, and needs no other access.
     const access = memory.at(0);
-    if (access?.base?.kind === 'frame-object' && access.base.type === 'spill-slot') {
-      words.push(this.place(access.base), access.flags, access.bits);
-    } else words.push(-1);
+    if (access?.spillSlot) words.push(this.place(access.spillSlot), access.flags, access.bits);
+    else words.push(-1);
   }
 
   private place(value: unknown): number {

@@ -48,7 +48,7 @@ export class Faults {
   }
 
   private add(mi: Instr | undefined, message: string, note: string): void {
-    const { module, symbol } = this.fn;
-    this.found.push(module.source.diagnostic(mi && mi.position >= 0 ? mi.position : symbol.position, message, [note]));
+    const { fn } = this;
+    this.found.push(fn.module.source.diagnostic(fn.positionOf(mi), message, [note]));
   }
 }

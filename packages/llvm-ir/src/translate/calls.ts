@@ -19,7 +19,6 @@ import type { Block, CallSite, Instruction, Value } from '../model/values.js';
 import { translateAssembly } from './inline-assembly.js';
 import { translateIntrinsic } from './intrinsic-calls.js';
 import type { ModuleContext } from './module-context.js';
-import { pointeeOf } from './pointees.js';
 import { checkGuard } from './stack-protector.js';
 import { requireSupported } from './support.js';
 import { NOTHING, type Result, type Rule, type Translator } from './translator.js';
@@ -91,7 +90,6 @@ function callValue(
     stackAlign: passing?.stackAlign,
     variadic,
     unused: source?.kind === 'local' && source.useCount === 0,
-    pointee: inMemory && source && pointeeOf(t, source).base,
   };
 }
 

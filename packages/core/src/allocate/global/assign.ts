@@ -191,7 +191,7 @@ export class Assigner {
   }
 
   private survivesCalls(reg: Reg): boolean {
-    for (let i = 0; i < this.crossed.length; i++) if (!this.crossed[i].preserves(reg)) return false;
+    for (let i = 0; i < this.crossed.length; i++) if (!this.crossed[i].mask.preserves(reg)) return false;
     return true;
   }
 

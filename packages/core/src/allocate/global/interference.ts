@@ -16,19 +16,8 @@ export class Clobber {
   readonly calls: number[] = [];
   /** A list of just this, for the many ranges that cross no other. */
   readonly alone: readonly Clobber[] = [this];
-  /** By register: 1 if it is preserved, -1 if not, and 0 until that is asked. */
-  private readonly verdicts: Int8Array;
 
-  constructor(
-    readonly mask: RegisterMask,
-    limit: number,
-  ) {
-    this.verdicts = new Int8Array(limit);
-  }
-
-  preserves(reg: Reg): boolean {
-    return (this.verdicts[reg] ||= this.mask.preserves(reg) ? 1 : -1) > 0;
-  }
+  constructor(readonly mask: RegisterMask) {}
 
   /** Whether a value that is live from `start` to `end` must survive one of the calls. */
   interrupts(start: number, end: number): boolean {
@@ -178,7 +167,7 @@ export class Interference {
     const mask = mi.objectIf(i, 'register-mask');
     if (!mask) return;
     let clobber = this.clobbers.find((each) => each.mask === mask);
-    if (!clobber) this.clobbers.push((clobber = new Clobber(mask, this.file.limit)));
+    if (!clobber) this.clobbers.push((clobber = new Clobber(mask)));
     clobber.calls.push(positionOf(index, Phase.Read), positionOf(index, Phase.Write), FIXED);
   }
 

@@ -15,10 +15,8 @@ import {
   Service,
   type SymbolRef,
 } from '../../index.js';
+import { regsOf } from '../../target.js';
 import { buildFromWords, buildWords } from './words.js';
-
-const regsOf = (values: readonly (CallValue | undefined)[]): Reg[] =>
-  values.flatMap((value) => value?.parts.map(({ reg }) => reg) ?? []);
 
 /** The registers of an argument. For one that is passed by value, that is the address of a copy. */
 function passed(b: Builder, arg: CallValue): Reg[] {

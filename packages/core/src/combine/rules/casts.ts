@@ -3,9 +3,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import * as E from '../../pattern/expression.js';
 import { combine, combineGroup } from '../../contracts/combine-rules.js';
 import { anyext, bitcast, op, sext, sextInReg, trunc, where, zext } from '../../pattern/terms.js';
-import { c, d, inner, r, scalarC, x } from './slots.js';
-
-const EXTENSIONS = [G.ZEXT, G.SEXT, G.ANYEXT];
+import { EXTENSIONS, c, d, inner, r, scalarC, x } from './slots.js';
 
 export const casts = combineGroup('cast_combines', () => {
   const result = { as: r };

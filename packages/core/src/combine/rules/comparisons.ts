@@ -7,14 +7,14 @@ import { s1 } from '../../ir/llt.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import * as E from '../../pattern/expression.js';
 import { add, computed, icmp, mul, not, op, reg, shl, sub, xor } from '../../pattern/terms.js';
-import { scalarC, scalarD, x, y } from './slots.js';
+import { once, scalarC, scalarD, x, y } from './slots.js';
 
 const { eq, ne } = IntPredicate;
 
 export const comparisons = combineGroup('comparison_combines', () => {
   const truth = reg('x', { type: s1 });
   const [c, d] = [E.signed(scalarC), E.signed(scalarD)];
-  const once = { oneUse: true };
+
   return [
     combine(
       'test_of_truth',

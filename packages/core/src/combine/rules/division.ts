@@ -11,7 +11,7 @@ import type { Node } from '../../pattern/term.js';
 import { add, and, ashr, lshr, op, sext, where, zext } from '../../pattern/terms.js';
 import { holdSameValue } from '../../pattern/values.js';
 import { bitLength, trailingZeros } from '../../support/math.js';
-import { c, inner, isVector, v2s32, x, y } from './slots.js';
+import { DIVISIONS, c, inner, isVector, v2s32, x, y } from './slots.js';
 
 /**
  * The least `shift` for which `n * factor >> shift` is `n / divisor` for every n below 2^`bits`, and no less than
@@ -168,8 +168,6 @@ function laneByLane(opcode: Opcode): RewriteSpec {
     examples: [op(opcode, [where(x, { type: v2s32 }), op(G.BUILD_VECTOR, [7, 16], { type: v2s32 })])],
   };
 }
-
-const DIVISIONS = [G.UDIV, G.SDIV, G.UREM, G.SREM];
 
 export const smallerDivisions = combineGroup('smaller_division_combines', () => [
   combine('divide_in_one_word', DIVISIONS.map(inOneWord)),

@@ -7,7 +7,7 @@ import * as E from '../../pattern/expression.js';
 import { type RewriteSpec, combine, combineGroup } from '../../contracts/combine-rules.js';
 import type { Node } from '../../pattern/term.js';
 import { and, fcmp, icmp, not, op, or, reg, where, xor } from '../../pattern/terms.js';
-import { inner, scalarC, scalarD, x, y, z } from './slots.js';
+import { EXTENSIONS, inner, once, scalarC, scalarD, x, y, z } from './slots.js';
 
 const LOGIC = [G.AND, G.OR, G.XOR];
 
@@ -27,7 +27,7 @@ function invertComparison(opcode: Opcode, example: Node): RewriteSpec {
 export const logic = combineGroup('logic_combines', () => {
   const c = E.unsigned(scalarC);
   const d = E.unsigned(scalarD);
-  const once = { oneUse: true };
+
   const zAgain = reg('z', { byValue: true });
   return [
     combine('merge_masks', { match: and(and(x, scalarC), scalarD), build: and(x, c.and(d)) }),
@@ -38,7 +38,7 @@ export const logic = combineGroup('logic_combines', () => {
     combine(
       'hoist_logic',
       LOGIC.flatMap((logical) =>
-        [G.ZEXT, G.SEXT, G.ANYEXT].map((hand) => ({
+        EXTENSIONS.map((hand) => ({
           match: op(logical, [op(hand, [x], once), op(hand, [where(y, { like: x })], once)], { commutes: false }),
           build: op(hand, [op(logical, [x, y])]),
         })),

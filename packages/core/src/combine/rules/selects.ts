@@ -23,12 +23,11 @@ import {
   zext,
 } from '../../pattern/terms.js';
 import { isConstant } from './constants.js';
-import { isScalar, r, scalarC, scalarD, x, y, z } from './slots.js';
+import { DIVISIONS, isScalar, r, scalarC, scalarD, x, y, z } from './slots.js';
 
 const condition = reg('condition', { type: s1 });
 
 const CONSTANTS = [G.CONSTANT, G.FCONSTANT];
-const DIVISIONS: readonly Opcode[] = [G.SDIV, G.UDIV, G.SREM, G.UREM];
 
 function isAllOrNothing(site: Site, arm: Reg): boolean {
   const value = site.fn.regs.constant(arm) ?? site.defOf(arm, G.FCONSTANT)?.object(1, 'float').bits;

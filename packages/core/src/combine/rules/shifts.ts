@@ -28,10 +28,7 @@ import {
   where,
   zext,
 } from '../../pattern/terms.js';
-import { c, d, isScalar, r, scalarC, scalarD, x, y, z } from './slots.js';
-
-const SHIFTS = [G.SHL, G.LSHR, G.ASHR];
-const once = { oneUse: true };
+import { EXTENSIONS, SHIFTS, c, d, isScalar, once, r, scalarC, scalarD, x, y, z } from './slots.js';
 
 /** Where an access can scale its index, the shift is better left outside the extension. */
 const isNoScale: Guard = (site) =>
@@ -91,7 +88,7 @@ export const shifts = combineGroup('shift_combines', () => {
     /** Nothing is shifted out of the narrow value, so it can be extended afterwards. */
     combine(
       'narrow_shl_of_extension',
-      [G.ZEXT, G.SEXT, G.ANYEXT].map((extension) => ({
+      EXTENSIONS.map((extension) => ({
         match: shl(op(extension, [x]), c),
         when: [first.gt(0), first.lt(width), E.activeBits(x).plus(first).le(width), isNoScale],
         build: zext(shl(x, computed(first, { like: x }), { keep: InstrFlag.NoUnsignedWrap })),

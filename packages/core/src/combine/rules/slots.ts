@@ -1,5 +1,7 @@
-// The names that rules give to what they match.
+// The names that rules give to what they match, and the families of opcodes that they share.
+import { G } from '../../ir/generic-opcodes.js';
 import { LLT, s32 } from '../../ir/llt.js';
+import type { Opcode } from '../../ir/opcode.js';
 import { float, int, reg } from '../../pattern/terms.js';
 
 export const isScalar = (type: LLT): boolean => type.isScalar;
@@ -27,3 +29,9 @@ export const l = float('l', { type: isScalar });
 
 /** For examples. */
 export const v2s32: LLT = LLT.vector(2, s32);
+
+export const EXTENSIONS: readonly Opcode[] = [G.ZEXT, G.SEXT, G.ANYEXT];
+export const SHIFTS: readonly Opcode[] = [G.SHL, G.LSHR, G.ASHR];
+export const DIVISIONS: readonly Opcode[] = [G.UDIV, G.SDIV, G.UREM, G.SREM];
+
+export const once = { oneUse: true };

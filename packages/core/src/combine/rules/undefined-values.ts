@@ -5,7 +5,7 @@ import * as E from '../../pattern/expression.js';
 import { combine, combineGroup } from '../../contracts/combine-rules.js';
 import type { Site } from '../../contracts/combine-site.js';
 import { op, or, select, store, undef } from '../../pattern/terms.js';
-import { address, inner, v2s32, x, y } from './slots.js';
+import { SHIFTS, address, inner, v2s32, x, y } from './slots.js';
 
 function undefineResults(site: Site): true {
   for (const result of site.root.regs(0, site.root.numDefs)) site.b.undef(result);
@@ -20,7 +20,7 @@ export const undefinedValues = combineGroup('undef_combines', () => [
     'propagate_undef',
     [G.ADD, G.SUB, G.XOR].map((opcode) => ({ match: op(opcode, [x, undef()]), build: undef() })),
     // The amount may be taken to be too large, if its type can hold such a one.
-    [G.SHL, G.LSHR, G.ASHR].map((opcode) => ({
+    SHIFTS.map((opcode) => ({
       match: op(opcode, [x, undef({ as: inner })]),
       when: [E.mask(E.bits(inner)).ge(E.bits(x))],
       build: undef(),

@@ -16,9 +16,10 @@ import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
 import { NO_REG, type Reg, isVirtual } from '../../ir/register.js';
 import { isTriviallyDead } from '../../ir/virtual-registers.js';
+import { repeat } from '../../support/lists.js';
 import { alignUp, allOnes } from '../../support/math.js';
 import { StackSlot } from '../ops/stack-slot.js';
-import { gather, partsOf, repeat } from '../parts.js';
+import { gather, partsOf } from '../parts.js';
 
 /** `bits` bits of a word, from bit `from` up. Without a word, they are zeros. */
 interface Slice {

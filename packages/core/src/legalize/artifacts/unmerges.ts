@@ -4,7 +4,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
-import { chunks, repeat } from '../parts.js';
+import { chunks, repeat } from '../../support/lists.js';
 import type { ArtifactCombiner } from './combiner.js';
 import { findBits } from './trace.js';
 

@@ -11,6 +11,7 @@ import type { Expansion, Rewriter } from '../../contracts/rewriter.js';
 import { type Family, needs, recipes } from '../recipe.js';
 import { modeOf } from './runtime-names.js';
 import { StackSlot } from './stack-slot.js';
+import { strictFormsOf } from './strict-float.js';
 
 const SUFFIXES = new Map([
   [32, 'f'],
@@ -97,8 +98,8 @@ const CALLS: readonly (readonly [Opcode, Expansion])[] = [
   [G.FSIN, math('sin')], [G.FCOS, math('cos')], [G.FTAN, math('tan')],
   [G.FASIN, math('asin')], [G.FACOS, math('acos')], [G.FATAN, math('atan')], [G.FATAN2, math('atan2')],
   [G.FSINH, math('sinh')], [G.FCOSH, math('cosh')], [G.FTANH, math('tanh')],
-  [G.STRICT_FADD, runtime('add')], [G.STRICT_FSUB, runtime('sub')], [G.STRICT_FMUL, runtime('mul')], [G.STRICT_FDIV, runtime('div')],
-  [G.STRICT_FREM, math('fmod')], [G.STRICT_FMA, math('fma')], [G.STRICT_FSQRT, math('sqrt')], [G.STRICT_FLDEXP, math('ldexp')],
 ];
 
-export const floatLibrary: Family = CALLS.map(([opcode, libcall]) => recipes([opcode], { libcall }));
+export const floatLibrary: Family = CALLS.map(([opcode, libcall]) =>
+  recipes([opcode, ...strictFormsOf(opcode)], { libcall }),
+);

@@ -8,8 +8,9 @@ import { LLT } from '../../ir/llt.js';
 import { MemFlag } from '../../ir/memory.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
+import { repeat } from '../../support/lists.js';
 import { allOnes, isPowerOf2, log2 } from '../../support/math.js';
-import { commonPart, commonWhole, cutEvenly, join, joinLow, lanesOf, partsOf, regroup, repeat } from '../parts.js';
+import { commonPart, commonWhole, cutEvenly, join, joinLow, lanesOf, partsOf, regroup } from '../parts.js';
 import { type Family, type Recipes, type Retyping, needs, recipes } from '../recipe.js';
 import { StackSlot } from './stack-slot.js';
 import { padResult, padSource, truncated, zeroExtended } from './uniform.js';
@@ -30,21 +31,21 @@ interface LaneOperation {
   bySelects(b: Rewriter, mi: Instr, lanes: Reg[], isChosen: (lane: number) => Reg): void;
 }
 
-function lowerLaneOperation(operation: LaneOperation): Expansion {
-  return (b, mi) => {
-    const vector = mi.type(1);
-    const index = lastReg(mi);
-    const known = b.unsignedConstant(index);
-    const lanes = (): Reg[] => cutEvenly(b, mi.reg(1), vector.element);
-    if (known !== undefined) {
-      if (known < vector.lanes) operation.known(b, mi, lanes(), Number(known));
-      else b.undef(mi.reg(0));
-    } else if (vector.elementBits % 8 === 0) {
-      const slot = new StackSlot(b, vector).store(mi.reg(1));
-      operation.inMemory(b, mi, slot, laneAddress(b, slot, vector, index));
-    } else operation.bySelects(b, mi, lanes(), (lane) => b.test(IntPredicate.eq, index, BigInt(lane)));
-  };
-}
+/** A target's own expansion of G_EXTRACT_VECTOR_ELT or G_INSERT_VECTOR_ELT can fall back on it. */
+export const lowerLaneAccess: Expansion = (b, mi) => {
+  const operation = mi.opcode === G.EXTRACT_VECTOR_ELT ? extraction : insertion;
+  const vector = mi.type(1);
+  const index = lastReg(mi);
+  const known = b.unsignedConstant(index);
+  const lanes = (): Reg[] => cutEvenly(b, mi.reg(1), vector.element);
+  if (known !== undefined) {
+    if (known < vector.lanes) operation.known(b, mi, lanes(), Number(known));
+    else b.undef(mi.reg(0));
+  } else if (vector.elementBits % 8 === 0) {
+    const slot = new StackSlot(b, vector).store(mi.reg(1));
+    operation.inMemory(b, mi, slot, laneAddress(b, slot, vector, index));
+  } else operation.bySelects(b, mi, lanes(), (lane) => b.test(IntPredicate.eq, index, BigInt(lane)));
+};
 
 const extraction: LaneOperation = {
   known: (b, mi, lanes, index) => b.copy(mi.reg(0), lanes[index]),
@@ -69,32 +70,26 @@ const insertion: LaneOperation = {
     ),
 };
 
-/** For a target's own expansion of G_EXTRACT_VECTOR_ELT or G_INSERT_VECTOR_ELT to fall back on. */
-export const lowerLaneAccess: Expansion = (b, mi) =>
-  lowerLaneOperation(mi.opcode === G.EXTRACT_VECTOR_ELT ? extraction : insertion)(b, mi);
-
 /** The lane of the result of an extraction, or the vector of an insertion, at another index of another vector. */
 function likeAt(b: Rewriter, mi: Instr, dst: Dst, vector: Reg, index: Reg): Reg {
   return b.insert(mi.opcode, [dst, vector, ...mi.regs(2, mi.numOperands - 1), index]).reg(0);
 }
 
 /** With a known index, only the part that has the lane is worked on. */
-function splitting(lower: Expansion): Retyping {
-  return (b, mi, part) => {
-    const vector = mi.type(1);
-    const known = b.unsignedConstant(lastReg(mi));
-    if (known === undefined || known >= vector.lanes) {
-      lower(b, mi);
-      return;
-    }
-    const grains = partsOf(b, mi.reg(1), commonPart(vector, part));
-    const parts = regroup(b, grains, part, commonWhole(vector, part).bits, G.ANYEXT);
-    const chosen = Math.floor(Number(known) / part.lanes);
-    const index = b.constant(b.typeOf(lastReg(mi)), Number(known) % part.lanes);
-    if (mi.opcode === G.EXTRACT_VECTOR_ELT) likeAt(b, mi, mi.reg(0), parts[chosen], index);
-    else joinLow(b, mi.reg(0), parts.with(chosen, likeAt(b, mi, part, parts[chosen], index)));
-  };
-}
+const splitAtLane: Retyping = (b, mi, part) => {
+  const vector = mi.type(1);
+  const known = b.unsignedConstant(lastReg(mi));
+  if (known === undefined || known >= vector.lanes) {
+    lowerLaneAccess(b, mi);
+    return;
+  }
+  const grains = partsOf(b, mi.reg(1), commonPart(vector, part));
+  const parts = regroup(b, grains, part, commonWhole(vector, part).bits, G.ANYEXT);
+  const chosen = Math.floor(Number(known) / part.lanes);
+  const index = b.constant(b.typeOf(lastReg(mi)), Number(known) % part.lanes);
+  if (mi.opcode === G.EXTRACT_VECTOR_ELT) likeAt(b, mi, mi.reg(0), parts[chosen], index);
+  else joinLow(b, mi.reg(0), parts.with(chosen, likeAt(b, mi, part, parts[chosen], index)));
+};
 
 const widenElement: Retyping = (b, mi, element) => {
   const vector = mi.type(1).withElement(element);
@@ -184,20 +179,17 @@ const lowerExtractSubvector: Expansion = (b, mi) =>
 const lowerInsertSubvector: Expansion = (b, mi) =>
   b.merge(mi.reg(0), lanesOf(b, mi.reg(1)).toSpliced(mi.imm(3), mi.type(2).lanes, ...lanesOf(b, mi.reg(2))));
 
-const common = (lower: Expansion): Recipes<'element' | 'vector' | 'index'> => ({
+const ofLaneAccess: Recipes<'element' | 'vector' | 'index'> = {
   widen: { element: widenElement, index: zeroExtended },
   narrow: { index: truncated },
-  split: { vector: splitting(lower) },
+  split: { vector: splitAtLane },
   pad: { vector: padVector },
-  lower,
-});
+  lower: lowerLaneAccess,
+};
 
 export const lanes: Family = [
-  recipes([G.EXTRACT_VECTOR_ELT], {
-    ...common(lowerLaneOperation(extraction)),
-    bitcast: { vector: bitcastExtraction },
-  }),
-  recipes([G.INSERT_VECTOR_ELT], { ...common(lowerLaneOperation(insertion)), bitcast: { vector: bitcastInsertion } }),
+  recipes([G.EXTRACT_VECTOR_ELT], { ...ofLaneAccess, bitcast: { vector: bitcastExtraction } }),
+  recipes([G.INSERT_VECTOR_ELT], { ...ofLaneAccess, bitcast: { vector: bitcastInsertion } }),
   recipes([G.SHUFFLE_VECTOR], { lower: lowerShuffle }),
   recipes([G.EXTRACT_SUBVECTOR], { lower: lowerExtractSubvector }),
   recipes([G.INSERT_SUBVECTOR], { lower: lowerInsertSubvector }),

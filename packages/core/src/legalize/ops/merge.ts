@@ -5,19 +5,9 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
+import { chunks, repeat } from '../../support/lists.js';
 import { alignUp } from '../../support/math.js';
-import {
-  asInteger,
-  chunks,
-  commonPart,
-  commonWhole,
-  dropLanes,
-  gather,
-  joinLow,
-  lanesOf,
-  partsOf,
-  repeat,
-} from '../parts.js';
+import { asInteger, commonPart, commonWhole, dropLanes, gather, joinLow, lanesOf, partsOf } from '../parts.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
 
 /** Shifts each part to its place in a `type`, which is at least as wide as the result. */

@@ -12,6 +12,9 @@ const ORDINARY = new Map<Opcode, Opcode>([
 
 export const STRICT_OPERATIONS = [...ORDINARY.keys()];
 
+export const strictFormsOf = (ordinary: Opcode): Opcode[] =>
+  STRICT_OPERATIONS.filter((strict) => ORDINARY.get(strict) === ordinary);
+
 /** Between fences, the ordinary operation stays where it is, and knows nothing of its sources or its readers. */
 export const betweenFences: Expansion = (b, mi) => {
   const sources = mi.regs(1).map((source): Reg => b.unary(G.ARITH_FENCE, b.typeOf(source), source));

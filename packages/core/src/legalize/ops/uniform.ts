@@ -6,7 +6,8 @@ import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
-import { cut, cutLanes, dropLanes, join, padLanes, partTypes, repeat } from '../parts.js';
+import { repeat } from '../../support/lists.js';
+import { cut, cutLanes, dropLanes, join, padLanes, partTypes } from '../parts.js';
 import { type Retyping, needs } from '../recipe.js';
 
 /** Retypes in place: the role's sources pass through `toNew`, and its results through `toOld`. */

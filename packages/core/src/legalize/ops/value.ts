@@ -4,7 +4,8 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
-import { cut, cutLanes, join, partTypes, repeat } from '../parts.js';
+import { repeat } from '../../support/lists.js';
+import { cut, cutLanes, join, partTypes } from '../parts.js';
 import { type Family, type Retyping, recipes } from '../recipe.js';
 import { anyExtended, narrowBitwise, padResult, padSource, reinterpreted, toCopy, zeroExtended } from './uniform.js';
 

@@ -6,11 +6,11 @@ import { G, Pseudo } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { Reg } from '../../ir/register.js';
 import type { GlobalFunction } from '../../ir/symbols.js';
-import { Addresses } from '../../alias/addresses.js';
+import { Addresses, isBlockOperation } from '../../alias/addresses.js';
 import { hasExactDefinition } from '../symbols.js';
 import { callAttribute, callHas, calleeOf, entryOf, isCall } from './sites.js';
 
-export enum Writes {
+enum Writes {
   Nothing,
   /** Only the objects that its arguments point into. */
   Arguments,
@@ -30,7 +30,7 @@ function stated(call: Instr): Writes {
 }
 
 /** Of the runs in which it returns. */
-export function writesOf(call: Instr): Writes {
+function writesOf(call: Instr): Writes {
   const callee = calleeOf(call);
   return (callee && call.fn.module.get(inferred).get(callee)) ?? stated(call);
 }
@@ -66,8 +66,8 @@ export function writtenThrough(mi: Instr): Reg[] | undefined {
     if (writes === Writes.Anything) return undefined;
     return writes === Writes.Nothing ? [] : argumentsOf(mi).filter((reg) => mi.fn.regs.type(reg).element.isPointer);
   }
-  if (opcode.hasSideEffects || mi.memory.some((access) => !access.isSimple)) return undefined;
+  if (opcode.hasSideEffects || !mi.hasSimpleAccesses) return undefined;
   if (!opcode.mayStore) return [];
   if (opcode === G.STORE) return [mi.reg(1)];
-  return opcode.roles[0] === 'destination' ? [mi.reg(0)] : undefined;
+  return isBlockOperation(mi) ? [mi.reg(0)] : undefined;
 }

@@ -13,7 +13,7 @@ import { Addresses, usedObjects } from '../../alias/addresses.js';
 import { isInterposable } from '../symbols.js';
 import { type Constant, constantIn } from '../values/evaluate.js';
 import { Solver } from '../values/propagate-constants.js';
-import { callHas, entryOf, fitsEntry, isCall } from './sites.js';
+import { callHas, dependsOnFrame, entryOf, fitsEntry, isCall } from './sites.js';
 
 /** In the units of `costOf`. */
 const THRESHOLDS = { small: 4, cold: 8, usual: 25, hinted: 50, inLoop: 80, lastCall: 600 };
@@ -43,18 +43,12 @@ export class Summary {
   private hasCalls = false;
 
   constructor(readonly fn: MachineFunction) {
-    const { frame, properties, symbol } = fn;
+    const { symbol } = fn;
     const objects = usedObjects(fn);
     for (const { size } of objects) this.frameSize += size;
-    const hasGuard = objects.length > 0 && ['ssp', 'sspstrong', 'sspreq'].some((name) => symbol.attributes.has(name));
-    const isExposed = frame.frameAddressTaken || frame.returnAddressTaken || properties.exposesReturnsTwice;
+    const hasGuard = objects.length > 0 && symbol.mayProtectStack;
     this.needsFrame =
-      isExposed ||
-      symbol.personality !== undefined ||
-      symbol.prologue !== undefined ||
-      hasGuard ||
-      frame.hasVariableSizedObjects ||
-      signatureOf(entryOf(fn)).variadic;
+      dependsOnFrame(fn) || hasGuard || symbol.personality !== undefined || symbol.prologue !== undefined;
     for (let block = fn.firstBlock; block; block = block.next) {
       if (block.address) this.needsFrame = true;
       for (let mi = block.first; mi; mi = mi.next) {
@@ -126,10 +120,9 @@ export function shouldInline(site: CallSite, caller: Summary, callee: Summary): 
 }
 
 function thresholdOf({ call, frequency, isLast }: CallSite): number {
-  const { attributes } = call.fn.symbol;
   const isCold = frequency < 1 / 50 || callHas(call, 'cold');
   if (isLast && !(isCold && callHas(call, 'noreturn'))) return THRESHOLDS.lastCall;
-  if (attributes.has('optsize') || attributes.has('minsize')) return THRESHOLDS.small;
+  if (call.fn.symbol.isOptimisedForSize) return THRESHOLDS.small;
   if (isCold) return THRESHOLDS.cold;
   if (frequency >= 4) return THRESHOLDS.inLoop;
   return callHas(call, 'inlinehint') ? THRESHOLDS.hinted : THRESHOLDS.usual;

@@ -111,11 +111,7 @@ class Lowering {
   private valuesIn(shapes: readonly CallValue[], regs: readonly Reg[]): CallValue[] {
     const isUnused = ({ parts }: CallValue): boolean =>
       parts.every(({ reg }) => this.original.regs.useCount(reg) === 0);
-    const described = withRegs(shapes, regs).map((value) => ({
-      ...value,
-      unused: isUnused(value),
-      pointee: undefined,
-    }));
+    const described = withRegs(shapes, regs).map((value) => ({ ...value, unused: isUnused(value) }));
     return withRegs(
       described,
       regs.map((reg) => this.copier.reg(reg)),

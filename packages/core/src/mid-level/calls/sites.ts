@@ -52,3 +52,10 @@ export function callsIn(fn: MachineFunction): Instr[] {
   }
   return calls;
 }
+
+/** Its code reaches into its frame, or its caller's, by other means than frame objects of a fixed size. */
+export function dependsOnFrame(fn: MachineFunction): boolean {
+  const { frame, properties } = fn;
+  const isExposed = frame.frameAddressTaken || frame.returnAddressTaken || properties.exposesReturnsTwice;
+  return isExposed || frame.hasVariableSizedObjects || signatureOf(entryOf(fn)).variadic;
+}

@@ -10,7 +10,7 @@ import { addIncoming, cutAfter, incoming, link, removeUnreachable } from '../flo
 import { escapingObjects } from '../../alias/addresses.js';
 import { isInterposable } from '../symbols.js';
 import { isLeaf } from '../values/leaves.js';
-import { areOfOneKind, calleeOf, callsIn, entryOf, fitsEntry } from './sites.js';
+import { areOfOneKind, calleeOf, callsIn, dependsOnFrame, entryOf, fitsEntry } from './sites.js';
 
 /** Whether the function returns just what the call gives, or nothing. */
 function isLast(call: Instr): boolean {
@@ -30,10 +30,7 @@ function isLast(call: Instr): boolean {
 }
 
 function isFramePrivate(fn: MachineFunction): boolean {
-  const { frame, properties } = fn;
-  const { variadic, args } = signatureOf(entryOf(fn));
-  const isExposed = frame.frameAddressTaken || frame.returnAddressTaken || properties.exposesReturnsTwice;
-  if (isExposed || frame.hasVariableSizedObjects || variadic || args.some(({ byValue }) => byValue)) return false;
+  if (dependsOnFrame(fn) || signatureOf(entryOf(fn)).args.some(({ byValue }) => byValue)) return false;
   return escapingObjects(fn).size === 0;
 }
 

@@ -93,12 +93,9 @@ export function settleBranch(block: Block, target: Block): void {
 
 /** The phis of `target` are the caller's to complete. */
 export function retarget(from: Block, old: Block, target: Block): void {
-  for (let branch = from.firstTerminator; branch; branch = branch.next) {
-    const last = branch.numOperands - 1;
-    const table = branch.opcode === G.BRJT ? branch.object(1, 'symbol').symbol : undefined;
-    if (table?.kind === 'jump-table') table.targets.forEach((each, i, all) => (all[i] = each === old ? target : each));
-    else if (branch.objectIf(last, 'block') === old) branch.setObject(last, target);
-  }
+  const table = from.last?.opcode === G.BRJT ? from.last.object(1, 'symbol').symbol : undefined;
+  if (table?.kind === 'jump-table') table.targets.forEach((each, i, all) => (all[i] = each === old ? target : each));
+  from.replaceBranchTarget(old, target);
   dropIncoming(old, from);
   const { successors, probabilities } = from;
   const [index, twin] = [successors.indexOf(old), successors.indexOf(target)];

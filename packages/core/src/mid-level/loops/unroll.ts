@@ -19,8 +19,7 @@ const MOST_COPIED = 2000;
 
 /** `spend` says whether the budget allows that many more instructions. */
 export function unrollLoops(fn: MachineFunction, spend: (count: number) => boolean): boolean {
-  const { attributes } = fn.symbol;
-  if (attributes.has('optsize') || attributes.has('minsize')) return false;
+  if (fn.symbol.isOptimisedForSize) return false;
   const flow = ControlFlow.of(fn);
   const plans = [...flow.loops.bodies()].flatMap(([loop, body]) => {
     const size = loop.children.length === 0 ? copiableSize(loop, body, flow) : Infinity;

@@ -87,7 +87,7 @@ export class Aliasing {
   /** A call may end the program, and what runs then may read anything. */
   mayRead(mi: Instr, location: Location): boolean {
     if (!isAccess(mi)) return !this.isPrivate(location);
-    if (mi.memory.some((access) => !access.isSimple) && !this.isPrivate(location)) return true;
+    if (!mi.hasSimpleAccesses && !this.isPrivate(location)) return true;
     return mi.opcode.mayLoad && this.overlap(this.locationOf(mi, 1), location);
   }
 

@@ -13,14 +13,14 @@ export function isPlainType(b: Builder, type: LLT): boolean {
 }
 
 /** A scalar that does not fill its last byte is stored with zeros above it. */
-export function asInteger(b: Builder, value: Reg): Reg {
+function asInteger(b: Builder, value: Reg): Reg {
   const type = b.typeOf(value);
   const integer = LLT.scalar(8 * type.bytes);
   return type === integer ? value : type.isScalar ? b.zext(integer, value) : b.cast(integer, value);
 }
 
 /** A value of as many bytes. */
-export function reinterpret(b: Builder, value: Reg, type: LLT): Reg {
+function reinterpret(b: Builder, value: Reg, type: LLT): Reg {
   if (b.typeOf(value) === type) return value;
   if (type.isVector && b.typeOf(value).isVector) return b.bitcast(type, value);
   const integer = asInteger(b, value);

@@ -10,8 +10,7 @@ import { Aliasing, type Location, covers, touchesMemory } from './aliasing.js';
 /** How many later stores one is compared with. */
 const MOST_PENDING = 16;
 
-const isSimpleWrite = (mi: Instr): boolean =>
-  (mi.opcode === G.STORE || isBlockOperation(mi)) && mi.memory.every(({ isSimple }) => isSimple);
+const isSimpleWrite = (mi: Instr): boolean => (mi.opcode === G.STORE || isBlockOperation(mi)) && mi.hasSimpleAccesses;
 
 export function removeDeadStores(fn: MachineFunction): void {
   for (const pointers of frameAddresses(fn).values()) {

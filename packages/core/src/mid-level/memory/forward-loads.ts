@@ -102,7 +102,7 @@ class Forwarding {
   private provides(mi: Instr, load: Instr, location: Location): boolean {
     const type = load.type(0);
     if (isBlockOperation(mi)) {
-      const isKnown = mi.memory.every(({ isSimple }) => isSimple) && covers(this.aliasing.locationOf(mi), location);
+      const isKnown = mi.hasSimpleAccesses && covers(this.aliasing.locationOf(mi), location);
       return (
         isKnown && isPlainType(this.b, type) && (!mi.opcode.mayLoad || this.copiedConstant(mi, location) !== undefined)
       );

@@ -52,7 +52,7 @@ export function splitSlots(fn: MachineFunction): boolean {
 function sizeOf(mi: Instr): number | undefined {
   if (!isBlockOperation(mi)) return isPlain(mi) ? mi.mem.bytes : undefined;
   const size = mi.fn.regs.constant(mi.reg(2));
-  return size !== undefined && size > 0n && mi.memory.every(({ isSimple }) => isSimple) ? Number(size) : undefined;
+  return size !== undefined && size > 0n && mi.hasSimpleAccesses ? Number(size) : undefined;
 }
 
 function slicesOf(fn: MachineFunction, object: FrameObject, pointers: readonly Reg[]): Slice[] | undefined {

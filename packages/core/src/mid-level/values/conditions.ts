@@ -8,6 +8,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../../ir/instr.js';
 import { IntPredicate, Outcome, type Predicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
+import { addTo } from '../../support/maps.js';
 import type { Fork } from '../flow/edges.js';
 import { Range } from './range.js';
 
@@ -132,10 +133,8 @@ export class Conditions {
     if (regs.def(reg)?.opcode === G.CONSTANT) return;
     const value = predicate === IntPredicate.eq ? regs.constant(other) : undefined;
     if (value !== undefined) this.setValue(reg, value);
-    const facts = this.facts.get(reg) ?? [];
-    this.facts.set(reg, facts);
-    facts.push({ predicate, other });
-    this.trail.push(() => facts.pop());
+    addTo(this.facts, reg, { predicate, other });
+    this.trail.push(() => this.facts.get(reg)?.pop());
   }
 
   private setValue(reg: Reg, value: bigint): void {

@@ -1,7 +1,8 @@
 // Reads the initial contents of variables that never change.
 import type { Module } from '../../ir/module.js';
 import { SymbolRef } from '../../ir/operand.js';
-import type { Addressable, DataItem, GlobalVariable } from '../../ir/symbols.js';
+import { type Addressable, type DataItem, type GlobalVariable, sizeOfItem } from '../../ir/symbols.js';
+import { lastAtMost } from '../../support/lists.js';
 import { isInterposable } from '../symbols.js';
 
 /** Those that are not declared constant, but which the whole program only reads. */
@@ -10,8 +11,6 @@ export const unwrittenVariables = (): Set<GlobalVariable> => new Set();
 export function isReadOnly(module: Module, symbol: Addressable): symbol is GlobalVariable {
   return symbol.kind === 'variable' && (symbol.constant || module.get(unwrittenVariables).has(symbol));
 }
-
-const sizeOf = (item: DataItem): number => (item.kind === 'bytes' ? item.bytes.length : item.size);
 
 const itemStarts = (): Map<GlobalVariable, number[]> => new Map();
 
@@ -25,15 +24,10 @@ function itemAt(
   let starts = module.get(itemStarts).get(variable);
   if (!starts) {
     let end = 0;
-    module.get(itemStarts).set(variable, (starts = data.map((item) => (end += sizeOf(item)) - sizeOf(item))));
+    module.get(itemStarts).set(variable, (starts = data.map((item) => (end += sizeOfItem(item)) - sizeOfItem(item))));
   }
-  let [low, high] = [0, starts.length];
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (starts[middle] <= offset) low = middle;
-    else high = middle;
-  }
-  return [data[low], offset - starts[low]];
+  const index = lastAtMost(starts, offset);
+  return [data[index], offset - starts[index]];
 }
 
 /** What a load of `size` bytes finds: an integer without a sign, or an address. */

@@ -10,6 +10,7 @@ import type { MachineFunction } from '../../ir/function.js';
 import type { Instr } from '../../ir/instr.js';
 import type { RegBank } from '../../ir/register-file.js';
 import { FIRST_VIRTUAL, type Reg, virtualIndex } from '../../ir/register.js';
+import { addToCount } from '../../support/maps.js';
 import { Expressions, reuse } from '../expressions.js';
 
 /** How many values a loop may keep at once, where the target does not say which registers are on offer. */
@@ -120,7 +121,7 @@ class Hoister {
       const live = new Map<RegBank | undefined, number>();
       for (let mi = block.first; mi; mi = mi.next) {
         this.calls ||= mi.opcode.isCall && flow.frequencies.of(block) >= FREQUENT * flow.frequencies.of(loop.header);
-        if (mi.opcode.isPhi && block === loop.header) add(pressure, this.bankOf(mi.reg(0)), 1);
+        if (mi.opcode.isPhi && block === loop.header) addToCount(pressure, this.bankOf(mi.reg(0)), 1);
         if (mi.opcode.isPhi || mi.opcode.isDebug) continue;
         for (let i = mi.numOperands - 1; i >= 0; i--) {
           const reg = mi.reg(i);
@@ -130,23 +131,17 @@ class Hoister {
           const def = this.fn.regs.def(reg);
           if (def === mi) {
             this.usesLeft[index] = this.fn.regs.useCount(reg);
-            peaks.set(bank, Math.max(peaks.get(bank) ?? 0, add(live, bank, 1)));
+            peaks.set(bank, Math.max(peaks.get(bank) ?? 0, addToCount(live, bank, 1)));
           } else if (def?.block === block) {
-            if (!def.opcode.isPhi && --this.usesLeft[index] === 0) add(live, bank, -1);
+            if (!def.opcode.isPhi && --this.usesLeft[index] === 0) addToCount(live, bank, -1);
           } else if (def && countedFor[index] !== stamp && !flow.loops.contains(loop, def.block)) {
             countedFor[index] = stamp;
-            add(pressure, bank, 1);
+            addToCount(pressure, bank, 1);
           }
         }
       }
     }
     // Most of a block's own results are gone before the next call.
-    if (!this.calls) for (const [bank, peak] of peaks) add(pressure, bank, peak);
+    if (!this.calls) for (const [bank, peak] of peaks) addToCount(pressure, bank, peak);
   }
-}
-
-function add<Key>(counts: Map<Key, number>, key: Key, change: number): number {
-  const count = (counts.get(key) ?? 0) + change;
-  counts.set(key, count);
-  return count;
 }

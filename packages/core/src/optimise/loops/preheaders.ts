@@ -28,10 +28,7 @@ function splitEdge(from: Block, header: Block): void {
     b.at(prev).branch(header);
   const preheader = fn.createBlock(prev);
   b.at(preheader).branch(header);
-  for (let branch = from.firstTerminator; branch; branch = branch.next) {
-    const last = branch.numOperands - 1;
-    if (branch.objectIf(last, 'block') === header) branch.setObject(last, preheader);
-  }
+  from.replaceBranchTarget(header, preheader);
   const probability = from.probabilities[from.successors.indexOf(header)];
   from.removeSuccessor(header);
   from.addSuccessor(preheader, probability);
