@@ -23,7 +23,7 @@ export interface AliasRules {
   extentOf(mi: Instr): Extent | undefined;
 }
 
-export const mayAlias = (rules: AliasRules, a: MemOperand, b: MemOperand): boolean =>
+const mayAlias = (rules: AliasRules, a: MemOperand, b: MemOperand): boolean =>
   (a.objects & b.objects) !== 0 &&
   (a.addressSpace === b.addressSpace || rules.spacesOverlap(a.addressSpace, b.addressSpace));
 

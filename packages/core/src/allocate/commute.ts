@@ -81,7 +81,7 @@ export class Commuter {
     return registers.overlap(from, to) ? 0 : 1;
   }
 
-  /** A value from outside the loop is read again on its next turn. */
+  /** A value from outside the loop is read again on its next iteration. */
   private diesAt(source: Reg, mi: Instr): boolean {
     const whole = this.wholeOf(source);
     const header = this.frequencies.loops[mi.block.id]?.header;

@@ -1,7 +1,7 @@
 // Rearranges SSA code so that fewer of the copies that phis turn into are left over, and those run less often.
 //
 // The next value of a phi is computed after the last reader of the present one, so that the two can share a register.
-// An edge that leaves a loop for a join gets a block of its own, so that its copies do not run on every turn.
+// An edge that leaves a loop for a join gets a block of its own, so that its copies do not run on every iteration.
 import { ControlFlow } from '../analysis/control-flow.js';
 import { flagsDef, mayFlagsBeLive } from '../analysis/flags.js';
 import type { Loop } from '../analysis/loops.js';

@@ -44,7 +44,7 @@ export class ValueSummary {
       for (const value of this.defLists.keys()) this.defLists.set(value, fn.regs.defs(value));
   }
 
-  /** Whether another block, or another turn of a loop, may read it. */
+  /** Whether another block, or another iteration of a loop, may read it. */
   isShared(value: Reg): boolean {
     return this.home[value - FIRST_VIRTUAL] === SHARED;
   }

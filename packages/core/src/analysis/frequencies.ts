@@ -13,7 +13,7 @@ const MOST = 1e12;
 const LEAST = 1e-6;
 /** The weights of edges, where an ordinary one has 1. */
 const LEAVES_LOOP = 1 / 16;
-const NEVER_RETRIP_COUNT = 1e-4;
+const NEVER_RETURNS = 1e-4;
 
 /** The return may have a delay slot after it. */
 export const returns = ({ last }: Block): boolean =>
@@ -79,7 +79,7 @@ export class Frequencies {
     if (known !== undefined) return (known / CERTAIN) * block.successors.length;
     const to = block.successors[i];
     const loop = this.loops[block.id];
-    if (this.isDeadEnd[to.id]) return NEVER_RETRIP_COUNT;
+    if (this.isDeadEnd[to.id]) return NEVER_RETURNS;
     return loop && !this.holds(loop, to) ? LEAVES_LOOP : 1;
   }
 

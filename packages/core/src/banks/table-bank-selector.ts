@@ -98,7 +98,7 @@ class Assignment {
       if (!wanted) continue;
       const present = assignedBank(this.fn, reg);
       if (!present) this.fn.regs.setBank(reg, wanted);
-      else if (present === wanted || this.takeTwin(mi, i, wanted)) continue;
+      else if (present === wanted || this.useClone(mi, i, wanted)) continue;
       else if (this.copyCost(mi, i, present, wanted) < Infinity) this.repair(mi, i, wanted, false);
       else (transfers ??= []).push([i, wanted]);
     }
@@ -123,7 +123,7 @@ class Assignment {
     this.fn.regs.setBank(result, bank);
   }
 
-  private takeTwin(mi: Instr, i: number, bank: RegBank): boolean {
+  private useClone(mi: Instr, i: number, bank: RegBank): boolean {
     const { clones, fn } = this;
     const def = clones && mi.isUse(i) ? fn.regs.def(mi.reg(i)) : undefined;
     if (!clones || (def?.opcode !== G.CONSTANT && def?.opcode !== G.FCONSTANT)) return false;

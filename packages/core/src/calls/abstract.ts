@@ -1,5 +1,5 @@
-// Calls before a convention has placed their values, as the mid-level optimiser sees them. Values stay in typed registers, and the last operand keeps all else that the
-// target's convention will want to know:
+// Calls before a convention has placed their values, as the mid-level optimiser sees them. Values stay in typed
+// registers, and the last operand keeps all else that the target's convention will want to know:
 //
 //   parameters = ABSTRACT_ENTRY signature
 //   results = ABSTRACT_CALL callee, arguments, signature

@@ -30,7 +30,7 @@ import {
   send,
   sendInPlace,
   sendObject,
-  setAside,
+  copyByValue,
   transferResult,
   usesStack,
 } from './transfer.js';
@@ -257,14 +257,14 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
     if (!returnsInRegisters) call = withHiddenArgument(b, call, fn.get(received).resultAddress);
     const layout = this.placeArguments(b, call, call);
     const obstacle =
-      this.obstacleToJump(fn, call, layout) ?? convention.refusesTailCall?.(b, call, layout, fn.get(received).result);
+      this.tailCallObstacle(fn, call, layout) ?? convention.refusesTailCall?.(b, call, layout, fn.get(received).result);
     if (obstacle !== undefined) {
       if (must) throw fn.module.source.error(b.position, `a 'musttail' call is not supported ${obstacle}`);
       return false;
     }
     // An object is read before any argument is overwritten.
     const placements = layout.placements.map((each) =>
-      each.value.byValue ? setAside(b, each, each.value.byValue) : each,
+      each.value.byValue ? copyByValue(b, each, each.value.byValue) : each,
     );
     const emitJump = convention.prepareTailCall(b, this.pastStubs(b, call, layout), layout);
     const copies = convention.implicitArguments?.(b, call, layout) ?? [];
@@ -279,7 +279,7 @@ class ConventionCalls<Layout extends ArgumentLayout> implements CallLowering {
   }
 
   /** The callee takes over the stack area that this function was given, and nothing else of its frame remains. */
-  private obstacleToJump(fn: MachineFunction, call: Call, layout: Layout): string | undefined {
+  private tailCallObstacle(fn: MachineFunction, call: Call, layout: Layout): string | undefined {
     const own = fn.get(received);
     const { placements, stackSize } = layout;
     const { callingConvention } = fn.symbol;

@@ -143,7 +143,7 @@ function copyObject(b: Builder, object: FrameObject, source: Reg, { size, align 
 }
 
 /** The placement of a copy of a `byValue` object. */
-export function setAside(b: Builder, placement: Placement, shape: MemoryShape): Placement {
+export function copyByValue(b: Builder, placement: Placement, shape: MemoryShape): Placement {
   const reg = copyObject(b, b.fn.frame.createObject(shape.size, shape.align), placement.part.reg, shape);
   return { ...placement, part: { ...placement.part, reg } };
 }

@@ -42,7 +42,7 @@ export const foldsOffset = (access: Instr, offset: number): boolean =>
   hintsOf(access.fn).foldsOffset?.(access, offset) ?? fitsSigned(offset, 12);
 
 /** Whether `mi` is a generic load or store that reads `reg` as its address, and for nothing else. */
-export function accessesThrough(mi: Instr, reg: Reg): boolean {
+export function usesAsAddress(mi: Instr, reg: Reg): boolean {
   const { opcode } = mi;
   const isAccess = opcode === G.LOAD || opcode === G.STORE || opcode === G.ZEXTLOAD || opcode === G.SEXTLOAD;
   return isAccess && mi.reg(1) === reg && mi.reg(0) !== reg;

@@ -232,10 +232,10 @@ class Linearizer {
   private goOn(stop: Stop, block: Block, ifNone: Stop | undefined): void {
     const { b, masks } = this;
     const skip = ifNone && this.waitAt[ifNone.place]?.head;
-    const turns = stop.cycle?.header.block === block;
+    const isLatch = stop.cycle?.header.block === block;
     b.at(b.block);
-    if (skip) this.jump(turns ? masks.jumpIfAnyActive : masks.jumpIfNoneActive, turns ? block : skip);
-    this.jump(masks.jump, skip && turns ? skip : block);
+    if (skip) this.jump(isLatch ? masks.jumpIfAnyActive : masks.jumpIfNoneActive, isLatch ? block : skip);
+    this.jump(masks.jump, skip && isLatch ? skip : block);
   }
 
   /** Where an edge that does not park leads. */

@@ -9,7 +9,7 @@ import type { Cycle, Stop, WaveOrder } from './wave-order.js';
 interface Listener {
   /** Lanes may now come to `stop` at different times. */
   joins(stop: Stop): void;
-  /** Lanes may now leave `cycle` in different turns. */
+  /** Lanes may now leave `cycle` in different iterations. */
   leaks(cycle: Cycle): void;
 }
 
@@ -19,7 +19,7 @@ export class Reconvergence {
   private readonly farthestJump: MaxTree;
   /** By place: the first place from which on lanes may be parked there, negated. */
   private readonly parkedSince: MaxTree;
-  /** For each loop that lanes leave in different turns, the latest place where they were found to park. */
+  /** For each loop that lanes leave in different iterations, the latest place where they were found to park. */
   private readonly exits = new Map<Cycle, Stop>();
   private readonly divergent = new Set<Stop>();
 

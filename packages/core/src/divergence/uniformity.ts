@@ -1,5 +1,5 @@
 // Which values may differ between the lanes that compute them. One does if the target says so, if a source does, if it
-// is a phi where lanes meet, or if it reads what a loop has left behind that lanes leave in different turns.
+// is a phi where lanes meet, or if it reads what a loop has left behind that lanes leave in different iterations.
 // All else is uniform, even in a block that only some lanes run. Requires SSA form.
 import { type Instr, type Reg, isVirtual } from '../index.js';
 import { virtualIndex } from '../target.js';

@@ -41,7 +41,7 @@ export function addFrameEffect(mi: Instr, effect: CfiDirective): void {
 interface BlockStates {
   readonly onEntry: UnwindState;
   /** After its last directive. The effects of terminators and their delay slots show only in its successors. */
-  told: UnwindState;
+  described: UnwindState;
 }
 
 class FrameDescriber {
@@ -61,32 +61,32 @@ class FrameDescriber {
 
   run(): void {
     const { b, fn, lowering, states } = this;
-    let told: UnwindState = {
+    let described: UnwindState = {
       register: lowering.stackPointer,
       offset: entryDepthOf(lowering),
       saved: new Map(),
       isSigned: false,
     };
-    states[fn.entry.id] = { onEntry: told, told };
+    states[fn.entry.id] = { onEntry: described, described };
     for (const block of reversePostOrder(fn)) {
       const onExit = this.walk(block, states[block.id] as BlockStates);
-      for (const { id } of block.successors) states[id] ??= { onEntry: onExit, told: onExit };
+      for (const { id } of block.successors) states[id] ??= { onEntry: onExit, described: onExit };
     }
     for (let block = fn.firstBlock; block; block = block.next) {
       const own = states[block.id];
       // What never runs needs no description, but must not spoil that of others.
-      if (!own) told = this.walkUnreachable(block, told);
+      if (!own) described = this.walkUnreachable(block, described);
       else if (block.first) {
-        if (!this.isForeign) this.tell(b.at(block, block.first), told, own.onEntry);
-        told = own.told;
+        if (!this.isForeign) this.describeChange(b.at(block, block.first), described, own.onEntry);
+        described = own.described;
       }
     }
   }
 
-  private walkUnreachable(block: Block, told: UnwindState): UnwindState {
-    const states = { onEntry: told, told };
+  private walkUnreachable(block: Block, described: UnwindState): UnwindState {
+    const states = { onEntry: described, described };
     this.walk(block, states);
-    return states.told;
+    return states.described;
   }
 
   /** Returns the state in which the block's successors start. */
@@ -99,13 +99,13 @@ class FrameDescriber {
       isLeaving ||= opcode.isTerminator;
       if (opcode === Pseudo.CFI_INSTRUCTION) {
         const directive = mi.objectIf(0, 'cfi');
-        states.told = state = this.known(directive && stateAfter(state, directive)) ?? state;
+        states.described = state = this.known(directive && stateAfter(state, directive)) ?? state;
         continue;
       }
       if (mi.numOperands > opcode.operands.length) state = this.takeEffects(mi, state);
-      if (state === states.told || isLeaving || next?.has(InstrFlag.Bundled)) continue;
-      this.tell(this.b.at(block, next), states.told, state);
-      states.told = state;
+      if (state === states.described || isLeaving || next?.has(InstrFlag.Bundled)) continue;
+      this.describeChange(this.b.at(block, next), states.described, state);
+      states.described = state;
     }
     return state;
   }
@@ -128,7 +128,7 @@ class FrameDescriber {
     return state;
   }
 
-  private tell(b: Builder, from: UnwindState, to: UnwindState): void {
+  private describeChange(b: Builder, from: UnwindState, to: UnwindState): void {
     if (from !== to) for (const directive of directivesBetween(from, to)) b.insert(Pseudo.CFI_INSTRUCTION, [directive]);
   }
 }

@@ -116,11 +116,11 @@ class Region {
     copy.name = exit.name;
     const renamed = new Map<Reg, Reg>();
     for (let mi = exit.first; mi; mi = mi.next) {
-      const twin = b.before(mi).at(copy).duplicate(mi);
+      const clone = b.before(mi).at(copy).duplicate(mi);
       for (let i = 0; i < mi.numOperands; i++) {
         if (mi.isDef(i) && isVirtual(mi.reg(i))) renamed.set(mi.reg(i), fn.regs.clone(mi.reg(i)));
       }
-      rename(twin, renamed);
+      rename(clone, renamed);
     }
     for (const from of exit.predecessors.splice(0)) {
       const to = this.holds(from) ? copy : exit;

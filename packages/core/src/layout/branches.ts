@@ -89,7 +89,7 @@ export class Branches {
     block.last?.setObject(0, taken);
   }
 
-  spellOutJumps(): void {
+  makeJumpsExplicit(): void {
     for (let block = this.fn.firstBlock; block?.next; block = block.next) {
       if (!block.last?.opcode.isBarrier && block.successors.includes(block.next)) this.addJump(block, block.next);
     }

@@ -15,7 +15,7 @@ export const foldBranches: Pass = {
   run(fn) {
     if (!fn.machine.target.branches || fn.numBlocks === 1) return;
     const branches = new Branches(fn);
-    branches.spellOutJumps();
+    branches.makeJumpsExplicit();
     bypassEmptyBlocks(branches);
     if (mergeTails(branches)) bypassEmptyBlocks(branches);
     findPredecessors(fn);

@@ -31,7 +31,7 @@ export const placeBlocks: Pass = {
     if (!fn.machine.target.branches || fn.numBlocks === 1) return;
     const { frequencies } = ControlFlow.of(fn);
     const branches = new Branches(fn);
-    branches.spellOutJumps();
+    branches.makeJumpsExplicit();
     const chains = new Chains(fn);
     for (const { from, to } of rankEdges(branches, frequencies)) chains.join(from, to);
     chains.layOut(frequencies.order, (block) => frequencies.of(block) < COLD);

@@ -12,7 +12,7 @@ import { inlineCalls } from './calls/inline.js';
 import { isolateLandings } from './calls/landings.js';
 import { calleeOf, callsIn } from './calls/sites.js';
 import { loopSelfCalls, markTailCalls } from './calls/tail-calls.js';
-import { spellOutJump } from './flow/edges.js';
+import { makeJumpExplicit } from './flow/edges.js';
 import { formSelects } from './flow/form-selects.js';
 import { formSwitches } from './flow/form-switches.js';
 import { cutDeadEnds, simplifyFlow } from './flow/simplify.js';
@@ -50,7 +50,7 @@ function repeat(most: number, round: () => boolean): boolean {
 /** Gives every edge a branch, and drops the copies and markers that would hide values and slots. */
 function normalize(fn: MachineFunction): void {
   for (let block = fn.firstBlock; block; block = block.next) {
-    spellOutJump(block);
+    makeJumpExplicit(block);
     for (let mi = block.first; mi; mi = mi.next) {
       if (mi.opcode === Pseudo.LIFETIME_START || mi.opcode === Pseudo.LIFETIME_END) mi.erase();
       else if (mi.opcode === G.COPY && fn.regs.typeIf(mi.reg(0)) && fn.regs.canReplace(mi.reg(0), mi.reg(1)))
@@ -71,14 +71,14 @@ function forgetValueNames(fn: MachineFunction): void {
 }
 
 /** Whatever has not been found constant by now is not. */
-function answerQuestions(fn: MachineFunction): boolean {
+function lowerIsConstant(fn: MachineFunction): boolean {
   const all = fn.mayContain(G.INTRINSIC) ? fn.blocks().flatMap((block) => block.instructions()) : [];
-  const questions = all.filter((mi) => mi.intrinsic === IS_CONSTANT);
-  for (const mi of questions) {
+  const calls = all.filter((mi) => mi.intrinsic === IS_CONSTANT);
+  for (const mi of calls) {
     substitute(fn, mi.reg(0), 0n);
     mi.erase();
   }
-  return questions.length > 0;
+  return calls.length > 0;
 }
 
 export class FunctionOptimiser {
@@ -125,7 +125,7 @@ export class FunctionOptimiser {
 
   /** What would hinder the optimising of its callers waits until they are done. */
   finish(): void {
-    if (this.run('answer-questions', answerQuestions)) this.simplify();
+    if (this.run('lower-is-constant', lowerIsConstant)) this.simplify();
     if (this.run('form-switches', formSwitches)) this.clean();
     repeat(2, () => this.run('form-selects', formSelects) && this.run('simplify-flow', simplifyFlow));
     this.run('mark-tail-calls', markTailCalls);

@@ -29,17 +29,17 @@ const namedAtEntry = ({ prefix, prologue }: GlobalFunction): Addressable[] => [
   ...namedIn(prologue),
 ];
 
-function mentionsIn(fn: MachineFunction): { mi: Instr; symbol: Addressable }[] {
-  const mentions = [];
+function symbolUsesIn(fn: MachineFunction): { mi: Instr; symbol: Addressable }[] {
+  const uses = [];
   for (let block = fn.firstBlock; block; block = block.next) {
     for (let mi = block.first; mi; mi = mi.next) {
       for (let i = 0; i < mi.numOperands; i++) {
         const symbol = mi.objectIf(i, 'symbol')?.symbol;
-        if (symbol) mentions.push({ mi, symbol });
+        if (symbol) uses.push({ mi, symbol });
       }
     }
   }
-  return mentions;
+  return uses;
 }
 
 /** Whether the address that it gives is used for plain reads, and for nothing else. */
@@ -92,7 +92,7 @@ export class Program {
     this.functions.set(fn.symbol, fn);
     this.budget += GROWTH * countInstructions(fn);
     this.update(fn);
-    for (const { mi, symbol } of mentionsIn(fn)) {
+    for (const { mi, symbol } of symbolUsesIn(fn)) {
       if (!onlyReads(mi)) for (const global of this.globalsBehind(symbol)) this.exposed.add(global);
     }
   }
@@ -217,7 +217,7 @@ export class Program {
   }
 
   private namedInCode(fn: MachineFunction): GlobalSymbol[] {
-    return [...mentionsIn(fn).map(({ symbol }) => symbol), ...namedAtEntry(fn.symbol)].flatMap((symbol) =>
+    return [...symbolUsesIn(fn).map(({ symbol }) => symbol), ...namedAtEntry(fn.symbol)].flatMap((symbol) =>
       this.globalsBehind(symbol),
     );
   }

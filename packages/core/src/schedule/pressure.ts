@@ -65,7 +65,7 @@ export class Pressure {
   }
 
   /** The registers that are wanted beyond those that need no saving, summed over the instructions. */
-  overflowOf(code: readonly Instr[]): number {
+  excessOf(code: readonly Instr[]): number {
     const { reads, seen } = this;
     const stamp = ++this.stamp;
     this.live.length = 0;

@@ -12,7 +12,7 @@ import { type Node, buildGraph, isScheduled, reorderBlock } from './graph.js';
 
 /** In instructions. */
 const SHORTEST = 64;
-/** Of the old order's overflow. The estimate is rough, and the old order may hide latencies. */
+/** Of the old order's excess. The estimate is rough, and the old order may hide latencies. */
 const WORTHWHILE = 0.8;
 
 export const reducePressure: Pass = {
@@ -30,10 +30,10 @@ export const reducePressure: Pass = {
 
 function reorder(block: Block, pressure: Pressure): void {
   const code = block.instructions().filter(isScheduled);
-  const overflow = pressure.overflowOf(code);
-  if (overflow < code.length) return;
+  const excess = pressure.excessOf(code);
+  if (excess < code.length) return;
   const order = new Orderer(code).run(buildGraph(code, pressure.sets));
-  if (pressure.overflowOf(order) <= WORTHWHILE * overflow) reorderBlock(block, order);
+  if (pressure.excessOf(order) <= WORTHWHILE * excess) reorderBlock(block, order);
 }
 
 class Orderer {

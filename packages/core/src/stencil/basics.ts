@@ -10,7 +10,7 @@ const plain = (leaf: Leaf): Source => ({ leaves: [leaf], folds: Folds.Nothing })
 const integerLeaf = (type: LLT): Leaf => ({ type, isFloat: false });
 
 /** The probes for a constant do not fit in fewer bits. */
-export const foldsIntegers = ({ type, isFloat }: Leaf): boolean => !isFloat && !type.isVector && type.bits >= 8;
+const foldsIntegers = ({ type, isFloat }: Leaf): boolean => !isFloat && !type.isVector && type.bits >= 8;
 
 export const comparand = (leaf: Leaf): Source => ({
   leaves: [leaf],

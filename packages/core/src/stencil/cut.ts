@@ -65,7 +65,7 @@ class Cutter {
   private readonly file: RegisterFile;
   private readonly variables: Reg[] = [];
   private readonly steps: Step[] = [];
-  /** By variable: its latest mention. */
+  /** By variable: its latest use. */
   private readonly latest: (RegisterHole | undefined)[] = [];
   /** Each physical register that has been written, with the step that did that. Those that are live in have -1. */
   private readonly written: [FixedRegister, number][] = [];

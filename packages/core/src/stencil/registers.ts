@@ -119,9 +119,9 @@ export class Registers {
       const value = this.holders[units[i]];
       if (value === undefined) continue;
       const isWanted = value.neededBy === this.stencil || !(isBeforeCall || value.isStored);
-      const refuge = isWanted ? this.findFree(value.regClass, this.now) : NO_REG;
-      if (refuge === NO_REG) this.spill(value);
-      else this.move(value, refuge);
+      const spare = isWanted ? this.findFree(value.regClass, this.now) : NO_REG;
+      if (spare === NO_REG) this.spill(value);
+      else this.move(value, spare);
     }
   }
 

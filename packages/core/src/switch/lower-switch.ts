@@ -110,7 +110,7 @@ class SwitchLowering {
     const above = this.newBlock();
     const below = this.newBlock();
     const pivot = clusters[middle].low;
-    this.fork(b.compare(IntPredicate.slt, s1, this.description.value, this.constant(pivot)), below, above);
+    this.branchIf(b.compare(IntPredicate.slt, s1, this.description.value, this.constant(pivot)), below, above);
     b.at(below);
     this.tree(clusters.slice(0, middle), { low: bounds.low, high: pivot - 1n });
     b.at(above);
@@ -125,7 +125,7 @@ class SwitchLowering {
       const isCertain = exhaustive === true || (bounds?.low === cluster.low && bounds.high === cluster.high);
       const otherwise = !isLast ? this.newBlock() : isCertain ? undefined : fallback;
       if (!('runs' in cluster)) {
-        if (otherwise) this.fork(this.contains(cluster, bounds), cluster.target, otherwise);
+        if (otherwise) this.branchIf(this.contains(cluster, bounds), cluster.target, otherwise);
         else this.jump(cluster.target);
       } else if (cluster.byMasks) this.masks(cluster, otherwise);
       else this.table(bounds ? fromZero(cluster, cluster.low <= MOST_PADDING) : cluster, otherwise);
@@ -186,7 +186,7 @@ class SwitchLowering {
       }
       const next = left > 0 ? this.newBlock() : fallback;
       const bit = b.and(word, b.lshr(word, b.constant(word, mask), index), b.constant(word, 1));
-      this.fork(b.compare(IntPredicate.ne, s1, bit, b.constant(word, 0)), target, next);
+      this.branchIf(b.compare(IntPredicate.ne, s1, bit, b.constant(word, 0)), target, next);
       if (left > 0) b.at(next);
     }
   }
@@ -201,7 +201,7 @@ class SwitchLowering {
     b.insert(G.BRJT, [b.insert(G.JUMP_TABLE, [pointer, table]).reg(0), table, index]);
   }
 
-  private fork(condition: Reg, taken: Block, otherwise: Block): void {
+  private branchIf(condition: Reg, taken: Block, otherwise: Block): void {
     const { b } = this;
     b.branchIf(condition, taken);
     b.branch(otherwise);

@@ -1,6 +1,6 @@
 // Joins the ranges at the two ends of a move, hottest move first, unless somewhere they hold different values at once.
 // A narrower range becomes a part of the wider one. Of two subranges, the shorter is looked up in the longer and moved
-// into it. A `nomerge` move stays.
+// into it. A `frame-boundary` move stays.
 import { type Instr, InstrFlag } from '../../ir/instr.js';
 import { FIRST_VIRTUAL, NO_REG } from '../../ir/register.js';
 import { type LiveRange, type Subrange, addUse, indexOf } from './live-range.js';

@@ -2,7 +2,7 @@
 // between calls, then loops from the outermost in, then the runs of uses within blocks, then halves of those.
 //
 // Per-lane values skip the first. They pass from block to block only within a loop that they hold throughout, so that a
-// lane which sits out a turn finds its value where it left it.
+// lane which sits out an iteration finds its value where it left it.
 import type { Loop } from '../../analysis/loops.js';
 import type { Interference } from './interference.js';
 import { Stage, type LiveRange, type Subrange, indexOf } from './live-range.js';

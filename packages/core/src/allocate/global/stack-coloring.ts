@@ -1,5 +1,4 @@
-// Gives a spill slot to each subrange that needs one. Two of one class share it if one ends before the other
-// begins.
+// Gives a spill slot to each subrange that needs one. Two of one class share it if one ends before the other begins.
 import type { MachineFunction } from '../../ir/function.js';
 import type { RegClass } from '../../ir/register-file.js';
 import { SpillSlot } from '../../transform/spill-slot.js';

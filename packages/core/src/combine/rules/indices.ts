@@ -1,6 +1,6 @@
 // The constant in an index, as in `a[i + 1]`, moves out to where the access adds it for free. Neighbouring elements
 // then share one address.
-import { accessesThrough, foldsOffset } from '../../contracts/optimize-hints.js';
+import { usesAsAddress, foldsOffset } from '../../contracts/optimize-hints.js';
 import { G } from '../../ir/generic-opcodes.js';
 import { InstrFlag } from '../../ir/instr.js';
 import type { Opcode } from '../../ir/opcode.js';
@@ -36,7 +36,7 @@ function splitIndex(sum: Opcode, [extension, noWrap]: (typeof WIDENINGS)[number]
     const isTraded = fn.regs.hasOneUse(site.reg(inner));
     return fn.regs
       .users(result)
-      .every((user) => (user.opcode.isGeneric ? accessesThrough(user, result) && foldsOffset(user, bytes) : isTraded));
+      .every((user) => (user.opcode.isGeneric ? usesAsAddress(user, result) && foldsOffset(user, bytes) : isTraded));
   };
   const flags = sum === G.OR ? InstrFlag.Disjoint : noWrap;
   const index = extension ? y : inner;

@@ -11,7 +11,7 @@ import type { ArtifactCombiner } from './combiner.js';
 import { findBits } from './trace.js';
 
 export function combineExtension(c: ArtifactCombiner, mi: Instr): boolean {
-  const inner = c.feeder(mi, 1);
+  const inner = c.sourceDef(mi, 1);
   if (!inner) return false;
   const { opcode } = mi;
   if (inner.opcode === G.TRUNC) {
@@ -85,7 +85,7 @@ function castConstant(c: ArtifactCombiner, mi: Instr, constant: Instr): boolean 
 }
 
 export function combineTrunc(c: ArtifactCombiner, mi: Instr): boolean {
-  const inner = c.feeder(mi, 1);
+  const inner = c.sourceDef(mi, 1);
   if (!inner) return false;
   if (inner.opcode === G.CONSTANT) return castConstant(c, mi, inner);
   if (inner.opcode === G.MERGE_VALUES) return truncateMerge(c, mi, inner);

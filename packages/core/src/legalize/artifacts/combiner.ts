@@ -42,7 +42,7 @@ export class ArtifactCombiner {
   }
 
   /** What defines source `i` of `mi`, copies aside. */
-  feeder(mi: Instr, i: number): Instr | undefined {
+  sourceDef(mi: Instr, i: number): Instr | undefined {
     return this.regs.def(originOf(this.regs, mi.reg(i)));
   }
 

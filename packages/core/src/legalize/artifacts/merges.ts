@@ -66,7 +66,7 @@ function mergeWholes(c: ArtifactCombiner, mi: Instr, sources: readonly Reg[], pa
 
 /** An extract that lies within one part of a merge reads that part. */
 export function combineExtract(c: ArtifactCombiner, mi: Instr): boolean {
-  const merge = c.feeder(mi, 1);
+  const merge = c.sourceDef(mi, 1);
   if (merge?.opcode === G.IMPLICIT_DEF) return c.redefined(c.b.undef(mi.reg(0)));
   if (!merge || !isMerge(merge.opcode)) return false;
   const { bits } = merge.type(1);

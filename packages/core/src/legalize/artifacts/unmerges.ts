@@ -18,7 +18,7 @@ export function combineUnmerge(c: ArtifactCombiner, mi: Instr): boolean {
   c.b.before(mi);
   if (inner.opcode === G.UNMERGE_VALUES) return unmergeOnce(c, mi, inner, resultIndex(inner, source));
   if (!isCast(inner.opcode)) return isMerge(inner.opcode) && unmergeMerge(c, mi, inner, undefined);
-  const merge = c.feeder(inner, 1);
+  const merge = c.sourceDef(inner, 1);
   if (merge && castsPartByPart(inner, merge.opcode, mi.type(0))) return unmergeMerge(c, mi, merge, inner);
   return inner.opcode === G.TRUNC && unmergeTrunc(c, mi, inner);
 }

@@ -46,7 +46,7 @@ const lowerMultiplyAdd: Expansion = (b, mi) =>
  * A minimum or maximum by comparisons. `nan` says whether a NaN source gives way to the other source or is the result.
  * Of equal sources, which may be zeros of either sign, `tie` merges the bits.
  */
-function lowerExtreme(beats: Predicate, nan: 'loses' | 'wins', tie?: Opcode): Expansion {
+function lowerMinMax(beats: Predicate, nan: 'loses' | 'wins', tie?: Opcode): Expansion {
   return (b, mi) => {
     const [result, x, y] = mi.regs(0);
     const type = mi.type(0);
@@ -105,12 +105,12 @@ export const floats: Family = [
   recipes([G.FMAD], { lower: lowerMultiplyAdd }),
   recipes([G.FMINNUM_IEEE], { lower: lowerIeeeExtreme(G.FMINIMUMNUM) }),
   recipes([G.FMAXNUM_IEEE], { lower: lowerIeeeExtreme(G.FMAXIMUMNUM) }),
-  recipes([G.FMINNUM], { lower: lowerExtreme(olt, 'loses') }),
-  recipes([G.FMAXNUM], { lower: lowerExtreme(ogt, 'loses') }),
-  recipes([G.FMINIMUMNUM], { lower: lowerExtreme(olt, 'loses', G.OR) }),
-  recipes([G.FMAXIMUMNUM], { lower: lowerExtreme(ogt, 'loses', G.AND) }),
-  recipes([G.FMINIMUM], { lower: lowerExtreme(olt, 'wins', G.OR) }),
-  recipes([G.FMAXIMUM], { lower: lowerExtreme(ogt, 'wins', G.AND) }),
+  recipes([G.FMINNUM], { lower: lowerMinMax(olt, 'loses') }),
+  recipes([G.FMAXNUM], { lower: lowerMinMax(ogt, 'loses') }),
+  recipes([G.FMINIMUMNUM], { lower: lowerMinMax(olt, 'loses', G.OR) }),
+  recipes([G.FMAXIMUMNUM], { lower: lowerMinMax(ogt, 'loses', G.AND) }),
+  recipes([G.FMINIMUM], { lower: lowerMinMax(olt, 'wins', G.OR) }),
+  recipes([G.FMAXIMUM], { lower: lowerMinMax(ogt, 'wins', G.AND) }),
   recipes([G.FPOWI], { lower: lowerIntegerPower }),
   recipes([G.FSINCOS], { lower: lowerSinCos }),
 ];

@@ -15,7 +15,7 @@ import { Copier } from '../copy.js';
 import { costOf } from '../cost.js';
 import { link, removeUnreachable } from '../flow/edges.js';
 import type { Program } from '../program.js';
-import { Join, passOn } from './landings.js';
+import { Join, unwindToHandler } from './landings.js';
 import { calleeOf, callsIn, entryOf, isCall } from './sites.js';
 import { inlinedLocations } from './inline-locations.js';
 import { Summary, shouldInline } from './inline-cost.js';
@@ -107,7 +107,7 @@ function inline(call: Instr, callee: MachineFunction): Map<Instr, Instr> {
   }
   // The frame that such a call was to replace is no more.
   for (const inner of calls.values()) if (signatureOf(inner).tail) setTail(inner, undefined);
-  if (landing) for (const inner of [...calls.values()].reverse()) passOn(inner, handlerOf(landing), join);
+  if (landing) for (const inner of [...calls.values()].reverse()) unwindToHandler(inner, handlerOf(landing), join);
   return calls;
 }
 

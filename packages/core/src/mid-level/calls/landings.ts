@@ -10,7 +10,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { s1, s32 } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
-import { addIncoming, forkOf, link, splitPredecessors } from '../flow/edges.js';
+import { addIncoming, condBranchOf, link, splitPredecessors } from '../flow/edges.js';
 import { leafBuilder } from '../values/leaves.js';
 import { callHas, callsIn } from './sites.js';
 
@@ -59,7 +59,7 @@ function land(b: Builder, handler: Handler, rest: Block, join: Join): void {
 }
 
 /** For a call that has been inlined into another, whose exceptions `handler` took. */
-export function passOn(call: Instr, handler: Handler, join: Join): void {
+export function unwindToHandler(call: Instr, handler: Handler, join: Join): void {
   const own = landingOf(call);
   if (own) {
     const has = new Set(handlerOf(own).clauses.map((clause) => (clause.kind === 'catch' ? clause.type : clause.kind)));
@@ -83,7 +83,7 @@ export function passOn(call: Instr, handler: Handler, join: Join): void {
 export function isolateLandings(fn: MachineFunction): void {
   const calls = callsIn(fn).filter((call) => landingOf(call));
   if (calls.length === 0) return;
-  for (const { block } of calls.filter(endsInFork)) {
+  for (const { block } of calls.filter(endsInCondBranch)) {
     for (const to of block.successors.slice())
       if (to.predecessors.length > 1 || to.first?.opcode.isPhi) splitPredecessors(to, [block]);
   }
@@ -100,19 +100,19 @@ export function isolateLandings(fn: MachineFunction): void {
           ),
       );
   const isIsolated = (call: Instr): boolean => {
-    const fork = endsInFork(call) ? forkOf(call.block) : undefined;
-    if (!fork || !resultsOf(call).every((reg) => readsWithin(reg, fork.ifFalse))) return false;
+    const condBr = endsInCondBranch(call) ? condBranchOf(call.block) : undefined;
+    if (!condBr || !resultsOf(call).every((reg) => readsWithin(reg, condBr.ifFalse))) return false;
     return resultsOf(call.next as Instr)
       .slice(1)
-      .every((reg) => readsWithin(reg, fork.ifTrue));
+      .every((reg) => readsWithin(reg, condBr.ifTrue));
   };
   for (const call of calls.filter((each) => !isIsolated(each)).reverse()) rejoin(call);
 }
 
-function endsInFork({ next, block, fn }: Instr): boolean {
-  const fork = forkOf(block);
-  if (!fork || fork.branch.prev !== next || block.successors.length !== 2) return false;
-  return fork.condition === next?.reg(0) && fn.regs.hasOneUse(fork.condition);
+function endsInCondBranch({ next, block, fn }: Instr): boolean {
+  const condBr = condBranchOf(block);
+  if (!condBr || condBr.branch.prev !== next || block.successors.length !== 2) return false;
+  return condBr.condition === next?.reg(0) && fn.regs.hasOneUse(condBr.condition);
 }
 
 /** Gives the call a branch of its own, whose two ways meet again at once. */

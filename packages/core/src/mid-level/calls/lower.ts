@@ -12,7 +12,7 @@ import { G, Pseudo } from '../../ir/generic-opcodes.js';
 import { type Instr, InstrFlag } from '../../ir/instr.js';
 import { NO_REG, type Reg } from '../../ir/register.js';
 import { Copier } from '../copy.js';
-import { type Fork, forkOf, link } from '../flow/edges.js';
+import { type CondBranch, condBranchOf, link } from '../flow/edges.js';
 import { calleeOf, entryOf } from './sites.js';
 
 export function lowerCalls(original: MachineFunction): MachineFunction {
@@ -94,7 +94,7 @@ class Lowering {
   /** Requires that it be isolated. */
   private lowerLanding(mi: Instr): void {
     const { b, copier } = this;
-    const { ifTrue, ifFalse } = forkOf(mi.block) as Fork;
+    const { ifTrue, ifFalse } = condBranchOf(mi.block) as CondBranch;
     const { block, exception, selector } = buildLanding(b, handlerOf(mi));
     link(b, copier.block(ifFalse));
     b.at(block).copy(copier.reg(mi.reg(1)), exception);

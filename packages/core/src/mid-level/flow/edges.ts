@@ -27,15 +27,15 @@ export const incoming = (phi: Instr, from: Block): Reg => phi.reg(inputFrom(phi,
 
 export const addIncoming = (phi: Instr, value: Reg, from: Block): Instr => phi.addReg(value).addObject(from);
 
-/** A two-way branch. */
-export interface Fork {
+/** `G_BRCOND` and the `G_BR` after it. */
+export interface CondBranch {
   readonly branch: Instr;
   readonly condition: Reg;
   readonly ifTrue: Block;
   readonly ifFalse: Block;
 }
 
-export function forkOf({ last }: Block): Fork | undefined {
+export function condBranchOf({ last }: Block): CondBranch | undefined {
   const branch = last?.prev;
   if (!last || branch?.opcode !== G.BRCOND) return undefined;
   return { branch, condition: branch.reg(0), ifTrue: branch.object(1, 'block'), ifFalse: last.object(0, 'block') };
@@ -56,7 +56,7 @@ export function link(b: Builder, target: Block): void {
 }
 
 /** Front ends let a block run on into the next. */
-export function spellOutJump(block: Block): void {
+export function makeJumpExplicit(block: Block): void {
   const { fn, next, successors, last } = block;
   if (next && successors.length > 0 && !last?.opcode.isBarrier) new Builder(fn).at(block).branch(next);
 }
@@ -83,7 +83,7 @@ export function cutAfter(mi: Instr): void {
 }
 
 /** Makes the block always go to one of its successors. */
-export function settleBranch(block: Block, target: Block): void {
+export function foldBranchTo(block: Block, target: Block): void {
   const b = new Builder(block.fn).before(block.last as Instr);
   while (block.last?.opcode.isTerminator) block.last.erase();
   removeEdges(block, target);
@@ -98,17 +98,17 @@ export function retarget(from: Block, old: Block, target: Block): void {
   from.replaceBranchTarget(old, target);
   dropIncoming(old, from);
   const { successors, probabilities } = from;
-  const [index, twin] = [successors.indexOf(old), successors.indexOf(target)];
-  if (twin < 0) {
+  const [index, existing] = [successors.indexOf(old), successors.indexOf(target)];
+  if (existing < 0) {
     successors[index] = target;
     target.predecessors.push(from);
     old.predecessors.splice(old.predecessors.lastIndexOf(from), 1);
     return;
   }
-  const [one, other] = [probabilities[index], probabilities[twin]];
-  probabilities[twin] = one === undefined || other === undefined ? undefined : Math.min(CERTAIN, one + other);
+  const [one, other] = [probabilities[index], probabilities[existing]];
+  probabilities[existing] = one === undefined || other === undefined ? undefined : Math.min(CERTAIN, one + other);
   from.removeSuccessor(old);
-  if (successors.length === 1) settleBranch(from, target);
+  if (successors.length === 1) foldBranchTo(from, target);
 }
 
 /** Makes these edges into `block` meet in a new one first. */

@@ -11,7 +11,7 @@ import {
   addIncoming,
   cutAfter,
   dropIncoming,
-  forkOf,
+  condBranchOf,
   incoming,
   jumpTargetOf,
   link,
@@ -31,12 +31,12 @@ export function formSelects(fn: MachineFunction): boolean {
 
 function flatten(head: Block): boolean {
   const { fn } = head;
-  const fork = forkOf(head);
-  if (!fork || head.probabilities.some((probability = 0) => probability > BIASED)) return false;
+  const condBr = condBranchOf(head);
+  if (!condBr || head.probabilities.some((probability = 0) => probability > BIASED)) return false;
   const after = (arm: Block): Block =>
     arm.predecessors.length === 1 && !arm.address ? (jumpTargetOf(arm) ?? arm) : arm;
-  const ways = [fork.ifTrue, fork.ifFalse];
-  const join = ways.find((way) => ways.some((other) => other !== way && after(other) === way)) ?? after(fork.ifTrue);
+  const ways = [condBr.ifTrue, condBr.ifFalse];
+  const join = ways.find((way) => ways.some((other) => other !== way && after(other) === way)) ?? after(condBr.ifTrue);
   const arms = ways.filter((way) => way !== join);
   if (arms.some((arm) => after(arm) !== join) || join === head || join.predecessors.length > MOST_EDGES) return false;
 
@@ -51,14 +51,14 @@ function flatten(head: Block): boolean {
   if (!choices.every((phi) => fitsWord(phi) && !holdsFloat(fn, incoming(phi, ifTrue)) && !holdsFloat(fn, phi.reg(0))))
     return false;
 
-  for (const mi of speculated) mi.moveTo(head, fork.branch);
-  const b = new Builder(fn).before(fork.branch);
+  for (const mi of speculated) mi.moveTo(head, condBr.branch);
+  const b = new Builder(fn).before(condBr.branch);
   const values = phis.map((phi) => {
     const [one, other] = [incoming(phi, ifTrue), incoming(phi, ifFalse)];
-    return one === other ? one : b.select(phi.type(0), fork.condition, one, other);
+    return one === other ? one : b.select(phi.type(0), condBr.condition, one, other);
   });
-  cutAfter(fork.branch);
-  fork.branch.erase();
+  cutAfter(condBr.branch);
+  condBr.branch.erase();
   for (const arm of arms) {
     dropIncoming(join, arm);
     fn.eraseBlock(arm);

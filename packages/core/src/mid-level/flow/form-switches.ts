@@ -8,7 +8,7 @@ import type { Instr } from '../../ir/instr.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { lowerSwitch } from '../../switch/lower-switch.js';
-import { MOST_EDGES, cutAfter, forkOf, removeUnreachable, spellOutJump, splitPredecessors } from './edges.js';
+import { MOST_EDGES, cutAfter, condBranchOf, removeUnreachable, makeJumpExplicit, splitPredecessors } from './edges.js';
 
 /** A switch with fewer cases is such a chain itself. */
 const FEWEST_CASES = 4;
@@ -35,15 +35,15 @@ export function formSwitches(fn: MachineFunction): boolean {
 /** A branch whose odds are stated keeps its place. */
 function testIn(block: Block): Test | undefined {
   const { regs } = block.fn;
-  const fork = forkOf(block);
-  const compare = fork && regs.def(fork.condition);
-  if (!fork || compare?.opcode !== G.ICMP || compare.block !== block || block.statedProbability(0) !== undefined)
+  const condBr = condBranchOf(block);
+  const compare = condBr && regs.def(condBr.condition);
+  if (!condBr || compare?.opcode !== G.ICMP || compare.block !== block || block.statedProbability(0) !== undefined)
     return undefined;
   const [predicate, label] = [compare.object(1, 'predicate'), regs.constant(compare.reg(3))];
   if (!predicate.isEquality || label === undefined || !compare.type(2).isScalar) return undefined;
   if (block.successors.some(({ predecessors }) => predecessors.length > MOST_EDGES)) return undefined;
   const [ifEqual, otherwise] =
-    predicate === IntPredicate.eq ? [fork.ifTrue, fork.ifFalse] : [fork.ifFalse, fork.ifTrue];
+    predicate === IntPredicate.eq ? [condBr.ifTrue, condBr.ifFalse] : [condBr.ifFalse, condBr.ifTrue];
   return { compare, value: compare.reg(2), label, ifEqual, otherwise };
 }
 
@@ -78,5 +78,5 @@ function replace(head: Block, chain: readonly Test[]): void {
   branch.erase();
   const end = head.next;
   lowerSwitch(b.at(head), { value, cases, fallback });
-  for (let block: Block | undefined = head; block && block !== end; block = block.next) spellOutJump(block);
+  for (let block: Block | undefined = head; block && block !== end; block = block.next) makeJumpExplicit(block);
 }

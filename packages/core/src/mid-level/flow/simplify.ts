@@ -15,14 +15,14 @@ import {
   MOST_EDGES,
   addIncoming,
   cutAfter,
-  forkOf,
+  condBranchOf,
   hasMovableEdges,
   incoming,
   jumpTargetOf,
   phisOf,
   removeUnreachable,
   retarget,
-  settleBranch,
+  foldBranchTo,
 } from './edges.js';
 
 export function simplifyFlow(fn: MachineFunction): boolean {
@@ -71,13 +71,13 @@ const neverRuns = (block: Block): boolean => !block.firstNonPhi && !block.addres
 
 function foldBranch(block: Block): boolean {
   const { fn, last } = block;
-  const fork = forkOf(block);
-  const branch = fork?.branch ?? (last?.opcode === G.BRJT ? last : undefined);
+  const condBr = condBranchOf(block);
+  const branch = condBr?.branch ?? (last?.opcode === G.BRJT ? last : undefined);
   if (!branch) return false;
   let target = targetFor(branch, (reg) => constantIn(fn, reg));
-  if (fork && (fork.ifTrue === fork.ifFalse || neverRuns(fork.ifFalse))) target ??= fork.ifTrue;
-  else if (fork && neverRuns(fork.ifTrue)) target ??= fork.ifFalse;
-  if (target) settleBranch(block, target);
+  if (condBr && (condBr.ifTrue === condBr.ifFalse || neverRuns(condBr.ifFalse))) target ??= condBr.ifTrue;
+  else if (condBr && neverRuns(condBr.ifTrue)) target ??= condBr.ifFalse;
+  if (target) foldBranchTo(block, target);
   return target !== undefined;
 }
 

@@ -10,7 +10,7 @@ import { costOf, mayDuplicate } from '../cost.js';
 import { Conditions } from '../values/conditions.js';
 import { type Constant, constantIn, evaluate, fromTruth, targetFor } from '../values/evaluate.js';
 import { Duplicator } from './duplicate.js';
-import { MOST_EDGES, forkOf, hasMovableEdges, incoming, settleBranch } from './edges.js';
+import { MOST_EDGES, condBranchOf, hasMovableEdges, incoming, foldBranchTo } from './edges.js';
 import { loopHeaders } from './simplify.js';
 
 const MOST_COST = 7;
@@ -42,7 +42,7 @@ export function threadJumps(fn: MachineFunction): boolean {
   const duplicator = new Duplicator(fn);
   for (const { block, sources, target } of threads.slice(0, Math.ceil(BUDGET / fn.numBlocks))) {
     const copy = duplicator.duplicate([block], sources).get(block) as Block;
-    if (target) settleBranch(copy, target);
+    if (target) foldBranchTo(copy, target);
   }
   duplicator.finish();
   return true;
@@ -79,8 +79,8 @@ function targetFrom(source: Block, branch: Instr, conditions: Conditions): Block
   conditions.forgetSince(0);
   let [from, to] = [source, block];
   for (let left = LOOK_BACK; left > 0; left--) {
-    const fork = forkOf(from);
-    if (fork) conditions.assumeEdge(fork, to);
+    const condBr = condBranchOf(from);
+    if (condBr) conditions.assumeEdge(condBr, to);
     if (from.predecessors.length !== 1) break;
     [from, to] = [from.predecessors[0], from];
   }

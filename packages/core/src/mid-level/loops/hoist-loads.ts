@@ -37,7 +37,7 @@ export function hoistLoads(fn: MachineFunction): boolean {
 
 class Hoister {
   private readonly writers: Instr[];
-  /** The blocks at whose ends a turn may be over. */
+  /** The blocks at whose ends an iteration may be over. */
   private readonly ends: Block[];
 
   constructor(
@@ -88,7 +88,7 @@ class Hoister {
     );
   }
 
-  /** In the first turn, before anything that may not come back: a call, or an inner loop. */
+  /** In the first iteration, before anything that may not come back: a call, or an inner loop. */
   private isSureToRun(load: Instr): boolean {
     const { dominators } = this.flow;
     return (

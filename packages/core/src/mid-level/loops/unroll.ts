@@ -1,5 +1,5 @@
-// Unrolls an innermost loop in full if it ends after a few turns. The turns are run on the constants that the loop
-// starts with, which also shows how much of each copy will fold away. Constant propagation then removes the loop itself.
+// Unrolls an innermost loop in full if its trip count is small. The loop is run on the constants that it starts with,
+// which also shows how much of each copy will fold away. Constant propagation then removes the loop itself.
 import { ControlFlow } from '../../analysis/control-flow.js';
 import type { Loop } from '../../analysis/loops.js';
 import type { Block } from '../../ir/block.js';
@@ -10,10 +10,10 @@ import { costOf, mayDuplicate } from '../cost.js';
 import { Duplicator } from '../flow/duplicate.js';
 import { MOST_EDGES, hasMovableEdges, incoming, phisOf } from '../flow/edges.js';
 import { type Constant, constantIn, evaluate, targetFor } from '../values/evaluate.js';
-import { entrancesOf, latchesOf } from './shape.js';
+import { enteringBlocksOf, latchesOf } from './shape.js';
 
-const MOST_TURNS = 32;
-/** Of all the turns together: what is left after folding, and what is copied before it. */
+const MAX_TRIP_COUNT = 32;
+/** Of all the iterations together: what is left after folding, and what is copied before it. */
 const MOST_COST = 200;
 const MOST_COPIED = 2000;
 
@@ -23,15 +23,17 @@ export function unrollLoops(fn: MachineFunction, spend: (count: number) => boole
   const flow = ControlFlow.of(fn);
   const plans = [...flow.loops.bodies()].flatMap(([loop, body]) => {
     const size = loop.children.length === 0 ? copiableSize(loop, body, flow) : Infinity;
-    const turns =
-      size <= MOST_COPIED ? countTurns(loop, body, flow, Math.min(MOST_TURNS, MOST_COPIED / size)) : undefined;
-    return turns !== undefined && spend(turns * size) ? { loop, body, turns, latches: latchesOf(loop, flow) } : [];
+    const tripCount =
+      size <= MOST_COPIED ? tripCountOf(loop, body, flow, Math.min(MAX_TRIP_COUNT, MOST_COPIED / size)) : undefined;
+    return tripCount !== undefined && spend(tripCount * size)
+      ? { loop, body, tripCount, latches: latchesOf(loop, flow) }
+      : [];
   });
   if (plans.length === 0) return false;
   const duplicator = new Duplicator(fn);
-  for (const { loop, body, turns, latches } of plans) {
-    let sources = entrancesOf(loop, flow);
-    for (let turn = 0; turn < turns; turn++) {
+  for (const { loop, body, tripCount, latches } of plans) {
+    let sources = enteringBlocksOf(loop, flow);
+    for (let iteration = 0; iteration < tripCount; iteration++) {
       const copies = duplicator.duplicate(body, sources);
       sources = latches.map((latch) => copies.get(latch) as Block);
     }
@@ -44,12 +46,12 @@ function copiableSize(loop: Loop, body: readonly Block[], flow: ControlFlow): nu
   const instructions = body.flatMap((block) => block.instructions());
   const isSimple = ({ address, successors }: Block): boolean =>
     !address && successors.every((next) => next.predecessors.length <= MOST_EDGES);
-  return body.every(isSimple) && instructions.every(mayDuplicate) && entrancesOf(loop, flow).every(hasMovableEdges)
+  return body.every(isSimple) && instructions.every(mayDuplicate) && enteringBlocksOf(loop, flow).every(hasMovableEdges)
     ? instructions.length
     : Infinity;
 }
 
-function countTurns(loop: Loop, body: readonly Block[], flow: ControlFlow, most: number): number | undefined {
+function tripCountOf(loop: Loop, body: readonly Block[], flow: ControlFlow, most: number): number | undefined {
   const { header } = loop;
   const { fn } = header;
   let values = new Map<Reg, Constant | undefined>();
@@ -58,13 +60,13 @@ function countTurns(loop: Loop, body: readonly Block[], flow: ControlFlow, most:
     sources.every((from) => incoming(phi, from) === incoming(phi, sources[0]))
       ? valueOf(incoming(phi, sources[0]))
       : undefined;
-  let sources = entrancesOf(loop, flow);
+  let sources = enteringBlocksOf(loop, flow);
   let cost = 0;
-  for (let turn = 1; turn <= most; turn++) {
+  for (let iteration = 1; iteration <= most; iteration++) {
     const entered = sources;
     values = new Map(phisOf(header).map((phi) => [phi.reg(0), inputOf(phi, entered)]));
-    if (turn === 1 && [...values.values()].every((value) => value === undefined)) return undefined;
-    /** The edges that this turn may take, by their targets. */
+    if (iteration === 1 && [...values.values()].every((value) => value === undefined)) return undefined;
+    /** The edges that this iteration may take, by their targets. */
     const edges = new Map<Block, Block[]>();
     const passed = new Set<Block>();
     for (const block of body) {
@@ -86,7 +88,7 @@ function countTurns(loop: Loop, body: readonly Block[], flow: ControlFlow, most:
     }
     if (cost > MOST_COST) return undefined;
     sources = edges.get(header) ?? [];
-    if (sources.length === 0) return turn;
+    if (sources.length === 0) return iteration;
   }
   return undefined;
 }

@@ -9,7 +9,7 @@ import { type Instr, InstrFlag } from '../../ir/instr.js';
 import { IntPredicate, Outcome, type Predicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
 import { addTo } from '../../support/maps.js';
-import type { Fork } from '../flow/edges.js';
+import type { CondBranch } from '../flow/edges.js';
 import { Range } from './range.js';
 
 /** Of one register, the latest ones. */
@@ -45,7 +45,7 @@ export class Conditions {
     while (this.trail.length > mark) this.trail.pop()?.();
   }
 
-  assumeEdge({ condition, ifTrue, ifFalse }: Fork, to: Block): void {
+  assumeEdge({ condition, ifTrue, ifFalse }: CondBranch, to: Block): void {
     if (ifTrue !== ifFalse) this.assume(condition, to === ifTrue, DEEPEST);
   }
 
@@ -172,7 +172,10 @@ export class Conditions {
     }
   }
 
-  /** An input is a step from the phi itself, or is from above it: what is known here of any other may be of a later turn. */
+  /**
+   * An input is a step from the phi itself, or is from above it: what is known here of any other may be of a later
+   * iteration.
+   */
   private merged(phi: Instr, depth: number): Range | undefined {
     const { regs } = this.fn;
     const whole = Range.full(phi.type(0).bits);

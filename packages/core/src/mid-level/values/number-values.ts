@@ -11,7 +11,7 @@ import type { Opcode } from '../../ir/opcode.js';
 import { type Reg, isVirtual } from '../../ir/register.js';
 import { Expressions, reuse } from '../../optimise/expressions.js';
 import { isCall } from '../calls/sites.js';
-import { forkOf, incoming, phisOf } from '../flow/edges.js';
+import { condBranchOf, incoming, phisOf } from '../flow/edges.js';
 import { Conditions } from './conditions.js';
 import { type Valuation, constantIn, evaluate, fromTruth, substitute } from './evaluate.js';
 import { isLeaf, leafBuilder, replaceResult } from './leaves.js';
@@ -57,8 +57,8 @@ class Numbering {
       while (path.length > 0 && !dominators.dominates(path[path.length - 1].block, block))
         conditions.forgetSince(path.pop()?.mark ?? 0);
       path.push({ block, mark: conditions.mark });
-      const fork = block.predecessors.length === 1 ? forkOf(block.predecessors[0]) : undefined;
-      if (fork) conditions.assumeEdge(fork, block);
+      const condBr = block.predecessors.length === 1 ? condBranchOf(block.predecessors[0]) : undefined;
+      if (condBr) conditions.assumeEdge(condBr, block);
       if (block.first?.opcode.isPhi) this.visitPhis(block);
       for (let mi = block.firstNonPhi, next; mi; mi = next) {
         next = mi.next;

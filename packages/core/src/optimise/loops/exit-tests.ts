@@ -55,9 +55,9 @@ export function findExitTest(loop: SimpleLoop, recurrences: Recurrences, bits: n
           return { comparison, predicate, step, distance: limit.start.minus(counter.start) };
       }
       if (stays.isEquality || !counter.start.isConstant || !limit.start.isConstant) return undefined;
-      const turns = turnsWhile(stays, type.bits, counter.start.constant, step, limit.start.constant);
-      if (turns === undefined) return undefined;
-      return { comparison, predicate, step, distance: new Linear(turns * step) };
+      const tripCount = tripCountWhile(stays, type.bits, counter.start.constant, step, limit.start.constant);
+      if (tripCount === undefined) return undefined;
+      return { comparison, predicate, step, distance: new Linear(tripCount * step) };
     }
   }
   return undefined;
@@ -84,14 +84,20 @@ function holdsOnEntry(
 }
 
 /** For how many steps an ordering holds, if it stops holding before the counter wraps. */
-function turnsWhile(holds: Predicate, bits: number, start: bigint, step: bigint, limit: bigint): bigint | undefined {
+function tripCountWhile(
+  holds: Predicate,
+  bits: number,
+  start: bigint,
+  step: bigint,
+  limit: bigint,
+): bigint | undefined {
   const cut = (value: bigint): bigint =>
     holds.domain === 'signed' ? BigInt.asIntN(bits, value) : BigInt.asUintN(bits, value);
   const [first, bound] = [cut(start), cut(limit)];
   const whole = (bound - first) / step;
   if (whole < 0n || !holds.holds(first, bound)) return undefined;
-  return [whole, whole + 1n].find((turns) => {
-    const value = first + turns * step;
+  return [whole, whole + 1n].find((tripCount) => {
+    const value = first + tripCount * step;
     return cut(value) === value && !holds.holds(value, bound);
   });
 }

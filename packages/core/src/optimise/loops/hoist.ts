@@ -15,7 +15,7 @@ import { Expressions, reuse } from '../expressions.js';
 
 /** How many values a loop may keep at once, where the target does not say which registers are on offer. */
 const ASSUMED_ROOM = 32;
-/** A call in a block that runs in fewer turns than this can save registers around itself. */
+/** A call in a block that runs in fewer iterations than this can save registers around itself. */
 const FREQUENT = 1 / 4;
 /** Leaving this many loops gains all but nothing over leaving fewer, and the limit keeps deep nests linear. */
 const MOST_MOVES = 4;

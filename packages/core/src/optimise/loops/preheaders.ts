@@ -6,7 +6,7 @@ import { Builder } from '../../ir/builder.js';
 import { G } from '../../ir/generic-opcodes.js';
 
 /** The only block outside the loop that leads into it, if there is just one. */
-export function entranceOf(loop: Loop, flow: ControlFlow): Block | undefined {
+export function enteringBlockOf(loop: Loop, flow: ControlFlow): Block | undefined {
   const outside = loop.header.predecessors.filter((block) => !flow.loops.contains(loop, block));
   return outside.length === 1 ? outside[0] : undefined;
 }
@@ -14,7 +14,7 @@ export function entranceOf(loop: Loop, flow: ControlFlow): Block | undefined {
 /** Gives one to each loop of generic code that a single conditional branch enters. Returns whether it added any. */
 export function addPreheaders(flow: ControlFlow): boolean {
   const edges = flow.loops.all.flatMap((loop) => {
-    const from = entranceOf(loop, flow);
+    const from = enteringBlockOf(loop, flow);
     return from?.firstTerminator?.opcode === G.BRCOND && from.successors.length === 2 ? { from, to: loop.header } : [];
   });
   for (const { from, to } of edges) splitEdge(from, to);

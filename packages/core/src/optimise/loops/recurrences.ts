@@ -18,7 +18,7 @@ export interface SimpleLoop {
   contains(block: Block): boolean;
 }
 
-/** In turn `k`, counted from 0, the value is `start + k * step`. Both are known before the loop. */
+/** In iteration `k`, counted from 0, the value is `start + k * step`. Both are known before the loop. */
 export interface Recurrence {
   readonly start: Linear;
   readonly step: Linear;

@@ -1,9 +1,9 @@
 // Strength reduction, on generic code before the legalizer. Addresses that move in step become one pointer that the
-// loop advances, and the exit test may use that pointer, so that the counter dies; or, where
-// accesses take an index, a fixed base and the counter. Of the possible rewrites of a loop,
-// it makes the one that leaves the fewest instructions to run in an iteration.
+// loop advances, and the exit test may use that pointer, so that the counter dies; or, where accesses take an index, a
+// fixed base and the counter. Of the possible rewrites of a loop, it makes the one that leaves the fewest instructions
+// to run in an iteration.
 import { ControlFlow } from '../../analysis/control-flow.js';
-import { accessesThrough, foldsOffset, hintsOf } from '../../contracts/optimize-hints.js';
+import { usesAsAddress, foldsOffset, hintsOf } from '../../contracts/optimize-hints.js';
 import type { Block } from '../../ir/block.js';
 import { Builder } from '../../ir/builder.js';
 import type { MachineFunction } from '../../ir/function.js';
@@ -15,7 +15,7 @@ import { isPowerOf2, log2 } from '../../support/math.js';
 import { removeDeadCode } from '../dead-code.js';
 import { type ExitTest, findExitTest } from './exit-tests.js';
 import type { Linear } from './linear.js';
-import { addPreheaders, entranceOf } from './preheaders.js';
+import { addPreheaders, enteringBlockOf } from './preheaders.js';
 import { Recurrences, type SimpleLoop, incomingFrom } from './recurrences.js';
 
 /** Each pointer takes a register, and across a call one that has to be saved. */
@@ -56,7 +56,7 @@ export function reduceLoopStrength(fn: MachineFunction): void {
   let changed = false;
   for (const [loop, body] of flow.loops.bodies()) {
     const { header } = loop;
-    const preheader = entranceOf(loop, flow);
+    const preheader = enteringBlockOf(loop, flow);
     const latch = header.predecessors.find((block) => block !== preheader);
     if (preheader?.successors.length !== 1 || header.predecessors.length !== 2 || !latch) continue;
     if (flow.loops.of(latch) !== loop) continue;
@@ -137,7 +137,7 @@ class Reduction {
       for (let mi = block.first; mi; mi = mi.next) {
         this.calls ||= mi.opcode.isCall;
         if (mi.opcode.isCall || (mi.opcode.hasSideEffects && !mi.opcode.isMeta)) this.endsOnlyAtLatch = false;
-        if (mi.memory.length > 0 && accessesThrough(mi, mi.reg(1))) this.join(mi, mi.reg(1));
+        if (mi.memory.length > 0 && usesAsAddress(mi, mi.reg(1))) this.join(mi, mi.reg(1));
       }
     }
   }
@@ -182,7 +182,7 @@ class Reduction {
     }
   }
 
-  /** The instructions of a turn that depend on the choice. */
+  /** The instructions of an iteration that depend on the choice. */
   private cost(plan: Plan): number {
     const { regs } = this.fn;
     const { chosen, indexes } = plan;
@@ -201,7 +201,7 @@ class Reduction {
       const isServed = (reader: Instr): boolean =>
         reader === this.exit?.comparison
           ? tested !== undefined
-          : accessesThrough(reader, mi.reg(0)) && chosen.some(({ offsets }) => offsets.has(reader));
+          : usesAsAddress(reader, mi.reg(0)) && chosen.some(({ offsets }) => offsets.has(reader));
       if (!readers.every(isServed)) needed.add(mi);
     }
     for (const mi of needed) {
@@ -216,15 +216,15 @@ class Reduction {
 
   private weight(mi: Instr): number {
     if (mi.opcode.isPhi || this.isOffset(mi) || this.isIndexing(mi) || this.isScaling(mi)) return 0;
-    const turns = Math.min(1, this.flow.frequencies.of(mi.block) / this.flow.frequencies.of(this.loop.header));
-    return mi.opcode === G.MUL ? 2 * turns : turns;
+    const frequency = Math.min(1, this.flow.frequencies.of(mi.block) / this.flow.frequencies.of(this.loop.header));
+    return mi.opcode === G.MUL ? 2 * frequency : frequency;
   }
 
   /** A constant that only accesses add, for free. */
   private isOffset(mi: Instr): boolean {
     const { regs } = this.fn;
     const offset = mi.opcode === G.PTR_ADD ? regs.constant(mi.reg(2)) : undefined;
-    const folds = (user: Instr): boolean => accessesThrough(user, mi.reg(0)) && foldsOffset(user, Number(offset));
+    const folds = (user: Instr): boolean => usesAsAddress(user, mi.reg(0)) && foldsOffset(user, Number(offset));
     return offset !== undefined && regs.users(mi.reg(0)).every(folds);
   }
 
@@ -232,7 +232,7 @@ class Reduction {
   private isIndexing(mi: Instr): boolean {
     const { regs } = this.fn;
     if (mi.opcode !== G.PTR_ADD || hintsOf(this.fn).largestIndexScale === undefined) return false;
-    return regs.users(mi.reg(0)).every((user) => accessesThrough(user, mi.reg(0)) || this.isOffset(user));
+    return regs.users(mi.reg(0)).every((user) => usesAsAddress(user, mi.reg(0)) || this.isOffset(user));
   }
 
   /** Likewise the scale of an index. */
