@@ -82,7 +82,7 @@ const splitStore: Split = (b, mi, part, count) => {
 
 const splitSelect: Split = (b, mi, part, count) => {
   const [ifTrue, ifFalse] = [partsOf(b, mi.reg(2), part), partsOf(b, mi.reg(3), part)];
-  const parts = repeat(count, (i) => b.select(part, mi.reg(1), ifTrue[i], ifFalse[i]));
+  const parts = times(count, (i) => b.select(part, mi.reg(1), ifTrue[i], ifFalse[i]));
   replace(b, mi, parts);
 };
 
@@ -92,12 +92,12 @@ const splitFreeze: Split = (b, mi, part) => {
 };
 
 const splitUndefined: Split = (b, mi, part, count) => {
-  const parts = repeat(count, () => b.undef(part));
+  const parts = times(count, () => b.undef(part));
   replace(b, mi, parts);
 };
 
 const splitPhi: Split = (b, mi, part, count) => {
-  const phis = repeat(count, () => b.insert(G.PHI, [part]));
+  const phis = times(count, () => b.insert(G.PHI, [part]));
   const parts = phis.map((phi) => phi.reg(0));
   b.after(mi).merge(mi.reg(0), parts);
   for (let i = 1; i < mi.numOperands; i += 2) {

@@ -5,7 +5,7 @@ import type { Dst } from '../ir/instr-builder.js';
 import { LLT, s64 } from '../ir/llt.js';
 import type { Opcode } from '../ir/opcode.js';
 import type { Reg } from '../ir/register.js';
-import { chunks, repeat } from '../support/lists.js';
+import { chunks, times } from '../support/lists.js';
 import { alignUp } from '../support/math.js';
 
 const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
@@ -42,7 +42,7 @@ export function cutEvenly(b: Rewriter, value: Reg, part: LLT): Reg[] {
   return count === 1
     ? [value]
     : b.unmerge(
-        repeat(count, () => b.fn.regs.create(part)),
+        times(count, () => b.fn.regs.create(part)),
         value,
       );
 }
@@ -74,7 +74,7 @@ export function cutLanes(b: Rewriter, vector: Reg, lanes: number): Reg[] {
 
 /** The types of the parts that `cut` gives. */
 export function partTypes(whole: LLT, part: LLT): LLT[] {
-  const types = repeat(Math.floor(whole.bits / part.bits), () => part);
+  const types = times(Math.floor(whole.bits / part.bits), () => part);
   const rest = whole.bits % part.bits;
   if (rest > 0) types.push(part.isVector ? whole.withLanes(rest / whole.elementBits) : LLT.scalar(rest));
   return types;
@@ -139,7 +139,7 @@ export function joinLow(b: Rewriter, dst: Reg, parts: readonly Reg[]): void {
   else {
     const whole = b.merge(type.withLanes(bits / type.elementBits), parts);
     b.unmerge(
-      repeat(bits / type.bits, (i) => (i === 0 ? dst : b.fn.regs.create(type))),
+      times(bits / type.bits, (i) => (i === 0 ? dst : b.fn.regs.create(type))),
       whole,
     );
   }

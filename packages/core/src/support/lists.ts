@@ -16,7 +16,7 @@ export function shortNumberList(): number[] {
 }
 
 /** Several times quicker than `Array.from`. */
-export function repeat<T>(count: number, make: (i: number) => T): T[] {
+export function times<T>(count: number, make: (i: number) => T): T[] {
   const items: T[] = [];
   for (let i = 0; i < count; i++) items.push(make(i));
   return items;
@@ -24,7 +24,7 @@ export function repeat<T>(count: number, make: (i: number) => T): T[] {
 
 /** `items` in runs of `size`. The last may be shorter. */
 export const chunks = <T>(items: readonly T[], size: number): T[][] =>
-  repeat(Math.ceil(items.length / size), (i) => items.slice(i * size, (i + 1) * size));
+  times(Math.ceil(items.length / size), (i) => items.slice(i * size, (i + 1) * size));
 
 /** In a rising list that starts at or below `value`: the index of the last number that is not above it. */
 export function lastAtMost(sorted: readonly number[], value: number): number {

@@ -16,7 +16,7 @@ import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
 import { NO_REG, type Reg, isVirtual } from '../../ir/register.js';
 import { isTriviallyDead } from '../../ir/virtual-registers.js';
-import { repeat } from '../../support/lists.js';
+import { times } from '../../support/lists.js';
 import { alignUp, allOnes } from '../../support/math.js';
 import { StackSlot } from '../ops/stack-slot.js';
 import { gather, partsOf } from '../parts.js';
@@ -121,7 +121,7 @@ class Assembler {
     this.b.before(mi);
     const raised = this.shifted(G.SHL, top.word, this.word.bits - top.from - top.bits);
     const sign = this.whole(this.b.withConstant(G.ASHR, raised, this.word.bits - 1));
-    return [...source, ...repeat(Math.ceil(bits / this.word.bits), () => sign)];
+    return [...source, ...times(Math.ceil(bits / this.word.bits), () => sign)];
   }
 
   private slicesOf(reg: Reg): Slice[] {
@@ -155,7 +155,7 @@ class Assembler {
     if (type.isVector) {
       const slot = new StackSlot(b, type).store(value);
       const lane = type.elementBits < word.bits ? word : type.element;
-      const lanes = repeat(type.lanes, (i) => slot.load(lane, i * type.element.bytes, type.element));
+      const lanes = times(type.lanes, (i) => slot.load(lane, i * type.element.bytes, type.element));
       return lanes.flatMap((each) => within(this.takeApart(each), 0, type.elementBits));
     }
     if (type.isPointer) return this.takeApart(b.cast(LLT.scalar(type.bits), value));
@@ -173,7 +173,7 @@ class Assembler {
     if (type.isPointer) return b.cast(type, this.compute(LLT.scalar(type.bits), slices));
     const asWords = this.wordsOf(type);
     if (asWords) {
-      const parts = repeat(asWords.lanes, (i) => this.computeWord(within(slices, i * word.bits, word.bits)));
+      const parts = times(asWords.lanes, (i) => this.computeWord(within(slices, i * word.bits, word.bits)));
       return b.reinterpret(type, gather(b, asWords, parts));
     }
     if (type.isVector) {
@@ -185,7 +185,7 @@ class Assembler {
       }
       return slot.load(type);
     }
-    const words = repeat(Math.ceil(type.bits / word.bits), (i) =>
+    const words = times(Math.ceil(type.bits / word.bits), (i) =>
       this.computeWord(within(slices, i * word.bits, word.bits)),
     );
     const value = words.length === 1 ? words[0] : b.merge(LLT.scalar(words.length * word.bits), words);

@@ -4,7 +4,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
-import { chunks, repeat } from '../../support/lists.js';
+import { chunks, times } from '../../support/lists.js';
 import type { ArtifactCombiner } from './combiner.js';
 import { findBits } from './trace.js';
 
@@ -115,7 +115,7 @@ function unmergeTrunc(c: ArtifactCombiner, mi: Instr, trunc: Instr): boolean {
     return true;
   }
   if (part.isVector || wide.bits % part.bits !== 0 || c.isUnsupported(G.UNMERGE_VALUES, part, wide)) return false;
-  const all = repeat(wide.bits / part.bits, (i) => results.at(i) ?? b.regOf(part));
+  const all = times(wide.bits / part.bits, (i) => results.at(i) ?? b.regOf(part));
   for (const result of b.unmerge(all, trunc.reg(1))) c.redefined(result);
   return true;
 }

@@ -8,7 +8,7 @@ import { LLT } from '../../ir/llt.js';
 import { MemFlag } from '../../ir/memory.js';
 import { IntPredicate } from '../../ir/predicate.js';
 import type { Reg } from '../../ir/register.js';
-import { repeat } from '../../support/lists.js';
+import { times } from '../../support/lists.js';
 import { allOnes, isPowerOf2, log2 } from '../../support/math.js';
 import { commonPart, commonWhole, cutEvenly, join, joinLow, lanesOf, partsOf, regroup } from '../parts.js';
 import { type Family, type Recipes, type Retyping, needs, recipes } from '../recipe.js';
@@ -118,7 +118,7 @@ function withinLargerLane(b: Rewriter, mi: Instr, vector: Reg): { index: Reg; la
 /** Calls `visit` with the index of each of the `count` smaller lanes that make up the chosen one. */
 function eachSmallerLane(b: Rewriter, mi: Instr, count: number, visit: (index: Reg, i: number) => Reg): Reg[] {
   const first = b.withConstant(G.MUL, lastReg(mi), count);
-  return repeat(count, (i) => visit(b.withConstant(G.ADD, first, i), i));
+  return times(count, (i) => visit(b.withConstant(G.ADD, first, i), i));
 }
 
 function castVector(b: Rewriter, mi: Instr, type: LLT): Reg {

@@ -5,7 +5,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
-import { chunks, repeat } from '../../support/lists.js';
+import { chunks, times } from '../../support/lists.js';
 import { alignUp } from '../../support/math.js';
 import { asInteger, commonPart, commonWhole, dropLanes, gather, joinLow, lanesOf, partsOf } from '../parts.js';
 import { type Family, type Retyping, needs, recipes } from '../recipe.js';
@@ -69,7 +69,7 @@ const widenUnmerge: Retyping = (b, mi, part) => {
     const each = part.bits / type.bits;
     parts.forEach((one, i) =>
       b.unmerge(
-        repeat(each, (n) => results.at(i * each + n) ?? b.regOf(type)),
+        times(each, (n) => results.at(i * each + n) ?? b.regOf(type)),
         one,
       ),
     );

@@ -6,7 +6,7 @@ import type { Instr } from '../../ir/instr.js';
 import type { LLT } from '../../ir/llt.js';
 import type { Opcode } from '../../ir/opcode.js';
 import type { Reg } from '../../ir/register.js';
-import { repeat } from '../../support/lists.js';
+import { times } from '../../support/lists.js';
 import { cut, cutLanes, dropLanes, join, padLanes, partTypes } from '../parts.js';
 import { type Retyping, needs } from '../recipe.js';
 
@@ -41,7 +41,7 @@ export function becoming(opcode: Opcode): Expansion {
 /** One instruction like `mi` for each of `count` parts. `parts[i]` has those of operand `i`, unless all share it. */
 function buildForEachPart(b: Rewriter, mi: Instr, count: number, parts: (readonly (Reg | LLT)[] | undefined)[]): void {
   const { numDefs } = mi;
-  const built = repeat(count, (n) => {
+  const built = times(count, (n) => {
     const operands = parts.map((each, i): Operand => each?.[n] ?? mi.operand(i));
     return b.build(mi.opcode, operands, mi.flags);
   });
@@ -75,7 +75,7 @@ const checkLanewise = (mi: Instr): void => needs(isLanewise(mi), 'an operation t
 
 export const splitLanewise: Retyping = (b, mi, { lanes }) => {
   checkLanewise(mi);
-  const parts = repeat(mi.numOperands, (i) => {
+  const parts = times(mi.numOperands, (i) => {
     if (mi.isDef(i)) return partTypes(mi.type(i), mi.type(i).withLanes(lanes));
     return isVectorOperand(mi, i) ? cutLanes(b, mi.reg(i), lanes) : undefined;
   });

@@ -4,7 +4,7 @@ import { G } from '../../ir/generic-opcodes.js';
 import type { Instr } from '../../ir/instr.js';
 import { LLT } from '../../ir/llt.js';
 import type { Reg } from '../../ir/register.js';
-import { repeat } from '../../support/lists.js';
+import { times } from '../../support/lists.js';
 import { cut, cutLanes, join, partTypes } from '../parts.js';
 import { type Family, type Retyping, recipes } from '../recipe.js';
 import { anyExtended, narrowBitwise, padResult, padSource, reinterpreted, toCopy, zeroExtended } from './uniform.js';
@@ -41,13 +41,13 @@ const narrowUndefined: Retyping = (b, mi, part) => {
   else
     b.merge(
       mi.reg(0),
-      repeat(type.bits / part.bits, () => b.undef(part)),
+      times(type.bits / part.bits, () => b.undef(part)),
     );
 };
 
 /** Calls `visit` for each value that comes into `phi`, with `b` at the end of the block that it comes from. */
 function eachIncoming<T>(b: Rewriter, phi: Instr, visit: (operand: number) => T): T[] {
-  return repeat(phi.numOperands >> 1, (n) => {
+  return times(phi.numOperands >> 1, (n) => {
     const from = phi.object(2 * n + 2, 'block');
     b.at(from, from.firstTerminator);
     return visit(2 * n + 1);
