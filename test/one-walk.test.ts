@@ -132,9 +132,9 @@ describe('which way is taken', () => {
     expect(seen).toEqual(['f']);
   });
 
-  test('optnone means -O0 at any level', () => {
+  test.each([{}, { listener: {} }, { combines: {} }])('optnone means -O0 at any level, with %o', (options) => {
     const compile = (optLevel, attributes) =>
-      createPipeline({ target: mips, optLevel }).emitAssembly(chain(9, attributes));
+      createPipeline({ ...options, target: mips, optLevel }).emitAssembly(chain(9, attributes));
     expect(compile(2, 'noinline optnone')).toBe(compile(0, 'noinline optnone'));
     expect(compile(2, 'noinline')).not.toBe(compile(0, 'noinline'));
   });

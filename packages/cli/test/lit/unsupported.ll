@@ -6,18 +6,18 @@
 ; RUN: not llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -global-isel-abort=2 -load=%S/Inputs/idle-plugin.mjs %s -o /dev/null 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=AUTHOR
 
-define double @power(double %x) {
-  ; CHECK: unsupported.ll:[[#@LINE+4]]:3: error: in 'power', this needs 'fpow' of 64 bits, which is not supported on gfx900
+define fp128 @root(fp128 %x) {
+  ; CHECK: unsupported.ll:[[#@LINE+4]]:3: error: in 'root', this needs 'fsqrt' of 128 bits, which is not supported on gfx900
   ; CHECK: note: write it with other operations or types, or choose a processor that has it
-  ; AUTHOR: error: in 'power', cannot legalize {{.*}} G_FPOW
-  ; AUTHOR: add on(G.FPOW).legal({ value: s64 })
-  %y = call double @llvm.pow(double %x, double %x)
-  ret double %y
+  ; AUTHOR: error: in 'root', cannot legalize {{.*}} G_FSQRT
+  ; AUTHOR: add on(G.FSQRT).legal({ value: s128 })
+  %y = call fp128 @llvm.sqrt(fp128 %x)
+  ret fp128 %y
 }
 
-define void @wide(ptr addrspace(1) %p, i128 %x) {
-  ; CHECK: unsupported.ll:[[#@LINE+1]]:3: error: in 'wide', this needs 'atomicrmw add' of 128 bits in address space 1,
-  %old = atomicrmw add ptr addrspace(1) %p, i128 %x seq_cst, align 16
+define void @odd(ptr addrspace(1) %p, <3 x half> %x) {
+  ; CHECK: unsupported.ll:[[#@LINE+1]]:3: error: in 'odd', this needs 'atomic cmpxchg' of 48 bits in address space 1,
+  %old = atomicrmw fadd ptr addrspace(1) %p, <3 x half> %x seq_cst, align 8
   ret void
 }
 

@@ -17,11 +17,13 @@ const waitsForAllocation = (plugin: Plugin): boolean =>
   !plugin.services &&
   Object.keys(plugin.passes ?? {}).every((point) => LATE_POINTS.includes(point));
 
+/** Whether each function can be compiled by itself, at a level of its own. */
+export const mayMixLevels = ({ target, matchLLVM }: PipelineOptions): boolean =>
+  !matchLLVM && target.frame !== undefined && !target.registerUsage?.lanes && !target.emissionData;
+
 /** No whole function passes through the stages then, so nothing may be there to watch or change that. */
-export function mayWalk({ target, plugins = [], combines, listener, matchLLVM }: PipelineOptions): boolean {
-  const isOrdinary = target.frame !== undefined && !target.registerUsage?.lanes && !target.emissionData;
-  return isOrdinary && !matchLLVM && !listener && !combines && plugins.every(waitsForAllocation);
-}
+export const mayWalk = ({ plugins = [], combines, listener }: PipelineOptions): boolean =>
+  !listener && !combines && plugins.every(waitsForAllocation);
 
 /** For one module, on a machine that does not optimise. */
 export class OneWalk {

@@ -16,7 +16,7 @@ import { requireFunctionSupport } from '../contracts/support.js';
 import { verifyFunction, verifyLegality } from '../verify/verify.js';
 import { compose } from './compose.js';
 import { InternalFault } from './internal-fault.js';
-import { OneWalk, mayWalk } from './one-walk.js';
+import { OneWalk, mayMixLevels, mayWalk } from './one-walk.js';
 import { Unstampable } from '../stencil/operation.js';
 import { isWalkable } from '../stencil/walk.js';
 import { checkPipelineOptions, codegenOptions } from './options.js';
@@ -46,7 +46,11 @@ const EMIT = 'emit';
 
 export function createPipeline(options: PipelineOptions): Pipeline {
   checkPipelineOptions(options);
-  return new Driver(options);
+  const driver = new Driver(options);
+  // A wrong triple, processor, feature or rule is reported now, not at the first use.
+  driver.machineFor();
+  driver.services.get(RULE_CHOICE).checkNames(driver.services.get(PASS_LIST).passes);
+  return driver;
 }
 
 class Driver implements Pipeline {
@@ -65,9 +69,6 @@ class Driver implements Pipeline {
     this.services = compose(options, this.codegen);
     this.list = this.services.get(PASS_LIST);
     this.legalizer = this.services.get(Service.Legalizer);
-    // A wrong triple, processor, feature or rule is reported now, not at the first use.
-    this.machineFor();
-    this.services.get(RULE_CHOICE).checkNames(this.list.passes);
   }
 
   get passNames(): string[] {
@@ -153,13 +154,13 @@ class Driver implements Pipeline {
   /** `runsAll` says that every pass is asked for, which leaves it open how the result is reached. */
   private open(source: ModuleSource, runsAll: boolean): ReturnType<ModuleSource['open']> & { walk?: () => OneWalk } {
     const { module, bodies } = checkSource(source).open(this.machineFor(source.triple));
-    if (!runsAll || !mayWalk(this.options) || !bodies.some((body) => isWalkable(body))) return { module, bodies };
+    if (!runsAll || !mayMixLevels(this.options) || !bodies.some((body) => isWalkable(body))) return { module, bodies };
     const unoptimised = (): Machine =>
       this.codegen.optLevel === 0
         ? module.machine
         : (this.twin ??= new Driver({ ...this.options, optLevel: 0 })).machineFor(source.triple);
     module.unoptimised = lazy(unoptimised);
-    return { module, bodies, walk: lazy(() => new OneWalk(module, unoptimised())) };
+    return { module, bodies, walk: mayWalk(this.options) ? lazy(() => new OneWalk(module, unoptimised())) : undefined };
   }
 
   /** At -O3, the bodies that the mid-level optimiser leaves. */
@@ -197,10 +198,10 @@ class Driver implements Pipeline {
   ): MachineFunction {
     const compiled = body.compiled?.();
     if (compiled) return compiled;
-    if (!walk || (this.codegen.optLevel > 0 && !body.symbol.attributes.has('optnone'))) {
+    if (!module.unoptimised || (this.codegen.optLevel > 0 && !body.symbol.attributes.has('optnone'))) {
       return this.runAll(module, body, () => body.translate(), passesFor);
     }
-    if (isWalkable(body) && walk().isPossible) {
+    if (walk && isWalkable(body) && walk().isPossible) {
       try {
         return this.runAll(
           module,
