@@ -3,7 +3,7 @@
 // This moves a chunk's body into one. Lines keep their numbers, so the source map stays right.
 // The same function is also written as a script, X.cjs beside X.js, for `gisel llc`: V8's code cache takes no module.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 
 // A script loads what is imported as a namespace only when a name in it is first used.
 const IMPORT = /^import (?:\{([^}]*)\} from |\* as (\w+) from )?("[^"]*");$/gm;
@@ -62,8 +62,8 @@ function asScript({ imports, locals, body, exports }) {
   ].join('\n');
 }
 
-/** A tsup plugin. */
-export const encloseChunk = ({ withScript }) => ({
+/** A tsup plugin. A bundler cannot drop what is enclosed, so the module named `except` stays as it is. */
+export const encloseChunk = ({ withScript, except }) => ({
   name: 'enclose-chunk',
   renderChunk(code, { path }) {
     if (!path.endsWith('.js')) return;
@@ -72,6 +72,6 @@ export const encloseChunk = ({ withScript }) => ({
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path.replace(/\.js$/, '.cjs'), asScript(chunk));
     }
-    return { code: asModule(chunk) };
+    return basename(path) === except ? undefined : { code: asModule(chunk) };
   },
 });

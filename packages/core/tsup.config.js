@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
+import { encloseChunk } from '../../scripts/enclose-chunk.mjs';
 import { preset } from '../../scripts/tsup-preset.mjs';
 
 /** Leaves the other two entry points as they are. As equals beside them, these would cut them into more files. */
@@ -41,13 +41,15 @@ const apart = (...folders) => ({
 });
 
 /** Each has a folder in src/mc and an entry point. A target imports it as a namespace, so that it can stay unloaded. */
-const FORMATS = ['coff', 'macho'].filter((name) => existsSync(`src/${name}.ts`));
+const FORMATS = ['coff', 'macho'];
 
 export default [
   preset({
     entry: ['src/index.ts', 'src/target.ts'],
     // Loading these two as separate CommonJS trees would double the start-up time.
     noExternal: ['tsyringe', 'reflect-metadata', 'tslib'],
+    // tsyringe's build with classes is the smaller.
+    esbuildOptions: (options) => void (options.mainFields = ['es2015', 'module', 'main']),
     clean: [
       '!types/**',
       '!check.*',
@@ -57,6 +59,8 @@ export default [
       ...[...LAZY, ...FORMATS].map((name) => `!${name}.*`),
     ],
     esbuildPlugins: [withoutLazyFolders],
+    // Each target uses only some of its parts, and a user's bundler can drop the others.
+    plugins: [encloseChunk({ withScript: true, except: 'target.js' })],
   }),
   preset({
     entry: { 'mid-level': 'src/mid-level/index.ts' },

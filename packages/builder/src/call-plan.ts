@@ -24,9 +24,6 @@ import type { Translation } from './translation.js';
 import { isScalar } from './type-faults.js';
 import { type AnySignature, type ScalarType, type Type, ptr, struct } from './types.js';
 
-/** The ABIs of 64-bit RISC machines keep a 32-bit integer sign-extended, even an unsigned one. */
-const ALWAYS_SIGN_EXTENDED = 32;
-
 /** An argument or a result. A scalar has no `passing`. */
 interface Item {
   readonly type: Type;
@@ -124,7 +121,11 @@ export class CallPlan {
     const register = this.layouts.register(type);
     const { size, align } = this.layouts.of(type);
     const isFloat = type.kind === 'float';
-    const isSigned = type.kind === 'signed' || register.bits === ALWAYS_SIGN_EXTENDED;
+    const { machine, subtarget } = this.fn;
+    // Some ABIs keep a 32-bit integer sign-extended, even an unsigned one.
+    const isSigned =
+      type.kind === 'signed' ||
+      (register.bits === 32 && machine.target.library?.(subtarget).unsignedExtension !== 'zero');
     const extension = isFloat || type.kind === 'pointer' ? undefined : isSigned ? 'sign' : 'zero';
     return { parts: [{ reg: NO_REG, type: register, isFloat, offset: 0 }], size, align, extension };
   }

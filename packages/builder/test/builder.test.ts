@@ -522,3 +522,13 @@ test('a global can come from a DLL, or be offered by one', () => {
   expect(pipeline.emitAssembly(module)).toMatch(/__imp_theirs.*\/EXPORT:"?ours/s);
   expect(module.printIR(pipeline)).toMatch(/^(?=.*external dllimport global)(?=.*dllexport .*@ours)/s);
 });
+
+test.each([
+  [undefined, 'signext'],
+  ['zero', 'zeroext'],
+])("a u32 is extended as the target's ABI says: %s", (unsignedExtension, attribute) => {
+  const module = new ModuleBuilder();
+  module.defineFunction('same', { params: [T.u32], result: T.u32 }, (f, x) => f.return(x));
+  const target = { ...mips, library: () => ({ unsignedExtension }) };
+  expect(module.printIR(createPipeline({ target }))).toContain(`@same(i32 ${attribute} `);
+});
