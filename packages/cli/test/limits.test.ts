@@ -1,5 +1,5 @@
 // The figures of docs/limits.md.
-import { truncateSync } from 'node:fs';
+import { readFileSync, truncateSync } from 'node:fs';
 import { fileCheck } from '@gisel/filecheck';
 import { expect, test } from 'vitest';
 import { workspace } from './support.js';
@@ -14,6 +14,7 @@ const inMIR = (type: string) => `name: f\nbody: |\n  bb.0:\n    %0:_(${type}) = 
 
 test.each([
   ['256', nested(256), nested(257)],
+  ['80', `!0 = !DIBasicType(size: ${'9'.repeat(80)})`, `!0 = !DIBasicType(size: ${'9'.repeat(81)})`],
   ['8192', operation('add', 'i8192'), operation('add', 'i8193')],
   ['4096', '@g = global <4096 x i8> splat (i8 1)', '@g = global <4097 x i8> splat (i8 1)'],
   ['131072', '@g = global <2048 x i64> splat (i64 1)', '@g = global <2049 x i64> splat (i64 1)'],
@@ -85,6 +86,15 @@ test('a report does not repeat a long instruction for each faulty operand', asyn
   const { stderr } = await llc(`name: f\nbody: |\n  bb.0:\n    RetRA ${'0, '.repeat(500)}0\n`, '-x=mir');
   expect(stderr.match(/RetRA( 0,){500}/g)).toHaveLength(1);
   expect(stderr.match(/: error: /g)).toHaveLength(32);
+});
+
+test('a number in debug information that no double holds', async () => {
+  const sample = readFileSync(new URL('../scripts/fuzz/everyday.ll', import.meta.url), 'utf8');
+  const { status, stderr } = await llc(
+    sample.replace('offset: 32', `offset: i2048 ${'9'.repeat(400)}`),
+    '-filetype=obj',
+  );
+  expect([status, stderr]).toEqual([1, expect.stringContaining('a number is too large')]);
 });
 
 test('a long table of numbers', async () => {

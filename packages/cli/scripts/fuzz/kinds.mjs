@@ -1,5 +1,5 @@
 // Each kind makes an input from a seed, and runs it. It answers 'accepted' or 'refused', and throws at a fault.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createPipeline } from '@gisel/core';
 import { fileCheck } from '@gisel/filecheck';
@@ -74,6 +74,8 @@ const codeObject = (cpu) =>
   });
 
 async function runLines({ data }, folder) {
+  // Writing over a file makes some file systems wait for the disk.
+  rmSync(join(folder, 'fuzz.test'), { force: true });
   // A damaged redirect could write anywhere. A test that needs a missing tool is read, but not run.
   writeFileSync(join(folder, 'fuzz.test'), data.includes('>') ? `RUN: missing-tool\n${data}` : data);
   const toolbox = { tools: new Map(), features: ['gisel'] };

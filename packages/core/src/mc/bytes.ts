@@ -76,6 +76,7 @@ export class Bytes {
 
   /** LEB128. */
   variable(value: number | bigint, signed: boolean): this {
+    if (value === Infinity || value === -Infinity) throw new GiselError('a number is too large for an object file');
     for (const limit = signed ? 64 : 128; value >= limit || value < -64;) {
       this.integer(1, lowByte(value) | 0x80);
       value = typeof value === 'number' ? Math.floor(value / 128) : value >> 7n;

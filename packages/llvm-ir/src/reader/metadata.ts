@@ -7,6 +7,7 @@ import { readValueType } from './types.js';
 
 /** The words that begin a type, which make a field a typed constant and not an enumerator. */
 const TYPE_KEYWORD = /^(?:i\d+|ptr|half|bfloat|float|double|fp128|x86_fp80|ppc_fp128)$/;
+const LONG_NUMBER = /^-?\d{81}/;
 
 /** `!N = ...` */
 export function readMetadataDefinition(context: ReaderContext, number: number): void {
@@ -81,5 +82,7 @@ function readField(context: ReaderContext): Metadata {
   if (!isPlain) return readMetadata(context);
   do lexer.next();
   while (lexer.accept(Token.Bar));
-  return lexer.since(start);
+  const text = lexer.since(start);
+  if (LONG_NUMBER.test(text)) throw lexer.error('a number in a field of metadata has at most 80 digits', start);
+  return text;
 }
