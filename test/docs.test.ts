@@ -1,8 +1,8 @@
 // Runs every TypeScript example in the READMEs and the docs. A comment `// ... text ...` names text that it must print.
-import { existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { isX86Linux, mustRun, root, scratchFolder } from './support/tools.js';
+import { giselCommand, isX86Linux, mustRun, root, scratchFolder } from './support/tools.js';
 
 const inFolder = (folder: string) => readdirSync(join(root, folder)).map((name) => `${folder}/${name}`);
 const pages = [
@@ -75,6 +75,13 @@ test.each(pages)('the links of %s lead somewhere', (page) => {
     return !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test.runIf(isX86Linux)("the README's commands print a greeting, and assembly", () => {
+  const commands = readFileSync(join(root, 'README.md'), 'utf8').match(/(?<=^npm start -- ).*/gm);
+  symlinkSync(join(root, 'examples'), join(scratch, 'examples'));
+  const printed = commands.map((line) => mustRun(['sh', '-c', `"$0" "$1" ${line}`, ...giselCommand], { cwd: scratch }));
+  expect(printed).toEqual(['Hello, world!\n', expect.stringMatching(/\tbl\tprintf\n/)]);
 });
 
 test('`npm start` prints the assembly of the sample', () => {

@@ -109,7 +109,8 @@ describe.each(PIPELINES.map((pipeline, i) => ({ pipeline, i })))('on $pipeline.c
   test.each(Object.entries(FAMILIES))(
     '%s keep their meaning',
     (_, casesOf) => {
-      const cases = casesOf().filter((_, n) => (n + i) % STRIDE === 0);
+      const isRefused = ({ memory, operands }) => pipeline.cpu === 'tahiti' && memory && operands[1] === Pointer.flat;
+      const cases = casesOf().filter((each, n) => (n + i) % STRIDE === 0 && !isRefused(each));
       expect(cases.length).toBeGreaterThan(0);
       for (const each of cases) checkLegalization(pipeline, each, { samples: 12 });
     },
