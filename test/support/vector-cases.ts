@@ -155,6 +155,24 @@ function sums(lanes) {
   );
 }
 
+/** Casts of a vector whose parts are all one register. */
+export const REPEATED_PARTS = [
+  ...words(
+    'trunc:i64:i32 trunc:i64:i16 trunc:i64:i8 trunc:i64:i1 trunc:i32:i16 trunc:i32:i8 trunc:i16:i8 sext:i32:i64',
+  ),
+  ...words('fptrunc:double:float fpext:float:double sitofp:i64:float uitofp:i32:double'),
+].flatMap((row) => {
+  const [op, from, to] = row.split(':');
+  const lanes = 128 / shape(from).bits;
+  return [2 * lanes, 3 * lanes, 4 * lanes].map((count) => {
+    const [part, whole, result] = [vector(lanes, from), vector(count, from), vector(count, to)];
+    return chain(result, [any(part)], (a) => [
+      `shufflevector ${part} ${a}, ${part} poison, <${count} x i32> <${times(count, (i) => `i32 ${i % lanes}`)}>`,
+      `${op} ${whole} $0 to ${result}`,
+    ]);
+  });
+});
+
 const ELEMENTS = words('i1 i8 i16 i32 i64');
 export const VECTOR_FAMILIES = {
   arithmetic: INTEGERS.flatMap((type) => [...CASES.arithmetic(type), ...CASES.comparisons(type)]),

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { testOperations } from '../../../test/support/operations.js';
 import { Toolchain, toolsFor } from '../../../test/support/programs.js';
 import { describeWith, root } from '../../../test/support/tools.js';
-import { VECTOR_FAMILIES } from '../../../test/support/vector-cases.js';
+import { REPEATED_PARTS, VECTOR_FAMILIES } from '../../../test/support/vector-cases.js';
 
 const arch = 'aarch64';
 const INTRINSICS = join(import.meta.dirname, 'programs/neon.c');
@@ -19,6 +19,7 @@ describeWith([...toolsFor(arch), 'opt-22', 'clang-22'], 'vectors', () => {
     .flat()
     .filter((_, i) => i % 5 === 0);
   testOperations(tools, builds, process.env.GISEL_THOROUGH ? VECTOR_FAMILIES : { sample });
+  testOperations(tools, builds, { 'repeated parts': REPEATED_PARTS });
 
   test("vectorised loops compute what gcc's code does", () => {
     const build = { arch, clang: '-O3 -fno-math-errno', llc: '-O2' };

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { testOperations } from '../../../test/support/operations.js';
 import { Toolchain, toolsFor } from '../../../test/support/programs.js';
 import { describeWith, root } from '../../../test/support/tools.js';
-import { VECTOR_FAMILIES } from '../../../test/support/vector-cases.js';
+import { REPEATED_PARTS, VECTOR_FAMILIES } from '../../../test/support/vector-cases.js';
 
 const INTRINSICS = join(import.meta.dirname, 'programs/intrinsics.c');
 const LOOPS = join(root, 'test/programs/vectors.c');
@@ -18,6 +18,7 @@ describeWith([...toolsFor('x86_64'), 'opt-22', 'clang-22'], 'vectors', () => {
     .flat()
     .filter((_, i) => i % 5 === 0);
   testOperations(tools, builds, process.env.GISEL_THOROUGH ? VECTOR_FAMILIES : { sample });
+  testOperations(tools, builds, { 'repeated parts': REPEATED_PARTS });
 
   test.each(['-O3', '-O3 -march=x86-64-v2'])("vectorised loops compute what gcc's code does: %s", (flags) => {
     const build = { arch: 'x86_64', clang: `${flags} -fno-math-errno`, llc: '-O2' };

@@ -99,7 +99,7 @@ function widening(v: Vectors, stem: string, { parts }: Packed, lanes: number): P
 }
 
 const narrowing = (v: Vectors, stem: string, value: Packed): Packed =>
-  halved(each(v, stem, value), (x, y) => (x === y ? x : v.op('MOVLHPS', x, y)));
+  halved(each(v, stem, value), (x, y) => (y === undefined ? x : v.op('MOVLHPS', x, y)));
 
 const single = (v: Vectors, value: number): Reg => v.splat(32, FloatConstant.of(FloatFormats.float, value).bits);
 const TWO_TO_THE_52 = 0x4330000000000000n;

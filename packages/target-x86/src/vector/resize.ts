@@ -46,20 +46,23 @@ export function extend(v: Sse, value: Packed, lanes: number, bits: number, kind:
   return { bits, parts: parts.map((part) => v.shift(`PSRA${letter(bits)}`, part, bits - value.bits)) };
 }
 
-export function halved({ bits, parts }: Packed, pack: (low: Reg, high: Reg) => Reg): Packed {
-  const narrow = times(Math.ceil(parts.length / 2), (i) => pack(parts[2 * i], parts.at(2 * i + 1) ?? parts[2 * i]));
+/** An odd last part has no `high`. Two parts may be one register, and then both count. */
+export function halved({ bits, parts }: Packed, pack: (low: Reg, high: Reg | undefined) => Reg): Packed {
+  const narrow = times(Math.ceil(parts.length / 2), (i) => pack(parts[2 * i], parts.at(2 * i + 1)));
   return { bits: bits / 2, parts: narrow };
 }
 
 const lowDoublewords = (v: Sse, value: Packed): Packed =>
-  halved(value, (x, y) => (x === y ? v.withImmediate('PSHUFD', 0xe8, x) : v.withImmediate('SHUFPS', 0x88, x, y)));
+  halved(value, (x, y) =>
+    y === undefined ? v.withImmediate('PSHUFD', 0xe8, x) : v.withImmediate('SHUFPS', 0x88, x, y),
+  );
 
 /** Clamps signed lanes to the range of narrower ones. Lanes of 64 bits must be within 32 already. */
 export function saturate(v: Sse, value: Packed, bits: number, isSigned: boolean): Packed {
   if (value.bits === 64 && bits < 64) value = lowDoublewords(v, value);
   while (value.bits > bits) {
     const stem = `PACK${isSigned || value.bits > 2 * bits ? 'SS' : 'US'}${value.bits === 32 ? 'DW' : 'WB'}`;
-    value = halved(value, (x, y) => v.op(stem, x, y));
+    value = halved(value, (x, y) => v.op(stem, x, y ?? x));
   }
   return value;
 }
