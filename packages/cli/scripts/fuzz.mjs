@@ -35,11 +35,12 @@ function watch(task, onFault) {
     const resourceLimits = { maxOldGenerationSizeMb: 1024, stackSizeMb: 1 };
     const worker = new Worker(import.meta.filename, { workerData: task, resourceLimits });
     const current = () => Atomics.load(task.counters, Counter.seed);
+    const { timeoutSeconds = TIMEOUT_SECONDS } = KINDS[task.kind];
     let [seen, seconds] = [current(), 0];
     const timer = setInterval(() => {
       [seen, seconds] = [current(), current() === seen ? seconds + 1 : 0];
-      if (seconds !== TIMEOUT_SECONDS) return;
-      onFault(seen, `no answer in ${TIMEOUT_SECONDS} s`);
+      if (seconds !== timeoutSeconds) return;
+      onFault(seen, `no answer in ${timeoutSeconds} s`);
       worker.terminate();
     }, 1000);
     worker.on('message', ({ seed, fault }) => onFault(seed, fault));

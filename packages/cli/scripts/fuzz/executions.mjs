@@ -170,6 +170,8 @@ export function executions(plugins = [], Program = RandomProgram) {
   }
 
   return {
+    // The first seed of a group does the work of all.
+    timeoutSeconds: 600,
     make: (_, seed) => ({ data: new Program(seed).plain, seed }),
     run({ seed }, folder, last = seed) {
       if (!found.has(seed)) runGroup(seed, last, folder);
