@@ -19,6 +19,8 @@ import { LANES, RandomProgram } from './random-program.mjs';
 const GROUP = 50;
 /** The verifier would double the time, so it checks one group in this many. */
 const VERIFIED = 7;
+/** There are about a hundred pipelines, whose tables would together outgrow the heap. They last this many groups. */
+const PIPELINE_LIFE = 20;
 const TOOL_MS = 20_000;
 
 const MIPS_VARIANTS = [
@@ -143,6 +145,7 @@ export function executions(plugins = [], Program = RandomProgram) {
   const found = new Map();
 
   function runGroup(first, last, folder) {
+    if (groupOf(first) % PIPELINE_LIFE === 0) pipelines.clear();
     const programs = [];
     for (let seed = first; seed <= last && groupOf(seed) === groupOf(first); seed++) {
       const program = new Program(seed);
@@ -157,7 +160,7 @@ export function executions(plugins = [], Program = RandomProgram) {
       if (build.target === amdgpu && !programs[0].kernel) continue;
       const flags = flagsOf(build);
       const pipeline = pipelines.get(flags) ?? createPipeline({ ...build, plugins });
-      // At -O0 each would fill up with stencils, and together they would outgrow the heap.
+      // At -O0 a group fills a pipeline with stencils that no other group needs.
       if (build.optLevel > 0) pipelines.set(flags, pipeline);
       faultsOf(programs, build, pipeline, folder).forEach((fault, i) => {
         if (!fault) return;
