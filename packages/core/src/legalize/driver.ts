@@ -8,7 +8,7 @@ import { eraseWithDeadSources, isArtifact } from '../ir/artifacts.js';
 import { CseTable } from '../ir/cse.js';
 import type { MachineFunction } from '../ir/function.js';
 import type { Instr } from '../ir/instr.js';
-import { FIRST_VIRTUAL } from '../ir/register.js';
+import { FIRST_VIRTUAL, type Reg } from '../ir/register.js';
 import { isTriviallyDead } from '../ir/virtual-registers.js';
 import { assemble } from './artifacts/assemble.js';
 import { ArtifactCombiner } from './artifacts/combiner.js';
@@ -108,6 +108,7 @@ export class Driver {
     this.checkProgress(mi, step);
     b.kept = false;
     this.cse.excluded = mi;
+    const results = mi.numDefs > 1 && !isArtifact(mi.opcode) ? mi.regs(0).slice(0, mi.numDefs) : undefined;
     work.begin(mi);
     try {
       step.expansion(b.before(mi), mi);
@@ -119,7 +120,17 @@ export class Driver {
     this.cse.excluded = undefined;
     if (!work.edited && !(b.kept as boolean)) mi.erase();
     work.finish(mi);
+    if (results) this.eraseUnreadVectors(results);
     return this.missing === undefined;
+  }
+
+  /** No worklist holds a copy. A dead one would keep its source, and a padded vector comes back while it has a reader. */
+  private eraseUnreadVectors(results: readonly Reg[]): void {
+    const { regs } = this.fn;
+    for (const result of results) {
+      const def = regs.typeIf(result)?.isVector ? regs.def(result) : undefined;
+      if (def && isTriviallyDead(def)) eraseWithDeadSources(def);
+    }
   }
 
   private get budgetLeft(): number {
