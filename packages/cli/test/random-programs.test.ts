@@ -30,6 +30,7 @@ describeWith(toolsFor('mipsel', 'mips', 'riscv64', 'x86_64', 'aarch64'), 'random
     [2232, 'a hint on a 64-bit value that is split between two registers'],
     [9493, 'an unread sum of 17 lanes, whose overflow is read'],
     [10294, 'a mask whose two halves are one register'],
+    [10501, 'two copies of one integer to one float register, under the verifier'],
   ])('seed %i: %s', (seed) => {
     expect(faultsOf(executions(), seed, seed)).toEqual([]);
   });

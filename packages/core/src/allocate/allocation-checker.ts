@@ -39,6 +39,8 @@ interface Original {
   readonly mi: Instr;
   readonly uses: readonly Use[];
   readonly isCopy: boolean;
+  /** A copy between registers whose units do not correspond, as from an integer to a double. */
+  readonly isConversion: boolean;
   /** The places of its result, if that is a constant. */
   readonly constant: readonly number[] | undefined;
 }
@@ -140,7 +142,7 @@ export class AllocationChecker {
     const isCopy = isMove && uses[1].reads && uses[0].names.length === uses[1].names.length;
     const hasOneResult = uses.length === (flagsDef(mi) >= 0 ? 2 : 1);
     const constant = hasOneResult && isRematerializable(mi) ? this.constant(mi, uses[0].names) : undefined;
-    return { mi, uses, isCopy, constant };
+    return { mi, uses, isCopy, isConversion: isMove && uses[1].reads && !isCopy, constant };
   }
 
   /** Instructions that the allocator erased still act on names, right after the last one before them that it kept. */
@@ -162,7 +164,7 @@ export class AllocationChecker {
     passAdded();
   }
 
-  private step({ mi, uses, isCopy, constant }: Original, addsEquations: boolean): void {
+  private step({ mi, uses, isCopy, isConversion, constant }: Original, addsEquations: boolean): void {
     const { equations } = this;
     for (const { undefines } of uses) for (const name of undefines) equations.takeName(name);
     if (isCopy) {
@@ -173,7 +175,24 @@ export class AllocationChecker {
       if (!mi.erased) equations.move(this.unitsOf(mi, 0), constant);
       uses[0].names.forEach((name, lane) => this.define(mi, name, constant[lane]));
     } else if (mi.erased) throw this.fault(mi, `${mi.opcode.name} has been erased`);
-    else this.compute(mi, uses, addsEquations);
+    else {
+      if (isConversion && !this.folds.has(mi)) this.convert(mi, uses);
+      this.compute(mi, uses, addsEquations);
+    }
+  }
+
+  /** Two conversions of one value may share a register. Each unit of a result stands for the first of its source. */
+  private convert(mi: Instr, [result, source]: readonly Use[]): void {
+    const [to, [from], [name]] = [this.unitsOf(mi, 0), this.unitsOf(mi, 1), source.names];
+    this.equations.move(
+      to,
+      to.map(() => from),
+    );
+    this.equations.rename(
+      result.names,
+      result.names.map(() => name),
+    );
+    if (!this.hasValue(name)) this.equations.takeName(name);
   }
 
   private compute(mi: Instr, uses: readonly Use[], addsEquations: boolean): void {
